@@ -1,0 +1,45 @@
+package tidemark.core.error;
+
+import com.google.common.collect.ImmutableMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a request, or one item of it, was refused.
+ *
+ * @param details further fields of the error body; values are strings, numbers, booleans, lists or maps
+ */
+public record Failure(
+        String type,
+        int status,
+        String reason,
+        ImmutableMap<String, Object> details,
+        @Nullable Failure cause) {
+
+    public Failure(String type, int status, String reason) {
+        this(type, status, reason, ImmutableMap.of(), null);
+    }
+
+    public Failure with(String name, Object value) {
+        ImmutableMap<String, Object> more = ImmutableMap.<String, Object>builder()
+                .putAll(details)
+                .put(name, value)
+                .buildKeepingLast();
+        return new Failure(type, status, reason, more, cause);
+    }
+
+    public Failure causedBy(Failure inner) {
+        return new Failure(type, status, reason, details, inner);
+    }
+
+    public Failure withStatus(int otherStatus) {
+        return new Failure(type, otherStatus, reason, details, cause);
+    }
+
+    public boolean is(ErrorType kind) {
+        return type.equals(kind.wireName());
+    }
+
+    public TidemarkException exception() {
+        return new TidemarkException(this);
+    }
+}

@@ -1,0 +1,44 @@
+package tidemark.core.error;
+
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Optional;
+
+/** Finds the name that a mistyped one was probably meant to be. */
+public final class Spelling {
+    private static final int LONGEST_NAME = 100;
+
+    private Spelling() {}
+
+    /** A phrase to append to an error message, or nothing when no known name is near. */
+    public static String hint(String typed, Collection<String> known) {
+        return closest(typed, known).map(name -> " -> did you mean [" + name + "]?").orElse("");
+    }
+
+    private static Optional<String> closest(String typed, Collection<String> known) {
+        if (typed.length() > LONGEST_NAME) {
+            return Optional.empty();
+        }
+        return known.stream()
+                .filter(name -> 2 * edits(typed, name) < Math.max(typed.length(), name.length()))
+                .min(Comparator.<String>comparingInt(name -> edits(typed, name))
+                        .thenComparing(Comparator.naturalOrder()));
+    }
+
+    private static int edits(String from, String to) {
+        int[] row = new int[to.length() + 1];
+        for (int j = 0; j < row.length; j++) {
+            row[j] = j;
+        }
+        for (int i = 1; i <= from.length(); i++) {
+            int diagonal = row[0];
+            row[0] = i;
+            for (int j = 1; j < row.length; j++) {
+                int replace = diagonal + (from.charAt(i - 1) == to.charAt(j - 1) ? 0 : 1);
+                diagonal = row[j];
+                row[j] = Math.min(replace, Math.min(row[j], row[j - 1]) + 1);
+            }
+        }
+        return row[to.length()];
+    }
+}

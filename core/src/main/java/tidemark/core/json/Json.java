@@ -1,0 +1,120 @@
+package tidemark.core.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.StreamReadFeature;
+import com.fasterxml.jackson.core.StreamWriteConstraints;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+
+/** The one JSON dialect of the product: strict, UTF-8, with no repeated keys and bounded nesting. */
+public final class Json {
+    /** The deepest nesting of objects and arrays in any request or document. */
+    public static final int MAX_DEPTH = 500;
+
+    private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
+                    .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
+                    .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
+                    .disable(JsonFactory.Feature.CHARSET_DETECTION)
+                    .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .maxStringLength(Integer.MAX_VALUE)
+                            .build())
+                    // A reply wraps documents in a few levels of its own.
+                    .streamWriteConstraints(StreamWriteConstraints.builder()
+                            .maxNestingDepth(2 * MAX_DEPTH)
+                            .build())
+                    .build())
+            .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
+            .build();
+
+    private Json() {}
+
+    /** Something that writes one JSON value. */
+    @FunctionalInterface
+    public interface Writable {
+        void writeTo(JsonGenerator json) throws IOException;
+    }
+
+    public static ObjectNode object() {
+        return MAPPER.createObjectNode();
+    }
+
+    public static ArrayNode array() {
+        return MAPPER.createArrayNode();
+    }
+
+    /** The tree for plain Java values: maps, lists, strings, numbers, booleans and null. */
+    public static JsonNode tree(@Nullable Object value) {
+        return MAPPER.valueToTree(value);
+    }
+
+    public static JsonNode parse(byte[] bytes) {
+        return parse(bytes, 0, bytes.length);
+    }
+
+    public static JsonNode parse(byte[] bytes, int offset, int length) {
+        try {
+            return MAPPER.readTree(bytes, offset, length);
+        } catch (IOException e) {
+            throw malformed(ErrorType.X_CONTENT_PARSE, e);
+        }
+    }
+
+    public static JsonNode parse(String text) {
+        try {
+            return MAPPER.readTree(text);
+        } catch (IOException e) {
+            throw malformed(ErrorType.X_CONTENT_PARSE, e);
+        }
+    }
+
+    public static JsonParser parser(byte[] bytes) throws IOException {
+        return parser(bytes, 0, bytes.length);
+    }
+
+    public static JsonParser parser(byte[] bytes, int offset, int length) throws IOException {
+        return MAPPER.createParser(bytes, offset, length);
+    }
+
+    public static byte[] bytes(JsonNode tree) {
+        return write(json -> json.writeTree(tree));
+    }
+
+    public static byte[] write(Writable value) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream(256);
+        try (JsonGenerator json = MAPPER.createGenerator(bytes)) {
+            value.writeTo(json);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    /** Turns a parser's complaint about bytes in memory into a refusal that names the line and column. */
+    public static TidemarkException malformed(ErrorType type, IOException complaint) {
+        if (!(complaint instanceof JsonProcessingException syntax)) {
+            return type.exception("failed to parse: " + complaint.getMessage());
+        }
+        JsonLocation at = syntax.getLocation();
+        String place = at == null ? "" : "[" + at.getLineNr() + ":" + at.getColumnNr() + "] ";
+        return type.exception(place + "failed to parse: " + syntax.getOriginalMessage());
+    }
+}

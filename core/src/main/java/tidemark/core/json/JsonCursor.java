@@ -1,0 +1,232 @@
+package tidemark.core.json;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Ascii;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Spelling;
+import tidemark.core.error.TidemarkException;
+
+/**
+ * A place in a request's JSON. Each read either gives the wanted type or throws a refusal that names the place.
+ * Numbers and booleans may be quoted, as Elasticsearch allows.
+ */
+public final class JsonCursor {
+    private static final int LONGEST_NUMBER = 1000;
+
+    private final JsonNode node;
+    private final String name;
+    private final @Nullable JsonCursor parent;
+    private final ErrorType errorType;
+
+    private JsonCursor(JsonNode node, String name, @Nullable JsonCursor parent, ErrorType errorType) {
+        this.node = node;
+        this.name = name;
+        this.parent = parent;
+        this.errorType = errorType;
+    }
+
+    /** A cursor on a whole tree, which errors call {@code name}. */
+    public static JsonCursor of(JsonNode node, String name, ErrorType errorType) {
+        return new JsonCursor(node, name, null, errorType);
+    }
+
+    /** The same place, with errors of another type from here down. */
+    public JsonCursor failingAs(ErrorType otherType) {
+        return new JsonCursor(node, name, parent, otherType);
+    }
+
+    public JsonNode node() {
+        return node;
+    }
+
+    /** The key that this value, or the array that holds it, stands under. */
+    public String name() {
+        return name;
+    }
+
+    public TidemarkException error(String reason) {
+        return errorType.exception(reason);
+    }
+
+    /** Refuses every key but these, so that no option is ever ignored. */
+    public JsonCursor allowing(String... keys) {
+        return allowing(Arrays.asList(keys));
+    }
+
+    public JsonCursor allowing(Collection<String> keys) {
+        for (Map.Entry<String, JsonNode> field : requireObject().properties()) {
+            if (!keys.contains(field.getKey())) {
+                throw error("[" + name + "] unknown field [" + field.getKey() + "]"
+                        + Spelling.hint(field.getKey(), keys));
+            }
+        }
+        return this;
+    }
+
+    public boolean has(String key) {
+        return requireObject().hasNonNull(key);
+    }
+
+    /** The value under a key; a JSON null counts as absent. */
+    public Optional<JsonCursor> optional(String key) {
+        return has(key) ? Optional.of(at(key, node.get(key))) : Optional.empty();
+    }
+
+    public JsonCursor required(String key) {
+        return optional(key).orElseThrow(() -> error("[" + name + "] requires [" + key + "]"));
+    }
+
+    /** Every field of an object in order, those that are null included. */
+    public Map<String, JsonCursor> fields() {
+        Map<String, JsonCursor> fields = new LinkedHashMap<>();
+        requireObject().properties().forEach(field -> fields.put(field.getKey(), at(field.getKey(), field.getValue())));
+        return fields;
+    }
+
+    /** The value of an object's single field, whose key is the result's {@link #name}. */
+    public JsonCursor onlyField() {
+        Map<String, JsonCursor> fields = fields();
+        if (fields.size() != 1) {
+            throw error("[" + name + "] malformed, expected exactly one field but found " + fields.keySet());
+        }
+        return fields.values().iterator().next();
+    }
+
+    /** The elements of an array, or else this value alone. */
+    public List<JsonCursor> oneOrMany() {
+        return node.isArray() ? elements() : List.of(this);
+    }
+
+    public List<JsonCursor> elements() {
+        if (!node.isArray()) {
+            throw mismatch("an array");
+        }
+        List<JsonCursor> elements = new ArrayList<>(node.size());
+        node.forEach(element -> elements.add(new JsonCursor(element, name, parent, errorType)));
+        return elements;
+    }
+
+    public List<String> strings() {
+        return oneOrMany().stream().map(JsonCursor::string).toList();
+    }
+
+    /** A string, or the text of a number or a boolean. */
+    public String string() {
+        if (!node.isValueNode() || node.isNull()) {
+            throw mismatch("a string");
+        }
+        return node.asText();
+    }
+
+    public boolean bool() {
+        return switch (node.asText()) {
+            case "true" -> true;
+            case "false" -> false;
+            default -> throw mismatch("true or false");
+        };
+    }
+
+    public int integer() {
+        long value = longValue();
+        if (value != (int) value) {
+            throw mismatch("a whole number of 32 bits");
+        }
+        return (int) value;
+    }
+
+    public long longValue() {
+        try {
+            return node.isInt() || node.isLong() ? node.longValue() : decimal().longValueExact();
+        } catch (ArithmeticException e) {
+            throw mismatch("a whole number");
+        }
+    }
+
+    public double doubleValue() {
+        return node.isNumber() ? node.doubleValue() : decimal().doubleValue();
+    }
+
+    public float floatValue() {
+        return (float) doubleValue();
+    }
+
+    /** The constant whose name this is, in any letter case. */
+    public <E extends Enum<E>> E oneOf(Class<E> type) {
+        List<String> names = Arrays.stream(type.getEnumConstants())
+                .map(constant -> constant.name().toLowerCase(Locale.ROOT))
+                .toList();
+        int position = names.indexOf(string().toLowerCase(Locale.ROOT));
+        if (position < 0) {
+            throw mismatch("one of " + names);
+        }
+        return type.getEnumConstants()[position];
+    }
+
+    public String string(String key, String fallback) {
+        return has(key) ? required(key).string() : fallback;
+    }
+
+    public boolean bool(String key, boolean fallback) {
+        return has(key) ? required(key).bool() : fallback;
+    }
+
+    public int integer(String key, int fallback) {
+        return has(key) ? required(key).integer() : fallback;
+    }
+
+    public long longValue(String key, long fallback) {
+        return has(key) ? required(key).longValue() : fallback;
+    }
+
+    public double doubleValue(String key, double fallback) {
+        return has(key) ? required(key).doubleValue() : fallback;
+    }
+
+    public float floatValue(String key, float fallback) {
+        return has(key) ? required(key).floatValue() : fallback;
+    }
+
+    private BigDecimal decimal() {
+        String text = node.asText();
+        if (text.length() > LONGEST_NUMBER) {
+            throw mismatch("a number");
+        }
+        try {
+            return new BigDecimal(text);
+        } catch (NumberFormatException e) {
+            throw mismatch("a number");
+        }
+    }
+
+    private JsonNode requireObject() {
+        if (!node.isObject()) {
+            throw mismatch("an object");
+        }
+        return node;
+    }
+
+    private JsonCursor at(String key, JsonNode value) {
+        return new JsonCursor(value, key, this, errorType);
+    }
+
+    private String path() {
+        return parent == null || parent.parent == null ? name : parent.path() + "." + name;
+    }
+
+    private TidemarkException mismatch(String wanted) {
+        String found = node.isValueNode()
+                ? "[" + Ascii.truncate(node.asText(), 100, "...") + "]"
+                : node.isArray() ? "an array" : node.isObject() ? "an object" : "nothing";
+        return error("[" + path() + "] must be " + wanted + ", but found " + found);
+    }
+}

@@ -1,0 +1,125 @@
+package tidemark.core.json;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+
+/**
+ * A JSON object, byte for byte as it was sent. Nobody changes the array. Making one checks nothing: parsing it
+ * against a mapping does.
+ */
+public record Source(byte[] bytes) implements Json.Writable {
+
+    public static Source of(String json) {
+        return new Source(json.getBytes(UTF_8));
+    }
+
+    /** Writes out the values that {@link #toMap} gives, and any other numbers. */
+    public static Source of(Map<String, ? extends @Nullable Object> fields) {
+        return new Source(Json.write(json -> write(json, fields, 1)));
+    }
+
+    public int size() {
+        return bytes.length;
+    }
+
+    /** A fresh, changeable copy made of ordered maps, lists, strings, booleans, nulls and {@link NumberLiteral}s. */
+    public Map<String, @Nullable Object> toMap() {
+        try (JsonParser json = Json.parser(bytes)) {
+            if (json.nextToken() != JsonToken.START_OBJECT) {
+                throw ErrorType.DOCUMENT_PARSING.exception("a document must be a JSON object");
+            }
+            return readObject(json);
+        } catch (IOException e) {
+            throw Json.malformed(ErrorType.DOCUMENT_PARSING, e);
+        }
+    }
+
+    /** Copies the bytes into a reply. They must be known to be valid JSON. */
+    @Override
+    public void writeTo(JsonGenerator json) throws IOException {
+        json.writeRawValue(toString());
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Source source && Arrays.equals(bytes, source.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+        return Arrays.hashCode(bytes);
+    }
+
+    @Override
+    public String toString() {
+        return new String(bytes, UTF_8);
+    }
+
+    private static Map<String, @Nullable Object> readObject(JsonParser json) throws IOException {
+        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            json.nextToken();
+            fields.put(name, read(json));
+        }
+        return fields;
+    }
+
+    private static List<@Nullable Object> readArray(JsonParser json) throws IOException {
+        List<@Nullable Object> elements = new ArrayList<>();
+        while (json.nextToken() != JsonToken.END_ARRAY) {
+            elements.add(read(json));
+        }
+        return elements;
+    }
+
+    private static @Nullable Object read(JsonParser json) throws IOException {
+        return switch (json.currentToken()) {
+            case START_OBJECT -> readObject(json);
+            case START_ARRAY -> readArray(json);
+            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> new NumberLiteral(json.getText());
+            case VALUE_TRUE, VALUE_FALSE -> json.getBooleanValue();
+            case VALUE_NULL -> null;
+            default -> json.getText();
+        };
+    }
+
+    private static void write(JsonGenerator json, @Nullable Object value, int depth) throws IOException {
+        if (depth > Json.MAX_DEPTH && (value instanceof Map || value instanceof Iterable)) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "the document is nested more than " + Json.MAX_DEPTH + " levels deep, or contains itself");
+        }
+        switch (value) {
+            case null -> json.writeNull();
+            case String text -> json.writeString(text);
+            case Boolean flag -> json.writeBoolean(flag);
+            case NumberLiteral number -> json.writeNumber(number.digits());
+            case Map<?, ?> fields -> {
+                json.writeStartObject();
+                for (Map.Entry<?, ?> field : fields.entrySet()) {
+                    json.writeFieldName(String.valueOf(field.getKey()));
+                    write(json, field.getValue(), depth + 1);
+                }
+                json.writeEndObject();
+            }
+            case Iterable<?> elements -> {
+                json.writeStartArray();
+                for (Object element : elements) {
+                    write(json, element, depth + 1);
+                }
+                json.writeEndArray();
+            }
+            default -> json.writeObject(value);
+        }
+    }
+}

@@ -1,0 +1,6 @@
+package tidemark.core.log;
+
+import com.google.common.collect.ImmutableSortedMap;
+
+/** The catalog as the log knows it: named JSON values, and a version that counts the changes from 0. */
+public record CatalogEntries(long version, ImmutableSortedMap<String, byte[]> entries) {}

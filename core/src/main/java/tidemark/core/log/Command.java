@@ -1,0 +1,35 @@
+package tidemark.core.log;
+
+import java.util.List;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.UUID;
+
+/** One entry of a partition's log. Its effects and its {@link Answer} follow from the log before it alone. */
+public sealed interface Command {
+
+    /** Writes to documents, each decided on its own, in order. */
+    record Write(List<Operation> operations) implements Command {}
+
+    /** Tells the partition's shards of a version of their index. One they already have, or an older, is ignored. */
+    record Define(Definition definition) implements Command {}
+
+    /** Deletes an index for good. Ticks sweep its entries away afterwards. */
+    record Retire(UUID index) implements Command {}
+
+    /** Changes the catalog, if it is still the version that the author saw. */
+    record ChangeCatalog(long expectedVersion, SortedMap<String, byte[]> put, SortedSet<String> remove)
+            implements Command {}
+
+    /** The first command of a new owner, with the version of the rules by which it will answer. */
+    record Takeover(int rules) implements Command {}
+
+    /** Moves the clock, and sweeps a bounded number of entries that have expired or belong to a retired index. */
+    record Tick() implements Command {}
+
+    /** Changes nothing. Its answer proves that the owner has applied everything acknowledged before it. */
+    record Barrier() implements Command {}
+
+    /** A barrier that also makes the owner commit its changelog at once. */
+    record Publish() implements Command {}
+}

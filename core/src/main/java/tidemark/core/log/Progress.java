@@ -1,0 +1,13 @@
+package tidemark.core.log;
+
+/**
+ * How far a partition has come.
+ *
+ * @param position the offset of the last command applied
+ * @param clock the latest time that any command carried, in epoch milliseconds
+ * @param term the number of takeovers so far
+ * @param rules the version of the rules that the current owner answers by
+ */
+public record Progress(long position, long clock, long term, int rules) {
+    public static final Progress START = new Progress(-1, 0, 0, 0);
+}

@@ -1,0 +1,35 @@
+package tidemark.core.shard;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import tidemark.core.log.Answer;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.Command;
+import tidemark.core.write.StoredDocument;
+
+/**
+ * The owners of the log's partitions. Any thread may call. A call waits for a partition that has no owner, for a
+ * bounded time, and then fails with {@code unavailable_shards_exception}. Reads are linearizable with writes.
+ */
+public interface ShardOwners {
+
+    int partitionCount();
+
+    boolean isServing(int partition);
+
+    /**
+     * Appends a command to the partition's log and gives the processor's answer. The future fails with {@code
+     * outcome_unknown_exception} if the command may have been applied, and with another refusal if it never will be.
+     */
+    CompletableFuture<Answer> submit(int partition, Command command);
+
+    /** The live documents with these ids, in the same order, all as of one moment. */
+    List<Optional<StoredDocument>> get(ShardId shard, List<String> ids);
+
+    /** The current catalog, unless it is still the version that the caller knows. */
+    Optional<CatalogEntries> catalogAfter(long knownVersion);
+
+    /** Hands every acknowledged write to the indexers without delay, and gives the position that covers them. */
+    CompletableFuture<Long> publish(int partition);
+}

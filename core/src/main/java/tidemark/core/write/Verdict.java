@@ -1,0 +1,16 @@
+package tidemark.core.write;
+
+import tidemark.core.json.Source;
+
+/** The processor's answer to one operation. It never waits: it gives an outcome, or says what to do before a retry. */
+public sealed interface Verdict permits Outcome, Verdict.NeedsDefinition, Verdict.NeedsFields, Verdict.Deferred {
+
+    /** The shard has not yet been told of the version of the index that the operation names. */
+    record NeedsDefinition() implements Verdict {}
+
+    /** The resulting document has fields that dynamic mapping must add first. */
+    record NeedsFields(Source document) implements Verdict {}
+
+    /** Not tried: an earlier operation on this document must be retried first, or the command has done enough work. */
+    record Deferred() implements Verdict {}
+}
