@@ -12,7 +12,9 @@ public final class Spelling {
 
     /** A phrase to append to an error message, or nothing when no known name is near. */
     public static String hint(String typed, Collection<String> known) {
-        return closest(typed, known).map(name -> " -> did you mean [" + name + "]?").orElse("");
+        return closest(typed, known)
+                .map(name -> " -> did you mean [" + name + "]?")
+                .orElse("");
     }
 
     private static Optional<String> closest(String typed, Collection<String> known) {
