@@ -1,0 +1,5 @@
+/** Runs the phases of a search on one shard, and keeps the snapshots that scrolls and points in time read. May use every other search package. */
+@NullMarked
+package tidemark.search.shard;
+
+import org.jspecify.annotations.NullMarked;
