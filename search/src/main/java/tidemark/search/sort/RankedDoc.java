@@ -1,0 +1,25 @@
+package tidemark.search.sort;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A matching document and all that decides its rank.
+ *
+ * @param shard the position of its shard among those of the search, which breaks ties before {@code doc} does
+ * @param doc its number in the shard's snapshot
+ * @param score NaN when scores were not computed
+ * @param values one for each key of the order; none when the order is by relevance
+ * @param group what it shares with the documents that it stands for, when hits are collapsed
+ */
+public record RankedDoc(
+        int shard,
+        int doc,
+        float score,
+        List<SortValue> values,
+        @Nullable SortValue group) {
+
+    public RankedDoc withScore(float computed) {
+        return new RankedDoc(shard, doc, computed, values, group);
+    }
+}

@@ -1,0 +1,67 @@
+package tidemark.search.sort;
+
+import java.math.BigDecimal;
+import java.util.Arrays;
+import org.apache.lucene.util.BytesRef;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+
+/** What a document was ranked or grouped by, in a form that compares across shards and indices. */
+public sealed interface SortValue {
+
+    record Whole(long value) implements SortValue {}
+
+    record Real(double value) implements SortValue {}
+
+    /** A keyword or an address. Nobody changes the array. */
+    record Bytes(byte[] value) implements SortValue {
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Bytes bytes && Arrays.equals(value, bytes.value);
+        }
+
+        @Override
+        public int hashCode() {
+            return Arrays.hashCode(value);
+        }
+
+        @Override
+        public String toString() {
+            return Arrays.toString(value);
+        }
+    }
+
+    /** No keyword. A missing number is ranked as the largest or smallest of its type instead. */
+    record Absent() implements SortValue {}
+
+    /** From the value of a Lucene comparator. */
+    static SortValue of(@Nullable Object compared) {
+        return switch (compared) {
+            case null -> new Absent();
+            case BytesRef bytes -> new Bytes(BytesRef.deepCopyOf(bytes).bytes);
+            case Double real -> new Real(real);
+            case Float real -> new Real(real);
+            default -> new Whole(((Number) compared).longValue());
+        };
+    }
+
+    /** Ascending order of two values that are present. Indices may map one field to different kinds of number. */
+    static int compare(SortValue left, SortValue right) {
+        return switch (left) {
+            case Whole a when right instanceof Whole b -> Long.compare(a.value, b.value);
+            case Real a when right instanceof Real b -> Double.compare(a.value, b.value);
+            case Bytes a when right instanceof Bytes b -> Arrays.compareUnsigned(a.value, b.value);
+            case Whole a when right instanceof Real b -> compare(a.value, b.value);
+            case Real a when right instanceof Whole b -> -compare(b.value, a.value);
+            default ->
+                throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                        "Can't sort on a field that has incompatible sort types across indices: text and numbers");
+        };
+    }
+
+    private static int compare(long whole, double real) {
+        return Double.isFinite(real)
+                ? BigDecimal.valueOf(whole).compareTo(new BigDecimal(real))
+                : Double.compare(0, real);
+    }
+}
