@@ -1,0 +1,123 @@
+package tidemark.api.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Joiner;
+import com.google.common.collect.ImmutableList;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Spelling;
+import tidemark.core.error.TidemarkException;
+
+/** Takes each request from its first check to its last byte, on the thread that calls. */
+final class Dispatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
+    /** For clients that cannot send a body with GET. */
+    private static final List<String> BODY_IN_QUERY = List.of("source", "source_content_type");
+
+    /** The socket copies each write to memory outside the heap, so a large reply goes in pieces. */
+    private static final int WRITE_BYTES = 256 * 1024;
+
+    private final Router router;
+    private final BrowserGuard guard;
+    private final HeapBudget budget;
+
+    Dispatcher(Router router, BrowserGuard guard, HeapBudget budget) {
+        this.router = router;
+        this.guard = guard;
+        this.budget = budget;
+    }
+
+    void serve(HttpServletRequest http, HttpServletResponse response) {
+        try (HeapBudget.Share share = budget.newShare()) {
+            Reply reply = answer(http, share);
+            if (reply.status() == 405) {
+                response.setHeader("Allow", Joiner.on(',').join(router.methodsAt(http.getRequestURI())));
+            }
+            send(reply, response);
+        } catch (IOException e) {
+            LOG.debug("The client of {} {} went away", http.getMethod(), http.getRequestURI(), e);
+        }
+    }
+
+    private Reply answer(HttpServletRequest http, HeapBudget.Share share) throws IOException {
+        BodyReader body = new BodyReader(http);
+        ReplyStyle style = ReplyStyle.PLAIN;
+        try {
+            guard.check(http);
+            Params params = Params.parse(http.getQueryString());
+            style = ReplyStyle.of(params);
+            Router.Match match = router.match(http.getMethod(), http.getRequestURI());
+            checkParams(match, params, http.getRequestURI());
+            byte[] bytes = checkBody(match, params, body.read(share), http.getRequestURI());
+            Request request = new Request(match.method(), match.pathParams(), params, http::getHeader, bytes, share);
+            return style.apply(match.route().handler().handle(request));
+        } catch (TidemarkException refusal) {
+            share.close();
+            body.discardRest();
+            return style.error(refusal.failure(), refusal);
+        } catch (RuntimeException | StackOverflowError fault) {
+            LOG.error("Failed to answer {} {}", http.getMethod(), http.getRequestURI(), fault);
+            return style.error(ErrorType.ILLEGAL_STATE.failure("internal error: " + fault), fault);
+        }
+    }
+
+    private static void checkParams(Router.Match match, Params params, String path) {
+        Route route = match.route();
+        boolean mayCarryBody = match.method() == Method.GET && route.body() != Route.Body.NONE;
+        for (String name : params.names()) {
+            if (!route.params().contains(name)
+                    && !ReplyStyle.PARAMS.contains(name)
+                    && !(mayCarryBody && BODY_IN_QUERY.contains(name))) {
+                List<String> known = ImmutableList.<String>builder()
+                        .addAll(route.params())
+                        .addAll(ReplyStyle.PARAMS)
+                        .build();
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("request [" + path + "] contains unrecognized parameter: ["
+                        + name + "]" + Spelling.hint(name, known));
+            }
+        }
+        String format = params.string("format", "json");
+        if (!format.equalsIgnoreCase("json") && !route.params().contains("format")) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("format [" + format + "] is not supported: replies are [json]");
+        }
+    }
+
+    private static byte[] checkBody(Router.Match match, Params params, byte[] sent, String path) {
+        byte[] body = sent;
+        if (params.hasAny(BODY_IN_QUERY)) {
+            if (sent.length > 0) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                        "a request takes a body or the [source] parameter, not both");
+            }
+            BodyReader.requireJson(params.string("source_content_type", "application/json"));
+            body = params.string("source", "").getBytes(UTF_8);
+        }
+        if (body.length > 0 && match.route().body() == Route.Body.NONE) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "request [" + match.method() + " " + path + "] does not support having a body");
+        }
+        if (body.length == 0 && match.route().body() == Route.Body.REQUIRED) {
+            throw ErrorType.PARSE.exception("request body is required");
+        }
+        return body;
+    }
+
+    private static void send(Reply reply, HttpServletResponse response) throws IOException {
+        byte[] body = reply.body();
+        response.setStatus(reply.status());
+        // The official clients refuse to talk to a server that lacks this header.
+        response.setHeader("X-Elastic-Product", "Elasticsearch");
+        response.setContentType(reply.kind().contentType());
+        response.setContentLength(body.length);
+        for (int sent = 0; sent < body.length; sent += WRITE_BYTES) {
+            response.getOutputStream().write(body, sent, Math.min(WRITE_BYTES, body.length - sent));
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package tidemark.api.http;
+
+import io.javalin.Javalin;
+import io.javalin.compression.CompressionStrategy;
+import io.javalin.config.JavalinConfig;
+import io.javalin.http.servlet.SubmitOrder;
+import io.javalin.http.servlet.Task;
+import io.javalin.util.JavalinLogger;
+import java.io.IOException;
+import java.net.BindException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.StandardSocketOptions;
+import java.nio.channels.ServerSocketChannel;
+import java.time.Duration;
+import java.util.List;
+import kotlin.Unit;
+import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Server;
+import org.eclipse.jetty.server.ServerConnector;
+import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.thread.QueuedThreadPool;
+
+/**
+ * Serves routes from the moment it is made. Each request has a thread to itself until its reply is sent, and a handler
+ * that throws fails only its own request. Closing stops taking requests, and gives those in flight ten seconds.
+ */
+public final class HttpServer implements AutoCloseable {
+    private static final int MAX_THREADS = 256;
+    private static final int MIN_THREADS = 8;
+    private static final int ACCEPT_BACKLOG = 1024;
+    private static final int MAX_HEAD_BYTES = 32 * 1024;
+    private static final int READ_BUFFER_BYTES = 32 * 1024;
+    private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(5);
+    private static final Duration IDLE_TIMEOUT_WHEN_STOPPING = Duration.ofMillis(100);
+    private static final Duration STOP_TIMEOUT = Duration.ofSeconds(10);
+
+    private final Javalin javalin;
+    private final int port;
+
+    /**
+     * Sets half of the heap aside for the requests in flight.
+     *
+     * @param port 0 for any free one
+     * @throws BindException with a message fit for the user, if the address cannot be had
+     */
+    public HttpServer(String host, int port, List<Route> routes) throws IOException {
+        this(host, port, routes, Runtime.getRuntime().maxMemory() / 2);
+    }
+
+    HttpServer(String host, int port, List<Route> routes, long heapForRequests) throws IOException {
+        InetAddress address = InetAddress.getByName(host);
+        Dispatcher dispatcher =
+                new Dispatcher(new Router(routes), new BrowserGuard(address), new HeapBudget(heapForRequests));
+        ServerSocketChannel socket = listen(new InetSocketAddress(address, port));
+        this.port = socket.socket().getLocalPort();
+        javalin = Javalin.start(config -> {
+            configureJavalin(config, dispatcher);
+            configureJetty(config, socket);
+        });
+    }
+
+    public int port() {
+        return port;
+    }
+
+    @Override
+    public void close() {
+        javalin.stop();
+    }
+
+    private static ServerSocketChannel listen(InetSocketAddress address) throws IOException {
+        ServerSocketChannel socket = ServerSocketChannel.open();
+        try {
+            return socket.setOption(StandardSocketOptions.SO_REUSEADDR, true).bind(address, ACCEPT_BACKLOG);
+        } catch (IOException e) {
+            socket.close();
+            throw new BindException("cannot listen for HTTP on " + address.getHostString() + ":" + address.getPort()
+                    + ": " + e.getMessage());
+        }
+    }
+
+    private static void configureJavalin(JavalinConfig config, Dispatcher dispatcher) {
+        JavalinLogger.startupInfo = false;
+        config.startup.showJavalinBanner = false;
+        config.startup.showOldJavalinVersionWarning = false;
+        config.startup.startupWatcherEnabled = false;
+        config.http.compressionStrategy = CompressionStrategy.NONE;
+        config.http.defaultContentType = Reply.Kind.JSON.contentType();
+        // The dispatcher does its own routing, so it is the only step in a request's life.
+        config.unsafe.servletRequestLifecycle = List.of((steps, servlet, http, path) ->
+                steps.invoke(SubmitOrder.LAST, new Task(true, () -> {
+                    dispatcher.serve(http.req(), http.res());
+                    return Unit.INSTANCE;
+                })));
+    }
+
+    private static void configureJetty(JavalinConfig config, ServerSocketChannel socket) {
+        QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, MIN_THREADS);
+        threads.setName("http");
+        config.jetty.threadPool = threads;
+        config.jetty.modifyServer(server -> {
+            server.setHandler(new GracefulHandler());
+            server.setStopTimeout(STOP_TIMEOUT.toMillis());
+            server.setErrorHandler(new ProtocolErrors());
+        });
+        config.jetty.modifyServletContextHandler(
+                context -> context.getServletHandler().setDecodeAmbiguousURIs(true));
+        config.jetty.addConnector((server, http) -> connector(server, http, socket));
+    }
+
+    private static ServerConnector connector(Server server, HttpConfiguration http, ServerSocketChannel socket) {
+        // An id may hold any character. Jetty's rules guard file paths and path-based access, and we have neither.
+        http.setUriCompliance(UriCompliance.UNSAFE);
+        http.setRequestHeaderSize(MAX_HEAD_BYTES);
+        http.setSendServerVersion(false);
+        http.setSendDateHeader(false);
+        HttpConnectionFactory connections = new HttpConnectionFactory(http);
+        connections.setInputBufferSize(READ_BUFFER_BYTES);
+        ServerConnector connector = new ServerConnector(server, connections) {
+            @Override
+            protected ServerSocketChannel openAcceptChannel() {
+                return socket;
+            }
+        };
+        connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
+        connector.setShutdownIdleTimeout(IDLE_TIMEOUT_WHEN_STOPPING.toMillis());
+        return connector;
+    }
+}

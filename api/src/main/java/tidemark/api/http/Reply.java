@@ -1,0 +1,59 @@
+package tidemark.api.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import tidemark.core.error.Failure;
+import tidemark.core.json.Json;
+
+/** What a handler answers. The body is written out at once, so it may read from resources that the handler then closes. */
+public record Reply(int status, Kind kind, byte[] body) {
+
+    public enum Kind {
+        JSON("application/json"),
+        TEXT("text/plain; charset=UTF-8");
+
+        private final String contentType;
+
+        Kind(String contentType) {
+            this.contentType = contentType;
+        }
+
+        String contentType() {
+            return contentType;
+        }
+    }
+
+    public static Reply ok(JsonNode tree) {
+        return json(200, tree);
+    }
+
+    public static Reply ok(Json.Writable value) {
+        return json(200, value);
+    }
+
+    public static Reply json(int status, JsonNode tree) {
+        return new Reply(status, Kind.JSON, Json.bytes(tree));
+    }
+
+    public static Reply json(int status, Json.Writable value) {
+        return new Reply(status, Kind.JSON, Json.write(value));
+    }
+
+    public static Reply text(String text) {
+        return new Reply(200, Kind.TEXT, text.getBytes(UTF_8));
+    }
+
+    public static Reply acknowledged() {
+        return ok(Json.object().put("acknowledged", true));
+    }
+
+    /** The answer to a {@code HEAD} request. */
+    public static Reply exists(boolean found) {
+        return new Reply(found ? 200 : 404, Kind.JSON, new byte[0]);
+    }
+
+    public static Reply error(Failure failure) {
+        return json(failure.status(), ErrorBodies.body(failure));
+    }
+}

@@ -1,0 +1,42 @@
+package tidemark.api.http;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Throwables;
+import java.util.List;
+import tidemark.core.error.Failure;
+import tidemark.core.json.JsonRewriter;
+
+/** How the client wants its reply to look, whatever the route. */
+record ReplyStyle(boolean pretty, boolean errorTrace, List<String> filterPath) {
+    static final List<String> PARAMS = List.of("pretty", "human", "error_trace", "filter_path", "format");
+    static final ReplyStyle PLAIN = new ReplyStyle(false, false, List.of());
+
+    static ReplyStyle of(Params params) {
+        // Only some routes have figures to spell out, but a bad value is refused on all.
+        params.bool("human", false);
+        return new ReplyStyle(
+                params.bool("pretty", false), params.bool("error_trace", false), params.list("filter_path"));
+    }
+
+    Reply apply(Reply reply) {
+        if (reply.kind() != Reply.Kind.JSON || reply.body().length == 0) {
+            return reply;
+        }
+        byte[] body =
+                filterPath.isEmpty() ? reply.body() : JsonRewriter.filter(reply.body(), FilterPath.of(filterPath));
+        return indented(new Reply(reply.status(), reply.kind(), body));
+    }
+
+    /** An error is never filtered: the paths were chosen for a success, and would leave nothing of it. */
+    Reply error(Failure failure, Throwable thrown) {
+        ObjectNode body = ErrorBodies.body(failure);
+        if (errorTrace) {
+            body.withObjectProperty("error").put("stack_trace", Throwables.getStackTraceAsString(thrown));
+        }
+        return indented(Reply.json(failure.status(), body));
+    }
+
+    private Reply indented(Reply reply) {
+        return pretty ? new Reply(reply.status(), reply.kind(), JsonRewriter.indent(reply.body())) : reply;
+    }
+}

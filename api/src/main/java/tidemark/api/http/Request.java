@@ -1,0 +1,116 @@
+package tidemark.api.http;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+
+/** A request that fits its route's declarations, decoded and read in full. It lives until its handler returns. */
+public final class Request {
+    private static final int MAX_TREE_TOKENS = 2_000_000;
+    private static final int HEAP_PER_TOKEN = 128;
+    private static final int SMALL_TREE_BYTES = 64 * 1024;
+
+    private final Method method;
+    private final Map<String, String> pathParams;
+    private final Params params;
+    private final Function<String, @Nullable String> headers;
+    private final byte[] body;
+    private final HeapBudget.Share share;
+
+    Request(
+            Method method,
+            Map<String, String> pathParams,
+            Params params,
+            Function<String, @Nullable String> headers,
+            byte[] body,
+            HeapBudget.Share share) {
+        this.method = method;
+        this.pathParams = pathParams;
+        this.params = params;
+        this.headers = headers;
+        this.body = body;
+        this.share = share;
+    }
+
+    public Method method() {
+        return method;
+    }
+
+    /** A parameter that every path of the route has. */
+    public String path(String name) {
+        return optionalPath(name).orElseThrow();
+    }
+
+    public Optional<String> optionalPath(String name) {
+        return Optional.ofNullable(pathParams.get(name));
+    }
+
+    /** The comma-separated values of a path parameter; none if the path that matched lacks it. */
+    public List<String> pathList(String name) {
+        return Params.split(pathParams.get(name));
+    }
+
+    public Params params() {
+        return params;
+    }
+
+    public Optional<String> header(String name) {
+        return Optional.ofNullable(headers.apply(name));
+    }
+
+    public boolean hasBody() {
+        return body.length > 0;
+    }
+
+    /** The body, unzipped. Nobody changes the array. */
+    public byte[] body() {
+        return body;
+    }
+
+    /** The body as a tree that errors call {@code name}; an empty object if there is no body. */
+    public JsonCursor json(String name, ErrorType errorType) {
+        return JsonCursor.of(tree(0, body.length), name, errorType);
+    }
+
+    /** A part of the body, such as one of its {@link Lines}, as a tree; an empty object if the part is blank. */
+    public JsonNode tree(int offset, int length) {
+        reserveTree(offset, length);
+        JsonNode tree = Json.parse(body, offset, length);
+        return tree.isMissingNode() ? Json.object() : tree;
+    }
+
+    /** Sets aside the heap for a tree of a part of the body, which can be fifty times the size of its text. */
+    public void reserveTree(int offset, int length) {
+        if (length > SMALL_TREE_BYTES) {
+            reserve(countTokens(offset, length) * HEAP_PER_TOKEN);
+        }
+    }
+
+    /** Sets aside heap that the handler needs beyond the body, until the reply is sent, or refuses with 429. */
+    public void reserve(long heapBytes) {
+        share.grow(heapBytes);
+    }
+
+    private long countTokens(int offset, int length) {
+        long tokens = 0;
+        try (JsonParser json = Json.parser(body, offset, length)) {
+            while (json.nextToken() != null) {
+                if (++tokens > MAX_TREE_TOKENS) {
+                    throw ErrorType.CONTENT_TOO_LONG.exception(
+                            "the request has more than " + MAX_TREE_TOKENS + " JSON names, values and brackets");
+                }
+            }
+        } catch (IOException e) {
+            throw Json.malformed(ErrorType.X_CONTENT_PARSE, e);
+        }
+        return tokens;
+    }
+}

@@ -1,0 +1,81 @@
+package tidemark.api.http;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableSet;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * One API: where it is, what it accepts and what it does. Whatever it does not declare is refused before the handler
+ * runs. Every route accepts {@code pretty}, {@code human}, {@code error_trace}, {@code filter_path} and {@code
+ * format=json}; one that declares {@code format} judges its value itself.
+ *
+ * <pre>{@code
+ * Route.on(GET, POST).at("/_count", "/{index}/_count").params("q", "routing").optionalBody().to(this::count)
+ * }</pre>
+ *
+ * @param paths where a literal segment and a {@code {parameter}} both fit, the literal wins
+ */
+public record Route(
+        ImmutableSet<Method> methods,
+        ImmutableList<String> paths,
+        ImmutableSet<String> params,
+        Body body,
+        Handler handler) {
+
+    public enum Body {
+        NONE,
+        OPTIONAL,
+        REQUIRED
+    }
+
+    /** Runs on the request's own thread and may block. It refuses by throwing a {@code TidemarkException}. */
+    @FunctionalInterface
+    public interface Handler {
+        Reply handle(Request request);
+    }
+
+    public static Builder on(Method... methods) {
+        return new Builder(ImmutableSet.copyOf(methods));
+    }
+
+    /** Gathers a route's declarations. */
+    public static final class Builder {
+        private final ImmutableSet<Method> methods;
+        private final ImmutableList.Builder<String> paths = ImmutableList.builder();
+        private final ImmutableSet.Builder<String> params = ImmutableSet.builder();
+        private Body body = Body.NONE;
+
+        private Builder(ImmutableSet<Method> methods) {
+            this.methods = methods;
+        }
+
+        public Builder at(String... morePaths) {
+            paths.add(morePaths);
+            return this;
+        }
+
+        public Builder params(String... names) {
+            return params(List.of(names));
+        }
+
+        public Builder params(Collection<String> names) {
+            params.addAll(names);
+            return this;
+        }
+
+        public Builder optionalBody() {
+            body = Body.OPTIONAL;
+            return this;
+        }
+
+        public Builder requiredBody() {
+            body = Body.REQUIRED;
+            return this;
+        }
+
+        public Route to(Handler handler) {
+            return new Route(methods, paths.build(), params.build(), body, handler);
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package tidemark.core.json;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.filter.FilteringGeneratorDelegate;
+import com.fasterxml.jackson.core.filter.TokenFilter;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import java.io.IOException;
+
+/** Rewrites JSON that is known to be valid, token by token: no tree is built, and numbers keep their digits. */
+public final class JsonRewriter {
+    // What we stored or wrote ourselves needs no second check, and a reply nests deeper than a request may.
+    private static final JsonFactory TRUSTING = JsonFactory.builder()
+            .disable(JsonFactory.Feature.CHARSET_DETECTION)
+            .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxNestingDepth(2 * Json.MAX_DEPTH)
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+    private static final DefaultIndenter TWO_SPACES = new DefaultIndenter("  ", "\n");
+
+    private JsonRewriter() {}
+
+    /** What the filter lets through; an empty object or array if that is nothing. */
+    public static byte[] filter(byte[] json, TokenFilter filter) {
+        byte[] kept = Json.write(out -> copy(
+                json, new FilteringGeneratorDelegate(out, filter, TokenFilter.Inclusion.INCLUDE_ALL_AND_PATH, true)));
+        if (kept.length > 0) {
+            return kept;
+        }
+        return json[0] == '[' ? new byte[] {'[', ']'} : new byte[] {'{', '}'};
+    }
+
+    public static byte[] indent(byte[] json) {
+        return Json.write(out -> {
+            out.setPrettyPrinter(
+                    new DefaultPrettyPrinter().withObjectIndenter(TWO_SPACES).withArrayIndenter(TWO_SPACES));
+            copy(json, out);
+            out.writeRaw('\n');
+        });
+    }
+
+    private static void copy(byte[] json, JsonGenerator out) throws IOException {
+        try (JsonParser in = TRUSTING.createParser(json)) {
+            for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
+                if (token.isNumeric()) {
+                    out.writeNumber(in.getText());
+                } else {
+                    out.copyCurrentEvent(in);
+                }
+            }
+        }
+    }
+}
