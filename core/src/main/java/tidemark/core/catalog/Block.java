@@ -1,0 +1,61 @@
+package tidemark.core.catalog;
+
+import static tidemark.core.catalog.Access.DELETE_INDEX;
+import static tidemark.core.catalog.Access.READ_METADATA;
+import static tidemark.core.catalog.Access.WRITE_METADATA;
+
+import com.google.common.collect.ImmutableSet;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+
+/** The {@code index.blocks} settings and what each forbids. Tools look for these very labels in the error. */
+enum Block {
+    READ_ONLY(
+            Setting.BLOCK_READ_ONLY,
+            403,
+            "FORBIDDEN/5/index read-only (api)",
+            Access.WRITE,
+            WRITE_METADATA,
+            DELETE_INDEX),
+    READ_ONLY_ALLOW_DELETE(
+            Setting.BLOCK_READ_ONLY_ALLOW_DELETE,
+            429,
+            "TOO_MANY_REQUESTS/12/index has read-only-allow-delete block",
+            Access.WRITE),
+    READ(Setting.BLOCK_READ, 403, "FORBIDDEN/7/index read (api)", Access.READ),
+    WRITE(Setting.BLOCK_WRITE, 403, "FORBIDDEN/8/index write (api)", Access.WRITE),
+    METADATA(
+            Setting.BLOCK_METADATA,
+            403,
+            "FORBIDDEN/9/index metadata (api)",
+            READ_METADATA,
+            WRITE_METADATA,
+            DELETE_INDEX);
+
+    private final Setting setting;
+    private final int status;
+    private final String label;
+    private final ImmutableSet<Access> forbidden;
+
+    Block(Setting setting, int status, String label, Access... forbidden) {
+        this.setting = setting;
+        this.status = status;
+        this.label = label;
+        this.forbidden = ImmutableSet.copyOf(forbidden);
+    }
+
+    Setting setting() {
+        return setting;
+    }
+
+    boolean forbids(Access access) {
+        return forbidden.contains(access);
+    }
+
+    TidemarkException refusal(String index) {
+        return ErrorType.CLUSTER_BLOCK
+                .failure("index [" + index + "] blocked by: [" + label + "];")
+                .withStatus(status)
+                .exception();
+    }
+}

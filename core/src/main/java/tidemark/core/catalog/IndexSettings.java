@@ -1,0 +1,223 @@
+package tidemark.core.catalog;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.UUID;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+
+/** The checked settings of an index or a template. Immutable; each value is parsed once, so getters are cheap. */
+public final class IndexSettings {
+    private static final String ANALYSIS = "index.analysis.";
+    /** The number by which Elasticsearch 9.0 knows the format of its indices. */
+    private static final String FORMAT_VERSION = "9009000";
+
+    public static final IndexSettings DEFAULT = new IndexSettings(FlatSettings.EMPTY);
+
+    private final FlatSettings explicit;
+    private final Map<Setting, Object> values = new EnumMap<>(Setting.class);
+    private final List<Block> blocks;
+
+    private IndexSettings(FlatSettings explicit) {
+        this.explicit = explicit;
+        for (Setting setting : Setting.values()) {
+            setting.fallback().ifPresent(text -> values.put(setting, setting.read(TextNode.valueOf(text))));
+        }
+        explicit.values().forEach((key, value) -> {
+            if (!key.startsWith(ANALYSIS)) {
+                Setting setting = Setting.named(key);
+                values.put(setting, setting.read(value));
+            }
+        });
+        blocks = Arrays.stream(Block.values())
+                .filter(block -> value(block.setting(), Boolean.class))
+                .toList();
+    }
+
+    /** Reads settings nested or dotted, with or without the leading {@code index}. */
+    public static IndexSettings parse(JsonNode json) {
+        return DEFAULT.overlaidWith(FlatSettings.parse(json));
+    }
+
+    public IndexSettings overlaidWith(FlatSettings changes) {
+        return new IndexSettings(explicit.overlaidWith(changes));
+    }
+
+    /** These settings with the ones that every index shows and the ones that the server assigns. */
+    public IndexSettings forNewIndex(String providedName, UUID uuid, Instant now) {
+        return new IndexSettings(explicit.with(Setting.SHARDS.key(), Integer.toString(numberOfShards()))
+                .with(Setting.REPLICAS.key(), Integer.toString(numberOfReplicas()))
+                .with(Setting.UUID.key(), uuid.toString())
+                .with(Setting.PROVIDED_NAME.key(), providedName)
+                .with(Setting.CREATION_DATE.key(), Long.toString(now.toEpochMilli()))
+                .with(Setting.VERSION_CREATED.key(), FORMAT_VERSION));
+    }
+
+    /** Changes the settings of an existing index. One that is fixed may be repeated, but not changed. */
+    public IndexSettings updatedWith(FlatSettings changes) {
+        changes.values().keySet().stream()
+                .filter(key -> !key.startsWith(ANALYSIS) && !key.contains("*"))
+                .forEach(Setting::named);
+        FlatSettings resets = changes.filter(key -> key.contains("*"));
+        IndexSettings updated = new IndexSettings(explicit.filter(IndexSettings::isDynamic)
+                .overlaidWith(resets)
+                .overlaidWith(explicit.filter(key -> !isDynamic(key)))
+                .overlaidWith(changes.filter(key -> !key.contains("*"))));
+        List<String> fixed = changes.values().keySet().stream()
+                .filter(key -> !key.contains("*") && !isDynamic(key))
+                .filter(key -> !Objects.equals(
+                        explicit.values().get(key), updated.explicit.values().get(key)))
+                .toList();
+        if (!fixed.isEmpty()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "Can't update non dynamic settings [" + fixed + "]: they are fixed when an index is created");
+        }
+        return updated;
+    }
+
+    private static boolean isDynamic(String key) {
+        return !key.startsWith(ANALYSIS) && Setting.named(key).change() == Setting.Change.ANY_TIME;
+    }
+
+    /** The settings that were given a value. */
+    public FlatSettings explicit() {
+        return explicit;
+    }
+
+    /** The values in force for the settings that were not given one. */
+    public FlatSettings defaults() {
+        FlatSettings defaults = FlatSettings.EMPTY;
+        for (Setting setting : Setting.values()) {
+            if (setting.fallback().isPresent() && !explicit.values().containsKey(setting.key())) {
+                defaults = defaults.with(setting.key(), setting.fallback().get());
+            }
+        }
+        return defaults;
+    }
+
+    /** The object under {@code index.analysis}, built anew. Its leaves are strings and arrays of strings. */
+    public JsonNode analysis() {
+        JsonNode analysis =
+                explicit.filter(key -> key.startsWith(ANALYSIS)).toNestedJson().at("/index/analysis");
+        return analysis.isObject() ? analysis : Json.object();
+    }
+
+    /** Negative when only a request refreshes the index. */
+    public Duration refreshInterval() {
+        return value(Setting.REFRESH_INTERVAL, Duration.class);
+    }
+
+    public Optional<Duration> gcDeletes() {
+        return optional(Setting.GC_DELETES, Duration.class);
+    }
+
+    /** Negative when size never causes a flush. */
+    public long flushThresholdBytes() {
+        return value(Setting.FLUSH_THRESHOLD_SIZE, Long.class);
+    }
+
+    /** Negative when age never causes a flush. */
+    public Duration flushThresholdPeriod() {
+        return value(Setting.FLUSH_THRESHOLD_PERIOD, Duration.class);
+    }
+
+    public boolean hidden() {
+        return value(Setting.HIDDEN, Boolean.class);
+    }
+
+    public Optional<Instant> creationDate() {
+        return optional(Setting.CREATION_DATE, Long.class).map(Instant::ofEpochMilli);
+    }
+
+    /** The patterns of the fields that a query searches when it names none. */
+    public List<String> defaultFields() {
+        List<?> fields = value(Setting.DEFAULT_FIELDS, List.class);
+        return fields.stream().map(String.class::cast).toList();
+    }
+
+    public int numberOfShards() {
+        return value(Setting.SHARDS, Integer.class);
+    }
+
+    public int numberOfReplicas() {
+        return value(Setting.REPLICAS, Integer.class);
+    }
+
+    public int maxResultWindow() {
+        return value(Setting.MAX_RESULT_WINDOW, Integer.class);
+    }
+
+    public int maxInnerResultWindow() {
+        return value(Setting.MAX_INNER_RESULT_WINDOW, Integer.class);
+    }
+
+    public int maxRescoreWindow() {
+        return value(Setting.MAX_RESCORE_WINDOW, Integer.class);
+    }
+
+    public int maxDocvalueFields() {
+        return value(Setting.MAX_DOCVALUE_FIELDS, Integer.class);
+    }
+
+    public int maxTermsCount() {
+        return value(Setting.MAX_TERMS_COUNT, Integer.class);
+    }
+
+    public int maxRegexLength() {
+        return value(Setting.MAX_REGEX_LENGTH, Integer.class);
+    }
+
+    public int maxSlicesPerScroll() {
+        return value(Setting.MAX_SLICES_PER_SCROLL, Integer.class);
+    }
+
+    public int maxNgramDiff() {
+        return value(Setting.MAX_NGRAM_DIFF, Integer.class);
+    }
+
+    public int maxShingleDiff() {
+        return value(Setting.MAX_SHINGLE_DIFF, Integer.class);
+    }
+
+    public int maxAnalyzedTokens() {
+        return value(Setting.MAX_ANALYZED_TOKENS, Integer.class);
+    }
+
+    public int maxHighlightOffset() {
+        return value(Setting.MAX_HIGHLIGHT_OFFSET, Integer.class);
+    }
+
+    Optional<Integer> numberOfRoutingShards() {
+        return optional(Setting.ROUTING_SHARDS, Integer.class);
+    }
+
+    List<Block> blocks() {
+        return blocks;
+    }
+
+    private <T> T value(Setting setting, Class<T> type) {
+        return type.cast(Objects.requireNonNull(values.get(setting)));
+    }
+
+    private <T> Optional<T> optional(Setting setting, Class<T> type) {
+        return Optional.ofNullable(values.get(setting)).map(type::cast);
+    }
+
+    @Override
+    public boolean equals(Object other) {
+        return other instanceof IndexSettings settings && explicit.equals(settings.explicit);
+    }
+
+    @Override
+    public int hashCode() {
+        return explicit.hashCode();
+    }
+}
