@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
-import tidemark.core.json.NamePattern;
+import tidemark.core.json.Wildcards;
 
 /**
  * The {@code filter_path} parameter, seen from one object of a reply. In a path {@code *} stands for any part of one
@@ -76,7 +76,7 @@ final class FilterPath extends TokenFilter {
                 below.add(rest);
                 rest = rest.next;
             }
-            if (NamePattern.matches(rest.name, name)) {
+            if (Wildcards.matches(rest.name, name)) {
                 if (rest.next == null) {
                     return true;
                 }

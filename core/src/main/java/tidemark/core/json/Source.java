@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -48,7 +49,14 @@ public record Source(byte[] bytes) implements Json.Writable {
     /** Copies the bytes into a reply. They must be known to be valid JSON. */
     @Override
     public void writeTo(JsonGenerator json) throws IOException {
-        json.writeRawValue(toString());
+        if (json.getOutputTarget() instanceof OutputStream out) {
+            // The generator takes raw text but not raw bytes. It writes the separator, and the bytes go past it.
+            json.writeRawValue("");
+            json.flush();
+            out.write(bytes);
+        } else {
+            json.writeRawValue(toString());
+        }
     }
 
     @Override

@@ -52,11 +52,8 @@ public record SourceFilter(boolean enabled, List<String> includes, List<String> 
     /** Whether a pattern matches the path, or an ancestor of it that is spelled inside its last, dotted name. */
     private static boolean covers(List<String> patterns, String path, int nameStart) {
         for (int end = path.length(); end >= nameStart; end = path.lastIndexOf('.', end - 1)) {
-            String ancestor = path.substring(0, end);
-            for (String pattern : patterns) {
-                if (NamePattern.matches(pattern, ancestor)) {
-                    return true;
-                }
+            if (Wildcards.matchesAny(patterns, path.substring(0, end))) {
+                return true;
             }
         }
         return false;
