@@ -1,0 +1,19 @@
+package tidemark.core.mapping;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import tidemark.core.json.Json;
+
+/** Another name, in searches, for the field at {@code path}. */
+public record AliasMapping(String name, String path) implements Property {
+    static final String TYPE = "alias";
+
+    @Override
+    public String typeName() {
+        return TYPE;
+    }
+
+    @Override
+    public ObjectNode toJson() {
+        return Json.object().put("type", TYPE).put("path", path);
+    }
+}

@@ -1,0 +1,193 @@
+package tidemark.core.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+
+/** A field that holds values. Immutable. */
+public final class FieldMapping implements Property {
+    /** Marks {@link FieldType.Numeric#guessed} in the stored form of a mapping. */
+    static final String GUESSED = "guessed";
+
+    private final String name;
+    private final TypeDefinition definition;
+    private final FieldType type;
+    private final ImmutableMap<Parameter, JsonNode> parameters;
+    private final ImmutableList<FieldMapping> multiFields;
+    private final ImmutableList<FieldMapping> subFields;
+    private final ImmutableList<String> copyTo;
+    private final @Nullable Boolean coerce;
+    private final @Nullable Boolean ignoreMalformed;
+
+    private FieldMapping(
+            String name,
+            TypeDefinition definition,
+            FieldType type,
+            ImmutableMap<Parameter, JsonNode> parameters,
+            List<FieldMapping> multiFields) {
+        this.name = name;
+        this.definition = definition;
+        this.type = type;
+        this.parameters = parameters;
+        this.multiFields = ImmutableList.copyOf(multiFields);
+        this.subFields = ImmutableList.<FieldMapping>builder()
+                .addAll(multiFields)
+                .addAll(shingleFields())
+                .build();
+        this.copyTo =
+                get(Parameter.COPY_TO).valueStream().map(JsonNode::asText).collect(ImmutableList.toImmutableList());
+        this.coerce = flag(Parameter.COERCE);
+        this.ignoreMalformed = flag(Parameter.IGNORE_MALFORMED);
+    }
+
+    /** A field with the given parameters, which are canonical, and the type's defaults for the others. */
+    static FieldMapping of(
+            String name, TypeDefinition definition, Map<Parameter, JsonNode> given, List<FieldMapping> multiFields) {
+        ImmutableMap<Parameter, JsonNode> parameters = ImmutableMap.<Parameter, JsonNode>builder()
+                .putAll(definition.defaults())
+                .putAll(given)
+                .buildKeepingLast();
+        ObjectNode filledIn = Json.object();
+        parameters.forEach((parameter, value) -> filledIn.set(parameter.key(), value));
+        FieldType type = definition.reader().apply(JsonCursor.of(filledIn, name, ErrorType.MAPPER_PARSING));
+        return new FieldMapping(name, definition, type, parameters, multiFields);
+    }
+
+    @Override
+    public String name() {
+        return name;
+    }
+
+    @Override
+    public String typeName() {
+        return definition.name();
+    }
+
+    public FieldType type() {
+        return type;
+    }
+
+    public boolean indexed() {
+        return get(Parameter.INDEX).asBoolean(type instanceof FieldType.Completion);
+    }
+
+    public boolean docValues() {
+        return get(Parameter.DOC_VALUES).asBoolean();
+    }
+
+    /** Whether {@code stored_fields} returns it. */
+    public boolean stored() {
+        return get(Parameter.STORE).asBoolean();
+    }
+
+    /** The fields that get each of this one's values too: its multi-fields, and those of search_as_you_type. */
+    public ImmutableList<FieldMapping> subFields() {
+        return subFields;
+    }
+
+    public ImmutableList<String> copyTo() {
+        return copyTo;
+    }
+
+    /** What a JSON null is indexed as, if anything. */
+    public @Nullable JsonNode nullValue() {
+        JsonNode value = get(Parameter.NULL_VALUE);
+        return value.isNull() || value.isMissingNode() ? null : value;
+    }
+
+    @Override
+    public ObjectNode toJson() {
+        return toJson(false);
+    }
+
+    public ObjectNode toJson(boolean includeDefaults) {
+        ObjectNode json = Json.object().put("type", typeName());
+        parameters.forEach((parameter, value) -> {
+            boolean shown = includeDefaults
+                    || definition.alwaysShown().contains(parameter)
+                    || !value.equals(definition.defaults().get(parameter));
+            if (shown && !value.isNull()) {
+                json.set(parameter.key(), value.deepCopy());
+            }
+        });
+        multiFields.forEach(
+                field -> json.withObjectProperty("fields").set(FieldNames.last(field.name), field.toJson()));
+        return json;
+    }
+
+    @Override
+    public String toString() {
+        return name + toStored();
+    }
+
+    ObjectNode toStored() {
+        return isGuessed() ? toJson().put(GUESSED, true) : toJson();
+    }
+
+    ImmutableMap<Parameter, JsonNode> parameters() {
+        return parameters;
+    }
+
+    ImmutableList<FieldMapping> multiFields() {
+        return multiFields;
+    }
+
+    boolean coerces(MappingOptions options) {
+        return coerce == null ? options.coerce() : coerce;
+    }
+
+    boolean ignoresMalformed(MappingOptions options) {
+        return ignoreMalformed == null
+                ? options.ignoreMalformed() && parameters.containsKey(Parameter.IGNORE_MALFORMED)
+                : ignoreMalformed;
+    }
+
+    boolean isGuessed() {
+        return type instanceof FieldType.Numeric number && number.guessed();
+    }
+
+    /** This number field, as a guess of the given kind. */
+    FieldMapping guessedAs(NumberKind kind) {
+        TypeDefinition other = FieldTypes.named(kind.typeName(), name);
+        return new FieldMapping(name, other, new FieldType.Numeric(kind, 1, true), parameters, multiFields);
+    }
+
+    FieldMapping withMultiFields(List<FieldMapping> others) {
+        return new FieldMapping(name, definition, type, parameters, others);
+    }
+
+    private List<FieldMapping> shingleFields() {
+        int largest = get(Parameter.MAX_SHINGLE_SIZE).asInt();
+        if (largest == 0 || !(type instanceof FieldType.Text text) || text.shingleSize() > 1) {
+            return List.of();
+        }
+        ImmutableList.Builder<FieldMapping> fields = ImmutableList.builder();
+        for (int size = 2; size <= largest; size++) {
+            fields.add(derived("._" + size + "gram", text.shingled(size, false)));
+        }
+        return fields.add(derived("._index_prefix", text.shingled(largest, true)))
+                .build();
+    }
+
+    private FieldMapping derived(String suffix, FieldType.Text text) {
+        ImmutableMap<Parameter, JsonNode> inherited = ImmutableMap.of(Parameter.INDEX, get(Parameter.INDEX));
+        return new FieldMapping(name + suffix, definition, text, inherited, List.of());
+    }
+
+    private JsonNode get(Parameter parameter) {
+        JsonNode value = parameters.get(parameter);
+        return value == null ? MissingNode.getInstance() : value;
+    }
+
+    private @Nullable Boolean flag(Parameter parameter) {
+        return get(parameter).isBoolean() ? get(parameter).booleanValue() : null;
+    }
+}

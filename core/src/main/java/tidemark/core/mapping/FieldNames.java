@@ -1,0 +1,57 @@
+package tidemark.core.mapping;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableSet;
+import tidemark.core.error.ErrorType;
+
+/** The rules of dotted names. No part of one is blank, so two dots in a row never occur in a field's name. */
+final class FieldNames {
+    private static final ImmutableSet<String> METADATA = ImmutableSet.of(
+            "_id",
+            "_index",
+            "_routing",
+            "_source",
+            "_version",
+            "_seq_no",
+            "_primary_term",
+            "_ignored",
+            "_field_names",
+            "_nested_path",
+            "_doc_count");
+
+    private FieldNames() {}
+
+    static String join(String parent, String name) {
+        return parent.isEmpty() ? name : parent + "." + name;
+    }
+
+    /** Empty for a field of the root. */
+    static String parent(String fullName) {
+        return fullName.substring(0, Math.max(0, fullName.lastIndexOf('.')));
+    }
+
+    static String last(String fullName) {
+        return fullName.substring(fullName.lastIndexOf('.') + 1);
+    }
+
+    static int segments(String fullName) {
+        return CharMatcher.is('.').countIn(fullName) + 1;
+    }
+
+    static boolean isMetadata(String fullName) {
+        return METADATA.contains(fullName);
+    }
+
+    static void check(String name, ErrorType refusal) {
+        for (String segment : Splitter.on('.').split(name)) {
+            if (segment.isBlank()) {
+                throw refusal.exception(
+                        name.isEmpty()
+                                ? "field name cannot be an empty string"
+                                : "field name cannot contain only whitespace, or start or end with a dot: [" + name
+                                        + "]");
+            }
+        }
+    }
+}

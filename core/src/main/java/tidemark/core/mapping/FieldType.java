@@ -1,0 +1,138 @@
+package tidemark.core.mapping;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableList;
+import com.google.common.net.InetAddresses;
+import java.net.InetAddress;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.time.DateFormat;
+
+/** What kind of values a field holds. Each says which class they have when they reach a {@link FieldVisitor}. */
+public sealed interface FieldType {
+
+    /** What the index keeps about each term. */
+    enum IndexOptions {
+        DOCS,
+        FREQS,
+        POSITIONS,
+        OFFSETS
+    }
+
+    /** How a field's terms are indexed and scored. */
+    record Postings(IndexOptions options, boolean norms, boolean booleanSimilarity) {}
+
+    /** The analyzers that a field names; a null falls back on the one before it, and at last on the index's. */
+    record Analyzers(
+            @Nullable String index,
+            @Nullable String search,
+            @Nullable String searchQuote) {}
+
+    /**
+     * {@code text}, {@code search_as_you_type} and the sub-fields of that. Values are Strings.
+     *
+     * @param termVector as the mapping spells it, such as {@code with_positions_offsets}
+     * @param shingleSize how many words in a row make one term
+     * @param prefixes whether the beginnings of each term are indexed too
+     */
+    record Text(
+            Analyzers analyzers,
+            Postings postings,
+            String termVector,
+            int positionIncrementGap,
+            boolean fielddata,
+            int shingleSize,
+            boolean prefixes)
+            implements FieldType {
+
+        Text shingled(int size, boolean withPrefixes) {
+            return new Text(analyzers, postings, termVector, positionIncrementGap, false, size, withPrefixes);
+        }
+    }
+
+    /** Values are Strings, not yet normalized. */
+    record Keyword(int ignoreAbove, @Nullable String normalizer, boolean splitQueriesOnWhitespace, Postings postings)
+            implements FieldType {
+        /** Lucene's limit on a term. */
+        public static final int MAX_BYTES = 32_766;
+    }
+
+    /**
+     * Values are Longs for the whole kinds and Doubles for the others.
+     *
+     * @param guessed whether dynamic mapping chose {@code long}. Such a field becomes a {@code double} when a value
+     *     needs it to, and so must be searchable as one from its first document on.
+     */
+    record Numeric(NumberKind kind, double scalingFactor, boolean guessed) implements FieldType {
+        public boolean mayWiden() {
+            return guessed && kind == NumberKind.LONG;
+        }
+    }
+
+    /** Values are Booleans. */
+    record Bool() implements FieldType {
+        public static boolean parse(String text) {
+            return switch (text) {
+                case "true" -> true;
+                case "false", "" -> false;
+                default ->
+                    throw ErrorType.ILLEGAL_ARGUMENT.exception("Failed to parse value ["
+                            + Ascii.truncate(text, 100, "...") + "] as only [true] or [false] are allowed.");
+            };
+        }
+    }
+
+    /** {@code date} and {@code date_nanos}. Values are Longs: milliseconds or nanoseconds since 1970. */
+    record Date(DateFormat format, boolean nanos) implements FieldType {
+        public long toLong(Instant instant) {
+            if (nanos && instant.isBefore(Instant.EPOCH)) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("date[" + instant
+                        + "] is before the epoch in 1970 and cannot be stored in nanosecond resolution");
+            }
+            try {
+                return nanos
+                        ? Math.addExact(Math.multiplyExact(instant.getEpochSecond(), 1_000_000_000L), instant.getNano())
+                        : instant.toEpochMilli();
+            } catch (ArithmeticException e) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("date[" + instant + "] is "
+                        + (nanos
+                                ? "after 2262-04-11T23:47:16.854775807 and cannot be stored in nanosecond resolution"
+                                : "too far from 1970 to be stored"));
+            }
+        }
+
+        public Instant toInstant(long value) {
+            return nanos ? Instant.EPOCH.plusNanos(value) : Instant.ofEpochMilli(value);
+        }
+    }
+
+    /** Values are InetAddresses. */
+    record Ip() implements FieldType {
+        private static final int LONGEST_ADDRESS = 45;
+
+        public static InetAddress parse(String text) {
+            // A zone such as %eth0 would be looked up among this machine's interfaces.
+            if (text.length() > LONGEST_ADDRESS || text.contains("%") || !InetAddresses.isInetAddress(text)) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                        "'" + Ascii.truncate(text, 100, "...") + "' is not an IP string literal.");
+            }
+            return InetAddresses.forString(text);
+        }
+    }
+
+    /** Values are byte arrays. */
+    record Binary() implements FieldType {}
+
+    /** {@code geo_point}. Values are GeoPoints. */
+    record Point(boolean ignoreAltitude) implements FieldType {}
+
+    /** Values are {@link Suggestion}s. */
+    record Completion(
+            Analyzers analyzers,
+            boolean preserveSeparators,
+            boolean preservePositionIncrements,
+            int maxInputLength,
+            ImmutableList<CompletionContext> contexts)
+            implements FieldType {}
+}

@@ -1,0 +1,198 @@
+package tidemark.core.mapping;
+
+import static tidemark.core.mapping.Parameter.ANALYZER;
+import static tidemark.core.mapping.Parameter.COERCE;
+import static tidemark.core.mapping.Parameter.CONTEXTS;
+import static tidemark.core.mapping.Parameter.DOC_VALUES;
+import static tidemark.core.mapping.Parameter.EAGER_GLOBAL_ORDINALS;
+import static tidemark.core.mapping.Parameter.FIELDDATA;
+import static tidemark.core.mapping.Parameter.FORMAT;
+import static tidemark.core.mapping.Parameter.IGNORE_ABOVE;
+import static tidemark.core.mapping.Parameter.IGNORE_MALFORMED;
+import static tidemark.core.mapping.Parameter.IGNORE_Z_VALUE;
+import static tidemark.core.mapping.Parameter.INDEX;
+import static tidemark.core.mapping.Parameter.INDEX_OPTIONS;
+import static tidemark.core.mapping.Parameter.INDEX_PHRASES;
+import static tidemark.core.mapping.Parameter.INDEX_PREFIXES;
+import static tidemark.core.mapping.Parameter.LOCALE;
+import static tidemark.core.mapping.Parameter.MAX_INPUT_LENGTH;
+import static tidemark.core.mapping.Parameter.MAX_SHINGLE_SIZE;
+import static tidemark.core.mapping.Parameter.NORMALIZER;
+import static tidemark.core.mapping.Parameter.NORMS;
+import static tidemark.core.mapping.Parameter.NULL_VALUE;
+import static tidemark.core.mapping.Parameter.POSITION_INCREMENT_GAP;
+import static tidemark.core.mapping.Parameter.PRESERVE_POSITION_INCREMENTS;
+import static tidemark.core.mapping.Parameter.PRESERVE_SEPARATORS;
+import static tidemark.core.mapping.Parameter.SCALING_FACTOR;
+import static tidemark.core.mapping.Parameter.SEARCH_ANALYZER;
+import static tidemark.core.mapping.Parameter.SEARCH_QUOTE_ANALYZER;
+import static tidemark.core.mapping.Parameter.SIMILARITY;
+import static tidemark.core.mapping.Parameter.SPLIT_QUERIES_ON_WHITESPACE;
+import static tidemark.core.mapping.Parameter.STORE;
+import static tidemark.core.mapping.Parameter.TERM_VECTOR;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Spelling;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.FieldType.Analyzers;
+import tidemark.core.mapping.FieldType.IndexOptions;
+import tidemark.core.mapping.FieldType.Postings;
+import tidemark.core.time.DateFormat;
+
+/** The table of field types, with the parameters and defaults of each. */
+final class FieldTypes {
+    private static final int DEFAULT_GAP = 100;
+    private static final ImmutableMap<String, TypeDefinition> TYPES = Maps.uniqueIndex(
+            List.of(
+                    analyzed("text")
+                            .with(DOC_VALUES, false)
+                            .with(POSITION_INCREMENT_GAP, DEFAULT_GAP)
+                            .with(FIELDDATA, false)
+                            .with(EAGER_GLOBAL_ORDINALS, false)
+                            .with(INDEX_PHRASES, false)
+                            .taking(INDEX_PREFIXES),
+                    analyzed("search_as_you_type").showing(DOC_VALUES, false).showing(MAX_SHINGLE_SIZE, 3),
+                    exact("keyword", FieldTypes::keyword)
+                            .with(INDEX_OPTIONS, "docs")
+                            .with(NORMS, false)
+                            .with(SIMILARITY, "BM25")
+                            .with(IGNORE_ABOVE, Integer.MAX_VALUE)
+                            .with(EAGER_GLOBAL_ORDINALS, false)
+                            .with(SPLIT_QUERIES_ON_WHITESPACE, false)
+                            .taking(NORMALIZER),
+                    number(NumberKind.LONG),
+                    number(NumberKind.INTEGER),
+                    number(NumberKind.SHORT),
+                    number(NumberKind.BYTE),
+                    number(NumberKind.DOUBLE),
+                    number(NumberKind.FLOAT),
+                    number(NumberKind.HALF_FLOAT),
+                    number(NumberKind.SCALED_FLOAT).taking(SCALING_FACTOR),
+                    exact("boolean", field -> new FieldType.Bool()).taking(IGNORE_MALFORMED),
+                    date("date", DateFormat.DEFAULT, false),
+                    date("date_nanos", DateFormat.DEFAULT_NANOS, true),
+                    exact("ip", field -> new FieldType.Ip()).taking(IGNORE_MALFORMED),
+                    TypeDefinition.of("binary", field -> new FieldType.Binary())
+                            .with(STORE, false)
+                            .with(DOC_VALUES, false),
+                    exact("geo_point", field -> new FieldType.Point(field.bool("ignore_z_value", true)))
+                            .with(IGNORE_Z_VALUE, true)
+                            .taking(IGNORE_MALFORMED),
+                    TypeDefinition.of("completion", FieldTypes::completion)
+                            .showing(ANALYZER, "simple")
+                            .showing(PRESERVE_SEPARATORS, true)
+                            .showing(PRESERVE_POSITION_INCREMENTS, true)
+                            .showing(MAX_INPUT_LENGTH, 50)
+                            .taking(SEARCH_ANALYZER, CONTEXTS)),
+            TypeDefinition::name);
+
+    private FieldTypes() {}
+
+    static TypeDefinition named(String type, String field) {
+        TypeDefinition definition = TYPES.get(type);
+        if (definition == null) {
+            throw ErrorType.MAPPER_PARSING.exception("No handler for type [" + type + "] declared on field [" + field
+                    + "]" + Spelling.hint(type, TYPES.keySet()));
+        }
+        return definition;
+    }
+
+    private static TypeDefinition analyzed(String name) {
+        return TypeDefinition.of(name, FieldTypes::text)
+                .with(INDEX, true)
+                .with(STORE, false)
+                .with(INDEX_OPTIONS, "positions")
+                .with(TERM_VECTOR, "no")
+                .with(NORMS, true)
+                .with(SIMILARITY, "BM25")
+                .with(ANALYZER, "default")
+                .taking(SEARCH_ANALYZER, SEARCH_QUOTE_ANALYZER);
+    }
+
+    private static TypeDefinition exact(String name, Function<JsonCursor, FieldType> reader) {
+        return TypeDefinition.of(name, reader)
+                .with(INDEX, true)
+                .with(STORE, false)
+                .with(DOC_VALUES, true)
+                .taking(NULL_VALUE);
+    }
+
+    private static TypeDefinition number(NumberKind kind) {
+        Function<JsonCursor, FieldType> reader = field -> new FieldType.Numeric(
+                kind,
+                kind == NumberKind.SCALED_FLOAT
+                        ? field.required("scaling_factor").doubleValue()
+                        : 1,
+                false);
+        return exact(kind.typeName(), reader).taking(COERCE, IGNORE_MALFORMED);
+    }
+
+    private static TypeDefinition date(String name, DateFormat usual, boolean nanos) {
+        Function<JsonCursor, FieldType> reader = field -> {
+            Locale locale = Locale.forLanguageTag(field.string("locale", "en").replace('_', '-'));
+            return new FieldType.Date(DateFormat.of(field.required("format").string(), locale), nanos);
+        };
+        return exact(name, reader).with(FORMAT, usual.pattern()).taking(LOCALE, IGNORE_MALFORMED);
+    }
+
+    private static FieldType text(JsonCursor field) {
+        if (field.bool("doc_values", false)) {
+            throw field.error("text field [" + field.name() + "] cannot have [doc_values]; use a keyword multi-field");
+        }
+        return new FieldType.Text(
+                analyzers(field),
+                postings(field),
+                field.required("term_vector").string(),
+                field.integer("position_increment_gap", DEFAULT_GAP),
+                field.bool("fielddata", false),
+                1,
+                false);
+    }
+
+    private static FieldType keyword(JsonCursor field) {
+        Postings postings = postings(field);
+        if (postings.options() != IndexOptions.DOCS && postings.options() != IndexOptions.FREQS) {
+            throw field.error("[index_options] of keyword field [" + field.name() + "] must be [docs] or [freqs]");
+        }
+        return new FieldType.Keyword(
+                field.required("ignore_above").integer(),
+                name(field, "normalizer"),
+                field.required("split_queries_on_whitespace").bool(),
+                postings);
+    }
+
+    private static FieldType completion(JsonCursor field) {
+        return new FieldType.Completion(
+                analyzers(field),
+                field.required("preserve_separators").bool(),
+                field.required("preserve_position_increments").bool(),
+                field.required("max_input_length").integer(),
+                field.optional("contexts").map(CompletionContext::parseAll).orElse(ImmutableList.of()));
+    }
+
+    private static Analyzers analyzers(JsonCursor field) {
+        String index = field.required("analyzer").string();
+        return new Analyzers(
+                index.equals("default") ? null : index,
+                name(field, "search_analyzer"),
+                name(field, "search_quote_analyzer"));
+    }
+
+    private static Postings postings(JsonCursor field) {
+        return new Postings(
+                field.required("index_options").oneOf(IndexOptions.class),
+                field.required("norms").bool(),
+                field.required("similarity").string().equals("boolean"));
+    }
+
+    private static @Nullable String name(JsonCursor field, String key) {
+        return field.optional(key).map(JsonCursor::string).orElse(null);
+    }
+}

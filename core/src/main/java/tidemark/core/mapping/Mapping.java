@@ -1,0 +1,203 @@
+package tidemark.core.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+
+/** The fields of an index, and the rules for adding more. Immutable. Names are whole dotted paths throughout. */
+public final class Mapping {
+    public static final Mapping EMPTY = parse(Json.object());
+
+    private final ObjectMapping root;
+    private final RootOptions options;
+    private final ImmutableMap<String, Property> properties;
+    private final ImmutableList<FieldMapping> fields;
+    private final ImmutableSet<String> nestedPaths;
+    private final ImmutableSet<String> contextPaths;
+
+    private Mapping(ObjectMapping root, RootOptions options) {
+        this.root = root;
+        this.options = options;
+        Map<String, Property> byName = new TreeMap<>();
+        root.properties().values().forEach(property -> collect(property, byName));
+        properties = ImmutableMap.copyOf(byName);
+        fields = all(FieldMapping.class).collect(ImmutableList.toImmutableList());
+        nestedPaths = all(ObjectMapping.class)
+                .filter(ObjectMapping::nested)
+                .map(ObjectMapping::name)
+                .collect(ImmutableSet.toImmutableSet());
+        contextPaths = fields.stream()
+                .flatMap(field -> field.type() instanceof FieldType.Completion completion
+                        ? completion.contexts().stream()
+                        : Stream.empty())
+                .map(CompletionContext::path)
+                .filter(Objects::nonNull)
+                .collect(ImmutableSet.toImmutableSet());
+    }
+
+    /** Reads the {@code mappings} of a request. */
+    public static Mapping parse(JsonNode definition) {
+        return References.checked(read(definition, PropertyParser.REQUEST));
+    }
+
+    public static Mapping fromStored(JsonNode stored) {
+        return read(stored, PropertyParser.STORED);
+    }
+
+    /** Applies a {@code PUT _mapping}, or refuses what would contradict the documents already indexed. */
+    public Mapping merge(JsonNode update) {
+        return References.checked(combine(update, PropertyMerger.UPDATE));
+    }
+
+    /** The mapping of a new index, from those of its templates and its request. A later field replaces an earlier. */
+    public static Mapping layered(List<? extends JsonNode> definitions) {
+        Mapping result = EMPTY;
+        for (JsonNode definition : definitions) {
+            result = result.combine(definition, PropertyMerger.TEMPLATE);
+        }
+        return References.checked(result);
+    }
+
+    /** As {@code GET _mapping} shows it. */
+    public ObjectNode toJson() {
+        return toJson(false);
+    }
+
+    /** The form to keep. It also tells which number types were guessed, which {@link #toJson} does not. */
+    public ObjectNode toStored() {
+        return toJson(true);
+    }
+
+    /** A field or multi-field, or the one that an alias of this name stands for. */
+    public Optional<FieldMapping> field(String name) {
+        Property property = properties.get(name);
+        Property target = property instanceof AliasMapping alias ? properties.get(alias.path()) : property;
+        return target instanceof FieldMapping field ? Optional.of(field) : Optional.empty();
+    }
+
+    /** Every field and multi-field, in alphabetical order. */
+    public List<FieldMapping> fields() {
+        return fields;
+    }
+
+    public Optional<Property> property(String name) {
+        return Optional.ofNullable(properties.get(name));
+    }
+
+    /** Every object, field, multi-field and alias, in alphabetical order. */
+    public Collection<Property> properties() {
+        return properties.values();
+    }
+
+    public ImmutableSet<String> nestedPaths() {
+        return nestedPaths;
+    }
+
+    /** The innermost nested object that holds this field or object. */
+    public Optional<String> nestedParent(String name) {
+        for (String path = FieldNames.parent(name); !path.isEmpty(); path = FieldNames.parent(path)) {
+            if (nestedPaths.contains(path)) {
+                return Optional.of(path);
+            }
+        }
+        return Optional.empty();
+    }
+
+    public boolean routingRequired() {
+        return options.routingRequired();
+    }
+
+    public SourceOptions source() {
+        return options.source();
+    }
+
+    public void checkLimits(MappingLimits limits) {
+        limits.checkTotalFields(properties.size());
+        limits.checkNestedFields(nestedPaths.size());
+        properties.values().forEach(limits::check);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return this == other || (other instanceof Mapping mapping && toStored().equals(mapping.toStored()));
+    }
+
+    @Override
+    public int hashCode() {
+        return properties.keySet().hashCode();
+    }
+
+    @Override
+    public String toString() {
+        return toStored().toString();
+    }
+
+    ObjectMapping root() {
+        return root;
+    }
+
+    RootOptions options() {
+        return options;
+    }
+
+    /** The fields whose values are contexts of some completion field. */
+    ImmutableSet<String> contextPaths() {
+        return contextPaths;
+    }
+
+    Mapping withRoot(ObjectMapping other) {
+        return References.checked(new Mapping(other, options));
+    }
+
+    /** Adds a property and everything inside it. */
+    static void collect(Property property, Map<String, Property> byName) {
+        if (byName.put(property.name(), property) != null) {
+            throw ErrorType.MAPPER_PARSING.exception("Field [" + property.name() + "] is defined more than once");
+        }
+        switch (property) {
+            case ObjectMapping object -> object.properties().values().forEach(child -> collect(child, byName));
+            case FieldMapping field -> field.subFields().forEach(child -> collect(child, byName));
+            case AliasMapping alias -> {}
+        }
+    }
+
+    private static Mapping read(JsonNode definition, PropertyParser parser) {
+        JsonCursor mapping = JsonCursor.of(definition, "mappings", ErrorType.MAPPER_PARSING);
+        List<String> unsupported = mapping.fields().keySet().stream()
+                .filter(key -> !RootOptions.KEYS.contains(key) && !PropertyParser.OBJECT_KEYS.contains(key))
+                .toList();
+        if (!unsupported.isEmpty()) {
+            throw mapping.error("Root mapping definition has unsupported parameters: " + unsupported);
+        }
+        return new Mapping(parser.object("", false, mapping), new RootOptions(mapping));
+    }
+
+    private Mapping combine(JsonNode definition, PropertyMerger merger) {
+        Mapping newer = read(definition, PropertyParser.REQUEST);
+        return new Mapping(merger.mergeObjects(root, newer.root), options.merge(newer.options, merger));
+    }
+
+    private ObjectNode toJson(boolean stored) {
+        ObjectNode json = root.toJson(stored);
+        JsonNode last = json.remove("properties");
+        json.setAll(options.toJson());
+        return last == null ? json : json.set("properties", last);
+    }
+
+    private <T extends Property> Stream<T> all(Class<T> kind) {
+        return properties.values().stream().filter(kind::isInstance).map(kind::cast);
+    }
+}

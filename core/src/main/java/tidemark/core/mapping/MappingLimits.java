@@ -1,0 +1,49 @@
+package tidemark.core.mapping;
+
+import tidemark.core.error.ErrorType;
+
+/**
+ * The {@code index.mapping.*.limit} settings.
+ *
+ * @param totalFields counts objects, fields, multi-fields and aliases
+ * @param depth is 1 for a mapping without objects
+ * @param nestedFields counts the nested fields of the mapping
+ * @param nestedObjects counts the nested objects of one document
+ */
+public record MappingLimits(long totalFields, long depth, long nestedFields, long nestedObjects, long fieldNameLength) {
+    public static final MappingLimits DEFAULT = new MappingLimits(1000, 20, 50, 10_000, Long.MAX_VALUE);
+
+    /** No setting allows more: a mapping is itself JSON, and takes two levels of that for each of its own. */
+    static final int MAX_DEPTH = 200;
+
+    void checkTotalFields(int count) {
+        if (count > totalFields) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("Limit of total fields [" + totalFields + "] has been exceeded");
+        }
+    }
+
+    void checkNestedFields(int count) {
+        if (count > nestedFields) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "Limit of nested fields [" + nestedFields + "] has been exceeded");
+        }
+    }
+
+    void check(Property property) {
+        String name = FieldNames.last(property.name());
+        if (name.length() > fieldNameLength) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "Field name [" + name + "] is longer than the limit of [" + fieldNameLength + "] characters");
+        }
+        if (property instanceof ObjectMapping) {
+            checkDepth(property.name(), Math.min(depth, MAX_DEPTH));
+        }
+    }
+
+    static void checkDepth(String objectPath, long limit) {
+        if (FieldNames.segments(objectPath) + 1 > limit) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("Limit of mapping depth [" + limit
+                    + "] has been exceeded due to object field [" + objectPath + "]");
+        }
+    }
+}

@@ -1,0 +1,72 @@
+package tidemark.core.mapping;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Json;
+
+/**
+ * An object of a document, or the document itself, whose name is empty.
+ *
+ * @param nested whether each such object is searched apart from the others
+ * @param dynamic null to do as the enclosing object does
+ * @param enabled false if the contents are kept, but neither checked nor searchable; null if the mapping does not say
+ * @param properties by their last name, in alphabetical order
+ */
+public record ObjectMapping(
+        String name,
+        boolean nested,
+        @Nullable Dynamic dynamic,
+        @Nullable Boolean enabled,
+        ImmutableMap<String, Property> properties)
+        implements Property {
+    static final String OBJECT = "object";
+    static final String NESTED = "nested";
+
+    static ObjectMapping plain(String name) {
+        return new ObjectMapping(name, false, null, null, ImmutableMap.of());
+    }
+
+    public boolean isEnabled() {
+        return enabled == null || enabled;
+    }
+
+    @Override
+    public String typeName() {
+        return nested ? NESTED : OBJECT;
+    }
+
+    @Override
+    public ObjectNode toJson() {
+        return toJson(false);
+    }
+
+    ObjectMapping withProperties(Map<String, Property> others) {
+        return new ObjectMapping(name, nested, dynamic, enabled, ImmutableMap.copyOf(new TreeMap<>(others)));
+    }
+
+    ObjectNode toJson(boolean stored) {
+        ObjectNode json = Json.object();
+        if (nested || (properties.isEmpty() && !name.isEmpty())) {
+            json.put("type", typeName());
+        }
+        if (dynamic != null) {
+            json.put("dynamic", Ascii.toLowerCase(dynamic.name()));
+        }
+        if (!isEnabled()) {
+            json.put("enabled", false);
+        }
+        properties.forEach((key, property) -> json.withObjectProperty("properties")
+                .set(
+                        key,
+                        switch (property) {
+                            case ObjectMapping object -> object.toJson(stored);
+                            case FieldMapping field -> stored ? field.toStored() : field.toJson();
+                            case AliasMapping alias -> alias.toJson();
+                        }));
+        return json;
+    }
+}

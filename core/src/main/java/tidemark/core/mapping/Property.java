@@ -1,0 +1,16 @@
+package tidemark.core.mapping;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+
+/** What a name stands for in a mapping. */
+public sealed interface Property permits ObjectMapping, FieldMapping, AliasMapping {
+
+    /** The whole dotted path from the root. */
+    String name();
+
+    /** The {@code type} as a mapping spells it. */
+    String typeName();
+
+    /** The definition, as {@code GET _mapping} shows it. */
+    ObjectNode toJson();
+}

@@ -1,0 +1,108 @@
+package tidemark.core.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableMap;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+
+/** Combines an older and a newer definition of one name. */
+enum PropertyMerger {
+    /** Documents may be indexed under the older, so nothing that shaped them may change. */
+    UPDATE,
+    /** No index exists yet, so the newer definition of a field replaces the older. */
+    TEMPLATE;
+
+    /** Merges by halves, so that the many parts that dotted names make of one object take little time. */
+    Property mergeAll(List<Property> definitions) {
+        int half = definitions.size() / 2;
+        return half == 0
+                ? definitions.getFirst()
+                : merge(
+                        mergeAll(definitions.subList(0, half)),
+                        mergeAll(definitions.subList(half, definitions.size())));
+    }
+
+    ObjectMapping mergeObjects(ObjectMapping older, ObjectMapping newer) {
+        if (this == UPDATE && newer.enabled() != null && newer.isEnabled() != older.isEnabled()) {
+            throw conflict("the [enabled] parameter can't be updated for the object mapping [" + older.name() + "]");
+        }
+        Map<String, Property> properties = new HashMap<>(older.properties());
+        newer.properties().forEach((key, property) -> properties.merge(key, property, this::merge));
+        return new ObjectMapping(
+                        older.name(),
+                        older.nested() || newer.nested(),
+                        latest(older.dynamic(), newer.dynamic()),
+                        latest(older.enabled(), newer.enabled()),
+                        ImmutableMap.of())
+                .withProperties(properties);
+    }
+
+    private Property merge(Property older, Property newer) {
+        if (older instanceof ObjectMapping before && newer instanceof ObjectMapping after) {
+            if (this == UPDATE && after.nested() && !before.nested()) {
+                throw conflict("can't merge a non-nested mapping [" + older.name() + "] with a nested mapping");
+            }
+            return mergeObjects(before, after);
+        }
+        if (this == TEMPLATE) {
+            return newer;
+        }
+        if (older instanceof ObjectMapping || newer instanceof ObjectMapping) {
+            throw conflict("can't merge a non object mapping [" + older.name() + "] with an object mapping");
+        }
+        if (older instanceof FieldMapping before && newer instanceof FieldMapping after) {
+            return mergeFields(before, after);
+        }
+        requireSameType(older, newer);
+        return newer;
+    }
+
+    private static FieldMapping mergeFields(FieldMapping older, FieldMapping newer) {
+        requireSameType(older, newer);
+        List<String> conflicts = new ArrayList<>();
+        older.parameters().forEach((parameter, before) -> {
+            JsonNode after = Objects.requireNonNull(newer.parameters().get(parameter));
+            if (!parameter.isUpdatable() && !before.equals(after)) {
+                conflicts.add("\n\tCannot update parameter [" + parameter.key() + "] from [" + shown(before) + "] to ["
+                        + shown(after) + "]");
+            }
+        });
+        if (!conflicts.isEmpty()) {
+            throw conflict(
+                    "Mapper for [" + older.name() + "] conflicts with existing mapper:" + String.join("", conflicts));
+        }
+        Map<String, FieldMapping> multiFields = new TreeMap<>();
+        older.multiFields().forEach(field -> multiFields.put(field.name(), field));
+        newer.multiFields().forEach(field -> multiFields.merge(field.name(), field, PropertyMerger::mergeFields));
+        FieldMapping merged = newer.withMultiFields(List.copyOf(multiFields.values()));
+        // Declaring a guessed long settles it. One that has widened must go on finding its values where they are.
+        boolean widened = older.type() instanceof FieldType.Numeric number && number.guessed() && !number.mayWiden();
+        return widened ? merged.guessedAs(NumberKind.DOUBLE) : merged;
+    }
+
+    private static void requireSameType(Property older, Property newer) {
+        if (!older.typeName().equals(newer.typeName())) {
+            throw conflict("mapper [" + older.name() + "] cannot be changed from type [" + older.typeName() + "] to ["
+                    + newer.typeName() + "]");
+        }
+    }
+
+    private static String shown(JsonNode value) {
+        return value.isValueNode() ? value.asText() : value.toString();
+    }
+
+    private static <T> @Nullable T latest(@Nullable T older, @Nullable T newer) {
+        return newer == null ? older : newer;
+    }
+
+    private static TidemarkException conflict(String reason) {
+        return ErrorType.ILLEGAL_ARGUMENT.exception(reason);
+    }
+}

@@ -1,0 +1,122 @@
+package tidemark.core.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.time.DateFormat;
+
+/** What a mapping says about documents as a whole. Immutable. */
+final class RootOptions {
+    static final ImmutableList<String> KEYS = ImmutableList.of(
+            "_meta",
+            "_routing",
+            "_source",
+            "dynamic_date_formats",
+            "dynamic_templates",
+            "date_detection",
+            "numeric_detection");
+
+    private static final ImmutableList<DateFormat> USUAL_DATE_FORMATS =
+            ImmutableList.of(DateFormat.DEFAULT, DateFormat.of("yyyy/MM/dd HH:mm:ss||yyyy/MM/dd||epoch_millis"));
+
+    /** Only the keys that were given, so that merging leaves the others alone. */
+    private final ObjectNode given = Json.object();
+
+    private final boolean routingRequired;
+    private final SourceOptions source;
+    private final boolean numericDetection;
+    private final List<DateFormat> dateFormats;
+    private final List<DynamicTemplate> templates;
+
+    RootOptions(JsonCursor mapping) {
+        KEYS.forEach(key -> mapping.optional(key)
+                .ifPresent(value -> given.set(key, value.node().deepCopy())));
+        mapping.optional("_meta").ifPresent(JsonCursor::fields);
+        routingRequired = mapping.optional("_routing")
+                .map(routing -> routing.allowing("required").bool("required", false))
+                .orElse(false);
+        source = mapping.optional("_source").map(SourceOptions::parse).orElse(SourceOptions.WHOLE);
+        numericDetection = mapping.bool("numeric_detection", false);
+        List<DateFormat> formats = mapping.optional("dynamic_date_formats")
+                .map(patterns -> patterns.strings().stream().map(DateFormat::of).toList())
+                .orElse(USUAL_DATE_FORMATS);
+        dateFormats = mapping.bool("date_detection", true) ? formats : List.of();
+        templates = mapping.optional("dynamic_templates").map(JsonCursor::elements).orElse(List.of()).stream()
+                .map(entry -> DynamicTemplate.parse(entry.onlyField()))
+                .toList();
+    }
+
+    boolean routingRequired() {
+        return routingRequired;
+    }
+
+    SourceOptions source() {
+        return source;
+    }
+
+    boolean numericDetection() {
+        return numericDetection;
+    }
+
+    /** The formats in which a new string field is taken for a date; none if date detection is off. */
+    List<DateFormat> dateFormats() {
+        return dateFormats;
+    }
+
+    List<DynamicTemplate> templates() {
+        return templates;
+    }
+
+    RootOptions merge(RootOptions newer, PropertyMerger merger) {
+        ObjectNode merged = given.deepCopy().setAll(newer.given);
+        if (merger == PropertyMerger.TEMPLATE) {
+            combine(merged, newer);
+        }
+        RootOptions result = new RootOptions(JsonCursor.of(merged, "mappings", ErrorType.MAPPER_PARSING));
+        if (merger == PropertyMerger.UPDATE) {
+            requireUnchanged("_routing", routingRequired, result.routingRequired);
+            requireUnchanged("_source", source.toJson(), result.source.toJson());
+        }
+        return result;
+    }
+
+    ObjectNode toJson() {
+        ObjectNode json = given.deepCopy().remove(List.of("_routing", "_source"));
+        if (routingRequired) {
+            json.putObject("_routing").put("required", true);
+        }
+        if (!source.equals(SourceOptions.WHOLE)) {
+            json.set("_source", source.toJson());
+        }
+        return json;
+    }
+
+    /** Index templates add to each other's {@code _meta} and dynamic templates, where an update replaces them. */
+    private void combine(ObjectNode merged, RootOptions newer) {
+        if (given.get("_meta") instanceof ObjectNode before && newer.given.get("_meta") instanceof ObjectNode after) {
+            merged.set("_meta", before.deepCopy().setAll(after));
+        }
+        Map<String, JsonNode> byName = new LinkedHashMap<>();
+        for (RootOptions options : List.of(this, newer)) {
+            options.given
+                    .path("dynamic_templates")
+                    .forEach(entry -> byName.put(entry.fieldNames().next(), entry));
+        }
+        if (!byName.isEmpty()) {
+            merged.putArray("dynamic_templates").addAll(byName.values());
+        }
+    }
+
+    private static void requireUnchanged(String key, Object before, Object after) {
+        if (!before.equals(after)) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("Mapper for [" + key
+                    + "] conflicts with existing mapper: cannot update it from [" + before + "] to [" + after + "]");
+        }
+    }
+}

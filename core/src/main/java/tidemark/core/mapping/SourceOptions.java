@@ -1,0 +1,34 @@
+package tidemark.core.mapping;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+
+/** Which part of a document's source replies may show. The whole of it is kept in any case. */
+public record SourceOptions(boolean enabled, ImmutableList<String> includes, ImmutableList<String> excludes) {
+    public static final SourceOptions WHOLE = new SourceOptions(true, ImmutableList.of(), ImmutableList.of());
+
+    static SourceOptions parse(JsonCursor definition) {
+        definition.allowing("enabled", "includes", "excludes");
+        return new SourceOptions(
+                definition.bool("enabled", true), patterns(definition, "includes"), patterns(definition, "excludes"));
+    }
+
+    ObjectNode toJson() {
+        ObjectNode json = Json.object();
+        if (!enabled) {
+            json.put("enabled", false);
+        }
+        includes.forEach(pattern -> json.withArrayProperty("includes").add(pattern));
+        excludes.forEach(pattern -> json.withArrayProperty("excludes").add(pattern));
+        return json;
+    }
+
+    private static ImmutableList<String> patterns(JsonCursor definition, String key) {
+        return definition
+                .optional(key)
+                .map(value -> ImmutableList.copyOf(value.strings()))
+                .orElse(ImmutableList.of());
+    }
+}
