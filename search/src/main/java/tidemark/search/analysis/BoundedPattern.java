@@ -1,0 +1,169 @@
+package tidemark.search.analysis;
+
+import com.google.common.base.Splitter;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+
+/**
+ * A Java regular expression whose work is at most proportional to its input. It counts steps, not time, so every copy
+ * of a shard gives up on the same texts. Lucene's own pattern components give no place to count.
+ */
+final class BoundedPattern {
+    private static final int LONGEST_PATTERN = 1000;
+    private static final int STEPS_PER_CHARACTER = 500;
+    private static final int SPARE_STEPS = 5000;
+    private static final int REPLACEMENT_GROWTH = 100;
+    private static final Pattern HUGE_REPEAT = Pattern.compile("(?<![\\\\x])\\{0*[1-9]\\d{3}");
+    private static final Pattern SYNTAX =
+            Pattern.compile("\\\\Q.*?(?:\\\\E|\\z)|\\\\c?.|\\(\\?[a-zA-Z-]*\\)|\\[\\^?]?|.", Pattern.DOTALL);
+    private static final Map<String, Integer> FLAGS = Map.of(
+            "CANON_EQ", Pattern.CANON_EQ,
+            "CASE_INSENSITIVE", Pattern.CASE_INSENSITIVE,
+            "COMMENTS", Pattern.COMMENTS,
+            "DOTALL", Pattern.DOTALL,
+            "LITERAL", Pattern.LITERAL,
+            "MULTILINE", Pattern.MULTILINE,
+            "UNICODE_CASE", Pattern.UNICODE_CASE,
+            "UNICODE_CHARACTER_CLASS", Pattern.UNICODE_CHARACTER_CLASS,
+            "UNICODE_CHAR_CLASS", Pattern.UNICODE_CHARACTER_CLASS,
+            "UNIX_LINES", Pattern.UNIX_LINES);
+
+    private final String source;
+    private final Pattern pattern;
+
+    private BoundedPattern(String source, Pattern pattern) {
+        this.source = source;
+        this.pattern = pattern;
+    }
+
+    /** Compiles an expression under the component's {@code flags}. */
+    static BoundedPattern of(String source, Options options) {
+        if (source.length() > LONGEST_PATTERN) {
+            throw options.error("[pattern] is longer than " + LONGEST_PATTERN + " characters");
+        }
+        if (HUGE_REPEAT.matcher(source).find()) {
+            throw options.error("[pattern] may require at most 999 repetitions");
+        }
+        int flags = 0;
+        for (String flag : Splitter.on('|').trimResults().omitEmptyStrings().split(options.string("flags", ""))) {
+            flags |= options.choose("flag", flag.toUpperCase(Locale.ROOT), FLAGS);
+        }
+        try {
+            Pattern plain = Pattern.compile(source, flags);
+            boolean literal = (flags & Pattern.LITERAL) != 0;
+            return new BoundedPattern(source, literal ? plain : Pattern.compile(withProbes(source), flags));
+        } catch (PatternSyntaxException e) {
+            throw options.error("invalid [pattern] [" + source + "]: " + e.getDescription());
+        }
+    }
+
+    /**
+     * Ends every alternative with an empty look-ahead. It matches always, but asks the text for its length, so that
+     * backtracking through groups that read no character is counted too.
+     */
+    private static String withProbes(String source) {
+        StringBuilder probed = new StringBuilder();
+        int openClasses = 0;
+        for (Matcher syntax = SYNTAX.matcher(source); syntax.find(); ) {
+            String symbol = syntax.group();
+            if (symbol.startsWith("[")) {
+                openClasses++;
+            } else if (symbol.equals("]") && openClasses > 0) {
+                openClasses--;
+            } else if (openClasses == 0 && (symbol.equals(")") || symbol.equals("|"))) {
+                probed.append("(?=)");
+            }
+            probed.append(symbol);
+        }
+        return probed.toString();
+    }
+
+    int groupCount() {
+        return pattern.matcher("").groupCount();
+    }
+
+    /** The option {@code replacement}, refused now if it names a group that the expression lacks. */
+    String replacement(Options options) {
+        String replacement = options.string("replacement", "");
+        try {
+            // An empty first alternative gives a match with the same groups, without running the expression.
+            int flags = pattern.flags();
+            String groups = (flags & Pattern.LITERAL) == 0 ? "|" + source : "";
+            Pattern.compile(groups, flags).matcher("").replaceFirst(replacement);
+        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+            throw options.error("invalid [replacement] [" + replacement + "]: " + e.getMessage());
+        }
+        return replacement;
+    }
+
+    /** A matcher to be advanced by {@link #find} only. */
+    Matcher matcher(String text) {
+        return pattern.matcher(new CountedText(text)).useTransparentBounds(true);
+    }
+
+    boolean find(Matcher matcher) {
+        try {
+            return matcher.find();
+        } catch (StackOverflowError e) {
+            // The matcher recurses once for each repetition of a group, and holds nothing that an unwind could damage.
+            throw tooCostly();
+        }
+    }
+
+    /** Appends the text up to the current match, and that match's replacement. */
+    void replace(Matcher matcher, String replacement, StringBuilder result) {
+        matcher.appendReplacement(result, replacement);
+        long most = Math.min(REPLACEMENT_GROWTH * (matcher.regionEnd() + 10L), 2L * matcher.regionEnd() + (1 << 20));
+        if (result.length() > most) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("replacing [" + source + "] makes the text too long");
+        }
+    }
+
+    private TidemarkException tooCostly() {
+        return ErrorType.ILLEGAL_ARGUMENT.exception(
+                "the regular expression [" + source + "] backtracks too much on this text");
+    }
+
+    private final class CountedText implements CharSequence {
+        private final String text;
+        private long stepsLeft;
+
+        CountedText(String text) {
+            this.text = text;
+            this.stepsLeft = SPARE_STEPS + (long) STEPS_PER_CHARACTER * text.length();
+        }
+
+        @Override
+        public int length() {
+            step();
+            return text.length();
+        }
+
+        @Override
+        public char charAt(int index) {
+            step();
+            return text.charAt(index);
+        }
+
+        @Override
+        public CharSequence subSequence(int start, int end) {
+            return text.substring(start, end);
+        }
+
+        @Override
+        public String toString() {
+            return text;
+        }
+
+        private void step() {
+            if (--stepsLeft < 0) {
+                throw tooCostly();
+            }
+        }
+    }
+}

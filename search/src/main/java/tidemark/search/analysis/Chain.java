@@ -1,0 +1,42 @@
+package tidemark.search.analysis;
+
+import com.google.common.collect.ImmutableList;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.Tokenizer;
+
+/** What an analyzer is made of: character filters, a tokenizer, token filters. */
+record Chain(
+        List<Step<CharFilterFactory>> charFilters,
+        Step<Supplier<Tokenizer>> tokenizer,
+        List<Step<FilterFactory>> filters) {
+
+    Chain then(Step<FilterFactory> filter) {
+        Step<FilterFactory> placed = new Step<>(filter.name(), filter.factory().after(this));
+        return withFilters(ImmutableList.<Step<FilterFactory>>builder()
+                .addAll(filters)
+                .add(placed)
+                .build());
+    }
+
+    Chain withFilters(List<Step<FilterFactory>> others) {
+        return new Chain(charFilters, tokenizer, others);
+    }
+
+    /** The steps that spell a word one way only, so that the two sides of a synonym rule can be put through them. */
+    Chain withoutAlternatives() {
+        List<Step<FilterFactory>> kept = new ArrayList<>();
+        for (Step<FilterFactory> step : filters) {
+            UnaryOperator<TokenStream> normalizing = step.factory().normalizing();
+            if (normalizing != null) {
+                kept.add(new Step<>(step.name(), FilterFactory.normalizing(normalizing)));
+            } else if (!step.factory().multiplying()) {
+                kept.add(step);
+            }
+        }
+        return withFilters(kept);
+    }
+}

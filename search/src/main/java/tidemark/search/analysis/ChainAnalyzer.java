@@ -1,0 +1,85 @@
+package tidemark.search.analysis;
+
+import java.io.Reader;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.Tokenizer;
+
+/** Runs a chain that a user put together, and stops it when any step's output outgrows the text. */
+final class ChainAnalyzer extends Analyzer {
+    private final Chain chain;
+    private final int positionGap;
+    private final int offsetGap;
+
+    ChainAnalyzer(Chain chain) {
+        this(chain, IndexAnalyzers.POSITION_GAP, 1);
+    }
+
+    ChainAnalyzer(Chain chain, int positionGap, int offsetGap) {
+        this.chain = chain;
+        this.positionGap = positionGap;
+        this.offsetGap = offsetGap;
+    }
+
+    Chain chain() {
+        return chain;
+    }
+
+    /** The text as the tokenizer would see it after the first few character filters. */
+    Reader filterCharacters(Reader text, int filterCount) {
+        return filterCharacters(text, chain.charFilters().subList(0, filterCount), new GrowthMeter());
+    }
+
+    @Override
+    protected TokenStreamComponents createComponents(String field) {
+        GrowthMeter meter = new GrowthMeter();
+        Tokenizer tokenizer = chain.tokenizer().factory().get();
+        TokenStream tokens = meter.bound(tokenizer);
+        for (Step<FilterFactory> step : chain.filters()) {
+            tokens = meter.bound(step.factory().filter().apply(tokens));
+        }
+        // Not in initReader, which could not reach this thread's meter.
+        return new TokenStreamComponents(
+                text -> tokenizer.setReader(filterCharacters(text, chain.charFilters(), meter)), tokens);
+    }
+
+    @Override
+    protected Reader initReaderForNormalization(String field, Reader text) {
+        List<Step<CharFilterFactory>> normalizing = chain.charFilters().stream()
+                .filter(step -> step.factory().normalizing())
+                .toList();
+        return filterCharacters(text, normalizing, new GrowthMeter());
+    }
+
+    @Override
+    protected TokenStream normalize(String field, TokenStream term) {
+        TokenStream normalized = term;
+        for (Step<FilterFactory> step : chain.filters()) {
+            UnaryOperator<TokenStream> filter = step.factory().normalizing();
+            if (filter != null) {
+                normalized = filter.apply(normalized);
+            }
+        }
+        return normalized;
+    }
+
+    @Override
+    public int getPositionIncrementGap(String field) {
+        return positionGap;
+    }
+
+    @Override
+    public int getOffsetGap(String field) {
+        return offsetGap;
+    }
+
+    private static Reader filterCharacters(Reader text, List<Step<CharFilterFactory>> steps, GrowthMeter meter) {
+        Reader filtered = meter.start(text);
+        for (Step<CharFilterFactory> step : steps) {
+            filtered = meter.bound(step.factory().filter().apply(filtered));
+        }
+        return filtered;
+    }
+}

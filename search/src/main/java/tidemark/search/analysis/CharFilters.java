@@ -1,0 +1,45 @@
+package tidemark.search.analysis;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import org.apache.lucene.analysis.charfilter.HTMLStripCharFilter;
+import org.apache.lucene.analysis.charfilter.MappingCharFilter;
+import org.apache.lucene.analysis.charfilter.NormalizeCharMap;
+
+/** The table of character filters. */
+final class CharFilters {
+    private static final int LONGEST_KEY = 1000;
+
+    static final Map<String, Function<Options, CharFilterFactory>> TYPES = Map.of(
+            "html_strip", CharFilters::htmlStrip,
+            "mapping", CharFilters::mapping,
+            "pattern_replace", CharFilters::patternReplace);
+
+    private CharFilters() {}
+
+    private static CharFilterFactory htmlStrip(Options options) {
+        Set<String> kept = Set.copyOf(options.list("escaped_tags"));
+        return new CharFilterFactory(text -> new HTMLStripCharFilter(text, kept), false);
+    }
+
+    private static CharFilterFactory mapping(Options options) {
+        NormalizeCharMap.Builder rules = new NormalizeCharMap.Builder();
+        for (String line : options.required("mappings").strings()) {
+            MappingRule rule = MappingRule.parse(line, options);
+            // The filter may read this far ahead at every character.
+            if (rule.from().length() > LONGEST_KEY) {
+                throw options.error("a mapping may match at most " + LONGEST_KEY + " characters");
+            }
+            rules.add(rule.from(), rule.to());
+        }
+        NormalizeCharMap map = rules.build();
+        return new CharFilterFactory(text -> new MappingCharFilter(map, text), true);
+    }
+
+    private static CharFilterFactory patternReplace(Options options) {
+        BoundedPattern pattern = BoundedPattern.of(options.required("pattern").string(), options);
+        String replacement = pattern.replacement(options);
+        return new CharFilterFactory(text -> new RegexCharFilter(text, pattern, replacement), true);
+    }
+}

@@ -1,0 +1,107 @@
+package tidemark.search.analysis;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.LowerCaseFilter;
+import org.apache.lucene.analysis.core.KeywordTokenizer;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+
+/**
+ * The analyzers and normalizers that one index can name. Safe for many threads. Built-in ones are made when first
+ * named. Nothing needs closing: an analyzer's buffers are weakly held by the threads that used it.
+ *
+ * <p>The token stream of a custom or {@code pattern} analyzer throws a {@code TidemarkException}, from {@code reset}
+ * or {@code incrementToken}, on a text that would cost it too much. It may be closed and used again afterwards.
+ */
+public final class IndexAnalyzers {
+    /** The name that stands for the index's own default analyzer, or else for {@code standard}. */
+    public static final String DEFAULT = "default";
+
+    /** The positions left empty between the values of an array, so that no phrase matches across them. */
+    public static final int POSITION_GAP = 100;
+
+    private static final String DEFAULT_SEARCH = "default_search";
+    private static final String CUSTOM = "custom";
+
+    private final Components components;
+    private final Registry<Function<AnalyzerUse, Analyzer>> analyzers;
+    private final Registry<Analyzer> normalizers;
+
+    private IndexAnalyzers(JsonCursor analysis, AnalysisLimits limits) {
+        analysis.allowing("analyzer", "normalizer", "tokenizer", "filter", "char_filter");
+        components = new Components(analysis, limits);
+        Map<String, Function<Options, Function<AnalyzerUse, Analyzer>>> types = new HashMap<>(BuiltInAnalyzers.TYPES);
+        types.put(CUSTOM, this::custom);
+        types.put(DEFAULT, options -> builtIn("standard", options));
+        analyzers = new Registry<>("analyzer", types, analysis, options -> options.string("type", CUSTOM));
+        normalizers = new Registry<>(
+                "normalizer",
+                Map.of(
+                        CUSTOM,
+                        options -> new ChainAnalyzer(components.normalizer(options)),
+                        "lowercase",
+                        options -> lowercase()),
+                analysis,
+                options -> options.string("type", CUSTOM));
+    }
+
+    /**
+     * Builds what the {@code index.analysis} settings define, or refuses them.
+     *
+     * @param analysis their tree, in which numbers and booleans may be strings; a missing node if there are none
+     */
+    public static IndexAnalyzers of(JsonNode analysis, AnalysisLimits limits) {
+        JsonNode tree = analysis.isMissingNode() ? Json.object() : analysis;
+        return new IndexAnalyzers(JsonCursor.of(tree, "analysis", ErrorType.ILLEGAL_ARGUMENT), limits);
+    }
+
+    public boolean hasAnalyzer(String name) {
+        return analyzers.has(name);
+    }
+
+    public boolean hasNormalizer(String name) {
+        return normalizers.has(name);
+    }
+
+    /** The analyzer of this name in its form for one use. An unknown name is refused. */
+    public Analyzer analyzer(String name, AnalyzerUse use) {
+        return analyzers.named(name).apply(use);
+    }
+
+    /** The name of the analyzer that reads queries on a field which names no analyzer of its own. */
+    public String defaultSearchName() {
+        return analyzers.has(DEFAULT_SEARCH) ? DEFAULT_SEARCH : DEFAULT;
+    }
+
+    /** An analyzer that gives one term, through {@code tokenStream} and {@code normalize} alike. */
+    public Analyzer normalizer(String name) {
+        return normalizers.named(name);
+    }
+
+    Components components() {
+        return components;
+    }
+
+    private Function<AnalyzerUse, Analyzer> custom(Options options) {
+        Analyzer analyzer = new ChainAnalyzer(
+                components.analyzer(options),
+                options.integer("position_increment_gap", POSITION_GAP, 0, 1_000_000),
+                options.integer("offset_gap", 1, 0, 1000));
+        return use -> analyzer;
+    }
+
+    private static Function<AnalyzerUse, Analyzer> builtIn(String type, Options options) {
+        return options.choose("type", type, BuiltInAnalyzers.TYPES).apply(options);
+    }
+
+    private static Analyzer lowercase() {
+        Step<FilterFactory> filter = new Step<>("lowercase", FilterFactory.normalizing(LowerCaseFilter::new));
+        return new ChainAnalyzer(new Chain(List.of(), new Step<>("keyword", KeywordTokenizer::new), List.of(filter)));
+    }
+}

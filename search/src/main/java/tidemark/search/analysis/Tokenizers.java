@@ -1,0 +1,87 @@
+package tidemark.search.analysis;
+
+import static java.util.Map.entry;
+
+import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.apache.lucene.analysis.Tokenizer;
+import org.apache.lucene.analysis.cn.smart.HMMChineseTokenizer;
+import org.apache.lucene.analysis.core.KeywordTokenizer;
+import org.apache.lucene.analysis.core.LetterTokenizer;
+import org.apache.lucene.analysis.core.WhitespaceTokenizer;
+import org.apache.lucene.analysis.email.UAX29URLEmailTokenizer;
+import org.apache.lucene.analysis.path.PathHierarchyTokenizer;
+import org.apache.lucene.analysis.path.ReversePathHierarchyTokenizer;
+import org.apache.lucene.analysis.standard.StandardAnalyzer;
+import org.apache.lucene.analysis.standard.StandardTokenizer;
+import org.apache.lucene.index.IndexWriter;
+
+/** The table of tokenizers. */
+final class Tokenizers {
+    /** What {@code pattern} splits on unless told otherwise. */
+    static final String NON_WORD = "\\W+";
+
+    private Tokenizers() {}
+
+    static Map<String, Function<Options, Supplier<Tokenizer>>> types(AnalysisLimits limits) {
+        return Map.ofEntries(
+                entry("standard", Tokenizers::standard),
+                entry("keyword", options -> KeywordTokenizer::new),
+                entry("whitespace", Tokenizers::whitespace),
+                entry("letter", options -> LetterTokenizer::new),
+                entry("lowercase", options -> LowercaseTokenizer::new),
+                entry("ngram", options -> Grams.ngramTokenizer(options, limits)),
+                entry("edge_ngram", Grams::edgeNgramTokenizer),
+                entry("pattern", Tokenizers::pattern),
+                entry("path_hierarchy", Tokenizers::pathHierarchy),
+                entry("PathHierarchy", Tokenizers::pathHierarchy),
+                entry("uax_url_email", Tokenizers::urlsAndEmails),
+                entry("smartcn_tokenizer", options -> HMMChineseTokenizer::new),
+                entry("ik_max_word", options -> HMMChineseTokenizer::new),
+                entry("ik_smart", options -> HMMChineseTokenizer::new));
+    }
+
+    private static Supplier<Tokenizer> standard(Options options) {
+        int longest = longestToken(options);
+        return () -> {
+            StandardTokenizer tokenizer = new StandardTokenizer();
+            tokenizer.setMaxTokenLength(longest);
+            return tokenizer;
+        };
+    }
+
+    private static Supplier<Tokenizer> whitespace(Options options) {
+        int longest = longestToken(options);
+        return () -> new WhitespaceTokenizer(longest);
+    }
+
+    private static Supplier<Tokenizer> urlsAndEmails(Options options) {
+        int longest = longestToken(options);
+        return () -> {
+            UAX29URLEmailTokenizer tokenizer = new UAX29URLEmailTokenizer();
+            tokenizer.setMaxTokenLength(longest);
+            return tokenizer;
+        };
+    }
+
+    private static Supplier<Tokenizer> pattern(Options options) {
+        BoundedPattern pattern = BoundedPattern.of(options.string("pattern", NON_WORD), options);
+        int group = options.integer("group", RegexTokenizer.BETWEEN, RegexTokenizer.BETWEEN, pattern.groupCount());
+        return () -> new RegexTokenizer(pattern, group);
+    }
+
+    private static Supplier<Tokenizer> pathHierarchy(Options options) {
+        char delimiter = options.character("delimiter", PathHierarchyTokenizer.DEFAULT_DELIMITER);
+        char replacement = options.character("replacement", delimiter);
+        int skip = options.integer("skip", 0, 0, Integer.MAX_VALUE);
+        return options.bool("reverse", false)
+                ? () -> new ReversePathHierarchyTokenizer(delimiter, replacement, skip)
+                : () -> new PathHierarchyTokenizer(delimiter, replacement, skip);
+    }
+
+    static int longestToken(Options options) {
+        return options.integer(
+                "max_token_length", StandardAnalyzer.DEFAULT_MAX_TOKEN_LENGTH, 1, IndexWriter.MAX_TERM_LENGTH);
+    }
+}
