@@ -25,6 +25,8 @@ import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import org.apache.lucene.analysis.standard.StandardTokenizer;
 import org.apache.lucene.analysis.tr.TurkishLowerCaseFilter;
+import tidemark.search.analysis.chinese.Chinese;
+import tidemark.search.analysis.chinese.Pinyin;
 
 /** The table of analyzer types other than {@code custom}. */
 final class BuiltInAnalyzers {
@@ -39,7 +41,11 @@ final class BuiltInAnalyzers {
             entry("snowball", forEveryUse(BuiltInAnalyzers::snowball)),
             entry("fingerprint", forEveryUse(BuiltInAnalyzers::fingerprint)),
             entry("cjk", forEveryUse(options -> new CJKAnalyzer(stopWords(options, "_cjk_")))),
-            entry("smartcn", forEveryUse(options -> new SmartChineseAnalyzer())));
+            entry("smartcn", forEveryUse(options -> new SmartChineseAnalyzer())),
+            entry("chinese", options -> chinese()),
+            entry("ik_max_word", options -> chinese()),
+            entry("ik_smart", options -> chinese()),
+            entry("pinyin", options -> pinyin()));
 
     private BuiltInAnalyzers() {}
 
@@ -47,6 +53,25 @@ final class BuiltInAnalyzers {
         return options -> {
             Analyzer analyzer = type.apply(options);
             return use -> analyzer;
+        };
+    }
+
+    private static Function<AnalyzerUse, Analyzer> chinese() {
+        Analyzer indexing = Chinese.indexing();
+        Analyzer searching = Chinese.searching();
+        return use -> use == AnalyzerUse.INDEX ? indexing : searching;
+    }
+
+    private static Function<AnalyzerUse, Analyzer> pinyin() {
+        Analyzer indexing = Pinyin.indexing();
+        Analyzer searching = Pinyin.searching();
+        Analyzer completionIndexing = Pinyin.completionIndexing();
+        Analyzer completionSearching = Pinyin.completionSearching();
+        return use -> switch (use) {
+            case INDEX -> indexing;
+            case SEARCH -> searching;
+            case COMPLETION_INDEX -> completionIndexing;
+            case COMPLETION_SEARCH -> completionSearching;
         };
     }
 

@@ -1,0 +1,12 @@
+package tidemark.search.analysis.chinese;
+
+/** A term, and the stretch of the written text that a highlighter marks for it. */
+record Token(String term, int start, int end, String type) {
+    static final String PIECE = "word";
+    static final String PAIR = "pair";
+    static final String SOUND = "sound";
+
+    static Token of(Piece piece) {
+        return new Token(piece.text(), piece.start(), piece.end(), PIECE);
+    }
+}
