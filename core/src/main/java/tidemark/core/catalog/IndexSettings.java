@@ -13,6 +13,9 @@ import java.util.Optional;
 import java.util.UUID;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
+import tidemark.core.json.Wildcards;
+import tidemark.core.mapping.MappingLimits;
+import tidemark.core.mapping.MappingOptions;
 
 /** The checked settings of an index or a template. Immutable; each value is parsed once, so getters are cheap. */
 public final class IndexSettings {
@@ -25,6 +28,7 @@ public final class IndexSettings {
     private final FlatSettings explicit;
     private final Map<Setting, Object> values = new EnumMap<>(Setting.class);
     private final List<Block> blocks;
+    private final MappingOptions mappingOptions;
 
     private IndexSettings(FlatSettings explicit) {
         this.explicit = explicit;
@@ -40,6 +44,15 @@ public final class IndexSettings {
         blocks = Arrays.stream(Block.values())
                 .filter(block -> value(block.setting(), Boolean.class))
                 .toList();
+        mappingOptions = new MappingOptions(
+                new MappingLimits(
+                        value(Setting.TOTAL_FIELDS_LIMIT, Integer.class),
+                        value(Setting.DEPTH_LIMIT, Integer.class),
+                        value(Setting.NESTED_FIELDS_LIMIT, Integer.class),
+                        value(Setting.NESTED_OBJECTS_LIMIT, Integer.class),
+                        value(Setting.FIELD_NAME_LENGTH_LIMIT, Integer.class)),
+                value(Setting.COERCE, Boolean.class),
+                value(Setting.IGNORE_MALFORMED, Boolean.class));
     }
 
     /** Reads settings nested or dotted, with or without the leading {@code index}. */
@@ -63,24 +76,18 @@ public final class IndexSettings {
 
     /** Changes the settings of an existing index. One that is fixed may be repeated, but not changed. */
     public IndexSettings updatedWith(FlatSettings changes) {
-        changes.values().keySet().stream()
-                .filter(key -> !key.startsWith(ANALYSIS) && !key.contains("*"))
-                .forEach(Setting::named);
-        FlatSettings resets = changes.filter(key -> key.contains("*"));
-        IndexSettings updated = new IndexSettings(explicit.filter(IndexSettings::isDynamic)
-                .overlaidWith(resets)
-                .overlaidWith(explicit.filter(key -> !isDynamic(key)))
-                .overlaidWith(changes.filter(key -> !key.contains("*"))));
-        List<String> fixed = changes.values().keySet().stream()
-                .filter(key -> !key.contains("*") && !isDynamic(key))
-                .filter(key -> !Objects.equals(
-                        explicit.values().get(key), updated.explicit.values().get(key)))
+        FlatSettings named = changes.filter(key -> !Wildcards.isPattern(key));
+        List<String> fixed = named.values().keySet().stream()
+                .filter(key -> !isDynamic(key)
+                        && !Objects.equals(
+                                explicit.values().get(key), named.values().get(key)))
                 .toList();
         if (!fixed.isEmpty()) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "Can't update non dynamic settings [" + fixed + "]: they are fixed when an index is created");
         }
-        return updated;
+        // Laying the fixed ones back on keeps a reset by wildcard away from them.
+        return new IndexSettings(explicit.overlaidWith(changes).overlaidWith(explicit.filter(key -> !isDynamic(key))));
     }
 
     private static boolean isDynamic(String key) {
@@ -108,6 +115,10 @@ public final class IndexSettings {
         JsonNode analysis =
                 explicit.filter(key -> key.startsWith(ANALYSIS)).toNestedJson().at("/index/analysis");
         return analysis.isObject() ? analysis : Json.object();
+    }
+
+    public MappingOptions mappingOptions() {
+        return mappingOptions;
     }
 
     /** Negative when only a request refreshes the index. */

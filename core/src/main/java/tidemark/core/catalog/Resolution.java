@@ -1,0 +1,141 @@
+package tidemark.core.catalog;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Wildcards;
+
+/** Reads one list of names, patterns and exclusions, from left to right. */
+final class Resolution {
+    private final Catalog catalog;
+    private final IndexOptions options;
+    private final SortedMap<String, Reached> reached = new TreeMap<>();
+
+    /** An index that an expression matched, itself or through an alias. */
+    private record Match(IndexMetadata index, @Nullable Alias alias) {
+        static Match through(String alias, IndexMetadata index) {
+            return new Match(index, Objects.requireNonNull(index.aliases().get(alias)));
+        }
+    }
+
+    /** All the ways in which the list has reached one index; null stands for its own name. */
+    private record Reached(IndexMetadata index, Set<@Nullable Alias> ways) {
+        ResolvedIndex resolved() {
+            return new ResolvedIndex(index, ways.contains(null) ? List.of() : List.copyOf(ways));
+        }
+    }
+
+    private Resolution(Catalog catalog, IndexOptions options) {
+        this.catalog = catalog;
+        this.options = options;
+    }
+
+    static List<ResolvedIndex> resolve(Catalog catalog, List<String> expressions, IndexOptions options) {
+        Resolution resolution = new Resolution(catalog, options);
+        if (expressions.isEmpty() || expressions.equals(List.of("_all"))) {
+            resolution.matchingIndices("*").forEach(resolution::include);
+        } else {
+            resolution.read(expressions);
+        }
+        if (resolution.reached.isEmpty() && !options.allowNoIndices()) {
+            throw Names.noSuchIndex(expressions.isEmpty() ? "_all" : String.join(",", expressions));
+        }
+        return resolution.reached.values().stream().map(Reached::resolved).toList();
+    }
+
+    private void read(List<String> expressions) {
+        boolean afterPattern = false;
+        for (String expression : expressions) {
+            // No name starts with a minus, but only after a pattern does it exclude; elsewhere it is a mistake.
+            if (afterPattern && expression.startsWith("-")) {
+                matching(expression.substring(1))
+                        .forEach(match -> reached.remove(match.index().name()));
+                continue;
+            }
+            List<Match> matches = matching(expression);
+            if (matches.isEmpty()) {
+                checkMayMatchNothing(expression);
+            }
+            matches.forEach(this::include);
+            afterPattern |= isPattern(expression);
+        }
+    }
+
+    private void include(Match match) {
+        reached.computeIfAbsent(match.index().name(), name -> new Reached(match.index(), new LinkedHashSet<>()))
+                .ways()
+                .add(match.alias());
+    }
+
+    private void checkMayMatchNothing(String expression) {
+        if (expression.startsWith("_")) {
+            throw Names.invalidIndex(expression, "must not start with '_'.");
+        }
+        if (expression.startsWith("<")) {
+            Names.checkIndex(expression);
+        }
+        if (isPattern(expression) ? options.allowNoIndices() : options.ignoreUnavailable()) {
+            return;
+        }
+        if (catalog.isAlias(expression)) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("The provided expression [" + expression
+                    + "] matches an alias, specify the corresponding concrete indices instead.");
+        }
+        throw Names.noSuchIndex(expression);
+    }
+
+    private boolean isPattern(String expression) {
+        return options.expandsPatterns() && Wildcards.isPattern(expression);
+    }
+
+    private List<Match> matching(String expression) {
+        if (isPattern(expression)) {
+            List<Match> matches = matchingIndices(expression);
+            if (options.followAliases() && options.expandsOpen()) {
+                matches.addAll(matchingAliases(expression));
+            }
+            return matches;
+        }
+        Optional<IndexMetadata> index = catalog.index(expression);
+        if (index.isPresent()) {
+            return List.of(new Match(index.get(), null));
+        }
+        return !options.followAliases()
+                ? List.of()
+                : catalog.aliases().get(expression).stream()
+                        .map(member -> Match.through(expression, member))
+                        .toList();
+    }
+
+    private List<Match> matchingIndices(String pattern) {
+        List<Match> matches = new ArrayList<>();
+        for (IndexMetadata index : catalog.indices()) {
+            if (options.expandsOpen()
+                    && Wildcards.matches(pattern, index.name())
+                    && (!index.settings().hidden() || seesHidden(pattern))) {
+                matches.add(new Match(index, null));
+            }
+        }
+        return matches;
+    }
+
+    private List<Match> matchingAliases(String pattern) {
+        return catalog.aliases().entries().stream()
+                .filter(entry -> Wildcards.matches(pattern, entry.getKey()))
+                .map(entry -> Match.through(entry.getKey(), entry.getValue()))
+                .filter(match -> !Objects.requireNonNull(match.alias()).isHidden() || seesHidden(pattern))
+                .toList();
+    }
+
+    /** As in a shell, a pattern that starts with a dot asks for hidden names. */
+    private boolean seesHidden(String pattern) {
+        return options.expandsHidden() || pattern.startsWith(".");
+    }
+}

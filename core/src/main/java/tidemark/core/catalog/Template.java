@@ -1,0 +1,181 @@
+package tidemark.core.catalog;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+import java.util.Optional;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Wildcards;
+
+/** A named {@link Blueprint} for indices yet to be created. Immutable. */
+public final class Template {
+
+    /** The three kinds, each with names of its own. */
+    public enum Kind {
+        /** All that match an index apply, in their {@code order}. */
+        LEGACY("template", "index_patterns", "order", "version", "settings", "mappings", "aliases"),
+        /** Of those that match, the one of highest {@code priority} applies, and no legacy template does. */
+        COMPOSABLE(
+                "index_template",
+                "index_patterns",
+                "priority",
+                "composed_of",
+                "ignore_missing_component_templates",
+                "template",
+                "version",
+                "_meta",
+                "deprecated"),
+        /** Applies where a composable template lists it. */
+        COMPONENT("component_template", "template", "version", "_meta", "deprecated");
+
+        private final String label;
+        private final ImmutableList<String> keys;
+
+        Kind(String label, String... keys) {
+            this.label = label;
+            this.keys = ImmutableList.copyOf(keys);
+        }
+
+        /** The word by which paths, replies and the log know this kind. */
+        public String label() {
+            return label;
+        }
+    }
+
+    private final Kind kind;
+    private final String name;
+    private final List<String> patterns;
+    private final long rank;
+    private final List<String> components;
+    private final List<String> optionalComponents;
+    private final Blueprint blueprint;
+    private final ObjectNode options = Json.object();
+    private final byte[] stored;
+
+    public Template(Kind kind, String name, JsonCursor json) {
+        if (json.has("data_stream")) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("[data_stream] is not supported: there are no data streams");
+        }
+        json.allowing(kind.keys);
+        this.kind = kind;
+        this.name = name;
+        this.patterns = strings(json, "index_patterns");
+        this.rank = json.longValue(kind == Kind.LEGACY ? "order" : "priority", 0);
+        this.components = strings(json, "composed_of");
+        this.optionalComponents = strings(json, "ignore_missing_component_templates");
+        this.blueprint = switch (kind) {
+            case LEGACY -> Blueprint.parse(json);
+            case COMPOSABLE ->
+                json.optional("template")
+                        .map(inner -> Blueprint.parse(inner.allowing(Blueprint.KEYS)))
+                        .orElse(Blueprint.EMPTY);
+            case COMPONENT -> Blueprint.parse(json.required("template").allowing(Blueprint.KEYS));
+        };
+        json.optional("priority").ifPresent(priority -> options.put("priority", rank));
+        json.optional("version").ifPresent(version -> options.put("version", version.longValue()));
+        json.optional("deprecated").ifPresent(deprecated -> options.put("deprecated", deprecated.bool()));
+        json.optional("_meta").ifPresent(JsonCursor::fields);
+        json.optional("_meta").ifPresent(meta -> options.set("_meta", meta.node()));
+        this.stored = Json.bytes(toJson(true));
+        check();
+    }
+
+    private static List<String> strings(JsonCursor json, String key) {
+        return json.optional(key).map(JsonCursor::strings).orElse(List.of());
+    }
+
+    private void check() {
+        if (kind != Kind.COMPONENT && patterns.isEmpty()) {
+            throw ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: index patterns are missing;");
+        }
+        if (kind == Kind.COMPOSABLE && rank < 0) {
+            throw ErrorType.ACTION_REQUEST_VALIDATION.exception(
+                    "Validation Failed: 1: index template priority must be >= 0;");
+        }
+        Optional<String> fault = Names.templateFault(name)
+                .map(reason -> "name " + reason)
+                .or(() -> patterns.stream()
+                        .flatMap(
+                                pattern -> Names.patternFault(pattern)
+                                        .map(reason -> "index pattern [" + pattern + "] " + reason)
+                                        .stream())
+                        .findFirst());
+        if (fault.isPresent()) {
+            throw invalid(fault.get());
+        }
+    }
+
+    public Kind kind() {
+        return kind;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    /** As a GET shows it. A PUT accepts the same. */
+    public ObjectNode toJson(boolean flatSettings) {
+        ObjectNode json = Json.object();
+        ObjectNode parts = blueprint.toJson(flatSettings);
+        if (kind == Kind.LEGACY) {
+            json.put("order", rank).setAll(options);
+            json.set("index_patterns", Json.tree(patterns));
+            return json.setAll(parts);
+        }
+        parts.removeIf(JsonNode::isEmpty);
+        if (kind == Kind.COMPOSABLE) {
+            json.set("index_patterns", Json.tree(patterns));
+            json.set("composed_of", Json.tree(components));
+        }
+        if (!optionalComponents.isEmpty()) {
+            json.set("ignore_missing_component_templates", Json.tree(optionalComponents));
+        }
+        if (kind == Kind.COMPONENT || !parts.isEmpty()) {
+            json.set("template", parts);
+        }
+        return json.setAll(options);
+    }
+
+    boolean matches(String index) {
+        return Wildcards.matchesAny(patterns, index);
+    }
+
+    boolean overlaps(Template other) {
+        return patterns.stream()
+                .anyMatch(pattern -> other.patterns.stream().anyMatch(theirs -> Wildcards.overlap(pattern, theirs)));
+    }
+
+    List<String> patterns() {
+        return patterns;
+    }
+
+    /** The {@code order} or the {@code priority}. */
+    long rank() {
+        return rank;
+    }
+
+    List<String> components() {
+        return components;
+    }
+
+    boolean requires(String component) {
+        return components.contains(component) && !optionalComponents.contains(component);
+    }
+
+    Blueprint blueprint() {
+        return blueprint;
+    }
+
+    byte[] stored() {
+        return stored;
+    }
+
+    TidemarkException invalid(String cause) {
+        return ErrorType.INVALID_INDEX_TEMPLATE.exception(
+                "index_template [" + name + "] invalid, cause [" + cause + "]");
+    }
+}

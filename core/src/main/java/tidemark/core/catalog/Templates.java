@@ -1,0 +1,161 @@
+package tidemark.core.catalog;
+
+import static tidemark.core.catalog.Template.Kind.COMPONENT;
+import static tidemark.core.catalog.Template.Kind.COMPOSABLE;
+import static tidemark.core.catalog.Template.Kind.LEGACY;
+
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Wildcards;
+
+/** The templates of all kinds, and what they give a new index. Immutable. */
+public final class Templates {
+    static final Templates NONE = new Templates(ImmutableSortedMap.of());
+
+    private final ImmutableSortedMap<String, Template> byKey;
+
+    private Templates(SortedMap<String, Template> byKey) {
+        this.byKey = ImmutableSortedMap.copyOfSorted(byKey);
+    }
+
+    static Templates of(Collection<Template> templates) {
+        return new Templates(ImmutableSortedMap.copyOf(Maps.uniqueIndex(templates, Templates::key)));
+    }
+
+    public Optional<Template> named(Template.Kind kind, String name) {
+        return Optional.ofNullable(byKey.get(key(kind, name)));
+    }
+
+    /** In the order of their names. */
+    public List<Template> matching(Template.Kind kind, Collection<String> namePatterns) {
+        return all(kind)
+                .filter(template -> Wildcards.matchesAny(namePatterns, template.name()))
+                .toList();
+    }
+
+    /** Adds the template, or replaces the one of its kind and name. */
+    public Templates with(Template template) {
+        if (template.kind() == COMPOSABLE) {
+            checkComponentsExist(template);
+            checkPriorityIsUnique(template);
+        }
+        SortedMap<String, Template> next = new TreeMap<>(byKey);
+        next.put(key(template), template);
+        return new Templates(next);
+    }
+
+    public Templates without(Collection<Template> removed) {
+        SortedMap<String, Template> next = new TreeMap<>(byKey);
+        for (Template template : removed) {
+            List<String> users = users(template)
+                    .filter(user -> user.requires(template.name()))
+                    .map(Template::name)
+                    .toList();
+            if (!users.isEmpty()) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("component templates [" + template.name()
+                        + "] cannot be removed as they are still in use by index templates " + users);
+            }
+            next.remove(key(template));
+        }
+        return new Templates(next);
+    }
+
+    /** What the templates give an index of this name. */
+    public Blueprint blueprintFor(String index) {
+        return all(COMPOSABLE)
+                .filter(template -> template.matches(index))
+                .max(Comparator.comparingLong(Template::rank))
+                .map(this::composed)
+                .orElseGet(() -> combined(all(LEGACY)
+                        .filter(template -> template.matches(index))
+                        .sorted(Comparator.comparingLong(Template::rank))));
+    }
+
+    /** Everything that new indices may get through this template: from itself, and from those that list it. */
+    public List<Blueprint> blueprintsThrough(Template template) {
+        return Stream.concat(Stream.of(template), users(template))
+                .map(this::composed)
+                .toList();
+    }
+
+    private Blueprint composed(Template template) {
+        Stream<Template> components = template.components().stream().flatMap(name -> named(COMPONENT, name).stream());
+        return combined(Stream.concat(components, Stream.of(template)));
+    }
+
+    private static Blueprint combined(Stream<Template> lowestFirst) {
+        return lowestFirst.map(Template::blueprint).reduce(Blueprint.EMPTY, Blueprint::overlaidWith);
+    }
+
+    private Stream<Template> users(Template template) {
+        return all(COMPOSABLE)
+                .filter(user ->
+                        template.kind() == COMPONENT && user.components().contains(template.name()));
+    }
+
+    private void checkComponentsExist(Template template) {
+        List<String> missing = template.components().stream()
+                .filter(name -> named(COMPONENT, name).isEmpty() && template.requires(name))
+                .toList();
+        if (!missing.isEmpty()) {
+            throw template.invalid("index template [" + template.name() + "] specifies component templates " + missing
+                    + " that do not exist");
+        }
+    }
+
+    private void checkPriorityIsUnique(Template template) {
+        List<String> rivals = all(COMPOSABLE)
+                .filter(other -> !other.name().equals(template.name()))
+                .filter(other -> other.rank() == template.rank() && other.overlaps(template))
+                .map(Template::name)
+                .toList();
+        if (!rivals.isEmpty()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("index template [" + template.name() + "] has index patterns "
+                    + template.patterns() + " matching patterns from existing templates " + rivals
+                    + " that have the same priority [" + template.rank() + "]: give it a different priority");
+        }
+    }
+
+    private Stream<Template> all(Template.Kind kind) {
+        return byKey.values().stream().filter(template -> template.kind() == kind);
+    }
+
+    SortedMap<String, byte[]> entries() {
+        return new TreeMap<>(Maps.transformValues(byKey, Template::stored));
+    }
+
+    /** The template that a catalog entry holds, without parsing it if it is one of these. */
+    Template read(String key, byte[] stored) {
+        Template known = byKey.get(key);
+        if (known != null && Arrays.equals(known.stored(), stored)) {
+            return known;
+        }
+        for (Template.Kind kind : Template.Kind.values()) {
+            String prefix = key(kind, "");
+            if (key.startsWith(prefix)) {
+                JsonCursor json = JsonCursor.of(Json.parse(stored), key, ErrorType.ILLEGAL_STATE);
+                return new Template(kind, key.substring(prefix.length()), json);
+            }
+        }
+        throw new IllegalStateException("the catalog has an entry [" + key + "] that this build cannot read");
+    }
+
+    private static String key(Template template) {
+        return key(template.kind(), template.name());
+    }
+
+    private static String key(Template.Kind kind, String name) {
+        return kind.label() + "/" + name;
+    }
+}
