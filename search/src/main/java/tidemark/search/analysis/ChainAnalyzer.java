@@ -7,7 +7,7 @@ import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.Tokenizer;
 
-/** Runs a chain that a user put together, and stops it when any step's output outgrows the text. */
+/** Runs a chain, and stops it when any step's output outgrows the text. */
 final class ChainAnalyzer extends Analyzer {
     private final Chain chain;
     private final int positionGap;
@@ -25,6 +25,15 @@ final class ChainAnalyzer extends Analyzer {
 
     Chain chain() {
         return chain;
+    }
+
+    /** False for the built-in analyzers that happen to be chains, whose steps are nobody's business. */
+    boolean hasNamedSteps() {
+        return !chain.tokenizer().name().isEmpty();
+    }
+
+    ChainAnalyzer withFirstFilters(int count) {
+        return new ChainAnalyzer(chain.withFilters(chain.filters().subList(0, count)), positionGap, offsetGap);
     }
 
     /** The text as the tokenizer would see it after the first few character filters. */
