@@ -1,7 +1,9 @@
 package tidemark.core.log;
 
 import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Source;
 import tidemark.core.write.Action;
+import tidemark.core.write.Action.Edit;
 import tidemark.core.write.Expectation;
 
 /**
@@ -10,4 +12,29 @@ import tidemark.core.write.Expectation;
  * @param definitionVersion the version of the index that the writer saw, and that a put's source was checked against
  */
 public record Operation(
-        DocumentKey key, long definitionVersion, @Nullable String routing, Action action, Expectation expectation) {}
+        DocumentKey key, long definitionVersion, @Nullable String routing, Action action, Expectation expectation) {
+
+    private static final int FIXED_FIELDS = 64;
+
+    /** About the number of bytes that it takes in a command. */
+    public int weight() {
+        return FIXED_FIELDS
+                + key.id().length()
+                + (routing == null ? 0 : routing.length())
+                + switch (action) {
+                    case Action.Put(Source source) -> source.size();
+                    case Action.Delete() -> 0;
+                    case Action.Update update -> weight(update);
+                };
+    }
+
+    private static int weight(Action.Update update) {
+        Source upsert = update.upsert();
+        return (upsert == null ? 0 : upsert.size())
+                + switch (update.edit()) {
+                    case Edit.Merge merge -> merge.partial().size();
+                    case Edit.Run run ->
+                        run.script().source().length() + run.script().params().size();
+                };
+    }
+}

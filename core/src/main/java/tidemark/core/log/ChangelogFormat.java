@@ -1,0 +1,119 @@
+package tidemark.core.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.UUID;
+import tidemark.core.json.Source;
+import tidemark.core.write.Revision;
+import tidemark.core.write.StoredDocument;
+
+/** The keys and values of the documents store, which are also the records of its changelog. */
+public final class ChangelogFormat {
+    private static final int MARKER = 'm';
+    private static final int RETIRED = 'r';
+
+    /** Everything that belongs to an index shares this tag and the index's id, so that one range holds it all. */
+    private static final int OF_INDEX = 'i';
+
+    private static final int DOCUMENT = 'd';
+    private static final int DEFINITION = 'v';
+
+    private static final int LIVE = 1;
+    private static final int TOMBSTONE = 2;
+
+    private ChangelogFormat() {}
+
+    public static byte[] indexPrefix(UUID index) {
+        return ofIndex(index).toBytes();
+    }
+
+    public static byte[] encode(Key key) {
+        Encoder out = switch (key) {
+            case DocumentKey(UUID index, int shard, String id) ->
+                ofIndex(index).tag(DOCUMENT).int32(shard).rest(id.getBytes(UTF_8));
+            case Key.DefinitionKey(UUID index, long version) ->
+                ofIndex(index).tag(DEFINITION).int64(version);
+            case Key.Retired(UUID index) -> Encoder.key(RETIRED).uuid(index);
+            case Key.Marker() -> Encoder.key(MARKER);
+        };
+        return out.toBytes();
+    }
+
+    public static Key decodeKey(byte[] bytes) {
+        Decoder in = Decoder.key(bytes);
+        int tag = in.tag();
+        return switch (tag) {
+            case OF_INDEX -> decodeKeyOf(in.uuid(), in);
+            case RETIRED -> new Key.Retired(in.uuid());
+            case MARKER -> new Key.Marker();
+            default -> throw new UnknownFormatException("a key of kind", tag);
+        };
+    }
+
+    public static byte[] encode(DocumentState state) {
+        Encoder out = switch (state) {
+            case DocumentState.Live(StoredDocument document) ->
+                start(LIVE, state.revision())
+                        .optionalString(document.routing())
+                        .rest(document.source().bytes());
+            case DocumentState.Tombstone tombstone ->
+                start(TOMBSTONE, state.revision()).int64(tombstone.expiresAt());
+        };
+        return out.toBytes();
+    }
+
+    public static DocumentState decodeDocument(byte[] bytes) {
+        Decoder in = Decoder.value(bytes);
+        int tag = in.tag();
+        Revision revision = new Revision(in.int64(), in.int64(), in.int64());
+        return switch (tag) {
+            case LIVE ->
+                new DocumentState.Live(new StoredDocument(revision, in.optionalString(), new Source(in.rest())));
+            case TOMBSTONE -> new DocumentState.Tombstone(revision, in.int64());
+            default -> throw new UnknownFormatException("a document of kind", tag);
+        };
+    }
+
+    public static byte[] encode(Definition definition) {
+        return Encoder.value().rest(definition.json()).toBytes();
+    }
+
+    public static Definition decodeDefinition(Key.DefinitionKey key, byte[] bytes) {
+        return new Definition(key.index(), key.version(), Decoder.value(bytes).rest());
+    }
+
+    public static byte[] encode(Progress progress) {
+        return Encoder.value()
+                .int64(progress.position())
+                .int64(progress.clock())
+                .int64(progress.term())
+                .int32(progress.rules())
+                .toBytes();
+    }
+
+    public static Progress decodeProgress(byte[] bytes) {
+        Decoder in = Decoder.value(bytes);
+        return new Progress(in.int64(), in.int64(), in.int64(), in.int32());
+    }
+
+    private static Encoder ofIndex(UUID index) {
+        return Encoder.key(OF_INDEX).uuid(index);
+    }
+
+    private static Key decodeKeyOf(UUID index, Decoder in) {
+        int tag = in.tag();
+        return switch (tag) {
+            case DOCUMENT -> new DocumentKey(index, in.int32(), new String(in.rest(), UTF_8));
+            case DEFINITION -> new Key.DefinitionKey(index, in.int64());
+            default -> throw new UnknownFormatException("an index entry of kind", tag);
+        };
+    }
+
+    private static Encoder start(int tag, Revision revision) {
+        return Encoder.value()
+                .tag(tag)
+                .int64(revision.version())
+                .int64(revision.seqNo())
+                .int64(revision.primaryTerm());
+    }
+}

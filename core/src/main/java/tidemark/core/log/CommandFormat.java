@@ -1,0 +1,101 @@
+package tidemark.core.log;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** The bytes of a record of the commands topic. A tag, once used, keeps its meaning for good. */
+public final class CommandFormat {
+    private static final int WRITE = 1;
+    private static final int DEFINE = 2;
+    private static final int RETIRE = 3;
+    private static final int CHANGE_CATALOG = 4;
+    private static final int TAKEOVER = 5;
+    private static final int TICK = 6;
+    private static final int BARRIER = 7;
+    private static final int PUBLISH = 8;
+
+    private CommandFormat() {}
+
+    public static byte[] encode(Envelope envelope) {
+        Encoder out = Encoder.value(64 + expectedSize(envelope.command()))
+                .uuid(envelope.id())
+                .int64(envelope.time())
+                .int64(envelope.deadline());
+        switch (envelope.command()) {
+            case Command.Write(List<Operation> operations) -> {
+                out.tag(WRITE).int32(operations.size());
+                operations.forEach(operation -> OperationFormat.encode(operation, out));
+            }
+            case Command.Define(Definition definition) ->
+                out.tag(DEFINE)
+                        .uuid(definition.index())
+                        .int64(definition.version())
+                        .bytes(definition.json());
+            case Command.Retire retire -> out.tag(RETIRE).uuid(retire.index());
+            case Command.ChangeCatalog change -> {
+                out.tag(CHANGE_CATALOG)
+                        .int64(change.expectedVersion())
+                        .int32(change.put().size());
+                change.put().forEach((name, json) -> out.string(name).bytes(json));
+                out.int32(change.remove().size());
+                change.remove().forEach(out::string);
+            }
+            case Command.Takeover takeover -> out.tag(TAKEOVER).int32(takeover.rules());
+            case Command.Tick() -> out.tag(TICK);
+            case Command.Barrier() -> out.tag(BARRIER);
+            case Command.Publish() -> out.tag(PUBLISH);
+        }
+        return out.toBytes();
+    }
+
+    public static Envelope decode(byte[] bytes) {
+        Decoder in = Decoder.value(bytes);
+        return new Envelope(in.uuid(), in.int64(), in.int64(), decodeCommand(in));
+    }
+
+    private static int expectedSize(Command command) {
+        return command instanceof Command.Write write
+                ? write.operations().stream().mapToInt(Operation::weight).sum()
+                : 0;
+    }
+
+    private static Command decodeCommand(Decoder in) {
+        int tag = in.tag();
+        return switch (tag) {
+            case WRITE -> decodeWrite(in);
+            case DEFINE -> new Command.Define(new Definition(in.uuid(), in.int64(), in.bytes()));
+            case RETIRE -> new Command.Retire(in.uuid());
+            case CHANGE_CATALOG -> decodeCatalogChange(in);
+            case TAKEOVER -> new Command.Takeover(in.int32());
+            case TICK -> new Command.Tick();
+            case BARRIER -> new Command.Barrier();
+            case PUBLISH -> new Command.Publish();
+            default -> throw new UnknownFormatException("a command of kind", tag);
+        };
+    }
+
+    private static Command decodeWrite(Decoder in) {
+        List<Operation> operations = new ArrayList<>();
+        for (int left = in.int32(); left > 0; left--) {
+            operations.add(OperationFormat.decode(in));
+        }
+        return new Command.Write(operations);
+    }
+
+    private static Command decodeCatalogChange(Decoder in) {
+        long expectedVersion = in.int64();
+        SortedMap<String, byte[]> put = new TreeMap<>();
+        for (int left = in.int32(); left > 0; left--) {
+            put.put(in.string(), in.bytes());
+        }
+        SortedSet<String> remove = new TreeSet<>();
+        for (int left = in.int32(); left > 0; left--) {
+            remove.add(in.string());
+        }
+        return new Command.ChangeCatalog(expectedVersion, put, remove);
+    }
+}

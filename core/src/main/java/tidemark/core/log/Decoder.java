@@ -1,0 +1,74 @@
+package tidemark.core.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.ByteBuffer;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/** Reads what an {@link Encoder} wrote. */
+public final class Decoder {
+    private final ByteBuffer buffer;
+
+    private Decoder(byte[] bytes) {
+        buffer = ByteBuffer.wrap(bytes);
+    }
+
+    public static Decoder key(byte[] bytes) {
+        return new Decoder(bytes);
+    }
+
+    public static Decoder value(byte[] bytes) {
+        Decoder decoder = new Decoder(bytes);
+        int format = decoder.tag();
+        if (format != Encoder.FORMAT) {
+            throw new UnknownFormatException("format version", format);
+        }
+        return decoder;
+    }
+
+    public int tag() {
+        return Byte.toUnsignedInt(buffer.get());
+    }
+
+    public boolean flag() {
+        return tag() != 0;
+    }
+
+    public int int32() {
+        return buffer.getInt();
+    }
+
+    public long int64() {
+        return buffer.getLong();
+    }
+
+    public UUID uuid() {
+        return new UUID(int64(), int64());
+    }
+
+    public byte[] bytes() {
+        return take(int32());
+    }
+
+    public String string() {
+        return new String(bytes(), UTF_8);
+    }
+
+    public @Nullable String optionalString() {
+        return flag() ? string() : null;
+    }
+
+    public byte[] rest() {
+        return take(buffer.remaining());
+    }
+
+    private byte[] take(int length) {
+        if (length < 0 || length > buffer.remaining()) {
+            throw new UnknownFormatException("a field of length", length);
+        }
+        byte[] bytes = new byte[length];
+        buffer.get(bytes);
+        return bytes;
+    }
+}

@@ -1,0 +1,21 @@
+package tidemark.core.log;
+
+import tidemark.core.write.Revision;
+import tidemark.core.write.StoredDocument;
+
+/** What the documents store holds under a {@link DocumentKey}. */
+public sealed interface DocumentState {
+    Revision revision();
+
+    record Live(StoredDocument document) implements DocumentState {
+        @Override
+        public Revision revision() {
+            return document.revision();
+        }
+    }
+
+    /** Remembers a deleted document's version until the partition's clock reaches {@code expiresAt}. */
+    record Tombstone(Revision revision, long expiresAt) implements DocumentState {
+        public static final long NEVER = Long.MAX_VALUE;
+    }
+}

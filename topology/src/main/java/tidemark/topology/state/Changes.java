@@ -1,0 +1,26 @@
+package tidemark.topology.state;
+
+/** What one command will write. Nothing reaches the real stores before {@link #apply}. */
+public final class Changes {
+    private final StagedStore documents;
+    private final StagedStore internal;
+
+    public Changes(Stores base) {
+        documents = new StagedStore(base.documents());
+        internal = new StagedStore(base.internal());
+    }
+
+    /** The stores as the command sees them: reads include its own writes. */
+    public Stores stores() {
+        return new Stores(documents, internal);
+    }
+
+    public boolean touchesDocuments() {
+        return !documents.isEmpty();
+    }
+
+    public void apply() {
+        internal.apply();
+        documents.apply();
+    }
+}

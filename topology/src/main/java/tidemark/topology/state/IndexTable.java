@@ -1,0 +1,111 @@
+package tidemark.topology.state;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.Decoder;
+import tidemark.core.log.Definition;
+import tidemark.core.log.Encoder;
+import tidemark.core.log.Key;
+
+/** What a partition knows of the indices that have shards on it, and of those that had. */
+public record IndexTable(Stores stores) {
+
+    /** The first term is the partition's when it first heard of the index, and counts as term 1 of its shards. */
+    public record Known(long definitionVersion, long firstTerm) {}
+
+    public Optional<Known> find(UUID index) {
+        return Optional.ofNullable(stores.internal().get(indexKey(index)))
+                .map(Decoder::value)
+                .map(in -> new Known(in.int64(), in.int64()));
+    }
+
+    public Definition definition(UUID index, long version) {
+        Key.DefinitionKey key = new Key.DefinitionKey(index, version);
+        return ChangelogFormat.decodeDefinition(
+                key, requireNonNull(stores.documents().get(ChangelogFormat.encode(key))));
+    }
+
+    public void define(Definition definition, long firstTerm) {
+        Key key = new Key.DefinitionKey(definition.index(), definition.version());
+        stores.documents().put(ChangelogFormat.encode(key), ChangelogFormat.encode(definition));
+        byte[] known =
+                Encoder.value().int64(definition.version()).int64(firstTerm).toBytes();
+        stores.internal().put(indexKey(definition.index()), known);
+    }
+
+    public long nextSeqNo(UUID index, int shard) {
+        byte[] stored = stores.internal().get(seqNosOf(index).int32(shard).toBytes());
+        return stored == null ? 0 : Decoder.value(stored).int64();
+    }
+
+    public void setNextSeqNo(UUID index, int shard, long next) {
+        stores.internal()
+                .put(
+                        seqNosOf(index).int32(shard).toBytes(),
+                        Encoder.value().int64(next).toBytes());
+    }
+
+    public boolean isRetired(UUID index) {
+        return stores.documents().get(ChangelogFormat.encode(new Key.Retired(index))) != null;
+    }
+
+    /** Forgets the index at once, and leaves its documents to {@link #sweepRetired}. */
+    public void retire(UUID index) {
+        stores.documents()
+                .put(
+                        ChangelogFormat.encode(new Key.Retired(index)),
+                        Encoder.value().toBytes());
+        stores.internal().put(indexKey(index), null);
+        byte[] seqNos = seqNosOf(index).toBytes();
+        for (Store.Entry entry : stores.internal().scan(seqNos, seqNos, Store.ScanLimit.NONE)) {
+            stores.internal().put(entry.key(), null);
+        }
+        resumeSweepAt(index, ChangelogFormat.indexPrefix(index));
+    }
+
+    public boolean hasRetiredEntries() {
+        return !sweeps(Store.ScanLimit.FIRST).isEmpty();
+    }
+
+    public void sweepRetired(Store.ScanLimit limit) {
+        Store.ScanLimit left = limit;
+        for (Store.Entry sweep : sweeps(limit)) {
+            Decoder key = Decoder.key(sweep.key());
+            key.tag();
+            UUID index = key.uuid();
+            byte[] from = Decoder.value(sweep.value()).rest();
+            List<Store.Entry> found = stores.documents().scan(ChangelogFormat.indexPrefix(index), from, left);
+            found.forEach(entry -> stores.documents().put(entry.key(), null));
+            long bytes = found.stream().mapToLong(entry -> entry.value().length).sum();
+            left = new Store.ScanLimit(left.entries() - found.size(), left.bytes() - bytes);
+            if (left.entries() <= 0 || left.bytes() <= 0) {
+                resumeSweepAt(index, found.getLast().key());
+                return;
+            }
+            stores.internal().put(sweep.key(), null);
+        }
+    }
+
+    private List<Store.Entry> sweeps(Store.ScanLimit limit) {
+        return stores.internal().scan(InternalKey.SWEEP.bytes(), InternalKey.SWEEP.bytes(), limit);
+    }
+
+    private void resumeSweepAt(UUID index, byte[] key) {
+        stores.internal()
+                .put(
+                        InternalKey.SWEEP.start().uuid(index).toBytes(),
+                        Encoder.value().rest(key).toBytes());
+    }
+
+    private static byte[] indexKey(UUID index) {
+        return InternalKey.INDEX.start().uuid(index).toBytes();
+    }
+
+    private static Encoder seqNosOf(UUID index) {
+        return InternalKey.SEQ_NO.start().uuid(index);
+    }
+}

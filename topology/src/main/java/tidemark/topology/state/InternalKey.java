@@ -1,0 +1,29 @@
+package tidemark.topology.state;
+
+import tidemark.core.log.Encoder;
+
+/** The kinds of entry in the internal store. A tag, once used, keeps its meaning for good. */
+enum InternalKey {
+    CATALOG_ENTRY('c'),
+    CATALOG_VERSION('v'),
+    INDEX('i'),
+    SEQ_NO('s'),
+    EXPIRY('x'),
+    EXPIRED_UP_TO('w'),
+    SWEEP('r');
+
+    private final char tag;
+
+    InternalKey(char tag) {
+        this.tag = tag;
+    }
+
+    Encoder start() {
+        return Encoder.key(tag);
+    }
+
+    /** The prefix of all keys of this kind, and the whole key where there is only one. */
+    byte[] bytes() {
+        return start().toBytes();
+    }
+}

@@ -1,0 +1,24 @@
+package tidemark.topology.state;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Bytes under keys, in the keys' unsigned order. */
+public interface Store {
+
+    record Entry(byte[] key, byte[] value) {}
+
+    byte @Nullable [] get(byte[] key);
+
+    /** Null removes the key. */
+    void put(byte[] key, byte @Nullable [] value);
+
+    /** Gives entries whose keys start with the prefix and are not below {@code from}, while the limit has room. */
+    List<Entry> scan(byte[] prefix, byte[] from, ScanLimit limit);
+
+    /** A scan stops after this many entries, or after the one that brings their values to this many bytes. */
+    record ScanLimit(int entries, long bytes) {
+        public static final ScanLimit NONE = new ScanLimit(Integer.MAX_VALUE, Long.MAX_VALUE);
+        public static final ScanLimit FIRST = new ScanLimit(1, Long.MAX_VALUE);
+    }
+}
