@@ -99,6 +99,8 @@ final class ContextCollector implements FieldVisitor {
         ImmutableSetMultimap<String, String> contexts = builder.build();
         if (contexts.isEmpty()) {
             refuse(field, "Contexts are mandatory");
+        } else if (contexts.values().stream().anyMatch(Suggestion.RESERVED::matchesAnyOf)) {
+            refuse(field, "A context holds a reserved control character");
         } else if (receiver != null) {
             receiver.value(field, new Suggestion(suggestion.input(), suggestion.weight(), contexts));
         }

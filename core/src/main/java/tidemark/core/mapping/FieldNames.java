@@ -20,6 +20,9 @@ final class FieldNames {
             "_nested_path",
             "_doc_count");
 
+    /** A name is itself indexed as a term, in {@code _ignored} and elsewhere. */
+    private static final int LONGEST = 10_000;
+
     private FieldNames() {}
 
     static String join(String parent, String name) {
@@ -41,6 +44,13 @@ final class FieldNames {
 
     static boolean isMetadata(String fullName) {
         return METADATA.contains(fullName);
+    }
+
+    static void checkLength(String fullName) {
+        if (fullName.length() > LONGEST) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "a field's whole name may have at most " + LONGEST + " characters");
+        }
     }
 
     static void check(String name, ErrorType refusal) {

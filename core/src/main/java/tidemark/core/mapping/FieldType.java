@@ -1,10 +1,12 @@
 package tidemark.core.mapping;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableList;
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.time.Instant;
+import java.util.Base64;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.time.DateFormat;
@@ -33,6 +35,7 @@ public sealed interface FieldType {
      * {@code text}, {@code search_as_you_type} and the sub-fields of that. Values are Strings.
      *
      * @param termVector as the mapping spells it, such as {@code with_positions_offsets}
+     * @param positionIncrementGap null to use the analyzer's
      * @param shingleSize how many words in a row make one term
      * @param prefixes whether the beginnings of each term are indexed too
      */
@@ -40,7 +43,7 @@ public sealed interface FieldType {
             Analyzers analyzers,
             Postings postings,
             String termVector,
-            int positionIncrementGap,
+            @Nullable Integer positionIncrementGap,
             boolean fielddata,
             int shingleSize,
             boolean prefixes)
@@ -122,7 +125,15 @@ public sealed interface FieldType {
     }
 
     /** Values are byte arrays. */
-    record Binary() implements FieldType {}
+    record Binary() implements FieldType {
+        public static byte[] parse(String base64) {
+            try {
+                return Base64.getDecoder().decode(CharMatcher.whitespace().removeFrom(base64));
+            } catch (IllegalArgumentException e) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("a binary value must be in Base64: " + e.getMessage());
+            }
+        }
+    }
 
     /** {@code geo_point}. Values are GeoPoints. */
     record Point(boolean ignoreAltitude) implements FieldType {}

@@ -48,16 +48,15 @@ import tidemark.core.time.DateFormat;
 
 /** The table of field types, with the parameters and defaults of each. */
 final class FieldTypes {
-    private static final int DEFAULT_GAP = 100;
+
     private static final ImmutableMap<String, TypeDefinition> TYPES = Maps.uniqueIndex(
             List.of(
                     analyzed("text")
                             .with(DOC_VALUES, false)
-                            .with(POSITION_INCREMENT_GAP, DEFAULT_GAP)
                             .with(FIELDDATA, false)
                             .with(EAGER_GLOBAL_ORDINALS, false)
                             .with(INDEX_PHRASES, false)
-                            .taking(INDEX_PREFIXES),
+                            .taking(POSITION_INCREMENT_GAP, INDEX_PREFIXES),
                     analyzed("search_as_you_type").showing(DOC_VALUES, false).showing(MAX_SHINGLE_SIZE, 3),
                     exact("keyword", FieldTypes::keyword)
                             .with(INDEX_OPTIONS, "docs")
@@ -150,7 +149,9 @@ final class FieldTypes {
                 analyzers(field),
                 postings(field),
                 field.required("term_vector").string(),
-                field.integer("position_increment_gap", DEFAULT_GAP),
+                field.optional("position_increment_gap")
+                        .map(JsonCursor::integer)
+                        .orElse(null),
                 field.bool("fielddata", false),
                 1,
                 false);

@@ -101,7 +101,8 @@ enum Parameter {
                         "with_positions_payloads",
                         "with_positions_offsets_payloads");
             case SIMILARITY -> oneOf(value, "BM25", "boolean");
-            case POSITION_INCREMENT_GAP, IGNORE_ABOVE -> between(value, 0, Integer.MAX_VALUE);
+            case POSITION_INCREMENT_GAP -> between(value, 0, 1_000_000);
+            case IGNORE_ABOVE -> between(value, 0, Integer.MAX_VALUE);
             case MAX_INPUT_LENGTH -> between(value, 1, Integer.MAX_VALUE);
             case MAX_SHINGLE_SIZE -> between(value, 2, 4);
             case SCALING_FACTOR -> positive(value);

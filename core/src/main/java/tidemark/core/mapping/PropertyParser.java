@@ -27,6 +27,7 @@ enum PropertyParser {
         if (FieldNames.isMetadata(name)) {
             throw definition.error("Field [" + name + "] is a metadata field and cannot be defined in [properties]");
         }
+        FieldNames.checkLength(name);
         if (!definition.node().isObject()) {
             throw definition.error("Expected map for property [" + name + "] but got [" + definition.node() + "]");
         }

@@ -9,12 +9,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.NullNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
-import java.util.Base64;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
@@ -110,7 +108,7 @@ final class ValueReader {
             case FieldType.Date date -> date.toLong(date.format().parse(dateText(json)));
             case FieldType.Bool bool -> FieldType.Bool.parse(json.getText());
             case FieldType.Ip ip -> FieldType.Ip.parse(json.getText());
-            case FieldType.Binary binary -> binary(json.getText());
+            case FieldType.Binary binary -> FieldType.Binary.parse(json.getText());
             case FieldType.Point point -> throw new IllegalStateException("points are read as trees");
             case FieldType.Completion completion -> throw new IllegalStateException("suggestions are read as trees");
         };
@@ -235,14 +233,6 @@ final class ValueReader {
         return json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT
                 ? NumberKind.parseForRounding(json.getText()).toPlainString()
                 : json.getText();
-    }
-
-    private static byte[] binary(String base64) {
-        try {
-            return Base64.getDecoder().decode(CharMatcher.whitespace().removeFrom(base64));
-        } catch (IllegalArgumentException e) {
-            throw ErrorType.ILLEGAL_ARGUMENT.exception("a binary value must be in Base64: " + e.getMessage());
-        }
     }
 
     /** Leaves the parser on a plain value, which copies and other sub-fields may yet read. */

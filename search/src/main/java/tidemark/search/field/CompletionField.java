@@ -1,0 +1,107 @@
+package tidemark.search.field;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.document.Field;
+import org.apache.lucene.search.suggest.document.CompletionAnalyzer;
+import org.apache.lucene.search.suggest.document.ContextSuggestField;
+import org.apache.lucene.search.suggest.document.SuggestField;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.mapping.CompletionContext;
+import tidemark.core.mapping.FieldType;
+import tidemark.core.mapping.Suggestion;
+import tidemark.search.analysis.AnalyzerUse;
+import tidemark.search.analysis.IndexAnalyzers;
+
+/** A {@code completion}, indexed for Lucene's {@code suggest.document} queries under {@link #luceneName}. */
+public final class CompletionField extends SearchField {
+    private static final char FIRST_CONTEXT = 'a';
+
+    private final FieldType.Completion type;
+    private final String luceneName;
+    private final CompletionAnalyzer indexAnalyzer;
+    private final CompletionAnalyzer searchAnalyzer;
+
+    CompletionField(FieldTraits traits, FieldType.Completion type, IndexAnalyzers analyzers) {
+        super(traits);
+        this.type = type;
+        this.luceneName = traits.name() + LuceneNames.COMPLETION_SUFFIX;
+        FieldAnalyzers named = new FieldAnalyzers(type.analyzers(), analyzers);
+        this.indexAnalyzer = completing(named.index(AnalyzerUse.COMPLETION_INDEX), type);
+        this.searchAnalyzer = completing(named.search(AnalyzerUse.COMPLETION_SEARCH), type);
+    }
+
+    @Override
+    public String luceneName() {
+        return luceneName;
+    }
+
+    public CompletionAnalyzer indexAnalyzer() {
+        return indexAnalyzer;
+    }
+
+    public CompletionAnalyzer searchAnalyzer() {
+        return searchAnalyzer;
+    }
+
+    /** If there are any, every suggestion is a {@code ContextSuggestField}. */
+    public List<CompletionContext> contexts() {
+        return type.contexts();
+    }
+
+    /** How Lucene knows a category or geohash: behind one character that tells which context it belongs to. */
+    public String contextKey(CompletionContext context, String value) {
+        return (char) (FIRST_CONTEXT + contexts().indexOf(context)) + value;
+    }
+
+    /** The name of the context, and the value, that a {@link #contextKey} was made of. */
+    public Map.Entry<String, String> contextOf(String key) {
+        return Map.entry(contexts().get(key.charAt(0) - FIRST_CONTEXT).name(), key.substring(1));
+    }
+
+    @Override
+    public UnaryOperator<Object> sourceFormat(@Nullable String format) {
+        refuseFormat(format);
+        return value -> ((Suggestion) value).input();
+    }
+
+    @Override
+    void index(Object value, Document document, IgnoredFields ignored) {
+        Suggestion suggestion = (Suggestion) value;
+        if (ignored.admitsGap(name(), indexAnalyzer.getPositionIncrementGap(luceneName))) {
+            document.add(contexts().isEmpty() ? plain(suggestion, ignored) : inContexts(suggestion, ignored));
+        }
+    }
+
+    private Field plain(Suggestion suggestion, IgnoredFields ignored) {
+        String field = name();
+        return new SuggestField(luceneName, suggestion.input(), suggestion.weight()) {
+            @Override
+            public TokenStream tokenStream(Analyzer writers, @Nullable TokenStream reuse) {
+                return TokenGuard.around(super.tokenStream(indexAnalyzer, null), null, field, ignored);
+            }
+        };
+    }
+
+    private Field inContexts(Suggestion suggestion, IgnoredFields ignored) {
+        String field = name();
+        CharSequence[] keys = contexts().stream()
+                .flatMap(context ->
+                        suggestion.contexts().get(context.name()).stream().map(value -> contextKey(context, value)))
+                .toArray(CharSequence[]::new);
+        return new ContextSuggestField(luceneName, suggestion.input(), suggestion.weight(), keys) {
+            @Override
+            public TokenStream tokenStream(Analyzer writers, @Nullable TokenStream reuse) {
+                return TokenGuard.around(super.tokenStream(indexAnalyzer, null), null, field, ignored);
+            }
+        };
+    }
+
+    private static CompletionAnalyzer completing(Analyzer analyzer, FieldType.Completion type) {
+        return new CompletionAnalyzer(analyzer, type.preserveSeparators(), type.preservePositionIncrements());
+    }
+}

@@ -1,0 +1,87 @@
+package tidemark.search.field;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.document.SortedNumericDocValuesField;
+import org.apache.lucene.document.StoredField;
+import org.apache.lucene.util.BytesRef;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.mapping.FieldMapping;
+import tidemark.core.mapping.FieldType;
+import tidemark.core.mapping.FieldVisitor;
+import tidemark.core.write.StoredDocument;
+
+/** Gathers the Lucene documents of one source: each nested object after those inside it, and the root last. */
+final class DocumentBuilder implements FieldVisitor {
+    private final Map<String, SearchField> fields;
+    private final BytesRef id;
+    private final IgnoredFields ignored = new IgnoredFields();
+    private final List<Document> finished = new ArrayList<>(1);
+    private Open current = new Open("", new Document(), null);
+
+    private record Open(
+            String path, Document document, @Nullable Open parent) {}
+
+    DocumentBuilder(Map<String, SearchField> fields, String id) {
+        this.fields = fields;
+        this.id = new BytesRef(id);
+    }
+
+    @Override
+    public void value(FieldMapping mapped, Object value) {
+        SearchField field = Objects.requireNonNull(fields.get(mapped.name()));
+        Open target = current;
+        // A copy may be bound for an enclosing object.
+        while (target.parent() != null && !target.path().equals(field.nestedPath())) {
+            target = target.parent();
+        }
+        field.index(value, target.document(), ignored);
+        if (!field.showsItsPresence()) {
+            target.document().add(SingleTerm.of(LuceneNames.FIELD_NAMES, new BytesRef(field.name())));
+        }
+    }
+
+    @Override
+    public void ignored(String field) {
+        ignored.add(field);
+    }
+
+    @Override
+    public void enterNested(String path) {
+        current = new Open(path, new Document(), current);
+        current.document().add(SingleTerm.of(LuceneNames.ID, id));
+        current.document().add(SingleTerm.of(LuceneNames.NESTED_PATH, new BytesRef(path)));
+    }
+
+    @Override
+    public void leaveNested() {
+        finished.add(current.document());
+        current = Objects.requireNonNull(current.parent());
+    }
+
+    List<Document> finish(StoredDocument stored) {
+        Document root = current.document();
+        root.add(SingleTerm.stored(LuceneNames.ID, id));
+        root.add(new SortedNumericDocValuesField(
+                LuceneNames.SEQ_NO, stored.revision().seqNo()));
+        root.add(new StoredField(LuceneNames.REVISION, StoredHit.encode(stored.revision())));
+        if (stored.routing() != null) {
+            addRouting(root, new BytesRef(stored.routing()));
+        }
+        root.add(new StoredField(LuceneNames.SOURCE, stored.source().bytes()));
+        root.add(ignored.asField());
+        finished.add(root);
+        return finished;
+    }
+
+    private void addRouting(Document root, BytesRef routing) {
+        if (routing.length <= FieldType.Keyword.MAX_BYTES) {
+            root.add(SingleTerm.stored(LuceneNames.ROUTING, routing));
+        } else {
+            ignored.add(LuceneNames.ROUTING);
+        }
+    }
+}

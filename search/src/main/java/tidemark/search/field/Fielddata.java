@@ -1,0 +1,45 @@
+package tidemark.search.field;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.primitives.Ints;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.SortedSetDocValues;
+
+/**
+ * Caches {@link SegmentOrdinals} within a tenth of the heap. Safe for many threads. A segment's entries go when the
+ * segment is closed.
+ */
+final class Fielddata {
+    private final long maxBytes = Runtime.getRuntime().maxMemory() / 10;
+    private final Cache<Key, SegmentOrdinals> cache = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumWeight(maxBytes)
+            .weigher((Key key, SegmentOrdinals ordinals) -> Ints.saturatedCast(ordinals.bytes()))
+            .build();
+
+    interface Loader {
+        SegmentOrdinals load(LeafReader segment, long maxBytes) throws IOException;
+    }
+
+    private record Key(IndexReader.CacheKey segment, String field) {}
+
+    SortedSetDocValues ordinals(LeafReader segment, String field, Loader loader) throws IOException {
+        IndexReader.CacheHelper core = segment.getCoreCacheHelper();
+        if (core == null) {
+            return loader.load(segment, maxBytes).iterator();
+        }
+        return cache.get(new Key(core.getKey(), field), key -> {
+                    core.addClosedListener(closed -> cache.invalidate(key));
+                    try {
+                        return loader.load(segment, maxBytes);
+                    } catch (IOException e) {
+                        throw new UncheckedIOException(e);
+                    }
+                })
+                .iterator();
+    }
+}

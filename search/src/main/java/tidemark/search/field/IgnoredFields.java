@@ -1,0 +1,81 @@
+package tidemark.search.field;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import org.apache.lucene.document.Field;
+import org.apache.lucene.document.StoredValue;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexableFieldType;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Json;
+
+/**
+ * The {@code _ignored} of one document. Analysis adds to it while Lucene indexes the document, so its Lucene field
+ * must come last, and reads the names only when Lucene gets there.
+ */
+final class IgnoredFields {
+    private static final IndexableFieldType TYPE = LuceneTypes.term(true);
+    private static final StoredValue NONE = new StoredValue("");
+    /** Leaves half of the positions that Lucene can count to the tokens. */
+    private static final long MAX_GAPS = IndexWriter.MAX_POSITION / 2;
+
+    private final Set<String> names = new TreeSet<>();
+    private long gaps;
+
+    static List<String> decode(String stored) {
+        return stored.isEmpty()
+                ? List.of()
+                : Json.parse(stored).valueStream().map(JsonNode::asText).toList();
+    }
+
+    void add(String field) {
+        names.add(field);
+    }
+
+    /** Whether positions remain for one more text value and the gap after it. If not, the field is ignored. */
+    boolean admitsGap(String field, int gap) {
+        if (gaps + gap > MAX_GAPS) {
+            add(field);
+            return false;
+        }
+        gaps += gap;
+        return true;
+    }
+
+    Field asField() {
+        return new Field(LuceneNames.IGNORED, "", TYPE) {
+            @Override
+            public TokenStream tokenStream(Analyzer unused, @Nullable TokenStream reuse) {
+                Names tokens = reuse instanceof Names earlier ? earlier : new Names();
+                tokens.remaining = names.iterator();
+                return tokens;
+            }
+
+            @Override
+            public StoredValue storedValue() {
+                return names.isEmpty() ? NONE : new StoredValue(Json.tree(names).toString());
+            }
+        };
+    }
+
+    private static final class Names extends TokenStream {
+        private final CharTermAttribute term = addAttribute(CharTermAttribute.class);
+        private Iterator<String> remaining = List.<String>of().iterator();
+
+        @Override
+        public boolean incrementToken() {
+            if (!remaining.hasNext()) {
+                return false;
+            }
+            clearAttributes();
+            term.append(remaining.next());
+            return true;
+        }
+    }
+}

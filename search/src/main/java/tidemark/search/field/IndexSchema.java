@@ -1,0 +1,174 @@
+package tidemark.search.field;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.codecs.Codec;
+import org.apache.lucene.codecs.PostingsFormat;
+import org.apache.lucene.codecs.lucene104.Lucene104Codec;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.FieldExistsQuery;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.TermQuery;
+import org.apache.lucene.search.join.BitSetProducer;
+import org.apache.lucene.search.join.QueryBitSetProducer;
+import org.apache.lucene.search.similarities.BM25Similarity;
+import org.apache.lucene.search.similarities.BooleanSimilarity;
+import org.apache.lucene.search.similarities.PerFieldSimilarityWrapper;
+import org.apache.lucene.search.similarities.Similarity;
+import org.apache.lucene.search.suggest.document.Completion104PostingsFormat;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.json.Wildcards;
+import tidemark.core.mapping.DocumentParser;
+import tidemark.core.mapping.FieldType;
+import tidemark.core.mapping.Mapping;
+import tidemark.core.mapping.MappingOptions;
+import tidemark.core.write.StoredDocument;
+import tidemark.search.analysis.AnalyzerUse;
+import tidemark.search.analysis.IndexAnalyzers;
+
+/** One version of an index, as Lucene must see it. Immutable, and safe for many threads. */
+public final class IndexSchema {
+    private static final Query ROOTS = new FieldExistsQuery(LuceneNames.SEQ_NO);
+    private static final Similarity BM25 = new BM25Similarity();
+    private static final Similarity BOOLEAN = new BooleanSimilarity();
+
+    private final IndexMetadata metadata;
+    private final MappingOptions options;
+    private final IndexAnalyzers analyzers;
+    /** By every name that finds one: its own, or an alias. */
+    private final ImmutableMap<String, SearchField> fields;
+
+    private final ImmutableMap<String, SearchField> metadataFields;
+    private final ImmutableMap<String, BitSetProducer> scopes;
+    private final Similarity similarity;
+
+    IndexSchema(IndexMetadata metadata, IndexAnalyzers analyzers, Fielddata fielddata) {
+        this.metadata = metadata;
+        this.options = metadata.settings().mappingOptions();
+        this.analyzers = analyzers;
+        SearchFields factory = new SearchFields(analyzers, fielddata);
+        this.fields = factory.mapped(metadata.mapping());
+        this.metadataFields = factory.metadata(metadata.name());
+        this.scopes = Stream.concat(Stream.of(""), metadata.mapping().nestedPaths().stream())
+                .collect(ImmutableMap.toImmutableMap(path -> path, path -> new QueryBitSetProducer(scopeFilter(path))));
+        this.similarity = similarityOf(fields.values());
+    }
+
+    /** Refuses an index whose analysis settings are wrong, or whose mapping names an analyzer that they lack. */
+    public static void validate(IndexMetadata metadata) {
+        new SearchFields(IndexSchemas.analyzersOf(metadata.settings()), new Fielddata()).mapped(metadata.mapping());
+    }
+
+    /** For every writer. It does not depend on the mapping, so a writer may outlive many. */
+    public static Codec codec() {
+        PostingsFormat completion = new Completion104PostingsFormat();
+        return new Lucene104Codec() {
+            @Override
+            public PostingsFormat getPostingsFormatForField(String field) {
+                return field.endsWith(LuceneNames.COMPLETION_SUFFIX)
+                        ? completion
+                        : super.getPostingsFormatForField(field);
+            }
+        };
+    }
+
+    /** Finds a document's root and all its nested objects. */
+    public static Term idTerm(String id) {
+        return new Term(LuceneNames.ID, id);
+    }
+
+    /** The Lucene documents of one level: the objects of a nested path, or for the empty path the roots. */
+    public static Query scopeFilter(String nestedPath) {
+        return nestedPath.isEmpty() ? ROOTS : new TermQuery(new Term(LuceneNames.NESTED_PATH, nestedPath));
+    }
+
+    /** {@link #scopeFilter} as bits, cached for each segment, which block joins need. */
+    public BitSetProducer scopeBits(String nestedPath) {
+        return Objects.requireNonNull(scopes.get(nestedPath), nestedPath);
+    }
+
+    /** Whether some Lucene documents may be nested objects, which a search for roots must filter out. */
+    public boolean hasNested() {
+        return scopes.size() > 1;
+    }
+
+    public IndexMetadata metadata() {
+        return metadata;
+    }
+
+    public Mapping mapping() {
+        return metadata.mapping();
+    }
+
+    public IndexAnalyzers analyzers() {
+        return analyzers;
+    }
+
+    /** For searchers. Writers need none: Lucene's default computes the same norms. */
+    public Similarity similarity() {
+        return similarity;
+    }
+
+    /** A mapped field, the target of an alias, or {@code _id _index _routing _ignored _seq_no}. */
+    public Optional<SearchField> field(String name) {
+        return Optional.ofNullable(fields.getOrDefault(name, metadataFields.get(name)));
+    }
+
+    /** The mapped fields and aliases whose names match a pattern with {@code *}, in alphabetical order. */
+    public Map<String, SearchField> fieldsMatching(String pattern) {
+        return ImmutableMap.copyOf(Maps.filterKeys(fields, name -> Wildcards.matches(pattern, name)));
+    }
+
+    public Map<String, SearchField> metadataFields() {
+        return metadataFields;
+    }
+
+    /** The Lucene documents of an accepted document, to be added as one block. Refuses nothing. */
+    public List<Document> documents(String id, StoredDocument document) {
+        DocumentBuilder builder = new DocumentBuilder(fields, id);
+        DocumentParser.visit(mapping(), options, document.source(), builder);
+        return builder.finish(document);
+    }
+
+    /** The analyzer that indexes a field. A writer must ask it for the gaps between a field's values. */
+    public Analyzer indexAnalyzer(String luceneField) {
+        boolean completion = luceneField.endsWith(LuceneNames.COMPLETION_SUFFIX);
+        int end = luceneField.length() - (completion ? LuceneNames.COMPLETION_SUFFIX.length() : 0);
+        return switch (fields.get(luceneField.substring(0, end))) {
+            case TextField text -> text.indexAnalyzer();
+            case CompletionField suggestions -> suggestions.indexAnalyzer();
+            case KeywordField keyword -> keyword.wholeValueAnalyzer(analyzers);
+            case null, default -> analyzers.analyzer(IndexAnalyzers.DEFAULT, AnalyzerUse.INDEX);
+        };
+    }
+
+    private static Similarity similarityOf(Collection<SearchField> fields) {
+        Set<String> unranked = fields.stream()
+                .filter(field -> switch (field.type()) {
+                    case FieldType.Text text -> text.postings().booleanSimilarity();
+                    case FieldType.Keyword keyword -> keyword.postings().booleanSimilarity();
+                    default -> false;
+                })
+                .map(SearchField::name)
+                .collect(ImmutableSet.toImmutableSet());
+        if (unranked.isEmpty()) {
+            return BM25;
+        }
+        return new PerFieldSimilarityWrapper() {
+            @Override
+            public Similarity get(String field) {
+                return unranked.contains(field) ? BOOLEAN : BM25;
+            }
+        };
+    }
+}

@@ -1,0 +1,59 @@
+package tidemark.search.field;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import java.time.Duration;
+import java.util.UUID;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexSettings;
+import tidemark.search.analysis.AnalysisLimits;
+import tidemark.search.analysis.IndexAnalyzers;
+
+/**
+ * One node's cache of schemas. Safe for many threads, and needs no closing. Ask it only about versions that the
+ * catalog has committed, since it knows an index by its id and version alone.
+ */
+public final class IndexSchemas {
+    private static final int MAX_SCHEMAS = 2000;
+    private static final Duration IDLE_TIME = Duration.ofMinutes(5);
+
+    private final Fielddata fielddata = new Fielddata();
+    private final Cache<Version, IndexSchema> schemas = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .maximumSize(MAX_SCHEMAS)
+            .expireAfterAccess(IDLE_TIME)
+            .build();
+    /** Versions of an index, and indices without analysis settings, share their analyzers while any is in use. */
+    private final Cache<JsonNode, IndexAnalyzers> analyzers =
+            Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
+
+    private record Version(UUID index, long version) {}
+
+    public IndexSchema of(IndexMetadata metadata) {
+        Version wanted = new Version(metadata.uuid(), metadata.version());
+        IndexSchema known = schemas.getIfPresent(wanted);
+        if (known != null) {
+            return known;
+        }
+        // The one before may still serve a lagging indexer; anything older is rebuilt if it is asked for after all.
+        schemas.asMap()
+                .keySet()
+                .removeIf(old -> old.index().equals(wanted.index()) && old.version() < wanted.version() - 1);
+        return schemas.get(wanted, version -> {
+            IndexSettings settings = metadata.settings();
+            return new IndexSchema(
+                    metadata, analyzers.get(settings.analysis(), unused -> analyzersOf(settings)), fielddata);
+        });
+    }
+
+    /** Drops what is cached for a deleted index. */
+    public void forget(UUID index) {
+        schemas.asMap().keySet().removeIf(version -> version.index().equals(index));
+    }
+
+    static IndexAnalyzers analyzersOf(IndexSettings settings) {
+        return IndexAnalyzers.of(
+                settings.analysis(), new AnalysisLimits(settings.maxNgramDiff(), settings.maxShingleDiff()));
+    }
+}

@@ -1,0 +1,111 @@
+package tidemark.search.field;
+
+import com.google.common.primitives.Longs;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
+import java.text.ParsePosition;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Locale;
+import tidemark.core.error.ErrorType;
+import tidemark.core.mapping.FieldType;
+import tidemark.core.mapping.NumberKind;
+import tidemark.core.time.DateMath;
+
+/** Shows and reads the values of a {@link NumericField}. Not for sharing between threads. */
+public sealed interface NumericFormat {
+
+    /** A Long or a Double in the plain format, and a String in any other. */
+    Object show(long value);
+
+    default Object show(double value) {
+        return show((long) value);
+    }
+
+    /**
+     * Reads a bound, a {@code missing} value or a {@code search_after} value: a Long if it is whole, else a Double.
+     *
+     * @param roundUp whether a date that names a period stands for its end
+     */
+    Number read(String text, Instant now, boolean roundUp);
+
+    record Plain() implements NumericFormat {
+        @Override
+        public Object show(long value) {
+            return value;
+        }
+
+        @Override
+        public Object show(double value) {
+            return value;
+        }
+
+        @Override
+        public Number read(String text, Instant now, boolean roundUp) {
+            Long whole = Longs.tryParse(text);
+            if (whole != null) {
+                return whole;
+            }
+            return NumberKind.parseDouble(text);
+        }
+    }
+
+    record Decimal(DecimalFormat pattern) implements NumericFormat {
+        static Decimal of(String pattern) {
+            try {
+                return new Decimal(new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT)));
+            } catch (IllegalArgumentException e) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("Invalid format: [" + pattern + "]: " + e.getMessage());
+            }
+        }
+
+        @Override
+        public Object show(long value) {
+            return pattern.format(value);
+        }
+
+        @Override
+        public Object show(double value) {
+            return pattern.format(value);
+        }
+
+        @Override
+        public Number read(String text, Instant now, boolean roundUp) {
+            ParsePosition position = new ParsePosition(0);
+            Number number = pattern.parse(text, position);
+            return number != null && position.getIndex() == text.length()
+                    ? number
+                    : new Plain().read(text, now, roundUp);
+        }
+    }
+
+    /** For counts of milliseconds, or of nanoseconds, as the type says. */
+    record Dates(FieldType.Date type, ZoneId zone) implements NumericFormat {
+        @Override
+        public Object show(long value) {
+            return type.format().print(type.toInstant(value), zone);
+        }
+
+        @Override
+        public Number read(String text, Instant now, boolean roundUp) {
+            return type.toLong(DateMath.resolve(text, type.format(), now, zone, roundUp));
+        }
+
+        /** The same format for milliseconds, which aggregations use on either kind of date. */
+        public Dates inMillis() {
+            return new Dates(new FieldType.Date(type.format(), false), zone);
+        }
+    }
+
+    record Booleans() implements NumericFormat {
+        @Override
+        public Object show(long value) {
+            return Boolean.toString(value != 0);
+        }
+
+        @Override
+        public Number read(String text, Instant now, boolean roundUp) {
+            return text.equals("1") || (!text.equals("0") && FieldType.Bool.parse(text)) ? 1L : 0L;
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package tidemark.search.field;
+
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.util.NumericUtils;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.mapping.FieldType;
+import tidemark.core.mapping.NumberKind;
+
+/**
+ * A {@code double}, {@code float}, {@code half_float} or {@code scaled_float}. The last two are rounded to their
+ * precision, and then kept as a float and a double.
+ */
+public final class RealField extends NumericField {
+    private final FieldType.Numeric type;
+    private final String luceneName;
+
+    RealField(FieldTraits traits, FieldType.Numeric type) {
+        super(traits, type.kind() == NumberKind.FLOAT || type.kind() == NumberKind.HALF_FLOAT);
+        this.type = type;
+        this.luceneName = type.guessed() ? traits.name() + LuceneNames.DOUBLE_SUFFIX : traits.name();
+    }
+
+    @Override
+    public String luceneName() {
+        return luceneName;
+    }
+
+    @Override
+    public boolean isWhole() {
+        return false;
+    }
+
+    @Override
+    public double toDouble(long code) {
+        return narrow() ? NumericUtils.sortableIntToFloat((int) code) : NumericUtils.sortableLongToDouble(code);
+    }
+
+    @Override
+    public Query termQuery(String value, DateOptions dates) {
+        long code = codeOf(held(parse(value)));
+        return codesBetween(code, code);
+    }
+
+    @Override
+    public Query termsQuery(List<String> values, DateOptions dates) {
+        return codesAmong(
+                values.stream().mapToLong(value -> codeOf(held(parse(value)))).toArray());
+    }
+
+    @Override
+    public Query rangeQuery(Bounds bounds, DateOptions dates) {
+        return codesBetween(
+                bounds.lower() == null
+                        ? codeOf(Double.NEGATIVE_INFINITY)
+                        : boundCode(bounds.lower()) + (bounds.includeLower() ? 0 : 1),
+                bounds.upper() == null
+                        ? codeOf(Double.POSITIVE_INFINITY)
+                        : boundCode(bounds.upper()) - (bounds.includeUpper() ? 0 : 1));
+    }
+
+    @Override
+    public UnaryOperator<Object> sourceFormat(@Nullable String format) {
+        refuseFormat(format);
+        return value -> narrow() ? (Object) (float) held((Double) value) : (Object) held((Double) value);
+    }
+
+    @Override
+    void index(Object value, Document document, IgnoredFields ignored) {
+        indexCode(luceneName, codeOf(held((Double) value)), document);
+    }
+
+    /** A bound is rounded as values are, so that 0.1 finds the float 0.1; but not to a scaled float's steps. */
+    private long boundCode(String bound) {
+        return codeOf(narrow() ? held(parse(bound)) : parse(bound));
+    }
+
+    private double held(double value) {
+        return switch (type.kind()) {
+            case HALF_FLOAT -> Float.float16ToFloat(Float.floatToFloat16((float) value));
+            case SCALED_FLOAT -> (double) Math.round(value * type.scalingFactor()) / type.scalingFactor();
+            default -> value;
+        };
+    }
+
+    private long codeOf(double value) {
+        return narrow() ? NumericUtils.floatToSortableInt((float) value) : NumericUtils.doubleToSortableLong(value);
+    }
+
+    private double parse(String text) {
+        double value = NumberKind.parseDouble(text);
+        if (Double.isNaN(value)) {
+            throw unsupported("the value [NaN]");
+        }
+        return value;
+    }
+}

@@ -1,0 +1,161 @@
+package tidemark.search.field;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.BooleanClause;
+import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.ConstantScoreQuery;
+import org.apache.lucene.search.FieldExistsQuery;
+import org.apache.lucene.search.IndexOrDocValuesQuery;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.SortField;
+import org.apache.lucene.search.TermQuery;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.mapping.FieldType;
+
+/**
+ * A field as searches see it, with its Lucene encoding hidden. Immutable. Values from a request arrive as the text
+ * they were written with, and what a field cannot do is refused with a reason.
+ */
+public abstract sealed class SearchField permits NumericField, BytesField, GeoPointField, CompletionField {
+    private final FieldTraits traits;
+
+    SearchField(FieldTraits traits) {
+        this.traits = traits;
+    }
+
+    /** The field's own name, even when it was reached through an alias. */
+    public final String name() {
+        return traits.name();
+    }
+
+    public String luceneName() {
+        return name();
+    }
+
+    public final String typeName() {
+        return traits.typeName();
+    }
+
+    public final FieldType type() {
+        return traits.type();
+    }
+
+    /** The innermost nested object that holds the field; empty at the root. */
+    public final String nestedPath() {
+        return traits.nestedPath();
+    }
+
+    public final boolean indexed() {
+        return traits.indexed();
+    }
+
+    public final boolean hasDocValues() {
+        return traits.docValues();
+    }
+
+    /** Doc values serve queries too, though slowly. */
+    public boolean searchable() {
+        return indexed() || hasDocValues();
+    }
+
+    /** Whether sorts and aggregations can read it. */
+    public boolean aggregatable() {
+        return hasDocValues();
+    }
+
+    public Query termQuery(String value, DateOptions dates) {
+        throw unsupported("term queries");
+    }
+
+    /** Matches any of the values, with a constant score. */
+    public Query termsQuery(List<String> values, DateOptions dates) {
+        return anyOf(values.stream().map(value -> termQuery(value, dates)).toList());
+    }
+
+    public Query rangeQuery(Bounds bounds, DateOptions dates) {
+        throw unsupported("range queries");
+    }
+
+    public Query existsQuery() {
+        return showsItsPresence()
+                ? new FieldExistsQuery(luceneName())
+                : new ConstantScoreQuery(new TermQuery(new Term(LuceneNames.FIELD_NAMES, name())));
+    }
+
+    /**
+     * Lucene's own sort, which can skip documents. Its values are Integers, Longs, Floats, Doubles or BytesRefs.
+     *
+     * @param byLargest whether a document's largest value stands for it, not its smallest
+     * @param missingLargest whether a document without a value counts as larger than all others, not smaller
+     */
+    public SortField sortField(boolean reverse, boolean byLargest, boolean missingLargest) {
+        throw unsupported("sorting");
+    }
+
+    /** A document's values as {@code docvalue_fields} shows them. */
+    public List<Object> docValues(LeafReader segment, int doc, @Nullable String format) throws IOException {
+        throw unsupported("doc values");
+    }
+
+    /** Shows the values of {@link DocumentParser#values} as {@code fields} and {@code stored_fields} do. */
+    public UnaryOperator<Object> sourceFormat(@Nullable String format) {
+        refuseFormat(format);
+        return value -> value;
+    }
+
+    public final void requireSearchable() {
+        if (!searchable()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("Cannot search on field [" + name() + "] since it is not indexed"
+                    + (type() instanceof FieldType.Text ? "." : " nor has doc values."));
+        }
+    }
+
+    public void requireAggregatable() {
+        if (!aggregatable()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("Can't load fielddata on [" + name()
+                    + "] because fielddata is unsupported on fields of type [" + typeName()
+                    + "]. Use doc values instead.");
+        }
+    }
+
+    /** Adds one value, of the class that the type names. Each must get the same Lucene structures as every other. */
+    abstract void index(Object value, Document document, IgnoredFields ignored);
+
+    boolean showsItsPresence() {
+        return hasDocValues();
+    }
+
+    /** The query for whichever structures the field has; with both, Lucene picks the cheaper for each segment. */
+    final Query byIndexOrDocValues(Supplier<Query> byIndex, Supplier<Query> byDocValues) {
+        requireSearchable();
+        if (indexed() && hasDocValues()) {
+            return new IndexOrDocValuesQuery(byIndex.get(), byDocValues.get());
+        }
+        return indexed() ? byIndex.get() : byDocValues.get();
+    }
+
+    final void refuseFormat(@Nullable String format) {
+        if (format != null) {
+            throw unsupported("custom formats");
+        }
+    }
+
+    final TidemarkException unsupported(String what) {
+        return ErrorType.ILLEGAL_ARGUMENT.exception(
+                "Field [" + name() + "] of type [" + typeName() + "] does not support " + what);
+    }
+
+    static Query anyOf(List<Query> queries) {
+        BooleanQuery.Builder any = new BooleanQuery.Builder();
+        queries.forEach(query -> any.add(query, BooleanClause.Occur.SHOULD));
+        return new ConstantScoreQuery(any.build());
+    }
+}

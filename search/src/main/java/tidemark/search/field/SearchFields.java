@@ -1,0 +1,63 @@
+package tidemark.search.field;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Maps;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.lucene.analysis.Analyzer;
+import tidemark.core.mapping.FieldType;
+import tidemark.core.mapping.Mapping;
+import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.Property;
+import tidemark.search.analysis.AnalyzerUse;
+import tidemark.search.analysis.IndexAnalyzers;
+
+/** Makes the {@link SearchField} for each type of field. */
+record SearchFields(IndexAnalyzers analyzers, Fielddata fielddata) {
+    private static final FieldType.Keyword PLAIN_KEYWORD = new FieldType.Keyword(
+            Integer.MAX_VALUE, null, false, new FieldType.Postings(FieldType.IndexOptions.DOCS, false, false));
+    private static final FieldType.Numeric PLAIN_LONG = new FieldType.Numeric(NumberKind.LONG, 1, false);
+
+    /** By their names and aliases, in alphabetical order. */
+    ImmutableMap<String, SearchField> mapped(Mapping mapping) {
+        Map<String, SearchField> byOwnName = new HashMap<>();
+        ImmutableMap.Builder<String, SearchField> fields = ImmutableMap.builder();
+        for (Property property : mapping.properties()) {
+            mapping.field(property.name())
+                    .map(field -> byOwnName.computeIfAbsent(field.name(), name -> of(FieldTraits.of(field, mapping))))
+                    .ifPresent(field -> fields.put(property.name(), field));
+        }
+        return fields.buildOrThrow();
+    }
+
+    ImmutableMap<String, SearchField> metadata(String index) {
+        Analyzer whole = analyzers.analyzer("keyword", AnalyzerUse.SEARCH);
+        List<SearchField> fields = List.of(
+                of(keyword(LuceneNames.ID)),
+                of(keyword(LuceneNames.IGNORED)),
+                new IndexNameField(keyword(LuceneNames.INDEX), index, whole, fielddata),
+                of(keyword(LuceneNames.ROUTING)),
+                of(FieldTraits.metadata(LuceneNames.SEQ_NO, PLAIN_LONG, false, true)));
+        return Maps.uniqueIndex(fields, SearchField::name);
+    }
+
+    private SearchField of(FieldTraits traits) {
+        return switch (traits.type()) {
+            case FieldType.Text text -> new TextField(traits, text, analyzers, fielddata);
+            case FieldType.Keyword keyword -> new KeywordField(traits, keyword, analyzers, fielddata);
+            case FieldType.Numeric number ->
+                number.kind().isWhole() ? new WholeField(traits, number) : new RealField(traits, number);
+            case FieldType.Date date -> new DateField(traits, date);
+            case FieldType.Bool bool -> new BooleanField(traits);
+            case FieldType.Ip ip -> new IpField(traits);
+            case FieldType.Binary binary -> new BinaryField(traits);
+            case FieldType.Point point -> new GeoPointField(traits);
+            case FieldType.Completion completion -> new CompletionField(traits, completion, analyzers);
+        };
+    }
+
+    private static FieldTraits keyword(String name) {
+        return FieldTraits.metadata(name, PLAIN_KEYWORD, true, false);
+    }
+}
