@@ -16,6 +16,7 @@ import org.apache.lucene.analysis.path.ReversePathHierarchyTokenizer;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import org.apache.lucene.analysis.standard.StandardTokenizer;
 import org.apache.lucene.index.IndexWriter;
+import tidemark.search.analysis.chinese.Chinese;
 
 /** The table of tokenizers. */
 final class Tokenizers {
@@ -38,8 +39,9 @@ final class Tokenizers {
                 entry("PathHierarchy", Tokenizers::pathHierarchy),
                 entry("uax_url_email", Tokenizers::urlsAndEmails),
                 entry("smartcn_tokenizer", options -> HMMChineseTokenizer::new),
-                entry("ik_max_word", options -> HMMChineseTokenizer::new),
-                entry("ik_smart", options -> HMMChineseTokenizer::new));
+                entry("chinese", options -> Chinese::tokenizer),
+                entry("ik_max_word", options -> Chinese::tokenizer),
+                entry("ik_smart", options -> Chinese::tokenizer));
     }
 
     private static Supplier<Tokenizer> standard(Options options) {

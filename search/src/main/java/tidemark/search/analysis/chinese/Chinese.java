@@ -2,11 +2,13 @@ package tidemark.search.analysis.chinese;
 
 import com.google.common.collect.Iterators;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntUnaryOperator;
 import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.Tokenizer;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.Query;
 
@@ -26,6 +28,15 @@ public final class Chinese {
         return new Searching();
     }
 
+    /** Gives pieces alone too, as filters such as synonyms cannot work on stacked tokens. */
+    public static Tokenizer tokenizer() {
+        return new StackTokenizer(Chinese::pieces);
+    }
+
+    private static Iterator<List<Token>> pieces(String text) {
+        return Iterators.transform(Pieces.words(text), piece -> List.of(Token.of(piece)));
+    }
+
     private static List<Token> stack(Piece piece, Pieces following) {
         List<Token> tokens = new ArrayList<>();
         tokens.add(Token.of(piece));
@@ -40,7 +51,7 @@ public final class Chinese {
 
     private static final class Searching extends StackAnalyzer implements MatchShape {
         Searching() {
-            super(text -> Iterators.transform(Pieces.words(text), piece -> List.of(Token.of(piece))));
+            super(Chinese::pieces);
         }
 
         @Override
