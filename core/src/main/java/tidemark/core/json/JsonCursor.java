@@ -172,6 +172,10 @@ public final class JsonCursor {
         return type.getEnumConstants()[position];
     }
 
+    public <E extends Enum<E>> E oneOf(String key, E fallback) {
+        return has(key) ? required(key).oneOf(fallback.getDeclaringClass()) : fallback;
+    }
+
     public String string(String key, String fallback) {
         return has(key) ? required(key).string() : fallback;
     }

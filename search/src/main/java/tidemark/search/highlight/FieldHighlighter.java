@@ -1,0 +1,98 @@
+package tidemark.search.highlight;
+
+import java.io.IOException;
+import java.text.BreakIterator;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.lucene.search.Query;
+import tidemark.core.error.ErrorType;
+import tidemark.core.mapping.FieldMapping;
+import tidemark.core.mapping.FieldType;
+import tidemark.search.query.QueryContext;
+
+/** Highlights one field of one shard's hits. For one thread. */
+final class FieldHighlighter {
+    private final FieldMapping field;
+    private final Style style;
+    private final QueryContext context;
+    private final List<MarkFinder> finders;
+    private final Fragments fragments;
+
+    /** @param leaves as {@link Leaves#of} gives them */
+    FieldHighlighter(FieldMapping field, Style style, Query leaves, QueryContext context) {
+        this.field = field;
+        this.style = style;
+        this.context = context;
+        this.finders = Stream.concat(
+                        Stream.of(field),
+                        style.matchedFields().stream().flatMap(name -> context.schema().mapping().field(name).stream()))
+                .map(FieldMapping::name)
+                .distinct()
+                .map(name ->
+                        new MarkFinder(name, context.schema().indexAnalyzer(name), leaves, style.requireFieldMatch()))
+                .toList();
+        this.fragments = switch (style.type()) {
+            case UNIFIED -> new UnifiedFragments(style, field.type() instanceof FieldType.Keyword);
+            case PLAIN ->
+                new PlainFragments(
+                        style,
+                        field.name(),
+                        context.schema().indexAnalyzer(field.name()),
+                        style.fragmenter() == Style.Fragmenter.SPAN
+                                && finders.getFirst().hasPhrases());
+        };
+    }
+
+    FieldMapping field() {
+        return field;
+    }
+
+    List<String> highlight(List<String> values) throws IOException {
+        List<Fragment> marked = new ArrayList<>();
+        int room = analyzedLength(values);
+        for (String value : values) {
+            List<Mark> marks = new ArrayList<>();
+            boolean indexed =
+                    !(field.type() instanceof FieldType.Keyword keyword) || value.length() <= keyword.ignoreAbove();
+            for (int i = 0; indexed && room > 0 && i < finders.size(); i++) {
+                marks.addAll(finders.get(i).marksIn(upTo(room, value)));
+            }
+            marked.add(Fragment.whole(value, Mark.merged(marks)));
+            room = Math.max(0, room - value.length());
+        }
+        if (marked.stream().anyMatch(value -> !value.marks().isEmpty())) {
+            return fragments.best(marked);
+        }
+        Optional<String> first =
+                values.stream().filter(value -> !value.isEmpty()).findFirst();
+        String opening = style.noMatchSize() > 0 && first.isPresent() ? fragments.opening(first.get()) : "";
+        return opening.isEmpty() ? List.of() : List.of(opening);
+    }
+
+    /** The value up to the end of the word at an offset, so that half a word is not taken for a whole one. */
+    private static String upTo(int offset, String value) {
+        if (offset >= value.length()) {
+            return value;
+        }
+        int longestWord = 255;
+        String near = value.substring(0, (int) Math.min(value.length(), (long) offset + longestWord));
+        BreakIterator words = BreakIterator.getWordInstance(Locale.ROOT);
+        words.setText(near);
+        return near.substring(0, words.following(offset - 1));
+    }
+
+    private int analyzedLength(List<String> values) {
+        int limit = context.schema().metadata().settings().maxHighlightOffset();
+        long length = values.stream().mapToLong(String::length).sum();
+        if (length > limit && style.maxAnalyzedOffset().isEmpty()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("The length [" + length + "] of field [" + field.name()
+                    + "] exceeds the [index.highlight.max_analyzed_offset] limit [" + limit + "]. To avoid this error,"
+                    + " set the query parameter [max_analyzed_offset] to a value less than index setting [" + limit
+                    + "] and this will tolerate long field values by truncating them.");
+        }
+        return Math.min(limit, style.maxAnalyzedOffset().orElse(limit));
+    }
+}

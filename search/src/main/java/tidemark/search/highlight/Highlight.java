@@ -1,0 +1,62 @@
+package tidemark.search.highlight;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.lucene.search.Query;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.FieldType;
+import tidemark.search.query.QueryContext;
+
+/** The {@code highlight} part of a search: which fields, and how. Immutable, and tied to no index. */
+public final class Highlight {
+    private final Map<String, Style> styles;
+
+    private Highlight(Map<String, Style> styles) {
+        this.styles = styles;
+    }
+
+    public static Highlight parse(JsonCursor request) {
+        ObjectNode shared = Json.object();
+        request.fields().forEach((key, value) -> shared.set(key, value.node()));
+        shared.remove("fields");
+        Style usual = Style.parse(JsonCursor.of(shared, "highlight", ErrorType.X_CONTENT_PARSE));
+        Map<String, Style> styles = new LinkedHashMap<>();
+        for (JsonCursor group :
+                request.optional("fields").map(JsonCursor::oneOrMany).orElse(List.of())) {
+            group.fields().forEach((pattern, own) -> {
+                ObjectNode options = Json.object().setAll(shared);
+                own.fields().forEach((key, value) -> options.set(key, value.node()));
+                styles.put(
+                        pattern,
+                        own.node().isEmpty()
+                                ? usual
+                                : Style.parse(JsonCursor.of(options, pattern, ErrorType.X_CONTENT_PARSE)));
+            });
+        }
+        return new Highlight(styles);
+    }
+
+    /** Gets ready for the hits of a query on one shard. Only text and keyword fields are highlighted. */
+    public Highlighter prepare(Query query, QueryContext context) {
+        Query leaves = Leaves.of(query);
+        Map<String, FieldHighlighter> fields = new LinkedHashMap<>();
+        styles.forEach((pattern, style) -> {
+            Query sought = style.query()
+                    .map(clause -> Leaves.of(clause.toQuery(context)))
+                    .orElse(leaves);
+            for (String name : context.schema().fieldsMatching(pattern).keySet()) {
+                context.schema()
+                        .mapping()
+                        .field(name)
+                        .filter(field ->
+                                field.type() instanceof FieldType.Text || field.type() instanceof FieldType.Keyword)
+                        .ifPresent(field -> fields.put(name, new FieldHighlighter(field, style, sought, context)));
+            }
+        });
+        return new Highlighter(fields);
+    }
+}

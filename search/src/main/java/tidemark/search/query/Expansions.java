@@ -1,0 +1,48 @@
+package tidemark.search.query;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.apache.lucene.util.BytesRef;
+
+/**
+ * The terms that fuzzy and phrase-prefix queries were expanded to. Each keeps only its best few, and a shard alone
+ * would keep terms that the whole index would not. So shards report their choices, and if {@link #merge merging} them
+ * drops any, the search is run again with the merged ones. Plain data.
+ */
+public record Expansions(Map<Key, List<Candidate>> chosen) {
+    public static final Expansions NONE = new Expansions(Map.of());
+
+    private static final Comparator<Candidate> BEST_FIRST = Comparator.comparingDouble(Candidate::similarity)
+            .reversed()
+            .thenComparing(candidate -> new BytesRef(candidate.term()));
+
+    /** One pattern on one index, and how many terms it may stand for. */
+    public record Key(String index, String pattern, int limit) {}
+
+    public record Candidate(String term, float similarity) {}
+
+    /** What one shard would have chosen had it held the terms of all. */
+    public static Expansions merge(List<Expansions> shards) {
+        Map<Key, SortedSet<Candidate>> all = new HashMap<>();
+        for (Expansions shard : shards) {
+            shard.chosen.forEach((key, candidates) -> all.computeIfAbsent(key, unused -> new TreeSet<>(BEST_FIRST))
+                    .addAll(candidates));
+        }
+        Map<Key, List<Candidate>> best = new HashMap<>();
+        all.forEach((key, candidates) ->
+                best.put(key, candidates.stream().limit(key.limit()).toList()));
+        return new Expansions(best);
+    }
+
+    /** Whether a shard that made the given choices used only terms that these hold too. */
+    public boolean covers(Expansions shard) {
+        return shard.chosen.entrySet().stream()
+                .allMatch(choice -> Set.copyOf(chosen.getOrDefault(choice.getKey(), List.of()))
+                        .containsAll(choice.getValue()));
+    }
+}

@@ -1,0 +1,35 @@
+package tidemark.search.query;
+
+import java.util.Optional;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.FuzzyQuery;
+import org.apache.lucene.search.Query;
+import tidemark.core.json.JsonCursor;
+
+/** How a term is expanded to those spelled like it. Queries differ in what they call these options. */
+record FuzzyOptions(int prefixLength, int maxExpansions, boolean transpositions, Optional<Rewrite> rewrite) {
+
+    /**
+     * @param limitsPrefix what stands before {@code prefix_length} and {@code max_expansions}
+     * @param methodPrefix what stands before {@code transpositions} and {@code rewrite}
+     */
+    static FuzzyOptions parse(JsonCursor options, String limitsPrefix, String methodPrefix) {
+        return new FuzzyOptions(
+                Options.atLeast(0, options, limitsPrefix + "prefix_length", 0),
+                Options.atLeast(1, options, limitsPrefix + "max_expansions", FuzzyQuery.defaultMaxExpansions),
+                options.bool(methodPrefix + "transpositions", true),
+                Rewrite.parse(options, methodPrefix + "rewrite"));
+    }
+
+    Query near(Term term, Fuzziness fuzziness, QueryContext context) {
+        context.checkPatternLength("fuzzy", term.text());
+        int edits = fuzziness.editsFor(term.text());
+        String description =
+                term + "~" + edits + " prefix_length=" + prefixLength + " transpositions=" + transpositions;
+        return rewrite.orElse(new Rewrite(Rewrite.Kind.TOP_TERMS_BLENDED_FREQS, maxExpansions))
+                .apply(
+                        context,
+                        description,
+                        method -> new FuzzyQuery(term, edits, prefixLength, maxExpansions, transpositions, method));
+    }
+}

@@ -1,0 +1,38 @@
+package tidemark.search.query;
+
+import java.util.List;
+import org.apache.lucene.search.Query;
+import tidemark.core.geo.DistanceUnit;
+import tidemark.core.geo.GeoPoint;
+import tidemark.core.json.JsonCursor;
+
+/** {@code geo_distance}: the points within a circle. */
+record GeoDistanceClause(String field, GeoPoint center, double meters, boolean ignoreUnmapped) implements Clause {
+
+    static Clause parse(JsonCursor options) {
+        JsonCursor field = Options.onlyField(
+                options, List.of("distance", "unit", "distance_type", "validation_method", "ignore_unmapped"));
+        // The flat approximation exists to be faster, and with an index of points it is not; both get the arc.
+        options.oneOf("distance_type", Measure.ARC);
+        double meters = DistanceUnit.named(options.string("unit", "m"))
+                .parseToMeters(options.required("distance").string());
+        if (!(meters > 0)) {
+            throw Options.invalid(options, "distance", "greater than zero");
+        }
+        return new GeoDistanceClause(
+                field.name(),
+                GeoValidation.parse(options).apply(GeoPoint.parse(field.node())),
+                meters,
+                options.bool("ignore_unmapped", false));
+    }
+
+    @Override
+    public Query toQuery(QueryContext context) {
+        return context.onPoints(field, ignoreUnmapped, points -> points.distanceQuery(center, meters));
+    }
+
+    private enum Measure {
+        ARC,
+        PLANE
+    }
+}

@@ -1,0 +1,70 @@
+package tidemark.search.query;
+
+import org.apache.lucene.search.Query;
+import tidemark.core.json.JsonCursor;
+
+/** {@code match}, {@code match_phrase} and their prefix forms: an analyzed text in one field. */
+record MatchClause(String field, String text, MatchKind kind, MatchOptions options, ZeroTerms zeroTerms)
+        implements Clause {
+
+    static Clause parse(String field, JsonCursor options) {
+        return of(
+                field,
+                MatchKind.TERMS,
+                options.allowing(
+                        "query",
+                        "analyzer",
+                        "operator",
+                        "minimum_should_match",
+                        "fuzziness",
+                        "prefix_length",
+                        "max_expansions",
+                        "fuzzy_transpositions",
+                        "fuzzy_rewrite",
+                        "lenient",
+                        "zero_terms_query",
+                        "auto_generate_synonyms_phrase_query"));
+    }
+
+    static Clause parseBoolPrefix(String field, JsonCursor options) {
+        return of(
+                field,
+                MatchKind.BOOL_PREFIX,
+                options.allowing(
+                        "query",
+                        "analyzer",
+                        "operator",
+                        "minimum_should_match",
+                        "fuzziness",
+                        "prefix_length",
+                        "max_expansions",
+                        "fuzzy_transpositions",
+                        "fuzzy_rewrite"));
+    }
+
+    static Clause parsePhrase(String field, JsonCursor options) {
+        return of(field, MatchKind.PHRASE, options.allowing("query", "analyzer", "slop", "zero_terms_query"));
+    }
+
+    static Clause parsePhrasePrefix(String field, JsonCursor options) {
+        return of(
+                field,
+                MatchKind.PHRASE_PREFIX,
+                options.allowing("query", "analyzer", "slop", "max_expansions", "zero_terms_query"));
+    }
+
+    private static Clause of(String field, MatchKind kind, JsonCursor options) {
+        return new MatchClause(
+                field, options.required("query").string(), kind, MatchOptions.parse(options), ZeroTerms.parse(options));
+    }
+
+    @Override
+    public Query toQuery(QueryContext context) {
+        options.analyzer().ifPresent(context::analyzer);
+        return context.onField(
+                field,
+                found -> new TextMatcher(options, context)
+                        .match(found, kind, text)
+                        .orElseGet(zeroTerms::query));
+    }
+}

@@ -1,0 +1,27 @@
+package tidemark.search.query;
+
+import org.apache.lucene.search.Query;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.query.lucene.Patterns;
+
+/** {@code prefix}: the terms that start with a text. */
+record PrefixClause(String field, String prefix, boolean ignoreCase, Rewrite rewrite) implements Clause {
+
+    static Clause parse(String field, JsonCursor options) {
+        options.allowing("value", "case_insensitive", "rewrite");
+        return new PrefixClause(
+                field,
+                options.required("value").string(),
+                options.bool("case_insensitive", false),
+                Rewrite.parse(options, "rewrite").orElse(Rewrite.CONSTANT));
+    }
+
+    @Override
+    public Query toQuery(QueryContext context) {
+        context.checkPatternLength("prefix", prefix);
+        return context.onField(field, found -> {
+            String start = found.normalize(prefix);
+            return found.matching("prefix", start + "*", Patterns.prefix(start, ignoreCase), rewrite);
+        });
+    }
+}

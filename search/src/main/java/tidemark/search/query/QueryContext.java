@@ -1,0 +1,200 @@
+package tidemark.search.query;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.MatchNoDocsQuery;
+import org.apache.lucene.search.MultiTermQuery;
+import org.apache.lucene.search.Query;
+import tidemark.core.catalog.IndexSettings;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Wildcards;
+import tidemark.search.analysis.AnalyzerUse;
+import tidemark.search.field.DateOptions;
+import tidemark.search.field.GeoPointField;
+import tidemark.search.field.IndexSchema;
+import tidemark.search.field.SearchField;
+import tidemark.search.query.lucene.BestTerms;
+
+/**
+ * What turning clauses into Lucene queries needs to know of one shard in one request, and what it notes on the way
+ * for later phases. For one thread.
+ */
+public final class QueryContext {
+    private final IndexSchema schema;
+    private final IndexSearcher searcher;
+    private final DateOptions dates;
+    private final Expansions agreed;
+    private final String nestedPath;
+    private final Map<String, Query> namedQueries;
+    private final Map<Expansions.Key, List<Expansions.Candidate>> expansions;
+    private final List<InnerHitsRequest> innerHits = new ArrayList<>();
+
+    public QueryContext(IndexSchema schema, IndexSearcher searcher, Instant now) {
+        this(schema, searcher, now, Expansions.NONE);
+    }
+
+    /** For a second round, with the terms that all shards together chose in the first. */
+    public QueryContext(IndexSchema schema, IndexSearcher searcher, Instant now, Expansions agreed) {
+        this.schema = schema;
+        this.searcher = searcher;
+        this.dates = DateOptions.at(now);
+        this.agreed = agreed;
+        this.nestedPath = "";
+        this.namedQueries = new LinkedHashMap<>();
+        this.expansions = new HashMap<>();
+    }
+
+    private QueryContext(QueryContext outer, String nestedPath) {
+        this.schema = outer.schema;
+        this.searcher = outer.searcher;
+        this.dates = outer.dates;
+        this.agreed = outer.agreed;
+        this.nestedPath = nestedPath;
+        this.namedQueries = outer.namedQueries;
+        this.expansions = outer.expansions;
+    }
+
+    /** The context for queries on the objects of a nested path, or on the roots if it is empty. */
+    public QueryContext within(String path) {
+        return new QueryContext(this, path);
+    }
+
+    public IndexSchema schema() {
+        return schema;
+    }
+
+    public IndexSearcher searcher() {
+        return searcher;
+    }
+
+    public Instant now() {
+        return dates.now();
+    }
+
+    /** The nested objects that queries are about here; empty at the root. */
+    public String nestedPath() {
+        return nestedPath;
+    }
+
+    /** The queries with a {@code _name} that were made so far, at any level. */
+    public Map<String, Query> namedQueries() {
+        return Collections.unmodifiableMap(namedQueries);
+    }
+
+    /** What the {@code nested} queries made so far at this level asked for. */
+    public List<InnerHitsRequest> innerHits() {
+        return List.copyOf(innerHits);
+    }
+
+    /** The terms that this shard chose by itself so far. */
+    public Expansions expansions() {
+        return new Expansions(Map.copyOf(expansions));
+    }
+
+    DateOptions dates() {
+        return dates;
+    }
+
+    IndexSettings settings() {
+        return schema.metadata().settings();
+    }
+
+    Optional<QueryField> field(String name) {
+        return schema.field(name).map(field -> new QueryField(field, this));
+    }
+
+    /** No document matches a query on a field that the mapping lacks. */
+    Query onField(String name, Function<QueryField, Query> creation) {
+        return field(name).map(creation).orElseGet(() -> new MatchNoDocsQuery("unmapped field [" + name + "]"));
+    }
+
+    /** A pattern never stands for a metadata field. */
+    List<QueryField> fields(String pattern) {
+        if (!Wildcards.isPattern(pattern)) {
+            return field(pattern).stream().toList();
+        }
+        return schema.fieldsMatching(pattern).values().stream()
+                .distinct()
+                .map(field -> new QueryField(field, this))
+                .toList();
+    }
+
+    Query onPoints(String name, boolean ignoreUnmapped, Function<GeoPointField, Query> creation) {
+        SearchField field = schema.field(name).orElse(null);
+        if (field instanceof GeoPointField points) {
+            return creation.apply(points);
+        }
+        if (field == null && ignoreUnmapped) {
+            return new MatchNoDocsQuery("unmapped field [" + name + "]");
+        }
+        throw ErrorType.QUERY_SHARD.exception(
+                field == null
+                        ? "failed to find geo field [" + name + "]"
+                        : "Field [" + name + "] is of unsupported type [" + field.typeName()
+                                + "]; expected [geo_point]");
+    }
+
+    Analyzer analyzer(String name) {
+        if (!schema.analyzers().hasAnalyzer(name)) {
+            throw ErrorType.QUERY_SHARD.exception("analyzer [" + name + "] not found");
+        }
+        return schema.analyzers().analyzer(name, AnalyzerUse.SEARCH);
+    }
+
+    void name(String name, Query query) {
+        namedQueries.put(name, query);
+    }
+
+    void request(InnerHitsRequest request) {
+        if (innerHits.stream().anyMatch(other -> other.name().equals(request.name()))) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "[inner_hits] already contains an entry for key [" + request.name() + "]");
+        }
+        innerHits.add(request);
+    }
+
+    /** @param description tells this pattern from every other on the index */
+    List<Expansions.Candidate> expand(String description, MultiTermQuery pattern, int limit) {
+        Expansions.Key key = new Expansions.Key(
+                schema.metadata().name(), description, Math.min(limit, IndexSearcher.getMaxClauseCount()));
+        List<Expansions.Candidate> settled = agreed.chosen().get(key);
+        if (settled != null) {
+            return settled;
+        }
+        if (expansions.size() >= IndexSearcher.getMaxClauseCount()) {
+            throw new IndexSearcher.TooManyClauses();
+        }
+        return expansions.computeIfAbsent(
+                key,
+                unused -> BestTerms.of(pattern, key.limit(), searcher).entrySet().stream()
+                        .map(term -> new Expansions.Candidate(term.getKey(), term.getValue()))
+                        .toList());
+    }
+
+    void checkPatternLength(String kind, String pattern) {
+        int limit = settings().maxRegexLength();
+        if (pattern.length() > limit) {
+            throw QueryFailures.limit("The length of " + kind + " [" + pattern.length()
+                    + "] used in the query has exceeded the allowed maximum of [" + limit
+                    + "]. This maximum can be set by changing the [index.max_regex_length] index level setting.");
+        }
+    }
+
+    void checkTermsCount(String kind, int count) {
+        int limit = settings().maxTermsCount();
+        if (count > limit) {
+            throw QueryFailures.limit("The number of terms [" + count + "] used in the " + kind
+                    + " Query request has exceeded the allowed maximum of [" + limit
+                    + "]. This maximum can be set by changing the [index.max_terms_count] index level setting.");
+        }
+    }
+}

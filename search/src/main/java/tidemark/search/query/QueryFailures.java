@@ -1,0 +1,43 @@
+package tidemark.search.query;
+
+import com.google.common.base.Ascii;
+import java.util.function.Supplier;
+import org.apache.lucene.search.FuzzyTermsEnum;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.util.automaton.TooComplexToDeterminizeException;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+
+/** Lucene says with exceptions of its own that a query is bad or too large. These are the user's to mend. */
+public final class QueryFailures {
+    private QueryFailures() {}
+
+    static Query refusing(Supplier<Query> creation) {
+        try {
+            return creation.get();
+        } catch (IndexSearcher.TooManyClauses e) {
+            throw tooManyClauses();
+        } catch (TooComplexToDeterminizeException | FuzzyTermsEnum.FuzzyTermsException | IllegalArgumentException e) {
+            throw cannotCreate(Ascii.truncate(String.valueOf(e.getMessage()), 500, "..."));
+        }
+    }
+
+    public static TidemarkException tooManyClauses() {
+        String reason = "maxClauseCount is set to " + IndexSearcher.getMaxClauseCount();
+        return ErrorType.QUERY_SHARD
+                .failure("failed to create query: too many clauses; " + reason)
+                .causedBy(new Failure("too_many_clauses", 400, reason))
+                .exception();
+    }
+
+    /** A query past a limit. It is thrown as Lucene would throw it, so that no lenient query takes it for a misfit. */
+    static IllegalArgumentException limit(String reason) {
+        return new IllegalArgumentException(reason);
+    }
+
+    static TidemarkException cannotCreate(String reason) {
+        return ErrorType.QUERY_SHARD.exception("failed to create query: " + reason);
+    }
+}

@@ -1,0 +1,123 @@
+package tidemark.search.query;
+
+import java.util.List;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.core.KeywordAnalyzer;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.ConstantScoreQuery;
+import org.apache.lucene.search.MultiTermQuery;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.TermQuery;
+import org.apache.lucene.util.automaton.Automaton;
+import org.apache.lucene.util.automaton.Operations;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.mapping.FieldType;
+import tidemark.search.field.DateField;
+import tidemark.search.field.IndexNameField;
+import tidemark.search.field.IpField;
+import tidemark.search.field.NumericField;
+import tidemark.search.field.SearchField;
+import tidemark.search.field.TermsField;
+import tidemark.search.field.TextField;
+import tidemark.search.query.lucene.PatternQuery;
+
+/** A field of the shard at hand, with the smallest queries on it, of which all others are made. */
+record QueryField(SearchField field, QueryContext context) {
+    /** Leaves a text whole. All fields that hold no strings share it, and so count as one group across fields. */
+    static final Analyzer UNANALYZED = new KeywordAnalyzer();
+
+    String name() {
+        return field.name();
+    }
+
+    boolean holdsTerms() {
+        return field instanceof TermsField;
+    }
+
+    boolean isText() {
+        return field instanceof TextField;
+    }
+
+    boolean isDate() {
+        return field instanceof DateField;
+    }
+
+    boolean hasPositions() {
+        return field instanceof TermsField terms && terms.hasPositions();
+    }
+
+    /** Whether a pattern of field names in a full-text query takes this one in. */
+    boolean suitsText() {
+        return field.searchable() && (holdsTerms() || field instanceof NumericField || field instanceof IpField);
+    }
+
+    Analyzer searchAnalyzer(boolean quoted) {
+        if (field instanceof TermsField terms) {
+            return quoted ? terms.searchQuoteAnalyzer() : terms.searchAnalyzer();
+        }
+        return UNANALYZED;
+    }
+
+    /** A value after a keyword's normalizer, if there is one. */
+    String normalize(String value) {
+        return field instanceof TermsField terms ? terms.term(value).utf8ToString() : value;
+    }
+
+    Query equalTo(String value) {
+        return scored(field.termQuery(value, context.dates()));
+    }
+
+    /** As {@link #equalTo}, for a term that an analyzer made and that must not be normalized again. */
+    Query analyzedTerm(String term) {
+        return hasPostings() ? scored(new TermQuery(new Term(name(), term))) : equalTo(term);
+    }
+
+    Query anyOf(List<String> values) {
+        return field.termsQuery(values, context.dates());
+    }
+
+    Query exists() {
+        return field.existsQuery();
+    }
+
+    /** A term for a query of the named kind, which needs the field's terms in the index. */
+    Term termOf(String kind, String text) {
+        if (!hasPostings()) {
+            field.requireSearchable();
+            throw cannotRun(kind, "indexed keyword and text");
+        }
+        return new Term(name(), text);
+    }
+
+    /** @param pattern what the automaton was made from, as it should be shown */
+    Query matching(String kind, String pattern, Automaton automaton, Rewrite rewrite) {
+        if (field instanceof IndexNameField index) {
+            return index.matching(name -> Operations.run(automaton, name));
+        }
+        if (!holdsTerms()) {
+            throw cannotRun(kind, "keyword and text");
+        }
+        field.requireSearchable();
+        Term shown = new Term(name(), pattern);
+        return field.indexed()
+                ? rewrite.apply(context, shown.toString(), method -> new PatternQuery(shown, automaton, method))
+                : new PatternQuery(shown, automaton, MultiTermQuery.DOC_VALUES_REWRITE);
+    }
+
+    TidemarkException cannotRun(String kind, String suitable) {
+        return ErrorType.QUERY_SHARD.exception("Can only use " + kind + " queries on " + suitable + " fields - not on ["
+                + name() + "] which is of type [" + field.typeName() + "]");
+    }
+
+    private boolean hasPostings() {
+        return holdsTerms() && field.indexed() && !(field instanceof IndexNameField);
+    }
+
+    /** A keyword matches or it does not, as in OpenSearch, unless its mapping asks for the norms that ranking uses. */
+    private Query scored(Query term) {
+        boolean unranked = field.type() instanceof FieldType.Keyword keyword
+                && !keyword.postings().norms();
+        return unranked && term instanceof TermQuery ? new ConstantScoreQuery(term) : term;
+    }
+}

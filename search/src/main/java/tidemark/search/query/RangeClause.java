@@ -1,0 +1,90 @@
+package tidemark.search.query;
+
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.lucene.search.ConstantScoreQuery;
+import org.apache.lucene.search.Query;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.FieldType;
+import tidemark.core.time.DateFormat;
+import tidemark.search.field.Bounds;
+import tidemark.search.field.DateOptions;
+
+/** {@code range}: the values between two bounds, of which either may be open. */
+record RangeClause(String field, Bounds bounds, Optional<DateFormat> format, Optional<ZoneId> timeZone, boolean numeric)
+        implements Clause {
+    private static final DateFormat EPOCH_MILLIS = DateFormat.of("epoch_millis");
+
+    static Clause parse(String field, JsonCursor options) {
+        options.allowing(
+                "gt",
+                "gte",
+                "lt",
+                "lte",
+                "from",
+                "to",
+                "include_lower",
+                "include_upper",
+                "format",
+                "time_zone",
+                "relation");
+        // On fields of single values, all relations come to the same.
+        options.oneOf("relation", Relation.INTERSECTS);
+        Optional<JsonCursor> lower = last(options, "from", "gt", "gte");
+        Optional<JsonCursor> upper = last(options, "to", "lt", "lte");
+        return new RangeClause(
+                field,
+                new Bounds(
+                        lower.map(JsonCursor::string).orElse(null),
+                        lower.map(bound -> !bound.name().equals("gt")).orElse(true)
+                                && options.bool("include_lower", true),
+                        upper.map(JsonCursor::string).orElse(null),
+                        upper.map(bound -> !bound.name().equals("lt")).orElse(true)
+                                && options.bool("include_upper", true)),
+                Options.string(options, "format").map(DateFormat::of),
+                timeZone(options),
+                Stream.concat(lower.stream(), upper.stream())
+                        .allMatch(bound -> bound.node().isNumber()));
+    }
+
+    static Optional<ZoneId> timeZone(JsonCursor options) {
+        return Options.string(options, "time_zone").map(DateFormat::zone);
+    }
+
+    /** Of several ways to give one bound, the last one written counts. */
+    private static Optional<JsonCursor> last(JsonCursor options, String... keys) {
+        return options.fields().values().stream()
+                .filter(option ->
+                        List.of(keys).contains(option.name()) && !option.node().isNull())
+                .reduce((earlier, later) -> later);
+    }
+
+    @Override
+    public Query toQuery(QueryContext context) {
+        return context.onField(field, found -> {
+            if (bounds.lower() == null && bounds.upper() == null) {
+                return new ConstantScoreQuery(found.exists());
+            }
+            // A number is milliseconds, and not a year, unless the field itself counts seconds.
+            boolean millis = numeric
+                    && found.field().type() instanceof FieldType.Date date
+                    && !date.format().pattern().contains("epoch_second");
+            return found.field()
+                    .rangeQuery(
+                            bounds,
+                            new DateOptions(
+                                    context.now(),
+                                    timeZone.orElse(ZoneOffset.UTC),
+                                    format.orElse(millis ? EPOCH_MILLIS : null)));
+        });
+    }
+
+    private enum Relation {
+        INTERSECTS,
+        CONTAINS,
+        WITHIN
+    }
+}

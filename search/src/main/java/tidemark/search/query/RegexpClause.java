@@ -1,0 +1,60 @@
+package tidemark.search.query;
+
+import java.util.Map;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.util.automaton.Operations;
+import org.apache.lucene.util.automaton.RegExp;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.query.lucene.Patterns;
+
+/**
+ * {@code regexp}: the terms that fit a regular expression in Lucene's syntax.
+ *
+ * @param workLimit the effort allowed for making the automaton deterministic
+ */
+record RegexpClause(String field, String pattern, int operators, boolean ignoreCase, int workLimit, Rewrite rewrite)
+        implements Clause {
+
+    @SuppressWarnings("deprecation") // Lucene means to drop the operator, but it is part of Elasticsearch's syntax.
+    private static final int COMPLEMENT = RegExp.DEPRECATED_COMPLEMENT;
+
+    static final int ALL_OPERATORS = RegExp.ALL | COMPLEMENT;
+
+    private static final int HIGHEST_WORK_LIMIT = 100_000;
+    private static final Map<String, Integer> FLAGS = Map.of(
+            "ALL", ALL_OPERATORS,
+            "NONE", RegExp.NONE,
+            "ANYSTRING", RegExp.ANYSTRING,
+            "COMPLEMENT", COMPLEMENT,
+            "EMPTY", RegExp.EMPTY,
+            "INTERSECTION", RegExp.INTERSECTION,
+            "INTERVAL", RegExp.INTERVAL);
+
+    static Clause parse(String field, JsonCursor options) {
+        options.allowing("value", "flags", "case_insensitive", "max_determinized_states", "rewrite");
+        return new RegexpClause(
+                field,
+                options.required("value").string(),
+                Options.flags(options, FLAGS) & ALL_OPERATORS,
+                options.bool("case_insensitive", false),
+                workLimit(options),
+                Rewrite.parse(options, "rewrite").orElse(Rewrite.CONSTANT));
+    }
+
+    static int workLimit(JsonCursor options) {
+        int asked = Options.atLeast(1, options, "max_determinized_states", Operations.DEFAULT_DETERMINIZE_WORK_LIMIT);
+        return Math.min(asked, HIGHEST_WORK_LIMIT);
+    }
+
+    @Override
+    public Query toQuery(QueryContext context) {
+        context.checkPatternLength("regex", pattern);
+        return context.onField(
+                field,
+                found -> found.matching(
+                        "regexp",
+                        "/" + pattern + "/",
+                        Patterns.regexp(pattern, operators, ignoreCase, workLimit),
+                        rewrite));
+    }
+}

@@ -1,0 +1,69 @@
+package tidemark.search.query;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Source;
+
+/**
+ * A {@code terms} query whose values stand in a document. Shards cannot fetch one, so whoever coordinates a request
+ * {@link #resolveAll resolves} its lookups first.
+ *
+ * @param path the field of that document, with dots between the levels
+ */
+public record TermsLookup(String index, String id, Optional<String> routing, String path) {
+
+    static TermsLookup parse(JsonCursor lookup) {
+        lookup.allowing("index", "id", "path", "routing");
+        return new TermsLookup(
+                lookup.required("index").string(),
+                lookup.required("id").string(),
+                Options.string(lookup, "routing"),
+                lookup.required("path").string());
+    }
+
+    /**
+     * Replaces every lookup anywhere in a request's body by its values, in place.
+     *
+     * @param documents gives the source of the document that a lookup names, if there is one
+     */
+    public static void resolveAll(JsonNode request, Function<TermsLookup, Optional<Source>> documents) {
+        if (request.get("terms") instanceof ObjectNode terms) {
+            for (Map.Entry<String, JsonNode> field : terms.properties()) {
+                // An aggregation, or a field, may be called "terms" too; neither holds both of these keys.
+                if (field.getValue().has("id") && field.getValue().has("path")) {
+                    TermsLookup lookup = parse(JsonCursor.of(field.getValue(), "terms", ErrorType.PARSING));
+                    ArrayNode values = Json.array();
+                    documents
+                            .apply(lookup)
+                            .ifPresent(source -> collect(Json.parse(source.bytes()), lookup.path, values));
+                    field.setValue(values);
+                }
+            }
+        }
+        request.forEach(child -> resolveAll(child, documents));
+    }
+
+    private static void collect(JsonNode node, String path, ArrayNode values) {
+        if (node.isArray()) {
+            node.forEach(element -> collect(element, path, values));
+        } else if (path.isEmpty() && node.isValueNode() && !node.isNull()) {
+            values.add(node);
+        } else {
+            // A key may hold dots itself.
+            for (Map.Entry<String, JsonNode> field : node.properties()) {
+                if (path.equals(field.getKey())) {
+                    collect(field.getValue(), "", values);
+                } else if (path.startsWith(field.getKey() + ".")) {
+                    collect(field.getValue(), path.substring(field.getKey().length() + 1), values);
+                }
+            }
+        }
+    }
+}

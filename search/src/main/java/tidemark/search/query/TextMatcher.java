@@ -1,0 +1,205 @@
+package tidemark.search.query;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.BoostQuery;
+import org.apache.lucene.search.MatchNoDocsQuery;
+import org.apache.lucene.search.PrefixQuery;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.SynonymQuery;
+import org.apache.lucene.search.TermQuery;
+import tidemark.core.error.TidemarkException;
+import tidemark.search.query.lucene.BlendedQuery;
+import tidemark.search.query.lucene.Combine;
+import tidemark.search.query.lucene.Outline;
+import tidemark.search.query.lucene.Phrase;
+
+/** Makes the query for a text on one field. Every full-text query comes down to this. */
+record TextMatcher(MatchOptions options, QueryContext context) {
+
+    /** Empty when analysis leaves nothing of the text. */
+    Optional<Query> match(QueryField field, MatchKind kind, String text) {
+        return leniently(() -> kind.isPhrase() ? phrase(field, kind, text) : terms(field, kind, text));
+    }
+
+    /** The terms of a text, each in whichever of the fields holds it. The fields share a search analyzer. */
+    Optional<Query> matchAcross(List<WeightedField> fields, String text, float tieBreaker) {
+        return outline(fields.getFirst().field(), text)
+                .map(outline -> Outline.mapLeaves(outline, leaf -> across(fields, leaf, tieBreaker)));
+    }
+
+    /** The terms of a text, of which the last may be the start of a longer one. It is one term unless analyzed. */
+    Optional<Query> startingWith(QueryField field, String text, boolean analyze, Rewrite rewrite) {
+        return leniently(() -> analyze && field.holdsTerms()
+                ? outline(field, text)
+                        .map(outline -> Outline.mapLeaves(
+                                outline, leaf -> exact(field, leaf), leaf -> prefix(field, leaf, rewrite)))
+                : Optional.of(new PrefixClause(field.name(), normalize(field, text), false, rewrite).toQuery(context)));
+    }
+
+    Optional<Query> near(QueryField field, String text, Fuzziness fuzziness) {
+        return leniently(() ->
+                Optional.of(options.fuzzy().near(field.termOf("fuzzy", normalize(field, text)), fuzziness, context)));
+    }
+
+    /** Folds a pattern's letters as the analyzer would, without cutting it up. */
+    String normalize(QueryField field, String text) {
+        return field.holdsTerms()
+                ? analyzer(field, false).normalize(field.name(), text).utf8ToString()
+                : text;
+    }
+
+    Optional<Query> leniently(Supplier<Optional<Query>> creation) {
+        try {
+            return creation.get();
+        } catch (TidemarkException e) {
+            if (!options.lenient()) {
+                throw e;
+            }
+            return Optional.of(new MatchNoDocsQuery(e.failure().reason()));
+        }
+    }
+
+    Analyzer analyzer(QueryField field, boolean quoted) {
+        return options.analyzer().map(context::analyzer).orElseGet(() -> field.searchAnalyzer(quoted));
+    }
+
+    private Optional<Query> outline(QueryField field, String text) {
+        return Outline.ofTerms(analyzer(field, false), field.name(), text, options.operator(), options.synonymPhrases())
+                .map(outline -> MinimumShouldMatch.apply(options.minimumShouldMatch(), outline));
+    }
+
+    private Optional<Query> terms(QueryField field, MatchKind kind, String text) {
+        if (!field.holdsTerms() && options.analyzer().isEmpty() && kind == MatchKind.TERMS) {
+            return Optional.of(term(field, text));
+        }
+        UnaryOperator<Query> whole =
+                leaf -> leaf instanceof TermQuery query && options.fuzziness().isPresent()
+                        ? term(field, query.getTerm().text())
+                        : exact(field, leaf);
+        return outline(field, text)
+                .map(outline -> kind == MatchKind.TERMS
+                        ? Outline.mapLeaves(outline, whole)
+                        : Outline.mapLeaves(outline, whole, leaf -> prefix(field, leaf, Rewrite.CONSTANT)));
+    }
+
+    private Query term(QueryField field, String value) {
+        return options.fuzziness()
+                .map(fuzziness -> options.fuzzy().near(field.termOf("fuzzy", value), fuzziness, context))
+                .orElseGet(() -> field.analyzedTerm(value));
+    }
+
+    private Query exact(QueryField field, Query leaf) {
+        return switch (leaf) {
+            case TermQuery query -> field.analyzedTerm(query.getTerm().text());
+            case SynonymQuery synonyms when field.holdsTerms() -> synonyms;
+            case SynonymQuery synonyms ->
+                field.anyOf(synonyms.getTerms().stream().map(Term::text).toList());
+            case BoostQuery boosted -> Combine.boosted(exact(field, boosted.getQuery()), boosted.getBoost());
+            default ->
+                field.hasPositions()
+                        ? leaf
+                        : Combine.allOf(Outline.terms(leaf).stream()
+                                .map(term -> field.analyzedTerm(term.text()))
+                                .toList());
+        };
+    }
+
+    private Query prefix(QueryField field, Query leaf, Rewrite rewrite) {
+        Phrase phrase = Phrase.of(field.name(), leaf);
+        if (phrase.slots().size() > 1) {
+            return field.hasPositions()
+                    ? completed(phrase).map(done -> done.toQuery(0)).orElse(MatchNoDocsQuery.INSTANCE)
+                    : exact(field, leaf);
+        }
+        return Combine.anyOf(Outline.terms(leaf).stream()
+                .map(term -> new PrefixClause(field.name(), term.text(), false, rewrite).toQuery(context))
+                .toList());
+    }
+
+    private Optional<Query> phrase(QueryField field, MatchKind kind, String text) {
+        if (kind == MatchKind.PHRASE_PREFIX && !field.isText()) {
+            throw field.cannotRun("phrase prefix", "text");
+        }
+        return Outline.ofPhrase(analyzer(field, true), field.name(), text, options.slop())
+                .map(outline -> {
+                    List<Phrase> readings = outline instanceof BooleanQuery alternatives
+                            ? alternatives.clauses().stream()
+                                    .map(clause -> Phrase.of(field.name(), clause.query()))
+                                    .toList()
+                            : List.of(Phrase.of(field.name(), outline));
+                    if (!field.hasPositions()
+                            && (readings.size() > 1
+                                    || readings.getFirst().slots().size() > 1)) {
+                        throw QueryFailures.cannotCreate("field:[" + field.name()
+                                + "] was indexed without position data; cannot run PhraseQuery");
+                    }
+                    if (kind == MatchKind.PHRASE_PREFIX) {
+                        return phrasePrefix(readings);
+                    }
+                    return readings.size() > 1 && options.slop() == 0
+                            ? Phrase.anyOf(readings, 0)
+                            : Outline.mapLeaves(outline, leaf -> exact(field, leaf));
+                });
+    }
+
+    private Query phrasePrefix(List<Phrase> readings) {
+        List<Phrase> possible = readings.stream()
+                .flatMap(reading -> completed(reading).stream())
+                .toList();
+        if (possible.isEmpty()) {
+            return new MatchNoDocsQuery("no term completes the phrase");
+        }
+        return readings.size() == 1
+                ? possible.getFirst().toQuery(options.slop())
+                : Phrase.anyOf(possible, options.slop());
+    }
+
+    /** The phrase with its last term replaced by the first few that start with it, if any do. */
+    private Optional<Phrase> completed(Phrase phrase) {
+        Set<Term> endings = new TreeSet<>();
+        for (Term start : phrase.slots().getLast().terms()) {
+            context.checkPatternLength("phrase prefix", start.text());
+            context.expand(start + "*", new PrefixQuery(start), options.fuzzy().maxExpansions())
+                    .forEach(candidate -> endings.add(new Term(phrase.field(), candidate.term())));
+        }
+        return endings.isEmpty() ? Optional.empty() : Optional.of(phrase.endingIn(List.copyOf(endings)));
+    }
+
+    private Query across(List<WeightedField> fields, Query leaf, float tieBreaker) {
+        Phrase phrase = Phrase.of(fields.getFirst().field().name(), leaf);
+        List<Query> separate = new ArrayList<>();
+        List<Query> blended = new ArrayList<>();
+        List<Term> blendedTerms = new ArrayList<>();
+        for (WeightedField weighted : fields) {
+            QueryField field = weighted.field();
+            if (phrase.slots().size() > 1) {
+                leniently(() -> Optional.of(exact(field, phrase.in(field.name()).toQuery(0))))
+                        .ifPresent(query -> separate.add(weighted.boost(query)));
+                continue;
+            }
+            for (Term term : phrase.slots().getFirst().terms()) {
+                Query query = leniently(() -> Optional.of(field.analyzedTerm(term.text())))
+                        .orElseThrow();
+                if (query instanceof TermQuery scored) {
+                    blendedTerms.add(scored.getTerm());
+                    blended.add(weighted.boost(query));
+                } else {
+                    separate.add(weighted.boost(query));
+                }
+            }
+        }
+        if (!blended.isEmpty()) {
+            separate.add(new BlendedQuery(Combine.bestOf(blended, tieBreaker), blendedTerms));
+        }
+        return Combine.bestOf(separate, tieBreaker);
+    }
+}

@@ -1,0 +1,39 @@
+package tidemark.search.query;
+
+import java.util.function.UnaryOperator;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.apache.lucene.search.Query;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.query.lucene.Patterns;
+
+/** {@code wildcard}: the terms that fit a pattern with {@code *} and {@code ?}. */
+record WildcardClause(String field, String pattern, boolean ignoreCase, Rewrite rewrite) implements Clause {
+    private static final Pattern LITERAL_RUN = Pattern.compile("(\\\\.)|[^\\\\*?]+", Pattern.DOTALL);
+
+    static Clause parse(String field, JsonCursor options) {
+        options.allowing("value", "wildcard", "case_insensitive", "rewrite");
+        return new WildcardClause(
+                field,
+                options.required(options.has("wildcard") ? "wildcard" : "value").string(),
+                options.bool("case_insensitive", false),
+                Rewrite.parse(options, "rewrite").orElse(Rewrite.CONSTANT));
+    }
+
+    /** Changes the text between a pattern's wildcards and escapes. */
+    static String mapLiterals(String pattern, UnaryOperator<String> change) {
+        return LITERAL_RUN
+                .matcher(pattern)
+                .replaceAll(run ->
+                        Matcher.quoteReplacement(run.group(1) != null ? run.group() : change.apply(run.group())));
+    }
+
+    @Override
+    public Query toQuery(QueryContext context) {
+        context.checkPatternLength("wildcard", pattern);
+        return context.onField(field, found -> {
+            String folded = mapLiterals(pattern, found::normalize);
+            return found.matching("wildcard", folded, Patterns.wildcard(folded, ignoreCase), rewrite);
+        });
+    }
+}

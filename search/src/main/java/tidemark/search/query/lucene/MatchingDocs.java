@@ -1,0 +1,47 @@
+package tidemark.search.query.lucene;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.search.Scorer;
+import org.apache.lucene.search.TwoPhaseIterator;
+import org.apache.lucene.search.Weight;
+import org.apache.lucene.util.Bits;
+import org.jspecify.annotations.Nullable;
+
+/** Tells whether a query matches documents of one segment, which must be asked about in rising order. */
+final class MatchingDocs implements Bits {
+    private final DocIdSetIterator candidates;
+    private final @Nullable TwoPhaseIterator check;
+    private final int length;
+    private int lastAsked = -1;
+    private boolean lastAnswer;
+
+    MatchingDocs(Weight query, LeafReaderContext segment) throws IOException {
+        Scorer scorer = query.scorer(segment);
+        check = scorer == null ? null : scorer.twoPhaseIterator();
+        candidates =
+                scorer == null ? DocIdSetIterator.empty() : check == null ? scorer.iterator() : check.approximation();
+        length = segment.reader().maxDoc();
+    }
+
+    @Override
+    public boolean get(int doc) {
+        if (doc != lastAsked) {
+            lastAsked = doc;
+            try {
+                int found = candidates.docID() < doc ? candidates.advance(doc) : candidates.docID();
+                lastAnswer = found == doc && (check == null || check.matches());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        return lastAnswer;
+    }
+
+    @Override
+    public int length() {
+        return length;
+    }
+}

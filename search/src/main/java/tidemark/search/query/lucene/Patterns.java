@@ -1,0 +1,78 @@
+package tidemark.search.query.lucene;
+
+import static org.apache.lucene.util.automaton.Operations.DEFAULT_DETERMINIZE_WORK_LIMIT;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.lucene.util.automaton.Automata;
+import org.apache.lucene.util.automaton.Automaton;
+import org.apache.lucene.util.automaton.Operations;
+import org.apache.lucene.util.automaton.RegExp;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles patterns over terms into automata, refusing those that would take long or grow large. */
+public final class Patterns {
+    /** The most characters of a regular expression once its counted repeats are written out. */
+    private static final int LONGEST_UNROLLED = 2_000;
+
+    private Patterns() {}
+
+    public static Automaton literal(String text, boolean ignoreCase) {
+        return ignoreCase ? Automata.makeCaseInsensitiveString(text) : Automata.makeString(text);
+    }
+
+    public static Automaton prefix(String text, boolean ignoreCase) {
+        return Operations.determinize(
+                Operations.concatenate(List.of(literal(text, ignoreCase), Automata.makeAnyString())),
+                DEFAULT_DETERMINIZE_WORK_LIMIT);
+    }
+
+    /** {@code *} is any text, {@code ?} any character, and a backslash takes the next character as it is. */
+    public static Automaton wildcard(String pattern, boolean ignoreCase) {
+        List<Automaton> parts = new ArrayList<>(List.of(Automata.makeEmptyString()));
+        int[] characters = pattern.codePoints().toArray();
+        boolean escaped = false;
+        for (int i = 0; i < characters.length; i++) {
+            int character = characters[i];
+            if (!escaped && character == '\\' && i + 1 < characters.length) {
+                escaped = true;
+                continue;
+            }
+            if (!escaped && character == '*') {
+                parts.add(Automata.makeAnyString());
+            } else if (!escaped && character == '?') {
+                parts.add(Automata.makeAnyChar());
+            } else {
+                parts.add(literal(Character.toString(character), ignoreCase));
+            }
+            escaped = false;
+        }
+        return Operations.determinize(Operations.concatenate(parts), DEFAULT_DETERMINIZE_WORK_LIMIT);
+    }
+
+    /** The syntax is given as Lucene's flags for the optional operators. */
+    public static Automaton regexp(String pattern, int syntax, boolean ignoreCase, int workLimit) {
+        RegExp expression = new RegExp(pattern, syntax, ignoreCase ? RegExp.CASE_INSENSITIVE : 0);
+        if (unrolledLength(expression) > LONGEST_UNROLLED) {
+            throw new IllegalArgumentException("the regular expression is too complex: with"
+                    + " its repeats written out it would be longer than [" + LONGEST_UNROLLED + "] characters");
+        }
+        return Operations.determinize(expression.toAutomaton(), workLimit);
+    }
+
+    /** Lucene builds the whole automaton before any limit applies, so its size has to be foreseen. */
+    private static double unrolledLength(@Nullable RegExp expression) {
+        if (expression == null) {
+            return 0;
+        }
+        double first = unrolledLength(expression.exp1);
+        double second = unrolledLength(expression.exp2);
+        return switch (expression.kind) {
+            case REGEXP_REPEAT_MIN -> first * (expression.min + 1.0);
+            case REGEXP_REPEAT_MINMAX -> first * Math.max(1, expression.max);
+            case REGEXP_INTERSECTION -> first * second;
+            case REGEXP_STRING -> Math.max(1, expression.s.length());
+            default -> Math.max(1, first + second);
+        };
+    }
+}

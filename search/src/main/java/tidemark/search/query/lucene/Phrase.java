@@ -1,0 +1,88 @@
+package tidemark.search.query.lucene;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.queries.spans.SpanNearQuery;
+import org.apache.lucene.queries.spans.SpanOrQuery;
+import org.apache.lucene.queries.spans.SpanQuery;
+import org.apache.lucene.queries.spans.SpanTermQuery;
+import org.apache.lucene.search.MultiPhraseQuery;
+import org.apache.lucene.search.PhraseQuery;
+import org.apache.lucene.search.Query;
+
+/** The terms of a phrase in one field; several at a position are alternatives. */
+public record Phrase(String field, List<Slot> slots) {
+
+    public record Slot(int position, List<Term> terms) {}
+
+    /** Takes apart what Lucene's query builder made of quoted text without multi-word synonyms. */
+    public static Phrase of(String field, Query built) {
+        List<Slot> slots = new ArrayList<>();
+        switch (built) {
+            case PhraseQuery phrase -> {
+                for (int i = 0; i < phrase.getTerms().length; i++) {
+                    slots.add(new Slot(phrase.getPositions()[i], List.of(phrase.getTerms()[i])));
+                }
+            }
+            case MultiPhraseQuery phrase -> {
+                for (int i = 0; i < phrase.getTermArrays().length; i++) {
+                    slots.add(new Slot(phrase.getPositions()[i], List.of(phrase.getTermArrays()[i])));
+                }
+            }
+            default -> slots.add(new Slot(0, Outline.terms(built)));
+        }
+        return new Phrase(field, slots);
+    }
+
+    public Phrase in(String otherField) {
+        return new Phrase(
+                otherField,
+                slots.stream()
+                        .map(slot -> new Slot(
+                                slot.position(),
+                                slot.terms().stream()
+                                        .map(term -> new Term(otherField, term.bytes()))
+                                        .toList()))
+                        .toList());
+    }
+
+    public Phrase endingIn(List<Term> terms) {
+        List<Slot> changed = new ArrayList<>(slots);
+        changed.add(new Slot(changed.removeLast().position(), terms));
+        return new Phrase(field, changed);
+    }
+
+    public Query toQuery(int slop) {
+        MultiPhraseQuery.Builder phrase = new MultiPhraseQuery.Builder().setSlop(slop);
+        slots.forEach(slot -> phrase.add(slot.terms().toArray(Term[]::new), slot.position()));
+        return phrase.build();
+    }
+
+    /** Spans score all the readings of a text alike, however many words each has. */
+    public static Query anyOf(List<Phrase> readings, int slop) {
+        return new SpanOrQuery(
+                readings.stream().map(reading -> reading.toSpan(slop)).toArray(SpanQuery[]::new));
+    }
+
+    private SpanQuery toSpan(int slop) {
+        if (slots.size() == 1) {
+            return span(slots.getFirst());
+        }
+        SpanNearQuery.Builder near = SpanNearQuery.newOrderedNearQuery(field).setSlop(slop);
+        int expected = slots.getFirst().position();
+        for (Slot slot : slots) {
+            if (slot.position() > expected) {
+                near.addGap(slot.position() - expected);
+            }
+            near.addClause(span(slot));
+            expected = slot.position() + 1;
+        }
+        return near.build();
+    }
+
+    private static SpanQuery span(Slot slot) {
+        SpanQuery[] terms = slot.terms().stream().map(SpanTermQuery::new).toArray(SpanQuery[]::new);
+        return terms.length == 1 ? terms[0] : new SpanOrQuery(terms);
+    }
+}
