@@ -1,0 +1,154 @@
+package tidemark.api.write;
+
+import static tidemark.core.shard.Pending.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Json;
+import tidemark.core.log.Answer;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.Command;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardOwners;
+
+/**
+ * Reads and changes the catalog. A change is worked out here against the version last seen, and the log accepts it only
+ * if that is still the current one, just as it does a document. Any thread may call.
+ */
+public final class CatalogService {
+    private static final Logger LOG = LoggerFactory.getLogger(CatalogService.class);
+
+    /** An entry under this prefix names the partitions that must still be told that an index is gone. */
+    private static final String RETIRING = "retiring/";
+
+    private record Snapshot(Catalog catalog, SortedMap<String, byte[]> retiring) {}
+
+    private final ShardOwners owners;
+    private final AtomicReference<Snapshot> latest =
+            new AtomicReference<>(new Snapshot(Catalog.EMPTY, ImmutableSortedMap.of()));
+
+    public CatalogService(ShardOwners owners) {
+        this.owners = owners;
+    }
+
+    /** Holds every change that was acknowledged before the call. */
+    public Catalog current() {
+        return snapshot().catalog();
+    }
+
+    /** Commits what the function makes of the catalog. It runs again if another node's change came first. */
+    @CanIgnoreReturnValue
+    public synchronized Catalog update(UnaryOperator<Catalog> change) {
+        while (true) {
+            Catalog before = current();
+            Catalog after = change.apply(before);
+            Command.ChangeCatalog difference = difference(before, after);
+            if (difference.put().isEmpty() && difference.remove().isEmpty()) {
+                return before;
+            }
+            if (commit(difference)) {
+                Catalog committed = current();
+                tellShards(before, after);
+                return committed;
+            }
+        }
+    }
+
+    /** Has the shards drop every deleted index that they may not know of, as after a crash in mid-deletion. */
+    public synchronized void finishDeletions() {
+        for (Snapshot seen = snapshot(); !seen.retiring().isEmpty(); seen = snapshot()) {
+            List<CompletableFuture<Answer>> sent = new ArrayList<>();
+            seen.retiring().forEach((key, partitions) -> {
+                Command retire = new Command.Retire(UUID.fromString(key.substring(RETIRING.length())));
+                for (JsonNode partition : Json.parse(partitions)) {
+                    sent.add(owners.submit(partition.intValue(), retire));
+                }
+            });
+            if (sent.stream().allMatch(answer -> await(answer) instanceof Answer.Applied)) {
+                SortedSet<String> done = new TreeSet<>(seen.retiring().keySet());
+                commit(new Command.ChangeCatalog(seen.catalog().version(), new TreeMap<>(), done));
+            }
+        }
+    }
+
+    private Snapshot snapshot() {
+        Snapshot known = latest.get();
+        return owners.catalogAfter(known.catalog().version())
+                .map(stored -> latest.accumulateAndGet(read(stored, known), CatalogService::newer))
+                .orElse(known);
+    }
+
+    private static Snapshot read(CatalogEntries stored, Snapshot previous) {
+        SortedMap<String, byte[]> live = Maps.filterKeys(stored.entries(), key -> !key.startsWith(RETIRING));
+        CatalogEntries entries = new CatalogEntries(stored.version(), ImmutableSortedMap.copyOfSorted(live));
+        return new Snapshot(
+                Catalog.from(entries, previous.catalog()),
+                ImmutableSortedMap.copyOfSorted(Maps.filterKeys(stored.entries(), key -> key.startsWith(RETIRING))));
+    }
+
+    private static Snapshot newer(Snapshot one, Snapshot other) {
+        return one.catalog().version() >= other.catalog().version() ? one : other;
+    }
+
+    @CanIgnoreReturnValue
+    private boolean commit(Command.ChangeCatalog change) {
+        return await(owners.submit(CatalogEntries.PARTITION, change)) instanceof Answer.Applied;
+    }
+
+    private static Command.ChangeCatalog difference(Catalog before, Catalog after) {
+        SortedMap<String, byte[]> old = before.entries();
+        SortedMap<String, byte[]> put = new TreeMap<>();
+        after.entries().forEach((key, json) -> {
+            if (!Arrays.equals(old.remove(key), json)) {
+                put.put(key, json);
+            }
+        });
+        for (IndexMetadata index : before.indices()) {
+            if (after.index(index.name())
+                    .filter(kept -> kept.uuid().equals(index.uuid()))
+                    .isEmpty()) {
+                put.put(RETIRING + index.uuid(), Json.bytes(Json.tree(partitionsOf(index))));
+            }
+        }
+        return new Command.ChangeCatalog(before.version(), put, new TreeSet<>(old.keySet()));
+    }
+
+    private void tellShards(Catalog before, Catalog after) {
+        try {
+            List<CompletableFuture<Answer>> sent = new ArrayList<>();
+            for (IndexMetadata index : after.indices()) {
+                if (!before.index(index.name()).filter(index::equals).isPresent()) {
+                    Command define = new Command.Define(index.toDefinition());
+                    partitionsOf(index).forEach(partition -> sent.add(owners.submit(partition, define)));
+                }
+            }
+            sent.forEach(answer -> await(answer));
+            finishDeletions();
+        } catch (TidemarkException e) {
+            // The change stands. A shard asks for a definition it lacks, and the next change finishes a deletion.
+            LOG.warn("Not every shard could be told of a catalog change: {}", e.getMessage());
+        }
+    }
+
+    private static List<Integer> partitionsOf(IndexMetadata index) {
+        return index.shards().stream().map(ShardId::partition).distinct().toList();
+    }
+}

@@ -1,0 +1,151 @@
+package tidemark.api.write;
+
+import static tidemark.core.shard.Pending.await;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.ObjIntConsumer;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.write.Outcome;
+import tidemark.core.write.Verdict;
+
+/**
+ * One call's writes to one partition, in order. Only one command is in flight at a time, and what the processor defers
+ * goes back to the front, so writes to one document apply in the order they were given. One thread uses it.
+ */
+final class PartitionQueue {
+    private static final int MAX_OPERATIONS = 2_000;
+    private static final int MAX_WEIGHT = 1 << 20;
+
+    /** Enough for any race with mapping changes. Only a script that invents a field on every run gets this far. */
+    private static final int MAX_RETRIES = 20;
+
+    private record Item(int position, RoutedWrite write, int retries) {}
+
+    private final int partition;
+    private final ShardOwners owners;
+    private final WriteRouter router;
+    private final ObjIntConsumer<WriteResult> results;
+    private final Deque<Item> waiting = new ArrayDeque<>();
+    private final Map<UUID, IndexMetadata> toDefine = new HashMap<>();
+
+    PartitionQueue(int partition, ShardOwners owners, WriteRouter router, ObjIntConsumer<WriteResult> results) {
+        this.partition = partition;
+        this.owners = owners;
+        this.router = router;
+        this.results = results;
+    }
+
+    int partition() {
+        return partition;
+    }
+
+    void add(int position, RoutedWrite write) {
+        waiting.add(new Item(position, write, 0));
+    }
+
+    boolean isEmpty() {
+        return waiting.isEmpty();
+    }
+
+    /** Sends the next command. Running the result waits for the answer and acts on it. */
+    Runnable send() {
+        toDefine.values().forEach(index -> await(owners.submit(partition, new Command.Define(index.toDefinition()))));
+        toDefine.clear();
+        List<Item> batch = nextBatch();
+        Command command = new Command.Write(
+                batch.stream().map(item -> item.write().operation()).toList());
+        CompletableFuture<Answer> answer = owners.submit(partition, command);
+        return () -> receive(batch, answer);
+    }
+
+    /** Gives up on the writes not yet sent, which were certainly not applied. */
+    void abandon(String why) {
+        abandon(ErrorType.UNAVAILABLE_SHARDS.failure("the write was not sent, because " + why));
+    }
+
+    void abandon(Failure failure) {
+        waiting.forEach(item -> fail(item, failure));
+        waiting.clear();
+    }
+
+    private List<Item> nextBatch() {
+        List<Item> batch = new ArrayList<>();
+        long weight = 0;
+        while (!waiting.isEmpty() && batch.size() < MAX_OPERATIONS) {
+            weight += waiting.getFirst().write().operation().weight();
+            if (weight > MAX_WEIGHT && !batch.isEmpty()) {
+                break;
+            }
+            batch.add(waiting.removeFirst());
+        }
+        return batch;
+    }
+
+    private void receive(List<Item> batch, CompletableFuture<Answer> answer) {
+        List<Verdict> verdicts;
+        try {
+            verdicts = verdictsOf(await(answer));
+        } catch (TidemarkException e) {
+            batch.forEach(item -> fail(item, e.failure()));
+            if (e.failure().is(ErrorType.OUTCOME_UNKNOWN)) {
+                // The command may yet be applied, and later writes must not overtake it.
+                abandon("the outcome of an earlier one is unknown");
+            }
+            return;
+        }
+        List<Item> again = new ArrayList<>();
+        for (int i = 0; i < batch.size(); i++) {
+            act(batch.get(i), verdicts.get(i), again);
+        }
+        again.reversed().forEach(waiting::addFirst);
+    }
+
+    private static List<Verdict> verdictsOf(Answer answer) {
+        if (answer instanceof Answer.Verdicts(List<Verdict> verdicts)) {
+            return verdicts;
+        }
+        throw ErrorType.UNAVAILABLE_SHARDS.exception("the write reached the log too late, and was not applied");
+    }
+
+    private void act(Item item, Verdict verdict, List<Item> again) {
+        RoutedWrite write = item.write();
+        try {
+            switch (verdict) {
+                case Outcome outcome -> results.accept(write.result(outcome), item.position());
+                case Verdict.Deferred() -> again.add(item);
+                case Verdict.NeedsDefinition() -> {
+                    toDefine.merge(write.index().uuid(), write.index(), (a, b) -> a.version() > b.version() ? a : b);
+                    again.add(retry(item, write));
+                }
+                case Verdict.NeedsFields needs -> again.add(retry(item, router.addFields(write, needs.document())));
+            }
+        } catch (TidemarkException e) {
+            fail(item, e.failure());
+        }
+    }
+
+    private static Item retry(Item item, RoutedWrite write) {
+        if (item.retries() == MAX_RETRIES) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "the write needed yet more new fields on each of " + MAX_RETRIES + " tries, and was not applied");
+        }
+        return new Item(item.position(), write, item.retries() + 1);
+    }
+
+    private void fail(Item item, Failure failure) {
+        results.accept(item.write().result(new Outcome.Failed(failure)), item.position());
+    }
+}

@@ -1,0 +1,90 @@
+package tidemark.api.write;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import java.util.Optional;
+import tidemark.api.indices.IndexCreation;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.DocumentTarget;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.Names;
+import tidemark.core.json.Json;
+import tidemark.core.json.Source;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.LogLimits;
+import tidemark.core.log.Operation;
+import tidemark.core.mapping.DocumentParser;
+import tidemark.core.shard.ShardId;
+import tidemark.core.write.Action;
+import tidemark.core.write.Expectation;
+
+/**
+ * The checks at the door, for the writes of one call: finds or creates each one's index, and grows the mapping to fit
+ * its document. It reads the catalog once, and again only when it changes it. One thread uses it.
+ */
+final class WriteRouter {
+    private final CatalogService catalogs;
+    private final IndexCreation creation;
+    private Catalog catalog;
+
+    WriteRouter(CatalogService catalogs, IndexCreation creation) {
+        this.catalogs = catalogs;
+        this.creation = creation;
+        this.catalog = catalogs.current();
+    }
+
+    RoutedWrite route(WriteRequest request) {
+        DocumentIds.check(request.id(), request.routing());
+        DocumentTarget target = find(catalog, request).orElseGet(() -> create(request));
+        String id = requireNonNullElseGet(request.id(), DocumentIds::generate);
+        ShardId shard = target.shardFor(id);
+        IndexMetadata index = target.index();
+        DocumentKey key = new DocumentKey(index.uuid(), shard.number(), id);
+        return new RoutedWrite(
+                index,
+                shard,
+                new Operation(key, index.version(), target.routing(), request.action(), request.expectation()));
+    }
+
+    /** Refuses a whole document that does not fit. What an update makes of one can be checked only by the processor. */
+    RoutedWrite check(RoutedWrite write) {
+        if (!(write.operation().action() instanceof Action.Put(Source source))) {
+            return write;
+        }
+        LogLimits.checkSize(source);
+        IndexMetadata index = write.index();
+        boolean needsFields =
+                DocumentParser.check(index.mapping(), index.settings().mappingOptions(), source);
+        return needsFields ? addFields(write, source) : write;
+    }
+
+    RoutedWrite addFields(RoutedWrite write, Source document) {
+        catalog = catalogs.update(current -> {
+            IndexMetadata index = sameIndex(current, write.index());
+            return current.with(index.withMapping(DocumentParser.withFieldsOf(
+                    index.mapping(), index.settings().mappingOptions(), document)));
+        });
+        return write.under(sameIndex(catalog, write.index()));
+    }
+
+    private DocumentTarget create(WriteRequest request) {
+        // An external delete must leave its tombstone even if it overtook the first write to the index.
+        if (request.action() instanceof Action.Delete && !(request.expectation() instanceof Expectation.External)) {
+            throw Names.noSuchIndex(request.target());
+        }
+        catalog = catalogs.update(current -> find(current, request).isPresent()
+                ? current
+                : creation.create(current, request.target(), Json.object()));
+        return find(catalog, request).orElseThrow(() -> Names.noSuchIndex(request.target()));
+    }
+
+    private static Optional<DocumentTarget> find(Catalog catalog, WriteRequest request) {
+        return catalog.writeTarget(request.target(), request.routing(), request.requireAlias());
+    }
+
+    private static IndexMetadata sameIndex(Catalog catalog, IndexMetadata earlier) {
+        return catalog.index(earlier.name())
+                .filter(index -> index.uuid().equals(earlier.uuid()))
+                .orElseThrow(() -> Names.noSuchIndex(earlier.name()));
+    }
+}

@@ -1,0 +1,107 @@
+package tidemark.api.write;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.ObjIntConsumer;
+import tidemark.api.indices.IndexCreation;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardIndexers;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.write.Outcome;
+
+/** Takes writes from any door to their shards. Any thread may call; a call blocks until every write has its outcome. */
+public final class WriteService {
+    private final ShardOwners owners;
+    private final CatalogService catalogs;
+    private final IndexCreation creation;
+    private final Admission admission;
+    private final IndexMaintenance maintenance;
+
+    public WriteService(ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
+        this.owners = owners;
+        this.catalogs = catalogs;
+        this.creation = new IndexCreation(owners.partitionCount());
+        this.admission = new Admission(owners, indexers);
+        this.maintenance = new IndexMaintenance(owners, indexers);
+    }
+
+    /**
+     * Gives a result for each request, in order. Each succeeds or fails alone, and those to one document apply in order.
+     *
+     * @param timeout how long to wait for a shard that cannot take writes just now
+     */
+    public List<WriteResult> write(List<WriteRequest> requests, RefreshPolicy refresh, Duration timeout) {
+        WriteResult[] results = new WriteResult[requests.size()];
+        ObjIntConsumer<WriteResult> collect = (result, position) -> results[position] = result;
+        WriteRouter router = new WriteRouter(catalogs, creation);
+        Map<Integer, PartitionQueue> queues = new TreeMap<>();
+        Map<ShardId, List<Integer>> positionsByShard = new HashMap<>();
+        for (int position = 0; position < results.length; position++) {
+            WriteRequest request = requests.get(position);
+            RoutedWrite routed = null;
+            try {
+                routed = router.route(request);
+                queues.computeIfAbsent(
+                                routed.shard().partition(),
+                                partition -> new PartitionQueue(partition, owners, router, collect))
+                        .add(position, router.check(routed));
+                if (refresh != RefreshPolicy.NONE) {
+                    positionsByShard
+                            .computeIfAbsent(routed.shard(), shard -> new ArrayList<>())
+                            .add(position);
+                }
+            } catch (TidemarkException e) {
+                Outcome refused = new Outcome.Failed(e.failure());
+                results[position] = routed == null
+                        ? new WriteResult(request.target(), request.id(), refused)
+                        : routed.result(refused);
+            }
+        }
+        drain(queues.values(), timeout);
+        refresh(positionsByShard, results);
+        return List.of(results);
+    }
+
+    /** Works in rounds of one command to each partition, so that the partitions work side by side. */
+    private void drain(Collection<PartitionQueue> queues, Duration timeout) {
+        queues.removeIf(PartitionQueue::isEmpty);
+        while (!queues.isEmpty()) {
+            List<Runnable> inFlight = new ArrayList<>();
+            for (PartitionQueue queue : queues) {
+                try {
+                    admission.await(queue.partition(), timeout);
+                    inFlight.add(queue.send());
+                } catch (TidemarkException e) {
+                    queue.abandon(e.failure());
+                }
+            }
+            inFlight.forEach(Runnable::run);
+            queues.removeIf(PartitionQueue::isEmpty);
+        }
+    }
+
+    private void refresh(Map<ShardId, List<Integer>> positionsByShard, WriteResult[] results) {
+        try {
+            maintenance.refreshShards(positionsByShard.keySet());
+        } catch (TidemarkException e) {
+            // Not the 503 itself: clients resend on that, and these writes have been applied.
+            Failure failure = ErrorType.OUTCOME_UNKNOWN
+                    .failure("the write was applied, but may not be visible to searches yet")
+                    .causedBy(e.failure());
+            positionsByShard.values().stream().flatMap(List::stream).forEach(position -> {
+                WriteResult result = results[position];
+                if (result.outcome() instanceof Outcome.Done) {
+                    results[position] = new WriteResult(result.index(), result.id(), new Outcome.Failed(failure));
+                }
+            });
+        }
+    }
+}
