@@ -1,0 +1,87 @@
+package tidemark.api.rest.documents;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.common.base.Stopwatch;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import tidemark.api.http.ErrorBodies;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.write.RefreshPolicy;
+import tidemark.api.write.WriteRequest;
+import tidemark.api.write.WriteResult;
+import tidemark.api.write.WriteService;
+import tidemark.core.json.SourceFilter;
+import tidemark.core.write.Outcome;
+
+/** Answers {@code _bulk}: parses all of it, writes what is valid, and reports on every item in its place. */
+final class Bulk {
+    private final WriteService writes;
+    private final WriteParser parser;
+    private final WriteReplies replies;
+
+    Bulk(WriteService writes, WriteParser parser, WriteReplies replies) {
+        this.writes = writes;
+        this.parser = parser;
+        this.replies = replies;
+    }
+
+    Reply answer(Request request) {
+        Stopwatch took = Stopwatch.createStarted();
+        Acknowledgement wanted = Acknowledgement.of(request.params());
+        List<BulkItem> items = new BulkParser(request, parser).parse();
+        List<WriteResult> results = write(items, wanted);
+        boolean errors = results.stream().anyMatch(result -> result.outcome() instanceof Outcome.Failed);
+        return Reply.ok(json -> {
+            json.writeStartObject();
+            json.writeBooleanField("errors", errors);
+            json.writeNumberField("took", took.elapsed().toMillis());
+            json.writeArrayFieldStart("items");
+            for (int i = 0; i < items.size(); i++) {
+                writeItem(json, items.get(i), results.get(i), wanted.refresh());
+            }
+            json.writeEndArray();
+            json.writeEndObject();
+        });
+    }
+
+    private List<WriteResult> write(List<BulkItem> items, Acknowledgement wanted) {
+        List<WriteRequest> requests = new ArrayList<>(items.size());
+        for (BulkItem item : items) {
+            if (item instanceof BulkItem.Ready ready) {
+                requests.add(ready.write().request());
+            }
+        }
+        Iterator<WriteResult> written =
+                writes.write(requests, wanted.refresh(), wanted.timeout()).iterator();
+        List<WriteResult> results = new ArrayList<>(items.size());
+        for (BulkItem item : items) {
+            results.add(item instanceof BulkItem.Refused refused ? refused.result() : written.next());
+        }
+        return results;
+    }
+
+    private void writeItem(JsonGenerator json, BulkItem item, WriteResult result, RefreshPolicy refresh)
+            throws IOException {
+        json.writeStartObject();
+        json.writeObjectFieldStart(item.verb().wireName());
+        switch (result.outcome()) {
+            case Outcome.Done done -> {
+                SourceFilter returned =
+                        item instanceof BulkItem.Ready ready ? ready.write().returned() : SourceFilter.NONE;
+                replies.writeFields(json, result, done, returned, refresh);
+                json.writeNumberField("status", WriteReplies.status(done));
+            }
+            case Outcome.Failed failed -> {
+                json.writeStringField("_index", result.index());
+                json.writeStringField("_id", result.id());
+                json.writeNumberField("status", failed.failure().status());
+                json.writeObjectField("error", ErrorBodies.plain(failed.failure()));
+            }
+        }
+        json.writeEndObject();
+        json.writeEndObject();
+    }
+}

@@ -1,0 +1,107 @@
+package tidemark.api.rest.documents;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import tidemark.api.http.Lines;
+import tidemark.api.http.Request;
+import tidemark.api.write.WriteResult;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.SourceFilter;
+import tidemark.core.write.Outcome;
+
+/**
+ * Cuts one bulk's body into items, without looking inside their documents. A bad action line fails the whole request,
+ * since nobody can then tell which lines are actions; any other mistake fails its item alone.
+ */
+final class BulkParser {
+    private static final int MAX_ITEMS = 500_000;
+
+    /** For the request, the operation, the outcome and the reply of one item. */
+    private static final int HEAP_PER_ITEM = 1024;
+
+    private static final byte[] NO_BODY = new byte[0];
+
+    private final Request request;
+    private final WriteParser writes;
+    private final Lines lines;
+    private final Options defaults;
+    private final SourceFilter returnedByDefault;
+
+    BulkParser(Request request, WriteParser writes) {
+        this.request = request;
+        this.writes = writes;
+        this.lines = new Lines(request.body(), "bulk");
+        this.defaults = request.params()::optional;
+        this.returnedByDefault = request.params().sourceFilter().orElse(SourceFilter.NONE);
+    }
+
+    List<BulkItem> parse() {
+        WriteParser.refuseUnsupported(defaults);
+        List<BulkItem> items = new ArrayList<>();
+        while (lines.advance()) {
+            if (lines.isBlank()) {
+                continue;
+            }
+            if (items.size() == MAX_ITEMS) {
+                throw ErrorType.CONTENT_TOO_LONG.exception(
+                        "a bulk may have at most [" + MAX_ITEMS + "] items; send it in parts");
+            }
+            request.reserve(HEAP_PER_ITEM);
+            items.add(item(BulkLine.parse(actionTree(), lines.number())));
+        }
+        if (items.isEmpty()) {
+            throw Conditions.invalid("no requests added");
+        }
+        return items;
+    }
+
+    private JsonNode actionTree() {
+        try {
+            return request.tree(lines.offset(), lines.length());
+        } catch (TidemarkException refusal) {
+            throw refusal.failure().is(ErrorType.X_CONTENT_PARSE)
+                    ? BulkLine.malformed(lines.number(), refusal.failure().reason())
+                    : refusal;
+        }
+    }
+
+    private BulkItem item(BulkLine line) {
+        Verb verb = line.verb();
+        Options own = line.options()::optional;
+        String target = own.optional("_index")
+                .map(JsonCursor::string)
+                .or(() -> request.optionalPath("index"))
+                .orElseThrow(() -> missing("index"));
+        String id = own.optional("_id").map(JsonCursor::string).orElse(null);
+        if (id == null && (verb == Verb.UPDATE || verb == Verb.DELETE)) {
+            throw missing("id");
+        }
+        byte[] body = verb == Verb.DELETE ? NO_BODY : nextBody(verb);
+        try {
+            if (verb == Verb.UPDATE) {
+                request.reserveTree(lines.offset(), lines.length());
+            }
+            Optional<SourceFilter> returned = own.optional("_source").map(SourceFilter::parse);
+            return new BulkItem.Ready(
+                    verb,
+                    writes.parse(verb, target, id, own.orElse(defaults), body, returned.orElse(returnedByDefault)));
+        } catch (TidemarkException refusal) {
+            return new BulkItem.Refused(verb, new WriteResult(target, id, new Outcome.Failed(refusal.failure())));
+        }
+    }
+
+    private byte[] nextBody(Verb verb) {
+        if (!lines.advance()) {
+            throw BulkLine.malformed(lines.number(), "[" + verb.wireName() + "] needs a document on the next line");
+        }
+        return lines.copy();
+    }
+
+    private TidemarkException missing(String name) {
+        return Conditions.invalid(name + " is missing on line [" + lines.number() + "]");
+    }
+}

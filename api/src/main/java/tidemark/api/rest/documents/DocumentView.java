@@ -1,0 +1,79 @@
+package tidemark.api.rest.documents;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.List;
+import java.util.Optional;
+import tidemark.api.http.Params;
+import tidemark.api.read.ReadResult;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Source;
+import tidemark.core.json.SourceFilter;
+import tidemark.core.mapping.SourceOptions;
+import tidemark.core.write.StoredDocument;
+
+/**
+ * What a read shows of its document.
+ *
+ * @param asked the request's own word on {@code _source}, if it had one
+ */
+record DocumentView(Optional<SourceFilter> asked, List<String> storedFields) {
+
+    static DocumentView of(Params params) {
+        return new DocumentView(params.sourceFilter(), params.list("stored_fields"));
+    }
+
+    /** This view, with what one entry of a multi-get says in its place. */
+    DocumentView overriddenBy(JsonCursor entry) {
+        return new DocumentView(
+                entry.optional("_source").map(SourceFilter::parse).or(() -> asked),
+                entry.optional("stored_fields").map(JsonCursor::strings).orElse(storedFields));
+    }
+
+    /** The part of a source that both the mapping and the request let through. */
+    Optional<Source> shown(IndexMetadata index, Source source) {
+        // Asking for stored fields leaves the source out, unless it is one of them.
+        boolean byDefault = storedFields.isEmpty() || storedFields.contains("_source");
+        SourceFilter filter = asked.orElse(byDefault ? SourceFilter.ALL : SourceFilter.NONE);
+        SourceOptions mapped = index.mapping().source();
+        if (!filter.enabled() || !mapped.enabled()) {
+            return Optional.empty();
+        }
+        return Optional.of(filter.apply(new SourceFilter(true, mapped.includes(), mapped.excludes()).apply(source)));
+    }
+
+    void write(JsonGenerator json, ReadResult result) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("_index", result.index().name());
+        json.writeStringField("_id", result.id());
+        if (result.document().isPresent()) {
+            writeFound(json, result.index(), result.document().get());
+        } else {
+            json.writeBooleanField("found", false);
+        }
+        if (!result.storedFields().isEmpty()) {
+            json.writeObjectField("fields", result.storedFields());
+        }
+        json.writeEndObject();
+    }
+
+    void writeSource(JsonGenerator json, IndexMetadata index, Source source) throws IOException {
+        Optional<Source> shown = shown(index, source);
+        if (shown.isPresent()) {
+            json.writeFieldName("_source");
+            shown.get().writeTo(json);
+        }
+    }
+
+    private void writeFound(JsonGenerator json, IndexMetadata index, StoredDocument document) throws IOException {
+        json.writeNumberField("_version", document.revision().version());
+        json.writeNumberField("_seq_no", document.revision().seqNo());
+        json.writeNumberField("_primary_term", document.revision().primaryTerm());
+        if (document.routing() != null) {
+            json.writeStringField("_routing", document.routing());
+        }
+        json.writeBooleanField("found", true);
+        writeSource(json, index, document.source());
+    }
+}

@@ -1,0 +1,111 @@
+package tidemark.api.rest.documents;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import tidemark.api.http.ErrorBodies;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.read.DocumentReader;
+import tidemark.api.read.ReadRequest;
+import tidemark.api.read.ReadResult;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.JsonCursor;
+
+/** One {@code _mget}. It reads and writes out a document at a time, so that it can stop when the reply grows too large. */
+final class MultiGet {
+    private static final int MAX_DOCUMENTS = 100_000;
+    private static final long MAX_SOURCE_BYTES = 100L * 1024 * 1024;
+    private static final int HEAP_PER_DOCUMENT = 1024;
+
+    private record Entry(ReadRequest read, DocumentView view) {}
+
+    private final Request request;
+    private final List<Entry> entries;
+    private long sourceBytes;
+
+    private MultiGet(Request request, List<Entry> entries) {
+        this.request = request;
+        this.entries = entries;
+    }
+
+    static MultiGet parse(Request request) {
+        JsonCursor body = request.json("mget", ErrorType.PARSING).allowing("docs", "ids");
+        DocumentView view = DocumentView.of(request.params());
+        List<Entry> entries = new ArrayList<>();
+        for (JsonCursor list : body.fields().values()) {
+            if (entries.size() + list.node().size() > MAX_DOCUMENTS) {
+                throw Conditions.invalid("a multi-get may ask for at most [" + MAX_DOCUMENTS + "] documents");
+            }
+            for (JsonCursor element : list.elements()) {
+                int position = entries.size();
+                entries.add(
+                        list.name().equals("ids")
+                                ? ofId(request, element, view, position)
+                                : ofDoc(request, element, view, position));
+            }
+        }
+        if (entries.isEmpty()) {
+            throw Conditions.invalid("no documents to get");
+        }
+        request.reserve((long) entries.size() * HEAP_PER_DOCUMENT);
+        return new MultiGet(request, entries);
+    }
+
+    Reply answer(DocumentReader.Reads reads) {
+        return Reply.ok(json -> {
+            json.writeStartObject();
+            json.writeArrayFieldStart("docs");
+            for (Entry entry : entries) {
+                write(json, entry, reads);
+            }
+            json.writeEndArray();
+            json.writeEndObject();
+        });
+    }
+
+    private static Entry ofId(Request request, JsonCursor id, DocumentView view, int position) {
+        String target = required(request.optionalPath("index"), "index", position);
+        return new Entry(Reading.request(target, id.string(), request.params()::optional, view), view);
+    }
+
+    private static Entry ofDoc(Request request, JsonCursor doc, DocumentView byDefault, int position) {
+        doc.allowing("_index", "_id", "routing", "_source", "stored_fields", "version", "version_type");
+        Optional<String> index = doc.optional("_index").map(JsonCursor::string).or(() -> request.optionalPath("index"));
+        DocumentView view = byDefault.overriddenBy(doc);
+        Options own = doc::optional;
+        ReadRequest read = Reading.request(
+                required(index, "index", position),
+                required(doc.optional("_id").map(JsonCursor::string), "id", position),
+                own.orElse(request.params()::optional),
+                view);
+        return new Entry(read, view);
+    }
+
+    private static String required(Optional<String> value, String name, int position) {
+        return value.orElseThrow(() -> Conditions.invalid(name + " is missing for doc " + position));
+    }
+
+    private void write(JsonGenerator json, Entry entry, DocumentReader.Reads reads) throws IOException {
+        ReadResult result;
+        try {
+            result = reads.read(entry.read());
+        } catch (TidemarkException refusal) {
+            json.writeStartObject();
+            json.writeStringField("_index", entry.read().target());
+            json.writeStringField("_id", entry.read().id());
+            json.writeObjectField("error", ErrorBodies.withRootCause(refusal.failure()));
+            json.writeEndObject();
+            return;
+        }
+        sourceBytes += Reading.reserveReply(request, result);
+        if (sourceBytes > MAX_SOURCE_BYTES) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("the documents of a multi-get may come to at most ["
+                    + MAX_SOURCE_BYTES + "] bytes; ask for fewer at a time");
+        }
+        entry.view().write(json, result);
+    }
+}

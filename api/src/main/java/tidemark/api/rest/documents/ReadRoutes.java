@@ -1,0 +1,82 @@
+package tidemark.api.rest.documents;
+
+import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.Method.HEAD;
+import static tidemark.api.http.Method.POST;
+
+import java.util.List;
+import tidemark.api.http.Params;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.read.DocumentReader;
+import tidemark.api.read.ReadResult;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Source;
+import tidemark.core.write.StoredDocument;
+
+/** Get, exists, their {@code _source} twins, and multi-get. */
+public final class ReadRoutes {
+    private static final List<String> VERSION = List.of("version", "version_type");
+
+    private final DocumentReader reader;
+
+    public ReadRoutes(DocumentReader reader) {
+        this.reader = reader;
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                reading(Route.on(GET, HEAD).at("/{index}/_doc/{id}"))
+                        .params(VERSION)
+                        .params("stored_fields")
+                        .to(this::get),
+                reading(Route.on(GET, HEAD).at("/{index}/_source/{id}"))
+                        .params(VERSION)
+                        .to(this::getSource),
+                reading(Route.on(GET, POST).at("/_mget", "/{index}/_mget"))
+                        .params("stored_fields")
+                        .requiredBody()
+                        .to(request -> MultiGet.parse(request).answer(begin(request.params()))));
+    }
+
+    /** Every copy of a shard gives the same real-time answer, so {@code preference} has nothing to choose. */
+    private static Route.Builder reading(Route.Builder route) {
+        return route.params("routing", "realtime", "refresh", "preference").params(Params.SOURCE_FILTER);
+    }
+
+    private Reply get(Request request) {
+        DocumentView view = DocumentView.of(request.params());
+        ReadResult result = read(request, view);
+        boolean found = result.document().isPresent();
+        return request.method() == HEAD
+                ? Reply.exists(found)
+                : Reply.json(found ? 200 : 404, json -> view.write(json, result));
+    }
+
+    private Reply getSource(Request request) {
+        DocumentView view = DocumentView.of(request.params());
+        if (view.asked().filter(filter -> !filter.enabled()).isPresent()) {
+            throw Conditions.invalid("fetching source can not be disabled");
+        }
+        ReadResult result = read(request, view);
+        String name = "[" + result.index().name() + "]/[" + result.id() + "]";
+        StoredDocument document = result.document()
+                .orElseThrow(() -> ErrorType.RESOURCE_NOT_FOUND.exception("Document not found " + name));
+        Source source = view.shown(result.index(), document.source())
+                .orElseThrow(() -> ErrorType.RESOURCE_NOT_FOUND.exception("Source not found " + name));
+        return new Reply(200, Reply.Kind.JSON, source.bytes());
+    }
+
+    private ReadResult read(Request request, DocumentView view) {
+        Params params = request.params();
+        ReadResult result =
+                begin(params).read(Reading.request(request.path("index"), request.path("id"), params::optional, view));
+        Reading.reserveReply(request, result);
+        return result;
+    }
+
+    private DocumentReader.Reads begin(Params params) {
+        return reader.begin(params.bool("realtime", true), params.bool("refresh", false));
+    }
+}

@@ -1,0 +1,108 @@
+package tidemark.api.rest.documents;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tidemark.api.write.WriteRequest;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Source;
+import tidemark.core.json.SourceFilter;
+import tidemark.core.script.Scripts;
+import tidemark.core.script.UpdateScript;
+import tidemark.core.write.Action;
+import tidemark.core.write.Expectation;
+import tidemark.core.write.Script;
+
+/** Makes a write of a verb, its options and its body: the same for a request of its own and for an item of a bulk. */
+final class WriteParser {
+    private static final int CACHED_SCRIPT_CHARACTERS = 256 * 1024;
+
+    private final LoadingCache<String, UpdateScript> compiled = Caffeine.newBuilder()
+            .maximumWeight(CACHED_SCRIPT_CHARACTERS)
+            .<String, UpdateScript>weigher((source, script) -> source.length())
+            .executor(Runnable::run)
+            .build(UpdateScript::compile);
+
+    /** @param returned what an update returns unless its body says otherwise */
+    Write parse(Verb verb, String target, @Nullable String id, Options options, byte[] body, SourceFilter returned) {
+        refuseUnsupported(options);
+        if (verb == Verb.UPDATE) {
+            return update(target, id, options, UpdateBody.parse(body), returned);
+        }
+        WriteRequest request = verb == Verb.DELETE
+                ? request(target, id, options, new Action.Delete(), Conditions.of(options))
+                : request(
+                        target,
+                        id,
+                        options,
+                        new Action.Put(new Source(body)),
+                        Conditions.ofPut(options, id != null, verb == Verb.CREATE));
+        return new Write(request, SourceFilter.NONE);
+    }
+
+    static void refuseUnsupported(Options options) {
+        Optional<String> pipeline = options.optional("pipeline").map(JsonCursor::string);
+        if (pipeline.isPresent() && !pipeline.get().equals("_none")) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "ingest pipelines are not supported, so [pipeline] cannot be [" + pipeline.get() + "]");
+        }
+        if (options.isSet("require_data_stream")) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "data streams are not supported, so [require_data_stream] cannot be [true]");
+        }
+    }
+
+    private Write update(String target, @Nullable String id, Options outer, UpdateBody body, SourceFilter byDefault) {
+        JsonCursor fields = body.options();
+        Options inner = fields::optional;
+        Options options = inner.orElse(outer);
+        Expectation expected = Conditions.ofUpdate(options, body.upsert() != null);
+        Action.Edit edit = edit(body);
+        boolean docAsUpsert = fields.bool("doc_as_upsert", false);
+        if (docAsUpsert && body.doc() == null) {
+            throw Conditions.invalid("doc must be specified if doc_as_upsert is enabled");
+        }
+        SourceFilter returned =
+                fields.optional("_source").map(SourceFilter::parse).orElse(byDefault);
+        Action update = new Action.Update(edit, docAsUpsert ? body.doc() : body.upsert(), returned.enabled());
+        return new Write(request(target, id, options, update, expected), returned);
+    }
+
+    private Action.Edit edit(UpdateBody body) {
+        JsonCursor fields = body.options();
+        boolean detectNoop = fields.bool("detect_noop", true);
+        boolean onUpsert = fields.bool("scripted_upsert", false);
+        if (fields.has("script")) {
+            if (body.doc() != null) {
+                throw Conditions.invalid("can't provide both script and doc");
+            }
+            return new Action.Edit.Run(checked(Scripts.parse(fields.required("script"))), onUpsert);
+        }
+        if (body.doc() == null) {
+            throw Conditions.invalid("script or doc is missing");
+        }
+        return new Action.Edit.Merge(body.doc(), detectNoop);
+    }
+
+    /** The shard compiles the script again. Doing it here keeps one that cannot compile out of the log. */
+    private Script checked(Script script) {
+        try {
+            UpdateScript unused = compiled.get(script.source());
+            return script;
+        } catch (TidemarkException refusal) {
+            throw ErrorType.ILLEGAL_ARGUMENT
+                    .failure("failed to execute script")
+                    .causedBy(refusal.failure())
+                    .exception();
+        }
+    }
+
+    private static WriteRequest request(
+            String target, @Nullable String id, Options options, Action action, Expectation expected) {
+        boolean requireAlias = !(action instanceof Action.Delete) && options.isSet("require_alias");
+        return new WriteRequest(target, id, options.routing(), action, expected, requireAlias);
+    }
+}

@@ -1,0 +1,90 @@
+package tidemark.api.rest.documents;
+
+import static tidemark.api.http.Method.DELETE;
+import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.Method.PUT;
+
+import java.util.List;
+import tidemark.api.http.Params;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.write.CatalogService;
+import tidemark.api.write.WriteResult;
+import tidemark.api.write.WriteService;
+import tidemark.core.json.SourceFilter;
+import tidemark.core.write.Outcome;
+
+/** Index, create, update, delete and bulk. */
+public final class WriteRoutes {
+    private final WriteService writes;
+    private final WriteParser parser = new WriteParser();
+    private final WriteReplies replies;
+    private final Bulk bulk;
+
+    public WriteRoutes(WriteService writes, CatalogService catalogs) {
+        this.writes = writes;
+        this.replies = new WriteReplies(catalogs);
+        this.bulk = new Bulk(writes, parser, replies);
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                putting(Route.on(PUT, POST).at("/{index}/_doc/{id}")).to(request -> write(Verb.INDEX, request)),
+                putting(Route.on(POST).at("/{index}/_doc")).to(request -> write(Verb.INDEX, request)),
+                putting(Route.on(PUT, POST).at("/{index}/_create/{id}")).to(request -> write(Verb.CREATE, request)),
+                storing(Route.on(POST).at("/{index}/_update/{id}"))
+                        .params(Conditions.NAMES)
+                        .params(Params.SOURCE_FILTER)
+                        .params("retry_on_conflict")
+                        .to(this::update),
+                writing(Route.on(DELETE).at("/{index}/_doc/{id}"))
+                        .params(Conditions.NAMES)
+                        .to(request -> write(Verb.DELETE, request)),
+                storing(Route.on(PUT, POST).at("/_bulk", "/{index}/_bulk"))
+                        .params(Params.SOURCE_FILTER)
+                        .params("pipeline", "require_data_stream")
+                        .to(bulk::answer));
+    }
+
+    private static Route.Builder writing(Route.Builder route) {
+        return route.params(Acknowledgement.PARAMS).params("routing");
+    }
+
+    /** No error quotes the document, which is all that {@code include_source_on_error} can forbid. */
+    private static Route.Builder storing(Route.Builder route) {
+        return writing(route).params("require_alias", "include_source_on_error").requiredBody();
+    }
+
+    private static Route.Builder putting(Route.Builder route) {
+        return storing(route).params(Conditions.NAMES).params("op_type", "pipeline", "require_data_stream");
+    }
+
+    private Reply update(Request request) {
+        request.reserveTree(0, request.body().length);
+        return write(Verb.UPDATE, request);
+    }
+
+    private Reply write(Verb verb, Request request) {
+        Params params = request.params();
+        Acknowledgement wanted = Acknowledgement.of(params);
+        Write write = parser.parse(
+                verb.refinedBy(params::optional),
+                request.path("index"),
+                request.optionalPath("id").orElse(null),
+                params::optional,
+                request.body(),
+                params.sourceFilter().orElse(SourceFilter.NONE));
+        WriteResult result = writes.write(List.of(write.request()), wanted.refresh(), wanted.timeout())
+                .getFirst();
+        return switch (result.outcome()) {
+            case Outcome.Failed failed -> throw failed.failure().exception();
+            case Outcome.Done done ->
+                Reply.json(WriteReplies.status(done), json -> {
+                    json.writeStartObject();
+                    replies.writeFields(json, result, done, write.returned(), wanted.refresh());
+                    json.writeEndObject();
+                });
+        };
+    }
+}

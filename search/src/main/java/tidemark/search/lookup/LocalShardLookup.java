@@ -1,0 +1,41 @@
+package tidemark.search.lookup;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import org.apache.lucene.search.BooleanClause.Occur;
+import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.ScoreDoc;
+import org.apache.lucene.search.TermQuery;
+import tidemark.core.shard.ShardId;
+import tidemark.core.write.StoredDocument;
+import tidemark.search.field.IndexSchema;
+import tidemark.search.field.StoredHit;
+import tidemark.search.shard.ShardReader;
+import tidemark.search.shard.ShardReaders;
+
+/** Looks documents up in this node's Lucene indices. */
+public record LocalShardLookup(ShardReaders readers) implements ShardLookup {
+
+    @Override
+    public Optional<StoredDocument> get(ShardId shard, String id) {
+        Query root = new BooleanQuery.Builder()
+                .add(new TermQuery(IndexSchema.idTerm(id)), Occur.FILTER)
+                .add(IndexSchema.scopeFilter(""), Occur.FILTER)
+                .build();
+        try (ShardReader lease = readers.acquire(shard)) {
+            IndexSearcher searcher = new IndexSearcher(lease.reader());
+            searcher.setQueryCache(null);
+            ScoreDoc[] found = searcher.search(root, 1).scoreDocs;
+            if (found.length == 0) {
+                return Optional.empty();
+            }
+            StoredHit hit = StoredHit.read(searcher.storedFields(), found[0].doc);
+            return Optional.of(new StoredDocument(hit.revision(), hit.routing(), hit.source()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
