@@ -39,16 +39,20 @@ class Server:
         return response.status, json.load(response)
 
     def run(self, number, source, choice):
-        """What the script makes of a fresh document, as (comparable outcome, whole answer)."""
+        """What the script makes of a fresh document, as (comparable outcome, cause of a refusal)."""
         self.call("PUT", f"{INDEX}/_doc/{number}", DOCUMENT)
         script = {"source": source, "params": {**PARAMS, "choice": choice}}
         status, answer = self.call("POST", f"{INDEX}/_update/{number}?_source=true", {"script": script})
         if "Too many dynamic script compilations" in str(answer):
             sys.exit("the peer has reached its limit on compiling scripts; try again in five minutes")
         if status != 200:
-            return f"status {status}", answer
+            return f"status {status}", root_cause(answer["error"])
         document = answer["get"]["_source"] if answer["result"] == "updated" else {}
         return json.dumps([answer["result"], changes(document)], sort_keys=True, ensure_ascii=False), None
+
+
+def root_cause(error):
+    return root_cause(error["caused_by"]) if "caused_by" in error else f"{error['type']}: {error['reason']}"[:300]
 
 
 def changes(document):
@@ -80,7 +84,9 @@ class Programs:
         if depth <= 0:
             return self.operator("i j d 1 2 31 (-5) 2147483647 9L ctx._source.n ctx._source.big params.k l[0] l[-1]")
         return self.pick(
-            "({whole} %s {whole})" % self.operator("+ - * & | ^ << >> >>>"),
+            "({whole} %s {whole})" % self.operator("+ - * & | ^"),
+            # Painless miscompiles some shifts by a def, so the distance is always an int.
+            "({whole} %s (int) ({whole}))" % self.operator("<< >> >>>"),
             "{whole} %s {whole}" % self.operator("+ - *"),
             "({whole} %s ({whole} | 1))" % self.operator("/ %"),
             "((%s) ({real}))" % self.operator("int long short byte"),
@@ -116,7 +122,8 @@ class Programs:
 
     def statement(self, depth):
         simple = (
-            "%s %s= {whole};" % (self.operator("i j d"), self.operator("+ - * & | ^ << >>")),
+            "%s %s= {whole};" % (self.operator("i j d"), self.operator("+ - * & | ^")),
+            "%s %s= (int) ({whole});" % (self.operator("i j d"), self.operator("<< >>")),
             "%s %s= {real};" % (self.operator("i j x f e d ctx._source.n ctx._source.price"), self.operator("+ - *")),
             "%s%s;" % (self.operator("i j d x ctx._source.n l[0]"), self.operator("++ --")),
             "d = {whole};", "j = {whole};", "x = {real};", "e = {real};", "b = {test};", "s = {text};", "s += {whole};",

@@ -73,14 +73,14 @@ final class Expressions {
     }
 
     private Code list(Expression.ListOf list) {
-        List<Code> elements = list.elements().stream().map(this::compile).toList();
+        List<Code> elements = list.elements().stream().map(element -> compileAs(element, Type.DEF)).toList();
         return new Code(
                 Type.LIST, frame -> Containers.newList(Calls.evaluate(elements, frame), frame.step(list.offset())));
     }
 
     private Code map(Expression.MapOf map) {
         List<Map.Entry<Code, Code>> entries = map.entries().stream()
-                .map(entry -> Map.entry(compile(entry.getKey()), compile(entry.getValue())))
+                .map(entry -> Map.entry(compile(entry.getKey()), compileAs(entry.getValue(), Type.DEF)))
                 .toList();
         return new Code(Type.MAP, frame -> {
             Map<?, ?> result = Containers.newMap(frame.step(map.offset()));
