@@ -34,7 +34,10 @@ final class Assignments {
             return new Code(local.type(), frame -> frame.variables[local.slot()] = value.evaluate(frame));
         }
         Element element = element(assign.target());
-        Code value = compiler.apply(assign.value());
+        // Painless widens the branches of a conditional only when it does not know the container's type.
+        Code value = element.container().type() == Type.DEF
+                ? compiler.apply(assign.value())
+                : typedCompiler.apply(assign.value(), Type.DEF);
         return new Code(Type.DEF, frame -> {
             Object container = element.container().evaluate(frame);
             Object key = element.key().evaluate(frame);

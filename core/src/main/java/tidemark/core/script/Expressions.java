@@ -73,7 +73,9 @@ final class Expressions {
     }
 
     private Code list(Expression.ListOf list) {
-        List<Code> elements = list.elements().stream().map(element -> compileAs(element, Type.DEF)).toList();
+        List<Code> elements = list.elements().stream()
+                .map(element -> compileAs(element, Type.DEF))
+                .toList();
         return new Code(
                 Type.LIST, frame -> Containers.newList(Calls.evaluate(elements, frame), frame.step(list.offset())));
     }

@@ -7,10 +7,10 @@ import java.io.PrintStream;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
-import tidemark.core.json.Json;
 import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import tidemark.core.json.Json;
 
 /** Fills the index {@code houses}, unless it exists, and prints commands that work against it as it is now. */
 public final class Demo {
@@ -65,7 +65,8 @@ public final class Demo {
 
     /** Returns once the listings can be searched. */
     public static void run(URI node, PrintStream out) throws IOException, InterruptedException {
-        try (HttpClient client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
+        try (HttpClient client =
+                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
             Demo demo = new Demo(client, node);
             if (demo.send("HEAD", "", "").statusCode() == 404) {
                 demo.load();
@@ -80,7 +81,11 @@ public final class Demo {
         StringBuilder bulk = new StringBuilder();
         int id = 0;
         for (ObjectNode listing : Listings.all()) {
-            bulk.append("{\"create\":{\"_id\":\"").append(++id).append("\"}}\n").append(listing).append('\n');
+            bulk.append("{\"create\":{\"_id\":\"")
+                    .append(++id)
+                    .append("\"}}\n")
+                    .append(listing)
+                    .append('\n');
         }
         JsonNode refusals = succeeded(send("POST", "/_bulk?refresh=true&filter_path=items.*.error", bulk.toString()));
         if (!refusals.isEmpty()) {
@@ -98,12 +103,15 @@ public final class Demo {
         long price = listing.at("/_source/price").asLong();
         return THINGS_TO_TRY
                 .replace("{houses}", houses)
-                .replace("{unchanged}", "if_seq_no=" + listing.get("_seq_no") + "&if_primary_term=" + listing.get("_primary_term"))
+                .replace(
+                        "{unchanged}",
+                        "if_seq_no=" + listing.get("_seq_no") + "&if_primary_term=" + listing.get("_primary_term"))
                 .replace("{lower}", Long.toString(price - 5))
                 .replace("{higher}", Long.toString(price + 20));
     }
 
-    private HttpResponse<String> send(String method, String path, String body) throws IOException, InterruptedException {
+    private HttpResponse<String> send(String method, String path, String body)
+            throws IOException, InterruptedException {
         HttpRequest request = HttpRequest.newBuilder(URI.create(houses + path))
                 .header("Content-Type", "application/json")
                 .method(method, BodyPublishers.ofString(body))

@@ -38,8 +38,7 @@ final class Listings {
     private static final List<String> ESTATE_ENDS = words("花园 家园 雅苑 新城 公馆 小区 名邸 嘉园 华庭 里");
     private static final List<String> ORIENTATIONS = words("南北 南北 南北 南 南 南 东南 西南 东 西 北");
     private static final List<String> DECORATIONS = words("精装 精装 简装 毛坯");
-    private static final List<String> MERITS =
-            words("近地铁 满五唯一 采光充足 安静不临街 带车位 紧邻公园 视野开阔 户型方正 明厨明卫 随时看房 业主诚售 带大阳台");
+    private static final List<String> MERITS = words("近地铁 满五唯一 采光充足 安静不临街 带车位 紧邻公园 视野开阔 户型方正 明厨明卫 随时看房 业主诚售 带大阳台");
     private static final List<Layout> LAYOUTS = List.of(
             new Layout(1, 1, "一居", 42),
             new Layout(2, 1, "两居", 62),
@@ -56,7 +55,8 @@ final class Listings {
     /** Prices are in units of 10,000 yuan, as listings give them. */
     private record Neighbourhood(String district, String name, double squareMetrePrice, double lat, double lon) {}
 
-    private record Estate(String name, Neighbourhood neighbourhood, double squareMetrePrice, int built, double lat, double lon) {}
+    private record Estate(
+            String name, Neighbourhood neighbourhood, double squareMetrePrice, int built, double lat, double lon) {}
 
     private record Layout(int rooms, int halls, String spoken, int smallestArea) {}
 
@@ -98,7 +98,9 @@ final class Listings {
         String facing = orientation.equals("南北") ? "南北通透" : "朝" + orientation;
 
         ObjectNode listing = Json.object()
-                .put("title", estate.name() + " " + facing + decoration + layout.spoken() + " " + String.join(" ", tags))
+                .put(
+                        "title",
+                        estate.name() + " " + facing + decoration + layout.spoken() + " " + String.join(" ", tags))
                 .put("estate", estate.name())
                 .put("district", estate.neighbourhood().district())
                 .put("neighbourhood", estate.neighbourhood().name())
