@@ -58,6 +58,8 @@ final class DocumentWalk {
     private static NewFields walk(
             Mapping mapping, MappingOptions options, Source source, @Nullable FieldVisitor visitor) {
         try (JsonParser json = Json.parser(source.bytes())) {
+            // An accepted document has been searched for repeated keys before.
+            json.configure(JsonParser.Feature.STRICT_DUPLICATE_DETECTION, visitor == null);
             DocumentWalk walk = new DocumentWalk(mapping, options, source, json, visitor);
             try {
                 walk.document();
@@ -192,7 +194,7 @@ final class DocumentWalk {
             return;
         }
         if (token.isStructStart()) {
-            if (checking && !field.ignoresMalformed(MappingOptions.DEFAULT)) {
+            if (checking) {
                 throw ErrorType.DOCUMENT_PARSING.exception(
                         "Cannot copy field [" + field.name() + "]: [copy_to] works only for plain values");
             }

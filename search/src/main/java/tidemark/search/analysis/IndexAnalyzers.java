@@ -84,6 +84,11 @@ public final class IndexAnalyzers {
         return normalizers.named(name);
     }
 
+    /** The positions that an analyzer of this index leaves between values. Lucene's own would leave none. */
+    public static int positionGap(Analyzer analyzer) {
+        return analyzer instanceof ChainAnalyzer ? analyzer.getPositionIncrementGap("") : POSITION_GAP;
+    }
+
     Components components() {
         return components;
     }

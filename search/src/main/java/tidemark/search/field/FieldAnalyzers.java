@@ -43,8 +43,8 @@ record FieldAnalyzers(FieldType.Analyzers names, IndexAnalyzers analyzers) {
 
     static Analyzer forIndexing(Analyzer plain, FieldType.Text type) {
         Analyzer analyzer = type.prefixes() ? prefixed(plain, type.shingleSize()) : shingled(plain, type.shingleSize());
-        Integer gap = type.positionIncrementGap();
-        return gap == null ? analyzer : withGap(analyzer, gap);
+        return withGap(
+                analyzer, Objects.requireNonNullElse(type.positionIncrementGap(), IndexAnalyzers.positionGap(plain)));
     }
 
     static Analyzer shingled(Analyzer analyzer, int size) {
