@@ -11,6 +11,8 @@ import org.apache.lucene.search.Query;
 import tidemark.core.error.ErrorType;
 import tidemark.core.mapping.FieldMapping;
 import tidemark.core.mapping.FieldType;
+import tidemark.search.analysis.chinese.MatchShape;
+import tidemark.search.field.TermsField;
 import tidemark.search.query.QueryContext;
 
 /** Highlights one field of one shard's hits. For one thread. */
@@ -20,6 +22,9 @@ final class FieldHighlighter {
     private final QueryContext context;
     private final List<MarkFinder> finders;
     private final Fragments fragments;
+
+    /** Whether a word is matched as its single characters, whose marks then belong together. */
+    private final boolean byCharacters;
 
     /** @param leaves as {@link Leaves#of} gives them */
     FieldHighlighter(FieldMapping field, Style style, Query leaves, QueryContext context) {
@@ -34,6 +39,8 @@ final class FieldHighlighter {
                 .map(name ->
                         new MarkFinder(name, context.schema().indexAnalyzer(name), leaves, style.requireFieldMatch()))
                 .toList();
+        this.byCharacters = context.schema().field(field.name()).orElseThrow() instanceof TermsField terms
+                && terms.searchAnalyzer() instanceof MatchShape;
         this.fragments = switch (style.type()) {
             case UNIFIED -> new UnifiedFragments(style, field.type() instanceof FieldType.Keyword);
             case PLAIN ->
@@ -60,7 +67,7 @@ final class FieldHighlighter {
             for (int i = 0; indexed && room > 0 && i < finders.size(); i++) {
                 marks.addAll(finders.get(i).marksIn(upTo(room, value)));
             }
-            marked.add(Fragment.whole(value, Mark.merged(marks)));
+            marked.add(Fragment.whole(value, Mark.merged(marks, byCharacters)));
             room = Math.max(0, room - value.length());
         }
         if (marked.stream().anyMatch(value -> !value.marks().isEmpty())) {

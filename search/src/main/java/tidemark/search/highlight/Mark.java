@@ -12,12 +12,12 @@ import org.apache.lucene.util.BytesRef;
  */
 record Mark(int start, int end, List<BytesRef> terms) {
 
-    /** In order, with those that overlap made one. Neighbours that only touch stay apart. */
-    static List<Mark> merged(List<Mark> marks) {
+    /** In order, with those that overlap made one, and if asked those that only touch. */
+    static List<Mark> merged(List<Mark> marks, boolean touching) {
         List<Mark> merged = new ArrayList<>();
         for (Mark mark :
                 marks.stream().sorted(Comparator.comparingInt(Mark::start)).toList()) {
-            if (merged.isEmpty() || merged.getLast().end <= mark.start) {
+            if (merged.isEmpty() || merged.getLast().end + (touching ? 1 : 0) <= mark.start) {
                 merged.add(new Mark(mark.start, mark.end, new ArrayList<>(mark.terms)));
             } else {
                 Mark last = merged.removeLast();

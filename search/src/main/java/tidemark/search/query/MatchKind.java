@@ -11,6 +11,11 @@ enum MatchKind {
     /** In order, and the last may be the start of a longer one. */
     PHRASE_PREFIX;
 
+    /** The same, with the last term taken as it is. */
+    MatchKind whole() {
+        return isPhrase() ? PHRASE : TERMS;
+    }
+
     boolean isPhrase() {
         return this == PHRASE || this == PHRASE_PREFIX;
     }

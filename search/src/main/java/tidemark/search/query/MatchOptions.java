@@ -46,6 +46,13 @@ record MatchOptions(
                 options.bool("auto_generate_synonyms_phrase_query", true));
     }
 
+    /** How many of so many terms must match. */
+    int required(int terms) {
+        return operator == Occur.MUST
+                ? terms
+                : minimumShouldMatch.map(minimum -> minimum.of(terms)).orElse(1);
+    }
+
     MatchOptions withLenient(boolean other) {
         return new MatchOptions(analyzer, operator, minimumShouldMatch, fuzziness, fuzzy, slop, other, synonymPhrases);
     }

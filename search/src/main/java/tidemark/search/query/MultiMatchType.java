@@ -47,6 +47,7 @@ enum MultiMatchType {
                         Collectors.toList()));
         List<Query> queries = groups.values().stream()
                 .map(group -> group.size() == 1
+                                || matcher.matchesWhole(group.getFirst().field())
                         ? BEST_FIELDS.match(matcher, group, text, tieBreaker)
                         : matcher.matchAcross(group, text, tieBreaker))
                 .flatMap(Optional::stream)

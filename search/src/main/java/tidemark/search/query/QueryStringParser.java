@@ -20,7 +20,7 @@ import tidemark.search.query.lucene.Combine;
 final class QueryStringParser extends QueryParser {
     private static final String UNNAMED_FIELD = "";
     private static final String EXISTS = "_exists_";
-    private static final float USUAL_FUZZINESS = -1;
+
     private static final Pattern COMPARISON = Pattern.compile("([<>])(=?)(.+)", Pattern.DOTALL);
 
     private final QueryStringClause clause;
@@ -89,14 +89,13 @@ final class QueryStringParser extends QueryParser {
 
     @Override
     protected float getFuzzyDistance(Token distance, String term) {
-        return distance.image.equals("~")
-                ? USUAL_FUZZINESS
-                : Fuzziness.parse(distance.image.substring(1)).editsFor(term);
+        String edits = distance.image.substring(1);
+        return (edits.isEmpty() ? clause.fuzziness() : Fuzziness.parse(edits)).editsFor(term);
     }
 
     @Override
     protected @Nullable Query getFuzzyQuery(String field, String text, float edits) {
-        Fuzziness fuzziness = edits == USUAL_FUZZINESS ? clause.fuzziness() : Fuzziness.edits((int) edits);
+        Fuzziness fuzziness = Fuzziness.edits((int) edits);
         return WeightedField.bestOf(fields(field), clause.tieBreaker(), found -> matcher.near(found, text, fuzziness))
                 .orElse(null);
     }

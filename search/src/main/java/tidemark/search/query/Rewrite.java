@@ -82,9 +82,7 @@ record Rewrite(Kind kind, int size) {
         if (terms.isEmpty()) {
             return new MatchNoDocsQuery("no term fits " + description);
         }
-        // A disjunction that sums is one clause to minimum_should_match, which a boolean query would not be.
-        return kind == Kind.TOP_TERMS_BLENDED_FREQS
-                ? new BlendedQuery(Combine.anyOf(queries), terms)
-                : Combine.bestOf(queries, 1);
+        Query any = Combine.anyOf(queries);
+        return kind == Kind.TOP_TERMS_BLENDED_FREQS ? new BlendedQuery(any, terms) : Combine.sealed(any);
     }
 }

@@ -9,14 +9,17 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.index.Term;
+import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.BoostQuery;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.PrefixQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.SynonymQuery;
 import org.apache.lucene.search.TermQuery;
 import tidemark.core.error.TidemarkException;
+import tidemark.search.analysis.chinese.MatchShape;
 import tidemark.search.query.lucene.BlendedQuery;
 import tidemark.search.query.lucene.Combine;
 import tidemark.search.query.lucene.Outline;
@@ -27,7 +30,13 @@ record TextMatcher(MatchOptions options, QueryContext context) {
 
     /** Empty when analysis leaves nothing of the text. */
     Optional<Query> match(QueryField field, MatchKind kind, String text) {
-        return leniently(() -> kind.isPhrase() ? phrase(field, kind, text) : terms(field, kind, text));
+        if (field.isText() && analyzer(field, false) instanceof MatchShape shape) {
+            // Such an analyzer makes a term of each ideograph, so a text that ends in one has nothing left to complete.
+            boolean complete = !text.isEmpty() && Character.isIdeographic(text.codePointBefore(text.length()));
+            MatchKind shaped = complete ? kind.whole() : kind;
+            return leniently(() -> shaped == MatchKind.TERMS ? shaped(shape, field, text) : plain(field, shaped, text));
+        }
+        return leniently(() -> plain(field, kind, text));
     }
 
     /** The terms of a text, each in whichever of the fields holds it. The fields share a search analyzer. */
@@ -68,8 +77,28 @@ record TextMatcher(MatchOptions options, QueryContext context) {
         }
     }
 
+    /** Whether the terms of a text mean too little to be sought one by one, as single ideographs do unless all must match. */
+    boolean matchesWhole(QueryField field) {
+        return analyzer(field, false) instanceof MatchShape
+                && options.operator() == Occur.SHOULD
+                && options.minimumShouldMatch().isEmpty();
+    }
+
     Analyzer analyzer(QueryField field, boolean quoted) {
         return options.analyzer().map(context::analyzer).orElseGet(() -> field.searchAnalyzer(quoted));
+    }
+
+    private Optional<Query> plain(QueryField field, MatchKind kind, String text) {
+        return kind.isPhrase() ? phrase(field, kind, text) : terms(field, kind, text);
+    }
+
+    private Optional<Query> shaped(MatchShape shape, QueryField field, String text) {
+        if (text.length() > Outline.MAX_TOKENS) {
+            throw new IndexSearcher.TooManyClauses();
+        }
+        field.field().requireSearchable();
+        return shape.match(field.name(), text, options::required, word -> term(field, word.text()))
+                .map(Combine::sealed);
     }
 
     private Optional<Query> outline(QueryField field, String text) {

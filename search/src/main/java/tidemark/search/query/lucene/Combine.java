@@ -28,6 +28,11 @@ public final class Combine {
         return any.build();
     }
 
+    /** The same matches and scores as one clause, which no parser takes apart and no minimum counts inside. */
+    public static Query sealed(Query query) {
+        return new DisjunctionMaxQuery(List.of(query), 0);
+    }
+
     public static Query allOf(List<Query> queries) {
         BooleanQuery.Builder all = new BooleanQuery.Builder();
         queries.forEach(query -> all.add(query, Occur.MUST));

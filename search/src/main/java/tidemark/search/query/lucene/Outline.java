@@ -25,7 +25,7 @@ import org.apache.lucene.util.QueryBuilder;
  */
 public final class Outline {
     /** Lucene buffers a text's tokens before it counts clauses, and counts a phrase as one. */
-    private static final int MAX_TOKENS = 10_000;
+    public static final int MAX_TOKENS = 10_000;
 
     private Outline() {}
 
