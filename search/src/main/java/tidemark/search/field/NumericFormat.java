@@ -51,7 +51,7 @@ public sealed interface NumericFormat {
     }
 
     record Decimal(DecimalFormat pattern) implements NumericFormat {
-        static Decimal of(String pattern) {
+        public static Decimal of(String pattern) {
             try {
                 return new Decimal(new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT)));
             } catch (IllegalArgumentException e) {

@@ -11,14 +11,14 @@ import org.apache.lucene.util.Bits;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether a query matches documents of one segment, which must be asked about in rising order. */
-final class MatchingDocs implements Bits {
+public final class MatchingDocs implements Bits {
     private final DocIdSetIterator candidates;
     private final @Nullable TwoPhaseIterator check;
     private final int length;
     private int lastAsked = -1;
     private boolean lastAnswer;
 
-    MatchingDocs(Weight query, LeafReaderContext segment) throws IOException {
+    public MatchingDocs(Weight query, LeafReaderContext segment) throws IOException {
         Scorer scorer = query.scorer(segment);
         check = scorer == null ? null : scorer.twoPhaseIterator();
         candidates =

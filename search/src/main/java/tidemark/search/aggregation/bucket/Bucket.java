@@ -1,0 +1,30 @@
+package tidemark.search.aggregation.bucket;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import tidemark.search.aggregation.tree.Branches;
+import tidemark.search.aggregation.tree.Parts;
+import tidemark.search.aggregation.tree.Reduction;
+import tidemark.search.aggregation.values.Keys;
+import tidemark.search.sort.SortValue;
+
+/**
+ * A bucket merged from all shards, whose inner aggregations are not merged yet.
+ *
+ * @param numbers its number on each shard
+ */
+record Bucket(SortValue key, long count, int[] numbers) {
+
+    /** Its parts for the inner aggregations, given those of the aggregation that it belongs to. */
+    Parts inside(Parts parts) {
+        return parts.within(KeyedBuckets.class, KeyedBuckets::inner, numbers);
+    }
+
+    /** Adds its count and the answers of its inner aggregations to the fields that name it. */
+    void renderInto(ObjectNode json, Branches inner, Parts parts, Reduction reduction) {
+        reduction.countBucket(Keys.weight(key));
+        json.put("doc_count", count);
+        if (!inner.isEmpty()) {
+            inner.reduceInto(json, inside(parts), reduction);
+        }
+    }
+}

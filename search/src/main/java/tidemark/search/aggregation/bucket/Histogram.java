@@ -1,0 +1,151 @@
+package tidemark.search.aggregation.bucket;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.log.Answer;
+import tidemark.search.aggregation.tree.Aggregation;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.Branches;
+import tidemark.search.aggregation.tree.Declaration;
+import tidemark.search.aggregation.tree.Partial;
+import tidemark.search.aggregation.tree.Parts;
+import tidemark.search.aggregation.tree.Reduction;
+import tidemark.search.aggregation.tree.ShardScope;
+import tidemark.search.aggregation.values.Column;
+import tidemark.search.aggregation.values.ValueFormat;
+import tidemark.search.aggregation.values.ValueSource;
+
+/** {@code histogram} and {@code date_histogram}: a bucket for each interval. */
+public record Histogram(
+        String type,
+        ValueSource source,
+        Intervals intervals,
+        long minDocCount,
+        Bounds extended,
+        Bounds hard,
+        BucketOrder order,
+        boolean keyed,
+        Branches inner)
+        implements Aggregation {
+
+    record Bounds(Optional<JsonCursor> min, Optional<JsonCursor> max) {
+        static Bounds parse(JsonCursor options, String name) {
+            Optional<JsonCursor> bounds = options.optional(name).map(object -> object.allowing("min", "max"));
+            return new Bounds(
+                    bounds.flatMap(both -> both.optional("min")), bounds.flatMap(both -> both.optional("max")));
+        }
+    }
+
+    /** The starts of the intervals that extended bounds reach; the far extreme where there is no bound. */
+    private record Legend(ValueFormat format, long first, long last) implements Partial {}
+
+    public static Histogram ofNumbers(Declaration declaration) {
+        return parse(declaration, NumberIntervals::parse, "interval");
+    }
+
+    public static Histogram ofDates(Declaration declaration) {
+        return parse(declaration, DateIntervals::parse, "calendar_interval", "fixed_interval");
+    }
+
+    private static Histogram parse(Declaration declaration, Function<JsonCursor, Intervals> intervals, String... own) {
+        JsonCursor options = declaration.options();
+        String[] common = {"offset", "min_doc_count", "extended_bounds", "hard_bounds", "order", "keyed"};
+        ValueSource source = ValueSource.parse(
+                declaration, Stream.of(own, common).flatMap(Stream::of).toArray(String[]::new));
+        long minDocCount = options.longValue("min_doc_count", 0);
+        declaration.requireAtLeast("minDocCount", minDocCount, 0);
+        return new Histogram(
+                declaration.type(),
+                source,
+                intervals.apply(options),
+                minDocCount,
+                Bounds.parse(options, "extended_bounds"),
+                Bounds.parse(options, "hard_bounds"),
+                BucketOrder.parse(declaration, BucketOrder.BY_KEY),
+                options.bool("keyed", false),
+                declaration.inner());
+    }
+
+    @Override
+    public Aggregator open(ShardScope shard) throws IOException {
+        Column column = intervals.open(source, shard);
+        ValueFormat format = column.format();
+        Function<JsonCursor, Long> start = bound -> intervals.startOf(bound, format, shard.now());
+        requireOrdered(extended.min(), extended.max(), start, "[extended_bounds.min]", "[extended_bounds.max]");
+        requireOrdered(hard.min(), hard.max(), start, "[hard_bounds.min]", "[hard_bounds.max]");
+        requireOrdered(hard.min(), extended.min(), start, "[hard_bounds.min]", "[extended_bounds.min]");
+        requireOrdered(extended.max(), hard.max(), start, "[extended_bounds.max]", "[hard_bounds.max]");
+        if (hard.min().isPresent() || hard.max().isPresent()) {
+            column = column.filter(intervals.within(hard.min(), hard.max(), format, shard.now())::test);
+        }
+        Legend legend = new Legend(
+                format,
+                extended.min().map(start).orElse(Long.MAX_VALUE),
+                extended.max().map(start).orElse(Long.MIN_VALUE));
+        return new KeyedAggregator(column, Shortlist.EVERYTHING, legend, inner, shard);
+    }
+
+    @Override
+    public Answer reduce(Parts parts, Reduction reduction) {
+        List<Legend> legends = KeyedBuckets.legends(parts, Legend.class);
+        ValueFormat format = ValueFormat.among(legends, Legend::format);
+        List<Bucket> all = merge(parts, legends.getFirst(), reduction);
+        ObjectNode body = Json.object();
+        BucketList buckets = new BucketList(body, keyed);
+        for (Bucket bucket : order.first(all.size(), all.iterator(), parts)) {
+            ObjectNode json = buckets.add(() -> format.print(bucket.key()));
+            format.put(json, "key", bucket.key());
+            bucket.renderInto(json, inner, parts, reduction);
+        }
+        return new Answer(type, body);
+    }
+
+    private List<Bucket> merge(Parts parts, Legend bounds, Reduction reduction) {
+        List<Bucket> all = new ArrayList<>();
+        long expected = bounds.first();
+        for (BucketMerge merge = new BucketMerge(parts); merge.hasNext(); ) {
+            Bucket bucket = merge.next();
+            if (minDocCount == 0) {
+                long start = intervals.coding().locate(bucket.key()).code();
+                addEmpty(all, expected, start - 1, parts, reduction);
+                expected = intervals.next(start);
+            }
+            if (bucket.count() >= minDocCount) {
+                all.add(bucket);
+                reduction.expectBuckets(all.size());
+            }
+        }
+        if (minDocCount == 0) {
+            addEmpty(all, expected, bounds.last(), parts, reduction);
+        }
+        return all;
+    }
+
+    private void addEmpty(List<Bucket> all, long first, long last, Parts parts, Reduction reduction) {
+        int[] nowhere = parts.nowhere();
+        for (long start = first; start <= last; start = intervals.next(start)) {
+            all.add(new Bucket(intervals.coding().key(start), 0, nowhere));
+            reduction.expectBuckets(all.size());
+        }
+    }
+
+    private static void requireOrdered(
+            Optional<JsonCursor> low,
+            Optional<JsonCursor> high,
+            Function<JsonCursor, Long> start,
+            String lowName,
+            String highName) {
+        if (low.isPresent() && high.isPresent() && start.apply(low.get()) > start.apply(high.get())) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(lowName + "[" + low.get().string() + "] cannot be greater than "
+                    + highName + "[" + high.get().string() + "]");
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package tidemark.search.aggregation.bucket;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.function.IntPredicate;
+import org.apache.lucene.index.LeafReaderContext;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.Allocator;
+import tidemark.search.aggregation.tree.Branches;
+import tidemark.search.aggregation.tree.BucketTable;
+import tidemark.search.aggregation.tree.LeafAggregator;
+import tidemark.search.aggregation.tree.Partial;
+import tidemark.search.aggregation.tree.ShardScope;
+import tidemark.search.aggregation.values.CodeReader;
+import tidemark.search.aggregation.values.Column;
+import tidemark.search.aggregation.values.Keys;
+import tidemark.search.sort.SortValue;
+
+/** Puts each document into one bucket for each distinct code that a column gives it. */
+final class KeyedAggregator implements Aggregator {
+    private static final int MOST_DENSE_CODES = 1 << 16;
+
+    private final Column column;
+    private final Shortlist shortlist;
+    private final Partial legend;
+    private final Aggregator inner;
+    private final boolean hasInner;
+    private final Allocator memory;
+    private final BucketTable table;
+    private long[] counts = new long[0];
+
+    KeyedAggregator(Column column, Shortlist shortlist, Partial legend, Branches inner, ShardScope shard)
+            throws IOException {
+        this.column = column;
+        this.shortlist = shortlist;
+        this.legend = legend;
+        this.inner = inner.open(shard);
+        this.hasInner = !inner.isEmpty();
+        this.memory = shard.memory();
+        this.table = new BucketTable(memory, Math.min(column.coding().denseCodes(), MOST_DENSE_CODES));
+    }
+
+    @Override
+    public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+        CodeReader reader = column.reader(leaf);
+        LeafAggregator inside = inner.leaf(leaf);
+        return new LeafAggregator.Feeding(inside) {
+            @Override
+            public void collect(int doc, int owner, float score) throws IOException {
+                int codes = reader.read(doc);
+                for (int i = 0; i < codes; i++) {
+                    if (i == 0 || reader.code(i) != reader.code(i - 1)) {
+                        int bucket = table.numberOf(owner, reader.code(i));
+                        if (bucket >= counts.length) {
+                            counts = memory.reach(counts, bucket);
+                        }
+                        counts[bucket]++;
+                        if (hasInner) {
+                            inside.collect(doc, bucket, score);
+                        }
+                    }
+                }
+            }
+        };
+    }
+
+    @Override
+    public Partial finish(IntPredicate wanted) throws IOException {
+        long[][] codes = table.codesByOwner(wanted);
+        int[] starts = memory.ints(codes.length + 1);
+        long[] totals = memory.longs(codes.length);
+        int[] numbers = new int[0];
+        BitSet kept = new BitSet();
+        for (int owner = 0; owner < codes.length; owner++) {
+            long[] ownCounts = new long[codes[owner].length];
+            for (int i = 0; i < ownCounts.length; i++) {
+                ownCounts[i] = counts[table.numberOf(owner, codes[owner][i])];
+                totals[owner] += ownCounts[i];
+            }
+            int end = starts[owner];
+            for (int position : shortlist.keep(ownCounts)) {
+                numbers = memory.reach(numbers, end);
+                numbers[end] = table.numberOf(owner, codes[owner][position]);
+                kept.set(numbers[end++]);
+            }
+            starts[owner + 1] = end;
+        }
+        int[] entries = Arrays.copyOf(numbers, starts[codes.length]);
+        long[] entryCounts = memory.longs(entries.length);
+        Arrays.setAll(entryCounts, entry -> counts[entries[entry]]);
+        return new KeyedBuckets(starts, totals, keysOf(entries), entryCounts, entries, inner.finish(kept::get), legend);
+    }
+
+    /** Looks each code up once, and in ascending order, which is how a dictionary of terms is read fastest. */
+    private SortValue[] keysOf(int[] buckets) throws IOException {
+        long[] codes = memory.longs(buckets.length);
+        Arrays.setAll(codes, entry -> table.code(buckets[entry]));
+        Arrays.sort(codes);
+        memory.charge(2L * Long.BYTES * codes.length);
+        SortValue[] sorted = new SortValue[codes.length];
+        for (int i = 0; i < codes.length; i++) {
+            if (i > 0 && codes[i] == codes[i - 1]) {
+                sorted[i] = sorted[i - 1];
+            } else {
+                sorted[i] = column.coding().key(codes[i]);
+                memory.charge(Keys.weight(sorted[i]));
+            }
+        }
+        SortValue[] keys = new SortValue[buckets.length];
+        Arrays.setAll(keys, entry -> sorted[Arrays.binarySearch(codes, table.code(buckets[entry]))]);
+        return keys;
+    }
+}

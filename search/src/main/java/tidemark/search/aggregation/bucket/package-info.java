@@ -1,0 +1,5 @@
+/** The aggregations that sort documents into buckets. May use the aggregation tree, values and queries. */
+@NullMarked
+package tidemark.search.aggregation.bucket;
+
+import org.jspecify.annotations.NullMarked;

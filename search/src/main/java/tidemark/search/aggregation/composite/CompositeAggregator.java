@@ -1,0 +1,134 @@
+package tidemark.search.aggregation.composite;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.IntPredicate;
+import org.apache.lucene.index.LeafReaderContext;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.Allocator;
+import tidemark.search.aggregation.tree.Branches;
+import tidemark.search.aggregation.tree.LeafAggregator;
+import tidemark.search.aggregation.tree.Partial;
+import tidemark.search.aggregation.tree.ShardScope;
+import tidemark.search.aggregation.values.Keys;
+import tidemark.search.sort.SortValue;
+
+/**
+ * Keeps the lowest keys seen so far. Which of them make the page is known only at the end, so it notes the documents
+ * that had such a key, and runs the inner aggregations over those afterwards.
+ */
+final class CompositeAggregator implements Aggregator {
+    private static final int BYTES_PER_ENTRY = 128;
+
+    private final Combinations combinations;
+    private final int size;
+    private final Aggregator inner;
+    private final boolean replays;
+    private final Allocator memory;
+    private final NavigableMap<long[], Tally> page = new TreeMap<>(Arrays::compare);
+    private final List<Segment> segments = new ArrayList<>();
+
+    private static final class Tally {
+        long count;
+        int number;
+    }
+
+    CompositeAggregator(Combinations combinations, int size, Branches inner, ShardScope shard) throws IOException {
+        this.combinations = combinations;
+        this.size = size;
+        this.inner = inner.open(shard);
+        this.replays = !inner.isEmpty();
+        this.memory = shard.memory();
+    }
+
+    @Override
+    public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+        Segment segment = new Segment(leaf);
+        segments.add(segment);
+        Combinations.Reader keys = combinations.reader(leaf);
+        return (doc, owner, score) -> keys.forEachKey(doc, key -> {
+            boolean competitive = count(key);
+            if (competitive && replays) {
+                segment.note(doc, score);
+            }
+            return competitive;
+        });
+    }
+
+    @Override
+    public Partial finish(IntPredicate wanted) throws IOException {
+        List<Composite.Entry> entries = new ArrayList<>();
+        for (Map.Entry<long[], Tally> entry : page.entrySet()) {
+            List<SortValue> key = combinations.decode(entry.getKey());
+            memory.charge(key.stream().mapToLong(Keys::weight).sum());
+            entry.getValue().number = entries.size();
+            entries.add(new Composite.Entry(key, entry.getValue().count));
+        }
+        for (Segment segment : segments) {
+            segment.replay();
+        }
+        return new Composite.Page(entries, combinations.formats(), inner.finish(bucket -> true));
+    }
+
+    private boolean count(long[] key) {
+        boolean full = page.size() == size;
+        if (full && Arrays.compare(key, page.lastKey()) > 0) {
+            return false;
+        }
+        Tally tally = page.get(key);
+        if (tally == null) {
+            if (full) {
+                page.pollLastEntry();
+            } else {
+                memory.charge(BYTES_PER_ENTRY + (long) key.length * Long.BYTES);
+            }
+            tally = new Tally();
+            page.put(key.clone(), tally);
+        }
+        tally.count++;
+        return true;
+    }
+
+    private final class Segment {
+        private final LeafReaderContext leaf;
+        private int[] docs = new int[0];
+        private int[] scoreBits = new int[0];
+        private int noted;
+
+        Segment(LeafReaderContext leaf) {
+            this.leaf = leaf;
+        }
+
+        void note(int doc, float score) {
+            if (noted == 0 || docs[noted - 1] != doc) {
+                docs = memory.reach(docs, noted);
+                scoreBits = memory.reach(scoreBits, noted);
+                docs[noted] = doc;
+                scoreBits[noted++] = Float.floatToRawIntBits(score);
+            }
+        }
+
+        void replay() throws IOException {
+            Combinations.Reader keys = combinations.reader(leaf);
+            LeafAggregator inside = inner.leaf(leaf);
+            for (int i = 0; i < noted; i++) {
+                int doc = docs[i];
+                float score = Float.intBitsToFloat(scoreBits[i]);
+                // Keys come in order, so the first that missed the page is beyond its end.
+                keys.forEachKey(doc, key -> {
+                    Tally tally = page.get(key);
+                    if (tally != null) {
+                        inside.collect(doc, tally.number, score);
+                    }
+                    return tally != null;
+                });
+            }
+            inside.finish();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** The composite aggregation, which pages through combinations of keys. May use the other bucket aggregations. */
+@NullMarked
+package tidemark.search.aggregation.composite;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,50 @@
+package tidemark.search.aggregation.metric;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import tidemark.search.aggregation.tree.Allocator;
+import tidemark.search.aggregation.values.Coding;
+import tidemark.search.aggregation.values.NumberCoding;
+import tidemark.search.sort.SortValue;
+
+/** Gives the codes of one shard hashes that are the same for the same value on every shard. */
+final class ValueHashes {
+    private static final Hasher64 HASHER = Hashing.komihash5_0();
+    // The index decodes terms a block at a time, so hashing a term's neighbours costs little more than the term.
+    private static final int BLOCK = 64;
+
+    private final Coding coding;
+    private final Allocator memory;
+    private final @Nullable Block[] blocks;
+
+    private record Block(long[] hashes) {}
+
+    ValueHashes(Coding coding, Allocator memory) {
+        this.coding = coding;
+        this.memory = memory;
+        this.blocks = memory.reach(new Block[0], coding.denseCodes() / BLOCK);
+    }
+
+    long of(long code) throws IOException {
+        if (coding instanceof NumberCoding) {
+            return HASHER.hashLongToLong(code);
+        }
+        int number = (int) (code / BLOCK);
+        Block block = blocks[number];
+        if (block == null) {
+            block = read(number * BLOCK);
+            blocks[number] = block;
+        }
+        return block.hashes()[(int) (code % BLOCK)];
+    }
+
+    private Block read(int first) throws IOException {
+        long[] hashes = memory.longs(Math.min(BLOCK, coding.denseCodes() - first));
+        for (int i = 0; i < hashes.length; i++) {
+            hashes[i] = HASHER.hashBytesToLong(((SortValue.Bytes) coding.key(first + i)).value());
+        }
+        return new Block(hashes);
+    }
+}

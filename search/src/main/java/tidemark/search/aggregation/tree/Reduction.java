@@ -1,0 +1,52 @@
+package tidemark.search.aggregation.tree;
+
+import tidemark.core.error.ErrorType;
+import tidemark.search.context.MemoryBudget;
+
+/** The making of one answer out of the shards' results, which keeps it within its limits. For one thread. */
+public final class Reduction {
+    /** The most buckets in an answer, over all its aggregations. */
+    public static final int MAX_BUCKETS = 65_536;
+
+    // What a JSON tree takes, and the reply that is written from it.
+    private static final int BYTES_PER_BUCKET = 400;
+    private static final int BYTES_PER_FIELD = 128;
+
+    private final boolean typedKeys;
+    private final MemoryBudget.Account memory;
+    private int buckets;
+
+    /** The account should stay open for as long as the answer is held. */
+    public Reduction(boolean typedKeys, MemoryBudget.Account memory) {
+        this.typedKeys = typedKeys;
+        this.memory = memory;
+    }
+
+    public static void requireFewEnough(int buckets) {
+        if (buckets > MAX_BUCKETS) {
+            throw ErrorType.TOO_MANY_BUCKETS
+                    .failure("Trying to create too many buckets. Must be less than or equal to: [" + MAX_BUCKETS
+                            + "] but was [" + buckets + "]. Ask for fewer, or page through them with [composite].")
+                    .with("max_buckets", MAX_BUCKETS)
+                    .exception();
+        }
+    }
+
+    /** Refuses at once if so many more buckets would be too many. */
+    public void expectBuckets(int more) {
+        requireFewEnough(buckets + more);
+    }
+
+    public void countBucket(long keyBytes) {
+        requireFewEnough(++buckets);
+        memory.charge(BYTES_PER_BUCKET + 2 * keyBytes);
+    }
+
+    public void chargeFields(int count) {
+        memory.charge((long) count * BYTES_PER_FIELD);
+    }
+
+    boolean typedKeys() {
+        return typedKeys;
+    }
+}

@@ -1,0 +1,57 @@
+package tidemark.search.aggregation.tree;
+
+import java.io.IOException;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.search.Collector;
+import org.apache.lucene.search.LeafCollector;
+import org.apache.lucene.search.Scorable;
+import org.apache.lucene.search.ScoreMode;
+import org.jspecify.annotations.Nullable;
+
+/** Feeds the documents that a query matches to an aggregator. For one search on one thread. */
+public final class TreeCollector implements Collector {
+    private final Aggregator aggregator;
+    private final boolean needsScores;
+    private LeafAggregator current = LeafAggregator.IDLE;
+
+    public TreeCollector(Aggregator aggregator, boolean needsScores) {
+        this.aggregator = aggregator;
+        this.needsScores = needsScores;
+    }
+
+    @Override
+    public ScoreMode scoreMode() {
+        return needsScores ? ScoreMode.COMPLETE : ScoreMode.COMPLETE_NO_SCORES;
+    }
+
+    @Override
+    public LeafCollector getLeafCollector(LeafReaderContext leaf) throws IOException {
+        finishSegment();
+        LeafAggregator documents = aggregator.leaf(leaf);
+        current = documents;
+        return new LeafCollector() {
+            private @Nullable Scorable scores;
+
+            @Override
+            public void setScorer(Scorable scorer) {
+                scores = needsScores ? scorer : null;
+            }
+
+            @Override
+            public void collect(int doc) throws IOException {
+                documents.collect(doc, 0, scores == null ? Float.NaN : scores.score());
+            }
+        };
+    }
+
+    /** Ends the collection, which may have been cut short. */
+    public Partial finish() throws IOException {
+        finishSegment();
+        return aggregator.finish(owner -> true);
+    }
+
+    private void finishSegment() throws IOException {
+        current.finish();
+        current = LeafAggregator.IDLE;
+    }
+}

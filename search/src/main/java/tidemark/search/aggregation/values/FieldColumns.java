@@ -1,0 +1,103 @@
+package tidemark.search.aggregation.values;
+
+import java.io.IOException;
+import java.time.ZoneId;
+import java.util.function.LongUnaryOperator;
+import org.apache.lucene.index.DocValues;
+import org.apache.lucene.index.NumericDocValues;
+import org.apache.lucene.index.SortedNumericDocValues;
+import org.apache.lucene.util.ArrayUtil;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.mapping.FieldType;
+import tidemark.core.mapping.NumberKind;
+import tidemark.search.aggregation.tree.ShardScope;
+import tidemark.search.field.BytesField;
+import tidemark.search.field.CompletionField;
+import tidemark.search.field.DateField;
+import tidemark.search.field.GeoPointField;
+import tidemark.search.field.NumericField;
+import tidemark.search.field.NumericFormat;
+import tidemark.search.field.SearchField;
+
+/** Opens the doc values of mapped fields as columns. */
+final class FieldColumns {
+    private static final long NANOS_PER_MILLI = 1_000_000;
+
+    private FieldColumns() {}
+
+    static Column of(SearchField field, @Nullable String pattern, ZoneId zone, ShardScope shard) throws IOException {
+        field.requireAggregatable();
+        if (pattern != null && !(field instanceof NumericField)) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "Field [" + field.name() + "] of type [" + field.typeName() + "] does not support custom formats");
+        }
+        return switch (field) {
+            case DateField dates ->
+                numbers(
+                        dates,
+                        dates.format(pattern, zone).inMillis(),
+                        dates.nanos() ? nanos -> nanos / NANOS_PER_MILLI : code -> code);
+            case NumericField numbers ->
+                numbers(
+                        numbers,
+                        numbers.format(pattern, zone),
+                        numbers.isWhole() ? code -> code : code -> NumberCoding.codeOf(numbers.toDouble(code)));
+            case BytesField bytes -> {
+                TermCoding terms = new TermCoding(field.luceneName(), leaf -> bytes.ordinals(leaf.reader()), shard);
+                yield new Column(terms, format(field, new NumericFormat.Plain()), terms::reader);
+            }
+            case GeoPointField points ->
+                new Column(
+                        NumberCoding.WHOLE,
+                        format(field, new NumericFormat.Plain()),
+                        leaf -> reader(points.codes(leaf.reader()), code -> code));
+            case CompletionField suggestions -> throw new IllegalStateException("suggestions are not aggregatable");
+        };
+    }
+
+    private static Column numbers(NumericField field, NumericFormat format, LongUnaryOperator recode) {
+        return new Column(
+                field.isWhole() ? NumberCoding.WHOLE : NumberCoding.REAL,
+                format(field, format),
+                leaf -> reader(field.codes(leaf.reader()), recode));
+    }
+
+    private static ValueFormat format(SearchField field, NumericFormat numbers) {
+        ValueFormat.Kind kind = switch (field.type()) {
+            case FieldType.Ip addresses -> ValueFormat.Kind.ADDRESS;
+            case FieldType.Binary binary -> ValueFormat.Kind.BINARY;
+            case FieldType.Numeric number when number.kind() == NumberKind.FLOAT -> ValueFormat.Kind.FLOAT;
+            case FieldType.Numeric number when number.kind() == NumberKind.HALF_FLOAT -> ValueFormat.Kind.HALF_FLOAT;
+            default -> field instanceof BytesField ? ValueFormat.Kind.TEXT : ValueFormat.Kind.NUMBER;
+        };
+        return new ValueFormat(kind, numbers, true);
+    }
+
+    private static CodeReader reader(SortedNumericDocValues values, LongUnaryOperator recode) {
+        NumericDocValues single = DocValues.unwrapSingleton(values);
+        if (single != null) {
+            return new CodeReader() {
+                @Override
+                public int read(int doc) throws IOException {
+                    if (!single.advanceExact(doc)) {
+                        return 0;
+                    }
+                    codes[0] = recode.applyAsLong(single.longValue());
+                    return 1;
+                }
+            };
+        }
+        return new CodeReader() {
+            @Override
+            public int read(int doc) throws IOException {
+                int count = values.advanceExact(doc) ? values.docValueCount() : 0;
+                codes = ArrayUtil.growNoCopy(codes, count);
+                for (int i = 0; i < count; i++) {
+                    codes[i] = recode.applyAsLong(values.nextValue());
+                }
+                return count;
+            }
+        };
+    }
+}

@@ -1,0 +1,127 @@
+package tidemark.search.aggregation.values;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.net.InetAddresses;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.List;
+import java.util.function.Function;
+import org.apache.lucene.document.InetAddressPoint;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.FieldType;
+import tidemark.search.aggregation.tree.Partial;
+import tidemark.search.field.NumericFormat;
+import tidemark.search.sort.SortValue;
+
+/**
+ * How the values of a field are shown, and read from a request. It travels with a shard's result, because only the
+ * shard knows its mapping. For one thread at a time.
+ *
+ * @param numbers matters only for the kinds of number
+ * @param isMapped false when the shard has neither the field nor a {@code missing} value, and so only guesses
+ */
+public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) implements Partial {
+    public static final ValueFormat UNMAPPED = new ValueFormat(Kind.TEXT, new NumericFormat.Plain(), false);
+
+    /** What the values are. The last three are numbers, told apart by the precision that the index keeps. */
+    public enum Kind {
+        TEXT,
+        ADDRESS,
+        BINARY,
+        NUMBER,
+        FLOAT,
+        HALF_FLOAT
+    }
+
+    /** The format that speaks for all shards. */
+    public static <T> ValueFormat among(List<T> shards, Function<T, ValueFormat> format) {
+        return format.apply(telling(shards, format));
+    }
+
+    /** The first shard that has the field, or else the first of all. Refuses shards whose values do not compare. */
+    public static <T> T telling(List<T> shards, Function<T, ValueFormat> format) {
+        T first = shards.getFirst();
+        for (T shard : shards) {
+            ValueFormat known = format.apply(first);
+            ValueFormat own = format.apply(shard);
+            if (own.isMapped && !known.isMapped) {
+                first = shard;
+            } else if (own.isMapped && own.kind != known.kind && !(own.isNumeric() && known.isNumeric())) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("Cannot merge an aggregation whose field has different"
+                        + " types in different indices. Where it is unmapped, [missing] needs a [value_type]");
+            }
+        }
+        return first;
+    }
+
+    public boolean isNumeric() {
+        return kind.compareTo(Kind.NUMBER) >= 0;
+    }
+
+    public boolean isBoolean() {
+        return numbers instanceof NumericFormat.Booleans;
+    }
+
+    /** Whether numbers have a text of their own, as dates do. */
+    public boolean printsNumbers() {
+        return !(numbers instanceof NumericFormat.Plain);
+    }
+
+    public String print(SortValue key) {
+        return switch (key) {
+            case SortValue.Whole whole -> numbers.show(whole.value()).toString();
+            case SortValue.Real real -> numbers.show(real.value()).toString();
+            case SortValue.Bytes(byte[] bytes) ->
+                switch (kind) {
+                    case ADDRESS -> InetAddresses.toAddrString(InetAddressPoint.decode(bytes));
+                    case BINARY -> Base64.getEncoder().encodeToString(bytes);
+                    default -> new String(bytes, UTF_8);
+                };
+            case SortValue.Absent absent -> throw new IllegalArgumentException("an absent value has no text");
+        };
+    }
+
+    /** Writes a value under a name, and a number's own text under that name with {@code _as_string}. */
+    public void put(ObjectNode json, String name, SortValue key) {
+        switch (key) {
+            case SortValue.Whole whole -> json.put(name, whole.value());
+            case SortValue.Real real -> json.put(name, real.value());
+            default -> json.put(name, print(key));
+        }
+        if (printsNumbers()) {
+            json.put(name + "_as_string", print(key));
+        }
+    }
+
+    public SortValue parse(JsonCursor value, Instant now) {
+        String text = value.string();
+        return switch (kind) {
+            case TEXT -> new SortValue.Bytes(text.getBytes(UTF_8));
+            case ADDRESS -> new SortValue.Bytes(InetAddressPoint.encode(FieldType.Ip.parse(text)));
+            case BINARY -> new SortValue.Bytes(FieldType.Binary.parse(text));
+            case NUMBER, FLOAT, HALF_FLOAT -> {
+                // Clients that hold every number as a double send 1.0E12 for a date.
+                boolean whole = value.node().isFloatingPointNumber()
+                        && value.node().canConvertToExactIntegral()
+                        && value.node().canConvertToLong();
+                Number number = numbers.read(whole ? Long.toString(value.node().longValue()) : text, now, false);
+                yield number instanceof Long exact
+                        ? new SortValue.Whole(exact)
+                        : new SortValue.Real(number.doubleValue());
+            }
+        };
+    }
+
+    /** The value that the index would hold for this one, so that a bound of 0.1 meets the float 0.1. */
+    public SortValue asStored(SortValue key) {
+        return switch (kind) {
+            case FLOAT -> new SortValue.Real((float) Keys.asDouble(key));
+            case HALF_FLOAT ->
+                new SortValue.Real(Float.float16ToFloat(Float.floatToFloat16((float) Keys.asDouble(key))));
+            default -> key;
+        };
+    }
+}

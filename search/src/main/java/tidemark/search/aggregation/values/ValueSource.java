@@ -1,0 +1,116 @@
+package tidemark.search.aggregation.values;
+
+import java.io.IOException;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.time.DateFormat;
+import tidemark.search.aggregation.tree.Declaration;
+import tidemark.search.aggregation.tree.ShardScope;
+import tidemark.search.field.GeoPointField;
+import tidemark.search.field.IpField;
+import tidemark.search.field.NumericField;
+import tidemark.search.field.SearchField;
+
+/**
+ * Where an aggregation gets its values: the options {@code field}, {@code missing}, {@code format}, {@code time_zone}
+ * and {@code value_type}. The last says what a field stands for on a shard that does not map it.
+ *
+ * @param user the type of the aggregation, for errors
+ */
+public record ValueSource(
+        String user,
+        String field,
+        Optional<JsonCursor> missing,
+        @Nullable String format,
+        ZoneId zone,
+        Optional<ValueType> valueType) {
+
+    private static final List<String> OPTIONS = List.of("field", "missing", "format", "time_zone", "value_type");
+
+    /** Also refuses every option that is neither one of these nor the aggregation's own. */
+    public static ValueSource parse(Declaration declaration, String... ownOptions) {
+        return parse(declaration.options(), List.of(ownOptions));
+    }
+
+    public static ValueSource parse(JsonCursor options, List<String> ownOptions) {
+        if (options.has("script")) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "[script] is not supported in [" + options.name() + "] aggregations; name a [field]");
+        }
+        options.allowing(Stream.concat(OPTIONS.stream(), ownOptions.stream()).toList());
+        if (!options.has("field")) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "Required one of fields [field, script], but none were specified.");
+        }
+        return new ValueSource(
+                options.name(),
+                options.required("field").string(),
+                options.optional("missing"),
+                options.optional("format").map(JsonCursor::string).orElse(null),
+                zoneOf(options),
+                options.optional("value_type").map(type -> type.oneOf(ValueType.class)));
+    }
+
+    public static ZoneId zoneOf(JsonCursor options) {
+        return options.optional("time_zone")
+                .map(zone -> DateFormat.zone(zone.string()))
+                .orElse(ZoneOffset.UTC);
+    }
+
+    public boolean hasFormat() {
+        return format != null;
+    }
+
+    /** Numbers, dates or booleans. */
+    public Column numbers(ShardScope shard) throws IOException {
+        return open(shard, found -> found instanceof NumericField, numericOr(ValueType.LONG));
+    }
+
+    /** As {@link #numbers}, but an unmapped field stands for dates. */
+    public Column dates(ShardScope shard) throws IOException {
+        return open(shard, found -> found instanceof NumericField, numericOr(ValueType.DATE));
+    }
+
+    public Column addresses(ShardScope shard) throws IOException {
+        return open(shard, found -> found instanceof IpField, ValueType.IP);
+    }
+
+    /** Whatever can be the key of a bucket. */
+    public Column terms(ShardScope shard) throws IOException {
+        return open(shard, found -> !(found instanceof GeoPointField), valueType.orElse(ValueType.STRING));
+    }
+
+    /** Whatever can be counted. */
+    public Column anything(ShardScope shard) throws IOException {
+        return open(
+                shard,
+                found -> missing.isEmpty() || !(found instanceof GeoPointField),
+                valueType.orElse(ValueType.STRING));
+    }
+
+    private ValueType numericOr(ValueType usual) {
+        return valueType.filter(ValueType::isNumeric).orElse(usual);
+    }
+
+    private Column open(ShardScope shard, Predicate<SearchField> suits, ValueType unmapped) throws IOException {
+        Optional<SearchField> mapped = shard.schema().field(field);
+        Column column;
+        if (mapped.isEmpty()) {
+            column = unmapped.emptyColumn(format, zone, missing.isPresent(), shard);
+        } else if (suits.test(mapped.get())) {
+            column = FieldColumns.of(mapped.get(), format, zone, shard);
+        } else {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "Field [" + field + "] of type [" + mapped.get().typeName() + "] is not supported for aggregation ["
+                            + user + "]" + (missing.isEmpty() ? "" : " with [missing]"));
+        }
+        return missing.isEmpty() ? column : column.orElse(column.format().parse(missing.get(), shard.now()));
+    }
+}
