@@ -17,6 +17,7 @@ import tidemark.core.mapping.DocumentParser;
 import tidemark.core.shard.ShardId;
 import tidemark.core.write.Action;
 import tidemark.core.write.Expectation;
+import tidemark.search.field.IndexSchema;
 
 /**
  * The checks at the door, for the writes of one call: finds or creates each one's index, and grows the mapping to fit
@@ -61,8 +62,11 @@ final class WriteRouter {
     RoutedWrite addFields(RoutedWrite write, Source document) {
         catalog = catalogs.update(current -> {
             IndexMetadata index = sameIndex(current, write.index());
-            return current.with(index.withMapping(DocumentParser.withFieldsOf(
-                    index.mapping(), index.settings().mappingOptions(), document)));
+            IndexMetadata grown = index.withMapping(DocumentParser.withFieldsOf(
+                    index.mapping(), index.settings().mappingOptions(), document));
+            // A dynamic template may name an analyzer that the index lacks.
+            IndexSchema.validate(grown);
+            return current.with(grown);
         });
         return write.under(sameIndex(catalog, write.index()));
     }

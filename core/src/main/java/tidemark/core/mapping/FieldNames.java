@@ -1,5 +1,7 @@
 package tidemark.core.mapping;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
@@ -54,6 +56,10 @@ final class FieldNames {
     }
 
     static void check(String name, ErrorType refusal) {
+        // Lucene would write two such names alike.
+        if (!UTF_8.newEncoder().canEncode(name)) {
+            throw refusal.exception("a field name cannot hold half of a surrogate pair");
+        }
         for (String segment : Splitter.on('.').split(name)) {
             if (segment.isBlank()) {
                 throw refusal.exception(

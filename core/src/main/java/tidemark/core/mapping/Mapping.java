@@ -21,6 +21,9 @@ import tidemark.core.json.JsonCursor;
 public final class Mapping {
     public static final Mapping EMPTY = parse(Json.object());
 
+    /** Leaves room for the levels that the catalog puts around a mapping, which it must be able to read back. */
+    private static final int MAX_JSON_DEPTH = Json.MAX_DEPTH - 50;
+
     private final ObjectMapping root;
     private final RootOptions options;
     private final ImmutableMap<String, Property> properties;
@@ -50,7 +53,7 @@ public final class Mapping {
 
     /** Reads the {@code mappings} of a request. */
     public static Mapping parse(JsonNode definition) {
-        return References.checked(read(definition, PropertyParser.REQUEST));
+        return read(definition, PropertyParser.REQUEST).checked();
     }
 
     public static Mapping fromStored(JsonNode stored) {
@@ -59,7 +62,7 @@ public final class Mapping {
 
     /** Applies a {@code PUT _mapping}, or refuses what would contradict the documents already indexed. */
     public Mapping merge(JsonNode update) {
-        return References.checked(combine(update, PropertyMerger.UPDATE));
+        return combine(update, PropertyMerger.UPDATE).checked();
     }
 
     /** The mapping of a new index, from those of its templates and its request. A later field replaces an earlier. */
@@ -68,7 +71,7 @@ public final class Mapping {
         for (JsonNode definition : definitions) {
             result = result.combine(definition, PropertyMerger.TEMPLATE);
         }
-        return References.checked(result);
+        return result.checked();
     }
 
     /** As {@code GET _mapping} shows it. */
@@ -159,7 +162,7 @@ public final class Mapping {
     }
 
     Mapping withRoot(ObjectMapping other) {
-        return References.checked(new Mapping(other, options));
+        return new Mapping(other, options).checked();
     }
 
     /** Adds a property and everything inside it. */
@@ -183,6 +186,19 @@ public final class Mapping {
             throw mapping.error("Root mapping definition has unsupported parameters: " + unsupported);
         }
         return new Mapping(parser.object("", false, mapping), new RootOptions(mapping));
+    }
+
+    private Mapping checked() {
+        new References(this).check();
+        if (depthOf(toStored()) > MAX_JSON_DEPTH) {
+            throw ErrorType.MAPPER_PARSING.exception(
+                    "a mapping may be at most " + MAX_JSON_DEPTH + " levels of JSON deep");
+        }
+        return this;
+    }
+
+    private static int depthOf(JsonNode json) {
+        return 1 + json.valueStream().mapToInt(Mapping::depthOf).max().orElse(0);
     }
 
     private Mapping combine(JsonNode definition, PropertyMerger merger) {

@@ -7,16 +7,14 @@ import tidemark.core.error.TidemarkException;
 /** Checks the places where one part of a mapping names another: aliases, {@code copy_to} and context paths. */
 record References(Mapping mapping) {
 
-    static Mapping checked(Mapping mapping) {
-        References references = new References(mapping);
+    void check() {
         for (Property property : mapping.properties()) {
             switch (property) {
-                case AliasMapping alias -> references.checkAlias(alias);
-                case FieldMapping field -> references.checkField(field);
+                case AliasMapping alias -> checkAlias(alias);
+                case FieldMapping field -> checkField(field);
                 case ObjectMapping object -> {}
             }
         }
-        return mapping;
     }
 
     private void checkAlias(AliasMapping alias) {
