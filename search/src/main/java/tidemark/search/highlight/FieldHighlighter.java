@@ -17,6 +17,8 @@ import tidemark.search.query.QueryContext;
 
 /** Highlights one field of one shard's hits. For one thread. */
 final class FieldHighlighter {
+    private static final int MAX_TAG_CHARACTERS = 10_000_000;
+
     private final FieldMapping field;
     private final Style style;
     private final QueryContext context;
@@ -70,7 +72,13 @@ final class FieldHighlighter {
             marked.add(Fragment.whole(value, Mark.merged(marks, byCharacters)));
             room = Math.max(0, room - value.length());
         }
-        if (marked.stream().anyMatch(value -> !value.marks().isEmpty())) {
+        long markCount =
+                marked.stream().mapToLong(value -> value.marks().size()).sum();
+        if (markCount * (style.preTag().length() + style.postTag().length()) > MAX_TAG_CHARACTERS) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("the tags for the [" + markCount + "] matches in the field ["
+                    + field.name() + "] would take more than [" + MAX_TAG_CHARACTERS + "] characters");
+        }
+        if (markCount > 0) {
             return fragments.best(marked);
         }
         Optional<String> first =

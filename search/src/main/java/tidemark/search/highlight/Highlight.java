@@ -1,18 +1,24 @@
 package tidemark.search.highlight;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.lucene.search.Query;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.FieldMapping;
 import tidemark.core.mapping.FieldType;
+import tidemark.search.query.Clause;
 import tidemark.search.query.QueryContext;
 
 /** The {@code highlight} part of a search: which fields, and how. Immutable, and tied to no index. */
 public final class Highlight {
+    private static final int MAX_PATTERNS = 1000;
+
     private final Map<String, Style> styles;
 
     private Highlight(Map<String, Style> styles) {
@@ -37,24 +43,27 @@ public final class Highlight {
                                 : Style.parse(JsonCursor.of(options, pattern, ErrorType.X_CONTENT_PARSE)));
             });
         }
+        if (styles.size() > MAX_PATTERNS) {
+            throw request.error("[highlight] may name at most [" + MAX_PATTERNS + "] fields");
+        }
         return new Highlight(styles);
     }
 
     /** Gets ready for the hits of a query on one shard. Only text and keyword fields are highlighted. */
     public Highlighter prepare(Query query, QueryContext context) {
-        Query leaves = Leaves.of(query);
+        Map<String, Style> byName = new LinkedHashMap<>();
+        styles.forEach((pattern, style) ->
+                context.schema().fieldsMatching(pattern).keySet().forEach(name -> byName.put(name, style)));
+        Map<Optional<Clause>, Query> leaves = new HashMap<>();
         Map<String, FieldHighlighter> fields = new LinkedHashMap<>();
-        styles.forEach((pattern, style) -> {
-            Query sought = style.query()
-                    .map(clause -> Leaves.of(clause.toQuery(context)))
-                    .orElse(leaves);
-            for (String name : context.schema().fieldsMatching(pattern).keySet()) {
-                context.schema()
-                        .mapping()
-                        .field(name)
-                        .filter(field ->
-                                field.type() instanceof FieldType.Text || field.type() instanceof FieldType.Keyword)
-                        .ifPresent(field -> fields.put(name, new FieldHighlighter(field, style, sought, context)));
+        byName.forEach((name, style) -> {
+            FieldMapping field = context.schema().mapping().field(name).orElseThrow();
+            if (field.type() instanceof FieldType.Text || field.type() instanceof FieldType.Keyword) {
+                Query sought = leaves.computeIfAbsent(
+                        style.query(),
+                        own -> Leaves.of(
+                                own.map(clause -> clause.toQuery(context)).orElse(query)));
+                fields.put(name, new FieldHighlighter(field, style, sought, context));
             }
         });
         return new Highlighter(fields);

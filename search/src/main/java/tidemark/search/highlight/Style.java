@@ -133,9 +133,8 @@ record Style(
 
     private static String tag(JsonCursor options, String key, String fallback) {
         List<String> tags = options.optional(key).map(JsonCursor::strings).orElse(List.of(fallback));
-        // Each mark repeats the tags, so their length multiplies that of the reply.
-        if (tags.isEmpty() || tags.getFirst().length() > 1000) {
-            throw options.error("[" + key + "] must hold a tag of at most 1000 characters");
+        if (tags.isEmpty()) {
+            throw options.error("[" + key + "] must hold a tag");
         }
         return tags.getFirst();
     }

@@ -23,6 +23,8 @@ record FuzzyOptions(int prefixLength, int maxExpansions, boolean transpositions,
 
     Query near(Term term, Fuzziness fuzziness, QueryContext context) {
         context.checkPatternLength("fuzzy", term.text());
+        // The automaton grows with the term.
+        context.size().addTerms(term.text().length());
         int edits = fuzziness.editsFor(term.text());
         String description =
                 term + "~" + edits + " prefix_length=" + prefixLength + " transpositions=" + transpositions;

@@ -2,6 +2,7 @@ package tidemark.search.query;
 
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -36,6 +37,7 @@ public final class QueryContext {
     private final String nestedPath;
     private final Map<String, Query> namedQueries;
     private final Map<Expansions.Key, List<Expansions.Candidate>> expansions;
+    private final QuerySize size;
     private final List<InnerHitsRequest> innerHits = new ArrayList<>();
 
     public QueryContext(IndexSchema schema, IndexSearcher searcher, Instant now) {
@@ -51,6 +53,7 @@ public final class QueryContext {
         this.nestedPath = "";
         this.namedQueries = new LinkedHashMap<>();
         this.expansions = new HashMap<>();
+        this.size = new QuerySize();
     }
 
     private QueryContext(QueryContext outer, String nestedPath) {
@@ -61,6 +64,7 @@ public final class QueryContext {
         this.nestedPath = nestedPath;
         this.namedQueries = outer.namedQueries;
         this.expansions = outer.expansions;
+        this.size = outer.size;
     }
 
     /** The context for queries on the objects of a nested path, or on the roots if it is empty. */
@@ -104,11 +108,16 @@ public final class QueryContext {
         return dates;
     }
 
+    QuerySize size() {
+        return size;
+    }
+
     IndexSettings settings() {
         return schema.metadata().settings();
     }
 
     Optional<QueryField> field(String name) {
+        size.addTerms(1);
         return schema.field(name).map(field -> new QueryField(field, this));
     }
 
@@ -122,7 +131,9 @@ public final class QueryContext {
         if (!Wildcards.isPattern(pattern)) {
             return field(pattern).stream().toList();
         }
-        return schema.fieldsMatching(pattern).values().stream()
+        Collection<SearchField> matching = schema.fieldsMatching(pattern).values();
+        size.addTerms(1 + matching.size());
+        return matching.stream()
                 .distinct()
                 .map(field -> new QueryField(field, this))
                 .toList();
@@ -170,9 +181,7 @@ public final class QueryContext {
         if (settled != null) {
             return settled;
         }
-        if (expansions.size() >= IndexSearcher.getMaxClauseCount()) {
-            throw new IndexSearcher.TooManyClauses();
-        }
+
         return expansions.computeIfAbsent(
                 key,
                 unused -> BestTerms.of(pattern, key.limit(), searcher).entrySet().stream()

@@ -1,11 +1,13 @@
 package tidemark.search.query;
 
 import java.util.List;
+import java.util.function.Function;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.core.KeywordAnalyzer;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.ConstantScoreQuery;
 import org.apache.lucene.search.MultiTermQuery;
+import org.apache.lucene.search.MultiTermQuery.RewriteMethod;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.util.automaton.Automaton;
@@ -100,9 +102,14 @@ record QueryField(SearchField field, QueryContext context) {
         }
         field.requireSearchable();
         Term shown = new Term(name(), pattern);
+        Function<RewriteMethod, MultiTermQuery> compile = method -> {
+            PatternQuery query = new PatternQuery(shown, automaton, method);
+            context.size().addBytes(query.ramBytesUsed());
+            return query;
+        };
         return field.indexed()
-                ? rewrite.apply(context, shown.toString(), method -> new PatternQuery(shown, automaton, method))
-                : new PatternQuery(shown, automaton, MultiTermQuery.DOC_VALUES_REWRITE);
+                ? rewrite.apply(context, shown + " with " + automaton.getNumTransitions() + " transitions", compile)
+                : compile.apply(MultiTermQuery.DOC_VALUES_REWRITE);
     }
 
     TidemarkException cannotRun(String kind, String suitable) {

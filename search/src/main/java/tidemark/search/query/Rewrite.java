@@ -76,6 +76,7 @@ record Rewrite(Kind kind, int size) {
             Term term = new Term(pattern.getField(), candidate.term());
             Query query =
                     kind == Kind.TOP_TERMS_BOOST ? new ConstantScoreQuery(new TermQuery(term)) : new TermQuery(term);
+            context.size().addTerms(1);
             terms.add(term);
             queries.add(Combine.boosted(query, Math.max(0, candidate.similarity())));
         }

@@ -98,12 +98,17 @@ record TextMatcher(MatchOptions options, QueryContext context) {
         }
         field.field().requireSearchable();
         return shape.match(field.name(), text, options::required, word -> term(field, word.text()))
-                .map(Combine::sealed);
+                .map(query -> Combine.sealed(counted(query)));
     }
 
     private Optional<Query> outline(QueryField field, String text) {
         return Outline.ofTerms(analyzer(field, false), field.name(), text, options.operator(), options.synonymPhrases())
-                .map(outline -> MinimumShouldMatch.apply(options.minimumShouldMatch(), outline));
+                .map(outline -> MinimumShouldMatch.apply(options.minimumShouldMatch(), counted(outline)));
+    }
+
+    private Query counted(Query query) {
+        context.size().addTerms(Outline.length(query));
+        return query;
     }
 
     private Optional<Query> terms(QueryField field, MatchKind kind, String text) {
@@ -159,6 +164,7 @@ record TextMatcher(MatchOptions options, QueryContext context) {
             throw field.cannotRun("phrase prefix", "text");
         }
         return Outline.ofPhrase(analyzer(field, true), field.name(), text, options.slop())
+                .map(this::counted)
                 .map(outline -> {
                     List<Phrase> readings = outline instanceof BooleanQuery alternatives
                             ? alternatives.clauses().stream()
@@ -200,11 +206,13 @@ record TextMatcher(MatchOptions options, QueryContext context) {
             context.expand(start + "*", new PrefixQuery(start), options.fuzzy().maxExpansions())
                     .forEach(candidate -> endings.add(new Term(phrase.field(), candidate.term())));
         }
+        context.size().addTerms(endings.size());
         return endings.isEmpty() ? Optional.empty() : Optional.of(phrase.endingIn(List.copyOf(endings)));
     }
 
     private Query across(List<WeightedField> fields, Query leaf, float tieBreaker) {
         Phrase phrase = Phrase.of(fields.getFirst().field().name(), leaf);
+        context.size().addTerms(fields.size());
         List<Query> separate = new ArrayList<>();
         List<Query> blended = new ArrayList<>();
         List<Term> blendedTerms = new ArrayList<>();

@@ -73,6 +73,15 @@ class QueryRefusalsTest {
     }
 
     @Test
+    void partsThatEachKeepTheLimitsMayNotAddUpPastTheMemoryOfAQuery() {
+        Function<String, String> many = part -> "{'bool': {'should': [" + (part + ", ").repeat(1000) + part + "]}}";
+
+        assertThat(HOMES.refusal(many.apply("{'match_phrase': {'title': '" + "a ".repeat(1000) + "'}}")))
+                .contains("32mb");
+        assertThat(HOMES.refusal(many.apply("{'regexp': {'code': '.{500}'}}"))).contains("32mb");
+    }
+
+    @Test
     void sizesPastALimitAreRefusedEvenWhenLenient() {
         String clauses = "{'term': {'code': 'a'}}, ".repeat(1024) + "{'match_all': {}}";
 

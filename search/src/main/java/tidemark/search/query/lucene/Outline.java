@@ -2,6 +2,8 @@ package tidemark.search.query.lucene;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -80,6 +82,18 @@ public final class Outline {
         Set<Term> terms = new TreeSet<>();
         outline.visit(QueryVisitor.termCollector(terms));
         return List.copyOf(terms);
+    }
+
+    /** How many terms it has, repeated ones too. */
+    public static int length(Query outline) {
+        List<Term> all = new ArrayList<>();
+        outline.visit(new QueryVisitor() {
+            @Override
+            public void consumeTerms(Query query, Term... terms) {
+                Collections.addAll(all, terms);
+            }
+        });
+        return all.size();
     }
 
     private static final class Builder extends QueryBuilder {

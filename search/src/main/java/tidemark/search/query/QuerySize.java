@@ -1,0 +1,26 @@
+package tidemark.search.query;
+
+/**
+ * Keeps count of the memory that one request's queries take on one shard. Lucene counts clauses only once a query is
+ * whole, and by then a short request may have multiplied fields by terms by clauses. For one thread.
+ */
+final class QuerySize {
+    private static final int MAX_MEGABYTES = 32;
+
+    /** About what a term costs until the search ends, with its weight and its readers. */
+    private static final int TERM_BYTES = 1024;
+
+    private long bytes;
+
+    void addTerms(int count) {
+        addBytes((long) count * TERM_BYTES);
+    }
+
+    void addBytes(long more) {
+        bytes += more;
+        if (bytes > (long) MAX_MEGABYTES << 20) {
+            throw QueryFailures.limit(
+                    "too many clauses or too large patterns: the query would take over [" + MAX_MEGABYTES + "mb]");
+        }
+    }
+}
