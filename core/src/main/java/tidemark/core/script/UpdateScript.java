@@ -5,6 +5,7 @@ import java.util.ConcurrentModificationException;
 import java.util.List;
 import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
@@ -48,6 +49,11 @@ public final class UpdateScript {
      * which is always a {@code script_exception}, it is to be thrown away.
      */
     public void run(Map<String, @Nullable Object> ctx, Map<String, @Nullable Object> params) {
+        run(ctx, params, steps -> {});
+    }
+
+    /** Also reports the steps that the run took, even if it fails. */
+    public void run(Map<String, @Nullable Object> ctx, Map<String, @Nullable Object> params, LongConsumer spent) {
         Frame frame = new Frame(slots);
         frame.variables[0] = ctx;
         frame.variables[1] = params;
@@ -63,6 +69,8 @@ public final class UpdateScript {
                 | NoSuchElementException
                 | UnsupportedOperationException e) {
             throw report("runtime error", source, asFault(e), frame.offset);
+        } finally {
+            spent.accept(frame.budget.stepsTaken());
         }
     }
 

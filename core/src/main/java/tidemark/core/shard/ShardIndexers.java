@@ -22,6 +22,9 @@ public interface ShardIndexers {
 
     ShardStatistics statistics(ShardId shard);
 
+    /** The position of the last command whose changes Lucene has made durable, or -1. */
+    long flushedPosition(int partition);
+
     /** Whether the partition's shards can be searched. Not so while they are being rebuilt. */
     boolean isServing(int partition);
 

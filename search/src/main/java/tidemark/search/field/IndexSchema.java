@@ -140,6 +140,13 @@ public final class IndexSchema {
         return builder.finish(document);
     }
 
+    /** The last resort for a document that Lucene will not take: it is found by its id, and by no field. */
+    public Document documentWithoutFields(String id, StoredDocument document) {
+        DocumentBuilder builder = new DocumentBuilder(fields, id);
+        builder.ignored(LuceneNames.SOURCE);
+        return builder.finish(document).getLast();
+    }
+
     /** The analyzer that indexes a field. A writer must ask it for the gaps between a field's values. */
     public Analyzer indexAnalyzer(String luceneField) {
         boolean completion = luceneField.endsWith(LuceneNames.COMPLETION_SUFFIX);

@@ -20,6 +20,10 @@ public final class Budget {
     private long bytes;
     private boolean keysMayCollide;
 
+    public long stepsTaken() {
+        return steps;
+    }
+
     public void step() {
         steps(1);
     }

@@ -1,0 +1,74 @@
+package tidemark.indexer;
+
+import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.apache.lucene.util.IOUtils;
+import tidemark.core.log.Decoder;
+import tidemark.core.log.Definition;
+import tidemark.core.log.Encoder;
+
+/**
+ * A place in a partition's changelog up to which every shard's Lucene commit is complete, and so where reading resumes.
+ *
+ * @param nextOffset the first record of the changelog that is not covered
+ * @param position the last command that is covered
+ * @param time when it was written, in epoch milliseconds
+ */
+record Checkpoint(long nextOffset, long position, long time, List<Index> indices) {
+    static final Checkpoint NONE = new Checkpoint(0, -1, 0, List.of());
+
+    private static final String FILE = "checkpoint";
+
+    /** An index as it was defined at that place, and which of its shards had a Lucene commit. */
+    record Index(Definition definition, List<Integer> shards) {}
+
+    static Checkpoint read(Path folder) throws IOException {
+        Path file = folder.resolve(FILE);
+        if (Files.notExists(file)) {
+            return NONE;
+        }
+        Decoder in = Decoder.value(Files.readAllBytes(file));
+        List<Index> indices = new ArrayList<>();
+        for (int left = in.int32(); left > 0; left--) {
+            Definition definition = new Definition(in.uuid(), in.int64(), in.bytes());
+            List<Integer> shards = new ArrayList<>();
+            for (int shardsLeft = in.int32(); shardsLeft > 0; shardsLeft--) {
+                shards.add(in.int32());
+            }
+            indices.add(new Index(definition, shards));
+        }
+        return new Checkpoint(in.int64(), in.int64(), in.int64(), indices);
+    }
+
+    void write(Path folder) throws IOException {
+        Encoder out = Encoder.value().int32(indices.size());
+        for (Index index : indices) {
+            Definition definition = index.definition();
+            out.uuid(definition.index()).int64(definition.version()).bytes(definition.json());
+            out.int32(index.shards().size());
+            index.shards().forEach(out::int32);
+        }
+        out.int64(nextOffset).int64(position).int64(time);
+        Path draft = Files.write(folder.resolve(FILE + ".new"), out.toBytes());
+        IOUtils.fsync(draft, false);
+        Files.move(draft, folder.resolve(FILE), ATOMIC_MOVE);
+        IOUtils.fsync(folder, true);
+    }
+
+    boolean names(UUID index) {
+        return indices.stream().anyMatch(known -> known.definition().index().equals(index));
+    }
+
+    Checkpoint without(UUID index) {
+        List<Index> kept = indices.stream()
+                .filter(known -> !known.definition().index().equals(index))
+                .toList();
+        return new Checkpoint(nextOffset, position, time, kept);
+    }
+}

@@ -1,0 +1,77 @@
+package tidemark.indexer;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.lucene.util.IOSupplier;
+import tidemark.core.error.ErrorType;
+
+/**
+ * The lock of one partition's shards. The indexing thread holds it from a command's first change to its marker, so
+ * whoever else gets it sees the shards between two commands, never in the middle of one.
+ */
+final class CommandGate {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    /** Fair, so that a refresh gets its turn even when the changelog never runs dry. */
+    private final ReentrantLock lock = new ReentrantLock(true);
+
+    private final Condition advanced = lock.newCondition();
+    private volatile long position;
+
+    CommandGate(long position) {
+        this.position = position;
+    }
+
+    /** The last command whose changes have all been applied. */
+    long position() {
+        return position;
+    }
+
+    boolean isInCommand() {
+        return lock.isHeldByCurrentThread();
+    }
+
+    // The lock is released by a later call, when the command's marker arrives.
+    @SuppressWarnings("LockNotBeforeTry")
+    void enterCommand() {
+        if (!isInCommand()) {
+            lock.lock();
+        }
+    }
+
+    void leaveCommand(long reached) {
+        position = reached;
+        advanced.signalAll();
+        lock.unlock();
+    }
+
+    /** Runs the work between two commands, once the one at the wanted position has been applied. */
+    <T> T betweenCommands(long wanted, IOSupplier<T> work) {
+        try {
+            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            if (lock.tryLock(PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
+                try {
+                    long left = deadline - System.nanoTime();
+                    while (position < wanted && left > 0) {
+                        left = advanced.awaitNanos(left);
+                    }
+                    if (position >= wanted) {
+                        return work.get();
+                    }
+                } finally {
+                    lock.unlock();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        throw ErrorType.UNAVAILABLE_SHARDS.exception(
+                "the indexer did not catch up within " + PATIENCE.toSeconds() + " s");
+    }
+}

@@ -1,0 +1,198 @@
+package tidemark.indexer;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.index.ReaderManager;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.FSDirectory;
+import org.apache.lucene.store.NRTCachingDirectory;
+import org.apache.lucene.util.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.catalog.IndexSettings;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.shard.ShardStatistics;
+import tidemark.core.write.StoredDocument;
+import tidemark.search.field.IndexSchema;
+import tidemark.search.shard.ShardReader;
+
+/**
+ * The Lucene index of one shard. Changes, refreshes and commits need the lock of its partition; readers and merges do
+ * not. Closing drops whatever is not committed, which the changelog can supply again.
+ */
+final class LuceneShard implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(LuceneShard.class);
+    private static final String OFFSET = "changelog_offset";
+    private static final double RAM_BUFFER_MB = 64;
+
+    /** The tiny segments of frequent refreshes are merged away before they ever reach the disk. */
+    private static final double MAX_CACHED_SEGMENT_MB = 0.25;
+
+    private static final double MAX_CACHED_MB = 1;
+
+    private final Directory directory;
+    private final ShardAnalyzer analyzer;
+    private final IndexWriter writer;
+    private final ReaderManager readers;
+    private final WorkMeter indexed = new WorkMeter();
+    private final WorkMeter deleted = new WorkMeter();
+    private final WorkMeter refreshes = new WorkMeter();
+    private final WorkMeter flushes = new WorkMeter();
+
+    private IndexSchema schema;
+    private long offset = -1;
+    private boolean stale;
+    private long lastRefreshNanos = System.nanoTime();
+    private long firstUncommittedNanos;
+    private long uncommittedOperations;
+    private long uncommittedBytes;
+
+    LuceneShard(Path folder, IndexSchema schema, IndexWriterConfig.OpenMode mode) throws IOException {
+        this.schema = schema;
+        analyzer = new ShardAnalyzer(schema);
+        directory = new NRTCachingDirectory(FSDirectory.open(folder), MAX_CACHED_SEGMENT_MB, MAX_CACHED_MB);
+        IndexWriter opened = null;
+        try {
+            opened = new IndexWriter(
+                    directory,
+                    new IndexWriterConfig(analyzer)
+                            .setOpenMode(mode)
+                            .setCodec(IndexSchema.codec())
+                            .setRAMBufferSizeMB(RAM_BUFFER_MB)
+                            .setMaxFullFlushMergeWaitMillis(0)
+                            .setCommitOnClose(false));
+            readers = new ReaderManager(opened);
+        } catch (IOException | RuntimeException e) {
+            IOUtils.closeWhileHandlingException(opened, directory);
+            throw e;
+        }
+        writer = opened;
+        for (Map.Entry<String, String> entry : writer.getLiveCommitData()) {
+            if (entry.getKey().equals(OFFSET)) {
+                offset = Long.parseLong(entry.getValue());
+            }
+        }
+    }
+
+    /** Lucene's own interface, for merging. */
+    IndexWriter writer() {
+        return writer;
+    }
+
+    void use(IndexSchema latest) {
+        schema = latest;
+        analyzer.use(latest);
+    }
+
+    /** Whether the record at this offset of the changelog is in the index already. */
+    boolean holds(long recordOffset) {
+        return recordOffset <= offset;
+    }
+
+    void put(long recordOffset, String id, StoredDocument document) throws IOException {
+        long start = System.nanoTime();
+        try {
+            replace(id, schema.documents(id, document));
+        } catch (IllegalArgumentException | IllegalStateException | TidemarkException e) {
+            // A fault of ours, since the document was accepted. It must not stall the shard, or leave an older version.
+            LOG.error("Indexed [{}] of [{}] without its fields", id, schema.metadata(), e);
+            replace(id, List.of(schema.documentWithoutFields(id, document)));
+        }
+        changed(recordOffset, document.source().size());
+        indexed.recordSince(start);
+    }
+
+    void delete(long recordOffset, String id) throws IOException {
+        long start = System.nanoTime();
+        writer.deleteDocuments(IndexSchema.idTerm(id));
+        changed(recordOffset, id.length());
+        deleted.recordSince(start);
+    }
+
+    ShardReader acquire() throws IOException {
+        return new ShardReader(readers.acquire());
+    }
+
+    boolean isDueForRefresh(long nowNanos) {
+        return stale && hasPassed(settings().refreshInterval(), nowNanos - lastRefreshNanos);
+    }
+
+    void refresh() throws IOException {
+        long start = System.nanoTime();
+        readers.maybeRefreshBlocking();
+        stale = false;
+        lastRefreshNanos = start;
+        refreshes.recordSince(start);
+    }
+
+    boolean isCommitted() {
+        return uncommittedOperations == 0;
+    }
+
+    boolean isDueForCommit(long nowNanos) {
+        long threshold = settings().flushThresholdBytes();
+        return uncommittedOperations > 0
+                && ((threshold >= 0 && uncommittedBytes >= threshold)
+                        || hasPassed(settings().flushThresholdPeriod(), nowNanos - firstUncommittedNanos));
+    }
+
+    void commit() throws IOException {
+        if (uncommittedOperations == 0 && !writer.hasUncommittedChanges()) {
+            return;
+        }
+        long start = System.nanoTime();
+        writer.setLiveCommitData(Map.of(OFFSET, Long.toString(offset)).entrySet());
+        writer.commit();
+        uncommittedOperations = 0;
+        uncommittedBytes = 0;
+        flushes.recordSince(start);
+    }
+
+    ShardStatistics statistics() throws IOException {
+        try (ShardReader lease = acquire()) {
+            return new ShardStatistics(
+                    Segments.of(lease.reader(), directory),
+                    Segments.sizeOf(directory),
+                    indexed.total(),
+                    deleted.total(),
+                    refreshes.total(),
+                    flushes.total(),
+                    uncommittedOperations,
+                    uncommittedBytes);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(readers, writer, directory, analyzer);
+    }
+
+    private void replace(String id, List<Document> block) throws IOException {
+        writer.updateDocuments(IndexSchema.idTerm(id), block);
+    }
+
+    private void changed(long recordOffset, int bytes) {
+        if (uncommittedOperations++ == 0) {
+            firstUncommittedNanos = System.nanoTime();
+        }
+        uncommittedBytes += bytes;
+        offset = recordOffset;
+        stale = true;
+    }
+
+    private IndexSettings settings() {
+        return schema.metadata().settings();
+    }
+
+    /** A negative period is one that was switched off. */
+    private static boolean hasPassed(Duration period, long elapsedNanos) {
+        return !period.isNegative() && elapsedNanos >= period.toNanos();
+    }
+}

@@ -1,0 +1,230 @@
+package tidemark.indexer;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.lucene.util.IOConsumer;
+import org.apache.lucene.util.IORunnable;
+import org.apache.lucene.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.DocumentState;
+import tidemark.core.log.Key;
+import tidemark.core.log.Topics;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardStatistics;
+import tidemark.search.field.IndexSchemas;
+
+/**
+ * Applies one partition's changelog to its shards, and refreshes and commits them between commands. The indexing thread
+ * applies, maintains and closes; any thread may call the rest.
+ */
+final class PartitionIndex implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(PartitionIndex.class);
+    private static final long MAINTENANCE_NANOS = 20_000_000;
+    private static final long IDLE_CHECKPOINT_MILLIS = 60_000;
+    private static final long MAX_BUFFERED_BYTES = 96 << 20;
+
+    private final Path folder;
+    private final ShardSet shards;
+    private final CommandGate gate;
+    private volatile Checkpoint checkpoint;
+    private long nextOffset;
+    private long lastMaintenanceNanos = System.nanoTime();
+
+    private PartitionIndex(Path folder, ShardSet shards, Checkpoint checkpoint) {
+        this.folder = folder;
+        this.shards = shards;
+        this.checkpoint = checkpoint;
+        this.gate = new CommandGate(checkpoint.position());
+        this.nextOffset = checkpoint.nextOffset();
+    }
+
+    /** Opens what is stored if it can be brought up to the changelog's end, and otherwise starts from nothing. */
+    static PartitionIndex open(Path folder, IndexSchemas schemas, long changelogEnd) throws IOException {
+        ShardSet shards = new ShardSet(folder, schemas);
+        try {
+            Checkpoint checkpoint = Checkpoint.read(folder);
+            if (canResume(checkpoint, changelogEnd)) {
+                shards.open(checkpoint.indices());
+                return new PartitionIndex(folder, shards, checkpoint);
+            }
+        } catch (IOException | RuntimeException e) {
+            LOG.warn("Rebuilding {} from the changelog", folder, e);
+            IOUtils.closeWhileHandlingException(shards);
+        }
+        if (Files.exists(folder)) {
+            IOUtils.rm(folder);
+        }
+        return new PartitionIndex(Files.createDirectories(folder), shards, Checkpoint.NONE);
+    }
+
+    private static boolean canResume(Checkpoint checkpoint, long changelogEnd) {
+        // After this long, compaction may have removed the last trace of a deletion that we never saw.
+        boolean tooOld = System.currentTimeMillis() - checkpoint.time() > 2 * Topics.HISTORY.toMillis();
+        long missed = changelogEnd - checkpoint.nextOffset();
+        // One missed record is only the marker of the last transaction.
+        return !checkpoint.equals(Checkpoint.NONE) && missed >= 0 && (missed <= 1 || !tooOld);
+    }
+
+    long resumeOffset() {
+        return checkpoint.nextOffset();
+    }
+
+    long flushedPosition() {
+        return checkpoint.position();
+    }
+
+    boolean isInCommand() {
+        return gate.isInCommand();
+    }
+
+    /** A null value is an entry that was swept. */
+    void apply(long offset, byte[] key, byte @Nullable [] value) throws IOException {
+        gate.enterCommand();
+        nextOffset = offset + 1;
+        switch (ChangelogFormat.decodeKey(key)) {
+            case DocumentKey document ->
+                apply(offset, document, value == null ? null : ChangelogFormat.decodeDocument(value));
+            case Key.DefinitionKey definition -> {
+                if (value != null) {
+                    shards.define(ChangelogFormat.decodeDefinition(definition, value));
+                }
+            }
+            case Key.Retired(UUID index) -> retire(index);
+            case Key.Marker() -> {
+                if (value != null) {
+                    gate.leaveCommand(ChangelogFormat.decodeProgress(value).position());
+                    maintain();
+                }
+            }
+        }
+    }
+
+    /** Refreshes and commits whatever is due, unless a command is half applied. */
+    void maintain() throws IOException {
+        long now = System.nanoTime();
+        if (!gate.isInCommand() && now - lastMaintenanceNanos >= MAINTENANCE_NANOS) {
+            lastMaintenanceNanos = now;
+            gate.enterCommand();
+            maintain(shards.all(), now);
+            gate.leaveCommand(gate.position());
+        }
+    }
+
+    Optional<LuceneShard> find(ShardId shard) {
+        return shards.find(shard.index(), shard.number());
+    }
+
+    void refreshAll() {
+        between(-1, () -> IOUtils.applyToAll(shards.all(), LuceneShard::refresh));
+    }
+
+    void refresh(ShardId id, long position) {
+        between(position, () -> ifPresent(id, LuceneShard::refresh));
+    }
+
+    void flush(long position) {
+        between(position, this::commit);
+    }
+
+    ShardStatistics statistics(ShardId id) {
+        return gate.betweenCommands(-1, () -> {
+            Optional<LuceneShard> shard = find(id);
+            return shard.isPresent() ? shard.get().statistics() : ShardStatistics.EMPTY;
+        });
+    }
+
+    /** Commits first, unless a command is half applied. */
+    @Override
+    public void close() throws IOException {
+        try (shards) {
+            if (!gate.isInCommand()) {
+                gate.enterCommand();
+                commit();
+            }
+        }
+    }
+
+    private void apply(long offset, DocumentKey key, @Nullable DocumentState state) throws IOException {
+        if (state instanceof DocumentState.Live live) {
+            Optional<LuceneShard> shard = shards.findOrCreate(key.index(), key.shard());
+            if (shard.isPresent() && !shard.get().holds(offset)) {
+                shard.get().put(offset, key.id(), live.document());
+            }
+        } else {
+            Optional<LuceneShard> shard = shards.find(key.index(), key.shard());
+            if (shard.isPresent() && !shard.get().holds(offset)) {
+                shard.get().delete(offset, key.id());
+            }
+        }
+    }
+
+    private void retire(UUID index) throws IOException {
+        // First, or a restart would miss the files and rebuild the whole partition.
+        if (checkpoint.names(index)) {
+            save(checkpoint.without(index));
+        }
+        shards.delete(index);
+    }
+
+    private void maintain(List<LuceneShard> all, long now) throws IOException {
+        for (LuceneShard shard : all) {
+            if (shard.isDueForRefresh(now)) {
+                shard.refresh();
+            }
+        }
+        if (all.stream().anyMatch(shard -> shard.isDueForCommit(now)) || isCheckpointBehind(all)) {
+            commit();
+        }
+        // Each writer bounds its own buffer; this bounds their sum, however many shards there are.
+        if (all.stream().mapToLong(PartitionIndex::buffered).sum() > MAX_BUFFERED_BYTES) {
+            all.stream()
+                    .max(Comparator.comparingLong(PartitionIndex::buffered))
+                    .orElseThrow()
+                    .writer()
+                    .flush();
+        }
+    }
+
+    /** Commands that change no shard must be covered by a checkpoint too, or they would never be trimmed. */
+    private boolean isCheckpointBehind(List<LuceneShard> all) {
+        return gate.position() > checkpoint.position()
+                && System.currentTimeMillis() - checkpoint.time() > IDLE_CHECKPOINT_MILLIS
+                && all.stream().allMatch(LuceneShard::isCommitted);
+    }
+
+    private static long buffered(LuceneShard shard) {
+        return shard.writer().ramBytesUsed();
+    }
+
+    /** Commits all shards together, so that one offset says where the partition resumes. */
+    private void commit() throws IOException {
+        IOUtils.applyToAll(shards.all(), LuceneShard::commit);
+        save(new Checkpoint(nextOffset, gate.position(), System.currentTimeMillis(), shards.describe()));
+    }
+
+    private void save(Checkpoint next) throws IOException {
+        next.write(folder);
+        checkpoint = next;
+    }
+
+    private void ifPresent(ShardId id, IOConsumer<LuceneShard> action) throws IOException {
+        IOUtils.applyToAll(find(id).stream().toList(), action);
+    }
+
+    private void between(long position, IORunnable work) {
+        gate.betweenCommands(position, () -> {
+            work.run();
+            return true;
+        });
+    }
+}

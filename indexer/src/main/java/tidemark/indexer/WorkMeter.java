@@ -1,0 +1,19 @@
+package tidemark.indexer;
+
+import java.util.concurrent.atomic.LongAdder;
+import tidemark.core.shard.ShardStatistics.Work;
+
+/** Counts and times one kind of work. Any thread may call. */
+final class WorkMeter {
+    private final LongAdder count = new LongAdder();
+    private final LongAdder nanos = new LongAdder();
+
+    void recordSince(long startNanos) {
+        count.increment();
+        nanos.add(System.nanoTime() - startNanos);
+    }
+
+    Work total() {
+        return new Work(count.sum(), nanos.sum());
+    }
+}

@@ -1,0 +1,56 @@
+package tidemark.server;
+
+import java.nio.file.Path;
+import java.util.OptionalInt;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import tidemark.core.log.Topics;
+import tidemark.server.node.NodeSettings;
+import tidemark.server.node.NodeSettings.Kafka;
+
+/** The flags of every command that runs a node. */
+final class NodeOptions {
+    private static final int MAX_PARTITIONS = 1024;
+
+    @Option(names = "--data", paramLabel = "DIR", description = "Where the node keeps everything (default: ./data).")
+    Path data = Path.of("data");
+
+    @Option(names = "--http-port", paramLabel = "PORT", description = "The port of the REST API (default: 9200).")
+    int httpPort = 9200;
+
+    @Option(names = "--kafka-port", paramLabel = "PORT", description = "The embedded broker's port (default: 9092).")
+    int kafkaPort = 9092;
+
+    @Option(names = "--kafka", paramLabel = "HOST:PORT,...", description = "Use this Kafka cluster, and embed none.")
+    @Nullable
+    String kafka;
+
+    @Option(
+            names = "--topic-prefix",
+            paramLabel = "NAME",
+            description = "Starts the names of the topics and groups (default: tidemark).")
+    String topicPrefix = "tidemark";
+
+    @Option(
+            names = "--partitions",
+            paramLabel = "N",
+            description = "The number of partitions of a new log; it can never change (default: 4).")
+    @Nullable
+    Integer partitions;
+
+    NodeSettings toSettings() {
+        if (!topicPrefix.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,99}")) {
+            throw new IllegalArgumentException("--topic-prefix takes up to 100 letters, digits, '.', '_' and '-'");
+        }
+        if (partitions != null && (partitions < 1 || partitions > MAX_PARTITIONS)) {
+            throw new IllegalArgumentException("--partitions must be from 1 to " + MAX_PARTITIONS);
+        }
+        return new NodeSettings(
+                data.toAbsolutePath().normalize(),
+                httpPort,
+                kafka == null ? new Kafka.Embedded(kafkaPort) : new Kafka.Existing(kafka),
+                new Topics(topicPrefix),
+                partitions == null ? OptionalInt.empty() : OptionalInt.of(partitions),
+                NodeSettings.DEFAULT_TRIM_INTERVAL);
+    }
+}

@@ -1,0 +1,108 @@
+package tidemark.server.node;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.HashMap;
+import java.util.Map;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.server.common.MetadataVersion;
+import tidemark.core.log.LogLimits;
+
+/**
+ * A real Kafka broker and controller in this process, on loopback. With no replica to fall back on, it syncs every
+ * append before it acknowledges or serves it. It runs from when it is made until it is closed.
+ */
+final class EmbeddedBroker implements AutoCloseable {
+    private static final int NODE_ID = 1;
+    private static final String CONTROLLER = "CONTROLLER";
+
+    private final String address;
+    private final KafkaRaftServer server;
+
+    EmbeddedBroker(Path folder, int port) throws IOException, StartupException {
+        if (Files.notExists(folder)) {
+            format(folder);
+        }
+        address = Loopback.HOST + ":" + port;
+        String controller = Loopback.HOST + ":" + Loopback.checkFree(0, "--kafka-port");
+        server = new KafkaRaftServer(new KafkaConfig(config(folder, address, controller), false), Time.SYSTEM);
+        server.startup();
+    }
+
+    String address() {
+        return address;
+    }
+
+    @Override
+    public void close() {
+        server.shutdown();
+        server.awaitShutdown();
+    }
+
+    /** Works under another name and then renames, so that a kill cannot leave a folder half formatted. */
+    private static void format(Path folder) throws IOException {
+        Path draft = folder.resolveSibling(folder.getFileName() + ".new");
+        if (Files.exists(draft)) {
+            MoreFiles.deleteRecursively(draft, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+        Formatter formatter = new Formatter()
+                .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
+                .setNodeId(NODE_ID)
+                .setClusterId(Uuid.randomUuid().toString())
+                .setControllerListenerName(CONTROLLER)
+                .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
+                .setMetadataLogDirectory(draft.toString())
+                .addDirectory(draft.toString());
+        try {
+            formatter.run();
+        } catch (Exception e) {
+            throw new IOException("could not prepare " + folder + " for Kafka", e);
+        }
+        Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static Map<String, String> config(Path folder, String address, String controller) {
+        Map<String, String> config = new HashMap<>();
+        config.put("process.roles", "broker,controller");
+        config.put("node.id", Integer.toString(NODE_ID));
+        config.put("log.dirs", folder.toString());
+        config.put("listeners", "PLAINTEXT://" + address + "," + CONTROLLER + "://" + controller);
+        config.put("advertised.listeners", "PLAINTEXT://" + address);
+        config.put("controller.listener.names", CONTROLLER);
+        config.put("controller.quorum.voters", NODE_ID + "@" + controller);
+
+        // For every topic: with only the commands synced, a power cut could drop a committed tail of the changelog.
+        config.put("log.flush.interval.messages", "1");
+        config.put("auto.create.topics.enable", "false");
+        config.put("socket.request.max.bytes", Integer.toString(2 * LogLimits.MAX_KAFKA_BATCH_BYTES));
+        config.put("socket.send.buffer.bytes", "-1");
+        config.put("socket.receive.buffer.bytes", "-1");
+
+        // One broker and one group need none of what Kafka's defaults set aside for a large cluster.
+        config.put("offsets.topic.num.partitions", "1");
+        config.put("offsets.topic.replication.factor", "1");
+        config.put("transaction.state.log.num.partitions", "1");
+        config.put("transaction.state.log.replication.factor", "1");
+        config.put("transaction.state.log.min.isr", "1");
+        config.put("share.coordinator.state.topic.replication.factor", "1");
+        config.put("share.coordinator.state.topic.min.isr", "1");
+        config.put("group.initial.rebalance.delay.ms", "0");
+        config.put("group.coordinator.append.linger.ms", "0");
+        config.put("group.coordinator.threads", "1");
+        config.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));
+        config.put("num.network.threads", "2");
+        config.put("num.io.threads", "4");
+        config.put("background.threads", "2");
+        return config;
+    }
+}

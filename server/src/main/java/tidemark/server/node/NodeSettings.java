@@ -1,0 +1,24 @@
+package tidemark.server.node;
+
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.OptionalInt;
+import tidemark.core.log.Topics;
+
+/**
+ * How a node is to run. A port of 0 means any free one.
+ *
+ * @param partitions empty for the stored number, or the default in a new log
+ * @param trimInterval how often applied commands are deleted from the log
+ */
+public record NodeSettings(
+        Path data, int httpPort, Kafka kafka, Topics topics, OptionalInt partitions, Duration trimInterval) {
+
+    public static final Duration DEFAULT_TRIM_INTERVAL = Duration.ofMinutes(1);
+
+    public sealed interface Kafka {
+        record Embedded(int port) implements Kafka {}
+
+        record Existing(String bootstrapServers) implements Kafka {}
+    }
+}

@@ -1,0 +1,13 @@
+package tidemark.server.node;
+
+/** Why a node could not start, in one line that tells the user what to do. */
+public final class StartupException extends Exception {
+
+    StartupException(String message) {
+        super(message);
+    }
+
+    StartupException(String message, Throwable cause) {
+        super(message, cause);
+    }
+}

@@ -1,0 +1,60 @@
+package tidemark.topology.machine;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.log.DocumentState;
+import tidemark.core.write.Expectation;
+import tidemark.core.write.Revision;
+
+/** Tests what a writer expects against what is stored. The wording is Elasticsearch's, since clients match on it. */
+final class Conditions {
+
+    private Conditions() {}
+
+    /** Why the write conflicts, if it does. */
+    static Optional<String> conflict(Expectation expected, @Nullable DocumentState current) {
+        Revision live = current instanceof DocumentState.Live ? current.revision() : null;
+        return Optional.ofNullable(
+                switch (expected) {
+                    case Expectation.None() -> null;
+                    case Expectation.Absent() ->
+                        live == null ? null : "document already exists (current version [" + live.version() + "])";
+                    case Expectation.SeqNo seen -> conflict(seen, live);
+                    case Expectation.Version seen -> conflict(seen, live);
+                    // A tombstone counts here: it is what keeps a late, older write from reviving the document.
+                    case Expectation.External given ->
+                        current == null
+                                ? null
+                                : conflict(given, current.revision().version());
+                });
+    }
+
+    private static @Nullable String conflict(Expectation.SeqNo seen, @Nullable Revision live) {
+        if (live != null && live.seqNo() == seen.seqNo() && live.primaryTerm() == seen.primaryTerm()) {
+            return null;
+        }
+        return "required seqNo [" + seen.seqNo() + "], primary term [" + seen.primaryTerm() + "]. "
+                + (live == null
+                        ? "but no document was found"
+                        : "current document has seqNo [" + live.seqNo() + "] and primary term [" + live.primaryTerm()
+                                + "]");
+    }
+
+    private static @Nullable String conflict(Expectation.Version seen, @Nullable Revision live) {
+        if (live == null) {
+            return "document does not exist (expected version [" + seen.version() + "])";
+        }
+        return live.version() == seen.version()
+                ? null
+                : "current version [" + live.version() + "] is different than the one provided [" + seen.version()
+                        + "]";
+    }
+
+    private static @Nullable String conflict(Expectation.External given, long current) {
+        if (given.version() > current || (given.allowEqual() && given.version() == current)) {
+            return null;
+        }
+        return "current version [" + current + "] is higher " + (given.allowEqual() ? "than" : "or equal to")
+                + " the one provided [" + given.version() + "]";
+    }
+}

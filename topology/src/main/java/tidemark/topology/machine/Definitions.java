@@ -1,0 +1,25 @@
+package tidemark.topology.machine;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.topology.state.IndexTable;
+
+/** Keeps the latest stored definition of each index in parsed form. A version never changes, so none goes stale. */
+final class Definitions {
+    private final Map<UUID, IndexMetadata> parsed = new HashMap<>();
+
+    IndexMetadata get(UUID index, long version, IndexTable stored) {
+        IndexMetadata known = parsed.get(index);
+        if (known == null || known.version() != version) {
+            known = IndexMetadata.fromDefinition(stored.definition(index, version));
+            parsed.put(index, known);
+        }
+        return known;
+    }
+
+    void forget(UUID index) {
+        parsed.remove(index);
+    }
+}

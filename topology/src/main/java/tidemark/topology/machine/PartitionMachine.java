@@ -1,0 +1,129 @@
+package tidemark.topology.machine;
+
+import java.util.Optional;
+import java.util.UUID;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
+import tidemark.core.log.Definition;
+import tidemark.core.log.Envelope;
+import tidemark.core.log.LogLimits;
+import tidemark.core.log.Progress;
+import tidemark.topology.state.CatalogTable;
+import tidemark.topology.state.Changes;
+import tidemark.topology.state.DocumentTable;
+import tidemark.topology.state.IndexTable;
+import tidemark.topology.state.ProgressTable;
+import tidemark.topology.state.Store.ScanLimit;
+import tidemark.topology.state.Stores;
+
+/** The state machine of one partition. It only reads the stores; the caller applies what it decides. */
+public final class PartitionMachine {
+    /** Raise this with any change that could give a command another answer or other effects. */
+    public static final int RULES = 1;
+
+    private static final ScanLimit SWEEP_PER_TICK = new ScanLimit(2_500, LogLimits.MAX_DOCUMENT_BYTES);
+    private static final Answer APPLIED = new Answer.Applied();
+
+    /**
+     * What a command comes to.
+     *
+     * @param concernsIndexers whether it changes anything that a search could show
+     */
+    public record Decision(Answer answer, Changes changes, Progress progress, boolean concernsIndexers) {}
+
+    private final Stores stores;
+    private final Definitions definitions = new Definitions();
+    private final Updates updates = new Updates();
+
+    public PartitionMachine(Stores stores) {
+        this.stores = stores;
+    }
+
+    /**
+     * Decides the command at an offset of the log; empty if the stores already hold its effects.
+     *
+     * @throws IllegalStateException if going on could lose a write or change an answer already given
+     */
+    public Optional<Decision> decide(long offset, Envelope envelope) {
+        Progress before = new ProgressTable(stores).read();
+        if (offset <= before.position()) {
+            return Optional.empty();
+        }
+        Progress now = advance(before, offset, envelope);
+        Changes changes = new Changes(stores);
+        Answer answer =
+                now.clock() > envelope.deadline() ? new Answer.Late() : run(envelope.command(), changes.stores(), now);
+        boolean concernsIndexers = changes.touchesDocuments();
+        new ProgressTable(changes.stores()).write(now);
+        return Optional.of(new Decision(answer, changes, now, concernsIndexers));
+    }
+
+    /** Whether a tick at this time would find anything to sweep. */
+    public boolean needsTick(long time) {
+        return new IndexTable(stores).hasRetiredEntries() || new DocumentTable(stores).hasExpiredTombstones(time);
+    }
+
+    private static Progress advance(Progress before, long offset, Envelope envelope) {
+        if (offset != before.position() + 1) {
+            throw new IllegalStateException("the log goes on at offset " + offset + ", but the state ends at "
+                    + before.position() + ": commands are missing, or the changelog has lost its tail");
+        }
+        long clock = Math.max(before.clock(), envelope.time());
+        if (envelope.command() instanceof Command.Takeover(int rules)) {
+            return new Progress(offset, clock, before.term() + 1, rules);
+        }
+        if (before.rules() != RULES) {
+            throw new IllegalStateException("the end of the log was answered under version " + before.rules()
+                    + " of the rules, and this build has version " + RULES
+                    + ": start the build that wrote it, stop that cleanly, and then start this one");
+        }
+        return new Progress(offset, clock, before.term(), RULES);
+    }
+
+    private Answer run(Command command, Stores staged, Progress now) {
+        return switch (command) {
+            case Command.Write write ->
+                new Answer.Verdicts(new DocumentWrites(staged, now, definitions, updates).decide(write.operations()));
+            case Command.Define define -> define(define.definition(), new IndexTable(staged), now);
+            case Command.Retire retire -> retire(retire.index(), new IndexTable(staged));
+            case Command.ChangeCatalog change -> change(change, new CatalogTable(staged));
+            case Command.Tick() -> sweep(staged, now);
+            case Command.Takeover takeover -> APPLIED;
+            case Command.Barrier() -> APPLIED;
+            case Command.Publish() -> APPLIED;
+        };
+    }
+
+    private static Answer define(Definition definition, IndexTable indices, Progress now) {
+        Optional<IndexTable.Known> known = indices.find(definition.index());
+        long knownVersion = known.map(IndexTable.Known::definitionVersion).orElse(0L);
+        if (definition.version() > knownVersion && !indices.isRetired(definition.index())) {
+            indices.define(definition, known.map(IndexTable.Known::firstTerm).orElse(now.term()));
+        }
+        return APPLIED;
+    }
+
+    private Answer retire(UUID index, IndexTable indices) {
+        if (!indices.isRetired(index)) {
+            indices.retire(index);
+            definitions.forget(index);
+        }
+        return APPLIED;
+    }
+
+    private static Answer change(Command.ChangeCatalog change, CatalogTable catalog) {
+        if (catalog.version() != change.expectedVersion()) {
+            return new Answer.Stale();
+        }
+        change.put().forEach(catalog::put);
+        change.remove().forEach(catalog::remove);
+        catalog.setVersion(change.expectedVersion() + 1);
+        return APPLIED;
+    }
+
+    private static Answer sweep(Stores staged, Progress now) {
+        new DocumentTable(staged).sweepTombstones(now.clock(), SWEEP_PER_TICK);
+        new IndexTable(staged).sweepRetired(SWEEP_PER_TICK);
+        return APPLIED;
+    }
+}

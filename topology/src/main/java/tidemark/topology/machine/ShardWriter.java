@@ -1,0 +1,182 @@
+package tidemark.topology.machine;
+
+import com.google.common.math.LongMath;
+import java.time.Duration;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Source;
+import tidemark.core.log.DocumentState;
+import tidemark.core.log.DocumentState.Live;
+import tidemark.core.log.DocumentState.Tombstone;
+import tidemark.core.log.LogLimits;
+import tidemark.core.log.Operation;
+import tidemark.core.mapping.DocumentParser;
+import tidemark.core.write.Action;
+import tidemark.core.write.Expectation;
+import tidemark.core.write.Outcome;
+import tidemark.core.write.Outcome.Result;
+import tidemark.core.write.Revision;
+import tidemark.core.write.StoredDocument;
+import tidemark.core.write.Verdict;
+import tidemark.topology.state.DocumentTable;
+
+/** Decides one command's operations on one shard: whether each happens, and which revision it gets. */
+final class ShardWriter {
+    private static final Duration DEFAULT_TOMBSTONE_LIFE = Duration.ofSeconds(60);
+
+    /** What all shards share for the length of a command. */
+    record Context(DocumentTable documents, Updates updates, WorkBudget budget, long now) {}
+
+    private final IndexMetadata index;
+    private final long primaryTerm;
+    private final Context context;
+    private long nextSeqNo;
+
+    ShardWriter(IndexMetadata index, long primaryTerm, long nextSeqNo, Context context) {
+        this.index = index;
+        this.primaryTerm = primaryTerm;
+        this.nextSeqNo = nextSeqNo;
+        this.context = context;
+    }
+
+    long nextSeqNo() {
+        return nextSeqNo;
+    }
+
+    Verdict decide(Operation operation) {
+        if (operation.definitionVersion() > index.version()) {
+            return new Verdict.NeedsDefinition();
+        }
+        DocumentState current =
+                context.documents().get(operation.key(), context.now()).orElse(null);
+        if (current instanceof Live(StoredDocument document)) {
+            context.budget().spendBytes(document.source().size());
+        }
+        try {
+            return switch (effectOf(operation, current)) {
+                case Effect.Store(Source source) -> store(operation, current, source);
+                case Effect.Remove() -> remove(operation, current);
+                case Effect.Keep() ->
+                    current instanceof Live(StoredDocument document)
+                            ? done(operation, Result.NOOP, document.revision(), document.source())
+                            : done(operation, Result.NOOP, null, null);
+            };
+        } catch (TidemarkException refusal) {
+            return new Outcome.Failed(refusal.failure());
+        }
+    }
+
+    private Effect effectOf(Operation operation, @Nullable DocumentState current) {
+        return switch (operation.action()) {
+            case Action.Put(Source source) -> {
+                checkCondition(operation, current);
+                yield new Effect.Store(source);
+            }
+            case Action.Delete() -> {
+                checkCondition(operation, current);
+                yield new Effect.Remove();
+            }
+            case Action.Update update -> effectOf(update, operation, current);
+        };
+    }
+
+    private Effect effectOf(Action.Update update, Operation operation, @Nullable DocumentState current) {
+        WorkBudget budget = context.budget();
+        if (current instanceof Live(StoredDocument document)) {
+            checkCondition(operation, current);
+            Updates.Subject subject =
+                    subject(operation, current, document.revision().version());
+            return context.updates().ofExisting(update.edit(), document.source(), subject, budget::spendScriptSteps);
+        }
+        Source upsert = update.upsert();
+        if (upsert == null) {
+            throw refusal(ErrorType.DOCUMENT_MISSING, operation, "document missing");
+        }
+        checkCondition(operation, current);
+        Updates.Subject subject = subject(operation, current, null);
+        return context.updates().ofMissing(update.edit(), upsert, subject, budget::spendScriptSteps);
+    }
+
+    private Verdict store(Operation operation, @Nullable DocumentState current, Source source) {
+        context.budget().spendBytes(source.size());
+        boolean checkedAtTheDoor =
+                operation.action() instanceof Action.Put && operation.definitionVersion() == index.version();
+        if (!checkedAtTheDoor) {
+            LogLimits.checkSize(source);
+            if (DocumentParser.check(index.mapping(), index.settings().mappingOptions(), source)) {
+                return new Verdict.NeedsFields(source);
+            }
+        }
+        Revision revision = nextRevision(operation, current);
+        StoredDocument document = new StoredDocument(revision, routing(operation, current), source);
+        context.documents().put(operation.key(), new Live(document));
+        return done(operation, current instanceof Live ? Result.UPDATED : Result.CREATED, revision, source);
+    }
+
+    private Verdict remove(Operation operation, @Nullable DocumentState current) {
+        Revision revision = nextRevision(operation, current);
+        long expiresAt = tombstoneExpiry(operation.expectation());
+        if (current instanceof Tombstone earlier) {
+            expiresAt = Math.max(expiresAt, earlier.expiresAt());
+        }
+        context.documents().put(operation.key(), new Tombstone(revision, expiresAt));
+        return done(operation, current instanceof Live ? Result.DELETED : Result.NOT_FOUND, revision, null);
+    }
+
+    private long tombstoneExpiry(Expectation expectation) {
+        Optional<Duration> configured = index.settings().gcDeletes();
+        if (configured.isEmpty() && expectation instanceof Expectation.External) {
+            return Tombstone.NEVER;
+        }
+        long life = Math.max(0, configured.orElse(DEFAULT_TOMBSTONE_LIFE).toMillis());
+        return LongMath.saturatedAdd(context.now(), life);
+    }
+
+    private Revision nextRevision(Operation operation, @Nullable DocumentState current) {
+        long version = current == null ? 0 : current.revision().version();
+        if (operation.expectation() instanceof Expectation.External external) {
+            return new Revision(external.version(), nextSeqNo++, primaryTerm);
+        }
+        if (version == Long.MAX_VALUE) {
+            throw refusal(ErrorType.ILLEGAL_ARGUMENT, operation, "version [" + version + "] is the highest possible");
+        }
+        return new Revision(version + 1, nextSeqNo++, primaryTerm);
+    }
+
+    private void checkCondition(Operation operation, @Nullable DocumentState current) {
+        Conditions.conflict(operation.expectation(), current).ifPresent(reason -> {
+            throw refusal(ErrorType.VERSION_CONFLICT_ENGINE, operation, "version conflict, " + reason);
+        });
+    }
+
+    private Updates.Subject subject(Operation operation, @Nullable DocumentState current, @Nullable Long version) {
+        return new Updates.Subject(
+                index.name(), operation.key().id(), routing(operation, current), version, context.now());
+    }
+
+    /** An update that names no routing keeps the document's. */
+    private static @Nullable String routing(Operation operation, @Nullable DocumentState current) {
+        return operation.routing() == null
+                        && operation.action() instanceof Action.Update
+                        && current instanceof Live live
+                ? live.document().routing()
+                : operation.routing();
+    }
+
+    private static Outcome done(
+            Operation operation, Result result, @Nullable Revision revision, @Nullable Source source) {
+        boolean wantsSource = operation.action() instanceof Action.Update update && update.returnSource();
+        return new Outcome.Done(result, revision, wantsSource ? source : null);
+    }
+
+    private TidemarkException refusal(ErrorType type, Operation operation, String reason) {
+        return type.failure("[" + operation.key().id() + "]: " + reason)
+                .with("index_uuid", index.uuid().toString())
+                .with("shard", Integer.toString(operation.key().shard()))
+                .with("index", index.name())
+                .exception();
+    }
+}

@@ -1,0 +1,108 @@
+package tidemark.topology.streams;
+
+import java.time.Duration;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.streams.processor.PunctuationType;
+import org.apache.kafka.streams.processor.api.Processor;
+import org.apache.kafka.streams.processor.api.ProcessorContext;
+import org.apache.kafka.streams.processor.api.Record;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
+import tidemark.core.log.CommandFormat;
+import tidemark.core.log.Envelope;
+import tidemark.core.log.Topics;
+import tidemark.topology.machine.PartitionMachine;
+import tidemark.topology.state.Stores;
+
+/**
+ * Feeds one partition's commands to its state machine. It answers each at once, before Streams commits: the command is
+ * already durable, and a replay would reach the same answer. Any exception stops the task.
+ */
+final class CommandProcessor implements Processor<byte[], byte[], Void, Void> {
+    private static final Duration TICK_INTERVAL = Duration.ofMillis(250);
+
+    private final CommandLog log;
+    private final ServingPartitions serving;
+    private @Nullable Tenure tenure;
+
+    CommandProcessor(CommandLog log, ServingPartitions serving) {
+        this.log = log;
+        this.serving = serving;
+    }
+
+    @Override
+    public void init(ProcessorContext<Void, Void> context) {
+        tenure = new Tenure(context);
+        context.schedule(TICK_INTERVAL, PunctuationType.WALL_CLOCK_TIME, tenure::keepHouse);
+    }
+
+    @Override
+    public void process(Record<byte[], byte[]> record) {
+        if (tenure == null) {
+            throw new IllegalStateException("a command arrived outside the life of its task");
+        }
+        tenure.process(CommandFormat.decode(record.value()));
+    }
+
+    @Override
+    public void close() {
+        if (tenure != null) {
+            serving.remove(tenure.partition);
+            tenure.partition.close();
+            tenure = null;
+        }
+    }
+
+    /** From one start of the task to its close. Streams may start the same processor again. */
+    private final class Tenure {
+        private final ProcessorContext<Void, Void> context;
+        private final PartitionMachine machine;
+        private final OwnedPartition partition;
+        private @Nullable UUID awaitedTakeover;
+        private CompletableFuture<Answer> ownCommand;
+
+        Tenure(ProcessorContext<Void, Void> context) {
+            Stores stores = new Stores(
+                    new StreamsStore(context.getStateStore(Topics.DOCUMENTS_STORE)),
+                    new StreamsStore(context.getStateStore(Topics.INTERNAL_STORE)));
+            this.context = context;
+            this.machine = new PartitionMachine(stores);
+            this.partition = new OwnedPartition(context.taskId().partition(), stores, log);
+            this.ownCommand = takeOver();
+        }
+
+        void process(Envelope envelope) {
+            long offset = context.recordMetadata().orElseThrow().offset();
+            machine.decide(offset, envelope).ifPresent(decision -> {
+                if (partition.apply(envelope.command(), decision)) {
+                    context.commit();
+                }
+                // Reaching our own takeover proves that the replay has caught up with all that was ever answered.
+                if (envelope.id().equals(awaitedTakeover)) {
+                    awaitedTakeover = null;
+                    serving.add(partition);
+                }
+                log.deliver(envelope.id(), decision.answer());
+            });
+        }
+
+        void keepHouse(long now) {
+            if (!ownCommand.isDone()) {
+                return;
+            }
+            if (awaitedTakeover != null) {
+                ownCommand = takeOver();
+            } else if (machine.needsTick(Math.max(now, partition.clock()))) {
+                ownCommand = partition.submit(new Command.Tick());
+            }
+        }
+
+        private CompletableFuture<Answer> takeOver() {
+            Envelope takeover = log.seal(new Command.Takeover(PartitionMachine.RULES), partition.clock());
+            awaitedTakeover = takeover.id();
+            return partition.append(takeover);
+        }
+    }
+}

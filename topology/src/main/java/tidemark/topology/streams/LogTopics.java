@@ -1,0 +1,140 @@
+package tidemark.topology.streams;
+
+import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_COMPACT;
+import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_DELETE;
+import static org.apache.kafka.common.config.TopicConfig.DELETE_RETENTION_MS_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.MAX_MESSAGE_BYTES_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.RETENTION_BYTES_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.RETENTION_MS_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.SEGMENT_BYTES_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.regex.Pattern;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import tidemark.core.log.LogLimits;
+import tidemark.core.log.Topics;
+
+/** Makes the topics ready for an owner: creates them on first use, and clears away what a killed owner left open. */
+public record LogTopics(Admin admin, Topics topics) {
+    public static final int DEFAULT_PARTITIONS = 4;
+
+    private static final int MAX_COPIES = 3;
+    private static final int DESCRIBE_TRIES = 200;
+
+    /** The id tells this log from any other that has had the same name. */
+    public record Layout(int partitions, String id) {}
+
+    /** Refuses a wanted number of partitions that differs from the stored one, since shards never move. */
+    public Layout prepare(OptionalInt wantedPartitions) throws ExecutionException, InterruptedException {
+        Set<String> existing = admin.listTopics().names().get();
+        int partitions = existing.contains(topics.commands())
+                ? describe(topics.commands()).partitions().size()
+                : wantedPartitions.orElse(DEFAULT_PARTITIONS);
+        if (wantedPartitions.orElse(partitions) != partitions) {
+            throw new IllegalArgumentException("the log has " + partitions + " partitions, which cannot be changed to "
+                    + wantedPartitions.getAsInt());
+        }
+        int copies = Math.min(MAX_COPIES, admin.describeCluster().nodes().get().size());
+        List<NewTopic> missing = all(partitions, copies).stream()
+                .filter(topic -> !existing.contains(topic.name()))
+                .toList();
+        if (missing.isEmpty()) {
+            abortOpenTransactions();
+        } else {
+            admin.createTopics(missing).all().get();
+        }
+        return new Layout(partitions, describe(topics.documents()).topicId().toString());
+    }
+
+    private List<NewTopic> all(int partitions, int copies) {
+        String history = Long.toString(Topics.HISTORY.toMillis());
+        return List.of(
+                topic(
+                        topics.commands(),
+                        partitions,
+                        copies,
+                        // Only the trimmer may delete commands: Kafka cannot know which have been applied.
+                        Map.of(
+                                CLEANUP_POLICY_CONFIG,
+                                CLEANUP_POLICY_DELETE,
+                                RETENTION_MS_CONFIG,
+                                "-1",
+                                RETENTION_BYTES_CONFIG,
+                                "-1")),
+                topic(
+                        topics.documents(),
+                        partitions,
+                        copies,
+                        Map.of(
+                                CLEANUP_POLICY_CONFIG,
+                                CLEANUP_POLICY_COMPACT,
+                                MIN_COMPACTION_LAG_MS_CONFIG,
+                                history,
+                                DELETE_RETENTION_MS_CONFIG,
+                                history)),
+                topic(topics.internal(), partitions, copies, Map.of(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_COMPACT)));
+    }
+
+    private static NewTopic topic(String name, int partitions, int copies, Map<String, String> retention) {
+        Map<String, String> config = new HashMap<>(retention);
+        config.put(MAX_MESSAGE_BYTES_CONFIG, Integer.toString(LogLimits.MAX_KAFKA_BATCH_BYTES));
+        config.put(SEGMENT_BYTES_CONFIG, Integer.toString(LogLimits.MAX_KAFKA_BATCH_BYTES));
+        config.put(MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(copies / 2 + 1));
+        config.put(UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG, "false");
+        if (copies < MAX_COPIES) {
+            // With no majority to outlive a power cut, the disk has to.
+            config.put(FLUSH_MESSAGES_INTERVAL_CONFIG, "1");
+        }
+        return new NewTopic(name, partitions, (short) copies).configs(config);
+    }
+
+    /** Streams aborts its own on start, but knows them by an id that is lost with the RocksDB folder. */
+    private void abortOpenTransactions() throws ExecutionException, InterruptedException {
+        Pattern ours = Pattern.compile(Pattern.quote(topics.prefix()) + "-\\p{XDigit}{8}(-\\p{XDigit}+){4}-\\d+");
+        ListTransactionsOptions ongoing = new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING));
+        List<String> open = admin.listTransactions(ongoing).all().get().stream()
+                .map(TransactionListing::transactionalId)
+                .filter(ours.asMatchPredicate())
+                .toList();
+        if (!open.isEmpty()) {
+            admin.fenceProducers(open).all().get();
+        }
+    }
+
+    /** A broker may hear of a new topic a moment after its creation was acknowledged. */
+    private TopicDescription describe(String topic) throws ExecutionException, InterruptedException {
+        for (int tries = 1; ; tries++) {
+            try {
+                return admin.describeTopics(List.of(topic))
+                        .allTopicNames()
+                        .get()
+                        .values()
+                        .iterator()
+                        .next();
+            } catch (ExecutionException e) {
+                if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || tries == DESCRIBE_TRIES) {
+                    throw e;
+                }
+                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+            }
+        }
+    }
+}

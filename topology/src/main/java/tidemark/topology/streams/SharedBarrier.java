@@ -1,0 +1,34 @@
+package tidemark.topology.streams;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.log.Answer;
+
+/** Lets the reads that arrive while one barrier is in the log share the next. Any thread may call. */
+final class SharedBarrier {
+    private final Supplier<CompletableFuture<Answer>> append;
+    private CompletableFuture<Answer> latest = CompletableFuture.completedFuture(new Answer.Applied());
+    private @Nullable CompletableFuture<Answer> notYetAppended;
+
+    SharedBarrier(Supplier<CompletableFuture<Answer>> append) {
+        this.append = append;
+    }
+
+    /** The answer to a barrier that is appended after this call began; an earlier one would prove nothing. */
+    synchronized CompletableFuture<Answer> next() {
+        if (notYetAppended == null) {
+            // Asynchronous, because the earlier answer arrives on the stream thread, which must not wait on the log.
+            notYetAppended = latest.handle((answer, failure) -> true).thenComposeAsync(done -> appendNow());
+            latest = notYetAppended;
+        }
+        return notYetAppended;
+    }
+
+    private CompletableFuture<Answer> appendNow() {
+        synchronized (this) {
+            notYetAppended = null;
+        }
+        return append.get();
+    }
+}

@@ -1,0 +1,54 @@
+package tidemark.topology.streams;
+
+import static org.apache.kafka.streams.StreamsConfig.consumerPrefix;
+import static org.apache.kafka.streams.StreamsConfig.mainConsumerPrefix;
+import static org.apache.kafka.streams.StreamsConfig.producerPrefix;
+
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.streams.StreamsConfig;
+import tidemark.core.log.LogLimits;
+import tidemark.core.log.Topics;
+
+/**
+ * What the owner of the partitions needs to know.
+ *
+ * @param connection the Kafka client settings that reach the brokers
+ * @param soleOwner whether no other process can ever own these partitions, so that reads need no barrier
+ */
+public record StreamsSettings(
+        Map<String, Object> connection, Topics topics, int partitions, Path stateFolder, boolean soleOwner) {
+
+    /** A commit stalls its thread for some milliseconds, and indexers see nothing before it. */
+    private static final int COMMIT_INTERVAL_MILLIS = 500;
+
+    private static final int TRANSACTION_TIMEOUT_MILLIS = 60_000;
+
+    StreamsConfig toConfig(RocksDbMemory memory) {
+        Map<String, Object> config = new HashMap<>(connection);
+        config.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.prefix());
+        config.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder.toString());
+        config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
+        // Without this, every crash wipes RocksDB and restores it from the start of the changelog.
+        config.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
+        config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_INTERVAL_MILLIS);
+        config.put(StreamsConfig.POLL_MS_CONFIG, 50);
+        // An idle partition must not keep a commit, or a command for another, waiting.
+        config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
+        int cores = Runtime.getRuntime().availableProcessors();
+        config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.clamp(cores / 2, 1, partitions));
+        config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksDbMemory.Setter.class);
+        config.put(RocksDbMemory.CONFIG_KEY, memory);
+        // A static member gets its partitions back at once after a kill, without waiting out the old session.
+        config.put(mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), "store");
+        config.put(consumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG), 8 << 20);
+        config.put(producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), TRANSACTION_TIMEOUT_MILLIS);
+        config.put(producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 1 << 20);
+        config.put(producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), LogLimits.MAX_KAFKA_BATCH_BYTES);
+        config.put(producerPrefix(ProducerConfig.BUFFER_MEMORY_CONFIG), (long) LogLimits.MAX_KAFKA_BATCH_BYTES);
+        return new StreamsConfig(config);
+    }
+}
