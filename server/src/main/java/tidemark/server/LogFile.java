@@ -11,6 +11,7 @@ import ch.qos.logback.core.rolling.FixedWindowRollingPolicy;
 import ch.qos.logback.core.rolling.RollingFileAppender;
 import ch.qos.logback.core.rolling.SizeBasedTriggeringPolicy;
 import java.nio.file.Path;
+import java.util.logging.LogManager;
 import org.slf4j.LoggerFactory;
 
 /** Sends the process's log to a file that rolls over at 10 MB, and so keeps the terminal for what the user needs. */
@@ -22,6 +23,8 @@ final class LogFile {
     static void open(Path file) {
         LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
         context.reset();
+        // Lucene uses the logger of the JDK for tuning hints alone, and that writes to the terminal.
+        LogManager.getLogManager().reset();
 
         PatternLayoutEncoder lines = new PatternLayoutEncoder();
         lines.setContext(context);

@@ -1,5 +1,6 @@
 package tidemark.server.node;
 
+import com.google.common.net.InetAddresses;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
@@ -14,7 +15,7 @@ final class Loopback {
     static int checkFree(int port, String flag) throws StartupException {
         try (ServerSocket socket = new ServerSocket()) {
             socket.setReuseAddress(true);
-            socket.bind(new InetSocketAddress(HOST, port));
+            socket.bind(new InetSocketAddress(InetAddresses.forString(HOST), port));
             return socket.getLocalPort();
         } catch (IOException | IllegalArgumentException e) {
             throw new StartupException(

@@ -1,0 +1,124 @@
+package tidemark.core.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import tidemark.core.json.Source;
+import tidemark.core.write.Action;
+import tidemark.core.write.Action.Edit;
+import tidemark.core.write.Expectation;
+import tidemark.core.write.Revision;
+import tidemark.core.write.Script;
+import tidemark.core.write.StoredDocument;
+
+/** The bytes here are spelled out from docs/formats.md. Stored data depends on them, so they never change. */
+class FormatTest {
+    private static final UUID INDEX = new UUID(1, 2);
+    private static final String INDEX_BYTES = "0000000000000001 0000000000000002";
+    private static final DocumentKey KEY = new DocumentKey(INDEX, 3, "房");
+    private static final Source EMPTY = Source.of("{}");
+    private static final String ENVELOPE = "01 0000000000000007 0000000000000008 0000000000000009 000000000000000a";
+    private static final String WRITE =
+            "01 00000001" + INDEX_BYTES + "00000003 00000003e688bf 0000000000000004 01 0000000172";
+    private static final String REVISION = "0000000000000001 0000000000000002 0000000000000003";
+
+    static Stream<Arguments> everyCommandKeepsItsBytes() {
+        return Stream.of(
+                Arguments.of(write(new Action.Put(EMPTY), Expectation.NONE), WRITE + "01 000000027b7d 00"),
+                Arguments.of(write(new Action.Put(EMPTY), Expectation.ABSENT), WRITE + "01 000000027b7d 01"),
+                Arguments.of(
+                        write(new Action.Delete(), new Expectation.External(5, true)),
+                        WRITE + "02 04 0000000000000005 01"),
+                Arguments.of(
+                        write(new Action.Update(new Edit.Merge(EMPTY, true), EMPTY, false), new Expectation.Version(5)),
+                        WRITE + "03 01 000000027b7d 01 01 000000027b7d 00 03 0000000000000005"),
+                Arguments.of(
+                        write(
+                                new Action.Update(new Edit.Run(new Script("1", EMPTY), false), null, true),
+                                new Expectation.SeqNo(5, 6)),
+                        WRITE + "03 02 0000000131 000000027b7d 00 00 01 02 0000000000000005 0000000000000006"),
+                Arguments.of(
+                        new Command.Define(new Definition(INDEX, 4, EMPTY.bytes())),
+                        "02" + INDEX_BYTES + "0000000000000004 000000027b7d"),
+                Arguments.of(new Command.Retire(INDEX), "03" + INDEX_BYTES),
+                Arguments.of(
+                        new Command.ChangeCatalog(
+                                4, new TreeMap<>(Map.of("a", EMPTY.bytes())), new TreeSet<>(List.of("b"))),
+                        "04 0000000000000004 00000001 0000000161 000000027b7d 00000001 0000000162"),
+                Arguments.of(new Command.Takeover(1), "05 00000001"),
+                Arguments.of(new Command.Tick(), "06"),
+                Arguments.of(new Command.Barrier(), "07"),
+                Arguments.of(new Command.Publish(), "08"));
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void everyCommandKeepsItsBytes(Command command, String body) {
+        Envelope envelope = new Envelope(new UUID(7, 8), 9, 10, command);
+
+        assertThat(CommandFormat.encode(envelope)).isEqualTo(bytes(ENVELOPE + body));
+        assertThat(CommandFormat.decode(bytes(ENVELOPE + body)))
+                .usingRecursiveComparison()
+                .isEqualTo(envelope);
+    }
+
+    @Test
+    void changelogKeysKeepTheirBytes() {
+        Map.of(
+                        KEY,
+                        "69" + INDEX_BYTES + "64 00000003 e688bf",
+                        new Key.DefinitionKey(INDEX, 4),
+                        "69" + INDEX_BYTES + "76 0000000000000004",
+                        new Key.Retired(INDEX),
+                        "72" + INDEX_BYTES,
+                        new Key.Marker(),
+                        "6d")
+                .forEach((key, hex) -> {
+                    assertThat(ChangelogFormat.encode(key)).isEqualTo(bytes(hex));
+                    assertThat(ChangelogFormat.decodeKey(bytes(hex))).isEqualTo(key);
+                });
+    }
+
+    @Test
+    void changelogValuesKeepTheirBytes() {
+        Revision revision = new Revision(1, 2, 3);
+        Map.of(
+                        new DocumentState.Live(new StoredDocument(revision, null, EMPTY)),
+                                "01 01" + REVISION + "00 7b7d",
+                        new DocumentState.Tombstone(revision, 4), "01 02" + REVISION + "0000000000000004")
+                .forEach((state, hex) -> {
+                    assertThat(ChangelogFormat.encode(state)).isEqualTo(bytes(hex));
+                    assertThat(ChangelogFormat.decodeDocument(bytes(hex))).isEqualTo(state);
+                });
+        Progress progress = new Progress(1, 2, 3, 4);
+        assertThat(ChangelogFormat.encode(progress)).isEqualTo(bytes("01" + REVISION + "00000004"));
+        assertThat(ChangelogFormat.decodeProgress(bytes("01" + REVISION + "00000004")))
+                .isEqualTo(progress);
+    }
+
+    @Test
+    void aLaterFormatOrAnUnknownCommandIsRefusedByName() {
+        assertThatThrownBy(() -> CommandFormat.decode(bytes("02"))).hasMessageContaining("format version 2");
+        assertThatThrownBy(() -> CommandFormat.decode(bytes(ENVELOPE + "63")))
+                .hasMessageContaining("command of kind 99");
+    }
+
+    private static Command write(Action action, Expectation expectation) {
+        return new Command.Write(List.of(new Operation(KEY, 4, "r", action, expectation)));
+    }
+
+    private static byte[] bytes(String hex) {
+        return HexFormat.of().parseHex(hex.replace(" ", ""));
+    }
+}

@@ -1,0 +1,77 @@
+package tidemark.topology.machine;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.write.Expectation;
+import tidemark.core.write.Revision;
+
+/** The rules of versioning at their plainest, for documents that hold one counter. It shares no code with the machine. */
+final class CounterModel {
+    enum Verb {
+        PUT,
+        DELETE,
+        SET,
+        UPSERT,
+        INCREMENT
+    }
+
+    /** A null counter is a deleted document. */
+    private record Entry(Integer counter, Revision revision, long forgetAt) {}
+
+    private final Map<DocumentKey, Entry> entries = new HashMap<>();
+    private final Map<Integer, Long> writesByShard = new HashMap<>();
+    long term = 1;
+
+    Optional<Revision> revisionOf(DocumentKey key) {
+        return Optional.ofNullable(entries.get(key)).map(Entry::revision);
+    }
+
+    String describe(DocumentKey key) {
+        Entry entry = entries.get(key);
+        return entry == null || entry.counter() == null
+                ? "absent"
+                : "{\"n\":" + entry.counter() + "} " + entry.revision();
+    }
+
+    /** Gives the result and revision, or the status of the refusal. */
+    String apply(DocumentKey key, Verb verb, int value, Expectation expectation, long now) {
+        entries.values().removeIf(entry -> entry.forgetAt() <= now);
+        Entry old = entries.get(key);
+        boolean exists = old != null && old.counter() != null;
+        if (!exists && (verb == Verb.SET || verb == Verb.INCREMENT)) {
+            return "404";
+        }
+        if (!holds(expectation, old, exists)) {
+            return "409";
+        }
+        if (exists && (verb == Verb.SET || verb == Verb.UPSERT) && old.counter() == value) {
+            return "NOOP " + old.revision();
+        }
+        long version = expectation instanceof Expectation.External given
+                ? given.version()
+                : old == null ? 1 : old.revision().version() + 1;
+        Revision next = new Revision(version, writesByShard.merge(key.shard(), 1L, Long::sum) - 1, term);
+        if (verb == Verb.DELETE) {
+            boolean forGood = expectation instanceof Expectation.External
+                    || (!exists && old != null && old.forgetAt() == Long.MAX_VALUE);
+            entries.put(key, new Entry(null, next, forGood ? Long.MAX_VALUE : now + 60_000));
+            return (exists ? "DELETED " : "NOT_FOUND ") + next;
+        }
+        entries.put(key, new Entry(verb == Verb.INCREMENT ? old.counter() + 1 : value, next, Long.MAX_VALUE));
+        return (exists ? "UPDATED " : "CREATED ") + next;
+    }
+
+    private static boolean holds(Expectation expectation, Entry old, boolean exists) {
+        return switch (expectation) {
+            case Expectation.None() -> true;
+            case Expectation.Absent() -> !exists;
+            case Expectation.Version(long version) -> exists && old.revision().version() == version;
+            case Expectation.SeqNo(long seqNo, long term) ->
+                exists && old.revision().seqNo() == seqNo && old.revision().primaryTerm() == term;
+            case Expectation.External(long version, boolean allowEqual) ->
+                old == null || old.revision().version() < version + (allowEqual ? 1 : 0);
+        };
+    }
+}

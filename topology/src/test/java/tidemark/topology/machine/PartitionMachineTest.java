@@ -1,0 +1,257 @@
+package tidemark.topology.machine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static tidemark.topology.machine.TestPartition.index;
+import static tidemark.topology.machine.TestPartition.operation;
+import static tidemark.topology.machine.TestPartition.source;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.Failure;
+import tidemark.core.json.Json;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
+import tidemark.core.log.Envelope;
+import tidemark.core.log.LogLimits;
+import tidemark.core.log.Operation;
+import tidemark.core.write.Action;
+import tidemark.core.write.Action.Edit;
+import tidemark.core.write.Expectation;
+import tidemark.core.write.Outcome;
+import tidemark.core.write.Outcome.Result;
+import tidemark.core.write.Revision;
+import tidemark.core.write.Script;
+import tidemark.core.write.Verdict;
+
+class PartitionMachineTest {
+    private static final String PRICES = "{'dynamic': false, 'properties': {'price': {'type': 'integer'}}}";
+    private static final Action DELETE = new Action.Delete();
+
+    private final TestPartition partition = new TestPartition();
+    private final IndexMetadata houses = partition.define(index(1, "{}", PRICES));
+
+    @Test
+    void theSecondOfTwoEditorsOfOneListingIsRefusedAndChangesNothing() {
+        Revision seen = revisionOf(write(put("{'price': 520}"), Expectation.NONE));
+        Expectation unchanged = new Expectation.SeqNo(seen.seqNo(), seen.primaryTerm());
+
+        Verdict first = write(put("{'price': 499}"), unchanged);
+        Verdict second = write(put("{'price': 540}"), unchanged);
+
+        assertThat(revisionOf(first)).isEqualTo(new Revision(2, 1, 1));
+        assertThat(failureOf(second).status()).isEqualTo(409);
+        assertThat(failureOf(second).reason())
+                .isEqualTo("[flat]: version conflict, required seqNo [0], primary term [1]."
+                        + " current document has seqNo [1] and primary term [1]");
+        assertThat(storedSource()).isEqualTo("{\"price\": 499}");
+    }
+
+    @Test
+    void aConditionReadBeforeATakeoverStillHoldsAfterIt() {
+        write(put("{}"), Expectation.NONE);
+        partition.takeOver();
+
+        assertThat(revisionOf(write(put("{}"), new Expectation.SeqNo(0, 1)))).isEqualTo(new Revision(2, 1, 2));
+    }
+
+    @Test
+    void aNewIndexStartsAtTermOneHoweverOldItsPartitionIs() {
+        partition.takeOver();
+        IndexMetadata young = partition.define(index(2, "{}", PRICES));
+
+        List<Verdict> verdicts = partition.write(operation(young, "a", put("{}"), Expectation.NONE));
+
+        assertThat(revisionOf(verdicts.getFirst())).isEqualTo(new Revision(1, 0, 1));
+    }
+
+    @Test
+    void anUpdateLeavesTheDigitsOfUntouchedNumbersAlone() {
+        write(put("{'a': 1.10, 'b': {'c': 1e3, 'd': 123456789012345678901234567890}, 'price': 1}"), Expectation.NONE);
+
+        write(merge("{'b': {'e': 2.50}}"), Expectation.NONE);
+        write(script("ctx._source.price += 1"), Expectation.NONE);
+
+        assertThat(storedSource())
+                .isEqualTo(
+                        "{\"a\":1.10,\"b\":{\"c\":1e3,\"d\":123456789012345678901234567890,\"e\":2.50},\"price\":2}");
+    }
+
+    @Test
+    void anUpdateWhoseResultDoesNotFitTheMappingChangesNothing() {
+        write(put("{'price': 1}"), Expectation.NONE);
+
+        assertThat(failureOf(write(merge("{'price': 'dear'}"), Expectation.NONE))
+                        .status())
+                .isEqualTo(400);
+        assertThat(failureOf(write(script("ctx._id = 'other'"), Expectation.NONE))
+                        .reason())
+                .contains("ctx._id");
+        assertThat(revisionOf(write(put("{}"), Expectation.NONE))).isEqualTo(new Revision(2, 1, 1));
+    }
+
+    @Test
+    void anUpdateThatWouldOutgrowTheLogIsRefusedBeforeItsVerdict() {
+        String half = "x".repeat(LogLimits.MAX_DOCUMENT_BYTES / 2);
+        write(put("{'a': '" + half + "'}"), Expectation.NONE);
+
+        assertThat(failureOf(write(merge("{'b': '" + half + "'}"), Expectation.NONE))
+                        .status())
+                .isEqualTo(413);
+    }
+
+    @Test
+    void aPutCheckedUnderAnOlderMappingIsCheckedAgain() {
+        partition.define(houses.withMapping(
+                houses.mapping().merge(Json.parse("{\"properties\": {\"rooms\": {\"type\": \"byte\"}}}"))));
+
+        assertThat(failureOf(write(put("{'rooms': 'many'}"), Expectation.NONE)).status())
+                .isEqualTo(400);
+    }
+
+    @Test
+    void laterOperationsOnADocumentWaitForAnEarlierOneThatNeedsNewFields() {
+        IndexMetadata dynamic = partition.define(index(2, "{}", "{}"));
+        Action upsert = new Action.Update(new Edit.Merge(source("{}"), true), source("{'new': 1}"), false);
+
+        List<Verdict> verdicts = partition.write(
+                operation(dynamic, "a", upsert, Expectation.NONE),
+                operation(dynamic, "a", DELETE, Expectation.NONE),
+                operation(dynamic, "b", put("{}"), Expectation.NONE));
+
+        assertThat(verdicts)
+                .containsExactly(
+                        new Verdict.NeedsFields(source("{'new': 1}")),
+                        new Verdict.Deferred(),
+                        new Outcome.Done(Result.CREATED, new Revision(1, 0, 1), null));
+    }
+
+    @Test
+    void aCommandFullOfEndlessScriptsDefersMostOfThem() {
+        write(put("{}"), Expectation.NONE);
+        Operation endless = operation(houses, "flat", script("int i = 0; while (i >= 0) { i = 1 }"), Expectation.NONE);
+
+        List<Verdict> verdicts = partition.write(endless, endless, endless, endless);
+
+        assertThat(failureOf(verdicts.getFirst()).type()).isEqualTo("script_exception");
+        assertThat(verdicts.getLast()).isEqualTo(new Verdict.Deferred());
+    }
+
+    @Test
+    void anExternalDeleteIsRememberedForGoodAndAnInternalOneForAMinute() {
+        write(DELETE, new Expectation.External(9, false));
+        partition.write(operation(houses, "other", DELETE, Expectation.NONE));
+        int withBoth = partition.documents.size();
+
+        partition.pass(Duration.ofDays(1000));
+        partition.sweepAll();
+
+        assertThat(partition.documents.size()).isEqualTo(withBoth - 1);
+        assertThat(failureOf(write(put("{}"), new Expectation.External(8, false)))
+                        .status())
+                .isEqualTo(409);
+    }
+
+    @Test
+    void ticksSweepAllOfADeletedIndexAndNothingOfItsNeighbour() {
+        write(put("{'price': 1}"), Expectation.NONE);
+        int documentsBefore = partition.documents.size();
+        int internalBefore = partition.internal.size();
+        IndexMetadata doomed = partition.define(index(0, "{}", PRICES));
+        partition.write(IntStream.range(0, 6_000)
+                .mapToObj(id -> operation(doomed, "d" + id, put("{}"), Expectation.NONE))
+                .toArray(Operation[]::new));
+
+        partition.append(new Command.Retire(doomed.uuid()));
+        partition.sweepAll();
+        partition.define(doomed);
+
+        assertThat(partition.documents.size())
+                .as("only the note that it is gone")
+                .isEqualTo(documentsBefore + 1);
+        assertThat(partition.internal.size()).isEqualTo(internalBefore);
+        assertThat(storedSource()).isEqualTo("{\"price\": 1}");
+        assertThat(failureOf(partition
+                                .write(operation(doomed, "late", put("{}"), Expectation.NONE))
+                                .getFirst())
+                        .status())
+                .isEqualTo(404);
+    }
+
+    @Test
+    void aCatalogChangeMadeAgainstAnOldVersionIsRefused() {
+        Command change = new Command.ChangeCatalog(0, new TreeMap<>(Map.of("a", new byte[0])), new TreeSet<>());
+
+        assertThat(partition.append(change)).isEqualTo(new Answer.Applied());
+        assertThat(partition.append(change)).isEqualTo(new Answer.Stale());
+    }
+
+    @Test
+    void aCommandThatArrivesAfterItsDeadlineChangesNothing() {
+        Operation late = operation(houses, "flat", put("{}"), Expectation.NONE);
+
+        Answer answer = partition.append(new Envelope(new UUID(1, 1), 0, 1, new Command.Write(List.of(late))));
+
+        assertThat(answer).isEqualTo(new Answer.Late());
+        assertThat(partition.get(late.key())).isEmpty();
+    }
+
+    @Test
+    void aGapInTheLogStopsTheMachine() {
+        Envelope next = new Envelope(new UUID(1, 1), 0, Long.MAX_VALUE, new Command.Barrier());
+
+        assertThatThrownBy(() -> partition.machine.decide(partition.logLength() + 1, next))
+                .hasMessageContaining("commands are missing");
+    }
+
+    @Test
+    void aTailAnsweredUnderOtherRulesIsRefusedButACleanStopIsNot() {
+        partition.append(new Command.Takeover(PartitionMachine.RULES + 1));
+
+        assertThatThrownBy(() -> write(put("{}"), Expectation.NONE)).hasMessageContaining("of the rules");
+
+        partition.takeOver();
+        assertThat(write(put("{}"), Expectation.NONE)).isInstanceOf(Outcome.Done.class);
+    }
+
+    @CanIgnoreReturnValue
+    private Verdict write(Action action, Expectation expectation) {
+        return partition.write(operation(houses, "flat", action, expectation)).getFirst();
+    }
+
+    private String storedSource() {
+        return partition
+                .get(operation(houses, "flat", DELETE, Expectation.NONE).key())
+                .orElseThrow()
+                .source()
+                .toString();
+    }
+
+    private static Action put(String json) {
+        return new Action.Put(source(json));
+    }
+
+    private static Action merge(String json) {
+        return new Action.Update(new Edit.Merge(source(json), true), null, false);
+    }
+
+    private static Action script(String painless) {
+        return new Action.Update(new Edit.Run(new Script(painless, source("{}")), false), null, false);
+    }
+
+    private static Revision revisionOf(Verdict verdict) {
+        return ((Outcome.Done) verdict).revision();
+    }
+
+    private static Failure failureOf(Verdict verdict) {
+        return ((Outcome.Failed) verdict).failure();
+    }
+}

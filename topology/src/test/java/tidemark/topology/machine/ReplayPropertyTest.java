@@ -1,0 +1,149 @@
+package tidemark.topology.machine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static tidemark.topology.machine.TestPartition.operation;
+import static tidemark.topology.machine.TestPartition.source;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.json.Source;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Operation;
+import tidemark.core.write.Action;
+import tidemark.core.write.Action.Edit;
+import tidemark.core.write.Expectation;
+import tidemark.core.write.Outcome;
+import tidemark.core.write.Revision;
+import tidemark.core.write.Script;
+import tidemark.core.write.Verdict;
+import tidemark.topology.machine.CounterModel.Verb;
+
+class ReplayPropertyTest {
+    private static final List<Verb> VERBS = List.of(Verb.values());
+    private static final IndexMetadata INDEX =
+            TestPartition.index(1, "{'number_of_shards': 2}", "{'properties': {'n': {'type': 'long'}}}");
+
+    @Property(tries = 200, seed = "20261231")
+    void aRandomLogGivesTheModelsVerdictsAndTheSameAgainAfterEveryCrash(@ForAll long seed) {
+        Run run = new Run(new Random(seed));
+        for (int step = 0; step < 80; step++) {
+            run.step();
+        }
+        run.crash();
+        run.compareDocuments();
+    }
+
+    private static final class Run {
+        private final Random random;
+        private final TestPartition partition = new TestPartition();
+        private final CounterModel model = new CounterModel();
+        private final List<Answer> answers = new ArrayList<>(List.of(new Answer.Applied()));
+        private final Set<DocumentKey> used = new HashSet<>();
+
+        Run(Random random) {
+            this.random = random;
+            append(new Command.Define(INDEX.toDefinition()));
+        }
+
+        void step() {
+            switch (random.nextInt(12)) {
+                case 0 -> crash();
+                case 1 -> partition.pass(Duration.ofSeconds(random.nextInt(70)));
+                case 2 -> append(new Command.Tick());
+                case 3 -> compareDocuments();
+                default -> write();
+            }
+        }
+
+        void crash() {
+            List<String> documentsBefore = partition.documents.changelogInHex();
+            List<String> internalBefore = partition.internal.changelogInHex();
+            int committed = random.nextInt(answers.size() + 1);
+
+            List<Answer> replayed = partition.crashAndReplay(committed, random.nextInt(committed + 1));
+
+            assertThat(replayed).isEqualTo(answers.subList(committed, answers.size()));
+            assertThat(partition.documents.changelogInHex()).isEqualTo(documentsBefore);
+            assertThat(partition.internal.changelogInHex()).isEqualTo(internalBefore);
+            append(new Command.Takeover(PartitionMachine.RULES));
+            model.term++;
+        }
+
+        void compareDocuments() {
+            for (DocumentKey key : used) {
+                assertThat(partition
+                                .get(key)
+                                .map(found -> found.source() + " " + found.revision())
+                                .orElse("absent"))
+                        .isEqualTo(model.describe(key));
+            }
+        }
+
+        private void write() {
+            List<Operation> operations = new ArrayList<>();
+            List<String> expected = new ArrayList<>();
+            for (int left = 1 + random.nextInt(4); left > 0; left--) {
+                String id = "id" + random.nextInt(5);
+                Verb verb = VERBS.get(random.nextInt(VERBS.size()));
+                int value = random.nextInt(3);
+                Action action = action(verb, source("{'n':" + value + "}"));
+                DocumentKey key = operation(INDEX, id, action, Expectation.NONE).key();
+                Expectation expectation = expectation(key, action);
+                used.add(key);
+                operations.add(operation(INDEX, id, action, expectation));
+                expected.add(model.apply(key, verb, value, expectation, partition.time));
+            }
+            append(new Command.Write(operations));
+            assertThat(((Answer.Verdicts) answers.getLast()).verdicts())
+                    .map(Run::describe)
+                    .isEqualTo(expected);
+        }
+
+        private void append(Command command) {
+            answers.add(partition.append(command));
+        }
+
+        /** Near the truth, so that conditions hold about as often as they fail. */
+        private Expectation expectation(DocumentKey key, Action action) {
+            Revision known = model.revisionOf(key).orElse(new Revision(1, 0, 1));
+            return switch (random.nextInt(action instanceof Action.Update ? 4 : 6)) {
+                case 2 -> new Expectation.SeqNo(known.seqNo() - slip(), known.primaryTerm() + slip());
+                case 3 -> new Expectation.Version(known.version() - slip());
+                case 4 -> new Expectation.External(known.version() + random.nextInt(-1, 3), random.nextBoolean());
+                case 5 -> Expectation.ABSENT;
+                default -> Expectation.NONE;
+            };
+        }
+
+        private int slip() {
+            return random.nextInt(3) == 0 ? 1 : 0;
+        }
+
+        private static Action action(Verb verb, Source document) {
+            return switch (verb) {
+                case PUT -> new Action.Put(document);
+                case DELETE -> new Action.Delete();
+                case SET -> new Action.Update(new Edit.Merge(document, true), null, false);
+                case UPSERT -> new Action.Update(new Edit.Merge(document, true), document, false);
+                case INCREMENT ->
+                    new Action.Update(new Edit.Run(new Script("ctx._source.n++", source("{}")), false), null, false);
+            };
+        }
+
+        private static String describe(Verdict verdict) {
+            return switch ((Outcome) verdict) {
+                case Outcome.Done done -> done.result() + " " + done.revision();
+                case Outcome.Failed failed -> Integer.toString(failed.failure().status());
+            };
+        }
+    }
+}
