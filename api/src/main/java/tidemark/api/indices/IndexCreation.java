@@ -11,6 +11,8 @@ import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexSettings;
 import tidemark.core.catalog.Names;
+import tidemark.core.catalog.Template;
+import tidemark.core.catalog.Templates;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.Mapping;
@@ -43,8 +45,8 @@ public final class IndexCreation {
     }
 
     /** Refuses a template from which no index could be made, now rather than at some later write. */
-    public void check(Blueprint template) {
-        build("new-index", template, 0);
+    public void check(Templates templates, Template template) {
+        templates.blueprintsThrough(template).forEach(blueprint -> build("new-index", blueprint, 0));
     }
 
     private IndexMetadata build(String name, Blueprint blueprint, int firstPartition) {
@@ -52,8 +54,10 @@ public final class IndexCreation {
         IndexSettings settings =
                 IndexSettings.DEFAULT.overlaidWith(blueprint.settings()).forNewIndex(name, uuid, Instant.now());
         Mapping mapping = Mapping.layered(blueprint.mappings());
-        return IndexMetadata.create(name, uuid, settings, mapping, firstPartition, partitionCount)
-                .withAliases(blueprint.aliasesOf(name));
+        blueprint.aliases().values().forEach(IndexChecks::checkFilter);
+        return IndexChecks.searchable(
+                IndexMetadata.create(name, uuid, settings, mapping, firstPartition, partitionCount)
+                        .withAliases(blueprint.aliasesOf(name)));
     }
 
     private static void checkIsFree(Catalog catalog, String name) {

@@ -3,12 +3,29 @@ package tidemark.api.rest;
 import com.google.common.collect.ImmutableList;
 import java.util.List;
 import tidemark.api.http.Route;
+import tidemark.api.indices.IndexCreation;
+import tidemark.api.indices.ShardMonitor;
+import tidemark.api.indices.Totals;
 import tidemark.api.read.DocumentReader;
+import tidemark.api.rest.cat.CatRoutes;
+import tidemark.api.rest.cluster.HealthRoutes;
+import tidemark.api.rest.cluster.InfoRoutes;
+import tidemark.api.rest.cluster.NodeIdentity;
 import tidemark.api.rest.documents.ReadRoutes;
 import tidemark.api.rest.documents.WriteRoutes;
+import tidemark.api.rest.indices.AliasRoutes;
+import tidemark.api.rest.indices.IndexRoutes;
+import tidemark.api.rest.indices.MaintenanceRoutes;
+import tidemark.api.rest.indices.MappingRoutes;
+import tidemark.api.rest.indices.SettingsRoutes;
+import tidemark.api.rest.indices.StatsRoutes;
+import tidemark.api.rest.indices.TemplateRoutes;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.IndexMaintenance;
 import tidemark.api.write.WriteService;
+import tidemark.core.catalog.Access;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexOptions;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 import tidemark.search.field.IndexSchemas;
@@ -16,6 +33,7 @@ import tidemark.search.lookup.ShardLookup;
 
 /** Every route of the REST API, over one node's services. A new group of routes is one more row. */
 public record RestApi(
+        NodeIdentity node,
         ShardOwners owners,
         ShardIndexers indexers,
         ShardLookup lookup,
@@ -26,7 +44,29 @@ public record RestApi(
     public List<Route> routes() {
         IndexMaintenance maintenance = new IndexMaintenance(owners, indexers);
         DocumentReader reader = new DocumentReader(catalogs, owners, lookup, maintenance, schemas);
+        IndexCreation creation = new IndexCreation(owners.partitionCount());
+        ShardMonitor monitor = new ShardMonitor(owners, indexers);
         return ImmutableList.<Route>builder()
+                .addAll(new InfoRoutes(node).routes())
+                .addAll(new HealthRoutes(catalogs, monitor, node).routes())
+                .addAll(new CatRoutes(
+                                catalogs,
+                                monitor,
+                                node,
+                                names -> new Totals(IndexMetadata.shardsOf(catalogs.current()
+                                                        .indices(names, IndexOptions.DEFAULT, Access.READ))
+                                                .stream()
+                                                .map(indexers::statistics)
+                                                .toList())
+                                        .documents())
+                        .routes())
+                .addAll(new IndexRoutes(catalogs, creation, monitor).routes())
+                .addAll(new MappingRoutes(catalogs).routes())
+                .addAll(new SettingsRoutes(catalogs).routes())
+                .addAll(new AliasRoutes(catalogs).routes())
+                .addAll(new TemplateRoutes(catalogs, creation).routes())
+                .addAll(new MaintenanceRoutes(catalogs, maintenance, indexers).routes())
+                .addAll(new StatsRoutes(catalogs, monitor).routes())
                 .addAll(new WriteRoutes(writes, catalogs).routes())
                 .addAll(new ReadRoutes(reader).routes())
                 .build();

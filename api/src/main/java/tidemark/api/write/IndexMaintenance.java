@@ -25,11 +25,11 @@ public final class IndexMaintenance {
     }
 
     public void refresh(List<IndexMetadata> indices) {
-        refreshShards(shardsOf(indices));
+        refreshShards(IndexMetadata.shardsOf(indices));
     }
 
     public void flush(List<IndexMetadata> indices) {
-        catchUp(shardsOf(indices), indexers::flush);
+        catchUp(IndexMetadata.shardsOf(indices), indexers::flush);
     }
 
     void refreshShards(Collection<ShardId> shards) {
@@ -41,9 +41,5 @@ public final class IndexMaintenance {
         Map<Integer, CompletableFuture<Long>> positions = new HashMap<>();
         shards.forEach(shard -> positions.computeIfAbsent(shard.partition(), owners::publish));
         shards.forEach(shard -> step.accept(shard, await(requireNonNull(positions.get(shard.partition())))));
-    }
-
-    private static List<ShardId> shardsOf(List<IndexMetadata> indices) {
-        return indices.stream().flatMap(index -> index.shards().stream()).toList();
     }
 }

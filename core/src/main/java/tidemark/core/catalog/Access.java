@@ -6,5 +6,9 @@ public enum Access {
     WRITE,
     READ_METADATA,
     WRITE_METADATA,
-    DELETE_INDEX
+    DELETE_INDEX,
+    /** Never blocked, or a block could not be lifted. */
+    CHANGE_BLOCKS,
+    /** Never blocked, or one index would hide the health of all. */
+    MONITOR
 }

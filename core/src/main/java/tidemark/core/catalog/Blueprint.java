@@ -58,7 +58,7 @@ public record Blueprint(FlatSettings settings, List<JsonNode> mappings, Immutabl
     /** Of a single layer, as a template holds. */
     ObjectNode toJson(boolean flatSettings) {
         ObjectNode json = Json.object();
-        json.set("settings", flatSettings ? settings.toFlatJson() : settings.toNestedJson());
+        json.set("settings", settings.toJson(flatSettings));
         json.set("mappings", Iterables.getOnlyElement(mappings, Json.object()));
         json.set("aliases", Alias.toJson(aliases));
         return json;

@@ -80,11 +80,11 @@ public record FlatSettings(ImmutableSortedMap<String, JsonNode> values) {
         return values.isEmpty();
     }
 
-    public ObjectNode toFlatJson() {
-        return Json.object().setAll(values);
+    public ObjectNode toJson(boolean flat) {
+        return flat ? Json.object().setAll(values) : toNestedJson();
     }
 
-    public ObjectNode toNestedJson() {
+    ObjectNode toNestedJson() {
         ObjectNode root = Json.object();
         values.forEach((name, value) -> {
             ObjectNode parent = root;

@@ -3,6 +3,7 @@ package tidemark.core.catalog;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSortedMap;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -56,6 +57,10 @@ public final class IndexMetadata {
 
     public static IndexMetadata fromDefinition(Definition definition) {
         return read(definition.json());
+    }
+
+    public static List<ShardId> shardsOf(Collection<IndexMetadata> indices) {
+        return indices.stream().flatMap(index -> index.shards().stream()).toList();
     }
 
     public Definition toDefinition() {
@@ -144,7 +149,7 @@ public final class IndexMetadata {
                 .put("version", version)
                 .put("first_partition", placement.firstPartition())
                 .put("partition_count", placement.partitionCount());
-        json.set("settings", settings.explicit().toFlatJson());
+        json.set("settings", settings.explicit().toJson(true));
         json.set("mappings", mapping.toStored());
         json.set("aliases", Alias.toJson(aliases));
         return Json.bytes(json);

@@ -99,6 +99,14 @@ public final class IndexSettings {
         return explicit;
     }
 
+    /** The settings that were given a value, and the server's own numbers again in words. */
+    public FlatSettings spelledOut() {
+        return creationDate()
+                .map(date -> explicit.with("index.creation_date_string", date.toString())
+                        .with("index.version.created_string", "9.0.0"))
+                .orElse(explicit);
+    }
+
     /** The values in force for the settings that were not given one. */
     public FlatSettings defaults() {
         FlatSettings defaults = FlatSettings.EMPTY;

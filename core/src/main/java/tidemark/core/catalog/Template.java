@@ -44,6 +44,10 @@ public final class Template {
         public String label() {
             return label;
         }
+
+        public String noun() {
+            return label.replace('_', ' ');
+        }
     }
 
     private final Kind kind;

@@ -2,7 +2,9 @@ package tidemark.server.node;
 
 import com.google.common.base.Throwables;
 import com.google.common.io.Closer;
+import com.google.common.net.InetAddresses;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -18,6 +20,7 @@ import org.apache.kafka.common.KafkaException;
 import org.rocksdb.NativeLibraryLoader;
 import tidemark.api.http.HttpServer;
 import tidemark.api.rest.RestApi;
+import tidemark.api.rest.cluster.NodeIdentity;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.IndexMaintenance;
 import tidemark.api.write.WriteService;
@@ -77,8 +80,15 @@ public final class Node implements AutoCloseable {
         new IndexMaintenance(owners, indexer)
                 .refresh(List.copyOf(catalogs.current().indices()));
         WriteService writes = new WriteService(owners, indexer, catalogs);
-        RestApi api = new RestApi(owners, indexer, new LocalShardLookup(indexer), schemas, catalogs, writes);
-        HttpServer http = new HttpServer(Loopback.HOST, settings.httpPort(), api.routes());
+        InetSocketAddress address = new InetSocketAddress(
+                InetAddresses.forString(Loopback.HOST), Loopback.checkFree(settings.httpPort(), "--http-port"));
+        NodeIdentity identity = new NodeIdentity(
+                "node-" + address.getPort(),
+                settings.topics().prefix(),
+                log.id().toString(),
+                address);
+        RestApi api = new RestApi(identity, owners, indexer, new LocalShardLookup(indexer), schemas, catalogs, writes);
+        HttpServer http = new HttpServer(Loopback.HOST, address.getPort(), api.routes());
         parts.register(http::close);
         url = URI.create("http://" + Loopback.HOST + ":" + http.port());
     }

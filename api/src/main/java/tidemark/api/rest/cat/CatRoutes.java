@@ -1,0 +1,132 @@
+package tidemark.api.rest.cat;
+
+import static tidemark.api.http.Method.GET;
+
+import com.google.common.collect.ImmutableList;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.indices.Health;
+import tidemark.api.indices.ShardMonitor;
+import tidemark.api.rest.cluster.NodeIdentity;
+import tidemark.api.rest.indices.AdminParams;
+import tidemark.api.rest.indices.AliasSelection;
+import tidemark.api.write.CatalogService;
+import tidemark.core.catalog.Access;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexOptions;
+import tidemark.core.shard.ShardId;
+
+/** Gathers the rows of each {@code _cat} table. */
+public final class CatRoutes {
+    private final CatalogService catalogs;
+    private final ShardMonitor monitor;
+    private final NodeIdentity node;
+    private final ToLongFunction<List<String>> documentCount;
+
+    /** The last argument counts what a search of some index names, aliases and patterns would find. */
+    public CatRoutes(
+            CatalogService catalogs,
+            ShardMonitor monitor,
+            NodeIdentity node,
+            ToLongFunction<List<String>> documentCount) {
+        this.catalogs = catalogs;
+        this.monitor = monitor;
+        this.node = node;
+        this.documentCount = documentCount;
+    }
+
+    public List<Route> routes() {
+        List<Route> tables = List.of(
+                route("/_cat/aliases", "/_cat/aliases/{name}")
+                        .params("expand_wildcards")
+                        .to(showing(AliasRow.TABLE, this::aliases)),
+                route("/_cat/count", "/_cat/count/{index}").to(showing(CountRow.TABLE, this::count)),
+                route("/_cat/health").params("ts").to(this::health),
+                route("/_cat/indices", "/_cat/indices/{index}")
+                        .params("expand_wildcards", "health", "pri", "include_unloaded_segments")
+                        .to(showing(IndexRow.TABLE, this::indices)),
+                route("/_cat/segments", "/_cat/segments/{index}")
+                        .params(IndexOptions.PARAMS)
+                        .to(showing(SegmentRow.TABLE, this::segments)),
+                route("/_cat/shards", "/_cat/shards/{index}").to(showing(ShardRow.TABLE, this::shards)));
+        String contents =
+                tables.stream().flatMap(table -> table.paths().stream()).collect(Collectors.joining("\n", "", "\n"));
+        return ImmutableList.<Route>builder()
+                .addAll(tables)
+                .add(Route.on(GET).at("/_cat").to(request -> Reply.text(contents)))
+                .build();
+    }
+
+    private static Route.Builder route(String... paths) {
+        return Route.on(GET).at(paths).params(Table.PARAMS).params(AdminParams.MASTER);
+    }
+
+    private static <R> Route.Handler showing(Table<R> table, Function<Request, List<R>> rows) {
+        return request -> table.reply(request, () -> rows.apply(request));
+    }
+
+    private List<AliasRow> aliases(Request request) {
+        AliasSelection selection = new AliasSelection(request.pathList("name"));
+        List<AliasRow> rows = new ArrayList<>();
+        for (IndexMetadata index : named(request, IndexOptions.WITH_HIDDEN)) {
+            selection.of(index).forEach((name, alias) -> rows.add(new AliasRow(name, index.name(), alias)));
+        }
+        return rows;
+    }
+
+    private List<CountRow> count(Request request) {
+        return List.of(new CountRow(Instant.now(), documentCount.applyAsLong(request.pathList("index"))));
+    }
+
+    private Reply health(Request request) {
+        Table<HealthRow> table = request.params().bool("ts", true) ? HealthRow.TABLE : HealthRow.TABLE_WITHOUT_TIME;
+        return table.reply(
+                request,
+                () -> List.of(new HealthRow(
+                        Instant.now(),
+                        node.clusterName(),
+                        monitor.nodeCount(),
+                        monitor.clusterHealth(catalogs.current()))));
+    }
+
+    private List<IndexRow> indices(Request request) {
+        Optional<Health.Status> wanted =
+                request.params().optional("health").map(status -> status.oneOf(Health.Status.class));
+        return named(request, IndexOptions.DEFAULT).stream()
+                .map(index -> IndexRow.of(index, monitor))
+                .filter(row -> wanted.isEmpty() || row.health() == wanted.get())
+                .toList();
+    }
+
+    private List<SegmentRow> segments(Request request) {
+        List<SegmentRow> rows = new ArrayList<>();
+        for (ShardRow shard : shards(request)) {
+            monitor.statistics(shard.shard())
+                    .ifPresent(found -> found.segments().forEach(segment -> rows.add(new SegmentRow(shard, segment))));
+        }
+        return rows;
+    }
+
+    private List<ShardRow> shards(Request request) {
+        List<ShardRow> rows = new ArrayList<>();
+        for (IndexMetadata index : named(request, IndexOptions.WITH_HIDDEN)) {
+            for (ShardId shard : index.shards()) {
+                rows.add(new ShardRow(
+                        index.name(), shard, monitor.state(shard), new Figures(monitor, List.of(shard)), node));
+            }
+        }
+        return rows;
+    }
+
+    private List<IndexMetadata> named(Request request, IndexOptions defaults) {
+        return AdminParams.indices(request, catalogs.current(), defaults, Access.MONITOR);
+    }
+}

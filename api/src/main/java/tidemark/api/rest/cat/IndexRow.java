@@ -1,0 +1,65 @@
+package tidemark.api.rest.cat;
+
+import static tidemark.api.rest.cat.Column.column;
+import static tidemark.api.rest.cat.Column.extra;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import java.time.Instant;
+import tidemark.api.indices.Health;
+import tidemark.api.indices.ShardMonitor;
+import tidemark.api.indices.Totals;
+import tidemark.core.catalog.IndexMetadata;
+
+/** A row of {@code _cat/indices}. */
+record IndexRow(IndexMetadata index, Health.Status health, Figures figures) {
+    static final Table<IndexRow> TABLE = new Table<>(ImmutableList.<Column<IndexRow>>builder()
+            .add(column(
+                    "health,h",
+                    "red if a shard does not serve, yellow if rep asks for copies that do not exist",
+                    row -> row.health.label()))
+            .add(column("status,s", "always open", row -> "open"))
+            .add(column("index,i,idx", "index name", row -> row.index.name()))
+            .add(column("uuid,id", "index uuid", row -> row.index.uuid()))
+            .add(column(
+                    "pri,p,shards.primary",
+                    "number of shards",
+                    row -> row.index.shards().size()))
+            .add(column(
+                    "rep,r,shards.replica",
+                    "number of replicas asked for",
+                    row -> row.index.settings().numberOfReplicas()))
+            .add(column(
+                    "docs.count,dc,docsCount",
+                    "searchable documents, nested ones included",
+                    row -> row.figures.get(Totals::documents)))
+            .add(column(
+                    "docs.deleted,dd,docsDeleted",
+                    "deleted documents not yet merged away",
+                    row -> row.figures.get(Totals::deletedDocuments)))
+            .add(extra(
+                    "creation.date,cd",
+                    "when it was created, in milliseconds",
+                    row -> row.index
+                            .settings()
+                            .creationDate()
+                            .map(Instant::toEpochMilli)
+                            .orElse(null)))
+            .add(extra(
+                    "creation.date.string,cds",
+                    "when it was created",
+                    row -> row.index.settings().creationDate().orElse(null)))
+            .add(column("store.size,ss,storeSize", "size of all Lucene copies", row -> row.figures.size()))
+            .add(column("pri.store.size", "size of one Lucene copy", row -> row.figures.size()))
+            .add(column("dataset.size", "size of one Lucene copy", row -> row.figures.size()))
+            .addAll(Lists.transform(Figures.EXTRA_COLUMNS, column -> column.of(IndexRow::figures)))
+            .build());
+
+    /** The replicas that an index asks for stand in this table, so here its health says whether it has them. */
+    static IndexRow of(IndexMetadata index, ShardMonitor monitor) {
+        Health.Status serving = monitor.health(index.shards()).status();
+        boolean lacksCopies = index.settings().numberOfReplicas() >= monitor.nodeCount();
+        Health.Status health = serving == Health.Status.GREEN && lacksCopies ? Health.Status.YELLOW : serving;
+        return new IndexRow(index, health, new Figures(monitor, index.shards()));
+    }
+}

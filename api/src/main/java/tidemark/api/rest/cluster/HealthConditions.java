@@ -1,0 +1,57 @@
+package tidemark.api.rest.cluster;
+
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tidemark.api.http.Params;
+import tidemark.api.indices.Health;
+import tidemark.api.indices.ShardState;
+import tidemark.core.error.ErrorType;
+
+/** The {@code wait_for} parameters of a health request. */
+final class HealthConditions {
+    /** Shards never relocate and no catalog task is ever queued, so the last two always hold. */
+    static final List<String> PARAMS = List.of(
+            "wait_for_status",
+            "wait_for_active_shards",
+            "wait_for_nodes",
+            "wait_for_no_initializing_shards",
+            "wait_for_no_relocating_shards",
+            "wait_for_events");
+
+    private static final Pattern NODES = Pattern.compile("(>=|<=|>|<|ge\\(|le\\(|gt\\(|lt\\(|)(\\d{1,9})\\)?");
+
+    private HealthConditions() {}
+
+    static Predicate<Health> parse(Params params, int nodeCount) {
+        Health.Status worst = params.oneOf("wait_for_status", Health.Status.RED);
+        boolean allActive = params.string("wait_for_active_shards", "").equals("all");
+        int active = allActive ? 0 : params.integer("wait_for_active_shards", 0);
+        boolean noneInitializing = params.bool("wait_for_no_initializing_shards", false);
+        boolean enoughNodes = params.string("wait_for_nodes")
+                .map(wanted -> satisfies(nodeCount, wanted))
+                .orElse(true);
+        return health -> enoughNodes
+                && health.status().compareTo(worst) <= 0
+                && health.count(ShardState.STARTED)
+                        >= (allActive ? health.shards().size() : active)
+                && (!noneInitializing || health.count(ShardState.INITIALIZING) == 0);
+    }
+
+    private static boolean satisfies(int nodeCount, String wanted) {
+        Matcher parts = NODES.matcher(wanted);
+        if (!parts.matches()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "[wait_for_nodes] must be a number, or a comparison such as >=2, but found [" + wanted + "]");
+        }
+        int number = Integer.parseInt(parts.group(2));
+        return switch (parts.group(1)) {
+            case ">=", "ge(" -> nodeCount >= number;
+            case "<=", "le(" -> nodeCount <= number;
+            case ">", "gt(" -> nodeCount > number;
+            case "<", "lt(" -> nodeCount < number;
+            default -> nodeCount == number;
+        };
+    }
+}

@@ -1,0 +1,141 @@
+package tidemark.api.rest.cluster;
+
+import static tidemark.api.http.Method.GET;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Predicate;
+import tidemark.api.http.Params;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.indices.Health;
+import tidemark.api.indices.ShardMonitor;
+import tidemark.api.indices.ShardState;
+import tidemark.api.rest.indices.AdminParams;
+import tidemark.api.rest.indices.Level;
+import tidemark.api.write.CatalogService;
+import tidemark.core.catalog.Access;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexOptions;
+import tidemark.core.json.Json;
+import tidemark.core.json.Wildcards;
+import tidemark.core.shard.ShardId;
+
+/** Says whether the shards serve, and waits for them on the request's thread if asked to. */
+public final class HealthRoutes {
+    private static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
+    private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
+    private static final Duration RECHECK_INTERVAL = Duration.ofMillis(50);
+
+    private final CatalogService catalogs;
+    private final ShardMonitor monitor;
+    private final NodeIdentity node;
+
+    public HealthRoutes(CatalogService catalogs, ShardMonitor monitor, NodeIdentity node) {
+        this.catalogs = catalogs;
+        this.monitor = monitor;
+        this.node = node;
+    }
+
+    /** One look at the indices asked for. It is not {@code complete} while one of them has yet to be created. */
+    private record Snapshot(List<IndexMetadata> indices, Health health, boolean complete) {}
+
+    public List<Route> routes() {
+        return List.of(Route.on(GET)
+                .at("/_cluster/health", "/_cluster/health/{index}")
+                .params(AdminParams.MASTER)
+                .params(HealthConditions.PARAMS)
+                .params("level", "expand_wildcards")
+                .to(this::health));
+    }
+
+    private Reply health(Request request) {
+        Params params = request.params();
+        Level level = params.oneOf("level", Level.CLUSTER);
+        Predicate<Health> wanted = HealthConditions.parse(params, monitor.nodeCount());
+        Duration patience = Comparators.min(params.duration("timeout").orElse(DEFAULT_WAIT), LONGEST_WAIT);
+        Stopwatch waiting = Stopwatch.createStarted();
+        while (true) {
+            Snapshot snapshot = look(request);
+            boolean met = snapshot.complete() && wanted.test(snapshot.health());
+            if (met
+                    || waiting.elapsed().compareTo(patience) >= 0
+                    || Thread.currentThread().isInterrupted()) {
+                return Reply.json(met ? 200 : 408, render(snapshot, !met, level));
+            }
+            LockSupport.parkNanos(RECHECK_INTERVAL.toNanos());
+        }
+    }
+
+    private Snapshot look(Request request) {
+        Catalog catalog = catalogs.current();
+        List<String> names = request.pathList("index");
+        List<IndexMetadata> indices =
+                AdminParams.indices(request, catalog, IndexOptions.WITH_HIDDEN.ignoringUnavailable(), Access.MONITOR);
+        Health health =
+                names.isEmpty() ? monitor.clusterHealth(catalog) : monitor.health(IndexMetadata.shardsOf(indices));
+        boolean complete = names.stream()
+                .filter(name -> !Wildcards.isPattern(name) && !name.equals("_all") && !name.startsWith("-"))
+                .allMatch(name -> catalog.index(name).isPresent() || catalog.isAlias(name));
+        return new Snapshot(indices, complete ? health : new Health(Health.Status.RED, health.shards()), complete);
+    }
+
+    private ObjectNode render(Snapshot snapshot, boolean timedOut, Level level) {
+        ObjectNode json = Json.object()
+                .put("cluster_name", node.clusterName())
+                .put("status", snapshot.health().status().label())
+                .put("timed_out", timedOut)
+                .put("number_of_nodes", monitor.nodeCount())
+                .put("number_of_data_nodes", monitor.nodeCount())
+                .put("active_primary_shards", snapshot.health().count(ShardState.STARTED));
+        withCounts(json, snapshot.health())
+                .put("delayed_unassigned_shards", 0)
+                .put("number_of_pending_tasks", 0)
+                .put("number_of_in_flight_fetch", 0)
+                .put("task_max_waiting_in_queue_millis", 0)
+                .put("active_shards_percent_as_number", snapshot.health().activePercent());
+        if (level != Level.CLUSTER) {
+            ObjectNode indices = json.putObject("indices");
+            snapshot.indices().forEach(index -> indices.set(index.name(), render(index, level)));
+        }
+        return json;
+    }
+
+    private ObjectNode render(IndexMetadata index, Level level) {
+        Health health = monitor.health(index.shards());
+        ObjectNode json = Json.object()
+                .put("status", health.status().label())
+                .put("number_of_shards", index.shards().size())
+                .put("number_of_replicas", index.settings().numberOfReplicas())
+                .put("active_primary_shards", health.count(ShardState.STARTED));
+        withCounts(json, health);
+        if (level == Level.SHARDS) {
+            ObjectNode shards = json.putObject("shards");
+            index.shards().forEach(shard -> shards.set(Integer.toString(shard.number()), render(shard)));
+        }
+        return json;
+    }
+
+    private ObjectNode render(ShardId shard) {
+        Health health = monitor.health(List.of(shard));
+        return withCounts(
+                Json.object()
+                        .put("status", health.status().label())
+                        .put("primary_active", health.count(ShardState.STARTED) > 0),
+                health);
+    }
+
+    private static ObjectNode withCounts(ObjectNode json, Health health) {
+        return json.put("active_shards", health.count(ShardState.STARTED))
+                .put("relocating_shards", 0)
+                .put("initializing_shards", health.count(ShardState.INITIALIZING))
+                .put("unassigned_shards", health.count(ShardState.UNASSIGNED))
+                .put("unassigned_primary_shards", health.count(ShardState.UNASSIGNED));
+    }
+}

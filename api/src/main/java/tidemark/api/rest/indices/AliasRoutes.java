@@ -1,0 +1,123 @@
+package tidemark.api.rest.indices;
+
+import static tidemark.api.http.Method.DELETE;
+import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.Method.HEAD;
+import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.Method.PUT;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.indices.IndexChecks;
+import tidemark.api.write.CatalogService;
+import tidemark.core.catalog.Access;
+import tidemark.core.catalog.Alias;
+import tidemark.core.catalog.AliasAction;
+import tidemark.core.catalog.AliasUpdate;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexOptions;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+
+/** Reads and changes aliases. */
+public final class AliasRoutes {
+    private static final List<String> PUT_KEYS =
+            Stream.concat(Stream.of("index", "alias"), Alias.KEYS.stream()).toList();
+
+    private final CatalogService catalogs;
+
+    public AliasRoutes(CatalogService catalogs) {
+        this.catalogs = catalogs;
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                AdminParams.indicesRoute(GET, HEAD)
+                        .at("/_alias", "/_aliases", "/_alias/{name}", "/{index}/_alias", "/{index}/_alias/{name}")
+                        .to(this::get),
+                AdminParams.route(PUT, POST)
+                        .at("/_alias", "/_alias/{name}", "/_aliases/{name}")
+                        .at(
+                                "/{index}/_alias",
+                                "/{index}/_aliases",
+                                "/{index}/_alias/{name}",
+                                "/{index}/_aliases/{name}")
+                        .optionalBody()
+                        .to(this::put),
+                AdminParams.route(DELETE)
+                        .at("/{index}/_alias/{name}", "/{index}/_aliases/{name}")
+                        .to(this::delete),
+                AdminParams.route(POST).at("/_aliases").requiredBody().to(this::update));
+    }
+
+    private Reply get(Request request) {
+        AliasSelection selection = new AliasSelection(request.pathList("name"));
+        Set<String> missing = selection.required();
+        ObjectNode found = Json.object();
+        for (IndexMetadata index :
+                AdminParams.indices(request, catalogs.current(), IndexOptions.WITH_HIDDEN, Access.READ_METADATA)) {
+            Map<String, Alias> aliases = selection.of(index);
+            aliases.keySet().forEach(missing::remove);
+            if (!aliases.isEmpty() || selection.expressions().isEmpty()) {
+                found.putObject(index.name()).set("aliases", Alias.toJson(aliases));
+            }
+        }
+        if (missing.isEmpty()) {
+            return request.method() == HEAD ? Reply.exists(!found.isEmpty()) : Reply.ok(found);
+        }
+        // Unlike any other error, this one is a bare string, and stands beside the aliases that were found.
+        String error = (missing.size() == 1 ? "alias [" : "aliases [") + String.join(",", missing) + "] missing";
+        ObjectNode reply = Json.object().put("error", error).put("status", 404).setAll(found);
+        return Reply.json(404, reply);
+    }
+
+    private Reply put(Request request) {
+        JsonCursor body = request.json("alias", ErrorType.ILLEGAL_ARGUMENT).allowing(PUT_KEYS);
+        List<String> indices = body.optional("index")
+                .map(index -> Splitter.on(',').splitToList(index.string()))
+                .orElse(request.pathList("index"));
+        String name = body.string("alias", request.optionalPath("name").orElse(""));
+        if (indices.isEmpty() || name.isEmpty()) {
+            throw AdminParams.invalid(indices.isEmpty() ? "[index] is missing" : "[alias] is missing");
+        }
+        return apply(List.of(new AliasAction.Add(indices, List.of(name), Alias.parse(body))));
+    }
+
+    private Reply delete(Request request) {
+        return apply(List.of(new AliasAction.Remove(request.pathList("index"), request.pathList("name"), false)));
+    }
+
+    private Reply update(Request request) {
+        List<AliasAction> actions =
+                request
+                        .json("aliases", ErrorType.X_CONTENT_PARSE)
+                        .allowing("actions")
+                        .required("actions")
+                        .oneOrMany()
+                        .stream()
+                        .map(AliasAction::parse)
+                        .toList();
+        if (actions.isEmpty()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("No action specified");
+        }
+        return apply(actions);
+    }
+
+    private Reply apply(List<AliasAction> actions) {
+        for (AliasAction action : actions) {
+            if (action instanceof AliasAction.Add add) {
+                IndexChecks.checkFilter(add.alias());
+            }
+        }
+        catalogs.update(catalog -> AliasUpdate.apply(catalog, actions));
+        return Reply.acknowledged();
+    }
+}

@@ -1,0 +1,136 @@
+package tidemark.api.rest.indices;
+
+import static tidemark.api.http.Method.DELETE;
+import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.Method.HEAD;
+import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.Method.PUT;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Map;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.indices.Health;
+import tidemark.api.indices.IndexCreation;
+import tidemark.api.indices.ShardMonitor;
+import tidemark.api.write.CatalogService;
+import tidemark.core.catalog.Access;
+import tidemark.core.catalog.Alias;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexOptions;
+import tidemark.core.catalog.Names;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Wildcards;
+
+/** Creates, describes and deletes indices. */
+public final class IndexRoutes {
+    private final CatalogService catalogs;
+    private final IndexCreation creation;
+    private final ShardMonitor monitor;
+
+    private enum Feature {
+        ALIASES,
+        MAPPINGS,
+        SETTINGS
+    }
+
+    public IndexRoutes(CatalogService catalogs, IndexCreation creation, ShardMonitor monitor) {
+        this.catalogs = catalogs;
+        this.creation = creation;
+        this.monitor = monitor;
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                AdminParams.route(PUT)
+                        .at("/{index}")
+                        .params("wait_for_active_shards")
+                        .optionalBody()
+                        .to(this::create),
+                AdminParams.indicesRoute(GET, HEAD)
+                        .at("/{index}")
+                        .params(SettingsView.PARAMS)
+                        .params("features")
+                        .to(this::get),
+                AdminParams.indicesRoute(DELETE).at("/{index}").to(this::delete),
+                AdminParams.indicesRoute(POST)
+                        .at("/{index}/_close", "/{index}/_open")
+                        .params("wait_for_active_shards")
+                        .to(IndexRoutes::openOrClose),
+                AdminParams.indicesRoute(GET)
+                        .at("/_data_stream", "/_data_stream/{name}")
+                        .to(IndexRoutes::dataStreams));
+    }
+
+    private Reply create(Request request) {
+        String name = request.path("index");
+        String copies = request.params().string("wait_for_active_shards", "1");
+        if (!List.of("0", "1", "all").contains(copies)) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "invalid wait_for_active_shards [" + copies + "]: must be 0, 1 or all");
+        }
+        JsonNode body = request.json("create index", ErrorType.PARSE).node();
+        Catalog created = catalogs.update(catalog -> creation.create(catalog, name, body));
+        boolean started = created.index(name)
+                .filter(index -> monitor.health(index.shards()).status() == Health.Status.GREEN)
+                .isPresent();
+        return Reply.ok(Json.object()
+                .put("acknowledged", true)
+                .put("shards_acknowledged", started)
+                .put("index", name));
+    }
+
+    private Reply get(Request request) {
+        List<IndexMetadata> indices =
+                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, Access.READ_METADATA);
+        if (request.method() == HEAD) {
+            return Reply.exists(!indices.isEmpty());
+        }
+        List<Feature> features = request.params().has("features")
+                ? JsonCursor.of(Json.tree(request.params().list("features")), "features", ErrorType.ILLEGAL_ARGUMENT)
+                        .elements()
+                        .stream()
+                        .map(feature -> feature.oneOf(Feature.class))
+                        .toList()
+                : List.of(Feature.values());
+        SettingsView settings =
+                SettingsView.of(request.params(), features.contains(Feature.SETTINGS) ? List.of("*") : List.of());
+        return AdminParams.byIndex(indices, index -> {
+            ObjectNode json = Json.object();
+            json.set("aliases", features.contains(Feature.ALIASES) ? Alias.toJson(index.aliases()) : Json.object());
+            json.set(
+                    "mappings",
+                    features.contains(Feature.MAPPINGS) ? index.mapping().toJson() : Json.object());
+            json.putObject("settings");
+            return json.setAll(settings.render(index.settings()));
+        });
+    }
+
+    private Reply delete(Request request) {
+        IndexOptions options = IndexOptions.DEFAULT.withoutAliases();
+        catalogs.update(catalog ->
+                catalog.changed(List.of(), AdminParams.indices(request, catalog, options, Access.DELETE_INDEX)));
+        return Reply.acknowledged();
+    }
+
+    private static Reply openOrClose(Request request) {
+        throw ErrorType.ILLEGAL_ARGUMENT.exception("closing and opening [" + request.path("index")
+                + "] is not supported: an index is always open, and the [index.blocks] settings stop reads or writes");
+    }
+
+    /** There are none, but the Python client's reindex helper asks, and gives up on any error but 404. */
+    private static Reply dataStreams(Request request) {
+        for (String name : request.pathList("name")) {
+            if (!Wildcards.isPattern(name) && !name.equals("_all")) {
+                throw Names.noSuchIndex(name);
+            }
+        }
+        return Reply.ok(Json.tree(Map.of("data_streams", List.of())));
+    }
+}

@@ -1,0 +1,103 @@
+package tidemark.api.rest.indices;
+
+import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.Method.POST;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.function.Consumer;
+import tidemark.api.http.Params;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.http.ShardCounts;
+import tidemark.api.write.CatalogService;
+import tidemark.api.write.IndexMaintenance;
+import tidemark.core.catalog.Access;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexOptions;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardIndexers;
+
+/** Refreshes, flushes and merges the search side of indices. */
+public final class MaintenanceRoutes {
+    private final CatalogService catalogs;
+    private final IndexMaintenance maintenance;
+    private final ShardIndexers indexers;
+
+    public MaintenanceRoutes(CatalogService catalogs, IndexMaintenance maintenance, ShardIndexers indexers) {
+        this.catalogs = catalogs;
+        this.maintenance = maintenance;
+        this.indexers = indexers;
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                Route.on(GET, POST)
+                        .at("/_refresh", "/{index}/_refresh")
+                        .params(IndexOptions.PARAMS)
+                        .to(request -> run(request, maintenance::refresh)),
+                Route.on(GET, POST)
+                        .at("/_flush", "/{index}/_flush")
+                        .params(IndexOptions.PARAMS)
+                        .params("force", "wait_if_ongoing")
+                        .to(this::flush),
+                Route.on(POST)
+                        .at("/_forcemerge", "/{index}/_forcemerge")
+                        .params(IndexOptions.PARAMS)
+                        .params("max_num_segments", "only_expunge_deletes", "flush", "wait_for_completion")
+                        .to(this::forceMerge));
+    }
+
+    private Reply flush(Request request) {
+        boolean waits = request.params().bool("wait_if_ongoing", true);
+        if (request.params().bool("force", false) && !waits) {
+            throw AdminParams.invalid("wait_if_ongoing must be true for a force flush");
+        }
+        return run(request, maintenance::flush);
+    }
+
+    private Reply forceMerge(Request request) {
+        if (!request.params().bool("wait_for_completion", true)) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "[wait_for_completion=false] is not supported: there is no task API");
+        }
+        Consumer<ShardId> merge = merge(request.params());
+        boolean flush = request.params().bool("flush", true);
+        return run(request, indices -> {
+            // Acknowledged writes may still be on their way to Lucene, and would add a segment after the merge.
+            maintenance.refresh(indices);
+            IndexMetadata.shardsOf(indices).forEach(merge);
+            if (flush) {
+                maintenance.flush(indices);
+            }
+            maintenance.refresh(indices);
+        });
+    }
+
+    private Consumer<ShardId> merge(Params params) {
+        int maxSegments = params.integer("max_num_segments", -1);
+        boolean onlyDeletes = params.bool("only_expunge_deletes", false);
+        if (maxSegments == -1) {
+            return onlyDeletes ? indexers::expungeDeletes : indexers::maybeMerge;
+        }
+        if (onlyDeletes) {
+            throw AdminParams.invalid("cannot set only_expunge_deletes and max_num_segments at the same time");
+        }
+        if (maxSegments < 1) {
+            throw AdminParams.invalid("max_num_segments must be at least 1, but is [" + maxSegments + "]");
+        }
+        return shard -> indexers.forceMerge(shard, maxSegments);
+    }
+
+    private Reply run(Request request, Consumer<List<IndexMetadata>> work) {
+        List<IndexMetadata> indices =
+                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, Access.READ_METADATA);
+        work.accept(indices);
+        ObjectNode reply = Json.object();
+        reply.set("_shards", new ShardCounts(IndexMetadata.shardsOf(indices).size()).toJson());
+        return Reply.ok(reply);
+    }
+}

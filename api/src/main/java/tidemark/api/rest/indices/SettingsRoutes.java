@@ -1,0 +1,79 @@
+package tidemark.api.rest.indices;
+
+import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.Method.PUT;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.indices.IndexChecks;
+import tidemark.api.write.CatalogService;
+import tidemark.core.catalog.Access;
+import tidemark.core.catalog.FlatSettings;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexOptions;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+
+/** Reads and changes the settings of indices. */
+public final class SettingsRoutes {
+    private final CatalogService catalogs;
+
+    public SettingsRoutes(CatalogService catalogs) {
+        this.catalogs = catalogs;
+    }
+
+    public List<Route> routes() {
+        return List.of(
+                AdminParams.indicesRoute(GET)
+                        .at("/_settings", "/_settings/{name}", "/{index}/_settings", "/{index}/_settings/{name}")
+                        .params(SettingsView.PARAMS)
+                        .to(this::get),
+                AdminParams.indicesRoute(PUT)
+                        .at("/_settings", "/{index}/_settings")
+                        .params("flat_settings", "preserve_existing")
+                        .requiredBody()
+                        .to(this::put));
+    }
+
+    private Reply get(Request request) {
+        List<String> names = request.pathList("name");
+        SettingsView view =
+                SettingsView.of(request.params(), names.isEmpty() || names.contains("_all") ? List.of("*") : names);
+        ObjectNode reply = Json.object();
+        for (IndexMetadata index :
+                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, Access.READ_METADATA)) {
+            reply.set(index.name(), view.render(index.settings()));
+        }
+        return Reply.ok(reply.removeIf(JsonNode::isEmpty));
+    }
+
+    private Reply put(Request request) {
+        JsonCursor body = request.json("settings", ErrorType.ILLEGAL_ARGUMENT);
+        FlatSettings changes = FlatSettings.parse(
+                (body.has("settings") ? body.allowing("settings").required("settings") : body).node());
+        if (changes.isEmpty()) {
+            throw AdminParams.invalid("no settings to update");
+        }
+        boolean preserve = request.params().bool("preserve_existing", false);
+        // A block must not stand in the way of the request that lifts it.
+        boolean changesBlocks = changes.values().keySet().stream().anyMatch(name -> name.startsWith("index.blocks."));
+        Access access = changesBlocks ? Access.CHANGE_BLOCKS : Access.WRITE_METADATA;
+        catalogs.update(catalog -> {
+            List<IndexMetadata> changed = AdminParams.indices(request, catalog, IndexOptions.DEFAULT, access).stream()
+                    .map(index -> index.withSettings(preserve ? notYetSet(changes, index) : changes))
+                    .map(IndexChecks::searchable)
+                    .toList();
+            return catalog.changed(changed, List.of());
+        });
+        return Reply.acknowledged();
+    }
+
+    private static FlatSettings notYetSet(FlatSettings changes, IndexMetadata index) {
+        return changes.filter(name -> !index.settings().explicit().values().containsKey(name));
+    }
+}

@@ -1,0 +1,106 @@
+package tidemark.api.rest.indices;
+
+import static tidemark.api.http.Method.GET;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.http.ShardCounts;
+import tidemark.api.indices.ShardMonitor;
+import tidemark.api.indices.Totals;
+import tidemark.api.write.CatalogService;
+import tidemark.core.catalog.Access;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexOptions;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.shard.ShardStatistics;
+
+/** Reports the measurements of indices and their shards. */
+public final class StatsRoutes {
+    private final CatalogService catalogs;
+    private final ShardMonitor monitor;
+
+    public StatsRoutes(CatalogService catalogs, ShardMonitor monitor) {
+        this.catalogs = catalogs;
+        this.monitor = monitor;
+    }
+
+    /** The sections that a request wants. */
+    private record View(List<Metric> metrics, boolean human) {
+        ObjectNode sections(List<ShardStatistics> shards) {
+            ObjectNode json = Json.object();
+            metrics.forEach(metric -> json.set(metric.label(), metric.render(new Totals(shards), human)));
+            return json;
+        }
+
+        /** There is one searchable copy of each shard, so the two are the same. */
+        ObjectNode primariesAndTotal(List<ShardStatistics> shards) {
+            ObjectNode sections = sections(shards);
+            return Json.object().<ObjectNode>set("primaries", sections).set("total", sections);
+        }
+    }
+
+    public List<Route> routes() {
+        return List.of(Route.on(GET)
+                .at("/_stats", "/_stats/{metric}", "/{index}/_stats", "/{index}/_stats/{metric}")
+                .params(IndexOptions.PARAMS)
+                .params("level", "forbid_closed_indices")
+                .to(this::get));
+    }
+
+    private Reply get(Request request) {
+        View view =
+                new View(metrics(request.pathList("metric")), request.params().bool("human", false));
+        Level level = request.params().oneOf("level", Level.INDICES);
+        List<IndexMetadata> indices =
+                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, Access.READ_METADATA);
+        List<ShardStatistics> all = new ArrayList<>();
+        ObjectNode byIndex = Json.object();
+        for (IndexMetadata index : indices) {
+            Map<Integer, ShardStatistics> shards = new TreeMap<>();
+            index.shards()
+                    .forEach(shard -> monitor.statistics(shard).ifPresent(found -> shards.put(shard.number(), found)));
+            all.addAll(shards.values());
+            byIndex.set(index.name(), describe(index, shards, view, level));
+        }
+        ObjectNode reply = Json.object();
+        reply.set(
+                "_shards",
+                new ShardCounts(IndexMetadata.shardsOf(indices).size()).toJson().put("successful", all.size()));
+        reply.set("_all", view.primariesAndTotal(all));
+        if (level != Level.CLUSTER) {
+            reply.set("indices", byIndex);
+        }
+        return Reply.ok(reply);
+    }
+
+    private ObjectNode describe(IndexMetadata index, Map<Integer, ShardStatistics> shards, View view, Level level) {
+        ObjectNode json = Json.object()
+                .put("uuid", index.uuid().toString())
+                .put("health", monitor.health(index.shards()).status().label())
+                .put("status", "open")
+                .setAll(view.primariesAndTotal(List.copyOf(shards.values())));
+        if (level == Level.SHARDS) {
+            ObjectNode byShard = json.putObject("shards");
+            shards.forEach(
+                    (number, shard) -> byShard.putArray(number.toString()).add(view.sections(List.of(shard))));
+        }
+        return json;
+    }
+
+    private static List<Metric> metrics(List<String> names) {
+        if (names.isEmpty() || names.equals(List.of("_all"))) {
+            return List.of(Metric.values());
+        }
+        return JsonCursor.of(Json.tree(names), "metric", ErrorType.ILLEGAL_ARGUMENT).elements().stream()
+                .map(name -> name.oneOf(Metric.class))
+                .toList();
+    }
+}
