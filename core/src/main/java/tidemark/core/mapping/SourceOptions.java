@@ -2,8 +2,11 @@ package tidemark.core.mapping;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
+import java.util.Optional;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Source;
+import tidemark.core.json.SourceFilter;
 
 /** Which part of a document's source replies may show. The whole of it is kept in any case. */
 public record SourceOptions(boolean enabled, ImmutableList<String> includes, ImmutableList<String> excludes) {
@@ -13,6 +16,11 @@ public record SourceOptions(boolean enabled, ImmutableList<String> includes, Imm
         definition.allowing("enabled", "includes", "excludes");
         return new SourceOptions(
                 definition.bool("enabled", true), patterns(definition, "includes"), patterns(definition, "excludes"));
+    }
+
+    /** What replies may show of a source; nothing if it is disabled. */
+    public Optional<Source> shown(Source whole) {
+        return enabled ? Optional.of(new SourceFilter(true, includes, excludes).apply(whole)) : Optional.empty();
     }
 
     ObjectNode toJson() {

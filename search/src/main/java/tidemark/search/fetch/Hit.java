@@ -25,6 +25,19 @@ public record Hit(
         @Nullable Source source,
         ObjectNode details,
         Map<String, Hits> innerHits) {
+    private static final int BYTES_PER_HIT = 512;
+    private static final int BYTES_PER_NODE = 64;
+    /** Text is held here, in the buffer that grows with the reply, and in the finished reply. */
+    private static final int COPIES = 3;
+
+    /** About how much heap the hit takes until its reply is sent. */
+    public long heapBytes() {
+        long bytes = BYTES_PER_HIT + (source == null ? 0 : (long) COPIES * source.size()) + heapBytes(details);
+        for (Hits inner : innerHits.values()) {
+            bytes += inner.hits().stream().mapToLong(Hit::heapBytes).sum();
+        }
+        return bytes;
+    }
 
     public Hit withInnerHits(String name, Hits hits) {
         Map<String, Hits> more = new LinkedHashMap<>(innerHits);
@@ -55,6 +68,17 @@ public record Hit(
             json.writeEndObject();
         }
         json.writeEndObject();
+    }
+
+    private static long heapBytes(JsonNode node) {
+        long bytes = BYTES_PER_NODE
+                + (node.isTextual()
+                        ? (long) COPIES * Character.BYTES * node.textValue().length()
+                        : 0);
+        for (JsonNode child : node) {
+            bytes += heapBytes(child);
+        }
+        return bytes;
     }
 
     private static void writeFields(JsonGenerator json, ObjectNode fields) throws IOException {

@@ -45,6 +45,7 @@ public final class IndexSchema {
     private final IndexMetadata metadata;
     private final MappingOptions options;
     private final IndexAnalyzers analyzers;
+    private final SearchFields factory;
     /** By every name that finds one: its own, or an alias. */
     private final ImmutableMap<String, SearchField> fields;
 
@@ -56,7 +57,7 @@ public final class IndexSchema {
         this.metadata = metadata;
         this.options = metadata.settings().mappingOptions();
         this.analyzers = analyzers;
-        SearchFields factory = new SearchFields(analyzers, fielddata);
+        this.factory = new SearchFields(analyzers, fielddata);
         this.fields = factory.mapped(metadata.mapping());
         this.metadataFields = factory.metadata(metadata.name());
         this.scopes = Stream.concat(Stream.of(""), metadata.mapping().nestedPaths().stream())
@@ -127,6 +128,11 @@ public final class IndexSchema {
     /** The mapped fields and aliases whose names match a pattern with {@code *}, in alphabetical order. */
     public Map<String, SearchField> fieldsMatching(String pattern) {
         return ImmutableMap.copyOf(Maps.filterKeys(fields, name -> Wildcards.matches(pattern, name)));
+    }
+
+    /** A field of this type in which no document has a value, to sort by in place of one that the mapping lacks. */
+    public SearchField unmapped(String typeName) {
+        return factory.unmapped(typeName);
     }
 
     public Map<String, SearchField> metadataFields() {

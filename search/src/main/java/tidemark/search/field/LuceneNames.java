@@ -14,6 +14,9 @@ final class LuceneNames {
     /** Names the fields of a document that have neither doc values nor norms to show that they exist. */
     static final String FIELD_NAMES = "_field_names";
 
+    /** No document has it. */
+    static final String UNMAPPED = "..unmapped";
+
     static final String NESTED_PATH = "_nested_path";
     /** Ends the name of the doubles that a guessed long keeps beside itself. */
     static final String DOUBLE_SUFFIX = "..double";

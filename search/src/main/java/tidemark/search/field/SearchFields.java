@@ -1,11 +1,14 @@
 package tidemark.search.field;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.lucene.analysis.Analyzer;
+import tidemark.core.json.Json;
+import tidemark.core.mapping.FieldMapping;
 import tidemark.core.mapping.FieldType;
 import tidemark.core.mapping.Mapping;
 import tidemark.core.mapping.NumberKind;
@@ -40,6 +43,13 @@ record SearchFields(IndexAnalyzers analyzers, Fielddata fielddata) {
                 of(keyword(LuceneNames.ROUTING)),
                 of(FieldTraits.metadata(LuceneNames.SEQ_NO, PLAIN_LONG, false, true)));
         return Maps.uniqueIndex(fields, SearchField::name);
+    }
+
+    SearchField unmapped(String typeName) {
+        ObjectNode definition = Json.object();
+        definition.putObject("properties").putObject("unmapped").put("type", typeName);
+        FieldMapping field = Mapping.parse(definition).fields().getFirst();
+        return of(new FieldTraits(LuceneNames.UNMAPPED, typeName, field.type(), false, true, ""));
     }
 
     private SearchField of(FieldTraits traits) {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param shard the position of its shard among those of the search, which breaks ties before {@code doc} does
  * @param doc its number in the shard's snapshot
  * @param score NaN when scores were not computed
- * @param values one for each key of the order; none when the order is by relevance
+ * @param values one for each key of the order
  * @param group what it shares with the documents that it stands for, when hits are collapsed
  */
 public record RankedDoc(

@@ -1,14 +1,24 @@
 package tidemark.search.sort;
 
 import java.util.Arrays;
+import tidemark.core.json.JsonCursor;
 
 /** Which value stands for a document that has several. Each method may reorder the first {@code count} values. */
-public enum SortMode {
+enum SortMode {
     MIN,
     MAX,
     SUM,
     AVG,
     MEDIAN;
+
+    /** Unless told otherwise, a document is ranked by the value that puts it first. */
+    static SortMode parse(JsonCursor options, boolean descending) {
+        return options.oneOf("mode", descending ? MAX : MIN);
+    }
+
+    boolean picksAnExtreme() {
+        return this == MIN || this == MAX;
+    }
 
     /** Sums wrap around, and halves round as doubles do, because clients page with Elasticsearch's values. */
     long pick(long[] values, int count) {

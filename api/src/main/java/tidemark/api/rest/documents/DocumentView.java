@@ -10,7 +10,6 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
 import tidemark.core.json.SourceFilter;
-import tidemark.core.mapping.SourceOptions;
 import tidemark.core.write.StoredDocument;
 
 /**
@@ -36,11 +35,7 @@ record DocumentView(Optional<SourceFilter> asked, List<String> storedFields) {
         // Asking for stored fields leaves the source out, unless it is one of them.
         boolean byDefault = storedFields.isEmpty() || storedFields.contains("_source");
         SourceFilter filter = asked.orElse(byDefault ? SourceFilter.ALL : SourceFilter.NONE);
-        SourceOptions mapped = index.mapping().source();
-        if (!filter.enabled() || !mapped.enabled()) {
-            return Optional.empty();
-        }
-        return Optional.of(filter.apply(new SourceFilter(true, mapped.includes(), mapped.excludes()).apply(source)));
+        return filter.enabled() ? index.mapping().source().shown(source).map(filter::apply) : Optional.empty();
     }
 
     void write(JsonGenerator json, ReadResult result) throws IOException {

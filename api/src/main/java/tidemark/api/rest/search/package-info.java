@@ -1,0 +1,5 @@
+/** The routes that search, count, scroll and explain. They translate, and leave the work to the search coordinator. */
+@NullMarked
+package tidemark.api.rest.search;
+
+import org.jspecify.annotations.NullMarked;

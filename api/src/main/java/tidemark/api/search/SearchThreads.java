@@ -1,0 +1,90 @@
+package tidemark.api.search;
+
+import com.google.common.base.Throwables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import tidemark.core.error.ErrorType;
+
+/**
+ * Bounds the threads that search at once, so that writes always get their share of the processors. A search runs on
+ * its caller's thread; it borrows further threads for its shards only while the node has processors to spare. Any
+ * thread may call. Closing waits for the borrowed threads.
+ */
+final class SearchThreads implements AutoCloseable {
+    private final SearchLimits limits;
+    private final Semaphore running;
+    private final Semaphore admitted;
+    private final ExecutorService spare = Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("search-", 0).factory());
+
+    SearchThreads(SearchLimits limits) {
+        this.limits = limits;
+        this.running = new Semaphore(limits.running(), true);
+        this.admitted = new Semaphore(limits.running() + limits.waiting());
+    }
+
+    /** Runs a search when its turn comes, or refuses it at once if too many are waiting. */
+    <T> T admit(Supplier<T> search) {
+        if (!admitted.tryAcquire()) {
+            throw ErrorType.ES_REJECTED_EXECUTION.exception("rejected execution of search: [" + limits.running()
+                    + "] searches are running and [" + limits.waiting() + "] are waiting");
+        }
+        running.acquireUninterruptibly();
+        try {
+            return search.get();
+        } finally {
+            running.release();
+            admitted.release();
+        }
+    }
+
+    /** Applies the work to every item, and returns or throws only when no thread is still at it. */
+    <T, R> List<R> map(List<T> items, Function<T, R> work) {
+        if (items.size() == 1) {
+            return List.of(work.apply(items.getFirst()));
+        }
+        List<CompletableFuture<R>> results = new ArrayList<>();
+        items.forEach(item -> results.add(new CompletableFuture<>()));
+        AtomicInteger next = new AtomicInteger();
+        Runnable drain = () -> {
+            for (int i = next.getAndIncrement(); i < items.size(); i = next.getAndIncrement()) {
+                T item = items.get(i);
+                results.get(i).completeAsync(() -> work.apply(item), Runnable::run);
+            }
+        };
+        for (int threads = 1; threads < items.size() && borrow(); threads++) {
+            spare.execute(() -> {
+                drain.run();
+                running.release();
+            });
+        }
+        drain.run();
+        try {
+            CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new))
+                    .join();
+        } catch (CompletionException e) {
+            Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+            throw e;
+        }
+        return results.stream().map(CompletableFuture::join).toList();
+    }
+
+    @Override
+    public void close() {
+        spare.close();
+    }
+
+    private boolean borrow() {
+        int busy = limits.running() - running.availablePermits();
+        return busy < limits.processors() && running.tryAcquire();
+    }
+}

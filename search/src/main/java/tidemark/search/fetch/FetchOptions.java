@@ -1,0 +1,85 @@
+package tidemark.search.fetch;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.SourceFilter;
+import tidemark.search.highlight.Highlight;
+
+/**
+ * What a request wants to see of each hit. Immutable, and tied to no index.
+ *
+ * @param anonymous whether even the id is left out, as {@code "stored_fields": "_none_"} asks
+ * @param namedQueryScores whether {@code matched_queries} gives each query's score
+ */
+public record FetchOptions(
+        SourceFilter source,
+        boolean anonymous,
+        List<String> storedFields,
+        List<FieldRequest> docValueFields,
+        List<FieldRequest> fields,
+        Optional<Highlight> highlight,
+        boolean explain,
+        boolean version,
+        boolean seqNoAndTerm,
+        boolean namedQueryScores) {
+
+    static final List<String> KEYS = List.of(
+            "_source",
+            "stored_fields",
+            "docvalue_fields",
+            "fields",
+            "script_fields",
+            "highlight",
+            "explain",
+            "version",
+            "seq_no_primary_term",
+            "include_named_queries_score");
+
+    static FetchOptions parse(JsonCursor request) {
+        if (!request.node().path("script_fields").isEmpty()) {
+            throw request.error("[script_fields] is not supported");
+        }
+        Optional<List<String>> stored = request.optional("stored_fields").map(JsonCursor::strings);
+        // Asking for stored fields leaves the source out, unless it is one of them.
+        SourceFilter source = request.optional("_source")
+                .map(SourceFilter::parse)
+                .orElse(stored.isEmpty() || stored.get().contains("_source") ? SourceFilter.ALL : SourceFilter.NONE);
+        List<String> storedFields = stored.orElse(List.of());
+        List<FieldRequest> fields = FieldRequest.parseAll(request, "fields", "field", "format", "include_unmapped");
+        boolean anonymous = storedFields.contains("_none_");
+        if (anonymous && (storedFields.size() > 1 || source.enabled() || !fields.isEmpty())) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "[stored_fields] cannot be disabled if [_source], [fields] or other stored fields are requested");
+        }
+        return new FetchOptions(
+                source,
+                anonymous,
+                anonymous ? List.of() : storedFields,
+                FieldRequest.parseAll(request, "docvalue_fields", "field", "format"),
+                fields,
+                request.optional("highlight").map(Highlight::parse),
+                request.bool("explain", false),
+                request.bool("version", false),
+                request.bool("seq_no_primary_term", false),
+                request.bool("include_named_queries_score", false));
+    }
+
+    public FetchOptions withDocValueField(String name) {
+        List<FieldRequest> more = Stream.concat(docValueFields.stream(), Stream.of(new FieldRequest(name, null, false)))
+                .toList();
+        return new FetchOptions(
+                source,
+                anonymous,
+                storedFields,
+                more,
+                fields,
+                highlight,
+                explain,
+                version,
+                seqNoAndTerm,
+                namedQueryScores);
+    }
+}

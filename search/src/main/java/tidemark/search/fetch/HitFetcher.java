@@ -1,0 +1,163 @@
+package tidemark.search.fetch;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.ReaderUtil;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.ScoreMode;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Json;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.field.StoredHit;
+import tidemark.search.highlight.Highlighter;
+import tidemark.search.query.InnerHitsRequest;
+import tidemark.search.query.QueryContext;
+import tidemark.search.sort.Matcher;
+import tidemark.search.sort.RankedDoc;
+import tidemark.search.sort.ShardSort;
+
+/** Makes hits of one shard's documents, which may be roots or nested objects. For one thread. */
+public final class HitFetcher {
+    private static final Comparator<RankedDoc> BY_NUMBER = Comparator.comparingInt(RankedDoc::doc);
+
+    private final QueryContext context;
+    private final Query query;
+    private final ShardSort sort;
+    private final FetchOptions options;
+    private final MemoryBudget.Account memory;
+    private final HitFields fields;
+    private final @Nullable Highlighter highlighter;
+    private final Map<String, Matcher> namedQueries = new LinkedHashMap<>();
+    private final List<InnerHitsFetcher> innerHits = new ArrayList<>();
+
+    /**
+     * Refuses options that do not fit the index.
+     *
+     * @param context the one that made the query, and so knows its named parts
+     * @param query what is highlighted and explained
+     * @param memory is charged for every hit
+     */
+    public HitFetcher(
+            QueryContext context,
+            Query query,
+            List<InnerHitsRequest> innerRequests,
+            ShardSort sort,
+            FetchOptions options,
+            MemoryBudget.Account memory)
+            throws IOException {
+        this.context = context;
+        this.query = query;
+        this.sort = sort;
+        this.options = options;
+        this.memory = memory;
+        this.fields = new HitFields(context.schema(), options);
+        for (Map.Entry<String, Query> named : context.namedQueries().entrySet()) {
+            namedQueries.put(named.getKey(), new Matcher(context.searcher(), named.getValue(), ScoreMode.COMPLETE));
+        }
+        for (InnerHitsRequest request : innerRequests) {
+            // Inner hits are never merged with another shard's, so their shard's position is of no account.
+            innerHits.add(new InnerHitsFetcher(request, context, 0, memory));
+        }
+        this.highlighter = options.highlight()
+                .map(highlight -> highlight.prepare(query, context))
+                .orElse(null);
+    }
+
+    /** The hits in the order of the documents. */
+    public List<Hit> fetch(List<RankedDoc> docs) throws IOException {
+        StoredHits stored = new StoredHits(ImmutableList.sortedCopyOf(BY_NUMBER, docs));
+        return fetch(docs, new ContentReader(context.schema(), stored));
+    }
+
+    List<Hit> fetch(List<RankedDoc> docs, ContentReader contents) throws IOException {
+        List<LeafReaderContext> segments = context.searcher().getLeafContexts();
+        Map<Integer, Hit> hits = new HashMap<>();
+        for (RankedDoc rank : ImmutableList.sortedCopyOf(BY_NUMBER, docs)) {
+            hits.put(rank.doc(), fetch(rank, segments.get(ReaderUtil.subIndex(rank.doc(), segments)), contents));
+        }
+        return docs.stream().map(rank -> hits.get(rank.doc())).toList();
+    }
+
+    private Hit fetch(RankedDoc rank, LeafReaderContext segment, ContentReader contents) throws IOException {
+        int doc = rank.doc() - segment.docBase;
+        Content content = contents.read(segment, doc);
+        Hit hit = new Hit(
+                rank,
+                context.schema().metadata().name(),
+                options.anonymous() ? null : content.root().id(),
+                metadata(content),
+                content.shown(options.source()).orElse(null),
+                details(rank, segment, content),
+                Map.of());
+        memory.charge(hit.heapBytes());
+        for (InnerHitsFetcher inner : innerHits) {
+            int first = contents.firstInside(segment, doc, content.path());
+            hit = hit.withInnerHits(inner.name(), inner.fetch(segment, first, doc, contents));
+        }
+        return hit;
+    }
+
+    private ObjectNode metadata(Content content) {
+        ObjectNode metadata = Json.object();
+        StoredHit root = content.root();
+        content.describe(metadata);
+        if (options.version()) {
+            metadata.put("_version", root.revision().version());
+        }
+        if (options.seqNoAndTerm()) {
+            metadata.put("_seq_no", root.revision().seqNo())
+                    .put("_primary_term", root.revision().primaryTerm());
+        }
+        if (!options.anonymous() && content.path().isEmpty()) {
+            if (root.routing() != null) {
+                metadata.put("_routing", root.routing());
+            }
+            root.ignored()
+                    .forEach(field -> metadata.withArrayProperty("_ignored").add(field));
+        }
+        return metadata;
+    }
+
+    private ObjectNode details(RankedDoc rank, LeafReaderContext segment, Content content) throws IOException {
+        ObjectNode details = Json.object();
+        int doc = rank.doc() - segment.docBase;
+        putUnlessEmpty(details, "fields", fields.read(segment, doc, content));
+        if (highlighter != null) {
+            putUnlessEmpty(
+                    details,
+                    "highlight",
+                    highlighter.highlight(field -> Lists.transform(content.values(field), Object::toString)));
+        }
+        sort.show(rank, details);
+        for (Map.Entry<String, Matcher> named : namedQueries.entrySet()) {
+            if (named.getValue().next(segment, doc, doc + 1) != doc) {
+                continue;
+            }
+            if (options.namedQueryScores()) {
+                details.withObjectProperty("matched_queries")
+                        .put(named.getKey(), named.getValue().score());
+            } else {
+                details.withArrayProperty("matched_queries").add(named.getKey());
+            }
+        }
+        if (options.explain()) {
+            details.set("_explanation", Explanations.toJson(context.searcher().explain(query, rank.doc())));
+        }
+        return details;
+    }
+
+    private static void putUnlessEmpty(ObjectNode details, String name, ObjectNode value) {
+        if (!value.isEmpty()) {
+            details.set(name, value);
+        }
+    }
+}

@@ -1,0 +1,139 @@
+package tidemark.search.fetch;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.SourceFilter;
+import tidemark.core.json.Wildcards;
+import tidemark.core.mapping.DocumentParser;
+import tidemark.core.mapping.FieldMapping;
+import tidemark.core.mapping.FieldVisitor;
+import tidemark.core.mapping.MappingOptions;
+import tidemark.search.field.IndexSchema;
+import tidemark.search.field.StoredHit;
+
+/** The {@code fields} option: values from the source, as the mapping reads them, grouped by nested object. */
+final class SourceFields {
+    private final IndexSchema schema;
+    /** By the name of the field that has the values, and then by the name, perhaps an alias, to show them under. */
+    private final Map<String, Map<String, UnaryOperator<Object>>> formats = new HashMap<>();
+
+    private final List<String> patterns;
+    private final List<String> unmappedPatterns;
+
+    SourceFields(IndexSchema schema, List<FieldRequest> requests) {
+        this.schema = schema;
+        for (FieldRequest request : requests) {
+            request.resolve(schema)
+                    .forEach((name, field) -> formats.computeIfAbsent(field.name(), unused -> new LinkedHashMap<>())
+                            .put(name, field.sourceFormat(request.format())));
+        }
+        patterns = Lists.transform(requests, FieldRequest::pattern);
+        unmappedPatterns = requests.stream()
+                .filter(FieldRequest::includeUnmapped)
+                .map(FieldRequest::pattern)
+                .toList();
+        if (!requests.isEmpty() && !schema.mapping().source().enabled()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("Unable to retrieve the requested [fields] since _source is"
+                    + " disabled in the mappings for index ["
+                    + schema.metadata().name() + "]");
+        }
+    }
+
+    void addTo(ObjectNode fields, Content content) {
+        if (patterns.isEmpty()) {
+            return;
+        }
+        ObjectNode found = Json.object();
+        content.visible(SourceFilter.ALL).ifPresent(source -> {
+            MappingOptions options = schema.metadata().settings().mappingOptions();
+            DocumentParser.visit(schema.mapping(), options, source, new Grouping(found));
+            if (!unmappedPatterns.isEmpty()) {
+                addUnmapped(Json.parse(source.bytes()), "", found);
+            }
+        });
+        patterns.stream().distinct().forEach(name -> {
+            List<?> values = metadata(name, content.root());
+            if (!values.isEmpty()) {
+                found.set(name, Json.tree(values));
+            }
+        });
+        fields.setAll(found);
+    }
+
+    private List<?> metadata(String name, StoredHit hit) {
+        return switch (name) {
+            case "_id" -> List.of(hit.id());
+            case "_index" -> List.of(schema.metadata().name());
+            case "_routing" -> Stream.ofNullable(hit.routing()).toList();
+            case "_ignored" -> hit.ignored();
+            case "_version" -> List.of(hit.revision().version());
+            case "_seq_no" -> List.of(hit.revision().seqNo());
+            default -> List.of();
+        };
+    }
+
+    private void addUnmapped(JsonNode value, String path, ObjectNode found) {
+        if (schema.mapping().field(path).isPresent() || value.isNull()) {
+            return;
+        }
+        if (value.isArray()) {
+            value.forEach(element -> addUnmapped(element, path, found));
+        } else if (value.isObject()) {
+            value.forEachEntry((key, inner) -> addUnmapped(inner, path.isEmpty() ? key : path + "." + key, found));
+        } else if (Wildcards.matchesAny(unmappedPatterns, path)) {
+            found.withArrayProperty(path).add(value);
+        }
+    }
+
+    /** The values of one nested object, or of the document, under names that start from it. */
+    private record Level(String path, ObjectNode fields) {
+        void add(String name, JsonNode value) {
+            boolean inside = name.startsWith(path + ".");
+            fields.withArrayProperty(inside ? name.substring(path.length() + 1) : name)
+                    .add(value);
+        }
+    }
+
+    private final class Grouping implements FieldVisitor {
+        private final Deque<Level> open = new ArrayDeque<>();
+
+        Grouping(ObjectNode found) {
+            open.push(new Level("", found));
+        }
+
+        @Override
+        public void value(FieldMapping field, Object value) {
+            formats.getOrDefault(field.name(), Map.of()).forEach((name, format) -> {
+                // A copy may be bound for an enclosing object.
+                Level level = Iterables.find(open, around -> name.startsWith(around.path() + "."), open.getLast());
+                Objects.requireNonNull(level).add(name, Json.tree(format.apply(value)));
+            });
+        }
+
+        @Override
+        public void enterNested(String path) {
+            open.push(new Level(path, Json.object()));
+        }
+
+        @Override
+        public void leaveNested() {
+            Level left = open.pop();
+            if (!left.fields().isEmpty()) {
+                open.getFirst().add(left.path(), left.fields());
+            }
+        }
+    }
+}

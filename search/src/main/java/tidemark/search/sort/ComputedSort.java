@@ -1,0 +1,117 @@
+package tidemark.search.sort;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.search.FieldComparator;
+import org.apache.lucene.search.FieldComparatorSource;
+import org.apache.lucene.search.Pruning;
+import org.apache.lucene.search.SimpleFieldComparator;
+import org.apache.lucene.search.SortField;
+import org.apache.lucene.util.IOFunction;
+import org.jspecify.annotations.Nullable;
+
+/** A sort by values that are worked out for each document, where Lucene has no sort of its own. */
+final class ComputedSort<T> extends FieldComparatorSource {
+    private final Comparator<@Nullable T> ascending;
+    private final IOFunction<LeafReaderContext, Values<T>> segments;
+
+    /** The values of one segment. Each document is asked about once at most, in rising order. */
+    @FunctionalInterface
+    interface Values<T> {
+        @Nullable
+        T of(int doc) throws IOException;
+    }
+
+    private ComputedSort(Comparator<@Nullable T> ascending, IOFunction<LeafReaderContext, Values<T>> segments) {
+        this.ascending = ascending;
+        this.segments = segments;
+    }
+
+    /** @param missingLargest where a null value goes */
+    static <T extends Comparable<T>> SortField field(
+            String name,
+            boolean descending,
+            boolean missingLargest,
+            IOFunction<LeafReaderContext, Values<T>> segments) {
+        Comparator<T> natural = Comparator.naturalOrder();
+        Comparator<@Nullable T> ascending =
+                missingLargest ? Comparator.nullsLast(natural) : Comparator.nullsFirst(natural);
+        return new SortField(name, new ComputedSort<>(ascending, segments), descending);
+    }
+
+    @Override
+    public FieldComparator<T> newComparator(String name, int hits, Pruning pruning, boolean reversed) {
+        return new Slots(hits);
+    }
+
+    private final class Slots extends SimpleFieldComparator<T> {
+        private final List<@Nullable T> slots;
+        private Values<T> values = doc -> null;
+        private int currentDoc;
+        private @Nullable T current;
+        private @Nullable T top;
+        private @Nullable T bottom;
+
+        Slots(int hits) {
+            slots = new ArrayList<>(Collections.<@Nullable T>nCopies(hits, null));
+        }
+
+        @Override
+        protected void doSetNextReader(LeafReaderContext segment) throws IOException {
+            values = segments.apply(segment);
+            currentDoc = -1;
+        }
+
+        @Override
+        public int compare(int left, int right) {
+            return ascending.compare(slots.get(left), slots.get(right));
+        }
+
+        @Override
+        public int compareValues(@Nullable T left, @Nullable T right) {
+            return ascending.compare(left, right);
+        }
+
+        @Override
+        public void setTopValue(@Nullable T value) {
+            top = value;
+        }
+
+        @Override
+        public void setBottom(int slot) {
+            bottom = slots.get(slot);
+        }
+
+        @Override
+        public int compareTop(int doc) throws IOException {
+            return ascending.compare(top, valueOf(doc));
+        }
+
+        @Override
+        public int compareBottom(int doc) throws IOException {
+            return ascending.compare(bottom, valueOf(doc));
+        }
+
+        @Override
+        public void copy(int slot, int doc) throws IOException {
+            slots.set(slot, valueOf(doc));
+        }
+
+        @Override
+        public @Nullable T value(int slot) {
+            return slots.get(slot);
+        }
+
+        private @Nullable T valueOf(int doc) throws IOException {
+            if (doc != currentDoc) {
+                current = values.of(doc);
+                currentDoc = doc;
+            }
+            return current;
+        }
+    }
+}

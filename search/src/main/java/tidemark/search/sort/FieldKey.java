@@ -1,0 +1,190 @@
+package tidemark.search.sort;
+
+import com.google.common.math.LongMath;
+import java.time.Instant;
+import java.time.ZoneOffset;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Optional;
+import java.util.function.LongToDoubleFunction;
+import java.util.function.LongUnaryOperator;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.SortedSetDocValues;
+import org.apache.lucene.search.SortField;
+import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.IOFunction;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.FieldType;
+import tidemark.search.field.BytesField;
+import tidemark.search.field.DateField;
+import tidemark.search.field.IndexSchema;
+import tidemark.search.field.NumericField;
+import tidemark.search.field.NumericFormat;
+import tidemark.search.field.SearchField;
+import tidemark.search.query.QueryContext;
+
+/**
+ * A sort by a field's values.
+ *
+ * @param missing {@code _last}, {@code _first}, or the value that a document without one is given
+ * @param castTo the type as which the values are compared, so that indices with different ones can be merged
+ */
+record FieldKey(
+        String name,
+        boolean descending,
+        SortMode mode,
+        String missing,
+        Optional<NestedSort> nested,
+        Optional<String> unmappedType,
+        Optional<Cast> castTo,
+        Optional<String> format)
+        implements SortKey {
+    private static final String FIRST = "_first";
+    private static final String LAST = "_last";
+    private static final long NANOS_PER_MILLI = 1_000_000;
+
+    enum Cast {
+        LONG,
+        DOUBLE,
+        DATE,
+        DATE_NANOS
+    }
+
+    static FieldKey parse(JsonCursor options, boolean descending) {
+        options.allowing("order", "mode", "missing", "nested", "unmapped_type", "numeric_type", "format");
+        return new FieldKey(
+                options.name(),
+                descending,
+                SortMode.parse(options, descending),
+                options.string("missing", LAST),
+                NestedSort.parse(options),
+                options.optional("unmapped_type").map(JsonCursor::string),
+                options.optional("numeric_type").map(type -> type.oneOf(Cast.class)),
+                options.optional("format").map(JsonCursor::string));
+    }
+
+    @Override
+    public boolean absentFirst() {
+        return missing.equals(FIRST);
+    }
+
+    @Override
+    public SortColumn bind(QueryContext context, int shard) {
+        SearchField field = context.schema().field(name).orElseGet(() -> standIn(context.schema()));
+        field.requireAggregatable();
+        // An index that lacks the field may well lack its nested path too.
+        Optional<NestedSort> objects = context.schema().field(name).flatMap(mapped -> nested);
+        IOFunction<LeafReaderContext, Holders> holders = NestedSort.holders(objects, field, context);
+        return switch (field) {
+            case NumericField numbers -> numbers(numbers, holders, context.now());
+            case BytesField bytes -> bytes(bytes, holders);
+            default ->
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("can't sort on field [" + name + "] of type ["
+                        + field.typeName() + "]; a geo_point is sorted by [_geo_distance]");
+        };
+    }
+
+    private SearchField standIn(IndexSchema schema) {
+        return schema.unmapped(unmappedType.orElseThrow(
+                () -> ErrorType.QUERY_SHARD.exception("No mapping found for [" + name + "] in order to sort on")));
+    }
+
+    private SortColumn numbers(NumericField field, IOFunction<LeafReaderContext, Holders> holders, Instant now) {
+        NumericFormat shown = numberFormat(field);
+        if (isPlain()) {
+            SortField sort = field.sortField(descending, mode == SortMode.MAX, missingLargest());
+            return new NumberColumn(sort, NumberColumn.Width.of(sort), shown, format.isPresent());
+        }
+        Number absent = hasMissingValue()
+                ? shown.read(missing, now, false)
+                : (Number) (missingLargest() ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY);
+        if (castTo.map(type -> type != Cast.DOUBLE).orElse(field.isWhole())) {
+            LongUnaryOperator decode = wholeValues(field);
+            SortField sort = ComputedSort.<Long>field(name, descending, true, segment -> {
+                Codes codes = new Codes(field.codes(segment.reader()), holders.apply(segment));
+                return doc -> codes.whole(doc, mode, decode, absent.longValue());
+            });
+            return new NumberColumn(sort, NumberColumn.Width.LONG, shown, format.isPresent());
+        }
+        List<LongToDoubleFunction> decode = List.of(field::toDouble);
+        SortField sort = ComputedSort.<Double>field(name, descending, true, segment -> {
+            Codes codes = new Codes(field.codes(segment.reader()), holders.apply(segment));
+            return doc -> codes.real(doc, mode, decode, absent.doubleValue());
+        });
+        return new NumberColumn(sort, NumberColumn.Width.DOUBLE, shown, false);
+    }
+
+    private NumericFormat numberFormat(NumericField field) {
+        NumericFormat own = field.format(format.orElse(null), ZoneOffset.UTC);
+        if (own instanceof NumericFormat.Dates dates) {
+            return new NumericFormat.Dates(new FieldType.Date(dates.type().format(), inNanos(field)), dates.zone());
+        }
+        refuseFormat(field);
+        return own;
+    }
+
+    private LongUnaryOperator wholeValues(NumericField field) {
+        if (field instanceof DateField date && date.nanos() != inNanos(field)) {
+            return date.nanos()
+                    ? nanos -> nanos / NANOS_PER_MILLI
+                    : millis -> LongMath.saturatedMultiply(millis, NANOS_PER_MILLI);
+        }
+        return field.isWhole() ? code -> code : code -> (long) field.toDouble(code);
+    }
+
+    private boolean inNanos(NumericField field) {
+        return castTo.filter(type -> type == Cast.DATE || type == Cast.DATE_NANOS)
+                .map(type -> type == Cast.DATE_NANOS)
+                .orElse(field instanceof DateField date && date.nanos());
+    }
+
+    private SortColumn bytes(BytesField field, IOFunction<LeafReaderContext, Holders> holders) {
+        refuseFormat(field);
+        if (castTo.isPresent() || !mode.picksAnExtreme()) {
+            throw ErrorType.QUERY_SHARD.exception("[numeric_type] and the modes sum, avg and median need a numeric"
+                    + " field, but [" + name + "] is of type [" + field.typeName() + "]");
+        }
+        if (isPlain()) {
+            return new BytesColumn(
+                    field.sortField(descending, mode == SortMode.MAX, missingLargest()), field::show, field::read);
+        }
+        BytesRef absent = hasMissingValue() ? field.read(missing) : null;
+        SortField sort = ComputedSort.<BytesRef>field(name, descending, missingLargest(), segment -> {
+            SortedSetDocValues ordinals = field.ordinals(segment.reader());
+            Holders objects = holders.apply(segment);
+            return doc -> {
+                LongSummaryStatistics seen = new LongSummaryStatistics();
+                objects.forEach(doc, holder -> {
+                    for (int left = ordinals.advanceExact(holder) ? ordinals.docValueCount() : 0; left > 0; left--) {
+                        seen.accept(ordinals.nextOrd());
+                    }
+                });
+                return seen.getCount() == 0
+                        ? absent
+                        : BytesRef.deepCopyOf(ordinals.lookupOrd(mode == SortMode.MAX ? seen.getMax() : seen.getMin()));
+            };
+        });
+        return new BytesColumn(sort, field::show, field::read);
+    }
+
+    private void refuseFormat(SearchField field) {
+        if (format.isPresent()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "a sort takes a [format] only for dates, but [" + name + "] is of type [" + field.typeName() + "]");
+        }
+    }
+
+    /** Whether Lucene's own sort, which can skip documents, does what is asked. */
+    private boolean isPlain() {
+        return mode.picksAnExtreme() && nested.isEmpty() && castTo.isEmpty() && !hasMissingValue();
+    }
+
+    private boolean hasMissingValue() {
+        return !missing.equals(FIRST) && !missing.equals(LAST);
+    }
+
+    private boolean missingLargest() {
+        return absentFirst() == descending;
+    }
+}

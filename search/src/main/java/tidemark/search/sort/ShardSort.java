@@ -1,0 +1,108 @@
+package tidemark.search.sort;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Streams;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import org.apache.lucene.search.FieldDoc;
+import org.apache.lucene.search.ScoreDoc;
+import org.apache.lucene.search.Sort;
+import org.apache.lucene.search.SortField;
+import org.apache.lucene.search.TopDocsCollector;
+import org.apache.lucene.search.TopFieldCollectorManager;
+import org.apache.lucene.search.TopScoreDocCollectorManager;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.JsonCursor;
+
+/** An order as it applies to one shard. For one thread. */
+public final class ShardSort {
+    private static final int BYTES_PER_VALUE = 96;
+
+    private final List<SortColumn> columns;
+    private final boolean byRelevance;
+    private final int shard;
+    private final Instant now;
+    private final Sort sort;
+    private final int scoreColumn;
+
+    ShardSort(List<SortColumn> columns, boolean byRelevance, int shard, Instant now) {
+        this.columns = columns;
+        this.byRelevance = byRelevance;
+        this.shard = shard;
+        this.now = now;
+        this.sort = new Sort(columns.stream().map(SortColumn::field).toArray(SortField[]::new));
+        this.scoreColumn = Iterables.indexOf(columns, column -> column.field().needsScores());
+    }
+
+    public Sort sort() {
+        return sort;
+    }
+
+    /** Whether {@link #rank} gives scores. */
+    public boolean needsScores() {
+        return scoreColumn >= 0;
+    }
+
+    /** About how much heap a collector and its results take for each hit. */
+    public long bytesPerHit() {
+        return (long) BYTES_PER_VALUE * (columns.size() + 1);
+    }
+
+    /**
+     * Keeps the best hits.
+     *
+     * @param after if given, only documents that rank after it are kept
+     * @param countUpTo how many matches must be counted before Lucene may skip those that cannot win
+     */
+    public TopDocsCollector<?> collector(int hits, @Nullable RankedDoc after, int countUpTo) {
+        FieldDoc last = after == null ? null : toLucene(after);
+        return byRelevance
+                ? new TopScoreDocCollectorManager(hits, last, countUpTo).newCollector()
+                : new TopFieldCollectorManager(sort, hits, last, countUpTo).newCollector();
+    }
+
+    /** One result of a {@link #collector} as plain data. */
+    public RankedDoc rank(ScoreDoc hit) {
+        return rank(hit.doc, hit instanceof FieldDoc sorted ? sorted.fields : new Object[] {hit.score}, null);
+    }
+
+    /** The rank of a document for which the comparators of {@link #sort} hold these values. */
+    public RankedDoc rank(int doc, Object[] compared, @Nullable SortValue group) {
+        List<SortValue> values = new ArrayList<>(columns.size());
+        for (int i = 0; i < columns.size(); i++) {
+            values.add(columns.get(i).value(compared[i]));
+        }
+        return new RankedDoc(shard, doc, needsScores() ? (Float) compared[scoreColumn] : Float.NaN, values, group);
+    }
+
+    /** A place after every document that has these values of {@code search_after}. */
+    public RankedDoc after(List<JsonCursor> shown) {
+        List<SortValue> values = Streams.zip(
+                        columns.stream(), shown.stream(), (column, value) -> column.read(value, now))
+                .toList();
+        return new RankedDoc(shard, Integer.MAX_VALUE, Float.NaN, values, null);
+    }
+
+    /** Adds {@code sort} to a hit, unless the order is by relevance. */
+    public void show(RankedDoc doc, ObjectNode hit) {
+        if (!byRelevance) {
+            ArrayNode shown = hit.putArray("sort");
+            for (int i = 0; i < columns.size(); i++) {
+                columns.get(i).show(doc.values().get(i), shown);
+            }
+        }
+    }
+
+    /** The inverse of {@link #rank}. */
+    public FieldDoc toLucene(RankedDoc doc) {
+        @Nullable Object[] compared = new Object[columns.size()];
+        Arrays.setAll(compared, i -> columns.get(i).compared(doc.values().get(i)));
+        float score = needsScores() ? (Float) Objects.requireNonNull(compared[scoreColumn]) : Float.NaN;
+        return new FieldDoc(doc.doc(), score, compared);
+    }
+}
