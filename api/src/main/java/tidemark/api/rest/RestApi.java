@@ -5,7 +5,6 @@ import java.util.List;
 import tidemark.api.http.Route;
 import tidemark.api.indices.IndexCreation;
 import tidemark.api.indices.ShardMonitor;
-import tidemark.api.indices.Totals;
 import tidemark.api.read.DocumentReader;
 import tidemark.api.rest.cat.CatRoutes;
 import tidemark.api.rest.cluster.HealthRoutes;
@@ -20,12 +19,16 @@ import tidemark.api.rest.indices.MappingRoutes;
 import tidemark.api.rest.indices.SettingsRoutes;
 import tidemark.api.rest.indices.StatsRoutes;
 import tidemark.api.rest.indices.TemplateRoutes;
+import tidemark.api.rest.search.FieldCapsRoutes;
+import tidemark.api.rest.search.InspectionRoutes;
+import tidemark.api.rest.search.MultiSearchRoutes;
+import tidemark.api.rest.search.SearchRoutes;
+import tidemark.api.rest.search.ViewRoutes;
+import tidemark.api.search.SearchCoordinator;
+import tidemark.api.search.SearchScope;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.IndexMaintenance;
 import tidemark.api.write.WriteService;
-import tidemark.core.catalog.Access;
-import tidemark.core.catalog.IndexMetadata;
-import tidemark.core.catalog.IndexOptions;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 import tidemark.search.field.IndexSchemas;
@@ -39,7 +42,8 @@ public record RestApi(
         ShardLookup lookup,
         IndexSchemas schemas,
         CatalogService catalogs,
-        WriteService writes) {
+        WriteService writes,
+        SearchCoordinator searches) {
 
     public List<Route> routes() {
         IndexMaintenance maintenance = new IndexMaintenance(owners, indexers);
@@ -49,17 +53,7 @@ public record RestApi(
         return ImmutableList.<Route>builder()
                 .addAll(new InfoRoutes(node).routes())
                 .addAll(new HealthRoutes(catalogs, monitor, node).routes())
-                .addAll(new CatRoutes(
-                                catalogs,
-                                monitor,
-                                node,
-                                names -> new Totals(IndexMetadata.shardsOf(catalogs.current()
-                                                        .indices(names, IndexOptions.DEFAULT, Access.READ))
-                                                .stream()
-                                                .map(indexers::statistics)
-                                                .toList())
-                                        .documents())
-                        .routes())
+                .addAll(new CatRoutes(catalogs, monitor, node, names -> searches.count(SearchScope.of(names))).routes())
                 .addAll(new IndexRoutes(catalogs, creation, monitor).routes())
                 .addAll(new MappingRoutes(catalogs).routes())
                 .addAll(new SettingsRoutes(catalogs).routes())
@@ -69,6 +63,11 @@ public record RestApi(
                 .addAll(new StatsRoutes(catalogs, monitor).routes())
                 .addAll(new WriteRoutes(writes, catalogs).routes())
                 .addAll(new ReadRoutes(reader).routes())
+                .addAll(new SearchRoutes(searches).routes())
+                .addAll(new MultiSearchRoutes(searches).routes())
+                .addAll(new ViewRoutes(searches).routes())
+                .addAll(new InspectionRoutes(searches).routes())
+                .addAll(new FieldCapsRoutes(catalogs, schemas, searches).routes())
                 .build();
     }
 }

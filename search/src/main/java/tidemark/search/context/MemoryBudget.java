@@ -24,7 +24,7 @@ public final class MemoryBudget {
         return drawn.get();
     }
 
-    /** What one piece of work holds. One thread uses it at a time; closing it gives everything back. */
+    /** What one piece of work holds. One thread uses it at a time; closing it gives everything back, and it may be used again. */
     public final class Account implements AutoCloseable {
         private final String label;
         private long held;
@@ -45,6 +45,10 @@ public final class MemoryBudget {
         /** Takes back an earlier charge, which later charges of this account can then reuse. */
         public void release(long bytes) {
             charged -= bytes;
+        }
+
+        public long chargedBytes() {
+            return charged;
         }
 
         @Override

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Source;
+import tidemark.search.context.Footprint;
 import tidemark.search.sort.RankedDoc;
 
 /**
@@ -26,13 +27,10 @@ public record Hit(
         ObjectNode details,
         Map<String, Hits> innerHits) {
     private static final int BYTES_PER_HIT = 512;
-    private static final int BYTES_PER_NODE = 64;
-    /** Text is held here, in the buffer that grows with the reply, and in the finished reply. */
-    private static final int COPIES = 3;
 
     /** About how much heap the hit takes until its reply is sent. */
     public long heapBytes() {
-        long bytes = BYTES_PER_HIT + (source == null ? 0 : (long) COPIES * source.size()) + heapBytes(details);
+        long bytes = BYTES_PER_HIT + (source == null ? 0 : Footprint.of(source)) + Footprint.of(details);
         for (Hits inner : innerHits.values()) {
             bytes += inner.hits().stream().mapToLong(Hit::heapBytes).sum();
         }
@@ -68,17 +66,6 @@ public record Hit(
             json.writeEndObject();
         }
         json.writeEndObject();
-    }
-
-    private static long heapBytes(JsonNode node) {
-        long bytes = BYTES_PER_NODE
-                + (node.isTextual()
-                        ? (long) COPIES * Character.BYTES * node.textValue().length()
-                        : 0);
-        for (JsonNode child : node) {
-            bytes += heapBytes(child);
-        }
-        return bytes;
     }
 
     private static void writeFields(JsonGenerator json, ObjectNode fields) throws IOException {

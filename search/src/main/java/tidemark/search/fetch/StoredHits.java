@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.apache.lucene.index.CodecReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.StoredFields;
@@ -18,10 +19,12 @@ public final class StoredHits {
     private final boolean sequential;
     private final Map<LeafReaderContext, StoredFields> readers = new HashMap<>();
 
-    /** @param ascending the page's documents, in the order of their numbers */
-    public StoredHits(List<RankedDoc> ascending) {
-        sequential = ascending.size() >= SHORTEST_RUN
-                && ascending.getLast().doc() - ascending.getFirst().doc() < (long) WIDEST_STEP * ascending.size();
+    /** Gets ready to read these documents in this order. */
+    public StoredHits(List<RankedDoc> docs) {
+        sequential = docs.size() >= SHORTEST_RUN
+                && IntStream.range(1, docs.size())
+                        .allMatch(i -> docs.get(i - 1).doc() < docs.get(i).doc())
+                && docs.getLast().doc() - docs.getFirst().doc() < (long) WIDEST_STEP * docs.size();
     }
 
     public StoredHit read(LeafReaderContext segment, int doc) throws IOException {

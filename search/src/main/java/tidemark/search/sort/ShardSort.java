@@ -9,7 +9,9 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import org.apache.lucene.search.FieldComparator;
 import org.apache.lucene.search.FieldDoc;
+import org.apache.lucene.search.Pruning;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.Sort;
 import org.apache.lucene.search.SortField;
@@ -98,8 +100,15 @@ public final class ShardSort {
         }
     }
 
-    /** The inverse of {@link #rank}. */
-    public FieldDoc toLucene(RankedDoc doc) {
+    /** A comparator of the first key, whose top value is that of the given place. */
+    public FieldComparator<?> boundary(RankedDoc place) {
+        @SuppressWarnings("unchecked") // The value comes from the column that made the comparator.
+        FieldComparator<Object> comparator = (FieldComparator<Object>) sort.getSort()[0].getComparator(1, Pruning.NONE);
+        comparator.setTopValue(toLucene(place).fields[0]);
+        return comparator;
+    }
+
+    private FieldDoc toLucene(RankedDoc doc) {
         @Nullable Object[] compared = new Object[columns.size()];
         Arrays.setAll(compared, i -> columns.get(i).compared(doc.values().get(i)));
         float score = needsScores() ? (Float) Objects.requireNonNull(compared[scoreColumn]) : Float.NaN;

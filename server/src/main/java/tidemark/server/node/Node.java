@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.time.Duration;
+import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -21,12 +22,18 @@ import org.rocksdb.NativeLibraryLoader;
 import tidemark.api.http.HttpServer;
 import tidemark.api.rest.RestApi;
 import tidemark.api.rest.cluster.NodeIdentity;
+import tidemark.api.search.SearchCoordinator;
+import tidemark.api.search.SearchLimits;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.IndexMaintenance;
 import tidemark.api.write.WriteService;
+import tidemark.core.shard.ShardOwners;
 import tidemark.indexer.Indexer;
+import tidemark.search.context.MemoryBudget;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.lookup.LocalShardLookup;
+import tidemark.search.shard.LocalShardSearch;
+import tidemark.search.shard.ShardReaders;
 import tidemark.server.node.NodeSettings.Kafka;
 import tidemark.topology.streams.CommandTrimmer;
 import tidemark.topology.streams.LogTopics;
@@ -40,6 +47,7 @@ import tidemark.topology.streams.StreamsShardOwners;
  */
 public final class Node implements AutoCloseable {
     private static final Duration KAFKA_TIMEOUT = Duration.ofSeconds(15);
+    private static final int SEARCH_SHARE_OF_HEAP = 4;
 
     private final Closer parts;
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
@@ -80,6 +88,7 @@ public final class Node implements AutoCloseable {
         new IndexMaintenance(owners, indexer)
                 .refresh(List.copyOf(catalogs.current().indices()));
         WriteService writes = new WriteService(owners, indexer, catalogs);
+        SearchCoordinator searches = startSearch(catalogs, owners, indexer, schemas);
         InetSocketAddress address = new InetSocketAddress(
                 InetAddresses.forString(Loopback.HOST), Loopback.checkFree(settings.httpPort(), "--http-port"));
         NodeIdentity identity = new NodeIdentity(
@@ -87,7 +96,8 @@ public final class Node implements AutoCloseable {
                 settings.topics().prefix(),
                 log.id().toString(),
                 address);
-        RestApi api = new RestApi(identity, owners, indexer, new LocalShardLookup(indexer), schemas, catalogs, writes);
+        RestApi api = new RestApi(
+                identity, owners, indexer, new LocalShardLookup(indexer), schemas, catalogs, writes, searches);
         HttpServer http = new HttpServer(Loopback.HOST, address.getPort(), api.routes());
         parts.register(http::close);
         url = URI.create("http://" + Loopback.HOST + ":" + http.port());
@@ -144,6 +154,21 @@ public final class Node implements AutoCloseable {
                 yield broker.address();
             }
         };
+    }
+
+    private SearchCoordinator startSearch(
+            CatalogService catalogs, ShardOwners owners, ShardReaders readers, IndexSchemas schemas) {
+        Runtime machine = Runtime.getRuntime();
+        MemoryBudget budget = new MemoryBudget(machine.maxMemory() / SEARCH_SHARE_OF_HEAP);
+        SearchCoordinator searches = new SearchCoordinator(
+                catalogs,
+                owners,
+                new LocalShardSearch(readers, schemas, budget),
+                budget,
+                SearchLimits.forProcessors(machine.availableProcessors()),
+                InstantSource.system());
+        parts.register(searches::close);
+        return searches;
     }
 
     private static Map<String, Object> connectionTo(String servers) {

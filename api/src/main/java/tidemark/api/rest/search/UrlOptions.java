@@ -40,8 +40,10 @@ public final class UrlOptions {
 
     /** The request's body with every search option that its URL has. */
     public static ObjectNode body(Request request) {
-        ObjectNode body = object(request.tree(0, request.body().length));
-        Params params = request.params();
+        return overlay(object(request.tree(0, request.body().length)), request.params());
+    }
+
+    private static ObjectNode overlay(ObjectNode body, Params params) {
         if (params.hasAny(SEARCH)) {
             query(params).ifPresent(query -> body.set("query", query));
             FLAGS.forEach(name ->
@@ -55,11 +57,11 @@ public final class UrlOptions {
         return body;
     }
 
-    /** The query of a body that may hold nothing else, or the URL's. */
-    static Optional<JsonNode> onlyQuery(Request request) {
+    /** The same for a body that may hold a query and nothing else. */
+    static ObjectNode queryBody(Request request) {
         ObjectNode body = object(request.tree(0, request.body().length));
         refuseAllBut(body, List.of("query"));
-        return query(request.params()).or(() -> Optional.ofNullable(body.get("query")));
+        return overlay(body, request.params());
     }
 
     static void refuseAllBut(ObjectNode body, List<String> keys) {

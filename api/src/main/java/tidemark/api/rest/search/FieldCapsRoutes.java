@@ -1,0 +1,111 @@
+package tidemark.api.rest.search;
+
+import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.Method.POST;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Sets;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import tidemark.api.http.Params;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.search.SearchCoordinator;
+import tidemark.api.search.SearchScope;
+import tidemark.api.write.CatalogService;
+import tidemark.core.catalog.Access;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexOptions;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.field.IndexSchemas;
+
+/** {@code _field_caps}: what each field is, and can be used for, across indices. */
+public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, SearchCoordinator coordinator) {
+
+    public List<Route> routes() {
+        return List.of(Route.on(GET, POST)
+                .at("/_field_caps", "/{index}/_field_caps")
+                .params(IndexOptions.PARAMS)
+                .params("fields", "include_unmapped", "filters", "types")
+                .optionalBody()
+                .to(this::capabilities));
+    }
+
+    private Reply capabilities(Request request) {
+        Params params = request.params();
+        JsonCursor body = request.json("field_caps", ErrorType.X_CONTENT_PARSE).allowing("fields", "index_filter");
+        List<String> patterns = body.optional("fields").map(JsonCursor::strings).orElse(params.list("fields"));
+        if (patterns.isEmpty()) {
+            throw ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: no fields specified;");
+        }
+        List<IndexMetadata> indices = indices(SearchOptions.scope(request), body.optional("index_filter"));
+        List<String> types = params.list("types");
+        Predicate<Capability> wanted = Capability.passing(params.list("filters"))
+                .and(field -> types.isEmpty() || types.contains(field.type()));
+        SortedMap<String, List<Capability>> byName = indices.stream()
+                .flatMap(index -> Capability.of(schemas.of(index), patterns))
+                .filter(wanted)
+                .collect(Collectors.groupingBy(Capability::name, TreeMap::new, Collectors.toList()));
+        ObjectNode reply = Json.object();
+        List<String> names = Lists.transform(indices, IndexMetadata::name);
+        reply.set("indices", Json.tree(names));
+        ObjectNode fields = reply.putObject("fields");
+        byName.forEach((name, found) -> {
+            if (params.bool("include_unmapped", false)) {
+                Sets.difference(new TreeSet<>(names), Set.copyOf(Lists.transform(found, Capability::index)))
+                        .forEach(index -> found.add(Capability.unmapped(index, name)));
+            }
+            Map<String, List<Capability>> byType =
+                    found.stream().collect(Collectors.groupingBy(Capability::type, TreeMap::new, Collectors.toList()));
+            byType.forEach((type, alike) ->
+                    fields.withObjectProperty(name).set(type, summary(alike, byType.size() > 1)));
+        });
+        return Reply.ok(reply);
+    }
+
+    private List<IndexMetadata> indices(SearchScope scope, Optional<JsonCursor> filter) {
+        if (filter.isEmpty()) {
+            return catalogs.current().indices(scope.indices(), scope.options(), Access.READ);
+        }
+        ObjectNode search = Json.object().set("query", filter.get().node());
+        return coordinator.inspect(inspection -> inspection.indicesWithMatches(scope, search));
+    }
+
+    /** Indices are named only where they differ. */
+    private static ObjectNode summary(List<Capability> alike, boolean hasOtherTypes) {
+        ObjectNode summary = Json.object()
+                .put("type", alike.getFirst().type())
+                .put("metadata_field", alike.getFirst().roles().contains(Capability.Role.METADATA));
+        if (hasOtherTypes) {
+            summary.set("indices", Json.tree(Lists.transform(alike, Capability::index)));
+        }
+        putAbility(summary, "searchable", alike, Capability::searchable);
+        putAbility(summary, "aggregatable", alike, Capability::aggregatable);
+        Map<String, Set<String>> meta = new TreeMap<>();
+        alike.forEach(field -> field.meta()
+                .forEachEntry((key, value) ->
+                        meta.computeIfAbsent(key, unused -> new TreeSet<>()).add(value.asText())));
+        return meta.isEmpty() ? summary : summary.set("meta", Json.tree(meta));
+    }
+
+    private static void putAbility(
+            ObjectNode summary, String name, List<Capability> alike, Predicate<Capability> able) {
+        List<String> unable =
+                alike.stream().filter(able.negate()).map(Capability::index).toList();
+        summary.put(name, unable.isEmpty());
+        if (!unable.isEmpty() && unable.size() < alike.size()) {
+            summary.set("non_" + name + "_indices", Json.tree(unable));
+        }
+    }
+}

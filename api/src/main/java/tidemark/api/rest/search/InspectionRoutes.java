@@ -1,0 +1,102 @@
+package tidemark.api.rest.search;
+
+import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.Method.POST;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import java.util.List;
+import tidemark.api.http.Params;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.http.ShardCounts;
+import tidemark.api.search.Inspection;
+import tidemark.api.search.SearchCoordinator;
+import tidemark.api.search.SearchScope;
+import tidemark.core.catalog.IndexOptions;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Json;
+import tidemark.search.fetch.Hit;
+
+/** {@code _explain} and {@code _validate/query}. */
+public record InspectionRoutes(SearchCoordinator coordinator) {
+
+    public List<Route> routes() {
+        return List.of(
+                Route.on(GET, POST)
+                        .at("/{index}/_explain/{id}")
+                        .params(UrlOptions.QUERY)
+                        .params(Params.SOURCE_FILTER)
+                        .params("routing", "preference", "stored_fields")
+                        .optionalBody()
+                        .to(this::explain),
+                Route.on(GET, POST)
+                        .at("/_validate/query", "/{index}/_validate/query")
+                        .params(UrlOptions.QUERY)
+                        .params(IndexOptions.PARAMS)
+                        .params("explain", "rewrite", "all_shards")
+                        .optionalBody()
+                        .to(this::validate));
+    }
+
+    private Reply explain(Request request) {
+        ObjectNode body = UrlOptions.queryBody(request).put("seq_no_primary_term", true);
+        if (!body.hasNonNull("query")) {
+            throw ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: query is missing;");
+        }
+        boolean showsDocument = body.has("_source") || body.has("stored_fields");
+        String id = request.path("id");
+        String routing = request.params().string("routing").orElse(null);
+        return coordinator.inspect(inspection -> {
+            Inspection.Explanation answer = inspection.explain(request.path("index"), id, routing, body);
+            ObjectNode reply =
+                    Json.object().put("_index", answer.index()).put("_id", id).put("matched", false);
+            answer.document().ifPresent(found -> {
+                reply.put("matched", found.matched()).set("explanation", found.explanation());
+                if (showsDocument) {
+                    reply.set("get", document(found.hit()));
+                }
+            });
+            return Reply.json(answer.document().isPresent() ? 200 : 404, reply);
+        });
+    }
+
+    private static ObjectNode document(Hit hit) {
+        ObjectNode document = hit.metadata().deepCopy().put("found", true);
+        if (hit.source() != null) {
+            document.putRawValue("_source", new RawValue(hit.source().toString()));
+        }
+        return document.setAll(hit.details().deepCopy().retain("fields"));
+    }
+
+    private Reply validate(Request request) {
+        Params params = request.params();
+        boolean rewritten = params.bool("rewrite", false);
+        boolean allShards = params.bool("all_shards", false);
+        boolean explains = params.bool("explain", false) || rewritten || allShards;
+        SearchScope scope = SearchOptions.scope(request);
+        List<Inspection.Validation> shards;
+        try {
+            ObjectNode body = UrlOptions.queryBody(request).retain("query");
+            shards = coordinator.inspect(inspection -> inspection.validate(scope, body, rewritten, allShards));
+        } catch (TidemarkException refusal) {
+            String reason = Inspection.reasonOfBadRequest(refusal);
+            ObjectNode reply = Json.object().put("valid", false);
+            return Reply.ok(explains ? reply.put("error", reason) : reply);
+        }
+        ObjectNode reply = Json.object();
+        reply.set("_shards", new ShardCounts(shards.size()).toJson());
+        reply.put("valid", shards.stream().allMatch(Inspection.Validation::valid));
+        for (Inspection.Validation shard : explains ? shards : List.<Inspection.Validation>of()) {
+            ObjectNode entry =
+                    reply.withArrayProperty("explanations").addObject().put("index", shard.index());
+            if (allShards) {
+                entry.put("shard", shard.shard());
+            }
+            entry.put("valid", shard.valid()).put(shard.valid() ? "explanation" : "error", shard.text());
+        }
+        return Reply.ok(reply);
+    }
+}

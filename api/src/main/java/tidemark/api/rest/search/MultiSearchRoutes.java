@@ -1,0 +1,115 @@
+package tidemark.api.rest.search;
+
+import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.Method.POST;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableList;
+import java.util.ArrayList;
+import java.util.List;
+import tidemark.api.http.ErrorBodies;
+import tidemark.api.http.Lines;
+import tidemark.api.http.Params;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.search.SearchCommand;
+import tidemark.api.search.SearchCoordinator;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Source;
+
+/** {@code _msearch}. Its searches run one after another, and each fails alone. */
+public record MultiSearchRoutes(SearchCoordinator coordinator) {
+    private static final List<String> HEADER_KEYS = ImmutableList.<String>builder()
+            .add("index", "indices")
+            .addAll(SearchOptions.EXECUTION)
+            .build();
+    private static final int MAX_SEARCHES = 10_000;
+    /** An answer is held by itself, in the buffer that grows with the reply, and in the finished reply. */
+    private static final int COPIES = 3;
+
+    public List<Route> routes() {
+        return List.of(Route.on(GET, POST)
+                .at("/_msearch", "/{index}/_msearch")
+                .params(SearchOptions.EXECUTION)
+                .params(SearchOptions.STYLE)
+                .params("max_concurrent_searches")
+                .requiredBody()
+                .to(this::search));
+    }
+
+    private Reply search(Request request) {
+        Stopwatch took = Stopwatch.createStarted();
+        List<Source> answers = new ArrayList<>();
+        for (SearchCommand command : commands(request)) {
+            answers.add(new Source(answer(command, request.params())));
+            request.reserve((long) COPIES * answers.getLast().size());
+        }
+        return Reply.ok(json -> {
+            json.writeStartObject();
+            json.writeNumberField("took", took.elapsed().toMillis());
+            json.writeArrayFieldStart("responses");
+            for (Source answer : answers) {
+                answer.writeTo(json);
+            }
+            json.writeEndArray();
+            json.writeEndObject();
+        });
+    }
+
+    private byte[] answer(SearchCommand command, Params url) {
+        try {
+            return coordinator.search(
+                    command,
+                    response -> Json.write(json -> {
+                        json.writeStartObject();
+                        SearchReplies.writeFields(json, response, url);
+                        json.writeNumberField("status", 200);
+                        json.writeEndObject();
+                    }));
+        } catch (TidemarkException refusal) {
+            return Json.bytes(ErrorBodies.body(refusal.failure()));
+        }
+    }
+
+    /** Each search is a header line, which may be blank, and a body line. */
+    private static List<SearchCommand> commands(Request request) {
+        request.reserveTree(0, request.body().length);
+        List<SearchCommand> commands = new ArrayList<>();
+        Lines lines = new Lines(request.body(), "msearch");
+        while (lines.advance()) {
+            boolean blank = lines.isBlank();
+            JsonCursor header = JsonCursor.of(line(request, lines), "msearch", ErrorType.ILLEGAL_ARGUMENT);
+            if (!lines.advance()) {
+                if (blank) {
+                    break;
+                }
+                throw header.error("the header on line [" + lines.number() + "] is not followed by a search");
+            }
+            if (commands.size() == MAX_SEARCHES) {
+                throw header.error("a multi-search may hold at most [" + MAX_SEARCHES + "] searches");
+            }
+            commands.add(command(header.allowing(HEADER_KEYS), UrlOptions.object(line(request, lines)), request));
+        }
+        if (commands.isEmpty()) {
+            throw ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: no requests added;");
+        }
+        return commands;
+    }
+
+    private static JsonNode line(Request request, Lines lines) {
+        return lines.isBlank() ? Json.object() : Json.parse(request.body(), lines.offset(), lines.length());
+    }
+
+    private static SearchCommand command(JsonCursor header, ObjectNode body, Request request) {
+        Params url = request.params();
+        SearchOptions options = new SearchOptions(name -> header.optional(name).or(() -> url.optional(name)));
+        List<String> indices = options.list(header.has("indices") ? "indices" : "index");
+        return options.command(indices.isEmpty() ? request.pathList("index") : indices, body, url);
+    }
+}

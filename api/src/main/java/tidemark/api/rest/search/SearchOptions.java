@@ -1,0 +1,91 @@
+package tidemark.api.rest.search;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import com.google.common.collect.ImmutableList;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import tidemark.api.http.Params;
+import tidemark.api.http.Request;
+import tidemark.api.search.SearchCommand;
+import tidemark.api.search.SearchCommand.Tolerance;
+import tidemark.api.search.SearchScope;
+import tidemark.core.catalog.IndexOptions;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.request.SearchRequest;
+
+/** Reads the options that say where and how to search, from a URL or from the header of a search among many. */
+record SearchOptions(Function<String, Optional<JsonCursor>> given) {
+    static final List<String> SCOPE = ImmutableList.<String>builder()
+            .addAll(IndexOptions.PARAMS)
+            .add("routing", "preference")
+            .build();
+
+    /** These steer caches and the fan-out between nodes, and change no answer. */
+    static final List<String> TUNING = List.of(
+            "request_cache",
+            "batched_reduce_size",
+            "max_concurrent_shard_requests",
+            "pre_filter_shard_size",
+            "ccs_minimize_roundtrips");
+
+    static final List<String> EXECUTION = ImmutableList.<String>builder()
+            .addAll(SCOPE)
+            .addAll(TUNING)
+            .add("search_type", "allow_partial_search_results")
+            .build();
+
+    /** How a reply is spelled. */
+    static final List<String> STYLE = List.of("typed_keys", "rest_total_hits_as_int", "include_named_queries_score");
+
+    private enum SearchType {
+        QUERY_THEN_FETCH,
+        DFS_QUERY_THEN_FETCH
+    }
+
+    static SearchScope scope(Request request) {
+        return new SearchOptions(request.params()::optional).scope(request.pathList("index"));
+    }
+
+    SearchScope scope(List<String> indices) {
+        return new SearchScope(
+                indices,
+                IndexOptions.DEFAULT.overriddenBy(given),
+                list("routing"),
+                given.apply("preference").map(JsonCursor::string).orElse(""));
+    }
+
+    List<String> list(String name) {
+        return given.apply(name).map(JsonCursor::strings).orElse(List.of()).stream()
+                .flatMap(Splitter.on(',').omitEmptyStrings()::splitToStream)
+                .toList();
+    }
+
+    /** The search of a body, to which the {@link #STYLE} and {@code scroll} parameters of the URL apply. */
+    SearchCommand command(List<String> indices, ObjectNode body, Params url) {
+        if (SearchReplies.totalAsNumber(url)) {
+            int countUpTo = SearchRequest.countUpTo(body, Integer.MAX_VALUE);
+            if (countUpTo != Integer.MAX_VALUE && countUpTo != SearchRequest.NO_COUNT) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("[rest_total_hits_as_int] cannot be used if the tracking of"
+                        + " total hits is not accurate, got " + countUpTo);
+            }
+            body.put("track_total_hits", countUpTo);
+        }
+        if (url.bool("include_named_queries_score", false)) {
+            body.put("include_named_queries_score", true);
+        }
+        return new SearchCommand(
+                scope(indices),
+                body,
+                given.apply("search_type")
+                        .filter(type -> type.oneOf(SearchType.class) == SearchType.DFS_QUERY_THEN_FETCH)
+                        .isPresent(),
+                given.apply("allow_partial_search_results")
+                        .map(allow -> allow.bool() ? Tolerance.ON_TIMEOUT_OR_FAILURE : Tolerance.NEVER)
+                        .orElse(Tolerance.ON_TIMEOUT),
+                url.bool("typed_keys", false),
+                url.duration("scroll"));
+    }
+}

@@ -1,0 +1,75 @@
+package tidemark.api.rest.search;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import tidemark.api.http.ErrorBodies;
+import tidemark.api.http.Params;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.search.SearchResponse;
+import tidemark.api.search.ShardFailure;
+import tidemark.api.search.ViewId;
+import tidemark.core.json.Json;
+
+/** Writes the answer to a search. */
+final class SearchReplies {
+    private SearchReplies() {}
+
+    static boolean totalAsNumber(Params url) {
+        return url.bool("rest_total_hits_as_int", false);
+    }
+
+    static Function<SearchResponse, Reply> to(Request request) {
+        return response -> Reply.ok(json -> {
+            json.writeStartObject();
+            writeFields(json, response, request.params());
+            json.writeEndObject();
+        });
+    }
+
+    static void writeFields(JsonGenerator json, SearchResponse response, Params url) throws IOException {
+        ViewId view = response.view();
+        if (view != null) {
+            json.writeStringField(view.kind() == ViewId.Kind.SCROLL ? "_scroll_id" : "pit_id", view.toString());
+        }
+        json.writeNumberField("took", response.took().toMillis());
+        json.writeBooleanField("timed_out", response.timedOut());
+        writeProgress(json, response);
+        response.hits().writeField(json, totalAsNumber(url));
+        for (Map.Entry<String, JsonNode> section : response.sections().properties()) {
+            json.writeFieldName(section.getKey());
+            json.writeTree(section.getValue());
+        }
+    }
+
+    /** How much of the indices the answer covers. */
+    static void writeProgress(JsonGenerator json, SearchResponse response) throws IOException {
+        if (response.terminatedEarly() != null) {
+            json.writeBooleanField("terminated_early", response.terminatedEarly());
+        }
+        writeShards(json, response.shards(), response.failures());
+    }
+
+    static void writeShards(JsonGenerator json, int total, List<ShardFailure> failures) throws IOException {
+        json.writeObjectFieldStart("_shards");
+        json.writeNumberField("total", total);
+        json.writeNumberField("successful", total - failures.size());
+        json.writeNumberField("skipped", 0);
+        json.writeNumberField("failed", failures.size());
+        if (!failures.isEmpty()) {
+            json.writeArrayFieldStart("failures");
+            for (ShardFailure failure : failures) {
+                json.writeTree(Json.object()
+                        .put("shard", failure.shard())
+                        .put("index", failure.index())
+                        .set("reason", ErrorBodies.plain(failure.reason())));
+            }
+            json.writeEndArray();
+        }
+        json.writeEndObject();
+    }
+}

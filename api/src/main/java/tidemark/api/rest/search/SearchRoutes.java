@@ -1,0 +1,52 @@
+package tidemark.api.rest.search;
+
+import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.Method.POST;
+
+import java.util.List;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.search.SearchCommand;
+import tidemark.api.search.SearchCoordinator;
+
+/** {@code _search} and {@code _count}. */
+public record SearchRoutes(SearchCoordinator coordinator) {
+
+    public List<Route> routes() {
+        return List.of(
+                Route.on(GET, POST)
+                        .at("/_search", "/{index}/_search")
+                        .params(UrlOptions.SEARCH)
+                        .params(SearchOptions.EXECUTION)
+                        .params(SearchOptions.STYLE)
+                        .params("scroll")
+                        .optionalBody()
+                        .to(this::search),
+                Route.on(GET, POST)
+                        .at("/_count", "/{index}/_count")
+                        .params(UrlOptions.QUERY)
+                        .params(SearchOptions.SCOPE)
+                        .params("min_score", "terminate_after")
+                        .optionalBody()
+                        .to(this::count));
+    }
+
+    private Reply search(Request request) {
+        SearchCommand command = new SearchOptions(request.params()::optional)
+                .command(request.pathList("index"), UrlOptions.body(request), request.params());
+        return coordinator.search(command, SearchReplies.to(request));
+    }
+
+    private Reply count(Request request) {
+        SearchCommand command = SearchCommand.counting(SearchOptions.scope(request), UrlOptions.queryBody(request));
+        return coordinator.search(
+                command,
+                response -> Reply.ok(json -> {
+                    json.writeStartObject();
+                    json.writeNumberField("count", response.count());
+                    SearchReplies.writeProgress(json, response);
+                    json.writeEndObject();
+                }));
+    }
+}

@@ -1,0 +1,76 @@
+package tidemark.api.search;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Stopwatch;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Json;
+import tidemark.search.aggregation.Aggregations;
+import tidemark.search.aggregation.tree.Partial;
+import tidemark.search.aggregation.tree.Reduction;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.fetch.Hits;
+import tidemark.search.request.Paging;
+import tidemark.search.shard.ShardResult;
+
+/** Makes the reply to one request: runs its phases and puts their results together. */
+record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, Function<SearchResponse, T> reply) {
+
+    T window(Plan plan, SearchCommand command, @Nullable ViewId pointInTime) {
+        Phases.Ranking ranking = phases.rank(plan, Paging.WINDOW, true, memory);
+        return respond(ranking, phases.fetch(ranking, memory), sections(ranking, command.typedKeys()), pointInTime);
+    }
+
+    T firstPage(Plan plan, SearchCommand command, OpenViews.View view) {
+        Phases.Ranking ranking = phases.rank(plan, Paging.SCROLL, true, memory);
+        view.moveTo(new Scroll(
+                ranking.plan().past(ranking.page().docs()),
+                ranking.page().total(),
+                ranking.page().maxScore()));
+        return respond(ranking, phases.fetch(ranking, memory), sections(ranking, command.typedKeys()), view.id());
+    }
+
+    T nextPage(OpenViews.View view) {
+        synchronized (view) {
+            Scroll scroll = view.scroll();
+            Phases.Ranking ranking = phases.rank(scroll.next(), Paging.SCROLL, true, memory);
+            Hits hits = new Hits(
+                    scroll.total(),
+                    scroll.maxScore(),
+                    phases.fetch(ranking, memory).hits());
+            T made = respond(ranking, hits, Json.object(), view.id());
+            view.moveTo(new Scroll(ranking.plan().past(ranking.page().docs()), scroll.total(), scroll.maxScore()));
+            return made;
+        }
+    }
+
+    private ObjectNode sections(Phases.Ranking ranking, boolean typedKeys) {
+        ObjectNode sections = Json.object();
+        List<Partial> partials = ranking.results().stream()
+                .map(ShardResult::aggregations)
+                .filter(Objects::nonNull)
+                .toList();
+        if (!partials.isEmpty()) {
+            Aggregations aggregations = ranking.plan().search().aggregations();
+            sections.set("aggregations", aggregations.reduce(partials, new Reduction(typedKeys, memory)));
+        }
+        return sections;
+    }
+
+    private T respond(Phases.Ranking ranking, Hits hits, ObjectNode sections, @Nullable ViewId view) {
+        List<ShardResult> results = ranking.results();
+        return reply.apply(new SearchResponse(
+                took.elapsed(),
+                results.stream().anyMatch(ShardResult::timedOut),
+                ranking.plan().search().terminateAfter() == 0
+                        ? null
+                        : results.stream().anyMatch(ShardResult::terminatedEarly),
+                ranking.plan().targets().size(),
+                ranking.failures(),
+                hits,
+                sections,
+                view));
+    }
+}

@@ -1,0 +1,44 @@
+package tidemark.api.search;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Optional;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.DocumentTarget;
+import tidemark.core.json.Source;
+import tidemark.core.shard.ShardOwners;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.query.TermsLookup;
+import tidemark.search.request.SearchRequest;
+import tidemark.search.shard.ShardTarget;
+
+/** Turns what one request names into shards and values, all against one catalog. For one thread. */
+record Resolver(Catalog catalog, ShardOwners owners, MemoryBudget.Account memory) {
+    /** A tree of short values is many times the size of their text. */
+    private static final int HEAP_PER_SOURCE_BYTE = 16;
+
+    /** Reads the body, in which terms lookups are replaced by their values. */
+    SearchRequest parse(ObjectNode body) {
+        TermsLookup.resolveAll(body, this::lookUp);
+        return SearchRequest.parse(body);
+    }
+
+    List<ShardTarget> targets(SearchScope scope) {
+        return scope.resolve(catalog, filter -> {
+            JsonNode copy = filter.deepCopy();
+            TermsLookup.resolveAll(copy, this::lookUp);
+            return copy;
+        });
+    }
+
+    private Optional<Source> lookUp(TermsLookup lookup) {
+        DocumentTarget target =
+                catalog.readTarget(lookup.index(), lookup.routing().orElse(null));
+        Optional<Source> source = owners.get(target.shardFor(lookup.id()), List.of(lookup.id()))
+                .getFirst()
+                .flatMap(document -> target.index().mapping().source().shown(document.source()));
+        source.ifPresent(found -> memory.charge((long) HEAP_PER_SOURCE_BYTE * found.size()));
+        return source;
+    }
+}

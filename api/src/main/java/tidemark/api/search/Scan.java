@@ -1,0 +1,72 @@
+package tidemark.api.search;
+
+import java.util.List;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.write.StoredDocument;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.field.StoredHit;
+import tidemark.search.request.Paging;
+import tidemark.search.shard.ShardSearch;
+import tidemark.search.shard.ShardTarget;
+import tidemark.search.sort.RankedDoc;
+
+/**
+ * Walks, in batches, every document that a search matched at one moment. For one thread, which must close it. Each
+ * batch waits its turn as a search does, and is charged to the searches' memory until the next is asked for.
+ */
+public final class Scan implements AutoCloseable {
+    private final ShardSearch shards;
+    private final Phases phases;
+    private final SearchThreads threads;
+    private final Snapshots snapshots;
+    private final MemoryBudget.Account memory;
+    private Plan plan;
+    private long total;
+
+    /** One document, with its whole source whatever the mapping lets replies show. */
+    public record Found(IndexMetadata index, String id, StoredDocument document) {}
+
+    Scan(ShardSearch shards, SearchThreads threads, Snapshots snapshots, MemoryBudget.Account memory, Plan plan) {
+        this.shards = shards;
+        this.phases = new Phases(shards, threads);
+        this.threads = threads;
+        this.snapshots = snapshots;
+        this.memory = memory;
+        this.plan = plan;
+    }
+
+    /** How many documents match in all. Known once the first batch has been read. */
+    public long total() {
+        return total;
+    }
+
+    /** The next batch; empty at the end. After a refusal it may be asked for again. */
+    public List<Found> next() {
+        memory.close();
+        return threads.admit(() -> {
+            Phases.Ranking ranking = phases.rank(plan, Paging.SCROLL, false, memory);
+            List<Found> batch = phases.gather(ranking, this::load);
+            if (ranking.page().total() != null) {
+                total = ranking.page().total().value();
+            }
+            plan = ranking.plan().past(ranking.page().docs());
+            return batch;
+        });
+    }
+
+    @Override
+    public void close() {
+        snapshots.close();
+        memory.close();
+    }
+
+    private List<Found> load(ShardTarget target, List<RankedDoc> docs) {
+        List<StoredHit> stored = shards.documents(target, docs);
+        Phases.charge(
+                memory, stored.stream().mapToLong(hit -> hit.source().size()).sum());
+        return stored.stream()
+                .map(hit -> new Found(
+                        target.index(), hit.id(), new StoredDocument(hit.revision(), hit.routing(), hit.source())))
+                .toList();
+    }
+}

@@ -1,0 +1,220 @@
+package tidemark.api.search;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Stopwatch;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.api.write.CatalogService;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.shard.ShardOwners;
+import tidemark.search.context.Footprint;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.request.Paging;
+import tidemark.search.request.PointInTime;
+import tidemark.search.request.SearchRequest;
+import tidemark.search.shard.ShardSearch;
+import tidemark.search.shard.ShardTarget;
+
+/**
+ * Answers searches over any number of shards. Any thread may call, and does most of the work itself. A reply is made
+ * by the caller's function while its hits are still charged to the memory budget. One thread of the coordinator's own
+ * ends abandoned scrolls and points in time; closing stops it, and releases those that are open.
+ */
+public final class SearchCoordinator implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SearchCoordinator.class);
+    private static final long SMALL_REQUEST_BYTES = 64 * 1024;
+
+    private final CatalogService catalogs;
+    private final ShardOwners owners;
+    private final ShardSearch shards;
+    private final MemoryBudget budget;
+    private final SearchLimits limits;
+    private final InstantSource clock;
+    private final SearchThreads threads;
+    private final Phases phases;
+    private final OpenViews views;
+    private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
+            Thread.ofPlatform().daemon().name("search-sweeper").factory());
+    private final Future<?> sweeps;
+
+    public SearchCoordinator(
+            CatalogService catalogs,
+            ShardOwners owners,
+            ShardSearch shards,
+            MemoryBudget budget,
+            SearchLimits limits,
+            InstantSource clock) {
+        this.catalogs = catalogs;
+        this.owners = owners;
+        this.shards = shards;
+        this.budget = budget;
+        this.limits = limits;
+        this.clock = clock;
+        this.threads = new SearchThreads(limits);
+        this.phases = new Phases(shards, threads);
+        this.views = new OpenViews(limits, clock);
+        this.sweeps = sweeper.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
+    }
+
+    public <T> T search(SearchCommand command, Function<SearchResponse, T> reply) {
+        Stopwatch took = Stopwatch.createStarted();
+        return admit(resolver -> {
+            Execution<T> execution = new Execution<>(phases, resolver.memory(), took, reply);
+            if (command.scroll().isPresent()) {
+                return startScroll(command, command.scroll().get(), resolver, execution);
+            }
+            SearchRequest search = resolver.parse(command.body());
+            Paging.WINDOW.check(search);
+            if (search.pointInTime().isPresent()) {
+                try (OpenViews.View view = use(search.pointInTime().get(), command.scope(), resolver)) {
+                    return execution.window(plan(command, search, view.targets(), resolver), command, view.id());
+                }
+            }
+            List<ShardTarget> live = resolver.targets(command.scope());
+            if (live.size() == 1 && search.collapse().isEmpty()) {
+                return execution.window(plan(command, search, live, resolver), command, null);
+            }
+            try (Snapshots snapshots = new Snapshots(shards, live)) {
+                return execution.window(plan(command, search, snapshots.targets(), resolver), command, null);
+            }
+        });
+    }
+
+    /** How many documents a search without a query would find. */
+    public long count(SearchScope scope) {
+        return search(SearchCommand.counting(scope, Json.object()), SearchResponse::count);
+    }
+
+    /** The next page of a scroll. A page whose reply could not be made is not lost. */
+    public <T> T scroll(ViewId id, Optional<Duration> keepAlive, Function<SearchResponse, T> reply) {
+        Stopwatch took = Stopwatch.createStarted();
+        return admit(resolver -> {
+            try (OpenViews.View view = views.use(id, keepAlive, resolver.catalog())) {
+                return new Execution<>(phases, resolver.memory(), took, reply).nextPage(view);
+            }
+        });
+    }
+
+    /** A point in time, and how many shards it holds. */
+    public record Opened(ViewId id, int shards) {}
+
+    public Opened openPointInTime(SearchScope scope, Duration keepAlive) {
+        return admit(resolver -> {
+            try (OpenViews.View view = open(ViewId.Kind.POINT_IN_TIME, resolver.targets(scope), keepAlive, 0)) {
+                return new Opened(view.id(), view.targets().size());
+            }
+        });
+    }
+
+    /** Ends a scroll or a point in time, and tells how many shards it held, if it was open. */
+    public OptionalInt free(ViewId id) {
+        return views.free(id);
+    }
+
+    public List<ViewId> openScrolls() {
+        return views.ids().stream()
+                .filter(id -> id.kind() == ViewId.Kind.SCROLL)
+                .toList();
+    }
+
+    /**
+     * Starts a walk over all matches.
+     *
+     * @param body a search, whose {@code size} is that of a batch; without a {@code sort} the order is the quickest
+     */
+    public Scan scan(SearchScope scope, ObjectNode body) {
+        return admit(resolver -> {
+            body.put("track_total_hits", true).putIfAbsent("sort", Json.tree("_doc"));
+            SearchRequest search = resolver.parse(body);
+            Paging.SCROLL.check(search);
+            Snapshots snapshots = new Snapshots(shards, resolver.targets(scope));
+            Plan plan = new Plan(search, snapshots.targets(), clock.instant(), SearchCommand.Tolerance.NEVER);
+            return new Scan(shards, threads, snapshots, budget.open("scan"), plan);
+        });
+    }
+
+    /** Puts questions about a query, rather than the query itself, to the shards. */
+    public <T> T inspect(Function<Inspection, T> questions) {
+        return admit(resolver -> questions.apply(new Inspection(shards, resolver, clock.instant())));
+    }
+
+    @Override
+    public void close() {
+        sweeps.cancel(true);
+        sweeper.close();
+        threads.close();
+        views.close();
+    }
+
+    private <T> T admit(Function<Resolver, T> work) {
+        return threads.admit(() -> {
+            try (MemoryBudget.Account memory = budget.open("search results")) {
+                return work.apply(new Resolver(catalogs.current(), owners, memory));
+            }
+        });
+    }
+
+    private <T> T startScroll(SearchCommand command, Duration keepAlive, Resolver resolver, Execution<T> execution) {
+        command.body().putIfAbsent("track_total_hits", Json.tree(true));
+        SearchRequest search = resolver.parse(command.body());
+        Paging.SCROLL.check(search);
+        List<ShardTarget> live = resolver.targets(command.scope());
+        try (OpenViews.View view = open(ViewId.Kind.SCROLL, live, keepAlive, Footprint.of(search.body()))) {
+            try {
+                return execution.firstPage(plan(command, search, view.targets(), resolver), command, view);
+            } catch (RuntimeException e) {
+                // The client will never learn the id.
+                views.free(view.id());
+                throw e;
+            }
+        }
+    }
+
+    private OpenViews.View open(ViewId.Kind kind, List<ShardTarget> live, Duration keepAlive, long requestBytes) {
+        limits.checkKeepAlive(keepAlive);
+        MemoryBudget.Account memory = budget.open("scroll");
+        try {
+            // The limit on open views is bound enough for the small ones.
+            memory.charge(requestBytes > SMALL_REQUEST_BYTES ? requestBytes : 0);
+            return views.open(kind, new Snapshots(shards, live), memory, keepAlive);
+        } catch (RuntimeException e) {
+            memory.close();
+            throw e;
+        }
+    }
+
+    private OpenViews.View use(PointInTime wanted, SearchScope scope, Resolver resolver) {
+        if (!scope.indices().isEmpty()
+                || !scope.routing().isEmpty()
+                || !scope.preference().isEmpty()) {
+            throw ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: [indices], [routing] and"
+                    + " [preference] cannot be used with point in time, which has fixed the shards already;");
+        }
+        return views.use(ViewId.parse(ViewId.Kind.POINT_IN_TIME, wanted.id()), wanted.keepAlive(), resolver.catalog());
+    }
+
+    private Plan plan(SearchCommand command, SearchRequest search, List<ShardTarget> targets, Resolver resolver) {
+        List<ShardTarget> boosted = command.scope().boost(targets, search.indexBoosts(), resolver.catalog());
+        Plan plan = new Plan(search, boosted, clock.instant(), command.tolerance());
+        return command.scoreGlobally() && targets.size() > 1 ? phases.survey(plan) : plan;
+    }
+
+    private void sweep() {
+        try {
+            views.sweep(catalogs::current);
+        } catch (RuntimeException e) {
+            LOG.warn("Could not look for abandoned scrolls; will try again", e);
+        }
+    }
+}

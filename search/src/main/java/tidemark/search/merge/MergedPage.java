@@ -1,0 +1,46 @@
+package tidemark.search.merge;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tidemark.search.fetch.HitOptions;
+import tidemark.search.fetch.Hits;
+import tidemark.search.fetch.TotalHits;
+import tidemark.search.request.SearchRequest;
+import tidemark.search.shard.ShardResult;
+import tidemark.search.sort.RankedDoc;
+import tidemark.search.sort.SortValue;
+
+/**
+ * The documents of all shards that make the page, in order.
+ *
+ * @param total null when the client did not want a count
+ * @param maxScore NaN when there is none
+ */
+public record MergedPage(List<RankedDoc> docs, @Nullable TotalHits total, float maxScore) {
+
+    public static MergedPage of(SearchRequest search, List<ShardResult> shards) {
+        HitOptions options = search.hits();
+        Set<SortValue> groups = new HashSet<>();
+        List<RankedDoc> docs = Streams.stream(
+                        Iterables.mergeSorted(Lists.transform(shards, ShardResult::best), options.order()))
+                .filter(doc -> doc.group() == null || groups.add(doc.group()))
+                .skip(options.from())
+                .limit(options.size())
+                .toList();
+        TotalHits total = TotalHits.NONE;
+        float maxScore = Float.NaN;
+        for (ShardResult shard : shards) {
+            total = total.plus(shard.total());
+            maxScore = Hits.maxScore(maxScore, shard.maxScore());
+        }
+        return new MergedPage(
+                docs,
+                search.countUpTo() == SearchRequest.NO_COUNT ? null : total.cappedAt(search.countUpTo()),
+                maxScore);
+    }
+}

@@ -1,0 +1,148 @@
+package tidemark.search.request;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableSet;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import org.apache.lucene.search.MatchAllDocsQuery;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Units;
+import tidemark.search.aggregation.Aggregations;
+import tidemark.search.fetch.FetchOptions;
+import tidemark.search.fetch.HitOptions;
+import tidemark.search.query.Clause;
+import tidemark.search.query.Queries;
+import tidemark.search.sort.HitOrder;
+
+/**
+ * The body of a search. Immutable, and tied to no index.
+ *
+ * @param body what it was parsed from, which is also the form in which it can travel; nobody changes it
+ * @param countUpTo how many matches to count exactly, or {@link #NO_COUNT}
+ * @param terminateAfter how many matches each shard looks at; 0 for all
+ * @param searchAfter the sort values of the last hit already seen; empty for the first page
+ */
+public record SearchRequest(
+        ObjectNode body,
+        Clause query,
+        Optional<Clause> postFilter,
+        Optional<Float> minScore,
+        HitOptions hits,
+        int countUpTo,
+        int terminateAfter,
+        Optional<Duration> timeout,
+        List<JsonCursor> searchAfter,
+        Optional<Collapse> collapse,
+        Optional<Slice> slice,
+        Optional<PointInTime> pointInTime,
+        List<IndexBoost> indexBoosts,
+        Aggregations aggregations) {
+    public static final int NO_COUNT = -1;
+
+    private static final int DEFAULT_SIZE = 10;
+    private static final int DEFAULT_COUNT = 10_000;
+    private static final List<String> UNSUPPORTED =
+            List.of("rescore", "runtime_mappings", "profile", "knn", "retriever", "rank", "ext");
+    private static final ImmutableSet<String> KEYS = ImmutableSet.<String>builder()
+            .addAll(HitOptions.keysAnd("query", "post_filter", "min_score", "track_total_hits", "terminate_after"))
+            .add("timeout", "search_after", "collapse", "slice", "pit", "indices_boost", "stats")
+            .add("aggs", "aggregations")
+            .addAll(UNSUPPORTED)
+            .build();
+
+    /** Terms lookups must have been resolved. */
+    public static SearchRequest parse(ObjectNode body) {
+        JsonCursor search = JsonCursor.of(body, "search", ErrorType.PARSING).allowing(KEYS);
+        for (String key : UNSUPPORTED) {
+            // Tools send some of these empty or switched off.
+            if (!body.path(key).isEmpty() || body.path(key).asBoolean()) {
+                throw search.error("[" + key + "] is not supported");
+            }
+        }
+        if (search.has("aggs") && search.has("aggregations")) {
+            throw search.error("a search may have [aggs] or [aggregations], but not both");
+        }
+        List<JsonCursor> searchAfter =
+                search.optional("search_after").map(JsonCursor::elements).orElse(List.of());
+        Optional<Collapse> collapse = search.optional("collapse").map(Collapse::parse);
+        Optional<PointInTime> pointInTime = search.optional("pit").map(PointInTime::parse);
+        return new SearchRequest(
+                body,
+                search.optional("query").map(Queries::parse).orElse(context -> MatchAllDocsQuery.INSTANCE),
+                search.optional("post_filter").map(Queries::parse),
+                search.optional("min_score").map(JsonCursor::floatValue),
+                hitOptions(search, searchAfter.size(), collapse, pointInTime.isPresent()),
+                countUpTo(body, DEFAULT_COUNT),
+                HitOptions.notNegative(search, "terminate_after", 0),
+                search.optional("timeout")
+                        .map(timeout -> Units.duration("timeout", timeout.string()))
+                        .filter(Duration::isPositive),
+                searchAfter,
+                collapse,
+                search.optional("slice").map(Slice::parse),
+                pointInTime,
+                search.optional("indices_boost").map(IndexBoost::parseAll).orElse(List.of()),
+                search.optional("aggs")
+                        .or(() -> search.optional("aggregations"))
+                        .map(Aggregations::parse)
+                        .orElse(Aggregations.NONE));
+    }
+
+    /** What a body's {@code track_total_hits} says. */
+    public static int countUpTo(ObjectNode body, int fallback) {
+        JsonCursor search = JsonCursor.of(body, "search", ErrorType.ILLEGAL_ARGUMENT);
+        int limit = switch (search.string("track_total_hits", "")) {
+            case "true" -> Integer.MAX_VALUE;
+            case "false" -> NO_COUNT;
+            default -> search.integer("track_total_hits", fallback);
+        };
+        if (limit < NO_COUNT) {
+            throw search.error("[track_total_hits] parameter must be positive or equals to -1, got " + limit);
+        }
+        return limit;
+    }
+
+    /** The search for the later pages of a scroll, which repeats nothing that the first page told. */
+    public SearchRequest forLaterPages() {
+        ObjectNode rest = Json.object().setAll(body);
+        rest.remove(List.of("aggs", "aggregations", "suggest"));
+        return parse(rest.put("track_total_hits", false));
+    }
+
+    private static HitOptions hitOptions(
+            JsonCursor search, int afterValues, Optional<Collapse> collapse, boolean pointInTime) {
+        HitOptions given = HitOptions.parse(search, DEFAULT_SIZE);
+        HitOrder order = given.order();
+        if (order.usesShardDoc() && !pointInTime) {
+            throw invalid("[_shard_doc] sort field cannot be used without [point in time]");
+        }
+        // A client that pages with values of its own making has none for the tie-breaker.
+        if (pointInTime && search.has("sort") && collapse.isEmpty() && afterValues != order.size()) {
+            order = order.withTieBreaker();
+        }
+        if (search.has("search_after")) {
+            if (given.from() > 0) {
+                throw invalid("[from] parameter must be set to 0 when [search_after] is used");
+            }
+            if (!search.has("sort") || afterValues != order.size()) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("search_after has " + afterValues + " value(s) but sort has "
+                        + (search.has("sort") ? order.size() : 0) + ".");
+            }
+            if (collapse.isPresent() && !order.isOnlyBy(collapse.get().field())) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("Cannot use [collapse] in conjunction with [search_after]"
+                        + " unless the search is sorted on the same field. Multiple sort fields are not allowed.");
+            }
+        }
+        FetchOptions fetch =
+                collapse.map(by -> given.fetch().withDocValueField(by.field())).orElse(given.fetch());
+        return new HitOptions(given.from(), given.size(), order, given.trackScores(), fetch);
+    }
+
+    static TidemarkException invalid(String reason) {
+        return ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: " + reason + ";");
+    }
+}

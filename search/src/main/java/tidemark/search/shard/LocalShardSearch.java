@@ -1,0 +1,163 @@
+package tidemark.search.shard;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.ReaderUtil;
+import org.apache.lucene.search.Explanation;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.LRUQueryCache;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.QueryCache;
+import org.apache.lucene.search.QueryCachingPolicy;
+import org.apache.lucene.search.ScoreDoc;
+import org.apache.lucene.search.TermQuery;
+import org.apache.lucene.search.UsageTrackingQueryCachingPolicy;
+import tidemark.core.error.ErrorType;
+import tidemark.core.shard.ShardId;
+import tidemark.search.aggregation.tree.GlobalOrdinals;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.fetch.Explanations;
+import tidemark.search.fetch.Hit;
+import tidemark.search.fetch.StoredHits;
+import tidemark.search.field.IndexSchema;
+import tidemark.search.field.IndexSchemas;
+import tidemark.search.field.StoredHit;
+import tidemark.search.query.QueryFailures;
+import tidemark.search.query.lucene.Combine;
+import tidemark.search.sort.RankedDoc;
+
+/**
+ * Searches the shards whose Lucene indices are in this process. Any thread may call, and does the work itself. A pinned
+ * snapshot keeps its files until it is released and the last call that reads it has returned.
+ */
+public final class LocalShardSearch implements ShardSearch {
+    private static final int CACHED_FILTERS = 1000;
+    private static final int CACHE_SHARE_OF_HEAP = 32;
+
+    private final ShardReaders readers;
+    private final IndexSchemas schemas;
+    private final MemoryBudget budget;
+    private final GlobalOrdinals ordinals = new GlobalOrdinals();
+    private final QueryCache filterCache =
+            new LRUQueryCache(CACHED_FILTERS, Runtime.getRuntime().maxMemory() / CACHE_SHARE_OF_HEAP);
+    private final QueryCachingPolicy cachingPolicy = new UsageTrackingQueryCachingPolicy();
+    private final Map<Long, ShardReader> snapshots = new ConcurrentHashMap<>();
+    private final AtomicLong lastSnapshot = new AtomicLong();
+
+    public LocalShardSearch(ShardReaders readers, IndexSchemas schemas, MemoryBudget budget) {
+        this.readers = readers;
+        this.schemas = schemas;
+        this.budget = budget;
+    }
+
+    @FunctionalInterface
+    private interface Work<T> {
+        T run(AgreedSearcher searcher, PreparedSearch prepared) throws IOException;
+    }
+
+    @Override
+    public long pin(ShardId shard) {
+        long snapshot = lastSnapshot.incrementAndGet();
+        snapshots.put(snapshot, readers.acquire(shard));
+        return snapshot;
+    }
+
+    @Override
+    public void release(ShardId shard, long snapshot) {
+        Optional.ofNullable(snapshots.remove(snapshot)).ifPresent(ShardReader::close);
+    }
+
+    @Override
+    public Agreement survey(ShardRequest request) {
+        return run(
+                request,
+                (searcher, prepared) ->
+                        searcher.survey(prepared.query(), prepared.context().expansions()));
+    }
+
+    @Override
+    public ShardResult query(ShardRequest request) {
+        return run(request, (searcher, prepared) -> new QueryPhase(prepared).run(ordinals));
+    }
+
+    @Override
+    public List<Hit> fetch(ShardRequest request, List<RankedDoc> docs) {
+        return run(request, (searcher, prepared) -> prepared.fetch(docs));
+    }
+
+    @Override
+    public List<StoredHit> documents(ShardTarget target, List<RankedDoc> docs) {
+        try (ShardReader lease = lease(target);
+                MemoryBudget.Account memory = budget.open("documents")) {
+            List<LeafReaderContext> segments = lease.reader().leaves();
+            StoredHits stored = new StoredHits(docs);
+            List<StoredHit> documents = new ArrayList<>();
+            for (RankedDoc doc : docs) {
+                LeafReaderContext segment = segments.get(ReaderUtil.subIndex(doc.doc(), segments));
+                documents.add(stored.read(segment, doc.doc() - segment.docBase));
+                memory.charge(documents.getLast().source().size());
+            }
+            return documents;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public Optional<Explained> explain(ShardRequest request, String id) {
+        return run(request, (searcher, prepared) -> {
+            Query root = Combine.filtered(new TermQuery(IndexSchema.idTerm(id)), IndexSchema.scopeFilter(""));
+            ScoreDoc[] found = searcher.search(root, 1).scoreDocs;
+            if (found.length == 0) {
+                return Optional.empty();
+            }
+            Explanation why = searcher.explain(prepared.query(), found[0].doc);
+            Hit hit = prepared.fetch(List.of(prepared.sort().rank(found[0]))).getFirst();
+            return Optional.of(new Explained(why.isMatch(), Explanations.toJson(why), hit));
+        });
+    }
+
+    @Override
+    public String describe(ShardRequest request, boolean rewritten) {
+        return run(request, (searcher, prepared) -> {
+            // Rewriting is also what finds that a query has too many clauses.
+            Query runnable = searcher.rewrite(prepared.query());
+            return (rewritten ? runnable : prepared.query()).toString();
+        });
+    }
+
+    private <T> T run(ShardRequest request, Work<T> work) {
+        IndexSchema schema = schemas.of(request.target().index());
+        try (ShardReader lease = lease(request.target());
+                MemoryBudget.Account memory = budget.open("search")) {
+            AgreedSearcher searcher = new AgreedSearcher(lease.reader(), request.agreed());
+            searcher.setSimilarity(schema.similarity());
+            searcher.setQueryCache(filterCache);
+            searcher.setQueryCachingPolicy(cachingPolicy);
+            return work.run(searcher, new PreparedSearch(request, schema, searcher, memory));
+        } catch (IndexSearcher.TooManyClauses e) {
+            throw QueryFailures.tooManyClauses();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private ShardReader lease(ShardTarget target) {
+        if (target.snapshot() == null) {
+            return readers.acquire(target.shard());
+        }
+        ShardReader pinned = snapshots.get(target.snapshot());
+        if (pinned == null || !pinned.reader().tryIncRef()) {
+            throw ErrorType.SEARCH_CONTEXT_MISSING.exception(
+                    "No search context found for id [" + target.snapshot() + "]");
+        }
+        return new ShardReader(pinned.reader());
+    }
+}

@@ -1,0 +1,103 @@
+package tidemark.search.shard;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.MatchAllDocsQuery;
+import org.apache.lucene.search.Query;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.fetch.FetchOptions;
+import tidemark.search.fetch.Hit;
+import tidemark.search.fetch.HitFetcher;
+import tidemark.search.field.IndexSchema;
+import tidemark.search.query.Queries;
+import tidemark.search.query.QueryContext;
+import tidemark.search.query.lucene.Combine;
+import tidemark.search.request.SearchRequest;
+import tidemark.search.sort.RankedDoc;
+import tidemark.search.sort.ShardSort;
+
+/** A request turned into Lucene's terms for one snapshot of one shard. For one thread. */
+final class PreparedSearch {
+    private final ShardRequest request;
+    private final QueryContext context;
+    private final MemoryBudget.Account memory;
+    private final Query asked;
+    private final Optional<Query> visible;
+    private final Query query;
+    private final Query hitsQuery;
+    private final ShardSort sort;
+
+    PreparedSearch(ShardRequest request, IndexSchema schema, IndexSearcher searcher, MemoryBudget.Account memory) {
+        SearchRequest search = request.search();
+        this.request = request;
+        this.memory = memory;
+        this.context = new QueryContext(
+                schema, searcher, request.now(), request.agreed().expansions());
+        this.asked = Combine.boosted(
+                search.query().toQuery(context), request.target().boost());
+        this.visible = visibility(request, context);
+        this.query = visible.map(filter -> Combine.filtered(asked, filter)).orElse(asked);
+        this.hitsQuery = search.postFilter()
+                .map(filter -> Combine.filtered(query, filter.toQuery(context)))
+                .orElse(query);
+        this.sort = search.hits().order().bind(context, request.target().position());
+    }
+
+    ShardRequest request() {
+        return request;
+    }
+
+    QueryContext context() {
+        return context;
+    }
+
+    MemoryBudget.Account memory() {
+        return memory;
+    }
+
+    /** Every document that the search may see. */
+    Query everything() {
+        return visible.orElse(MatchAllDocsQuery.INSTANCE);
+    }
+
+    /** What aggregations see. */
+    Query query() {
+        return query;
+    }
+
+    /** What may become a hit: {@link #query} narrowed by {@code post_filter}. */
+    Query hitsQuery() {
+        return hitsQuery;
+    }
+
+    ShardSort sort() {
+        return sort;
+    }
+
+    List<Hit> fetch(List<RankedDoc> docs) throws IOException {
+        FetchOptions options = request.search().hits().fetch();
+        return new HitFetcher(context, asked, context.innerHits(), sort, options, memory).fetch(docs);
+    }
+
+    private static Optional<Query> visibility(ShardRequest request, QueryContext context) {
+        List<Query> filters = new ArrayList<>();
+        if (context.schema().hasNested()) {
+            filters.add(IndexSchema.scopeFilter(""));
+        }
+        List<JsonNode> aliases = request.target().filters();
+        if (!aliases.isEmpty()) {
+            filters.add(Combine.anyOf(aliases.stream()
+                    .map(filter -> Queries.parse(JsonCursor.of(filter, "filter", ErrorType.PARSING))
+                            .toQuery(context))
+                    .toList()));
+        }
+        request.search().slice().map(SliceQuery::new).ifPresent(filters::add);
+        return filters.stream().reduce(Combine::filtered);
+    }
+}

@@ -1,0 +1,21 @@
+package tidemark.search.shard;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+import tidemark.search.request.SearchRequest;
+import tidemark.search.sort.RankedDoc;
+
+/**
+ * What one shard is asked.
+ *
+ * @param now the same for every shard and phase
+ * @param isSole whether this shard's answer is the whole answer
+ * @param after the last of this shard's documents that a scroll has handed out
+ */
+public record ShardRequest(
+        SearchRequest search,
+        ShardTarget target,
+        Instant now,
+        Agreement agreed,
+        boolean isSole,
+        @Nullable RankedDoc after) {}

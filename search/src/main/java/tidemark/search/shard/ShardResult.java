@@ -1,0 +1,35 @@
+package tidemark.search.shard;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tidemark.search.aggregation.tree.Partial;
+import tidemark.search.fetch.Hit;
+import tidemark.search.fetch.TotalHits;
+import tidemark.search.query.Expansions;
+import tidemark.search.sort.RankedDoc;
+
+/**
+ * What the query phase found on one shard.
+ *
+ * @param best in order, as many as the page could need
+ * @param hits the fetched page if the shard is the only one, and otherwise none
+ * @param maxScore NaN when there is none
+ * @param aggregations null when the search has none
+ * @param workingBytes what ranking and aggregating were charged, which their results do not exceed
+ */
+public record ShardResult(
+        List<RankedDoc> best,
+        List<Hit> hits,
+        TotalHits total,
+        float maxScore,
+        boolean timedOut,
+        boolean terminatedEarly,
+        Expansions expansions,
+        @Nullable Partial aggregations,
+        long workingBytes) {
+
+    /** About how much heap the result takes. */
+    public long heapBytes() {
+        return workingBytes + hits.stream().mapToLong(Hit::heapBytes).sum();
+    }
+}

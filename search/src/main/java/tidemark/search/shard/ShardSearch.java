@@ -1,0 +1,41 @@
+package tidemark.search.shard;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import java.util.Optional;
+import tidemark.core.shard.ShardId;
+import tidemark.search.fetch.Hit;
+import tidemark.search.field.StoredHit;
+import tidemark.search.sort.RankedDoc;
+
+/**
+ * The search side of the shards. Any thread may call. Arguments and results are plain data, so that a call can be
+ * carried to the node that holds the shard. A call reads the snapshot that its target names, or else the latest refresh.
+ */
+public interface ShardSearch {
+
+    /** Keeps the shard as it is now until {@link #release}, which the caller owes, and gives the snapshot's number. */
+    long pin(ShardId shard);
+
+    void release(ShardId shard, long snapshot);
+
+    /** The first phase of {@code dfs_query_then_fetch}: this shard's share of what scores depend on. */
+    Agreement survey(ShardRequest request);
+
+    /** Finds the best documents, counts and aggregates. The only shard of a search fetches its page at once. */
+    ShardResult query(ShardRequest request);
+
+    /** The hits for documents that {@link #query} found in the same snapshot, in the same order. */
+    List<Hit> fetch(ShardRequest request, List<RankedDoc> docs);
+
+    /** As {@link #fetch}, but whole documents, whatever the request or the mapping hides. */
+    List<StoredHit> documents(ShardTarget target, List<RankedDoc> docs);
+
+    /** Why a document matches or does not; empty if there is no such document. */
+    Optional<Explained> explain(ShardRequest request, String id);
+
+    /** The query in Lucene's notation, as it was made or as it would be run. */
+    String describe(ShardRequest request, boolean rewritten);
+
+    record Explained(boolean matched, ObjectNode explanation, Hit hit) {}
+}

@@ -1,0 +1,31 @@
+package tidemark.search.shard;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.shard.ShardId;
+
+/**
+ * One shard as a search sees it.
+ *
+ * @param position its place among the search's shards
+ * @param filters those of the aliases, of which a document must match one; none if all documents are visible
+ * @param snapshot from {@link ShardSearch#pin}; null for the latest refresh
+ */
+public record ShardTarget(
+        IndexMetadata index,
+        ShardId shard,
+        int position,
+        List<JsonNode> filters,
+        float boost,
+        @Nullable Long snapshot) {
+
+    public ShardTarget pinnedAt(long pinned) {
+        return new ShardTarget(index, shard, position, filters, boost, pinned);
+    }
+
+    public ShardTarget boostedBy(float factor) {
+        return new ShardTarget(index, shard, position, filters, factor, snapshot);
+    }
+}
