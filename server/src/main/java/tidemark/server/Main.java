@@ -12,6 +12,7 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import tidemark.server.demo.Demo;
 import tidemark.server.node.Node;
 import tidemark.server.node.StartupException;
 
@@ -44,6 +45,11 @@ public final class Main {
                 options.toSettings(),
                 (node, out) -> out.println("Try: curl -X PUT '" + node.url()
                         + "/notes/_doc/1?pretty' -H 'Content-Type: application/json' -d '{\"text\": \"hello\"}'"));
+    }
+
+    @Command(description = "Run a node in the foreground, load sample listings and print what to try.")
+    void demo(@Mixin NodeOptions options) throws StartupException, IOException, InterruptedException {
+        Foreground.run(options.toSettings(), (node, out) -> Demo.run(node.url(), out));
     }
 
     private static @Nullable String fromEnvironment(ArgSpec argument) {

@@ -14,6 +14,7 @@ import tidemark.core.log.DocumentState.Tombstone;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Operation;
 import tidemark.core.mapping.DocumentParser;
+import tidemark.core.script.ScriptContext;
 import tidemark.core.write.Action;
 import tidemark.core.write.Expectation;
 import tidemark.core.write.Outcome;
@@ -87,7 +88,7 @@ final class ShardWriter {
         WorkBudget budget = context.budget();
         if (current instanceof Live(StoredDocument document)) {
             checkCondition(operation, current);
-            Updates.Subject subject =
+            ScriptContext.Subject subject =
                     subject(operation, current, document.revision().version());
             return context.updates().ofExisting(update.edit(), document.source(), subject, budget::spendScriptSteps);
         }
@@ -96,7 +97,7 @@ final class ShardWriter {
             throw refusal(ErrorType.DOCUMENT_MISSING, operation, "document missing");
         }
         checkCondition(operation, current);
-        Updates.Subject subject = subject(operation, current, null);
+        ScriptContext.Subject subject = subject(operation, current, null);
         return context.updates().ofMissing(update.edit(), upsert, subject, budget::spendScriptSteps);
     }
 
@@ -152,8 +153,9 @@ final class ShardWriter {
         });
     }
 
-    private Updates.Subject subject(Operation operation, @Nullable DocumentState current, @Nullable Long version) {
-        return new Updates.Subject(
+    private ScriptContext.Subject subject(
+            Operation operation, @Nullable DocumentState current, @Nullable Long version) {
+        return new ScriptContext.Subject(
                 index.name(), operation.key().id(), routing(operation, current), version, context.now());
     }
 

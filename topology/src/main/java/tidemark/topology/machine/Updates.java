@@ -2,14 +2,13 @@ package tidemark.topology.machine;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
-import tidemark.core.error.ErrorType;
 import tidemark.core.json.Source;
+import tidemark.core.script.ScriptContext;
+import tidemark.core.script.ScriptContext.Subject;
 import tidemark.core.script.UpdateScript;
 import tidemark.core.write.Action.Edit;
 import tidemark.core.write.Script;
@@ -17,18 +16,6 @@ import tidemark.core.write.Script;
 /** Works out what an update makes of a document. */
 final class Updates {
     private static final int CACHED_SCRIPT_CHARACTERS = 1 << 20;
-
-    /**
-     * What a script is told about its document.
-     *
-     * @param version null while the document is being created
-     */
-    record Subject(
-            String index,
-            String id,
-            @Nullable String routing,
-            @Nullable Long version,
-            long now) {}
 
     private final LoadingCache<String, UpdateScript> scripts = Caffeine.newBuilder()
             .maximumWeight(CACHED_SCRIPT_CHARACTERS)
@@ -72,52 +59,16 @@ final class Updates {
     }
 
     private Effect run(Script script, Source source, Subject subject, LongConsumer spent) {
-        String write = subject.version() == null ? "create" : "index";
-        Map<String, @Nullable Object> fixed = new LinkedHashMap<>();
-        fixed.put("_index", subject.index());
-        fixed.put("_id", subject.id());
-        fixed.put("_routing", subject.routing());
-        fixed.put("_version", subject.version());
-        fixed.put("_now", subject.now());
-        Map<String, @Nullable Object> ctx = new LinkedHashMap<>(fixed);
-        ctx.put("op", write);
-        ctx.put("_source", source.toMap());
-
-        scripts.get(script.source()).run(ctx, script.params().toMap(), spent);
-
-        Object op = ctx.remove("op");
-        Object result = ctx.remove("_source");
-        checkUntouched(fixed, ctx);
-        if ("noop".equals(op) || "none".equals(op)) {
-            return new Effect.Keep();
-        }
-        if ("delete".equals(op)) {
-            return subject.version() == null ? new Effect.Keep() : new Effect.Remove();
-        }
-        if (!write.equals(op) && !"index".equals(op)) {
-            throw ErrorType.ILLEGAL_ARGUMENT.exception("Operation type ["
-                    + (op instanceof String name ? name : "not a string") + "] not allowed, only "
-                    + List.of("noop", write, "delete") + " are allowed");
-        }
-        if (!(result instanceof Map<?, ?> fields)) {
-            throw ErrorType.ILLEGAL_ARGUMENT.exception("[ctx._source] must be an object after the script");
-        }
-        return new Effect.Store(Source.of(fieldsOf(fields)));
+        ScriptContext context = new ScriptContext(subject, source);
+        scripts.get(script.source()).run(context.map(), script.params().toMap(), spent);
+        return switch (context.decision(ScriptContext.IDENTITY)) {
+            case WRITE -> new Effect.Store(context.source());
+            case NOOP -> new Effect.Keep();
+            case DELETE -> subject.version() == null ? new Effect.Keep() : new Effect.Remove();
+        };
     }
 
-    private static void checkUntouched(Map<String, @Nullable Object> fixed, Map<String, @Nullable Object> ctx) {
-        fixed.forEach((name, value) -> {
-            if (!Objects.equals(value, ctx.remove(name))) {
-                throw ErrorType.ILLEGAL_ARGUMENT.exception("an update script cannot change [ctx." + name + "]");
-            }
-        });
-        if (!ctx.isEmpty()) {
-            throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                    "the script set " + ctx.keySet() + " in [ctx]; a document's fields are in [ctx._source]");
-        }
-    }
-
-    // The keys of a source's maps are strings, and Source.of spells out any others that a script put there.
+    // The keys of a source's maps are strings.
     @SuppressWarnings("unchecked")
     private static Map<String, @Nullable Object> fieldsOf(Map<?, ?> object) {
         return (Map<String, @Nullable Object>) object;
