@@ -94,7 +94,7 @@ class PartitionMachineTest {
                 .isEqualTo(400);
         assertThat(failureOf(write(script("ctx._id = 'other'"), Expectation.NONE))
                         .reason())
-                .contains("ctx._id");
+                .contains("Modifying [_id]");
         assertThat(revisionOf(write(put("{}"), Expectation.NONE))).isEqualTo(new Revision(2, 1, 1));
     }
 
