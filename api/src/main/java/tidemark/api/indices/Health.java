@@ -1,6 +1,9 @@
 package tidemark.api.indices;
 
+import tidemark.core.error.ErrorType;
+
 import com.google.common.collect.ImmutableMultiset;
+import com.google.common.base.Enums;
 import java.util.Locale;
 
 /** The states of some shards at one moment, and what they add up to. */
@@ -11,6 +14,12 @@ public record Health(Status status, ImmutableMultiset<ShardState> shards) {
         GREEN,
         YELLOW,
         RED;
+
+        public static Status named(String label) {
+            return Enums.getIfPresent(Status.class, label.toUpperCase(Locale.ROOT))
+                    .toJavaUtil()
+                    .orElseThrow(() -> ErrorType.ILLEGAL_ARGUMENT.exception("unknown cluster health status [" + label + "]"));
+        }
 
         public String label() {
             return name().toLowerCase(Locale.ROOT);

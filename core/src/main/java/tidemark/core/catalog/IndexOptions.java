@@ -57,10 +57,6 @@ public record IndexOptions(
         return new IndexOptions(ignoreUnavailable, allowNoIndices, expansions, false);
     }
 
-    boolean expandsPatterns() {
-        return expandsOpen() || expansions.contains(Expansion.CLOSED);
-    }
-
     boolean expandsOpen() {
         return expansions.contains(Expansion.OPEN) || expansions.contains(Expansion.ALL);
     }

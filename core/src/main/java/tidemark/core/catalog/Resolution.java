@@ -64,7 +64,7 @@ final class Resolution {
                 checkMayMatchNothing(expression);
             }
             matches.forEach(this::include);
-            afterPattern |= isPattern(expression);
+            afterPattern |= Wildcards.isPattern(expression);
         }
     }
 
@@ -81,7 +81,7 @@ final class Resolution {
         if (expression.startsWith("<")) {
             Names.checkIndex(expression);
         }
-        if (isPattern(expression) ? options.allowNoIndices() : options.ignoreUnavailable()) {
+        if (Wildcards.isPattern(expression) ? options.allowNoIndices() : options.ignoreUnavailable()) {
             return;
         }
         if (catalog.isAlias(expression)) {
@@ -91,12 +91,8 @@ final class Resolution {
         throw Names.noSuchIndex(expression);
     }
 
-    private boolean isPattern(String expression) {
-        return options.expandsPatterns() && Wildcards.isPattern(expression);
-    }
-
     private List<Match> matching(String expression) {
-        if (isPattern(expression)) {
+        if (Wildcards.isPattern(expression)) {
             List<Match> matches = matchingIndices(expression);
             if (options.followAliases() && options.expandsOpen()) {
                 matches.addAll(matchingAliases(expression));

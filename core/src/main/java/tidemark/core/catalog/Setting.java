@@ -1,5 +1,7 @@
 package tidemark.core.catalog;
 
+import java.util.UUID;
+
 import static tidemark.core.catalog.Setting.Change.ANY_TIME;
 import static tidemark.core.catalog.Setting.Change.AT_CREATION;
 import static tidemark.core.catalog.Setting.Change.BY_SERVER;
@@ -78,6 +80,7 @@ enum Setting {
             "auto_expand_replicas", matching("false|\\d+-(\\d+|all)", "false or a range like 0-all"), null, ANY_TIME),
     WAIT_FOR_ACTIVE_SHARDS("write.wait_for_active_shards", matching("all|\\d+", "all or a number"), null, ANY_TIME),
     TIER_PREFERENCE("routing.allocation.include._tier_preference", TEXT, null, ANY_TIME),
+    REBALANCE("routing.rebalance.enable", oneOf("all", "primaries", "replicas", "none"), null, ANY_TIME),
     SHARDS_PER_NODE("routing.allocation.total_shards_per_node", atLeast(-1), null, ANY_TIME),
     NODE_LEFT_TIMEOUT("unassigned.node_left.delayed_timeout", DURATION, null, ANY_TIME),
     RECOVERY_PRIORITY("priority", atLeast(0), null, ANY_TIME),

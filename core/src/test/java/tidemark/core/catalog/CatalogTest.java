@@ -30,6 +30,7 @@ class CatalogTest {
             _all           | {}                                  | [homes-1, homes-2, orders]
             *              | {'expand_wildcards': 'open,hidden'} | [.audit, homes-1, homes-2, orders]
             *              | {'expand_wildcards': ['closed']}    | []
+            h*             | {'expand_wildcards': 'none'}        | []
             .*             | {}                                  | [.audit]
             orders,homes   | {}                                  | [homes-1, homes-2, orders]
             m*             | {}                                  | [orders]
@@ -50,7 +51,6 @@ class CatalogTest {
             orders,nothing | {}                           | no such index [nothing]
             orders,-orders | {}                           | no such index [-orders]
             orders,x*      | {'allow_no_indices': false}  | no such index [x*]
-            h*             | {'expand_wildcards': 'none'} | no such index [h*]
             _typo          | {}                           | must not start with '_'
             <a-{now/d}>    | {}                           | date math in names is not supported
             """)

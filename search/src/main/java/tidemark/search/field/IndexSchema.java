@@ -1,5 +1,7 @@
 package tidemark.search.field;
 
+import org.apache.lucene.util.Version;
+
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
@@ -81,6 +83,10 @@ public final class IndexSchema {
                         : super.getPostingsFormatForField(field);
             }
         };
+    }
+
+    public static String luceneVersion() {
+        return Version.LATEST.toString();
     }
 
     /** Finds a document's root and all its nested objects. */

@@ -99,7 +99,7 @@ public final class CatRoutes {
 
     private List<IndexRow> indices(Request request) {
         Optional<Health.Status> wanted =
-                request.params().optional("health").map(status -> status.oneOf(Health.Status.class));
+                request.params().optional("health").map(status -> Health.Status.named(status.string()));
         return named(request, IndexOptions.DEFAULT).stream()
                 .map(index -> IndexRow.of(index, monitor))
                 .filter(row -> wanted.isEmpty() || row.health() == wanted.get())

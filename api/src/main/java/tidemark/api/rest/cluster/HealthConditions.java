@@ -25,7 +25,7 @@ final class HealthConditions {
     private HealthConditions() {}
 
     static Predicate<Health> parse(Params params, int nodeCount) {
-        Health.Status worst = params.oneOf("wait_for_status", Health.Status.RED);
+        Health.Status worst = Health.Status.named(params.string("wait_for_status", "red"));
         boolean allActive = params.string("wait_for_active_shards", "").equals("all");
         int active = allActive ? 0 : params.integer("wait_for_active_shards", 0);
         boolean noneInitializing = params.bool("wait_for_no_initializing_shards", false);

@@ -6,7 +6,7 @@ import static tidemark.api.http.Method.HEAD;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
-import org.apache.lucene.util.Version;
+import tidemark.search.field.IndexSchema;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
@@ -48,7 +48,7 @@ public final class InfoRoutes {
                 .put("build_hash", "unknown")
                 .put("build_date", Instant.EPOCH.toString())
                 .put("build_snapshot", false)
-                .put("lucene_version", Version.LATEST.toString())
+                .put("lucene_version", IndexSchema.luceneVersion())
                 .put("minimum_wire_compatibility_version", "8.19.0")
                 .put("minimum_index_compatibility_version", "8.0.0");
         return Reply.ok(json.put("tagline", "You Know, for Search"));

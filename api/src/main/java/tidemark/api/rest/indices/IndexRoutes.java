@@ -1,5 +1,7 @@
 package tidemark.api.rest.indices;
 
+import tidemark.api.http.Params;
+
 import static tidemark.api.http.Method.DELETE;
 import static tidemark.api.http.Method.GET;
 import static tidemark.api.http.Method.HEAD;
@@ -70,14 +72,16 @@ public final class IndexRoutes {
 
     private Reply create(Request request) {
         String name = request.path("index");
-        String copies = request.params().string("wait_for_active_shards", "1");
-        if (!List.of("0", "1", "all").contains(copies)) {
-            throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                    "invalid wait_for_active_shards [" + copies + "]: must be 0, 1 or all");
+        Params params = request.params();
+        int copies = params.string("wait_for_active_shards", "all").equals("all")
+                ? monitor.nodeCount()
+                : params.integer("wait_for_active_shards", 1);
+        if (copies < 0) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("[wait_for_active_shards] cannot be negative");
         }
         JsonNode body = request.json("create index", ErrorType.PARSE).node();
         Catalog created = catalogs.update(catalog -> creation.create(catalog, name, body));
-        boolean started = created.index(name)
+        boolean started = copies <= monitor.nodeCount() && created.index(name)
                 .filter(index -> monitor.health(index.shards()).status() == Health.Status.GREEN)
                 .isPresent();
         return Reply.ok(Json.object()
