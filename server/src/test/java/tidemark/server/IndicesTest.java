@@ -1,11 +1,10 @@
 package tidemark.server;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static tidemark.server.Rest.json;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -40,7 +39,8 @@ class IndicesTest {
             refused | {'aliases': {'refused': {}}}                                         | same name as the alias
             """)
     void aBadDefinitionIsRefusedAndCreatesNothing(String name, String body, String cause) {
-        assertThat(rest.put("/" + name, body).expect(400).at("/error/reason").asText()).contains(cause);
+        assertThat(rest.put("/" + name, body).expect(400).at("/error/reason").asText())
+                .contains(cause);
         rest.send("HEAD", "/" + name, "").expect(404);
     }
 
@@ -61,16 +61,21 @@ class IndicesTest {
         String free = TestNode.newIndex("{}");
         String taken = TestNode.newIndex("{'mappings': {'properties': {'price': {'type': 'long'}}}}");
 
-        rest.put(free + "," + taken.substring(1) + "/_mapping", "{'properties': {'price': {'type': 'text'}}}").expect(400);
+        rest.put(free + "," + taken.substring(1) + "/_mapping", "{'properties': {'price': {'type': 'text'}}}")
+                .expect(400);
 
         assertThat(rest.get(free + "/_mapping/field/*").at(free + "/mappings")).isEmpty();
     }
 
     @Test
     void aSettingThatWouldBreakAnAnalyzerIsRefused() {
-        String index = TestNode.newIndex("{'settings': {'max_ngram_diff': 4, 'analysis.tokenizer.t': {'type': 'ngram', 'min_gram': 1, 'max_gram': 5}}}");
+        String index = TestNode.newIndex(
+                "{'settings': {'max_ngram_diff': 4, 'analysis.tokenizer.t': {'type': 'ngram', 'min_gram': 1, 'max_gram': 5}}}");
 
-        assertThat(rest.put(index + "/_settings", "{'max_ngram_diff': null}").expect(400).text()).contains("max_ngram_diff");
+        assertThat(rest.put(index + "/_settings", "{'max_ngram_diff': null}")
+                        .expect(400)
+                        .text())
+                .contains("max_ngram_diff");
     }
 
     @Test
@@ -89,7 +94,8 @@ class IndicesTest {
     void aSwapOfAliasesHappensWholeOrNotAtAll() {
         String old = TestNode.newIndex("{'aliases': {'swapped': {}}}").substring(1);
         String fresh = TestNode.newIndex("{}").substring(1);
-        String swap = "{'actions': [{'remove': {'index': '" + old + "', 'alias': 'swapped'}}, {'add': {'index': 'NEXT', 'alias': 'swapped'}}]}";
+        String swap = "{'actions': [{'remove': {'index': '" + old
+                + "', 'alias': 'swapped'}}, {'add': {'index': 'NEXT', 'alias': 'swapped'}}]}";
 
         rest.post("/_aliases", swap.replace("NEXT", "no-such-index")).expect(404);
         assertThat(rest.put("/swapped/_doc/1", "{}").at("/_index").asText()).isEqualTo(old);
@@ -110,7 +116,10 @@ class IndicesTest {
 
     @Test
     void anIndexThatAWriteCreatesGetsItsTemplates() {
-        rest.put("/_component_template/priced", "{'template': {'mappings': {'properties': {'price': {'type': 'short'}, 'area': {'type': 'short'}}}}}").expect(200);
+        rest.put(
+                        "/_component_template/priced",
+                        "{'template': {'mappings': {'properties': {'price': {'type': 'short'}, 'area': {'type': 'short'}}}}}")
+                .expect(200);
         rest.put("/_index_template/templated", """
                 {'index_patterns': 'templated-*', 'composed_of': ['priced'],
                  'template': {'mappings': {'properties': {'price': {'type': 'double'}}}, 'aliases': {'all-{index}': {}}}}""").expect(200);
@@ -123,13 +132,17 @@ class IndicesTest {
 
     @Test
     void aTemplateFromWhichNoIndexCouldBeMadeIsRefusedAtOnce() {
-        rest.put("/_template/broken", "{'index_patterns': 'broken-*', 'mappings': {'properties': {'a': {'type': 'x'}}}}").expect(400);
+        rest.put(
+                        "/_template/broken",
+                        "{'index_patterns': 'broken-*', 'mappings': {'properties': {'a': {'type': 'x'}}}}")
+                .expect(400);
 
         rest.get("/_template/broken").expect(404);
     }
 
     @Test
     void theQuestionOfThePythonReindexHelperGetsNotFound() {
-        rest.get("/_data_stream" + TestNode.newIndex("{}") + "?expand_wildcards=all").expect(404);
+        rest.get("/_data_stream" + TestNode.newIndex("{}") + "?expand_wildcards=all")
+                .expect(404);
     }
 }

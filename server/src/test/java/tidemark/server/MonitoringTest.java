@@ -1,12 +1,11 @@
 package tidemark.server;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
-
 import static tidemark.server.Rest.json;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
 
 class MonitoringTest {
     private final Rest rest = TestNode.rest();
@@ -16,16 +15,22 @@ class MonitoringTest {
         String name = rest.get("/").at("/name").asText();
 
         assertThat(rest.get("/").at("/version/number").asText()).startsWith("9.");
-        assertThat(rest.get("/_nodes/_all/http").at("/nodes/" + name + "/http/publish_address").asText()).isEqualTo(rest.url().getAuthority());
+        assertThat(rest.get("/_nodes/_all/http")
+                        .at("/nodes/" + name + "/http/publish_address")
+                        .asText())
+                .isEqualTo(rest.url().getAuthority());
     }
 
     @Test
     void healthWaitsForAnIndexToBeCreated() {
         String health = "/_cluster/health/" + TestNode.newIndexName();
-        assertThat(rest.get(health + "?timeout=1ms").expect(408).at("/status").asText()).isEqualTo("red");
-        CompletableFuture<Rest.Response> waiting = CompletableFuture.supplyAsync(() -> rest.get(health + "?wait_for_status=green"));
+        assertThat(rest.get(health + "?timeout=1ms").expect(408).at("/status").asText())
+                .isEqualTo("red");
+        CompletableFuture<Rest.Response> waiting =
+                CompletableFuture.supplyAsync(() -> rest.get(health + "?wait_for_status=green"));
 
-        rest.put(health.substring(health.lastIndexOf('/')), "{'settings': {'number_of_shards': 3}}").expect(200);
+        rest.put(health.substring(health.lastIndexOf('/')), "{'settings': {'number_of_shards': 3}}")
+                .expect(200);
 
         assertThat(waiting.join().expect(200).at("/active_shards").asInt()).isEqualTo(3);
     }
@@ -52,7 +57,9 @@ class MonitoringTest {
         assertThat(total.get("docs")).isEqualTo(json("{'count': 2, 'deleted': 0}"));
         assertThat(total.at("/indexing/index_total").asInt()).isEqualTo(3);
         assertThat(total.at("/store/size_in_bytes").asLong()).isPositive();
-        assertThat(rest.get("/_cat/segments" + index + "?h=docs.count,committed&format=json").json()).isEqualTo(json("[{'docs.count': '2', 'committed': 'true'}]"));
+        assertThat(rest.get("/_cat/segments" + index + "?h=docs.count,committed&format=json")
+                        .json())
+                .isEqualTo(json("[{'docs.count': '2', 'committed': 'true'}]"));
     }
 
     @Test
@@ -65,7 +72,9 @@ class MonitoringTest {
         rest.put("/tabled-few", "{'settings': {'number_of_shards': 9}}").expect(200);
         rest.put("/tabled-many", "{'settings': {'number_of_shards': 10}}").expect(200);
 
-        assertThat(rest.get("/_cat/indices/tabled-*?v&h=i,pri,status&s=pri:desc").text()).isEqualTo("""
+        assertThat(rest.get("/_cat/indices/tabled-*?v&h=i,pri,status&s=pri:desc")
+                        .text())
+                .isEqualTo("""
                 i           pri status
                 tabled-many  10 open
                 tabled-few    9 open
@@ -75,7 +84,8 @@ class MonitoringTest {
 
     @Test
     void aCountIsOfWhatASearchWouldFind() {
-        String index = TestNode.newIndex("{'mappings': {'properties': {'rooms': {'type': 'nested'}}}, 'aliases': {'counted': {'filter': {'term': {'price': 1}}}}}");
+        String index = TestNode.newIndex(
+                "{'mappings': {'properties': {'rooms': {'type': 'nested'}}}, 'aliases': {'counted': {'filter': {'term': {'price': 1}}}}}");
         rest.put(index + "/_doc/1", "{'price': 1, 'rooms': [{'area': 9}]}").expect(201);
         rest.put(index + "/_doc/2?refresh", "{'price': 2}").expect(201);
 

@@ -1,10 +1,9 @@
 package tidemark.api.indices;
 
-import tidemark.core.error.ErrorType;
-
-import com.google.common.collect.ImmutableMultiset;
 import com.google.common.base.Enums;
+import com.google.common.collect.ImmutableMultiset;
 import java.util.Locale;
+import tidemark.core.error.ErrorType;
 
 /** The states of some shards at one moment, and what they add up to. */
 public record Health(Status status, ImmutableMultiset<ShardState> shards) {
@@ -18,7 +17,8 @@ public record Health(Status status, ImmutableMultiset<ShardState> shards) {
         public static Status named(String label) {
             return Enums.getIfPresent(Status.class, label.toUpperCase(Locale.ROOT))
                     .toJavaUtil()
-                    .orElseThrow(() -> ErrorType.ILLEGAL_ARGUMENT.exception("unknown cluster health status [" + label + "]"));
+                    .orElseThrow(() ->
+                            ErrorType.ILLEGAL_ARGUMENT.exception("unknown cluster health status [" + label + "]"));
         }
 
         public String label() {

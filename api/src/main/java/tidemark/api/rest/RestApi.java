@@ -25,7 +25,6 @@ import tidemark.api.rest.search.MultiSearchRoutes;
 import tidemark.api.rest.search.SearchRoutes;
 import tidemark.api.rest.search.ViewRoutes;
 import tidemark.api.search.SearchCoordinator;
-import tidemark.api.search.SearchScope;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.IndexMaintenance;
 import tidemark.api.write.WriteService;
@@ -53,7 +52,7 @@ public record RestApi(
         return ImmutableList.<Route>builder()
                 .addAll(new InfoRoutes(node).routes())
                 .addAll(new HealthRoutes(catalogs, monitor, node).routes())
-                .addAll(new CatRoutes(catalogs, monitor, node, names -> searches.count(SearchScope.of(names))).routes())
+                .addAll(new CatRoutes(catalogs, monitor, node, searches).routes())
                 .addAll(new IndexRoutes(catalogs, creation, monitor).routes())
                 .addAll(new MappingRoutes(catalogs).routes())
                 .addAll(new SettingsRoutes(catalogs).routes())

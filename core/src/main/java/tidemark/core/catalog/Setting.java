@@ -1,7 +1,5 @@
 package tidemark.core.catalog;
 
-import java.util.UUID;
-
 import static tidemark.core.catalog.Setting.Change.ANY_TIME;
 import static tidemark.core.catalog.Setting.Change.AT_CREATION;
 import static tidemark.core.catalog.Setting.Change.BY_SERVER;

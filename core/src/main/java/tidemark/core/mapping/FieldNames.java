@@ -62,11 +62,12 @@ final class FieldNames {
         }
         for (String segment : Splitter.on('.').split(name)) {
             if (segment.isBlank()) {
-                throw refusal.exception(
-                        name.isEmpty()
-                                ? "field name cannot be an empty string"
-                                : "field name cannot contain only whitespace, or start or end with a dot: [" + name
-                                        + "]");
+                String reason = name.isEmpty()
+                        ? "field name cannot be an empty string"
+                        : "field name cannot contain only whitespace, or start or end with a dot: [" + name + "]";
+                throw refusal.failure(reason)
+                        .causedBy(ErrorType.ILLEGAL_ARGUMENT.failure(reason))
+                        .exception();
             }
         }
     }

@@ -1,7 +1,5 @@
 package tidemark.search.field;
 
-import org.apache.lucene.util.Version;
-
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
@@ -28,6 +26,7 @@ import org.apache.lucene.search.similarities.BooleanSimilarity;
 import org.apache.lucene.search.similarities.PerFieldSimilarityWrapper;
 import org.apache.lucene.search.similarities.Similarity;
 import org.apache.lucene.search.suggest.document.Completion104PostingsFormat;
+import org.apache.lucene.util.Version;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.json.Wildcards;
 import tidemark.core.mapping.DocumentParser;

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
@@ -18,6 +17,8 @@ import tidemark.api.indices.ShardMonitor;
 import tidemark.api.rest.cluster.NodeIdentity;
 import tidemark.api.rest.indices.AdminParams;
 import tidemark.api.rest.indices.AliasSelection;
+import tidemark.api.search.SearchCoordinator;
+import tidemark.api.search.SearchScope;
 import tidemark.api.write.CatalogService;
 import tidemark.core.catalog.Access;
 import tidemark.core.catalog.IndexMetadata;
@@ -29,18 +30,13 @@ public final class CatRoutes {
     private final CatalogService catalogs;
     private final ShardMonitor monitor;
     private final NodeIdentity node;
-    private final ToLongFunction<List<String>> documentCount;
+    private final SearchCoordinator searches;
 
-    /** The last argument counts what a search of some index names, aliases and patterns would find. */
-    public CatRoutes(
-            CatalogService catalogs,
-            ShardMonitor monitor,
-            NodeIdentity node,
-            ToLongFunction<List<String>> documentCount) {
+    public CatRoutes(CatalogService catalogs, ShardMonitor monitor, NodeIdentity node, SearchCoordinator searches) {
         this.catalogs = catalogs;
         this.monitor = monitor;
         this.node = node;
-        this.documentCount = documentCount;
+        this.searches = searches;
     }
 
     public List<Route> routes() {
@@ -83,7 +79,7 @@ public final class CatRoutes {
     }
 
     private List<CountRow> count(Request request) {
-        return List.of(new CountRow(Instant.now(), documentCount.applyAsLong(request.pathList("index"))));
+        return List.of(new CountRow(Instant.now(), searches.count(SearchScope.of(request.pathList("index")))));
     }
 
     private Reply health(Request request) {

@@ -6,7 +6,6 @@ import static tidemark.api.http.Method.HEAD;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
-import tidemark.search.field.IndexSchema;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
@@ -14,6 +13,7 @@ import tidemark.api.http.ShardCounts;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.Wildcards;
+import tidemark.search.field.IndexSchema;
 
 /** Introduces the server as Elasticsearch 9, by whose version number clients and tools choose their requests. */
 public final class InfoRoutes {

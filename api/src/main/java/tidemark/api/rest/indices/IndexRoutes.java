@@ -1,7 +1,5 @@
 package tidemark.api.rest.indices;
 
-import tidemark.api.http.Params;
-
 import static tidemark.api.http.Method.DELETE;
 import static tidemark.api.http.Method.GET;
 import static tidemark.api.http.Method.HEAD;
@@ -12,6 +10,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Map;
+import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
@@ -81,9 +80,10 @@ public final class IndexRoutes {
         }
         JsonNode body = request.json("create index", ErrorType.PARSE).node();
         Catalog created = catalogs.update(catalog -> creation.create(catalog, name, body));
-        boolean started = copies <= monitor.nodeCount() && created.index(name)
-                .filter(index -> monitor.health(index.shards()).status() == Health.Status.GREEN)
-                .isPresent();
+        boolean started = copies <= monitor.nodeCount()
+                && created.index(name)
+                        .filter(index -> monitor.health(index.shards()).status() == Health.Status.GREEN)
+                        .isPresent();
         return Reply.ok(Json.object()
                 .put("acknowledged", true)
                 .put("shards_acknowledged", started)
