@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.SourceFilter;
 import tidemark.core.json.Units;
@@ -81,7 +82,14 @@ public final class Params {
     }
 
     public int integer(String name, int fallback) {
-        return optional(name).map(JsonCursor::integer).orElse(fallback);
+        try {
+            return optional(name).map(JsonCursor::integer).orElse(fallback);
+        } catch (TidemarkException e) {
+            throw ErrorType.ILLEGAL_ARGUMENT
+                    .failure("Failed to parse int parameter [" + name + "] with value [" + values.get(name) + "]")
+                    .causedBy(e.failure())
+                    .exception();
+        }
     }
 
     public long longValue(String name, long fallback) {

@@ -1,11 +1,14 @@
 package tidemark.api.rest;
 
 import com.google.common.collect.ImmutableList;
+import java.time.InstantSource;
 import java.util.List;
+import tidemark.api.byquery.ByQueryService;
 import tidemark.api.http.Route;
 import tidemark.api.indices.IndexCreation;
 import tidemark.api.indices.ShardMonitor;
 import tidemark.api.read.DocumentReader;
+import tidemark.api.rest.byquery.ByQueryRoutes;
 import tidemark.api.rest.cat.CatRoutes;
 import tidemark.api.rest.cluster.HealthRoutes;
 import tidemark.api.rest.cluster.InfoRoutes;
@@ -49,6 +52,7 @@ public record RestApi(
         DocumentReader reader = new DocumentReader(catalogs, owners, lookup, maintenance, schemas);
         IndexCreation creation = new IndexCreation(owners.partitionCount());
         ShardMonitor monitor = new ShardMonitor(owners, indexers);
+        ByQueryService byQuery = new ByQueryService(catalogs, searches, writes, maintenance);
         return ImmutableList.<Route>builder()
                 .addAll(new InfoRoutes(node).routes())
                 .addAll(new HealthRoutes(catalogs, monitor, node).routes())
@@ -67,6 +71,7 @@ public record RestApi(
                 .addAll(new ViewRoutes(searches).routes())
                 .addAll(new InspectionRoutes(searches).routes())
                 .addAll(new FieldCapsRoutes(catalogs, schemas, searches).routes())
+                .addAll(new ByQueryRoutes(byQuery, InstantSource.system()).routes())
                 .build();
     }
 }

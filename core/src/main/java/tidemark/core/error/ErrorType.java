@@ -68,4 +68,9 @@ public enum ErrorType {
     public TidemarkException exception(String reason) {
         return failure(reason).exception();
     }
+
+    /** Refuses a request whose parts are well formed but missing or at odds, as Elasticsearch words it. */
+    public static TidemarkException invalid(String reason) {
+        return ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: " + reason + ";");
+    }
 }

@@ -7,12 +7,12 @@ import tidemark.api.write.RefreshPolicy;
 import tidemark.core.error.ErrorType;
 
 /** What a request wants to have happened before its writes are answered, and how long it will wait. */
-record Acknowledgement(RefreshPolicy refresh, Duration timeout) {
-    static final List<String> PARAMS = List.of("refresh", "timeout", "wait_for_active_shards");
+public record Acknowledgement(RefreshPolicy refresh, Duration timeout) {
+    public static final List<String> PARAMS = List.of("refresh", "timeout", "wait_for_active_shards");
 
     private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(1);
 
-    static Acknowledgement of(Params params) {
+    public static Acknowledgement of(Params params) {
         requireActiveShards(params);
         Duration timeout =
                 params.duration("timeout").filter(given -> !given.isNegative()).orElse(DEFAULT_TIMEOUT);

@@ -17,8 +17,8 @@ import tidemark.core.json.JsonCursor;
 import tidemark.search.request.SearchRequest;
 
 /** Reads the options that say where and how to search, from a URL or from the header of a search among many. */
-record SearchOptions(Function<String, Optional<JsonCursor>> given) {
-    static final List<String> SCOPE = ImmutableList.<String>builder()
+public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
+    public static final List<String> SCOPE = ImmutableList.<String>builder()
             .addAll(IndexOptions.PARAMS)
             .add("routing", "preference")
             .build();
@@ -45,7 +45,7 @@ record SearchOptions(Function<String, Optional<JsonCursor>> given) {
         DFS_QUERY_THEN_FETCH
     }
 
-    static SearchScope scope(Request request) {
+    public static SearchScope scope(Request request) {
         return new SearchOptions(request.params()::optional).scope(request.pathList("index"));
     }
 

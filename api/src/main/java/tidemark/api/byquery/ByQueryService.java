@@ -1,0 +1,56 @@
+package tidemark.api.byquery;
+
+import java.util.Optional;
+import java.util.Set;
+import tidemark.api.search.Scan;
+import tidemark.api.search.SearchCoordinator;
+import tidemark.api.write.CatalogService;
+import tidemark.api.write.IndexMaintenance;
+import tidemark.api.write.WriteService;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+
+/** Runs jobs, each on the thread that asks. A job that fails keeps the writes that it has made. */
+public record ByQueryService(
+        CatalogService catalogs, SearchCoordinator searches, WriteService writes, IndexMaintenance maintenance) {
+
+    public Tally run(Selection selection, Rewrite rewrite, Policy policy) {
+        if (rewrite instanceof Copy copy) {
+            refuseCopyOntoItself(selection, copy);
+        }
+        Tally tally = new Tally();
+        try (Scan scan = searches.scan(selection.scope(), selection.search())) {
+            new Job(writes, rewrite, policy, tally).run(scan, selection.fields());
+            if (policy.refresh()) {
+                refresh(tally.writtenIndices());
+            }
+            return tally;
+        } catch (TidemarkException e) {
+            if (!tally.mustNotBeResent(e.failure().status())) {
+                throw e;
+            }
+            throw ErrorType.OUTCOME_UNKNOWN
+                    .failure("the request was cut short after writing [" + tally.written() + "] documents")
+                    .causedBy(e.failure())
+                    .exception();
+        }
+    }
+
+    private void refuseCopyOntoItself(Selection selection, Copy copy) {
+        Catalog catalog = catalogs.current();
+        catalog.writeTarget(copy.index(), null, copy.requireAlias()).ifPresent(target -> {
+            String name = target.index().name();
+            if (catalog.resolve(selection.scope().indices(), selection.scope().options()).stream()
+                    .anyMatch(source -> source.index().name().equals(name))) {
+                throw ErrorType.invalid("reindex cannot write into an index its reading from [" + name + "]");
+            }
+        });
+    }
+
+    private void refresh(Set<String> names) {
+        Catalog catalog = catalogs.current();
+        maintenance.refresh(
+                names.stream().map(catalog::index).flatMap(Optional::stream).toList());
+    }
+}

@@ -1,0 +1,13 @@
+package tidemark.api.byquery;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import tidemark.api.search.SearchScope;
+import tidemark.core.json.SourceFilter;
+
+/**
+ * The documents that a job works on.
+ *
+ * @param search the body of a search, whose {@code size} is that of a batch
+ * @param fields the part of each document that the job sees
+ */
+public record Selection(SearchScope scope, ObjectNode search, SourceFilter fields) {}

@@ -1,0 +1,122 @@
+package tidemark.api.byquery;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tidemark.api.write.WriteResult;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.write.Outcome;
+
+/** What a job has done so far. Only the job's thread touches it. */
+public final class Tally {
+    private final Map<Outcome.Result, Long> results = new EnumMap<>(Outcome.Result.class);
+    private final Set<String> writtenIndices = new LinkedHashSet<>();
+    private final List<Refusal> failures = new ArrayList<>();
+    private long total;
+    private long batches;
+    private long conflicts;
+    private Duration throttled = Duration.ZERO;
+
+    /** A write that failed, and so ended the job. */
+    public record Refusal(String index, @Nullable String id, Failure failure) {}
+
+    void startBatch(long matches) {
+        total = matches;
+        batches++;
+    }
+
+    void addNoop() {
+        results.merge(Outcome.Result.NOOP, 1L, Long::sum);
+    }
+
+    void addPause(Duration pause) {
+        throttled = throttled.plus(pause);
+    }
+
+    void add(WriteResult write, boolean proceedOnConflict) {
+        switch (write.outcome()) {
+            case Outcome.Done done -> {
+                results.merge(done.result(), 1L, Long::sum);
+                writtenIndices.add(write.index());
+            }
+            case Outcome.Failed(Failure failure) -> {
+                boolean conflict = failure.is(ErrorType.VERSION_CONFLICT_ENGINE);
+                conflicts += conflict ? 1 : 0;
+                if (!conflict || !proceedOnConflict) {
+                    failures.add(new Refusal(write.index(), write.id(), failure));
+                }
+            }
+        }
+    }
+
+    Set<String> writtenIndices() {
+        return writtenIndices;
+    }
+
+    long written() {
+        return created() + updated() + deleted();
+    }
+
+    /** Clients resend on 429 and 503, which would apply a second time what the job has written. */
+    boolean mustNotBeResent(int status) {
+        return (status == 429 || status == 503) && written() > 0;
+    }
+
+    /** The status of the whole job: that of its gravest failure. */
+    public int status() {
+        int status = failures.stream()
+                .mapToInt(refusal -> refusal.failure().status())
+                .max()
+                .orElse(200);
+        boolean unknown =
+                failures.stream().anyMatch(refusal -> refusal.failure().is(ErrorType.OUTCOME_UNKNOWN));
+        return (unknown || mustNotBeResent(status)) ? ErrorType.OUTCOME_UNKNOWN.status() : status;
+    }
+
+    public long total() {
+        return total;
+    }
+
+    public long created() {
+        return count(Outcome.Result.CREATED);
+    }
+
+    public long updated() {
+        return count(Outcome.Result.UPDATED);
+    }
+
+    public long deleted() {
+        return count(Outcome.Result.DELETED) + count(Outcome.Result.NOT_FOUND);
+    }
+
+    public long noops() {
+        return count(Outcome.Result.NOOP);
+    }
+
+    public long batches() {
+        return batches;
+    }
+
+    public long conflicts() {
+        return conflicts;
+    }
+
+    public Duration throttled() {
+        return throttled;
+    }
+
+    public List<Refusal> failures() {
+        return Collections.unmodifiableList(failures);
+    }
+
+    private long count(Outcome.Result result) {
+        return results.getOrDefault(result, 0L);
+    }
+}

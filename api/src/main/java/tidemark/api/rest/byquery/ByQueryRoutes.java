@@ -1,0 +1,131 @@
+package tidemark.api.rest.byquery;
+
+import static tidemark.api.http.Method.POST;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
+import com.google.common.base.Stopwatch;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tidemark.api.byquery.ByQueryService;
+import tidemark.api.byquery.Copy;
+import tidemark.api.byquery.JobScript;
+import tidemark.api.byquery.Policy;
+import tidemark.api.byquery.Rewrite;
+import tidemark.api.byquery.Selection;
+import tidemark.api.byquery.Tally;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.rest.search.SearchOptions;
+import tidemark.api.rest.search.UrlOptions;
+import tidemark.api.search.SearchScope;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.SourceFilter;
+import tidemark.core.script.Scripts;
+
+/** {@code _update_by_query}, {@code _delete_by_query} and {@code _reindex}. */
+public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
+
+    public List<Route> routes() {
+        return List.of(
+                inPlace("/{index}/_update_by_query").to(this::update),
+                inPlace("/{index}/_delete_by_query").to(this::delete),
+                Route.on(POST)
+                        .at("/_reindex")
+                        .params(Policies.PARAMS)
+                        .params("require_alias")
+                        .requiredBody()
+                        .to(this::reindex));
+    }
+
+    private static Route.Builder inPlace(String path) {
+        return Route.on(POST)
+                .at(path)
+                .params(Policies.PARAMS)
+                .params(UrlOptions.QUERY)
+                .params(SearchOptions.SCOPE)
+                .params("scroll_size", "sort", "request_cache")
+                .optionalBody();
+    }
+
+    private Reply update(Request request) {
+        JsonCursor body = searchBody(request);
+        Selection selection = select(request, body, Set.of("conflicts", "max_docs", "script"));
+        if (!selection.fields().equals(SourceFilter.ALL)) {
+            throw ErrorType.invalid(
+                    "a filtered _source is not supported in this context: the update would drop fields");
+        }
+        return run(selection, new Rewrite.Update(script(body)), Policies.parse(request.params(), body));
+    }
+
+    private Reply delete(Request request) {
+        JsonCursor body = searchBody(request);
+        Selection selection = select(request, body, Set.of("conflicts", "max_docs"));
+        Policy policy = Policies.parse(request.params(), body);
+        if (!body.has("query")) {
+            throw ErrorType.invalid("query is missing");
+        }
+        return run(selection, new Rewrite.Delete(), policy);
+    }
+
+    private Reply reindex(Request request) {
+        JsonCursor body = request.json("reindex", ErrorType.X_CONTENT_PARSE)
+                .allowing("source", "dest", "script", "conflicts", "max_docs");
+        Policy policy = Policies.parse(request.params(), body);
+        JsonCursor source = section(body, "source");
+        if (source.has("remote")) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("reindex from a [remote] is not supported");
+        }
+        List<String> indices = source.optional("index").map(JsonCursor::strings).orElse(List.of()).stream()
+                .flatMap(Splitter.on(',')::splitToStream)
+                .toList();
+        Selection selection = Selections.parse(SearchScope.of(indices), source, Set.of("index", "size"));
+        Copy copy =
+                Destinations.parse(section(body, "dest"), request.params().bool("require_alias", false), script(body));
+        if (indices.isEmpty()) {
+            throw ErrorType.invalid("use _all if you really want to copy from all existing indexes");
+        }
+        if (!selection.fields().enabled()) {
+            throw ErrorType.invalid("_source:false is not supported in this context");
+        }
+        return run(selection, copy, policy);
+    }
+
+    private Reply run(Selection selection, Rewrite rewrite, Policy policy) {
+        Stopwatch took = Stopwatch.createStarted();
+        Tally tally = service.run(selection, rewrite, policy);
+        return Reports.of(tally, rewrite, policy, took.elapsed());
+    }
+
+    private static JsonCursor searchBody(Request request) {
+        ObjectNode body = UrlOptions.body(request);
+        // Here the URL's timeout is that of the writes, and not of the search.
+        if (request.params().has("timeout")) {
+            body.remove("timeout");
+        }
+        return JsonCursor.of(body, "request", ErrorType.PARSING);
+    }
+
+    private static Selection select(Request request, JsonCursor body, Set<String> others) {
+        Selection selection = Selections.parse(SearchOptions.scope(request), body, others);
+        if (request.params().has("scroll_size")) {
+            selection.search().put("size", request.params().integer("scroll_size", 0));
+        }
+        return selection;
+    }
+
+    private static JsonCursor section(JsonCursor body, String name) {
+        return body.optional(name).orElseGet(() -> JsonCursor.of(Json.object(), name, ErrorType.X_CONTENT_PARSE));
+    }
+
+    private @Nullable JobScript script(JsonCursor body) {
+        return body.optional("script")
+                .map(script -> JobScript.of(Scripts.parse(script), clock.millis()))
+                .orElse(null);
+    }
+}
