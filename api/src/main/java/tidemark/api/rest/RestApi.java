@@ -22,6 +22,7 @@ import tidemark.api.rest.indices.MappingRoutes;
 import tidemark.api.rest.indices.SettingsRoutes;
 import tidemark.api.rest.indices.StatsRoutes;
 import tidemark.api.rest.indices.TemplateRoutes;
+import tidemark.api.rest.search.AnalyzeRoutes;
 import tidemark.api.rest.search.FieldCapsRoutes;
 import tidemark.api.rest.search.InspectionRoutes;
 import tidemark.api.rest.search.MultiSearchRoutes;
@@ -70,6 +71,7 @@ public record RestApi(
                 .addAll(new MultiSearchRoutes(searches).routes())
                 .addAll(new ViewRoutes(searches).routes())
                 .addAll(new InspectionRoutes(searches).routes())
+                .addAll(new AnalyzeRoutes(catalogs, schemas).routes())
                 .addAll(new FieldCapsRoutes(catalogs, schemas, searches).routes())
                 .addAll(new ByQueryRoutes(byQuery, InstantSource.system()).routes())
                 .build();

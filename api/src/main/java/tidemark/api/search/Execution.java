@@ -1,7 +1,9 @@
 package tidemark.api.search;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import com.google.common.base.Stopwatch;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
@@ -14,6 +16,8 @@ import tidemark.search.context.MemoryBudget;
 import tidemark.search.fetch.Hits;
 import tidemark.search.request.Paging;
 import tidemark.search.shard.ShardResult;
+import tidemark.search.suggest.Suggesters;
+import tidemark.search.suggest.Suggestions;
 
 /** Makes the reply to one request: runs its phases and puts their results together. */
 record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, Function<SearchResponse, T> reply) {
@@ -55,6 +59,14 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
         if (!partials.isEmpty()) {
             Aggregations aggregations = ranking.plan().search().aggregations();
             sections.set("aggregations", aggregations.reduce(partials, new Reduction(typedKeys, memory)));
+        }
+        Suggesters suggesters = ranking.plan().search().suggesters();
+        if (!suggesters.isEmpty()) {
+            List<Suggestions> found =
+                    ranking.results().stream().map(ShardResult::suggestions).toList();
+            // Written as text, since a tree would not keep the digits of the options' sources.
+            byte[] merged = Json.write(json -> suggesters.write(json, found, typedKeys));
+            sections.putRawValue("suggest", new RawValue(new String(merged, StandardCharsets.UTF_8)));
         }
         return sections;
     }

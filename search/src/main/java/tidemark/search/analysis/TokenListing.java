@@ -70,6 +70,8 @@ final class TokenListing {
             try (TokenStream stream = analyzer.tokenStream("", text)) {
                 PositionIncrementAttribute increment = stream.addAttribute(PositionIncrementAttribute.class);
                 OffsetAttribute offsets = stream.addAttribute(OffsetAttribute.class);
+                // The stream of a completion field spells out its terms only if asked before it starts.
+                stream.addAttribute(CharTermAttribute.class);
                 stream.reset();
                 while (stream.incrementToken()) {
                     if (tokens.size() == maxTokens) {

@@ -45,6 +45,12 @@ public record Hit(
 
     public void writeTo(JsonGenerator json, boolean totalAsNumber) throws IOException {
         json.writeStartObject();
+        writeMembers(json, totalAsNumber);
+        json.writeEndObject();
+    }
+
+    /** Writes the hit into an open object. */
+    public void writeMembers(JsonGenerator json, boolean totalAsNumber) throws IOException {
         json.writeStringField("_index", index);
         if (id != null) {
             json.writeStringField("_id", id);
@@ -65,7 +71,6 @@ public record Hit(
             }
             json.writeEndObject();
         }
-        json.writeEndObject();
     }
 
     private static void writeFields(JsonGenerator json, ObjectNode fields) throws IOException {

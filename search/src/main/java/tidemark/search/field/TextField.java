@@ -11,6 +11,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.mapping.FieldType;
 import tidemark.search.analysis.AnalyzerUse;
 import tidemark.search.analysis.IndexAnalyzers;
+import tidemark.search.analysis.chinese.MatchShape;
 
 /** A {@code text} or {@code search_as_you_type} field. */
 public final class TextField extends TermsField {
@@ -19,6 +20,8 @@ public final class TextField extends TermsField {
     private final Analyzer indexAnalyzer;
     private final Analyzer searchAnalyzer;
     private final Analyzer searchQuoteAnalyzer;
+    /** The search-time form of the analyzer that indexes the field. */
+    private final Analyzer twin;
 
     TextField(FieldTraits traits, FieldType.Text type, IndexAnalyzers analyzers, Fielddata fielddata) {
         super(traits, fielddata);
@@ -27,6 +30,7 @@ public final class TextField extends TermsField {
         FieldAnalyzers named = new FieldAnalyzers(type.analyzers(), analyzers);
         this.indexAnalyzer = FieldAnalyzers.forIndexing(named.index(AnalyzerUse.INDEX), type);
         this.searchAnalyzer = FieldAnalyzers.shingled(named.search(AnalyzerUse.SEARCH), type.shingleSize());
+        this.twin = FieldAnalyzers.shingled(named.index(AnalyzerUse.SEARCH), type.shingleSize());
         this.searchQuoteAnalyzer = FieldAnalyzers.shingled(named.searchQuote(), type.shingleSize());
     }
 
@@ -42,6 +46,11 @@ public final class TextField extends TermsField {
     @Override
     public Analyzer searchQuoteAnalyzer() {
         return searchQuoteAnalyzer;
+    }
+
+    /** Whether the index holds the terms and positions that the queries of this shape look for. */
+    public boolean suits(MatchShape shape) {
+        return hasPositions() && twin.getClass() == shape.getClass();
     }
 
     @Override

@@ -84,6 +84,11 @@ public final class Queries {
         return context -> QueryFailures.refusing(() -> clause.toQuery(context));
     }
 
+    /** The optional operators of a regular expression that the option {@code flags} switches on, as Lucene's bits. */
+    public static int regexpOperators(JsonCursor options) {
+        return RegexpClause.operators(options);
+    }
+
     private static Clause parse(JsonCursor query, int depth) {
         if (depth > MAX_DEPTH) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(

@@ -35,10 +35,14 @@ record RegexpClause(String field, String pattern, int operators, boolean ignoreC
         return new RegexpClause(
                 field,
                 options.required("value").string(),
-                Options.flags(options, FLAGS) & ALL_OPERATORS,
+                operators(options),
                 options.bool("case_insensitive", false),
                 workLimit(options),
                 Rewrite.parse(options, "rewrite").orElse(Rewrite.CONSTANT));
+    }
+
+    static int operators(JsonCursor options) {
+        return Options.flags(options, FLAGS) & ALL_OPERATORS;
     }
 
     static int workLimit(JsonCursor options) {

@@ -20,6 +20,7 @@ import org.apache.lucene.search.SynonymQuery;
 import org.apache.lucene.search.TermQuery;
 import tidemark.core.error.TidemarkException;
 import tidemark.search.analysis.chinese.MatchShape;
+import tidemark.search.field.TextField;
 import tidemark.search.query.lucene.BlendedQuery;
 import tidemark.search.query.lucene.Combine;
 import tidemark.search.query.lucene.Outline;
@@ -30,7 +31,9 @@ record TextMatcher(MatchOptions options, QueryContext context) {
 
     /** Empty when analysis leaves nothing of the text. */
     Optional<Query> match(QueryField field, MatchKind kind, String text) {
-        if (field.isText() && analyzer(field, false) instanceof MatchShape shape) {
+        if (field.field() instanceof TextField indexed
+                && analyzer(field, false) instanceof MatchShape shape
+                && indexed.suits(shape)) {
             // Such an analyzer makes a term of each ideograph, so a text that ends in one has nothing left to complete.
             boolean complete = !text.isEmpty() && Character.isIdeographic(text.codePointBefore(text.length()));
             MatchKind shaped = complete ? kind.whole() : kind;

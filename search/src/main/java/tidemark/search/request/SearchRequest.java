@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import org.apache.lucene.search.MatchAllDocsQuery;
+import org.apache.lucene.search.MatchNoDocsQuery;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
@@ -17,6 +18,7 @@ import tidemark.search.fetch.HitOptions;
 import tidemark.search.query.Clause;
 import tidemark.search.query.Queries;
 import tidemark.search.sort.HitOrder;
+import tidemark.search.suggest.Suggesters;
 
 /**
  * The body of a search. Immutable, and tied to no index.
@@ -40,7 +42,8 @@ public record SearchRequest(
         Optional<Slice> slice,
         Optional<PointInTime> pointInTime,
         List<IndexBoost> indexBoosts,
-        Aggregations aggregations) {
+        Aggregations aggregations,
+        Suggesters suggesters) {
     public static final int NO_COUNT = -1;
 
     private static final int DEFAULT_SIZE = 10;
@@ -50,7 +53,7 @@ public record SearchRequest(
     private static final ImmutableSet<String> KEYS = ImmutableSet.<String>builder()
             .addAll(HitOptions.keysAnd("query", "post_filter", "min_score", "track_total_hits", "terminate_after"))
             .add("timeout", "search_after", "collapse", "slice", "pit", "indices_boost", "stats")
-            .add("aggs", "aggregations")
+            .add("aggs", "aggregations", "suggest")
             .addAll(UNSUPPORTED)
             .build();
 
@@ -70,9 +73,12 @@ public record SearchRequest(
                 search.optional("search_after").map(JsonCursor::elements).orElse(List.of());
         Optional<Collapse> collapse = search.optional("collapse").map(Collapse::parse);
         Optional<PointInTime> pointInTime = search.optional("pit").map(PointInTime::parse);
+        boolean onlySuggests = search.has("suggest") && !search.has("aggs") && !search.has("aggregations");
         return new SearchRequest(
                 body,
-                search.optional("query").map(Queries::parse).orElse(context -> MatchAllDocsQuery.INSTANCE),
+                search.optional("query")
+                        .map(Queries::parse)
+                        .orElse(context -> onlySuggests ? MatchNoDocsQuery.INSTANCE : MatchAllDocsQuery.INSTANCE),
                 search.optional("post_filter").map(Queries::parse),
                 search.optional("min_score").map(JsonCursor::floatValue),
                 hitOptions(search, searchAfter.size(), collapse, pointInTime.isPresent()),
@@ -89,7 +95,8 @@ public record SearchRequest(
                 search.optional("aggs")
                         .or(() -> search.optional("aggregations"))
                         .map(Aggregations::parse)
-                        .orElse(Aggregations.NONE));
+                        .orElse(Aggregations.NONE),
+                search.optional("suggest").map(Suggesters::parse).orElse(Suggesters.NONE));
     }
 
     /** What a body's {@code track_total_hits} says. */

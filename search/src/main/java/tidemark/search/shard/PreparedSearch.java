@@ -19,8 +19,11 @@ import tidemark.search.query.Queries;
 import tidemark.search.query.QueryContext;
 import tidemark.search.query.lucene.Combine;
 import tidemark.search.request.SearchRequest;
+import tidemark.search.sort.HitOrder;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.ShardSort;
+import tidemark.search.suggest.SuggestContext;
+import tidemark.search.suggest.Suggestions;
 
 /** A request turned into Lucene's terms for one snapshot of one shard. For one thread. */
 final class PreparedSearch {
@@ -83,6 +86,24 @@ final class PreparedSearch {
     List<Hit> fetch(List<RankedDoc> docs) throws IOException {
         FetchOptions options = request.search().hits().fetch();
         return new HitFetcher(context, asked, context.innerHits(), sort, options, memory).fetch(docs);
+    }
+
+    Suggestions suggest() throws IOException {
+        int shard = request.target().position();
+        SuggestContext.Fetcher fetcher = docs -> {
+            ShardSort byScore = HitOrder.RELEVANCE.bind(context, shard);
+            return new HitFetcher(
+                            context,
+                            asked,
+                            List.of(),
+                            byScore,
+                            request.search().hits().fetch(),
+                            memory)
+                    .fetch(docs);
+        };
+        return request.search()
+                .suggesters()
+                .run(new SuggestContext(context.schema(), context.searcher(), shard, fetcher, memory));
     }
 
     private static Optional<Query> visibility(ShardRequest request, QueryContext context) {

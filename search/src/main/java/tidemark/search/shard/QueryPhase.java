@@ -64,6 +64,7 @@ final class QueryPhase {
                 terminatedEarly,
                 prepared.context().expansions(),
                 partial,
+                prepared.suggest(),
                 workingBytes);
     }
 

@@ -7,6 +7,7 @@ import tidemark.search.fetch.Hit;
 import tidemark.search.fetch.TotalHits;
 import tidemark.search.query.Expansions;
 import tidemark.search.sort.RankedDoc;
+import tidemark.search.suggest.Suggestions;
 
 /**
  * What the query phase found on one shard.
@@ -26,10 +27,13 @@ public record ShardResult(
         boolean terminatedEarly,
         Expansions expansions,
         @Nullable Partial aggregations,
+        Suggestions suggestions,
         long workingBytes) {
 
     /** About how much heap the result takes. */
     public long heapBytes() {
-        return workingBytes + hits.stream().mapToLong(Hit::heapBytes).sum();
+        return workingBytes
+                + suggestions.heapBytes()
+                + hits.stream().mapToLong(Hit::heapBytes).sum();
     }
 }

@@ -1,0 +1,177 @@
+package tidemark.search.suggest;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.Weight;
+import org.apache.lucene.search.suggest.document.CompletionAnalyzer;
+import org.apache.lucene.search.suggest.document.CompletionQuery;
+import org.apache.lucene.search.suggest.document.CompletionWeight;
+import org.apache.lucene.search.suggest.document.FuzzyCompletionQuery;
+import org.apache.lucene.search.suggest.document.PrefixCompletionQuery;
+import org.apache.lucene.search.suggest.document.RegexCompletionQuery;
+import org.apache.lucene.util.automaton.Operations;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.analysis.AnalyzerUse;
+import tidemark.search.fetch.Hit;
+import tidemark.search.field.CompletionField;
+import tidemark.search.field.IndexSchema;
+import tidemark.search.query.Queries;
+import tidemark.search.query.lucene.Patterns;
+import tidemark.search.sort.RankedDoc;
+import tidemark.search.suggest.Option.Completion;
+
+/** Offers the inputs of a completion field that begin with what was typed, one for each document. */
+final class CompletionSuggester implements Suggester {
+    private static final int WORK_LIMIT = Operations.DEFAULT_DETERMINIZE_WORK_LIMIT;
+
+    private final String text;
+    private final String field;
+    private final Optional<String> analyzer;
+    private final int size;
+    private final int shardSize;
+    private final boolean skipDuplicates;
+    private final Optional<JsonCursor> contexts;
+    private final BiFunction<Analyzer, Term, CompletionQuery> matcher;
+
+    /** @param typed the value of {@code prefix}, {@code regex} or {@code text} */
+    CompletionSuggester(JsonCursor typed, JsonCursor options) {
+        options.allowing("field", "analyzer", "size", "shard_size", "skip_duplicates", "contexts", "fuzzy", "regex");
+        text = typed.string();
+        field = options.required("field").string();
+        analyzer = options.optional("analyzer").map(JsonCursor::string);
+        size = Suggesters.between(options, "size", 5, 1, Suggesters.MOST_OPTIONS);
+        shardSize = Suggesters.between(options, "shard_size", size, 1, Suggesters.MOST_OPTIONS);
+        skipDuplicates = options.bool("skip_duplicates", false);
+        contexts = options.optional("contexts");
+        Optional<JsonCursor> fuzzy =
+                options.optional("fuzzy").filter(value -> value.node().isObject() || value.bool());
+        if (typed.name().equals("regex")) {
+            if (fuzzy.isPresent()) {
+                throw options.error("can not use 'fuzzy' options with 'regex'");
+            }
+            matcher = regex(objectOrEmpty(options, "regex"));
+        } else {
+            matcher = fuzzy.isPresent() ? fuzzy(objectOrEmpty(options, "fuzzy")) : PrefixCompletionQuery::new;
+        }
+    }
+
+    @Override
+    public String type() {
+        return "completion";
+    }
+
+    @Override
+    public List<Entry> suggest(SuggestContext context) throws IOException {
+        if (!(context.field(field) instanceof CompletionField inputs)) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("Field [" + field + "] is not a completion suggest field");
+        }
+        List<Candidate> candidates;
+        try {
+            CompletionQuery query =
+                    matcher.apply(prefixAnalyzer(context.schema(), inputs), new Term(inputs.luceneName(), text));
+            candidates = CompletionLookup.candidates(
+                    ContextFilter.apply(query, inputs, contexts), context, shardSize, skipDuplicates);
+        } catch (IllegalArgumentException e) {
+            // Lucene's complaint about an expression, a boost or a reserved character.
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(String.valueOf(e.getMessage()));
+        }
+        List<Candidate> best = best(candidates.stream(), Candidate::text, Candidate::rank, shardSize);
+        List<Hit> hits =
+                context.fetcher().fetch(best.stream().map(Candidate::rank).toList());
+        List<Completion> options = new ArrayList<>();
+        for (int i = 0; i < best.size(); i++) {
+            Map<String, List<String>> matched = new TreeMap<>();
+            best.get(i).contexts().stream()
+                    .map(inputs::contextOf)
+                    .forEach(value -> matched.computeIfAbsent(value.getKey(), name -> new ArrayList<>())
+                            .add(value.getValue()));
+            options.add(new Completion(best.get(i).text(), hits.get(i), matched));
+        }
+        return List.of(new Entry(new Entry.Stretch(text, 0, text.length()), false, options));
+    }
+
+    @Override
+    public List<Completion> merge(List<Entry> ofShards) {
+        return best(
+                Entry.options(ofShards, Completion.class),
+                Completion::text,
+                option -> option.hit().rank(),
+                size);
+    }
+
+    private <T> List<T> best(Stream<T> options, Function<T, String> textOf, Function<T, RankedDoc> rankOf, int count) {
+        Set<String> seen = new HashSet<>();
+        return options.sorted(Candidate.order(textOf, rankOf))
+                .filter(option -> !skipDuplicates || seen.add(textOf.apply(option)))
+                .limit(count)
+                .toList();
+    }
+
+    private Analyzer prefixAnalyzer(IndexSchema schema, CompletionField inputs) {
+        CompletionAnalyzer own = inputs.searchAnalyzer();
+        return analyzer.map(name -> new CompletionAnalyzer(
+                        schema.analyzers().analyzer(name, AnalyzerUse.COMPLETION_SEARCH),
+                        own.preserveSep(),
+                        own.preservePositionIncrements()))
+                .orElse(own);
+    }
+
+    private static BiFunction<Analyzer, Term, CompletionQuery> fuzzy(JsonCursor options) {
+        options.allowing(
+                "fuzziness",
+                "transpositions",
+                "min_length",
+                "prefix_length",
+                "unicode_aware",
+                "max_determinized_states");
+        // A prefix has no length to go by, so AUTO is one edit, as in Elasticsearch.
+        boolean auto = options.string("fuzziness", "").toUpperCase(Locale.ROOT).startsWith("AUTO");
+        int edits = auto ? 1 : Suggesters.between(options, "fuzziness", 1, 0, 2);
+        boolean transpositions = options.bool("transpositions", true);
+        int prefixLength = Suggesters.between(options, "prefix_length", 1, 0, Integer.MAX_VALUE);
+        int minLength = Suggesters.between(options, "min_length", 3, 0, Integer.MAX_VALUE);
+        boolean unicodeAware = options.bool("unicode_aware", false);
+        int work = workLimit(options);
+        return (analyzer, prefix) -> new FuzzyCompletionQuery(
+                analyzer, prefix, null, edits, transpositions, prefixLength, minLength, unicodeAware, work);
+    }
+
+    private static BiFunction<Analyzer, Term, CompletionQuery> regex(JsonCursor options) {
+        options.allowing("flags", "max_determinized_states");
+        int work = workLimit(options);
+        int operators = Queries.regexpOperators(options);
+        return (analyzer, expression) -> new RegexCompletionQuery(expression, operators, work) {
+            @Override
+            public Weight createWeight(IndexSearcher searcher, ScoreMode mode, float boost) throws IOException {
+                // Lucene's own compiles the expression without a bound on its size.
+                return new CompletionWeight(this, Patterns.regexp(expression.text(), operators, false, work));
+            }
+        };
+    }
+
+    private static int workLimit(JsonCursor options) {
+        return Suggesters.between(options, "max_determinized_states", WORK_LIMIT, 1, 10 * WORK_LIMIT);
+    }
+
+    private static JsonCursor objectOrEmpty(JsonCursor options, String key) {
+        return options.optional(key)
+                .filter(value -> value.node().isObject())
+                .orElseGet(() -> JsonCursor.of(Json.object(), key, ErrorType.X_CONTENT_PARSE));
+    }
+}

@@ -1,0 +1,31 @@
+package tidemark.search.suggest;
+
+import java.io.IOException;
+import java.util.List;
+import org.apache.lucene.search.IndexSearcher;
+import tidemark.core.error.ErrorType;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.fetch.Hit;
+import tidemark.search.field.IndexSchema;
+import tidemark.search.field.SearchField;
+import tidemark.search.sort.RankedDoc;
+
+/**
+ * The shard that suggesters run on.
+ *
+ * @param shard its position among those of the search
+ */
+public record SuggestContext(
+        IndexSchema schema, IndexSearcher searcher, int shard, Fetcher fetcher, MemoryBudget.Account memory) {
+
+    /** Loads documents as the search would load its hits, in the order given. */
+    @FunctionalInterface
+    public interface Fetcher {
+        List<Hit> fetch(List<RankedDoc> docs) throws IOException;
+    }
+
+    SearchField field(String name) {
+        return schema.field(name)
+                .orElseThrow(() -> ErrorType.ILLEGAL_ARGUMENT.exception("no mapping found for field [" + name + "]"));
+    }
+}
