@@ -24,7 +24,7 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
 
     T window(Plan plan, SearchCommand command, @Nullable ViewId pointInTime) {
         Phases.Ranking ranking = phases.rank(plan, Paging.WINDOW, true, memory);
-        return respond(ranking, phases.fetch(ranking, memory), sections(ranking, command.typedKeys()), pointInTime);
+        return respond(ranking, phases.fetch(ranking, memory), sections(ranking, command), pointInTime);
     }
 
     T firstPage(Plan plan, SearchCommand command, OpenViews.View view) {
@@ -33,7 +33,7 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
                 ranking.plan().past(ranking.page().docs()),
                 ranking.page().total(),
                 ranking.page().maxScore()));
-        return respond(ranking, phases.fetch(ranking, memory), sections(ranking, command.typedKeys()), view.id());
+        return respond(ranking, phases.fetch(ranking, memory), sections(ranking, command), view.id());
     }
 
     T nextPage(OpenViews.View view) {
@@ -50,7 +50,7 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
         }
     }
 
-    private ObjectNode sections(Phases.Ranking ranking, boolean typedKeys) {
+    private ObjectNode sections(Phases.Ranking ranking, SearchCommand command) {
         ObjectNode sections = Json.object();
         List<Partial> partials = ranking.results().stream()
                 .map(ShardResult::aggregations)
@@ -58,14 +58,16 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
                 .toList();
         if (!partials.isEmpty()) {
             Aggregations aggregations = ranking.plan().search().aggregations();
-            sections.set("aggregations", aggregations.reduce(partials, new Reduction(typedKeys, memory)));
+            Reduction reduction = new Reduction(command.typedKeys(), memory);
+            sections.set("aggregations", aggregations.reduce(partials, reduction));
+            reduction.fetchHits(hits -> phases.fetchTopHits(ranking.plan(), hits), command.totalAsNumber());
         }
         Suggesters suggesters = ranking.plan().search().suggesters();
         if (!suggesters.isEmpty()) {
             List<Suggestions> found =
                     ranking.results().stream().map(ShardResult::suggestions).toList();
             // Written as text, since a tree would not keep the digits of the options' sources.
-            byte[] merged = Json.write(json -> suggesters.write(json, found, typedKeys));
+            byte[] merged = Json.write(json -> suggesters.write(json, found, command.typedKeys()));
             sections.putRawValue("suggest", new RawValue(new String(merged, StandardCharsets.UTF_8)));
         }
         return sections;

@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
+import tidemark.search.aggregation.tree.HitRequest;
 import tidemark.search.context.MemoryBudget;
 import tidemark.search.fetch.Hit;
 import tidemark.search.fetch.Hits;
@@ -97,6 +98,12 @@ final class Phases {
                     .toList();
         }
         return new Hits(ranking.page().total(), ranking.page().maxScore(), hits);
+    }
+
+    List<Hit> fetchTopHits(Plan plan, HitRequest hits) {
+        ShardTarget target = plan.targets().get(hits.shard());
+        Attempt<List<Hit>> fetched = attempt(target, () -> shards.fetchTopHits(plan.requestFor(target, false), hits));
+        return results("fetch", List.of(fetched), SearchCommand.Tolerance.NEVER).getFirst();
     }
 
     /** Asks each shard for its documents of the page, and puts the answers in the page's order. */

@@ -82,7 +82,9 @@ public final class SearchCoordinator implements AutoCloseable {
                 }
             }
             List<ShardTarget> live = resolver.targets(command.scope());
-            if (live.size() == 1 && search.collapse().isEmpty()) {
+            if (live.size() == 1
+                    && search.collapse().isEmpty()
+                    && search.aggregations().isEmpty()) {
                 return execution.window(plan(command, search, live, resolver), command, null);
             }
             try (Snapshots snapshots = new Snapshots(shards, live)) {

@@ -27,6 +27,7 @@ import tidemark.search.aggregation.metric.Cardinality;
 import tidemark.search.aggregation.metric.Percentiles;
 import tidemark.search.aggregation.metric.Statistic;
 import tidemark.search.aggregation.metric.Stats;
+import tidemark.search.aggregation.metric.TopHits;
 import tidemark.search.aggregation.metric.ValueCount;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Branches;
@@ -60,6 +61,7 @@ final class AggregationTable {
             entry("stats", Stats::parse),
             entry("sum", Statistic::parse),
             entry("terms", Terms::parse),
+            entry("top_hits", TopHits::parse),
             entry("value_count", ValueCount::parse));
 
     private int declared;

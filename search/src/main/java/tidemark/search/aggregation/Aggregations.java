@@ -40,7 +40,7 @@ public final class Aggregations {
     }
 
     /**
-     * The {@code aggregations} of the reply.
+     * The {@code aggregations} of the reply, once {@link Reduction#fetchHits} has followed.
      *
      * @param shards the results of one or more shards
      */

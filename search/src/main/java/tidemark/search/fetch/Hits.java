@@ -20,7 +20,12 @@ public record Hits(@Nullable TotalHits total, float maxScore, List<Hit> hits) {
 
     /** Writes the field {@code hits} into an open object. */
     public void writeField(JsonGenerator json, boolean totalAsNumber) throws IOException {
-        json.writeObjectFieldStart("hits");
+        json.writeFieldName("hits");
+        writeTo(json, totalAsNumber);
+    }
+
+    public void writeTo(JsonGenerator json, boolean totalAsNumber) throws IOException {
+        json.writeStartObject();
         if (totalAsNumber) {
             json.writeNumberField("total", total == null ? -1 : total.value());
         } else if (total != null) {

@@ -22,6 +22,7 @@ import org.apache.lucene.search.UsageTrackingQueryCachingPolicy;
 import tidemark.core.error.ErrorType;
 import tidemark.core.shard.ShardId;
 import tidemark.search.aggregation.tree.GlobalOrdinals;
+import tidemark.search.aggregation.tree.HitRequest;
 import tidemark.search.context.MemoryBudget;
 import tidemark.search.fetch.Explanations;
 import tidemark.search.fetch.Hit;
@@ -90,6 +91,11 @@ public final class LocalShardSearch implements ShardSearch {
     @Override
     public List<Hit> fetch(ShardRequest request, List<RankedDoc> docs) {
         return run(request, (searcher, prepared) -> prepared.fetch(docs));
+    }
+
+    @Override
+    public List<Hit> fetchTopHits(ShardRequest request, HitRequest hits) {
+        return run(request, (searcher, prepared) -> prepared.fetch(hits));
     }
 
     @Override

@@ -10,6 +10,7 @@ import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.Query;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
+import tidemark.search.aggregation.tree.HitRequest;
 import tidemark.search.context.MemoryBudget;
 import tidemark.search.fetch.FetchOptions;
 import tidemark.search.fetch.Hit;
@@ -104,6 +105,14 @@ final class PreparedSearch {
         return request.search()
                 .suggesters()
                 .run(new SuggestContext(context.schema(), context.searcher(), shard, fetcher, memory));
+    }
+
+    List<Hit> fetch(HitRequest hits) throws IOException {
+        QueryContext level = hits.level().isEmpty() ? context : context.within(hits.level());
+        ShardSort order = hits.options().order().bind(level, hits.shard());
+        return new HitFetcher(
+                        level, asked, level.innerHits(), order, hits.options().fetch(), memory)
+                .fetch(hits.docs());
     }
 
     private static Optional<Query> visibility(ShardRequest request, QueryContext context) {

@@ -73,6 +73,7 @@ final class QueryPhase {
                 .collector(new ShardScope(
                         prepared.context(),
                         prepared.everything(),
+                        prepared.request().target().position(),
                         prepared.request().isSole(),
                         ordinals,
                         new Allocator(prepared.memory()::charge)));

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
 import tidemark.core.shard.ShardId;
+import tidemark.search.aggregation.tree.HitRequest;
 import tidemark.search.fetch.Hit;
 import tidemark.search.field.StoredHit;
 import tidemark.search.sort.RankedDoc;
@@ -27,6 +28,9 @@ public interface ShardSearch {
 
     /** The hits for documents that {@link #query} found in the same snapshot, in the same order. */
     List<Hit> fetch(ShardRequest request, List<RankedDoc> docs);
+
+    /** As {@link #fetch}, for documents that a {@code top_hits} aggregation chose. */
+    List<Hit> fetchTopHits(ShardRequest request, HitRequest hits);
 
     /** As {@link #fetch}, but whole documents, whatever the request or the mapping hides. */
     List<StoredHit> documents(ShardTarget target, List<RankedDoc> docs);

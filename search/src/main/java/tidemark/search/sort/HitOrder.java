@@ -45,6 +45,10 @@ public final class HitOrder implements Comparator<RankedDoc> {
                 && key.name().equals(field);
     }
 
+    public boolean usesScores() {
+        return keys.stream().anyMatch(key -> key instanceof SortKey.Score);
+    }
+
     public boolean usesShardDoc() {
         return keys.stream().anyMatch(key -> key instanceof SortKey.Position position && position.acrossShards());
     }

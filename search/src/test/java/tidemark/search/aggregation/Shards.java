@@ -91,8 +91,8 @@ final class Shards implements AutoCloseable {
                 IndexSearcher searcher = new IndexSearcher(shard.reader());
                 QueryContext context = new QueryContext(shard.schema(), searcher, NOW);
                 Query roots = IndexSchema.scopeFilter("");
-                TreeCollector collector = aggregations.collector(
-                        new ShardScope(context, roots, shards.size() == 1, ordinals, new Allocator(memory::charge)));
+                TreeCollector collector = aggregations.collector(new ShardScope(
+                        context, roots, partials.size(), shards.size() == 1, ordinals, new Allocator(memory::charge)));
                 Query matching = new BooleanQuery.Builder()
                         .add(clause.toQuery(context), BooleanClause.Occur.MUST)
                         .add(roots, BooleanClause.Occur.FILTER)

@@ -86,6 +86,7 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
                         .map(allow -> allow.bool() ? Tolerance.ON_TIMEOUT_OR_FAILURE : Tolerance.NEVER)
                         .orElse(Tolerance.ON_TIMEOUT),
                 url.bool("typed_keys", false),
+                SearchReplies.totalAsNumber(url),
                 url.duration("scroll"));
     }
 }

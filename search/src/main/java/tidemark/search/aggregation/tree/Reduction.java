@@ -1,7 +1,10 @@
 package tidemark.search.aggregation.tree;
 
+import java.util.List;
+import java.util.function.Function;
 import tidemark.core.error.ErrorType;
 import tidemark.search.context.MemoryBudget;
+import tidemark.search.fetch.Hit;
 
 /** The making of one answer out of the shards' results, which keeps it within its limits. For one thread. */
 public final class Reduction {
@@ -14,6 +17,7 @@ public final class Reduction {
 
     private final boolean typedKeys;
     private final MemoryBudget.Account memory;
+    private final PendingHits pendingHits = new PendingHits();
     private int buckets;
 
     /** The account should stay open for as long as the answer is held. */
@@ -44,6 +48,19 @@ public final class Reduction {
 
     public void chargeFields(int count) {
         memory.charge((long) count * BYTES_PER_FIELD);
+    }
+
+    public PendingHits pendingHits() {
+        return pendingHits;
+    }
+
+    /**
+     * Fills in the hits of {@code top_hits} aggregations, without which the answer is not complete.
+     *
+     * @param shards fetches from the snapshots that were aggregated
+     */
+    public void fetchHits(Function<HitRequest, List<Hit>> shards, boolean totalAsNumber) {
+        pendingHits.fetch(shards, totalAsNumber, memory);
     }
 
     boolean typedKeys() {

@@ -20,10 +20,16 @@ import tidemark.search.query.QueryContext;
  * What aggregations may use on one shard, at the root or inside a nested path. For one thread.
  *
  * @param everything the root documents that the search could match with no query, which an alias may narrow
+ * @param position the place of the shard among those of the search
  * @param isSole whether the search has no other shard, so that this one's counts are final
  */
 public record ShardScope(
-        QueryContext queries, Query everything, boolean isSole, GlobalOrdinals ordinals, Allocator memory) {
+        QueryContext queries,
+        Query everything,
+        int position,
+        boolean isSole,
+        GlobalOrdinals ordinals,
+        Allocator memory) {
 
     public IndexSchema schema() {
         return queries.schema();
@@ -43,7 +49,7 @@ public record ShardScope(
     }
 
     public ShardScope at(String level) {
-        return new ShardScope(queries.within(level), everything, isSole, ordinals, memory);
+        return new ShardScope(queries.within(level), everything, position, isSole, ordinals, memory);
     }
 
     /** A path that the shard does not map as nested has no documents. */
