@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tidemark.core.json.Json;
 
 class IndicesTest {
     private final Rest rest = TestNode.rest();
@@ -42,6 +43,27 @@ class IndicesTest {
         assertThat(rest.put("/" + name, body).expect(400).at("/error/reason").asText())
                 .contains(cause);
         rest.send("HEAD", "/" + name, "").expect(404);
+    }
+
+    @Test
+    void aDefinitionThatCouldNotBeReadBackIsNeverStored() {
+        String index = TestNode.newIndex("{}");
+        int depth = Json.MAX_DEPTH - 1;
+
+        rest.put(index + "/_alias", "{'alias': '\\ud800'}").expect(400);
+        rest.put(index + "/_mapping", "{'_meta': " + "{'a': ".repeat(depth) + "1" + "}".repeat(depth) + "}")
+                .expect(400);
+
+        assertThat(rest.get(index).expect(200).at(index + "/mappings")).isEmpty();
+    }
+
+    @Test
+    void aListOfNoNamesDoesNotDeleteEverything() {
+        String index = TestNode.newIndex("{}");
+
+        rest.delete("/,").expect(400);
+
+        rest.get(index).expect(200);
     }
 
     @Test

@@ -55,7 +55,12 @@ public final class Request {
 
     /** The comma-separated values of a path parameter; none if the path that matched lacks it. */
     public List<String> pathList(String name) {
-        return Params.split(pathParams.get(name));
+        List<String> values = Params.split(pathParams.get(name));
+        // No names means all of them, which a script that joins two empty variables into DELETE /, does not mean.
+        if (values.isEmpty() && pathParams.containsKey(name)) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("[" + name + "] in the path holds no name");
+        }
+        return values;
     }
 
     public Params params() {

@@ -64,6 +64,10 @@ public final class CatalogService {
             if (difference.put().isEmpty() && difference.remove().isEmpty()) {
                 return before;
             }
+            // An entry that cannot be read back, such as one nested too deeply, would fail every later request.
+            Catalog.from(
+                    new CatalogEntries(before.version(), ImmutableSortedMap.copyOfSorted(difference.put())),
+                    Catalog.EMPTY);
             if (commit(difference)) {
                 Catalog committed = current();
                 tellShards(before, after);

@@ -188,7 +188,8 @@ public final class Catalog {
         return writeIndices(alias).stream()
                 .findFirst()
                 .orElseThrow(() -> ErrorType.ILLEGAL_ARGUMENT.exception("no write index is defined for alias [" + alias
-                        + "]: set [is_write_index] on one of " + names(members)));
+                        + "]. The write index may be explicitly disabled using is_write_index=false or the alias points"
+                        + " to multiple indices without one being designated as a write index"));
     }
 
     private List<IndexMetadata> writeIndices(String alias) {

@@ -178,10 +178,6 @@ public final class IndexSettings {
         return value(Setting.MAX_INNER_RESULT_WINDOW, Integer.class);
     }
 
-    public int maxRescoreWindow() {
-        return value(Setting.MAX_RESCORE_WINDOW, Integer.class);
-    }
-
     public int maxDocvalueFields() {
         return value(Setting.MAX_DOCVALUE_FIELDS, Integer.class);
     }

@@ -48,6 +48,9 @@ public final class Names {
         if (FORBIDDEN_CHARACTER.matchesAnyOf(name)) {
             return Optional.of("must not contain control characters or any of [" + FORBIDDEN + "]");
         }
+        if (!UTF_8.newEncoder().canEncode(name)) {
+            return Optional.of("must not hold half of a surrogate pair");
+        }
         if ("_-+".indexOf(name.charAt(0)) >= 0) {
             return Optional.of("must not start with '_', '-', or '+'");
         }

@@ -82,7 +82,7 @@ public final class AliasRoutes {
     private Reply put(Request request) {
         JsonCursor body = request.json("alias", ErrorType.ILLEGAL_ARGUMENT).allowing(PUT_KEYS);
         List<String> indices = body.optional("index")
-                .map(index -> Splitter.on(',').splitToList(index.string()))
+                .map(index -> Splitter.on(',').trimResults().splitToList(index.string()))
                 .orElse(request.pathList("index"));
         String name = body.string("alias", request.optionalPath("name").orElse(""));
         if (indices.isEmpty() || name.isEmpty()) {
