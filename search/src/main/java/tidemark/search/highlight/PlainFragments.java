@@ -4,20 +4,23 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
 
 /**
- * The {@code plain} type: pieces of about equal length that end at tokens, ranked by how many different terms they
+ * The {@code plain} type: pieces of about equal length that end at tokens, ranked by how many different marked words they
  * hold. Lucene's classic highlighter would mark a whole run of overlapping tokens when only its ends match.
  *
  * @param keepPhrases whether to avoid cutting between two marked words
  */
 record PlainFragments(Style style, String field, Analyzer analyzer, boolean keepPhrases) implements Fragments {
-    private static final Comparator<Fragment> BEST_FIRST = Comparator.comparingLong(
-                    (Fragment fragment) -> fragment.marks().stream()
-                            .flatMap(mark -> mark.terms().stream())
+    private static final Comparator<Fragment> BEST_FIRST = Comparator.comparingLong((Fragment fragment) ->
+                    fragment.marks().stream()
+                            .map(mark -> fragment.text()
+                                    .substring(mark.start(), mark.end())
+                                    .toLowerCase(Locale.ROOT))
                             .distinct()
                             .count())
             .reversed();

@@ -96,9 +96,11 @@ final class UnifiedFragments implements Fragments {
             }
             int end = unitEnd;
             if (size > 0 && end - start > size) {
-                start = at - size > start ? Math.max(start, words.preceding(at - size)) : start;
-                int room = Math.max(0, size - (at - start));
-                end = at + room < end ? Math.min(end, words.following(at + room)) : end;
+                // The room goes first to what precedes the mark's first character, and what is left to what follows.
+                int pivot = at + 1;
+                start = pivot - size > start ? Math.max(start, words.preceding(pivot - size)) : start;
+                int reach = Math.max(pivot, start + size);
+                end = reach < end ? Math.min(end, words.following(reach)) : end;
             }
             for (next = first; next < marks.size() && marks.get(next).start() < end; next++) {
                 end = Math.max(end, marks.get(next).end());

@@ -86,31 +86,32 @@ record SimpleQueryStringClause(SyntaxOptions syntax, int flags) implements Claus
 
         @Override
         protected @Nullable Query newDefaultQuery(String text) {
-            return inEach(fields, field -> matcher.match(field, MatchKind.TERMS, text));
+            return inEach(fields, 1, field -> matcher.match(field, MatchKind.TERMS, text));
         }
 
         @Override
         protected @Nullable Query newFuzzyQuery(String text, int edits) {
-            return inEach(fields, field -> matcher.near(field, text, Fuzziness.edits(edits)));
+            return inEach(fields, 1, field -> matcher.near(field, text, Fuzziness.edits(edits)));
         }
 
         @Override
         protected @Nullable Query newPhraseQuery(String text, int slop) {
             TextMatcher phrases = new TextMatcher(matcher.options().forPhrase(slop, Optional.empty()), context);
-            return inEach(syntax.quoted(fields, context), field -> phrases.match(field, MatchKind.PHRASE, text));
+            return inEach(syntax.quoted(fields, context), 0, field -> phrases.match(field, MatchKind.PHRASE, text));
         }
 
         @Override
         protected @Nullable Query newPrefixQuery(String text) {
             return inEach(
-                    fields, field -> matcher.startingWith(field, text, syntax.analyzeWildcard(), Rewrite.CONSTANT));
+                    fields, 1, field -> matcher.startingWith(field, text, syntax.analyzeWildcard(), Rewrite.CONSTANT));
         }
 
-        private @Nullable Query inEach(List<WeightedField> searched, Function<QueryField, Optional<Query>> creation) {
+        private @Nullable Query inEach(
+                List<WeightedField> searched, float tieBreaker, Function<QueryField, Optional<Query>> creation) {
             if (++pieces > IndexSearcher.getMaxClauseCount()) {
                 throw QueryFailures.tooManyClauses();
             }
-            return WeightedField.bestOf(searched, 1, creation).orElse(null);
+            return WeightedField.bestOf(searched, tieBreaker, creation).orElse(null);
         }
     }
 }

@@ -122,10 +122,14 @@ record TextMatcher(MatchOptions options, QueryContext context) {
                 leaf -> leaf instanceof TermQuery query && options.fuzziness().isPresent()
                         ? term(field, query.getTerm().text())
                         : exact(field, leaf);
+        // A word is finished once something follows it, or once the analyzer knows synonyms for it.
+        UnaryOperator<Query> unfinished =
+                leaf -> leaf instanceof SynonymQuery ? exact(field, leaf) : prefix(field, leaf, Rewrite.CONSTANT);
         return outline(field, text)
-                .map(outline -> kind == MatchKind.TERMS
-                        ? Outline.mapLeaves(outline, whole)
-                        : Outline.mapLeaves(outline, whole, leaf -> prefix(field, leaf, Rewrite.CONSTANT)));
+                .map(outline ->
+                        kind == MatchKind.BOOL_PREFIX && Outline.endsInTerm(analyzer(field, false), field.name(), text)
+                                ? Outline.mapLeaves(outline, whole, unfinished)
+                                : Outline.mapLeaves(outline, whole));
     }
 
     private Query term(QueryField field, String value) {
@@ -203,10 +207,15 @@ record TextMatcher(MatchOptions options, QueryContext context) {
 
     /** The phrase with its last term replaced by the first few that start with it, if any do. */
     private Optional<Phrase> completed(Phrase phrase) {
+        // A field made for typing is asked about single letters, and must not lose the words late in the alphabet.
+        boolean forTyping =
+                context.field(phrase.field()).orElseThrow().field().typeName().equals("search_as_you_type");
+        int limit =
+                forTyping ? IndexSearcher.getMaxClauseCount() : options.fuzzy().maxExpansions();
         Set<Term> endings = new TreeSet<>();
         for (Term start : phrase.slots().getLast().terms()) {
             context.checkPatternLength("phrase prefix", start.text());
-            context.expand(start + "*", new PrefixQuery(start), options.fuzzy().maxExpansions())
+            context.expand(start + "*", new PrefixQuery(start), limit)
                     .forEach(candidate -> endings.add(new Term(phrase.field(), candidate.term())));
         }
         context.size().addTerms(endings.size());

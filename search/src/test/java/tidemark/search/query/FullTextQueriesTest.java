@@ -54,6 +54,7 @@ class FullTextQueriesTest {
             {'match_phrase_prefix': {'title': {'query': 'ny lo', 'analyzer': 'synonyms'}}}       => 3
             {'match_bool_prefix': {'title': {'query': 'quiet ho', 'operator': 'and'}}}           => 1
             {'match_bool_prefix': {'title': 'qui fl'}}                                           => 0
+            {'match_bool_prefix': {'title': 'qui fl '}}                                          =>
             {'multi_match': {'query': '5'}}                                                      => 1
             {'multi_match': {'query': 'ann loft', 'fields': ['title', 'ag*'], 'operator': 'and'}} =>
             {'multi_match': {'query': 'ann loft', 'fields': ['title', 'agent'], 'operator': 'and', 'type': 'cross_fields'}} => 2

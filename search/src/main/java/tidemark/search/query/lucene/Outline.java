@@ -12,6 +12,7 @@ import java.util.function.UnaryOperator;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenFilter;
 import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanClause.Occur;
@@ -42,6 +43,22 @@ public final class Outline {
     /** A boolean query stands for alternative readings. Empty when the text has no terms. */
     public static Optional<Query> ofPhrase(Analyzer analyzer, String field, String text, int slop) {
         return new Builder(analyzer).build(field, text, Occur.MUST, true, slop);
+    }
+
+    /** Whether nothing, not even a space or a stop word, follows the last term of a text. */
+    public static boolean endsInTerm(Analyzer analyzer, String field, String text) {
+        try (TokenStream tokens = analyzer.tokenStream(field, text)) {
+            OffsetAttribute offsets = tokens.addAttribute(OffsetAttribute.class);
+            int reached = 0;
+            tokens.reset();
+            while (tokens.incrementToken()) {
+                reached = Math.max(reached, offsets.endOffset());
+            }
+            tokens.end();
+            return reached == offsets.endOffset();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** The same outline with every term, set of synonyms and phrase replaced. */
