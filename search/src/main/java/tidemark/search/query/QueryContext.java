@@ -56,20 +56,25 @@ public final class QueryContext {
         this.size = new QuerySize();
     }
 
-    private QueryContext(QueryContext outer, String nestedPath) {
+    private QueryContext(QueryContext outer, String nestedPath, Map<String, Query> namedQueries) {
         this.schema = outer.schema;
         this.searcher = outer.searcher;
         this.dates = outer.dates;
         this.agreed = outer.agreed;
         this.nestedPath = nestedPath;
-        this.namedQueries = outer.namedQueries;
+        this.namedQueries = namedQueries;
         this.expansions = outer.expansions;
         this.size = outer.size;
     }
 
     /** The context for queries on the objects of a nested path, or on the roots if it is empty. */
     public QueryContext within(String path) {
-        return new QueryContext(this, path);
+        return new QueryContext(this, path, namedQueries);
+    }
+
+    /** The context for queries that select no hits, so that hits report neither their names nor their inner hits. */
+    public QueryContext aside() {
+        return new QueryContext(this, nestedPath, new LinkedHashMap<>());
     }
 
     public IndexSchema schema() {

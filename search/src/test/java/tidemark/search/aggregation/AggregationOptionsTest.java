@@ -57,6 +57,7 @@ class AggregationOptionsTest {
             {'terms': {'field': 'tag', 'order': {'h>s.max': 'desc'}}, 'aggs': {'h': {'filter': {'term': {'sold': true}}, 'aggs': {'s': {'stats': {'field': 'floor'}}}}}} => key => ['东', '南', '南北']
             {'terms': {'field': 'tag', 'order': {'p[99.9]': 'desc'}}, 'aggs': {'p': {'percentiles': {'field': 'area', 'percents': [50, 99.9]}}}} => key => ['南北', '南', '东']
             {'range': {'field': 'area', 'ranges': [{'from': 0.1, 'to': 0.2}, {'from': 0.2}]}} => doc_count => [1, 1]
+            {'range': {'field': 'floor', 'ranges': [{'from': 12, 'to': 'Infinity'}, {'from': 2, 'to': 3}, {'from': 0, 'to': 99}]}} => doc_count => [3, 0, 2]
             {'range': {'field': 'floor', 'format': '0.00', 'ranges': [{'from': 1.5}, {'to': 2}]}} => key => ['*-2.00', '1.50-*']
             {'date_range': {'field': 'seen', 'format': 'MM-dd HH', 'time_zone': '+08:00', 'ranges': [{'from': 'now-11d/d'}]}} => key => ['06-04 00-*']
             {'date_range': {'field': 'seen', 'time_zone': '+08:00', 'ranges': [{'from': '2024-06-04'}]}} => doc_count => [1]
@@ -103,6 +104,7 @@ class AggregationOptionsTest {
             {'avg': {'field': 'tag'}} => not supported for aggregation [avg]
             {'avg': {'field': 'floor'}, 'aggs': {'b': {'avg': {'field': 'floor'}}}} => cannot accept sub-aggregations
             {'avg': {'field': 'floor', 'missing': 'none'}} => none
+            {'percentiles': {'field': 'floor', 'missing': 'NaN'}} => must be a finite number
             {'percentiles': {'field': 'floor', 'hdr': {}}} => [hdr] is not supported
             {'histogram': {'field': 'floor', 'interval': 0}} => [interval] must be >0
             {'histogram': {'field': 'floor', 'interval': 1e-9}} => too many buckets

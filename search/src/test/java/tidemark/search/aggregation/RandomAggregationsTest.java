@@ -153,8 +153,17 @@ class RandomAggregationsTest {
         for (int depth = 0; depth < 25; depth++) {
             tree = "{'a': {'terms': {'field': 'street', 'size': 1}, 'aggs': %s}}".formatted(tree);
         }
-        JsonNode aggs = json(tree);
+        assertOutgrowsFourMegabytes(json(tree));
+    }
 
+    @Test
+    void aLongNameRepeatedInEveryBucketCountsAgainstTheBudgetToo() {
+        assertOutgrowsFourMegabytes(
+                json("{'a': {'terms': {'field': 'seen', 'size': 400}, 'aggs': {'%s': {'max': {'field': 'floor'}}}}}"
+                        .formatted("x".repeat(20_000))));
+    }
+
+    private static void assertOutgrowsFourMegabytes(JsonNode aggs) {
         assertThatThrownBy(() -> ONE.aggregate(json("{'match_all': {}}"), aggs, new MemoryBudget(4 << 20)))
                 .isInstanceOfSatisfying(
                         TidemarkException.class,

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.List;
 import java.util.UUID;
 import org.apache.lucene.index.DirectoryReader;
@@ -13,7 +12,6 @@ import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.NoMergePolicy;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
-import org.apache.lucene.search.CollectorManager;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.store.ByteBuffersDirectory;
@@ -97,17 +95,7 @@ final class Shards implements AutoCloseable {
                         .add(clause.toQuery(context), BooleanClause.Occur.MUST)
                         .add(roots, BooleanClause.Occur.FILTER)
                         .build();
-                searcher.search(matching, new CollectorManager<TreeCollector, Boolean>() {
-                    @Override
-                    public TreeCollector newCollector() {
-                        return collector;
-                    }
-
-                    @Override
-                    public Boolean reduce(Collection<TreeCollector> collectors) throws IOException {
-                        return partials.add(collector.finish());
-                    }
-                });
+                partials.add(searcher.search(matching, collector.asOnlyCollector()));
             }
             return Json.parse(Json.bytes(aggregations.reduce(partials, new Reduction(false, memory))));
         }

@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import tidemark.search.aggregation.tree.Branches;
 import tidemark.search.aggregation.tree.Parts;
 import tidemark.search.aggregation.tree.Reduction;
-import tidemark.search.aggregation.values.Keys;
 import tidemark.search.sort.SortValue;
 
 /**
@@ -21,8 +20,7 @@ record Bucket(SortValue key, long count, int[] numbers) {
 
     /** Adds its count and the answers of its inner aggregations to the fields that name it. */
     void renderInto(ObjectNode json, Branches inner, Parts parts, Reduction reduction) {
-        reduction.countBucket(Keys.weight(key));
-        json.put("doc_count", count);
+        reduction.countBucket(json.put("doc_count", count));
         if (!inner.isEmpty()) {
             inner.reduceInto(json, inside(parts), reduction);
         }

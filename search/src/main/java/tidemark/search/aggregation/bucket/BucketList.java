@@ -4,13 +4,16 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.function.Supplier;
 import tidemark.core.json.Json;
+import tidemark.search.aggregation.tree.Reduction;
 
 /** The {@code buckets} of an answer: an array, or with {@code keyed} an object. */
 final class BucketList {
     private final ObjectNode body;
     private final boolean keyed;
+    private final Reduction reduction;
 
-    BucketList(ObjectNode body, boolean keyed) {
+    BucketList(ObjectNode body, boolean keyed, Reduction reduction) {
+        this.reduction = reduction;
         this.body = body;
         this.keyed = keyed;
         body.set("buckets", keyed ? Json.object() : Json.array());
@@ -25,6 +28,7 @@ final class BucketList {
 
     /** Adds a bucket that carries its name as {@code key} unless it stands under it. */
     ObjectNode addNamed(String name) {
+        reduction.chargeName(name);
         ObjectNode bucket = add(() -> name);
         return keyed ? bucket : bucket.put("key", name);
     }

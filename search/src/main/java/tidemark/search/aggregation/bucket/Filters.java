@@ -12,7 +12,6 @@ import org.apache.lucene.util.Bits;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.log.Answer;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.Branches;
@@ -74,7 +73,7 @@ public record Filters(List<Clause> clauses, List<String> names, boolean hasOther
     @Override
     public Answer reduce(Parts parts, Reduction reduction) {
         ObjectNode body = Json.object();
-        BucketList buckets = new BucketList(body, keyed);
+        BucketList buckets = new BucketList(body, keyed, reduction);
         List<Bucket> merged = BucketMerge.numbered(parts, clauses.size() + (hasOther ? 1 : 0));
         for (int i = 0; i < merged.size(); i++) {
             ObjectNode json = names.isEmpty() ? buckets.add(() -> "") : buckets.addNamed(names.get(i));

@@ -34,8 +34,7 @@ public record Global() implements SingleBucket.Selection {
 
             @Override
             public Partial finish(IntPredicate wanted) throws IOException {
-                shard.collectAllAtThisLevel(bucket);
-                return bucket.finish(wanted);
+                return shard.aggregateAllAtThisLevel(bucket);
             }
         };
     }

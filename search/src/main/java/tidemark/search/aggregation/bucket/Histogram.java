@@ -10,7 +10,6 @@ import java.util.stream.Stream;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.log.Answer;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.Branches;
@@ -99,7 +98,7 @@ public record Histogram(
         ValueFormat format = ValueFormat.among(legends, Legend::format);
         List<Bucket> all = merge(parts, legends.getFirst(), reduction);
         ObjectNode body = Json.object();
-        BucketList buckets = new BucketList(body, keyed);
+        BucketList buckets = new BucketList(body, keyed, reduction);
         for (Bucket bucket : order.first(all.size(), all.iterator(), parts)) {
             ObjectNode json = buckets.add(() -> format.print(bucket.key()));
             format.put(json, "key", bucket.key());

@@ -16,7 +16,6 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.log.Answer;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.Branches;
@@ -25,7 +24,6 @@ import tidemark.search.aggregation.tree.Partial;
 import tidemark.search.aggregation.tree.Parts;
 import tidemark.search.aggregation.tree.Reduction;
 import tidemark.search.aggregation.tree.ShardScope;
-import tidemark.search.aggregation.values.CodeReader;
 import tidemark.search.aggregation.values.Column;
 import tidemark.search.aggregation.values.Keys;
 import tidemark.search.aggregation.values.NumberCoding;
@@ -37,6 +35,8 @@ import tidemark.search.sort.SortValue;
 /** A bucket for each range of numbers, dates or addresses. A range holds its lower end but not its upper. */
 public record Ranges(Kind kind, ValueSource source, List<Written> ranges, boolean keyed, Branches inner)
         implements Aggregation {
+
+    private static final int BYTES_PER_RANGE = 160;
 
     enum Kind {
         RANGE,
@@ -78,7 +78,10 @@ public record Ranges(Kind kind, ValueSource source, List<Written> ranges, boolea
 
     private static Written written(JsonCursor range) {
         range.allowing("key", "from", "to");
-        return new Written(range.optional("key").map(JsonCursor::string), range.optional("from"), range.optional("to"));
+        return new Written(
+                range.optional("key").map(JsonCursor::string),
+                range.optional("from").filter(from -> !from.string().equals("-Infinity")),
+                range.optional("to").filter(to -> !to.string().equals("Infinity")));
     }
 
     private static Written network(JsonCursor range) {
@@ -103,18 +106,20 @@ public record Ranges(Kind kind, ValueSource source, List<Written> ranges, boolea
         };
         ValueFormat format = column.format();
         List<Range> resolved = new ArrayList<>();
-        long[] lowest = shard.memory().longs(ranges.size());
-        long[] beyond = shard.memory().longs(ranges.size());
+        List<CodeRanges.Span> spans = new ArrayList<>();
+        shard.memory().charge((long) BYTES_PER_RANGE * ranges.size());
         for (int i = 0; i < ranges.size(); i++) {
             Optional<SortValue> from = ranges.get(i).from().map(end -> read(end, format, shard));
             Optional<SortValue> to = ranges.get(i).to().map(end -> read(end, format, shard));
             resolved.add(new Range(i, from.orElse(null), to.orElse(null)));
-            lowest[i] = from.isPresent() ? codeAt(from.get(), column) : Long.MIN_VALUE;
-            beyond[i] = to.isPresent() ? codeAt(to.get(), column) : Long.MAX_VALUE;
+            spans.add(new CodeRanges.Span(
+                    i,
+                    from.isPresent() ? codeAt(from.get(), column) : Long.MIN_VALUE,
+                    to.isPresent() ? codeAt(to.get(), column) : CodeRanges.ENDLESS));
         }
         resolved.sort(Range.ORDER);
-        Column positions =
-                new Column(NumberCoding.WHOLE, format, leaf -> new Holding(column.reader(leaf), lowest, beyond));
+        CodeRanges lookup = new CodeRanges(spans);
+        Column positions = new Column(NumberCoding.WHOLE, format, leaf -> lookup.holding(column.reader(leaf)));
         return new KeyedAggregator(positions, Shortlist.EVERYTHING, new Legend(format, resolved), inner, shard);
     }
 
@@ -123,7 +128,7 @@ public record Ranges(Kind kind, ValueSource source, List<Written> ranges, boolea
         Legend legend = ValueFormat.telling(KeyedBuckets.legends(parts, Legend.class), Legend::format);
         List<Bucket> merged = BucketMerge.numbered(parts, ranges.size());
         ObjectNode body = Json.object();
-        BucketList buckets = new BucketList(body, keyed);
+        BucketList buckets = new BucketList(body, keyed, reduction);
         for (Range range : legend.ranges()) {
             ValueFormat format = legend.format();
             ObjectNode json = buckets.addNamed(ranges.get(range.position())
@@ -155,32 +160,5 @@ public record Ranges(Kind kind, ValueSource source, List<Written> ranges, boolea
 
     private static SortValue shown(SortValue end) {
         return end instanceof SortValue.Whole whole ? new SortValue.Real((double) whole.value()) : end;
-    }
-
-    /** Gives each document the positions of the ranges that hold any of its values. */
-    private static final class Holding extends CodeReader {
-        private final CodeReader values;
-        private final long[] lowest;
-        private final long[] beyond;
-
-        Holding(CodeReader values, long[] lowest, long[] beyond) {
-            this.values = values;
-            this.lowest = lowest;
-            this.beyond = beyond;
-            this.codes = new long[lowest.length];
-        }
-
-        @Override
-        public int read(int doc) throws IOException {
-            int count = values.read(doc);
-            int held = 0;
-            for (int range = 0; range < lowest.length && count > 0; range++) {
-                int first = values.firstAtOrAbove(lowest[range], count);
-                if (first < count && (values.code(first) < beyond[range] || beyond[range] == Long.MAX_VALUE)) {
-                    codes[held++] = range;
-                }
-            }
-            return held;
-        }
     }
 }

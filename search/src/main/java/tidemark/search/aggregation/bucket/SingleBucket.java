@@ -7,7 +7,6 @@ import java.util.function.IntPredicate;
 import java.util.function.ToDoubleFunction;
 import org.apache.lucene.index.LeafReaderContext;
 import tidemark.core.json.Json;
-import tidemark.core.log.Answer;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.Allocator;

@@ -8,7 +8,6 @@ import java.util.List;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.log.Answer;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.Branches;
@@ -134,7 +133,6 @@ public record Terms(
     private static SortValue[] vocabulary(Column column, ShardScope shard) throws IOException {
         Aggregator everyValue =
                 new KeyedAggregator(column, Shortlist.EVERYTHING, column.format(), Branches.NONE, shard);
-        shard.collectAllAtThisLevel(everyValue);
-        return ((KeyedBuckets) everyValue.finish(owner -> true)).keys();
+        return ((KeyedBuckets) shard.aggregateAllAtThisLevel(everyValue)).keys();
     }
 }

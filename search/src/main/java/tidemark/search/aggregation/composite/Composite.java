@@ -13,7 +13,6 @@ import java.util.stream.IntStream;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.log.Answer;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.Branches;
@@ -22,7 +21,6 @@ import tidemark.search.aggregation.tree.Partial;
 import tidemark.search.aggregation.tree.Parts;
 import tidemark.search.aggregation.tree.Reduction;
 import tidemark.search.aggregation.tree.ShardScope;
-import tidemark.search.aggregation.values.Keys;
 import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.sort.SortValue;
 
@@ -120,7 +118,6 @@ public record Composite(List<KeySource> sources, int size, List<JsonCursor> afte
         }
         ArrayNode buckets = body.putArray("buckets");
         merged.forEach((key, numbers) -> {
-            reduction.countBucket(key.stream().mapToLong(Keys::weight).sum());
             long count = IntStream.range(0, numbers.length)
                     .filter(shard -> numbers[shard] != Parts.ABSENT)
                     .mapToLong(shard ->
@@ -128,7 +125,9 @@ public record Composite(List<KeySource> sources, int size, List<JsonCursor> afte
                     .sum();
             ObjectNode bucket = buckets.addObject();
             bucket.set("key", render(key, formats));
-            inner.reduceInto(bucket.put("doc_count", count), parts.within(Page.class, Page::inner, numbers), reduction);
+            reduction.countBucket(bucket.put("doc_count", count));
+            sources.forEach(source -> reduction.chargeName(source.name()));
+            inner.reduceInto(bucket, parts.within(Page.class, Page::inner, numbers), reduction);
         });
         return new Answer("composite", body);
     }

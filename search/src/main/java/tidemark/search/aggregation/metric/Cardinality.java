@@ -12,7 +12,6 @@ import java.util.stream.IntStream;
 import org.apache.lucene.index.LeafReaderContext;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
-import tidemark.core.log.Answer;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.Allocator;

@@ -12,7 +12,6 @@ import org.apache.lucene.index.LeafReaderContext;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.log.Answer;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.Allocator;
@@ -134,7 +133,7 @@ public record Percentiles(ValueSource source, boolean ranks, double[] points, do
 
     @Override
     public Answer reduce(Parts parts, Reduction reduction) {
-        reduction.chargeFields(4 * points.length);
+
         ValueFormat format =
                 ranks ? ValueFormat.UNMAPPED : ValueFormat.among(parts.partials(Summaries.class), Summaries::format);
         DoubleUnaryOperator answers = merge(parts);
@@ -146,6 +145,7 @@ public record Percentiles(ValueSource source, boolean ranks, double[] points, do
                     : body.withArrayProperty("values").addObject().put("key", point);
             Statistic.put(json, keyed ? String.valueOf(point) : "value", answer, !Double.isNaN(answer), format);
         }
+        reduction.charge(body);
         return new Answer(ranks ? "tdigest_percentile_ranks" : "tdigest_percentiles", body);
     }
 

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.util.Objects;
 import java.util.function.ToDoubleFunction;
 import tidemark.core.json.Json;
-import tidemark.core.log.Answer;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.Declaration;
@@ -39,6 +38,7 @@ public record Statistic(String type, ValueSource source) implements Aggregation 
         Moments moments = Moments.merge(parts);
         ObjectNode body = Json.object();
         put(body, "value", figure(moments), moments.count() > 0 || type.equals("sum"), formatOf(parts));
+        reduction.charge(body);
         return new Answer(type, body);
     }
 

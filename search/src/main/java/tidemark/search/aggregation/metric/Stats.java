@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.ToDoubleFunction;
 import tidemark.core.json.Json;
-import tidemark.core.log.Answer;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.Declaration;
@@ -79,7 +78,7 @@ public record Stats(
                         .put(name, format.print(new SortValue.Real(value)));
             }
         });
-        reduction.chargeFields(2 * bounds.size());
+        reduction.charge(body);
         return new Answer(type, body);
     }
 

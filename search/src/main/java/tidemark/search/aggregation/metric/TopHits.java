@@ -6,7 +6,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.log.Answer;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.Declaration;
@@ -64,7 +63,7 @@ public record TopHits(String name, HitOptions options) implements Aggregation {
         float maxScore = options.showsMaxScore()
                 ? found.stream().map(Best::maxScore).reduce(Float.NaN, Hits::maxScore)
                 : Float.NaN;
-        reduction.chargeFields(docs.size() + 1);
+
         ObjectNode body = Json.object();
         reduction
                 .pendingHits()

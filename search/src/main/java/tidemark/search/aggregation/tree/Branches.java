@@ -43,9 +43,10 @@ public record Branches(List<Branch> all) {
             Branch branch = all.get(i);
             Aggregation.Answer answer = branch.aggregation().reduce(partsOf(i, parts), reduction);
             if (branch.meta() != null) {
+                reduction.charge(branch.meta());
                 answer.body().set("meta", branch.meta());
             }
-            reduction.chargeFields(answer.body().size() + 1);
+            reduction.chargeName(branch.name());
             bucket.set(reduction.typedKeys() ? answer.type() + "#" + branch.name() : branch.name(), answer.body());
         }
     }

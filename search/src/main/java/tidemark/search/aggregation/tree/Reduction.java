@@ -1,8 +1,11 @@
 package tidemark.search.aggregation.tree;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.function.Function;
 import tidemark.core.error.ErrorType;
+import tidemark.search.context.Footprint;
 import tidemark.search.context.MemoryBudget;
 import tidemark.search.fetch.Hit;
 
@@ -11,9 +14,8 @@ public final class Reduction {
     /** The most buckets in an answer, over all its aggregations. */
     public static final int MAX_BUCKETS = 65_536;
 
-    // What a JSON tree takes, and the reply that is written from it.
-    private static final int BYTES_PER_BUCKET = 400;
-    private static final int BYTES_PER_FIELD = 128;
+    private static final int BYTES_PER_OBJECT = 256;
+    private static final int BYTES_PER_CHARACTER = 6;
 
     private final boolean typedKeys;
     private final MemoryBudget.Account memory;
@@ -41,13 +43,19 @@ public final class Reduction {
         requireFewEnough(buckets + more);
     }
 
-    public void countBucket(long keyBytes) {
+    /** Counts a bucket that has its own fields, but not yet the answers of its inner aggregations. */
+    public void countBucket(ObjectNode bucket) {
         requireFewEnough(++buckets);
-        memory.charge(BYTES_PER_BUCKET + 2 * keyBytes);
+        charge(bucket);
     }
 
-    public void chargeFields(int count) {
-        memory.charge((long) count * BYTES_PER_FIELD);
+    public void charge(JsonNode rendered) {
+        memory.charge(BYTES_PER_OBJECT + Footprint.of(rendered));
+    }
+
+    /** Charges for a name out of the request, which the reply may repeat in every bucket. */
+    public void chargeName(String name) {
+        memory.charge(BYTES_PER_OBJECT + (long) BYTES_PER_CHARACTER * name.length());
     }
 
     public PendingHits pendingHits() {

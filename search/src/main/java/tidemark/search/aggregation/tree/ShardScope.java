@@ -3,15 +3,12 @@ package tidemark.search.aggregation.tree;
 import java.io.IOException;
 import java.time.Instant;
 import org.apache.lucene.index.IndexReader;
-import org.apache.lucene.index.LeafReaderContext;
-import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.search.ConstantScoreQuery;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreMode;
-import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.Weight;
 import org.apache.lucene.search.join.BitSetProducer;
-import org.apache.lucene.util.Bits;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.query.Clause;
 import tidemark.search.query.QueryContext;
@@ -30,6 +27,9 @@ public record ShardScope(
         boolean isSole,
         GlobalOrdinals ordinals,
         Allocator memory) {
+
+    /** About what Lucene allocates to read one field or one query in one segment. */
+    public static final int BYTES_PER_READER = 2048;
 
     public IndexSchema schema() {
         return queries.schema();
@@ -59,28 +59,16 @@ public record ShardScope(
     }
 
     public Weight filter(Clause clause) throws IOException {
+        memory.charge(BYTES_PER_READER);
         IndexSearcher searcher = queries.searcher();
-        // In a context of its own, so that hits do not report its named queries.
-        Query query = clause.toQuery(new QueryContext(schema(), searcher, now()).within(level()));
-        return searcher.createWeight(searcher.rewrite(query), ScoreMode.COMPLETE_NO_SCORES, 1);
+        return searcher.createWeight(
+                searcher.rewrite(clause.toQuery(queries.aside())), ScoreMode.COMPLETE_NO_SCORES, 1);
     }
 
-    /** Feeds an aggregator every document of this level, each with a score of 1, whatever the search's query. */
-    public void collectAllAtThisLevel(Aggregator aggregator) throws IOException {
+    /** Runs an aggregator over every document of this level, each with a score of 1, whatever the search's query. */
+    public Partial aggregateAllAtThisLevel(Aggregator aggregator) throws IOException {
         Query all = level().isEmpty() ? everything : IndexSchema.scopeFilter(level());
-        IndexSearcher searcher = queries.searcher();
-        Weight weight = searcher.createWeight(searcher.rewrite(all), ScoreMode.COMPLETE_NO_SCORES, 1);
-        for (LeafReaderContext leaf : reader().leaves()) {
-            Scorer scorer = weight.scorer(leaf);
-            Bits live = leaf.reader().getLiveDocs();
-            DocIdSetIterator docs = scorer == null ? DocIdSetIterator.empty() : scorer.iterator();
-            LeafAggregator documents = aggregator.leaf(leaf);
-            for (int doc = docs.nextDoc(); doc != DocIdSetIterator.NO_MORE_DOCS; doc = docs.nextDoc()) {
-                if (live == null || live.get(doc)) {
-                    documents.collect(doc, 0, 1);
-                }
-            }
-            documents.finish();
-        }
+        TreeCollector collector = new TreeCollector(aggregator, true);
+        return queries.searcher().search(new ConstantScoreQuery(all), collector.asOnlyCollector());
     }
 }

@@ -1,8 +1,10 @@
 package tidemark.search.aggregation.tree;
 
 import java.io.IOException;
+import java.util.Collection;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.Collector;
+import org.apache.lucene.search.CollectorManager;
 import org.apache.lucene.search.LeafCollector;
 import org.apache.lucene.search.Scorable;
 import org.apache.lucene.search.ScoreMode;
@@ -40,6 +42,21 @@ public final class TreeCollector implements Collector {
             @Override
             public void collect(int doc) throws IOException {
                 documents.collect(doc, 0, scores == null ? Float.NaN : scores.score());
+            }
+        };
+    }
+
+    /** For a search that does nothing else, by a searcher without an executor. */
+    public CollectorManager<TreeCollector, Partial> asOnlyCollector() {
+        return new CollectorManager<>() {
+            @Override
+            public TreeCollector newCollector() {
+                return TreeCollector.this;
+            }
+
+            @Override
+            public Partial reduce(Collection<TreeCollector> collectors) throws IOException {
+                return finish();
             }
         };
     }

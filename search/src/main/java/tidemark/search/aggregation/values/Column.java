@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.function.LongUnaryOperator;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.util.IOFunction;
+import tidemark.core.error.ErrorType;
 import tidemark.search.sort.SortValue;
 
 /** The values of every document of one shard, as codes. */
@@ -25,6 +26,9 @@ public record Column(Coding coding, ValueFormat format, IOFunction<LeafReaderCon
 
     /** Gives a value to the documents that have none. */
     Column orElse(SortValue fallback) throws IOException {
+        if (fallback instanceof SortValue.Real(double number) && !Double.isFinite(number)) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("[missing] must be a finite number, but is [" + number + "]");
+        }
         Coding.Position position = coding.locate(fallback);
         if (position.exact()) {
             return new Column(coding, format, leaf -> reader(leaf).orElse(position.code()));

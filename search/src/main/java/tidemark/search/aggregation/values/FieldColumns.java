@@ -28,6 +28,9 @@ final class FieldColumns {
 
     static Column of(SearchField field, @Nullable String pattern, ZoneId zone, ShardScope shard) throws IOException {
         field.requireAggregatable();
+        // Terms are looked up in every segment until the end; numbers are read from one at a time.
+        long readers = field instanceof BytesField ? shard.reader().leaves().size() + 1 : 1;
+        shard.memory().charge(readers * ShardScope.BYTES_PER_READER);
         if (pattern != null && !(field instanceof NumericField)) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "Field [" + field.name() + "] of type [" + field.typeName() + "] does not support custom formats");

@@ -32,6 +32,7 @@ public record ValueSource(
         ZoneId zone,
         Optional<ValueType> valueType) {
 
+    private static final int LONGEST_FORMAT = 1000;
     private static final List<String> OPTIONS = List.of("field", "missing", "format", "time_zone", "value_type");
 
     /** Also refuses every option that is neither one of these nor the aggregation's own. */
@@ -48,6 +49,9 @@ public record ValueSource(
         if (!options.has("field")) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "Required one of fields [field, script], but none were specified.");
+        }
+        if (options.string("format", "").length() > LONGEST_FORMAT) {
+            throw options.error("[format] may have at most " + LONGEST_FORMAT + " characters");
         }
         return new ValueSource(
                 options.name(),
