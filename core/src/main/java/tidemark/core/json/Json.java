@@ -12,7 +12,6 @@ import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.ObjectReader;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -45,9 +44,6 @@ public final class Json {
                     .build())
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS)
             .build();
-
-    private static final ObjectReader VALUE_READER =
-            MAPPER.reader().without(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
 
     private Json() {}
 
@@ -96,11 +92,6 @@ public final class Json {
 
     public static JsonParser parser(byte[] bytes, int offset, int length) throws IOException {
         return MAPPER.createParser(bytes, offset, length);
-    }
-
-    /** Reads the value that a parser is on, and no further. */
-    public static JsonNode readValue(JsonParser json) throws IOException {
-        return VALUE_READER.readTree(json);
     }
 
     public static byte[] bytes(JsonNode tree) {

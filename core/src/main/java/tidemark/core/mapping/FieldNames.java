@@ -6,6 +6,7 @@ import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableSet;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
 
 /** The rules of dotted names. No part of one is blank, so two dots in a row never occur in a field's name. */
 final class FieldNames {
@@ -58,17 +59,20 @@ final class FieldNames {
     static void check(String name, ErrorType refusal) {
         // Lucene would write two such names alike.
         if (!UTF_8.newEncoder().canEncode(name)) {
-            throw refusal.exception("a field name cannot hold half of a surrogate pair");
+            throw invalid("a field name cannot hold half of a surrogate pair", refusal);
         }
-        for (String segment : Splitter.on('.').split(name)) {
-            if (segment.isBlank()) {
-                String reason = name.isEmpty()
-                        ? "field name cannot be an empty string"
-                        : "field name cannot contain only whitespace, or start or end with a dot: [" + name + "]";
-                throw refusal.failure(reason)
-                        .causedBy(ErrorType.ILLEGAL_ARGUMENT.failure(reason))
-                        .exception();
-            }
+        if (name.isEmpty()) {
+            throw invalid("field name cannot be an empty string", refusal);
         }
+        if (Splitter.on('.').splitToStream(name).anyMatch(String::isBlank)) {
+            throw invalid(
+                    "field name cannot contain only whitespace, or start or end with a dot: [" + name + "]", refusal);
+        }
+    }
+
+    private static TidemarkException invalid(String reason, ErrorType refusal) {
+        return refusal.failure(reason)
+                .causedBy(ErrorType.ILLEGAL_ARGUMENT.failure(reason))
+                .exception();
     }
 }

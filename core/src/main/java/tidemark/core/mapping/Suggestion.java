@@ -19,8 +19,8 @@ public record Suggestion(String input, int weight, ImmutableSetMultimap<String, 
     /** Reads a string, or an object with {@code input}, {@code weight} and {@code contexts}. */
     static List<Suggestion> parse(JsonNode value, FieldType.Completion type) {
         JsonCursor given = JsonCursor.of(value, "completion", ErrorType.ILLEGAL_ARGUMENT);
-        if (value.isTextual()) {
-            return List.of(new Suggestion(checked(value.textValue()), 1, ImmutableSetMultimap.of()));
+        if (value.isValueNode()) {
+            return List.of(new Suggestion(checked(value.asText()), 1, ImmutableSetMultimap.of()));
         }
         int weight = given.allowing("input", "weight", "contexts").integer("weight", 1);
         if (weight < 0) {

@@ -6,7 +6,12 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonParser.NumberType;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.BigIntegerNode;
+import com.fasterxml.jackson.databind.node.BooleanNode;
+import com.fasterxml.jackson.databind.node.DoubleNode;
 import com.fasterxml.jackson.databind.node.NullNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
@@ -32,12 +37,14 @@ final class ValueReader {
     private final @Nullable NewFields newFields;
 
     private final boolean skipStrings;
+    private final DocumentBudget budget;
 
     ValueReader(MappingOptions options, FieldVisitor visitor, @Nullable NewFields newFields, boolean skipStrings) {
         this.options = options;
         this.visitor = visitor;
         this.newFields = newFields;
         this.skipStrings = skipStrings;
+        this.budget = new DocumentBudget(newFields != null);
     }
 
     /** Whether an array may be one value, as {@code [lon, lat]} is. */
@@ -69,6 +76,7 @@ final class ValueReader {
             structured(field, tree(json));
             return;
         }
+        budget.addValue();
         if (json.currentToken().isStructStart()) {
             // Elasticsearch too refuses an object in place of a value, whatever ignore_malformed says.
             refuseUnless(false, field, "{...}", ErrorType.ILLEGAL_ARGUMENT.failure("expected a value, not an object"));
@@ -102,7 +110,7 @@ final class ValueReader {
 
     private @Nullable Object typed(FieldMapping field, JsonParser json) throws IOException {
         return switch (field.type()) {
-            case FieldType.Text text -> skipStrings ? null : json.getText();
+            case FieldType.Text text -> skipStrings ? null : counted(json.getText());
             case FieldType.Keyword keyword -> skipStrings ? null : keyword(field, keyword, json.getText());
             case FieldType.Numeric number -> number(field, number, json);
             case FieldType.Date date -> date.toLong(date.format().parse(dateText(json)));
@@ -127,7 +135,7 @@ final class ValueReader {
                     + field.name() + "\" (whose UTF8 encoding is longer than the max length "
                     + FieldType.Keyword.MAX_BYTES + "); set [ignore_above] or use a text field");
         }
-        return text;
+        return counted(text);
     }
 
     private @Nullable Object number(FieldMapping field, FieldType.Numeric type, JsonParser json) throws IOException {
@@ -188,6 +196,7 @@ final class ValueReader {
     /** Returns the inputs, which is what sub-fields of other types get. */
     private List<String> suggestions(FieldMapping field, FieldType.Completion type, JsonNode value) {
         List<Suggestion> suggestions = Suggestion.parse(value, type);
+        budget.addSuggestions(suggestions.size());
         for (Suggestion suggestion : suggestions) {
             if (suggestion.input().isBlank()) {
                 visitor.ignored(field.name());
@@ -235,12 +244,36 @@ final class ValueReader {
                 : json.getText();
     }
 
-    /** Leaves the parser on a plain value, which copies and other sub-fields may yet read. */
-    private static JsonNode tree(JsonParser json) throws IOException {
-        if (json.currentToken().isStructStart()) {
-            return Json.readValue(json);
-        }
-        return json.currentToken() == JsonToken.VALUE_NULL ? NullNode.getInstance() : TextNode.valueOf(json.getText());
+    /** Not Jackson's own reader, which would build any number of nodes, and lose the token that copies read again. */
+    private JsonNode tree(JsonParser json) throws IOException {
+        budget.addValue();
+        return switch (json.currentToken()) {
+            case START_OBJECT -> {
+                ObjectNode object = Json.object();
+                for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
+                    json.nextToken();
+                    object.set(key, tree(json));
+                }
+                yield object;
+            }
+            case START_ARRAY -> {
+                ArrayNode array = Json.array();
+                while (json.nextToken() != JsonToken.END_ARRAY) {
+                    array.add(tree(json));
+                }
+                yield array;
+            }
+            case VALUE_NUMBER_INT -> BigIntegerNode.valueOf(json.getBigIntegerValue());
+            case VALUE_NUMBER_FLOAT -> DoubleNode.valueOf(json.getDoubleValue());
+            case VALUE_TRUE, VALUE_FALSE -> BooleanNode.valueOf(json.getBooleanValue());
+            case VALUE_NULL -> NullNode.getInstance();
+            default -> TextNode.valueOf(json.getText());
+        };
+    }
+
+    private String counted(String text) {
+        budget.addCharacters(text.length());
+        return text;
     }
 
     private static JsonParser parserOn(JsonNode value) throws IOException {

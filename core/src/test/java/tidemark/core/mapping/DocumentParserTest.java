@@ -55,6 +55,7 @@ class DocumentParserTest {
             {'type': 'ip'}                                | 'localhost'    | not an IP string literal
             {'type': 'binary'}                            | '***'          | Base64
             {'type': 'geo_point'}                         | [0, 91]        | illegal latitude
+            {'type': 'geo_point'}                         | true           | must be an object
             {'type': 'completion'}                        | {'input': 'a', 'weight': -1} | weight must be
             {'type': 'completion', 'contexts': [{'name': 'c', 'type': 'category'}]} | 'a' | Contexts are mandatory
             {'type': 'long', 'ignore_malformed': true}    | {'a': 1}       | expected a value
@@ -120,6 +121,12 @@ class DocumentParserTest {
                 .contains("Limit of mapping depth [20]");
         assertThat(refusal(field("{'type': 'nested'}"), document("{'f': [" + "{},".repeat(10_000) + "{}]}")))
                 .contains("limit of [10000]");
+        assertThat(refusal(
+                        field("{'type': 'byte', 'ignore_malformed': true}"),
+                        document("{'f': [" + "1,".repeat(2_000_000) + "1]}")))
+                .contains("at most 2000000 values");
+        assertThat(refusal(field("{'type': 'completion'}"), document("{'f': [" + "'a',".repeat(10_000) + "'a']}")))
+                .contains("at most 10000 completion inputs");
     }
 
     @Test
