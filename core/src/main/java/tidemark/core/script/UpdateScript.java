@@ -60,7 +60,7 @@ public final class UpdateScript {
         try {
             long inputBytes = Footprint.of(ctx) + Footprint.of(params);
             body.run(frame);
-            Footprint.check(ctx, inputBytes);
+            Footprint.check(ctx, inputBytes, frame.budget);
         } catch (Fault
                 | ConcurrentModificationException
                 | IllegalArgumentException

@@ -7,8 +7,8 @@ import org.jspecify.annotations.Nullable;
  * Memory is counted as it is allocated and never given back.
  */
 public final class Budget {
-    public static final long MAX_STEPS = 5_000_000;
-    public static final long MAX_BYTES = 64L << 20;
+    private static final long MAX_STEPS = 5_000_000;
+    private static final long MAX_BYTES = 64L << 20;
 
     /** What any value is taken to occupy, besides its characters or elements. */
     static final int VALUE_BYTES = 24;
@@ -20,8 +20,9 @@ public final class Budget {
     private long bytes;
     private boolean keysMayCollide;
 
+    /** The work done so far. Filling memory takes time too, however few steps ask for it. */
     public long stepsTaken() {
-        return steps;
+        return steps + Math.min(bytes, MAX_BYTES) / SCANNED_PER_STEP;
     }
 
     public void step() {
@@ -63,14 +64,10 @@ public final class Budget {
         scan((key instanceof String text ? text.length() : 0L) + (keysMayCollide ? tableSize : 0));
     }
 
-    private void allocate(long count) {
+    void allocate(long count) {
         bytes += count;
         if (bytes > MAX_BYTES) {
-            throw outOfMemory();
+            throw Fault.of("painless_error", "the script exceeded its budget of " + (MAX_BYTES >> 20) + "mb of memory");
         }
-    }
-
-    static Fault outOfMemory() {
-        return Fault.of("painless_error", "the script exceeded its budget of " + (MAX_BYTES >> 20) + "mb of memory");
     }
 }

@@ -10,22 +10,24 @@ import tidemark.core.json.NumberLiteral;
  * twice costs a script next to nothing, but doubles the document.
  */
 public final class Footprint {
-    private final long limit;
+    private final Budget budget;
+    private long paid;
     private long bytes;
 
-    private Footprint(long limit) {
-        this.limit = limit;
+    private Footprint(long paid, Budget budget) {
+        this.paid = paid;
+        this.budget = budget;
     }
 
     public static long of(Object input) {
-        Footprint footprint = new Footprint(Long.MAX_VALUE);
+        Footprint footprint = new Footprint(Long.MAX_VALUE, new Budget());
         footprint.add(input, 0);
         return footprint.bytes;
     }
 
-    /** Refuses a result that has outgrown its input by more than the memory budget. */
-    public static void check(Object result, long inputBytes) {
-        new Footprint(inputBytes + Budget.MAX_BYTES).add(result, 0);
+    /** Charges for as much as the result has outgrown the input. */
+    public static void check(Object result, long inputBytes, Budget budget) {
+        new Footprint(inputBytes, budget).add(result, 0);
     }
 
     private void add(@Nullable Object value, int depth) {
@@ -56,8 +58,9 @@ public final class Footprint {
                 }
             }
         }
-        if (bytes > limit) {
-            throw Budget.outOfMemory();
+        if (bytes > paid) {
+            budget.allocate(bytes - paid);
+            paid = bytes;
         }
     }
 }
