@@ -66,8 +66,7 @@ public final class CatalogService {
             }
             // An entry that cannot be read back, such as one nested too deeply, would fail every later request.
             Catalog.from(
-                    new CatalogEntries(before.version(), ImmutableSortedMap.copyOfSorted(difference.put())),
-                    Catalog.EMPTY);
+                    new CatalogEntries(before.version(), ImmutableSortedMap.copyOfSorted(after.entries())), before);
             if (commit(difference)) {
                 Catalog committed = current();
                 tellShards(before, after);
