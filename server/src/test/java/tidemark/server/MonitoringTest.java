@@ -63,6 +63,16 @@ class MonitoringTest {
     }
 
     @Test
+    void theClusterStateSaysThatAnIndexIsOpen() {
+        String index = TestNode.newIndex("{}");
+
+        assertThat(rest.get("/_cluster/state/metadata" + index)
+                        .at("/metadata/indices" + index + "/state")
+                        .asText())
+                .isEqualTo("open");
+    }
+
+    @Test
     void aStatisticThatIsNotMeasuredIsRefused() {
         assertThat(rest.get("/_stats/fielddata").expect(400).text()).contains("[fielddata]");
     }

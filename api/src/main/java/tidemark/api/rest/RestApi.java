@@ -13,6 +13,7 @@ import tidemark.api.rest.cat.CatRoutes;
 import tidemark.api.rest.cluster.HealthRoutes;
 import tidemark.api.rest.cluster.InfoRoutes;
 import tidemark.api.rest.cluster.NodeIdentity;
+import tidemark.api.rest.cluster.StateRoutes;
 import tidemark.api.rest.documents.ReadRoutes;
 import tidemark.api.rest.documents.WriteRoutes;
 import tidemark.api.rest.indices.AliasRoutes;
@@ -56,6 +57,7 @@ public record RestApi(
         ByQueryService byQuery = new ByQueryService(catalogs, searches, writes, maintenance);
         return ImmutableList.<Route>builder()
                 .addAll(new InfoRoutes(node).routes())
+                .addAll(new StateRoutes(catalogs, node).routes())
                 .addAll(new HealthRoutes(catalogs, monitor, node).routes())
                 .addAll(new CatRoutes(catalogs, monitor, node, searches).routes())
                 .addAll(new IndexRoutes(catalogs, creation, monitor).routes())

@@ -1,0 +1,52 @@
+package tidemark.api.rest.cluster;
+
+import static tidemark.api.http.Method.GET;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.api.rest.indices.AdminParams;
+import tidemark.api.write.CatalogService;
+import tidemark.core.catalog.Access;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexOptions;
+import tidemark.core.json.Json;
+
+/** The part of the cluster state that describes indices. The Python DSL reads it to learn that an index is open. */
+public final class StateRoutes {
+    private final CatalogService catalogs;
+    private final NodeIdentity node;
+
+    public StateRoutes(CatalogService catalogs, NodeIdentity node) {
+        this.catalogs = catalogs;
+        this.node = node;
+    }
+
+    public List<Route> routes() {
+        return List.of(Route.on(GET)
+                .at("/_cluster/state/metadata", "/_cluster/state/metadata/{index}")
+                .params(AdminParams.MASTER)
+                .params(IndexOptions.PARAMS)
+                .params("flat_settings")
+                .to(this::metadata));
+    }
+
+    private Reply metadata(Request request) {
+        boolean flat = request.params().bool("flat_settings", false);
+        ObjectNode reply =
+                Json.object().put("cluster_name", node.clusterName()).put("cluster_uuid", node.clusterUuid());
+        ObjectNode indices = reply.putObject("metadata").putObject("indices");
+        IndexOptions lenient = IndexOptions.WITH_HIDDEN.ignoringUnavailable();
+        for (IndexMetadata index : AdminParams.indices(request, catalogs.current(), lenient, Access.MONITOR)) {
+            ObjectNode json = indices.putObject(index.name())
+                    .put("version", index.version())
+                    .put("state", "open");
+            json.set("settings", index.settings().explicit().toJson(flat));
+            json.putObject("mappings").set("_doc", index.mapping().toJson());
+            json.set("aliases", Json.tree(index.aliases().keySet()));
+        }
+        return Reply.ok(reply);
+    }
+}
