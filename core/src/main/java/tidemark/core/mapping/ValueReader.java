@@ -6,12 +6,6 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonParser.NumberType;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.BigIntegerNode;
-import com.fasterxml.jackson.databind.node.BooleanNode;
-import com.fasterxml.jackson.databind.node.DoubleNode;
-import com.fasterxml.jackson.databind.node.NullNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
@@ -25,7 +19,6 @@ import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.geo.GeoPoint;
 import tidemark.core.geo.Geohash;
-import tidemark.core.json.Json;
 
 /** Turns the JSON value that a parser is on into the typed values of a field and its sub-fields. */
 final class ValueReader {
@@ -57,7 +50,7 @@ final class ValueReader {
         if (value == null) {
             return;
         }
-        try (JsonParser json = parserOn(value)) {
+        try (JsonParser json = ValueTrees.parserOn(value)) {
             if (field.type() instanceof FieldType.Point) {
                 GeoPoint.parse(value).checked();
             } else {
@@ -73,7 +66,7 @@ final class ValueReader {
 
     void read(FieldMapping field, JsonParser json) throws IOException {
         if (field.type() instanceof FieldType.Point || field.type() instanceof FieldType.Completion) {
-            structured(field, tree(json));
+            structured(field, ValueTrees.read(json, budget));
             return;
         }
         budget.addValue();
@@ -101,7 +94,7 @@ final class ValueReader {
         Object value = token == JsonToken.VALUE_NULL ? null : typed(field, json);
         JsonNode substitute = token == JsonToken.VALUE_NULL || isEmptyNumber(field, json) ? field.nullValue() : null;
         if (value == null && substitute != null) {
-            value = typed(field, parserOn(substitute));
+            value = typed(field, ValueTrees.parserOn(substitute));
         }
         if (value != null) {
             visitor.value(field, value);
@@ -187,7 +180,7 @@ final class ValueReader {
                 structured(subField, value);
             } else {
                 for (String plain : plainForms) {
-                    read(subField, parserOn(TextNode.valueOf(plain)));
+                    read(subField, ValueTrees.parserOn(TextNode.valueOf(plain)));
                 }
             }
         }
@@ -244,41 +237,8 @@ final class ValueReader {
                 : json.getText();
     }
 
-    /** Not Jackson's own reader, which would build any number of nodes, and lose the token that copies read again. */
-    private JsonNode tree(JsonParser json) throws IOException {
-        budget.addValue();
-        return switch (json.currentToken()) {
-            case START_OBJECT -> {
-                ObjectNode object = Json.object();
-                for (String key = json.nextFieldName(); key != null; key = json.nextFieldName()) {
-                    json.nextToken();
-                    object.set(key, tree(json));
-                }
-                yield object;
-            }
-            case START_ARRAY -> {
-                ArrayNode array = Json.array();
-                while (json.nextToken() != JsonToken.END_ARRAY) {
-                    array.add(tree(json));
-                }
-                yield array;
-            }
-            case VALUE_NUMBER_INT -> BigIntegerNode.valueOf(json.getBigIntegerValue());
-            case VALUE_NUMBER_FLOAT -> DoubleNode.valueOf(json.getDoubleValue());
-            case VALUE_TRUE, VALUE_FALSE -> BooleanNode.valueOf(json.getBooleanValue());
-            case VALUE_NULL -> NullNode.getInstance();
-            default -> TextNode.valueOf(json.getText());
-        };
-    }
-
     private String counted(String text) {
         budget.addCharacters(text.length());
         return text;
-    }
-
-    private static JsonParser parserOn(JsonNode value) throws IOException {
-        JsonParser json = value.traverse();
-        json.nextToken();
-        return json;
     }
 }
