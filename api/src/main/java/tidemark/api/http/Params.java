@@ -1,10 +1,12 @@
 package tidemark.api.http;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.node.TextNode;
 import com.google.common.base.Splitter;
 import java.net.URLDecoder;
+import java.nio.charset.CharacterCodingException;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -135,12 +137,15 @@ public final class Params {
         return text == null ? List.of() : COMMAS.splitToList(text);
     }
 
+    /** Strict, because a lenient decoder would give many ids in another encoding the same name. */
     static String decode(String encoded) {
         try {
-            return URLDecoder.decode(encoded, UTF_8);
-        } catch (IllegalArgumentException e) {
-            throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                    "invalid escape sequence in [" + encoded + "]: a percent sign is written %25");
+            // Latin-1 maps bytes to characters one to one, so this undoes the escapes and nothing else.
+            String unescaped = URLDecoder.decode(new String(encoded.getBytes(UTF_8), ISO_8859_1), ISO_8859_1);
+            return UTF_8.newDecoder().decode(ISO_8859_1.encode(unescaped)).toString();
+        } catch (IllegalArgumentException | CharacterCodingException e) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("invalid escape sequence in [" + encoded
+                    + "]: text must be UTF-8, and a percent sign is written %25");
         }
     }
 }

@@ -28,7 +28,7 @@ final class DocumentIds {
     static void check(@Nullable String id, @Nullable String routing) {
         if (id != null) {
             if (id.isEmpty()) {
-                throw invalid("if _id is specified it must not be empty");
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("if _id is specified it must not be empty");
             }
             checkLength("id", id, MAX_ID_BYTES);
         }

@@ -88,7 +88,7 @@ class HttpServerTest {
 
     @Test
     void aPlusInTheQueryIsASpace() {
-        assertThat(send("GET /homes/_doc/1?routing=a+%2B中").body()).isEqualTo("1a +中");
+        assertThat(send("GET /homes/_doc/1?routing=a+%2B中😀").body()).isEqualTo("1a +中😀");
     }
 
     @Test
@@ -111,6 +111,8 @@ class HttpServerTest {
             GET /homes?pretty=maybe          | 400 | [pretty] must be true or false
             GET /homes?format=yaml           | 400 | format [yaml] is not supported
             GET /homes/_doc/1?routing=50%    | 400 | invalid escape sequence
+            GET /homes/_doc/%B7%BF           | 400 | text must be UTF-8
+            GET /homes/_doc/1?routing=%E6%88 | 400 | text must be UTF-8
             GET /homes/_doc/50%              | 400 | ''
             GET /../..                       | 400 | cannot serve the HTTP request
             POST /_echo                      | 400 | request body is required

@@ -54,7 +54,7 @@ final class BulkParser {
             items.add(item(BulkLine.parse(actionTree(), lines.number())));
         }
         if (items.isEmpty()) {
-            throw Conditions.invalid("no requests added");
+            throw ErrorType.invalid("no requests added");
         }
         return items;
     }
@@ -102,6 +102,6 @@ final class BulkParser {
     }
 
     private TidemarkException missing(String name) {
-        return Conditions.invalid(name + " is missing on line [" + lines.number() + "]");
+        return ErrorType.invalid(name + " is missing on line [" + lines.number() + "]");
     }
 }

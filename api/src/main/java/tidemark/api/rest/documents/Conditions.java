@@ -1,9 +1,9 @@
 package tidemark.api.rest.documents;
 
+import static tidemark.core.error.ErrorType.invalid;
+
 import java.util.List;
 import java.util.Optional;
-import tidemark.core.error.ErrorType;
-import tidemark.core.error.TidemarkException;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.write.Expectation;
 
@@ -84,10 +84,6 @@ final class Conditions {
         return options.optional("version_type")
                 .map(type -> type.oneOf(VersionType.class))
                 .orElse(VersionType.INTERNAL);
-    }
-
-    static TidemarkException invalid(String reason) {
-        return ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: " + reason + ";");
     }
 
     private static Optional<Long> atLeast(long least, Options options, String name) {

@@ -38,7 +38,7 @@ final class MultiGet {
         List<Entry> entries = new ArrayList<>();
         for (JsonCursor list : body.fields().values()) {
             if (entries.size() + list.node().size() > MAX_DOCUMENTS) {
-                throw Conditions.invalid("a multi-get may ask for at most [" + MAX_DOCUMENTS + "] documents");
+                throw ErrorType.invalid("a multi-get may ask for at most [" + MAX_DOCUMENTS + "] documents");
             }
             for (JsonCursor element : list.elements()) {
                 int position = entries.size();
@@ -49,7 +49,7 @@ final class MultiGet {
             }
         }
         if (entries.isEmpty()) {
-            throw Conditions.invalid("no documents to get");
+            throw ErrorType.invalid("no documents to get");
         }
         request.reserve((long) entries.size() * HEAP_PER_DOCUMENT);
         return new MultiGet(request, entries);
@@ -86,7 +86,7 @@ final class MultiGet {
     }
 
     private static String required(Optional<String> value, String name, int position) {
-        return value.orElseThrow(() -> Conditions.invalid(name + " is missing for doc " + position));
+        return value.orElseThrow(() -> ErrorType.invalid(name + " is missing for doc " + position));
     }
 
     private void write(JsonGenerator json, Entry entry, DocumentReader.Reads reads) throws IOException {

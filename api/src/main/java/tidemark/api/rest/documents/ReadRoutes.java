@@ -57,7 +57,7 @@ public final class ReadRoutes {
     private Reply getSource(Request request) {
         DocumentView view = DocumentView.of(request.params());
         if (view.asked().filter(filter -> !filter.enabled()).isPresent()) {
-            throw Conditions.invalid("fetching source can not be disabled");
+            throw ErrorType.invalid("fetching source can not be disabled");
         }
         ReadResult result = read(request, view);
         String name = "[" + result.index().name() + "]/[" + result.id() + "]";

@@ -2,6 +2,7 @@ package tidemark.api.rest.documents;
 
 import java.util.Locale;
 import java.util.Optional;
+import tidemark.core.error.ErrorType;
 
 /** What a write is called in a bulk. */
 enum Verb {
@@ -36,7 +37,7 @@ enum Verb {
                 .map(type -> type.oneOf(OpType.class) == OpType.CREATE ? CREATE : INDEX)
                 .orElse(this);
         if (asked != this && this != INDEX) {
-            throw Conditions.invalid("[op_type] cannot be [" + asked.wireName + "] in a [" + wireName + "]");
+            throw ErrorType.invalid("[op_type] cannot be [" + asked.wireName + "] in a [" + wireName + "]");
         }
         return asked;
     }

@@ -63,7 +63,7 @@ final class WriteParser {
         Action.Edit edit = edit(body);
         boolean docAsUpsert = fields.bool("doc_as_upsert", false);
         if (docAsUpsert && body.doc() == null) {
-            throw Conditions.invalid("doc must be specified if doc_as_upsert is enabled");
+            throw ErrorType.invalid("doc must be specified if doc_as_upsert is enabled");
         }
         SourceFilter returned =
                 fields.optional("_source").map(SourceFilter::parse).orElse(byDefault);
@@ -77,12 +77,12 @@ final class WriteParser {
         boolean onUpsert = fields.bool("scripted_upsert", false);
         if (fields.has("script")) {
             if (body.doc() != null) {
-                throw Conditions.invalid("can't provide both script and doc");
+                throw ErrorType.invalid("can't provide both script and doc");
             }
             return new Action.Edit.Run(checked(Scripts.parse(fields.required("script"))), onUpsert);
         }
         if (body.doc() == null) {
-            throw Conditions.invalid("script or doc is missing");
+            throw ErrorType.invalid("script or doc is missing");
         }
         return new Action.Edit.Merge(body.doc(), detectNoop);
     }
