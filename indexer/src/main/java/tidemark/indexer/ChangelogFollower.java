@@ -1,5 +1,6 @@
 package tidemark.indexer;
 
+import tidemark.core.cluster.NodeStatus.SearchCopy;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -36,8 +37,8 @@ final class ChangelogFollower implements Closeable {
         return serving;
     }
 
-    Duration delay() {
-        return delay;
+    SearchCopy state() {
+        return new SearchCopy(serving, index.position(), index.flushedPosition(), delay);
     }
 
     /** Takes what one poll brought for this partition, which may be nothing. */

@@ -21,6 +21,7 @@ final class CommandGate {
 
     private final Condition advanced = lock.newCondition();
     private volatile long position;
+    private volatile boolean closed;
 
     CommandGate(long position) {
         this.position = position;
@@ -49,6 +50,18 @@ final class CommandGate {
         lock.unlock();
     }
 
+    /** For the indexing thread, inside a command. Turns away all who wait, and all who come later. */
+    void close() {
+        closed = true;
+        leaveCommand(position);
+    }
+
+    void requireOpen() {
+        if (closed) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("the searchable copy has moved to another node");
+        }
+    }
+
     /** Runs the work between two commands, once the one at the wanted position has been applied. */
     <T> T betweenCommands(long wanted, IOSupplier<T> work) {
         try {
@@ -56,9 +69,10 @@ final class CommandGate {
             if (lock.tryLock(PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
                 try {
                     long left = deadline - System.nanoTime();
-                    while (position < wanted && left > 0) {
-                        left = advanced.awaitNanos(left);
-                    }
+                    while (position < wanted && left > 0 && !closed) {
+ left = advanced.awaitNanos(left);
+ }
+ requireOpen();
                     if (position >= wanted) {
                         return work.get();
                     }

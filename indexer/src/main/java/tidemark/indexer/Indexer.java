@@ -1,77 +1,81 @@
 package tidemark.indexer;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.common.util.concurrent.Uninterruptibles;
-import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.store.AlreadyClosedException;
 import org.apache.lucene.util.IOConsumer;
 import org.apache.lucene.util.IOUtils;
+import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Topics;
+import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.ShardId;
-import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardStatistics;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.shard.ShardReader;
 import tidemark.search.shard.ShardReaders;
 
 /**
- * Indexes every partition of the changelog, on one thread that starts when it is made. A partition is served once it
- * has caught up with where the changelog ended then. Any failure of that thread, such as a full disk, stops it and
- * goes to {@code onFatalFailure}. Closing commits what has been indexed.
+ * The indexer role: indexes this node's share of its replica set's partitions, on one thread that starts when it is
+ * made. A partition is served once it has caught up with where the changelog ended when it was assigned. Any failure of
+ * that thread, such as a full disk, stops it and goes to {@code onFatalFailure}. Closing commits what has been indexed.
  */
-public final class Indexer implements ShardIndexers, ShardReaders, AutoCloseable {
+public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(50);
+    private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(2);
 
-    /** Where the changelog is, and where its Lucene indices go. */
-    public record Settings(Map<String, Object> connection, Topics topics, int partitions, Path folder) {}
+    /** The member id stays the same across restarts, so that a killed node need not wait out its old session. */
+    public record Settings(
+            Map<String, Object> connection, Topics topics, String replicaSet, String memberId, Path folder) {}
 
     private final KafkaConsumer<byte[], byte[]> consumer;
-    private final List<ChangelogFollower> followers = new ArrayList<>();
+    private final Assignment assignment;
     private final Thread thread;
 
-    public Indexer(Settings settings, IndexSchemas schemas, Consumer<Throwable> onFatalFailure) throws IOException {
+    public Indexer(Settings settings, IndexSchemas schemas, Consumer<Throwable> onFatalFailure) {
         consumer = new KafkaConsumer<>(config(settings), new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        try {
-            open(settings, schemas);
-        } catch (IOException | RuntimeException e) {
-            IOUtils.closeWhileHandlingException(followers);
-            consumer.close();
-            throw e;
-        }
+        assignment = new Assignment(consumer, settings.folder(), schemas);
+        consumer.subscribe(List.of(settings.topics().documents()), assignment);
         thread = Thread.ofPlatform()
                 .name("indexer")
                 .uncaughtExceptionHandler((stopped, failure) -> onFatalFailure.accept(failure))
                 .start(this::run);
     }
 
+    public Map<Integer, SearchCopy> copies() {
+        return assignment.followers().stream()
+                .collect(Collectors.toMap(follower -> follower.partition().partition(), ChangelogFollower::state));
+    }
+
     @Override
     public ShardReader acquire(ShardId shard) {
-        Optional<LuceneShard> found = serving(shard).find(shard);
+        PartitionIndex index = serving(shard);
         try {
+            Optional<LuceneShard> found = index.find(shard);
+            // A partition that was taken away in between has no shards either, but must not pass for an empty one.
+            index.requireOpen();
             return found.isPresent() ? found.get().acquire() : ShardReader.empty();
         } catch (AlreadyClosedException e) {
-            throw ErrorType.INDEX_NOT_FOUND.exception("the index was deleted during the search");
+            throw gone(index);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -79,12 +83,12 @@ public final class Indexer implements ShardIndexers, ShardReaders, AutoCloseable
 
     @Override
     public void refresh(ShardId shard, long position) {
-        indexOf(shard).refresh(shard, position);
+        serving(shard).refresh(shard, position);
     }
 
     @Override
     public void flush(ShardId shard, long position) {
-        indexOf(shard).flush(position);
+        serving(shard).flush(position);
     }
 
     @Override
@@ -104,22 +108,7 @@ public final class Indexer implements ShardIndexers, ShardReaders, AutoCloseable
 
     @Override
     public ShardStatistics statistics(ShardId shard) {
-        return indexOf(shard).statistics(shard);
-    }
-
-    @Override
-    public long flushedPosition(int partition) {
-        return followers.get(partition).index().flushedPosition();
-    }
-
-    @Override
-    public boolean isServing(int partition) {
-        return followers.get(partition).isServing();
-    }
-
-    @Override
-    public Duration delay(int partition) {
-        return followers.get(partition).delay();
+        return serving(shard).statistics(shard);
     }
 
     @Override
@@ -130,43 +119,36 @@ public final class Indexer implements ShardIndexers, ShardReaders, AutoCloseable
 
     private static Map<String, Object> config(Settings settings) {
         Map<String, Object> config = new HashMap<>(settings.connection());
-        config.put(ConsumerConfig.CLIENT_ID_CONFIG, settings.topics().prefix() + "-indexer");
+        config.put(ConsumerConfig.GROUP_ID_CONFIG, settings.topics().indexersGroup(settings.replicaSet()));
+        config.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, settings.memberId());
+        config.put(ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG, List.of(CooperativeStickyAssignor.class));
+        config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, (int) Topics.SESSION_TIMEOUT.toMillis());
+        config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, (int) Topics.HEARTBEAT.toMillis());
         config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+        // The place to resume is kept with the Lucene files, since it is true of those alone.
+        config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
         config.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 4 << 20);
         config.put(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, 2_000);
         return config;
     }
 
-    private void open(Settings settings, IndexSchemas schemas) throws IOException {
-        List<TopicPartition> partitions = IntStream.range(0, settings.partitions())
-                .mapToObj(number -> new TopicPartition(settings.topics().documents(), number))
-                .toList();
-        consumer.assign(partitions);
-        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
-        for (TopicPartition partition : partitions) {
-            Path folder = settings.folder().resolve(Integer.toString(partition.partition()));
-            ChangelogFollower follower =
-                    new ChangelogFollower(partition, folder, schemas, requireNonNull(ends.get(partition)));
-            followers.add(follower);
-            consumer.seek(partition, follower.index().resumeOffset());
-        }
-    }
-
     private void run() {
-        try (Closeable shards = () -> IOUtils.close(followers)) {
+        try (assignment) {
             while (true) {
                 ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-                for (ChangelogFollower follower : followers) {
+                for (ChangelogFollower follower : assignment.followers()) {
                     follower.follow(records.records(follower.partition()), consumer);
                 }
+                assignment.openNewPartitions();
             }
         } catch (WakeupException e) {
             // This is how close() ends the loop.
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
-            consumer.close(CloseOptions.timeout(Duration.ZERO));
+            consumer.close(
+                    CloseOptions.timeout(LEAVE_TIMEOUT).withGroupMembershipOperation(GroupMembershipOperation.LEAVE_GROUP));
         }
     }
 
@@ -176,22 +158,24 @@ public final class Indexer implements ShardIndexers, ShardReaders, AutoCloseable
         try {
             IOUtils.applyToAll(index.find(id).map(LuceneShard::writer).stream().toList(), merging);
         } catch (AlreadyClosedException e) {
-            throw ErrorType.INDEX_NOT_FOUND.exception("the index was deleted during the merge");
+            throw gone(index);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        index.refresh(id, -1);
+        index.reopen(id);
         index.flush(-1);
     }
 
-    private PartitionIndex indexOf(ShardId shard) {
-        return followers.get(shard.partition()).index();
+    private PartitionIndex serving(ShardId shard) {
+        return assignment.find(shard.partition())
+                .filter(ChangelogFollower::isServing)
+                .orElseThrow(() -> ErrorType.UNAVAILABLE_SHARDS.exception(
+                        "this node has no searchable copy of partition [" + shard.partition() + "]"))
+                .index();
     }
 
-    private PartitionIndex serving(ShardId shard) {
-        if (!isServing(shard.partition())) {
-            throw ErrorType.UNAVAILABLE_SHARDS.exception("the shard's search index is still catching up with the log");
-        }
-        return indexOf(shard);
+    private static TidemarkException gone(PartitionIndex index) {
+        index.requireOpen();
+        return ErrorType.INDEX_NOT_FOUND.exception("the index was deleted during the request");
     }
 }

@@ -30,12 +30,16 @@ import tidemark.search.shard.ShardReader;
 final class LuceneShard implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(LuceneShard.class);
     private static final String OFFSET = "changelog_offset";
+    private static final long NOTHING_UNSEEN = Long.MAX_VALUE;
     private static final double RAM_BUFFER_MB = 64;
 
     /** The tiny segments of frequent refreshes are merged away before they ever reach the disk. */
     private static final double MAX_CACHED_SEGMENT_MB = 0.25;
 
     private static final double MAX_CACHED_MB = 1;
+
+    /** Where a change comes from: its record in the changelog, and the earliest command that can have made it. */
+    record Place(long offset, long position) {}
 
     private final Directory directory;
     private final ShardAnalyzer analyzer;
@@ -48,7 +52,7 @@ final class LuceneShard implements Closeable {
 
     private IndexSchema schema;
     private long offset = -1;
-    private boolean stale;
+    private volatile long firstUnseenPosition = NOTHING_UNSEEN;
     private long lastRefreshNanos = System.nanoTime();
     private long firstUncommittedNanos;
     private long uncommittedOperations;
@@ -96,7 +100,7 @@ final class LuceneShard implements Closeable {
         return recordOffset <= offset;
     }
 
-    void put(long recordOffset, String id, StoredDocument document) throws IOException {
+    void put(Place place, String id, StoredDocument document) throws IOException {
         long start = System.nanoTime();
         try {
             replace(id, schema.documents(id, document));
@@ -105,14 +109,14 @@ final class LuceneShard implements Closeable {
             LOG.error("Indexed [{}] of [{}] without its fields", id, schema.metadata(), e);
             replace(id, List.of(schema.documentWithoutFields(id, document)));
         }
-        changed(recordOffset, document.source().size());
+        changed(place, document.source().size());
         indexed.recordSince(start);
     }
 
-    void delete(long recordOffset, String id) throws IOException {
+    void delete(Place place, String id) throws IOException {
         long start = System.nanoTime();
         writer.deleteDocuments(IndexSchema.idTerm(id));
-        changed(recordOffset, id.length());
+        changed(place, id.length());
         deleted.recordSince(start);
     }
 
@@ -120,14 +124,19 @@ final class LuceneShard implements Closeable {
         return new ShardReader(readers.acquire());
     }
 
+    /** Whether searches see every change that has been applied up to the position. Needs no lock. */
+    boolean shows(long position) {
+        return position < firstUnseenPosition;
+    }
+
     boolean isDueForRefresh(long nowNanos) {
-        return stale && hasPassed(settings().refreshInterval(), nowNanos - lastRefreshNanos);
+        return firstUnseenPosition != NOTHING_UNSEEN && hasPassed(settings().refreshInterval(), nowNanos - lastRefreshNanos);
     }
 
     void refresh() throws IOException {
         long start = System.nanoTime();
         readers.maybeRefreshBlocking();
-        stale = false;
+        firstUnseenPosition = NOTHING_UNSEEN;
         lastRefreshNanos = start;
         refreshes.recordSince(start);
     }
@@ -178,13 +187,13 @@ final class LuceneShard implements Closeable {
         writer.updateDocuments(IndexSchema.idTerm(id), block);
     }
 
-    private void changed(long recordOffset, int bytes) {
+    private void changed(Place place, int bytes) {
         if (uncommittedOperations++ == 0) {
             firstUncommittedNanos = System.nanoTime();
         }
         uncommittedBytes += bytes;
-        offset = recordOffset;
-        stale = true;
+        offset = place.offset();
+        firstUnseenPosition = Math.min(firstUnseenPosition, place.position());
     }
 
     private IndexSettings settings() {

@@ -79,6 +79,14 @@ final class PartitionIndex implements Closeable {
         return checkpoint.nextOffset();
     }
 
+    long position() {
+        return gate.position();
+    }
+
+    void requireOpen() {
+        gate.requireOpen();
+    }
+
     long flushedPosition() {
         return checkpoint.position();
     }
@@ -129,7 +137,19 @@ final class PartitionIndex implements Closeable {
     }
 
     void refresh(ShardId id, long position) {
-        between(position, () -> ifPresent(id, LuceneShard::refresh));
+        // Every search comes through here, and nearly always finds nothing to wait for.
+        if (gate.position() < position || find(id).filter(shard -> !shard.shows(position)).isPresent()) {
+            between(position, () -> ifPresent(id, shard -> {
+                if (!shard.shows(position)) {
+                    shard.refresh();
+                }
+            }));
+        }
+    }
+
+    /** Lets searches see the result of a merge. */
+    void reopen(ShardId id) {
+        between(-1, () -> ifPresent(id, LuceneShard::refresh));
     }
 
     void flush(long position) {
@@ -146,24 +166,26 @@ final class PartitionIndex implements Closeable {
     /** Commits first, unless a command is half applied. */
     @Override
     public void close() throws IOException {
-        try (shards) {
-            if (!gate.isInCommand()) {
-                gate.enterCommand();
+        boolean halfApplied = gate.isInCommand();
+        gate.enterCommand();
+        try (shards; Closeable firstTheGate = gate::close) {
+            if (!halfApplied) {
                 commit();
             }
         }
     }
 
     private void apply(long offset, DocumentKey key, @Nullable DocumentState state) throws IOException {
+        LuceneShard.Place place = new LuceneShard.Place(offset, gate.position() + 1);
         if (state instanceof DocumentState.Live live) {
             Optional<LuceneShard> shard = shards.findOrCreate(key.index(), key.shard());
             if (shard.isPresent() && !shard.get().holds(offset)) {
-                shard.get().put(offset, key.id(), live.document());
+                shard.get().put(place, key.id(), live.document());
             }
         } else {
             Optional<LuceneShard> shard = shards.find(key.index(), key.shard());
             if (shard.isPresent() && !shard.get().holds(offset)) {
-                shard.get().delete(offset, key.id());
+                shard.get().delete(place, key.id());
             }
         }
     }

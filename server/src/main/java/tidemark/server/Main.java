@@ -34,6 +34,7 @@ public final class Main {
 
     public static void main(String[] arguments) {
         System.exit(new CommandLine(new Main())
+                .setCaseInsensitiveEnumValuesAllowed(true)
                 .setDefaultValueProvider(Main::fromEnvironment)
                 .setExecutionExceptionHandler(Main::report)
                 .execute(arguments));

@@ -1,5 +1,10 @@
 package tidemark.server;
 
+import com.google.common.collect.Sets;
+import tidemark.core.cluster.Role;
+import java.util.EnumSet;
+import java.util.Set;
+import java.util.Optional;
 import java.nio.file.Path;
 import java.util.OptionalInt;
 import org.jspecify.annotations.Nullable;
@@ -38,19 +43,40 @@ final class NodeOptions {
     @Nullable
     Integer partitions;
 
+    @Option(names = "--roles", paramLabel = "ROLE", split = ",", description = "Any of api, store and indexer (default: all three).")
+    Set<Role> roles = EnumSet.allOf(Role.class);
+
+    @Option(names = "--replica-set", paramLabel = "NAME", description = "Indexers of one name share one searchable copy of everything (default: main).")
+    String replicaSet = "main";
+
+    @Option(names = "--node-name", paramLabel = "NAME", description = "How the node is listed (default: node-HTTP_PORT).")
+    @Nullable
+    String nodeName;
+
     NodeSettings toSettings() {
-        if (!topicPrefix.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,99}")) {
-            throw new IllegalArgumentException("--topic-prefix takes up to 100 letters, digits, '.', '_' and '-'");
+        checkName("--topic-prefix", topicPrefix);
+        checkName("--replica-set", replicaSet);
+        if (nodeName != null) {
+            checkName("--node-name", nodeName);
+        }
+        if (roles.isEmpty()) {
+            throw new IllegalArgumentException("--roles needs at least one of api, store and indexer");
         }
         if (partitions != null && (partitions < 1 || partitions > MAX_PARTITIONS)) {
             throw new IllegalArgumentException("--partitions must be from 1 to " + MAX_PARTITIONS);
         }
         return new NodeSettings(
-                data.toAbsolutePath().normalize(),
+                Optional.ofNullable(nodeName), Sets.immutableEnumSet(roles), replicaSet, data.toAbsolutePath().normalize(),
                 httpPort,
                 kafka == null ? new Kafka.Embedded(kafkaPort) : new Kafka.Existing(kafka),
                 new Topics(topicPrefix),
                 partitions == null ? OptionalInt.empty() : OptionalInt.of(partitions),
                 NodeSettings.DEFAULT_TRIM_INTERVAL);
+    }
+
+    private static void checkName(String flag, String name) {
+        if (!name.matches("[A-Za-z0-9][A-Za-z0-9._-]{0,99}")) {
+            throw new IllegalArgumentException(flag + " takes up to 100 letters, digits, '.', '_' and '-'");
+        }
     }
 }

@@ -1,5 +1,8 @@
 package tidemark.server;
 
+import tidemark.core.cluster.Role;
+import java.util.Set;
+import java.util.Optional;
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -27,15 +30,16 @@ public final class TestNode {
     private TestNode() {
         try {
             data = Files.createTempDirectory("tidemark-test");
-            node = Node.start(settings(data, new NodeSettings.Kafka.Embedded(0), "tidemark"));
+            node = Node.start(settings(data, new NodeSettings.Kafka.Embedded(0), "tidemark", 4, "main", Role.values()));
         } catch (IOException | StartupException e) {
             throw new IllegalStateException(e);
         }
         Runtime.getRuntime().addShutdownHook(new Thread(this::stop));
     }
 
-    public static NodeSettings settings(Path data, NodeSettings.Kafka kafka, String topicPrefix) {
-        return new NodeSettings(data, 0, kafka, new Topics(topicPrefix), OptionalInt.empty(), Duration.ofMillis(500));
+    /** A node on any free port, which trims its log within a second. */
+    public static NodeSettings settings(Path data, NodeSettings.Kafka kafka, String topicPrefix, int partitions, String replicaSet, Role... roles) {
+        return new NodeSettings(Optional.empty(), Set.of(roles), replicaSet, data, 0, kafka, new Topics(topicPrefix), OptionalInt.of(partitions), Duration.ofMillis(500));
     }
 
     public static Rest rest() {

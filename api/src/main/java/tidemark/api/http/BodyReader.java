@@ -28,6 +28,7 @@ final class BodyReader {
     private static final Set<String> JSON_TYPES = Set.of(
             "application/json",
             "application/x-ndjson",
+            Reply.Kind.BETWEEN_NODES.contentType(),
             "application/vnd.elasticsearch+json",
             "application/vnd.elasticsearch+x-ndjson");
 

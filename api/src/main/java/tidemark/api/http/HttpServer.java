@@ -28,7 +28,7 @@ import org.eclipse.jetty.util.thread.QueuedThreadPool;
  * that throws fails only its own request. Closing stops taking requests, and gives those in flight ten seconds.
  */
 public final class HttpServer implements AutoCloseable {
-    private static final int MAX_THREADS = 256;
+    private static final int MAX_THREADS = 1024;
     private static final int MIN_THREADS = 8;
     private static final int ACCEPT_BACKLOG = 1024;
     private static final int MAX_HEAD_BYTES = 32 * 1024;

@@ -11,7 +11,8 @@ public record Reply(int status, Kind kind, byte[] body) {
 
     public enum Kind {
         JSON("application/json"),
-        TEXT("text/plain; charset=UTF-8");
+        TEXT("text/plain; charset=UTF-8"),
+        BETWEEN_NODES("application/vnd.tidemark.node");
 
         private final String contentType;
 
@@ -19,7 +20,7 @@ public record Reply(int status, Kind kind, byte[] body) {
             this.contentType = contentType;
         }
 
-        String contentType() {
+        public String contentType() {
             return contentType;
         }
     }

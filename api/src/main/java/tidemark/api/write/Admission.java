@@ -1,5 +1,6 @@
 package tidemark.api.write;
 
+import java.util.function.BooleanSupplier;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import tidemark.core.error.ErrorType;
@@ -12,15 +13,30 @@ record Admission(ShardOwners owners, ShardIndexers indexers) {
     private static final Duration PAUSE = Duration.ofMillis(10);
 
     void await(int partition, Duration timeout) {
+        awaitOwner(partition, timeout);
+        if (!waitUntil(() -> indexers.delay(partition).compareTo(MAX_INDEXING_DELAY) <= 0, timeout)) {
+            throw ErrorType.ES_REJECTED_EXECUTION.exception("indexing is still behind" + after(timeout));
+        }
+    }
+
+    void awaitOwner(int partition, Duration timeout) {
+        if (!waitUntil(() -> owners.isServing(partition), timeout)) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("partition [" + partition + "] still has no owner" + after(timeout));
+        }
+    }
+
+    private static boolean waitUntil(BooleanSupplier condition, Duration timeout) {
         long start = System.nanoTime();
-        while (!owners.isServing(partition) || indexers.delay(partition).compareTo(MAX_INDEXING_DELAY) > 0) {
+        while (!condition.getAsBoolean()) {
             if (System.nanoTime() - start >= timeout.toNanos()) {
-                String waited = " after " + timeout.toMillis() + " ms; the write was not applied";
-                throw owners.isServing(partition)
-                        ? ErrorType.ES_REJECTED_EXECUTION.exception("indexing is still behind" + waited)
-                        : ErrorType.UNAVAILABLE_SHARDS.exception("the shard still has no owner" + waited);
+                return false;
             }
             Uninterruptibles.sleepUninterruptibly(PAUSE);
         }
+        return true;
+    }
+
+    private static String after(Duration timeout) {
+        return " after " + timeout.toMillis() + " ms; the write was not applied";
     }
 }

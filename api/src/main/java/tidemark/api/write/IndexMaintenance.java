@@ -1,5 +1,8 @@
 package tidemark.api.write;
 
+import com.google.common.collect.Maps;
+import com.google.common.collect.Iterables;
+import java.util.function.Function;
 import static java.util.Objects.requireNonNull;
 import static tidemark.core.shard.Pending.await;
 
@@ -16,6 +19,8 @@ import tidemark.core.shard.ShardOwners;
 
 /** Brings the search side of shards up to every write acknowledged so far. Any thread may call; calls block. */
 public final class IndexMaintenance {
+    private static final int SHARDS_AT_A_TIME = 64;
+
     private final ShardOwners owners;
     private final ShardIndexers indexers;
 
@@ -29,17 +34,17 @@ public final class IndexMaintenance {
     }
 
     public void flush(List<IndexMetadata> indices) {
-        catchUp(IndexMetadata.shardsOf(indices), indexers::flush);
+        catchUp(IndexMetadata.shardsOf(indices), shard -> owners.publish(shard.partition()), indexers::flush);
     }
 
     void refreshShards(Collection<ShardId> shards) {
-        catchUp(shards, indexers::refresh);
+        catchUp(shards, owners::publishRefresh, indexers::refresh);
     }
 
-    private void catchUp(Collection<ShardId> shards, ObjLongConsumer<ShardId> step) {
-        // All partitions are asked before any is awaited, so that one commit can serve them all.
-        Map<Integer, CompletableFuture<Long>> positions = new HashMap<>();
-        shards.forEach(shard -> positions.computeIfAbsent(shard.partition(), owners::publish));
-        shards.forEach(shard -> step.accept(shard, await(requireNonNull(positions.get(shard.partition())))));
+    private static void catchUp(Collection<ShardId> shards, Function<ShardId, CompletableFuture<Long>> publish, ObjLongConsumer<ShardId> step) {
+        for (List<ShardId> group : Iterables.partition(shards, SHARDS_AT_A_TIME)) {
+            // All are asked before any is awaited, so that one commit can serve them all.
+            Maps.toMap(group, publish::apply).forEach((shard, position) -> step.accept(shard, await(position)));
+        }
     }
 }

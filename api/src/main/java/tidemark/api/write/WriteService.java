@@ -1,5 +1,6 @@
 package tidemark.api.write;
 
+import tidemark.core.log.CatalogEntries;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -39,6 +40,8 @@ public final class WriteService {
      * @param timeout how long to wait for a shard that cannot take writes just now
      */
     public List<WriteResult> write(List<WriteRequest> requests, RefreshPolicy refresh, Duration timeout) {
+        // The catalog comes first, and its partition may be the one without an owner.
+        admission.awaitOwner(CatalogEntries.PARTITION, timeout);
         WriteResult[] results = new WriteResult[requests.size()];
         ObjIntConsumer<WriteResult> collect = (result, position) -> results[position] = result;
         WriteRouter router = new WriteRouter(catalogs, creation);

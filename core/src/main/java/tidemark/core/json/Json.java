@@ -1,5 +1,7 @@
 package tidemark.core.json;
 
+import com.fasterxml.jackson.core.type.TypeReference;
+import java.util.Map;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonLocation;
@@ -64,6 +66,11 @@ public final class Json {
     /** The tree for plain Java values: maps, lists, strings, numbers, booleans and null. */
     public static JsonNode tree(@Nullable Object value) {
         return MAPPER.valueToTree(value);
+    }
+
+    /** An object's fields as the plain Java values that {@link #tree} takes. */
+    public static Map<String, Object> plainFields(JsonNode object) {
+        return MAPPER.convertValue(object, new TypeReference<>() {});
     }
 
     public static JsonNode parse(byte[] bytes) {

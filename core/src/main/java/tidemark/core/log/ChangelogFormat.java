@@ -65,7 +65,7 @@ public final class ChangelogFormat {
     public static DocumentState decodeDocument(byte[] bytes) {
         Decoder in = Decoder.value(bytes);
         int tag = in.tag();
-        Revision revision = new Revision(in.int64(), in.int64(), in.int64());
+        Revision revision = in.revision();
         return switch (tag) {
             case LIVE ->
                 new DocumentState.Live(new StoredDocument(revision, in.optionalString(), new Source(in.rest())));
@@ -112,8 +112,6 @@ public final class ChangelogFormat {
     private static Encoder start(int tag, Revision revision) {
         return Encoder.value()
                 .tag(tag)
-                .int64(revision.version())
-                .int64(revision.seqNo())
-                .int64(revision.primaryTerm());
+                .revision(revision);
     }
 }

@@ -24,7 +24,7 @@ public final class CommandFormat {
         Encoder out = Encoder.value(64 + expectedSize(envelope.command()))
                 .uuid(envelope.id())
                 .int64(envelope.time())
-                .int64(envelope.deadline());
+                .int64(envelope.deadline()).flag(envelope.resendable());
         switch (envelope.command()) {
             case Command.Write(List<Operation> operations) -> {
                 out.tag(WRITE).int32(operations.size());
@@ -54,7 +54,7 @@ public final class CommandFormat {
 
     public static Envelope decode(byte[] bytes) {
         Decoder in = Decoder.value(bytes);
-        return new Envelope(in.uuid(), in.int64(), in.int64(), decodeCommand(in));
+        return new Envelope(in.uuid(), in.int64(), in.int64(), in.flag(), decodeCommand(in));
     }
 
     private static int expectedSize(Command command) {

@@ -1,5 +1,6 @@
 package tidemark.core.log;
 
+import tidemark.core.write.Revision;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -45,6 +46,10 @@ public final class Decoder {
 
     public UUID uuid() {
         return new UUID(int64(), int64());
+    }
+
+    public Revision revision() {
+        return new Revision(int64(), int64(), int64());
     }
 
     public byte[] bytes() {

@@ -1,5 +1,6 @@
 package tidemark.core.log;
 
+import tidemark.core.write.Revision;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -57,6 +58,11 @@ public final class Encoder {
     @CanIgnoreReturnValue
     public Encoder uuid(UUID id) {
         return int64(id.getMostSignificantBits()).int64(id.getLeastSignificantBits());
+    }
+
+    @CanIgnoreReturnValue
+    public Encoder revision(Revision revision) {
+        return int64(revision.version()).int64(revision.seqNo()).int64(revision.primaryTerm());
     }
 
     @CanIgnoreReturnValue

@@ -1,12 +1,25 @@
 package tidemark.core.log;
 
+import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * A record of the commands topic: a command, and everything of the outside world that deciding it may use.
  *
  * @param id unique to this attempt; the answer finds its way back by it
- * @param time when it was appended, in epoch milliseconds
+ * @param time when it was made, in epoch milliseconds
  * @param deadline once the partition's clock is past this, the command is refused
+ * @param resendable whether the log may hold it twice; if so, its answer is kept until the deadline, and a second copy
+ *     gets that answer and has no effect
  */
-public record Envelope(UUID id, long time, long deadline, Command command) {}
+public record Envelope(UUID id, long time, long deadline, boolean resendable, Command command) {
+    /** How long an attempt lives, and so the longest that anyone waits for its answer. */
+    public static final Duration LIFE = Duration.ofSeconds(60);
+
+    /** The time must not be behind the partition's clock, or the command could be born late. */
+    public static Envelope at(long time, boolean resendable, Command command) {
+        ThreadLocalRandom random = ThreadLocalRandom.current();
+        return new Envelope(new UUID(random.nextLong(), random.nextLong()), time, time + LIFE.toMillis(), resendable, command);
+    }
+}

@@ -10,6 +10,22 @@ public record Topics(String prefix) {
     /** How long the documents changelog keeps every change, and then how long it keeps the record of a removal. */
     public static final Duration HISTORY = Duration.ofDays(7);
 
+    /** A member of a group that is silent for this long loses its partitions. It is the least that brokers allow. */
+    public static final Duration SESSION_TIMEOUT = Duration.ofSeconds(6);
+
+    /** Members learn of a rebalance from the reply to a heartbeat. */
+    public static final Duration HEARTBEAT = Duration.ofMillis(500);
+
+    /** The group that every node joins, to be found by the others. */
+    public String nodesGroup() {
+        return prefix + ".nodes";
+    }
+
+    /** The group whose members share one searchable copy of everything. */
+    public String indexersGroup(String replicaSet) {
+        return prefix + ".indexers." + replicaSet;
+    }
+
     public String commands() {
         return prefix + ".commands";
     }

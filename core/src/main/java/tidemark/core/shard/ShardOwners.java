@@ -27,9 +27,15 @@ public interface ShardOwners {
     /** The live documents with these ids, in the same order, all as of one moment. */
     List<Optional<StoredDocument>> get(ShardId shard, List<String> ids);
 
-    /** The current catalog, unless it is still the version that the caller knows. */
+    /** The current catalog, unless it is no newer than the version that the caller knows. */
     Optional<CatalogEntries> catalogAfter(long knownVersion);
 
     /** Hands every acknowledged write to the indexers without delay, and gives the position that covers them. */
     CompletableFuture<Long> publish(int partition);
+
+    /** Publishes, and makes the position the shard's {@link #refreshPosition}. */
+    CompletableFuture<Long> publishRefresh(ShardId shard);
+
+    /** The position that any copy of the shard must show to a search, because a refresh has promised it. */
+    long refreshPosition(ShardId shard);
 }

@@ -28,7 +28,7 @@ class FormatTest {
     private static final String INDEX_BYTES = "0000000000000001 0000000000000002";
     private static final DocumentKey KEY = new DocumentKey(INDEX, 3, "房");
     private static final Source EMPTY = Source.of("{}");
-    private static final String ENVELOPE = "01 0000000000000007 0000000000000008 0000000000000009 000000000000000a";
+    private static final String ENVELOPE = "01 0000000000000007 0000000000000008 0000000000000009 000000000000000a 01";
     private static final String WRITE =
             "01 00000001" + INDEX_BYTES + "00000003 00000003e688bf 0000000000000004 01 0000000172";
     private static final String REVISION = "0000000000000001 0000000000000002 0000000000000003";
@@ -65,7 +65,7 @@ class FormatTest {
     @ParameterizedTest
     @MethodSource
     void everyCommandKeepsItsBytes(Command command, String body) {
-        Envelope envelope = new Envelope(new UUID(7, 8), 9, 10, command);
+        Envelope envelope = new Envelope(new UUID(7, 8), 9, 10, true, command);
 
         assertThat(CommandFormat.encode(envelope)).isEqualTo(bytes(ENVELOPE + body));
         assertThat(CommandFormat.decode(bytes(ENVELOPE + body)))

@@ -18,4 +18,9 @@ public record ShardRequest(
         Instant now,
         Agreement agreed,
         boolean isSole,
-        @Nullable RankedDoc after) {}
+        @Nullable RankedDoc after) {
+
+    public ShardRequest at(ShardTarget other) {
+        return new ShardRequest(search, other, now, agreed, isSole, after);
+    }
+}

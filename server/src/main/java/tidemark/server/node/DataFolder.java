@@ -1,5 +1,6 @@
 package tidemark.server.node;
 
+import java.util.UUID;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -36,6 +37,15 @@ public final class DataFolder implements Closeable {
 
     public static Path logFile(Path root) {
         return root.resolve("logs").resolve("tidemark.log");
+    }
+
+    /** A name for the member of a Kafka group that keeps its files in this folder; it lasts as long as they do. */
+    static String memberIdOf(Path folder) throws IOException {
+        Path file = Files.createDirectories(folder).resolve("member-id");
+        if (Files.notExists(file) || Files.size(file) == 0) {
+            Files.writeString(file, UUID.randomUUID().toString());
+        }
+        return Files.readString(file);
     }
 
     Path kafka() {

@@ -1,5 +1,8 @@
 package tidemark.server.node;
 
+import tidemark.core.cluster.Role;
+import java.util.Set;
+import java.util.Optional;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.OptionalInt;
@@ -8,11 +11,12 @@ import tidemark.core.log.Topics;
 /**
  * How a node is to run. A port of 0 means any free one.
  *
+ * @param name empty for one made from the HTTP port
  * @param partitions empty for the stored number, or the default in a new log
  * @param trimInterval how often applied commands are deleted from the log
  */
 public record NodeSettings(
-        Path data, int httpPort, Kafka kafka, Topics topics, OptionalInt partitions, Duration trimInterval) {
+        Optional<String> name, Set<Role> roles, String replicaSet, Path data, int httpPort, Kafka kafka, Topics topics, OptionalInt partitions, Duration trimInterval) {
 
     public static final Duration DEFAULT_TRIM_INTERVAL = Duration.ofMinutes(1);
 

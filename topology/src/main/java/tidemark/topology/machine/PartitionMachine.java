@@ -1,5 +1,6 @@
 package tidemark.topology.machine;
 
+import tidemark.topology.state.AnswerTable;
 import java.util.Optional;
 import java.util.UUID;
 import tidemark.core.log.Answer;
@@ -51,8 +52,7 @@ public final class PartitionMachine {
         }
         Progress now = advance(before, offset, envelope);
         Changes changes = new Changes(stores);
-        Answer answer =
-                now.clock() > envelope.deadline() ? new Answer.Late() : run(envelope.command(), changes.stores(), now);
+        Answer answer = answer(envelope, changes.stores(), now);
         boolean concernsIndexers = changes.touchesDocuments();
         new ProgressTable(changes.stores()).write(now);
         return Optional.of(new Decision(answer, changes, now, concernsIndexers));
@@ -60,7 +60,7 @@ public final class PartitionMachine {
 
     /** Whether a tick at this time would find anything to sweep. */
     public boolean needsTick(long time) {
-        return new IndexTable(stores).hasRetiredEntries() || new DocumentTable(stores).hasExpiredTombstones(time);
+        return new IndexTable(stores).hasRetiredEntries() || new DocumentTable(stores).hasExpiredTombstones(time) || new AnswerTable(stores).hasExpired(time);
     }
 
     private static Progress advance(Progress before, long offset, Envelope envelope) {
@@ -78,6 +78,21 @@ public final class PartitionMachine {
                     + ": start the build that wrote it, stop that cleanly, and then start this one");
         }
         return new Progress(offset, clock, before.term(), RULES);
+    }
+
+    private Answer answer(Envelope envelope, Stores staged, Progress now) {
+        if (now.clock() > envelope.deadline()) {
+            return new Answer.Late();
+        }
+        if (!envelope.resendable()) {
+            return run(envelope.command(), staged, now);
+        }
+        AnswerTable answers = new AnswerTable(staged);
+        return answers.find(envelope).orElseGet(() -> {
+            Answer first = run(envelope.command(), staged, now);
+            answers.keep(envelope, first);
+            return first;
+        });
     }
 
     private Answer run(Command command, Stores staged, Progress now) {
@@ -124,6 +139,7 @@ public final class PartitionMachine {
     private static Answer sweep(Stores staged, Progress now) {
         new DocumentTable(staged).sweepTombstones(now.clock(), SWEEP_PER_TICK);
         new IndexTable(staged).sweepRetired(SWEEP_PER_TICK);
+        new AnswerTable(staged).sweep(now.clock(), SWEEP_PER_TICK);
         return APPLIED;
     }
 }

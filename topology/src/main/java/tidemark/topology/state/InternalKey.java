@@ -8,8 +8,9 @@ enum InternalKey {
     CATALOG_VERSION('v'),
     INDEX('i'),
     SEQ_NO('s'),
-    EXPIRY('x'),
-    EXPIRED_UP_TO('w'),
+    TOMBSTONE_EXPIRY('x'),
+    ANSWER('a'),
+    QUEUE_CURSOR('w'),
     SWEEP('r');
 
     private final char tag;

@@ -23,20 +23,17 @@ import tidemark.core.log.Envelope;
 import tidemark.core.log.LogLimits;
 
 /**
- * Appends commands to the log, and matches the processor's answers to those who wait for them. Any thread may call. An
- * answer outlives a restart of its task, since the replay gives it again. Closing fails whatever still waits.
+ * Appends commands to the log, and matches the processor's answers to those who wait for them. Any thread may call.
+ * Closing fails whatever still waits.
  */
 final class CommandLog implements AutoCloseable {
-    private static final Duration ANSWER_TIMEOUT = Duration.ofSeconds(60);
     private static final Duration BUFFER_TIMEOUT = Duration.ofSeconds(10);
 
-    private record Waiter(CompletableFuture<Answer> answer, long sinceNanos) {}
+    private record Waiter(int partition, CompletableFuture<Answer> answer, long sinceNanos) {}
 
     private final String topic;
     private final Producer<byte[], byte[]> producer;
     private final Map<UUID, Waiter> waiters = new ConcurrentHashMap<>();
-    private final UUID firstId = UUID.randomUUID();
-    private final AtomicLong idsUsed = new AtomicLong();
 
     CommandLog(Map<String, Object> connection, String topic) {
         Map<String, Object> config = new HashMap<>(connection);
@@ -50,17 +47,9 @@ final class CommandLog implements AutoCloseable {
         config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LogLimits.MAX_KAFKA_BATCH_BYTES);
         config.put(ProducerConfig.BUFFER_MEMORY_CONFIG, 2L * LogLimits.MAX_KAFKA_BATCH_BYTES);
         config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, BUFFER_TIMEOUT.toMillis());
-        config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, (int) ANSWER_TIMEOUT.toMillis());
+        config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, (int) Envelope.LIFE.toMillis());
         this.topic = topic;
         this.producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
-    }
-
-    /** Wraps a command for one attempt. Its time is never behind the partition's clock, or it would be born late. */
-    Envelope seal(Command command, long partitionClock) {
-        UUID id = new UUID(
-                firstId.getMostSignificantBits(), firstId.getLeastSignificantBits() + idsUsed.incrementAndGet());
-        long time = Math.max(System.currentTimeMillis(), partitionClock);
-        return new Envelope(id, time, time + ANSWER_TIMEOUT.toMillis(), command);
     }
 
     // The callback reports all that the producer's own future would.
@@ -72,8 +61,12 @@ final class CommandLog implements AutoCloseable {
                     + record.length + " bytes in the log, but the limit is " + LogLimits.MAX_COMMAND_BYTES));
         }
         UUID id = envelope.id();
-        CompletableFuture<Answer> answer = new CompletableFuture<>();
-        waiters.put(id, new Waiter(answer, System.nanoTime()));
+        Waiter waiter = new Waiter(partition, new CompletableFuture<>(), System.nanoTime());
+        Waiter earlier = waiters.putIfAbsent(id, waiter);
+        if (earlier != null) {
+            // A resend of what is still on its way.
+            return earlier.answer();
+        }
         try {
             producer.send(new ProducerRecord<>(topic, partition, null, record), (metadata, failure) -> {
                 if (failure != null) {
@@ -83,7 +76,7 @@ final class CommandLog implements AutoCloseable {
         } catch (KafkaException | IllegalStateException e) {
             fail(id, ErrorType.UNAVAILABLE_SHARDS.exception("the log takes no commands just now: " + e.getMessage()));
         }
-        return answer;
+        return waiter.answer();
     }
 
     /** Commands of other nodes and of earlier runs have nobody waiting here. */
@@ -94,12 +87,21 @@ final class CommandLog implements AutoCloseable {
         }
     }
 
+    /** Stops waiting for a partition whose task has closed. A resend to its next owner gets the answer. */
+    void abandon(int partition) {
+        waiters.forEach((id, waiter) -> {
+            if (waiter.partition() == partition) {
+                fail(id, unknown("the partition changed its owner"));
+            }
+        });
+    }
+
     /** Call this every so often; one sweep is cheaper than a timer for each command. */
     void failOverdue() {
         long now = System.nanoTime();
         waiters.forEach((id, waiter) -> {
-            if (now - waiter.sinceNanos() > ANSWER_TIMEOUT.toNanos()) {
-                fail(id, unknown("no answer within " + ANSWER_TIMEOUT.toSeconds() + " s"));
+            if (now - waiter.sinceNanos() > Envelope.LIFE.toNanos()) {
+                fail(id, unknown("no answer within " + Envelope.LIFE.toSeconds() + " s"));
             }
         });
     }

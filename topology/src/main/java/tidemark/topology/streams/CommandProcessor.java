@@ -1,6 +1,7 @@
 package tidemark.topology.streams;
 
 import java.time.Duration;
+import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.streams.processor.PunctuationType;
@@ -24,17 +25,19 @@ final class CommandProcessor implements Processor<byte[], byte[], Void, Void> {
     private static final Duration TICK_INTERVAL = Duration.ofMillis(250);
 
     private final CommandLog log;
-    private final ServingPartitions serving;
+    private final Map<Integer, OwnedPartition> running;
     private @Nullable Tenure tenure;
 
-    CommandProcessor(CommandLog log, ServingPartitions serving) {
+    /** The processor keeps its partition in the map for as long as its task runs. */
+    CommandProcessor(CommandLog log, Map<Integer, OwnedPartition> running) {
         this.log = log;
-        this.serving = serving;
+        this.running = running;
     }
 
     @Override
     public void init(ProcessorContext<Void, Void> context) {
         tenure = new Tenure(context);
+        running.put(tenure.partition.number(), tenure.partition);
         context.schedule(TICK_INTERVAL, PunctuationType.WALL_CLOCK_TIME, tenure::keepHouse);
     }
 
@@ -49,8 +52,10 @@ final class CommandProcessor implements Processor<byte[], byte[], Void, Void> {
     @Override
     public void close() {
         if (tenure != null) {
-            serving.remove(tenure.partition);
-            tenure.partition.close();
+            OwnedPartition partition = tenure.partition;
+            partition.setServing(false);
+            running.remove(partition.number(), partition);
+            log.abandon(partition.number());
             tenure = null;
         }
     }
@@ -60,7 +65,7 @@ final class CommandProcessor implements Processor<byte[], byte[], Void, Void> {
         private final ProcessorContext<Void, Void> context;
         private final PartitionMachine machine;
         private final OwnedPartition partition;
-        private @Nullable UUID awaitedTakeover;
+        private @Nullable UUID ownTakeover;
         private CompletableFuture<Answer> ownCommand;
 
         Tenure(ProcessorContext<Void, Void> context) {
@@ -80,28 +85,28 @@ final class CommandProcessor implements Processor<byte[], byte[], Void, Void> {
                     context.commit();
                 }
                 // Reaching our own takeover proves that the replay has caught up with all that was ever answered.
-                if (envelope.id().equals(awaitedTakeover)) {
-                    awaitedTakeover = null;
-                    serving.add(partition);
+                if (envelope.command() instanceof Command.Takeover) {
+                    partition.setServing(envelope.id().equals(ownTakeover));
                 }
                 log.deliver(envelope.id(), decision.answer());
             });
         }
 
-        void keepHouse(long now) {
+        void keepHouse(long wallClock) {
             if (!ownCommand.isDone()) {
                 return;
             }
-            if (awaitedTakeover != null) {
+            if (!partition.isServing()) {
+                // Ours was lost, or a former owner's came after it. If we are the former owner, Kafka soon tells us.
                 ownCommand = takeOver();
-            } else if (machine.needsTick(Math.max(now, partition.clock()))) {
+            } else if (machine.needsTick(partition.now())) {
                 ownCommand = partition.submit(new Command.Tick());
             }
         }
 
         private CompletableFuture<Answer> takeOver() {
-            Envelope takeover = log.seal(new Command.Takeover(PartitionMachine.RULES), partition.clock());
-            awaitedTakeover = takeover.id();
+            Envelope takeover = Envelope.at(partition.now(), false, new Command.Takeover(PartitionMachine.RULES));
+            ownTakeover = takeover.id();
             return partition.append(takeover);
         }
     }

@@ -1,5 +1,6 @@
 package tidemark.topology.streams;
 
+import tidemark.core.cluster.Cluster;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -25,17 +26,17 @@ public final class CommandTrimmer implements AutoCloseable {
 
     private final Admin admin;
     private final Topics topics;
-    private final IntToLongFunction flushedPosition;
+    private final Cluster cluster;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().name("trimmer").daemon().factory());
     private Map<TopicPartition, RecordsToDelete> seenLastRound = Map.of();
 
     // The task runs until the timer is shut down, and reports its own failures.
     @SuppressWarnings("FutureReturnValueIgnored")
-    public CommandTrimmer(Admin admin, Topics topics, IntToLongFunction flushedPosition, Duration interval) {
+    public CommandTrimmer(Admin admin, Topics topics, Cluster cluster, Duration interval) {
         this.admin = admin;
         this.topics = topics;
-        this.flushedPosition = flushedPosition;
+        this.cluster = cluster;
         timer.scheduleWithFixedDelay(this::trim, interval.toMillis(), interval.toMillis(), TimeUnit.MILLISECONDS);
     }
 
@@ -62,7 +63,10 @@ public final class CommandTrimmer implements AutoCloseable {
         Map<TopicPartition, RecordsToDelete> safe = new HashMap<>();
         committed.forEach((partition, next) -> {
             if (next != null && partition.topic().equals(topics.commands())) {
-                long flushed = flushedPosition.applyAsLong(partition.partition());
+                long flushed = cluster.view().servingCopiesOf(partition.partition()).stream()
+                        .mapToLong(copy -> copy.state().flushedPosition())
+                        .min()
+                        .orElse(next.offset());
                 safe.put(partition, RecordsToDelete.beforeOffset(Math.min(next.offset(), flushed + 1)));
             }
         });

@@ -1,5 +1,7 @@
 package tidemark.topology.streams;
 
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.KafkaFuture;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_COMPACT;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_DELETE;
@@ -32,7 +34,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Topics;
 
-/** Makes the topics ready for an owner: creates them on first use, and clears away what a killed owner left open. */
+/** Creates the topics on first use, with as many copies as the brokers allow, up to three. */
 public record LogTopics(Admin admin, Topics topics) {
     public static final int DEFAULT_PARTITIONS = 4;
 
@@ -48,20 +50,32 @@ public record LogTopics(Admin admin, Topics topics) {
         int partitions = existing.contains(topics.commands())
                 ? describe(topics.commands()).partitions().size()
                 : wantedPartitions.orElse(DEFAULT_PARTITIONS);
-        if (wantedPartitions.orElse(partitions) != partitions) {
-            throw new IllegalArgumentException("the log has " + partitions + " partitions, which cannot be changed to "
-                    + wantedPartitions.getAsInt());
-        }
+        
         int copies = Math.min(MAX_COPIES, admin.describeCluster().nodes().get().size());
         List<NewTopic> missing = all(partitions, copies).stream()
                 .filter(topic -> !existing.contains(topic.name()))
                 .toList();
-        if (missing.isEmpty()) {
-            abortOpenTransactions();
-        } else {
-            admin.createTopics(missing).all().get();
+        for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
+            try {
+                creation.get();
+            } catch (ExecutionException e) {
+                // Another node of a new cluster was quicker.
+                if (!(e.getCause() instanceof TopicExistsException)) {
+                    throw e;
+                }
+            }
         }
-        return new Layout(partitions, describe(topics.documents()).topicId().toString());
+        int stored = describe(topics.commands()).partitions().size();
+        TopicDescription documents = describe(topics.documents());
+        if (wantedPartitions.orElse(stored) != stored) {
+            throw new IllegalArgumentException(
+                    "the log has " + stored + " partitions, which cannot be changed to " + wantedPartitions.getAsInt());
+        }
+        if (documents.partitions().size() != stored) {
+            throw new IllegalArgumentException(topics.commands() + " has " + stored + " partitions, but the data was stored on "
+                    + documents.partitions().size() + "; the number of partitions can never change");
+        }
+        return new Layout(stored, documents.topicId().toString());
     }
 
     private List<NewTopic> all(int partitions, int copies) {
@@ -104,19 +118,6 @@ public record LogTopics(Admin admin, Topics topics) {
             config.put(FLUSH_MESSAGES_INTERVAL_CONFIG, "1");
         }
         return new NewTopic(name, partitions, (short) copies).configs(config);
-    }
-
-    /** Streams aborts its own on start, but knows them by an id that is lost with the RocksDB folder. */
-    private void abortOpenTransactions() throws ExecutionException, InterruptedException {
-        Pattern ours = Pattern.compile(Pattern.quote(topics.prefix()) + "-\\p{XDigit}{8}(-\\p{XDigit}+){4}-\\d+");
-        ListTransactionsOptions ongoing = new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING));
-        List<String> open = admin.listTransactions(ongoing).all().get().stream()
-                .map(TransactionListing::transactionalId)
-                .filter(ours.asMatchPredicate())
-                .toList();
-        if (!open.isEmpty()) {
-            admin.fenceProducers(open).all().get();
-        }
     }
 
     /** A broker may hear of a new topic a moment after its creation was acknowledged. */

@@ -2,30 +2,32 @@ package tidemark.topology.streams;
 
 import com.google.common.collect.ImmutableSortedMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
-import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
+import tidemark.core.log.Progress;
 import tidemark.core.shard.Pending;
-import tidemark.core.shard.ShardId;
-import tidemark.core.write.StoredDocument;
 import tidemark.topology.machine.PartitionMachine.Decision;
 import tidemark.topology.state.CatalogTable;
-import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.ProgressTable;
 import tidemark.topology.state.Stores;
 
 /**
- * One partition, for as long as one Streams task owns it. The stream thread applies and closes; any thread may read and
- * submit. Reads see uncommitted state, which the durable log has already determined, but only whole commands of it.
+ * One partition, for as long as one Streams task has it. It serves while the latest takeover in the log is its own. The
+ * stream thread applies and closes; any thread may read and submit. Reads see uncommitted state, which the durable log
+ * has already determined, but only whole commands of it.
  */
 final class OwnedPartition {
     private final int number;
@@ -33,10 +35,14 @@ final class OwnedPartition {
     private final CommandLog log;
     private final SharedBarrier barrier = new SharedBarrier(() -> submit(new Command.Barrier()));
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
-    private boolean closed;
 
+    /** By index. Kept only in memory, since a takeover counts as a refresh of everything. */
+    private final Map<UUID, Long> refreshes = new ConcurrentHashMap<>();
+
+    private volatile boolean serving;
     private volatile CatalogEntries catalog = new CatalogEntries(0, ImmutableSortedMap.of());
-    private volatile long clock;
+    private volatile Progress progress;
+    private volatile long takeover;
     private volatile long lastChange;
     private volatile long lastCommitRequest = -1;
 
@@ -44,15 +50,33 @@ final class OwnedPartition {
         this.number = number;
         this.stores = stores;
         this.log = log;
-        this.clock = new ProgressTable(stores).read().clock();
+        this.progress = new ProgressTable(stores).read();
     }
 
     int number() {
         return number;
     }
 
-    long clock() {
-        return clock;
+    Progress progress() {
+        return progress;
+    }
+
+    /** The wall clock, kept from running behind the partition's. */
+    long now() {
+        return Math.max(System.currentTimeMillis(), progress.clock());
+    }
+
+    boolean isServing() {
+        return serving;
+    }
+
+    void setServing(boolean ownsLatestTakeover) {
+        lock.writeLock().lock();
+        try {
+            serving = ownsLatestTakeover;
+        } finally {
+            lock.writeLock().unlock();
+        }
     }
 
     /** Applies a command's writes, and says whether the changelog should be committed without delay. */
@@ -63,12 +87,19 @@ final class OwnedPartition {
         } finally {
             lock.writeLock().unlock();
         }
+        progress = decision.progress();
+        long position = decision.progress().position();
         boolean isTakeover = command instanceof Command.Takeover;
+        if (isTakeover) {
+            takeover = position;
+            refreshes.clear();
+        }
         if (isTakeover || command instanceof Command.ChangeCatalog) {
             catalog = new CatalogTable(stores).read();
         }
-        long position = decision.progress().position();
-        clock = decision.progress().clock();
+        if (command instanceof Command.Retire retire) {
+            refreshes.remove(retire.index());
+        }
         if (isTakeover || (decision.concernsIndexers() && !(command instanceof Command.Tick))) {
             lastChange = position;
         }
@@ -79,28 +110,39 @@ final class OwnedPartition {
         return commit;
     }
 
-    void close() {
-        lock.writeLock().lock();
-        try {
-            closed = true;
-        } finally {
-            lock.writeLock().unlock();
-        }
-    }
-
     CompletableFuture<Answer> submit(Command command) {
-        return append(log.seal(command, clock));
+        return append(Envelope.at(now(), false, command));
     }
 
     CompletableFuture<Answer> append(Envelope envelope) {
         return log.append(number, envelope);
     }
 
-    CompletableFuture<Long> publish() {
-        long position = lastChange;
-        return position <= lastCommitRequest
-                ? CompletableFuture.completedFuture(position)
-                : submit(new Command.Publish()).thenApply(answer -> position);
+    /** Only a sole owner can know without asking the log that there is nothing new to publish. */
+    CompletableFuture<Long> publish(boolean isSoleOwner) {
+        long known = lastChange;
+        if (isSoleOwner && known <= lastCommitRequest) {
+            return CompletableFuture.completedFuture(known);
+        }
+        return submit(new Command.Publish()).handle((answer, failure) -> {
+            if (!(answer instanceof Answer.Applied)) {
+                throw unavailable();
+            }
+            return Math.min(lastChange, lastCommitRequest);
+        });
+    }
+
+    /** Fails if ownership has moved meanwhile, since the new owner would not know of this refresh. */
+    long recordRefresh(UUID index, long position) {
+        refreshes.merge(index, position, Math::max);
+        requireServing();
+        return position;
+    }
+
+    long refreshPosition(UUID index) {
+        long position = refreshes.getOrDefault(index, 0L);
+        requireServing();
+        return Math.max(position, takeover);
     }
 
     /** Returns only if this task has applied everything that any owner acknowledged before the call. */
@@ -116,20 +158,22 @@ final class OwnedPartition {
         return catalog;
     }
 
-    List<Optional<StoredDocument>> get(ShardId shard, List<String> ids) {
-        DocumentTable documents = new DocumentTable(stores);
+    /** Reads between two commands. It may get, but not scan. */
+    <T> T read(Function<Stores, T> reading) {
         lock.readLock().lock();
         try {
-            if (closed) {
-                throw unavailable();
-            }
-            return ids.stream()
-                    .map(id -> documents.live(new DocumentKey(shard.index(), shard.number(), id)))
-                    .toList();
+            requireServing();
+            return reading.apply(stores);
         } catch (InvalidStateStoreException e) {
             throw unavailable();
         } finally {
             lock.readLock().unlock();
+        }
+    }
+
+    private void requireServing() {
+        if (!serving) {
+            throw unavailable();
         }
     }
 

@@ -1,5 +1,8 @@
 package tidemark.topology.streams;
 
+import java.util.UUID;
+import java.nio.file.Files;
+import java.io.IOException;
 import static org.apache.kafka.streams.StreamsConfig.consumerPrefix;
 import static org.apache.kafka.streams.StreamsConfig.mainConsumerPrefix;
 import static org.apache.kafka.streams.StreamsConfig.producerPrefix;
@@ -17,17 +20,18 @@ import tidemark.core.log.Topics;
  * What the owner of the partitions needs to know.
  *
  * @param connection the Kafka client settings that reach the brokers
- * @param soleOwner whether no other process can ever own these partitions, so that reads need no barrier
+ * @param memberId the same for as long as the state folder lasts, since Streams keeps its id for the process there
+ * @param hostsTheBroker whether Kafka is embedded in this process
  */
 public record StreamsSettings(
-        Map<String, Object> connection, Topics topics, int partitions, Path stateFolder, boolean soleOwner) {
+        Map<String, Object> connection, Topics topics, int partitions, Path stateFolder, String memberId, boolean hostsTheBroker) {
 
     /** A commit stalls its thread for some milliseconds, and indexers see nothing before it. */
     private static final int COMMIT_INTERVAL_MILLIS = 500;
 
     private static final int TRANSACTION_TIMEOUT_MILLIS = 60_000;
 
-    StreamsConfig toConfig(RocksDbMemory memory) {
+    StreamsConfig toConfig(RocksDbMemory memory)  {
         Map<String, Object> config = new HashMap<>(connection);
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.prefix());
         config.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder.toString());
@@ -43,7 +47,12 @@ public record StreamsSettings(
         config.put(StreamsConfig.ROCKSDB_CONFIG_SETTER_CLASS_CONFIG, RocksDbMemory.Setter.class);
         config.put(RocksDbMemory.CONFIG_KEY, memory);
         // A static member gets its partitions back at once after a kill, without waiting out the old session.
-        config.put(mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), "store");
+        config.put(mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), memberId);
+        config.put(mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), (int) Topics.SESSION_TIMEOUT.toMillis());
+        config.put(mainConsumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), (int) Topics.HEARTBEAT.toMillis());
+        config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
+        // A node that joins warms up as a standby, and this is the soonest that Streams will then hand it partitions.
+        config.put(StreamsConfig.PROBING_REBALANCE_INTERVAL_MS_CONFIG, 60_000);
         config.put(consumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG), 8 << 20);
         config.put(producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), TRANSACTION_TIMEOUT_MILLIS);
         config.put(producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 1 << 20);

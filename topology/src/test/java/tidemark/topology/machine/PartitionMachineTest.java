@@ -198,15 +198,40 @@ class PartitionMachineTest {
     void aCommandThatArrivesAfterItsDeadlineChangesNothing() {
         Operation late = operation(houses, "flat", put("{}"), Expectation.NONE);
 
-        Answer answer = partition.append(new Envelope(new UUID(1, 1), 0, 1, new Command.Write(List.of(late))));
+        Answer answer = partition.append(new Envelope(new UUID(1, 1), 0, 1, false, new Command.Write(List.of(late))));
 
         assertThat(answer).isEqualTo(new Answer.Late());
         assertThat(partition.get(late.key())).isEmpty();
     }
 
     @Test
+    void aResendAfterAFailoverGetsTheFirstAnswerAndHasNoEffect() {
+        write(put("{'price': 1}"), Expectation.NONE);
+        Action increment = new Action.Update(new Edit.Run(new Script("ctx._source.price++", source("{}")), false), null, true);
+        Envelope attempt = Envelope.at(partition.time, true, new Command.Write(List.of(
+                operation(houses, "flat", increment, Expectation.NONE),
+                operation(houses, "flat", script("throw new Exception('no')"), Expectation.NONE),
+                operation(houses, "flat", put("{}"), Expectation.ABSENT))));
+        Answer first = partition.append(attempt);
+        int withTheAnswer = partition.internal.size();
+
+        partition.takeOver();
+        partition.pass(Envelope.LIFE);
+        partition.sweepAll();
+
+        assertThat(partition.append(attempt)).isEqualTo(first);
+
+        partition.pass(Duration.ofMillis(1));
+        partition.sweepAll();
+
+        assertThat(partition.internal.size()).as("the answer gave way to a cursor").isEqualTo(withTheAnswer);
+        assertThat(partition.append(attempt)).isEqualTo(new Answer.Late());
+        assertThat(storedSource()).isEqualTo("{\"price\":2}");
+    }
+
+    @Test
     void aGapInTheLogStopsTheMachine() {
-        Envelope next = new Envelope(new UUID(1, 1), 0, Long.MAX_VALUE, new Command.Barrier());
+        Envelope next = new Envelope(new UUID(1, 1), 0, Long.MAX_VALUE, false, new Command.Barrier());
 
         assertThatThrownBy(() -> partition.machine.decide(partition.logLength() + 1, next))
                 .hasMessageContaining("commands are missing");

@@ -59,7 +59,7 @@ final class TestPartition {
 
     @CanIgnoreReturnValue
     Answer append(Command command) {
-        return append(new Envelope(new UUID(0, log.size()), time, time + 1_000, command));
+        return append(new Envelope(new UUID(0, log.size()), time, time + 1_000, false, command));
     }
 
     Answer append(Envelope envelope) {

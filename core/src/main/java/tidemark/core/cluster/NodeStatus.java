@@ -1,0 +1,26 @@
+package tidemark.core.cluster;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import tidemark.core.log.Progress;
+
+/**
+ * What a node says it is doing, by partition.
+ *
+ * @param owned the partitions that it has taken over
+ * @param standbys the partitions whose stores it keeps warm for their owner
+ */
+public record NodeStatus(
+        NodeInfo node, Map<Integer, Progress> owned, Set<Integer> standbys, Map<Integer, SearchCopy> indexed) {
+
+    /**
+     * One indexer's copy of a partition.
+     *
+     * @param serving false while it is catching up for the first time, or rebuilding
+     * @param position the last command that it has indexed
+     * @param flushedPosition the last command that Lucene has made durable
+     * @param delay how long ago the changes it is now indexing were accepted; zero when there is no backlog
+     */
+    public record SearchCopy(boolean serving, long position, long flushedPosition, Duration delay) {}
+}

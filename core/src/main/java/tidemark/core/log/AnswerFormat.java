@@ -1,0 +1,118 @@
+package tidemark.core.log;
+
+import com.google.common.collect.ImmutableMap;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.Failure;
+import tidemark.core.json.Json;
+import tidemark.core.json.Source;
+import tidemark.core.write.Outcome;
+import tidemark.core.write.Outcome.Result;
+import tidemark.core.write.Revision;
+import tidemark.core.write.Verdict;
+
+/** The bytes of an answer that is kept for a resend. A tag, once used, keeps its meaning for good. */
+public final class AnswerFormat {
+    private static final int VERDICTS = 1;
+    private static final int APPLIED = 2;
+    private static final int STALE = 3;
+    private static final int LATE = 4;
+
+    private static final int DONE = 1;
+    private static final int FAILED = 2;
+    private static final int NEEDS_DEFINITION = 3;
+    private static final int NEEDS_FIELDS = 4;
+    private static final int DEFERRED = 5;
+
+    /** A result is stored as its place in this list. */
+    private static final List<Result> RESULTS =
+            List.of(Result.CREATED, Result.UPDATED, Result.DELETED, Result.NOT_FOUND, Result.NOOP);
+
+    private AnswerFormat() {}
+
+    public static byte[] encode(Answer answer) {
+        Encoder out = Encoder.value();
+        switch (answer) {
+            case Answer.Verdicts(List<Verdict> verdicts) -> {
+                out.tag(VERDICTS).int32(verdicts.size());
+                verdicts.forEach(verdict -> encode(verdict, out));
+            }
+            case Answer.Applied() -> out.tag(APPLIED);
+            case Answer.Stale() -> out.tag(STALE);
+            case Answer.Late() -> out.tag(LATE);
+        }
+        return out.toBytes();
+    }
+
+    public static Answer decode(byte[] bytes) {
+        Decoder in = Decoder.value(bytes);
+        int tag = in.tag();
+        return switch (tag) {
+            case VERDICTS -> {
+                List<Verdict> verdicts = new ArrayList<>();
+                for (int left = in.int32(); left > 0; left--) {
+                    verdicts.add(decodeVerdict(in));
+                }
+                yield new Answer.Verdicts(verdicts);
+            }
+            case APPLIED -> new Answer.Applied();
+            case STALE -> new Answer.Stale();
+            case LATE -> new Answer.Late();
+            default -> throw new UnknownFormatException("an answer of kind", tag);
+        };
+    }
+
+    private static void encode(Verdict verdict, Encoder out) {
+        switch (verdict) {
+            case Outcome.Done done -> {
+                Revision revision = done.revision();
+                Source source = done.source();
+                out.tag(DONE).tag(RESULTS.indexOf(done.result())).flag(revision != null);
+                if (revision != null) {
+                    out.revision(revision);
+                }
+                out.flag(source != null);
+                if (source != null) {
+                    out.bytes(source.bytes());
+                }
+            }
+            case Outcome.Failed(Failure failure) -> encode(failure, out.tag(FAILED));
+            case Verdict.NeedsDefinition() -> out.tag(NEEDS_DEFINITION);
+            case Verdict.NeedsFields(Source document) -> out.tag(NEEDS_FIELDS).bytes(document.bytes());
+            case Verdict.Deferred() -> out.tag(DEFERRED);
+        }
+    }
+
+    private static Verdict decodeVerdict(Decoder in) {
+        int tag = in.tag();
+        return switch (tag) {
+            case DONE ->
+                new Outcome.Done(
+                        RESULTS.get(in.tag()), in.flag() ? in.revision() : null, in.flag() ? new Source(in.bytes()) : null);
+            case FAILED -> new Outcome.Failed(decodeFailure(in));
+            case NEEDS_DEFINITION -> new Verdict.NeedsDefinition();
+            case NEEDS_FIELDS -> new Verdict.NeedsFields(new Source(in.bytes()));
+            case DEFERRED -> new Verdict.Deferred();
+            default -> throw new UnknownFormatException("a verdict of kind", tag);
+        };
+    }
+
+    private static void encode(Failure failure, Encoder out) {
+        @Nullable Failure cause = failure.cause();
+        out.string(failure.type()).int32(failure.status()).string(failure.reason());
+        out.bytes(Json.bytes(Json.tree(failure.details()))).flag(cause != null);
+        if (cause != null) {
+            encode(cause, out);
+        }
+    }
+
+    private static Failure decodeFailure(Decoder in) {
+        return new Failure(
+                in.string(),
+                in.int32(),
+                in.string(),
+                ImmutableMap.copyOf(Json.plainFields(Json.parse(in.bytes()))),
+                in.flag() ? decodeFailure(in) : null);
+    }
+}

@@ -1,0 +1,28 @@
+package tidemark.core.shard;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import tidemark.core.log.Answer;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.Envelope;
+import tidemark.core.write.StoredDocument;
+
+/**
+ * What one node can be asked about the partitions that it owns; {@link ShardOwners} finds the node. A node that does not
+ * own the partition does nothing, and refuses at once with {@code unavailable_shards_exception}.
+ */
+public interface OwnerNode {
+
+    CompletableFuture<Answer> submit(int partition, Envelope envelope);
+
+    List<Optional<StoredDocument>> get(ShardId shard, List<String> ids);
+
+    Optional<CatalogEntries> catalogAfter(long knownVersion);
+
+    CompletableFuture<Long> publish(int partition);
+
+    CompletableFuture<Long> publishRefresh(ShardId shard);
+
+    long refreshPosition(ShardId shard);
+}

@@ -1,0 +1,93 @@
+package tidemark.indexer;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.lucene.util.IOUtils;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.search.field.IndexSchemas;
+
+/**
+ * The partitions that the replica set's group has given to this indexer. The files of one that is taken away stay, so
+ * that it resumes if it comes back. Any thread may look; only the indexing thread changes anything.
+ */
+final class Assignment implements ConsumerRebalanceListener, Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(Assignment.class);
+    private static final Duration OFFSETS_TIMEOUT = Duration.ofSeconds(2);
+
+    private final Consumer<byte[], byte[]> consumer;
+    private final Path folder;
+    private final IndexSchemas schemas;
+    private final Map<Integer, ChangelogFollower> followers = new ConcurrentHashMap<>();
+    private final Set<TopicPartition> unopened = new HashSet<>();
+
+    Assignment(Consumer<byte[], byte[]> consumer, Path folder, IndexSchemas schemas) {
+        this.consumer = consumer;
+        this.folder = folder;
+        this.schemas = schemas;
+    }
+
+    Collection<ChangelogFollower> followers() {
+        return followers.values();
+    }
+
+    Optional<ChangelogFollower> find(int partition) {
+        return Optional.ofNullable(followers.get(partition));
+    }
+
+    @Override
+    public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+        consumer.pause(partitions);
+        partitions.forEach(partition -> consumer.seek(partition, 0));
+        unopened.addAll(partitions);
+    }
+
+    @Override
+    public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+        unopened.removeAll(partitions);
+        try {
+            IOUtils.close(partitions.stream().map(partition -> followers.remove(partition.partition())).toList());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Outside the rebalance, since it needs the partition's leader, which may be away just then. */
+    void openNewPartitions() throws IOException {
+        for (TopicPartition partition : List.copyOf(unopened)) {
+            try {
+                long end = Objects.requireNonNull(consumer.endOffsets(Set.of(partition), OFFSETS_TIMEOUT).get(partition));
+                Path files = folder.resolve(Integer.toString(partition.partition()));
+                ChangelogFollower follower = new ChangelogFollower(partition, files, schemas, end);
+                followers.put(partition.partition(), follower);
+                unopened.remove(partition);
+                consumer.seek(partition, follower.index().resumeOffset());
+                consumer.resume(Set.of(partition));
+            } catch (TimeoutException e) {
+                LOG.debug("{} has no leader yet", partition, e);
+            }
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        List<ChangelogFollower> open = List.copyOf(followers.values());
+        followers.clear();
+        IOUtils.close(open);
+    }
+}

@@ -1,0 +1,134 @@
+package tidemark.server.cluster;
+
+import java.net.URI;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterView;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.NodeStatus;
+import tidemark.server.remote.Services;
+
+/**
+ * Keeps a view of the cluster: Kafka says which nodes there are, and each says what it is doing. It has a virtual thread
+ * for each node, from when it is made until it is closed. A node that does not answer drops out of the view; while Kafka
+ * does not, the nodes last known are still asked.
+ */
+public final class Directory implements Cluster, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Directory.class);
+    private static final Duration MEMBERS_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration STATUS_INTERVAL = Duration.ofMillis(500);
+    private static final Duration OWN_STATUS_INTERVAL = Duration.ofMillis(50);
+    private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(3);
+
+    private final NodeInfo self;
+    private final Services local;
+    private final Function<URI, Services> remote;
+    private final Consumer<NodeInfo> onArrival;
+    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final Map<URI, NodeStatus> statuses = new ConcurrentHashMap<>();
+    private final Set<URI> watched = ConcurrentHashMap.newKeySet();
+    private volatile Set<URI> members = Set.of();
+    private volatile ClusterView view = new ClusterView(List.of());
+
+    /** {@code onArrival} hears of each other node before the view shows it. */
+    public Directory(
+            NodeInfo self, Membership membership, Services local, Function<URI, Services> remote, Consumer<NodeInfo> onArrival) {
+        this.self = self;
+        this.local = local;
+        this.remote = remote;
+        this.onArrival = onArrival;
+        repeat(OWN_STATUS_INTERVAL, () -> {
+            statuses.put(self.url(), local.get(StatusSource.class).status());
+            publish();
+            return true;
+        });
+        repeat(MEMBERS_INTERVAL, () -> {
+            members = membership.addresses().orElse(members);
+            members.stream()
+                    .filter(url -> !url.equals(self.url()) && watched.add(url))
+                    .forEach(url -> repeat(STATUS_INTERVAL, () -> watch(url)));
+            return true;
+        });
+    }
+
+    @Override
+    public NodeInfo self() {
+        return self;
+    }
+
+    @Override
+    public ClusterView view() {
+        return view;
+    }
+
+    public Services servicesOf(NodeInfo node) {
+        return node.url().equals(self.url()) ? local : remote.apply(node.url());
+    }
+
+    @Override
+    public void close() {
+        threads.shutdownNow();
+    }
+
+    @FunctionalInterface
+    private interface Round {
+        /** Says whether there is to be another. */
+        boolean run() throws InterruptedException;
+    }
+
+    private void repeat(Duration pause, Round round) {
+        threads.execute(() -> {
+            try {
+                while (round.run()) {
+                    Thread.sleep(pause);
+                }
+            } catch (InterruptedException closed) {
+                Thread.currentThread().interrupt();
+            }
+        });
+    }
+
+    private boolean watch(URI url) throws InterruptedException {
+        Future<NodeStatus> asked = threads.submit(() -> remote.apply(url).get(StatusSource.class).status());
+        try {
+            NodeStatus status = asked.get(STATUS_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+            // The address of a node that has gone may since have been taken by one of another cluster.
+            if (status.node().cluster().equals(self.cluster())) {
+                if (!statuses.containsKey(url)) {
+                    LOG.info("Found {} at {}", status.node().name(), url);
+                    onArrival.accept(status.node());
+                }
+                statuses.put(url, status);
+                return true;
+            }
+        } catch (ExecutionException | TimeoutException e) {
+            asked.cancel(true);
+            LOG.debug("No status from {}", url, e);
+        }
+        if (statuses.remove(url) != null) {
+            LOG.warn("Lost the node at {}", url);
+        }
+        return members.contains(url) || !watched.remove(url);
+    }
+
+    private void publish() {
+        Comparator<NodeStatus> byName = Comparator.comparing(status -> status.node().name());
+        view = new ClusterView(statuses.values().stream().sorted(byName.thenComparing(status -> status.node().url())).toList());
+    }
+}

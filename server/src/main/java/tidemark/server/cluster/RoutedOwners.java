@@ -1,0 +1,132 @@
+package tidemark.server.cluster;
+
+import static tidemark.core.shard.Pending.await;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterView;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.Answer;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.Command;
+import tidemark.core.log.Envelope;
+import tidemark.core.shard.OwnerNode;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.write.StoredDocument;
+import tidemark.topology.streams.StreamsOwner;
+
+/** Takes each call to the partition's owner, whichever node that is by then. */
+public final class RoutedOwners implements ShardOwners {
+    private static final Duration READ_PATIENCE = Duration.ofSeconds(30);
+
+    private final int partitionCount;
+    private final Cluster cluster;
+    private final Failover failover;
+    private final @Nullable StreamsOwner local;
+
+    /** The local owner is null on a node without the store role. */
+    public RoutedOwners(int partitionCount, Cluster cluster, Failover failover, @Nullable StreamsOwner local) {
+        this.partitionCount = partitionCount;
+        this.cluster = cluster;
+        this.failover = failover;
+        this.local = local;
+    }
+
+    @Override
+    public int partitionCount() {
+        return partitionCount;
+    }
+
+    @Override
+    public boolean isServing(int partition) {
+        return soleOwnerOf(partition) != null || cluster.view().ownerOf(partition).isPresent();
+    }
+
+    @Override
+    public CompletableFuture<Answer> submit(int partition, Command command) {
+        StreamsOwner sole = soleOwnerOf(partition);
+        return sole != null
+                ? sole.submit(partition, command)
+                : CompletableFuture.supplyAsync(() -> submitOnce(partition, command), failover.threads());
+    }
+
+    @Override
+    public List<Optional<StoredDocument>> get(ShardId shard, List<String> ids) {
+        return ask(shard.partition(), owner -> owner.get(shard, ids));
+    }
+
+    @Override
+    public Optional<CatalogEntries> catalogAfter(long knownVersion) {
+        return ask(CatalogEntries.PARTITION, owner -> owner.catalogAfter(knownVersion));
+    }
+
+    @Override
+    public CompletableFuture<Long> publish(int partition) {
+        return askAside(partition, owner -> owner.publish(partition));
+    }
+
+    @Override
+    public CompletableFuture<Long> publishRefresh(ShardId shard) {
+        return askAside(shard.partition(), owner -> owner.publishRefresh(shard));
+    }
+
+    @Override
+    public long refreshPosition(ShardId shard) {
+        return ask(shard.partition(), owner -> owner.refreshPosition(shard));
+    }
+
+    /** Sends one envelope, to as many owners as it takes. The log applies it once, however many copies arrive. */
+    private Answer submitOnce(int partition, Command command) {
+        long clock = cluster.view().ownerOf(partition).map(owner -> owner.progress().clock()).orElse(0L);
+        Envelope envelope = Envelope.at(Math.max(System.currentTimeMillis(), clock), true, command);
+        AtomicInteger mayHaveArrived = new AtomicInteger();
+        try {
+            Answer answer = failover.call(Candidates.ownerOf(partition), Envelope.LIFE, (node, services) -> {
+                mayHaveArrived.incrementAndGet();
+                try {
+                    return await(services.get(OwnerNode.class).submit(partition, envelope));
+                } catch (TidemarkException e) {
+                    if (e.failure().status() != ErrorType.OUTCOME_UNKNOWN.status()) {
+                        mayHaveArrived.decrementAndGet();
+                    }
+                    throw e;
+                }
+            });
+            if (answer instanceof Answer.Late && mayHaveArrived.get() > 1) {
+                throw ErrorType.UNAVAILABLE_SHARDS.exception("the resend came too late to learn what became of it");
+            }
+            return answer;
+        } catch (TidemarkException e) {
+            // A 429 or a 503 promises that nothing was applied, which is no longer known.
+            throw mayHaveArrived.get() == 0
+                    ? e
+                    : ErrorType.OUTCOME_UNKNOWN.failure("the change may or may not have been applied").causedBy(e.failure()).exception();
+        }
+    }
+
+    private <T> T ask(int partition, Function<OwnerNode, T> question) {
+        StreamsOwner sole = soleOwnerOf(partition);
+        return sole != null
+                ? question.apply(sole)
+                : failover.call(Candidates.ownerOf(partition), READ_PATIENCE, (node, services) -> question.apply(services.get(OwnerNode.class)));
+    }
+
+    private <T> CompletableFuture<T> askAside(int partition, Function<OwnerNode, CompletableFuture<T>> question) {
+        StreamsOwner sole = soleOwnerOf(partition);
+        return sole != null
+                ? question.apply(sole)
+                : CompletableFuture.supplyAsync(() -> ask(partition, owner -> await(question.apply(owner))), failover.threads());
+    }
+
+    private @Nullable StreamsOwner soleOwnerOf(int partition) {
+        return local != null && local.isSole() && local.isServing(partition) ? local : null;
+    }
+}

@@ -1,0 +1,56 @@
+package tidemark.server.node;
+
+import com.google.common.io.Closer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.common.KafkaException;
+import tidemark.server.node.NodeSettings.Kafka;
+
+/**
+ * How a node reaches its Kafka.
+ *
+ * @param connection the settings that every client starts from
+ */
+record KafkaAccess(String address, Map<String, Object> connection, Admin admin) {
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+    /** Starts the broker if it is embedded. What needs closing is registered with {@code parts}. */
+    static KafkaAccess open(Kafka kafka, DataFolder data, Closer parts)
+            throws StartupException, IOException, InterruptedException {
+        String address = switch (kafka) {
+            case Kafka.Existing(String servers) -> servers;
+            case Kafka.Embedded(int port) -> {
+                EmbeddedBroker broker = new EmbeddedBroker(data.kafka(), Loopback.checkFree(port, "--kafka-port"));
+                parts.register(broker::close);
+                yield broker.address();
+            }
+        };
+        Map<String, Object> connection = connectionTo(address);
+        try {
+            Admin admin = Admin.create(connection);
+            parts.register(() -> admin.close(Duration.ZERO));
+            admin.describeCluster(new DescribeClusterOptions().timeoutMs((int) TIMEOUT.toMillis())).nodes().get();
+            return new KafkaAccess(address, connection, admin);
+        } catch (ExecutionException | KafkaException e) {
+            throw new StartupException("cannot reach Kafka at " + address + ": " + Node.summary(e), e);
+        }
+    }
+
+    private static Map<String, Object> connectionTo(String servers) {
+        return Map.of(
+                CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, servers,
+                // The operating system sizes socket buffers better than Kafka's small fixed defaults.
+                CommonClientConfigs.SEND_BUFFER_CONFIG, -1,
+                CommonClientConfigs.RECEIVE_BUFFER_CONFIG, -1,
+                CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG, 20,
+                // A broker that is paused or cut off sends no error, so this is how long it takes to notice.
+                CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, 10_000,
+                CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, "",
+                CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
+    }
+}

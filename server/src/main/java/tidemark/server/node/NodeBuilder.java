@@ -1,0 +1,199 @@
+package tidemark.server.node;
+
+import java.nio.file.Path;
+import com.google.common.collect.ImmutableList;
+import com.google.common.io.Closer;
+import com.google.common.net.InetAddresses;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.NativeLibraryLoader;
+import tidemark.api.http.HttpServer;
+import tidemark.api.http.Route;
+import tidemark.api.rest.RestApi;
+import tidemark.api.rest.cluster.NodeIdentity;
+import tidemark.api.search.SearchCoordinator;
+import tidemark.api.search.SearchLimits;
+import tidemark.api.write.CatalogService;
+import tidemark.api.write.WriteService;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterView;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.NodeStatus;
+import tidemark.core.cluster.Role;
+import tidemark.core.shard.IndexerNode;
+import tidemark.core.shard.OwnerNode;
+import tidemark.indexer.Indexer;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.field.IndexSchemas;
+import tidemark.search.lookup.LocalShardLookup;
+import tidemark.search.lookup.ShardLookup;
+import tidemark.search.shard.LocalShardSearch;
+import tidemark.search.shard.ShardSearch;
+import tidemark.server.cluster.Directory;
+import tidemark.server.cluster.Failover;
+import tidemark.server.cluster.Membership;
+import tidemark.server.cluster.RoutedIndexers;
+import tidemark.server.cluster.RoutedOwners;
+import tidemark.server.cluster.RoutedSearch;
+import tidemark.server.cluster.StatusSource;
+import tidemark.server.node.NodeSettings.Kafka;
+import tidemark.server.remote.LocalServices;
+import tidemark.server.remote.RemoteServices;
+import tidemark.topology.streams.CommandTrimmer;
+import tidemark.topology.streams.LogTopics;
+import tidemark.topology.streams.StreamsOwner;
+import tidemark.topology.streams.StreamsSettings;
+
+/** Starts the parts that a node's roles need, in order, and registers each with {@code parts} to be closed. */
+final class NodeBuilder {
+    private static final int SEARCH_SHARE_OF_HEAP = 4;
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
+
+    /** All that a node without the api role answers to clients. */
+    private static final Set<String> MONITORING_PATHS = Set.of("/", "/_cluster/health");
+
+    private final NodeSettings settings;
+    private final Closer parts;
+    private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+    private final LocalServices services = new LocalServices();
+    private final IndexSchemas schemas = new IndexSchemas();
+    private final MemoryBudget searchMemory = new MemoryBudget(Runtime.getRuntime().maxMemory() / SEARCH_SHARE_OF_HEAP);
+    private final DataFolder data;
+    private final KafkaAccess kafka;
+    private final LogTopics.Layout log;
+    private final NodeInfo self;
+
+    NodeBuilder(NodeSettings settings, Closer parts)
+            throws StartupException, IOException, ExecutionException, InterruptedException {
+        this.settings = settings;
+        this.parts = parts;
+        data = parts.register(DataFolder.lock(settings.data()));
+        Loopback.checkFree(settings.httpPort(), "--http-port");
+        kafka = KafkaAccess.open(settings.kafka(), data, parts);
+        log = new LogTopics(kafka.admin(), settings.topics()).prepare(settings.partitions());
+        int port = Loopback.checkFree(settings.httpPort(), "--http-port");
+        self = new NodeInfo(
+                settings.name().orElse("node-" + port),
+                log.id(),
+                UUID.randomUUID(),
+                URI.create("http://" + Loopback.HOST + ":" + port),
+                settings.roles(),
+                settings.replicaSet());
+    }
+
+    Node start() throws IOException, ExecutionException, InterruptedException {
+        Membership membership =
+                new Membership(kafka.connection(), kafka.admin(), settings.topics(), self.url(), failure::complete);
+        parts.register(membership::close);
+        Indexer indexer = self.has(Role.INDEXER) ? startIndexer() : null;
+        StreamsOwner owner = self.has(Role.STORE) ? startOwner() : null;
+        services.offer(StatusSource.class, () -> new NodeStatus(
+                self,
+                owner == null ? Map.of() : owner.owned(),
+                owner == null ? Set.of() : owner.standbys(),
+                indexer == null ? Map.of() : indexer.copies()));
+        Directory directory = startDirectory(membership, owner);
+        if (owner != null) {
+            parts.register(new CommandTrimmer(kafka.admin(), settings.topics(), directory, settings.trimInterval())::close);
+        }
+
+        Failover failover = new Failover(directory);
+        parts.register(failover::close);
+        RoutedOwners owners = new RoutedOwners(log.partitions(), directory, failover, owner);
+        CatalogService catalogs = new CatalogService(owners);
+        FrontDoor door = new FrontDoor();
+        List<Route> routes = ImmutableList.<Route>builder()
+                .add(services.route())
+                .addAll(door.guard(clientRoutes(directory, failover, owners, catalogs)))
+                .build();
+        parts.register(new HttpServer(Loopback.HOST, self.url().getPort(), routes)::close);
+
+        awaitOwnRoles(directory);
+        if (owner != null) {
+            catalogs.finishDeletions();
+        }
+        door.open();
+        return new Node(self.url(), kafka.address(), failure, parts);
+    }
+
+    private Indexer startIndexer() throws IOException {
+        Path folder = data.lucene(log.id());
+        Indexer indexer = new Indexer(
+                new Indexer.Settings(kafka.connection(), settings.topics(), self.replicaSet(), DataFolder.memberIdOf(folder), folder),
+                schemas,
+                failure::complete);
+        parts.register(indexer::close);
+        services.offer(IndexerNode.class, indexer);
+        services.offer(ShardLookup.class, new LocalShardLookup(indexer));
+        services.offer(ShardSearch.class, new LocalShardSearch(indexer, schemas, searchMemory));
+        return indexer;
+    }
+
+    private StreamsOwner startOwner() throws IOException {
+        // Left to itself, RocksDB would leave a copy of its library in the temporary folder at every kill.
+        NativeLibraryLoader.getInstance().loadLibrary(data.nativeLibraries().toString());
+        boolean hostsTheBroker = settings.kafka() instanceof Kafka.Embedded;
+        Path folder = data.rocksDb(log.id());
+        StreamsOwner owner = new StreamsOwner(
+                new StreamsSettings(kafka.connection(), settings.topics(), log.partitions(), folder, DataFolder.memberIdOf(folder), hostsTheBroker),
+                kafka.admin(),
+                failure::complete);
+        parts.register(owner::close);
+        services.offer(OwnerNode.class, owner);
+        return owner;
+    }
+
+    private Directory startDirectory(Membership membership, @Nullable StreamsOwner owner) {
+        HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT).build();
+        parts.register(http::shutdownNow);
+        Directory directory = new Directory(self, membership, services, url -> new RemoteServices(http, url), other -> {
+            if (owner != null && other.has(Role.STORE)) {
+                owner.expectOtherOwners();
+            }
+        });
+        parts.register(directory::close);
+        return directory;
+    }
+
+    private List<Route> clientRoutes(Cluster cluster, Failover failover, RoutedOwners owners, CatalogService catalogs) {
+        RoutedIndexers indexers = new RoutedIndexers(cluster, failover);
+        RoutedSearch shards = new RoutedSearch(cluster, failover, owners);
+        SearchLimits limits = SearchLimits.forProcessors(Runtime.getRuntime().availableProcessors());
+        SearchCoordinator searches = new SearchCoordinator(catalogs, owners, shards, searchMemory, limits, InstantSource.system());
+        parts.register(searches::close);
+        InetSocketAddress address = new InetSocketAddress(InetAddresses.forString(Loopback.HOST), self.url().getPort());
+        NodeIdentity identity = new NodeIdentity(self.name(), settings.topics().prefix(), log.id(), address);
+        WriteService writes = new WriteService(owners, indexers, catalogs);
+        return new RestApi(identity, owners, indexers, shards, schemas, catalogs, writes, searches).routes().stream()
+                .filter(route -> self.has(Role.API) || route.paths().stream().anyMatch(MONITORING_PATHS::contains))
+                .toList();
+    }
+
+    /** Has no deadline: rebuilding from the log takes as long as there is data. */
+    private void awaitOwnRoles(Cluster cluster) throws ExecutionException, InterruptedException {
+        while (!IntStream.range(0, log.partitions()).allMatch(partition -> isCovered(cluster.view(), partition))) {
+            if (failure.isDone()) {
+                throw new ExecutionException(failure.get());
+            }
+            Thread.sleep(10);
+        }
+    }
+
+    /** A node waits only for the roles that it has itself, so the nodes of a cluster can start in any order. */
+    private boolean isCovered(ClusterView view, int partition) {
+        return (!self.has(Role.STORE) || view.ownerOf(partition).isPresent())
+                && (!self.has(Role.INDEXER) || !view.servingCopiesOf(partition).isEmpty());
+    }
+}

@@ -1,0 +1,83 @@
+package tidemark.server.remote;
+
+import static java.util.Objects.requireNonNull;
+import static tidemark.api.http.Method.POST;
+
+import com.google.common.base.Throwables;
+import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.shard.Pending;
+
+/** What this node offers, to itself directly and to the others through one route. Any thread may call. */
+public final class LocalServices implements Services {
+    static final String PATH = "/_node/";
+
+    private record Operation(Object service, Method method) {}
+
+    private final Map<Class<?>, Object> services = new ConcurrentHashMap<>();
+    private final Map<String, Operation> operations = new ConcurrentHashMap<>();
+
+    /** The interface's methods must have distinct names, and take and give plain data or a future of it. */
+    public <S> void offer(Class<S> service, S implementation) {
+        services.put(service, requireNonNull(implementation));
+        for (Method method : service.getMethods()) {
+            operations.put(nameOf(service, method), new Operation(implementation, method));
+        }
+    }
+
+    @Override
+    public <S> S get(Class<S> service) {
+        return service.cast(offered(services.get(service), service.getSimpleName()));
+    }
+
+    public Route route() {
+        return Route.on(POST).at(PATH + "{operation}").requiredBody().to(this::serve);
+    }
+
+    static String nameOf(Class<?> service, Method method) {
+        return service.getSimpleName() + "." + method.getName();
+    }
+
+    private Reply serve(Request request) {
+        Returned returned;
+        try {
+            String name = request.path("operation");
+            returned = new Returned.Value(call(offered(operations.get(name), name), request.body()));
+        } catch (TidemarkException refusal) {
+            returned = new Returned.Refusal(refusal.failure());
+        }
+        return new Reply(200, Reply.Kind.BETWEEN_NODES, WireWriter.encode(returned));
+    }
+
+    private static @Nullable Object call(Operation operation, byte[] message) {
+        List<@Nullable Object> arguments = new ArrayList<>((List<?>) requireNonNull(WireReader.decode(message)));
+        Method method = operation.method();
+        try {
+            Object result = method.invoke(operation.service(), Containers.fit(arguments, method.getParameterTypes()));
+            return result instanceof CompletableFuture<?> promise ? Pending.await(promise) : result;
+        } catch (InvocationTargetException e) {
+            Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+            throw new IllegalStateException(e);
+        } catch (IllegalAccessException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+
+    private static <T> T offered(@Nullable T found, String name) {
+        if (found == null) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("this node does not offer [" + name + "]");
+        }
+        return found;
+    }
+}

@@ -1,0 +1,80 @@
+package tidemark.server.remote;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import com.google.common.reflect.AbstractInvocationHandler;
+import com.google.common.reflect.Reflection;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.net.ConnectException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpConnectTimeoutException;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import tidemark.api.http.Reply;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+
+/**
+ * What another node offers. A call blocks until it is answered or its thread is interrupted, even one that gives a
+ * future. It fails as unavailable if it certainly did not run, and with an unknown outcome if it may have.
+ */
+public record RemoteServices(HttpClient http, URI url) implements Services {
+    private static final int TOO_MANY_REQUESTS = 429;
+
+    @Override
+    public <S> S get(Class<S> service) {
+        return Reflection.newProxy(service, new AbstractInvocationHandler() {
+            @Override
+            protected @Nullable Object handleInvocation(Object proxy, Method method, @Nullable Object[] arguments) {
+                Object result = call(LocalServices.nameOf(service, method), WireWriter.encode(Arrays.asList(arguments)));
+                return method.getReturnType() == CompletableFuture.class ? CompletableFuture.completedFuture(result) : result;
+            }
+        });
+    }
+
+    private @Nullable Object call(String operation, byte[] message) {
+        HttpResponse<byte[]> response = send(HttpRequest.newBuilder(url.resolve(LocalServices.PATH + operation))
+                .header("Content-Type", Reply.Kind.BETWEEN_NODES.contentType())
+                .POST(BodyPublishers.ofByteArray(message))
+                .build());
+        if (response.statusCode() != 200) {
+            throw refusal(response.statusCode(), new String(response.body(), UTF_8));
+        }
+        return switch ((Returned) requireNonNull(WireReader.decode(response.body()))) {
+            case Returned.Value value -> value.value();
+            case Returned.Refusal(Failure failure) -> throw failure.exception();
+        };
+    }
+
+    private HttpResponse<byte[]> send(HttpRequest request) {
+        try {
+            return http.send(request, BodyHandlers.ofByteArray());
+        } catch (ConnectException | HttpConnectTimeoutException e) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("cannot connect to the node at " + url);
+        } catch (IOException e) {
+            throw ErrorType.OUTCOME_UNKNOWN.exception("lost the node at " + url + " in mid-call: " + e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ErrorType.OUTCOME_UNKNOWN.exception("stopped waiting for the node at " + url);
+        }
+    }
+
+    /** The node's HTTP layer refuses before the call runs; only a 500 comes from the call itself. */
+    private TidemarkException refusal(int status, String body) {
+        ErrorType type = switch (status) {
+            case 500 -> ErrorType.ILLEGAL_STATE;
+            case TOO_MANY_REQUESTS -> ErrorType.ES_REJECTED_EXECUTION;
+            default -> ErrorType.UNAVAILABLE_SHARDS;
+        };
+        return type.exception("the node at " + url + " answered " + status + ": " + body);
+    }
+}

@@ -1,0 +1,22 @@
+package tidemark.server.remote;
+
+/** The kinds of value in a message between nodes. Each value starts with its kind's place in this list. */
+enum Shape {
+    NULL,
+    FALSE,
+    TRUE,
+    INT,
+    LONG,
+    FLOAT,
+    DOUBLE,
+    STRING,
+    BYTES,
+    ARRAY,
+    LIST,
+    SET,
+    MAP,
+    OPTIONAL,
+    ENUM,
+    RECORD,
+    STAND_IN
+}

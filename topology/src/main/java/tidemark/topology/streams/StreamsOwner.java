@@ -1,0 +1,194 @@
+package tidemark.topology.streams;
+
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.CloseOptions;
+import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
+import org.apache.kafka.streams.KafkaStreams;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
+import org.apache.kafka.streams.state.Stores;
+import tidemark.core.error.ErrorType;
+import tidemark.core.log.Answer;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.Command;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Envelope;
+import tidemark.core.log.Progress;
+import tidemark.core.log.Topics;
+import tidemark.core.shard.OwnerNode;
+import tidemark.core.shard.ShardId;
+import tidemark.core.write.StoredDocument;
+import tidemark.topology.state.DocumentTable;
+
+/**
+ * The store role: owns the partitions that Streams assigns to this process. It starts its threads when made, and serves
+ * each partition once it has replayed and taken it over. A failure that a retry cannot mend stops it, and goes to {@code
+ * onFatalFailure}. Closing commits all that was answered, and hands the partitions to the other nodes.
+ */
+public final class StreamsOwner implements OwnerNode, AutoCloseable {
+    private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
+
+    private final Map<Integer, OwnedPartition> running = new ConcurrentHashMap<>();
+    private final RocksDbMemory memory = new RocksDbMemory();
+    private final ScheduledExecutorService timer =
+            Executors.newScheduledThreadPool(2, Thread.ofPlatform().name("owner-timer-", 1).daemon().factory());
+    private final CommandLog log;
+    private final KafkaStreams streams;
+    private volatile boolean sole;
+
+    // The timer's tasks run until it is shut down, and report their own failures.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    public StreamsOwner(StreamsSettings settings, Admin admin, Consumer<Throwable> onFatalFailure) {
+        sole = settings.hostsTheBroker();
+        log = new CommandLog(settings.connection(), settings.topics().commands());
+        streams = new KafkaStreams(topology(settings.topics()), settings.toConfig(memory));
+        streams.setUncaughtExceptionHandler(failure -> {
+            if (Throwables.getRootCause(failure) instanceof RetriableException) {
+                return StreamThreadExceptionResponse.REPLACE_THREAD;
+            }
+            onFatalFailure.accept(failure);
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        });
+        timer.scheduleWithFixedDelay(log::failOverdue, 1, 1, TimeUnit.SECONDS);
+        AbandonedTransactions abandoned = new AbandonedTransactions(admin, settings.topics());
+        timer.scheduleWithFixedDelay(() -> watchGroup(abandoned), 500, 500, TimeUnit.MILLISECONDS);
+        streams.start();
+    }
+
+    /**
+     * Whether this process hosts the broker and has never shared the partitions. No other owner can then come or go
+     * without its knowledge, so reads need no barrier and commands are never resent.
+     */
+    public boolean isSole() {
+        return sole;
+    }
+
+    public boolean isServing(int partition) {
+        OwnedPartition owned = running.get(partition);
+        return owned != null && owned.isServing();
+    }
+
+    public Map<Integer, Progress> owned() {
+        return running.values().stream()
+                .filter(OwnedPartition::isServing)
+                .collect(Collectors.toMap(OwnedPartition::number, OwnedPartition::progress));
+    }
+
+    public Set<Integer> standbys() {
+        return streams.metadataForLocalThreads().stream()
+                .flatMap(thread -> thread.standbyTasks().stream())
+                .map(task -> task.taskId().partition())
+                .collect(Collectors.toSet());
+    }
+
+    /** For a command that will not be resent. */
+    public CompletableFuture<Answer> submit(int partition, Command command) {
+        return serving(partition).submit(command);
+    }
+
+    @Override
+    public CompletableFuture<Answer> submit(int partition, Envelope envelope) {
+        return serving(partition).append(envelope);
+    }
+
+    @Override
+    public CompletableFuture<Long> publish(int partition) {
+        return serving(partition).publish(sole);
+    }
+
+    @Override
+    public CompletableFuture<Long> publishRefresh(ShardId shard) {
+        OwnedPartition owned = serving(shard.partition());
+        return owned.publish(sole).thenApply(position -> owned.recordRefresh(shard.index(), position));
+    }
+
+    @Override
+    public long refreshPosition(ShardId shard) {
+        return upToDate(shard.partition()).refreshPosition(shard.index());
+    }
+
+    @Override
+    public List<Optional<StoredDocument>> get(ShardId shard, List<String> ids) {
+        return upToDate(shard.partition()).read(stores -> ids.stream()
+                .map(id -> new DocumentTable(stores).live(new DocumentKey(shard.index(), shard.number(), id)))
+                .toList());
+    }
+
+    @Override
+    public Optional<CatalogEntries> catalogAfter(long knownVersion) {
+        return Optional.of(upToDate(CatalogEntries.PARTITION).catalog()).filter(catalog -> catalog.version() > knownVersion);
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        boolean stopped = streams.close(
+                CloseOptions.timeout(CLOSE_TIMEOUT).withGroupMembershipOperation(GroupMembershipOperation.LEAVE_GROUP));
+        log.close();
+        if (stopped) {
+            memory.close();
+        }
+    }
+
+    private void watchGroup(AbandonedTransactions abandoned) {
+        if (streams.state() == KafkaStreams.State.REBALANCING) {
+            abandoned.abort();
+        }
+    }
+
+    private OwnedPartition serving(int partition) {
+        OwnedPartition owned = running.get(partition);
+        if (owned == null || !owned.isServing()) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("this node does not own partition [" + partition + "]");
+        }
+        return owned;
+    }
+
+    private OwnedPartition upToDate(int partition) {
+        OwnedPartition owned = serving(partition);
+        if (!sole) {
+            owned.passBarrier();
+        }
+        return owned;
+    }
+
+    /** Call this when another node with the store role is first seen. There is no way back. */
+    public void expectOtherOwners() {
+        sole = false;
+    }
+
+    private Topology topology(Topics topics) {
+        ByteArrayDeserializer bytes = new ByteArrayDeserializer();
+        return new Topology()
+                .addSource("commands", bytes, bytes, topics.commands())
+                .addProcessor("decide", () -> new CommandProcessor(log, running), "commands")
+                .addStateStore(store(Topics.DOCUMENTS_STORE), "decide")
+                .addStateStore(store(Topics.INTERNAL_STORE), "decide");
+    }
+
+    /** Uncached, so that the changelog has every write, in the order made. */
+    private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(String name) {
+        return Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray())
+                .withCachingDisabled();
+    }
+}
