@@ -61,7 +61,9 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
     public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
         unopened.removeAll(partitions);
         try {
-            IOUtils.close(partitions.stream().map(partition -> followers.remove(partition.partition())).toList());
+            IOUtils.close(partitions.stream()
+                    .map(partition -> followers.remove(partition.partition()))
+                    .toList());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -71,7 +73,8 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
     void openNewPartitions() throws IOException {
         for (TopicPartition partition : List.copyOf(unopened)) {
             try {
-                long end = Objects.requireNonNull(consumer.endOffsets(Set.of(partition), OFFSETS_TIMEOUT).get(partition));
+                long end = Objects.requireNonNull(
+                        consumer.endOffsets(Set.of(partition), OFFSETS_TIMEOUT).get(partition));
                 Path files = folder.resolve(Integer.toString(partition.partition()));
                 ChangelogFollower follower = new ChangelogFollower(partition, files, schemas, end);
                 followers.put(partition.partition(), follower);

@@ -1,6 +1,5 @@
 package tidemark.indexer;
 
-import tidemark.core.cluster.NodeStatus.SearchCopy;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -9,6 +8,7 @@ import java.util.List;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.search.field.IndexSchemas;
 
 /** One partition's place in the changelog: whether its index has caught up, and how far it has fallen behind since. */

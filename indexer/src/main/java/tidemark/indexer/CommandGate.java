@@ -70,9 +70,9 @@ final class CommandGate {
                 try {
                     long left = deadline - System.nanoTime();
                     while (position < wanted && left > 0 && !closed) {
- left = advanced.awaitNanos(left);
- }
- requireOpen();
+                        left = advanced.awaitNanos(left);
+                    }
+                    requireOpen();
                     if (position >= wanted) {
                         return work.get();
                     }

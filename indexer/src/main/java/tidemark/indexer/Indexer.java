@@ -147,8 +147,8 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         } finally {
-            consumer.close(
-                    CloseOptions.timeout(LEAVE_TIMEOUT).withGroupMembershipOperation(GroupMembershipOperation.LEAVE_GROUP));
+            consumer.close(CloseOptions.timeout(LEAVE_TIMEOUT)
+                    .withGroupMembershipOperation(GroupMembershipOperation.LEAVE_GROUP));
         }
     }
 
@@ -167,7 +167,8 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     }
 
     private PartitionIndex serving(ShardId shard) {
-        return assignment.find(shard.partition())
+        return assignment
+                .find(shard.partition())
                 .filter(ChangelogFollower::isServing)
                 .orElseThrow(() -> ErrorType.UNAVAILABLE_SHARDS.exception(
                         "this node has no searchable copy of partition [" + shard.partition() + "]"))

@@ -130,7 +130,8 @@ final class LuceneShard implements Closeable {
     }
 
     boolean isDueForRefresh(long nowNanos) {
-        return firstUnseenPosition != NOTHING_UNSEEN && hasPassed(settings().refreshInterval(), nowNanos - lastRefreshNanos);
+        return firstUnseenPosition != NOTHING_UNSEEN
+                && hasPassed(settings().refreshInterval(), nowNanos - lastRefreshNanos);
     }
 
     void refresh() throws IOException {

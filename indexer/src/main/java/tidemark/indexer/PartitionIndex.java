@@ -138,12 +138,15 @@ final class PartitionIndex implements Closeable {
 
     void refresh(ShardId id, long position) {
         // Every search comes through here, and nearly always finds nothing to wait for.
-        if (gate.position() < position || find(id).filter(shard -> !shard.shows(position)).isPresent()) {
-            between(position, () -> ifPresent(id, shard -> {
-                if (!shard.shows(position)) {
-                    shard.refresh();
-                }
-            }));
+        if (gate.position() < position
+                || find(id).filter(shard -> !shard.shows(position)).isPresent()) {
+            between(
+                    position,
+                    () -> ifPresent(id, shard -> {
+                        if (!shard.shows(position)) {
+                            shard.refresh();
+                        }
+                    }));
         }
     }
 
@@ -168,7 +171,8 @@ final class PartitionIndex implements Closeable {
     public void close() throws IOException {
         boolean halfApplied = gate.isInCommand();
         gate.enterCommand();
-        try (shards; Closeable firstTheGate = gate::close) {
+        try (shards;
+                Closeable firstTheGate = gate::close) {
             if (!halfApplied) {
                 commit();
             }

@@ -1,14 +1,14 @@
 package tidemark.server;
 
 import com.google.common.collect.Sets;
-import tidemark.core.cluster.Role;
-import java.util.EnumSet;
-import java.util.Set;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
+import tidemark.core.cluster.Role;
 import tidemark.core.log.Topics;
 import tidemark.server.node.NodeSettings;
 import tidemark.server.node.NodeSettings.Kafka;
@@ -43,13 +43,23 @@ final class NodeOptions {
     @Nullable
     Integer partitions;
 
-    @Option(names = "--roles", paramLabel = "ROLE", split = ",", description = "Any of api, store and indexer (default: all three).")
+    @Option(
+            names = "--roles",
+            paramLabel = "ROLE",
+            split = ",",
+            description = "Any of api, store and indexer (default: all three).")
     Set<Role> roles = EnumSet.allOf(Role.class);
 
-    @Option(names = "--replica-set", paramLabel = "NAME", description = "Indexers of one name share one searchable copy of everything (default: main).")
+    @Option(
+            names = "--replica-set",
+            paramLabel = "NAME",
+            description = "Indexers of one name share one searchable copy of everything (default: main).")
     String replicaSet = "main";
 
-    @Option(names = "--node-name", paramLabel = "NAME", description = "How the node is listed (default: node-HTTP_PORT).")
+    @Option(
+            names = "--node-name",
+            paramLabel = "NAME",
+            description = "How the node is listed (default: node-HTTP_PORT).")
     @Nullable
     String nodeName;
 
@@ -66,7 +76,10 @@ final class NodeOptions {
             throw new IllegalArgumentException("--partitions must be from 1 to " + MAX_PARTITIONS);
         }
         return new NodeSettings(
-                Optional.ofNullable(nodeName), Sets.immutableEnumSet(roles), replicaSet, data.toAbsolutePath().normalize(),
+                Optional.ofNullable(nodeName),
+                Sets.immutableEnumSet(roles),
+                replicaSet,
+                data.toAbsolutePath().normalize(),
                 httpPort,
                 kafka == null ? new Kafka.Embedded(kafkaPort) : new Kafka.Existing(kafka),
                 new Topics(topicPrefix),

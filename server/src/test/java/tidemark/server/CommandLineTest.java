@@ -26,7 +26,10 @@ class CommandLineTest {
             }
 
             node.stop();
-            assertThat(linesOf(node)).hasSizeLessThan(10).anyMatch(line -> line.startsWith("Try: curl")).endsWith("Tidemark has stopped.");
+            assertThat(linesOf(node))
+                    .hasSizeLessThan(10)
+                    .anyMatch(line -> line.startsWith("Try: curl"))
+                    .endsWith("Tidemark has stopped.");
         }
     }
 
@@ -34,16 +37,26 @@ class CommandLineTest {
     void aPortInUseGetsOneLineAndAFlagCanBeAVariable() throws IOException {
         try (ServerSocket taken = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
                 NodeProcess node = new NodeProcess(
-                        Map.of("TIDEMARK_KAFKA_PORT", Integer.toString(taken.getLocalPort()), "TIDEMARK_DATA", data.toString()),
+                        Map.of(
+                                "TIDEMARK_KAFKA_PORT",
+                                Integer.toString(taken.getLocalPort()),
+                                "TIDEMARK_DATA",
+                                data.toString()),
                         "start",
                         "--http-port=0")) {
             assertThat(node.awaitExit()).isEqualTo(1);
-            assertThat(linesOf(node)).singleElement().asString().contains("port " + taken.getLocalPort(), "--kafka-port");
+            assertThat(linesOf(node))
+                    .singleElement()
+                    .asString()
+                    .contains("port " + taken.getLocalPort(), "--kafka-port");
         }
     }
 
     /** Without the JDK's own warnings, which the launch script turns off. */
     private static List<String> linesOf(NodeProcess process) {
-        return process.output().lines().filter(line -> !line.startsWith("WARNING:")).toList();
+        return process.output()
+                .lines()
+                .filter(line -> !line.startsWith("WARNING:"))
+                .toList();
     }
 }

@@ -34,7 +34,8 @@ public final class NodeProcess implements AutoCloseable {
                 Main.class.getName()));
         command.addAll(List.of(arguments));
         output = Files.createTempFile("tidemark-output", ".txt");
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
         builder.environment().putAll(environment);
         process = builder.start();
     }
@@ -44,7 +45,8 @@ public final class NodeProcess implements AutoCloseable {
     }
 
     public Rest awaitReady() {
-        await().atMost(PATIENCE).until(() -> !process.isAlive() || READY.matcher(output()).find());
+        await().atMost(PATIENCE)
+                .until(() -> !process.isAlive() || READY.matcher(output()).find());
         Matcher ready = READY.matcher(output());
         if (!ready.find()) {
             throw new AssertionError("the node did not start: " + output());

@@ -1,8 +1,5 @@
 package tidemark.server;
 
-import tidemark.core.cluster.Role;
-import java.util.Set;
-import java.util.Optional;
 import com.google.common.base.Suppliers;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -11,9 +8,12 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
+import tidemark.core.cluster.Role;
 import tidemark.core.log.Topics;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
@@ -38,8 +38,18 @@ public final class TestNode {
     }
 
     /** A node on any free port, which trims its log within a second. */
-    public static NodeSettings settings(Path data, NodeSettings.Kafka kafka, String topicPrefix, int partitions, String replicaSet, Role... roles) {
-        return new NodeSettings(Optional.empty(), Set.of(roles), replicaSet, data, 0, kafka, new Topics(topicPrefix), OptionalInt.of(partitions), Duration.ofMillis(500));
+    public static NodeSettings settings(
+            Path data, NodeSettings.Kafka kafka, String topicPrefix, int partitions, String replicaSet, Role... roles) {
+        return new NodeSettings(
+                Optional.empty(),
+                Set.of(roles),
+                replicaSet,
+                data,
+                0,
+                kafka,
+                new Topics(topicPrefix),
+                OptionalInt.of(partitions),
+                Duration.ofMillis(500));
     }
 
     public static Rest rest() {

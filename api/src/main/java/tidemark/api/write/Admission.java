@@ -1,8 +1,8 @@
 package tidemark.api.write;
 
-import java.util.function.BooleanSupplier;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
 import tidemark.core.error.ErrorType;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
@@ -21,7 +21,8 @@ record Admission(ShardOwners owners, ShardIndexers indexers) {
 
     void awaitOwner(int partition, Duration timeout) {
         if (!waitUntil(() -> owners.isServing(partition), timeout)) {
-            throw ErrorType.UNAVAILABLE_SHARDS.exception("partition [" + partition + "] still has no owner" + after(timeout));
+            throw ErrorType.UNAVAILABLE_SHARDS.exception(
+                    "partition [" + partition + "] still has no owner" + after(timeout));
         }
     }
 

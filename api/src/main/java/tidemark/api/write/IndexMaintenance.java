@@ -1,16 +1,13 @@
 package tidemark.api.write;
 
-import com.google.common.collect.Maps;
-import com.google.common.collect.Iterables;
-import java.util.function.Function;
-import static java.util.Objects.requireNonNull;
 import static tidemark.core.shard.Pending.await;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.shard.ShardId;
@@ -41,7 +38,10 @@ public final class IndexMaintenance {
         catchUp(shards, owners::publishRefresh, indexers::refresh);
     }
 
-    private static void catchUp(Collection<ShardId> shards, Function<ShardId, CompletableFuture<Long>> publish, ObjLongConsumer<ShardId> step) {
+    private static void catchUp(
+            Collection<ShardId> shards,
+            Function<ShardId, CompletableFuture<Long>> publish,
+            ObjLongConsumer<ShardId> step) {
         for (List<ShardId> group : Iterables.partition(shards, SHARDS_AT_A_TIME)) {
             // All are asked before any is awaited, so that one commit can serve them all.
             Maps.toMap(group, publish::apply).forEach((shard, position) -> step.accept(shard, await(position)));

@@ -1,6 +1,5 @@
 package tidemark.api.write;
 
-import tidemark.core.log.CatalogEntries;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -13,6 +12,7 @@ import tidemark.api.indices.IndexCreation;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.log.CatalogEntries;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;

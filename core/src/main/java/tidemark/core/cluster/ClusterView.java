@@ -24,22 +24,31 @@ public record ClusterView(List<NodeStatus> nodes) {
     }
 
     public List<NodeInfo> standbysOf(int partition) {
-        return nodes.stream().filter(status -> status.standbys().contains(partition)).map(NodeStatus::node).toList();
+        return nodes.stream()
+                .filter(status -> status.standbys().contains(partition))
+                .map(NodeStatus::node)
+                .toList();
     }
 
     /** Every indexer's copy, those that are still catching up included. */
     public List<Copy> copiesOf(int partition) {
         return nodes.stream()
                 .filter(status -> status.indexed().containsKey(partition))
-                .map(status -> new Copy(status.node(), Objects.requireNonNull(status.indexed().get(partition))))
+                .map(status -> new Copy(
+                        status.node(), Objects.requireNonNull(status.indexed().get(partition))))
                 .toList();
     }
 
     public List<Copy> servingCopiesOf(int partition) {
-        return copiesOf(partition).stream().filter(copy -> copy.state().serving()).toList();
+        return copiesOf(partition).stream()
+                .filter(copy -> copy.state().serving())
+                .toList();
     }
 
     public List<NodeInfo> nodesWith(Role role) {
-        return nodes.stream().map(NodeStatus::node).filter(node -> node.has(role)).toList();
+        return nodes.stream()
+                .map(NodeStatus::node)
+                .filter(node -> node.has(role))
+                .toList();
     }
 }

@@ -89,7 +89,9 @@ public final class AnswerFormat {
         return switch (tag) {
             case DONE ->
                 new Outcome.Done(
-                        RESULTS.get(in.tag()), in.flag() ? in.revision() : null, in.flag() ? new Source(in.bytes()) : null);
+                        RESULTS.get(in.tag()),
+                        in.flag() ? in.revision() : null,
+                        in.flag() ? new Source(in.bytes()) : null);
             case FAILED -> new Outcome.Failed(decodeFailure(in));
             case NEEDS_DEFINITION -> new Verdict.NeedsDefinition();
             case NEEDS_FIELDS -> new Verdict.NeedsFields(new Source(in.bytes()));

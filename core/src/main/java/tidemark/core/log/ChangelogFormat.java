@@ -110,8 +110,6 @@ public final class ChangelogFormat {
     }
 
     private static Encoder start(int tag, Revision revision) {
-        return Encoder.value()
-                .tag(tag)
-                .revision(revision);
+        return Encoder.value().tag(tag).revision(revision);
     }
 }

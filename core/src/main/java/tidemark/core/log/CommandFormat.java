@@ -24,7 +24,8 @@ public final class CommandFormat {
         Encoder out = Encoder.value(64 + expectedSize(envelope.command()))
                 .uuid(envelope.id())
                 .int64(envelope.time())
-                .int64(envelope.deadline()).flag(envelope.resendable());
+                .int64(envelope.deadline())
+                .flag(envelope.resendable());
         switch (envelope.command()) {
             case Command.Write(List<Operation> operations) -> {
                 out.tag(WRITE).int32(operations.size());

@@ -1,11 +1,11 @@
 package tidemark.core.log;
 
-import tidemark.core.write.Revision;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.write.Revision;
 
 /** Reads what an {@link Encoder} wrote. */
 public final class Decoder {

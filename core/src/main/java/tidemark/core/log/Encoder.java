@@ -1,6 +1,5 @@
 package tidemark.core.log;
 
-import tidemark.core.write.Revision;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -8,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.write.Revision;
 
 /** Writes the primitives of the stored formats. Numbers are big-endian, so that keys sort by them. */
 public final class Encoder {

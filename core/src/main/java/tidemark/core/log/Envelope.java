@@ -20,6 +20,7 @@ public record Envelope(UUID id, long time, long deadline, boolean resendable, Co
     /** The time must not be behind the partition's clock, or the command could be born late. */
     public static Envelope at(long time, boolean resendable, Command command) {
         ThreadLocalRandom random = ThreadLocalRandom.current();
-        return new Envelope(new UUID(random.nextLong(), random.nextLong()), time, time + LIFE.toMillis(), resendable, command);
+        return new Envelope(
+                new UUID(random.nextLong(), random.nextLong()), time, time + LIFE.toMillis(), resendable, command);
     }
 }

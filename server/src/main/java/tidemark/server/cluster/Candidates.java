@@ -19,7 +19,8 @@ public record Candidates(String what, Function<ClusterView, List<NodeInfo>> node
     public static Candidates ownerOf(int partition) {
         return new Candidates(
                 "an owner of partition [" + partition + "]",
-                view -> view.ownerOf(partition).map(ClusterView.Owner::node).stream().toList(),
+                view -> view.ownerOf(partition).map(ClusterView.Owner::node).stream()
+                        .toList(),
                 true);
     }
 
@@ -35,6 +36,11 @@ public record Candidates(String what, Function<ClusterView, List<NodeInfo>> node
 
     public static Candidates only(NodeInfo node) {
         return new Candidates(
-                node.name(), view -> view.nodes().stream().map(NodeStatus::node).filter(node::equals).toList(), false);
+                node.name(),
+                view -> view.nodes().stream()
+                        .map(NodeStatus::node)
+                        .filter(node::equals)
+                        .toList(),
+                false);
     }
 }

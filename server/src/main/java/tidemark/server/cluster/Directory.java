@@ -15,7 +15,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.cluster.Cluster;
@@ -48,7 +47,11 @@ public final class Directory implements Cluster, AutoCloseable {
 
     /** {@code onArrival} hears of each other node before the view shows it. */
     public Directory(
-            NodeInfo self, Membership membership, Services local, Function<URI, Services> remote, Consumer<NodeInfo> onArrival) {
+            NodeInfo self,
+            Membership membership,
+            Services local,
+            Function<URI, Services> remote,
+            Consumer<NodeInfo> onArrival) {
         this.self = self;
         this.local = local;
         this.remote = remote;
@@ -105,7 +108,8 @@ public final class Directory implements Cluster, AutoCloseable {
     }
 
     private boolean watch(URI url) throws InterruptedException {
-        Future<NodeStatus> asked = threads.submit(() -> remote.apply(url).get(StatusSource.class).status());
+        Future<NodeStatus> asked =
+                threads.submit(() -> remote.apply(url).get(StatusSource.class).status());
         try {
             NodeStatus status = asked.get(STATUS_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
             // The address of a node that has gone may since have been taken by one of another cluster.
@@ -128,7 +132,10 @@ public final class Directory implements Cluster, AutoCloseable {
     }
 
     private void publish() {
-        Comparator<NodeStatus> byName = Comparator.comparing(status -> status.node().name());
-        view = new ClusterView(statuses.values().stream().sorted(byName.thenComparing(status -> status.node().url())).toList());
+        Comparator<NodeStatus> byName =
+                Comparator.comparing(status -> status.node().name());
+        view = new ClusterView(statuses.values().stream()
+                .sorted(byName.thenComparing(status -> status.node().url()))
+                .toList());
     }
 }

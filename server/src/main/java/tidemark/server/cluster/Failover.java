@@ -1,10 +1,9 @@
 package tidemark.server.cluster;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.google.common.base.Throwables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -15,9 +14,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
@@ -32,7 +29,8 @@ public final class Failover implements AutoCloseable {
     private static final Duration RECHECK = Duration.ofMillis(50);
 
     private final Directory directory;
-    private final ExecutorService threads = Executors.newCachedThreadPool(Thread.ofPlatform().name("call-", 1).daemon().factory());
+    private final ExecutorService threads = Executors.newCachedThreadPool(
+            Thread.ofPlatform().name("call-", 1).daemon().factory());
 
     public Failover(Directory directory) {
         this.directory = directory;
@@ -43,13 +41,16 @@ public final class Failover implements AutoCloseable {
     }
 
     /** Fails as unavailable if no node has answered by the end of the patience. */
-    public <T extends @Nullable Object> T call(Candidates candidates, Duration patience, BiFunction<NodeInfo, Services, T> call) {
+    public <T extends @Nullable Object> T call(
+            Candidates candidates, Duration patience, BiFunction<NodeInfo, Services, T> call) {
         long deadline = System.nanoTime() + patience.toNanos();
         Set<NodeInfo> tried = new HashSet<>();
         Failure last = null;
         try {
             while (System.nanoTime() - deadline < 0) {
-                Optional<NodeInfo> next = candidates.nodes().apply(directory.view()).stream().filter(tried::add).findFirst();
+                Optional<NodeInfo> next = candidates.nodes().apply(directory.view()).stream()
+                        .filter(tried::add)
+                        .findFirst();
                 if (next.isEmpty()) {
                     tried.clear();
                     Thread.sleep(RECHECK);
@@ -104,7 +105,8 @@ public final class Failover implements AutoCloseable {
                 } catch (TimeoutException stillRunning) {
                     // Time to look at the view again.
                 }
-            } while (System.nanoTime() - deadline < 0 && candidates.nodes().apply(directory.view()).contains(node));
+            } while (System.nanoTime() - deadline < 0
+                    && candidates.nodes().apply(directory.view()).contains(node));
             throw ErrorType.OUTCOME_UNKNOWN.exception("no answer from " + node.name());
         } catch (ExecutionException e) {
             Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));

@@ -6,6 +6,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Base64;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,8 +28,6 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.log.Topics;
 
-import java.util.Collection;
-
 /**
  * This node's seat in the Kafka group of all nodes. Its client id is its address, so the group's members are the list of
  * nodes. One thread keeps the seat from when this is made until it is closed; its failure goes to {@code onFatalFailure}.
@@ -49,7 +48,10 @@ public final class Membership implements AutoCloseable {
         config.put(ConsumerConfig.GROUP_ID_CONFIG, topics.nodesGroup());
         config.put(
                 ConsumerConfig.CLIENT_ID_CONFIG,
-                CLIENT_PREFIX + Base64.getUrlEncoder().withoutPadding().encodeToString(self.toString().getBytes(UTF_8)));
+                CLIENT_PREFIX
+                        + Base64.getUrlEncoder()
+                                .withoutPadding()
+                                .encodeToString(self.toString().getBytes(UTF_8)));
         config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, (int) Topics.SESSION_TIMEOUT.toMillis());
         config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, (int) Topics.SESSION_TIMEOUT.toMillis() / 4);
         config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
@@ -66,12 +68,14 @@ public final class Membership implements AutoCloseable {
     Optional<Set<URI>> addresses() throws InterruptedException {
         DescribeConsumerGroupsOptions options = new DescribeConsumerGroupsOptions().timeoutMs((int) TIMEOUT.toMillis());
         try {
-            return Optional.of(admin.describeConsumerGroups(List.of(topics.nodesGroup()), options).all().get().values().stream()
-                    .flatMap(group -> group.members().stream())
-                    .filter(member -> member.clientId().startsWith(CLIENT_PREFIX))
-                    .map(member -> Base64.getUrlDecoder().decode(member.clientId().substring(CLIENT_PREFIX.length())))
-                    .map(address -> URI.create(new String(address, UTF_8)))
-                    .collect(Collectors.toSet()));
+            return Optional.of(
+                    admin.describeConsumerGroups(List.of(topics.nodesGroup()), options).all().get().values().stream()
+                            .flatMap(group -> group.members().stream())
+                            .filter(member -> member.clientId().startsWith(CLIENT_PREFIX))
+                            .map(member -> Base64.getUrlDecoder()
+                                    .decode(member.clientId().substring(CLIENT_PREFIX.length())))
+                            .map(address -> URI.create(new String(address, UTF_8)))
+                            .collect(Collectors.toSet()));
         } catch (ExecutionException e) {
             LOG.debug("Could not list the nodes", e);
             return Optional.empty();

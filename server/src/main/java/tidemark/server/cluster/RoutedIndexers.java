@@ -2,11 +2,9 @@ package tidemark.server.cluster;
 
 import java.time.Duration;
 import java.util.Comparator;
-import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import tidemark.core.cluster.Cluster;
-import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.ShardId;
@@ -62,13 +60,19 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
     }
 
     private <T> T onAnyCopy(ShardId shard, Function<IndexerNode, T> call) {
-        return failover.call(copiesOf(shard), PATIENCE, (node, services) -> call.apply(services.get(IndexerNode.class)));
+        return failover.call(
+                copiesOf(shard), PATIENCE, (node, services) -> call.apply(services.get(IndexerNode.class)));
     }
 
     private void onEveryCopy(ShardId shard, Consumer<IndexerNode> call) {
         Candidates copies = copiesOf(shard);
-        for (NodeInfo copy : failover.call(copies, PATIENCE, (any, services) -> copies.nodes().apply(cluster.view()))) {
-            failover.callOnce(copy, copies, MERGE_PATIENCE, (node, services) -> done(call).apply(services.get(IndexerNode.class)));
+        for (NodeInfo copy : failover.call(
+                copies, PATIENCE, (any, services) -> copies.nodes().apply(cluster.view()))) {
+            failover.callOnce(
+                    copy,
+                    copies,
+                    MERGE_PATIENCE,
+                    (node, services) -> done(call).apply(services.get(IndexerNode.class)));
         }
     }
 

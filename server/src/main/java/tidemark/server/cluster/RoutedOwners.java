@@ -10,7 +10,6 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.cluster.Cluster;
-import tidemark.core.cluster.ClusterView;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Answer;
@@ -47,7 +46,8 @@ public final class RoutedOwners implements ShardOwners {
 
     @Override
     public boolean isServing(int partition) {
-        return soleOwnerOf(partition) != null || cluster.view().ownerOf(partition).isPresent();
+        return soleOwnerOf(partition) != null
+                || cluster.view().ownerOf(partition).isPresent();
     }
 
     @Override
@@ -85,7 +85,10 @@ public final class RoutedOwners implements ShardOwners {
 
     /** Sends one envelope, to as many owners as it takes. The log applies it once, however many copies arrive. */
     private Answer submitOnce(int partition, Command command) {
-        long clock = cluster.view().ownerOf(partition).map(owner -> owner.progress().clock()).orElse(0L);
+        long clock = cluster.view()
+                .ownerOf(partition)
+                .map(owner -> owner.progress().clock())
+                .orElse(0L);
         Envelope envelope = Envelope.at(Math.max(System.currentTimeMillis(), clock), true, command);
         AtomicInteger mayHaveArrived = new AtomicInteger();
         try {
@@ -108,7 +111,10 @@ public final class RoutedOwners implements ShardOwners {
             // A 429 or a 503 promises that nothing was applied, which is no longer known.
             throw mayHaveArrived.get() == 0
                     ? e
-                    : ErrorType.OUTCOME_UNKNOWN.failure("the change may or may not have been applied").causedBy(e.failure()).exception();
+                    : ErrorType.OUTCOME_UNKNOWN
+                            .failure("the change may or may not have been applied")
+                            .causedBy(e.failure())
+                            .exception();
         }
     }
 
@@ -116,14 +122,18 @@ public final class RoutedOwners implements ShardOwners {
         StreamsOwner sole = soleOwnerOf(partition);
         return sole != null
                 ? question.apply(sole)
-                : failover.call(Candidates.ownerOf(partition), READ_PATIENCE, (node, services) -> question.apply(services.get(OwnerNode.class)));
+                : failover.call(
+                        Candidates.ownerOf(partition),
+                        READ_PATIENCE,
+                        (node, services) -> question.apply(services.get(OwnerNode.class)));
     }
 
     private <T> CompletableFuture<T> askAside(int partition, Function<OwnerNode, CompletableFuture<T>> question) {
         StreamsOwner sole = soleOwnerOf(partition);
         return sole != null
                 ? question.apply(sole)
-                : CompletableFuture.supplyAsync(() -> ask(partition, owner -> await(question.apply(owner))), failover.threads());
+                : CompletableFuture.supplyAsync(
+                        () -> ask(partition, owner -> await(question.apply(owner))), failover.threads());
     }
 
     private @Nullable StreamsOwner soleOwnerOf(int partition) {

@@ -15,6 +15,7 @@ import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.StoredDocument;
+import tidemark.search.aggregation.tree.HitRequest;
 import tidemark.search.fetch.Hit;
 import tidemark.search.field.StoredHit;
 import tidemark.search.lookup.ShardLookup;
@@ -49,13 +50,19 @@ public final class RoutedSearch implements ShardSearch, ShardLookup {
 
     @Override
     public Optional<StoredDocument> get(ShardId shard, String id) {
-        return onFreshCopy(shard, (node, services) -> services.get(ShardLookup.class).get(shard, id));
+        return onFreshCopy(
+                shard, (node, services) -> services.get(ShardLookup.class).get(shard, id));
     }
 
     @Override
     public long pin(ShardId shard) {
         long number = lastSnapshot.incrementAndGet();
-        snapshots.put(number, onFreshCopy(shard, (node, services) -> new Pinned(node, services.get(ShardSearch.class).pin(shard))));
+        snapshots.put(
+                number,
+                onFreshCopy(
+                        shard,
+                        (node, services) ->
+                                new Pinned(node, services.get(ShardSearch.class).pin(shard))));
         return number;
     }
 
@@ -91,6 +98,11 @@ public final class RoutedSearch implements ShardSearch, ShardLookup {
     }
 
     @Override
+    public List<Hit> fetchTopHits(ShardRequest request, HitRequest hits) {
+        return on(request, (search, there) -> search.fetchTopHits(there, hits));
+    }
+
+    @Override
     public List<StoredHit> documents(ShardTarget target, List<RankedDoc> docs) {
         return on(target, (search, there) -> search.documents(there, docs));
     }
@@ -120,7 +132,10 @@ public final class RoutedSearch implements ShardSearch, ShardLookup {
         }
         ShardTarget there = target.pinnedAt(pinned.snapshot());
         return failover.callOnce(
-                pinned.node(), Candidates.only(pinned.node()), PATIENCE, (node, services) -> call.apply(services.get(ShardSearch.class), there));
+                pinned.node(),
+                Candidates.only(pinned.node()),
+                PATIENCE,
+                (node, services) -> call.apply(services.get(ShardSearch.class), there));
     }
 
     private <T> T onFreshCopy(ShardId shard, BiFunction<NodeInfo, Services, T> call) {

@@ -1,6 +1,5 @@
 package tidemark.server.node;
 
-import java.util.UUID;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
@@ -10,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.UUID;
 
 /** The folder that holds all that a node stores. It is locked against other nodes until closed, or the process ends. */
 public final class DataFolder implements Closeable {

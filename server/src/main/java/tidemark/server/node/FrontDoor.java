@@ -19,17 +19,20 @@ final class FrontDoor {
 
     List<Route> guard(List<Route> routes) {
         return routes.stream()
-                .map(route -> new Route(route.methods(), route.paths(), route.params(), route.body(), guard(route.handler())))
+                .map(route ->
+                        new Route(route.methods(), route.paths(), route.params(), route.body(), guard(route.handler())))
                 .toList();
     }
 
     private Route.Handler guard(Route.Handler handler) {
         return request -> {
             if (!open) {
-                throw ErrorType.UNAVAILABLE_SHARDS.exception("the node is starting, and is still catching up with the log");
+                throw ErrorType.UNAVAILABLE_SHARDS.exception(
+                        "the node is starting, and is still catching up with the log");
             }
             if (!places.tryAcquire()) {
-                throw ErrorType.ES_REJECTED_EXECUTION.exception("the node is already working on " + MAX_REQUESTS + " requests");
+                throw ErrorType.ES_REJECTED_EXECUTION.exception(
+                        "the node is already working on " + MAX_REQUESTS + " requests");
             }
             try {
                 return handler.handle(request);

@@ -34,7 +34,9 @@ record KafkaAccess(String address, Map<String, Object> connection, Admin admin) 
         try {
             Admin admin = Admin.create(connection);
             parts.register(() -> admin.close(Duration.ZERO));
-            admin.describeCluster(new DescribeClusterOptions().timeoutMs((int) TIMEOUT.toMillis())).nodes().get();
+            admin.describeCluster(new DescribeClusterOptions().timeoutMs((int) TIMEOUT.toMillis()))
+                    .nodes()
+                    .get();
             return new KafkaAccess(address, connection, admin);
         } catch (ExecutionException | KafkaException e) {
             throw new StartupException("cannot reach Kafka at " + address + ": " + Node.summary(e), e);

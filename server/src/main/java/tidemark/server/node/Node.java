@@ -2,43 +2,10 @@ package tidemark.server.node;
 
 import com.google.common.base.Throwables;
 import com.google.common.io.Closer;
-import com.google.common.net.InetAddresses;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.URI;
-import java.time.Duration;
-import java.time.InstantSource;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
-import org.apache.kafka.clients.CommonClientConfigs;
-import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.DescribeClusterOptions;
-import org.apache.kafka.common.KafkaException;
-import org.rocksdb.NativeLibraryLoader;
-import tidemark.api.http.HttpServer;
-import tidemark.api.rest.RestApi;
-import tidemark.api.rest.cluster.NodeIdentity;
-import tidemark.api.search.SearchCoordinator;
-import tidemark.api.search.SearchLimits;
-import tidemark.api.write.CatalogService;
-import tidemark.api.write.IndexMaintenance;
-import tidemark.api.write.WriteService;
-import tidemark.core.shard.ShardOwners;
-import tidemark.indexer.Indexer;
-import tidemark.search.context.MemoryBudget;
-import tidemark.search.field.IndexSchemas;
-import tidemark.search.lookup.LocalShardLookup;
-import tidemark.search.shard.LocalShardSearch;
-import tidemark.search.shard.ShardReaders;
-import tidemark.server.node.NodeSettings.Kafka;
-import tidemark.topology.streams.CommandTrimmer;
-import tidemark.topology.streams.LogTopics;
-import tidemark.topology.streams.StreamsSettings;
-import tidemark.topology.streams.StreamsShardOwners;
 
 /**
  * One running Tidemark. It takes requests only once it has replayed its log and its search side has caught up. If a part

@@ -1,6 +1,5 @@
 package tidemark.server.node;
 
-import java.nio.file.Path;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
 import com.google.common.net.InetAddresses;
@@ -8,6 +7,7 @@ import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -69,7 +69,8 @@ final class NodeBuilder {
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
     private final LocalServices services = new LocalServices();
     private final IndexSchemas schemas = new IndexSchemas();
-    private final MemoryBudget searchMemory = new MemoryBudget(Runtime.getRuntime().maxMemory() / SEARCH_SHARE_OF_HEAP);
+    private final MemoryBudget searchMemory =
+            new MemoryBudget(Runtime.getRuntime().maxMemory() / SEARCH_SHARE_OF_HEAP);
     private final DataFolder data;
     private final KafkaAccess kafka;
     private final LogTopics.Layout log;
@@ -99,14 +100,17 @@ final class NodeBuilder {
         parts.register(membership::close);
         Indexer indexer = self.has(Role.INDEXER) ? startIndexer() : null;
         StreamsOwner owner = self.has(Role.STORE) ? startOwner() : null;
-        services.offer(StatusSource.class, () -> new NodeStatus(
-                self,
-                owner == null ? Map.of() : owner.owned(),
-                owner == null ? Set.of() : owner.standbys(),
-                indexer == null ? Map.of() : indexer.copies()));
+        services.offer(
+                StatusSource.class,
+                () -> new NodeStatus(
+                        self,
+                        owner == null ? Map.of() : owner.owned(),
+                        owner == null ? Set.of() : owner.standbys(),
+                        indexer == null ? Map.of() : indexer.copies()));
         Directory directory = startDirectory(membership, owner);
         if (owner != null) {
-            parts.register(new CommandTrimmer(kafka.admin(), settings.topics(), directory, settings.trimInterval())::close);
+            parts.register(
+                    new CommandTrimmer(kafka.admin(), settings.topics(), directory, settings.trimInterval())::close);
         }
 
         Failover failover = new Failover(directory);
@@ -131,7 +135,12 @@ final class NodeBuilder {
     private Indexer startIndexer() throws IOException {
         Path folder = data.lucene(log.id());
         Indexer indexer = new Indexer(
-                new Indexer.Settings(kafka.connection(), settings.topics(), self.replicaSet(), DataFolder.memberIdOf(folder), folder),
+                new Indexer.Settings(
+                        kafka.connection(),
+                        settings.topics(),
+                        self.replicaSet(),
+                        DataFolder.memberIdOf(folder),
+                        folder),
                 schemas,
                 failure::complete);
         parts.register(indexer::close);
@@ -147,7 +156,13 @@ final class NodeBuilder {
         boolean hostsTheBroker = settings.kafka() instanceof Kafka.Embedded;
         Path folder = data.rocksDb(log.id());
         StreamsOwner owner = new StreamsOwner(
-                new StreamsSettings(kafka.connection(), settings.topics(), log.partitions(), folder, DataFolder.memberIdOf(folder), hostsTheBroker),
+                new StreamsSettings(
+                        kafka.connection(),
+                        settings.topics(),
+                        log.partitions(),
+                        folder,
+                        DataFolder.memberIdOf(folder),
+                        hostsTheBroker),
                 kafka.admin(),
                 failure::complete);
         parts.register(owner::close);
@@ -156,7 +171,10 @@ final class NodeBuilder {
     }
 
     private Directory startDirectory(Membership membership, @Nullable StreamsOwner owner) {
-        HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).connectTimeout(CONNECT_TIMEOUT).build();
+        HttpClient http = HttpClient.newBuilder()
+                .version(HttpClient.Version.HTTP_1_1)
+                .connectTimeout(CONNECT_TIMEOUT)
+                .build();
         parts.register(http::shutdownNow);
         Directory directory = new Directory(self, membership, services, url -> new RemoteServices(http, url), other -> {
             if (owner != null && other.has(Role.STORE)) {
@@ -171,14 +189,18 @@ final class NodeBuilder {
         RoutedIndexers indexers = new RoutedIndexers(cluster, failover);
         RoutedSearch shards = new RoutedSearch(cluster, failover, owners);
         SearchLimits limits = SearchLimits.forProcessors(Runtime.getRuntime().availableProcessors());
-        SearchCoordinator searches = new SearchCoordinator(catalogs, owners, shards, searchMemory, limits, InstantSource.system());
+        SearchCoordinator searches =
+                new SearchCoordinator(catalogs, owners, shards, searchMemory, limits, InstantSource.system());
         parts.register(searches::close);
-        InetSocketAddress address = new InetSocketAddress(InetAddresses.forString(Loopback.HOST), self.url().getPort());
+        InetSocketAddress address = new InetSocketAddress(
+                InetAddresses.forString(Loopback.HOST), self.url().getPort());
         NodeIdentity identity = new NodeIdentity(self.name(), settings.topics().prefix(), log.id(), address);
         WriteService writes = new WriteService(owners, indexers, catalogs);
-        return new RestApi(identity, owners, indexers, shards, schemas, catalogs, writes, searches).routes().stream()
-                .filter(route -> self.has(Role.API) || route.paths().stream().anyMatch(MONITORING_PATHS::contains))
-                .toList();
+        return new RestApi(identity, owners, indexers, shards, schemas, catalogs, writes, searches)
+                .routes().stream()
+                        .filter(route ->
+                                self.has(Role.API) || route.paths().stream().anyMatch(MONITORING_PATHS::contains))
+                        .toList();
     }
 
     /** Has no deadline: rebuilding from the log takes as long as there is data. */

@@ -1,11 +1,11 @@
 package tidemark.server.node;
 
-import tidemark.core.cluster.Role;
-import java.util.Set;
-import java.util.Optional;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import tidemark.core.cluster.Role;
 import tidemark.core.log.Topics;
 
 /**
@@ -16,7 +16,15 @@ import tidemark.core.log.Topics;
  * @param trimInterval how often applied commands are deleted from the log
  */
 public record NodeSettings(
-        Optional<String> name, Set<Role> roles, String replicaSet, Path data, int httpPort, Kafka kafka, Topics topics, OptionalInt partitions, Duration trimInterval) {
+        Optional<String> name,
+        Set<Role> roles,
+        String replicaSet,
+        Path data,
+        int httpPort,
+        Kafka kafka,
+        Topics topics,
+        OptionalInt partitions,
+        Duration trimInterval) {
 
     public static final Duration DEFAULT_TRIM_INTERVAL = Duration.ofMinutes(1);
 

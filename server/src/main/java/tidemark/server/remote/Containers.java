@@ -30,7 +30,11 @@ final class Containers {
         @Nullable Object[] fitted = new Object[values.size()];
         for (int i = 0; i < fitted.length; i++) {
             Object value = values.get(i);
-            fitted[i] = value == null ? null : CONVERSIONS.getOrDefault(declared[i], UnaryOperator.identity()).apply(value);
+            fitted[i] = value == null
+                    ? null
+                    : CONVERSIONS
+                            .getOrDefault(declared[i], UnaryOperator.identity())
+                            .apply(value);
         }
         return fitted;
     }

@@ -12,9 +12,12 @@ record RecordType(Constructor<?> constructor, List<Method> accessors) {
     private static final ClassValue<RecordType> KNOWN = new ClassValue<>() {
         @Override
         protected RecordType computeValue(Class<?> type) {
-            List<Method> accessors = Arrays.stream(type.getRecordComponents()).map(RecordComponent::getAccessor).toList();
+            List<Method> accessors = Arrays.stream(type.getRecordComponents())
+                    .map(RecordComponent::getAccessor)
+                    .toList();
             try {
-                Constructor<?> canonical = type.getDeclaredConstructor(accessors.stream().map(Method::getReturnType).toArray(Class<?>[]::new));
+                Constructor<?> canonical = type.getDeclaredConstructor(
+                        accessors.stream().map(Method::getReturnType).toArray(Class<?>[]::new));
                 canonical.setAccessible(true);
                 accessors.forEach(accessor -> accessor.setAccessible(true));
                 return new RecordType(canonical, accessors);
@@ -32,7 +35,8 @@ record RecordType(Constructor<?> constructor, List<Method> accessors) {
         return accessors.size();
     }
 
-    @Nullable Object component(Object record, int position) throws ReflectiveOperationException {
+    @Nullable
+    Object component(Object record, int position) throws ReflectiveOperationException {
         return accessors.get(position).invoke(record);
     }
 

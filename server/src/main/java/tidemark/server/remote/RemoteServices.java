@@ -35,8 +35,11 @@ public record RemoteServices(HttpClient http, URI url) implements Services {
         return Reflection.newProxy(service, new AbstractInvocationHandler() {
             @Override
             protected @Nullable Object handleInvocation(Object proxy, Method method, @Nullable Object[] arguments) {
-                Object result = call(LocalServices.nameOf(service, method), WireWriter.encode(Arrays.asList(arguments)));
-                return method.getReturnType() == CompletableFuture.class ? CompletableFuture.completedFuture(result) : result;
+                Object result =
+                        call(LocalServices.nameOf(service, method), WireWriter.encode(Arrays.asList(arguments)));
+                return method.getReturnType() == CompletableFuture.class
+                        ? CompletableFuture.completedFuture(result)
+                        : result;
             }
         });
     }

@@ -23,7 +23,8 @@ record StandIn<T, W>(Class<T> type, Class<W> travelsAs, Function<T, W> pack, Fun
             new StandIn<>(Instant.class, String.class, Instant::toString, Instant::parse),
             new StandIn<>(Duration.class, String.class, Duration::toString, Duration::parse),
             new StandIn<>(JsonNode.class, byte[].class, Json::bytes, Json::parse),
-            new StandIn<>(IndexMetadata.class, Definition.class, IndexMetadata::toDefinition, IndexMetadata::fromDefinition),
+            new StandIn<>(
+                    IndexMetadata.class, Definition.class, IndexMetadata::toDefinition, IndexMetadata::fromDefinition),
             new StandIn<>(SearchRequest.class, ObjectNode.class, SearchRequest::body, SearchRequest::parse));
 
     W packed(Object value) {

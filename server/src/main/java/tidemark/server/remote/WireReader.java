@@ -10,15 +10,14 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.log.Decoder;
 
 /** Reads what a {@link WireWriter} wrote. The only classes that a message can name are our own records and enums. */
 final class WireReader {
     private static final List<Shape> SHAPES = List.of(Shape.values());
-    private static final List<Class<?>> ELEMENT_TYPES =
-            List.of(int.class, long.class, float.class, double.class, boolean.class, String.class, Object.class, byte[].class);
+    private static final List<Class<?>> ELEMENT_TYPES = List.of(
+            int.class, long.class, float.class, double.class, boolean.class, String.class, Object.class, byte[].class);
 
     private final Decoder in;
     private final List<Class<?>> classes = new ArrayList<>();
@@ -77,12 +76,13 @@ final class WireReader {
         int number = in.int32();
         if (number == classes.size()) {
             String name = in.string();
-            classes.add(name.startsWith("tidemark.")
-                    ? Class.forName(name, false, WireReader.class.getClassLoader())
-                    : ELEMENT_TYPES.stream()
-                            .filter(type -> type.getName().equals(name))
-                            .findFirst()
-                            .orElseThrow(() -> new ClassNotFoundException(name)));
+            classes.add(
+                    name.startsWith("tidemark.")
+                            ? Class.forName(name, false, WireReader.class.getClassLoader())
+                            : ELEMENT_TYPES.stream()
+                                    .filter(type -> type.getName().equals(name))
+                                    .findFirst()
+                                    .orElseThrow(() -> new ClassNotFoundException(name)));
         }
         return classes.get(number);
     }

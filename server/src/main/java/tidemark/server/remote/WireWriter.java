@@ -39,7 +39,8 @@ final class WireWriter {
             case byte[] bytes -> start(Shape.BYTES).bytes(bytes);
             case List<?> list -> writeAll(Shape.LIST, list);
             case Set<?> set -> writeAll(Shape.SET, set);
-            case Optional<?> optional -> writeAll(Shape.OPTIONAL, optional.stream().toList());
+            case Optional<?> optional ->
+                writeAll(Shape.OPTIONAL, optional.stream().toList());
             case Map<?, ?> map -> {
                 start(Shape.MAP).int32(map.size());
                 for (Map.Entry<?, ?> entry : map.entrySet()) {
@@ -47,7 +48,8 @@ final class WireWriter {
                     write(entry.getValue());
                 }
             }
-            case Enum<?> constant -> start(Shape.ENUM, constant.getDeclaringClass()).string(constant.name());
+            case Enum<?> constant ->
+                start(Shape.ENUM, constant.getDeclaringClass()).string(constant.name());
             default -> writeStructure(value);
         }
     }
@@ -93,6 +95,8 @@ final class WireWriter {
     /** A class is spelled out once in a message, and numbered after that. */
     private Encoder start(Shape shape, Class<?> type) {
         Integer known = classes.putIfAbsent(type, classes.size());
-        return known == null ? start(shape).int32(classes.size() - 1).string(type.getName()) : start(shape).int32(known);
+        return known == null
+                ? start(shape).int32(classes.size() - 1).string(type.getName())
+                : start(shape).int32(known);
     }
 }

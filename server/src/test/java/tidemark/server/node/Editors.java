@@ -45,7 +45,9 @@ final class Editors implements AutoCloseable {
         this.rest = first;
         this.index = index;
         first.put(index + "/_doc/counter", "{'n': 1}").expect(201);
-        clients = IntStream.range(0, CLIENTS).mapToObj(client -> CompletableFuture.runAsync(this::work, threads)).toList();
+        clients = IntStream.range(0, CLIENTS)
+                .mapToObj(client -> CompletableFuture.runAsync(this::work, threads))
+                .toList();
     }
 
     static Revision revisionOf(JsonNode answer) {
@@ -62,7 +64,8 @@ final class Editors implements AutoCloseable {
     void awaitIncrements(int more) {
         int wanted = acknowledgedVersions.size() + more;
         await().atMost(Duration.ofMinutes(2))
-                .until(() -> acknowledgedVersions.size() >= wanted || clients.stream().anyMatch(CompletableFuture::isDone));
+                .until(() -> acknowledgedVersions.size() >= wanted
+                        || clients.stream().anyMatch(CompletableFuture::isDone));
     }
 
     /** Reads the counter, which must be no older than any state that was seen before the read began. */
@@ -96,7 +99,11 @@ final class Editors implements AutoCloseable {
             try {
                 increment(node);
                 String id = "d" + ids.incrementAndGet();
-                created.put(id, revisionOf(node.put(index + "/_create/" + id, "{'n': 0}").expect(201).json()));
+                created.put(
+                        id,
+                        revisionOf(node.put(index + "/_create/" + id, "{'n': 0}")
+                                .expect(201)
+                                .json()));
             } catch (UncheckedIOException nodeIsDown) {
                 await().atMost(Duration.ofMinutes(4)).until(() -> done || !rest.equals(node));
             }
@@ -112,7 +119,9 @@ final class Editors implements AutoCloseable {
         unknownIncrements.decrementAndGet();
         if (answer.status() != 409) {
             Revision written = revisionOf(answer.expect(200).json());
-            assertThat(acknowledgedVersions.add(written.version())).as("a version is given out once").isTrue();
+            assertThat(acknowledgedVersions.add(written.version()))
+                    .as("a version is given out once")
+                    .isTrue();
             observe(written);
         }
     }

@@ -7,13 +7,12 @@ import static org.awaitility.Awaitility.await;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
-import java.util.OptionalInt;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import tidemark.core.log.Topics;
+import tidemark.core.cluster.Role;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 
@@ -23,17 +22,26 @@ class ExistingKafkaTest {
     private static final int WRITES = 20;
 
     @Test
-    void aTrimmedLogGivesANodeWithAnEmptyFolderEverythingBack(@TempDir Path first, @TempDir Path second) throws Exception {
+    void aTrimmedLogGivesANodeWithAnEmptyFolderEverythingBack(@TempDir Path first, @TempDir Path second)
+            throws Exception {
         try (Node node = Node.start(settings(first, 1));
                 Admin admin = Admin.create(Map.of("bootstrap.servers", TestNode.kafkaAddress()))) {
             Rest rest = new Rest(node.url());
-            rest.put("/flats", "{'settings': {'translog.flush_threshold_period': '200ms'}}").expect(200);
+            rest.put("/flats", "{'settings': {'translog.flush_threshold_period': '200ms'}}")
+                    .expect(200);
             for (int price = 1; price <= WRITES; price++) {
-                assertThat(rest.put("/flats/_doc/1", "{'price': " + price + "}").at("/_version").asInt()).isEqualTo(price);
+                assertThat(rest.put("/flats/_doc/1", "{'price': " + price + "}")
+                                .at("/_version")
+                                .asInt())
+                        .isEqualTo(price);
             }
             TopicPartition commands = new TopicPartition(PREFIX + ".commands", 0);
             await().atMost(Duration.ofMinutes(1))
-                    .until(() -> admin.listOffsets(Map.of(commands, OffsetSpec.earliest())).partitionResult(commands).get().offset() > WRITES);
+                    .until(() -> admin.listOffsets(Map.of(commands, OffsetSpec.earliest()))
+                                    .partitionResult(commands)
+                                    .get()
+                                    .offset()
+                            > WRITES);
             TestNode.rest().get("/flats").expect(404);
         }
 
@@ -42,18 +50,22 @@ class ExistingKafkaTest {
         try (Node node = Node.start(settings(second, 1))) {
             Rest rest = new Rest(node.url());
             assertThat(rest.get("/flats/_doc/1").at("/_version").asInt()).isEqualTo(WRITES);
-            assertThat(rest.get("/flats/_search").at("/hits/hits/0/_source/price").asInt()).isEqualTo(WRITES);
-            assertThat(rest.put("/flats/_doc/2", "{}").at("/_primary_term").asInt()).isEqualTo(2);
+            assertThat(rest.get("/flats/_search")
+                            .at("/hits/hits/0/_source/price")
+                            .asInt())
+                    .isEqualTo(WRITES);
+            assertThat(rest.put("/flats/_doc/2", "{}").at("/_primary_term").asInt())
+                    .isEqualTo(2);
         }
     }
 
     private static NodeSettings settings(Path data, int partitions) {
-        return new NodeSettings(
+        return TestNode.settings(
                 data,
-                0,
                 new NodeSettings.Kafka.Existing(TestNode.kafkaAddress()),
-                new Topics(PREFIX),
-                OptionalInt.of(partitions),
-                Duration.ofMillis(200));
+                PREFIX,
+                partitions,
+                "main",
+                Role.values());
     }
 }

@@ -43,13 +43,18 @@ class IndexChurnTest {
 
     /** Creates indices, has each index a document and answer a search, and deletes them. */
     private void churn(int round) {
-        List<String> names = IntStream.range(0, AT_A_TIME).mapToObj(n -> "churn" + round + "-" + n).toList();
+        List<String> names = IntStream.range(0, AT_A_TIME)
+                .mapToObj(n -> "churn" + round + "-" + n)
+                .toList();
         String bulk = names.stream()
                 .map(name -> "{'index': {'_index': '" + name + "'}}\n{'title': 'a home', 'price': 1}\n")
                 .collect(Collectors.joining());
         String all = "/" + String.join(",", names);
         rest.post("/_bulk?refresh=true", bulk).expect(200);
-        assertThat(rest.get(all + "/_search?q=title:home").at("/hits/total/value").asInt()).isEqualTo(AT_A_TIME);
+        assertThat(rest.get(all + "/_search?q=title:home")
+                        .at("/hits/total/value")
+                        .asInt())
+                .isEqualTo(AT_A_TIME);
         rest.delete(all).expect(200);
     }
 
@@ -59,10 +64,12 @@ class IndexChurnTest {
         rest.post(everywhere + "/_refresh", "").expect(200);
         rest.delete(everywhere).expect(200);
         ManagementFactory.getMemoryMXBean().gc();
-        try (Stream<Path> lucene = Files.find(TestNode.data().resolve("lucene"), 3, (path, kind) -> kind.isDirectory())) {
+        try (Stream<Path> lucene =
+                Files.find(TestNode.data().resolve("lucene"), 3, (path, kind) -> kind.isDirectory())) {
             return new Usage(
                     ManagementFactory.getThreadMXBean().getThreadCount(),
-                    ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getOpenFileDescriptorCount(),
+                    ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean())
+                            .getOpenFileDescriptorCount(),
                     lucene.count(),
                     ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed());
         }

@@ -34,25 +34,34 @@ class IndexingTest {
     void aSearchNeverSeesHalfOfACommand() {
         int batch = 1_500;
         String index = TestNode.newIndex("{'settings': {'refresh_interval': '1ms'}}");
-        String bulk = IntStream.range(0, batch).mapToObj(n -> "{'index': {}}\n{}\n").collect(Collectors.joining());
-        CompletableFuture<Void> writer = CompletableFuture.runAsync(
-                () -> IntStream.range(0, 8).forEach(round -> rest.post(index + "/_bulk", bulk).expect(200)));
+        String bulk =
+                IntStream.range(0, batch).mapToObj(n -> "{'index': {}}\n{}\n").collect(Collectors.joining());
+        CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> IntStream.range(0, 8)
+                .forEach(round -> rest.post(index + "/_bulk", bulk).expect(200)));
 
-        await().atMost(PATIENCE).pollInterval(Duration.ofMillis(1)).dontCatchUncaughtExceptions().until(() -> {
-            rest.post(index + "/_refresh", "").expect(200);
-            int seen = count(index);
-            assertThat(seen % batch).isZero();
-            return seen == 8 * batch || writer.isCompletedExceptionally();
-        });
+        await().atMost(PATIENCE)
+                .pollInterval(Duration.ofMillis(1))
+                .dontCatchUncaughtExceptions()
+                .until(() -> {
+                    rest.post(index + "/_refresh", "").expect(200);
+                    int seen = count(index);
+                    assertThat(seen % batch).isZero();
+                    return seen == 8 * batch || writer.isCompletedExceptionally();
+                });
         writer.join();
     }
 
     @Test
     void passingTheFlushThresholdCommitsLucene() {
-        String index = TestNode.newIndex("{'settings': {'translog.flush_threshold_size': '1kb', 'translog.flush_threshold_period': '1d'}}");
+        String index = TestNode.newIndex(
+                "{'settings': {'translog.flush_threshold_size': '1kb', 'translog.flush_threshold_period': '1d'}}");
         rest.put(index + "/_doc/1", "{'text': '" + "word ".repeat(300) + "'}").expect(201);
 
-        await().atMost(PATIENCE).until(() -> rest.get(index + "/_stats").at("/_all/primaries/flush/total").asInt() > 0);
+        await().atMost(PATIENCE)
+                .until(() -> rest.get(index + "/_stats")
+                                .at("/_all/primaries/flush/total")
+                                .asInt()
+                        > 0);
     }
 
     private int count(String index) {

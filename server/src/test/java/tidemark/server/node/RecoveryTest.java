@@ -41,7 +41,8 @@ class RecoveryTest {
     @BeforeEach
     void startWithAnIndex() throws IOException {
         start();
-        rest.put(HOMES, "{'settings': {'number_of_shards': 4, 'max_result_window': 1000000}}").expect(200);
+        rest.put(HOMES, "{'settings': {'number_of_shards': 4, 'max_result_window': 1000000}}")
+                .expect(200);
     }
 
     @AfterEach
@@ -74,7 +75,11 @@ class RecoveryTest {
             long acknowledged = editors.acknowledgedVersions.size();
             assertThat(increments).isBetween(acknowledged, acknowledged + editors.unknownIncrements.get());
             Map<String, Stored> documents = documents();
-            editors.created.forEach((id, revision) -> assertThat(documents.get(id)).as(id).isNotNull().extracting(Stored::revision).isEqualTo(revision));
+            editors.created.forEach((id, revision) -> assertThat(documents.get(id))
+                    .as(id)
+                    .isNotNull()
+                    .extracting(Stored::revision)
+                    .isEqualTo(revision));
         }
     }
 
@@ -97,7 +102,12 @@ class RecoveryTest {
 
         process.stop();
         try (Stream<Path> files = Files.walk(data.resolve("lucene"))) {
-            Files.writeString(files.filter(file -> file.getFileName().toString().startsWith("segments_")).sorted().findFirst().orElseThrow(), "damaged");
+            Files.writeString(
+                    files.filter(file -> file.getFileName().toString().startsWith("segments_"))
+                            .sorted()
+                            .findFirst()
+                            .orElseThrow(),
+                    "damaged");
         }
         kill();
         start();
@@ -112,7 +122,9 @@ class RecoveryTest {
 
         kill();
         try (Stream<Path> files = Files.walk(data.resolve("kafka"))) {
-            List<Path> logs = files.filter(file -> file.toString().endsWith(".log") && file.toFile().length() > 0).toList();
+            List<Path> logs = files.filter(file ->
+                            file.toString().endsWith(".log") && file.toFile().length() > 0)
+                    .toList();
             assertThat(logs).anyMatch(log -> log.toString().contains("tidemark.commands"));
             for (Path log : logs) {
                 Files.write(log, halfOfTheFirstBatch(log), APPEND);
@@ -145,7 +157,8 @@ class RecoveryTest {
                 bulk.append("{'delete': {'_id': '%d'}}\n".formatted(id));
             }
         }
-        assertThat(rest.post(HOMES + "/_bulk", bulk.toString()).at("/errors").asText()).isEqualTo("false");
+        assertThat(rest.post(HOMES + "/_bulk", bulk.toString()).at("/errors").asText())
+                .isEqualTo("false");
         rest.delete(HOMES + "/_doc/gone?version=7&version_type=external").expect(404);
     }
 
@@ -153,16 +166,19 @@ class RecoveryTest {
     private Map<String, Stored> documents() {
         rest.post(HOMES + "/_refresh", "").expect(200);
         String everything = "{'size': 1000000, 'version': true, 'seq_no_primary_term': true}";
-        Map<String, Stored> found = byId(rest.post(HOMES + "/_search", everything).expect(200).at("/hits/hits"));
+        Map<String, Stored> found =
+                byId(rest.post(HOMES + "/_search", everything).expect(200).at("/hits/hits"));
         String ids = found.keySet().stream().collect(Collectors.joining("','", "{'ids': ['", "']}"));
-        assertThat(byId(rest.post(HOMES + "/_mget", ids).expect(200).at("/docs"))).isEqualTo(found);
+        assertThat(byId(rest.post(HOMES + "/_mget", ids).expect(200).at("/docs")))
+                .isEqualTo(found);
         return found;
     }
 
     private static Map<String, Stored> byId(JsonNode documents) {
         Map<String, Stored> byId = new TreeMap<>();
         for (JsonNode document : documents) {
-            Stored twin = byId.put(document.required("_id").asText(), new Stored(revisionOf(document), document.required("_source")));
+            Stored twin = byId.put(
+                    document.required("_id").asText(), new Stored(revisionOf(document), document.required("_source")));
             assertThat(twin).as("a second copy of a document").isNull();
         }
         return byId;

@@ -56,7 +56,8 @@ class SyncBeforeAcknowledgementTest {
             for (int id = 0; id < WRITES; id++) {
                 Request request = new Request();
                 request.begin();
-                rest.put(index + "/_doc/" + id, "{'text': '" + "x".repeat(DOCUMENT_BYTES) + "'}").expect(201);
+                rest.put(index + "/_doc/" + id, "{'text': '" + "x".repeat(DOCUMENT_BYTES) + "'}")
+                        .expect(201);
                 request.commit();
             }
             recording.dump(file);
@@ -65,10 +66,13 @@ class SyncBeforeAcknowledgementTest {
     }
 
     private static List<RecordedEvent> named(List<RecordedEvent> events, String name) {
-        return events.stream().filter(event -> event.getEventType().getName().equals(name)).toList();
+        return events.stream()
+                .filter(event -> event.getEventType().getName().equals(name))
+                .toList();
     }
 
     private static boolean isBetween(RecordedEvent event, RecordedEvent startOf, RecordedEvent endOf) {
-        return event.getStartTime().isAfter(startOf.getStartTime()) && event.getEndTime().isBefore(endOf.getEndTime());
+        return event.getStartTime().isAfter(startOf.getStartTime())
+                && event.getEndTime().isBefore(endOf.getEndTime());
     }
 }

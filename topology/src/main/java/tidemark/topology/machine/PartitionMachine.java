@@ -1,6 +1,5 @@
 package tidemark.topology.machine;
 
-import tidemark.topology.state.AnswerTable;
 import java.util.Optional;
 import java.util.UUID;
 import tidemark.core.log.Answer;
@@ -9,6 +8,7 @@ import tidemark.core.log.Definition;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Progress;
+import tidemark.topology.state.AnswerTable;
 import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.Changes;
 import tidemark.topology.state.DocumentTable;
@@ -60,7 +60,9 @@ public final class PartitionMachine {
 
     /** Whether a tick at this time would find anything to sweep. */
     public boolean needsTick(long time) {
-        return new IndexTable(stores).hasRetiredEntries() || new DocumentTable(stores).hasExpiredTombstones(time) || new AnswerTable(stores).hasExpired(time);
+        return new IndexTable(stores).hasRetiredEntries()
+                || new DocumentTable(stores).hasExpiredTombstones(time)
+                || new AnswerTable(stores).hasExpired(time);
     }
 
     private static Progress advance(Progress before, long offset, Envelope envelope) {

@@ -25,7 +25,8 @@ public record DocumentTable(Stores stores) {
         byte[] encodedKey = ChangelogFormat.encode(key);
         stores.documents().put(encodedKey, ChangelogFormat.encode(state));
         if (state instanceof Tombstone tombstone && tombstone.expiresAt() != Tombstone.NEVER) {
-            byte[] place = expiries().keyAt(tombstone.expiresAt()).rest(encodedKey).toBytes();
+            byte[] place =
+                    expiries().keyAt(tombstone.expiresAt()).rest(encodedKey).toBytes();
             stores.internal().put(place, Encoder.value().toBytes());
         }
     }
@@ -56,7 +57,8 @@ public record DocumentTable(Stores stores) {
     }
 
     private Optional<DocumentState> stored(DocumentKey key) {
-        return Optional.ofNullable(stores.documents().get(ChangelogFormat.encode(key))).map(ChangelogFormat::decodeDocument);
+        return Optional.ofNullable(stores.documents().get(ChangelogFormat.encode(key)))
+                .map(ChangelogFormat::decodeDocument);
     }
 
     private static boolean hasExpired(DocumentState state, long now) {

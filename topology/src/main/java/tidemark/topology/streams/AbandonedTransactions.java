@@ -25,17 +25,23 @@ record AbandonedTransactions(Admin admin, Topics topics) {
 
     void abort() {
         try {
-            List<String> open = admin.listTransactions(new ListTransactionsOptions()
+            List<String> open = admin
+                    .listTransactions(new ListTransactionsOptions()
                             .filterStates(List.of(TransactionState.ONGOING))
                             .timeoutMs(TIMEOUT_MILLIS))
-                    .all().get().stream()
+                    .all()
+                    .get()
+                    .stream()
                     .map(TransactionListing::transactionalId)
                     .toList();
             List<String> members = open.isEmpty() ? List.of() : memberClientIds();
-            List<String> abandoned = open.stream().filter(id -> isAbandoned(id, members)).toList();
+            List<String> abandoned =
+                    open.stream().filter(id -> isAbandoned(id, members)).toList();
             if (!abandoned.isEmpty()) {
                 LOG.info("Aborting the transactions of departed owners: {}", abandoned);
-                admin.fenceProducers(abandoned, new FenceProducersOptions().timeoutMs(TIMEOUT_MILLIS)).all().get();
+                admin.fenceProducers(abandoned, new FenceProducersOptions().timeoutMs(TIMEOUT_MILLIS))
+                        .all()
+                        .get();
             }
         } catch (ExecutionException e) {
             LOG.debug("Could not look for abandoned transactions; the next round will", e);
@@ -45,8 +51,13 @@ record AbandonedTransactions(Admin admin, Topics topics) {
     }
 
     private List<String> memberClientIds() throws ExecutionException, InterruptedException {
-        return admin.describeConsumerGroups(List.of(topics.prefix()), new DescribeConsumerGroupsOptions().timeoutMs(TIMEOUT_MILLIS))
-                .all().get().values().stream()
+        return admin
+                .describeConsumerGroups(
+                        List.of(topics.prefix()), new DescribeConsumerGroupsOptions().timeoutMs(TIMEOUT_MILLIS))
+                .all()
+                .get()
+                .values()
+                .stream()
                 .flatMap(group -> group.members().stream())
                 .map(MemberDescription::clientId)
                 .toList();

@@ -1,6 +1,5 @@
 package tidemark.topology.streams;
 
-import tidemark.core.cluster.Cluster;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -8,13 +7,13 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntToLongFunction;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.core.cluster.Cluster;
 import tidemark.core.log.Topics;
 
 /**

@@ -1,7 +1,5 @@
 package tidemark.topology.streams;
 
-import org.apache.kafka.common.errors.TopicExistsException;
-import org.apache.kafka.common.KafkaFuture;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_COMPACT;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_DELETE;
@@ -23,13 +21,11 @@ import java.util.Map;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
-import java.util.regex.Pattern;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.ListTransactionsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
-import org.apache.kafka.clients.admin.TransactionListing;
-import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Topics;
@@ -50,7 +46,7 @@ public record LogTopics(Admin admin, Topics topics) {
         int partitions = existing.contains(topics.commands())
                 ? describe(topics.commands()).partitions().size()
                 : wantedPartitions.orElse(DEFAULT_PARTITIONS);
-        
+
         int copies = Math.min(MAX_COPIES, admin.describeCluster().nodes().get().size());
         List<NewTopic> missing = all(partitions, copies).stream()
                 .filter(topic -> !existing.contains(topic.name()))
@@ -72,8 +68,9 @@ public record LogTopics(Admin admin, Topics topics) {
                     "the log has " + stored + " partitions, which cannot be changed to " + wantedPartitions.getAsInt());
         }
         if (documents.partitions().size() != stored) {
-            throw new IllegalArgumentException(topics.commands() + " has " + stored + " partitions, but the data was stored on "
-                    + documents.partitions().size() + "; the number of partitions can never change");
+            throw new IllegalArgumentException(
+                    topics.commands() + " has " + stored + " partitions, but the data was stored on "
+                            + documents.partitions().size() + "; the number of partitions can never change");
         }
         return new Layout(stored, documents.topicId().toString());
     }

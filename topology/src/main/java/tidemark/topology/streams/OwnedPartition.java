@@ -1,9 +1,7 @@
 package tidemark.topology.streams;
 
 import com.google.common.collect.ImmutableSortedMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;

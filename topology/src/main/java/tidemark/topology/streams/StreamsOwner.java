@@ -1,7 +1,6 @@
 package tidemark.topology.streams;
 
 import com.google.common.base.Throwables;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -50,8 +49,8 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
 
     private final Map<Integer, OwnedPartition> running = new ConcurrentHashMap<>();
     private final RocksDbMemory memory = new RocksDbMemory();
-    private final ScheduledExecutorService timer =
-            Executors.newScheduledThreadPool(2, Thread.ofPlatform().name("owner-timer-", 1).daemon().factory());
+    private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
+            2, Thread.ofPlatform().name("owner-timer-", 1).daemon().factory());
     private final CommandLog log;
     private final KafkaStreams streams;
     private volatile boolean sole;
@@ -129,14 +128,16 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
 
     @Override
     public List<Optional<StoredDocument>> get(ShardId shard, List<String> ids) {
-        return upToDate(shard.partition()).read(stores -> ids.stream()
-                .map(id -> new DocumentTable(stores).live(new DocumentKey(shard.index(), shard.number(), id)))
-                .toList());
+        return upToDate(shard.partition())
+                .read(stores -> ids.stream()
+                        .map(id -> new DocumentTable(stores).live(new DocumentKey(shard.index(), shard.number(), id)))
+                        .toList());
     }
 
     @Override
     public Optional<CatalogEntries> catalogAfter(long knownVersion) {
-        return Optional.of(upToDate(CatalogEntries.PARTITION).catalog()).filter(catalog -> catalog.version() > knownVersion);
+        return Optional.of(upToDate(CatalogEntries.PARTITION).catalog())
+                .filter(catalog -> catalog.version() > knownVersion);
     }
 
     @Override

@@ -1,8 +1,5 @@
 package tidemark.topology.streams;
 
-import java.util.UUID;
-import java.nio.file.Files;
-import java.io.IOException;
 import static org.apache.kafka.streams.StreamsConfig.consumerPrefix;
 import static org.apache.kafka.streams.StreamsConfig.mainConsumerPrefix;
 import static org.apache.kafka.streams.StreamsConfig.producerPrefix;
@@ -24,14 +21,19 @@ import tidemark.core.log.Topics;
  * @param hostsTheBroker whether Kafka is embedded in this process
  */
 public record StreamsSettings(
-        Map<String, Object> connection, Topics topics, int partitions, Path stateFolder, String memberId, boolean hostsTheBroker) {
+        Map<String, Object> connection,
+        Topics topics,
+        int partitions,
+        Path stateFolder,
+        String memberId,
+        boolean hostsTheBroker) {
 
     /** A commit stalls its thread for some milliseconds, and indexers see nothing before it. */
     private static final int COMMIT_INTERVAL_MILLIS = 500;
 
     private static final int TRANSACTION_TIMEOUT_MILLIS = 60_000;
 
-    StreamsConfig toConfig(RocksDbMemory memory)  {
+    StreamsConfig toConfig(RocksDbMemory memory) {
         Map<String, Object> config = new HashMap<>(connection);
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.prefix());
         config.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder.toString());
@@ -48,7 +50,8 @@ public record StreamsSettings(
         config.put(RocksDbMemory.CONFIG_KEY, memory);
         // A static member gets its partitions back at once after a kill, without waiting out the old session.
         config.put(mainConsumerPrefix(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG), memberId);
-        config.put(mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), (int) Topics.SESSION_TIMEOUT.toMillis());
+        config.put(
+                mainConsumerPrefix(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG), (int) Topics.SESSION_TIMEOUT.toMillis());
         config.put(mainConsumerPrefix(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG), (int) Topics.HEARTBEAT.toMillis());
         config.put(StreamsConfig.NUM_STANDBY_REPLICAS_CONFIG, 1);
         // A node that joins warms up as a standby, and this is the soonest that Streams will then hand it partitions.

@@ -207,11 +207,15 @@ class PartitionMachineTest {
     @Test
     void aResendAfterAFailoverGetsTheFirstAnswerAndHasNoEffect() {
         write(put("{'price': 1}"), Expectation.NONE);
-        Action increment = new Action.Update(new Edit.Run(new Script("ctx._source.price++", source("{}")), false), null, true);
-        Envelope attempt = Envelope.at(partition.time, true, new Command.Write(List.of(
-                operation(houses, "flat", increment, Expectation.NONE),
-                operation(houses, "flat", script("throw new Exception('no')"), Expectation.NONE),
-                operation(houses, "flat", put("{}"), Expectation.ABSENT))));
+        Action increment =
+                new Action.Update(new Edit.Run(new Script("ctx._source.price++", source("{}")), false), null, true);
+        Envelope attempt = Envelope.at(
+                partition.time,
+                true,
+                new Command.Write(List.of(
+                        operation(houses, "flat", increment, Expectation.NONE),
+                        operation(houses, "flat", script("throw new Exception('no')"), Expectation.NONE),
+                        operation(houses, "flat", put("{}"), Expectation.ABSENT))));
         Answer first = partition.append(attempt);
         int withTheAnswer = partition.internal.size();
 
@@ -224,7 +228,9 @@ class PartitionMachineTest {
         partition.pass(Duration.ofMillis(1));
         partition.sweepAll();
 
-        assertThat(partition.internal.size()).as("the answer gave way to a cursor").isEqualTo(withTheAnswer);
+        assertThat(partition.internal.size())
+                .as("the answer gave way to a cursor")
+                .isEqualTo(withTheAnswer);
         assertThat(partition.append(attempt)).isEqualTo(new Answer.Late());
         assertThat(storedSource()).isEqualTo("{\"price\":2}");
     }

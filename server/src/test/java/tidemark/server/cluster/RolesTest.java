@@ -1,0 +1,88 @@
+package tidemark.server.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tidemark.core.cluster.Role;
+import tidemark.server.Rest;
+import tidemark.server.TestNode;
+import tidemark.server.node.Node;
+import tidemark.server.node.NodeSettings;
+import tidemark.server.node.StartupException;
+
+/** One role to a node, so that every call crosses between nodes. */
+class RolesTest {
+    private static final String INCREMENT = "{'script': 'ctx._source.n++', 'upsert': {'n': 1}}";
+
+    @TempDir
+    Path data;
+
+    private final List<Node> nodes = new ArrayList<>();
+
+    @AfterEach
+    void stopAll() throws IOException {
+        for (Node node : nodes.reversed()) {
+            node.close();
+        }
+    }
+
+    @Test
+    void requestsWaitWhileOwnersAndIndexersComeAndGoAndEachAppliesOnce() throws Exception {
+        Node firstIndexer = start("a", Role.INDEXER);
+        Rest api = new Rest(start("a", Role.API).url());
+        Node firstStore = start("a", Role.STORE);
+        api.put("/homes", "{'settings': {'number_of_shards': 2, 'refresh_interval': -1}}")
+                .expect(200);
+        new Rest(firstStore.url()).get("/homes").expect(404);
+
+        AtomicBoolean done = new AtomicBoolean();
+        AtomicInteger acknowledged = new AtomicInteger();
+        CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> {
+            while (!done.get()) {
+                int version =
+                        api.post("/homes/_update/1", INCREMENT).at("/_version").asInt();
+                assertThat(version).isEqualTo(acknowledged.incrementAndGet());
+            }
+        });
+        start("b", Role.INDEXER);
+        start("a", Role.STORE);
+        firstStore.close();
+        int beforeTheNewOwner = acknowledged.get();
+        await().atMost(Duration.ofMinutes(2))
+                .until(() -> writer.isDone() || acknowledged.get() > beforeTheNewOwner + 10);
+        done.set(true);
+        writer.get();
+
+        Rest.Response stored = api.get("/homes/_doc/1").expect(200);
+        assertThat(stored.at("/_source/n").asInt()).isEqualTo(acknowledged.get());
+        assertThat(stored.at("/_primary_term").asInt()).isGreaterThan(1);
+
+        // The refresh reaches one copy, and the search that follows must get the same from the other.
+        api.post("/homes/_refresh", "").expect(200);
+        firstIndexer.close();
+        assertThat(api.get("/homes/_search")
+                        .expect(200)
+                        .at("/hits/hits/0/_source/n")
+                        .asInt())
+                .isEqualTo(acknowledged.get());
+    }
+
+    private Node start(String replicaSet, Role role) throws StartupException {
+        NodeSettings.Kafka kafka = new NodeSettings.Kafka.Existing(TestNode.kafkaAddress());
+        Node node =
+                Node.start(TestNode.settings(data.resolve("node" + nodes.size()), kafka, "roles", 2, replicaSet, role));
+        nodes.add(node);
+        return node;
+    }
+}
