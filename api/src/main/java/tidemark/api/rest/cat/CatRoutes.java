@@ -1,6 +1,7 @@
 package tidemark.api.rest.cat;
 
 import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.Method.POST;
 
 import com.google.common.collect.ImmutableList;
 import java.time.Instant;
@@ -44,7 +45,12 @@ public final class CatRoutes {
                 route("/_cat/aliases", "/_cat/aliases/{name}")
                         .params("expand_wildcards")
                         .to(showing(AliasRow.TABLE, this::aliases)),
-                route("/_cat/count", "/_cat/count/{index}").to(showing(CountRow.TABLE, this::count)),
+
+                // Newer clients send this one as a POST.
+                Route.on(GET, POST)
+                        .at("/_cat/count", "/_cat/count/{index}")
+                        .params(Table.PARAMS)
+                        .to(showing(CountRow.TABLE, this::count)),
                 route("/_cat/health").params("ts").to(this::health),
                 route("/_cat/indices", "/_cat/indices/{index}")
                         .params("expand_wildcards", "health", "pri", "include_unloaded_segments")
