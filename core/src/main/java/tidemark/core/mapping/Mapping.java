@@ -178,6 +178,9 @@ public final class Mapping {
     }
 
     private static Mapping read(JsonNode definition, PropertyParser parser) {
+        if (parser == PropertyParser.REQUEST) {
+            MappingLimits.checkRequest(definition);
+        }
         JsonCursor mapping = JsonCursor.of(definition, "mappings", ErrorType.MAPPER_PARSING);
         List<String> unsupported = mapping.fields().keySet().stream()
                 .filter(key -> !RootOptions.KEYS.contains(key) && !PropertyParser.OBJECT_KEYS.contains(key))

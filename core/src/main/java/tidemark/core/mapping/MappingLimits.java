@@ -1,5 +1,6 @@
 package tidemark.core.mapping;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import tidemark.core.error.ErrorType;
 
 /**
@@ -15,6 +16,23 @@ public record MappingLimits(long totalFields, long depth, long nestedFields, lon
 
     /** No setting allows more: a mapping is itself JSON, and takes two levels of that for each of its own. */
     static final int MAX_DEPTH = 200;
+
+    private static final int MAX_DEFINITIONS = 50_000;
+
+    /** Refuses an absurd mapping before memory is spent on building it, and before an index's limits are known. */
+    static void checkRequest(JsonNode mapping) {
+        if (definitionsIn(mapping) > MAX_DEFINITIONS) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "Limit of total fields has been exceeded: one request may define at most " + MAX_DEFINITIONS);
+        }
+    }
+
+    private static long definitionsIn(JsonNode json) {
+        return json.propertyStream()
+                .filter(member -> member.getValue().isObject())
+                .mapToLong(member -> FieldNames.segments(member.getKey()) + definitionsIn(member.getValue()))
+                .sum();
+    }
 
     void checkTotalFields(int count) {
         if (count > totalFields) {

@@ -7,6 +7,8 @@ import static tidemark.core.mapping.Written.json;
 import static tidemark.core.mapping.Written.mapping;
 
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -90,6 +92,16 @@ class MappingTest {
                 .isEqualTo(
                         field(
                                 "{'type': 'keyword', 'ignore_above': 9, 'fields': {'a': {'type': 'text'}, 'b': {'type': 'ip'}}}"));
+    }
+
+    @Test
+    void aMappingTooVastToBuildOrTooDeepToStoreIsRefused() {
+        String vast =
+                IntStream.range(0, 25_001).mapToObj(i -> "'o.f" + i + "': {}").collect(Collectors.joining(","));
+
+        assertThatThrownBy(() -> mapping("{'properties': {" + vast + "}}")).hasMessageContaining("at most 50000");
+        assertThatThrownBy(() -> mapping("{'_meta': " + "{'a': ".repeat(490) + "1" + "}".repeat(491)))
+                .hasMessageContaining("levels of JSON deep");
     }
 
     @Test
