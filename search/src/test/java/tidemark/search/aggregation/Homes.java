@@ -45,6 +45,12 @@ final class Homes {
                     () -> Json.object().put("make", "m" + random.nextInt(3)).put("watts", random.nextInt(60)));
             return room;
         });
+        // Fields that never have several values are read in another way.
+        for (String single : List.of("street", "area")) {
+            if (home.has(single)) {
+                home.set(single, home.get(single).get(0));
+            }
+        }
         return home;
     }
 

@@ -67,7 +67,7 @@ record RandomRequests(Random random) {
             case "reverse_nested" -> random.nextInt(level);
             default -> level;
         };
-        ObjectNode inner = branches(depth + 1, innerLevel);
+        ObjectNode inner = random.nextInt(3) == 0 ? Json.object() : branches(depth + 1, innerLevel);
         ObjectNode options = Json.object();
         switch (type) {
             case "terms" -> terms(options, inner, level);

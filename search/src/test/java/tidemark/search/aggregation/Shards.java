@@ -61,13 +61,14 @@ final class Shards implements AutoCloseable {
                         0,
                         1));
         for (int shard = 0; shard < count; shard++) {
-            IndexWriterConfig config = new IndexWriterConfig()
-                    .setMergePolicy(NoMergePolicy.INSTANCE)
-                    .setMaxBufferedDocs(400);
+            IndexWriterConfig config = new IndexWriterConfig().setMergePolicy(NoMergePolicy.INSTANCE);
             try (IndexWriter writer = new IndexWriter(new ByteBuffersDirectory(), config)) {
                 writer.addDocuments(schema.documents("gone", stored(json("{'tag': 'gone', 'floor': 999}"))));
                 for (int id = shard; id < documents.size(); id += count) {
                     writer.addDocuments(schema.documents(String.valueOf(id), stored(documents.get(id))));
+                    if (id / count == 20 || id / count == 60) {
+                        writer.flush();
+                    }
                 }
                 writer.deleteDocuments(IndexSchema.idTerm("gone"));
                 shards.add(new Shard(schema, DirectoryReader.open(writer)));

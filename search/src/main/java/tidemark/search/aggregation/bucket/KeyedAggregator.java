@@ -15,6 +15,7 @@ import tidemark.search.aggregation.tree.ShardScope;
 import tidemark.search.aggregation.values.CodeReader;
 import tidemark.search.aggregation.values.Column;
 import tidemark.search.aggregation.values.Keys;
+import tidemark.search.aggregation.values.SingleCodeReader;
 import tidemark.search.sort.SortValue;
 
 /** Puts each document into one bucket for each distinct code that a column gives it. */
@@ -51,15 +52,23 @@ final class KeyedAggregator implements Aggregator {
                 int codes = reader.read(doc);
                 for (int i = 0; i < codes; i++) {
                     if (i == 0 || reader.code(i) != reader.code(i - 1)) {
-                        int bucket = table.numberOf(owner, reader.code(i));
-                        if (bucket >= counts.length) {
-                            counts = memory.reach(counts, bucket);
-                        }
-                        counts[bucket]++;
+                        int bucket = count(owner, reader.code(i));
                         if (hasInner) {
                             inside.collect(doc, bucket, score);
                         }
                     }
+                }
+            }
+
+            @Override
+            public void collectAll(int[] docs, int count) throws IOException {
+                if (hasInner || !(reader instanceof SingleCodeReader single)) {
+                    super.collectAll(docs, count);
+                    return;
+                }
+                int found = single.readAll(docs, count);
+                for (int i = 0; i < found; i++) {
+                    count(0, single.code(i));
                 }
             }
         };
@@ -90,6 +99,16 @@ final class KeyedAggregator implements Aggregator {
         long[] entryCounts = memory.longs(entries.length);
         Arrays.setAll(entryCounts, entry -> counts[entries[entry]]);
         return new KeyedBuckets(starts, totals, keysOf(entries), entryCounts, entries, inner.finish(kept::get), legend);
+    }
+
+    /** Counts a document, and gives the number of its bucket. */
+    private int count(int owner, long code) {
+        int bucket = table.numberOf(owner, code);
+        if (bucket >= counts.length) {
+            counts = memory.reach(counts, bucket);
+        }
+        counts[bucket]++;
+        return bucket;
     }
 
     /** Looks each code up once, and in ascending order, which is how a dictionary of terms is read fastest. */

@@ -97,6 +97,13 @@ public record Branches(List<Branch> all) {
         }
 
         @Override
+        public void collectAll(int[] docs, int count) throws IOException {
+            for (LeafAggregator leaf : leaves) {
+                leaf.collectAll(docs, count);
+            }
+        }
+
+        @Override
         public void finish() throws IOException {
             for (LeafAggregator leaf : leaves) {
                 leaf.finish();

@@ -5,6 +5,7 @@ import java.io.IOException;
 /** Takes the documents of one segment. */
 @FunctionalInterface
 public interface LeafAggregator {
+
     LeafAggregator IDLE = (doc, owner, score) -> {};
 
     /**
@@ -14,6 +15,13 @@ public interface LeafAggregator {
      * @param score meaningless unless an aggregation asked for scores
      */
     void collect(int doc, int owner, float score) throws IOException;
+
+    /** The same for a run of documents at the root, when nothing reads scores. */
+    default void collectAll(int[] docs, int count) throws IOException {
+        for (int i = 0; i < count; i++) {
+            collect(docs[i], 0, Float.NaN);
+        }
+    }
 
     /** Follows the segment's last document. */
     default void finish() throws IOException {}

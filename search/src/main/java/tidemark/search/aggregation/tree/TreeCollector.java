@@ -2,6 +2,7 @@ package tidemark.search.aggregation.tree;
 
 import java.io.IOException;
 import java.util.Collection;
+import java.util.Objects;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.Collector;
 import org.apache.lucene.search.CollectorManager;
@@ -12,8 +13,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Feeds the documents that a query matches to an aggregator. For one search on one thread. */
 public final class TreeCollector implements Collector {
+    private static final int BATCH_SIZE = 256;
+
     private final Aggregator aggregator;
     private final boolean needsScores;
+    private final int[] batch = new int[BATCH_SIZE];
+    private int batched;
     private LeafAggregator current = LeafAggregator.IDLE;
 
     public TreeCollector(Aggregator aggregator, boolean needsScores) {
@@ -29,21 +34,8 @@ public final class TreeCollector implements Collector {
     @Override
     public LeafCollector getLeafCollector(LeafReaderContext leaf) throws IOException {
         finishSegment();
-        LeafAggregator documents = aggregator.leaf(leaf);
-        current = documents;
-        return new LeafCollector() {
-            private @Nullable Scorable scores;
-
-            @Override
-            public void setScorer(Scorable scorer) {
-                scores = needsScores ? scorer : null;
-            }
-
-            @Override
-            public void collect(int doc) throws IOException {
-                documents.collect(doc, 0, scores == null ? Float.NaN : scores.score());
-            }
-        };
+        current = aggregator.leaf(leaf);
+        return needsScores ? new Scored() : new Batched();
     }
 
     /** For a search that does nothing else, by a searcher without an executor. */
@@ -68,7 +60,41 @@ public final class TreeCollector implements Collector {
     }
 
     private void finishSegment() throws IOException {
+        flush();
         current.finish();
         current = LeafAggregator.IDLE;
+    }
+
+    private void flush() throws IOException {
+        current.collectAll(batch, batched);
+        batched = 0;
+    }
+
+    private final class Scored implements LeafCollector {
+        private @Nullable Scorable scores;
+
+        @Override
+        public void setScorer(Scorable scorer) {
+            scores = scorer;
+        }
+
+        @Override
+        public void collect(int doc) throws IOException {
+            current.collect(doc, 0, Objects.requireNonNull(scores).score());
+        }
+    }
+
+    /** Reading one field for a run of documents is much faster than reading several fields for each in turn. */
+    private final class Batched implements LeafCollector {
+        @Override
+        public void setScorer(Scorable scorer) {}
+
+        @Override
+        public void collect(int doc) throws IOException {
+            batch[batched++] = doc;
+            if (batched == batch.length) {
+                flush();
+            }
+        }
     }
 }

@@ -33,7 +33,7 @@ public abstract class CodeReader {
     }
 
     /** Changes each code in a way that must keep their order. */
-    public final CodeReader map(LongUnaryOperator change) {
+    public CodeReader map(LongUnaryOperator change) {
         CodeReader source = this;
         return new CodeReader() {
             @Override

@@ -29,8 +29,8 @@ final class FieldColumns {
     static Column of(SearchField field, @Nullable String pattern, ZoneId zone, ShardScope shard) throws IOException {
         field.requireAggregatable();
         // Terms are looked up in every segment until the end; numbers are read from one at a time.
-        long readers = field instanceof BytesField ? shard.reader().leaves().size() + 1 : 1;
-        shard.memory().charge(readers * ShardScope.BYTES_PER_READER);
+        long readers = field instanceof BytesField ? shard.reader().leaves().size() : 1;
+        shard.memory().charge((readers + 1) * ShardScope.BYTES_PER_READER);
         if (pattern != null && !(field instanceof NumericField)) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "Field [" + field.name() + "] of type [" + field.typeName() + "] does not support custom formats");
@@ -80,16 +80,7 @@ final class FieldColumns {
     private static CodeReader reader(SortedNumericDocValues values, LongUnaryOperator recode) {
         NumericDocValues single = DocValues.unwrapSingleton(values);
         if (single != null) {
-            return new CodeReader() {
-                @Override
-                public int read(int doc) throws IOException {
-                    if (!single.advanceExact(doc)) {
-                        return 0;
-                    }
-                    codes[0] = recode.applyAsLong(single.longValue());
-                    return 1;
-                }
-            };
+            return SingleCodeReader.ofNumbers(single).map(recode);
         }
         return new CodeReader() {
             @Override

@@ -44,16 +44,7 @@ final class TermCoding implements Coding {
         LongValues shardWide = map == null ? LongValues.IDENTITY : map.getGlobalOrds(leaf.ord);
         SortedDocValues single = DocValues.unwrapSingleton(values);
         if (single != null) {
-            return new CodeReader() {
-                @Override
-                public int read(int doc) throws IOException {
-                    if (!single.advanceExact(doc)) {
-                        return 0;
-                    }
-                    codes[0] = shardWide.get(single.ordValue());
-                    return 1;
-                }
-            };
+            return SingleCodeReader.ofOrdinals(single, shardWide);
         }
         return new CodeReader() {
             @Override

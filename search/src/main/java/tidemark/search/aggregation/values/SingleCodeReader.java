@@ -1,0 +1,84 @@
+package tidemark.search.aggregation.values;
+
+import java.io.IOException;
+import java.util.function.LongUnaryOperator;
+import org.apache.lucene.index.NumericDocValues;
+import org.apache.lucene.index.SortedDocValues;
+import org.apache.lucene.util.ArrayUtil;
+import org.apache.lucene.util.LongValues;
+
+/** A reader for a segment in which no document has more than one value, so that many can be read in one go. */
+public abstract class SingleCodeReader extends CodeReader {
+
+    /** Reads the codes of those of the documents that have one, and tells how many there are. */
+    public final int readAll(int[] docs, int count) throws IOException {
+        codes = ArrayUtil.growNoCopy(codes, count);
+        return readAll(docs, count, codes);
+    }
+
+    abstract int readAll(int[] docs, int count, long[] into) throws IOException;
+
+    static SingleCodeReader ofNumbers(NumericDocValues values) {
+        return new Stored() {
+            @Override
+            boolean load(int doc, long[] into, int position) throws IOException {
+                boolean exists = values.advanceExact(doc);
+                into[position] = exists ? values.longValue() : 0;
+                return exists;
+            }
+        };
+    }
+
+    static SingleCodeReader ofOrdinals(SortedDocValues values, LongValues shardWide) {
+        return new Stored() {
+            @Override
+            boolean load(int doc, long[] into, int position) throws IOException {
+                boolean exists = values.advanceExact(doc);
+                into[position] = exists ? shardWide.get(values.ordValue()) : 0;
+                return exists;
+            }
+        };
+    }
+
+    @Override
+    public final SingleCodeReader map(LongUnaryOperator change) {
+        SingleCodeReader source = this;
+        return new SingleCodeReader() {
+            @Override
+            public int read(int doc) throws IOException {
+                return changed(source.codes, source.read(doc), codes);
+            }
+
+            @Override
+            int readAll(int[] docs, int count, long[] into) throws IOException {
+                return changed(into, source.readAll(docs, count, into), into);
+            }
+
+            private int changed(long[] from, int count, long[] into) {
+                for (int i = 0; i < count; i++) {
+                    into[i] = change.applyAsLong(from[i]);
+                }
+                return count;
+            }
+        };
+    }
+
+    private abstract static class Stored extends SingleCodeReader {
+        /** Tells whether the document has a value. */
+        abstract boolean load(int doc, long[] into, int position) throws IOException;
+
+        @Override
+        public final int read(int doc) throws IOException {
+            return load(doc, codes, 0) ? 1 : 0;
+        }
+
+        @Override
+        final int readAll(int[] docs, int count, long[] into) throws IOException {
+            int found = 0;
+            for (int i = 0; i < count; i++) {
+                found += load(docs[i], into, found) ? 1 : 0;
+            }
+            return found;
+        }
+    }
+}
