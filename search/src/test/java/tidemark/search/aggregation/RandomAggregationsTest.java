@@ -151,7 +151,7 @@ class RandomAggregationsTest {
     void aTreeThatOutgrowsTheMemoryBudgetIsRefused() {
         String tree = "{}";
         for (int depth = 0; depth < 25; depth++) {
-            tree = "{'a': {'terms': {'field': 'street', 'size': 1}, 'aggs': %s}}".formatted(tree);
+            tree = "{'a': {'terms': {'field': 'floor', 'size': 1}, 'aggs': %s}}".formatted(tree);
         }
         assertOutgrowsFourMegabytes(json(tree));
     }
