@@ -34,11 +34,6 @@
     </dependency>
     <dependency>
       <groupId>org.apache.lucene</groupId>
-      <artifactId>lucene-analysis-icu</artifactId>
-      <version>${lucene.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.lucene</groupId>
       <artifactId>lucene-queries</artifactId>
       <version>${lucene.version}</version>
     </dependency>
@@ -72,6 +67,7 @@
       <artifactId>lucene-sandbox</artifactId>
       <version>${lucene.version}</version>
     </dependency>
+    <!-- For its dictionaries of readings, and that of simplified characters in nlp-common, which it brings along. -->
     <dependency>
       <groupId>com.github.houbb</groupId>
       <artifactId>pinyin</artifactId>

@@ -49,6 +49,15 @@ class SuggestTest {
     }
 
     @Test
+    void aTextThatOneDocumentDoesNotOfferIsNoDuplicateInAnother() {
+        String index = index(1, "{'type': 'completion'}", "{'input': ['aa', 'ab'], 'weight': 2}", "'ab'");
+        rest.post("/" + index + "/_forcemerge?max_num_segments=1", "").expect(200);
+
+        assertThat(offered(index, "'prefix': 'a', 'completion': {'field': 'name', 'skip_duplicates': true}"))
+                .containsExactly("aa", "ab");
+    }
+
+    @Test
     void contextsFilterAndBoost() {
         String index = index(
                 1,
@@ -100,7 +109,8 @@ class SuggestTest {
                         "'completion': {'field': 'name'}", "text option is missing",
                         "'text': 'a', 'completion': {'field': 'nowhere'}", "no mapping found",
                         "'text': 'a', 'completion': {'field': 'name', 'size': 0}", "[size] must be between",
-                        "'regex': '(a{999}){999}', 'completion': {'field': 'name'}", "too complex")
+                        "'text': '" + "a ".repeat(200) + "', 'completion': {'field': 'name', 'fuzzy': true}", "at most 300 bytes",
+"'regex': '(a{999}){999}', 'completion': {'field': 'name'}", "too complex")
                 .forEach((suggestion, reason) ->
                         assertThat(search(index, suggestion).expect(400).text()).contains(reason));
     }

@@ -1,5 +1,7 @@
 package tidemark.search.suggest;
 
+import org.apache.lucene.util.Bits;
+import org.apache.lucene.index.LeafReader;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -41,7 +43,7 @@ final class CompletionLookup {
                 if (scorer != null) {
                     scorer.score(
                             found.getLeafCollector(segment),
-                            segment.reader().getLiveDocs(),
+                            found.wanted(segment.reader()),
                             0,
                             DocIdSetIterator.NO_MORE_DOCS);
                 }
@@ -68,6 +70,22 @@ final class CompletionLookup {
             this.shard = shard;
             this.size = size;
             this.paths = paths;
+        }
+
+        /** When texts must differ, a document's further inputs are turned away, or they would count as offered. */
+        Bits wanted(LeafReader segment) {
+            Bits live = segment.getLiveDocs();
+            return new Bits() {
+                @Override
+                public boolean get(int doc) {
+                    return (live == null || live.get(doc)) && !(doSkipDuplicates() && byDoc.containsKey(doc));
+                }
+
+                @Override
+                public int length() {
+                    return segment.maxDoc();
+                }
+            };
         }
 
         @Override

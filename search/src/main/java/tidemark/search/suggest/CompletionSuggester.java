@@ -1,5 +1,8 @@
 package tidemark.search.suggest;
 
+import java.io.UncheckedIOException;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.tokenattributes.TermToBytesRefAttribute;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -39,6 +42,7 @@ import tidemark.search.suggest.Option.Completion;
 /** Offers the inputs of a completion field that begin with what was typed, one for each document. */
 final class CompletionSuggester implements Suggester {
     private static final int WORK_LIMIT = Operations.DEFAULT_DETERMINIZE_WORK_LIMIT;
+    private static final int MOST_FUZZY_BYTES = 300;
 
     private final String text;
     private final String field;
@@ -148,8 +152,30 @@ final class CompletionSuggester implements Suggester {
         int minLength = Suggesters.between(options, "min_length", 3, 0, Integer.MAX_VALUE);
         boolean unicodeAware = options.bool("unicode_aware", false);
         int work = workLimit(options);
-        return (analyzer, prefix) -> new FuzzyCompletionQuery(
+        return (analyzer, prefix) -> {
+ requireShort(analyzer, prefix);
+ return new FuzzyCompletionQuery(
                 analyzer, prefix, null, edits, transpositions, prefixLength, minLength, unicodeAware, work);
+};
+    }
+
+    /** Lucene unites an automaton for each way to read the prefix, and no limit of its own bounds that work. */
+    private static void requireShort(Analyzer analyzer, Term prefix) {
+        try (TokenStream readings = analyzer.tokenStream(prefix.field(), prefix.text())) {
+            TermToBytesRefAttribute reading = readings.getAttribute(TermToBytesRefAttribute.class);
+            readings.reset();
+            int bytes = 0;
+            while (readings.incrementToken()) {
+                bytes += reading.getBytesRef().length;
+                if (bytes > MOST_FUZZY_BYTES) {
+                    throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                            "a fuzzy prefix may have at most " + MOST_FUZZY_BYTES + " bytes in all its analyzed forms");
+                }
+            }
+            readings.end();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     private static BiFunction<Analyzer, Term, CompletionQuery> regex(JsonCursor options) {

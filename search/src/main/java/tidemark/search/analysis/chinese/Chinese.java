@@ -12,7 +12,7 @@ import org.apache.lucene.analysis.Tokenizer;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.Query;
 
-/** The analyzer {@code chinese}. The index holds each piece, each {@link Pair}, and each pair's sounds. */
+/** The analyzer {@code chinese}. The index holds each piece, each {@link Pair}, and each pair's loose forms. */
 public final class Chinese {
     private Chinese() {}
 
@@ -44,7 +44,7 @@ public final class Chinese {
             Pair pair = new Pair(piece, following.peek());
             int end = pair.right().end();
             tokens.add(new Token(pair.term(), piece.start(), end, Token.PAIR));
-            pair.soundTerms().forEach(sound -> tokens.add(new Token(sound, piece.start(), end, Token.SOUND)));
+            pair.looseTerms().forEach(loose -> tokens.add(new Token(loose, piece.start(), end, Token.LOOSE_PAIR)));
         }
         return tokens;
     }

@@ -77,13 +77,9 @@ final class ChineseMatch {
     }
 
     private Query addPair(Pair pair) {
-        List<String> sounds = pair.soundTerms();
-        if (sounds.isEmpty()) {
-            return addFinding(exactly(pair.term()));
-        }
         scored.add(new BoostQuery(exactly(pair.term()), RELEVANCE));
         SynonymQuery.Builder alike = new SynonymQuery.Builder(field);
-        sounds.forEach(sound -> alike.addTerm(term(sound)));
+        pair.soughtTerms().forEach(sought -> alike.addTerm(term(sought)));
         return addFinding(alike.build());
     }
 

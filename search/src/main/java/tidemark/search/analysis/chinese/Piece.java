@@ -15,6 +15,10 @@ record Piece(String text, int start, int end, boolean joined, List<String> readi
         return !readings.isEmpty();
     }
 
+    boolean isNumber() {
+        return text.chars().allMatch(Character::isDigit);
+    }
+
     boolean isOneCharacter() {
         return text.offsetByCodePoints(0, 1) == text.length();
     }

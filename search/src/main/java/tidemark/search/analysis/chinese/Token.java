@@ -4,6 +4,7 @@ package tidemark.search.analysis.chinese;
 record Token(String term, int start, int end, String type) {
     static final String PIECE = "word";
     static final String PAIR = "pair";
+    static final String LOOSE_PAIR = "loose_pair";
     static final String SOUND = "sound";
 
     static Token of(Piece piece) {

@@ -27,6 +27,14 @@ class ChineseTest {
     }
 
     @Test
+    void aNumberInsideALongerOneRanksBelowTheWholeNumber() throws IOException {
+        Titles titles = Titles.chinese("2号线", "11号线", "出门就是地铁1号线的好房子", "满50年");
+
+        assertThat(titles.matching("1号线")).containsExactly("出门就是地铁1号线的好房子", "11号线", "2号线");
+        assertThat(titles.matching("满5")).containsExactly("满50年");
+    }
+
+    @Test
     void traditionalAndFullWidthAreTheSameText() throws IOException {
         Titles titles = Titles.chinese("新龙城LOFT3室", "廣場");
 
