@@ -105,12 +105,20 @@ class SuggestTest {
         String index = index(1, "{'type': 'completion'}", "'garden'");
 
         Map.of(
-                        "'text': 'a', 'phrase': {'field': 'name'}", "[phrase] suggester is not supported",
-                        "'completion': {'field': 'name'}", "text option is missing",
-                        "'text': 'a', 'completion': {'field': 'nowhere'}", "no mapping found",
-                        "'text': 'a', 'completion': {'field': 'name', 'size': 0}", "[size] must be between",
-                        "'text': '" + "a ".repeat(200) + "', 'completion': {'field': 'name', 'fuzzy': true}", "at most 300 bytes",
-"'regex': '(a{999}){999}', 'completion': {'field': 'name'}", "too complex")
+                        "'text': 'a', 'phrase': {'field': 'name'}",
+                        "[phrase] suggester is not supported",
+                        "'completion': {'field': 'name'}",
+                        "text option is missing",
+                        "'text': 'a', 'completion': {'field': 'nowhere'}",
+                        "no mapping found",
+                        "'text': 'a', 'completion': {'field': 'name', 'size': 0}",
+                        "[size] must be between",
+                        "'text': '" + "a ".repeat(200) + "', 'completion': {'field': 'name', 'fuzzy': true}",
+                        "at most 300 bytes",
+                        "'regex': '" + "(".repeat(1000) + "', 'completion': {'field': 'name'}",
+                        "groups",
+                        "'regex': '(a{999}){999}', 'completion': {'field': 'name'}",
+                        "too complex")
                 .forEach((suggestion, reason) ->
                         assertThat(search(index, suggestion).expect(400).text()).contains(reason));
     }

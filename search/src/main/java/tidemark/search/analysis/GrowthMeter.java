@@ -16,6 +16,9 @@ import tidemark.core.error.ErrorType;
 final class GrowthMeter {
     private static final int GROWTH = 100;
     private static final int HEAD_START = 1000;
+    /** A long text may only double beyond this, so that no document outgrows the heap of an indexer. */
+    private static final int MOST_ADDED = 5_000_000;
+
     private static final int CHARACTERS_PER_TOKEN = 32;
 
     private long read;
@@ -38,6 +41,10 @@ final class GrowthMeter {
         if (produced > HEAD_START + GROWTH * read) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "analysis produced more than " + GROWTH + " tokens or characters for each character of the text");
+        }
+        if (produced > MOST_ADDED + 2 * read) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "analysis added more than " + MOST_ADDED + " tokens or characters to the text");
         }
     }
 

@@ -1,9 +1,7 @@
 package tidemark.search.suggest;
 
-import java.io.UncheckedIOException;
-import org.apache.lucene.analysis.TokenStream;
-import org.apache.lucene.analysis.tokenattributes.TermToBytesRefAttribute;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -16,6 +14,8 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.tokenattributes.TermToBytesRefAttribute;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.ScoreMode;
@@ -153,10 +153,10 @@ final class CompletionSuggester implements Suggester {
         boolean unicodeAware = options.bool("unicode_aware", false);
         int work = workLimit(options);
         return (analyzer, prefix) -> {
- requireShort(analyzer, prefix);
- return new FuzzyCompletionQuery(
-                analyzer, prefix, null, edits, transpositions, prefixLength, minLength, unicodeAware, work);
-};
+            requireShort(analyzer, prefix);
+            return new FuzzyCompletionQuery(
+                    analyzer, prefix, null, edits, transpositions, prefixLength, minLength, unicodeAware, work);
+        };
     }
 
     /** Lucene unites an automaton for each way to read the prefix, and no limit of its own bounds that work. */

@@ -35,7 +35,9 @@ record Pair(Piece left, Piece right) {
         if (left.isHan() && right.isHan()) {
             return soundTerms();
         }
-        return left.isNumber() || right.isNumber() ? List.of(term(), loose(left.text(), right.text())) : List.of(term());
+        return left.isNumber() || right.isNumber()
+                ? List.of(term(), loose(left.text(), right.text()))
+                : List.of(term());
     }
 
     /** The pair with either character, but not both, replaced by its sound: 龙城 and 隆城 share "~long 城". */

@@ -15,6 +15,9 @@ public final class Patterns {
     /** The most characters of a regular expression once its counted repeats are written out. */
     private static final int LONGEST_UNROLLED = 2_000;
 
+    /** Lucene's parser goes several calls deeper for each group that opens. */
+    private static final int MOST_GROUPS = 200;
+
     private Patterns() {}
 
     public static Automaton literal(String text, boolean ignoreCase) {
@@ -52,6 +55,9 @@ public final class Patterns {
 
     /** The syntax is given as Lucene's flags for the optional operators. */
     public static Automaton regexp(String pattern, int syntax, boolean ignoreCase, int workLimit) {
+        if (pattern.chars().filter(character -> character == '(').count() > MOST_GROUPS) {
+            throw new IllegalArgumentException("the regular expression has more than [" + MOST_GROUPS + "] groups");
+        }
         RegExp expression = new RegExp(pattern, syntax, ignoreCase ? RegExp.CASE_INSENSITIVE : 0);
         if (unrolledLength(expression) > LONGEST_UNROLLED) {
             throw new IllegalArgumentException("the regular expression is too complex: with"
