@@ -1,0 +1,135 @@
+package tidemark.server;
+
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final String[] DETERMINISTIC = {
+        "tidemark.topology.machine..", "tidemark.topology.state..", "tidemark.core.script..", "tidemark.core.mapping.."
+    };
+
+    private static JavaClasses source;
+
+    @BeforeAll
+    static void readTheSource() {
+        String tests = ArchitectureTest.class
+                .getProtectionDomain()
+                .getCodeSource()
+                .getLocation()
+                .getPath();
+        source = new ClassFileImporter()
+                .withImportOption(location -> !location.contains(tests))
+                .importPackages("tidemark");
+    }
+
+    @AfterAll
+    static void forgetIt() {
+        source = null;
+    }
+
+    @Test
+    void eachModuleUsesOnlyThoseBelowIt() {
+        layeredArchitecture()
+                .consideringOnlyDependenciesInLayers()
+                .layer("core")
+                .definedBy("tidemark.core..")
+                .layer("topology")
+                .definedBy("tidemark.topology..")
+                .layer("search")
+                .definedBy("tidemark.search..")
+                .layer("indexer")
+                .definedBy("tidemark.indexer..")
+                .layer("api")
+                .definedBy("tidemark.api..")
+                .layer("server")
+                .definedBy("tidemark.server..")
+                .whereLayer("core")
+                .mayNotAccessAnyLayer()
+                .whereLayer("topology")
+                .mayOnlyAccessLayers("core")
+                .whereLayer("search")
+                .mayOnlyAccessLayers("core")
+                .whereLayer("indexer")
+                .mayOnlyAccessLayers("core", "search")
+                .whereLayer("api")
+                .mayOnlyAccessLayers("core", "search")
+                .check(source);
+    }
+
+    @Test
+    void noPackagesDependOnEachOtherInACircle() {
+        slices().matching("tidemark.(**)").should().beFreeOfCycles().check(source);
+    }
+
+    @Test
+    void theVocabularyAndTheStateMachineDoNoInputOrOutput() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("tidemark.core..", "tidemark.topology.machine..", "tidemark.topology.state..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage(
+                        "org.apache.kafka..",
+                        "org.apache.lucene..",
+                        "org.rocksdb..",
+                        "org.slf4j..",
+                        "java.nio.file..",
+                        "java.nio.channels..",
+                        "java.net.http..")
+                .check(source);
+    }
+
+    @Test
+    void whatDecidesAnAnswerReadsNoClockNoRandomnessAndStartsNoThread() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(DETERMINISTIC)
+                .should()
+                .callMethodWhere(target(
+                                nameMatching(
+                                        "now|currentTimeMillis|nanoTime|random|randomUUID|identityHashCode|getDefault|systemDefault|getenv|getProperty"))
+                        .and(target(owner(resideInAPackage("java..")))))
+                .orShould()
+                .dependOnClassesThat()
+                .haveNameMatching(
+                        "java\\.lang\\.Thread|.*\\.(ThreadLocal|Secure)Random|java\\.time\\.Clock|.*\\.Executors")
+                .check(source);
+    }
+
+    @Test
+    void onlyTheHttpLayerKnowsItsServer() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("tidemark.api.http..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("io.javalin..", "org.eclipse.jetty..", "jakarta.servlet..")
+                .check(source);
+    }
+
+    @Test
+    void nothingStaticCanBeReassignedSoThatNodesCanShareAProcess() {
+        fields().that().areStatic().should().beFinal().check(source);
+    }
+
+    @Test
+    void everyPackageIsNullMarked() {
+        assertThat(source.stream().map(JavaClass::getPackage).distinct())
+                .allMatch(found -> found.isAnnotatedWith(NullMarked.class));
+    }
+}
