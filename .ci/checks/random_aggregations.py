@@ -266,6 +266,9 @@ def _compare_buckets(inner, options, ours, theirs, at, found):
     skipped |= {"sum_other_doc_count"} if options.get("min_doc_count", 1) > 1 else set()
     _compare_values(_without(ours, skipped), _without(theirs, skipped), at, found)
     mine, other = _by_place(ours.get("buckets", [])), _by_place(theirs["buckets"])
+    if not other and options.get("min_doc_count") == 0 and "size" in options:
+        # Inside a bucket that only fills a gap of a histogram, the peer leaves out the terms without documents.
+        mine = {place: bucket for place, bucket in mine.items() if bucket["doc_count"]}
     if mine.keys() != other.keys():
         found.append("%s: %d buckets but the peer has %d, or names them otherwise" % (at, len(mine), len(other)))
         return

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.Query;
@@ -70,9 +69,7 @@ record FunctionScoreClause(
         if (options.has("script_score")) {
             throw options.error("[script_score] is not supported: there are no scripts at search time");
         }
-        options.allowing(Stream.of(FUNCTIONS.keySet().stream(), Stream.of(otherKeys), Stream.of("weight"))
-                .flatMap(keys -> keys)
-                .toList());
+        options.allowing(Options.keys(Options.keys(FUNCTIONS.keySet(), "weight"), otherKeys));
         List<String> named = options.fields().keySet().stream()
                 .filter(FUNCTIONS::containsKey)
                 .toList();

@@ -17,23 +17,7 @@ record MultiMatchClause(
         implements Clause {
 
     static Clause parse(JsonCursor options) {
-        options.allowing(
-                "query",
-                "fields",
-                "type",
-                "tie_breaker",
-                "analyzer",
-                "operator",
-                "minimum_should_match",
-                "slop",
-                "fuzziness",
-                "prefix_length",
-                "max_expansions",
-                "fuzzy_transpositions",
-                "fuzzy_rewrite",
-                "lenient",
-                "zero_terms_query",
-                "auto_generate_synonyms_phrase_query");
+        options.allowing(Options.keys(MatchClause.KEYS, "fields", "type", "tie_breaker", "slop"));
         MultiMatchType type = options.oneOf("type", MultiMatchType.BEST_FIELDS);
         MatchOptions match = MatchOptions.parse(options);
         if (match.fuzziness().isPresent() && !type.allowsFuzziness()) {

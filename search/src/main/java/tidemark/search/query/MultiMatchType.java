@@ -1,14 +1,9 @@
 package tidemark.search.query;
 
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
-import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
-import tidemark.search.query.lucene.Combine;
 
 /** How the matches of a text in several fields come together. */
 enum MultiMatchType {
@@ -37,21 +32,8 @@ enum MultiMatchType {
 
     /** Empty when analysis leaves nothing of the text in any field. */
     Optional<Query> match(TextMatcher matcher, List<WeightedField> fields, String text, float tieBreaker) {
-        if (this != CROSS_FIELDS || fields.isEmpty()) {
-            return WeightedField.bestOf(fields, tieBreaker, field -> matcher.match(field, kind, text));
-        }
-        Map<Analyzer, List<WeightedField>> groups = fields.stream()
-                .collect(Collectors.groupingBy(
-                        weighted -> matcher.analyzer(weighted.field(), false),
-                        LinkedHashMap::new,
-                        Collectors.toList()));
-        List<Query> queries = groups.values().stream()
-                .map(group -> group.size() == 1
-                                || matcher.matchesWhole(group.getFirst().field())
-                        ? BEST_FIELDS.match(matcher, group, text, tieBreaker)
-                        : matcher.matchAcross(group, text, tieBreaker))
-                .flatMap(Optional::stream)
-                .toList();
-        return queries.isEmpty() ? Optional.empty() : Optional.of(Combine.bestOf(queries, tieBreaker));
+        return this == CROSS_FIELDS && !fields.isEmpty()
+                ? new CrossFields(matcher, tieBreaker).match(fields, text)
+                : WeightedField.bestOf(fields, tieBreaker, field -> matcher.match(field, kind, text));
     }
 }

@@ -2,10 +2,12 @@ package tidemark.search.query;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.lucene.search.BooleanClause.Occur;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
@@ -28,6 +30,10 @@ final class Options {
             throw body.error("[" + body.name() + "] query requires a field name");
         }
         return fields.getFirst();
+    }
+
+    static List<String> keys(Collection<String> shared, String... own) {
+        return Stream.concat(shared.stream(), Stream.of(own)).toList();
     }
 
     static int atLeast(int least, JsonCursor options, String key, int fallback) {

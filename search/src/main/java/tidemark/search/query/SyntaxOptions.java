@@ -3,7 +3,6 @@ package tidemark.search.query;
 import com.google.common.collect.ImmutableList;
 import java.util.List;
 import java.util.Optional;
-import java.util.stream.Stream;
 import tidemark.core.json.JsonCursor;
 
 /** What {@code query_string} and {@code simple_query_string} have in common. */
@@ -31,7 +30,7 @@ record SyntaxOptions(
             "fuzzy_transpositions");
 
     static SyntaxOptions parse(JsonCursor options, String... otherKeys) {
-        options.allowing(Stream.concat(KEYS.stream(), Stream.of(otherKeys)).toList());
+        options.allowing(Options.keys(KEYS, otherKeys));
         if (options.has("default_field") && options.has("fields")) {
             throw options.error("cannot use [fields] parameter in conjunction with [default_field]");
         }

@@ -1,6 +1,5 @@
 package tidemark.search.query;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -9,7 +8,6 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.index.Term;
-import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.BoostQuery;
 import org.apache.lucene.search.IndexSearcher;
@@ -21,7 +19,6 @@ import org.apache.lucene.search.TermQuery;
 import tidemark.core.error.TidemarkException;
 import tidemark.search.analysis.chinese.MatchShape;
 import tidemark.search.field.TextField;
-import tidemark.search.query.lucene.BlendedQuery;
 import tidemark.search.query.lucene.Combine;
 import tidemark.search.query.lucene.Outline;
 import tidemark.search.query.lucene.Phrase;
@@ -36,16 +33,22 @@ record TextMatcher(MatchOptions options, QueryContext context) {
                 && indexed.suits(shape)) {
             // Such an analyzer makes a term of each ideograph, so a text that ends in one has nothing left to complete.
             boolean complete = !text.isEmpty() && Character.isIdeographic(text.codePointBefore(text.length()));
-            MatchKind shaped = complete ? kind.whole() : kind;
-            return leniently(() -> shaped == MatchKind.TERMS ? shaped(shape, field, text) : plain(field, shaped, text));
+            MatchKind asked = complete ? kind.whole() : kind;
+            return leniently(() -> switch (asked) {
+                case TERMS -> shaped(shape, field, text);
+                case PHRASE, PHRASE_PREFIX -> phrase(field, asked, text);
+                // Any one syllable or character would match far too much, so the unfinished text must stand in a row.
+                case BOOL_PREFIX ->
+                    shaped(shape, field, text)
+                            .map(whole -> Combine.bestOf(
+                                    List.of(
+                                            whole,
+                                            phrase(field, MatchKind.PHRASE_PREFIX, text)
+                                                    .orElse(whole)),
+                                    0));
+            });
         }
-        return leniently(() -> plain(field, kind, text));
-    }
-
-    /** The terms of a text, each in whichever of the fields holds it. The fields share a search analyzer. */
-    Optional<Query> matchAcross(List<WeightedField> fields, String text, float tieBreaker) {
-        return outline(fields.getFirst().field(), text)
-                .map(outline -> Outline.mapLeaves(outline, leaf -> across(fields, leaf, tieBreaker)));
+        return leniently(() -> kind.isPhrase() ? phrase(field, kind, text) : terms(field, kind, text));
     }
 
     /** The terms of a text, of which the last may be the start of a longer one. It is one term unless analyzed. */
@@ -80,19 +83,8 @@ record TextMatcher(MatchOptions options, QueryContext context) {
         }
     }
 
-    /** Whether the terms of a text mean too little to be sought one by one, as single ideographs do unless all must match. */
-    boolean matchesWhole(QueryField field) {
-        return analyzer(field, false) instanceof MatchShape
-                && options.operator() == Occur.SHOULD
-                && options.minimumShouldMatch().isEmpty();
-    }
-
     Analyzer analyzer(QueryField field, boolean quoted) {
         return options.analyzer().map(context::analyzer).orElseGet(() -> field.searchAnalyzer(quoted));
-    }
-
-    private Optional<Query> plain(QueryField field, MatchKind kind, String text) {
-        return kind.isPhrase() ? phrase(field, kind, text) : terms(field, kind, text);
     }
 
     private Optional<Query> shaped(MatchShape shape, QueryField field, String text) {
@@ -104,7 +96,7 @@ record TextMatcher(MatchOptions options, QueryContext context) {
                 .map(query -> Combine.sealed(counted(query)));
     }
 
-    private Optional<Query> outline(QueryField field, String text) {
+    Optional<Query> outline(QueryField field, String text) {
         return Outline.ofTerms(analyzer(field, false), field.name(), text, options.operator(), options.synonymPhrases())
                 .map(outline -> MinimumShouldMatch.apply(options.minimumShouldMatch(), counted(outline)));
     }
@@ -138,7 +130,7 @@ record TextMatcher(MatchOptions options, QueryContext context) {
                 .orElseGet(() -> field.analyzedTerm(value));
     }
 
-    private Query exact(QueryField field, Query leaf) {
+    Query exact(QueryField field, Query leaf) {
         return switch (leaf) {
             case TermQuery query -> field.analyzedTerm(query.getTerm().text());
             case SynonymQuery synonyms when field.holdsTerms() -> synonyms;
@@ -220,35 +212,5 @@ record TextMatcher(MatchOptions options, QueryContext context) {
         }
         context.size().addTerms(endings.size());
         return endings.isEmpty() ? Optional.empty() : Optional.of(phrase.endingIn(List.copyOf(endings)));
-    }
-
-    private Query across(List<WeightedField> fields, Query leaf, float tieBreaker) {
-        Phrase phrase = Phrase.of(fields.getFirst().field().name(), leaf);
-        context.size().addTerms(fields.size());
-        List<Query> separate = new ArrayList<>();
-        List<Query> blended = new ArrayList<>();
-        List<Term> blendedTerms = new ArrayList<>();
-        for (WeightedField weighted : fields) {
-            QueryField field = weighted.field();
-            if (phrase.slots().size() > 1) {
-                leniently(() -> Optional.of(exact(field, phrase.in(field.name()).toQuery(0))))
-                        .ifPresent(query -> separate.add(weighted.boost(query)));
-                continue;
-            }
-            for (Term term : phrase.slots().getFirst().terms()) {
-                Query query = leniently(() -> Optional.of(field.analyzedTerm(term.text())))
-                        .orElseThrow();
-                if (query instanceof TermQuery scored) {
-                    blendedTerms.add(scored.getTerm());
-                    blended.add(weighted.boost(query));
-                } else {
-                    separate.add(weighted.boost(query));
-                }
-            }
-        }
-        if (!blended.isEmpty()) {
-            separate.add(new BlendedQuery(Combine.bestOf(blended, tieBreaker), blendedTerms));
-        }
-        return Combine.bestOf(separate, tieBreaker);
     }
 }

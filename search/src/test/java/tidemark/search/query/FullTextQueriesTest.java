@@ -87,7 +87,8 @@ class FullTextQueriesTest {
                 "{'multi_match': {'query': '海景', 'type': 'cross_fields'}}",
                 "{'query_string': {'query': '海景 景房', 'default_field': 'title', 'default_operator': 'and'}}",
                 "{'simple_query_string': {'query': '海景', 'minimum_should_match': '100%'}}",
-                "{'match': {'title.sound': 'hjf'}}"
+                "{'match': {'title.sound': 'hjf'}}",
+                "{'match_bool_prefix': {'title.sound': 'haijingfa'}}"
             })
     void everyFullTextQueryTakesChineseAsWordsAndNotAsLooseCharacters(String query) {
         OneShard shard = new OneShard("""
