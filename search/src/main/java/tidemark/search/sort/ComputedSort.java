@@ -1,5 +1,6 @@
 package tidemark.search.sort;
 
+import java.util.function.Function;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -24,6 +25,13 @@ final class ComputedSort<T> extends FieldComparatorSource {
     interface Values<T> {
         @Nullable
         T of(int doc) throws IOException;
+
+        default <R> Values<R> map(Function<T, R> conversion) {
+            return doc -> {
+                T value = of(doc);
+                return value == null ? null : conversion.apply(value);
+            };
+        }
     }
 
     private ComputedSort(Comparator<@Nullable T> ascending, IOFunction<LeafReaderContext, Values<T>> segments) {

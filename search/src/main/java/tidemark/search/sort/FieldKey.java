@@ -1,6 +1,7 @@
 package tidemark.search.sort;
 
 import com.google.common.math.LongMath;
+import com.google.common.primitives.Longs;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -96,9 +97,7 @@ record FieldKey(
             SortField sort = field.sortField(descending, mode == SortMode.MAX, missingLargest());
             return new NumberColumn(sort, NumberColumn.Width.of(sort), shown, format.isPresent());
         }
-        Number absent = hasMissingValue()
-                ? shown.read(missing, now, false)
-                : (Number) (missingLargest() ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY);
+        Number absent = missingNumber(shown, now);
         if (castTo.map(type -> type != Cast.DOUBLE).orElse(field.isWhole())) {
             LongUnaryOperator decode = wholeValues(field);
             SortField sort = ComputedSort.<Long>field(name, descending, true, segment -> {
@@ -107,12 +106,24 @@ record FieldKey(
             });
             return new NumberColumn(sort, NumberColumn.Width.LONG, shown, format.isPresent());
         }
+        boolean floats = castTo.isEmpty() && NumberColumn.Width.of(field.sortField(false, false, false)) == NumberColumn.Width.FLOAT;
         List<LongToDoubleFunction> decode = List.of(field::toDouble);
-        SortField sort = ComputedSort.<Double>field(name, descending, true, segment -> {
+        IOFunction<LeafReaderContext, ComputedSort.Values<Double>> reals = segment -> {
             Codes codes = new Codes(field.codes(segment.reader()), holders.apply(segment));
             return doc -> codes.real(doc, mode, decode, absent.doubleValue());
-        });
-        return new NumberColumn(sort, NumberColumn.Width.DOUBLE, shown, false);
+        };
+        SortField sort = floats
+                ? ComputedSort.<Float>field(name, descending, true, segment -> reals.apply(segment).map(Double::floatValue))
+                : ComputedSort.field(name, descending, true, reals);
+        return new NumberColumn(sort, floats ? NumberColumn.Width.FLOAT : NumberColumn.Width.DOUBLE, shown, false);
+    }
+
+    /** A whole number is taken as hits would show it, whatever the field's format. */
+    private Number missingNumber(NumericFormat shown, Instant now) {
+        if (!hasMissingValue()) {
+            return missingLargest() ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
+        }
+        return format.isEmpty() && Longs.tryParse(missing) instanceof Long whole ? whole : shown.read(missing, now, false);
     }
 
     private NumericFormat numberFormat(NumericField field) {

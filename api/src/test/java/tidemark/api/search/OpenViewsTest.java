@@ -1,0 +1,99 @@
+package tidemark.api.search;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.json.Json;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.field.IndexSchemas;
+import tidemark.search.shard.LocalShardSearch;
+import tidemark.search.shard.ShardReader;
+import tidemark.search.shard.ShardSearch;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import tidemark.api.indices.IndexCreation;
+class OpenViewsTest {
+    private static final Duration MINUTE = Duration.ofMinutes(1);
+    private static final Catalog CATALOG = new IndexCreation(1).create(Catalog.EMPTY, "houses", Json.object());
+
+    private final ShardReader shard = ShardReader.empty();
+    private final MemoryBudget budget = new MemoryBudget(1 << 20);
+    private final ShardSearch shards = new LocalShardSearch(
+            id -> {
+                shard.reader().incRef();
+                return shard;
+            },
+            new IndexSchemas(),
+            budget);
+    private Instant now = Instant.EPOCH;
+    private final OpenViews views = new OpenViews(new SearchLimits(1, 1, 1, 2, Duration.ofHours(1)), () -> now);
+
+    @Test
+    void aViewEndsOnceItHasBeenIdleForItsKeepAliveTime() {
+        ViewId id = open();
+        now = now.plusSeconds(50);
+        views.use(id, Optional.empty(), CATALOG).close();
+
+        sweepAfter(Duration.ofSeconds(50));
+        assertThat(heldSnapshots()).isEqualTo(1);
+
+        sweepAfter(Duration.ofSeconds(11));
+        assertThat(heldSnapshots()).isZero();
+        assertThat(budget.usedBytes()).isZero();
+        assertThatThrownBy(() -> views.use(id, Optional.empty(), CATALOG)).hasMessage("all shards failed");
+    }
+
+    @Test
+    void aViewInUseKeepsItsSnapshotsUntilTheRequestIsDone() {
+        ViewId id = open();
+        try (OpenViews.View inUse = views.use(id, Optional.empty(), CATALOG)) {
+            sweepAfter(Duration.ofDays(1));
+            assertThat(views.free(inUse.id())).hasValue(1);
+            assertThat(heldSnapshots()).isEqualTo(1);
+        }
+        assertThat(heldSnapshots()).isZero();
+    }
+
+    @Test
+    void deletingAnIndexReleasesItsViewsEvenIfAnotherTakesItsName() {
+        open();
+
+        views.sweep(() -> new IndexCreation(1).create(Catalog.EMPTY, "houses", Json.object()));
+
+        assertThat(heldSnapshots()).isZero();
+    }
+
+    @Test
+    void aViewPastTheLimitIsRefusedAndHoldsNothing() {
+        open();
+        open();
+
+        assertThatThrownBy(this::open).hasMessageContaining("too many scroll contexts");
+        assertThat(heldSnapshots()).isEqualTo(2);
+        views.close();
+        assertThat(heldSnapshots()).isZero();
+    }
+
+    @CanIgnoreReturnValue
+    private ViewId open() {
+        Snapshots snapshots = new Snapshots(shards, SearchScope.of(List.of()).resolve(CATALOG, filter -> filter));
+        MemoryBudget.Account memory = budget.open("scroll");
+        memory.charge(100);
+        try (OpenViews.View view = views.open(ViewId.Kind.SCROLL, snapshots, memory, MINUTE)) {
+            return view.id();
+        }
+    }
+
+    private void sweepAfter(Duration idle) {
+        now = now.plus(idle);
+        views.sweep(() -> CATALOG);
+    }
+
+    private int heldSnapshots() {
+        return shard.reader().getRefCount() - 1;
+    }
+}

@@ -1,0 +1,61 @@
+package tidemark.api.search;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import java.util.concurrent.CopyOnWriteArrayList;
+import static org.awaitility.Awaitility.await;
+
+class SearchThreadsTest {
+
+    @Test
+    void aSearchBeyondTheRunningAndTheWaitingIsRefusedAtOnce() {
+        Semaphore finish = new Semaphore(0);
+        AtomicInteger started = new AtomicInteger();
+        List<Failure> refusals = new CopyOnWriteArrayList<>();
+        try (SearchThreads threads = new SearchThreads(new SearchLimits(2, 2, 1, 0, Duration.ZERO));
+                ExecutorService clients = Executors.newFixedThreadPool(4)) {
+            for (int i = 0; i < 4; i++) {
+                clients.execute(() -> {
+                    try {
+                        threads.admit(() -> {
+                            started.incrementAndGet();
+                            finish.acquireUninterruptibly();
+                            return true;
+                        });
+                    } catch (TidemarkException refusal) {
+                        refusals.add(refusal.failure());
+                    }
+                });
+            }
+            try {
+                await().until(() -> refusals.size() == 1 && started.get() == 2);
+            } finally {
+                finish.release(4);
+            }
+        }
+        assertThat(started).hasValue(3);
+        assertThat(refusals).extracting(Failure::status).containsExactly(429);
+    }
+
+    @Test
+    void workOnShardsKeepsItsOrderAndAFailureWaitsForTheRest() {
+        List<Integer> shards = IntStream.range(0, 50).boxed().toList();
+        AtomicInteger done = new AtomicInteger();
+        try (SearchThreads threads = new SearchThreads(SearchLimits.forProcessors(4))) {
+            assertThat(threads.map(shards, shard -> shard)).isEqualTo(shards);
+            assertThatThrownBy(() -> threads.map(shards, shard -> done.incrementAndGet() / shard))
+                    .isInstanceOf(ArithmeticException.class);
+            assertThat(done).hasValue(50);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package tidemark.api.search;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
+import org.junit.jupiter.api.Test;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.json.Json;
+import tidemark.core.json.Source;
+import tidemark.core.write.Revision;
+import tidemark.core.write.StoredDocument;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.field.IndexSchemas;
+import tidemark.search.request.SearchRequest;
+import tidemark.search.shard.Agreement;
+import tidemark.search.shard.LocalShardSearch;
+import tidemark.search.shard.ShardReader;
+import tidemark.search.shard.ShardRequest;
+import tidemark.search.shard.ShardSearch;
+import tidemark.search.shard.ShardTarget;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import tidemark.api.indices.IndexCreation;
+import org.apache.lucene.store.ByteBuffersDirectory;
+import org.apache.lucene.store.Directory;
+/** A shard's side of the limits on memory and time, on a real Lucene index. */
+class ShardBudgetTest {
+    private static final int DOCUMENTS = 20;
+
+    private final Catalog catalog = new IndexCreation(1).create(Catalog.EMPTY, "houses", Json.object());
+    private final ShardTarget target = SearchScope.of(List.of()).resolve(catalog, filter -> filter).getFirst();
+    private final IndexSchemas schemas = new IndexSchemas();
+    private final MemoryBudget budget = new MemoryBudget(1 << 20);
+
+    @Test
+    void aPageTooLargeForTheBudgetIsRefusedAndLeavesNothingCharged() throws IOException {
+        try (ByteBuffersDirectory files = new ByteBuffersDirectory();
+                DirectoryReader reader = largeDocuments(files)) {
+            ShardSearch shards = new LocalShardSearch(
+                    shard -> {
+                        reader.incRef();
+                        return new ShardReader(reader);
+                    },
+                    schemas,
+                    budget);
+
+            assertThatThrownBy(() -> shards.query(request(Json.object().put("size", DOCUMENTS))))
+                    .hasMessageContaining("Data too large");
+            assertThat(budget.usedBytes()).isZero();
+            assertThat(reader.getRefCount()).isEqualTo(1);
+            assertThat(shards.query(request(Json.object().put("size", 2))).hits()).hasSize(2);
+            assertThat(shards.query(request(Json.object().put("timeout", "1nanos"))).timedOut()).isTrue();
+        }
+    }
+
+    private ShardRequest request(ObjectNode body) {
+        return new ShardRequest(SearchRequest.parse(body), target, Instant.EPOCH, Agreement.NONE, true, null);
+    }
+
+    private DirectoryReader largeDocuments(Directory files) throws IOException {
+        Source source = Source.of(Map.of("notes", "x".repeat(100_000)));
+        try (IndexWriter writer = new IndexWriter(files, new IndexWriterConfig())) {
+            for (int i = 0; i < DOCUMENTS; i++) {
+                StoredDocument document = new StoredDocument(new Revision(1, i, 1), null, source);
+                writer.addDocuments(schemas.of(target.index()).documents("house-" + i, document));
+            }
+        }
+        return DirectoryReader.open(files);
+    }
+}
