@@ -81,7 +81,7 @@ public final class Inspection {
         if (refusal.failure().status() != ErrorType.PARSING.status()) {
             throw refusal;
         }
-        return refusal.failure().type() + ": " + refusal.failure().reason();
+        return refusal.failure().type() + "[" + refusal.failure().reason() + "]";
     }
 
     private ShardRequest request(SearchRequest search, ShardTarget target) {

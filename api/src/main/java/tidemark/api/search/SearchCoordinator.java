@@ -200,8 +200,8 @@ public final class SearchCoordinator implements AutoCloseable {
         if (!scope.indices().isEmpty()
                 || !scope.routing().isEmpty()
                 || !scope.preference().isEmpty()) {
-            throw ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: [indices], [routing] and"
-                    + " [preference] cannot be used with point in time, which has fixed the shards already;");
+            throw ErrorType.invalid("[indices], [routing] and"
+                    + " [preference] cannot be used with point in time, which has fixed the shards already");
         }
         return views.use(ViewId.parse(ViewId.Kind.POINT_IN_TIME, wanted.id()), wanted.keepAlive(), resolver.catalog());
     }

@@ -1,11 +1,15 @@
 package tidemark.api.search;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Test;
+import tidemark.api.indices.IndexCreation;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.json.Json;
 import tidemark.search.context.MemoryBudget;
@@ -13,9 +17,7 @@ import tidemark.search.field.IndexSchemas;
 import tidemark.search.shard.LocalShardSearch;
 import tidemark.search.shard.ShardReader;
 import tidemark.search.shard.ShardSearch;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import tidemark.api.indices.IndexCreation;
+
 class OpenViewsTest {
     private static final Duration MINUTE = Duration.ofMinutes(1);
     private static final Catalog CATALOG = new IndexCreation(1).create(Catalog.EMPTY, "houses", Json.object());

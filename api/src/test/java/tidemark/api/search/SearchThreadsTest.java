@@ -1,7 +1,12 @@
 package tidemark.api.search;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
@@ -10,10 +15,6 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import java.util.concurrent.CopyOnWriteArrayList;
-import static org.awaitility.Awaitility.await;
 
 class SearchThreadsTest {
 

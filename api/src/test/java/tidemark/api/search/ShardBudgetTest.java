@@ -1,5 +1,8 @@
 package tidemark.api.search;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.time.Instant;
@@ -8,7 +11,10 @@ import java.util.Map;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.store.ByteBuffersDirectory;
+import org.apache.lucene.store.Directory;
 import org.junit.jupiter.api.Test;
+import tidemark.api.indices.IndexCreation;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.json.Json;
 import tidemark.core.json.Source;
@@ -23,17 +29,14 @@ import tidemark.search.shard.ShardReader;
 import tidemark.search.shard.ShardRequest;
 import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import tidemark.api.indices.IndexCreation;
-import org.apache.lucene.store.ByteBuffersDirectory;
-import org.apache.lucene.store.Directory;
+
 /** A shard's side of the limits on memory and time, on a real Lucene index. */
 class ShardBudgetTest {
     private static final int DOCUMENTS = 20;
 
     private final Catalog catalog = new IndexCreation(1).create(Catalog.EMPTY, "houses", Json.object());
-    private final ShardTarget target = SearchScope.of(List.of()).resolve(catalog, filter -> filter).getFirst();
+    private final ShardTarget target =
+            SearchScope.of(List.of()).resolve(catalog, filter -> filter).getFirst();
     private final IndexSchemas schemas = new IndexSchemas();
     private final MemoryBudget budget = new MemoryBudget(1 << 20);
 
@@ -53,8 +56,11 @@ class ShardBudgetTest {
                     .hasMessageContaining("Data too large");
             assertThat(budget.usedBytes()).isZero();
             assertThat(reader.getRefCount()).isEqualTo(1);
-            assertThat(shards.query(request(Json.object().put("size", 2))).hits()).hasSize(2);
-            assertThat(shards.query(request(Json.object().put("timeout", "1nanos"))).timedOut()).isTrue();
+            assertThat(shards.query(request(Json.object().put("size", 2))).hits())
+                    .hasSize(2);
+            assertThat(shards.query(request(Json.object().put("timeout", "1nanos")))
+                            .timedOut())
+                    .isTrue();
         }
     }
 

@@ -43,9 +43,10 @@ final class HitFields {
             });
         }
         int limit = schema.metadata().settings().maxDocvalueFields();
-        if (columns.size() > limit) {
+        int asked = Math.max(columns.size(), options.docValueFields().size());
+        if (asked > limit) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("Trying to retrieve too many docvalue_fields. Must be less than"
-                    + " or equal to: [" + limit + "] but was [" + columns.size() + "]. This limit can be set by"
+                    + " or equal to: [" + limit + "] but was [" + asked + "]. This limit can be set by"
                     + " changing the [index.max_docvalue_fields_search] index level setting.");
         }
         fromSource = new SourceFields(schema, options.fields());

@@ -51,7 +51,7 @@ public enum Paging {
 
     private static void refuse(boolean broken, String rule) {
         if (broken) {
-            throw SearchRequest.invalid(rule);
+            throw ErrorType.invalid(rule);
         }
     }
 }

@@ -8,7 +8,6 @@ import java.util.Optional;
 import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Units;
@@ -71,7 +70,8 @@ public record SearchRequest(
         }
         List<JsonCursor> searchAfter =
                 search.optional("search_after").map(JsonCursor::elements).orElse(List.of());
-        Optional<Collapse> collapse = search.optional("collapse").map(Collapse::parse);
+        Optional<Collapse> collapse =
+                search.optional("collapse").map(by -> Collapse.parse(by.failingAs(ErrorType.X_CONTENT_PARSE)));
         Optional<PointInTime> pointInTime = search.optional("pit").map(PointInTime::parse);
         boolean onlySuggests = search.has("suggest") && !search.has("aggs") && !search.has("aggregations");
         return new SearchRequest(
@@ -125,7 +125,7 @@ public record SearchRequest(
         HitOptions given = HitOptions.parse(search, DEFAULT_SIZE);
         HitOrder order = given.order();
         if (order.usesShardDoc() && !pointInTime) {
-            throw invalid("[_shard_doc] sort field cannot be used without [point in time]");
+            throw ErrorType.invalid("[_shard_doc] sort field cannot be used without [point in time]");
         }
         // A client that pages with values of its own making has none for the tie-breaker.
         if (pointInTime && search.has("sort") && collapse.isEmpty() && afterValues != order.size()) {
@@ -133,7 +133,7 @@ public record SearchRequest(
         }
         if (search.has("search_after")) {
             if (given.from() > 0) {
-                throw invalid("[from] parameter must be set to 0 when [search_after] is used");
+                throw ErrorType.invalid("[from] parameter must be set to 0 when [search_after] is used");
             }
             if (!search.has("sort") || afterValues != order.size()) {
                 throw ErrorType.ILLEGAL_ARGUMENT.exception("search_after has " + afterValues + " value(s) but sort has "
@@ -147,9 +147,5 @@ public record SearchRequest(
         FetchOptions fetch =
                 collapse.map(by -> given.fetch().withDocValueField(by.field())).orElse(given.fetch());
         return new HitOptions(given.from(), given.size(), order, given.trackScores(), fetch);
-    }
-
-    static TidemarkException invalid(String reason) {
-        return ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: " + reason + ";");
     }
 }

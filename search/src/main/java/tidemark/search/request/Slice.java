@@ -1,9 +1,11 @@
 package tidemark.search.request;
 
+import java.util.Optional;
 import tidemark.core.json.JsonCursor;
 
 /** One of several disjoint parts of a scroll, which together hold every hit. */
 public record Slice(int number, int count) {
+    public static final Slice WHOLE = new Slice(0, 1);
 
     static Slice parse(JsonCursor slice) {
         slice.allowing("id", "max", "field");
@@ -16,5 +18,17 @@ public record Slice(int number, int count) {
             throw slice.error("[slice] max must be greater than 1 and than id, and id must not be negative");
         }
         return new Slice(number, count);
+    }
+
+    /**
+     * Which part of a shard this slice takes, if any. Slices are dealt out to whole shards as far as they go round,
+     * since that needs no filter.
+     */
+    public Optional<Slice> partOf(int shard, int shards) {
+        if (count <= shards) {
+            return shard % count == number ? Optional.of(WHOLE) : Optional.empty();
+        }
+        int slicesHere = Math.ceilDiv(count - shard, shards);
+        return number % shards == shard ? Optional.of(new Slice(number / shards, slicesHere)) : Optional.empty();
     }
 }

@@ -127,7 +127,10 @@ final class PreparedSearch {
                             .toQuery(context))
                     .toList()));
         }
-        request.search().slice().map(SliceQuery::new).ifPresent(filters::add);
+        request.search()
+                .slice()
+                .map(slice -> SliceQuery.of(slice, request.target()))
+                .ifPresent(filters::add);
         return filters.stream().reduce(Combine::filtered);
     }
 }

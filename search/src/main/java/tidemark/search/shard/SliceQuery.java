@@ -4,7 +4,10 @@ import java.io.IOException;
 import org.apache.lucene.index.FilteredTermsEnum;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
+import org.apache.lucene.search.MatchAllDocsQuery;
+import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.MultiTermQuery;
+import org.apache.lucene.search.Query;
 import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.util.AttributeSource;
 import org.apache.lucene.util.BytesRef;
@@ -17,9 +20,16 @@ import tidemark.search.request.Slice;
 final class SliceQuery extends MultiTermQuery {
     private final Slice slice;
 
-    SliceQuery(Slice slice) {
+    private SliceQuery(Slice slice) {
         super(IndexSchema.idTerm("").field(), CONSTANT_SCORE_REWRITE);
         this.slice = slice;
+    }
+
+    /** The documents of one shard that belong to a slice of its index. */
+    static Query of(Slice slice, ShardTarget target) {
+        return slice.partOf(target.shard().number(), target.index().shards().size())
+                .map(part -> part.equals(Slice.WHOLE) ? MatchAllDocsQuery.INSTANCE : new SliceQuery(part))
+                .orElse(MatchNoDocsQuery.INSTANCE);
     }
 
     @Override

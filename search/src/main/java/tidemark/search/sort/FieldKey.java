@@ -106,14 +106,16 @@ record FieldKey(
             });
             return new NumberColumn(sort, NumberColumn.Width.LONG, shown, format.isPresent());
         }
-        boolean floats = castTo.isEmpty() && NumberColumn.Width.of(field.sortField(false, false, false)) == NumberColumn.Width.FLOAT;
+        boolean floats = castTo.isEmpty()
+                && NumberColumn.Width.of(field.sortField(false, false, false)) == NumberColumn.Width.FLOAT;
         List<LongToDoubleFunction> decode = List.of(field::toDouble);
         IOFunction<LeafReaderContext, ComputedSort.Values<Double>> reals = segment -> {
             Codes codes = new Codes(field.codes(segment.reader()), holders.apply(segment));
             return doc -> codes.real(doc, mode, decode, absent.doubleValue());
         };
         SortField sort = floats
-                ? ComputedSort.<Float>field(name, descending, true, segment -> reals.apply(segment).map(Double::floatValue))
+                ? ComputedSort.<Float>field(
+                        name, descending, true, segment -> reals.apply(segment).map(Double::floatValue))
                 : ComputedSort.field(name, descending, true, reals);
         return new NumberColumn(sort, floats ? NumberColumn.Width.FLOAT : NumberColumn.Width.DOUBLE, shown, false);
     }
@@ -123,7 +125,8 @@ record FieldKey(
         if (!hasMissingValue()) {
             return missingLargest() ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
         }
-        return format.isEmpty() && Longs.tryParse(missing) instanceof Long whole ? whole : shown.read(missing, now, false);
+        Long whole = Longs.tryParse(missing);
+        return whole != null && format.isEmpty() ? whole : shown.read(missing, now, false);
     }
 
     private NumericFormat numberFormat(NumericField field) {

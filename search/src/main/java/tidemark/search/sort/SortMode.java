@@ -40,7 +40,7 @@ enum SortMode {
         return switch (this) {
             case MIN -> values[0];
             case MAX -> values[count - 1];
-            case SUM -> Arrays.stream(values, 0, count).sum();
+            case SUM -> Arrays.stream(values, 0, count).reduce(0, Double::sum);
             case AVG -> SUM.pick(values, count) / count;
             case MEDIAN -> count % 2 == 1 ? values[count / 2] : (values[count / 2 - 1] + values[count / 2]) / 2;
         };

@@ -1,13 +1,15 @@
 package tidemark.server.search;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static tidemark.server.Rest.json;
+import static tidemark.server.TestNode.rest;
+import static tidemark.server.search.Searches.indexOf;
+import static tidemark.server.search.Searches.search;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.Test;
 import tidemark.server.Rest;
-import static org.assertj.core.api.Assertions.assertThat;
-import static tidemark.server.search.Searches.indexOf;
-import static tidemark.server.search.Searches.search;
-import static tidemark.server.TestNode.rest;
-import static tidemark.server.Rest.json;
+
 class FetchTest {
     private static final String HOUSES = indexOf(
             2,
@@ -67,9 +69,11 @@ class FetchTest {
     @Test
     void aNestedObjectSpelledWithADottedNameIsAnInnerHitToo() {
         JsonNode reply = search(
-                HOUSES, "{'query': {'nested': {'path': 'floors', 'query': {'term': {'floors.level': 7}}, 'inner_hits': {}}}}");
+                HOUSES,
+                "{'query': {'nested': {'path': 'floors', 'query': {'term': {'floors.level': 7}}, 'inner_hits': {}}}}");
 
-        assertThat(reply.at("/hits/hits/0/inner_hits/floors/hits/hits/0/_source")).isEqualTo(json("{'level': 7}"));
+        assertThat(reply.at("/hits/hits/0/inner_hits/floors/hits/hits/0/_source"))
+                .isEqualTo(json("{'level': 7}"));
     }
 
     private static JsonNode first(String options) {

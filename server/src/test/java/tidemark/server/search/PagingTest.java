@@ -1,5 +1,12 @@
 package tidemark.server.search;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static tidemark.server.TestNode.rest;
+import static tidemark.server.search.Searches.add;
+import static tidemark.server.search.Searches.hits;
+import static tidemark.server.search.Searches.ids;
+import static tidemark.server.search.Searches.indexOf;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
@@ -16,14 +23,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import tidemark.core.json.Json;
-import static org.assertj.core.api.Assertions.assertThat;
-import static tidemark.server.search.Searches.add;
-import static tidemark.server.search.Searches.hits;
-import static tidemark.server.search.Searches.ids;
-import static tidemark.server.search.Searches.indexOf;
-import static tidemark.server.TestNode.rest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tidemark.core.json.Json;
+
 /** Every way of paging against one plain search, and that against a scan, on seeded random documents. */
 class PagingTest {
     private static final int DOCUMENTS = 90;
@@ -85,11 +88,13 @@ class PagingTest {
         }
     }
 
-    @Test
-    void slicesShareOutEveryDocumentOnce() {
+    @ParameterizedTest
+    @ValueSource(ints = {3, 6})
+    void slicesShareOutEveryDocumentOnce(int slices) {
         List<Integer> all = new ArrayList<>();
-        for (int slice = 0; slice < 3; slice++) {
-            List<Integer> part = byScroll(INDICES.get().getLast(), "'slice': {'id': %d, 'max': 3}".formatted(slice), 20);
+        for (int slice = 0; slice < slices; slice++) {
+            List<Integer> part =
+                    byScroll(INDICES.get().getLast(), "'slice': {'id': %d, 'max': %d}".formatted(slice, slices), 20);
             assertThat(part).isNotEmpty();
             all.addAll(part);
         }
@@ -104,7 +109,8 @@ class PagingTest {
             hits(page(index, sorted, DOCUMENTS))
                     .forEach(hit -> groups.computeIfAbsent(hit.at("/_source/group"), group -> new ArrayList<>())
                             .add(hit.get("_id").asInt()));
-            String collapsed = sorted + ", 'collapse': {'field': 'group', 'inner_hits': {'size': 99, %s}}".formatted(sorted);
+            String collapsed =
+                    sorted + ", 'collapse': {'field': 'group', 'inner_hits': {'size': 99, %s}}".formatted(sorted);
 
             assertThat(byFrom(index, collapsed, 3))
                     .isEqualTo(groups.values().stream().map(List::getFirst).toList());
@@ -130,7 +136,10 @@ class PagingTest {
     private static List<Integer> bySearchAfter(String index, String options, int size) {
         return follow(
                 page(index, options, size),
-                last -> page(index, options + ", 'search_after': " + hits(last).getLast().get("sort"), size));
+                last -> page(
+                        index,
+                        options + ", 'search_after': " + hits(last).getLast().get("sort"),
+                        size));
     }
 
     private static List<Integer> byPointInTime(String index, String options, int size) {
@@ -181,7 +190,10 @@ class PagingTest {
         document.set("group", some(random, 1, word));
         document.set("day", some(random, 1, () -> "2024-03-1" + random.nextInt(10)));
         document.set("place", some(random, 2, () -> random.nextInt(4) + "," + random.nextInt(4)));
-        String text = Stream.generate(word).limit(random.nextInt(1, 12)).map(Object::toString).collect(Collectors.joining(" "));
+        String text = Stream.generate(word)
+                .limit(random.nextInt(1, 12))
+                .map(Object::toString)
+                .collect(Collectors.joining(" "));
         return document.put("text", text).toString();
     }
 

@@ -1,19 +1,21 @@
 package tidemark.server.search;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static tidemark.server.Rest.json;
+import static tidemark.server.TestNode.rest;
+import static tidemark.server.search.Searches.hits;
+import static tidemark.server.search.Searches.ids;
+import static tidemark.server.search.Searches.indexOf;
+import static tidemark.server.search.Searches.refusal;
+import static tidemark.server.search.Searches.search;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tidemark.core.json.Json;
 import tidemark.server.TestNode;
-import static org.assertj.core.api.Assertions.assertThat;
-import static tidemark.server.search.Searches.hits;
-import static tidemark.server.search.Searches.ids;
-import static tidemark.server.search.Searches.indexOf;
-import static tidemark.server.search.Searches.refusal;
-import static tidemark.server.search.Searches.search;
-import static tidemark.server.TestNode.rest;
-import static tidemark.server.Rest.json;
+
 class SearchOptionsTest {
     private static final String FIELDS = "{'title': {'type': 'text'}, 'price': {'type': 'integer'}}";
     private static final String HOUSES = indexOf(
@@ -27,8 +29,8 @@ class SearchOptionsTest {
 
     @Test
     void aPostFilterNarrowsTheHitsButNotTheAggregations() {
-        JsonNode reply =
-                search(HOUSES, "{'post_filter': {'term': {'price': 20}}, 'aggs': {'all': {'sum': {'field': 'price'}}}}");
+        JsonNode reply = search(
+                HOUSES, "{'post_filter': {'term': {'price': 20}}, 'aggs': {'all': {'sum': {'field': 'price'}}}}");
 
         assertThat(ids(reply)).containsExactly(1);
         assertThat(reply.at("/aggregations/all/value").asInt()).isEqualTo(60);
@@ -44,7 +46,10 @@ class SearchOptionsTest {
 
         assertThat(ids(reply)).containsExactly(0);
         assertThat(reply.at("/aggregations/all/value").asInt()).isEqualTo(10);
-        assertThat(rest().get(HOUSES + "/_count?q=title:sea&min_score=" + best).at("/count").asInt()).isEqualTo(1);
+        assertThat(rest().get(HOUSES + "/_count?q=title:sea&min_score=" + best)
+                        .at("/count")
+                        .asInt())
+                .isEqualTo(1);
     }
 
     @Test
@@ -53,7 +58,10 @@ class SearchOptionsTest {
 
         assertThat(stopped.get("count").asInt()).isEqualTo(2);
         assertThat(stopped.get("terminated_early").asBoolean()).isTrue();
-        assertThat(search(HOUSES, "{'terminate_after': 3}").get("terminated_early").asBoolean()).isFalse();
+        assertThat(search(HOUSES, "{'terminate_after': 3}")
+                        .get("terminated_early")
+                        .asBoolean())
+                .isFalse();
         assertThat(search(HOUSES, "{'track_total_hits': 2}").at("/hits/total"))
                 .isEqualTo(json("{'value': 2, 'relation': 'gte'}"));
     }
@@ -62,7 +70,8 @@ class SearchOptionsTest {
     void aFailureOnOneIndexFailsTheSearchUnlessPartOfTheAnswerWillDo() {
         assertThat(refusal(BOTH + "/_search?sort=price", "")).contains("No mapping found for [price]");
 
-        JsonNode partial = rest().get(BOTH + "/_search?sort=price:desc&allow_partial_search_results=true").json();
+        JsonNode partial = rest().get(BOTH + "/_search?sort=price:desc&allow_partial_search_results=true")
+                .json();
 
         assertThat(ids(partial)).containsExactly(2, 1, 0);
         assertThat(partial.at("/_shards/failed").asInt()).isEqualTo(2);
@@ -73,18 +82,26 @@ class SearchOptionsTest {
     void anAliasFiltersWithoutChangingScoresAndLookupsAreResolvedInIt() {
         String alias = TestNode.newIndexName();
         String lookup = "{'index': '%s', 'id': '1', 'path': 'price'}".formatted(HOUSES.substring(1));
-        rest().put(HOUSES + "/_alias/" + alias, "{'filter': {'terms': {'price': %s}}}".formatted(lookup)).expect(200);
+        rest().put(HOUSES + "/_alias/" + alias, "{'filter': {'terms': {'price': %s}}}".formatted(lookup))
+                .expect(200);
         String sea = "{'query': {'match': {'title': 'sea'}}}";
 
-        assertThat(hits(search("/" + alias, sea))).containsExactly(hits(search(HOUSES, sea)).get(1));
-        assertThat(rest().post("/" + alias + "/_explain/0", sea).at("/matched").asBoolean()).isFalse();
+        assertThat(hits(search("/" + alias, sea)))
+                .containsExactly(hits(search(HOUSES, sea)).get(1));
+        assertThat(rest().post("/" + alias + "/_explain/0", sea).at("/matched").asBoolean())
+                .isFalse();
     }
 
     @Test
     void routingAndBoostsChooseAndWeighShards() {
-        assertThat(rest().get(FLATS + "/_search?routing=0").at("/_shards/total").asInt()).isEqualTo(1);
-        assertThat(rest().get(FLATS + "/_search?preference=_shards:1").at("/_shards/total").asInt()).isEqualTo(1);
-        assertThat(search(BOTH, "{'indices_boost': [{'%s': 3}]}".formatted(FLATS.substring(1))).findValues("_score"))
+        assertThat(rest().get(FLATS + "/_search?routing=0").at("/_shards/total").asInt())
+                .isEqualTo(1);
+        assertThat(rest().get(FLATS + "/_search?preference=_shards:1")
+                        .at("/_shards/total")
+                        .asInt())
+                .isEqualTo(1);
+        assertThat(search(BOTH, "{'indices_boost': [{'%s': 3}]}".formatted(FLATS.substring(1)))
+                        .findValues("_score"))
                 .hasToString("[3.0, 1.0, 1.0, 1.0]");
     }
 
@@ -97,17 +114,25 @@ class SearchOptionsTest {
                 {}
                 {'index': ['%s']}
                 {'query': {'match_all': {}}}
-                """.formatted(FLATS.substring(1))).expect(200).json();
+                """.formatted(FLATS.substring(1)))
+                .expect(200)
+                .json();
 
-        assertThat(reply.get("responses").valueStream().map(answer -> answer.get("status").asInt()))
+        assertThat(reply.get("responses")
+                        .valueStream()
+                        .map(answer -> answer.get("status").asInt()))
                 .containsExactly(200, 404, 200);
         assertThat(reply.findValues("value")).hasToString("[3, 1]");
     }
 
     @Test
     void aQueryIsValidatedAgainstTheMapping() {
-        JsonNode bad = rest().get(HOUSES + "/_validate/query?explain&q=price:cheap").expect(200).json();
-        JsonNode good = rest().get(HOUSES + "/_validate/query?explain&q=title:Sea").expect(200).json();
+        JsonNode bad = rest().get(HOUSES + "/_validate/query?explain&df=price&q=cheap")
+                .expect(200)
+                .json();
+        JsonNode good = rest().get(HOUSES + "/_validate/query?explain&q=title:Sea")
+                .expect(200)
+                .json();
 
         assertThat(bad.get("valid").asBoolean()).isFalse();
         assertThat(bad.at("/explanations/0/error").asText()).contains("cheap");
@@ -117,9 +142,11 @@ class SearchOptionsTest {
 
     @Test
     void fieldCapabilitiesNameTheIndicesThatDiffer() {
-        JsonNode price = rest().get(BOTH + "/_field_caps?fields=pr*&include_unmapped").at("/fields/price");
-        JsonNode filtered =
-                rest().post(BOTH + "/_field_caps?fields=*", "{'index_filter': {'match': {'title': 'flat'}}}").json();
+        JsonNode price =
+                rest().get(BOTH + "/_field_caps?fields=pr*&include_unmapped").at("/fields/price");
+        JsonNode filtered = rest().post(
+                        BOTH + "/_field_caps?fields=*", "{'index_filter': {'match': {'title': 'flat'}}}")
+                .json();
 
         assertThat(price.at("/integer/indices/0").asText()).isEqualTo(HOUSES.substring(1));
         assertThat(price.at("/unmapped/indices/0").asText()).isEqualTo(FLATS.substring(1));

@@ -1,11 +1,12 @@
 package tidemark.server.search;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static tidemark.server.TestNode.rest;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
-import static org.assertj.core.api.Assertions.assertThat;
-import static tidemark.server.TestNode.rest;
 
 /** What the tests of searches share. Bodies are single-quoted. */
 final class Searches {
@@ -42,6 +43,9 @@ final class Searches {
 
     /** The reason for the refusal of a search, which must be a 400. */
     static String refusal(String path, String body) {
-        return rest().post(path, body).expect(400).at("/error/root_cause/0/reason").asText();
+        return rest().post(path, body)
+                .expect(400)
+                .at("/error/root_cause/0/reason")
+                .asText();
     }
 }

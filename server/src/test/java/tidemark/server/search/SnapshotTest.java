@@ -1,21 +1,25 @@
 package tidemark.server.search;
 
-import java.util.List;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+import static tidemark.server.TestNode.rest;
 import static tidemark.server.search.Searches.add;
 import static tidemark.server.search.Searches.ids;
 import static tidemark.server.search.Searches.indexOf;
 import static tidemark.server.search.Searches.refusal;
 import static tidemark.server.search.Searches.search;
-import static tidemark.server.TestNode.rest;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
 class SnapshotTest {
 
     @Test
     void aScrollAndAPointInTimeSeeNoLaterChangeAndEndWithTheirIndex() {
         String index = indexOf(2, "{'n': {'type': 'integer'}}", "{'n': 0}", "{'n': 1}", "{'n': 2}");
         String scroll = "/_search/scroll/"
-                + rest().get(index + "/_search?scroll=1m&size=1&sort=n").at("/_scroll_id").asText();
+                + rest().get(index + "/_search?scroll=1m&size=1&sort=n")
+                        .at("/_scroll_id")
+                        .asText();
         String atThatTime = "{'sort': 'n', 'pit': {'id': %s}}"
                 .formatted(rest().post(index + "/_pit?keep_alive=1m", "").at("/id"));
 
@@ -31,7 +35,10 @@ class SnapshotTest {
         rest().delete(index).expect(200);
 
         rest().get(scroll).expect(404);
-        assertThat(rest().post("/_search", atThatTime).expect(404).at("/error/root_cause/0/type").asText())
+        assertThat(rest().post("/_search", atThatTime)
+                        .expect(404)
+                        .at("/error/root_cause/0/type")
+                        .asText())
                 .isEqualTo("search_context_missing_exception");
     }
 }

@@ -1,15 +1,17 @@
 package tidemark.server.search;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static tidemark.server.search.Searches.hits;
 import static tidemark.server.search.Searches.ids;
 import static tidemark.server.search.Searches.indexOf;
 import static tidemark.server.search.Searches.refusal;
 import static tidemark.server.search.Searches.search;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class SortTest {
     private static final String HOUSES = indexOf(
             2,
@@ -49,7 +51,10 @@ class SortTest {
     @Test
     void indicesThatMapAFieldToDifferentTypesAreMergedByValue() {
         String millis = indexOf(
-                1, "{'n': {'type': 'integer'}, 'at': {'type': 'date'}}", "{'n': 2, 'at': '2024-01-01T00:00:02Z'}", "{}");
+                1,
+                "{'n': {'type': 'integer'}, 'at': {'type': 'date'}}",
+                "{'n': 2, 'at': '2024-01-01T00:00:02Z'}",
+                "{}");
         String nanos = indexOf(
                 1,
                 "{'n': {'type': 'double'}, 'at': {'type': 'date_nanos'}}",
@@ -59,7 +64,8 @@ class SortTest {
 
         assertThat(search(both, "{'sort': 'n'}").findValues("n")).hasToString("[1.5, 2, 3.0E10]");
         assertThat(hits(search(both, "{'sort': 'n'}")).getLast().get("_source")).isEmpty();
-        assertThat(search(both, "{'sort': {'at': {'numeric_type': 'date', 'format': 'ss'}}, 'size': 3}").findValues("sort"))
+        assertThat(search(both, "{'sort': {'at': {'numeric_type': 'date', 'format': 'ss'}}, 'size': 3}")
+                        .findValues("sort"))
                 .hasToString("[[\"01\"], [\"02\"], [\"03\"]]");
     }
 

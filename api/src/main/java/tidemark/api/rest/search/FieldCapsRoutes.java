@@ -47,7 +47,7 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
         JsonCursor body = request.json("field_caps", ErrorType.X_CONTENT_PARSE).allowing("fields", "index_filter");
         List<String> patterns = body.optional("fields").map(JsonCursor::strings).orElse(params.list("fields"));
         if (patterns.isEmpty()) {
-            throw ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: no fields specified;");
+            throw ErrorType.invalid("no fields specified");
         }
         List<IndexMetadata> indices = indices(SearchOptions.scope(request), body.optional("index_filter"));
         List<String> types = params.list("types");

@@ -44,7 +44,7 @@ public record InspectionRoutes(SearchCoordinator coordinator) {
     private Reply explain(Request request) {
         ObjectNode body = UrlOptions.queryBody(request).put("seq_no_primary_term", true);
         if (!body.hasNonNull("query")) {
-            throw ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: query is missing;");
+            throw ErrorType.invalid("query is missing");
         }
         boolean showsDocument = body.has("_source") || body.has("stored_fields");
         String id = request.path("id");

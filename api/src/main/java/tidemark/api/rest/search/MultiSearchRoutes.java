@@ -97,7 +97,7 @@ public record MultiSearchRoutes(SearchCoordinator coordinator) {
             commands.add(command(header.allowing(HEADER_KEYS), UrlOptions.object(line(request, lines)), request));
         }
         if (commands.isEmpty()) {
-            throw ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: no requests added;");
+            throw ErrorType.invalid("no requests added");
         }
         return commands;
     }

@@ -1,6 +1,7 @@
 package tidemark.api.rest.search;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.CaseFormat;
 import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import java.util.List;
@@ -73,6 +74,7 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
             }
             body.put("track_total_hits", countUpTo);
         }
+        checkTuning(url.has("scroll"));
         if (url.bool("include_named_queries_score", false)) {
             body.put("include_named_queries_score", true);
         }
@@ -88,5 +90,22 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
                 url.bool("typed_keys", false),
                 SearchReplies.totalAsNumber(url),
                 url.duration("scroll"));
+    }
+
+    private void checkTuning(boolean scrolls) {
+        if (given.apply("request_cache").filter(JsonCursor::bool).isPresent() && scrolls) {
+            throw ErrorType.invalid("[request_cache] cannot be used in a scroll context");
+        }
+        requireAtLeast("batched_reduce_size", 2);
+        requireAtLeast("max_concurrent_shard_requests", 1);
+        requireAtLeast("pre_filter_shard_size", 1);
+    }
+
+    private void requireAtLeast(String name, int least) {
+        if (given.apply(name).filter(value -> value.integer() < least).isPresent()) {
+            // Elasticsearch's wording, which has the name in camel case.
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, name) + " must be >= " + least);
+        }
     }
 }

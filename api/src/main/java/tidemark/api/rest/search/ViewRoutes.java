@@ -26,7 +26,7 @@ public record ViewRoutes(SearchCoordinator coordinator) {
         return List.of(
                 Route.on(GET, POST)
                         .at("/_search/scroll", "/_search/scroll/{scroll_id}")
-                        .params("scroll", "scroll_id", "rest_total_hits_as_int")
+                        .params("scroll", "scroll_id", "rest_total_hits_as_int", "typed_keys")
                         .optionalBody()
                         .to(this::scroll),
                 Route.on(DELETE)
@@ -104,6 +104,6 @@ public record ViewRoutes(SearchCoordinator coordinator) {
     }
 
     private static TidemarkException missing(String what) {
-        return ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: " + what + " is missing;");
+        return ErrorType.invalid(what + " is missing");
     }
 }
