@@ -3,7 +3,10 @@ package tidemark.core.log;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.UUID;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.write.Revision;
 
@@ -62,6 +65,15 @@ public final class Decoder {
 
     public @Nullable String optionalString() {
         return flag() ? string() : null;
+    }
+
+    /** A count, and then so many items. */
+    public <T> List<T> list(Supplier<T> item) {
+        List<T> items = new ArrayList<>();
+        for (int left = int32(); left > 0; left--) {
+            items.add(item.get());
+        }
+        return items;
     }
 
     public byte[] rest() {

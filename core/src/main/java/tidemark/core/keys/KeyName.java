@@ -1,0 +1,26 @@
+package tidemark.core.keys;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A key: any bytes, in one of the numbered databases. Equal by content. */
+public record KeyName(int database, byte[] bytes) {
+    public static final int DATABASES = 16;
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof KeyName name && database == name.database && Arrays.equals(bytes, name.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * Arrays.hashCode(bytes) + database;
+    }
+
+    @Override
+    public String toString() {
+        return database + ":" + new String(bytes, UTF_8);
+    }
+}

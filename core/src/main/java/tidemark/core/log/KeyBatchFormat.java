@@ -1,0 +1,111 @@
+package tidemark.core.log;
+
+import java.util.List;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.KeyBatch;
+import tidemark.core.keys.KeyCommand;
+import tidemark.core.keys.KeyName;
+import tidemark.core.keys.KeyWatch;
+import tidemark.core.keys.Reply;
+import tidemark.core.keys.Verb;
+
+/** The bytes of batches of key commands, and of their results. A tag, once used, keeps its meaning for good. */
+public final class KeyBatchFormat {
+    private static final int RAN = 1;
+    private static final int WATCH_TRIPPED = 2;
+    private static final int DEFERRED = 3;
+
+    private static final int STATUS = 1;
+    private static final int FAILED = 2;
+    private static final int WHOLE = 3;
+    private static final int SCORE = 4;
+    private static final int BULK = 5;
+    private static final int VERBATIM = 6;
+    private static final int NIL = 7;
+    private static final int NIL_ARRAY = 8;
+    private static final int MANY = 9;
+
+    /** A shape is stored as its place in this list. */
+    private static final List<Reply.Shape> SHAPES =
+            List.of(Reply.Shape.ARRAY, Reply.Shape.SET, Reply.Shape.MAP, Reply.Shape.PAIRS);
+
+    private KeyBatchFormat() {}
+
+    public static void encode(KeyBatch batch, Encoder out) {
+        out.flag(batch.atomic()).int32(batch.watches().size());
+        batch.watches()
+                .forEach(watch -> out.tag(watch.key().database())
+                        .bytes(watch.key().bytes())
+                        .int64(watch.position()));
+        out.int32(batch.commands().size());
+        for (KeyCommand command : batch.commands()) {
+            out.tag(command.database())
+                    .string(command.verb().name())
+                    .int32(command.arguments().size());
+            command.arguments().forEach(out::bytes);
+        }
+    }
+
+    public static KeyBatch decodeBatch(Decoder in) {
+        boolean atomic = in.flag();
+        return new KeyBatch(
+                in.list(() -> new KeyWatch(new KeyName(in.tag(), in.bytes()), in.int64())),
+                in.list(() -> new KeyCommand(in.tag(), Verb.valueOf(in.string()), in.list(in::bytes))),
+                atomic);
+    }
+
+    public static void encode(BatchResult result, Encoder out) {
+        switch (result) {
+            case BatchResult.Ran(List<Reply> replies) -> encode(replies, out.tag(RAN));
+            case BatchResult.WatchTripped() -> out.tag(WATCH_TRIPPED);
+            case BatchResult.Deferred() -> out.tag(DEFERRED);
+        }
+    }
+
+    public static BatchResult decodeResult(Decoder in) {
+        int tag = in.tag();
+        return switch (tag) {
+            case RAN -> new BatchResult.Ran(decodeReplies(in));
+            case WATCH_TRIPPED -> new BatchResult.WatchTripped();
+            case DEFERRED -> new BatchResult.Deferred();
+            default -> throw new UnknownFormatException("a batch result of kind", tag);
+        };
+    }
+
+    public static void encode(List<Reply> replies, Encoder out) {
+        out.int32(replies.size());
+        for (Reply reply : replies) {
+            switch (reply) {
+                case Reply.Status(String text) -> out.tag(STATUS).string(text);
+                case Reply.Failed(String text) -> out.tag(FAILED).string(text);
+                case Reply.Whole(long value) -> out.tag(WHOLE).int64(value);
+                case Reply.Score(double value) -> out.tag(SCORE).int64(Double.doubleToLongBits(value));
+                case Reply.Bulk(byte[] bytes) -> out.tag(BULK).bytes(bytes);
+                case Reply.Verbatim(String text) -> out.tag(VERBATIM).string(text);
+                case Reply.Nil() -> out.tag(NIL);
+                case Reply.NilArray() -> out.tag(NIL_ARRAY);
+                case Reply.Many many -> encode(many.items(), out.tag(MANY).tag(SHAPES.indexOf(many.shape())));
+            }
+        }
+    }
+
+    public static List<Reply> decodeReplies(Decoder in) {
+        return in.list(() -> decodeReply(in));
+    }
+
+    private static Reply decodeReply(Decoder in) {
+        int tag = in.tag();
+        return switch (tag) {
+            case STATUS -> new Reply.Status(in.string());
+            case FAILED -> new Reply.Failed(in.string());
+            case WHOLE -> new Reply.Whole(in.int64());
+            case SCORE -> new Reply.Score(Double.longBitsToDouble(in.int64()));
+            case BULK -> new Reply.Bulk(in.bytes());
+            case VERBATIM -> new Reply.Verbatim(in.string());
+            case NIL -> Reply.NIL;
+            case NIL_ARRAY -> new Reply.NilArray();
+            case MANY -> new Reply.Many(SHAPES.get(in.tag()), decodeReplies(in));
+            default -> throw new UnknownFormatException("a reply of kind", tag);
+        };
+    }
+}
