@@ -8,6 +8,7 @@ import tidemark.core.json.JsonCursor;
 
 /** How a term is expanded to those spelled like it. Queries differ in what they call these options. */
 record FuzzyOptions(int prefixLength, int maxExpansions, boolean transpositions, Optional<Rewrite> rewrite) {
+    private static final int LONGEST_TERM = 255;
 
     /**
      * @param limitsPrefix what stands before {@code prefix_length} and {@code max_expansions}
@@ -22,9 +23,13 @@ record FuzzyOptions(int prefixLength, int maxExpansions, boolean transpositions,
     }
 
     Query near(Term term, Fuzziness fuzziness, QueryContext context) {
-        context.checkPatternLength("fuzzy", term.text());
-        // The automaton grows with the term.
-        context.size().addTerms(term.text().length());
+        int length = term.text().length();
+        if (length > LONGEST_TERM) {
+            throw QueryFailures.limit(
+                    "a fuzzy term may have at most [" + LONGEST_TERM + "] characters, but has [" + length + "]");
+        }
+        // The automaton has states for each character, and from each of them a transition for every other.
+        context.size().addTerms(length + length * length / 16);
         int edits = fuzziness.editsFor(term.text());
         String description =
                 term + "~" + edits + " prefix_length=" + prefixLength + " transpositions=" + transpositions;

@@ -35,6 +35,7 @@ class QueryRefusalsTest {
             {'prefix': {'price': '1'}}                                        => keyword and text fields
             {'regexp': {'code': 'a('}}                                        => failed to create query
             {'regexp': {'code': '((a{999}){999}){999}'}}                      => too complex
+            {'regexp': {'code': '(a?){1000}'}}                                => too complex
             {'regexp': {'code': '[ab]*a[ab]{30}'}}                            => Determinizing
             {'wildcard': {'code': '*a??????????????????????????????'}}        => Determinizing
             {'query_string': {'query': 'title:(a'}}                           => Failed to parse query
@@ -88,6 +89,8 @@ class QueryRefusalsTest {
         assertThat(HOMES.refusal("{'bool': {'should': [" + clauses + "]}}")).contains("too many clauses");
         assertThat(HOMES.refusal("{'multi_match': {'query': '" + "a ".repeat(2000) + "'}}"))
                 .contains("too many clauses");
+        assertThat(HOMES.refusal("{'fuzzy': {'code': '" + "a".repeat(256) + "'}}"))
+                .contains("at most [255]");
         assertThat(HOMES.refusal("{'terms': {'code': [" + "1, ".repeat(65_536) + "1]}}"))
                 .contains("max_terms_count");
         assertThat(HOMES.refusal("{'query_string': {'query': '/" + "a".repeat(1001) + "/'}}"))

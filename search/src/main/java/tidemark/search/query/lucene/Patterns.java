@@ -18,6 +18,9 @@ public final class Patterns {
     /** Lucene's parser goes several calls deeper for each group that opens. */
     private static final int MOST_GROUPS = 200;
 
+    /** What a part that can match nothing counts for: in a row of them, each gets a transition to every later one. */
+    private static final int SKIPPABLE = 6;
+
     private Patterns() {}
 
     public static Automaton literal(String text, boolean ignoreCase) {
@@ -67,6 +70,7 @@ public final class Patterns {
     }
 
     /** Lucene builds the whole automaton before any limit applies, so its size has to be foreseen. */
+    @SuppressWarnings("deprecation") // The complement operator, which Elasticsearch's syntax keeps.
     private static double unrolledLength(@Nullable RegExp expression) {
         if (expression == null) {
             return 0;
@@ -74,10 +78,12 @@ public final class Patterns {
         double first = unrolledLength(expression.exp1);
         double second = unrolledLength(expression.exp2);
         return switch (expression.kind) {
-            case REGEXP_REPEAT_MIN -> first * (expression.min + 1.0);
-            case REGEXP_REPEAT_MINMAX -> first * Math.max(1, expression.max);
+            case REGEXP_OPTIONAL, REGEXP_REPEAT, REGEXP_DEPRECATED_COMPLEMENT, REGEXP_ANYSTRING -> first + SKIPPABLE;
+            case REGEXP_REPEAT_MIN -> first * (expression.min + 1.0) + (expression.min == 0 ? SKIPPABLE : 0);
+            case REGEXP_REPEAT_MINMAX -> first * Math.max(1, expression.max) + (expression.min == 0 ? SKIPPABLE : 0);
+            case REGEXP_INTERVAL -> 8.0 * String.valueOf(expression.max).length();
             case REGEXP_INTERSECTION -> first * second;
-            case REGEXP_STRING -> Math.max(1, expression.s.length());
+            case REGEXP_STRING -> expression.s.isEmpty() ? SKIPPABLE : expression.s.length();
             default -> Math.max(1, first + second);
         };
     }
