@@ -51,6 +51,7 @@ class AggregationOptionsTest {
             {'terms': {'field': 'ip', 'size': 2}} => key => ['::1', '10.0.0.5']
             {'terms': {'field': 'mixed'}} => key => [1.0, 1.5]
             {'terms': {'field': 'mixed'}} => doc_count => [2, 1]
+            {'terms': {'field': '_index', 'missing': 'none', 'min_doc_count': 0}} => key => ['homes', 'none']
             {'terms': {'field': '_index'}} => doc_count => [4]
             {'terms': {'field': 'floor', 'missing': 0.5, 'size': 2}} => key => [0.5, 1.0]
             {'terms': {'field': 'absent', 'value_type': 'date', 'missing': 'now/y', 'format': 'yyyy'}} => key_as_string => ['2024']

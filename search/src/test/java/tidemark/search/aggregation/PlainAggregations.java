@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 
 /** Answers {@link RandomRequests} in the most obvious way, from lists of documents. */
-record PlainAggregations(List<Doc> everything) {
+record PlainAggregations(List<Doc> everything, boolean inGap) {
     private static final Comparator<JsonNode> VALUES = Comparator.<JsonNode>comparingDouble(JsonNode::asDouble)
             .thenComparing(JsonNode::textValue, Comparator.nullsFirst(Comparator.naturalOrder()));
 
@@ -70,9 +70,11 @@ record PlainAggregations(List<Doc> everything) {
     }
 
     static PlainAggregations over(List<JsonNode> documents) {
-        return new PlainAggregations(IntStream.range(0, documents.size())
-                .mapToObj(i -> new Doc(String.valueOf(i), "", documents.get(i), null))
-                .toList());
+        return new PlainAggregations(
+                IntStream.range(0, documents.size())
+                        .mapToObj(i -> new Doc(String.valueOf(i), "", documents.get(i), null))
+                        .toList(),
+                false);
     }
 
     ObjectNode answer(JsonNode query, JsonNode aggs) {
@@ -89,7 +91,9 @@ record PlainAggregations(List<Doc> everything) {
         String type = aggregation.fieldNames().next();
         JsonNode options = aggregation.get(type);
         Function<List<Doc>, ObjectNode> bucket =
-                held -> answers(aggregation.path("aggs"), held).put("doc_count", held.size());
+                held -> new PlainAggregations(everything, inGap || (held.isEmpty() && type.endsWith("histogram")))
+                        .answers(aggregation.path("aggs"), held)
+                        .put("doc_count", held.size());
         return switch (type) {
             case "terms" -> terms(options, docs, bucket);
             case "histogram" -> histogram(options, docs, bucket);
@@ -160,6 +164,7 @@ record PlainAggregations(List<Doc> everything) {
                 .flatMap(doc -> doc.at(path))
                 .flatMap(doc -> doc.values(options))
                 .forEach(value -> groups.put(value, new ArrayList<>()));
+        Stream.ofNullable(options.get("missing")).forEach(value -> groups.put(value, new ArrayList<>()));
         docs.forEach(doc -> doc.values(options)
                 .distinct()
                 .forEach(value -> groups.get(value).add(doc)));
@@ -179,8 +184,9 @@ record PlainAggregations(List<Doc> everything) {
                                 .orElse(Double.NaN);
                 };
         List<JsonNode> top = groups.keySet().stream()
-                .filter(key ->
-                        groups.get(key).size() >= options.get("min_doc_count").asInt())
+                .filter(key -> !inGap
+                        && groups.get(key).size()
+                                >= options.get("min_doc_count").asInt())
                 .sorted(Comparator.comparing(rank))
                 .limit(options.get("size").asInt())
                 .toList();

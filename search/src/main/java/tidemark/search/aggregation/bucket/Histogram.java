@@ -102,7 +102,7 @@ public record Histogram(
         for (Bucket bucket : order.first(all.size(), all.iterator(), parts)) {
             ObjectNode json = buckets.add(() -> format.print(bucket.key()));
             format.put(json, "key", bucket.key());
-            bucket.renderInto(json, inner, parts, reduction);
+            bucket.renderInto(json, inner, bucket.count() == 0 ? parts.intoGap() : parts, reduction);
         }
         return new Answer(type, body);
     }

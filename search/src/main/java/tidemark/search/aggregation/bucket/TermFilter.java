@@ -46,11 +46,7 @@ record TermFilter(Optional<Rule> include, Optional<Rule> exclude) {
         if ((include.isEmpty() && exclude.isEmpty()) || !column.format().isMapped()) {
             return column;
         }
-        Predicate<SortValue> included =
-                include.map(rule -> test(rule, column.format(), shard)).orElse(key -> true);
-        Predicate<SortValue> excluded =
-                exclude.map(rule -> test(rule, column.format(), shard)).orElse(key -> false);
-        Predicate<SortValue> accepted = included.and(excluded.negate());
+        Predicate<SortValue> accepted = accepting(column.format(), shard);
         Coding coding = column.coding();
         if (coding instanceof NumberCoding) {
             return column.filter(code -> accepted.test(coding.key(code)));
@@ -66,6 +62,14 @@ record TermFilter(Optional<Rule> include, Optional<Rule> exclude) {
             }
             return passed.get((int) code);
         });
+    }
+
+    Predicate<SortValue> accepting(ValueFormat format, ShardScope shard) {
+        Predicate<SortValue> included =
+                include.map(rule -> test(rule, format, shard)).orElse(key -> true);
+        Predicate<SortValue> excluded =
+                exclude.map(rule -> test(rule, format, shard)).orElse(key -> false);
+        return included.and(excluded.negate());
     }
 
     private static Predicate<SortValue> test(Rule rule, ValueFormat format, ShardScope shard) {

@@ -4,7 +4,9 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Iterators;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
@@ -94,7 +96,8 @@ public record Terms(
         List<Legend> legends = KeyedBuckets.legends(parts, Legend.class);
         ValueFormat format = ValueFormat.among(legends, Legend::format);
         boolean real = legends.stream().anyMatch(Legend::real);
-        List<Bucket> top = top(parts, legends);
+        // As in Elasticsearch, a gap lists no terms even when empty ones are wanted.
+        List<Bucket> top = parts.inGap() ? List.of() : top(parts, legends);
 
         long others = parts.sum(KeyedBuckets.class, KeyedBuckets::totals)
                 - top.stream().mapToLong(Bucket::count).sum();
@@ -130,9 +133,18 @@ public record Terms(
     }
 
     /** Read from the live documents, because the index also keeps the terms of deleted ones until it merges. */
-    private static SortValue[] vocabulary(Column column, ShardScope shard) throws IOException {
+    private SortValue[] vocabulary(Column column, ShardScope shard) throws IOException {
         Aggregator everyValue =
                 new KeyedAggregator(column, Shortlist.EVERYTHING, column.format(), Branches.NONE, shard);
-        return ((KeyedBuckets) shard.aggregateAllAtThisLevel(everyValue)).keys();
+        SortValue[] held = ((KeyedBuckets) shard.aggregateAllAtThisLevel(everyValue)).keys();
+        // The term for missing values is listed even if no document lacks one.
+        return source.missing()
+                .map(missing -> column.format().parse(missing, shard.now()))
+                .filter(term -> term instanceof SortValue.Bytes && Arrays.binarySearch(held, term, Keys.ORDER) < 0)
+                .filter(term -> filter.accepting(column.format(), shard).test(term))
+                .map(term -> Stream.concat(Stream.of(held), Stream.of(term))
+                        .sorted(Keys.ORDER)
+                        .toArray(SortValue[]::new))
+                .orElse(held);
     }
 }

@@ -13,15 +13,17 @@ public final class Parts {
 
     private final List<? extends Partial> partials;
     private final int[] owners;
+    private final boolean inGap;
 
-    private Parts(List<? extends Partial> partials, int[] owners) {
+    private Parts(List<? extends Partial> partials, int[] owners, boolean inGap) {
+        this.inGap = inGap;
         this.partials = partials;
         this.owners = owners;
     }
 
     /** The bucket of all matching documents. */
     public static Parts root(List<? extends Partial> shards) {
-        return new Parts(shards, new int[shards.size()]);
+        return new Parts(shards, new int[shards.size()], false);
     }
 
     /** The numbers of a bucket that no shard has. */
@@ -29,6 +31,15 @@ public final class Parts {
         int[] numbers = new int[owners.length];
         Arrays.fill(numbers, ABSENT);
         return numbers;
+    }
+
+    /** The same parts, marked as leading into a bucket that only fills a gap in a histogram. */
+    public Parts intoGap() {
+        return new Parts(partials, owners, true);
+    }
+
+    public boolean inGap() {
+        return inGap;
     }
 
     public int shards() {
@@ -70,6 +81,6 @@ public final class Parts {
 
     /** Another bucket, by its number on each shard, in a result that lies within these. */
     public <P extends Partial> Parts within(Class<P> type, Function<P, Partial> inner, int[] buckets) {
-        return new Parts(partials(type).stream().map(inner).toList(), buckets);
+        return new Parts(partials(type).stream().map(inner).toList(), buckets, inGap);
     }
 }
