@@ -31,6 +31,7 @@
     <kafka.version>4.4.0</kafka.version>
     <lucene.version>10.5.0</lucene.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <skipped.tags>slow</skipped.tags>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF</errorprone.options>
   </properties>
 
@@ -119,6 +120,7 @@
           <configuration>
             <!-- Tests are short-lived, so the quick compiler alone finishes them sooner. -->
             <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+            <excludedGroups>${skipped.tags}</excludedGroups>
             <systemPropertyVariables>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
               <jqwik.database>${project.build.directory}/jqwik-database</jqwik.database>

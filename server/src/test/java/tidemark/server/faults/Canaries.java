@@ -1,0 +1,64 @@
+package tidemark.server.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One document on each partition that only the suite writes, to tell when all of them take writes, and in what term. */
+final class Canaries {
+    private static final String INDEX = "/canaries";
+
+    private final List<String> paths = new ArrayList<>();
+
+    Canaries(Client client, int partitions) {
+        assertThat(client.send("PUT", INDEX, "{'settings': {'number_of_shards': " + partitions + "}}"))
+                .matches(Reply::isSuccess);
+        for (int id = 0; paths.size() < partitions; id++) {
+            // Only the first write to a shard has this number.
+            if (Revision.of(client.insist("PUT", INDEX + "/_doc/" + id, "{}").at(""))
+                            .sequenceNumber()
+                    == 0) {
+                paths.add(INDEX + "/_doc/" + id);
+            }
+        }
+    }
+
+    /** Returns once every partition has taken a write. */
+    @CanIgnoreReturnValue
+    List<Revision> write(Client client) {
+        return paths.stream()
+                .map(path -> Revision.of(client.insist("PUT", path, "{}").at("")))
+                .toList();
+    }
+
+    /** Writes each on the condition that it is unchanged, which it is, and gives the number whose term has risen. */
+    int writeIfUnchanged(Client client, List<Revision> before, Report report) {
+        int risen = 0;
+        for (int i = 0; i < paths.size(); i++) {
+            String path = paths.get(i) + before.get(i).asCondition();
+            Reply reply = await().atMost(Duration.ofMinutes(3))
+                    .pollInSameThread()
+                    .pollDelay(Duration.ZERO)
+                    .until(() -> client.send("PUT", path, "{}"), sent -> sent.kind() != Reply.Kind.REFUSED);
+            if (!reply.isAnswered()) {
+                report.note("no verdict on a condition from before the fault: " + reply);
+                reply = client.insist("PUT", paths.get(i), "{}");
+            }
+            if (!reply.isSuccess()) {
+                report.violation("a condition from before the fault failed: " + reply);
+            } else if (Revision.of(reply.at("")).term() > before.get(i).term()) {
+                risen++;
+            }
+        }
+        return risen;
+    }
+
+    /** Returns once a search through this client has reached every partition. */
+    void search(Client client) {
+        assertThat(client.insist("POST", INDEX + "/_search", "{}")).matches(Reply::isSuccessOnEveryShard);
+    }
+}

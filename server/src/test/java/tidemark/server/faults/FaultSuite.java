@@ -1,0 +1,119 @@
+package tidemark.server.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.base.Splitter;
+import com.google.common.collect.Lists;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Random;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import tidemark.core.log.CatalogEntries;
+
+/**
+ * What {@code bin/faults} runs. FAULTS_COUNT, FAULTS_SEED and FAULTS_ONLY steer it. The report, the histories and the
+ * logs of the latest run stay in {@code target/faults}, or in the folder that FAULTS_FOLDER names, which must be new.
+ */
+@Tag("slow")
+class FaultSuite {
+    private final long seed = setting("FAULTS_SEED").map(Long::parseLong).orElse(1L);
+    private final Random random = new Random(seed);
+    private final Path folder = newFolder();
+    private final Report report = new Report(folder.resolve("report.txt"));
+    private final List<Workload> workloads = List.of(new Registers(folder.resolve("histories")), new Ledger());
+
+    FaultSuite() throws IOException {}
+
+    @Test
+    void theClusterKeepsItsPromisesThroughEveryFault() throws Exception {
+        List<Fault> kinds = setting("FAULTS_ONLY")
+                .map(names -> Splitter.on(',')
+                        .splitToStream(names.toUpperCase(Locale.ROOT))
+                        .map(Fault::valueOf)
+                        .toList())
+                .orElse(List.of(Fault.values()));
+        List<Fault> schedule = Fault.schedule(
+                kinds, setting("FAULTS_COUNT").map(Integer::parseInt).orElse(kinds.size()), random);
+
+        run(List.of(), (cluster, faults) -> {
+            cluster.testbed().archiveClasses();
+            for (int i = 0; i < schedule.size(); i++) {
+                cluster.awaitHealth();
+                // So that faults do not always strike at the same moment of a commit.
+                Thread.sleep(random.nextInt(1_000));
+                report.note("fault %d of %d: %s".formatted(i + 1, schedule.size(), schedule.get(i)));
+                report.note("  " + schedule.get(i).inject(faults));
+            }
+            noteFailovers(faults.failovers());
+        });
+
+        report.note(schedule.size() + " faults, " + report.violations().size() + " violations");
+        assertThat(report.violations()).isEmpty();
+    }
+
+    @Test
+    void readsWithoutTheirBarrierAreCaught() throws Exception {
+        run(List.of(PlantedBug.readsWithoutBarrier(folder.resolve("bug"))), (cluster, faults) -> {
+            // A stale read needs a write to the same document just before it, which one round may not bring.
+            for (int round = 0; round < 3; round++) {
+                cluster.awaitHealth();
+                report.note(faults.isolateOwnerAndLeaderOf(CatalogEntries.PARTITION));
+            }
+        });
+
+        assertThat(report.violations())
+                .anyMatch(violation -> violation.contains(Registers.NOT_LINEARIZABLE))
+                .anyMatch(violation -> violation.contains("in the minority"));
+    }
+
+    private interface Mischief {
+        void run(LiveCluster cluster, Faults faults) throws IOException, InterruptedException;
+    }
+
+    private void run(List<Path> shadows, Mischief mischief) throws IOException, InterruptedException {
+        report.note("seed " + seed + ", in " + folder);
+        try (Testbed testbed = new Testbed(folder, shadows);
+                KafkaView kafka = new KafkaView(testbed)) {
+            LiveCluster cluster = new LiveCluster(testbed, kafka, report);
+            workloads.forEach(workload -> workload.prepare(cluster.clients().getFirst()));
+            report.note("the cluster is up");
+            Traffic traffic = new Traffic(workloads, cluster.clients(), random, report);
+            try (traffic) {
+                mischief.run(cluster, new Faults(cluster, random, report));
+                cluster.awaitHealth();
+            }
+            workloads.forEach(workload -> workload.check(cluster.clients(), report));
+            report.note("requests: " + report.counts());
+        }
+    }
+
+    private void noteFailovers(List<Duration> times) {
+        if (!times.isEmpty()) {
+            report.note("writes resumed after an owner's kill -9 in a median of %s: %s"
+                    .formatted(
+                            Report.seconds(times.stream().sorted().toList().get(times.size() / 2)),
+                            Lists.transform(times, Report::seconds)));
+        }
+    }
+
+    private static Path newFolder() throws IOException {
+        Path usual = Path.of("target", "faults");
+        Path folder = setting("FAULTS_FOLDER").map(Path::of).orElse(usual);
+        if (folder.equals(usual) && Files.exists(usual)) {
+            MoreFiles.deleteRecursively(usual, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+        return Files.createDirectory(folder.toAbsolutePath());
+    }
+
+    private static Optional<String> setting(String name) {
+        return Optional.ofNullable(System.getenv(name));
+    }
+}

@@ -1,0 +1,170 @@
+package tidemark.server.faults;
+
+import com.google.common.base.Stopwatch;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import tidemark.core.log.CatalogEntries;
+
+/** How each {@link Fault} is done. */
+final class Faults {
+    private final LiveCluster cluster;
+    private final Testbed testbed;
+    private final Random random;
+    private final Report report;
+    private final List<Duration> failovers = new ArrayList<>();
+
+    Faults(LiveCluster cluster, Random random, Report report) {
+        this.cluster = cluster;
+        this.testbed = cluster.testbed();
+        this.random = random;
+        this.report = report;
+    }
+
+    /** For each kill of an owner, the time until every partition had taken a write. */
+    List<Duration> failovers() {
+        return failovers;
+    }
+
+    /** The node stays down until the others have taken over. */
+    String killOwner() throws IOException, InterruptedException {
+        Service owner = cluster.ownerOf(anyPartition());
+        Takeover takeover = new Takeover(owner);
+        owner.kill();
+        String outcome = takeover.await();
+        failovers.add(takeover.clock.elapsed());
+        restart(List.of(owner));
+        return owner + outcome;
+    }
+
+    String killBroker() throws IOException, InterruptedException {
+        Service leader = cluster.leaderOf(anyPartition());
+        leader.kill();
+        restart(List.of(leader));
+        return leader.name();
+    }
+
+    /** Every node indexes. This one is back before its partitions move, if it starts quickly enough. */
+    String killIndexer() throws IOException, InterruptedException {
+        Service node = any(testbed.nodes());
+        node.kill();
+        restart(List.of(node));
+        return node.name();
+    }
+
+    String killEverything() throws IOException, InterruptedException {
+        testbed.all().forEach(Service::kill);
+        restart(testbed.brokers());
+        cluster.awaitBrokers();
+        restart(testbed.nodes());
+        return "all";
+    }
+
+    /** It wakes up believing that it still owns what others have since written to, with requests waiting. */
+    String pauseOwner() throws IOException, InterruptedException {
+        Service owner = cluster.ownerOf(anyPartition());
+        Takeover takeover = new Takeover(owner);
+        owner.signal("STOP");
+        String outcome = takeover.await();
+        letTrafficRun();
+        owner.signal("CONT");
+        return owner + outcome;
+    }
+
+    String isolateOwnerAndLeader() throws InterruptedException {
+        // The catalog is on the first partition, and a node that is cut off from it gets no further with any request.
+        int partition = random.nextBoolean() ? anyPartition() : CatalogEntries.PARTITION;
+        return isolateOwnerAndLeaderOf(partition);
+    }
+
+    String isolateOwnerAndLeaderOf(int partition) throws InterruptedException {
+        Service owner = cluster.ownerOf(partition);
+        Service leader = cluster.leaderOf(partition);
+        Takeover takeover = new Takeover(owner);
+        testbed.network().isolate(Set.of(owner.name(), leader.name()));
+        cluster.clientOf(owner).setInMinority(true);
+        try {
+            String outcome = takeover.await();
+            letTrafficRun();
+            return owner + " and " + leader + outcome;
+        } finally {
+            cluster.clientOf(owner).setInMinority(false);
+            testbed.network().mend();
+        }
+    }
+
+    String wipeNode() throws IOException, InterruptedException {
+        return wipe(cluster.ownerOf(anyPartition()));
+    }
+
+    String wipeBroker() throws IOException, InterruptedException {
+        return wipe(cluster.leaderOf(anyPartition()));
+    }
+
+    /** As three machines would be restarted, each with a node and a broker. */
+    String restartInTurn() throws IOException, InterruptedException {
+        for (int i = 0; i < testbed.nodes().size(); i++) {
+            cluster.awaitHealth();
+            List<Service> machine =
+                    List.of(testbed.nodes().get(i), testbed.brokers().get(i));
+            machine.forEach(Service::stop);
+            restart(machine);
+        }
+        return "all";
+    }
+
+    private String wipe(Service service) throws IOException, InterruptedException {
+        service.kill();
+        service.awaitExit();
+        service.wipe();
+        service.start();
+        return service.name();
+    }
+
+    private static void restart(List<Service> services) throws IOException, InterruptedException {
+        for (Service service : services) {
+            service.awaitExit();
+            service.start();
+        }
+    }
+
+    /** Lets the new owners get ahead of the old one. */
+    private static void letTrafficRun() throws InterruptedException {
+        Thread.sleep(Duration.ofMillis(1500));
+    }
+
+    private int anyPartition() {
+        return random.nextInt(testbed.partitions());
+    }
+
+    private Service any(List<Service> services) {
+        return services.get(random.nextInt(services.size()));
+    }
+
+    /** Made just before an owner is lost, to watch another node take its place. */
+    private final class Takeover {
+        private final Client survivor;
+        private final List<Revision> before;
+        private final Stopwatch clock;
+
+        Takeover(Service owner) {
+            survivor = cluster.clientOf(
+                    any(testbed.nodes().stream().filter(node -> node != owner).toList()));
+            before = cluster.canaries().write(survivor);
+            clock = Stopwatch.createStarted();
+        }
+
+        String await() {
+            int risen = cluster.canaries().writeIfUnchanged(survivor, before, report);
+            clock.stop();
+            if (risen == 0) {
+                report.violation("writes went on without their owner, but no term rose");
+            }
+            return "; earlier conditions were met after %s, with a higher term on %d partitions"
+                    .formatted(Report.seconds(clock.elapsed()), risen);
+        }
+    }
+}

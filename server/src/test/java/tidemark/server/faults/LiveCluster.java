@@ -1,0 +1,104 @@
+package tidemark.server.faults;
+
+import static org.awaitility.Awaitility.await;
+
+import java.io.IOException;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.awaitility.core.ConditionFactory;
+
+/** A testbed that has been started: who does what in it, and when it is healthy. */
+final class LiveCluster {
+    private final Testbed testbed;
+    private final KafkaView kafka;
+    private final Report report;
+    private final Map<Service, Client> clients = new LinkedHashMap<>();
+    private final Canaries canaries;
+
+    LiveCluster(Testbed testbed, KafkaView kafka, Report report) throws IOException, InterruptedException {
+        this.testbed = testbed;
+        this.kafka = kafka;
+        this.report = report;
+        for (Service broker : testbed.brokers()) {
+            broker.start();
+        }
+        awaitBrokers();
+        for (Service node : testbed.nodes()) {
+            node.start();
+            clients.put(node, testbed.clientOf(node, report));
+        }
+        awaitSettled();
+        canaries = new Canaries(clients().getFirst(), testbed.partitions());
+        awaitHealth();
+    }
+
+    Testbed testbed() {
+        return testbed;
+    }
+
+    Canaries canaries() {
+        return canaries;
+    }
+
+    List<Client> clients() {
+        return List.copyOf(clients.values());
+    }
+
+    Client clientOf(Service node) {
+        return clients.get(node);
+    }
+
+    Service ownerOf(int partition) {
+        return patiently("an owner").until(() -> kafka.ownersByPartition().get(partition), Objects::nonNull);
+    }
+
+    Service leaderOf(int partition) {
+        return patiently("a leader").until(() -> kafka.leaderOf(partition), Objects::nonNull);
+    }
+
+    void awaitBrokers() {
+        patiently("every broker").until(kafka::hasEveryBroker);
+    }
+
+    /** Returns once every node takes writes and searches, and Kafka has all its copies. */
+    void awaitHealth() {
+        awaitSettled();
+        clients().forEach(canaries::search);
+        canaries.write(clients().getFirst());
+        patiently("every copy in sync").until(kafka::hasEveryCopyInSync);
+    }
+
+    private void awaitSettled() {
+        for (Client client : clients()) {
+            patiently(client.node()).until(() -> client.send("GET", "/", "").isSuccess());
+        }
+        patiently("settled owners").until(kafka::hasSettledOwners);
+    }
+
+    private ConditionFactory patiently(String awaited) {
+        return await(awaited)
+                .atMost(Duration.ofMinutes(4))
+                .pollInSameThread()
+                .pollDelay(Duration.ZERO)
+                .pollInterval(Duration.ofMillis(200))
+                .ignoreExceptions()
+                .failFast(this::restartTheDead);
+    }
+
+    /** No fault excuses a process that ends by itself, but the run goes on, as it would under Docker. */
+    private boolean restartTheDead() throws IOException {
+        for (Service service : testbed.all()) {
+            if (service.hasDiedByItself()) {
+                report.violation(service + " ended by itself");
+                if (report.violations().size() > 10) {
+                    return true;
+                }
+                service.start();
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,89 @@
+package tidemark.server.faults;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.lang.ProcessBuilder.Redirect;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.TimeUnit;
+
+/** A broker or a node: one process after another, on one folder. Only the thread that runs the faults may call. */
+final class Service {
+    interface Launch {
+        ProcessBuilder prepare() throws IOException;
+    }
+
+    private final String name;
+    private final Path data;
+    private final Path output;
+    private final Launch launch;
+    private volatile Process process;
+    private boolean meantToRun;
+
+    Service(String name, Path data, Launch launch) {
+        this.name = name;
+        this.data = data;
+        this.output = data.resolveSibling("output.log");
+        this.launch = launch;
+    }
+
+    String name() {
+        return name;
+    }
+
+    Path data() {
+        return data;
+    }
+
+    long pid() {
+        return process.pid();
+    }
+
+    void start() throws IOException {
+        process = launch.prepare()
+                .redirectErrorStream(true)
+                .redirectOutput(Redirect.appendTo(output.toFile()))
+                .start();
+        meantToRun = true;
+    }
+
+    boolean hasDiedByItself() {
+        return meantToRun && !process.isAlive();
+    }
+
+    /** Sends SIGKILL. */
+    void kill() {
+        meantToRun = false;
+        if (process != null) {
+            process.destroyForcibly();
+        }
+    }
+
+    /** Sends SIGTERM. */
+    void stop() {
+        meantToRun = false;
+        process.destroy();
+    }
+
+    void awaitExit() throws InterruptedException {
+        assertThat(process.waitFor(2, TimeUnit.MINUTES))
+                .as("%s has ended", name)
+                .isTrue();
+    }
+
+    void signal(String signal) throws IOException, InterruptedException {
+        Process kill = new ProcessBuilder("sh", "-c", "kill -" + signal + " " + pid()).start();
+        assertThat(kill.waitFor()).as("sending %s to %s", signal, name).isZero();
+    }
+
+    /** The old folder is set aside, for the sake of its logs. */
+    void wipe() throws IOException {
+        Files.move(data, data.resolveSibling("wiped-" + pid()));
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

@@ -1,0 +1,119 @@
+package tidemark.server.faults;
+
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import tidemark.server.BrokerFolder;
+import tidemark.server.Main;
+import tidemark.server.Rest;
+
+/**
+ * The services of the compose file, as processes. Of their settings, only folders and listening addresses are replaced,
+ * and each broker gets one more listener, for the suite to look through. Closing kills them all, as does the JVM's exit.
+ */
+final class Testbed implements AutoCloseable {
+    private static final int OBSERVER_PORT = 9094;
+    private static final String BROKER = "broker";
+    private static final String NODE = "node";
+
+    private final Compose compose = Compose.read();
+    private final Network network = new Network(compose);
+    private final Thread reaper = new Thread(() -> all().forEach(Service::kill));
+    private final List<Service> brokers = new ArrayList<>();
+    private final List<Service> nodes = new ArrayList<>();
+    private final Jvms jvms;
+
+    Testbed(Path folder, List<Path> shadows) throws IOException {
+        jvms = new Jvms(folder.resolve("classes"), shadows);
+        for (String name : compose.brokers()) {
+            Path data = Files.createDirectories(folder.resolve(name)).resolve("data");
+            brokers.add(new Service(name, data, () -> launchBroker(name, data)));
+        }
+        for (String name : compose.nodes()) {
+            Path data = Files.createDirectories(folder.resolve(name)).resolve("data");
+            nodes.add(new Service(name, data, () -> launchNode(name, data)));
+        }
+        Runtime.getRuntime().addShutdownHook(reaper);
+    }
+
+    /** In the order of their ids, which count from 1. */
+    List<Service> brokers() {
+        return brokers;
+    }
+
+    List<Service> nodes() {
+        return nodes;
+    }
+
+    List<Service> all() {
+        return Stream.concat(brokers.stream(), nodes.stream()).toList();
+    }
+
+    Network network() {
+        return network;
+    }
+
+    int partitions() {
+        return Integer.parseInt(compose.get(nodes.getFirst().name(), "TIDEMARK_PARTITIONS"));
+    }
+
+    String bootstrapServers() {
+        return brokers.stream().map(broker -> observerAddress(broker.name())).collect(Collectors.joining(","));
+    }
+
+    Client clientOf(Service node, Report report) {
+        String name = node.name();
+        URI url = URI.create("http://" + network.addressOf(name) + ":" + compose.get(name, "TIDEMARK_HTTP_PORT"));
+        String credentials = compose.get(name, "TIDEMARK_USER") + ":" + compose.get(name, "TIDEMARK_PASSWORD");
+        return new Client(name, new Rest(url), credentials, report);
+    }
+
+    void archiveClasses() throws IOException, InterruptedException {
+        jvms.archiveClasses(NODE, nodes.getFirst().pid());
+        jvms.archiveClasses(BROKER, brokers.getFirst().pid());
+    }
+
+    @Override
+    public void close() {
+        all().forEach(Service::kill);
+        Runtime.getRuntime().removeShutdownHook(reaper);
+        network.close();
+    }
+
+    private ProcessBuilder launchBroker(String name, Path data) throws IOException {
+        Map<String, String> settings = compose.brokerSettings(name);
+        settings.put("log.dirs", data.toString());
+        String observer = ",OBSERVER://" + observerAddress(name);
+        settings.merge("listeners", observer, String::concat);
+        settings.merge("advertised.listeners", observer, String::concat);
+        settings.merge("listener.security.protocol.map", ",OBSERVER:PLAINTEXT", String::concat);
+        return java(BROKER, name, data, BrokerFolder.prepare(settings, compose.get(name, "CLUSTER_ID")));
+    }
+
+    private ProcessBuilder launchNode(String name, Path data) throws IOException {
+        ProcessBuilder builder = java(NODE, name, data, List.of(Main.class.getName(), "start"));
+        Map<String, String> environment = builder.environment();
+        environment.keySet().removeIf(variable -> variable.startsWith("TIDEMARK_"));
+        environment.putAll(compose.services().get(name));
+        environment.put("TIDEMARK_DATA", data.toString());
+        environment.put("TIDEMARK_HOST", network.addressOf(name));
+        return builder;
+    }
+
+    private ProcessBuilder java(String kind, String name, Path data, List<String> arguments) throws IOException {
+        List<String> command = new ArrayList<>(jvms.command(kind));
+        command.add("-Djdk.net.hosts.file=" + Files.write(data.resolveSibling("hosts"), network.hostsFileOf(name)));
+        command.addAll(arguments);
+        return new ProcessBuilder(command);
+    }
+
+    private String observerAddress(String broker) {
+        return network.addressOf(broker) + ":" + OBSERVER_PORT;
+    }
+}

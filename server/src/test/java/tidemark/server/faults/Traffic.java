@@ -1,0 +1,63 @@
+package tidemark.server.faults;
+
+import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+
+/** Performs every activity against every node, on threads of its own, from when it is made until it is closed. */
+final class Traffic implements AutoCloseable {
+    private static final int MAX_PAUSE_MILLIS = 700;
+
+    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final Thread.Builder users = Thread.ofVirtual();
+    private final List<Thread> running = new ArrayList<>();
+    private final Report report;
+
+    Traffic(List<Workload> workloads, List<Client> clients, Random seeds, Report report) {
+        this.report = report;
+        for (Client client : clients) {
+            for (Workload workload : workloads) {
+                for (Workload.Activity activity : workload.activities()) {
+                    Random random = new Random(seeds.nextLong());
+                    running.add(users.start(() -> repeat(activity, client, random)));
+                }
+            }
+        }
+    }
+
+    /** Waits for the requests that are under way. */
+    @Override
+    public void close() {
+        running.forEach(Thread::interrupt);
+        running.forEach(Uninterruptibles::joinUninterruptibly);
+        threads.close();
+    }
+
+    private void repeat(Workload.Activity activity, Client client, Random random) {
+        try {
+            while (true) {
+                CountDownLatch done = new CountDownLatch(1);
+                threads.execute(() -> {
+                    try {
+                        activity.perform(client, random);
+                    } catch (RuntimeException | AssertionError e) {
+                        report.violation("a workload failed: " + Throwables.getStackTraceAsString(e));
+                    }
+                    done.countDown();
+                });
+                // A request that hangs is left to get its answer, and does not keep the next from being made.
+                if (done.await(2, TimeUnit.SECONDS)) {
+                    Thread.sleep(random.nextInt(MAX_PAUSE_MILLIS));
+                }
+            }
+        } catch (InterruptedException closed) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
