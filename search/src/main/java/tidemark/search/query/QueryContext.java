@@ -189,8 +189,8 @@ public final class QueryContext {
 
         return expansions.computeIfAbsent(
                 key,
-                unused -> BestTerms.of(pattern, key.limit(), searcher).entrySet().stream()
-                        .map(term -> new Expansions.Candidate(term.getKey(), term.getValue()))
+                unused -> BestTerms.of(pattern, key.limit(), searcher.getIndexReader()).stream()
+                        .map(found -> new Expansions.Candidate(found.term().utf8ToString(), found.similarity()))
                         .toList());
     }
 

@@ -193,7 +193,7 @@ record TextMatcher(MatchOptions options, QueryContext context) {
             return new MatchNoDocsQuery("no term completes the phrase");
         }
         return readings.size() == 1
-                ? possible.getFirst().toQuery(options.slop())
+                ? possible.getFirst().toQueryOfWholeIndex(options.slop(), context.searcher())
                 : Phrase.anyOf(possible, options.slop());
     }
 

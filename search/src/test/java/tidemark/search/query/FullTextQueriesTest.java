@@ -131,6 +131,20 @@ class FullTextQueriesTest {
                 .containsExactly(1, 2, 0);
     }
 
+    @Test
+    void termsTooShortToResembleTheQueryAreStillRankedWhenShardsMerge() {
+        String query = "{'fuzzy': {'word': {'value': 'xy', 'fuzziness': 2, 'max_expansions': 1}}}";
+        List<Expansions> choices = new ArrayList<>();
+        for (String word : List.of("a", "zz")) {
+            OneShard shard = new OneShard("{'word': {'type': 'text'}}", "{'word': '" + word + "'}");
+            QueryContext context = shard.context();
+            shard.scores(query, context);
+            choices.add(context.expansions());
+        }
+
+        assertThat(Expansions.merge(choices)).isEqualTo(choices.getLast());
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {

@@ -1,15 +1,21 @@
 package tidemark.search.query.lucene;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Function;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.queries.spans.SpanNearQuery;
 import org.apache.lucene.queries.spans.SpanOrQuery;
 import org.apache.lucene.queries.spans.SpanQuery;
 import org.apache.lucene.queries.spans.SpanTermQuery;
+import org.apache.lucene.search.CollectionStatistics;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.MultiPhraseQuery;
 import org.apache.lucene.search.PhraseQuery;
 import org.apache.lucene.search.Query;
+import org.apache.lucene.search.TermStatistics;
 
 /** The terms of a phrase in one field; several at a position are alternatives. */
 public record Phrase(String field, List<Slot> slots) {
@@ -57,6 +63,35 @@ public record Phrase(String field, List<Slot> slots) {
         MultiPhraseQuery.Builder phrase = new MultiPhraseQuery.Builder().setSlop(slop);
         slots.forEach(slot -> phrase.add(slot.terms().toArray(Term[]::new), slot.position()));
         return phrase.build();
+    }
+
+    /**
+     * For a phrase whose terms were gathered from all shards. Lucene weighs a phrase by those of its terms that this
+     * shard holds, so a boost makes up for the others.
+     */
+    public Query toQueryOfWholeIndex(int slop, IndexSearcher searcher) {
+        List<TermStatistics> all = new ArrayList<>();
+        List<TermStatistics> here = new ArrayList<>();
+        try {
+            for (Term term :
+                    slots.stream().flatMap(slot -> slot.terms().stream()).toList()) {
+                int holders = searcher.getIndexReader().docFreq(term);
+                all.add(searcher.termStatistics(term, Math.max(1, holders), Math.max(1, holders)));
+                if (holders > 0) {
+                    here.add(all.getLast());
+                }
+            }
+            if (slots.size() == 1 || here.isEmpty() || here.size() == all.size()) {
+                return toQuery(slop);
+            }
+            CollectionStatistics collection = searcher.collectionStatistics(field);
+            Function<List<TermStatistics>, Float> weight = terms -> searcher.getSimilarity()
+                    .scorer(1, collection, terms.toArray(TermStatistics[]::new))
+                    .score(1, 1);
+            return Combine.boosted(toQuery(slop), weight.apply(all) / weight.apply(here));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     /** Spans score all the readings of a text alike, however many words each has. */
