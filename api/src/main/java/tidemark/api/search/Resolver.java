@@ -8,6 +8,7 @@ import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.json.Source;
 import tidemark.core.shard.ShardOwners;
+import tidemark.search.context.Footprint;
 import tidemark.search.context.MemoryBudget;
 import tidemark.search.query.TermsLookup;
 import tidemark.search.request.SearchRequest;
@@ -15,8 +16,6 @@ import tidemark.search.shard.ShardTarget;
 
 /** Turns what one request names into shards and values, all against one catalog. For one thread. */
 record Resolver(Catalog catalog, ShardOwners owners, MemoryBudget.Account memory) {
-    /** A tree of short values is many times the size of their text. */
-    private static final int HEAP_PER_SOURCE_BYTE = 16;
 
     /** Reads the body, in which terms lookups are replaced by their values. */
     SearchRequest parse(ObjectNode body) {
@@ -38,7 +37,7 @@ record Resolver(Catalog catalog, ShardOwners owners, MemoryBudget.Account memory
         Optional<Source> source = owners.get(target.shardFor(lookup.id()), List.of(lookup.id()))
                 .getFirst()
                 .flatMap(document -> target.index().mapping().source().shown(document.source()));
-        source.ifPresent(found -> memory.charge((long) HEAP_PER_SOURCE_BYTE * found.size()));
+        source.ifPresent(found -> memory.charge(Footprint.ofParsed(found.size())));
         return source;
     }
 }

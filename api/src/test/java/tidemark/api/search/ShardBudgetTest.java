@@ -54,6 +54,8 @@ class ShardBudgetTest {
 
             assertThatThrownBy(() -> shards.query(request(Json.object().put("size", DOCUMENTS))))
                     .hasMessageContaining("Data too large");
+            ObjectNode oneParsed = Json.object().put("size", 1).put("fields", "*");
+            assertThatThrownBy(() -> shards.query(request(oneParsed))).hasMessageContaining("Data too large");
             assertThat(budget.usedBytes()).isZero();
             assertThat(reader.getRefCount()).isEqualTo(1);
             assertThat(shards.query(request(Json.object().put("size", 2))).hits())

@@ -9,11 +9,17 @@ public final class Footprint {
     private static final int COPIES = 3;
 
     private static final int BYTES_PER_NODE = 64;
+    private static final int PARSED_PER_BYTE = 12;
 
     private Footprint() {}
 
     public static long of(Source source) {
         return (long) COPIES * source.size();
+    }
+
+    /** What so much JSON takes as a tree of values. */
+    public static long ofParsed(int bytes) {
+        return (long) PARSED_PER_BYTE * bytes;
     }
 
     public static long of(JsonNode tree) {

@@ -1,6 +1,7 @@
 package tidemark.search.fetch;
 
 import java.io.IOException;
+import java.util.function.IntConsumer;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.util.BitSet;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +11,13 @@ import tidemark.search.field.IndexSchema;
 final class ContentReader {
     private final IndexSchema schema;
     private final StoredHits stored;
+    private final IntConsumer holding;
     private int lastRootDoc = -1;
     private @Nullable Content lastRoot;
 
-    ContentReader(IndexSchema schema, StoredHits stored) {
+    /** The consumer is told the size of each document as it becomes the one that is held. */
+    ContentReader(IndexSchema schema, StoredHits stored, IntConsumer holding) {
+        this.holding = holding;
         this.schema = schema;
         this.stored = stored;
     }
@@ -29,6 +33,7 @@ final class ContentReader {
         if (lastRoot == null || lastRootDoc != segment.docBase + doc) {
             lastRoot = new Content(schema, stored.read(segment, doc));
             lastRootDoc = segment.docBase + doc;
+            holding.accept(lastRoot.root().source().size());
         }
         return lastRoot;
     }

@@ -67,6 +67,11 @@ public record FetchOptions(
                 request.bool("include_named_queries_score", false));
     }
 
+    /** Whether values must be read out of the source, which is otherwise only copied. */
+    boolean readsValues() {
+        return !storedFields.isEmpty() || !fields.isEmpty() || highlight.isPresent();
+    }
+
     public FetchOptions withDocValueField(String name) {
         List<FieldRequest> more = Stream.concat(docValueFields.stream(), Stream.of(new FieldRequest(name, null, false)))
                 .toList();

@@ -16,6 +16,7 @@ import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreMode;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
+import tidemark.search.context.Footprint;
 import tidemark.search.context.MemoryBudget;
 import tidemark.search.field.StoredHit;
 import tidemark.search.highlight.Highlighter;
@@ -38,6 +39,7 @@ public final class HitFetcher {
     private final @Nullable Highlighter highlighter;
     private final Map<String, Matcher> namedQueries = new LinkedHashMap<>();
     private final List<InnerHitsFetcher> innerHits = new ArrayList<>();
+    private int largestSource;
 
     /**
      * Refuses options that do not fit the index.
@@ -75,7 +77,18 @@ public final class HitFetcher {
     /** The hits in the order of the documents. */
     public List<Hit> fetch(List<RankedDoc> docs) throws IOException {
         StoredHits stored = new StoredHits(ImmutableList.sortedCopyOf(BY_NUMBER, docs));
-        return fetch(docs, new ContentReader(context.schema(), stored));
+        return fetch(docs, new ContentReader(context.schema(), stored, this::reserveToParse));
+    }
+
+    /** Documents are taken apart one at a time, so room for the largest is room for all. */
+    private void reserveToParse(int sourceBytes) {
+        boolean parses = options.readsValues()
+                || !innerHits.isEmpty()
+                || !context.nestedPath().isEmpty();
+        if (parses && sourceBytes > largestSource) {
+            memory.charge(Footprint.ofParsed(sourceBytes - largestSource));
+            largestSource = sourceBytes;
+        }
     }
 
     List<Hit> fetch(List<RankedDoc> docs, ContentReader contents) throws IOException {

@@ -41,7 +41,7 @@ final class Groups implements Selection {
     Groups(PreparedSearch prepared, String name, int wanted, @Nullable RankedDoc after) {
         SearchRequest search = prepared.request().search();
         sort = prepared.sort();
-        tally = new Tally(search.countUpTo());
+        tally = new Tally(search.countUpTo(), false);
         // Lucene tells only the sort values of a group's best document, so its number is made one of them.
         Sort withNumber = new Sort(ObjectArrays.concat(sort.sort().getSort(), SortField.FIELD_DOC));
         Keys keys = new Keys(field(prepared.context().schema(), name));

@@ -25,7 +25,8 @@ sealed interface Selection permits Selection.CountOnly, Selection.Best, Groups {
     static Selection of(PreparedSearch prepared) {
         SearchRequest search = prepared.request().search();
         if (search.hits().size() == 0) {
-            return new CountOnly(new Tally(search.countUpTo()));
+            return new CountOnly(
+                    new Tally(search.countUpTo(), search.aggregations().isEmpty()));
         }
         ShardSort sort = prepared.sort();
         int documents = prepared.context().searcher().getIndexReader().numDocs();

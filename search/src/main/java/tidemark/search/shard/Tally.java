@@ -5,14 +5,25 @@ import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.CollectionTerminatedException;
 import org.apache.lucene.search.LeafCollector;
 import org.apache.lucene.search.TotalHitCountCollector;
+import org.apache.lucene.search.Weight;
 import tidemark.search.fetch.TotalHits;
 
 /** Counts matches, from the index's own statistics where it can, and stops at the first segment past a limit. */
 final class Tally extends TotalHitCountCollector {
     private final int limit;
+    private final boolean isAlone;
 
-    Tally(int limit) {
+    /** If another collector visits every match anyway, asking the index for a count would only add work. */
+    Tally(int limit, boolean isAlone) {
         this.limit = limit;
+        this.isAlone = isAlone;
+    }
+
+    @Override
+    public void setWeight(Weight weight) {
+        if (isAlone) {
+            super.setWeight(weight);
+        }
     }
 
     @Override
