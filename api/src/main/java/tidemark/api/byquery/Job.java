@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import tidemark.api.search.Scan;
-import tidemark.api.write.RefreshPolicy;
 import tidemark.api.write.WriteRequest;
 import tidemark.api.write.WriteService;
 import tidemark.core.error.ErrorType;
@@ -67,7 +66,7 @@ final class Job {
 
     private void flush() {
         if (!pending.isEmpty()) {
-            writes.write(pending, RefreshPolicy.NONE, policy.timeout())
+            writes.write(pending, policy.acknowledgement().withoutRefresh())
                     .forEach(result -> tally.add(result, policy.proceedOnConflict()));
             pending.clear();
             pendingBytes = 0;

@@ -3,10 +3,11 @@ package tidemark.api.indices;
 import com.google.common.base.Enums;
 import com.google.common.collect.ImmutableMultiset;
 import java.util.Locale;
+import tidemark.core.cluster.Wholeness;
 import tidemark.core.error.ErrorType;
 
 /** The states of some shards at one moment, and what they add up to. */
-public record Health(Status status, ImmutableMultiset<ShardState> shards) {
+public record Health(Status status, ImmutableMultiset<ShardState> shards, int nodes, int dataNodes) {
 
     /** From best to worst. */
     public enum Status {
@@ -21,9 +22,21 @@ public record Health(Status status, ImmutableMultiset<ShardState> shards) {
                             ErrorType.ILLEGAL_ARGUMENT.exception("unknown cluster health status [" + label + "]"));
         }
 
+        static Status of(Wholeness wholeness) {
+            return switch (wholeness) {
+                case WHOLE -> GREEN;
+                case SHORT_OF_COPIES -> YELLOW;
+                case NOT_SEARCHABLE, NOT_WRITABLE -> RED;
+            };
+        }
+
         public String label() {
             return name().toLowerCase(Locale.ROOT);
         }
+    }
+
+    public Health asRed() {
+        return new Health(Status.RED, shards, nodes, dataNodes);
     }
 
     public int count(ShardState state) {

@@ -2,47 +2,33 @@ package tidemark.api.indices;
 
 import com.google.common.collect.ImmutableMultiset;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterView;
+import tidemark.core.cluster.Role;
+import tidemark.core.cluster.Wholeness;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
-import tidemark.core.shard.ShardOwners;
 import tidemark.core.shard.ShardStatistics;
 
-/** Reports on shards as they are now. Any thread may call. */
-public final class ShardMonitor {
-    private final ShardOwners owners;
-    private final ShardIndexers indexers;
+/** Reports on shards as this node last saw them. Any thread may call. */
+public record ShardMonitor(Cluster cluster, ShardIndexers indexers, int partitionCount) {
 
-    public ShardMonitor(ShardOwners owners, ShardIndexers indexers) {
-        this.owners = owners;
-        this.indexers = indexers;
-    }
-
-    /** The owners and indexers are those of this process. */
-    public int nodeCount() {
-        return 1;
-    }
-
-    public ShardState state(ShardId shard) {
-        return state(shard.partition());
+    public ClusterView view() {
+        return cluster.view();
     }
 
     public Health health(Collection<ShardId> shards) {
-        ImmutableMultiset<ShardState> states =
-                shards.stream().map(this::state).collect(ImmutableMultiset.toImmutableMultiset());
-        boolean serving = states.count(ShardState.STARTED) == states.size();
-        return new Health(serving ? Health.Status.GREEN : Health.Status.RED, states);
+        return health(shards, shards.stream().mapToInt(ShardId::partition).distinct());
     }
 
     /** A partition without shards counts too, since the next index may be placed on it. */
     public Health clusterHealth(Catalog catalog) {
-        Health health = health(IndexMetadata.shardsOf(catalog.indices()));
-        boolean serving =
-                IntStream.range(0, owners.partitionCount()).allMatch(number -> state(number) == ShardState.STARTED);
-        return serving ? health : new Health(Health.Status.RED, health.shards());
+        return health(IndexMetadata.shardsOf(catalog.indices()), IntStream.range(0, partitionCount));
     }
 
     /** Empty while the shard is not being searched: figures from half-way through a rebuild would mislead. */
@@ -50,10 +36,21 @@ public final class ShardMonitor {
         return indexers.isServing(shard.partition()) ? Optional.of(indexers.statistics(shard)) : Optional.empty();
     }
 
-    private ShardState state(int partition) {
-        if (!owners.isServing(partition)) {
-            return ShardState.UNASSIGNED;
-        }
-        return indexers.isServing(partition) ? ShardState.STARTED : ShardState.INITIALIZING;
+    private Health health(Collection<ShardId> shards, IntStream partitions) {
+        ClusterView view = view();
+        Wholeness worst = partitions
+                .mapToObj(view::wholenessOf)
+                .max(Comparator.naturalOrder())
+                .orElse(Wholeness.WHOLE);
+        return new Health(
+                Health.Status.of(worst),
+                shards.stream()
+                        .map(shard -> ShardState.of(view.wholenessOf(shard.partition())))
+                        .collect(ImmutableMultiset.toImmutableMultiset()),
+                view.nodes().size(),
+                (int) view.nodes().stream()
+                        .filter(status ->
+                                status.node().has(Role.STORE) || status.node().has(Role.INDEXER))
+                        .count());
     }
 }

@@ -33,6 +33,7 @@ import tidemark.api.search.SearchCoordinator;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.IndexMaintenance;
 import tidemark.api.write.WriteService;
+import tidemark.core.cluster.Cluster;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 import tidemark.search.field.IndexSchemas;
@@ -41,6 +42,7 @@ import tidemark.search.lookup.ShardLookup;
 /** Every route of the REST API, over one node's services. A new group of routes is one more row. */
 public record RestApi(
         NodeIdentity node,
+        Cluster cluster,
         ShardOwners owners,
         ShardIndexers indexers,
         ShardLookup lookup,
@@ -53,10 +55,10 @@ public record RestApi(
         IndexMaintenance maintenance = new IndexMaintenance(owners, indexers);
         DocumentReader reader = new DocumentReader(catalogs, owners, lookup, maintenance, schemas);
         IndexCreation creation = new IndexCreation(owners.partitionCount());
-        ShardMonitor monitor = new ShardMonitor(owners, indexers);
+        ShardMonitor monitor = new ShardMonitor(cluster, indexers, owners.partitionCount());
         ByQueryService byQuery = new ByQueryService(catalogs, searches, writes, maintenance);
         return ImmutableList.<Route>builder()
-                .addAll(new InfoRoutes(node).routes())
+                .addAll(new InfoRoutes(node, cluster).routes())
                 .addAll(new StateRoutes(catalogs, node).routes())
                 .addAll(new HealthRoutes(catalogs, monitor, node).routes())
                 .addAll(new CatRoutes(catalogs, monitor, node, searches).routes())

@@ -54,6 +54,13 @@ public final class CatalogService {
         return snapshot().catalog();
     }
 
+    /** For reports on the cluster's health, which are wanted most when the catalog has no owner to ask. */
+    public Catalog currentOrLastKnown() {
+        return owners.isServing(CatalogEntries.PARTITION)
+                ? current()
+                : latest.get().catalog();
+    }
+
     /** Commits what the function makes of the catalog. It runs again if another node's change came first. */
     @CanIgnoreReturnValue
     public synchronized Catalog update(UnaryOperator<Catalog> change) {

@@ -1,6 +1,5 @@
 package tidemark.api.write;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -9,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.ObjIntConsumer;
 import tidemark.api.indices.IndexCreation;
+import tidemark.core.cluster.Cluster;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
@@ -26,22 +26,20 @@ public final class WriteService {
     private final Admission admission;
     private final IndexMaintenance maintenance;
 
-    public WriteService(ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
+    public WriteService(Cluster cluster, ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
         this.owners = owners;
         this.catalogs = catalogs;
         this.creation = new IndexCreation(owners.partitionCount());
-        this.admission = new Admission(owners, indexers);
+        this.admission = new Admission(cluster, owners, indexers);
         this.maintenance = new IndexMaintenance(owners, indexers);
     }
 
     /**
      * Gives a result for each request, in order. Each succeeds or fails alone, and those to one document apply in order.
-     *
-     * @param timeout how long to wait for a shard that cannot take writes just now
      */
-    public List<WriteResult> write(List<WriteRequest> requests, RefreshPolicy refresh, Duration timeout) {
+    public List<WriteResult> write(List<WriteRequest> requests, Acknowledgement wanted) {
         // The catalog comes first, and its partition may be the one without an owner.
-        admission.awaitOwner(CatalogEntries.PARTITION, timeout);
+        admission.awaitOwner(CatalogEntries.PARTITION, wanted.timeout());
         WriteResult[] results = new WriteResult[requests.size()];
         ObjIntConsumer<WriteResult> collect = (result, position) -> results[position] = result;
         WriteRouter router = new WriteRouter(catalogs, creation);
@@ -56,7 +54,7 @@ public final class WriteService {
                                 routed.shard().partition(),
                                 partition -> new PartitionQueue(partition, owners, router, collect))
                         .add(position, router.check(routed));
-                if (refresh != RefreshPolicy.NONE) {
+                if (wanted.refresh() != RefreshPolicy.NONE) {
                     positionsByShard
                             .computeIfAbsent(routed.shard(), shard -> new ArrayList<>())
                             .add(position);
@@ -68,19 +66,19 @@ public final class WriteService {
                         : routed.result(refused);
             }
         }
-        drain(queues.values(), timeout);
+        drain(queues.values(), wanted);
         refresh(positionsByShard, results);
         return List.of(results);
     }
 
     /** Works in rounds of one command to each partition, so that the partitions work side by side. */
-    private void drain(Collection<PartitionQueue> queues, Duration timeout) {
+    private void drain(Collection<PartitionQueue> queues, Acknowledgement wanted) {
         queues.removeIf(PartitionQueue::isEmpty);
         while (!queues.isEmpty()) {
             List<Runnable> inFlight = new ArrayList<>();
             for (PartitionQueue queue : queues) {
                 try {
-                    admission.await(queue.partition(), timeout);
+                    admission.await(queue.partition(), wanted);
                     inFlight.add(queue.send());
                 } catch (TidemarkException e) {
                     queue.abandon(e.failure());

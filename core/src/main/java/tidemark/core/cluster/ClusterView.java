@@ -2,6 +2,7 @@ package tidemark.core.cluster;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -9,7 +10,7 @@ import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.log.Progress;
 
 /** The nodes that answered most recently, in the order of their names. It guides routing; no promise rests on it. */
-public record ClusterView(List<NodeStatus> nodes) {
+public record ClusterView(List<NodeStatus> nodes, Map<Integer, LogCopies> log) {
 
     public record Owner(NodeInfo node, Progress progress) {}
 
@@ -43,6 +44,31 @@ public record ClusterView(List<NodeStatus> nodes) {
         return copiesOf(partition).stream()
                 .filter(copy -> copy.state().serving())
                 .toList();
+    }
+
+    /** Empty while Kafka does not answer. */
+    public Optional<LogCopies> logOf(int partition) {
+        return Optional.ofNullable(log.get(partition));
+    }
+
+    public Wholeness wholenessOf(int partition) {
+        if (ownerOf(partition).isEmpty()
+                || logOf(partition).filter(copies -> !copies.hasMajority()).isPresent()) {
+            return Wholeness.NOT_WRITABLE;
+        }
+        long searchableSets =
+                countReplicaSets(servingCopiesOf(partition).stream().map(Copy::node));
+        if (searchableSets == 0) {
+            return Wholeness.NOT_SEARCHABLE;
+        }
+        boolean whole = logOf(partition).filter(LogCopies::isComplete).isPresent()
+                && searchableSets == countReplicaSets(nodesWith(Role.INDEXER).stream())
+                && (nodesWith(Role.STORE).size() == 1 || !standbysOf(partition).isEmpty());
+        return whole ? Wholeness.WHOLE : Wholeness.SHORT_OF_COPIES;
+    }
+
+    private static long countReplicaSets(Stream<NodeInfo> indexers) {
+        return indexers.map(NodeInfo::replicaSet).distinct().count();
     }
 
     public List<NodeInfo> nodesWith(Role role) {

@@ -19,6 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterView;
+import tidemark.core.cluster.LogCopies;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.server.remote.Services;
@@ -30,7 +31,7 @@ import tidemark.server.remote.Services;
  */
 public final class Directory implements Cluster, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Directory.class);
-    private static final Duration MEMBERS_INTERVAL = Duration.ofSeconds(1);
+    private static final Duration KAFKA_INTERVAL = Duration.ofSeconds(1);
     private static final Duration STATUS_INTERVAL = Duration.ofMillis(500);
     private static final Duration OWN_STATUS_INTERVAL = Duration.ofMillis(50);
     private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(3);
@@ -43,12 +44,14 @@ public final class Directory implements Cluster, AutoCloseable {
     private final Map<URI, NodeStatus> statuses = new ConcurrentHashMap<>();
     private final Set<URI> watched = ConcurrentHashMap.newKeySet();
     private volatile Set<URI> members = Set.of();
-    private volatile ClusterView view = new ClusterView(List.of());
+    private volatile ClusterView view = new ClusterView(List.of(), Map.of());
+    private volatile Map<Integer, LogCopies> log = Map.of();
 
     /** {@code onArrival} hears of each other node before the view shows it. */
     public Directory(
             NodeInfo self,
             Membership membership,
+            LogWatch logWatch,
             Services local,
             Function<URI, Services> remote,
             Consumer<NodeInfo> onArrival) {
@@ -61,7 +64,11 @@ public final class Directory implements Cluster, AutoCloseable {
             publish();
             return true;
         });
-        repeat(MEMBERS_INTERVAL, () -> {
+        repeat(KAFKA_INTERVAL, () -> {
+            log = logWatch.copies();
+            return true;
+        });
+        repeat(KAFKA_INTERVAL, () -> {
             members = membership.addresses().orElse(members);
             members.stream()
                     .filter(url -> !url.equals(self.url()) && watched.add(url))
@@ -134,8 +141,10 @@ public final class Directory implements Cluster, AutoCloseable {
     private void publish() {
         Comparator<NodeStatus> byName =
                 Comparator.comparing(status -> status.node().name());
-        view = new ClusterView(statuses.values().stream()
-                .sorted(byName.thenComparing(status -> status.node().url()))
-                .toList());
+        view = new ClusterView(
+                statuses.values().stream()
+                        .sorted(byName.thenComparing(status -> status.node().url()))
+                        .toList(),
+                log);
     }
 }

@@ -2,9 +2,7 @@ package tidemark.server.node;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
-import com.google.common.net.InetAddresses;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
@@ -43,6 +41,7 @@ import tidemark.search.shard.LocalShardSearch;
 import tidemark.search.shard.ShardSearch;
 import tidemark.server.cluster.Directory;
 import tidemark.server.cluster.Failover;
+import tidemark.server.cluster.LogWatch;
 import tidemark.server.cluster.Membership;
 import tidemark.server.cluster.RoutedIndexers;
 import tidemark.server.cluster.RoutedOwners;
@@ -176,11 +175,17 @@ final class NodeBuilder {
                 .connectTimeout(CONNECT_TIMEOUT)
                 .build();
         parts.register(http::shutdownNow);
-        Directory directory = new Directory(self, membership, services, url -> new RemoteServices(http, url), other -> {
-            if (owner != null && other.has(Role.STORE)) {
-                owner.expectOtherOwners();
-            }
-        });
+        Directory directory = new Directory(
+                self,
+                membership,
+                new LogWatch(kafka.admin(), settings.topics()),
+                services,
+                url -> new RemoteServices(http, url),
+                other -> {
+                    if (owner != null && other.has(Role.STORE)) {
+                        owner.expectOtherOwners();
+                    }
+                });
         parts.register(directory::close);
         return directory;
     }
@@ -192,11 +197,9 @@ final class NodeBuilder {
         SearchCoordinator searches =
                 new SearchCoordinator(catalogs, owners, shards, searchMemory, limits, InstantSource.system());
         parts.register(searches::close);
-        InetSocketAddress address = new InetSocketAddress(
-                InetAddresses.forString(Loopback.HOST), self.url().getPort());
-        NodeIdentity identity = new NodeIdentity(self.name(), settings.topics().prefix(), log.id(), address);
-        WriteService writes = new WriteService(owners, indexers, catalogs);
-        return new RestApi(identity, owners, indexers, shards, schemas, catalogs, writes, searches)
+        NodeIdentity identity = new NodeIdentity(self.name(), settings.topics().prefix(), log.id());
+        WriteService writes = new WriteService(cluster, owners, indexers, catalogs);
+        return new RestApi(identity, cluster, owners, indexers, shards, schemas, catalogs, writes, searches)
                 .routes().stream()
                         .filter(route ->
                                 self.has(Role.API) || route.paths().stream().anyMatch(MONITORING_PATHS::contains))
@@ -215,7 +218,8 @@ final class NodeBuilder {
 
     /** A node waits only for the roles that it has itself, so the nodes of a cluster can start in any order. */
     private boolean isCovered(ClusterView view, int partition) {
-        return (!self.has(Role.STORE) || view.ownerOf(partition).isPresent())
+        return view.logOf(partition).isPresent()
+                && (!self.has(Role.STORE) || view.ownerOf(partition).isPresent())
                 && (!self.has(Role.INDEXER) || !view.servingCopiesOf(partition).isEmpty());
     }
 }

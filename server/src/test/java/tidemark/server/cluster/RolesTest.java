@@ -41,6 +41,8 @@ class RolesTest {
     void requestsWaitWhileOwnersAndIndexersComeAndGoAndEachAppliesOnce() throws Exception {
         Node firstIndexer = start("a", Role.INDEXER);
         Rest api = new Rest(start("a", Role.API).url());
+        assertThat(api.get("/_cluster/health").at("/status").asText()).isEqualTo("red");
+        api.put("/homes/_doc/1?timeout=10ms", "{}").expect(503);
         Node firstStore = start("a", Role.STORE);
         api.put("/homes", "{'settings': {'number_of_shards': 2, 'refresh_interval': -1}}")
                 .expect(200);
@@ -57,6 +59,17 @@ class RolesTest {
         });
         start("b", Role.INDEXER);
         start("a", Role.STORE);
+        api.get("/_cluster/health?wait_for_status=green&wait_for_nodes=5&timeout=2m")
+                .expect(200);
+        assertThat(api.get("/_cat/nodes?h=node.role,rs&s=node.role,rs")
+                        .text()
+                        .lines()
+                        .map(line -> line.replaceAll(" +", " ").strip()))
+                .containsExactly("api -", "indexer a", "indexer b", "store -", "store -");
+        assertThat(api.get("/_nodes/http").json().findValues("publish_address")).hasSize(1);
+        api.put("/homes/_doc/2?wait_for_active_shards=all", "{}").expect(201);
+        api.delete("/homes/_doc/2?wait_for_active_shards=2").expect(503);
+        api.delete("/homes/_doc/2").expect(200);
         firstStore.close();
         int beforeTheNewOwner = acknowledged.get();
         await().atMost(Duration.ofMinutes(2))

@@ -6,8 +6,8 @@ import com.google.common.primitives.Ints;
 import java.util.Objects;
 import tidemark.api.byquery.Policy;
 import tidemark.api.http.Params;
-import tidemark.api.rest.documents.Acknowledgement;
-import tidemark.api.write.RefreshPolicy;
+import tidemark.api.rest.documents.AcknowledgementParams;
+import tidemark.api.write.Acknowledgement;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.JsonCursor;
@@ -15,7 +15,7 @@ import tidemark.core.json.JsonCursor;
 /** Reads the options that all three jobs share, from the URL and from the top of the body. */
 final class Policies {
     static final ImmutableList<String> PARAMS = ImmutableList.<String>builder()
-            .addAll(Acknowledgement.PARAMS)
+            .addAll(AcknowledgementParams.NAMES)
             .add("conflicts", "max_docs", "requests_per_second", "scroll", "slices", "wait_for_completion")
             .build();
 
@@ -26,13 +26,12 @@ final class Policies {
             throw refusal("[wait_for_completion=false] is not supported: there is no task API to ask for the result");
         }
         params.string("slices").ifPresent(Policies::checkSlices);
-        Acknowledgement acknowledgement = Acknowledgement.of(params);
+        Acknowledgement acknowledgement = AcknowledgementParams.parse(params);
         return new Policy(
                 maxDocuments(params, body),
                 proceeds(params.string("conflicts", body.string("conflicts", "abort"))),
                 writesPerSecond(params.string("requests_per_second", "-1")),
-                acknowledgement.refresh() != RefreshPolicy.NONE,
-                acknowledgement.timeout());
+                acknowledgement);
     }
 
     /** Slices only spread the work, and every batch already goes to all its shards at once. */

@@ -55,6 +55,12 @@ public final class CatRoutes {
                 route("/_cat/indices", "/_cat/indices/{index}")
                         .params("expand_wildcards", "health", "pri", "include_unloaded_segments")
                         .to(showing(IndexRow.TABLE, this::indices)),
+                route("/_cat/nodes")
+                        .to(showing(
+                                NodeRow.TABLE,
+                                request -> monitor.view().nodes().stream()
+                                        .map(NodeRow::new)
+                                        .toList())),
                 route("/_cat/segments", "/_cat/segments/{index}")
                         .params(IndexOptions.PARAMS)
                         .to(showing(SegmentRow.TABLE, this::segments)),
@@ -93,10 +99,7 @@ public final class CatRoutes {
         return table.reply(
                 request,
                 () -> List.of(new HealthRow(
-                        Instant.now(),
-                        node.clusterName(),
-                        monitor.nodeCount(),
-                        monitor.clusterHealth(catalogs.current()))));
+                        Instant.now(), node.clusterName(), monitor.clusterHealth(catalogs.currentOrLastKnown()))));
     }
 
     private List<IndexRow> indices(Request request) {
@@ -121,14 +124,13 @@ public final class CatRoutes {
         List<ShardRow> rows = new ArrayList<>();
         for (IndexMetadata index : named(request, IndexOptions.WITH_HIDDEN)) {
             for (ShardId shard : index.shards()) {
-                rows.add(new ShardRow(
-                        index.name(), shard, monitor.state(shard), new Figures(monitor, List.of(shard)), node));
+                rows.add(new ShardRow(index.name(), shard, new Figures(monitor, List.of(shard)), monitor.view()));
             }
         }
         return rows;
     }
 
     private List<IndexMetadata> named(Request request, IndexOptions defaults) {
-        return AdminParams.indices(request, catalogs.current(), defaults, Access.MONITOR);
+        return AdminParams.indices(request, catalogs.currentOrLastKnown(), defaults, Access.MONITOR);
     }
 }

@@ -9,14 +9,14 @@ import tidemark.api.indices.Health;
 import tidemark.api.indices.ShardState;
 
 /** The row of {@code _cat/health}. */
-record HealthRow(Instant now, String cluster, int nodes, Health health) {
+record HealthRow(Instant now, String cluster, Health health) {
     private static final List<Column<HealthRow>> COLUMNS = List.of(
             TimeColumns.EPOCH.of(HealthRow::now),
             TimeColumns.TIMESTAMP.of(HealthRow::now),
             column("cluster,cl", "cluster name", HealthRow::cluster),
             column("status,st", "health status", row -> row.health.status().label()),
-            column("node.total,nt,nodeTotal", "number of nodes", HealthRow::nodes),
-            column("node.data,nd,nodeData", "number of nodes that hold data", HealthRow::nodes),
+            column("node.total,nt,nodeTotal", "number of nodes", row -> row.health.nodes()),
+            column("node.data,nd,nodeData", "number of nodes that hold data", row -> row.health.dataNodes()),
             column("shards,sh,shards.total", "shards that serve", row -> row.health.count(ShardState.STARTED)),
             column("pri,p,shards.primary", "shards that serve", row -> row.health.count(ShardState.STARTED)),
             column("relo,r,shards.relocating", "always 0: a shard never leaves its partition", row -> 0),

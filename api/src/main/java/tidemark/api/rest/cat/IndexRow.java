@@ -10,6 +10,7 @@ import tidemark.api.indices.Health;
 import tidemark.api.indices.ShardMonitor;
 import tidemark.api.indices.Totals;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.cluster.LogCopies;
 
 /** A row of {@code _cat/indices}. */
 record IndexRow(IndexMetadata index, Health.Status health, Figures figures) {
@@ -49,7 +50,7 @@ record IndexRow(IndexMetadata index, Health.Status health, Figures figures) {
                     "creation.date.string,cds",
                     "when it was created",
                     row -> row.index.settings().creationDate().orElse(null)))
-            .add(column("store.size,ss,storeSize", "size of all Lucene copies", row -> row.figures.size()))
+            .add(column("store.size,ss,storeSize", "size of one Lucene copy", row -> row.figures.size()))
             .add(column("pri.store.size", "size of one Lucene copy", row -> row.figures.size()))
             .add(column("dataset.size", "size of one Lucene copy", row -> row.figures.size()))
             .addAll(Lists.transform(Figures.EXTRA_COLUMNS, column -> column.of(IndexRow::figures)))
@@ -58,7 +59,11 @@ record IndexRow(IndexMetadata index, Health.Status health, Figures figures) {
     /** The replicas that an index asks for stand in this table, so here its health says whether it has them. */
     static IndexRow of(IndexMetadata index, ShardMonitor monitor) {
         Health.Status serving = monitor.health(index.shards()).status();
-        boolean lacksCopies = index.settings().numberOfReplicas() >= monitor.nodeCount();
+        boolean lacksCopies = index.settings().numberOfReplicas()
+                >= monitor.view()
+                        .logOf(index.shards().getFirst().partition())
+                        .map(LogCopies::assigned)
+                        .orElse(0);
         Health.Status health = serving == Health.Status.GREEN && lacksCopies ? Health.Status.YELLOW : serving;
         return new IndexRow(index, health, new Figures(monitor, index.shards()));
     }

@@ -6,31 +6,77 @@ import static tidemark.api.rest.cat.Column.extra;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import tidemark.api.indices.ShardState;
 import tidemark.api.indices.Totals;
-import tidemark.api.rest.cluster.NodeIdentity;
+import tidemark.core.cluster.ClusterView;
+import tidemark.core.cluster.NodeInfo;
 import tidemark.core.shard.ShardId;
 
-/** A row of {@code _cat/shards}. */
-record ShardRow(String index, ShardId shard, ShardState state, Figures figures, NodeIdentity node) {
+/** A row of {@code _cat/shards}. Its node is the shard's owner. */
+record ShardRow(String index, ShardId shard, Figures figures, ClusterView view) {
     static final Column<ShardRow> INDEX = column("index,i,idx", "index name", ShardRow::index);
     static final Column<ShardRow> NUMBER = column("shard,s,sh", "shard number", row -> row.shard.number());
     static final Column<ShardRow> COPY = column("prirep,p,pr,primaryOrReplica", "always p, for primary", row -> "p");
-    static final Column<ShardRow> IP = column("ip", "address of its node", row -> row.node.ip());
+    static final Column<ShardRow> IP = column(
+            "ip", "the host of its owner", row -> row.ofOwner(node -> node.url().getHost()));
 
     static final Table<ShardRow> TABLE = new Table<>(ImmutableList.<Column<ShardRow>>builder()
             .addAll(List.of(INDEX, NUMBER, COPY))
-            .add(column("state,st", "shard state", ShardRow::state))
+            .add(column("state,st", "shard state", row -> ShardState.of(row.view.wholenessOf(row.partition()))))
             .add(column(
                     "docs,d,dc",
                     "searchable documents, nested ones included",
                     row -> row.figures.get(Totals::documents)))
             .add(column("store,sto", "size of its Lucene index", row -> row.figures.size()))
             .add(column("dataset", "size of its Lucene index", row -> row.figures.size()))
+            .add(column("lag", "commands of its partition that the slowest indexer has yet to index", ShardRow::lag))
             .add(IP)
-            .add(extra("id", "id of its node", row -> row.node.name()))
-            .add(column("node,n", "name of its node", row -> row.node.name()))
-            .add(extra("partition", "the partition of the log that holds it", row -> row.shard.partition()))
+            .add(extra("id", "the id of its owner", row -> row.ofOwner(NodeInfo::run)))
+            .add(column("node,n,owner", "the name of its owner", row -> row.ofOwner(NodeInfo::name)))
+            .add(extra("partition", "the partition of the log that holds it", ShardRow::partition))
+            .add(extra(
+                    "standby",
+                    "the nodes that keep its stores warm",
+                    row -> names(row.view.standbysOf(row.partition()))))
+            .add(extra(
+                    "indexers",
+                    "the nodes that search it",
+                    row -> names(Lists.transform(row.view.servingCopiesOf(row.partition()), ClusterView.Copy::node))))
+            .add(extra(
+                    "log.copies",
+                    "Kafka's replicas in sync, of those assigned",
+                    row -> row.view
+                            .logOf(row.partition())
+                            .map(log -> log.inSync() + "/" + log.assigned())
+                            .orElse(null)))
             .addAll(Lists.transform(Figures.EXTRA_COLUMNS, column -> column.of(ShardRow::figures)))
             .build());
+
+    private int partition() {
+        return shard.partition();
+    }
+
+    private @Nullable Object ofOwner(Function<NodeInfo, Object> detail) {
+        return view.ownerOf(partition())
+                .map(ClusterView.Owner::node)
+                .map(detail)
+                .orElse(null);
+    }
+
+    /** Nodes report at slightly different moments, so an indexer can seem to be ahead. */
+    private @Nullable Long lag() {
+        return view.ownerOf(partition())
+                .flatMap(owner -> view.copiesOf(partition()).stream()
+                        .map(copy -> Math.max(
+                                0, owner.progress().position() - copy.state().position()))
+                        .max(Long::compare))
+                .orElse(null);
+    }
+
+    private static String names(List<NodeInfo> nodes) {
+        return nodes.isEmpty() ? "-" : nodes.stream().map(NodeInfo::name).collect(Collectors.joining(","));
+    }
 }

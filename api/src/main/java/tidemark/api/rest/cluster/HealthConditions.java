@@ -24,15 +24,13 @@ final class HealthConditions {
 
     private HealthConditions() {}
 
-    static Predicate<Health> parse(Params params, int nodeCount) {
+    static Predicate<Health> parse(Params params) {
         Health.Status worst = Health.Status.named(params.string("wait_for_status", "red"));
         boolean allActive = params.string("wait_for_active_shards", "").equals("all");
         int active = allActive ? 0 : params.integer("wait_for_active_shards", 0);
         boolean noneInitializing = params.bool("wait_for_no_initializing_shards", false);
-        boolean enoughNodes = params.string("wait_for_nodes")
-                .map(wanted -> satisfies(nodeCount, wanted))
-                .orElse(true);
-        return health -> enoughNodes
+        String nodes = params.string("wait_for_nodes", ">=0");
+        return health -> satisfies(health.nodes(), nodes)
                 && health.status().compareTo(worst) <= 0
                 && health.count(ShardState.STARTED)
                         >= (allActive ? health.shards().size() : active)

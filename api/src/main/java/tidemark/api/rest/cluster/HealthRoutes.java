@@ -58,7 +58,7 @@ public final class HealthRoutes {
     private Reply health(Request request) {
         Params params = request.params();
         Level level = params.oneOf("level", Level.CLUSTER);
-        Predicate<Health> wanted = HealthConditions.parse(params, monitor.nodeCount());
+        Predicate<Health> wanted = HealthConditions.parse(params);
         Duration patience = Comparators.min(params.duration("timeout").orElse(DEFAULT_WAIT), LONGEST_WAIT);
         Stopwatch waiting = Stopwatch.createStarted();
         while (true) {
@@ -74,7 +74,7 @@ public final class HealthRoutes {
     }
 
     private Snapshot look(Request request) {
-        Catalog catalog = catalogs.current();
+        Catalog catalog = catalogs.currentOrLastKnown();
         List<String> names = request.pathList("index");
         List<IndexMetadata> indices =
                 AdminParams.indices(request, catalog, IndexOptions.WITH_HIDDEN.ignoringUnavailable(), Access.MONITOR);
@@ -83,7 +83,7 @@ public final class HealthRoutes {
         boolean complete = names.stream()
                 .filter(name -> !Wildcards.isPattern(name) && !name.equals("_all") && !name.startsWith("-"))
                 .allMatch(name -> catalog.index(name).isPresent() || catalog.isAlias(name));
-        return new Snapshot(indices, complete ? health : new Health(Health.Status.RED, health.shards()), complete);
+        return new Snapshot(indices, complete ? health : health.asRed(), complete);
     }
 
     private ObjectNode render(Snapshot snapshot, boolean timedOut, Level level) {
@@ -91,8 +91,8 @@ public final class HealthRoutes {
                 .put("cluster_name", node.clusterName())
                 .put("status", snapshot.health().status().label())
                 .put("timed_out", timedOut)
-                .put("number_of_nodes", monitor.nodeCount())
-                .put("number_of_data_nodes", monitor.nodeCount())
+                .put("number_of_nodes", snapshot.health().nodes())
+                .put("number_of_data_nodes", snapshot.health().dataNodes())
                 .put("active_primary_shards", snapshot.health().count(ShardState.STARTED));
         withCounts(json, snapshot.health())
                 .put("delayed_unassigned_shards", 0)

@@ -6,10 +6,15 @@ import static tidemark.api.http.Method.HEAD;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.http.ShardCounts;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.NodeStatus;
+import tidemark.core.cluster.Role;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.Wildcards;
@@ -18,11 +23,26 @@ import tidemark.search.field.IndexSchema;
 /** Introduces the server as Elasticsearch 9, by whose version number clients and tools choose their requests. */
 public final class InfoRoutes {
     private static final String API_VERSION = "9.3.0";
+    private static final Set<String> METRICS_WE_LACK = Set.of(
+            "stats",
+            "usage",
+            "hot_threads",
+            "settings",
+            "os",
+            "process",
+            "jvm",
+            "thread_pool",
+            "transport",
+            "plugins",
+            "ingest",
+            "indices");
 
     private final NodeIdentity node;
+    private final Cluster cluster;
 
-    public InfoRoutes(NodeIdentity node) {
+    public InfoRoutes(NodeIdentity node, Cluster cluster) {
         this.node = node;
+        this.cluster = cluster;
     }
 
     public List<Route> routes() {
@@ -54,25 +74,48 @@ public final class InfoRoutes {
         return Reply.ok(json.put("tagline", "You Know, for Search"));
     }
 
-    /** What a client that sniffs needs: where each node takes HTTP requests. */
+    /** What a client that sniffs needs: where each node takes requests. A node without the api role takes none. */
     private Reply nodes(Request request) {
-        for (String selector : request.pathList("nodes")) {
-            if (!selector.equals("_all") && !selector.equals("_local") && !Wildcards.matches(selector, node.name())) {
-                throw ErrorType.ILLEGAL_ARGUMENT.exception("[_nodes/" + selector
-                        + "] is not supported: it takes [_all], [_local] or a node's name, and reports only [http]");
+        List<String> selectors = request.pathList("nodes");
+        if (selectors.stream().anyMatch(METRICS_WE_LACK::contains)) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("[_nodes] reports only [http], but was asked for " + selectors);
+        }
+        ObjectNode nodes = Json.object();
+        for (NodeStatus status : cluster.view().nodes()) {
+            NodeInfo found = status.node();
+            if (selectors.isEmpty() || selectors.stream().anyMatch(selector -> selects(selector, found))) {
+                nodes.set(found.run().toString(), describe(found));
             }
         }
         ObjectNode json = Json.object();
-        json.set("_nodes", new ShardCounts(1).toJson());
-        ObjectNode self = json.put("cluster_name", node.clusterName())
-                .putObject("nodes")
-                .putObject(node.name())
-                .put("name", node.name())
-                .put("host", node.ip())
-                .put("ip", node.ip())
-                .put("version", API_VERSION);
-        self.putArray("roles").add("data").add("master");
-        self.putObject("http").put("publish_address", node.publishAddress());
+        json.set("_nodes", new ShardCounts(nodes.size()).toJson());
+        json.put("cluster_name", node.clusterName()).set("nodes", nodes);
         return Reply.ok(json);
+    }
+
+    private boolean selects(String selector, NodeInfo found) {
+        if (selector.contains(":") || selector.equals("_master")) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "[_nodes/" + selector + "] is not supported: it takes [_all], [_local], or a node's name or id");
+        }
+        return selector.equals("_all")
+                || (selector.equals("_local") && found.equals(cluster.self()))
+                || selector.equals(found.run().toString())
+                || Wildcards.matches(selector, found.name());
+    }
+
+    private static ObjectNode describe(NodeInfo found) {
+        ObjectNode json = Json.object()
+                .put("name", found.name())
+                .put("host", found.url().getHost())
+                .put("ip", found.url().getHost())
+                .put("version", API_VERSION);
+        // Clients know only Elasticsearch's names for roles.
+        json.set("roles", Json.tree(found.has(Role.STORE) || found.has(Role.INDEXER) ? List.of("data") : List.of()));
+        json.putObject("attributes").put("tidemark.roles", String.join(",", found.roleNames()));
+        if (found.has(Role.API)) {
+            json.putObject("http").put("publish_address", found.url().getAuthority());
+        }
+        return json;
     }
 }

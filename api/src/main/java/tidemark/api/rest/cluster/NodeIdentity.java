@@ -1,17 +1,4 @@
 package tidemark.api.rest.cluster;
 
-import com.google.common.net.HostAndPort;
-import com.google.common.net.InetAddresses;
-import java.net.InetSocketAddress;
-
-/** Who this node is, and where clients reach it. */
-public record NodeIdentity(String name, String clusterName, String clusterUuid, InetSocketAddress httpAddress) {
-
-    public String ip() {
-        return InetAddresses.toAddrString(httpAddress.getAddress());
-    }
-
-    String publishAddress() {
-        return HostAndPort.fromParts(ip(), httpAddress.getPort()).toString();
-    }
-}
+/** The names by which this node and its cluster introduce themselves. */
+public record NodeIdentity(String name, String clusterName, String clusterUuid) {}

@@ -9,6 +9,7 @@ import java.util.List;
 import tidemark.api.http.ErrorBodies;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
+import tidemark.api.write.Acknowledgement;
 import tidemark.api.write.RefreshPolicy;
 import tidemark.api.write.WriteRequest;
 import tidemark.api.write.WriteResult;
@@ -30,7 +31,7 @@ final class Bulk {
 
     Reply answer(Request request) {
         Stopwatch took = Stopwatch.createStarted();
-        Acknowledgement wanted = Acknowledgement.of(request.params());
+        Acknowledgement wanted = AcknowledgementParams.parse(request.params());
         List<BulkItem> items = new BulkParser(request, parser).parse();
         List<WriteResult> results = write(items, wanted);
         boolean errors = results.stream().anyMatch(result -> result.outcome() instanceof Outcome.Failed);
@@ -54,8 +55,7 @@ final class Bulk {
                 requests.add(ready.write().request());
             }
         }
-        Iterator<WriteResult> written =
-                writes.write(requests, wanted.refresh(), wanted.timeout()).iterator();
+        Iterator<WriteResult> written = writes.write(requests, wanted).iterator();
         List<WriteResult> results = new ArrayList<>(items.size());
         for (BulkItem item : items) {
             results.add(item instanceof BulkItem.Refused refused ? refused.result() : written.next());

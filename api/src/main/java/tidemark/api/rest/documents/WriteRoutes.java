@@ -9,6 +9,7 @@ import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
+import tidemark.api.write.Acknowledgement;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.WriteResult;
 import tidemark.api.write.WriteService;
@@ -48,7 +49,7 @@ public final class WriteRoutes {
     }
 
     private static Route.Builder writing(Route.Builder route) {
-        return route.params(Acknowledgement.PARAMS).params("routing");
+        return route.params(AcknowledgementParams.NAMES).params("routing");
     }
 
     /** No error quotes the document, which is all that {@code include_source_on_error} can forbid. */
@@ -67,7 +68,7 @@ public final class WriteRoutes {
 
     private Reply write(Verb verb, Request request) {
         Params params = request.params();
-        Acknowledgement wanted = Acknowledgement.of(params);
+        Acknowledgement wanted = AcknowledgementParams.parse(params);
         Write write = parser.parse(
                 verb.refinedBy(params::optional),
                 request.path("index"),
@@ -75,8 +76,7 @@ public final class WriteRoutes {
                 params::optional,
                 request.body(),
                 params.sourceFilter().orElse(SourceFilter.NONE));
-        WriteResult result = writes.write(List.of(write.request()), wanted.refresh(), wanted.timeout())
-                .getFirst();
+        WriteResult result = writes.write(List.of(write.request()), wanted).getFirst();
         return switch (result.outcome()) {
             case Outcome.Failed failed -> throw failed.failure().exception();
             case Outcome.Done done ->

@@ -14,6 +14,7 @@ import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
+import tidemark.api.indices.ActiveCopies;
 import tidemark.api.indices.Health;
 import tidemark.api.indices.IndexCreation;
 import tidemark.api.indices.ShardMonitor;
@@ -24,6 +25,7 @@ import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.catalog.Names;
+import tidemark.core.cluster.ClusterView;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
@@ -72,18 +74,15 @@ public final class IndexRoutes {
     private Reply create(Request request) {
         String name = request.path("index");
         Params params = request.params();
-        int copies = params.string("wait_for_active_shards", "all").equals("all")
-                ? monitor.nodeCount()
-                : params.integer("wait_for_active_shards", 1);
-        if (copies < 0) {
-            throw ErrorType.ILLEGAL_ARGUMENT.exception("[wait_for_active_shards] cannot be negative");
-        }
+        ActiveCopies copies =
+                params.optional(ActiveCopies.PARAM).map(ActiveCopies::parse).orElse(ActiveCopies.ONE);
         JsonNode body = request.json("create index", ErrorType.PARSE).node();
         Catalog created = catalogs.update(catalog -> creation.create(catalog, name, body));
-        boolean started = copies <= monitor.nodeCount()
-                && created.index(name)
-                        .filter(index -> monitor.health(index.shards()).status() == Health.Status.GREEN)
-                        .isPresent();
+        ClusterView view = monitor.view();
+        boolean started = created.index(name)
+                .filter(index -> monitor.health(index.shards()).status() != Health.Status.RED)
+                .filter(index -> index.shards().stream().allMatch(shard -> copies.isMet(view, shard.partition())))
+                .isPresent();
         return Reply.ok(Json.object()
                 .put("acknowledged", true)
                 .put("shards_acknowledged", started)

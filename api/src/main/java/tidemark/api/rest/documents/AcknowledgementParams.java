@@ -1,0 +1,37 @@
+package tidemark.api.rest.documents;
+
+import java.time.Duration;
+import java.util.List;
+import tidemark.api.http.Params;
+import tidemark.api.indices.ActiveCopies;
+import tidemark.api.write.Acknowledgement;
+import tidemark.api.write.RefreshPolicy;
+import tidemark.core.error.ErrorType;
+
+/** Reads the parameters that say when a write may be tried and answered. */
+public final class AcknowledgementParams {
+    public static final List<String> NAMES = List.of("refresh", "timeout", ActiveCopies.PARAM);
+
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(1);
+
+    private AcknowledgementParams() {}
+
+    public static Acknowledgement parse(Params params) {
+        ActiveCopies copies =
+                params.optional(ActiveCopies.PARAM).map(ActiveCopies::parse).orElse(ActiveCopies.ONE);
+        Duration timeout =
+                params.duration("timeout").filter(given -> !given.isNegative()).orElse(DEFAULT_TIMEOUT);
+        return new Acknowledgement(refresh(params.string("refresh", "false")), copies, timeout);
+    }
+
+    private static RefreshPolicy refresh(String value) {
+        return switch (value) {
+            case "false" -> RefreshPolicy.NONE;
+            case "true", "" -> RefreshPolicy.IMMEDIATE;
+            case "wait_for" -> RefreshPolicy.WAIT_FOR;
+            default ->
+                throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                        "Unknown value for refresh: [" + value + "]. Use [true], [false] or [wait_for]");
+        };
+    }
+}
