@@ -74,7 +74,11 @@ enum Setting {
     TRANSLOG_SYNC_INTERVAL("translog.sync_interval", DURATION, null, ANY_TIME),
     AUTO_EXPAND_REPLICAS(
             "auto_expand_replicas", matching("false|\\d+-(\\d+|all)", "false or a range like 0-all"), null, ANY_TIME),
-    WAIT_FOR_ACTIVE_SHARDS("write.wait_for_active_shards", matching("all|\\d+", "all or a number"), null, ANY_TIME),
+    WAIT_FOR_ACTIVE_SHARDS(
+            "write.wait_for_active_shards",
+            matching("1", "1; give any other [wait_for_active_shards] with each request"),
+            null,
+            ANY_TIME),
     TIER_PREFERENCE("routing.allocation.include._tier_preference", TEXT, null, ANY_TIME),
     REBALANCE("routing.rebalance.enable", oneOf("all", "primaries", "replicas", "none"), null, ANY_TIME),
     SHARDS_PER_NODE("routing.allocation.total_shards_per_node", atLeast(-1), null, ANY_TIME),
