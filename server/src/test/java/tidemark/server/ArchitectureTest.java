@@ -20,7 +20,11 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
     private static final String[] DETERMINISTIC = {
-        "tidemark.topology.machine..", "tidemark.topology.state..", "tidemark.core.script..", "tidemark.core.mapping.."
+        "tidemark.topology.keys..",
+        "tidemark.topology.machine..",
+        "tidemark.topology.state..",
+        "tidemark.core.script..",
+        "tidemark.core.mapping.."
     };
 
     private static JavaClasses source;
@@ -80,7 +84,11 @@ class ArchitectureTest {
     void theVocabularyAndTheStateMachineDoNoInputOrOutput() {
         noClasses()
                 .that()
-                .resideInAnyPackage("tidemark.core..", "tidemark.topology.machine..", "tidemark.topology.state..")
+                .resideInAnyPackage(
+                        "tidemark.core..",
+                        "tidemark.topology.machine..",
+                        "tidemark.topology.keys..",
+                        "tidemark.topology.state..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(

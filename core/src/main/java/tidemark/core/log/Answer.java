@@ -1,6 +1,7 @@
 package tidemark.core.log;
 
 import java.util.List;
+import tidemark.core.keys.BatchResult;
 import tidemark.core.write.Verdict;
 
 /** What the processor says to a command. */
@@ -8,6 +9,9 @@ public sealed interface Answer {
 
     /** A verdict for each operation of a write, in order. */
     record Verdicts(List<Verdict> verdicts) implements Answer {}
+
+    /** For each pipeline of key commands, a result for each batch. */
+    record KeyResults(List<List<BatchResult>> pipelines) implements Answer {}
 
     record Applied() implements Answer {}
 

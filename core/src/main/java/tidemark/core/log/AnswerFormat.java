@@ -15,6 +15,7 @@ import tidemark.core.write.Verdict;
 /** The bytes of an answer that is kept for a resend. A tag, once used, keeps its meaning for good. */
 public final class AnswerFormat {
     private static final int VERDICTS = 1;
+    private static final int KEY_RESULTS = 32;
     private static final int APPLIED = 2;
     private static final int STALE = 3;
     private static final int LATE = 4;
@@ -38,6 +39,11 @@ public final class AnswerFormat {
                 out.tag(VERDICTS).int32(verdicts.size());
                 verdicts.forEach(verdict -> encode(verdict, out));
             }
+            case Answer.KeyResults keys ->
+                out.tag(KEY_RESULTS)
+                        .list(
+                                keys.pipelines(),
+                                results -> out.list(results, result -> KeyBatchFormat.encode(result, out)));
             case Answer.Applied() -> out.tag(APPLIED);
             case Answer.Stale() -> out.tag(STALE);
             case Answer.Late() -> out.tag(LATE);
@@ -56,6 +62,7 @@ public final class AnswerFormat {
                 }
                 yield new Answer.Verdicts(verdicts);
             }
+            case KEY_RESULTS -> new Answer.KeyResults(in.list(() -> in.list(() -> KeyBatchFormat.decodeResult(in))));
             case APPLIED -> new Answer.Applied();
             case STALE -> new Answer.Stale();
             case LATE -> new Answer.Late();

@@ -4,12 +4,16 @@ import java.util.List;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.UUID;
+import tidemark.core.keys.KeyBatch;
 
 /** One entry of a partition's log. Its effects and its {@link Answer} follow from the log before it alone. */
 public sealed interface Command {
 
     /** Writes to documents, each decided on its own, in order. */
     record Write(List<Operation> operations) implements Command {}
+
+    /** Commands on Redis keys: the batches of several clients. Once one is deferred, so are the rest of its pipeline. */
+    record Keys(List<List<KeyBatch>> pipelines) implements Command {}
 
     /** Tells the partition's shards of a version of their index. One they already have, or an older, is ignored. */
     record Define(Definition definition) implements Command {}

@@ -10,6 +10,7 @@ import java.util.TreeSet;
 /** The bytes of a record of the commands topic. A tag, once used, keeps its meaning for good. */
 public final class CommandFormat {
     private static final int WRITE = 1;
+    private static final int KEYS = 32;
     private static final int DEFINE = 2;
     private static final int RETIRE = 3;
     private static final int CHANGE_CATALOG = 4;
@@ -31,6 +32,11 @@ public final class CommandFormat {
                 out.tag(WRITE).int32(operations.size());
                 operations.forEach(operation -> OperationFormat.encode(operation, out));
             }
+            case Command.Keys keys ->
+                out.tag(KEYS)
+                        .list(
+                                keys.pipelines(),
+                                batches -> out.list(batches, batch -> KeyBatchFormat.encode(batch, out)));
             case Command.Define(Definition definition) ->
                 out.tag(DEFINE)
                         .uuid(definition.index())
@@ -68,6 +74,7 @@ public final class CommandFormat {
         int tag = in.tag();
         return switch (tag) {
             case WRITE -> decodeWrite(in);
+            case KEYS -> new Command.Keys(in.list(() -> in.list(() -> KeyBatchFormat.decodeBatch(in))));
             case DEFINE -> new Command.Define(new Definition(in.uuid(), in.int64(), in.bytes()));
             case RETIRE -> new Command.Retire(in.uuid());
             case CHANGE_CATALOG -> decodeCatalogChange(in);

@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import java.util.UUID;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.write.Revision;
 
@@ -78,6 +80,14 @@ public final class Encoder {
     @CanIgnoreReturnValue
     public Encoder optionalString(@Nullable String text) {
         return text == null ? flag(false) : flag(true).string(text);
+    }
+
+    /** A count, and then the items, which the consumer writes to this encoder. */
+    @CanIgnoreReturnValue
+    public <T> Encoder list(List<T> items, Consumer<T> item) {
+        int32(items.size());
+        items.forEach(item);
+        return this;
     }
 
     /** Bytes with no length before them, which must therefore come last. */

@@ -3,6 +3,8 @@ package tidemark.core.shard;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Envelope;
@@ -17,6 +19,8 @@ public interface OwnerNode {
     CompletableFuture<Answer> submit(int partition, Envelope envelope);
 
     List<Optional<StoredDocument>> get(ShardId shard, List<String> ids);
+
+    Optional<BatchResult> readKeys(KeyBatch batch);
 
     Optional<CatalogEntries> catalogAfter(long knownVersion);
 

@@ -3,6 +3,8 @@ package tidemark.core.shard;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
@@ -26,6 +28,9 @@ public interface ShardOwners {
 
     /** The live documents with these ids, in the same order, all as of one moment. */
     List<Optional<StoredDocument>> get(ShardId shard, List<String> ids);
+
+    /** Runs a batch that only reads the keys it names, without logging it. Empty if it must go through the log after all. */
+    Optional<BatchResult> readKeys(KeyBatch batch);
 
     /** The current catalog, unless it is no newer than the version that the caller knows. */
     Optional<CatalogEntries> catalogAfter(long knownVersion);

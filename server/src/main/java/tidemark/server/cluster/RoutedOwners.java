@@ -12,6 +12,8 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
@@ -61,6 +63,11 @@ public final class RoutedOwners implements ShardOwners {
     @Override
     public List<Optional<StoredDocument>> get(ShardId shard, List<String> ids) {
         return ask(shard.partition(), owner -> owner.get(shard, ids));
+    }
+
+    @Override
+    public Optional<BatchResult> readKeys(KeyBatch batch) {
+        return ask(KeyBatch.PARTITION, owner -> owner.readKeys(batch));
     }
 
     @Override

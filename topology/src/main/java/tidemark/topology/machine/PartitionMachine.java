@@ -61,6 +61,7 @@ public final class PartitionMachine {
     /** Whether a tick at this time would find anything to sweep. */
     public boolean needsTick(long time) {
         return new IndexTable(stores).hasRetiredEntries()
+                || new KeyBatches(stores, time).needsSweep()
                 || new DocumentTable(stores).hasExpiredTombstones(time)
                 || new AnswerTable(stores).hasExpired(time);
     }
@@ -87,20 +88,22 @@ public final class PartitionMachine {
             return new Answer.Late();
         }
         if (!envelope.resendable()) {
-            return run(envelope.command(), staged, now);
+            return run(envelope, staged, now);
         }
         AnswerTable answers = new AnswerTable(staged);
         return answers.find(envelope).orElseGet(() -> {
-            Answer first = run(envelope.command(), staged, now);
+            Answer first = run(envelope, staged, now);
             answers.keep(envelope, first);
             return first;
         });
     }
 
-    private Answer run(Command command, Stores staged, Progress now) {
-        return switch (command) {
+    private Answer run(Envelope envelope, Stores staged, Progress now) {
+        return switch (envelope.command()) {
             case Command.Write write ->
                 new Answer.Verdicts(new DocumentWrites(staged, now, definitions, updates).decide(write.operations()));
+            case Command.Keys keys ->
+                new Answer.KeyResults(new KeyBatches(staged, now.clock()).decide(keys.pipelines(), envelope.id()));
             case Command.Define define -> define(define.definition(), new IndexTable(staged), now);
             case Command.Retire retire -> retire(retire.index(), new IndexTable(staged));
             case Command.ChangeCatalog change -> change(change, new CatalogTable(staged));
@@ -140,6 +143,7 @@ public final class PartitionMachine {
 
     private static Answer sweep(Stores staged, Progress now) {
         new DocumentTable(staged).sweepTombstones(now.clock(), SWEEP_PER_TICK);
+        new KeyBatches(staged, now.clock()).sweep(SWEEP_PER_TICK);
         new IndexTable(staged).sweepRetired(SWEEP_PER_TICK);
         new AnswerTable(staged).sweep(now.clock(), SWEEP_PER_TICK);
         return APPLIED;

@@ -19,6 +19,10 @@ public final class Changes {
         return !documents.isEmpty();
     }
 
+    public boolean isEmpty() {
+        return documents.isEmpty() && internal.isEmpty();
+    }
+
     public void apply() {
         internal.apply();
         documents.apply();

@@ -3,9 +3,10 @@ package tidemark.topology.state;
 import tidemark.core.log.Encoder;
 
 /** The kinds of entry in the internal store. A tag, once used, keeps its meaning for good. */
-enum InternalKey {
+public enum InternalKey {
     CATALOG_ENTRY('c'),
     CATALOG_VERSION('v'),
+    KEYS('k'),
     INDEX('i'),
     SEQ_NO('s'),
     TOMBSTONE_EXPIRY('x'),
@@ -24,7 +25,7 @@ enum InternalKey {
     }
 
     /** The prefix of all keys of this kind, and the whole key where there is only one. */
-    byte[] bytes() {
+    public byte[] bytes() {
         return start().toBytes();
     }
 }

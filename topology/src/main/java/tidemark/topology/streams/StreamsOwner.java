@@ -27,6 +27,8 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 import tidemark.core.error.ErrorType;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
@@ -37,6 +39,7 @@ import tidemark.core.log.Topics;
 import tidemark.core.shard.OwnerNode;
 import tidemark.core.shard.ShardId;
 import tidemark.core.write.StoredDocument;
+import tidemark.topology.machine.KeyBatches;
 import tidemark.topology.state.DocumentTable;
 
 /**
@@ -132,6 +135,12 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
                 .read(stores -> ids.stream()
                         .map(id -> new DocumentTable(stores).live(new DocumentKey(shard.index(), shard.number(), id)))
                         .toList());
+    }
+
+    @Override
+    public Optional<BatchResult> readKeys(KeyBatch batch) {
+        OwnedPartition owned = upToDate(KeyBatch.PARTITION);
+        return owned.read(stores -> new KeyBatches(stores, owned.now()).read(batch));
     }
 
     @Override

@@ -1,0 +1,108 @@
+package tidemark.topology.keys;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Stream;
+import tidemark.core.keys.CommandException;
+import tidemark.core.keys.Numbers;
+import tidemark.core.keys.Reply;
+import tidemark.topology.keys.stored.StoredHash;
+
+/** Commands on hashes. */
+final class HashCommands {
+    private HashCommands() {}
+
+    static StoredHash open(Call call) {
+        return new StoredHash(call.database(), call.key());
+    }
+
+    /** Gives the number of new fields. */
+    @CanIgnoreReturnValue
+    static long set(Call call) {
+        call.requireArity(call.count() % 2 == 1);
+        StoredHash hash = open(call);
+        long added = 0;
+        for (int at = 1; at < call.count(); at += 2) {
+            added += hash.put(call.bytes(at), call.bytes(at + 1)) ? 1 : 0;
+        }
+        hash.save();
+        return added;
+    }
+
+    static Reply setAndAcknowledge(Call call) {
+        set(call);
+        return Reply.OK;
+    }
+
+    static Reply setIfMissing(Call call) {
+        return Reply.of(open(call).fields().contains(call.bytes(1)) ? 0 : set(call));
+    }
+
+    static Reply getSome(Call call) {
+        return valuesOf(open(call), call.from(1));
+    }
+
+    static Reply values(Call call) {
+        StoredHash hash = open(call);
+        return valuesOf(hash, hash.fields().all());
+    }
+
+    static Reply getAll(Call call) {
+        StoredHash hash = open(call);
+        return new Reply.Many(
+                Reply.Shape.MAP,
+                hash.fields().all().stream()
+                        .flatMap(field -> withValue(hash, field))
+                        .toList());
+    }
+
+    static Stream<Reply> withValue(StoredHash hash, byte[] field) {
+        return Stream.of(Reply.of(field), Reply.of(hash.get(field)));
+    }
+
+    static Reply delete(Call call) {
+        StoredHash hash = open(call);
+        long removed = call.countChanges(1, hash::remove);
+        if (removed > 0) {
+            hash.save();
+        }
+        return Reply.of(removed);
+    }
+
+    static Reply add(Call call) {
+        long amount = call.whole(2);
+        StoredHash hash = open(call);
+        long value = Numbers.parseWhole(valueOrZero(hash, call.bytes(1)))
+                .orElseThrow(() -> CommandException.error("hash value is not an integer"));
+        long sum = Sums.whole(value, amount);
+        hash.put(call.bytes(1), Long.toString(sum).getBytes(US_ASCII));
+        hash.save();
+        return Reply.of(sum);
+    }
+
+    static Reply addDecimal(Call call) {
+        Sums.requireDecimal(call.bytes(2), Sums.NOT_A_FLOAT);
+        if (Numbers.isInfinity(call.bytes(2))) {
+            throw CommandException.error("value is NaN or Infinity");
+        }
+        StoredHash hash = open(call);
+        byte[] value = valueOrZero(hash, call.bytes(1));
+        Sums.requireDecimal(value, "hash value is not a float");
+        byte[] sum = Sums.decimal(value, call.bytes(2));
+        hash.put(call.bytes(1), sum);
+        hash.save();
+        return Reply.of(sum);
+    }
+
+    private static Reply valuesOf(StoredHash hash, List<byte[]> fields) {
+        return Reply.array(
+                fields.stream().map(field -> Reply.of(hash.get(field))).toList());
+    }
+
+    private static byte[] valueOrZero(StoredHash hash, byte[] field) {
+        return Objects.requireNonNullElse(hash.get(field), new byte[] {'0'});
+    }
+}

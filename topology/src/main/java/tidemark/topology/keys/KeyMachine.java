@@ -1,0 +1,129 @@
+package tidemark.topology.keys;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.UUID;
+import java.util.function.Predicate;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.CommandException;
+import tidemark.core.keys.KeyBatch;
+import tidemark.core.keys.KeyCommand;
+import tidemark.core.keys.KeyWatch;
+import tidemark.core.keys.Reply;
+import tidemark.topology.keys.stored.Allowance;
+import tidemark.topology.keys.stored.Database;
+import tidemark.topology.keys.stored.Keyspace;
+import tidemark.topology.keys.stored.Workspace;
+import tidemark.topology.state.Store;
+import tidemark.topology.state.Stores;
+
+/**
+ * Runs key commands for one command of the log. Each call has put its writes into the stores when it returns. A command
+ * that fails changes nothing, whatever it had done by then.
+ */
+public final class KeyMachine {
+    private final Allowance allowance = new Allowance();
+    private final Workspace workspace;
+    private final Keyspace keyspace;
+    private final SplittableRandom random;
+
+    /** The same stores, time and seed give the same replies and the same writes. */
+    public KeyMachine(Stores stores, long now, UUID seed) {
+        this.workspace = new Workspace(stores.internal(), allowance);
+        this.keyspace = new Keyspace(workspace, now);
+        this.random = new SplittableRandom(seed.getMostSignificantBits() ^ seed.getLeastSignificantBits());
+    }
+
+    /** Runs each pipeline up to the first batch that must wait, or that the log's command has no room for. */
+    public List<List<BatchResult>> run(List<List<KeyBatch>> pipelines, Predicate<KeyBatch> mustWait) {
+        List<List<BatchResult>> results = new ArrayList<>();
+        for (List<KeyBatch> pipeline : pipelines) {
+            results.add(new ArrayList<>());
+            boolean waiting = false;
+            for (KeyBatch batch : pipeline) {
+                waiting = waiting || !hasRoom() || mustWait.test(batch);
+                results.getLast().add(waiting ? new BatchResult.Deferred() : decide(batch));
+            }
+        }
+        workspace.flush();
+        return results;
+    }
+
+    /** Whether no watched key has changed. Checking deletes those whose time is past, which is a change. */
+    public boolean watchesHold(List<KeyWatch> watches) {
+        boolean hold = check(watches);
+        workspace.flush();
+        return hold;
+    }
+
+    /** Runs the commands of one EXEC, whatever its watches say, and gives a reply for each. */
+    public List<Reply> execute(List<KeyCommand> commands) {
+        List<Reply> replies = commands.stream().map(this::attempt).toList();
+        workspace.flush();
+        return replies;
+    }
+
+    public boolean needsSweep() {
+        return keyspace.needsSweep();
+    }
+
+    /** Deletes a bounded number of expired keys, and of the entries that deleted collections and flushes have left. */
+    public void sweep(Store.ScanLimit limit) {
+        keyspace.sweepRetired(limit);
+        for (Database database : keyspace.databases().toList()) {
+            for (byte[] key : hasRoom() ? database.overdue(limit) : List.<byte[]>of()) {
+                database.sweep(key);
+                if (!hasRoom()) {
+                    break;
+                }
+            }
+        }
+        workspace.keep();
+        workspace.flush();
+    }
+
+    private BatchResult decide(KeyBatch batch) {
+        if (!check(batch.watches())) {
+            return new BatchResult.WatchTripped();
+        }
+        List<Reply> replies = new ArrayList<>();
+        for (KeyCommand command : batch.commands()) {
+            replies.add(attempt(command));
+            if (!batch.atomic() && !hasRoom()) {
+                break;
+            }
+        }
+        return new BatchResult.Ran(replies);
+    }
+
+    private boolean check(List<KeyWatch> watches) {
+        try {
+            boolean hold = watches.stream()
+                    .noneMatch(watch -> keyspace.database(watch.key().database())
+                            .hasChanged(watch.key().bytes(), watch.position()));
+            workspace.keep();
+            return hold;
+        } catch (CommandException tooMuchWork) {
+            workspace.undo();
+            return false;
+        }
+    }
+
+    private Reply attempt(KeyCommand command) {
+        try {
+            Reply reply = Verbs.run(new Call(command, keyspace, allowance, random));
+            allowance.spendOn(reply);
+            workspace.keep();
+            return reply;
+        } catch (CommandException refusal) {
+            workspace.undo();
+            return refusal.reply();
+        }
+    }
+
+    private boolean hasRoom() {
+        allowance.renew();
+        return !allowance.shareIsSpent();
+    }
+}

@@ -1,0 +1,160 @@
+package tidemark.topology.keys;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import tidemark.core.keys.CommandException;
+import tidemark.core.keys.Reply;
+import tidemark.topology.keys.stored.StoredList;
+import tidemark.topology.keys.stored.StoredList.End;
+
+/** Commands on lists. */
+final class ListCommands {
+    private ListCommands() {}
+
+    static StoredList open(Call call) {
+        return new StoredList(call.database(), call.key());
+    }
+
+    static End end(Call call, int at) {
+        return switch (call.keyword(at)) {
+            case "LEFT" -> End.LEFT;
+            case "RIGHT" -> End.RIGHT;
+            default -> throw CommandException.syntax();
+        };
+    }
+
+    static Reply push(Call call, End end) {
+        StoredList list = open(call);
+        call.from(1).forEach(element -> list.push(end, element));
+        list.save();
+        return Reply.of(list.size());
+    }
+
+    static Reply pushIfPresent(Call call, End end) {
+        return open(call).size() == 0 ? Reply.of(0) : push(call, end);
+    }
+
+    static Reply pop(Call call, End end) {
+        call.requireArity(call.count() <= 2);
+        boolean counted = call.count() == 2;
+        long count = counted ? call.notNegative(1) : 1;
+        StoredList list = open(call);
+        if (list.size() == 0) {
+            return counted ? new Reply.NilArray() : Reply.NIL;
+        }
+        List<Reply> popped = new ArrayList<>();
+        while (popped.size() < count && list.size() > 0) {
+            popped.add(Reply.of(list.pop(end)));
+        }
+        if (count > 0) {
+            list.save();
+        }
+        return counted ? Reply.array(popped) : popped.getFirst();
+    }
+
+    static Reply move(Call call, End from, End to) {
+        StoredList source = open(call);
+        if (source.size() == 0) {
+            return Reply.NIL;
+        }
+        boolean rotates = Arrays.equals(call.key(), call.bytes(1));
+        StoredList target = rotates ? source : new StoredList(call.database(), call.bytes(1));
+        byte[] element = source.pop(from);
+        target.push(to, element);
+        target.save();
+        if (!rotates) {
+            source.save();
+        }
+        return Reply.of(element);
+    }
+
+    static Reply range(Call call) {
+        long start = call.whole(1);
+        long stop = call.whole(2);
+        StoredList list = open(call);
+        Span span = Span.ofIndices(start, stop, list.size());
+        return Reply.strings(Reply.Shape.ARRAY, list.between(span.from(), span.to()));
+    }
+
+    static Reply get(Call call) {
+        StoredList list = open(call);
+        Span span = list.size() == 0 ? Span.EMPTY : indexed(call, list);
+        return span.length() == 0 ? Reply.NIL : Reply.of(list.get(span.from()));
+    }
+
+    static Reply set(Call call) {
+        StoredList list = open(call);
+        if (list.size() == 0) {
+            throw CommandException.error("no such key");
+        }
+        Span span = indexed(call, list);
+        if (span.length() == 0) {
+            throw CommandException.error("index out of range");
+        }
+        list.set(span.from(), call.bytes(2));
+        list.save();
+        return Reply.OK;
+    }
+
+    static Reply insert(Call call) {
+        int past = List.of("BEFORE", "AFTER").indexOf(call.keyword(1));
+        if (past < 0) {
+            throw CommandException.syntax();
+        }
+        StoredList list = open(call);
+        SortedSet<Long> pivot = indicesOf(call.bytes(2), list, 1);
+        if (pivot.isEmpty()) {
+            return Reply.of(list.size() == 0 ? 0 : -1);
+        }
+        list.insert(pivot.first() + past, call.bytes(3));
+        list.save();
+        return Reply.of(list.size());
+    }
+
+    static Reply remove(Call call) {
+        long count = call.whole(1);
+        if (count == Long.MIN_VALUE) {
+            throw CommandException.error(
+                    "value is out of range, value must between " + -Long.MAX_VALUE + " and " + Long.MAX_VALUE);
+        }
+        StoredList list = open(call);
+        SortedSet<Long> found = indicesOf(call.bytes(2), list, count == 0 ? Long.MAX_VALUE : count);
+        if (!found.isEmpty()) {
+            list.remove(found);
+            list.save();
+        }
+        return Reply.of(found.size());
+    }
+
+    /** As in Redis, this trips a watch even when it keeps every element. */
+    static Reply trim(Call call) {
+        long start = call.whole(1);
+        long stop = call.whole(2);
+        StoredList list = open(call);
+        if (list.size() > 0) {
+            Span kept = Span.ofIndices(start, stop, list.size());
+            list.trim(kept.from(), kept.to());
+            list.save();
+        }
+        return Reply.OK;
+    }
+
+    private static Span indexed(Call call, StoredList list) {
+        return Span.ofIndices(call.whole(1), call.whole(1), list.size());
+    }
+
+    /** A negative count looks from the tail. */
+    private static SortedSet<Long> indicesOf(byte[] element, StoredList list, long count) {
+        SortedSet<Long> found = new TreeSet<>();
+        for (long seen = 0; seen < list.size() && found.size() < Math.abs(count); seen++) {
+            long index = count < 0 ? list.size() - 1 - seen : seen;
+            if (Arrays.equals(list.get(index), element)) {
+                found.add(index);
+            }
+        }
+        return found;
+    }
+}

@@ -1,0 +1,78 @@
+package tidemark.topology.keys;
+
+import java.util.List;
+import java.util.function.Function;
+import tidemark.core.keys.CommandException;
+import tidemark.core.keys.Reply;
+import tidemark.core.keys.Verb;
+import tidemark.topology.keys.stored.Scored;
+import tidemark.topology.keys.stored.StoredSortedSet;
+
+/** A ZRANGE, or one of its older forms, which fix the kind of range and its direction. */
+record RangeQuery(By by, boolean reversed, boolean withScores, long offset, long count) {
+    enum By {
+        RANK,
+        SCORE,
+        MEMBER
+    }
+
+    private static final long NO_LIMIT = -1;
+
+    static RangeQuery parse(Call call) {
+        boolean free = call.verb() == Verb.ZRANGE;
+        By by = call.verb() == Verb.ZRANGEBYSCORE ? By.SCORE : By.RANK;
+        boolean reversed = call.verb() == Verb.ZREVRANGE;
+        boolean withScores = false;
+        long offset = 0;
+        long count = NO_LIMIT;
+        for (int at = 3; at < call.count(); at++) {
+            String option = call.keyword(at);
+            if (option.equals("WITHSCORES")) {
+                withScores = true;
+            } else if (option.equals("LIMIT") && at + 2 < call.count()) {
+                offset = call.whole(++at);
+                count = call.whole(++at);
+            } else if (free && !reversed && option.equals("REV")) {
+                reversed = true;
+            } else if (free && by == By.RANK && (option.equals("BYSCORE") || option.equals("BYLEX"))) {
+                by = option.equals("BYLEX") ? By.MEMBER : By.SCORE;
+            } else {
+                throw CommandException.syntax();
+            }
+        }
+        if (count != NO_LIMIT && by == By.RANK) {
+            throw CommandException.error(
+                    "syntax error, LIMIT is only supported in combination with either BYSCORE or BYLEX");
+        }
+        if (withScores && by == By.MEMBER) {
+            throw CommandException.error("syntax error, WITHSCORES not supported in combination with BYLEX");
+        }
+        return new RangeQuery(by, reversed, withScores, offset, count);
+    }
+
+    Reply run(Call call) {
+        Function<StoredSortedSet, Span> range = range(call);
+        StoredSortedSet set = SortedSetCommands.open(call);
+        List<Scored> entries = SortedSetCommands.entries(set, range.apply(set), reversed);
+        return withScores
+                ? SortedSetCommands.withScores(Reply.Shape.PAIRS, entries)
+                : Reply.strings(
+                        Reply.Shape.ARRAY, entries.stream().map(Scored::member).toList());
+    }
+
+    /** The ranks count in the direction of the query. A bad bound is refused before the key is looked at. */
+    private Function<StoredSortedSet, Span> range(Call call) {
+        if (by == By.RANK) {
+            long start = call.whole(1);
+            long stop = call.whole(2);
+            return set -> Span.ofIndices(start, stop, set.size());
+        }
+        byte[] min = call.bytes(reversed ? 2 : 1);
+        byte[] max = call.bytes(reversed ? 1 : 2);
+        Interval interval = by == By.SCORE ? Interval.ofScores(min, max) : Interval.ofMembers(min, max);
+        return set -> {
+            Span ranks = interval.ranksIn(set);
+            return (reversed ? ranks.mirrored(set.size()) : ranks).limited(offset, count);
+        };
+    }
+}

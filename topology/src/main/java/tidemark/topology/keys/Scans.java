@@ -1,0 +1,116 @@
+package tidemark.topology.keys;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import tidemark.core.keys.CommandException;
+import tidemark.core.keys.Numbers;
+import tidemark.core.keys.Reply;
+import tidemark.core.keys.Verb;
+import tidemark.core.keys.Words;
+import tidemark.topology.keys.stored.Kind;
+import tidemark.topology.keys.stored.Roster;
+import tidemark.topology.keys.stored.StoredHash;
+import tidemark.topology.keys.stored.StoredSortedSet;
+
+/** The SCAN family. A cursor is the number of slots of the {@link Roster} that are still to be visited. */
+final class Scans {
+    private static final long DEFAULT_COUNT = 10;
+
+    /** The type is empty where any will do. */
+    private record Options(long count, Predicate<byte[]> filter, String type, boolean withValues) {}
+
+    private Scans() {}
+
+    static Reply keys(Call call) {
+        long cursor = cursor(call, 0);
+        Options options = options(call, 1);
+        return page(call.database().keys(), cursor, options, key -> {
+            Kind kind = call.database().peek(key);
+            boolean wanted = kind != Kind.NONE
+                    && (options.type().isEmpty() || options.type().equals(kind.name()));
+            return wanted ? Stream.of(Reply.of(key)) : Stream.empty();
+        });
+    }
+
+    static Reply hash(Call call) {
+        long cursor = cursor(call, 1);
+        StoredHash hash = HashCommands.open(call);
+        Options options = options(call, hash.fields());
+        return page(
+                hash.fields(),
+                cursor,
+                options,
+                field -> options.withValues() ? HashCommands.withValue(hash, field) : Stream.of(Reply.of(field)));
+    }
+
+    static Reply set(Call call) {
+        long cursor = cursor(call, 1);
+        Roster members = SetCommands.members(call);
+        return page(members, cursor, options(call, members), member -> Stream.of(Reply.of(member)));
+    }
+
+    static Reply sortedSet(Call call) {
+        long cursor = cursor(call, 1);
+        StoredSortedSet set = SortedSetCommands.open(call);
+        return page(
+                set.members(),
+                cursor,
+                options(call, set.members()),
+                member -> Stream.of(
+                        Reply.of(member),
+                        Reply.of(Numbers.format(set.score(member).orElseThrow()))));
+    }
+
+    private static Reply page(Roster names, long cursor, Options options, Function<byte[], Stream<Reply>> items) {
+        long to = cursor <= 0 ? names.size() : Math.min(cursor, names.size());
+        long from = Math.max(0, to - options.count());
+        List<Reply> found = names.between(from, to).stream()
+                .filter(options.filter())
+                .flatMap(items)
+                .toList();
+        return Reply.array(List.of(Reply.of(Long.toString(from)), Reply.array(found)));
+    }
+
+    private static long cursor(Call call, int at) {
+        try {
+            return Long.parseUnsignedLong(Words.shown(call.bytes(at)));
+        } catch (NumberFormatException e) {
+            throw CommandException.error("invalid cursor");
+        }
+    }
+
+    /** Redis does not read the options when the key is missing. */
+    private static Options options(Call call, Roster collection) {
+        return options(call, collection.size() == 0 ? call.count() : 2);
+    }
+
+    private static Options options(Call call, int first) {
+        long count = DEFAULT_COUNT;
+        Predicate<byte[]> filter = name -> true;
+        String type = "";
+        boolean withValues = true;
+        for (int at = first; at < call.count(); at++) {
+            String option = call.keyword(at);
+            if (option.equals("COUNT")) {
+                count = call.whole(++at);
+            } else if (option.equals("MATCH")) {
+                filter = call.glob(++at)::matches;
+            } else if (option.equals("TYPE") && call.verb() == Verb.SCAN) {
+                type = call.keyword(++at);
+            } else if (option.equals("NOVALUES")) {
+                if (call.verb() != Verb.HSCAN) {
+                    throw CommandException.error("NOVALUES option can only be used in HSCAN");
+                }
+                withValues = false;
+            } else {
+                throw CommandException.syntax();
+            }
+            if (count < 1) {
+                throw CommandException.syntax();
+            }
+        }
+        return new Options(count, filter, type, withValues);
+    }
+}

@@ -1,0 +1,112 @@
+package tidemark.topology.keys;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
+import tidemark.core.keys.Reply;
+import tidemark.topology.keys.stored.Roster;
+import tidemark.topology.keys.stored.StoredSet;
+
+/** Commands on sets. */
+final class SetCommands {
+    private SetCommands() {}
+
+    static Roster members(Call call) {
+        return open(call, call.key()).members();
+    }
+
+    static Reply change(Call call, BiPredicate<StoredSet, byte[]> change) {
+        StoredSet set = open(call, call.key());
+        long changes = call.countChanges(1, member -> change.test(set, member));
+        if (changes > 0) {
+            set.save();
+        }
+        return Reply.of(changes);
+    }
+
+    static Reply areMembers(Call call) {
+        Roster members = members(call);
+        return Reply.array(call.from(1).stream()
+                .map(member -> Reply.of(members.contains(member)))
+                .toList());
+    }
+
+    static Reply pop(Call call) {
+        call.requireAtMost(2);
+        boolean counted = call.count() == 2;
+        long count = counted ? call.notNegative(1) : 1;
+        StoredSet set = open(call, call.key());
+        List<byte[]> popped = new ArrayList<>();
+        while (popped.size() < count && set.members().size() > 0) {
+            popped.add(set.members().at(call.randomBelow(set.members().size())));
+            set.remove(popped.getLast());
+        }
+        if (!popped.isEmpty()) {
+            set.save();
+        }
+        if (counted) {
+            return Reply.strings(Reply.Shape.SET, popped);
+        }
+        return popped.isEmpty() ? Reply.NIL : Reply.of(popped.getFirst());
+    }
+
+    static Reply move(Call call) {
+        StoredSet source = open(call, call.key());
+        if (source.members().size() == 0) {
+            return Reply.of(false);
+        }
+        StoredSet target = open(call, call.bytes(1));
+        byte[] member = call.bytes(2);
+        boolean isMember = source.members().contains(member);
+        if (isMember && !Arrays.equals(call.key(), call.bytes(1))) {
+            source.remove(member);
+            source.save();
+            if (target.add(member)) {
+                target.save();
+            }
+        }
+        return Reply.of(isMember);
+    }
+
+    static Reply union(Call call) {
+        Set<ByteBuffer> seen = new HashSet<>();
+        return setOf(all(call).stream()
+                .flatMap(set -> set.all().stream())
+                .filter(member -> seen.add(ByteBuffer.wrap(member))));
+    }
+
+    /** Walks only the smallest set. */
+    static Reply intersection(Call call) {
+        List<Roster> sets = all(call).stream()
+                .sorted(Comparator.comparingLong(Roster::size))
+                .toList();
+        return setOf(sets.getFirst().all().stream()
+                .filter(member -> sets.stream().skip(1).allMatch(set -> set.contains(member))));
+    }
+
+    static Reply difference(Call call) {
+        List<Roster> sets = all(call);
+        List<Roster> others =
+                sets.stream().skip(1).filter(set -> set.size() > 0).toList();
+        return setOf(sets.getFirst().all().stream()
+                .filter(member -> others.stream().noneMatch(set -> set.contains(member))));
+    }
+
+    private static List<Roster> all(Call call) {
+        return call.from(0).stream().map(key -> open(call, key).members()).toList();
+    }
+
+    private static StoredSet open(Call call, byte[] key) {
+        return new StoredSet(call.database(), key);
+    }
+
+    private static Reply setOf(Stream<byte[]> members) {
+        return Reply.strings(Reply.Shape.SET, members.toList());
+    }
+}

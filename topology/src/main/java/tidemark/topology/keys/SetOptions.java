@@ -1,0 +1,67 @@
+package tidemark.topology.keys;
+
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import tidemark.core.keys.CommandException;
+import tidemark.topology.keys.stored.KeyState;
+
+/**
+ * The options of SET or GETEX. An option may be repeated, but not joined by a rival.
+ *
+ * @param condition NX, XX or empty
+ * @param lifetime the name of a {@link Deadline}, KEEPTTL, PERSIST or empty
+ * @param amountAt the argument that has the deadline's amount, or 0
+ */
+record SetOptions(String condition, boolean get, String lifetime, int amountAt) {
+    static final SetOptions GET = new SetOptions("", true, "", 0);
+
+    private static final List<String> DEADLINES =
+            Stream.of(Deadline.values()).map(Deadline::name).toList();
+
+    static SetOptions ofSet(Call call) {
+        return parse(call, 2, List.of("NX", "XX", "GET", "KEEPTTL"));
+    }
+
+    static SetOptions ofGetEx(Call call) {
+        return parse(call, 1, List.of("PERSIST"));
+    }
+
+    OptionalLong expiry(Call call) {
+        return amountAt == 0
+                ? OptionalLong.empty()
+                : OptionalLong.of(Deadline.valueOf(lifetime).positiveExpiry(call, amountAt));
+    }
+
+    boolean allows(KeyState found) {
+        return !condition.equals(found.exists() ? "NX" : "XX");
+    }
+
+    private static SetOptions parse(Call call, int first, List<String> flags) {
+        String condition = "";
+        boolean get = false;
+        String lifetime = "";
+        int amountAt = 0;
+        for (int at = first; at < call.count(); at++) {
+            String option = call.keyword(at);
+            if (DEADLINES.contains(option) && at + 1 < call.count()) {
+                amountAt = ++at;
+            } else if (!flags.contains(option)) {
+                throw CommandException.syntax();
+            }
+            switch (option) {
+                case "GET" -> get = true;
+                case "NX", "XX" -> condition = unrivalled(condition, option);
+                default -> lifetime = unrivalled(lifetime, option);
+            }
+        }
+        return new SetOptions(condition, get, lifetime, amountAt);
+    }
+
+    private static String unrivalled(String earlier, String option) {
+        if (!earlier.isEmpty() && !earlier.equals(option)) {
+            throw CommandException.syntax();
+        }
+        return option;
+    }
+}

@@ -1,0 +1,99 @@
+package tidemark.topology.keys;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import tidemark.core.keys.CommandException;
+import tidemark.core.keys.Reply;
+import tidemark.topology.keys.stored.Scored;
+import tidemark.topology.keys.stored.StoredSortedSet;
+
+/** Commands on sorted sets, but for adding and ranges. */
+final class SortedSetCommands {
+    private SortedSetCommands() {}
+
+    static StoredSortedSet open(Call call) {
+        return new StoredSortedSet(call.database(), call.key());
+    }
+
+    static Reply score(Call call) {
+        return open(call).score(call.bytes(1)).<Reply>map(Reply.Score::new).orElse(Reply.NIL);
+    }
+
+    static Reply count(Call call) {
+        return Reply.of(Interval.ofScores(call.bytes(1), call.bytes(2))
+                .ranksIn(open(call))
+                .length());
+    }
+
+    static Reply rank(Call call, boolean reversed) {
+        call.requireArity(call.count() <= 3);
+        boolean withScore = call.count() == 3;
+        if (withScore && !call.keyword(2).equals("WITHSCORE")) {
+            throw CommandException.syntax();
+        }
+        StoredSortedSet set = open(call);
+        Optional<Scored> found = find(set, call.bytes(1));
+        if (found.isEmpty()) {
+            return withScore ? new Reply.NilArray() : Reply.NIL;
+        }
+        long before = set.countWhile(other -> other.isBefore(found.get()));
+        Reply rank = Reply.of(reversed ? set.size() - 1 - before : before);
+        return withScore ? Reply.array(List.of(rank, new Reply.Score(found.get().score()))) : rank;
+    }
+
+    static Reply remove(Call call) {
+        StoredSortedSet set = open(call);
+        long removed = call.countChanges(1, member -> {
+            Optional<Scored> found = find(set, member);
+            found.ifPresent(set::remove);
+            return found.isPresent();
+        });
+        if (removed > 0) {
+            set.save();
+        }
+        return Reply.of(removed);
+    }
+
+    static Reply removeByScore(Call call) {
+        Interval interval = Interval.ofScores(call.bytes(1), call.bytes(2));
+        StoredSortedSet set = open(call);
+        return Reply.of(take(set, interval.ranksIn(set), false).size());
+    }
+
+    static Reply pop(Call call, boolean highest) {
+        call.requireAtMost(2);
+        boolean counted = call.count() == 2;
+        long count = counted ? call.notNegative(1) : 1;
+        StoredSortedSet set = open(call);
+        List<Scored> popped = take(set, Span.of(0, Math.min(count, set.size())), highest);
+        return withScores(counted ? Reply.Shape.PAIRS : Reply.Shape.ARRAY, popped);
+    }
+
+    static List<Scored> entries(StoredSortedSet set, Span ranks, boolean reversed) {
+        Span ascending = reversed ? ranks.mirrored(set.size()) : ranks;
+        List<Scored> entries = set.between(ascending.from(), ascending.to());
+        return reversed ? entries.reversed() : entries;
+    }
+
+    static Reply withScores(Reply.Shape shape, List<Scored> entries) {
+        return new Reply.Many(
+                shape,
+                entries.stream()
+                        .flatMap(entry -> Stream.of(Reply.of(entry.member()), new Reply.Score(entry.score())))
+                        .toList());
+    }
+
+    private static List<Scored> take(StoredSortedSet set, Span ranks, boolean reversed) {
+        List<Scored> taken = entries(set, ranks, reversed);
+        taken.forEach(set::remove);
+        if (!taken.isEmpty()) {
+            set.save();
+        }
+        return taken;
+    }
+
+    private static Optional<Scored> find(StoredSortedSet set, byte[] member) {
+        return set.score(member).map(score -> new Scored(score, member));
+    }
+}

@@ -1,0 +1,74 @@
+package tidemark.topology.keys.stored;
+
+import tidemark.core.keys.CommandException;
+import tidemark.core.keys.KeyLimits;
+import tidemark.core.keys.Reply;
+import tidemark.core.log.LogLimits;
+
+/** The work that one command, or one EXEC, may do. It is counted in what the log determines, and never in time. */
+public final class Allowance {
+    private static final long MAX_READS = 2_500_000;
+    private static final long MAX_WRITES = 1_000_000;
+    private static final long MAX_BYTES = 256 << 20;
+
+    /** A command of the log starts nothing new once it has done this share of what one client's command may. */
+    private static final int SHARE = 32;
+
+    private long reads;
+    private long writes;
+    private long bytes;
+    private long replyBytes;
+    private boolean shareIsSpent;
+    private double earlier;
+
+    /** Starts the count for the next command or EXEC. */
+    public void renew() {
+        earlier += used();
+        shareIsSpent = earlier * SHARE >= 1;
+        reads = 0;
+        writes = 0;
+        bytes = 0;
+        replyBytes = 0;
+    }
+
+    /** As of the last renewal. */
+    public boolean shareIsSpent() {
+        return shareIsSpent;
+    }
+
+    public void spendBytes(long count) {
+        bytes += count;
+        require(bytes <= MAX_BYTES, "go through more than 256 MiB");
+    }
+
+    /** A reply that is refused does not count. */
+    public void spendOn(Reply reply) {
+        long total = replyBytes + Reply.weight(reply);
+        require(total <= KeyLimits.MAX_REPLY_BYTES, "reply with more than 48 MiB");
+        replyBytes = total;
+    }
+
+    void spendRead(long size) {
+        require(++reads <= MAX_READS, "read more than 2,500,000 entries");
+        spendBytes(size);
+    }
+
+    void spendWrite(long size) {
+        require(++writes <= MAX_WRITES, "write more than 1,000,000 entries");
+        require(size <= LogLimits.MAX_DOCUMENT_BYTES, "write an entry of more than 40 MiB");
+        spendBytes(size);
+    }
+
+    private double used() {
+        return Math.max(
+                Math.max((double) reads / MAX_READS, (double) writes / MAX_WRITES),
+                Math.max((double) bytes / MAX_BYTES, (double) replyBytes / KeyLimits.MAX_REPLY_BYTES));
+    }
+
+    private static void require(boolean within, String excess) {
+        if (!within) {
+            throw CommandException.error(
+                    "a command or transaction may not " + excess + "; this command changed nothing");
+        }
+    }
+}

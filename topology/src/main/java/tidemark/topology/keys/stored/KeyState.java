@@ -1,0 +1,60 @@
+package tidemark.topology.keys.stored;
+
+import org.jspecify.annotations.Nullable;
+import tidemark.core.log.Decoder;
+import tidemark.core.log.Encoder;
+
+/**
+ * All that is stored under a key's name. A deleted key stays for a while with no content, for the sake of watches.
+ *
+ * @param changed the position of its last change; 0 if nothing is stored
+ * @param expiry the last millisecond of the key, or of the memory of its deletion
+ */
+public record KeyState(long changed, long expiry, Content content) {
+    public static final long NO_EXPIRY = -1;
+
+    static final KeyState UNKNOWN = new KeyState(0, NO_EXPIRY, Content.NONE);
+
+    public Kind kind() {
+        return content.kind();
+    }
+
+    public boolean exists() {
+        return kind() != Kind.NONE;
+    }
+
+    public boolean expires() {
+        return expiry != NO_EXPIRY;
+    }
+
+    /** The expiry of a value that is changed in place. */
+    public long keptExpiry() {
+        return exists() ? expiry : NO_EXPIRY;
+    }
+
+    boolean isLiveAt(long now) {
+        return exists() && (!expires() || now <= expiry);
+    }
+
+    Encoder encode() {
+        Encoder out =
+                Encoder.value().int64(changed).int64(expiry).tag(kind().tag()).int64(content.id());
+        return content.id() == Content.INLINE
+                ? out.rest(content.inline())
+                : out.int64(content.size()).int64(content.mark());
+    }
+
+    static KeyState decode(@Nullable Decoder in) {
+        return in == null ? UNKNOWN : new KeyState(in.int64(), in.int64(), decodeContent(in));
+    }
+
+    private static Content decodeContent(Decoder in) {
+        Kind kind = Kind.of(in.tag());
+        long id = in.int64();
+        if (id != Content.INLINE) {
+            return Content.apart(kind, id, in.int64(), in.int64());
+        }
+        byte[] inline = in.rest();
+        return new Content(kind, id, inline.length, 0, inline);
+    }
+}

@@ -1,0 +1,83 @@
+package tidemark.topology.keys.stored;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Predicate;
+import tidemark.core.log.Decoder;
+import tidemark.core.log.Encoder;
+
+/** A page of a {@link RankTree}. It changes in place. */
+record RankPage(boolean leaf, List<Row> rows) {
+    private static final int MAX_ROWS = 48;
+    private static final int MAX_BYTES = 16 << 10;
+
+    /**
+     * In a leaf, one member. Above, a child page and the number of members under it: none of them is before the entry,
+     * unless this is the first row, and all under earlier rows are.
+     */
+    record Row(Scored entry, long child, long count) {
+        static Row of(Scored entry) {
+            return new Row(entry, 0, 1);
+        }
+
+        Row counting(long members) {
+            return new Row(entry, child, members);
+        }
+    }
+
+    static RankPage decode(Decoder in) {
+        boolean leaf = in.flag();
+        return new RankPage(leaf, in.list(() -> {
+            Scored entry = new Scored(Double.longBitsToDouble(in.int64()), in.bytes());
+            return leaf ? Row.of(entry) : new Row(entry, in.int64(), in.int64());
+        }));
+    }
+
+    Encoder encode() {
+        Encoder out = Encoder.value(48 * rows.size()).flag(leaf).int32(rows.size());
+        for (Row row : rows) {
+            out.int64(Double.doubleToLongBits(row.entry().score()))
+                    .bytes(row.entry().member());
+            if (!leaf) {
+                out.int64(row.child()).int64(row.count());
+            }
+        }
+        return out;
+    }
+
+    /** In a leaf, the first row that fails the test. Above, the row under which the test stops holding. */
+    int boundary(Predicate<Scored> test) {
+        int low = leaf ? 0 : 1;
+        for (int high = rows.size(); low < high; ) {
+            int middle = (low + high) >>> 1;
+            if (test.test(rows.get(middle).entry())) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return leaf ? low : low - 1;
+    }
+
+    long countBefore(int row) {
+        return rows.subList(0, row).stream().mapToLong(Row::count).sum();
+    }
+
+    /** A page of long members still keeps a few, or the tree would stop branching. */
+    boolean isOverfull() {
+        return rows.size() > MAX_ROWS
+                || (rows.size() >= 4
+                        && rows.stream()
+                                        .mapToLong(row -> row.entry().member().length)
+                                        .sum()
+                                > MAX_BYTES);
+    }
+
+    /** Moves the rows from one on to a new page. */
+    RankPage cutAt(int row) {
+        List<Row> moved = rows.subList(row, rows.size());
+        RankPage rest = new RankPage(leaf, new ArrayList<>(moved));
+        moved.clear();
+        return rest;
+    }
+}

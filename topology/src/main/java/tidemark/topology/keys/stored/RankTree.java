@@ -1,0 +1,154 @@
+package tidemark.topology.keys.stored;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import tidemark.topology.keys.stored.RankPage.Row;
+
+/**
+ * The order of a sorted set: a B+ tree whose branches count their members, so that a rank, and the member at one, take
+ * one walk from the root. A page goes when it is empty; none are merged.
+ */
+final class RankTree {
+    private static final long ROOT = 0;
+
+    private final Holder holder;
+    private final Map<Long, RankPage> pages = new HashMap<>();
+    private final Set<Long> changed = new TreeSet<>();
+    private long lastPage;
+
+    RankTree(Holder holder) {
+        this.holder = holder;
+        this.lastPage = holder.found().mark();
+        if (holder.found().size() == 0) {
+            pages.put(ROOT, new RankPage(true, new ArrayList<>()));
+        }
+    }
+
+    long countWhile(Predicate<Scored> test) {
+        long count = 0;
+        for (RankPage page = page(ROOT); ; ) {
+            int row = page.boundary(test);
+            count += page.countBefore(row);
+            if (page.leaf()) {
+                return count;
+            }
+            page = page(page.rows().get(row).child());
+        }
+    }
+
+    List<Scored> between(long from, long to) {
+        List<Scored> found = new ArrayList<>();
+        if (from < to) {
+            collect(page(ROOT), from, to, found);
+        }
+        return found;
+    }
+
+    void add(Scored entry) {
+        RankPage root = edit(ROOT);
+        add(root, entry);
+        if (root.isOverfull()) {
+            Row right = adopt(root.cutAt(root.rows().size() / 2));
+            pages.put(ROOT, new RankPage(false, new ArrayList<>(List.of(adopt(root), right))));
+        }
+    }
+
+    void remove(Scored entry) {
+        RankPage root = edit(ROOT);
+        remove(root, entry);
+        while (!root.leaf() && root.rows().size() == 1) {
+            root = edit(root.rows().getFirst().child()).cutAt(0);
+            pages.put(ROOT, root);
+        }
+    }
+
+    /** Writes the changed pages, and gives the number of the newest. */
+    long save() {
+        for (long number : changed) {
+            RankPage page = page(number);
+            if (page.rows().isEmpty()) {
+                holder.store().remove(placeOf(number));
+            } else {
+                holder.store().put(placeOf(number), page.encode());
+            }
+        }
+        return lastPage;
+    }
+
+    /** The ranks count from the first member under the page. */
+    private void collect(RankPage page, long from, long to, List<Scored> found) {
+        long rank = 0;
+        for (Row row : page.rows()) {
+            if (rank < to && rank + row.count() > from) {
+                if (page.leaf()) {
+                    found.add(row.entry());
+                } else {
+                    collect(page(row.child()), from - rank, to - rank, found);
+                }
+            }
+            rank += row.count();
+        }
+    }
+
+    private void add(RankPage page, Scored entry) {
+        int at = page.boundary(other -> !entry.isBefore(other));
+        if (page.leaf()) {
+            page.rows().add(at, Row.of(entry));
+            return;
+        }
+        Row row = page.rows().get(at);
+        RankPage child = edit(row.child());
+        add(child, entry);
+        long count = row.count() + 1;
+        if (child.isOverfull()) {
+            Row right = adopt(child.cutAt(child.rows().size() / 2));
+            page.rows().add(at + 1, right);
+            count -= right.count();
+        }
+        page.rows().set(at, row.counting(count));
+    }
+
+    private void remove(RankPage page, Scored entry) {
+        int at = page.boundary(other -> !entry.isBefore(other));
+        if (page.leaf()) {
+            page.rows().remove(at - 1);
+            return;
+        }
+        Row row = page.rows().get(at);
+        remove(edit(row.child()), entry);
+        if (row.count() == 1) {
+            page.rows().remove(at);
+        } else {
+            page.rows().set(at, row.counting(row.count() - 1));
+        }
+    }
+
+    /** Gives a new page its number, and gives the row that points to it. */
+    private Row adopt(RankPage page) {
+        pages.put(++lastPage, page);
+        changed.add(lastPage);
+        return new Row(
+                page.rows().getFirst().entry(),
+                lastPage,
+                page.countBefore(page.rows().size()));
+    }
+
+    private RankPage edit(long number) {
+        changed.add(number);
+        return page(number);
+    }
+
+    private RankPage page(long number) {
+        return pages.computeIfAbsent(
+                number, unread -> RankPage.decode(holder.store().require(placeOf(unread))));
+    }
+
+    private Place placeOf(long number) {
+        return holder.place().part('p').number(number);
+    }
+}

@@ -1,0 +1,60 @@
+package tidemark.topology.keys.stored;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.log.Decoder;
+
+/** The fields of a hash and their values, opened for one command. */
+public final class StoredHash {
+    private final Holder holder;
+    private final Roster fields;
+
+    public StoredHash(Database database, byte[] key) {
+        this(new Holder(database, key, Kind.HASH));
+    }
+
+    StoredHash(Holder holder) {
+        this.holder = holder;
+        this.fields = new Roster(holder.store(), holder::place, holder.found().size());
+    }
+
+    public Roster fields() {
+        return fields;
+    }
+
+    public byte @Nullable [] get(byte[] field) {
+        Decoder value = fields.size() == 0 ? null : holder.store().get(valueOf(field));
+        return value == null ? null : value.rest();
+    }
+
+    /** Says whether the field is new. */
+    @CanIgnoreReturnValue
+    public boolean put(byte[] field, byte[] value) {
+        boolean isNew = !fields.contains(field);
+        if (isNew) {
+            fields.add(field);
+        }
+        holder.store().putBytes(valueOf(field), value);
+        return isNew;
+    }
+
+    /** Says whether the field was there. */
+    @CanIgnoreReturnValue
+    public boolean remove(byte[] field) {
+        boolean wasThere = fields.contains(field);
+        if (wasThere) {
+            fields.remove(field);
+            holder.store().remove(valueOf(field));
+        }
+        return wasThere;
+    }
+
+    /** Call it once, after all changes, if there were any. */
+    public void save() {
+        holder.save(fields.size(), 0);
+    }
+
+    private Place valueOf(byte[] field) {
+        return holder.place().part('v').name(field);
+    }
+}

@@ -1,0 +1,110 @@
+package tidemark.topology.keys.stored;
+
+import java.util.List;
+import java.util.SortedSet;
+import java.util.stream.LongStream;
+
+/** A list, opened for one command. Its elements lie at consecutive positions, which grow away from 0 at both ends. */
+public final class StoredList {
+    public enum End {
+        LEFT,
+        RIGHT
+    }
+
+    private final Holder holder;
+    private long head;
+    private long size;
+
+    public StoredList(Database database, byte[] key) {
+        holder = new Holder(database, key, Kind.LIST);
+        head = holder.found().mark();
+        size = holder.found().size();
+    }
+
+    public long size() {
+        return size;
+    }
+
+    public byte[] get(long index) {
+        return holder.store().require(placeOf(index)).rest();
+    }
+
+    public List<byte[]> between(long from, long to) {
+        return LongStream.range(from, to).mapToObj(this::get).toList();
+    }
+
+    public void set(long index, byte[] element) {
+        holder.store().putBytes(placeOf(index), element);
+    }
+
+    public void push(End end, byte[] element) {
+        insert(end == End.LEFT ? 0 : size, element);
+    }
+
+    public byte[] pop(End end) {
+        byte[] element = get(end == End.LEFT ? 0 : size - 1);
+        drop(end, 1);
+        return element;
+    }
+
+    /** Makes room by moving the shorter side. */
+    public void insert(long index, byte[] element) {
+        if (index < size - index) {
+            head--;
+            for (long to = 0; to < index; to++) {
+                set(to, get(to + 1));
+            }
+        } else {
+            for (long to = size; to > index; to--) {
+                set(to, get(to - 1));
+            }
+        }
+        size++;
+        set(index, element);
+    }
+
+    /** Closes the gaps by moving the shorter side. There must be at least one index. */
+    public void remove(SortedSet<Long> indices) {
+        boolean fromLeft = indices.last() < size - indices.first();
+        long step = fromLeft ? -1 : 1;
+        long to = fromLeft ? indices.last() : indices.first();
+        for (long from = to; from >= 0 && from < size; from += step) {
+            if (!indices.contains(from)) {
+                set(to, get(from));
+                to += step;
+            }
+        }
+        drop(fromLeft ? End.LEFT : End.RIGHT, indices.size());
+    }
+
+    /** Keeps only a range, at the cost of what it keeps or of what it drops, whichever is less. */
+    public void trim(long from, long to) {
+        if (to - from < size / 2) {
+            List<byte[]> kept = between(from, to);
+            holder.abandonElements();
+            size = 0;
+            kept.forEach(element -> push(End.RIGHT, element));
+        } else {
+            drop(End.RIGHT, size - to);
+            drop(End.LEFT, from);
+        }
+    }
+
+    /** Call it once, after all changes, if there were any. */
+    public void save() {
+        holder.save(size, head);
+    }
+
+    private void drop(End end, long count) {
+        long first = end == End.LEFT ? 0 : size - count;
+        for (long index = first; index < first + count; index++) {
+            holder.store().remove(placeOf(index));
+        }
+        head += end == End.LEFT ? count : 0;
+        size -= count;
+    }
+
+    private Place placeOf(long index) {
+        return holder.place().number(head + index);
+    }
+}

@@ -1,0 +1,42 @@
+package tidemark.topology.keys.stored;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+
+/** The members of a set, opened for one command. */
+public final class StoredSet {
+    private final Holder holder;
+    private final Roster members;
+
+    public StoredSet(Database database, byte[] key) {
+        holder = new Holder(database, key, Kind.SET);
+        members = new Roster(holder.store(), holder::place, holder.found().size());
+    }
+
+    public Roster members() {
+        return members;
+    }
+
+    /** Says whether the member is new. */
+    public boolean add(byte[] member) {
+        boolean isNew = !members.contains(member);
+        if (isNew) {
+            members.add(member);
+        }
+        return isNew;
+    }
+
+    /** Says whether the member was there. */
+    @CanIgnoreReturnValue
+    public boolean remove(byte[] member) {
+        boolean wasThere = members.contains(member);
+        if (wasThere) {
+            members.remove(member);
+        }
+        return wasThere;
+    }
+
+    /** Call it once, after all changes, if there were any. */
+    public void save() {
+        holder.save(members.size(), 0);
+    }
+}

@@ -1,0 +1,57 @@
+package tidemark.topology.keys.stored;
+
+import com.google.common.primitives.Longs;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** A sorted set, opened for one command: a hash of scores, and a tree that has the members in order. */
+public final class StoredSortedSet {
+    private final Holder holder;
+    private final StoredHash scores;
+    private final RankTree order;
+
+    public StoredSortedSet(Database database, byte[] key) {
+        holder = new Holder(database, key, Kind.ZSET);
+        scores = new StoredHash(holder);
+        order = new RankTree(holder);
+    }
+
+    public Roster members() {
+        return scores.fields();
+    }
+
+    public long size() {
+        return members().size();
+    }
+
+    public Optional<Double> score(byte[] member) {
+        return Optional.ofNullable(scores.get(member)).map(bits -> Double.longBitsToDouble(Longs.fromByteArray(bits)));
+    }
+
+    public void put(byte[] member, double score) {
+        score(member).ifPresent(old -> order.remove(new Scored(old, member)));
+        scores.put(member, Longs.toByteArray(Double.doubleToLongBits(score)));
+        order.add(new Scored(score, member));
+    }
+
+    /** The member must be there, with this score. */
+    public void remove(Scored entry) {
+        scores.remove(entry.member());
+        order.remove(entry);
+    }
+
+    /** How many members pass a test which, in their order, holds up to some point and not after it. */
+    public long countWhile(Predicate<Scored> test) {
+        return order.countWhile(test);
+    }
+
+    public List<Scored> between(long fromRank, long toRank) {
+        return order.between(fromRank, toRank);
+    }
+
+    /** Call it once, after all changes, if there were any. */
+    public void save() {
+        holder.save(size(), order.save());
+    }
+}

@@ -1,0 +1,92 @@
+package tidemark.topology.keys.stored;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.log.Decoder;
+import tidemark.core.log.Encoder;
+import tidemark.topology.state.Store;
+
+/** The store as commands see it: their work is counted, the last one can be undone, and each entry is written once. */
+public final class Workspace {
+    private final Store store;
+    private final Allowance allowance;
+    private final Map<ByteBuffer, Store.Entry> kept = new LinkedHashMap<>();
+    private Map<ByteBuffer, Store.Entry> tentative = new LinkedHashMap<>();
+
+    public Workspace(Store store, Allowance allowance) {
+        this.store = store;
+        this.allowance = allowance;
+    }
+
+    /** Makes what was written since the last call, or the last undo, final. */
+    public void keep() {
+        kept.putAll(tentative);
+        undo();
+    }
+
+    public void undo() {
+        if (!tentative.isEmpty()) {
+            tentative = new LinkedHashMap<>();
+        }
+    }
+
+    /** Passes on what was kept. */
+    public void flush() {
+        kept.values().forEach(entry -> store.put(entry.key(), isRemoval(entry.value()) ? null : entry.value()));
+        kept.clear();
+    }
+
+    @Nullable
+    Decoder get(Place place) {
+        ByteBuffer key = ByteBuffer.wrap(place.bytes());
+        Store.Entry written = tentative.getOrDefault(key, kept.get(key));
+        byte[] value = written == null ? store.get(place.bytes()) : written.value();
+        allowance.spendRead(value == null ? 0 : value.length);
+        return value == null || isRemoval(value) ? null : Decoder.value(value);
+    }
+
+    Decoder require(Place place) {
+        return requireNonNull(get(place), "an entry of a key is missing from the store");
+    }
+
+    long number(Place place, long otherwise) {
+        Decoder stored = get(place);
+        return stored == null ? otherwise : stored.int64();
+    }
+
+    void put(Place place, Encoder value) {
+        write(place, value.toBytes());
+    }
+
+    void putNumber(Place place, long number) {
+        put(place, Encoder.value(1 + Long.BYTES).int64(number));
+    }
+
+    void putBytes(Place place, byte[] bytes) {
+        put(place, Encoder.value(1 + bytes.length).rest(bytes));
+    }
+
+    void remove(Place place) {
+        write(place, new byte[0]);
+    }
+
+    /** Does not see what the running command of the log has written. */
+    List<Store.Entry> scan(Place prefix, Place from, Store.ScanLimit limit) {
+        return store.scan(prefix.bytes(), from.bytes(), limit);
+    }
+
+    private void write(Place place, byte[] value) {
+        allowance.spendWrite(value.length);
+        tentative.put(ByteBuffer.wrap(place.bytes()), new Store.Entry(place.bytes(), value));
+    }
+
+    /** No stored value is empty, since each starts with the version of its format. */
+    private static boolean isRemoval(byte[] value) {
+        return value.length == 0;
+    }
+}

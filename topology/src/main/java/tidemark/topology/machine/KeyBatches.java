@@ -1,0 +1,42 @@
+package tidemark.topology.machine;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.KeyBatch;
+import tidemark.topology.keys.KeyMachine;
+import tidemark.topology.state.Changes;
+import tidemark.topology.state.Store;
+import tidemark.topology.state.Stores;
+
+/** A partition's Redis keys at one time, for commands that are no part of a transaction with documents. */
+public record KeyBatches(Stores stores, long now) {
+    /** For work that draws no random number. */
+    private static final UUID NO_SEED = new UUID(0, 0);
+
+    /**
+     * Runs a batch that only reads, outside the log. Empty if it met a key whose time is past: only the log may declare
+     * that key gone, or a command with an earlier clock could still find it.
+     */
+    public Optional<BatchResult> read(KeyBatch batch) {
+        Changes changes = new Changes(stores);
+        BatchResult result = new KeyBatches(changes.stores(), now)
+                .decide(List.of(List.of(batch)), NO_SEED)
+                .getFirst()
+                .getFirst();
+        return changes.isEmpty() ? Optional.of(result) : Optional.empty();
+    }
+
+    List<List<BatchResult>> decide(List<List<KeyBatch>> pipelines, UUID seed) {
+        return new KeyMachine(stores, now, seed).run(pipelines, batch -> false);
+    }
+
+    boolean needsSweep() {
+        return new KeyMachine(stores, now, NO_SEED).needsSweep();
+    }
+
+    void sweep(Store.ScanLimit limit) {
+        new KeyMachine(stores, now, NO_SEED).sweep(limit);
+    }
+}
