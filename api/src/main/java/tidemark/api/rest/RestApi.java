@@ -15,6 +15,7 @@ import tidemark.api.rest.cluster.InfoRoutes;
 import tidemark.api.rest.cluster.NodeIdentity;
 import tidemark.api.rest.cluster.StateRoutes;
 import tidemark.api.rest.documents.ReadRoutes;
+import tidemark.api.rest.documents.TransactionRoutes;
 import tidemark.api.rest.documents.WriteRoutes;
 import tidemark.api.rest.indices.AliasRoutes;
 import tidemark.api.rest.indices.IndexRoutes;
@@ -32,6 +33,7 @@ import tidemark.api.rest.search.ViewRoutes;
 import tidemark.api.search.SearchCoordinator;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.IndexMaintenance;
+import tidemark.api.write.TransactionService;
 import tidemark.api.write.WriteService;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.shard.ShardIndexers;
@@ -70,6 +72,8 @@ public record RestApi(
                 .addAll(new MaintenanceRoutes(catalogs, maintenance, indexers).routes())
                 .addAll(new StatsRoutes(catalogs, monitor).routes())
                 .addAll(new WriteRoutes(writes, catalogs).routes())
+                .addAll(new TransactionRoutes(new TransactionService(cluster, owners, indexers, catalogs), catalogs)
+                        .routes())
                 .addAll(new ReadRoutes(reader).routes())
                 .addAll(new SearchRoutes(searches).routes())
                 .addAll(new MultiSearchRoutes(searches).routes())

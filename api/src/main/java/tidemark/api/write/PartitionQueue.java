@@ -2,15 +2,18 @@ package tidemark.api.write;
 
 import static tidemark.core.shard.Pending.await;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
@@ -37,14 +40,24 @@ final class PartitionQueue {
     private final int partition;
     private final ShardOwners owners;
     private final WriteRouter router;
+    private final Duration timeout;
     private final ObjIntConsumer<WriteResult> results;
     private final Deque<Item> waiting = new ArrayDeque<>();
     private final Map<UUID, IndexMetadata> toDefine = new HashMap<>();
 
-    PartitionQueue(int partition, ShardOwners owners, WriteRouter router, ObjIntConsumer<WriteResult> results) {
+    /** Since when every command has met a lock, in epoch milliseconds. */
+    private @Nullable Long lockedOutSince;
+
+    PartitionQueue(
+            int partition,
+            ShardOwners owners,
+            WriteRouter router,
+            Duration timeout,
+            ObjIntConsumer<WriteResult> results) {
         this.partition = partition;
         this.owners = owners;
         this.router = router;
+        this.timeout = timeout;
         this.results = results;
     }
 
@@ -67,7 +80,8 @@ final class PartitionQueue {
         List<Item> batch = nextBatch();
         Command command = new Command.Write(
                 batch.stream().map(item -> item.write().operation()).toList());
-        CompletableFuture<Answer> answer = owners.submit(partition, command);
+        CompletableFuture<Answer> answer =
+                owners.submit(partition, lockedOutSince == null ? command : new Command.Retry(lockedOutSince, command));
         return () -> receive(batch, answer);
     }
 
@@ -106,6 +120,9 @@ final class PartitionQueue {
             }
             return;
         }
+        if (verdicts.stream().noneMatch(Verdict.Locked.class::isInstance)) {
+            lockedOutSince = null;
+        }
         List<Item> again = new ArrayList<>();
         for (int i = 0; i < batch.size(); i++) {
             act(batch.get(i), verdicts.get(i), again);
@@ -126,6 +143,10 @@ final class PartitionQueue {
             switch (verdict) {
                 case Outcome outcome -> results.accept(write.result(outcome), item.position());
                 case Verdict.Deferred() -> again.add(item);
+                case Verdict.Locked() -> {
+                    checkPatience();
+                    again.add(item);
+                }
                 case Verdict.NeedsDefinition() -> {
                     toDefine.merge(write.index().uuid(), write.index(), (a, b) -> a.version() > b.version() ? a : b);
                     again.add(retry(item, write));
@@ -137,12 +158,24 @@ final class PartitionQueue {
         }
     }
 
+    private void checkPatience() {
+        long now = System.currentTimeMillis();
+        lockedOutSince = Objects.requireNonNullElse(lockedOutSince, now);
+        if (Duration.ofMillis(now - lockedOutSince).compareTo(timeout) >= 0) {
+            throw Verdict.Locked.timedOut().exception();
+        }
+    }
+
     private static Item retry(Item item, RoutedWrite write) {
-        if (item.retries() == MAX_RETRIES) {
+        checkRetries(item.retries());
+        return new Item(item.position(), write, item.retries() + 1);
+    }
+
+    static void checkRetries(int soFar) {
+        if (soFar == MAX_RETRIES) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "the write needed yet more new fields on each of " + MAX_RETRIES + " tries, and was not applied");
         }
-        return new Item(item.position(), write, item.retries() + 1);
     }
 
     private void fail(Item item, Failure failure) {

@@ -59,16 +59,24 @@ final class WriteRouter {
         return needsFields ? addFields(write, source) : write;
     }
 
+    Catalog catalog() {
+        return catalog;
+    }
+
     RoutedWrite addFields(RoutedWrite write, Source document) {
+        return write.under(addFields(write.index(), document));
+    }
+
+    IndexMetadata addFields(IndexMetadata seen, Source document) {
         catalog = catalogs.update(current -> {
-            IndexMetadata index = sameIndex(current, write.index());
+            IndexMetadata index = sameIndex(current, seen);
             IndexMetadata grown = index.withMapping(DocumentParser.withFieldsOf(
                     index.mapping(), index.settings().mappingOptions(), document));
             // A dynamic template may name an analyzer that the index lacks.
             IndexSchema.validate(grown);
             return current.with(grown);
         });
-        return write.under(sameIndex(catalog, write.index()));
+        return sameIndex(catalog, seen);
     }
 
     private DocumentTarget create(WriteRequest request) {

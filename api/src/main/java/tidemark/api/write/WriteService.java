@@ -52,7 +52,7 @@ public final class WriteService {
                 routed = router.route(request);
                 queues.computeIfAbsent(
                                 routed.shard().partition(),
-                                partition -> new PartitionQueue(partition, owners, router, collect))
+                                partition -> new PartitionQueue(partition, owners, router, wanted.timeout(), collect))
                         .add(position, router.check(routed));
                 if (wanted.refresh() != RefreshPolicy.NONE) {
                     positionsByShard

@@ -20,4 +20,19 @@ public sealed interface Answer {
 
     /** The command reached the log after its deadline; nothing was changed. */
     record Late() implements Answer {}
+
+    /** A transaction holds a lock that the command needs; nothing was changed. */
+    record Busy() implements Answer {}
+
+    /** A result for each step of a transaction, and the number of writes that they came to. */
+    record Ran(List<StepResult> results, int writes) implements Answer {}
+
+    /** This step, counted from 0 within the command, failed or cannot run yet. Nothing will be written. */
+    record Halted(int step, Verdict verdict) implements Answer {}
+
+    /** The transaction's time is up by the partition's clock, or it was prepared or ended before. */
+    record Expired(long clock) implements Answer {}
+
+    /** How a transaction ended here, with a stamp for each write if it committed. */
+    record Finished(Transaction.Fate fate, List<Stamp> stamps) implements Answer {}
 }

@@ -19,12 +19,18 @@ public final class AnswerFormat {
     private static final int APPLIED = 2;
     private static final int STALE = 3;
     private static final int LATE = 4;
+    private static final int BUSY = 16;
+    private static final int RAN = 17;
+    private static final int HALTED = 18;
+    private static final int EXPIRED = 19;
+    private static final int FINISHED = 20;
 
     private static final int DONE = 1;
     private static final int FAILED = 2;
     private static final int NEEDS_DEFINITION = 3;
     private static final int NEEDS_FIELDS = 4;
     private static final int DEFERRED = 5;
+    private static final int LOCKED = 6;
 
     /** A result is stored as its place in this list. */
     private static final List<Result> RESULTS =
@@ -47,6 +53,15 @@ public final class AnswerFormat {
             case Answer.Applied() -> out.tag(APPLIED);
             case Answer.Stale() -> out.tag(STALE);
             case Answer.Late() -> out.tag(LATE);
+            case Answer.Busy() -> out.tag(BUSY);
+            case Answer.Ran ran ->
+                out.tag(RAN)
+                        .list(ran.results(), result -> TransactionFormat.encode(result, out))
+                        .int32(ran.writes());
+            case Answer.Halted halted ->
+                encode(halted.verdict(), out.tag(HALTED).int32(halted.step()));
+            case Answer.Expired(long clock) -> out.tag(EXPIRED).int64(clock);
+            case Answer.Finished end -> TransactionFormat.encode(end, out.tag(FINISHED));
         }
         return out.toBytes();
     }
@@ -66,11 +81,16 @@ public final class AnswerFormat {
             case APPLIED -> new Answer.Applied();
             case STALE -> new Answer.Stale();
             case LATE -> new Answer.Late();
+            case BUSY -> new Answer.Busy();
+            case RAN -> new Answer.Ran(in.list(() -> TransactionFormat.decodeResult(in)), in.int32());
+            case HALTED -> new Answer.Halted(in.int32(), decodeVerdict(in));
+            case EXPIRED -> new Answer.Expired(in.int64());
+            case FINISHED -> TransactionFormat.decodeEnd(in);
             default -> throw new UnknownFormatException("an answer of kind", tag);
         };
     }
 
-    private static void encode(Verdict verdict, Encoder out) {
+    static void encode(Verdict verdict, Encoder out) {
         switch (verdict) {
             case Outcome.Done done -> {
                 Revision revision = done.revision();
@@ -88,10 +108,11 @@ public final class AnswerFormat {
             case Verdict.NeedsDefinition() -> out.tag(NEEDS_DEFINITION);
             case Verdict.NeedsFields(Source document) -> out.tag(NEEDS_FIELDS).bytes(document.bytes());
             case Verdict.Deferred() -> out.tag(DEFERRED);
+            case Verdict.Locked() -> out.tag(LOCKED);
         }
     }
 
-    private static Verdict decodeVerdict(Decoder in) {
+    static Verdict decodeVerdict(Decoder in) {
         int tag = in.tag();
         return switch (tag) {
             case DONE ->
@@ -103,6 +124,7 @@ public final class AnswerFormat {
             case NEEDS_DEFINITION -> new Verdict.NeedsDefinition();
             case NEEDS_FIELDS -> new Verdict.NeedsFields(new Source(in.bytes()));
             case DEFERRED -> new Verdict.Deferred();
+            case LOCKED -> new Verdict.Locked();
             default -> throw new UnknownFormatException("a verdict of kind", tag);
         };
     }

@@ -36,4 +36,19 @@ public sealed interface Command {
 
     /** A barrier that also makes the owner commit its changelog at once. */
     record Publish() implements Command {}
+
+    /** A whole transaction that needs no other partition. */
+    record Transact(List<Step> steps) implements Command {}
+
+    /** Runs this partition's steps of a transaction, locks their documents, and holds back their writes. */
+    record Prepare(Transaction transaction, List<Step> steps) implements Command {}
+
+    /** Ends a transaction here, unless it has ended already. Only home may be asked to commit one that is undecided. */
+    record Finish(Transaction transaction, Transaction.Fate proposed, boolean atHome) implements Command {}
+
+    /** Tells home that every partition has applied a commit. */
+    record Forget(Transaction transaction) implements Command {}
+
+    /** A command that has met a lock before. Whoever has been waiting since the earliest time gets the lock next. */
+    record Retry(long since, Command command) implements Command {}
 }

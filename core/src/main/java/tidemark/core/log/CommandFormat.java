@@ -18,6 +18,11 @@ public final class CommandFormat {
     private static final int TICK = 6;
     private static final int BARRIER = 7;
     private static final int PUBLISH = 8;
+    private static final int TRANSACT = 16;
+    private static final int PREPARE = 17;
+    private static final int FINISH = 18;
+    private static final int FORGET = 19;
+    private static final int RETRY = 20;
 
     private CommandFormat() {}
 
@@ -27,7 +32,12 @@ public final class CommandFormat {
                 .int64(envelope.time())
                 .int64(envelope.deadline())
                 .flag(envelope.resendable());
-        switch (envelope.command()) {
+        encode(envelope.command(), out);
+        return out.toBytes();
+    }
+
+    private static void encode(Command command, Encoder out) {
+        switch (command) {
             case Command.Write(List<Operation> operations) -> {
                 out.tag(WRITE).int32(operations.size());
                 operations.forEach(operation -> OperationFormat.encode(operation, out));
@@ -55,8 +65,20 @@ public final class CommandFormat {
             case Command.Tick() -> out.tag(TICK);
             case Command.Barrier() -> out.tag(BARRIER);
             case Command.Publish() -> out.tag(PUBLISH);
+            case Command.Transact transact ->
+                out.tag(TRANSACT).list(transact.steps(), step -> TransactionFormat.encode(step, out));
+            case Command.Prepare prepare -> {
+                TransactionFormat.encode(prepare.transaction(), out.tag(PREPARE));
+                out.list(prepare.steps(), step -> TransactionFormat.encode(step, out));
+            }
+            case Command.Finish finish -> {
+                TransactionFormat.encode(finish.transaction(), out.tag(FINISH));
+                TransactionFormat.encode(finish.proposed(), out);
+                out.flag(finish.atHome());
+            }
+            case Command.Forget forget -> TransactionFormat.encode(forget.transaction(), out.tag(FORGET));
+            case Command.Retry retry -> encode(retry.command(), out.tag(RETRY).int64(retry.since()));
         }
-        return out.toBytes();
     }
 
     public static Envelope decode(byte[] bytes) {
@@ -82,6 +104,15 @@ public final class CommandFormat {
             case TICK -> new Command.Tick();
             case BARRIER -> new Command.Barrier();
             case PUBLISH -> new Command.Publish();
+            case TRANSACT -> new Command.Transact(in.list(() -> TransactionFormat.decodeStep(in)));
+            case PREPARE ->
+                new Command.Prepare(
+                        TransactionFormat.decodeTransaction(in), in.list(() -> TransactionFormat.decodeStep(in)));
+            case FINISH ->
+                new Command.Finish(
+                        TransactionFormat.decodeTransaction(in), TransactionFormat.decodeFate(in), in.flag());
+            case FORGET -> new Command.Forget(TransactionFormat.decodeTransaction(in));
+            case RETRY -> new Command.Retry(in.int64(), decodeCommand(in));
             default -> throw new UnknownFormatException("a command of kind", tag);
         };
     }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Collection;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -82,11 +82,11 @@ public final class Encoder {
         return text == null ? flag(false) : flag(true).string(text);
     }
 
-    /** A count, and then the items, which the consumer writes to this encoder. */
+    /** A count, and then each item as the writer puts it here. */
     @CanIgnoreReturnValue
-    public <T> Encoder list(List<T> items, Consumer<T> item) {
+    public <T> Encoder list(Collection<T> items, Consumer<T> writer) {
         int32(items.size());
-        items.forEach(item);
+        items.forEach(writer);
         return this;
     }
 

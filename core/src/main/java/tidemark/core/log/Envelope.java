@@ -17,6 +17,10 @@ public record Envelope(UUID id, long time, long deadline, boolean resendable, Co
     /** How long an attempt lives, and so the longest that anyone waits for its answer. */
     public static final Duration LIFE = Duration.ofSeconds(60);
 
+    public Envelope carrying(Command other) {
+        return new Envelope(id, time, deadline, resendable, other);
+    }
+
     /** The time must not be behind the partition's clock, or the command could be born late. */
     public static Envelope at(long time, boolean resendable, Command command) {
         ThreadLocalRandom random = ThreadLocalRandom.current();

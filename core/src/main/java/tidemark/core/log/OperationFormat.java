@@ -24,11 +24,15 @@ final class OperationFormat {
     private OperationFormat() {}
 
     static void encode(Operation operation, Encoder out) {
-        DocumentKey key = operation.key();
-        out.uuid(key.index()).int32(key.shard()).string(key.id());
+
+        TransactionFormat.encode(operation.key(), out);
         out.int64(operation.definitionVersion()).optionalString(operation.routing());
         encode(operation.action(), out);
-        switch (operation.expectation()) {
+        encode(operation.expectation(), out);
+    }
+
+    static void encode(Expectation expectation, Encoder out) {
+        switch (expectation) {
             case Expectation.None() -> out.tag(NONE);
             case Expectation.Absent() -> out.tag(ABSENT);
             case Expectation.SeqNo(long seqNo, long term) ->
@@ -40,7 +44,7 @@ final class OperationFormat {
     }
 
     static Operation decode(Decoder in) {
-        DocumentKey key = new DocumentKey(in.uuid(), in.int32(), in.string());
+        DocumentKey key = TransactionFormat.decodeKey(in);
         return new Operation(key, in.int64(), in.optionalString(), decodeAction(in), decodeExpectation(in));
     }
 
@@ -91,7 +95,7 @@ final class OperationFormat {
         };
     }
 
-    private static Expectation decodeExpectation(Decoder in) {
+    static Expectation decodeExpectation(Decoder in) {
         int tag = in.tag();
         return switch (tag) {
             case NONE -> Expectation.NONE;

@@ -26,7 +26,7 @@ public interface ShardOwners {
      */
     CompletableFuture<Answer> submit(int partition, Command command);
 
-    /** The live documents with these ids, in the same order, all as of one moment. */
+    /** The live documents with these ids, in the same order, each as of some moment during the call. */
     List<Optional<StoredDocument>> get(ShardId shard, List<String> ids);
 
     /** Runs a batch that only reads the keys it names, without logging it. Empty if it must go through the log after all. */

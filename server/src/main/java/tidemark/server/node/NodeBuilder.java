@@ -115,6 +115,9 @@ final class NodeBuilder {
         Failover failover = new Failover(directory);
         parts.register(failover::close);
         RoutedOwners owners = new RoutedOwners(log.partitions(), directory, failover, owner);
+        if (owner != null) {
+            owner.recoverTransactionsThrough(owners);
+        }
         CatalogService catalogs = new CatalogService(owners);
         FrontDoor door = new FrontDoor();
         List<Route> routes = ImmutableList.<Route>builder()

@@ -1,5 +1,6 @@
 package tidemark.topology.machine;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import tidemark.core.log.Answer;
@@ -8,6 +9,7 @@ import tidemark.core.log.Definition;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Progress;
+import tidemark.core.log.Transaction;
 import tidemark.topology.state.AnswerTable;
 import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.Changes;
@@ -16,6 +18,7 @@ import tidemark.topology.state.IndexTable;
 import tidemark.topology.state.ProgressTable;
 import tidemark.topology.state.Store.ScanLimit;
 import tidemark.topology.state.Stores;
+import tidemark.topology.state.TransactionTable;
 
 /** The state machine of one partition. It only reads the stores; the caller applies what it decides. */
 public final class PartitionMachine {
@@ -23,6 +26,7 @@ public final class PartitionMachine {
     public static final int RULES = 1;
 
     private static final ScanLimit SWEEP_PER_TICK = new ScanLimit(2_500, LogLimits.MAX_DOCUMENT_BYTES);
+    private static final ScanLimit RECOVERIES_AT_A_TIME = new ScanLimit(256, Long.MAX_VALUE);
     private static final Answer APPLIED = new Answer.Applied();
 
     /**
@@ -30,7 +34,8 @@ public final class PartitionMachine {
      *
      * @param concernsIndexers whether it changes anything that a search could show
      */
-    public record Decision(Answer answer, Changes changes, Progress progress, boolean concernsIndexers) {}
+    public record Decision(
+            Answer answer, Changes changes, Progress progress, boolean concernsIndexers, Contention contention) {}
 
     private final Stores stores;
     private final Definitions definitions = new Definitions();
@@ -52,10 +57,12 @@ public final class PartitionMachine {
         }
         Progress now = advance(before, offset, envelope);
         Changes changes = new Changes(stores);
-        Answer answer = answer(envelope, changes.stores(), now);
+        Locks locks = new Locks(changes.stores(), envelope.command(), now.clock());
+        Answer answer = answer(envelope, changes.stores(), locks, now);
+        Contention contention = locks.settle();
         boolean concernsIndexers = changes.touchesDocuments();
         new ProgressTable(changes.stores()).write(now);
-        return Optional.of(new Decision(answer, changes, now, concernsIndexers));
+        return Optional.of(new Decision(answer, changes, now, concernsIndexers, contention));
     }
 
     /** Whether a tick at this time would find anything to sweep. */
@@ -63,7 +70,13 @@ public final class PartitionMachine {
         return new IndexTable(stores).hasRetiredEntries()
                 || new KeyBatches(stores, time).needsSweep()
                 || new DocumentTable(stores).hasExpiredTombstones(time)
+                || new TransactionTable(stores).hasExpired(time)
                 || new AnswerTable(stores).hasExpired(time);
+    }
+
+    /** The transactions that need recovery at this time. */
+    public List<Transaction> overdue(long time) {
+        return new TransactionTable(stores).overdue(time, RECOVERIES_AT_A_TIME);
     }
 
     private static Progress advance(Progress before, long offset, Envelope envelope) {
@@ -83,35 +96,48 @@ public final class PartitionMachine {
         return new Progress(offset, clock, before.term(), RULES);
     }
 
-    private Answer answer(Envelope envelope, Stores staged, Progress now) {
+    private Answer answer(Envelope envelope, Stores staged, Locks locks, Progress now) {
         if (now.clock() > envelope.deadline()) {
             return new Answer.Late();
         }
         if (!envelope.resendable()) {
-            return run(envelope, staged, now);
+            return run(envelope, staged, locks, now);
         }
         AnswerTable answers = new AnswerTable(staged);
         return answers.find(envelope).orElseGet(() -> {
-            Answer first = run(envelope, staged, now);
+            Answer first = run(envelope, staged, locks, now);
             answers.keep(envelope, first);
             return first;
         });
     }
 
-    private Answer run(Envelope envelope, Stores staged, Progress now) {
-        return switch (envelope.command()) {
-            case Command.Write write ->
-                new Answer.Verdicts(new DocumentWrites(staged, now, definitions, updates).decide(write.operations()));
-            case Command.Keys keys ->
-                new Answer.KeyResults(new KeyBatches(staged, now.clock()).decide(keys.pipelines(), envelope.id()));
-            case Command.Define define -> define(define.definition(), new IndexTable(staged), now);
-            case Command.Retire retire -> retire(retire.index(), new IndexTable(staged));
-            case Command.ChangeCatalog change -> change(change, new CatalogTable(staged));
-            case Command.Tick() -> sweep(staged, now);
-            case Command.Takeover takeover -> APPLIED;
-            case Command.Barrier() -> APPLIED;
-            case Command.Publish() -> APPLIED;
-        };
+    private Answer run(Envelope envelope, Stores staged, Locks locks, Progress now) {
+        Shards shards = new Shards(staged, definitions, now);
+        ShardWriter.Context context = new ShardWriter.Context(updates, new WorkBudget(), now.clock());
+        Participant participant = new Participant(new TransactionTable(staged), shards, locks, context);
+        try (shards) {
+            return switch (envelope.command()) {
+                case Command.Retry retry -> run(envelope.carrying(retry.command()), staged, locks, now);
+                case Command.Transact transact -> participant.transact(transact);
+                case Command.Prepare prepare -> participant.prepare(prepare);
+                case Command.Finish finish -> participant.finish(finish);
+                case Command.Forget forget -> participant.forget(forget.transaction());
+                case Command.Write write ->
+                    new Answer.Verdicts(new DocumentWrites(shards, locks, context).decide(write.operations()));
+                case Command.Keys keys ->
+                    new Answer.KeyResults(new KeyBatches(staged, now.clock()).decide(keys.pipelines(), envelope.id()));
+                case Command.Define define -> define(define.definition(), new IndexTable(staged), now);
+                case Command.Retire retire ->
+                    locks.admitDeletion(retire.index())
+                            ? retire(retire.index(), new IndexTable(staged))
+                            : new Answer.Busy();
+                case Command.ChangeCatalog change -> change(change, new CatalogTable(staged));
+                case Command.Tick() -> sweep(staged, now);
+                case Command.Takeover takeover -> APPLIED;
+                case Command.Barrier() -> APPLIED;
+                case Command.Publish() -> APPLIED;
+            };
+        }
     }
 
     private static Answer define(Definition definition, IndexTable indices, Progress now) {
@@ -146,6 +172,7 @@ public final class PartitionMachine {
         new KeyBatches(staged, now.clock()).sweep(SWEEP_PER_TICK);
         new IndexTable(staged).sweepRetired(SWEEP_PER_TICK);
         new AnswerTable(staged).sweep(now.clock(), SWEEP_PER_TICK);
+        new TransactionTable(staged).sweep(now.clock(), SWEEP_PER_TICK);
         return APPLIED;
     }
 }

@@ -6,8 +6,10 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Source;
+import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
 import tidemark.core.log.DocumentState.Live;
 import tidemark.core.log.DocumentState.Tombstone;
@@ -22,37 +24,29 @@ import tidemark.core.write.Outcome.Result;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.Verdict;
-import tidemark.topology.state.DocumentTable;
 
-/** Decides one command's operations on one shard: whether each happens, and which revision it gets. */
+/** Decides operations on one shard: whether each happens, and which revision it gets. */
 final class ShardWriter {
     private static final Duration DEFAULT_TOMBSTONE_LIFE = Duration.ofSeconds(60);
 
     /** What all shards share for the length of a command. */
-    record Context(DocumentTable documents, Updates updates, WorkBudget budget, long now) {}
+    record Context(Updates updates, WorkBudget budget, long now) {}
 
     private final IndexMetadata index;
-    private final long primaryTerm;
+    private final Ledger ledger;
     private final Context context;
-    private long nextSeqNo;
 
-    ShardWriter(IndexMetadata index, long primaryTerm, long nextSeqNo, Context context) {
+    ShardWriter(IndexMetadata index, Ledger ledger, Context context) {
         this.index = index;
-        this.primaryTerm = primaryTerm;
-        this.nextSeqNo = nextSeqNo;
+        this.ledger = ledger;
         this.context = context;
-    }
-
-    long nextSeqNo() {
-        return nextSeqNo;
     }
 
     Verdict decide(Operation operation) {
         if (operation.definitionVersion() > index.version()) {
             return new Verdict.NeedsDefinition();
         }
-        DocumentState current =
-                context.documents().get(operation.key(), context.now()).orElse(null);
+        DocumentState current = ledger.get(operation.key());
         if (current instanceof Live(StoredDocument document)) {
             context.budget().spendBytes(document.source().size());
         }
@@ -113,7 +107,7 @@ final class ShardWriter {
         }
         Revision revision = nextRevision(operation, current);
         StoredDocument document = new StoredDocument(revision, routing(operation, current), source);
-        context.documents().put(operation.key(), new Live(document));
+        ledger.put(operation.key(), new Live(document));
         return done(operation, current instanceof Live ? Result.UPDATED : Result.CREATED, revision, source);
     }
 
@@ -123,7 +117,7 @@ final class ShardWriter {
         if (current instanceof Tombstone earlier) {
             expiresAt = Math.max(expiresAt, earlier.expiresAt());
         }
-        context.documents().put(operation.key(), new Tombstone(revision, expiresAt));
+        ledger.put(operation.key(), new Tombstone(revision, expiresAt));
         return done(operation, current instanceof Live ? Result.DELETED : Result.NOT_FOUND, revision, null);
     }
 
@@ -139,17 +133,17 @@ final class ShardWriter {
     private Revision nextRevision(Operation operation, @Nullable DocumentState current) {
         long version = current == null ? 0 : current.revision().version();
         if (operation.expectation() instanceof Expectation.External external) {
-            return new Revision(external.version(), nextSeqNo++, primaryTerm);
+            return ledger.next(external.version());
         }
         if (version == Long.MAX_VALUE) {
             throw refusal(ErrorType.ILLEGAL_ARGUMENT, operation, "version [" + version + "] is the highest possible");
         }
-        return new Revision(version + 1, nextSeqNo++, primaryTerm);
+        return ledger.next(version + 1);
     }
 
     private void checkCondition(Operation operation, @Nullable DocumentState current) {
         Conditions.conflict(operation.expectation(), current).ifPresent(reason -> {
-            throw refusal(ErrorType.VERSION_CONFLICT_ENGINE, operation, "version conflict, " + reason);
+            throw conflict(index, operation.key(), reason).exception();
         });
     }
 
@@ -175,10 +169,17 @@ final class ShardWriter {
     }
 
     private TidemarkException refusal(ErrorType type, Operation operation, String reason) {
-        return type.failure("[" + operation.key().id() + "]: " + reason)
+        return failure(type, index, operation.key(), reason).exception();
+    }
+
+    static Failure conflict(IndexMetadata index, DocumentKey key, String reason) {
+        return failure(ErrorType.VERSION_CONFLICT_ENGINE, index, key, "version conflict, " + reason);
+    }
+
+    private static Failure failure(ErrorType type, IndexMetadata index, DocumentKey key, String reason) {
+        return type.failure("[" + key.id() + "]: " + reason)
                 .with("index_uuid", index.uuid().toString())
-                .with("shard", Integer.toString(operation.key().shard()))
-                .with("index", index.name())
-                .exception();
+                .with("shard", Integer.toString(key.shard()))
+                .with("index", index.name());
     }
 }

@@ -11,6 +11,12 @@ public enum InternalKey {
     SEQ_NO('s'),
     TOMBSTONE_EXPIRY('x'),
     ANSWER('a'),
+    LOCK('L'),
+    LOCK_HOLDERS('N'),
+    CLAIM('Q'),
+    INTENT('I'),
+    OPEN_TRANSACTION('O'),
+    ENDED_TRANSACTION('F'),
     QUEUE_CURSOR('w'),
     SWEEP('r');
 

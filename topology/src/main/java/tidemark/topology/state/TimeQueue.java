@@ -6,6 +6,7 @@ import tidemark.core.log.Encoder;
 
 /** Entries of the internal store whose keys start with the time at which they fall due. None may be added in the past. */
 record TimeQueue(Store store, InternalKey kind) {
+    private static final long SKIP_MILLIS = 2_000;
 
     /** The subject is the rest of the key, after the time. */
     record Item(byte[] key, long time, byte[] subject) {
@@ -26,8 +27,8 @@ record TimeQueue(Store store, InternalKey kind) {
 
     List<Item> due(long now, Store.ScanLimit limit) {
         // Starting where the last sweep ended spares RocksDB a walk over everything deleted before.
-        byte[] cursor = store.get(cursorKey());
-        byte[] from = keyAt(cursor == null ? 0 : Decoder.value(cursor).int64()).toBytes();
+
+        byte[] from = keyAt(cursor()).toBytes();
         return store.scan(kind.bytes(), from, limit).stream()
                 .map(entry -> Item.at(entry.key()))
                 .takeWhile(item -> item.time() <= now)
@@ -40,6 +41,23 @@ record TimeQueue(Store store, InternalKey kind) {
         if (!first.isEmpty()) {
             store.put(cursorKey(), Encoder.value().int64(first.getLast().time()).toBytes());
         }
+    }
+
+    /** For a queue whose entries are removed one by one: now and then, makes scans start at the first that is left. */
+    void skipRemoved(long now) {
+        if (now - cursor() < SKIP_MILLIS) {
+            return;
+        }
+        long first = due(now, Store.ScanLimit.FIRST).stream()
+                .mapToLong(Item::time)
+                .findFirst()
+                .orElse(now);
+        store.put(cursorKey(), Encoder.value().int64(first).toBytes());
+    }
+
+    private long cursor() {
+        byte[] stored = store.get(cursorKey());
+        return stored == null ? 0 : Decoder.value(stored).int64();
     }
 
     private byte[] cursorKey() {

@@ -14,6 +14,7 @@ import tidemark.core.log.Command;
 import tidemark.core.log.CommandFormat;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.Topics;
+import tidemark.topology.machine.Contention;
 import tidemark.topology.machine.PartitionMachine;
 import tidemark.topology.state.Stores;
 
@@ -26,10 +27,12 @@ final class CommandProcessor implements Processor<byte[], byte[], Void, Void> {
 
     private final CommandLog log;
     private final Map<Integer, OwnedPartition> running;
+    private final OverdueTransactions overdue;
     private @Nullable Tenure tenure;
 
     /** The processor keeps its partition in the map for as long as its task runs. */
-    CommandProcessor(CommandLog log, Map<Integer, OwnedPartition> running) {
+    CommandProcessor(CommandLog log, Map<Integer, OwnedPartition> running, OverdueTransactions overdue) {
+        this.overdue = overdue;
         this.log = log;
         this.running = running;
     }
@@ -55,6 +58,7 @@ final class CommandProcessor implements Processor<byte[], byte[], Void, Void> {
             OwnedPartition partition = tenure.partition;
             partition.setServing(false);
             running.remove(partition.number(), partition);
+            partition.waiters().wakeAll();
             log.abandon(partition.number());
             tenure = null;
         }
@@ -88,11 +92,25 @@ final class CommandProcessor implements Processor<byte[], byte[], Void, Void> {
                 if (envelope.command() instanceof Command.Takeover) {
                     partition.setServing(envelope.id().equals(ownTakeover));
                 }
-                log.deliver(envelope.id(), decision.answer());
+                deliver(envelope.id(), decision.answer(), decision.contention());
             });
         }
 
+        /** The news that a lock was met is held back until a retry could succeed, so that nobody needs to poll. */
+        private void deliver(UUID id, Answer answer, Contention contention) {
+            if (contention.blockedBy() == null) {
+                log.deliver(id, answer);
+            } else {
+                partition.waiters().add(contention.blockedBy(), () -> log.deliver(id, answer));
+            }
+            contention.released().forEach(partition.waiters()::wake);
+        }
+
         void keepHouse(long wallClock) {
+            partition.waiters().wakeAll();
+            if (partition.isServing()) {
+                machine.overdue(partition.now()).forEach(overdue::report);
+            }
             if (!ownCommand.isDone()) {
                 return;
             }

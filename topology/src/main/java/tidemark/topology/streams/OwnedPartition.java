@@ -1,10 +1,15 @@
 package tidemark.topology.streams;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
@@ -14,11 +19,15 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
+import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.Progress;
 import tidemark.core.shard.Pending;
+import tidemark.core.write.StoredDocument;
 import tidemark.topology.machine.PartitionMachine.Decision;
 import tidemark.topology.state.CatalogTable;
+import tidemark.topology.state.DocumentTable;
+import tidemark.topology.state.LockTable;
 import tidemark.topology.state.ProgressTable;
 import tidemark.topology.state.Stores;
 
@@ -28,10 +37,13 @@ import tidemark.topology.state.Stores;
  * has already determined, but only whole commands of it.
  */
 final class OwnedPartition {
+    private static final Duration READ_PATIENCE = Duration.ofSeconds(30);
+
     private final int number;
     private final Stores stores;
     private final CommandLog log;
     private final SharedBarrier barrier = new SharedBarrier(() -> submit(new Command.Barrier()));
+    private final Waiters waiters = new Waiters();
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
     /** By index. Kept only in memory, since a takeover counts as a refresh of everything. */
@@ -95,7 +107,7 @@ final class OwnedPartition {
         if (isTakeover || command instanceof Command.ChangeCatalog) {
             catalog = new CatalogTable(stores).read();
         }
-        if (command instanceof Command.Retire retire) {
+        if (command instanceof Command.Retire retire && decision.answer() instanceof Answer.Applied) {
             refreshes.remove(retire.index());
         }
         if (isTakeover || (decision.concernsIndexers() && !(command instanceof Command.Tick))) {
@@ -154,6 +166,40 @@ final class OwnedPartition {
 
     CatalogEntries catalog() {
         return catalog;
+    }
+
+    Waiters waiters() {
+        return waiters;
+    }
+
+    /**
+     * A transaction that has locked the document to write it may have committed elsewhere, so this waits for it. It need
+     * not wait for the next, which cannot have committed before this call began.
+     */
+    Optional<StoredDocument> get(DocumentKey key) {
+        read(stores -> writerOf(key, stores)).ifPresent(writer -> awaitRelease(key, writer));
+        return read(stores -> new DocumentTable(stores).live(key));
+    }
+
+    private void awaitRelease(DocumentKey key, UUID writer) {
+        Stopwatch waited = Stopwatch.createStarted();
+        while (waited.elapsed().compareTo(READ_PATIENCE) < 0) {
+            CountDownLatch woken = new CountDownLatch(1);
+            waiters.add(writer, woken::countDown);
+            if (!read(stores -> writerOf(key, stores)).equals(Optional.of(writer))) {
+                return;
+            }
+            boolean unused = Uninterruptibles.awaitUninterruptibly(woken, READ_PATIENCE);
+        }
+        throw ErrorType.UNAVAILABLE_SHARDS.exception(
+                "[" + key.id() + "] is still held by a transaction after " + READ_PATIENCE.toSeconds() + " s");
+    }
+
+    private static Optional<UUID> writerOf(DocumentKey key, Stores stores) {
+        return new LockTable(stores)
+                .find(key)
+                .filter(LockTable.Lock::guardsWrite)
+                .map(LockTable.Lock::holder);
     }
 
     /** Reads between two commands. It may get, but not scan. */

@@ -38,9 +38,9 @@ import tidemark.core.log.Progress;
 import tidemark.core.log.Topics;
 import tidemark.core.shard.OwnerNode;
 import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.StoredDocument;
 import tidemark.topology.machine.KeyBatches;
-import tidemark.topology.state.DocumentTable;
 
 /**
  * The store role: owns the partitions that Streams assigns to this process. It starts its threads when made, and serves
@@ -54,6 +54,7 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
     private final RocksDbMemory memory = new RocksDbMemory();
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
             2, Thread.ofPlatform().name("owner-timer-", 1).daemon().factory());
+    private final OverdueTransactions overdue = new OverdueTransactions();
     private final CommandLog log;
     private final KafkaStreams streams;
     private volatile boolean sole;
@@ -103,6 +104,11 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
                 .collect(Collectors.toSet());
     }
 
+    /** Lets this owner reach the other partitions, to end the transactions whose coordinators have gone. */
+    public void recoverTransactionsThrough(ShardOwners owners) {
+        overdue.start(owners);
+    }
+
     /** For a command that will not be resent. */
     public CompletableFuture<Answer> submit(int partition, Command command) {
         return serving(partition).submit(command);
@@ -131,10 +137,10 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
 
     @Override
     public List<Optional<StoredDocument>> get(ShardId shard, List<String> ids) {
-        return upToDate(shard.partition())
-                .read(stores -> ids.stream()
-                        .map(id -> new DocumentTable(stores).live(new DocumentKey(shard.index(), shard.number(), id)))
-                        .toList());
+        OwnedPartition owned = upToDate(shard.partition());
+        return ids.stream()
+                .map(id -> owned.get(new DocumentKey(shard.index(), shard.number(), id)))
+                .toList();
     }
 
     @Override
@@ -151,6 +157,7 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
 
     @Override
     public void close() {
+        overdue.close();
         timer.shutdownNow();
         boolean stopped = streams.close(
                 CloseOptions.timeout(CLOSE_TIMEOUT).withGroupMembershipOperation(GroupMembershipOperation.LEAVE_GROUP));
@@ -191,7 +198,7 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
         ByteArrayDeserializer bytes = new ByteArrayDeserializer();
         return new Topology()
                 .addSource("commands", bytes, bytes, topics.commands())
-                .addProcessor("decide", () -> new CommandProcessor(log, running), "commands")
+                .addProcessor("decide", () -> new CommandProcessor(log, running, overdue), "commands")
                 .addStateStore(store(Topics.DOCUMENTS_STORE), "decide")
                 .addStateStore(store(Topics.INTERNAL_STORE), "decide");
     }

@@ -40,6 +40,11 @@ record DocumentView(Optional<SourceFilter> asked, List<String> storedFields) {
 
     void write(JsonGenerator json, ReadResult result) throws IOException {
         json.writeStartObject();
+        writeFields(json, result);
+        json.writeEndObject();
+    }
+
+    void writeFields(JsonGenerator json, ReadResult result) throws IOException {
         json.writeStringField("_index", result.index().name());
         json.writeStringField("_id", result.id());
         if (result.document().isPresent()) {
@@ -50,7 +55,6 @@ record DocumentView(Optional<SourceFilter> asked, List<String> storedFields) {
         if (!result.storedFields().isEmpty()) {
             json.writeObjectField("fields", result.storedFields());
         }
-        json.writeEndObject();
     }
 
     void writeSource(JsonGenerator json, IndexMetadata index, Source source) throws IOException {

@@ -55,7 +55,7 @@ final class WriteParser {
         }
     }
 
-    private Write update(String target, @Nullable String id, Options outer, UpdateBody body, SourceFilter byDefault) {
+    Write update(String target, @Nullable String id, Options outer, UpdateBody body, SourceFilter byDefault) {
         JsonCursor fields = body.options();
         Options inner = fields::optional;
         Options options = inner.orElse(outer);

@@ -1,0 +1,115 @@
+package tidemark.api.write;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import com.google.common.collect.Streams;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Source;
+import tidemark.core.log.Command;
+import tidemark.core.log.Envelope;
+import tidemark.core.log.StepResult;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.transaction.Coordinator;
+import tidemark.core.transaction.Courier;
+import tidemark.core.transaction.Ending;
+import tidemark.core.transaction.Move;
+import tidemark.core.transaction.Plan;
+import tidemark.core.write.Outcome;
+import tidemark.core.write.Verdict;
+
+/**
+ * Tries one transaction until it commits, fails for good or runs out of time, and between attempts supplies what a shard
+ * lacks. One thread uses it.
+ */
+final class Attempts {
+    /** How long the locks of a dead coordinator stay. It doubles for a transaction that turns out to need longer. */
+    private static final Duration FIRST_LIFE = Duration.ofSeconds(5);
+
+    private final ShardOwners owners;
+    private final WriteRouter router;
+    private final List<RoutedStep> steps;
+    private final Coordinator.Patience patience;
+    private final Multiset<Integer> retries = HashMultiset.create();
+    private Duration life = FIRST_LIFE;
+    private long latestClock;
+
+    /** The steps are replaced as their indices gain fields. */
+    Attempts(ShardOwners owners, WriteRouter router, List<RoutedStep> steps, Duration timeout) {
+        Stopwatch waited = Stopwatch.createStarted();
+        this.owners = owners;
+        this.router = router;
+        this.steps = steps;
+        this.patience = new Coordinator.Patience(
+                System.currentTimeMillis(), () -> waited.elapsed().compareTo(timeout) < 0);
+    }
+
+    /** Throws if the transaction failed as a whole, through no fault of any one step. */
+    TransactionResult run() {
+        while (true) {
+            switch (attempt()) {
+                case Ending.Committed(List<StepResult> results) -> {
+                    return new TransactionResult.Committed(Streams.zip(steps.stream(), results.stream(), Attempts::item)
+                            .toList());
+                }
+                case Ending.Halted(int position, Verdict verdict) -> {
+                    Optional<Failure> failure = mend(position, verdict);
+                    if (failure.isPresent()) {
+                        return new TransactionResult.RolledBack(position, failure.get());
+                    }
+                }
+                case Ending.Expired(long clock) -> outlive(clock);
+                case Ending.Failed(Failure failure) -> throw failure.exception();
+            }
+        }
+    }
+
+    private Ending attempt() {
+        Plan plan = new Plan(steps.stream().map(RoutedStep::placed).toList());
+        long expiresAt = Math.max(System.currentTimeMillis(), latestClock) + life.toMillis();
+        return new Courier(owners).run(Coordinator.begin(plan, UUID.randomUUID(), expiresAt, patience));
+    }
+
+    private void outlive(long clock) {
+        if (!patience.mayGoOn().getAsBoolean()) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("the transaction ran out of time, and was not applied");
+        }
+        latestClock = Math.max(latestClock, clock);
+        life = Comparators.min(life.multipliedBy(2), Envelope.LIFE);
+    }
+
+    /** Removes what halted a step, or gives the failure that is final. */
+    private Optional<Failure> mend(int position, Verdict verdict) {
+        if (verdict instanceof Outcome.Failed(Failure failure)) {
+            return Optional.of(failure);
+        }
+        RoutedStep step = steps.get(position);
+        try {
+            PartitionQueue.checkRetries(retries.add(position, 1));
+            if (verdict instanceof Verdict.NeedsFields(Source document)) {
+                step = step.under(router.addFields(step.index(), document));
+                steps.set(position, step);
+            }
+        } catch (TidemarkException e) {
+            return Optional.of(TransactionService.notApplied(e.failure()));
+        }
+        // If this is lost, the next attempt finds out.
+        new Courier(owners)
+                .run(Move.ask(
+                        step.shard().partition(),
+                        new Command.Define(step.index().toDefinition()),
+                        Move.Done::new));
+        return Optional.empty();
+    }
+
+    private static TransactionResult.Item item(RoutedStep step, StepResult result) {
+        return new TransactionResult.Item(step.index(), step.step().key().id(), result);
+    }
+}

@@ -1,0 +1,20 @@
+package tidemark.api.write;
+
+import org.jspecify.annotations.Nullable;
+import tidemark.core.write.Expectation;
+
+/** One operation of a transaction, as a client asks for it. */
+public sealed interface TransactionOperation {
+
+    record Write(WriteRequest request) implements TransactionOperation {}
+
+    /** Tests a condition and gives the document, with an empty source unless that is asked for. */
+    record Read(
+            String target,
+            String id,
+            @Nullable String routing,
+            Expectation expectation,
+            boolean mustExist,
+            boolean returnSource)
+            implements TransactionOperation {}
+}

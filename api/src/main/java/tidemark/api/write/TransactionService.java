@@ -1,0 +1,127 @@
+package tidemark.api.write;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import tidemark.api.indices.IndexCreation;
+import tidemark.core.catalog.DocumentTarget;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Step;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardIndexers;
+import tidemark.core.shard.ShardOwners;
+
+/** Takes transactions from any door to their shards. Any thread may call; a call blocks until the outcome is known. */
+public final class TransactionService {
+    public static final int MAX_OPERATIONS = 1_000;
+
+    /** What the operations of one transaction may carry in all. */
+    public static final int MAX_BYTES = 16 << 20;
+
+    private final ShardOwners owners;
+    private final CatalogService catalogs;
+    private final IndexCreation creation;
+    private final Admission admission;
+    private final IndexMaintenance maintenance;
+
+    public TransactionService(Cluster cluster, ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
+        this.owners = owners;
+        this.catalogs = catalogs;
+        this.creation = new IndexCreation(owners.partitionCount());
+        this.admission = new Admission(cluster, owners, indexers);
+        this.maintenance = new IndexMaintenance(owners, indexers);
+    }
+
+    /**
+     * Applies all the operations, in order, or none. There must be at least one, and no more than the limits allow.
+     *
+     * @throws TidemarkException if no one operation is at fault; nothing was applied, unless it says the outcome is unknown
+     */
+    public TransactionResult run(List<TransactionOperation> operations, Acknowledgement wanted) {
+        admission.awaitOwner(CatalogEntries.PARTITION, wanted.timeout());
+        WriteRouter router = new WriteRouter(catalogs, creation);
+        SortedMap<Integer, RoutedStep> routed = new TreeMap<>();
+        for (int position : writesFirst(operations)) {
+            try {
+                routed.put(position, route(operations.get(position), router));
+            } catch (TidemarkException e) {
+                return new TransactionResult.RolledBack(position, notApplied(e.failure()));
+            }
+        }
+        List<RoutedStep> steps = new ArrayList<>(routed.values());
+        admit(steps, wanted);
+        TransactionResult result = new Attempts(owners, router, steps, wanted.timeout()).run();
+        if (result instanceof TransactionResult.Committed && wanted.refresh() != RefreshPolicy.NONE) {
+            refresh(steps);
+        }
+        return result;
+    }
+
+    /** A write may create the index that an earlier read names. */
+    private static List<Integer> writesFirst(List<TransactionOperation> operations) {
+        return IntStream.range(0, operations.size())
+                .boxed()
+                .sorted(Comparator.comparing(position -> operations.get(position) instanceof TransactionOperation.Read))
+                .toList();
+    }
+
+    private static RoutedStep route(TransactionOperation operation, WriteRouter router) {
+        return switch (operation) {
+            case TransactionOperation.Write(WriteRequest request) -> RoutedStep.of(router.check(router.route(request)));
+            case TransactionOperation.Read read -> {
+                DocumentIds.check(read.id(), read.routing());
+                DocumentTarget target = router.catalog().readTarget(read.target(), read.routing());
+                ShardId shard = target.shardFor(read.id());
+                DocumentKey key = new DocumentKey(shard.index(), shard.number(), read.id());
+                yield new RoutedStep(
+                        target.index(),
+                        shard,
+                        new Step.Read(key, read.expectation(), read.mustExist(), read.returnSource()));
+            }
+        };
+    }
+
+    /** A change of the catalog may be in doubt, but the transaction that needed it is not. */
+    static Failure notApplied(Failure failure) {
+        return failure.is(ErrorType.OUTCOME_UNKNOWN)
+                ? ErrorType.UNAVAILABLE_SHARDS
+                        .failure("the transaction was not applied")
+                        .causedBy(failure)
+                : failure;
+    }
+
+    /** All waiting for owners and indexers is done before the first lock is taken. */
+    private void admit(List<RoutedStep> steps, Acknowledgement wanted) {
+        for (RoutedStep step : steps) {
+            if (step.step() instanceof Step.Read) {
+                admission.awaitOwner(step.shard().partition(), wanted.timeout());
+            } else {
+                admission.await(step.shard().partition(), wanted);
+            }
+        }
+    }
+
+    private void refresh(List<RoutedStep> steps) {
+        try {
+            maintenance.refreshShards(steps.stream()
+                    .filter(step -> step.step() instanceof Step.Write)
+                    .map(RoutedStep::shard)
+                    .collect(Collectors.toSet()));
+        } catch (TidemarkException e) {
+            // Not the 503 itself: clients resend on that.
+            throw ErrorType.OUTCOME_UNKNOWN
+                    .failure("the transaction was committed, but may not be visible to searches yet")
+                    .causedBy(e.failure())
+                    .exception();
+        }
+    }
+}

@@ -1,0 +1,105 @@
+package tidemark.core.log;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.util.List;
+import tidemark.core.json.Source;
+import tidemark.core.write.Outcome;
+import tidemark.core.write.StoredDocument;
+
+/** The bytes of the parts of transactions, in commands, answers and the store. A tag keeps its meaning for good. */
+public final class TransactionFormat {
+    private static final int WRITE = 1;
+    private static final int READ = 2;
+
+    private static final int WRITTEN = 1;
+    private static final int FOUND = 2;
+
+    /** A fate is stored as its place in this list. */
+    private static final List<Transaction.Fate> FATES = List.of(
+            Transaction.Fate.COMMITTED,
+            Transaction.Fate.ROLLED_BACK,
+            Transaction.Fate.ABANDONED,
+            Transaction.Fate.FORGOTTEN);
+
+    private TransactionFormat() {}
+
+    public static void encode(Transaction transaction, Encoder out) {
+        out.uuid(transaction.id()).int64(transaction.expiresAt()).list(transaction.partitions(), out::int32);
+    }
+
+    @CanIgnoreReturnValue
+    public static Transaction decodeTransaction(Decoder in) {
+        return new Transaction(in.uuid(), in.int64(), in.list(in::int32));
+    }
+
+    public static void encode(DocumentKey key, Encoder out) {
+        out.uuid(key.index()).int32(key.shard()).string(key.id());
+    }
+
+    public static DocumentKey decodeKey(Decoder in) {
+        return new DocumentKey(in.uuid(), in.int32(), in.string());
+    }
+
+    static void encode(Transaction.Fate fate, Encoder out) {
+        out.tag(FATES.indexOf(fate));
+    }
+
+    static Transaction.Fate decodeFate(Decoder in) {
+        return FATES.get(in.tag());
+    }
+
+    static void encode(Step step, Encoder out) {
+        switch (step) {
+            case Step.Write(Operation operation) -> OperationFormat.encode(operation, out.tag(WRITE));
+            case Step.Read read -> {
+                encode(read.key(), out.tag(READ));
+                OperationFormat.encode(read.expectation(), out);
+                out.flag(read.mustExist()).flag(read.returnSource());
+            }
+        }
+    }
+
+    static Step decodeStep(Decoder in) {
+        int tag = in.tag();
+        return switch (tag) {
+            case WRITE -> new Step.Write(OperationFormat.decode(in));
+            case READ -> new Step.Read(decodeKey(in), OperationFormat.decodeExpectation(in), in.flag(), in.flag());
+            default -> throw new UnknownFormatException("a step of kind", tag);
+        };
+    }
+
+    static void encode(StepResult result, Encoder out) {
+        switch (result) {
+            case StepResult.Written(Outcome.Done done) -> AnswerFormat.encode(done, out.tag(WRITTEN));
+            case StepResult.Found(StoredDocument document) -> {
+                out.tag(FOUND).flag(document != null);
+                if (document != null) {
+                    out.revision(document.revision()).optionalString(document.routing());
+                    out.bytes(document.source().bytes());
+                }
+            }
+        }
+    }
+
+    static StepResult decodeResult(Decoder in) {
+        int tag = in.tag();
+        return switch (tag) {
+            case WRITTEN -> new StepResult.Written((Outcome.Done) AnswerFormat.decodeVerdict(in));
+            case FOUND ->
+                new StepResult.Found(
+                        in.flag()
+                                ? new StoredDocument(in.revision(), in.optionalString(), new Source(in.bytes()))
+                                : null);
+            default -> throw new UnknownFormatException("a step's result of kind", tag);
+        };
+    }
+
+    public static void encode(Answer.Finished end, Encoder out) {
+        encode(end.fate(), out);
+        out.list(end.stamps(), stamp -> out.int64(stamp.seqNo()).int64(stamp.primaryTerm()));
+    }
+
+    public static Answer.Finished decodeEnd(Decoder in) {
+        return new Answer.Finished(decodeFate(in), in.list(() -> new Stamp(in.int64(), in.int64())));
+    }
+}

@@ -1,0 +1,28 @@
+package tidemark.core.transaction;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import tidemark.core.log.Step;
+
+/** What a transaction is to do: its steps in order, each with the partition that holds its document. */
+public record Plan(List<Placed> steps) {
+
+    public record Placed(int partition, Step step) {}
+
+    /** In ascending order. */
+    public List<Integer> partitions() {
+        return steps.stream().map(Placed::partition).distinct().sorted().toList();
+    }
+
+    /** The positions of a partition's steps, among those that come before {@code end}. */
+    List<Integer> positionsOn(int partition, int end) {
+        return IntStream.range(0, end)
+                .filter(position -> steps.get(position).partition() == partition)
+                .boxed()
+                .toList();
+    }
+
+    List<Step> stepsAt(List<Integer> positions) {
+        return positions.stream().map(position -> steps.get(position).step()).toList();
+    }
+}

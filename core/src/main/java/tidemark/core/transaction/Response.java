@@ -1,0 +1,20 @@
+package tidemark.core.transaction;
+
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.log.Answer;
+
+/** What came back for a {@link Message}. */
+public sealed interface Response {
+
+    record Answered(Answer answer) implements Response {}
+
+    /** No answer. The command will never be applied, unless the failure is an {@code outcome_unknown_exception}. */
+    record Lost(Failure failure) implements Response {}
+
+    static Response of(Answer answer) {
+        return answer instanceof Answer.Late
+                ? new Lost(ErrorType.UNAVAILABLE_SHARDS.failure("a command reached the log too late"))
+                : new Answered(answer);
+    }
+}

@@ -1,0 +1,11 @@
+package tidemark.topology.machine;
+
+import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Whom one command had to wait for, and whom it stopped others waiting for. It affects no answer: it tells the owner
+ * when a retry is worth making.
+ */
+public record Contention(@Nullable UUID blockedBy, List<UUID> released) {}

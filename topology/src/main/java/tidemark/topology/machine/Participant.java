@@ -1,0 +1,113 @@
+package tidemark.topology.machine;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.DocumentState;
+import tidemark.core.log.Stamp;
+import tidemark.core.log.Step;
+import tidemark.core.log.Transaction;
+import tidemark.core.log.Transaction.Fate;
+import tidemark.core.write.Revision;
+import tidemark.core.write.StoredDocument;
+import tidemark.topology.state.Intent;
+import tidemark.topology.state.TransactionTable;
+
+/**
+ * A partition's side of transactions, for one command. Any command of a transaction may come twice, late or out of
+ * order: a transaction is prepared at most once here, and the first fate to arrive is its fate for good.
+ */
+record Participant(TransactionTable transactions, Shards shards, Locks locks, ShardWriter.Context context) {
+
+    /** A transaction that needs no other partition, and so no locks of its own. */
+    Answer transact(Command.Transact command) {
+        if (!locks.admitAll(keysOf(command.steps()))) {
+            return new Answer.Busy();
+        }
+        Draft draft = new Draft(shards, context);
+        Answer answer = draft.run(command.steps());
+        if (!(answer instanceof Answer.Ran ran)) {
+            return answer;
+        }
+        List<Stamp> stamps = apply(draft.writes());
+        return new Answer.Ran(
+                ran.results().stream().map(result -> result.stamped(stamps)).toList(), ran.writes());
+    }
+
+    /** The locks are taken even if a step fails, so that the failure holds while other partitions are asked. */
+    Answer prepare(Command.Prepare command) {
+        Transaction transaction = command.transaction();
+        if (context.now() > transaction.expiresAt()
+                || transactions.isOpen(transaction)
+                || transactions.end(transaction).isPresent()) {
+            return new Answer.Expired(context.now());
+        }
+        List<DocumentKey> keys = keysOf(command.steps());
+        if (!locks.admitToHold(keys)) {
+            return new Answer.Busy();
+        }
+        Draft draft = new Draft(shards, context);
+        Answer vote = draft.run(command.steps());
+        Intent intent = new Intent(keys, draft.writes());
+        transactions.open(transaction, intent);
+        locks.take(transaction.id(), intent);
+        return vote;
+    }
+
+    Answer finish(Command.Finish command) {
+        Transaction transaction = command.transaction();
+        Optional<Intent> held = transactions.takeIntent(transaction);
+        if (held.isEmpty()) {
+            return transactions.end(transaction).orElseGet(() -> endUnprepared(transaction));
+        }
+        boolean commits = command.proposed() == Fate.COMMITTED;
+        Answer.Finished end = new Answer.Finished(
+                command.proposed(), commits ? apply(held.get().writes()) : List.of());
+        locks.release(transaction.id(), held.get());
+        if (commits && command.atHome()) {
+            transactions.keepOpen(transaction, end);
+        } else {
+            transactions.close(transaction, end, context.now());
+        }
+        return end;
+    }
+
+    Answer forget(Transaction transaction) {
+        transactions.end(transaction).ifPresent(end -> transactions.close(transaction, end, context.now()));
+        return new Answer.Applied();
+    }
+
+    /** Recorded, so that a prepare that is still on its way is refused. */
+    private Answer.Finished endUnprepared(Transaction transaction) {
+        Fate fate = transactions.remembers(transaction, context.now()) ? Fate.ABANDONED : Fate.FORGOTTEN;
+        Answer.Finished end = new Answer.Finished(fate, List.of());
+        transactions.close(transaction, end, context.now());
+        return end;
+    }
+
+    /** Cannot fail: the writes were checked under their locks, and an index with locks cannot be deleted. */
+    private List<Stamp> apply(List<Intent.Write> writes) {
+        List<Stamp> stamps = new ArrayList<>();
+        for (Intent.Write write : writes) {
+            Shards.Shard shard = shards.of(write.key()).orElseThrow();
+            Revision revision = shard.next(write.state().revision().version());
+            shard.put(
+                    write.key(),
+                    switch (write.state()) {
+                        case DocumentState.Live(StoredDocument document) ->
+                            new DocumentState.Live(new StoredDocument(revision, document.routing(), document.source()));
+                        case DocumentState.Tombstone tombstone ->
+                            new DocumentState.Tombstone(revision, Math.max(tombstone.expiresAt(), context.now()));
+                    });
+            stamps.add(new Stamp(revision.seqNo(), revision.primaryTerm()));
+        }
+        return stamps;
+    }
+
+    private static List<DocumentKey> keysOf(List<Step> steps) {
+        return steps.stream().map(Step::key).distinct().toList();
+    }
+}

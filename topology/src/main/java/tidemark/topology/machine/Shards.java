@@ -1,0 +1,96 @@
+package tidemark.topology.machine;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.DocumentState;
+import tidemark.core.log.Progress;
+import tidemark.core.write.Outcome;
+import tidemark.core.write.Revision;
+import tidemark.core.write.Verdict;
+import tidemark.topology.state.DocumentTable;
+import tidemark.topology.state.IndexTable;
+import tidemark.topology.state.Stores;
+
+/** The shards that one command uses. It must be closed, to store the sequence numbers that they gave out. */
+final class Shards implements AutoCloseable {
+    private record Name(UUID index, int number) {}
+
+    private final IndexTable indices;
+    private final DocumentTable documents;
+    private final Definitions definitions;
+    private final Progress now;
+    private final Map<Name, Optional<Shard>> opened = new LinkedHashMap<>();
+
+    Shards(Stores stores, Definitions definitions, Progress now) {
+        this.indices = new IndexTable(stores);
+        this.documents = new DocumentTable(stores);
+        this.definitions = definitions;
+        this.now = now;
+    }
+
+    /** Empty if the partition does not know the index, or no longer does. */
+    Optional<Shard> of(DocumentKey key) {
+        return opened.computeIfAbsent(
+                new Name(key.index(), key.shard()),
+                name -> indices.find(name.index()).map(known -> new Shard(name, known)));
+    }
+
+    Verdict whyMissing(DocumentKey key) {
+        return indices.isRetired(key.index())
+                ? new Outcome.Failed(ErrorType.INDEX_NOT_FOUND.failure("the index was deleted during the write"))
+                : new Verdict.NeedsDefinition();
+    }
+
+    @Override
+    public void close() {
+        opened.values().forEach(used -> used.ifPresent(Shard::save));
+    }
+
+    /** One shard's stored documents. What is put here is written for good. */
+    final class Shard implements Ledger {
+        private final Name name;
+        private final IndexMetadata index;
+        private final long primaryTerm;
+        private final long firstSeqNo;
+        private long nextSeqNo;
+
+        private Shard(Name name, IndexTable.Known known) {
+            this.name = name;
+            this.index = definitions.get(name.index(), known.definitionVersion(), indices);
+            this.primaryTerm = now.term() - known.firstTerm() + 1;
+            this.firstSeqNo = indices.nextSeqNo(name.index(), name.number());
+            this.nextSeqNo = firstSeqNo;
+        }
+
+        IndexMetadata index() {
+            return index;
+        }
+
+        @Override
+        public @Nullable DocumentState get(DocumentKey key) {
+            return documents.get(key, now.clock()).orElse(null);
+        }
+
+        @Override
+        public Revision next(long version) {
+            return new Revision(version, nextSeqNo++, primaryTerm);
+        }
+
+        @Override
+        public void put(DocumentKey key, DocumentState state) {
+            documents.put(key, state);
+        }
+
+        private void save() {
+            if (nextSeqNo != firstSeqNo) {
+                indices.setNextSeqNo(name.index(), name.number(), nextSeqNo);
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package tidemark.topology.state;
+
+import com.google.common.collect.ImmutableSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.Decoder;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Encoder;
+import tidemark.core.log.TransactionFormat;
+
+/** The locks of prepared transactions, their number in each index, and the claim of the longest waiter. */
+public record LockTable(Stores stores) {
+
+    /** A lock shuts out every other command. Only one that guards a write also holds up real-time reads. */
+    public record Lock(UUID holder, boolean guardsWrite) {}
+
+    /** Keeps documents from being locked by anyone who has waited less, until it is used or expires. */
+    public record Claim(long since, long expiresAt, Set<DocumentKey> keys) {}
+
+    public Optional<Lock> find(DocumentKey key) {
+        return Optional.ofNullable(stores.internal().get(lockKey(key)))
+                .map(Decoder::value)
+                .map(in -> new Lock(in.uuid(), in.flag()));
+    }
+
+    public boolean hasLocks(UUID index) {
+        return stores.internal().get(countKey(index)) != null;
+    }
+
+    public void lock(UUID holder, Intent intent) {
+        Set<DocumentKey> written =
+                intent.writes().stream().map(Intent.Write::key).collect(Collectors.toSet());
+        for (DocumentKey key : intent.locks()) {
+            stores.internal()
+                    .put(
+                            lockKey(key),
+                            Encoder.value()
+                                    .uuid(holder)
+                                    .flag(written.contains(key))
+                                    .toBytes());
+        }
+        count(intent, 1);
+    }
+
+    public void unlock(Intent intent) {
+        intent.locks().forEach(key -> stores.internal().put(lockKey(key), null));
+        count(intent, -1);
+    }
+
+    public Optional<Claim> claim() {
+        return Optional.ofNullable(stores.internal().get(InternalKey.CLAIM.bytes()))
+                .map(Decoder::value)
+                .map(in -> new Claim(
+                        in.int64(), in.int64(), ImmutableSet.copyOf(in.list(() -> TransactionFormat.decodeKey(in)))));
+    }
+
+    public void setClaim(Claim claim) {
+        Encoder out = Encoder.value().int64(claim.since()).int64(claim.expiresAt());
+        out.list(claim.keys(), key -> TransactionFormat.encode(key, out));
+        stores.internal().put(InternalKey.CLAIM.bytes(), out.toBytes());
+    }
+
+    public void removeClaim() {
+        stores.internal().put(InternalKey.CLAIM.bytes(), null);
+    }
+
+    private void count(Intent intent, int change) {
+        intent.locks().stream().map(DocumentKey::index).distinct().forEach(index -> {
+            byte[] stored = stores.internal().get(countKey(index));
+            int holders = (stored == null ? 0 : Decoder.value(stored).int32()) + change;
+            stores.internal()
+                    .put(
+                            countKey(index),
+                            holders == 0 ? null : Encoder.value().int32(holders).toBytes());
+        });
+    }
+
+    private static byte[] lockKey(DocumentKey key) {
+        return InternalKey.LOCK.start().rest(ChangelogFormat.encode(key)).toBytes();
+    }
+
+    private static byte[] countKey(UUID index) {
+        return InternalKey.LOCK_HOLDERS.start().uuid(index).toBytes();
+    }
+}

@@ -1,0 +1,117 @@
+package tidemark.topology.state;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Decoder;
+import tidemark.core.log.Encoder;
+import tidemark.core.log.Envelope;
+import tidemark.core.log.Transaction;
+import tidemark.core.log.TransactionFormat;
+
+/**
+ * What a partition knows of the transactions that span it. One is open from its prepare until the partition has no more
+ * to do for it. How it ended is then remembered for long enough to tell any coordinator that is still waiting.
+ */
+public record TransactionTable(Stores stores) {
+    private static final long MEMORY_MILLIS = Envelope.LIFE.multipliedBy(2).toMillis();
+
+    public void open(Transaction transaction, Intent intent) {
+        stores.internal().put(intentKey(transaction), intent.encode());
+        putOpen(transaction, null);
+    }
+
+    public boolean isOpen(Transaction transaction) {
+        return stores.internal().get(openKey(transaction)) != null;
+    }
+
+    /** Removes the intent and gives it, if there is one. */
+    public Optional<Intent> takeIntent(Transaction transaction) {
+        Optional<Intent> intent = Optional.ofNullable(stores.internal().get(intentKey(transaction)))
+                .map(Intent::decode);
+        intent.ifPresent(taken -> stores.internal().put(intentKey(transaction), null));
+        return intent;
+    }
+
+    /** Keeps the end for as long as it takes, until {@link #close}. */
+    public void keepOpen(Transaction transaction, Answer.Finished end) {
+        putOpen(transaction, end);
+    }
+
+    public void close(Transaction transaction, Answer.Finished end, long now) {
+        stores.internal().put(openKey(transaction), null);
+        opened().skipRemoved(now);
+        if (remembers(transaction, now)) {
+            Encoder out = Encoder.value();
+            TransactionFormat.encode(end, out);
+            stores.internal().put(endKey(transaction), out.toBytes());
+        }
+    }
+
+    public Optional<Answer.Finished> end(Transaction transaction) {
+        byte[] open = stores.internal().get(openKey(transaction));
+        if (open == null) {
+            return Optional.ofNullable(stores.internal().get(endKey(transaction)))
+                    .map(stored -> TransactionFormat.decodeEnd(Decoder.value(stored)));
+        }
+        Decoder in = Decoder.value(open);
+        TransactionFormat.decodeTransaction(in);
+        return in.flag() ? Optional.of(TransactionFormat.decodeEnd(in)) : Optional.empty();
+    }
+
+    /** Whether the partition would still know of the transaction, had it ever heard of it. */
+    public boolean remembers(Transaction transaction, long now) {
+        return now <= transaction.expiresAt() + MEMORY_MILLIS;
+    }
+
+    /** The open transactions whose time is up, oldest first. */
+    public List<Transaction> overdue(long now, Store.ScanLimit limit) {
+        return opened().due(now - 1, limit).stream()
+                .map(item -> requireNonNull(stores.internal().get(item.key())))
+                .map(stored -> TransactionFormat.decodeTransaction(Decoder.value(stored)))
+                .toList();
+    }
+
+    public boolean hasExpired(long now) {
+        return ended().hasDue(now - 1);
+    }
+
+    public void sweep(long now, Store.ScanLimit limit) {
+        ended().remove(ended().due(now - 1, limit));
+    }
+
+    private void putOpen(Transaction transaction, Answer.@Nullable Finished end) {
+        Encoder out = Encoder.value();
+        TransactionFormat.encode(transaction, out);
+        out.flag(end != null);
+        if (end != null) {
+            TransactionFormat.encode(end, out);
+        }
+        stores.internal().put(openKey(transaction), out.toBytes());
+    }
+
+    private static byte[] intentKey(Transaction transaction) {
+        return InternalKey.INTENT.start().uuid(transaction.id()).toBytes();
+    }
+
+    private byte[] openKey(Transaction transaction) {
+        return opened().keyAt(transaction.expiresAt()).uuid(transaction.id()).toBytes();
+    }
+
+    private byte[] endKey(Transaction transaction) {
+        return ended().keyAt(transaction.expiresAt() + MEMORY_MILLIS)
+                .uuid(transaction.id())
+                .toBytes();
+    }
+
+    private TimeQueue opened() {
+        return new TimeQueue(stores.internal(), InternalKey.OPEN_TRANSACTION);
+    }
+
+    private TimeQueue ended() {
+        return new TimeQueue(stores.internal(), InternalKey.ENDED_TRANSACTION);
+    }
+}

@@ -1,0 +1,42 @@
+package tidemark.topology.streams;
+
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.log.Transaction;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.transaction.Courier;
+import tidemark.core.transaction.Recovery;
+
+/**
+ * Runs a {@link Recovery} for each transaction that an owner reports, on a thread of its own. One that fails is simply
+ * reported again. Any thread may call; after closing, reports are ignored.
+ */
+final class OverdueTransactions implements AutoCloseable {
+    private final Set<UUID> underWay = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable Courier courier;
+
+    /** Reports are ignored until the partitions can be reached. */
+    void start(ShardOwners owners) {
+        courier = new Courier(owners);
+    }
+
+    void report(Transaction transaction) {
+        Courier ready = courier;
+        if (ready != null && underWay.add(transaction.id())) {
+            Thread.ofVirtual().name("recovery").start(() -> {
+                try {
+                    ready.run(Recovery.of(transaction));
+                } finally {
+                    underWay.remove(transaction.id());
+                }
+            });
+        }
+    }
+
+    @Override
+    public void close() {
+        courier = null;
+    }
+}
