@@ -4,18 +4,18 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import com.google.common.collect.Streams;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Source;
 import tidemark.core.log.Command;
 import tidemark.core.log.Envelope;
-import tidemark.core.log.StepResult;
+import tidemark.core.log.Finale;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.transaction.Coordinator;
 import tidemark.core.transaction.Courier;
@@ -36,43 +36,49 @@ final class Attempts {
     private final ShardOwners owners;
     private final WriteRouter router;
     private final List<RoutedStep> steps;
+    private final @Nullable Finale finale;
     private final Coordinator.Patience patience;
     private final Multiset<Integer> retries = HashMultiset.create();
     private Duration life = FIRST_LIFE;
     private long latestClock;
 
     /** The steps are replaced as their indices gain fields. */
-    Attempts(ShardOwners owners, WriteRouter router, List<RoutedStep> steps, Duration timeout) {
+    Attempts(
+            ShardOwners owners, WriteRouter router, List<RoutedStep> steps, @Nullable Finale finale, Duration timeout) {
         Stopwatch waited = Stopwatch.createStarted();
         this.owners = owners;
         this.router = router;
         this.steps = steps;
+        this.finale = finale;
         this.patience = new Coordinator.Patience(
                 System.currentTimeMillis(), () -> waited.elapsed().compareTo(timeout) < 0);
     }
 
-    /** Throws if the transaction failed as a whole, through no fault of any one step. */
-    TransactionResult run() {
+    /**
+     * Gives an ending that no further attempt would change; if it is a halt, its verdict is a failure. Throws if the
+     * transaction failed as a whole, through no fault of any one step.
+     */
+    Ending run() {
         while (true) {
-            switch (attempt()) {
-                case Ending.Committed(List<StepResult> results) -> {
-                    return new TransactionResult.Committed(Streams.zip(steps.stream(), results.stream(), Attempts::item)
-                            .toList());
-                }
+            Ending ending = attempt();
+            switch (ending) {
                 case Ending.Halted(int position, Verdict verdict) -> {
                     Optional<Failure> failure = mend(position, verdict);
                     if (failure.isPresent()) {
-                        return new TransactionResult.RolledBack(position, failure.get());
+                        return new Ending.Halted(position, new Outcome.Failed(failure.get()));
                     }
                 }
                 case Ending.Expired(long clock) -> outlive(clock);
                 case Ending.Failed(Failure failure) -> throw failure.exception();
+                default -> {
+                    return ending;
+                }
             }
         }
     }
 
     private Ending attempt() {
-        Plan plan = new Plan(steps.stream().map(RoutedStep::placed).toList());
+        Plan plan = new Plan(steps.stream().map(RoutedStep::placed).toList(), finale);
         long expiresAt = Math.max(System.currentTimeMillis(), latestClock) + life.toMillis();
         return new Courier(owners).run(Coordinator.begin(plan, UUID.randomUUID(), expiresAt, patience));
     }
@@ -107,9 +113,5 @@ final class Attempts {
                         new Command.Define(step.index().toDefinition()),
                         Move.Done::new));
         return Optional.empty();
-    }
-
-    private static TransactionResult.Item item(RoutedStep step, StepResult result) {
-        return new TransactionResult.Item(step.index(), step.step().key().id(), result);
     }
 }

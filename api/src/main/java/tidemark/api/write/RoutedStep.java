@@ -1,6 +1,9 @@
 package tidemark.api.write;
 
+import java.util.function.Function;
+import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Operation;
 import tidemark.core.log.Step;
 import tidemark.core.shard.ShardId;
@@ -13,10 +16,19 @@ record RoutedStep(IndexMetadata index, ShardId shard, Step step) {
         return new RoutedStep(write.index(), write.shard(), new Step.Write(write.operation()));
     }
 
+    static RoutedStep on(DocumentTarget target, String id, Function<DocumentKey, Step> step) {
+        ShardId shard = target.shardFor(id);
+        return new RoutedStep(target.index(), shard, step.apply(new DocumentKey(shard.index(), shard.number(), id)));
+    }
+
     RoutedStep under(IndexMetadata newer) {
-        return step instanceof Step.Write(Operation operation)
-                ? of(new RoutedWrite(index, shard, operation).under(newer))
-                : new RoutedStep(newer, shard, step);
+        if (step instanceof Step.Write(Operation operation)) {
+            return of(new RoutedWrite(index, shard, operation).under(newer));
+        }
+        Step renewed = step instanceof Step.Redis redis
+                ? new Step.Redis(redis.key(), newer.version(), redis.routing(), redis.command())
+                : step;
+        return new RoutedStep(newer, shard, renewed);
     }
 
     Plan.Placed placed() {

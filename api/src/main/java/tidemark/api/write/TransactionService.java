@@ -1,5 +1,6 @@
 package tidemark.api.write;
 
+import com.google.common.collect.Streams;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import tidemark.api.indices.IndexCreation;
 import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.cluster.Cluster;
@@ -14,11 +16,12 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.CatalogEntries;
-import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Finale;
 import tidemark.core.log.Step;
-import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
+import tidemark.core.transaction.Ending;
+import tidemark.core.write.Outcome;
 
 /** Takes transactions from any door to their shards. Any thread may call; a call blocks until the outcome is known. */
 public final class TransactionService {
@@ -47,8 +50,7 @@ public final class TransactionService {
      * @throws TidemarkException if no one operation is at fault; nothing was applied, unless it says the outcome is unknown
      */
     public TransactionResult run(List<TransactionOperation> operations, Acknowledgement wanted) {
-        admission.awaitOwner(CatalogEntries.PARTITION, wanted.timeout());
-        WriteRouter router = new WriteRouter(catalogs, creation);
+        WriteRouter router = router(wanted);
         SortedMap<Integer, RoutedStep> routed = new TreeMap<>();
         for (int position : writesFirst(operations)) {
             try {
@@ -58,12 +60,30 @@ public final class TransactionService {
             }
         }
         List<RoutedStep> steps = new ArrayList<>(routed.values());
-        admit(steps, wanted);
-        TransactionResult result = new Attempts(owners, router, steps, wanted.timeout()).run();
-        if (result instanceof TransactionResult.Committed && wanted.refresh() != RefreshPolicy.NONE) {
+        Ending ending = attempt(router, steps, null, wanted);
+        if (ending instanceof Ending.Halted(int position, Outcome.Failed(Failure failure))) {
+            return new TransactionResult.RolledBack(position, failure);
+        }
+        if (wanted.refresh() != RefreshPolicy.NONE) {
             refresh(steps);
         }
-        return result;
+        return new TransactionResult.Committed(Streams.zip(
+                        steps.stream(),
+                        ((Ending.Committed) ending).results().stream(),
+                        (step, result) -> new TransactionResult.Item(
+                                step.index(), step.step().key().id(), result))
+                .toList());
+    }
+
+    WriteRouter router(Acknowledgement wanted) {
+        admission.awaitOwner(CatalogEntries.PARTITION, wanted.timeout());
+        return new WriteRouter(catalogs, creation);
+    }
+
+    /** As {@link Attempts#run}. */
+    Ending attempt(WriteRouter router, List<RoutedStep> steps, @Nullable Finale finale, Acknowledgement wanted) {
+        admit(steps, wanted);
+        return new Attempts(owners, router, steps, finale, wanted.timeout()).run();
     }
 
     /** A write may create the index that an earlier read names. */
@@ -80,12 +100,10 @@ public final class TransactionService {
             case TransactionOperation.Read read -> {
                 DocumentIds.check(read.id(), read.routing());
                 DocumentTarget target = router.catalog().readTarget(read.target(), read.routing());
-                ShardId shard = target.shardFor(read.id());
-                DocumentKey key = new DocumentKey(shard.index(), shard.number(), read.id());
-                yield new RoutedStep(
-                        target.index(),
-                        shard,
-                        new Step.Read(key, read.expectation(), read.mustExist(), read.returnSource()));
+                yield RoutedStep.on(
+                        target,
+                        read.id(),
+                        key -> new Step.Read(key, read.expectation(), read.mustExist(), read.returnSource()));
             }
         };
     }
@@ -102,7 +120,7 @@ public final class TransactionService {
     /** All waiting for owners and indexers is done before the first lock is taken. */
     private void admit(List<RoutedStep> steps, Acknowledgement wanted) {
         for (RoutedStep step : steps) {
-            if (step.step() instanceof Step.Read) {
+            if (!step.step().mayWrite()) {
                 admission.awaitOwner(step.shard().partition(), wanted.timeout());
             } else {
                 admission.await(step.shard().partition(), wanted);
@@ -113,7 +131,7 @@ public final class TransactionService {
     private void refresh(List<RoutedStep> steps) {
         try {
             maintenance.refreshShards(steps.stream()
-                    .filter(step -> step.step() instanceof Step.Write)
+                    .filter(step -> step.step().mayWrite())
                     .map(RoutedStep::shard)
                     .collect(Collectors.toSet()));
         } catch (TidemarkException e) {

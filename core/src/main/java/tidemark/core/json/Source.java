@@ -27,7 +27,33 @@ public record Source(byte[] bytes) implements Json.Writable {
 
     /** Writes out the values that {@link #toMap} gives, and any other numbers. */
     public static Source of(Map<String, ? extends @Nullable Object> fields) {
-        return new Source(Json.write(json -> write(json, fields, 1)));
+        return new Source(bytesOf(fields));
+    }
+
+    /** Any JSON value, in the form that {@link #toMap} gives to a field's. */
+    public static @Nullable Object valueOf(byte[] text) {
+        try (JsonParser json = Json.parser(text)) {
+            if (json.nextToken() != null) {
+                Object value = read(json);
+                if (json.nextToken() == null) {
+                    return value;
+                }
+            }
+            throw ErrorType.X_CONTENT_PARSE.exception("expected exactly one JSON value");
+        } catch (IOException e) {
+            throw Json.malformed(ErrorType.X_CONTENT_PARSE, e);
+        }
+    }
+
+    /** The reverse of {@link #valueOf}. */
+    public static byte[] bytesOf(@Nullable Object value) {
+        return Json.write(json -> write(json, value, 1));
+    }
+
+    // The keys of a source's maps are strings.
+    @SuppressWarnings("unchecked")
+    public static Map<String, @Nullable Object> fieldsOf(Map<?, ?> object) {
+        return (Map<String, @Nullable Object>) object;
     }
 
     public int size() {

@@ -1,9 +1,11 @@
 package tidemark.core.keys;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.error.Failure;
 
 /** What a Redis command answers, whichever version of the protocol will carry it. */
 public sealed interface Reply {
@@ -53,6 +55,13 @@ public sealed interface Reply {
 
     static Reply of(String text) {
         return new Bulk(text.getBytes(UTF_8));
+    }
+
+    /** One of the node's refusals. TRYAGAIN promises that nothing was applied. */
+    static Reply of(Failure failure) {
+        String code = failure.status() == 429 || failure.status() == 503 ? "TRYAGAIN" : "ERR";
+        String text = code + " " + failure.type() + ": " + failure.reason();
+        return new Failed(new String(text.getBytes(UTF_8), ISO_8859_1));
     }
 
     static Reply array(List<Reply> items) {

@@ -2,6 +2,7 @@ package tidemark.core.log;
 
 import java.util.List;
 import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.Reply;
 import tidemark.core.write.Verdict;
 
 /** What the processor says to a command. */
@@ -29,6 +30,12 @@ public sealed interface Answer {
 
     /** This step, counted from 0 within the command, failed or cannot run yet. Nothing will be written. */
     record Halted(int step, Verdict verdict) implements Answer {}
+
+    /** A transaction committed, with this answer, and the commands on keys of its finale gave these replies. */
+    record Concluded(Answer commit, List<Reply> keyReplies) implements Answer {}
+
+    /** A watched key had changed, so the transaction did not commit. */
+    record WatchTripped() implements Answer {}
 
     /** The transaction's time is up by the partition's clock, or it was prepared or ended before. */
     record Expired(long clock) implements Answer {}

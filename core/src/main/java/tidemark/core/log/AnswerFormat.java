@@ -24,6 +24,8 @@ public final class AnswerFormat {
     private static final int HALTED = 18;
     private static final int EXPIRED = 19;
     private static final int FINISHED = 20;
+    private static final int CONCLUDED = 21;
+    private static final int WATCH_TRIPPED = 22;
 
     private static final int DONE = 1;
     private static final int FAILED = 2;
@@ -53,6 +55,9 @@ public final class AnswerFormat {
             case Answer.Applied() -> out.tag(APPLIED);
             case Answer.Stale() -> out.tag(STALE);
             case Answer.Late() -> out.tag(LATE);
+            case Answer.Concluded concluded ->
+                KeyBatchFormat.encode(concluded.keyReplies(), out.tag(CONCLUDED).bytes(encode(concluded.commit())));
+            case Answer.WatchTripped() -> out.tag(WATCH_TRIPPED);
             case Answer.Busy() -> out.tag(BUSY);
             case Answer.Ran ran ->
                 out.tag(RAN)
@@ -81,6 +86,8 @@ public final class AnswerFormat {
             case APPLIED -> new Answer.Applied();
             case STALE -> new Answer.Stale();
             case LATE -> new Answer.Late();
+            case CONCLUDED -> new Answer.Concluded(decode(in.bytes()), KeyBatchFormat.decodeReplies(in));
+            case WATCH_TRIPPED -> new Answer.WatchTripped();
             case BUSY -> new Answer.Busy();
             case RAN -> new Answer.Ran(in.list(() -> TransactionFormat.decodeResult(in)), in.int32());
             case HALTED -> new Answer.Halted(in.int32(), decodeVerdict(in));

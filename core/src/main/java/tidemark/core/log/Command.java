@@ -46,6 +46,9 @@ public sealed interface Command {
     /** Ends a transaction here, unless it has ended already. Only home may be asked to commit one that is undecided. */
     record Finish(Transaction transaction, Transaction.Fate proposed, boolean atHome) implements Command {}
 
+    /** A {@link Transact}, or a {@link Finish} that proposes to commit at home, with what must happen at that moment. */
+    record Conclude(Command commit, Finale finale) implements Command {}
+
     /** Tells home that every partition has applied a commit. */
     record Forget(Transaction transaction) implements Command {}
 

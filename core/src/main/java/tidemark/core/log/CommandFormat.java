@@ -23,6 +23,7 @@ public final class CommandFormat {
     private static final int FINISH = 18;
     private static final int FORGET = 19;
     private static final int RETRY = 20;
+    private static final int CONCLUDE = 21;
 
     private CommandFormat() {}
 
@@ -77,6 +78,10 @@ public final class CommandFormat {
                 out.flag(finish.atHome());
             }
             case Command.Forget forget -> TransactionFormat.encode(forget.transaction(), out.tag(FORGET));
+            case Command.Conclude conclude -> {
+                encode(conclude.commit(), out.tag(CONCLUDE));
+                TransactionFormat.encode(conclude.finale(), out);
+            }
             case Command.Retry retry -> encode(retry.command(), out.tag(RETRY).int64(retry.since()));
         }
     }
@@ -112,6 +117,7 @@ public final class CommandFormat {
                 new Command.Finish(
                         TransactionFormat.decodeTransaction(in), TransactionFormat.decodeFate(in), in.flag());
             case FORGET -> new Command.Forget(TransactionFormat.decodeTransaction(in));
+            case CONCLUDE -> new Command.Conclude(decodeCommand(in), TransactionFormat.decodeFinale(in));
             case RETRY -> new Command.Retry(in.int64(), decodeCommand(in));
             default -> throw new UnknownFormatException("a command of kind", tag);
         };

@@ -1,11 +1,19 @@
 package tidemark.core.log;
 
+import org.jspecify.annotations.Nullable;
+import tidemark.core.keys.DocumentCommand;
+import tidemark.core.keys.Verb;
 import tidemark.core.write.Expectation;
 
 /** One part of a transaction, on one document. It sees what the steps before it did. */
 public sealed interface Step {
 
     DocumentKey key();
+
+    default boolean mayWrite() {
+        return this instanceof Write
+                || (this instanceof Redis redis && redis.command().verb().access() == Verb.Access.WRITE);
+    }
 
     record Write(Operation operation) implements Step {
         @Override
@@ -16,4 +24,17 @@ public sealed interface Step {
 
     /** Tests a condition as a write would, and gives the document. Its source is left empty unless asked for. */
     record Read(DocumentKey key, Expectation expectation, boolean mustExist, boolean returnSource) implements Step {}
+
+    /** Replies with the sequence number that the shard's next write will get. */
+    record Mark(DocumentKey key) implements Step {}
+
+    /** Fails if the document has been written, or may have been, since a {@link Mark} gave this number. */
+    record Unchanged(DocumentKey key, long seqNo) implements Step {}
+
+    /** A Redis command. If it fails, that is its reply, and the transaction goes on. */
+    record Redis(
+            DocumentKey key,
+            long definitionVersion,
+            @Nullable String routing,
+            DocumentCommand command) implements Step {}
 }

@@ -3,6 +3,7 @@ package tidemark.core.log;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Source;
+import tidemark.core.keys.Reply;
 import tidemark.core.write.Outcome;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
@@ -12,11 +13,14 @@ public sealed interface StepResult {
 
     record Written(Outcome.Done done) implements StepResult {}
 
+    record Replied(Reply reply) implements StepResult {}
+
     record Found(@Nullable StoredDocument document) implements StepResult {}
 
     /** This result with the sequence number that its write was given at the commit. */
     default StepResult stamped(List<Stamp> stamps) {
         return switch (this) {
+            case Replied replied -> this;
             case Written(Outcome.Done(Outcome.Result result, Revision revision, Source source)) ->
                 revision == null
                         ? this

@@ -2,7 +2,11 @@ package tidemark.core.log;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
+import java.util.Optional;
 import tidemark.core.json.Source;
+import tidemark.core.keys.DocumentCommand;
+import tidemark.core.keys.DocumentVerb;
+import tidemark.core.keys.Reply;
 import tidemark.core.write.Outcome;
 import tidemark.core.write.StoredDocument;
 
@@ -10,9 +14,13 @@ import tidemark.core.write.StoredDocument;
 public final class TransactionFormat {
     private static final int WRITE = 1;
     private static final int READ = 2;
+    private static final int MARK = 3;
+    private static final int UNCHANGED = 4;
+    private static final int REDIS = 5;
 
     private static final int WRITTEN = 1;
     private static final int FOUND = 2;
+    private static final int REPLIED = 3;
 
     /** A fate is stored as its place in this list. */
     private static final List<Transaction.Fate> FATES = List.of(
@@ -56,6 +64,16 @@ public final class TransactionFormat {
                 OperationFormat.encode(read.expectation(), out);
                 out.flag(read.mustExist()).flag(read.returnSource());
             }
+            case Step.Mark(DocumentKey key) -> encode(key, out.tag(MARK));
+            case Step.Unchanged(DocumentKey key, long seqNo) -> {
+                encode(key, out.tag(UNCHANGED));
+                out.int64(seqNo);
+            }
+            case Step.Redis redis -> {
+                encode(redis.key(), out.tag(REDIS));
+                out.int64(redis.definitionVersion()).optionalString(redis.routing());
+                out.string(redis.command().verb().name()).list(redis.command().arguments(), out::bytes);
+            }
         }
     }
 
@@ -64,6 +82,14 @@ public final class TransactionFormat {
         return switch (tag) {
             case WRITE -> new Step.Write(OperationFormat.decode(in));
             case READ -> new Step.Read(decodeKey(in), OperationFormat.decodeExpectation(in), in.flag(), in.flag());
+            case MARK -> new Step.Mark(decodeKey(in));
+            case UNCHANGED -> new Step.Unchanged(decodeKey(in), in.int64());
+            case REDIS ->
+                new Step.Redis(
+                        decodeKey(in),
+                        in.int64(),
+                        in.optionalString(),
+                        new DocumentCommand(DocumentVerb.valueOf(in.string()), in.list(in::bytes)));
             default -> throw new UnknownFormatException("a step of kind", tag);
         };
     }
@@ -71,6 +97,7 @@ public final class TransactionFormat {
     static void encode(StepResult result, Encoder out) {
         switch (result) {
             case StepResult.Written(Outcome.Done done) -> AnswerFormat.encode(done, out.tag(WRITTEN));
+            case StepResult.Replied(Reply reply) -> KeyBatchFormat.encode(List.of(reply), out.tag(REPLIED));
             case StepResult.Found(StoredDocument document) -> {
                 out.tag(FOUND).flag(document != null);
                 if (document != null) {
@@ -85,6 +112,8 @@ public final class TransactionFormat {
         int tag = in.tag();
         return switch (tag) {
             case WRITTEN -> new StepResult.Written((Outcome.Done) AnswerFormat.decodeVerdict(in));
+            case REPLIED ->
+                new StepResult.Replied(KeyBatchFormat.decodeReplies(in).getFirst());
             case FOUND ->
                 new StepResult.Found(
                         in.flag()
@@ -92,6 +121,16 @@ public final class TransactionFormat {
                                 : null);
             default -> throw new UnknownFormatException("a step's result of kind", tag);
         };
+    }
+
+    static void encode(Finale finale, Encoder out) {
+        KeyBatchFormat.encode(finale.keys(), out);
+        out.flag(finale.catalogVersion().isPresent());
+        finale.catalogVersion().ifPresent(out::int64);
+    }
+
+    static Finale decodeFinale(Decoder in) {
+        return new Finale(KeyBatchFormat.decodeBatch(in), in.flag() ? Optional.of(in.int64()) : Optional.empty());
     }
 
     public static void encode(Answer.Finished end, Encoder out) {

@@ -11,6 +11,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
+import tidemark.core.keys.Reply;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.Stamp;
@@ -43,10 +44,15 @@ public final class Coordinator {
     private Ending.@Nullable Halted firstHalt;
     private boolean changesSomething;
 
+    /** Null until the finale, if there is one, has been heard of. */
+    private @Nullable List<Reply> keyReplies;
+
     private Coordinator(Plan plan, Transaction transaction, Patience patience) {
         this.plan = plan;
         this.transaction = transaction;
         this.patience = patience;
+        this.changesSomething = plan.finale() != null;
+        this.keyReplies = plan.finale() == null ? List.of() : null;
     }
 
     public static Move<Ending> begin(Plan plan, UUID id, long expiresAt, Patience patience) {
@@ -59,13 +65,15 @@ public final class Coordinator {
                 plan.steps().stream().map(Plan.Placed::step).toList());
         return askUntilFree(
                 transaction.home(),
-                command,
+                plan.concluding(command),
                 response -> new Move.Done<>(
                         switch (response) {
-                            case Response.Answered(Answer.Ran ran) -> new Ending.Committed(ran.results());
+                            case Response.Answered(Answer.Ran ran) -> new Ending.Committed(ran.results(), List.of());
+                            case Response.Answered(Answer.Concluded(Answer.Ran ran, List<Reply> replies)) ->
+                                new Ending.Committed(ran.results(), replies);
                             case Response.Answered(Answer.Halted halted) ->
                                 new Ending.Halted(halted.step(), halted.verdict());
-                            case Response.Answered(Answer other) -> throw unexpected(other);
+                            case Response.Answered(Answer other) -> declined(other);
                             case Response.Lost(Failure failure) -> new Ending.Failed(failure);
                         }));
     }
@@ -127,7 +135,7 @@ public final class Coordinator {
 
     /** There is nothing to apply. What was read is one snapshot if home confirms that no lock was taken away. */
     private Move<Ending> release() {
-        Ending ending = firstHalt == null ? new Ending.Committed(List.copyOf(results.values())) : firstHalt;
+        Ending ending = firstHalt == null ? committed() : firstHalt;
         locked.removeFirst();
         return Move.ask(
                 transaction.home(),
@@ -141,7 +149,7 @@ public final class Coordinator {
     }
 
     private Move<Ending> commit() {
-        return Move.ask(transaction.home(), propose(Fate.COMMITTED), response -> switch (response) {
+        return Move.ask(transaction.home(), plan.concluding(propose(Fate.COMMITTED)), response -> switch (response) {
             case Response.Answered(Answer answer) -> follow(answer);
             case Response.Lost(Failure failure) ->
                 failure.is(ErrorType.OUTCOME_UNKNOWN) ? settle(failure) : rollBack(notApplied(failure));
@@ -159,8 +167,12 @@ public final class Coordinator {
     }
 
     private Move<Ending> follow(Answer fromHome) {
+        if (fromHome instanceof Answer.Concluded concluded) {
+            keyReplies = concluded.keyReplies();
+            return follow(concluded.commit());
+        }
         if (!(fromHome instanceof Answer.Finished end)) {
-            throw unexpected(fromHome);
+            return rollBack(declined(fromHome));
         }
         return switch (end.fate()) {
             case COMMITTED -> {
@@ -182,8 +194,22 @@ public final class Coordinator {
             stamp(transaction.others().get(i), end.stamps());
         }
         return new Move.Tell<>(
-                new Message(transaction.home(), new Command.Forget(transaction)),
-                new Move.Done<>(new Ending.Committed(List.copyOf(results.values()))));
+                new Message(transaction.home(), new Command.Forget(transaction)), new Move.Done<>(committed()));
+    }
+
+    private Ending committed() {
+        return keyReplies == null
+                ? new Ending.Failed(ErrorType.OUTCOME_UNKNOWN.failure(
+                        "the transaction was committed, but the replies of its commands were lost"))
+                : new Ending.Committed(List.copyOf(results.values()), keyReplies);
+    }
+
+    private static Ending declined(Answer answer) {
+        return switch (answer) {
+            case Answer.WatchTripped() -> new Ending.WatchTripped();
+            case Answer.Stale() -> new Ending.Stale();
+            default -> throw unexpected(answer);
+        };
     }
 
     private void stamp(int partition, List<Stamp> stamps) {

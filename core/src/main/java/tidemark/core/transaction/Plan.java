@@ -2,16 +2,29 @@ package tidemark.core.transaction;
 
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.keys.KeyBatch;
+import tidemark.core.log.Command;
+import tidemark.core.log.Finale;
 import tidemark.core.log.Step;
 
 /** What a transaction is to do: its steps in order, each with the partition that holds its document. */
-public record Plan(List<Placed> steps) {
+public record Plan(List<Placed> steps, @Nullable Finale finale) {
 
     public record Placed(int partition, Step step) {}
 
     /** In ascending order. */
     public List<Integer> partitions() {
-        return steps.stream().map(Placed::partition).distinct().sorted().toList();
+        Stream<Integer> ofFinale = finale == null ? Stream.of() : Stream.of(KeyBatch.PARTITION);
+        return Stream.concat(ofFinale, steps.stream().map(Placed::partition))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    Command concluding(Command commit) {
+        return finale == null ? commit : new Command.Conclude(commit, finale);
     }
 
     /** The positions of a partition's steps, among those that come before {@code end}. */

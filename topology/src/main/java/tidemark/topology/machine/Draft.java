@@ -7,7 +7,11 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.Failure;
 import tidemark.core.json.Source;
+import tidemark.core.keys.Reply;
+import tidemark.core.keys.document.Change;
+import tidemark.core.keys.document.JsonCommands;
 import tidemark.core.log.Answer;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
@@ -15,6 +19,8 @@ import tidemark.core.log.Operation;
 import tidemark.core.log.Stamp;
 import tidemark.core.log.Step;
 import tidemark.core.log.StepResult;
+import tidemark.core.write.Action;
+import tidemark.core.write.Expectation;
 import tidemark.core.write.Outcome;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
@@ -24,6 +30,9 @@ import tidemark.topology.state.Intent;
 /** Runs a transaction's steps on one partition, and keeps their writes to itself. */
 final class Draft implements Ledger {
     private static final Source NO_SOURCE = Source.of("{}");
+
+    /** No index has this version, so the writer checks the source against the mapping. */
+    private static final long NEVER_CHECKED = 0;
 
     private final Shards shards;
     private final ShardWriter.Context context;
@@ -76,17 +85,50 @@ final class Draft implements Ledger {
 
     /** Adds the step's result, or says what stands in its way. */
     private Optional<Verdict> attempt(Step step) {
-        IndexMetadata index = shards.of(step.key()).map(Shards.Shard::index).orElse(null);
-        if (index == null) {
+        Shards.Shard shard = shards.of(step.key()).orElse(null);
+        if (shard == null) {
             return Optional.of(shards.whyMissing(step.key()));
         }
+        IndexMetadata index = shard.index();
         return switch (step) {
             case Step.Write(Operation operation) -> {
                 Verdict verdict = new ShardWriter(index, this, context).decide(operation);
                 yield verdict instanceof Outcome.Done done ? add(new StepResult.Written(done)) : Optional.of(verdict);
             }
             case Step.Read read -> read(read, index);
+            case Step.Mark mark -> reply(Reply.of(shard.nextSeqNo()));
+            case Step.Unchanged(DocumentKey key, long seqNo) ->
+                shard.writtenSince(key, seqNo)
+                        ? Optional.of(new Outcome.Failed(
+                                ShardWriter.conflict(index, key, "document has changed since it was watched")))
+                        : reply(Reply.OK);
+            case Step.Redis redis ->
+                redis.definitionVersion() > index.version()
+                        ? Optional.of(new Verdict.NeedsDefinition())
+                        : run(redis, index);
         };
+    }
+
+    private Optional<Verdict> run(Step.Redis step, IndexMetadata index) {
+        StoredDocument found = get(step.key()) instanceof DocumentState.Live live ? live.document() : null;
+        Change change = JsonCommands.run(step.command(), index.mapping(), found == null ? null : found.source());
+        if (change instanceof Change.None) {
+            context.budget().spendBytes(found == null ? 0 : found.source().size());
+            return reply(change.reply());
+        }
+        Action action = change instanceof Change.Store store ? new Action.Put(store.source()) : new Action.Delete();
+        String routing = step.routing() == null && found != null ? found.routing() : step.routing();
+        Operation write = new Operation(step.key(), NEVER_CHECKED, routing, action, Expectation.NONE);
+        Verdict verdict = new ShardWriter(index, this, context).decide(write);
+        if (verdict instanceof Outcome.Failed(Failure failure)) {
+            return reply(Reply.of(failure));
+        }
+        return verdict instanceof Outcome.Done ? reply(change.reply()) : Optional.of(verdict);
+    }
+
+    private Optional<Verdict> reply(Reply reply) {
+        context.budget().spendBytes(Reply.weight(reply));
+        return add(new StepResult.Replied(reply));
     }
 
     private Optional<Verdict> read(Step.Read read, IndexMetadata index) {

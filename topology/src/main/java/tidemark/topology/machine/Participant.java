@@ -7,12 +7,14 @@ import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
+import tidemark.core.log.Finale;
 import tidemark.core.log.Stamp;
 import tidemark.core.log.Step;
 import tidemark.core.log.Transaction;
 import tidemark.core.log.Transaction.Fate;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
+import tidemark.topology.keys.KeyMachine;
 import tidemark.topology.state.Intent;
 import tidemark.topology.state.TransactionTable;
 
@@ -73,6 +75,28 @@ record Participant(TransactionTable transactions, Shards shards, Locks locks, Sh
             transactions.close(transaction, end, context.now());
         }
         return end;
+    }
+
+    /** Tests the finale's conditions, commits, and runs its commands on keys. A repeat finds no intent, and runs none. */
+    Answer conclude(Command.Conclude command, KeyMachine keys, long catalogVersion) {
+        Finale finale = command.finale();
+        if (command.commit() instanceof Command.Finish finish && !transactions.hasIntent(finish.transaction())) {
+            return finish(finish);
+        }
+        boolean stale =
+                finale.catalogVersion().filter(seen -> seen != catalogVersion).isPresent();
+        if (stale || !keys.watchesHold(finale.keys().watches())) {
+            if (command.commit() instanceof Command.Finish finish) {
+                Answer unused = finish(new Command.Finish(finish.transaction(), Fate.ROLLED_BACK, true));
+            }
+            return stale ? new Answer.Stale() : new Answer.WatchTripped();
+        }
+        Answer answer = command.commit() instanceof Command.Transact whole
+                ? transact(whole)
+                : finish((Command.Finish) command.commit());
+        return answer instanceof Answer.Busy || answer instanceof Answer.Halted
+                ? answer
+                : new Answer.Concluded(answer, keys.execute(finale.keys().commands()));
     }
 
     Answer forget(Transaction transaction) {

@@ -10,6 +10,7 @@ import tidemark.core.log.Envelope;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Progress;
 import tidemark.core.log.Transaction;
+import tidemark.topology.keys.KeyMachine;
 import tidemark.topology.state.AnswerTable;
 import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.Changes;
@@ -121,6 +122,11 @@ public final class PartitionMachine {
                 case Command.Transact transact -> participant.transact(transact);
                 case Command.Prepare prepare -> participant.prepare(prepare);
                 case Command.Finish finish -> participant.finish(finish);
+                case Command.Conclude conclude ->
+                    participant.conclude(
+                            conclude,
+                            new KeyMachine(staged, now.clock(), envelope.id()),
+                            new CatalogTable(staged).version());
                 case Command.Forget forget -> participant.forget(forget.transaction());
                 case Command.Write write ->
                     new Answer.Verdicts(new DocumentWrites(shards, locks, context).decide(write.operations()));

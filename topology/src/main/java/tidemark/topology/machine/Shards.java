@@ -72,6 +72,14 @@ final class Shards implements AutoCloseable {
             return index;
         }
 
+        long nextSeqNo() {
+            return nextSeqNo;
+        }
+
+        boolean writtenSince(DocumentKey key, long seqNo) {
+            return documents.writtenSince(key, seqNo);
+        }
+
         @Override
         public @Nullable DocumentState get(DocumentKey key) {
             return documents.get(key, now.clock()).orElse(null);

@@ -49,7 +49,7 @@ final class Updates {
         for (Map.Entry<String, @Nullable Object> change : changes.entrySet()) {
             Object old = target.get(change.getKey());
             if (old instanceof Map<?, ?> inner && change.getValue() instanceof Map<?, ?> innerChanges) {
-                changed |= merge(fieldsOf(inner), fieldsOf(innerChanges));
+                changed |= merge(Source.fieldsOf(inner), Source.fieldsOf(innerChanges));
             } else if (!target.containsKey(change.getKey()) || !Objects.equals(old, change.getValue())) {
                 target.put(change.getKey(), change.getValue());
                 changed = true;
@@ -66,11 +66,5 @@ final class Updates {
             case NOOP -> new Effect.Keep();
             case DELETE -> subject.version() == null ? new Effect.Keep() : new Effect.Remove();
         };
-    }
-
-    // The keys of a source's maps are strings.
-    @SuppressWarnings("unchecked")
-    private static Map<String, @Nullable Object> fieldsOf(Map<?, ?> object) {
-        return (Map<String, @Nullable Object>) object;
     }
 }

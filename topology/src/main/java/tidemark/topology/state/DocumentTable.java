@@ -21,6 +21,17 @@ public record DocumentTable(Stores stores) {
         return stored(key).map(state -> state instanceof DocumentState.Live live ? live.document() : null);
     }
 
+    /**
+     * Whether the document got this sequence number or a later one. Where there is no trace of it, a tombstone that was
+     * swept from its shard may have been its own, and so counts.
+     */
+    public boolean writtenSince(DocumentKey key, long seqNo) {
+        return seqNo
+                <= stored(key)
+                        .map(state -> state.revision().seqNo())
+                        .orElseGet(() -> new IndexTable(stores).highestSwept(key.index(), key.shard()));
+    }
+
     public void put(DocumentKey key, DocumentState state) {
         byte[] encodedKey = ChangelogFormat.encode(key);
         stores.documents().put(encodedKey, ChangelogFormat.encode(state));
@@ -44,8 +55,12 @@ public record DocumentTable(Stores stores) {
             byte[] stored = stores.documents().get(key);
             if (stored != null) {
                 bytesRead += stored.length;
-                if (hasExpired(ChangelogFormat.decodeDocument(stored), now)) {
+                DocumentState state = ChangelogFormat.decodeDocument(stored);
+                if (hasExpired(state, now) && ChangelogFormat.decodeKey(key) instanceof DocumentKey gone) {
                     stores.documents().put(key, null);
+                    new IndexTable(stores)
+                            .recordSwept(
+                                    gone.index(), gone.shard(), state.revision().seqNo());
                 }
             }
         }

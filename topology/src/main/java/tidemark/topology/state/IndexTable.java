@@ -49,6 +49,19 @@ public record IndexTable(Stores stores) {
                         Encoder.value().int64(next).toBytes());
     }
 
+    /** The highest sequence number among the shard's tombstones that have been swept, or -1. */
+    long highestSwept(UUID index, int shard) {
+        byte[] stored = stores.internal().get(sweptKey(index, shard));
+        return stored == null ? -1 : Decoder.value(stored).int64();
+    }
+
+    void recordSwept(UUID index, int shard, long seqNo) {
+        if (seqNo > highestSwept(index, shard) && !isRetired(index)) {
+            stores.internal()
+                    .put(sweptKey(index, shard), Encoder.value().int64(seqNo).toBytes());
+        }
+    }
+
     public boolean isRetired(UUID index) {
         return stores.documents().get(ChangelogFormat.encode(new Key.Retired(index))) != null;
     }
@@ -103,6 +116,10 @@ public record IndexTable(Stores stores) {
 
     private static byte[] indexKey(UUID index) {
         return InternalKey.INDEX.start().uuid(index).toBytes();
+    }
+
+    private static byte[] sweptKey(UUID index, int shard) {
+        return seqNosOf(index).int32(shard).tag('x').toBytes();
     }
 
     private static Encoder seqNosOf(UUID index) {

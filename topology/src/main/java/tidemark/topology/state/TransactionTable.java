@@ -28,6 +28,10 @@ public record TransactionTable(Stores stores) {
         return stores.internal().get(openKey(transaction)) != null;
     }
 
+    public boolean hasIntent(Transaction transaction) {
+        return isOpen(transaction) && end(transaction).isEmpty();
+    }
+
     /** Removes the intent and gives it, if there is one. */
     public Optional<Intent> takeIntent(Transaction transaction) {
         Optional<Intent> intent = Optional.ofNullable(stores.internal().get(intentKey(transaction)))

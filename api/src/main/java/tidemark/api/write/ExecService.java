@@ -1,0 +1,97 @@
+package tidemark.api.write;
+
+import com.google.common.base.Stopwatch;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import tidemark.api.indices.ActiveCopies;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.keys.Reply;
+import tidemark.core.log.StepResult;
+import tidemark.core.shard.ShardIndexers;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.transaction.Ending;
+import tidemark.core.write.Outcome;
+
+/**
+ * Documents over the Redis protocol. Any thread may call; calls block. A {@link TidemarkException} means that nothing ran,
+ * unless it says that the outcome is unknown.
+ */
+public final class ExecService {
+    private static final Acknowledgement WANTED =
+            new Acknowledgement(RefreshPolicy.NONE, ActiveCopies.ONE, Duration.ofSeconds(30));
+
+    private final ShardOwners owners;
+    private final TransactionService transactions;
+
+    public ExecService(Cluster cluster, ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
+        this.owners = owners;
+        this.transactions = new TransactionService(cluster, owners, indexers, catalogs);
+    }
+
+    public DocumentWatch watch(DocumentName name) {
+        WriteRouter router = transactions.router(WANTED);
+        RoutedStep mark = ExecPlan.mark(name, router).orElse(null);
+        if (mark == null) {
+            return new DocumentWatch(name, null, 0);
+        }
+        return switch (transactions.attempt(router, new ArrayList<>(List.of(mark)), null, WANTED)) {
+            case Ending.Committed done
+            when done.results().getFirst() instanceof StepResult.Replied(Reply.Whole(long seqNo)) ->
+                new DocumentWatch(name, mark.step().key(), seqNo);
+            default -> throw ErrorType.UNAVAILABLE_SHARDS.exception("the index was deleted just now");
+        };
+    }
+
+    /** Runs everything as one transaction; empty if a watch has tripped. A command that fails leaves the others applied. */
+    public Optional<Exec.Replies> run(Exec exec) {
+        checkSize(exec);
+        Stopwatch waited = Stopwatch.createStarted();
+        Map<Integer, Reply> refused = new HashMap<>();
+        while (waited.elapsed().compareTo(WANTED.timeout()) < 0) {
+            WriteRouter router = transactions.router(WANTED);
+            ExecPlan plan = new ExecPlan(exec, refused, router);
+            if (plan.hasTripped()) {
+                return Optional.empty();
+            }
+            Ending ending = plan.withoutTheLog(owners)
+                    .orElseGet(() -> transactions.attempt(router, plan.steps(), plan.finale(), WANTED));
+            if (ending instanceof Ending.Committed committed) {
+                return Optional.of(plan.replies(committed));
+            }
+            if (ending instanceof Ending.WatchTripped) {
+                return Optional.empty();
+            }
+            if (ending instanceof Ending.Halted(int step, Outcome.Failed(Failure failure))) {
+                if (ExecPlan.concernsAll(failure)) {
+                    throw failure.exception();
+                }
+                OptionalInt command = plan.commandAt(step);
+                if (command.isEmpty()) {
+                    return Optional.empty();
+                }
+                // The mapping could not take its fields, or its index is gone. The others run without it.
+                refused.put(command.getAsInt(), Reply.of(failure));
+            }
+        }
+        throw ErrorType.UNAVAILABLE_SHARDS.exception("the indices kept changing; nothing was applied");
+    }
+
+    private static void checkSize(Exec exec) {
+        long weight = exec.commands().stream()
+                .mapToLong(each -> each.command().weight())
+                .sum();
+        if (exec.watches().size() + exec.commands().size() > TransactionService.MAX_OPERATIONS
+                || weight > TransactionService.MAX_BYTES) {
+            throw ErrorType.CONTENT_TOO_LONG.exception("a transaction may have at most "
+                    + TransactionService.MAX_OPERATIONS + " watches of documents and commands on them, of "
+                    + TransactionService.MAX_BYTES + " bytes in all");
+        }
+    }
+}

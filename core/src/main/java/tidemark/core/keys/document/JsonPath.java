@@ -1,0 +1,65 @@
+package tidemark.core.keys.document;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Source;
+import tidemark.core.keys.CommandException;
+import tidemark.core.keys.Words;
+
+/** {@code $}, or {@code $.a.b}: the names of the fields that lead from a document's root to one value. */
+record JsonPath(List<String> names) {
+    private static final int MAX_BYTES = 4096;
+    private static final CharMatcher OPERATORS = CharMatcher.anyOf("[]*?()");
+
+    /** Clients send a lone dot for the root unless told otherwise. */
+    static JsonPath parse(byte[] word) {
+        String text = word.length > MAX_BYTES ? "" : new String(word, UTF_8);
+        if (text.equals("$") || text.equals(".")) {
+            return new JsonPath(List.of());
+        }
+        List<String> names = Splitter.on('.').splitToList(text);
+        if (!text.startsWith("$.") || names.contains("") || OPERATORS.matchesAnyOf(text)) {
+            throw CommandException.error(
+                    "the path '" + Words.shown(word) + "' is not supported: use $, or field names as in $.a.b");
+        }
+        return new JsonPath(names.subList(1, names.size()));
+    }
+
+    boolean isRoot() {
+        return names.isEmpty();
+    }
+
+    /** The value, if there is one. It may be JSON's null. */
+    List<@Nullable Object> matchesIn(Map<String, @Nullable Object> root) {
+        if (isRoot()) {
+            return Collections.singletonList(root);
+        }
+        Map<String, @Nullable Object> parent = parentIn(root);
+        return parent != null && parent.containsKey(last())
+                ? Collections.singletonList(parent.get(last()))
+                : Collections.emptyList();
+    }
+
+    /** The object that has, or could have, the last field. */
+    @Nullable
+    Map<String, @Nullable Object> parentIn(Map<String, @Nullable Object> root) {
+        Map<String, @Nullable Object> parent = root;
+        for (String name : names.subList(0, names.size() - 1)) {
+            if (!(parent.get(name) instanceof Map<?, ?> inner)) {
+                return null;
+            }
+            parent = Source.fieldsOf(inner);
+        }
+        return parent;
+    }
+
+    String last() {
+        return names.getLast();
+    }
+}

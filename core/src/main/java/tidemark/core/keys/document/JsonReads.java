@@ -1,0 +1,50 @@
+package tidemark.core.keys.document;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.collect.Maps;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Source;
+import tidemark.core.keys.CommandException;
+import tidemark.core.keys.KeyLimits;
+import tidemark.core.keys.Reply;
+
+/** {@code JSON.GET}. */
+final class JsonReads {
+    private static final int MAX_PATHS = 64;
+
+    private JsonReads() {}
+
+    /** With no path, the document. With one, an array of its matches. With more, an object of such arrays. */
+    static Reply get(List<byte[]> words, @Nullable Source document) {
+        if (words.size() > MAX_PATHS) {
+            throw CommandException.error("JSON.GET takes at most " + MAX_PATHS + " paths");
+        }
+        Map<String, JsonPath> paths = new LinkedHashMap<>();
+        words.forEach(word -> paths.put(new String(word, UTF_8), JsonPath.parse(word)));
+        if (document == null) {
+            return Reply.NIL;
+        }
+        if (paths.isEmpty() || paths.keySet().equals(Set.of("."))) {
+            return Reply.of(document.bytes());
+        }
+        Map<String, @Nullable Object> root = document.toMap();
+
+        long size = 0;
+        for (Map.Entry<String, JsonPath> path : paths.entrySet()) {
+            byte[] matches = Source.bytesOf(path.getValue().matchesIn(root));
+            size += matches.length;
+            if (size > KeyLimits.MAX_STRING_BYTES) {
+                throw CommandException.error("the reply would be longer than " + KeyLimits.MAX_STRING_BYTES + " bytes");
+            }
+            if (words.size() == 1) {
+                return Reply.of(matches);
+            }
+        }
+        return Reply.of(Source.bytesOf(Maps.transformValues(paths, path -> path.matchesIn(root))));
+    }
+}
