@@ -29,14 +29,16 @@ final class Foreground {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(node), "stop"));
         LOG.info("Ready at {}", node.url());
         boolean embedded = settings.kafka() instanceof NodeSettings.Kafka.Embedded;
-        System.out.printf("""
+        String redis = node.redisUrl().map(url -> "  Redis  " + url + "\n").orElse("");
+        System.out.printf(
+                """
                 Tidemark is ready. Ctrl-C stops it.
                   REST   %s
-                  Kafka  %s%s
+                %s  Kafka  %s%s
                   Data   %s
                   Log    %s
 
-                """, node.url(), node.kafkaAddress(), embedded ? " (embedded)" : "", settings.data(), log);
+                """, node.url(), redis, node.kafkaAddress(), embedded ? " (embedded)" : "", settings.data(), log);
         welcome.run(node, System.out);
         throw new IOException("the node has failed", node.failure().join());
     }

@@ -23,6 +23,12 @@ final class NodeOptions {
     @Option(names = "--http-port", paramLabel = "PORT", description = "The port of the REST API (default: 9200).")
     int httpPort = 9200;
 
+    @Option(
+            names = "--redis-port",
+            paramLabel = "PORT",
+            description = "The port of the Redis protocol (default: 6379).")
+    int redisPort = 6379;
+
     @Option(names = "--kafka-port", paramLabel = "PORT", description = "The embedded broker's port (default: 9092).")
     int kafkaPort = 9092;
 
@@ -81,6 +87,7 @@ final class NodeOptions {
                 replicaSet,
                 data.toAbsolutePath().normalize(),
                 httpPort,
+                redisPort,
                 kafka == null ? new Kafka.Embedded(kafkaPort) : new Kafka.Existing(kafka),
                 new Topics(topicPrefix),
                 partitions == null ? OptionalInt.empty() : OptionalInt.of(partitions),

@@ -41,7 +41,17 @@ public final class NodeProcess implements AutoCloseable {
     }
 
     public static NodeProcess start(Path data) throws IOException {
-        return new NodeProcess(Map.of(), "start", "--data", data.toString(), "--http-port", "0", "--kafka-port", "0");
+        return new NodeProcess(
+                Map.of(),
+                "start",
+                "--data",
+                data.toString(),
+                "--http-port",
+                "0",
+                "--redis-port",
+                "0",
+                "--kafka-port",
+                "0");
     }
 
     public Rest awaitReady() {

@@ -46,6 +46,7 @@ public final class TestNode {
                 replicaSet,
                 data,
                 0,
+                0,
                 kafka,
                 new Topics(topicPrefix),
                 OptionalInt.of(partitions),
@@ -54,6 +55,10 @@ public final class TestNode {
 
     public static Rest rest() {
         return new Rest(SHARED.get().node.url());
+    }
+
+    public static int redisPort() {
+        return SHARED.get().node.redisUrl().orElseThrow().getPort();
     }
 
     public static String kafkaAddress() {

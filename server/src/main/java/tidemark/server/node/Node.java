@@ -4,6 +4,7 @@ import com.google.common.base.Throwables;
 import com.google.common.io.Closer;
 import java.io.IOException;
 import java.net.URI;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 
@@ -14,12 +15,14 @@ import java.util.concurrent.ExecutionException;
  */
 public final class Node implements AutoCloseable {
     private final URI url;
+    private final Optional<URI> redisUrl;
     private final String kafkaAddress;
     private final CompletableFuture<Throwable> failure;
     private final Closer parts;
 
-    Node(URI url, String kafkaAddress, CompletableFuture<Throwable> failure, Closer parts) {
+    Node(URI url, Optional<URI> redisUrl, String kafkaAddress, CompletableFuture<Throwable> failure, Closer parts) {
         this.url = url;
+        this.redisUrl = redisUrl;
         this.kafkaAddress = kafkaAddress;
         this.failure = failure;
         this.parts = parts;
@@ -52,6 +55,11 @@ public final class Node implements AutoCloseable {
 
     public URI url() {
         return url;
+    }
+
+    /** Empty on a node without the api role. */
+    public Optional<URI> redisUrl() {
+        return redisUrl;
     }
 
     public String kafkaAddress() {

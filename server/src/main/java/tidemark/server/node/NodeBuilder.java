@@ -2,7 +2,9 @@ package tidemark.server.node;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
+import com.google.common.net.InetAddresses;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
@@ -10,15 +12,18 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.IntStream;
+import javax.net.ServerSocketFactory;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.NativeLibraryLoader;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.Route;
+import tidemark.api.redis.RedisServer;
 import tidemark.api.rest.RestApi;
 import tidemark.api.rest.cluster.NodeIdentity;
 import tidemark.api.search.SearchCoordinator;
@@ -81,6 +86,9 @@ final class NodeBuilder {
         this.parts = parts;
         data = parts.register(DataFolder.lock(settings.data()));
         Loopback.checkFree(settings.httpPort(), "--http-port");
+        if (settings.roles().contains(Role.API)) {
+            Loopback.checkFree(settings.redisPort(), "--redis-port");
+        }
         kafka = KafkaAccess.open(settings.kafka(), data, parts);
         log = new LogTopics(kafka.admin(), settings.topics()).prepare(settings.partitions());
         int port = Loopback.checkFree(settings.httpPort(), "--http-port");
@@ -131,7 +139,16 @@ final class NodeBuilder {
             catalogs.finishDeletions();
         }
         door.open();
-        return new Node(self.url(), kafka.address(), failure, parts);
+        Optional<URI> redisUrl = self.has(Role.API) ? Optional.of(startRedis(owners)) : Optional.empty();
+        return new Node(self.url(), redisUrl, kafka.address(), failure, parts);
+    }
+
+    private URI startRedis(RoutedOwners owners) throws IOException {
+        InetSocketAddress address = new InetSocketAddress(InetAddresses.forString(Loopback.HOST), settings.redisPort());
+        RedisServer redis = new RedisServer(ServerSocketFactory.getDefault(), address, Optional.empty(), owners);
+        parts.register(redis::close);
+        redis.start();
+        return URI.create("redis://" + Loopback.HOST + ":" + redis.port());
     }
 
     private Indexer startIndexer() throws IOException {

@@ -21,6 +21,7 @@ public record NodeSettings(
         String replicaSet,
         Path data,
         int httpPort,
+        int redisPort,
         Kafka kafka,
         Topics topics,
         OptionalInt partitions,

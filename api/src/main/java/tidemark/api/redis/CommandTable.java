@@ -1,0 +1,143 @@
+package tidemark.api.redis;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Maps;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import tidemark.api.redis.Signature.Control;
+import tidemark.core.keys.CommandException;
+import tidemark.core.keys.Reply;
+import tidemark.core.keys.Verb;
+import tidemark.core.keys.Words;
+
+/** Every command that the listener knows, and the reasons for those it leaves out. */
+final class CommandTable {
+    private static final ImmutableMap<String, Signature> ROWS = Maps.uniqueIndex(
+            Stream.concat(
+                            Stream.of(Verb.values())
+                                    .filter(verb -> verb != Verb.WATCH)
+                                    .map(verb ->
+                                            new Signature(verb.lowerCase(), verb.arity(), new Signature.OnKeys(verb))),
+                            Stream.of(
+                                    new Signature("multi", 1, Control.MULTI),
+                                    new Signature("exec", 1, Control.EXEC),
+                                    new Signature("discard", 1, Control.DISCARD),
+                                    new Signature("watch", -2, Control.WATCH),
+                                    new Signature("unwatch", 1, Control.UNWATCH),
+                                    new Signature("quit", -1, Control.QUIT),
+                                    new Signature("reset", 1, Control.RESET),
+                                    local("ping", -1, ConnectionCommands::ping),
+                                    local("echo", 2, call -> Reply.of(call.bytes(0))),
+                                    local("hello", -1, ConnectionCommands::hello),
+                                    local("auth", -2, ConnectionCommands::auth),
+                                    local("select", 2, ConnectionCommands::select),
+                                    new Signature("client", -2, new Signature.Family()),
+                                    local(
+                                            "client|id",
+                                            2,
+                                            call -> Reply.of(call.client().id())),
+                                    local("client|getname", 2, ConnectionCommands::getName),
+                                    local("client|setname", 3, ConnectionCommands::setName),
+                                    local("client|setinfo", 4, ConnectionCommands::setInfo),
+                                    local(
+                                            "client|info",
+                                            2,
+                                            call -> new Reply.Verbatim(
+                                                    call.client().describe())),
+                                    local("client|list", 2, ServerCommands::clients),
+                                    local("info", -1, ServerCommands::info),
+                                    local("time", 1, call -> ServerCommands.time()),
+                                    new Signature("config", -2, new Signature.Family()),
+                                    local("config|get", -3, ServerCommands::config),
+                                    local("command", -1, CommandDescriptions::info),
+                                    local("command|info", -2, CommandDescriptions::info),
+                                    local(
+                                            "command|count",
+                                            2,
+                                            call -> Reply.of(commands().count())),
+                                    local(
+                                            "command|list",
+                                            2,
+                                            call -> Reply.array(commands()
+                                                    .map(row -> Reply.of(row.name()))
+                                                    .toList())),
+                                    local("command|getkeys", -3, CommandDescriptions::keys),
+                                    // redis-cli asks at a terminal, and on an error falls back to the help that it
+                                    // carries.
+                                    local(
+                                            "command|docs",
+                                            -2,
+                                            call -> CommandException.error("'command|docs' is not supported")
+                                                    .reply())))
+                    .iterator(),
+            Signature::name);
+
+    private static final Set<String> FAMILIES = ImmutableSet.of("client", "config", "command");
+
+    private static final ImmutableMap<String, Pattern> LEFT_OUT = ImmutableMap.of(
+            "Lua scripts", Pattern.compile("(eval|evalsha|fcall)(_ro)?|script|function"),
+            "pub/sub", Pattern.compile("[ps]?(un)?subscribe|s?publish|pubsub"),
+            "streams",
+                    Pattern.compile(
+                            "x(add|read|readgroup|range|revrange|len|del|trim|ack|group|info|pending|claim|autoclaim|setid)"),
+            "blocking commands", Pattern.compile("b([lr]pop|lmove|[lz]mpop|rpoplpush|zpopmin|zpopmax)|wait|waitaof"));
+
+    private CommandTable() {}
+
+    /** Without the subcommands. */
+    static Stream<Signature> commands() {
+        return ROWS.values().stream().filter(row -> !row.name().contains("|"));
+    }
+
+    static Optional<Signature> named(byte[] name) {
+        return Optional.ofNullable(ROWS.get(lowerCase(name)));
+    }
+
+    /** The row that a command's first words name. Its arity is not checked. */
+    static Signature find(List<byte[]> words) {
+        Signature row = named(words.getFirst())
+                .filter(found -> !found.name().contains("|"))
+                .orElseThrow(() -> unknown(words));
+        if (words.size() == 1 || !FAMILIES.contains(row.name())) {
+            return row;
+        }
+        Signature subcommand = ROWS.get(row.name() + "|" + lowerCase(words.get(1)));
+        if (subcommand == null) {
+            throw CommandException.error("unknown subcommand '" + Words.shown(words.get(1)) + "'. Try "
+                    + Ascii.toUpperCase(row.name()) + " HELP.");
+        }
+        return subcommand;
+    }
+
+    private static CommandException unknown(List<byte[]> words) {
+        String name = lowerCase(words.getFirst());
+        for (Map.Entry<String, Pattern> family : LEFT_OUT.entrySet()) {
+            if (family.getValue().matcher(name).matches()) {
+                return CommandException.error("'" + name + "' is not supported: Tidemark has no " + family.getKey());
+            }
+        }
+        StringBuilder start = new StringBuilder();
+        for (int at = 1; at < words.size() && start.length() < 128; at++) {
+            start.append('\'')
+                    .append(Ascii.truncate(Words.shown(words.get(at)), 129 - start.length(), ""))
+                    .append("' ");
+        }
+        return CommandException.error("unknown command '" + Words.shown(words.getFirst()) + "'"
+                + (start.isEmpty() ? "" : ", with args beginning with: " + start));
+    }
+
+    private static String lowerCase(byte[] word) {
+        return Ascii.toLowerCase(Words.shown(word));
+    }
+
+    private static Signature local(String name, int arity, Function<LocalCall, Reply> run) {
+        return new Signature(name, arity, new Signature.Local(run));
+    }
+}

@@ -1,0 +1,19 @@
+package tidemark.api.redis;
+
+import java.util.List;
+import tidemark.core.keys.Words;
+
+/** A command that needs no key, with the words after its name. */
+record LocalCall(Client client, Surroundings surroundings, List<byte[]> arguments) {
+    int count() {
+        return arguments.size();
+    }
+
+    byte[] bytes(int at) {
+        return arguments.get(at);
+    }
+
+    String keyword(int at) {
+        return Words.keyword(bytes(at));
+    }
+}

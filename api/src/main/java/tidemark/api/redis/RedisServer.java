@@ -1,0 +1,102 @@
+package tidemark.api.redis;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import javax.net.ServerSocketFactory;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.api.redis.wire.Outbox;
+import tidemark.core.keys.CommandException;
+import tidemark.core.shard.ShardOwners;
+
+/**
+ * The Redis listener. It takes its port when made, and serves from {@link #start} on, with a virtual thread for each
+ * connection. What goes wrong on a connection closes only that one. Closing drops all connections: a command that has
+ * had no reply by then may or may not have been applied, but wholly or not at all.
+ */
+public final class RedisServer implements AutoCloseable {
+    static final int MAX_CLIENTS = 10_000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(RedisServer.class);
+    private static final int BACKLOG = 511;
+    private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
+
+    /** Checks credentials. The user is empty when the client gave only a password, or Redis's default user. */
+    public interface Login {
+        boolean accepts(Optional<String> user, String password);
+    }
+
+    private final ServerSocket listener;
+    private final Map<Socket, Client> clients = new ConcurrentHashMap<>();
+    private final Surroundings surroundings;
+
+    /** Without a login, every client is admitted. */
+    public RedisServer(
+            ServerSocketFactory sockets, InetSocketAddress address, Optional<Login> login, ShardOwners owners)
+            throws IOException {
+        listener = sockets.createServerSocket(address.getPort(), BACKLOG, address.getAddress());
+        surroundings = new Surroundings(new KeyService(owners), login, clients.values(), port(), Instant.now());
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    public void start() {
+        Thread.ofPlatform().name("redis-listener").daemon().start(this::acceptAll);
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        surroundings.keys().close();
+        for (Socket socket : clients.keySet()) {
+            socket.close();
+        }
+    }
+
+    private void acceptAll() {
+        for (long id = 1; !listener.isClosed(); id++) {
+            try {
+                Socket socket = listener.accept();
+                Client client = new Client(id, socket.getInetAddress().getHostAddress() + ":" + socket.getPort());
+                clients.put(socket, client);
+                boolean hasRoom = clients.size() <= MAX_CLIENTS;
+                Thread.ofVirtual().name("redis-client-" + id).start(() -> serve(socket, client, hasRoom));
+            } catch (IOException e) {
+                if (!listener.isClosed()) {
+                    LOG.warn("Could not accept a Redis connection: {}", e.toString());
+                    Uninterruptibles.sleepUninterruptibly(PAUSE_AFTER_FAILURE);
+                }
+            }
+        }
+    }
+
+    private void serve(Socket socket, Client client, boolean hasRoom) {
+        try (socket;
+                Outbox outbox = new Outbox(socket.getOutputStream())) {
+            socket.setTcpNoDelay(true);
+            socket.setKeepAlive(true);
+            if (!hasRoom) {
+                outbox.add(
+                        CommandException.error("max number of clients reached").reply(), client.protocol());
+            } else if (!listener.isClosed()) {
+                new Connection(client, surroundings, outbox).serve(socket.getInputStream());
+            }
+        } catch (IOException e) {
+            LOG.debug("Redis connection {} ended", client.id(), e);
+        } catch (RuntimeException e) {
+            LOG.error("Redis connection {} failed", client.id(), e);
+        } finally {
+            clients.remove(socket);
+        }
+    }
+}

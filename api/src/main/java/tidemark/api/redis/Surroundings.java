@@ -1,0 +1,18 @@
+package tidemark.api.redis;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.Optional;
+
+/**
+ * What all connections of a listener share.
+ *
+ * @param login empty where every client is admitted
+ * @param clients those connected now
+ */
+record Surroundings(
+        KeyService keys, Optional<RedisServer.Login> login, Collection<Client> clients, int port, Instant started) {
+    boolean admits(Client client) {
+        return login.isEmpty() || client.isAuthenticated();
+    }
+}

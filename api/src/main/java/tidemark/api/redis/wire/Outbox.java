@@ -1,0 +1,90 @@
+package tidemark.api.redis.wire;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.Semaphore;
+import tidemark.core.keys.Reply;
+
+/**
+ * Replies on their way to one client. A thread of its own writes them, since a client may send a whole pipeline before
+ * it reads anything. One other thread adds, sends and closes. It is held back while too much is unread, and fails if the
+ * client then reads nothing for too long, or writing has failed. The owner closes the stream, which ends any write.
+ */
+public final class Outbox implements AutoCloseable {
+    private static final int MAX_UNREAD_BYTES = 64 << 20;
+    private static final int CHUNK_BYTES = 64 << 10;
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    private final BlockingQueue<byte[]> chunks = new LinkedBlockingQueue<>();
+    private final Semaphore room = new Semaphore(MAX_UNREAD_BYTES);
+    private final OutputStream buffer = new BufferedOutputStream(new Chunks(), 8 << 10);
+    private final Thread writer;
+    private volatile boolean broken;
+
+    public Outbox(OutputStream client) {
+        writer = Thread.ofVirtual().name("redis-writer").start(() -> writeTo(client));
+    }
+
+    public void add(Reply reply, Protocol protocol) throws IOException {
+        protocol.write(reply, buffer);
+    }
+
+    public void send() throws IOException {
+        buffer.flush();
+    }
+
+    /** Waits until all is written, for as long as the client keeps reading. */
+    @Override
+    public void close() throws IOException {
+        try {
+            send();
+            for (int left = MAX_UNREAD_BYTES; left > 0; left -= CHUNK_BYTES) {
+                reserve(CHUNK_BYTES);
+            }
+        } finally {
+            writer.interrupt();
+        }
+    }
+
+    private void reserve(int bytes) throws IOException {
+        if (broken || !Uninterruptibles.tryAcquireUninterruptibly(room, bytes, PATIENCE)) {
+            broken = true;
+            throw new IOException("the client does not read its replies");
+        }
+    }
+
+    private void writeTo(OutputStream client) {
+        try {
+            while (true) {
+                byte[] chunk = chunks.take();
+                client.write(chunk);
+                room.release(chunk.length);
+            }
+        } catch (IOException | InterruptedException ended) {
+            broken = true;
+            room.release(MAX_UNREAD_BYTES);
+        }
+    }
+
+    private final class Chunks extends OutputStream {
+        @Override
+        public void write(int letter) throws IOException {
+            write(new byte[] {(byte) letter});
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) throws IOException {
+            for (int from = offset; from < offset + length; from += CHUNK_BYTES) {
+                byte[] chunk = Arrays.copyOfRange(bytes, from, Math.min(from + CHUNK_BYTES, offset + length));
+                reserve(chunk.length);
+                chunks.add(chunk);
+            }
+        }
+    }
+}

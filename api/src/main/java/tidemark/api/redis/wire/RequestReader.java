@@ -1,0 +1,126 @@
+package tidemark.api.redis.wire;
+
+import com.google.common.primitives.Longs;
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import tidemark.core.keys.KeyLimits;
+
+/** Reads commands, as arrays of strings or inline. It takes memory only for bytes that have arrived. For one thread. */
+public final class RequestReader {
+    /** How large a command may be. */
+    public record Limits(int words, int stringBytes) {
+        public static final Limits FULL = new Limits(KeyLimits.MAX_WORDS, KeyLimits.MAX_STRING_BYTES);
+        public static final Limits BEFORE_AUTHENTICATION = new Limits(10, 16 << 10);
+    }
+
+    /** Runs whenever all that has arrived is used up: the moment to answer a pipeline. */
+    public interface Pause {
+        void run() throws IOException;
+    }
+
+    private static final int MAX_LINE_BYTES = 64 << 10;
+
+    private final InputStream in;
+    private final Pause pause;
+    private final byte[] buffer = new byte[32 << 10];
+    private int position;
+    private int end;
+
+    public RequestReader(InputStream in, Pause pause) {
+        this.in = in;
+        this.pause = pause;
+    }
+
+    /**
+     * The words of the next command, of which there is at least one.
+     *
+     * @throws EOFException when the client has no more to say
+     */
+    public List<byte[]> next(Limits limits) throws IOException {
+        List<byte[]> words = List.of();
+        while (words.isEmpty()) {
+            fill();
+            words = buffer[position] == '*' ? array(limits) : InlineCommand.split(line("too big inline request"));
+        }
+        return words;
+    }
+
+    private List<byte[]> array(Limits limits) throws IOException {
+        position++;
+        long count = length(Long.MIN_VALUE, limits.words(), "invalid multibulk length");
+        List<byte[]> words = new ArrayList<>();
+        for (long room = KeyLimits.MAX_REQUEST_BYTES; words.size() < count; ) {
+            int marker = read();
+            if (marker != '$') {
+                throw new ProtocolException("expected '$', got '" + (char) marker + "'");
+            }
+            int length = (int) length(0, limits.stringBytes(), "invalid bulk length");
+            room -= length;
+            if (room < 0) {
+                throw new ProtocolException("a command may not be larger than 64 MiB");
+            }
+            words.add(bytes(length));
+            if (read() != '\r' || read() != '\n') {
+                throw new ProtocolException("a string does not end where its length says");
+            }
+        }
+        return words;
+    }
+
+    private long length(long least, long most, String complaint) throws IOException {
+        Long length = Longs.tryParse(line(complaint));
+        if (length == null || length < least || length > most) {
+            throw new ProtocolException(complaint);
+        }
+        return length;
+    }
+
+    /** Each character stands for one byte. */
+    private String line(String complaint) throws IOException {
+        StringBuilder line = new StringBuilder();
+        for (int letter = read(); letter != '\n'; letter = read()) {
+            if (line.length() == MAX_LINE_BYTES) {
+                throw new ProtocolException(complaint);
+            }
+            line.append((char) letter);
+        }
+        return !line.isEmpty() && line.charAt(line.length() - 1) == '\r'
+                ? line.substring(0, line.length() - 1)
+                : line.toString();
+    }
+
+    private byte[] bytes(int length) throws IOException {
+        byte[] bytes = new byte[Math.min(length, buffer.length)];
+        for (int done = 0; done < length; ) {
+            fill();
+            if (done == bytes.length) {
+                bytes = Arrays.copyOf(bytes, Math.min(length, 2 * done));
+            }
+            int part = Math.min(bytes.length - done, end - position);
+            System.arraycopy(buffer, position, bytes, done, part);
+            position += part;
+            done += part;
+        }
+        return bytes;
+    }
+
+    private int read() throws IOException {
+        fill();
+        return Byte.toUnsignedInt(buffer[position++]);
+    }
+
+    private void fill() throws IOException {
+        if (position == end) {
+            pause.run();
+            position = 0;
+            end = in.read(buffer);
+            if (end < 0) {
+                throw new EOFException();
+            }
+        }
+    }
+}
