@@ -21,7 +21,7 @@ import tidemark.search.shard.ShardTarget;
  *
  * @param indices names, aliases and patterns; none stands for all
  * @param routing limits the search to the shards of these values, if there are any
- * @param preference as the parameter of that name; only {@code _shards:...} makes a difference, since a shard has one copy
+ * @param preference as the parameter of that name; only {@code _shards:...} makes a difference
  */
 public record SearchScope(List<String> indices, IndexOptions options, List<String> routing, String preference) {
     private static final String SHARDS = "_shards:";
