@@ -6,21 +6,26 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.IParameterExceptionHandler;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.ArgSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
 import tidemark.server.demo.Demo;
 import tidemark.server.node.Node;
+import tidemark.server.node.NodeSettings;
 import tidemark.server.node.StartupException;
 
 /** The {@code tidemark} command. */
 @Command(
         name = "tidemark",
         description = "A document store and search engine on Kafka, with the Elasticsearch REST API.",
-        footer = "%nEvery flag is also a variable: TIDEMARK_HTTP_PORT for --http-port.",
+        footer = "%nEvery flag is also a variable: TIDEMARK_HTTP_PORT for --http-port."
+                + " Give secrets that way: other users of the machine can see flags.",
         scope = ScopeType.INHERIT)
 public final class Main {
     @Option(
@@ -33,24 +38,36 @@ public final class Main {
     private Main() {}
 
     public static void main(String[] arguments) {
-        System.exit(new CommandLine(new Main())
+        System.exit(commandLine().execute(arguments));
+    }
+
+    static CommandLine commandLine() {
+        CommandLine command = new CommandLine(new Main());
+        IParameterExceptionHandler usage = command.getParameterExceptionHandler();
+        return command
+                // A password may hold ${...} or begin with @.
+                .setInterpolateVariables(false)
+                .setExpandAtFiles(false)
+                .setParameterExceptionHandler(
+                        (mistake, given) -> usage.handleParseException(withoutValues(mistake), given))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setDefaultValueProvider(Main::fromEnvironment)
-                .setExecutionExceptionHandler(Main::report)
-                .execute(arguments));
+                .setExecutionExceptionHandler(Main::report);
     }
 
     @Command(description = "Run a node in the foreground.")
     void start(@Mixin NodeOptions options) throws StartupException, IOException, InterruptedException {
         Foreground.run(
                 options.toSettings(),
-                (node, out) -> out.println("Try: curl -X PUT '" + node.url()
+                (node, out) -> out.println("Try: " + options.accessOptions.curl() + " -X PUT '" + node.url()
                         + "/notes/_doc/1?pretty' -H 'Content-Type: application/json' -d '{\"text\": \"hello\"}'"));
     }
 
     @Command(description = "Run a node in the foreground, load sample listings and print what to try.")
     void demo(@Mixin NodeOptions options) throws StartupException, IOException, InterruptedException {
-        Foreground.run(options.toSettings(), (node, out) -> Demo.run(node.url(), out));
+        NodeSettings settings = options.toSettings();
+        Foreground.run(
+                settings, (node, out) -> Demo.run(node.url(), settings.access(), options.accessOptions.curl(), out));
     }
 
     private static @Nullable String fromEnvironment(ArgSpec argument) {
@@ -58,6 +75,18 @@ public final class Main {
                 ? System.getenv("TIDEMARK_"
                         + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT))
                 : null;
+    }
+
+    /** The parser quotes what it does not understand, and beside a misspelt flag that may be a secret. */
+    private static ParameterException withoutValues(ParameterException mistake) {
+        if (mistake instanceof UnmatchedArgumentException unknown) {
+            String first = unknown.getUnmatched().getFirst().replaceFirst("(?s)=.*", "");
+            return new ParameterException(
+                    mistake.getCommandLine(),
+                    first.startsWith("--") ? "Unknown flag: " + first : "An argument is neither a command nor a flag");
+        }
+        return new ParameterException(
+                mistake.getCommandLine(), String.valueOf(mistake.getMessage()).replaceFirst("(?s) but found.*", ""));
     }
 
     private static int report(Exception failure, CommandLine command, ParseResult parsed) {

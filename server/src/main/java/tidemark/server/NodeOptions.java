@@ -3,13 +3,16 @@ package tidemark.server;
 import com.google.common.collect.Sets;
 import java.nio.file.Path;
 import java.util.EnumSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import tidemark.core.cluster.Role;
 import tidemark.core.log.Topics;
+import tidemark.server.node.Access;
 import tidemark.server.node.NodeSettings;
 import tidemark.server.node.NodeSettings.Kafka;
 
@@ -35,6 +38,13 @@ final class NodeOptions {
     @Option(names = "--kafka", paramLabel = "HOST:PORT,...", description = "Use this Kafka cluster, and embed none.")
     @Nullable
     String kafka;
+
+    @Option(
+            names = "--kafka-config",
+            paramLabel = "FILE",
+            description = "Client properties for --kafka, such as SASL and SSL.")
+    @Nullable
+    Path kafkaConfig;
 
     @Option(
             names = "--topic-prefix",
@@ -69,6 +79,9 @@ final class NodeOptions {
     @Nullable
     String nodeName;
 
+    @Mixin
+    AccessOptions accessOptions = new AccessOptions();
+
     NodeSettings toSettings() {
         checkName("--topic-prefix", topicPrefix);
         checkName("--replica-set", replicaSet);
@@ -81,17 +94,35 @@ final class NodeOptions {
         if (partitions != null && (partitions < 1 || partitions > MAX_PARTITIONS)) {
             throw new IllegalArgumentException("--partitions must be from 1 to " + MAX_PARTITIONS);
         }
+        Access access = accessOptions.toAccess();
+        if (kafka != null
+                && access.credentials().areRequired()
+                && access.clusterSecret().isEmpty()) {
+            throw new IllegalArgumentException(
+                    "with --kafka and credentials, nodes need a secret to call one another: set TIDEMARK_CLUSTER_SECRET");
+        }
         return new NodeSettings(
                 Optional.ofNullable(nodeName),
                 Sets.immutableEnumSet(roles),
                 replicaSet,
                 data.toAbsolutePath().normalize(),
+                access,
                 httpPort,
                 redisPort,
-                kafka == null ? new Kafka.Embedded(kafkaPort) : new Kafka.Existing(kafka),
+                toKafka(),
                 new Topics(topicPrefix),
                 partitions == null ? OptionalInt.empty() : OptionalInt.of(partitions),
                 NodeSettings.DEFAULT_TRIM_INTERVAL);
+    }
+
+    private Kafka toKafka() {
+        if (kafka != null) {
+            return new Kafka.Existing(kafka, kafkaConfig == null ? Map.of() : KafkaConfigFile.read(kafkaConfig));
+        }
+        if (kafkaConfig != null) {
+            throw new IllegalArgumentException("--kafka-config needs --kafka: the embedded broker takes no settings");
+        }
+        return new Kafka.Embedded(kafkaPort);
     }
 
     private static void checkName(String flag, String name) {

@@ -16,7 +16,7 @@ import java.util.regex.Pattern;
 
 /** The real command line in a process of its own, which a test may kill. */
 public final class NodeProcess implements AutoCloseable {
-    private static final Pattern READY = Pattern.compile("REST +(http://\\S+)\\s");
+    private static final Pattern READY = Pattern.compile("REST +(https?://\\S+)\\s");
     private static final Duration PATIENCE = Duration.ofMinutes(3);
 
     private final Process process;

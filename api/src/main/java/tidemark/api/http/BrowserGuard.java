@@ -4,22 +4,27 @@ import com.google.common.net.InetAddresses;
 import jakarta.servlet.http.HttpServletRequest;
 import java.net.InetAddress;
 import java.util.Locale;
+import tidemark.api.access.Endpoint;
 import tidemark.core.error.ErrorType;
 
 /**
  * Keeps web pages from using a node through the browser of someone who can reach it. A page either calls across
- * origins, which shows in {@code Origin}, or points its own name at loopback, which shows in {@code Host}.
+ * origins, which shows in {@code Origin}, or points its own name at loopback, which shows in {@code Host}. Beyond
+ * loopback any name is allowed: there the page would need credentials, which a browser keeps apart by name.
  */
 final class BrowserGuard {
     private final boolean onLoopback;
+    private final String advertisedHost;
 
-    BrowserGuard(InetAddress listeningOn) {
-        this.onLoopback = listeningOn.isLoopbackAddress();
+    BrowserGuard(Endpoint endpoint) {
+        this.onLoopback = endpoint.address().isLoopbackAddress();
+        this.advertisedHost = endpoint.advertisedHost();
     }
 
     void check(HttpServletRequest http) {
-        if (onLoopback && !isLoopback(http.getServerName())) {
-            throw ErrorType.SECURITY.exception("Host [" + http.getServerName()
+        String host = http.getServerName();
+        if (onLoopback && !isLoopback(host) && !host.equalsIgnoreCase(advertisedHost)) {
+            throw ErrorType.SECURITY.exception("Host [" + host
                     + "] is refused: this node listens on loopback, so call it as localhost or 127.0.0.1");
         }
         String origin = http.getHeader("Origin");

@@ -8,6 +8,7 @@ import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.error.ErrorType;
@@ -26,11 +27,13 @@ final class Dispatcher {
 
     private final Router router;
     private final BrowserGuard guard;
+    private final Gate gate;
     private final HeapBudget budget;
 
-    Dispatcher(Router router, BrowserGuard guard, HeapBudget budget) {
+    Dispatcher(Router router, BrowserGuard guard, Gate gate, HeapBudget budget) {
         this.router = router;
         this.guard = guard;
+        this.gate = gate;
         this.budget = budget;
     }
 
@@ -40,6 +43,9 @@ final class Dispatcher {
             if (reply.status() == 405) {
                 response.setHeader("Allow", Joiner.on(',').join(router.methodsAt(http.getRequestURI())));
             }
+            if (reply.status() == Gate.UNAUTHORIZED) {
+                gate.challenges().forEach(challenge -> response.addHeader("WWW-Authenticate", challenge));
+            }
             send(reply, response);
         } catch (IOException e) {
             LOG.debug("The client of {} {} went away", http.getMethod(), http.getRequestURI(), e);
@@ -47,13 +53,21 @@ final class Dispatcher {
     }
 
     private Reply answer(HttpServletRequest http, HeapBudget.Share share) throws IOException {
+        Gate.Pass pass;
+        try {
+            guard.check(http);
+            pass = gate.admit(Optional.ofNullable(http.getHeader("Authorization")), http.getRequestURI());
+        } catch (TidemarkException refusal) {
+            // The body stays unread: waiting for it would let a stranger hold a thread.
+            return Reply.error(refusal.failure());
+        }
         BodyReader body = new BodyReader(http);
         ReplyStyle style = ReplyStyle.PLAIN;
         try {
-            guard.check(http);
             Params params = Params.parse(http.getQueryString());
             style = ReplyStyle.of(params);
             Router.Match match = router.match(http.getMethod(), http.getRequestURI());
+            pass.check(match.route());
             checkParams(match, params, http.getRequestURI());
             byte[] bytes = checkBody(match, params, body.read(share), http.getRequestURI());
             Request request = new Request(match.method(), match.pathParams(), params, http::getHeader, bytes, share);

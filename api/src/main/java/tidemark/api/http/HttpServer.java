@@ -8,20 +8,24 @@ import io.javalin.http.servlet.Task;
 import io.javalin.util.JavalinLogger;
 import java.io.IOException;
 import java.net.BindException;
-import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
 import kotlin.Unit;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.SecureRequestCustomizer;
 import org.eclipse.jetty.server.Server;
 import org.eclipse.jetty.server.ServerConnector;
 import org.eclipse.jetty.server.handler.GracefulHandler;
+import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
+import tidemark.api.access.Endpoint;
 
 /**
  * Serves routes from the moment it is made. Each request has a thread to itself until its reply is sent, and a handler
@@ -46,19 +50,18 @@ public final class HttpServer implements AutoCloseable {
      * @param port 0 for any free one
      * @throws BindException with a message fit for the user, if the address cannot be had
      */
-    public HttpServer(String host, int port, List<Route> routes) throws IOException {
-        this(host, port, routes, Runtime.getRuntime().maxMemory() / 2);
+    public HttpServer(Endpoint endpoint, int port, Gate gate, List<Route> routes) throws IOException {
+        this(endpoint, port, gate, routes, Runtime.getRuntime().maxMemory() / 2);
     }
 
-    HttpServer(String host, int port, List<Route> routes, long heapForRequests) throws IOException {
-        InetAddress address = InetAddress.getByName(host);
+    HttpServer(Endpoint endpoint, int port, Gate gate, List<Route> routes, long heapForRequests) throws IOException {
         Dispatcher dispatcher =
-                new Dispatcher(new Router(routes), new BrowserGuard(address), new HeapBudget(heapForRequests));
-        ServerSocketChannel socket = listen(new InetSocketAddress(address, port));
+                new Dispatcher(new Router(routes), new BrowserGuard(endpoint), gate, new HeapBudget(heapForRequests));
+        ServerSocketChannel socket = listen(endpoint.at(port));
         this.port = socket.socket().getLocalPort();
         javalin = Javalin.start(config -> {
             configureJavalin(config, dispatcher);
-            configureJetty(config, socket);
+            configureJetty(config, socket, endpoint.tls());
         });
     }
 
@@ -97,7 +100,7 @@ public final class HttpServer implements AutoCloseable {
                 })));
     }
 
-    private static void configureJetty(JavalinConfig config, ServerSocketChannel socket) {
+    private static void configureJetty(JavalinConfig config, ServerSocketChannel socket, Optional<SSLContext> tls) {
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, MIN_THREADS);
         threads.setName("http");
         config.jetty.threadPool = threads;
@@ -108,25 +111,35 @@ public final class HttpServer implements AutoCloseable {
         });
         config.jetty.modifyServletContextHandler(
                 context -> context.getServletHandler().setDecodeAmbiguousURIs(true));
-        config.jetty.addConnector((server, http) -> connector(server, http, socket));
+        config.jetty.addConnector((server, http) -> connector(server, http, socket, tls));
     }
 
-    private static ServerConnector connector(Server server, HttpConfiguration http, ServerSocketChannel socket) {
+    private static ServerConnector connector(
+            Server server, HttpConfiguration http, ServerSocketChannel socket, Optional<SSLContext> tls) {
         // An id may hold any character. Jetty's rules guard file paths and path-based access, and we have neither.
         http.setUriCompliance(UriCompliance.UNSAFE);
         http.setRequestHeaderSize(MAX_HEAD_BYTES);
         http.setSendServerVersion(false);
         http.setSendDateHeader(false);
+        // There is one certificate, and it is for the client to judge whether that fits the name it called.
+        tls.ifPresent(context -> http.addCustomizer(new SecureRequestCustomizer(false)));
         HttpConnectionFactory connections = new HttpConnectionFactory(http);
         connections.setInputBufferSize(READ_BUFFER_BYTES);
-        ServerConnector connector = new ServerConnector(server, connections) {
-            @Override
-            protected ServerSocketChannel openAcceptChannel() {
-                return socket;
-            }
-        };
+        ServerConnector connector =
+                new ServerConnector(server, tls.map(HttpServer::encryption).orElse(null), connections) {
+                    @Override
+                    protected ServerSocketChannel openAcceptChannel() {
+                        return socket;
+                    }
+                };
         connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());
         connector.setShutdownIdleTimeout(IDLE_TIMEOUT_WHEN_STOPPING.toMillis());
         return connector;
+    }
+
+    private static SslContextFactory.Server encryption(SSLContext tls) {
+        SslContextFactory.Server factory = new SslContextFactory.Server();
+        factory.setSslContext(tls);
+        return factory;
     }
 }

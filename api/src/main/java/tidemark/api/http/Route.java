@@ -21,12 +21,18 @@ public record Route(
         ImmutableList<String> paths,
         ImmutableSet<String> params,
         Body body,
+        Audience audience,
         Handler handler) {
 
     public enum Body {
         NONE,
         OPTIONAL,
         REQUIRED
+    }
+
+    public enum Audience {
+        CLIENTS,
+        NODES
     }
 
     /** Runs on the request's own thread and may block. It refuses by throwing a {@code TidemarkException}. */
@@ -45,6 +51,7 @@ public record Route(
         private final ImmutableList.Builder<String> paths = ImmutableList.builder();
         private final ImmutableSet.Builder<String> params = ImmutableSet.builder();
         private Body body = Body.NONE;
+        private Audience audience = Audience.CLIENTS;
 
         private Builder(ImmutableSet<Method> methods) {
             this.methods = methods;
@@ -74,8 +81,13 @@ public record Route(
             return this;
         }
 
+        public Builder forNodes() {
+            audience = Audience.NODES;
+            return this;
+        }
+
         public Route to(Handler handler) {
-            return new Route(methods, paths.build(), params.build(), body, handler);
+            return new Route(methods, paths.build(), params.build(), body, audience, handler);
         }
     }
 }

@@ -17,6 +17,8 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tidemark.api.access.Credentials;
+import tidemark.api.access.Endpoint;
 import tidemark.api.http.RawHttp.Answer;
 import tidemark.core.error.ErrorType;
 
@@ -26,8 +28,9 @@ class HttpServerTest {
 
     HttpServerTest() throws IOException {
         server = new HttpServer(
-                "127.0.0.1",
+                Endpoint.LOOPBACK,
                 0,
+                new Gate(Credentials.NONE, token -> true),
                 List.of(
                         Route.on(GET).at("/{index}").to(request -> Reply.text("index " + request.path("index"))),
                         Route.on(GET, HEAD)
@@ -214,7 +217,8 @@ class HttpServerTest {
 
     @Test
     void aPortInUseIsNamed() {
-        assertThatThrownBy(() -> new HttpServer("127.0.0.1", server.port(), List.of()))
+        assertThatThrownBy(() -> new HttpServer(
+                        Endpoint.LOOPBACK, server.port(), new Gate(Credentials.NONE, token -> true), List.of()))
                 .isInstanceOf(BindException.class)
                 .hasMessageStartingWith("cannot listen for HTTP on 127.0.0.1:" + server.port());
     }

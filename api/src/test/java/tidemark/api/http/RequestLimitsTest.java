@@ -12,6 +12,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
+import tidemark.api.access.Credentials;
+import tidemark.api.access.Endpoint;
 import tidemark.api.http.RawHttp.Answer;
 import tidemark.core.error.ErrorType;
 
@@ -34,7 +36,8 @@ class RequestLimitsTest {
                     entered.complete(true);
                     return released.join();
                 }));
-        server = new HttpServer("127.0.0.1", 0, routes, 16L * MEGABYTE.length);
+        server = new HttpServer(
+                Endpoint.LOOPBACK, 0, new Gate(Credentials.NONE, token -> true), routes, 16L * MEGABYTE.length);
     }
 
     @AfterEach

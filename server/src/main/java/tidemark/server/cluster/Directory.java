@@ -1,5 +1,6 @@
 package tidemark.server.cluster;
 
+import com.google.common.base.Throwables;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Comparator;
@@ -43,6 +44,7 @@ public final class Directory implements Cluster, AutoCloseable {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final Map<URI, NodeStatus> statuses = new ConcurrentHashMap<>();
     private final Set<URI> watched = ConcurrentHashMap.newKeySet();
+    private final Map<URI, String> troubles = new ConcurrentHashMap<>();
     private volatile Set<URI> members = Set.of();
     private volatile ClusterView view = new ClusterView(List.of(), Map.of());
     private volatile Map<Integer, LogCopies> log = Map.of();
@@ -126,11 +128,16 @@ public final class Directory implements Cluster, AutoCloseable {
                     onArrival.accept(status.node());
                 }
                 statuses.put(url, status);
+                troubles.remove(url);
                 return true;
             }
         } catch (ExecutionException | TimeoutException e) {
             asked.cancel(true);
-            LOG.debug("No status from {}", url, e);
+            // Said once: a wrong secret or certificate must show in the log without filling it.
+            String trouble = Throwables.getRootCause(e).toString();
+            if (!trouble.equals(troubles.put(url, trouble))) {
+                LOG.info("No status from {}: {}", url, trouble);
+            }
         }
         if (statuses.remove(url) != null) {
             LOG.warn("Lost the node at {}", url);

@@ -10,7 +10,9 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import tidemark.api.access.Credentials;
 import tidemark.core.json.Json;
+import tidemark.server.node.Access;
 
 /** Fills the index {@code houses}, unless it exists, and prints commands that work against it as it is now. */
 public final class Demo {
@@ -36,38 +38,42 @@ public final class Demo {
 
             Find flats near the metro that face south, have 80 to 120 m² and cost at most 6 million yuan:
 
-              curl '{houses}/_search?pretty&size=3' -H 'Content-Type: application/json' -d '{"query": {"bool": {
+              {curl} '{houses}/_search?pretty&size=3' -H 'Content-Type: application/json' -d '{"query": {"bool": {
                 "must": {"match": {"title": "近地铁"}},
                 "filter": [{"term": {"orientation": "南"}}, {"range": {"area": {"gte": 80, "lte": 120}}},
                            {"range": {"price": {"lte": 600}}}]}}}'
 
             Suggest a neighbourhood from the initials of its pinyin:
 
-              curl '{houses}/_search?pretty' -H 'Content-Type: application/json' -d '{"_source": false, "suggest": {
+              {curl} '{houses}/_search?pretty' -H 'Content-Type: application/json' -d '{"_source": false, "suggest": {
                 "places": {"prefix": "zgc", "completion": {"field": "neighbourhood.suggest", "skip_duplicates": true}}}}'
 
             Two agents have read listing 1, and each changes its price. The first succeeds:
 
-              curl '{houses}/_update/1?{unchanged}&pretty' -H 'Content-Type: application/json' -d '{"doc": {"price": {lower}}}'
+              {curl} '{houses}/_update/1?{unchanged}&pretty' -H 'Content-Type: application/json' -d '{"doc": {"price": {lower}}}'
 
             The second gets 409, and overwrites nothing:
 
-              curl '{houses}/_update/1?{unchanged}&pretty' -H 'Content-Type: application/json' -d '{"doc": {"price": {higher}}}'
+              {curl} '{houses}/_update/1?{unchanged}&pretty' -H 'Content-Type: application/json' -d '{"doc": {"price": {higher}}}'
             """;
 
     private final HttpClient client;
+    private final Credentials credentials;
+    private final String curl;
     private final String houses;
 
-    private Demo(HttpClient client, URI node) {
+    private Demo(HttpClient client, Credentials credentials, String curl, URI node) {
         this.client = client;
+        this.credentials = credentials;
+        this.curl = curl;
         this.houses = node.resolve("/houses").toString();
     }
 
-    /** Returns once the listings can be searched. */
-    public static void run(URI node, PrintStream out) throws IOException, InterruptedException {
-        try (HttpClient client =
-                HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build()) {
-            Demo demo = new Demo(client, node);
+    /** Returns once the listings can be searched. The printed commands begin with {@code curl}. */
+    public static void run(URI node, Access access, String curl, PrintStream out)
+            throws IOException, InterruptedException {
+        try (HttpClient client = access.httpClient().build()) {
+            Demo demo = new Demo(client, access.credentials(), curl, node);
             if (demo.send("HEAD", "", "").statusCode() == 404) {
                 demo.load();
                 out.println("Loaded " + Listings.COUNT + " sample listings into the index [houses].");
@@ -97,11 +103,12 @@ public final class Demo {
         HttpResponse<String> found = send("GET", "/_doc/1", "");
         if (found.statusCode() == 404) {
             return "The index [houses] exists, but lacks the sample listings. To get them, delete it and start the demo"
-                    + " again:\n\n  curl -X DELETE '" + houses + "'\n";
+                    + " again:\n\n  " + curl + " -X DELETE '" + houses + "'\n";
         }
         JsonNode listing = succeeded(found);
         long price = listing.at("/_source/price").asLong();
         return THINGS_TO_TRY
+                .replace("{curl}", curl)
                 .replace("{houses}", houses)
                 .replace(
                         "{unchanged}",
@@ -112,11 +119,15 @@ public final class Demo {
 
     private HttpResponse<String> send(String method, String path, String body)
             throws IOException, InterruptedException {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(houses + path))
+        HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(houses + path))
                 .header("Content-Type", "application/json")
-                .method(method, BodyPublishers.ofString(body))
-                .build();
-        return client.send(request, BodyHandlers.ofString());
+                .method(method, BodyPublishers.ofString(body));
+        if (credentials.areRequired()) {
+            request.header(
+                    "Authorization",
+                    credentials.all().getFirst().authorization().reveal());
+        }
+        return client.send(request.build(), BodyHandlers.ofString());
     }
 
     private static JsonNode succeeded(HttpResponse<String> response) throws IOException {

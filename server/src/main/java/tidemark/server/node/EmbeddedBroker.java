@@ -16,6 +16,7 @@ import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.server.common.MetadataVersion;
+import tidemark.api.access.Endpoint;
 import tidemark.core.log.LogLimits;
 
 /**
@@ -23,6 +24,7 @@ import tidemark.core.log.LogLimits;
  * append before it acknowledges or serves it. It runs from when it is made until it is closed.
  */
 final class EmbeddedBroker implements AutoCloseable {
+    private static final String HOST = Endpoint.LOOPBACK.advertisedHost();
     private static final int NODE_ID = 1;
     private static final String CONTROLLER = "CONTROLLER";
 
@@ -33,8 +35,8 @@ final class EmbeddedBroker implements AutoCloseable {
         if (Files.notExists(folder)) {
             format(folder);
         }
-        address = Loopback.HOST + ":" + port;
-        String controller = Loopback.HOST + ":" + Loopback.checkFree(0, "--kafka-port");
+        address = HOST + ":" + port;
+        String controller = HOST + ":" + Ports.checkFree(Endpoint.LOOPBACK, 0, "--kafka-port");
         server = new KafkaRaftServer(new KafkaConfig(config(folder, address, controller), false), Time.SYSTEM);
         server.startup();
     }

@@ -19,8 +19,13 @@ final class FrontDoor {
 
     List<Route> guard(List<Route> routes) {
         return routes.stream()
-                .map(route ->
-                        new Route(route.methods(), route.paths(), route.params(), route.body(), guard(route.handler())))
+                .map(route -> new Route(
+                        route.methods(),
+                        route.paths(),
+                        route.params(),
+                        route.body(),
+                        route.audience(),
+                        guard(route.handler())))
                 .toList();
     }
 

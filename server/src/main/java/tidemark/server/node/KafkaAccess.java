@@ -3,12 +3,14 @@ package tidemark.server.node;
 import com.google.common.io.Closer;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.KafkaException;
+import tidemark.api.access.Endpoint;
 import tidemark.server.node.NodeSettings.Kafka;
 
 /**
@@ -23,14 +25,18 @@ record KafkaAccess(String address, Map<String, Object> connection, Admin admin) 
     static KafkaAccess open(Kafka kafka, DataFolder data, Closer parts)
             throws StartupException, IOException, InterruptedException {
         String address = switch (kafka) {
-            case Kafka.Existing(String servers) -> servers;
+            case Kafka.Existing existing -> existing.bootstrapServers();
             case Kafka.Embedded(int port) -> {
-                EmbeddedBroker broker = new EmbeddedBroker(data.kafka(), Loopback.checkFree(port, "--kafka-port"));
+                EmbeddedBroker broker =
+                        new EmbeddedBroker(data.kafka(), Ports.checkFree(Endpoint.LOOPBACK, port, "--kafka-port"));
                 parts.register(broker::close);
                 yield broker.address();
             }
         };
-        Map<String, Object> connection = connectionTo(address);
+        Map<String, Object> connection = new HashMap<>(connectionTo(address));
+        if (kafka instanceof Kafka.Existing existing) {
+            connection.putAll(existing.clientSettings());
+        }
         try {
             Admin admin = Admin.create(connection);
             parts.register(() -> admin.close(Duration.ZERO));

@@ -2,9 +2,7 @@ package tidemark.server.node;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
-import com.google.common.net.InetAddresses;
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
@@ -18,9 +16,11 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.IntStream;
-import javax.net.ServerSocketFactory;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.NativeLibraryLoader;
+import tidemark.api.access.Credentials;
+import tidemark.api.access.Endpoint;
+import tidemark.api.http.Gate;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.Route;
 import tidemark.api.redis.RedisServer;
@@ -54,6 +54,7 @@ import tidemark.server.cluster.RoutedSearch;
 import tidemark.server.cluster.StatusSource;
 import tidemark.server.node.NodeSettings.Kafka;
 import tidemark.server.remote.LocalServices;
+import tidemark.server.remote.NodeTrust;
 import tidemark.server.remote.RemoteServices;
 import tidemark.topology.streams.CommandTrimmer;
 import tidemark.topology.streams.LogTopics;
@@ -75,6 +76,9 @@ final class NodeBuilder {
     private final IndexSchemas schemas = new IndexSchemas();
     private final MemoryBudget searchMemory =
             new MemoryBudget(Runtime.getRuntime().maxMemory() / SEARCH_SHARE_OF_HEAP);
+    private final Endpoint endpoint;
+    private final Credentials credentials;
+    private final NodeTrust trust;
     private final DataFolder data;
     private final KafkaAccess kafka;
     private final LogTopics.Layout log;
@@ -84,19 +88,22 @@ final class NodeBuilder {
             throws StartupException, IOException, ExecutionException, InterruptedException {
         this.settings = settings;
         this.parts = parts;
+        endpoint = settings.access().endpoint();
+        credentials = settings.access().credentials();
+        trust = NodeTrust.of(settings.access().clusterSecret(), credentials, InstantSource.system());
         data = parts.register(DataFolder.lock(settings.data()));
-        Loopback.checkFree(settings.httpPort(), "--http-port");
+        Ports.checkFree(endpoint, settings.httpPort(), "--http-port");
         if (settings.roles().contains(Role.API)) {
-            Loopback.checkFree(settings.redisPort(), "--redis-port");
+            Ports.checkFree(endpoint, settings.redisPort(), "--redis-port");
         }
         kafka = KafkaAccess.open(settings.kafka(), data, parts);
         log = new LogTopics(kafka.admin(), settings.topics()).prepare(settings.partitions());
-        int port = Loopback.checkFree(settings.httpPort(), "--http-port");
+        int port = Ports.checkFree(endpoint, settings.httpPort(), "--http-port");
         self = new NodeInfo(
                 settings.name().orElse("node-" + port),
                 log.id(),
                 UUID.randomUUID(),
-                URI.create("http://" + Loopback.HOST + ":" + port),
+                endpoint.url("http", port),
                 settings.roles(),
                 settings.replicaSet());
     }
@@ -129,10 +136,11 @@ final class NodeBuilder {
         CatalogService catalogs = new CatalogService(owners);
         FrontDoor door = new FrontDoor();
         List<Route> routes = ImmutableList.<Route>builder()
-                .add(services.route())
+                .add(services.route(trust))
                 .addAll(door.guard(clientRoutes(directory, failover, owners, catalogs)))
                 .build();
-        parts.register(new HttpServer(Loopback.HOST, self.url().getPort(), routes)::close);
+        Gate gate = new Gate(credentials, token -> trust.accepts(token, self.url()));
+        parts.register(new HttpServer(endpoint, self.url().getPort(), gate, routes)::close);
 
         awaitOwnRoles(directory);
         if (owner != null) {
@@ -144,11 +152,12 @@ final class NodeBuilder {
     }
 
     private URI startRedis(RoutedOwners owners) throws IOException {
-        InetSocketAddress address = new InetSocketAddress(InetAddresses.forString(Loopback.HOST), settings.redisPort());
-        RedisServer redis = new RedisServer(ServerSocketFactory.getDefault(), address, Optional.empty(), owners);
+        Optional<RedisServer.Login> login =
+                credentials.areRequired() ? Optional.of(credentials::accepts) : Optional.empty();
+        RedisServer redis = new RedisServer(endpoint.sockets(), endpoint.at(settings.redisPort()), login, owners);
         parts.register(redis::close);
         redis.start();
-        return URI.create("redis://" + Loopback.HOST + ":" + redis.port());
+        return endpoint.url("redis", redis.port());
     }
 
     private Indexer startIndexer() throws IOException {
@@ -190,17 +199,15 @@ final class NodeBuilder {
     }
 
     private Directory startDirectory(Membership membership, @Nullable StreamsOwner owner) {
-        HttpClient http = HttpClient.newBuilder()
-                .version(HttpClient.Version.HTTP_1_1)
-                .connectTimeout(CONNECT_TIMEOUT)
-                .build();
+        HttpClient http =
+                settings.access().httpClient().connectTimeout(CONNECT_TIMEOUT).build();
         parts.register(http::shutdownNow);
         Directory directory = new Directory(
                 self,
                 membership,
                 new LogWatch(kafka.admin(), settings.topics()),
                 services,
-                url -> new RemoteServices(http, url),
+                url -> new RemoteServices(http, trust, url),
                 other -> {
                     if (owner != null && other.has(Role.STORE)) {
                         owner.expectOtherOwners();

@@ -2,6 +2,7 @@ package tidemark.server.node;
 
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
@@ -20,6 +21,7 @@ public record NodeSettings(
         Set<Role> roles,
         String replicaSet,
         Path data,
+        Access access,
         int httpPort,
         int redisPort,
         Kafka kafka,
@@ -32,6 +34,11 @@ public record NodeSettings(
     public sealed interface Kafka {
         record Embedded(int port) implements Kafka {}
 
-        record Existing(String bootstrapServers) implements Kafka {}
+        /** Every Kafka client of the node is given the {@code clientSettings}. */
+        record Existing(String bootstrapServers, Map<String, Object> clientSettings) implements Kafka {
+            public Existing(String bootstrapServers) {
+                this(bootstrapServers, Map.of());
+            }
+        }
     }
 }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static tidemark.api.http.Method.POST;
 
 import com.google.common.base.Throwables;
+import com.google.common.primitives.Bytes;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
@@ -41,15 +42,15 @@ public final class LocalServices implements Services {
         return service.cast(offered(services.get(service), service.getSimpleName()));
     }
 
-    public Route route() {
-        return Route.on(POST).at(PATH + "{operation}").requiredBody().to(this::serve);
+    public Route route(NodeTrust trust) {
+        return Route.on(POST).at(PATH + "{operation}").forNodes().requiredBody().to(request -> serve(request, trust));
     }
 
     static String nameOf(Class<?> service, Method method) {
         return service.getSimpleName() + "." + method.getName();
     }
 
-    private Reply serve(Request request) {
+    private Reply serve(Request request, NodeTrust trust) {
         Returned returned;
         try {
             String name = request.path("operation");
@@ -57,7 +58,8 @@ public final class LocalServices implements Services {
         } catch (TidemarkException refusal) {
             returned = new Returned.Refusal(refusal.failure());
         }
-        return new Reply(200, Reply.Kind.BETWEEN_NODES, WireWriter.encode(returned));
+        byte[] receipt = trust.receiptFor(request.header("Authorization").orElse(""));
+        return new Reply(200, Reply.Kind.BETWEEN_NODES, Bytes.concat(receipt, WireWriter.encode(returned)));
     }
 
     private static @Nullable Object call(Operation operation, byte[] message) {

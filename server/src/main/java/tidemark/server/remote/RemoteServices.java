@@ -15,8 +15,10 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
+import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import tidemark.api.http.Reply;
 import tidemark.core.error.ErrorType;
@@ -27,7 +29,7 @@ import tidemark.core.error.TidemarkException;
  * What another node offers. A call blocks until it is answered or its thread is interrupted, even one that gives a
  * future. It fails as unavailable if it certainly did not run, and with an unknown outcome if it may have.
  */
-public record RemoteServices(HttpClient http, URI url) implements Services {
+public record RemoteServices(HttpClient http, NodeTrust trust, URI url) implements Services {
     private static final int TOO_MANY_REQUESTS = 429;
 
     @Override
@@ -45,17 +47,27 @@ public record RemoteServices(HttpClient http, URI url) implements Services {
     }
 
     private @Nullable Object call(String operation, byte[] message) {
+        String token = trust.tokenFor(url);
         HttpResponse<byte[]> response = send(HttpRequest.newBuilder(url.resolve(LocalServices.PATH + operation))
                 .header("Content-Type", Reply.Kind.BETWEEN_NODES.contentType())
+                .header("Authorization", token)
                 .POST(BodyPublishers.ofByteArray(message))
                 .build());
         if (response.statusCode() != 200) {
             throw refusal(response.statusCode(), new String(response.body(), UTF_8));
         }
-        return switch ((Returned) requireNonNull(WireReader.decode(response.body()))) {
+        return switch ((Returned) requireNonNull(WireReader.decode(afterReceipt(token, response.body())))) {
             case Returned.Value value -> value.value();
             case Returned.Refusal(Failure failure) -> throw failure.exception();
         };
+    }
+
+    private byte[] afterReceipt(String token, byte[] answer) {
+        byte[] receipt = trust.receiptFor(token);
+        if (!MessageDigest.isEqual(receipt, Arrays.copyOf(answer, receipt.length))) {
+            throw ErrorType.OUTCOME_UNKNOWN.exception("whatever answers at " + url + " lacks the cluster secret");
+        }
+        return Arrays.copyOfRange(answer, receipt.length, answer.length);
     }
 
     private HttpResponse<byte[]> send(HttpRequest request) {
@@ -63,6 +75,8 @@ public record RemoteServices(HttpClient http, URI url) implements Services {
             return http.send(request, BodyHandlers.ofByteArray());
         } catch (ConnectException | HttpConnectTimeoutException e) {
             throw ErrorType.UNAVAILABLE_SHARDS.exception("cannot connect to the node at " + url);
+        } catch (SSLHandshakeException e) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("no TLS with the node at " + url + ": " + e.getMessage());
         } catch (IOException e) {
             throw ErrorType.OUTCOME_UNKNOWN.exception("lost the node at " + url + " in mid-call: " + e);
         } catch (InterruptedException e) {

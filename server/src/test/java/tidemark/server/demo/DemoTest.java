@@ -9,6 +9,7 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
+import tidemark.server.node.Access;
 
 class DemoTest {
     private final Rest rest = TestNode.rest();
@@ -17,7 +18,7 @@ class DemoTest {
     void thePrintedCommandsDoWhatTheySayOnTheFirstRunAndOnTheNext() throws Exception {
         for (int run = 1; run <= 2; run++) {
             ByteArrayOutputStream printed = new ByteArrayOutputStream();
-            Demo.run(rest.url(), new PrintStream(printed, true, UTF_8));
+            Demo.run(rest.url(), Access.LOCAL, "curl", new PrintStream(printed, true, UTF_8));
             String text = printed.toString(UTF_8);
             List<Rest.Response> answers = Curl.runAll(text, rest);
 

@@ -1,0 +1,35 @@
+package tidemark.api.access;
+
+import com.google.common.net.HostAndPort;
+import com.google.common.net.InetAddresses;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.util.Optional;
+import javax.net.ServerSocketFactory;
+import javax.net.ssl.SSLContext;
+
+/**
+ * Where all of a node's listeners are, apart from their ports.
+ *
+ * @param advertisedHost what other nodes and clients are told to call
+ * @param tls holds the node's certificate, and whom it trusts when it calls another node
+ */
+public record Endpoint(InetAddress address, String advertisedHost, Optional<SSLContext> tls) {
+    public static final Endpoint LOOPBACK =
+            new Endpoint(InetAddresses.forString("127.0.0.1"), "127.0.0.1", Optional.empty());
+
+    public InetSocketAddress at(int port) {
+        return new InetSocketAddress(address, port);
+    }
+
+    public ServerSocketFactory sockets() {
+        return tls.<ServerSocketFactory>map(SSLContext::getServerSocketFactory)
+                .orElseGet(ServerSocketFactory::getDefault);
+    }
+
+    /** The protocol is {@code http} or {@code redis}; both gain an {@code s} under TLS. */
+    public URI url(String protocol, int port) {
+        return URI.create(protocol + (tls.isPresent() ? "s://" : "://") + HostAndPort.fromParts(advertisedHost, port));
+    }
+}

@@ -1,0 +1,147 @@
+package tidemark.server;
+
+import com.google.common.collect.ImmutableList;
+import com.google.common.net.InetAddresses;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import tidemark.api.access.Credential;
+import tidemark.api.access.Credential.Scheme;
+import tidemark.api.access.Credentials;
+import tidemark.api.access.Endpoint;
+import tidemark.api.access.Secret;
+import tidemark.server.node.Access;
+
+/** The flags that say who can reach a node. No complaint about them repeats a secret. */
+final class AccessOptions {
+    /** Anyone who is sent a token can try secrets against it at leisure. */
+    private static final int MIN_CLUSTER_SECRET_LENGTH = 16;
+
+    @Option(
+            names = "--host",
+            paramLabel = "ADDRESS",
+            description = "Where to listen (default: 127.0.0.1). Beyond loopback it needs credentials.")
+    String host = Endpoint.LOOPBACK.advertisedHost();
+
+    @Option(
+            names = "--advertised-host",
+            paramLabel = "HOST",
+            description = "What other nodes and clients are told to call (default: --host).")
+    @Nullable
+    String advertisedHost;
+
+    @Option(names = "--user", paramLabel = "NAME", description = "The user that clients log in as.")
+    @Nullable
+    String user;
+
+    @Option(names = "--password", paramLabel = "SECRET", description = "The user's password.")
+    @Nullable
+    String password;
+
+    @Option(names = "--api-key", paramLabel = "ID:KEY", description = "An API key that clients may send.")
+    @Nullable
+    String apiKey;
+
+    @Option(names = "--cluster-secret", paramLabel = "SECRET", description = "What nodes prove to one another.")
+    @Nullable
+    String clusterSecret;
+
+    @Option(names = "--tls-cert", paramLabel = "FILE", description = "Use TLS, with this PEM certificate chain.")
+    @Nullable
+    Path tlsCertificate;
+
+    @Option(names = "--tls-key", paramLabel = "FILE", description = "The certificate's PEM key.")
+    @Nullable
+    Path tlsKey;
+
+    @Option(
+            names = "--tls-ca",
+            paramLabel = "FILE",
+            description = "The PEM certificates to trust in calls to nodes (default: --tls-cert).")
+    @Nullable
+    Path tlsAuthority;
+
+    Access toAccess() {
+        if (clusterSecret != null && clusterSecret.length() < MIN_CLUSTER_SECRET_LENGTH) {
+            throw new IllegalArgumentException(
+                    "--cluster-secret needs at least " + MIN_CLUSTER_SECRET_LENGTH + " characters");
+        }
+        InetAddress address = address();
+        Access access = new Access(
+                new Endpoint(address, advertised(), tlsFiles().map(TlsFiles::load)),
+                credentials(),
+                Optional.ofNullable(clusterSecret).map(Secret::new));
+        if (address.isAnyLocalAddress() && advertisedHost == null) {
+            throw new IllegalArgumentException("--host " + host + " needs --advertised-host: the name to call it by");
+        }
+        return access;
+    }
+
+    /** How to call the node in a command that is printed, and so holds no secret: curl asks for the password. */
+    String curl() {
+        String trust = tlsFiles()
+                .map(files -> " --cacert '" + files.authority().toAbsolutePath() + "'")
+                .orElse("");
+        if (user != null) {
+            return "curl" + trust + " -u " + user;
+        }
+        return apiKey == null
+                ? "curl" + trust
+                : "curl" + trust
+                        + " -H \"Authorization: ApiKey $(printf %s \"$TIDEMARK_API_KEY\" | base64 | tr -d '\\n')\"";
+    }
+
+    private InetAddress address() {
+        try {
+            return InetAddress.getByName(host);
+        } catch (UnknownHostException e) {
+            throw new IllegalArgumentException("--host " + host + " is neither an address nor a known name");
+        }
+    }
+
+    private String advertised() {
+        String name = Objects.requireNonNullElse(advertisedHost, host);
+        if (!InetAddresses.isInetAddress(name) && !name.matches("[A-Za-z0-9]([A-Za-z0-9.-]*[A-Za-z0-9])?")) {
+            throw new IllegalArgumentException(
+                    "[" + name + "] cannot be advertised: give an address, or a name of letters, digits, '.' and '-'");
+        }
+        return name;
+    }
+
+    private Credentials credentials() {
+        ImmutableList.Builder<Credential> all = ImmutableList.builder();
+        if (user != null || password != null) {
+            if (user == null || password == null || password.isEmpty()) {
+                throw new IllegalArgumentException("--user and --password go together, and neither may be empty");
+            }
+            if (!user.matches("\\w[\\w.@-]*")) {
+                throw new IllegalArgumentException("--user takes letters, digits, '_', '.', '@' and '-'");
+            }
+            all.add(new Credential(Scheme.BASIC, user, new Secret(password)));
+        }
+        if (apiKey != null) {
+            int colon = apiKey.indexOf(':');
+            if (colon < 1 || colon == apiKey.length() - 1) {
+                throw new IllegalArgumentException("--api-key takes ID:KEY, not yet in Base64");
+            }
+            all.add(new Credential(
+                    Scheme.API_KEY, apiKey.substring(0, colon), new Secret(apiKey.substring(colon + 1))));
+        }
+        return new Credentials(all.build());
+    }
+
+    private Optional<TlsFiles> tlsFiles() {
+        if (tlsCertificate == null && tlsKey == null && tlsAuthority == null) {
+            return Optional.empty();
+        }
+        if (tlsCertificate == null || tlsKey == null) {
+            throw new IllegalArgumentException("TLS needs both --tls-cert and --tls-key");
+        }
+        return Optional.of(
+                new TlsFiles(tlsCertificate, tlsKey, Objects.requireNonNullElse(tlsAuthority, tlsCertificate)));
+    }
+}

@@ -1,0 +1,82 @@
+package tidemark.server;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static org.apache.kafka.common.config.SslConfigs.SSL_KEYSTORE_CERTIFICATE_CHAIN_CONFIG;
+import static org.apache.kafka.common.config.SslConfigs.SSL_KEYSTORE_KEY_CONFIG;
+import static org.apache.kafka.common.config.SslConfigs.SSL_KEYSTORE_TYPE_CONFIG;
+import static org.apache.kafka.common.config.SslConfigs.SSL_TRUSTSTORE_CERTIFICATES_CONFIG;
+import static org.apache.kafka.common.config.SslConfigs.SSL_TRUSTSTORE_TYPE_CONFIG;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.PrivateKey;
+import java.security.Signature;
+import java.util.Map;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.TrustManagerFactory;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
+
+/**
+ * The PEM files of a node. Kafka's client reads them, since the JDK has no stable reader of PEM keys.
+ *
+ * @param authority the certificates that the node trusts when it calls another
+ */
+record TlsFiles(Path certificate, Path key, Path authority) {
+    private static final String PEM = "PEM";
+
+    SSLContext load() {
+        try (DefaultSslEngineFactory stores = new DefaultSslEngineFactory()) {
+            stores.configure(new ConfigDef()
+                    .withClientSslSupport()
+                    .parse(Map.of(
+                            SSL_KEYSTORE_TYPE_CONFIG, PEM,
+                            SSL_KEYSTORE_CERTIFICATE_CHAIN_CONFIG, read(certificate),
+                            SSL_KEYSTORE_KEY_CONFIG, read(key),
+                            SSL_TRUSTSTORE_TYPE_CONFIG, PEM,
+                            SSL_TRUSTSTORE_CERTIFICATES_CONFIG, read(authority))));
+            checkPair(stores.keystore());
+            return contextOf(stores.keystore(), stores.truststore());
+        } catch (KafkaException | GeneralSecurityException e) {
+            throw new IllegalArgumentException("cannot set up TLS (" + e.getMessage()
+                    + "): certificates must be PEM, and --tls-key an unencrypted PKCS #8 key (BEGIN PRIVATE KEY)");
+        }
+    }
+
+    /** A wrong key would otherwise show only as a failure of every handshake. */
+    private void checkPair(KeyStore store) throws GeneralSecurityException {
+        String alias = store.aliases().nextElement();
+        PrivateKey privateKey = (PrivateKey) store.getKey(alias, null);
+        String algorithm = privateKey.getAlgorithm();
+        Signature signature = Signature.getInstance("SHA256with" + (algorithm.equals("EC") ? "ECDSA" : algorithm));
+        signature.initSign(privateKey);
+        byte[] signed = signature.sign();
+        signature.initVerify(store.getCertificate(alias).getPublicKey());
+        if (!signature.verify(signed)) {
+            throw new IllegalArgumentException(key + " is not the key of the certificate in " + certificate);
+        }
+    }
+
+    private static SSLContext contextOf(KeyStore own, KeyStore trusted) throws GeneralSecurityException {
+        KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
+        keys.init(own, null);
+        TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+        trust.init(trusted);
+        SSLContext context = SSLContext.getInstance("TLS");
+        context.init(keys.getKeyManagers(), trust.getTrustManagers(), null);
+        return context;
+    }
+
+    private static String read(Path file) {
+        try {
+            return Files.readString(file, ISO_8859_1);
+        } catch (IOException e) {
+            throw new IllegalArgumentException("cannot read a TLS file: " + e);
+        }
+    }
+}
