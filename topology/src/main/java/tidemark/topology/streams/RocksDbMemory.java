@@ -19,6 +19,7 @@ final class RocksDbMemory implements AutoCloseable {
 
     private static final long TOTAL_BYTES = 256 << 20;
     private static final long WRITE_BUFFER_BYTES = TOTAL_BYTES / 2;
+    private static final long LARGE_VALUE_BYTES = 64 << 10;
 
     private final Cache cache;
     private final WriteBufferManager writeBuffers;
@@ -47,6 +48,11 @@ final class RocksDbMemory implements AutoCloseable {
             // Most writes look up an id that is not there; this answers them without a walk of the memtable.
             options.setMemtableWholeKeyFiltering(true);
             options.setMemtablePrefixBloomSizeRatio(0.02);
+            // Left in a block, a huge document would be unpacked whole by every look-up of a neighbouring key.
+            options.setEnableBlobFiles(true);
+            options.setMinBlobSize(LARGE_VALUE_BYTES);
+            options.setBlobCompressionType(CompressionType.LZ4_COMPRESSION);
+            options.setEnableBlobGarbageCollection(true);
             options.setKeepLogFileNum(2);
         }
 
