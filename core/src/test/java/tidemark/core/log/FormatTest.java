@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -15,6 +16,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import tidemark.core.json.Source;
+import tidemark.core.keys.DocumentCommand;
+import tidemark.core.keys.DocumentVerb;
+import tidemark.core.keys.KeyBatch;
 import tidemark.core.write.Action;
 import tidemark.core.write.Action.Edit;
 import tidemark.core.write.Expectation;
@@ -27,6 +31,9 @@ class FormatTest {
     private static final UUID INDEX = new UUID(1, 2);
     private static final String INDEX_BYTES = "0000000000000001 0000000000000002";
     private static final DocumentKey KEY = new DocumentKey(INDEX, 3, "房");
+    private static final String KEY_BYTES = INDEX_BYTES + "00000003 00000003e688bf";
+    private static final Transaction TRANSACTION = new Transaction(INDEX, 9, List.of(0, 2));
+    private static final String TRANSACTION_BYTES = INDEX_BYTES + "0000000000000009 00000002 00000000 00000002";
     private static final Source EMPTY = Source.of("{}");
     private static final String ENVELOPE = "01 0000000000000007 0000000000000008 0000000000000009 000000000000000a 01";
     private static final String WRITE =
@@ -58,6 +65,24 @@ class FormatTest {
                         "04 0000000000000004 00000001 0000000161 000000027b7d 00000001 0000000162"),
                 Arguments.of(new Command.Takeover(1), "05 00000001"),
                 Arguments.of(new Command.Tick(), "06"),
+                Arguments.of(
+                        new Command.Transact(List.of(new Step.Mark(KEY), new Step.Unchanged(KEY, 5))),
+                        "10 00000002 03" + KEY_BYTES + "04" + KEY_BYTES + "0000000000000005"),
+                Arguments.of(
+                        new Command.Prepare(TRANSACTION, List.of(new Step.Read(KEY, Expectation.ABSENT, false, true))),
+                        "11" + TRANSACTION_BYTES + "00000001 02" + KEY_BYTES + "01 00 01"),
+                Arguments.of(
+                        new Command.Transact(List.of(new Step.Redis(
+                                KEY, 4, null, new DocumentCommand(DocumentVerb.DEL, List.of(EMPTY.bytes()))))),
+                        "10 00000001 05" + KEY_BYTES + "0000000000000004 00 0000000344454c 00000001 000000027b7d"),
+                Arguments.of(
+                        new Command.Conclude(
+                                new Command.Finish(TRANSACTION, Transaction.Fate.COMMITTED, true),
+                                new Finale(new KeyBatch(List.of(), List.of(), true), Optional.of(5L))),
+                        "15 12" + TRANSACTION_BYTES + "00 01 01 00000000 00000000 01 0000000000000005"),
+                Arguments.of(
+                        new Command.Retry(5, new Command.Forget(TRANSACTION)),
+                        "14 0000000000000005 13" + TRANSACTION_BYTES),
                 Arguments.of(new Command.Barrier(), "07"),
                 Arguments.of(new Command.Publish(), "08"));
     }

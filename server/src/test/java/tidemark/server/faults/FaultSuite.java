@@ -28,7 +28,8 @@ class FaultSuite {
     private final Random random = new Random(seed);
     private final Path folder = newFolder();
     private final Report report = new Report(folder.resolve("report.txt"));
-    private final List<Workload> workloads = List.of(new Registers(folder.resolve("histories")), new Ledger());
+    private final List<Workload> workloads =
+            List.of(new Registers(folder.resolve("histories")), new Ledger(), new Transfers());
 
     FaultSuite() throws IOException {}
 

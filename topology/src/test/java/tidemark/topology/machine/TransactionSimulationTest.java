@@ -1,0 +1,93 @@
+package tidemark.topology.machine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import java.time.Duration;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import tidemark.core.log.Command;
+import tidemark.core.transaction.Ending;
+
+class TransactionSimulationTest {
+
+    @Test
+    void transfersKeepTheirTotalAndLeaveNoLockWhateverBefallsTheirMessages() {
+        Multiset<Class<?>> endings = HashMultiset.create();
+        for (int seed = 0; seed < Integer.getInteger("seeds", 150); seed++) {
+            try {
+                endings.addAll(simulate(new Random(seed)));
+            } catch (AssertionError | RuntimeException e) {
+                throw new AssertionError("with seed " + seed, e);
+            }
+        }
+
+        // Otherwise the faults have been too few, or so many that nothing got far enough to go wrong.
+        assertThat(List.of(Ending.Committed.class, Ending.Halted.class, Ending.Expired.class, Ending.Failed.class))
+                .allSatisfy(kind -> assertThat(endings.count(kind))
+                        .as("%s in %s", kind, endings)
+                        .isGreaterThan(30));
+    }
+
+    @Test
+    void aTransferIsAllOrNothingAtWhicheverStepEverythingCrashes() {
+        boolean finished = false;
+        for (int steps = 0; !finished; steps++) {
+            Random random = new Random(steps);
+            SimulatedNetwork network = new SimulatedNetwork(random);
+            SimulatedBank bank = new SimulatedBank(network, random);
+            bank.transfer(1, 2, true, false);
+            for (int step = 0; step < steps; step++) {
+                network.deliver();
+            }
+            finished = network.isQuiet();
+
+            network.killSenders();
+            network.partitions.forEach(network::crash);
+
+            network.calmDown();
+            bank.audit();
+        }
+    }
+
+    private static Multiset<Class<?>> simulate(Random random) {
+        SimulatedNetwork network = new SimulatedNetwork(random);
+        SimulatedBank bank = new SimulatedBank(network, random);
+        int faultsInHundred = random.nextInt(25);
+        for (int step = 0; step < 400; step++) {
+            TestPartition partition = network.partitions.get(random.nextInt(SimulatedNetwork.PARTITIONS));
+            switch (random.nextInt(network.isQuiet() ? 4 : 70)) {
+                case 0, 1 -> bank.transfer();
+                case 2 -> bank.snapshot();
+                case 3 -> bank.stampOutsideTransactions();
+                case 4, 5 -> network.partitions.forEach(each -> each.pass(Duration.ofMillis(random.nextInt(3_000))));
+                case 6, 7, 8, 9 -> network.recover(partition);
+                case 10 -> partition.append(new Command.Tick());
+                case 11 -> disturb(network, partition, random);
+                default -> {
+                    if (random.nextInt(100) < faultsInHundred) {
+                        network.misdeliver();
+                    } else {
+                        network.deliver();
+                    }
+                }
+            }
+        }
+        network.calmDown();
+        bank.snapshot();
+        network.calmDown();
+        bank.audit();
+        return bank.endings;
+    }
+
+    private static void disturb(SimulatedNetwork network, TestPartition partition, Random random) {
+        switch (random.nextInt(6)) {
+            case 0 -> network.killSenders();
+            case 1 -> network.partitions.forEach(each -> each.pass(Duration.ofSeconds(130)));
+            case 2 -> partition.pass(Duration.ofSeconds(6));
+            default -> network.crash(partition);
+        }
+    }
+}
