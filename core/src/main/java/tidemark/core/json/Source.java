@@ -7,10 +7,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
@@ -34,7 +31,7 @@ public record Source(byte[] bytes) implements Json.Writable {
     public static @Nullable Object valueOf(byte[] text) {
         try (JsonParser json = Json.parser(text)) {
             if (json.nextToken() != null) {
-                Object value = read(json);
+                Object value = new ValueReader(json).read();
                 if (json.nextToken() == null) {
                     return value;
                 }
@@ -66,7 +63,7 @@ public record Source(byte[] bytes) implements Json.Writable {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 throw ErrorType.DOCUMENT_PARSING.exception("a document must be a JSON object");
             }
-            return readObject(json);
+            return new ValueReader(json).readObject();
         } catch (IOException e) {
             throw Json.malformed(ErrorType.DOCUMENT_PARSING, e);
         }
@@ -98,34 +95,6 @@ public record Source(byte[] bytes) implements Json.Writable {
     @Override
     public String toString() {
         return new String(bytes, UTF_8);
-    }
-
-    private static Map<String, @Nullable Object> readObject(JsonParser json) throws IOException {
-        Map<String, @Nullable Object> fields = new LinkedHashMap<>();
-        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-            json.nextToken();
-            fields.put(name, read(json));
-        }
-        return fields;
-    }
-
-    private static List<@Nullable Object> readArray(JsonParser json) throws IOException {
-        List<@Nullable Object> elements = new ArrayList<>();
-        while (json.nextToken() != JsonToken.END_ARRAY) {
-            elements.add(read(json));
-        }
-        return elements;
-    }
-
-    private static @Nullable Object read(JsonParser json) throws IOException {
-        return switch (json.currentToken()) {
-            case START_OBJECT -> readObject(json);
-            case START_ARRAY -> readArray(json);
-            case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> new NumberLiteral(json.getText());
-            case VALUE_TRUE, VALUE_FALSE -> json.getBooleanValue();
-            case VALUE_NULL -> null;
-            default -> json.getText();
-        };
     }
 
     private static void write(JsonGenerator json, @Nullable Object value, int depth) throws IOException {

@@ -253,6 +253,14 @@ class PartitionMachineTest {
         assertThat(write(put("{}"), Expectation.NONE)).isInstanceOf(Outcome.Done.class);
     }
 
+    @Test
+    void anUpdateThatWouldFillTheHeapWithTinyValuesIsRefusedAndTheShardGoesOn() {
+        write(put("{'flags': [" + "true,".repeat(5_000_000) + "true]}"), Expectation.NONE);
+
+        assertThat(failureOf(write(merge("{'price': 1}"), Expectation.NONE)).status()).isEqualTo(413);
+        assertThat(revisionOf(write(put("{}"), Expectation.NONE)).version()).isEqualTo(2);
+    }
+
     @CanIgnoreReturnValue
     private Verdict write(Action action, Expectation expectation) {
         return partition.write(operation(houses, "flat", action, expectation)).getFirst();
