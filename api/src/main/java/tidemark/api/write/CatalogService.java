@@ -72,10 +72,9 @@ public final class CatalogService {
                 return before;
             }
             // An entry that cannot be read back, such as one nested too deeply, would fail every later request.
-            Catalog.from(
-                    new CatalogEntries(before.version(), ImmutableSortedMap.copyOfSorted(after.entries())), before);
+            Catalog committed = Catalog.from(
+                    new CatalogEntries(before.version() + 1, ImmutableSortedMap.copyOfSorted(after.entries())), before);
             if (commit(difference)) {
-                Catalog committed = current();
                 tellShards(before, after);
                 return committed;
             }

@@ -162,6 +162,8 @@ final class OwnedPartition {
         } catch (TidemarkException e) {
             throw unavailable().failure().causedBy(e.failure()).exception();
         }
+        // If this task has closed meanwhile, the answer came from a later one on the same node.
+        requireServing();
     }
 
     CatalogEntries catalog() {

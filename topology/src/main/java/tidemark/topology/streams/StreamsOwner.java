@@ -27,6 +27,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
@@ -109,9 +110,13 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
         overdue.start(owners);
     }
 
-    /** For a command that will not be resent. */
+    /** For a command that will not be resent. Every refusal comes through the future. */
     public CompletableFuture<Answer> submit(int partition, Command command) {
-        return serving(partition).submit(command);
+        try {
+            return serving(partition).submit(command);
+        } catch (TidemarkException e) {
+            return CompletableFuture.failedFuture(e);
+        }
     }
 
     @Override
