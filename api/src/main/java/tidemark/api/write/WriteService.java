@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.ObjIntConsumer;
 import tidemark.api.indices.IndexCreation;
 import tidemark.core.cluster.Cluster;
@@ -20,6 +21,8 @@ import tidemark.core.write.Outcome;
 
 /** Takes writes from any door to their shards. Any thread may call; a call blocks until every write has its outcome. */
 public final class WriteService {
+    private static final long MAX_RETURNED_BYTES = 100 << 20;
+
     private final ShardOwners owners;
     private final CatalogService catalogs;
     private final IndexCreation creation;
@@ -41,7 +44,13 @@ public final class WriteService {
         // The catalog comes first, and its partition may be the one without an owner.
         admission.awaitOwner(CatalogEntries.PARTITION, wanted.timeout());
         WriteResult[] results = new WriteResult[requests.size()];
-        ObjIntConsumer<WriteResult> collect = (result, position) -> results[position] = result;
+        LongAdder returnedBytes = new LongAdder();
+        ObjIntConsumer<WriteResult> collect = (result, position) -> {
+            results[position] = result;
+            if (result.outcome() instanceof Outcome.Done done && done.source() != null) {
+                returnedBytes.add(done.source().size());
+            }
+        };
         WriteRouter router = new WriteRouter(catalogs, creation);
         Map<Integer, PartitionQueue> queues = new TreeMap<>();
         Map<ShardId, List<Integer>> positionsByShard = new HashMap<>();
@@ -66,18 +75,19 @@ public final class WriteService {
                         : routed.result(refused);
             }
         }
-        drain(queues.values(), wanted);
+        drain(queues.values(), wanted, returnedBytes);
         refresh(positionsByShard, results);
         return List.of(results);
     }
 
     /** Works in rounds of one command to each partition, so that the partitions work side by side. */
-    private void drain(Collection<PartitionQueue> queues, Acknowledgement wanted) {
+    private void drain(Collection<PartitionQueue> queues, Acknowledgement wanted, LongAdder returnedBytes) {
         queues.removeIf(PartitionQueue::isEmpty);
         while (!queues.isEmpty()) {
             List<Runnable> inFlight = new ArrayList<>();
             for (PartitionQueue queue : queues) {
                 try {
+                    checkRoomFor(returnedBytes.sum());
                     admission.await(queue.partition(), wanted);
                     inFlight.add(queue.send());
                 } catch (TidemarkException e) {
@@ -86,6 +96,14 @@ public final class WriteService {
             }
             inFlight.forEach(Runnable::run);
             queues.removeIf(PartitionQueue::isEmpty);
+        }
+    }
+
+    /** A few bytes of request can ask for a whole document back, and all are held until the call ends. */
+    private static void checkRoomFor(long returnedBytes) {
+        if (returnedBytes > MAX_RETURNED_BYTES) {
+            throw ErrorType.ES_REJECTED_EXECUTION.exception("the updates of this request have already returned over "
+                    + MAX_RETURNED_BYTES + " bytes of [_source]; this write was not applied, so send it again");
         }
     }
 
