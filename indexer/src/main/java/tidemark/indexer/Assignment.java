@@ -17,6 +17,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.util.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +30,7 @@ import tidemark.search.field.IndexSchemas;
 final class Assignment implements ConsumerRebalanceListener, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Assignment.class);
     private static final Duration OFFSETS_TIMEOUT = Duration.ofSeconds(2);
+    private static final long MAX_BUFFERED_BYTES = Runtime.getRuntime().maxMemory() / 5;
 
     private final Consumer<byte[], byte[]> consumer;
     private final Path folder;
@@ -83,6 +85,25 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
                 consumer.resume(Set.of(partition));
             } catch (TimeoutException e) {
                 LOG.debug("{} has no leader yet", partition, e);
+            }
+        }
+    }
+
+    /**
+     * Each writer bounds its own buffer; this bounds their sum, however many partitions and shards there are. It does not
+     * wait for the end of a command, since the compacted part of a changelog has none, and it shows searches nothing.
+     */
+    void limitBuffers() throws IOException {
+        List<IndexWriter> writers = followers.values().stream()
+                .flatMap(follower -> follower.index().shards().stream())
+                .map(LuceneShard::writer)
+                .toList();
+        long buffered = writers.stream().mapToLong(IndexWriter::ramBytesUsed).sum();
+        if (buffered > MAX_BUFFERED_BYTES) {
+            for (IndexWriter writer : writers) {
+                if (writer.ramBytesUsed() >= buffered / writers.size()) {
+                    writer.flush();
+                }
             }
         }
     }

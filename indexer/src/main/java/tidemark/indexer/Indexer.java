@@ -140,6 +140,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
                 for (ChangelogFollower follower : assignment.followers()) {
                     follower.follow(records.records(follower.partition()), consumer);
                 }
+                assignment.limitBuffers();
                 assignment.openNewPartitions();
             }
         } catch (WakeupException e) {

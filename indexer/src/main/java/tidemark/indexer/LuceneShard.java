@@ -17,7 +17,6 @@ import org.apache.lucene.util.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.catalog.IndexSettings;
-import tidemark.core.error.TidemarkException;
 import tidemark.core.shard.ShardStatistics;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchema;
@@ -104,7 +103,7 @@ final class LuceneShard implements Closeable {
         long start = System.nanoTime();
         try {
             replace(id, schema.documents(id, document));
-        } catch (IllegalArgumentException | IllegalStateException | TidemarkException e) {
+        } catch (RuntimeException e) {
             // A fault of ours, since the document was accepted. It must not stall the shard, or leave an older version.
             LOG.error("Indexed [{}] of [{}] without its fields", id, schema.metadata(), e);
             replace(id, List.of(schema.documentWithoutFields(id, document)));

@@ -4,7 +4,6 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -31,7 +30,6 @@ final class PartitionIndex implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(PartitionIndex.class);
     private static final long MAINTENANCE_NANOS = 20_000_000;
     private static final long IDLE_CHECKPOINT_MILLIS = 60_000;
-    private static final long MAX_BUFFERED_BYTES = 96 << 20;
 
     private final Path folder;
     private final ShardSet shards;
@@ -132,6 +130,10 @@ final class PartitionIndex implements Closeable {
         return shards.find(shard.index(), shard.number());
     }
 
+    List<LuceneShard> shards() {
+        return shards.all();
+    }
+
     void refreshAll() {
         between(-1, () -> IOUtils.applyToAll(shards.all(), LuceneShard::refresh));
     }
@@ -211,14 +213,6 @@ final class PartitionIndex implements Closeable {
         if (all.stream().anyMatch(shard -> shard.isDueForCommit(now)) || isCheckpointBehind(all)) {
             commit();
         }
-        // Each writer bounds its own buffer; this bounds their sum, however many shards there are.
-        if (all.stream().mapToLong(PartitionIndex::buffered).sum() > MAX_BUFFERED_BYTES) {
-            all.stream()
-                    .max(Comparator.comparingLong(PartitionIndex::buffered))
-                    .orElseThrow()
-                    .writer()
-                    .flush();
-        }
     }
 
     /** Commands that change no shard must be covered by a checkpoint too, or they would never be trimmed. */
@@ -226,10 +220,6 @@ final class PartitionIndex implements Closeable {
         return gate.position() > checkpoint.position()
                 && System.currentTimeMillis() - checkpoint.time() > IDLE_CHECKPOINT_MILLIS
                 && all.stream().allMatch(LuceneShard::isCommitted);
-    }
-
-    private static long buffered(LuceneShard shard) {
-        return shard.writer().ramBytesUsed();
     }
 
     /** Commits all shards together, so that one offset says where the partition resumes. */
