@@ -58,6 +58,7 @@ import tidemark.server.remote.NodeTrust;
 import tidemark.server.remote.RemoteServices;
 import tidemark.topology.streams.CommandTrimmer;
 import tidemark.topology.streams.LogTopics;
+import tidemark.topology.streams.StaleStores;
 import tidemark.topology.streams.StreamsOwner;
 import tidemark.topology.streams.StreamsSettings;
 
@@ -183,6 +184,10 @@ final class NodeBuilder {
         NativeLibraryLoader.getInstance().loadLibrary(data.nativeLibraries().toString());
         boolean hostsTheBroker = settings.kafka() instanceof Kafka.Embedded;
         Path folder = data.rocksDb(log.id());
+        // A log whose only broker is in this process stands still while the process is away.
+        if (!hostsTheBroker) {
+            StaleStores.discard(folder, settings.topics());
+        }
         StreamsOwner owner = new StreamsOwner(
                 new StreamsSettings(
                         kafka.connection(),

@@ -101,7 +101,11 @@ public record LogTopics(Admin admin, Topics topics) {
                                 history,
                                 DELETE_RETENTION_MS_CONFIG,
                                 history)),
-                topic(topics.internal(), partitions, copies, Map.of(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_COMPACT)));
+                topic(
+                        topics.internal(),
+                        partitions,
+                        copies,
+                        Map.of(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_COMPACT, DELETE_RETENTION_MS_CONFIG, history)));
     }
 
     private static NewTopic topic(String name, int partitions, int copies, Map<String, String> retention) {

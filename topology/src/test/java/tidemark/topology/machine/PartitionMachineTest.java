@@ -257,7 +257,8 @@ class PartitionMachineTest {
     void anUpdateThatWouldFillTheHeapWithTinyValuesIsRefusedAndTheShardGoesOn() {
         write(put("{'flags': [" + "true,".repeat(5_000_000) + "true]}"), Expectation.NONE);
 
-        assertThat(failureOf(write(merge("{'price': 1}"), Expectation.NONE)).status()).isEqualTo(413);
+        assertThat(failureOf(write(merge("{'price': 1}"), Expectation.NONE)).status())
+                .isEqualTo(413);
         assertThat(revisionOf(write(put("{}"), Expectation.NONE)).version()).isEqualTo(2);
     }
 
