@@ -13,10 +13,11 @@ import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tidemark.core.cluster.Role;
+import tidemark.server.OutsideKafka;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 
-/** Runs nodes of its own on the shared node's broker, under another topic prefix. */
+/** Runs nodes on a broker that they do not host. */
 class ExistingKafkaTest {
     private static final String PREFIX = "second";
     private static final int WRITES = 20;
@@ -25,7 +26,7 @@ class ExistingKafkaTest {
     void aTrimmedLogGivesANodeWithAnEmptyFolderEverythingBack(@TempDir Path first, @TempDir Path second)
             throws Exception {
         try (Node node = Node.start(settings(first, 1));
-                Admin admin = Admin.create(Map.of("bootstrap.servers", TestNode.kafkaAddress()))) {
+                Admin admin = Admin.create(Map.of("bootstrap.servers", OutsideKafka.address()))) {
             Rest rest = new Rest(node.url());
             rest.put("/flats", "{'settings': {'translog.flush_threshold_period': '200ms'}}")
                     .expect(200);
@@ -42,7 +43,6 @@ class ExistingKafkaTest {
                                     .get()
                                     .offset()
                             > WRITES);
-            TestNode.rest().get("/flats").expect(404);
         }
 
         assertThatThrownBy(() -> Node.start(settings(second, 2))).hasMessageContaining("has 1 partitions");
@@ -62,7 +62,7 @@ class ExistingKafkaTest {
     private static NodeSettings settings(Path data, int partitions) {
         return TestNode.settings(
                 data,
-                new NodeSettings.Kafka.Existing(TestNode.kafkaAddress()),
+                new NodeSettings.Kafka.Existing(OutsideKafka.address()),
                 PREFIX,
                 partitions,
                 "main",
