@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.lucene.util.IOConsumer;
@@ -95,16 +96,17 @@ final class PartitionIndex implements Closeable {
 
     /** A null value is an entry that was swept. */
     void apply(long offset, byte[] key, byte @Nullable [] value) throws IOException {
+        Key decoded = ChangelogFormat.decodeKey(key);
+        // The repair of a hanging transaction writes the removal of a definition, outside any command.
+        if (value == null && decoded instanceof Key.DefinitionKey) {
+            return;
+        }
         gate.enterCommand();
         nextOffset = offset + 1;
-        switch (ChangelogFormat.decodeKey(key)) {
+        switch (decoded) {
             case DocumentKey document ->
                 apply(offset, document, value == null ? null : ChangelogFormat.decodeDocument(value));
-            case Key.DefinitionKey definition -> {
-                if (value != null) {
-                    shards.define(ChangelogFormat.decodeDefinition(definition, value));
-                }
-            }
+            case Key.DefinitionKey definition -> shards.define(ChangelogFormat.decodeDefinition(definition, Objects.requireNonNull(value)));
             case Key.Retired(UUID index) -> retire(index);
             case Key.Marker() -> {
                 if (value != null) {

@@ -19,7 +19,6 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.utils.AppInfoParser;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.kafka.KafkaContainer;
 
@@ -46,7 +45,7 @@ public final class OutsideKafka {
 
     /** Testcontainers removes it when the JVM has ended. */
     private static String startContainer() {
-        KafkaContainer container = new KafkaContainer("apache/kafka:" + AppInfoParser.getVersion());
+        KafkaContainer container = new KafkaContainer("apache/kafka:4.4.0");
         container.start();
         return container.getBootstrapServers();
     }

@@ -1,5 +1,7 @@
 package tidemark.server.faults;
 
+import static org.awaitility.Awaitility.await;
+
 import com.google.common.base.Stopwatch;
 import java.io.IOException;
 import java.time.Duration;
@@ -36,14 +38,14 @@ final class Faults {
         owner.kill();
         String outcome = takeover.await();
         failovers.add(takeover.clock.elapsed());
-        restart(List.of(owner));
+        Service.restart(List.of(owner));
         return owner + outcome;
     }
 
     String killBroker() throws IOException, InterruptedException {
         Service leader = cluster.leaderOf(anyPartition());
         leader.kill();
-        restart(List.of(leader));
+        Service.restart(List.of(leader));
         return leader.name();
     }
 
@@ -51,15 +53,15 @@ final class Faults {
     String killIndexer() throws IOException, InterruptedException {
         Service node = any(testbed.nodes());
         node.kill();
-        restart(List.of(node));
+        Service.restart(List.of(node));
         return node.name();
     }
 
     String killEverything() throws IOException, InterruptedException {
         testbed.all().forEach(Service::kill);
-        restart(testbed.brokers());
+        Service.restart(testbed.brokers());
         cluster.awaitBrokers();
-        restart(testbed.nodes());
+        Service.restart(testbed.nodes());
         return "all";
     }
 
@@ -111,7 +113,7 @@ final class Faults {
             List<Service> machine =
                     List.of(testbed.nodes().get(i), testbed.brokers().get(i));
             machine.forEach(Service::stop);
-            restart(machine);
+            Service.restart(machine);
         }
         return "all";
     }
@@ -122,13 +124,6 @@ final class Faults {
         service.wipe();
         service.start();
         return service.name();
-    }
-
-    private static void restart(List<Service> services) throws IOException, InterruptedException {
-        for (Service service : services) {
-            service.awaitExit();
-            service.start();
-        }
     }
 
     /** Lets the new owners get ahead of the old one. */

@@ -8,14 +8,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.spi.ToolProvider;
 
 /** Starts small JVMs quickly, since most of a run is spent waiting for restarts. */
 final class Jvms {
-    private static final Path TOOLS = Path.of(System.getProperty("java.home"), "bin");
+    private static final Path JAVA = Path.of(System.getProperty("java.home"), "bin", "java");
 
     private final Path folder;
+    private final Set<String> kindsStarted = new HashSet<>();
     private final List<String> jars = new ArrayList<>();
 
     /** Classes in the {@code shadows} folders hide the product's. */
@@ -29,37 +32,24 @@ final class Jvms {
                 .forEach(this::add);
     }
 
-    /** JVMs of one kind share an archive of classes. */
+    /** The first JVM of a kind leaves an archive of its classes for later ones, if it is stopped cleanly. */
     List<String> command(String kind) {
         return List.of(
-                TOOLS.resolve("java").toString(),
+                JAVA.toString(),
                 "-Xms128m",
                 "-Xmx512m",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:+UseSerialGC",
                 "-XX:+ExitOnOutOfMemoryError",
                 "--enable-native-access=ALL-UNNAMED",
-                Files.exists(archive(kind)) ? "-XX:SharedArchiveFile=" + archive(kind) : "-XX:+RecordDynamicDumpInfo",
+                archiveFlag(kind),
                 "-cp",
                 String.join(File.pathSeparator, jars));
     }
 
-    /** Saves the classes that a running JVM has loaded, for later ones of its kind. */
-    void archiveClasses(String kind, long pid) throws IOException, InterruptedException {
-        new ProcessBuilder(
-                        TOOLS.resolve("jcmd").toString(),
-                        Long.toString(pid),
-                        "VM.cds",
-                        "dynamic_dump",
-                        archive(kind).toString())
-                .redirectErrorStream(true)
-                .redirectOutput(folder.resolve(kind + ".log").toFile())
-                .start()
-                .waitFor();
-    }
-
-    private Path archive(String kind) {
-        return folder.resolve(kind + ".jsa");
+    private String archiveFlag(String kind) {
+        Path archive = folder.resolve(kind + ".jsa");
+        return (kindsStarted.add(kind) ? "-XX:ArchiveClassesAtExit=" : "-XX:SharedArchiveFile=") + archive;
     }
 
     /** Only classes from jars can be archived. */

@@ -44,9 +44,14 @@ final class Network implements AutoCloseable {
         return address(service, service);
     }
 
+    /** A node that listens on loopback answers only to a name that says so. */
+    static String loopbackNameOf(String service) {
+        return service + ".localhost";
+    }
+
     List<String> hostsFileOf(String service) {
         return services.stream()
-                .map(other -> address(service, other) + " " + other)
+                .map(other -> address(service, other) + " " + other + " " + loopbackNameOf(other))
                 .toList();
     }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 
 /** A broker or a node: one process after another, on one folder. Only the thread that runs the faults may call. */
@@ -26,6 +27,14 @@ final class Service {
         this.data = data;
         this.output = data.resolveSibling("output.log");
         this.launch = launch;
+    }
+
+    /** Starts each again as soon as it has ended. */
+    static void restart(List<Service> ending) throws IOException, InterruptedException {
+        for (Service service : ending) {
+            service.awaitExit();
+            service.start();
+        }
     }
 
     String name() {

@@ -74,9 +74,11 @@ final class Testbed implements AutoCloseable {
         return new Client(name, new Rest(url), credentials, report);
     }
 
+    /** Restarts the first node and the first broker, which makes every later start quicker. */
     void archiveClasses() throws IOException, InterruptedException {
-        jvms.archiveClasses(NODE, nodes.getFirst().pid());
-        jvms.archiveClasses(BROKER, brokers.getFirst().pid());
+        List<Service> firsts = List.of(nodes.getFirst(), brokers.getFirst());
+        firsts.forEach(Service::stop);
+        Service.restart(firsts);
     }
 
     @Override
@@ -103,6 +105,7 @@ final class Testbed implements AutoCloseable {
         environment.putAll(compose.services().get(name));
         environment.put("TIDEMARK_DATA", data.toString());
         environment.put("TIDEMARK_HOST", network.addressOf(name));
+        environment.compute("TIDEMARK_ADVERTISED_HOST", (variable, host) -> Network.loopbackNameOf(host));
         return builder;
     }
 

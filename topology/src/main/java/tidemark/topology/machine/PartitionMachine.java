@@ -62,7 +62,12 @@ public final class PartitionMachine {
         Answer answer = answer(envelope, changes.stores(), locks, now);
         Contention contention = locks.settle();
         boolean concernsIndexers = changes.touchesDocuments();
-        new ProgressTable(changes.stores()).write(now);
+        ProgressTable progress = new ProgressTable(changes.stores());
+        if (changes.touchesInternal()) {
+            progress.markInternalStore(now);
+        }
+        progress.write(now);
+        return Optional.of(new Decision(answer, changes, now, concernsIndexers));
         return Optional.of(new Decision(answer, changes, now, concernsIndexers, contention));
     }
 

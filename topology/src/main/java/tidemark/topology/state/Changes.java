@@ -19,6 +19,10 @@ public final class Changes {
         return !documents.isEmpty();
     }
 
+    public boolean touchesInternal() {
+        return !internal.isEmpty();
+    }
+
     public boolean isEmpty() {
         return documents.isEmpty() && internal.isEmpty();
     }

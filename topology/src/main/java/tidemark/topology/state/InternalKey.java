@@ -2,7 +2,7 @@ package tidemark.topology.state;
 
 import tidemark.core.log.Encoder;
 
-/** The kinds of entry in the internal store. A tag, once used, keeps its meaning for good. */
+/** The kinds of entry in the internal store. A tag, once used, keeps its meaning for good. 'm' is {@link ProgressTable}'s. */
 public enum InternalKey {
     CATALOG_ENTRY('c'),
     CATALOG_VERSION('v'),

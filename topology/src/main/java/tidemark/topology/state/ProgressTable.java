@@ -1,5 +1,6 @@
 package tidemark.topology.state;
 
+import java.util.Arrays;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.Key;
 import tidemark.core.log.Progress;
@@ -15,5 +16,15 @@ public record ProgressTable(Stores stores) {
 
     public void write(Progress progress) {
         stores.documents().put(KEY, ChangelogFormat.encode(progress));
+    }
+
+    /** Nothing reads this from the store. It lets the repair of a hanging transaction tell whose records it holds. */
+    public void markInternalStore(Progress progress) {
+        stores.internal().put(KEY, ChangelogFormat.encode(progress));
+    }
+
+    /** Of either changelog. */
+    public static boolean isMarker(byte[] key) {
+        return Arrays.equals(key, KEY);
     }
 }

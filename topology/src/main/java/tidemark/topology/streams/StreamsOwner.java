@@ -54,7 +54,7 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
     private final Map<Integer, OwnedPartition> running = new ConcurrentHashMap<>();
     private final RocksDbMemory memory = new RocksDbMemory();
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
-            2, Thread.ofPlatform().name("owner-timer-", 1).daemon().factory());
+            3, Thread.ofPlatform().name("owner-timer-", 1).daemon().factory());
     private final OverdueTransactions overdue = new OverdueTransactions();
     private final CommandLog log;
     private final KafkaStreams streams;
@@ -76,6 +76,7 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
         timer.scheduleWithFixedDelay(log::failOverdue, 1, 1, TimeUnit.SECONDS);
         AbandonedTransactions abandoned = new AbandonedTransactions(admin, settings.topics());
         timer.scheduleWithFixedDelay(() -> watchGroup(abandoned), 500, 500, TimeUnit.MILLISECONDS);
+        timer.scheduleWithFixedDelay(new HangingTransactions(admin, settings)::repair, 2, 2, TimeUnit.SECONDS);
         streams.start();
     }
 
