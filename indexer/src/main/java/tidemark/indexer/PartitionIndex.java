@@ -106,7 +106,8 @@ final class PartitionIndex implements Closeable {
         switch (decoded) {
             case DocumentKey document ->
                 apply(offset, document, value == null ? null : ChangelogFormat.decodeDocument(value));
-            case Key.DefinitionKey definition -> shards.define(ChangelogFormat.decodeDefinition(definition, Objects.requireNonNull(value)));
+            case Key.DefinitionKey definition ->
+                shards.define(ChangelogFormat.decodeDefinition(definition, Objects.requireNonNull(value)));
             case Key.Retired(UUID index) -> retire(index);
             case Key.Marker() -> {
                 if (value != null) {

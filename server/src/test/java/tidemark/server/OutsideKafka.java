@@ -66,9 +66,13 @@ public final class OutsideKafka {
                 "-XX:+UseSerialGC",
                 "-cp",
                 System.getProperty("java.class.path")));
-        command.addAll(BrokerFolder.prepare(settings(folder, address, controller), Uuid.randomUuid().toString()));
+        command.addAll(BrokerFolder.prepare(
+                settings(folder, address, controller), Uuid.randomUuid().toString()));
         Path output = folder.resolve("output.log");
-        Process broker = new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile()).start();
+        Process broker = new ProcessBuilder(command)
+                .redirectErrorStream(true)
+                .redirectOutput(output.toFile())
+                .start();
         Runtime.getRuntime().addShutdownHook(new Thread(() -> remove(broker, folder)));
         await().atMost(Duration.ofMinutes(3))
                 .until(() -> !broker.isAlive() || Files.readString(output).contains("Kafka Server started"));

@@ -1,7 +1,5 @@
 package tidemark.server.faults;
 
-import static org.awaitility.Awaitility.await;
-
 import com.google.common.base.Stopwatch;
 import java.io.IOException;
 import java.time.Duration;

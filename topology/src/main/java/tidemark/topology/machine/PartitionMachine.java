@@ -67,7 +67,6 @@ public final class PartitionMachine {
             progress.markInternalStore(now);
         }
         progress.write(now);
-        return Optional.of(new Decision(answer, changes, now, concernsIndexers));
         return Optional.of(new Decision(answer, changes, now, concernsIndexers, contention));
     }
 

@@ -77,7 +77,8 @@ final class HangingTransactions {
     }
 
     private boolean isInHand(OpenTransaction suspect, String id) throws ExecutionException, InterruptedException {
-        TransactionDescription known = admin.describeTransactions(List.of(id)).description(id).get();
+        TransactionDescription known =
+                admin.describeTransactions(List.of(id)).description(id).get();
         return UNFINISHED.contains(known.state()) && known.topicPartitions().contains(suspect.changelog());
     }
 

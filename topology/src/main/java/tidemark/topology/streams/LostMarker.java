@@ -55,9 +55,10 @@ record LostMarker(Admin admin, StreamsSettings settings, OpenTransaction hanging
             boolean committed = hadCommitted();
             LOG.warn("Repairing {}, whose {} marker was lost", hanging, committed ? "commit" : "abort");
             TopicPartition changelog = hanging.changelog();
- byte[] unusedKey = ChangelogFormat.encode(new Key.DefinitionKey(UUID.randomUUID(), 0));
+            byte[] unusedKey = ChangelogFormat.encode(new Key.DefinitionKey(UUID.randomUUID(), 0));
             producer.beginTransaction();
-            producer.send(new ProducerRecord<>(changelog.topic(), changelog.partition(), unusedKey, null)).get();
+            producer.send(new ProducerRecord<>(changelog.topic(), changelog.partition(), unusedKey, null))
+                    .get();
             if (committed) {
                 producer.commitTransaction();
             } else {
@@ -90,7 +91,8 @@ record LostMarker(Admin admin, StreamsSettings settings, OpenTransaction hanging
                         settings.topics().prefix(), new ListConsumerGroupOffsetsOptions().requireStable(true))
                 .partitionsToOffsetAndMetadata()
                 .get()
-                .get(new TopicPartition(settings.topics().commands(), hanging.changelog().partition()));
+                .get(new TopicPartition(
+                        settings.topics().commands(), hanging.changelog().partition()));
         return next != null && firstCommand().orElse(Long.MAX_VALUE) < next.offset();
     }
 
@@ -112,7 +114,8 @@ record LostMarker(Admin admin, StreamsSettings settings, OpenTransaction hanging
                 }
                 for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofSeconds(1))) {
                     if (ProgressTable.isMarker(record.key())) {
-                        return OptionalLong.of(ChangelogFormat.decodeProgress(record.value()).position());
+                        return OptionalLong.of(
+                                ChangelogFormat.decodeProgress(record.value()).position());
                     }
                 }
             }

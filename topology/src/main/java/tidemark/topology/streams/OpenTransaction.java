@@ -13,9 +13,13 @@ record OpenTransaction(TopicPartition changelog, long producerId, long startOffs
     static Set<OpenTransaction> on(Admin admin, List<TopicPartition> changelogs)
             throws ExecutionException, InterruptedException {
         Set<OpenTransaction> open = new HashSet<>();
-        admin.describeProducers(changelogs).all().get().forEach((changelog, state) -> state.activeProducers()
-                .forEach(producer -> producer.currentTransactionStartOffset()
-                        .ifPresent(start -> open.add(new OpenTransaction(changelog, producer.producerId(), start)))));
+        admin.describeProducers(changelogs)
+                .all()
+                .get()
+                .forEach((changelog, state) -> state.activeProducers()
+                        .forEach(producer -> producer.currentTransactionStartOffset()
+                                .ifPresent(start ->
+                                        open.add(new OpenTransaction(changelog, producer.producerId(), start)))));
         return open;
     }
 
