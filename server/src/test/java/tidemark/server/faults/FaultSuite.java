@@ -45,7 +45,6 @@ class FaultSuite {
                 kinds, setting("FAULTS_COUNT").map(Integer::parseInt).orElse(kinds.size()), random);
 
         run(List.of(), (cluster, faults) -> {
-            cluster.testbed().archiveClasses();
             for (int i = 0; i < schedule.size(); i++) {
                 cluster.awaitHealth();
                 // So that faults do not always strike at the same moment of a commit.
@@ -85,6 +84,8 @@ class FaultSuite {
                 KafkaView kafka = new KafkaView(testbed)) {
             LiveCluster cluster = new LiveCluster(testbed, kafka, report);
             workloads.forEach(workload -> workload.prepare(cluster.clients().getFirst()));
+            testbed.archiveClasses();
+            cluster.awaitHealth();
             report.note("the cluster is up");
             Traffic traffic = new Traffic(workloads, cluster.clients(), random, report);
             try (traffic) {

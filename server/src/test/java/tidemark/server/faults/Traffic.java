@@ -1,5 +1,6 @@
 package tidemark.server.faults;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.util.ArrayList;
@@ -9,6 +10,7 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** Performs every activity against every node, on threads of its own, from when it is made until it is closed. */
 final class Traffic implements AutoCloseable {
@@ -40,8 +42,11 @@ final class Traffic implements AutoCloseable {
     }
 
     private void repeat(Workload.Activity activity, Client client, Random random) {
+        AtomicInteger underWay = new AtomicInteger();
         try {
             while (true) {
+                long patienceSeconds = 1L << underWay.incrementAndGet();
+                Stopwatch taken = Stopwatch.createStarted();
                 CountDownLatch done = new CountDownLatch(1);
                 threads.execute(() -> {
                     try {
@@ -49,11 +54,13 @@ final class Traffic implements AutoCloseable {
                     } catch (RuntimeException | AssertionError e) {
                         report.violation("a workload failed: " + Throwables.getStackTraceAsString(e));
                     }
-                    done.countDown();
+                    underWay.decrementAndGet();
+ done.countDown();
                 });
                 // A request that hangs is left to get its answer, and does not keep the next from being made.
-                if (done.await(2, TimeUnit.SECONDS)) {
-                    Thread.sleep(random.nextInt(MAX_PAUSE_MILLIS));
+                // Both waits grow when answers are slow, so that a busy machine is not driven into the ground.
+                if (done.await(patienceSeconds, TimeUnit.SECONDS)) {
+                    Thread.sleep(taken.elapsed().plusMillis(random.nextInt(MAX_PAUSE_MILLIS)));
                 }
             }
         } catch (InterruptedException closed) {

@@ -10,6 +10,7 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -99,7 +100,7 @@ class HangingTransactionTest {
                         last.partitionLeaderEpoch(),
                         endOfCommand)
                 .buffer();
-        Files.write(log, Arrays.copyOf(batch.array(), batch.limit()), APPEND);
+        try (FileChannel file = FileChannel.open(log, APPEND)) { file.write(batch); }
     }
 
     private static RecordBatch lastMarker(Path log) throws IOException {
