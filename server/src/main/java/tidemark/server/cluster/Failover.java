@@ -1,5 +1,6 @@
 package tidemark.server.cluster;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
@@ -26,7 +27,8 @@ import tidemark.server.remote.Services;
  * The call must be safe to repeat. Any thread may use it; closing lets no new call start.
  */
 public final class Failover implements AutoCloseable {
-    private static final Duration RECHECK = Duration.ofMillis(50);
+    private static final long SHORTEST_PAUSE_MILLIS = 50;
+    private static final long LONGEST_PAUSE_MILLIS = 1_000;
 
     private final Directory directory;
     private final ExecutorService threads = Executors.newCachedThreadPool(
@@ -44,6 +46,7 @@ public final class Failover implements AutoCloseable {
     public <T extends @Nullable Object> T call(
             Candidates candidates, Duration patience, BiFunction<NodeInfo, Services, T> call) {
         long deadline = System.nanoTime() + patience.toNanos();
+        Stopwatch waited = Stopwatch.createStarted();
         Set<NodeInfo> tried = new HashSet<>();
         Failure last = null;
         try {
@@ -53,7 +56,7 @@ public final class Failover implements AutoCloseable {
                         .findFirst();
                 if (next.isEmpty()) {
                     tried.clear();
-                    Thread.sleep(RECHECK);
+                    Thread.sleep(pauseMillis(waited));
                     continue;
                 }
                 try {
@@ -90,6 +93,11 @@ public final class Failover implements AutoCloseable {
         threads.shutdown();
     }
 
+    /** Hundreds of calls may wait out a failover, and must leave the processors to it. */
+    private static long pauseMillis(Stopwatch waited) {
+        return Math.clamp(waited.elapsed().toMillis() / 10, SHORTEST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS);
+    }
+
     /** A paused or cut-off node gives no error, so the call runs aside while this watches whether it is still wanted. */
     private <T extends @Nullable Object> T attempt(
             NodeInfo node, Candidates candidates, long deadline, BiFunction<NodeInfo, Services, T> call)
@@ -97,11 +105,12 @@ public final class Failover implements AutoCloseable {
         if (node.equals(directory.self()) && !candidates.waitsForTheLog()) {
             return call.apply(node, directory.servicesOf(node));
         }
+        Stopwatch waited = Stopwatch.createStarted();
         Future<T> running = threads.submit(() -> call.apply(node, directory.servicesOf(node)));
         try {
             do {
                 try {
-                    return running.get(RECHECK.toMillis(), TimeUnit.MILLISECONDS);
+                    return running.get(pauseMillis(waited), TimeUnit.MILLISECONDS);
                 } catch (TimeoutException stillRunning) {
                     // Time to look at the view again.
                 }

@@ -55,7 +55,7 @@ final class Traffic implements AutoCloseable {
                         report.violation("a workload failed: " + Throwables.getStackTraceAsString(e));
                     }
                     underWay.decrementAndGet();
- done.countDown();
+                    done.countDown();
                 });
                 // A request that hangs is left to get its answer, and does not keep the next from being made.
                 // Both waits grow when answers are slow, so that a busy machine is not driven into the ground.

@@ -100,7 +100,9 @@ class HangingTransactionTest {
                         last.partitionLeaderEpoch(),
                         endOfCommand)
                 .buffer();
-        try (FileChannel file = FileChannel.open(log, APPEND)) { file.write(batch); }
+        try (FileChannel file = FileChannel.open(log, APPEND)) {
+            file.write(batch);
+        }
     }
 
     private static RecordBatch lastMarker(Path log) throws IOException {
