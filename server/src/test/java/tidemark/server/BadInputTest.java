@@ -46,6 +46,20 @@ class BadInputTest {
     }
 
     @Test
+    void aBulkThatAsksForMoreSourceThanTheHeapShouldHold() {
+        String large = TestNode.newIndex("{'mappings': {'dynamic': false}}");
+        rest.put(large + "/_doc/1", "{'price': 1, 'plan': '" + "x".repeat(4 << 20) + "'}")
+                .expect(201);
+        String update = "{'update': {'_id': '1'}}\n{'doc': {'price': 1}, '_source': 'price'}\n";
+
+        Response reply = rest.post(large + "/_bulk", update.repeat(1_000)).expect(200);
+
+        assertThat(reply.at("/items/0/update/get/_source/price").asInt()).isEqualTo(1);
+        assertThat(reply.at("/items/999/update/status").asInt()).isEqualTo(429);
+        rest.delete(large).expect(200);
+    }
+
+    @Test
     void anIdOver512Bytes() {
         assertRefused(
                 rest.put(index + "/_doc/" + "%E6%88%BF".repeat(171), "{}"),
