@@ -59,6 +59,8 @@ public record StreamsSettings(
         config.put(consumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG), 8 << 20);
         config.put(producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), TRANSACTION_TIMEOUT_MILLIS);
         config.put(producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 1 << 20);
+        // With more, a retried first batch of a transaction is overtaken, and the broker logs an error for each.
+        config.put(producerPrefix(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION), 1);
         config.put(producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), LogLimits.MAX_KAFKA_BATCH_BYTES);
         config.put(producerPrefix(ProducerConfig.BUFFER_MEMORY_CONFIG), (long) LogLimits.MAX_KAFKA_BATCH_BYTES);
         return new StreamsConfig(config);
