@@ -25,20 +25,19 @@ final class CommandDescriptions {
     static Reply keys(LocalCall call) {
         Signature row = CommandTable.named(call.bytes(0))
                 .orElseThrow(() -> CommandException.error("Invalid command specified"));
-        Verb.Keys keys = row.verb()
-                .map(Verb::keys)
-                .filter(named -> named != Verb.Keys.ALL)
-                .orElseThrow(() -> CommandException.error("The command has no key arguments"));
+        if (row.keys() == Verb.Keys.ALL) {
+            throw CommandException.error("The command has no key arguments");
+        }
         if (!row.takes(call.count())) {
             throw CommandException.error("Invalid number of arguments specified for command");
         }
-        return Reply.strings(Reply.Shape.ARRAY, keys.among(row.argumentsAmong(call.arguments())));
+        return Reply.strings(Reply.Shape.ARRAY, row.keys().among(row.argumentsAmong(call.arguments())));
     }
 
     private static Reply describe(Signature row) {
-        Verb.Keys keys = row.verb().map(Verb::keys).orElse(Verb.Keys.ALL);
-        List<Reply> flags = row.verb().stream()
-                .<Reply>map(verb -> new Reply.Status(verb.access() == Verb.Access.READ ? "readonly" : "write"))
+        Verb.Keys keys = row.keys();
+        List<Reply> flags = row.access().stream()
+                .<Reply>map(access -> new Reply.Status(access == Verb.Access.READ ? "readonly" : "write"))
                 .toList();
         // The last four are its ACL categories, tips, key specifications and subcommands.
         return Reply.array(List.of(

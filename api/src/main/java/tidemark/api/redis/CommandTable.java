@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Streams;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -13,71 +14,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tidemark.api.redis.Signature.Control;
 import tidemark.core.keys.CommandException;
+import tidemark.core.keys.DocumentVerb;
 import tidemark.core.keys.Reply;
 import tidemark.core.keys.Verb;
 import tidemark.core.keys.Words;
 
 /** Every command that the listener knows, and the reasons for those it leaves out. */
 final class CommandTable {
-    private static final ImmutableMap<String, Signature> ROWS = Maps.uniqueIndex(
-            Stream.concat(
-                            Stream.of(Verb.values())
-                                    .filter(verb -> verb != Verb.WATCH)
-                                    .map(verb ->
-                                            new Signature(verb.lowerCase(), verb.arity(), new Signature.OnKeys(verb))),
-                            Stream.of(
-                                    new Signature("multi", 1, Control.MULTI),
-                                    new Signature("exec", 1, Control.EXEC),
-                                    new Signature("discard", 1, Control.DISCARD),
-                                    new Signature("watch", -2, Control.WATCH),
-                                    new Signature("unwatch", 1, Control.UNWATCH),
-                                    new Signature("quit", -1, Control.QUIT),
-                                    new Signature("reset", 1, Control.RESET),
-                                    local("ping", -1, ConnectionCommands::ping),
-                                    local("echo", 2, call -> Reply.of(call.bytes(0))),
-                                    local("hello", -1, ConnectionCommands::hello),
-                                    local("auth", -2, ConnectionCommands::auth),
-                                    local("select", 2, ConnectionCommands::select),
-                                    new Signature("client", -2, new Signature.Family()),
-                                    local(
-                                            "client|id",
-                                            2,
-                                            call -> Reply.of(call.client().id())),
-                                    local("client|getname", 2, ConnectionCommands::getName),
-                                    local("client|setname", 3, ConnectionCommands::setName),
-                                    local("client|setinfo", 4, ConnectionCommands::setInfo),
-                                    local(
-                                            "client|info",
-                                            2,
-                                            call -> new Reply.Verbatim(
-                                                    call.client().describe())),
-                                    local("client|list", 2, ServerCommands::clients),
-                                    local("info", -1, ServerCommands::info),
-                                    local("time", 1, call -> ServerCommands.time()),
-                                    new Signature("config", -2, new Signature.Family()),
-                                    local("config|get", -3, ServerCommands::config),
-                                    local("command", -1, CommandDescriptions::info),
-                                    local("command|info", -2, CommandDescriptions::info),
-                                    local(
-                                            "command|count",
-                                            2,
-                                            call -> Reply.of(commands().count())),
-                                    local(
-                                            "command|list",
-                                            2,
-                                            call -> Reply.array(commands()
-                                                    .map(row -> Reply.of(row.name()))
-                                                    .toList())),
-                                    local("command|getkeys", -3, CommandDescriptions::keys),
-                                    // redis-cli asks at a terminal, and on an error falls back to the help that it
-                                    // carries.
-                                    local(
-                                            "command|docs",
-                                            -2,
-                                            call -> CommandException.error("'command|docs' is not supported")
-                                                    .reply())))
-                    .iterator(),
-            Signature::name);
+    private static final ImmutableMap<String, Signature> ROWS =
+            Maps.uniqueIndex(Streams.concat(ownRows(), keyRows(), jsonRows()).iterator(), Signature::name);
 
     private static final Set<String> FAMILIES = ImmutableSet.of("client", "config", "command");
 
@@ -114,6 +59,61 @@ final class CommandTable {
                     + Ascii.toUpperCase(row.name()) + " HELP.");
         }
         return subcommand;
+    }
+
+    private static Stream<Signature> ownRows() {
+        return Stream.of(
+                new Signature("multi", 1, Control.MULTI),
+                new Signature("exec", 1, Control.EXEC),
+                new Signature("discard", 1, Control.DISCARD),
+                new Signature("watch", -2, Control.WATCH),
+                new Signature("unwatch", 1, Control.UNWATCH),
+                new Signature("quit", -1, Control.QUIT),
+                new Signature("reset", 1, Control.RESET),
+                local("ping", -1, ConnectionCommands::ping),
+                local("echo", 2, call -> Reply.of(call.bytes(0))),
+                local("hello", -1, ConnectionCommands::hello),
+                local("auth", -2, ConnectionCommands::auth),
+                local("select", 2, ConnectionCommands::select),
+                new Signature("client", -2, new Signature.Family()),
+                local("client|id", 2, call -> Reply.of(call.client().id())),
+                local("client|getname", 2, ConnectionCommands::getName),
+                local("client|setname", 3, ConnectionCommands::setName),
+                local("client|setinfo", 4, ConnectionCommands::setInfo),
+                local("client|info", 2, call -> new Reply.Verbatim(call.client().describe())),
+                local("client|list", 2, ServerCommands::clients),
+                local("info", -1, ServerCommands::info),
+                local("time", 1, call -> ServerCommands.time()),
+                new Signature("config", -2, new Signature.Family()),
+                local("config|get", -3, ServerCommands::config),
+                local("command", -1, CommandDescriptions::info),
+                local("command|info", -2, CommandDescriptions::info),
+                local("command|count", 2, call -> Reply.of(commands().count())),
+                local(
+                        "command|list",
+                        2,
+                        call -> Reply.array(
+                                commands().map(row -> Reply.of(row.name())).toList())),
+                local("command|getkeys", -3, CommandDescriptions::keys),
+                // redis-cli asks at a terminal, and on an error falls back to the help that it
+                // carries.
+                local(
+                        "command|docs",
+                        -2,
+                        call -> CommandException.error("'command|docs' is not supported")
+                                .reply()));
+    }
+
+    private static Stream<Signature> keyRows() {
+        return Stream.of(Verb.values())
+                .filter(verb -> verb != Verb.WATCH)
+                .map(verb -> new Signature(verb.lowerCase(), verb.arity(), new Signature.OnKeys(verb)));
+    }
+
+    private static Stream<Signature> jsonRows() {
+        return Stream.of(DocumentVerb.values())
+                .filter(verb -> verb.lowerCase().startsWith("json."))
+                .map(verb -> new Signature(verb.lowerCase(), verb.arity(), new Signature.OnDocument(verb)));
     }
 
     private static CommandException unknown(List<byte[]> words) {

@@ -90,13 +90,16 @@ final class KeyService implements AutoCloseable {
 
     private void send(List<Waiting> group) {
         try {
-            Command command =
-                    new Command.Keys(group.stream().map(Waiting::pipeline).toList());
+            Command command = new Command.Keys(
+                    group.stream().flatMap(member -> member.pipeline().stream()).toList());
             if (!(Pending.await(owners.submit(KeyBatch.PARTITION, command)) instanceof Answer.KeyResults answer)) {
                 throw ErrorType.UNAVAILABLE_SHARDS.exception("the command reached the log too late");
             }
-            for (int i = 0; i < group.size(); i++) {
-                group.get(i).results().complete(answer.pipelines().get(i));
+            int from = 0;
+            for (Waiting member : group) {
+                int to = from + member.pipeline().size();
+                member.results().complete(answer.results().subList(from, to));
+                from = to;
             }
         } catch (RuntimeException | OutOfMemoryError e) {
             // Every connection depends on this thread, so it outlives a group that was too large to encode.

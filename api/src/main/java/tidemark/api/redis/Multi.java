@@ -5,9 +5,13 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import tidemark.api.write.DocumentName;
+import tidemark.api.write.DocumentWatch;
+import tidemark.api.write.Exec;
+import tidemark.api.write.ExecService;
+import tidemark.api.write.TransactionService;
 import tidemark.core.keys.CommandException;
 import tidemark.core.keys.KeyBatch;
-import tidemark.core.keys.KeyCommand;
 import tidemark.core.keys.KeyLimits;
 import tidemark.core.keys.KeyName;
 import tidemark.core.keys.KeyWatch;
@@ -15,13 +19,14 @@ import tidemark.core.keys.Reply;
 
 /** What a connection has gathered for its next EXEC: first watches, and from MULTI on, commands. */
 final class Multi {
-    private final Map<KeyName, KeyWatch> watches = new LinkedHashMap<>();
+    private final Map<KeyName, KeyWatch> keyWatches = new LinkedHashMap<>();
+    private final Map<DocumentName, DocumentWatch> documentWatches = new LinkedHashMap<>();
     private final List<Queued> queue = new ArrayList<>();
     private long weight;
     private int database;
     private boolean open;
     private boolean refused;
-    private int unconfirmedWatches;
+    private boolean hasFailedWatch;
 
     void open(int selected) {
         open = true;
@@ -41,20 +46,31 @@ final class Multi {
         database = selected;
     }
 
-    /** Until it is confirmed, a WATCH counts as tripped: a client that pipelines may not have seen it fail. */
-    void beginWatch(List<KeyName> keys) {
-        unconfirmedWatches++;
-        keys.stream().filter(key -> !watches.containsKey(key)).forEach(key -> charge(List.of(key.bytes())));
+    /** A key that is watched again keeps its earlier position. */
+    void watch(KeyName key, long position) {
+        if (!keyWatches.containsKey(key)) {
+            charge(List.of(key.bytes()));
+            keyWatches.put(key, new KeyWatch(key, position));
+        }
     }
 
-    /** A key that is watched again keeps its earlier position. */
-    void confirmWatch(List<KeyName> keys, long position) {
-        keys.forEach(key -> watches.putIfAbsent(key, new KeyWatch(key, position)));
-        unconfirmedWatches--;
+    void watch(DocumentName name, ExecService documents) {
+        documentWatches.computeIfAbsent(name, unwatched -> {
+            if (documentWatches.size() == TransactionService.MAX_OPERATIONS) {
+                throw CommandException.error(
+                        "at most " + TransactionService.MAX_OPERATIONS + " documents may be watched");
+            }
+            return documents.watch(unwatched);
+        });
+    }
+
+    /** A WATCH that failed counts as tripped, since a client that pipelines has sent its EXEC by the time it hears. */
+    void failWatch() {
+        hasFailedWatch = true;
     }
 
     boolean hasFailedWatch() {
-        return unconfirmedWatches > 0;
+        return hasFailedWatch;
     }
 
     void add(Queued command, List<byte[]> words) {
@@ -78,37 +94,56 @@ final class Multi {
         return refused;
     }
 
-    boolean hasOnlyKeyCommands() {
-        return queue.stream().allMatch(Queued.OnKeys.class::isInstance);
+    boolean hasLocalCommands() {
+        return queue.stream().anyMatch(Queued.Local.class::isInstance);
     }
 
-    KeyBatch batch() {
-        List<KeyCommand> commands = new ArrayList<>();
-        for (Queued queued : queue) {
-            if (queued instanceof Queued.OnKeys(KeyCommand command)) {
-                commands.add(command);
-            }
+    Exec toExec() {
+        Exec exec = new Exec(
+                new KeyBatch(List.copyOf(keyWatches.values()), new ArrayList<>(), true),
+                List.copyOf(documentWatches.values()),
+                new ArrayList<>());
+        queue.forEach(queued -> addTo(exec, queued));
+        return exec;
+    }
+
+    /** Runs the local commands, and gives a reply for each command. */
+    List<Reply> finish(Exec.Replies replies) {
+        Iterator<Reply> keys = replies.keys().iterator();
+        Iterator<Reply> documents = replies.documents().iterator();
+        return queue.stream().map(queued -> finish(queued, keys, documents)).toList();
+    }
+
+    private static void addTo(Exec exec, Queued queued) {
+        switch (queued) {
+            case Queued.OnKeys onKeys -> exec.keys().commands().add(onKeys.command());
+            case Queued.OnDocument onDocument -> exec.commands().add(onDocument.command());
+            case Queued.Sum sum -> sum.parts().forEach(part -> addTo(exec, part));
+            case Queued.Local local -> {}
         }
-        return new KeyBatch(List.copyOf(watches.values()), commands, true);
     }
 
-    /** The reply to EXEC, given those of its batch. */
-    Reply finish(List<Reply> fromKeys) {
-        Iterator<Reply> keyReplies = fromKeys.iterator();
-        List<Reply> replies = new ArrayList<>();
-        for (Queued queued : queue) {
-            replies.add(
-                    switch (queued) {
-                        case Queued.OnKeys onKeys -> keyReplies.next();
-                        case Queued.Local local -> local.run().get();
-                    });
+    private static Reply finish(Queued queued, Iterator<Reply> keys, Iterator<Reply> documents) {
+        return switch (queued) {
+            case Queued.OnKeys onKeys -> keys.next();
+            case Queued.OnDocument onDocument -> documents.next();
+            case Queued.Sum sum ->
+                sum.parts().stream().map(part -> finish(part, keys, documents)).reduce(Reply.of(0), Multi::add);
+            case Queued.Local local -> local.run().get();
+        };
+    }
+
+    /** The first error stands for the whole. */
+    private static Reply add(Reply sum, Reply part) {
+        if (!(sum instanceof Reply.Whole(long earlier))) {
+            return sum;
         }
-        return Reply.array(replies);
+        return part instanceof Reply.Whole(long count) ? Reply.of(earlier + count) : part;
     }
 
+    /** Any word may become a command of its own, as in a DEL that names documents. */
     private void charge(List<byte[]> words) {
-        weight += 32
-                + words.stream().mapToLong(word -> Integer.BYTES + word.length).sum();
+        weight += 32 + words.stream().mapToLong(word -> 20L + word.length).sum();
         if (weight > KeyLimits.MAX_REQUEST_BYTES) {
             throw CommandException.error("a transaction, with its watched keys, may not be larger than 64 MiB");
         }

@@ -1,14 +1,14 @@
 package tidemark.api.redis;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import tidemark.api.write.Exec;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.BatchResult;
@@ -18,8 +18,8 @@ import tidemark.core.keys.Reply;
 
 /** The commands of one connection that have been read and not yet answered. They run, and are answered, in order. */
 final class Pipeline {
-    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
-    private static final long MAX_PAUSE_MILLIS = 50;
+    /** Neighbouring commands on documents run as one transaction, so that they share its appends. */
+    private static final int MAX_DOCUMENTS_TOGETHER = 200;
 
     interface Sink {
         void accept(Reply reply) throws IOException;
@@ -29,16 +29,18 @@ final class Pipeline {
 
     private record Ready(Reply reply) implements Entry {}
 
-    private record Single(KeyCommand command, UnaryOperator<Reply> finish) implements Entry {}
+    private record OnKeys(KeyCommand command, UnaryOperator<Reply> finish) implements Entry {}
 
-    private record Exec(KeyBatch batch, Function<List<Reply>, Reply> finish) implements Entry {}
+    private record Atomic(KeyBatch batch, Function<List<Reply>, Reply> finish) implements Entry {}
 
-    private final KeyService keys;
+    private record OnDocument(Exec.OnDocument command) implements Entry {}
+
+    private final Surroundings surroundings;
     private final Sink sink;
     private final Deque<Entry> entries = new ArrayDeque<>();
 
-    Pipeline(KeyService keys, Sink sink) {
-        this.keys = keys;
+    Pipeline(Surroundings surroundings, Sink sink) {
+        this.surroundings = surroundings;
         this.sink = sink;
     }
 
@@ -46,87 +48,116 @@ final class Pipeline {
         entries.add(new Ready(reply));
     }
 
-    /** The function sees the reply, unless the command could not be run, and gives what the client gets. */
+    /** The function sees the reply, and gives what the client gets. */
     void add(KeyCommand command, UnaryOperator<Reply> finish) {
-        entries.add(new Single(command, finish));
+        entries.add(new OnKeys(command, finish));
     }
 
     /** The function is called only if the batch runs. */
     void add(KeyBatch batch, Function<List<Reply>, Reply> finish) {
-        entries.add(new Exec(batch, finish));
+        entries.add(new Atomic(batch, finish));
+    }
+
+    void add(Exec.OnDocument command) {
+        entries.add(new OnDocument(command));
     }
 
     /** Runs and answers everything. */
     void drain() throws IOException {
-        long waited = 0;
         for (answerReady(); !entries.isEmpty(); answerReady()) {
-            int before = entries.size();
-            try {
-                if (waited > LOCK_PATIENCE.toMillis()) {
-                    throw ErrorType.UNAVAILABLE_SHARDS.exception("a key is still locked by a transaction");
-                }
-                for (BatchResult result : keys.run(batches())) {
+            if (entries.getFirst() instanceof OnDocument) {
+                answerEach(run(leadingDocuments()));
+            } else {
+                for (BatchResult result : runKeys(leadingBatches())) {
                     answer(result);
                 }
-            } catch (TidemarkException e) {
-                failAll(Failures.reply(e.failure()));
             }
-            waited = entries.size() < before ? 0 : waited + pauseAfter(waited);
         }
     }
 
-    private List<KeyBatch> batches() {
+    private List<Exec.OnDocument> leadingDocuments() {
+        return entries.stream()
+                .takeWhile(OnDocument.class::isInstance)
+                .limit(MAX_DOCUMENTS_TOGETHER)
+                .map(entry -> ((OnDocument) entry).command())
+                .toList();
+    }
+
+    /** May give replies for only the first commands. */
+    private List<Reply> run(List<Exec.OnDocument> commands) {
+        try {
+            return surroundings
+                    .documents()
+                    .run(new Exec(Exec.NO_KEYS, List.of(), commands))
+                    .orElseThrow()
+                    .documents();
+        } catch (TidemarkException e) {
+            return commands.size() > 1 && e.failure().is(ErrorType.CONTENT_TOO_LONG)
+                    ? run(commands.subList(0, commands.size() / 2))
+                    : Collections.nCopies(commands.size(), Reply.of(e.failure()));
+        }
+    }
+
+    private List<KeyBatch> leadingBatches() {
         List<KeyBatch> batches = new ArrayList<>();
         for (Entry entry : entries) {
-            if (entry instanceof Exec exec) {
-                batches.add(exec.batch());
-            } else if (entry instanceof Single single) {
-                if (batches.isEmpty() || batches.getLast().atomic()) {
-                    batches.add(new KeyBatch(List.of(), new ArrayList<>(), false));
+            switch (entry) {
+                case Ready ready -> {}
+                case Atomic atomic -> batches.add(atomic.batch());
+                case OnKeys single -> {
+                    if (batches.isEmpty() || batches.getLast().atomic()) {
+                        batches.add(new KeyBatch(List.of(), new ArrayList<>(), false));
+                    }
+                    batches.getLast().commands().add(single.command());
                 }
-                batches.getLast().commands().add(single.command());
+                case OnDocument other -> {
+                    return batches;
+                }
             }
         }
         return batches;
     }
 
-    private void answer(BatchResult result) throws IOException {
-        answerReady();
-        switch (result) {
-            case BatchResult.Deferred() -> {}
-            case BatchResult.WatchTripped() -> answerFirst(new Reply.NilArray());
-            case BatchResult.Ran ran
-            when entries.getFirst() instanceof Exec exec ->
-                answerFirst(exec.finish().apply(ran.replies()));
-            case BatchResult.Ran ran -> {
-                for (Reply reply : ran.replies()) {
-                    answerReady();
-                    answerFirst(((Single) entries.getFirst()).finish().apply(reply));
-                }
-            }
+    /** Gives no result if it has had to answer every command with a failure. */
+    private List<BatchResult> runKeys(List<KeyBatch> batches) throws IOException {
+        try {
+            return surroundings.keys().run(batches);
+        } catch (TidemarkException e) {
+            int commands = batches.stream()
+                    .mapToInt(batch -> batch.atomic() ? 1 : batch.commands().size())
+                    .sum();
+            answerEach(Collections.nCopies(commands, Reply.of(e.failure())));
+            return List.of();
         }
     }
 
-    private void failAll(Reply failure) throws IOException {
-        for (answerReady(); !entries.isEmpty(); answerReady()) {
-            answerFirst(failure);
+    private void answer(BatchResult result) throws IOException {
+        answerReady();
+        answerEach(
+                switch (result) {
+                    case BatchResult.Deferred() -> List.of();
+                    case BatchResult.WatchTripped() -> List.of(new Reply.NilArray());
+                    case BatchResult.Ran(List<Reply> replies) ->
+                        entries.getFirst() instanceof Atomic atomic
+                                ? List.of(atomic.finish().apply(replies))
+                                : replies;
+                });
+    }
+
+    private void answerEach(List<Reply> replies) throws IOException {
+        for (Reply reply : replies) {
+            answerReady();
+            sink.accept(
+                    entries.removeFirst() instanceof OnKeys single
+                            ? single.finish().apply(reply)
+                            : reply);
         }
     }
 
     private void answerReady() throws IOException {
         while (entries.peekFirst() instanceof Ready(Reply reply)) {
-            answerFirst(reply);
+            entries.removeFirst();
+            sink.accept(reply);
         }
-    }
-
-    private void answerFirst(Reply reply) throws IOException {
-        entries.removeFirst();
-        sink.accept(reply);
-    }
-
-    private static long pauseAfter(long waited) {
-        long pause = Math.clamp(waited / 2, 1, MAX_PAUSE_MILLIS);
-        Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(pause));
-        return pause;
     }
 }

@@ -1,12 +1,19 @@
 package tidemark.api.redis;
 
+import java.util.List;
 import java.util.function.Supplier;
+import tidemark.api.write.Exec;
 import tidemark.core.keys.KeyCommand;
 import tidemark.core.keys.Reply;
 
-/** A command between MULTI and EXEC. */
+/** A command that has been understood, and not yet run. */
 sealed interface Queued {
     record OnKeys(KeyCommand command) implements Queued {}
+
+    record OnDocument(Exec.OnDocument command) implements Queued {}
+
+    /** A DEL or an EXISTS that names documents. Its reply is the sum of its parts'. */
+    record Sum(List<Queued> parts) implements Queued {}
 
     /** Runs on this node, once the transaction has gone through. */
     record Local(Supplier<Reply> run) implements Queued {}

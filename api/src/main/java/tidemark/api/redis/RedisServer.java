@@ -14,6 +14,7 @@ import javax.net.ServerSocketFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.api.redis.wire.Outbox;
+import tidemark.api.write.ExecService;
 import tidemark.core.keys.CommandException;
 import tidemark.core.shard.ShardOwners;
 
@@ -40,10 +41,15 @@ public final class RedisServer implements AutoCloseable {
 
     /** Without a login, every client is admitted. */
     public RedisServer(
-            ServerSocketFactory sockets, InetSocketAddress address, Optional<Login> login, ShardOwners owners)
+            ServerSocketFactory sockets,
+            InetSocketAddress address,
+            Optional<Login> login,
+            ShardOwners owners,
+            ExecService documents)
             throws IOException {
         listener = sockets.createServerSocket(address.getPort(), BACKLOG, address.getAddress());
-        surroundings = new Surroundings(new KeyService(owners), login, clients.values(), port(), Instant.now());
+        surroundings =
+                new Surroundings(new KeyService(owners), documents, login, clients.values(), port(), Instant.now());
     }
 
     public int port() {

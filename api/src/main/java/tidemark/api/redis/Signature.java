@@ -3,6 +3,7 @@ package tidemark.api.redis;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import tidemark.core.keys.DocumentVerb;
 import tidemark.core.keys.Reply;
 import tidemark.core.keys.Verb;
 
@@ -11,6 +12,8 @@ record Signature(String name, int arity, Handling handling) {
     sealed interface Handling {}
 
     record OnKeys(Verb verb) implements Handling {}
+
+    record OnDocument(DocumentVerb verb) implements Handling {}
 
     record Local(Function<LocalCall, Reply> run) implements Handling {}
 
@@ -36,10 +39,20 @@ record Signature(String name, int arity, Handling handling) {
         return words.subList(name.contains("|") ? 2 : 1, words.size());
     }
 
-    Optional<Verb> verb() {
-        if (handling == Control.WATCH) {
-            return Optional.of(Verb.WATCH);
-        }
-        return handling instanceof OnKeys(Verb verb) ? Optional.of(verb) : Optional.empty();
+    Verb.Keys keys() {
+        return switch (handling) {
+            case OnKeys(Verb verb) -> verb.keys();
+            case OnDocument onDocument -> Verb.Keys.FIRST;
+            default -> handling == Control.WATCH ? Verb.WATCH.keys() : Verb.Keys.ALL;
+        };
+    }
+
+    /** Empty for a command that touches no data. */
+    Optional<Verb.Access> access() {
+        return switch (handling) {
+            case OnKeys(Verb verb) -> Optional.of(verb.access());
+            case OnDocument(DocumentVerb verb) -> Optional.of(verb.access());
+            default -> Optional.empty();
+        };
     }
 }

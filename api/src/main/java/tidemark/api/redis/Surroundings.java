@@ -3,6 +3,7 @@ package tidemark.api.redis;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
+import tidemark.api.write.ExecService;
 
 /**
  * What all connections of a listener share.
@@ -11,7 +12,12 @@ import java.util.Optional;
  * @param clients those connected now
  */
 record Surroundings(
-        KeyService keys, Optional<RedisServer.Login> login, Collection<Client> clients, int port, Instant started) {
+        KeyService keys,
+        ExecService documents,
+        Optional<RedisServer.Login> login,
+        Collection<Client> clients,
+        int port,
+        Instant started) {
     boolean admits(Client client) {
         return login.isEmpty() || client.isAuthenticated();
     }

@@ -10,6 +10,6 @@ public sealed interface BatchResult {
     /** A watched key had changed; nothing ran. */
     record WatchTripped() implements BatchResult {}
 
-    /** Nothing ran, because a key is locked or the log's command had done its share of work. Send it again. */
+    /** Nothing ran, because the log's command had done its share of work. Send it again. */
     record Deferred() implements BatchResult {}
 }

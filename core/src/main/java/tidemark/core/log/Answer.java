@@ -11,8 +11,8 @@ public sealed interface Answer {
     /** A verdict for each operation of a write, in order. */
     record Verdicts(List<Verdict> verdicts) implements Answer {}
 
-    /** For each pipeline of key commands, a result for each batch. */
-    record KeyResults(List<List<BatchResult>> pipelines) implements Answer {}
+    /** A result for each batch of key commands, in order. */
+    record KeyResults(List<BatchResult> results) implements Answer {}
 
     record Applied() implements Answer {}
 

@@ -48,10 +48,7 @@ public final class AnswerFormat {
                 verdicts.forEach(verdict -> encode(verdict, out));
             }
             case Answer.KeyResults keys ->
-                out.tag(KEY_RESULTS)
-                        .list(
-                                keys.pipelines(),
-                                results -> out.list(results, result -> KeyBatchFormat.encode(result, out)));
+                out.tag(KEY_RESULTS).list(keys.results(), result -> KeyBatchFormat.encode(result, out));
             case Answer.Applied() -> out.tag(APPLIED);
             case Answer.Stale() -> out.tag(STALE);
             case Answer.Late() -> out.tag(LATE);
@@ -82,7 +79,7 @@ public final class AnswerFormat {
                 }
                 yield new Answer.Verdicts(verdicts);
             }
-            case KEY_RESULTS -> new Answer.KeyResults(in.list(() -> in.list(() -> KeyBatchFormat.decodeResult(in))));
+            case KEY_RESULTS -> new Answer.KeyResults(in.list(() -> KeyBatchFormat.decodeResult(in)));
             case APPLIED -> new Answer.Applied();
             case STALE -> new Answer.Stale();
             case LATE -> new Answer.Late();

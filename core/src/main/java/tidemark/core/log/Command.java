@@ -12,8 +12,8 @@ public sealed interface Command {
     /** Writes to documents, each decided on its own, in order. */
     record Write(List<Operation> operations) implements Command {}
 
-    /** Commands on Redis keys: the batches of several clients. Once one is deferred, so are the rest of its pipeline. */
-    record Keys(List<List<KeyBatch>> pipelines) implements Command {}
+    /** Commands on Redis keys, from any number of clients. Once a batch is cut short or deferred, so are all after it. */
+    record Keys(List<KeyBatch> batches) implements Command {}
 
     /** Tells the partition's shards of a version of their index. One they already have, or an older, is ignored. */
     record Define(Definition definition) implements Command {}

@@ -43,11 +43,7 @@ public final class CommandFormat {
                 out.tag(WRITE).int32(operations.size());
                 operations.forEach(operation -> OperationFormat.encode(operation, out));
             }
-            case Command.Keys keys ->
-                out.tag(KEYS)
-                        .list(
-                                keys.pipelines(),
-                                batches -> out.list(batches, batch -> KeyBatchFormat.encode(batch, out)));
+            case Command.Keys keys -> out.tag(KEYS).list(keys.batches(), batch -> KeyBatchFormat.encode(batch, out));
             case Command.Define(Definition definition) ->
                 out.tag(DEFINE)
                         .uuid(definition.index())
@@ -101,7 +97,7 @@ public final class CommandFormat {
         int tag = in.tag();
         return switch (tag) {
             case WRITE -> decodeWrite(in);
-            case KEYS -> new Command.Keys(in.list(() -> in.list(() -> KeyBatchFormat.decodeBatch(in))));
+            case KEYS -> new Command.Keys(in.list(() -> KeyBatchFormat.decodeBatch(in)));
             case DEFINE -> new Command.Define(new Definition(in.uuid(), in.int64(), in.bytes()));
             case RETIRE -> new Command.Retire(in.uuid());
             case CHANGE_CATALOG -> decodeCatalogChange(in);

@@ -29,6 +29,7 @@ import tidemark.api.rest.cluster.NodeIdentity;
 import tidemark.api.search.SearchCoordinator;
 import tidemark.api.search.SearchLimits;
 import tidemark.api.write.CatalogService;
+import tidemark.api.write.ExecService;
 import tidemark.api.write.WriteService;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterView;
@@ -148,14 +149,18 @@ final class NodeBuilder {
             catalogs.finishDeletions();
         }
         door.open();
-        Optional<URI> redisUrl = self.has(Role.API) ? Optional.of(startRedis(owners)) : Optional.empty();
+        Optional<URI> redisUrl = self.has(Role.API)
+                ? Optional.of(startRedis(
+                        owners, new ExecService(directory, owners, new RoutedIndexers(directory, failover), catalogs)))
+                : Optional.empty();
         return new Node(self.url(), redisUrl, kafka.address(), failure, parts);
     }
 
-    private URI startRedis(RoutedOwners owners) throws IOException {
+    private URI startRedis(RoutedOwners owners, ExecService documents) throws IOException {
         Optional<RedisServer.Login> login =
                 credentials.areRequired() ? Optional.of(credentials::accepts) : Optional.empty();
-        RedisServer redis = new RedisServer(endpoint.sockets(), endpoint.at(settings.redisPort()), login, owners);
+        RedisServer redis =
+                new RedisServer(endpoint.sockets(), endpoint.at(settings.redisPort()), login, owners, documents);
         parts.register(redis::close);
         redis.start();
         return endpoint.url("redis", redis.port());

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
-import java.util.function.Predicate;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.CommandException;
 import tidemark.core.keys.KeyBatch;
@@ -35,16 +34,11 @@ public final class KeyMachine {
         this.random = new SplittableRandom(seed.getMostSignificantBits() ^ seed.getLeastSignificantBits());
     }
 
-    /** Runs each pipeline up to the first batch that must wait, or that the log's command has no room for. */
-    public List<List<BatchResult>> run(List<List<KeyBatch>> pipelines, Predicate<KeyBatch> mustWait) {
-        List<List<BatchResult>> results = new ArrayList<>();
-        for (List<KeyBatch> pipeline : pipelines) {
-            results.add(new ArrayList<>());
-            boolean waiting = false;
-            for (KeyBatch batch : pipeline) {
-                waiting = waiting || !hasRoom() || mustWait.test(batch);
-                results.getLast().add(waiting ? new BatchResult.Deferred() : decide(batch));
-            }
+    /** Runs batches in order, and defers those that the log's command has no more room for. */
+    public List<BatchResult> run(List<KeyBatch> batches) {
+        List<BatchResult> results = new ArrayList<>();
+        for (KeyBatch batch : batches) {
+            results.add(hasRoom() ? decide(batch) : new BatchResult.Deferred());
         }
         workspace.flush();
         return results;

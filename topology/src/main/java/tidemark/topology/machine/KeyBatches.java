@@ -22,14 +22,13 @@ public record KeyBatches(Stores stores, long now) {
     public Optional<BatchResult> read(KeyBatch batch) {
         Changes changes = new Changes(stores);
         BatchResult result = new KeyBatches(changes.stores(), now)
-                .decide(List.of(List.of(batch)), NO_SEED)
-                .getFirst()
+                .decide(List.of(batch), NO_SEED)
                 .getFirst();
         return changes.isEmpty() ? Optional.of(result) : Optional.empty();
     }
 
-    List<List<BatchResult>> decide(List<List<KeyBatch>> pipelines, UUID seed) {
-        return new KeyMachine(stores, now, seed).run(pipelines, batch -> false);
+    List<BatchResult> decide(List<KeyBatch> batches, UUID seed) {
+        return new KeyMachine(stores, now, seed).run(batches);
     }
 
     boolean needsSweep() {

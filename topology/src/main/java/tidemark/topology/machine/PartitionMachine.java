@@ -135,7 +135,7 @@ public final class PartitionMachine {
                 case Command.Write write ->
                     new Answer.Verdicts(new DocumentWrites(shards, locks, context).decide(write.operations()));
                 case Command.Keys keys ->
-                    new Answer.KeyResults(new KeyBatches(staged, now.clock()).decide(keys.pipelines(), envelope.id()));
+                    new Answer.KeyResults(new KeyBatches(staged, now.clock()).decide(keys.batches(), envelope.id()));
                 case Command.Define define -> define(define.definition(), new IndexTable(staged), now);
                 case Command.Retire retire ->
                     locks.admitDeletion(retire.index())

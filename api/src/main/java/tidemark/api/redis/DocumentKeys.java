@@ -1,0 +1,66 @@
+package tidemark.api.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Splitter;
+import com.google.common.base.Utf8;
+import java.util.Arrays;
+import java.util.List;
+import tidemark.api.write.DocumentName;
+import tidemark.api.write.Exec;
+import tidemark.api.write.TransactionService;
+import tidemark.core.keys.CommandException;
+import tidemark.core.keys.DocumentCommand;
+import tidemark.core.keys.DocumentVerb;
+import tidemark.core.keys.KeyCommand;
+import tidemark.core.keys.Words;
+
+/** Tells the keys {@code _doc:INDEX:ID}, which are documents in every database, from ordinary ones. */
+final class DocumentKeys {
+    private static final byte[] PREFIX = "_doc:".getBytes(UTF_8);
+
+    private DocumentKeys() {}
+
+    static boolean isDocument(byte[] key) {
+        return key.length >= PREFIX.length && Arrays.equals(key, 0, PREFIX.length, PREFIX, 0, PREFIX.length);
+    }
+
+    /** An index cannot have a colon in its name, but an id can. */
+    static DocumentName nameOf(byte[] key) {
+        List<String> parts = Splitter.on(':').limit(3).splitToList(new String(key, UTF_8));
+        if (!isDocument(key) || parts.size() < 3 || parts.contains("") || !Utf8.isWellFormed(key)) {
+            throw CommandException.error(
+                    "'" + Words.shown(key) + "' is not the key of a document, which is _doc:INDEX:ID in UTF-8");
+        }
+        return new DocumentName(parts.get(1), parts.get(2));
+    }
+
+    static Queued interpret(DocumentVerb verb, List<byte[]> arguments) {
+        DocumentCommand command = new DocumentCommand(verb, arguments.subList(1, arguments.size()));
+        return new Queued.OnDocument(new Exec.OnDocument(nameOf(arguments.getFirst()), command));
+    }
+
+    static Queued interpret(KeyCommand command) {
+        if (command.verb().keys().among(command.arguments()).stream().noneMatch(DocumentKeys::isDocument)) {
+            return new Queued.OnKeys(command);
+        }
+        return switch (command.verb()) {
+            case DEL, UNLINK -> split(command, DocumentVerb.DEL);
+            case EXISTS -> split(command, DocumentVerb.EXISTS);
+            default -> new Queued.Local(() -> CommandException.wrongType().reply());
+        };
+    }
+
+    private static Queued split(KeyCommand command, DocumentVerb verb) {
+        List<Queued> parts = command.arguments().stream()
+                .map(key -> isDocument(key)
+                        ? interpret(verb, List.of(key))
+                        : new Queued.OnKeys(new KeyCommand(command.database(), command.verb(), List.of(key))))
+                .toList();
+        if (parts.size() > TransactionService.MAX_OPERATIONS) {
+            throw CommandException.error(
+                    "a command that names documents may have at most " + TransactionService.MAX_OPERATIONS + " keys");
+        }
+        return parts.size() == 1 ? parts.getFirst() : new Queued.Sum(parts);
+    }
+}

@@ -1,0 +1,169 @@
+package tidemark.api.redis;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Function;
+import tidemark.api.write.Exec;
+import tidemark.api.write.ExecService;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.keys.CommandException;
+import tidemark.core.keys.KeyCommand;
+import tidemark.core.keys.Reply;
+import tidemark.core.keys.Verb;
+
+/** MULTI, EXEC and WATCH for one connection. Nothing of a transaction leaves this node before its EXEC. */
+final class Transactions {
+    private static final Reply QUEUED = new Reply.Status("QUEUED");
+
+    private final Client client;
+    private final ExecService documents;
+    private final Pipeline pipeline;
+    private Multi multi = new Multi();
+
+    Transactions(Client client, ExecService documents, Pipeline pipeline) {
+        this.client = client;
+        this.documents = documents;
+        this.pipeline = pipeline;
+    }
+
+    /** The database that the next command is meant for. */
+    int database() {
+        return multi.isOpen() ? multi.database() : client.database();
+    }
+
+    /** A SELECT holds for the commands queued after it, though the connection changes only at the EXEC. */
+    void expectSelect(int database) {
+        multi.select(database);
+    }
+
+    /** Queues a command, or outside a transaction has it run. */
+    void submit(Queued command, List<byte[]> arguments) throws IOException {
+        if (multi.isOpen()) {
+            multi.add(command, arguments);
+            pipeline.add(QUEUED);
+            return;
+        }
+        switch (command) {
+            case Queued.OnKeys onKeys -> pipeline.add(onKeys.command(), reply -> reply);
+            case Queued.OnDocument onDocument -> pipeline.add(onDocument.command());
+            case Queued.Sum sum -> {
+                Multi alone = new Multi();
+                alone.add(sum, arguments);
+                run(alone, List::getFirst);
+            }
+            case Queued.Local local -> {
+                // It may change the protocol, in which earlier replies must not be written.
+                pipeline.drain();
+                pipeline.add(local.run().get());
+            }
+        }
+    }
+
+    /** Answers a command that could not be queued. That spoils an open transaction. */
+    void refuse(CommandException refusal) {
+        multi.refuse();
+        pipeline.add(refusal.reply());
+    }
+
+    /** As with a misplaced WATCH, the error for a second MULTI does not spoil the transaction. */
+    void multi() {
+        if (multi.isOpen()) {
+            pipeline.add(CommandException.error("MULTI calls can not be nested").reply());
+        } else {
+            multi.open(client.database());
+            pipeline.add(Reply.OK);
+        }
+    }
+
+    void watch(List<byte[]> keys) throws IOException {
+        if (multi.isOpen()) {
+            pipeline.add(
+                    CommandException.error("WATCH inside MULTI is not allowed").reply());
+            return;
+        }
+        List<byte[]> ordinary =
+                keys.stream().filter(key -> !DocumentKeys.isDocument(key)).toList();
+        KeyCommand command = new KeyCommand(client.database(), Verb.WATCH, ordinary);
+        if (ordinary.isEmpty()) {
+            pipeline.drain();
+            pipeline.add(finishWatch(command, Reply.of(0), keys));
+        } else {
+            pipeline.add(command, reply -> finishWatch(command, reply, keys));
+            pipeline.drain();
+        }
+    }
+
+    void unwatch() throws IOException {
+        if (multi.isOpen()) {
+            submit(new Queued.Local(() -> Reply.OK), List.of());
+        } else {
+            forget(Reply.OK);
+        }
+    }
+
+    void discard() {
+        requireOpen("DISCARD");
+        forget(Reply.OK);
+    }
+
+    void exec() throws IOException {
+        requireOpen("EXEC");
+        if (multi.isRefused()) {
+            forget(new Reply.Failed("EXECABORT Transaction discarded because of previous errors."));
+        } else if (multi.hasFailedWatch()) {
+            forget(new Reply.NilArray());
+        } else {
+            run(multi, Reply::array);
+            multi = new Multi();
+        }
+    }
+
+    /** Drops the transaction and the watches. */
+    void forget(Reply reply) {
+        multi = new Multi();
+        pipeline.add(reply);
+    }
+
+    private Reply finishWatch(KeyCommand onKeys, Reply position, List<byte[]> keys) {
+        Reply reply = position;
+        try {
+            if (position instanceof Reply.Whole(long at)) {
+                onKeys.keys().forEach(key -> multi.watch(key, at));
+                keys.stream()
+                        .filter(DocumentKeys::isDocument)
+                        .forEach(key -> multi.watch(DocumentKeys.nameOf(key), documents));
+                return Reply.OK;
+            }
+        } catch (CommandException e) {
+            reply = e.reply();
+        } catch (TidemarkException e) {
+            reply = Reply.of(e.failure());
+        }
+        multi.failWatch();
+        return reply;
+    }
+
+    private void run(Multi ending, Function<List<Reply>, Reply> render) throws IOException {
+        Exec exec = ending.toExec();
+        if (exec.watches().isEmpty() && exec.commands().isEmpty()) {
+            pipeline.add(exec.keys(), replies -> render.apply(ending.finish(new Exec.Replies(replies, List.of()))));
+            if (ending.hasLocalCommands()) {
+                // The next command must find what these have done to the connection.
+                pipeline.drain();
+            }
+            return;
+        }
+        pipeline.drain();
+        try {
+            pipeline.add(documents.run(exec).map(ending::finish).map(render).orElseGet(Reply.NilArray::new));
+        } catch (TidemarkException e) {
+            pipeline.add(Reply.of(e.failure()));
+        }
+    }
+
+    private void requireOpen(String command) {
+        if (!multi.isOpen()) {
+            throw CommandException.error(command + " without MULTI");
+        }
+    }
+}
