@@ -64,8 +64,15 @@ public final class RedisServer implements AutoCloseable {
     public void close() throws IOException {
         listener.close();
         surroundings.keys().close();
-        for (Socket socket : clients.keySet()) {
-            socket.close();
+        clients.keySet().forEach(RedisServer::drop);
+    }
+
+    private static void drop(Socket socket) {
+        try (socket) {
+            // Closing a TLS socket would otherwise wait for a write that the client is not reading.
+            socket.setSoLinger(true, 0);
+        } catch (IOException e) {
+            LOG.debug("A Redis connection had already ended", e);
         }
     }
 

@@ -160,10 +160,8 @@ final class SimulatedBank {
             assertThat(field(stored, "balance")).isEqualTo(OPENING_BALANCE + gains[account]);
             assertThat(stored.toMap()).hasSize(2 + stamps.count(key));
         }
-        Answer next = network.partitions.getFirst().append(new Command.Keys(List.of(List.of(countOne()))));
-        assertThat(next)
-                .isEqualTo(
-                        new Answer.KeyResults(List.of(List.of(new BatchResult.Ran(List.of(Reply.of(counted + 1)))))));
+        Answer next = network.partitions.getFirst().append(new Command.Keys(List.of(countOne())));
+        assertThat(next).isEqualTo(new Answer.KeyResults(List.of(new BatchResult.Ran(List.of(Reply.of(counted + 1))))));
         network.partitions.forEach(SimulatedBank::checkNothingIsLeft);
     }
 

@@ -1,0 +1,59 @@
+package tidemark.core.log;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HexFormat;
+import java.util.List;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.KeyBatch;
+import tidemark.core.keys.KeyCommand;
+import tidemark.core.keys.KeyName;
+import tidemark.core.keys.KeyWatch;
+import tidemark.core.keys.Reply;
+import tidemark.core.keys.Verb;
+
+/** The bytes here are spelled out from docs/formats.md. Stored data depends on them, so they never change. */
+class KeyBatchFormatTest {
+    private static final byte[] KEY = {'k'};
+
+    @Test
+    void aCommandOnKeysKeepsItsBytes() {
+        KeyBatch batch = new KeyBatch(
+                List.of(new KeyWatch(new KeyName(2, KEY), 5)),
+                List.of(new KeyCommand(3, Verb.GET, List.of(KEY))),
+                true);
+        Envelope envelope = new Envelope(new UUID(0, 0), 0, 0, false, new Command.Keys(List.of(batch)));
+        byte[] bytes = bytes("01" + "00".repeat(33) + "20 00000001 01 00000001 02 000000016b 0000000000000005"
+                + "00000001 03 00000003474554 00000001 000000016b");
+
+        assertThat(CommandFormat.encode(envelope)).isEqualTo(bytes);
+        assertThat(CommandFormat.decode(bytes)).usingRecursiveComparison().isEqualTo(envelope);
+    }
+
+    @Test
+    void itsResultsKeepTheirBytes() {
+        List<Reply> replies = List.of(
+                Reply.OK,
+                new Reply.Failed("E"),
+                Reply.of(7),
+                new Reply.Score(2),
+                Reply.of(KEY),
+                new Reply.Verbatim("E"),
+                Reply.NIL,
+                new Reply.NilArray(),
+                new Reply.Many(Reply.Shape.MAP, List.of()));
+        Answer answer = new Answer.KeyResults(
+                List.of(new BatchResult.Ran(replies), new BatchResult.WatchTripped(), new BatchResult.Deferred()));
+        byte[] bytes = bytes("01 20 00000003 01 00000009 01 000000024f4b 02 0000000145 03 0000000000000007"
+                + "04 4000000000000000 05 000000016b 06 0000000145 07 08 09 02 00000000 02 03");
+
+        assertThat(AnswerFormat.encode(answer)).isEqualTo(bytes);
+        assertThat(AnswerFormat.decode(bytes)).usingRecursiveComparison().isEqualTo(answer);
+    }
+
+    private static byte[] bytes(String hex) {
+        return HexFormat.of().parseHex(hex.replace(" ", ""));
+    }
+}
