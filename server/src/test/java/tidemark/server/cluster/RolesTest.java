@@ -70,6 +70,14 @@ class RolesTest {
         api.put("/homes/_doc/2?wait_for_active_shards=all", "{}").expect(201);
         api.delete("/homes/_doc/2?wait_for_active_shards=2").expect(503);
         api.delete("/homes/_doc/2").expect(200);
+        String twoShards =
+                "{'operations': [{'index': {'_index': 'homes', '_id': 'a', 'document': {}}}, {'get': {'_index': 'homes', '_id': '1'}},"
+                        + "{'delete': {'_index': 'homes', '_id': 'a'}}, {'delete': {'_index': 'homes', '_id': 'b'}}, {'delete': {'_index': 'homes', '_id': 'c'}}]}";
+        assertThat(api.post("/_transaction", twoShards)
+                        .expect(200)
+                        .at("/items/2/delete/_version")
+                        .asInt())
+                .isEqualTo(2);
         firstStore.close();
         int beforeTheNewOwner = acknowledged.get();
         await().atMost(Duration.ofMinutes(2))

@@ -3,20 +3,33 @@ package tidemark.topology.machine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
+import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.Command;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Step;
+import tidemark.core.log.Transaction;
+import tidemark.core.transaction.Coordinator;
 import tidemark.core.transaction.Ending;
+import tidemark.core.transaction.Message;
+import tidemark.core.transaction.Move;
+import tidemark.core.transaction.Plan;
+import tidemark.core.transaction.Response;
+import tidemark.core.write.Expectation;
 
 class TransactionSimulationTest {
 
     @Test
     void transfersKeepTheirTotalAndLeaveNoLockWhateverBefallsTheirMessages() {
         Multiset<Class<?>> endings = HashMultiset.create();
-        for (int seed = 0; seed < Integer.getInteger("seeds", 150); seed++) {
+        for (int seed = 0; seed < 150; seed++) {
             try {
                 endings.addAll(simulate(new Random(seed)));
             } catch (AssertionError | RuntimeException e) {
@@ -50,6 +63,37 @@ class TransactionSimulationTest {
             network.calmDown();
             bank.audit();
         }
+    }
+
+    @Test
+    void readsThatLostALockBeforeTheLastWasTakenAreNotShownAsASnapshot() {
+        List<TestPartition> partitions = List.of(new TestPartition(), new TestPartition());
+        IndexMetadata index = TestPartition.index(1, "{'number_of_shards': 2}", "{}");
+        partitions.forEach(partition -> partition.define(index));
+        List<Plan.Placed> reads = Stream.of(0, 1)
+                .map(shard -> new Plan.Placed(
+                        shard, new Step.Read(new DocumentKey(index.uuid(), shard, "a"), Expectation.NONE, false, true)))
+                .toList();
+        Move<Ending> move = Coordinator.begin(
+                new Plan(reads, null),
+                new UUID(1, 1),
+                partitions.getFirst().time,
+                new Coordinator.Patience(0, () -> true));
+
+        while (move instanceof Move.Ask<Ending> ask) {
+            Message message = Iterables.getOnlyElement(ask.messages());
+            if (message.partition() == 1 && message.command() instanceof Command.Prepare prepare) {
+                partitions
+                        .getFirst()
+                        .append(new Command.Finish(prepare.transaction(), Transaction.Fate.ABANDONED, true));
+            }
+            move = ask.then()
+                    .apply(List.of(
+                            Response.of(partitions.get(message.partition()).append(message.command()))));
+        }
+
+        assertThat(((Move.Tell<Ending>) move).then())
+                .isEqualTo(new Move.Done<>(new Ending.Expired(partitions.getFirst().time)));
     }
 
     private static Multiset<Class<?>> simulate(Random random) {
