@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.UUID;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
@@ -32,7 +33,7 @@ class DeadCoordinatorTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void theOwnersEndItsTransactionAsHomeDecidedWhileRequestsWait(boolean committedAtHome) throws Exception {
+    void theOwnersEndItsTransactionAsHomeDecidedWhileRequestsWait(boolean committedAtHome) {
         List<Place> places = twoIndicesOnDifferentPartitions();
         Place home = places.getFirst();
         Place other = places.getLast();
@@ -43,6 +44,7 @@ class DeadCoordinatorTest {
                 new ByteArraySerializer())) {
             // Connecting comes first, so that it takes none of the transaction's time.
             append(log, home, new Command.Barrier());
+            log.flush();
             Transaction transaction = new Transaction(
                     UUID.randomUUID(),
                     System.currentTimeMillis() + 3_000,
@@ -83,9 +85,9 @@ class DeadCoordinatorTest {
         return new Command.Prepare(transaction, List.of(new Step.Write(put)));
     }
 
-    private static void append(KafkaProducer<byte[], byte[]> log, Place place, Command command) throws Exception {
+    private static void append(KafkaProducer<byte[], byte[]> log, Place place, Command command) {
         byte[] record = CommandFormat.encode(Envelope.at(System.currentTimeMillis(), false, command));
-        log.send(new ProducerRecord<>(new Topics("tidemark").commands(), place.partition(), null, record))
-                .get();
+        Future<?> unused =
+                log.send(new ProducerRecord<>(new Topics("tidemark").commands(), place.partition(), null, record));
     }
 }

@@ -3,9 +3,11 @@ package tidemark.api.write;
 import static tidemark.core.shard.Pending.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -38,6 +40,8 @@ public final class CatalogService {
 
     /** An entry under this prefix names the partitions that must still be told that an index is gone. */
     private static final String RETIRING = "retiring/";
+
+    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
 
     private record Snapshot(Catalog catalog, SortedMap<String, byte[]> retiring) {}
 
@@ -81,9 +85,15 @@ public final class CatalogService {
         }
     }
 
-    /** Has the shards drop every deleted index that they may not know of, as after a crash in mid-deletion. */
+    /**
+     * Has the shards drop every deleted index that they may not know of, as after a crash in mid-deletion. An index that
+     * a transaction keeps locked for too long is left to the next call.
+     */
     public synchronized void finishDeletions() {
-        for (Snapshot seen = snapshot(); !seen.retiring().isEmpty(); seen = snapshot()) {
+        Stopwatch waited = Stopwatch.createStarted();
+        for (Snapshot seen = snapshot();
+                !seen.retiring().isEmpty() && waited.elapsed().compareTo(LOCK_PATIENCE) < 0;
+                seen = snapshot()) {
             List<CompletableFuture<Answer>> sent = new ArrayList<>();
             seen.retiring().forEach((key, partitions) -> {
                 Command retire = new Command.Retire(UUID.fromString(key.substring(RETIRING.length())));

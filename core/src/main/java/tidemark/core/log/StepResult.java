@@ -17,6 +17,17 @@ public sealed interface StepResult {
 
     record Found(@Nullable StoredDocument document) implements StepResult {}
 
+    /** About the bytes of documents that it carries. */
+    default long weight() {
+        return switch (this) {
+            case Written(Outcome.Done done) ->
+                done.source() == null ? 0 : done.source().size();
+            case Found(StoredDocument document) ->
+                document == null ? 0 : document.source().size();
+            case Replied(Reply reply) -> Reply.weight(reply);
+        };
+    }
+
     /** This result with the sequence number that its write was given at the commit. */
     default StepResult stamped(List<Stamp> stamps) {
         return switch (this) {

@@ -27,6 +27,8 @@ import tidemark.core.write.Verdict;
  * transaction takes effect when its home partition commits it, at which moment it holds all its locks.
  */
 public final class Coordinator {
+    /** Each partition bounds its own share, but there may be hundreds of them. */
+    private static final long MAX_RETURNED_BYTES = 64 << 20;
 
     /**
      * How the attempt waits for locks.
@@ -95,7 +97,13 @@ public final class Coordinator {
                 case Response.Answered(Answer.Ran ran) -> {
                     Streams.forEachPair(positions.stream(), ran.results().stream(), results::put);
                     changesSomething |= ran.writes() > 0;
-                    yield prepare(turn + 1);
+                    yield results.values().stream()
+                                            .mapToLong(StepResult::weight)
+                                            .sum()
+                                    > MAX_RETURNED_BYTES
+                            ? rollBack(new Ending.Failed(ErrorType.CONTENT_TOO_LONG.failure(
+                                    "a transaction may return at most " + MAX_RETURNED_BYTES + " bytes of documents")))
+                            : prepare(turn + 1);
                 }
                 case Response.Answered(Answer.Halted halted) -> {
                     firstHalt = new Ending.Halted(positions.get(halted.step()), halted.verdict());

@@ -6,14 +6,18 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.json.Source;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Operation;
 import tidemark.core.log.Step;
 import tidemark.core.log.Transaction;
 import tidemark.core.transaction.Coordinator;
@@ -22,6 +26,7 @@ import tidemark.core.transaction.Message;
 import tidemark.core.transaction.Move;
 import tidemark.core.transaction.Plan;
 import tidemark.core.transaction.Response;
+import tidemark.core.write.Action;
 import tidemark.core.write.Expectation;
 
 class TransactionSimulationTest {
@@ -94,6 +99,30 @@ class TransactionSimulationTest {
 
         assertThat(((Move.Tell<Ending>) move).then())
                 .isEqualTo(new Move.Done<>(new Ending.Expired(partitions.getFirst().time)));
+    }
+
+    @Test
+    void aTransactionThatWouldReturnTooMuchFromAllPartitionsTogetherIsRefused() {
+        SimulatedNetwork network = new SimulatedNetwork(new Random(1));
+        IndexMetadata index = TestPartition.index(1, "{'number_of_shards': 3}", "{}");
+        Action large = new Action.Put(Source.of("{" + " ".repeat(1 << 20) + "}"));
+        List<Plan.Placed> reads = new ArrayList<>();
+        for (int shard = 0; shard < SimulatedNetwork.PARTITIONS; shard++) {
+            DocumentKey key = new DocumentKey(index.uuid(), shard, "a");
+            network.partitions.get(shard).define(index);
+            network.partitions.get(shard).write(new Operation(key, index.version(), null, large, Expectation.NONE));
+            reads.addAll(
+                    Collections.nCopies(22, new Plan.Placed(shard, new Step.Read(key, Expectation.NONE, true, true))));
+        }
+        List<Ending> endings = new ArrayList<>();
+
+        network.carry(
+                Coordinator.begin(
+                        new Plan(reads, null), network.newId(), 1_005_000, new Coordinator.Patience(0, () -> true)),
+                endings::add);
+        network.calmDown();
+
+        assertThat(((Ending.Failed) endings.getFirst()).failure().status()).isEqualTo(413);
     }
 
     private static Multiset<Class<?>> simulate(Random random) {
