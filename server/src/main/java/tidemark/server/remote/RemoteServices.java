@@ -30,6 +30,8 @@ import tidemark.core.error.TidemarkException;
  * future. It fails as unavailable if it certainly did not run, and with an unknown outcome if it may have.
  */
 public record RemoteServices(HttpClient http, NodeTrust trust, URI url) implements Services {
+    private static final int UNAUTHORIZED = 401;
+    private static final int FORBIDDEN = 403;
     private static final int TOO_MANY_REQUESTS = 429;
 
     @Override
@@ -87,6 +89,10 @@ public record RemoteServices(HttpClient http, NodeTrust trust, URI url) implemen
 
     /** The node's HTTP layer refuses before the call runs; only a 500 comes from the call itself. */
     private TidemarkException refusal(int status, String body) {
+        if (status == UNAUTHORIZED || status == FORBIDDEN) {
+            return ErrorType.UNAVAILABLE_SHARDS.exception("the node at " + url
+                    + " does not accept this node: their cluster secrets must be equal, and their clocks close");
+        }
         ErrorType type = switch (status) {
             case 500 -> ErrorType.ILLEGAL_STATE;
             case TOO_MANY_REQUESTS -> ErrorType.ES_REJECTED_EXECUTION;

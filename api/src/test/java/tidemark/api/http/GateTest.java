@@ -1,0 +1,114 @@
+package tidemark.api.http;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static tidemark.api.http.Method.POST;
+
+import com.google.common.collect.ImmutableList;
+import java.io.IOException;
+import java.net.Socket;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tidemark.api.access.Credential;
+import tidemark.api.access.Credential.Scheme;
+import tidemark.api.access.Credentials;
+import tidemark.api.access.Endpoint;
+import tidemark.api.access.Secret;
+
+class GateTest {
+    private static final String HOST = "Host: localhost";
+    private static final String NODE = "Authorization: Node token";
+    private static final String CLIENT = authorization("Basic", "admin:密:码");
+
+    private static HttpServer server;
+
+    @BeforeAll
+    static void start() throws IOException {
+        Credentials credentials = new Credentials(ImmutableList.of(
+                new Credential(Scheme.BASIC, "admin", new Secret("密:码")),
+                new Credential(Scheme.API_KEY, "id", new Secret("key"))));
+        server = new HttpServer(
+                new Endpoint(Endpoint.LOOPBACK.address(), "search.example", Optional.empty()),
+                0,
+                new Gate(credentials, "Node token"::equals),
+                List.of(
+                        Route.on(POST).at("/{index}/_doc").optionalBody().to(request -> Reply.acknowledged()),
+                        Route.on(POST).at("/_node/{call}").forNodes().to(request -> Reply.acknowledged())));
+    }
+
+    @AfterAll
+    static void stop() {
+        server.close();
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Basic, admin:密:码, 200",
+        "basic, admin:密:码, 200",
+        "ApiKey, id:key, 200",
+        "Basic, admin:密, 401",
+        "Basic, root:密:码, 401",
+        "Basic, admin, 401",
+        "Basic, id:key, 401",
+        "Bearer, id:key, 401",
+        "ApiKey, :key, 401"
+    })
+    void onlyTheRightSchemeNameAndSecretGetIn(String scheme, String pair, int status) throws IOException {
+        assertThat(post("/flats/_doc", HOST, authorization(scheme, pair))).startsWith("HTTP/1.1 " + status);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "Basic", "Basic hunter2!", "Basic hunter2 hunter2"})
+    void aMalformedHeaderIsRefusedAndNotRepeated(String value) throws IOException {
+        assertThat(post("/flats/_doc", HOST, "Authorization: " + value))
+                .startsWith("HTTP/1.1 401")
+                .doesNotContain("hunter2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/flats/_doc", "/_node/call", "/no/such/route?error_trace"})
+    void aStrangerIsChallengedWithoutAWaitForTheBody(String path) throws IOException {
+        assertThat(post(path, HOST, "Content-Type: application/json", "Content-Length: 50000000"))
+                .startsWith("HTTP/1.1 401")
+                .contains("WWW-Authenticate: Basic realm=\"security\"", "WWW-Authenticate: ApiKey")
+                .contains("\"type\":\"security_exception\"", "missing authentication credentials", "\"status\":401")
+                .doesNotContain("stack_trace");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/_node/call", "/%5Fnode/call", "/_node/call/"})
+    void clientsAndNodesCannotUseEachOthersRoutesHoweverTheyAreSpelt(String path) throws IOException {
+        assertThat(post(path, HOST, NODE)).startsWith("HTTP/1.1 200");
+        assertThat(post(path, HOST, CLIENT)).startsWith("HTTP/1.1 403");
+        assertThat(post("/flats/_doc", HOST, NODE)).startsWith("HTTP/1.1 403");
+    }
+
+    @Test
+    void aWebPageIsKeptOutOfBothKindsOfRouteEvenWithCredentials() throws IOException {
+        for (String outside : List.of("Host: page.example", HOST + "\r\nOrigin: http://page.example")) {
+            assertThat(post("/flats/_doc", outside, CLIENT)).startsWith("HTTP/1.1 403");
+            assertThat(post("/_node/call", outside, NODE)).startsWith("HTTP/1.1 403");
+        }
+        assertThat(post("/flats/_doc", "Host: search.example", CLIENT)).startsWith("HTTP/1.1 200");
+    }
+
+    private static String authorization(String scheme, String pair) {
+        return "Authorization: " + scheme + " " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
+    }
+
+    private static String post(String path, String... headers) throws IOException {
+        try (Socket socket = new Socket(Endpoint.LOOPBACK.address(), server.port())) {
+            socket.setSoTimeout(60_000);
+            String head = "POST " + path + " HTTP/1.1\r\nConnection: close\r\n" + String.join("\r\n", headers);
+            socket.getOutputStream().write((head + "\r\n\r\n").getBytes(UTF_8));
+            return new String(socket.getInputStream().readAllBytes(), UTF_8);
+        }
+    }
+}

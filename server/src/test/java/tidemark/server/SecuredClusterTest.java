@@ -1,0 +1,192 @@
+package tidemark.server;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import com.google.common.collect.Iterables;
+import java.io.IOException;
+import java.net.Socket;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
+import java.net.http.HttpResponse.BodyHandlers;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import javax.net.ssl.SSLContext;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.serialization.StringSerializer;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tidemark.server.node.DataFolder;
+import tidemark.server.node.Node;
+import tidemark.server.node.StartupException;
+
+/** The demo in a process of its own, with credentials and TLS, on a broker that has SASL and ACLs. */
+class SecuredClusterTest {
+    private static final String PASSWORD = "@hunter2:${x}$$";
+    private static final String API_KEY = "reader:key-hunter2";
+    private static final String SECRET = "cluster-hunter2-hunter2";
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+
+    @TempDir
+    static Path folder;
+
+    private static SaslBroker broker;
+    private static Certificate certificate;
+    private static SSLContext tls;
+    private static NodeProcess demo;
+    private static URI url;
+
+    @BeforeAll
+    static void start() throws Exception {
+        broker = new SaslBroker(folder.resolve("kafka"));
+        certificate = Certificate.create(folder);
+        tls = new TlsFiles(certificate.file(), certificate.key(), certificate.file()).load();
+        demo = new NodeProcess(
+                Map.of("TIDEMARK_PASSWORD", PASSWORD, "TIDEMARK_API_KEY", API_KEY, "TIDEMARK_CLUSTER_SECRET", SECRET),
+                ("demo --user=admin " + flags("demo", SaslBroker.PASSWORD)).split(" "));
+        url = demo.awaitReady().url();
+        await().atMost(PATIENCE).until(() -> demo.output().contains("overwrites nothing"));
+    }
+
+    @AfterAll
+    static void noSecretHasReachedTheOutputOrTheLog() throws IOException {
+        try (SaslBroker stoppedLast = broker;
+                NodeProcess node = demo) {
+            node.stop();
+            assertThat(node.output() + Files.readString(DataFolder.logFile(folder.resolve("demo"))))
+                    .contains("Stopped", stoppedLast.address())
+                    .doesNotContain("hunter2", base64(API_KEY), base64("admin:" + PASSWORD), "Authorization");
+        }
+    }
+
+    @Test
+    void theDemoPrintsCommandsThatTrustTheCertificateAndAskForThePassword() {
+        assertThat(demo.output()).contains("curl --cacert '" + certificate.file() + "' -u admin 'https://localhost:");
+    }
+
+    @Test
+    void theOfficialClientLogsInWithAPasswordOrAnApiKey() throws IOException {
+        try (ElasticsearchClient byPassword = ElasticsearchClient.of(
+                        client -> client.host(url).sslContext(tls).usernameAndPassword("admin", PASSWORD));
+                ElasticsearchClient byKey = clientOf(url)) {
+            assertThat(byPassword.count(count -> count.index("houses")).count())
+                    .isPositive()
+                    .isEqualTo(byKey.count(count -> count.index("houses")).count());
+        }
+    }
+
+    @Test
+    void theRouteBetweenNodesTakesNeitherAClientsCredentialsNorTheBareSecret() throws Exception {
+        assertThat(statusOfNodeCall("ApiKey " + base64(API_KEY))).isEqualTo(403);
+        assertThat(statusOfNodeCall("Node " + SECRET)).isEqualTo(401);
+    }
+
+    @Test
+    void redisAsksForTheSameCredentialsOverTls() throws IOException {
+        assertThat(redis("SET k v", "AUTH wrong", "AUTH root " + PASSWORD, "AUTH " + PASSWORD, "SET k v"))
+                .map(reply -> reply.replaceFirst(" .*", ""))
+                .containsExactly("-NOAUTH", "-WRONGPASS", "-WRONGPASS", "+OK", "+OK");
+        assertThat(redis("AUTH " + API_KEY.replace(':', ' '), "EXISTS k")).containsExactly("+OK", ":1");
+    }
+
+    @Test
+    void aNodeWithTheSecretJoinsAndOneWithAnotherIsNamedInTheLog() throws Exception {
+        try (Node member = startApiNode(SECRET, SaslBroker.PASSWORD);
+                ElasticsearchClient client = clientOf(member.url())) {
+            client.index(index -> index.index("notes").id("1").document(Map.of("text", "hello")));
+
+            assertThat(client.get(get -> get.index("notes").id("1"), Object.class).source())
+                    .isEqualTo(Map.of("text", "hello"));
+        }
+        try (Node stranger = startApiNode("another-" + SECRET, SaslBroker.PASSWORD);
+                ElasticsearchClient client = clientOf(url)) {
+            await().atMost(PATIENCE)
+                    .until(() -> Files.readString(DataFolder.logFile(folder.resolve("demo")))
+                            .contains(stranger.url() + " does not accept this node"));
+
+            assertThat(client.nodes().info().nodes().values())
+                    .noneMatch(node -> node.name().equals("node-" + stranger.url().getPort()));
+        }
+    }
+
+    @Test
+    void aWrongKafkaPasswordStopsTheStart() {
+        assertThatThrownBy(() -> startApiNode(SECRET, "wrong-hunter2"))
+                .hasMessageContaining("Authentication failed")
+                .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void anOutsideProducerCannotWriteCommands() {
+        Map<String, Object> connection = broker.connection("outsider");
+        connection.put("enable.idempotence", false);
+        try (KafkaProducer<String, String> outsider =
+                new KafkaProducer<>(connection, new StringSerializer(), new StringSerializer())) {
+            assertThatThrownBy(() -> outsider.send(new ProducerRecord<>("tidemark.commands", "{}")).get())
+                    .hasRootCauseInstanceOf(TopicAuthorizationException.class);
+        }
+    }
+
+    private static Node startApiNode(String secret, String kafkaPassword) throws IOException, StartupException {
+        return Node.start(AccessOptionsTest.settingsOf(
+                "--roles=API --api-key=" + API_KEY + " --cluster-secret=" + secret + " " + flags("api", kafkaPassword)));
+    }
+
+    private static String flags(String node, String kafkaPassword) throws IOException {
+        Path login = Files.write(
+                folder.resolve(node + ".properties"),
+                Iterables.transform(SaslBroker.login("tidemark", kafkaPassword).entrySet(), Object::toString));
+        return "--http-port=0 --redis-port=0 --partitions=1 --advertised-host=localhost --data=" + folder.resolve(node)
+                + " --kafka=" + broker.address() + " --kafka-config=" + login
+                + " --tls-cert=" + certificate.file() + " --tls-key=" + certificate.key();
+    }
+
+    private static ElasticsearchClient clientOf(URI node) {
+        return ElasticsearchClient.of(client -> client.host(node).sslContext(tls).apiKey(base64(API_KEY)));
+    }
+
+    private static int statusOfNodeCall(String authorization) throws IOException, InterruptedException {
+        HttpRequest call = HttpRequest.newBuilder(url.resolve("/_node/StatusSource.status"))
+                .header("Authorization", authorization)
+                .POST(BodyPublishers.noBody())
+                .build();
+        try (HttpClient http = HttpClient.newBuilder().sslContext(tls).build()) {
+            return http.send(call, BodyHandlers.discarding()).statusCode();
+        }
+    }
+
+    /** Gives one line for each command. */
+    private static List<String> redis(String... commands) throws IOException {
+        String port = Pattern.compile("rediss://localhost:(\\d+)")
+                .matcher(demo.output())
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1);
+        try (Socket socket = tls.getSocketFactory().createSocket("localhost", Integer.parseInt(port))) {
+            socket.getOutputStream().write((String.join("\r\n", commands) + "\r\nQUIT\r\n").getBytes(UTF_8));
+            return new String(socket.getInputStream().readAllBytes(), UTF_8)
+                    .lines()
+                    .limit(commands.length)
+                    .toList();
+        }
+    }
+
+    private static String base64(String text) {
+        return Base64.getEncoder().encodeToString(text.getBytes(UTF_8));
+    }
+}
