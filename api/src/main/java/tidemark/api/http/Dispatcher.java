@@ -39,7 +39,7 @@ final class Dispatcher {
 
     void serve(HttpServletRequest http, HttpServletResponse response) {
         try (HeapBudget.Share share = budget.newShare()) {
-            Reply reply = answer(http, share);
+            Reply reply = answer(http, response, share);
             if (reply.status() == 405) {
                 response.setHeader("Allow", Joiner.on(',').join(router.methodsAt(http.getRequestURI())));
             }
@@ -52,13 +52,14 @@ final class Dispatcher {
         }
     }
 
-    private Reply answer(HttpServletRequest http, HeapBudget.Share share) throws IOException {
+    private Reply answer(HttpServletRequest http, HttpServletResponse response, HeapBudget.Share share) throws IOException {
         Gate.Pass pass;
         try {
             guard.check(http);
             pass = gate.admit(Optional.ofNullable(http.getHeader("Authorization")), http.getRequestURI());
         } catch (TidemarkException refusal) {
             // The body stays unread: waiting for it would let a stranger hold a thread.
+            response.setHeader("Connection", "close");
             return Reply.error(refusal.failure());
         }
         BodyReader body = new BodyReader(http);
