@@ -14,8 +14,9 @@ import java.util.List;
 
 /** A self-signed certificate for {@code localhost} and its key, as PEM files. */
 record Certificate(Path file, Path key) {
-    private static final String KEYTOOL = "-J-XX:TieredStopAtLevel=1 -genkeypair -alias node -keyalg EC -storepass unused"
-            + " -dname CN=localhost -ext san=dns:localhost -keystore";
+    private static final String KEYTOOL =
+            "-J-XX:TieredStopAtLevel=1 -genkeypair -alias node -keyalg EC -storepass unused"
+                    + " -dname CN=localhost -ext san=dns:localhost -keystore";
 
     static Certificate create(Path folder) throws IOException, GeneralSecurityException, InterruptedException {
         Path made = Files.createDirectories(folder).resolve("node.p12");
@@ -27,8 +28,14 @@ record Certificate(Path file, Path key) {
         char[] password = "unused".toCharArray();
         KeyStore store = KeyStore.getInstance(made.toFile(), password);
         return new Certificate(
-                write(folder.resolve("node.crt"), "CERTIFICATE", store.getCertificate("node").getEncoded()),
-                write(folder.resolve("node.key"), "PRIVATE KEY", store.getKey("node", password).getEncoded()));
+                write(
+                        folder.resolve("node.crt"),
+                        "CERTIFICATE",
+                        store.getCertificate("node").getEncoded()),
+                write(
+                        folder.resolve("node.key"),
+                        "PRIVATE KEY",
+                        store.getKey("node", password).getEncoded()));
     }
 
     private static Path write(Path file, String label, byte[] content) throws IOException {

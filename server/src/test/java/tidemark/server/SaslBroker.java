@@ -53,7 +53,8 @@ final class SaslBroker implements AutoCloseable {
         server.startup();
         try (Admin admin = Admin.create(connection("root"))) {
             admin.createAcls(ACLS).all().get();
-            await().until(() -> admin.describeAcls(AclBindingFilter.ANY).values().get().containsAll(ACLS));
+            await().until(() ->
+                    admin.describeAcls(AclBindingFilter.ANY).values().get().containsAll(ACLS));
         }
     }
 

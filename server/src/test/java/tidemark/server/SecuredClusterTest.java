@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
+import co.elastic.clients.elasticsearch.cat.nodes.NodesRecord;
 import com.google.common.collect.Iterables;
 import java.io.IOException;
 import java.net.Socket;
@@ -109,7 +110,8 @@ class SecuredClusterTest {
                 ElasticsearchClient client = clientOf(member.url())) {
             client.index(index -> index.index("notes").id("1").document(Map.of("text", "hello")));
 
-            assertThat(client.get(get -> get.index("notes").id("1"), Object.class).source())
+            assertThat(client.get(get -> get.index("notes").id("1"), Object.class)
+                            .source())
                     .isEqualTo(Map.of("text", "hello"));
         }
         try (Node stranger = startApiNode("another-" + SECRET, SaslBroker.PASSWORD);
@@ -118,8 +120,10 @@ class SecuredClusterTest {
                     .until(() -> Files.readString(DataFolder.logFile(folder.resolve("demo")))
                             .contains(stranger.url() + " does not accept this node"));
 
-            assertThat(client.nodes().info().nodes().values())
-                    .noneMatch(node -> node.name().equals("node-" + stranger.url().getPort()));
+            assertThat(client.cat().nodes().nodes())
+                    .extracting(NodesRecord::name)
+                    .contains("node-" + url.getPort())
+                    .doesNotContain("node-" + stranger.url().getPort());
         }
     }
 
@@ -136,14 +140,15 @@ class SecuredClusterTest {
         connection.put("enable.idempotence", false);
         try (KafkaProducer<String, String> outsider =
                 new KafkaProducer<>(connection, new StringSerializer(), new StringSerializer())) {
-            assertThatThrownBy(() -> outsider.send(new ProducerRecord<>("tidemark.commands", "{}")).get())
+            assertThatThrownBy(() -> outsider.send(new ProducerRecord<>("tidemark.commands", "{}"))
+                            .get())
                     .hasRootCauseInstanceOf(TopicAuthorizationException.class);
         }
     }
 
     private static Node startApiNode(String secret, String kafkaPassword) throws IOException, StartupException {
-        return Node.start(AccessOptionsTest.settingsOf(
-                "--roles=API --api-key=" + API_KEY + " --cluster-secret=" + secret + " " + flags("api", kafkaPassword)));
+        return Node.start(AccessOptionsTest.settingsOf("--roles=API --api-key=" + API_KEY + " --cluster-secret="
+                + secret + " " + flags("api", kafkaPassword)));
     }
 
     private static String flags(String node, String kafkaPassword) throws IOException {
@@ -156,7 +161,8 @@ class SecuredClusterTest {
     }
 
     private static ElasticsearchClient clientOf(URI node) {
-        return ElasticsearchClient.of(client -> client.host(node).sslContext(tls).apiKey(base64(API_KEY)));
+        return ElasticsearchClient.of(
+                client -> client.host(node).sslContext(tls).apiKey(base64(API_KEY)));
     }
 
     private static int statusOfNodeCall(String authorization) throws IOException, InterruptedException {

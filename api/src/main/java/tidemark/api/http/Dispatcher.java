@@ -52,7 +52,8 @@ final class Dispatcher {
         }
     }
 
-    private Reply answer(HttpServletRequest http, HttpServletResponse response, HeapBudget.Share share) throws IOException {
+    private Reply answer(HttpServletRequest http, HttpServletResponse response, HeapBudget.Share share)
+            throws IOException {
         Gate.Pass pass;
         try {
             guard.check(http);

@@ -62,7 +62,9 @@ class NodeTrustTest {
                 HttpClient http = HttpClient.newHttpClient()) {
             URI url = Endpoint.LOOPBACK.url("http", server.port());
 
-            assertThat(new RemoteServices(http, theirs, url).get(IntSupplier.class).getAsInt())
+            assertThat(new RemoteServices(http, theirs, url)
+                            .get(IntSupplier.class)
+                            .getAsInt())
                     .isEqualTo(7);
             assertThatThrownBy(new RemoteServices(http, ours, url).get(IntSupplier.class)::getAsInt)
                     .hasMessageContaining("lacks the cluster secret");
