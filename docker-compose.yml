@@ -32,6 +32,8 @@ x-broker-settings: &broker-settings
   KAFKA_BROKER_HEARTBEAT_INTERVAL_MS: 500
   # And this long for a copy that has stopped following. The default is 30 s.
   KAFKA_REPLICA_LAG_TIME_MAX_MS: 10000
+  # And brokers this long for each other. The default is 30 s.
+  KAFKA_REQUEST_TIMEOUT_MS: 5000
   KAFKA_LOG_CLEANER_DEDUPE_BUFFER_SIZE: 33554432
 
 x-node: &node

@@ -35,6 +35,9 @@ record KafkaAccess(String address, Map<String, Object> connection, Admin admin) 
         };
         Map<String, Object> connection = new HashMap<>(connectionTo(address));
         if (kafka instanceof Kafka.Existing existing) {
+            // A broker that is paused or cut off sends no error, so this is how long it takes to notice.
+            connection.put(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, 5_000);
+            connection.put(CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, 3_000);
             connection.putAll(existing.clientSettings());
         }
         try {
@@ -51,14 +54,18 @@ record KafkaAccess(String address, Map<String, Object> connection, Admin admin) 
 
     private static Map<String, Object> connectionTo(String servers) {
         return Map.of(
-                CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, servers,
+                CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG,
+                servers,
                 // The operating system sizes socket buffers better than Kafka's small fixed defaults.
-                CommonClientConfigs.SEND_BUFFER_CONFIG, -1,
-                CommonClientConfigs.RECEIVE_BUFFER_CONFIG, -1,
-                CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG, 20,
-                // A broker that is paused or cut off sends no error, so this is how long it takes to notice.
-                CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, 10_000,
-                CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG, "",
-                CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG, false);
+                CommonClientConfigs.SEND_BUFFER_CONFIG,
+                -1,
+                CommonClientConfigs.RECEIVE_BUFFER_CONFIG,
+                -1,
+                CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG,
+                20,
+                CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG,
+                "",
+                CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG,
+                false);
     }
 }

@@ -1,5 +1,6 @@
 package tidemark.topology.streams;
 
+import static org.apache.kafka.streams.StreamsConfig.adminClientPrefix;
 import static org.apache.kafka.streams.StreamsConfig.consumerPrefix;
 import static org.apache.kafka.streams.StreamsConfig.mainConsumerPrefix;
 import static org.apache.kafka.streams.StreamsConfig.producerPrefix;
@@ -7,6 +8,7 @@ import static org.apache.kafka.streams.StreamsConfig.producerPrefix;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.StreamsConfig;
@@ -63,6 +65,12 @@ public record StreamsSettings(
         config.put(producerPrefix(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION), 1);
         config.put(producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), LogLimits.MAX_KAFKA_BATCH_BYTES);
         config.put(producerPrefix(ProducerConfig.BUFFER_MEMORY_CONFIG), (long) LogLimits.MAX_KAFKA_BATCH_BYTES);
+
+        // The group's leader asks the brokers for offsets in mid-rebalance, and all wait for it. An idle admin client
+        // notices a silent broker only when the whole call times out, which by default takes a minute.
+        config.put(adminClientPrefix(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG), 2_000);
+        config.put(adminClientPrefix(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG), 4_000);
+        config.put(adminClientPrefix(AdminClientConfig.METADATA_MAX_AGE_CONFIG), 2_000);
         return new StreamsConfig(config);
     }
 }
