@@ -7,7 +7,6 @@ import java.util.Base64;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.TidemarkException;
 
 /** Checks the ids and routing values that clients choose, and generates ids for those that choose none. */
 final class DocumentIds {
@@ -43,15 +42,11 @@ final class DocumentIds {
             length = Utf8.encodedLength(text);
         } catch (IllegalArgumentException e) {
             // Encoding would turn the half into '?', and so let two different ids name one document.
-            throw invalid(what + " is not valid Unicode: it holds half of a surrogate pair");
+            throw ErrorType.invalid(what + " is not valid Unicode: it holds half of a surrogate pair");
         }
         if (length > limit) {
-            throw invalid(what + " [" + Ascii.truncate(text, limit + 64, "...")
+            throw ErrorType.invalid(what + " [" + Ascii.truncate(text, limit + 64, "...")
                     + "] is too long, must be no longer than " + limit + " bytes but was: " + length);
         }
-    }
-
-    private static TidemarkException invalid(String reason) {
-        return ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: " + reason + ";");
     }
 }

@@ -43,8 +43,7 @@ public sealed interface AliasAction {
 
     private static List<String> names(JsonCursor action, String one, String many) {
         if (action.has(one) == action.has(many)) {
-            throw ErrorType.ACTION_REQUEST_VALIDATION.exception(
-                    "Validation Failed: 1: One of [" + one + "] or [" + many + "] is required, and only one;");
+            throw ErrorType.invalid("One of [" + one + "] or [" + many + "] is required, and only one");
         }
         JsonCursor value = action.required(action.has(one) ? one : many);
         List<String> names = value.strings();

@@ -94,11 +94,10 @@ public final class Template {
 
     private void check() {
         if (kind != Kind.COMPONENT && patterns.isEmpty()) {
-            throw ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: index patterns are missing;");
+            throw ErrorType.invalid("index patterns are missing");
         }
         if (kind == Kind.COMPOSABLE && rank < 0) {
-            throw ErrorType.ACTION_REQUEST_VALIDATION.exception(
-                    "Validation Failed: 1: index template priority must be >= 0;");
+            throw ErrorType.invalid("index template priority must be >= 0");
         }
         Optional<String> fault = Names.templateFault(name)
                 .map(reason -> "name " + reason)

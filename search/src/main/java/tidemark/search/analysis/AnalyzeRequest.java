@@ -30,7 +30,7 @@ public final class AnalyzeRequest {
                 "attributes");
         this.texts = body.optional("text").map(JsonCursor::strings).orElse(List.of());
         if (texts.isEmpty()) {
-            throw ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: text is missing;");
+            throw ErrorType.invalid("text is missing");
         }
         for (String named : List.of("analyzer", "normalizer")) {
             if (body.has(named) && definesChain()) {

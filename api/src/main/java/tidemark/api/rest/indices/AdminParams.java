@@ -12,8 +12,6 @@ import tidemark.core.catalog.Access;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
-import tidemark.core.error.ErrorType;
-import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 
 /** What the routes that read or change the catalog have in common. */
@@ -44,9 +42,5 @@ public final class AdminParams {
         ObjectNode reply = Json.object();
         indices.forEach(index -> reply.set(index.name(), description.apply(index)));
         return Reply.ok(reply);
-    }
-
-    static TidemarkException invalid(String reason) {
-        return ErrorType.ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: " + reason + ";");
     }
 }

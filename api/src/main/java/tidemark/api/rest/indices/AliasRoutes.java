@@ -86,7 +86,7 @@ public final class AliasRoutes {
                 .orElse(request.pathList("index"));
         String name = body.string("alias", request.optionalPath("name").orElse(""));
         if (indices.isEmpty() || name.isEmpty()) {
-            throw AdminParams.invalid(indices.isEmpty() ? "[index] is missing" : "[alias] is missing");
+            throw ErrorType.invalid(indices.isEmpty() ? "[index] is missing" : "[alias] is missing");
         }
         return apply(List.of(new AliasAction.Add(indices, List.of(name), Alias.parse(body))));
     }

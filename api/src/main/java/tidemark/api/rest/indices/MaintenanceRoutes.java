@@ -54,7 +54,7 @@ public final class MaintenanceRoutes {
     private Reply flush(Request request) {
         boolean waits = request.params().bool("wait_if_ongoing", true);
         if (request.params().bool("force", false) && !waits) {
-            throw AdminParams.invalid("wait_if_ongoing must be true for a force flush");
+            throw ErrorType.invalid("wait_if_ongoing must be true for a force flush");
         }
         return run(request, maintenance::flush);
     }
@@ -84,10 +84,10 @@ public final class MaintenanceRoutes {
             return onlyDeletes ? indexers::expungeDeletes : indexers::maybeMerge;
         }
         if (onlyDeletes) {
-            throw AdminParams.invalid("cannot set only_expunge_deletes and max_num_segments at the same time");
+            throw ErrorType.invalid("cannot set only_expunge_deletes and max_num_segments at the same time");
         }
         if (maxSegments < 1) {
-            throw AdminParams.invalid("max_num_segments must be at least 1, but is [" + maxSegments + "]");
+            throw ErrorType.invalid("max_num_segments must be at least 1, but is [" + maxSegments + "]");
         }
         return shard -> indexers.forceMerge(shard, maxSegments);
     }

@@ -57,7 +57,7 @@ public final class SettingsRoutes {
         FlatSettings changes = FlatSettings.parse(
                 (body.has("settings") ? body.allowing("settings").required("settings") : body).node());
         if (changes.isEmpty()) {
-            throw AdminParams.invalid("no settings to update");
+            throw ErrorType.invalid("no settings to update");
         }
         boolean preserve = request.params().bool("preserve_existing", false);
         // A block must not stand in the way of the request that lifts it.
