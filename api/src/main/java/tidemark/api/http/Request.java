@@ -71,10 +71,6 @@ public final class Request {
         return Optional.ofNullable(headers.apply(name));
     }
 
-    public boolean hasBody() {
-        return body.length > 0;
-    }
-
     /** The body, unzipped. Nobody changes the array. */
     public byte[] body() {
         return body;
