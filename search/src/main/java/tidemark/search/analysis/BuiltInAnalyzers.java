@@ -42,10 +42,10 @@ final class BuiltInAnalyzers {
             entry("fingerprint", forEveryUse(BuiltInAnalyzers::fingerprint)),
             entry("cjk", forEveryUse(options -> new CJKAnalyzer(stopWords(options, "_cjk_")))),
             entry("smartcn", forEveryUse(options -> new SmartChineseAnalyzer())),
-            entry("chinese", options -> chinese()),
-            entry("ik_max_word", options -> chinese()),
-            entry("ik_smart", options -> chinese()),
-            entry("pinyin", options -> pinyin()));
+            entry("chinese", BuiltInAnalyzers::chinese),
+            entry("ik_max_word", BuiltInAnalyzers::chinese),
+            entry("ik_smart", BuiltInAnalyzers::chinese),
+            entry("pinyin", BuiltInAnalyzers::pinyin));
 
     private BuiltInAnalyzers() {}
 
@@ -56,13 +56,15 @@ final class BuiltInAnalyzers {
         };
     }
 
-    private static Function<AnalyzerUse, Analyzer> chinese() {
+    private static Function<AnalyzerUse, Analyzer> chinese(Options options) {
+        options.refuseAll();
         Analyzer indexing = Chinese.indexing();
         Analyzer searching = Chinese.searching();
         return use -> use == AnalyzerUse.INDEX ? indexing : searching;
     }
 
-    private static Function<AnalyzerUse, Analyzer> pinyin() {
+    private static Function<AnalyzerUse, Analyzer> pinyin(Options options) {
+        options.refuseAll();
         Analyzer indexing = Pinyin.indexing();
         Analyzer searching = Pinyin.searching();
         Analyzer completionIndexing = Pinyin.completionIndexing();

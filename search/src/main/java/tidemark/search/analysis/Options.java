@@ -109,6 +109,13 @@ final class Options {
         }
     }
 
+    /** For a component whose namesake in a plugin for Elasticsearch has options, which it would be wrong to ignore. */
+    void refuseAll() {
+        unsupported(settings.fields().keySet().stream()
+                .filter(key -> !key.equals("type"))
+                .toArray(String[]::new));
+    }
+
     /**
      * Refuses a key that nearly spells an option of this component. Keys that resemble none pass: they mean nothing
      * to Elasticsearch either, which accepts them, and index definitions in use carry them.

@@ -39,9 +39,9 @@ final class Tokenizers {
                 entry("PathHierarchy", Tokenizers::pathHierarchy),
                 entry("uax_url_email", Tokenizers::urlsAndEmails),
                 entry("smartcn_tokenizer", options -> HMMChineseTokenizer::new),
-                entry("chinese", options -> Chinese::tokenizer),
-                entry("ik_max_word", options -> Chinese::tokenizer),
-                entry("ik_smart", options -> Chinese::tokenizer));
+                entry("chinese", Tokenizers::chinese),
+                entry("ik_max_word", Tokenizers::chinese),
+                entry("ik_smart", Tokenizers::chinese));
     }
 
     private static Supplier<Tokenizer> standard(Options options) {
@@ -80,6 +80,11 @@ final class Tokenizers {
         return options.bool("reverse", false)
                 ? () -> new ReversePathHierarchyTokenizer(delimiter, replacement, skip)
                 : () -> new PathHierarchyTokenizer(delimiter, replacement, skip);
+    }
+
+    private static Supplier<Tokenizer> chinese(Options options) {
+        options.refuseAll();
+        return Chinese::tokenizer;
     }
 
     static int longestToken(Options options) {

@@ -116,6 +116,8 @@ class AnalyzersTest {
             {'analyzer': {'a': {'tokenizer': 'standard', 'filter': ['nowhere']}}} ¦ failed to find filter [nowhere]
             {'analyzer': {'a': {'tokenizer': 'standard', 'filter': [{'type': 'synonym', 'synonyms': ['a=>b=>c']}]}}} ¦ failed to build synonyms
             {'normalizer': {'n': {'filter': ['stop']}}} ¦ may not use filter [stop]
+            {'analyzer': {'a': {'type': 'pinyin', 'keep_first_letter': false}}} ¦ [keep_first_letter] is not supported
+            {'tokenizer': {'t': {'type': 'ik_smart', 'enable_lowercase': false}}} ¦ [enable_lowercase] is not supported
             {'analyser': {}} ¦ did you mean [analyzer]
             """)
     void aBadDefinitionIsRefusedByName(String settings, String reason) {
