@@ -27,7 +27,12 @@ final class ChineseMatch {
     /** BM25 stays below a term's idf, and that below 20; so the two BM25 scores of a pair add up to less than 1. */
     private static final float RELEVANCE = 1f / 40;
 
+    /** A pair's BM25 costs two more clauses, and a longer text has pairs enough to rank by their number alone. */
+    private static final int MOST_PIECES_FOR_BM25 = 64;
+
     private final String field;
+    private final List<List<Piece>> runs;
+    private final boolean usesBm25;
     private final Function<Term, Query> word;
     private final List<Query> scored = new ArrayList<>();
     /** For each piece, the ways it can be found. */
@@ -35,12 +40,14 @@ final class ChineseMatch {
 
     private int findings;
 
-    ChineseMatch(String field, Function<Term, Query> word) {
+    ChineseMatch(String field, List<List<Piece>> runs, Function<Term, Query> word) {
         this.field = field;
+        this.runs = runs;
+        this.usesBm25 = runs.stream().mapToInt(List::size).sum() <= MOST_PIECES_FOR_BM25;
         this.word = word;
     }
 
-    Query of(List<List<Piece>> runs, IntUnaryOperator required) {
+    Query requiring(IntUnaryOperator required) {
         runs.forEach(this::addRun);
         if (runs.size() > 1) {
             addTier(runs.stream().flatMap(List::stream).map(Piece::text).toList(), findings);
@@ -77,7 +84,7 @@ final class ChineseMatch {
     }
 
     private Query addPair(Pair pair) {
-        scored.add(new BoostQuery(exactly(pair.term()), RELEVANCE));
+        addRelevance(exactly(pair.term()));
         SynonymQuery.Builder alike = new SynonymQuery.Builder(field);
         pair.soughtTerms().forEach(sought -> alike.addTerm(term(sought)));
         return addFinding(alike.build());
@@ -86,8 +93,14 @@ final class ChineseMatch {
     private Query addFinding(Query finding) {
         findings++;
         scored.add(new BoostQuery(new ConstantScoreQuery(finding), FOUND));
-        scored.add(new BoostQuery(finding, RELEVANCE));
+        addRelevance(finding);
         return finding;
+    }
+
+    private void addRelevance(Query query) {
+        if (usesBm25) {
+            scored.add(new BoostQuery(query, RELEVANCE));
+        }
     }
 
     /** Lifts the documents that have these terms in a row above whatever BM25 gives for so many findings. */

@@ -72,6 +72,19 @@ class ChineseTest {
         }
     }
 
+    @Test
+    void aPastedDescriptionFindsTheListingThatItCameFrom() throws IOException {
+        String description = new Random(7)
+                .ints(900, '一', '龥')
+                .mapToObj(Character::toString)
+                .collect(Collectors.joining());
+        String half = description.substring(450);
+        Titles titles = Titles.chinese(half, description, "near the metro");
+
+        assertThat(titles.matching(description)).containsExactly(description, half);
+        assertThat(titles.matchingAll(description.substring(0, 300))).containsExactly(description);
+    }
+
     private static String randomText(Random random, int length) {
         String alphabet = "海景井龙隆城成，";
         return random.ints(length, 0, alphabet.length())
