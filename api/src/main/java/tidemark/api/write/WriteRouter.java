@@ -55,7 +55,7 @@ final class WriteRouter {
         LogLimits.checkSize(source);
         IndexMetadata index = write.index();
         boolean needsFields =
-                DocumentParser.check(index.mapping(), index.settings().mappingOptions(), source);
+                DocumentParser.check(index.mapping(), index.settings().mappingOptions(), write.operation().key().id(), source);
         return needsFields ? addFields(write, source) : write;
     }
 

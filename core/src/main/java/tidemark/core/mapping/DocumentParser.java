@@ -14,15 +14,16 @@ public final class DocumentParser {
     /**
      * Refuses a document that does not fit. One that passes is a single JSON object in well-formed UTF-8.
      *
+     * @param id names the document in a refusal
      * @return whether the mapping must first grow by {@link #withFieldsOf}
      */
-    public static boolean check(Mapping mapping, MappingOptions options, Source source) {
-        return !DocumentWalk.checking(mapping, options, source).isEmpty();
+    public static boolean check(Mapping mapping, MappingOptions options, String id, Source source) {
+        return !DocumentWalk.checking(mapping, options, id, source).isEmpty();
     }
 
     /** The mapping with the fields that dynamic mapping adds for a document; the same object if there are none. */
     public static Mapping withFieldsOf(Mapping mapping, MappingOptions options, Source source) {
-        return DocumentWalk.checking(mapping, options, source).applied();
+        return DocumentWalk.checking(mapping, options, null, source).applied();
     }
 
     /**

@@ -30,7 +30,7 @@ final class DocumentWalk {
     private boolean copying;
 
     private DocumentWalk(
-            Mapping mapping, MappingOptions options, Source source, JsonParser json, @Nullable FieldVisitor receiver) {
+            Mapping mapping, MappingOptions options, @Nullable String id, Source source, JsonParser json, @Nullable FieldVisitor receiver) {
         this.mapping = mapping;
         this.limits = options.limits();
         this.json = json;
@@ -41,26 +41,26 @@ final class DocumentWalk {
         boolean skipStrings = checking
                 && source.size() <= FieldType.Keyword.MAX_BYTES
                 && mapping.contextPaths().isEmpty();
-        this.values = new ValueReader(options, visitor, checking ? newFields : null, skipStrings);
+        this.values = new ValueReader(options, id, visitor, checking ? newFields : null, skipStrings);
     }
 
-    static NewFields checking(Mapping mapping, MappingOptions options, Source source) {
+    static NewFields checking(Mapping mapping, MappingOptions options, @Nullable String id, Source source) {
         if (!Utf8.isWellFormed(source.bytes())) {
             throw ErrorType.DOCUMENT_PARSING.exception("failed to parse: the document is not valid UTF-8");
         }
-        return walk(mapping, options, source, null);
+        return walk(mapping, options, id, source, null);
     }
 
     static void visiting(Mapping mapping, MappingOptions options, Source source, FieldVisitor visitor) {
-        walk(mapping, options, source, visitor);
+        walk(mapping, options, null, source, visitor);
     }
 
     private static NewFields walk(
-            Mapping mapping, MappingOptions options, Source source, @Nullable FieldVisitor visitor) {
+            Mapping mapping, MappingOptions options, @Nullable String id, Source source, @Nullable FieldVisitor visitor) {
         try (JsonParser json = Json.parser(source.bytes())) {
             // An accepted document has been searched for repeated keys before.
             json.configure(JsonParser.Feature.STRICT_DUPLICATE_DETECTION, visitor == null);
-            DocumentWalk walk = new DocumentWalk(mapping, options, source, json, visitor);
+            DocumentWalk walk = new DocumentWalk(mapping, options, id, source, json, visitor);
             try {
                 walk.document();
             } catch (TidemarkException e) {

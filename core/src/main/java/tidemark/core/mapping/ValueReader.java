@@ -25,6 +25,7 @@ final class ValueReader {
     private static final int PREVIEW_LENGTH = 100;
 
     private final MappingOptions options;
+    private final @Nullable String documentId;
     private final FieldVisitor visitor;
     /** Null for a document that is already accepted: then nothing is refused, and the mapping stays as it is. */
     private final @Nullable NewFields newFields;
@@ -32,8 +33,9 @@ final class ValueReader {
     private final boolean skipStrings;
     private final DocumentBudget budget;
 
-    ValueReader(MappingOptions options, FieldVisitor visitor, @Nullable NewFields newFields, boolean skipStrings) {
+    ValueReader(MappingOptions options, @Nullable String documentId, FieldVisitor visitor, @Nullable NewFields newFields, boolean skipStrings) {
         this.options = options;
+        this.documentId = documentId;
         this.visitor = visitor;
         this.newFields = newFields;
         this.skipStrings = skipStrings;
@@ -54,7 +56,7 @@ final class ValueReader {
             if (field.type() instanceof FieldType.Point) {
                 GeoPoint.parse(value).checked();
             } else {
-                new ValueReader(MappingOptions.DEFAULT, (unused, typed) -> {}, null, false).scalar(field, json);
+                new ValueReader(MappingOptions.DEFAULT, null, (unused, typed) -> {}, null, false).scalar(field, json);
             }
         } catch (TidemarkException e) {
             throw ErrorType.MAPPER_PARSING.exception(
@@ -210,9 +212,10 @@ final class ValueReader {
 
     private void refuseUnless(boolean tolerated, FieldMapping field, String text, Failure cause) {
         if (!tolerated && newFields != null) {
+            String document = documentId == null ? "" : " in document with id '" + documentId + "'";
             throw ErrorType.DOCUMENT_PARSING
-                    .failure("failed to parse field [" + field.name() + "] of type [" + field.typeName()
-                            + "]. Preview of field's value: '" + Ascii.truncate(text, PREVIEW_LENGTH, "...") + "'")
+                    .failure("failed to parse field [" + field.name() + "] of type [" + field.typeName() + "]" + document
+                            + ". Preview of field's value: '" + Ascii.truncate(text, PREVIEW_LENGTH, "...") + "'")
                     .causedBy(cause)
                     .exception();
         }

@@ -105,7 +105,7 @@ class DocumentParserTest {
         Mapping keyword = field("{'type': 'keyword'}");
         String longest = "房".repeat(32_766 / 3);
 
-        assertThat(DocumentParser.check(keyword, OPTIONS, document("{'f': '" + longest + "'}")))
+        assertThat(DocumentParser.check(keyword, OPTIONS, "7", document("{'f': '" + longest + "'}")))
                 .isFalse();
         assertThat(refusal(keyword, document("{'f': '" + longest + "x'}"))).contains("immense term");
     }
@@ -115,7 +115,7 @@ class DocumentParserTest {
         String wide = IntStream.range(0, 1001).mapToObj(i -> "'f" + i + "': 1").collect(Collectors.joining(","));
 
         assertThat(refusal(Mapping.EMPTY, document("{" + wide + "}"))).contains("Limit of total fields [1000]");
-        assertThat(DocumentParser.check(Mapping.EMPTY, OPTIONS, document("{'" + "a.".repeat(19) + "a': 1}")))
+        assertThat(DocumentParser.check(Mapping.EMPTY, OPTIONS, "7", document("{'" + "a.".repeat(19) + "a': 1}")))
                 .isTrue();
         assertThat(refusal(Mapping.EMPTY, document("{'" + "a.".repeat(20) + "a': 1}")))
                 .contains("Limit of mapping depth [20]");
@@ -183,6 +183,12 @@ class DocumentParserTest {
     }
 
     @Test
+    void aValueThatDoesNotFitIsNamedWithItsFieldAndDocument() {
+        assertThat(refusal(field("{'type': 'integer'}"), document("{'f': 'cheap'}")))
+                .contains("field [f] of type [integer] in document with id '7'. Preview of field's value: 'cheap'");
+    }
+
+    @Test
     void anAcceptedDocumentIsReadUnderALaterMappingThatItDoesNotFit() {
         Mapping later =
                 mapping("{'dynamic': 'strict', 'properties': {'a': {'type': 'long'}, 'o': {'type': 'object'}}}");
@@ -198,7 +204,7 @@ class DocumentParserTest {
     }
 
     private static String visit(Mapping mapping, String text) {
-        assertThat(DocumentParser.check(mapping, OPTIONS, document(text))).isFalse();
+        assertThat(DocumentParser.check(mapping, OPTIONS, "7", document(text))).isFalse();
         Recorder recorder = new Recorder();
         DocumentParser.visit(mapping, OPTIONS, document(text), recorder);
         return String.join(" ", recorder.events);
@@ -206,7 +212,7 @@ class DocumentParserTest {
 
     private static String refusal(Mapping mapping, Source source) {
         Failure failure = catchThrowableOfType(
-                        TidemarkException.class, () -> DocumentParser.check(mapping, OPTIONS, source))
+                        TidemarkException.class, () -> DocumentParser.check(mapping, OPTIONS, "7", source))
                 .failure();
         assertThat(failure.status()).isEqualTo(400);
         return failure.toString();

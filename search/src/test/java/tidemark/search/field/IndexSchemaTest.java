@@ -140,7 +140,7 @@ class IndexSchemaTest {
                 if (isAccepted(shelf.schema().mapping(), source)) {
                     assertThat(Json.parse(source.toString()).isObject()).isTrue();
                     shelf.add(source);
-                    assertThat(DocumentParser.check(shelf.schema().mapping(), MappingOptions.DEFAULT, source))
+                    assertThat(DocumentParser.check(shelf.schema().mapping(), MappingOptions.DEFAULT, "7", source))
                             .isFalse();
                     accepted.add(source);
                 }
@@ -155,7 +155,7 @@ class IndexSchemaTest {
 
     private static boolean isAccepted(Mapping mapping, Source source) {
         try {
-            DocumentParser.check(mapping, MappingOptions.DEFAULT, source);
+            DocumentParser.check(mapping, MappingOptions.DEFAULT, "7", source);
             return true;
         } catch (TidemarkException refusal) {
             assertThat(refusal.failure().status()).isEqualTo(400);
