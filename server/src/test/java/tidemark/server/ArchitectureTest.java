@@ -24,6 +24,7 @@ class ArchitectureTest {
         "tidemark.topology.machine..",
         "tidemark.topology.state..",
         "tidemark.core.script..",
+        "tidemark.core.regex..",
         "tidemark.core.mapping.."
     };
 

@@ -7,14 +7,18 @@ import com.google.common.collect.ImmutableList;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.regex.PatternSyntaxException;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Wildcards;
+import tidemark.core.regex.BoundedPattern;
 
 /** A rule that defines the new fields whose name, path and kind of JSON value it matches. */
 record DynamicTemplate(Predicate<String> kinds, Predicate<String> names, Predicate<String> paths, ObjectNode mapping) {
+    private static final int LONGEST_FOR_REGEX = 500;
+
     private static final ImmutableList<String> KINDS =
             ImmutableList.of("*", "object", "string", "long", "double", "boolean", "date", "binary");
     private static final ImmutableList<String> CONDITIONS = ImmutableList.of(
@@ -116,9 +120,29 @@ record DynamicTemplate(Predicate<String> kinds, Predicate<String> names, Predica
     private static Predicate<String> anyOf(List<String> patterns, Syntax syntax) {
         List<Predicate<String>> tests = patterns.stream()
                 .<Predicate<String>>map(pattern ->
-                        syntax == Syntax.REGEX ? new BoundedRegex(pattern) : text -> Wildcards.matches(pattern, text))
+                        syntax == Syntax.REGEX ? regex(pattern) : text -> Wildcards.matches(pattern, text))
                 .toList();
         return text -> tests.stream().anyMatch(test -> test.test(text));
+    }
+
+    private static Predicate<String> regex(String expression) {
+        try {
+            BoundedPattern pattern = BoundedPattern.compile(shortEnough(expression), 0);
+            return name -> pattern.matchesWhole(shortEnough(name));
+        } catch (IllegalArgumentException e) {
+            String fault = e instanceof PatternSyntaxException syntax ? syntax.getDescription() : e.getMessage();
+            throw ErrorType.MAPPER_PARSING.exception(
+                    "Pattern [" + expression + "] of type [regex] is invalid: " + fault);
+        }
+    }
+
+    /** Keeps the matcher's recursion shallow, since whether a stack overflows is not the same on every replay. */
+    private static String shortEnough(String text) {
+        if (text.length() > LONGEST_FOR_REGEX) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("a dynamic template's regular expression, and the names it is"
+                    + " tried on, may have at most " + LONGEST_FOR_REGEX + " characters");
+        }
+        return text;
     }
 
     private static List<String> strings(JsonCursor template, String key) {

@@ -144,6 +144,14 @@ class DocumentParserTest {
     }
 
     @Test
+    void aTemplateThatBacktracksWithoutReadingTheNameIsStopped() {
+        Mapping templated = mapping("{'dynamic_templates': [{'slow': {'match_pattern': 'regex', 'match': '"
+                + "(|)".repeat(60) + "', 'mapping': {'type': 'keyword'}}}]}");
+
+        assertThat(refusal(templated, document("{'a': 'x'}"))).contains("backtracks too much");
+    }
+
+    @Test
     void theFirstMatchingTemplateDefinesANewField() {
         Mapping templated = mapping("""
                 {'numeric_detection': true, 'dynamic_templates': [

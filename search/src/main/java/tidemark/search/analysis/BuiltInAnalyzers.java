@@ -25,6 +25,7 @@ import org.apache.lucene.analysis.miscellaneous.ASCIIFoldingFilter;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import org.apache.lucene.analysis.standard.StandardTokenizer;
 import org.apache.lucene.analysis.tr.TurkishLowerCaseFilter;
+import tidemark.core.regex.BoundedPattern;
 import tidemark.search.analysis.chinese.Chinese;
 import tidemark.search.analysis.chinese.Pinyin;
 
@@ -89,7 +90,7 @@ final class BuiltInAnalyzers {
     }
 
     private static Analyzer pattern(Options options) {
-        BoundedPattern pattern = BoundedPattern.of(options.string("pattern", Tokenizers.NON_WORD), options);
+        BoundedPattern pattern = PatternOptions.pattern(options.string("pattern", Tokenizers.NON_WORD), options);
         return chain(
                 () -> new RegexTokenizer(pattern, RegexTokenizer.BETWEEN),
                 FilterFactory.normalizing(options.bool("lowercase", true) ? LowerCaseFilter::new : tokens -> tokens),

@@ -6,6 +6,7 @@ import java.util.function.Function;
 import org.apache.lucene.analysis.charfilter.HTMLStripCharFilter;
 import org.apache.lucene.analysis.charfilter.MappingCharFilter;
 import org.apache.lucene.analysis.charfilter.NormalizeCharMap;
+import tidemark.core.regex.BoundedPattern;
 
 /** The table of character filters. */
 final class CharFilters {
@@ -38,8 +39,8 @@ final class CharFilters {
     }
 
     private static CharFilterFactory patternReplace(Options options) {
-        BoundedPattern pattern = BoundedPattern.of(options.required("pattern").string(), options);
-        String replacement = pattern.replacement(options);
+        BoundedPattern pattern = PatternOptions.pattern(options.required("pattern").string(), options);
+        String replacement = PatternOptions.replacement(pattern, options);
         return new CharFilterFactory(text -> new RegexCharFilter(text, pattern, replacement), true);
     }
 }

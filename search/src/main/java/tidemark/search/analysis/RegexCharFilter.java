@@ -7,6 +7,7 @@ import java.io.StringReader;
 import java.util.regex.Matcher;
 import org.apache.lucene.analysis.charfilter.BaseCharFilter;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.regex.BoundedPattern;
 
 /** Replaces every match of an expression before tokenizing, and maps offsets back to the original text. */
 final class RegexCharFilter extends BaseCharFilter {

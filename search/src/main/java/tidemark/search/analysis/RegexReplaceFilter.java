@@ -5,6 +5,7 @@ import java.util.regex.Matcher;
 import org.apache.lucene.analysis.TokenFilter;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import tidemark.core.regex.BoundedPattern;
 
 /** Replaces the first match, or every match, of an expression in each token. */
 final class RegexReplaceFilter extends TokenFilter {

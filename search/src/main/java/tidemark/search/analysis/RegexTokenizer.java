@@ -6,6 +6,7 @@ import java.util.regex.Matcher;
 import org.apache.lucene.analysis.Tokenizer;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
+import tidemark.core.regex.BoundedPattern;
 
 /** Emits the text between the matches of an expression, or one group of each match. */
 final class RegexTokenizer extends Tokenizer {

@@ -38,6 +38,7 @@ import org.apache.lucene.analysis.tr.TurkishLowerCaseFilter;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.search.suggest.analyzing.SuggestStopFilter;
 import tidemark.core.json.JsonCursor;
+import tidemark.core.regex.BoundedPattern;
 
 /** The table of token filters. */
 final class TokenFilters {
@@ -143,20 +144,20 @@ final class TokenFilters {
             CharArraySet words = new CharArraySet(options.list("keywords"), ignoreCase);
             return plain(tokens -> new SetKeywordMarkerFilter(tokens, words));
         }
-        BoundedPattern whole = BoundedPattern.of("\\A(?:" + expression.get().string() + ")\\z", options);
+        BoundedPattern keywords = PatternOptions.pattern(expression.get().string(), options);
         return plain(tokens -> new KeywordMarkerFilter(tokens) {
             private final CharTermAttribute term = addAttribute(CharTermAttribute.class);
 
             @Override
             protected boolean isKeyword() {
-                return whole.find(whole.matcher(term.toString()));
+                return keywords.matchesWhole(term.toString());
             }
         });
     }
 
     private static FilterFactory patternReplace(Options options) {
-        BoundedPattern pattern = BoundedPattern.of(options.required("pattern").string(), options);
-        String replacement = pattern.replacement(options);
+        BoundedPattern pattern = PatternOptions.pattern(options.required("pattern").string(), options);
+        String replacement = PatternOptions.replacement(pattern, options);
         boolean all = options.bool("all", true);
         return normalizing(tokens -> new RegexReplaceFilter(tokens, pattern, replacement, all));
     }

@@ -16,6 +16,7 @@ import org.apache.lucene.analysis.path.ReversePathHierarchyTokenizer;
 import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import org.apache.lucene.analysis.standard.StandardTokenizer;
 import org.apache.lucene.index.IndexWriter;
+import tidemark.core.regex.BoundedPattern;
 import tidemark.search.analysis.chinese.Chinese;
 
 /** The table of tokenizers. */
@@ -68,7 +69,7 @@ final class Tokenizers {
     }
 
     private static Supplier<Tokenizer> pattern(Options options) {
-        BoundedPattern pattern = BoundedPattern.of(options.string("pattern", NON_WORD), options);
+        BoundedPattern pattern = PatternOptions.pattern(options.string("pattern", NON_WORD), options);
         int group = options.integer("group", RegexTokenizer.BETWEEN, RegexTokenizer.BETWEEN, pattern.groupCount());
         return () -> new RegexTokenizer(pattern, group);
     }

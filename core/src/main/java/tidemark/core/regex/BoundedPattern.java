@@ -1,11 +1,10 @@
-package tidemark.search.analysis;
+package tidemark.core.regex;
 
-import com.google.common.base.Splitter;
-import java.util.Locale;
-import java.util.Map;
+import static com.google.common.base.Preconditions.checkArgument;
+
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.regex.PatternSyntaxException;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
@@ -13,7 +12,7 @@ import tidemark.core.error.TidemarkException;
  * A Java regular expression whose work is at most proportional to its input. It counts steps, not time, so every copy
  * of a shard gives up on the same texts. Lucene's own pattern components give no place to count.
  */
-final class BoundedPattern {
+public final class BoundedPattern {
     private static final int LONGEST_PATTERN = 1000;
     private static final int STEPS_PER_CHARACTER = 500;
     private static final int SPARE_STEPS = 5000;
@@ -21,17 +20,6 @@ final class BoundedPattern {
     private static final Pattern HUGE_REPEAT = Pattern.compile("(?<![\\\\x])\\{0*[1-9]\\d{3}");
     private static final Pattern SYNTAX =
             Pattern.compile("\\\\Q.*?(?:\\\\E|\\z)|\\\\c?.|\\(\\?[a-zA-Z-]*\\)|\\[\\^?]?|.", Pattern.DOTALL);
-    private static final Map<String, Integer> FLAGS = Map.of(
-            "CANON_EQ", Pattern.CANON_EQ,
-            "CASE_INSENSITIVE", Pattern.CASE_INSENSITIVE,
-            "COMMENTS", Pattern.COMMENTS,
-            "DOTALL", Pattern.DOTALL,
-            "LITERAL", Pattern.LITERAL,
-            "MULTILINE", Pattern.MULTILINE,
-            "UNICODE_CASE", Pattern.UNICODE_CASE,
-            "UNICODE_CHARACTER_CLASS", Pattern.UNICODE_CHARACTER_CLASS,
-            "UNICODE_CHAR_CLASS", Pattern.UNICODE_CHARACTER_CLASS,
-            "UNIX_LINES", Pattern.UNIX_LINES);
 
     private final String source;
     private final Pattern pattern;
@@ -41,25 +29,16 @@ final class BoundedPattern {
         this.pattern = pattern;
     }
 
-    /** Compiles an expression under the component's {@code flags}. */
-    static BoundedPattern of(String source, Options options) {
-        if (source.length() > LONGEST_PATTERN) {
-            throw options.error("[pattern] is longer than " + LONGEST_PATTERN + " characters");
-        }
-        if (HUGE_REPEAT.matcher(source).find()) {
-            throw options.error("[pattern] may require at most 999 repetitions");
-        }
-        int flags = 0;
-        for (String flag : Splitter.on('|').trimResults().omitEmptyStrings().split(options.string("flags", ""))) {
-            flags |= options.choose("flag", flag.toUpperCase(Locale.ROOT), FLAGS);
-        }
-        try {
-            Pattern plain = Pattern.compile(source, flags);
-            boolean literal = (flags & Pattern.LITERAL) != 0;
-            return new BoundedPattern(source, literal ? plain : Pattern.compile(withProbes(source), flags));
-        } catch (PatternSyntaxException e) {
-            throw options.error("invalid [pattern] [" + source + "]: " + e.getDescription());
-        }
+    /**
+     * @param flags those of {@link Pattern}
+     * @throws IllegalArgumentException if the expression is malformed or past a limit
+     */
+    public static BoundedPattern compile(String source, int flags) {
+        checkArgument(source.length() <= LONGEST_PATTERN, "a pattern may have at most %s characters", LONGEST_PATTERN);
+        checkArgument(!HUGE_REPEAT.matcher(source).find(), "a pattern may require at most 999 repetitions");
+        Pattern plain = Pattern.compile(source, flags);
+        boolean literal = (flags & Pattern.LITERAL) != 0;
+        return new BoundedPattern(source, literal ? plain : Pattern.compile(withProbes(source), flags));
     }
 
     /**
@@ -83,32 +62,34 @@ final class BoundedPattern {
         return probed.toString();
     }
 
-    int groupCount() {
+    public int groupCount() {
         return pattern.matcher("").groupCount();
     }
 
-    /** The option {@code replacement}, refused now if it names a group that the expression lacks. */
-    String replacement(Options options) {
-        String replacement = options.string("replacement", "");
-        try {
-            // An empty first alternative gives a match with the same groups, without running the expression.
-            int flags = pattern.flags();
-            String groups = (flags & Pattern.LITERAL) == 0 ? "|" + source : "";
-            Pattern.compile(groups, flags).matcher("").replaceFirst(replacement);
-        } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-            throw options.error("invalid [replacement] [" + replacement + "]: " + e.getMessage());
-        }
-        return replacement;
+    /** Throws as {@link Matcher#appendReplacement} would if a replacement is malformed or names an absent group. */
+    public void checkReplacement(String replacement) {
+        // An empty first alternative gives a match with the same groups, without running the expression.
+        int flags = pattern.flags();
+        String groups = (flags & Pattern.LITERAL) == 0 ? "|" + source : "";
+        Pattern.compile(groups, flags).matcher("").replaceFirst(replacement);
     }
 
     /** A matcher to be advanced by {@link #find} only. */
-    Matcher matcher(String text) {
+    public Matcher matcher(String text) {
         return pattern.matcher(new CountedText(text)).useTransparentBounds(true);
     }
 
-    boolean find(Matcher matcher) {
+    public boolean find(Matcher matcher) {
+        return withinStack(matcher::find);
+    }
+
+    public boolean matchesWhole(String text) {
+        return withinStack(matcher(text)::matches);
+    }
+
+    private boolean withinStack(BooleanSupplier search) {
         try {
-            return matcher.find();
+            return search.getAsBoolean();
         } catch (StackOverflowError e) {
             // The matcher recurses once for each repetition of a group, and holds nothing that an unwind could damage.
             throw tooCostly();
@@ -116,7 +97,7 @@ final class BoundedPattern {
     }
 
     /** Appends the text up to the current match, and that match's replacement. */
-    void replace(Matcher matcher, String replacement, StringBuilder result) {
+    public void replace(Matcher matcher, String replacement, StringBuilder result) {
         matcher.appendReplacement(result, replacement);
         long most = Math.min(REPLACEMENT_GROWTH * (matcher.regionEnd() + 10L), 2L * matcher.regionEnd() + (1 << 20));
         if (result.length() > most) {

@@ -1,0 +1,5 @@
+/** Runs the Java regular expressions that users write, within a budget of steps. Touches nothing but text. */
+@NullMarked
+package tidemark.core.regex;
+
+import org.jspecify.annotations.NullMarked;
