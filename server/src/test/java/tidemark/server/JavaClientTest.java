@@ -6,10 +6,13 @@ import static org.assertj.core.api.Assertions.tuple;
 
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.elasticsearch._helpers.bulk.BulkIngester;
+import co.elastic.clients.elasticsearch._types.CommonStatsFlag;
 import co.elastic.clients.elasticsearch._types.ElasticsearchException;
 import co.elastic.clients.elasticsearch._types.HealthStatus;
+import co.elastic.clients.elasticsearch._types.Level;
 import co.elastic.clients.elasticsearch._types.Result;
 import co.elastic.clients.elasticsearch._types.SortOrder;
+import co.elastic.clients.elasticsearch._types.query_dsl.Query;
 import co.elastic.clients.elasticsearch.cat.indices.IndicesRecord;
 import co.elastic.clients.elasticsearch.core.BulkResponse;
 import co.elastic.clients.elasticsearch.core.IndexResponse;
@@ -17,9 +20,11 @@ import co.elastic.clients.elasticsearch.core.SearchResponse;
 import co.elastic.clients.elasticsearch.core.UpdateResponse;
 import co.elastic.clients.elasticsearch.core.bulk.BulkResponseItem;
 import co.elastic.clients.elasticsearch.core.search.Hit;
+import co.elastic.clients.elasticsearch.indices.stats.IndexStats;
 import co.elastic.clients.json.JsonData;
 import co.elastic.clients.json.jackson.JacksonJsonpMapper;
 import java.io.IOException;
+import java.io.StringReader;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
@@ -137,5 +142,120 @@ class JavaClientTest {
                 .extracting(bucket -> bucket.key().stringValue(), bucket -> bucket.docCount())
                 .containsExactly(tuple("朝阳", 2L), tuple("海淀", 2L), tuple("东城", 1L));
         assertThat(found.aggregations().get("prices").stats().sum()).isEqualTo(10);
+    }
+
+    @Test
+    void readsStatisticsAndTables() throws IOException {
+        addTwoHomes();
+
+        IndexStats measured = client.indices()
+                .stats(stats -> stats.index(index).metric(CommonStatsFlag.Docs, CommonStatsFlag.Store))
+                .all()
+                .total();
+
+        assertThat(measured.docs().count()).isEqualTo(2);
+        assertThat(measured.docs().totalSizeInBytes()).isPositive();
+        assertThat(client.cluster()
+                        .health(health -> health.index(index).level(Level.Shards))
+                        .indices()
+                        .get(index)
+                        .shards())
+                .hasSize(2);
+        assertThat(client.cat().shards(cat -> cat.index(index)).shards()).hasSize(2);
+        assertThat(client.cat().segments(cat -> cat.index(index)).segments()).isNotEmpty();
+        assertThat(client.cat()
+                        .count(cat -> cat.index(index))
+                        .countRecords()
+                        .getFirst()
+                        .count())
+                .isEqualTo("2");
+        assertThat(client.cat().health().healthRecords()).hasSize(1);
+        assertThat(client.cat().nodes().nodes()).hasSize(1);
+    }
+
+    @Test
+    void readsTemplates() throws IOException {
+        String pattern = index + "-*";
+        client.indices().putIndexTemplate(put -> put.name(index).indexPatterns(pattern));
+        client.indices().putTemplate(put -> put.name(index).indexPatterns("old-" + pattern));
+
+        assertThat(client.indices().getIndexTemplate(get -> get.name(index)).indexTemplates())
+                .flatExtracting(item -> item.indexTemplate().indexPatterns())
+                .containsExactly(pattern);
+        assertThat(client.indices().getTemplate(get -> get.name(index)).templates())
+                .containsOnlyKeys(index);
+
+        client.indices().deleteIndexTemplate(delete -> delete.name(index));
+        client.indices().deleteTemplate(delete -> delete.name(index));
+    }
+
+    @Test
+    void readsExplanations() throws IOException {
+        addTwoHomes();
+        Query east =
+                Query.of(query -> query.match(match -> match.field("district").query("朝阳")));
+
+        assertThat(client.search(search -> search.index(index).query(east).explain(true), Home.class)
+                        .hits()
+                        .hits())
+                .extracting(hit -> hit.explanation().value())
+                .containsExactly(1f);
+        assertThat(client.explain(explain -> explain.index(index).id("1").query(east), Home.class)
+                        .matched())
+                .isTrue();
+        assertThat(client.indices()
+                        .validateQuery(check -> check.index(index).query(east).explain(true))
+                        .valid())
+                .isTrue();
+        assertThat(client.fieldCaps(caps -> caps.index(index).fields("price")).fields())
+                .containsOnlyKeys("price");
+        assertThat(client.indices()
+                        .analyze(analyze ->
+                                analyze.analyzer("standard").text("Sea view").explain(true))
+                        .detail()
+                        .analyzer()
+                        .tokens())
+                .extracting(token -> token.token())
+                .containsExactly("sea", "view");
+    }
+
+    /** Each aggregation is named for the type that the client should take it for. */
+    @Test
+    void readsEveryShapeOfAggregation() throws IOException {
+        addTwoHomes();
+        String body = """
+                {"aggs": {
+                  "lterms": {"terms": {"field": "price"}},
+                  "range": {"range": {"field": "price", "ranges": [{"to": 600}]}},
+                  "date_range": {"date_range": {"field": "listed", "ranges": [{"to": "now"}]}},
+                  "ip_range": {"ip_range": {"field": "agent", "ranges": [{"mask": "10.0.0.0/8"}]}},
+                  "histogram": {"histogram": {"field": "price", "interval": 100}},
+                  "date_histogram": {"date_histogram": {"field": "listed", "calendar_interval": "day"}},
+                  "filter": {"filter": {"match_all": {}}},
+                  "filters": {"filters": {"filters": {"all": {"match_all": {}}}}},
+                  "missing": {"missing": {"field": "price"}},
+                  "global": {"global": {}},
+                  "composite": {"composite": {"sources": [{"district": {"terms": {"field": "district"}}}]}},
+                  "top_hits": {"top_hits": {}},
+                  "min": {"min": {"field": "price"}},
+                  "value_count": {"value_count": {"field": "price"}},
+                  "extended_stats": {"extended_stats": {"field": "price"}},
+                  "cardinality": {"cardinality": {"field": "price"}},
+                  "tdigest_percentiles": {"percentiles": {"field": "price"}},
+                  "tdigest_percentile_ranks": {"percentile_ranks": {"field": "price", "values": [600]}}}}""";
+
+        SearchResponse<Home> found =
+                client.search(search -> search.index(index).withJson(new StringReader(body)), Home.class);
+
+        assertThat(found.aggregations())
+                .hasSize(18)
+                .allSatisfy((name, aggregate) ->
+                        assertThat(aggregate._kind().jsonValue()).isEqualTo(name));
+    }
+
+    private void addTwoHomes() throws IOException {
+        client.index(put -> put.index(index).id("1").document(new Home("朝阳", 520)));
+        client.index(put -> put.index(index).id("2").document(new Home("海淀", 700)));
+        client.indices().refresh(refresh -> refresh.index(index));
     }
 }

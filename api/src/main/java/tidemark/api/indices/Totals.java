@@ -20,6 +20,10 @@ public record Totals(List<ShardStatistics> shards) {
         return sum(shard -> shard.segments().size());
     }
 
+    public long segmentBytes() {
+        return sumOfSegments(ShardStatistics.Segment::sizeInBytes);
+    }
+
     public long sizeInBytes() {
         return sum(ShardStatistics::sizeInBytes);
     }

@@ -54,8 +54,11 @@ final class WriteRouter {
         }
         LogLimits.checkSize(source);
         IndexMetadata index = write.index();
-        boolean needsFields =
-                DocumentParser.check(index.mapping(), index.settings().mappingOptions(), write.operation().key().id(), source);
+        boolean needsFields = DocumentParser.check(
+                index.mapping(),
+                index.settings().mappingOptions(),
+                write.operation().key().id(),
+                source);
         return needsFields ? addFields(write, source) : write;
     }
 

@@ -30,7 +30,12 @@ final class DocumentWalk {
     private boolean copying;
 
     private DocumentWalk(
-            Mapping mapping, MappingOptions options, @Nullable String id, Source source, JsonParser json, @Nullable FieldVisitor receiver) {
+            Mapping mapping,
+            MappingOptions options,
+            @Nullable String id,
+            Source source,
+            JsonParser json,
+            @Nullable FieldVisitor receiver) {
         this.mapping = mapping;
         this.limits = options.limits();
         this.json = json;
@@ -56,7 +61,11 @@ final class DocumentWalk {
     }
 
     private static NewFields walk(
-            Mapping mapping, MappingOptions options, @Nullable String id, Source source, @Nullable FieldVisitor visitor) {
+            Mapping mapping,
+            MappingOptions options,
+            @Nullable String id,
+            Source source,
+            @Nullable FieldVisitor visitor) {
         try (JsonParser json = Json.parser(source.bytes())) {
             // An accepted document has been searched for repeated keys before.
             json.configure(JsonParser.Feature.STRICT_DUPLICATE_DETECTION, visitor == null);

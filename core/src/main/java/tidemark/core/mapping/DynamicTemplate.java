@@ -119,8 +119,8 @@ record DynamicTemplate(Predicate<String> kinds, Predicate<String> names, Predica
 
     private static Predicate<String> anyOf(List<String> patterns, Syntax syntax) {
         List<Predicate<String>> tests = patterns.stream()
-                .<Predicate<String>>map(pattern ->
-                        syntax == Syntax.REGEX ? regex(pattern) : text -> Wildcards.matches(pattern, text))
+                .<Predicate<String>>map(
+                        pattern -> syntax == Syntax.REGEX ? regex(pattern) : text -> Wildcards.matches(pattern, text))
                 .toList();
         return text -> tests.stream().anyMatch(test -> test.test(text));
     }

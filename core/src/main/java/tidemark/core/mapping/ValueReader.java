@@ -33,7 +33,12 @@ final class ValueReader {
     private final boolean skipStrings;
     private final DocumentBudget budget;
 
-    ValueReader(MappingOptions options, @Nullable String documentId, FieldVisitor visitor, @Nullable NewFields newFields, boolean skipStrings) {
+    ValueReader(
+            MappingOptions options,
+            @Nullable String documentId,
+            FieldVisitor visitor,
+            @Nullable NewFields newFields,
+            boolean skipStrings) {
         this.options = options;
         this.documentId = documentId;
         this.visitor = visitor;
@@ -214,8 +219,9 @@ final class ValueReader {
         if (!tolerated && newFields != null) {
             String document = documentId == null ? "" : " in document with id '" + documentId + "'";
             throw ErrorType.DOCUMENT_PARSING
-                    .failure("failed to parse field [" + field.name() + "] of type [" + field.typeName() + "]" + document
-                            + ". Preview of field's value: '" + Ascii.truncate(text, PREVIEW_LENGTH, "...") + "'")
+                    .failure("failed to parse field [" + field.name() + "] of type [" + field.typeName() + "]"
+                            + document + ". Preview of field's value: '" + Ascii.truncate(text, PREVIEW_LENGTH, "...")
+                            + "'")
                     .causedBy(cause)
                     .exception();
         }

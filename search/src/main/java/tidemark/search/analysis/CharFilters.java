@@ -39,7 +39,8 @@ final class CharFilters {
     }
 
     private static CharFilterFactory patternReplace(Options options) {
-        BoundedPattern pattern = PatternOptions.pattern(options.required("pattern").string(), options);
+        BoundedPattern pattern =
+                PatternOptions.pattern(options.required("pattern").string(), options);
         String replacement = PatternOptions.replacement(pattern, options);
         return new CharFilterFactory(text -> new RegexCharFilter(text, pattern, replacement), true);
     }

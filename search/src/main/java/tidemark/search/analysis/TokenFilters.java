@@ -156,7 +156,8 @@ final class TokenFilters {
     }
 
     private static FilterFactory patternReplace(Options options) {
-        BoundedPattern pattern = PatternOptions.pattern(options.required("pattern").string(), options);
+        BoundedPattern pattern =
+                PatternOptions.pattern(options.required("pattern").string(), options);
         String replacement = PatternOptions.replacement(pattern, options);
         boolean all = options.bool("all", true);
         return normalizing(tokens -> new RegexReplaceFilter(tokens, pattern, replacement, all));

@@ -101,7 +101,11 @@ final class ShardWriter {
                 operation.action() instanceof Action.Put && operation.definitionVersion() == index.version();
         if (!checkedAtTheDoor) {
             LogLimits.checkSize(source);
-            if (DocumentParser.check(index.mapping(), index.settings().mappingOptions(), operation.key().id(), source)) {
+            if (DocumentParser.check(
+                    index.mapping(),
+                    index.settings().mappingOptions(),
+                    operation.key().id(),
+                    source)) {
                 return new Verdict.NeedsFields(source);
             }
         }

@@ -25,8 +25,12 @@ enum Metric {
     ObjectNode render(Totals totals, boolean human) {
         ObjectNode json = Json.object();
         return switch (this) {
-            case DOCS -> json.put("count", totals.documents()).put("deleted", totals.deletedDocuments());
-            case STORE -> size(json, "size", totals.sizeInBytes(), human);
+            case DOCS -> {
+                json.put("count", totals.documents()).put("deleted", totals.deletedDocuments());
+                yield size(json, "total_size", totals.segmentBytes(), human);
+            }
+            // Elasticsearch reserves room for the files that a recovery will copy; here none are copied.
+            case STORE -> size(size(json, "size", totals.sizeInBytes(), human), "reserved", 0, human);
             case INDEXING -> {
                 work(json, "index_total", "index_time", totals.work(ShardStatistics::indexed));
                 yield work(json, "delete_total", "delete_time", totals.work(ShardStatistics::deleted));

@@ -57,7 +57,9 @@ public final class Chinese {
         @Override
         public Optional<Query> match(String field, String text, IntUnaryOperator required, Function<Term, Query> word) {
             List<List<Piece>> runs = Pieces.words(text).runs();
-            return runs.isEmpty() ? Optional.empty() : Optional.of(new ChineseMatch(field, runs, word).requiring(required));
+            return runs.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new ChineseMatch(field, runs, word).requiring(required));
         }
     }
 }

@@ -74,10 +74,8 @@ class ChineseTest {
 
     @Test
     void aPastedDescriptionFindsTheListingThatItCameFrom() throws IOException {
-        String description = new Random(7)
-                .ints(900, '一', '龥')
-                .mapToObj(Character::toString)
-                .collect(Collectors.joining());
+        String description =
+                new Random(7).ints(900, '一', '龥').mapToObj(Character::toString).collect(Collectors.joining());
         String half = description.substring(450);
         Titles titles = Titles.chinese(half, description, "near the metro");
 
