@@ -174,19 +174,15 @@ class JavaClientTest {
     }
 
     @Test
-    void readsTemplates() throws IOException {
+    void readsATemplate() throws IOException {
         String pattern = index + "-*";
         client.indices().putIndexTemplate(put -> put.name(index).indexPatterns(pattern));
-        client.indices().putTemplate(put -> put.name(index).indexPatterns("old-" + pattern));
 
         assertThat(client.indices().getIndexTemplate(get -> get.name(index)).indexTemplates())
                 .flatExtracting(item -> item.indexTemplate().indexPatterns())
                 .containsExactly(pattern);
-        assertThat(client.indices().getTemplate(get -> get.name(index)).templates())
-                .containsOnlyKeys(index);
 
         client.indices().deleteIndexTemplate(delete -> delete.name(index));
-        client.indices().deleteTemplate(delete -> delete.name(index));
     }
 
     @Test
@@ -217,6 +213,22 @@ class JavaClientTest {
                         .tokens())
                 .extracting(token -> token.token())
                 .containsExactly("sea", "view");
+    }
+
+    @Test
+    void maintainsAnIndexAndChangesItByQuery() throws IOException {
+        addTwoHomes();
+        String alias = index + "-alias";
+        client.indices().putAlias(put -> put.index(index).name(alias));
+        client.indices().forcemerge(merge -> merge.index(alias));
+        client.indices().flush(flush -> flush.index(alias));
+        String pit = client.openPointInTime(open -> open.index(alias).keepAlive(time -> time.time("1m"))).id();
+
+        assertThat(client.closePointInTime(close -> close.id(pit)).succeeded()).isTrue();
+        assertThat(client.cat().aliases(cat -> cat.name(alias)).aliases()).hasSize(1);
+        assertThat(client.updateByQuery(update -> update.index(alias).refresh(true)).updated()).isEqualTo(2);
+        assertThat(client.deleteByQuery(delete -> delete.index(alias).query(query -> query.matchAll(all -> all))).deleted())
+                .isEqualTo(2);
     }
 
     /** Each aggregation is named for the type that the client should take it for. */

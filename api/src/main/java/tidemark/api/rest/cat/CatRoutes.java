@@ -24,6 +24,7 @@ import tidemark.api.write.CatalogService;
 import tidemark.core.catalog.Access;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
+import tidemark.core.error.ErrorType;
 import tidemark.core.shard.ShardId;
 
 /** Gathers the rows of each {@code _cat} table. */
@@ -46,10 +47,11 @@ public final class CatRoutes {
                         .params("expand_wildcards")
                         .to(showing(AliasRow.TABLE, this::aliases)),
 
-                // Newer clients send this one as a POST.
+                // Newer clients send this one as a POST, and the Java client with an empty object.
                 Route.on(GET, POST)
                         .at("/_cat/count", "/_cat/count/{index}")
                         .params(Table.PARAMS)
+                        .optionalBody()
                         .to(showing(CountRow.TABLE, this::count)),
                 route("/_cat/health").params("ts").to(this::health),
                 route("/_cat/indices", "/_cat/indices/{index}")
@@ -91,6 +93,7 @@ public final class CatRoutes {
     }
 
     private List<CountRow> count(Request request) {
+        request.json("_cat/count", ErrorType.PARSING).allowing(List.of());
         return List.of(new CountRow(Instant.now(), searches.count(SearchScope.of(request.pathList("index")))));
     }
 
