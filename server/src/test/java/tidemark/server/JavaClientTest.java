@@ -222,12 +222,16 @@ class JavaClientTest {
         client.indices().putAlias(put -> put.index(index).name(alias));
         client.indices().forcemerge(merge -> merge.index(alias));
         client.indices().flush(flush -> flush.index(alias));
-        String pit = client.openPointInTime(open -> open.index(alias).keepAlive(time -> time.time("1m"))).id();
+        String pit = client.openPointInTime(open -> open.index(alias).keepAlive(time -> time.time("1m")))
+                .id();
 
         assertThat(client.closePointInTime(close -> close.id(pit)).succeeded()).isTrue();
         assertThat(client.cat().aliases(cat -> cat.name(alias)).aliases()).hasSize(1);
-        assertThat(client.updateByQuery(update -> update.index(alias).refresh(true)).updated()).isEqualTo(2);
-        assertThat(client.deleteByQuery(delete -> delete.index(alias).query(query -> query.matchAll(all -> all))).deleted())
+        assertThat(client.updateByQuery(update -> update.index(alias).refresh(true))
+                        .updated())
+                .isEqualTo(2);
+        assertThat(client.deleteByQuery(delete -> delete.index(alias).query(query -> query.matchAll(all -> all)))
+                        .deleted())
                 .isEqualTo(2);
     }
 
