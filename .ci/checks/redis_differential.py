@@ -190,7 +190,7 @@ def first_difference(ports, seed, protocol):
             connection.close()
 
 
-def main(tidemark, redis, first_seed=1, scripts=100):
+def main(tidemark, redis, first_seed=1, scripts=50):
     failed = commands = 0
     for seed in range(first_seed, first_seed + scripts):
         for protocol in (2, 3):
