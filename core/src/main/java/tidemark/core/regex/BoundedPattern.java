@@ -30,7 +30,8 @@ public final class BoundedPattern {
     }
 
     /**
-     * @param flags those of {@link Pattern}
+     * Takes the flags of {@link Pattern}.
+     *
      * @throws IllegalArgumentException if the expression is malformed or past a limit
      */
     public static BoundedPattern compile(String source, int flags) {
