@@ -67,8 +67,9 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     }
 
     @Override
-    public ShardReader acquire(ShardId shard) {
+    public ShardReader acquire(ShardId shard, long position) {
         PartitionIndex index = serving(shard);
+        index.refresh(shard, position);
         try {
             Optional<LuceneShard> found = index.find(shard);
             // A partition that was taken away in between has no shards either, but must not pass for an empty one.

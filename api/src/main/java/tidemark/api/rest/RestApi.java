@@ -31,6 +31,7 @@ import tidemark.api.rest.search.MultiSearchRoutes;
 import tidemark.api.rest.search.SearchRoutes;
 import tidemark.api.rest.search.ViewRoutes;
 import tidemark.api.search.SearchCoordinator;
+import tidemark.api.search.ViewRelay;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.IndexMaintenance;
 import tidemark.api.write.TransactionService;
@@ -51,7 +52,8 @@ public record RestApi(
         IndexSchemas schemas,
         CatalogService catalogs,
         WriteService writes,
-        SearchCoordinator searches) {
+        SearchCoordinator searches,
+        ViewRelay relay) {
 
     public List<Route> routes() {
         IndexMaintenance maintenance = new IndexMaintenance(owners, indexers);
@@ -75,9 +77,9 @@ public record RestApi(
                 .addAll(new TransactionRoutes(new TransactionService(cluster, owners, indexers, catalogs), catalogs)
                         .routes())
                 .addAll(new ReadRoutes(reader).routes())
-                .addAll(new SearchRoutes(searches).routes())
-                .addAll(new MultiSearchRoutes(searches).routes())
-                .addAll(new ViewRoutes(searches).routes())
+                .addAll(new SearchRoutes(relay).routes())
+                .addAll(new MultiSearchRoutes(relay).routes())
+                .addAll(new ViewRoutes(searches, relay).routes())
                 .addAll(new InspectionRoutes(searches).routes())
                 .addAll(new AnalyzeRoutes(catalogs, schemas).routes())
                 .addAll(new FieldCapsRoutes(catalogs, schemas, searches).routes())

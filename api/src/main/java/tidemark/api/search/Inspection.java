@@ -10,10 +10,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.cluster.Preference;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.shard.Agreement;
+import tidemark.search.shard.Reading;
 import tidemark.search.shard.ShardRequest;
 import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
@@ -37,11 +39,13 @@ public final class Inspection {
     public record Validation(String index, int shard, boolean valid, String text) {}
 
     /** Explains the query of a search for one document of an index or of an alias of one. */
-    public Explanation explain(String name, String id, @Nullable String routing, ObjectNode body) {
+    public Explanation explain(
+            String name, String id, @Nullable String routing, Preference preference, ObjectNode body) {
+        Reading latest = new Reading.Latest(preference, Reading.Latest.FULL_PATIENCE);
         DocumentTarget document = resolver.catalog().readTarget(name, routing);
         List<JsonNode> filters =
                 resolver.targets(SearchScope.of(List.of(name))).getFirst().filters();
-        ShardTarget target = new ShardTarget(document.index(), document.shardFor(id), 0, filters, 1, null);
+        ShardTarget target = new ShardTarget(document.index(), document.shardFor(id), 0, filters, 1, latest);
         return new Explanation(document.index().name(), shards.explain(request(resolver.parse(body), target), id));
     }
 

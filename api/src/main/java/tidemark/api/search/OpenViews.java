@@ -9,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -25,11 +24,13 @@ import tidemark.search.shard.ShardTarget;
  * for its keep-alive time, or when one of its indices is deleted; its snapshots are released once no request uses it.
  */
 final class OpenViews implements AutoCloseable {
+    private final UUID node;
     private final SearchLimits limits;
     private final InstantSource clock;
     private final Map<ViewId, View> views = new HashMap<>();
 
-    OpenViews(SearchLimits limits, InstantSource clock) {
+    OpenViews(UUID node, SearchLimits limits, InstantSource clock) {
+        this.node = node;
         this.limits = limits;
         this.clock = clock;
     }
@@ -57,6 +58,10 @@ final class OpenViews implements AutoCloseable {
 
         List<ShardTarget> targets() {
             return snapshots.targets();
+        }
+
+        List<ShardFailure> failures() {
+            return snapshots.failures();
         }
 
         /** Hold the view's lock from here to {@link #moveTo}, so that no two requests hand out the same page. */
@@ -97,7 +102,7 @@ final class OpenViews implements AutoCloseable {
 
     /** Takes over the snapshots and the account, which pays for what the view remembers, even if it refuses. */
     synchronized View open(ViewId.Kind kind, Snapshots snapshots, MemoryBudget.Account memory, Duration keepAlive) {
-        View view = new View(new ViewId(kind, UUID.randomUUID()), snapshots, memory, keepAlive);
+        View view = new View(new ViewId(kind, node, UUID.randomUUID()), snapshots, memory, keepAlive);
         if (views.size() >= limits.openViews()) {
             view.close();
             throw ErrorType.TOO_MANY_SCROLL_CONTEXTS.exception("Trying to create too many scroll contexts and points in"
@@ -131,13 +136,13 @@ final class OpenViews implements AutoCloseable {
 
     /** Ends a view, and tells how many shards it held, if it was open. */
     @CanIgnoreReturnValue
-    synchronized OptionalInt free(ViewId id) {
+    synchronized Optional<Integer> free(ViewId id) {
         View view = views.remove(id);
         if (view == null) {
-            return OptionalInt.empty();
+            return Optional.empty();
         }
         view.releaseIfDone();
-        return OptionalInt.of(view.targets().size());
+        return Optional.of(view.targets().size());
     }
 
     synchronized List<ViewId> ids() {

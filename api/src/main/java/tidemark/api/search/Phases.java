@@ -56,7 +56,9 @@ final class Phases {
     /** Gathers the counts with which every shard scores as one shard would. */
     Plan survey(Plan plan) {
         List<Attempt<Agreement>> surveys = threads.map(
-                plan.targets(), target -> attempt(target, () -> shards.survey(plan.requestFor(target, false))));
+                plan.targets(),
+                plan.isSpread(),
+                target -> attempt(target, () -> shards.survey(plan.requestFor(target, false))));
         return plan.agreeing(Agreement.among(results("dfs", surveys, plan.tolerance())));
     }
 
@@ -64,7 +66,7 @@ final class Phases {
     Ranking rank(Plan plan, Paging paging, boolean fetchIfSole, MemoryBudget.Account memory) {
         boolean isSole = fetchIfSole && plan.targets().size() == 1;
         List<Attempt<ShardResult>> first =
-                threads.map(plan.targets(), target -> query(plan, target, paging, isSole, memory));
+                threads.map(plan.targets(), plan.isSpread(), target -> query(plan, target, paging, isSole, memory));
         Expansions settled = Expansions.merge(Stream.concat(
                         Stream.of(plan.agreed().expansions()),
                         results("query", first, plan.tolerance()).stream().map(ShardResult::expansions))
@@ -77,6 +79,7 @@ final class Phases {
                 ? first
                 : threads.map(
                         first,
+                        plan.isSpread(),
                         attempt -> stands.test(attempt)
                                 ? attempt
                                 : query(agreed, attempt.target(), paging, isSole, memory));
@@ -111,14 +114,15 @@ final class Phases {
         List<RankedDoc> page = ranking.page().docs();
         Map<Integer, List<RankedDoc>> byShard = page.stream().collect(Collectors.groupingBy(RankedDoc::shard));
         Map<Integer, Iterator<T>> loaded = new ConcurrentHashMap<>();
-        List<Attempt<List<T>>> attempts = threads.map(List.copyOf(byShard.entrySet()), share -> {
-            ShardTarget target = ranking.plan().targets().get(share.getKey());
-            return attempt(target, () -> {
-                List<T> items = load.apply(target, share.getValue());
-                loaded.put(share.getKey(), items.iterator());
-                return items;
-            });
-        });
+        List<Attempt<List<T>>> attempts =
+                threads.map(List.copyOf(byShard.entrySet()), ranking.plan().isSpread(), share -> {
+                    ShardTarget target = ranking.plan().targets().get(share.getKey());
+                    return attempt(target, () -> {
+                        List<T> items = load.apply(target, share.getValue());
+                        loaded.put(share.getKey(), items.iterator());
+                        return items;
+                    });
+                });
         results("fetch", attempts, SearchCommand.Tolerance.NEVER);
         return page.stream()
                 .map(doc -> Objects.requireNonNull(loaded.get(doc.shard())).next())

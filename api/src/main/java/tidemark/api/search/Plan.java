@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.shard.Agreement;
+import tidemark.search.shard.Reading;
 import tidemark.search.shard.ShardRequest;
 import tidemark.search.shard.ShardTarget;
 import tidemark.search.sort.RankedDoc;
@@ -29,6 +30,12 @@ record Plan(
 
     ShardRequest requestFor(ShardTarget target, boolean isSole) {
         return new ShardRequest(search, target, now, agreed, isSole, after.get(target.position()));
+    }
+
+    /** Whether other nodes do some of the work. */
+    boolean isSpread() {
+        return targets.stream()
+                .anyMatch(target -> target.reading() instanceof Reading.Pinned pinned && pinned.elsewhere());
     }
 
     Plan agreeing(Agreement agreement) {

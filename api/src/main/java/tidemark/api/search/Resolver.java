@@ -2,6 +2,7 @@ package tidemark.api.search;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import tidemark.core.catalog.Catalog;
@@ -12,6 +13,7 @@ import tidemark.search.context.Footprint;
 import tidemark.search.context.MemoryBudget;
 import tidemark.search.query.TermsLookup;
 import tidemark.search.request.SearchRequest;
+import tidemark.search.shard.Reading;
 import tidemark.search.shard.ShardTarget;
 
 /** Turns what one request names into shards and values, all against one catalog. For one thread. */
@@ -24,7 +26,11 @@ record Resolver(Catalog catalog, ShardOwners owners, MemoryBudget.Account memory
     }
 
     List<ShardTarget> targets(SearchScope scope) {
-        return scope.resolve(catalog, filter -> {
+        return targets(scope, Reading.Latest.FULL_PATIENCE);
+    }
+
+    List<ShardTarget> targets(SearchScope scope, Duration patience) {
+        return scope.resolve(catalog, patience, filter -> {
             JsonNode copy = filter.deepCopy();
             TermsLookup.resolveAll(copy, this::lookUp);
             return copy;

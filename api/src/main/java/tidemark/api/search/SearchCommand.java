@@ -1,8 +1,10 @@
 package tidemark.api.search;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.Optional;
+import tidemark.search.shard.Reading;
 
 /**
  * One search as a client asks for it.
@@ -26,7 +28,17 @@ public record SearchCommand(
     public enum Tolerance {
         NEVER,
         ON_TIMEOUT,
-        ON_TIMEOUT_OR_FAILURE
+        ON_TIMEOUT_OR_FAILURE;
+
+        /** Less would take a busy node for a lost one. */
+        private static final Duration LEAST_PATIENCE = Duration.ofSeconds(3);
+
+        /** How long a search with this time-out waits for a shard that it cannot reach. */
+        Duration patience(Optional<Duration> timeout) {
+            Duration full = Reading.Latest.FULL_PATIENCE;
+            Duration wanted = timeout.orElse(this == ON_TIMEOUT_OR_FAILURE ? LEAST_PATIENCE : full);
+            return Comparators.max(LEAST_PATIENCE, Comparators.min(wanted, full));
+        }
     }
 
     public static SearchCommand counting(SearchScope scope, ObjectNode body) {

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -14,7 +13,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.api.search.SearchCommand.Tolerance;
 import tidemark.api.write.CatalogService;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.Preference;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.shard.ShardOwners;
@@ -42,6 +44,7 @@ public final class SearchCoordinator implements AutoCloseable {
     private final SearchLimits limits;
     private final InstantSource clock;
     private final SearchThreads threads;
+    private final Pinning pinning;
     private final Phases phases;
     private final OpenViews views;
     private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
@@ -49,6 +52,7 @@ public final class SearchCoordinator implements AutoCloseable {
     private final Future<?> sweeps;
 
     public SearchCoordinator(
+            Cluster cluster,
             CatalogService catalogs,
             ShardOwners owners,
             ShardSearch shards,
@@ -63,7 +67,8 @@ public final class SearchCoordinator implements AutoCloseable {
         this.clock = clock;
         this.threads = new SearchThreads(limits);
         this.phases = new Phases(shards, threads);
-        this.views = new OpenViews(limits, clock);
+        this.pinning = new Pinning(cluster, shards, threads);
+        this.views = new OpenViews(cluster.self().run(), limits, clock);
         this.sweeps = sweeper.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
     }
 
@@ -81,15 +86,11 @@ public final class SearchCoordinator implements AutoCloseable {
                     return execution.window(plan(command, search, view.targets(), resolver), command, view.id());
                 }
             }
-            List<ShardTarget> live = resolver.targets(command.scope());
-            if (live.size() == 1
-                    && search.collapse().isEmpty()
-                    && search.aggregations().isEmpty()) {
-                return execution.window(plan(command, search, live, resolver), command, null);
-            }
-            try (Snapshots snapshots = new Snapshots(shards, live)) {
-                return execution.window(plan(command, search, snapshots.targets(), resolver), command, null);
-            }
+            return pinning.during(
+                    search,
+                    liveTargets(command, search, resolver),
+                    command.tolerance(),
+                    targets -> execution.window(plan(command, search, targets, resolver), command, null));
         });
     }
 
@@ -99,7 +100,7 @@ public final class SearchCoordinator implements AutoCloseable {
     }
 
     /** The next page of a scroll. A page whose reply could not be made is not lost. */
-    public <T> T scroll(ViewId id, Optional<Duration> keepAlive, Function<SearchResponse, T> reply) {
+    <T> T scroll(ViewId id, Optional<Duration> keepAlive, Function<SearchResponse, T> reply) {
         Stopwatch took = Stopwatch.createStarted();
         return admit(resolver -> {
             try (OpenViews.View view = views.use(id, keepAlive, resolver.catalog())) {
@@ -108,26 +109,28 @@ public final class SearchCoordinator implements AutoCloseable {
         });
     }
 
-    /** A point in time, and how many shards it holds. */
-    public record Opened(ViewId id, int shards) {}
+    /** A point in time, how many shards it is of, and which of them it lacks. */
+    public record Opened(ViewId id, int shards, List<ShardFailure> failures) {}
 
-    public Opened openPointInTime(SearchScope scope, Duration keepAlive) {
+    public Opened openPointInTime(SearchScope scope, Tolerance tolerance, Duration keepAlive) {
         return admit(resolver -> {
-            try (OpenViews.View view = open(ViewId.Kind.POINT_IN_TIME, resolver.targets(scope), keepAlive, 0)) {
-                return new Opened(view.id(), view.targets().size());
+            List<ShardTarget> live = resolver.targets(scope, tolerance.patience(Optional.empty()));
+            try (OpenViews.View view = open(ViewId.Kind.POINT_IN_TIME, live, tolerance, keepAlive, 0)) {
+                return new Opened(view.id(), view.targets().size(), view.failures());
             }
         });
     }
 
     /** Ends a scroll or a point in time, and tells how many shards it held, if it was open. */
-    public OptionalInt free(ViewId id) {
+    Optional<Integer> free(ViewId id) {
         return views.free(id);
     }
 
-    public List<ViewId> openScrolls() {
+    int freeScrolls() {
         return views.ids().stream()
                 .filter(id -> id.kind() == ViewId.Kind.SCROLL)
-                .toList();
+                .mapToInt(id -> views.free(id).orElse(0))
+                .sum();
     }
 
     /**
@@ -140,8 +143,8 @@ public final class SearchCoordinator implements AutoCloseable {
             body.put("track_total_hits", true).putIfAbsent("sort", Json.tree("_doc"));
             SearchRequest search = resolver.parse(body);
             Paging.SCROLL.check(search);
-            Snapshots snapshots = new Snapshots(shards, resolver.targets(scope));
-            Plan plan = new Plan(search, snapshots.targets(), clock.instant(), SearchCommand.Tolerance.NEVER);
+            Snapshots snapshots = pinning.pin(resolver.targets(scope), Tolerance.NEVER);
+            Plan plan = new Plan(search, snapshots.targets(), clock.instant(), Tolerance.NEVER);
             return new Scan(shards, threads, snapshots, budget.open("scan"), plan);
         });
     }
@@ -171,8 +174,9 @@ public final class SearchCoordinator implements AutoCloseable {
         command.body().putIfAbsent("track_total_hits", Json.tree(true));
         SearchRequest search = resolver.parse(command.body());
         Paging.SCROLL.check(search);
-        List<ShardTarget> live = resolver.targets(command.scope());
-        try (OpenViews.View view = open(ViewId.Kind.SCROLL, live, keepAlive, Footprint.of(search.body()))) {
+        List<ShardTarget> live = liveTargets(command, search, resolver);
+        try (OpenViews.View view =
+                open(ViewId.Kind.SCROLL, live, command.tolerance(), keepAlive, Footprint.of(search.body()))) {
             try {
                 return execution.firstPage(plan(command, search, view.targets(), resolver), command, view);
             } catch (RuntimeException e) {
@@ -183,13 +187,14 @@ public final class SearchCoordinator implements AutoCloseable {
         }
     }
 
-    private OpenViews.View open(ViewId.Kind kind, List<ShardTarget> live, Duration keepAlive, long requestBytes) {
+    private OpenViews.View open(
+            ViewId.Kind kind, List<ShardTarget> live, Tolerance tolerance, Duration keepAlive, long requestBytes) {
         limits.checkKeepAlive(keepAlive);
         MemoryBudget.Account memory = budget.open("scroll");
         try {
             // The limit on open views is bound enough for the small ones.
             memory.charge(requestBytes > SMALL_REQUEST_BYTES ? requestBytes : 0);
-            return views.open(kind, new Snapshots(shards, live), memory, keepAlive);
+            return views.open(kind, pinning.pin(live, tolerance), memory, keepAlive);
         } catch (RuntimeException e) {
             memory.close();
             throw e;
@@ -199,11 +204,15 @@ public final class SearchCoordinator implements AutoCloseable {
     private OpenViews.View use(PointInTime wanted, SearchScope scope, Resolver resolver) {
         if (!scope.indices().isEmpty()
                 || !scope.routing().isEmpty()
-                || !scope.preference().isEmpty()) {
+                || !scope.preference().equals(Preference.DEFAULT)) {
             throw ErrorType.invalid("[indices], [routing] and"
                     + " [preference] cannot be used with point in time, which has fixed the shards already");
         }
         return views.use(ViewId.parse(ViewId.Kind.POINT_IN_TIME, wanted.id()), wanted.keepAlive(), resolver.catalog());
+    }
+
+    private static List<ShardTarget> liveTargets(SearchCommand command, SearchRequest search, Resolver resolver) {
+        return resolver.targets(command.scope(), command.tolerance().patience(search.timeout()));
     }
 
     private Plan plan(SearchCommand command, SearchRequest search, List<ShardTarget> targets, Resolver resolver) {

@@ -1,8 +1,7 @@
 package tidemark.api.search;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.base.CharMatcher;
-import com.google.common.base.Splitter;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -12,8 +11,10 @@ import tidemark.core.catalog.Access;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.catalog.ResolvedIndex;
+import tidemark.core.cluster.Preference;
 import tidemark.core.shard.ShardId;
 import tidemark.search.request.IndexBoost;
+import tidemark.search.shard.Reading;
 import tidemark.search.shard.ShardTarget;
 
 /**
@@ -21,25 +22,24 @@ import tidemark.search.shard.ShardTarget;
  *
  * @param indices names, aliases and patterns; none stands for all
  * @param routing limits the search to the shards of these values, if there are any
- * @param preference as the parameter of that name; only {@code _shards:...} makes a difference
  */
-public record SearchScope(List<String> indices, IndexOptions options, List<String> routing, String preference) {
-    private static final String SHARDS = "_shards:";
+public record SearchScope(List<String> indices, IndexOptions options, List<String> routing, Preference preference) {
 
     public static SearchScope of(List<String> indices) {
-        return new SearchScope(indices, IndexOptions.DEFAULT, List.of(), "");
+        return new SearchScope(indices, IndexOptions.DEFAULT, List.of(), Preference.DEFAULT);
     }
 
     /** The shards, in the order of index names and shard numbers. */
-    List<ShardTarget> resolve(Catalog catalog, UnaryOperator<JsonNode> withLookups) {
+    List<ShardTarget> resolve(Catalog catalog, Duration patience, UnaryOperator<JsonNode> withLookups) {
+        Reading latest = new Reading.Latest(preference, patience);
         List<ShardTarget> targets = new ArrayList<>();
         for (ResolvedIndex resolved : catalog.resolve(indices, options)) {
             resolved.index().require(Access.READ);
             List<JsonNode> filters =
                     resolved.filters().stream().map(withLookups).toList();
             for (ShardId shard : resolved.shards(routing)) {
-                if (prefers(shard)) {
-                    targets.add(new ShardTarget(resolved.index(), shard, targets.size(), filters, 1, null));
+                if (preference.includes(shard.number())) {
+                    targets.add(new ShardTarget(resolved.index(), shard, targets.size(), filters, 1, latest));
                 }
             }
         }
@@ -57,12 +57,5 @@ public record SearchScope(List<String> indices, IndexOptions options, List<Strin
                 .map(target ->
                         target.boostedBy(factors.getOrDefault(target.index().name(), 1f)))
                 .toList();
-    }
-
-    private boolean prefers(ShardId shard) {
-        return !preference.startsWith(SHARDS)
-                || Splitter.on(CharMatcher.anyOf(",|"))
-                        .splitToList(preference.substring(SHARDS.length()))
-                        .contains(Integer.toString(shard.number()));
     }
 }

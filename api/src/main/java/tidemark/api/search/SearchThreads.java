@@ -16,10 +16,12 @@ import tidemark.core.error.ErrorType;
 
 /**
  * Bounds the threads that search at once, so that writes always get their share of the processors. A search runs on
- * its caller's thread; it borrows further threads for its shards only while the node has processors to spare. Any
+ * its caller's thread; it borrows further threads for its shards only while the node has processors to spare, or to call other nodes. Any
  * thread may call. Closing waits for the borrowed threads.
  */
 final class SearchThreads implements AutoCloseable {
+    private static final int CALLS_AT_ONCE = 32;
+
     private final SearchLimits limits;
     private final Semaphore running;
     private final Semaphore admitted;
@@ -47,8 +49,22 @@ final class SearchThreads implements AutoCloseable {
         }
     }
 
-    /** Applies the work to every item, and returns or throws only when no thread is still at it. */
-    <T, R> List<R> map(List<T> items, Function<T, R> work) {
+    /** Gives up the turn of an admitted search while it does nothing but wait for other nodes. */
+    <T> T standAside(Supplier<T> waiting) {
+        running.release();
+        try {
+            return waiting.get();
+        } finally {
+            running.acquireUninterruptibly();
+        }
+    }
+
+    /**
+     * Applies the work to every item, and returns or throws only when no thread is still at it.
+     *
+     * @param spread whether other nodes do the work, so that it needs no spare processors here
+     */
+    <T, R> List<R> map(List<T> items, boolean spread, Function<T, R> work) {
         if (items.size() == 1) {
             return List.of(work.apply(items.getFirst()));
         }
@@ -61,10 +77,12 @@ final class SearchThreads implements AutoCloseable {
                 results.get(i).completeAsync(() -> work.apply(item), Runnable::run);
             }
         };
-        for (int threads = 1; threads < items.size() && borrow(); threads++) {
+        for (int threads = 1; threads < items.size() && (spread ? threads < CALLS_AT_ONCE : borrow()); threads++) {
             spare.execute(() -> {
                 drain.run();
-                running.release();
+                if (!spread) {
+                    running.release();
+                }
             });
         }
         drain.run();

@@ -3,8 +3,12 @@ package tidemark.api.search;
 import java.util.UUID;
 import tidemark.core.error.ErrorType;
 
-/** Names an open scroll or point in time. Random, so that nobody can guess another client's. */
-public record ViewId(Kind kind, UUID value) {
+/**
+ * Names an open scroll or point in time. Its value is random, so that nobody can guess another client's.
+ *
+ * @param holder the run of the node that opened it
+ */
+public record ViewId(Kind kind, UUID holder, UUID value) {
 
     public enum Kind {
         SCROLL,
@@ -13,7 +17,11 @@ public record ViewId(Kind kind, UUID value) {
 
     public static ViewId parse(Kind kind, String text) {
         try {
-            return new ViewId(kind, UUID.fromString(text));
+            int cut = text.indexOf('_');
+            return new ViewId(
+                    kind,
+                    UUID.fromString(text.substring(0, Math.max(cut, 0))),
+                    UUID.fromString(text.substring(cut + 1)));
         } catch (IllegalArgumentException e) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "Cannot parse " + (kind == Kind.SCROLL ? "scroll" : "point in time") + " id");
@@ -22,6 +30,6 @@ public record ViewId(Kind kind, UUID value) {
 
     @Override
     public String toString() {
-        return value.toString();
+        return holder + "_" + value;
     }
 }

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import tidemark.api.indices.IndexCreation;
 import tidemark.core.catalog.Catalog;
@@ -16,7 +17,7 @@ import tidemark.search.context.MemoryBudget;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.shard.LocalShardSearch;
 import tidemark.search.shard.ShardReader;
-import tidemark.search.shard.ShardSearch;
+import tidemark.search.shard.ShardTarget;
 
 class OpenViewsTest {
     private static final Duration MINUTE = Duration.ofMinutes(1);
@@ -24,15 +25,16 @@ class OpenViewsTest {
 
     private final ShardReader shard = ShardReader.empty();
     private final MemoryBudget budget = new MemoryBudget(1 << 20);
-    private final ShardSearch shards = new LocalShardSearch(
-            id -> {
+    private final LocalShardSearch shards = new LocalShardSearch(
+            (id, position) -> {
                 shard.reader().incRef();
                 return shard;
             },
             new IndexSchemas(),
             budget);
     private Instant now = Instant.EPOCH;
-    private final OpenViews views = new OpenViews(new SearchLimits(1, 1, 1, 2, Duration.ofHours(1)), () -> now);
+    private final OpenViews views =
+            new OpenViews(UUID.randomUUID(), new SearchLimits(1, 1, 1, 2, Duration.ofHours(1)), () -> now);
 
     @Test
     void aViewEndsOnceItHasBeenIdleForItsKeepAliveTime() {
@@ -80,9 +82,30 @@ class OpenViewsTest {
         assertThat(heldSnapshots()).isZero();
     }
 
+    @Test
+    void aSnapshotLastsWhileItIsRenewedAndEndsWhenItsUserHasGone() {
+        ShardTarget target = SearchScope.of(List.of())
+                .resolve(CATALOG, MINUTE, filter -> filter)
+                .getFirst();
+        long renewed = shards.pin(target).snapshot();
+        ShardTarget abandoned = target.at(shards.pin(target));
+
+        for (int round = 0; round < 7; round++) {
+            shards.pinned().renew(List.of(renewed));
+            shards.pinned().releaseAbandoned();
+        }
+
+        assertThat(heldSnapshots()).isEqualTo(1);
+        assertThatThrownBy(() -> shards.documents(abandoned, List.of())).hasMessageContaining("No search context");
+    }
+
     @CanIgnoreReturnValue
     private ViewId open() {
-        Snapshots snapshots = new Snapshots(shards, SearchScope.of(List.of()).resolve(CATALOG, filter -> filter));
+        Snapshots snapshots = new Snapshots(
+                shards,
+                SearchScope.of(List.of()).resolve(CATALOG, MINUTE, filter -> filter),
+                SearchCommand.Tolerance.NEVER,
+                Snapshots.Visit.IN_TURN);
         MemoryBudget.Account memory = budget.open("scroll");
         memory.charge(100);
         try (OpenViews.View view = views.open(ViewId.Kind.SCROLL, snapshots, memory, MINUTE)) {

@@ -53,8 +53,8 @@ class SearchThreadsTest {
         List<Integer> shards = IntStream.range(0, 50).boxed().toList();
         AtomicInteger done = new AtomicInteger();
         try (SearchThreads threads = new SearchThreads(SearchLimits.forProcessors(4))) {
-            assertThat(threads.map(shards, shard -> shard)).isEqualTo(shards);
-            assertThatThrownBy(() -> threads.map(shards, shard -> done.incrementAndGet() / shard))
+            assertThat(threads.map(shards, false, shard -> shard)).isEqualTo(shards);
+            assertThatThrownBy(() -> threads.map(shards, false, shard -> done.incrementAndGet() / shard))
                     .isInstanceOf(ArithmeticException.class);
             assertThat(done).hasValue(50);
         }

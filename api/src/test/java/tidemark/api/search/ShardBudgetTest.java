@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -35,8 +36,9 @@ class ShardBudgetTest {
     private static final int DOCUMENTS = 20;
 
     private final Catalog catalog = new IndexCreation(1).create(Catalog.EMPTY, "houses", Json.object());
-    private final ShardTarget target =
-            SearchScope.of(List.of()).resolve(catalog, filter -> filter).getFirst();
+    private final ShardTarget target = SearchScope.of(List.of())
+            .resolve(catalog, Duration.ZERO, filter -> filter)
+            .getFirst();
     private final IndexSchemas schemas = new IndexSchemas();
     private final MemoryBudget budget = new MemoryBudget(1 << 20);
 
@@ -45,7 +47,7 @@ class ShardBudgetTest {
         try (ByteBuffersDirectory files = new ByteBuffersDirectory();
                 DirectoryReader reader = largeDocuments(files)) {
             ShardSearch shards = new LocalShardSearch(
-                    shard -> {
+                    (shard, position) -> {
                         reader.incRef();
                         return new ShardReader(reader);
                     },

@@ -1,5 +1,6 @@
 package tidemark.core.shard;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -42,5 +43,5 @@ public interface ShardOwners {
     CompletableFuture<Long> publishRefresh(ShardId shard);
 
     /** The position that any copy of the shard must show to a search, because a refresh has promised it. */
-    long refreshPosition(ShardId shard);
+    long refreshPosition(ShardId shard, Duration patience);
 }

@@ -63,6 +63,10 @@ public final class DateFormat {
         return pattern;
     }
 
+    public Locale locale() {
+        return locale;
+    }
+
     public Instant parse(String text) {
         return parse(text, ZoneOffset.UTC, false);
     }

@@ -50,10 +50,10 @@ public sealed interface NumericFormat {
         }
     }
 
-    record Decimal(DecimalFormat pattern) implements NumericFormat {
+    record Decimal(String pattern, DecimalFormat format) implements NumericFormat {
         public static Decimal of(String pattern) {
             try {
-                return new Decimal(new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT)));
+                return new Decimal(pattern, new DecimalFormat(pattern, DecimalFormatSymbols.getInstance(Locale.ROOT)));
             } catch (IllegalArgumentException e) {
                 throw ErrorType.ILLEGAL_ARGUMENT.exception("Invalid format: [" + pattern + "]: " + e.getMessage());
             }
@@ -61,18 +61,18 @@ public sealed interface NumericFormat {
 
         @Override
         public Object show(long value) {
-            return pattern.format(value);
+            return format.format(value);
         }
 
         @Override
         public Object show(double value) {
-            return pattern.format(value);
+            return format.format(value);
         }
 
         @Override
         public Number read(String text, Instant now, boolean roundUp) {
             ParsePosition position = new ParsePosition(0);
-            Number number = pattern.parse(text, position);
+            Number number = format.parse(text, position);
             return number != null && position.getIndex() == text.length()
                     ? number
                     : new Plain().read(text, now, roundUp);

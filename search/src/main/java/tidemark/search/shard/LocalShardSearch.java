@@ -4,10 +4,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.ReaderUtil;
 import org.apache.lucene.search.Explanation;
@@ -19,8 +16,6 @@ import org.apache.lucene.search.QueryCachingPolicy;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.search.UsageTrackingQueryCachingPolicy;
-import tidemark.core.error.ErrorType;
-import tidemark.core.shard.ShardId;
 import tidemark.search.aggregation.tree.GlobalOrdinals;
 import tidemark.search.aggregation.tree.HitRequest;
 import tidemark.search.context.MemoryBudget;
@@ -35,9 +30,7 @@ import tidemark.search.query.lucene.Combine;
 import tidemark.search.sort.RankedDoc;
 
 /**
- * Searches the shards whose Lucene indices are in this process. Any thread may call, and does the work itself. A pinned
- * snapshot keeps its files until it is released and the last call that reads it has returned.
- */
+ * Searches the shards whose Lucene indices are in this process. Any thread may call, and does the work itself. */
 public final class LocalShardSearch implements ShardSearch {
     private static final int CACHED_FILTERS = 1000;
     private static final int CACHE_SHARE_OF_HEAP = 32;
@@ -49,8 +42,7 @@ public final class LocalShardSearch implements ShardSearch {
     private final QueryCache filterCache =
             new LRUQueryCache(CACHED_FILTERS, Runtime.getRuntime().maxMemory() / CACHE_SHARE_OF_HEAP);
     private final QueryCachingPolicy cachingPolicy = new UsageTrackingQueryCachingPolicy();
-    private final Map<Long, ShardReader> snapshots = new ConcurrentHashMap<>();
-    private final AtomicLong lastSnapshot = new AtomicLong();
+    private final PinnedReaders pinned = new PinnedReaders();
 
     public LocalShardSearch(ShardReaders readers, IndexSchemas schemas, MemoryBudget budget) {
         this.readers = readers;
@@ -63,16 +55,18 @@ public final class LocalShardSearch implements ShardSearch {
         T run(AgreedSearcher searcher, PreparedSearch prepared) throws IOException;
     }
 
-    @Override
-    public long pin(ShardId shard) {
-        long snapshot = lastSnapshot.incrementAndGet();
-        snapshots.put(snapshot, readers.acquire(shard));
-        return snapshot;
+    public PinnedReaders pinned() {
+        return pinned;
     }
 
     @Override
-    public void release(ShardId shard, long snapshot) {
-        Optional.ofNullable(snapshots.remove(snapshot)).ifPresent(ShardReader::close);
+    public Reading.Pinned pin(ShardTarget target) {
+        return new Reading.Pinned(pinned.keep(lease(target)), false);
+    }
+
+    @Override
+    public void release(List<Long> snapshots) {
+        snapshots.forEach(pinned::release);
     }
 
     @Override
@@ -156,14 +150,10 @@ public final class LocalShardSearch implements ShardSearch {
     }
 
     private ShardReader lease(ShardTarget target) {
-        if (target.snapshot() == null) {
-            return readers.acquire(target.shard());
-        }
-        ShardReader pinned = snapshots.get(target.snapshot());
-        if (pinned == null || !pinned.reader().tryIncRef()) {
-            throw ErrorType.SEARCH_CONTEXT_MISSING.exception(
-                    "No search context found for id [" + target.snapshot() + "]");
-        }
-        return new ShardReader(pinned.reader());
+        return switch (target.reading()) {
+            case Reading.Latest latest -> readers.acquire(target.shard(), latest.promised());
+            case Reading.Pinned kept -> pinned.acquire(kept.snapshot());
+            case Reading.Missed missed -> throw missed.reason().exception();
+        };
     }
 }

@@ -5,7 +5,11 @@ import tidemark.core.shard.ShardId;
 /** Where searches get their view of a shard. Any thread may call. */
 @FunctionalInterface
 public interface ShardReaders {
+    long ANY_POSITION = -1;
 
-    /** The shard as of its last refresh, or {@link ShardReader#empty} if nothing was ever indexed into it. */
-    ShardReader acquire(ShardId shard);
+    /**
+     * The shard as of its last refresh, or {@link ShardReader#empty} if nothing was ever indexed into it. Waits and
+     * refreshes first, unless it shows every change up to the position already.
+     */
+    ShardReader acquire(ShardId shard, long position);
 }

@@ -3,7 +3,6 @@ package tidemark.search.shard;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.Optional;
-import tidemark.core.shard.ShardId;
 import tidemark.search.aggregation.tree.HitRequest;
 import tidemark.search.fetch.Hit;
 import tidemark.search.field.StoredHit;
@@ -11,14 +10,15 @@ import tidemark.search.sort.RankedDoc;
 
 /**
  * The search side of the shards. Any thread may call. Arguments and results are plain data, so that a call can be
- * carried to the node that holds the shard. A call reads the snapshot that its target names, or else the latest refresh.
+ * carried to the node that holds the shard. A call reads the state of the shard that its target names.
  */
 public interface ShardSearch {
 
-    /** Keeps the shard as it is now until {@link #release}, which the caller owes, and gives the snapshot's number. */
-    long pin(ShardId shard);
+    /** Keeps the shard as it is now until {@link #release}, which the caller owes. */
+    Reading.Pinned pin(ShardTarget target);
 
-    void release(ShardId shard, long snapshot);
+    /** Never waits for another node, so it may be called under a lock. */
+    void release(List<Long> snapshots);
 
     /** The first phase of {@code dfs_query_then_fetch}: this shard's share of what scores depend on. */
     Agreement survey(ShardRequest request);

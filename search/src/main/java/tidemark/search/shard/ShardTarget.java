@@ -2,7 +2,6 @@ package tidemark.search.shard;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.shard.ShardId;
 
@@ -11,21 +10,15 @@ import tidemark.core.shard.ShardId;
  *
  * @param position its place among the search's shards
  * @param filters those of the aliases, of which a document must match one; none if all documents are visible
- * @param snapshot from {@link ShardSearch#pin}; null for the latest refresh
  */
 public record ShardTarget(
-        IndexMetadata index,
-        ShardId shard,
-        int position,
-        List<JsonNode> filters,
-        float boost,
-        @Nullable Long snapshot) {
+        IndexMetadata index, ShardId shard, int position, List<JsonNode> filters, float boost, Reading reading) {
 
-    public ShardTarget pinnedAt(long pinned) {
-        return new ShardTarget(index, shard, position, filters, boost, pinned);
+    public ShardTarget at(Reading other) {
+        return new ShardTarget(index, shard, position, filters, boost, other);
     }
 
     public ShardTarget boostedBy(float factor) {
-        return new ShardTarget(index, shard, position, filters, factor, snapshot);
+        return new ShardTarget(index, shard, position, filters, factor, reading);
     }
 }

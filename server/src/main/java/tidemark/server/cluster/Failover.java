@@ -45,6 +45,13 @@ public final class Failover implements AutoCloseable {
     /** Fails as unavailable if no node has answered by the end of the patience. */
     public <T extends @Nullable Object> T call(
             Candidates candidates, Duration patience, BiFunction<NodeInfo, Services, T> call) {
+
+        return call(candidates, patience, Duration.ZERO, call);
+    }
+
+    /** As above, but a node that is at work when the patience ends has {@code overtime} in which to finish. */
+    public <T extends @Nullable Object> T call(
+            Candidates candidates, Duration patience, Duration overtime, BiFunction<NodeInfo, Services, T> call) {
         long deadline = System.nanoTime() + patience.toNanos();
         Stopwatch waited = Stopwatch.createStarted();
         Set<NodeInfo> tried = new HashSet<>();
@@ -60,7 +67,7 @@ public final class Failover implements AutoCloseable {
                     continue;
                 }
                 try {
-                    return attempt(next.get(), candidates, deadline, call);
+                    return attempt(next.get(), candidates, deadline + overtime.toNanos(), call);
                 } catch (TidemarkException e) {
                     last = e.failure();
                     if (!last.is(ErrorType.UNAVAILABLE_SHARDS) && !last.is(ErrorType.OUTCOME_UNKNOWN)) {

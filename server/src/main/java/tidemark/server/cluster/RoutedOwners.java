@@ -86,8 +86,8 @@ public final class RoutedOwners implements ShardOwners {
     }
 
     @Override
-    public long refreshPosition(ShardId shard) {
-        return ask(shard.partition(), owner -> owner.refreshPosition(shard));
+    public long refreshPosition(ShardId shard, Duration patience) {
+        return ask(shard.partition(), patience, owner -> owner.refreshPosition(shard));
     }
 
     /** Sends one envelope, to as many owners as it takes. The log applies it once, however many copies arrive. */
@@ -126,12 +126,16 @@ public final class RoutedOwners implements ShardOwners {
     }
 
     private <T> T ask(int partition, Function<OwnerNode, T> question) {
+        return ask(partition, READ_PATIENCE, question);
+    }
+
+    private <T> T ask(int partition, Duration patience, Function<OwnerNode, T> question) {
         StreamsOwner sole = soleOwnerOf(partition);
         return sole != null
                 ? question.apply(sole)
                 : failover.call(
                         Candidates.ownerOf(partition),
-                        READ_PATIENCE,
+                        patience,
                         (node, services) -> question.apply(services.get(OwnerNode.class)));
     }
 

@@ -1,14 +1,16 @@
 package tidemark.server.cluster;
 
+import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiFunction;
 import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.Preference;
+import tidemark.core.cluster.Role;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.shard.IndexerNode;
@@ -20,6 +22,7 @@ import tidemark.search.fetch.Hit;
 import tidemark.search.field.StoredHit;
 import tidemark.search.lookup.ShardLookup;
 import tidemark.search.shard.Agreement;
+import tidemark.search.shard.Reading;
 import tidemark.search.shard.ShardRequest;
 import tidemark.search.shard.ShardResult;
 import tidemark.search.shard.ShardSearch;
@@ -31,55 +34,29 @@ import tidemark.server.remote.Services;
  * Takes each phase of a search to a copy of the shard that shows at least its last refresh. A snapshot stays on the
  * copy that made it, and is lost with that copy. Any thread may call.
  */
-public final class RoutedSearch implements ShardSearch, ShardLookup {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
-
-    private record Pinned(NodeInfo node, long snapshot) {}
-
-    private final Cluster cluster;
-    private final Failover failover;
-    private final ShardOwners owners;
-    private final Map<Long, Pinned> snapshots = new ConcurrentHashMap<>();
-    private final AtomicLong lastSnapshot = new AtomicLong();
-
-    public RoutedSearch(Cluster cluster, Failover failover, ShardOwners owners) {
-        this.cluster = cluster;
-        this.failover = failover;
-        this.owners = owners;
-    }
+public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owners, Pins pins)
+        implements ShardSearch, ShardLookup {
+    /** How long a copy that is alive may work on one call. */
+    private static final Duration LONGEST_CALL = Duration.ofHours(1);
 
     @Override
     public Optional<StoredDocument> get(ShardId shard, String id) {
-        return onFreshCopy(
-                shard, (node, services) -> services.get(ShardLookup.class).get(shard, id));
+        Reading.Latest latest = new Reading.Latest(Preference.DEFAULT, Reading.Latest.FULL_PATIENCE);
+        Reading.Latest fresh = withPromise(shard, latest);
+        return onCopy(shard, fresh, (node, services) -> {
+            services.get(IndexerNode.class).refresh(shard, fresh.promised());
+            return services.get(ShardLookup.class).get(shard, id);
+        });
     }
 
     @Override
-    public long pin(ShardId shard) {
-        long number = lastSnapshot.incrementAndGet();
-        snapshots.put(
-                number,
-                onFreshCopy(
-                        shard,
-                        (node, services) ->
-                                new Pinned(node, services.get(ShardSearch.class).pin(shard))));
-        return number;
+    public Reading.Pinned pin(ShardTarget target) {
+        return pins.add(route(target, (node, search, there) -> new Pins.Pin(node, search.pin(there))));
     }
 
     @Override
-    public void release(ShardId shard, long snapshot) {
-        Pinned pinned = snapshots.remove(snapshot);
-        if (pinned == null) {
-            return;
-        }
-        try {
-            failover.callOnce(pinned.node(), Candidates.only(pinned.node()), PATIENCE, (node, services) -> {
-                services.get(ShardSearch.class).release(shard, pinned.snapshot());
-                return true;
-            });
-        } catch (TidemarkException e) {
-            // The node has gone, and the snapshot with it.
-        }
+    public void release(List<Long> snapshots) {
+        pins.release(snapshots);
     }
 
     @Override
@@ -104,7 +81,7 @@ public final class RoutedSearch implements ShardSearch, ShardLookup {
 
     @Override
     public List<StoredHit> documents(ShardTarget target, List<RankedDoc> docs) {
-        return on(target, (search, there) -> search.documents(there, docs));
+        return route(target, (node, search, there) -> search.documents(there, docs));
     }
 
     @Override
@@ -118,31 +95,61 @@ public final class RoutedSearch implements ShardSearch, ShardLookup {
     }
 
     private <T> T on(ShardRequest request, BiFunction<ShardSearch, ShardRequest, T> call) {
-        return on(request.target(), (search, there) -> call.apply(search, request.at(there)));
+        return route(request.target(), (node, search, there) -> call.apply(search, request.at(there)));
     }
 
-    private <T> T on(ShardTarget target, BiFunction<ShardSearch, ShardTarget, T> call) {
-        Long snapshot = target.snapshot();
-        if (snapshot == null) {
-            return onFreshCopy(target.shard(), (node, services) -> call.apply(services.get(ShardSearch.class), target));
+    @FunctionalInterface
+    private interface Call<T> {
+        T make(NodeInfo node, ShardSearch search, ShardTarget there);
+
+        default BiFunction<NodeInfo, Services, T> at(ShardTarget there) {
+            return (node, services) -> make(node, services.get(ShardSearch.class), there);
         }
-        Pinned pinned = snapshots.get(snapshot);
-        if (pinned == null) {
-            throw ErrorType.SEARCH_CONTEXT_MISSING.exception("the snapshot of the shard has been released");
-        }
-        ShardTarget there = target.pinnedAt(pinned.snapshot());
-        return failover.callOnce(
-                pinned.node(),
-                Candidates.only(pinned.node()),
-                PATIENCE,
-                (node, services) -> call.apply(services.get(ShardSearch.class), there));
     }
 
-    private <T> T onFreshCopy(ShardId shard, BiFunction<NodeInfo, Services, T> call) {
-        long promised = owners.refreshPosition(shard);
-        return failover.call(Candidates.copiesOf(shard.partition(), cluster.self()), PATIENCE, (node, services) -> {
-            services.get(IndexerNode.class).refresh(shard, promised);
-            return call.apply(node, services);
-        });
+    private <T> T route(ShardTarget target, Call<T> call) {
+        return switch (target.reading()) {
+            case Reading.Latest latest -> {
+                Reading.Latest fresh = withPromise(target.shard(), latest);
+                yield onCopy(target.shard(), fresh, call.at(target.at(fresh)));
+            }
+            case Reading.Pinned pinned -> {
+                Pins.Pin pin = pins.get(pinned);
+                yield onHolder(pin.node(), call.at(target.at(pin.there())));
+            }
+            case Reading.Missed missed -> throw missed.reason().exception();
+        };
+    }
+
+    private Reading.Latest withPromise(ShardId shard, Reading.Latest latest) {
+        return latest.showing(owners.refreshPosition(shard, latest.patience()));
+    }
+
+    private <T> T onCopy(ShardId shard, Reading.Latest fresh, BiFunction<NodeInfo, Services, T> call) {
+        ClusterView view = cluster.view();
+        Preference preference = fresh.preference();
+        if (preference.only()
+                && view.nodesWith(Role.INDEXER).stream().noneMatch(node -> preference.allows(node, cluster.self()))) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "[preference] allows only the nodes " + preference.nodes() + ", and none of them is an indexer");
+        }
+        CopyChoice choice = new CopyChoice(
+                shard.partition(),
+                fresh,
+                cluster.self(),
+                ThreadLocalRandom.current().nextInt(),
+                Stopwatch.createStarted()::elapsed);
+        return failover.call(choice.candidates(view), fresh.patience(), LONGEST_CALL, call);
+    }
+
+    private <T> T onHolder(NodeInfo holder, BiFunction<NodeInfo, Services, T> call) {
+        try {
+            return failover.callOnce(holder, Candidates.only(holder), LONGEST_CALL, call);
+        } catch (TidemarkException e) {
+            // A read changes nothing, so its outcome is of no interest.
+            throw e.failure().is(ErrorType.OUTCOME_UNKNOWN)
+                    ? ErrorType.UNAVAILABLE_SHARDS.exception(e.failure().reason())
+                    : e;
+        }
     }
 }

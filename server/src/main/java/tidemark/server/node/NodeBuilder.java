@@ -15,6 +15,10 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.NativeLibraryLoader;
@@ -28,6 +32,8 @@ import tidemark.api.rest.RestApi;
 import tidemark.api.rest.cluster.NodeIdentity;
 import tidemark.api.search.SearchCoordinator;
 import tidemark.api.search.SearchLimits;
+import tidemark.api.search.ViewHolder;
+import tidemark.api.search.ViewRelay;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.ExecService;
 import tidemark.api.write.WriteService;
@@ -43,15 +49,18 @@ import tidemark.search.context.MemoryBudget;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.lookup.LocalShardLookup;
 import tidemark.search.lookup.ShardLookup;
+import tidemark.search.shard.Leases;
 import tidemark.search.shard.LocalShardSearch;
 import tidemark.search.shard.ShardSearch;
 import tidemark.server.cluster.Directory;
 import tidemark.server.cluster.Failover;
 import tidemark.server.cluster.LogWatch;
 import tidemark.server.cluster.Membership;
+import tidemark.server.cluster.Pins;
 import tidemark.server.cluster.RoutedIndexers;
 import tidemark.server.cluster.RoutedOwners;
 import tidemark.server.cluster.RoutedSearch;
+import tidemark.server.cluster.RoutedViews;
 import tidemark.server.cluster.StatusSource;
 import tidemark.server.node.NodeSettings.Kafka;
 import tidemark.server.remote.LocalServices;
@@ -180,7 +189,10 @@ final class NodeBuilder {
         parts.register(indexer::close);
         services.offer(IndexerNode.class, indexer);
         services.offer(ShardLookup.class, new LocalShardLookup(indexer));
-        services.offer(ShardSearch.class, new LocalShardSearch(indexer, schemas, searchMemory));
+        LocalShardSearch shards = new LocalShardSearch(indexer, schemas, searchMemory);
+        services.offer(ShardSearch.class, shards);
+        services.offer(Leases.class, shards.pinned());
+        everyLeaseRound(shards.pinned()::releaseAbandoned);
         return indexer;
     }
 
@@ -217,7 +229,7 @@ final class NodeBuilder {
                 membership,
                 new LogWatch(kafka.admin(), settings.topics()),
                 services,
-                url -> new RemoteServices(http, trust, url),
+                url -> new RemoteServices(http, trust, searchMemory, url),
                 other -> {
                     if (owner != null && other.has(Role.STORE)) {
                         owner.expectOtherOwners();
@@ -229,18 +241,33 @@ final class NodeBuilder {
 
     private List<Route> clientRoutes(Cluster cluster, Failover failover, RoutedOwners owners, CatalogService catalogs) {
         RoutedIndexers indexers = new RoutedIndexers(cluster, failover);
-        RoutedSearch shards = new RoutedSearch(cluster, failover, owners);
+        Pins pins = new Pins(self, failover);
+        everyLeaseRound(pins::renew);
+        RoutedSearch shards = new RoutedSearch(cluster, failover, owners, pins);
         SearchLimits limits = SearchLimits.forProcessors(Runtime.getRuntime().availableProcessors());
         SearchCoordinator searches =
-                new SearchCoordinator(catalogs, owners, shards, searchMemory, limits, InstantSource.system());
+                new SearchCoordinator(cluster, catalogs, owners, shards, searchMemory, limits, InstantSource.system());
         parts.register(searches::close);
+        ViewRelay relay = new ViewRelay(cluster, searches, new RoutedViews(failover));
+        services.offer(ViewHolder.class, relay.offer());
         NodeIdentity identity = new NodeIdentity(self.name(), settings.topics().prefix(), log.id());
         WriteService writes = new WriteService(cluster, owners, indexers, catalogs);
-        return new RestApi(identity, cluster, owners, indexers, shards, schemas, catalogs, writes, searches)
+        return new RestApi(identity, cluster, owners, indexers, shards, schemas, catalogs, writes, searches, relay)
                 .routes().stream()
                         .filter(route ->
                                 self.has(Role.API) || route.paths().stream().anyMatch(MONITORING_PATHS::contains))
                         .toList();
+    }
+
+    private void everyLeaseRound(Runnable work) {
+        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
+                Thread.ofPlatform().daemon().name("snapshot-leases").factory());
+        Future<?> rounds =
+                timer.scheduleWithFixedDelay(work, Pins.ROUND.toSeconds(), Pins.ROUND.toSeconds(), TimeUnit.SECONDS);
+        parts.register(() -> {
+            rounds.cancel(false);
+            timer.close();
+        });
     }
 
     /** Has no deadline: rebuilding from the log takes as long as there is data. */

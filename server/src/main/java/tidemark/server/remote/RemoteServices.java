@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.common.reflect.AbstractInvocationHandler;
 import com.google.common.reflect.Reflection;
 import java.io.IOException;
+import java.io.InputStream;
 import java.lang.reflect.Method;
 import java.net.ConnectException;
 import java.net.URI;
@@ -18,18 +19,24 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongConsumer;
 import javax.net.ssl.SSLHandshakeException;
 import org.jspecify.annotations.Nullable;
 import tidemark.api.http.Reply;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.shard.ShardSearch;
 
 /**
  * What another node offers. A call blocks until it is answered or its thread is interrupted, even one that gives a
  * future. It fails as unavailable if it certainly did not run, and with an unknown outcome if it may have.
  */
-public record RemoteServices(HttpClient http, NodeTrust trust, URI url) implements Services {
+public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget searchMemory, URI url) implements Services {
+    /** A reply is held as it arrives, without its receipt, and decoded. */
+    private static final int COPIES = 3;
+
     private static final int UNAUTHORIZED = 401;
     private static final int FORBIDDEN = 403;
     private static final int TOO_MANY_REQUESTS = 429;
@@ -39,8 +46,14 @@ public record RemoteServices(HttpClient http, NodeTrust trust, URI url) implemen
         return Reflection.newProxy(service, new AbstractInvocationHandler() {
             @Override
             protected @Nullable Object handleInvocation(Object proxy, Method method, @Nullable Object[] arguments) {
-                Object result =
-                        call(LocalServices.nameOf(service, method), WireWriter.encode(Arrays.asList(arguments)));
+                Object result;
+                try (MemoryBudget.Account memory = searchMemory.open("the reply of another node")) {
+                    // Only a shard's search can have its reply refused and nothing be lost.
+                    LongConsumer admit =
+                            service == ShardSearch.class ? size -> memory.charge(COPIES * size) : size -> {};
+                    result = call(
+                            LocalServices.nameOf(service, method), WireWriter.encode(Arrays.asList(arguments)), admit);
+                }
                 return method.getReturnType() == CompletableFuture.class
                         ? CompletableFuture.completedFuture(result)
                         : result;
@@ -48,13 +61,17 @@ public record RemoteServices(HttpClient http, NodeTrust trust, URI url) implemen
         });
     }
 
-    private @Nullable Object call(String operation, byte[] message) {
+    private record Response(int statusCode, byte[] body) {}
+
+    private @Nullable Object call(String operation, byte[] message, LongConsumer admit) {
         String token = trust.tokenFor(url);
-        HttpResponse<byte[]> response = send(HttpRequest.newBuilder(url.resolve(LocalServices.PATH + operation))
-                .header("Content-Type", Reply.Kind.BETWEEN_NODES.contentType())
-                .header("Authorization", token)
-                .POST(BodyPublishers.ofByteArray(message))
-                .build());
+        Response response = send(
+                admit,
+                HttpRequest.newBuilder(url.resolve(LocalServices.PATH + operation))
+                        .header("Content-Type", Reply.Kind.BETWEEN_NODES.contentType())
+                        .header("Authorization", token)
+                        .POST(BodyPublishers.ofByteArray(message))
+                        .build());
         if (response.statusCode() != 200) {
             throw refusal(response.statusCode(), new String(response.body(), UTF_8));
         }
@@ -72,9 +89,14 @@ public record RemoteServices(HttpClient http, NodeTrust trust, URI url) implemen
         return Arrays.copyOfRange(answer, receipt.length, answer.length);
     }
 
-    private HttpResponse<byte[]> send(HttpRequest request) {
+    /** {@code admit} hears the size of the reply before it is read, and may refuse it. */
+    private Response send(LongConsumer admit, HttpRequest request) {
         try {
-            return http.send(request, BodyHandlers.ofByteArray());
+            HttpResponse<InputStream> response = http.send(request, BodyHandlers.ofInputStream());
+            try (InputStream body = response.body()) {
+                response.headers().firstValueAsLong("Content-Length").ifPresent(admit);
+                return new Response(response.statusCode(), body.readAllBytes());
+            }
         } catch (ConnectException | HttpConnectTimeoutException e) {
             throw ErrorType.UNAVAILABLE_SHARDS.exception("cannot connect to the node at " + url);
         } catch (SSLHandshakeException e) {

@@ -10,6 +10,8 @@ enum Shape {
     FLOAT,
     DOUBLE,
     STRING,
+    /** A string with surrogates. UTF-8 would lose one that lacks its other half. */
+    CHARS,
     BYTES,
     ARRAY,
     LIST,

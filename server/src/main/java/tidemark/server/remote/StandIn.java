@@ -2,15 +2,20 @@ package tidemark.server.remote;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.UUID;
 import java.util.function.Function;
 import tidemark.core.catalog.IndexMetadata;
-import tidemark.core.json.Json;
 import tidemark.core.log.Definition;
+import tidemark.core.time.DateFormat;
+import tidemark.search.field.NumericFormat;
 import tidemark.search.request.SearchRequest;
 
 /** How a type that is not plain data travels as one that is. */
@@ -22,10 +27,32 @@ record StandIn<T, W>(Class<T> type, Class<W> travelsAs, Function<T, W> pack, Fun
             new StandIn<>(URI.class, String.class, URI::toString, URI::create),
             new StandIn<>(Instant.class, String.class, Instant::toString, Instant::parse),
             new StandIn<>(Duration.class, String.class, Duration::toString, Duration::parse),
-            new StandIn<>(JsonNode.class, byte[].class, Json::bytes, Json::parse),
+            new StandIn<>(JsonNode.class, PlainJson.class, PlainJson::of, PlainJson::toTree),
             new StandIn<>(
                     IndexMetadata.class, Definition.class, IndexMetadata::toDefinition, IndexMetadata::fromDefinition),
-            new StandIn<>(SearchRequest.class, ObjectNode.class, SearchRequest::body, SearchRequest::parse));
+            new StandIn<>(SearchRequest.class, ObjectNode.class, SearchRequest::body, SearchRequest::parse),
+            new StandIn<>(int[].class, byte[].class, PackedArrays::pack, PackedArrays::ints),
+            new StandIn<>(long[].class, byte[].class, PackedArrays::pack, PackedArrays::longs),
+            new StandIn<>(double[].class, byte[].class, PackedArrays::pack, PackedArrays::doubles),
+            new StandIn<>(BigInteger.class, byte[].class, BigInteger::toByteArray, BigInteger::new),
+            new StandIn<>(BigDecimal.class, String.class, BigDecimal::toString, BigDecimal::new),
+            new StandIn<>(ZoneId.class, String.class, ZoneId::getId, ZoneId::of),
+            new StandIn<>(DateFormat.class, DatePattern.class, DatePattern::new, DatePattern::toFormat),
+            new StandIn<>(
+                    NumericFormat.Decimal.class,
+                    String.class,
+                    NumericFormat.Decimal::pattern,
+                    NumericFormat.Decimal::of));
+
+    private record DatePattern(String pattern, String locale) {
+        DatePattern(DateFormat format) {
+            this(format.pattern(), format.locale().toLanguageTag());
+        }
+
+        DateFormat toFormat() {
+            return DateFormat.of(pattern, Locale.forLanguageTag(locale));
+        }
+    }
 
     W packed(Object value) {
         return pack.apply(type.cast(value));

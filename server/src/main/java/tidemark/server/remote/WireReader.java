@@ -16,8 +16,8 @@ import tidemark.core.log.Decoder;
 /** Reads what a {@link WireWriter} wrote. The only classes that a message can name are our own records and enums. */
 final class WireReader {
     private static final List<Shape> SHAPES = List.of(Shape.values());
-    private static final List<Class<?>> ELEMENT_TYPES = List.of(
-            int.class, long.class, float.class, double.class, boolean.class, String.class, Object.class, byte[].class);
+    private static final List<Class<?>> ELEMENT_TYPES =
+            List.of(long[].class, float.class, boolean.class, String.class, Object.class, byte[].class);
 
     private final Decoder in;
     private final List<Class<?>> classes = new ArrayList<>();
@@ -44,6 +44,7 @@ final class WireReader {
             case FLOAT -> Float.intBitsToFloat(in.int32());
             case DOUBLE -> Double.longBitsToDouble(in.int64());
             case STRING -> in.string();
+            case CHARS -> new String(PackedArrays.chars(in.bytes()));
             case BYTES -> in.bytes();
             case ARRAY -> array(readClass(), readAll());
             case LIST -> readAll();

@@ -1,5 +1,6 @@
 package tidemark.server.remote;
 
+import com.google.common.base.CharMatcher;
 import java.lang.reflect.Array;
 import java.util.Collection;
 import java.util.HashMap;
@@ -12,6 +13,8 @@ import tidemark.core.log.Encoder;
 
 /** Writes plain data: primitives, strings, arrays, collections, our own records and enums, and {@link StandIn}s. */
 final class WireWriter {
+    private static final CharMatcher SURROGATES = CharMatcher.inRange(Character.MIN_SURROGATE, Character.MAX_SURROGATE);
+
     private final Encoder out = Encoder.value(512);
     private final Map<Class<?>, Integer> classes = new HashMap<>();
 
@@ -35,6 +38,8 @@ final class WireWriter {
             case Long number -> start(Shape.LONG).int64(number);
             case Float number -> start(Shape.FLOAT).int32(Float.floatToRawIntBits(number));
             case Double number -> start(Shape.DOUBLE).int64(Double.doubleToRawLongBits(number));
+            case String text
+            when SURROGATES.matchesAnyOf(text) -> start(Shape.CHARS).bytes(PackedArrays.pack(text.toCharArray()));
             case String text -> start(Shape.STRING).string(text);
             case byte[] bytes -> start(Shape.BYTES).bytes(bytes);
             case List<?> list -> writeAll(Shape.LIST, list);

@@ -20,6 +20,7 @@ import tidemark.api.access.Endpoint;
 import tidemark.api.access.Secret;
 import tidemark.api.http.Gate;
 import tidemark.api.http.HttpServer;
+import tidemark.search.context.MemoryBudget;
 
 class NodeTrustTest {
     private static final URI FIRST = URI.create("http://127.0.0.1:1");
@@ -61,12 +62,13 @@ class NodeTrustTest {
         try (HttpServer server = new HttpServer(Endpoint.LOOPBACK, 0, wideOpen, List.of(services.route(theirs)));
                 HttpClient http = HttpClient.newHttpClient()) {
             URI url = Endpoint.LOOPBACK.url("http", server.port());
+            MemoryBudget memory = new MemoryBudget(0);
 
-            assertThat(new RemoteServices(http, theirs, url)
+            assertThat(new RemoteServices(http, theirs, memory, url)
                             .get(IntSupplier.class)
                             .getAsInt())
                     .isEqualTo(7);
-            assertThatThrownBy(new RemoteServices(http, ours, url).get(IntSupplier.class)::getAsInt)
+            assertThatThrownBy(new RemoteServices(http, ours, memory, url).get(IntSupplier.class)::getAsInt)
                     .hasMessageContaining("lacks the cluster secret");
         }
     }

@@ -50,7 +50,12 @@ public record InspectionRoutes(SearchCoordinator coordinator) {
         String id = request.path("id");
         String routing = request.params().string("routing").orElse(null);
         return coordinator.inspect(inspection -> {
-            Inspection.Explanation answer = inspection.explain(request.path("index"), id, routing, body);
+            Inspection.Explanation answer = inspection.explain(
+                    request.path("index"),
+                    id,
+                    routing,
+                    SearchOptions.scope(request).preference(),
+                    body);
             ObjectNode reply =
                     Json.object().put("_index", answer.index()).put("_id", id).put("matched", false);
             answer.document().ifPresent(found -> {

@@ -16,7 +16,7 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.search.SearchCommand;
-import tidemark.api.search.SearchCoordinator;
+import tidemark.api.search.ViewRelay;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
@@ -24,7 +24,7 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
 
 /** {@code _msearch}. Its searches run one after another, and each fails alone. */
-public record MultiSearchRoutes(SearchCoordinator coordinator) {
+public record MultiSearchRoutes(ViewRelay relay) {
     private static final List<String> HEADER_KEYS = ImmutableList.<String>builder()
             .add("index", "indices")
             .addAll(SearchOptions.EXECUTION)
@@ -64,7 +64,7 @@ public record MultiSearchRoutes(SearchCoordinator coordinator) {
 
     private byte[] answer(SearchCommand command, Params url) {
         try {
-            return coordinator.search(
+            return relay.search(
                     command,
                     response -> Json.write(json -> {
                         json.writeStartObject();

@@ -13,6 +13,7 @@ import tidemark.api.search.SearchCommand;
 import tidemark.api.search.SearchCommand.Tolerance;
 import tidemark.api.search.SearchScope;
 import tidemark.core.catalog.IndexOptions;
+import tidemark.core.cluster.Preference;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.search.request.SearchRequest;
@@ -55,7 +56,10 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
                 indices,
                 IndexOptions.DEFAULT.overriddenBy(given),
                 list("routing"),
-                given.apply("preference").map(JsonCursor::string).orElse(""));
+                given.apply("preference")
+                        .map(JsonCursor::string)
+                        .map(Preference::parse)
+                        .orElse(Preference.DEFAULT));
     }
 
     List<String> list(String name) {
@@ -84,12 +88,16 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
                 given.apply("search_type")
                         .filter(type -> type.oneOf(SearchType.class) == SearchType.DFS_QUERY_THEN_FETCH)
                         .isPresent(),
-                given.apply("allow_partial_search_results")
-                        .map(allow -> allow.bool() ? Tolerance.ON_TIMEOUT_OR_FAILURE : Tolerance.NEVER)
-                        .orElse(Tolerance.ON_TIMEOUT),
+                tolerance(),
                 url.bool("typed_keys", false),
                 SearchReplies.totalAsNumber(url),
                 url.duration("scroll"));
+    }
+
+    Tolerance tolerance() {
+        return given.apply("allow_partial_search_results")
+                .map(allow -> allow.bool() ? Tolerance.ON_TIMEOUT_OR_FAILURE : Tolerance.NEVER)
+                .orElse(Tolerance.ON_TIMEOUT);
     }
 
     private void checkTuning(boolean scrolls) {

@@ -8,10 +8,10 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.search.SearchCommand;
-import tidemark.api.search.SearchCoordinator;
+import tidemark.api.search.ViewRelay;
 
 /** {@code _search} and {@code _count}. */
-public record SearchRoutes(SearchCoordinator coordinator) {
+public record SearchRoutes(ViewRelay relay) {
 
     public List<Route> routes() {
         return List.of(
@@ -35,12 +35,12 @@ public record SearchRoutes(SearchCoordinator coordinator) {
     private Reply search(Request request) {
         SearchCommand command = new SearchOptions(request.params()::optional)
                 .command(request.pathList("index"), UrlOptions.body(request), request.params());
-        return coordinator.search(command, SearchReplies.to(request));
+        return relay.search(command, SearchReplies.to(request));
     }
 
     private Reply count(Request request) {
         SearchCommand command = SearchCommand.counting(SearchOptions.scope(request), UrlOptions.queryBody(request));
-        return coordinator.search(
+        return relay.search(
                 command,
                 response -> Reply.ok(json -> {
                     json.writeStartObject();

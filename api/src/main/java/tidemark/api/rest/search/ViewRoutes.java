@@ -5,7 +5,6 @@ import static tidemark.api.http.Method.GET;
 import static tidemark.api.http.Method.POST;
 
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import tidemark.api.http.Reply;
@@ -13,6 +12,7 @@ import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.search.SearchCoordinator;
 import tidemark.api.search.ViewId;
+import tidemark.api.search.ViewRelay;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
@@ -20,7 +20,7 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Units;
 
 /** Scrolls and points in time. Where both the URL and the body name something, the body counts. */
-public record ViewRoutes(SearchCoordinator coordinator) {
+public record ViewRoutes(SearchCoordinator coordinator, ViewRelay relay) {
 
     public List<Route> routes() {
         return List.of(
@@ -49,7 +49,7 @@ public record ViewRoutes(SearchCoordinator coordinator) {
                 .map(time -> Units.duration("scroll", time.string()))
                 .or(() -> request.params().duration("scroll"));
         ViewId id = ViewId.parse(ViewId.Kind.SCROLL, String.join(",", scrollIds(request, body)));
-        return coordinator.scroll(id, keepAlive, SearchReplies.to(request));
+        return relay.scroll(id, keepAlive, SearchReplies.to(request));
     }
 
     private Reply clearScrolls(Request request) {
@@ -57,19 +57,21 @@ public record ViewRoutes(SearchCoordinator coordinator) {
                 request,
                 request.json("clear_scroll", ErrorType.ILLEGAL_ARGUMENT).allowing("scroll_id"));
         if (ids.equals(List.of("_all"))) {
-            return free(coordinator.openScrolls(), true);
+            return freed(200, relay.freeScrolls());
         }
-        return free(ids.stream().map(id -> ViewId.parse(ViewId.Kind.SCROLL, id)).toList(), false);
+        return free(ids.stream().map(id -> ViewId.parse(ViewId.Kind.SCROLL, id)).toList());
     }
 
     private Reply openPointInTime(Request request) {
         UrlOptions.refuseAllBut(UrlOptions.object(request.tree(0, request.body().length)), List.of());
         Duration keepAlive = request.params().duration("keep_alive").orElseThrow(() -> missing("[keep_alive]"));
-        SearchCoordinator.Opened opened = coordinator.openPointInTime(SearchOptions.scope(request), keepAlive);
+        SearchOptions options = new SearchOptions(request.params()::optional);
+        SearchCoordinator.Opened opened =
+                coordinator.openPointInTime(SearchOptions.scope(request), options.tolerance(), keepAlive);
         return Reply.ok(json -> {
             json.writeStartObject();
             json.writeStringField("id", opened.id().toString());
-            SearchReplies.writeShards(json, opened.shards(), List.of());
+            SearchReplies.writeShards(json, opened.shards(), opened.failures());
             json.writeEndObject();
         });
     }
@@ -79,17 +81,18 @@ public record ViewRoutes(SearchCoordinator coordinator) {
                 .allowing("id")
                 .required("id")
                 .string();
-        return free(List.of(ViewId.parse(ViewId.Kind.POINT_IN_TIME, id)), false);
+        return free(List.of(ViewId.parse(ViewId.Kind.POINT_IN_TIME, id)));
     }
 
-    private Reply free(List<ViewId> ids, boolean mayBeNone) {
-        int[] freed =
-                ids.stream().flatMapToInt(id -> coordinator.free(id).stream()).toArray();
-        return Reply.json(
-                freed.length > 0 || mayBeNone ? 200 : 404,
-                Json.object()
-                        .put("succeeded", true)
-                        .put("num_freed", Arrays.stream(freed).sum()));
+    private Reply free(List<ViewId> ids) {
+        List<Integer> shards = relay.free(ids);
+        return freed(
+                shards.isEmpty() ? 404 : 200,
+                shards.stream().mapToInt(Integer::intValue).sum());
+    }
+
+    private static Reply freed(int status, int shards) {
+        return Reply.json(status, Json.object().put("succeeded", true).put("num_freed", shards));
     }
 
     private static List<String> scrollIds(Request request, JsonCursor body) {

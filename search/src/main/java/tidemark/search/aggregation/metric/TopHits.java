@@ -1,5 +1,6 @@
 package tidemark.search.aggregation.metric;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
 import java.util.List;
@@ -20,7 +21,7 @@ import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.ShardSort;
 
 /** {@code top_hits}: the best documents of a bucket. Shards only rank them; fetching waits for the final buckets. */
-public record TopHits(String name, HitOptions options) implements Aggregation {
+public record TopHits(String name, JsonNode written, HitOptions options) implements Aggregation {
 
     /** What one shard found in one bucket. The maximum is NaN unless scores were asked for. */
     record Best(long total, float maxScore, List<RankedDoc> docs) {}
@@ -30,7 +31,7 @@ public record TopHits(String name, HitOptions options) implements Aggregation {
     public static TopHits parse(Declaration declaration) {
         declaration.refuseInner();
         JsonCursor options = declaration.options().allowing(HitOptions.keysAnd());
-        return new TopHits(declaration.name(), HitOptions.parse(options, HitOptions.INNER_SIZE));
+        return new TopHits(declaration.name(), options.node(), HitOptions.parse(options, HitOptions.INNER_SIZE));
     }
 
     @Override
@@ -68,7 +69,7 @@ public record TopHits(String name, HitOptions options) implements Aggregation {
         reduction
                 .pendingHits()
                 .add(
-                        options,
+                        written,
                         parts.partials(Ranking.class).getFirst().level(),
                         new PendingHits.Page(
                                 body, found.stream().mapToLong(Best::total).sum(), maxScore, docs));

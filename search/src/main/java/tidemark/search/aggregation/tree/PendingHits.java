@@ -1,6 +1,7 @@
 package tidemark.search.aggregation.tree;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.JsonSerializable;
 import com.fasterxml.jackson.databind.SerializerProvider;
 import com.fasterxml.jackson.databind.jsontype.TypeSerializer;
@@ -16,21 +17,20 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tidemark.search.context.MemoryBudget;
 import tidemark.search.fetch.Hit;
-import tidemark.search.fetch.HitOptions;
 import tidemark.search.fetch.Hits;
 import tidemark.search.fetch.TotalHits;
 import tidemark.search.sort.RankedDoc;
 
 /** The hits that an answer still lacks. They are fetched last, so that only buckets that are shown cost any. */
 public final class PendingHits {
-    private record Origin(HitOptions options, String level) {}
+    private record Origin(JsonNode options, String level) {}
 
     /** The hits of one bucket, and the object that they go into. */
     public record Page(ObjectNode body, long total, float maxScore, List<RankedDoc> docs) {}
 
     private final Map<Origin, List<Page>> pages = new LinkedHashMap<>();
 
-    public void add(HitOptions options, String level, Page page) {
+    public void add(JsonNode options, String level, Page page) {
         pages.computeIfAbsent(new Origin(options, level), origin -> new ArrayList<>())
                 .add(page);
     }

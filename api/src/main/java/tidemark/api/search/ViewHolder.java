@@ -1,0 +1,18 @@
+package tidemark.api.search;
+
+import java.time.Duration;
+import java.util.Optional;
+
+/** What one node does for another with the scrolls and points in time that it holds. Takes and gives plain data. */
+public interface ViewHolder {
+
+    SearchResponse search(SearchCommand inPointInTime);
+
+    SearchResponse scroll(ViewId id, Optional<Duration> keepAlive);
+
+    /** Ends a view, and tells how many shards it held, if it was open. */
+    Optional<Integer> free(ViewId id);
+
+    /** Ends every scroll, and tells how many shards they held. */
+    int freeScrolls();
+}

@@ -1,0 +1,62 @@
+package tidemark.search.shard;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import tidemark.core.error.ErrorType;
+
+/**
+ * The snapshots of this node's shards. Any thread may call. One keeps its files until it is released or no longer
+ * renewed, and the last call that reads it has returned.
+ */
+public final class PinnedReaders implements Leases {
+    /** Counted in rounds and not in time, so that a pause of this process ends no snapshot. */
+    private static final int ROUNDS_OF_A_LEASE = 6;
+
+    private record Held(ShardReader lease, AtomicInteger silentRounds) {}
+
+    private final Map<Long, Held> held = new ConcurrentHashMap<>();
+
+    /** Starts anywhere, so that a number from an earlier run of this node names nothing. */
+    private final AtomicLong last = new AtomicLong(ThreadLocalRandom.current().nextLong(Long.MAX_VALUE / 2));
+
+    @Override
+    public void renew(List<Long> snapshots) {
+        for (long snapshot : snapshots) {
+            Optional.ofNullable(held.get(snapshot))
+                    .ifPresent(found -> found.silentRounds().set(0));
+        }
+    }
+
+    /** Ends a round, and with it the snapshots whose users have gone without releasing them. */
+    public void releaseAbandoned() {
+        held.forEach((snapshot, found) -> {
+            if (found.silentRounds().incrementAndGet() > ROUNDS_OF_A_LEASE) {
+                release(snapshot);
+            }
+        });
+    }
+
+    long keep(ShardReader lease) {
+        long snapshot = last.incrementAndGet();
+        held.put(snapshot, new Held(lease, new AtomicInteger()));
+        return snapshot;
+    }
+
+    ShardReader acquire(long snapshot) {
+        Held found = held.get(snapshot);
+        if (found == null || !found.lease().reader().tryIncRef()) {
+            throw ErrorType.SEARCH_CONTEXT_MISSING.exception("No search context found for id [" + snapshot + "]");
+        }
+        return new ShardReader(found.lease().reader());
+    }
+
+    void release(long snapshot) {
+        Optional.ofNullable(held.remove(snapshot))
+                .ifPresent(found -> found.lease().close());
+    }
+}

@@ -1,0 +1,141 @@
+package tidemark.server.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static tidemark.server.cluster.SearchCases.HOMES;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestInstance;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+import tidemark.core.cluster.Role;
+import tidemark.server.Rest;
+import tidemark.server.TestNode;
+import tidemark.server.node.Node;
+import tidemark.server.node.NodeSettings;
+import tidemark.server.node.StartupException;
+
+/** Two api nodes, a store and one replica set of two indexers, so that every call crosses between nodes. */
+@TestInstance(TestInstance.Lifecycle.PER_CLASS)
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class SearchAcrossNodesTest {
+    private static final String INDEX = "/" + TestNode.newIndexName();
+    private static final int PARTITIONS = 4;
+
+    private final List<Node> nodes = new ArrayList<>();
+    private Rest api;
+    private Rest otherApi;
+
+    @BeforeAll
+    void startAndLoad(@TempDir Path data) throws StartupException {
+        for (Role role : List.of(Role.API, Role.API, Role.STORE, Role.INDEXER, Role.INDEXER)) {
+            NodeSettings.Kafka kafka = new NodeSettings.Kafka.Existing(TestNode.kafkaAddress());
+            nodes.add(Node.start(
+                    TestNode.settings(data.resolve("node" + nodes.size()), kafka, "across", PARTITIONS, "a", role)));
+        }
+        api = new Rest(nodes.get(0).url());
+        otherApi = new Rest(nodes.get(1).url());
+        for (Rest node : List.of(api, otherApi)) {
+            node.get("/_cluster/health?wait_for_status=green&wait_for_nodes=5&timeout=2m")
+                    .expect(200);
+        }
+        SearchCases.load(api, INDEX);
+        SearchCases.load(TestNode.rest(), INDEX);
+    }
+
+    @AfterAll
+    void stopAll() throws IOException {
+        for (Node node : nodes.reversed()) {
+            node.close();
+        }
+    }
+
+    @Test
+    void theClusterGivesTheReplyOfOneProcessByteForByte() {
+        for (String options : List.of("typed_keys=true", "search_type=dfs_query_then_fetch", "preference=_shards:1")) {
+            for (String body : SearchCases.BODIES) {
+                String path = INDEX + "/_search?filter_path=-took,-hits.hits._shard,-hits.hits._node&" + options;
+                assertThat(api.post(path, body).expect(200).text())
+                        .as("%s %s", options, body)
+                        .isEqualTo(TestNode.rest().post(path, body).text());
+            }
+        }
+        for (String path : List.of("/_explain/7?q=title:flat&_source=true", "/_validate/query?q=n:x&explain=true")) {
+            assertThat(api.get(INDEX + path).expect(200).text())
+                    .isEqualTo(TestNode.rest().get(INDEX + path).text());
+        }
+    }
+
+    @Test
+    void aScrollGoesOnAndIsClearedThroughAnyNode() {
+        Rest.Response page = api.get(INDEX + "/_search?scroll=1m&sort=n&size=7").expect(200);
+        String next = "/_search/scroll/" + page.at("/_scroll_id").asText();
+        List<Integer> seen = new ArrayList<>();
+        for (int turn = 0; !page.at("/hits/hits").isEmpty(); turn++) {
+            page.at("/hits/hits").forEach(hit -> seen.add(hit.at("/_source/n").asInt()));
+            page = (turn % 2 == 0 ? otherApi : api).get(next).expect(200);
+        }
+
+        assertThat(seen).isEqualTo(IntStream.range(0, HOMES).boxed().toList());
+        assertThat(otherApi.delete("/_search/scroll/_all").at("/num_freed").asInt())
+                .isEqualTo(4);
+        api.get(next).expect(404);
+        otherApi.get(next).expect(404);
+    }
+
+    @Test
+    void aPointInTimeAnswersAlikeAndIsClosedThroughAnyNode() {
+        JsonNode id = api.post(INDEX + "/_pit?keep_alive=1m", "").expect(200).at("/id");
+
+        for (String body : SearchCases.BODIES) {
+            String search = "{'pit': {'id': " + id + "}, " + body.substring(1);
+            assertThat(otherApi.post("/_search?filter_path=-took", search)
+                            .expect(200)
+                            .text())
+                    .isEqualTo(api.post("/_search?filter_path=-took", search).text());
+        }
+        otherApi.send("DELETE", "/_pit", "{\"id\": " + id + "}").expect(200);
+        api.post("/_search", "{'pit': {'id': " + id + "}}").expect(404);
+    }
+
+    @Test
+    void aPreferenceThatMeansNothingOrAllowsNoIndexerIsRefused() {
+        for (String preference : List.of("_primary", "_shards:x", "_only_local", "_only_nodes:nobody")) {
+            assertThat(api.get(INDEX + "/_search?preference=" + preference)
+                            .expect(400)
+                            .text())
+                    .contains("[preference]");
+        }
+        assertThat(api.get(INDEX + "/_count?preference=_shards:0,1%7C_only_nodes:node-*")
+                        .at("/_shards/successful")
+                        .asInt())
+                .isEqualTo(2);
+    }
+
+    @Test
+    @Order(Integer.MAX_VALUE)
+    void shardsOutOfReachFailTheSearchUnlessPartOfTheAnswerIsAskedFor() throws IOException {
+        String scroll =
+                api.get(INDEX + "/_search?scroll=1m&size=1").at("/_scroll_id").asText();
+        String half = "&preference=_only_nodes:node-" + nodes.getLast().url().getPort();
+
+        Rest.Response partial = api.get(INDEX + "/_search?size=99&allow_partial_search_results=true" + half)
+                .expect(200);
+        assertThat(partial.at("/_shards/failures").findValuesAsText("type"))
+                .containsExactly("unavailable_shards_exception", "unavailable_shards_exception");
+        assertThat(partial.at("/hits/hits").size()).isBetween(1, HOMES - 1);
+        api.get(INDEX + "/_search?timeout=1s" + half).expect(503);
+
+        nodes.removeLast().close();
+        api.get("/_search/scroll/" + scroll).expect(503);
+    }
+}

@@ -1,0 +1,60 @@
+package tidemark.server.cluster;
+
+import java.util.List;
+import java.util.Random;
+import tidemark.server.Rest;
+
+/** One index with fields of every kind, and searches that between them bring back every kind of result. */
+final class SearchCases {
+    static final int HOMES = 60;
+
+    static final List<String> BODIES = """
+            {'query': {'match': {'title': {'query': 'sunny flat', '_name': 'words'}}}, 'explain': true, 'version': true}
+            {'query': {'fuzzy': {'title': 'sunni'}}, 'highlight': {'fields': {'title': {}}}, 'size': 30}
+            {'query': {'match_phrase_prefix': {'title': 'quiet fl'}}, 'track_total_hits': 3}
+            {'sort': [{'price': 'desc'}, 'district', 'listed', {'ip': 'desc'}], 'from': 5, 'size': 55, '_source': ['price']}
+            {'sort': [{'absent': {'unmapped_type': 'float'}}, {'_geo_distance': {'at': [116, 39]}}], 'track_scores': true}
+            {'sort': ['price', 'n'], 'search_after': [300.1, 2], 'fields': ['*'], 'docvalue_fields': ['price', 'listed']}
+            {'collapse': {'field': 'district', 'inner_hits': {'name': 'cheap', 'sort': ['price']}}, 'sort': ['n']}
+            {'query': {'nested': {'path': 'rooms', 'query': {'range': {'rooms.area': {'gt': 12}}}, 'inner_hits': {}}}}
+            {'suggest': {'fix': {'text': 'sunni flet', 'term': {'field': 'title'}}}}
+            {'suggest': {'go': {'prefix': 'su', 'completion': {'field': 'name'}}}}
+            {'aggs': {'a': {'terms': {'field': 'district'}, 'aggs': {'b': {'top_hits': {'sort': ['price'], 'size': 2}}}}}}
+            {'aggs': {'a': {'terms': {'field': 'ip', 'min_doc_count': 0}}, 'b': {'terms': {'field': 'price'}}}}
+            {'aggs': {'a': {'date_histogram': {'field': 'listed', 'calendar_interval': 'month', 'time_zone': 'Asia/Shanghai', 'format': 'MMM yy'}}}}
+            {'aggs': {'a': {'histogram': {'field': 'price', 'interval': 100, 'format': '#,##0.0'}, 'aggs': {'b': {'avg': {'field': 'n'}}}}}}
+            {'aggs': {'a': {'extended_stats': {'field': 'n'}}, 'b': {'percentiles': {'field': 'n'}}, 'c': {'min': {'field': 'absent'}}}}
+            {'aggs': {'a': {'cardinality': {'field': 'district'}}, 'b': {'value_count': {'field': 'ip'}}, 'c': {'missing': {'field': 'price'}}}}
+            {'aggs': {'a': {'range': {'field': 'price', 'ranges': [{'to': 300}, {'from': 300}]}}, 'b': {'date_range': {'field': 'listed', 'ranges': [{'from': '2024-03-01'}]}}}}
+            {'aggs': {'a': {'filters': {'filters': {'x': {'match': {'title': 'quiet'}}}, 'other_bucket': true}}, 'b': {'global': {}}}}
+            {'aggs': {'a': {'nested': {'path': 'rooms'}, 'aggs': {'b': {'top_hits': {}}, 'c': {'reverse_nested': {}}}}}}
+            {'aggs': {'a': {'composite': {'sources': [{'d': {'terms': {'field': 'district'}}}, {'m': {'date_histogram': {'field': 'listed', 'fixed_interval': '30d'}}}]}}}}
+            """.lines().toList();
+
+    private static final String INDEX = """
+            {'settings': {'number_of_shards': 4, 'refresh_interval': -1}, 'mappings': {'properties': {
+              'n': {'type': 'long'}, 'title': {'type': 'text'}, 'district': {'type': 'keyword'}, 'price': {'type': 'float'},
+              'listed': {'type': 'date'}, 'ip': {'type': 'ip'}, 'at': {'type': 'geo_point'}, 'name': {'type': 'completion'},
+              'rooms': {'type': 'nested', 'properties': {'area': {'type': 'integer'}}}}}}
+            """;
+    private static final List<String> WORDS = List.of("sunny", "quiet", "flat", "floor", "house", "朝南");
+
+    private SearchCases() {}
+
+    static void load(Rest node, String index) {
+        node.put(index, INDEX).expect(200);
+        Random random = new Random(7);
+        StringBuilder bulk = new StringBuilder();
+        for (int n = 0; n < HOMES; n++) {
+            List<String> words =
+                    random.ints(4, 0, WORDS.size()).mapToObj(WORDS::get).toList();
+            String price = n % 9 == 0 ? "null" : random.nextInt(900) + ".10";
+            bulk.append("""
+                    {'index': {'_id': '%1$d'}}
+                    {'n': %1$d, 'title': '%2$s', 'district': 'd%3$d', 'price': %4$s, 'listed': '2024-0%5$d-01', 'ip': '10.0.0.%3$d', \
+                    'at': [116.%1$d, 39.9], 'name': {'input': '%2$s', 'weight': %1$d}, 'rooms': [{'area': %1$d}, {'area': %5$d}]}
+                    """.formatted(n, String.join(" ", words), random.nextInt(5), price, 1 + random.nextInt(9)));
+        }
+        node.post(index + "/_bulk?refresh=true", bulk.toString()).expect(200);
+    }
+}
