@@ -4,23 +4,24 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.util.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.core.log.History;
 import tidemark.search.field.IndexSchemas;
 
 /**
@@ -29,16 +30,18 @@ import tidemark.search.field.IndexSchemas;
  */
 final class Assignment implements ConsumerRebalanceListener, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Assignment.class);
-    private static final Duration OFFSETS_TIMEOUT = Duration.ofSeconds(2);
+
     private static final long MAX_BUFFERED_BYTES = Runtime.getRuntime().maxMemory() / 5;
 
     private final Consumer<byte[], byte[]> consumer;
     private final Path folder;
     private final IndexSchemas schemas;
+    private final History history;
     private final Map<Integer, ChangelogFollower> followers = new ConcurrentHashMap<>();
     private final Set<TopicPartition> unopened = new HashSet<>();
 
-    Assignment(Consumer<byte[], byte[]> consumer, Path folder, IndexSchemas schemas) {
+    Assignment(Consumer<byte[], byte[]> consumer, Path folder, IndexSchemas schemas, History history) {
+        this.history = history;
         this.consumer = consumer;
         this.folder = folder;
         this.schemas = schemas;
@@ -71,14 +74,26 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
         }
     }
 
+    /** Gives each follower its records. One that cannot trust them is opened anew, and so rebuilds. */
+    void follow(ConsumerRecords<byte[], byte[]> polled) throws IOException {
+        for (ChangelogFollower follower : followers.values()) {
+            List<ConsumerRecord<byte[], byte[]>> records = polled.records(follower.partition());
+            if (!records.isEmpty() && follower.mayHaveMissedDeletions()) {
+                onPartitionsRevoked(List.of(follower.partition()));
+                onPartitionsAssigned(List.of(follower.partition()));
+            } else {
+                follower.follow(records, consumer);
+            }
+        }
+    }
+
     /** Outside the rebalance, since it needs the partition's leader, which may be away just then. */
     void openNewPartitions() throws IOException {
         for (TopicPartition partition : List.copyOf(unopened)) {
             try {
-                long end = Objects.requireNonNull(
-                        consumer.endOffsets(Set.of(partition), OFFSETS_TIMEOUT).get(partition));
+                LogEnd end = LogEnd.of(partition, consumer);
                 Path files = folder.resolve(Integer.toString(partition.partition()));
-                ChangelogFollower follower = new ChangelogFollower(partition, files, schemas, end);
+                ChangelogFollower follower = new ChangelogFollower(partition, files, schemas, history, end);
                 followers.put(partition.partition(), follower);
                 unopened.remove(partition);
                 consumer.seek(partition, follower.index().resumeOffset());

@@ -8,21 +8,31 @@ import java.util.List;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
+import tidemark.core.log.History;
 import tidemark.search.field.IndexSchemas;
 
 /** One partition's place in the changelog: whether its index has caught up, and how far it has fallen behind since. */
 final class ChangelogFollower implements Closeable {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangelogFollower.class);
+
     private final TopicPartition partition;
     private final PartitionIndex index;
-    private final long endAtStart;
+    private final History history;
+    private LogEnd end;
+    private long lastAsked;
     private volatile boolean serving;
     private volatile Duration delay = Duration.ZERO;
 
-    ChangelogFollower(TopicPartition partition, Path folder, IndexSchemas schemas, long endAtStart) throws IOException {
+    ChangelogFollower(TopicPartition partition, Path folder, IndexSchemas schemas, History history, LogEnd end)
+            throws IOException {
         this.partition = partition;
-        this.index = PartitionIndex.open(folder, schemas, endAtStart);
-        this.endAtStart = endAtStart;
+        this.index = PartitionIndex.open(folder, schemas, history, end);
+        this.history = history;
+        this.end = end;
     }
 
     TopicPartition partition() {
@@ -41,10 +51,18 @@ final class ChangelogFollower implements Closeable {
         return new SearchCopy(serving, index.position(), index.flushedPosition(), delay);
     }
 
+    /** Whether it has been cut off or behind for so long that deletions may have been compacted away unseen. */
+    boolean mayHaveMissedDeletions() {
+        return serving && !history.reaches(index.wholeUpTo(), System.currentTimeMillis());
+    }
+
     /** Takes what one poll brought for this partition, which may be nothing. */
     void follow(List<ConsumerRecord<byte[], byte[]>> records, Consumer<byte[], byte[]> consumer) throws IOException {
         for (ConsumerRecord<byte[], byte[]> record : records) {
             index.apply(record.offset(), record.key(), record.value());
+        }
+        if (!records.isEmpty()) {
+            index.holdsAllUpTo(records.getLast().timestamp());
         }
         index.maintain();
         // The one record that may be left is the marker of the transaction just read.
@@ -54,9 +72,27 @@ final class ChangelogFollower implements Closeable {
             delay = Duration.ofMillis(
                     System.currentTimeMillis() - records.getLast().timestamp());
         }
-        if (!serving && !index.isInCommand() && consumer.position(partition) >= endAtStart) {
-            index.refreshAll();
-            serving = true;
+        if (!index.isInCommand() && consumer.position(partition) >= end.offset()) {
+            index.holdsAllUpTo(end.time());
+            if (!serving) {
+                index.refreshAll();
+                serving = true;
+            }
+            renewEndIfQuiet(consumer);
+        }
+    }
+
+    /** Only the broker can tell a quiet partition from a silence in which deletions are being missed. */
+    private void renewEndIfQuiet(Consumer<byte[], byte[]> consumer) {
+        long now = System.currentTimeMillis();
+        long interval = history.length().dividedBy(4).toMillis();
+        if (now - Math.max(index.wholeUpTo(), lastAsked) > interval) {
+            lastAsked = now;
+            try {
+                end = LogEnd.of(partition, consumer);
+            } catch (TimeoutException e) {
+                LOG.debug("{} has no leader", partition, e);
+            }
         }
     }
 

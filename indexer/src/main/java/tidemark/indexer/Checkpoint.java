@@ -18,7 +18,7 @@ import tidemark.core.log.Encoder;
  *
  * @param nextOffset the first record of the changelog that is not covered
  * @param position the last command that is covered
- * @param time when it was written, in epoch milliseconds
+ * @param time no deletion that is still to be read was made, or compacted, before this; in epoch milliseconds
  */
 record Checkpoint(long nextOffset, long position, long time, List<Index> indices) {
     static final Checkpoint NONE = new Checkpoint(0, -1, 0, List.of());

@@ -14,7 +14,6 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.errors.WakeupException;
@@ -26,6 +25,7 @@ import org.apache.lucene.util.IOUtils;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.log.History;
 import tidemark.core.log.Topics;
 import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.ShardId;
@@ -45,7 +45,12 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
 
     /** The member id stays the same across restarts, so that a killed node need not wait out its old session. */
     public record Settings(
-            Map<String, Object> connection, Topics topics, String replicaSet, String memberId, Path folder) {}
+            Map<String, Object> connection,
+            Topics topics,
+            String replicaSet,
+            String memberId,
+            Path folder,
+            History history) {}
 
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Assignment assignment;
@@ -53,7 +58,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
 
     public Indexer(Settings settings, IndexSchemas schemas, Consumer<Throwable> onFatalFailure) {
         consumer = new KafkaConsumer<>(config(settings), new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        assignment = new Assignment(consumer, settings.folder(), schemas);
+        assignment = new Assignment(consumer, settings.folder(), schemas, settings.history());
         consumer.subscribe(List.of(settings.topics().documents()), assignment);
         thread = Thread.ofPlatform()
                 .name("indexer")
@@ -137,10 +142,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     private void run() {
         try (assignment) {
             while (true) {
-                ConsumerRecords<byte[], byte[]> records = consumer.poll(POLL);
-                for (ChangelogFollower follower : assignment.followers()) {
-                    follower.follow(records.records(follower.partition()), consumer);
-                }
+                assignment.follow(consumer.poll(POLL));
                 assignment.limitBuffers();
                 assignment.openNewPartitions();
             }

@@ -17,8 +17,8 @@ import org.slf4j.LoggerFactory;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
+import tidemark.core.log.History;
 import tidemark.core.log.Key;
-import tidemark.core.log.Topics;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardStatistics;
 import tidemark.search.field.IndexSchemas;
@@ -37,6 +37,8 @@ final class PartitionIndex implements Closeable {
     private final CommandGate gate;
     private volatile Checkpoint checkpoint;
     private long nextOffset;
+    private volatile long wholeUpTo;
+    private long lastCheckpointMillis;
     private long lastMaintenanceNanos = System.nanoTime();
 
     private PartitionIndex(Path folder, ShardSet shards, Checkpoint checkpoint) {
@@ -45,14 +47,16 @@ final class PartitionIndex implements Closeable {
         this.checkpoint = checkpoint;
         this.gate = new CommandGate(checkpoint.position());
         this.nextOffset = checkpoint.nextOffset();
+        this.wholeUpTo = checkpoint.time();
+        this.lastCheckpointMillis = checkpoint.time();
     }
 
     /** Opens what is stored if it can be brought up to the changelog's end, and otherwise starts from nothing. */
-    static PartitionIndex open(Path folder, IndexSchemas schemas, long changelogEnd) throws IOException {
+    static PartitionIndex open(Path folder, IndexSchemas schemas, History history, LogEnd end) throws IOException {
         ShardSet shards = new ShardSet(folder, schemas);
         try {
             Checkpoint checkpoint = Checkpoint.read(folder);
-            if (canResume(checkpoint, changelogEnd)) {
+            if (canResume(checkpoint, history, end)) {
                 shards.open(checkpoint.indices());
                 return new PartitionIndex(folder, shards, checkpoint);
             }
@@ -63,13 +67,16 @@ final class PartitionIndex implements Closeable {
         if (Files.exists(folder)) {
             IOUtils.rm(folder);
         }
-        return new PartitionIndex(Files.createDirectories(folder), shards, Checkpoint.NONE);
+        PartitionIndex empty = new PartitionIndex(Files.createDirectories(folder), shards, Checkpoint.NONE);
+        // Whatever it reads from now on, however old, is followed by its deletion for as long as the history lasts.
+        empty.holdsAllUpTo(end.time());
+        return empty;
     }
 
-    private static boolean canResume(Checkpoint checkpoint, long changelogEnd) {
+    private static boolean canResume(Checkpoint checkpoint, History history, LogEnd end) {
         // After this long, compaction may have removed the last trace of a deletion that we never saw.
-        boolean tooOld = System.currentTimeMillis() - checkpoint.time() > 2 * Topics.HISTORY.toMillis();
-        long missed = changelogEnd - checkpoint.nextOffset();
+        boolean tooOld = !history.reaches(checkpoint.time(), end.time());
+        long missed = end.offset() - checkpoint.nextOffset();
         // One missed record is only the marker of the last transaction.
         return !checkpoint.equals(Checkpoint.NONE) && missed >= 0 && (missed <= 1 || !tooOld);
     }
@@ -80,6 +87,15 @@ final class PartitionIndex implements Closeable {
 
     long position() {
         return gate.position();
+    }
+
+    /** The {@link Checkpoint#time} of what has been applied. */
+    long wholeUpTo() {
+        return wholeUpTo;
+    }
+
+    void holdsAllUpTo(long time) {
+        wholeUpTo = Math.max(wholeUpTo(), time);
     }
 
     void requireOpen() {
@@ -220,15 +236,16 @@ final class PartitionIndex implements Closeable {
 
     /** Commands that change no shard must be covered by a checkpoint too, or they would never be trimmed. */
     private boolean isCheckpointBehind(List<LuceneShard> all) {
-        return gate.position() > checkpoint.position()
-                && System.currentTimeMillis() - checkpoint.time() > IDLE_CHECKPOINT_MILLIS
+        return (gate.position() > checkpoint.position() || wholeUpTo > checkpoint.time())
+                && System.currentTimeMillis() - lastCheckpointMillis > IDLE_CHECKPOINT_MILLIS
                 && all.stream().allMatch(LuceneShard::isCommitted);
     }
 
     /** Commits all shards together, so that one offset says where the partition resumes. */
     private void commit() throws IOException {
         IOUtils.applyToAll(shards.all(), LuceneShard::commit);
-        save(new Checkpoint(nextOffset, gate.position(), System.currentTimeMillis(), shards.describe()));
+        save(new Checkpoint(nextOffset, gate.position(), wholeUpTo, shards.describe()));
+        lastCheckpointMillis = System.currentTimeMillis();
     }
 
     private void save(Checkpoint next) throws IOException {

@@ -2,6 +2,8 @@ package tidemark.server;
 
 import com.google.common.collect.Sets;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
@@ -11,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import tidemark.core.cluster.Role;
+import tidemark.core.json.Units;
+import tidemark.core.log.History;
 import tidemark.core.log.Topics;
 import tidemark.server.node.Access;
 import tidemark.server.node.NodeSettings;
@@ -58,6 +62,13 @@ final class NodeOptions {
             description = "The number of partitions of a new log; it can never change (default: 4).")
     @Nullable
     Integer partitions;
+
+    @Option(
+            names = "--history",
+            paramLabel = "TIME",
+            description = "How long a new log keeps every change and tombstone; it can never change (default: 7d).")
+    @Nullable
+    String history;
 
     @Option(
             names = "--roles",
@@ -112,6 +123,7 @@ final class NodeOptions {
                 toKafka(),
                 new Topics(topicPrefix),
                 partitions == null ? OptionalInt.empty() : OptionalInt.of(partitions),
+                Optional.ofNullable(history).map(NodeOptions::toHistory),
                 NodeSettings.DEFAULT_TRIM_INTERVAL);
     }
 
@@ -123,6 +135,14 @@ final class NodeOptions {
             throw new IllegalArgumentException("--kafka-config needs --kafka: the embedded broker takes no settings");
         }
         return new Kafka.Embedded(kafkaPort);
+    }
+
+    private static History toHistory(String text) {
+        Duration length = Units.duration("--history", text).truncatedTo(ChronoUnit.SECONDS);
+        if (!length.isPositive()) {
+            throw new IllegalArgumentException("--history must be at least 1s");
+        }
+        return new History(length);
     }
 
     private static void checkName(String flag, String name) {

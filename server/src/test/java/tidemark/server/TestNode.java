@@ -52,6 +52,7 @@ public final class TestNode {
                 kafka,
                 new Topics(topicPrefix),
                 OptionalInt.of(partitions),
+                Optional.empty(),
                 Duration.ofMillis(500));
     }
 

@@ -4,12 +4,14 @@ import com.google.common.collect.ImmutableList;
 import java.time.InstantSource;
 import java.util.List;
 import tidemark.api.byquery.ByQueryService;
+import tidemark.api.changes.ChangeFeed;
 import tidemark.api.http.Route;
 import tidemark.api.indices.IndexCreation;
 import tidemark.api.indices.ShardMonitor;
 import tidemark.api.read.DocumentReader;
 import tidemark.api.rest.byquery.ByQueryRoutes;
 import tidemark.api.rest.cat.CatRoutes;
+import tidemark.api.rest.changes.ChangeRoutes;
 import tidemark.api.rest.cluster.HealthRoutes;
 import tidemark.api.rest.cluster.InfoRoutes;
 import tidemark.api.rest.cluster.NodeIdentity;
@@ -53,7 +55,8 @@ public record RestApi(
         CatalogService catalogs,
         WriteService writes,
         SearchCoordinator searches,
-        ViewRelay relay) {
+        ViewRelay relay,
+        ChangeFeed feed) {
 
     public List<Route> routes() {
         IndexMaintenance maintenance = new IndexMaintenance(owners, indexers);
@@ -77,6 +80,7 @@ public record RestApi(
                 .addAll(new TransactionRoutes(new TransactionService(cluster, owners, indexers, catalogs), catalogs)
                         .routes())
                 .addAll(new ReadRoutes(reader).routes())
+                .addAll(new ChangeRoutes(catalogs, feed).routes())
                 .addAll(new SearchRoutes(relay).routes())
                 .addAll(new MultiSearchRoutes(relay).routes())
                 .addAll(new ViewRoutes(searches, relay).routes())

@@ -28,7 +28,6 @@ import tidemark.core.json.Json;
 import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
-import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
 
 /**
@@ -144,7 +143,7 @@ public final class CatalogService {
             if (after.index(index.name())
                     .filter(kept -> kept.uuid().equals(index.uuid()))
                     .isEmpty()) {
-                put.put(RETIRING + index.uuid(), Json.bytes(Json.tree(partitionsOf(index))));
+                put.put(RETIRING + index.uuid(), Json.bytes(Json.tree(index.partitions())));
             }
         }
         return new Command.ChangeCatalog(before.version(), put, new TreeSet<>(old.keySet()));
@@ -156,7 +155,7 @@ public final class CatalogService {
             for (IndexMetadata index : after.indices()) {
                 if (!before.index(index.name()).filter(index::equals).isPresent()) {
                     Command define = new Command.Define(index.toDefinition());
-                    partitionsOf(index).forEach(partition -> sent.add(owners.submit(partition, define)));
+                    index.partitions().forEach(partition -> sent.add(owners.submit(partition, define)));
                 }
             }
             sent.forEach(answer -> await(answer));
@@ -165,9 +164,5 @@ public final class CatalogService {
             // The change stands. A shard asks for a definition it lacks, and the next change finishes a deletion.
             LOG.warn("Not every shard could be told of a catalog change: {}", e.getMessage());
         }
-    }
-
-    private static List<Integer> partitionsOf(IndexMetadata index) {
-        return index.shards().stream().map(ShardId::partition).distinct().toList();
     }
 }

@@ -140,6 +140,21 @@ public final class Catalog {
         return found;
     }
 
+    /** The one index that a name stands for, for a request that cannot heed an alias's filter or routing. */
+    public IndexMetadata wholeIndex(String name, Access access) {
+        List<IndexMetadata> found = indices.containsKey(name) ? List.of(indices.get(name)) : aliases.get(name);
+        if (found.isEmpty()) {
+            throw Names.noSuchIndex(name);
+        }
+        Alias alias = found.getFirst().aliases().get(name);
+        if (found.size() > 1 || (alias != null && (alias.filter() != null || alias.searchRouting() != null))) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "alias [" + name + "] does not stand for the whole of one index; name one of " + names(found));
+        }
+        found.getFirst().require(access);
+        return found.getFirst();
+    }
+
     /** Where a write to this index or alias goes, unless blocked; empty if the index has yet to be created. */
     public Optional<DocumentTarget> writeTarget(String name, @Nullable String routing, boolean requireAlias) {
         IndexMetadata index = indices.get(name);

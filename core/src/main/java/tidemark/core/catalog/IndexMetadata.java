@@ -97,6 +97,11 @@ public final class IndexMetadata {
         return identity.shards();
     }
 
+    /** The partitions that hold its shards. */
+    public List<Integer> partitions() {
+        return shards().stream().map(ShardId::partition).distinct().toList();
+    }
+
     public ShardId shardFor(String id, @Nullable String routing) {
         return shardFor(routing == null ? id : routing);
     }

@@ -148,6 +148,10 @@ public final class IndexSettings {
         return value(Setting.FLUSH_THRESHOLD_PERIOD, Duration.class);
     }
 
+    public boolean publishesChanges() {
+        return value(Setting.PUBLISH_CHANGES, Boolean.class);
+    }
+
     public boolean hidden() {
         return value(Setting.HIDDEN, Boolean.class);
     }

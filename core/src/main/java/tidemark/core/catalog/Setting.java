@@ -39,6 +39,7 @@ enum Setting {
 
     REFRESH_INTERVAL("refresh_interval", DURATION, "1s", ANY_TIME),
     GC_DELETES("gc_deletes", DURATION, null, ANY_TIME),
+    PUBLISH_CHANGES("changes.publish", FLAG, "false", ANY_TIME),
     FLUSH_THRESHOLD_SIZE("translog.flush_threshold_size", BYTES, "512mb", ANY_TIME),
     FLUSH_THRESHOLD_PERIOD("translog.flush_threshold_period", DURATION, "1m", ANY_TIME),
 

@@ -7,9 +7,6 @@ public record Topics(String prefix) {
     public static final String DOCUMENTS_STORE = "documents";
     public static final String INTERNAL_STORE = "internal";
 
-    /** How long the documents changelog keeps every change, and then how long it keeps the record of a removal. */
-    public static final Duration HISTORY = Duration.ofDays(7);
-
     /** A member of a group that is silent for this long loses its partitions. It is the least that brokers allow. */
     public static final Duration SESSION_TIMEOUT = Duration.ofSeconds(6);
 
@@ -28,6 +25,11 @@ public record Topics(String prefix) {
 
     public String commands() {
         return prefix + ".commands";
+    }
+
+    /** Where the indices that ask for it publish their changes. */
+    public String changes() {
+        return prefix + ".changes";
     }
 
     /** The changelog that indexers read. */

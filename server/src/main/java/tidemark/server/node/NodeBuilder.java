@@ -24,6 +24,8 @@ import org.jspecify.annotations.Nullable;
 import org.rocksdb.NativeLibraryLoader;
 import tidemark.api.access.Credentials;
 import tidemark.api.access.Endpoint;
+import tidemark.api.changes.ChangeFeed;
+import tidemark.api.changes.Changelog;
 import tidemark.api.http.Gate;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.Route;
@@ -108,7 +110,7 @@ final class NodeBuilder {
             Ports.checkFree(endpoint, settings.redisPort(), "--redis-port");
         }
         kafka = KafkaAccess.open(settings.kafka(), data, parts);
-        log = new LogTopics(kafka.admin(), settings.topics()).prepare(settings.partitions());
+        log = new LogTopics(kafka.admin(), settings.topics()).prepare(settings.partitions(), settings.history());
         int port = Ports.checkFree(endpoint, settings.httpPort(), "--http-port");
         self = new NodeInfo(
                 settings.name().orElse("node-" + port),
@@ -145,13 +147,18 @@ final class NodeBuilder {
             owner.recoverTransactionsThrough(owners);
         }
         CatalogService catalogs = new CatalogService(owners);
+        ChangeFeed feed = new ChangeFeed(
+                new Changelog(kafka.connection(), settings.topics().documents(), log.partitions(), log.history()),
+                owners);
+        parts.register(feed::close);
         FrontDoor door = new FrontDoor();
         List<Route> routes = ImmutableList.<Route>builder()
                 .add(services.route(trust))
-                .addAll(door.guard(clientRoutes(directory, failover, owners, catalogs)))
+                .addAll(door.guard(clientRoutes(directory, failover, owners, catalogs, feed)))
                 .build();
         Gate gate = new Gate(credentials, token -> trust.accepts(token, self.url()));
         parts.register(new HttpServer(endpoint, self.url().getPort(), gate, routes)::close);
+        parts.register(feed::endWaits);
 
         awaitOwnRoles(directory);
         if (owner != null) {
@@ -183,7 +190,8 @@ final class NodeBuilder {
                         settings.topics(),
                         self.replicaSet(),
                         DataFolder.memberIdOf(folder),
-                        folder),
+                        folder,
+                        log.history()),
                 schemas,
                 failure::complete);
         parts.register(indexer::close);
@@ -203,7 +211,7 @@ final class NodeBuilder {
         Path folder = data.rocksDb(log.id());
         // A log whose only broker is in this process stands still while the process is away.
         if (!hostsTheBroker) {
-            StaleStores.discard(folder, settings.topics());
+            StaleStores.discard(folder, settings.topics(), log.history());
         }
         StreamsOwner owner = new StreamsOwner(
                 new StreamsSettings(
@@ -239,7 +247,8 @@ final class NodeBuilder {
         return directory;
     }
 
-    private List<Route> clientRoutes(Cluster cluster, Failover failover, RoutedOwners owners, CatalogService catalogs) {
+    private List<Route> clientRoutes(
+            Cluster cluster, Failover failover, RoutedOwners owners, CatalogService catalogs, ChangeFeed feed) {
         RoutedIndexers indexers = new RoutedIndexers(cluster, failover);
         Pins pins = new Pins(self, failover);
         everyLeaseRound(pins::renew);
@@ -252,7 +261,8 @@ final class NodeBuilder {
         services.offer(ViewHolder.class, relay.offer());
         NodeIdentity identity = new NodeIdentity(self.name(), settings.topics().prefix(), log.id());
         WriteService writes = new WriteService(cluster, owners, indexers, catalogs);
-        return new RestApi(identity, cluster, owners, indexers, shards, schemas, catalogs, writes, searches, relay)
+        return new RestApi(
+                        identity, cluster, owners, indexers, shards, schemas, catalogs, writes, searches, relay, feed)
                 .routes().stream()
                         .filter(route ->
                                 self.has(Role.API) || route.paths().stream().anyMatch(MONITORING_PATHS::contains))

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import tidemark.core.cluster.Role;
+import tidemark.core.log.History;
 import tidemark.core.log.Topics;
 
 /**
@@ -14,6 +15,7 @@ import tidemark.core.log.Topics;
  *
  * @param name empty for one made from the HTTP port
  * @param partitions empty for the stored number, or the default in a new log
+ * @param history likewise
  * @param trimInterval how often applied commands are deleted from the log
  */
 public record NodeSettings(
@@ -27,6 +29,7 @@ public record NodeSettings(
         Kafka kafka,
         Topics topics,
         OptionalInt partitions,
+        Optional<History> history,
         Duration trimInterval) {
 
     public static final Duration DEFAULT_TRIM_INTERVAL = Duration.ofMinutes(1);

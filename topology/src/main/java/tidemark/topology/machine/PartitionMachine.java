@@ -1,8 +1,10 @@
 package tidemark.topology.machine;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import tidemark.core.catalog.DocumentChange;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.Definition;
@@ -34,9 +36,15 @@ public final class PartitionMachine {
      * What a command comes to.
      *
      * @param concernsIndexers whether it changes anything that a search could show
+     * @param published its writes to the indices that publish their changes
      */
     public record Decision(
-            Answer answer, Changes changes, Progress progress, boolean concernsIndexers, Contention contention) {}
+            Answer answer,
+            Changes changes,
+            Progress progress,
+            boolean concernsIndexers,
+            Contention contention,
+            List<DocumentChange> published) {}
 
     private final Stores stores;
     private final Definitions definitions = new Definitions();
@@ -59,7 +67,8 @@ public final class PartitionMachine {
         Progress now = advance(before, offset, envelope);
         Changes changes = new Changes(stores);
         Locks locks = new Locks(changes.stores(), envelope.command(), now.clock());
-        Answer answer = answer(envelope, changes.stores(), locks, now);
+        List<DocumentChange> published = new ArrayList<>();
+        Answer answer = answer(envelope, changes.stores(), locks, now, published);
         Contention contention = locks.settle();
         boolean concernsIndexers = changes.touchesDocuments();
         ProgressTable progress = new ProgressTable(changes.stores());
@@ -67,7 +76,7 @@ public final class PartitionMachine {
             progress.markInternalStore(now);
         }
         progress.write(now);
-        return Optional.of(new Decision(answer, changes, now, concernsIndexers, contention));
+        return Optional.of(new Decision(answer, changes, now, concernsIndexers, contention, published));
     }
 
     /** Whether a tick at this time would find anything to sweep. */
@@ -101,28 +110,28 @@ public final class PartitionMachine {
         return new Progress(offset, clock, before.term(), RULES);
     }
 
-    private Answer answer(Envelope envelope, Stores staged, Locks locks, Progress now) {
+    private Answer answer(Envelope envelope, Stores staged, Locks locks, Progress now, List<DocumentChange> published) {
         if (now.clock() > envelope.deadline()) {
             return new Answer.Late();
         }
         if (!envelope.resendable()) {
-            return run(envelope, staged, locks, now);
+            return run(envelope, staged, locks, now, published);
         }
         AnswerTable answers = new AnswerTable(staged);
         return answers.find(envelope).orElseGet(() -> {
-            Answer first = run(envelope, staged, locks, now);
+            Answer first = run(envelope, staged, locks, now, published);
             answers.keep(envelope, first);
             return first;
         });
     }
 
-    private Answer run(Envelope envelope, Stores staged, Locks locks, Progress now) {
-        Shards shards = new Shards(staged, definitions, now);
+    private Answer run(Envelope envelope, Stores staged, Locks locks, Progress now, List<DocumentChange> published) {
+        Shards shards = new Shards(staged, definitions, now, published);
         ShardWriter.Context context = new ShardWriter.Context(updates, new WorkBudget(), now.clock());
         Participant participant = new Participant(new TransactionTable(staged), shards, locks, context);
         try (shards) {
             return switch (envelope.command()) {
-                case Command.Retry retry -> run(envelope.carrying(retry.command()), staged, locks, now);
+                case Command.Retry retry -> run(envelope.carrying(retry.command()), staged, locks, now, published);
                 case Command.Transact transact -> participant.transact(transact);
                 case Command.Prepare prepare -> participant.prepare(prepare);
                 case Command.Finish finish -> participant.finish(finish);

@@ -1,10 +1,12 @@
 package tidemark.topology.machine;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.catalog.DocumentChange;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 import tidemark.core.log.DocumentKey;
@@ -25,9 +27,12 @@ final class Shards implements AutoCloseable {
     private final DocumentTable documents;
     private final Definitions definitions;
     private final Progress now;
+    private final List<DocumentChange> published;
     private final Map<Name, Optional<Shard>> opened = new LinkedHashMap<>();
 
-    Shards(Stores stores, Definitions definitions, Progress now) {
+    /** The writes to indices that publish their changes are added to {@code published}. */
+    Shards(Stores stores, Definitions definitions, Progress now, List<DocumentChange> published) {
+        this.published = published;
         this.indices = new IndexTable(stores);
         this.documents = new DocumentTable(stores);
         this.definitions = definitions;
@@ -93,6 +98,9 @@ final class Shards implements AutoCloseable {
         @Override
         public void put(DocumentKey key, DocumentState state) {
             documents.put(key, state);
+            if (index.settings().publishesChanges()) {
+                published.add(new DocumentChange(index, key.id(), state));
+            }
         }
 
         private void save() {

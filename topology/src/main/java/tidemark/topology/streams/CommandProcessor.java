@@ -22,23 +22,26 @@ import tidemark.topology.state.Stores;
  * Feeds one partition's commands to its state machine. It answers each at once, before Streams commits: the command is
  * already durable, and a replay would reach the same answer. Any exception stops the task.
  */
-final class CommandProcessor implements Processor<byte[], byte[], Void, Void> {
+final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     private static final Duration TICK_INTERVAL = Duration.ofMillis(250);
 
     private final CommandLog log;
     private final Map<Integer, OwnedPartition> running;
     private final OverdueTransactions overdue;
+    private final LogTopics topics;
     private @Nullable Tenure tenure;
 
     /** The processor keeps its partition in the map for as long as its task runs. */
-    CommandProcessor(CommandLog log, Map<Integer, OwnedPartition> running, OverdueTransactions overdue) {
+    CommandProcessor(
+            CommandLog log, Map<Integer, OwnedPartition> running, OverdueTransactions overdue, LogTopics topics) {
+        this.topics = topics;
         this.overdue = overdue;
         this.log = log;
         this.running = running;
     }
 
     @Override
-    public void init(ProcessorContext<Void, Void> context) {
+    public void init(ProcessorContext<byte[], byte[]> context) {
         tenure = new Tenure(context);
         running.put(tenure.partition.number(), tenure.partition);
         context.schedule(TICK_INTERVAL, PunctuationType.WALL_CLOCK_TIME, tenure::keepHouse);
@@ -66,19 +69,21 @@ final class CommandProcessor implements Processor<byte[], byte[], Void, Void> {
 
     /** From one start of the task to its close. Streams may start the same processor again. */
     private final class Tenure {
-        private final ProcessorContext<Void, Void> context;
+        private final ProcessorContext<byte[], byte[]> context;
         private final PartitionMachine machine;
         private final OwnedPartition partition;
+        private final ChangePublisher publisher;
         private @Nullable UUID ownTakeover;
         private CompletableFuture<Answer> ownCommand;
 
-        Tenure(ProcessorContext<Void, Void> context) {
+        Tenure(ProcessorContext<byte[], byte[]> context) {
             Stores stores = new Stores(
                     new StreamsStore(context.getStateStore(Topics.DOCUMENTS_STORE)),
                     new StreamsStore(context.getStateStore(Topics.INTERNAL_STORE)));
             this.context = context;
             this.machine = new PartitionMachine(stores);
             this.partition = new OwnedPartition(context.taskId().partition(), stores, log);
+            this.publisher = new ChangePublisher(context, topics);
             this.ownCommand = takeOver();
         }
 
@@ -88,6 +93,7 @@ final class CommandProcessor implements Processor<byte[], byte[], Void, Void> {
                 if (partition.apply(envelope.command(), decision)) {
                     context.commit();
                 }
+                publisher.publish(envelope.command(), decision);
                 // Reaching our own takeover proves that the replay has caught up with all that was ever answered.
                 if (envelope.command() instanceof Command.Takeover) {
                     partition.setServing(envelope.id().equals(ownTakeover));

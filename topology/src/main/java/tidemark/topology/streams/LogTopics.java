@@ -11,22 +11,29 @@ import static org.apache.kafka.common.config.TopicConfig.MIN_IN_SYNC_REPLICAS_CO
 import static org.apache.kafka.common.config.TopicConfig.RETENTION_BYTES_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.RETENTION_MS_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.SEGMENT_BYTES_CONFIG;
+import static org.apache.kafka.common.config.TopicConfig.SEGMENT_MS_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG;
 
+import com.google.common.collect.Iterables;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import tidemark.core.log.History;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Topics;
 
@@ -38,29 +45,19 @@ public record LogTopics(Admin admin, Topics topics) {
     private static final int DESCRIBE_TRIES = 200;
 
     /** The id tells this log from any other that has had the same name. */
-    public record Layout(int partitions, String id) {}
+    public record Layout(int partitions, String id, History history) {}
 
-    /** Refuses a wanted number of partitions that differs from the stored one, since shards never move. */
-    public Layout prepare(OptionalInt wantedPartitions) throws ExecutionException, InterruptedException {
+    /** Refuses a wanted number of partitions that differs from the stored one, since shards never move. Likewise a history: every node must know how far back the log is whole. */
+    public Layout prepare(OptionalInt wantedPartitions, Optional<History> wantedHistory)
+            throws ExecutionException, InterruptedException {
         Set<String> existing = admin.listTopics().names().get();
         int partitions = existing.contains(topics.commands())
                 ? describe(topics.commands()).partitions().size()
                 : wantedPartitions.orElse(DEFAULT_PARTITIONS);
 
-        int copies = Math.min(MAX_COPIES, admin.describeCluster().nodes().get().size());
-        List<NewTopic> missing = all(partitions, copies).stream()
+        create(all(partitions, copies(), wantedHistory.orElse(History.DEFAULT)).stream()
                 .filter(topic -> !existing.contains(topic.name()))
-                .toList();
-        for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
-            try {
-                creation.get();
-            } catch (ExecutionException e) {
-                // Another node of a new cluster was quicker.
-                if (!(e.getCause() instanceof TopicExistsException)) {
-                    throw e;
-                }
-            }
-        }
+                .toList());
         int stored = describe(topics.commands()).partitions().size();
         TopicDescription documents = describe(topics.documents());
         if (wantedPartitions.orElse(stored) != stored) {
@@ -72,11 +69,55 @@ public record LogTopics(Admin admin, Topics topics) {
                     topics.commands() + " has " + stored + " partitions, but the data was stored on "
                             + documents.partitions().size() + "; the number of partitions can never change");
         }
-        return new Layout(stored, documents.topicId().toString());
+        History history = storedHistory();
+        if (!wantedHistory.orElse(history).equals(history)) {
+            throw new IllegalArgumentException("the log was created with a history of "
+                    + history.length().toSeconds() + "s, which cannot be changed");
+        }
+        return new Layout(stored, documents.topicId().toString(), history);
     }
 
-    private List<NewTopic> all(int partitions, int copies) {
-        String history = Long.toString(Topics.HISTORY.toMillis());
+    /** Creates the topic of changes in the image of the documents changelog, unless it exists. */
+    void prepareChanges() throws ExecutionException, InterruptedException {
+        if (!admin.listTopics().names().get().contains(topics.changes())) {
+            int partitions = describe(topics.documents()).partitions().size();
+            String history = Long.toString(storedHistory().length().toMillis());
+            create(List.of(topic(
+                    topics.changes(),
+                    partitions,
+                    copies(),
+                    Map.of(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_DELETE, RETENTION_MS_CONFIG, history))));
+        }
+    }
+
+    private int copies() throws ExecutionException, InterruptedException {
+        return Math.min(MAX_COPIES, admin.describeCluster().nodes().get().size());
+    }
+
+    private void create(List<NewTopic> missing) throws ExecutionException, InterruptedException {
+        for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
+            try {
+                creation.get();
+            } catch (ExecutionException e) {
+                // Another node was quicker.
+                if (!(e.getCause() instanceof TopicExistsException)) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    private History storedHistory() throws ExecutionException, InterruptedException {
+        ConfigResource changelog = new ConfigResource(ConfigResource.Type.TOPIC, topics.documents());
+        Config config = Iterables.getOnlyElement(
+                onceKnown(() -> admin.describeConfigs(List.of(changelog)).all()).values());
+        return new History(Duration.ofMillis(Math.min(
+                Long.parseLong(config.get(MIN_COMPACTION_LAG_MS_CONFIG).value()),
+                Long.parseLong(config.get(DELETE_RETENTION_MS_CONFIG).value()))));
+    }
+
+    private List<NewTopic> all(int partitions, int copies, History kept) {
+        String history = Long.toString(kept.length().toMillis());
         return List.of(
                 topic(
                         topics.commands(),
@@ -97,6 +138,9 @@ public record LogTopics(Admin admin, Topics topics) {
                         Map.of(
                                 CLEANUP_POLICY_CONFIG,
                                 CLEANUP_POLICY_COMPACT,
+                                // Only a segment that has been closed is compacted.
+                                SEGMENT_MS_CONFIG,
+                                history,
                                 MIN_COMPACTION_LAG_MS_CONFIG,
                                 history,
                                 DELETE_RETENTION_MS_CONFIG,
@@ -121,16 +165,17 @@ public record LogTopics(Admin admin, Topics topics) {
         return new NewTopic(name, partitions, (short) copies).configs(config);
     }
 
-    /** A broker may hear of a new topic a moment after its creation was acknowledged. */
     private TopicDescription describe(String topic) throws ExecutionException, InterruptedException {
+        return Iterables.getOnlyElement(
+                onceKnown(() -> admin.describeTopics(List.of(topic)).allTopicNames())
+                        .values());
+    }
+
+    /** A broker may hear of a new topic a moment after its creation was acknowledged. */
+    private static <T> T onceKnown(Supplier<KafkaFuture<T>> question) throws ExecutionException, InterruptedException {
         for (int tries = 1; ; tries++) {
             try {
-                return admin.describeTopics(List.of(topic))
-                        .allTopicNames()
-                        .get()
-                        .values()
-                        .iterator()
-                        .next();
+                return question.get().get();
             } catch (ExecutionException e) {
                 if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || tries == DESCRIBE_TRIES) {
                     throw e;

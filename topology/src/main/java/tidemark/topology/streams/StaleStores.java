@@ -5,11 +5,11 @@ import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.Instant;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.core.log.History;
 import tidemark.core.log.Topics;
 
 /**
@@ -19,21 +19,19 @@ import tidemark.core.log.Topics;
 public final class StaleStores {
     private static final Logger LOG = LoggerFactory.getLogger(StaleStores.class);
 
-    /** A day short, for a store that was behind when it stopped, and for the time that it takes to catch up. */
-    private static final Duration MAX_IDLE = Topics.HISTORY.minusDays(1);
-
     private StaleStores() {}
 
     /** Call this before Streams starts. */
-    public static void discard(Path stateFolder, Topics topics) throws IOException {
+    public static void discard(Path stateFolder, Topics topics, History history) throws IOException {
         Path tasks = stateFolder.resolve(topics.prefix());
         if (Files.notExists(tasks)) {
             return;
         }
-        Instant limit = Instant.now().minus(MAX_IDLE);
+        // A seventh short, for a store that was behind when it stopped, and for the time that it takes to catch up.
+        Instant limit = Instant.now().minus(history.length().dividedBy(7).multipliedBy(6));
         for (Path task : MoreFiles.listFiles(tasks)) {
             if (Files.isDirectory(task) && !changedSince(limit, task)) {
-                LOG.warn("Rebuilding {} from the changelogs, after {} days unused", task, MAX_IDLE.toDays());
+                LOG.warn("Rebuilding {} from the changelogs, since it was last used before {}", task, limit);
                 // Moved first, so that what a crash leaves of it cannot pass for a whole store.
                 Path bin = Files.createTempDirectory(stateFolder, "stale");
                 Files.move(task, bin.resolve("task"));

@@ -16,6 +16,7 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.CloseOptions;
@@ -65,7 +66,7 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
     public StreamsOwner(StreamsSettings settings, Admin admin, Consumer<Throwable> onFatalFailure) {
         sole = settings.hostsTheBroker();
         log = new CommandLog(settings.connection(), settings.topics().commands());
-        streams = new KafkaStreams(topology(settings.topics()), settings.toConfig(memory));
+        streams = new KafkaStreams(topology(new LogTopics(admin, settings.topics())), settings.toConfig(memory));
         streams.setUncaughtExceptionHandler(failure -> {
             if (Throwables.getRootCause(failure) instanceof RetriableException) {
                 return StreamThreadExceptionResponse.REPLACE_THREAD;
@@ -200,11 +201,13 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
         sole = false;
     }
 
-    private Topology topology(Topics topics) {
+    private Topology topology(LogTopics prepared) {
+        Topics topics = prepared.topics();
         ByteArrayDeserializer bytes = new ByteArrayDeserializer();
         return new Topology()
                 .addSource("commands", bytes, bytes, topics.commands())
-                .addProcessor("decide", () -> new CommandProcessor(log, running, overdue), "commands")
+                .addProcessor("decide", () -> new CommandProcessor(log, running, overdue, prepared), "commands")
+                .addSink("changes", topics.changes(), new ByteArraySerializer(), new ByteArraySerializer(), "decide")
                 .addStateStore(store(Topics.DOCUMENTS_STORE), "decide")
                 .addStateStore(store(Topics.INTERNAL_STORE), "decide");
     }

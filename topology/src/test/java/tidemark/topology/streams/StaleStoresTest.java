@@ -9,6 +9,7 @@ import java.nio.file.attribute.FileTime;
 import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tidemark.core.log.History;
 import tidemark.core.log.Topics;
 
 class StaleStoresTest {
@@ -16,7 +17,7 @@ class StaleStoresTest {
 
     @Test
     void onlyAStoreThatMayHaveMissedARemovalIsDiscarded(@TempDir Path state) throws IOException {
-        FileTime longAgo = FileTime.from(Instant.now().minus(Topics.HISTORY));
+        FileTime longAgo = FileTime.from(Instant.now().minus(History.DEFAULT.length()));
         Path unused = Files.createDirectories(state.resolve("houses/0_0"));
         Path used = Files.createDirectories(state.resolve("houses/0_1"));
         Files.setLastModifiedTime(Files.createFile(unused.resolve("1.sst")), longAgo);
@@ -24,7 +25,7 @@ class StaleStoresTest {
         Files.setLastModifiedTime(unused, longAgo);
         Files.setLastModifiedTime(used, longAgo);
 
-        StaleStores.discard(state, TOPICS);
+        StaleStores.discard(state, TOPICS, History.DEFAULT);
 
         assertThat(unused).doesNotExist();
         assertThat(recent).exists();
