@@ -149,6 +149,11 @@ def pairs(items):
     return sorted(zip(items[::2], items[1::2]))
 
 
+def scores(items):
+    """Redis's ZSCAN spells a score as 0.1 or as 0.10000000000000001, depending on how it stores the set."""
+    return [(member, float(score[1])) for member, score in pairs(items)]
+
+
 def agree(words, ours, theirs, queued):
     name = words[0].decode()
     if ours == theirs or ours[0] != theirs[0]:
@@ -159,7 +164,7 @@ def agree(words, ours, theirs, queued):
     if name == "EXEC":
         return len(ours) == len(theirs) and all(agree(*each, []) for each in zip(queued, ours, theirs))
     if name.endswith("SCAN"):
-        order = pairs if name in ("HSCAN", "ZSCAN") and b"NOVALUES" not in words else sorted
+        order = scores if name == "ZSCAN" else pairs if name == "HSCAN" and b"NOVALUES" not in words else sorted
         return ours[0] == theirs[0] and order(ours[1][1]) == order(theirs[1][1])
     if name == "HGETALL":
         return pairs(ours) == pairs(theirs)

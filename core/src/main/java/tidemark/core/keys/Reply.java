@@ -33,6 +33,9 @@ public sealed interface Reply {
 
     record Many(Shape shape, List<Reply> items) implements Reply {}
 
+    /** For a reply that differs between the versions in more than its encoding. */
+    record ByProtocol(Reply resp2, Reply resp3) implements Reply {}
+
     /** RESP2 has only flat arrays. The items of a map, and of pairs, alternate. */
     enum Shape {
         ARRAY,
@@ -82,6 +85,7 @@ public sealed interface Reply {
                     case Bulk(byte[] bytes) -> bytes.length;
                     case Many many ->
                         many.items().stream().mapToLong(Reply::weight).sum();
+                    case ByProtocol(Reply resp2, Reply resp3) -> weight(resp2) + weight(resp3);
                     case Whole whole -> 0;
                     case Score score -> 0;
                     case Nil() -> 0;

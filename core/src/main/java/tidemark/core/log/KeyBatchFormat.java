@@ -24,6 +24,7 @@ public final class KeyBatchFormat {
     private static final int NIL = 7;
     private static final int NIL_ARRAY = 8;
     private static final int MANY = 9;
+    private static final int BY_PROTOCOL = 10;
 
     /** A shape is stored as its place in this list. */
     private static final List<Reply.Shape> SHAPES =
@@ -74,17 +75,23 @@ public final class KeyBatchFormat {
 
     public static void encode(List<Reply> replies, Encoder out) {
         out.int32(replies.size());
-        for (Reply reply : replies) {
-            switch (reply) {
-                case Reply.Status(String text) -> out.tag(STATUS).string(text);
-                case Reply.Failed(String text) -> out.tag(FAILED).string(text);
-                case Reply.Whole(long value) -> out.tag(WHOLE).int64(value);
-                case Reply.Score(double value) -> out.tag(SCORE).int64(Double.doubleToLongBits(value));
-                case Reply.Bulk(byte[] bytes) -> out.tag(BULK).bytes(bytes);
-                case Reply.Verbatim(String text) -> out.tag(VERBATIM).string(text);
-                case Reply.Nil() -> out.tag(NIL);
-                case Reply.NilArray() -> out.tag(NIL_ARRAY);
-                case Reply.Many many -> encode(many.items(), out.tag(MANY).tag(SHAPES.indexOf(many.shape())));
+        replies.forEach(reply -> encode(reply, out));
+    }
+
+    private static void encode(Reply reply, Encoder out) {
+        switch (reply) {
+            case Reply.Status(String text) -> out.tag(STATUS).string(text);
+            case Reply.Failed(String text) -> out.tag(FAILED).string(text);
+            case Reply.Whole(long value) -> out.tag(WHOLE).int64(value);
+            case Reply.Score(double value) -> out.tag(SCORE).int64(Double.doubleToLongBits(value));
+            case Reply.Bulk(byte[] bytes) -> out.tag(BULK).bytes(bytes);
+            case Reply.Verbatim(String text) -> out.tag(VERBATIM).string(text);
+            case Reply.Nil() -> out.tag(NIL);
+            case Reply.NilArray() -> out.tag(NIL_ARRAY);
+            case Reply.Many many -> encode(many.items(), out.tag(MANY).tag(SHAPES.indexOf(many.shape())));
+            case Reply.ByProtocol(Reply resp2, Reply resp3) -> {
+                encode(resp2, out.tag(BY_PROTOCOL));
+                encode(resp3, out);
             }
         }
     }
@@ -105,6 +112,7 @@ public final class KeyBatchFormat {
             case NIL -> Reply.NIL;
             case NIL_ARRAY -> new Reply.NilArray();
             case MANY -> new Reply.Many(SHAPES.get(in.tag()), decodeReplies(in));
+            case BY_PROTOCOL -> new Reply.ByProtocol(decodeReply(in), decodeReply(in));
             default -> throw new UnknownFormatException("a reply of kind", tag);
         };
     }

@@ -43,11 +43,12 @@ class KeyBatchFormatTest {
                 new Reply.Verbatim("E"),
                 Reply.NIL,
                 new Reply.NilArray(),
-                new Reply.Many(Reply.Shape.MAP, List.of()));
+                new Reply.Many(Reply.Shape.MAP, List.of()),
+                new Reply.ByProtocol(Reply.NIL, new Reply.NilArray()));
         Answer answer = new Answer.KeyResults(
                 List.of(new BatchResult.Ran(replies), new BatchResult.WatchTripped(), new BatchResult.Deferred()));
-        byte[] bytes = bytes("01 20 00000003 01 00000009 01 000000024f4b 02 0000000145 03 0000000000000007"
-                + "04 4000000000000000 05 000000016b 06 0000000145 07 08 09 02 00000000 02 03");
+        byte[] bytes = bytes("01 20 00000003 01 0000000a 01 000000024f4b 02 0000000145 03 0000000000000007"
+                + "04 4000000000000000 05 000000016b 06 0000000145 07 08 09 02 00000000 0a 07 08 02 03");
 
         assertThat(AnswerFormat.encode(answer)).isEqualTo(bytes);
         assertThat(AnswerFormat.decode(bytes)).usingRecursiveComparison().isEqualTo(answer);

@@ -14,6 +14,8 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import redis.clients.jedis.Jedis;
+import redis.clients.jedis.Transaction;
 import tidemark.core.cluster.Role;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
@@ -40,7 +42,8 @@ class RolesTest {
     @Test
     void requestsWaitWhileOwnersAndIndexersComeAndGoAndEachAppliesOnce() throws Exception {
         Node firstIndexer = start("a", Role.INDEXER);
-        Rest api = new Rest(start("a", Role.API).url());
+        Node apiNode = start("a", Role.API);
+        Rest api = new Rest(apiNode.url());
         assertThat(api.get("/_cluster/health").at("/status").asText()).isEqualTo("red");
         api.put("/homes/_doc/1?timeout=10ms", "{}").expect(503);
         Node firstStore = start("a", Role.STORE);
@@ -78,6 +81,7 @@ class RolesTest {
                         .at("/items/2/delete/_version")
                         .asInt())
                 .isEqualTo(2);
+        assertThat(incrementWatched(apiNode)).isEqualTo("1");
         firstStore.close();
         int beforeTheNewOwner = acknowledged.get();
         await().atMost(Duration.ofMinutes(2))
@@ -89,6 +93,8 @@ class RolesTest {
         assertThat(stored.at("/_source/n").asInt()).isEqualTo(acknowledged.get());
         assertThat(stored.at("/_primary_term").asInt()).isGreaterThan(1);
 
+        assertThat(incrementWatched(apiNode)).isEqualTo("2");
+
         // The refresh reaches one copy, and the search that follows must get the same from the other.
         api.post("/homes/_refresh", "").expect(200);
         firstIndexer.close();
@@ -97,6 +103,16 @@ class RolesTest {
                         .at("/hits/hits/0/_source/n")
                         .asInt())
                 .isEqualTo(acknowledged.get());
+    }
+
+    private static String incrementWatched(Node node) {
+        try (Jedis redis = new Jedis(node.redisUrl().orElseThrow(), 120_000)) {
+            redis.watch("visits");
+            Transaction visit = redis.multi();
+            visit.incr("visits");
+            assertThat(visit.exec()).hasSize(1);
+            return redis.get("visits");
+        }
     }
 
     private Node start(String replicaSet, Role role) throws StartupException {

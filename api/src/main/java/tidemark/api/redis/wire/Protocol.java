@@ -29,6 +29,7 @@ public enum Protocol {
                 string(typed ? "=" : "$", (typed ? "txt:" + text : text).getBytes(UTF_8), out);
             case Reply.Nil() -> line(typed ? "_" : "$-1", out);
             case Reply.NilArray() -> line(typed ? "_" : "*-1", out);
+            case Reply.ByProtocol(Reply resp2, Reply resp3) -> write(typed ? resp3 : resp2, out);
             case Reply.Many many -> write(typed ? many.shape() : Reply.Shape.ARRAY, many.items(), out);
         }
     }

@@ -136,11 +136,20 @@ public final class JsonCommands {
         Map<String, @Nullable Object> root = existing(document);
         List<@Nullable Object> matches = path.matchesIn(root);
         if (matches.isEmpty() || !(matches.getFirst() instanceof NumberLiteral current)) {
-            return new Change.None(Reply.of(matches.isEmpty() ? "[]" : "[null]"));
+            return new Change.None(
+                    new Reply.ByProtocol(Reply.of(matches.isEmpty() ? "[]" : "[null]"), nilFor(matches)));
         }
         NumberLiteral sum = add(current.value(), step.value());
         requireNonNull(path.parentIn(root)).put(path.last(), sum);
-        return new Change.Store(Source.of(root), Reply.of("[" + sum.digits() + "]"));
+        Reply typed = sum.value() instanceof Double real
+                ? new Reply.Score(real)
+                : Reply.of(sum.value().longValue());
+        return new Change.Store(
+                Source.of(root), new Reply.ByProtocol(Reply.of("[" + sum.digits() + "]"), Reply.array(List.of(typed))));
+    }
+
+    private static Reply nilFor(List<@Nullable Object> matches) {
+        return Reply.array(Collections.nCopies(matches.size(), Reply.NIL));
     }
 
     private static NumberLiteral add(Number one, Number other) {
@@ -164,7 +173,7 @@ public final class JsonCommands {
         Map<String, @Nullable Object> root = existing(document);
         List<@Nullable Object> matches = path.matchesIn(root);
         if (matches.isEmpty() || !(matches.getFirst() instanceof List<?> current)) {
-            return new Change.None(Reply.array(Collections.nCopies(matches.size(), Reply.NIL)));
+            return new Change.None(nilFor(matches));
         }
         added.addAll(0, current);
         requireNonNull(path.parentIn(root)).put(path.last(), added);

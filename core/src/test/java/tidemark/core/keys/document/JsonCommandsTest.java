@@ -48,10 +48,10 @@ class JsonCommandsTest {
             {'a':null,'b':2}    | JSON_DEL $.a                 | 1                  | {'b':2}
             {'a':1}             | JSON_DEL $.b                 | 0                  | same
             {'a':1}             | JSON_DEL $                   | 1                  | gone
-            {'a':1}             | JSON_NUMINCRBY $.a -3        | [-2]               | {'a':-2}
-            {'a':1}             | JSON_NUMINCRBY $.a 0.5       | [1.5]              | {'a':1.5}
-            {'a':'1'}           | JSON_NUMINCRBY $.a 1         | [null]             | same
-            {'a':1}             | JSON_NUMINCRBY $.b 1         | []                 | same
+            {'a':1}             | JSON_NUMINCRBY $.a -3        | [-2] or (-2)       | {'a':-2}
+            {'a':1}             | JSON_NUMINCRBY $.a 0.5       | [1.5] or (1.5)     | {'a':1.5}
+            {'a':'1'}           | JSON_NUMINCRBY $.a 1         | [null] or (nil)    | same
+            {'a':1}             | JSON_NUMINCRBY $.b 1         | [] or ()           | same
             {'a':1}             | JSON_NUMINCRBY $.a 9223372036854775807 | ERR increment would | same
             {'a':1}             | JSON_NUMINCRBY $.a 1e999     | ERR result is not  | same
                                 | JSON_NUMINCRBY $.a 1         | ERR could not      | same
@@ -87,6 +87,8 @@ class JsonCommandsTest {
             case Reply.Failed(String text) -> text;
             case Reply.Whole(long value) -> Long.toString(value);
             case Reply.Bulk(byte[] bytes) -> new String(bytes, UTF_8).replace('"', '\'');
+            case Reply.Score(double value) -> Double.toString(value);
+            case Reply.ByProtocol(Reply resp2, Reply resp3) -> show(resp2) + " or " + show(resp3);
             case Reply.Many many ->
                 many.items().stream().map(JsonCommandsTest::show).collect(Collectors.joining(",", "(", ")"));
             default -> "nil";

@@ -8,7 +8,7 @@ import tidemark.core.log.Encoder;
 
 /** A page of a {@link RankTree}. It changes in place. */
 record RankPage(boolean leaf, List<Row> rows) {
-    private static final int MAX_ROWS = 48;
+    private static final int MAX_ROWS = 64;
     private static final int MAX_BYTES = 16 << 10;
 
     /**
