@@ -111,7 +111,7 @@ final class PartitionQueue {
     private void receive(List<Item> batch, CompletableFuture<Answer> answer) {
         List<Verdict> verdicts;
         try {
-            verdicts = verdictsOf(await(answer));
+            verdicts = Answer.Verdicts.of(await(answer));
         } catch (TidemarkException e) {
             batch.forEach(item -> fail(item, e.failure()));
             if (e.failure().is(ErrorType.OUTCOME_UNKNOWN)) {
@@ -130,12 +130,7 @@ final class PartitionQueue {
         again.reversed().forEach(waiting::addFirst);
     }
 
-    private static List<Verdict> verdictsOf(Answer answer) {
-        if (answer instanceof Answer.Verdicts(List<Verdict> verdicts)) {
-            return verdicts;
-        }
-        throw ErrorType.UNAVAILABLE_SHARDS.exception("the write reached the log too late, and was not applied");
-    }
+    
 
     private void act(Item item, Verdict verdict, List<Item> again) {
         RoutedWrite write = item.write();

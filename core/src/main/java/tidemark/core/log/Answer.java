@@ -1,5 +1,6 @@
 package tidemark.core.log;
 
+import tidemark.core.error.ErrorType;
 import java.util.List;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.Reply;
@@ -9,7 +10,14 @@ import tidemark.core.write.Verdict;
 public sealed interface Answer {
 
     /** A verdict for each operation of a write, in order. */
-    record Verdicts(List<Verdict> verdicts) implements Answer {}
+    record Verdicts(List<Verdict> verdicts) implements Answer {
+/** Refuses the only other answer that a write can get. */
+public static List<Verdict> of(Answer answer) {
+        if (answer instanceof Verdicts given) {
+ return given.verdicts();
+        }
+        throw ErrorType.UNAVAILABLE_SHARDS.exception("the write reached the log too late, and was not applied");
+}}
 
     /** A result for each batch of key commands, in order. */
     record KeyResults(List<BatchResult> results) implements Answer {}

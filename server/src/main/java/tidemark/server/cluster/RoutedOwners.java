@@ -1,5 +1,9 @@
 package tidemark.server.cluster;
 
+import tidemark.core.write.Verdict;
+import tidemark.core.log.Operation;
+import tidemark.core.shard.GroupCommit;
+import java.util.stream.IntStream;
 import static tidemark.core.shard.Pending.await;
 
 import java.time.Duration;
@@ -32,6 +36,7 @@ public final class RoutedOwners implements ShardOwners {
     private final Cluster cluster;
     private final Failover failover;
     private final @Nullable StreamsOwner local;
+ private final List<GroupCommit<Operation, Verdict>> writes;
 
     /** The local owner is null on a node without the store role. */
     public RoutedOwners(int partitionCount, Cluster cluster, Failover failover, @Nullable StreamsOwner local) {
@@ -39,6 +44,7 @@ public final class RoutedOwners implements ShardOwners {
         this.cluster = cluster;
         this.failover = failover;
         this.local = local;
+ this.writes = IntStream.range(0, partitionCount).mapToObj(partition -> new GroupCommit<Operation, Verdict>(Operation::weight, operations -> send(partition, new Command.Write(operations)).thenApply(Answer.Verdicts::of))).toList();
     }
 
     @Override
@@ -54,6 +60,10 @@ public final class RoutedOwners implements ShardOwners {
 
     @Override
     public CompletableFuture<Answer> submit(int partition, Command command) {
+return command instanceof Command.Write(List<Operation> operations) ? writes.get(partition).submit(operations).thenApply(Answer.Verdicts::new) : send(partition, command);
+}
+
+private CompletableFuture<Answer> send(int partition, Command command) {
         StreamsOwner sole = soleOwnerOf(partition);
         return sole != null
                 ? sole.submit(partition, command)

@@ -98,13 +98,15 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
                 if (envelope.command() instanceof Command.Takeover) {
                     partition.setServing(envelope.id().equals(ownTakeover));
                 }
-                deliver(envelope.id(), decision.answer(), decision.contention());
+                deliver(envelope, decision.answer(), decision.contention());
             });
         }
 
-        /** The news that a lock was met is held back until a retry could succeed, so that nobody needs to poll. */
-        private void deliver(UUID id, Answer answer, Contention contention) {
-            if (contention.blockedBy() == null) {
+        /**
+ * The news that a lock was met is held back until a retry could succeed, so that nobody needs to poll. The first try of a write is not, since strangers share it.
+ */
+private void deliver(Envelope envelope, Answer answer, Contention contention) { UUID id = envelope.id();
+ if (contention.blockedBy() == null || envelope.command() instanceof Command.Write) {
                 log.deliver(id, answer);
             } else {
                 partition.waiters().add(contention.blockedBy(), () -> log.deliver(id, answer));

@@ -1,0 +1,99 @@
+package tidemark.core.shard;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Lets callers share commands of the log: while one command is in flight, everything that arrives waits to share the
+ * next, so nobody waits when the log is idle. Any thread may call. It has no thread of its own: whichever delivers one
+ * answer sends the next command.
+ *
+ * @param <I> what a command carries a list of
+ * @param <R> the result of one such item
+ */
+public final class GroupCommit<I, R> {
+    /** In bytes. A caller with this much has nothing to gain from company, and goes alone at once. */
+    private static final long SOLO_WEIGHT = 64 << 10;
+
+    private static final long MAX_SHARED_WEIGHT = 1 << 20;
+
+    private record Member<I, R>(List<I> items, long weight, CompletableFuture<List<R>> results) {}
+
+    private final ToLongFunction<I> weight;
+    private final Function<List<I>, CompletableFuture<List<R>>> send;
+    private final Deque<Member<I, R>> waiting = new ArrayDeque<>();
+    private boolean inFlight;
+
+    /** {@code send} gives one result for each item, within a bounded time. Its failure is that of all who shared. */
+    public GroupCommit(ToLongFunction<I> weight, Function<List<I>, CompletableFuture<List<R>>> send) {
+        this.weight = weight;
+        this.send = send;
+    }
+
+    /** The items stay together and in order. */
+    public CompletableFuture<List<R>> submit(List<I> items) {
+        long total = 0;
+        for (I item : items) {
+            total += weight.applyAsLong(item);
+        }
+        if (total >= SOLO_WEIGHT) {
+            return send.apply(items);
+        }
+        Member<I, R> member = new Member<>(items, total, new CompletableFuture<>());
+        if (join(member)) {
+            sendNext();
+        }
+        return member.results();
+    }
+
+    /** Says whether it falls to the caller to send. */
+    private synchronized boolean join(Member<I, R> member) {
+        waiting.add(member);
+        boolean wasIdle = !inFlight;
+        inFlight = true;
+        return wasIdle;
+    }
+
+    private synchronized List<Member<I, R>> nextGroup() {
+        List<Member<I, R>> group = new ArrayList<>();
+        for (long total = 0; total < MAX_SHARED_WEIGHT && !waiting.isEmpty(); total += group.getLast().weight()) {
+            group.add(waiting.removeFirst());
+        }
+        inFlight = !group.isEmpty();
+        return group;
+    }
+
+    // The members' own futures report all that the last one could.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private void sendNext() {
+        List<Member<I, R>> group = nextGroup();
+        if (!group.isEmpty()) {
+            List<I> items = new ArrayList<>();
+            group.forEach(member -> items.addAll(member.items()));
+            // Composed, so that a send which throws fails its group and no later one.
+            CompletableFuture.completedFuture(items).thenCompose(send).whenComplete((results, failure) -> {
+                sendNext();
+                deliver(group, results, failure);
+            });
+        }
+    }
+
+    private void deliver(List<Member<I, R>> group, List<R> results, @Nullable Throwable failure) {
+        int from = 0;
+        for (Member<I, R> member : group) {
+            int to = from + member.items().size();
+            if (failure == null) {
+                member.results().complete(results.subList(from, to));
+            } else {
+                member.results().completeExceptionally(failure);
+            }
+            from = to;
+        }
+    }
+}
