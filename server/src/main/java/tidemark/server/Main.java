@@ -70,6 +70,11 @@ public final class Main {
                 settings, (node, out) -> Demo.run(node.url(), settings.access(), options.accessOptions.curl(), out));
     }
 
+    @Command(hidden = true)
+    void rehearse() throws StartupException, IOException, InterruptedException {
+        Rehearsal.run();
+    }
+
     private static @Nullable String fromEnvironment(ArgSpec argument) {
         return argument instanceof OptionSpec option && !option.usageHelp()
                 ? System.getenv("TIDEMARK_"

@@ -90,6 +90,14 @@ final class NodeOptions {
     @Nullable
     String nodeName;
 
+    /** Read by the launcher, since the heap must be sized before the JVM starts. */
+    @Option(
+            names = "--memory",
+            paramLabel = "SIZE",
+            description = "The budget for the heap, RocksDB and Lucene's buffers together (default: 3g).")
+    @Nullable
+    String memory;
+
     @Mixin
     AccessOptions accessOptions = new AccessOptions();
 

@@ -103,7 +103,6 @@ public final class HttpServer implements AutoCloseable {
     private static void configureJetty(JavalinConfig config, ServerSocketChannel socket, Optional<SSLContext> tls) {
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, MIN_THREADS);
         threads.setName("http");
- if (Boolean.getBoolean("vt")) { threads.setVirtualThreadsExecutor(java.util.concurrent.Executors.newVirtualThreadPerTaskExecutor()); threads.setReservedThreads(0);}
         config.jetty.threadPool = threads;
         config.jetty.modifyServer(server -> {
             server.setHandler(new GracefulHandler());

@@ -130,8 +130,6 @@ final class PartitionQueue {
         again.reversed().forEach(waiting::addFirst);
     }
 
-    
-
     private void act(Item item, Verdict verdict, List<Item> again) {
         RoutedWrite write = item.write();
         try {

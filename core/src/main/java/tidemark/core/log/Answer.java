@@ -1,7 +1,7 @@
 package tidemark.core.log;
 
-import tidemark.core.error.ErrorType;
 import java.util.List;
+import tidemark.core.error.ErrorType;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.Reply;
 import tidemark.core.write.Verdict;
@@ -11,13 +11,14 @@ public sealed interface Answer {
 
     /** A verdict for each operation of a write, in order. */
     record Verdicts(List<Verdict> verdicts) implements Answer {
-/** Refuses the only other answer that a write can get. */
-public static List<Verdict> of(Answer answer) {
-        if (answer instanceof Verdicts given) {
- return given.verdicts();
+        /** Refuses the only other answer that a write can get. */
+        public static List<Verdict> of(Answer answer) {
+            if (answer instanceof Verdicts given) {
+                return given.verdicts();
+            }
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("the write reached the log too late, and was not applied");
         }
-        throw ErrorType.UNAVAILABLE_SHARDS.exception("the write reached the log too late, and was not applied");
-}}
+    }
 
     /** A result for each batch of key commands, in order. */
     record KeyResults(List<BatchResult> results) implements Answer {}

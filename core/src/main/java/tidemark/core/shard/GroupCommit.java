@@ -62,7 +62,9 @@ public final class GroupCommit<I, R> {
 
     private synchronized List<Member<I, R>> nextGroup() {
         List<Member<I, R>> group = new ArrayList<>();
-        for (long total = 0; total < MAX_SHARED_WEIGHT && !waiting.isEmpty(); total += group.getLast().weight()) {
+        for (long total = 0;
+                total < MAX_SHARED_WEIGHT && !waiting.isEmpty();
+                total += group.getLast().weight()) {
             group.add(waiting.removeFirst());
         }
         inFlight = !group.isEmpty();

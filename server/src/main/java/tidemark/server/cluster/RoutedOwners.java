@@ -1,9 +1,5 @@
 package tidemark.server.cluster;
 
-import tidemark.core.write.Verdict;
-import tidemark.core.log.Operation;
-import tidemark.core.shard.GroupCommit;
-import java.util.stream.IntStream;
 import static tidemark.core.shard.Pending.await;
 
 import java.time.Duration;
@@ -12,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.error.ErrorType;
@@ -22,10 +19,13 @@ import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
 import tidemark.core.log.Envelope;
+import tidemark.core.log.Operation;
+import tidemark.core.shard.GroupCommit;
 import tidemark.core.shard.OwnerNode;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.StoredDocument;
+import tidemark.core.write.Verdict;
 import tidemark.topology.streams.StreamsOwner;
 
 /** Takes each call to the partition's owner, whichever node that is by then. */
@@ -36,7 +36,7 @@ public final class RoutedOwners implements ShardOwners {
     private final Cluster cluster;
     private final Failover failover;
     private final @Nullable StreamsOwner local;
- private final List<GroupCommit<Operation, Verdict>> writes;
+    private final List<GroupCommit<Operation, Verdict>> writes;
 
     /** The local owner is null on a node without the store role. */
     public RoutedOwners(int partitionCount, Cluster cluster, Failover failover, @Nullable StreamsOwner local) {
@@ -44,7 +44,12 @@ public final class RoutedOwners implements ShardOwners {
         this.cluster = cluster;
         this.failover = failover;
         this.local = local;
- this.writes = IntStream.range(0, partitionCount).mapToObj(partition -> new GroupCommit<Operation, Verdict>(Operation::weight, operations -> send(partition, new Command.Write(operations)).thenApply(Answer.Verdicts::of))).toList();
+        this.writes = IntStream.range(0, partitionCount)
+                .mapToObj(partition -> new GroupCommit<Operation, Verdict>(
+                        Operation::weight,
+                        operations ->
+                                send(partition, new Command.Write(operations)).thenApply(Answer.Verdicts::of)))
+                .toList();
     }
 
     @Override
@@ -60,10 +65,12 @@ public final class RoutedOwners implements ShardOwners {
 
     @Override
     public CompletableFuture<Answer> submit(int partition, Command command) {
-return command instanceof Command.Write(List<Operation> operations) ? writes.get(partition).submit(operations).thenApply(Answer.Verdicts::new) : send(partition, command);
-}
+        return command instanceof Command.Write(List<Operation> operations)
+                ? writes.get(partition).submit(operations).thenApply(Answer.Verdicts::new)
+                : send(partition, command);
+    }
 
-private CompletableFuture<Answer> send(int partition, Command command) {
+    private CompletableFuture<Answer> send(int partition, Command command) {
         StreamsOwner sole = soleOwnerOf(partition);
         return sole != null
                 ? sole.submit(partition, command)

@@ -82,6 +82,18 @@ public final class Demo {
         }
     }
 
+    /** Takes an open node through the common kinds of request. */
+    public static void exercise(URI node) throws IOException, InterruptedException {
+        try (HttpClient client = Access.LOCAL.httpClient().build()) {
+            Demo demo = new Demo(client, Credentials.NONE, "", node);
+            demo.load();
+            succeeded(demo.send("PUT", "/_doc/1", "{\"price\": 1, \"note\": \"a new field\"}"));
+            succeeded(demo.send("POST", "/_update/1", "{\"script\": \"ctx._source.price += 1\"}"));
+            succeeded(demo.send("GET", "/_doc/1", ""));
+            succeeded(demo.send("GET", "/_search?q=rooms:2&sort=price", ""));
+        }
+    }
+
     private void load() throws IOException, InterruptedException {
         succeeded(send("PUT", "", INDEX));
         StringBuilder bulk = new StringBuilder();

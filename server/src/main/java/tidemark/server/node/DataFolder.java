@@ -9,6 +9,7 @@ import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.UUID;
 
 /** The folder that holds all that a node stores. It is locked against other nodes until closed, or the process ends. */
@@ -59,6 +60,10 @@ public final class DataFolder implements Closeable {
 
     Path lucene(String logId) {
         return root.resolve("lucene").resolve(logId);
+    }
+
+    DiskSpace watchSpace(String logId) throws IOException {
+        return new DiskSpace(root.resolve("reserve"), List.of(rocksDb(logId), lucene(logId)));
     }
 
     /** Where RocksDB unpacks its library. */

@@ -85,6 +85,8 @@ final class EmbeddedBroker implements AutoCloseable {
 
         // For every topic: with only the commands synced, a power cut could drop a committed tail of the changelog.
         config.put("log.flush.interval.messages", "1");
+        // A lone controller has no follower to reassure, so an idle node need not write.
+        config.put("metadata.max.idle.interval.ms", "0");
         config.put("auto.create.topics.enable", "false");
         config.put("socket.request.max.bytes", Integer.toString(2 * LogLimits.MAX_KAFKA_BATCH_BYTES));
         config.put("socket.send.buffer.bytes", "-1");

@@ -222,6 +222,7 @@ final class NodeBuilder {
                         DataFolder.memberIdOf(folder),
                         hostsTheBroker),
                 kafka.admin(),
+                parts.register(data.watchSpace(log.id()))::requireRoom,
                 failure::complete);
         parts.register(owner::close);
         services.offer(OwnerNode.class, owner);

@@ -103,10 +103,11 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         }
 
         /**
- * The news that a lock was met is held back until a retry could succeed, so that nobody needs to poll. The first try of a write is not, since strangers share it.
- */
-private void deliver(Envelope envelope, Answer answer, Contention contention) { UUID id = envelope.id();
- if (contention.blockedBy() == null || envelope.command() instanceof Command.Write) {
+         * The news that a lock was met is held back until a retry could succeed, so that nobody needs to poll. The first try of a write is not, since strangers share it.
+         */
+        private void deliver(Envelope envelope, Answer answer, Contention contention) {
+            UUID id = envelope.id();
+            if (contention.blockedBy() == null || envelope.command() instanceof Command.Write) {
                 log.deliver(id, answer);
             } else {
                 partition.waiters().add(contention.blockedBy(), () -> log.deliver(id, answer));

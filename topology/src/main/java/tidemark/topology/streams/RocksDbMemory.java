@@ -17,7 +17,9 @@ final class RocksDbMemory implements AutoCloseable {
     /** Streams makes its own instance of a config setter, so this object reaches it through the config. */
     static final String CONFIG_KEY = "tidemark.rocksdb.memory";
 
-    private static final long TOTAL_BYTES = 256 << 20;
+    /** The heap is two thirds of the memory budget, so this is a twelfth of it. */
+    private static final long TOTAL_BYTES = Runtime.getRuntime().maxMemory() / 8;
+
     private static final long WRITE_BUFFER_BYTES = TOTAL_BYTES / 2;
     private static final long LARGE_VALUE_BYTES = 64 << 10;
 

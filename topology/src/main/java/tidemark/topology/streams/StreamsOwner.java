@@ -57,13 +57,16 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
             3, Thread.ofPlatform().name("owner-timer-", 1).daemon().factory());
     private final OverdueTransactions overdue = new OverdueTransactions();
+    private final Runnable requireDiskSpace;
     private final CommandLog log;
     private final KafkaStreams streams;
     private volatile boolean sole;
 
     // The timer's tasks run until it is shut down, and report their own failures.
     @SuppressWarnings("FutureReturnValueIgnored")
-    public StreamsOwner(StreamsSettings settings, Admin admin, Consumer<Throwable> onFatalFailure) {
+    public StreamsOwner(
+            StreamsSettings settings, Admin admin, Runnable requireDiskSpace, Consumer<Throwable> onFatalFailure) {
+        this.requireDiskSpace = requireDiskSpace;
         sole = settings.hostsTheBroker();
         log = new CommandLog(settings.connection(), settings.topics().commands());
         streams = new KafkaStreams(topology(new LogTopics(admin, settings.topics())), settings.toConfig(memory));
@@ -115,7 +118,7 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
     /** For a command that will not be resent. Every refusal comes through the future. */
     public CompletableFuture<Answer> submit(int partition, Command command) {
         try {
-            return serving(partition).submit(command);
+            return admitting(partition, command).submit(command);
         } catch (TidemarkException e) {
             return CompletableFuture.failedFuture(e);
         }
@@ -123,7 +126,7 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
 
     @Override
     public CompletableFuture<Answer> submit(int partition, Envelope envelope) {
-        return serving(partition).append(envelope);
+        return admitting(partition, envelope.command()).append(envelope);
     }
 
     @Override
@@ -186,6 +189,25 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
             throw ErrorType.UNAVAILABLE_SHARDS.exception("this node does not own partition [" + partition + "]");
         }
         return owned;
+    }
+
+    private OwnedPartition admitting(int partition, Command command) {
+        if (mayAddData(command)) {
+            requireDiskSpace.run();
+        }
+        return serving(partition);
+    }
+
+    /** The others are needed on a full disk too: to read, to end transactions and to delete indices. */
+    private static boolean mayAddData(Command command) {
+        return switch (command) {
+            case Command.Keys keys -> !keys.batches().stream().allMatch(KeyBatch::onlyReads);
+            case Command.Finish finish -> false;
+            case Command.Forget forget -> false;
+            case Command.Retire retire -> false;
+            case Command.ChangeCatalog change -> false;
+            default -> true;
+        };
     }
 
     private OwnedPartition upToDate(int partition) {

@@ -1,0 +1,29 @@
+package tidemark.server;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.file.Files;
+import tidemark.server.demo.Demo;
+import tidemark.server.node.DataFolder;
+import tidemark.server.node.Node;
+import tidemark.server.node.StartupException;
+
+/** A short life of a throwaway node. The launcher has the JVM watch one, and keep what it loaded for later starts. */
+final class Rehearsal {
+    private Rehearsal() {}
+
+    static void run() throws StartupException, IOException, InterruptedException {
+        NodeOptions options = new NodeOptions();
+        options.data = Files.createTempDirectory("tidemark-rehearsal");
+        options.httpPort = 0;
+        options.redisPort = 0;
+        options.kafkaPort = 0;
+        LogFile.open(DataFolder.logFile(options.data));
+        try (Node node = Node.start(options.toSettings())) {
+            Demo.exercise(node.url());
+        } finally {
+            MoreFiles.deleteRecursively(options.data, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+    }
+}
