@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
@@ -31,6 +32,7 @@ import tidemark.search.field.IndexSchemas;
 final class Assignment implements ConsumerRebalanceListener, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Assignment.class);
 
+    private static final Duration REMAP_TURN = Duration.ofMillis(25);
     private static final long MAX_BUFFERED_BYTES = Runtime.getRuntime().maxMemory() / 5;
 
     private final Consumer<byte[], byte[]> consumer;
@@ -87,6 +89,17 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
         }
     }
 
+    /** Shares a short turn among the remaps that have documents left to copy, and says whether there were any. */
+    boolean advanceRemaps() throws IOException {
+        List<Rebuild> rebuilds = followers.values().stream()
+                .flatMap(follower -> follower.index().rebuilds())
+                .toList();
+        for (Rebuild rebuild : rebuilds) {
+            rebuild.copyFor(REMAP_TURN.dividedBy(rebuilds.size()));
+        }
+        return !rebuilds.isEmpty();
+    }
+
     /** Outside the rebalance, since it needs the partition's leader, which may be away just then. */
     void openNewPartitions() throws IOException {
         for (TopicPartition partition : List.copyOf(unopened)) {
@@ -110,7 +123,7 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
      */
     void limitBuffers() throws IOException {
         List<IndexWriter> writers = followers.values().stream()
-                .flatMap(follower -> follower.index().shards().stream())
+                .flatMap(follower -> follower.index().writtenShards())
                 .map(LuceneShard::writer)
                 .toList();
         long buffered = writers.stream().mapToLong(IndexWriter::ramBytesUsed).sum();

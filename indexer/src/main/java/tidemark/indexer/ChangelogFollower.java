@@ -5,10 +5,12 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
@@ -24,6 +26,10 @@ final class ChangelogFollower implements Closeable {
     private final History history;
     private LogEnd end;
     private long lastAsked;
+
+    /** The switch of a remap that this copy is still building. The partition is paused, and the others go on. */
+    private @Nullable ConsumerRecord<byte[], byte[]> heldBack;
+
     private volatile boolean serving;
     private volatile Duration delay = Duration.ZERO;
 
@@ -58,11 +64,12 @@ final class ChangelogFollower implements Closeable {
 
     /** Takes what one poll brought for this partition, which may be nothing. */
     void follow(List<ConsumerRecord<byte[], byte[]>> records, Consumer<byte[], byte[]> consumer) throws IOException {
-        for (ConsumerRecord<byte[], byte[]> record : records) {
-            index.apply(record.offset(), record.key(), record.value());
-        }
-        if (!records.isEmpty()) {
-            index.holdsAllUpTo(records.getLast().timestamp());
+        if (heldBack == null) {
+            apply(records, consumer);
+        } else if (index.apply(heldBack.offset(), heldBack.key(), heldBack.value())) {
+            consumer.seek(partition, heldBack.offset() + 1);
+            consumer.resume(Set.of(partition));
+            heldBack = null;
         }
         index.maintain();
         // The one record that may be left is the marker of the transaction just read.
@@ -79,6 +86,21 @@ final class ChangelogFollower implements Closeable {
                 serving = true;
             }
             renewEndIfQuiet(consumer);
+        }
+    }
+
+    private void apply(List<ConsumerRecord<byte[], byte[]>> records, Consumer<byte[], byte[]> consumer)
+            throws IOException {
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            if (!index.apply(record.offset(), record.key(), record.value())) {
+                heldBack = record;
+                consumer.pause(Set.of(partition));
+                consumer.seek(partition, record.offset());
+                return;
+            }
+        }
+        if (!records.isEmpty()) {
+            index.holdsAllUpTo(records.getLast().timestamp());
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -28,6 +29,7 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.log.History;
 import tidemark.core.log.Topics;
 import tidemark.core.shard.IndexerNode;
+import tidemark.core.shard.RemapProgress;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardStatistics;
 import tidemark.search.field.IndexSchemas;
@@ -72,11 +74,11 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     }
 
     @Override
-    public ShardReader acquire(ShardId shard, long position) {
+    public ShardReader acquire(ShardId shard, long generation, long position) {
         PartitionIndex index = serving(shard);
-        index.refresh(shard, position);
+        index.refresh(shard, generation, position);
         try {
-            Optional<LuceneShard> found = index.find(shard);
+            Optional<LuceneShard> found = index.find(shard, generation);
             // A partition that was taken away in between has no shards either, but must not pass for an empty one.
             index.requireOpen();
             return found.isPresent() ? found.get().acquire() : ShardReader.empty();
@@ -89,7 +91,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
 
     @Override
     public void refresh(ShardId shard, long position) {
-        serving(shard).refresh(shard, position);
+        serving(shard).refresh(shard, ANY_GENERATION, position);
     }
 
     @Override
@@ -118,6 +120,11 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     }
 
     @Override
+    public RemapProgress remapProgress(int partition, UUID index, long generation, long position) {
+        return serving(partition).remapProgress(index, generation, position);
+    }
+
+    @Override
     public void close() {
         consumer.wakeup();
         Uninterruptibles.joinUninterruptibly(thread);
@@ -142,7 +149,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     private void run() {
         try (assignment) {
             while (true) {
-                assignment.follow(consumer.poll(POLL));
+                assignment.follow(consumer.poll(assignment.advanceRemaps() ? Duration.ZERO : POLL));
                 assignment.limitBuffers();
                 assignment.openNewPartitions();
             }
@@ -171,11 +178,15 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     }
 
     private PartitionIndex serving(ShardId shard) {
+        return serving(shard.partition());
+    }
+
+    private PartitionIndex serving(int partition) {
         return assignment
-                .find(shard.partition())
+                .find(partition)
                 .filter(ChangelogFollower::isServing)
                 .orElseThrow(() -> ErrorType.UNAVAILABLE_SHARDS.exception(
-                        "this node has no searchable copy of partition [" + shard.partition() + "]"))
+                        "this node has no searchable copy of partition [" + partition + "]"))
                 .index();
     }
 

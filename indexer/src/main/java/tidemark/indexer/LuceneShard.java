@@ -192,7 +192,7 @@ final class LuceneShard implements Closeable {
             firstUncommittedNanos = System.nanoTime();
         }
         uncommittedBytes += bytes;
-        offset = place.offset();
+        offset = Math.max(offset, place.offset());
         firstUnseenPosition = Math.min(firstUnseenPosition, place.position());
     }
 

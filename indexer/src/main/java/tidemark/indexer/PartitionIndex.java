@@ -5,23 +5,28 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.apache.lucene.util.IOConsumer;
 import org.apache.lucene.util.IORunnable;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.Definition;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
 import tidemark.core.log.History;
 import tidemark.core.log.Key;
+import tidemark.core.shard.RemapProgress;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardStatistics;
+import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchemas;
+import tidemark.search.shard.ShardReaders;
 
 /**
  * Applies one partition's changelog to its shards, and refreshes and commits them between commands. The indexing thread
@@ -39,6 +44,10 @@ final class PartitionIndex implements Closeable {
     private long nextOffset;
     private volatile long wholeUpTo;
     private long lastCheckpointMillis;
+
+    /** Whether the checkpoint still names a generation that has been replaced. */
+    private boolean switched;
+
     private long lastMaintenanceNanos = System.nanoTime();
 
     private PartitionIndex(Path folder, ShardSet shards, Checkpoint checkpoint) {
@@ -110,28 +119,29 @@ final class PartitionIndex implements Closeable {
         return gate.isInCommand();
     }
 
-    /** A null value is an entry that was swept. */
-    void apply(long offset, byte[] key, byte @Nullable [] value) throws IOException {
-        Key decoded = ChangelogFormat.decodeKey(key);
-        // The repair of a hanging transaction writes the removal of a definition, outside any command.
-        if (value == null && decoded instanceof Key.DefinitionKey) {
-            return;
-        }
-        gate.enterCommand();
-        nextOffset = offset + 1;
-        switch (decoded) {
+    /** A null value is an entry that was swept. False means not yet: the record ends a remap that is not built here. */
+    boolean apply(long offset, byte[] key, byte @Nullable [] value) throws IOException {
+
+        switch (ChangelogFormat.decodeKey(key)) {
             case DocumentKey document ->
                 apply(offset, document, value == null ? null : ChangelogFormat.decodeDocument(value));
-            case Key.DefinitionKey definition ->
-                shards.define(ChangelogFormat.decodeDefinition(definition, Objects.requireNonNull(value)));
-            case Key.Retired(UUID index) -> retire(index);
+            case Key.DefinitionKey definition -> {
+                // The repair of a hanging transaction writes the removal of a definition, outside any command.
+                return value == null || define(offset, ChangelogFormat.decodeDefinition(definition, value));
+            }
+            case Key.Retired(UUID index) -> {
+                enter(offset);
+                retire(index);
+            }
             case Key.Marker() -> {
+                enter(offset);
                 if (value != null) {
                     gate.leaveCommand(ChangelogFormat.decodeProgress(value).position());
                     maintain();
                 }
             }
         }
+        return true;
     }
 
     /** Refreshes and commits whatever is due, unless a command is half applied. */
@@ -146,24 +156,48 @@ final class PartitionIndex implements Closeable {
     }
 
     Optional<LuceneShard> find(ShardId shard) {
-        return shards.find(shard.index(), shard.number());
+        return find(shard, ShardReaders.ANY_GENERATION);
     }
 
-    List<LuceneShard> shards() {
-        return shards.all();
+    Optional<LuceneShard> find(ShardId shard, long generation) {
+        return shards.find(shard.index())
+                .flatMap(index -> index.searchable(generation).find(shard.number()));
+    }
+
+    Stream<LuceneShard> writtenShards() {
+        return shards.indices().stream().flatMap(Generations::written);
+    }
+
+    /** Those that have documents left to copy. */
+    Stream<Rebuild> rebuilds() {
+        return shards.indices().stream()
+                .flatMap(index -> index.rebuild().stream())
+                .filter(rebuild -> !rebuild.progress().ready());
+    }
+
+    RemapProgress remapProgress(UUID index, long generation, long position) {
+        if (gate.position() < position) {
+            between(position, () -> {});
+        }
+        return shards.find(index).map(found -> found.progressOf(generation)).orElse(RemapProgress.NOT_BEGUN);
     }
 
     void refreshAll() {
         between(-1, () -> IOUtils.applyToAll(shards.all(), LuceneShard::refresh));
     }
 
-    void refresh(ShardId id, long position) {
+    void refresh(ShardId id, long generation, long promised) {
+        // A generation that is not in use yet has no refreshes of its own, and must not show less than the one that is.
+        boolean isNext = shards.find(id.index())
+                .filter(index -> index.current().number() < generation)
+                .isPresent();
+        long position = isNext ? Math.max(promised, gate.position()) : promised;
         // Every search comes through here, and nearly always finds nothing to wait for.
         if (gate.position() < position
-                || find(id).filter(shard -> !shard.shows(position)).isPresent()) {
+                || find(id, generation).filter(shard -> !shard.shows(position)).isPresent()) {
             between(
                     position,
-                    () -> ifPresent(id, shard -> {
+                    () -> ifPresent(find(id, generation), shard -> {
                         if (!shard.shows(position)) {
                             shard.refresh();
                         }
@@ -173,7 +207,7 @@ final class PartitionIndex implements Closeable {
 
     /** Lets searches see the result of a merge. */
     void reopen(ShardId id) {
-        between(-1, () -> ifPresent(id, LuceneShard::refresh));
+        between(-1, () -> ifPresent(find(id), LuceneShard::refresh));
     }
 
     void flush(long position) {
@@ -201,18 +235,30 @@ final class PartitionIndex implements Closeable {
     }
 
     private void apply(long offset, DocumentKey key, @Nullable DocumentState state) throws IOException {
-        LuceneShard.Place place = new LuceneShard.Place(offset, gate.position() + 1);
-        if (state instanceof DocumentState.Live live) {
-            Optional<LuceneShard> shard = shards.findOrCreate(key.index(), key.shard());
-            if (shard.isPresent() && !shard.get().holds(offset)) {
-                shard.get().put(place, key.id(), live.document());
-            }
-        } else {
-            Optional<LuceneShard> shard = shards.find(key.index(), key.shard());
-            if (shard.isPresent() && !shard.get().holds(offset)) {
-                shard.get().delete(place, key.id());
-            }
+        enter(offset);
+        Optional<Generations> index = shards.find(key.index());
+        if (index.isPresent()) {
+            StoredDocument document = state instanceof DocumentState.Live live ? live.document() : null;
+            index.get().apply(new LuceneShard.Place(offset, gate.position() + 1), key, document);
         }
+    }
+
+    private boolean define(long offset, Definition definition) throws IOException {
+        IndexMetadata version = IndexMetadata.fromDefinition(definition);
+        Optional<Generations> known = shards.find(version.uuid());
+        if (known.isPresent() && !known.get().prepareFor(version)) {
+            return false;
+        }
+        enter(offset);
+        Generations index = shards.install(version);
+        switched |= version.generation() != index.current().number();
+        index.define(version);
+        return true;
+    }
+
+    private void enter(long offset) {
+        gate.enterCommand();
+        nextOffset = offset + 1;
     }
 
     private void retire(UUID index) throws IOException {
@@ -229,9 +275,10 @@ final class PartitionIndex implements Closeable {
                 shard.refresh();
             }
         }
-        if (all.stream().anyMatch(shard -> shard.isDueForCommit(now)) || isCheckpointBehind(all)) {
+        if (switched || all.stream().anyMatch(shard -> shard.isDueForCommit(now)) || isCheckpointBehind(all)) {
             commit();
         }
+        IOUtils.applyToAll(shards.indices(), Generations::dropReplaced);
     }
 
     /** Commands that change no shard must be covered by a checkpoint too, or they would never be trimmed. */
@@ -246,6 +293,7 @@ final class PartitionIndex implements Closeable {
         IOUtils.applyToAll(shards.all(), LuceneShard::commit);
         save(new Checkpoint(nextOffset, gate.position(), wholeUpTo, shards.describe()));
         lastCheckpointMillis = System.currentTimeMillis();
+        switched = false;
     }
 
     private void save(Checkpoint next) throws IOException {
@@ -253,8 +301,8 @@ final class PartitionIndex implements Closeable {
         checkpoint = next;
     }
 
-    private void ifPresent(ShardId id, IOConsumer<LuceneShard> action) throws IOException {
-        IOUtils.applyToAll(find(id).stream().toList(), action);
+    private static void ifPresent(Optional<LuceneShard> shard, IOConsumer<LuceneShard> action) throws IOException {
+        IOUtils.applyToAll(shard.stream().toList(), action);
     }
 
     private void between(long position, IORunnable work) {

@@ -9,6 +9,7 @@ import tidemark.api.http.Route;
 import tidemark.api.indices.IndexCreation;
 import tidemark.api.indices.ShardMonitor;
 import tidemark.api.read.DocumentReader;
+import tidemark.api.remap.RemapService;
 import tidemark.api.rest.byquery.ByQueryRoutes;
 import tidemark.api.rest.cat.CatRoutes;
 import tidemark.api.rest.changes.ChangeRoutes;
@@ -23,6 +24,7 @@ import tidemark.api.rest.indices.AliasRoutes;
 import tidemark.api.rest.indices.IndexRoutes;
 import tidemark.api.rest.indices.MaintenanceRoutes;
 import tidemark.api.rest.indices.MappingRoutes;
+import tidemark.api.rest.indices.RemapRoutes;
 import tidemark.api.rest.indices.SettingsRoutes;
 import tidemark.api.rest.indices.StatsRoutes;
 import tidemark.api.rest.indices.TemplateRoutes;
@@ -71,6 +73,7 @@ public record RestApi(
                 .addAll(new CatRoutes(catalogs, monitor, node, searches).routes())
                 .addAll(new IndexRoutes(catalogs, creation, monitor).routes())
                 .addAll(new MappingRoutes(catalogs).routes())
+                .addAll(new RemapRoutes(new RemapService(catalogs, indexers)).routes())
                 .addAll(new SettingsRoutes(catalogs).routes())
                 .addAll(new AliasRoutes(catalogs).routes())
                 .addAll(new TemplateRoutes(catalogs, creation).routes())

@@ -140,9 +140,7 @@ public final class CatalogService {
             }
         });
         for (IndexMetadata index : before.indices()) {
-            if (after.index(index.name())
-                    .filter(kept -> kept.uuid().equals(index.uuid()))
-                    .isEmpty()) {
+            if (after.latestOf(index).isEmpty()) {
                 put.put(RETIRING + index.uuid(), Json.bytes(Json.tree(index.partitions())));
             }
         }

@@ -13,7 +13,6 @@ import tidemark.core.json.Source;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Operation;
-import tidemark.core.mapping.DocumentParser;
 import tidemark.core.shard.ShardId;
 import tidemark.core.write.Action;
 import tidemark.core.write.Expectation;
@@ -53,12 +52,7 @@ final class WriteRouter {
             return write;
         }
         LogLimits.checkSize(source);
-        IndexMetadata index = write.index();
-        boolean needsFields = DocumentParser.check(
-                index.mapping(),
-                index.settings().mappingOptions(),
-                write.operation().key().id(),
-                source);
+        boolean needsFields = write.index().check(write.operation().key().id(), source);
         return needsFields ? addFields(write, source) : write;
     }
 
@@ -72,9 +66,7 @@ final class WriteRouter {
 
     IndexMetadata addFields(IndexMetadata seen, Source document) {
         catalog = catalogs.update(current -> {
-            IndexMetadata index = sameIndex(current, seen);
-            IndexMetadata grown = index.withMapping(DocumentParser.withFieldsOf(
-                    index.mapping(), index.settings().mappingOptions(), document));
+            IndexMetadata grown = sameIndex(current, seen).withFieldsOf(document);
             // A dynamic template may name an analyzer that the index lacks.
             IndexSchema.validate(grown);
             return current.with(grown);
@@ -98,8 +90,6 @@ final class WriteRouter {
     }
 
     private static IndexMetadata sameIndex(Catalog catalog, IndexMetadata earlier) {
-        return catalog.index(earlier.name())
-                .filter(index -> index.uuid().equals(earlier.uuid()))
-                .orElseThrow(() -> Names.noSuchIndex(earlier.name()));
+        return catalog.latestOf(earlier).orElseThrow(() -> Names.noSuchIndex(earlier.name()));
     }
 }

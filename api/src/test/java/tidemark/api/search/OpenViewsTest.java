@@ -26,7 +26,7 @@ class OpenViewsTest {
     private final ShardReader shard = ShardReader.empty();
     private final MemoryBudget budget = new MemoryBudget(1 << 20);
     private final LocalShardSearch shards = new LocalShardSearch(
-            (id, position) -> {
+            (id, generation, position) -> {
                 shard.reader().incRef();
                 return shard;
             },

@@ -47,7 +47,7 @@ class ShardBudgetTest {
         try (ByteBuffersDirectory files = new ByteBuffersDirectory();
                 DirectoryReader reader = largeDocuments(files)) {
             ShardSearch shards = new LocalShardSearch(
-                    (shard, position) -> {
+                    (shard, generation, position) -> {
                         reader.incRef();
                         return new ShardReader(reader);
                     },

@@ -79,6 +79,11 @@ public final class Catalog {
         return Optional.ofNullable(indices.get(name));
     }
 
+    /** The index as it is now, unless it has been deleted. A later one of the same name does not count. */
+    public Optional<IndexMetadata> latestOf(IndexMetadata earlier) {
+        return index(earlier.name()).filter(index -> index.uuid().equals(earlier.uuid()));
+    }
+
     public boolean isAlias(String name) {
         return aliases.containsKey(name);
     }

@@ -1,18 +1,25 @@
 package tidemark.core.catalog;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Source;
 import tidemark.core.log.Definition;
+import tidemark.core.mapping.DocumentParser;
 import tidemark.core.mapping.Mapping;
 import tidemark.core.shard.ShardId;
 
@@ -25,6 +32,9 @@ public final class IndexMetadata {
     private final IndexSettings settings;
     private final Mapping mapping;
     private final ImmutableSortedMap<String, Alias> aliases;
+    private final long generation;
+    private final @Nullable Remap remap;
+    private final @Nullable IndexMetadata remapTarget;
     private final Supplier<byte[]> stored = Suppliers.memoize(this::write);
 
     /** What every version of an index shares. */
@@ -39,12 +49,26 @@ public final class IndexMetadata {
             long version,
             IndexSettings settings,
             Mapping mapping,
-            ImmutableSortedMap<String, Alias> aliases) {
+            ImmutableSortedMap<String, Alias> aliases,
+            long generation,
+            @Nullable Remap remap) {
         this.identity = identity;
         this.version = version;
         this.settings = settings;
         this.mapping = mapping;
         this.aliases = aliases;
+        this.generation = generation;
+        this.remap = remap;
+        this.remapTarget = remap instanceof Remap.Running running
+                ? new IndexMetadata(
+                        identity,
+                        version,
+                        settings.remappedWith(running.settings()),
+                        mapping.remappedWith(running.mappings()),
+                        aliases,
+                        running.generation(),
+                        null)
+                : null;
     }
 
     /** The first version of an index, without aliases. Its shards lie on consecutive partitions from the first. */
@@ -52,7 +76,7 @@ public final class IndexMetadata {
             String name, UUID uuid, IndexSettings settings, Mapping mapping, int firstPartition, int partitionCount) {
         mapping.checkLimits(settings.mappingOptions().limits());
         Identity identity = new Identity(name, uuid, Placement.of(settings, firstPartition, partitionCount));
-        return new IndexMetadata(identity, 1, settings, mapping, ImmutableSortedMap.of());
+        return new IndexMetadata(identity, 1, settings, mapping, ImmutableSortedMap.of(), 0, null);
     }
 
     public static IndexMetadata fromDefinition(Definition definition) {
@@ -93,6 +117,51 @@ public final class IndexMetadata {
         return aliases;
     }
 
+    /** Names the Lucene indices that agree with this mapping. It starts at 0 and rises with every remap. */
+    public long generation() {
+        return generation;
+    }
+
+    /** The latest remap, unless it has succeeded. */
+    public Optional<Remap> remap() {
+        return Optional.ofNullable(remap);
+    }
+
+    /** This version as the remap that is under way would leave it. */
+    public Optional<IndexMetadata> remapTarget() {
+        return Optional.ofNullable(remapTarget);
+    }
+
+    /**
+     * Refuses a document that does not fit the mapping, or the one that a remap is bringing.
+     *
+     * @return whether the index must first grow by {@link #withFieldsOf}
+     */
+    public boolean check(String id, Source document) {
+        boolean needsFields = DocumentParser.check(mapping, settings.mappingOptions(), id, document);
+        checkAgainstRemap(id, document);
+        return needsFields;
+    }
+
+    /** Why this version's own mapping refuses a document, if it does. */
+    public Optional<Failure> refusalOf(@Nullable String id, Source document) {
+        try {
+            boolean unused = DocumentParser.check(mapping, settings.mappingOptions(), id, document);
+            return Optional.empty();
+        } catch (TidemarkException refusal) {
+            return Optional.of(refusal.failure());
+        }
+    }
+
+    private void checkAgainstRemap(@Nullable String id, Source document) {
+        if (remapTarget != null) {
+            remapTarget.refusalOf(id, document).ifPresent(refusal -> {
+                throw refusal.prefixed("[" + name() + "] is being remapped, and under its new mapping: ")
+                        .exception();
+            });
+        }
+    }
+
     public List<ShardId> shards() {
         return identity.shards();
     }
@@ -123,13 +192,21 @@ public final class IndexMetadata {
         if (next.equals(mapping)) {
             return this;
         }
-        next.checkLimits(settings.mappingOptions().limits());
-        return new IndexMetadata(identity, version + 1, settings, next, aliases);
+        return new IndexMetadata(identity, version + 1, settings, next, aliases, generation, remap).withinLimits();
+    }
+
+    /** With the fields that dynamic mapping adds for a document. Refuses what {@link #check} would. */
+    public IndexMetadata withFieldsOf(Source document) {
+        IndexMetadata grown = withMapping(DocumentParser.withFieldsOf(mapping, settings.mappingOptions(), document));
+        grown.checkAgainstRemap(null, document);
+        return grown;
     }
 
     public IndexMetadata withSettings(FlatSettings changes) {
         IndexSettings next = settings.updatedWith(changes);
-        return next.equals(settings) ? this : new IndexMetadata(identity, version + 1, next, mapping, aliases);
+        return next.equals(settings)
+                ? this
+                : new IndexMetadata(identity, version + 1, next, mapping, aliases, generation, remap);
     }
 
     public IndexMetadata withAliases(Map<String, Alias> next) {
@@ -137,7 +214,41 @@ public final class IndexMetadata {
             return this;
         }
         next.keySet().forEach(Names::checkAlias);
-        return new IndexMetadata(identity, version + 1, settings, mapping, ImmutableSortedMap.copyOf(next));
+        return new IndexMetadata(
+                identity, version + 1, settings, mapping, ImmutableSortedMap.copyOf(next), generation, remap);
+    }
+
+    /** Refuses while another remap is under way. */
+    public IndexMetadata startingRemap(JsonNode mappings, FlatSettings changes) {
+        if (remap instanceof Remap.Running running) {
+            if (running.mappings().equals(mappings) && running.settings().equals(changes)) {
+                return this;
+            }
+            throw ErrorType.RESOURCE_ALREADY_EXISTS.exception(
+                    "[" + name() + "] is already being remapped; wait for that, or cancel it with DELETE _remap");
+        }
+        return with(new Remap.Running(version + 1, mappings, changes)).withinLimits();
+    }
+
+    public IndexMetadata failingRemap(Failure why) {
+        return with(new Remap.Failed(remapTarget().orElseThrow().generation, why));
+    }
+
+    public IndexMetadata completingRemap() {
+        IndexMetadata target = remapTarget().orElseThrow();
+        return new IndexMetadata(
+                identity, version + 1, target.settings, target.mapping, aliases, target.generation, null);
+    }
+
+    private IndexMetadata with(Remap next) {
+        return new IndexMetadata(identity, version + 1, settings, mapping, aliases, generation, next);
+    }
+
+    @CanIgnoreReturnValue
+    private IndexMetadata withinLimits() {
+        mapping.checkLimits(settings.mappingOptions().limits());
+        remapTarget().ifPresent(IndexMetadata::withinLimits);
+        return this;
     }
 
     /** Always the same array, which nobody changes. */
@@ -152,11 +263,13 @@ public final class IndexMetadata {
                 .put("name", name())
                 .put("uuid", uuid().toString())
                 .put("version", version)
+                .put("generation", generation)
                 .put("first_partition", placement.firstPartition())
                 .put("partition_count", placement.partitionCount());
         json.set("settings", settings.explicit().toJson(true));
         json.set("mappings", mapping.toStored());
         json.set("aliases", Alias.toJson(aliases));
+        remap().ifPresent(latest -> json.set("remap", latest.toStored()));
         return Json.bytes(json);
     }
 
@@ -180,7 +293,9 @@ public final class IndexMetadata {
                 json.required("version").longValue(),
                 settings,
                 Mapping.fromStored(json.required("mappings").node()),
-                Alias.parseAll(json.required("aliases")));
+                Alias.parseAll(json.required("aliases")),
+                json.required("generation").longValue(),
+                json.optional("remap").map(Remap::fromStored).orElse(null));
     }
 
     @Override

@@ -2,6 +2,9 @@ package tidemark.core.catalog;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Joiner;
+import com.google.common.base.Splitter;
+import com.google.common.collect.Iterables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Arrays;
@@ -10,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Collectors;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.Wildcards;
@@ -88,6 +93,34 @@ public final class IndexSettings {
         }
         // Laying the fixed ones back on keeps a reset by wildcard away from them.
         return new IndexSettings(explicit.overlaidWith(changes).overlaidWith(explicit.filter(key -> !isDynamic(key))));
+    }
+
+    /** Changes what shapes the search side. An analyzer, or other part of the analysis, is replaced as a whole. */
+    IndexSettings remappedWith(FlatSettings changes) {
+        Set<String> keys = changes.values().keySet();
+        List<String> others = keys.stream().filter(key -> !isRemappable(key)).toList();
+        if (!others.isEmpty()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "a remap cannot change " + others
+                            + ": it takes the settings under [index.analysis] and [index.mapping], and the limits of n-grams and shingles");
+        }
+        Set<String> replaced = keys.stream().map(IndexSettings::partOf).collect(Collectors.toSet());
+        return new IndexSettings(
+                explicit.filter(key -> !replaced.contains(partOf(key))).overlaidWith(changes));
+    }
+
+    private static boolean isRemappable(String key) {
+        return key.startsWith(ANALYSIS)
+                || key.startsWith("index.mapping.")
+                || key.equals(Setting.MAX_NGRAM_DIFF.key())
+                || key.equals(Setting.MAX_SHINGLE_DIFF.key());
+    }
+
+    /** Such as {@code index.analysis.analyzer.titles} for each of that analyzer's settings. */
+    private static String partOf(String key) {
+        return key.startsWith(ANALYSIS)
+                ? Joiner.on('.').join(Iterables.limit(Splitter.on('.').split(key), 4))
+                : key;
     }
 
     private static boolean isDynamic(String key) {

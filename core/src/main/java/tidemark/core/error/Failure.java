@@ -31,6 +31,10 @@ public record Failure(
         return new Failure(type, status, reason, details, inner);
     }
 
+    public Failure prefixed(String context) {
+        return new Failure(type, status, context + reason, details, cause);
+    }
+
     public Failure withStatus(int otherStatus) {
         return new Failure(type, otherStatus, reason, details, cause);
     }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Source;
 
 /** Reads documents against a mapping, streaming. */
@@ -17,7 +18,7 @@ public final class DocumentParser {
      * @param id names the document in a refusal
      * @return whether the mapping must first grow by {@link #withFieldsOf}
      */
-    public static boolean check(Mapping mapping, MappingOptions options, String id, Source source) {
+    public static boolean check(Mapping mapping, MappingOptions options, @Nullable String id, Source source) {
         return !DocumentWalk.checking(mapping, options, id, source).isEmpty();
     }
 

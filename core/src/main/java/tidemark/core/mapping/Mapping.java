@@ -2,6 +2,7 @@ package tidemark.core.mapping;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Splitter;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
@@ -63,6 +64,29 @@ public final class Mapping {
     /** Applies a {@code PUT _mapping}, or refuses what would contradict the documents already indexed. */
     public Mapping merge(JsonNode update) {
         return combine(update, PropertyMerger.UPDATE).checked();
+    }
+
+    /** The mapping after a remap: a field that is named is replaced as a whole, and the others stay. */
+    public Mapping remappedWith(JsonNode update) {
+        ObjectNode older = toStored();
+        unnest(older, update);
+        return fromStored(older).combine(update, PropertyMerger.TEMPLATE).checked();
+    }
+
+    /** A merge keeps an object nested, since it cannot tell {@code "type": "object"} from no type. This can. */
+    private static void unnest(JsonNode older, JsonNode update) {
+        if (older instanceof ObjectNode object
+                && older.path("type").asText().equals(ObjectMapping.NESTED)
+                && update.path("type").asText().equals(ObjectMapping.OBJECT)) {
+            object.put("type", ObjectMapping.OBJECT);
+        }
+        update.path("properties").forEachEntry((path, property) -> {
+            JsonNode known = older;
+            for (String name : Splitter.on('.').split(path)) {
+                known = known.path("properties").path(name);
+            }
+            unnest(known, property);
+        });
     }
 
     /** The mapping of a new index, from those of its templates and its request. A later field replaces an earlier. */

@@ -1,5 +1,7 @@
 package tidemark.core.shard;
 
+import java.util.UUID;
+
 /**
  * What can be asked of a searchable copy of a shard. Any thread may call; each call returns once its work is done. A
  * node without such a copy refuses at once with {@code unavailable_shards_exception}.
@@ -22,4 +24,7 @@ public interface IndexerNode {
     void maybeMerge(ShardId shard);
 
     ShardStatistics statistics(ShardId shard);
+
+    /** How far the index's shards on a partition have been built as a generation, once the position has been indexed. */
+    RemapProgress remapProgress(int partition, UUID index, long generation, long position);
 }

@@ -3,7 +3,7 @@ package tidemark.core.shard;
 import java.time.Duration;
 
 /**
- * The searchable copies of the shards, on whichever nodes they are. Flushes and merges reach every copy. Refreshes and
+ * The searchable copies of the shards, on whichever nodes they are. Flushes, merges and questions about a remap reach every copy. Refreshes and
  * statistics use one: any other is brought up to {@link ShardOwners#refreshPosition} when a search comes to it.
  */
 public interface ShardIndexers extends IndexerNode {

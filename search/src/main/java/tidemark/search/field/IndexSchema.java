@@ -69,6 +69,7 @@ public final class IndexSchema {
     /** Refuses an index whose analysis settings are wrong, or whose mapping names an analyzer that they lack. */
     public static void validate(IndexMetadata metadata) {
         new SearchFields(IndexSchemas.analyzersOf(metadata.settings()), new Fielddata()).mapped(metadata.mapping());
+        metadata.remapTarget().ifPresent(IndexSchema::validate);
     }
 
     /** For every writer. It does not depend on the mapping, so a writer may outlive many. */

@@ -12,7 +12,7 @@ import tidemark.search.analysis.IndexAnalyzers;
 
 /**
  * One node's cache of schemas. Safe for many threads, and needs no closing. Ask it only about versions that the
- * catalog has committed, since it knows an index by its id and version alone.
+ * catalog has committed, since it knows an index by its id, version and generation alone.
  */
 public final class IndexSchemas {
     private static final int MAX_SCHEMAS = 2000;
@@ -28,10 +28,10 @@ public final class IndexSchemas {
     private final Cache<JsonNode, IndexAnalyzers> analyzers =
             Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
 
-    private record Version(UUID index, long version) {}
+    private record Version(UUID index, long version, long generation) {}
 
     public IndexSchema of(IndexMetadata metadata) {
-        Version wanted = new Version(metadata.uuid(), metadata.version());
+        Version wanted = new Version(metadata.uuid(), metadata.version(), metadata.generation());
         IndexSchema known = schemas.getIfPresent(wanted);
         if (known != null) {
             return known;

@@ -25,7 +25,7 @@ public record LocalShardLookup(ShardReaders readers) implements ShardLookup {
                 .add(new TermQuery(IndexSchema.idTerm(id)), Occur.FILTER)
                 .add(IndexSchema.scopeFilter(""), Occur.FILTER)
                 .build();
-        try (ShardReader lease = readers.acquire(shard, ShardReaders.ANY_POSITION)) {
+        try (ShardReader lease = readers.acquire(shard, ShardReaders.ANY_GENERATION, ShardReaders.ANY_POSITION)) {
             IndexSearcher searcher = new IndexSearcher(lease.reader());
             searcher.setQueryCache(null);
             ScoreDoc[] found = searcher.search(root, 1).scoreDocs;

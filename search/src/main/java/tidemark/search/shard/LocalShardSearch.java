@@ -151,7 +151,8 @@ public final class LocalShardSearch implements ShardSearch {
 
     private ShardReader lease(ShardTarget target) {
         return switch (target.reading()) {
-            case Reading.Latest latest -> readers.acquire(target.shard(), latest.promised());
+            case Reading.Latest latest ->
+                readers.acquire(target.shard(), target.index().generation(), latest.promised());
             case Reading.Pinned kept -> pinned.acquire(kept.snapshot());
             case Reading.Missed missed -> throw missed.reason().exception();
         };

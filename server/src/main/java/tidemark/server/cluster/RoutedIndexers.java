@@ -1,12 +1,17 @@
 package tidemark.server.cluster;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.List;
+import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.shard.IndexerNode;
+import tidemark.core.shard.RemapProgress;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardStatistics;
@@ -47,6 +52,15 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
     }
 
     @Override
+    public RemapProgress remapProgress(int partition, UUID index, long generation, long position) {
+        return fromEveryCopy(
+                        partition, PATIENCE, indexer -> indexer.remapProgress(partition, index, generation, position))
+                .stream()
+                .reduce(RemapProgress::orSlower)
+                .orElse(RemapProgress.NOT_BEGUN);
+    }
+
+    @Override
     public boolean isServing(int partition) {
         return !cluster.view().servingCopiesOf(partition).isEmpty();
     }
@@ -65,15 +79,19 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
     }
 
     private void onEveryCopy(ShardId shard, Consumer<IndexerNode> call) {
-        Candidates copies = copiesOf(shard);
+        fromEveryCopy(shard.partition(), MERGE_PATIENCE, done(call));
+    }
+
+    @CanIgnoreReturnValue
+    private <T> List<T> fromEveryCopy(int partition, Duration patience, Function<IndexerNode, T> call) {
+        Candidates copies = Candidates.copiesOf(partition, cluster.self());
+        List<T> answers = new ArrayList<>();
         for (NodeInfo copy : failover.call(
                 copies, PATIENCE, (any, services) -> copies.nodes().apply(cluster.view()))) {
-            failover.callOnce(
-                    copy,
-                    copies,
-                    MERGE_PATIENCE,
-                    (node, services) -> done(call).apply(services.get(IndexerNode.class)));
+            answers.add(failover.callOnce(
+                    copy, copies, patience, (node, services) -> call.apply(services.get(IndexerNode.class))));
         }
+        return answers;
     }
 
     private Candidates copiesOf(ShardId shard) {

@@ -30,6 +30,8 @@ import tidemark.api.http.Gate;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.Route;
 import tidemark.api.redis.RedisServer;
+import tidemark.api.remap.RemapDriver;
+import tidemark.api.remap.RemapService;
 import tidemark.api.rest.RestApi;
 import tidemark.api.rest.cluster.NodeIdentity;
 import tidemark.api.search.SearchCoordinator;
@@ -44,6 +46,7 @@ import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.core.cluster.Role;
+import tidemark.core.log.CatalogEntries;
 import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.OwnerNode;
 import tidemark.indexer.Indexer;
@@ -163,6 +166,12 @@ final class NodeBuilder {
         awaitOwnRoles(directory);
         if (owner != null) {
             catalogs.finishDeletions();
+            RemapDriver remaps = new RemapDriver(
+                    new RemapService(catalogs, new RoutedIndexers(directory, failover)),
+                    owners,
+                    () -> owner.isServing(CatalogEntries.PARTITION));
+            parts.register(remaps::close);
+            owner.watchCatalog(remaps::wake);
         }
         door.open();
         Optional<URI> redisUrl = self.has(Role.API)

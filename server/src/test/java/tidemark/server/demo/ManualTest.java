@@ -17,13 +17,13 @@ import tidemark.core.json.Json;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 
-/** Runs the examples of a page. Each block of commands is followed by the answer to its last, but for timings. */
+/** Runs the examples of a page. Each block of commands is followed by the answer to its last, but for timings and the words of errors. */
 class ManualTest {
     private static final Pattern EXAMPLE = Pattern.compile("```sh\n([^`]*)```\\s*```json\n([^`]*)```");
     private static final String TOKEN = "TOKEN";
 
     @ParameterizedTest
-    @ValueSource(strings = {"changes.md"})
+    @ValueSource(strings = {"changes.md", "remap.md"})
     void everyExampleGetsTheAnswerShownBelowIt(String name) throws IOException {
         String page = Files.readString(Path.of("../docs", name));
         List<MatchResult> examples = EXAMPLE.matcher(page).results().toList();
@@ -40,6 +40,9 @@ class ManualTest {
             ObjectNode last = (ObjectNode) answers.getLast().json();
             if (last.has("next")) {
                 token = last.replace("next", Json.tree(TOKEN)).asText();
+            }
+            if (last.get("error") instanceof ObjectNode error) {
+                error.retain("type", "id");
             }
             assertThat(last.<JsonNode>without("took")).isEqualTo(Json.parse(example.group(2)));
         }

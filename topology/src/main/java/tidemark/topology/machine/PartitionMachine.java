@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import tidemark.core.catalog.DocumentChange;
+import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.Definition;
+import tidemark.core.log.DocumentState;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Progress;
@@ -18,6 +20,7 @@ import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.Changes;
 import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.IndexTable;
+import tidemark.topology.state.LockTable;
 import tidemark.topology.state.ProgressTable;
 import tidemark.topology.state.Store.ScanLimit;
 import tidemark.topology.state.Stores;
@@ -145,7 +148,7 @@ public final class PartitionMachine {
                     new Answer.Verdicts(new DocumentWrites(shards, locks, context).decide(write.operations()));
                 case Command.Keys keys ->
                     new Answer.KeyResults(new KeyBatches(staged, now.clock()).decide(keys.batches(), envelope.id()));
-                case Command.Define define -> define(define.definition(), new IndexTable(staged), now);
+                case Command.Define define -> define(define.definition(), staged, now);
                 case Command.Retire retire ->
                     locks.admitDeletion(retire.index())
                             ? retire(retire.index(), new IndexTable(staged))
@@ -159,13 +162,32 @@ public final class PartitionMachine {
         }
     }
 
-    private static Answer define(Definition definition, IndexTable indices, Progress now) {
+    /** Always takes effect, but answers "busy" while a prepared write of the index would not fit its remap. */
+    private static Answer define(Definition definition, Stores staged, Progress now) {
+        IndexTable indices = new IndexTable(staged);
         Optional<IndexTable.Known> known = indices.find(definition.index());
         long knownVersion = known.map(IndexTable.Known::definitionVersion).orElse(0L);
         if (definition.version() > knownVersion && !indices.isRetired(definition.index())) {
             indices.define(definition, known.map(IndexTable.Known::firstTerm).orElse(now.term()));
         }
-        return APPLIED;
+        boolean mustWait = new LockTable(staged).hasLocks(definition.index())
+                && IndexMetadata.fromDefinition(definition)
+                        .remapTarget()
+                        .filter(target -> holdsMisfit(target, staged))
+                        .isPresent();
+        return mustWait ? new Answer.Busy() : APPLIED;
+    }
+
+    private static boolean holdsMisfit(IndexMetadata target, Stores staged) {
+        return new TransactionTable(staged)
+                .intents().stream()
+                        .flatMap(intent -> intent.writes().stream())
+                        .anyMatch(write -> write.key().index().equals(target.uuid())
+                                && write.state() instanceof DocumentState.Live live
+                                && target.refusalOf(
+                                                write.key().id(),
+                                                live.document().source())
+                                        .isPresent());
     }
 
     private Answer retire(UUID index, IndexTable indices) {

@@ -15,7 +15,6 @@ import tidemark.core.log.DocumentState.Live;
 import tidemark.core.log.DocumentState.Tombstone;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Operation;
-import tidemark.core.mapping.DocumentParser;
 import tidemark.core.script.ScriptContext;
 import tidemark.core.write.Action;
 import tidemark.core.write.Expectation;
@@ -101,11 +100,7 @@ final class ShardWriter {
                 operation.action() instanceof Action.Put && operation.definitionVersion() == index.version();
         if (!checkedAtTheDoor) {
             LogLimits.checkSize(source);
-            if (DocumentParser.check(
-                    index.mapping(),
-                    index.settings().mappingOptions(),
-                    operation.key().id(),
-                    source)) {
+            if (index.check(operation.key().id(), source)) {
                 return new Verdict.NeedsFields(source);
             }
         }

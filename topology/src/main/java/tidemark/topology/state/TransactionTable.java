@@ -32,6 +32,13 @@ public record TransactionTable(Stores stores) {
         return isOpen(transaction) && end(transaction).isEmpty();
     }
 
+    public List<Intent> intents() {
+        byte[] prefix = InternalKey.INTENT.bytes();
+        return stores.internal().scan(prefix, prefix, Store.ScanLimit.NONE).stream()
+                .map(entry -> Intent.decode(entry.value()))
+                .toList();
+    }
+
     /** Removes the intent and gives it, if there is one. */
     public Optional<Intent> takeIntent(Transaction transaction) {
         Optional<Intent> intent = Optional.ofNullable(stores.internal().get(intentKey(transaction)))

@@ -29,11 +29,17 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     private final Map<Integer, OwnedPartition> running;
     private final OverdueTransactions overdue;
     private final LogTopics topics;
+    private final Runnable onCatalogChange;
     private @Nullable Tenure tenure;
 
     /** The processor keeps its partition in the map for as long as its task runs. */
     CommandProcessor(
-            CommandLog log, Map<Integer, OwnedPartition> running, OverdueTransactions overdue, LogTopics topics) {
+            CommandLog log,
+            Map<Integer, OwnedPartition> running,
+            OverdueTransactions overdue,
+            LogTopics topics,
+            Runnable onCatalogChange) {
+        this.onCatalogChange = onCatalogChange;
         this.topics = topics;
         this.overdue = overdue;
         this.log = log;
@@ -99,6 +105,10 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
                     partition.setServing(envelope.id().equals(ownTakeover));
                 }
                 deliver(envelope, decision.answer(), decision.contention());
+                if (envelope.command() instanceof Command.Takeover
+                        || envelope.command() instanceof Command.ChangeCatalog) {
+                    onCatalogChange.run();
+                }
             });
         }
 

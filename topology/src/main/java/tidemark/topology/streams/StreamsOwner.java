@@ -61,6 +61,7 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
     private final CommandLog log;
     private final KafkaStreams streams;
     private volatile boolean sole;
+    private volatile Runnable catalogListener = () -> {};
 
     // The timer's tasks run until it is shut down, and report their own failures.
     @SuppressWarnings("FutureReturnValueIgnored")
@@ -113,6 +114,12 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
     /** Lets this owner reach the other partitions, to end the transactions whose coordinators have gone. */
     public void recoverTransactionsThrough(ShardOwners owners) {
         overdue.start(owners);
+    }
+
+    /** The listener runs now, and on a stream thread whenever the catalog may have changed or come to this node. */
+    public void watchCatalog(Runnable listener) {
+        catalogListener = listener;
+        listener.run();
     }
 
     /** For a command that will not be resent. Every refusal comes through the future. */
@@ -228,7 +235,10 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
         ByteArrayDeserializer bytes = new ByteArrayDeserializer();
         return new Topology()
                 .addSource("commands", bytes, bytes, topics.commands())
-                .addProcessor("decide", () -> new CommandProcessor(log, running, overdue, prepared), "commands")
+                .addProcessor(
+                        "decide",
+                        () -> new CommandProcessor(log, running, overdue, prepared, () -> catalogListener.run()),
+                        "commands")
                 .addSink("changes", topics.changes(), new ByteArraySerializer(), new ByteArraySerializer(), "decide")
                 .addStateStore(store(Topics.DOCUMENTS_STORE), "decide")
                 .addStateStore(store(Topics.INTERNAL_STORE), "decide");

@@ -11,7 +11,9 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import tidemark.core.catalog.FlatSettings;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.json.Json;
 import tidemark.core.keys.DocumentCommand;
 import tidemark.core.keys.DocumentVerb;
 import tidemark.core.keys.KeyBatch;
@@ -55,6 +57,25 @@ class ParticipantTest {
                 .isEqualTo(new Answer.Finished(Fate.COMMITTED, List.of(new Stamp(1, 2))));
         assertThat(partition.get(key("a")).orElseThrow().revision()).isEqualTo(new Revision(1, 1, 2));
         assertThat(partition.append(new Command.Retire(index.uuid()))).isEqualTo(new Answer.Applied());
+    }
+
+    @Test
+    void aRemapRefusesWritesThatFitOnlyTheOldMappingAndWaitsForThoseAlreadyPrepared() {
+        Action dear = new Action.Put(source("{'price': 1000}"));
+        partition.append(new Command.Prepare(transaction(1), List.of(new Step.Write(operation("a", dear)))));
+        partition.append(prepare(transaction(2), "b"));
+        Command remap = new Command.Define(index.startingRemap(
+                        Json.parse(source("{'properties': {'price': {'type': 'byte'}}}")
+                                .bytes()),
+                        FlatSettings.EMPTY)
+                .toDefinition());
+
+        assertThat(partition.append(remap)).isEqualTo(BUSY);
+        assertThat(partition.write(operation("c", dear), operation("d", PUT)))
+                .hasExactlyElementsOfTypes(Outcome.Failed.class, Outcome.Done.class);
+        finish(transaction(1), Fate.COMMITTED);
+
+        assertThat(partition.append(remap)).isEqualTo(new Answer.Applied());
     }
 
     @Test

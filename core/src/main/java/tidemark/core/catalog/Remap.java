@@ -1,0 +1,55 @@
+package tidemark.core.catalog;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.ImmutableMap;
+import tidemark.core.error.Failure;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+
+/** An attempt to rebuild the search side of an index under another mapping. One that has succeeded leaves no trace. */
+public sealed interface Remap {
+
+    /** The generation that it builds, which no other attempt on the index shares. */
+    long generation();
+
+    /** Holds the request, and not its result, so that fields added meanwhile belong to both mappings. */
+    record Running(long generation, JsonNode mappings, FlatSettings settings) implements Remap {}
+
+    record Failed(long generation, Failure failure) implements Remap {}
+
+    default ObjectNode toStored() {
+        ObjectNode json = Json.object().put("generation", generation());
+        switch (this) {
+            case Running running -> {
+                json.set("mappings", running.mappings());
+                json.set("settings", running.settings().toJson(true));
+            }
+            case Failed(long unused, Failure failure) ->
+                json.put("type", failure.type())
+                        .put("status", failure.status())
+                        .put("reason", failure.reason())
+                        .set("details", Json.tree(failure.details()));
+        }
+        return json;
+    }
+
+    static Remap fromStored(JsonCursor json) {
+        long generation = json.required("generation").longValue();
+        if (json.has("mappings")) {
+            return new Running(
+                    generation,
+                    json.required("mappings").node(),
+                    FlatSettings.parse(json.required("settings").node()));
+        }
+        return new Failed(
+                generation,
+                new Failure(
+                        json.required("type").string(),
+                        json.required("status").integer(),
+                        json.required("reason").string(),
+                        ImmutableMap.copyOf(
+                                Json.plainFields(json.required("details").node())),
+                        null));
+    }
+}
