@@ -23,6 +23,7 @@
     <module>indexer</module>
     <module>api</module>
     <module>server</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,95 @@
+package tidemark.bench;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.Certificate;
+import java.security.cert.CertificateFactory;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import org.apache.hc.core5.ssl.SSLContexts;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tidemark.bench.client.Server;
+
+/** Which servers to measure. Whatever may hold a secret is also a variable, since {@code ps} shows arguments to all. */
+final class ServerOptions {
+    @Parameters(
+            index = "0",
+            arity = "0..1",
+            paramLabel = "URL",
+            defaultValue = "${env:BENCH_URL}",
+            description = "The server, as http[s]://[USER:PASSWORD@]HOST:PORT. Or set BENCH_URL.")
+    @Nullable
+    String url;
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "PEER",
+            defaultValue = "${env:BENCH_PEER}",
+            description = "A second server to compare it with. Or set BENCH_PEER.")
+    @Nullable
+    String peer;
+
+    @Option(
+            names = "--api-key",
+            paramLabel = "KEY",
+            defaultValue = "${env:BENCH_API_KEY}",
+            description = "The server's encoded API key. Or set BENCH_API_KEY.")
+    @Nullable
+    String apiKey;
+
+    @Option(
+            names = "--peer-api-key",
+            paramLabel = "KEY",
+            defaultValue = "${env:BENCH_PEER_API_KEY}",
+            description = "The peer's. Or set BENCH_PEER_API_KEY.")
+    @Nullable
+    String peerApiKey;
+
+    @Option(names = "--ca", paramLabel = "FILE", description = "PEM certificates to trust, in place of the system's.")
+    @Nullable
+    Path trusted;
+
+    List<Server> servers() throws IOException, GeneralSecurityException {
+        if (url == null) {
+            throw new IllegalArgumentException("name a server, as in: bin/bench http://127.0.0.1:9200");
+        }
+        SSLContext tls = trusted == null ? SSLContext.getDefault() : trusting(trusted);
+        List<Server> servers = new ArrayList<>(List.of(new Server(parse(url), Optional.ofNullable(apiKey), tls)));
+        if (peer != null) {
+            servers.add(new Server(parse(peer), Optional.ofNullable(peerApiKey), tls));
+        }
+        return servers;
+    }
+
+    private static URI parse(String url) {
+        try {
+            return new URI(url);
+        } catch (URISyntaxException e) {
+            // Its own message would show the password.
+            throw new IllegalArgumentException("a server's URL is malformed: " + e.getReason(), e);
+        }
+    }
+
+    private static SSLContext trusting(Path file) throws IOException, GeneralSecurityException {
+        KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+        store.load(null, null);
+        try (InputStream pem = Files.newInputStream(file)) {
+            for (Certificate certificate :
+                    CertificateFactory.getInstance("X.509").generateCertificates(pem)) {
+                store.setCertificateEntry(Integer.toString(store.size()), certificate);
+            }
+        }
+        return SSLContexts.custom().loadTrustMaterial(store, null).build();
+    }
+}

@@ -1,0 +1,53 @@
+package tidemark.bench.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.CharMatcher;
+import java.net.URI;
+import java.util.Base64;
+import java.util.Objects;
+import java.util.Optional;
+import javax.net.ssl.SSLContext;
+import org.apache.hc.core5.http.HttpHost;
+
+/** Where a server is, and how to be let in. */
+public final class Server {
+    private final HttpHost host;
+    private final String basePath;
+    private final Optional<String> authorization;
+    private final SSLContext tls;
+
+    /** The URL may hold a user and a password. The API key is in its encoded form. */
+    public Server(URI url, Optional<String> apiKey, SSLContext tls) {
+        if (url.getHost() == null || !("http".equals(url.getScheme()) || "https".equals(url.getScheme()))) {
+            throw new IllegalArgumentException(
+                    "a server's URL must be like http://HOST:PORT or https://USER:PASSWORD@HOST:PORT");
+        }
+        Optional<String> login = Optional.ofNullable(url.getUserInfo());
+        if (login.isPresent() && apiKey.isPresent()) {
+            throw new IllegalArgumentException("give a server a password or an API key, not both");
+        }
+        this.host = new HttpHost(url.getScheme(), url.getHost(), url.getPort());
+        this.basePath = CharMatcher.is('/').trimTrailingFrom(Objects.toString(url.getRawPath(), ""));
+        this.authorization = login.map(pair -> "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8)))
+                .or(() -> apiKey.map(key -> "ApiKey " + key));
+        this.tls = tls;
+    }
+
+    public Connection connect() {
+        return new Connection(host, basePath, authorization, tls);
+    }
+
+    /** One request, on a connection of its own. */
+    public Response call(String method, String path, String body) {
+        try (Connection connection = connect()) {
+            return connection.call(method, path, body);
+        }
+    }
+
+    /** Without the credentials. */
+    @Override
+    public String toString() {
+        return host.toHostString() + basePath;
+    }
+}

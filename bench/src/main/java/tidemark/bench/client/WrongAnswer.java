@@ -1,0 +1,22 @@
+package tidemark.bench.client;
+
+import com.google.common.base.Ascii;
+
+/** A server has answered what it should not have, so its speed means nothing. */
+public final class WrongAnswer extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    public WrongAnswer(String message) {
+        super(message);
+    }
+
+    public static void unlessEqual(String what, Object expected, Object found) {
+        if (!expected.equals(found)) {
+            throw new WrongAnswer(what + ": expected " + brief(expected) + ", found " + brief(found));
+        }
+    }
+
+    static String brief(Object value) {
+        return Ascii.truncate(value.toString(), 400, "...");
+    }
+}

@@ -1,0 +1,15 @@
+package tidemark.bench.data;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.List;
+
+/** Documents numbered from 0. Past its size it starts again, so any number names a document. */
+public record Corpus(List<byte[]> sources, ObjectNode mappings, SearchFields fields) {
+    public int size() {
+        return sources.size();
+    }
+
+    public byte[] source(long number) {
+        return sources.get((int) (number % sources.size()));
+    }
+}

@@ -1,0 +1,14 @@
+package tidemark.bench.report;
+
+import java.util.List;
+import tidemark.bench.workload.Figure;
+
+/** How a workload went on one server. */
+public sealed interface Outcome {
+    /** Each round has the same figures, in the same order. */
+    record Measured(List<List<Figure>> rounds) implements Outcome {}
+
+    record NotSupported(String reason) implements Outcome {}
+
+    record Failed(String reason) implements Outcome {}
+}

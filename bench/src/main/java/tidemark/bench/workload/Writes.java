@@ -1,0 +1,42 @@
+package tidemark.bench.workload;
+
+import com.google.common.base.Stopwatch;
+import java.util.List;
+
+/** New documents, into a new index. */
+final class Writes {
+    private Writes() {}
+
+    static Timing single(Site site, int clients) {
+        Index index = site.newIndex();
+        Timing timing = site.clients(clients).run((connection, turn) -> index.create(connection, turn.number(), ""));
+        index.expectStored(timing.count());
+        return timing;
+    }
+
+    static List<Figure> bulk(Site site) {
+        Index index = site.newIndex();
+        int count = site.corpus().size();
+        Stopwatch clock = Stopwatch.createStarted();
+        double acknowledged = index.load(0, count);
+        index.expectSearchable(count);
+        double searchable = count * 1e9 / clock.elapsed().toNanos();
+        index.expectStored(count);
+        return List.of(Figure.rate("acknowledged", acknowledged), Figure.rate("searchable", searchable));
+    }
+
+    /** A write that refreshes, and a search that must find it. */
+    static Timing visible(Site site) {
+        Index index = site.newIndex();
+        return site.clients(1).run((connection, turn) -> {
+            index.create(connection, turn.number(), "?refresh=true");
+            connection
+                    .call(
+                            "POST",
+                            index.path("/_search"),
+                            "{\"query\":{\"ids\":{\"values\":[\"" + turn.number() + "\"]}}}")
+                    .expect(200)
+                    .expect("/hits/hits/0/_id", turn.number());
+        });
+    }
+}

@@ -1,0 +1,5 @@
+/** What is measured. Each workload makes its own indices, and checks the answers that it times. */
+@NullMarked
+package tidemark.bench.workload;
+
+import org.jspecify.annotations.NullMarked;
