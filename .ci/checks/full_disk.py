@@ -4,6 +4,7 @@ FOLDER is on the node's file system, which is small and has nothing else on it.
 """
 
 import os
+import shutil
 import sys
 import time
 from pathlib import Path
@@ -14,6 +15,7 @@ MIB = 1 << 20
 client = Elasticsearch(sys.argv[1], max_retries=0, request_timeout=60)
 folder = Path(sys.argv[2])
 acknowledged = []
+assert shutil.disk_usage(folder).total < 1024 * MIB, "this would fill a real disk"
 
 
 def write():
