@@ -60,6 +60,13 @@ final class ShardWriter {
             };
         } catch (TidemarkException refusal) {
             return new Outcome.Failed(refusal.failure());
+        } catch (RuntimeException fault) {
+            // Nothing above reads a store, so a fault of ours would recur in every replay and stall the shard for good.
+            return new Outcome.Failed(failure(
+                    ErrorType.ILLEGAL_STATE,
+                    index,
+                    operation.key(),
+                    "not applied, because of an internal " + fault.getClass().getName()));
         }
     }
 
