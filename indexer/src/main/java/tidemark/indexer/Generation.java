@@ -59,13 +59,8 @@ final class Generation implements Closeable {
     /** Puts the document, or deletes it if there is none, unless the shard holds that change already. */
     void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document) throws IOException {
         LuceneShard shard = document == null ? shards.get(key.shard()) : findOrCreate(key.shard());
-        if (shard == null || shard.holds(place.offset())) {
-            return;
-        }
-        if (document == null) {
-            shard.delete(place, key.id());
-        } else {
-            shard.put(place, key.id(), document);
+        if (shard != null && !shard.holds(place)) {
+            shard.apply(place, key.id(), document);
         }
     }
 

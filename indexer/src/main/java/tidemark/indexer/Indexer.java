@@ -29,6 +29,7 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.log.History;
 import tidemark.core.log.Topics;
 import tidemark.core.shard.IndexerNode;
+import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.RemapProgress;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardStatistics;
@@ -56,9 +57,11 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
 
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Assignment assignment;
+    private final RecentChanges recent;
     private final Thread thread;
 
-    public Indexer(Settings settings, IndexSchemas schemas, Consumer<Throwable> onFatalFailure) {
+    public Indexer(Settings settings, IndexSchemas schemas, RecentChanges recent, Consumer<Throwable> onFatalFailure) {
+        this.recent = recent;
         consumer = new KafkaConsumer<>(config(settings), new ByteArrayDeserializer(), new ByteArrayDeserializer());
         assignment = new Assignment(consumer, settings.folder(), schemas, settings.history());
         consumer.subscribe(List.of(settings.topics().documents()), assignment);
@@ -76,7 +79,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     @Override
     public ShardReader acquire(ShardId shard, long generation, long position) {
         PartitionIndex index = serving(shard);
-        index.refresh(shard, generation, position);
+        index.refresh(shard, generation, position, recent);
         try {
             Optional<LuceneShard> found = index.find(shard, generation);
             // A partition that was taken away in between has no shards either, but must not pass for an empty one.
@@ -91,7 +94,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
 
     @Override
     public void refresh(ShardId shard, long position) {
-        serving(shard).refresh(shard, ANY_GENERATION, position);
+        serving(shard).refresh(shard, ANY_GENERATION, position, recent);
     }
 
     @Override

@@ -14,9 +14,11 @@ import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.NRTCachingDirectory;
 import org.apache.lucene.util.IOUtils;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.catalog.IndexSettings;
+import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardStatistics;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchema;
@@ -51,6 +53,7 @@ final class LuceneShard implements Closeable {
 
     private IndexSchema schema;
     private long offset = -1;
+    private volatile long aheadTo = -1;
     private volatile long firstUnseenPosition = NOTHING_UNSEEN;
     private long lastRefreshNanos = System.nanoTime();
     private long firstUncommittedNanos;
@@ -94,9 +97,34 @@ final class LuceneShard implements Closeable {
         analyzer.use(latest);
     }
 
-    /** Whether the record at this offset of the changelog is in the index already. */
-    boolean holds(long recordOffset) {
-        return recordOffset <= offset;
+    /** Whether this change is in the index already. */
+    boolean holds(Place place) {
+        return place.offset() <= offset || place.position() <= aheadTo;
+    }
+
+    long aheadTo() {
+        return aheadTo;
+    }
+
+    /**
+     * Applies the changes of some commands before the changelog brings them. The stored offset stays behind, so a restart
+     * applies them again, and no search is answered before it has.
+     */
+    void runAhead(List<RecentChanges.Change> changes, long after, long upTo) throws IOException {
+        Place place = new Place(offset, after + 1);
+        for (RecentChanges.Change change : changes) {
+            apply(place, change.key().id(), change.document());
+        }
+        aheadTo = upTo;
+    }
+
+    /** Deletes the document if there is none. */
+    void apply(Place place, String id, @Nullable StoredDocument document) throws IOException {
+        if (document == null) {
+            delete(place, id);
+        } else {
+            put(place, id, document);
+        }
     }
 
     void put(Place place, String id, StoredDocument document) throws IOException {

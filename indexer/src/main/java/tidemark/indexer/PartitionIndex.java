@@ -21,6 +21,7 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
 import tidemark.core.log.History;
 import tidemark.core.log.Key;
+import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.RemapProgress;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardStatistics;
@@ -186,17 +187,23 @@ final class PartitionIndex implements Closeable {
         between(-1, () -> IOUtils.applyToAll(shards.all(), LuceneShard::refresh));
     }
 
-    void refresh(ShardId id, long generation, long promised) {
+    void refresh(ShardId id, long generation, long promised, RecentChanges recent) {
         // A generation that is not in use yet has no refreshes of its own, and must not show less than the one that is.
         boolean isNext = shards.find(id.index())
                 .filter(index -> index.current().number() < generation)
                 .isPresent();
         long position = isNext ? Math.max(promised, gate.position()) : promised;
         // Every search comes through here, and nearly always finds nothing to wait for.
-        if (gate.position() < position
-                || find(id, generation).filter(shard -> !shard.shows(position)).isPresent()) {
+        if (appliedTo(find(id, generation)) < position) {
+            between(-1, () -> runAhead(id, position, recent));
+            if (appliedTo(find(id, generation)) < position) {
+                recent.hurry(id.partition());
+                between(position, () -> {});
+            }
+        }
+        if (find(id, generation).filter(shard -> !shard.shows(position)).isPresent()) {
             between(
-                    position,
+                    -1,
                     () -> ifPresent(find(id, generation), shard -> {
                         if (!shard.shows(position)) {
                             shard.refresh();
@@ -254,6 +261,24 @@ final class PartitionIndex implements Closeable {
         switched |= version.generation() != index.current().number();
         index.define(version);
         return true;
+    }
+
+    private long appliedTo(Optional<LuceneShard> shard) {
+        return Math.max(gate.position(), shard.map(LuceneShard::aheadTo).orElse(-1L));
+    }
+
+    /** Not during a remap, whose two generations must take each change together. */
+    private void runAhead(ShardId id, long position, RecentChanges recent) throws IOException {
+        Optional<LuceneShard> shard = shards.find(id.index())
+                .filter(index -> index.rebuild().isEmpty())
+                .flatMap(index -> index.current().find(id.number()));
+        long applied = appliedTo(shard);
+        if (shard.isPresent() && applied < position) {
+            Optional<List<RecentChanges.Change>> changes = recent.between(id, applied, position);
+            if (changes.isPresent()) {
+                shard.get().runAhead(changes.get(), applied, position);
+            }
+        }
     }
 
     private void enter(long offset) {

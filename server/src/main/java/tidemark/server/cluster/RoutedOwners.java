@@ -11,6 +11,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.Role;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.BatchResult;
@@ -99,6 +100,12 @@ public final class RoutedOwners implements ShardOwners {
 
     @Override
     public CompletableFuture<Long> publishRefresh(ShardId shard) {
+        StreamsOwner sole = soleOwnerOf(shard.partition());
+        if (sole != null
+                && cluster.self().has(Role.INDEXER)
+                && cluster.view().nodes().size() == 1) {
+            return CompletableFuture.completedFuture(sole.promiseRefresh(shard));
+        }
         return askAside(shard.partition(), owner -> owner.publishRefresh(shard));
     }
 

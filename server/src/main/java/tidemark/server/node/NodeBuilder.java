@@ -49,6 +49,7 @@ import tidemark.core.cluster.Role;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.OwnerNode;
+import tidemark.core.shard.RecentChanges;
 import tidemark.indexer.Indexer;
 import tidemark.search.context.MemoryBudget;
 import tidemark.search.field.IndexSchemas;
@@ -128,8 +129,8 @@ final class NodeBuilder {
         Membership membership =
                 new Membership(kafka.connection(), kafka.admin(), settings.topics(), self.url(), failure::complete);
         parts.register(membership::close);
-        Indexer indexer = self.has(Role.INDEXER) ? startIndexer() : null;
         StreamsOwner owner = self.has(Role.STORE) ? startOwner() : null;
+        Indexer indexer = self.has(Role.INDEXER) ? startIndexer(owner == null ? RecentChanges.NONE : owner) : null;
         services.offer(
                 StatusSource.class,
                 () -> new NodeStatus(
@@ -191,7 +192,7 @@ final class NodeBuilder {
         return endpoint.url("redis", redis.port());
     }
 
-    private Indexer startIndexer() throws IOException {
+    private Indexer startIndexer(RecentChanges recent) throws IOException {
         Path folder = data.lucene(log.id());
         Indexer indexer = new Indexer(
                 new Indexer.Settings(
@@ -202,6 +203,7 @@ final class NodeBuilder {
                         folder,
                         log.history()),
                 schemas,
+                recent,
                 failure::complete);
         parts.register(indexer::close);
         services.offer(IndexerNode.class, indexer);

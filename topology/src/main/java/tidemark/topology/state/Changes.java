@@ -1,5 +1,7 @@
 package tidemark.topology.state;
 
+import java.util.List;
+
 /** What one command will write. Nothing reaches the real stores before {@link #apply}. */
 public final class Changes {
     private final StagedStore documents;
@@ -17,6 +19,11 @@ public final class Changes {
 
     public boolean touchesDocuments() {
         return !documents.isEmpty();
+    }
+
+    /** In order, as the changelog will have them. */
+    public List<Store.Write> documentWrites() {
+        return documents.writes();
     }
 
     public boolean touchesInternal() {

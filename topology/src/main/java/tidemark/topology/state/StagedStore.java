@@ -2,6 +2,7 @@ package tidemark.topology.state;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Holds back one command's writes, so that they can be applied all at once. Gets see them; scans do not. */
 final class StagedStore implements Store {
-    private record Write(byte[] key, byte @Nullable [] value) {}
 
     private final Store base;
     private final List<Write> writes = new ArrayList<>();
@@ -35,6 +35,10 @@ final class StagedStore implements Store {
     @Override
     public List<Entry> scan(byte[] prefix, byte[] from, ScanLimit limit) {
         return base.scan(prefix, from, limit);
+    }
+
+    List<Write> writes() {
+        return Collections.unmodifiableList(writes);
     }
 
     boolean isEmpty() {

@@ -6,6 +6,9 @@ import org.jspecify.annotations.Nullable;
 /** Bytes under keys, in the keys' unsigned order. */
 public interface Store {
 
+    /** A null value removes the entry. */
+    record Write(byte[] key, byte @Nullable [] value) {}
+
     record Entry(byte[] key, byte[] value) {}
 
     byte @Nullable [] get(byte[] key);

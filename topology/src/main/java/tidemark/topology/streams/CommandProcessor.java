@@ -29,6 +29,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     private final Map<Integer, OwnedPartition> running;
     private final OverdueTransactions overdue;
     private final LogTopics topics;
+    private final ChangeTail tail;
     private final Runnable onCatalogChange;
     private @Nullable Tenure tenure;
 
@@ -38,7 +39,9 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             Map<Integer, OwnedPartition> running,
             OverdueTransactions overdue,
             LogTopics topics,
+            ChangeTail tail,
             Runnable onCatalogChange) {
+        this.tail = tail;
         this.onCatalogChange = onCatalogChange;
         this.topics = topics;
         this.overdue = overdue;
@@ -96,6 +99,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         void process(Envelope envelope) {
             long offset = context.recordMetadata().orElseThrow().offset();
             machine.decide(offset, envelope).ifPresent(decision -> {
+                tail.add(partition.number(), offset, decision.changes().documentWrites());
                 if (partition.apply(envelope.command(), decision)) {
                     context.commit();
                 }
@@ -113,7 +117,8 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         }
 
         /**
-         * The news that a lock was met is held back until a retry could succeed, so that nobody needs to poll. The first try of a write is not, since strangers share it.
+         * The news that a lock was met is held back until a retry could succeed, so that nobody needs to poll.
+         * The first try of a write is not, since strangers share it.
          */
         private void deliver(Envelope envelope, Answer answer, Contention contention) {
             UUID id = envelope.id();

@@ -76,6 +76,11 @@ final class OwnedPartition {
         return Math.max(System.currentTimeMillis(), progress.clock());
     }
 
+    /** The last command that changed anything that a search could show. */
+    long lastChange() {
+        return lastChange;
+    }
+
     boolean isServing() {
         return serving;
     }

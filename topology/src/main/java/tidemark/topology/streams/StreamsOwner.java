@@ -39,6 +39,7 @@ import tidemark.core.log.Envelope;
 import tidemark.core.log.Progress;
 import tidemark.core.log.Topics;
 import tidemark.core.shard.OwnerNode;
+import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.StoredDocument;
@@ -49,8 +50,9 @@ import tidemark.topology.machine.KeyBatches;
  * each partition once it has replayed and taken it over. A failure that a retry cannot mend stops it, and goes to {@code
  * onFatalFailure}. Closing commits all that was answered, and hands the partitions to the other nodes.
  */
-public final class StreamsOwner implements OwnerNode, AutoCloseable {
+public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseable {
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
+    private static final long TAIL_BYTES = 4 << 20;
 
     private final Map<Integer, OwnedPartition> running = new ConcurrentHashMap<>();
     private final RocksDbMemory memory = new RocksDbMemory();
@@ -58,6 +60,7 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
             3, Thread.ofPlatform().name("owner-timer-", 1).daemon().factory());
     private final OverdueTransactions overdue = new OverdueTransactions();
     private final Runnable requireDiskSpace;
+    private final ChangeTail tail;
     private final CommandLog log;
     private final KafkaStreams streams;
     private volatile boolean sole;
@@ -69,6 +72,7 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
             StreamsSettings settings, Admin admin, Runnable requireDiskSpace, Consumer<Throwable> onFatalFailure) {
         this.requireDiskSpace = requireDiskSpace;
         sole = settings.hostsTheBroker();
+        tail = new ChangeTail(sole ? TAIL_BYTES : 0);
         log = new CommandLog(settings.connection(), settings.topics().commands());
         streams = new KafkaStreams(topology(new LogTopics(admin, settings.topics())), settings.toConfig(memory));
         streams.setUncaughtExceptionHandler(failure -> {
@@ -145,6 +149,27 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
     public CompletableFuture<Long> publishRefresh(ShardId shard) {
         OwnedPartition owned = serving(shard.partition());
         return owned.publish(sole).thenApply(position -> owned.recordRefresh(shard.index(), position));
+    }
+
+    /** A refresh without a commit, for a sole owner whose only indexer takes its {@link RecentChanges}. */
+    public long promiseRefresh(ShardId shard) {
+        OwnedPartition owned = serving(shard.partition());
+        return owned.recordRefresh(shard.index(), owned.lastChange());
+    }
+
+    @Override
+    public Optional<List<Change>> between(ShardId shard, long after, long upTo) {
+        return tail.between(shard, after, upTo);
+    }
+
+    // Whoever asks waits for the changelog, and the regular commit makes up for a request that is lost.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    @Override
+    public void hurry(int partition) {
+        OwnedPartition owned = running.get(partition);
+        if (sole && owned != null && owned.isServing()) {
+            owned.publish(true);
+        }
     }
 
     @Override
@@ -237,7 +262,7 @@ public final class StreamsOwner implements OwnerNode, AutoCloseable {
                 .addSource("commands", bytes, bytes, topics.commands())
                 .addProcessor(
                         "decide",
-                        () -> new CommandProcessor(log, running, overdue, prepared, () -> catalogListener.run()),
+                        () -> new CommandProcessor(log, running, overdue, prepared, tail, () -> catalogListener.run()),
                         "commands")
                 .addSink("changes", topics.changes(), new ByteArraySerializer(), new ByteArraySerializer(), "decide")
                 .addStateStore(store(Topics.DOCUMENTS_STORE), "decide")
