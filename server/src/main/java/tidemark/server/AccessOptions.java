@@ -1,6 +1,5 @@
 package tidemark.server;
 
-import com.google.common.collect.ImmutableList;
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -8,10 +7,8 @@ import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import tidemark.api.access.Credential;
-import tidemark.api.access.Credential.Scheme;
-import tidemark.api.access.Credentials;
 import tidemark.api.access.Endpoint;
 import tidemark.api.access.Secret;
 import tidemark.server.node.Access;
@@ -34,17 +31,8 @@ final class AccessOptions {
     @Nullable
     String advertisedHost;
 
-    @Option(names = "--user", paramLabel = "NAME", description = "The user that clients log in as.")
-    @Nullable
-    String user;
-
-    @Option(names = "--password", paramLabel = "SECRET", description = "The user's password.")
-    @Nullable
-    String password;
-
-    @Option(names = "--api-key", paramLabel = "ID:KEY", description = "An API key that clients may send.")
-    @Nullable
-    String apiKey;
+    @Mixin
+    CredentialOptions credentials = new CredentialOptions();
 
     @Option(names = "--cluster-secret", paramLabel = "SECRET", description = "What nodes prove to one another.")
     @Nullable
@@ -73,7 +61,7 @@ final class AccessOptions {
         InetAddress address = address();
         Access access = new Access(
                 new Endpoint(address, advertised(), tlsFiles().map(TlsFiles::load)),
-                credentials(),
+                credentials.toCredentials(),
                 Optional.ofNullable(clusterSecret).map(Secret::new));
         if (address.isAnyLocalAddress() && advertisedHost == null) {
             throw new IllegalArgumentException("--host " + host + " needs --advertised-host: the name to call it by");
@@ -86,10 +74,10 @@ final class AccessOptions {
         String trust = tlsFiles()
                 .map(files -> " --cacert '" + files.authority().toAbsolutePath() + "'")
                 .orElse("");
-        if (user != null) {
-            return "curl" + trust + " -u " + user;
+        if (credentials.user != null) {
+            return "curl" + trust + " -u " + credentials.user;
         }
-        return apiKey == null
+        return credentials.apiKey == null
                 ? "curl" + trust
                 : "curl" + trust
                         + " -H \"Authorization: ApiKey $(printf %s \"$TIDEMARK_API_KEY\" | base64 | tr -d '\\n')\"";
@@ -110,28 +98,6 @@ final class AccessOptions {
                     "[" + name + "] cannot be advertised: give an address, or a name of letters, digits, '.' and '-'");
         }
         return name;
-    }
-
-    private Credentials credentials() {
-        ImmutableList.Builder<Credential> all = ImmutableList.builder();
-        if (user != null || password != null) {
-            if (user == null || password == null || password.isEmpty()) {
-                throw new IllegalArgumentException("--user and --password go together, and neither may be empty");
-            }
-            if (!user.matches("\\w[\\w.@-]*")) {
-                throw new IllegalArgumentException("--user takes letters, digits, '_', '.', '@' and '-'");
-            }
-            all.add(new Credential(Scheme.BASIC, user, new Secret(password)));
-        }
-        if (apiKey != null) {
-            int colon = apiKey.indexOf(':');
-            if (colon < 1 || colon == apiKey.length() - 1) {
-                throw new IllegalArgumentException("--api-key takes ID:KEY, not yet in Base64");
-            }
-            all.add(new Credential(
-                    Scheme.API_KEY, apiKey.substring(0, colon), new Secret(apiKey.substring(colon + 1))));
-        }
-        return new Credentials(all.build());
     }
 
     private Optional<TlsFiles> tlsFiles() {

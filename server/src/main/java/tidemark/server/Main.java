@@ -15,6 +15,8 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
+import tidemark.server.client.ClientException;
+import tidemark.server.client.Terminal;
 import tidemark.server.demo.Demo;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
@@ -26,6 +28,7 @@ import tidemark.server.node.StartupException;
         description = "A document store and search engine on Kafka, with the Elasticsearch REST API.",
         footer = "%nEvery flag is also a variable: TIDEMARK_HTTP_PORT for --http-port."
                 + " Give secrets that way: other users of the machine can see flags.",
+        subcommands = {ImportCommand.class, ExportCommand.class},
         scope = ScopeType.INHERIT)
 public final class Main {
     @Option(
@@ -95,10 +98,13 @@ public final class Main {
     }
 
     private static int report(Exception failure, CommandLine command, ParseResult parsed) {
-        LoggerFactory.getLogger(Main.class).error("Stopping", failure);
+        if (!(failure instanceof ClientException)) {
+            LoggerFactory.getLogger(Main.class).error("Stopping", failure);
+        }
+        boolean isWorded = failure instanceof StartupException || failure instanceof ClientException;
         command.getErr()
                 .println("tidemark: "
-                        + (failure instanceof StartupException ? failure.getMessage() : Node.summary(failure)));
+                        + Terminal.printable(isWorded ? String.valueOf(failure.getMessage()) : Node.summary(failure)));
         return CommandLine.ExitCode.SOFTWARE;
     }
 }

@@ -1,0 +1,68 @@
+package tidemark.server.transfer;
+
+import com.google.common.base.Strings;
+import com.google.common.hash.HashCode;
+import java.io.IOException;
+import java.util.Locale;
+import tidemark.server.client.ClientException;
+import tidemark.server.client.Meter;
+import tidemark.server.client.NodeClient;
+import tidemark.server.client.Terminal;
+import tidemark.server.transfer.read.Conversion;
+import tidemark.server.transfer.read.Documents;
+import tidemark.server.transfer.read.MappedFields;
+import tidemark.server.transfer.read.ReadOptions;
+import tidemark.server.transfer.read.TextFile;
+
+/** Reads a file once to learn its types, maps them, and reads it again to write its rows. */
+public record Import(NodeClient node, Terminal terminal, String index) {
+    /** Gives the number of rows that were rejected. */
+    public long run(TextFile file, ReadOptions options) throws IOException {
+        Documents documents = Documents.in(file, options);
+        TargetIndex target = new TargetIndex(node, index);
+        // A wrong address or password should not wait for the whole file to be read.
+        MappedFields mapped = target.fields();
+        HashCode content;
+        try (Meter meter = terminal.meter("Reading", file.size(), Meter.Unit.BYTES)) {
+            content = file.read(meter, documents::survey);
+        }
+        Conversion conversion = documents.settle(mapped);
+        if (target.create()) {
+            // A template may have mapped some of the fields.
+            conversion = documents.settle(target.fields());
+        }
+        target.add(conversion.newFields());
+        show(conversion);
+        return write(file, conversion, content, target);
+    }
+
+    private void show(Conversion conversion) {
+        conversion.notes().forEach(terminal::say);
+        if (!conversion.newFields().isEmpty()) {
+            terminal.say("Mapping of [" + index + "]:");
+            conversion
+                    .newFields()
+                    .forEach((name, type) ->
+                            terminal.say("  " + Strings.padEnd(name, 23, ' ') + " " + type.description()));
+        }
+    }
+
+    private long write(TextFile file, Conversion conversion, HashCode content, TargetIndex target) throws IOException {
+        BulkWriter writer = new BulkWriter(node, terminal, index, content);
+        try (Meter meter = terminal.meter("Writing", file.size(), Meter.Unit.BYTES)) {
+            if (!file.read(meter, text -> conversion.rows().read(text, writer::add))
+                    .equals(content)) {
+                throw new ClientException(file.path() + " changed while it was being imported");
+            }
+            writer.finish();
+        }
+        terminal.say(String.format(
+                Locale.ROOT,
+                "Rows imported: %,d. Rejected: %,d. Documents now in [%s]: %,d.",
+                writer.written(),
+                writer.rejected(),
+                index,
+                target.refreshAndCount()));
+        return writer.rejected();
+    }
+}

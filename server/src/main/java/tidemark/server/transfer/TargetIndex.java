@@ -1,0 +1,59 @@
+package tidemark.server.transfer;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.CharMatcher;
+import java.util.Map;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.server.client.Call;
+import tidemark.server.client.ClientException;
+import tidemark.server.client.NodeClient;
+import tidemark.server.client.Response;
+import tidemark.server.transfer.read.MappedFields;
+import tidemark.server.transfer.types.ValueKind;
+
+/** The index, or the alias, that an import writes to. */
+record TargetIndex(NodeClient node, String name) {
+    MappedFields fields() {
+        Response found = node.send(Call.of("GET", path("/_mapping")));
+        return found.isError(ErrorType.INDEX_NOT_FOUND)
+                ? MappedFields.NONE
+                : MappedFields.of(found.json().findValues("mappings"));
+    }
+
+    /** False if it exists already. */
+    boolean create() {
+        if (node.send(Call.of("HEAD", path(""))).status() == 200) {
+            return false;
+        }
+        Response created = node.send(Call.of("PUT", path("")));
+        if (!created.isError(ErrorType.RESOURCE_ALREADY_EXISTS)) {
+            created.require();
+        }
+        return true;
+    }
+
+    void add(Map<String, ValueKind> fields) {
+        if (!fields.isEmpty()) {
+            ObjectNode properties = Json.object();
+            fields.forEach((field, kind) -> properties.set(field, kind.mapping()));
+            node.send(Call.of(
+                            "PUT",
+                            path("/_mapping?write_index_only=true"),
+                            Json.object().set("properties", properties)))
+                    .require();
+        }
+    }
+
+    long refreshAndCount() {
+        node.send(Call.of("POST", path("/_refresh"))).require();
+        return node.send(Call.of("GET", path("/_count"))).json().path("count").asLong();
+    }
+
+    private String path(String api) {
+        if (name.isEmpty() || name.startsWith("_") || CharMatcher.anyOf("*,").matchesAnyOf(name)) {
+            throw new ClientException("--index takes the name of one index or alias");
+        }
+        return Call.pathOf(name) + api;
+    }
+}

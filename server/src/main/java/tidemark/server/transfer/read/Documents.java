@@ -1,0 +1,31 @@
+package tidemark.server.transfer.read;
+
+import java.io.IOException;
+import tidemark.server.client.ClientException;
+
+/** The documents in a file of one format. They are surveyed in full before any is converted. */
+public sealed interface Documents permits TableDocuments, JsonDocuments {
+    /** The file's name tells its format, and failing that its first character. */
+    static Documents in(TextFile file, ReadOptions options) throws IOException {
+        String head = file.head();
+        if (head.isBlank()) {
+            throw new ClientException(file.path() + " is empty");
+        }
+        String start = head.stripLeading();
+        boolean isJson = !file.hasExtension("csv", "tsv")
+                && (file.hasExtension("json", "ndjson", "jsonl") || start.startsWith("{") || start.startsWith("["));
+        if (!isJson) {
+            return new TableDocuments(TableLayout.find(head, options), options);
+        }
+        if (options.describeATable()) {
+            throw new ClientException(file.path()
+                    + " is JSON, which takes none of --delimiter, --header-line, --decimal, --date-order and --text");
+        }
+        return new JsonDocuments(JsonLayout.find(start, file.hasExtension("ndjson", "jsonl")), options.idField());
+    }
+
+    void survey(RowReader text) throws IOException;
+
+    /** Stops the import if the file can be read in more than one way. */
+    Conversion settle(MappedFields mapped);
+}

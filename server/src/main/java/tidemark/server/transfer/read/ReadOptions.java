@@ -1,0 +1,23 @@
+package tidemark.server.transfer.read;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tidemark.server.transfer.types.DateOrder;
+import tidemark.server.transfer.types.Decimal;
+
+/** What the user has said about a file. What is null is to be found from the file. */
+public record ReadOptions(
+        @Nullable String idField,
+        @Nullable Character delimiter,
+        @Nullable Integer headerLine,
+        @Nullable Decimal decimal,
+        @Nullable DateOrder dateOrder,
+        List<String> textColumns) {
+    boolean describeATable() {
+        return delimiter != null
+                || headerLine != null
+                || decimal != null
+                || dateOrder != null
+                || !textColumns.isEmpty();
+    }
+}

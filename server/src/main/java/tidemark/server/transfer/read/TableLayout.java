@@ -1,0 +1,147 @@
+package tidemark.server.transfer.read;
+
+import com.google.common.collect.ImmutableMultiset;
+import com.google.common.collect.Multiset;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.ToIntFunction;
+import java.util.regex.Pattern;
+import tidemark.server.client.ClientException;
+import tidemark.server.transfer.types.Spellings;
+
+/**
+ * Where a table's columns and rows are.
+ *
+ * @param header its line is 0, and its cells are empty, if the file has none
+ * @param titleLines the lines above the header that hold something
+ */
+record TableLayout(char delimiter, TableRow header, List<Long> titleLines) {
+    private static final List<Character> DELIMITERS = List.of('\t', ';', ',', '|');
+    private static final int SAMPLE_ROWS = 500;
+    private static final Pattern TOTALS = Pattern.compile("(?i)((grand |sub)?totals?|sum|合计|总计|小计)[:：]?");
+
+    /** The first rows, as one delimiter splits them. */
+    private record Sample(char delimiter, List<TableRow> rows) {
+        static Sample of(String head, char delimiter) throws IOException {
+            List<TableRow> rows = new ArrayList<>();
+            try {
+                TableRow.readAll(
+                        new RowReader(new StringReader(head)),
+                        delimiter,
+                        row -> rows.add(row) && rows.size() < SAMPLE_ROWS);
+            } catch (ClientException wrongDelimiterOrEndOfSample) {
+                // If the file is at fault, the survey will say where.
+            }
+            return new Sample(delimiter, rows);
+        }
+
+        /** The commonest value of a measure of rows; the greater of two that tie. */
+        int usual(ToIntFunction<TableRow> measure) {
+            return rows.stream()
+                    .map(measure::applyAsInt)
+                    .collect(ImmutableMultiset.toImmutableMultiset())
+                    .entrySet()
+                    .stream()
+                    .max(Comparator.<Multiset.Entry<Integer>>comparingInt(Multiset.Entry::getCount)
+                            .thenComparing(Multiset.Entry::getElement))
+                    .map(Multiset.Entry::getElement)
+                    .orElse(0);
+        }
+
+        int width() {
+            return usual(row -> row.cells().size());
+        }
+
+        /** How many rows this delimiter splits alike. */
+        long agreement() {
+            int width = width();
+            return width < 2
+                    ? 0
+                    : rows.stream().filter(row -> row.cells().size() >= width).count();
+        }
+    }
+
+    static TableLayout find(String head, ReadOptions options) throws IOException {
+        Sample sample = options.delimiter() == null ? bestSplit(head) : Sample.of(head, options.delimiter());
+        TableRow header = options.headerLine() == null ? findHeader(sample) : headerAt(options.headerLine(), sample);
+        List<Long> above = sample.rows().stream()
+                .map(TableRow::line)
+                .filter(line -> line < header.line())
+                .toList();
+        return new TableLayout(sample.delimiter(), header, above);
+    }
+
+    /** Gives the rows below the header, without its repeats, which come of joining files. */
+    void readRows(RowReader text, Consumer<TableRow> each) throws IOException {
+        TableRow.readAll(text, delimiter, row -> {
+            if (row.line() > header.line()
+                    && !(row.cells().size() > 1 && row.cells().equals(header.cells()))) {
+                each.accept(row);
+            }
+            return true;
+        });
+    }
+
+    /** With a cell too few or too many, the others may be in the wrong columns. */
+    Optional<String> misfit(TableRow row) {
+        int columns = header.cells().size();
+        if (row.extent() > columns || row.cells().size() < header.extent()) {
+            return Optional.of("expected " + columns + " cells, as in the header, but found "
+                    + row.cells().size());
+        }
+        return isTotals(row) ? Optional.of("it is a row of totals, and no document") : Optional.empty();
+    }
+
+    private boolean isTotals(TableRow row) {
+        return TOTALS.matcher(row.cell(0)).matches()
+                && row.filled() < header.filled()
+                && row.cells().stream().skip(1).allMatch(cell -> cell.isEmpty() || Spellings.isNumberOrDate(cell));
+    }
+
+    /** Of two that agree, the rarer in text wins: a list of names may have a comma in every row, but hardly a tab. */
+    private static Sample bestSplit(String head) throws IOException {
+        List<Sample> samples = new ArrayList<>();
+        for (char delimiter : DELIMITERS) {
+            samples.add(Sample.of(head, delimiter));
+        }
+        return Collections.max(samples, Comparator.comparingLong(Sample::agreement));
+    }
+
+    private static TableRow headerAt(int line, Sample sample) {
+        if (line == 0) {
+            return new TableRow(0, Collections.nCopies(sample.width(), ""));
+        }
+        return sample.rows().stream()
+                .filter(row -> row.line() == line)
+                .findFirst()
+                .orElseThrow(() -> new ClientException(
+                        "--header-line " + line + ": no row near the top of the file starts on that line"));
+    }
+
+    /** A title or a note fills few cells, or has a date or a number among them. */
+    private static TableRow findHeader(Sample sample) {
+        int extent = sample.usual(TableRow::extent);
+        int filled = sample.usual(TableRow::filled);
+        for (TableRow row : sample.rows()) {
+            boolean holdsValues = row.cells().stream().anyMatch(Spellings::isNumberOrDate);
+            // Tables of data frames leave their first column unnamed.
+            int named = row.filled() + (row.cell(0).isEmpty() && row.extent() >= extent ? 1 : 0);
+            if (holdsValues && row.filled() >= filled) {
+                throw new ClientException(
+                        "line " + row.line() + " holds numbers or dates, so it may be data and not the header:"
+                                + " give --header-line with the line that names the columns, or 0 if none does");
+            }
+            if (!holdsValues && row.cells().size() >= extent && 2 * named > filled) {
+                return row;
+            }
+        }
+        throw new ClientException(
+                "no line near the top names the columns: check the quotes, or give --delimiter and --header-line");
+    }
+}

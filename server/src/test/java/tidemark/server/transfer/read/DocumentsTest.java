@@ -1,0 +1,191 @@
+package tidemark.server.transfer.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tidemark.server.client.ClientException;
+import tidemark.server.client.Meter;
+import tidemark.server.transfer.types.DateOrder;
+import tidemark.server.transfer.types.Decimal;
+import tidemark.server.transfer.types.ValueKind;
+
+class DocumentsTest {
+    private static final ReadOptions NO_FLAGS = new ReadOptions(null, null, null, null, null, List.of());
+
+    @TempDir
+    Path folder;
+
+    /** Documents with single quotes for double, and rejections by their lines. */
+    private record Result(List<String> rows, Map<String, ValueKind> kinds, List<String> notes) {}
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "code,price,day\n007,1234.5,2024-05-17\n012,8,2024-01-02\n",
+                "\ufeffcode,price,day\r\n007,1234.5,2024-05-17\r\n012,8,2024-01-02",
+                "code,price,day\r007,\"1,234.5\",5/17/2024\r012,8,1/2/2024\r",
+                "code;price;day\n007;1.234,5;17.05.2024\n012;8;02.01.2024\n",
+                "code\tprice\tday\n007\t1 234,5\t2024年5月17日\n012\t8\t2024年1月2日\n",
+                "sep=;\ncode;price;day\n007;1234,5;17-MAY-2024\n012;8;Jan 2, 2024\n",
+                "Prices,,\nExported:,2024-06-01,\n,,\ncode,price,day\n007,1234.5,2024/05/17\n,,\n\n012,8,2024/1/2\n",
+                "Prices; all of them\n\n code | price | day |\n 007 | 1234.5 | 17 May 2024 |\n012|8|2 January 2024|\n",
+                "code,price,day\n007,1234.5,2024-05-17\ncode,price,day\n\"012\", \"8\",2024-01-02,\n"
+            })
+    void aTableGivesTheSameDocumentsHoweverItWasSaved(String text) throws IOException {
+        Result result = read(text);
+
+        assertThat(result.rows())
+                .containsExactly(
+                        "{'code':'007','price':1234.5,'day':'2024-05-17'}",
+                        "{'code':'012','price':8,'day':'2024-01-02'}");
+        assertThat(result.kinds().values()).containsExactly(ValueKind.CODE, ValueKind.FRACTION, ValueKind.DATE);
+    }
+
+    @Test
+    void totalsAreNoDocumentAndTwoCurrenciesAreNoNumber() throws IOException {
+        Result result = read("name,price,rooms\na,$10,1\nb,€20,2\nTotal,,3\n");
+
+        assertThat(result.rows())
+                .containsExactly(
+                        "{'name':'a','price':'$10','rooms':1}", "{'name':'b','price':'€20','rooms':2}", "line 4");
+        assertThat(result.notes()).containsExactly("[price] stays text, because line 3 has [€20].");
+    }
+
+    @Test
+    void numbersAndDatesThatJsonHoldsAsTextArePointedOut() throws IOException {
+        assertThat(read("{'day':'17.05.2024','price':'1.5','id':'7','name':'x'}".replace('\'', '"'))
+                        .notes())
+                .map(note -> note.substring(0, note.indexOf(' ')))
+                .containsExactly("[day]", "[price]");
+    }
+
+    @Test
+    void everyColumnGetsANameOfItsOwn() throws IOException {
+        assertThat(read(",Name,name,name_2,Sq.ft.\n1,a,b,c,5\n").rows())
+                .containsExactly("{'column_1':1,'Name':'a','name_3':'b','name_2':'c','Sq_ft':5}");
+    }
+
+    @Test
+    void theLastRowHasItsSayInTheTypes() throws IOException {
+        Result result = read("a;b;c;d;e\n" + "1;1.250;7;01/02/2024;x\n".repeat(2_000) + "2,5;3,5;07;01/13/2024;海\n");
+
+        assertThat(result.rows().getFirst()).isEqualTo("{'a':1,'b':1250,'c':'7','d':'2024-01-02','e':'x'}");
+        assertThat(result.kinds().values())
+                .containsExactly(
+                        ValueKind.FRACTION, ValueKind.FRACTION, ValueKind.CODE, ValueKind.DATE, ValueKind.CHINESE);
+        assertThat(result.notes()).containsExactly("[c] stays text, because line 2002 has [07].");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            -1.5E+3                   | -1.5e+3
+            .5                        | 0.5
+            1.234                     | 1.234
+            "1,234,567"               | 1234567
+            "(1,200.50)"              | -1200.50
+            (1)                       | '(1)'
+            １２．５                  | 12.5
+            $-3.25                    | -3.25
+            TRUE                      | true
+            12E3                      | '12E3'
+            1e+999                    | '1e+999'
+            +8613800138000            | '+8613800138000'
+            110101199003077777        | '110101199003077777'
+            1.2.10                    | '1.2.10'
+            10.0.0.1                  | '10.0.0.1'
+            2023-02-29                | '2023-02-29'
+            N/A                       | 'N/A'
+            5/17/2024 12:05 AM        | '2024-05-17T00:05:00'
+            2024-05-17T09:30:00.5+0800 | '2024-05-17T09:30:00.5+08:00'
+            """)
+    void aCellBecomesTheValueThatItSpells(String cell, String value) throws IOException {
+        assertThat(read("name,value\nx," + cell + "\n").rows()).containsExactly("{'name':'x','value':" + value + "}");
+    }
+
+    @Test
+    void aMarkForAMissingNumberIsNoValueAndAnIdIsText() throws IOException {
+        assertThat(read("userId,paid\n1,NA\n2,5\n").rows())
+                .containsExactly("{'userId':'1'}", "{'userId':'2','paid':5}");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            a;b/x;1.234           | --decimal point for 1.234, --decimal comma for 1234
+            a,b/x,"1,234"         | --decimal point for 1234, --decimal comma for 1.234
+            a,b/x,17-05-24        | --date-order dmy for 2024-05-17, --date-order ymd for 2017-05-24
+            x,1/y,2               | --header-line
+            a,b/x,1/y,"open/z,2   | line 3: the quotes
+            """)
+    void aTableThatCanBeReadInTwoWaysIsNotReadAtAll(String lines, String advice) {
+        assertThatThrownBy(() -> read(lines.replace('/', '\n')))
+                .isInstanceOf(ClientException.class)
+                .hasMessageContaining(advice);
+    }
+
+    @Test
+    void flagsSettleWhatTheFileLeavesOpen() throws IOException {
+        ReadOptions flags = new ReadOptions(null, ';', 0, Decimal.COMMA, DateOrder.MDY, List.of("column_3"));
+
+        assertThat(read("1.234;1/2/99;1.234\n", flags).rows())
+                .containsExactly("{'column_1':1234,'column_2':'1999-01-02','column_3':'1.234'}");
+    }
+
+    @Test
+    void jsonKeepsItsValuesInAnyLayoutAndABrokenLineCostsOnlyItself() throws IOException {
+        String first = "{'n':1,'at':{'lat':1,'lon':2},'day':'2024-05-17'}";
+        String second = "{'n':1.50,'day':'soon','more':{'tags':['海']}}";
+
+        Result array = read(("[\n" + first + ",\n7,\n" + second + "\n]").replace('\'', '"'));
+        Result lines = read((first + "\n\n{'n':\n" + second).replace('\'', '"'));
+
+        assertThat(array.rows()).isEqualTo(lines.rows()).containsExactly(first, "line 3", second);
+        assertThat(array.kinds())
+                .isEqualTo(lines.kinds())
+                .isEqualTo(Map.of(
+                        "n",
+                        ValueKind.FRACTION,
+                        "at",
+                        ValueKind.PLACE,
+                        "day",
+                        ValueKind.TEXT,
+                        "more.tags",
+                        ValueKind.CHINESE));
+    }
+
+    private Result read(String text) throws IOException {
+        return read(text, NO_FLAGS);
+    }
+
+    private Result read(String text, ReadOptions options) throws IOException {
+        TextFile file = new TextFile(Files.writeString(folder.resolve("data"), text), UTF_8);
+        Documents documents = Documents.in(file, options);
+        file.read(Meter.HIDDEN, documents::survey);
+        Conversion conversion = documents.settle(MappedFields.NONE);
+        List<String> rows = new ArrayList<>();
+        file.read(
+                Meter.HIDDEN,
+                again -> conversion
+                        .rows()
+                        .read(
+                                again,
+                                row -> rows.add(
+                                        switch (row) {
+                                            case Row.Document document ->
+                                                new String(document.source(), UTF_8).replace('"', '\'');
+                                            case Row.Rejected rejected -> "line " + rejected.line();
+                                        })));
+        return new Result(rows, conversion.newFields(), conversion.notes());
+    }
+}
