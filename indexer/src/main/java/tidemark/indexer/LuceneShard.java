@@ -22,6 +22,7 @@ import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardStatistics;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchema;
+import tidemark.search.field.ShardAnalyzer;
 import tidemark.search.shard.ShardReader;
 
 /**

@@ -1,10 +1,15 @@
 package tidemark.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static tidemark.server.Rest.json;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -40,6 +45,66 @@ class ByQueryTest {
         assertThat(report.at("/failures/0/id").asText()).isEqualTo("1");
         rest.get(index + "/_doc/1?routing=r1").expect(200);
         rest.get(index + "/_doc/2?routing=r2").expect(200);
+    }
+
+    @Test
+    void aRecheckHandlesTheLatestVersionOfWhatStillMatchesAndLeavesTheRest() {
+        String index = listings(4);
+        rest.put(index + "/_doc/1?routing=r1", "{'n': 50}").expect(200);
+        rest.put(index + "/_doc/2?routing=r2", "{'n': 7, 'seen': true}").expect(200);
+        rest.delete(index + "/_doc/3?routing=r3").expect(200);
+
+        Rest.Response report = rest.post(
+                index + "/_update_by_query?conflicts=recheck&q=n:%3C10", "{'script': 'ctx._source.n += 100'}");
+
+        assertThat(counts(report.expect(200), "total", "updated", "noops", "rechecks", "version_conflicts"))
+                .containsExactly(4, 2, 2, 3, 0);
+        assertThat(rest.get(index + "/_source/1?routing=r1").json()).isEqualTo(Rest.json("{'n': 50}"));
+        assertThat(rest.get(index + "/_source/2?routing=r2").json()).isEqualTo(Rest.json("{'n': 107, 'seen': true}"));
+        rest.get(index + "/_doc/3?routing=r3").expect(404);
+    }
+
+    @Test
+    void aRecheckHeedsTheFilterOfAnAlias() {
+        String index = listings(3);
+        rest.put(index + "/_alias" + index + "-small", "{'filter': {'range': {'n': {'lt': 10}}}}")
+                .expect(200);
+        rest.put(index + "/_doc/1?routing=r1", "{'n': 50}").expect(200);
+        rest.put(index + "/_doc/2?routing=r2", "{'n': 5}").expect(200);
+
+        rest.post(index + "-small/_delete_by_query?conflicts=recheck&refresh&q=*", "")
+                .expect(200);
+
+        assertThat(rest.get(index + "/_search").json().findValuesAsText("_id")).containsExactly("1");
+    }
+
+    @Test
+    void aRecheckGetsItsTurnAtADocumentThatNeverRests() throws Exception {
+        String index = listings(1);
+        AtomicInteger increments = new AtomicInteger();
+        AtomicBoolean done = new AtomicBoolean();
+        try (ExecutorService writers = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (int writer = 0; writer < 8; writer++) {
+                writers.execute(() -> {
+                    while (!done.get()) {
+                        rest.post(index + "/_update/0?routing=r0", "{'script': 'ctx._source.n++'}")
+                                .expect(200);
+                        increments.incrementAndGet();
+                    }
+                });
+            }
+            try {
+                await().until(() -> increments.get() > 8);
+                for (int job = 0; job < 3; job++) {
+                    rest.post(index + "/_update_by_query?conflicts=recheck", "{'script': 'ctx._source.n += 1000000'}")
+                            .expect(200);
+                }
+            } finally {
+                done.set(true);
+            }
+        }
+
+        assertThat(rest.get(index + "/_source/0?routing=r0").at("/n").asInt()).isEqualTo(3_000_000 + increments.get());
     }
 
     @Test

@@ -10,10 +10,15 @@ import tidemark.api.write.WriteService;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.shard.ShardOwners;
 
 /** Runs jobs, each on the thread that asks. A job that fails keeps the writes that it has made. */
 public record ByQueryService(
-        CatalogService catalogs, SearchCoordinator searches, WriteService writes, IndexMaintenance maintenance) {
+        CatalogService catalogs,
+        ShardOwners owners,
+        SearchCoordinator searches,
+        WriteService writes,
+        IndexMaintenance maintenance) {
 
     public Tally run(Selection selection, Rewrite rewrite, Policy policy) {
         if (rewrite instanceof Copy copy) {
@@ -21,7 +26,7 @@ public record ByQueryService(
         }
         Tally tally = new Tally();
         try (Scan scan = searches.scan(selection.scope(), selection.search())) {
-            new Job(writes, rewrite, policy, tally).run(scan, selection.fields());
+            new Job(writes, new Recheck(catalogs, owners, scan), rewrite, selection.fields(), policy, tally).run(scan);
             if (policy.refresh()) {
                 refresh(tally.writtenIndices());
             }

@@ -1,16 +1,23 @@
 package tidemark.api.byquery;
 
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import tidemark.api.search.Scan;
+import tidemark.api.write.HeldDocument;
 import tidemark.api.write.WriteRequest;
+import tidemark.api.write.WriteResult;
 import tidemark.api.write.WriteService;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
 import tidemark.core.json.SourceFilter;
+import tidemark.core.log.StepResult;
 import tidemark.core.write.Action;
+import tidemark.core.write.Outcome;
 
 /** One pass over a snapshot: reads a batch, writes what becomes of it, and goes on until the end or a failure. */
 final class Job {
@@ -19,30 +26,45 @@ final class Job {
 
     private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
 
+    /** Few, since each is held whole, and the longer they take the more of them change again. */
+    private static final int RECHECKS_AT_A_TIME = 16;
+
+    /** Only a lock that ran out, as in a failover, calls for another. */
+    private static final int LOCKED_ROUNDS = 3;
+
+    private record Planned(Scan.Found document, WriteRequest write) {}
+
+    private record Conflict(Scan.Found document, WriteResult result) {}
+
     private final WriteService writes;
+    private final Recheck recheck;
     private final Rewrite rewrite;
+    private final SourceFilter fields;
     private final Policy policy;
     private final Tally tally;
-    private final List<WriteRequest> pending = new ArrayList<>();
+    private final List<Planned> pending = new ArrayList<>();
     private long pendingBytes;
 
-    Job(WriteService writes, Rewrite rewrite, Policy policy, Tally tally) {
+    /** The documents of this batch whose writes met a conflict, and which are to be looked at again. */
+    private final List<Conflict> changed = new ArrayList<>();
+
+    Job(WriteService writes, Recheck recheck, Rewrite rewrite, SourceFilter fields, Policy policy, Tally tally) {
+        this.recheck = recheck;
+        this.fields = fields;
         this.writes = writes;
         this.rewrite = rewrite;
         this.policy = policy;
         this.tally = tally;
     }
 
-    void run(Scan scan, SourceFilter fields) {
+    void run(Scan scan) {
         List<Scan.Found> batch = scan.next();
         while (!batch.isEmpty()) {
             Stopwatch took = Stopwatch.createStarted();
             int size = batch.size();
             tally.startBatch(Math.min(scan.total(), policy.maxDocuments()));
-            for (int i = 0; i < size && !finished(); i++) {
-                rewrite.of(new Found(batch.get(i), fields)).ifPresentOrElse(this::add, tally::addNoop);
-            }
-            flush();
+            handle(batch);
+            recheckChanged();
             batch = finished() ? List.of() : scan.next();
             if (!batch.isEmpty()) {
                 pause(Duration.ofNanos((long) (size * 1e9 / policy.writesPerSecond()))
@@ -55,8 +77,57 @@ final class Job {
         return tally.written() >= policy.maxDocuments() || !tally.failures().isEmpty();
     }
 
-    private void add(WriteRequest write) {
-        pending.add(write);
+    private void handle(List<Scan.Found> documents) {
+        for (int i = 0; i < documents.size() && !finished(); i++) {
+            Scan.Found document = documents.get(i);
+            rewrite.of(new Found(document, fields)).ifPresentOrElse(write -> add(document, write), tally::addNoop);
+        }
+        flush();
+    }
+
+    /** Most documents hold still for a second try. One that changes yet again may never do so, and is locked. */
+    private void recheckChanged() {
+        Lists.partition(takeChanged(), RECHECKS_AT_A_TIME).forEach(this::recheck);
+        for (int round = 0; round < LOCKED_ROUNDS; round++) {
+            takeChanged().forEach(this::recheckUnderLock);
+        }
+        takeChanged().forEach(conflict -> tally.add(conflict.result(), false));
+    }
+
+    private List<Conflict> takeChanged() {
+        List<Conflict> taken = List.copyOf(changed);
+        changed.clear();
+        return taken;
+    }
+
+    private void recheck(List<Conflict> conflicts) {
+        if (!finished()) {
+            List<Scan.Found> matching = recheck.stillMatching(Lists.transform(conflicts, Conflict::document));
+            tally.addRechecks(conflicts.size(), matching.size());
+            handle(matching);
+        }
+    }
+
+    private void recheckUnderLock(Conflict conflict) {
+        if (finished()) {
+            return;
+        }
+        Scan.Found stale = conflict.document();
+        try (HeldDocument held = recheck.holdOn(stale.shard())) {
+            StepResult.Found latest = held.take(stale.id());
+            if (latest == null) {
+                changed.add(conflict);
+                return;
+            }
+            recheck.ifMatching(stale, latest.document())
+                    .flatMap(document -> rewrite.of(new Found(document, fields)))
+                    .ifPresentOrElse(
+                            write -> record(stale, held.releaseWith(write).orElse(conflict.result())), tally::addNoop);
+        }
+    }
+
+    private void add(Scan.Found document, WriteRequest write) {
+        pending.add(new Planned(document, write));
         pendingBytes += write.action() instanceof Action.Put put ? put.source().size() : 0;
         // Only the outcomes tell whether the limit has been reached: a conflict does not count.
         if (pendingBytes > MAX_PENDING_BYTES || tally.written() + pending.size() >= policy.maxDocuments()) {
@@ -66,10 +137,23 @@ final class Job {
 
     private void flush() {
         if (!pending.isEmpty()) {
-            writes.write(pending, policy.acknowledgement().withoutRefresh())
-                    .forEach(result -> tally.add(result, policy.proceedOnConflict()));
+            List<WriteResult> results = writes.write(
+                    pending.stream().map(Planned::write).toList(),
+                    policy.acknowledgement().withoutRefresh());
+            Streams.forEachPair(pending.stream().map(Planned::document), results.stream(), this::record);
             pending.clear();
             pendingBytes = 0;
+        }
+    }
+
+    private void record(Scan.Found document, WriteResult result) {
+        boolean conflict = result.outcome() instanceof Outcome.Failed(Failure failure)
+                && failure.is(ErrorType.VERSION_CONFLICT_ENGINE);
+
+        if (conflict && policy.conflicts() == Policy.Conflicts.RECHECK) {
+            changed.add(new Conflict(document, result));
+        } else {
+            tally.add(result, policy.conflicts() == Policy.Conflicts.PROCEED);
         }
     }
 

@@ -10,8 +10,15 @@ import tidemark.api.write.RefreshPolicy;
  * @param writesPerSecond infinite when the job is not throttled
  * @param acknowledgement its refresh is done once, when the job ends
  */
-public record Policy(
-        long maxDocuments, boolean proceedOnConflict, double writesPerSecond, Acknowledgement acknowledgement) {
+public record Policy(long maxDocuments, Conflicts conflicts, double writesPerSecond, Acknowledgement acknowledgement) {
+
+    /** What becomes of a document that has changed since the search. */
+    public enum Conflicts {
+        ABORT,
+        PROCEED,
+        /** It is tested against the query again, and handled if it still matches. */
+        RECHECK
+    }
 
     boolean refresh() {
         return acknowledgement.refresh() != RefreshPolicy.NONE;

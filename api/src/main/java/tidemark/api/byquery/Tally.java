@@ -22,6 +22,7 @@ public final class Tally {
     private long total;
     private long batches;
     private long conflicts;
+    private long rechecks;
     private Duration throttled = Duration.ZERO;
 
     /** A write that failed, and so ended the job. */
@@ -34,6 +35,12 @@ public final class Tally {
 
     void addNoop() {
         results.merge(Outcome.Result.NOOP, 1L, Long::sum);
+    }
+
+    /** Of the documents that were looked at again, those that no longer match are left as they are. */
+    void addRechecks(int documents, int stillMatching) {
+        rechecks += documents;
+        results.merge(Outcome.Result.NOOP, (long) documents - stillMatching, Long::sum);
     }
 
     void addPause(Duration pause) {
@@ -106,6 +113,10 @@ public final class Tally {
 
     public long conflicts() {
         return conflicts;
+    }
+
+    public long rechecks() {
+        return rechecks;
     }
 
     public Duration throttled() {

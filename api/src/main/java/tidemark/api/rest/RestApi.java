@@ -65,7 +65,7 @@ public record RestApi(
         DocumentReader reader = new DocumentReader(catalogs, owners, lookup, maintenance, schemas);
         IndexCreation creation = new IndexCreation(owners.partitionCount());
         ShardMonitor monitor = new ShardMonitor(cluster, indexers, owners.partitionCount());
-        ByQueryService byQuery = new ByQueryService(catalogs, searches, writes, maintenance);
+        ByQueryService byQuery = new ByQueryService(catalogs, owners, searches, writes, maintenance);
         return ImmutableList.<Route>builder()
                 .addAll(new InfoRoutes(node, cluster).routes())
                 .addAll(new StateRoutes(catalogs, node).routes())

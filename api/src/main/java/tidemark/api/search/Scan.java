@@ -1,7 +1,10 @@
 package tidemark.api.search;
 
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.shard.ShardId;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.context.MemoryBudget;
 import tidemark.search.field.StoredHit;
@@ -24,7 +27,7 @@ public final class Scan implements AutoCloseable {
     private long total;
 
     /** One document, with its whole source whatever the mapping lets replies show. */
-    public record Found(IndexMetadata index, String id, StoredDocument document) {}
+    public record Found(IndexMetadata index, ShardId shard, String id, StoredDocument document) {}
 
     Scan(ShardSearch shards, SearchThreads threads, Snapshots snapshots, MemoryBudget.Account memory, Plan plan) {
         this.shards = shards;
@@ -54,6 +57,22 @@ public final class Scan implements AutoCloseable {
         });
     }
 
+    /** Tests later versions of some documents of one shard against the search, and gives those that match. */
+    public List<Found> matching(ShardId shard, Map<String, StoredDocument> byId) {
+        if (byId.isEmpty()) {
+            return List.of();
+        }
+        ShardTarget target = plan.targets().stream()
+                .filter(one -> one.shard().equals(shard))
+                .findFirst()
+                .orElseThrow();
+        Set<String> ids = threads.admit(() -> shards.matching(plan.requestFor(target, false), byId));
+        return byId.entrySet().stream()
+                .filter(document -> ids.contains(document.getKey()))
+                .map(document -> new Found(target.index(), shard, document.getKey(), document.getValue()))
+                .toList();
+    }
+
     @Override
     public void close() {
         snapshots.close();
@@ -66,7 +85,10 @@ public final class Scan implements AutoCloseable {
                 memory, stored.stream().mapToLong(hit -> hit.source().size()).sum());
         return stored.stream()
                 .map(hit -> new Found(
-                        target.index(), hit.id(), new StoredDocument(hit.revision(), hit.routing(), hit.source())))
+                        target.index(),
+                        target.shard(),
+                        hit.id(),
+                        new StoredDocument(hit.revision(), hit.routing(), hit.source())))
                 .toList();
     }
 }

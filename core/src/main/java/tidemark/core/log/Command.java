@@ -49,6 +49,9 @@ public sealed interface Command {
     /** A {@link Transact}, or a {@link Finish} that proposes to commit at home, with what must happen at that moment. */
     record Conclude(Command commit, Finale finale) implements Command {}
 
+    /** Rolls back a transaction that has only this partition, and writes before anyone else can. */
+    record Release(Transaction transaction, Operation operation) implements Command {}
+
     /** Tells home that every partition has applied a commit. */
     record Forget(Transaction transaction) implements Command {}
 

@@ -24,6 +24,7 @@ public final class CommandFormat {
     private static final int FORGET = 19;
     private static final int RETRY = 20;
     private static final int CONCLUDE = 21;
+    private static final int RELEASE = 22;
 
     private CommandFormat() {}
 
@@ -78,6 +79,10 @@ public final class CommandFormat {
                 encode(conclude.commit(), out.tag(CONCLUDE));
                 TransactionFormat.encode(conclude.finale(), out);
             }
+            case Command.Release release -> {
+                TransactionFormat.encode(release.transaction(), out.tag(RELEASE));
+                OperationFormat.encode(release.operation(), out);
+            }
             case Command.Retry retry -> encode(retry.command(), out.tag(RETRY).int64(retry.since()));
         }
     }
@@ -114,6 +119,7 @@ public final class CommandFormat {
                         TransactionFormat.decodeTransaction(in), TransactionFormat.decodeFate(in), in.flag());
             case FORGET -> new Command.Forget(TransactionFormat.decodeTransaction(in));
             case CONCLUDE -> new Command.Conclude(decodeCommand(in), TransactionFormat.decodeFinale(in));
+            case RELEASE -> new Command.Release(TransactionFormat.decodeTransaction(in), OperationFormat.decode(in));
             case RETRY -> new Command.Retry(in.int64(), decodeCommand(in));
             default -> throw new UnknownFormatException("a command of kind", tag);
         };

@@ -81,6 +81,10 @@ class FormatTest {
                                 new Finale(new KeyBatch(List.of(), List.of(), true), Optional.of(5L))),
                         "15 12" + TRANSACTION_BYTES + "00 01 01 00000000 00000000 01 0000000000000005"),
                 Arguments.of(
+                        new Command.Release(
+                                TRANSACTION, new Operation(KEY, 4, null, new Action.Delete(), Expectation.NONE)),
+                        "16" + TRANSACTION_BYTES + KEY_BYTES + "0000000000000004 00 02 00"),
+                Arguments.of(
                         new Command.Retry(5, new Command.Forget(TRANSACTION)),
                         "14 0000000000000005 13" + TRANSACTION_BYTES),
                 Arguments.of(new Command.Barrier(), "07"),

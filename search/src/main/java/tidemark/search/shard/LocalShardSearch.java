@@ -3,8 +3,11 @@ package tidemark.search.shard;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.ReaderUtil;
 import org.apache.lucene.search.Explanation;
@@ -16,6 +19,8 @@ import org.apache.lucene.search.QueryCachingPolicy;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.search.UsageTrackingQueryCachingPolicy;
+import org.apache.lucene.util.IOFunction;
+import tidemark.core.write.StoredDocument;
 import tidemark.search.aggregation.tree.GlobalOrdinals;
 import tidemark.search.aggregation.tree.HitRequest;
 import tidemark.search.context.MemoryBudget;
@@ -111,6 +116,17 @@ public final class LocalShardSearch implements ShardSearch {
     }
 
     @Override
+    public Set<String> matching(ShardRequest request, Map<String, StoredDocument> byId) {
+        return run(request, schema -> LooseDocuments.index(schema, byId), (searcher, prepared) -> {
+            Set<String> ids = new HashSet<>();
+            for (ScoreDoc found : searcher.search(prepared.hitsQuery(), byId.size()).scoreDocs) {
+                ids.add(StoredHit.read(searcher.storedFields(), found.doc).id());
+            }
+            return ids;
+        });
+    }
+
+    @Override
     public Optional<Explained> explain(ShardRequest request, String id) {
         return run(request, (searcher, prepared) -> {
             Query root = Combine.filtered(new TermQuery(IndexSchema.idTerm(id)), IndexSchema.scopeFilter(""));
@@ -134,8 +150,12 @@ public final class LocalShardSearch implements ShardSearch {
     }
 
     private <T> T run(ShardRequest request, Work<T> work) {
+        return run(request, schema -> lease(request.target()), work);
+    }
+
+    private <T> T run(ShardRequest request, IOFunction<IndexSchema, ShardReader> view, Work<T> work) {
         IndexSchema schema = schemas.of(request.target().index());
-        try (ShardReader lease = lease(request.target());
+        try (ShardReader lease = view.apply(schema);
                 MemoryBudget.Account memory = budget.open("search")) {
             AgreedSearcher searcher = new AgreedSearcher(lease.reader(), request.agreed());
             searcher.setSimilarity(schema.similarity());

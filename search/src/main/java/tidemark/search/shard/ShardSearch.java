@@ -2,7 +2,10 @@ package tidemark.search.shard;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import tidemark.core.write.StoredDocument;
 import tidemark.search.aggregation.tree.HitRequest;
 import tidemark.search.fetch.Hit;
 import tidemark.search.field.StoredHit;
@@ -34,6 +37,9 @@ public interface ShardSearch {
 
     /** As {@link #fetch}, but whole documents, whatever the request or the mapping hides. */
     List<StoredHit> documents(ShardTarget target, List<RankedDoc> docs);
+
+    /** The ids of those that the search would find if the shard held these documents. It reads nothing of the shard. */
+    Set<String> matching(ShardRequest request, Map<String, StoredDocument> byId);
 
     /** Why a document matches or does not; empty if there is no such document. */
     Optional<Explained> explain(ShardRequest request, String id);

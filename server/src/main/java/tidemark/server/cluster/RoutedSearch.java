@@ -3,7 +3,9 @@ package tidemark.server.cluster;
 import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiFunction;
 import tidemark.core.cluster.Cluster;
@@ -82,6 +84,11 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
     @Override
     public List<StoredHit> documents(ShardTarget target, List<RankedDoc> docs) {
         return route(target, (node, search, there) -> search.documents(there, docs));
+    }
+
+    @Override
+    public Set<String> matching(ShardRequest request, Map<String, StoredDocument> byId) {
+        return on(request, (search, there) -> search.matching(there, byId));
     }
 
     @Override

@@ -99,6 +99,11 @@ record Participant(TransactionTable transactions, Shards shards, Locks locks, Sh
                 : new Answer.Concluded(answer, keys.execute(finale.keys().commands()));
     }
 
+    Answer release(Command.Release command) {
+        Answer unused = finish(new Command.Finish(command.transaction(), Fate.ROLLED_BACK, true));
+        return new Answer.Verdicts(new DocumentWrites(shards, locks, context).decide(List.of(command.operation())));
+    }
+
     Answer forget(Transaction transaction) {
         transactions.end(transaction).ifPresent(end -> transactions.close(transaction, end, context.now()));
         return new Answer.Applied();

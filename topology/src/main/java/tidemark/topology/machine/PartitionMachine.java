@@ -143,6 +143,7 @@ public final class PartitionMachine {
                             conclude,
                             new KeyMachine(staged, now.clock(), envelope.id()),
                             new CatalogTable(staged).version());
+                case Command.Release release -> participant.release(release);
                 case Command.Forget forget -> participant.forget(forget.transaction());
                 case Command.Write write ->
                     new Answer.Verdicts(new DocumentWrites(shards, locks, context).decide(write.operations()));

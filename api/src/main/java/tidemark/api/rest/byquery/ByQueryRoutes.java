@@ -97,9 +97,23 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
     }
 
     private Reply run(Selection selection, Rewrite rewrite, Policy policy) {
+        if (policy.conflicts() == Policy.Conflicts.RECHECK) {
+            checkRecheckable(selection, rewrite);
+        }
         Stopwatch took = Stopwatch.createStarted();
         Tally tally = service.run(selection, rewrite, policy);
         return Reports.of(tally, rewrite, policy, took.elapsed());
+    }
+
+    private static void checkRecheckable(Selection selection, Rewrite rewrite) {
+        if (rewrite instanceof Copy) {
+            throw ErrorType.invalid(
+                    "[conflicts=recheck] is not for a reindex, whose conflicts are with the destination");
+        }
+        if (selection.search().has("min_score")) {
+            throw ErrorType.invalid(
+                    "[conflicts=recheck] cannot go with [min_score], since a score depends on the other documents");
+        }
     }
 
     private static JsonCursor searchBody(Request request) {

@@ -29,7 +29,7 @@ final class Policies {
         Acknowledgement acknowledgement = AcknowledgementParams.parse(params);
         return new Policy(
                 maxDocuments(params, body),
-                proceeds(params.string("conflicts", body.string("conflicts", "abort"))),
+                conflicts(params.string("conflicts", body.string("conflicts", "abort"))),
                 writesPerSecond(params.string("requests_per_second", "-1")),
                 acknowledgement);
     }
@@ -54,10 +54,11 @@ final class Policies {
         return limit;
     }
 
-    private static boolean proceeds(String conflicts) {
+    private static Policy.Conflicts conflicts(String conflicts) {
         return switch (conflicts) {
-            case "proceed" -> true;
-            case "abort" -> false;
+            case "proceed" -> Policy.Conflicts.PROCEED;
+            case "abort" -> Policy.Conflicts.ABORT;
+            case "recheck" -> Policy.Conflicts.RECHECK;
             default -> throw refusal("conflicts may only be \"proceed\" or \"abort\" but was [" + conflicts + "]");
         };
     }

@@ -30,6 +30,9 @@ final class Reports {
                 .put("batches", tally.batches())
                 .put("version_conflicts", tally.conflicts())
                 .put("noops", tally.noops());
+        if (policy.conflicts() == Policy.Conflicts.RECHECK) {
+            report.put("rechecks", tally.rechecks());
+        }
         // A job sends nothing twice: the write service waits for a busy shard.
         report.putObject("retries").put("bulk", 0).put("search", 0);
         report.put("throttled_millis", tally.throttled().toMillis())

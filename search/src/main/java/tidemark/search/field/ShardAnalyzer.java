@@ -1,19 +1,18 @@
-package tidemark.indexer;
+package tidemark.search.field;
 
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.DelegatingAnalyzerWrapper;
-import tidemark.search.field.IndexSchema;
 
 /** Lets one writer outlive many versions of its index, by asking the latest for each field's analyzer. */
-final class ShardAnalyzer extends DelegatingAnalyzerWrapper {
+public final class ShardAnalyzer extends DelegatingAnalyzerWrapper {
     private IndexSchema schema;
 
-    ShardAnalyzer(IndexSchema schema) {
+    public ShardAnalyzer(IndexSchema schema) {
         super(PER_FIELD_REUSE_STRATEGY);
         this.schema = schema;
     }
 
-    void use(IndexSchema latest) {
+    public void use(IndexSchema latest) {
         schema = latest;
     }
 
