@@ -31,6 +31,7 @@
     <maven.compiler.release>21</maven.compiler.release>
     <kafka.version>4.4.0</kafka.version>
     <lucene.version>10.5.0</lucene.version>
+    <prometheus.version>1.10.0</prometheus.version>
     <slf4j.version>2.0.20</slf4j.version>
     <skipped.tags>slow</skipped.tags>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF</errorprone.options>

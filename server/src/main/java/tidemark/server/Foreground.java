@@ -5,6 +5,8 @@ import java.io.PrintStream;
 import java.nio.file.Path;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.api.console.ConsoleRoutes;
+import tidemark.core.cluster.Role;
 import tidemark.server.node.DataFolder;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
@@ -22,25 +24,35 @@ final class Foreground {
     private Foreground() {}
 
     /** Returns only by throwing: after Ctrl-C, the process ends as soon as the node has stopped. */
-    static void run(NodeSettings settings, Welcome welcome) throws StartupException, IOException, InterruptedException {
+    static void run(NodeSettings settings, LogFile.Detail detail, Welcome welcome)
+            throws StartupException, IOException, InterruptedException {
         Path log = DataFolder.logFile(settings.data());
-        LogFile.open(log);
+        LogFile.open(log, detail);
+        LOG.info(
+                "Starting with the roles {} on Java {}, with a heap of {} MiB and {} processors",
+                settings.roles(),
+                Runtime.version(),
+                Runtime.getRuntime().maxMemory() >> 20,
+                Runtime.getRuntime().availableProcessors());
         Node node = Node.start(settings);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(node), "stop"));
         LOG.info("Ready at {}", node.url());
         boolean embedded = settings.kafka() instanceof NodeSettings.Kafka.Embedded;
-        String redis = node.redisUrl().map(url -> "  Redis  " + url + "\n").orElse("");
-        System.out.printf(
-                """
-                Tidemark is ready. Ctrl-C stops it.
-                  REST   %s
-                %s  Kafka  %s%s
-                  Data   %s
-                  Log    %s
-
-                """, node.url(), redis, node.kafkaAddress(), embedded ? " (embedded)" : "", settings.data(), log);
+        System.out.println("Tidemark is ready. Ctrl-C stops it.");
+        if (settings.roles().contains(Role.API)) {
+            print("Console", node.url().resolve(ConsoleRoutes.PATH));
+        }
+        print("REST", node.url());
+        node.redisUrl().ifPresent(url -> print("Redis", url));
+        print("Kafka", node.kafkaAddress() + (embedded ? " (embedded)" : ""));
+        print("Data", settings.data());
+        print("Log", log);
         welcome.run(node, System.out);
         throw new IOException("the node has failed", node.failure().join());
+    }
+
+    private static void print(String label, Object value) {
+        System.out.printf("  %-8s %s%n", label, value);
     }
 
     private static void stop(Node node) {

@@ -26,9 +26,18 @@ import tidemark.server.node.StartupException;
 @Command(
         name = "tidemark",
         description = "A document store and search engine on Kafka, with the Elasticsearch REST API.",
-        footer = "%nEvery flag is also a variable: TIDEMARK_HTTP_PORT for --http-port."
-                + " Give secrets that way: other users of the machine can see flags.",
         subcommands = {ImportCommand.class, ExportCommand.class},
+        footer = {
+            "%nTo get going:",
+            "  tidemark demo          load sample listings, then open",
+            "                         http://127.0.0.1:9200/_console",
+            "  tidemark start         run an empty node; it keeps everything in ./data",
+            "  tidemark start --help  list the flags of a command",
+            "%nEvery flag is also a variable: TIDEMARK_HTTP_PORT for --http-port."
+                    + " Give secrets that way: other users of the machine can see flags."
+        },
+        abbreviateSynopsis = true,
+        sortOptions = false,
         scope = ScopeType.INHERIT)
 public final class Main {
     @Option(
@@ -62,6 +71,7 @@ public final class Main {
     void start(@Mixin NodeOptions options) throws StartupException, IOException, InterruptedException {
         Foreground.run(
                 options.toSettings(),
+                options.logLevel,
                 (node, out) -> out.println("Try: " + options.accessOptions.curl() + " -X PUT '" + node.url()
                         + "/notes/_doc/1?pretty' -H 'Content-Type: application/json' -d '{\"text\": \"hello\"}'"));
     }
@@ -70,7 +80,9 @@ public final class Main {
     void demo(@Mixin NodeOptions options) throws StartupException, IOException, InterruptedException {
         NodeSettings settings = options.toSettings();
         Foreground.run(
-                settings, (node, out) -> Demo.run(node.url(), settings.access(), options.accessOptions.curl(), out));
+                settings,
+                options.logLevel,
+                (node, out) -> Demo.run(node.url(), settings.access(), options.accessOptions.curl(), out));
     }
 
     @Command(hidden = true)

@@ -98,6 +98,18 @@ final class NodeOptions {
     @Nullable
     String memory;
 
+    @Option(
+            names = "--slow-request",
+            paramLabel = "TIME",
+            description = "Log requests that take this long, such as 200ms; -1 for none (default: 1s).")
+    String slowRequest = "1s";
+
+    @Option(
+            names = "--log-level",
+            paramLabel = "LEVEL",
+            description = "warn, info or debug; debug includes Kafka's own reports (default: info).")
+    LogFile.Detail logLevel = LogFile.Detail.INFO;
+
     @Mixin
     AccessOptions accessOptions = new AccessOptions();
 
@@ -132,7 +144,8 @@ final class NodeOptions {
                 new Topics(topicPrefix),
                 partitions == null ? OptionalInt.empty() : OptionalInt.of(partitions),
                 Optional.ofNullable(history).map(NodeOptions::toHistory),
-                NodeSettings.DEFAULT_TRIM_INTERVAL);
+                NodeSettings.DEFAULT_TRIM_INTERVAL,
+                Units.duration("--slow-request", slowRequest));
     }
 
     private Kafka toKafka() {

@@ -19,7 +19,7 @@ final class Rehearsal {
         options.httpPort = 0;
         options.redisPort = 0;
         options.kafkaPort = 0;
-        LogFile.open(DataFolder.logFile(options.data));
+        LogFile.open(DataFolder.logFile(options.data), options.logLevel);
         try (Node node = Node.start(options.toSettings())) {
             Demo.exercise(node.url());
         } finally {

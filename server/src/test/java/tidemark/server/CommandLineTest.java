@@ -28,8 +28,12 @@ class CommandLineTest {
             node.stop();
             assertThat(linesOf(node))
                     .hasSizeLessThan(10)
+                    .anyMatch(line -> line.matches(" +Console +http://127.0.0.1:\\d+/_console"))
                     .anyMatch(line -> line.startsWith("Try: curl"))
                     .endsWith("Tidemark has stopped.");
+            assertThat(data.resolve("logs/tidemark.log"))
+                    .content()
+                    .contains("Took over partition 0 in term 1", "Stopped");
         }
     }
 

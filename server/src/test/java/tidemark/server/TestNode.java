@@ -53,7 +53,8 @@ public final class TestNode {
                 new Topics(topicPrefix),
                 OptionalInt.of(partitions),
                 Optional.empty(),
-                Duration.ofMillis(500));
+                Duration.ofMillis(500),
+                Duration.ofMillis(-1));
     }
 
     public static Rest rest() {

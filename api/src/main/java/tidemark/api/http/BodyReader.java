@@ -82,7 +82,7 @@ final class BodyReader {
         }
     }
 
-    private boolean isAnnounced() {
+    boolean isAnnounced() {
         return http.getContentLengthLong() > 0 || http.getHeader("Transfer-Encoding") != null;
     }
 

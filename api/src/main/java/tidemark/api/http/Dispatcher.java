@@ -9,6 +9,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.error.ErrorType;
@@ -29,17 +30,22 @@ final class Dispatcher {
     private final BrowserGuard guard;
     private final Gate gate;
     private final HeapBudget budget;
+    private final Consumer<Exchange> observer;
 
-    Dispatcher(Router router, BrowserGuard guard, Gate gate, HeapBudget budget) {
+    Dispatcher(Router router, BrowserGuard guard, Gate gate, HeapBudget budget, Consumer<Exchange> observer) {
         this.router = router;
         this.guard = guard;
         this.gate = gate;
         this.budget = budget;
+        this.observer = observer;
     }
 
     void serve(HttpServletRequest http, HttpServletResponse response) {
         try (HeapBudget.Share share = budget.newShare()) {
-            Reply reply = answer(http, response, share);
+            Exchange exchange = new Exchange(http);
+            Reply reply = answer(http, response, share, exchange);
+            exchange.answered(reply.status());
+            observer.accept(exchange);
             if (reply.status() == 405) {
                 response.setHeader("Allow", Joiner.on(',').join(router.methodsAt(http.getRequestURI())));
             }
@@ -52,12 +58,14 @@ final class Dispatcher {
         }
     }
 
-    private Reply answer(HttpServletRequest http, HttpServletResponse response, HeapBudget.Share share)
+    private Reply answer(
+            HttpServletRequest http, HttpServletResponse response, HeapBudget.Share share, Exchange exchange)
             throws IOException {
         Gate.Pass pass;
         try {
             guard.check(http);
-            pass = gate.admit(Optional.ofNullable(http.getHeader("Authorization")), http.getRequestURI());
+            pass = gate.admit(
+                    Optional.ofNullable(http.getHeader("Authorization")), http.getRequestURI(), () -> isOpen(http));
         } catch (TidemarkException refusal) {
             // The body stays unread: waiting for it would let a stranger hold a thread.
             response.setHeader("Connection", "close");
@@ -68,10 +76,12 @@ final class Dispatcher {
         try {
             Params params = Params.parse(http.getQueryString());
             style = ReplyStyle.of(params);
-            Router.Match match = router.match(http.getMethod(), http.getRequestURI());
+            Router.Match match = router.match(http.getMethod(), ScrapePath.resolve(http));
+            exchange.matched(match);
             pass.check(match.route());
             checkParams(match, params, http.getRequestURI());
             byte[] bytes = checkBody(match, params, body.read(share), http.getRequestURI());
+            exchange.read(bytes);
             Request request = new Request(match.method(), match.pathParams(), params, http::getHeader, bytes, share);
             return style.apply(match.route().handler().handle(request));
         } catch (TidemarkException refusal) {
@@ -81,6 +91,19 @@ final class Dispatcher {
         } catch (RuntimeException | StackOverflowError fault) {
             LOG.error("Failed to answer {} {}", http.getMethod(), http.getRequestURI(), fault);
             return style.error(ErrorType.ILLEGAL_STATE.failure("internal error: " + fault), fault);
+        }
+    }
+
+    /** Never with a body, since waiting for it would let a stranger hold a thread. */
+    private boolean isOpen(HttpServletRequest http) {
+        try {
+            return !new BodyReader(http).isAnnounced()
+                    && router.match(http.getMethod(), http.getRequestURI())
+                                    .route()
+                                    .audience()
+                            == Route.Audience.ANYONE;
+        } catch (TidemarkException noSuchRoute) {
+            return false;
         }
     }
 
@@ -131,6 +154,7 @@ final class Dispatcher {
         // The official clients refuse to talk to a server that lacks this header.
         response.setHeader("X-Elastic-Product", "Elasticsearch");
         response.setContentType(reply.kind().contentType());
+        reply.kind().headers().forEach(response::setHeader);
         response.setContentLength(body.length);
         for (int sent = 0; sent < body.length; sent += WRITE_BYTES) {
             response.getOutputStream().write(body, sent, Math.min(WRITE_BYTES, body.length - sent));

@@ -3,6 +3,7 @@ package tidemark.api.http;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import tidemark.api.access.Credentials;
 import tidemark.core.error.ErrorType;
@@ -16,11 +17,11 @@ import tidemark.core.error.TidemarkException;
 public record Gate(Credentials credentials, Predicate<String> isNode) {
     static final int UNAUTHORIZED = 401;
 
-    /** Runs before the path is looked at, so a stranger learns nothing of the routes. */
-    Pass admit(Optional<String> authorization, String path) {
+    /** A stranger learns of no route but those that are open to anyone. */
+    Pass admit(Optional<String> authorization, String path, BooleanSupplier isOpen) {
         String given = authorization.orElse("");
         Pass pass = new Pass(!credentials.areRequired() || credentials.acceptsHeader(given), isNode.test(given));
-        if (!pass.asClient() && !pass.asNode()) {
+        if (!pass.asClient() && !pass.asNode() && !isOpen.getAsBoolean()) {
             throw unauthorized(
                     (authorization.isEmpty() ? "missing authentication credentials" : "unable to authenticate")
                             + " for REST request [" + path + "]");

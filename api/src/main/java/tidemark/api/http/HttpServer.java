@@ -14,6 +14,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import kotlin.Unit;
 import org.eclipse.jetty.http.UriCompliance;
@@ -48,15 +49,24 @@ public final class HttpServer implements AutoCloseable {
      * Sets half of the heap aside for the requests in flight.
      *
      * @param port 0 for any free one
+     * @param observer hears of every request on its thread, before the reply is sent
      * @throws BindException with a message fit for the user, if the address cannot be had
      */
-    public HttpServer(Endpoint endpoint, int port, Gate gate, List<Route> routes) throws IOException {
-        this(endpoint, port, gate, routes, Runtime.getRuntime().maxMemory() / 2);
+    public HttpServer(Endpoint endpoint, int port, Gate gate, List<Route> routes, Consumer<Exchange> observer)
+            throws IOException {
+        this(endpoint, port, gate, routes, observer, Runtime.getRuntime().maxMemory() / 2);
     }
 
-    HttpServer(Endpoint endpoint, int port, Gate gate, List<Route> routes, long heapForRequests) throws IOException {
-        Dispatcher dispatcher =
-                new Dispatcher(new Router(routes), new BrowserGuard(endpoint), gate, new HeapBudget(heapForRequests));
+    HttpServer(
+            Endpoint endpoint,
+            int port,
+            Gate gate,
+            List<Route> routes,
+            Consumer<Exchange> observer,
+            long heapForRequests)
+            throws IOException {
+        Dispatcher dispatcher = new Dispatcher(
+                new Router(routes), new BrowserGuard(endpoint), gate, new HeapBudget(heapForRequests), observer);
         ServerSocketChannel socket = listen(endpoint.at(port));
         this.port = socket.socket().getLocalPort();
         javalin = Javalin.start(config -> {

@@ -3,6 +3,7 @@ package tidemark.api.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.ImmutableMap;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Json;
 
@@ -12,12 +13,27 @@ public record Reply(int status, Kind kind, byte[] body) {
     public enum Kind {
         JSON("application/json"),
         TEXT("text/plain; charset=UTF-8"),
-        BETWEEN_NODES("application/vnd.tidemark.node");
+        BETWEEN_NODES("application/vnd.tidemark.node"),
+        PROMETHEUS("text/plain; version=0.0.4; charset=utf-8"),
+        HTML("text/html; charset=UTF-8", PagePolicy.HEADERS),
+        CSS("text/css; charset=UTF-8", PagePolicy.HEADERS),
+        JAVASCRIPT("text/javascript; charset=UTF-8", PagePolicy.HEADERS),
+        SVG("image/svg+xml", PagePolicy.HEADERS);
 
         private final String contentType;
+        private final ImmutableMap<String, String> headers;
 
         Kind(String contentType) {
+            this(contentType, ImmutableMap.of());
+        }
+
+        Kind(String contentType, ImmutableMap<String, String> headers) {
             this.contentType = contentType;
+            this.headers = headers;
+        }
+
+        ImmutableMap<String, String> headers() {
+            return headers;
         }
 
         public String contentType() {

@@ -32,7 +32,9 @@ public record Route(
 
     public enum Audience {
         CLIENTS,
-        NODES
+        NODES,
+        /** Needs no credentials, so it must show nothing of the node or its data. */
+        ANYONE
     }
 
     /** Runs on the request's own thread and may block. It refuses by throwing a {@code TidemarkException}. */
@@ -83,6 +85,11 @@ public record Route(
 
         public Builder forNodes() {
             audience = Audience.NODES;
+            return this;
+        }
+
+        public Builder forAnyone() {
+            audience = Audience.ANYONE;
             return this;
         }
 

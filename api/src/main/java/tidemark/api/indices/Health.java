@@ -22,7 +22,7 @@ public record Health(Status status, ImmutableMultiset<ShardState> shards, int no
                             ErrorType.ILLEGAL_ARGUMENT.exception("unknown cluster health status [" + label + "]"));
         }
 
-        static Status of(Wholeness wholeness) {
+        public static Status of(Wholeness wholeness) {
             return switch (wholeness) {
                 case WHOLE -> GREEN;
                 case SHORT_OF_COPIES -> YELLOW;

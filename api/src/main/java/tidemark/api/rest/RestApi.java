@@ -16,6 +16,7 @@ import tidemark.api.rest.changes.ChangeRoutes;
 import tidemark.api.rest.cluster.HealthRoutes;
 import tidemark.api.rest.cluster.InfoRoutes;
 import tidemark.api.rest.cluster.NodeIdentity;
+import tidemark.api.rest.cluster.OverviewRoutes;
 import tidemark.api.rest.cluster.StateRoutes;
 import tidemark.api.rest.documents.ReadRoutes;
 import tidemark.api.rest.documents.TransactionRoutes;
@@ -70,6 +71,7 @@ public record RestApi(
                 .addAll(new InfoRoutes(node, cluster).routes())
                 .addAll(new StateRoutes(catalogs, node).routes())
                 .addAll(new HealthRoutes(catalogs, monitor, node).routes())
+                .addAll(new OverviewRoutes(monitor).routes())
                 .addAll(new CatRoutes(catalogs, monitor, node, searches).routes())
                 .addAll(new IndexRoutes(catalogs, creation, monitor).routes())
                 .addAll(new MappingRoutes(catalogs).routes())

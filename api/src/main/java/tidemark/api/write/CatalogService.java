@@ -78,6 +78,8 @@ public final class CatalogService {
             Catalog committed = Catalog.from(
                     new CatalogEntries(before.version() + 1, ImmutableSortedMap.copyOfSorted(after.entries())), before);
             if (commit(difference)) {
+                indicesOnlyIn(before, after).forEach(index -> LOG.info("Deleted the index {}", index));
+                indicesOnlyIn(after, before).forEach(index -> LOG.info("Created the index {}", index));
                 tellShards(before, after);
                 return committed;
             }
@@ -139,12 +141,16 @@ public final class CatalogService {
                 put.put(key, json);
             }
         });
-        for (IndexMetadata index : before.indices()) {
-            if (after.latestOf(index).isEmpty()) {
-                put.put(RETIRING + index.uuid(), Json.bytes(Json.tree(index.partitions())));
-            }
+        for (IndexMetadata index : indicesOnlyIn(before, after)) {
+            put.put(RETIRING + index.uuid(), Json.bytes(Json.tree(index.partitions())));
         }
         return new Command.ChangeCatalog(before.version(), put, new TreeSet<>(old.keySet()));
+    }
+
+    private static List<IndexMetadata> indicesOnlyIn(Catalog one, Catalog other) {
+        return one.indices().stream()
+                .filter(index -> other.latestOf(index).isEmpty())
+                .toList();
     }
 
     private void tellShards(Catalog before, Catalog after) {

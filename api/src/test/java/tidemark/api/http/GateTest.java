@@ -40,7 +40,9 @@ class GateTest {
                 new Gate(credentials, "Node token"::equals),
                 List.of(
                         Route.on(POST).at("/{index}/_doc").optionalBody().to(request -> Reply.acknowledged()),
-                        Route.on(POST).at("/_node/{call}").forNodes().to(request -> Reply.acknowledged())));
+                        Route.on(POST).at("/_open").forAnyone().to(request -> Reply.acknowledged()),
+                        Route.on(POST).at("/_node/{call}").forNodes().to(request -> Reply.acknowledged())),
+                exchange -> {});
     }
 
     @AfterAll
@@ -73,7 +75,7 @@ class GateTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/flats/_doc", "/_node/call", "/no/such/route?error_trace"})
+    @ValueSource(strings = {"/flats/_doc", "/_node/call", "/_open", "/no/such/route?error_trace"})
     void aStrangerIsChallengedWithoutAWaitForTheBody(String path) throws IOException {
         assertThat(post(path, HOST, "Content-Type: application/json", "Content-Length: 50000000"))
                 .startsWith("HTTP/1.1 401")
@@ -88,6 +90,14 @@ class GateTest {
         assertThat(post(path, HOST, NODE)).startsWith("HTTP/1.1 200");
         assertThat(post(path, HOST, CLIENT)).startsWith("HTTP/1.1 403");
         assertThat(post("/flats/_doc", HOST, NODE)).startsWith("HTTP/1.1 403");
+    }
+
+    @Test
+    void aStrangerReachesARouteForAnyoneAndNothingBesideIt() throws IOException {
+        assertThat(post("/_open", HOST)).startsWith("HTTP/1.1 200");
+        for (String path : List.of("/_open/_doc", "/_open/../flats/_doc", "/flats/_doc", "/metrics", "/%FF")) {
+            assertThat(post(path, HOST)).as(path).startsWith("HTTP/1.1 401");
+        }
     }
 
     @Test

@@ -44,7 +44,8 @@ class HttpServerTest {
                                 .to(request -> new Reply(200, Reply.Kind.JSON, request.body())),
                         Route.on(GET).at("/_refuse").to(request -> {
                             throw ErrorType.INDEX_NOT_FOUND.exception("no such index");
-                        })));
+                        })),
+                exchange -> {});
     }
 
     @AfterAll
@@ -218,7 +219,11 @@ class HttpServerTest {
     @Test
     void aPortInUseIsNamed() {
         assertThatThrownBy(() -> new HttpServer(
-                        Endpoint.LOOPBACK, server.port(), new Gate(Credentials.NONE, token -> true), List.of()))
+                        Endpoint.LOOPBACK,
+                        server.port(),
+                        new Gate(Credentials.NONE, token -> true),
+                        List.of(),
+                        exchange -> {}))
                 .isInstanceOf(BindException.class)
                 .hasMessageStartingWith("cannot listen for HTTP on 127.0.0.1:" + server.port());
     }

@@ -37,7 +37,12 @@ class RequestLimitsTest {
                     return released.join();
                 }));
         server = new HttpServer(
-                Endpoint.LOOPBACK, 0, new Gate(Credentials.NONE, token -> true), routes, 16L * MEGABYTE.length);
+                Endpoint.LOOPBACK,
+                0,
+                new Gate(Credentials.NONE, token -> true),
+                routes,
+                exchange -> {},
+                16L * MEGABYTE.length);
     }
 
     @AfterEach

@@ -46,6 +46,14 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, LogCopies> log) {
                 .toList();
     }
 
+    /**
+     * The commands that a copy has yet to index; empty while there is no owner. Nodes report at slightly different
+     * moments, so a copy that seems to be ahead counts as level.
+     */
+    public Optional<Long> lagOf(int partition, SearchCopy copy) {
+        return ownerOf(partition).map(owner -> Math.max(0, owner.progress().position() - copy.position()));
+    }
+
     /** Empty while Kafka does not answer. */
     public Optional<LogCopies> logOf(int partition) {
         return Optional.ofNullable(log.get(partition));

@@ -12,7 +12,11 @@ import tidemark.core.log.Progress;
  * @param standbys the partitions whose stores it keeps warm for their owner
  */
 public record NodeStatus(
-        NodeInfo node, Map<Integer, Progress> owned, Set<Integer> standbys, Map<Integer, SearchCopy> indexed) {
+        NodeInfo node,
+        Map<Integer, Progress> owned,
+        Set<Integer> standbys,
+        Map<Integer, SearchCopy> indexed,
+        WriteCounts writes) {
 
     /**
      * One indexer's copy of a partition.

@@ -11,27 +11,32 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import tidemark.api.access.Credentials;
+import tidemark.api.console.ConsoleRoutes;
 import tidemark.core.json.Json;
 import tidemark.server.node.Access;
 
 /** Fills the index {@code houses}, unless it exists, and prints commands that work against it as it is now. */
 public final class Demo {
     private static final String INDEX = """
-            {"mappings": {"properties": {
-              "title": {"type": "text", "analyzer": "chinese"},
-              "estate": {"type": "keyword", "fields": {
-                "text": {"type": "text", "analyzer": "chinese"},
-                "suggest": {"type": "completion", "analyzer": "pinyin"}}},
-              "district": {"type": "keyword"},
-              "neighbourhood": {"type": "keyword", "fields": {"suggest": {"type": "completion", "analyzer": "pinyin"}}},
-              "layout": {"type": "keyword"},
-              "rooms": {"type": "byte"},
-              "area": {"type": "float"},
-              "orientation": {"type": "keyword"},
-              "price": {"type": "integer"},
-              "built": {"type": "short"},
-              "tags": {"type": "keyword"},
-              "location": {"type": "geo_point"}}}}
+            {"mappings": {
+              "_meta": {"console": {
+                "hint": "Find a home in Beijing: words, a place, or pinyin such as zgc",
+                "examples": ["近地铁 南北通透", "望京 两居", "海淀 紧邻公园", "精装 带车位"]}},
+              "properties": {
+                "title": {"type": "text", "analyzer": "chinese"},
+                "estate": {"type": "keyword", "fields": {
+                  "text": {"type": "text", "analyzer": "chinese"},
+                  "suggest": {"type": "completion", "analyzer": "pinyin"}}},
+                "district": {"type": "keyword"},
+                "neighbourhood": {"type": "keyword", "fields": {"suggest": {"type": "completion", "analyzer": "pinyin"}}},
+                "layout": {"type": "keyword"},
+                "rooms": {"type": "byte"},
+                "area": {"type": "float", "meta": {"unit": "m²"}},
+                "orientation": {"type": "keyword"},
+                "price": {"type": "integer", "meta": {"unit": "万"}},
+                "built": {"type": "short"},
+                "tags": {"type": "keyword"},
+                "location": {"type": "geo_point"}}}}
             """;
 
     private static final String THINGS_TO_TRY = """
@@ -79,6 +84,7 @@ public final class Demo {
                 out.println("Loaded " + Listings.COUNT + " sample listings into the index [houses].");
             }
             out.println(demo.thingsToTry());
+            out.println("Or find a home in your browser: " + node.resolve(ConsoleRoutes.PATH));
         }
     }
 

@@ -26,6 +26,7 @@ import tidemark.api.access.Credentials;
 import tidemark.api.access.Endpoint;
 import tidemark.api.changes.ChangeFeed;
 import tidemark.api.changes.Changelog;
+import tidemark.api.console.ConsoleRoutes;
 import tidemark.api.http.Gate;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.Route;
@@ -46,6 +47,7 @@ import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.core.cluster.Role;
+import tidemark.core.cluster.WriteCounts;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.OwnerNode;
@@ -68,6 +70,7 @@ import tidemark.server.cluster.RoutedOwners;
 import tidemark.server.cluster.RoutedSearch;
 import tidemark.server.cluster.RoutedViews;
 import tidemark.server.cluster.StatusSource;
+import tidemark.server.monitor.Monitor;
 import tidemark.server.node.NodeSettings.Kafka;
 import tidemark.server.remote.LocalServices;
 import tidemark.server.remote.NodeTrust;
@@ -137,7 +140,8 @@ final class NodeBuilder {
                         self,
                         owner == null ? Map.of() : owner.owned(),
                         owner == null ? Set.of() : owner.standbys(),
-                        indexer == null ? Map.of() : indexer.copies()));
+                        indexer == null ? Map.of() : indexer.copies(),
+                        owner == null ? WriteCounts.NONE : owner.writeCounts()));
         Directory directory = startDirectory(membership, owner);
         if (owner != null) {
             parts.register(
@@ -156,12 +160,16 @@ final class NodeBuilder {
                 owners);
         parts.register(feed::close);
         FrontDoor door = new FrontDoor();
+        Monitor monitor = new Monitor(
+                directory, services.get(StatusSource.class), log.partitions(), settings.data(), settings.slowRequest());
         List<Route> routes = ImmutableList.<Route>builder()
                 .add(services.route(trust))
+                .add(monitor.metricsRoute())
+                .addAll(self.has(Role.API) ? List.of(ConsoleRoutes.route()) : List.of())
                 .addAll(door.guard(clientRoutes(directory, failover, owners, catalogs, feed)))
                 .build();
         Gate gate = new Gate(credentials, token -> trust.accepts(token, self.url()));
-        parts.register(new HttpServer(endpoint, self.url().getPort(), gate, routes)::close);
+        parts.register(new HttpServer(endpoint, self.url().getPort(), gate, routes, monitor::observe)::close);
         parts.register(feed::endWaits);
 
         awaitOwnRoles(directory);

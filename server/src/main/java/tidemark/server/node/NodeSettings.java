@@ -17,6 +17,7 @@ import tidemark.core.log.Topics;
  * @param partitions empty for the stored number, or the default in a new log
  * @param history likewise
  * @param trimInterval how often applied commands are deleted from the log
+ * @param slowRequest how long a request must take to be logged; negative for none
  */
 public record NodeSettings(
         Optional<String> name,
@@ -30,7 +31,8 @@ public record NodeSettings(
         Topics topics,
         OptionalInt partitions,
         Optional<History> history,
-        Duration trimInterval) {
+        Duration trimInterval,
+        Duration slowRequest) {
 
     public static final Duration DEFAULT_TRIM_INTERVAL = Duration.ofMinutes(1);
 

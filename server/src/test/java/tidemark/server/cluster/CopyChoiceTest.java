@@ -15,6 +15,7 @@ import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.core.cluster.Preference;
 import tidemark.core.cluster.Role;
+import tidemark.core.cluster.WriteCounts;
 import tidemark.search.shard.Reading;
 
 class CopyChoiceTest {
@@ -86,7 +87,12 @@ class CopyChoiceTest {
     }
 
     private static NodeStatus copy(NodeInfo node, long position, Duration delay) {
-        return new NodeStatus(node, Map.of(), Set.of(), Map.of(0, new NodeStatus.SearchCopy(true, position, 0, delay)));
+        return new NodeStatus(
+                node,
+                Map.of(),
+                Set.of(),
+                Map.of(0, new NodeStatus.SearchCopy(true, position, 0, delay)),
+                WriteCounts.NONE);
     }
 
     private static NodeInfo node(String name) {

@@ -59,7 +59,8 @@ class NodeTrustTest {
         services.offer(IntSupplier.class, () -> 7);
         NodeTrust theirs = trust("theirs", Duration.ZERO);
         Gate wideOpen = new Gate(Credentials.NONE, token -> true);
-        try (HttpServer server = new HttpServer(Endpoint.LOOPBACK, 0, wideOpen, List.of(services.route(theirs)));
+        try (HttpServer server = new HttpServer(
+                        Endpoint.LOOPBACK, 0, wideOpen, List.of(services.route(theirs)), exchange -> {});
                 HttpClient http = HttpClient.newHttpClient()) {
             URI url = Endpoint.LOOPBACK.url("http", server.port());
             MemoryBudget memory = new MemoryBudget(0);

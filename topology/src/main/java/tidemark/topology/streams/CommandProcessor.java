@@ -30,6 +30,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     private final OverdueTransactions overdue;
     private final LogTopics topics;
     private final ChangeTail tail;
+    private final WriteMeter meter;
     private final Runnable onCatalogChange;
     private @Nullable Tenure tenure;
 
@@ -40,11 +41,13 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             OverdueTransactions overdue,
             LogTopics topics,
             ChangeTail tail,
+            WriteMeter meter,
             Runnable onCatalogChange) {
         this.tail = tail;
         this.onCatalogChange = onCatalogChange;
         this.topics = topics;
         this.overdue = overdue;
+        this.meter = meter;
         this.log = log;
         this.running = running;
     }
@@ -107,6 +110,10 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
                 // Reaching our own takeover proves that the replay has caught up with all that was ever answered.
                 if (envelope.command() instanceof Command.Takeover) {
                     partition.setServing(envelope.id().equals(ownTakeover));
+                }
+                // What is replayed was counted by whoever answered it.
+                if (partition.isServing()) {
+                    meter.count(decision);
                 }
                 deliver(envelope, decision.answer(), decision.contention());
                 if (envelope.command() instanceof Command.Takeover

@@ -14,6 +14,8 @@ import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Answer;
@@ -37,6 +39,7 @@ import tidemark.topology.state.Stores;
  * has already determined, but only whole commands of it.
  */
 final class OwnedPartition {
+    private static final Logger LOG = LoggerFactory.getLogger(OwnedPartition.class);
     private static final Duration READ_PATIENCE = Duration.ofSeconds(30);
 
     private final int number;
@@ -86,6 +89,9 @@ final class OwnedPartition {
     }
 
     void setServing(boolean ownsLatestTakeover) {
+        if (serving != ownsLatestTakeover) {
+            LOG.info("{} partition {} in term {}", serving ? "Gave up" : "Took over", number, progress.term());
+        }
         lock.writeLock().lock();
         try {
             serving = ownsLatestTakeover;

@@ -27,6 +27,7 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThr
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
+import tidemark.core.cluster.WriteCounts;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.BatchResult;
@@ -61,6 +62,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     private final OverdueTransactions overdue = new OverdueTransactions();
     private final Runnable requireDiskSpace;
     private final ChangeTail tail;
+    private final WriteMeter meter = new WriteMeter();
     private final CommandLog log;
     private final KafkaStreams streams;
     private volatile boolean sole;
@@ -106,6 +108,10 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         return running.values().stream()
                 .filter(OwnedPartition::isServing)
                 .collect(Collectors.toMap(OwnedPartition::number, OwnedPartition::progress));
+    }
+
+    public WriteCounts writeCounts() {
+        return meter.counts();
     }
 
     public Set<Integer> standbys() {
@@ -262,7 +268,8 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
                 .addSource("commands", bytes, bytes, topics.commands())
                 .addProcessor(
                         "decide",
-                        () -> new CommandProcessor(log, running, overdue, prepared, tail, () -> catalogListener.run()),
+                        () -> new CommandProcessor(
+                                log, running, overdue, prepared, tail, meter, () -> catalogListener.run()),
                         "commands")
                 .addSink("changes", topics.changes(), new ByteArraySerializer(), new ByteArraySerializer(), "decide")
                 .addStateStore(store(Topics.DOCUMENTS_STORE), "decide")

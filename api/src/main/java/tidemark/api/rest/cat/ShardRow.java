@@ -66,13 +66,10 @@ record ShardRow(String index, ShardId shard, Figures figures, ClusterView view) 
                 .orElse(null);
     }
 
-    /** Nodes report at slightly different moments, so an indexer can seem to be ahead. */
     private @Nullable Long lag() {
-        return view.ownerOf(partition())
-                .flatMap(owner -> view.copiesOf(partition()).stream()
-                        .map(copy -> Math.max(
-                                0, owner.progress().position() - copy.state().position()))
-                        .max(Long::compare))
+        return view.copiesOf(partition()).stream()
+                .flatMap(copy -> view.lagOf(partition(), copy.state()).stream())
+                .max(Long::compare)
                 .orElse(null);
     }
 

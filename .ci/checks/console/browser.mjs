@@ -1,0 +1,52 @@
+// A real Chromium on the console of a node that runs the demo behind a password and an API key.
+//
+// Variables: TIDEMARK_URL, TIDEMARK_USER, TIDEMARK_PASSWORD and TIDEMARK_API_KEY; NODE_PATH, for playwright-core.
+import assert from "node:assert/strict";
+import { execSync } from "node:child_process";
+import { createRequire } from "node:module";
+
+const { chromium } = createRequire(import.meta.url)("playwright-core");
+
+export const { TIDEMARK_URL: url, TIDEMARK_USER: user, TIDEMARK_PASSWORD: password } = process.env;
+const authorization = `Basic ${Buffer.from(`${user}:${password}`).toString("base64")}`;
+
+export function launch() {
+  return chromium.launch({ executablePath: execSync("command -v chromium", { encoding: "utf8" }).trim() });
+}
+
+/** Asks the node directly, and gives the text of its answer. */
+export async function rest(method, path, body) {
+  const response = await fetch(url + path, {
+    method,
+    headers: { authorization, "content-type": "application/json" },
+    body: typeof body === "object" ? JSON.stringify(body) : body,
+  });
+  const text = await response.text();
+  assert.ok(response.ok || response.status === 404, text);
+  return text;
+}
+
+/** Makes an index afresh from documents by id, each an object or JSON text. */
+export async function givenIndex(name, documents, definition = {}) {
+  await rest("DELETE", `/${name}`);
+  await rest("PUT", `/${name}`, definition);
+  const lines = Object.entries(documents).flatMap(([_id, source]) => [{ index: { _id } }, source]);
+  const bulk = lines.map((line) => `${typeof line === "string" ? line : JSON.stringify(line)}\n`).join("");
+  assert.equal(JSON.parse(await rest("POST", `/${name}/_bulk?refresh=true`, bulk)).errors, false);
+}
+
+/** Opens a tab. Script errors, breaches of the page's policy and requests to other places are added to `faults`. */
+export async function openTab(browser, address, faults, { signedIn = true, ...options } = {}) {
+  const page = await browser.newPage({ viewport: { width: 1280, height: 860 }, ...options });
+  page.setDefaultTimeout(60_000);
+  page.on("pageerror", (error) => faults.push(error.stack));
+  page.on("request", (request) => request.url().startsWith(`${url}/`) || faults.push(request.url()));
+  page.on("console", (message) => {
+    // Refusals such as 401 and 409 are logged too, and are the page's to handle.
+    if (message.type() === "error" && !message.text().startsWith("Failed to load resource"))
+      faults.push(message.text());
+  });
+  if (signedIn) await page.addInitScript((given) => sessionStorage.setItem("authorization", given), authorization);
+  await page.goto(`${url}/_console#/${address}`);
+  return page;
+}

@@ -1,0 +1,49 @@
+package tidemark.api.console;
+
+import static tidemark.api.http.Method.GET;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.io.Files;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.regex.Pattern;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.core.error.ErrorType;
+
+/** The files are the same on every node and need no credentials, so that the page can ask for them itself. */
+public final class ConsoleRoutes {
+    public static final String PATH = "/_console";
+
+    /** Leaves no way to name a resource outside the console's folder. */
+    private static final Pattern FILE = Pattern.compile("([a-z]+/)?[a-z-]+\\.[a-z]+");
+
+    private static final ImmutableMap<String, Reply.Kind> KINDS = ImmutableMap.of(
+            "html", Reply.Kind.HTML, "css", Reply.Kind.CSS, "js", Reply.Kind.JAVASCRIPT, "svg", Reply.Kind.SVG);
+
+    private ConsoleRoutes() {}
+
+    public static Route route() {
+        return Route.on(GET)
+                .at(PATH, PATH + "/{file}", PATH + "/{folder}/{file}")
+                .forAnyone()
+                .to(ConsoleRoutes::serve);
+    }
+
+    private static Reply serve(Request request) {
+        String name = request.optionalPath("folder").map(folder -> folder + "/").orElse("")
+                + request.optionalPath("file").orElse("index.html");
+        Reply.Kind kind = KINDS.get(Files.getFileExtension(name));
+        try (InputStream file =
+                FILE.matcher(name).matches() ? ConsoleRoutes.class.getResourceAsStream("/console/" + name) : null) {
+            if (kind == null || file == null) {
+                throw ErrorType.RESOURCE_NOT_FOUND.exception("the console has no file [" + name + "]");
+            }
+            return new Reply(200, kind, file.readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,0 +1,74 @@
+// The live view of an index's change feed, newest first.
+import { link } from "../shared/address.js";
+import { button, el, fill } from "../shared/dom.js";
+import { counted } from "../shared/format.js";
+import { chooseIndex, noIndices } from "../shared/indices.js";
+import { badge, blank } from "../shared/notices.js";
+import { poll } from "../shared/polling.js";
+import { Feed } from "./feed.js";
+import { changeRow } from "./row.js";
+
+const MAX_ROWS = 200;
+
+export async function showChanges(view, params, signal) {
+  const { index, picker } = await chooseIndex("changes", params, signal);
+  if (!index) return fill(view, noIndices());
+  const fromTheBeginning = params.get("from") === "beginning";
+  const feed = new Feed(index, fromTheBeginning);
+
+  const state = el("span", {});
+  const tally = el("p", { class: "muted" });
+  const trouble = el("div", { class: "message" });
+  const list = el("ol", { class: "panel feed", "aria-label": "Changes" });
+  const editor = el("a", { href: link("editor", { index }), target: "_blank" }, "Edit a document in another tab");
+  const waiting = blank(
+    "No changes yet",
+    el("p", {}, editor, ", or write to the index from anywhere, and it shows here."),
+  );
+  let total = 0;
+  let following;
+
+  async function readNext(until) {
+    const changes = await feed.next(until);
+    if (!until.aborted) fill(state, badge("good", "live"));
+    if (changes.length === 0) return;
+    total += changes.length;
+    waiting.remove();
+    list.prepend(
+      ...changes
+        .slice(-MAX_ROWS)
+        .reverse()
+        .map((change) => changeRow(index, change)),
+    );
+    while (list.children.length > MAX_ROWS) list.lastChild.remove();
+    fill(tally, counted(total, "change"), total > MAX_ROWS && `, of which these are the last ${MAX_ROWS}`);
+  }
+
+  function follow() {
+    following = new AbortController();
+    const until = AbortSignal.any([signal, following.signal]);
+    fill(state);
+    fill(toggle, "Pause");
+    poll(() => readNext(until), { pause: 100, trouble, signal: until });
+  }
+
+  function pause() {
+    following.abort();
+    fill(state, badge("plain", "paused"));
+    fill(toggle, "Resume");
+  }
+
+  const toggle = button("", () => (following.signal.aborted ? follow() : pause()));
+  const restart = fromTheBeginning
+    ? el("a", { class: "button", href: link("changes", { index }) }, "Only new changes")
+    : el("a", { class: "button", href: link("changes", { index, from: "beginning" }) }, "From the beginning");
+  fill(
+    view,
+    el("div", { class: "page-head" }, el("h1", {}, "Changes ", state), picker, toggle, restart),
+    trouble,
+    tally,
+    waiting,
+    list,
+  );
+  follow();
+}

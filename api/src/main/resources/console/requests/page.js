@@ -1,0 +1,59 @@
+// The request runner: sends what is typed, and shows the answer as it came.
+import { send } from "../shared/api.js";
+import { codeArea, jsonView } from "../shared/code.js";
+import { button, el, fill, form } from "../shared/dom.js";
+import { grouped } from "../shared/format.js";
+import { badge, notice } from "../shared/notices.js";
+import { EXAMPLES } from "./examples.js";
+import { readRequest } from "./request.js";
+
+const STORED = "request";
+
+export function showRequests(view, _params, signal) {
+  const area = codeArea("Request", sessionStorage.getItem(STORED) ?? EXAMPLES[0].text);
+  const keep = () => sessionStorage.setItem(STORED, area.value);
+  area.addEventListener("change", keep);
+  const summary = el("div", { class: "actions", role: "status" });
+  const output = el("div", { class: "panel output", tabindex: "0", role: "region", "aria-label": "Answer" });
+  const submit = el("button", { class: "primary" }, "Send");
+
+  async function run() {
+    if (submit.ariaDisabled) return;
+    submit.ariaDisabled = "true";
+    keep();
+    fill(summary, el("span", { class: "muted" }, "Waiting…"));
+    try {
+      const { method, path, body } = readRequest(area.value);
+      const start = performance.now();
+      const answer = await send(method, path, { body, signal });
+      const took = `${grouped(Math.round(performance.now() - start))} ms`;
+      fill(summary, badge(answer.ok ? "good" : "bad", answer.status), el("span", { class: "muted" }, took));
+      fill(output, answer.isJson ? jsonView(answer.text) : el("pre", { class: "code grid" }, answer.text));
+    } catch (error) {
+      fill(summary);
+      fill(output, notice("bad", error.message));
+    }
+    submit.ariaDisabled = null;
+  }
+
+  const example = ({ title, text }) => {
+    const load = () => {
+      area.value = text;
+      keep();
+      area.focus();
+    };
+    return button(title, load, { class: "chip" });
+  };
+  fill(output, el("p", { class: "muted" }, "The answer will appear here."));
+  fill(
+    view,
+    el("div", { class: "page-head" }, el("h1", {}, "Requests")),
+    el("div", { class: "chips", role: "group", "aria-label": "Examples" }, EXAMPLES.map(example)),
+    el(
+      "div",
+      { class: "runner" },
+      form({ class: "stack" }, run, area, el("div", { class: "actions" }, submit, el("kbd", {}, "Ctrl+Enter"))),
+      el("div", { class: "stack" }, output, summary),
+    ),
+  );
+}

@@ -1,0 +1,68 @@
+// What the user is looking for, kept as the parameters of the page's address.
+
+const FILTER = /^(is|from|to):/;
+
+/** Never changes: each `with` method gives new criteria, back on the first page. */
+export class Criteria {
+  constructor(params) {
+    this.params = params;
+  }
+
+  get text() {
+    return this.params.get("q") ?? "";
+  }
+
+  get matchesAnyWord() {
+    return this.params.has("any");
+  }
+
+  get sort() {
+    return this.params.get("sort") ?? "";
+  }
+
+  /** "LAT,LON" when the hits are ordered by their distance from there. */
+  get near() {
+    return this.sort.match(/^near:(.*)/)?.[1];
+  }
+
+  get page() {
+    return Math.max(1, Number.parseInt(this.params.get("page"), 10) || 1);
+  }
+
+  /** Each has a `test` of is, from or to, the `name` of a field, and a `value`. */
+  get filters() {
+    return [...this.params]
+      .filter(([key]) => FILTER.test(key))
+      .map(([key, value]) => ({ test: key.match(FILTER)[1], name: key.replace(FILTER, ""), value }));
+  }
+
+  values(test, name) {
+    return this.params.getAll(`${test}:${name}`);
+  }
+
+  with(key, ...values) {
+    const params = new URLSearchParams(this.params);
+    params.delete("page");
+    params.delete(key);
+    for (const value of values) params.append(key, value);
+    return new Criteria(params);
+  }
+
+  /** An empty value removes the parameter. */
+  withOne(key, value) {
+    return value ? this.with(key, value) : this.with(key);
+  }
+
+  withText(text) {
+    return this.with("any").withOne("q", text.trim());
+  }
+
+  withFilter({ test, name, value }, wanted) {
+    const others = this.values(test, name).filter((chosen) => chosen !== value);
+    return this.with(`${test}:${name}`, ...others, ...(wanted ? [value] : []));
+  }
+
+  withoutFilters() {
+    return this.filters.reduce((rest, filter) => rest.withFilter(filter, false), this);
+  }
+}

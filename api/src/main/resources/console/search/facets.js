@@ -1,0 +1,33 @@
+// The panel of facets. It is built once and updated in place, so that what is open, and the focus, stay as they are.
+import { el } from "../shared/dom.js";
+import { bucketsOf } from "./query.js";
+import { rangeFacet } from "./range-facet.js";
+import { termsFacet } from "./terms-facet.js";
+
+const OPEN_AT_FIRST = 6;
+
+/** `change` takes a function from the current criteria to the next. */
+export function facetPanel(schema, change) {
+  const facets = schema.facets.map((field) => (field.style === "terms" ? termsFacet : rangeFacet)(field, change));
+  const section = (field, at) =>
+    el(
+      "details",
+      { class: "facet", open: at < OPEN_AT_FIRST, "aria-label": field.label },
+      el("summary", {}, field.label, field.unit && el("small", {}, field.unit)),
+      facets[at].element,
+    );
+  const element = el(
+    "details",
+    { class: "facets", hidden: facets.length === 0 },
+    el("summary", { class: "button" }, "Filters"),
+    schema.facets.map(section),
+  );
+  const wide = matchMedia("(min-width: 52rem)");
+  wide.onchange = () => element.toggleAttribute("open", wide.matches);
+  wide.onchange();
+
+  const update = (criteria, answer) => {
+    for (const [at, facet] of facets.entries()) facet.update(criteria, bucketsOf(answer, at));
+  };
+  return { element, update };
+}

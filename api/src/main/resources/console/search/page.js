@@ -1,0 +1,89 @@
+// The search page: runs a search whenever the criteria change, and hands the answer to each part.
+import { link, remember } from "../shared/address.js";
+import { search } from "../shared/api.js";
+import { button, el, fill } from "../shared/dom.js";
+import { chooseIndex, noIndices } from "../shared/indices.js";
+import { failure } from "../shared/notices.js";
+import { SearchBox } from "./box.js";
+import { Criteria } from "./criteria.js";
+import { facetPanel } from "./facets.js";
+import { searchRequest } from "./query.js";
+import { hitList, noHits } from "./results.js";
+import { suggest } from "./suggestions.js";
+import { survey } from "./survey.js";
+import { toolbar } from "./toolbar.js";
+
+export async function showSearch(view, params, signal) {
+  const { index, picker } = await chooseIndex("search", params, signal);
+  if (!index) return fill(view, noIndices());
+  const head = el("div", { class: "search-head" }, picker);
+  fill(view, head);
+  const schema = await survey(index, signal);
+
+  params.set("index", index);
+  let criteria = new Criteria(params);
+  let running = new AbortController();
+
+  function change(edit) {
+    criteria = edit(criteria);
+    remember(link("search", criteria.params));
+    return refresh();
+  }
+
+  function searchFor(text) {
+    box.input.value = text;
+    change((now) => now.withText(text));
+  }
+
+  function take({ text, filter }) {
+    if (!filter) return searchFor(text);
+    box.input.value = "";
+    change((now) => now.withText("").withFilter(filter, true));
+  }
+
+  async function refresh() {
+    running.abort();
+    running = new AbortController();
+    const wanted = AbortSignal.any([signal, running.signal]);
+    results.ariaBusy = "true";
+    try {
+      const answer = await search(index, searchRequest(schema, criteria), wanted);
+      const found = answer.hits.total.value > 0;
+      const suggestions = found || !criteria.text ? [] : await suggest(schema, criteria.text, wanted).catch(() => []);
+      wanted.throwIfAborted();
+      facets.update(criteria, answer);
+      bar.update(criteria, answer);
+      fill(
+        results,
+        found ? hitList(schema, criteria, answer, change) : noHits(schema, criteria, suggestions, { change, take }),
+      );
+    } catch (error) {
+      if (wanted.aborted) return;
+      fill(results, failure(error, refresh));
+    }
+    results.ariaBusy = "false";
+  }
+
+  const box = new SearchBox(schema.hint ?? `Search ${index}`, {
+    suggest: (text, typing) => suggest(schema, text, typing),
+    search: searchFor,
+    take,
+  });
+  const facets = facetPanel(schema, change);
+  const bar = toolbar(schema, change);
+  const results = el("div", { class: "results" });
+  const examples = schema.examples.map((text) => button(text, () => searchFor(text), { class: "chip" }));
+
+  box.input.value = criteria.text;
+  fill(head, picker, box.element, examples.length > 0 && el("div", { class: "chips examples" }, "Try", examples));
+  view.append(el("div", { class: "search-body" }, facets.element, el("div", { class: "found" }, bar.element, results)));
+  addEventListener("keydown", (event) => focusOnSlash(event, box.input), { signal });
+  await refresh();
+}
+
+function focusOnSlash(event, input) {
+  if (event.key === "/" && !event.target.matches("input, select, textarea")) {
+    event.preventDefault();
+    input.select();
+  }
+}

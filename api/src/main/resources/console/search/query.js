@@ -1,0 +1,73 @@
+// Turns criteria into one search request.
+import { MARK_END, MARK_START } from "./marks.js";
+
+export const PAGE_SIZE = 20;
+const MAX_TERMS = 40;
+
+export function searchRequest(schema, criteria) {
+  const filters = filtersByField(schema, criteria);
+  // A facet's counts leave out its own filter, so that its other values can still be added.
+  const allBut = (name) => ({ bool: { filter: [...filters].filter(([key]) => key !== name).map(([, test]) => test) } });
+  const counted = schema.facets.flatMap((facet, at) =>
+    facet.style === "dates" ? [] : [[`facet${at}`, { filter: allBut(facet.name), aggs: { counts: countsOf(facet) } }]],
+  );
+  return {
+    query: textQuery(schema, criteria),
+    post_filter: allBut(),
+    aggs: Object.fromEntries(counted),
+    sort: sortOf(schema, criteria),
+    from: (criteria.page - 1) * PAGE_SIZE,
+    size: PAGE_SIZE,
+    ...(schema.place && { fields: [schema.place.name] }),
+    ...(criteria.text && { highlight: highlightOf(schema) }),
+  };
+}
+
+export function bucketsOf(answer, at) {
+  return answer.aggregations?.[`facet${at}`]?.counts.buckets ?? [];
+}
+
+/** Each word must be found, in whichever field. The whole text may also be a keyword, or an id. */
+function textQuery(schema, { text, matchesAnyWord }) {
+  if (!text) return { match_all: {} };
+  const fields = schema.searched.map((field) => (field.path === schema.title?.path ? `${field.name}^2` : field.name));
+  // A word that a field's analyzer drops, such as "the" or "-", must not spoil the search; the whole text allows for it.
+  const match = (query, operator) => ({ multi_match: { query, fields, operator, lenient: true } });
+  const everyWord = { bool: { must: text.split(/\s+/).map((word) => match(word, "and")) } };
+  const ways = matchesAnyWord ? [everyWord, match(text, "or")] : [everyWord, match(text, "and")];
+  return { bool: { should: [{ ids: { values: [text] } }, ...ways] } };
+}
+
+function filtersByField(schema, criteria) {
+  const filterOn = (name) => {
+    const values = criteria.values("is", name);
+    if (values.length > 0) return { terms: { [name]: values } };
+    const [from, to] = ["from", "to"].map((test) => criteria.values(test, name)[0]);
+    const isDate = schema.columns.some((field) => field.name === name && field.kind === "date");
+    const bounds = isDate ? { gte: from, lte: to && `${to}||/d`, format: "strict_date" } : { gte: from, lte: to };
+    return { range: { [name]: bounds } };
+  };
+  return new Map(criteria.filters.map(({ name }) => [name, filterOn(name)]));
+}
+
+function countsOf({ style, name: field, kind, edges }) {
+  if (style === "terms")
+    return { terms: { field, size: MAX_TERMS, ...(kind === "number" && { order: { _key: "asc" } }) } };
+  return { range: { field, ranges: [undefined, ...edges].map((from, at) => ({ from, to: edges[at] })) } };
+}
+
+function sortOf(schema, { sort, near }) {
+  if (near && schema.place) return [{ _geo_distance: { [schema.place.name]: near, unit: "km" } }];
+  const [, order, name] = sort.match(/^(asc|desc):(.*)/) ?? [];
+  return order ? [{ [name]: order }] : undefined;
+}
+
+function highlightOf(schema) {
+  return {
+    pre_tags: [MARK_START],
+    post_tags: [MARK_END],
+    max_analyzed_offset: 100_000,
+    number_of_fragments: 0,
+    fields: Object.fromEntries(schema.searched.map((field) => [field.name, {}])),
+  };
+}

@@ -1,0 +1,64 @@
+// Works out from a mapping what can be searched, suggested, counted and sorted.
+
+const MAX_FIELDS = 40;
+const WHOLE = ["long", "integer", "short", "byte"];
+const KINDS = new Map([
+  ...["text", "search_as_you_type"].map((type) => [type, "text"]),
+  ...[...WHOLE, "double", "float", "half_float", "scaled_float"].map((type) => [type, "number"]),
+  ...["date", "date_nanos"].map((type) => [type, "date"]),
+  ...["keyword", "boolean", "completion", "geo_point"].map((type) => [type, type]),
+]);
+
+/**
+ * A field's `name` is what a request calls it, and its `path` is where its value lies in a document; they differ for a
+ * multi-field. Mappings come in alphabetical order, so `order` gives the paths as a document has them.
+ */
+export function readSchema(mapping, order) {
+  const rank = (field) => (order.includes(field.path) ? order.indexOf(field.path) : order.length);
+  const fields = fieldsOf(mapping.properties, "").sort((one, other) => rank(one) - rank(other));
+  const pick = (test) => fields.filter(test).slice(0, MAX_FIELDS);
+  const ofKind = (...kinds) => fields.filter((field) => kinds.includes(field.kind));
+  const named = (pattern, candidates) => candidates.find((field) => pattern.test(field.path));
+  const hints = mapping._meta?.console ?? {};
+  const atPath = (path) => fields.find((field) => field.path === path);
+
+  return {
+    atPath,
+    searched: pick((field) => field.indexed && ["text", "keyword"].includes(field.kind)),
+    completions: pick((field) => field.kind === "completion" && !field.hasContexts),
+    columns: pick((field) => field.hasColumn && ["keyword", "boolean", "number", "date"].includes(field.kind)),
+    place: ofKind("geo_point").find((field) => field.hasColumn),
+    title: atPath(hints.title) ?? named(/^(title|name|标题|名称)$/i, ofKind("text", "keyword")) ?? ofKind("text")[0],
+    figure: atPath(hints.figure) ?? named(/^(price|total_price|amount|总价|价格)$/i, ofKind("number")),
+    hint: hints.hint,
+    examples: Array.isArray(hints.examples) ? hints.examples.map(String) : [],
+  };
+}
+
+export function labelOf(path) {
+  return path
+    .replace(/[._]+/g, " ")
+    .trim()
+    .replace(/^./, (first) => first.toUpperCase());
+}
+
+/** Leaves out nested objects, which only a nested query can reach. */
+function fieldsOf(properties, prefix) {
+  return Object.entries(properties ?? {}).flatMap(([key, property]) => {
+    const path = prefix + key;
+    if (property.properties) {
+      return property.type === "nested" || property.enabled === false ? [] : fieldsOf(property.properties, `${path}.`);
+    }
+    const shared = { path, label: property.meta?.label ?? labelOf(path), unit: property.meta?.unit };
+    const variants = Object.entries(property.fields ?? {}).map(([suffix, variant]) => [`${path}.${suffix}`, variant]);
+    return [[path, property], ...variants].map(([name, variant]) => ({
+      ...shared,
+      name,
+      kind: KINDS.get(variant.type),
+      isWhole: WHOLE.includes(variant.type),
+      indexed: variant.index !== false,
+      hasColumn: variant.doc_values !== false,
+      hasContexts: "contexts" in variant,
+    }));
+  });
+}

@@ -1,0 +1,58 @@
+// Looks at an index once, to learn which of its fields make useful facets.
+import { get, indexPath, search } from "../shared/api.js";
+import { roundUp } from "../shared/format.js";
+import { readSchema } from "./schema.js";
+import { flatten } from "./source.js";
+
+const SAMPLE_PER_SHARD = 10_000;
+const MAX_FACETS = 12;
+const FEW_NUMBERS = 8;
+const FEW_TERMS = 30;
+const BARS = 32;
+
+/** Gives the schema, and `facets`: fields with a `style` of terms, range or dates, the most useful first. */
+export async function survey(index, signal) {
+  const [mappings, first] = await Promise.all([
+    get(indexPath(index, "_mapping"), signal),
+    search(index, { size: 1, track_total_hits: false }, signal),
+  ]);
+  const order = [...flatten(first.hits.hits[0]?._source).keys()];
+  const schema = readSchema(Object.values(mappings)[0]?.mappings ?? {}, order);
+
+  const aggs = Object.fromEntries(schema.columns.flatMap(measurements));
+  const { aggregations } = await search(index, { size: 0, terminate_after: SAMPLE_PER_SHARD, aggs }, signal);
+  const rank = (facet) => (facet.path === schema.figure?.path ? 0 : 1 + Number(facet.isLong ?? false));
+  const facets = schema.columns
+    .flatMap((field, at) => facetOf(field, (name) => aggregations[`${name}${at}`]) ?? [])
+    .sort((one, other) => rank(one) - rank(other));
+  return { ...schema, index, facets: facets.slice(0, MAX_FACETS) };
+}
+
+function measurements({ name: field, kind }, at) {
+  return [
+    [`distinct${at}`, { cardinality: { field } }],
+    [`values${at}`, { value_count: { field } }],
+    ...(kind === "number" ? [[`spread${at}`, { percentiles: { field, percents: [1, 99], keyed: false } }]] : []),
+  ];
+}
+
+function facetOf(field, measured) {
+  const distinct = measured("distinct").value;
+  if (distinct < 2) return undefined;
+  if (field.kind === "date") return { ...field, style: "dates" };
+  if (field.kind === "number" && !(field.isWhole && distinct <= FEW_NUMBERS)) {
+    const [low, high] = measured("spread").values.map((percentile) => Number(percentile.value));
+    return { ...field, style: "range", edges: edgesBetween(low, high, field.isWhole) };
+  }
+  // Values that hardly repeat are names or ids, and narrow nothing down.
+  const repeats = field.kind !== "keyword" || distinct <= measured("values").value * 0.7;
+  return repeats ? { ...field, style: "terms", isLong: distinct > FEW_TERMS } : undefined;
+}
+
+/** Where the bars of a histogram meet. The first and the last bar are open-ended, and take the outliers. */
+function edgesBetween(low, high, isWhole) {
+  const step = roundUp(Math.max((high - low) / BARS, isWhole ? 1 : 1e-9));
+  const first = Math.floor(low / step) + 1;
+  const length = Math.min(BARS, Math.max(1, Math.ceil(high / step) - first));
+  return [...new Set(Array.from({ length }, (_, at) => Number(((first + at) * step).toPrecision(12))))];
+}

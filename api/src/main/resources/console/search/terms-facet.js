@@ -1,0 +1,40 @@
+// A facet of values to switch on and off, each with its count.
+import { button, el, fill } from "../shared/dom.js";
+import { grouped } from "../shared/format.js";
+
+const SHOWN_AT_FIRST = 9;
+
+export function termsFacet(field, change) {
+  const element = el("div", { class: "chips" });
+  let showsAll = false;
+
+  function update(criteria, buckets) {
+    const chosen = criteria.values("is", field.name);
+    const counts = new Map(buckets.map((bucket) => [String(bucket.key_as_string ?? bucket.key), bucket.doc_count]));
+    const values = [...new Set([...counts.keys(), ...chosen])];
+    const shown = values.filter((value, at) => showsAll || at < SHOWN_AT_FIRST || chosen.includes(value));
+
+    const chip = (value) =>
+      button(
+        [el("span", {}, value), counts.has(value) && el("small", {}, grouped(counts.get(value)))],
+        () => change((now) => now.withFilter({ test: "is", name: field.name, value }, !chosen.includes(value))),
+        { class: "chip", value, title: value, "aria-pressed": String(chosen.includes(value)) },
+      );
+    const showAll = () => {
+      showsAll = true;
+      update(criteria, buckets);
+      element.children[SHOWN_AT_FIRST].focus();
+    };
+
+    const focused = element.contains(document.activeElement) && document.activeElement.value;
+    fill(
+      element,
+      shown.map(chip),
+      shown.length < values.length && button("More", showAll, { class: "chip more" }),
+      values.length === 0 && el("span", { class: "muted" }, "None in these results"),
+    );
+    [...element.children].find((child) => child.value === focused)?.focus();
+  }
+
+  return { element, update };
+}

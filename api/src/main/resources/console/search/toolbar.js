@@ -1,0 +1,58 @@
+// The line above the results: how many there are, which filters hold, and their order.
+import { button, el, fill } from "../shared/dom.js";
+import { counted, grouped } from "../shared/format.js";
+
+const TESTS = { is: ":", from: " ≥", to: " ≤" };
+const DIRECTIONS = {
+  number: { asc: "low to high", desc: "high to low" },
+  date: { desc: "newest first", asc: "oldest first" },
+  keyword: { asc: "A to Z" },
+};
+
+export function toolbar(schema, change) {
+  const total = el("p", { class: "total", role: "status" });
+  const filters = el("div", { class: "chips" });
+  const sort = el("select", { "aria-label": "Sort", change: () => change((now) => now.withOne("sort", sort.value)) });
+
+  const filterChip = (filter) => {
+    const field = schema.columns.find(({ name }) => name === filter.name);
+    const text = `${field?.label ?? filter.name}${TESTS[filter.test]} ${filter.value} ${field?.unit ?? ""}`.trim();
+    return button(el("span", {}, text), () => change((now) => now.withFilter(filter, false)), {
+      class: "chip removable",
+      "aria-label": `Remove ${text}`,
+    });
+  };
+
+  function update(criteria, answer) {
+    const { value, relation } = answer.hits.total;
+    const count = relation === "eq" ? counted(value, "result") : `Over ${grouped(value)} results`;
+    fill(total, el("strong", {}, count), el("span", { class: "muted" }, ` in ${answer.took} ms`));
+    fill(
+      filters,
+      criteria.filters.map(filterChip),
+      criteria.filters.length > 1 &&
+        button("Clear all", () => change((now) => now.withoutFilters()), { class: "chip more" }),
+    );
+    const option = ([value, label]) => el("option", { value, selected: value === criteria.sort }, label);
+    fill(sort, orders(schema, criteria).map(option));
+  }
+
+  return { element: el("div", { class: "toolbar" }, total, filters, sort), update };
+}
+
+function orders(schema, criteria) {
+  const isFigure = (field) => field.path === schema.figure?.path;
+  const sortable = schema.columns
+    .filter((field) => (field.kind === "keyword" ? field.path === schema.title?.path : field.kind in DIRECTIONS))
+    .sort((one, other) => isFigure(other) - isFigure(one));
+  return [
+    ["", "Best match"],
+    ...(criteria.near ? [[criteria.sort, "Nearest first"]] : []),
+    ...sortable.flatMap((field) =>
+      Object.entries(DIRECTIONS[field.kind]).map(([order, words]) => [
+        `${order}:${field.name}`,
+        `${field.label}: ${words}`,
+      ]),
+    ),
+  ];
+}

@@ -1,0 +1,12 @@
+package tidemark.core.cluster;
+
+/**
+ * What a node has decided as an owner since it started, through whichever door it came.
+ *
+ * @param documents the documents stored or deleted
+ * @param conflicts the writes and transactions whose condition or watch failed
+ * @param keyCommands the commands on Redis keys that went through the log
+ */
+public record WriteCounts(long documents, long conflicts, long keyCommands) {
+    public static final WriteCounts NONE = new WriteCounts(0, 0, 0);
+}

@@ -1,0 +1,35 @@
+package tidemark.server.monitor;
+
+import static tidemark.api.http.Method.GET;
+
+import com.google.common.base.Suppliers;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.function.Supplier;
+import tidemark.api.http.Exchange;
+import tidemark.api.http.Route;
+import tidemark.api.http.ScrapePath;
+import tidemark.core.cluster.Cluster;
+import tidemark.server.cluster.StatusSource;
+
+/** Watches one node. It has no thread: requests report to it, and all else is read when metrics are asked for. */
+public final class Monitor {
+    private final RequestMeter requests = new RequestMeter();
+    private final SlowRequests slow;
+    /** Made at the first scrape, so that a start does not wait for the library. */
+    private final Supplier<Exposition> exposition;
+
+    public Monitor(Cluster cluster, StatusSource self, int partitions, Path data, Duration slowRequest) {
+        slow = new SlowRequests(slowRequest);
+        exposition = Suppliers.memoize(() -> new Exposition(requests, cluster, self, partitions, data));
+    }
+
+    public void observe(Exchange exchange) {
+        requests.count(exchange);
+        slow.consider(exchange);
+    }
+
+    public Route metricsRoute() {
+        return Route.on(GET).at(ScrapePath.ROUTE).to(request -> exposition.get().scrape());
+    }
+}

@@ -1,0 +1,90 @@
+package tidemark.server.monitor;
+
+import com.google.common.collect.Maps;
+import com.google.common.primitives.ImmutableLongArray;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import tidemark.api.http.Exchange;
+
+/** Counts and times requests by route, never by anything that a client chooses. Any thread may call, and none waits. */
+final class RequestMeter {
+    /** The upper ends of the buckets of time, but for the last, which has none. */
+    static final ImmutableLongArray BOUNDS_IN_MICROS = ImmutableLongArray.of(
+            250,
+            500,
+            1_000,
+            2_500,
+            5_000,
+            10_000,
+            25_000,
+            50_000,
+            100_000,
+            250_000,
+            500_000,
+            1_000_000,
+            2_500_000,
+            10_000_000,
+            60_000_000);
+
+    private static final Api UNROUTED = new Api("none", "none");
+
+    /** A route is named by the first of its paths. */
+    record Api(String method, String route) {}
+
+    private final Map<Api, Series> series = new ConcurrentHashMap<>();
+
+    void count(Exchange exchange) {
+        Api api = exchange.route()
+                .map(route -> new Api(exchange.method(), route.paths().getFirst()))
+                .orElse(UNROUTED);
+        entry(series, api, Series::new).add(exchange.status(), exchange.took());
+    }
+
+    Map<Api, Series> series() {
+        return Collections.unmodifiableMap(series);
+    }
+
+    /** {@code computeIfAbsent} alone may lock even when the entry is there. */
+    private static <K, V> V entry(Map<K, V> map, K key, Supplier<V> first) {
+        V found = map.get(key);
+        return found != null ? found : map.computeIfAbsent(key, unused -> first.get());
+    }
+
+    /** The requests to one API so far. */
+    static final class Series {
+        private final Map<Integer, LongAdder> statuses = new ConcurrentHashMap<>();
+        private final LongAdder nanos = new LongAdder();
+        private final LongAdder[] buckets = Stream.generate(LongAdder::new)
+                .limit(BOUNDS_IN_MICROS.length() + 1)
+                .toArray(LongAdder[]::new);
+
+        private void add(int status, Duration took) {
+            long elapsed = took.toNanos();
+            int bucket = 0;
+            while (bucket < BOUNDS_IN_MICROS.length() && elapsed > BOUNDS_IN_MICROS.get(bucket) * 1_000) {
+                bucket++;
+            }
+            buckets[bucket].increment();
+            nanos.add(elapsed);
+            entry(statuses, status, LongAdder::new).increment();
+        }
+
+        Map<Integer, Long> byStatus() {
+            return Maps.transformValues(statuses, LongAdder::sum);
+        }
+
+        long[] byBucket() {
+            return Arrays.stream(buckets).mapToLong(LongAdder::sum).toArray();
+        }
+
+        double seconds() {
+            return nanos.sum() / 1e9;
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package tidemark.server.monitor;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static tidemark.api.http.Method.POST;
+
+import ch.qos.logback.classic.Logger;
+import ch.qos.logback.classic.spi.ILoggingEvent;
+import ch.qos.logback.core.read.ListAppender;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.function.Consumer;
+import org.junit.jupiter.api.Test;
+import org.slf4j.LoggerFactory;
+import tidemark.api.access.Credentials;
+import tidemark.api.access.Endpoint;
+import tidemark.api.http.Gate;
+import tidemark.api.http.HttpServer;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Route;
+import tidemark.server.Rest;
+
+class SlowRequestsTest {
+    private static final List<Route> ROUTES = List.of(
+            Route.on(POST).at("/_search").optionalBody().to(request -> Reply.acknowledged()),
+            Route.on(POST)
+                    .at("/{index}/_doc", "/{index}/_changes")
+                    .params("wait")
+                    .optionalBody()
+                    .to(request -> Reply.acknowledged()),
+            Route.on(POST).at("/_node/call").forNodes().to(request -> Reply.acknowledged()));
+
+    @Test
+    void aSearchIsQuotedOnOneLineOfBoundedLength() throws IOException {
+        List<String> lines = logged(
+                Duration.ZERO, rest -> rest.post("/_search?pretty", "{'q':\n\t'海景\033" + "x".repeat(9000) + "'}"));
+
+        assertThat(lines)
+                .singleElement()
+                .asString()
+                .matches(
+                        "took=\\d+ms status=200 client=127.0.0.1 bytes=9017 POST /_search\\?pretty \\{\"q\": \"海景 x+\\.\\.\\.")
+                .hasSizeLessThan(1100);
+    }
+
+    @Test
+    void aDocumentIsNeverQuoted() throws IOException {
+        assertThat(logged(Duration.ZERO, rest -> rest.post("/people/_doc", "{'name': 'private'}")))
+                .singleElement()
+                .asString()
+                .endsWith("POST /people/_doc");
+    }
+
+    @Test
+    void quickRequestsWaitsThatWereAskedForAndCallsBetweenNodesAreLeftOut() throws IOException {
+        assertThat(logged(Duration.ofHours(1), rest -> rest.post("/_search", "")))
+                .isEmpty();
+        assertThat(logged(Duration.ofMillis(-1), rest -> rest.post("/_search", "")))
+                .isEmpty();
+        assertThat(logged(
+                        Duration.ZERO,
+                        rest -> rest.post("/flats/_changes?wait=1s", "").expect(200)))
+                .isEmpty();
+        assertThat(logged(Duration.ZERO, rest -> rest.post("/_node/call", "").expect(200)))
+                .isEmpty();
+    }
+
+    private static List<String> logged(Duration threshold, Consumer<Rest> requests) throws IOException {
+        Logger log = (Logger) LoggerFactory.getLogger(SlowRequests.class);
+        ListAppender<ILoggingEvent> lines = new ListAppender<>();
+        lines.start();
+        log.setAdditive(false);
+        log.addAppender(lines);
+        Gate open = new Gate(Credentials.NONE, token -> true);
+        try (HttpServer server =
+                new HttpServer(Endpoint.LOOPBACK, 0, open, ROUTES, new SlowRequests(threshold)::consider)) {
+            requests.accept(new Rest(Endpoint.LOOPBACK.url("http", server.port())));
+        } finally {
+            log.detachAppender(lines);
+        }
+        return lines.list.stream().map(ILoggingEvent::getFormattedMessage).toList();
+    }
+}

@@ -1,0 +1,67 @@
+package tidemark.topology.streams;
+
+import java.util.concurrent.atomic.LongAdder;
+import tidemark.core.cluster.WriteCounts;
+import tidemark.core.error.ErrorType;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.log.Answer;
+import tidemark.core.write.Outcome;
+import tidemark.core.write.Verdict;
+import tidemark.topology.machine.PartitionMachine.Decision;
+
+/** Counts what this node's partitions decide. Any thread may call. */
+final class WriteMeter {
+    private final LongAdder documents = new LongAdder();
+    private final LongAdder conflicts = new LongAdder();
+    private final LongAdder keyCommands = new LongAdder();
+
+    void count(Decision decision) {
+        long written = count(decision.answer());
+        // A vote, and the repeat of an earlier answer, speak of writes that the command did not make.
+        if (decision.concernsIndexers()) {
+            documents.add(written);
+        }
+    }
+
+    WriteCounts counts() {
+        return new WriteCounts(documents.sum(), conflicts.sum(), keyCommands.sum());
+    }
+
+    /** Gives the number of written documents that the answer speaks of. */
+    private long count(Answer answer) {
+        long written = 0;
+        switch (answer) {
+            case Answer.Verdicts write -> {
+                for (Verdict verdict : write.verdicts()) {
+                    written += count(verdict);
+                }
+            }
+            case Answer.Halted halted -> written = count(halted.verdict());
+            case Answer.Ran ran -> written = ran.writes();
+            case Answer.Finished finished -> written = finished.stamps().size();
+            case Answer.Concluded concluded -> {
+                keyCommands.add(concluded.keyReplies().size());
+                written = count(concluded.commit());
+            }
+            case Answer.KeyResults keys -> keys.results().forEach(this::count);
+            case Answer.WatchTripped() -> conflicts.increment();
+            default -> {}
+        }
+        return written;
+    }
+
+    private long count(Verdict verdict) {
+        if (verdict instanceof Outcome.Failed failed && failed.failure().is(ErrorType.VERSION_CONFLICT_ENGINE)) {
+            conflicts.increment();
+        }
+        return verdict instanceof Outcome.Done done && done.result() != Outcome.Result.NOOP ? 1 : 0;
+    }
+
+    private void count(BatchResult result) {
+        switch (result) {
+            case BatchResult.Ran ran -> keyCommands.add(ran.replies().size());
+            case BatchResult.WatchTripped() -> conflicts.increment();
+            case BatchResult.Deferred() -> {}
+        }
+    }
+}
