@@ -63,7 +63,6 @@ public final class RedisServer implements AutoCloseable {
     @Override
     public void close() throws IOException {
         listener.close();
-        surroundings.keys().close();
         clients.keySet().forEach(RedisServer::drop);
     }
 
