@@ -15,7 +15,6 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.CooperativeStickyAssignor;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -55,6 +54,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
             Path folder,
             History history) {}
 
+    private final Handover handover = new Handover();
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Assignment assignment;
     private final RecentChanges recent;
@@ -62,7 +62,8 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
 
     public Indexer(Settings settings, IndexSchemas schemas, RecentChanges recent, Consumer<Throwable> onFatalFailure) {
         this.recent = recent;
-        consumer = new KafkaConsumer<>(config(settings), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        consumer = new KafkaConsumer<>(
+                config(settings, handover), new ByteArrayDeserializer(), new ByteArrayDeserializer());
         assignment = new Assignment(consumer, settings.folder(), schemas, settings.history());
         consumer.subscribe(List.of(settings.topics().documents()), assignment);
         thread = Thread.ofPlatform()
@@ -133,11 +134,11 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
         Uninterruptibles.joinUninterruptibly(thread);
     }
 
-    private static Map<String, Object> config(Settings settings) {
+    private static Map<String, Object> config(Settings settings, Handover handover) {
         Map<String, Object> config = new HashMap<>(settings.connection());
         config.put(ConsumerConfig.GROUP_ID_CONFIG, settings.topics().indexersGroup(settings.replicaSet()));
         config.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, settings.memberId());
-        config.put(ConsumerConfig.PARTITION_ASSIGNMENT_STRATEGY_CONFIG, List.of(CooperativeStickyAssignor.class));
+        config.putAll(handover.consumerConfig());
         config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, (int) Topics.SESSION_TIMEOUT.toMillis());
         config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, (int) Topics.HEARTBEAT.toMillis());
         config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
@@ -155,6 +156,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
                 assignment.follow(consumer.poll(assignment.advanceRemaps() ? Duration.ZERO : POLL));
                 assignment.limitBuffers();
                 assignment.openNewPartitions();
+                handover.update(assignment.followers(), consumer);
             }
         } catch (WakeupException e) {
             // This is how close() ends the loop.
