@@ -52,6 +52,11 @@ final class Client {
         return reply;
     }
 
+    /** The one question that a node in the minority may answer. */
+    String colour() {
+        return exchange("GET", "/_cluster/health", "").at("/status").asText();
+    }
+
     /** Repeats a request, which must be safe to repeat, until it is answered. */
     Reply insist(String method, String path, String body) {
         return await().atMost(Duration.ofMinutes(3))

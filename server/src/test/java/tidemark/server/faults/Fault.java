@@ -10,7 +10,8 @@ import java.util.Random;
 enum Fault {
     KILL_OWNER(4, Faults::killOwner),
     KILL_BROKER(3, Faults::killBroker),
-    KILL_INDEXER(5, Faults::killIndexer),
+    KILL_INDEXER(4, Faults::killIndexer),
+    KILL_COORDINATOR(2, Faults::killCoordinator),
     KILL_EVERYTHING(1, Faults::killEverything),
     PAUSE_OWNER(4, Faults::pauseOwner),
     ISOLATE_OWNER_AND_LEADER(2, Faults::isolateOwnerAndLeader),

@@ -28,8 +28,9 @@ class FaultSuite {
     private final Random random = new Random(seed);
     private final Path folder = newFolder();
     private final Report report = new Report(folder.resolve("report.txt"));
+    private final Transfers transfers = new Transfers();
     private final List<Workload> workloads =
-            List.of(new Registers(folder.resolve("histories")), new Ledger(), new Transfers());
+            List.of(new Registers(folder.resolve("histories")), new Ledger(), transfers);
 
     FaultSuite() throws IOException {}
 
@@ -44,11 +45,10 @@ class FaultSuite {
         List<Fault> schedule = Fault.schedule(
                 kinds, setting("FAULTS_COUNT").map(Integer::parseInt).orElse(kinds.size()), random);
 
-        run(List.of(), (cluster, faults) -> {
+        run(List.of(), (cluster, traffic, faults) -> {
             for (int i = 0; i < schedule.size(); i++) {
                 cluster.awaitHealth();
-                // So that faults do not always strike at the same moment of a commit.
-                Thread.sleep(random.nextInt(1_000));
+                traffic.awaitFlow();
                 report.note("fault %d of %d: %s".formatted(i + 1, schedule.size(), schedule.get(i)));
                 report.note("  " + schedule.get(i).inject(faults));
             }
@@ -61,10 +61,11 @@ class FaultSuite {
 
     @Test
     void readsWithoutTheirBarrierAreCaught() throws Exception {
-        run(List.of(PlantedBug.readsWithoutBarrier(folder.resolve("bug"))), (cluster, faults) -> {
+        run(List.of(PlantedBug.readsWithoutBarrier(folder.resolve("bug"))), (cluster, traffic, faults) -> {
             // A stale read needs a write to the same document just before it, which one round may not bring.
             for (int round = 0; round < 3; round++) {
                 cluster.awaitHealth();
+                traffic.awaitFlow();
                 report.note(faults.isolateOwnerAndLeaderOf(CatalogEntries.PARTITION));
             }
         });
@@ -75,7 +76,7 @@ class FaultSuite {
     }
 
     private interface Mischief {
-        void run(LiveCluster cluster, Faults faults) throws IOException, InterruptedException;
+        void run(LiveCluster cluster, Traffic traffic, Faults faults) throws IOException, InterruptedException;
     }
 
     private void run(List<Path> shadows, Mischief mischief) throws IOException, InterruptedException {
@@ -89,10 +90,16 @@ class FaultSuite {
             report.note("the cluster is up");
             Traffic traffic = new Traffic(workloads, cluster.clients(), random, report);
             try (traffic) {
-                mischief.run(cluster, new Faults(cluster, random, report));
+                mischief.run(cluster, traffic, new Faults(cluster, transfers, random, report));
                 cluster.awaitHealth();
+                traffic.awaitFlow();
+                cluster.clients().forEach(client -> cluster.awaitColour(client, "green"));
             }
             workloads.forEach(workload -> workload.check(cluster.clients(), report));
+            for (Service node : testbed.nodes()) {
+                report.note(
+                        node + " ended " + node.timesLogged("in place of its coordinator") + " overdue transactions");
+            }
             report.note("requests: " + report.counts());
         }
     }

@@ -7,17 +7,24 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import tidemark.core.log.CatalogEntries;
 
 /** How each {@link Fault} is done. */
 final class Faults {
+    private static final int RUSHING_USERS = 4;
+
     private final LiveCluster cluster;
     private final Testbed testbed;
+    private final Transfers transfers;
     private final Random random;
     private final Report report;
     private final List<Duration> failovers = new ArrayList<>();
 
-    Faults(LiveCluster cluster, Random random, Report report) {
+    Faults(LiveCluster cluster, Transfers transfers, Random random, Report report) {
+        this.transfers = transfers;
         this.cluster = cluster;
         this.testbed = cluster.testbed();
         this.random = random;
@@ -31,8 +38,8 @@ final class Faults {
 
     /** The node stays down until the others have taken over. */
     String killOwner() throws IOException, InterruptedException {
-        Service owner = cluster.ownerOf(anyPartition());
-        Takeover takeover = new Takeover(owner);
+        Takeover takeover = new Takeover(anyPartition());
+        Service owner = takeover.owner;
         owner.kill();
         String outcome = takeover.await();
         failovers.add(takeover.clock.elapsed());
@@ -55,6 +62,31 @@ final class Faults {
         return node.name();
     }
 
+    /** Its users leave no pause between transfers, so that it dies holding locks, at any step of the protocol. */
+    String killCoordinator() throws IOException, InterruptedException {
+        Service coordinator = any(testbed.nodes());
+        Client client = cluster.clientOf(coordinator);
+        CountDownLatch underWay = new CountDownLatch(RUSHING_USERS);
+        try (ExecutorService users = Executors.newVirtualThreadPerTaskExecutor()) {
+            for (int user = 0; user < RUSHING_USERS; user++) {
+                Random own = new Random(random.nextLong());
+                users.execute(() -> {
+                    while (coordinator.isMeantToRun()) {
+                        transfers.transfer(client, own);
+                        underWay.countDown();
+                    }
+                });
+            }
+            underWay.await();
+            Thread.sleep(random.nextInt(200));
+            coordinator.kill();
+        }
+        Stopwatch clock = Stopwatch.createStarted();
+        Service.restart(List.of(coordinator));
+        transfers.awaitUnlocked(cluster.clientOf(anyBut(coordinator)));
+        return coordinator + "; every account was free after " + Report.seconds(clock.elapsed());
+    }
+
     String killEverything() throws IOException, InterruptedException {
         testbed.all().forEach(Service::kill);
         Service.restart(testbed.brokers());
@@ -65,8 +97,8 @@ final class Faults {
 
     /** It wakes up believing that it still owns what others have since written to, with requests waiting. */
     String pauseOwner() throws IOException, InterruptedException {
-        Service owner = cluster.ownerOf(anyPartition());
-        Takeover takeover = new Takeover(owner);
+        Takeover takeover = new Takeover(anyPartition());
+        Service owner = takeover.owner;
         owner.signal("STOP");
         String outcome = takeover.await();
         letTrafficRun();
@@ -81,14 +113,19 @@ final class Faults {
     }
 
     String isolateOwnerAndLeaderOf(int partition) throws InterruptedException {
-        Service owner = cluster.ownerOf(partition);
         Service leader = cluster.leaderOf(partition);
-        Takeover takeover = new Takeover(owner);
+        Takeover takeover = new Takeover(partition);
+        Service owner = takeover.owner;
         testbed.network().isolate(Set.of(owner.name(), leader.name()));
         cluster.clientOf(owner).setInMinority(true);
         try {
             String outcome = takeover.await();
+            cluster.awaitColour(takeover.survivor, "yellow");
             letTrafficRun();
+            String colour = cluster.clientOf(owner).colour();
+            if (!colour.equals("red")) {
+                report.violation(owner + " is cut off, but calls the cluster " + colour);
+            }
             return owner + " and " + leader + outcome;
         } finally {
             cluster.clientOf(owner).setInMinority(false);
@@ -137,16 +174,22 @@ final class Faults {
         return services.get(random.nextInt(services.size()));
     }
 
+    private Service anyBut(Service lost) {
+        return any(testbed.nodes().stream().filter(node -> node != lost).toList());
+    }
+
     /** Made just before an owner is lost, to watch another node take its place. */
     private final class Takeover {
+        private final Service owner;
         private final Client survivor;
         private final List<Revision> before;
         private final Stopwatch clock;
 
-        Takeover(Service owner) {
-            survivor = cluster.clientOf(
-                    any(testbed.nodes().stream().filter(node -> node != owner).toList()));
-            before = cluster.canaries().write(survivor);
+        Takeover(int partition) {
+            before = cluster.canaries().write(cluster.clients().getFirst());
+            // Asked afterwards, so that the term must rise even if a rebalance has come in between.
+            owner = cluster.ownerOf(partition);
+            survivor = cluster.clientOf(anyBut(owner));
             clock = Stopwatch.createStarted();
         }
 

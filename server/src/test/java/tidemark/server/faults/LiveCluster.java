@@ -71,6 +71,10 @@ final class LiveCluster {
         patiently("every copy in sync").until(kafka::hasEveryCopyInSync);
     }
 
+    void awaitColour(Client client, String colour) {
+        patiently(colour + " on " + client.node()).until(client::colour, colour::equals);
+    }
+
     private void awaitSettled() {
         for (Client client : clients()) {
             patiently(client.node()).until(() -> client.send("GET", "/", "").isSuccess());

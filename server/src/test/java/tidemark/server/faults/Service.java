@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 
 /** A broker or a node: one process after another, on one folder. Only the thread that runs the faults may call. */
 final class Service {
@@ -20,7 +21,7 @@ final class Service {
     private final Path output;
     private final Launch launch;
     private volatile Process process;
-    private boolean meantToRun;
+    private volatile boolean meantToRun;
 
     Service(String name, Path data, Launch launch) {
         this.name = name;
@@ -55,6 +56,24 @@ final class Service {
                 .redirectOutput(Redirect.appendTo(output.toFile()))
                 .start();
         meantToRun = true;
+    }
+
+    /** Any thread may ask. */
+    boolean isMeantToRun() {
+        return meantToRun;
+    }
+
+    /** The lines with this text in a node's logs, those of wiped folders included. */
+    long timesLogged(String text) throws IOException {
+        long times = 0;
+        try (Stream<Path> logs = Files.find(data.getParent(), 3, (file, attributes) -> file.endsWith("tidemark.log"))) {
+            for (Path log : logs.toList()) {
+                times += Files.readAllLines(log).stream()
+                        .filter(line -> line.contains(text))
+                        .count();
+            }
+        }
+        return times;
     }
 
     boolean hasDiedByItself() {

@@ -9,6 +9,7 @@ import java.util.Random;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -19,6 +20,7 @@ final class Traffic implements AutoCloseable {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final Thread.Builder users = Thread.ofVirtual();
     private final List<Thread> running = new ArrayList<>();
+    private final Semaphore performed = new Semaphore(0);
     private final Report report;
 
     Traffic(List<Workload> workloads, List<Client> clients, Random seeds, Report report) {
@@ -31,6 +33,12 @@ final class Traffic implements AutoCloseable {
                 }
             }
         }
+    }
+
+    /** Returns once about every user has been served again, so that the next fault does not strike an idle cluster. */
+    void awaitFlow() throws InterruptedException {
+        performed.drainPermits();
+        performed.acquire(2 * running.size());
     }
 
     /** Waits for the requests that are under way. */
@@ -55,6 +63,7 @@ final class Traffic implements AutoCloseable {
                         report.violation("a workload failed: " + Throwables.getStackTraceAsString(e));
                     }
                     underWay.decrementAndGet();
+                    performed.release();
                     done.countDown();
                 });
                 // A request that hangs is left to get its answer, and does not keep the next from being made.

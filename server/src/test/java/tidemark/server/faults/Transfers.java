@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -61,8 +62,7 @@ final class Transfers implements Workload {
     @Override
     public void check(List<Client> clients, Report report) {
         Client client = clients.getFirst();
-        // A transaction needs every lock that it names, so this is answered only once none is left.
-        List<Integer> balances = balances(client.insist("POST", "/_transaction", snapshot()));
+        List<Integer> balances = awaitUnlocked(client);
         List<Integer> expected = new ArrayList<>(Collections.nCopies(ACCOUNTS, OPENING_BALANCE));
         int applied = 0;
         for (List<Transfer> page : Iterables.partition(replies.keySet(), 1_000)) {
@@ -88,10 +88,16 @@ final class Transfers implements Workload {
         }
         report.note("checked " + snapshots + " snapshots and " + replies.size() + " transfers, of which " + applied
                 + " were applied");
-        assertThat(applied).isPositive();
+        assertThat(List.of(applied, snapshots.get())).doesNotContain(0);
     }
 
-    private void transfer(Client client, Random random) {
+    /** A transaction needs every lock that it names, so a snapshot is answered only once none is left. */
+    @CanIgnoreReturnValue
+    List<Integer> awaitUnlocked(Client client) {
+        return balances(client.insist("POST", "/_transaction", snapshot()));
+    }
+
+    void transfer(Client client, Random random) {
         Transfer transfer = new Transfer(
                 lastNumber.incrementAndGet(),
                 random.nextInt(ACCOUNTS),

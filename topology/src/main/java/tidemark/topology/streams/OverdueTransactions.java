@@ -4,6 +4,8 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tidemark.core.log.Transaction;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.transaction.Courier;
@@ -14,6 +16,8 @@ import tidemark.core.transaction.Recovery;
  * reported again. Any thread may call; after closing, reports are ignored.
  */
 final class OverdueTransactions implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OverdueTransactions.class);
+
     private final Set<UUID> underWay = ConcurrentHashMap.newKeySet();
     private volatile @Nullable Courier courier;
 
@@ -27,7 +31,9 @@ final class OverdueTransactions implements AutoCloseable {
         if (ready != null && underWay.add(transaction.id())) {
             Thread.ofVirtual().name("recovery").start(() -> {
                 try {
-                    ready.run(Recovery.of(transaction));
+                    if (ready.run(Recovery.of(transaction))) {
+                        LOG.info("Ended the overdue transaction {} in place of its coordinator", transaction.id());
+                    }
                 } finally {
                     underWay.remove(transaction.id());
                 }
