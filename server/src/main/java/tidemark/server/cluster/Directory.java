@@ -1,6 +1,7 @@
 package tidemark.server.cluster;
 
 import com.google.common.base.Throwables;
+import com.google.common.util.concurrent.RateLimiter;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Comparator;
@@ -36,6 +37,7 @@ public final class Directory implements Cluster, AutoCloseable {
     private static final Duration STATUS_INTERVAL = Duration.ofMillis(500);
     private static final Duration OWN_STATUS_INTERVAL = Duration.ofMillis(50);
     private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(3);
+    private static final double COMPLAINTS_PER_SECOND = 0.1;
 
     private final NodeInfo self;
     private final Services local;
@@ -45,6 +47,7 @@ public final class Directory implements Cluster, AutoCloseable {
     private final Map<URI, NodeStatus> statuses = new ConcurrentHashMap<>();
     private final Set<URI> watched = ConcurrentHashMap.newKeySet();
     private final Map<URI, String> troubles = new ConcurrentHashMap<>();
+    private final RateLimiter complaints = RateLimiter.create(COMPLAINTS_PER_SECOND);
     private volatile Set<URI> members = Set.of();
     private volatile ClusterView view = new ClusterView(List.of(), Map.of());
     private volatile Map<Integer, LogCopies> log = Map.of();
@@ -107,13 +110,25 @@ public final class Directory implements Cluster, AutoCloseable {
     private void repeat(Duration pause, Round round) {
         threads.execute(() -> {
             try {
-                while (round.run()) {
+                while (survive(round)) {
                     Thread.sleep(pause);
                 }
             } catch (InterruptedException closed) {
                 Thread.currentThread().interrupt();
             }
         });
+    }
+
+    /** A loop that ended on one bad round would leave this node with a stale view for good. */
+    private boolean survive(Round round) throws InterruptedException {
+        try {
+            return round.run();
+        } catch (RuntimeException e) {
+            if (!threads.isShutdown() && complaints.tryAcquire()) {
+                LOG.warn("Could not update the view of the cluster; will try again", e);
+            }
+            return !threads.isShutdown();
+        }
     }
 
     private boolean watch(URI url) throws InterruptedException {
