@@ -1,17 +1,24 @@
 package tidemark.api.read;
 
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multimaps;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.ObjIntConsumer;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.IndexMaintenance;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.StoredDocument;
@@ -21,6 +28,10 @@ import tidemark.search.lookup.StoredValues;
 
 /** Reads documents by id. Any thread may call. */
 public final class DocumentReader {
+    private static final int IDS_AT_ONCE = 1_000;
+
+    private record Located(ReadRequest request, int position, IndexMetadata index, ShardId shard) {}
+
     private final CatalogService catalogs;
     private final ShardOwners owners;
     private final ShardLookup searchable;
@@ -64,16 +75,80 @@ public final class DocumentReader {
         }
 
         public ReadResult read(ReadRequest request) {
+            Located located = locate(request, 0);
+            return result(located, fetch(List.of(located)).getFirst());
+        }
+
+        /**
+         * Gives each request, by its position, to one of the consumers; what those throw ends the call. It goes shard by
+         * shard, since every call to an owner costs a barrier.
+         */
+        public void readAll(
+                List<ReadRequest> requests, ObjIntConsumer<ReadResult> read, ObjIntConsumer<Failure> refused) {
+            ListMultimap<ShardId, Located> byShard =
+                    MultimapBuilder.linkedHashKeys().arrayListValues().build();
+            for (int position = 0; position < requests.size(); position++) {
+                try {
+                    Located located = locate(requests.get(position), position);
+                    byShard.put(located.shard(), located);
+                } catch (TidemarkException e) {
+                    refused.accept(e.failure(), position);
+                }
+            }
+            Multimaps.asMap(byShard).values().forEach(onShard -> readShard(onShard, read, refused));
+        }
+
+        private void readShard(
+                List<Located> onShard, ObjIntConsumer<ReadResult> read, ObjIntConsumer<Failure> refused) {
+            for (int done = 0; done < onShard.size(); ) {
+                List<Located> left = onShard.subList(done, onShard.size());
+                List<Optional<StoredDocument>> page;
+                try {
+                    page = fetch(left);
+                } catch (TidemarkException e) {
+                    left.forEach(located -> refused.accept(e.failure(), located.position()));
+                    return;
+                }
+                for (Optional<StoredDocument> document : page) {
+                    Located located = onShard.get(done++);
+                    ReadResult result;
+                    try {
+                        result = result(located, document);
+                    } catch (TidemarkException e) {
+                        refused.accept(e.failure(), located.position());
+                        continue;
+                    }
+                    read.accept(result, located.position());
+                }
+            }
+        }
+
+        private Located locate(ReadRequest request, int position) {
             DocumentTarget target = catalog.readTarget(request.target(), request.routing());
             IndexMetadata index = target.index();
             ShardId shard = target.shardFor(request.id());
             if (refresh && refreshed.add(index.uuid())) {
                 maintenance.refresh(List.of(index));
             }
-            Optional<StoredDocument> document = realtime
-                    ? owners.get(shard, List.of(request.id())).getFirst()
-                    : searchable.get(shard, request.id());
-            document.ifPresent(found -> requireVersion(request, found, index, shard));
+            return new Located(request, position, index, shard);
+        }
+
+        /** The first of these documents, which share a shard, and perhaps more. */
+        private List<Optional<StoredDocument>> fetch(List<Located> wanted) {
+            Located first = wanted.getFirst();
+            if (!realtime) {
+                return List.of(searchable.get(first.shard(), first.request().id()));
+            }
+            List<Located> asked = wanted.subList(0, Math.min(wanted.size(), IDS_AT_ONCE));
+            return owners.get(
+                    first.shard(),
+                    Lists.transform(asked, located -> located.request().id()));
+        }
+
+        private ReadResult result(Located located, Optional<StoredDocument> document) {
+            ReadRequest request = located.request();
+            IndexMetadata index = located.index();
+            document.ifPresent(found -> requireVersion(request, found, index, located.shard()));
             Map<String, List<Object>> fields =
                     document.isEmpty() || request.storedFields().isEmpty()
                             ? Map.of()

@@ -74,7 +74,8 @@ public final class SearchCoordinator implements AutoCloseable {
 
     public <T> T search(SearchCommand command, Function<SearchResponse, T> reply) {
         Stopwatch took = Stopwatch.createStarted();
-        return admit(resolver -> {
+        Duration patience = SearchRequest.timeoutOf(command.body()).orElse(ShardOwners.READ_PATIENCE);
+        return admit(patience, resolver -> {
             Execution<T> execution = new Execution<>(phases, resolver.memory(), took, reply);
             if (command.scroll().isPresent()) {
                 return startScroll(command, command.scroll().get(), resolver, execution);
@@ -163,9 +164,13 @@ public final class SearchCoordinator implements AutoCloseable {
     }
 
     private <T> T admit(Function<Resolver, T> work) {
+        return admit(ShardOwners.READ_PATIENCE, work);
+    }
+
+    private <T> T admit(Duration patience, Function<Resolver, T> work) {
         return threads.admit(() -> {
             try (MemoryBudget.Account memory = budget.open("search results")) {
-                return work.apply(new Resolver(catalogs.current(), owners, memory));
+                return work.apply(new Resolver(catalogs.current(patience), owners, memory));
             }
         });
     }

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -41,6 +42,7 @@ public final class CatalogService {
     private static final String RETIRING = "retiring/";
 
     private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration REPORT_PATIENCE = Duration.ofSeconds(2);
 
     private record Snapshot(Catalog catalog, SortedMap<String, byte[]> retiring) {}
 
@@ -57,11 +59,28 @@ public final class CatalogService {
         return snapshot().catalog();
     }
 
-    /** For reports on the cluster's health, which are wanted most when the catalog has no owner to ask. */
-    public Catalog currentOrLastKnown() {
-        return owners.isServing(CatalogEntries.PARTITION)
-                ? current()
-                : latest.get().catalog();
+    /** As {@link #current()}, for a request that says how long it will wait for the catalog's owner. */
+    public Catalog current(Duration timeout) {
+        return snapshot(timeout).catalog();
+    }
+
+    /** At least as new as any that this node has used. It asks nobody, and so cannot fail. */
+    public Catalog lastKnown() {
+        return latest.get().catalog();
+    }
+
+    /**
+     * For reports on the cluster's health, which are wanted most when this is empty: the catalog has no owner, or its log
+     * takes no barrier, and so no request gets through.
+     */
+    public Optional<Catalog> currentIfReachable() {
+        try {
+            return owners.isServing(CatalogEntries.PARTITION)
+                    ? Optional.of(current(REPORT_PATIENCE))
+                    : Optional.empty();
+        } catch (TidemarkException unreachable) {
+            return Optional.empty();
+        }
     }
 
     /** Commits what the function makes of the catalog. It runs again if another node's change came first. */
@@ -110,8 +129,12 @@ public final class CatalogService {
     }
 
     private Snapshot snapshot() {
+        return snapshot(ShardOwners.READ_PATIENCE);
+    }
+
+    private Snapshot snapshot(Duration patience) {
         Snapshot known = latest.get();
-        return owners.catalogAfter(known.catalog().version())
+        return owners.catalogAfter(known.catalog().version(), patience)
                 .map(stored -> latest.accumulateAndGet(read(stored, known), CatalogService::newer))
                 .orElse(known);
     }

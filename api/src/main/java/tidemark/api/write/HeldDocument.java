@@ -39,7 +39,7 @@ public final class HeldDocument implements AutoCloseable {
 
     public HeldDocument(ShardOwners owners, CatalogService catalogs, ShardId shard) {
         this.owners = owners;
-        this.router = new WriteRouter(catalogs, new IndexCreation(owners.partitionCount()));
+        this.router = new WriteRouter(catalogs, new IndexCreation(owners.partitionCount()), ShardOwners.READ_PATIENCE);
         this.shard = shard;
         this.hold = new Transaction(
                 UUID.randomUUID(), System.currentTimeMillis() + LIFE.toMillis(), List.of(shard.partition()));

@@ -15,7 +15,6 @@ import tidemark.core.cluster.Cluster;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
-import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Finale;
 import tidemark.core.log.Step;
 import tidemark.core.shard.ShardIndexers;
@@ -76,8 +75,7 @@ public final class TransactionService {
     }
 
     WriteRouter router(Acknowledgement wanted) {
-        admission.awaitOwner(CatalogEntries.PARTITION, wanted.timeout());
-        return new WriteRouter(catalogs, creation);
+        return new WriteRouter(catalogs, creation, wanted.timeout());
     }
 
     /** As {@link Attempts#run}. */

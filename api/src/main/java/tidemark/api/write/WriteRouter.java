@@ -2,6 +2,7 @@ package tidemark.api.write;
 
 import static java.util.Objects.requireNonNullElseGet;
 
+import java.time.Duration;
 import java.util.Optional;
 import tidemark.api.indices.IndexCreation;
 import tidemark.core.catalog.Catalog;
@@ -27,10 +28,10 @@ final class WriteRouter {
     private final IndexCreation creation;
     private Catalog catalog;
 
-    WriteRouter(CatalogService catalogs, IndexCreation creation) {
+    WriteRouter(CatalogService catalogs, IndexCreation creation, Duration timeout) {
         this.catalogs = catalogs;
         this.creation = creation;
-        this.catalog = catalogs.current();
+        this.catalog = catalogs.current(timeout);
     }
 
     RoutedWrite route(WriteRequest request) {

@@ -13,7 +13,6 @@ import tidemark.core.cluster.Cluster;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
-import tidemark.core.log.CatalogEntries;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
@@ -41,8 +40,6 @@ public final class WriteService {
      * Gives a result for each request, in order. Each succeeds or fails alone, and those to one document apply in order.
      */
     public List<WriteResult> write(List<WriteRequest> requests, Acknowledgement wanted) {
-        // The catalog comes first, and its partition may be the one without an owner.
-        admission.awaitOwner(CatalogEntries.PARTITION, wanted.timeout());
         WriteResult[] results = new WriteResult[requests.size()];
         LongAdder returnedBytes = new LongAdder();
         ObjIntConsumer<WriteResult> collect = (result, position) -> {
@@ -51,7 +48,7 @@ public final class WriteService {
                 returnedBytes.add(done.source().size());
             }
         };
-        WriteRouter router = new WriteRouter(catalogs, creation);
+        WriteRouter router = new WriteRouter(catalogs, creation, wanted.timeout());
         Map<Integer, PartitionQueue> queues = new TreeMap<>();
         Map<ShardId, List<Integer>> positionsByShard = new HashMap<>();
         for (int position = 0; position < results.length; position++) {

@@ -16,6 +16,8 @@ import tidemark.core.write.StoredDocument;
  * bounded time, and then fails with {@code unavailable_shards_exception}. Reads are linearizable with writes.
  */
 public interface ShardOwners {
+    /** How long a read waits for an owner, unless its caller says. */
+    Duration READ_PATIENCE = Duration.ofSeconds(30);
 
     int partitionCount();
 
@@ -27,14 +29,17 @@ public interface ShardOwners {
      */
     CompletableFuture<Answer> submit(int partition, Command command);
 
-    /** The live documents with these ids, in the same order, each as of some moment during the call. */
+    /**
+     * The live documents with these ids, in the same order, each as of some moment during the call. So that the answer
+     * stays small, it may end early, though not before the first.
+     */
     List<Optional<StoredDocument>> get(ShardId shard, List<String> ids);
 
     /** Runs a batch that only reads the keys it names, without logging it. Empty if it must go through the log after all. */
     Optional<BatchResult> readKeys(KeyBatch batch);
 
     /** The current catalog, unless it is no newer than the version that the caller knows. */
-    Optional<CatalogEntries> catalogAfter(long knownVersion);
+    Optional<CatalogEntries> catalogAfter(long knownVersion, Duration patience);
 
     /** Hands every acknowledged write to the indexers without delay, and gives the position that covers them. */
     CompletableFuture<Long> publish(int partition);

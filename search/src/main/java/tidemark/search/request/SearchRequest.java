@@ -84,9 +84,7 @@ public record SearchRequest(
                 hitOptions(search, searchAfter.size(), collapse, pointInTime.isPresent()),
                 countUpTo(body, DEFAULT_COUNT),
                 HitOptions.notNegative(search, "terminate_after", 0),
-                search.optional("timeout")
-                        .map(timeout -> Units.duration("timeout", timeout.string()))
-                        .filter(Duration::isPositive),
+                timeoutOf(body),
                 searchAfter,
                 collapse,
                 search.optional("slice").map(Slice::parse),
@@ -97,6 +95,14 @@ public record SearchRequest(
                         .map(Aggregations::parse)
                         .orElse(Aggregations.NONE),
                 search.optional("suggest").map(Suggesters::parse).orElse(Suggesters.NONE));
+    }
+
+    /** What a body's {@code timeout} says. */
+    public static Optional<Duration> timeoutOf(ObjectNode body) {
+        return JsonCursor.of(body, "search", ErrorType.PARSING)
+                .optional("timeout")
+                .map(timeout -> Units.duration("timeout", timeout.string()))
+                .filter(Duration::isPositive);
     }
 
     /** What a body's {@code track_total_hits} says. */

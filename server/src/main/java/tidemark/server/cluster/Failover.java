@@ -2,6 +2,7 @@ package tidemark.server.cluster;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.HashSet;
@@ -29,6 +30,8 @@ import tidemark.server.remote.Services;
 public final class Failover implements AutoCloseable {
     private static final long SHORTEST_PAUSE_MILLIS = 50;
     private static final long LONGEST_PAUSE_MILLIS = 1_000;
+    /** Keeps the sums of nanoseconds from overflowing. */
+    private static final Duration LONGEST_PATIENCE = Duration.ofDays(365);
 
     private final Directory directory;
     private final ExecutorService threads = Executors.newCachedThreadPool(
@@ -52,12 +55,13 @@ public final class Failover implements AutoCloseable {
     /** As above, but a node that is at work when the patience ends has {@code overtime} in which to finish. */
     public <T extends @Nullable Object> T call(
             Candidates candidates, Duration patience, Duration overtime, BiFunction<NodeInfo, Services, T> call) {
-        long deadline = System.nanoTime() + patience.toNanos();
+        long deadline =
+                System.nanoTime() + Comparators.min(patience, LONGEST_PATIENCE).toNanos();
         Stopwatch waited = Stopwatch.createStarted();
         Set<NodeInfo> tried = new HashSet<>();
         Failure last = null;
         try {
-            while (System.nanoTime() - deadline < 0) {
+            do {
                 Optional<NodeInfo> next = candidates.nodes().apply(directory.view()).stream()
                         .filter(tried::add)
                         .findFirst();
@@ -74,12 +78,12 @@ public final class Failover implements AutoCloseable {
                         throw e;
                     }
                 }
-            }
+            } while (System.nanoTime() - deadline < 0);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
         Failure failure = ErrorType.UNAVAILABLE_SHARDS.failure(
-                "could not reach " + candidates.what() + " within " + patience.toSeconds() + " s");
+                "could not reach " + candidates.what() + " within " + patience.toMillis() + " ms");
         throw (last == null ? failure : failure.causedBy(last)).exception();
     }
 

@@ -31,7 +31,8 @@ import tidemark.topology.streams.StreamsOwner;
 
 /** Takes each call to the partition's owner, whichever node that is by then. */
 public final class RoutedOwners implements ShardOwners {
-    private static final Duration READ_PATIENCE = Duration.ofSeconds(30);
+    /** However short a time-out is, an owner that is at work has this long to pass its barrier. */
+    private static final Duration OVERTIME = Duration.ofSeconds(3);
 
     private final int partitionCount;
     private final Cluster cluster;
@@ -89,8 +90,8 @@ public final class RoutedOwners implements ShardOwners {
     }
 
     @Override
-    public Optional<CatalogEntries> catalogAfter(long knownVersion) {
-        return ask(CatalogEntries.PARTITION, owner -> owner.catalogAfter(knownVersion));
+    public Optional<CatalogEntries> catalogAfter(long knownVersion, Duration patience) {
+        return ask(CatalogEntries.PARTITION, patience, owner -> owner.catalogAfter(knownVersion));
     }
 
     @Override
@@ -160,6 +161,7 @@ public final class RoutedOwners implements ShardOwners {
                 : failover.call(
                         Candidates.ownerOf(partition),
                         patience,
+                        OVERTIME,
                         (node, services) -> question.apply(services.get(OwnerNode.class)));
     }
 

@@ -45,7 +45,13 @@ class RolesTest {
         Node apiNode = start("a", Role.API);
         Rest api = new Rest(apiNode.url());
         assertThat(api.get("/_cluster/health").at("/status").asText()).isEqualTo("red");
-        api.put("/homes/_doc/1?timeout=10ms", "{}").expect(503);
+        assertThat(List.of(
+                        api.put("/homes/_doc/1?timeout=10ms", "{}"),
+                        api.post(
+                                "/_transaction?timeout=10ms",
+                                "{'operations': [{'get': {'_index': 'homes', '_id': '1'}}]}"),
+                        api.get("/homes/_search?timeout=10ms")))
+                .allSatisfy(refusal -> assertThat(refusal.expect(503).text()).contains("within 10 ms"));
         Node firstStore = start("a", Role.STORE);
         api.put("/homes", "{'settings': {'number_of_shards': 2, 'refresh_interval': -1}}")
                 .expect(200);

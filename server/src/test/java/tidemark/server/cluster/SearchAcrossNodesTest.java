@@ -1,14 +1,23 @@
 package tidemark.server.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static tidemark.server.cluster.SearchCases.HOMES;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.MethodOrderer;
@@ -48,8 +57,18 @@ class SearchAcrossNodesTest {
             node.get("/_cluster/health?wait_for_status=green&wait_for_nodes=5&timeout=2m")
                     .expect(200);
         }
-        SearchCases.load(api, INDEX);
-        SearchCases.load(TestNode.rest(), INDEX);
+        SearchCases.load(api, INDEX, PARTITIONS);
+        SearchCases.load(TestNode.rest(), INDEX, PARTITIONS);
+        List<String> halves = Stream.of(3, 3, 4, 4)
+                .map(node -> "node-" + nodes.get(node).url().getPort())
+                .toList();
+        await("the first indexer's handing half to the second")
+                .atMost(Duration.ofMinutes(2))
+                .untilAsserted(() -> assertThat(api.get("/_cat/shards?h=indexers")
+                                .text()
+                                .lines()
+                                .map(String::strip))
+                        .containsExactlyInAnyOrderElementsOf(halves));
     }
 
     @AfterAll
@@ -73,6 +92,55 @@ class SearchAcrossNodesTest {
             assertThat(api.get(INDEX + path).expect(200).text())
                     .isEqualTo(TestNode.rest().get(INDEX + path).text());
         }
+    }
+
+    @Test
+    void matchesSortsExactAggregationsAndGlobalScoresAreThoseOfOneShard() {
+        String whole = "/" + TestNode.newIndexName();
+        SearchCases.load(TestNode.rest(), whole, 1);
+        String search = "/_search?search_type=dfs_query_then_fetch&filter_path=-took,-_shards,-hits.hits._index";
+
+        for (String body : SearchCases.EXACT_BODIES) {
+            Rest.Response expected = TestNode.rest().post(whole + search, body).expect(200);
+            assertThat(expected.at("/hits/total/value").asInt()).as(body).isPositive();
+            for (Rest manyShards : List.of(TestNode.rest(), api)) {
+                assertThat(manyShards.post(INDEX + search, body).text())
+                        .as(body)
+                        .isEqualTo(expected.text());
+            }
+        }
+    }
+
+    @Test
+    void aMultiGetPassesABarrierForEachShardAndNotForEachDocument() throws Exception {
+        String ids = "{'ids': " + IntStream.range(0, 500).boxed().toList() + "}";
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", TestNode.kafkaAddress()))) {
+            long before = commandsLogged(admin);
+            Rest.Response got = api.post(INDEX + "/_mget", ids).expect(200);
+
+            // The rest are ticks.
+            assertThat(commandsLogged(admin) - before).isBetween(PARTITIONS + 1L, 100L);
+            assertThat(got.json().findValues("n"))
+                    .map(JsonNode::asInt)
+                    .isEqualTo(IntStream.range(0, HOMES).boxed().toList());
+            assertThat(got.text())
+                    .isEqualTo(TestNode.rest().post(INDEX + "/_mget", ids).text());
+        }
+    }
+
+    @Test
+    void aChangeOfIndexMappingOrAliasHoldsForTheNextRequestToAnotherNode() {
+        otherApi.get("/flats").expect(404);
+        api.put("/flats", "{'mappings': {'dynamic': 'strict'}}").expect(200);
+        otherApi.put("/flats/_doc/1", "{'price': 5}").expect(400);
+        api.put("/flats/_mapping", "{'properties': {'price': {'type': 'long'}}}")
+                .expect(200);
+        otherApi.put("/flats/_doc/1?refresh", "{'price': 5}").expect(201);
+        api.put("/flats/_alias/listings", "").expect(200);
+        assertThat(otherApi.get("/listings/_count?q=price:5").at("/count").asInt())
+                .isEqualTo(1);
+        api.delete("/flats").expect(200);
+        otherApi.get("/listings/_search").expect(404);
     }
 
     @Test
@@ -137,5 +205,15 @@ class SearchAcrossNodesTest {
 
         nodes.removeLast().close();
         api.get("/_search/scroll/" + scroll).expect(503);
+    }
+
+    private static long commandsLogged(Admin admin) throws ExecutionException, InterruptedException {
+        Map<TopicPartition, OffsetSpec> ends = IntStream.range(0, PARTITIONS)
+                .boxed()
+                .collect(Collectors.toMap(
+                        number -> new TopicPartition("across.commands", number), number -> OffsetSpec.latest()));
+        return admin.listOffsets(ends).all().get().values().stream()
+                .mapToLong(end -> end.offset())
+                .sum();
     }
 }

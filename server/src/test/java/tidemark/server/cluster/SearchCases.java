@@ -31,8 +31,22 @@ final class SearchCases {
             {'aggs': {'a': {'composite': {'sources': [{'d': {'terms': {'field': 'district'}}}, {'m': {'date_histogram': {'field': 'listed', 'fixed_interval': '30d'}}}]}}}}
             """.lines().toList();
 
+    /** Their answers do not depend on how the documents are spread: no ties are left open, and nothing is estimated. */
+    static final List<String> EXACT_BODIES = """
+            {'query': {'match': {'title': 'sunny flat 朝南'}}, 'sort': ['_score', 'n'], 'size': 60}
+            {'query': {'fuzzy': {'title': 'sunni'}}, 'sort': ['_score', 'n'], 'size': 60}
+            {'query': {'match_phrase_prefix': {'title': 'quiet fl'}}, 'sort': ['_score', 'n'], 'size': 60}
+            {'query': {'bool': {'should': [{'term': {'district': 'd1'}}, {'match_phrase': {'title': 'sunny house'}}], 'must_not': {'range': {'n': {'lt': 9}}}}}, 'sort': ['_score', 'n'], 'size': 60}
+            {'query': {'nested': {'path': 'rooms', 'query': {'range': {'rooms.area': {'gt': 12}}}}}, 'sort': ['listed', 'n'], 'from': 7}
+            {'sort': [{'price': 'desc'}, 'district', {'ip': 'desc'}, 'n'], 'from': 5, 'size': 55}
+            {'collapse': {'field': 'district'}, 'sort': ['price', 'n']}
+            {'size': 0, 'aggs': {'a': {'terms': {'field': 'district'}, 'aggs': {'b': {'stats': {'field': 'n'}}, 'c': {'max': {'field': 'price'}}}}}}
+            {'size': 0, 'aggs': {'a': {'date_histogram': {'field': 'listed', 'calendar_interval': 'month'}}, 'b': {'histogram': {'field': 'price', 'interval': 100}}}}
+            {'size': 0, 'aggs': {'a': {'composite': {'sources': [{'d': {'terms': {'field': 'district'}}}, {'p': {'terms': {'field': 'price'}}}]}}}}
+            """.lines().toList();
+
     private static final String INDEX = """
-            {'settings': {'number_of_shards': 4, 'refresh_interval': -1}, 'mappings': {'properties': {
+            {'settings': {'number_of_shards': SHARDS, 'refresh_interval': -1}, 'mappings': {'properties': {
               'n': {'type': 'long'}, 'title': {'type': 'text'}, 'district': {'type': 'keyword'}, 'price': {'type': 'float'},
               'listed': {'type': 'date'}, 'ip': {'type': 'ip'}, 'at': {'type': 'geo_point'}, 'name': {'type': 'completion'},
               'rooms': {'type': 'nested', 'properties': {'area': {'type': 'integer'}}}}}}
@@ -41,8 +55,8 @@ final class SearchCases {
 
     private SearchCases() {}
 
-    static void load(Rest node, String index) {
-        node.put(index, INDEX).expect(200);
+    static void load(Rest node, String index, int shards) {
+        node.put(index, INDEX.replace("SHARDS", Integer.toString(shards))).expect(200);
         Random random = new Random(7);
         StringBuilder bulk = new StringBuilder();
         for (int n = 0; n < HOMES; n++) {

@@ -2,6 +2,7 @@ package tidemark.topology.streams;
 
 import com.google.common.base.Throwables;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -54,6 +55,7 @@ import tidemark.topology.machine.KeyBatches;
 public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseable {
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
     private static final long TAIL_BYTES = 4 << 20;
+    private static final int PAGE_BYTES = 4 << 20;
 
     private final Map<Integer, OwnedPartition> running = new ConcurrentHashMap<>();
     private final RocksDbMemory memory = new RocksDbMemory();
@@ -186,9 +188,12 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     @Override
     public List<Optional<StoredDocument>> get(ShardId shard, List<String> ids) {
         OwnedPartition owned = upToDate(shard.partition());
-        return ids.stream()
-                .map(id -> owned.get(new DocumentKey(shard.index(), shard.number(), id)))
-                .toList();
+        List<Optional<StoredDocument>> page = new ArrayList<>();
+        for (long bytes = 0; page.size() < ids.size() && bytes < PAGE_BYTES; ) {
+            page.add(owned.get(new DocumentKey(shard.index(), shard.number(), ids.get(page.size()))));
+            bytes += page.getLast().map(found -> found.source().size()).orElse(0);
+        }
+        return page;
     }
 
     @Override

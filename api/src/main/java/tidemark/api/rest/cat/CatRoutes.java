@@ -99,10 +99,13 @@ public final class CatRoutes {
 
     private Reply health(Request request) {
         Table<HealthRow> table = request.params().bool("ts", true) ? HealthRow.TABLE : HealthRow.TABLE_WITHOUT_TIME;
-        return table.reply(
-                request,
-                () -> List.of(new HealthRow(
-                        Instant.now(), node.clusterName(), monitor.clusterHealth(catalogs.currentOrLastKnown()))));
+        return table.reply(request, () -> List.of(new HealthRow(Instant.now(), node.clusterName(), clusterHealth())));
+    }
+
+    private Health clusterHealth() {
+        return catalogs.currentIfReachable()
+                .map(monitor::clusterHealth)
+                .orElseGet(() -> monitor.clusterHealth(catalogs.lastKnown()).asRed());
     }
 
     private List<IndexRow> indices(Request request) {
@@ -134,6 +137,7 @@ public final class CatRoutes {
     }
 
     private List<IndexMetadata> named(Request request, IndexOptions defaults) {
-        return AdminParams.indices(request, catalogs.currentOrLastKnown(), defaults, Access.MONITOR);
+        return AdminParams.indices(
+                request, catalogs.currentIfReachable().orElseGet(catalogs::lastKnown), defaults, Access.MONITOR);
     }
 }

@@ -7,6 +7,7 @@ import com.google.common.base.Stopwatch;
 import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Predicate;
 import tidemark.api.http.Params;
@@ -74,7 +75,8 @@ public final class HealthRoutes {
     }
 
     private Snapshot look(Request request) {
-        Catalog catalog = catalogs.currentOrLastKnown();
+        Optional<Catalog> current = catalogs.currentIfReachable();
+        Catalog catalog = current.orElseGet(catalogs::lastKnown);
         List<String> names = request.pathList("index");
         List<IndexMetadata> indices =
                 AdminParams.indices(request, catalog, IndexOptions.WITH_HIDDEN.ignoringUnavailable(), Access.MONITOR);
@@ -83,7 +85,7 @@ public final class HealthRoutes {
         boolean complete = names.stream()
                 .filter(name -> !Wildcards.isPattern(name) && !name.equals("_all") && !name.startsWith("-"))
                 .allMatch(name -> catalog.index(name).isPresent() || catalog.isAlias(name));
-        return new Snapshot(indices, complete ? health : health.asRed(), complete);
+        return new Snapshot(indices, complete && current.isPresent() ? health : health.asRed(), complete);
     }
 
     private ObjectNode render(Snapshot snapshot, boolean timedOut, Level level) {

@@ -1,6 +1,7 @@
 package tidemark.api.rest.documents;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.google.common.collect.Lists;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,10 +13,10 @@ import tidemark.api.read.DocumentReader;
 import tidemark.api.read.ReadRequest;
 import tidemark.api.read.ReadResult;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.TidemarkException;
+import tidemark.core.error.Failure;
 import tidemark.core.json.JsonCursor;
 
-/** One {@code _mget}. It reads and writes out a document at a time, so that it can stop when the reply grows too large. */
+/** One {@code _mget}. It pays for each document as it is read, so that it can stop when the reply grows too large. */
 final class MultiGet {
     private static final int MAX_DOCUMENTS = 100_000;
     private static final long MAX_SOURCE_BYTES = 100L * 1024 * 1024;
@@ -56,11 +57,22 @@ final class MultiGet {
     }
 
     Reply answer(DocumentReader.Reads reads) {
+        ReadResult[] results = new ReadResult[entries.size()];
+        Failure[] refusals = new Failure[entries.size()];
+        reads.readAll(
+                Lists.transform(entries, Entry::read),
+                (result, position) -> results[position] = paidFor(result),
+                (refusal, position) -> refusals[position] = refusal);
         return Reply.ok(json -> {
             json.writeStartObject();
             json.writeArrayFieldStart("docs");
-            for (Entry entry : entries) {
-                write(json, entry, reads);
+            for (int position = 0; position < results.length; position++) {
+                Entry entry = entries.get(position);
+                if (results[position] != null) {
+                    entry.view().write(json, results[position]);
+                } else {
+                    writeRefusal(json, entry.read(), refusals[position]);
+                }
             }
             json.writeEndArray();
             json.writeEndObject();
@@ -89,23 +101,20 @@ final class MultiGet {
         return value.orElseThrow(() -> ErrorType.invalid(name + " is missing for doc " + position));
     }
 
-    private void write(JsonGenerator json, Entry entry, DocumentReader.Reads reads) throws IOException {
-        ReadResult result;
-        try {
-            result = reads.read(entry.read());
-        } catch (TidemarkException refusal) {
-            json.writeStartObject();
-            json.writeStringField("_index", entry.read().target());
-            json.writeStringField("_id", entry.read().id());
-            json.writeObjectField("error", ErrorBodies.withRootCause(refusal.failure()));
-            json.writeEndObject();
-            return;
-        }
+    private ReadResult paidFor(ReadResult result) {
         sourceBytes += Reading.reserveReply(request, result);
         if (sourceBytes > MAX_SOURCE_BYTES) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("the documents of a multi-get may come to at most ["
                     + MAX_SOURCE_BYTES + "] bytes; ask for fewer at a time");
         }
-        entry.view().write(json, result);
+        return result;
+    }
+
+    private static void writeRefusal(JsonGenerator json, ReadRequest read, Failure refusal) throws IOException {
+        json.writeStartObject();
+        json.writeStringField("_index", read.target());
+        json.writeStringField("_id", read.id());
+        json.writeObjectField("error", ErrorBodies.withRootCause(refusal));
+        json.writeEndObject();
     }
 }

@@ -56,7 +56,8 @@ final class WriteReplies {
 
     private void writeGet(JsonGenerator json, String indexName, Outcome.Done done, SourceFilter returned)
             throws IOException {
-        Optional<IndexMetadata> index = catalogs.current().index(indexName);
+        // The write has been applied, so nothing here may be refused.
+        Optional<IndexMetadata> index = catalogs.lastKnown().index(indexName);
         json.writeObjectFieldStart("get");
         if (done.revision() != null) {
             writePosition(json, done.revision());
