@@ -1,0 +1,69 @@
+package tidemark.core.cluster;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import tidemark.core.cluster.NodeStatus.SearchCopy;
+import tidemark.core.log.Progress;
+
+class ClusterViewTest {
+    private static final NodeStatus OWNER = owner(2);
+    private static final NodeStatus STANDBY = new NodeStatus(node(Role.STORE, "a"), Map.of(), Set.of(0), Map.of());
+    private static final NodeStatus IDLE_STORE = new NodeStatus(node(Role.STORE, "a"), Map.of(), Set.of(), Map.of());
+    private static final NodeStatus COPY = indexer("a", true);
+
+    @Test
+    void aPartitionIsWholeWithEveryCopyThatItsBrokersAndNodesAllow() {
+        assertThat(List.of(
+                        wholeness(3, OWNER, COPY),
+                        wholeness(3, OWNER, STANDBY, COPY, indexer("b", true)),
+                        wholeness(3, OWNER, COPY, indexer("a", false))))
+                .containsOnly(Wholeness.WHOLE);
+    }
+
+    @Test
+    void aMissingReplicaStandbyOrSearchableCopyShowsThoughEverythingServes() {
+        assertThat(List.of(
+                        wholeness(2, OWNER, COPY),
+                        wholeness(3, OWNER, IDLE_STORE, COPY),
+                        wholeness(3, OWNER, COPY, indexer("b", false))))
+                .containsOnly(Wholeness.SHORT_OF_COPIES);
+    }
+
+    @Test
+    void writesNeedAnOwnerAndAMajorityAndSearchesAnIndexerThatHasCaughtUp() {
+        assertThat(wholeness(3, STANDBY, COPY)).isEqualTo(Wholeness.NOT_WRITABLE);
+        assertThat(wholeness(1, OWNER, COPY)).isEqualTo(Wholeness.NOT_WRITABLE);
+        assertThat(wholeness(3, OWNER, indexer("a", false))).isEqualTo(Wholeness.NOT_SEARCHABLE);
+    }
+
+    @Test
+    void ofTwoThatClaimAPartitionTheLaterTermOwnsIt() {
+        ClusterView view = new ClusterView(List.of(owner(1), OWNER, owner(1)), Map.of());
+
+        assertThat(view.ownerOf(0).orElseThrow().node()).isEqualTo(OWNER.node());
+    }
+
+    private static Wholeness wholeness(int inSyncOfThree, NodeStatus... nodes) {
+        return new ClusterView(List.of(nodes), Map.of(0, new LogCopies(3, inSyncOfThree))).wholenessOf(0);
+    }
+
+    private static NodeStatus owner(long term) {
+        return new NodeStatus(node(Role.STORE, "a"), Map.of(0, new Progress(9, 0, term, 1)), Set.of(), Map.of());
+    }
+
+    private static NodeStatus indexer(String replicaSet, boolean serving) {
+        SearchCopy copy = new SearchCopy(serving, 9, 9, Duration.ZERO);
+        return new NodeStatus(node(Role.INDEXER, replicaSet), Map.of(), Set.of(), Map.of(0, copy));
+    }
+
+    private static NodeInfo node(Role role, String replicaSet) {
+        return new NodeInfo("node", "log", UUID.randomUUID(), URI.create("http://127.0.0.1"), Set.of(role), replicaSet);
+    }
+}
