@@ -15,10 +15,11 @@ class MonitoringTest {
         String name = rest.get("/").at("/name").asText();
 
         assertThat(rest.get("/").at("/version/number").asText()).startsWith("9.");
-        assertThat(rest.get("/_nodes/_all/http")
-                        .at("/nodes/" + name + "/http/publish_address")
-                        .asText())
-                .isEqualTo(rest.url().getAuthority());
+        assertThat(rest.get("/_nodes/_all/http").at("/nodes")).singleElement().satisfies(node -> {
+            assertThat(node.at("/name").asText()).isEqualTo(name);
+            assertThat(node.at("/http/publish_address").asText())
+                    .isEqualTo(rest.url().getAuthority());
+        });
     }
 
     @Test
@@ -54,7 +55,9 @@ class MonitoringTest {
         rest.post(index + "/_forcemerge?max_num_segments=1", "").expect(200);
 
         JsonNode total = rest.get(index + "/_stats").at("/indices" + index + "/total");
-        assertThat(total.get("docs")).isEqualTo(json("{'count': 2, 'deleted': 0}"));
+        assertThat(total.at("/docs/count").asInt()).isEqualTo(2);
+        assertThat(total.at("/docs/deleted").asInt(-1)).isZero();
+        assertThat(total.at("/docs/total_size_in_bytes").asLong()).isPositive();
         assertThat(total.at("/indexing/index_total").asInt()).isEqualTo(3);
         assertThat(total.at("/store/size_in_bytes").asLong()).isPositive();
         assertThat(rest.get("/_cat/segments" + index + "?h=docs.count,committed&format=json")

@@ -14,8 +14,10 @@ import tidemark.core.log.Progress;
 
 class ClusterViewTest {
     private static final NodeStatus OWNER = owner(2);
-    private static final NodeStatus STANDBY = new NodeStatus(node(Role.STORE, "a"), Map.of(), Set.of(0), Map.of());
-    private static final NodeStatus IDLE_STORE = new NodeStatus(node(Role.STORE, "a"), Map.of(), Set.of(), Map.of());
+    private static final NodeStatus STANDBY =
+            new NodeStatus(node(Role.STORE, "a"), Map.of(), Set.of(0), Map.of(), WriteCounts.NONE);
+    private static final NodeStatus IDLE_STORE =
+            new NodeStatus(node(Role.STORE, "a"), Map.of(), Set.of(), Map.of(), WriteCounts.NONE);
     private static final NodeStatus COPY = indexer("a", true);
 
     @Test
@@ -55,12 +57,13 @@ class ClusterViewTest {
     }
 
     private static NodeStatus owner(long term) {
-        return new NodeStatus(node(Role.STORE, "a"), Map.of(0, new Progress(9, 0, term, 1)), Set.of(), Map.of());
+        return new NodeStatus(
+                node(Role.STORE, "a"), Map.of(0, new Progress(9, 0, term, 1)), Set.of(), Map.of(), WriteCounts.NONE);
     }
 
     private static NodeStatus indexer(String replicaSet, boolean serving) {
         SearchCopy copy = new SearchCopy(serving, 9, 9, Duration.ZERO);
-        return new NodeStatus(node(Role.INDEXER, replicaSet), Map.of(), Set.of(), Map.of(0, copy));
+        return new NodeStatus(node(Role.INDEXER, replicaSet), Map.of(), Set.of(), Map.of(0, copy), WriteCounts.NONE);
     }
 
     private static NodeInfo node(Role role, String replicaSet) {

@@ -14,6 +14,7 @@ import org.junit.jupiter.api.Test;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.core.cluster.Role;
+import tidemark.core.cluster.WriteCounts;
 import tidemark.core.log.Topics;
 import tidemark.server.TestNode;
 import tidemark.server.remote.LocalServices;
@@ -23,7 +24,7 @@ class DirectoryTest {
     void theViewIsStillKeptAfterARoundThatFailed() {
         NodeInfo self =
                 new NodeInfo("a", "log", UUID.randomUUID(), URI.create("http://127.0.0.1:1"), Set.of(Role.API), "main");
-        NodeStatus status = new NodeStatus(self, Map.of(), Set.of(), Map.of());
+        NodeStatus status = new NodeStatus(self, Map.of(), Set.of(), Map.of(), WriteCounts.NONE);
         AtomicInteger rounds = new AtomicInteger();
         LocalServices local = new LocalServices();
         local.offer(StatusSource.class, () -> {

@@ -38,7 +38,7 @@ final class Traffic implements AutoCloseable {
     /** Returns once about every user has been served again, so that the next fault does not strike an idle cluster. */
     void awaitFlow() throws InterruptedException {
         performed.drainPermits();
-        performed.acquire(2 * running.size());
+        performed.acquire(running.size());
     }
 
     /** Waits for the requests that are under way. */
