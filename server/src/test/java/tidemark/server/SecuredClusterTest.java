@@ -31,6 +31,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tidemark.server.events.EventClient;
 import tidemark.server.node.DataFolder;
 import tidemark.server.node.Node;
 import tidemark.server.node.StartupException;
@@ -132,6 +133,17 @@ class SecuredClusterTest {
         assertThatThrownBy(() -> startApiNode(SECRET, "wrong-hunter2"))
                 .hasMessageContaining("Authentication failed")
                 .hasMessageNotContaining("hunter2");
+    }
+
+    @Test
+    void theNodesAclsAreEnoughForWriteEvents() {
+        try (EventClient client = new EventClient(broker.connection("root"), "tidemark")) {
+            assertThat(client.ask("{'index': {'_index': 'events', 'document': {}}}")
+                            .getFirst()
+                            .get("status")
+                            .asInt())
+                    .isEqualTo(201);
+        }
     }
 
     @Test

@@ -1,11 +1,11 @@
 package tidemark.api.http;
 
-import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.databind.JsonNode;
-import java.io.IOException;
+import com.google.common.hash.Hasher;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
@@ -14,7 +14,6 @@ import tidemark.core.json.JsonCursor;
 
 /** A request that fits its route's declarations, decoded and read in full. It lives until its handler returns. */
 public final class Request {
-    private static final int MAX_TREE_TOKENS = 2_000_000;
     private static final int HEAP_PER_TOKEN = 128;
     private static final int SMALL_TREE_BYTES = 64 * 1024;
 
@@ -76,6 +75,15 @@ public final class Request {
         return body;
     }
 
+    /** Feeds in all that says what is asked of the route, and none of what only styles the reply. */
+    public void describeTo(Hasher hasher) {
+        Map<String, String> query = new TreeMap<>();
+        params.names().forEach(name -> query.put(name, params.string(name, "")));
+        ReplyStyle.PARAMS.forEach(query::remove);
+        hasher.putBytes(Json.bytes(Json.tree(List.of(method.name(), new TreeMap<>(pathParams), query))))
+                .putBytes(body);
+    }
+
     /** The body as a tree that errors call {@code name}; an empty object if there is no body. */
     public JsonCursor json(String name, ErrorType errorType) {
         return JsonCursor.of(tree(0, body.length), name, errorType);
@@ -91,27 +99,12 @@ public final class Request {
     /** Sets aside the heap for a tree of a part of the body, which can be fifty times the size of its text. */
     public void reserveTree(int offset, int length) {
         if (length > SMALL_TREE_BYTES) {
-            reserve(countTokens(offset, length) * HEAP_PER_TOKEN);
+            reserve(Json.countTreeTokens(body, offset, length) * HEAP_PER_TOKEN);
         }
     }
 
     /** Sets aside heap that the handler needs beyond the body, until the reply is sent, or refuses with 429. */
     public void reserve(long heapBytes) {
         share.grow(heapBytes);
-    }
-
-    private long countTokens(int offset, int length) {
-        long tokens = 0;
-        try (JsonParser json = Json.parser(body, offset, length)) {
-            while (json.nextToken() != null) {
-                if (++tokens > MAX_TREE_TOKENS) {
-                    throw ErrorType.CONTENT_TOO_LONG.exception(
-                            "the request has more than " + MAX_TREE_TOKENS + " JSON names, values and brackets");
-                }
-            }
-        } catch (IOException e) {
-            throw Json.malformed(ErrorType.X_CONTENT_PARSE, e);
-        }
-        return tokens;
     }
 }

@@ -43,6 +43,10 @@ public record Route(
         Reply handle(Request request);
     }
 
+    public Route handledBy(Handler other) {
+        return new Route(methods, paths, params, body, audience, other);
+    }
+
     public static Builder on(Method... methods) {
         return new Builder(ImmutableSet.copyOf(methods));
     }

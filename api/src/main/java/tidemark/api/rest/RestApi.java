@@ -35,10 +35,12 @@ import tidemark.api.rest.search.InspectionRoutes;
 import tidemark.api.rest.search.MultiSearchRoutes;
 import tidemark.api.rest.search.SearchRoutes;
 import tidemark.api.rest.search.ViewRoutes;
+import tidemark.api.retry.IdempotencyKeys;
 import tidemark.api.search.SearchCoordinator;
 import tidemark.api.search.ViewRelay;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.IndexMaintenance;
+import tidemark.api.write.Journals;
 import tidemark.api.write.TransactionService;
 import tidemark.api.write.WriteService;
 import tidemark.core.cluster.Cluster;
@@ -67,7 +69,7 @@ public record RestApi(
         IndexCreation creation = new IndexCreation(owners.partitionCount());
         ShardMonitor monitor = new ShardMonitor(cluster, indexers, owners.partitionCount());
         ByQueryService byQuery = new ByQueryService(catalogs, owners, searches, writes, maintenance);
-        return ImmutableList.<Route>builder()
+        List<Route> routes = ImmutableList.<Route>builder()
                 .addAll(new InfoRoutes(node, cluster).routes())
                 .addAll(new StateRoutes(catalogs, node).routes())
                 .addAll(new HealthRoutes(catalogs, monitor, node).routes())
@@ -94,5 +96,6 @@ public record RestApi(
                 .addAll(new FieldCapsRoutes(catalogs, schemas, searches).routes())
                 .addAll(new ByQueryRoutes(byQuery, InstantSource.system()).routes())
                 .build();
+        return new IdempotencyKeys(Journals.over(cluster, owners, indexers, catalogs)).guard(routes);
     }
 }

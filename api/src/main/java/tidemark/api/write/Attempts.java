@@ -8,14 +8,13 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Source;
 import tidemark.core.log.Command;
 import tidemark.core.log.Envelope;
-import tidemark.core.log.Finale;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.transaction.Coordinator;
 import tidemark.core.transaction.Courier;
@@ -36,7 +35,7 @@ final class Attempts {
     private final ShardOwners owners;
     private final WriteRouter router;
     private final List<RoutedStep> steps;
-    private final @Nullable Finale finale;
+    private final Function<List<Plan.Placed>, Plan> plans;
     private final Coordinator.Patience patience;
     private final Multiset<Integer> retries = HashMultiset.create();
     private Duration life = FIRST_LIFE;
@@ -44,12 +43,16 @@ final class Attempts {
 
     /** The steps are replaced as their indices gain fields. */
     Attempts(
-            ShardOwners owners, WriteRouter router, List<RoutedStep> steps, @Nullable Finale finale, Duration timeout) {
+            ShardOwners owners,
+            WriteRouter router,
+            List<RoutedStep> steps,
+            Function<List<Plan.Placed>, Plan> plans,
+            Duration timeout) {
         Stopwatch waited = Stopwatch.createStarted();
         this.owners = owners;
         this.router = router;
         this.steps = steps;
-        this.finale = finale;
+        this.plans = plans;
         this.patience = new Coordinator.Patience(
                 System.currentTimeMillis(), () -> waited.elapsed().compareTo(timeout) < 0);
     }
@@ -78,7 +81,7 @@ final class Attempts {
     }
 
     private Ending attempt() {
-        Plan plan = new Plan(steps.stream().map(RoutedStep::placed).toList(), finale);
+        Plan plan = plans.apply(steps.stream().map(RoutedStep::placed).toList());
         long expiresAt = Math.max(System.currentTimeMillis(), latestClock) + life.toMillis();
         return new Courier(owners).run(Coordinator.begin(plan, UUID.randomUUID(), expiresAt, patience));
     }

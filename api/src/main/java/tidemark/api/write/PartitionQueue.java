@@ -35,12 +35,13 @@ final class PartitionQueue {
     /** Enough for any race with mapping changes. Only a script that invents a field on every run gets this far. */
     private static final int MAX_RETRIES = 20;
 
-    private record Item(int position, RoutedWrite write, int retries) {}
+    record Item(int position, RoutedWrite write, int retries) {}
 
     private final int partition;
     private final ShardOwners owners;
     private final WriteRouter router;
     private final Duration timeout;
+    private final Witness witness;
     private final ObjIntConsumer<WriteResult> results;
     private final Deque<Item> waiting = new ArrayDeque<>();
     private final Map<UUID, IndexMetadata> toDefine = new HashMap<>();
@@ -53,11 +54,13 @@ final class PartitionQueue {
             ShardOwners owners,
             WriteRouter router,
             Duration timeout,
+            Witness witness,
             ObjIntConsumer<WriteResult> results) {
         this.partition = partition;
         this.owners = owners;
         this.router = router;
         this.timeout = timeout;
+        this.witness = witness;
         this.results = results;
     }
 
@@ -75,11 +78,14 @@ final class PartitionQueue {
 
     /** Sends the next command. Running the result waits for the answer and acts on it. */
     Runnable send() {
+        witness.beforeSending();
         toDefine.values().forEach(index -> await(owners.submit(partition, new Command.Define(index.toDefinition()))));
         toDefine.clear();
         List<Item> batch = nextBatch();
-        Command command = new Command.Write(
-                batch.stream().map(item -> item.write().operation()).toList());
+        Command command = witness.cover(
+                new Command.Write(
+                        batch.stream().map(item -> item.write().operation()).toList()),
+                batch);
         CompletableFuture<Answer> answer =
                 owners.submit(partition, lockedOutSince == null ? command : new Command.Retry(lockedOutSince, command));
         return () -> receive(batch, answer);
@@ -172,6 +178,8 @@ final class PartitionQueue {
     }
 
     private void fail(Item item, Failure failure) {
-        results.accept(item.write().result(new Outcome.Failed(failure)), item.position());
+        WriteResult result = item.write().result(new Outcome.Failed(failure));
+        witness.refused(item.position(), result);
+        results.accept(result, item.position());
     }
 }

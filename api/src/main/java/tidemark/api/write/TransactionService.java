@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -16,10 +17,12 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Finale;
+import tidemark.core.log.Recording;
 import tidemark.core.log.Step;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.transaction.Ending;
+import tidemark.core.transaction.Plan;
 import tidemark.core.write.Outcome;
 
 /** Takes transactions from any door to their shards. Any thread may call; a call blocks until the outcome is known. */
@@ -49,6 +52,14 @@ public final class TransactionService {
      * @throws TidemarkException if no one operation is at fault; nothing was applied, unless it says the outcome is unknown
      */
     public TransactionResult run(List<TransactionOperation> operations, Acknowledgement wanted) {
+        return run(operations, wanted, steps -> null);
+    }
+
+    /** The function says how these steps go into a journal, if they do. */
+    TransactionResult run(
+            List<TransactionOperation> operations,
+            Acknowledgement wanted,
+            Function<List<RoutedStep>, @Nullable Recording> journal) {
         WriteRouter router = router(wanted);
         SortedMap<Integer, RoutedStep> routed = new TreeMap<>();
         for (int position : writesFirst(operations)) {
@@ -59,7 +70,8 @@ public final class TransactionService {
             }
         }
         List<RoutedStep> steps = new ArrayList<>(routed.values());
-        Ending ending = attempt(router, steps, null, wanted);
+        Recording recording = journal.apply(steps);
+        Ending ending = attempt(router, steps, placed -> new Plan(placed, null, recording), wanted);
         if (ending instanceof Ending.Halted(int position, Outcome.Failed(Failure failure))) {
             return new TransactionResult.RolledBack(position, failure);
         }
@@ -80,8 +92,16 @@ public final class TransactionService {
 
     /** As {@link Attempts#run}. */
     Ending attempt(WriteRouter router, List<RoutedStep> steps, @Nullable Finale finale, Acknowledgement wanted) {
+        return attempt(router, steps, placed -> new Plan(placed, finale), wanted);
+    }
+
+    private Ending attempt(
+            WriteRouter router,
+            List<RoutedStep> steps,
+            Function<List<Plan.Placed>, Plan> plans,
+            Acknowledgement wanted) {
         admit(steps, wanted);
-        return new Attempts(owners, router, steps, finale, wanted.timeout()).run();
+        return new Attempts(owners, router, steps, plans, wanted.timeout()).run();
     }
 
     /** A write may create the index that an earlier read names. */

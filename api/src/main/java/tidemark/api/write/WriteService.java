@@ -40,6 +40,10 @@ public final class WriteService {
      * Gives a result for each request, in order. Each succeeds or fails alone, and those to one document apply in order.
      */
     public List<WriteResult> write(List<WriteRequest> requests, Acknowledgement wanted) {
+        return write(requests, wanted, Witness.NONE);
+    }
+
+    List<WriteResult> write(List<WriteRequest> requests, Acknowledgement wanted, Witness witness) {
         WriteResult[] results = new WriteResult[requests.size()];
         LongAdder returnedBytes = new LongAdder();
         ObjIntConsumer<WriteResult> collect = (result, position) -> {
@@ -58,7 +62,8 @@ public final class WriteService {
                 routed = router.route(request);
                 queues.computeIfAbsent(
                                 routed.shard().partition(),
-                                partition -> new PartitionQueue(partition, owners, router, wanted.timeout(), collect))
+                                partition -> new PartitionQueue(
+                                        partition, owners, router, wanted.timeout(), witness, collect))
                         .add(position, router.check(routed));
                 if (wanted.refresh() != RefreshPolicy.NONE) {
                     positionsByShard
@@ -70,6 +75,7 @@ public final class WriteService {
                 results[position] = routed == null
                         ? new WriteResult(request.target(), request.id(), refused)
                         : routed.result(refused);
+                witness.refused(position, results[position]);
             }
         }
         drain(queues.values(), wanted, returnedBytes);

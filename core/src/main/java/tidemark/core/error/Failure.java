@@ -43,6 +43,11 @@ public record Failure(
         return type.equals(kind.wireName());
     }
 
+    /** Whether it speaks of the cluster's state just now, and not of the request, so that a resend may fare better. */
+    public boolean isPassing() {
+        return is(ErrorType.UNAVAILABLE_SHARDS) || is(ErrorType.ES_REJECTED_EXECUTION) || is(ErrorType.OUTCOME_UNKNOWN);
+    }
+
     public TidemarkException exception() {
         return new TidemarkException(this);
     }

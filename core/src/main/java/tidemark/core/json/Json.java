@@ -16,6 +16,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -28,6 +29,8 @@ import tidemark.core.error.TidemarkException;
 public final class Json {
     /** The deepest nesting of objects and arrays in any request or document. */
     public static final int MAX_DEPTH = 500;
+
+    public static final int MAX_TREE_TOKENS = 2_000_000;
 
     private static final ObjectMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
                     .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -99,6 +102,23 @@ public final class Json {
 
     public static JsonParser parser(byte[] bytes, int offset, int length) throws IOException {
         return MAPPER.createParser(bytes, offset, length);
+    }
+
+    /** Refuses a text whose tree would be too large to build. */
+    @CanIgnoreReturnValue
+    public static long countTreeTokens(byte[] bytes, int offset, int length) {
+        long tokens = 0;
+        try (JsonParser json = parser(bytes, offset, length)) {
+            while (json.nextToken() != null) {
+                if (++tokens > MAX_TREE_TOKENS) {
+                    throw ErrorType.CONTENT_TOO_LONG.exception(
+                            "the request has more than " + MAX_TREE_TOKENS + " JSON names, values and brackets");
+                }
+            }
+        } catch (IOException e) {
+            throw malformed(ErrorType.X_CONTENT_PARSE, e);
+        }
+        return tokens;
     }
 
     public static byte[] bytes(JsonNode tree) {

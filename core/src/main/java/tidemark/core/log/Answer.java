@@ -1,6 +1,7 @@
 package tidemark.core.log;
 
 import java.util.List;
+import java.util.Optional;
 import tidemark.core.error.ErrorType;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.Reply;
@@ -31,11 +32,16 @@ public sealed interface Answer {
     /** The command reached the log after its deadline; nothing was changed. */
     record Late() implements Answer {}
 
-    /** A transaction holds a lock that the command needs; nothing was changed. */
+    /** A transaction or another attempt holds what the command needs; nothing was changed. */
     record Busy() implements Answer {}
 
     /** A result for each step of a transaction, and the number of writes that they came to. */
-    record Ran(List<StepResult> results, int writes) implements Answer {}
+    record Ran(List<StepResult> results, int writes) implements Answer {
+        public Ran stamped(List<Stamp> stamps) {
+            return new Ran(
+                    results.stream().map(result -> result.stamped(stamps)).toList(), writes);
+        }
+    }
 
     /** This step, counted from 0 within the command, failed or cannot run yet. Nothing will be written. */
     record Halted(int step, Verdict verdict) implements Answer {}
@@ -51,4 +57,19 @@ public sealed interface Answer {
 
     /** How a transaction ended here, with a stamp for each write if it committed. */
     record Finished(Transaction.Fate fate, List<Stamp> stamps) implements Answer {}
+
+    /** A later attempt has begun, or the journal has expired; nothing was changed. */
+    record Superseded() implements Answer {}
+
+    /** Some entries of a journal, and where the next are to be read, if there are more. */
+    record Recalled(List<JournalEntry> entries, Optional<Long> next) implements Answer {}
+
+    /** The claimant may make this attempt. */
+    record Granted(Attempt attempt) implements Answer {}
+
+    /** The claimed request has its reply. */
+    record Replied(byte[] reply) implements Answer {}
+
+    /** The idempotency key stands for another request. */
+    record KeyTaken() implements Answer {}
 }

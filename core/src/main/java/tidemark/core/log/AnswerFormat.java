@@ -3,6 +3,7 @@ package tidemark.core.log;
 import com.google.common.collect.ImmutableMap;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Json;
@@ -26,6 +27,11 @@ public final class AnswerFormat {
     private static final int FINISHED = 20;
     private static final int CONCLUDED = 21;
     private static final int WATCH_TRIPPED = 22;
+    private static final int SUPERSEDED = 48;
+    private static final int RECALLED = 49;
+    private static final int GRANTED = 50;
+    private static final int REPLIED = 51;
+    private static final int KEY_TAKEN = 52;
 
     private static final int DONE = 1;
     private static final int FAILED = 2;
@@ -64,6 +70,15 @@ public final class AnswerFormat {
                 encode(halted.verdict(), out.tag(HALTED).int32(halted.step()));
             case Answer.Expired(long clock) -> out.tag(EXPIRED).int64(clock);
             case Answer.Finished end -> TransactionFormat.encode(end, out.tag(FINISHED));
+            case Answer.Superseded() -> out.tag(SUPERSEDED);
+            case Answer.Recalled recalled -> {
+                out.tag(RECALLED).list(recalled.entries(), entry -> JournalFormat.encode(entry, out));
+                out.flag(recalled.next().isPresent());
+                recalled.next().ifPresent(out::int64);
+            }
+            case Answer.Granted(Attempt attempt) -> JournalFormat.encode(attempt, out.tag(GRANTED));
+            case Answer.Replied(byte[] reply) -> out.tag(REPLIED).bytes(reply);
+            case Answer.KeyTaken() -> out.tag(KEY_TAKEN);
         }
         return out.toBytes();
     }
@@ -90,6 +105,14 @@ public final class AnswerFormat {
             case HALTED -> new Answer.Halted(in.int32(), decodeVerdict(in));
             case EXPIRED -> new Answer.Expired(in.int64());
             case FINISHED -> TransactionFormat.decodeEnd(in);
+            case SUPERSEDED -> new Answer.Superseded();
+            case RECALLED ->
+                new Answer.Recalled(
+                        in.list(() -> JournalFormat.decodeEntry(in)),
+                        in.flag() ? Optional.of(in.int64()) : Optional.empty());
+            case GRANTED -> new Answer.Granted(JournalFormat.decodeAttempt(in));
+            case REPLIED -> new Answer.Replied(in.bytes());
+            case KEY_TAKEN -> new Answer.KeyTaken();
             default -> throw new UnknownFormatException("an answer of kind", tag);
         };
     }
@@ -133,7 +156,7 @@ public final class AnswerFormat {
         };
     }
 
-    private static void encode(Failure failure, Encoder out) {
+    public static void encode(Failure failure, Encoder out) {
         @Nullable Failure cause = failure.cause();
         out.string(failure.type()).int32(failure.status()).string(failure.reason());
         out.bytes(Json.bytes(Json.tree(failure.details()))).flag(cause != null);
@@ -142,7 +165,7 @@ public final class AnswerFormat {
         }
     }
 
-    private static Failure decodeFailure(Decoder in) {
+    public static Failure decodeFailure(Decoder in) {
         return new Failure(
                 in.string(),
                 in.int32(),

@@ -1,6 +1,7 @@
 package tidemark.core.log;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.UUID;
@@ -57,4 +58,23 @@ public sealed interface Command {
 
     /** A command that has met a lock before. Whoever has been waiting since the earliest time gets the lock next. */
     record Retry(long since, Command command) implements Command {}
+
+    /**
+     * A write, transact or prepare whose effects go into a journal as they happen. With a barrier, the memo alone goes
+     * there, unless it is empty.
+     */
+    record Recorded(Recording recording, Command command) implements Command {}
+
+    /** Shuts out all earlier attempts, and reads their journal from an entry on. */
+    record Recall(Attempt attempt, long from) implements Command {}
+
+    /**
+     * Asks to make an attempt at the request that an idempotency key stands for. Both are given by their hashes.
+     *
+     * @param displace whether to begin even though another attempt has not ended
+     */
+    record Claim(UUID key, UUID request, boolean displace) implements Command {}
+
+    /** Ends an attempt at a claimed request, with the reply that resends are to get, if it came to one. */
+    record Settle(UUID key, Attempt attempt, Optional<byte[]> reply) implements Command {}
 }

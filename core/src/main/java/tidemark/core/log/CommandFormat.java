@@ -2,6 +2,7 @@ package tidemark.core.log;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
 import java.util.TreeMap;
@@ -25,6 +26,10 @@ public final class CommandFormat {
     private static final int RETRY = 20;
     private static final int CONCLUDE = 21;
     private static final int RELEASE = 22;
+    private static final int RECORDED = 48;
+    private static final int RECALL = 49;
+    private static final int CLAIM = 50;
+    private static final int SETTLE = 51;
 
     private CommandFormat() {}
 
@@ -84,6 +89,21 @@ public final class CommandFormat {
                 OperationFormat.encode(release.operation(), out);
             }
             case Command.Retry retry -> encode(retry.command(), out.tag(RETRY).int64(retry.since()));
+            case Command.Recorded recorded -> {
+                JournalFormat.encode(recorded.recording(), out.tag(RECORDED));
+                encode(recorded.command(), out);
+            }
+            case Command.Recall recall -> {
+                JournalFormat.encode(recall.attempt(), out.tag(RECALL));
+                out.int64(recall.from());
+            }
+            case Command.Claim claim ->
+                out.tag(CLAIM).uuid(claim.key()).uuid(claim.request()).flag(claim.displace());
+            case Command.Settle settle -> {
+                JournalFormat.encode(settle.attempt(), out.tag(SETTLE).uuid(settle.key()));
+                out.flag(settle.reply().isPresent());
+                settle.reply().ifPresent(out::bytes);
+            }
         }
     }
 
@@ -93,6 +113,9 @@ public final class CommandFormat {
     }
 
     private static int expectedSize(Command command) {
+        if (command instanceof Command.Recorded recorded) {
+            return recorded.recording().memo().length + expectedSize(recorded.command());
+        }
         return command instanceof Command.Write write
                 ? write.operations().stream().mapToInt(Operation::weight).sum()
                 : 0;
@@ -121,6 +144,14 @@ public final class CommandFormat {
             case CONCLUDE -> new Command.Conclude(decodeCommand(in), TransactionFormat.decodeFinale(in));
             case RELEASE -> new Command.Release(TransactionFormat.decodeTransaction(in), OperationFormat.decode(in));
             case RETRY -> new Command.Retry(in.int64(), decodeCommand(in));
+            case RECORDED -> new Command.Recorded(JournalFormat.decodeRecording(in), decodeCommand(in));
+            case RECALL -> new Command.Recall(JournalFormat.decodeAttempt(in), in.int64());
+            case CLAIM -> new Command.Claim(in.uuid(), in.uuid(), in.flag());
+            case SETTLE ->
+                new Command.Settle(
+                        in.uuid(),
+                        JournalFormat.decodeAttempt(in),
+                        in.flag() ? Optional.of(in.bytes()) : Optional.empty());
             default -> throw new UnknownFormatException("a command of kind", tag);
         };
     }

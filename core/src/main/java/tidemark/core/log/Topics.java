@@ -32,6 +32,26 @@ public record Topics(String prefix) {
         return prefix + ".changes";
     }
 
+    /** Where clients produce write events. */
+    public String writes() {
+        return prefix + ".writes";
+    }
+
+    /** Where each write event gets its result. */
+    public String results() {
+        return prefix + ".results";
+    }
+
+    /** How far each partition of the write events has got its results. */
+    public String bookmarks() {
+        return prefix + ".bookmarks";
+    }
+
+    /** The group whose members share out the write events. Their transactional ids begin with it too. */
+    public String eventsGroup() {
+        return prefix + ".events";
+    }
+
     /** The changelog that indexers read. */
     public String documents() {
         return changelogOf(DOCUMENTS_STORE);

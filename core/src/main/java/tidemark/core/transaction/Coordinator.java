@@ -53,7 +53,7 @@ public final class Coordinator {
         this.plan = plan;
         this.transaction = transaction;
         this.patience = patience;
-        this.changesSomething = plan.finale() != null;
+        this.changesSomething = plan.finale() != null || plan.recording() != null;
         this.keyReplies = plan.finale() == null ? List.of() : null;
     }
 
@@ -67,7 +67,7 @@ public final class Coordinator {
                 plan.steps().stream().map(Plan.Placed::step).toList());
         return askUntilFree(
                 transaction.home(),
-                plan.concluding(command),
+                plan.recorded(plan.concluding(command)),
                 response -> new Move.Done<>(
                         switch (response) {
                             case Response.Answered(Answer.Ran ran) -> new Ending.Committed(ran.results(), List.of());
@@ -91,7 +91,8 @@ public final class Coordinator {
         if (firstHalt != null && positions.isEmpty()) {
             return prepare(turn + 1);
         }
-        return askUntilFree(partition, new Command.Prepare(transaction, plan.stepsAt(positions)), response -> {
+        Command command = plan.recorded(new Command.Prepare(transaction, plan.stepsAt(positions)));
+        return askUntilFree(partition, command, response -> {
             locked.add(partition);
             return switch (response) {
                 case Response.Answered(Answer.Ran ran) -> {

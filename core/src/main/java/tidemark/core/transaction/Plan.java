@@ -7,10 +7,22 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Command;
 import tidemark.core.log.Finale;
+import tidemark.core.log.Recording;
 import tidemark.core.log.Step;
 
-/** What a transaction is to do: its steps in order, each with the partition that holds its document. */
-public record Plan(List<Placed> steps, @Nullable Finale finale) {
+/**
+ * What a transaction is to do: its steps in order, each with the partition that holds its document.
+ *
+ * @param recording if given, each partition's results go into its journal when the transaction commits there
+ */
+public record Plan(
+        List<Placed> steps,
+        @Nullable Finale finale,
+        @Nullable Recording recording) {
+
+    public Plan(List<Placed> steps, @Nullable Finale finale) {
+        this(steps, finale, null);
+    }
 
     public record Placed(int partition, Step step) {}
 
@@ -21,6 +33,10 @@ public record Plan(List<Placed> steps, @Nullable Finale finale) {
                 .distinct()
                 .sorted()
                 .toList();
+    }
+
+    Command recorded(Command command) {
+        return recording == null ? command : new Command.Recorded(recording, command);
     }
 
     Command concluding(Command commit) {

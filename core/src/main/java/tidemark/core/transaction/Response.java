@@ -13,8 +13,11 @@ public sealed interface Response {
     record Lost(Failure failure) implements Response {}
 
     static Response of(Answer answer) {
-        return answer instanceof Answer.Late
-                ? new Lost(ErrorType.UNAVAILABLE_SHARDS.failure("a command reached the log too late"))
-                : new Answered(answer);
+        return switch (answer) {
+            case Answer.Late() -> new Lost(ErrorType.UNAVAILABLE_SHARDS.failure("a command reached the log too late"));
+            case Answer.Superseded() ->
+                new Lost(ErrorType.UNAVAILABLE_SHARDS.failure("a later attempt has taken over"));
+            default -> new Answered(answer);
+        };
     }
 }

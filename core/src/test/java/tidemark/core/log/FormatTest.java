@@ -34,6 +34,8 @@ class FormatTest {
     private static final String KEY_BYTES = INDEX_BYTES + "00000003 00000003e688bf";
     private static final Transaction TRANSACTION = new Transaction(INDEX, 9, List.of(0, 2));
     private static final String TRANSACTION_BYTES = INDEX_BYTES + "0000000000000009 00000002 00000000 00000002";
+    private static final Attempt ATTEMPT = new Attempt(INDEX, 2, 9);
+    private static final String ATTEMPT_BYTES = INDEX_BYTES + "0000000000000002 0000000000000009";
     private static final Source EMPTY = Source.of("{}");
     private static final String ENVELOPE = "01 0000000000000007 0000000000000008 0000000000000009 000000000000000a 01";
     private static final String WRITE =
@@ -87,6 +89,14 @@ class FormatTest {
                 Arguments.of(
                         new Command.Retry(5, new Command.Forget(TRANSACTION)),
                         "14 0000000000000005 13" + TRANSACTION_BYTES),
+                Arguments.of(
+                        new Command.Recorded(new Recording(ATTEMPT, 5, EMPTY.bytes()), new Command.Barrier()),
+                        "30" + ATTEMPT_BYTES + "0000000000000005 000000027b7d 07"),
+                Arguments.of(new Command.Recall(ATTEMPT, 5), "31" + ATTEMPT_BYTES + "0000000000000005"),
+                Arguments.of(new Command.Claim(INDEX, INDEX, true), "32" + INDEX_BYTES + INDEX_BYTES + "01"),
+                Arguments.of(
+                        new Command.Settle(INDEX, ATTEMPT, Optional.of(EMPTY.bytes())),
+                        "33" + INDEX_BYTES + ATTEMPT_BYTES + "01 000000027b7d"),
                 Arguments.of(new Command.Barrier(), "07"),
                 Arguments.of(new Command.Publish(), "08"));
     }

@@ -27,6 +27,8 @@ import tidemark.api.access.Endpoint;
 import tidemark.api.changes.ChangeFeed;
 import tidemark.api.changes.Changelog;
 import tidemark.api.console.ConsoleRoutes;
+import tidemark.api.events.EventIntake;
+import tidemark.api.events.EventSettings;
 import tidemark.api.http.Gate;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.Route;
@@ -41,6 +43,7 @@ import tidemark.api.search.ViewHolder;
 import tidemark.api.search.ViewRelay;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.ExecService;
+import tidemark.api.write.Journals;
 import tidemark.api.write.WriteService;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterView;
@@ -187,6 +190,9 @@ final class NodeBuilder {
                 ? Optional.of(startRedis(
                         owners, new ExecService(directory, owners, new RoutedIndexers(directory, failover), catalogs)))
                 : Optional.empty();
+        if (self.has(Role.API)) {
+            startEvents(directory, owners, new RoutedIndexers(directory, failover), catalogs);
+        }
         return new Node(self.url(), redisUrl, kafka.address(), failure, parts);
     }
 
@@ -198,6 +204,12 @@ final class NodeBuilder {
         parts.register(redis::close);
         redis.start();
         return endpoint.url("redis", redis.port());
+    }
+
+    private void startEvents(Cluster cluster, RoutedOwners owners, RoutedIndexers indexers, CatalogService catalogs) {
+        EventSettings events =
+                new EventSettings(kafka.connection(), kafka.admin(), settings.topics(), settings.trimInterval());
+        parts.register(new EventIntake(events, Journals.over(cluster, owners, indexers, catalogs), indexers)::close);
     }
 
     private Indexer startIndexer(RecentChanges recent) throws IOException {

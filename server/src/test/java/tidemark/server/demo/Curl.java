@@ -3,6 +3,7 @@ package tidemark.server.demo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -13,7 +14,8 @@ import tidemark.server.Rest;
 /** Sends the request of a curl command, as the demo and the tutorial write them, without needing curl. */
 final class Curl {
     private static final Pattern COMMAND = Pattern.compile(
-            "curl (?:-X (?<method>\\w+) )?'(?:http://)?[^/']+(?<path>[^']*)'(?: -H '[^']*' -d '(?<body>[^']*)')?\n");
+            "curl (?:-X (?<method>\\w+) )?'(?:http://)?[^/']+(?<path>[^']*)'(?: -H 'Idempotency-Key: (?<key>[^']*)')?"
+                    + "(?: -H '[^']*' -d '(?<body>[^']*)')?\n");
 
     private Curl() {}
 
@@ -23,7 +25,16 @@ final class Curl {
         for (Matcher command = COMMAND.matcher(text); command.find(); ) {
             String body = Objects.requireNonNullElse(command.group("body"), "");
             String method = Objects.requireNonNullElse(command.group("method"), body.isEmpty() ? "GET" : "POST");
-            responses.add(rest.send(method, command.group("path"), body));
+            String key = command.group("key");
+            responses.add(
+                    key == null
+                            ? rest.send(method, command.group("path"), body)
+                            : rest.send(
+                                    method,
+                                    command.group("path"),
+                                    BodyPublishers.ofString(body),
+                                    "Idempotency-Key",
+                                    key));
         }
         assertThat(responses)
                 .as("commands understood")

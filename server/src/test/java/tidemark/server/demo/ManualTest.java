@@ -23,7 +23,7 @@ class ManualTest {
     private static final String TOKEN = "TOKEN";
 
     @ParameterizedTest
-    @ValueSource(strings = {"changes.md", "remap.md", "by-query.md"})
+    @ValueSource(strings = {"changes.md", "remap.md", "by-query.md", "retries.md"})
     void everyExampleGetsTheAnswerShownBelowIt(String name) throws IOException {
         String page = Files.readString(Path.of("../docs", name));
         List<MatchResult> examples = EXAMPLE.matcher(page).results().toList();

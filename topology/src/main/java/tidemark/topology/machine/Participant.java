@@ -34,9 +34,7 @@ record Participant(TransactionTable transactions, Shards shards, Locks locks, Sh
         if (!(answer instanceof Answer.Ran ran)) {
             return answer;
         }
-        List<Stamp> stamps = apply(draft.writes());
-        return new Answer.Ran(
-                ran.results().stream().map(result -> result.stamped(stamps)).toList(), ran.writes());
+        return ran.stamped(apply(draft.writes()));
     }
 
     /** The locks are taken even if a step fails, so that the failure holds while other partitions are asked. */

@@ -20,6 +20,7 @@ import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.Changes;
 import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.IndexTable;
+import tidemark.topology.state.JournalExpiries;
 import tidemark.topology.state.LockTable;
 import tidemark.topology.state.ProgressTable;
 import tidemark.topology.state.Store.ScanLimit;
@@ -88,6 +89,7 @@ public final class PartitionMachine {
                 || new KeyBatches(stores, time).needsSweep()
                 || new DocumentTable(stores).hasExpiredTombstones(time)
                 || new TransactionTable(stores).hasExpired(time)
+                || new JournalExpiries(stores).hasExpired(time)
                 || new AnswerTable(stores).hasExpired(time);
     }
 
@@ -137,7 +139,8 @@ public final class PartitionMachine {
                 case Command.Retry retry -> run(envelope.carrying(retry.command()), staged, locks, now, published);
                 case Command.Transact transact -> participant.transact(transact);
                 case Command.Prepare prepare -> participant.prepare(prepare);
-                case Command.Finish finish -> participant.finish(finish);
+                case Command.Finish finish ->
+                    new Journals(staged, now.clock()).finish(finish.transaction(), participant.finish(finish));
                 case Command.Conclude conclude ->
                     participant.conclude(
                             conclude,
@@ -155,6 +158,14 @@ public final class PartitionMachine {
                             ? retire(retire.index(), new IndexTable(staged))
                             : new Answer.Busy();
                 case Command.ChangeCatalog change -> change(change, new CatalogTable(staged));
+                case Command.Recorded recorded ->
+                    new Journals(staged, now.clock())
+                            .record(
+                                    recorded,
+                                    () -> run(envelope.carrying(recorded.command()), staged, locks, now, published));
+                case Command.Recall recall -> new Journals(staged, now.clock()).recall(recall);
+                case Command.Claim claim -> new Claims(staged, now.clock()).claim(claim, envelope.id());
+                case Command.Settle settle -> new Claims(staged, now.clock()).settle(settle);
                 case Command.Tick() -> sweep(staged, now);
                 case Command.Takeover takeover -> APPLIED;
                 case Command.Barrier() -> APPLIED;
@@ -213,6 +224,7 @@ public final class PartitionMachine {
         new DocumentTable(staged).sweepTombstones(now.clock(), SWEEP_PER_TICK);
         new KeyBatches(staged, now.clock()).sweep(SWEEP_PER_TICK);
         new IndexTable(staged).sweepRetired(SWEEP_PER_TICK);
+        new JournalExpiries(staged).sweep(now.clock(), SWEEP_PER_TICK);
         new AnswerTable(staged).sweep(now.clock(), SWEEP_PER_TICK);
         new TransactionTable(staged).sweep(now.clock(), SWEEP_PER_TICK);
         return APPLIED;

@@ -17,6 +17,10 @@ public enum InternalKey {
     INTENT('I'),
     OPEN_TRANSACTION('O'),
     ENDED_TRANSACTION('F'),
+    JOURNAL('j'),
+    PENDING_ENTRY('p'),
+    JOURNAL_EXPIRY('e'),
+    IDEMPOTENCY_KEY('y'),
     QUEUE_CURSOR('w'),
     SWEEP('r');
 

@@ -3,6 +3,7 @@ package tidemark.topology.streams;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_COMPACT;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_DELETE;
+import static org.apache.kafka.common.config.TopicConfig.COMPRESSION_TYPE_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.DELETE_RETENTION_MS_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.MAX_MESSAGE_BYTES_CONFIG;
@@ -25,6 +26,7 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -43,6 +45,7 @@ public record LogTopics(Admin admin, Topics topics) {
 
     private static final int MAX_COPIES = 3;
     private static final int DESCRIBE_TRIES = 200;
+    private static final Duration RESULTS_KEPT = Duration.ofDays(7);
 
     /** The id tells this log from any other that has had the same name. */
     public record Layout(int partitions, String id, History history) {}
@@ -55,7 +58,10 @@ public record LogTopics(Admin admin, Topics topics) {
                 ? describe(topics.commands()).partitions().size()
                 : wantedPartitions.orElse(DEFAULT_PARTITIONS);
 
-        create(all(partitions, copies(), wantedHistory.orElse(History.DEFAULT)).stream()
+        int copies = copies();
+        create(Stream.concat(
+                        all(partitions, copies, wantedHistory.orElse(History.DEFAULT)).stream(),
+                        ofEvents(partitions, copies).stream())
                 .filter(topic -> !existing.contains(topic.name()))
                 .toList());
         int stored = describe(topics.commands()).partitions().size();
@@ -152,10 +158,38 @@ public record LogTopics(Admin admin, Topics topics) {
                         Map.of(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_COMPACT, DELETE_RETENTION_MS_CONFIG, history)));
     }
 
+    private List<NewTopic> ofEvents(int partitions, int copies) {
+        // Events are deleted once they have their results, and never for their age.
+        Map<String, String> writes = Map.of(
+                CLEANUP_POLICY_CONFIG,
+                CLEANUP_POLICY_DELETE,
+                RETENTION_MS_CONFIG,
+                "-1",
+                RETENTION_BYTES_CONFIG,
+                "-1",
+                // So the limit on a batch is also a limit on what a node must hold to read it.
+                COMPRESSION_TYPE_CONFIG,
+                "uncompressed");
+        Map<String, String> results = Map.of(
+                CLEANUP_POLICY_CONFIG,
+                CLEANUP_POLICY_DELETE,
+                RETENTION_MS_CONFIG,
+                Long.toString(RESULTS_KEPT.toMillis()));
+        Map<String, String> bookmarks = Map.of(
+                CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_COMPACT,
+                // It is read whole whenever events change hands, so its old records and markers must go soon.
+                SEGMENT_BYTES_CONFIG, Integer.toString(1 << 20),
+                DELETE_RETENTION_MS_CONFIG, Long.toString(Duration.ofMinutes(5).toMillis()));
+        return List.of(
+                topic(topics.writes(), partitions, copies, writes),
+                topic(topics.results(), partitions, copies, results),
+                topic(topics.bookmarks(), 1, copies, bookmarks));
+    }
+
     private static NewTopic topic(String name, int partitions, int copies, Map<String, String> retention) {
         Map<String, String> config = new HashMap<>(retention);
         config.put(MAX_MESSAGE_BYTES_CONFIG, Integer.toString(LogLimits.MAX_KAFKA_BATCH_BYTES));
-        config.put(SEGMENT_BYTES_CONFIG, Integer.toString(LogLimits.MAX_KAFKA_BATCH_BYTES));
+        config.putIfAbsent(SEGMENT_BYTES_CONFIG, Integer.toString(LogLimits.MAX_KAFKA_BATCH_BYTES));
         config.put(MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(copies / 2 + 1));
         config.put(UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG, "false");
         if (copies < MAX_COPIES) {

@@ -241,12 +241,14 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         return serving(partition);
     }
 
-    /** The others are needed on a full disk too: to read, to end transactions and to delete indices. */
+    /** The others are needed on a full disk too: to read, to end transactions and attempts, and to delete indices. */
     private static boolean mayAddData(Command command) {
         return switch (command) {
             case Command.Keys keys -> !keys.batches().stream().allMatch(KeyBatch::onlyReads);
             case Command.Finish finish -> false;
             case Command.Forget forget -> false;
+            case Command.Claim claim -> false;
+            case Command.Settle settle -> false;
             case Command.Retire retire -> false;
             case Command.ChangeCatalog change -> false;
             default -> true;

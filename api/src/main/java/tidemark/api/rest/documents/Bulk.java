@@ -6,14 +6,17 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import tidemark.api.http.ErrorBodies;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.write.Acknowledgement;
+import tidemark.api.write.Journal;
 import tidemark.api.write.RefreshPolicy;
 import tidemark.api.write.WriteRequest;
 import tidemark.api.write.WriteResult;
 import tidemark.api.write.WriteService;
+import tidemark.core.error.Failure;
 import tidemark.core.json.SourceFilter;
 import tidemark.core.write.Outcome;
 
@@ -29,11 +32,11 @@ final class Bulk {
         this.replies = replies;
     }
 
-    Reply answer(Request request) {
+    Reply answer(Request request, Optional<Journal> journal) {
         Stopwatch took = Stopwatch.createStarted();
         Acknowledgement wanted = AcknowledgementParams.parse(request.params());
         List<BulkItem> items = new BulkParser(request, parser).parse();
-        List<WriteResult> results = write(items, wanted);
+        List<WriteResult> results = write(items, wanted, journal);
         boolean errors = results.stream().anyMatch(result -> result.outcome() instanceof Outcome.Failed);
         return Reply.ok(json -> {
             json.writeStartObject();
@@ -48,14 +51,23 @@ final class Bulk {
         });
     }
 
-    private List<WriteResult> write(List<BulkItem> items, Acknowledgement wanted) {
+    private List<WriteResult> write(List<BulkItem> items, Acknowledgement wanted, Optional<Journal> journal) {
         List<WriteRequest> requests = new ArrayList<>(items.size());
         for (BulkItem item : items) {
             if (item instanceof BulkItem.Ready ready) {
                 requests.add(ready.write().request());
+            } else if (journal.isPresent()
+                    && item instanceof BulkItem.Refused refused
+                    && refused.result().outcome() instanceof Outcome.Failed(Failure failure)
+                    && failure.isPassing()) {
+                // A journal knows writes by their places, which would shift if a resend had room for this item.
+                throw failure.exception();
             }
         }
-        Iterator<WriteResult> written = writes.write(requests, wanted).iterator();
+        Iterator<WriteResult> written = (journal.isPresent()
+                        ? journal.get().write(requests, wanted)
+                        : writes.write(requests, wanted))
+                .iterator();
         List<WriteResult> results = new ArrayList<>(items.size());
         for (BulkItem item : items) {
             results.add(item instanceof BulkItem.Refused refused ? refused.result() : written.next());

@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tidemark.api.write.TransactionOperation;
+import tidemark.api.write.TransactionService;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Spelling;
 import tidemark.core.json.Json;
@@ -20,7 +21,9 @@ import tidemark.core.json.SourceFilter;
 import tidemark.core.write.Expectation;
 
 /** Reads one operation, such as {@code {"create": {"_index": "a", "_id": "1", "document": {}}}}, from its bytes. */
-final class OperationParser {
+public final class OperationParser {
+    public static final String OPERATIONS = "operations";
+
     private static final ImmutableSet<String> COMMON = ImmutableSet.<String>builder()
             .add("_index", "_id", "routing")
             .addAll(Conditions.NAMES)
@@ -41,8 +44,28 @@ final class OperationParser {
 
     private final WriteParser writes = new WriteParser();
 
-    ParsedOperation parse(byte[] operation) {
-        Map<String, byte[]> verbs = RawJson.fields(operation, "operation");
+    /** The operations of a transaction whose body has these fields, each still unread. */
+    public static List<byte[]> operationsOf(Map<String, byte[]> fields) {
+        for (String field : fields.keySet()) {
+            if (!field.equals(OPERATIONS)) {
+                throw ErrorType.X_CONTENT_PARSE.exception(
+                        "[transaction] unknown field [" + field + "]" + Spelling.hint(field, List.of(OPERATIONS)));
+            }
+        }
+        byte[] listed = fields.get(OPERATIONS);
+        List<byte[]> operations =
+                listed == null ? List.of() : RawJson.elements(listed, OPERATIONS, TransactionService.MAX_OPERATIONS);
+        if (operations.isEmpty()) {
+            throw ErrorType.invalid("a transaction needs at least one of [operations]");
+        }
+        return operations;
+    }
+
+    public ParsedOperation parse(byte[] operation) {
+        return parse(RawJson.fields(operation, "operation"));
+    }
+
+    public ParsedOperation parse(Map<String, byte[]> verbs) {
         if (verbs.size() != 1) {
             throw ErrorType.X_CONTENT_PARSE.exception(
                     "an operation must have exactly one of " + OPTIONS.keySet() + ", but has " + verbs.keySet());

@@ -10,4 +10,4 @@ import tidemark.core.json.SourceFilter;
  * @param name the verb that the item stands under
  * @param returned what a get or an update shows of its document, if the operation says
  */
-record ParsedOperation(String name, TransactionOperation operation, Optional<SourceFilter> returned) {}
+public record ParsedOperation(String name, TransactionOperation operation, Optional<SourceFilter> returned) {}

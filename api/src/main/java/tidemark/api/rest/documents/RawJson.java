@@ -8,18 +8,19 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 
 /** Takes a JSON object or array apart without reading its values, so that documents among them keep every byte. */
-final class RawJson {
+public final class RawJson {
 
     /** More than any of our objects knows, so that a flood of unknown ones is refused early. */
     private static final int MAX_FIELDS = 64;
 
     private RawJson() {}
 
-    static Map<String, byte[]> fields(byte[] object, String name) {
+    public static Map<String, byte[]> fields(byte[] object, String name) {
         Map<String, byte[]> fields = new LinkedHashMap<>();
         try (JsonParser json = Json.parser(object)) {
             if (json.nextToken() != JsonToken.START_OBJECT) {
@@ -39,6 +40,24 @@ final class RawJson {
             throw Json.malformed(ErrorType.X_CONTENT_PARSE, e);
         }
         return fields;
+    }
+
+    /** One field of an object, which is read no further than that. */
+    public static Optional<byte[]> field(byte[] object, String wanted) {
+        try (JsonParser json = Json.parser(object)) {
+            json.nextToken();
+            int left = MAX_FIELDS;
+            for (String field = json.nextFieldName(); field != null && left-- > 0; field = json.nextFieldName()) {
+                json.nextToken();
+                if (field.equals(wanted)) {
+                    return Optional.of(value(json, object));
+                }
+                json.skipChildren();
+            }
+            return Optional.empty();
+        } catch (IOException e) {
+            throw Json.malformed(ErrorType.X_CONTENT_PARSE, e);
+        }
     }
 
     static List<byte[]> elements(byte[] array, String name, int limit) {

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
+import tidemark.api.http.Reply;
 import tidemark.api.http.ShardCounts;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.RefreshPolicy;
@@ -30,6 +31,15 @@ final class WriteReplies {
             case NOT_FOUND -> 404;
             case UPDATED, DELETED, NOOP -> 200;
         };
+    }
+
+    /** The reply to a write that came alone. */
+    Reply reply(WriteResult result, Outcome.Done done, SourceFilter returned, RefreshPolicy refresh) {
+        return Reply.json(status(done), json -> {
+            json.writeStartObject();
+            writeFields(json, result, done, returned, refresh);
+            json.writeEndObject();
+        });
     }
 
     void writeFields(

@@ -3,14 +3,18 @@ package tidemark.api.rest.documents;
 import static tidemark.api.http.Method.DELETE;
 import static tidemark.api.http.Method.POST;
 import static tidemark.api.http.Method.PUT;
+import static tidemark.api.retry.Resumable.resumable;
 
 import java.util.List;
+import java.util.Optional;
 import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.write.Acknowledgement;
 import tidemark.api.write.CatalogService;
+import tidemark.api.write.Journal;
+import tidemark.api.write.WriteRequest;
 import tidemark.api.write.WriteResult;
 import tidemark.api.write.WriteService;
 import tidemark.core.json.SourceFilter;
@@ -31,21 +35,21 @@ public final class WriteRoutes {
 
     public List<Route> routes() {
         return List.of(
-                putting(Route.on(PUT, POST).at("/{index}/_doc/{id}")).to(request -> write(Verb.INDEX, request)),
-                putting(Route.on(POST).at("/{index}/_doc")).to(request -> write(Verb.INDEX, request)),
-                putting(Route.on(PUT, POST).at("/{index}/_create/{id}")).to(request -> write(Verb.CREATE, request)),
+                putting(Route.on(PUT, POST).at("/{index}/_doc/{id}")).to(single(Verb.INDEX)),
+                putting(Route.on(POST).at("/{index}/_doc")).to(single(Verb.INDEX)),
+                putting(Route.on(PUT, POST).at("/{index}/_create/{id}")).to(single(Verb.CREATE)),
                 storing(Route.on(POST).at("/{index}/_update/{id}"))
                         .params(Conditions.NAMES)
                         .params(Params.SOURCE_FILTER)
                         .params("retry_on_conflict")
-                        .to(this::update),
+                        .to(resumable(this::update)),
                 writing(Route.on(DELETE).at("/{index}/_doc/{id}"))
                         .params(Conditions.NAMES)
-                        .to(request -> write(Verb.DELETE, request)),
+                        .to(single(Verb.DELETE)),
                 storing(Route.on(PUT, POST).at("/_bulk", "/{index}/_bulk"))
                         .params(Params.SOURCE_FILTER)
                         .params("pipeline", "require_data_stream")
-                        .to(bulk::answer));
+                        .to(resumable(bulk::answer)));
     }
 
     private static Route.Builder writing(Route.Builder route) {
@@ -61,12 +65,16 @@ public final class WriteRoutes {
         return storing(route).params(Conditions.NAMES).params("op_type", "pipeline", "require_data_stream");
     }
 
-    private Reply update(Request request) {
-        request.reserveTree(0, request.body().length);
-        return write(Verb.UPDATE, request);
+    private Route.Handler single(Verb verb) {
+        return resumable((request, journal) -> write(verb, request, journal));
     }
 
-    private Reply write(Verb verb, Request request) {
+    private Reply update(Request request, Optional<Journal> journal) {
+        request.reserveTree(0, request.body().length);
+        return write(Verb.UPDATE, request, journal);
+    }
+
+    private Reply write(Verb verb, Request request, Optional<Journal> journal) {
         Params params = request.params();
         Acknowledgement wanted = AcknowledgementParams.parse(params);
         Write write = parser.parse(
@@ -76,15 +84,12 @@ public final class WriteRoutes {
                 params::optional,
                 request.body(),
                 params.sourceFilter().orElse(SourceFilter.NONE));
-        WriteResult result = writes.write(List.of(write.request()), wanted).getFirst();
+        List<WriteRequest> one = List.of(write.request());
+        WriteResult result =
+                (journal.isPresent() ? journal.get().write(one, wanted) : writes.write(one, wanted)).getFirst();
         return switch (result.outcome()) {
             case Outcome.Failed failed -> throw failed.failure().exception();
-            case Outcome.Done done ->
-                Reply.json(WriteReplies.status(done), json -> {
-                    json.writeStartObject();
-                    replies.writeFields(json, result, done, write.returned(), wanted.refresh());
-                    json.writeEndObject();
-                });
+            case Outcome.Done done -> replies.reply(result, done, write.returned(), wanted.refresh());
         };
     }
 }

@@ -1,0 +1,100 @@
+package tidemark.api.events;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.api.http.Reply;
+import tidemark.api.rest.documents.OperationParser;
+import tidemark.api.rest.documents.OperationReplies;
+import tidemark.api.rest.documents.ParsedOperation;
+import tidemark.api.rest.documents.RawJson;
+import tidemark.api.write.TransactionOperation;
+import tidemark.api.write.TransactionService;
+import tidemark.api.write.WriteRequest;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Json;
+
+/** Reads events. Whatever the bytes are, it gives an event. */
+final class EventParser {
+    private static final Logger LOG = LoggerFactory.getLogger(EventParser.class);
+    private static final String REQUEST_ID = "request_id";
+    private static final int MAX_EVENT_BYTES = TransactionService.MAX_BYTES;
+    private static final int MAX_REQUEST_ID_BYTES = 1024;
+
+    private final OperationParser operations = new OperationParser();
+
+    Event parse(long offset, byte @Nullable [] key, byte @Nullable [] value) {
+        Failure failure;
+        try {
+            Map<String, byte[]> fields = fieldsOf(value);
+            byte[] requestId = fields.remove(REQUEST_ID);
+            return new Event(offset, key, requestId == null ? null : checked(requestId), askOf(fields));
+        } catch (TidemarkException refusal) {
+            failure = refusal.failure();
+        } catch (RuntimeException | StackOverflowError fault) {
+            LOG.error("Failed to read the event at offset {}", offset, fault);
+            failure = ErrorType.ILLEGAL_STATE.failure("internal error: " + fault);
+        }
+        return new Event(
+                offset,
+                key,
+                value == null ? null : salvageRequestId(value),
+                new Event.Unreadable(Reply.error(failure)));
+    }
+
+    private static Map<String, byte[]> fieldsOf(byte @Nullable [] value) {
+        if (value == null || value.length == 0) {
+            throw ErrorType.PARSE.exception("the event is empty");
+        }
+        if (value.length > MAX_EVENT_BYTES) {
+            throw ErrorType.CONTENT_TOO_LONG.exception(
+                    "the event has " + value.length + " bytes, but the limit is " + MAX_EVENT_BYTES);
+        }
+        if (value.length > Json.MAX_TREE_TOKENS) {
+            Json.countTreeTokens(value, 0, value.length);
+        }
+        return RawJson.fields(value, "event");
+    }
+
+    private Event.Ask askOf(Map<String, byte[]> fields) {
+        if (!fields.containsKey(OperationParser.OPERATIONS)) {
+            ParsedOperation asked = operations.parse(fields);
+            return asked.operation() instanceof TransactionOperation.Write(WriteRequest request)
+                    ? new Event.Write(asked, request)
+                    : new Event.Read(asked);
+        }
+        List<ParsedOperation> asked = new ArrayList<>();
+        for (byte[] operation : OperationParser.operationsOf(fields)) {
+            try {
+                asked.add(operations.parse(operation));
+            } catch (TidemarkException refusal) {
+                return new Event.Unreadable(OperationReplies.rolledBack(asked.size(), refusal.failure()));
+            }
+        }
+        return new Event.Transaction(asked);
+    }
+
+    private static String checked(byte[] requestId) {
+        if (requestId.length > MAX_REQUEST_ID_BYTES || requestId[0] == '{' || requestId[0] == '[') {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "[" + REQUEST_ID + "] must be a string or a number of at most " + MAX_REQUEST_ID_BYTES + " bytes");
+        }
+        return new String(requestId, UTF_8);
+    }
+
+    /** Its producer may be waiting for a result with that id, so it is looked for even in an event that is refused. */
+    private static @Nullable String salvageRequestId(byte[] value) {
+        try {
+            return RawJson.field(value, REQUEST_ID).map(EventParser::checked).orElse(null);
+        } catch (TidemarkException unreadable) {
+            return null;
+        }
+    }
+}

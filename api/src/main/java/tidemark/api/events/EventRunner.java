@@ -1,0 +1,83 @@
+package tidemark.api.events;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Function;
+import tidemark.api.http.Reply;
+import tidemark.api.indices.ActiveCopies;
+import tidemark.api.rest.documents.OperationReplies;
+import tidemark.api.rest.documents.ParsedOperation;
+import tidemark.api.write.Acknowledgement;
+import tidemark.api.write.Journal;
+import tidemark.api.write.RefreshPolicy;
+import tidemark.api.write.TransactionOperation;
+import tidemark.api.write.TransactionResult;
+import tidemark.api.write.WriteRequest;
+import tidemark.api.write.WriteResult;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+
+/** Applies the events of one partition in order, through a journal in which each has its offset for a number. */
+record EventRunner(Journal journal, OperationReplies replies) {
+    private static final Acknowledgement WANTED =
+            new Acknowledgement(RefreshPolicy.NONE, ActiveCopies.ONE, Duration.ofSeconds(10));
+
+    /** A block on one index must not hold up the events for the others, though its status may be 429. */
+    static boolean isFinal(Failure failure) {
+        return !failure.isPassing();
+    }
+
+    /** Takes the first event, and with a write all that can go in the same call. Gives a result for each that it took. */
+    List<Result> runNext(Deque<Event> events) {
+        Event first = events.getFirst();
+        return switch (first.ask()) {
+            case Event.Write write -> write(events);
+            case Event.Unreadable(Reply reply) -> List.of(new Result(events.removeFirst(), reply));
+            case Event.Read(ParsedOperation asked) ->
+                transact(events.removeFirst(), List.of(asked), result -> replies.ofRead(asked, result));
+            case Event.Transaction(List<ParsedOperation> asked) ->
+                transact(events.removeFirst(), asked, result -> replies.ofTransaction(asked, result, WANTED.refresh()));
+        };
+    }
+
+    private List<Result> write(Deque<Event> events) {
+        List<Event> taken = new ArrayList<>();
+        List<Long> offsets = new ArrayList<>();
+        List<WriteRequest> requests = new ArrayList<>();
+        while (!events.isEmpty()
+                && (events.getFirst().ask() instanceof Event.Write
+                        || events.getFirst().ask() instanceof Event.Unreadable)) {
+            Event event = events.removeFirst();
+            taken.add(event);
+            if (event.ask() instanceof Event.Write write) {
+                offsets.add(event.offset());
+                requests.add(write.request());
+            }
+        }
+        Iterator<WriteResult> written = journal.write(offsets, requests, WANTED).iterator();
+        List<Result> results = new ArrayList<>(taken.size());
+        for (Event event : taken) {
+            results.add(new Result(
+                    event,
+                    event.ask() instanceof Event.Write write
+                            ? replies.ofWrite(write.asked(), written.next())
+                            : ((Event.Unreadable) event.ask()).reply()));
+        }
+        return results;
+    }
+
+    private List<Result> transact(Event event, List<ParsedOperation> asked, Function<TransactionResult, Reply> render) {
+        List<TransactionOperation> operations =
+                asked.stream().map(ParsedOperation::operation).toList();
+        TransactionResult result;
+        try {
+            result = journal.transact(event.offset(), operations, WANTED);
+        } catch (TidemarkException e) {
+            return List.of(new Result(event, Reply.error(e.failure())));
+        }
+        return List.of(new Result(event, render.apply(result)));
+    }
+}

@@ -1,0 +1,32 @@
+package tidemark.core.log;
+
+/** The bytes of the parts of journals, in commands, answers and the store. */
+public final class JournalFormat {
+
+    private JournalFormat() {}
+
+    public static void encode(Attempt attempt, Encoder out) {
+        out.uuid(attempt.journal()).int64(attempt.number()).int64(attempt.expiresAt());
+    }
+
+    public static void encode(JournalEntry entry, Encoder out) {
+        out.bytes(entry.memo()).bytes(AnswerFormat.encode(entry.answer()));
+    }
+
+    static void encode(Recording recording, Encoder out) {
+        encode(recording.attempt(), out);
+        out.int64(recording.round()).bytes(recording.memo());
+    }
+
+    public static Attempt decodeAttempt(Decoder in) {
+        return new Attempt(in.uuid(), in.int64(), in.int64());
+    }
+
+    public static JournalEntry decodeEntry(Decoder in) {
+        return new JournalEntry(in.bytes(), AnswerFormat.decode(in.bytes()));
+    }
+
+    static Recording decodeRecording(Decoder in) {
+        return new Recording(decodeAttempt(in), in.int64(), in.bytes());
+    }
+}

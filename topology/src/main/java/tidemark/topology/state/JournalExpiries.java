@@ -1,0 +1,56 @@
+package tidemark.topology.state;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import tidemark.core.log.Attempt;
+import tidemark.core.log.Decoder;
+import tidemark.core.log.Encoder;
+
+/** When journals, and the claims that began them, are to be swept. */
+public record JournalExpiries(Stores stores) {
+
+    public void addJournal(Attempt attempt) {
+        add(itemOf(attempt).flag(false));
+    }
+
+    public void addClaim(UUID key, Attempt attempt) {
+        add(itemOf(attempt).flag(true).uuid(key));
+    }
+
+    public boolean hasExpired(long now) {
+        return queue().hasDue(now - 1);
+    }
+
+    public void sweep(long now, Store.ScanLimit limit) {
+        List<TimeQueue.Item> swept = new ArrayList<>();
+        int left = limit.entries();
+        for (TimeQueue.Item item : queue().due(now - 1, limit)) {
+            Decoder subject = Decoder.key(item.subject());
+            UUID journal = subject.uuid();
+            if (subject.flag()) {
+                new ClaimTable(stores).remove(subject.uuid(), journal);
+            } else {
+                long entries = new JournalTable(stores).remove(journal, left);
+                if (entries > left) {
+                    break;
+                }
+                left -= (int) entries;
+            }
+            swept.add(item);
+        }
+        queue().remove(swept);
+    }
+
+    private Encoder itemOf(Attempt attempt) {
+        return queue().keyAt(attempt.expiresAt()).uuid(attempt.journal());
+    }
+
+    private void add(Encoder item) {
+        stores.internal().put(item.toBytes(), Encoder.value().toBytes());
+    }
+
+    private TimeQueue queue() {
+        return new TimeQueue(stores.internal(), InternalKey.JOURNAL_EXPIRY);
+    }
+}
