@@ -58,6 +58,8 @@ final class DiskSpace implements Closeable {
             throw ErrorType.CLUSTER_BLOCK
                     .failure("the node's disk is nearly full, so the write was not applied: " + shortage())
                     .withStatus(ErrorType.ES_REJECTED_EXECUTION.status())
+                    // Unlike a block on an index, this passes by itself, so write events wait it out.
+                    .causedBy(ErrorType.ES_REJECTED_EXECUTION.failure("no room on the disk"))
                     .exception();
         }
     }

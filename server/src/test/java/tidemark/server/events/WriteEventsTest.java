@@ -36,6 +36,7 @@ import tidemark.server.node.StartupException;
 
 /** The tests share a node with a prefix of its own, and each reads all the results that it causes. */
 class WriteEventsTest {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Topics TOPICS = new Topics("shop");
     private static final TopicPartition FIRST = new TopicPartition(TOPICS.writes(), 0);
 
@@ -202,11 +203,11 @@ class WriteEventsTest {
     @Test
     void aNodeGoesOnFromTheBookmarkWhateverBecameOfTheGroupsOffsets() throws Exception {
         assertThat(statuses(client.ask(increment("1")))).containsExactly(201);
-        await().until(() -> offsetOf(OffsetSpec.earliest()) == offsetOf(OffsetSpec.latest()));
+        await().atMost(PATIENCE).until(() -> offsetOf(OffsetSpec.earliest()) == offsetOf(OffsetSpec.latest()));
         node.close();
         client.send("1", increment("1"));
         client.flush();
-        await().atMost(Duration.ofMinutes(1))
+        await().atMost(PATIENCE)
                 .ignoreExceptions()
                 .untilAsserted(() -> admin.alterConsumerGroupOffsets(
                                 TOPICS.eventsGroup(),
@@ -234,7 +235,8 @@ class WriteEventsTest {
     void theEventsOfATopicMadeAgainAreNewThoughTheirOffsetsAreNot() throws Exception {
         assertThat(statuses(client.ask(increment("1"), increment("1")))).containsExactly(201, 200);
         admin.deleteTopics(List.of(TOPICS.writes())).all().get();
-        await().ignoreExceptions()
+        await().atMost(PATIENCE)
+                .ignoreExceptions()
                 .untilAsserted(() -> admin.createTopics(List.of(new NewTopic(TOPICS.writes(), 2, (short) 1)
                                 .configs(Map.of("max.message.bytes", "33554432"))))
                         .all()
