@@ -57,6 +57,11 @@ public final class TestNode {
                 Duration.ofMillis(-1));
     }
 
+    /** The settings that a command line with these flags would give. */
+    public static NodeSettings settingsOf(String flags) {
+        return AccessOptionsTest.settingsOf(flags);
+    }
+
     public static Rest rest() {
         return new Rest(SHARED.get().node.url());
     }

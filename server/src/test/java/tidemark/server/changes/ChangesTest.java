@@ -1,10 +1,12 @@
 package tidemark.server.changes;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 import static tidemark.server.Rest.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -15,6 +17,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
+import tidemark.core.log.Topics;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 
@@ -166,11 +169,18 @@ class ChangesTest {
         Follower follower = new Follower(index).catchUp(rest, 10);
 
         assertThat(follower.copy.get("a")).isEqualTo(json("{'n': 1}"));
-        assertThat(ChangesTopic.read(TestNode.kafkaAddress(), "tidemark", name, 4))
+        assertThat(awaitPublished(name, 4))
                 .containsExactlyInAnyOrderElementsOf(follower.changes.stream()
                         .filter(change -> change.get("_id").asText().length() == 1)
                         .map(change -> ((ObjectNode) change).put("_index", name))
                         .toList());
+    }
+
+    private static List<JsonNode> awaitPublished(String index, int count) {
+        return await().atMost(Duration.ofMinutes(1))
+                .until(
+                        () -> WholeTopic.changesOf(index, TestNode.kafkaAddress(), new Topics("tidemark")),
+                        found -> found.size() >= count);
     }
 
     private static Map<String, List<String>> revisionsById(List<JsonNode> writes) {

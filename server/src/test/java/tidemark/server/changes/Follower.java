@@ -16,6 +16,8 @@ final class Follower {
     private final String index;
     private String since = "";
 
+    static final class Unavailable extends RuntimeException {}
+
     Follower(String index) {
         this.index = index;
     }
@@ -26,7 +28,11 @@ final class Follower {
 
     /** Takes one page, and says whether it reached the present. */
     boolean step(Rest node, String params) {
-        JsonNode page = ask(node, params).expect(200).json();
+        Rest.Response answer = ask(node, params);
+        if (answer.status() == 503) {
+            throw new Unavailable();
+        }
+        JsonNode page = answer.expect(200).json();
         for (JsonNode change : page.get("changes")) {
             changes.add(change);
             copy.compute(change.get("_id").asText(), (id, earlier) -> change.get("_source"));
