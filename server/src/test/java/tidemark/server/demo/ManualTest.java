@@ -23,9 +23,9 @@ class ManualTest {
     private static final String TOKEN = "TOKEN";
 
     @ParameterizedTest
-    @ValueSource(strings = {"changes.md", "remap.md", "by-query.md", "retries.md"})
+    @ValueSource(strings = {"README.md", "docs/changes.md", "docs/remap.md", "docs/by-query.md", "docs/retries.md"})
     void everyExampleGetsTheAnswerShownBelowIt(String name) throws IOException {
-        String page = Files.readString(Path.of("../docs", name));
+        String page = Files.readString(Path.of("..", name));
         List<MatchResult> examples = EXAMPLE.matcher(page).results().toList();
         assertThat(examples)
                 .isNotEmpty()
