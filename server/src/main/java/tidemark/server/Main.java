@@ -26,7 +26,7 @@ import tidemark.server.node.StartupException;
 @Command(
         name = "tidemark",
         description = "A document store and search engine on Kafka, with the Elasticsearch REST API.",
-        subcommands = {ImportCommand.class, ExportCommand.class},
+        subcommands = {ImportCommand.class, ExportCommand.class, BackupCommand.class, RestoreCommand.class},
         footer = {
             "%nTo get going:",
             "  tidemark demo          load sample listings, then open",

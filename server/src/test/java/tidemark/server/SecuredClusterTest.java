@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 import co.elastic.clients.elasticsearch.ElasticsearchClient;
 import co.elastic.clients.elasticsearch.cat.nodes.NodesRecord;
 import com.google.common.collect.Iterables;
+import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -89,6 +90,16 @@ class SecuredClusterTest {
                     .isPositive()
                     .isEqualTo(byKey.count(count -> count.index("houses")).count());
         }
+    }
+
+    @Test
+    void aCommandNeedsTheCertificateAndACredential() {
+        String[] backup = {"backup", folder.resolve("backup").toString()};
+        String[] trusting = ObjectArrays.concat(backup, "--tls-ca=" + certificate.file());
+
+        assertThat(Cli.run(url, backup).expect(1).err()).contains("--tls-ca");
+        assertThat(Cli.run(url, trusting).expect(1).err()).contains("TIDEMARK_API_KEY");
+        Cli.run(url, ObjectArrays.concat(trusting, "--api-key=" + API_KEY)).expect(0);
     }
 
     @Test

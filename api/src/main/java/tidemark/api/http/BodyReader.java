@@ -29,6 +29,7 @@ final class BodyReader {
             "application/json",
             "application/x-ndjson",
             Reply.Kind.BETWEEN_NODES.contentType(),
+            Reply.Kind.BACKUP.contentType(),
             "application/vnd.elasticsearch+json",
             "application/vnd.elasticsearch+x-ndjson");
 

@@ -13,6 +13,7 @@ public record Reply(int status, Kind kind, byte[] body) {
     public enum Kind {
         JSON("application/json"),
         TEXT("text/plain; charset=UTF-8"),
+        BACKUP("application/vnd.tidemark.backup"),
         BETWEEN_NODES("application/vnd.tidemark.node"),
         PROMETHEUS("text/plain; version=0.0.4; charset=utf-8"),
         HTML("text/html; charset=UTF-8", PagePolicy.HEADERS),

@@ -37,6 +37,9 @@ final class KeyService {
         if (answer instanceof Answer.KeyResults(List<BatchResult> results)) {
             return results;
         }
-        throw ErrorType.UNAVAILABLE_SHARDS.exception("the command reached the log too late");
+        throw ErrorType.UNAVAILABLE_SHARDS.exception(
+                answer instanceof Answer.Stale
+                        ? "a restore is under way, or was interrupted"
+                        : "the command reached the log too late");
     }
 }

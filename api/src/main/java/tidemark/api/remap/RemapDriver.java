@@ -74,6 +74,9 @@ public final class RemapDriver implements AutoCloseable {
     /** Says whether there is to be another. */
     private boolean round(Map<Attempt, Map<Integer, Long>> fences) {
         try {
+            if (remaps.catalogs().restoring().isPresent()) {
+                return false;
+            }
             List<IndexMetadata> running = remaps.catalogs().current().indices().stream()
                     .filter(index -> index.remapTarget().isPresent())
                     .toList();

@@ -3,6 +3,8 @@ package tidemark.api.rest;
 import com.google.common.collect.ImmutableList;
 import java.time.InstantSource;
 import java.util.List;
+import tidemark.api.backup.Backups;
+import tidemark.api.backup.Restores;
 import tidemark.api.byquery.ByQueryService;
 import tidemark.api.changes.ChangeFeed;
 import tidemark.api.http.Route;
@@ -10,6 +12,7 @@ import tidemark.api.indices.IndexCreation;
 import tidemark.api.indices.ShardMonitor;
 import tidemark.api.read.DocumentReader;
 import tidemark.api.remap.RemapService;
+import tidemark.api.rest.backup.BackupRoutes;
 import tidemark.api.rest.byquery.ByQueryRoutes;
 import tidemark.api.rest.cat.CatRoutes;
 import tidemark.api.rest.changes.ChangeRoutes;
@@ -43,6 +46,7 @@ import tidemark.api.write.IndexMaintenance;
 import tidemark.api.write.Journals;
 import tidemark.api.write.TransactionService;
 import tidemark.api.write.WriteService;
+import tidemark.core.backup.Cuts;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
@@ -61,7 +65,8 @@ public record RestApi(
         WriteService writes,
         SearchCoordinator searches,
         ViewRelay relay,
-        ChangeFeed feed) {
+        ChangeFeed feed,
+        Cuts cuts) {
 
     public List<Route> routes() {
         IndexMaintenance maintenance = new IndexMaintenance(owners, indexers);
@@ -83,6 +88,11 @@ public record RestApi(
                 .addAll(new TemplateRoutes(catalogs, creation).routes())
                 .addAll(new MaintenanceRoutes(catalogs, maintenance, indexers).routes())
                 .addAll(new StatsRoutes(catalogs, monitor).routes())
+                .addAll(new BackupRoutes(
+                                new Backups(owners, catalogs, cuts),
+                                new Restores(owners, indexers, catalogs),
+                                owners.partitionCount())
+                        .routes())
                 .addAll(new WriteRoutes(writes, catalogs).routes())
                 .addAll(new TransactionRoutes(new TransactionService(cluster, owners, indexers, catalogs), catalogs)
                         .routes())

@@ -24,6 +24,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.core.log.Answer;
@@ -44,24 +45,54 @@ public final class CatalogService {
     private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
     private static final Duration REPORT_PATIENCE = Duration.ofSeconds(2);
 
-    private record Snapshot(Catalog catalog, SortedMap<String, byte[]> retiring) {}
+    private record Snapshot(Catalog catalog, SortedMap<String, byte[]> retiring, Optional<UUID> restoring) {
+        Catalog whole() {
+            if (restoring.isPresent()) {
+                throw ErrorType.CLUSTER_BLOCK
+                        .failure("the restore of backup [" + restoring.get()
+                                + "] is under way; if it was interrupted, run it again")
+                        .withStatus(ErrorType.UNAVAILABLE_SHARDS.status())
+                        .exception();
+            }
+            return catalog;
+        }
+    }
+
+    private static final Snapshot NOTHING = new Snapshot(Catalog.EMPTY, ImmutableSortedMap.of(), Optional.empty());
 
     private final ShardOwners owners;
-    private final AtomicReference<Snapshot> latest =
-            new AtomicReference<>(new Snapshot(Catalog.EMPTY, ImmutableSortedMap.of()));
+    private final AtomicReference<Snapshot> latest = new AtomicReference<>(NOTHING);
 
     public CatalogService(ShardOwners owners) {
         this.owners = owners;
     }
 
-    /** Holds every change that was acknowledged before the call. */
+    /** Holds every change that was acknowledged before the call. Refuses until a restore is whole. */
     public Catalog current() {
-        return snapshot().catalog();
+        return snapshot().whole();
+    }
+
+    /** The backup whose restore has begun and not ended. */
+    public Optional<UUID> restoring() {
+        return snapshot().restoring();
+    }
+
+    /** Opens the cluster to clients, with the catalog of the backup. */
+    public synchronized void finishRestore(SortedMap<String, byte[]> entries) {
+        for (Snapshot seen = snapshot(); seen.restoring().isPresent(); seen = snapshot()) {
+            commit(new Command.ChangeCatalog(
+                    seen.catalog().version(), entries, new TreeSet<>(List.of(CatalogEntries.RESTORING))));
+        }
+        finishDeletions();
+    }
+
+    public static Catalog parse(ImmutableSortedMap<String, byte[]> entries) {
+        return read(new CatalogEntries(0, entries), NOTHING).whole();
     }
 
     /** As {@link #current()}, for a request that says how long it will wait for the catalog's owner. */
     public Catalog current(Duration timeout) {
-        return snapshot(timeout).catalog();
+        return snapshot(timeout).whole();
     }
 
     /** At least as new as any that this node has used. It asks nobody, and so cannot fail. */
@@ -74,13 +105,16 @@ public final class CatalogService {
      * takes no barrier, and so no request gets through.
      */
     public Optional<Catalog> currentIfReachable() {
+        if (!owners.isServing(CatalogEntries.PARTITION)) {
+            return Optional.empty();
+        }
+        Snapshot reached;
         try {
-            return owners.isServing(CatalogEntries.PARTITION)
-                    ? Optional.of(current(REPORT_PATIENCE))
-                    : Optional.empty();
+            reached = snapshot(REPORT_PATIENCE);
         } catch (TidemarkException unreachable) {
             return Optional.empty();
         }
+        return Optional.of(reached.whole());
     }
 
     /** Commits what the function makes of the catalog. It runs again if another node's change came first. */
@@ -140,11 +174,14 @@ public final class CatalogService {
     }
 
     private static Snapshot read(CatalogEntries stored, Snapshot previous) {
-        SortedMap<String, byte[]> live = Maps.filterKeys(stored.entries(), key -> !key.startsWith(RETIRING));
+        SortedMap<String, byte[]> live = Maps.filterKeys(
+                stored.entries(), key -> !key.startsWith(RETIRING) && !key.equals(CatalogEntries.RESTORING));
         CatalogEntries entries = new CatalogEntries(stored.version(), ImmutableSortedMap.copyOfSorted(live));
         return new Snapshot(
                 Catalog.from(entries, previous.catalog()),
-                ImmutableSortedMap.copyOfSorted(Maps.filterKeys(stored.entries(), key -> key.startsWith(RETIRING))));
+                ImmutableSortedMap.copyOfSorted(Maps.filterKeys(stored.entries(), key -> key.startsWith(RETIRING))),
+                Optional.ofNullable(stored.entries().get(CatalogEntries.RESTORING))
+                        .map(id -> UUID.fromString(Json.parse(id).asText())));
     }
 
     private static Snapshot newer(Snapshot one, Snapshot other) {

@@ -56,6 +56,9 @@ public sealed interface Command {
     /** Tells home that every partition has applied a commit. */
     record Forget(Transaction transaction) implements Command {}
 
+    /** A step of restoring a backup into a cluster that has never held data. */
+    record Restore(UUID backup, RestoreStep step) implements Command {}
+
     /** A command that has met a lock before. Whoever has been waiting since the earliest time gets the lock next. */
     record Retry(long since, Command command) implements Command {}
 

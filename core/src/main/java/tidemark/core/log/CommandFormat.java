@@ -30,6 +30,7 @@ public final class CommandFormat {
     private static final int RECALL = 49;
     private static final int CLAIM = 50;
     private static final int SETTLE = 51;
+    private static final int RESTORE = 64;
 
     private CommandFormat() {}
 
@@ -65,6 +66,8 @@ public final class CommandFormat {
                 change.remove().forEach(out::string);
             }
             case Command.Takeover takeover -> out.tag(TAKEOVER).int32(takeover.rules());
+            case Command.Restore restore ->
+                RestoreFormat.encode(restore.step(), out.tag(RESTORE).uuid(restore.backup()));
             case Command.Tick() -> out.tag(TICK);
             case Command.Barrier() -> out.tag(BARRIER);
             case Command.Publish() -> out.tag(PUBLISH);
@@ -130,6 +133,7 @@ public final class CommandFormat {
             case RETIRE -> new Command.Retire(in.uuid());
             case CHANGE_CATALOG -> decodeCatalogChange(in);
             case TAKEOVER -> new Command.Takeover(in.int32());
+            case RESTORE -> new Command.Restore(in.uuid(), RestoreFormat.decode(in));
             case TICK -> new Command.Tick();
             case BARRIER -> new Command.Barrier();
             case PUBLISH -> new Command.Publish();

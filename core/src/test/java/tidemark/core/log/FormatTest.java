@@ -3,6 +3,7 @@ package tidemark.core.log;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ImmutableSortedMap;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -15,6 +16,8 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import tidemark.core.backup.Manifest;
+import tidemark.core.backup.Page;
 import tidemark.core.json.Source;
 import tidemark.core.keys.DocumentCommand;
 import tidemark.core.keys.DocumentVerb;
@@ -61,6 +64,12 @@ class FormatTest {
                         new Command.Define(new Definition(INDEX, 4, EMPTY.bytes())),
                         "02" + INDEX_BYTES + "0000000000000004 000000027b7d"),
                 Arguments.of(new Command.Retire(INDEX), "03" + INDEX_BYTES),
+                restore(new RestoreStep.Claim(), "01"),
+                restore(new RestoreStep.Open(), "02"),
+                restore(new RestoreStep.Load(new byte[] {9}), "03 00000001 09"),
+                restore(new RestoreStep.Seal(5), "04 0000000000000005"),
+                restore(new RestoreStep.Resume(), "05"),
+                restore(new RestoreStep.End(), "06"),
                 Arguments.of(
                         new Command.ChangeCatalog(
                                 4, new TreeMap<>(Map.of("a", EMPTY.bytes())), new TreeSet<>(List.of("b"))),
@@ -147,10 +156,23 @@ class FormatTest {
     }
 
     @Test
+    void thePartsOfABackupKeepTheirBytes() {
+        assertThat(new Manifest(INDEX, 3, List.of(4L), ImmutableSortedMap.of("a", EMPTY.bytes())).encode())
+                .isEqualTo(bytes("01" + INDEX_BYTES
+                        + "0000000000000003 00000001 0000000000000004 00000001 0000000161 000000027b7d"));
+        assertThat(new Page(List.of(new Page.Entry(true, new byte[] {2}, new byte[] {3})), false).encode())
+                .isEqualTo(bytes("01 00000001 01 0000000102 0000000103 00"));
+    }
+
+    @Test
     void aLaterFormatOrAnUnknownCommandIsRefusedByName() {
         assertThatThrownBy(() -> CommandFormat.decode(bytes("02"))).hasMessageContaining("format version 2");
         assertThatThrownBy(() -> CommandFormat.decode(bytes(ENVELOPE + "63")))
                 .hasMessageContaining("command of kind 99");
+    }
+
+    private static Arguments restore(RestoreStep step, String hex) {
+        return Arguments.of(new Command.Restore(INDEX, step), "40" + INDEX_BYTES + hex);
     }
 
     private static Command write(Action action, Expectation expectation) {

@@ -23,9 +23,10 @@ public final class Backoff {
 
     /** Whether a refusal with this status may pass by itself. */
     public static boolean mayPass(int status, JsonNode error) {
+        String type = error.path("type").asText();
         return status == 429
-                || (status >= 502 && status <= 504)
-                || error.path("type").asText().equals(ErrorType.OUTCOME_UNKNOWN.wireName());
+                || (status >= 502 && status <= 504 && !type.equals(ErrorType.CLUSTER_BLOCK.wireName()))
+                || type.equals(ErrorType.OUTCOME_UNKNOWN.wireName());
     }
 
     public void pause(String why) {

@@ -45,6 +45,7 @@ import tidemark.api.write.CatalogService;
 import tidemark.api.write.ExecService;
 import tidemark.api.write.Journals;
 import tidemark.api.write.WriteService;
+import tidemark.core.backup.Cuts;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
@@ -68,6 +69,7 @@ import tidemark.server.cluster.Failover;
 import tidemark.server.cluster.LogWatch;
 import tidemark.server.cluster.Membership;
 import tidemark.server.cluster.Pins;
+import tidemark.server.cluster.RoutedCuts;
 import tidemark.server.cluster.RoutedIndexers;
 import tidemark.server.cluster.RoutedOwners;
 import tidemark.server.cluster.RoutedSearch;
@@ -257,6 +259,7 @@ final class NodeBuilder {
                 failure::complete);
         parts.register(owner::close);
         services.offer(OwnerNode.class, owner);
+        services.offer(Cuts.class, owner.cuts());
         return owner;
     }
 
@@ -294,7 +297,18 @@ final class NodeBuilder {
         NodeIdentity identity = new NodeIdentity(self.name(), settings.topics().prefix(), log.id());
         WriteService writes = new WriteService(cluster, owners, indexers, catalogs);
         return new RestApi(
-                        identity, cluster, owners, indexers, shards, schemas, catalogs, writes, searches, relay, feed)
+                        identity,
+                        cluster,
+                        owners,
+                        indexers,
+                        shards,
+                        schemas,
+                        catalogs,
+                        writes,
+                        searches,
+                        relay,
+                        feed,
+                        new RoutedCuts(failover))
                 .routes().stream()
                         .filter(route ->
                                 self.has(Role.API) || route.paths().stream().anyMatch(MONITORING_PATHS::contains))

@@ -13,6 +13,7 @@ import tidemark.core.log.DocumentState;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Progress;
+import tidemark.core.log.RestoreStep;
 import tidemark.core.log.Transaction;
 import tidemark.topology.keys.KeyMachine;
 import tidemark.topology.state.AnswerTable;
@@ -23,6 +24,7 @@ import tidemark.topology.state.IndexTable;
 import tidemark.topology.state.JournalExpiries;
 import tidemark.topology.state.LockTable;
 import tidemark.topology.state.ProgressTable;
+import tidemark.topology.state.RestoreTable;
 import tidemark.topology.state.Store.ScanLimit;
 import tidemark.topology.state.Stores;
 import tidemark.topology.state.TransactionTable;
@@ -85,6 +87,9 @@ public final class PartitionMachine {
 
     /** Whether a tick at this time would find anything to sweep. */
     public boolean needsTick(long time) {
+        if (isPartlyRestored(stores)) {
+            return false;
+        }
         return new IndexTable(stores).hasRetiredEntries()
                 || new KeyBatches(stores, time).needsSweep()
                 || new DocumentTable(stores).hasExpiredTombstones(time)
@@ -95,7 +100,11 @@ public final class PartitionMachine {
 
     /** The transactions that need recovery at this time. */
     public List<Transaction> overdue(long time) {
-        return new TransactionTable(stores).overdue(time, RECOVERIES_AT_A_TIME);
+        return isPartlyRestored(stores) ? List.of() : new TransactionTable(stores).overdue(time, RECOVERIES_AT_A_TIME);
+    }
+
+    private static boolean isPartlyRestored(Stores stores) {
+        return new RestoreTable(stores).isBefore(RestoreTable.Stage.RESUMED);
     }
 
     private static Progress advance(Progress before, long offset, Envelope envelope) {
@@ -112,7 +121,11 @@ public final class PartitionMachine {
                     + " of the rules, and this build has version " + RULES
                     + ": start the build that wrote it, stop that cleanly, and then start this one");
         }
-        return new Progress(offset, clock, before.term(), RULES);
+        long leastTerm =
+                envelope.command() instanceof Command.Restore restore && restore.step() instanceof RestoreStep.Seal seal
+                        ? seal.term()
+                        : 0;
+        return new Progress(offset, clock, Math.max(before.term(), leastTerm), RULES);
     }
 
     private Answer answer(Envelope envelope, Stores staged, Locks locks, Progress now, List<DocumentChange> published) {
@@ -150,6 +163,8 @@ public final class PartitionMachine {
                 case Command.Forget forget -> participant.forget(forget.transaction());
                 case Command.Write write ->
                     new Answer.Verdicts(new DocumentWrites(shards, locks, context).decide(write.operations()));
+                case Command.Keys keys
+                when new RestoreTable(staged).isBefore(RestoreTable.Stage.ENDED) -> new Answer.Stale();
                 case Command.Keys keys ->
                     new Answer.KeyResults(new KeyBatches(staged, now.clock()).decide(keys.batches(), envelope.id()));
                 case Command.Define define -> define(define.definition(), staged, now);
@@ -166,7 +181,8 @@ public final class PartitionMachine {
                 case Command.Recall recall -> new Journals(staged, now.clock()).recall(recall);
                 case Command.Claim claim -> new Claims(staged, now.clock()).claim(claim, envelope.id());
                 case Command.Settle settle -> new Claims(staged, now.clock()).settle(settle);
-                case Command.Tick() -> sweep(staged, now);
+                case Command.Restore restore -> new Restoration(staged, restore.backup()).take(restore.step());
+                case Command.Tick() -> isPartlyRestored(staged) ? APPLIED : sweep(staged, now);
                 case Command.Takeover takeover -> APPLIED;
                 case Command.Barrier() -> APPLIED;
                 case Command.Publish() -> APPLIED;

@@ -29,6 +29,18 @@ public record IndexTable(Stores stores) {
                 key, requireNonNull(stores.documents().get(ChangelogFormat.encode(key))));
     }
 
+    /** Of each index that the partition knows. */
+    List<Definition> latestDefinitions() {
+        byte[] prefix = InternalKey.INDEX.bytes();
+        return stores.internal().scan(prefix, prefix, Store.ScanLimit.NONE).stream()
+                .map(entry -> {
+                    Decoder key = Decoder.key(entry.key());
+                    key.tag();
+                    return definition(key.uuid(), Decoder.value(entry.value()).int64());
+                })
+                .toList();
+    }
+
     public void define(Definition definition, long firstTerm) {
         Key key = new Key.DefinitionKey(definition.index(), definition.version());
         stores.documents().put(ChangelogFormat.encode(key), ChangelogFormat.encode(definition));

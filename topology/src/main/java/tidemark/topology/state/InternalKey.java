@@ -6,6 +6,7 @@ import tidemark.core.log.Encoder;
 public enum InternalKey {
     CATALOG_ENTRY('c'),
     CATALOG_VERSION('v'),
+    RESTORE('B'),
     KEYS('k'),
     INDEX('i'),
     SEQ_NO('s'),
@@ -28,6 +29,10 @@ public enum InternalKey {
 
     InternalKey(char tag) {
         this.tag = tag;
+    }
+
+    boolean isKindOf(byte[] key) {
+        return key[0] == tag;
     }
 
     Encoder start() {

@@ -28,6 +28,10 @@ public record TransactionTable(Stores stores) {
         return stores.internal().get(openKey(transaction)) != null;
     }
 
+    public boolean hasOpen() {
+        return opened().hasDue(Long.MAX_VALUE);
+    }
+
     public boolean hasIntent(Transaction transaction) {
         return isOpen(transaction) && end(transaction).isEmpty();
     }

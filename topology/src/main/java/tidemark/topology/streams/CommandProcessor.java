@@ -72,6 +72,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         if (tenure != null) {
             OwnedPartition partition = tenure.partition;
             partition.setServing(false);
+            partition.cuts().discardAll();
             running.remove(partition.number(), partition);
             partition.waiters().wakeAll();
             log.abandon(partition.number());
@@ -89,12 +90,11 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         private CompletableFuture<Answer> ownCommand;
 
         Tenure(ProcessorContext<byte[], byte[]> context) {
-            Stores stores = new Stores(
-                    new StreamsStore(context.getStateStore(Topics.DOCUMENTS_STORE)),
-                    new StreamsStore(context.getStateStore(Topics.INTERNAL_STORE)));
+            StreamsStore documents = new StreamsStore(context.getStateStore(Topics.DOCUMENTS_STORE));
+            StreamsStore internal = new StreamsStore(context.getStateStore(Topics.INTERNAL_STORE));
             this.context = context;
-            this.machine = new PartitionMachine(stores);
-            this.partition = new OwnedPartition(context.taskId().partition(), stores, log);
+            this.machine = new PartitionMachine(new Stores(documents, internal));
+            this.partition = new OwnedPartition(context.taskId().partition(), documents, internal, log);
             this.publisher = new ChangePublisher(context, topics);
             this.ownCommand = takeOver();
         }

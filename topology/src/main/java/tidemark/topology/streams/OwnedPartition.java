@@ -45,6 +45,7 @@ final class OwnedPartition {
     private final int number;
     private final Stores stores;
     private final CommandLog log;
+    private final PartitionCuts cuts;
     private final SharedBarrier barrier = new SharedBarrier(() -> submit(new Command.Barrier()));
     private final Waiters waiters = new Waiters();
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
@@ -59,9 +60,10 @@ final class OwnedPartition {
     private volatile long lastChange;
     private volatile long lastCommitRequest = -1;
 
-    OwnedPartition(int number, Stores stores, CommandLog log) {
+    OwnedPartition(int number, StreamsStore documents, StreamsStore internal, CommandLog log) {
         this.number = number;
-        this.stores = stores;
+        this.stores = new Stores(documents, internal);
+        this.cuts = new PartitionCuts(this, documents, internal);
         this.log = log;
         this.progress = new ProgressTable(stores).read();
     }
@@ -115,7 +117,7 @@ final class OwnedPartition {
             takeover = position;
             refreshes.clear();
         }
-        if (isTakeover || command instanceof Command.ChangeCatalog) {
+        if (isTakeover || command instanceof Command.ChangeCatalog || command instanceof Command.Restore) {
             catalog = new CatalogTable(stores).read();
         }
         if (command instanceof Command.Retire retire && decision.answer() instanceof Answer.Applied) {
@@ -181,6 +183,10 @@ final class OwnedPartition {
         return catalog;
     }
 
+    PartitionCuts cuts() {
+        return cuts;
+    }
+
     Waiters waiters() {
         return waiters;
     }
@@ -215,7 +221,7 @@ final class OwnedPartition {
                 .map(LockTable.Lock::holder);
     }
 
-    /** Reads between two commands. It may get, but not scan. */
+    /** Reads between two commands. A scan here copies all that is uncommitted, so keep to gets where speed matters. */
     <T> T read(Function<Stores, T> reading) {
         lock.readLock().lock();
         try {

@@ -28,11 +28,13 @@ import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThr
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
+import tidemark.core.backup.Cuts;
 import tidemark.core.cluster.WriteCounts;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
+import tidemark.core.keys.document.Change;
 import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
@@ -123,6 +125,10 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
                 .collect(Collectors.toSet());
     }
 
+    public Cuts cuts() {
+        return new OwnedCuts(this::serving, this::upToDate);
+    }
+
     /** Lets this owner reach the other partitions, to end the transactions whose coordinators have gone. */
     public void recoverTransactionsThrough(ShardOwners owners) {
         overdue.start(owners);
@@ -199,7 +205,8 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     @Override
     public Optional<BatchResult> readKeys(KeyBatch batch) {
         OwnedPartition owned = upToDate(KeyBatch.PARTITION);
-        return owned.read(stores -> new KeyBatches(stores, owned.now()).read(batch));
+        return owned.read(stores ->
+                owned.catalog().isRestoring() ? Optional.empty() : new KeyBatches(stores, owned.now()).read(batch));
     }
 
     @Override

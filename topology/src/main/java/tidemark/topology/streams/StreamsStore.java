@@ -10,7 +10,7 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 import tidemark.topology.state.Store;
 
-/** A Streams store, which logs each put to its changelog. Only the stream thread may put or scan; any may get. */
+/** A Streams store, which logs each put to its changelog. Only the stream thread may put; any may read. */
 record StreamsStore(KeyValueStore<Bytes, byte[]> store) implements Store {
 
     @Override

@@ -1,0 +1,112 @@
+package tidemark.api.rest.backup;
+
+import static tidemark.api.http.Method.DELETE;
+import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.Method.POST;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.nio.BufferUnderflowException;
+import java.util.List;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import tidemark.api.backup.Backups;
+import tidemark.api.backup.Restores;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.core.backup.Manifest;
+import tidemark.core.backup.Page;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
+import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.Decoder;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Key;
+import tidemark.core.log.UnknownFormatException;
+
+/** {@code /_backup} and {@code /_restore}. Their bodies are encoded manifests and pages. */
+public record BackupRoutes(Backups backups, Restores restores, int partitionCount) {
+    public List<Route> routes() {
+        return List.of(
+                Route.on(POST)
+                        .at("/_backup")
+                        .to(request -> binary(backups.begin().encode())),
+                Route.on(GET).at("/_backup/{id}/{partition}/{page}").to(this::page),
+                Route.on(DELETE).at("/_backup/{id}").to(acknowledged(request -> backups.discard(idOf(request)))),
+                Route.on(POST)
+                        .at("/_restore")
+                        .requiredBody()
+                        .to(acknowledged(request -> restores.begin(manifestOf(request)))),
+                Route.on(POST).at("/_restore/{id}/{partition}").requiredBody().to(acknowledged(this::load)),
+                Route.on(POST)
+                        .at("/_restore/_finish")
+                        .requiredBody()
+                        .to(acknowledged(request -> restores.finish(manifestOf(request)))));
+    }
+
+    private Reply page(Request request) {
+        return binary(backups.page(
+                idOf(request),
+                partitionOf(request),
+                readable("page number", () -> Long.parseLong(request.path("page")))));
+    }
+
+    /** A record that an owner or an indexer cannot read would stop it. */
+    private void load(Request request) {
+        Page page = readable("page", () -> Page.decode(request.body()));
+        page.entries().forEach(entry -> readable("entry", () -> decode(entry)));
+        restores.load(idOf(request), partitionOf(request), request.body());
+    }
+
+    private static Object decode(Page.Entry entry) {
+        if (!entry.ofDocuments()) {
+            return List.of(Decoder.key(entry.key()).tag(), Decoder.value(entry.value()));
+        }
+        return switch (ChangelogFormat.decodeKey(entry.key())) {
+            case DocumentKey document -> ChangelogFormat.decodeDocument(entry.value());
+            case Key.DefinitionKey definition ->
+                IndexMetadata.fromDefinition(ChangelogFormat.decodeDefinition(definition, entry.value()));
+            case Key.Retired retired -> retired;
+            case Key.Marker() -> throw new IllegalArgumentException("no backup holds a marker");
+        };
+    }
+
+    private static Manifest manifestOf(Request request) {
+        return readable("manifest", () -> Manifest.decode(request.body()));
+    }
+
+    private static UUID idOf(Request request) {
+        return readable("backup id", () -> UUID.fromString(request.path("id")));
+    }
+
+    private int partitionOf(Request request) {
+        return readable(
+                "partition", () -> Objects.checkIndex(Integer.parseInt(request.path("partition")), partitionCount));
+    }
+
+    @CanIgnoreReturnValue
+    private static <T> T readable(String what, Supplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (UnknownFormatException
+                | BufferUnderflowException
+                | IllegalArgumentException
+                | IndexOutOfBoundsException e) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("the " + what + " cannot be read: "
+                    + Objects.requireNonNullElse(e.getMessage(), "it is cut short"));
+        }
+    }
+
+    private static Route.Handler acknowledged(Consumer<Request> work) {
+        return request -> {
+            work.accept(request);
+            return Reply.acknowledged();
+        };
+    }
+
+    private static Reply binary(byte[] body) {
+        return new Reply(200, Reply.Kind.BACKUP, body);
+    }
+}
