@@ -44,9 +44,9 @@ public final class Main implements Callable<Integer> {
             names = "--only",
             split = ",",
             paramLabel = "WORKLOAD",
-            description = "Any of ${COMPLETION-CANDIDATES} (default: all but scale and soak).")
-    List<Workload> workloads =
-            Stream.of(Workload.values()).filter(workload -> !workload.isLong()).toList();
+            description =
+                    "Any of ${COMPLETION-CANDIDATES} (default: all but scale, soak and, without --kafka, events).")
+    List<Workload> named = List.of();
 
     @Option(
             names = "--file",
@@ -143,7 +143,7 @@ public final class Main implements Callable<Integer> {
 
         List<Row> rows = new ArrayList<>();
         boolean failed = false;
-        for (Workload workload : workloads) {
+        for (Workload workload : workloads()) {
             List<Outcome> outcomes = benchmark.run(workload);
             rows.addAll(Row.of(workload.toString(), outcomes));
             failed |= outcomes.stream().anyMatch(Outcome.Failed.class::isInstance);
@@ -155,6 +155,15 @@ public final class Main implements Callable<Integer> {
             progress.println("Drew " + chart);
         }
         return failed ? 1 : 0;
+    }
+
+    private List<Workload> workloads() {
+        return named.isEmpty()
+                ? Stream.of(Workload.values())
+                        .filter(workload -> !workload.isLong())
+                        .filter(workload -> workload != Workload.EVENTS || serverOptions.kafka != null)
+                        .toList()
+                : named;
     }
 
     private void checkOptions() {

@@ -1,7 +1,9 @@
 package tidemark.bench;
 
+import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Reader;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
@@ -12,12 +14,16 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import javax.net.ssl.SSLContext;
 import org.apache.hc.core5.ssl.SSLContexts;
+import org.apache.kafka.clients.CommonClientConfigs;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import tidemark.bench.client.EventTopics;
 import tidemark.bench.client.Server;
 
 /** Which servers to measure. Whatever may hold a secret is also a variable, since {@code ps} shows arguments to all. */
@@ -60,16 +66,49 @@ final class ServerOptions {
     @Nullable
     Path trusted;
 
+    @Option(names = "--kafka", paramLabel = "HOST:PORT", description = "The server's Kafka, for the workload events.")
+    @Nullable
+    String kafka;
+
+    @Option(names = "--peer-kafka", paramLabel = "HOST:PORT", description = "The peer's.")
+    @Nullable
+    String peerKafka;
+
+    @Option(names = "--kafka-config", paramLabel = "FILE", description = "A file of Kafka client properties.")
+    @Nullable
+    Path kafkaConfig;
+
+    @Option(
+            names = "--topic-prefix",
+            paramLabel = "NAME",
+            description = "As given to the server (default: ${DEFAULT-VALUE}).")
+    String topicPrefix = "tidemark";
+
     List<Server> servers() throws IOException, GeneralSecurityException {
         if (url == null) {
             throw new IllegalArgumentException("name a server, as in: bin/bench http://127.0.0.1:9200");
         }
         SSLContext tls = trusted == null ? SSLContext.getDefault() : trusting(trusted);
-        List<Server> servers = new ArrayList<>(List.of(new Server(parse(url), Optional.ofNullable(apiKey), tls)));
+        List<Server> servers =
+                new ArrayList<>(List.of(new Server(parse(url), Optional.ofNullable(apiKey), tls, eventsAt(kafka))));
         if (peer != null) {
-            servers.add(new Server(parse(peer), Optional.ofNullable(peerApiKey), tls));
+            servers.add(new Server(parse(peer), Optional.ofNullable(peerApiKey), tls, eventsAt(peerKafka)));
         }
         return servers;
+    }
+
+    private Optional<EventTopics> eventsAt(@Nullable String brokers) throws IOException {
+        if (brokers == null) {
+            return Optional.empty();
+        }
+        Properties given = new Properties();
+        if (kafkaConfig != null) {
+            try (Reader lines = Files.newBufferedReader(kafkaConfig)) {
+                given.load(lines);
+            }
+        }
+        given.setProperty(CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG, brokers);
+        return Optional.of(new EventTopics(Map.copyOf(Maps.fromProperties(given)), topicPrefix));
     }
 
     private static URI parse(String url) {

@@ -66,7 +66,7 @@ class BenchTest {
                 .redirectOutput(folder.resolve("output").toFile())
                 .start();
         url = "http://admin:hunter%402@" + awaitOutput("REST +http://(\\S+)\\s");
-        server = new Server(URI.create(url), Optional.empty(), SSLContext.getDefault());
+        server = new Server(URI.create(url), Optional.empty(), SSLContext.getDefault(), Optional.empty());
     }
 
     @AfterAll
@@ -78,7 +78,8 @@ class BenchTest {
     void everyWorkloadGivesFiguresAndLeavesNoIndex() {
         String all = Stream.of(Workload.values()).map(Workload::toString).collect(Collectors.joining(","));
 
-        Run run = bench(url + TINY + " --sizes=100,1500 --soak-minutes=0.005 --only=" + all);
+        Run run = bench(url + TINY + " --sizes=100,1500 --soak-minutes=0.005 --only=" + all + " --kafka="
+                + awaitOutput("Kafka +(\\S+)\\s"));
 
         assertThat(run.exitCode()).as(run.progress()).isZero();
         assertThat(Workload.values())

@@ -16,9 +16,10 @@ public final class Server {
     private final String basePath;
     private final Optional<String> authorization;
     private final SSLContext tls;
+    private final Optional<EventTopics> events;
 
     /** The URL may hold a user and a password. The API key is in its encoded form. */
-    public Server(URI url, Optional<String> apiKey, SSLContext tls) {
+    public Server(URI url, Optional<String> apiKey, SSLContext tls, Optional<EventTopics> events) {
         if (url.getHost() == null || !("http".equals(url.getScheme()) || "https".equals(url.getScheme()))) {
             throw new IllegalArgumentException(
                     "a server's URL must be like http://HOST:PORT or https://USER:PASSWORD@HOST:PORT");
@@ -32,6 +33,11 @@ public final class Server {
         this.authorization = login.map(pair -> "Basic " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8)))
                 .or(() -> apiKey.map(key -> "ApiKey " + key));
         this.tls = tls;
+        this.events = events;
+    }
+
+    public Optional<EventTopics> events() {
+        return events;
     }
 
     public Connection connect() {

@@ -1,4 +1,4 @@
-/** Talks to a server over HTTP. It neither retries nor follows redirects, so that a figure hides nothing. */
+/** Talks to a server over HTTP and Kafka. It repeats no request and follows no redirect, so that a figure hides nothing. */
 @NullMarked
 package tidemark.bench.client;
 

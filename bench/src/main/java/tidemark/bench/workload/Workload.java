@@ -14,6 +14,7 @@ public enum Workload {
     SEARCH,
     SEARCH_INDEXING,
     TRANSACTIONS,
+    EVENTS,
     SCALE,
     SOAK;
 
@@ -30,6 +31,7 @@ public enum Workload {
             case SEARCH -> new Searching(site)::alone;
             case SEARCH_INDEXING -> new Searching(site)::whileIndexing;
             case TRANSACTIONS -> new Transfers(site);
+            case EVENTS -> new Events(site);
             case SCALE -> new Scale(site);
             case SOAK -> new Soak(site);
         };
