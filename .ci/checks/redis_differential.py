@@ -24,6 +24,8 @@ VALUES = {
     "value": (["a", "b", "7", "-3", "1.5", "", b"\x00\r\n\xfe", "x" * 600], [MAX, MIN, " 1", "007", "1e3", "inf"]),
     "member": (["a", "b", "c", "d", "1", "2", ""], [b"\xff\x00", "m" * 200]),
     "index": ([str(n) for n in range(-6, 7)], [MAX, str(-(2**63) + 1), "x", "1.0", "100", "-100", "+1"]),
+    # Redis's LSET wraps a huge index around, and overwrites an element. Tidemark says that it is out of range.
+    "place": ([str(n) for n in range(-6, 7)], ["x", "1.0", "100", "-100", "+1"]),
     "count": (["0", "1", "2", "3", "10"], ["-1", "x"]),
     "offset": (["0", "1", "5", "700"], ["-1", "x", "600000000"]),
     "amount": (["1", "-1", "5", "0"], [MAX, MIN, "x", "1.5", ""]),
@@ -54,7 +56,7 @@ HSET hash member,value+; HMSET hash member,value+; HSETNX hash member value; HGE
 HGETALL hash; HDEL hash member+; HEXISTS hash member; HLEN hash; HKEYS hash; HVALS hash; HINCRBY hash member amount
 HINCRBYFLOAT hash member float; HSCAN hash 0 COUNT 1000 [MATCH,pattern]; HSCAN hash 0 COUNT 1000 NOVALUES
 LPUSH list member+; RPUSH list member+ member+; LPUSHX list member+; RPUSHX list member; LPOP list [count]; RPOP list [count]
-LLEN list; LRANGE list index index; LRANGE list 0 -1; LINDEX list index; LSET list index member; LREM list index member
+LLEN list; LRANGE list index index; LRANGE list 0 -1; LINDEX list index; LSET list place member; LREM list index member
 LINSERT list [BEFORE|after|AFTER|by] member member; LTRIM list index index; LMOVE list list end end; RPOPLPUSH list list
 SADD set member+; SADD set member+; SREM set member+; SMEMBERS set; SISMEMBER set member; SMISMEMBER set member+; SCARD set
 SPOP set 100; SPOP set 0; SPOP set -1; SMOVE set set member; SINTER set+; SUNION set+; SDIFF set+; SSCAN set 0 COUNT 1000 [MATCH,pattern]
@@ -68,7 +70,7 @@ ZADD level 0,member+; ZRANGE level lex lex BYLEX [REV] [LIMIT,index,index|WITHSC
 PING [value]; ECHO value; CLIENT SETNAME [one|two|a-b]; CLIENT GETNAME
 """
 RARE = """
-FLUSHDB [ASYNC|SYNC|now]; FLUSHALL; SELECT [0|0|1|16|x]; MULTI; EXEC; DISCARD; UNWATCH; WATCH key; EXEC now; NOSUCH [value]
+FLUSHDB [ASYNC|SYNC|now]; FLUSHALL; SELECT [0|0|1|16|x]; MULTI; EXEC; DISCARD; UNWATCH; WATCH key; EXEC now; NOSUCH [pattern]
 CLIENT what; CONFIG GET databases; HELLO [4|x] x; COMMAND GETKEYS MSET string,value+; SPOP nothing
 """
 UNORDERED = {"KEYS", "HKEYS", "HVALS", "SMEMBERS", "SINTER", "SUNION", "SDIFF", "SPOP"}

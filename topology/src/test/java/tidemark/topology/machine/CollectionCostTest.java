@@ -23,6 +23,7 @@ import tidemark.topology.state.Stores;
 /** Counts what commands ask of the store, which unlike time is the same on every machine. */
 class CollectionCostTest {
     private static final int SMALL = 1_000;
+    private static final int FULL_PAGE_BYTES = 2_300;
 
     /** How to fill each kind, and commands that should not care how full it is. */
     enum Filled {
@@ -115,7 +116,8 @@ class CollectionCostTest {
                     .isLessThanOrEqualTo(small.get(command).operations() + kind.extraOperations);
             assertThat(large.bytes())
                     .as(command)
-                    .isLessThanOrEqualTo(3 * small.get(command).bytes());
+                    .isLessThanOrEqualTo(
+                            2 * small.get(command).bytes() + (long) kind.extraOperations * FULL_PAGE_BYTES);
         });
     }
 
