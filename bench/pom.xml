@@ -41,13 +41,6 @@
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
     </dependency>
-    <!-- The test starts a node in a process of its own. -->
-    <dependency>
-      <groupId>tidemark</groupId>
-      <artifactId>tidemark-server</artifactId>
-      <version>${project.version}</version>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>
@@ -71,4 +64,24 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Only the test needs a node. Without it, bin/bench builds this module alone, and not the jars of a running node. -->
+    <profile>
+      <id>node-to-test-against</id>
+      <activation>
+        <property>
+          <name>!maven.test.skip</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>tidemark</groupId>
+          <artifactId>tidemark-server</artifactId>
+          <version>${project.version}</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>
