@@ -28,7 +28,9 @@ final class WholeTopic {
                 "auto.offset.reset",
                 "earliest",
                 "fetch.max.wait.ms",
-                10);
+                10,
+                "allow.auto.create.topics",
+                false);
         try (Consumer<byte[], byte[]> consumer =
                 new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
             List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()

@@ -2,9 +2,7 @@ package tidemark.topology.streams;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.util.concurrent.ExecutionException;
 import org.apache.kafka.common.header.internals.RecordHeaders;
-import org.apache.kafka.streams.errors.StreamsException;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import tidemark.core.catalog.DocumentChange;
@@ -15,22 +13,21 @@ import tidemark.topology.machine.PartitionMachine.Decision;
 
 /**
  * Hands changes to the topic of changes, in the Kafka transaction that stores them, which is why each shows there once.
- * It lasts for one start of one task, and touches Kafka only once an index has asked to be published.
+ * It lasts for one start of one task.
  */
 final class ChangePublisher {
     private final ProcessorContext<byte[], byte[]> context;
-    private final LogTopics topics;
-    private boolean topicExists;
+    private final ChangesTopic topic;
 
-    ChangePublisher(ProcessorContext<byte[], byte[]> context, LogTopics topics) {
+    ChangePublisher(ProcessorContext<byte[], byte[]> context, ChangesTopic topic) {
         this.context = context;
-        this.topics = topics;
+        this.topic = topic;
     }
 
     void publish(Command command, Decision decision) {
         // At the definition already, so that consumers find the topic once the setting has been acknowledged.
-        if (!topicExists && (!decision.published().isEmpty() || asksForPublishing(command))) {
-            createTopic();
+        if (!topic.isKept() && (!decision.published().isEmpty() || asksForPublishing(command))) {
+            topic.keep();
         }
         for (DocumentChange change : decision.published()) {
             context.forward(toRecord(change, decision.progress().clock()));
@@ -40,18 +37,6 @@ final class ChangePublisher {
     private static boolean asksForPublishing(Command command) {
         return command instanceof Command.Define define
                 && IndexMetadata.fromDefinition(define.definition()).settings().publishesChanges();
-    }
-
-    private void createTopic() {
-        try {
-            topics.prepareChanges();
-            topicExists = true;
-        } catch (ExecutionException e) {
-            throw new StreamsException("could not create " + topics.topics().changes(), e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new StreamsException(e);
-        }
     }
 
     private static Record<byte[], byte[]> toRecord(DocumentChange change, long time) {

@@ -28,7 +28,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     private final CommandLog log;
     private final Map<Integer, OwnedPartition> running;
     private final OverdueTransactions overdue;
-    private final LogTopics topics;
+    private final ChangesTopic changesTopic;
     private final ChangeTail tail;
     private final WriteMeter meter;
     private final Runnable onCatalogChange;
@@ -39,13 +39,13 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             CommandLog log,
             Map<Integer, OwnedPartition> running,
             OverdueTransactions overdue,
-            LogTopics topics,
+            ChangesTopic changesTopic,
             ChangeTail tail,
             WriteMeter meter,
             Runnable onCatalogChange) {
         this.tail = tail;
         this.onCatalogChange = onCatalogChange;
-        this.topics = topics;
+        this.changesTopic = changesTopic;
         this.overdue = overdue;
         this.meter = meter;
         this.log = log;
@@ -95,7 +95,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             this.context = context;
             this.machine = new PartitionMachine(new Stores(documents, internal));
             this.partition = new OwnedPartition(context.taskId().partition(), documents, internal, log);
-            this.publisher = new ChangePublisher(context, topics);
+            this.publisher = new ChangePublisher(context, changesTopic);
             this.ownCommand = takeOver();
         }
 

@@ -80,7 +80,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         sole = settings.hostsTheBroker();
         tail = new ChangeTail(sole ? TAIL_BYTES : 0);
         log = new CommandLog(settings.connection(), settings.topics().commands());
-        streams = new KafkaStreams(topology(new LogTopics(admin, settings.topics())), settings.toConfig(memory));
+        streams = new KafkaStreams(topology(settings.topics(), admin), settings.toConfig(memory));
         streams.setUncaughtExceptionHandler(failure -> {
             if (Throwables.getRootCause(failure) instanceof RetriableException) {
                 return StreamThreadExceptionResponse.REPLACE_THREAD;
@@ -275,15 +275,15 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         sole = false;
     }
 
-    private Topology topology(LogTopics prepared) {
-        Topics topics = prepared.topics();
+    private Topology topology(Topics topics, Admin admin) {
+        ChangesTopic changes = new ChangesTopic(new LogTopics(admin, topics), timer);
         ByteArrayDeserializer bytes = new ByteArrayDeserializer();
         return new Topology()
                 .addSource("commands", bytes, bytes, topics.commands())
                 .addProcessor(
                         "decide",
                         () -> new CommandProcessor(
-                                log, running, overdue, prepared, tail, meter, () -> catalogListener.run()),
+                                log, running, overdue, changes, tail, meter, () -> catalogListener.run()),
                         "commands")
                 .addSink("changes", topics.changes(), new ByteArraySerializer(), new ByteArraySerializer(), "decide")
                 .addStateStore(store(Topics.DOCUMENTS_STORE), "decide")

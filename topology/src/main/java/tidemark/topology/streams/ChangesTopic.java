@@ -1,0 +1,57 @@
+package tidemark.topology.streams;
+
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Creates the topic of changes when it is first needed, and again should someone delete it: Streams can commit nothing
+ * while a record waits for its topic. Any thread may call. Before the first call it does nothing at all.
+ */
+final class ChangesTopic {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangesTopic.class);
+    private static final long LOOK_SECONDS = 3;
+
+    private final LogTopics topics;
+    private final ScheduledExecutorService timer;
+    private final AtomicBoolean needed = new AtomicBoolean();
+
+    ChangesTopic(LogTopics topics, ScheduledExecutorService timer) {
+        this.topics = topics;
+        this.timer = timer;
+    }
+
+    boolean isKept() {
+        return needed.get();
+    }
+
+    // The task runs until the timer is shut down, and reports its own failures.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    void keep() {
+        if (needed.compareAndSet(false, true)) {
+            createIfMissing();
+            try {
+                timer.scheduleWithFixedDelay(this::createIfMissing, LOOK_SECONDS, LOOK_SECONDS, TimeUnit.SECONDS);
+            } catch (RejectedExecutionException e) {
+                LOG.debug("The node is stopping", e);
+            }
+        }
+    }
+
+    private void createIfMissing() {
+        try {
+            topics.prepareChanges();
+        } catch (ExecutionException e) {
+            LOG.warn(
+                    "Could not make sure that {} exists; writes wait for it: {}",
+                    topics.topics().changes(),
+                    e.getMessage());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
