@@ -49,7 +49,7 @@ test("it asks for credentials, refuses wrong ones, and takes a password or an AP
     const form = page.getByRole("form", { name: title });
     await form.locator("input").first().fill(name);
     await form.locator("input").last().fill(secret);
-    await press(form, "Sign in");
+    await form.getByRole("button").click();
   };
   await signIn("User and password", user, "错误");
   await page.getByText("did not accept those credentials").waitFor();
@@ -70,9 +70,11 @@ test("words, facets, a price range and a sort find a home, and the address remem
 
   for (const district of ["海淀", "朝阳"]) {
     await page.getByRole("group", { name: "District" }).getByRole("button", { name: district }).click();
+    await settled(page);
   }
   await page.getByLabel("Price to").fill("600");
   await page.keyboard.press("Enter");
+  await settled(page);
   await page.getByLabel("Sort", { exact: true }).selectOption("Price: high to low");
   await settled(page);
   await page.reload();
@@ -130,8 +132,10 @@ test("an index with a dynamic mapping gets suggestions, facets and sorts too", a
   const page = await open("search?index=console-books");
   await searchBox(page).fill("poe");
   await page.getByRole("option", { name: "Poetry" }).click();
+  await settled(page);
   await page.getByRole("group", { name: "Lent" }).getByRole("button", { name: "true" }).click();
   await page.getByLabel("Added to").fill("2024-03-12");
+  await settled(page);
   await page.getByLabel("Sort", { exact: true }).selectOption("Added: newest first");
   await settled(page);
   assert.deepEqual(await texts(page, ".hit h2"), ["Volume 2", "Volume 0"]);

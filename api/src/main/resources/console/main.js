@@ -29,13 +29,14 @@ async function navigate() {
   for (const tab of tabs) {
     tab.ariaCurrent = tab.textContent === page.label ? "page" : null;
   }
-  const view = el("div", { class: `page ${page.name}` });
+  const view = el("div", { class: `page ${page.name}`, "aria-busy": "true" });
   document.querySelector("main").replaceChildren(view);
   try {
     await page.show(view, params, signal);
   } catch (error) {
     if (!signal.aborted) view.append(failure(error, navigate));
   }
+  view.ariaBusy = "false";
 }
 
 const tabs = PAGES.map((page) => el("a", { href: link(page.name) }, page.label));

@@ -64,7 +64,7 @@ export async function showChanges(view, params, signal) {
     : el("a", { class: "button", href: link("changes", { index, from: "beginning" }) }, "From the beginning");
   fill(
     view,
-    el("div", { class: "page-head" }, el("h1", {}, "Changes ", state), picker, toggle, restart),
+    el("div", { class: "page-head" }, el("h1", {}, "Changes", state), picker, toggle, restart),
     trouble,
     tally,
     waiting,

@@ -2,10 +2,11 @@
 import { get } from "../shared/api.js";
 import { el, fill } from "../shared/dom.js";
 import { poll } from "../shared/polling.js";
-import { plot, WINDOW } from "./plot.js";
+import { plot } from "./plot.js";
 import { pointBetween } from "./rates.js";
 import { nodeTable, partitionTable, SHARD_COLUMNS, shardTable, stateBadge } from "./tables.js";
 
+const WINDOW = 120_000;
 const PLOTS = [
   { measure: "writes", title: "Writes", unit: "documents a second" },
   { measure: "conflicts", title: "Conflicts", unit: "a second" },
@@ -19,7 +20,7 @@ export function showCluster(view, _params, signal) {
   const [nodes, partitions, shards] = [nodeTable(), partitionTable(), shardTable()];
   fill(
     view,
-    el("div", { class: "page-head" }, el("h1", {}, "Cluster ", health)),
+    el("div", { class: "page-head" }, el("h1", {}, "Cluster", health)),
     trouble,
     el(
       "div",

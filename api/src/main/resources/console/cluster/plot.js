@@ -1,15 +1,15 @@
-// A plot of one measure over the last two minutes.
+// A plot of one measure over time. Its axis grows with the points that it is given.
 import { el, fill, svg } from "../shared/dom.js";
 import { grouped, roundUp } from "../shared/format.js";
 
-export const WINDOW = 120_000;
-
+const SHORTEST_AXIS = 30_000;
 const WIDTH = 300;
 const HEIGHT = 100;
 
 export function plot({ measure, title, unit }) {
   const latest = el("strong", {}, "–");
   const ceiling = el("span", { class: "ceiling" });
+  const since = el("span", {});
   const area = svg("polygon", {});
   const line = svg("polyline", {});
   const element = el(
@@ -18,17 +18,19 @@ export function plot({ measure, title, unit }) {
     el("figcaption", {}, title),
     el("p", {}, latest, el("span", { class: "muted" }, ` ${unit}`), ceiling),
     svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": "true" }, area, line),
-    el("div", { class: "scale" }, el("span", {}, "2 min ago"), el("span", {}, "now")),
+    el("div", { class: "scale" }, since, el("span", {}, "now")),
   );
 
   function update(points) {
     const now = points.at(-1);
     const top = roundUp(Math.max(1, ...points.map((point) => point[measure])));
-    const x = (point) => WIDTH * (1 - (now.time - point.time) / WINDOW);
+    const axis = Math.max(SHORTEST_AXIS, now.time - points[0].time);
+    const x = (point) => WIDTH * (1 - (now.time - point.time) / axis);
     const path = points.map((point) => `${x(point)},${HEIGHT * (1 - point[measure] / top)}`).join(" ");
     line.setAttribute("points", path);
     area.setAttribute("points", `${x(points[0])},${HEIGHT} ${path} ${WIDTH},${HEIGHT}`);
-    fill(latest, grouped(now[measure]));
+    fill(latest, grouped(now[measure] < 10 ? now[measure] : Math.round(now[measure])));
+    fill(since, `${Math.round(axis / 1000)} s ago`);
     fill(ceiling, grouped(top));
   }
 

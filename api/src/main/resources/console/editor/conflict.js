@@ -28,7 +28,7 @@ export function conflictView(base, mine, theirs, actions) {
           headings.map((heading) => el("th", { scope: "col" }, heading)),
         ),
       ),
-      el("tbody", {}, rows.map(fieldRow)),
+      el("tbody", {}, rows.toSorted((one, other) => other.differs - one.differs).map(fieldRow)),
     ),
     el(
       "div",

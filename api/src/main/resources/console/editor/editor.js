@@ -16,7 +16,6 @@ export class Editor {
   #area = codeArea("Document", "");
   #stored;
   #seen;
-  #busy = false;
 
   constructor(stored, latest) {
     this.#stored = stored;
@@ -73,16 +72,16 @@ export class Editor {
     else drafts.set(this.#stored.path, { seen: this.#seen, text });
   }
 
-  /** One action at a time, or a double click would conflict with itself. */
+  /** Locks the text meanwhile: what was typed would be lost, and a double click would conflict with itself. */
   async #attempt(action) {
-    if (this.#busy) return;
-    this.#busy = true;
+    if (this.#area.readOnly) return;
+    this.#area.readOnly = true;
     try {
       await action();
     } catch (error) {
       fill(this.element.firstChild, notice("bad", error.message)).scrollIntoView({ block: "nearest" });
     } finally {
-      this.#busy = false;
+      this.#area.readOnly = false;
     }
   }
 

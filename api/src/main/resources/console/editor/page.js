@@ -1,8 +1,9 @@
 // The editor's page: which document, and then its editor.
 import { editorLink, link } from "../shared/address.js";
+import { get, indexPath } from "../shared/api.js";
 import { el, fill, form } from "../shared/dom.js";
 import { chooseIndex, noIndices } from "../shared/indices.js";
-import { blank } from "../shared/notices.js";
+import { blank, notice } from "../shared/notices.js";
 import { StoredDocument } from "./document.js";
 import { Editor } from "./editor.js";
 
@@ -16,7 +17,9 @@ export async function showEditor(view, params, signal) {
 
   if (id) {
     const stored = new StoredDocument(index, id, routing);
-    view.append(new Editor(stored, await stored.read(signal)).element);
+    const [latest, isPartial] = await Promise.all([stored.read(signal), hidesFields(index, signal)]);
+    if (isPartial) view.append(notice("warn", "This index's mapping hides some fields. Saving here removes them."));
+    view.append(new Editor(stored, latest).element);
   } else {
     const results = el("a", { href: link("search", { index }) }, "search results");
     view.append(
@@ -26,4 +29,9 @@ export async function showEditor(view, params, signal) {
       ),
     );
   }
+}
+
+async function hidesFields(index, signal) {
+  const indices = Object.values(await get(indexPath(index, "_mapping"), signal));
+  return indices.some(({ mappings }) => mappings._source?.includes?.length || mappings._source?.excludes?.length);
 }

@@ -12,7 +12,7 @@ export const EXAMPLES = [
   },
   { title: "Read it", text: "GET /notes/_doc/1" },
   {
-    title: "Update it with a script",
+    title: "Script an update",
     text: `POST /notes/_update/1?_source=true
 {
   "script": {"source": "ctx._source.views += params.more", "params": {"more": 1}}
@@ -70,6 +70,6 @@ export const EXAMPLES = [
     text: `GET /_analyze
 {"analyzer": "chinese", "text": "南北通透"}`,
   },
-  { title: "List the indices", text: "GET /_cat/indices?v" },
+  { title: "List indices", text: "GET /_cat/indices?v" },
   { title: "Check health", text: "GET /_cluster/health" },
 ];

@@ -16,18 +16,24 @@ export function facetPanel(schema, change) {
       el("summary", {}, field.label, field.unit && el("small", {}, field.unit)),
       facets[at].element,
     );
+  const sections = schema.facets.map(section);
   const element = el(
     "details",
     { class: "facets", hidden: facets.length === 0 },
     el("summary", { class: "button" }, "Filters"),
-    schema.facets.map(section),
+    sections,
   );
   const wide = matchMedia("(min-width: 52rem)");
   wide.onchange = () => element.toggleAttribute("open", wide.matches);
   wide.onchange();
 
   const update = (criteria, answer) => {
-    for (const [at, facet] of facets.entries()) facet.update(criteria, bucketsOf(answer, at));
+    for (const [at, field] of schema.facets.entries()) {
+      const buckets = bucketsOf(answer, at);
+      const isInUse = criteria.filters.some(({ name }) => name === field.name);
+      sections[at].hidden = field.style === "terms" && buckets.length === 0 && !isInUse;
+      facets[at].update(criteria, buckets);
+    }
   };
   return { element, update };
 }

@@ -31,11 +31,11 @@ export function bucketsOf(answer, at) {
 function textQuery(schema, { text, matchesAnyWord }) {
   if (!text) return { match_all: {} };
   const fields = schema.searched.map((field) => (field.path === schema.title?.path ? `${field.name}^2` : field.name));
-  // A word that a field's analyzer drops, such as "the" or "-", must not spoil the search; the whole text allows for it.
   const match = (query, operator) => ({ multi_match: { query, fields, operator, lenient: true } });
   const everyWord = { bool: { must: text.split(/\s+/).map((word) => match(word, "and")) } };
-  const ways = matchesAnyWord ? [everyWord, match(text, "or")] : [everyWord, match(text, "and")];
-  return { bool: { should: [{ ids: { values: [text] } }, ...ways] } };
+  // Trying the whole text too lets an analyzer drop a word such as "the", which alone would match nothing.
+  const wholeText = match(text, matchesAnyWord ? "or" : "and");
+  return { bool: { should: [{ ids: { values: [text] } }, everyWord, wholeText] } };
 }
 
 function filtersByField(schema, criteria) {

@@ -38,6 +38,7 @@ export function readSchema(mapping, order) {
 export function labelOf(path) {
   return path
     .replace(/[._]+/g, " ")
+    .replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (capital) => ` ${capital.toLowerCase()}`)
     .trim()
     .replace(/^./, (first) => first.toUpperCase());
 }

@@ -21,7 +21,7 @@ export async function survey(index, signal) {
 
   const aggs = Object.fromEntries(schema.columns.flatMap(measurements));
   const { aggregations } = await search(index, { size: 0, terminate_after: SAMPLE_PER_SHARD, aggs }, signal);
-  const rank = (facet) => (facet.path === schema.figure?.path ? 0 : 1 + Number(facet.isLong ?? false));
+  const rank = (facet) => (facet.path === schema.figure?.path ? 0 : 1 + Number(facet.isMinor ?? false));
   const facets = schema.columns
     .flatMap((field, at) => facetOf(field, (name) => aggregations[`${name}${at}`]) ?? [])
     .sort((one, other) => rank(one) - rank(other));
@@ -42,11 +42,12 @@ function facetOf(field, measured) {
   if (field.kind === "date") return { ...field, style: "dates" };
   if (field.kind === "number" && !(field.isWhole && distinct <= FEW_NUMBERS)) {
     const [low, high] = measured("spread").values.map((percentile) => Number(percentile.value));
-    return { ...field, style: "range", edges: edgesBetween(low, high, field.isWhole) };
+    const isSerial = field.isWhole && distinct > measured("values").value * 0.98;
+    return { ...field, style: "range", isMinor: isSerial, edges: edgesBetween(low, high, field.isWhole) };
   }
   // Values that hardly repeat are names or ids, and narrow nothing down.
   const repeats = field.kind !== "keyword" || distinct <= measured("values").value * 0.7;
-  return repeats ? { ...field, style: "terms", isLong: distinct > FEW_TERMS } : undefined;
+  return repeats ? { ...field, style: "terms", isMinor: distinct > FEW_TERMS } : undefined;
 }
 
 /** Where the bars of a histogram meet. The first and the last bar are open-ended, and take the outliers. */

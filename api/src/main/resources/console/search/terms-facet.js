@@ -27,12 +27,7 @@ export function termsFacet(field, change) {
     };
 
     const focused = element.contains(document.activeElement) && document.activeElement.value;
-    fill(
-      element,
-      shown.map(chip),
-      shown.length < values.length && button("More", showAll, { class: "chip more" }),
-      values.length === 0 && el("span", { class: "muted" }, "None in these results"),
-    );
+    fill(element, shown.map(chip), shown.length < values.length && button("More", showAll, { class: "chip more" }));
     [...element.children].find((child) => child.value === focused)?.focus();
   }
 

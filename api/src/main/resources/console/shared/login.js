@@ -3,8 +3,8 @@ import { el, form, labelled } from "./dom.js";
 
 const STORED = "authorization";
 const SCHEMES = [
-  { word: "Basic", title: "User and password", name: "User", secret: "Password" },
-  { word: "ApiKey", title: "API key", name: "Key ID", secret: "Key" },
+  { word: "Basic", title: "User and password", name: "User", secret: "Password", submit: "Sign in" },
+  { word: "ApiKey", title: "API key", name: "Key ID", secret: "Key", submit: "Sign in with an API key" },
 ];
 
 const signOut = document.querySelector("#sign-out");
@@ -59,6 +59,6 @@ function schemeForm(scheme, accept) {
     () => accept(`${scheme.word} ${btoa(pair())}`),
     labelled(scheme.name, name),
     labelled(scheme.secret, secret),
-    el("button", { class: "primary" }, "Sign in"),
+    el("button", { class: "primary" }, scheme.submit),
   );
 }
