@@ -76,6 +76,11 @@ class RolesTest {
                         .map(line -> line.replaceAll(" +", " ").strip()))
                 .containsExactly("api -", "indexer a", "indexer b", "store -", "store -");
         assertThat(api.get("/_nodes/http").json().findValues("publish_address")).hasSize(1);
+        assertThat(new Rest(firstIndexer.url()).get("/metrics").text())
+                .contains("tidemark_indexer_serving{partition=\"0\"} 1.0", "tidemark_document_writes_total 0.0");
+        await().atMost(Duration.ofMinutes(1))
+                .until(() -> api.get("/_cluster/overview").json().findValues("document_writes").stream()
+                        .anyMatch(ofAnOwner -> ofAnOwner.asLong() > 0));
         api.put("/homes/_doc/2?wait_for_active_shards=all", "{}").expect(201);
         api.delete("/homes/_doc/2?wait_for_active_shards=2").expect(503);
         api.delete("/homes/_doc/2").expect(200);
