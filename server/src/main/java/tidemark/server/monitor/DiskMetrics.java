@@ -9,7 +9,6 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
@@ -25,7 +24,7 @@ final class DiskMetrics implements MultiCollector {
     DiskMetrics(Path folder) {
         data = folder.toFile();
         sizes = Suppliers.memoizeWithExpiration(
-                () -> Maps.toMap(PARTS, part -> sizeOf(folder.resolve(part).toFile())), WALK_INTERVAL);
+                () -> Maps.toMap(PARTS, part -> FolderSize.of(folder.resolve(part))), WALK_INTERVAL);
     }
 
     @Override
@@ -38,13 +37,5 @@ final class DiskMetrics implements MultiCollector {
                         sizes.get()),
                 gauge("tidemark_disk_free_bytes", "Room left on the data folder's file system.", data.getUsableSpace()),
                 gauge("tidemark_disk_size_bytes", "Size of the data folder's file system.", data.getTotalSpace()));
-    }
-
-    /** Files come and go during the walk. {@code File} takes a missing one as empty, where {@code Files.walk} throws. */
-    private static long sizeOf(File file) {
-        File[] children = file.listFiles();
-        return children == null
-                ? file.length()
-                : Arrays.stream(children).mapToLong(DiskMetrics::sizeOf).sum();
     }
 }

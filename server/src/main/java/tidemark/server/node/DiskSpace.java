@@ -12,10 +12,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.error.ErrorType;
+import tidemark.server.monitor.FolderSize;
 
 /**
  * Keeps the data folder's disk from running full, which neither Kafka nor Lucene survives. Writes are refused while too
@@ -74,10 +74,7 @@ final class DiskSpace implements Closeable {
         try {
             for (long looks = 0; ; looks++) {
                 if (looks % LOOKS_PER_MEASUREMENT == 0) {
-                    long stored = stores.stream()
-                            .map(Path::toFile)
-                            .mapToLong(DiskSpace::sizeOf)
-                            .sum();
+                    long stored = stores.stream().mapToLong(FolderSize::of).sum();
                     needed = FOR_ACCEPTED_WRITES + stored * FOR_MERGES_PERCENT / 100;
                 }
                 look();
@@ -111,13 +108,5 @@ final class DiskSpace implements Closeable {
     private String shortage() {
         return folder.getUsableSpace() / MIB + " MiB are free, and writes go on by themselves once " + needed / MIB
                 + " MiB are";
-    }
-
-    /** Unlike {@code Files.walk}, this takes a file that is deleted meanwhile as empty. */
-    private static long sizeOf(File file) {
-        File[] children = file.listFiles();
-        return children == null
-                ? file.length()
-                : Stream.of(children).mapToLong(DiskSpace::sizeOf).sum();
     }
 }
