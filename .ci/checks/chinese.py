@@ -3,14 +3,16 @@
 
 Usage: chinese.py URL HOUSES_NDJSON_GZ
 """
+
 import gzip
 import json
 import random
 import re
 import sys
 
-from listings import Server
 from pypinyin import lazy_pinyin
+
+from listings import Server
 
 TITLES, ESTATES = "check-chinese-titles", "check-chinese-estates"
 SAMPLE = 200

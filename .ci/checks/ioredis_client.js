@@ -23,7 +23,10 @@ const checks = {
 
   async "a pipeline is answered in order"(redis) {
     const replies = await redis.pipeline(Array(2000).fill(["incr", "n"])).exec();
-    assert.deepEqual(replies, Array.from({ length: 2000 }, (_, at) => [null, at + 1]));
+    assert.deepEqual(
+      replies,
+      Array.from({ length: 2000 }, (_, at) => [null, at + 1]),
+    );
   },
 
   async "a failing command leaves the rest of its transaction, and a malformed one does not"(redis) {

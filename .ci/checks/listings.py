@@ -3,6 +3,7 @@
 
 Usage: listings.py URL HOUSES_NDJSON_GZ
 """
+
 import gzip
 import http.client
 import json

@@ -46,34 +46,81 @@ FIELDS = [
 DYNAMIC_DOCUMENTS = [
     {"a": 1, "b": 1.5, "c": True, "d": "text", "e": "2024-02-29", "f": "2024", "g": "2024-02-29 07:08"},
     {"h": None, "i": [], "j": {}, "k": [None, [{"l": 1}, {"m": "x"}]], "n.o.p": 1, "n": {"q": 2}},
-    {"a": "x"}, {"a": {"b": 1}}, {"n": 1}, {"r": [1, "x"]}, {"": 1}, {"s..t": 1}, {"_id": 1}, {"_routing": "x"},
+    {"a": "x"},
+    {"a": {"b": 1}},
+    {"n": 1},
+    {"r": [1, "x"]},
+    {"": 1},
+    {"s..t": 1},
+    {"_id": 1},
+    {"_routing": "x"},
 ]
 
 # Whole mappings, each with documents to send to it.
 MAPPINGS = [
     ({}, DYNAMIC_DOCUMENTS),
-    ({"dynamic": "strict", "properties": {"a": {"type": "object", "dynamic": True},
-                                          "b": {"type": "object", "dynamic": False}}},
-     [{"x": 1}, {"x": None}, {"x": []}, {"a.x": 1}, {"b": {"x": [{"y": 1}]}}, {"a": None}, {"a": [{"y": "z"}]}]),
-    ({"date_detection": False, "numeric_detection": True, "_meta": {"owner": {"team": 1}}},
-     [{"a": "2024-02-29", "b": "7", "c": "1.5", "d": "7x"}]),
+    (
+        {
+            "dynamic": "strict",
+            "properties": {"a": {"type": "object", "dynamic": True}, "b": {"type": "object", "dynamic": False}},
+        },
+        [{"x": 1}, {"x": None}, {"x": []}, {"a.x": 1}, {"b": {"x": [{"y": 1}]}}, {"a": None}, {"a": [{"y": "z"}]}],
+    ),
+    (
+        {"date_detection": False, "numeric_detection": True, "_meta": {"owner": {"team": 1}}},
+        [{"a": "2024-02-29", "b": "7", "c": "1.5", "d": "7x"}],
+    ),
     ({"dynamic_date_formats": ["MM/dd/yyyy"]}, [{"a": "02/29/2024", "b": "2024-02-29"}]),
-    ({"dynamic_templates": [
-        {"places": {"match": "*_at", "mapping": {"type": "geo_point"}}},
-        {"lists": {"match": "list", "match_mapping_type": "object", "mapping": {"type": "nested"}}},
-        {"plain": {"path_match": "list.*", "path_unmatch": "*.id", "mapping": {"index": False}}},
-        {"words": {"match_mapping_type": "string", "unmatch": "all", "mapping": {"type": "keyword", "copy_to": "all"}}},
-     ]}, [{"home_at": [1, 2], "work_at": {"lat": 1, "lon": 2}, "list": [{"id": 1, "n": 2, "s": "x"}], "w": "y"}]),
+    (
+        {
+            "dynamic_templates": [
+                {"places": {"match": "*_at", "mapping": {"type": "geo_point"}}},
+                {"lists": {"match": "list", "match_mapping_type": "object", "mapping": {"type": "nested"}}},
+                {"plain": {"path_match": "list.*", "path_unmatch": "*.id", "mapping": {"index": False}}},
+                {
+                    "words": {
+                        "match_mapping_type": "string",
+                        "unmatch": "all",
+                        "mapping": {"type": "keyword", "copy_to": "all"},
+                    }
+                },
+            ]
+        },
+        [{"home_at": [1, 2], "work_at": {"lat": 1, "lon": 2}, "list": [{"id": 1, "n": 2, "s": "x"}], "w": "y"}],
+    ),
     ({"_source": {"includes": ["a*"], "excludes": ["ab"]}, "_routing": {"required": False}}, [{"a": 1, "ab": 2}]),
     ({"enabled": False}, [{"a": 1}]),
-    ({"properties": {
-        "t": {"type": "text", "analyzer": "english", "search_analyzer": "simple", "index_options": "offsets",
-              "norms": False, "store": True, "position_increment_gap": 5, "term_vector": "yes"},
-        "o": {"enabled": False}, "x.y": {"type": "binary"}, "l": {"type": "alias", "path": "t"},
-        "s": {"type": "completion", "contexts": [{"name": "c", "type": "category", "path": "k"}]},
-        "k": {"type": "keyword", "meta": {"unit": "m"}, "doc_values": False},
-     }}, [{"o": 1}, {"o": [{"a": 1}]}, {"l": "x"}, {"x": {"y": "aGk="}}, {"s": "a"}, {"s": "a", "k": "b"},
-          {"s": {"input": ["a", "b"], "weight": "3", "contexts": {"c": ["d"]}}}, {"s": {"input": "a", "other": 1}}]),
+    (
+        {
+            "properties": {
+                "t": {
+                    "type": "text",
+                    "analyzer": "english",
+                    "search_analyzer": "simple",
+                    "index_options": "offsets",
+                    "norms": False,
+                    "store": True,
+                    "position_increment_gap": 5,
+                    "term_vector": "yes",
+                },
+                "o": {"enabled": False},
+                "x.y": {"type": "binary"},
+                "l": {"type": "alias", "path": "t"},
+                "s": {"type": "completion", "contexts": [{"name": "c", "type": "category", "path": "k"}]},
+                "k": {"type": "keyword", "meta": {"unit": "m"}, "doc_values": False},
+            }
+        },
+        [
+            {"o": 1},
+            {"o": [{"a": 1}]},
+            {"l": "x"},
+            {"x": {"y": "aGk="}},
+            {"s": "a"},
+            {"s": "a", "k": "b"},
+            {"s": {"input": ["a", "b"], "weight": "3", "contexts": {"c": ["d"]}}},
+            {"s": {"input": "a", "other": 1}},
+        ],
+    ),
 ]
 
 

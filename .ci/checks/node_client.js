@@ -11,7 +11,11 @@ const path = require("node:path");
 const [url, modules] = process.argv.slice(2);
 const { Client } = require(path.resolve(modules, "@elastic/elasticsearch"));
 
-const homes = Array.from({ length: 1200 }, (_, n) => ({ number: n, district: ["朝阳", "海淀", "东城"][n % 3], price: 300 + n }));
+const homes = Array.from({ length: 1200 }, (_, n) => ({
+  number: n,
+  district: ["朝阳", "海淀", "东城"][n % 3],
+  price: 300 + n,
+}));
 const client = new Client({ node: url, compression: true, maxRetries: 0 });
 
 async function load(index) {
@@ -53,8 +57,16 @@ const checks = {
 
   async "the helpers load, search and scroll"(index) {
     await load(index);
-    const dearest = await client.helpers.search({ index, query: { term: { district: "海淀" } }, sort: { price: "desc" }, size: 2 });
-    assert.deepEqual(dearest.map((home) => home.price), [1498, 1495]);
+    const dearest = await client.helpers.search({
+      index,
+      query: { term: { district: "海淀" } },
+      sort: { price: "desc" },
+      size: 2,
+    });
+    assert.deepEqual(
+      dearest.map((home) => home.price),
+      [1498, 1495],
+    );
     assert.deepEqual(await scroll(index), homes);
     const batcher = client.helpers.msearch({ operations: 1 });
     const { documents } = await batcher.search({ index }, { query: { ids: { values: ["7"] } } });
@@ -78,7 +90,10 @@ const checks = {
     const hosts = await new Promise((resolve, reject) =>
       sniffer.diagnostic.on("sniff", (error, result) => (error ? reject(error) : resolve(result.meta.sniff.hosts))),
     );
-    assert.deepEqual(hosts.map((host) => host.url.port), [new URL(url).port]);
+    assert.deepEqual(
+      hosts.map((host) => host.url.port),
+      [new URL(url).port],
+    );
     assert.equal(await sniffer.ping(), true);
     await sniffer.close();
   },
@@ -94,11 +109,15 @@ const checks = {
     const folder = fs.mkdtempSync(path.join(os.tmpdir(), "elasticdump-"));
     const parts = ["settings", "mapping", "data", "alias"];
     const copy = (type, input, output) =>
-      execFileSync(path.resolve(modules, ".bin/elasticdump"), [`--type=${type}`, `--input=${input}`, `--output=${output}`, "--limit=500"], { encoding: "utf8" });
+      execFileSync(
+        path.resolve(modules, ".bin/elasticdump"),
+        [`--type=${type}`, `--input=${input}`, `--output=${output}`, "--limit=500"],
+        { encoding: "utf8" },
+      );
     try {
-      parts.forEach((type) => copy(type, `${url}/${index}`, path.join(folder, type)));
+      for (const type of parts) copy(type, `${url}/${index}`, path.join(folder, type));
       await client.indices.delete({ index });
-      parts.forEach((type) => copy(type, path.join(folder, type), `${url}/${index}`));
+      for (const type of parts) copy(type, path.join(folder, type), `${url}/${index}`);
     } finally {
       fs.rmSync(folder, { recursive: true });
     }

@@ -5,6 +5,7 @@ Every version runs the everyday calls and the helpers. Version 9 also runs the D
 
 Usage: python_client.py URL
 """
+
 import sys
 import traceback
 import warnings

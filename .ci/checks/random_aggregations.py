@@ -39,8 +39,20 @@ DATASETS = {
         "words": {"country": ["CN", "US", "FR", "DE"], "feature_code": ["PPL", "PPLA", "PPLC"]},
     },
 }
-KEYWORDS = {"city", "district", "decoration", "floor", "orientation", "neighbourhood", "layout", "estate",
-            "feature_code", "country", "country_name", "admin_code"}
+KEYWORDS = {
+    "city",
+    "district",
+    "decoration",
+    "floor",
+    "orientation",
+    "neighbourhood",
+    "layout",
+    "estate",
+    "feature_code",
+    "country",
+    "country_name",
+    "admin_code",
+}
 ZONES = ["UTC", "Asia/Shanghai", "America/New_York", "Europe/London", "-03:30", "Australia/Lord_Howe"]
 LADDER = list(range(0, 101, 5))
 
@@ -89,8 +101,21 @@ class _Generator:
     def metric(self):
         rng = self.rng
         field, low, high, _ = self.number()
-        kind = rng.choice(["avg", "min", "max", "sum", "stats", "extended_stats", "value_count", "cardinality",
-                           "percentiles", "percentile_ranks", "top_hits"])
+        kind = rng.choice(
+            [
+                "avg",
+                "min",
+                "max",
+                "sum",
+                "stats",
+                "extended_stats",
+                "value_count",
+                "cardinality",
+                "percentiles",
+                "percentile_ranks",
+                "top_hits",
+            ]
+        )
         if kind == "top_hits":
             order = [{field: rng.choice(["asc", "desc"])}, {"id": "asc"}]
             return {kind: {"size": rng.randint(1, 3), "from": rng.choice([0, 0, 1]), "sort": order, "_source": ["id"]}}
@@ -308,7 +333,8 @@ def _compare_values(ours, theirs, at, found):
 
 def _search(url, index, body):
     request = urllib.request.Request(
-        "%s/%s/_search" % (url, index), json.dumps(body).encode(), {"Content-Type": "application/json"})
+        "%s/%s/_search" % (url, index), json.dumps(body).encode(), {"Content-Type": "application/json"}
+    )
     try:
         with urllib.request.urlopen(request, timeout=60) as reply:
             return json.load(reply)

@@ -22,9 +22,26 @@ DATASETS = {
     },
 }
 LEAVES = [
-    "match", "match", "match_phrase", "match_phrase_prefix", "match_bool_prefix", "multi_match", "multi_match", "term",
-    "terms", "range", "prefix", "wildcard", "regexp", "fuzzy", "exists", "ids", "query_string", "query_string",
-    "simple_query_string", "all_or_none",
+    "match",
+    "match",
+    "match_phrase",
+    "match_phrase_prefix",
+    "match_bool_prefix",
+    "multi_match",
+    "multi_match",
+    "term",
+    "terms",
+    "range",
+    "prefix",
+    "wildcard",
+    "regexp",
+    "fuzzy",
+    "exists",
+    "ids",
+    "query_string",
+    "query_string",
+    "simple_query_string",
+    "all_or_none",
 ]
 COMPOUNDS = ["bool", "bool", "bool", "constant_score", "dis_max", "boosting", "function_score", "function_score"]
 MINIMUMS = [1, 2, -1, "50%", "75%", "-25%", "2<70%", "1<-1 3<50%"]
@@ -170,13 +187,20 @@ class Generator:
 
     def wildcard(self):
         field, term = self.term_source()
-        pattern = self.rng.choice([term[:2] + "*", "*" + term[-3:], term[:1] + "?" + term[2:], term[:1] + "*" + term[-1:]])
+        pattern = self.rng.choice(
+            [term[:2] + "*", "*" + term[-3:], term[:1] + "?" + term[2:], term[:1] + "*" + term[-1:]]
+        )
         return {"wildcard": {field: {"value": pattern, **self.some(case_insensitive=[term.isascii()])}}}
 
     def regexp(self):
         field, term = self.term_source()
         term = re.sub(r"\W", ".", term)
-        shapes = [term[:2] + ".*", f"({term}|{term[:1]}.{{2,3}})", f"[^{term[0]}]+{term[-1]}", f"{term[0]}.*&.*{term[-1]}"]
+        shapes = [
+            term[:2] + ".*",
+            f"({term}|{term[:1]}.{{2,3}})",
+            f"[^{term[0]}]+{term[-1]}",
+            f"{term[0]}.*&.*{term[-1]}",
+        ]
         return {"regexp": {field: self.rng.choice(shapes)}}
 
     def fuzzy(self):
@@ -195,7 +219,9 @@ class Generator:
         return self.rng.choice([place, [place["lon"], place["lat"]], f"{place['lat']},{place['lon']}"])
 
     def geo_distance(self):
-        return {"geo_distance": {"location": self.near(), "distance": self.rng.choice(["30km", "200mi", 5000, "1500km"])}}
+        return {
+            "geo_distance": {"location": self.near(), "distance": self.rng.choice(["30km", "200mi", 5000, "1500km"])}
+        }
 
     def geo_bounding_box(self):
         place, reach = self.value("location"), self.rng.choice([0.5, 4, 60])
@@ -217,9 +243,15 @@ class Generator:
         if strict:
             number, value = self.pick("numbers")
             pieces += [
-                f"{field}:{word}^2", f"{field}:({word} {self.word(field)})", f"{word[:2]}?{word[3:]}", f"/{word[:2]}.*/",
-                f"{number}:>={value}", f"{number}:[{value} TO {2 * value}}}", f"_exists_:{self.data['optional'][0]}",
-                '%s:"%s"' % self.pick("keywords"), f"{word}~",
+                f"{field}:{word}^2",
+                f"{field}:({word} {self.word(field)})",
+                f"{word[:2]}?{word[3:]}",
+                f"/{word[:2]}.*/",
+                f"{number}:>={value}",
+                f"{number}:[{value} TO {2 * value}}}",
+                f"_exists_:{self.data['optional'][0]}",
+                '%s:"%s"' % self.pick("keywords"),
+                f"{word}~",
             ]
         return self.rng.choice(pieces)
 

@@ -3,6 +3,7 @@
 
 Usage: redis_clients.py REDIS_PORT PATH_OF_REDIS_CLI
 """
+
 import random
 import subprocess
 import sys
@@ -21,7 +22,9 @@ def equal(found, expected):
 
 def cli(*arguments, stdin=b""):
     command = [CLI, "-h", "127.0.0.1", "-p", str(PORT), *arguments]
-    return subprocess.run(command, input=stdin, capture_output=True, check=True, timeout=50).stdout.decode().splitlines()
+    return (
+        subprocess.run(command, input=stdin, capture_output=True, check=True, timeout=50).stdout.decode().splitlines()
+    )
 
 
 def every_kind_of_key(r):
@@ -35,7 +38,9 @@ def every_kind_of_key(r):
 
 def facts_about_the_server(r):
     equal((r.ping(), r.client_getname() in ("check", b"check"), r.client_info()["db"]), (True, True, 2))
-    equal((r.info()["loading"], r.config_get("databases"), r.command()["mset"]["step_count"]), (0, {"databases": "16"}, 2))
+    equal(
+        (r.info()["loading"], r.config_get("databases"), r.command()["mset"]["step_count"]), (0, {"databases": "16"}, 2)
+    )
 
 
 def pipelines(r):
@@ -80,12 +85,22 @@ def documents(r):
 def redis_cli(r):
     options = ["-n", "2", f"-{r.get_connection_kwargs()['protocol']}"]
     equal(cli(*options, stdin=b"MULTI\nSET a 1\nINCR a\nEXEC\n"), ["OK", "QUEUED", "QUEUED", "OK", "2"])
-    equal(cli(*options, "--pipe", stdin=b"".join(b"SET k%d v\r\n" % n for n in range(100)))[-1], "errors: 0, replies: 100")
+    equal(
+        cli(*options, "--pipe", stdin=b"".join(b"SET k%d v\r\n" % n for n in range(100)))[-1], "errors: 0, replies: 100"
+    )
     equal(len(set(cli(*options, "--scan", "--pattern", "k*"))), 100)
 
 
 def main():
-    checks = [every_kind_of_key, facts_about_the_server, pipelines, watch_retry_loops, large_binary_values, documents, redis_cli]
+    checks = [
+        every_kind_of_key,
+        facts_about_the_server,
+        pipelines,
+        watch_retry_loops,
+        large_binary_values,
+        documents,
+        redis_cli,
+    ]
     failed = 0
     for protocol in (2, 3):
         for check in checks:

@@ -6,6 +6,7 @@ Usage: redis_collections.py REDIS_PORT [KIND...]
 Each figure is the median of pipelines of 100 commands, in microseconds a command. A kind fails if its large collection
 is more than three times as slow. Filling takes minutes, so this is not part of every run.
 """
+
 import random
 import statistics
 import sys
@@ -46,10 +47,14 @@ def measure(connection, kind):
             present = rng.sample(range(size), PIPELINE)
             absent = [number + 0.5 for number in present]
             times["lookup", size].append(timed(connection, [lookup.format(number, key=size) for number in present]))
-            times["push", size].append(timed(connection, [f"{add} {size} {element.format(number)}" for number in absent]))
+            times["push", size].append(
+                timed(connection, [f"{add} {size} {element.format(number)}" for number in absent])
+            )
             timed(connection, [remove.format(number, key=size) for number in absent])
     medians = {what: [statistics.median(times[what, size]) for size in SIZES] for what in ("push", "lookup")}
-    print(kind, *(f"{what} {small:.0f} -> {large:.0f}" for what, (small, large) in medians.items()), sep="  ", flush=True)
+    print(
+        kind, *(f"{what} {small:.0f} -> {large:.0f}" for what, (small, large) in medians.items()), sep="  ", flush=True
+    )
     return all(large <= 3 * small for small, large in medians.values())
 
 

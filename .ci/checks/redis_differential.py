@@ -30,7 +30,10 @@ VALUES = {
     "offset": (["0", "1", "5", "700"], ["-1", "x", "600000000"]),
     "amount": (["1", "-1", "5", "0"], [MAX, MIN, "x", "1.5", ""]),
     "float": (["0.1", "1.5", "-2", "1000.1", "3e2", "0"], ["inf", "nan", "x", "1e-20", "1e30", ".5", "5.", ""]),
-    "score": (["0", "1", "2", "2.5", "-1", "0.1"], ["inf", "-inf", "+inf", "nan", "x", "1e20", "1.5e-7", "1e400", "1e-5"]),
+    "score": (
+        ["0", "1", "2", "2.5", "-1", "0.1"],
+        ["inf", "-inf", "+inf", "nan", "x", "1e20", "1.5e-7", "1e400", "1e-5"],
+    ),
     "bound": (["-inf", "+inf", "0", "1", "(1", "2.5", "(2.5", "3"], ["x", "(", "((1", "nan"]),
     "lex": (["-", "+", "[a", "(a", "[c", "(d", "["], ["a", ""]),
     "seconds": (["1000", "2000", "30000"], ["0", "-5", "x", MAX]),
@@ -84,9 +87,12 @@ class Connection:
         self.run([[b"HELLO", b"%d" % protocol]])
 
     def run(self, commands):
-        self.socket.sendall(b"".join(
-            b"*%d\r\n" % len(words) + b"".join(b"$%d\r\n%s\r\n" % (len(word), word) for word in words)
-            for words in commands))
+        self.socket.sendall(
+            b"".join(
+                b"*%d\r\n" % len(words) + b"".join(b"$%d\r\n%s\r\n" % (len(word), word) for word in words)
+                for words in commands
+            )
+        )
         return [self.read() for _ in commands]
 
     def read(self):
@@ -133,7 +139,11 @@ def script(rng):
     def some(most):
         for _ in range(rng.randint(0, most)):
             words = command(rng.choice(rare if rng.random() < 0.04 else common), rng)
-            yield words[:-1] if len(words) > 1 and words[0] != b"SPOP" and b"COUNT" not in words and rng.random() < 0.02 else words
+            yield (
+                words[:-1]
+                if len(words) > 1 and words[0] != b"SPOP" and b"COUNT" not in words and rng.random() < 0.02
+                else words
+            )
 
     waiting = [[] for _ in range(CONNECTIONS)]
     for _ in range(ROUNDS):
@@ -186,7 +196,9 @@ def first_difference(ports, seed, protocol):
                 compared += 1
                 if not agree(words, ours, theirs, queued[at]):
                     inside = f" of {queued[at]}" if words[0] == b"EXEC" else ""
-                    return compared, f"{words}{inside}"[:900] + f"\n  Tidemark {ours}"[:900] + f"\n  Redis    {theirs}"[:900]
+                    return compared, f"{words}{inside}"[:900] + f"\n  Tidemark {ours}"[:900] + f"\n  Redis    {theirs}"[
+                        :900
+                    ]
                 if theirs == ("+", b"QUEUED"):
                     queued[at].append(words)
                 elif words[0] == b"MULTI" and theirs == ("+", b"OK"):

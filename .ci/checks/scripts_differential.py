@@ -18,8 +18,15 @@ import urllib.parse
 INDEX = "/script-differential"
 CORPUS = pathlib.Path(__file__).with_name("scripts_corpus.txt")
 DOCUMENT = {
-    "n": 7, "big": 5000000000, "price": 2.5, "title": "Sea View 海景", "sold": False, "none": None,
-    "tags": ["a", "b", "c", "b"], "sizes": [3, 1, 2], "owner": {"name": "li", "age": 40},
+    "n": 7,
+    "big": 5000000000,
+    "price": 2.5,
+    "title": "Sea View 海景",
+    "sold": False,
+    "none": None,
+    "tags": ["a", "b", "c", "b"],
+    "sizes": [3, 1, 2],
+    "owner": {"name": "li", "age": 40},
     "visits": [{"id": 1, "by": "x"}, {"id": 2, "by": "y"}],
 }
 PARAMS = {"k": 3, "rate": 1.5, "tag": "b", "more": ["c", "d"], "fields": {"n": 1, "floor": 2}}
@@ -56,9 +63,14 @@ def root_cause(error):
 
 
 def changes(document):
-    spelled = lambda fields, name: json.dumps(fields.get(name, "(absent)"), sort_keys=True)
-    return {name: document.get(name, "(absent)") for name in {*document, *DOCUMENT}
-            if spelled(document, name) != spelled(DOCUMENT, name)}
+    def spelled(fields, name):
+        return json.dumps(fields.get(name, "(absent)"), sort_keys=True)
+
+    return {
+        name: document.get(name, "(absent)")
+        for name in {*document, *DOCUMENT}
+        if spelled(document, name) != spelled(DOCUMENT, name)
+    }
 
 
 class Programs:
@@ -91,7 +103,13 @@ class Programs:
             "({whole} %s ({whole} | 1))" % self.operator("/ %"),
             "((%s) ({real}))" % self.operator("int long short byte"),
             "(%s({whole}))" % self.operator("- ~"),
-            "({test} ? i : 4)", "({text}).length()", "s.indexOf({text})", "l.size()", "Math.round({real})", depth=depth)
+            "({test} ? i : 4)",
+            "({text}).length()",
+            "s.indexOf({text})",
+            "l.size()",
+            "Math.round({real})",
+            depth=depth,
+        )
 
     def real(self, depth):
         if depth <= 0:
@@ -102,7 +120,10 @@ class Programs:
             "({real} %s 0.75)" % self.operator("/ %"),
             "Math.%s({real})" % self.operator("abs floor ceil rint"),
             "Math.%s({real}, {whole})" % self.operator("min max"),
-            "({test} ? i : x)", "((float) ({whole}))", depth=depth)
+            "({test} ? i : x)",
+            "((float) ({whole}))",
+            depth=depth,
+        )
 
     def test(self, depth):
         if depth <= 0:
@@ -111,14 +132,26 @@ class Programs:
             "({whole} %s {whole})" % self.operator("< <= > >= == !="),
             "({real} %s {real})" % self.operator("< <= > >= == !="),
             "({test} %s {test})" % self.operator("&& || ^ =="),
-            "({text} == {text})", "s.contains({text})", "l.contains({whole})", "(d instanceof Integer)", depth=depth)
+            "({text} == {text})",
+            "s.contains({text})",
+            "l.contains({whole})",
+            "(d instanceof Integer)",
+            depth=depth,
+        )
 
     def text(self, depth):
         if depth <= 0:
             return self.operator("s 'a' '' \"e\" ctx._source.title params.tag ctx._source.tags[1]")
         return self.pick(
-            "('' + {text} + ({whole}))", "(({real}) + '-' + {test})", "({text}).toUpperCase()", "({text}).trim()",
-            "({text}).replace('e', {text})", "('' + l)", "(ctx._source.none ?: {text})", depth=depth)
+            "('' + {text} + ({whole}))",
+            "(({real}) + '-' + {test})",
+            "({text}).toUpperCase()",
+            "({text}).trim()",
+            "({text}).replace('e', {text})",
+            "('' + l)",
+            "(ctx._source.none ?: {text})",
+            depth=depth,
+        )
 
     def statement(self, depth):
         simple = (
@@ -126,21 +159,34 @@ class Programs:
             "%s %s= (int) ({whole});" % (self.operator("i j d"), self.operator("<< >>")),
             "%s %s= {real};" % (self.operator("i j x f e d ctx._source.n ctx._source.price"), self.operator("+ - *")),
             "%s%s;" % (self.operator("i j d x ctx._source.n l[0]"), self.operator("++ --")),
-            "d = {whole};", "j = {whole};", "x = {real};", "e = {real};", "b = {test};", "s = {text};", "s += {whole};",
-            "l.add({whole});", "m[{text}] = {real};", "m.p = {test};", "ctx._source.tags.add({text});")
+            "d = {whole};",
+            "j = {whole};",
+            "x = {real};",
+            "e = {real};",
+            "b = {test};",
+            "s = {text};",
+            "s += {whole};",
+            "l.add({whole});",
+            "m[{text}] = {real};",
+            "m.p = {test};",
+            "ctx._source.tags.add({text});",
+        )
         if depth <= 0 or self.random.random() < 0.7:
             return self.pick(*simple, depth=3)
         return self.pick(
             "if ({test}) {{ {statement} }} else {{ {statement} {statement} }}",
             f"for (int k{depth} = 0; k{depth} < 3; k{depth}++) {{{{ if ({{test}}) continue; {{statement}} }}}}",
             f"for (v{depth} in ctx._source.sizes) {{{{ {{statement}} if ({{test}}) break; i += v{depth}; }}}}",
-            depth=depth)
+            depth=depth,
+        )
 
     def program(self):
         body = " ".join(self.statement(2) for _ in range(self.random.randint(4, 10)))
-        return ("int i = 3; long j = 40; double x = 0.5; float f = 1.25f; def d = 6; def e = 1.5; boolean b = true; "
-                f"String s = 'see'; List l = [1, 2]; Map m = [:]; {body} "
-                "ctx._source.out = [i, j, '' + x, '' + f, d, '' + e, b, s, l, m]")
+        return (
+            "int i = 3; long j = 40; double x = 0.5; float f = 1.25f; def d = 6; def e = 1.5; boolean b = true; "
+            f"String s = 'see'; List l = [1, 2]; Map m = [:]; {body} "
+            "ctx._source.out = [i, j, '' + x, '' + f, d, '' + e, b, s, l, m]"
+        )
 
 
 def main():

@@ -25,7 +25,9 @@ KEYWORD, TEXT, INTEGER = {"type": "keyword"}, {"type": "text"}, {"type": "intege
 KEYWORD_WITH_WORDS = {**KEYWORD, "fields": {"words": TEXT}}
 MAPPINGS = {
     "houses": {
-        **dict.fromkeys(["id", "city", "district", "neighbourhood", "layout", "orientation", "decoration", "floor"], KEYWORD),
+        **dict.fromkeys(
+            ["id", "city", "district", "neighbourhood", "layout", "orientation", "decoration", "floor"], KEYWORD
+        ),
         **dict.fromkeys(["rooms", "unit_price", "total_floors", "year_built"], INTEGER),
         "title": TEXT,
         "estate": KEYWORD_WITH_WORDS,
@@ -68,7 +70,9 @@ class Server:
         self.call("PUT", f"/{index}", json.dumps({"settings": settings, "mappings": {"properties": MAPPINGS[name]}}))
         for start in range(0, len(documents), BATCH):
             lines = [line for one in documents[start : start + BATCH] for line in ({"index": {"_id": one["id"]}}, one)]
-            answer = self.call("POST", f"/{index}/_bulk?filter_path=errors,error", "".join(json.dumps(line) + "\n" for line in lines))
+            answer = self.call(
+                "POST", f"/{index}/_bulk?filter_path=errors,error", "".join(json.dumps(line) + "\n" for line in lines)
+            )
             if answer != {"errors": False}:
                 sys.exit(f"{self.address} refused documents for {index}: {answer}")
         self.call("POST", f"/{index}/_refresh")
@@ -86,7 +90,9 @@ def random_search(rng, name, generator):
     request = {"query": generator.next(), "size": rng.choice([5, 20]), "track_total_hits": True, "_source": False}
     if rng.random() < 0.3:
         fields = rng.sample(DATASETS[name]["numbers"] + DATASETS[name]["keywords"], rng.randint(1, 2))
-        keys = [{field: {"order": rng.choice(["asc", "desc"]), **generator.some(missing=["_first"])}} for field in fields]
+        keys = [
+            {field: {"order": rng.choice(["asc", "desc"]), **generator.some(missing=["_first"])}} for field in fields
+        ]
         if name == "cities" and rng.random() < 0.4:
             keys[0] = {"_geo_distance": {"location": generator.near(), "unit": "km"}}
         request.update({"sort": keys + ["id"], "from": rng.choice([0, 0, 15])})
@@ -108,17 +114,25 @@ def score_differences(ours, theirs):
     for rank, (hit, other) in enumerate(zip(ours, theirs)):
         for expected in (other["_score"], scores.get(hit["_id"], theirs[-1]["_score"])):
             if not math.isclose(hit["_score"], factor * expected, rel_tol=1e-4, abs_tol=1e-9):
-                return [f"hit {rank} is {hit['_id']} with {hit['_score']}, but the peer's {other['_id']} with {other['_score']}"]
+                return [
+                    f"hit {rank} is {hit['_id']} with {hit['_score']}, but the peer's {other['_id']} with {other['_score']}"
+                ]
     return []
 
 
 def answer_differences(request, ours, theirs):
     if "error" in ours or "error" in theirs:
         both_refuse = ours.get("status") == 400 and "error" in theirs
-        return [] if both_refuse else [f"error {str(ours.get('error'))[:400]}, but the peer's {str(theirs.get('error'))[:400]}"]
+        return (
+            []
+            if both_refuse
+            else [f"error {str(ours.get('error'))[:400]}, but the peer's {str(theirs.get('error'))[:400]}"]
+        )
     our_hits, their_hits = ours["hits"]["hits"], theirs["hits"]["hits"]
     if ours["hits"]["total"] != theirs["hits"]["total"] or len(our_hits) != len(their_hits):
-        return [f"{len(our_hits)} of {ours['hits']['total']}, but the peer's {len(their_hits)} of {theirs['hits']['total']}"]
+        return [
+            f"{len(our_hits)} of {ours['hits']['total']}, but the peer's {len(their_hits)} of {theirs['hits']['total']}"
+        ]
     if "sort" in request:
         our_ids, their_ids = [hit["_id"] for hit in our_hits], [hit["_id"] for hit in their_hits]
         found = [] if our_ids == their_ids else [f"hits {our_ids}, but the peer's {their_ids}"]
@@ -152,7 +166,9 @@ def main():
             found = [
                 f"  on {shards} shard(s): {difference}"
                 for shards in SHARDS
-                for difference in answer_differences(request, options.tidemark.search(f"{index}-{shards}", request, search_type), theirs)[:2]
+                for difference in answer_differences(
+                    request, options.tidemark.search(f"{index}-{shards}", request, search_type), theirs
+                )[:2]
             ]
             if found:
                 print(f"{name}: {json.dumps(request, ensure_ascii=False)}", *found, sep="\n", flush=True)

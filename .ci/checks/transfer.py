@@ -37,7 +37,9 @@ near_metro = {hhid for hhid, row in rows.items() if "地铁" in row["title"]}
 assert near_metro and set(found(query={"match": {"title": "地铁"}})[: len(near_metro)]) == near_metro
 
 in_range = found(query={"range": {"total_price": {"gte": 300, "lte": 1000}}}, sort="total_price:desc")
-assert in_range and [prices[hhid] for hhid in in_range] == sorted((p for p in prices.values() if 300 <= p <= 1000), reverse=True)
+assert in_range and [prices[hhid] for hhid in in_range] == sorted(
+    (p for p in prices.values() if 300 <= p <= 1000), reverse=True
+)
 
 exported = tidemark("export", "--index", "raw")
 with tempfile.NamedTemporaryFile(suffix=".ndjson") as file:
