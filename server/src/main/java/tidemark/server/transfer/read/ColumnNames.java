@@ -16,12 +16,13 @@ final class ColumnNames {
 
     private ColumnNames() {}
 
-    /** A dot would make an object of what comes before it, so "No." and "Sq.ft" lose theirs. */
+    /** A dot would make an object of what comes before it, so "No." and "Sq.ft" lose theirs. A leading underscore marks the node's own fields. */
     static List<String> of(List<String> header) {
         List<String> wanted = header.stream()
                 .map(cell -> CharMatcher.is('.')
                         .trimAndCollapseFrom(CharMatcher.whitespace().collapseFrom(cell, ' '), '_')
                         .strip())
+                .map(name -> name.equals(ID) ? name : CharMatcher.is('_').trimLeadingFrom(name))
                 .toList();
         Set<String> written = wanted.stream().map(ColumnNames::folded).collect(Collectors.toSet());
         Set<String> taken = new HashSet<>();

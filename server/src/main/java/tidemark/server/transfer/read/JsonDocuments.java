@@ -22,6 +22,8 @@ final class JsonDocuments implements Documents {
     private final JsonLayout layout;
     private final @Nullable String idField;
     private final JsonFields fields = new JsonFields();
+    private long count;
+    private boolean firstHoldsAList;
 
     JsonDocuments(JsonLayout layout, @Nullable String idField) {
         this.layout = layout;
@@ -32,7 +34,12 @@ final class JsonDocuments implements Documents {
     public void survey(RowReader text) throws IOException {
         layout.read(text, (line, value) -> {
             if (convert(line, value, null) instanceof Row.Document document) {
-                fields.see(Json.parse(document.source()));
+                JsonNode source = Json.parse(document.source());
+                fields.see(source);
+                if (++count == 1) {
+                    firstHoldsAList = source.valueStream()
+                            .anyMatch(member -> member.path(1).isObject());
+                }
             }
         });
     }
@@ -45,6 +52,10 @@ final class JsonDocuments implements Documents {
                     "--id-field: no document has a field [" + idField + "]" + Spelling.hint(idField, kinds.keySet()));
         }
         List<String> notes = new ArrayList<>();
+        if (count == 1 && firstHoldsAList) {
+            notes.add(
+                    "The file is one object, and so one document. If a list inside it holds the rows, save that list alone.");
+        }
         kinds.forEach((name, kind) -> mapped.warning(name, kind).ifPresent(notes::add));
         Map<String, ValueKind> newFields = Maps.filterKeys(kinds, mapped::wants);
         newFields.keySet().stream()

@@ -122,7 +122,7 @@ public final class Column {
     }
 
     private boolean mayHaveType() {
-        return values > 0 && !staysText && !(asText == ValueKind.CODE && Spellings.namesAnId(name));
+        return values > 0 && !staysText && !Spellings.namesAnId(name);
     }
 
     private @Nullable ColumnType numberOrDate(Conventions file) {

@@ -20,7 +20,6 @@ public final class JsonFields {
     private final Map<String, ValueKind> kinds = new LinkedHashMap<>();
     private final Set<String> objects = new HashSet<>();
     private final Set<String> notOnlyPlaces = new HashSet<>();
-
     private final Set<String> withWords = new HashSet<>();
 
     public void see(JsonNode document) {

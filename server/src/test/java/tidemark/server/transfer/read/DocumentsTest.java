@@ -64,6 +64,14 @@ class DocumentsTest {
     }
 
     @Test
+    void rowsWrappedInOneObjectArePointedOut() throws IOException {
+        assertThat(read("{\"data\": [{}, {}]}").notes())
+                .singleElement()
+                .asString()
+                .contains("one document");
+    }
+
+    @Test
     void numbersAndDatesThatJsonHoldsAsTextArePointedOut() throws IOException {
         assertThat(read("{'day':'17.05.2024','price':'1.5','id':'7','name':'x'}".replace('\'', '"'))
                         .notes())
@@ -73,8 +81,8 @@ class DocumentsTest {
 
     @Test
     void everyColumnGetsANameOfItsOwn() throws IOException {
-        assertThat(read(",Name,name,name_2,Sq.ft.\n1,a,b,c,5\n").rows())
-                .containsExactly("{'column_1':1,'Name':'a','name_3':'b','name_2':'c','Sq_ft':5}");
+        assertThat(read(",Name,name,name_2,Sq.ft.,_index\n1,a,b,c,5,d\n").rows())
+                .containsExactly("{'column_1':1,'Name':'a','name_3':'b','name_2':'c','Sq_ft':5,'index':'d'}");
     }
 
     @Test
@@ -116,8 +124,8 @@ class DocumentsTest {
 
     @Test
     void aMarkForAMissingNumberIsNoValueAndAnIdIsText() throws IOException {
-        assertThat(read("userId,paid\n1,NA\n2,5\n").rows())
-                .containsExactly("{'userId':'1'}", "{'userId':'2','paid':5}");
+        assertThat(read("userId,paid\n100 200,NA\n2,5\n").rows())
+                .containsExactly("{'userId':'100 200'}", "{'userId':'2','paid':5}");
     }
 
     @ParameterizedTest
