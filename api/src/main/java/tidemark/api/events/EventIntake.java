@@ -15,7 +15,6 @@ import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.StickyAssignor;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 import org.slf4j.Logger;
@@ -100,7 +99,7 @@ public final class EventIntake implements AutoCloseable {
             Map.copyOf(lanes).forEach(this::replaceIfEnded);
         } catch (WakeupException e) {
             // This is how close() ends the poll.
-        } catch (KafkaException e) {
+        } catch (RuntimeException e) {
             LOG.warn(
                     "Could not watch {}, and will try again: {}",
                     settings.topics().writes(),

@@ -6,24 +6,21 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import tidemark.api.http.Reply;
 import tidemark.api.rest.documents.OperationParser;
 import tidemark.api.rest.documents.OperationReplies;
 import tidemark.api.rest.documents.ParsedOperation;
 import tidemark.api.rest.documents.RawJson;
+import tidemark.api.write.Faults;
 import tidemark.api.write.TransactionOperation;
 import tidemark.api.write.TransactionService;
 import tidemark.api.write.WriteRequest;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 
 /** Reads events. Whatever the bytes are, it gives an event. */
 final class EventParser {
-    private static final Logger LOG = LoggerFactory.getLogger(EventParser.class);
     private static final String REQUEST_ID = "request_id";
     private static final int MAX_EVENT_BYTES = TransactionService.MAX_BYTES;
     private static final int MAX_REQUEST_ID_BYTES = 1024;
@@ -31,22 +28,16 @@ final class EventParser {
     private final OperationParser operations = new OperationParser();
 
     Event parse(long offset, byte @Nullable [] key, byte @Nullable [] value) {
-        Failure failure;
         try {
-            Map<String, byte[]> fields = fieldsOf(value);
-            byte[] requestId = fields.remove(REQUEST_ID);
-            return new Event(offset, key, requestId == null ? null : checked(requestId), askOf(fields));
+            return Faults.contain(() -> {
+                Map<String, byte[]> fields = fieldsOf(value);
+                byte[] requestId = fields.remove(REQUEST_ID);
+                return new Event(offset, key, requestId == null ? null : checked(requestId), askOf(fields));
+            });
         } catch (TidemarkException refusal) {
-            failure = refusal.failure();
-        } catch (RuntimeException | StackOverflowError fault) {
-            LOG.error("Failed to read the event at offset {}", offset, fault);
-            failure = ErrorType.ILLEGAL_STATE.failure("internal error: " + fault);
+            String requestId = value == null ? null : salvageRequestId(value);
+            return new Event(offset, key, requestId, new Event.Unreadable(Reply.error(refusal.failure())));
         }
-        return new Event(
-                offset,
-                key,
-                value == null ? null : salvageRequestId(value),
-                new Event.Unreadable(Reply.error(failure)));
     }
 
     private static Map<String, byte[]> fieldsOf(byte @Nullable [] value) {

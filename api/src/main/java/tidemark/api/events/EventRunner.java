@@ -6,17 +6,20 @@ import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import tidemark.api.http.Reply;
 import tidemark.api.indices.ActiveCopies;
 import tidemark.api.rest.documents.OperationReplies;
 import tidemark.api.rest.documents.ParsedOperation;
 import tidemark.api.write.Acknowledgement;
+import tidemark.api.write.Faults;
 import tidemark.api.write.Journal;
 import tidemark.api.write.RefreshPolicy;
 import tidemark.api.write.TransactionOperation;
 import tidemark.api.write.TransactionResult;
 import tidemark.api.write.WriteRequest;
 import tidemark.api.write.WriteResult;
+import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 
@@ -60,11 +63,11 @@ record EventRunner(Journal journal, OperationReplies replies) {
         Iterator<WriteResult> written = journal.write(offsets, requests, WANTED).iterator();
         List<Result> results = new ArrayList<>(taken.size());
         for (Event event : taken) {
-            results.add(new Result(
-                    event,
-                    event.ask() instanceof Event.Write write
-                            ? replies.ofWrite(write.asked(), written.next())
-                            : ((Event.Unreadable) event.ask()).reply()));
+            if (event.ask() instanceof Event.Write write) {
+                results.add(resultOf(event, () -> replies.ofWrite(write.asked(), written.next())));
+            } else if (event.ask() instanceof Event.Unreadable(Reply reply)) {
+                results.add(new Result(event, reply));
+            }
         }
         return results;
     }
@@ -78,6 +81,17 @@ record EventRunner(Journal journal, OperationReplies replies) {
         } catch (TidemarkException e) {
             return List.of(new Result(event, Reply.error(e.failure())));
         }
-        return List.of(new Result(event, render.apply(result)));
+        return List.of(resultOf(event, () -> render.apply(result)));
+    }
+
+    private static Result resultOf(Event event, Supplier<Reply> render) {
+        try {
+            return new Result(event, Faults.contain(render));
+        } catch (TidemarkException e) {
+            Failure failure = ErrorType.OUTCOME_UNKNOWN
+                    .failure("the event was decided, but its answer could not be written")
+                    .causedBy(e.failure());
+            return new Result(event, Reply.error(failure));
+        }
     }
 }

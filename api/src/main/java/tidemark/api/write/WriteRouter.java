@@ -53,7 +53,8 @@ final class WriteRouter {
             return write;
         }
         LogLimits.checkSize(source);
-        boolean needsFields = write.index().check(write.operation().key().id(), source);
+        boolean needsFields =
+                Faults.contain(() -> write.index().check(write.operation().key().id(), source));
         return needsFields ? addFields(write, source) : write;
     }
 
@@ -66,12 +67,12 @@ final class WriteRouter {
     }
 
     IndexMetadata addFields(IndexMetadata seen, Source document) {
-        catalog = catalogs.update(current -> {
+        catalog = catalogs.update(current -> Faults.contain(() -> {
             IndexMetadata grown = sameIndex(current, seen).withFieldsOf(document);
             // A dynamic template may name an analyzer that the index lacks.
             IndexSchema.validate(grown);
             return current.with(grown);
-        });
+        }));
         return sameIndex(catalog, seen);
     }
 

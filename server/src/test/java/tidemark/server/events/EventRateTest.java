@@ -97,11 +97,13 @@ class EventRateTest {
                                 "" + id,
                                 "{'index': {'_index': '" + index + "', '_id': '" + id + "', 'document': " + document(id)
                                         + "}}")));
-        return CompletableFuture.runAsync(() -> client.read(count, result -> {
-            if (!result.value().contains("\"status\":201")) {
-                throw new AssertionError(result.value());
-            }
-        }));
+        return CompletableFuture.runAsync(
+                () -> client.read(count, result -> {
+                    if (!result.value().contains("\"status\":201")) {
+                        throw new AssertionError(result.value());
+                    }
+                }),
+                Thread::startVirtualThread);
     }
 
     private static double[] singleWritesDuring(Rest rest, CompletableFuture<Void> events) {

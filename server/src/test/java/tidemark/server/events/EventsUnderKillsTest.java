@@ -91,7 +91,8 @@ class EventsUnderKillsTest {
                 .redirectOutput(data.resolve("kcat.log").toFile())
                 .start();
         AtomicBoolean done = new AtomicBoolean();
-        CompletableFuture<Integer> bulks = CompletableFuture.supplyAsync(() -> sendBulksUntil(done));
+        CompletableFuture<Integer> bulks =
+                CompletableFuture.supplyAsync(() -> sendBulksUntil(done), Thread::startVirtualThread);
         Multiset<String> answered = HashMultiset.create();
         try (EventClient java = new EventClient(kafka, "kills")) {
             try (Writer toKcat = kcat.outputWriter()) {

@@ -12,7 +12,10 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.Future;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
@@ -124,6 +127,42 @@ class WriteEventsTest {
                 .map(result -> result.get("request_id").asText())
                 .containsSubsequence("cut", "misspelt", "large");
         assertThat(results.get(7).at("/response/failed_operation").asInt()).isEqualTo(1);
+    }
+
+    @Test
+    void eventsWithOddValuesAnywhereEachGetAnAnswerThatIsNoFaultOfTheNode() {
+        List<String> odd = List.of(
+                "null",
+                "true",
+                "-1",
+                "1e999",
+                "99999999999999999999",
+                "''",
+                "'*'",
+                "'\\ud800'",
+                "'\\u0000'",
+                "[]",
+                "[[1]]",
+                "{}",
+                "{'\\udc00': {'': 1}}",
+                "{'a.': null}");
+        List<String> shapes = List.of(
+                "{'request_id': <1>, 'index': {'_index': '%s', '_id': <'1'>, 'routing': <'r'>, 'document': <{}>}}",
+                "{'index': {'_index': '%s', 'document': {'field': <1>, <'other'>: 1}}}",
+                "{'delete': {'_index': <'%s'>, '_id': '1', 'version': <1>, 'version_type': <'internal'>}}",
+                "{'update': {'_index': '%s', '_id': '1', 'doc': <{}>, 'upsert': <{}>, '_source': <true>}}",
+                "{'update': {'_index': '%s', '_id': '2', 'script': {'source': <'ctx._source.p = params.p'>, 'params': {'p': <1>}}, 'upsert': {}}}",
+                "{'operations': [<{'get': {'_index': '%s', '_id': '1'}}>, {<'get'>: {'_index': '%s', '_id': <'1'>, '_source': <true>}}]}",
+                "{'check': {'_index': '%s', '_id': '1', <'exists'>: <true>}}");
+        Random random = new Random(7);
+        Pattern slot = Pattern.compile("<(.*?)>");
+        String[] events = IntStream.range(0, 700)
+                .mapToObj(i -> slot.matcher(shapes.get(i % shapes.size()))
+                        .replaceAll(usual -> Matcher.quoteReplacement(
+                                random.nextInt(3) == 0 ? odd.get(random.nextInt(odd.size())) : usual.group(1))))
+                .toArray(String[]::new);
+
+        assertThat(ask(events)).allMatch(result -> result.get("status").asInt() < 500);
     }
 
     @Test
