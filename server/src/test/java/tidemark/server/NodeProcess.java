@@ -73,6 +73,10 @@ public final class NodeProcess implements AutoCloseable {
         return new Rest(URI.create(ready.group(1)));
     }
 
+    public Duration cpuTime() {
+        return process.info().totalCpuDuration().orElseThrow();
+    }
+
     public int awaitExit() {
         await().atMost(PATIENCE).until(() -> !process.isAlive());
         return process.exitValue();

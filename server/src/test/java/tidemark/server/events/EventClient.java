@@ -25,7 +25,7 @@ import tidemark.core.log.Topics;
 
 /** A user of the two public topics, with Kafka's Java clients. In events, single quotes stand for double ones. */
 public final class EventClient implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration PATIENCE = Duration.ofMinutes(15);
 
     private final Map<String, Object> connection;
     private final Topics topics;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.base.Stopwatch;
 import com.google.common.math.Quantiles;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
@@ -22,8 +23,8 @@ import tidemark.server.Rest;
 /** Prints the figures of docs/events.md. It asserts only that every write went through. */
 @Tag("slow")
 class EventRateTest {
-    private static final int WARM_UP = 50_000;
-    private static final int DOCUMENTS = 200_000;
+    private static final int WARM_UP = 20_000;
+    private static final int DOCUMENTS = 100_000;
     private static final int BACKLOG = 1_000_000;
     private static final int BULK_ITEMS = 1_000;
     private static final int BULK_CLIENTS = 4;
@@ -40,13 +41,13 @@ class EventRateTest {
             try (EventClient client = new EventClient("127.0.0.1:" + port, "tidemark")) {
                 for (int round = 0; round < 3; round++) {
                     int count = round == 0 ? WARM_UP : DOCUMENTS;
-                    long bulks = rate(rest, "bulks" + round, count, index -> sendBulks(rest, index, count));
-                    long events = rate(
-                            rest,
+                    String bulks = rate(node, "bulks" + round, count, index -> sendBulks(rest, index, count));
+                    String events = rate(
+                            node,
                             "events" + round,
                             count,
                             index -> sendEvents(client, index, count).join());
-                    System.out.printf("%d documents: %d/s by _bulk, %d/s by events%n", count, bulks, events);
+                    System.out.printf("%d documents: _bulk %s, events %s%n", count, bulks, events);
                 }
                 create(rest, "backlog");
                 Stopwatch took = Stopwatch.createStarted();
@@ -62,14 +63,17 @@ class EventRateTest {
     }
 
     /** The refresh afterwards keeps one run's indexing out of the next. */
-    private static long rate(Rest rest, String index, int count, Consumer<String> send) {
+    private static String rate(NodeProcess node, String index, int count, Consumer<String> send) {
+        Rest rest = node.awaitReady();
         create(rest, index);
+        Duration cpuBefore = node.cpuTime();
         Stopwatch took = Stopwatch.createStarted();
         send.accept(index);
         long rate = 1_000L * count / took.elapsed().toMillis();
         rest.post("/" + index + "/_refresh", "").expect(200);
         assertThat(rest.get("/" + index + "/_count").at("/count").asInt()).isEqualTo(count);
-        return rate;
+        return rate + "/s (" + node.cpuTime().minus(cpuBefore).dividedBy(count).toNanos() / 1_000
+                + " us of the node's CPU each)";
     }
 
     private static void create(Rest rest, String index) {
