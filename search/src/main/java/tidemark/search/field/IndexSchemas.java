@@ -25,10 +25,22 @@ public final class IndexSchemas {
             .expireAfterAccess(IDLE_TIME)
             .build();
     /** Versions of an index, and indices without analysis settings, share their analyzers while any is in use. */
-    private final Cache<JsonNode, IndexAnalyzers> analyzers =
+    private final Cache<Analysis, IndexAnalyzers> analyzers =
             Caffeine.newBuilder().executor(Runnable::run).weakValues().build();
 
     private record Version(UUID index, long version, long generation) {}
+
+    /** The limits belong to it, since they also bind the chains that {@code _analyze} defines on the spot. */
+    private record Analysis(JsonNode definitions, AnalysisLimits limits) {
+        static Analysis of(IndexSettings settings) {
+            return new Analysis(
+                    settings.analysis(), new AnalysisLimits(settings.maxNgramDiff(), settings.maxShingleDiff()));
+        }
+
+        IndexAnalyzers build() {
+            return IndexAnalyzers.of(definitions, limits);
+        }
+    }
 
     public IndexSchema of(IndexMetadata metadata) {
         Version wanted = new Version(metadata.uuid(), metadata.version(), metadata.generation());
@@ -40,11 +52,10 @@ public final class IndexSchemas {
         schemas.asMap()
                 .keySet()
                 .removeIf(old -> old.index().equals(wanted.index()) && old.version() < wanted.version() - 1);
-        return schemas.get(wanted, version -> {
-            IndexSettings settings = metadata.settings();
-            return new IndexSchema(
-                    metadata, analyzers.get(settings.analysis(), unused -> analyzersOf(settings)), fielddata);
-        });
+        return schemas.get(
+                wanted,
+                version -> new IndexSchema(
+                        metadata, analyzers.get(Analysis.of(metadata.settings()), Analysis::build), fielddata));
     }
 
     /** Drops what is cached for a deleted index. */
@@ -53,7 +64,6 @@ public final class IndexSchemas {
     }
 
     static IndexAnalyzers analyzersOf(IndexSettings settings) {
-        return IndexAnalyzers.of(
-                settings.analysis(), new AnalysisLimits(settings.maxNgramDiff(), settings.maxShingleDiff()));
+        return Analysis.of(settings).build();
     }
 }
