@@ -22,7 +22,7 @@ import tidemark.search.field.StoredHit;
 import tidemark.search.highlight.Highlighter;
 import tidemark.search.query.InnerHitsRequest;
 import tidemark.search.query.QueryContext;
-import tidemark.search.sort.Matcher;
+import tidemark.search.query.lucene.Matcher;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.ShardSort;
 

@@ -12,7 +12,7 @@ import org.apache.lucene.search.TopDocsCollector;
 import tidemark.search.context.MemoryBudget;
 import tidemark.search.query.InnerHitsRequest;
 import tidemark.search.query.QueryContext;
-import tidemark.search.sort.Matcher;
+import tidemark.search.query.lucene.Matcher;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.ShardSort;
 

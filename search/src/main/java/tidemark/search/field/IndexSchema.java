@@ -16,6 +16,8 @@ import org.apache.lucene.codecs.PostingsFormat;
 import org.apache.lucene.codecs.lucene104.Lucene104Codec;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.index.Term;
+import org.apache.lucene.search.BooleanClause.Occur;
+import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.FieldExistsQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.TermQuery;
@@ -92,6 +94,14 @@ public final class IndexSchema {
     /** Finds a document's root and all its nested objects. */
     public static Term idTerm(String id) {
         return new Term(LuceneNames.ID, id);
+    }
+
+    /** Finds a document's root alone. */
+    public static Query rootOf(String id) {
+        return new BooleanQuery.Builder()
+                .add(new TermQuery(idTerm(id)), Occur.FILTER)
+                .add(ROOTS, Occur.FILTER)
+                .build();
     }
 
     /** The Lucene documents of one level: the objects of a nested path, or for the empty path the roots. */

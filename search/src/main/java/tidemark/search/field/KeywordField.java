@@ -73,12 +73,11 @@ public final class KeywordField extends TermsField {
         return isMetadata() ? new TermRangeQuery(name(), null, null, true, true) : super.existsQuery();
     }
 
-    /** As in OpenSearch, every match scores the same, unless the mapping keeps something to rank by. */
+    /** As in OpenSearch, every match scores the same, unless the mapping asks for the norms that ranking uses. */
     @Override
-    public Query termQuery(String value, DateOptions dates) {
-        Query query = super.termQuery(value, dates);
-        boolean ranked = type.postings().norms() || type.postings().options() == FieldType.IndexOptions.FREQS;
-        return ranked ? query : new ConstantScoreQuery(query);
+    public Query exactly(BytesRef term) {
+        Query query = super.exactly(term);
+        return type.postings().norms() ? query : new ConstantScoreQuery(query);
     }
 
     @Override

@@ -63,10 +63,15 @@ public abstract sealed class TermsField extends BytesField permits TextField, Ke
 
     @Override
     public Query termQuery(String value, DateOptions dates) {
+        return exactly(term(value));
+    }
+
+    /** Matches a term as it stands, such as one that an analyzer has made. */
+    public Query exactly(BytesRef term) {
         requireSearchable();
         return indexed()
-                ? new TermQuery(new Term(name(), term(value)))
-                : SortedSetDocValuesField.newSlowExactQuery(name(), term(value));
+                ? new TermQuery(new Term(name(), term))
+                : SortedSetDocValuesField.newSlowExactQuery(name(), term);
     }
 
     @Override

@@ -3,12 +3,8 @@ package tidemark.search.lookup;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
-import org.apache.lucene.search.BooleanClause.Occur;
-import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.IndexSearcher;
-import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreDoc;
-import org.apache.lucene.search.TermQuery;
 import tidemark.core.shard.ShardId;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchema;
@@ -21,14 +17,10 @@ public record LocalShardLookup(ShardReaders readers) implements ShardLookup {
 
     @Override
     public Optional<StoredDocument> get(ShardId shard, String id) {
-        Query root = new BooleanQuery.Builder()
-                .add(new TermQuery(IndexSchema.idTerm(id)), Occur.FILTER)
-                .add(IndexSchema.scopeFilter(""), Occur.FILTER)
-                .build();
         try (ShardReader lease = readers.acquire(shard, ShardReaders.ANY_GENERATION, ShardReaders.ANY_POSITION)) {
             IndexSearcher searcher = new IndexSearcher(lease.reader());
             searcher.setQueryCache(null);
-            ScoreDoc[] found = searcher.search(root, 1).scoreDocs;
+            ScoreDoc[] found = searcher.search(IndexSchema.rootOf(id), 1).scoreDocs;
             if (found.length == 0) {
                 return Optional.empty();
             }

@@ -5,16 +5,14 @@ import java.util.function.Function;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.core.KeywordAnalyzer;
 import org.apache.lucene.index.Term;
-import org.apache.lucene.search.ConstantScoreQuery;
 import org.apache.lucene.search.MultiTermQuery;
 import org.apache.lucene.search.MultiTermQuery.RewriteMethod;
 import org.apache.lucene.search.Query;
-import org.apache.lucene.search.TermQuery;
+import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.automaton.Automaton;
 import org.apache.lucene.util.automaton.Operations;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
-import tidemark.core.mapping.FieldType;
 import tidemark.search.field.DateField;
 import tidemark.search.field.IndexNameField;
 import tidemark.search.field.IpField;
@@ -67,12 +65,12 @@ record QueryField(SearchField field, QueryContext context) {
     }
 
     Query equalTo(String value) {
-        return scored(field.termQuery(value, context.dates()));
+        return field.termQuery(value, context.dates());
     }
 
     /** As {@link #equalTo}, for a term that an analyzer made and that must not be normalized again. */
     Query analyzedTerm(String term) {
-        return hasPostings() ? scored(new TermQuery(new Term(name(), term))) : equalTo(term);
+        return field instanceof TermsField terms && hasPostings() ? terms.exactly(new BytesRef(term)) : equalTo(term);
     }
 
     Query anyOf(List<String> values) {
@@ -119,12 +117,5 @@ record QueryField(SearchField field, QueryContext context) {
 
     private boolean hasPostings() {
         return holdsTerms() && field.indexed() && !(field instanceof IndexNameField);
-    }
-
-    /** A keyword matches or it does not, as in OpenSearch, unless its mapping asks for the norms that ranking uses. */
-    private Query scored(Query term) {
-        boolean unranked = field.type() instanceof FieldType.Keyword keyword
-                && !keyword.postings().norms();
-        return unranked && term instanceof TermQuery ? new ConstantScoreQuery(term) : term;
     }
 }

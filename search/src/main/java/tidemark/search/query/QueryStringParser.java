@@ -15,6 +15,7 @@ import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 import tidemark.search.field.Bounds;
 import tidemark.search.query.lucene.Combine;
+import tidemark.search.query.lucene.Patterns;
 
 /** Lucene's classic parser reads the syntax; this makes each piece into a query that fits the field's type. */
 final class QueryStringParser extends QueryParser {
@@ -137,7 +138,7 @@ final class QueryStringParser extends QueryParser {
                 found -> new RegexpClause(
                                 found.name(),
                                 matcher.normalize(found, pattern),
-                                RegexpClause.ALL_OPERATORS,
+                                Patterns.ALL_OPERATORS,
                                 false,
                                 clause.workLimit(),
                                 clause.rewrite())

@@ -15,17 +15,12 @@ import tidemark.search.query.lucene.Patterns;
 record RegexpClause(String field, String pattern, int operators, boolean ignoreCase, int workLimit, Rewrite rewrite)
         implements Clause {
 
-    @SuppressWarnings("deprecation") // Lucene means to drop the operator, but it is part of Elasticsearch's syntax.
-    private static final int COMPLEMENT = RegExp.DEPRECATED_COMPLEMENT;
-
-    static final int ALL_OPERATORS = RegExp.ALL | COMPLEMENT;
-
     private static final int HIGHEST_WORK_LIMIT = 100_000;
     private static final Map<String, Integer> FLAGS = Map.of(
-            "ALL", ALL_OPERATORS,
+            "ALL", Patterns.ALL_OPERATORS,
             "NONE", RegExp.NONE,
             "ANYSTRING", RegExp.ANYSTRING,
-            "COMPLEMENT", COMPLEMENT,
+            "COMPLEMENT", Patterns.COMPLEMENT,
             "EMPTY", RegExp.EMPTY,
             "INTERSECTION", RegExp.INTERSECTION,
             "INTERVAL", RegExp.INTERVAL);
@@ -42,7 +37,7 @@ record RegexpClause(String field, String pattern, int operators, boolean ignoreC
     }
 
     static int operators(JsonCursor options) {
-        return Options.flags(options, FLAGS) & ALL_OPERATORS;
+        return Options.flags(options, FLAGS) & Patterns.ALL_OPERATORS;
     }
 
     static int workLimit(JsonCursor options) {

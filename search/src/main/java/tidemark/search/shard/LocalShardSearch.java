@@ -17,7 +17,6 @@ import org.apache.lucene.search.Query;
 import org.apache.lucene.search.QueryCache;
 import org.apache.lucene.search.QueryCachingPolicy;
 import org.apache.lucene.search.ScoreDoc;
-import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.search.UsageTrackingQueryCachingPolicy;
 import org.apache.lucene.util.IOFunction;
 import tidemark.core.write.StoredDocument;
@@ -31,7 +30,6 @@ import tidemark.search.field.IndexSchema;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.field.StoredHit;
 import tidemark.search.query.QueryFailures;
-import tidemark.search.query.lucene.Combine;
 import tidemark.search.sort.RankedDoc;
 
 /**
@@ -129,8 +127,7 @@ public final class LocalShardSearch implements ShardSearch {
     @Override
     public Optional<Explained> explain(ShardRequest request, String id) {
         return run(request, (searcher, prepared) -> {
-            Query root = Combine.filtered(new TermQuery(IndexSchema.idTerm(id)), IndexSchema.scopeFilter(""));
-            ScoreDoc[] found = searcher.search(root, 1).scoreDocs;
+            ScoreDoc[] found = searcher.search(IndexSchema.rootOf(id), 1).scoreDocs;
             if (found.length == 0) {
                 return Optional.empty();
             }

@@ -17,6 +17,7 @@ import tidemark.search.field.SearchField;
 import tidemark.search.query.Clause;
 import tidemark.search.query.Queries;
 import tidemark.search.query.QueryContext;
+import tidemark.search.query.lucene.Matcher;
 
 /**
  * The {@code nested} option of a sort: which nested objects lend a document their values.

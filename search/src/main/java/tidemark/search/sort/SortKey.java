@@ -12,11 +12,6 @@ import tidemark.search.query.QueryContext;
 /** One criterion of an order, as the request spelled it. Immutable, and tied to no index. */
 sealed interface SortKey permits SortKey.Score, SortKey.Position, FieldKey, DistanceKey {
 
-    enum Direction {
-        ASC,
-        DESC
-    }
-
     boolean descending();
 
     /** Where documents without a keyword go, whatever the direction. */

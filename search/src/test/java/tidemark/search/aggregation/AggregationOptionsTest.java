@@ -46,6 +46,7 @@ class AggregationOptionsTest {
     @ParameterizedTest
     @CsvSource(delimiterString = "=>", textBlock = """
             {'terms': {'field': 'tag', 'include': '南.*', 'exclude': ['南']}} => key => ['南北']
+            {'terms': {'field': 'tag', 'include': '南.*&~(南北)'}} => key => ['南']
             {'terms': {'field': 'area', 'include': [0.1]}} => key => [0.10000000149011612]
             {'terms': {'field': 'sold'}} => key_as_string => ['true', 'false']
             {'terms': {'field': 'ip', 'size': 2}} => key => ['::1', '10.0.0.5']

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -91,6 +92,19 @@ class ExactQueriesTest {
             """)
     void theSecondHomeScoresWhatTheFormulaSays(String query, float expected) {
         assertThat(HOMES.scores(query).get(1)).isCloseTo(expected, within(1e-4f));
+    }
+
+    @Test
+    void aKeywordIsRankedOnlyIfItHasNorms() {
+        OneShard shard = new OneShard("""
+                {'counted': {'type': 'keyword', 'index_options': 'freqs'}, 'normed': {'type': 'keyword', 'norms': true}}""", "{'counted': 'a', 'normed': 'a'}");
+
+        for (String query : List.of("term", "match")) {
+            assertThat(shard.scores("{'" + query + "': {'counted': 'a'}}").get(0))
+                    .isEqualTo(1);
+            assertThat(shard.scores("{'" + query + "': {'normed': 'a'}}").get(0))
+                    .isLessThan(1);
+        }
     }
 
     @Test

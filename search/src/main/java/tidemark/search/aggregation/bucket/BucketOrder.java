@@ -14,6 +14,7 @@ import tidemark.search.aggregation.tree.Declaration;
 import tidemark.search.aggregation.tree.OrderPath;
 import tidemark.search.aggregation.tree.Parts;
 import tidemark.search.aggregation.values.Keys;
+import tidemark.search.sort.Direction;
 
 /** The order of the buckets in an answer: by count, key or an inner metric, and in the end by ascending key. */
 final class BucketOrder {

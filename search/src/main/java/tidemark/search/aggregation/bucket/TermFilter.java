@@ -10,7 +10,6 @@ import java.util.function.Predicate;
 import org.apache.lucene.util.StringHelper;
 import org.apache.lucene.util.automaton.ByteRunAutomaton;
 import org.apache.lucene.util.automaton.Operations;
-import org.apache.lucene.util.automaton.RegExp;
 import org.apache.lucene.util.automaton.TooComplexToDeterminizeException;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
@@ -118,8 +117,8 @@ record TermFilter(Optional<Rule> include, Optional<Rule> exclude) {
                     + rule.name() + "] has exceeded the allowed maximum of [" + LONGEST_PATTERN + "]");
         }
         try {
-            return new Matching(new ByteRunAutomaton(
-                    Patterns.regexp(pattern, RegExp.ALL, false, Operations.DEFAULT_DETERMINIZE_WORK_LIMIT)));
+            return new Matching(new ByteRunAutomaton(Patterns.regexp(
+                    pattern, Patterns.ALL_OPERATORS, false, Operations.DEFAULT_DETERMINIZE_WORK_LIMIT)));
         } catch (IllegalArgumentException | TooComplexToDeterminizeException e) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "[" + rule.name() + "] is not a usable regular expression: " + e.getMessage());

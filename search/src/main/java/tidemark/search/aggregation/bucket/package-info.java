@@ -1,4 +1,4 @@
-/** The aggregations that sort documents into buckets. May use the aggregation tree, values and queries. */
+/** The aggregations that sort documents into buckets. May use the aggregation tree, values, fields, queries and sorts. */
 @NullMarked
 package tidemark.search.aggregation.bucket;
 

@@ -9,7 +9,6 @@ import java.util.Optional;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.search.aggregation.bucket.DateIntervals;
-import tidemark.search.aggregation.bucket.Direction;
 import tidemark.search.aggregation.bucket.Intervals;
 import tidemark.search.aggregation.bucket.NumberIntervals;
 import tidemark.search.aggregation.tree.ShardScope;
@@ -17,6 +16,7 @@ import tidemark.search.aggregation.values.Column;
 import tidemark.search.aggregation.values.Keys;
 import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.aggregation.values.ValueSource;
+import tidemark.search.sort.Direction;
 import tidemark.search.sort.SortValue;
 
 /** One source of a composite aggregation, which gives one part of each key. */

@@ -12,6 +12,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles patterns over terms into automata, refusing those that would take long or grow large. */
 public final class Patterns {
+    @SuppressWarnings("deprecation") // Lucene means to drop the operator, but it is part of Elasticsearch's syntax.
+    public static final int COMPLEMENT = RegExp.DEPRECATED_COMPLEMENT;
+
+    public static final int ALL_OPERATORS = RegExp.ALL | COMPLEMENT;
+
     /** The most characters of a regular expression once its counted repeats are written out. */
     private static final int LONGEST_UNROLLED = 2_000;
 

@@ -1,4 +1,4 @@
-package tidemark.search.aggregation.bucket;
+package tidemark.search.sort;
 
 /** The direction of an order, as requests spell it. */
 public enum Direction {

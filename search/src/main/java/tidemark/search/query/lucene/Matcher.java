@@ -1,4 +1,4 @@
-package tidemark.search.sort;
+package tidemark.search.query.lucene;
 
 import java.io.IOException;
 import java.util.Objects;
