@@ -53,9 +53,11 @@ x-node: &node
 x-node-settings: &node-settings
   TIDEMARK_KAFKA: kafka-1:9092,kafka-2:9092,kafka-3:9092
   TIDEMARK_PARTITIONS: 4
+  TIDEMARK_MEMORY: 3g
   TIDEMARK_DATA: /var/lib/tidemark
   TIDEMARK_HOST: 0.0.0.0
   TIDEMARK_HTTP_PORT: 9200
+  TIDEMARK_REDIS_PORT: 6379
   TIDEMARK_USER: ${TIDEMARK_USER:?set it in .env}
   TIDEMARK_PASSWORD: ${TIDEMARK_PASSWORD:?set it in .env}
   TIDEMARK_CLUSTER_SECRET: ${TIDEMARK_CLUSTER_SECRET:?set it in .env}
@@ -95,7 +97,7 @@ services:
       TIDEMARK_NODE_NAME: tidemark-1
       TIDEMARK_ADVERTISED_HOST: tidemark-1
       TIDEMARK_REPLICA_SET: copy-1
-    ports: ["127.0.0.1:9200:9200"]
+    ports: ["127.0.0.1:9200:9200", "127.0.0.1:6379:6379"]
     volumes: ["tidemark-1:/var/lib/tidemark"]
 
   tidemark-2:
@@ -105,7 +107,7 @@ services:
       TIDEMARK_NODE_NAME: tidemark-2
       TIDEMARK_ADVERTISED_HOST: tidemark-2
       TIDEMARK_REPLICA_SET: copy-2
-    ports: ["127.0.0.1:9201:9200"]
+    ports: ["127.0.0.1:9201:9200", "127.0.0.1:6380:6379"]
     volumes: ["tidemark-2:/var/lib/tidemark"]
 
   tidemark-3:
@@ -115,7 +117,7 @@ services:
       TIDEMARK_NODE_NAME: tidemark-3
       TIDEMARK_ADVERTISED_HOST: tidemark-3
       TIDEMARK_REPLICA_SET: copy-3
-    ports: ["127.0.0.1:9202:9200"]
+    ports: ["127.0.0.1:9202:9200", "127.0.0.1:6381:6379"]
     volumes: ["tidemark-3:/var/lib/tidemark"]
 
 volumes:
