@@ -17,6 +17,7 @@ public final class JsonRewriter {
     private static final JsonFactory TRUSTING = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
+            .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
             .streamReadConstraints(StreamReadConstraints.builder()
                     .maxNestingDepth(2 * Json.MAX_DEPTH)
                     .maxStringLength(Integer.MAX_VALUE)
