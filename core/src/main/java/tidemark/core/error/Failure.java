@@ -1,5 +1,6 @@
 package tidemark.core.error;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableMap;
 import org.jspecify.annotations.Nullable;
 
@@ -37,6 +38,25 @@ public record Failure(
 
     public Failure withStatus(int otherStatus) {
         return new Failure(type, otherStatus, reason, details, cause);
+    }
+
+    /** With its reason, and those of its causes, cut to so many characters. */
+    public Failure abridgedTo(int length) {
+        return new Failure(
+                type,
+                status,
+                Ascii.truncate(reason, length, "..."),
+                details,
+                cause == null ? null : cause.abridgedTo(length));
+    }
+
+    /** About the bytes it takes in the log, and no less. JSON may spell a character of the details in six. */
+    public long weight() {
+        return 32
+                + type.length()
+                + 3L * reason.length()
+                + 6L * details.toString().length()
+                + (cause == null ? 0 : cause.weight());
     }
 
     public boolean is(ErrorType kind) {

@@ -27,6 +27,7 @@ import tidemark.core.write.Verdict;
 /** Decides operations on one shard: whether each happens, and which revision it gets. */
 final class ShardWriter {
     private static final Duration DEFAULT_TOMBSTONE_LIFE = Duration.ofSeconds(60);
+    private static final int LONGEST_REASON = 16 << 10;
 
     /** What all shards share for the length of a command. */
     record Context(Updates updates, WorkBudget budget, long now) {}
@@ -59,15 +60,22 @@ final class ShardWriter {
                             : done(operation, Result.NOOP, null, null);
             };
         } catch (TidemarkException refusal) {
-            return new Outcome.Failed(refusal.failure());
+            return failed(refusal.failure());
         } catch (RuntimeException fault) {
             // Nothing above reads a store, so a fault of ours would recur in every replay and stall the shard for good.
-            return new Outcome.Failed(failure(
+            return failed(failure(
                     ErrorType.ILLEGAL_STATE,
                     index,
                     operation.key(),
                     "not applied, because of an internal " + fault.getClass().getName()));
         }
+    }
+
+    /** A reason may quote what a script made, and a command's whole answer must fit into one record. */
+    private Verdict failed(Failure failure) {
+        Failure kept = failure.abridgedTo(LONGEST_REASON);
+        context.budget().spendBytes(kept.weight());
+        return new Outcome.Failed(kept);
     }
 
     private Effect effectOf(Operation operation, @Nullable DocumentState current) {

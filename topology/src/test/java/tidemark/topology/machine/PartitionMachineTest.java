@@ -8,6 +8,7 @@ import static tidemark.topology.machine.TestPartition.source;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -19,6 +20,7 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Json;
 import tidemark.core.log.Answer;
+import tidemark.core.log.AnswerFormat;
 import tidemark.core.log.Command;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.LogLimits;
@@ -146,6 +148,16 @@ class PartitionMachineTest {
     }
 
     @Test
+    void theAnswerToScriptsThatFailAtGreatLengthStillFitsIntoOneRecord() {
+        write(put("{}"), Expectation.NONE);
+        String doubling = "String s = '房'; for (int i = 0; i < %d; i++) { s += s } ";
+
+        assertThat(sizeOfAnswerTo(4, doubling.formatted(23) + "ctx.op = s")).isLessThan(LogLimits.MAX_COMMAND_BYTES);
+        assertThat(sizeOfAnswerTo(7_500, doubling.formatted(12) + "throw new Exception(s)"))
+                .isLessThan(LogLimits.MAX_COMMAND_BYTES);
+    }
+
+    @Test
     void anExternalDeleteIsRememberedForGoodAndAnInternalOneForAMinute() {
         write(DELETE, new Expectation.External(9, false));
         partition.write(operation(houses, "other", DELETE, Expectation.NONE));
@@ -265,6 +277,11 @@ class PartitionMachineTest {
     @CanIgnoreReturnValue
     private Verdict write(Action action, Expectation expectation) {
         return partition.write(operation(houses, "flat", action, expectation)).getFirst();
+    }
+
+    private int sizeOfAnswerTo(int copies, String painless) {
+        Operation update = operation(houses, "flat", script(painless), Expectation.NONE);
+        return AnswerFormat.encode(partition.append(new Command.Write(Collections.nCopies(copies, update)))).length;
     }
 
     private String storedSource() {
