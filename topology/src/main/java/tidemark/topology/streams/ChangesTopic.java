@@ -4,7 +4,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,7 +17,7 @@ final class ChangesTopic {
 
     private final LogTopics topics;
     private final ScheduledExecutorService timer;
-    private final AtomicBoolean needed = new AtomicBoolean();
+    private volatile boolean kept;
 
     ChangesTopic(LogTopics topics, ScheduledExecutorService timer) {
         this.topics = topics;
@@ -26,14 +25,16 @@ final class ChangesTopic {
     }
 
     boolean isKept() {
-        return needed.get();
+        return kept;
     }
 
+    /** A second caller waits for the first, or its record could make a broker create the topic with its defaults. */
     // The task runs until the timer is shut down, and reports its own failures.
     @SuppressWarnings("FutureReturnValueIgnored")
-    void keep() {
-        if (needed.compareAndSet(false, true)) {
+    synchronized void keep() {
+        if (!kept) {
             createIfMissing();
+            kept = true;
             try {
                 timer.scheduleWithFixedDelay(this::createIfMissing, LOOK_SECONDS, LOOK_SECONDS, TimeUnit.SECONDS);
             } catch (RejectedExecutionException e) {

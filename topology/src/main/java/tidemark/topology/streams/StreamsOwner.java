@@ -16,32 +16,23 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
-import org.apache.kafka.common.serialization.Serdes;
-import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
-import org.apache.kafka.streams.state.KeyValueStore;
-import org.apache.kafka.streams.state.StoreBuilder;
-import org.apache.kafka.streams.state.Stores;
 import tidemark.core.backup.Cuts;
 import tidemark.core.cluster.WriteCounts;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
-import tidemark.core.keys.document.Change;
 import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.Progress;
-import tidemark.core.log.Topics;
 import tidemark.core.shard.OwnerNode;
 import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardId;
@@ -80,7 +71,11 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         sole = settings.hostsTheBroker();
         tail = new ChangeTail(sole ? TAIL_BYTES : 0);
         log = new CommandLog(settings.connection(), settings.topics().commands());
-        streams = new KafkaStreams(topology(settings.topics(), admin), settings.toConfig(memory));
+        ChangesTopic changes = new ChangesTopic(new LogTopics(admin, settings.topics()), timer);
+        Topology topology = OwnerTopology.of(
+                settings.topics(),
+                () -> new CommandProcessor(log, running, overdue, changes, tail, meter, () -> catalogListener.run()));
+        streams = new KafkaStreams(topology, settings.toConfig(memory));
         streams.setUncaughtExceptionHandler(failure -> {
             if (Throwables.getRootCause(failure) instanceof RetriableException) {
                 return StreamThreadExceptionResponse.REPLACE_THREAD;
@@ -101,6 +96,11 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
      */
     public boolean isSole() {
         return sole;
+    }
+
+    /** Call this when another node with the store role is first seen. There is no way back. */
+    public void expectOtherOwners() {
+        sole = false;
     }
 
     public boolean isServing(int partition) {
@@ -242,24 +242,10 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     }
 
     private OwnedPartition admitting(int partition, Command command) {
-        if (mayAddData(command)) {
+        if (DiskUse.mayAddData(command)) {
             requireDiskSpace.run();
         }
         return serving(partition);
-    }
-
-    /** The others are needed on a full disk too: to read, to end transactions and attempts, and to delete indices. */
-    private static boolean mayAddData(Command command) {
-        return switch (command) {
-            case Command.Keys keys -> !keys.batches().stream().allMatch(KeyBatch::onlyReads);
-            case Command.Finish finish -> false;
-            case Command.Forget forget -> false;
-            case Command.Claim claim -> false;
-            case Command.Settle settle -> false;
-            case Command.Retire retire -> false;
-            case Command.ChangeCatalog change -> false;
-            default -> true;
-        };
     }
 
     private OwnedPartition upToDate(int partition) {
@@ -268,31 +254,5 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
             owned.passBarrier();
         }
         return owned;
-    }
-
-    /** Call this when another node with the store role is first seen. There is no way back. */
-    public void expectOtherOwners() {
-        sole = false;
-    }
-
-    private Topology topology(Topics topics, Admin admin) {
-        ChangesTopic changes = new ChangesTopic(new LogTopics(admin, topics), timer);
-        ByteArrayDeserializer bytes = new ByteArrayDeserializer();
-        return new Topology()
-                .addSource("commands", bytes, bytes, topics.commands())
-                .addProcessor(
-                        "decide",
-                        () -> new CommandProcessor(
-                                log, running, overdue, changes, tail, meter, () -> catalogListener.run()),
-                        "commands")
-                .addSink("changes", topics.changes(), new ByteArraySerializer(), new ByteArraySerializer(), "decide")
-                .addStateStore(store(Topics.DOCUMENTS_STORE), "decide")
-                .addStateStore(store(Topics.INTERNAL_STORE), "decide");
-    }
-
-    /** Uncached, so that the changelog has every write, in the order made. */
-    private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(String name) {
-        return Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray())
-                .withCachingDisabled();
     }
 }

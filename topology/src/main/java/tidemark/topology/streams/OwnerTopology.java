@@ -1,0 +1,33 @@
+package tidemark.topology.streams;
+
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.apache.kafka.common.serialization.Serdes;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.Topology;
+import org.apache.kafka.streams.processor.api.ProcessorSupplier;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.apache.kafka.streams.state.StoreBuilder;
+import org.apache.kafka.streams.state.Stores;
+import tidemark.core.log.Topics;
+
+/** What Streams runs for each partition: one processor, between the commands and the changes, with its two stores. */
+final class OwnerTopology {
+    private OwnerTopology() {}
+
+    static Topology of(Topics topics, ProcessorSupplier<byte[], byte[], byte[], byte[]> processor) {
+        ByteArrayDeserializer bytes = new ByteArrayDeserializer();
+        return new Topology()
+                .addSource("commands", bytes, bytes, topics.commands())
+                .addProcessor("decide", processor, "commands")
+                .addSink("changes", topics.changes(), new ByteArraySerializer(), new ByteArraySerializer(), "decide")
+                .addStateStore(store(Topics.DOCUMENTS_STORE), "decide")
+                .addStateStore(store(Topics.INTERNAL_STORE), "decide");
+    }
+
+    /** Uncached, so that the changelog has every write, in the order made. */
+    private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(String name) {
+        return Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray())
+                .withCachingDisabled();
+    }
+}
