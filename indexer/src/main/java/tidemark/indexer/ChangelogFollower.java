@@ -82,7 +82,7 @@ final class ChangelogFollower implements Closeable {
         if (!index.isInCommand() && consumer.position(partition) >= end.offset()) {
             index.holdsAllUpTo(end.time());
             if (!serving) {
-                index.refreshAll();
+                index.reads().refreshAll();
                 serving = true;
             }
             renewEndIfQuiet(consumer);

@@ -5,7 +5,6 @@ import static java.nio.file.StandardCopyOption.ATOMIC_MOVE;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.apache.lucene.util.IOUtils;
@@ -34,26 +33,18 @@ record Checkpoint(long nextOffset, long position, long time, List<Index> indices
             return NONE;
         }
         Decoder in = Decoder.value(Files.readAllBytes(file));
-        List<Index> indices = new ArrayList<>();
-        for (int left = in.int32(); left > 0; left--) {
-            Definition definition = new Definition(in.uuid(), in.int64(), in.bytes());
-            List<Integer> shards = new ArrayList<>();
-            for (int shardsLeft = in.int32(); shardsLeft > 0; shardsLeft--) {
-                shards.add(in.int32());
-            }
-            indices.add(new Index(definition, shards));
-        }
+        List<Index> indices =
+                in.list(() -> new Index(new Definition(in.uuid(), in.int64(), in.bytes()), in.list(in::int32)));
         return new Checkpoint(in.int64(), in.int64(), in.int64(), indices);
     }
 
     void write(Path folder) throws IOException {
-        Encoder out = Encoder.value().int32(indices.size());
-        for (Index index : indices) {
+        Encoder out = Encoder.value();
+        out.list(indices, index -> {
             Definition definition = index.definition();
             out.uuid(definition.index()).int64(definition.version()).bytes(definition.json());
-            out.int32(index.shards().size());
-            index.shards().forEach(out::int32);
-        }
+            out.list(index.shards(), out::int32);
+        });
         out.int64(nextOffset).int64(position).int64(time);
         Path draft = Files.write(folder.resolve(FILE + ".new"), out.toBytes());
         IOUtils.fsync(draft, false);

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.ReentrantLock;
+import org.apache.lucene.util.IORunnable;
 import org.apache.lucene.util.IOSupplier;
 import tidemark.core.error.ErrorType;
 
@@ -14,6 +15,9 @@ import tidemark.core.error.ErrorType;
  * whoever else gets it sees the shards between two commands, never in the middle of one.
  */
 final class CommandGate {
+    /** Before the first command, so nobody has to wait for it. */
+    static final long ANY_POSITION = -1;
+
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
     /** Fair, so that a refresh gets its turn even when the changelog never runs dry. */
@@ -60,6 +64,21 @@ final class CommandGate {
         if (closed) {
             throw ErrorType.UNAVAILABLE_SHARDS.exception("the searchable copy has moved to another node");
         }
+    }
+
+    void await(long wanted) {
+        runBetweenCommands(wanted, () -> {});
+    }
+
+    void runBetweenCommands(IORunnable work) {
+        runBetweenCommands(ANY_POSITION, work);
+    }
+
+    void runBetweenCommands(long wanted, IORunnable work) {
+        betweenCommands(wanted, () -> {
+            work.run();
+            return true;
+        });
     }
 
     /** Runs the work between two commands, once the one at the wanted position has been applied. */

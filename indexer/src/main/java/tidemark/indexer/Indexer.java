@@ -79,15 +79,15 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
 
     @Override
     public ShardReader acquire(ShardId shard, long generation, long position) {
-        PartitionIndex index = serving(shard);
-        index.refresh(shard, generation, position, recent);
+        PartitionReads reads = serving(shard).reads();
+        reads.refresh(shard, generation, position, recent);
         try {
-            Optional<LuceneShard> found = index.find(shard, generation);
+            Optional<LuceneShard> found = reads.find(shard, generation);
             // A partition that was taken away in between has no shards either, but must not pass for an empty one.
-            index.requireOpen();
+            reads.requireOpen();
             return found.isPresent() ? found.get().acquire() : ShardReader.empty();
         } catch (AlreadyClosedException e) {
-            throw gone(index);
+            throw gone(reads);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -95,7 +95,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
 
     @Override
     public void refresh(ShardId shard, long position) {
-        serving(shard).refresh(shard, ANY_GENERATION, position, recent);
+        serving(shard).reads().refresh(shard, ANY_GENERATION, position, recent);
     }
 
     @Override
@@ -120,12 +120,12 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
 
     @Override
     public ShardStatistics statistics(ShardId shard) {
-        return serving(shard).statistics(shard);
+        return serving(shard).reads().statistics(shard);
     }
 
     @Override
     public RemapProgress remapProgress(int partition, UUID index, long generation, long position) {
-        return serving(partition).remapProgress(index, generation, position);
+        return serving(partition).reads().remapProgress(index, generation, position);
     }
 
     @Override
@@ -172,14 +172,15 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     private void merge(ShardId id, IOConsumer<IndexWriter> merging) {
         PartitionIndex index = serving(id);
         try {
-            IOUtils.applyToAll(index.find(id).map(LuceneShard::writer).stream().toList(), merging);
+            IOUtils.applyToAll(
+                    index.reads().find(id).map(LuceneShard::writer).stream().toList(), merging);
         } catch (AlreadyClosedException e) {
-            throw gone(index);
+            throw gone(index.reads());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        index.reopen(id);
-        index.flush(-1);
+        index.reads().reopen(id);
+        index.flush(CommandGate.ANY_POSITION);
     }
 
     private PartitionIndex serving(ShardId shard) {
@@ -195,8 +196,8 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
                 .index();
     }
 
-    private static TidemarkException gone(PartitionIndex index) {
-        index.requireOpen();
+    private static TidemarkException gone(PartitionReads reads) {
+        reads.requireOpen();
         return ErrorType.INDEX_NOT_FOUND.exception("the index was deleted during the request");
     }
 }

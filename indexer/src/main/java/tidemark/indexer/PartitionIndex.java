@@ -8,8 +8,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Stream;
-import org.apache.lucene.util.IOConsumer;
-import org.apache.lucene.util.IORunnable;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,17 +19,12 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
 import tidemark.core.log.History;
 import tidemark.core.log.Key;
-import tidemark.core.shard.RecentChanges;
-import tidemark.core.shard.RemapProgress;
-import tidemark.core.shard.ShardId;
-import tidemark.core.shard.ShardStatistics;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchemas;
-import tidemark.search.shard.ShardReaders;
 
 /**
- * Applies one partition's changelog to its shards, and refreshes and commits them between commands. The indexing thread
- * applies, maintains and closes; any thread may call the rest.
+ * Applies one partition's changelog to its shards, and refreshes and commits them between commands when that is due. The
+ * indexing thread applies, maintains and closes; any thread may flush, or use its {@link PartitionReads}.
  */
 final class PartitionIndex implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(PartitionIndex.class);
@@ -41,6 +34,7 @@ final class PartitionIndex implements Closeable {
     private final Path folder;
     private final ShardSet shards;
     private final CommandGate gate;
+    private final PartitionReads reads;
     private volatile Checkpoint checkpoint;
     private long nextOffset;
     private volatile long wholeUpTo;
@@ -56,6 +50,7 @@ final class PartitionIndex implements Closeable {
         this.shards = shards;
         this.checkpoint = checkpoint;
         this.gate = new CommandGate(checkpoint.position());
+        this.reads = new PartitionReads(shards, gate);
         this.nextOffset = checkpoint.nextOffset();
         this.wholeUpTo = checkpoint.time();
         this.lastCheckpointMillis = checkpoint.time();
@@ -108,8 +103,8 @@ final class PartitionIndex implements Closeable {
         wholeUpTo = Math.max(wholeUpTo(), time);
     }
 
-    void requireOpen() {
-        gate.requireOpen();
+    PartitionReads reads() {
+        return reads;
     }
 
     long flushedPosition() {
@@ -156,15 +151,6 @@ final class PartitionIndex implements Closeable {
         }
     }
 
-    Optional<LuceneShard> find(ShardId shard) {
-        return find(shard, ShardReaders.ANY_GENERATION);
-    }
-
-    Optional<LuceneShard> find(ShardId shard, long generation) {
-        return shards.find(shard.index())
-                .flatMap(index -> index.searchable(generation).find(shard.number()));
-    }
-
     Stream<LuceneShard> writtenShards() {
         return shards.indices().stream().flatMap(Generations::written);
     }
@@ -176,56 +162,8 @@ final class PartitionIndex implements Closeable {
                 .filter(rebuild -> !rebuild.progress().ready());
     }
 
-    RemapProgress remapProgress(UUID index, long generation, long position) {
-        if (gate.position() < position) {
-            between(position, () -> {});
-        }
-        return shards.find(index).map(found -> found.progressOf(generation)).orElse(RemapProgress.NOT_BEGUN);
-    }
-
-    void refreshAll() {
-        between(-1, () -> IOUtils.applyToAll(shards.all(), LuceneShard::refresh));
-    }
-
-    void refresh(ShardId id, long generation, long promised, RecentChanges recent) {
-        // A generation that is not in use yet has no refreshes of its own, and must not show less than the one that is.
-        boolean isNext = shards.find(id.index())
-                .filter(index -> index.current().number() < generation)
-                .isPresent();
-        long position = isNext ? Math.max(promised, gate.position()) : promised;
-        // Every search comes through here, and nearly always finds nothing to wait for.
-        if (appliedTo(find(id, generation)) < position) {
-            between(-1, () -> runAhead(id, position, recent));
-            if (appliedTo(find(id, generation)) < position) {
-                recent.hurry(id.partition());
-                between(position, () -> {});
-            }
-        }
-        if (find(id, generation).filter(shard -> !shard.shows(position)).isPresent()) {
-            between(
-                    -1,
-                    () -> ifPresent(find(id, generation), shard -> {
-                        if (!shard.shows(position)) {
-                            shard.refresh();
-                        }
-                    }));
-        }
-    }
-
-    /** Lets searches see the result of a merge. */
-    void reopen(ShardId id) {
-        between(-1, () -> ifPresent(find(id), LuceneShard::refresh));
-    }
-
     void flush(long position) {
-        between(position, this::commit);
-    }
-
-    ShardStatistics statistics(ShardId id) {
-        return gate.betweenCommands(-1, () -> {
-            Optional<LuceneShard> shard = find(id);
-            return shard.isPresent() ? shard.get().statistics() : ShardStatistics.EMPTY;
-        });
+        gate.runBetweenCommands(position, this::commit);
     }
 
     /** Commits first, unless a command is half applied. */
@@ -261,24 +199,6 @@ final class PartitionIndex implements Closeable {
         switched |= version.generation() != index.current().number();
         index.define(version);
         return true;
-    }
-
-    private long appliedTo(Optional<LuceneShard> shard) {
-        return Math.max(gate.position(), shard.map(LuceneShard::aheadTo).orElse(-1L));
-    }
-
-    /** Not during a remap, whose two generations must take each change together. */
-    private void runAhead(ShardId id, long position, RecentChanges recent) throws IOException {
-        Optional<LuceneShard> shard = shards.find(id.index())
-                .filter(index -> index.rebuild().isEmpty())
-                .flatMap(index -> index.current().find(id.number()));
-        long applied = appliedTo(shard);
-        if (shard.isPresent() && applied < position) {
-            Optional<List<RecentChanges.Change>> changes = recent.between(id, applied, position);
-            if (changes.isPresent()) {
-                shard.get().runAhead(changes.get(), applied, position);
-            }
-        }
     }
 
     private void enter(long offset) {
@@ -324,16 +244,5 @@ final class PartitionIndex implements Closeable {
     private void save(Checkpoint next) throws IOException {
         next.write(folder);
         checkpoint = next;
-    }
-
-    private static void ifPresent(Optional<LuceneShard> shard, IOConsumer<LuceneShard> action) throws IOException {
-        IOUtils.applyToAll(shard.stream().toList(), action);
-    }
-
-    private void between(long position, IORunnable work) {
-        gate.betweenCommands(position, () -> {
-            work.run();
-            return true;
-        });
     }
 }

@@ -1,7 +1,6 @@
 package tidemark.core.log;
 
 import com.google.common.collect.ImmutableMap;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -49,10 +48,8 @@ public final class AnswerFormat {
     public static byte[] encode(Answer answer) {
         Encoder out = Encoder.value();
         switch (answer) {
-            case Answer.Verdicts(List<Verdict> verdicts) -> {
-                out.tag(VERDICTS).int32(verdicts.size());
-                verdicts.forEach(verdict -> encode(verdict, out));
-            }
+            case Answer.Verdicts(List<Verdict> verdicts) ->
+                out.tag(VERDICTS).list(verdicts, verdict -> encode(verdict, out));
             case Answer.KeyResults keys ->
                 out.tag(KEY_RESULTS).list(keys.results(), result -> KeyBatchFormat.encode(result, out));
             case Answer.Applied() -> out.tag(APPLIED);
@@ -87,13 +84,7 @@ public final class AnswerFormat {
         Decoder in = Decoder.value(bytes);
         int tag = in.tag();
         return switch (tag) {
-            case VERDICTS -> {
-                List<Verdict> verdicts = new ArrayList<>();
-                for (int left = in.int32(); left > 0; left--) {
-                    verdicts.add(decodeVerdict(in));
-                }
-                yield new Answer.Verdicts(verdicts);
-            }
+            case VERDICTS -> new Answer.Verdicts(in.list(() -> decodeVerdict(in)));
             case KEY_RESULTS -> new Answer.KeyResults(in.list(() -> KeyBatchFormat.decodeResult(in)));
             case APPLIED -> new Answer.Applied();
             case STALE -> new Answer.Stale();

@@ -1,11 +1,8 @@
 package tidemark.core.log;
 
-import java.util.ArrayList;
-import java.util.List;
+import com.google.common.collect.ImmutableSortedMap;
+import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
-import java.util.SortedSet;
-import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** The bytes of a record of the commands topic. A tag, once used, keeps its meaning for good. */
@@ -46,10 +43,8 @@ public final class CommandFormat {
 
     private static void encode(Command command, Encoder out) {
         switch (command) {
-            case Command.Write(List<Operation> operations) -> {
-                out.tag(WRITE).int32(operations.size());
-                operations.forEach(operation -> OperationFormat.encode(operation, out));
-            }
+            case Command.Write write ->
+                out.tag(WRITE).list(write.operations(), operation -> OperationFormat.encode(operation, out));
             case Command.Keys keys -> out.tag(KEYS).list(keys.batches(), batch -> KeyBatchFormat.encode(batch, out));
             case Command.Define(Definition definition) ->
                 out.tag(DEFINE)
@@ -57,14 +52,13 @@ public final class CommandFormat {
                         .int64(definition.version())
                         .bytes(definition.json());
             case Command.Retire retire -> out.tag(RETIRE).uuid(retire.index());
-            case Command.ChangeCatalog change -> {
+            case Command.ChangeCatalog change ->
                 out.tag(CHANGE_CATALOG)
                         .int64(change.expectedVersion())
-                        .int32(change.put().size());
-                change.put().forEach((name, json) -> out.string(name).bytes(json));
-                out.int32(change.remove().size());
-                change.remove().forEach(out::string);
-            }
+                        .list(
+                                change.put().entrySet(),
+                                put -> out.string(put.getKey()).bytes(put.getValue()))
+                        .list(change.remove(), out::string);
             case Command.Takeover takeover -> out.tag(TAKEOVER).int32(takeover.rules());
             case Command.Restore restore ->
                 RestoreFormat.encode(restore.step(), out.tag(RESTORE).uuid(restore.backup()));
@@ -127,11 +121,15 @@ public final class CommandFormat {
     private static Command decodeCommand(Decoder in) {
         int tag = in.tag();
         return switch (tag) {
-            case WRITE -> decodeWrite(in);
+            case WRITE -> new Command.Write(in.list(() -> OperationFormat.decode(in)));
             case KEYS -> new Command.Keys(in.list(() -> KeyBatchFormat.decodeBatch(in)));
             case DEFINE -> new Command.Define(new Definition(in.uuid(), in.int64(), in.bytes()));
             case RETIRE -> new Command.Retire(in.uuid());
-            case CHANGE_CATALOG -> decodeCatalogChange(in);
+            case CHANGE_CATALOG ->
+                new Command.ChangeCatalog(
+                        in.int64(),
+                        ImmutableSortedMap.copyOf(in.list(() -> Map.entry(in.string(), in.bytes()))),
+                        new TreeSet<>(in.list(in::string)));
             case TAKEOVER -> new Command.Takeover(in.int32());
             case RESTORE -> new Command.Restore(in.uuid(), RestoreFormat.decode(in));
             case TICK -> new Command.Tick();
@@ -158,26 +156,5 @@ public final class CommandFormat {
                         in.flag() ? Optional.of(in.bytes()) : Optional.empty());
             default -> throw new UnknownFormatException("a command of kind", tag);
         };
-    }
-
-    private static Command decodeWrite(Decoder in) {
-        List<Operation> operations = new ArrayList<>();
-        for (int left = in.int32(); left > 0; left--) {
-            operations.add(OperationFormat.decode(in));
-        }
-        return new Command.Write(operations);
-    }
-
-    private static Command decodeCatalogChange(Decoder in) {
-        long expectedVersion = in.int64();
-        SortedMap<String, byte[]> put = new TreeMap<>();
-        for (int left = in.int32(); left > 0; left--) {
-            put.put(in.string(), in.bytes());
-        }
-        SortedSet<String> remove = new TreeSet<>();
-        for (int left = in.int32(); left > 0; left--) {
-            remove.add(in.string());
-        }
-        return new Command.ChangeCatalog(expectedVersion, put, remove);
     }
 }

@@ -33,18 +33,17 @@ public final class KeyBatchFormat {
     private KeyBatchFormat() {}
 
     public static void encode(KeyBatch batch, Encoder out) {
-        out.flag(batch.atomic()).int32(batch.watches().size());
-        batch.watches()
-                .forEach(watch -> out.tag(watch.key().database())
+        out.flag(batch.atomic());
+        out.list(
+                batch.watches(),
+                watch -> out.tag(watch.key().database())
                         .bytes(watch.key().bytes())
                         .int64(watch.position()));
-        out.int32(batch.commands().size());
-        for (KeyCommand command : batch.commands()) {
-            out.tag(command.database())
-                    .string(command.verb().name())
-                    .int32(command.arguments().size());
-            command.arguments().forEach(out::bytes);
-        }
+        out.list(
+                batch.commands(),
+                command -> out.tag(command.database())
+                        .string(command.verb().name())
+                        .list(command.arguments(), out::bytes));
     }
 
     public static KeyBatch decodeBatch(Decoder in) {
@@ -74,8 +73,7 @@ public final class KeyBatchFormat {
     }
 
     public static void encode(List<Reply> replies, Encoder out) {
-        out.int32(replies.size());
-        replies.forEach(reply -> encode(reply, out));
+        out.list(replies, reply -> encode(reply, out));
     }
 
     private static void encode(Reply reply, Encoder out) {
