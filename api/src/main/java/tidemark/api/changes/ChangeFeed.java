@@ -36,6 +36,7 @@ public final class ChangeFeed implements AutoCloseable {
     /** No record of an index is older than the index, unless the clocks of two nodes differ by more than this. */
     private static final Duration CLOCK_ERROR = Duration.ofDays(1);
 
+    private final Changelog changelog;
     private final History history;
     private final ShardOwners owners;
     private final ReaderPool readers;
@@ -53,6 +54,7 @@ public final class ChangeFeed implements AutoCloseable {
     private record Progress(List<Cursor> cursors, boolean caughtUp) {}
 
     public ChangeFeed(Changelog changelog, ShardOwners owners) {
+        this.changelog = changelog;
         this.history = changelog.history();
         this.owners = owners;
         this.readers = new ReaderPool(changelog);
@@ -72,7 +74,7 @@ public final class ChangeFeed implements AutoCloseable {
         Page page = new Page(index, size, history);
         Progress progress = wait.isZero() ? readAcknowledged(from, page) : await(index, from, page, deadline);
         return new Changes(
-                page.changes(), page.bytes(), new Token(index.uuid(), progress.cursors()).text(), progress.caughtUp());
+                page.changes(), page.bytes(), new Token(changelog.feedOf(index), progress.cursors()).text(), progress.caughtUp());
     }
 
     /** Has the calls that wait answer at once, for a node that is stopping. */
@@ -101,10 +103,10 @@ public final class ChangeFeed implements AutoCloseable {
                 .toList());
     }
 
-    private static List<Cursor> resume(IndexMetadata index, String text) {
+    private List<Cursor> resume(IndexMetadata index, String text) {
         Token token = Token.parse(text);
-        if (!token.index().equals(index.uuid())) {
-            throw gone("[since] is a token of another index, or of an earlier one named [" + index.name() + "]");
+        if (!token.feed().equals(changelog.feedOf(index))) {
+            throw gone("[since] is a token of another index, of an earlier one named [" + index.name() + "], or from before a restore");
         }
         return token.cursors();
     }

@@ -1,20 +1,30 @@
 package tidemark.api.changes;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.History;
 
 /**
  * The documents changelog, and how to reach it.
  *
  * @param connection the Kafka client settings that reach the brokers
+ * @param logId tells this log from any other
  */
-public record Changelog(Map<String, Object> connection, String topic, int partitions, History history) {
+public record Changelog(Map<String, Object> connection, String logId, String topic, int partitions, History history) {
+
+    /** A restored index keeps its id, but not its offsets, so its changes are another feed. */
+    UUID feedOf(IndexMetadata index) {
+        return UUID.nameUUIDFromBytes((logId + "/" + index.uuid()).getBytes(UTF_8));
+    }
 
     Consumer<byte[], byte[]> newConsumer(Duration fetchWait) {
         Map<String, Object> config = new HashMap<>(connection);

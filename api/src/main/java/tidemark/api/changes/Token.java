@@ -12,7 +12,7 @@ import tidemark.core.log.Encoder;
 import tidemark.core.log.UnknownFormatException;
 
 /** Where a client stands in the changes of one index. Its text ends in a checksum, so a damaged one skips nothing. */
-record Token(UUID index, List<Cursor> cursors) {
+record Token(UUID feed, List<Cursor> cursors) {
 
     static Token parse(String text) {
         try {
@@ -29,7 +29,7 @@ record Token(UUID index, List<Cursor> cursors) {
     }
 
     String text() {
-        Encoder out = Encoder.value().uuid(index);
+        Encoder out = Encoder.value().uuid(feed);
         out.list(
                 cursors,
                 cursor -> out.int32(cursor.partition())

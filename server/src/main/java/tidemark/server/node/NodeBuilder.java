@@ -161,7 +161,7 @@ final class NodeBuilder {
         }
         CatalogService catalogs = new CatalogService(owners);
         ChangeFeed feed = new ChangeFeed(
-                new Changelog(kafka.connection(), settings.topics().documents(), log.partitions(), log.history()),
+                new Changelog(kafka.connection(), log.id(), settings.topics().documents(), log.partitions(), log.history()),
                 owners);
         parts.register(feed::close);
         FrontDoor door = new FrontDoor();

@@ -45,6 +45,7 @@ import tidemark.server.Cli;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 import tidemark.server.client.Meter;
+import tidemark.server.events.EventClient;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
 import tidemark.server.node.StartupException;
@@ -66,6 +67,7 @@ class BackupTest {
     private static JsonNode home;
     private static long lastTerm;
     private static JsonNode order;
+    private static String token;
     private static Node target;
     private static Rest rest;
 
@@ -77,6 +79,7 @@ class BackupTest {
             fill(original, store);
             order = placeOrder(original);
             home = original.get("/homes/_doc/1?routing=north").json();
+            token = original.get("/bank/_changes").expect(200).at("/next").asText();
             whileMoneyMoves(
                     original,
                     () -> await().atMost(Duration.ofMinutes(2))
@@ -149,6 +152,9 @@ class BackupTest {
         });
         post(pages + 1, new Page(List.of(new Page.Entry(true, new byte[] {'?'}, new byte[] {1})), true).encode())
                 .expect(400);
+        try (EventClient events = eventClient()) {
+            events.send("key", "{'operations': [{'create': {'_index': 'early', '_id': '1', 'document': {}}}]}");
+        }
         target.close();
         startTarget();
 
@@ -221,6 +227,25 @@ class BackupTest {
     @Order(6)
     void aResentRequestStillGetsItsFirstAnswer() {
         assertThat(placeOrder(rest)).isEqualTo(order);
+    }
+
+    @Test
+    @Order(7)
+    void anEventThatCameDuringTheRestoreHasWaitedForIt() {
+        try (EventClient events = eventClient()) {
+            assertThat(events.results(1).getFirst().path("status").asInt()).isEqualTo(200);
+        }
+        rest.get("/early/_doc/1").expect(200);
+    }
+
+    @Test
+    @Order(8)
+    void aFollowerOfTheOriginalIsToldToStartAgain() {
+        assertThat(rest.get("/bank/_changes?since=" + token).expect(410).text()).contains("before a restore");
+    }
+
+    private static EventClient eventClient() {
+        return new EventClient(TestNode.kafkaAddress(), "backup-restored");
     }
 
     private static JsonNode placeOrder(Rest node) {

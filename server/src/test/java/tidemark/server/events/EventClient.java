@@ -75,7 +75,7 @@ public final class EventClient implements AutoCloseable {
     }
 
     /** With Kafka's own partitioner. */
-    void send(String key, String event) {
+    public void send(String key, String event) {
         Future<?> unused = producer.send(record(null, key, event));
     }
 
@@ -91,7 +91,7 @@ public final class EventClient implements AutoCloseable {
         return results(events.length);
     }
 
-    List<JsonNode> results(int count) {
+    public List<JsonNode> results(int count) {
         List<JsonNode> results = new ArrayList<>();
         read(count, record -> results.add(Json.parse(record.value())));
         return results;
