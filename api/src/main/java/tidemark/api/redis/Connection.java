@@ -49,7 +49,12 @@ final class Connection {
 
     private void answerAll() throws IOException {
         pipeline.drain();
-        outbox.send();
+        if (surroundings.admits(client)) {
+            outbox.send();
+        } else {
+            // A stranger who reads nothing must not be able to fill the heap with refusals.
+            outbox.sendAndWait();
+        }
     }
 
     private void handle(List<byte[]> words) throws IOException {

@@ -40,13 +40,18 @@ public final class Outbox implements AutoCloseable {
     }
 
     /** Waits until all is written, for as long as the client keeps reading. */
+    public void sendAndWait() throws IOException {
+        send();
+        for (int left = MAX_UNREAD_BYTES; left > 0; left -= CHUNK_BYTES) {
+            reserve(CHUNK_BYTES);
+        }
+        room.release(MAX_UNREAD_BYTES);
+    }
+
     @Override
     public void close() throws IOException {
         try {
-            send();
-            for (int left = MAX_UNREAD_BYTES; left > 0; left -= CHUNK_BYTES) {
-                reserve(CHUNK_BYTES);
-            }
+            sendAndWait();
         } finally {
             writer.interrupt();
         }
