@@ -23,7 +23,8 @@ import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 
 /** Leads a restore through its steps. It keeps nothing, so any node can serve any call, and any may be repeated. */
-public record Restores(ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
+public record Restores(
+        ShardOwners owners, ShardIndexers indexers, CatalogService catalogs, IndexMaintenance maintenance) {
     private static final Duration MAX_INDEXING_DELAY = Duration.ofSeconds(2);
 
     /** Changes nothing unless the backup fits, and the cluster is empty or in the middle of restoring this same one. */
@@ -67,7 +68,7 @@ public record Restores(ShardOwners owners, ShardIndexers indexers, CatalogServic
         for (IndexMetadata index : indices) {
             index.partitions().forEach(partition -> submit(partition, new Command.Define(index.toDefinition())));
         }
-        new IndexMaintenance(owners, indexers).refresh(List.copyOf(indices));
+        maintenance.refresh(List.copyOf(indices));
         catalogs.finishRestore(backup.catalog());
     }
 

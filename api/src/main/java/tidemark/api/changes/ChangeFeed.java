@@ -74,7 +74,10 @@ public final class ChangeFeed implements AutoCloseable {
         Page page = new Page(index, size, history);
         Progress progress = wait.isZero() ? readAcknowledged(from, page) : await(index, from, page, deadline);
         return new Changes(
-                page.changes(), page.bytes(), new Token(changelog.feedOf(index), progress.cursors()).text(), progress.caughtUp());
+                page.changes(),
+                page.bytes(),
+                new Token(changelog.feedOf(index), progress.cursors()).text(),
+                progress.caughtUp());
     }
 
     /** Has the calls that wait answer at once, for a node that is stopping. */
@@ -106,7 +109,8 @@ public final class ChangeFeed implements AutoCloseable {
     private List<Cursor> resume(IndexMetadata index, String text) {
         Token token = Token.parse(text);
         if (!token.feed().equals(changelog.feedOf(index))) {
-            throw gone("[since] is a token of another index, of an earlier one named [" + index.name() + "], or from before a restore");
+            throw gone("[since] is a token of another index, of an earlier one named [" + index.name()
+                    + "], or from before a restore");
         }
         return token.cursors();
     }

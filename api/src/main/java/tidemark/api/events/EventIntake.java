@@ -19,7 +19,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.api.write.Journals;
+import tidemark.api.write.WriteServices;
 import tidemark.core.log.Topics;
 import tidemark.core.shard.ShardIndexers;
 
@@ -40,7 +40,7 @@ public final class EventIntake implements AutoCloseable {
     private static final Duration LEAVE_PATIENCE = Duration.ofMillis(250);
 
     private final EventSettings settings;
-    private final Journals journals;
+    private final WriteServices services;
     private final ShardIndexers indexers;
     private final Map<TopicPartition, Lane> lanes = new HashMap<>();
     private final CountDownLatch closed = new CountDownLatch(1);
@@ -48,9 +48,9 @@ public final class EventIntake implements AutoCloseable {
     private final Thread thread;
     private Map<TopicPartition, OffsetAndMetadata> shown = Map.of();
 
-    public EventIntake(EventSettings settings, Journals journals, ShardIndexers indexers) {
+    public EventIntake(EventSettings settings, WriteServices services, ShardIndexers indexers) {
         this.settings = settings;
-        this.journals = journals;
+        this.services = services;
         this.indexers = indexers;
         this.watcher = settings.newConsumer(Map.of(
                 ConsumerConfig.GROUP_ID_CONFIG,
@@ -122,11 +122,11 @@ public final class EventIntake implements AutoCloseable {
     }
 
     private Lane newLane(TopicPartition partition) {
-        return new Lane(settings, journals, this::isIndexingBehind, partition);
+        return new Lane(settings, services, this::isIndexingBehind, partition);
     }
 
     private boolean isIndexingBehind() {
-        return IntStream.range(0, journals.owners().partitionCount())
+        return IntStream.range(0, services.owners().partitionCount())
                 .anyMatch(partition -> indexers.delay(partition).compareTo(MAX_INDEXING_DELAY) > 0);
     }
 

@@ -19,7 +19,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.api.rest.documents.OperationReplies;
 import tidemark.api.write.Journal;
-import tidemark.api.write.Journals;
+import tidemark.api.write.WriteServices;
 import tidemark.core.log.Attempt;
 
 /**
@@ -38,7 +38,7 @@ final class Lane {
     private static final long MOST_HELD_BYTES = 4 << 20;
 
     private final EventSettings settings;
-    private final Journals journals;
+    private final WriteServices services;
     private final BooleanSupplier mustYield;
     private final TopicPartition partition;
     private final CountDownLatch stopped = new CountDownLatch(1);
@@ -47,9 +47,9 @@ final class Lane {
     private volatile OptionalLong next = OptionalLong.empty();
     private volatile boolean ranDry;
 
-    Lane(EventSettings settings, Journals journals, BooleanSupplier mustYield, TopicPartition partition) {
+    Lane(EventSettings settings, WriteServices services, BooleanSupplier mustYield, TopicPartition partition) {
         this.settings = settings;
-        this.journals = journals;
+        this.services = services;
         this.mustYield = mustYield;
         this.partition = partition;
         this.thread = Thread.ofPlatform()
@@ -97,7 +97,7 @@ final class Lane {
                 reading = reader;
                 Bookmark bookmark = results.takeOver();
                 Attempt attempt = new Attempt(origin.journal(), bookmark.attempt(), Attempt.NEVER);
-                Journal journal = journals.open(attempt, bookmark.next(), EventRunner::isFinal);
+                Journal journal = services.openJournal(attempt, bookmark.next(), EventRunner::isFinal);
                 reader.seek(bookmark.next());
                 follow(reader, journal, results);
             }
@@ -136,7 +136,7 @@ final class Lane {
     }
 
     private void apply(Deque<Event> events, long end, Journal journal, ResultLog results) throws InterruptedException {
-        EventRunner runner = new EventRunner(journal, new OperationReplies(journals.catalogs()));
+        EventRunner runner = new EventRunner(journal, new OperationReplies(services.catalogs()));
         do {
             giveWay();
             List<Result> held = decideSome(events, runner);

@@ -43,9 +43,8 @@ import tidemark.api.search.SearchCoordinator;
 import tidemark.api.search.ViewRelay;
 import tidemark.api.write.CatalogService;
 import tidemark.api.write.IndexMaintenance;
-import tidemark.api.write.Journals;
-import tidemark.api.write.TransactionService;
 import tidemark.api.write.WriteService;
+import tidemark.api.write.WriteServices;
 import tidemark.core.backup.Cuts;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.shard.ShardIndexers;
@@ -57,19 +56,20 @@ import tidemark.search.lookup.ShardLookup;
 public record RestApi(
         NodeIdentity node,
         Cluster cluster,
-        ShardOwners owners,
         ShardIndexers indexers,
         ShardLookup lookup,
         IndexSchemas schemas,
-        CatalogService catalogs,
-        WriteService writes,
+        WriteServices services,
         SearchCoordinator searches,
         ViewRelay relay,
         ChangeFeed feed,
         Cuts cuts) {
 
     public List<Route> routes() {
-        IndexMaintenance maintenance = new IndexMaintenance(owners, indexers);
+        ShardOwners owners = services.owners();
+        CatalogService catalogs = services.catalogs();
+        WriteService writes = services.writes();
+        IndexMaintenance maintenance = services.maintenance();
         DocumentReader reader = new DocumentReader(catalogs, owners, lookup, maintenance, schemas);
         IndexCreation creation = new IndexCreation(owners.partitionCount());
         ShardMonitor monitor = new ShardMonitor(cluster, indexers, owners.partitionCount());
@@ -90,12 +90,11 @@ public record RestApi(
                 .addAll(new StatsRoutes(catalogs, monitor).routes())
                 .addAll(new BackupRoutes(
                                 new Backups(owners, catalogs, cuts),
-                                new Restores(owners, indexers, catalogs),
+                                new Restores(owners, indexers, catalogs, maintenance),
                                 owners.partitionCount())
                         .routes())
                 .addAll(new WriteRoutes(writes, catalogs).routes())
-                .addAll(new TransactionRoutes(new TransactionService(cluster, owners, indexers, catalogs), catalogs)
-                        .routes())
+                .addAll(new TransactionRoutes(services.transactions(), catalogs).routes())
                 .addAll(new ReadRoutes(reader).routes())
                 .addAll(new ChangeRoutes(catalogs, feed).routes())
                 .addAll(new SearchRoutes(relay).routes())
@@ -106,6 +105,6 @@ public record RestApi(
                 .addAll(new FieldCapsRoutes(catalogs, schemas, searches).routes())
                 .addAll(new ByQueryRoutes(byQuery, InstantSource.system()).routes())
                 .build();
-        return new IdempotencyKeys(Journals.over(cluster, owners, indexers, catalogs)).guard(routes);
+        return new IdempotencyKeys(services).guard(routes);
     }
 }

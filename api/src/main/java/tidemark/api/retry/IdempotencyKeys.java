@@ -12,11 +12,11 @@ import tidemark.api.http.Method;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.write.Journals;
+import tidemark.api.write.WriteServices;
 import tidemark.core.error.ErrorType;
 
 /** Stands before the clients' routes, and takes aside the requests that change something and carry a key. */
-public record IdempotencyKeys(Journals journals) {
+public record IdempotencyKeys(WriteServices services) {
     private static final String HEADER = "Idempotency-Key";
     private static final int MAX_KEY_LENGTH = 255;
 
@@ -45,8 +45,8 @@ public record IdempotencyKeys(Journals journals) {
                 .putUnencodedChars(route.paths().toString());
         request.describeTo(asked);
         Claim claim =
-                new Claim(journals.owners(), shorten(Hashing.sha256().hashString(key, UTF_8)), shorten(asked.hash()));
-        return new KeyedRequest(journals, claim, route.handler(), request).answer();
+                new Claim(services.owners(), shorten(Hashing.sha256().hashString(key, UTF_8)), shorten(asked.hash()));
+        return new KeyedRequest(services, claim, route.handler(), request).answer();
     }
 
     private static UUID shorten(HashCode hash) {

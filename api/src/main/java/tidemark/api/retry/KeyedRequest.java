@@ -8,7 +8,7 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.write.Journal;
-import tidemark.api.write.Journals;
+import tidemark.api.write.WriteServices;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Answer;
@@ -28,7 +28,7 @@ final class KeyedRequest {
     /** A larger one is made again from the journal. */
     private static final int MAX_KEPT_BYTES = 8 << 20;
 
-    private final Journals journals;
+    private final WriteServices services;
     private final Claim claim;
     private final Route.Handler handler;
     private final Request request;
@@ -37,8 +37,8 @@ final class KeyedRequest {
     /** Each arrival takes over at most once, or two could do so in turns for ever. */
     private boolean mayTakeOver;
 
-    KeyedRequest(Journals journals, Claim claim, Route.Handler handler, Request request) {
-        this.journals = journals;
+    KeyedRequest(WriteServices services, Claim claim, Route.Handler handler, Request request) {
+        this.services = services;
         this.claim = claim;
         this.handler = handler;
         this.request = request;
@@ -81,7 +81,7 @@ final class KeyedRequest {
     private Optional<Ending> resume(Resumable resumable, Attempt attempt) {
         Journal journal;
         try {
-            journal = journals.open(attempt, 0, failure -> isFinal(failure.status()));
+            journal = services.openJournal(attempt, 0, failure -> isFinal(failure.status()));
         } catch (TidemarkException e) {
             return leaveOpen(attempt, new Ending.Refused(e.failure()));
         }

@@ -9,12 +9,10 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import tidemark.api.indices.ActiveCopies;
-import tidemark.core.cluster.Cluster;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.keys.Reply;
 import tidemark.core.log.StepResult;
-import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.transaction.Ending;
 import tidemark.core.write.Outcome;
@@ -30,9 +28,9 @@ public final class ExecService {
     private final ShardOwners owners;
     private final TransactionService transactions;
 
-    public ExecService(Cluster cluster, ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
+    public ExecService(ShardOwners owners, TransactionService transactions) {
         this.owners = owners;
-        this.transactions = new TransactionService(cluster, owners, indexers, catalogs);
+        this.transactions = transactions;
     }
 
     public DocumentWatch watch(DocumentName name) {

@@ -21,11 +21,11 @@ import tidemark.core.write.Outcome;
  * then, whatever has become of its index or alias since. One thread uses it.
  */
 public final class Journal {
-    private final Journals services;
+    private final WriteServices services;
     private final Recorder recorder;
     private final NavigableMap<Long, Receipt> earlier;
 
-    Journal(Journals services, Recorder recorder, NavigableMap<Long, Receipt> earlier) {
+    Journal(WriteServices services, Recorder recorder, NavigableMap<Long, Receipt> earlier) {
         this.services = services;
         this.recorder = recorder;
         this.earlier = earlier;

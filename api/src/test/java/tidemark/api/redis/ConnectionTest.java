@@ -33,8 +33,8 @@ class ConnectionTest {
                 super.write(bytes, offset, length);
             }
         };
-        Surroundings locked =
-                new Surroundings(null, null, Optional.of((user, password) -> password.equals("sesame")), List.of(), 0, Instant.EPOCH);
+        Surroundings locked = new Surroundings(
+                null, null, Optional.of((user, password) -> password.equals("sesame")), List.of(), 0, Instant.EPOCH);
         FutureTask<Void> conversation = new FutureTask<>(() -> {
             try (Outbox outbox = new Outbox(received)) {
                 new Connection(new Client(1, "stranger"), locked, outbox).serve(sent);
@@ -51,6 +51,7 @@ class ConnectionTest {
         conversation.get();
 
         assertThat(heard).isLessThanOrEqualTo(32 << 10);
-        assertThat(received.toString(US_ASCII)).isEqualTo("-NOAUTH Authentication required.\r\n".repeat(COMMANDS) + "+OK\r\n+PONG\r\n");
+        assertThat(received.toString(US_ASCII))
+                .isEqualTo("-NOAUTH Authentication required.\r\n".repeat(COMMANDS) + "+OK\r\n+PONG\r\n");
     }
 }

@@ -19,13 +19,7 @@ final class FrontDoor {
 
     List<Route> guard(List<Route> routes) {
         return routes.stream()
-                .map(route -> new Route(
-                        route.methods(),
-                        route.paths(),
-                        route.params(),
-                        route.body(),
-                        route.audience(),
-                        guard(route.handler())))
+                .map(route -> route.handledBy(guard(route.handler())))
                 .toList();
     }
 

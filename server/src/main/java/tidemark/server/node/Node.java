@@ -32,7 +32,7 @@ public final class Node implements AutoCloseable {
     public static Node start(NodeSettings settings) throws StartupException {
         Closer parts = Closer.create();
         try {
-            return new NodeBuilder(settings, parts).start();
+            return new NodeBuilder(Foundation.lay(settings, parts)).start();
         } catch (StartupException | IOException | ExecutionException | InterruptedException | RuntimeException e) {
             try {
                 parts.close();

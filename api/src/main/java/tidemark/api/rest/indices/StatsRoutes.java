@@ -40,7 +40,7 @@ public final class StatsRoutes {
             return json;
         }
 
-        /** There is one searchable copy of each shard, so the two are the same. */
+        /** One searchable copy of each shard is measured, so the two are the same. */
         ObjectNode primariesAndTotal(List<ShardStatistics> shards) {
             ObjectNode sections = sections(shards);
             return Json.object().<ObjectNode>set("primaries", sections).set("total", sections);

@@ -9,16 +9,17 @@ import tidemark.core.log.Attempt;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 
-/** Opens journals. Any thread may call. */
-public record Journals(
+/** The services that all the doors of a node write through. Any thread may call. */
+public record WriteServices(
         ShardOwners owners,
         CatalogService catalogs,
         WriteService writes,
         TransactionService transactions,
         IndexMaintenance maintenance) {
 
-    public static Journals over(Cluster cluster, ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
-        return new Journals(
+    public static WriteServices over(
+            Cluster cluster, ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
+        return new WriteServices(
                 owners,
                 catalogs,
                 new WriteService(cluster, owners, indexers, catalogs),
@@ -33,7 +34,7 @@ public record Journals(
      * @param firstNumber the lowest that has not been released
      * @param isFinal whether a refusal stands for good, or leaves its part to a later attempt
      */
-    public Journal open(Attempt attempt, long firstNumber, Predicate<Failure> isFinal) {
+    public Journal openJournal(Attempt attempt, long firstNumber, Predicate<Failure> isFinal) {
         NavigableMap<Long, Receipt> earlier = attempt.number() == 1
                 ? new TreeMap<>()
                 : new Recollection(owners, catalogs, attempt, firstNumber).gather();

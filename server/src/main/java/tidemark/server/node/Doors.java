@@ -1,0 +1,119 @@
+package tidemark.server.node;
+
+import java.io.IOException;
+import java.net.URI;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import tidemark.api.access.Credentials;
+import tidemark.api.access.Endpoint;
+import tidemark.api.changes.ChangeFeed;
+import tidemark.api.changes.Changelog;
+import tidemark.api.events.EventIntake;
+import tidemark.api.events.EventSettings;
+import tidemark.api.http.Route;
+import tidemark.api.redis.RedisServer;
+import tidemark.api.rest.RestApi;
+import tidemark.api.rest.cluster.NodeIdentity;
+import tidemark.api.search.SearchCoordinator;
+import tidemark.api.search.SearchLimits;
+import tidemark.api.search.ViewHolder;
+import tidemark.api.search.ViewRelay;
+import tidemark.api.write.ExecService;
+import tidemark.api.write.WriteServices;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.Role;
+import tidemark.server.cluster.Failover;
+import tidemark.server.cluster.Pins;
+import tidemark.server.cluster.RoutedCuts;
+import tidemark.server.cluster.RoutedIndexers;
+import tidemark.server.cluster.RoutedSearch;
+import tidemark.server.cluster.RoutedViews;
+import tidemark.topology.streams.LogTopics;
+
+/** Wires the ways in for clients, which are REST, Redis and write events, to the cluster's shards. */
+final class Doors {
+    /** All that a node without the api role answers to clients. */
+    private static final Set<String> MONITORING_PATHS = Set.of("/", "/_cluster/health");
+
+    private final Foundation node;
+    private final Cluster cluster;
+    private final RoutedIndexers indexers;
+    private final WriteServices writing;
+
+    Doors(Foundation node, Cluster cluster, RoutedIndexers indexers, WriteServices writing) {
+        this.node = node;
+        this.cluster = cluster;
+        this.indexers = indexers;
+        this.writing = writing;
+    }
+
+    ChangeFeed openFeed() {
+        LogTopics.Layout log = node.log();
+        String topic = node.settings().topics().documents();
+        ChangeFeed feed = new ChangeFeed(
+                new Changelog(node.kafka().connection(), log.id(), topic, log.partitions(), log.history()),
+                writing.owners());
+        node.parts().register(feed::close);
+        return feed;
+    }
+
+    /** Starts the searches' services, and gives the routes that this node's roles answer. */
+    List<Route> startRest(Failover failover, ChangeFeed feed) {
+        NodeInfo self = node.self();
+        Pins pins = new Pins(self, failover);
+        node.everyLeaseRound(pins::renew);
+        RoutedSearch shards = new RoutedSearch(cluster, failover, writing.owners(), pins);
+        SearchLimits limits = SearchLimits.forProcessors(Runtime.getRuntime().availableProcessors());
+        SearchCoordinator searches = new SearchCoordinator(
+                cluster,
+                writing.catalogs(),
+                writing.owners(),
+                shards,
+                node.searchMemory(),
+                limits,
+                InstantSource.system());
+        node.parts().register(searches::close);
+        ViewRelay relay = new ViewRelay(cluster, searches, new RoutedViews(failover));
+        node.services().offer(ViewHolder.class, relay.offer());
+        NodeIdentity identity = new NodeIdentity(
+                self.name(), node.settings().topics().prefix(), node.log().id());
+        RestApi api = new RestApi(
+                identity,
+                cluster,
+                indexers,
+                shards,
+                node.schemas(),
+                writing,
+                searches,
+                relay,
+                feed,
+                new RoutedCuts(failover));
+        return api.routes().stream()
+                .filter(route -> self.has(Role.API) || route.paths().stream().anyMatch(MONITORING_PATHS::contains))
+                .toList();
+    }
+
+    URI startRedis() throws IOException {
+        Endpoint endpoint = node.settings().access().endpoint();
+        Credentials credentials = node.settings().access().credentials();
+        RedisServer redis = new RedisServer(
+                endpoint.sockets(),
+                endpoint.at(node.settings().redisPort()),
+                credentials.areRequired() ? Optional.of(credentials::accepts) : Optional.empty(),
+                writing.owners(),
+                new ExecService(writing.owners(), writing.transactions()));
+        node.parts().register(redis::close);
+        redis.start();
+        return endpoint.url("redis", redis.port());
+    }
+
+    void startEvents() {
+        NodeSettings settings = node.settings();
+        EventSettings events = new EventSettings(
+                node.kafka().connection(), node.kafka().admin(), settings.topics(), settings.trimInterval());
+        node.parts().register(new EventIntake(events, writing, indexers)::close);
+    }
+}

@@ -1,0 +1,73 @@
+package tidemark.server.node;
+
+import com.google.common.io.Closer;
+import java.io.IOException;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import tidemark.api.access.Endpoint;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.Role;
+import tidemark.search.context.MemoryBudget;
+import tidemark.search.field.IndexSchemas;
+import tidemark.server.cluster.Pins;
+import tidemark.server.remote.LocalServices;
+import tidemark.topology.streams.LogTopics;
+
+/**
+ * What a node has before any of its roles starts, and what they all share.
+ *
+ * @param parts closes what is registered with it, in the reverse order
+ */
+record Foundation(
+        NodeSettings settings,
+        Closer parts,
+        DataFolder data,
+        KafkaAccess kafka,
+        LogTopics.Layout log,
+        NodeInfo self,
+        LocalServices services,
+        IndexSchemas schemas,
+        MemoryBudget searchMemory) {
+
+    private static final int SEARCH_SHARE_OF_HEAP = 4;
+
+    /** Locks the data folder, reaches Kafka, and creates the log if it is new. */
+    static Foundation lay(NodeSettings settings, Closer parts)
+            throws StartupException, IOException, ExecutionException, InterruptedException {
+        Endpoint endpoint = settings.access().endpoint();
+        DataFolder data = parts.register(DataFolder.lock(settings.data()));
+        Ports.checkFree(endpoint, settings.httpPort(), "--http-port");
+        if (settings.roles().contains(Role.API)) {
+            Ports.checkFree(endpoint, settings.redisPort(), "--redis-port");
+        }
+        KafkaAccess kafka = KafkaAccess.open(settings.kafka(), data, parts);
+        LogTopics.Layout log =
+                new LogTopics(kafka.admin(), settings.topics()).prepare(settings.partitions(), settings.history());
+        int port = Ports.checkFree(endpoint, settings.httpPort(), "--http-port");
+        NodeInfo self = new NodeInfo(
+                settings.name().orElse("node-" + port),
+                log.id(),
+                UUID.randomUUID(),
+                endpoint.url("http", port),
+                settings.roles(),
+                settings.replicaSet());
+        MemoryBudget searchMemory = new MemoryBudget(Runtime.getRuntime().maxMemory() / SEARCH_SHARE_OF_HEAP);
+        return new Foundation(
+                settings, parts, data, kafka, log, self, new LocalServices(), new IndexSchemas(), searchMemory);
+    }
+
+    void everyLeaseRound(Runnable work) {
+        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
+                Thread.ofPlatform().daemon().name("snapshot-leases").factory());
+        Future<?> rounds =
+                timer.scheduleWithFixedDelay(work, Pins.ROUND.toSeconds(), Pins.ROUND.toSeconds(), TimeUnit.SECONDS);
+        parts.register(() -> {
+            rounds.cancel(false);
+            timer.close();
+        });
+    }
+}
