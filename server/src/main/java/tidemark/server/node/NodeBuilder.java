@@ -17,6 +17,8 @@ import java.util.concurrent.ExecutionException;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.NativeLibraryLoader;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tidemark.api.changes.ChangeFeed;
 import tidemark.api.console.ConsoleRoutes;
 import tidemark.api.http.Gate;
@@ -33,6 +35,7 @@ import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.core.cluster.Role;
 import tidemark.core.cluster.WriteCounts;
+import tidemark.core.error.TidemarkException;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.OwnerNode;
@@ -63,6 +66,7 @@ import tidemark.topology.streams.StreamsSettings;
 
 /** Starts the parts that a node's roles need, in order, and registers each with {@code parts} to be closed. */
 final class NodeBuilder {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeBuilder.class);
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
 
     private final Foundation node;
@@ -123,7 +127,7 @@ final class NodeBuilder {
 
         awaitOwnRoles(directory);
         if (owner != null) {
-            catalogs.finishDeletions();
+            finishDeletions(catalogs);
             RemapDriver remaps = new RemapDriver(
                     new RemapService(catalogs, indexers), owners, () -> owner.isServing(CatalogEntries.PARTITION));
             parts.register(remaps::close);
@@ -219,6 +223,18 @@ final class NodeBuilder {
                 });
         parts.register(directory::close);
         return directory;
+    }
+
+    /** Only disk space waits for this, so a cluster that is rebalancing just now must not fail the start. */
+    private static void finishDeletions(CatalogService catalogs) {
+        try {
+            catalogs.finishDeletions();
+        } catch (TidemarkException e) {
+            if (!e.failure().isPassing()) {
+                throw e;
+            }
+            LOG.info("Left the sweep of deleted indices to the next deletion or start: {}", e.getMessage());
+        }
     }
 
     /** Has no deadline: rebuilding from the log takes as long as there is data. */
