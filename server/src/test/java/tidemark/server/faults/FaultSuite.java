@@ -3,6 +3,7 @@ package tidemark.server.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
+import com.google.common.base.Stopwatch;
 import com.google.common.collect.Lists;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
@@ -14,12 +15,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tidemark.core.log.CatalogEntries;
 
 /**
- * What {@code bin/faults} runs. FAULTS_COUNT, FAULTS_SEED and FAULTS_ONLY steer it. The report, the histories and the
+ * What {@code bin/faults} runs. FAULTS_COUNT, FAULTS_MINUTES, FAULTS_SEED and FAULTS_ONLY steer it. The report, the histories and the
  * logs of the latest run stay in {@code target/faults}, or in the folder that FAULTS_FOLDER names, which must be new.
  */
 @Tag("slow")
@@ -45,8 +47,11 @@ class FaultSuite {
         List<Fault> schedule = Fault.schedule(
                 kinds, setting("FAULTS_COUNT").map(Integer::parseInt).orElse(kinds.size()), random);
 
+        long minutes = setting("FAULTS_MINUTES").map(Long::parseLong).orElse(Long.MAX_VALUE);
+        Stopwatch taken = Stopwatch.createStarted();
+        AtomicInteger done = new AtomicInteger();
         run(List.of(), (cluster, traffic, faults) -> {
-            for (int i = 0; i < schedule.size(); i++) {
+            for (int i = 0; i < schedule.size() && taken.elapsed().toMinutes() < minutes; i = done.incrementAndGet()) {
                 cluster.awaitHealth();
                 traffic.awaitFlow();
                 report.note("fault %d of %d: %s".formatted(i + 1, schedule.size(), schedule.get(i)));
@@ -55,7 +60,7 @@ class FaultSuite {
             noteFailovers(faults.failovers());
         });
 
-        report.note(schedule.size() + " faults, " + report.violations().size() + " violations");
+        report.note(done + " faults, " + report.violations().size() + " violations");
         assertThat(report.violations()).isEmpty();
     }
 
