@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.Admin;
+import org.awaitility.core.ThrowingRunnable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tidemark.core.cluster.Role;
@@ -36,22 +37,29 @@ class DeletedTopicTest {
             rest.put("/homes/_doc/1", "{}").expect(201);
             assertThat(admin.listTopics().names().get()).doesNotContain(TOPICS.changes());
             rest.put("/homes/_settings", "{'changes.publish': true}").expect(200);
-            writeUntilPublished(rest, "before");
+            // Once only: a change that was still on its way would rightly go to the new topic.
+            rest.put("/homes/_doc/before", "{}").expect(201);
+            eventually(() -> assertThat(publishedIds()).containsExactly("before"));
 
             admin.deleteTopics(List.of(TOPICS.changes())).all().get();
 
-            writeUntilPublished(rest, "after");
+            // A write may still reach the old topic, since a broker hears of a deletion a moment after it was
+            // acknowledged.
+            eventually(() -> {
+                rest.put("/homes/_doc/after", "{}");
+                assertThat(publishedIds()).containsOnly("after");
+            });
             assertThat(node.failure()).isNotDone();
         }
     }
 
-    /** A write may still reach the old topic, since a broker hears of a deletion a moment after it was acknowledged. */
-    private static void writeUntilPublished(Rest rest, String id) {
-        await().atMost(Duration.ofMinutes(2)).ignoreExceptions().untilAsserted(() -> {
-            rest.put("/homes/_doc/" + id, "{}");
-            assertThat(WholeTopic.changesOf("homes", TestNode.kafkaAddress(), TOPICS))
-                    .map(change -> change.get("_id").asText())
-                    .containsOnly(id);
-        });
+    private static void eventually(ThrowingRunnable assertion) {
+        await().atMost(Duration.ofMinutes(2)).ignoreExceptions().untilAsserted(assertion);
+    }
+
+    private static List<String> publishedIds() {
+        return WholeTopic.changesOf("homes", TestNode.kafkaAddress(), TOPICS).stream()
+                .map(change -> change.get("_id").asText())
+                .toList();
     }
 }
