@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.CommonClientConfigs;
 import org.apache.kafka.clients.admin.Admin;
@@ -12,48 +13,54 @@ import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.KafkaException;
 import tidemark.api.access.Endpoint;
 import tidemark.server.node.NodeSettings.Kafka;
+import tidemark.topology.streams.HostedBroker;
 
 /**
  * How a node reaches its Kafka.
  *
  * @param connection the settings that every client starts from
  */
-record KafkaAccess(String address, Map<String, Object> connection, Admin admin) {
+record KafkaAccess(String address, Map<String, Object> connection, Admin admin, Optional<HostedBroker> hostedBroker) {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** Starts the broker if it is embedded. What needs closing is registered with {@code parts}. */
     static KafkaAccess open(Kafka kafka, DataFolder data, Closer parts)
             throws StartupException, IOException, InterruptedException {
-        String address = switch (kafka) {
-            case Kafka.Existing existing -> existing.bootstrapServers();
+        return switch (kafka) {
+            case Kafka.Existing existing -> {
+                Map<String, Object> connection = connectionTo(existing.bootstrapServers());
+                // A broker that is paused or cut off sends no error, so this is how long it takes to notice.
+                connection.put(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, 5_000);
+                connection.put(CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, 3_000);
+                connection.putAll(existing.clientSettings());
+                yield reach(existing.bootstrapServers(), connection, Optional.empty(), parts);
+            }
             case Kafka.Embedded(int port) -> {
                 EmbeddedBroker broker =
                         new EmbeddedBroker(data.kafka(), Ports.checkFree(Endpoint.LOOPBACK, port, "--kafka-port"));
                 parts.register(broker::close);
-                yield broker.address();
+                yield reach(broker.address(), connectionTo(broker.address()), Optional.of(broker), parts);
             }
         };
-        Map<String, Object> connection = new HashMap<>(connectionTo(address));
-        if (kafka instanceof Kafka.Existing existing) {
-            // A broker that is paused or cut off sends no error, so this is how long it takes to notice.
-            connection.put(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, 5_000);
-            connection.put(CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, 3_000);
-            connection.putAll(existing.clientSettings());
-        }
+    }
+
+    private static KafkaAccess reach(
+            String address, Map<String, Object> connection, Optional<HostedBroker> hostedBroker, Closer parts)
+            throws StartupException, InterruptedException {
         try {
             Admin admin = Admin.create(connection);
             parts.register(() -> admin.close(Duration.ZERO));
             admin.describeCluster(new DescribeClusterOptions().timeoutMs((int) TIMEOUT.toMillis()))
                     .nodes()
                     .get();
-            return new KafkaAccess(address, connection, admin);
+            return new KafkaAccess(address, connection, admin, hostedBroker);
         } catch (ExecutionException | KafkaException e) {
             throw new StartupException("cannot reach Kafka at " + address + ": " + Node.summary(e), e);
         }
     }
 
     private static Map<String, Object> connectionTo(String servers) {
-        return Map.of(
+        return new HashMap<>(Map.of(
                 CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG,
                 servers,
                 // The operating system sizes socket buffers better than Kafka's small fixed defaults.
@@ -66,6 +73,6 @@ record KafkaAccess(String address, Map<String, Object> connection, Admin admin) 
                 CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG,
                 "",
                 CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG,
-                false);
+                false));
     }
 }

@@ -54,7 +54,6 @@ import tidemark.server.cluster.RoutedIndexers;
 import tidemark.server.cluster.RoutedOwners;
 import tidemark.server.cluster.StatusSource;
 import tidemark.server.monitor.Monitor;
-import tidemark.server.node.NodeSettings.Kafka;
 import tidemark.server.remote.LocalServices;
 import tidemark.server.remote.NodeTrust;
 import tidemark.server.remote.RemoteServices;
@@ -183,10 +182,10 @@ final class NodeBuilder {
         // Left to itself, RocksDB would leave a copy of its library in the temporary folder at every kill.
         NativeLibraryLoader.getInstance()
                 .loadLibrary(node.data().nativeLibraries().toString());
-        boolean hostsTheBroker = settings.kafka() instanceof Kafka.Embedded;
+
         Path folder = node.data().rocksDb(log.id());
         // A log whose only broker is in this process stands still while the process is away.
-        if (!hostsTheBroker) {
+        if (kafka.hostedBroker().isEmpty()) {
             StaleStores.discard(folder, settings.topics(), log.history());
         }
         StreamsOwner owner = new StreamsOwner(
@@ -196,7 +195,7 @@ final class NodeBuilder {
                         log.partitions(),
                         folder,
                         DataFolder.memberIdOf(folder),
-                        hostsTheBroker),
+                        kafka.hostedBroker()),
                 kafka.admin(),
                 parts.register(node.data().watchSpace(log.id()))::requireRoom,
                 failure::complete);

@@ -1,18 +1,9 @@
 package tidemark.topology.streams;
 
-import java.time.Duration;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import org.apache.kafka.clients.producer.BufferExhaustedException;
-import org.apache.kafka.clients.producer.KafkaProducer;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerConfig;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.serialization.ByteArraySerializer;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Answer;
@@ -25,33 +16,15 @@ import tidemark.core.log.LogLimits;
  * Closing fails whatever still waits.
  */
 final class CommandLog implements AutoCloseable {
-    private static final Duration BUFFER_TIMEOUT = Duration.ofSeconds(10);
-
     private record Waiter(int partition, CompletableFuture<Answer> answer, long sinceNanos) {}
 
-    private final String topic;
-    private final Producer<byte[], byte[]> producer;
+    private final Appender appender;
     private final Map<UUID, Waiter> waiters = new ConcurrentHashMap<>();
 
-    CommandLog(Map<String, Object> connection, String topic) {
-        Map<String, Object> config = new HashMap<>(connection);
-        config.put(ProducerConfig.CLIENT_ID_CONFIG, topic);
-        config.put(ProducerConfig.ACKS_CONFIG, "all");
-        config.put(ProducerConfig.ENABLE_IDEMPOTENCE_CONFIG, true);
-        // With one request in flight, all the commands that arrive during a sync share the next one.
-        config.put(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION, 1);
-        config.put(ProducerConfig.LINGER_MS_CONFIG, 0);
-        config.put(ProducerConfig.BATCH_SIZE_CONFIG, 256 << 10);
-        config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LogLimits.MAX_KAFKA_BATCH_BYTES);
-        config.put(ProducerConfig.BUFFER_MEMORY_CONFIG, 2L * LogLimits.MAX_KAFKA_BATCH_BYTES);
-        config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, BUFFER_TIMEOUT.toMillis());
-        config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, (int) Envelope.LIFE.toMillis());
-        this.topic = topic;
-        this.producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
+    CommandLog(Appender appender) {
+        this.appender = appender;
     }
 
-    // The callback reports all that the producer's own future would.
-    @SuppressWarnings("FutureReturnValueIgnored")
     CompletableFuture<Answer> append(int partition, Envelope envelope) {
         byte[] record = CommandFormat.encode(envelope);
         if (record.length > LogLimits.MAX_COMMAND_BYTES) {
@@ -65,15 +38,7 @@ final class CommandLog implements AutoCloseable {
             // A resend of what is still on its way.
             return earlier.answer();
         }
-        try {
-            producer.send(new ProducerRecord<>(topic, partition, null, record), (metadata, failure) -> {
-                if (failure != null) {
-                    fail(id, failure instanceof BufferExhaustedException ? overloaded() : unknown(failure.toString()));
-                }
-            });
-        } catch (KafkaException | IllegalStateException e) {
-            fail(id, ErrorType.UNAVAILABLE_SHARDS.exception("the log takes no commands just now: " + e.getMessage()));
-        }
+        appender.send(partition, record, refusal -> fail(id, refusal));
         return waiter.answer();
     }
 
@@ -87,6 +52,7 @@ final class CommandLog implements AutoCloseable {
 
     /** Stops waiting for a partition whose task has closed. A resend to its next owner gets the answer. */
     void abandon(int partition) {
+        appender.abandon(partition);
         waiters.forEach((id, waiter) -> {
             if (waiter.partition() == partition) {
                 fail(id, unknown("the partition changed its owner"));
@@ -106,7 +72,7 @@ final class CommandLog implements AutoCloseable {
 
     @Override
     public void close() {
-        producer.close(Duration.ZERO);
+        appender.close();
         waiters.keySet().forEach(id -> fail(id, unknown("the node is stopping")));
     }
 
@@ -117,12 +83,7 @@ final class CommandLog implements AutoCloseable {
         }
     }
 
-    private static TidemarkException overloaded() {
-        return ErrorType.ES_REJECTED_EXECUTION.exception(
-                "too many writes are waiting for the log; none of this one was applied");
-    }
-
-    private static TidemarkException unknown(String why) {
+    static TidemarkException unknown(String why) {
         return ErrorType.OUTCOME_UNKNOWN.exception("the change may or may not have been applied: " + why);
     }
 }

@@ -96,6 +96,8 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             this.machine = new PartitionMachine(new Stores(documents, internal));
             this.partition = new OwnedPartition(context.taskId().partition(), documents, internal, log);
             this.publisher = new ChangePublisher(context, changesTopic);
+            // A command that just missed the close of an earlier task must not come to life now.
+            log.abandon(partition.number());
             this.ownCommand = takeOver();
         }
 

@@ -68,14 +68,15 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     public StreamsOwner(
             StreamsSettings settings, Admin admin, Runnable requireDiskSpace, Consumer<Throwable> onFatalFailure) {
         this.requireDiskSpace = requireDiskSpace;
-        sole = settings.hostsTheBroker();
+        sole = settings.hostedBroker().isPresent();
         tail = new ChangeTail(sole ? TAIL_BYTES : 0);
-        log = new CommandLog(settings.connection(), settings.topics().commands());
+        LogAccess access = LogAccess.of(settings);
+        log = new CommandLog(access.appender());
         ChangesTopic changes = new ChangesTopic(new LogTopics(admin, settings.topics()), timer);
         Topology topology = OwnerTopology.of(
                 settings.topics(),
                 () -> new CommandProcessor(log, running, overdue, changes, tail, meter, () -> catalogListener.run()));
-        streams = new KafkaStreams(topology, settings.toConfig(memory));
+        streams = new KafkaStreams(topology, settings.toConfig(memory), access.clients());
         streams.setUncaughtExceptionHandler(failure -> {
             if (Throwables.getRootCause(failure) instanceof RetriableException) {
                 return StreamThreadExceptionResponse.REPLACE_THREAD;

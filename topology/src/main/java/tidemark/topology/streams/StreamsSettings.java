@@ -8,6 +8,7 @@ import static org.apache.kafka.streams.StreamsConfig.producerPrefix;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
@@ -20,7 +21,7 @@ import tidemark.core.log.Topics;
  *
  * @param connection the Kafka client settings that reach the brokers
  * @param memberId the same for as long as the state folder lasts, since Streams keeps its id for the process there
- * @param hostsTheBroker whether Kafka is embedded in this process
+ * @param hostedBroker present if Kafka is embedded in this process
  */
 public record StreamsSettings(
         Map<String, Object> connection,
@@ -28,7 +29,7 @@ public record StreamsSettings(
         int partitions,
         Path stateFolder,
         String memberId,
-        boolean hostsTheBroker) {
+        Optional<HostedBroker> hostedBroker) {
 
     /** A commit stalls its thread for some milliseconds, and indexers see nothing before it. */
     private static final int COMMIT_INTERVAL_MILLIS = 500;

@@ -1,0 +1,106 @@
+package tidemark.topology.streams;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+
+/**
+ * Commands that wait for their partition's stream thread, whose {@link AppendingConsumer} takes them to the hosted
+ * broker. Each has a caller who waits for its answer, so the limits of the doors bound the queues.
+ */
+final class CommandQueues implements Appender {
+    private static final int MAX_BATCH_BYTES = 4 << 20;
+
+    private final List<Queue> queues;
+    private volatile boolean closed;
+
+    CommandQueues(int partitions) {
+        queues = Stream.generate(Queue::new).limit(partitions).toList();
+    }
+
+    @Override
+    public void send(int partition, byte[] record, Consumer<TidemarkException> onFailure) {
+        if (closed) {
+            onFailure.accept(ErrorType.UNAVAILABLE_SHARDS.exception("the node is stopping"));
+        } else {
+            LockSupport.unpark(queues.get(partition).add(record));
+        }
+    }
+
+    /** Returns once one of these partitions has a command, or the time is up, or for no reason. */
+    void await(Collection<TopicPartition> partitions, Duration timeout) {
+        for (TopicPartition partition : partitions) {
+            if (queues.get(partition.partition()).watch()) {
+                return;
+            }
+        }
+        LockSupport.parkNanos(this, timeout.toNanos());
+    }
+
+    /** The oldest commands of a partition, as many as are worth one append. */
+    List<byte[]> take(int partition) {
+        return queues.get(partition).take();
+    }
+
+    void putBack(int partition, List<byte[]> batch) {
+        queues.get(partition).putBack(batch);
+    }
+
+    @Override
+    public void abandon(int partition) {
+        queues.get(partition).clear();
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+    }
+
+    private static final class Queue {
+        private final Deque<byte[]> records = new ArrayDeque<>();
+        private @Nullable Thread watcher;
+
+        /** Gives the thread to wake. */
+        synchronized @Nullable Thread add(byte[] record) {
+            records.add(record);
+            return watcher;
+        }
+
+        /** Says whether there is a command already. */
+        synchronized boolean watch() {
+            watcher = Thread.currentThread();
+            return !records.isEmpty();
+        }
+
+        synchronized List<byte[]> take() {
+            List<byte[]> batch = new ArrayList<>();
+            long bytes = 0;
+            while (!records.isEmpty()) {
+                bytes += records.getFirst().length;
+                if (bytes > MAX_BATCH_BYTES && !batch.isEmpty()) {
+                    break;
+                }
+                batch.add(records.removeFirst());
+            }
+            return batch;
+        }
+
+        synchronized void putBack(List<byte[]> batch) {
+            batch.reversed().forEach(records::addFirst);
+        }
+
+        synchronized void clear() {
+            records.clear();
+        }
+    }
+}

@@ -1,0 +1,14 @@
+package tidemark.topology.streams;
+
+import java.util.List;
+import java.util.OptionalLong;
+import org.apache.kafka.common.TopicPartition;
+
+/** A Kafka broker in this process, which holds the only copy of every partition. Any thread may call. */
+public interface HostedBroker {
+    /**
+     * Appends records as one batch, and returns the offset of the first once they are on disk. Empty if the broker does
+     * not lead the partition just now, and has appended nothing.
+     */
+    OptionalLong append(TopicPartition partition, List<byte[]> values);
+}
