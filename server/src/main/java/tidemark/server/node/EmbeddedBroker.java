@@ -11,23 +11,15 @@ import java.nio.file.StandardCopyOption;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import kafka.cluster.Partition;
 import kafka.server.BrokerServer;
 import kafka.server.ControllerServer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import kafka.server.SharedServer;
 import kafka.server.StandardFaultHandlerFactory;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.compress.Compression;
-import org.apache.kafka.common.errors.NotLeaderOrFollowerException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.apache.kafka.common.metrics.Metrics;
-import org.apache.kafka.common.record.internal.MemoryRecords;
-import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.apache.kafka.common.utils.Time;
 import org.apache.kafka.metadata.bootstrap.BootstrapMetadata;
 import org.apache.kafka.metadata.properties.MetaPropertiesEnsemble;
@@ -35,11 +27,6 @@ import org.apache.kafka.metadata.storage.Formatter;
 import org.apache.kafka.raft.QuorumConfig;
 import org.apache.kafka.server.ServerSocketFactory;
 import org.apache.kafka.server.common.MetadataVersion;
-import org.apache.kafka.server.common.RequestLocal;
-import org.apache.kafka.server.common.TransactionVersion;
-import org.apache.kafka.storage.internals.log.AppendOrigin;
-import org.apache.kafka.storage.internals.log.LogAppendInfo;
-import org.apache.kafka.storage.internals.log.VerificationGuard;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import scala.Tuple2;
@@ -51,9 +38,9 @@ import tidemark.topology.streams.HostedBroker;
  * A real Kafka broker and controller in this process, on loopback. With no replica to fall back on, it syncs every
  * append before it acknowledges or serves it. It runs from when it is made until it is closed.
  */
-final class EmbeddedBroker implements HostedBroker, AutoCloseable {
+final class EmbeddedBroker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBroker.class);
-    private static final short ALL_REPLICAS = -1;
+
     private static final String HOST = Endpoint.LOOPBACK.advertisedHost();
     private static final int NODE_ID = 1;
     private static final String CONTROLLER = "CONTROLLER";
@@ -91,27 +78,8 @@ final class EmbeddedBroker implements HostedBroker, AutoCloseable {
         return address;
     }
 
-    @Override
-    public OptionalLong append(TopicPartition partition, List<byte[]> values) {
-        long now = System.currentTimeMillis();
-        MemoryRecords batch = MemoryRecords.withRecords(
-                Compression.NONE,
-                values.stream().map(value -> new SimpleRecord(now, value)).toArray(SimpleRecord[]::new));
-        try {
-            Partition log = broker.replicaManager().getPartitionOrException(partition);
-            LogAppendInfo appended = log.appendRecordsToLeader(
-                    batch,
-                    AppendOrigin.CLIENT,
-                    ALL_REPLICAS,
-                    RequestLocal.noCaching(),
-                    VerificationGuard.SENTINEL,
-                    TransactionVersion.TV_UNKNOWN);
-            log.tryCompleteDelayedRequests();
-            return OptionalLong.of(appended.firstOffset());
-        } catch (NotLeaderOrFollowerException | UnknownTopicOrPartitionException e) {
-            // As after a pause of the process that outlasted the broker's session.
-            return OptionalLong.empty();
-        }
+    HostedBroker logs() {
+        return new DirectAppends(broker.replicaManager());
     }
 
     @Override

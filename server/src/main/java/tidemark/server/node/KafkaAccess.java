@@ -39,7 +39,7 @@ record KafkaAccess(String address, Map<String, Object> connection, Admin admin, 
                 EmbeddedBroker broker =
                         new EmbeddedBroker(data.kafka(), Ports.checkFree(Endpoint.LOOPBACK, port, "--kafka-port"));
                 parts.register(broker::close);
-                yield reach(broker.address(), connectionTo(broker.address()), Optional.of(broker), parts);
+                yield reach(broker.address(), connectionTo(broker.address()), Optional.of(broker.logs()), parts);
             }
         };
     }

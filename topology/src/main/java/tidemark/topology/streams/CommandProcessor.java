@@ -16,7 +16,6 @@ import tidemark.core.log.Envelope;
 import tidemark.core.log.Topics;
 import tidemark.topology.machine.Contention;
 import tidemark.topology.machine.PartitionMachine;
-import tidemark.topology.state.Stores;
 
 /**
  * Feeds one partition's commands to its state machine. It answers each at once, before Streams commits: the command is
@@ -93,8 +92,9 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             StreamsStore documents = new StreamsStore(context.getStateStore(Topics.DOCUMENTS_STORE));
             StreamsStore internal = new StreamsStore(context.getStateStore(Topics.INTERNAL_STORE));
             this.context = context;
-            this.machine = new PartitionMachine(new Stores(documents, internal));
+
             this.partition = new OwnedPartition(context.taskId().partition(), documents, internal, log);
+            this.machine = new PartitionMachine(partition.stores());
             this.publisher = new ChangePublisher(context, changesTopic);
             // A command that just missed the close of an earlier task must not come to life now.
             log.abandon(partition.number());

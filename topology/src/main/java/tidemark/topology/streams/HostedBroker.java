@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.OptionalLong;
 import org.apache.kafka.common.TopicPartition;
 
-/** A Kafka broker in this process, which holds the only copy of every partition. Any thread may call. */
+/** A Kafka broker in this process, which holds the only copy of every partition. One thread at a time may append to each. */
 public interface HostedBroker {
     /**
      * Appends records as one batch, and returns the offset of the first once they are on disk. Empty if the broker does

@@ -31,6 +31,7 @@ import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.LockTable;
 import tidemark.topology.state.ProgressTable;
+import tidemark.topology.state.RecentEntries;
 import tidemark.topology.state.Stores;
 
 /**
@@ -62,7 +63,7 @@ final class OwnedPartition {
 
     OwnedPartition(int number, StreamsStore documents, StreamsStore internal, CommandLog log) {
         this.number = number;
-        this.stores = new Stores(documents, internal);
+        this.stores = new Stores(documents, new RecentEntries(internal));
         this.cuts = new PartitionCuts(this, documents, internal);
         this.log = log;
         this.progress = new ProgressTable(stores).read();
@@ -70,6 +71,11 @@ final class OwnedPartition {
 
     int number() {
         return number;
+    }
+
+    /** For the stream thread, which alone changes them and so needs no lock. */
+    Stores stores() {
+        return stores;
     }
 
     Progress progress() {
@@ -215,10 +221,11 @@ final class OwnedPartition {
     }
 
     private static Optional<UUID> writerOf(DocumentKey key, Stores stores) {
-        return new LockTable(stores)
-                .find(key)
-                .filter(LockTable.Lock::guardsWrite)
-                .map(LockTable.Lock::holder);
+        LockTable locks = new LockTable(stores);
+        if (!locks.hasLocks(key.index())) {
+            return Optional.empty();
+        }
+        return locks.find(key).filter(LockTable.Lock::guardsWrite).map(LockTable.Lock::holder);
     }
 
     /** Reads between two commands. A scan here copies all that is uncommitted, so keep to gets where speed matters. */

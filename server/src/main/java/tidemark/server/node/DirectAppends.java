@@ -1,0 +1,97 @@
+package tidemark.server.node;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import kafka.cluster.Partition;
+import kafka.server.ReplicaManager;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.NotLeaderOrFollowerException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.SimpleRecord;
+import org.apache.kafka.server.common.RequestLocal;
+import org.apache.kafka.server.common.TransactionVersion;
+import org.apache.kafka.storage.internals.log.AppendOrigin;
+import org.apache.kafka.storage.internals.log.LogConfig;
+import org.apache.kafka.storage.internals.log.LogSegment;
+import org.apache.kafka.storage.internals.log.UnifiedLog;
+import org.apache.kafka.storage.internals.log.VerificationGuard;
+import tidemark.topology.streams.HostedBroker;
+
+/**
+ * Appends to the embedded broker's logs on the caller's thread. Kafka's own sync takes five calls to the disk, four of
+ * them for index files that it rebuilds after a crash anyway. So these appends leave that out, and sync the records alone.
+ */
+final class DirectAppends implements HostedBroker {
+    private static final short ALL_REPLICAS = -1;
+
+    private final ReplicaManager replicas;
+    private final LoadingCache<LogConfig, LogConfig> unsynced =
+            Caffeine.newBuilder().weakKeys().build(DirectAppends::withoutSync);
+
+    DirectAppends(ReplicaManager replicas) {
+        this.replicas = replicas;
+    }
+
+    @Override
+    public OptionalLong append(TopicPartition name, List<byte[]> values) {
+        long now = System.currentTimeMillis();
+        SimpleRecord[] records =
+                values.stream().map(value -> new SimpleRecord(now, value)).toArray(SimpleRecord[]::new);
+        try {
+            Partition partition = replicas.getPartitionOrException(name);
+            UnifiedLog log = partition.localLogOrException();
+            long firstOffset = write(partition, log, MemoryRecords.withRecords(Compression.NONE, records));
+            sync(log);
+            partition.tryCompleteDelayedRequests();
+            return OptionalLong.of(firstOffset);
+        } catch (NotLeaderOrFollowerException | UnknownTopicOrPartitionException e) {
+            // As after a pause of the process that outlasted the broker's session.
+            return OptionalLong.empty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The topic's setting comes back at once, since an owner on another node relies on it. */
+    private long write(Partition partition, UnifiedLog log, MemoryRecords batch) {
+        LogConfig usual = log.updateConfig(unsynced.get(log.config()));
+        try {
+            return partition
+                    .appendRecordsToLeader(
+                            batch,
+                            AppendOrigin.CLIENT,
+                            ALL_REPLICAS,
+                            RequestLocal.noCaching(),
+                            VerificationGuard.SENTINEL,
+                            TransactionVersion.TV_UNKNOWN)
+                    .firstOffset();
+        } finally {
+            log.updateConfig(usual);
+        }
+    }
+
+    private static void sync(UnifiedLog log) throws IOException {
+        LogSegment segment = log.activeSegment();
+        if (segment.baseOffset() < log.recoveryPoint()) {
+            segment.log().flush();
+        } else {
+            // The first sync of a segment must cover its name in the folder, and the segment before it.
+            log.flush(false);
+        }
+    }
+
+    private static LogConfig withoutSync(LogConfig usual) {
+        Map<String, Object> settings = new HashMap<>(usual.originals());
+        settings.put(TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, Long.MAX_VALUE);
+        return new LogConfig(settings, usual.overriddenConfigs);
+    }
+}
