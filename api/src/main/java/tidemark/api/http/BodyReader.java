@@ -87,6 +87,14 @@ final class BodyReader {
         return http.getContentLengthLong() > 0 || http.getHeader("Transfer-Encoding") != null;
     }
 
+    /** Whether the headers alone show that it is. */
+    boolean isSmall() {
+        return !isAnnounced()
+                || (http.getHeader("Content-Encoding") == null
+                        && http.getContentLengthLong() > 0
+                        && http.getContentLengthLong() <= PART_BYTES);
+    }
+
     private byte[] readExactly(int length, HeapBudget.Share share) throws IOException {
         share.grow((long) length * HEAP_PER_BYTE);
         byte[] body = new byte[length];

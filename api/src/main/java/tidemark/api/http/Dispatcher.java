@@ -10,13 +10,14 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Spelling;
 import tidemark.core.error.TidemarkException;
 
-/** Takes each request from its first check to its last byte, on the thread that calls. */
+/** Takes each request from its first check to its last byte. */
 final class Dispatcher {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
 
@@ -30,9 +31,17 @@ final class Dispatcher {
     private final BrowserGuard guard;
     private final Gate gate;
     private final HeapBudget budget;
+    private final Workers workers;
     private final Consumer<Exchange> observer;
 
-    Dispatcher(Router router, BrowserGuard guard, Gate gate, HeapBudget budget, Consumer<Exchange> observer) {
+    Dispatcher(
+            Router router,
+            BrowserGuard guard,
+            Gate gate,
+            HeapBudget budget,
+            Workers workers,
+            Consumer<Exchange> observer) {
+        this.workers = workers;
         this.router = router;
         this.guard = guard;
         this.gate = gate;
@@ -80,10 +89,15 @@ final class Dispatcher {
             exchange.matched(match);
             pass.check(match.route());
             checkParams(match, params, http.getRequestURI());
-            byte[] bytes = checkBody(match, params, body.read(share), http.getRequestURI());
-            exchange.read(bytes);
-            Request request = new Request(match.method(), match.pathParams(), params, http::getHeader, bytes, share);
-            return style.apply(match.route().handler().handle(request));
+            ReplyStyle wanted = style;
+            Supplier<Reply> work = () -> {
+                byte[] bytes = checkBody(match, params, body.read(share), http.getRequestURI());
+                exchange.read(bytes);
+                Request request =
+                        new Request(match.method(), match.pathParams(), params, http::getHeader, bytes, share);
+                return wanted.apply(match.route().handler().handle(request));
+            };
+            return isBrief(match.route(), params, body) ? work.get() : workers.run(work);
         } catch (TidemarkException refusal) {
             share.close();
             body.discardRest();
@@ -92,6 +106,12 @@ final class Dispatcher {
             LOG.error("Failed to answer {} {}", http.getMethod(), http.getRequestURI(), fault);
             return style.error(ErrorType.ILLEGAL_STATE.failure("internal error: " + fault), fault);
         }
+    }
+
+    private static boolean isBrief(Route route, Params params, BodyReader body) {
+        return route.effort() == Route.Effort.BRIEF
+                && body.isSmall()
+                && params.string("refresh", "false").equals("false");
     }
 
     /** Never with a body, since waiting for it would let a stranger hold a thread. */

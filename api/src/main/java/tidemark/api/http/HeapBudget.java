@@ -19,7 +19,7 @@ final class HeapBudget {
         return new Share();
     }
 
-    /** What one request holds. It belongs to that request's thread, and closing gives it all back. */
+    /** What one request holds. One thread at a time uses it, and closing gives it all back. */
     final class Share implements AutoCloseable {
         private long held;
 

@@ -14,6 +14,7 @@ import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import kotlin.Unit;
@@ -65,12 +66,21 @@ public final class HttpServer implements AutoCloseable {
             Consumer<Exchange> observer,
             long heapForRequests)
             throws IOException {
+        QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, MIN_THREADS);
+        threads.setName("http");
+        threads.setVirtualThreadsExecutor(Executors.newVirtualThreadPerTaskExecutor());
         Dispatcher dispatcher = new Dispatcher(
-                new Router(routes), new BrowserGuard(endpoint), gate, new HeapBudget(heapForRequests), observer);
+                new Router(routes),
+                new BrowserGuard(endpoint),
+                gate,
+                new HeapBudget(heapForRequests),
+                new Workers(threads),
+                observer);
         ServerSocketChannel socket = listen(endpoint.at(port));
         this.port = socket.socket().getLocalPort();
         javalin = Javalin.start(config -> {
             configureJavalin(config, dispatcher);
+            config.jetty.threadPool = threads;
             configureJetty(config, socket, endpoint.tls());
         });
     }
@@ -111,9 +121,6 @@ public final class HttpServer implements AutoCloseable {
     }
 
     private static void configureJetty(JavalinConfig config, ServerSocketChannel socket, Optional<SSLContext> tls) {
-        QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, MIN_THREADS);
-        threads.setName("http");
-        config.jetty.threadPool = threads;
         config.jetty.modifyServer(server -> {
             server.setHandler(new GracefulHandler());
             server.setStopTimeout(STOP_TIMEOUT.toMillis());

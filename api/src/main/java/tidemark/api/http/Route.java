@@ -22,6 +22,7 @@ public record Route(
         ImmutableSet<String> params,
         Body body,
         Audience audience,
+        Effort effort,
         Handler handler) {
 
     public enum Body {
@@ -37,14 +38,20 @@ public record Route(
         ANYONE
     }
 
-    /** Runs on the request's own thread and may block. It refuses by throwing a {@code TidemarkException}. */
+    public enum Effort {
+        /** Computes for microseconds if its body is small and it asks for no refresh, however long it may wait. */
+        BRIEF,
+        UNKNOWN
+    }
+
+    /** Has a thread to itself, and may block. It refuses by throwing a {@code TidemarkException}. */
     @FunctionalInterface
     public interface Handler {
         Reply handle(Request request);
     }
 
     public Route handledBy(Handler other) {
-        return new Route(methods, paths, params, body, audience, other);
+        return new Route(methods, paths, params, body, audience, effort, other);
     }
 
     public static Builder on(Method... methods) {
@@ -58,6 +65,7 @@ public record Route(
         private final ImmutableSet.Builder<String> params = ImmutableSet.builder();
         private Body body = Body.NONE;
         private Audience audience = Audience.CLIENTS;
+        private Effort effort = Effort.UNKNOWN;
 
         private Builder(ImmutableSet<Method> methods) {
             this.methods = methods;
@@ -97,8 +105,13 @@ public record Route(
             return this;
         }
 
+        public Builder brief() {
+            effort = Effort.BRIEF;
+            return this;
+        }
+
         public Route to(Handler handler) {
-            return new Route(methods, paths.build(), params.build(), body, audience, handler);
+            return new Route(methods, paths.build(), params.build(), body, audience, effort, handler);
         }
     }
 }

@@ -30,9 +30,11 @@ public final class ReadRoutes {
                 reading(Route.on(GET, HEAD).at("/{index}/_doc/{id}"))
                         .params(VERSION)
                         .params("stored_fields")
+                        .brief()
                         .to(this::get),
                 reading(Route.on(GET, HEAD).at("/{index}/_source/{id}"))
                         .params(VERSION)
+                        .brief()
                         .to(this::getSource),
                 reading(Route.on(GET, POST).at("/_mget", "/{index}/_mget"))
                         .params("stored_fields")

@@ -42,9 +42,11 @@ public final class WriteRoutes {
                         .params(Conditions.NAMES)
                         .params(Params.SOURCE_FILTER)
                         .params("retry_on_conflict")
+                        .brief()
                         .to(resumable(this::update)),
                 writing(Route.on(DELETE).at("/{index}/_doc/{id}"))
                         .params(Conditions.NAMES)
+                        .brief()
                         .to(single(Verb.DELETE)),
                 storing(Route.on(PUT, POST).at("/_bulk", "/{index}/_bulk"))
                         .params(Params.SOURCE_FILTER)
@@ -62,7 +64,7 @@ public final class WriteRoutes {
     }
 
     private static Route.Builder putting(Route.Builder route) {
-        return storing(route).params(Conditions.NAMES).params("op_type", "pipeline", "require_data_stream");
+        return storing(route).brief().params(Conditions.NAMES).params("op_type", "pipeline", "require_data_stream");
     }
 
     private Route.Handler single(Verb verb) {
