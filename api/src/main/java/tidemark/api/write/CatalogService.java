@@ -19,6 +19,8 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -60,6 +62,9 @@ public final class CatalogService {
 
     private static final Snapshot NOTHING = new Snapshot(Catalog.EMPTY, ImmutableSortedMap.of(), Optional.empty());
 
+    /** Not a monitor: on Java 21, virtual threads that wait in one could take every carrier from the answer they await. */
+    private final Lock changing = new ReentrantLock();
+
     private final ShardOwners owners;
     private final AtomicReference<Snapshot> latest = new AtomicReference<>(NOTHING);
 
@@ -78,12 +83,17 @@ public final class CatalogService {
     }
 
     /** Opens the cluster to clients, with the catalog of the backup. */
-    public synchronized void finishRestore(SortedMap<String, byte[]> entries) {
-        for (Snapshot seen = snapshot(); seen.restoring().isPresent(); seen = snapshot()) {
-            commit(new Command.ChangeCatalog(
-                    seen.catalog().version(), entries, new TreeSet<>(List.of(CatalogEntries.RESTORING))));
+    public void finishRestore(SortedMap<String, byte[]> entries) {
+        changing.lock();
+        try {
+            for (Snapshot seen = snapshot(); seen.restoring().isPresent(); seen = snapshot()) {
+                commit(new Command.ChangeCatalog(
+                        seen.catalog().version(), entries, new TreeSet<>(List.of(CatalogEntries.RESTORING))));
+            }
+            sweepDeleted();
+        } finally {
+            changing.unlock();
         }
-        finishDeletions();
     }
 
     public static Catalog parse(ImmutableSortedMap<String, byte[]> entries) {
@@ -119,7 +129,16 @@ public final class CatalogService {
 
     /** Commits what the function makes of the catalog. It runs again if another node's change came first. */
     @CanIgnoreReturnValue
-    public synchronized Catalog update(UnaryOperator<Catalog> change) {
+    public Catalog update(UnaryOperator<Catalog> change) {
+        changing.lock();
+        try {
+            return commitChange(change);
+        } finally {
+            changing.unlock();
+        }
+    }
+
+    private Catalog commitChange(UnaryOperator<Catalog> change) {
         while (true) {
             Catalog before = current();
             Catalog after = change.apply(before);
@@ -143,7 +162,16 @@ public final class CatalogService {
      * Has the shards drop every deleted index that they may not know of, as after a crash in mid-deletion. An index that
      * a transaction keeps locked for too long is left to the next call.
      */
-    public synchronized void finishDeletions() {
+    public void finishDeletions() {
+        changing.lock();
+        try {
+            sweepDeleted();
+        } finally {
+            changing.unlock();
+        }
+    }
+
+    private void sweepDeleted() {
         Stopwatch waited = Stopwatch.createStarted();
         for (Snapshot seen = snapshot();
                 !seen.retiring().isEmpty() && waited.elapsed().compareTo(LOCK_PATIENCE) < 0;
