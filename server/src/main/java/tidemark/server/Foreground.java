@@ -36,6 +36,7 @@ final class Foreground {
                 Runtime.getRuntime().availableProcessors());
         Node node = Node.start(settings);
         Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(node), "stop"));
+        HeapTrimmer.start();
         LOG.info("Ready at {}", node.url());
         boolean embedded = settings.kafka() instanceof NodeSettings.Kafka.Embedded;
         System.out.println("Tidemark is ready. Ctrl-C stops it.");

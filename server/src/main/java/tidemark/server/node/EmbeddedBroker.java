@@ -8,9 +8,11 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 import kafka.server.BrokerServer;
 import kafka.server.ControllerServer;
@@ -20,7 +22,8 @@ import kafka.server.SharedServer;
 import kafka.server.StandardFaultHandlerFactory;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.metrics.Metrics;
-import org.apache.kafka.common.utils.Time;
+import org.apache.kafka.common.security.auth.KafkaPrincipal;
+import org.apache.kafka.controller.ControllerRequestContext;
 import org.apache.kafka.metadata.bootstrap.BootstrapMetadata;
 import org.apache.kafka.metadata.properties.MetaPropertiesEnsemble;
 import org.apache.kafka.metadata.storage.Formatter;
@@ -49,19 +52,21 @@ final class EmbeddedBroker implements AutoCloseable {
     private final ControllerServer controller;
     private final BrokerServer broker;
 
-    EmbeddedBroker(Path folder, int port) throws IOException, StartupException {
-        if (Files.notExists(folder)) {
+    EmbeddedBroker(Path folder, int port) throws IOException, StartupException, InterruptedException {
+        boolean isNew = Files.notExists(folder);
+        if (isNew) {
             format(folder);
         }
         address = HOST + ":" + port;
         String voter = HOST + ":" + Ports.checkFree(Endpoint.LOOPBACK, 0, "--kafka-port");
         KafkaConfig config = new KafkaConfig(config(folder, address, voter), false);
+        BrokerClock clock = new BrokerClock();
         // KafkaRaftServer would put these parts together, but keeps its broker to itself.
         Tuple2<MetaPropertiesEnsemble, BootstrapMetadata> stored = KafkaRaftServer.initializeLogDirs(config, LOG, "");
         SharedServer shared = new SharedServer(
                 config,
                 stored._1(),
-                Time.SYSTEM,
+                clock,
                 new Metrics(),
                 CompletableFuture.completedFuture(
                         QuorumConfig.parseVoterConnections(config.quorumConfig().voters())),
@@ -71,6 +76,12 @@ final class EmbeddedBroker implements AutoCloseable {
         broker = new BrokerServer(shared);
         controller = new ControllerServer(shared, KafkaRaftServer.configSchema(), stored._2());
         controller.startup();
+        if (!isNew) {
+            awaitLeadership();
+            // The controller would wait out the session of a broker that was killed. The lock on the folder proves it
+            // gone.
+            clock.skip(Duration.ofMillis(config.brokerSessionTimeoutMs() + 1));
+        }
         broker.startup();
     }
 
@@ -88,6 +99,18 @@ final class EmbeddedBroker implements AutoCloseable {
         controller.shutdown();
         broker.awaitShutdown();
         controller.awaitShutdown();
+    }
+
+    /** Returns once the controller has begun its brokers' sessions, which it does as it takes the lead. */
+    private void awaitLeadership() throws InterruptedException {
+        while (!controller.controller().isActive()) {
+            Thread.sleep(5);
+        }
+        // Answered in turn, and so after all that taking the lead involves.
+        controller
+                .controller()
+                .findAllTopicIds(new ControllerRequestContext(null, KafkaPrincipal.ANONYMOUS, OptionalLong.empty()))
+                .join();
     }
 
     /** Works under another name and then renames, so that a kill cannot leave a folder half formatted. */
@@ -126,6 +149,9 @@ final class EmbeddedBroker implements AutoCloseable {
         config.put("log.flush.interval.messages", "1");
         // A lone controller has no follower to reassure, so an idle node need not write.
         config.put("metadata.max.idle.interval.ms", "0");
+        // By default, commands that have been trimmed would stay on disk for up to six minutes more.
+        config.put("log.retention.check.interval.ms", "15000");
+        config.put("log.segment.delete.delay.ms", "10000");
         config.put("auto.create.topics.enable", "false");
         config.put("socket.request.max.bytes", Integer.toString(2 * LogLimits.MAX_KAFKA_BATCH_BYTES));
         config.put("socket.send.buffer.bytes", "-1");

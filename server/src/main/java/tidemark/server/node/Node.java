@@ -9,7 +9,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 
 /**
- * One running Tidemark. It takes requests only once it has replayed its log and its search side has caught up. If a part
+ * One running Tidemark. It takes requests once it has replayed its log, and is ready once its search side has caught up too. If a part
  * fails for good, {@link #failure} completes, and the owner of the node should close it. Closing stops the parts in the
  * reverse order of their start, so requests finish first and the broker stops last.
  */

@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import org.rocksdb.NativeLibraryLoader;
@@ -30,7 +31,6 @@ import tidemark.api.write.CatalogService;
 import tidemark.api.write.WriteServices;
 import tidemark.core.backup.Cuts;
 import tidemark.core.cluster.Cluster;
-import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.core.cluster.Role;
@@ -124,7 +124,7 @@ final class NodeBuilder {
         startHttp(directory, front.guard(doors.startRest(failover, feed)));
         parts.register(feed::endWaits);
 
-        awaitOwnRoles(directory);
+        awaitRole(Role.STORE, partition -> directory.view().ownerOf(partition).isPresent(), directory);
         if (owner != null) {
             finishDeletions(catalogs);
             RemapDriver remaps = new RemapDriver(
@@ -132,12 +132,17 @@ final class NodeBuilder {
             parts.register(remaps::close);
             owner.watchCatalog(remaps::wake);
         }
+        // Writes and reads by id need no indexer, and searches wait for theirs.
         front.open();
         Optional<URI> redisUrl = Optional.empty();
         if (self.has(Role.API)) {
             redisUrl = Optional.of(doors.startRedis());
             doors.startEvents();
         }
+        awaitRole(
+                Role.INDEXER,
+                partition -> !directory.view().servingCopiesOf(partition).isEmpty(),
+                directory);
         return new Node(self.url(), redisUrl, kafka.address(), failure, parts);
     }
 
@@ -236,20 +241,19 @@ final class NodeBuilder {
         }
     }
 
-    /** Has no deadline: rebuilding from the log takes as long as there is data. */
-    private void awaitOwnRoles(Cluster cluster) throws ExecutionException, InterruptedException {
-        while (!IntStream.range(0, log.partitions()).allMatch(partition -> isCovered(cluster.view(), partition))) {
+    /**
+     * Waits until the log and the role cover every partition, with no deadline: rebuilding takes as long as there is data. A
+     * node waits only for a role that it has itself, so the nodes of a cluster can start in any order.
+     */
+    private void awaitRole(Role role, IntPredicate covers, Cluster cluster)
+            throws ExecutionException, InterruptedException {
+        IntPredicate isReady =
+                partition -> cluster.view().logOf(partition).isPresent() && (!self.has(role) || covers.test(partition));
+        while (!IntStream.range(0, log.partitions()).allMatch(isReady)) {
             if (failure.isDone()) {
                 throw new ExecutionException(failure.get());
             }
             Thread.sleep(10);
         }
-    }
-
-    /** A node waits only for the roles that it has itself, so the nodes of a cluster can start in any order. */
-    private boolean isCovered(ClusterView view, int partition) {
-        return view.logOf(partition).isPresent()
-                && (!self.has(Role.STORE) || view.ownerOf(partition).isPresent())
-                && (!self.has(Role.INDEXER) || !view.servingCopiesOf(partition).isEmpty());
     }
 }

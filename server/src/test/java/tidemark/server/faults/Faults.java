@@ -134,11 +134,19 @@ final class Faults {
     }
 
     String wipeNode() throws IOException, InterruptedException {
-        return wipe(cluster.ownerOf(anyPartition()));
+        Service owner = cluster.ownerOf(anyPartition());
+        loseWithItsDisk(owner);
+        owner.start();
+        return owner.name();
     }
 
     String wipeBroker() throws IOException, InterruptedException {
-        return wipe(cluster.leaderOf(anyPartition()));
+        Service leader = cluster.leaderOf(anyPartition());
+        loseWithItsDisk(leader);
+        // The step that docs/cluster.md asks of an operator.
+        cluster.awaitQuorumWithout(leader);
+        leader.start();
+        return leader.name();
     }
 
     /** As three machines would be restarted, each with a node and a broker. */
@@ -153,12 +161,10 @@ final class Faults {
         return "all";
     }
 
-    private String wipe(Service service) throws IOException, InterruptedException {
+    private static void loseWithItsDisk(Service service) throws IOException, InterruptedException {
         service.kill();
         service.awaitExit();
         service.wipe();
-        service.start();
-        return service.name();
     }
 
     /** Lets the new owners get ahead of the old one. */

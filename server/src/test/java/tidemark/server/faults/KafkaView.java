@@ -15,6 +15,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.MemberDescription;
+import org.apache.kafka.clients.admin.QuorumInfo;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
@@ -38,6 +39,17 @@ final class KafkaView implements AutoCloseable {
 
     boolean hasEveryBroker() throws ExecutionException, InterruptedException {
         return admin.describeCluster().nodes().get().size() == testbed.brokers().size();
+    }
+
+    /** Whether another controller leads, and all the others have all that the quorum has committed. */
+    boolean hasQuorumWithout(Service lost) throws ExecutionException, InterruptedException {
+        int lostId = testbed.brokers().indexOf(lost) + 1;
+        QuorumInfo quorum = admin.describeMetadataQuorum().quorumInfo().get();
+        return quorum.leaderId() != lostId
+                && quorum.highWatermark() > 0
+                && quorum.voters().stream()
+                        .allMatch(
+                                voter -> voter.replicaId() == lostId || voter.logEndOffset() >= quorum.highWatermark());
     }
 
     boolean hasEveryCopyInSync() throws ExecutionException, InterruptedException {

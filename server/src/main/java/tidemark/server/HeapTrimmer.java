@@ -1,0 +1,42 @@
+package tidemark.server;
+
+import java.lang.management.ManagementFactory;
+import java.lang.management.MemoryPoolMXBean;
+import java.time.Duration;
+import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Keeps the process near the memory that it needs. Left alone, the parallel collector lets garbage pile up in the old
+ * generation until the heap is at its limit. This asks for a collection once that generation has doubled.
+ */
+final class HeapTrimmer {
+    private static final String OLD_GENERATION = "PS Old Gen";
+    private static final Duration INTERVAL = Duration.ofSeconds(10);
+    private static final long MIN_GROWTH_BYTES = 128 << 20;
+
+    private HeapTrimmer() {}
+
+    /** Runs for as long as the process does. Other collectors need no such help, and get none. */
+    // The task cannot fail.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    static void start() {
+        for (MemoryPoolMXBean pool : ManagementFactory.getMemoryPoolMXBeans()) {
+            if (pool.getName().equals(OLD_GENERATION)) {
+                Executors.newSingleThreadScheduledExecutor(Thread.ofPlatform()
+                                .daemon()
+                                .name("heap-trimmer")
+                                .factory())
+                        .scheduleWithFixedDelay(
+                                () -> trim(pool), INTERVAL.toSeconds(), INTERVAL.toSeconds(), TimeUnit.SECONDS);
+            }
+        }
+    }
+
+    private static void trim(MemoryPoolMXBean old) {
+        long live = old.getCollectionUsage().getUsed();
+        if (old.getUsage().getUsed() - live > Math.max(live, MIN_GROWTH_BYTES)) {
+            System.gc();
+        }
+    }
+}

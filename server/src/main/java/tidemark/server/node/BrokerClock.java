@@ -1,0 +1,29 @@
+package tidemark.server.node;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.utils.Time;
+
+/** The system's clock, except that its measure of elapsed time can be moved on. Any thread may call. */
+final class BrokerClock implements Time {
+    private final AtomicLong skippedNanos = new AtomicLong();
+
+    void skip(Duration time) {
+        skippedNanos.addAndGet(time.toNanos());
+    }
+
+    @Override
+    public long milliseconds() {
+        return SYSTEM.milliseconds();
+    }
+
+    @Override
+    public long nanoseconds() {
+        return SYSTEM.nanoseconds() + skippedNanos.get();
+    }
+
+    @Override
+    public void sleep(long millis) {
+        SYSTEM.sleep(millis);
+    }
+}
