@@ -3,9 +3,9 @@ package tidemark.indexer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.Executor;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -31,12 +31,12 @@ final class ChangelogFollower implements Closeable {
     private @Nullable ConsumerRecord<byte[], byte[]> heldBack;
 
     private volatile boolean serving;
-    private volatile Duration delay = Duration.ZERO;
 
-    ChangelogFollower(TopicPartition partition, Path folder, IndexSchemas schemas, History history, LogEnd end)
+    ChangelogFollower(
+            TopicPartition partition, Path folder, IndexSchemas schemas, History history, LogEnd end, Executor helpers)
             throws IOException {
         this.partition = partition;
-        this.index = PartitionIndex.open(folder, schemas, history, end);
+        this.index = PartitionIndex.open(folder, schemas, history, end, helpers);
         this.history = history;
         this.end = end;
     }
@@ -54,7 +54,11 @@ final class ChangelogFollower implements Closeable {
     }
 
     SearchCopy state() {
-        return new SearchCopy(serving, index.position(), index.flushedPosition(), delay);
+        return new SearchCopy(
+                serving,
+                index.position(),
+                index.flushedPosition(),
+                index.backlog().delay());
     }
 
     /** Whether it has been cut off or behind for so long that deletions may have been compacted away unseen. */
@@ -74,10 +78,9 @@ final class ChangelogFollower implements Closeable {
         index.maintain();
         // The one record that may be left is the marker of the transaction just read.
         if (consumer.currentLag(partition).orElse(0) <= 1) {
-            delay = Duration.ZERO;
+            index.backlog().clear();
         } else if (!records.isEmpty()) {
-            delay = Duration.ofMillis(
-                    System.currentTimeMillis() - records.getLast().timestamp());
+            index.backlog().lastedThrough(records.size(), records.getLast().timestamp());
         }
         if (!index.isInCommand() && consumer.position(partition) >= end.offset()) {
             index.holdsAllUpTo(end.time());

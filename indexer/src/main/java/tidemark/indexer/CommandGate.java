@@ -40,6 +40,11 @@ final class CommandGate {
         return lock.isHeldByCurrentThread();
     }
 
+    /** For the indexing thread, inside a command. */
+    boolean isAwaited() {
+        return lock.hasQueuedThreads() || lock.hasWaiters(advanced);
+    }
+
     // The lock is released by a later call, when the command's marker arrives.
     @SuppressWarnings("LockNotBeforeTry")
     void enterCommand() {

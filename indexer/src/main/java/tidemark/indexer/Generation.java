@@ -57,10 +57,11 @@ final class Generation implements Closeable {
     }
 
     /** Puts the document, or deletes it if there is none, unless the shard holds that change already. */
-    void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document) throws IOException {
+    void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
+            throws IOException {
         LuceneShard shard = document == null ? shards.get(key.shard()) : findOrCreate(key.shard());
         if (shard != null && !shard.holds(place)) {
-            shard.apply(place, key.id(), document);
+            shard.applyLater(place, key.id(), document, pending);
         }
     }
 

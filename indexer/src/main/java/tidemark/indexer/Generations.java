@@ -99,11 +99,12 @@ final class Generations implements Closeable {
                 .flatMap(generation -> generation.shards().values().stream());
     }
 
-    void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document) throws IOException {
-        current.apply(place, key, document);
+    void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
+            throws IOException {
+        current.apply(place, key, document, pending);
         Rebuild building = rebuild;
         if (building != null) {
-            building.apply(place, key, document);
+            building.apply(place, key, document, pending);
         }
     }
 

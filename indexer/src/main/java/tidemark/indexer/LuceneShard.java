@@ -121,31 +121,15 @@ final class LuceneShard implements Closeable {
 
     /** Deletes the document if there is none. */
     void apply(Place place, String id, @Nullable StoredDocument document) throws IOException {
-        if (document == null) {
-            delete(place, id);
-        } else {
-            put(place, id, document);
-        }
+        write(id, document);
+        changed(place, sizeOf(id, document));
     }
 
-    void put(Place place, String id, StoredDocument document) throws IOException {
-        long start = System.nanoTime();
-        try {
-            replace(id, schema.documents(id, document));
-        } catch (RuntimeException e) {
-            // A fault of ours, since the document was accepted. It must not stall the shard, or leave an older version.
-            LOG.error("Indexed [{}] of [{}] without its fields", id, schema.metadata(), e);
-            replace(id, List.of(schema.documentWithoutFields(id, document)));
-        }
-        changed(place, document.source().size());
-        indexed.recordSince(start);
-    }
-
-    void delete(Place place, String id) throws IOException {
-        long start = System.nanoTime();
-        writer.deleteDocuments(IndexSchema.idTerm(id));
-        changed(place, id.length());
-        deleted.recordSince(start);
+    /** As {@link #apply}, but the pending writes must run before the partition's lock is given back. */
+    void applyLater(Place place, String id, @Nullable StoredDocument document, PendingWrites pending) {
+        int size = sizeOf(id, document);
+        pending.add(id, size, () -> write(id, document));
+        changed(place, size);
     }
 
     ShardReader acquire() throws IOException {
@@ -210,6 +194,28 @@ final class LuceneShard implements Closeable {
     @Override
     public void close() throws IOException {
         IOUtils.close(readers, writer, directory, analyzer);
+    }
+
+    /** Threads may call this side by side, for different ids. */
+    private void write(String id, @Nullable StoredDocument document) throws IOException {
+        long start = System.nanoTime();
+        if (document == null) {
+            writer.deleteDocuments(IndexSchema.idTerm(id));
+            deleted.recordSince(start);
+            return;
+        }
+        try {
+            replace(id, schema.documents(id, document));
+        } catch (RuntimeException e) {
+            // A fault of ours, since the document was accepted. It must not stall the shard, or leave an older version.
+            LOG.error("Indexed [{}] of [{}] without its fields", id, schema.metadata(), e);
+            replace(id, List.of(schema.documentWithoutFields(id, document)));
+        }
+        indexed.recordSince(start);
+    }
+
+    private static int sizeOf(String id, @Nullable StoredDocument document) {
+        return document == null ? id.length() : document.source().size();
     }
 
     private void replace(String id, List<Document> block) throws IOException {

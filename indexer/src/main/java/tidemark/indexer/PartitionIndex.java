@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.concurrent.Executor;
 import java.util.stream.Stream;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -34,7 +35,9 @@ final class PartitionIndex implements Closeable {
     private final Path folder;
     private final ShardSet shards;
     private final CommandGate gate;
+    private final Backlog backlog = new Backlog();
     private final PartitionReads reads;
+    private final PendingWrites pending;
     private volatile Checkpoint checkpoint;
     private long nextOffset;
     private volatile long wholeUpTo;
@@ -45,7 +48,8 @@ final class PartitionIndex implements Closeable {
 
     private long lastMaintenanceNanos = System.nanoTime();
 
-    private PartitionIndex(Path folder, ShardSet shards, Checkpoint checkpoint) {
+    private PartitionIndex(Path folder, ShardSet shards, Checkpoint checkpoint, Executor helpers) {
+        this.pending = new PendingWrites(helpers);
         this.folder = folder;
         this.shards = shards;
         this.checkpoint = checkpoint;
@@ -57,13 +61,14 @@ final class PartitionIndex implements Closeable {
     }
 
     /** Opens what is stored if it can be brought up to the changelog's end, and otherwise starts from nothing. */
-    static PartitionIndex open(Path folder, IndexSchemas schemas, History history, LogEnd end) throws IOException {
+    static PartitionIndex open(Path folder, IndexSchemas schemas, History history, LogEnd end, Executor helpers)
+            throws IOException {
         ShardSet shards = new ShardSet(folder, schemas);
         try {
             Checkpoint checkpoint = Checkpoint.read(folder);
             if (canResume(checkpoint, history, end)) {
                 shards.open(checkpoint.indices());
-                return new PartitionIndex(folder, shards, checkpoint);
+                return new PartitionIndex(folder, shards, checkpoint, helpers);
             }
         } catch (IOException | RuntimeException e) {
             LOG.warn("Rebuilding {} from the changelog", folder, e);
@@ -72,7 +77,7 @@ final class PartitionIndex implements Closeable {
         if (Files.exists(folder)) {
             IOUtils.rm(folder);
         }
-        PartitionIndex empty = new PartitionIndex(Files.createDirectories(folder), shards, Checkpoint.NONE);
+        PartitionIndex empty = new PartitionIndex(Files.createDirectories(folder), shards, Checkpoint.NONE, helpers);
         // Whatever it reads from now on, however old, is followed by its deletion for as long as the history lasts.
         empty.holdsAllUpTo(end.time());
         return empty;
@@ -103,6 +108,10 @@ final class PartitionIndex implements Closeable {
         wholeUpTo = Math.max(wholeUpTo(), time);
     }
 
+    Backlog backlog() {
+        return backlog;
+    }
+
     PartitionReads reads() {
         return reads;
     }
@@ -118,7 +127,11 @@ final class PartitionIndex implements Closeable {
     /** A null value is an entry that was swept. False means not yet: the record ends a remap that is not built here. */
     boolean apply(long offset, byte[] key, byte @Nullable [] value) throws IOException {
 
-        switch (ChangelogFormat.decodeKey(key)) {
+        Key decoded = ChangelogFormat.decodeKey(key);
+        if (gate.isInCommand() && (pending.isFull() || !(decoded instanceof DocumentKey))) {
+            pending.run(backlog.needsHelp(gate.isAwaited()));
+        }
+        switch (decoded) {
             case DocumentKey document ->
                 apply(offset, document, value == null ? null : ChangelogFormat.decodeDocument(value));
             case Key.DefinitionKey definition -> {
@@ -184,7 +197,7 @@ final class PartitionIndex implements Closeable {
         Optional<Generations> index = shards.find(key.index());
         if (index.isPresent()) {
             StoredDocument document = state instanceof DocumentState.Live live ? live.document() : null;
-            index.get().apply(new LuceneShard.Place(offset, gate.position() + 1), key, document);
+            index.get().apply(new LuceneShard.Place(offset, gate.position() + 1), key, document, pending);
         }
     }
 

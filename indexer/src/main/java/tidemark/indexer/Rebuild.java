@@ -56,14 +56,15 @@ final class Rebuild implements Closeable {
         return progress;
     }
 
-    void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document) throws IOException {
+    void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
+            throws IOException {
         if (!uncopied.isEmpty()) {
             changed.add(key);
         }
         if (document != null) {
             check(key, document);
         }
-        next.apply(place, key, document);
+        next.apply(place, key, document, pending);
     }
 
     /** Goes on past a document that does not fit: whether that ends the remap is for the catalog to say. */
@@ -97,7 +98,7 @@ final class Rebuild implements Closeable {
         if (!changed.contains(key)) {
             StoredDocument document = new StoredDocument(hit.revision(), hit.routing(), hit.source());
             check(key, document);
-            next.findOrCreate(shard).put(COPIED, hit.id(), document);
+            next.findOrCreate(shard).apply(COPIED, hit.id(), document);
         }
         done++;
     }

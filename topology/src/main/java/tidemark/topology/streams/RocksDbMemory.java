@@ -55,6 +55,8 @@ final class RocksDbMemory implements AutoCloseable {
             options.setMinBlobSize(LARGE_VALUE_BYTES);
             options.setBlobCompressionType(CompressionType.LZ4_COMPRESSION);
             options.setEnableBlobGarbageCollection(true);
+            // Bloom filters make more files cheap to look through, and each document is rewritten less often.
+            options.setLevel0FileNumCompactionTrigger(8);
             options.setKeepLogFileNum(2);
         }
 
