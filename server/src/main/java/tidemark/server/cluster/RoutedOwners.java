@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.cluster.Cluster;
@@ -19,6 +20,7 @@ import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
+import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.Operation;
 import tidemark.core.shard.GroupCommit;
@@ -39,6 +41,7 @@ public final class RoutedOwners implements ShardOwners {
     private final Failover failover;
     private final @Nullable StreamsOwner local;
     private final List<GroupCommit<Operation, Verdict>> writes;
+    private final Contests contests = new Contests();
 
     /** The local owner is null on a node without the store role. */
     public RoutedOwners(int partitionCount, Cluster cluster, Failover failover, @Nullable StreamsOwner local) {
@@ -67,9 +70,17 @@ public final class RoutedOwners implements ShardOwners {
 
     @Override
     public CompletableFuture<Answer> submit(int partition, Command command) {
-        return command instanceof Command.Write(List<Operation> operations)
-                ? writes.get(partition).submit(operations).thenApply(Answer.Verdicts::new)
-                : send(partition, command);
+        if (!(command instanceof Command.Write(List<Operation> operations))) {
+            return send(partition, command);
+        }
+        Supplier<CompletableFuture<Answer>> log =
+                () -> writes.get(partition).submit(operations).thenApply(Answer.Verdicts::new);
+        StreamsOwner sole = soleOwnerOf(partition);
+        if (sole == null || operations.size() != 1 || !Contests.isEntry(operations.getFirst())) {
+            return log.get();
+        }
+        Operation only = operations.getFirst();
+        return contests.enter(only.key(), () -> sole.conflictOf(partition, only), log);
     }
 
     private CompletableFuture<Answer> send(int partition, Command command) {
@@ -81,6 +92,9 @@ public final class RoutedOwners implements ShardOwners {
 
     @Override
     public List<Optional<StoredDocument>> get(ShardId shard, List<String> ids) {
+        if (ids.size() == 1) {
+            contests.awaitLeader(new DocumentKey(shard.index(), shard.number(), ids.getFirst()));
+        }
         return ask(shard.partition(), owner -> owner.get(shard, ids));
     }
 

@@ -1,14 +1,14 @@
 package tidemark.topology.machine;
 
-import java.util.HashMap;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.topology.state.IndexTable;
 
-/** Keeps the latest stored definition of each index in parsed form. A version never changes, so none goes stale. */
+/** Keeps the latest stored definition of each index in parsed form. A version never changes, so none goes stale. Any thread may call. */
 final class Definitions {
-    private final Map<UUID, IndexMetadata> parsed = new HashMap<>();
+    private final Map<UUID, IndexMetadata> parsed = new ConcurrentHashMap<>();
 
     IndexMetadata get(UUID index, long version, IndexTable stored) {
         IndexMetadata known = parsed.get(index);

@@ -9,12 +9,16 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.Definition;
+import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.LogLimits;
+import tidemark.core.log.Operation;
 import tidemark.core.log.Progress;
 import tidemark.core.log.RestoreStep;
 import tidemark.core.log.Transaction;
+import tidemark.core.write.Outcome;
+import tidemark.core.write.Verdict;
 import tidemark.topology.keys.KeyMachine;
 import tidemark.topology.state.AnswerTable;
 import tidemark.topology.state.CatalogTable;
@@ -83,6 +87,25 @@ public final class PartitionMachine {
         }
         progress.write(now);
         return Optional.of(new Decision(answer, changes, now, concernsIndexers, contention, published));
+    }
+
+    /**
+     * The conflict that a write would get if it were the next command, where its document exists and is not locked. Any
+     * thread may ask, between two commands.
+     */
+    public Optional<Verdict> conflictOf(Operation operation) {
+        DocumentKey key = operation.key();
+        IndexTable indices = new IndexTable(stores);
+        LockTable locks = new LockTable(stores);
+        Optional<IndexTable.Known> known = indices.find(key.index());
+        if (known.isEmpty() || (locks.hasLocks(key.index()) && locks.find(key).isPresent())) {
+            return Optional.empty();
+        }
+        return new DocumentTable(stores)
+                .live(key)
+                .flatMap(document -> Conditions.conflict(operation.expectation(), new DocumentState.Live(document)))
+                .map(reason -> new Outcome.Failed(ShardWriter.conflict(
+                        definitions.get(key.index(), known.get().definitionVersion(), indices), key, reason)));
     }
 
     /** Whether a tick at this time would find anything to sweep. */

@@ -94,7 +94,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             this.context = context;
 
             this.partition = new OwnedPartition(context.taskId().partition(), documents, internal, log);
-            this.machine = new PartitionMachine(partition.stores());
+            this.machine = partition.machine();
             this.publisher = new ChangePublisher(context, changesTopic);
             // A command that just missed the close of an earlier task must not come to life now.
             log.abandon(partition.number());

@@ -26,6 +26,7 @@ import tidemark.core.log.Envelope;
 import tidemark.core.log.Progress;
 import tidemark.core.shard.Pending;
 import tidemark.core.write.StoredDocument;
+import tidemark.topology.machine.PartitionMachine;
 import tidemark.topology.machine.PartitionMachine.Decision;
 import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.DocumentTable;
@@ -45,6 +46,7 @@ final class OwnedPartition {
 
     private final int number;
     private final Stores stores;
+    private final PartitionMachine machine;
     private final CommandLog log;
     private final PartitionCuts cuts;
     private final SharedBarrier barrier = new SharedBarrier(() -> submit(new Command.Barrier()));
@@ -64,6 +66,7 @@ final class OwnedPartition {
     OwnedPartition(int number, StreamsStore documents, StreamsStore internal, CommandLog log) {
         this.number = number;
         this.stores = new Stores(documents, new RecentEntries(internal));
+        this.machine = new PartitionMachine(stores);
         this.cuts = new PartitionCuts(this, documents, internal);
         this.log = log;
         this.progress = new ProgressTable(stores).read();
@@ -73,9 +76,9 @@ final class OwnedPartition {
         return number;
     }
 
-    /** For the stream thread, which alone changes them and so needs no lock. */
-    Stores stores() {
-        return stores;
+    /** The stream thread alone changes the stores, and so needs no lock to decide. */
+    PartitionMachine machine() {
+        return machine;
     }
 
     Progress progress() {

@@ -32,12 +32,14 @@ import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
+import tidemark.core.log.Operation;
 import tidemark.core.log.Progress;
 import tidemark.core.shard.OwnerNode;
 import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.StoredDocument;
+import tidemark.core.write.Verdict;
 import tidemark.topology.machine.KeyBatches;
 
 /**
@@ -147,6 +149,19 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
             return admitting(partition, command).submit(command);
         } catch (TidemarkException e) {
             return CompletableFuture.failedFuture(e);
+        }
+    }
+
+    /** The write's verdict, if a read is enough to know that its condition has failed. Only a sole owner's is. */
+    public Optional<Verdict> conflictOf(int partition, Operation operation) {
+        try {
+            OwnedPartition owned = serving(partition);
+            Optional<Verdict> conflict =
+                    sole ? owned.read(stores -> owned.machine().conflictOf(operation)) : Optional.empty();
+            conflict.ifPresent(found -> meter.countConflict());
+            return conflict;
+        } catch (TidemarkException changingOwner) {
+            return Optional.empty();
         }
     }
 

@@ -23,6 +23,11 @@ final class WriteMeter {
         }
     }
 
+    /** One that never reached the log. */
+    void countConflict() {
+        conflicts.increment();
+    }
+
     WriteCounts counts() {
         return new WriteCounts(documents.sum(), conflicts.sum(), keyCommands.sum());
     }
