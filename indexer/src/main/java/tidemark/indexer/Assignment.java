@@ -12,9 +12,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -22,6 +19,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.search.TaskExecutor;
 import org.apache.lucene.util.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -36,7 +34,7 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Assignment.class);
 
     private static final Duration REMAP_TURN = Duration.ofMillis(25);
-    private static final int MAX_HELPERS = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 7);
+
     private static final long MAX_BUFFERED_BYTES = Runtime.getRuntime().maxMemory() / 5;
 
     private final Consumer<byte[], byte[]> consumer;
@@ -46,17 +44,10 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
     private final Map<Integer, ChangelogFollower> followers = new ConcurrentHashMap<>();
     private final Set<TopicPartition> unopened = new HashSet<>();
 
-    /** They only ever work for the indexing thread, and end when it has not needed them for a while. */
-    private final ThreadPoolExecutor helpers = new ThreadPoolExecutor(
-            MAX_HELPERS,
-            MAX_HELPERS,
-            10,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            Thread.ofPlatform().daemon().name("indexer-helper-", 1).factory());
+    private final TaskExecutor helpers = Helpers.start();
 
     Assignment(Consumer<byte[], byte[]> consumer, Path folder, IndexSchemas schemas, History history) {
-        helpers.allowCoreThreadTimeOut(true);
+
         this.history = history;
         this.consumer = consumer;
         this.folder = folder;

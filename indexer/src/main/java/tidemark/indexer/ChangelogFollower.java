@@ -5,11 +5,11 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.Executor;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.lucene.search.TaskExecutor;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,7 +33,12 @@ final class ChangelogFollower implements Closeable {
     private volatile boolean serving;
 
     ChangelogFollower(
-            TopicPartition partition, Path folder, IndexSchemas schemas, History history, LogEnd end, Executor helpers)
+            TopicPartition partition,
+            Path folder,
+            IndexSchemas schemas,
+            History history,
+            LogEnd end,
+            TaskExecutor helpers)
             throws IOException {
         this.partition = partition;
         this.index = PartitionIndex.open(folder, schemas, history, end, helpers);

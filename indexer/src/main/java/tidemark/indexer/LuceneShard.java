@@ -4,12 +4,15 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.ReaderManager;
+import org.apache.lucene.search.TaskExecutor;
 import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.NRTCachingDirectory;
@@ -34,6 +37,7 @@ final class LuceneShard implements Closeable {
     private static final String OFFSET = "changelog_offset";
     private static final long NOTHING_UNSEEN = Long.MAX_VALUE;
     private static final double RAM_BUFFER_MB = 64;
+    private static final long LARGE_BUFFER_BYTES = 4 << 20;
 
     /** The tiny segments of frequent refreshes are merged away before they ever reach the disk. */
     private static final double MAX_CACHED_SEGMENT_MB = 0.25;
@@ -146,8 +150,20 @@ final class LuceneShard implements Closeable {
                 && hasPassed(settings().refreshInterval(), nowNanos - lastRefreshNanos);
     }
 
-    void refresh() throws IOException {
+    /** Each thread that has indexed has a buffer of its own, and a refresh alone would write them out one by one. */
+    void refresh(TaskExecutor threads) throws IOException {
         long start = System.nanoTime();
+        if (writer.ramBytesUsed() > LARGE_BUFFER_BYTES) {
+            threads.invokeAll(Collections.<Callable<Boolean>>nCopies(Helpers.COUNT + 1, writer::flushNextBuffer));
+        }
+        reopen(start);
+    }
+
+    void refresh() throws IOException {
+        reopen(System.nanoTime());
+    }
+
+    private void reopen(long start) throws IOException {
         readers.maybeRefreshBlocking();
         firstUnseenPosition = NOTHING_UNSEEN;
         lastRefreshNanos = start;

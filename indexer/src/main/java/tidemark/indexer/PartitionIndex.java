@@ -7,8 +7,8 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.Executor;
 import java.util.stream.Stream;
+import org.apache.lucene.search.TaskExecutor;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -48,20 +48,20 @@ final class PartitionIndex implements Closeable {
 
     private long lastMaintenanceNanos = System.nanoTime();
 
-    private PartitionIndex(Path folder, ShardSet shards, Checkpoint checkpoint, Executor helpers) {
+    private PartitionIndex(Path folder, ShardSet shards, Checkpoint checkpoint, TaskExecutor helpers) {
         this.pending = new PendingWrites(helpers);
         this.folder = folder;
         this.shards = shards;
         this.checkpoint = checkpoint;
         this.gate = new CommandGate(checkpoint.position());
-        this.reads = new PartitionReads(shards, gate);
+        this.reads = new PartitionReads(shards, gate, helpers);
         this.nextOffset = checkpoint.nextOffset();
         this.wholeUpTo = checkpoint.time();
         this.lastCheckpointMillis = checkpoint.time();
     }
 
     /** Opens what is stored if it can be brought up to the changelog's end, and otherwise starts from nothing. */
-    static PartitionIndex open(Path folder, IndexSchemas schemas, History history, LogEnd end, Executor helpers)
+    static PartitionIndex open(Path folder, IndexSchemas schemas, History history, LogEnd end, TaskExecutor helpers)
             throws IOException {
         ShardSet shards = new ShardSet(folder, schemas);
         try {
@@ -230,7 +230,7 @@ final class PartitionIndex implements Closeable {
     private void maintain(List<LuceneShard> all, long now) throws IOException {
         for (LuceneShard shard : all) {
             if (shard.isDueForRefresh(now)) {
-                shard.refresh();
+                shard.refresh(reads.helpers());
             }
         }
         if (switched || all.stream().anyMatch(shard -> shard.isDueForCommit(now)) || isCheckpointBehind(all)) {

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import org.apache.lucene.search.TaskExecutor;
 import org.apache.lucene.util.IOConsumer;
 import org.apache.lucene.util.IOUtils;
 import tidemark.core.shard.RecentChanges;
@@ -13,7 +14,7 @@ import tidemark.core.shard.ShardStatistics;
 import tidemark.search.shard.ShardReaders;
 
 /** One partition's shards as requests see them: between two commands, and as fresh as promised. Any thread may call. */
-record PartitionReads(ShardSet shards, CommandGate gate) {
+record PartitionReads(ShardSet shards, CommandGate gate, TaskExecutor helpers) {
     void requireOpen() {
         gate.requireOpen();
     }
@@ -56,7 +57,7 @@ record PartitionReads(ShardSet shards, CommandGate gate) {
         if (find(id, generation).filter(shard -> !shard.shows(position)).isPresent()) {
             gate.runBetweenCommands(() -> ifPresent(find(id, generation), shard -> {
                 if (!shard.shows(position)) {
-                    shard.refresh();
+                    shard.refresh(helpers);
                 }
             }));
         }

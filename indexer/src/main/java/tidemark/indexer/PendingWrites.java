@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
 import org.apache.lucene.search.TaskExecutor;
 import org.apache.lucene.util.IORunnable;
@@ -26,8 +25,8 @@ final class PendingWrites {
     private final List<Write> writes = new ArrayList<>();
     private long bytes;
 
-    PendingWrites(Executor helpers) {
-        this.threads = new TaskExecutor(helpers);
+    PendingWrites(TaskExecutor helpers) {
+        this.threads = helpers;
     }
 
     void add(String id, int size, IORunnable work) {

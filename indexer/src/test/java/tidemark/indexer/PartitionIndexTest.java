@@ -43,6 +43,6 @@ class PartitionIndexTest {
     }
 
     private PartitionIndex open(LogEnd end) throws IOException {
-        return PartitionIndex.open(folder.resolve("0"), new IndexSchemas(), History.DEFAULT, end, Runnable::run);
+        return PartitionIndex.open(folder.resolve("0"), new IndexSchemas(), History.DEFAULT, end, Helpers.start());
     }
 }
