@@ -125,6 +125,10 @@ final class NodeOptions {
         if (partitions != null && (partitions < 1 || partitions > MAX_PARTITIONS)) {
             throw new IllegalArgumentException("--partitions must be from 1 to " + MAX_PARTITIONS);
         }
+        if (memory != null && !Boolean.getBoolean("tidemark.launcher")) {
+            throw new IllegalArgumentException(
+                    "--memory needs the launcher, bin/tidemark; with plain java, set -Xmx to two thirds of it");
+        }
         Access access = accessOptions.toAccess();
         if (kafka != null
                 && access.credentials().areRequired()

@@ -12,15 +12,13 @@ import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
+import tidemark.api.heap.HeapBudget;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
 /** Reads one request's body within the size limit, paying the heap budget for each part before it is held. */
 final class BodyReader {
     static final int MAX_BYTES = 100 * 1024 * 1024;
-
-    /** A written byte is copied on its way through the command, the broker, the processor and the indexer. */
-    private static final int HEAP_PER_BYTE = 8;
 
     private static final int PART_BYTES = 64 * 1024;
     private static final long MAX_DISCARDED_BYTES = 10L * MAX_BYTES;
@@ -96,7 +94,7 @@ final class BodyReader {
     }
 
     private byte[] readExactly(int length, HeapBudget.Share share) throws IOException {
-        share.grow((long) length * HEAP_PER_BYTE);
+        share.grow((long) length * HeapBudget.HEAP_PER_REQUEST_BYTE);
         byte[] body = new byte[length];
         ByteStreams.readFully(open(), body);
         return body;
@@ -111,7 +109,7 @@ final class BodyReader {
                 if (total > MAX_BYTES) {
                     throw tooLong();
                 }
-                share.grow((long) part.length * HEAP_PER_BYTE);
+                share.grow((long) part.length * HeapBudget.HEAP_PER_REQUEST_BYTE);
                 parts.add(part);
             }
         }

@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.api.heap.HeapBudget;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Spelling;
 import tidemark.core.error.TidemarkException;

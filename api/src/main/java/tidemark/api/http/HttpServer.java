@@ -28,6 +28,7 @@ import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import tidemark.api.access.Endpoint;
+import tidemark.api.heap.HeapBudget;
 
 /**
  * Serves routes from the moment it is made. Each request has a thread to itself until its reply is sent, and a handler

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tidemark.api.heap.HeapBudget;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;

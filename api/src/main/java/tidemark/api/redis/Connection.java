@@ -1,10 +1,12 @@
 package tidemark.api.redis;
 
 import com.google.common.collect.ImmutableSet;
+import com.google.common.io.CountingInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
 import java.util.Set;
+import tidemark.api.heap.HeapBudget;
 import tidemark.api.redis.Signature.Control;
 import tidemark.api.redis.wire.Outbox;
 import tidemark.api.redis.wire.ProtocolException;
@@ -20,11 +22,15 @@ import tidemark.core.keys.Verb;
 final class Connection {
     private static final Set<String> NEED_NO_LOGIN = ImmutableSet.of("auth", "hello", "quit", "reset");
 
+    /** So that small commands get through, whatever other clients hold. */
+    private static final int FREE_BYTES = 16 << 10;
+
     private final Client client;
     private final Surroundings surroundings;
     private final Outbox outbox;
     private final Pipeline pipeline;
     private final Transactions transactions;
+    private long readAtLastCommand;
     private boolean quit;
 
     Connection(Client client, Surroundings surroundings, Outbox outbox) {
@@ -36,15 +42,31 @@ final class Connection {
     }
 
     void serve(InputStream in) throws IOException {
-        RequestReader reader = new RequestReader(in, this::answerAll);
-        try {
-            while (!quit) {
-                handle(reader.next(surroundings.admits(client) ? Limits.FULL : Limits.BEFORE_AUTHENTICATION));
+        CountingInputStream counted = new CountingInputStream(in);
+        try (HeapBudget.Share heap = surroundings.heap().newShare()) {
+            RequestReader reader = new RequestReader(counted, () -> {
+                answerAll();
+                payFor(counted.getCount() - readAtLastCommand + transactions.weight(), heap);
+            });
+            try {
+                while (!quit) {
+                    List<byte[]> words =
+                            reader.next(surroundings.admits(client) ? Limits.FULL : Limits.BEFORE_AUTHENTICATION);
+                    readAtLastCommand = counted.getCount();
+                    handle(words);
+                }
+            } catch (ProtocolException e) {
+                pipeline.add(e.reply());
             }
-        } catch (ProtocolException e) {
-            pipeline.add(e.reply());
+            answerAll();
         }
-        answerAll();
+    }
+
+    /** For an unfinished command and an unfinished transaction. A command that is half read can only be cut off. */
+    private static void payFor(long heldBytes, HeapBudget.Share heap) throws ProtocolException {
+        if (!heap.resize(heldBytes <= FREE_BYTES ? 0 : heldBytes * HeapBudget.HEAP_PER_REQUEST_BYTE)) {
+            throw ProtocolException.noRoom();
+        }
     }
 
     private void answerAll() throws IOException {

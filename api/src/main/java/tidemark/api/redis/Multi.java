@@ -33,6 +33,11 @@ final class Multi {
         database = selected;
     }
 
+    /** About the bytes that it holds. */
+    long weight() {
+        return weight;
+    }
+
     boolean isOpen() {
         return open;
     }

@@ -13,6 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ServerSocketFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.api.heap.HeapBudget;
 import tidemark.api.redis.wire.Outbox;
 import tidemark.api.write.ExecService;
 import tidemark.core.keys.CommandException;
@@ -28,6 +29,7 @@ public final class RedisServer implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(RedisServer.class);
     private static final int BACKLOG = 511;
+    private static final int SHARE_OF_HEAP = 4;
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
 
     /** Checks credentials. The user is empty when the client gave only a password, or Redis's default user. */
@@ -48,8 +50,14 @@ public final class RedisServer implements AutoCloseable {
             ExecService documents)
             throws IOException {
         listener = sockets.createServerSocket(address.getPort(), BACKLOG, address.getAddress());
-        surroundings =
-                new Surroundings(new KeyService(owners), documents, login, clients.values(), port(), Instant.now());
+        surroundings = new Surroundings(
+                new KeyService(owners),
+                documents,
+                new HeapBudget(Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP),
+                login,
+                clients.values(),
+                port(),
+                Instant.now());
     }
 
     public int port() {
@@ -94,7 +102,7 @@ public final class RedisServer implements AutoCloseable {
 
     private void serve(Socket socket, Client client, boolean hasRoom) {
         try (socket;
-                Outbox outbox = new Outbox(socket.getOutputStream())) {
+                Outbox outbox = new Outbox(socket.getOutputStream(), surroundings.heap())) {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(true);
             if (!hasRoom) {

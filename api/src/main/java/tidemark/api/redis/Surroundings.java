@@ -3,6 +3,7 @@ package tidemark.api.redis;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
+import tidemark.api.heap.HeapBudget;
 import tidemark.api.write.ExecService;
 
 /**
@@ -14,6 +15,7 @@ import tidemark.api.write.ExecService;
 record Surroundings(
         KeyService keys,
         ExecService documents,
+        HeapBudget heap,
         Optional<RedisServer.Login> login,
         Collection<Client> clients,
         int port,

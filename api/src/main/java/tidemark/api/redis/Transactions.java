@@ -31,6 +31,10 @@ final class Transactions {
         return multi.isOpen() ? multi.database() : client.database();
     }
 
+    long weight() {
+        return multi.weight();
+    }
+
     /** A SELECT holds for the commands queued after it, though the connection changes only at the EXEC. */
     void expectSelect(int database) {
         multi.select(database);

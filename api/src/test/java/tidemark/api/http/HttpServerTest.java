@@ -7,10 +7,18 @@ import static tidemark.api.http.Method.GET;
 import static tidemark.api.http.Method.HEAD;
 import static tidemark.api.http.Method.POST;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.URLEncoder;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
@@ -226,6 +234,39 @@ class HttpServerTest {
                         exchange -> {}))
                 .isInstanceOf(BindException.class)
                 .hasMessageStartingWith("cannot listen for HTTP on 127.0.0.1:" + server.port());
+    }
+
+    @Test
+    void requestsThatComputeHoldUpNoBriefOne() throws IOException {
+        int busy = Runtime.getRuntime().availableProcessors() + 1;
+        CountDownLatch computing = new CountDownLatch(busy);
+        AtomicBoolean answered = new AtomicBoolean();
+        List<Route> routes = List.of(
+                Route.on(GET).at("/_compute").to(request -> {
+                    computing.countDown();
+                    Stopwatch spent = Stopwatch.createStarted();
+                    while (!answered.get() && spent.elapsed().toSeconds() < 30) {
+                        Thread.onSpinWait();
+                    }
+                    return Reply.exists(answered.get());
+                }),
+                Route.on(GET).at("/_brief").brief().to(request -> {
+                    answered.set(true);
+                    return Reply.acknowledged();
+                }));
+
+        try (HttpServer own = new HttpServer(
+                        Endpoint.LOOPBACK, 0, new Gate(Credentials.NONE, token -> true), routes, exchange -> {});
+                ExecutorService clients = Executors.newCachedThreadPool()) {
+            List<CompletableFuture<Integer>> statuses = Stream.generate(() -> CompletableFuture.supplyAsync(
+                            () -> new RawHttp("GET /_compute").sendTo(own).status(), clients))
+                    .limit(busy)
+                    .toList();
+            Uninterruptibles.awaitUninterruptibly(computing);
+            new RawHttp("GET /_brief").sendTo(own);
+
+            assertThat(statuses).map(CompletableFuture::join).containsOnly(200);
+        }
     }
 
     private Answer send(String request) {

@@ -2,13 +2,16 @@ package tidemark.api.redis;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
+import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -16,10 +19,16 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
+import tidemark.api.heap.HeapBudget;
 import tidemark.api.redis.wire.Outbox;
+import tidemark.api.redis.wire.Protocol;
+import tidemark.core.keys.Reply;
 
 class ConnectionTest {
     private static final int COMMANDS = 20_000;
+    private static final int HEAP_BYTES = 8 << 20;
+
+    private final HeapBudget heap = new HeapBudget(HEAP_BYTES);
 
     @Test
     void aStrangerIsNotHeardAnyFurtherUntilItHasReadItsRefusals() throws Exception {
@@ -34,9 +43,15 @@ class ConnectionTest {
             }
         };
         Surroundings locked = new Surroundings(
-                null, null, Optional.of((user, password) -> password.equals("sesame")), List.of(), 0, Instant.EPOCH);
+                null,
+                null,
+                heap,
+                Optional.of((user, password) -> password.equals("sesame")),
+                List.of(),
+                0,
+                Instant.EPOCH);
         FutureTask<Void> conversation = new FutureTask<>(() -> {
-            try (Outbox outbox = new Outbox(received)) {
+            try (Outbox outbox = new Outbox(received, heap)) {
                 new Connection(new Client(1, "stranger"), locked, outbox).serve(sent);
             } catch (EOFException allWasRead) {
                 // That is how a conversation ends.
@@ -53,5 +68,83 @@ class ConnectionTest {
         assertThat(heard).isLessThanOrEqualTo(32 << 10);
         assertThat(received.toString(US_ASCII))
                 .isEqualTo("-NOAUTH Authentication required.\r\n".repeat(COMMANDS) + "+OK\r\n+PONG\r\n");
+    }
+
+    @Test
+    void whileOthersHoldTheHeapALargeCommandIsRefusedAndSmallOnesGetThrough() throws IOException {
+        String large = "x".repeat(200_000);
+        String commands = "PING\r\n*2\r\n$4\r\nECHO\r\n$200000\r\n" + large + "\r\nPING\r\n";
+
+        try (HeapBudget.Share others = heap.newShare()) {
+            others.grow(HEAP_BYTES);
+            assertThat(converse(commands))
+                    .startsWith("+PONG\r\n-TRYAGAIN other clients hold the memory")
+                    .hasLineCount(2);
+        }
+
+        assertThat(converse(commands)).isEqualTo("+PONG\r\n$200000\r\n" + large + "\r\n+PONG\r\n");
+        assertThatAllIsGivenBack();
+    }
+
+    @Test
+    void aQueuedTransactionCountsAgainstTheHeap() throws IOException {
+        try (HeapBudget.Share others = heap.newShare()) {
+            others.grow(HEAP_BYTES);
+            assertThat(converse("MULTI\r\n" + "SET key value\r\n".repeat(COMMANDS)))
+                    .endsWith("it was not applied\r\n");
+        }
+        assertThatAllIsGivenBack();
+    }
+
+    @Test
+    void aLargeReplyForWhichThereIsNoRoomBecomesAnError() throws IOException {
+        ByteArrayOutputStream received = new ByteArrayOutputStream();
+        try (HeapBudget.Share others = heap.newShare();
+                Outbox outbox = new Outbox(received, heap)) {
+            others.grow(HEAP_BYTES);
+            outbox.add(Reply.of(new byte[HEAP_BYTES / 4]), Protocol.RESP2);
+            outbox.add(Reply.OK, Protocol.RESP2);
+        }
+
+        assertThat(received.toString(US_ASCII))
+                .startsWith("-ERR the command has run, but")
+                .endsWith("\r\n+OK\r\n");
+    }
+
+    @Test
+    void repliesThatAClientLeftUnreadAreGivenBack() {
+        OutputStream gone = new OutputStream() {
+            @Override
+            public void write(int letter) throws IOException {
+                throw new IOException("reset");
+            }
+        };
+
+        assertThatIOException().isThrownBy(() -> {
+            try (Outbox outbox = new Outbox(gone, heap)) {
+                outbox.add(Reply.of(new byte[HEAP_BYTES / 4]), Protocol.RESP2);
+            }
+        });
+        assertThatAllIsGivenBack();
+    }
+
+    private String converse(String commands) throws IOException {
+        ByteArrayOutputStream received = new ByteArrayOutputStream();
+        Surroundings open = new Surroundings(null, null, heap, Optional.empty(), List.of(), 0, Instant.EPOCH);
+        try (Outbox outbox = new Outbox(received, heap)) {
+            new Connection(new Client(1, "client"), open, outbox)
+                    .serve(new ByteArrayInputStream(commands.getBytes(US_ASCII)));
+        } catch (EOFException allWasRead) {
+            // That is how a conversation ends.
+        }
+        return received.toString(US_ASCII);
+    }
+
+    private void assertThatAllIsGivenBack() {
+        try (HeapBudget.Share half = heap.newShare();
+                HeapBudget.Share otherHalf = heap.newShare()) {
+            assertThat(half.resize(HEAP_BYTES / 2) && otherHalf.resize(HEAP_BYTES / 2))
+                    .isTrue();
+        }
     }
 }

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.UUID;
@@ -47,10 +48,12 @@ class PartitionMachineTest {
         Expectation unchanged = new Expectation.SeqNo(seen.seqNo(), seen.primaryTerm());
 
         Verdict first = write(put("{'price': 499}"), unchanged);
+        Optional<Verdict> foreseen = partition.machine.conflictOf(operation(houses, "flat", DELETE, unchanged));
         Verdict second = write(put("{'price': 540}"), unchanged);
 
         assertThat(revisionOf(first)).isEqualTo(new Revision(2, 1, 1));
         assertThat(failureOf(second).status()).isEqualTo(409);
+        assertThat(foreseen).contains(second);
         assertThat(failureOf(second).reason())
                 .isEqualTo("[flat]: version conflict, required seqNo [0], primary term [1]."
                         + " current document has seqNo [1] and primary term [1]");

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.Set;
 import net.jqwik.api.ForAll;
@@ -102,7 +103,10 @@ class ReplayPropertyTest {
                 operations.add(operation(INDEX, id, action, expectation));
                 expected.add(model.apply(key, verb, value, expectation, partition.time));
             }
+            Optional<Verdict> foreseen = partition.machine.conflictOf(operations.getFirst());
             append(new Command.Write(operations));
+            foreseen.ifPresent(conflict ->
+                    assertThat(((Answer.Verdicts) answers.getLast()).verdicts()).startsWith(conflict));
             assertThat(((Answer.Verdicts) answers.getLast()).verdicts())
                     .map(Run::describe)
                     .isEqualTo(expected);

@@ -9,30 +9,41 @@ import java.util.Arrays;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
+import tidemark.api.heap.HeapBudget;
 import tidemark.core.keys.Reply;
 
 /**
  * Replies on their way to one client. A thread of its own writes them, since a client may send a whole pipeline before
- * it reads anything. One other thread adds, sends and closes. It is held back while too much is unread, and fails if the
+ * it reads anything. One other thread adds, sends and closes. It is held back while too much is unread, by this client or by all, and fails if the
  * client then reads nothing for too long, or writing has failed. The owner closes the stream, which ends any write.
  */
 public final class Outbox implements AutoCloseable {
     private static final int MAX_UNREAD_BYTES = 64 << 20;
     private static final int CHUNK_BYTES = 64 << 10;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Reply NO_ROOM =
+            new Reply.Failed("ERR the command has run, but the node has no memory to spare for its reply");
 
-    private final BlockingQueue<byte[]> chunks = new LinkedBlockingQueue<>();
+    private record Chunk(byte[] bytes, HeapBudget.Share heap) {}
+
+    private final HeapBudget heap;
+    private final BlockingQueue<Chunk> chunks = new LinkedBlockingQueue<>();
     private final Semaphore room = new Semaphore(MAX_UNREAD_BYTES);
     private final OutputStream buffer = new BufferedOutputStream(new Chunks(), 8 << 10);
     private final Thread writer;
     private volatile boolean broken;
 
-    public Outbox(OutputStream client) {
+    /** Up to a chunk costs nothing of the budget, so small replies get through whatever other clients do. */
+    public Outbox(OutputStream client, HeapBudget heap) {
+        this.heap = heap;
         writer = Thread.ofVirtual().name("redis-writer").start(() -> writeTo(client));
     }
 
     public void add(Reply reply, Protocol protocol) throws IOException {
-        protocol.write(reply, buffer);
+        long weight = Reply.weight(reply);
+        try (HeapBudget.Share whileWritten = heap.newShare()) {
+            protocol.write(weight <= CHUNK_BYTES || whileWritten.resize(weight) ? reply : NO_ROOM, buffer);
+        }
     }
 
     public void send() throws IOException {
@@ -42,10 +53,7 @@ public final class Outbox implements AutoCloseable {
     /** Waits until all is written, for as long as the client keeps reading. */
     public void sendAndWait() throws IOException {
         send();
-        for (int left = MAX_UNREAD_BYTES; left > 0; left -= CHUNK_BYTES) {
-            reserve(CHUNK_BYTES);
-        }
-        room.release(MAX_UNREAD_BYTES);
+        awaitWritten();
     }
 
     @Override
@@ -54,7 +62,28 @@ public final class Outbox implements AutoCloseable {
             sendAndWait();
         } finally {
             writer.interrupt();
+            for (Chunk unsent = chunks.poll(); unsent != null; unsent = chunks.poll()) {
+                unsent.heap().close();
+            }
         }
+    }
+
+    private void enqueue(byte[] bytes) throws IOException {
+        boolean isFree = MAX_UNREAD_BYTES - room.availablePermits() < CHUNK_BYTES;
+        HeapBudget.Share share = heap.newShare();
+        if (!isFree && !share.resize(bytes.length)) {
+            awaitWritten();
+        }
+        // Queued first, so that closing finds its share if the wait fails.
+        chunks.add(new Chunk(bytes, share));
+        reserve(bytes.length);
+    }
+
+    private void awaitWritten() throws IOException {
+        for (int left = MAX_UNREAD_BYTES; left > 0; left -= CHUNK_BYTES) {
+            reserve(CHUNK_BYTES);
+        }
+        room.release(MAX_UNREAD_BYTES);
     }
 
     private void reserve(int bytes) throws IOException {
@@ -67,9 +96,11 @@ public final class Outbox implements AutoCloseable {
     private void writeTo(OutputStream client) {
         try {
             while (true) {
-                byte[] chunk = chunks.take();
-                client.write(chunk);
-                room.release(chunk.length);
+                Chunk chunk = chunks.take();
+                try (HeapBudget.Share untilWritten = chunk.heap()) {
+                    client.write(chunk.bytes());
+                }
+                room.release(chunk.bytes().length);
             }
         } catch (IOException | InterruptedException ended) {
             broken = true;
@@ -86,9 +117,7 @@ public final class Outbox implements AutoCloseable {
         @Override
         public void write(byte[] bytes, int offset, int length) throws IOException {
             for (int from = offset; from < offset + length; from += CHUNK_BYTES) {
-                byte[] chunk = Arrays.copyOfRange(bytes, from, Math.min(from + CHUNK_BYTES, offset + length));
-                reserve(chunk.length);
-                chunks.add(chunk);
+                enqueue(Arrays.copyOfRange(bytes, from, Math.min(from + CHUNK_BYTES, offset + length)));
             }
         }
     }
