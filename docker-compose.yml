@@ -46,7 +46,7 @@ x-node: &node
     kafka-2: {condition: service_healthy}
     kafka-3: {condition: service_healthy}
   healthcheck:
-    test: ["CMD-SHELL", "curl -fsS -o /dev/null -u \"$$TIDEMARK_USER:$$TIDEMARK_PASSWORD\" http://127.0.0.1:9200/"]
+    test: ["CMD-SHELL", "curl -fsS -o /dev/null -u \"$$TIDEMARK_USER:$$TIDEMARK_PASSWORD\" http://127.0.0.1:9200/_cluster/health"]
     interval: 5s
     start_period: 5m
 

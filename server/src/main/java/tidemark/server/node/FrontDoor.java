@@ -11,21 +11,30 @@ final class FrontDoor {
     private static final int MAX_REQUESTS = 768;
 
     private final Semaphore places = new Semaphore(MAX_REQUESTS);
+    /** Those who start a node wait for this to answer, and may search at once. */
+    private static final String READINESS_PATH = "/_cluster/health";
+
     private volatile boolean open;
+    private volatile boolean ready;
 
     void open() {
         open = true;
     }
 
+    void reportReady() {
+        ready = true;
+    }
+
     List<Route> guard(List<Route> routes) {
         return routes.stream()
-                .map(route -> route.handledBy(guard(route.handler())))
+                .map(route ->
+                        route.handledBy(guard(route.handler(), route.paths().contains(READINESS_PATH))))
                 .toList();
     }
 
-    private Route.Handler guard(Route.Handler handler) {
+    private Route.Handler guard(Route.Handler handler, boolean showsReadiness) {
         return request -> {
-            if (!open) {
+            if (!(showsReadiness ? ready : open)) {
                 throw ErrorType.UNAVAILABLE_SHARDS.exception(
                         "the node is starting, and is still catching up with the log");
             }

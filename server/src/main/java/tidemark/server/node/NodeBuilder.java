@@ -143,6 +143,7 @@ final class NodeBuilder {
                 Role.INDEXER,
                 partition -> !directory.view().servingCopiesOf(partition).isEmpty(),
                 directory);
+        front.reportReady();
         return new Node(self.url(), redisUrl, kafka.address(), failure, parts);
     }
 

@@ -103,6 +103,8 @@ final class Testbed implements AutoCloseable {
         Map<String, String> environment = builder.environment();
         environment.keySet().removeIf(variable -> variable.startsWith("TIDEMARK_"));
         environment.putAll(compose.services().get(name));
+        // Only the launcher can act on it, and these JVMs are started without one.
+        environment.remove("TIDEMARK_MEMORY");
         environment.put("TIDEMARK_DATA", data.toString());
         environment.put("TIDEMARK_HOST", network.addressOf(name));
         environment.compute("TIDEMARK_ADVERTISED_HOST", (variable, host) -> Network.loopbackNameOf(host));

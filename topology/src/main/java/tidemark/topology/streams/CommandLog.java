@@ -55,9 +55,13 @@ final class CommandLog implements AutoCloseable {
         appender.abandon(partition);
         waiters.forEach((id, waiter) -> {
             if (waiter.partition() == partition) {
-                fail(id, unknown("the partition changed its owner"));
+                abandon(id);
             }
         });
+    }
+
+    void abandon(UUID id) {
+        fail(id, unknown("the partition changed its owner"));
     }
 
     /** Call this every so often; one sweep is cheaper than a timer for each command. */

@@ -69,12 +69,8 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     @Override
     public void close() {
         if (tenure != null) {
-            OwnedPartition partition = tenure.partition;
-            partition.setServing(false);
-            partition.cuts().discardAll();
-            running.remove(partition.number(), partition);
-            partition.waiters().wakeAll();
-            log.abandon(partition.number());
+            tenure.partition.close();
+            running.remove(tenure.partition.number(), tenure.partition);
             tenure = null;
         }
     }

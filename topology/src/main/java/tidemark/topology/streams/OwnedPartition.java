@@ -57,6 +57,7 @@ final class OwnedPartition {
     private final Map<UUID, Long> refreshes = new ConcurrentHashMap<>();
 
     private volatile boolean serving;
+    private volatile boolean closed;
     private volatile CatalogEntries catalog = new CatalogEntries(0, ImmutableSortedMap.of());
     private volatile Progress progress;
     private volatile long takeover;
@@ -111,6 +112,15 @@ final class OwnedPartition {
         }
     }
 
+    /** Ends every wait on this partition. Call it before the stores close. */
+    void close() {
+        setServing(false);
+        closed = true;
+        cuts.discardAll();
+        waiters.wakeAll();
+        log.abandon(number);
+    }
+
     /** Applies a command's writes, and says whether the changelog should be committed without delay. */
     boolean apply(Command command, Decision decision) {
         lock.writeLock().lock();
@@ -147,7 +157,13 @@ final class OwnedPartition {
     }
 
     CompletableFuture<Answer> append(Envelope envelope) {
-        return log.append(number, envelope);
+        CompletableFuture<Answer> answer = log.append(number, envelope);
+        // Looked at afterwards, since a close in between would have missed this command and left it waiting for a
+        // minute.
+        if (closed) {
+            log.abandon(envelope.id());
+        }
+        return answer;
     }
 
     /** Only a sole owner can know without asking the log that there is nothing new to publish. */
