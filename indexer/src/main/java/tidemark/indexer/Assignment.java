@@ -47,7 +47,6 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
     private final TaskExecutor helpers = Helpers.start();
 
     Assignment(Consumer<byte[], byte[]> consumer, Path folder, IndexSchemas schemas, History history) {
-
         this.history = history;
         this.consumer = consumer;
         this.folder = folder;

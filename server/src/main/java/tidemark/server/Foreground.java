@@ -34,9 +34,9 @@ final class Foreground {
                 Runtime.version(),
                 Runtime.getRuntime().maxMemory() >> 20,
                 Runtime.getRuntime().availableProcessors());
-        Node node = Node.start(settings);
-        Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(node), "stop"));
         HeapTrimmer.start();
+        Node node = Node.start(
+                settings, open -> Runtime.getRuntime().addShutdownHook(new Thread(() -> stop(open), "stop")));
         LOG.info("Ready at {}", node.url());
         boolean embedded = settings.kafka() instanceof NodeSettings.Kafka.Embedded;
         System.out.println("Tidemark is ready. Ctrl-C stops it.");

@@ -32,6 +32,7 @@ class AccessOptionsTest {
             --password=hunter2                               | go together
             --user=admin --password=                         | neither may be empty
             --api-key=hunter2                                | ID:KEY
+            --memory=4g                                      | needs the launcher
             --cluster-secret=hunter2                         | at least 16 characters
             --kafka=127.0.0.1:1 --api-key=id:hunter2         | TIDEMARK_CLUSTER_SECRET
             --tls-cert=node.crt                              | both --tls-cert and --tls-key

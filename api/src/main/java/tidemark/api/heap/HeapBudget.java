@@ -27,7 +27,7 @@ public final class HeapBudget {
         private long held;
 
         public void grow(long bytes) {
-            if (!resize(held + bytes)) {
+            if (!growTo(held + bytes)) {
                 throw ErrorType.ES_REJECTED_EXECUTION.exception("rejected execution: the requests in flight hold ["
                         + used.get() + "] of the [" + capacity
                         + "] bytes of heap set aside for them, and this one needs ["
@@ -35,19 +35,31 @@ public final class HeapBudget {
             }
         }
 
-        /** Says whether there was room. If not, the share stays as it was. */
-        public boolean resize(long bytes) {
+        /** Makes it at least this large, and says whether there was room. If not, it stays as it was. */
+        public boolean growTo(long bytes) {
             long more = Math.min(bytes, largestShare) - held;
-            if (more != 0 && used.getAndUpdate(now -> now + more > capacity ? now : now + more) + more > capacity) {
+            if (more <= 0) {
+                return true;
+            }
+            if (used.getAndUpdate(now -> now + more > capacity ? now : now + more) + more > capacity) {
                 return false;
             }
             held += more;
             return true;
         }
 
+        /** Makes it this size even if that overdraws the budget, for memory that is taken already. */
+        public void force(long bytes) {
+            long more = Math.min(bytes, largestShare) - held;
+            if (more != 0) {
+                used.addAndGet(more);
+                held += more;
+            }
+        }
+
         @Override
         public void close() {
-            resize(0);
+            force(0);
         }
     }
 }

@@ -98,7 +98,7 @@ final class Dispatcher {
                         new Request(match.method(), match.pathParams(), params, http::getHeader, bytes, share);
                 return wanted.apply(match.route().handler().handle(request));
             };
-            return isBrief(match.route(), params, body) ? work.get() : workers.run(work);
+            return body.isSmall() && match.route().isBrief().test(params) ? work.get() : workers.run(work);
         } catch (TidemarkException refusal) {
             share.close();
             body.discardRest();
@@ -107,12 +107,6 @@ final class Dispatcher {
             LOG.error("Failed to answer {} {}", http.getMethod(), http.getRequestURI(), fault);
             return style.error(ErrorType.ILLEGAL_STATE.failure("internal error: " + fault), fault);
         }
-    }
-
-    private static boolean isBrief(Route route, Params params, BodyReader body) {
-        return route.effort() == Route.Effort.BRIEF
-                && body.isSmall()
-                && params.string("refresh", "false").equals("false");
     }
 
     /** Never with a body, since waiting for it would let a stranger hold a thread. */

@@ -4,6 +4,7 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableSet;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * One API: where it is, what it accepts and what it does. Whatever it does not declare is refused before the handler
@@ -15,6 +16,7 @@ import java.util.List;
  * }</pre>
  *
  * @param paths where a literal segment and a {@code {parameter}} both fit, the literal wins
+ * @param isBrief whether a request with a small body computes for only microseconds, however long it may wait
  */
 public record Route(
         ImmutableSet<Method> methods,
@@ -22,7 +24,7 @@ public record Route(
         ImmutableSet<String> params,
         Body body,
         Audience audience,
-        Effort effort,
+        Predicate<Params> isBrief,
         Handler handler) {
 
     public enum Body {
@@ -38,12 +40,6 @@ public record Route(
         ANYONE
     }
 
-    public enum Effort {
-        /** Computes for microseconds if its body is small and it asks for no refresh, however long it may wait. */
-        BRIEF,
-        UNKNOWN
-    }
-
     /** Has a thread to itself, and may block. It refuses by throwing a {@code TidemarkException}. */
     @FunctionalInterface
     public interface Handler {
@@ -51,7 +47,7 @@ public record Route(
     }
 
     public Route handledBy(Handler other) {
-        return new Route(methods, paths, params, body, audience, effort, other);
+        return new Route(methods, paths, params, body, audience, isBrief, other);
     }
 
     public static Builder on(Method... methods) {
@@ -65,7 +61,7 @@ public record Route(
         private final ImmutableSet.Builder<String> params = ImmutableSet.builder();
         private Body body = Body.NONE;
         private Audience audience = Audience.CLIENTS;
-        private Effort effort = Effort.UNKNOWN;
+        private Predicate<Params> isBrief = given -> false;
 
         private Builder(ImmutableSet<Method> methods) {
             this.methods = methods;
@@ -105,13 +101,13 @@ public record Route(
             return this;
         }
 
-        public Builder brief() {
-            effort = Effort.BRIEF;
+        public Builder briefWithout(Collection<String> costlyParams) {
+            isBrief = given -> !given.hasAny(costlyParams);
             return this;
         }
 
         public Route to(Handler handler) {
-            return new Route(methods, paths.build(), params.build(), body, audience, effort, handler);
+            return new Route(methods, paths.build(), params.build(), body, audience, isBrief, handler);
         }
     }
 }

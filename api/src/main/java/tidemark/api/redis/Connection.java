@@ -1,12 +1,11 @@
 package tidemark.api.redis;
 
 import com.google.common.collect.ImmutableSet;
-import com.google.common.io.CountingInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
-import tidemark.api.heap.HeapBudget;
 import tidemark.api.redis.Signature.Control;
 import tidemark.api.redis.wire.Outbox;
 import tidemark.api.redis.wire.ProtocolException;
@@ -22,55 +21,51 @@ import tidemark.core.keys.Verb;
 final class Connection {
     private static final Set<String> NEED_NO_LOGIN = ImmutableSet.of("auth", "hello", "quit", "reset");
 
-    /** So that small commands get through, whatever other clients hold. */
-    private static final int FREE_BYTES = 16 << 10;
-
     private final Client client;
     private final Surroundings surroundings;
     private final Outbox outbox;
+    private final ClientHeap heap;
     private final Pipeline pipeline;
     private final Transactions transactions;
-    private long readAtLastCommand;
     private boolean quit;
 
     Connection(Client client, Surroundings surroundings, Outbox outbox) {
         this.client = client;
         this.surroundings = surroundings;
         this.outbox = outbox;
-        this.pipeline = new Pipeline(surroundings, reply -> outbox.add(reply, client.protocol()));
-        this.transactions = new Transactions(client, surroundings.documents(), pipeline);
+        this.heap = new ClientHeap(surroundings.heap());
+        this.pipeline = new Pipeline(
+                surroundings, (reply, isOfARead) -> outbox.add(heap.admitReply(reply, isOfARead), client.protocol()));
+        this.transactions = new Transactions(client, surroundings.documents(), pipeline, heap);
     }
 
     void serve(InputStream in) throws IOException {
-        CountingInputStream counted = new CountingInputStream(in);
-        try (HeapBudget.Share heap = surroundings.heap().newShare()) {
-            RequestReader reader = new RequestReader(counted, () -> {
-                answerAll();
-                payFor(counted.getCount() - readAtLastCommand + transactions.weight(), heap);
-            });
-            try {
-                while (!quit) {
-                    List<byte[]> words =
-                            reader.next(surroundings.admits(client) ? Limits.FULL : Limits.BEFORE_AUTHENTICATION);
-                    readAtLastCommand = counted.getCount();
-                    handle(words);
-                }
-            } catch (ProtocolException e) {
-                pipeline.add(e.reply());
-            }
+        try (heap) {
+            handleAll(new RequestReader(in, this::answerAll, heap::admitCommand));
             answerAll();
         }
     }
 
-    /** For an unfinished command and an unfinished transaction. A command that is half read can only be cut off. */
-    private static void payFor(long heldBytes, HeapBudget.Share heap) throws ProtocolException {
-        if (!heap.resize(heldBytes <= FREE_BYTES ? 0 : heldBytes * HeapBudget.HEAP_PER_REQUEST_BYTE)) {
-            throw ProtocolException.noRoom();
+    private void handleAll(RequestReader reader) throws IOException {
+        try {
+            while (!quit) {
+                Optional<List<byte[]>> words =
+                        reader.next(surroundings.admits(client) ? Limits.FULL : Limits.BEFORE_AUTHENTICATION);
+                heap.commandWasRead();
+                if (words.isPresent()) {
+                    handle(words.get());
+                } else {
+                    transactions.refuse(ClientHeap.noRoom());
+                }
+            }
+        } catch (ProtocolException e) {
+            pipeline.add(e.reply());
         }
     }
 
     private void answerAll() throws IOException {
         pipeline.drain();
+        heap.settle(transactions.weight());
         if (surroundings.admits(client)) {
             outbox.send();
         } else {

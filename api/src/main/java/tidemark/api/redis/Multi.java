@@ -35,7 +35,7 @@ final class Multi {
 
     /** About the bytes that it holds. */
     long weight() {
-        return weight;
+        return refused ? 0 : weight;
     }
 
     boolean isOpen() {

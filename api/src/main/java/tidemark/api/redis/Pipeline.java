@@ -15,6 +15,7 @@ import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.keys.KeyCommand;
 import tidemark.core.keys.Reply;
+import tidemark.core.keys.Verb;
 
 /** The commands of one connection that have been read and not yet answered. They run, and are answered, in order. */
 final class Pipeline {
@@ -22,7 +23,7 @@ final class Pipeline {
     private static final int MAX_DOCUMENTS_TOGETHER = 200;
 
     interface Sink {
-        void accept(Reply reply) throws IOException;
+        void accept(Reply reply, boolean isOfARead) throws IOException;
     }
 
     private sealed interface Entry {}
@@ -147,17 +148,24 @@ final class Pipeline {
     private void answerEach(List<Reply> replies) throws IOException {
         for (Reply reply : replies) {
             answerReady();
-            sink.accept(
-                    entries.removeFirst() instanceof OnKeys single
-                            ? single.finish().apply(reply)
-                            : reply);
+            Entry entry = entries.removeFirst();
+            sink.accept(entry instanceof OnKeys single ? single.finish().apply(reply) : reply, onlyReads(entry));
         }
+    }
+
+    private static boolean onlyReads(Entry entry) {
+        return switch (entry) {
+            case Ready ready -> false;
+            case OnKeys single -> single.command().verb().access() == Verb.Access.READ;
+            case Atomic atomic -> atomic.batch().onlyReads();
+            case OnDocument single -> single.command().command().verb().access() == Verb.Access.READ;
+        };
     }
 
     private void answerReady() throws IOException {
         while (entries.peekFirst() instanceof Ready(Reply reply)) {
             entries.removeFirst();
-            sink.accept(reply);
+            sink.accept(reply, false);
         }
     }
 }

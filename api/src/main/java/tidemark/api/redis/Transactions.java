@@ -18,9 +18,11 @@ final class Transactions {
     private final Client client;
     private final ExecService documents;
     private final Pipeline pipeline;
+    private final ClientHeap heap;
     private Multi multi = new Multi();
 
-    Transactions(Client client, ExecService documents, Pipeline pipeline) {
+    Transactions(Client client, ExecService documents, Pipeline pipeline, ClientHeap heap) {
+        this.heap = heap;
         this.client = client;
         this.documents = documents;
         this.pipeline = pipeline;
@@ -44,6 +46,7 @@ final class Transactions {
     void submit(Queued command, List<byte[]> arguments) throws IOException {
         if (multi.isOpen()) {
             multi.add(command, arguments);
+            heap.admitTransaction(multi.weight());
             pipeline.add(QUEUED);
             return;
         }

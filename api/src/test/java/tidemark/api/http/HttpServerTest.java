@@ -250,7 +250,7 @@ class HttpServerTest {
                     }
                     return Reply.exists(answered.get());
                 }),
-                Route.on(GET).at("/_brief").brief().to(request -> {
+                Route.on(GET).at("/_brief").briefWithout(List.of()).to(request -> {
                     answered.set(true);
                     return Reply.acknowledged();
                 }));

@@ -78,8 +78,7 @@ class ConnectionTest {
         try (HeapBudget.Share others = heap.newShare()) {
             others.grow(HEAP_BYTES);
             assertThat(converse(commands))
-                    .startsWith("+PONG\r\n-TRYAGAIN other clients hold the memory")
-                    .hasLineCount(2);
+                    .matches("\\+PONG\r\n-TRYAGAIN other clients hold the memory.*\r\n\\+PONG\r\n");
         }
 
         assertThat(converse(commands)).isEqualTo("+PONG\r\n$200000\r\n" + large + "\r\n+PONG\r\n");
@@ -90,41 +89,44 @@ class ConnectionTest {
     void aQueuedTransactionCountsAgainstTheHeap() throws IOException {
         try (HeapBudget.Share others = heap.newShare()) {
             others.grow(HEAP_BYTES);
-            assertThat(converse("MULTI\r\n" + "SET key value\r\n".repeat(COMMANDS)))
-                    .endsWith("it was not applied\r\n");
+            assertThat(converse("MULTI\r\n" + "SET key value\r\n".repeat(COMMANDS) + "EXEC\r\n"))
+                    .containsOnlyOnce("-TRYAGAIN")
+                    .endsWith("-EXECABORT Transaction discarded because of previous errors.\r\n");
         }
         assertThatAllIsGivenBack();
     }
 
     @Test
-    void aLargeReplyForWhichThereIsNoRoomBecomesAnError() throws IOException {
-        ByteArrayOutputStream received = new ByteArrayOutputStream();
-        try (HeapBudget.Share others = heap.newShare();
-                Outbox outbox = new Outbox(received, heap)) {
-            others.grow(HEAP_BYTES);
-            outbox.add(Reply.of(new byte[HEAP_BYTES / 4]), Protocol.RESP2);
-            outbox.add(Reply.OK, Protocol.RESP2);
-        }
+    void withoutRoomALargeReplyIsRefusedToAReadButNeverToAWrite() {
+        Reply large = Reply.of(new byte[HEAP_BYTES / 4]);
 
-        assertThat(received.toString(US_ASCII))
-                .startsWith("-ERR the command has run, but")
-                .endsWith("\r\n+OK\r\n");
+        try (HeapBudget.Share others = heap.newShare();
+                ClientHeap client = new ClientHeap(heap)) {
+            others.grow(HEAP_BYTES);
+            assertThat(client.admitReply(large, true))
+                    .isEqualTo(ClientHeap.noRoom().reply());
+            assertThat(client.admitReply(large, false)).isSameAs(large);
+        }
+        assertThatAllIsGivenBack();
     }
 
     @Test
-    void repliesThatAClientLeftUnreadAreGivenBack() {
+    void repliesThatAClientLeftUnreadAreGivenBack() throws IOException {
+        CountDownLatch reset = new CountDownLatch(1);
         OutputStream gone = new OutputStream() {
             @Override
             public void write(int letter) throws IOException {
+                Uninterruptibles.awaitUninterruptibly(reset);
                 throw new IOException("reset");
             }
         };
+        Outbox outbox = new Outbox(gone, heap);
+        outbox.add(Reply.of(new byte[HEAP_BYTES / 4]), Protocol.RESP2);
+        assertThat(heap.newShare().growTo(HEAP_BYTES)).isFalse();
 
-        assertThatIOException().isThrownBy(() -> {
-            try (Outbox outbox = new Outbox(gone, heap)) {
-                outbox.add(Reply.of(new byte[HEAP_BYTES / 4]), Protocol.RESP2);
-            }
-        });
+        reset.countDown();
+
+        assertThatIOException().isThrownBy(outbox::close);
         assertThatAllIsGivenBack();
     }
 
@@ -143,7 +145,7 @@ class ConnectionTest {
     private void assertThatAllIsGivenBack() {
         try (HeapBudget.Share half = heap.newShare();
                 HeapBudget.Share otherHalf = heap.newShare()) {
-            assertThat(half.resize(HEAP_BYTES / 2) && otherHalf.resize(HEAP_BYTES / 2))
+            assertThat(half.growTo(HEAP_BYTES / 2) && otherHalf.growTo(HEAP_BYTES / 2))
                     .isTrue();
         }
     }

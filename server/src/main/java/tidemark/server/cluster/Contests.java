@@ -8,6 +8,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import tidemark.core.log.Answer;
 import tidemark.core.log.DocumentKey;
@@ -18,13 +20,32 @@ import tidemark.core.write.Verdict;
 /**
  * Spares the log, and the clients, the attempts that cannot win a race for one document. While a conditional write is on
  * its way, a read would show a revision that is about to be stale, and a rival would only lose. So both wait for it, and
- * the rival is then refused from a read. No answer depends on this. Any thread may call.
+ * rivals are then refused from a read, one after another, so that they do not all try again at once. No answer depends
+ * on this. Any thread may call.
  */
 final class Contests {
-    /** Far more than a sync takes, and all that a stalled log may add to a read. */
+    /** Far more than a sync takes, and so all that a stalled log or a crowd may add to a wait. */
     private static final Duration PATIENCE = Duration.ofMillis(50);
 
-    private final Map<DocumentKey, CountDownLatch> leaders = new ConcurrentHashMap<>();
+    /** The conditional write that is on its way. */
+    private record Leader(long sinceNanos, CountDownLatch decided, AtomicInteger rivals) {
+        Leader() {
+            this(System.nanoTime(), new CountDownLatch(1), new AtomicInteger());
+        }
+
+        void await() {
+            boolean unused = Uninterruptibles.awaitUninterruptibly(decided, PATIENCE);
+        }
+
+        /** Each rival leaves those before it as long as the leader took. */
+        void awaitTurn() {
+            int ahead = rivals.getAndIncrement();
+            await();
+            LockSupport.parkNanos(Math.min(ahead * (System.nanoTime() - sinceNanos), PATIENCE.toNanos()));
+        }
+    }
+
+    private final Map<DocumentKey, Leader> leaders = new ConcurrentHashMap<>();
 
     static boolean isEntry(Operation operation) {
         return operation.expectation() instanceof Expectation.SeqNo
@@ -36,11 +57,12 @@ final class Contests {
             DocumentKey key, Supplier<Optional<Verdict>> conflict, Supplier<CompletableFuture<Answer>> log) {
         Optional<Verdict> lost = conflict.get();
         if (lost.isEmpty()) {
-            CountDownLatch decided = new CountDownLatch(1);
-            if (leaders.putIfAbsent(key, decided) == null) {
-                return lead(key, decided, log);
+            Leader own = new Leader();
+            Leader earlier = leaders.putIfAbsent(key, own);
+            if (earlier == null) {
+                return lead(key, own, log);
             }
-            awaitLeader(key);
+            earlier.awaitTurn();
             lost = conflict.get();
         }
         return lost.isPresent()
@@ -49,18 +71,17 @@ final class Contests {
     }
 
     void awaitLeader(DocumentKey key) {
-        CountDownLatch decided = leaders.get(key);
-        if (decided != null) {
-            boolean unused = Uninterruptibles.awaitUninterruptibly(decided, PATIENCE);
+        Leader leader = leaders.get(key);
+        if (leader != null) {
+            leader.await();
         }
     }
 
-    private CompletableFuture<Answer> lead(
-            DocumentKey key, CountDownLatch decided, Supplier<CompletableFuture<Answer>> log) {
+    private CompletableFuture<Answer> lead(DocumentKey key, Leader leader, Supplier<CompletableFuture<Answer>> log) {
         // Composed, so that even a log that throws ends the lead.
         return CompletableFuture.completedFuture(log).thenCompose(Supplier::get).whenComplete((answer, failure) -> {
             leaders.remove(key);
-            decided.countDown();
+            leader.decided().countDown();
         });
     }
 }

@@ -28,7 +28,7 @@ import tidemark.topology.streams.HostedBroker;
 
 /**
  * Appends to the embedded broker's logs on the caller's thread. Kafka's own sync takes five calls to the disk, four of
- * them for index files that it rebuilds after a crash anyway. So these appends leave that out, and sync the records alone.
+ * them for index files that it rebuilds after a crash anyway. So a lone owner switches that off, and syncs the records.
  */
 final class DirectAppends implements HostedBroker {
     private static final short ALL_REPLICAS = -1;
@@ -42,15 +42,14 @@ final class DirectAppends implements HostedBroker {
     }
 
     @Override
-    public OptionalLong append(TopicPartition name, List<byte[]> values) {
+    public OptionalLong append(TopicPartition name, List<byte[]> values, boolean isAlone) {
         long now = System.currentTimeMillis();
         SimpleRecord[] records =
                 values.stream().map(value -> new SimpleRecord(now, value)).toArray(SimpleRecord[]::new);
         try {
             Partition partition = replicas.getPartitionOrException(name);
-            UnifiedLog log = partition.localLogOrException();
-            long firstOffset = write(partition, log, MemoryRecords.withRecords(Compression.NONE, records));
-            sync(log);
+            MemoryRecords batch = MemoryRecords.withRecords(Compression.NONE, records);
+            long firstOffset = isAlone ? writeWithOwnSync(partition, batch) : write(partition, batch);
             partition.tryCompleteDelayedRequests();
             return OptionalLong.of(firstOffset);
         } catch (NotLeaderOrFollowerException | UnknownTopicOrPartitionException e) {
@@ -61,22 +60,30 @@ final class DirectAppends implements HostedBroker {
         }
     }
 
-    /** The topic's setting comes back at once, since an owner on another node relies on it. */
-    private long write(Partition partition, UnifiedLog log, MemoryRecords batch) {
+    /** The topic's setting comes back at once, since an owner on another node may come to rely on it. */
+    private long writeWithOwnSync(Partition partition, MemoryRecords batch) throws IOException {
+        UnifiedLog log = partition.localLogOrException();
         LogConfig usual = log.updateConfig(unsynced.get(log.config()));
+        long firstOffset;
         try {
-            return partition
-                    .appendRecordsToLeader(
-                            batch,
-                            AppendOrigin.CLIENT,
-                            ALL_REPLICAS,
-                            RequestLocal.noCaching(),
-                            VerificationGuard.SENTINEL,
-                            TransactionVersion.TV_UNKNOWN)
-                    .firstOffset();
+            firstOffset = write(partition, batch);
         } finally {
             log.updateConfig(usual);
         }
+        sync(log);
+        return firstOffset;
+    }
+
+    private static long write(Partition partition, MemoryRecords batch) {
+        return partition
+                .appendRecordsToLeader(
+                        batch,
+                        AppendOrigin.CLIENT,
+                        ALL_REPLICAS,
+                        RequestLocal.noCaching(),
+                        VerificationGuard.SENTINEL,
+                        TransactionVersion.TV_UNKNOWN)
+                .firstOffset();
     }
 
     private static void sync(UnifiedLog log) throws IOException {

@@ -1,5 +1,6 @@
 package tidemark.server.node;
 
+import com.google.common.base.Stopwatch;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
@@ -39,13 +40,14 @@ import tidemark.topology.streams.HostedBroker;
 
 /**
  * A real Kafka broker and controller in this process, on loopback. With no replica to fall back on, it syncs every
- * append before it acknowledges or serves it. It runs from when it is made until it is closed.
+ * append before it acknowledges it. It runs from when it is made until it is closed.
  */
 final class EmbeddedBroker implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBroker.class);
 
     private static final String HOST = Endpoint.LOOPBACK.advertisedHost();
     private static final int NODE_ID = 1;
+    private static final Duration ELECTION_PATIENCE = Duration.ofMinutes(1);
     private static final String CONTROLLER = "CONTROLLER";
 
     private final String address;
@@ -102,8 +104,12 @@ final class EmbeddedBroker implements AutoCloseable {
     }
 
     /** Returns once the controller has begun its brokers' sessions, which it does as it takes the lead. */
-    private void awaitLeadership() throws InterruptedException {
+    private void awaitLeadership() throws InterruptedException, StartupException {
+        Stopwatch waited = Stopwatch.createStarted();
         while (!controller.controller().isActive()) {
+            if (waited.elapsed().compareTo(ELECTION_PATIENCE) > 0) {
+                throw new StartupException("the embedded broker's controller did not start; the log may say why");
+            }
             Thread.sleep(5);
         }
         // Answered in turn, and so after all that taking the lead involves.

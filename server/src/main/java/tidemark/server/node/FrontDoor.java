@@ -10,10 +10,10 @@ final class FrontDoor {
     /** Below the HTTP server's threads, or two busy nodes could each wait for a thread of the other. */
     private static final int MAX_REQUESTS = 768;
 
-    private final Semaphore places = new Semaphore(MAX_REQUESTS);
     /** Those who start a node wait for this to answer, and may search at once. */
     private static final String READINESS_PATH = "/_cluster/health";
 
+    private final Semaphore places = new Semaphore(MAX_REQUESTS);
     private volatile boolean open;
     private volatile boolean ready;
 

@@ -7,20 +7,33 @@ import java.net.URI;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.function.Consumer;
 
 /**
- * One running Tidemark. It takes requests once it has replayed its log, and is ready once its search side has caught up too. If a part
- * fails for good, {@link #failure} completes, and the owner of the node should close it. Closing stops the parts in the
- * reverse order of their start, so requests finish first and the broker stops last.
+ * One running Tidemark. It takes requests once it has replayed its log, and is ready once its search side has caught up
+ * too. If a part fails for good, {@link #failure} completes, and the owner of the node should close it. Closing stops the
+ * parts in the reverse order of their start, so requests finish first and the broker stops last.
  */
 public final class Node implements AutoCloseable {
+    interface Readiness {
+        void await() throws ExecutionException, InterruptedException;
+    }
+
     private final URI url;
     private final Optional<URI> redisUrl;
     private final String kafkaAddress;
     private final CompletableFuture<Throwable> failure;
+    private final Readiness readiness;
     private final Closer parts;
 
-    Node(URI url, Optional<URI> redisUrl, String kafkaAddress, CompletableFuture<Throwable> failure, Closer parts) {
+    Node(
+            URI url,
+            Optional<URI> redisUrl,
+            String kafkaAddress,
+            CompletableFuture<Throwable> failure,
+            Readiness readiness,
+            Closer parts) {
+        this.readiness = readiness;
         this.url = url;
         this.redisUrl = redisUrl;
         this.kafkaAddress = kafkaAddress;
@@ -30,9 +43,17 @@ public final class Node implements AutoCloseable {
 
     /** Returns once the node is ready. If it cannot start, it stops whatever it had started. */
     public static Node start(NodeSettings settings) throws StartupException {
+        return start(settings, node -> {});
+    }
+
+    /** {@code onOpen} gets the node as soon as it takes requests, and so needs closing. */
+    public static Node start(NodeSettings settings, Consumer<Node> onOpen) throws StartupException {
         Closer parts = Closer.create();
         try {
-            return new NodeBuilder(Foundation.lay(settings, parts)).start();
+            Node node = new NodeBuilder(Foundation.lay(settings, parts)).start();
+            onOpen.accept(node);
+            node.readiness.await();
+            return node;
         } catch (StartupException | IOException | ExecutionException | InterruptedException | RuntimeException e) {
             try {
                 parts.close();

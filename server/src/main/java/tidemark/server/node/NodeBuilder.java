@@ -139,12 +139,14 @@ final class NodeBuilder {
             redisUrl = Optional.of(doors.startRedis());
             doors.startEvents();
         }
-        awaitRole(
-                Role.INDEXER,
-                partition -> !directory.view().servingCopiesOf(partition).isEmpty(),
-                directory);
-        front.reportReady();
-        return new Node(self.url(), redisUrl, kafka.address(), failure, parts);
+        Node.Readiness readiness = () -> {
+            awaitRole(
+                    Role.INDEXER,
+                    partition -> !directory.view().servingCopiesOf(partition).isEmpty(),
+                    directory);
+            front.reportReady();
+        };
+        return new Node(self.url(), redisUrl, kafka.address(), failure, readiness, parts);
     }
 
     private void startHttp(Cluster cluster, List<Route> clientRoutes) throws IOException {

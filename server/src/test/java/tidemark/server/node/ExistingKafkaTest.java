@@ -47,7 +47,7 @@ class ExistingKafkaTest {
 
         assertThatThrownBy(() -> Node.start(settings(second, 2))).hasMessageContaining("has 1 partitions");
 
-        try (Node node = Node.start(settings(second, 1))) {
+        try (Node node = Node.start(settings(second, 1), ExistingKafkaTest::assertOpenButNotReady)) {
             Rest rest = new Rest(node.url());
             assertThat(rest.get("/flats/_doc/1").at("/_version").asInt()).isEqualTo(WRITES);
             assertThat(rest.get("/flats/_search")
@@ -57,6 +57,12 @@ class ExistingKafkaTest {
             assertThat(rest.put("/flats/_doc/2", "{}").at("/_primary_term").asInt())
                     .isEqualTo(2);
         }
+    }
+
+    private static void assertOpenButNotReady(Node node) {
+        Rest rest = new Rest(node.url());
+        rest.put("/early/_doc/1", "{}").expect(201);
+        rest.get("/_cluster/health").expect(503);
     }
 
     private static NodeSettings settings(Path data, int partitions) {

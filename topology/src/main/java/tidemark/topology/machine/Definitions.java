@@ -6,7 +6,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.topology.state.IndexTable;
 
-/** Keeps the latest stored definition of each index in parsed form. A version never changes, so none goes stale. Any thread may call. */
+/**
+ * Keeps the latest stored definition of each index in parsed form. A version never changes, so none goes stale. Any
+ * thread may call.
+ */
 final class Definitions {
     private final Map<UUID, IndexMetadata> parsed = new ConcurrentHashMap<>();
 

@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -35,16 +36,19 @@ final class AppendingConsumer extends KafkaConsumer<byte[], byte[]> {
 
     private final CommandQueues queues;
     private final HostedBroker broker;
+    private final BooleanSupplier isSoleOwner;
 
     /** The partitions that have records to fetch, and where those end. Each takes no more commands until then. */
     private final Map<TopicPartition, Long> behind = new HashMap<>();
 
     private long lastFetchNanos = System.nanoTime();
 
-    AppendingConsumer(Map<String, Object> config, CommandQueues queues, HostedBroker broker) {
+    AppendingConsumer(
+            Map<String, Object> config, CommandQueues queues, HostedBroker broker, BooleanSupplier isSoleOwner) {
         super(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         this.queues = queues;
         this.broker = broker;
+        this.isSoleOwner = isSoleOwner;
     }
 
     @Override
@@ -93,7 +97,7 @@ final class AppendingConsumer extends KafkaConsumer<byte[], byte[]> {
         if (batch.isEmpty()) {
             return List.of();
         }
-        OptionalLong first = broker.append(partition, batch);
+        OptionalLong first = broker.append(partition, batch, isSoleOwner.getAsBoolean());
         if (first.isEmpty()) {
             queues.putBack(partition.partition(), batch);
             Uninterruptibles.sleepUninterruptibly(PAUSE);

@@ -87,6 +87,11 @@ final class CommandLog implements AutoCloseable {
         }
     }
 
+    static TidemarkException overloaded() {
+        return ErrorType.ES_REJECTED_EXECUTION.exception(
+                "too many writes are waiting for the log; none of this one was applied");
+    }
+
     static TidemarkException unknown(String why) {
         return ErrorType.OUTCOME_UNKNOWN.exception("the change may or may not have been applied: " + why);
     }

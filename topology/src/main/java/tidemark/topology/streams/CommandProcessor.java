@@ -88,7 +88,6 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             StreamsStore documents = new StreamsStore(context.getStateStore(Topics.DOCUMENTS_STORE));
             StreamsStore internal = new StreamsStore(context.getStateStore(Topics.INTERNAL_STORE));
             this.context = context;
-
             this.partition = new OwnedPartition(context.taskId().partition(), documents, internal, log);
             this.machine = partition.machine();
             this.publisher = new ChangePublisher(context, changesTopic);

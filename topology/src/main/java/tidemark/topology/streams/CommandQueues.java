@@ -13,13 +13,15 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.log.LogLimits;
 
 /**
  * Commands that wait for their partition's stream thread, whose {@link AppendingConsumer} takes them to the hosted
- * broker. Each has a caller who waits for its answer, so the limits of the doors bound the queues.
+ * broker. Any thread may call.
  */
 final class CommandQueues implements Appender {
     private static final int MAX_BATCH_BYTES = 4 << 20;
+    private static final long MAX_QUEUED_BYTES = 2L * LogLimits.MAX_KAFKA_BATCH_BYTES;
 
     private final List<Queue> queues;
     private volatile boolean closed;
@@ -32,8 +34,8 @@ final class CommandQueues implements Appender {
     public void send(int partition, byte[] record, Consumer<TidemarkException> onFailure) {
         if (closed) {
             onFailure.accept(ErrorType.UNAVAILABLE_SHARDS.exception("the node is stopping"));
-        } else {
-            LockSupport.unpark(queues.get(partition).add(record));
+        } else if (!queues.get(partition).offer(record)) {
+            onFailure.accept(CommandLog.overloaded());
         }
     }
 
@@ -68,12 +70,21 @@ final class CommandQueues implements Appender {
 
     private static final class Queue {
         private final Deque<byte[]> records = new ArrayDeque<>();
+        private long bytes;
         private @Nullable Thread watcher;
 
-        /** Gives the thread to wake. */
-        synchronized @Nullable Thread add(byte[] record) {
-            records.add(record);
-            return watcher;
+        boolean offer(byte[] record) {
+            Thread toWake;
+            synchronized (this) {
+                if (bytes >= MAX_QUEUED_BYTES) {
+                    return false;
+                }
+                records.add(record);
+                bytes += record.length;
+                toWake = watcher;
+            }
+            LockSupport.unpark(toWake);
+            return true;
         }
 
         /** Says whether there is a command already. */
@@ -84,23 +95,25 @@ final class CommandQueues implements Appender {
 
         synchronized List<byte[]> take() {
             List<byte[]> batch = new ArrayList<>();
-            long bytes = 0;
-            while (!records.isEmpty()) {
-                bytes += records.getFirst().length;
-                if (bytes > MAX_BATCH_BYTES && !batch.isEmpty()) {
-                    break;
-                }
+            long taken = 0;
+            while (!records.isEmpty() && (batch.isEmpty() || taken + records.getFirst().length <= MAX_BATCH_BYTES)) {
                 batch.add(records.removeFirst());
+                taken += batch.getLast().length;
             }
+            bytes -= taken;
             return batch;
         }
 
         synchronized void putBack(List<byte[]> batch) {
-            batch.reversed().forEach(records::addFirst);
+            for (byte[] record : batch.reversed()) {
+                records.addFirst(record);
+                bytes += record.length;
+            }
         }
 
         synchronized void clear() {
             records.clear();
+            bytes = 0;
         }
     }
 }

@@ -9,6 +9,8 @@ public interface HostedBroker {
     /**
      * Appends records as one batch, and returns the offset of the first once they are on disk. Empty if the broker does
      * not lead the partition just now, and has appended nothing.
+     *
+     * @param isAlone whether no other owner can be appending to the partition, which allows a cheaper sync
      */
-    OptionalLong append(TopicPartition partition, List<byte[]> values);
+    OptionalLong append(TopicPartition partition, List<byte[]> values, boolean isAlone);
 }

@@ -49,7 +49,7 @@ final class NetworkAppender implements Appender {
                 if (failure != null) {
                     onFailure.accept(
                             failure instanceof BufferExhaustedException
-                                    ? overloaded()
+                                    ? CommandLog.overloaded()
                                     : CommandLog.unknown(failure.toString()));
                 }
             });
@@ -67,10 +67,5 @@ final class NetworkAppender implements Appender {
     @Override
     public void close() {
         producer.close(Duration.ZERO);
-    }
-
-    private static TidemarkException overloaded() {
-        return ErrorType.ES_REJECTED_EXECUTION.exception(
-                "too many writes are waiting for the log; none of this one was applied");
     }
 }

@@ -72,7 +72,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         this.requireDiskSpace = requireDiskSpace;
         sole = settings.hostedBroker().isPresent();
         tail = new ChangeTail(sole ? TAIL_BYTES : 0);
-        LogAccess access = LogAccess.of(settings);
+        LogAccess access = LogAccess.of(settings, this::isSole);
         log = new CommandLog(access.appender());
         ChangesTopic changes = new ChangesTopic(new LogTopics(admin, settings.topics()), timer);
         Topology topology = OwnerTopology.of(

@@ -14,15 +14,14 @@ import tidemark.core.keys.Reply;
 
 /**
  * Replies on their way to one client. A thread of its own writes them, since a client may send a whole pipeline before
- * it reads anything. One other thread adds, sends and closes. It is held back while too much is unread, by this client or by all, and fails if the
- * client then reads nothing for too long, or writing has failed. The owner closes the stream, which ends any write.
+ * it reads anything. One other thread adds, sends and closes. It is held back while too much is unread, by this client or
+ * by all, and fails if the client then reads nothing for too long, or writing has failed. The owner closes the stream,
+ * which ends any write.
  */
 public final class Outbox implements AutoCloseable {
     private static final int MAX_UNREAD_BYTES = 64 << 20;
     private static final int CHUNK_BYTES = 64 << 10;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
-    private static final Reply NO_ROOM =
-            new Reply.Failed("ERR the command has run, but the node has no memory to spare for its reply");
 
     private record Chunk(byte[] bytes, HeapBudget.Share heap) {}
 
@@ -40,10 +39,7 @@ public final class Outbox implements AutoCloseable {
     }
 
     public void add(Reply reply, Protocol protocol) throws IOException {
-        long weight = Reply.weight(reply);
-        try (HeapBudget.Share whileWritten = heap.newShare()) {
-            protocol.write(weight <= CHUNK_BYTES || whileWritten.resize(weight) ? reply : NO_ROOM, buffer);
-        }
+        protocol.write(reply, buffer);
     }
 
     public void send() throws IOException {
@@ -71,7 +67,7 @@ public final class Outbox implements AutoCloseable {
     private void enqueue(byte[] bytes) throws IOException {
         boolean isFree = MAX_UNREAD_BYTES - room.availablePermits() < CHUNK_BYTES;
         HeapBudget.Share share = heap.newShare();
-        if (!isFree && !share.resize(bytes.length)) {
+        if (!isFree && !share.growTo(bytes.length)) {
             awaitWritten();
         }
         // Queued first, so that closing finds its share if the wait fails.

@@ -5,24 +5,14 @@ import tidemark.core.keys.Reply;
 
 /** The stream cannot be read any further. The client is told why, and its connection is closed. */
 public final class ProtocolException extends IOException {
-    private final String reply;
+    private final String reason;
 
     ProtocolException(String reason) {
-        this(reason, "ERR Protocol error: ");
-    }
-
-    private ProtocolException(String reason, String prefix) {
         super(reason);
-        this.reply = prefix + reason;
-    }
-
-    public static ProtocolException noRoom() {
-        return new ProtocolException(
-                "other clients hold the memory that this command or transaction needs; it was not applied",
-                "TRYAGAIN ");
+        this.reason = reason;
     }
 
     public Reply reply() {
-        return new Reply.Failed(reply);
+        return new Reply.Failed("ERR Protocol error: " + reason);
     }
 }

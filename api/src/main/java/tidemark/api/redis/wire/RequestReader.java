@@ -7,14 +7,17 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.LongPredicate;
 import tidemark.core.keys.KeyLimits;
 
 /** Reads commands, as arrays of strings or inline. It takes memory only for bytes that have arrived. For one thread. */
 public final class RequestReader {
     /** How large a command may be. */
-    public record Limits(int words, int stringBytes) {
-        public static final Limits FULL = new Limits(KeyLimits.MAX_WORDS, KeyLimits.MAX_STRING_BYTES);
-        public static final Limits BEFORE_AUTHENTICATION = new Limits(10, 16 << 10);
+    public record Limits(int words, int stringBytes, int commandBytes) {
+        public static final Limits FULL =
+                new Limits(KeyLimits.MAX_WORDS, KeyLimits.MAX_STRING_BYTES, KeyLimits.MAX_REQUEST_BYTES);
+        public static final Limits BEFORE_AUTHENTICATION = new Limits(10, 16 << 10, 20 << 10);
     }
 
     /** Runs whenever all that has arrived is used up: the moment to answer a pipeline. */
@@ -23,52 +26,69 @@ public final class RequestReader {
     }
 
     private static final int MAX_LINE_BYTES = 64 << 10;
+    private static final int BYTES_PER_WORD = 8;
 
     private final InputStream in;
     private final Pause pause;
+    private final LongPredicate hasRoom;
     private final byte[] buffer = new byte[32 << 10];
     private int position;
     private int end;
 
-    public RequestReader(InputStream in, Pause pause) {
+    /** {@code hasRoom} is asked, before each word is read, whether the command may grow to that many bytes. */
+    public RequestReader(InputStream in, Pause pause, LongPredicate hasRoom) {
+        this.hasRoom = hasRoom;
         this.in = in;
         this.pause = pause;
     }
 
     /**
-     * The words of the next command, of which there is at least one.
+     * The words of the next command, of which there is at least one. Empty if it was passed over for lack of room.
      *
      * @throws EOFException when the client has no more to say
      */
-    public List<byte[]> next(Limits limits) throws IOException {
-        List<byte[]> words = List.of();
-        while (words.isEmpty()) {
+    public Optional<List<byte[]>> next(Limits limits) throws IOException {
+        Optional<List<byte[]>> words;
+        do {
             fill();
-            words = buffer[position] == '*' ? array(limits) : InlineCommand.split(line("too big inline request"));
-        }
+            words = buffer[position] == '*'
+                    ? array(limits)
+                    : Optional.of(InlineCommand.split(line("too big inline request")));
+        } while (words.isPresent() && words.get().isEmpty());
         return words;
     }
 
-    private List<byte[]> array(Limits limits) throws IOException {
+    private Optional<List<byte[]>> array(Limits limits) throws IOException {
         position++;
         long count = length(Long.MIN_VALUE, limits.words(), "invalid multibulk length");
         List<byte[]> words = new ArrayList<>();
-        for (long room = KeyLimits.MAX_REQUEST_BYTES; words.size() < count; ) {
-            int marker = read();
-            if (marker != '$') {
-                throw new ProtocolException("expected '$', got '" + (char) marker + "'");
+        boolean fits = true;
+        for (long read = 0, bytes = 0; read < count; read++) {
+            int length = announcedLength(limits);
+            bytes += length;
+            if (bytes > limits.commandBytes()) {
+                throw new ProtocolException("a command may not be larger than " + limits.commandBytes() + " bytes");
             }
-            int length = (int) length(0, limits.stringBytes(), "invalid bulk length");
-            room -= length;
-            if (room < 0) {
-                throw new ProtocolException("a command may not be larger than 64 MiB");
+            fits = fits && hasRoom.test(bytes + read * BYTES_PER_WORD);
+            if (fits) {
+                words.add(bytes(length));
+            } else {
+                words.clear();
+                skip(length);
             }
-            words.add(bytes(length));
             if (read() != '\r' || read() != '\n') {
                 throw new ProtocolException("a string does not end where its length says");
             }
         }
-        return words;
+        return fits ? Optional.of(words) : Optional.empty();
+    }
+
+    private int announcedLength(Limits limits) throws IOException {
+        int marker = read();
+        if (marker != '$') {
+            throw new ProtocolException("expected '$', got '" + (char) marker + "'");
+        }
+        return (int) length(0, limits.stringBytes(), "invalid bulk length");
     }
 
     private long length(long least, long most, String complaint) throws IOException {
@@ -106,6 +126,15 @@ public final class RequestReader {
             done += part;
         }
         return bytes;
+    }
+
+    private void skip(int length) throws IOException {
+        for (int left = length; left > 0; ) {
+            fill();
+            int part = Math.min(left, end - position);
+            position += part;
+            left -= part;
+        }
     }
 
     private int read() throws IOException {

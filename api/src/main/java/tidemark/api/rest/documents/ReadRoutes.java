@@ -4,6 +4,7 @@ import static tidemark.api.http.Method.GET;
 import static tidemark.api.http.Method.HEAD;
 import static tidemark.api.http.Method.POST;
 
+import com.google.common.collect.ImmutableList;
 import java.util.List;
 import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
@@ -17,6 +18,12 @@ import tidemark.core.write.StoredDocument;
 
 /** Get, exists, their {@code _source} twins, and multi-get. */
 public final class ReadRoutes {
+    /** These may refresh a Lucene index, or parse a document of any size. */
+    private static final List<String> COSTLY = ImmutableList.<String>builder()
+            .add("refresh", "realtime", "stored_fields")
+            .addAll(Params.SOURCE_FILTER)
+            .build();
+
     private static final List<String> VERSION = List.of("version", "version_type");
 
     private final DocumentReader reader;
@@ -30,11 +37,11 @@ public final class ReadRoutes {
                 reading(Route.on(GET, HEAD).at("/{index}/_doc/{id}"))
                         .params(VERSION)
                         .params("stored_fields")
-                        .brief()
+                        .briefWithout(COSTLY)
                         .to(this::get),
                 reading(Route.on(GET, HEAD).at("/{index}/_source/{id}"))
                         .params(VERSION)
-                        .brief()
+                        .briefWithout(COSTLY)
                         .to(this::getSource),
                 reading(Route.on(GET, POST).at("/_mget", "/{index}/_mget"))
                         .params("stored_fields")

@@ -5,6 +5,7 @@ import static tidemark.api.http.Method.POST;
 import static tidemark.api.http.Method.PUT;
 import static tidemark.api.retry.Resumable.resumable;
 
+import com.google.common.collect.ImmutableList;
 import java.util.List;
 import java.util.Optional;
 import tidemark.api.http.Params;
@@ -22,6 +23,12 @@ import tidemark.core.write.Outcome;
 
 /** Index, create, update, delete and bulk. */
 public final class WriteRoutes {
+    /** A refresh writes out a Lucene segment, and a filter parses a document of any size. */
+    private static final List<String> COSTLY = ImmutableList.<String>builder()
+            .add("refresh")
+            .addAll(Params.SOURCE_FILTER)
+            .build();
+
     private final WriteService writes;
     private final WriteParser parser = new WriteParser();
     private final WriteReplies replies;
@@ -42,11 +49,11 @@ public final class WriteRoutes {
                         .params(Conditions.NAMES)
                         .params(Params.SOURCE_FILTER)
                         .params("retry_on_conflict")
-                        .brief()
+                        .briefWithout(COSTLY)
                         .to(resumable(this::update)),
                 writing(Route.on(DELETE).at("/{index}/_doc/{id}"))
                         .params(Conditions.NAMES)
-                        .brief()
+                        .briefWithout(COSTLY)
                         .to(single(Verb.DELETE)),
                 storing(Route.on(PUT, POST).at("/_bulk", "/{index}/_bulk"))
                         .params(Params.SOURCE_FILTER)
@@ -64,7 +71,10 @@ public final class WriteRoutes {
     }
 
     private static Route.Builder putting(Route.Builder route) {
-        return storing(route).brief().params(Conditions.NAMES).params("op_type", "pipeline", "require_data_stream");
+        return storing(route)
+                .briefWithout(COSTLY)
+                .params(Conditions.NAMES)
+                .params("op_type", "pipeline", "require_data_stream");
     }
 
     private Route.Handler single(Verb verb) {
