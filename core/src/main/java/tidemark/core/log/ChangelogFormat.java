@@ -2,6 +2,7 @@ package tidemark.core.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.util.Optional;
 import java.util.UUID;
 import tidemark.core.json.Source;
 import tidemark.core.write.Revision;
@@ -37,6 +38,16 @@ public final class ChangelogFormat {
             case Key.Marker() -> Encoder.key(MARKER);
         };
         return out.toBytes();
+    }
+
+    /** Empty for any key but a document's. Cheaper than decoding it. */
+    public static Optional<UUID> indexOfDocument(byte[] key) {
+        Decoder in = Decoder.key(key);
+        if (in.tag() != OF_INDEX) {
+            return Optional.empty();
+        }
+        UUID index = in.uuid();
+        return in.tag() == DOCUMENT ? Optional.of(index) : Optional.empty();
     }
 
     public static Key decodeKey(byte[] bytes) {

@@ -37,11 +37,11 @@ final class Contests {
             boolean unused = Uninterruptibles.awaitUninterruptibly(decided, PATIENCE);
         }
 
-        /** Each rival leaves those before it as long as the leader took. */
+        /** The rivals follow at intervals of the time that the leader took. */
         void awaitTurn() {
-            int ahead = rivals.getAndIncrement();
+            int place = rivals.incrementAndGet();
             await();
-            LockSupport.parkNanos(Math.min(ahead * (System.nanoTime() - sinceNanos), PATIENCE.toNanos()));
+            LockSupport.parkNanos(Math.min(place * (System.nanoTime() - sinceNanos), PATIENCE.toNanos()));
         }
     }
 

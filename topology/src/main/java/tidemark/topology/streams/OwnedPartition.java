@@ -31,6 +31,7 @@ import tidemark.topology.machine.PartitionMachine.Decision;
 import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.LockTable;
+import tidemark.topology.state.NewIndexFilter;
 import tidemark.topology.state.ProgressTable;
 import tidemark.topology.state.RecentEntries;
 import tidemark.topology.state.Stores;
@@ -43,6 +44,9 @@ import tidemark.topology.state.Stores;
 final class OwnedPartition {
     private static final Logger LOG = LoggerFactory.getLogger(OwnedPartition.class);
     private static final Duration READ_PATIENCE = Duration.ofSeconds(30);
+
+    /** Two million at the default budget. */
+    private static final long FILTERED_IDS = Runtime.getRuntime().maxMemory() / 1_000;
 
     private final int number;
     private final Stores stores;
@@ -66,7 +70,7 @@ final class OwnedPartition {
 
     OwnedPartition(int number, StreamsStore documents, StreamsStore internal, CommandLog log) {
         this.number = number;
-        this.stores = new Stores(documents, new RecentEntries(internal));
+        this.stores = new Stores(new NewIndexFilter(documents, FILTERED_IDS), new RecentEntries(internal));
         this.machine = new PartitionMachine(stores);
         this.cuts = new PartitionCuts(this, documents, internal);
         this.log = log;

@@ -1,0 +1,42 @@
+package tidemark.topology.machine;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Random;
+import java.util.UUID;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Key;
+import tidemark.topology.state.NewIndexFilter;
+import tidemark.topology.state.Store;
+
+class NewIndexFilterTest {
+    private static final int CAPACITY = 60;
+
+    @Property(tries = 50, seed = "20270101")
+    void everyGetIsThatOfTheStoreItselfThroughRestartsAndOverflows(@ForAll long seed) {
+        Random random = new Random(seed);
+        MemoryStore base = new MemoryStore();
+        Store filtered = new NewIndexFilter(base, CAPACITY);
+
+        for (int step = 0; step < 3_000; step++) {
+            UUID index = new UUID(0, step / 200 + random.nextInt(2));
+            byte[] document =
+                    ChangelogFormat.encode(new DocumentKey(index, random.nextInt(2), "id" + random.nextInt(30)));
+            int draw = random.nextInt(500);
+            if (draw == 0) {
+                filtered = new NewIndexFilter(base, CAPACITY);
+            } else if (draw == 1) {
+                filtered.put(ChangelogFormat.encode(new Key.Retired(index)), new byte[1]);
+            } else if (draw < 100) {
+                filtered.put(ChangelogFormat.encode(new Key.DefinitionKey(index, step)), new byte[1]);
+            } else if (draw < 250) {
+                filtered.put(document, random.nextInt(5) == 0 ? null : new byte[1]);
+            } else {
+                assertThat(filtered.get(document)).isSameAs(base.get(document));
+            }
+        }
+    }
+}
