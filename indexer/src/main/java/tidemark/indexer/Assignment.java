@@ -34,7 +34,6 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Assignment.class);
 
     private static final Duration REMAP_TURN = Duration.ofMillis(25);
-
     private static final long MAX_BUFFERED_BYTES = Runtime.getRuntime().maxMemory() / 5;
 
     private final Consumer<byte[], byte[]> consumer;
@@ -43,7 +42,6 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
     private final History history;
     private final Map<Integer, ChangelogFollower> followers = new ConcurrentHashMap<>();
     private final Set<TopicPartition> unopened = new HashSet<>();
-
     private final TaskExecutor helpers = Helpers.start();
 
     Assignment(Consumer<byte[], byte[]> consumer, Path folder, IndexSchemas schemas, History history) {

@@ -126,7 +126,6 @@ final class PartitionIndex implements Closeable {
 
     /** A null value is an entry that was swept. False means not yet: the record ends a remap that is not built here. */
     boolean apply(long offset, byte[] key, byte @Nullable [] value) throws IOException {
-
         Key decoded = ChangelogFormat.decodeKey(key);
         if (gate.isInCommand() && (pending.isFull() || !(decoded instanceof DocumentKey))) {
             pending.run(backlog.needsHelp(gate.isAwaited()));

@@ -1,10 +1,12 @@
 package tidemark.api.redis;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.common.base.Ascii;
 import com.google.common.collect.ImmutableSet;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import tidemark.api.redis.Signature.Control;
 import tidemark.api.redis.wire.Outbox;
@@ -49,13 +51,13 @@ final class Connection {
     private void handleAll(RequestReader reader) throws IOException {
         try {
             while (!quit) {
-                Optional<List<byte[]>> words =
+                RequestReader.Request request =
                         reader.next(surroundings.admits(client) ? Limits.FULL : Limits.BEFORE_AUTHENTICATION);
                 heap.commandWasRead();
-                if (words.isPresent()) {
-                    handle(words.get());
+                if (request.isWhole()) {
+                    handle(request.words());
                 } else {
-                    transactions.refuse(ClientHeap.noRoom());
+                    refuseForLackOfRoom(request.words());
                 }
             }
         } catch (ProtocolException e) {
@@ -87,6 +89,13 @@ final class Connection {
         } catch (CommandException refusal) {
             transactions.refuse(refusal);
         }
+    }
+
+    private void refuseForLackOfRoom(List<byte[]> name) {
+        if (!name.isEmpty() && Ascii.equalsIgnoreCase(new String(name.getFirst(), ISO_8859_1), "watch")) {
+            transactions.failWatch();
+        }
+        transactions.refuse(ClientHeap.noRoom());
     }
 
     private void refuseArity(Signature row) {

@@ -100,6 +100,10 @@ final class Transactions {
         }
     }
 
+    void failWatch() {
+        multi.failWatch();
+    }
+
     void unwatch() throws IOException {
         if (multi.isOpen()) {
             submit(new Queued.Local(() -> Reply.OK), List.of());

@@ -86,6 +86,18 @@ class ConnectionTest {
     }
 
     @Test
+    void aWatchThatFoundNoRoomCountsAsTripped() throws IOException {
+        String watch = "*2\r\n$5\r\nWATCH\r\n$200000\r\n" + "x".repeat(200_000) + "\r\n";
+
+        try (HeapBudget.Share others = heap.newShare()) {
+            others.grow(HEAP_BYTES);
+            assertThat(converse(watch + "MULTI\r\nSET key value\r\nEXEC\r\n"))
+                    .startsWith("-TRYAGAIN")
+                    .endsWith("+QUEUED\r\n*-1\r\n");
+        }
+    }
+
+    @Test
     void aQueuedTransactionCountsAgainstTheHeap() throws IOException {
         try (HeapBudget.Share others = heap.newShare()) {
             others.grow(HEAP_BYTES);

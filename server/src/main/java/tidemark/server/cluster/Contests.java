@@ -24,7 +24,7 @@ import tidemark.core.write.Verdict;
  * on this. Any thread may call.
  */
 final class Contests {
-    /** Far more than a sync takes, and so all that a stalled log or a crowd may add to a wait. */
+    /** Far more than a sync takes. It bounds the wait for a stalled log, and that for a turn in a crowd. */
     private static final Duration PATIENCE = Duration.ofMillis(50);
 
     /** The conditional write that is on its way. */

@@ -80,8 +80,7 @@ final class EmbeddedBroker implements AutoCloseable {
         controller.startup();
         if (!isNew) {
             awaitLeadership();
-            // The controller would wait out the session of a broker that was killed. The lock on the folder proves it
-            // gone.
+            // The controller would wait out a killed broker's session, but the folder's lock proves it gone.
             clock.skip(Duration.ofMillis(config.brokerSessionTimeoutMs() + 1));
         }
         broker.startup();

@@ -190,7 +190,6 @@ final class NodeBuilder {
         // Left to itself, RocksDB would leave a copy of its library in the temporary folder at every kill.
         NativeLibraryLoader.getInstance()
                 .loadLibrary(node.data().nativeLibraries().toString());
-
         Path folder = node.data().rocksDb(log.id());
         // A log whose only broker is in this process stands still while the process is away.
         if (kafka.hostedBroker().isEmpty()) {

@@ -30,6 +30,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     private final ChangesTopic changesTopic;
     private final ChangeTail tail;
     private final WriteMeter meter;
+    private final long filteredIds;
     private final Runnable onCatalogChange;
     private @Nullable Tenure tenure;
 
@@ -41,7 +42,9 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             ChangesTopic changesTopic,
             ChangeTail tail,
             WriteMeter meter,
+            long filteredIds,
             Runnable onCatalogChange) {
+        this.filteredIds = filteredIds;
         this.tail = tail;
         this.onCatalogChange = onCatalogChange;
         this.changesTopic = changesTopic;
@@ -88,7 +91,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             StreamsStore documents = new StreamsStore(context.getStateStore(Topics.DOCUMENTS_STORE));
             StreamsStore internal = new StreamsStore(context.getStateStore(Topics.INTERNAL_STORE));
             this.context = context;
-            this.partition = new OwnedPartition(context.taskId().partition(), documents, internal, log);
+            this.partition = new OwnedPartition(context.taskId().partition(), documents, internal, log, filteredIds);
             this.machine = partition.machine();
             this.publisher = new ChangePublisher(context, changesTopic);
             // A command that just missed the close of an earlier task must not come to life now.

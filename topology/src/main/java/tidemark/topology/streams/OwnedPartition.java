@@ -45,9 +45,6 @@ final class OwnedPartition {
     private static final Logger LOG = LoggerFactory.getLogger(OwnedPartition.class);
     private static final Duration READ_PATIENCE = Duration.ofSeconds(30);
 
-    /** Two million at the default budget. */
-    private static final long FILTERED_IDS = Runtime.getRuntime().maxMemory() / 1_000;
-
     private final int number;
     private final Stores stores;
     private final PartitionMachine machine;
@@ -68,9 +65,9 @@ final class OwnedPartition {
     private volatile long lastChange;
     private volatile long lastCommitRequest = -1;
 
-    OwnedPartition(int number, StreamsStore documents, StreamsStore internal, CommandLog log) {
+    OwnedPartition(int number, StreamsStore documents, StreamsStore internal, CommandLog log, long filteredIds) {
         this.number = number;
-        this.stores = new Stores(new NewIndexFilter(documents, FILTERED_IDS), new RecentEntries(internal));
+        this.stores = new Stores(new NewIndexFilter(documents, filteredIds), new RecentEntries(internal));
         this.machine = new PartitionMachine(stores);
         this.cuts = new PartitionCuts(this, documents, internal);
         this.log = log;
@@ -162,8 +159,7 @@ final class OwnedPartition {
 
     CompletableFuture<Answer> append(Envelope envelope) {
         CompletableFuture<Answer> answer = log.append(number, envelope);
-        // Looked at afterwards, since a close in between would have missed this command and left it waiting for a
-        // minute.
+        // Afterwards, since a close in between would have left this command waiting for a minute.
         if (closed) {
             log.abandon(envelope.id());
         }

@@ -52,6 +52,9 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     private static final long TAIL_BYTES = 4 << 20;
     private static final int PAGE_BYTES = 4 << 20;
 
+    /** For the filters of new indices on all partitions together: eight million at the default budget. */
+    private static final long FILTERED_IDS = Runtime.getRuntime().maxMemory() / 250;
+
     private final Map<Integer, OwnedPartition> running = new ConcurrentHashMap<>();
     private final RocksDbMemory memory = new RocksDbMemory();
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
@@ -77,7 +80,15 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         ChangesTopic changes = new ChangesTopic(new LogTopics(admin, settings.topics()), timer);
         Topology topology = OwnerTopology.of(
                 settings.topics(),
-                () -> new CommandProcessor(log, running, overdue, changes, tail, meter, () -> catalogListener.run()));
+                () -> new CommandProcessor(
+                        log,
+                        running,
+                        overdue,
+                        changes,
+                        tail,
+                        meter,
+                        FILTERED_IDS / settings.partitions(),
+                        () -> catalogListener.run()));
         streams = new KafkaStreams(topology, settings.toConfig(memory), access.clients());
         streams.setUncaughtExceptionHandler(failure -> {
             if (Throwables.getRootCause(failure) instanceof RetriableException) {

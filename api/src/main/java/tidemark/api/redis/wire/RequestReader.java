@@ -7,7 +7,6 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.LongPredicate;
 import tidemark.core.keys.KeyLimits;
 
@@ -19,6 +18,9 @@ public final class RequestReader {
                 new Limits(KeyLimits.MAX_WORDS, KeyLimits.MAX_STRING_BYTES, KeyLimits.MAX_REQUEST_BYTES);
         public static final Limits BEFORE_AUTHENTICATION = new Limits(10, 16 << 10, 20 << 10);
     }
+
+    /** @param isWhole false if it was passed over for lack of room, which leaves at most its name among the words */
+    public record Request(List<byte[]> words, boolean isWhole) {}
 
     /** Runs whenever all that has arrived is used up: the moment to answer a pipeline. */
     public interface Pause {
@@ -43,22 +45,22 @@ public final class RequestReader {
     }
 
     /**
-     * The words of the next command, of which there is at least one. Empty if it was passed over for lack of room.
+     * The next command. If it is whole, it has at least one word.
      *
      * @throws EOFException when the client has no more to say
      */
-    public Optional<List<byte[]>> next(Limits limits) throws IOException {
-        Optional<List<byte[]>> words;
+    public Request next(Limits limits) throws IOException {
+        Request request;
         do {
             fill();
-            words = buffer[position] == '*'
+            request = buffer[position] == '*'
                     ? array(limits)
-                    : Optional.of(InlineCommand.split(line("too big inline request")));
-        } while (words.isPresent() && words.get().isEmpty());
-        return words;
+                    : new Request(InlineCommand.split(line("too big inline request")), true);
+        } while (request.isWhole() && request.words().isEmpty());
+        return request;
     }
 
-    private Optional<List<byte[]>> array(Limits limits) throws IOException {
+    private Request array(Limits limits) throws IOException {
         position++;
         long count = length(Long.MIN_VALUE, limits.words(), "invalid multibulk length");
         List<byte[]> words = new ArrayList<>();
@@ -73,14 +75,14 @@ public final class RequestReader {
             if (fits) {
                 words.add(bytes(length));
             } else {
-                words.clear();
+                words.subList(Math.min(1, words.size()), words.size()).clear();
                 skip(length);
             }
             if (read() != '\r' || read() != '\n') {
                 throw new ProtocolException("a string does not end where its length says");
             }
         }
-        return fits ? Optional.of(words) : Optional.empty();
+        return new Request(words, fits);
     }
 
     private int announcedLength(Limits limits) throws IOException {
