@@ -19,7 +19,7 @@ public final class RequestReader {
         public static final Limits BEFORE_AUTHENTICATION = new Limits(10, 16 << 10, 20 << 10);
     }
 
-    /** @param isWhole false if it was passed over for lack of room, which leaves at most its name among the words */
+    /** One that is not whole was passed over for lack of room, and has at most its name for words. */
     public record Request(List<byte[]> words, boolean isWhole) {}
 
     /** Runs whenever all that has arrived is used up: the moment to answer a pipeline. */
