@@ -24,6 +24,7 @@ import org.apache.lucene.util.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.log.History;
+import tidemark.core.memory.HeapShare;
 import tidemark.search.field.IndexSchemas;
 
 /**
@@ -34,7 +35,7 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Assignment.class);
 
     private static final Duration REMAP_TURN = Duration.ofMillis(25);
-    private static final long MAX_BUFFERED_BYTES = Runtime.getRuntime().maxMemory() / 5;
+    private static final long MAX_BUFFERED_BYTES = HeapShare.INDEXING_BUFFERS.bytes();
 
     private final Consumer<byte[], byte[]> consumer;
     private final Path folder;

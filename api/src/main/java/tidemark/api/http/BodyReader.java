@@ -12,9 +12,9 @@ import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
 import org.jspecify.annotations.Nullable;
-import tidemark.api.heap.HeapBudget;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.memory.MemoryBudget;
 
 /** Reads one request's body within the size limit, paying the heap budget for each part before it is held. */
 final class BodyReader {
@@ -38,7 +38,7 @@ final class BodyReader {
         this.http = http;
     }
 
-    byte[] read(HeapBudget.Share share) {
+    byte[] read(MemoryBudget.Reservation share) {
         if (!isAnnounced()) {
             return EMPTY;
         }
@@ -93,14 +93,14 @@ final class BodyReader {
                         && http.getContentLengthLong() <= PART_BYTES);
     }
 
-    private byte[] readExactly(int length, HeapBudget.Share share) throws IOException {
-        share.grow((long) length * HeapBudget.HEAP_PER_REQUEST_BYTE);
+    private byte[] readExactly(int length, MemoryBudget.Reservation share) throws IOException {
+        share.grow((long) length * MemoryBudget.HEAP_PER_REQUEST_BYTE);
         byte[] body = new byte[length];
         ByteStreams.readFully(open(), body);
         return body;
     }
 
-    private byte[] readParts(@Nullable String encoding, HeapBudget.Share share) throws IOException {
+    private byte[] readParts(@Nullable String encoding, MemoryBudget.Reservation share) throws IOException {
         List<byte[]> parts = new ArrayList<>();
         long total = 0;
         try (InputStream in = decoded(encoding)) {
@@ -109,7 +109,7 @@ final class BodyReader {
                 if (total > MAX_BYTES) {
                     throw tooLong();
                 }
-                share.grow((long) part.length * HeapBudget.HEAP_PER_REQUEST_BYTE);
+                share.grow((long) part.length * MemoryBudget.HEAP_PER_REQUEST_BYTE);
                 parts.add(part);
             }
         }

@@ -13,10 +13,10 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.api.heap.HeapBudget;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Spelling;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.memory.MemoryBudget;
 
 /** Takes each request from its first check to its last byte. */
 final class Dispatcher {
@@ -31,7 +31,7 @@ final class Dispatcher {
     private final Router router;
     private final BrowserGuard guard;
     private final Gate gate;
-    private final HeapBudget budget;
+    private final MemoryBudget budget;
     private final Workers workers;
     private final Consumer<Exchange> observer;
 
@@ -39,7 +39,7 @@ final class Dispatcher {
             Router router,
             BrowserGuard guard,
             Gate gate,
-            HeapBudget budget,
+            MemoryBudget budget,
             Workers workers,
             Consumer<Exchange> observer) {
         this.workers = workers;
@@ -51,7 +51,7 @@ final class Dispatcher {
     }
 
     void serve(HttpServletRequest http, HttpServletResponse response) {
-        try (HeapBudget.Share share = budget.newShare()) {
+        try (MemoryBudget.Reservation share = budget.newReservation()) {
             Exchange exchange = new Exchange(http);
             Reply reply = answer(http, response, share, exchange);
             exchange.answered(reply.status());
@@ -69,7 +69,7 @@ final class Dispatcher {
     }
 
     private Reply answer(
-            HttpServletRequest http, HttpServletResponse response, HeapBudget.Share share, Exchange exchange)
+            HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation share, Exchange exchange)
             throws IOException {
         Gate.Pass pass;
         try {

@@ -30,7 +30,7 @@ import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import tidemark.api.access.Endpoint;
-import tidemark.api.heap.HeapBudget;
+import tidemark.core.memory.MemoryBudget;
 
 /**
  * Serves routes from the moment it is made. Each request has a thread to itself until its reply is sent, and a handler
@@ -50,35 +50,23 @@ public final class HttpServer implements AutoCloseable {
     private final int port;
 
     /**
-     * Sets half of the heap aside for the requests in flight.
-     *
      * @param port 0 for any free one
      * @param observer hears of every request on its thread, before the reply is sent
      * @throws BindException with a message fit for the user, if the address cannot be had
      */
-    public HttpServer(Endpoint endpoint, int port, Gate gate, List<Route> routes, Consumer<Exchange> observer)
-            throws IOException {
-        this(endpoint, port, gate, routes, observer, Runtime.getRuntime().maxMemory() / 2);
-    }
-
-    HttpServer(
+    public HttpServer(
             Endpoint endpoint,
             int port,
             Gate gate,
             List<Route> routes,
             Consumer<Exchange> observer,
-            long heapForRequests)
+            MemoryBudget memory)
             throws IOException {
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, MIN_THREADS);
         threads.setName("http");
         threads.setVirtualThreadsExecutor(Executors.newVirtualThreadPerTaskExecutor());
         Dispatcher dispatcher = new Dispatcher(
-                new Router(routes),
-                new BrowserGuard(endpoint),
-                gate,
-                new HeapBudget(heapForRequests),
-                new Workers(threads),
-                observer);
+                new Router(routes), new BrowserGuard(endpoint), gate, memory, new Workers(threads), observer);
         ServerSocketChannel socket = listen(endpoint.at(port));
         this.port = socket.socket().getLocalPort();
         javalin = Javalin.start(config -> {

@@ -8,10 +8,10 @@ import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tidemark.api.heap.HeapBudget;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
+import tidemark.core.memory.MemoryBudget;
 
 /** A request that fits its route's declarations, decoded and read in full. It lives until its handler returns. */
 public final class Request {
@@ -23,7 +23,7 @@ public final class Request {
     private final Params params;
     private final Function<String, @Nullable String> headers;
     private final byte[] body;
-    private final HeapBudget.Share share;
+    private final MemoryBudget.Reservation share;
 
     Request(
             Method method,
@@ -31,7 +31,7 @@ public final class Request {
             Params params,
             Function<String, @Nullable String> headers,
             byte[] body,
-            HeapBudget.Share share) {
+            MemoryBudget.Reservation share) {
         this.method = method;
         this.pathParams = pathParams;
         this.params = params;

@@ -1,8 +1,8 @@
 package tidemark.api.redis;
 
-import tidemark.api.heap.HeapBudget;
 import tidemark.core.keys.CommandException;
 import tidemark.core.keys.Reply;
+import tidemark.core.memory.MemoryBudget;
 
 /**
  * One connection's share of the node's heap: for the command being read, a queued transaction, and the reply being
@@ -11,12 +11,12 @@ import tidemark.core.keys.Reply;
 final class ClientHeap implements AutoCloseable {
     private static final int FREE_BYTES = 32 << 10;
 
-    private final HeapBudget.Share share;
+    private final MemoryBudget.Reservation share;
     private long forCommand;
     private long forTransaction;
 
-    ClientHeap(HeapBudget budget) {
-        share = budget.newShare();
+    ClientHeap(MemoryBudget budget) {
+        share = budget.newReservation();
     }
 
     static CommandException noRoom() {
@@ -26,7 +26,7 @@ final class ClientHeap implements AutoCloseable {
 
     /** Says whether the command being read may grow to this size. */
     boolean admitCommand(long bytes) {
-        boolean fits = bytes <= FREE_BYTES || share.growTo(costOf(bytes) + forTransaction);
+        boolean fits = bytes <= FREE_BYTES || share.tryGrowTo(costOf(bytes) + forTransaction);
         forCommand = fits ? costOf(bytes) : 0;
         return fits;
     }
@@ -37,7 +37,7 @@ final class ClientHeap implements AutoCloseable {
     }
 
     void admitTransaction(long bytes) {
-        if (!share.growTo(costOf(bytes))) {
+        if (!share.tryGrowTo(costOf(bytes))) {
             throw noRoom();
         }
         forTransaction = costOf(bytes);
@@ -46,11 +46,11 @@ final class ClientHeap implements AutoCloseable {
     /** The reply of a write is never withheld, since it may be all that is left of what was popped. */
     Reply admitReply(Reply reply, boolean isOfARead) {
         long bytes = Reply.weight(reply);
-        if (bytes > FREE_BYTES && !share.growTo(bytes)) {
+        if (bytes > FREE_BYTES && !share.tryGrowTo(bytes)) {
             if (isOfARead) {
                 return noRoom().reply();
             }
-            share.force(bytes);
+            share.resize(bytes);
         }
         return reply;
     }
@@ -58,7 +58,7 @@ final class ClientHeap implements AutoCloseable {
     /** Gives back what the answered commands took. */
     void settle(long transactionBytes) {
         forTransaction = costOf(transactionBytes);
-        share.force(forCommand + forTransaction);
+        share.resize(forCommand + forTransaction);
     }
 
     @Override
@@ -67,6 +67,6 @@ final class ClientHeap implements AutoCloseable {
     }
 
     private static long costOf(long requestBytes) {
-        return requestBytes <= FREE_BYTES ? 0 : requestBytes * HeapBudget.HEAP_PER_REQUEST_BYTE;
+        return requestBytes <= FREE_BYTES ? 0 : requestBytes * MemoryBudget.HEAP_PER_REQUEST_BYTE;
     }
 }

@@ -13,10 +13,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ServerSocketFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.api.heap.HeapBudget;
 import tidemark.api.redis.wire.Outbox;
 import tidemark.api.write.ExecService;
 import tidemark.core.keys.CommandException;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardOwners;
 
 /**
@@ -29,7 +29,6 @@ public final class RedisServer implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(RedisServer.class);
     private static final int BACKLOG = 511;
-    private static final int SHARE_OF_HEAP = 4;
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofMillis(100);
 
     /** Checks credentials. The user is empty when the client gave only a password, or Redis's default user. */
@@ -47,17 +46,12 @@ public final class RedisServer implements AutoCloseable {
             InetSocketAddress address,
             Optional<Login> login,
             ShardOwners owners,
-            ExecService documents)
+            ExecService documents,
+            MemoryBudget memory)
             throws IOException {
         listener = sockets.createServerSocket(address.getPort(), BACKLOG, address.getAddress());
         surroundings = new Surroundings(
-                new KeyService(owners),
-                documents,
-                new HeapBudget(Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP),
-                login,
-                clients.values(),
-                port(),
-                Instant.now());
+                new KeyService(owners), documents, memory, login, clients.values(), port(), Instant.now());
     }
 
     public int port() {

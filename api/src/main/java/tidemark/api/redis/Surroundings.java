@@ -3,8 +3,8 @@ package tidemark.api.redis;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
-import tidemark.api.heap.HeapBudget;
 import tidemark.api.write.ExecService;
+import tidemark.core.memory.MemoryBudget;
 
 /**
  * What all connections of a listener share.
@@ -15,7 +15,7 @@ import tidemark.api.write.ExecService;
 record Surroundings(
         KeyService keys,
         ExecService documents,
-        HeapBudget heap,
+        MemoryBudget heap,
         Optional<RedisServer.Login> login,
         Collection<Client> clients,
         int port,

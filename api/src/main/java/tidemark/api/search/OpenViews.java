@@ -16,7 +16,7 @@ import tidemark.core.catalog.Access;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
-import tidemark.search.context.MemoryBudget;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.search.shard.ShardTarget;
 
 /**

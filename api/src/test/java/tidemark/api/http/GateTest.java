@@ -21,6 +21,7 @@ import tidemark.api.access.Credential.Scheme;
 import tidemark.api.access.Credentials;
 import tidemark.api.access.Endpoint;
 import tidemark.api.access.Secret;
+import tidemark.core.memory.MemoryBudget;
 
 class GateTest {
     private static final String HOST = "Host: localhost";
@@ -42,7 +43,8 @@ class GateTest {
                         Route.on(POST).at("/{index}/_doc").optionalBody().to(request -> Reply.acknowledged()),
                         Route.on(POST).at("/_open").forAnyone().to(request -> Reply.acknowledged()),
                         Route.on(POST).at("/_node/{call}").forNodes().to(request -> Reply.acknowledged())),
-                exchange -> {});
+                exchange -> {},
+                new MemoryBudget(1 << 28));
     }
 
     @AfterAll

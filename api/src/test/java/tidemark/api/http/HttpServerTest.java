@@ -29,6 +29,7 @@ import tidemark.api.access.Credentials;
 import tidemark.api.access.Endpoint;
 import tidemark.api.http.RawHttp.Answer;
 import tidemark.core.error.ErrorType;
+import tidemark.core.memory.MemoryBudget;
 
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class HttpServerTest {
@@ -53,7 +54,8 @@ class HttpServerTest {
                         Route.on(GET).at("/_refuse").to(request -> {
                             throw ErrorType.INDEX_NOT_FOUND.exception("no such index");
                         })),
-                exchange -> {});
+                exchange -> {},
+                new MemoryBudget(1 << 28));
     }
 
     @AfterAll
@@ -231,7 +233,8 @@ class HttpServerTest {
                         server.port(),
                         new Gate(Credentials.NONE, token -> true),
                         List.of(),
-                        exchange -> {}))
+                        exchange -> {},
+                        new MemoryBudget(1 << 28)))
                 .isInstanceOf(BindException.class)
                 .hasMessageStartingWith("cannot listen for HTTP on 127.0.0.1:" + server.port());
     }
@@ -256,7 +259,12 @@ class HttpServerTest {
                 }));
 
         try (HttpServer own = new HttpServer(
-                        Endpoint.LOOPBACK, 0, new Gate(Credentials.NONE, token -> true), routes, exchange -> {});
+                        Endpoint.LOOPBACK,
+                        0,
+                        new Gate(Credentials.NONE, token -> true),
+                        routes,
+                        exchange -> {},
+                        new MemoryBudget(1 << 28));
                 ExecutorService clients = Executors.newCachedThreadPool()) {
             List<CompletableFuture<Integer>> statuses = Stream.generate(() -> CompletableFuture.supplyAsync(
                             () -> new RawHttp("GET /_compute").sendTo(own).status(), clients))

@@ -16,6 +16,7 @@ import tidemark.api.access.Credentials;
 import tidemark.api.access.Endpoint;
 import tidemark.api.http.RawHttp.Answer;
 import tidemark.core.error.ErrorType;
+import tidemark.core.memory.MemoryBudget;
 
 class RequestLimitsTest {
     private static final byte[] MEGABYTE = new byte[1024 * 1024];
@@ -42,7 +43,7 @@ class RequestLimitsTest {
                 new Gate(Credentials.NONE, token -> true),
                 routes,
                 exchange -> {},
-                16L * MEGABYTE.length);
+                new MemoryBudget(16L * MEGABYTE.length));
     }
 
     @AfterEach

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIOException;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.io.Closer;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -19,16 +20,16 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
-import tidemark.api.heap.HeapBudget;
 import tidemark.api.redis.wire.Outbox;
 import tidemark.api.redis.wire.Protocol;
 import tidemark.core.keys.Reply;
+import tidemark.core.memory.MemoryBudget;
 
 class ConnectionTest {
     private static final int COMMANDS = 20_000;
     private static final int HEAP_BYTES = 8 << 20;
 
-    private final HeapBudget heap = new HeapBudget(HEAP_BYTES);
+    private final MemoryBudget heap = new MemoryBudget(HEAP_BYTES);
 
     @Test
     void aStrangerIsNotHeardAnyFurtherUntilItHasReadItsRefusals() throws Exception {
@@ -75,8 +76,7 @@ class ConnectionTest {
         String large = "x".repeat(200_000);
         String commands = "PING\r\n*2\r\n$4\r\nECHO\r\n$200000\r\n" + large + "\r\nPING\r\n";
 
-        try (HeapBudget.Share others = heap.newShare()) {
-            others.grow(HEAP_BYTES);
+        try (Closer others = fillLargePart()) {
             assertThat(converse(commands))
                     .matches("\\+PONG\r\n-TRYAGAIN other clients hold the memory.*\r\n\\+PONG\r\n");
         }
@@ -89,8 +89,7 @@ class ConnectionTest {
     void aWatchThatFoundNoRoomCountsAsTripped() throws IOException {
         String watch = "*2\r\n$5\r\nWATCH\r\n$200000\r\n" + "x".repeat(200_000) + "\r\n";
 
-        try (HeapBudget.Share others = heap.newShare()) {
-            others.grow(HEAP_BYTES);
+        try (Closer others = fillLargePart()) {
             assertThat(converse(watch + "MULTI\r\nSET key value\r\nEXEC\r\n"))
                     .startsWith("-TRYAGAIN")
                     .endsWith("+QUEUED\r\n*-1\r\n");
@@ -99,8 +98,7 @@ class ConnectionTest {
 
     @Test
     void aQueuedTransactionCountsAgainstTheHeap() throws IOException {
-        try (HeapBudget.Share others = heap.newShare()) {
-            others.grow(HEAP_BYTES);
+        try (Closer others = fillLargePart()) {
             assertThat(converse("MULTI\r\n" + "SET key value\r\n".repeat(COMMANDS) + "EXEC\r\n"))
                     .containsOnlyOnce("-TRYAGAIN")
                     .endsWith("-EXECABORT Transaction discarded because of previous errors.\r\n");
@@ -109,12 +107,11 @@ class ConnectionTest {
     }
 
     @Test
-    void withoutRoomALargeReplyIsRefusedToAReadButNeverToAWrite() {
+    void withoutRoomALargeReplyIsRefusedToAReadButNeverToAWrite() throws IOException {
         Reply large = Reply.of(new byte[HEAP_BYTES / 4]);
 
-        try (HeapBudget.Share others = heap.newShare();
+        try (Closer others = fillLargePart();
                 ClientHeap client = new ClientHeap(heap)) {
-            others.grow(HEAP_BYTES);
             assertThat(client.admitReply(large, true))
                     .isEqualTo(ClientHeap.noRoom().reply());
             assertThat(client.admitReply(large, false)).isSameAs(large);
@@ -134,7 +131,7 @@ class ConnectionTest {
         };
         Outbox outbox = new Outbox(gone, heap);
         outbox.add(Reply.of(new byte[HEAP_BYTES / 4]), Protocol.RESP2);
-        assertThat(heap.newShare().growTo(HEAP_BYTES)).isFalse();
+        assertThat(heap.usedBytes()).isGreaterThan(HEAP_BYTES / 5);
 
         reset.countDown();
 
@@ -154,11 +151,18 @@ class ConnectionTest {
         return received.toString(US_ASCII);
     }
 
-    private void assertThatAllIsGivenBack() {
-        try (HeapBudget.Share half = heap.newShare();
-                HeapBudget.Share otherHalf = heap.newShare()) {
-            assertThat(half.growTo(HEAP_BYTES / 2) && otherHalf.growTo(HEAP_BYTES / 2))
-                    .isTrue();
+    /** Leaves only what is kept for small work. */
+    private Closer fillLargePart() {
+        Closer others = Closer.create();
+        for (int eighth = 0; eighth < 7; eighth++) {
+            MemoryBudget.Reservation reservation = heap.newReservation();
+            reservation.grow(HEAP_BYTES / 8);
+            others.register(reservation::close);
         }
+        return others;
+    }
+
+    private void assertThatAllIsGivenBack() {
+        assertThat(heap.usedBytes()).isZero();
     }
 }

@@ -13,7 +13,7 @@ import org.junit.jupiter.api.Test;
 import tidemark.api.indices.IndexCreation;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.json.Json;
-import tidemark.search.context.MemoryBudget;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.shard.LocalShardSearch;
 import tidemark.search.shard.ShardReader;

@@ -2,6 +2,7 @@ package tidemark.search.context;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import tidemark.core.json.Source;
+import tidemark.core.memory.MemoryBudget;
 
 /** Estimates for charging a {@link MemoryBudget}. */
 public final class Footprint {

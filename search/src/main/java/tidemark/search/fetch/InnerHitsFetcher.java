@@ -9,7 +9,7 @@ import org.apache.lucene.search.LeafCollector;
 import org.apache.lucene.search.Scorable;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.TopDocsCollector;
-import tidemark.search.context.MemoryBudget;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.search.query.InnerHitsRequest;
 import tidemark.search.query.QueryContext;
 import tidemark.search.query.lucene.Matcher;

@@ -8,13 +8,14 @@ import java.io.UncheckedIOException;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.SortedSetDocValues;
+import tidemark.core.memory.HeapShare;
 
 /**
- * Caches {@link SegmentOrdinals} within a tenth of the heap. Safe for many threads. A segment's entries go when the
+ * Caches {@link SegmentOrdinals} within their share of the heap. Safe for many threads. A segment's entries go when the
  * segment is closed.
  */
 final class Fielddata {
-    private final long maxBytes = Runtime.getRuntime().maxMemory() / 10;
+    private final long maxBytes = HeapShare.FIELDDATA.bytes();
     private final Cache<Key, SegmentOrdinals> cache = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumWeight(maxBytes)

@@ -19,10 +19,11 @@ import org.apache.lucene.search.QueryCachingPolicy;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.UsageTrackingQueryCachingPolicy;
 import org.apache.lucene.util.IOFunction;
+import tidemark.core.memory.HeapShare;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.aggregation.tree.GlobalOrdinals;
 import tidemark.search.aggregation.tree.HitRequest;
-import tidemark.search.context.MemoryBudget;
 import tidemark.search.fetch.Explanations;
 import tidemark.search.fetch.Hit;
 import tidemark.search.fetch.StoredHits;
@@ -36,14 +37,12 @@ import tidemark.search.sort.RankedDoc;
  * Searches the shards whose Lucene indices are in this process. Any thread may call, and does the work itself. */
 public final class LocalShardSearch implements ShardSearch {
     private static final int CACHED_FILTERS = 1000;
-    private static final int CACHE_SHARE_OF_HEAP = 32;
 
     private final ShardReaders readers;
     private final IndexSchemas schemas;
     private final MemoryBudget budget;
     private final GlobalOrdinals ordinals = new GlobalOrdinals();
-    private final QueryCache filterCache =
-            new LRUQueryCache(CACHED_FILTERS, Runtime.getRuntime().maxMemory() / CACHE_SHARE_OF_HEAP);
+    private final QueryCache filterCache = new LRUQueryCache(CACHED_FILTERS, HeapShare.FILTER_CACHE.bytes());
     private final QueryCachingPolicy cachingPolicy = new UsageTrackingQueryCachingPolicy();
     private final PinnedReaders pinned = new PinnedReaders();
 

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.List;
 import org.apache.lucene.search.IndexSearcher;
 import tidemark.core.error.ErrorType;
-import tidemark.search.context.MemoryBudget;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.search.fetch.Hit;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.SearchField;

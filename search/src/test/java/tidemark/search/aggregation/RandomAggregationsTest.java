@@ -22,7 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
-import tidemark.search.context.MemoryBudget;
+import tidemark.core.memory.MemoryBudget;
 
 class RandomAggregationsTest {
     private static final List<JsonNode> HOMES = Homes.random(new Random(1), 400);

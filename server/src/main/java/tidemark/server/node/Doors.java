@@ -68,13 +68,7 @@ final class Doors {
         RoutedSearch shards = new RoutedSearch(cluster, failover, writing.owners(), pins);
         SearchLimits limits = SearchLimits.forProcessors(Runtime.getRuntime().availableProcessors());
         SearchCoordinator searches = new SearchCoordinator(
-                cluster,
-                writing.catalogs(),
-                writing.owners(),
-                shards,
-                node.searchMemory(),
-                limits,
-                InstantSource.system());
+                cluster, writing.catalogs(), writing.owners(), shards, node.memory(), limits, InstantSource.system());
         node.parts().register(searches::close);
         ViewRelay relay = new ViewRelay(cluster, searches, new RoutedViews(failover));
         node.services().offer(ViewHolder.class, relay.offer());
@@ -104,7 +98,8 @@ final class Doors {
                 endpoint.at(node.settings().redisPort()),
                 credentials.areRequired() ? Optional.of(credentials::accepts) : Optional.empty(),
                 writing.owners(),
-                new ExecService(writing.owners(), writing.transactions()));
+                new ExecService(writing.owners(), writing.transactions()),
+                node.memory());
         node.parts().register(redis::close);
         redis.start();
         return endpoint.url("redis", redis.port());

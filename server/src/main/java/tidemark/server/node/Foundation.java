@@ -11,7 +11,8 @@ import java.util.concurrent.TimeUnit;
 import tidemark.api.access.Endpoint;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.Role;
-import tidemark.search.context.MemoryBudget;
+import tidemark.core.memory.HeapShare;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.search.field.IndexSchemas;
 import tidemark.server.cluster.Pins;
 import tidemark.server.remote.LocalServices;
@@ -31,9 +32,7 @@ record Foundation(
         NodeInfo self,
         LocalServices services,
         IndexSchemas schemas,
-        MemoryBudget searchMemory) {
-
-    private static final int SEARCH_SHARE_OF_HEAP = 4;
+        MemoryBudget memory) {
 
     /** Locks the data folder, reaches Kafka, and creates the log if it is new. */
     static Foundation lay(NodeSettings settings, Closer parts)
@@ -55,9 +54,8 @@ record Foundation(
                 endpoint.url("http", port),
                 settings.roles(),
                 settings.replicaSet());
-        MemoryBudget searchMemory = new MemoryBudget(Runtime.getRuntime().maxMemory() / SEARCH_SHARE_OF_HEAP);
-        return new Foundation(
-                settings, parts, data, kafka, log, self, new LocalServices(), new IndexSchemas(), searchMemory);
+        MemoryBudget memory = new MemoryBudget(HeapShare.REQUESTS.bytes());
+        return new Foundation(settings, parts, data, kafka, log, self, new LocalServices(), new IndexSchemas(), memory);
     }
 
     void everyLeaseRound(Runnable work) {

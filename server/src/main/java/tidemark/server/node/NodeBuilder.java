@@ -160,7 +160,8 @@ final class NodeBuilder {
                 .build();
         Access access = settings.access();
         Gate gate = new Gate(access.credentials(), token -> trust.accepts(token, self.url()));
-        parts.register(new HttpServer(access.endpoint(), self.url().getPort(), gate, routes, monitor::observe)::close);
+        parts.register(new HttpServer(
+                access.endpoint(), self.url().getPort(), gate, routes, monitor::observe, node.memory())::close);
     }
 
     private Indexer startIndexer(RecentChanges recent) throws IOException {
@@ -179,7 +180,7 @@ final class NodeBuilder {
         parts.register(indexer::close);
         services.offer(IndexerNode.class, indexer);
         services.offer(ShardLookup.class, new LocalShardLookup(indexer));
-        LocalShardSearch shards = new LocalShardSearch(indexer, node.schemas(), node.searchMemory());
+        LocalShardSearch shards = new LocalShardSearch(indexer, node.schemas(), node.memory());
         services.offer(ShardSearch.class, shards);
         services.offer(Leases.class, shards.pinned());
         node.everyLeaseRound(shards.pinned()::releaseAbandoned);
@@ -221,7 +222,7 @@ final class NodeBuilder {
                 membership,
                 new LogWatch(kafka.admin(), settings.topics()),
                 services,
-                url -> new RemoteServices(http, trust, node.searchMemory(), url),
+                url -> new RemoteServices(http, trust, node.memory(), url),
                 other -> {
                     if (owner != null && other.has(Role.STORE)) {
                         owner.expectOtherOwners();

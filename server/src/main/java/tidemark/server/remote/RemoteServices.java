@@ -26,14 +26,14 @@ import tidemark.api.http.Reply;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
-import tidemark.search.context.MemoryBudget;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.search.shard.ShardSearch;
 
 /**
  * What another node offers. A call blocks until it is answered or its thread is interrupted, even one that gives a
  * future. It fails as unavailable if it certainly did not run, and with an unknown outcome if it may have.
  */
-public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget searchMemory, URI url) implements Services {
+public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget budget, URI url) implements Services {
     /** A reply is held as it arrives, without its receipt, and decoded. */
     private static final int COPIES = 3;
 
@@ -47,7 +47,7 @@ public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget sear
             @Override
             protected @Nullable Object handleInvocation(Object proxy, Method method, @Nullable Object[] arguments) {
                 Object result;
-                try (MemoryBudget.Account memory = searchMemory.open("the reply of another node")) {
+                try (MemoryBudget.Account memory = budget.open("the reply of another node")) {
                     // Only a shard's search can have its reply refused and nothing be lost.
                     LongConsumer admit =
                             service == ShardSearch.class ? size -> memory.charge(COPIES * size) : size -> {};

@@ -18,6 +18,7 @@ import tidemark.api.http.Gate;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Route;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.server.Rest;
 
 class SlowRequestsTest {
@@ -72,8 +73,8 @@ class SlowRequestsTest {
         log.setAdditive(false);
         log.addAppender(lines);
         Gate open = new Gate(Credentials.NONE, token -> true);
-        try (HttpServer server =
-                new HttpServer(Endpoint.LOOPBACK, 0, open, ROUTES, new SlowRequests(threshold)::consider)) {
+        try (HttpServer server = new HttpServer(
+                Endpoint.LOOPBACK, 0, open, ROUTES, new SlowRequests(threshold)::consider, new MemoryBudget(1 << 28))) {
             requests.accept(new Rest(Endpoint.LOOPBACK.url("http", server.port())));
         } finally {
             log.detachAppender(lines);

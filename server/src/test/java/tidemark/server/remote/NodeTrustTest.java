@@ -20,7 +20,7 @@ import tidemark.api.access.Endpoint;
 import tidemark.api.access.Secret;
 import tidemark.api.http.Gate;
 import tidemark.api.http.HttpServer;
-import tidemark.search.context.MemoryBudget;
+import tidemark.core.memory.MemoryBudget;
 
 class NodeTrustTest {
     private static final URI FIRST = URI.create("http://127.0.0.1:1");
@@ -60,7 +60,12 @@ class NodeTrustTest {
         NodeTrust theirs = trust("theirs", Duration.ZERO);
         Gate wideOpen = new Gate(Credentials.NONE, token -> true);
         try (HttpServer server = new HttpServer(
-                        Endpoint.LOOPBACK, 0, wideOpen, List.of(services.route(theirs)), exchange -> {});
+                        Endpoint.LOOPBACK,
+                        0,
+                        wideOpen,
+                        List.of(services.route(theirs)),
+                        exchange -> {},
+                        new MemoryBudget(1 << 28));
                 HttpClient http = HttpClient.newHttpClient()) {
             URI url = Endpoint.LOOPBACK.url("http", server.port());
             MemoryBudget memory = new MemoryBudget(0);

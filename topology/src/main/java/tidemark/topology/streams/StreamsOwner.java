@@ -34,6 +34,7 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.Operation;
 import tidemark.core.log.Progress;
+import tidemark.core.memory.HeapShare;
 import tidemark.core.shard.OwnerNode;
 import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardId;
@@ -53,7 +54,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     private static final int PAGE_BYTES = 4 << 20;
 
     /** For the filters of new indices on all partitions together: eight million at the default budget. */
-    private static final long FILTERED_IDS = Runtime.getRuntime().maxMemory() / 250;
+    private static final long FILTERED_IDS = HeapShare.ID_FILTERS.bytes() * 2 / 5;
 
     private final Map<Integer, OwnedPartition> running = new ConcurrentHashMap<>();
     private final RocksDbMemory memory = new RocksDbMemory();

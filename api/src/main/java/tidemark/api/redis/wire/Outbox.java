@@ -9,8 +9,8 @@ import java.util.Arrays;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
-import tidemark.api.heap.HeapBudget;
 import tidemark.core.keys.Reply;
+import tidemark.core.memory.MemoryBudget;
 
 /**
  * Replies on their way to one client. A thread of its own writes them, since a client may send a whole pipeline before
@@ -23,9 +23,9 @@ public final class Outbox implements AutoCloseable {
     private static final int CHUNK_BYTES = 64 << 10;
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
-    private record Chunk(byte[] bytes, HeapBudget.Share heap) {}
+    private record Chunk(byte[] bytes, MemoryBudget.Reservation heap) {}
 
-    private final HeapBudget heap;
+    private final MemoryBudget heap;
     private final BlockingQueue<Chunk> chunks = new LinkedBlockingQueue<>();
     private final Semaphore room = new Semaphore(MAX_UNREAD_BYTES);
     private final OutputStream buffer = new BufferedOutputStream(new Chunks(), 8 << 10);
@@ -33,7 +33,7 @@ public final class Outbox implements AutoCloseable {
     private volatile boolean broken;
 
     /** Up to a chunk costs nothing of the budget, so small replies get through whatever other clients do. */
-    public Outbox(OutputStream client, HeapBudget heap) {
+    public Outbox(OutputStream client, MemoryBudget heap) {
         this.heap = heap;
         writer = Thread.ofVirtual().name("redis-writer").start(() -> writeTo(client));
     }
@@ -66,8 +66,8 @@ public final class Outbox implements AutoCloseable {
 
     private void enqueue(byte[] bytes) throws IOException {
         boolean isFree = MAX_UNREAD_BYTES - room.availablePermits() < CHUNK_BYTES;
-        HeapBudget.Share share = heap.newShare();
-        if (!isFree && !share.growTo(bytes.length)) {
+        MemoryBudget.Reservation share = heap.newReservation();
+        if (!isFree && !share.tryGrowTo(bytes.length)) {
             awaitWritten();
         }
         // Queued first, so that closing finds its share if the wait fails.
@@ -93,7 +93,7 @@ public final class Outbox implements AutoCloseable {
         try {
             while (true) {
                 Chunk chunk = chunks.take();
-                try (HeapBudget.Share untilWritten = chunk.heap()) {
+                try (MemoryBudget.Reservation untilWritten = chunk.heap()) {
                     client.write(chunk.bytes());
                 }
                 room.release(chunk.bytes().length);

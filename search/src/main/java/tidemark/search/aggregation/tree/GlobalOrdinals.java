@@ -10,18 +10,18 @@ import org.apache.lucene.index.OrdinalMap;
 import org.apache.lucene.index.SortedSetDocValues;
 import org.apache.lucene.util.IOFunction;
 import org.apache.lucene.util.packed.PackedInts;
+import tidemark.core.memory.HeapShare;
 
 /**
  * Numbers the terms of a field across all segments of a shard, and remembers the numbering until the shard's reader
  * closes. One for each node; any thread may call.
  */
 public final class GlobalOrdinals {
-    private static final int SHARE_OF_HEAP = 32;
 
     private record Place(IndexReader.CacheKey reader, String field) {}
 
     private final Cache<Place, OrdinalMap> maps = Caffeine.newBuilder()
-            .maximumWeight(Runtime.getRuntime().maxMemory() / SHARE_OF_HEAP)
+            .maximumWeight(HeapShare.GLOBAL_ORDINALS.bytes())
             .<Place, OrdinalMap>weigher((place, map) -> Ints.saturatedCast(map.ramBytesUsed()))
             .executor(Runnable::run)
             .build();

@@ -15,7 +15,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import tidemark.search.context.MemoryBudget;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.search.fetch.Hit;
 import tidemark.search.fetch.Hits;
 import tidemark.search.fetch.TotalHits;

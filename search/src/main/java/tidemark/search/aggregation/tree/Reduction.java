@@ -5,8 +5,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.function.Function;
 import tidemark.core.error.ErrorType;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.search.context.Footprint;
-import tidemark.search.context.MemoryBudget;
 import tidemark.search.fetch.Hit;
 
 /** The making of one answer out of the shards' results, which keeps it within its limits. For one thread. */

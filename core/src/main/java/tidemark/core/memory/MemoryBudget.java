@@ -1,0 +1,208 @@
+package tidemark.core.memory;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+
+/**
+ * Counts the heap that all of a node's work in flight holds, whatever its protocol. Any thread may call.
+ *
+ * <p>The last eighth is kept for small work, so that large requests cannot shut out a single write or read. When work is
+ * refused, {@link SlowClients} frees the memory of clients that neither send nor read.
+ */
+public final class MemoryBudget {
+    /** A written byte is copied on its way through the command, the broker, the processor and the indexer. */
+    public static final int HEAP_PER_REQUEST_BYTE = 8;
+
+    /** Work that holds no more than this may use the part of the budget that is kept for small work. */
+    public static final long SMALL_BYTES = 128 * 1024;
+
+    /** Accounts draw this much at a time, so that a charge for each bucket or hit seldom touches shared state. */
+    private static final long STEP = 64 * 1024;
+
+    private static final Duration SLOW_CLIENT_GRACE = Duration.ofSeconds(5);
+
+    private final long limit;
+    private final long limitForLargeWork;
+    private final long largestReservation;
+    private final long searchLimit;
+    private final AtomicLong used = new AtomicLong();
+    private final AtomicLong usedBySearches = new AtomicLong();
+    private final SlowClients slowClients;
+
+    public MemoryBudget(long limitInBytes) {
+        this(limitInBytes, SLOW_CLIENT_GRACE);
+    }
+
+    /** @param slowClientGrace how long a client may keep its memory from a large request */
+    public MemoryBudget(long limitInBytes, Duration slowClientGrace) {
+        limit = limitInBytes;
+        limitForLargeWork = limit - limit / 8;
+        // The largest lawful request gets in beside idle connections and small requests.
+        largestReservation = limit / 8 * 5;
+        // Searches leave room for writes.
+        searchLimit = limit / 8 * 5;
+        slowClients = new SlowClients(slowClientGrace);
+    }
+
+    /** Starts counting for one search, or one part of it, which a refusal calls {@code label}. */
+    public Account open(String label) {
+        return new Account(label);
+    }
+
+    /** Starts counting for one request or connection. */
+    public Reservation newReservation() {
+        return new Reservation();
+    }
+
+    public long usedBytes() {
+        return used.get();
+    }
+
+    /** Whether more than half is in use, so that work which can wait should. */
+    public boolean isUnderPressure() {
+        return used.get() > limit / 2;
+    }
+
+    private boolean tryDraw(long held, long more) {
+        boolean isSmall = held + more <= SMALL_BYTES;
+        if (tryAdd(used, more, isSmall ? limit : limitForLargeWork)) {
+            return true;
+        }
+        if (!isSmall) {
+            slowClients.disconnectOverdue(used.get() + more - limitForLargeWork);
+            return false;
+        }
+        // The memory of a disconnected client comes back in a moment, so small work need not be refused for it.
+        return slowClients.disconnectAny(used.get() + more - limitForLargeWork)
+                && tryAdd(used, more, limit + limit / 16);
+    }
+
+    private static boolean tryAdd(AtomicLong counter, long bytes, long most) {
+        return bytes <= most - counter.getAndUpdate(now -> bytes > most - now ? now : now + bytes);
+    }
+
+    /**
+     * What one search holds, counted as it allocates. One thread uses it at a time; closing it gives everything back, and
+     * it may be used again.
+     */
+    public final class Account implements AutoCloseable {
+        private final String label;
+        private long held;
+        private long charged;
+
+        private Account(String label) {
+            this.label = label;
+        }
+
+        /** Call before allocating. Throws {@code circuit_breaking_exception}, and charges nothing, past the limit. */
+        public void charge(long bytes) {
+            if (bytes > held - charged) {
+                draw(Math.max(bytes - (held - charged), Math.min(STEP, limit / 64)));
+            }
+            charged += bytes;
+        }
+
+        /** Takes back an earlier charge, which later charges of this account can then reuse. */
+        public void release(long bytes) {
+            charged -= bytes;
+        }
+
+        public long chargedBytes() {
+            return charged;
+        }
+
+        @Override
+        public void close() {
+            used.addAndGet(-held);
+            usedBySearches.addAndGet(-held);
+            held = 0;
+            charged = 0;
+        }
+
+        private void draw(long bytes) {
+            if (!tryAdd(usedBySearches, bytes, searchLimit)) {
+                throw refusal(bytes, "searches", usedBySearches.get(), searchLimit);
+            }
+            if (!tryDraw(held, bytes)) {
+                usedBySearches.addAndGet(-bytes);
+                throw refusal(bytes, "the requests in flight", used.get(), limitForLargeWork);
+            }
+            held += bytes;
+        }
+
+        private TidemarkException refusal(long bytes, String holders, long theirs, long most) {
+            return ErrorType.CIRCUIT_BREAKING
+                    .failure("[request] Data too large, data for [" + label + "] needs [" + bytes
+                            + "] more bytes while " + holders + " hold [" + theirs + "] of the limit of [" + most + "]")
+                    .with("bytes_wanted", bytes)
+                    .with("bytes_limit", most)
+                    .with("durability", "TRANSIENT")
+                    .exception();
+        }
+    }
+
+    /**
+     * What one request or connection holds. Its sizes are upper estimates, so it is never larger than what an otherwise idle
+     * node can grant. One thread at a time changes it, and closing gives it all back.
+     */
+    public final class Reservation implements AutoCloseable {
+        private volatile long held;
+
+        private Reservation() {}
+
+        /** Throws {@code es_rejected_execution_exception}, and stays as it was, if there is no room. */
+        public void grow(long bytes) {
+            growTo(held + bytes);
+        }
+
+        /** As {@link #grow}, to at least this size. */
+        public void growTo(long bytes) {
+            if (!tryGrowTo(bytes)) {
+                throw ErrorType.ES_REJECTED_EXECUTION.exception("rejected execution: the requests in flight hold ["
+                        + used.get() + "] of the [" + limit + "] bytes of heap set aside for them, and this one needs ["
+                        + (Math.min(bytes, largestReservation) - held)
+                        + "] more; nothing was applied, so send it again later");
+            }
+        }
+
+        /** Makes it at least this large, and says whether there was room. If not, it stays as it was. */
+        @CanIgnoreReturnValue
+        public boolean tryGrowTo(long bytes) {
+            long before = held;
+            long more = Math.min(bytes, largestReservation) - before;
+            if (more <= 0) {
+                return true;
+            }
+            if (!tryDraw(before, more)) {
+                return false;
+            }
+            held = before + more;
+            return true;
+        }
+
+        /** Makes it this size even if that overdraws the budget, for memory that is taken already. */
+        public void resize(long bytes) {
+            long size = Math.min(bytes, largestReservation);
+            if (size != held) {
+                used.addAndGet(size - held);
+                held = size;
+            }
+        }
+
+        /**
+         * Says that, until the wait is closed, only the client can free this memory, by sending or reading. Any thread may
+         * then run {@code disconnect}, which must not block.
+         */
+        public SlowClients.Wait awaitClient(Runnable disconnect) {
+            return slowClients.add(() -> held, disconnect);
+        }
+
+        @Override
+        public void close() {
+            resize(0);
+        }
+    }
+}

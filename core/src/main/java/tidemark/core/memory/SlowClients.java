@@ -1,0 +1,98 @@
+package tidemark.core.memory;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.LongSupplier;
+
+/**
+ * The clients whose memory only they can free, by sending the rest of a request or by reading a reply. They keep it for as
+ * long as nobody else needs it. Any thread may call.
+ */
+public final class SlowClients {
+    /** Disconnected clients take a moment to give their memory back, and refusals can come by the thousand. */
+    private static final long SCAN_INTERVAL_NANOS = Duration.ofMillis(100).toNanos();
+
+    private record Candidate(Wait client, long bytes, long waitedNanos) {}
+
+    private final long graceNanos;
+    private final Set<Wait> waits = ConcurrentHashMap.newKeySet();
+    private long nextOverdueScan = System.nanoTime();
+    private long nextFullScan = System.nanoTime();
+    private boolean fullScanFoundAny;
+
+    SlowClients(Duration grace) {
+        graceNanos = grace.toNanos();
+    }
+
+    /** One wait for a client, which ends when it is closed. */
+    public final class Wait implements AutoCloseable {
+        private final long start = System.nanoTime();
+        private final LongSupplier bytes;
+        private final Runnable disconnect;
+
+        private Wait(LongSupplier bytes, Runnable disconnect) {
+            this.bytes = bytes;
+            this.disconnect = disconnect;
+        }
+
+        @Override
+        public void close() {
+            waits.remove(this);
+        }
+    }
+
+    Wait add(LongSupplier bytes, Runnable disconnect) {
+        Wait wait = new Wait(bytes, disconnect);
+        waits.add(wait);
+        return wait;
+    }
+
+    /** Frees this much, or all that it can, from the clients that have had their time. */
+    synchronized void disconnectOverdue(long wanted) {
+        long now = System.nanoTime();
+        if (now - nextOverdueScan >= 0) {
+            nextOverdueScan = now + SCAN_INTERVAL_NANOS;
+            disconnect(candidates(now, graceNanos), wanted);
+        }
+    }
+
+    /** Frees this much, or all that it can, and says whether any memory is on its way back. */
+    synchronized boolean disconnectAny(long wanted) {
+        long now = System.nanoTime();
+        if (now - nextFullScan >= 0) {
+            nextFullScan = now + SCAN_INTERVAL_NANOS;
+            List<Candidate> candidates = candidates(now, Math.min(graceNanos, SCAN_INTERVAL_NANOS));
+            fullScanFoundAny = !candidates.isEmpty();
+            disconnect(candidates, wanted);
+        }
+        return fullScanFoundAny;
+    }
+
+    /** Those who have held the most for the longest come first. */
+    private List<Candidate> candidates(long now, long leastWaitNanos) {
+        List<Candidate> candidates = new ArrayList<>();
+        for (Wait wait : waits) {
+            long bytes = wait.bytes.getAsLong();
+            if (bytes > 0 && now - wait.start >= leastWaitNanos) {
+                candidates.add(new Candidate(wait, bytes, now - wait.start));
+            }
+        }
+        candidates.sort(Comparator.comparingDouble(each -> -(double) each.bytes() * each.waitedNanos()));
+        return candidates;
+    }
+
+    private void disconnect(List<Candidate> candidates, long wanted) {
+        long freed = 0;
+        for (Candidate candidate : candidates) {
+            if (freed < wanted && waits.remove(candidate.client())) {
+                // Closing a socket runs its owner's code, which must not run under this lock or the refused caller's.
+                Thread.startVirtualThread(candidate.client().disconnect);
+                freed += candidate.bytes();
+            }
+        }
+    }
+}
