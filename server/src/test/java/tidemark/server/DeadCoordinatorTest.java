@@ -1,6 +1,7 @@
 package tidemark.server;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.util.List;
 import java.util.Map;
@@ -42,9 +43,10 @@ class DeadCoordinatorTest {
                 Map.of("bootstrap.servers", TestNode.kafkaAddress()),
                 new ByteArraySerializer(),
                 new ByteArraySerializer())) {
-            // Connecting comes first, so that it takes none of the transaction's time.
+            // This connects, and moves the cluster clock up to the wall clock, by which the transaction is dated.
             append(log, home, new Command.Barrier());
             log.flush();
+            await().until(() -> rest.put(home.index() + "/_doc/first", "{}").status() == 201);
             Transaction transaction = new Transaction(
                     UUID.randomUUID(),
                     System.currentTimeMillis() + 3_000,

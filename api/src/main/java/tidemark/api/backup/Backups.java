@@ -51,7 +51,12 @@ public record Backups(ShardOwners owners, CatalogService catalogs, Cuts cuts) {
         if (!wereHeldTogether || catalog.isRestoring()) {
             throw ErrorType.UNAVAILABLE_SHARDS.exception("the partitions could not all be held still at one moment");
         }
-        return new Manifest(id, time, held.stream().map(Cuts.Cut::term).toList(), catalog.entries());
+        return new Manifest(
+                id,
+                time,
+                held.stream().map(Cuts.Cut::term).toList(),
+                catalog.entries(),
+                owners.clock().now());
     }
 
     private <T> List<T> onAll(IntFunction<T> call) {

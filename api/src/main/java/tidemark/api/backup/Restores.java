@@ -26,6 +26,7 @@ import tidemark.core.shard.ShardOwners;
 public record Restores(
         ShardOwners owners, ShardIndexers indexers, CatalogService catalogs, IndexMaintenance maintenance) {
     private static final Duration MAX_INDEXING_DELAY = Duration.ofSeconds(2);
+    private static final long TERM_MARGIN = 1_000_000;
 
     /** Changes nothing unless the backup fits, and the cluster is empty or in the middle of restoring this same one. */
     public void begin(Manifest backup) {
@@ -60,6 +61,7 @@ public record Restores(
             sendToAll(backup, partition -> new RestoreStep.End());
             return;
         }
+        owners.clock().advanceTo(backup.clock());
         long gap = termsPossiblyUsedSince(backup);
         sendToAll(backup, partition -> new RestoreStep.Seal(backup.terms().get(partition) + gap));
         sendToAll(backup, partition -> new RestoreStep.Resume());
@@ -72,13 +74,14 @@ public record Restores(
         catalogs.finishRestore(backup.catalog());
     }
 
-    /** The original went on after its backup, and clients may remember what it gave out. No takeover is over in a second. */
+    /**
+     * The original went on after its backup, and clients may remember the terms that it gave out. No takeover is over in a
+     * second, and the margin covers a wall clock that was wrong at either end.
+     */
     private static long termsPossiblyUsedSince(Manifest backup) {
-        return 1
-                + Math.max(
-                        0,
-                        Duration.ofMillis(System.currentTimeMillis() - backup.time())
-                                .toSeconds());
+        long seconds =
+                Duration.ofMillis(System.currentTimeMillis() - backup.time()).toSeconds();
+        return TERM_MARGIN + Math.max(0, seconds);
     }
 
     @CanIgnoreReturnValue

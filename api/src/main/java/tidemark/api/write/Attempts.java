@@ -39,7 +39,6 @@ final class Attempts {
     private final Coordinator.Patience patience;
     private final Multiset<Integer> retries = HashMultiset.create();
     private Duration life = FIRST_LIFE;
-    private long latestClock;
 
     /** The steps are replaced as their indices gain fields. */
     Attempts(
@@ -54,7 +53,7 @@ final class Attempts {
         this.steps = steps;
         this.plans = plans;
         this.patience = new Coordinator.Patience(
-                System.currentTimeMillis(), () -> waited.elapsed().compareTo(timeout) < 0);
+                owners.clock().now(), () -> waited.elapsed().compareTo(timeout) < 0);
     }
 
     /**
@@ -82,7 +81,7 @@ final class Attempts {
 
     private Ending attempt() {
         Plan plan = plans.apply(steps.stream().map(RoutedStep::placed).toList());
-        long expiresAt = Math.max(System.currentTimeMillis(), latestClock) + life.toMillis();
+        long expiresAt = owners.clock().now() + life.toMillis();
         return new Courier(owners).run(Coordinator.begin(plan, UUID.randomUUID(), expiresAt, patience));
     }
 
@@ -90,7 +89,7 @@ final class Attempts {
         if (!patience.mayGoOn().getAsBoolean()) {
             throw ErrorType.UNAVAILABLE_SHARDS.exception("the transaction ran out of time, and was not applied");
         }
-        latestClock = Math.max(latestClock, clock);
+        owners.clock().advanceTo(clock);
         life = Comparators.min(life.multipliedBy(2), Envelope.LIFE);
     }
 

@@ -41,15 +41,15 @@ public final class HeldDocument implements AutoCloseable {
         this.owners = owners;
         this.router = new WriteRouter(catalogs, new IndexCreation(owners.partitionCount()), ShardOwners.READ_PATIENCE);
         this.shard = shard;
-        this.hold = new Transaction(
-                UUID.randomUUID(), System.currentTimeMillis() + LIFE.toMillis(), List.of(shard.partition()));
+        this.hold =
+                new Transaction(UUID.randomUUID(), owners.clock().now() + LIFE.toMillis(), List.of(shard.partition()));
     }
 
     /** Waits its turn, and gives the document if there is one. Null if the lock could not be had in time. */
     public StepResult.@Nullable Found take(String id) {
         Step read = new Step.Read(new DocumentKey(shard.index(), shard.number(), id), Expectation.NONE, false, true);
         Command prepare = new Command.Prepare(hold, List.of(read));
-        long since = System.currentTimeMillis();
+        long since = owners.clock().now();
         Answer answer = ask(prepare);
         // A prepare that comes after its time is refused, which ends this.
         while (answer instanceof Answer.Busy) {

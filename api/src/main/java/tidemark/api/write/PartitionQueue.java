@@ -158,7 +158,7 @@ final class PartitionQueue {
     }
 
     private void checkPatience() {
-        long now = System.currentTimeMillis();
+        long now = owners.clock().now();
         lockedOutSince = Objects.requireNonNullElse(lockedOutSince, now);
         if (Duration.ofMillis(now - lockedOutSince).compareTo(timeout) >= 0) {
             throw Verdict.Locked.timedOut().exception();

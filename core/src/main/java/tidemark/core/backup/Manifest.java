@@ -12,8 +12,9 @@ import tidemark.core.log.Encoder;
  *
  * @param time when it was taken, in epoch milliseconds
  * @param terms of each partition then
+ * @param clock the cluster clock then, by which its tombstones, transactions and idempotency keys expire
  */
-public record Manifest(UUID id, long time, List<Long> terms, ImmutableSortedMap<String, byte[]> catalog) {
+public record Manifest(UUID id, long time, List<Long> terms, ImmutableSortedMap<String, byte[]> catalog, long clock) {
     public int partitions() {
         return terms.size();
     }
@@ -22,15 +23,20 @@ public record Manifest(UUID id, long time, List<Long> terms, ImmutableSortedMap<
         Encoder out = Encoder.value().uuid(id).int64(time);
         out.list(terms, out::int64);
         return out.list(catalog.entrySet(), entry -> out.string(entry.getKey()).bytes(entry.getValue()))
+                .int64(clock)
                 .toBytes();
     }
 
     public static Manifest decode(byte[] bytes) {
         Decoder in = Decoder.value(bytes);
+        UUID id = in.uuid();
+        long time = in.int64();
         return new Manifest(
-                in.uuid(),
-                in.int64(),
+                id,
+                time,
                 in.list(in::int64),
-                ImmutableSortedMap.copyOf(in.list(() -> Map.entry(in.string(), in.bytes()))));
+                ImmutableSortedMap.copyOf(in.list(() -> Map.entry(in.string(), in.bytes()))),
+                // Where a manifest names no clock, the partitions went by the wall clock.
+                in.hasMore() ? in.int64() : time);
     }
 }

@@ -10,13 +10,15 @@ import tidemark.core.log.Progress;
  *
  * @param owned the partitions that it has taken over
  * @param standbys the partitions whose stores it keeps warm for their owner
+ * @param clock its reading of the {@link ClusterClock}
  */
 public record NodeStatus(
         NodeInfo node,
         Map<Integer, Progress> owned,
         Set<Integer> standbys,
         Map<Integer, SearchCopy> indexed,
-        WriteCounts writes) {
+        WriteCounts writes,
+        long clock) {
 
     /**
      * One indexer's copy of a partition.

@@ -1,9 +1,11 @@
 package tidemark.core.log;
 
 import com.google.common.collect.ImmutableSortedMap;
+import java.nio.ByteBuffer;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** The bytes of a record of the commands topic. A tag, once used, keeps its meaning for good. */
 public final class CommandFormat {
@@ -16,6 +18,7 @@ public final class CommandFormat {
     private static final int TICK = 6;
     private static final int BARRIER = 7;
     private static final int PUBLISH = 8;
+    private static final int DATED = 9;
     private static final int TRANSACT = 16;
     private static final int PREPARE = 17;
     private static final int FINISH = 18;
@@ -29,14 +32,22 @@ public final class CommandFormat {
     private static final int SETTLE = 51;
     private static final int RESTORE = 64;
 
+    /** The time follows the version byte and the id. */
+    private static final int TIME_AT = 1 + 2 * Long.BYTES;
+
+    private static final int DEADLINE_AT = TIME_AT + Long.BYTES;
+
     private CommandFormat() {}
 
     public static byte[] encode(Envelope envelope) {
-        Encoder out = Encoder.value(64 + expectedSize(envelope.command()))
+        Encoder out = Encoder.value(80 + expectedSize(envelope.command()))
                 .uuid(envelope.id())
                 .int64(envelope.time())
                 .int64(envelope.deadline())
                 .flag(envelope.resendable());
+        if (envelope.wallTime() != Envelope.UNDATED) {
+            out.tag(DATED).int64(envelope.wallTime());
+        }
         encode(envelope.command(), out);
         return out.toBytes();
     }
@@ -106,7 +117,25 @@ public final class CommandFormat {
 
     public static Envelope decode(byte[] bytes) {
         Decoder in = Decoder.value(bytes);
-        return new Envelope(in.uuid(), in.int64(), in.int64(), in.flag(), decodeCommand(in));
+        return new Envelope(
+                in.uuid(),
+                in.int64(),
+                in.int64(),
+                in.flag(),
+                in.skipTag(DATED) ? in.int64() : Envelope.UNDATED,
+                decodeCommand(in));
+    }
+
+    /**
+     * Whether some other program wrote this record. Every command, of any format version, has a deadline that lies exactly
+     * one {@link Envelope#LIFE} after its time, which other bytes do not have by chance.
+     */
+    public static boolean isStray(byte @Nullable [] record) {
+        if (record == null || record.length < DEADLINE_AT + Long.BYTES) {
+            return true;
+        }
+        ByteBuffer fields = ByteBuffer.wrap(record);
+        return fields.getLong(DEADLINE_AT) - fields.getLong(TIME_AT) != Envelope.LIFE.toMillis();
     }
 
     private static int expectedSize(Command command) {

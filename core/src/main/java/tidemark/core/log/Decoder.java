@@ -35,6 +35,20 @@ public final class Decoder {
         return Byte.toUnsignedInt(buffer.get());
     }
 
+    /** Reads the next tag only if it is this one. */
+    public boolean skipTag(int tag) {
+        boolean isNext = hasMore() && Byte.toUnsignedInt(buffer.get(buffer.position())) == tag;
+        if (isNext) {
+            buffer.get();
+        }
+        return isNext;
+    }
+
+    /** For a last field that older builds did not write. */
+    public boolean hasMore() {
+        return buffer.hasRemaining();
+    }
+
     public boolean flag() {
         return tag() != 0;
     }

@@ -4,7 +4,7 @@ package tidemark.core.log;
  * How far a partition has come.
  *
  * @param position the offset of the last command applied
- * @param clock the latest time that any command carried, in epoch milliseconds
+ * @param clock the latest time that any command carried, by the cluster clock
  * @param term the number of takeovers so far
  * @param rules the version of the rules that the current owner answers by
  */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import tidemark.core.cluster.ClusterClock;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
@@ -22,6 +23,9 @@ public interface ShardOwners {
     int partitionCount();
 
     boolean isServing(int partition);
+
+    /** The clock by which the partitions judge every deadline in a command. */
+    ClusterClock clock();
 
     /**
      * Appends a command to the partition's log and gives the processor's answer. The future fails with {@code

@@ -15,9 +15,9 @@ import tidemark.core.log.Progress;
 class ClusterViewTest {
     private static final NodeStatus OWNER = owner(2);
     private static final NodeStatus STANDBY =
-            new NodeStatus(node(Role.STORE, "a"), Map.of(), Set.of(0), Map.of(), WriteCounts.NONE);
+            new NodeStatus(node(Role.STORE, "a"), Map.of(), Set.of(0), Map.of(), WriteCounts.NONE, 0);
     private static final NodeStatus IDLE_STORE =
-            new NodeStatus(node(Role.STORE, "a"), Map.of(), Set.of(), Map.of(), WriteCounts.NONE);
+            new NodeStatus(node(Role.STORE, "a"), Map.of(), Set.of(), Map.of(), WriteCounts.NONE, 0);
     private static final NodeStatus COPY = indexer("a", true);
 
     @Test
@@ -58,12 +58,12 @@ class ClusterViewTest {
 
     private static NodeStatus owner(long term) {
         return new NodeStatus(
-                node(Role.STORE, "a"), Map.of(0, new Progress(9, 0, term, 1)), Set.of(), Map.of(), WriteCounts.NONE);
+                node(Role.STORE, "a"), Map.of(0, new Progress(9, 0, term, 1)), Set.of(), Map.of(), WriteCounts.NONE, 0);
     }
 
     private static NodeStatus indexer(String replicaSet, boolean serving) {
         SearchCopy copy = new SearchCopy(serving, 9, 9, Duration.ZERO);
-        return new NodeStatus(node(Role.INDEXER, replicaSet), Map.of(), Set.of(), Map.of(0, copy), WriteCounts.NONE);
+        return new NodeStatus(node(Role.INDEXER, replicaSet), Map.of(), Set.of(), Map.of(0, copy), WriteCounts.NONE, 0);
     }
 
     private static NodeInfo node(Role role, String replicaSet) {

@@ -122,6 +122,25 @@ class FormatTest {
     }
 
     @Test
+    void aDatedCommandKeepsItsBytes() {
+        Envelope dated = new Envelope(new UUID(7, 8), 9, 10, true, new Command.Barrier()).dated(11);
+
+        assertThat(CommandFormat.encode(dated)).isEqualTo(bytes(ENVELOPE + "09 000000000000000b 07"));
+        assertThat(CommandFormat.decode(CommandFormat.encode(dated))).isEqualTo(dated);
+    }
+
+    @Test
+    void aCommandOfALaterFormatIsNotTakenForAStrayRecord() {
+        byte[] later = CommandFormat.encode(Envelope.at(9, false, new Command.Barrier()));
+        later[0] = 2;
+
+        assertThat(CommandFormat.isStray(later)).isFalse();
+        assertThat(CommandFormat.isStray(null)).isTrue();
+        assertThat(CommandFormat.isStray(bytes("01"))).isTrue();
+        assertThat(CommandFormat.isStray(bytes("01".repeat(80)))).isTrue();
+    }
+
+    @Test
     void changelogKeysKeepTheirBytes() {
         Map.of(
                         KEY,
@@ -157,9 +176,13 @@ class FormatTest {
 
     @Test
     void thePartsOfABackupKeepTheirBytes() {
-        assertThat(new Manifest(INDEX, 3, List.of(4L), ImmutableSortedMap.of("a", EMPTY.bytes())).encode())
-                .isEqualTo(bytes("01" + INDEX_BYTES
-                        + "0000000000000003 00000001 0000000000000004 00000001 0000000161 000000027b7d"));
+        String withoutClock =
+                "01" + INDEX_BYTES + "0000000000000003 00000001 0000000000000004 00000001 0000000161 000000027b7d";
+        assertThat(new Manifest(INDEX, 3, List.of(4L), ImmutableSortedMap.of("a", EMPTY.bytes()), 5).encode())
+                .isEqualTo(bytes(withoutClock + "0000000000000005"));
+        assertThat(Manifest.decode(bytes(withoutClock + "0000000000000005")).clock())
+                .isEqualTo(5);
+        assertThat(Manifest.decode(bytes(withoutClock)).clock()).isEqualTo(3);
         assertThat(new Page(List.of(new Page.Entry(true, new byte[] {2}, new byte[] {3})), false).encode())
                 .isEqualTo(bytes("01 00000001 01 0000000102 0000000103 00"));
     }

@@ -20,6 +20,7 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.LogCopies;
 import tidemark.core.cluster.NodeInfo;
@@ -40,6 +41,7 @@ public final class Directory implements Cluster, AutoCloseable {
     private static final double COMPLAINTS_PER_SECOND = 0.1;
 
     private final NodeInfo self;
+    private final ClusterClock clock;
     private final Services local;
     private final Function<URI, Services> remote;
     private final Consumer<NodeInfo> onArrival;
@@ -55,12 +57,14 @@ public final class Directory implements Cluster, AutoCloseable {
     /** {@code onArrival} hears of each other node before the view shows it. */
     public Directory(
             NodeInfo self,
+            ClusterClock clock,
             Membership membership,
             LogWatch logWatch,
             Services local,
             Function<URI, Services> remote,
             Consumer<NodeInfo> onArrival) {
         this.self = self;
+        this.clock = clock;
         this.local = local;
         this.remote = remote;
         this.onArrival = onArrival;
@@ -138,6 +142,7 @@ public final class Directory implements Cluster, AutoCloseable {
             NodeStatus status = asked.get(STATUS_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
             // The address of a node that has gone may since have been taken by one of another cluster.
             if (status.node().cluster().equals(self.cluster())) {
+                clock.advanceTo(status.clock());
                 if (!statuses.containsKey(url)) {
                     LOG.info("Found {} at {}", status.node().name(), url);
                     onArrival.accept(status.node());

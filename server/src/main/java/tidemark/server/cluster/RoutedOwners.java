@@ -12,6 +12,7 @@ import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.Role;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
@@ -38,15 +39,18 @@ public final class RoutedOwners implements ShardOwners {
 
     private final int partitionCount;
     private final Cluster cluster;
+    private final ClusterClock clock;
     private final Failover failover;
     private final @Nullable StreamsOwner local;
     private final List<GroupCommit<Operation, Verdict>> writes;
     private final Contests contests = new Contests();
 
     /** The local owner is null on a node without the store role. */
-    public RoutedOwners(int partitionCount, Cluster cluster, Failover failover, @Nullable StreamsOwner local) {
+    public RoutedOwners(
+            int partitionCount, Cluster cluster, ClusterClock clock, Failover failover, @Nullable StreamsOwner local) {
         this.partitionCount = partitionCount;
         this.cluster = cluster;
+        this.clock = clock;
         this.failover = failover;
         this.local = local;
         this.writes = IntStream.range(0, partitionCount)
@@ -66,6 +70,11 @@ public final class RoutedOwners implements ShardOwners {
     public boolean isServing(int partition) {
         return soleOwnerOf(partition) != null
                 || cluster.view().ownerOf(partition).isPresent();
+    }
+
+    @Override
+    public ClusterClock clock() {
+        return clock;
     }
 
     @Override
@@ -131,11 +140,7 @@ public final class RoutedOwners implements ShardOwners {
 
     /** Sends one envelope, to as many owners as it takes. The log applies it once, however many copies arrive. */
     private Answer submitOnce(int partition, Command command) {
-        long clock = cluster.view()
-                .ownerOf(partition)
-                .map(owner -> owner.progress().clock())
-                .orElse(0L);
-        Envelope envelope = Envelope.at(Math.max(System.currentTimeMillis(), clock), true, command);
+        Envelope envelope = Envelope.at(clock.now(), true, command);
         AtomicInteger mayHaveArrived = new AtomicInteger();
         try {
             Answer answer = failover.call(Candidates.ownerOf(partition), Envelope.LIFE, (node, services) -> {

@@ -31,6 +31,7 @@ import tidemark.api.write.CatalogService;
 import tidemark.api.write.WriteServices;
 import tidemark.core.backup.Cuts;
 import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.core.cluster.Role;
@@ -76,6 +77,7 @@ final class NodeBuilder {
     private final NodeInfo self;
     private final LocalServices services;
     private final NodeTrust trust;
+    private final ClusterClock clock = new ClusterClock();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
     NodeBuilder(Foundation node) {
@@ -103,7 +105,8 @@ final class NodeBuilder {
                         owner == null ? Map.of() : owner.owned(),
                         owner == null ? Set.of() : owner.standbys(),
                         indexer == null ? Map.of() : indexer.copies(),
-                        owner == null ? WriteCounts.NONE : owner.writeCounts()));
+                        owner == null ? WriteCounts.NONE : owner.writeCounts(),
+                        clock.now()));
         Directory directory = startDirectory(membership, owner);
         if (owner != null) {
             parts.register(
@@ -112,7 +115,7 @@ final class NodeBuilder {
 
         Failover failover = new Failover(directory);
         parts.register(failover::close);
-        RoutedOwners owners = new RoutedOwners(log.partitions(), directory, failover, owner);
+        RoutedOwners owners = new RoutedOwners(log.partitions(), directory, clock, failover, owner);
         if (owner != null) {
             owner.recoverTransactionsThrough(owners);
         }
@@ -205,6 +208,7 @@ final class NodeBuilder {
                         DataFolder.memberIdOf(folder),
                         kafka.hostedBroker()),
                 kafka.admin(),
+                clock,
                 parts.register(node.data().watchSpace(log.id()))::requireRoom,
                 failure::complete);
         parts.register(owner::close);
@@ -219,6 +223,7 @@ final class NodeBuilder {
         parts.register(http::shutdownNow);
         Directory directory = new Directory(
                 self,
+                clock,
                 membership,
                 new LogWatch(kafka.admin(), settings.topics()),
                 services,

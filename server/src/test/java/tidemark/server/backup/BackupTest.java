@@ -166,7 +166,7 @@ class BackupTest {
             assertThatThrownBy(() -> redis.set("k", "v")).hasMessageContaining("restore");
         }
         Manifest other =
-                new Manifest(UUID.randomUUID(), 0, Collections.nCopies(PARTITIONS, 1L), ImmutableSortedMap.of());
+                new Manifest(UUID.randomUUID(), 0, Collections.nCopies(PARTITIONS, 1L), ImmutableSortedMap.of(), 0);
         assertThat(post("/_restore", other.encode()).expect(400).text()).contains("another backup");
     }
 

@@ -92,7 +92,8 @@ class CopyChoiceTest {
                 Map.of(),
                 Set.of(),
                 Map.of(0, new NodeStatus.SearchCopy(true, position, 0, delay)),
-                WriteCounts.NONE);
+                WriteCounts.NONE,
+                0);
     }
 
     private static NodeInfo node(String name) {

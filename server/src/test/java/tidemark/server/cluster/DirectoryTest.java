@@ -11,6 +11,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
+import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.core.cluster.Role;
@@ -24,7 +25,7 @@ class DirectoryTest {
     void theViewIsStillKeptAfterARoundThatFailed() {
         NodeInfo self =
                 new NodeInfo("a", "log", UUID.randomUUID(), URI.create("http://127.0.0.1:1"), Set.of(Role.API), "main");
-        NodeStatus status = new NodeStatus(self, Map.of(), Set.of(), Map.of(), WriteCounts.NONE);
+        NodeStatus status = new NodeStatus(self, Map.of(), Set.of(), Map.of(), WriteCounts.NONE, 0);
         AtomicInteger rounds = new AtomicInteger();
         LocalServices local = new LocalServices();
         local.offer(StatusSource.class, () -> {
@@ -39,8 +40,14 @@ class DirectoryTest {
         try (Admin admin = Admin.create(connection);
                 Membership membership =
                         new Membership(connection, admin, topics, self.url(), Throwable::printStackTrace);
-                Directory directory =
-                        new Directory(self, membership, new LogWatch(admin, topics), local, url -> local, node -> {})) {
+                Directory directory = new Directory(
+                        self,
+                        new ClusterClock(),
+                        membership,
+                        new LogWatch(admin, topics),
+                        local,
+                        url -> local,
+                        node -> {})) {
             await().atMost(Duration.ofMinutes(1))
                     .until(() -> directory.view().nodes().equals(List.of(status)));
         }

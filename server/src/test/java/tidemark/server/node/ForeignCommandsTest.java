@@ -44,8 +44,7 @@ class ForeignCommandsTest {
                     .limit(WRITERS)
                     .toList();
             while (!writers.stream().allMatch(CompletableFuture::isDone)) {
-                byte[] barrier =
-                        CommandFormat.encode(Envelope.at(System.currentTimeMillis(), false, new Command.Barrier()));
+                byte[] barrier = CommandFormat.encode(Envelope.at(0, false, new Command.Barrier()));
                 Futures.getUnchecked(
                         log.send(new ProducerRecord<>(new Topics("tidemark").commands(), partition, null, barrier)));
             }

@@ -64,7 +64,7 @@ class SyncBeforeAcknowledgementTest {
                 new ByteArraySerializer(),
                 new ByteArraySerializer())) {
             assertEachIsSynced(record(folder, id -> {
-                byte[] command = CommandFormat.encode(Envelope.at(System.currentTimeMillis(), false, harmless));
+                byte[] command = CommandFormat.encode(Envelope.at(0, false, harmless));
                 Futures.getUnchecked(log.send(new ProducerRecord<>(topic, 0, null, command)));
             }));
         }

@@ -35,8 +35,11 @@ import tidemark.topology.state.TransactionTable;
 
 /** The state machine of one partition. It only reads the stores; the caller applies what it decides. */
 public final class PartitionMachine {
-    /** Raise this with any change that could give a command another answer or other effects. */
-    public static final int RULES = 1;
+    /**
+     * Raise this with any change that could give a command another answer or other effects. A command is decided by the
+     * version that the takeover before it names, so the behaviour of each released version must stay for replays.
+     */
+    public static final int RULES = 2;
 
     private static final ScanLimit SWEEP_PER_TICK = new ScanLimit(2_500, LogLimits.MAX_DOCUMENT_BYTES);
     private static final ScanLimit RECOVERIES_AT_A_TIME = new ScanLimit(256, Long.MAX_VALUE);
@@ -108,13 +111,13 @@ public final class PartitionMachine {
                         definitions.get(key.index(), known.get().definitionVersion(), indices), key, reason)));
     }
 
-    /** Whether a tick at this time would find anything to sweep. */
-    public boolean needsTick(long time) {
+    /** Whether a tick would find anything to sweep, at this time of the cluster clock and this of the wall clock. */
+    public boolean needsTick(long time, long wallTime) {
         if (isPartlyRestored(stores)) {
             return false;
         }
         return new IndexTable(stores).hasRetiredEntries()
-                || new KeyBatches(stores, time).needsSweep()
+                || new KeyBatches(stores, wallTime).needsSweep()
                 || new DocumentTable(stores).hasExpiredTombstones(time)
                 || new TransactionTable(stores).hasExpired(time)
                 || new JournalExpiries(stores).hasExpired(time)
@@ -139,7 +142,7 @@ public final class PartitionMachine {
         if (envelope.command() instanceof Command.Takeover(int rules)) {
             return new Progress(offset, clock, before.term() + 1, rules);
         }
-        if (before.rules() != RULES) {
+        if (before.rules() > RULES) {
             throw new IllegalStateException("the end of the log was answered under version " + before.rules()
                     + " of the rules, and this build has version " + RULES
                     + ": start the build that wrote it, stop that cleanly, and then start this one");
@@ -148,7 +151,7 @@ public final class PartitionMachine {
                 envelope.command() instanceof Command.Restore restore && restore.step() instanceof RestoreStep.Seal seal
                         ? seal.term()
                         : 0;
-        return new Progress(offset, clock, Math.max(before.term(), leastTerm), RULES);
+        return new Progress(offset, clock, Math.max(before.term(), leastTerm), before.rules());
     }
 
     private Answer answer(Envelope envelope, Stores staged, Locks locks, Progress now, List<DocumentChange> published) {
@@ -168,7 +171,8 @@ public final class PartitionMachine {
 
     private Answer run(Envelope envelope, Stores staged, Locks locks, Progress now, List<DocumentChange> published) {
         Shards shards = new Shards(staged, definitions, now, published);
-        ShardWriter.Context context = new ShardWriter.Context(updates, new WorkBudget(), now.clock());
+        long wallTime = envelope.wallTime() == Envelope.UNDATED ? now.clock() : envelope.wallTime();
+        ShardWriter.Context context = new ShardWriter.Context(updates, new WorkBudget(), now.clock(), wallTime);
         Participant participant = new Participant(new TransactionTable(staged), shards, locks, context);
         try (shards) {
             return switch (envelope.command()) {
@@ -180,7 +184,7 @@ public final class PartitionMachine {
                 case Command.Conclude conclude ->
                     participant.conclude(
                             conclude,
-                            new KeyMachine(staged, now.clock(), envelope.id()),
+                            new KeyMachine(staged, wallTime, envelope.id()),
                             new CatalogTable(staged).version());
                 case Command.Release release -> participant.release(release);
                 case Command.Forget forget -> participant.forget(forget.transaction());
@@ -189,7 +193,7 @@ public final class PartitionMachine {
                 case Command.Keys keys
                 when new RestoreTable(staged).isBefore(RestoreTable.Stage.ENDED) -> new Answer.Stale();
                 case Command.Keys keys ->
-                    new Answer.KeyResults(new KeyBatches(staged, now.clock()).decide(keys.batches(), envelope.id()));
+                    new Answer.KeyResults(new KeyBatches(staged, wallTime).decide(keys.batches(), envelope.id()));
                 case Command.Define define -> define(define.definition(), staged, now);
                 case Command.Retire retire ->
                     locks.admitDeletion(retire.index())
@@ -205,7 +209,7 @@ public final class PartitionMachine {
                 case Command.Claim claim -> new Claims(staged, now.clock()).claim(claim, envelope.id());
                 case Command.Settle settle -> new Claims(staged, now.clock()).settle(settle);
                 case Command.Restore restore -> new Restoration(staged, restore.backup()).take(restore.step());
-                case Command.Tick() -> isPartlyRestored(staged) ? APPLIED : sweep(staged, now);
+                case Command.Tick() -> isPartlyRestored(staged) ? APPLIED : sweep(staged, now, wallTime);
                 case Command.Takeover takeover -> APPLIED;
                 case Command.Barrier() -> APPLIED;
                 case Command.Publish() -> APPLIED;
@@ -259,9 +263,9 @@ public final class PartitionMachine {
         return APPLIED;
     }
 
-    private static Answer sweep(Stores staged, Progress now) {
+    private static Answer sweep(Stores staged, Progress now, long wallTime) {
         new DocumentTable(staged).sweepTombstones(now.clock(), SWEEP_PER_TICK);
-        new KeyBatches(staged, now.clock()).sweep(SWEEP_PER_TICK);
+        new KeyBatches(staged, wallTime).sweep(SWEEP_PER_TICK);
         new IndexTable(staged).sweepRetired(SWEEP_PER_TICK);
         new JournalExpiries(staged).sweep(now.clock(), SWEEP_PER_TICK);
         new AnswerTable(staged).sweep(now.clock(), SWEEP_PER_TICK);

@@ -29,8 +29,13 @@ final class ShardWriter {
     private static final Duration DEFAULT_TOMBSTONE_LIFE = Duration.ofSeconds(60);
     private static final int LONGEST_REASON = 16 << 10;
 
-    /** What all shards share for the length of a command. */
-    record Context(Updates updates, WorkBudget budget, long now) {}
+    /**
+     * What all shards share for the length of a command.
+     *
+     * @param now by the cluster clock
+     * @param wallTime what scripts see as the time, in epoch milliseconds
+     */
+    record Context(Updates updates, WorkBudget budget, long now, long wallTime) {}
 
     private final IndexMetadata index;
     private final Ledger ledger;
@@ -164,7 +169,7 @@ final class ShardWriter {
     private ScriptContext.Subject subject(
             Operation operation, @Nullable DocumentState current, @Nullable Long version) {
         return new ScriptContext.Subject(
-                index.name(), operation.key().id(), routing(operation, current), version, context.now());
+                index.name(), operation.key().id(), routing(operation, current), version, context.wallTime());
     }
 
     /** An update that names no routing keeps the document's. */

@@ -30,7 +30,7 @@ final class ChangePublisher {
             topic.keep();
         }
         for (DocumentChange change : decision.published()) {
-            context.forward(toRecord(change, decision.progress().clock()));
+            context.forward(toRecord(change, System.currentTimeMillis()));
         }
     }
 

@@ -9,6 +9,7 @@ import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.cluster.ClusterClock;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.CommandFormat;
@@ -25,6 +26,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     private static final Duration TICK_INTERVAL = Duration.ofMillis(250);
 
     private final CommandLog log;
+    private final ClusterClock clock;
     private final Map<Integer, OwnedPartition> running;
     private final OverdueTransactions overdue;
     private final ChangesTopic changesTopic;
@@ -37,6 +39,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     /** The processor keeps its partition in the map for as long as its task runs. */
     CommandProcessor(
             CommandLog log,
+            ClusterClock clock,
             Map<Integer, OwnedPartition> running,
             OverdueTransactions overdue,
             ChangesTopic changesTopic,
@@ -51,6 +54,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         this.overdue = overdue;
         this.meter = meter;
         this.log = log;
+        this.clock = clock;
         this.running = running;
     }
 
@@ -91,7 +95,8 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             StreamsStore documents = new StreamsStore(context.getStateStore(Topics.DOCUMENTS_STORE));
             StreamsStore internal = new StreamsStore(context.getStateStore(Topics.INTERNAL_STORE));
             this.context = context;
-            this.partition = new OwnedPartition(context.taskId().partition(), documents, internal, log, filteredIds);
+            this.partition =
+                    new OwnedPartition(context.taskId().partition(), documents, internal, log, clock, filteredIds);
             this.machine = partition.machine();
             this.publisher = new ChangePublisher(context, changesTopic);
             // A command that just missed the close of an earlier task must not come to life now.
@@ -148,7 +153,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             if (!partition.isServing()) {
                 // Ours was lost, or a former owner's came after it. If we are the former owner, Kafka soon tells us.
                 ownCommand = takeOver();
-            } else if (machine.needsTick(partition.now())) {
+            } else if (machine.needsTick(partition.now(), System.currentTimeMillis())) {
                 ownCommand = partition.submit(new Command.Tick());
             }
         }

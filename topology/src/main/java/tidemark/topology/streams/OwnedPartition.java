@@ -16,6 +16,7 @@ import java.util.function.Function;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.core.cluster.ClusterClock;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Answer;
@@ -49,6 +50,7 @@ final class OwnedPartition {
     private final Stores stores;
     private final PartitionMachine machine;
     private final CommandLog log;
+    private final ClusterClock clock;
     private final PartitionCuts cuts;
     private final SharedBarrier barrier = new SharedBarrier(() -> submit(new Command.Barrier()));
     private final Waiters waiters = new Waiters();
@@ -65,13 +67,21 @@ final class OwnedPartition {
     private volatile long lastChange;
     private volatile long lastCommitRequest = -1;
 
-    OwnedPartition(int number, StreamsStore documents, StreamsStore internal, CommandLog log, long filteredIds) {
+    OwnedPartition(
+            int number,
+            StreamsStore documents,
+            StreamsStore internal,
+            CommandLog log,
+            ClusterClock clock,
+            long filteredIds) {
         this.number = number;
         this.stores = new Stores(new NewIndexFilter(documents, filteredIds), new RecentEntries(internal));
         this.machine = new PartitionMachine(stores);
         this.cuts = new PartitionCuts(this, documents, internal);
         this.log = log;
+        this.clock = clock;
         this.progress = new ProgressTable(stores).read();
+        clock.advanceTo(progress.clock());
     }
 
     int number() {
@@ -87,9 +97,9 @@ final class OwnedPartition {
         return progress;
     }
 
-    /** The wall clock, kept from running behind the partition's. */
+    /** The time by the cluster clock, which is never behind the partition's. */
     long now() {
-        return Math.max(System.currentTimeMillis(), progress.clock());
+        return clock.now();
     }
 
     /** The last command that changed anything that a search could show. */
@@ -131,6 +141,7 @@ final class OwnedPartition {
             lock.writeLock().unlock();
         }
         progress = decision.progress();
+        clock.advanceTo(progress.clock());
         long position = decision.progress().position();
         boolean isTakeover = command instanceof Command.Takeover;
         if (isTakeover) {
@@ -158,7 +169,7 @@ final class OwnedPartition {
     }
 
     CompletableFuture<Answer> append(Envelope envelope) {
-        CompletableFuture<Answer> answer = log.append(number, envelope);
+        CompletableFuture<Answer> answer = log.append(number, envelope.dated(System.currentTimeMillis()));
         // Afterwards, since a close in between would have left this command waiting for a minute.
         if (closed) {
             log.abandon(envelope.id());

@@ -22,6 +22,7 @@ import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import tidemark.core.backup.Cuts;
+import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.WriteCounts;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
@@ -72,7 +73,11 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     // The timer's tasks run until it is shut down, and report their own failures.
     @SuppressWarnings("FutureReturnValueIgnored")
     public StreamsOwner(
-            StreamsSettings settings, Admin admin, Runnable requireDiskSpace, Consumer<Throwable> onFatalFailure) {
+            StreamsSettings settings,
+            Admin admin,
+            ClusterClock clock,
+            Runnable requireDiskSpace,
+            Consumer<Throwable> onFatalFailure) {
         this.requireDiskSpace = requireDiskSpace;
         sole = settings.hostedBroker().isPresent();
         tail = new ChangeTail(sole ? TAIL_BYTES : 0);
@@ -83,6 +88,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
                 settings.topics(),
                 () -> new CommandProcessor(
                         log,
+                        clock,
                         running,
                         overdue,
                         changes,
@@ -233,8 +239,9 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     @Override
     public Optional<BatchResult> readKeys(KeyBatch batch) {
         OwnedPartition owned = upToDate(KeyBatch.PARTITION);
-        return owned.read(stores ->
-                owned.catalog().isRestoring() ? Optional.empty() : new KeyBatches(stores, owned.now()).read(batch));
+        return owned.read(stores -> owned.catalog().isRestoring()
+                ? Optional.empty()
+                : new KeyBatches(stores, System.currentTimeMillis()).read(batch));
     }
 
     @Override

@@ -89,7 +89,7 @@ final class TestPartition {
     }
 
     void sweepAll() {
-        while (machine.needsTick(time)) {
+        while (machine.needsTick(time, time)) {
             append(new Command.Tick());
         }
     }
