@@ -104,6 +104,19 @@
       <version>2.0.5</version>
       <scope>test</scope>
     </dependency>
+    <!-- The brokers of docker-compose.yml call one of Kafka's tools, which needs no more than the broker's libraries. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-tools</artifactId>
+      <version>${kafka.version}</version>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>redis.clients</groupId>
       <artifactId>jedis</artifactId>

@@ -17,8 +17,11 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.yaml.snakeyaml.Yaml;
 
-/** The environment of each service in {@code docker-compose.yml}, with random values for what {@code .env} would give. */
-record Compose(Map<String, Map<String, String>> services) {
+/** The environment of each service in {@code docker-compose.yml}, with random values for what {@code .env} must give. */
+record Compose(Map<String, Map<String, String>> services, JsonNode file) {
+    /** Where every container finds the settings with which a client signs in to the brokers. */
+    static final String CLIENT_PROPERTIES = "/kafka-client.properties";
+
     private static final Path FILE = Path.of("..", "docker-compose.yml");
     private static final Pattern VARIABLE = Pattern.compile("\\$\\{(\\w+)[^}]*}");
     private static final String BROKER_PREFIX = "KAFKA_";
@@ -27,15 +30,16 @@ record Compose(Map<String, Map<String, String>> services) {
         Map<String, String> secrets = new HashMap<>();
         Function<String, String> secret =
                 name -> secrets.computeIfAbsent(name, unset -> UUID.randomUUID().toString());
-        String text = VARIABLE.matcher(Files.readString(FILE)).replaceAll(variable -> secret.apply(variable.group(1)));
-        JsonNode file = new ObjectMapper().valueToTree(new Yaml().load(text));
+        String text = VARIABLE.matcher(Files.readString(FILE))
+                .replaceAll(variable -> variable.group().endsWith(":-}") ? "" : secret.apply(variable.group(1)));
+        JsonNode file = new ObjectMapper().valueToTree(new Yaml().load(text.replace("$$", "$")));
         Map<String, Map<String, String>> services = new TreeMap<>();
         file.get("services").forEachEntry((name, service) -> {
             Map<String, String> environment = new TreeMap<>();
             service.get("environment").forEachEntry((key, value) -> environment.put(key, value.asText()));
             services.put(name, environment);
         });
-        return new Compose(services);
+        return new Compose(services, file);
     }
 
     List<String> brokers() {
@@ -48,6 +52,24 @@ record Compose(Map<String, Map<String, String>> services) {
 
     String get(String service, String variable) {
         return services.get(service).get(variable);
+    }
+
+    /** The program and arguments that Docker puts before the service's command. */
+    List<String> entrypointOf(String service) {
+        return file.at("/services/" + service + "/entrypoint")
+                .valueStream()
+                .map(JsonNode::asText)
+                .toList();
+    }
+
+    /** A command for {@code sh -c}. */
+    String healthCheckOf(String service) {
+        return file.at("/services/" + service + "/healthcheck/test/1").asText();
+    }
+
+    /** The text of {@link #CLIENT_PROPERTIES}. */
+    String clientProperties() {
+        return file.at("/configs" + CLIENT_PROPERTIES + "/content").asText();
     }
 
     /** What Kafka's image makes of the variables. */

@@ -143,8 +143,6 @@ final class Faults {
     String wipeBroker() throws IOException, InterruptedException {
         Service leader = cluster.leaderOf(anyPartition());
         loseWithItsDisk(leader);
-        // The step that docs/cluster.md asks of an operator.
-        cluster.awaitQuorumWithout(leader);
         leader.start();
         return leader.name();
     }

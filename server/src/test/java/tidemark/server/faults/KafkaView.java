@@ -15,7 +15,6 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.MemberDescription;
-import org.apache.kafka.clients.admin.QuorumInfo;
 import org.apache.kafka.common.GroupState;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
@@ -41,15 +40,9 @@ final class KafkaView implements AutoCloseable {
         return admin.describeCluster().nodes().get().size() == testbed.brokers().size();
     }
 
-    /** Whether another controller leads, and all the others have all that the quorum has committed. */
-    boolean hasQuorumWithout(Service lost) throws ExecutionException, InterruptedException {
-        int lostId = testbed.brokers().indexOf(lost) + 1;
-        QuorumInfo quorum = admin.describeMetadataQuorum().quorumInfo().get();
-        return quorum.leaderId() != lostId
-                && quorum.highWatermark() > 0
-                && quorum.voters().stream()
-                        .allMatch(
-                                voter -> voter.replicaId() == lostId || voter.logEndOffset() >= quorum.highWatermark());
+    Service quorumLeader() throws ExecutionException, InterruptedException {
+        return testbed.brokers()
+                .get(admin.describeMetadataQuorum().quorumInfo().get().leaderId() - 1);
     }
 
     boolean hasEveryCopyInSync() throws ExecutionException, InterruptedException {

@@ -59,10 +59,6 @@ final class LiveCluster {
         return patiently("a leader").until(() -> kafka.leaderOf(partition), Objects::nonNull);
     }
 
-    void awaitQuorumWithout(Service lost) {
-        patiently("a quorum without " + lost).until(() -> kafka.hasQuorumWithout(lost));
-    }
-
     void awaitBrokers() {
         patiently("every broker").until(kafka::hasEveryBroker);
     }

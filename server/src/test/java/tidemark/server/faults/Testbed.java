@@ -4,11 +4,13 @@ import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.kafka.tools.MetadataQuorumCommand;
 import tidemark.server.BrokerFolder;
 import tidemark.server.Main;
 import tidemark.server.Rest;
@@ -21,6 +23,7 @@ final class Testbed implements AutoCloseable {
     private static final int OBSERVER_PORT = 9094;
     private static final String BROKER = "broker";
     private static final String NODE = "node";
+    private static final String TOOL = "tool";
 
     private final Compose compose = Compose.read();
     private final Network network = new Network(compose);
@@ -28,9 +31,13 @@ final class Testbed implements AutoCloseable {
     private final List<Service> brokers = new ArrayList<>();
     private final List<Service> nodes = new ArrayList<>();
     private final Jvms jvms;
+    private final Path clientProperties;
+    private final Path sharedVolume;
 
     Testbed(Path folder, List<Path> shadows) throws IOException {
         jvms = new Jvms(folder.resolve("classes"), shadows);
+        clientProperties = Files.writeString(folder.resolve("kafka-client.properties"), compose.clientProperties());
+        sharedVolume = Files.createDirectories(folder.resolve("shared"));
         for (String name : compose.brokers()) {
             Path data = Files.createDirectories(folder.resolve(name)).resolve("data");
             brokers.add(new Service(name, data, () -> launchBroker(name, data)));
@@ -53,6 +60,10 @@ final class Testbed implements AutoCloseable {
 
     List<Service> all() {
         return Stream.concat(brokers.stream(), nodes.stream()).toList();
+    }
+
+    Compose compose() {
+        return compose;
     }
 
     Network network() {
@@ -95,7 +106,35 @@ final class Testbed implements AutoCloseable {
         settings.merge("listeners", observer, String::concat);
         settings.merge("advertised.listeners", observer, String::concat);
         settings.merge("listener.security.protocol.map", ",OBSERVER:PLAINTEXT", String::concat);
-        return java(BROKER, name, data, BrokerFolder.prepare(settings, compose.get(name, "CLUSTER_ID")));
+        settings.merge("super.users", "User:ANONYMOUS", (users, anonymous) -> users + ";" + anonymous);
+        ProcessBuilder broker =
+                java(BROKER, name, data, BrokerFolder.prepare(settings, compose.get(name, "CLUSTER_ID")));
+        return behindEntrypoint(broker, name, data);
+    }
+
+    /** The entry point ends by becoming the broker, so the process stays the same. */
+    private ProcessBuilder behindEntrypoint(ProcessBuilder broker, String name, Path data) throws IOException {
+        List<String> tool = java(
+                        TOOL,
+                        name,
+                        data,
+                        List.of(
+                                "-Dlogback.configurationFile=logback-broker.xml",
+                                MetadataQuorumCommand.class.getName()))
+                .command();
+        Path script = Files.writeString(
+                data.resolveSibling("kafka-metadata-quorum.sh"),
+                "#!/bin/sh\nexec '" + String.join("' '", tool) + "' \"$@\"\n");
+        Files.setPosixFilePermissions(script, PosixFilePermissions.fromString("rwx------"));
+        List<String> entrypoint = compose.entrypointOf(name).stream()
+                .map(word -> word.replace("/opt/kafka/bin", data.getParent().toString())
+                        .replace("/mnt/shared/config", sharedVolume.toString())
+                        .replace(Compose.CLIENT_PROPERTIES, clientProperties.toString()))
+                .toList();
+        broker.command().addAll(0, entrypoint);
+        broker.environment().putAll(compose.services().get(name));
+        broker.environment().put("KAFKA_LOG_DIRS", data.toString());
+        return broker;
     }
 
     private ProcessBuilder launchNode(String name, Path data) throws IOException {
@@ -106,6 +145,7 @@ final class Testbed implements AutoCloseable {
         // Only the launcher can act on it, and these JVMs are started without one.
         environment.remove("TIDEMARK_MEMORY");
         environment.put("TIDEMARK_DATA", data.toString());
+        environment.replace("TIDEMARK_KAFKA_CONFIG", Compose.CLIENT_PROPERTIES, clientProperties.toString());
         environment.put("TIDEMARK_HOST", network.addressOf(name));
         environment.compute("TIDEMARK_ADVERTISED_HOST", (variable, host) -> Network.loopbackNameOf(host));
         return builder;
