@@ -3,10 +3,13 @@ package tidemark.server.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Lists;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 
 /** One document on each partition that only the suite writes, to tell when all of them take writes, and in what term. */
 final class Canaries {
@@ -58,7 +61,18 @@ final class Canaries {
     }
 
     /** Returns once a search through this client has reached every partition. */
-    void search(Client client) {
-        assertThat(client.insist("POST", INDEX + "/_search", "{}")).matches(Reply::isSuccessOnEveryShard);
+    @CanIgnoreReturnValue
+    Map<String, Revision> search(Client client) {
+        Reply reply = client.insist("POST", INDEX + "/_search", "{'size': 1000, 'seq_no_primary_term': true}");
+        assertThat(reply).matches(Reply::isSuccessOnEveryShard);
+        return reply.at("/hits/hits")
+                .valueStream()
+                .collect(Collectors.toMap(
+                        hit -> INDEX + "/_doc/" + hit.get("_id").asText(), Revision::of));
+    }
+
+    /** Whether a search through this client shows what {@link #write} has given. */
+    boolean areSearchable(Client client, List<Revision> written) {
+        return Lists.transform(paths, search(client)::get).equals(written);
     }
 }

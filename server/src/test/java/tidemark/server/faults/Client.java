@@ -9,7 +9,10 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.Locale;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import redis.clients.jedis.HostAndPort;
 import tidemark.server.Rest;
 import tidemark.server.Rest.Response;
 
@@ -17,20 +20,28 @@ import tidemark.server.Rest.Response;
 final class Client {
     private final String node;
     private final Rest rest;
+    private final HostAndPort redis;
+    private final String password;
     private final String authorization;
     private final Report report;
     /** Stands for the present spell on the minority side, if there is one. */
     private volatile @Nullable Object isolation;
 
-    Client(String node, Rest rest, String credentials, Report report) {
+    Client(String node, Rest rest, HostAndPort redis, String user, String password, Report report) {
         this.node = node;
         this.rest = rest;
-        this.authorization = "Basic " + Base64.getEncoder().encodeToString(credentials.getBytes(UTF_8));
+        this.redis = redis;
+        this.password = password;
+        this.authorization = "Basic " + Base64.getEncoder().encodeToString((user + ":" + password).getBytes(UTF_8));
         this.report = report;
     }
 
     String node() {
         return node;
+    }
+
+    Report report() {
+        return report;
     }
 
     /** While this holds, it is a violation for the node to answer a request that was sent meanwhile. */
@@ -40,13 +51,28 @@ final class Client {
 
     /** In the body, single quotes stand for double ones. */
     Reply send(String method, String path, String body) {
+        return observe(method + " " + path, () -> exchange(method, path, body.replace('\'', '"')));
+    }
+
+    RedisSession openRedis() {
+        return new RedisSession(this, redis, password, report);
+    }
+
+    Reply sendToRedis(String command) {
+        try (RedisSession session = openRedis()) {
+            return session.send(command);
+        }
+    }
+
+    /** Counts a request of either protocol, and reports it if a node in the minority answers. */
+    Reply observe(String request, Supplier<Reply> exchange) {
         Object isolationAtStart = isolation;
-        Reply reply = exchange(method, path, body.replace('\'', '"'));
+        Reply reply = exchange.get();
         report.count(reply.kind().name().toLowerCase(Locale.ROOT));
         if (isolationAtStart != null) {
             report.count("sent to a minority");
             if (reply.isAnswered() && isolationAtStart.equals(isolation) && !isTotalFailure(reply)) {
-                report.violation("%s, in the minority, answered %s %s: %s".formatted(node, method, path, reply));
+                report.violation("%s, in the minority, answered %s: %s".formatted(node, request, reply));
             }
         }
         return reply;
@@ -57,12 +83,20 @@ final class Client {
         return exchange("GET", "/_cluster/health", "").at("/status").asText();
     }
 
-    /** Repeats a request, which must be safe to repeat, until it is answered. */
     Reply insist(String method, String path, String body) {
+        return insist(() -> send(method, path, body));
+    }
+
+    Reply insistOnRedis(String command) {
+        return insist(() -> sendToRedis(command));
+    }
+
+    /** Repeats a request, which must be safe to repeat, until it is answered. */
+    static Reply insist(Callable<Reply> request) {
         return await().atMost(Duration.ofMinutes(3))
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
-                .until(() -> send(method, path, body), Reply::isAnswered);
+                .until(request, Reply::isAnswered);
     }
 
     /** A refresh answers 200 even if it reached no shard. */

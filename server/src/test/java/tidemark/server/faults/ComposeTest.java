@@ -35,7 +35,7 @@ class ComposeTest {
     private static KafkaView kafka;
 
     @BeforeAll
-    static void startTheBrokers() throws IOException {
+    static void startTheBrokers() throws IOException, InterruptedException {
         testbed = new Testbed(folder, List.of());
         kafka = new KafkaView(testbed);
         for (Service broker : testbed.brokers()) {

@@ -6,13 +6,15 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
-/** The kinds of fault. Each is done to a healthy cluster, and leaves every process started and every wire whole. */
+/** The kinds of fault. Each is done to a healthy cluster, and leaves every process started, every wire whole and every clock right. */
 enum Fault {
     KILL_OWNER(4, Faults::killOwner),
     KILL_BROKER(3, Faults::killBroker),
     KILL_INDEXER(4, Faults::killIndexer),
     KILL_COORDINATOR(2, Faults::killCoordinator),
     KILL_EVERYTHING(1, Faults::killEverything),
+    POWER_CUT(2, Faults::cutPower),
+    STEP_CLOCK(4, Faults::stepClock),
     PAUSE_OWNER(4, Faults::pauseOwner),
     ISOLATE_OWNER_AND_LEADER(2, Faults::isolateOwnerAndLeader),
     WIPE_NODE(2, Faults::wipeNode),

@@ -21,8 +21,7 @@ import org.junit.jupiter.api.Test;
 import tidemark.core.log.CatalogEntries;
 
 /**
- * What {@code bin/faults} runs. FAULTS_COUNT, FAULTS_MINUTES, FAULTS_SEED and FAULTS_ONLY steer it. The report, the histories and the
- * logs of the latest run stay in {@code target/faults}, or in the folder that FAULTS_FOLDER names, which must be new.
+ * What {@code bin/faults} runs. FAULTS_COUNT, FAULTS_MINUTES, FAULTS_SEED, FAULTS_ONLY and FAULTS_CLOCKS steer it. The report, the histories and the logs of the latest run stay in {@code target/faults}, or in the folder that FAULTS_FOLDER names, which must be new.
  */
 @Tag("slow")
 class FaultSuite {
@@ -31,8 +30,14 @@ class FaultSuite {
     private final Path folder = newFolder();
     private final Report report = new Report(folder.resolve("report.txt"));
     private final Transfers transfers = new Transfers();
-    private final List<Workload> workloads =
-            List.of(new Registers(folder.resolve("histories")), new Ledger(), transfers);
+    private final List<Workload> workloads = List.of(
+            new Registers(folder.resolve("histories")),
+            new Ledger(),
+            transfers,
+            new RedisRegisters(folder.resolve("histories")),
+            new RedisCounters(),
+            new Deletions.OfKeys(),
+            new Deletions.OfIndices());
 
     FaultSuite() throws IOException {}
 
@@ -76,7 +81,7 @@ class FaultSuite {
         });
 
         assertThat(report.violations())
-                .anyMatch(violation -> violation.contains(Registers.NOT_LINEARIZABLE))
+                .anyMatch(violation -> violation.contains(Histories.NOT_LINEARIZABLE))
                 .anyMatch(violation -> violation.contains("in the minority"));
     }
 
@@ -95,10 +100,11 @@ class FaultSuite {
             report.note("the cluster is up");
             Traffic traffic = new Traffic(workloads, cluster.clients(), random, report);
             try (traffic) {
-                mischief.run(cluster, traffic, new Faults(cluster, transfers, random, report));
+                mischief.run(cluster, traffic, new Faults(cluster, transfers, clockSteps(), random, report));
                 cluster.awaitHealth();
                 traffic.awaitFlow();
                 cluster.clients().forEach(client -> cluster.awaitColour(client, "green"));
+                cluster.checkSteadiness();
             }
             workloads.forEach(workload -> workload.check(cluster.clients(), report));
             for (Service node : testbed.nodes()) {
@@ -107,6 +113,15 @@ class FaultSuite {
             }
             report.note("requests: " + report.counts());
         }
+    }
+
+    private List<ClockStep> clockSteps() {
+        return setting("FAULTS_CLOCKS")
+                .map(steps -> Splitter.on(',')
+                        .splitToStream(steps)
+                        .map(ClockStep::parse)
+                        .toList())
+                .orElseGet(() -> ClockStep.shuffled(random));
     }
 
     private void noteFailovers(List<Duration> times) {

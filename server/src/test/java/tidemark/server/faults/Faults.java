@@ -1,29 +1,38 @@
 package tidemark.server.faults;
 
+import static org.awaitility.Awaitility.await;
+
 import com.google.common.base.Stopwatch;
+import com.google.common.collect.Iterators;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import org.awaitility.core.ConditionTimeoutException;
 import tidemark.core.log.CatalogEntries;
 
 /** How each {@link Fault} is done. */
 final class Faults {
     private static final int RUSHING_USERS = 4;
+    private static final Duration TIME_TO_START = Duration.ofSeconds(6);
+    private static final Duration EXPIRY_TIMEOUT = Duration.ofSeconds(30);
 
     private final LiveCluster cluster;
     private final Testbed testbed;
     private final Transfers transfers;
+    private final Iterator<ClockStep> clockSteps;
     private final Random random;
     private final Report report;
     private final List<Duration> failovers = new ArrayList<>();
 
-    Faults(LiveCluster cluster, Transfers transfers, Random random, Report report) {
+    Faults(LiveCluster cluster, Transfers transfers, List<ClockStep> clockSteps, Random random, Report report) {
+        this.clockSteps = Iterators.cycle(clockSteps);
         this.transfers = transfers;
         this.cluster = cluster;
         this.testbed = cluster.testbed();
@@ -89,10 +98,65 @@ final class Faults {
 
     String killEverything() throws IOException, InterruptedException {
         testbed.all().forEach(Service::kill);
-        Service.restart(testbed.brokers());
-        cluster.awaitBrokers();
-        Service.restart(testbed.nodes());
+        startEverything();
         return "all";
+    }
+
+    /** Of a broker's files only the logs are cut. Kafka maps its indices into memory, and rebuilds them after a crash. */
+    String cutPower() throws IOException, InterruptedException {
+        testbed.all().forEach(Service::kill);
+        for (Service service : testbed.all()) {
+            service.awaitExit();
+        }
+        // The number of files depends on timing, and must not change the faults that follow.
+        Random cuts = new Random(random.nextLong());
+        long lostByBrokers = 0;
+        for (Service broker : testbed.brokers()) {
+            lostByBrokers +=
+                    Shim.cutUnsyncedTails(broker.data(), file -> file.toString().endsWith(".log"), cuts);
+        }
+        long lostByNodes = 0;
+        for (Service node : testbed.nodes()) {
+            lostByNodes += Shim.cutUnsyncedTails(
+                    node.data(), file -> !file.startsWith(node.data().resolve("logs")), cuts);
+        }
+        report.note("  the brokers lost %d unsynced bytes, and the nodes %d".formatted(lostByBrokers, lostByNodes));
+        startEverything();
+        return "all";
+    }
+
+    /** Nothing need be served while the clock is wrong. Once it is right again, everything must be, expiry included. */
+    String stepClock() throws IOException, InterruptedException {
+        ClockStep step = clockSteps.next();
+        List<Service> targets = switch (step.target()) {
+            case NODE, STARTING_NODE -> List.of(cluster.ownerOf(oftenTheFirstPartition()));
+            case BROKER -> List.of(cluster.leaderOf(anyPartition()));
+            case ALL -> testbed.all();
+        };
+        report.note("  " + step + " on " + targets);
+        boolean restarts = step.target() == ClockStep.Target.STARTING_NODE;
+        if (restarts) {
+            targets.getFirst().kill();
+        }
+        for (Service target : targets) {
+            target.setClockOffset(step.offset());
+        }
+        if (restarts) {
+            Service.restart(targets);
+            // It may rightly refuse to serve, so there is no sign to wait for.
+            Thread.sleep(TIME_TO_START);
+        }
+        Thread.sleep(Duration.ofMillis(random.nextInt(3_000, 9_000)));
+        for (Service target : targets) {
+            target.setClockOffset(Duration.ZERO);
+        }
+        Stopwatch clock = Stopwatch.createStarted();
+        cluster.awaitHealth();
+        String recovery = Report.seconds(clock.elapsed());
+        cluster.checkSteadiness();
+        checkExpiry();
+        return "healthy %s after the clock was right again, and checked after %s"
+                .formatted(recovery, Report.seconds(clock.elapsed()));
     }
 
     /** It wakes up believing that it still owns what others have since written to, with requests waiting. */
@@ -107,9 +171,7 @@ final class Faults {
     }
 
     String isolateOwnerAndLeader() throws InterruptedException {
-        // The catalog is on the first partition, and a node that is cut off from it gets no further with any request.
-        int partition = random.nextBoolean() ? anyPartition() : CatalogEntries.PARTITION;
-        return isolateOwnerAndLeaderOf(partition);
+        return isolateOwnerAndLeaderOf(oftenTheFirstPartition());
     }
 
     String isolateOwnerAndLeaderOf(int partition) throws InterruptedException {
@@ -159,6 +221,36 @@ final class Faults {
         return "all";
     }
 
+    private void startEverything() throws IOException, InterruptedException {
+        Service.restart(testbed.brokers());
+        cluster.awaitBrokers();
+        Service.restart(testbed.nodes());
+    }
+
+    /** Through each node, a key of 1.5 s must expire and a key of five minutes must not. */
+    private void checkExpiry() {
+        for (Client client : cluster.clients()) {
+            client.insistOnRedis("SET brief:" + client.node() + " value PX 1500");
+            client.insistOnRedis("SET lasting:" + client.node() + " value EX 300");
+        }
+        for (Client client : cluster.clients()) {
+            try {
+                await().atMost(EXPIRY_TIMEOUT)
+                        .pollInSameThread()
+                        .until(
+                                () -> client.sendToRedis("EXISTS brief:" + client.node())
+                                        .text(),
+                                "0"::equals);
+            } catch (ConditionTimeoutException e) {
+                report.violation("a key that was set through %s with PX 1500 has not expired after %s"
+                        .formatted(client.node(), Report.seconds(EXPIRY_TIMEOUT)));
+            }
+            if (client.insistOnRedis("EXISTS lasting:" + client.node()).text().equals("0")) {
+                report.violation("a key that was set through " + client.node() + " with EX 300 has expired at once");
+            }
+        }
+    }
+
     private static void loseWithItsDisk(Service service) throws IOException, InterruptedException {
         service.kill();
         service.awaitExit();
@@ -172,6 +264,11 @@ final class Faults {
 
     private int anyPartition() {
         return random.nextInt(testbed.partitions());
+    }
+
+    /** The first partition has the catalog, which every request needs, and the Redis keys. */
+    private int oftenTheFirstPartition() {
+        return random.nextBoolean() ? anyPartition() : CatalogEntries.PARTITION;
     }
 
     private Service any(List<Service> services) {

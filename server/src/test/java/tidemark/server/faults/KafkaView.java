@@ -9,10 +9,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
+import org.apache.kafka.clients.admin.GroupListing;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.common.GroupState;
@@ -71,6 +73,22 @@ final class KafkaView implements AutoCloseable {
             membersOn(node, group).flatMap(KafkaView::partitionsOf).forEach(partition -> owners.put(partition, node));
         }
         return owners;
+    }
+
+    /** The members of every group, and the controllers' epoch. A process that misses its heartbeats changes these. */
+    Set<String> memberships() throws ExecutionException, InterruptedException {
+        List<String> groups = admin.listGroups().all().get().stream()
+                .map(GroupListing::groupId)
+                .toList();
+        Set<String> memberships = new TreeSet<>();
+        admin.describeConsumerGroups(groups)
+                .all()
+                .get()
+                .values()
+                .forEach(group -> group.members().forEach(member -> memberships.add(member.consumerId())));
+        memberships.add("controller epoch "
+                + admin.describeMetadataQuorum().quorumInfo().get().leaderEpoch());
+        return memberships;
     }
 
     /** The broker that leads a partition of the commands. */

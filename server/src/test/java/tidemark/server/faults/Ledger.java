@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
+import com.google.common.hash.Hashing;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -14,18 +15,22 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Writes each document once. In the end, every acknowledged one must be there as it was acknowledged, no refused one may
- * be, none may have been applied twice, and each node's search must show just what a get does.
+ * be, none may have been applied twice, no two of a shard may have one
+ * {@code _seq_no}, and each node's search must show just what a get does.
  */
 final class Ledger implements Workload {
     private static final String INDEX = "/ledger";
     private static final int PAGE = 1_000;
+    private static final int SHARDS = 4;
 
     private final AtomicInteger lastNumber = new AtomicInteger();
     private final Map<Integer, Reply> replies = new ConcurrentHashMap<>();
+    private final Map<Place, Integer> numbersByPlace = new ConcurrentHashMap<>();
 
     @Override
     public void prepare(Client client) {
-        String body = "{'settings': {'number_of_shards': 4}, 'mappings': {'properties': {'number': {'type': 'long'}}}}";
+        String body = "{'settings': {'number_of_shards': %d}, 'mappings': {'properties': {'number': {'type': 'long'}}}}"
+                .formatted(SHARDS);
         assertThat(client.send("PUT", INDEX, body)).matches(Reply::isSuccess);
     }
 
@@ -33,7 +38,11 @@ final class Ledger implements Workload {
     public List<Activity> activities() {
         return List.of((client, random) -> {
             int number = lastNumber.incrementAndGet();
-            replies.put(number, client.send("PUT", INDEX + "/_doc/" + number, "{'number': " + number + "}"));
+            Reply reply = client.send("PUT", INDEX + "/_doc/" + number, "{'number': " + number + "}");
+            replies.put(number, reply);
+            if (reply.isSuccess()) {
+                claim(number, Revision.of(reply.at("")), client.report());
+            }
         });
     }
 
@@ -49,6 +58,7 @@ final class Ledger implements Workload {
                     .insist("POST", INDEX + "/_mget", "{'ids': " + ids + "}")
                     .at("/docs"));
             page.forEach(number -> checkEntry(number, got.get(number), report));
+            got.forEach((number, entry) -> claim(number, entry.revision(), report));
             String query =
                     "{'size': %d, 'version': true, 'seq_no_primary_term': true, 'query': {'ids': {'values': %s}}}"
                             .formatted(2 * PAGE, ids);
@@ -64,6 +74,20 @@ final class Ledger implements Workload {
         }
         report.note("checked " + replies.size() + " single writes, of which " + stored + " were stored");
         assertThat(stored).isPositive();
+    }
+
+    private record Place(int shard, long sequenceNumber) {}
+
+    private void claim(int number, Revision revision, Report report) {
+        // This is how Elasticsearch routes an id, over the 1,024 routing shards that such an index has.
+        int hash = Hashing.murmur3_32_fixed()
+                .hashUnencodedChars(Integer.toString(number))
+                .asInt();
+        Place place = new Place(Math.floorMod(hash, 1024) / (1024 / SHARDS), revision.sequenceNumber());
+        Integer earlier = numbersByPlace.putIfAbsent(place, number);
+        if (earlier != null && earlier != number) {
+            report.violation("the writes of %d and %d were both given %s".formatted(earlier, number, place));
+        }
     }
 
     private record Entry(long number, long version, Revision revision) {}

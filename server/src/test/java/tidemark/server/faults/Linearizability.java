@@ -66,17 +66,23 @@ final class Linearizability {
                 case Step.Saw(long value) -> value == place.value();
                 case Step.Conflicted(long expected) -> expected != place.value();
                 case Step.Swapped swap -> swap.expected() == place.value();
+                case Step.Wrote write -> true;
             };
             if (!fits) {
                 continue;
             }
             BitSet done = (BitSet) place.done().clone();
             done.set(next);
-            if (!(operation.step() instanceof Step.Swapped swap)) {
+            long value;
+            if (operation.step() instanceof Step.Swapped swap) {
+                value = swap.next();
+            } else if (operation.step() instanceof Step.Wrote write) {
+                value = write.next();
+            } else {
                 // It changes nothing, so taking it at once rules out no order.
                 return List.of(new Place(done, place.value()));
             }
-            moves.add(operation.isCertain() ? moves.size() : 0, new Place(done, swap.next()));
+            moves.add(operation.isCertain() ? moves.size() : 0, new Place(done, value));
         }
         return moves;
     }

@@ -84,10 +84,11 @@ class LinearizabilityTest {
     private static Operation randomOperation(Random random) {
         long start = random.nextInt(10);
         long end = start + random.nextInt(10);
-        return switch (random.nextInt(4)) {
+        return switch (random.nextInt(5)) {
             case 0 -> saw(random.nextInt(3), start, end);
             case 1 -> conflicted(random.nextInt(3), start, end);
             case 2 -> swapped(random.nextInt(3), random.nextInt(3), start, end);
+            case 3 -> new Operation(new Step.Wrote(random.nextInt(3)), start, random.nextBoolean() ? end : NEVER, "");
             default -> swapped(random.nextInt(3), random.nextInt(3), start, NEVER);
         };
     }
@@ -101,6 +102,7 @@ class LinearizabilityTest {
                             && switch (first.step()) {
                                 case Step.Saw(long seen) -> seen == value && hasOrder(rest, value);
                                 case Step.Conflicted(long expected) -> expected != value && hasOrder(rest, value);
+                                case Step.Wrote(long next) -> hasOrder(rest, next);
                                 case Step.Swapped(long expected, long next) ->
                                     expected == value && hasOrder(rest, next);
                             };

@@ -2,16 +2,24 @@ package tidemark.server.faults;
 
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Sets;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.awaitility.core.ConditionFactory;
 
 /** A testbed that has been started: who does what in it, and when it is healthy. */
 final class LiveCluster {
+    /** Longer than the session time-outs of the nodes' groups. */
+    private static final Duration STEADY_TIME = Duration.ofSeconds(8);
+
+    private static final Duration STEADY_TIMEOUT = Duration.ofMinutes(1);
+
     private final Testbed testbed;
     private final KafkaView kafka;
     private final Report report;
@@ -69,6 +77,41 @@ final class LiveCluster {
         clients().forEach(canaries::search);
         canaries.write(clients().getFirst());
         patiently("every copy in sync").until(kafka::hasEveryCopyInSync);
+    }
+
+    /**
+     * A node that keeps losing its partitions and winning them back looks healthy in between. So this waits until no
+     * term and no membership has changed for a while, and until every node shows a write without being told to refresh.
+     */
+    void checkSteadiness() throws InterruptedException {
+        Stopwatch waited = Stopwatch.createStarted();
+        Stopwatch steady = Stopwatch.createStarted();
+        Set<String> before = leadership();
+        while (steady.elapsed().compareTo(STEADY_TIME) < 0) {
+            Thread.sleep(Duration.ofMillis(500));
+            Set<String> now = leadership();
+            if (!now.equals(before)) {
+                if (waited.elapsed().compareTo(STEADY_TIMEOUT) > 0) {
+                    report.violation("the cluster does not come to rest; the latest change is "
+                            + Sets.symmetricDifference(before, now));
+                    break;
+                }
+                before = now;
+                steady.reset().start();
+            }
+        }
+        List<Revision> written = canaries.write(clients().getFirst());
+        for (Client client : clients()) {
+            patiently("a periodic refresh on " + client.node()).until(() -> canaries.areSearchable(client, written));
+        }
+    }
+
+    private Set<String> leadership() {
+        List<Long> terms = canaries.write(clients().getFirst()).stream()
+                .map(Revision::term)
+                .toList();
+        return Sets.union(
+                Set.of("terms " + terms), patiently("the groups").until(kafka::memberships, Objects::nonNull));
     }
 
     void awaitColour(Client client, String colour) {

@@ -1,7 +1,7 @@
 package tidemark.server.faults;
 
 /**
- * One request in the history of one document. A document's state is a value that no other write uses, or {@link #ABSENT}.
+ * One request in the history of one document or key. Its state is a value that no other write uses, or {@link #ABSENT}.
  *
  * @param end {@link #NEVER} if the outcome is unknown, so that it may take effect at any later time, or not at all
  */
@@ -16,7 +16,10 @@ record Operation(Step step, long start, long end, String note) {
         /** A create, compare-and-set or delete that was applied. */
         record Swapped(long expected, long next) implements Step {}
 
-        /** One that was answered with a conflict. */
+        /** A SET or DEL that was applied, whatever the state had been. */
+        record Wrote(long next) implements Step {}
+
+        /** A conditional write that was answered with a conflict. */
         record Conflicted(long expected) implements Step {}
     }
 

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -19,15 +20,20 @@ final class Service {
     private final String name;
     private final Path data;
     private final Path output;
+    private final Path clockFile;
+    private final Shim shim;
     private final Launch launch;
     private volatile Process process;
     private volatile boolean meantToRun;
 
-    Service(String name, Path data, Launch launch) {
+    Service(String name, Path data, Shim shim, Launch launch) throws IOException {
         this.name = name;
         this.data = data;
         this.output = data.resolveSibling("output.log");
+        this.clockFile = data.resolveSibling("clock");
+        this.shim = shim;
         this.launch = launch;
+        Shim.setClockOffset(clockFile, Duration.ZERO);
     }
 
     /** Starts each again as soon as it has ended. */
@@ -51,8 +57,9 @@ final class Service {
     }
 
     void start() throws IOException {
-        process = launch.prepare()
-                .redirectErrorStream(true)
+        ProcessBuilder builder = launch.prepare();
+        builder.environment().putAll(shim.environment(clockFile));
+        process = builder.redirectErrorStream(true)
                 .redirectOutput(Redirect.appendTo(output.toFile()))
                 .start();
         meantToRun = true;
@@ -103,6 +110,11 @@ final class Service {
     void signal(String signal) throws IOException, InterruptedException {
         Process kill = new ProcessBuilder("sh", "-c", "kill -" + signal + " " + pid()).start();
         assertThat(kill.waitFor()).as("sending %s to %s", signal, name).isZero();
+    }
+
+    /** Holds for the running process and for later ones. */
+    void setClockOffset(Duration offset) throws IOException {
+        Shim.setClockOffset(clockFile, offset);
     }
 
     /** The old folder is set aside, for the sake of its logs. */

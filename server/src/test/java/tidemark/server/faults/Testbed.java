@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.apache.kafka.tools.MetadataQuorumCommand;
+import redis.clients.jedis.HostAndPort;
 import tidemark.server.BrokerFolder;
 import tidemark.server.Main;
 import tidemark.server.Rest;
@@ -34,17 +35,18 @@ final class Testbed implements AutoCloseable {
     private final Path clientProperties;
     private final Path sharedVolume;
 
-    Testbed(Path folder, List<Path> shadows) throws IOException {
+    Testbed(Path folder, List<Path> shadows) throws IOException, InterruptedException {
+        Shim shim = new Shim(folder);
         jvms = new Jvms(folder.resolve("classes"), shadows);
         clientProperties = Files.writeString(folder.resolve("kafka-client.properties"), compose.clientProperties());
         sharedVolume = Files.createDirectories(folder.resolve("shared"));
         for (String name : compose.brokers()) {
             Path data = Files.createDirectories(folder.resolve(name)).resolve("data");
-            brokers.add(new Service(name, data, () -> launchBroker(name, data)));
+            brokers.add(new Service(name, data, shim, () -> launchBroker(name, data)));
         }
         for (String name : compose.nodes()) {
             Path data = Files.createDirectories(folder.resolve(name)).resolve("data");
-            nodes.add(new Service(name, data, () -> launchNode(name, data)));
+            nodes.add(new Service(name, data, shim, () -> launchNode(name, data)));
         }
         Runtime.getRuntime().addShutdownHook(reaper);
     }
@@ -81,8 +83,15 @@ final class Testbed implements AutoCloseable {
     Client clientOf(Service node, Report report) {
         String name = node.name();
         URI url = URI.create("http://" + network.addressOf(name) + ":" + compose.get(name, "TIDEMARK_HTTP_PORT"));
-        String credentials = compose.get(name, "TIDEMARK_USER") + ":" + compose.get(name, "TIDEMARK_PASSWORD");
-        return new Client(name, new Rest(url), credentials, report);
+        HostAndPort redis =
+                new HostAndPort(network.addressOf(name), Integer.parseInt(compose.get(name, "TIDEMARK_REDIS_PORT")));
+        return new Client(
+                name,
+                new Rest(url),
+                redis,
+                compose.get(name, "TIDEMARK_USER"),
+                compose.get(name, "TIDEMARK_PASSWORD"),
+                report);
     }
 
     /** Restarts the first node and the first broker, which makes every later start quicker. */
