@@ -1,16 +1,20 @@
 package tidemark.api.http;
 
+import com.google.common.base.Strings;
 import com.google.common.net.InetAddresses;
 import jakarta.servlet.http.HttpServletRequest;
+import java.net.Inet4Address;
 import java.net.InetAddress;
 import java.util.Locale;
+import java.util.function.BooleanSupplier;
 import tidemark.api.access.Endpoint;
 import tidemark.core.error.ErrorType;
 
 /**
  * Keeps web pages from using a node through the browser of someone who can reach it. A page either calls across
- * origins, which shows in {@code Origin}, or points its own name at loopback, which shows in {@code Host}. Beyond
- * loopback any name is allowed: there the page would need credentials, which a browser keeps apart by name.
+ * origins, which shows in {@code Origin} or {@code Sec-Fetch-Site}, or points its own name at loopback, which shows in
+ * {@code Host}. Beyond loopback any name is allowed: there the page would need credentials, which a browser keeps apart
+ * by name.
  */
 final class BrowserGuard {
     private final boolean onLoopback;
@@ -21,9 +25,10 @@ final class BrowserGuard {
         this.advertisedHost = endpoint.advertisedHost();
     }
 
-    void check(HttpServletRequest http) {
+    /** {@code isOpen} tells whether the route is open to anyone, as the console's files are. */
+    void check(HttpServletRequest http, BooleanSupplier isOpen) {
         String host = http.getServerName();
-        if (onLoopback && !isLoopback(host) && !host.equalsIgnoreCase(advertisedHost)) {
+        if (onLoopback && !isLoopback(host, http) && !host.equalsIgnoreCase(advertisedHost)) {
             throw ErrorType.SECURITY.exception("Host [" + host
                     + "] is refused: this node listens on loopback, so call it as localhost or 127.0.0.1");
         }
@@ -32,10 +37,27 @@ final class BrowserGuard {
             throw ErrorType.SECURITY.exception(
                     "Origin [" + origin + "] is refused: requests from other sites' pages are not allowed");
         }
+        if (isCausedByAnotherSite(http)
+                && !("document".equals(http.getHeader("Sec-Fetch-Dest")) && isOpen.getAsBoolean())) {
+            throw ErrorType.SECURITY.exception("requests from other sites' pages are not allowed, except for links to"
+                    + " the console; to open this address, paste it into the address bar");
+        }
+    }
+
+    /** A GET for an image, a script, a frame or a link has no {@code Origin}. */
+    private static boolean isCausedByAnotherSite(HttpServletRequest http) {
+        return switch (http.getHeader("Sec-Fetch-Site")) {
+            case null -> false;
+            case "same-origin" -> false;
+            // This means a typed address or a bookmark, but browsers also say it of the prefetches that a page asks
+            // for.
+            case "none" -> http.getHeader("Sec-Purpose") != null;
+            default -> true;
+        };
     }
 
     /** Judges the spelling alone: what a name resolves to is up to whoever owns the name. */
-    private static boolean isLoopback(String host) {
+    private static boolean isLoopback(String host, HttpServletRequest http) {
         if (host.equals("127.0.0.1")) {
             return true;
         }
@@ -47,6 +69,11 @@ final class BrowserGuard {
             return false;
         }
         InetAddress address = InetAddresses.forUriString(name);
-        return address.isLoopbackAddress() || address.isAnyLocalAddress();
+        boolean isIpv4InIpv6 = name.startsWith("[") && address instanceof Inet4Address;
+        if (address.isAnyLocalAddress() || (address.isLoopbackAddress() && isIpv4InIpv6)) {
+            // These reach loopback too, but browsers do not count them as such, and send them no Sec-Fetch-Site.
+            return !Strings.nullToEmpty(http.getHeader("User-Agent")).startsWith("Mozilla/");
+        }
+        return address.isLoopbackAddress();
     }
 }

@@ -73,7 +73,7 @@ final class Dispatcher {
             throws IOException {
         Gate.Pass pass;
         try {
-            guard.check(http);
+            guard.check(http, () -> isOpen(http));
             pass = gate.admit(
                     Optional.ofNullable(http.getHeader("Authorization")), http.getRequestURI(), () -> isOpen(http));
         } catch (TidemarkException refusal) {

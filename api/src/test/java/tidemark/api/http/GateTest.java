@@ -111,6 +111,45 @@ class GateTest {
         assertThat(post("/flats/_doc", "Host: search.example", CLIENT)).startsWith("HTTP/1.1 200");
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "/flats/_doc, same-origin, empty, 200",
+        "/flats/_doc, none, document, 200",
+        "/flats/_doc, cross-site, image, 403",
+        "/flats/_doc, same-site, image, 403",
+        "/flats/_doc, cross-site, iframe, 403",
+        "/flats/_doc, cross-site, document, 403",
+        "/_open, cross-site, document, 200",
+        "/_open, same-site, document, 200",
+        "/_open, cross-site, iframe, 403",
+        "/_open, cross-site, script, 403"
+    })
+    void anotherSiteCanOnlyLinkToWhatIsOpenToAnyone(String path, String site, String destination, int status)
+            throws IOException {
+        assertThat(post(path, HOST, CLIENT, "Sec-Fetch-Site: " + site, "Sec-Fetch-Dest: " + destination))
+                .startsWith("HTTP/1.1 " + status);
+    }
+
+    @Test
+    void aPrefetchIsNotTakenForATypedAddress() throws IOException {
+        assertThat(post("/flats/_doc", HOST, CLIENT, "Sec-Fetch-Site: none", "Sec-Purpose: prefetch"))
+                .startsWith("HTTP/1.1 403");
+    }
+
+    @Test
+    void aBrowserCannotUseASpellingOfLoopbackForWhichItSendsNoFetchHeaders() throws IOException {
+        for (String host : List.of("Host: 0.0.0.0", "Host: [::]", "Host: [::ffff:7f00:1]")) {
+            assertThat(post("/flats/_doc", host, CLIENT, "User-Agent: Mozilla/5.0"))
+                    .startsWith("HTTP/1.1 403");
+            assertThat(post("/flats/_doc", host, CLIENT, "User-Agent: curl/8.5.0"))
+                    .startsWith("HTTP/1.1 200");
+        }
+        for (String host : List.of("Host: 127.0.0.2", "Host: [::1]")) {
+            assertThat(post("/flats/_doc", host, CLIENT, "User-Agent: Mozilla/5.0"))
+                    .startsWith("HTTP/1.1 200");
+        }
+    }
+
     private static String authorization(String scheme, String pair) {
         return "Authorization: " + scheme + " " + Base64.getEncoder().encodeToString(pair.getBytes(UTF_8));
     }
