@@ -69,7 +69,7 @@ final class AccessOptions {
         return access;
     }
 
-    /** How to call the node in a command that is printed, and so holds no secret: curl asks for the password. */
+    /** How to call the node in a command that is printed. No secret is in its text, or reaches curl's arguments. */
     String curl() {
         String trust = tlsFiles()
                 .map(files -> " --cacert '" + files.authority().toAbsolutePath() + "'")
@@ -80,7 +80,7 @@ final class AccessOptions {
         return credentials.apiKey == null
                 ? "curl" + trust
                 : "curl" + trust
-                        + " -H \"Authorization: ApiKey $(printf %s \"$TIDEMARK_API_KEY\" | base64 | tr -d '\\n')\"";
+                        + " -H @<(echo \"Authorization: ApiKey $(printf %s \"$TIDEMARK_API_KEY\" | base64 | tr -d '\\n')\")";
     }
 
     private InetAddress address() {

@@ -26,6 +26,7 @@ final class Foreground {
     /** Returns only by throwing: after Ctrl-C, the process ends as soon as the node has stopped. */
     static void run(NodeSettings settings, LogFile.Detail detail, Welcome welcome)
             throws StartupException, IOException, InterruptedException {
+        DataFolder.prepare(settings.data());
         Path log = DataFolder.logFile(settings.data());
         LogFile.open(log, detail);
         LOG.info(

@@ -43,25 +43,27 @@ import tidemark.topology.streams.HostedBroker;
  * append before it acknowledges it. It runs from when it is made until it is closed.
  */
 final class EmbeddedBroker implements AutoCloseable {
+    static final String CONTROLLER = "CONTROLLER";
+
     private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBroker.class);
 
     private static final String HOST = Endpoint.LOOPBACK.advertisedHost();
     private static final int NODE_ID = 1;
     private static final Duration ELECTION_PATIENCE = Duration.ofMinutes(1);
-    private static final String CONTROLLER = "CONTROLLER";
 
     private final String address;
     private final ControllerServer controller;
     private final BrokerServer broker;
 
-    EmbeddedBroker(Path folder, int port) throws IOException, StartupException, InterruptedException {
+    EmbeddedBroker(Path folder, int port, BrokerSecurity security)
+            throws IOException, StartupException, InterruptedException {
         boolean isNew = Files.notExists(folder);
         if (isNew) {
             format(folder);
         }
         address = HOST + ":" + port;
         String voter = HOST + ":" + Ports.checkFree(Endpoint.LOOPBACK, 0, "--kafka-port");
-        KafkaConfig config = new KafkaConfig(config(folder, address, voter), false);
+        KafkaConfig config = new KafkaConfig(config(folder, address, voter, security), false);
         BrokerClock clock = new BrokerClock();
         // KafkaRaftServer would put these parts together, but keeps its broker to itself.
         Tuple2<MetaPropertiesEnsemble, BootstrapMetadata> stored = KafkaRaftServer.initializeLogDirs(config, LOG, "");
@@ -124,6 +126,7 @@ final class EmbeddedBroker implements AutoCloseable {
         if (Files.exists(draft)) {
             MoreFiles.deleteRecursively(draft, RecursiveDeleteOption.ALLOW_INSECURE);
         }
+        DataFolder.makePrivate(draft);
         Formatter formatter = new Formatter()
                 .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
                 .setNodeId(NODE_ID)
@@ -140,13 +143,16 @@ final class EmbeddedBroker implements AutoCloseable {
         Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    private static Map<String, String> config(Path folder, String address, String controller) {
-        Map<String, String> config = new HashMap<>();
+    private static Map<String, Object> config(Path folder, String address, String controller, BrokerSecurity security) {
+        Map<String, Object> config = new HashMap<>(security.broker());
+        String protocol = security.protocol().name;
         config.put("process.roles", "broker,controller");
         config.put("node.id", Integer.toString(NODE_ID));
         config.put("log.dirs", folder.toString());
-        config.put("listeners", "PLAINTEXT://" + address + "," + CONTROLLER + "://" + controller);
-        config.put("advertised.listeners", "PLAINTEXT://" + address);
+        config.put("listeners", protocol + "://" + address + "," + CONTROLLER + "://" + controller);
+        config.put("advertised.listeners", protocol + "://" + address);
+        config.put("listener.security.protocol.map", protocol + ":" + protocol + "," + CONTROLLER + ":" + protocol);
+        config.put("inter.broker.listener.name", protocol);
         config.put("controller.listener.names", CONTROLLER);
         config.put("controller.quorum.voters", NODE_ID + "@" + controller);
 

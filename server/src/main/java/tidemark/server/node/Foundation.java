@@ -43,7 +43,10 @@ record Foundation(
         if (settings.roles().contains(Role.API)) {
             Ports.checkFree(endpoint, settings.redisPort(), "--redis-port");
         }
-        KafkaAccess kafka = KafkaAccess.open(settings.kafka(), data, parts);
+        SameLogCheck sameLog = new SameLogCheck(settings, data);
+        sameLog.checkKindOfKafka();
+        KafkaAccess kafka = KafkaAccess.open(settings, data, parts);
+        sameLog.checkTopics(kafka.admin());
         LogTopics.Layout log =
                 new LogTopics(kafka.admin(), settings.topics()).prepare(settings.partitions(), settings.history());
         int port = Ports.checkFree(endpoint, settings.httpPort(), "--http-port");

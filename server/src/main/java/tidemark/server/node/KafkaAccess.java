@@ -24,9 +24,9 @@ record KafkaAccess(String address, Map<String, Object> connection, Admin admin, 
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** Starts the broker if it is embedded. What needs closing is registered with {@code parts}. */
-    static KafkaAccess open(Kafka kafka, DataFolder data, Closer parts)
+    static KafkaAccess open(NodeSettings settings, DataFolder data, Closer parts)
             throws StartupException, IOException, InterruptedException {
-        return switch (kafka) {
+        return switch (settings.kafka()) {
             case Kafka.Existing existing -> {
                 Map<String, Object> connection = connectionTo(existing.bootstrapServers());
                 // A broker that is paused or cut off sends no error, so this is how long it takes to notice.
@@ -36,10 +36,13 @@ record KafkaAccess(String address, Map<String, Object> connection, Admin admin, 
                 yield reach(existing.bootstrapServers(), connection, Optional.empty(), parts);
             }
             case Kafka.Embedded(int port) -> {
-                EmbeddedBroker broker =
-                        new EmbeddedBroker(data.kafka(), Ports.checkFree(Endpoint.LOOPBACK, port, "--kafka-port"));
+                BrokerSecurity security = BrokerSecurity.of(settings.access(), settings.topics());
+                EmbeddedBroker broker = new EmbeddedBroker(
+                        data.kafka(), Ports.checkFree(Endpoint.LOOPBACK, port, "--kafka-port"), security);
                 parts.register(broker::close);
-                yield reach(broker.address(), connectionTo(broker.address()), Optional.of(broker.logs()), parts);
+                Map<String, Object> connection = connectionTo(broker.address());
+                connection.putAll(security.clients());
+                yield reach(broker.address(), connection, Optional.of(broker.logs()), parts);
             }
         };
     }
