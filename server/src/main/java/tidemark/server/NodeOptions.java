@@ -2,8 +2,6 @@ package tidemark.server;
 
 import com.google.common.collect.Sets;
 import java.nio.file.Path;
-import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
@@ -66,7 +64,8 @@ final class NodeOptions {
     @Option(
             names = "--history",
             paramLabel = "TIME",
-            description = "How long a new log keeps every change and tombstone; it can never change (default: 7d).")
+            description =
+                    "How long a new log keeps every change, until the setting history.retention says otherwise (default: 7d).")
     @Nullable
     String history;
 
@@ -147,7 +146,7 @@ final class NodeOptions {
                 toKafka(),
                 new Topics(topicPrefix),
                 partitions == null ? OptionalInt.empty() : OptionalInt.of(partitions),
-                Optional.ofNullable(history).map(NodeOptions::toHistory),
+                Optional.ofNullable(history).map(text -> History.parse("--history", text)),
                 NodeSettings.DEFAULT_TRIM_INTERVAL,
                 Units.duration("--slow-request", slowRequest));
     }
@@ -160,14 +159,6 @@ final class NodeOptions {
             throw new IllegalArgumentException("--kafka-config needs --kafka: the embedded broker takes no settings");
         }
         return new Kafka.Embedded(kafkaPort);
-    }
-
-    private static History toHistory(String text) {
-        Duration length = Units.duration("--history", text).truncatedTo(ChronoUnit.SECONDS);
-        if (!length.isPositive()) {
-            throw new IllegalArgumentException("--history must be at least 1s");
-        }
-        return new History(length);
     }
 
     private static void checkName(String flag, String name) {

@@ -1,5 +1,6 @@
 package tidemark.server;
 
+import static org.apache.kafka.common.acl.AclOperation.ALTER_CONFIGS;
 import static org.apache.kafka.common.acl.AclOperation.CREATE;
 import static org.apache.kafka.common.acl.AclOperation.DELETE;
 import static org.apache.kafka.common.acl.AclOperation.DESCRIBE_CONFIGS;
@@ -40,6 +41,7 @@ final class SaslBroker implements AutoCloseable {
             allow(ResourceType.TOPIC, WRITE),
             allow(ResourceType.TOPIC, DELETE),
             allow(ResourceType.TOPIC, DESCRIBE_CONFIGS),
+            allow(ResourceType.TOPIC, ALTER_CONFIGS),
             allow(ResourceType.GROUP, READ),
             allow(ResourceType.TRANSACTIONAL_ID, WRITE));
 

@@ -75,7 +75,6 @@ public final class EventIntake implements AutoCloseable {
 
     private void run() {
         try {
-            settings.warnOfRetention();
             watcher.subscribe(List.of(settings.topics().writes()), new Rebalances());
             while (closed.getCount() > 0) {
                 watch();

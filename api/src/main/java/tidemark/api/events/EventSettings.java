@@ -2,7 +2,6 @@ package tidemark.api.events;
 
 import static java.util.Objects.requireNonNull;
 
-import com.google.common.collect.ImmutableMap;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -15,10 +14,7 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.config.ConfigResource;
-import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import tidemark.core.log.Topics;
 
 /**
@@ -28,13 +24,6 @@ import tidemark.core.log.Topics;
  * @param trimInterval how often events that have their results are deleted
  */
 public record EventSettings(Map<String, Object> connection, Admin admin, Topics topics, Duration trimInterval) {
-
-    private static final Logger LOG = LoggerFactory.getLogger(EventSettings.class);
-
-    private static final ImmutableMap<String, String> KEEP_ALL = ImmutableMap.of(
-            TopicConfig.CLEANUP_POLICY_CONFIG, TopicConfig.CLEANUP_POLICY_DELETE,
-            TopicConfig.RETENTION_MS_CONFIG, "-1",
-            TopicConfig.RETENTION_BYTES_CONFIG, "-1");
 
     /** Long, so that an idle reader costs next to nothing, but within the time that a request may take. */
     private static final int FETCH_WAIT_MILLIS = 2_000;
@@ -48,23 +37,6 @@ public record EventSettings(Map<String, Object> connection, Admin admin, Topics 
         config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, FETCH_WAIT_MILLIS);
         config.putAll(own);
         return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
-    }
-
-    /** Someone else may have made the topic, with Kafka's defaults. It does not wait for the answer. */
-    @SuppressWarnings("FutureReturnValueIgnored")
-    void warnOfRetention() {
-        configOf(topics.writes()).thenApply(config -> {
-            KEEP_ALL.forEach((name, wanted) -> {
-                if (!config.get(name).value().equals(wanted)) {
-                    LOG.warn(
-                            "Kafka may delete events from {} before they are read: set its {} to {}",
-                            topics.writes(),
-                            name,
-                            wanted);
-                }
-            });
-            return config;
-        });
     }
 
     KafkaFuture<Config> configOf(String topic) {

@@ -22,6 +22,9 @@ final class Pipeline {
     /** Neighbouring commands on documents run as one transaction, so that they share its appends. */
     private static final int MAX_DOCUMENTS_TOGETHER = 200;
 
+    /** Neighbouring commands on keys share one command of the log up to this many bytes, which every topic takes. */
+    private static final long MAX_BYTES_TOGETHER = 1 << 20;
+
     interface Sink {
         void accept(Reply reply, boolean isOfARead) throws IOException;
     }
@@ -101,7 +104,13 @@ final class Pipeline {
 
     private List<KeyBatch> leadingBatches() {
         List<KeyBatch> batches = new ArrayList<>();
+        long bytes = 0;
         for (Entry entry : entries) {
+            bytes += entry instanceof Atomic atomic ? atomic.batch().weight() : 0;
+            bytes += entry instanceof OnKeys single ? single.command().weight() : 0;
+            if (bytes > MAX_BYTES_TOGETHER && !batches.isEmpty()) {
+                return batches;
+            }
             switch (entry) {
                 case Ready ready -> {}
                 case Atomic atomic -> batches.add(atomic.batch());

@@ -26,7 +26,7 @@ final class KeyedRequest {
     private static final long LONGEST_PAUSE_MILLIS = 500;
 
     /** A larger one is made again from the journal. */
-    private static final int MAX_KEPT_BYTES = 8 << 20;
+    private static final int MAX_KEPT_BYTES = 3 << 20;
 
     private final WriteServices services;
     private final Claim claim;

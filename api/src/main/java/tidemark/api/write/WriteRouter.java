@@ -52,7 +52,7 @@ final class WriteRouter {
         if (!(write.operation().action() instanceof Action.Put(Source source))) {
             return write;
         }
-        LogLimits.checkSize(source);
+        LogLimits.FULL.checkSize(source);
         boolean needsFields =
                 Faults.contain(() -> write.index().check(write.operation().key().id(), source));
         return needsFields ? addFields(write, source) : write;

@@ -32,6 +32,9 @@ public sealed interface Answer {
     /** The command reached the log after its deadline; nothing was changed. */
     record Late() implements Answer {}
 
+    /** The command would have stored a record that the topics do not take; nothing was changed. */
+    record TooLarge() implements Answer {}
+
     /** A transaction or another attempt holds what the command needs; nothing was changed. */
     record Busy() implements Answer {}
 

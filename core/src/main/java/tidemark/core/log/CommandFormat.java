@@ -32,6 +32,9 @@ public final class CommandFormat {
     private static final int SETTLE = 51;
     private static final int RESTORE = 64;
 
+    /** Not a command: it comes before one whose limits are reduced. */
+    private static final int LIMITS = 80;
+
     /** The time follows the version byte and the id. */
     private static final int TIME_AT = 1 + 2 * Long.BYTES;
 
@@ -47,6 +50,9 @@ public final class CommandFormat {
                 .flag(envelope.resendable());
         if (envelope.wallTime() != Envelope.UNDATED) {
             out.tag(DATED).int64(envelope.wallTime());
+        }
+        if (envelope.limits().isReduced()) {
+            out.tag(LIMITS).int32(envelope.limits().batchBytes());
         }
         encode(envelope.command(), out);
         return out.toBytes();
@@ -123,6 +129,7 @@ public final class CommandFormat {
                 in.int64(),
                 in.flag(),
                 in.skipTag(DATED) ? in.int64() : Envelope.UNDATED,
+                in.skipTag(LIMITS) ? new LogLimits(in.int32()) : LogLimits.FULL,
                 decodeCommand(in));
     }
 

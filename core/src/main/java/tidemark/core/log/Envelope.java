@@ -14,8 +14,10 @@ import java.util.concurrent.ThreadLocalRandom;
  *     gets that answer and has no effect
  * @param wallTime the owner's wall clock as it appended the command, in epoch milliseconds, or {@link #UNDATED}. Redis
  *     expiries and scripts go by it, since clients compare those with their own clocks
+ * @param limits of the topics as the owner appended the command
  */
-public record Envelope(UUID id, long time, long deadline, boolean resendable, long wallTime, Command command) {
+public record Envelope(
+        UUID id, long time, long deadline, boolean resendable, long wallTime, LogLimits limits, Command command) {
     /** How long an attempt lives, and so the longest that anyone waits for its answer. */
     public static final Duration LIFE = Duration.ofSeconds(60);
 
@@ -23,15 +25,19 @@ public record Envelope(UUID id, long time, long deadline, boolean resendable, lo
     public static final long UNDATED = 0;
 
     public Envelope(UUID id, long time, long deadline, boolean resendable, Command command) {
-        this(id, time, deadline, resendable, UNDATED, command);
+        this(id, time, deadline, resendable, UNDATED, LogLimits.FULL, command);
     }
 
     public Envelope carrying(Command other) {
-        return new Envelope(id, time, deadline, resendable, wallTime, other);
+        return new Envelope(id, time, deadline, resendable, wallTime, limits, other);
     }
 
     public Envelope dated(long epochMillis) {
-        return new Envelope(id, time, deadline, resendable, epochMillis, command);
+        return new Envelope(id, time, deadline, resendable, epochMillis, limits, command);
+    }
+
+    public Envelope under(LogLimits other) {
+        return new Envelope(id, time, deadline, resendable, wallTime, other, command);
     }
 
     /** The time must not be behind the partition's clock, or the command could be born late. */

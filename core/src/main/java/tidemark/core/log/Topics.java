@@ -1,6 +1,7 @@
 package tidemark.core.log;
 
 import java.time.Duration;
+import java.util.Set;
 
 /** The names that one Tidemark cluster uses in Kafka. The prefix is also its Streams application and group. */
 public record Topics(String prefix) {
@@ -59,6 +60,11 @@ public record Topics(String prefix) {
 
     public String internal() {
         return changelogOf(INTERNAL_STORE);
+    }
+
+    /** The topic of changes is among them, although it may not exist. */
+    public Set<String> all() {
+        return Set.of(commands(), documents(), internal(), changes(), writes(), results(), bookmarks());
     }
 
     /** Kafka Streams chooses this form. */

@@ -232,6 +232,9 @@ public final class Coordinator {
     }
 
     private static Ending notApplied(Failure cause) {
+        if (cause.is(ErrorType.CONTENT_TOO_LONG)) {
+            return new Ending.Failed(cause);
+        }
         return new Ending.Failed(ErrorType.UNAVAILABLE_SHARDS
                 .failure("a partition could not be reached; the transaction was not applied")
                 .causedBy(cause));

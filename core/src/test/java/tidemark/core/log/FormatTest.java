@@ -141,6 +141,17 @@ class FormatTest {
     }
 
     @Test
+    void reducedLimitsKeepTheirBytes() {
+        Envelope envelope =
+                new Envelope(new UUID(7, 8), 9, 10, true, new Command.Barrier()).under(new LogLimits(8 << 20));
+
+        assertThat(CommandFormat.encode(envelope)).isEqualTo(bytes(ENVELOPE + "50 00800000 07"));
+        assertThat(CommandFormat.decode(bytes(ENVELOPE + "50 00800000 07"))).isEqualTo(envelope);
+        assertThat(AnswerFormat.encode(new Answer.TooLarge())).isEqualTo(bytes("01 50"));
+        assertThat(AnswerFormat.decode(bytes("01 50"))).isEqualTo(new Answer.TooLarge());
+    }
+
+    @Test
     void changelogKeysKeepTheirBytes() {
         Map.of(
                         KEY,

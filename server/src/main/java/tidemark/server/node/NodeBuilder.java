@@ -204,6 +204,7 @@ final class NodeBuilder {
                         kafka.connection(),
                         settings.topics(),
                         log.partitions(),
+                        log.limits(),
                         folder,
                         DataFolder.memberIdOf(folder),
                         kafka.hostedBroker()),

@@ -22,6 +22,11 @@ record Cleaner(String kafka, Topics topics) {
         set(new ConfigResource(ConfigResource.Type.TOPIC, topics.documents()), "min.cleanable.dirty.ratio", "0");
     }
 
+    /** Stands in for the twelve hours for which Kafka keeps a removal. A node soon sets them again. */
+    void dropRemovals() throws ExecutionException, InterruptedException {
+        set(new ConfigResource(ConfigResource.Type.TOPIC, topics.documents()), "delete.retention.ms", "0");
+    }
+
     void set(ConfigResource resource, String name, String value) throws ExecutionException, InterruptedException {
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", kafka))) {
             AlterConfigOp change = new AlterConfigOp(new ConfigEntry(name, value), AlterConfigOp.OpType.SET);

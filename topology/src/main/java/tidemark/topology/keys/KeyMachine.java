@@ -10,6 +10,7 @@ import tidemark.core.keys.KeyBatch;
 import tidemark.core.keys.KeyCommand;
 import tidemark.core.keys.KeyWatch;
 import tidemark.core.keys.Reply;
+import tidemark.core.log.LogLimits;
 import tidemark.topology.keys.stored.Allowance;
 import tidemark.topology.keys.stored.Database;
 import tidemark.topology.keys.stored.Keyspace;
@@ -22,13 +23,14 @@ import tidemark.topology.state.Stores;
  * that fails changes nothing, whatever it had done by then.
  */
 public final class KeyMachine {
-    private final Allowance allowance = new Allowance();
+    private final Allowance allowance;
     private final Workspace workspace;
     private final Keyspace keyspace;
     private final SplittableRandom random;
 
-    /** The same stores, time and seed give the same replies and the same writes. */
-    public KeyMachine(Stores stores, long now, UUID seed) {
+    /** The same stores, time, seed and limits give the same replies and the same writes. */
+    public KeyMachine(Stores stores, long now, UUID seed, LogLimits limits) {
+        this.allowance = new Allowance(limits);
         this.workspace = new Workspace(stores.internal(), allowance);
         this.keyspace = new Keyspace(workspace, now);
         this.random = new SplittableRandom(seed.getMostSignificantBits() ^ seed.getLeastSignificantBits());

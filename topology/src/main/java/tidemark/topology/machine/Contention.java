@@ -8,4 +8,6 @@ import org.jspecify.annotations.Nullable;
  * Whom one command had to wait for, and whom it stopped others waiting for. It affects no answer: it tells the owner
  * when a retry is worth making.
  */
-public record Contention(@Nullable UUID blockedBy, List<UUID> released) {}
+public record Contention(@Nullable UUID blockedBy, List<UUID> released) {
+    static final Contention NONE = new Contention(null, List.of());
+}

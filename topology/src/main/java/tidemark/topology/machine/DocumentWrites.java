@@ -15,16 +15,31 @@ record DocumentWrites(Shards shards, Locks locks, ShardWriter.Context context) {
     List<Verdict> decide(List<Operation> operations) {
         List<Verdict> verdicts = new ArrayList<>(operations.size());
         Set<DocumentKey> awaitingRetry = new HashSet<>();
+        long answerBytes = 0;
         for (Operation operation : operations) {
-            boolean mustWait = context.budget().isSpent() || awaitingRetry.contains(operation.key());
+            boolean mustWait = context.budget().isSpent()
+                    || answerBytes >= context.budget().limits().roomyAnswerBytes()
+                    || awaitingRetry.contains(operation.key());
             Verdict verdict = mustWait ? new Verdict.Deferred() : decide(operation);
             // Those that follow a locked operation meet the same lock.
             if (!(verdict instanceof Outcome || verdict instanceof Verdict.Locked)) {
                 awaitingRetry.add(operation.key());
             }
             verdicts.add(verdict);
+            answerBytes += payloadOf(verdict);
         }
         return verdicts;
+    }
+
+    private static long payloadOf(Verdict verdict) {
+        return switch (verdict) {
+            case Outcome.Done done -> done.source() == null ? 0 : done.source().size();
+            case Outcome.Failed failed -> failed.failure().weight();
+            case Verdict.NeedsFields needs -> needs.document().size();
+            case Verdict.NeedsDefinition() -> 0;
+            case Verdict.Deferred() -> 0;
+            case Verdict.Locked() -> 0;
+        };
     }
 
     private Verdict decide(Operation operation) {

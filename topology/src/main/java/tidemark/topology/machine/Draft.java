@@ -51,7 +51,7 @@ final class Draft implements Ledger {
             int position = results.size();
             Optional<Verdict> obstacle = attempt(step);
             if (obstacle.isEmpty() && context.budget().isSpent()) {
-                obstacle = Optional.of(new Outcome.Failed(WorkBudget.tooMuchForOneTransaction()));
+                obstacle = Optional.of(new Outcome.Failed(context.budget().tooMuchForOneTransaction()));
             }
             if (obstacle.isPresent()) {
                 writes.clear();

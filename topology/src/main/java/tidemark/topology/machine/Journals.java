@@ -8,6 +8,7 @@ import tidemark.core.log.Answer;
 import tidemark.core.log.Attempt;
 import tidemark.core.log.Command;
 import tidemark.core.log.JournalEntry;
+import tidemark.core.log.LogLimits;
 import tidemark.core.log.Recording;
 import tidemark.core.log.Stamp;
 import tidemark.core.log.Transaction;
@@ -26,7 +27,8 @@ import tidemark.topology.state.Stores;
  */
 final class Journals {
     private static final int REMOVALS_PER_COMMAND = 2_500;
-    private static final Store.ScanLimit RECALLED_AT_A_TIME = new Store.ScanLimit(2_500, 4 << 20);
+    private static final int RECALLED_ENTRIES = 2_500;
+    private static final int RECALLED_BYTES = 4 << 20;
 
     private final JournalTable table;
     private final JournalExpiries expiries;
@@ -77,14 +79,16 @@ final class Journals {
     }
 
     /** A transaction that an earlier attempt has prepared may still commit, so the journal is not whole until it ends. */
-    Answer recall(Command.Recall recall) {
+    Answer recall(Command.Recall recall, LogLimits limits) {
         UUID journal = recall.attempt().journal();
         Head head = admit(recall.attempt()).orElse(null);
         if (head == null) {
             return new Answer.Superseded();
         }
         table.setHead(journal, head);
-        return head.prepared() > 0 ? new Answer.Busy() : table.read(journal, head, recall.from(), RECALLED_AT_A_TIME);
+        Store.ScanLimit page =
+                new Store.ScanLimit(RECALLED_ENTRIES, Math.min(RECALLED_BYTES, limits.roomyAnswerBytes()));
+        return head.prepared() > 0 ? new Answer.Busy() : table.read(journal, head, recall.from(), page);
     }
 
     /** The head as this attempt finds it, or none if the attempt is not to be obeyed. */

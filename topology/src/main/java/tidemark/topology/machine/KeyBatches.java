@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.UUID;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
+import tidemark.core.log.LogLimits;
 import tidemark.topology.keys.KeyMachine;
 import tidemark.topology.state.Changes;
 import tidemark.topology.state.Store;
@@ -22,20 +23,20 @@ public record KeyBatches(Stores stores, long now) {
     public Optional<BatchResult> read(KeyBatch batch) {
         Changes changes = new Changes(stores);
         BatchResult result = new KeyBatches(changes.stores(), now)
-                .decide(List.of(batch), NO_SEED)
+                .decide(List.of(batch), NO_SEED, LogLimits.FULL)
                 .getFirst();
         return changes.isEmpty() ? Optional.of(result) : Optional.empty();
     }
 
-    List<BatchResult> decide(List<KeyBatch> batches, UUID seed) {
-        return new KeyMachine(stores, now, seed).run(batches);
+    List<BatchResult> decide(List<KeyBatch> batches, UUID seed, LogLimits limits) {
+        return new KeyMachine(stores, now, seed, limits).run(batches);
     }
 
     boolean needsSweep() {
-        return new KeyMachine(stores, now, NO_SEED).needsSweep();
+        return new KeyMachine(stores, now, NO_SEED, LogLimits.FULL).needsSweep();
     }
 
     void sweep(Store.ScanLimit limit) {
-        new KeyMachine(stores, now, NO_SEED).sweep(limit);
+        new KeyMachine(stores, now, NO_SEED, LogLimits.FULL).sweep(limit);
     }
 }

@@ -83,6 +83,17 @@ public final class PartitionMachine {
         List<DocumentChange> published = new ArrayList<>();
         Answer answer = answer(envelope, changes.stores(), locks, now, published);
         Contention contention = locks.settle();
+        // Documents, transactions and replies have limits of their own. This catches the sums that do not fit.
+        if (envelope.limits().isReduced()
+                && changes.largestRecord() > envelope.limits().recordBytes()) {
+            changes = new Changes(stores);
+            published.clear();
+            answer = new Answer.TooLarge();
+            contention = Contention.NONE;
+            if (envelope.resendable()) {
+                new AnswerTable(changes.stores()).keep(envelope, answer);
+            }
+        }
         boolean concernsIndexers = changes.touchesDocuments();
         ProgressTable progress = new ProgressTable(changes.stores());
         if (changes.touchesInternal()) {
@@ -172,7 +183,8 @@ public final class PartitionMachine {
     private Answer run(Envelope envelope, Stores staged, Locks locks, Progress now, List<DocumentChange> published) {
         Shards shards = new Shards(staged, definitions, now, published);
         long wallTime = envelope.wallTime() == Envelope.UNDATED ? now.clock() : envelope.wallTime();
-        ShardWriter.Context context = new ShardWriter.Context(updates, new WorkBudget(), now.clock(), wallTime);
+        ShardWriter.Context context =
+                new ShardWriter.Context(updates, new WorkBudget(envelope.limits()), now.clock(), wallTime);
         Participant participant = new Participant(new TransactionTable(staged), shards, locks, context);
         try (shards) {
             return switch (envelope.command()) {
@@ -184,7 +196,7 @@ public final class PartitionMachine {
                 case Command.Conclude conclude ->
                     participant.conclude(
                             conclude,
-                            new KeyMachine(staged, wallTime, envelope.id()),
+                            new KeyMachine(staged, wallTime, envelope.id(), envelope.limits()),
                             new CatalogTable(staged).version());
                 case Command.Release release -> participant.release(release);
                 case Command.Forget forget -> participant.forget(forget.transaction());
@@ -193,7 +205,8 @@ public final class PartitionMachine {
                 case Command.Keys keys
                 when new RestoreTable(staged).isBefore(RestoreTable.Stage.ENDED) -> new Answer.Stale();
                 case Command.Keys keys ->
-                    new Answer.KeyResults(new KeyBatches(staged, wallTime).decide(keys.batches(), envelope.id()));
+                    new Answer.KeyResults(
+                            new KeyBatches(staged, wallTime).decide(keys.batches(), envelope.id(), envelope.limits()));
                 case Command.Define define -> define(define.definition(), staged, now);
                 case Command.Retire retire ->
                     locks.admitDeletion(retire.index())
@@ -205,7 +218,7 @@ public final class PartitionMachine {
                             .record(
                                     recorded,
                                     () -> run(envelope.carrying(recorded.command()), staged, locks, now, published));
-                case Command.Recall recall -> new Journals(staged, now.clock()).recall(recall);
+                case Command.Recall recall -> new Journals(staged, now.clock()).recall(recall, envelope.limits());
                 case Command.Claim claim -> new Claims(staged, now.clock()).claim(claim, envelope.id());
                 case Command.Settle settle -> new Claims(staged, now.clock()).settle(settle);
                 case Command.Restore restore -> new Restoration(staged, restore.backup()).take(restore.step());

@@ -13,7 +13,6 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
 import tidemark.core.log.DocumentState.Live;
 import tidemark.core.log.DocumentState.Tombstone;
-import tidemark.core.log.LogLimits;
 import tidemark.core.log.Operation;
 import tidemark.core.script.ScriptContext;
 import tidemark.core.write.Action;
@@ -118,11 +117,9 @@ final class ShardWriter {
         context.budget().spendBytes(source.size());
         boolean checkedAtTheDoor =
                 operation.action() instanceof Action.Put && operation.definitionVersion() == index.version();
-        if (!checkedAtTheDoor) {
-            LogLimits.checkSize(source);
-            if (index.check(operation.key().id(), source)) {
-                return new Verdict.NeedsFields(source);
-            }
+        context.budget().limits().checkSize(source);
+        if (!checkedAtTheDoor && index.check(operation.key().id(), source)) {
+            return new Verdict.NeedsFields(source);
         }
         Revision revision = nextRevision(operation, current);
         StoredDocument document = new StoredDocument(revision, routing(operation, current), source);

@@ -1,6 +1,7 @@
 package tidemark.topology.state;
 
 import java.util.List;
+import java.util.stream.Stream;
 
 /** What one command will write. Nothing reaches the real stores before {@link #apply}. */
 public final class Changes {
@@ -28,6 +29,14 @@ public final class Changes {
 
     public boolean touchesInternal() {
         return !internal.isEmpty();
+    }
+
+    /** The bytes of the largest key and value that a changelog would have to take. */
+    public long largestRecord() {
+        return Stream.concat(documents.writes().stream(), internal.writes().stream())
+                .mapToLong(write -> write.key().length + (write.value() == null ? 0L : write.value().length))
+                .max()
+                .orElse(0);
     }
 
     public boolean isEmpty() {

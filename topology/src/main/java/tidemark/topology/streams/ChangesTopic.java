@@ -6,6 +6,7 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.core.log.LogLimits;
 
 /**
  * Creates the topic of changes when it is first needed, and again should someone delete it: Streams can commit nothing
@@ -16,10 +17,12 @@ final class ChangesTopic {
     private static final long LOOK_SECONDS = 3;
 
     private final LogTopics topics;
+    private final LogLimits limits;
     private final ScheduledExecutorService timer;
     private volatile boolean kept;
 
-    ChangesTopic(LogTopics topics, ScheduledExecutorService timer) {
+    ChangesTopic(LogTopics topics, LogLimits limits, ScheduledExecutorService timer) {
+        this.limits = limits;
         this.topics = topics;
         this.timer = timer;
     }
@@ -45,8 +48,8 @@ final class ChangesTopic {
 
     private void createIfMissing() {
         try {
-            topics.prepareChanges();
-        } catch (ExecutionException e) {
+            topics.prepareChanges(limits);
+        } catch (ExecutionException | IllegalArgumentException e) {
             LOG.warn(
                     "Could not make sure that {} exists; writes wait for it: {}",
                     topics.topics().changes(),

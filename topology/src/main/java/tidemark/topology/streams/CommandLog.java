@@ -19,17 +19,20 @@ final class CommandLog implements AutoCloseable {
     private record Waiter(int partition, CompletableFuture<Answer> answer, long sinceNanos) {}
 
     private final Appender appender;
+    private final LogLimits limits;
     private final Map<UUID, Waiter> waiters = new ConcurrentHashMap<>();
 
-    CommandLog(Appender appender) {
+    CommandLog(Appender appender, LogLimits limits) {
+        this.limits = limits;
         this.appender = appender;
     }
 
     CompletableFuture<Answer> append(int partition, Envelope envelope) {
-        byte[] record = CommandFormat.encode(envelope);
-        if (record.length > LogLimits.MAX_COMMAND_BYTES) {
-            return CompletableFuture.failedFuture(ErrorType.CONTENT_TOO_LONG.exception("the change takes "
-                    + record.length + " bytes in the log, but the limit is " + LogLimits.MAX_COMMAND_BYTES));
+        byte[] record = CommandFormat.encode(envelope.under(limits));
+        if (record.length > limits.recordBytes()) {
+            return CompletableFuture.failedFuture(ErrorType.CONTENT_TOO_LONG.exception(
+                    "the change takes " + record.length + " bytes in the log, but the limit is " + limits.recordBytes()
+                            + ", because of " + limits.cause()));
         }
         UUID id = envelope.id();
         Waiter waiter = new Waiter(partition, new CompletableFuture<>(), System.nanoTime());
@@ -44,6 +47,13 @@ final class CommandLog implements AutoCloseable {
 
     /** Commands of other nodes and of earlier runs have nobody waiting here. */
     void deliver(UUID id, Answer answer) {
+        if (answer instanceof Answer.TooLarge) {
+            fail(
+                    id,
+                    ErrorType.CONTENT_TOO_LONG.exception(
+                            "the change or its answer is too large for " + limits.cause() + "; nothing was applied"));
+            return;
+        }
         Waiter waiter = waiters.remove(id);
         if (waiter != null) {
             waiter.answer().complete(answer);

@@ -1,202 +1,347 @@
 package tidemark.topology.streams;
 
-import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_COMPACT;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.CLEANUP_POLICY_DELETE;
-import static org.apache.kafka.common.config.TopicConfig.COMPRESSION_TYPE_CONFIG;
-import static org.apache.kafka.common.config.TopicConfig.DELETE_RETENTION_MS_CONFIG;
-import static org.apache.kafka.common.config.TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.MAX_MESSAGE_BYTES_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.MIN_COMPACTION_LAG_MS_CONFIG;
-import static org.apache.kafka.common.config.TopicConfig.MIN_IN_SYNC_REPLICAS_CONFIG;
-import static org.apache.kafka.common.config.TopicConfig.RETENTION_BYTES_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.RETENTION_MS_CONFIG;
-import static org.apache.kafka.common.config.TopicConfig.SEGMENT_BYTES_CONFIG;
-import static org.apache.kafka.common.config.TopicConfig.SEGMENT_MS_CONFIG;
-import static org.apache.kafka.common.config.TopicConfig.UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
+import java.util.function.IntFunction;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
+import java.util.function.ToIntFunction;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.AlterConfigsOptions;
 import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.InvalidConfigurationException;
+import org.apache.kafka.common.errors.PolicyViolationException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.error.ErrorType;
 import tidemark.core.log.History;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Topics;
 
-/** Creates the topics on first use, with as many copies as the brokers allow, up to three. */
+/**
+ * Creates the topics on first use, and gives them the settings of {@link TopicSpec}, whoever made them. If Kafka does not
+ * allow a change, the exception names the topics, the settings and the commands that make it. Any thread may call.
+ */
 public record LogTopics(Admin admin, Topics topics) {
     public static final int DEFAULT_PARTITIONS = 4;
 
-    private static final int MAX_COPIES = 3;
+    private static final Logger LOG = LoggerFactory.getLogger(LogTopics.class);
     private static final int DESCRIBE_TRIES = 200;
-    private static final Duration RESULTS_KEPT = Duration.ofDays(7);
+    private static final Duration DESCRIBE_PAUSE = Duration.ofMillis(50);
+    private static final Config NO_SETTINGS = new Config(List.of());
 
-    /** The id tells this log from any other that has had the same name. */
-    public record Layout(int partitions, String id, History history) {}
+    /** The limits on a batch to ask for, in turn. Managed Kafkas refuse the first. A node can work with the last. */
+    private static final List<Integer> BATCH_LIMITS = List.of(LogLimits.MAX_KAFKA_BATCH_BYTES, 8 << 20, 4 << 20);
 
-    /** Refuses a wanted number of partitions that differs from the stored one, since shards never move. Likewise a history: every node must know how far back the log is whole. */
-    public Layout prepare(OptionalInt wantedPartitions, Optional<History> wantedHistory)
+    /**
+     * What a node found at its start.
+     *
+     * @param id tells this log from any other that has had the same name
+     */
+    public record Layout(int partitions, String id, History history, LogLimits limits) {}
+
+    /** A change that Kafka did not allow. */
+    private record Refusal(String topic, Map<String, String> settings, String reason) {
+        String command() {
+            return "kafka-configs.sh --bootstrap-server BROKER --alter --topic " + topic + " --add-config "
+                    + settings.entrySet().stream().map(Object::toString).collect(joining(","));
+        }
+    }
+
+    /**
+     * Refuses a wanted number of partitions that differs from the stored one, since shards never move. The first history
+     * counts only if the log has none yet.
+     */
+    public Layout prepare(OptionalInt wantedPartitions, Optional<History> firstHistory)
             throws ExecutionException, InterruptedException {
         Set<String> existing = admin.listTopics().names().get();
         int partitions = existing.contains(topics.commands())
                 ? describe(topics.commands()).partitions().size()
                 : wantedPartitions.orElse(DEFAULT_PARTITIONS);
+        Duration first = firstHistory.orElse(History.DEFAULT).length();
+        create(
+                TopicSpec.permanent(topics, Compaction.usual(first)).stream()
+                        .filter(spec -> !existing.contains(spec.name()))
+                        .toList(),
+                partitions,
+                BATCH_LIMITS);
 
-        int copies = copies();
-        create(Stream.concat(
-                        all(partitions, copies, wantedHistory.orElse(History.DEFAULT)).stream(),
-                        ofEvents(partitions, copies).stream())
-                .filter(topic -> !existing.contains(topic.name()))
-                .toList());
         int stored = describe(topics.commands()).partitions().size();
-        TopicDescription documents = describe(topics.documents());
         if (wantedPartitions.orElse(stored) != stored) {
             throw new IllegalArgumentException(
                     "the log has " + stored + " partitions, which cannot be changed to " + wantedPartitions.getAsInt());
         }
-        if (documents.partitions().size() != stored) {
+        requireUsable(topics.documents(), stored);
+        requireUsable(topics.internal(), stored);
+
+        Duration kept = storedHistory();
+        History history = kept.compareTo(History.SHORTEST.length()) >= 0
+                ? new History(kept)
+                : new History(kept).changedTo(first, System.currentTimeMillis());
+        List<TopicSpec> specs = specs(Compaction.usual(history.length()));
+        repair(specs, BATCH_LIMITS, partition -> majorityOf(partition.replicas().size()));
+        return new Layout(stored, describe(topics.documents()).topicId().toString(), history, limitsOf(specs));
+    }
+
+    /** Puts the settings right while nodes run. The topic of changes follows a new history, unless it had its own. */
+    public void maintain(Compaction compaction, LogLimits limits) throws ExecutionException, InterruptedException {
+        Duration before = storedHistory();
+        List<TopicSpec> specs = specs(compaction);
+        if (!before.equals(compaction.history())
+                && specs.getLast().name().equals(topics.changes())
+                && TopicSpec.own(configOf(topics.changes()), RETENTION_MS_CONFIG)
+                        .equals(Optional.of(Long.toString(before.toMillis())))) {
+            requireNone(alter(topics.changes(), TopicSpec.retainedFor(compaction.history()), false).stream()
+                    .toList());
+        }
+        repair(specs, List.of(limits.batchBytes()), LogTopics::majorityWithinReach);
+    }
+
+    /** Refuses, and changes nothing, if Kafka would not let {@link #maintain} give the changelog this history. */
+    public void requireChangeable(Duration history, LogLimits limits) throws ExecutionException, InterruptedException {
+        List<Refusal> refusals = new ArrayList<>();
+        for (TopicSpec spec : TopicSpec.permanent(topics, Compaction.usual(history))) {
+            Map<String, String> repairs =
+                    spec.repairsOf(configOf(spec.name()), 1, limits.batchBytes(), limits.batchBytes());
+            alter(spec.name(), repairs, true).ifPresent(refusals::add);
+        }
+        if (!refusals.isEmpty()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("Kafka does not let this node change the history of "
+                    + refusals.getFirst().topic() + " (" + refusals.getFirst().reason()
+                    + "); the node needs the ACL AlterConfigs on its topics");
+        }
+    }
+
+    /** How long Kafka leaves the documents changelog uncompacted just now; zero if the topic does not say. */
+    public Duration storedHistory() throws ExecutionException, InterruptedException {
+        return Duration.ofMillis(TopicSpec.own(configOf(topics.documents()), MIN_COMPACTION_LAG_MS_CONFIG)
+                .map(Long::parseLong)
+                .orElse(0L));
+    }
+
+    /** Creates the topic of changes with as many partitions as the log, or repairs the one that someone else made. */
+    void prepareChanges(LogLimits limits) throws ExecutionException, InterruptedException {
+        List<TopicSpec> changes = List.of(TopicSpec.changes(topics, storedHistory()));
+        List<Integer> batchLimits = List.of(limits.batchBytes());
+        if (!hasChanges()) {
+            create(changes, describe(topics.documents()).partitions().size(), batchLimits);
+        }
+        repair(changes, batchLimits, LogTopics::majorityWithinReach);
+    }
+
+    private boolean hasChanges() throws ExecutionException, InterruptedException {
+        return admin.listTopics().names().get().contains(topics.changes());
+    }
+
+    private List<TopicSpec> specs(Compaction compaction) throws ExecutionException, InterruptedException {
+        List<TopicSpec> specs = new ArrayList<>(TopicSpec.permanent(topics, compaction));
+        if (hasChanges()) {
+            specs.add(TopicSpec.changes(topics, compaction.history()));
+        }
+        return specs;
+    }
+
+    private void requireUsable(String changelog, int partitions) throws ExecutionException, InterruptedException {
+        List<TopicPartitionInfo> found = describe(changelog).partitions();
+        if (found.size() != partitions) {
+            throw new IllegalArgumentException(topics.commands() + " has " + partitions + " partitions, but "
+                    + changelog + " has " + found.size() + "; the number of partitions can never change");
+        }
+        if (!configOf(changelog).get(CLEANUP_POLICY_CONFIG).value().contains(CLEANUP_POLICY_DELETE)) {
+            return;
+        }
+        List<TopicPartition> all = Lists.transform(found, info -> new TopicPartition(changelog, info.partition()));
+        if (admin.listOffsets(Maps.toMap(all, partition -> OffsetSpec.earliest())).all().get().values().stream()
+                .anyMatch(start -> start.offset() > 0)) {
             throw new IllegalArgumentException(
-                    topics.commands() + " has " + stored + " partitions, but the data was stored on "
-                            + documents.partitions().size() + "; the number of partitions can never change");
-        }
-        History history = storedHistory();
-        if (!wantedHistory.orElse(history).equals(history)) {
-            throw new IllegalArgumentException("the log was created with a history of "
-                    + history.length().toSeconds() + "s, which cannot be changed");
-        }
-        return new Layout(stored, documents.topicId().toString(), history);
-    }
-
-    /** Creates the topic of changes in the image of the documents changelog, unless it exists. */
-    void prepareChanges() throws ExecutionException, InterruptedException {
-        if (!admin.listTopics().names().get().contains(topics.changes())) {
-            int partitions = describe(topics.documents()).partitions().size();
-            String history = Long.toString(storedHistory().length().toMillis());
-            create(List.of(topic(
-                    topics.changes(),
-                    partitions,
-                    copies(),
-                    Map.of(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_DELETE, RETENTION_MS_CONFIG, history))));
+                    changelog + " has cleanup.policy=delete, and Kafka has deleted its oldest"
+                            + " records. Restore a backup under a new --topic-prefix, or set cleanup.policy=compact on the topic"
+                            + " to go on without them");
         }
     }
 
-    private int copies() throws ExecutionException, InterruptedException {
-        return Math.min(MAX_COPIES, admin.describeCluster().nodes().get().size());
-    }
-
-    private void create(List<NewTopic> missing) throws ExecutionException, InterruptedException {
-        for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
+    /** Asks for one batch limit after another, until the brokers accept one. */
+    private void create(List<TopicSpec> missing, int partitions, List<Integer> batchLimits)
+            throws ExecutionException, InterruptedException {
+        int copies = Math.min(
+                LogReplicas.MAX_COPIES, admin.describeCluster().nodes().get().size());
+        List<NewTopic> wanted = Lists.transform(
+                missing,
+                spec -> new NewTopic(
+                                spec.name(), spec.name().equals(topics.bookmarks()) ? 1 : partitions, (short) copies)
+                        .configs(spec.repairsOf(NO_SETTINGS, majorityOf(copies), 0, batchLimits.getFirst())));
+        for (Map.Entry<String, KafkaFuture<Void>> creation :
+                admin.createTopics(wanted).values().entrySet()) {
             try {
-                creation.get();
+                creation.getValue().get();
             } catch (ExecutionException e) {
-                // Another node was quicker.
-                if (!(e.getCause() instanceof TopicExistsException)) {
+                if (e.getCause() instanceof TopicExistsException) {
+                    LOG.debug("Another node has created {}", creation.getKey());
+                } else if (!isAgainstPolicy(e)) {
                     throw e;
+                } else if (batchLimits.size() > 1) {
+                    create(
+                            List.of(Iterables.find(missing, spec -> spec.name().equals(creation.getKey()))),
+                            partitions,
+                            batchLimits.subList(1, batchLimits.size()));
+                } else {
+                    throw new IllegalArgumentException(
+                            "Kafka refuses to create " + creation.getKey() + ": " + reasonOf(e));
                 }
             }
         }
     }
 
-    private History storedHistory() throws ExecutionException, InterruptedException {
-        ConfigResource changelog = new ConfigResource(ConfigResource.Type.TOPIC, topics.documents());
-        Config config = Iterables.getOnlyElement(
-                onceKnown(() -> admin.describeConfigs(List.of(changelog)).all()).values());
-        return new History(Duration.ofMillis(Math.min(
-                Long.parseLong(config.get(MIN_COMPACTION_LAG_MS_CONFIG).value()),
-                Long.parseLong(config.get(DELETE_RETENTION_MS_CONFIG).value()))));
-    }
-
-    private List<NewTopic> all(int partitions, int copies, History kept) {
-        String history = Long.toString(kept.length().toMillis());
-        return List.of(
-                topic(
-                        topics.commands(),
-                        partitions,
-                        copies,
-                        // Only the trimmer may delete commands: Kafka cannot know which have been applied.
-                        Map.of(
-                                CLEANUP_POLICY_CONFIG,
-                                CLEANUP_POLICY_DELETE,
-                                RETENTION_MS_CONFIG,
-                                "-1",
-                                RETENTION_BYTES_CONFIG,
-                                "-1")),
-                topic(
-                        topics.documents(),
-                        partitions,
-                        copies,
-                        Map.of(
-                                CLEANUP_POLICY_CONFIG,
-                                CLEANUP_POLICY_COMPACT,
-                                // Only a segment that has been closed is compacted.
-                                SEGMENT_MS_CONFIG,
-                                history,
-                                MIN_COMPACTION_LAG_MS_CONFIG,
-                                history,
-                                DELETE_RETENTION_MS_CONFIG,
-                                history)),
-                topic(
-                        topics.internal(),
-                        partitions,
-                        copies,
-                        Map.of(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_COMPACT, DELETE_RETENTION_MS_CONFIG, history)));
-    }
-
-    private List<NewTopic> ofEvents(int partitions, int copies) {
-        // Events are deleted once they have their results, and never for their age.
-        Map<String, String> writes = Map.of(
-                CLEANUP_POLICY_CONFIG,
-                CLEANUP_POLICY_DELETE,
-                RETENTION_MS_CONFIG,
-                "-1",
-                RETENTION_BYTES_CONFIG,
-                "-1",
-                // So the limit on a batch is also a limit on what a node must hold to read it.
-                COMPRESSION_TYPE_CONFIG,
-                "uncompressed");
-        Map<String, String> results = Map.of(
-                CLEANUP_POLICY_CONFIG,
-                CLEANUP_POLICY_DELETE,
-                RETENTION_MS_CONFIG,
-                Long.toString(RESULTS_KEPT.toMillis()));
-        Map<String, String> bookmarks = Map.of(
-                CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_COMPACT,
-                // It is read whole whenever events change hands, so its old records and markers must go soon.
-                SEGMENT_BYTES_CONFIG, Integer.toString(1 << 20),
-                DELETE_RETENTION_MS_CONFIG, Long.toString(Duration.ofMinutes(5).toMillis()));
-        return List.of(
-                topic(topics.writes(), partitions, copies, writes),
-                topic(topics.results(), partitions, copies, results),
-                topic(topics.bookmarks(), 1, copies, bookmarks));
-    }
-
-    private static NewTopic topic(String name, int partitions, int copies, Map<String, String> retention) {
-        Map<String, String> config = new HashMap<>(retention);
-        config.put(MAX_MESSAGE_BYTES_CONFIG, Integer.toString(LogLimits.MAX_KAFKA_BATCH_BYTES));
-        config.putIfAbsent(SEGMENT_BYTES_CONFIG, Integer.toString(LogLimits.MAX_KAFKA_BATCH_BYTES));
-        config.put(MIN_IN_SYNC_REPLICAS_CONFIG, Integer.toString(copies / 2 + 1));
-        config.put(UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG, "false");
-        if (copies < MAX_COPIES) {
-            // With no majority to outlive a power cut, the disk has to.
-            config.put(FLUSH_MESSAGES_INTERVAL_CONFIG, "1");
+    private void repair(List<TopicSpec> specs, List<Integer> batchLimits, ToIntFunction<TopicPartitionInfo> minInSyncOf)
+            throws ExecutionException, InterruptedException {
+        List<Refusal> refusals = new ArrayList<>();
+        for (TopicSpec spec : specs) {
+            int minInSync = describe(spec.name()).partitions().stream()
+                    .mapToInt(minInSyncOf)
+                    .min()
+                    .orElseThrow();
+            Config config = configOf(spec.name());
+            setFirstAllowed(
+                            spec.name(),
+                            batchLimits,
+                            limit -> spec.repairsOf(config, minInSync, batchLimits.getLast(), limit))
+                    .ifPresent(refusals::add);
         }
-        return new NewTopic(name, partitions, (short) copies).configs(config);
+        requireNone(refusals);
+    }
+
+    /** If Kafka allows none, the refusal is that of the first. */
+    private Optional<Refusal> setFirstAllowed(
+            String topic, List<Integer> batchLimits, IntFunction<Map<String, String>> repairs)
+            throws ExecutionException, InterruptedException {
+        List<Refusal> refusals = new ArrayList<>();
+        for (Map<String, String> settings :
+                batchLimits.stream().map(repairs::apply).distinct().toList()) {
+            Optional<Refusal> refusal = alter(topic, settings, false);
+            if (refusal.isEmpty()) {
+                return refusal;
+            }
+            refusals.add(refusal.get());
+        }
+        return Optional.of(refusals.getFirst());
+    }
+
+    private Optional<Refusal> alter(String topic, Map<String, String> settings, boolean validateOnly)
+            throws ExecutionException, InterruptedException {
+        if (settings.isEmpty()) {
+            return Optional.empty();
+        }
+        List<AlterConfigOp> changes = settings.entrySet().stream()
+                .map(setting -> new ConfigEntry(setting.getKey(), setting.getValue()))
+                .map(entry -> new AlterConfigOp(entry, AlterConfigOp.OpType.SET))
+                .toList();
+        try {
+            admin.incrementalAlterConfigs(
+                            Map.of(resource(topic), changes), new AlterConfigsOptions().validateOnly(validateOnly))
+                    .all()
+                    .get();
+        } catch (ExecutionException e) {
+            if (isAgainstPolicy(e) || e.getCause() instanceof AuthorizationException) {
+                return Optional.of(new Refusal(topic, settings, reasonOf(e)));
+            }
+            throw e;
+        }
+        if (!validateOnly) {
+            LOG.info("Set {} on {}", settings, topic);
+            awaitSettings(topic, settings);
+        }
+        return Optional.empty();
+    }
+
+    /** A broker hears of a change a moment after its acknowledgement. The wait is bounded, as another may follow. */
+    private void awaitSettings(String topic, Map<String, String> settings)
+            throws ExecutionException, InterruptedException {
+        for (int tries = 0; tries < DESCRIBE_TRIES; tries++) {
+            Config config = configOf(topic);
+            if (settings.entrySet().stream()
+                    .allMatch(set -> TopicSpec.own(config, set.getKey()).equals(Optional.of(set.getValue())))) {
+                return;
+            }
+            Thread.sleep(DESCRIBE_PAUSE);
+        }
+    }
+
+    private static void requireNone(List<Refusal> refusals) {
+        if (!refusals.isEmpty()) {
+            throw new IllegalArgumentException("Kafka does not let this node set what it relies on in its topics ("
+                    + refusals.getFirst().reason() + "). Give it the ACL AlterConfigs on them, or run: "
+                    + refusals.stream().map(Refusal::command).collect(joining("; ")));
+        }
+    }
+
+    private LogLimits limitsOf(List<TopicSpec> specs) throws ExecutionException, InterruptedException {
+        int least = LogLimits.MAX_KAFKA_BATCH_BYTES;
+        for (TopicSpec spec : specs) {
+            if (spec.carriesWrites()) {
+                String limit =
+                        configOf(spec.name()).get(MAX_MESSAGE_BYTES_CONFIG).value();
+                least = Math.min(least, Integer.parseInt(limit));
+            }
+        }
+        return new LogLimits(least);
+    }
+
+    private static int majorityOf(int copies) {
+        return copies / 2 + 1;
+    }
+
+    /** Writes must not wait for a new replica that is still copying the partition. */
+    private static int majorityWithinReach(TopicPartitionInfo partition) {
+        return Math.clamp(
+                partition.isr().size(), 1, majorityOf(partition.replicas().size()));
+    }
+
+    private static boolean isAgainstPolicy(ExecutionException failure) {
+        return failure.getCause() instanceof PolicyViolationException
+                || failure.getCause() instanceof InvalidConfigurationException;
+    }
+
+    private static String reasonOf(ExecutionException failure) {
+        return String.valueOf(requireNonNull(failure.getCause()).getMessage());
+    }
+
+    private static ConfigResource resource(String topic) {
+        return new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    }
+
+    private Config configOf(String topic) throws ExecutionException, InterruptedException {
+        return Iterables.getOnlyElement(
+                onceKnown(() -> admin.describeConfigs(List.of(resource(topic))).all())
+                        .values());
     }
 
     private TopicDescription describe(String topic) throws ExecutionException, InterruptedException {
@@ -214,7 +359,7 @@ public record LogTopics(Admin admin, Topics topics) {
                 if (!(e.getCause() instanceof UnknownTopicOrPartitionException) || tries == DESCRIBE_TRIES) {
                     throw e;
                 }
-                Uninterruptibles.sleepUninterruptibly(Duration.ofMillis(50));
+                Uninterruptibles.sleepUninterruptibly(DESCRIBE_PAUSE);
             }
         }
     }

@@ -82,8 +82,8 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         sole = settings.hostedBroker().isPresent();
         tail = new ChangeTail(sole ? TAIL_BYTES : 0);
         LogAccess access = LogAccess.of(settings, this::isSole);
-        log = new CommandLog(access.appender());
-        ChangesTopic changes = new ChangesTopic(new LogTopics(admin, settings.topics()), timer);
+        log = new CommandLog(access.appender(), settings.limits());
+        ChangesTopic changes = new ChangesTopic(new LogTopics(admin, settings.topics()), settings.limits(), timer);
         Topology topology = OwnerTopology.of(
                 settings.topics(),
                 () -> new CommandProcessor(

@@ -27,6 +27,7 @@ public record StreamsSettings(
         Map<String, Object> connection,
         Topics topics,
         int partitions,
+        LogLimits limits,
         Path stateFolder,
         String memberId,
         Optional<HostedBroker> hostedBroker) {

@@ -17,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.Reply;
+import tidemark.core.log.LogLimits;
 import tidemark.topology.state.Store;
 import tidemark.topology.state.Stores;
 
@@ -141,8 +142,8 @@ class CollectionCostTest {
         Cost run(String line) {
             operations = 0;
             bytes = 0;
-            List<BatchResult> results =
-                    new KeyBatches(new Stores(this, this), 1).decide(List.of(TestKeys.atomic(line)), new UUID(1, 2));
+            List<BatchResult> results = new KeyBatches(new Stores(this, this), 1)
+                    .decide(List.of(TestKeys.atomic(line)), new UUID(1, 2), LogLimits.FULL);
             assertThat(((BatchResult.Ran) results.getFirst()).replies()).noneMatch(Reply.Failed.class::isInstance);
             return new Cost(operations, bytes);
         }

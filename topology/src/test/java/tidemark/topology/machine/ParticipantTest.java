@@ -22,6 +22,7 @@ import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Finale;
+import tidemark.core.log.LogLimits;
 import tidemark.core.log.Operation;
 import tidemark.core.log.Stamp;
 import tidemark.core.log.Step;
@@ -157,7 +158,9 @@ class ParticipantTest {
 
         Answer answer = partition.append(new Command.Transact(Collections.nCopies(100, get)));
 
-        assertThat(answer).isEqualTo(new Answer.Halted(31, new Outcome.Failed(WorkBudget.tooMuchForOneTransaction())));
+        assertThat(answer)
+                .isEqualTo(new Answer.Halted(
+                        31, new Outcome.Failed(new WorkBudget(LogLimits.FULL).tooMuchForOneTransaction())));
     }
 
     private long mark() {

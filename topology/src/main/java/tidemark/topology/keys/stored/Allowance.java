@@ -14,12 +14,19 @@ public final class Allowance {
     /** A command of the log starts nothing new once it has done this share of what one client's command may. */
     private static final int SHARE = 32;
 
+    private final int maxEntryBytes;
+    private final int maxReplyBytes;
     private long reads;
     private long writes;
     private long bytes;
     private long replyBytes;
     private boolean shareIsSpent;
     private double earlier;
+
+    public Allowance(LogLimits limits) {
+        maxEntryBytes = limits.documentBytes();
+        maxReplyBytes = Math.min(KeyLimits.MAX_REPLY_BYTES, limits.payloadBytes());
+    }
 
     /** Starts the count for the next command or EXEC. */
     public void renew() {
@@ -44,7 +51,9 @@ public final class Allowance {
     /** A reply that is refused does not count. */
     public void spendOn(Reply reply) {
         long total = replyBytes + Reply.weight(reply);
-        require(total <= KeyLimits.MAX_REPLY_BYTES, "reply with more than 48 MiB");
+        if (total > maxReplyBytes) {
+            throw refusal("reply with more than " + (maxReplyBytes >> 20) + " MiB");
+        }
         replyBytes = total;
     }
 
@@ -55,20 +64,25 @@ public final class Allowance {
 
     void spendWrite(long size) {
         require(++writes <= MAX_WRITES, "write more than 1,000,000 entries");
-        require(size <= LogLimits.MAX_DOCUMENT_BYTES, "write an entry of more than 40 MiB");
+        if (size > maxEntryBytes) {
+            throw refusal("write an entry of more than " + (maxEntryBytes >> 20) + " MiB");
+        }
         spendBytes(size);
     }
 
     private double used() {
         return Math.max(
                 Math.max((double) reads / MAX_READS, (double) writes / MAX_WRITES),
-                Math.max((double) bytes / MAX_BYTES, (double) replyBytes / KeyLimits.MAX_REPLY_BYTES));
+                Math.max((double) bytes / MAX_BYTES, (double) replyBytes / maxReplyBytes));
     }
 
     private static void require(boolean within, String excess) {
         if (!within) {
-            throw CommandException.error(
-                    "a command or transaction may not " + excess + "; this command changed nothing");
+            throw refusal(excess);
         }
+    }
+
+    private static CommandException refusal(String excess) {
+        return CommandException.error("a command or transaction may not " + excess + "; this command changed nothing");
     }
 }
