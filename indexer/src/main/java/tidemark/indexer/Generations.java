@@ -25,6 +25,7 @@ import tidemark.core.shard.RemapProgress;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.shard.Reading;
+import tidemark.search.shard.ShardReader;
 import tidemark.search.shard.ShardReaders;
 
 /**
@@ -52,10 +53,15 @@ final class Generations implements Closeable {
         all.put(current.number(), current);
     }
 
-    /** Opens the shards that a checkpoint names, and removes what other generations have left. */
+    /** Opens the shards that a checkpoint names, and removes what other generations have left. Fails if one must be rebuilt. */
     void open(List<Integer> shards) throws IOException {
         for (int number : shards) {
-            current.open(number, OpenMode.APPEND);
+            try (ShardReader stored = current.open(number, OpenMode.APPEND).acquire()) {
+                if (current.schema().hasRoundedNumbers(stored.reader())) {
+                    throw new IOException("an earlier version has rounded large numbers of ["
+                            + current.schema().metadata().name() + "]");
+                }
+            }
         }
         if (Files.exists(folder)) {
             IOUtils.rm(MoreFiles.listFiles(folder).stream()

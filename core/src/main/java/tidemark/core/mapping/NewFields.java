@@ -49,8 +49,8 @@ final class NewFields {
             case START_OBJECT -> addObject(name);
             case START_ARRAY -> addForArray(name);
             case VALUE_STRING -> add(forString(name, json.getText()));
-            case VALUE_NUMBER_INT -> add(forWholeNumber(name));
-            case VALUE_NUMBER_FLOAT -> add(define(name, "double", typed("float")));
+            case VALUE_NUMBER_INT -> add(forNumber(name, NumberKind.LONG));
+            case VALUE_NUMBER_FLOAT -> add(forNumber(name, NumberKind.FLOAT));
             case VALUE_TRUE, VALUE_FALSE -> add(define(name, "boolean", typed("boolean")));
             default -> null;
         };
@@ -102,18 +102,19 @@ final class NewFields {
         return type.filter("geo_point"::equals).isPresent() ? addObject(name) : null;
     }
 
-    private Property forWholeNumber(String name) {
-        Property property = define(name, "long", typed("long"));
+    private Property forNumber(String name, NumberKind kind) {
+        String detected = kind.isWhole() ? "long" : "double";
+        Property property = define(name, detected, typed(kind.typeName()));
         boolean guessed =
-                template(name, "long").map(DynamicTemplate::leavesTypeOpen).orElse(true);
-        return guessed && property instanceof FieldMapping field ? field.guessedAs(NumberKind.LONG) : property;
+                template(name, detected).map(DynamicTemplate::leavesTypeOpen).orElse(true);
+        return guessed && property instanceof FieldMapping field ? field.guessedAs(kind) : property;
     }
 
     private Property forString(String name, String text) {
         boolean detectable = text.length() <= LONGEST_DETECTED;
         Double number = detectable ? Doubles.tryParse(text) : null;
         if (number != null && Double.isFinite(number) && mapping.options().numericDetection()) {
-            return Longs.tryParse(text) != null ? forWholeNumber(name) : define(name, "double", typed("float"));
+            return forNumber(name, Longs.tryParse(text) != null ? NumberKind.LONG : NumberKind.FLOAT);
         }
         // A bare number is never taken for a date, though "2024" and a count of milliseconds would parse as one.
         if (detectable && number == null) {

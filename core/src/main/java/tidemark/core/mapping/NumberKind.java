@@ -21,6 +21,9 @@ public enum NumberKind {
     private static final BigDecimal BEYOND_LONG = new BigDecimal("1e20");
     private static final BigDecimal HALF = new BigDecimal("0.5");
 
+    /** From this magnitude on, a double no longer tells neighbouring whole numbers apart. */
+    public static final double LARGE = 0x1p53;
+
     private final long highest;
 
     NumberKind(long highest) {
@@ -51,6 +54,24 @@ public enum NumberKind {
         } catch (NumberFormatException e) {
             throw notANumber(text);
         }
+    }
+
+    /** A Double if the number is below {@link #LARGE} or infinite, and otherwise a BigDecimal with every digit. */
+    public static Number parseExact(String text) {
+        double nearest = parseDouble(text);
+        if (!isLarge(nearest) || Double.isInfinite(nearest)) {
+            return nearest;
+        }
+        try {
+            return new BigDecimal(text.strip());
+        } catch (NumberFormatException e) {
+            // Java also reads spellings such as 1e20d, which name a double.
+            return new BigDecimal(nearest);
+        }
+    }
+
+    public static boolean isLarge(double value) {
+        return Math.abs(value) >= LARGE;
     }
 
     public String typeName() {

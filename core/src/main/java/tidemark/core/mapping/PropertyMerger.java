@@ -82,9 +82,10 @@ enum PropertyMerger {
         older.multiFields().forEach(field -> multiFields.put(field.name(), field));
         newer.multiFields().forEach(field -> multiFields.merge(field.name(), field, PropertyMerger::mergeFields));
         FieldMapping merged = newer.withMultiFields(List.copyOf(multiFields.values()));
-        // Declaring a guessed long settles it. One that has widened must go on finding its values where they are.
-        boolean widened = older.type() instanceof FieldType.Numeric number && number.guessed() && !number.mayWiden();
-        return widened ? merged.guessedAs(NumberKind.DOUBLE) : merged;
+        // Declaring a guessed long settles it. Any other guess must go on finding its values where they are.
+        return older.type() instanceof FieldType.Numeric number && number.guessed() && !number.mayWiden()
+                ? merged.guessedAs(number.kind())
+                : merged;
     }
 
     private static void requireSameType(Property older, Property newer) {

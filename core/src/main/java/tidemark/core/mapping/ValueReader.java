@@ -152,8 +152,12 @@ final class ValueReader {
             return null;
         }
         if (!kind.isWhole()) {
-            return kind.checkedFinite(
+            double value = kind.checkedFinite(
                     token.isNumeric() ? json.getDoubleValue() : NumberKind.parseDouble(json.getText()));
+            if (type.guessed() && NumberKind.isLarge(value)) {
+                return NumberKind.parseExact(json.getText());
+            }
+            return value;
         }
         if (type.mayWiden() && newFields != null && !isLong(json.getText())) {
             newFields.widen(field);

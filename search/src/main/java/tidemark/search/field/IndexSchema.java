@@ -3,6 +3,7 @@ package tidemark.search.field;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
+import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -15,10 +16,12 @@ import org.apache.lucene.codecs.Codec;
 import org.apache.lucene.codecs.PostingsFormat;
 import org.apache.lucene.codecs.lucene104.Lucene104Codec;
 import org.apache.lucene.document.Document;
+import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.FieldExistsQuery;
+import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.search.join.BitSetProducer;
@@ -153,6 +156,18 @@ public final class IndexSchema {
 
     public Map<String, SearchField> metadataFields() {
         return metadataFields;
+    }
+
+    /** Whether an earlier version, which kept only the nearest double of a guessed field's values, rounded any here. */
+    public boolean hasRoundedNumbers(IndexReader reader) throws IOException {
+        IndexSearcher searcher = new IndexSearcher(reader);
+        searcher.setQueryCache(null);
+        for (SearchField field : fields.values()) {
+            if (field instanceof GuessedRealField real && searcher.count(real.roundedDocuments()) > 0) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The Lucene documents of an accepted document, to be added as one block. Refuses nothing. */

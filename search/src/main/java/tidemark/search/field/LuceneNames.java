@@ -18,8 +18,11 @@ final class LuceneNames {
     static final String UNMAPPED = "..unmapped";
 
     static final String NESTED_PATH = "_nested_path";
-    /** Ends the name of the doubles that a guessed long keeps beside itself. */
+    /** Ends the name of the doubles that every guessed number field keeps. */
     static final String DOUBLE_SUFFIX = "..double";
+    /** Ends the name of the terms that hold a guessed float's or double's large values with every digit. */
+    static final String EXACT_SUFFIX = "..exact";
+
     /** Lets the codec, which outlives any one mapping, tell a completion field by its name. */
     static final String COMPLETION_SUFFIX = "..completion";
 

@@ -27,7 +27,8 @@ import org.jspecify.annotations.Nullable;
  * A field whose values are kept as codes: whole numbers that sort as the values do. For integers, dates and booleans
  * the code is the value.
  */
-public abstract sealed class NumericField extends SearchField permits WholeField, RealField, DateField, BooleanField {
+public abstract sealed class NumericField extends SearchField
+        permits WholeField, RealField, GuessedRealField, DateField, BooleanField {
     /** Whether the codes take 32 bits, not 64. */
     private final boolean narrow;
 

@@ -1,6 +1,8 @@
 package tidemark.search.field;
 
 import com.google.common.primitives.Longs;
+import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.text.DecimalFormat;
 import java.text.DecimalFormatSymbols;
 import java.text.ParsePosition;
@@ -22,8 +24,14 @@ public sealed interface NumericFormat {
         return show((long) value);
     }
 
+    /** For a large value of a {@link GuessedRealField}. */
+    default Object show(BigDecimal value) {
+        return show(value.doubleValue());
+    }
+
     /**
-     * Reads a bound, a {@code missing} value or a {@code search_after} value: a Long if it is whole, else a Double.
+     * Reads a bound, a {@code missing} value or a {@code search_after} value: a Long if it is whole, else a Double, or a
+     * BigDecimal where a double would lose digits before the point.
      *
      * @param roundUp whether a date that names a period stands for its end
      */
@@ -40,13 +48,21 @@ public sealed interface NumericFormat {
             return value;
         }
 
+        /** Whole numbers of up to 128 bits, which may be ids, are written without an exponent. */
+        @Override
+        public Object show(BigDecimal value) {
+            BigDecimal stripped = value.stripTrailingZeros();
+            BigInteger whole = stripped.toBigInteger();
+            return stripped.scale() <= 0 && whole.bitLength() <= 2 * Long.SIZE ? whole : stripped;
+        }
+
         @Override
         public Number read(String text, Instant now, boolean roundUp) {
             Long whole = Longs.tryParse(text);
             if (whole != null) {
                 return whole;
             }
-            return NumberKind.parseDouble(text);
+            return NumberKind.parseExact(text);
         }
     }
 
@@ -66,6 +82,11 @@ public sealed interface NumericFormat {
 
         @Override
         public Object show(double value) {
+            return format.format(value);
+        }
+
+        @Override
+        public Object show(BigDecimal value) {
             return format.format(value);
         }
 

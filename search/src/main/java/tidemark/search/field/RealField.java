@@ -10,22 +10,15 @@ import tidemark.core.mapping.FieldType;
 import tidemark.core.mapping.NumberKind;
 
 /**
- * A {@code double}, {@code float}, {@code half_float} or {@code scaled_float}. The last two are rounded to their
+ * A declared {@code double}, {@code float}, {@code half_float} or {@code scaled_float}. The last two are rounded to their
  * precision, and then kept as a float and a double.
  */
 public final class RealField extends NumericField {
     private final FieldType.Numeric type;
-    private final String luceneName;
 
     RealField(FieldTraits traits, FieldType.Numeric type) {
         super(traits, type.kind() == NumberKind.FLOAT || type.kind() == NumberKind.HALF_FLOAT);
         this.type = type;
-        this.luceneName = type.guessed() ? traits.name() + LuceneNames.DOUBLE_SUFFIX : traits.name();
-    }
-
-    @Override
-    public String luceneName() {
-        return luceneName;
     }
 
     @Override
@@ -69,7 +62,7 @@ public final class RealField extends NumericField {
 
     @Override
     void index(Object value, Document document, IgnoredFields ignored) {
-        indexCode(luceneName, codeOf(held((Double) value)), document);
+        indexCode(name(), codeOf(held((Double) value)), document);
     }
 
     /** A bound is rounded as values are, so that 0.1 finds the float 0.1; but not to a scaled float's steps. */

@@ -56,8 +56,9 @@ record SearchFields(IndexAnalyzers analyzers, Fielddata fielddata) {
         return switch (traits.type()) {
             case FieldType.Text text -> new TextField(traits, text, analyzers, fielddata);
             case FieldType.Keyword keyword -> new KeywordField(traits, keyword, analyzers, fielddata);
+            case FieldType.Numeric number when number.kind().isWhole() -> new WholeField(traits, number);
             case FieldType.Numeric number ->
-                number.kind().isWhole() ? new WholeField(traits, number) : new RealField(traits, number);
+                number.guessed() ? new GuessedRealField(traits) : new RealField(traits, number);
             case FieldType.Date date -> new DateField(traits, date);
             case FieldType.Bool bool -> new BooleanField(traits);
             case FieldType.Ip ip -> new IpField(traits);

@@ -22,7 +22,9 @@ import org.apache.lucene.search.grouping.SearchGroup;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.mapping.FieldType;
+import tidemark.core.mapping.NumberKind;
 import tidemark.search.field.BytesField;
+import tidemark.search.field.GuessedRealField;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.NumericField;
 import tidemark.search.field.SearchField;
@@ -103,6 +105,7 @@ final class Groups implements Selection {
         private final SearchField field;
         private SortedNumericDocValues codes = DocValues.emptySortedNumeric();
         private SortedSetDocValues ordinals = DocValues.emptySortedSet();
+        private GuessedRealField.ExactValues exact = doc -> List.of();
         private SortValue current = new SortValue.Absent();
 
         Keys(SearchField field) {
@@ -113,6 +116,9 @@ final class Groups implements Selection {
         public void setNextReader(LeafReaderContext segment) throws IOException {
             if (field instanceof NumericField numbers) {
                 codes = numbers.codes(segment.reader());
+                if (numbers instanceof GuessedRealField real) {
+                    exact = real.exactValues(segment.reader());
+                }
             } else {
                 ordinals = ((BytesField) field).ordinals(segment.reader());
             }
@@ -147,7 +153,13 @@ final class Groups implements Selection {
                 return null;
             }
             requireSingle(codes.docValueCount());
-            return numbers.isWhole() ? (Object) codes.nextValue() : (Object) numbers.toDouble(codes.nextValue());
+            if (numbers.isWhole()) {
+                return codes.nextValue();
+            }
+            double value = numbers.toDouble(codes.nextValue());
+            return numbers instanceof GuessedRealField && NumberKind.isLarge(value)
+                    ? exact.of(doc).getFirst()
+                    : Double.valueOf(value);
         }
 
         private @Nullable Object keyword(int doc) throws IOException {

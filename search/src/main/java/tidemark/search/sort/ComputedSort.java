@@ -45,7 +45,15 @@ final class ComputedSort<T> extends FieldComparatorSource {
             boolean descending,
             boolean missingLargest,
             IOFunction<LeafReaderContext, Values<T>> segments) {
-        Comparator<T> natural = Comparator.naturalOrder();
+        return field(name, descending, missingLargest, Comparator.<T>naturalOrder(), segments);
+    }
+
+    static <T> SortField field(
+            String name,
+            boolean descending,
+            boolean missingLargest,
+            Comparator<T> natural,
+            IOFunction<LeafReaderContext, Values<T>> segments) {
         Comparator<@Nullable T> ascending =
                 missingLargest ? Comparator.nullsLast(natural) : Comparator.nullsFirst(natural);
         return new SortField(name, new ComputedSort<>(ascending, segments), descending);

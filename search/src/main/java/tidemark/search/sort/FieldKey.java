@@ -2,8 +2,12 @@ package tidemark.search.sort;
 
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Longs;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Optional;
@@ -17,8 +21,10 @@ import org.apache.lucene.util.IOFunction;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.FieldType;
+import tidemark.core.mapping.NumberKind;
 import tidemark.search.field.BytesField;
 import tidemark.search.field.DateField;
+import tidemark.search.field.GuessedRealField;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.NumericField;
 import tidemark.search.field.NumericFormat;
@@ -78,6 +84,8 @@ record FieldKey(
         Optional<NestedSort> objects = context.schema().field(name).flatMap(mapped -> nested);
         IOFunction<LeafReaderContext, Holders> holders = NestedSort.holders(objects, field, context);
         return switch (field) {
+            case GuessedRealField real
+            when needsExactValues(real, context) -> exactNumbers(real, holders, context.now());
             case NumericField numbers -> numbers(numbers, holders, context.now());
             case BytesField bytes -> bytes(bytes, holders);
             default ->
@@ -102,7 +110,8 @@ record FieldKey(
             LongUnaryOperator decode = wholeValues(field);
             SortField sort = ComputedSort.<Long>field(name, descending, true, segment -> {
                 Codes codes = new Codes(field.codes(segment.reader()), holders.apply(segment));
-                return doc -> codes.whole(doc, mode, decode, absent.longValue());
+                long fallback = absent instanceof Long whole ? whole : (long) absent.doubleValue();
+                return doc -> codes.whole(doc, mode, decode, fallback);
             });
             return new NumberColumn(sort, NumberColumn.Width.LONG, shown, format.isPresent());
         }
@@ -118,6 +127,41 @@ record FieldKey(
                         name, descending, true, segment -> reals.apply(segment).map(Double::floatValue))
                 : ComputedSort.field(name, descending, true, reals);
         return new NumberColumn(sort, floats ? NumberColumn.Width.FLOAT : NumberColumn.Width.DOUBLE, shown, false);
+    }
+
+    private boolean needsExactValues(GuessedRealField field, QueryContext context) {
+        if (castTo.equals(Optional.of(Cast.DOUBLE))) {
+            return false;
+        }
+        try {
+            return field.mayHoldLargeValues(context.searcher().getIndexReader())
+                    || (hasMissingValue() && NumberKind.parseExact(missing) instanceof BigDecimal);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private SortColumn exactNumbers(
+            GuessedRealField field, IOFunction<LeafReaderContext, Holders> holders, Instant now) {
+        SortValue absent = cast(missingNumber(numberFormat(field), now));
+        return new ExactNumberColumn(ComputedSort.<SortValue>field(
+                name, descending, true, SortValue::compare, segment -> {
+                    GuessedRealField.ExactValues exact = field.exactValues(segment.reader());
+                    Holders objects = holders.apply(segment);
+                    return doc -> {
+                        List<SortValue> values = new ArrayList<>();
+                        objects.forEach(doc, holder -> exact.of(holder).forEach(value -> values.add(cast(value))));
+                        return values.isEmpty() ? absent : mode.pick(values);
+                    };
+                }));
+    }
+
+    /** Every cast but that to a double is to a long, and stops at the ends of its range. */
+    private SortValue cast(Number number) {
+        SortValue value = SortValue.of(number);
+        return castTo.isEmpty() || value instanceof SortValue.Whole
+                ? value
+                : new SortValue.Whole((long) number.doubleValue());
     }
 
     /** A whole number is taken as hits would show it, whatever the field's format. */

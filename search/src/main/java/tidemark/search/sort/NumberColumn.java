@@ -86,6 +86,6 @@ record NumberColumn(SortField field, Width width, NumericFormat format, boolean 
     }
 
     private static double real(SortValue value) {
-        return value instanceof SortValue.Whole whole ? (double) whole.value() : ((SortValue.Real) value).value();
+        return value.number().doubleValue();
     }
 }

@@ -1,7 +1,11 @@
 package tidemark.search.sort;
 
+import java.math.BigDecimal;
+import java.math.RoundingMode;
 import java.util.Arrays;
+import java.util.List;
 import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.NumberKind;
 
 /** Which value stands for a document that has several. Each method may reorder the first {@code count} values. */
 enum SortMode {
@@ -33,6 +37,28 @@ enum SortMode {
                         ? values[count / 2]
                         : Math.round(((double) values[count / 2 - 1] + (double) values[count / 2]) / 2);
         };
+    }
+
+    /** The values must not be empty. */
+    SortValue pick(List<SortValue> values) {
+        values.sort(SortValue::compare);
+        int count = values.size();
+        return switch (this) {
+            case MIN -> values.getFirst();
+            case MAX -> values.getLast();
+            case SUM -> quotient(values, 1);
+            case AVG -> quotient(values, count);
+            case MEDIAN -> AVG.pick(values.subList((count - 1) / 2, count / 2 + 1));
+        };
+    }
+
+    private static SortValue quotient(List<SortValue> addends, int divisor) {
+        BigDecimal sum = addends.stream().map(SortValue::decimal).reduce(BigDecimal.ZERO, BigDecimal::add);
+        BigDecimal quotient =
+                sum.divide(BigDecimal.valueOf(divisor), Math.max(sum.scale(), 0) + 1, RoundingMode.HALF_EVEN);
+        return NumberKind.isLarge(quotient.doubleValue())
+                ? SortValue.of(quotient)
+                : new SortValue.Real(sum.doubleValue() / divisor);
     }
 
     double pick(double[] values, int count) {

@@ -13,6 +13,9 @@ public sealed interface SortValue {
 
     record Real(double value) implements SortValue {}
 
+    /** A number that is too large for a double to hold exactly, and is not a long. It has no trailing zeros. */
+    record Decimal(BigDecimal value) implements SortValue {}
+
     /** A keyword or an address. Nobody changes the array. */
     record Bytes(byte[] value) implements SortValue {
         @Override
@@ -41,6 +44,12 @@ public sealed interface SortValue {
             case BytesRef bytes -> new Bytes(BytesRef.deepCopyOf(bytes).bytes);
             case Double real -> new Real(real);
             case Float real -> new Real(real);
+            case BigDecimal large -> {
+                long whole = large.longValue();
+                yield large.compareTo(BigDecimal.valueOf(whole)) == 0
+                        ? new Whole(whole)
+                        : new Decimal(large.stripTrailingZeros());
+            }
             default -> new Whole(((Number) compared).longValue());
         };
     }
@@ -51,17 +60,32 @@ public sealed interface SortValue {
             case Whole a when right instanceof Whole b -> Long.compare(a.value, b.value);
             case Real a when right instanceof Real b -> Double.compare(a.value, b.value);
             case Bytes a when right instanceof Bytes b -> Arrays.compareUnsigned(a.value, b.value);
-            case Whole a when right instanceof Real b -> compare(a.value, b.value);
-            case Real a when right instanceof Whole b -> -compare(b.value, a.value);
+            default -> {
+                int rounded = Double.compare(
+                        left.number().doubleValue() + 0.0, right.number().doubleValue() + 0.0);
+                yield rounded != 0 ? rounded : left.decimal().compareTo(right.decimal());
+            }
+        };
+    }
+
+    /** Refuses a value that is not a number. */
+    default Number number() {
+        return switch (this) {
+            case Whole whole -> Long.valueOf(whole.value);
+            case Real real -> Double.valueOf(real.value);
+            case Decimal large -> large.value;
             default ->
                 throw ErrorType.ILLEGAL_ARGUMENT.exception(
                         "Can't sort on a field that has incompatible sort types across indices: text and numbers");
         };
     }
 
-    private static int compare(long whole, double real) {
-        return Double.isFinite(real)
-                ? BigDecimal.valueOf(whole).compareTo(new BigDecimal(real))
-                : Double.compare(0, real);
+    /** For a finite number. */
+    default BigDecimal decimal() {
+        return switch (number()) {
+            case BigDecimal large -> large;
+            case Long whole -> BigDecimal.valueOf(whole);
+            case Number real -> new BigDecimal(real.doubleValue());
+        };
     }
 }

@@ -100,7 +100,7 @@ public record Ranges(Kind kind, ValueSource source, List<Written> ranges, boolea
     @Override
     public Aggregator open(ShardScope shard) throws IOException {
         Column column = switch (kind) {
-            case RANGE -> source.numbers(shard);
+            case RANGE -> source.exactNumbers(shard);
             case DATE_RANGE -> source.dates(shard);
             case IP_RANGE -> source.addresses(shard);
         };
@@ -159,6 +159,6 @@ public record Ranges(Kind kind, ValueSource source, List<Written> ranges, boolea
     }
 
     private static SortValue shown(SortValue end) {
-        return end instanceof SortValue.Whole whole ? new SortValue.Real((double) whole.value()) : end;
+        return end instanceof SortValue.Bytes ? end : new SortValue.Real(Keys.asDouble(end));
     }
 }

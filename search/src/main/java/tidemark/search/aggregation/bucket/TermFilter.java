@@ -17,7 +17,6 @@ import tidemark.search.aggregation.tree.ShardScope;
 import tidemark.search.aggregation.values.Coding;
 import tidemark.search.aggregation.values.Column;
 import tidemark.search.aggregation.values.Keys;
-import tidemark.search.aggregation.values.NumberCoding;
 import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.query.lucene.Patterns;
 import tidemark.search.sort.SortValue;
@@ -47,7 +46,7 @@ record TermFilter(Optional<Rule> include, Optional<Rule> exclude) {
         }
         Predicate<SortValue> accepted = accepting(column.format(), shard);
         Coding coding = column.coding();
-        if (coding instanceof NumberCoding) {
+        if (column.format().isNumeric()) {
             return column.filter(code -> accepted.test(coding.key(code)));
         }
         // Reading a term costs far more than remembering the verdict on it.

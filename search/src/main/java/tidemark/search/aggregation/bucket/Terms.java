@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.NumberKind;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.Branches;
@@ -86,7 +87,8 @@ public record Terms(
     public Aggregator open(ShardScope shard) throws IOException {
         Column column = filter.apply(source.terms(shard), shard);
         SortValue[] vocabulary = minDocCount == 0 ? vocabulary(column, shard) : new SortValue[0];
-        Legend legend = new Legend(column.format(), column.coding() == NumberCoding.REAL, vocabulary);
+        boolean real = column.format().isNumeric() && column.coding() != NumberCoding.WHOLE;
+        Legend legend = new Legend(column.format(), real, vocabulary);
         Shortlist shortlist = new Shortlist(order.safeCut(shard.isSole(), minDocCount), size, shardMinDocCount);
         return new KeyedAggregator(column, shortlist, legend, inner, shard);
     }
@@ -105,7 +107,9 @@ public record Terms(
         ArrayNode buckets = body.putArray("buckets");
         for (Bucket bucket : top) {
             ObjectNode json = buckets.addObject();
-            boolean widened = real && bucket.key() instanceof SortValue.Whole;
+            boolean widened = real
+                    && bucket.key() instanceof SortValue.Whole whole
+                    && !NumberKind.isLarge((double) whole.value());
             format.put(json, "key", widened ? new SortValue.Real(Keys.asDouble(bucket.key())) : bucket.key());
             bucket.renderInto(json, inner, parts, reduction);
             if (showsError) {

@@ -100,6 +100,7 @@ record KeySource(
             case SortValue.Whole whole when format.isBoolean() -> key.put(name, whole.value() != 0);
             case SortValue.Whole whole when !source.hasFormat() -> key.put(name, whole.value());
             case SortValue.Real real when !source.hasFormat() -> key.put(name, real.value());
+            case SortValue.Decimal large when !source.hasFormat() -> format.put(key, name, large);
             default -> key.put(name, format.print(value));
         }
     }

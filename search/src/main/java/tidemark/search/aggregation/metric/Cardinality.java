@@ -103,7 +103,7 @@ public record Cardinality(ValueSource source, int threshold) implements Aggregat
         Counter(Column column, Allocator memory) {
             this.column = column;
             this.memory = memory;
-            this.hashes = new ValueHashes(column.coding(), memory);
+            this.hashes = new ValueHashes(column, memory);
             this.table = new BucketTable(memory, 0);
         }
 

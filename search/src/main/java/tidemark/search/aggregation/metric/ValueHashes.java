@@ -4,8 +4,11 @@ import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.mapping.NumberKind;
 import tidemark.search.aggregation.tree.Allocator;
 import tidemark.search.aggregation.values.Coding;
+import tidemark.search.aggregation.values.Column;
+import tidemark.search.aggregation.values.Keys;
 import tidemark.search.aggregation.values.NumberCoding;
 import tidemark.search.sort.SortValue;
 
@@ -16,13 +19,15 @@ final class ValueHashes {
     private static final int BLOCK = 64;
 
     private final Coding coding;
+    private final boolean numeric;
     private final Allocator memory;
     private final @Nullable Block[] blocks;
 
     private record Block(long[] hashes) {}
 
-    ValueHashes(Coding coding, Allocator memory) {
-        this.coding = coding;
+    ValueHashes(Column column, Allocator memory) {
+        this.coding = column.coding();
+        this.numeric = column.format().isNumeric();
         this.memory = memory;
         this.blocks = memory.reach(new Block[0], coding.denseCodes() / BLOCK);
     }
@@ -30,6 +35,16 @@ final class ValueHashes {
     long of(long code) throws IOException {
         if (coding instanceof NumberCoding) {
             return HASHER.hashLongToLong(code);
+        }
+        if (numeric) {
+            SortValue key = coding.key(code);
+            return switch (key) {
+                case SortValue.Whole whole
+                when NumberKind.isLarge((double) whole.value()) -> HASHER.hashLongToLong(whole.value());
+                case SortValue.Decimal large ->
+                    HASHER.hashCharsToLong(large.value().toString());
+                default -> HASHER.hashLongToLong(NumberCoding.codeOf(Keys.asDouble(key)));
+            };
         }
         int number = (int) (code / BLOCK);
         Block block = blocks[number];

@@ -16,6 +16,7 @@ import tidemark.search.field.BytesField;
 import tidemark.search.field.CompletionField;
 import tidemark.search.field.DateField;
 import tidemark.search.field.GeoPointField;
+import tidemark.search.field.GuessedRealField;
 import tidemark.search.field.NumericField;
 import tidemark.search.field.NumericFormat;
 import tidemark.search.field.SearchField;
@@ -59,6 +60,12 @@ final class FieldColumns {
         };
     }
 
+    /** The column of a guessed field, with its large values kept apart. */
+    static Column exact(GuessedRealField field, ValueFormat format, ShardScope shard) throws IOException {
+        ExactNumberCoding coding = new ExactNumberCoding(field, shard);
+        return new Column(coding, format, coding::reader);
+    }
+
     private static Column numbers(NumericField field, NumericFormat format, LongUnaryOperator recode) {
         return new Column(
                 field.isWhole() ? NumberCoding.WHOLE : NumberCoding.REAL,
@@ -70,6 +77,7 @@ final class FieldColumns {
         ValueFormat.Kind kind = switch (field.type()) {
             case FieldType.Ip addresses -> ValueFormat.Kind.ADDRESS;
             case FieldType.Binary binary -> ValueFormat.Kind.BINARY;
+            case FieldType.Numeric number when number.guessed() -> ValueFormat.Kind.NUMBER;
             case FieldType.Numeric number when number.kind() == NumberKind.FLOAT -> ValueFormat.Kind.FLOAT;
             case FieldType.Numeric number when number.kind() == NumberKind.HALF_FLOAT -> ValueFormat.Kind.HALF_FLOAT;
             default -> field instanceof BytesField ? ValueFormat.Kind.TEXT : ValueFormat.Kind.NUMBER;

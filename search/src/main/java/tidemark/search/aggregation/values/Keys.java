@@ -3,6 +3,7 @@ package tidemark.search.aggregation.values;
 import com.google.common.primitives.Longs;
 import java.util.Comparator;
 import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.NumberKind;
 import tidemark.search.sort.SortValue;
 
 /** Values as they travel from a shard, whose codes mean nothing elsewhere. They are the values that sorts compare. */
@@ -14,11 +15,11 @@ public final class Keys {
     /** A number in a request, whole if it was written so. */
     public static SortValue ofNumber(JsonCursor number) {
         Long whole = Longs.tryParse(number.string());
-        return whole == null ? new SortValue.Real(number.doubleValue()) : new SortValue.Whole(whole);
+        return SortValue.of(whole == null ? NumberKind.parseExact(number.string()) : whole);
     }
 
     public static double asDouble(SortValue number) {
-        return number instanceof SortValue.Whole whole ? (double) whole.value() : ((SortValue.Real) number).value();
+        return number.number().doubleValue();
     }
 
     /** Milliseconds since 1970, from either kind of number. */
@@ -28,6 +29,10 @@ public final class Keys {
 
     /** Roughly what it takes on the heap. */
     public static long weight(SortValue key) {
-        return key instanceof SortValue.Bytes bytes ? 48 + bytes.value().length : 32;
+        return switch (key) {
+            case SortValue.Bytes bytes -> 48 + bytes.value().length;
+            case SortValue.Decimal large -> 128 + large.value().precision();
+            default -> 32;
+        };
     }
 }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.function.Function;
 import org.apache.lucene.document.InetAddressPoint;
 import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.FieldType;
 import tidemark.search.aggregation.tree.Partial;
@@ -74,6 +75,7 @@ public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) im
         return switch (key) {
             case SortValue.Whole whole -> numbers.show(whole.value()).toString();
             case SortValue.Real real -> numbers.show(real.value()).toString();
+            case SortValue.Decimal large -> numbers.show(large.value()).toString();
             case SortValue.Bytes(byte[] bytes) ->
                 switch (kind) {
                     case ADDRESS -> InetAddresses.toAddrString(InetAddressPoint.decode(bytes));
@@ -89,6 +91,7 @@ public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) im
         switch (key) {
             case SortValue.Whole whole -> json.put(name, whole.value());
             case SortValue.Real real -> json.put(name, real.value());
+            case SortValue.Decimal large -> json.set(name, Json.tree(new NumericFormat.Plain().show(large.value())));
             default -> json.put(name, print(key));
         }
         if (printsNumbers()) {
@@ -108,9 +111,7 @@ public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) im
                         && value.node().canConvertToExactIntegral()
                         && value.node().canConvertToLong();
                 Number number = numbers.read(whole ? Long.toString(value.node().longValue()) : text, now, false);
-                yield number instanceof Long exact
-                        ? new SortValue.Whole(exact)
-                        : new SortValue.Real(number.doubleValue());
+                yield SortValue.of(number);
             }
         };
     }

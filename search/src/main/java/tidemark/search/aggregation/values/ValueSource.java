@@ -10,10 +10,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.NumberKind;
 import tidemark.core.time.DateFormat;
 import tidemark.search.aggregation.tree.Declaration;
 import tidemark.search.aggregation.tree.ShardScope;
 import tidemark.search.field.GeoPointField;
+import tidemark.search.field.GuessedRealField;
 import tidemark.search.field.IpField;
 import tidemark.search.field.NumericField;
 import tidemark.search.field.SearchField;
@@ -72,28 +74,33 @@ public record ValueSource(
         return format != null;
     }
 
-    /** Numbers, dates or booleans. */
+    /** Numbers, dates or booleans to calculate with, which a double is precise enough for. */
     public Column numbers(ShardScope shard) throws IOException {
-        return open(shard, found -> found instanceof NumericField, numericOr(ValueType.LONG));
+        return withMissing(open(shard, found -> found instanceof NumericField, numericOr(ValueType.LONG)), shard);
+    }
+
+    /** Numbers, dates or booleans to compare with bounds. */
+    public Column exactNumbers(ShardScope shard) throws IOException {
+        return openExact(shard, found -> found instanceof NumericField, numericOr(ValueType.LONG));
     }
 
     /** As {@link #numbers}, but an unmapped field stands for dates. */
     public Column dates(ShardScope shard) throws IOException {
-        return open(shard, found -> found instanceof NumericField, numericOr(ValueType.DATE));
+        return withMissing(open(shard, found -> found instanceof NumericField, numericOr(ValueType.DATE)), shard);
     }
 
     public Column addresses(ShardScope shard) throws IOException {
-        return open(shard, found -> found instanceof IpField, ValueType.IP);
+        return openExact(shard, found -> found instanceof IpField, ValueType.IP);
     }
 
     /** Whatever can be the key of a bucket. */
     public Column terms(ShardScope shard) throws IOException {
-        return open(shard, found -> !(found instanceof GeoPointField), valueType.orElse(ValueType.STRING));
+        return openExact(shard, found -> !(found instanceof GeoPointField), valueType.orElse(ValueType.STRING));
     }
 
     /** Whatever can be counted. */
     public Column anything(ShardScope shard) throws IOException {
-        return open(
+        return openExact(
                 shard,
                 found -> missing.isEmpty() || !(found instanceof GeoPointField),
                 valueType.orElse(ValueType.STRING));
@@ -101,6 +108,23 @@ public record ValueSource(
 
     private ValueType numericOr(ValueType usual) {
         return valueType.filter(ValueType::isNumeric).orElse(usual);
+    }
+
+    private Column openExact(ShardScope shard, Predicate<SearchField> suits, ValueType unmapped) throws IOException {
+        Column column = open(shard, suits, unmapped);
+        if (shard.schema().field(field).orElse(null) instanceof GuessedRealField real
+                && (real.mayHoldLargeValues(shard.reader()) || hasLargeMissing(column.format(), shard))) {
+            column = FieldColumns.exact(real, column.format(), shard);
+        }
+        return withMissing(column, shard);
+    }
+
+    private boolean hasLargeMissing(ValueFormat parser, ShardScope shard) {
+        return missing.isPresent() && NumberKind.isLarge(Keys.asDouble(parser.parse(missing.get(), shard.now())));
+    }
+
+    private Column withMissing(Column column, ShardScope shard) throws IOException {
+        return missing.isEmpty() ? column : column.orElse(column.format().parse(missing.get(), shard.now()));
     }
 
     private Column open(ShardScope shard, Predicate<SearchField> suits, ValueType unmapped) throws IOException {
@@ -115,6 +139,6 @@ public record ValueSource(
                     "Field [" + field + "] of type [" + mapped.get().typeName() + "] is not supported for aggregation ["
                             + user + "]" + (missing.isEmpty() ? "" : " with [missing]"));
         }
-        return missing.isEmpty() ? column : column.orElse(column.format().parse(missing.get(), shard.now()));
+        return column;
     }
 }

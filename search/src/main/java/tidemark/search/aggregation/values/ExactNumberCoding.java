@@ -1,0 +1,90 @@
+package tidemark.search.aggregation.values;
+
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.SortedNumericDocValues;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.util.ArrayUtil;
+import tidemark.core.mapping.NumberKind;
+import tidemark.search.aggregation.tree.ShardScope;
+import tidemark.search.field.GuessedRealField;
+import tidemark.search.sort.SortValue;
+
+/**
+ * The coding of a guessed field that holds large values. Doubles and longs together do not fit 64 bits, so the shard's
+ * large values are numbered in order, on either side of the codes that the other values have as doubles.
+ */
+final class ExactNumberCoding implements Coding {
+    private static final long FIRST_POSITIVE = NumberCoding.codeOf(NumberKind.LARGE);
+    private static final long LAST_NEGATIVE = NumberCoding.codeOf(-NumberKind.LARGE);
+    private static final int BYTES_PER_ENTRY = 48;
+
+    private final GuessedRealField field;
+    private final SortValue[] large;
+    private final int negatives;
+
+    ExactNumberCoding(GuessedRealField field, ShardScope shard) throws IOException {
+        this.field = field;
+        Set<SortValue> distinct = new HashSet<>();
+        for (LeafReaderContext leaf : shard.reader().leaves()) {
+            SortedNumericDocValues docs = field.codes(leaf.reader());
+            GuessedRealField.ExactValues values = field.exactValues(leaf.reader());
+            while (docs.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+                for (Number value : values.of(docs.docID())) {
+                    SortValue key = SortValue.of(value);
+                    if (value instanceof BigDecimal && distinct.add(key)) {
+                        shard.memory().charge(BYTES_PER_ENTRY + Keys.weight(key));
+                    }
+                }
+            }
+        }
+        large = distinct.stream().sorted(Keys.ORDER).toArray(SortValue[]::new);
+        negatives = -Arrays.binarySearch(large, new SortValue.Whole(0), Keys.ORDER) - 1;
+    }
+
+    CodeReader reader(LeafReaderContext leaf) throws IOException {
+        GuessedRealField.ExactValues exact = field.exactValues(leaf.reader());
+        return new CodeReader() {
+            @Override
+            public int read(int doc) throws IOException {
+                List<Number> values = exact.of(doc);
+                codes = ArrayUtil.growNoCopy(codes, values.size());
+                for (int i = 0; i < values.size(); i++) {
+                    codes[i] = locate(SortValue.of(values.get(i))).code();
+                }
+                return values.size();
+            }
+        };
+    }
+
+    @Override
+    public SortValue key(long code) {
+        if (code >= FIRST_POSITIVE) {
+            return large[negatives + (int) (code - FIRST_POSITIVE)];
+        }
+        return code <= LAST_NEGATIVE
+                ? large[negatives - 1 - (int) (LAST_NEGATIVE - code)]
+                : NumberCoding.REAL.key(code);
+    }
+
+    @Override
+    public Position locate(SortValue key) {
+        double nearest = Keys.asDouble(key);
+        if (!NumberKind.isLarge(nearest)) {
+            return NumberCoding.REAL.locate(key);
+        }
+        int found = Arrays.binarySearch(large, key, Keys.ORDER);
+        int fromZero = (found < 0 ? -found - 1 : found) - negatives;
+        return new Position((nearest > 0 ? FIRST_POSITIVE : LAST_NEGATIVE + 1) + fromZero, found >= 0);
+    }
+
+    @Override
+    public int denseCodes() {
+        return 0;
+    }
+}
