@@ -58,12 +58,13 @@ final class ChangelogFollower implements Closeable {
         return serving;
     }
 
-    SearchCopy state() {
+    SearchCopy state(long maxShardDocuments) {
         return new SearchCopy(
                 serving,
                 index.position(),
                 index.flushedPosition(),
-                index.backlog().delay());
+                index.backlog().delay(),
+                index.reads().shards().holdingAtLeast(maxShardDocuments, partition.partition()));
     }
 
     /** Whether it has been cut off or behind for so long that deletions may have been compacted away unseen. */

@@ -56,7 +56,11 @@ final class Generations implements Closeable {
     /** Opens the shards that a checkpoint names, and removes what other generations have left. Fails if one must be rebuilt. */
     void open(List<Integer> shards) throws IOException {
         for (int number : shards) {
-            try (ShardReader stored = current.open(number, OpenMode.APPEND).acquire()) {
+            LuceneShard shard = current.open(number, OpenMode.APPEND);
+            if (shard.hasOverflowed()) {
+                throw new IOException(shard.overflow().reason());
+            }
+            try (ShardReader stored = shard.acquire()) {
                 if (current.schema().hasRoundedNumbers(stored.reader())) {
                     throw new IOException("an earlier version has rounded large numbers of ["
                             + current.schema().metadata().name() + "]");
@@ -101,8 +105,11 @@ final class Generations implements Closeable {
 
     /** The shards that take changes. */
     Stream<LuceneShard> written() {
-        return Stream.concat(Stream.of(current), rebuild().map(Rebuild::next).stream())
-                .flatMap(generation -> generation.shards().values().stream());
+        return writtenGenerations().flatMap(generation -> generation.shards().values().stream());
+    }
+
+    Stream<Generation> writtenGenerations() {
+        return Stream.concat(Stream.of(current), rebuild().map(Rebuild::next).stream());
     }
 
     void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)

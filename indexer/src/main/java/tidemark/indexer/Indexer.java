@@ -52,16 +52,19 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
             String replicaSet,
             String memberId,
             Path folder,
-            History history) {}
+            History history,
+            long maxShardDocuments) {}
 
     private final Handover handover = new Handover();
     private final KafkaConsumer<byte[], byte[]> consumer;
     private final Assignment assignment;
     private final RecentChanges recent;
+    private final long maxShardDocuments;
     private final Thread thread;
 
     public Indexer(Settings settings, IndexSchemas schemas, RecentChanges recent, Consumer<Throwable> onFatalFailure) {
         this.recent = recent;
+        maxShardDocuments = settings.maxShardDocuments();
         consumer = new KafkaConsumer<>(
                 config(settings, handover), new ByteArrayDeserializer(), new ByteArrayDeserializer());
         assignment = new Assignment(consumer, settings.folder(), schemas, settings.history());
@@ -74,7 +77,8 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
 
     public Map<Integer, SearchCopy> copies() {
         return assignment.followers().stream()
-                .collect(Collectors.toMap(follower -> follower.partition().partition(), ChangelogFollower::state));
+                .collect(Collectors.toMap(
+                        follower -> follower.partition().partition(), follower -> follower.state(maxShardDocuments)));
     }
 
     @Override
@@ -85,6 +89,9 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
             Optional<LuceneShard> found = reads.find(shard, generation);
             // A partition that was taken away in between has no shards either, but must not pass for an empty one.
             reads.requireOpen();
+            if (found.isPresent() && found.get().hasOverflowed()) {
+                throw found.get().overflow().exception();
+            }
             return found.isPresent() ? found.get().acquire() : ShardReader.empty();
         } catch (AlreadyClosedException e) {
             throw gone(reads);

@@ -21,6 +21,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.catalog.IndexSettings;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
 import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardStatistics;
 import tidemark.core.write.StoredDocument;
@@ -35,6 +37,7 @@ import tidemark.search.shard.ShardReader;
 final class LuceneShard implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(LuceneShard.class);
     private static final String OFFSET = "changelog_offset";
+    private static final String OVERFLOWED = "overflowed";
     private static final long NOTHING_UNSEEN = Long.MAX_VALUE;
     private static final double RAM_BUFFER_MB = 64;
     private static final long LARGE_BUFFER_BYTES = 4 << 20;
@@ -59,6 +62,7 @@ final class LuceneShard implements Closeable {
     private IndexSchema schema;
     private long offset = -1;
     private volatile long aheadTo = -1;
+    private volatile boolean overflowed;
     private volatile long firstUnseenPosition = NOTHING_UNSEEN;
     private long lastRefreshNanos = System.nanoTime();
     private long firstUncommittedNanos;
@@ -86,6 +90,7 @@ final class LuceneShard implements Closeable {
         }
         writer = opened;
         for (Map.Entry<String, String> entry : writer.getLiveCommitData()) {
+            overflowed |= entry.getKey().equals(OVERFLOWED);
             if (entry.getKey().equals(OFFSET)) {
                 offset = Long.parseLong(entry.getValue());
             }
@@ -105,6 +110,25 @@ final class LuceneShard implements Closeable {
     /** Whether this change is in the index already. */
     boolean holds(Place place) {
         return place.offset() <= offset || place.position() <= aheadTo;
+    }
+
+    /**
+     * Whether a document was left out for Lucene's limit. Writes are refused well before it, so that takes a remap that
+     * multiplies the documents, or a vast number of writes while no indexer reported.
+     */
+    boolean hasOverflowed() {
+        return overflowed;
+    }
+
+    Failure overflow() {
+        return ErrorType.ILLEGAL_ARGUMENT.failure(
+                "a shard of [" + schema.metadata().name() + "] has more documents than Lucene's limit of "
+                        + IndexWriter.MAX_DOCS + ", nested ones included, and cannot be searched; no document is lost");
+    }
+
+    void markOverflowed() {
+        overflowed = true;
+        LOG.error(overflow().reason());
     }
 
     long aheadTo() {
@@ -186,7 +210,9 @@ final class LuceneShard implements Closeable {
             return;
         }
         long start = System.nanoTime();
-        writer.setLiveCommitData(Map.of(OFFSET, Long.toString(offset)).entrySet());
+        String applied = Long.toString(offset);
+        writer.setLiveCommitData(
+                (overflowed ? Map.of(OFFSET, applied, OVERFLOWED, "true") : Map.of(OFFSET, applied)).entrySet());
         writer.commit();
         uncommittedOperations = 0;
         uncommittedBytes = 0;
@@ -235,7 +261,26 @@ final class LuceneShard implements Closeable {
     }
 
     private void replace(String id, List<Document> block) throws IOException {
-        writer.updateDocuments(IndexSchema.idTerm(id), block);
+        if (overflowed || tryReplace(id, block)) {
+            return;
+        }
+        writer.forceMergeDeletes();
+        if (!tryReplace(id, block)) {
+            markOverflowed();
+        }
+    }
+
+    private boolean tryReplace(String id, List<Document> block) throws IOException {
+        try {
+            writer.updateDocuments(IndexSchema.idTerm(id), block);
+            return true;
+        } catch (IllegalArgumentException e) {
+            // Lucene has no exception class for its limit, and stays usable after this one.
+            if (!String.valueOf(e.getMessage()).startsWith("number of documents in the index cannot exceed")) {
+                throw e;
+            }
+            return false;
+        }
     }
 
     private void changed(Place place, int bytes) {

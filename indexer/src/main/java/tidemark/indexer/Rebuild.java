@@ -44,6 +44,9 @@ final class Rebuild implements Closeable {
             StoredDocuments documents = new StoredDocuments(shard.getValue(), current.schema());
             uncopied.put(shard.getKey(), documents);
             total += documents.count();
+            if (shard.getValue().hasOverflowed()) {
+                next.findOrCreate(shard.getKey()).markOverflowed();
+            }
         }
         report();
     }
@@ -119,6 +122,11 @@ final class Rebuild implements Closeable {
     }
 
     private void report() {
+        for (LuceneShard shard : next.shards().values()) {
+            if (misfit == null && shard.hasOverflowed()) {
+                misfit = shard.overflow();
+            }
+        }
         progress = new RemapProgress(done, total, uncopied.isEmpty(), misfit);
     }
 }

@@ -5,13 +5,16 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.lucene.util.IOUtils;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.shard.ShardId;
 import tidemark.search.field.IndexSchemas;
 
 /**
@@ -67,6 +70,18 @@ final class ShardSet implements Closeable {
         return indices.values().stream()
                 .flatMap(index -> index.current().shards().values().stream())
                 .toList();
+    }
+
+    /** Counts as Lucene's limit does, and includes what a remap is building. Any thread may call. */
+    Set<ShardId> holdingAtLeast(long documents, int partition) {
+        Set<ShardId> found = new HashSet<>();
+        indices.forEach((uuid, index) -> index.writtenGenerations()
+                .forEach(generation -> generation.shards().forEach((number, shard) -> {
+                    if (shard.hasOverflowed() || shard.writer().getPendingNumDocs() >= documents) {
+                        found.add(new ShardId(uuid, number, partition));
+                    }
+                })));
+        return found;
     }
 
     void delete(UUID uuid) throws IOException {

@@ -2,14 +2,18 @@ package tidemark.api.write;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import tidemark.api.indices.ActiveCopies;
+import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 
-/** Holds a writer back while a partition has no owner or too few copies, or its indexer has fallen behind. */
+/** Holds a writer back while a partition has no owner or too few copies, or all its indexers have fallen behind. */
 record Admission(Cluster cluster, ShardOwners owners, ShardIndexers indexers) {
     private static final Duration MAX_INDEXING_DELAY = Duration.ofSeconds(5);
     private static final Duration PAUSE = Duration.ofMillis(10);
@@ -25,6 +29,17 @@ record Admission(Cluster cluster, ShardOwners owners, ShardIndexers indexers) {
         if (!waitUntil(() -> indexers.delay(partition).compareTo(MAX_INDEXING_DELAY) <= 0, timeout)) {
             throw ErrorType.ES_REJECTED_EXECUTION.exception("indexing is still behind" + after(timeout));
         }
+    }
+
+    /** These take only deletes. Every other write adds a Lucene document, even one that replaces another. */
+    Set<ShardId> fullShards(int partition) {
+        return cluster.view().fullShardsOf(partition);
+    }
+
+    static Failure noRoomIn(IndexMetadata index, ShardId shard) {
+        return ErrorType.ILLEGAL_ARGUMENT.failure(
+                "shard [" + shard.number() + "] of [" + index.name()
+                        + "] is near Lucene's limit on the number of documents, which counts nested and deleted ones; the write was not applied. Delete documents and run [_forcemerge?only_expunge_deletes=true], or reindex into more shards");
     }
 
     void awaitOwner(int partition, Duration timeout) {

@@ -7,9 +7,11 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ObjIntConsumer;
@@ -20,7 +22,9 @@ import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
+import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
+import tidemark.core.write.Action;
 import tidemark.core.write.Outcome;
 import tidemark.core.write.Verdict;
 
@@ -89,6 +93,20 @@ final class PartitionQueue {
         CompletableFuture<Answer> answer =
                 owners.submit(partition, lockedOutSince == null ? command : new Command.Retry(lockedOutSince, command));
         return () -> receive(batch, answer);
+    }
+
+    void refuseAdditionsTo(Set<ShardId> full) {
+        if (full.isEmpty()) {
+            return;
+        }
+        for (Iterator<Item> items = waiting.iterator(); items.hasNext(); ) {
+            Item item = items.next();
+            RoutedWrite write = item.write();
+            if (full.contains(write.shard()) && !(write.operation().action() instanceof Action.Delete)) {
+                items.remove();
+                fail(item, Admission.noRoomIn(write.index(), write.shard()));
+            }
+        }
     }
 
     /** Gives up on the writes not yet sent, which were certainly not applied. */

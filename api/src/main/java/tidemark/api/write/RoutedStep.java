@@ -3,11 +3,13 @@ package tidemark.api.write;
 import java.util.function.Function;
 import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.keys.DocumentVerb;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Operation;
 import tidemark.core.log.Step;
 import tidemark.core.shard.ShardId;
 import tidemark.core.transaction.Plan;
+import tidemark.core.write.Action;
 
 /** A step that has passed the checks at the door, with the index version that it passed them under. */
 record RoutedStep(IndexMetadata index, ShardId shard, Step step) {
@@ -29,6 +31,14 @@ record RoutedStep(IndexMetadata index, ShardId shard, Step step) {
                 ? new Step.Redis(redis.key(), newer.version(), redis.routing(), redis.command())
                 : step;
         return new RoutedStep(newer, shard, renewed);
+    }
+
+    boolean onlyDeletes() {
+        return switch (step) {
+            case Step.Write write -> write.operation().action() instanceof Action.Delete;
+            case Step.Redis redis -> redis.command().verb() == DocumentVerb.DEL;
+            default -> false;
+        };
     }
 
     Plan.Placed placed() {

@@ -142,6 +142,10 @@ public final class TransactionService {
                 admission.awaitOwner(step.shard().partition(), wanted.timeout());
             } else {
                 admission.await(step.shard().partition(), wanted);
+                if (!step.onlyDeletes()
+                        && admission.fullShards(step.shard().partition()).contains(step.shard())) {
+                    throw Admission.noRoomIn(step.index(), step.shard()).exception();
+                }
             }
         }
     }

@@ -92,7 +92,10 @@ public final class WriteService {
                 try {
                     checkRoomFor(returnedBytes.sum());
                     admission.await(queue.partition(), wanted);
-                    inFlight.add(queue.send());
+                    queue.refuseAdditionsTo(admission.fullShards(queue.partition()));
+                    if (!queue.isEmpty()) {
+                        inFlight.add(queue.send());
+                    }
                 } catch (TidemarkException e) {
                     queue.abandon(e.failure());
                 }

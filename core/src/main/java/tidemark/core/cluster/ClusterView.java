@@ -1,13 +1,16 @@
 package tidemark.core.cluster;
 
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.log.Progress;
+import tidemark.core.shard.ShardId;
 
 /** The nodes that answered most recently, in the order of their names. It guides routing; no promise rests on it. */
 public record ClusterView(List<NodeStatus> nodes, Map<Integer, LogCopies> log) {
@@ -52,6 +55,18 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, LogCopies> log) {
      */
     public Optional<Long> lagOf(int partition, SearchCopy copy) {
         return ownerOf(partition).map(owner -> Math.max(0, owner.progress().position() - copy.position()));
+    }
+
+    /** The shards of which some copy has no room for more documents. */
+    public Set<ShardId> fullShardsOf(int partition) {
+        Set<ShardId> full = new HashSet<>();
+        for (NodeStatus status : nodes) {
+            SearchCopy copy = status.indexed().get(partition);
+            if (copy != null) {
+                full.addAll(copy.fullShards());
+            }
+        }
+        return full;
     }
 
     /** Empty while Kafka does not answer. */

@@ -4,6 +4,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import tidemark.core.log.Progress;
+import tidemark.core.shard.ShardId;
 
 /**
  * What a node says it is doing, by partition.
@@ -27,6 +28,8 @@ public record NodeStatus(
      * @param position the last command that it has indexed
      * @param flushedPosition the last command that Lucene has made durable
      * @param delay how long ago the changes it is now indexing were accepted; zero when there is no backlog
+     * @param fullShards those that are so near to Lucene's limit on documents that they must take no more
      */
-    public record SearchCopy(boolean serving, long position, long flushedPosition, Duration delay) {}
+    public record SearchCopy(
+            boolean serving, long position, long flushedPosition, Duration delay, Set<ShardId> fullShards) {}
 }

@@ -11,6 +11,6 @@ public interface ShardIndexers extends IndexerNode {
     /** Whether the partition's shards can be searched. Not so while every copy is being rebuilt. */
     boolean isServing(int partition);
 
-    /** How long ago the changes that the slowest serving copy is now indexing were accepted. */
+    /** How long ago the changes that the most advanced serving copy is now indexing were accepted. */
     Duration delay(int partition);
 }

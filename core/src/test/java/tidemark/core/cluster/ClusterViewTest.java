@@ -62,7 +62,7 @@ class ClusterViewTest {
     }
 
     private static NodeStatus indexer(String replicaSet, boolean serving) {
-        SearchCopy copy = new SearchCopy(serving, 9, 9, Duration.ZERO);
+        SearchCopy copy = new SearchCopy(serving, 9, 9, Duration.ZERO, Set.of());
         return new NodeStatus(node(Role.INDEXER, replicaSet), Map.of(), Set.of(), Map.of(0, copy), WriteCounts.NONE, 0);
     }
 

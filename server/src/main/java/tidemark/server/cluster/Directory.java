@@ -50,6 +50,7 @@ public final class Directory implements Cluster, AutoCloseable {
     private final Set<URI> watched = ConcurrentHashMap.newKeySet();
     private final Map<URI, String> troubles = new ConcurrentHashMap<>();
     private final RateLimiter complaints = RateLimiter.create(COMPLAINTS_PER_SECOND);
+    private final ExpectedPositions expected = new ExpectedPositions();
     private volatile Set<URI> members = Set.of();
     private volatile ClusterView view = new ClusterView(List.of(), Map.of());
     private volatile Map<Integer, LogCopies> log = Map.of();
@@ -71,6 +72,7 @@ public final class Directory implements Cluster, AutoCloseable {
         repeat(OWN_STATUS_INTERVAL, () -> {
             statuses.put(self.url(), local.get(StatusSource.class).status());
             publish();
+            expected.update(view);
             return true;
         });
         repeat(KAFKA_INTERVAL, () -> {
@@ -94,6 +96,10 @@ public final class Directory implements Cluster, AutoCloseable {
     @Override
     public ClusterView view() {
         return view;
+    }
+
+    long expectedPosition(int partition) {
+        return expected.of(partition);
     }
 
     public Services servicesOf(NodeInfo node) {

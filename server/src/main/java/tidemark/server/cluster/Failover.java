@@ -41,6 +41,10 @@ public final class Failover implements AutoCloseable {
         this.directory = directory;
     }
 
+    Directory directory() {
+        return directory;
+    }
+
     ExecutorService threads() {
         return threads;
     }

@@ -9,26 +9,31 @@ import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.NodeStatus.SearchCopy;
+import tidemark.core.cluster.Preference;
 import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.RemapProgress;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardStatistics;
+import tidemark.search.shard.Reading;
+import tidemark.search.shard.ShardReaders;
 
-/** Takes each call to one searchable copy of the shard, this node's own if it has one, or to all of them. */
+/** Takes each call to the searchable copy of the shard that a search would use, or to all copies. */
 public record RoutedIndexers(Cluster cluster, Failover failover) implements ShardIndexers {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Duration MERGE_PATIENCE = Duration.ofHours(24);
 
     @Override
     public void refresh(ShardId shard, long position) {
-        onAnyCopy(shard, done(indexer -> indexer.refresh(shard, position)));
+        onAnyCopy(shard, position, done(indexer -> indexer.refresh(shard, position)));
     }
 
     @Override
     public ShardStatistics statistics(ShardId shard) {
-        return onAnyCopy(shard, indexer -> indexer.statistics(shard));
+        return onAnyCopy(shard, ShardReaders.ANY_POSITION, indexer -> indexer.statistics(shard));
     }
 
     @Override
@@ -68,14 +73,21 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
     @Override
     public Duration delay(int partition) {
         return cluster.view().servingCopiesOf(partition).stream()
-                .map(copy -> copy.state().delay())
-                .max(Comparator.naturalOrder())
+                .map(ClusterView.Copy::state)
+                // Not the least delay, since an indexer that hangs stops updating its own.
+                .max(Comparator.comparingLong(SearchCopy::position)
+                        .thenComparing(SearchCopy::delay, Comparator.reverseOrder()))
+                .map(SearchCopy::delay)
                 .orElse(Duration.ZERO);
     }
 
-    private <T> T onAnyCopy(ShardId shard, Function<IndexerNode, T> call) {
+    private <T> T onAnyCopy(ShardId shard, long position, Function<IndexerNode, T> call) {
+        Reading.Latest wanted = new Reading.Latest(Preference.DEFAULT, PATIENCE, position);
         return failover.call(
-                copiesOf(shard), PATIENCE, (node, services) -> call.apply(services.get(IndexerNode.class)));
+                CopyChoice.begin(shard.partition(), wanted, failover.directory())
+                        .candidates(cluster.view()),
+                PATIENCE,
+                (node, services) -> call.apply(services.get(IndexerNode.class)));
     }
 
     private void onEveryCopy(ShardId shard, Consumer<IndexerNode> call) {
@@ -92,10 +104,6 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
                     copy, copies, patience, (node, services) -> call.apply(services.get(IndexerNode.class))));
         }
         return answers;
-    }
-
-    private Candidates copiesOf(ShardId shard) {
-        return Candidates.copiesOf(shard.partition(), cluster.self());
     }
 
     private static Function<IndexerNode, Boolean> done(Consumer<IndexerNode> call) {

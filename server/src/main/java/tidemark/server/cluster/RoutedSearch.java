@@ -1,12 +1,10 @@
 package tidemark.server.cluster;
 
-import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.BiFunction;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterView;
@@ -140,12 +138,7 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "[preference] allows only the nodes " + preference.nodes() + ", and none of them is an indexer");
         }
-        CopyChoice choice = new CopyChoice(
-                shard.partition(),
-                fresh,
-                cluster.self(),
-                ThreadLocalRandom.current().nextInt(),
-                Stopwatch.createStarted()::elapsed);
+        CopyChoice choice = CopyChoice.begin(shard.partition(), fresh, failover.directory());
         return failover.call(choice.candidates(view), fresh.patience(), LONGEST_CALL, call);
     }
 

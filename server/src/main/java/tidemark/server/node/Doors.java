@@ -61,12 +61,12 @@ final class Doors {
     }
 
     /** Starts the searches' services, and gives the routes that this node's roles answer. */
-    List<Route> startRest(Failover failover, ChangeFeed feed) {
+    List<Route> startRest(Failover failover, ChangeFeed feed, SearchLimits limits) {
         NodeInfo self = node.self();
         Pins pins = new Pins(self, failover);
         node.everyLeaseRound(pins::renew);
         RoutedSearch shards = new RoutedSearch(cluster, failover, writing.owners(), pins);
-        SearchLimits limits = SearchLimits.forProcessors(Runtime.getRuntime().availableProcessors());
+
         SearchCoordinator searches = new SearchCoordinator(
                 cluster, writing.catalogs(), writing.owners(), shards, node.memory(), limits, InstantSource.system());
         node.parts().register(searches::close);

@@ -48,9 +48,13 @@ public final class Node implements AutoCloseable {
 
     /** {@code onOpen} gets the node as soon as it takes requests, and so needs closing. */
     public static Node start(NodeSettings settings, Consumer<Node> onOpen) throws StartupException {
+        return start(settings, NodeLimits.DEFAULT, onOpen);
+    }
+
+    public static Node start(NodeSettings settings, NodeLimits limits, Consumer<Node> onOpen) throws StartupException {
         Closer parts = Closer.create();
         try {
-            Node node = new NodeBuilder(Foundation.lay(settings, parts)).start();
+            Node node = new NodeBuilder(Foundation.lay(settings, parts), limits).start();
             onOpen.accept(node);
             node.readiness.await();
             return node;

@@ -71,6 +71,7 @@ final class NodeBuilder {
 
     private final Foundation node;
     private final NodeSettings settings;
+    private final NodeLimits limits;
     private final Closer parts;
     private final KafkaAccess kafka;
     private final LogTopics.Layout log;
@@ -80,7 +81,8 @@ final class NodeBuilder {
     private final ClusterClock clock = new ClusterClock();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
-    NodeBuilder(Foundation node) {
+    NodeBuilder(Foundation node, NodeLimits limits) {
+        this.limits = limits;
         this.node = node;
         settings = node.settings();
         parts = node.parts();
@@ -124,7 +126,7 @@ final class NodeBuilder {
         Doors doors = new Doors(node, directory, indexers, WriteServices.over(directory, owners, indexers, catalogs));
         ChangeFeed feed = doors.openFeed();
         FrontDoor front = new FrontDoor();
-        startHttp(directory, front.guard(doors.startRest(failover, feed)));
+        startHttp(directory, front.guard(doors.startRest(failover, feed, limits.search())));
         parts.register(feed::endWaits);
 
         awaitRole(Role.STORE, partition -> directory.view().ownerOf(partition).isPresent(), directory);
@@ -176,7 +178,8 @@ final class NodeBuilder {
                         self.replicaSet(),
                         DataFolder.memberIdOf(folder),
                         folder,
-                        log.history()),
+                        log.history(),
+                        limits.shardDocuments()),
                 node.schemas(),
                 recent,
                 failure::complete);

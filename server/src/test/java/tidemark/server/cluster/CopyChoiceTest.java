@@ -27,6 +27,7 @@ class CopyChoiceTest {
 
     private ClusterView view = withOneBehind(0, Duration.ZERO);
     private Duration waited = Duration.ZERO;
+    private long expected;
 
     @Test
     void aNodeReadsItsOwnCopyAndOneWithoutSharesTheLoad() {
@@ -69,6 +70,15 @@ class CopyChoiceTest {
         assertThat(choice("", A, 0)).containsExactly(B);
     }
 
+    @Test
+    void aCopyThatHasStoppedAdvancingComesLastThoughItReportsNoDelay() {
+        view = withOneBehind(1, Duration.ZERO);
+        expected = PROMISED;
+
+        assertThat(choice("", A, 0)).containsExactly(B, A);
+        assertThat(choice("_only_local", A, 0)).containsExactly(A);
+    }
+
     private List<NodeInfo> firstChoices(String preference, NodeInfo self) {
         return IntStream.range(0, 20)
                 .mapToObj(chance -> choice(preference, self, chance).getFirst())
@@ -78,7 +88,7 @@ class CopyChoiceTest {
 
     private List<NodeInfo> choice(String preference, NodeInfo self, int chance) {
         Reading.Latest wanted = new Reading.Latest(Preference.parse(preference), PATIENCE, PROMISED);
-        return new CopyChoice(0, wanted, self, chance, () -> waited).nodes(view);
+        return new CopyChoice(0, wanted, expected, self, chance, () -> waited).nodes(view);
     }
 
     private static ClusterView withOneBehind(long commands, Duration delay) {
@@ -91,7 +101,7 @@ class CopyChoiceTest {
                 node,
                 Map.of(),
                 Set.of(),
-                Map.of(0, new NodeStatus.SearchCopy(true, position, 0, delay)),
+                Map.of(0, new NodeStatus.SearchCopy(true, position, 0, delay, Set.of())),
                 WriteCounts.NONE,
                 0);
     }
