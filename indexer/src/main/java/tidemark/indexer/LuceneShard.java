@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.apache.lucene.document.Document;
+import org.apache.lucene.index.ConcurrentMergeScheduler;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.ReaderManager;
@@ -265,6 +266,8 @@ final class LuceneShard implements Closeable {
             return;
         }
         writer.forceMergeDeletes();
+        // That does not wait for the merges which were already under way.
+        ((ConcurrentMergeScheduler) writer.getConfig().getMergeScheduler()).sync();
         if (!tryReplace(id, block)) {
             markOverflowed();
         }

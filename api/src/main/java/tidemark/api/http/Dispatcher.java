@@ -94,9 +94,11 @@ final class Dispatcher {
             Supplier<Reply> work = () -> {
                 byte[] bytes = checkBody(match, params, body.read(share), http.getRequestURI());
                 exchange.read(bytes);
-                Request request =
-                        new Request(match.method(), match.pathParams(), params, http::getHeader, bytes, share);
-                return wanted.apply(match.route().handler().handle(request));
+                try (DisconnectProbe client = new DisconnectProbe(http, response)) {
+                    Request request = new Request(
+                            match.method(), match.pathParams(), params, http::getHeader, bytes, client, share);
+                    return wanted.apply(match.route().handler().handle(request));
+                }
             };
             return body.isSmall() && match.route().isBrief().test(params) ? work.get() : workers.run(work);
         } catch (TidemarkException refusal) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
@@ -23,6 +24,7 @@ public final class Request {
     private final Params params;
     private final Function<String, @Nullable String> headers;
     private final byte[] body;
+    private final BooleanSupplier clientGone;
     private final MemoryBudget.Reservation share;
 
     Request(
@@ -31,12 +33,14 @@ public final class Request {
             Params params,
             Function<String, @Nullable String> headers,
             byte[] body,
+            BooleanSupplier clientGone,
             MemoryBudget.Reservation share) {
         this.method = method;
         this.pathParams = pathParams;
         this.params = params;
         this.headers = headers;
         this.body = body;
+        this.clientGone = clientGone;
         this.share = share;
     }
 
@@ -69,6 +73,11 @@ public final class Request {
 
     public Optional<String> header(String name) {
         return Optional.ofNullable(headers.apply(name));
+    }
+
+    /** Tells whether the client has closed its connection. It is cheap enough for any thread to ask in a loop. */
+    public BooleanSupplier clientGone() {
+        return clientGone;
     }
 
     /** The body, unzipped. Nobody changes the array. */

@@ -13,6 +13,7 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.cluster.Preference;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
+import tidemark.search.context.SearchDeadline;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.shard.Agreement;
 import tidemark.search.shard.Reading;
@@ -25,8 +26,10 @@ public final class Inspection {
     private final ShardSearch shards;
     private final Resolver resolver;
     private final Instant now;
+    private final SearchDeadline deadline;
 
-    Inspection(ShardSearch shards, Resolver resolver, Instant now) {
+    Inspection(ShardSearch shards, Resolver resolver, Instant now, SearchDeadline deadline) {
+        this.deadline = deadline;
         this.shards = shards;
         this.resolver = resolver;
         this.now = now;
@@ -89,6 +92,6 @@ public final class Inspection {
     }
 
     private ShardRequest request(SearchRequest search, ShardTarget target) {
-        return new ShardRequest(search, target, now, Agreement.NONE, false, null);
+        return new ShardRequest(search, target, now, Agreement.NONE, false, null, deadline);
     }
 }

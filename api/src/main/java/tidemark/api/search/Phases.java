@@ -18,6 +18,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.search.aggregation.tree.HitRequest;
+import tidemark.search.context.SearchDeadline;
 import tidemark.search.fetch.Hit;
 import tidemark.search.fetch.Hits;
 import tidemark.search.merge.MergedPage;
@@ -30,12 +31,14 @@ import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
 import tidemark.search.sort.RankedDoc;
 
-/** Runs each phase of a search on its shards. Any thread may call; each call has its own memory account. */
+/** Runs the phases of one request on its shards. */
 final class Phases {
     private final ShardSearch shards;
     private final SearchThreads threads;
+    private final SearchDeadline deadline;
 
-    Phases(ShardSearch shards, SearchThreads threads) {
+    Phases(ShardSearch shards, SearchThreads threads, SearchDeadline deadline) {
+        this.deadline = deadline;
         this.shards = shards;
         this.threads = threads;
     }
@@ -58,12 +61,13 @@ final class Phases {
         List<Attempt<Agreement>> surveys = threads.map(
                 plan.targets(),
                 plan.isSpread(),
-                target -> attempt(target, () -> shards.survey(plan.requestFor(target, false))));
+                target -> attempt(target, () -> shards.survey(plan.requestFor(target, false, deadline))));
         return plan.agreeing(Agreement.among(results("dfs", surveys, plan.tolerance())));
     }
 
     /** Finds the documents of the page. A sole shard also fetches them, if that is wanted. */
     Ranking rank(Plan plan, Paging paging, boolean fetchIfSole, MemoryBudget.Account memory) {
+        plan.search().timeout().ifPresent(timeout -> deadline.allowFor(Optional.of(timeout)));
         boolean isSole = fetchIfSole && plan.targets().size() == 1;
         List<Attempt<ShardResult>> first =
                 threads.map(plan.targets(), plan.isSpread(), target -> query(plan, target, paging, isSole, memory));
@@ -93,7 +97,9 @@ final class Phases {
         List<Hit> hits = plan.targets().size() == 1
                 ? ranking.results().getFirst().hits()
                 : gather(
-                        ranking, (target, docs) -> charged(shards.fetch(plan.requestFor(target, false), docs), memory));
+                        ranking,
+                        (target, docs) ->
+                                charged(shards.fetch(plan.requestFor(target, false, deadline), docs), memory));
         Optional<Collapse> collapse = plan.search().collapse();
         if (collapse.isPresent()) {
             hits = hits.stream()
@@ -105,7 +111,8 @@ final class Phases {
 
     List<Hit> fetchTopHits(Plan plan, HitRequest hits) {
         ShardTarget target = plan.targets().get(hits.shard());
-        Attempt<List<Hit>> fetched = attempt(target, () -> shards.fetchTopHits(plan.requestFor(target, false), hits));
+        Attempt<List<Hit>> fetched =
+                attempt(target, () -> shards.fetchTopHits(plan.requestFor(target, false, deadline), hits));
         return results("fetch", List.of(fetched), SearchCommand.Tolerance.NEVER).getFirst();
     }
 
@@ -142,7 +149,7 @@ final class Phases {
             Plan plan, ShardTarget target, Paging paging, boolean isSole, MemoryBudget.Account memory) {
         return attempt(target, () -> {
             paging.checkLimits(plan.search(), target.index().settings());
-            ShardResult result = shards.query(plan.requestFor(target, isSole));
+            ShardResult result = shards.query(plan.requestFor(target, isSole, deadline));
             if (result.timedOut() && plan.tolerance() == SearchCommand.Tolerance.NEVER) {
                 throw ErrorType.SEARCH_TIMEOUT.exception("Time exceeded");
             }
@@ -163,10 +170,15 @@ final class Phases {
         }
     }
 
-    private static <T> Attempt<T> attempt(ShardTarget target, Supplier<T> call) {
+    /** The deadline fails the whole search, even one that tolerates the failure of a shard. */
+    private <T> Attempt<T> attempt(ShardTarget target, Supplier<T> call) {
+        deadline.check();
         try {
             return new Attempt<>(target, call.get(), null);
         } catch (TidemarkException refusal) {
+            if (!refusal.failure().is(ErrorType.UNAVAILABLE_SHARDS)) {
+                deadline.check();
+            }
             return new Attempt<>(target, null, ShardFailure.of(target, refusal.failure()));
         }
     }

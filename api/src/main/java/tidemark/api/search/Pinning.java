@@ -10,6 +10,7 @@ import tidemark.core.cluster.Role;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
+import tidemark.search.context.SearchDeadline;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
@@ -18,18 +19,23 @@ import tidemark.search.shard.ShardTarget;
 record Pinning(Cluster cluster, ShardSearch shards, SearchThreads threads) {
     private static final int ATTEMPTS = 3;
 
-    Snapshots pin(List<ShardTarget> live, Tolerance tolerance) {
-        return new Snapshots(shards, live, tolerance, isAlone() ? Snapshots.Visit.IN_TURN : this::atOnce);
+    Snapshots pin(List<ShardTarget> live, Tolerance tolerance, SearchDeadline deadline) {
+        Snapshots.Visit atOnce = (targets, pin) -> threads.standAside(deadline, () -> threads.map(targets, true, pin));
+        return new Snapshots(shards, live, tolerance, isAlone() ? Snapshots.Visit.IN_TURN : atOnce);
     }
 
     /** Runs a search, and again from its start if a copy is lost between the phases. */
     <T> T during(
-            SearchRequest search, List<ShardTarget> live, Tolerance tolerance, Function<List<ShardTarget>, T> run) {
+            SearchRequest search,
+            List<ShardTarget> live,
+            Tolerance tolerance,
+            SearchDeadline deadline,
+            Function<List<ShardTarget>, T> run) {
         if (takesOneCall(search, live)) {
             return run.apply(live);
         }
         for (int attempt = 1; ; attempt++) {
-            try (Snapshots snapshots = pin(live, tolerance)) {
+            try (Snapshots snapshots = pin(live, tolerance, deadline)) {
                 try {
                     return run.apply(snapshots.targets());
                 } catch (TidemarkException e) {
@@ -47,10 +53,6 @@ record Pinning(Cluster cluster, ShardSearch shards, SearchThreads threads) {
                 && search.aggregations().isEmpty()
                 // Only while pinning does a search wait without keeping others from their turn.
                 && (isAlone() || isWithinReach(live.getFirst().shard().partition()));
-    }
-
-    private List<ShardTarget> atOnce(List<ShardTarget> live, Function<ShardTarget, ShardTarget> pin) {
-        return threads.standAside(() -> threads.map(live, true, pin));
     }
 
     private boolean isAlone() {

@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import tidemark.search.context.SearchDeadline;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.shard.Agreement;
 import tidemark.search.shard.Reading;
@@ -28,8 +29,8 @@ record Plan(
         this(search, targets, now, tolerance, Agreement.NONE, Map.of());
     }
 
-    ShardRequest requestFor(ShardTarget target, boolean isSole) {
-        return new ShardRequest(search, target, now, agreed, isSole, after.get(target.position()));
+    ShardRequest requestFor(ShardTarget target, boolean isSole, SearchDeadline deadline) {
+        return new ShardRequest(search, target, now, agreed, isSole, after.get(target.position()), deadline);
     }
 
     /** Whether other nodes do some of the work. */

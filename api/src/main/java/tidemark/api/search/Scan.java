@@ -2,11 +2,14 @@ package tidemark.api.search;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardId;
 import tidemark.core.write.StoredDocument;
+import tidemark.search.context.SearchDeadline;
 import tidemark.search.field.StoredHit;
 import tidemark.search.request.Paging;
 import tidemark.search.shard.ShardSearch;
@@ -15,11 +18,11 @@ import tidemark.search.sort.RankedDoc;
 
 /**
  * Walks, in batches, every document that a search matched at one moment. For one thread, which must close it. Each
- * batch waits its turn as a search does, and is charged to the searches' memory until the next is asked for.
+ * batch waits its turn and has a deadline as a search does, and is charged to the searches' memory until the next is asked for.
  */
 public final class Scan implements AutoCloseable {
     private final ShardSearch shards;
-    private final Phases phases;
+    private final Supplier<SearchDeadline> deadlines;
     private final SearchThreads threads;
     private final Snapshots snapshots;
     private final MemoryBudget.Account memory;
@@ -29,9 +32,15 @@ public final class Scan implements AutoCloseable {
     /** One document, with its whole source whatever the mapping lets replies show. */
     public record Found(IndexMetadata index, ShardId shard, String id, StoredDocument document) {}
 
-    Scan(ShardSearch shards, SearchThreads threads, Snapshots snapshots, MemoryBudget.Account memory, Plan plan) {
+    Scan(
+            ShardSearch shards,
+            SearchThreads threads,
+            Snapshots snapshots,
+            MemoryBudget.Account memory,
+            Plan plan,
+            Supplier<SearchDeadline> deadlines) {
         this.shards = shards;
-        this.phases = new Phases(shards, threads);
+        this.deadlines = deadlines;
         this.threads = threads;
         this.snapshots = snapshots;
         this.memory = memory;
@@ -46,7 +55,9 @@ public final class Scan implements AutoCloseable {
     /** The next batch; empty at the end. After a refusal it may be asked for again. */
     public List<Found> next() {
         memory.close();
-        return threads.admit(() -> {
+        SearchDeadline deadline = deadlines.get();
+        Phases phases = new Phases(shards, threads, deadline);
+        return threads.admit(deadline, plan.search().timeout(), () -> {
             Phases.Ranking ranking = phases.rank(plan, Paging.SCROLL, false, memory);
             List<Found> batch = phases.gather(ranking, this::load);
             if (ranking.page().total() != null) {
@@ -66,7 +77,9 @@ public final class Scan implements AutoCloseable {
                 .filter(one -> one.shard().equals(shard))
                 .findFirst()
                 .orElseThrow();
-        Set<String> ids = threads.admit(() -> shards.matching(plan.requestFor(target, false), byId));
+        SearchDeadline deadline = deadlines.get();
+        Set<String> ids = threads.admit(
+                deadline, Optional.empty(), () -> shards.matching(plan.requestFor(target, false, deadline), byId));
         return byId.entrySet().stream()
                 .filter(document -> ids.contains(document.getKey()))
                 .map(document -> new Found(target.index(), shard, document.getKey(), document.getValue()))

@@ -10,6 +10,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +23,7 @@ import tidemark.core.json.Json;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardOwners;
 import tidemark.search.context.Footprint;
+import tidemark.search.context.SearchDeadline;
 import tidemark.search.request.Paging;
 import tidemark.search.request.PointInTime;
 import tidemark.search.request.SearchRequest;
@@ -45,7 +47,7 @@ public final class SearchCoordinator implements AutoCloseable {
     private final InstantSource clock;
     private final SearchThreads threads;
     private final Pinning pinning;
-    private final Phases phases;
+
     private final OpenViews views;
     private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().daemon().name("search-sweeper").factory());
@@ -66,44 +68,52 @@ public final class SearchCoordinator implements AutoCloseable {
         this.limits = limits;
         this.clock = clock;
         this.threads = new SearchThreads(limits);
-        this.phases = new Phases(shards, threads);
+
         this.pinning = new Pinning(cluster, shards, threads);
         this.views = new OpenViews(cluster.self().run(), limits, clock);
         this.sweeps = sweeper.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
     }
 
-    public <T> T search(SearchCommand command, Function<SearchResponse, T> reply) {
+    /** The deadline of a search that arrives now. */
+    SearchDeadline deadline(BooleanSupplier clientGone) {
+        return new SearchDeadline(limits.deadline(), clientGone);
+    }
+
+    <T> T search(SearchCommand command, SearchDeadline deadline, Function<SearchResponse, T> reply) {
         Stopwatch took = Stopwatch.createStarted();
-        Duration patience = SearchRequest.timeoutOf(command.body()).orElse(ShardOwners.READ_PATIENCE);
-        return admit(patience, resolver -> {
+        Phases phases = new Phases(shards, threads, deadline);
+        return admit(deadline, SearchRequest.timeoutOf(command.body()), resolver -> {
             Execution<T> execution = new Execution<>(phases, resolver.memory(), took, reply);
             if (command.scroll().isPresent()) {
-                return startScroll(command, command.scroll().get(), resolver, execution);
+                return startScroll(command, command.scroll().get(), resolver, execution, deadline);
             }
             SearchRequest search = resolver.parse(command.body());
             Paging.WINDOW.check(search);
             if (search.pointInTime().isPresent()) {
                 try (OpenViews.View view = use(search.pointInTime().get(), command.scope(), resolver)) {
-                    return execution.window(plan(command, search, view.targets(), resolver), command, view.id());
+                    return execution.window(
+                            plan(command, search, view.targets(), resolver, phases), command, view.id());
                 }
             }
             return pinning.during(
                     search,
                     liveTargets(command, search, resolver),
                     command.tolerance(),
-                    targets -> execution.window(plan(command, search, targets, resolver), command, null));
+                    deadline,
+                    targets -> execution.window(plan(command, search, targets, resolver, phases), command, null));
         });
     }
 
     /** How many documents a search without a query would find. */
     public long count(SearchScope scope) {
-        return search(SearchCommand.counting(scope, Json.object()), SearchResponse::count);
+        return search(SearchCommand.counting(scope, Json.object()), withoutClient(), SearchResponse::count);
     }
 
     /** The next page of a scroll. A page whose reply could not be made is not lost. */
-    <T> T scroll(ViewId id, Optional<Duration> keepAlive, Function<SearchResponse, T> reply) {
+    <T> T scroll(ViewId id, Optional<Duration> keepAlive, SearchDeadline deadline, Function<SearchResponse, T> reply) {
         Stopwatch took = Stopwatch.createStarted();
-        return admit(resolver -> {
+        Phases phases = new Phases(shards, threads, deadline);
+        return admit(deadline, resolver -> {
             try (OpenViews.View view = views.use(id, keepAlive, resolver.catalog())) {
                 return new Execution<>(phases, resolver.memory(), took, reply).nextPage(view);
             }
@@ -114,9 +124,10 @@ public final class SearchCoordinator implements AutoCloseable {
     public record Opened(ViewId id, int shards, List<ShardFailure> failures) {}
 
     public Opened openPointInTime(SearchScope scope, Tolerance tolerance, Duration keepAlive) {
-        return admit(resolver -> {
+        SearchDeadline deadline = withoutClient();
+        return admit(deadline, resolver -> {
             List<ShardTarget> live = resolver.targets(scope, tolerance.patience(Optional.empty()));
-            try (OpenViews.View view = open(ViewId.Kind.POINT_IN_TIME, live, tolerance, keepAlive, 0)) {
+            try (OpenViews.View view = open(ViewId.Kind.POINT_IN_TIME, live, tolerance, keepAlive, 0, deadline)) {
                 return new Opened(view.id(), view.targets().size(), view.failures());
             }
         });
@@ -140,19 +151,22 @@ public final class SearchCoordinator implements AutoCloseable {
      * @param body a search, whose {@code size} is that of a batch; without a {@code sort} the order is the quickest
      */
     public Scan scan(SearchScope scope, ObjectNode body) {
-        return admit(resolver -> {
+        SearchDeadline deadline = withoutClient();
+        return admit(deadline, resolver -> {
             body.put("track_total_hits", true).putIfAbsent("sort", Json.tree("_doc"));
             SearchRequest search = resolver.parse(body);
             Paging.SCROLL.check(search);
-            Snapshots snapshots = pinning.pin(resolver.targets(scope), Tolerance.NEVER);
+            Snapshots snapshots = pinning.pin(resolver.targets(scope), Tolerance.NEVER, deadline);
             Plan plan = new Plan(search, snapshots.targets(), clock.instant(), Tolerance.NEVER);
-            return new Scan(shards, threads, snapshots, budget.open("scan"), plan);
+            return new Scan(shards, threads, snapshots, budget.open("scan"), plan, this::withoutClient);
         });
     }
 
     /** Puts questions about a query, rather than the query itself, to the shards. */
-    public <T> T inspect(Function<Inspection, T> questions) {
-        return admit(resolver -> questions.apply(new Inspection(shards, resolver, clock.instant())));
+    public <T> T inspect(BooleanSupplier clientGone, Function<Inspection, T> questions) {
+        SearchDeadline deadline = deadline(clientGone);
+        return admit(
+                deadline, resolver -> questions.apply(new Inspection(shards, resolver, clock.instant(), deadline)));
     }
 
     @Override
@@ -163,27 +177,39 @@ public final class SearchCoordinator implements AutoCloseable {
         views.close();
     }
 
-    private <T> T admit(Function<Resolver, T> work) {
-        return admit(ShardOwners.READ_PATIENCE, work);
+    /** For work that is brief, or that goes on when its client leaves. */
+    private SearchDeadline withoutClient() {
+        return deadline(() -> false);
     }
 
-    private <T> T admit(Duration patience, Function<Resolver, T> work) {
-        return threads.admit(() -> {
+    private <T> T admit(SearchDeadline deadline, Function<Resolver, T> work) {
+        return admit(deadline, Optional.empty(), work);
+    }
+
+    private <T> T admit(SearchDeadline deadline, Optional<Duration> timeout, Function<Resolver, T> work) {
+        return threads.admit(deadline, timeout, () -> {
             try (MemoryBudget.Account memory = budget.open("search results")) {
-                return work.apply(new Resolver(catalogs.current(patience), owners, memory));
+                return work.apply(
+                        new Resolver(catalogs.current(timeout.orElse(ShardOwners.READ_PATIENCE)), owners, memory));
             }
         });
     }
 
-    private <T> T startScroll(SearchCommand command, Duration keepAlive, Resolver resolver, Execution<T> execution) {
+    private <T> T startScroll(
+            SearchCommand command,
+            Duration keepAlive,
+            Resolver resolver,
+            Execution<T> execution,
+            SearchDeadline deadline) {
         command.body().putIfAbsent("track_total_hits", Json.tree(true));
         SearchRequest search = resolver.parse(command.body());
         Paging.SCROLL.check(search);
         List<ShardTarget> live = liveTargets(command, search, resolver);
         try (OpenViews.View view =
-                open(ViewId.Kind.SCROLL, live, command.tolerance(), keepAlive, Footprint.of(search.body()))) {
+                open(ViewId.Kind.SCROLL, live, command.tolerance(), keepAlive, Footprint.of(search.body()), deadline)) {
             try {
-                return execution.firstPage(plan(command, search, view.targets(), resolver), command, view);
+                return execution.firstPage(
+                        plan(command, search, view.targets(), resolver, execution.phases()), command, view);
             } catch (RuntimeException e) {
                 // The client will never learn the id.
                 views.free(view.id());
@@ -193,13 +219,18 @@ public final class SearchCoordinator implements AutoCloseable {
     }
 
     private OpenViews.View open(
-            ViewId.Kind kind, List<ShardTarget> live, Tolerance tolerance, Duration keepAlive, long requestBytes) {
+            ViewId.Kind kind,
+            List<ShardTarget> live,
+            Tolerance tolerance,
+            Duration keepAlive,
+            long requestBytes,
+            SearchDeadline deadline) {
         limits.checkKeepAlive(keepAlive);
         MemoryBudget.Account memory = budget.open("scroll");
         try {
             // The limit on open views is bound enough for the small ones.
             memory.charge(requestBytes > SMALL_REQUEST_BYTES ? requestBytes : 0);
-            return views.open(kind, pinning.pin(live, tolerance), memory, keepAlive);
+            return views.open(kind, pinning.pin(live, tolerance, deadline), memory, keepAlive);
         } catch (RuntimeException e) {
             memory.close();
             throw e;
@@ -220,7 +251,8 @@ public final class SearchCoordinator implements AutoCloseable {
         return resolver.targets(command.scope(), command.tolerance().patience(search.timeout()));
     }
 
-    private Plan plan(SearchCommand command, SearchRequest search, List<ShardTarget> targets, Resolver resolver) {
+    private Plan plan(
+            SearchCommand command, SearchRequest search, List<ShardTarget> targets, Resolver resolver, Phases phases) {
         List<ShardTarget> boosted = command.scope().boost(targets, search.indexBoosts(), resolver.catalog());
         Plan plan = new Plan(search, boosted, clock.instant(), command.tolerance());
         return command.scoreGlobally() && targets.size() > 1 ? phases.survey(plan) : plan;

@@ -1,9 +1,11 @@
 package tidemark.api.search;
 
 import com.google.common.base.Throwables;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -13,6 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import tidemark.core.error.ErrorType;
+import tidemark.search.context.SearchDeadline;
 
 /**
  * Bounds the threads that search at once, so that writes always get their share of the processors. A search runs on
@@ -23,39 +26,44 @@ final class SearchThreads implements AutoCloseable {
     private static final int CALLS_AT_ONCE = 32;
 
     private final SearchLimits limits;
-    private final Semaphore running;
+    private final SearchSlots slots;
     private final Semaphore admitted;
     private final ExecutorService spare = Executors.newCachedThreadPool(
             Thread.ofPlatform().daemon().name("search-", 0).factory());
 
     SearchThreads(SearchLimits limits) {
         this.limits = limits;
-        this.running = new Semaphore(limits.running(), true);
+        this.slots = new SearchSlots(limits);
         this.admitted = new Semaphore(limits.running() + limits.waiting());
     }
 
-    /** Runs a search when its turn comes, or refuses it at once if too many are waiting. */
-    <T> T admit(Supplier<T> search) {
+    /**
+     * Runs a search when its turn comes, or refuses it at once if too many are waiting. One whose own timeout passes in
+     * the queue runs out of turn, since its shards then have nothing to do but say so.
+     */
+    <T> T admit(SearchDeadline deadline, Optional<Duration> timeout, Supplier<T> search) {
         if (!admitted.tryAcquire()) {
             throw ErrorType.ES_REJECTED_EXECUTION.exception("rejected execution of search: [" + limits.running()
                     + "] searches are running and [" + limits.waiting() + "] are waiting");
         }
-        running.acquireUninterruptibly();
         try {
+            deadline.allowFor(timeout);
+            slots.acquire(() -> deadline.isOver(timeout));
+            deadline.check();
             return search.get();
         } finally {
-            running.release();
+            slots.release();
             admitted.release();
         }
     }
 
     /** Gives up the turn of an admitted search while it does nothing but wait for other nodes. */
-    <T> T standAside(Supplier<T> waiting) {
-        running.release();
+    <T> T standAside(SearchDeadline deadline, Supplier<T> waiting) {
+        slots.release();
         try {
-            return waiting.get();
+            return deadline.excluding(waiting);
         } finally {
-            running.acquireUninterruptibly();
+            slots.acquire(() -> deadline.isOver(Optional.empty()));
         }
     }
 
@@ -77,11 +85,13 @@ final class SearchThreads implements AutoCloseable {
                 results.get(i).completeAsync(() -> work.apply(item), Runnable::run);
             }
         };
-        for (int threads = 1; threads < items.size() && (spread ? threads < CALLS_AT_ONCE : borrow()); threads++) {
+        for (int threads = 1;
+                threads < items.size() && (spread ? threads < CALLS_AT_ONCE : slots.tryBorrow());
+                threads++) {
             spare.execute(() -> {
                 drain.run();
                 if (!spread) {
-                    running.release();
+                    slots.giveBack();
                 }
             });
         }
@@ -99,10 +109,5 @@ final class SearchThreads implements AutoCloseable {
     @Override
     public void close() {
         spare.close();
-    }
-
-    private boolean borrow() {
-        int busy = limits.running() - running.availablePermits();
-        return busy < limits.processors() && running.tryAcquire();
     }
 }

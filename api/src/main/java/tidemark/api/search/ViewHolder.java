@@ -2,13 +2,14 @@ package tidemark.api.search;
 
 import java.time.Duration;
 import java.util.Optional;
+import tidemark.search.context.SearchDeadline;
 
 /** What one node does for another with the scrolls and points in time that it holds. Takes and gives plain data. */
 public interface ViewHolder {
 
-    SearchResponse search(SearchCommand inPointInTime);
+    SearchResponse search(SearchCommand inPointInTime, SearchDeadline deadline);
 
-    SearchResponse scroll(ViewId id, Optional<Duration> keepAlive);
+    SearchResponse scroll(ViewId id, Optional<Duration> keepAlive, SearchDeadline deadline);
 
     /** Ends a view, and tells how many shards it held, if it was open. */
     Optional<Integer> free(ViewId id);

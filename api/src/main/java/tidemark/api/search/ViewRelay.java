@@ -5,10 +5,12 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.Role;
+import tidemark.search.context.SearchDeadline;
 
 /**
  * Takes a request about a scroll or a point in time to the node that holds it, which may be this one. Any thread may
@@ -18,19 +20,22 @@ import tidemark.core.cluster.Role;
 public record ViewRelay(Cluster cluster, SearchCoordinator local, ViewHolders others) {
 
     /** Any search; only one in another node's point in time is relayed. */
-    public <T> T search(SearchCommand command, Function<SearchResponse, T> reply) {
+    public <T> T search(SearchCommand command, BooleanSupplier clientGone, Function<SearchResponse, T> reply) {
+        SearchDeadline deadline = local.deadline(clientGone);
         JsonNode id = command.body().path("pit").path("id");
         return Optional.ofNullable(id.textValue())
                 .filter(text -> command.scroll().isEmpty())
                 .flatMap(text -> otherHolder(ViewId.parse(ViewId.Kind.POINT_IN_TIME, text)))
-                .map(holder -> reply.apply(holder.search(command)))
-                .orElseGet(() -> local.search(command, reply));
+                .map(holder -> reply.apply(holder.search(command, deadline)))
+                .orElseGet(() -> local.search(command, deadline, reply));
     }
 
-    public <T> T scroll(ViewId id, Optional<Duration> keepAlive, Function<SearchResponse, T> reply) {
+    public <T> T scroll(
+            ViewId id, Optional<Duration> keepAlive, BooleanSupplier clientGone, Function<SearchResponse, T> reply) {
+        SearchDeadline deadline = local.deadline(clientGone);
         return otherHolder(id)
-                .map(holder -> reply.apply(holder.scroll(id, keepAlive)))
-                .orElseGet(() -> local.scroll(id, keepAlive, reply));
+                .map(holder -> reply.apply(holder.scroll(id, keepAlive, deadline)))
+                .orElseGet(() -> local.scroll(id, keepAlive, deadline, reply));
     }
 
     /** How many shards each of the views held, for those that were open. */
@@ -57,13 +62,13 @@ public record ViewRelay(Cluster cluster, SearchCoordinator local, ViewHolders ot
     public ViewHolder offer() {
         return new ViewHolder() {
             @Override
-            public SearchResponse search(SearchCommand inPointInTime) {
-                return local.search(inPointInTime, Function.identity());
+            public SearchResponse search(SearchCommand inPointInTime, SearchDeadline deadline) {
+                return local.search(inPointInTime, deadline, Function.identity());
             }
 
             @Override
-            public SearchResponse scroll(ViewId id, Optional<Duration> keepAlive) {
-                return local.scroll(id, keepAlive, Function.identity());
+            public SearchResponse scroll(ViewId id, Optional<Duration> keepAlive, SearchDeadline deadline) {
+                return local.scroll(id, keepAlive, deadline, Function.identity());
             }
 
             @Override

@@ -33,8 +33,8 @@ class OpenViewsTest {
             new IndexSchemas(),
             budget);
     private Instant now = Instant.EPOCH;
-    private final OpenViews views =
-            new OpenViews(UUID.randomUUID(), new SearchLimits(1, 1, 1, 2, Duration.ofHours(1)), () -> now);
+    private final OpenViews views = new OpenViews(
+            UUID.randomUUID(), new SearchLimits(1, 1, 0, 1, 2, Duration.ofHours(1), Duration.ofMinutes(1)), () -> now);
 
     @Test
     void aViewEndsOnceItHasBeenIdleForItsKeepAliveTime() {

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -15,20 +16,35 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
+import tidemark.search.context.SearchDeadline;
 
 class SearchThreadsTest {
+    private static final Duration MINUTE = Duration.ofMinutes(1);
+
+    @Test
+    void aSearchLeavesTheQueueAtItsDeadlineOrTimeoutOrWhenItsClientGoes() {
+        try (SearchThreads full = new SearchThreads(new SearchLimits(1, 0, 0, 1, 0, Duration.ZERO, MINUTE))) {
+            Duration brief = Duration.ofMillis(20);
+            assertThatThrownBy(() -> full.admit(new SearchDeadline(brief, () -> false), Optional.empty(), () -> true))
+                    .hasMessageContaining("deadline");
+            assertThatThrownBy(() -> full.admit(new SearchDeadline(MINUTE, () -> true), Optional.empty(), () -> true))
+                    .hasMessageContaining("cancelled");
+            assertThat(full.admit(new SearchDeadline(MINUTE, () -> false), Optional.of(brief), () -> "ran"))
+                    .isEqualTo("ran");
+        }
+    }
 
     @Test
     void aSearchBeyondTheRunningAndTheWaitingIsRefusedAtOnce() {
         Semaphore finish = new Semaphore(0);
         AtomicInteger started = new AtomicInteger();
         List<Failure> refusals = new CopyOnWriteArrayList<>();
-        try (SearchThreads threads = new SearchThreads(new SearchLimits(2, 2, 1, 0, Duration.ZERO));
+        try (SearchThreads threads = new SearchThreads(new SearchLimits(2, 2, 0, 1, 0, Duration.ZERO, MINUTE));
                 ExecutorService clients = Executors.newFixedThreadPool(4)) {
             for (int i = 0; i < 4; i++) {
                 clients.execute(() -> {
                     try {
-                        threads.admit(() -> {
+                        threads.admit(new SearchDeadline(MINUTE, () -> false), Optional.empty(), () -> {
                             started.incrementAndGet();
                             finish.acquireUninterruptibly();
                             return true;

@@ -22,6 +22,7 @@ import tidemark.core.json.Source;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
+import tidemark.search.context.SearchDeadline;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.shard.Agreement;
@@ -69,7 +70,14 @@ class ShardBudgetTest {
     }
 
     private ShardRequest request(ObjectNode body) {
-        return new ShardRequest(SearchRequest.parse(body), target, Instant.EPOCH, Agreement.NONE, true, null);
+        return new ShardRequest(
+                SearchRequest.parse(body),
+                target,
+                Instant.EPOCH,
+                Agreement.NONE,
+                true,
+                null,
+                new SearchDeadline(Duration.ofMinutes(1), () -> false));
     }
 
     private DirectoryReader largeDocuments(Directory files) throws IOException {

@@ -101,6 +101,7 @@ public final class HitFetcher {
     }
 
     private Hit fetch(RankedDoc rank, LeafReaderContext segment, ContentReader contents) throws IOException {
+        context.checkTime();
         int doc = rank.doc() - segment.docBase;
         Content content = contents.read(segment, doc);
         Hit hit = new Hit(

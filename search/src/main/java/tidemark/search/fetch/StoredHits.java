@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.apache.lucene.index.CodecReader;
+import org.apache.lucene.index.FilterLeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.StoredFields;
 import tidemark.search.field.StoredHit;
@@ -31,7 +32,7 @@ public final class StoredHits {
         StoredFields reader = readers.get(segment);
         if (reader == null) {
             // The reader for merges keeps a whole block unpacked, which pays off for neighbours and only for them.
-            reader = sequential && segment.reader() instanceof CodecReader codec
+            reader = sequential && FilterLeafReader.unwrap(segment.reader()) instanceof CodecReader codec
                     ? codec.getFieldsReader().getMergeInstance()
                     : segment.reader().storedFields();
             readers.put(segment, reader);

@@ -31,6 +31,7 @@ final class FieldHighlighter {
     /** @param leaves as {@link Leaves#of} gives them */
     FieldHighlighter(FieldMapping field, Style style, Query leaves, QueryContext context) {
         this.field = field;
+        context.checkTime();
         this.style = style;
         this.context = context;
         this.finders = Stream.concat(
@@ -67,6 +68,7 @@ final class FieldHighlighter {
             boolean indexed =
                     !(field.type() instanceof FieldType.Keyword keyword) || value.length() <= keyword.ignoreAbove();
             for (int i = 0; indexed && room > 0 && i < finders.size(); i++) {
+                context.checkTime();
                 marks.addAll(finders.get(i).marksIn(upTo(room, value)));
             }
             marked.add(Fragment.whole(value, Mark.merged(marks, byCharacters)));

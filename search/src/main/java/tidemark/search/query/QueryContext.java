@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
+import org.apache.lucene.index.QueryTimeout;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.MultiTermQuery;
@@ -53,7 +55,7 @@ public final class QueryContext {
         this.nestedPath = "";
         this.namedQueries = new LinkedHashMap<>();
         this.expansions = new HashMap<>();
-        this.size = new QuerySize();
+        this.size = new QuerySize(this::checkTime);
     }
 
     private QueryContext(QueryContext outer, String nestedPath, Map<String, Query> namedQueries) {
@@ -87,6 +89,14 @@ public final class QueryContext {
 
     public Instant now() {
         return dates.now();
+    }
+
+    /** Throws {@link ExitingReaderException} if the searcher's time is up. */
+    public void checkTime() {
+        QueryTimeout timer = searcher.getTimeout();
+        if (timer != null && timer.shouldExit()) {
+            throw new ExitingReaderException("the search is out of time");
+        }
     }
 
     /** The nested objects that queries are about here; empty at the root. */

@@ -2,8 +2,10 @@ package tidemark.search.query;
 
 import com.google.common.base.Ascii;
 import java.util.function.Supplier;
+import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
 import org.apache.lucene.search.FuzzyTermsEnum;
 import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.util.automaton.TooComplexToDeterminizeException;
 import tidemark.core.error.ErrorType;
@@ -17,6 +19,9 @@ public final class QueryFailures {
     static Query refusing(Supplier<Query> creation) {
         try {
             return creation.get();
+        } catch (ExitingReaderException e) {
+            // The searcher collects nothing from now on, and the search reports that it was stopped.
+            return MatchNoDocsQuery.INSTANCE;
         } catch (IndexSearcher.TooManyClauses e) {
             throw tooManyClauses();
         } catch (TooComplexToDeterminizeException | FuzzyTermsEnum.FuzzyTermsException | IllegalArgumentException e) {

@@ -10,13 +10,20 @@ final class QuerySize {
     /** About what a term costs until the search ends, with its weight and its readers. */
     private static final int TERM_BYTES = 1024;
 
+    private final Runnable checkTime;
     private long bytes;
+
+    /** Every term and automaton is counted here as it is made, so this is also where building a query can be stopped. */
+    QuerySize(Runnable checkTime) {
+        this.checkTime = checkTime;
+    }
 
     void addTerms(int count) {
         addBytes((long) count * TERM_BYTES);
     }
 
     void addBytes(long more) {
+        checkTime.run();
         bytes += more;
         if (bytes > (long) MAX_MEGABYTES << 20) {
             throw QueryFailures.limit(

@@ -9,7 +9,6 @@ import org.apache.lucene.index.FieldInfos;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.CollectionStatistics;
-import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.search.ScoreMode;
@@ -18,12 +17,12 @@ import org.jspecify.annotations.Nullable;
 import tidemark.search.query.Expansions;
 
 /** Scores with the counts that all shards agreed on, where there are any. For one thread. */
-final class AgreedSearcher extends IndexSearcher {
+final class AgreedSearcher extends TimedSearcher {
     private final Agreement agreed;
     private final Set<Term> scoredTerms = new HashSet<>();
 
-    AgreedSearcher(IndexReader reader, Agreement agreed) {
-        super(reader);
+    AgreedSearcher(IndexReader reader, Agreement agreed, ShardTimer timer) throws IOException {
+        super(reader, timer);
         this.agreed = agreed;
     }
 

@@ -2,12 +2,14 @@ package tidemark.search.shard;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.ReaderUtil;
 import org.apache.lucene.search.Explanation;
@@ -19,6 +21,7 @@ import org.apache.lucene.search.QueryCachingPolicy;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.UsageTrackingQueryCachingPolicy;
 import org.apache.lucene.util.IOFunction;
+import tidemark.core.error.ErrorType;
 import tidemark.core.memory.HeapShare;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.write.StoredDocument;
@@ -81,7 +84,11 @@ public final class LocalShardSearch implements ShardSearch {
 
     @Override
     public ShardResult query(ShardRequest request) {
-        return run(request, (searcher, prepared) -> new QueryPhase(prepared).run(ordinals));
+        return run(
+                request,
+                request.search().timeout(),
+                schema -> lease(request.target()),
+                (searcher, prepared) -> new QueryPhase(prepared, searcher.timer()).run(ordinals));
     }
 
     @Override
@@ -114,7 +121,7 @@ public final class LocalShardSearch implements ShardSearch {
 
     @Override
     public Set<String> matching(ShardRequest request, Map<String, StoredDocument> byId) {
-        return run(request, schema -> LooseDocuments.index(schema, byId), (searcher, prepared) -> {
+        return run(request, Optional.empty(), schema -> LooseDocuments.index(schema, byId), (searcher, prepared) -> {
             Set<String> ids = new HashSet<>();
             for (ScoreDoc found : searcher.search(prepared.hitsQuery(), byId.size()).scoreDocs) {
                 ids.add(StoredHit.read(searcher.storedFields(), found.doc).id());
@@ -146,18 +153,27 @@ public final class LocalShardSearch implements ShardSearch {
     }
 
     private <T> T run(ShardRequest request, Work<T> work) {
-        return run(request, schema -> lease(request.target()), work);
+        return run(request, Optional.empty(), schema -> lease(request.target()), work);
     }
 
-    private <T> T run(ShardRequest request, IOFunction<IndexSchema, ShardReader> view, Work<T> work) {
+    private <T> T run(
+            ShardRequest request, Optional<Duration> timeout, IOFunction<IndexSchema, ShardReader> view, Work<T> work) {
         IndexSchema schema = schemas.of(request.target().index());
         try (ShardReader lease = view.apply(schema);
                 MemoryBudget.Account memory = budget.open("search")) {
-            AgreedSearcher searcher = new AgreedSearcher(lease.reader(), request.agreed());
+            AgreedSearcher searcher =
+                    new AgreedSearcher(lease.reader(), request.agreed(), new ShardTimer(request.deadline(), timeout));
             searcher.setSimilarity(schema.similarity());
             searcher.setQueryCache(filterCache);
             searcher.setQueryCachingPolicy(cachingPolicy);
-            return work.run(searcher, new PreparedSearch(request, schema, searcher, memory));
+            T result = work.run(searcher, new PreparedSearch(request, schema, searcher, memory));
+            if (searcher.timer().hasFired()) {
+                request.deadline().check();
+            }
+            return result;
+        } catch (ExitingReaderException e) {
+            request.deadline().check();
+            throw ErrorType.SEARCH_TIMEOUT.exception("Time exceeded");
         } catch (IndexSearcher.TooManyClauses e) {
             throw QueryFailures.tooManyClauses();
         } catch (IOException e) {

@@ -104,7 +104,8 @@ final class PreparedSearch {
         };
         return request.search()
                 .suggesters()
-                .run(new SuggestContext(context.schema(), context.searcher(), shard, fetcher, memory));
+                .run(new SuggestContext(
+                        context.schema(), context.searcher(), shard, fetcher, memory, request.deadline()));
     }
 
     List<Hit> fetch(HitRequest hits) throws IOException {

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.apache.lucene.index.QueryTimeoutImpl;
+import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
 import org.apache.lucene.search.Collector;
 import org.apache.lucene.search.CollectorManager;
 import org.apache.lucene.search.IndexSearcher;
@@ -26,16 +26,18 @@ final class QueryPhase {
     private final PreparedSearch prepared;
     private final SearchRequest search;
     private final IndexSearcher searcher;
+    private final ShardTimer timer;
     private boolean terminatedEarly;
 
-    QueryPhase(PreparedSearch prepared) {
+    QueryPhase(PreparedSearch prepared, ShardTimer timer) {
+        this.timer = timer;
         this.prepared = prepared;
         this.search = prepared.request().search();
         this.searcher = prepared.context().searcher();
     }
 
     ShardResult run(GlobalOrdinals ordinals) throws IOException {
-        search.timeout().ifPresent(timeout -> searcher.setTimeout(new QueryTimeoutImpl(timeout.toMillis())));
+
         HitOptions options = search.hits();
         boolean scoresApart = options.trackScores() && !options.order().isByRelevance() && options.size() > 0;
         Selection selection = Selection.of(prepared);
@@ -48,19 +50,23 @@ final class QueryPhase {
         } else {
             collect(prepared.hitsQuery(), MultiCollector.wrap(hits, aggregations));
         }
+        Partial partial = aggregations == null ? null : aggregations.finish();
+        timer.endQueryPhase();
         Selection.Found found = selection.finish();
         List<RankedDoc> best = scoresApart ? withScores(found.best()) : found.best();
         List<RankedDoc> page = best.subList(Math.min(options.from(), best.size()), best.size());
-        Partial partial = aggregations == null ? null : aggregations.finish();
+
+        // Preparing a fetch also checks its options, but may rewrite the very query that has just timed out.
+        boolean fetches = prepared.request().isSole() && options.size() > 0 && !(page.isEmpty() && timer.hasFired());
         long workingBytes = prepared.memory().chargedBytes();
         return new ShardResult(
                 best,
-                prepared.request().isSole() && options.size() > 0 ? prepared.fetch(page) : List.of(),
+                fetches ? prepared.fetch(page) : List.of(),
                 found.total(),
                 options.order().isByRelevance() && !best.isEmpty()
                         ? best.getFirst().score()
                         : bestScore.value(),
-                searcher.timedOut(),
+                timer.hasFired(),
                 terminatedEarly,
                 prepared.context().expansions(),
                 partial,
@@ -76,13 +82,17 @@ final class QueryPhase {
                         prepared.request().target().position(),
                         prepared.request().isSole(),
                         ordinals,
-                        new Allocator(prepared.memory()::charge)));
+                        new Allocator(bytes -> {
+                            // Aggregators allocate as they go, also in the work that follows the last document.
+                            prepared.request().deadline().check();
+                            prepared.memory().charge(bytes);
+                        })));
     }
 
     private void collect(Query query, Collector collector) throws IOException {
         Gate gate = Gate.isNeededBy(search) ? new Gate(collector, search) : null;
         // The searcher has no executor, so it asks for one collector only.
-        searcher.search(query, new CollectorManager<Collector, Collector>() {
+        CollectorManager<Collector, Collector> only = new CollectorManager<>() {
             @Override
             public Collector newCollector() {
                 return gate == null ? collector : gate;
@@ -92,11 +102,19 @@ final class QueryPhase {
             public Collector reduce(Collection<Collector> finished) {
                 return collector;
             }
-        });
+        };
+        try {
+            searcher.search(query, only);
+        } catch (ExitingReaderException e) {
+            // The time ran out while the query was rewritten. The timer has noted that.
+        }
         terminatedEarly |= gate != null && gate.terminatedEarly();
     }
 
     private List<RankedDoc> withScores(List<RankedDoc> best) throws IOException {
+        if (best.isEmpty()) {
+            return best;
+        }
         ScoreDoc[] scored =
                 best.stream().map(doc -> new ScoreDoc(doc.doc(), Float.NaN)).toArray(ScoreDoc[]::new);
         TopFieldCollector.populateScores(scored, searcher, prepared.query());

@@ -2,6 +2,7 @@ package tidemark.search.shard;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import tidemark.search.context.SearchDeadline;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.sort.RankedDoc;
 
@@ -18,9 +19,14 @@ public record ShardRequest(
         Instant now,
         Agreement agreed,
         boolean isSole,
-        @Nullable RankedDoc after) {
+        @Nullable RankedDoc after,
+        SearchDeadline deadline) {
 
     public ShardRequest at(ShardTarget other) {
-        return new ShardRequest(search, other, now, agreed, isSole, after);
+        return new ShardRequest(search, other, now, agreed, isSole, after, deadline);
+    }
+
+    public ShardRequest within(SearchDeadline other) {
+        return new ShardRequest(search, target, now, agreed, isSole, after, other);
     }
 }

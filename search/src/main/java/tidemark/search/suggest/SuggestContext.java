@@ -5,6 +5,7 @@ import java.util.List;
 import org.apache.lucene.search.IndexSearcher;
 import tidemark.core.error.ErrorType;
 import tidemark.core.memory.MemoryBudget;
+import tidemark.search.context.SearchDeadline;
 import tidemark.search.fetch.Hit;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.SearchField;
@@ -16,7 +17,12 @@ import tidemark.search.sort.RankedDoc;
  * @param shard its position among those of the search
  */
 public record SuggestContext(
-        IndexSchema schema, IndexSearcher searcher, int shard, Fetcher fetcher, MemoryBudget.Account memory) {
+        IndexSchema schema,
+        IndexSearcher searcher,
+        int shard,
+        Fetcher fetcher,
+        MemoryBudget.Account memory,
+        SearchDeadline deadline) {
 
     /** Loads documents as the search would load its hits, in the order given. */
     @FunctionalInterface

@@ -46,6 +46,7 @@ public final class Suggesters {
     public Suggestions run(SuggestContext context) throws IOException {
         Map<String, List<Entry>> entries = new TreeMap<>();
         for (Map.Entry<String, Suggester> named : byName.entrySet()) {
+            context.deadline().check();
             try {
                 entries.put(named.getKey(), named.getValue().suggest(context));
             } catch (TooComplexToDeterminizeException | FuzzyTermsEnum.FuzzyTermsException e) {

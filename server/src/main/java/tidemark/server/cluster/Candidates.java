@@ -6,6 +6,7 @@ import java.util.function.Function;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
+import tidemark.search.context.SearchDeadline;
 
 /**
  * The nodes that can answer a call, in any view of the cluster.
@@ -32,6 +33,17 @@ public record Candidates(String what, Function<ClusterView, List<NodeInfo>> node
                         .sorted(Comparator.comparing(node -> !node.equals(preferred)))
                         .toList(),
                 false);
+    }
+
+    /** Ends a call once the search's client has gone. That closes the call's connection, which stops the other node. */
+    Candidates whileWanted(SearchDeadline search) {
+        return new Candidates(
+                what,
+                view -> {
+                    search.checkClient();
+                    return nodes.apply(view);
+                },
+                waitsForTheLog);
     }
 
     public static Candidates only(NodeInfo node) {

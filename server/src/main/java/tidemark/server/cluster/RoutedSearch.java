@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
@@ -43,7 +44,7 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
     public Optional<StoredDocument> get(ShardId shard, String id) {
         Reading.Latest latest = new Reading.Latest(Preference.DEFAULT, Reading.Latest.FULL_PATIENCE);
         Reading.Latest fresh = withPromise(shard, latest);
-        return onCopy(shard, fresh, (node, services) -> {
+        return onCopy(shard, fresh, UnaryOperator.identity(), (node, services) -> {
             services.get(IndexerNode.class).refresh(shard, fresh.promised());
             return services.get(ShardLookup.class).get(shard, id);
         });
@@ -100,7 +101,10 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
     }
 
     private <T> T on(ShardRequest request, BiFunction<ShardSearch, ShardRequest, T> call) {
-        return route(request.target(), (node, search, there) -> call.apply(search, request.at(there)));
+        return route(
+                request.target(),
+                nodes -> nodes.whileWanted(request.deadline()),
+                (node, search, there) -> call.apply(search, request.at(there)));
     }
 
     @FunctionalInterface
@@ -113,14 +117,18 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
     }
 
     private <T> T route(ShardTarget target, Call<T> call) {
+        return route(target, UnaryOperator.identity(), call);
+    }
+
+    private <T> T route(ShardTarget target, UnaryOperator<Candidates> watch, Call<T> call) {
         return switch (target.reading()) {
             case Reading.Latest latest -> {
                 Reading.Latest fresh = withPromise(target.shard(), latest);
-                yield onCopy(target.shard(), fresh, call.at(target.at(fresh)));
+                yield onCopy(target.shard(), fresh, watch, call.at(target.at(fresh)));
             }
             case Reading.Pinned pinned -> {
                 Pins.Pin pin = pins.get(pinned);
-                yield onHolder(pin.node(), call.at(target.at(pin.there())));
+                yield onHolder(pin.node(), watch, call.at(target.at(pin.there())));
             }
             case Reading.Missed missed -> throw missed.reason().exception();
         };
@@ -130,7 +138,11 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
         return latest.showing(owners.refreshPosition(shard, latest.patience()));
     }
 
-    private <T> T onCopy(ShardId shard, Reading.Latest fresh, BiFunction<NodeInfo, Services, T> call) {
+    private <T> T onCopy(
+            ShardId shard,
+            Reading.Latest fresh,
+            UnaryOperator<Candidates> watch,
+            BiFunction<NodeInfo, Services, T> call) {
         ClusterView view = cluster.view();
         Preference preference = fresh.preference();
         if (preference.only()
@@ -139,12 +151,12 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
                     "[preference] allows only the nodes " + preference.nodes() + ", and none of them is an indexer");
         }
         CopyChoice choice = CopyChoice.begin(shard.partition(), fresh, failover.directory());
-        return failover.call(choice.candidates(view), fresh.patience(), LONGEST_CALL, call);
+        return failover.call(watch.apply(choice.candidates(view)), fresh.patience(), LONGEST_CALL, call);
     }
 
-    private <T> T onHolder(NodeInfo holder, BiFunction<NodeInfo, Services, T> call) {
+    private <T> T onHolder(NodeInfo holder, UnaryOperator<Candidates> watch, BiFunction<NodeInfo, Services, T> call) {
         try {
-            return failover.callOnce(holder, Candidates.only(holder), LONGEST_CALL, call);
+            return failover.callOnce(holder, watch.apply(Candidates.only(holder)), LONGEST_CALL, call);
         } catch (TidemarkException e) {
             // A read changes nothing, so its outcome is of no interest.
             throw e.failure().is(ErrorType.OUTCOME_UNKNOWN)

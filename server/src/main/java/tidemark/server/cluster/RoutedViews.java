@@ -12,6 +12,7 @@ import tidemark.api.search.ViewId;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.Role;
 import tidemark.core.error.TidemarkException;
+import tidemark.search.context.SearchDeadline;
 
 /** Reaches the node that holds a scroll or a point in time. A call is made once, since it may move a scroll on. */
 public record RoutedViews(Failover failover) implements ViewHolders {
@@ -36,31 +37,28 @@ public record RoutedViews(Failover failover) implements ViewHolders {
 
     private record Remote(Failover failover, NodeInfo node) implements ViewHolder {
         @Override
-        public SearchResponse search(SearchCommand inPointInTime) {
-            return call(holder -> holder.search(inPointInTime));
+        public SearchResponse search(SearchCommand inPointInTime, SearchDeadline deadline) {
+            return call(Candidates.only(node).whileWanted(deadline), holder -> holder.search(inPointInTime, deadline));
         }
 
         @Override
-        public SearchResponse scroll(ViewId id, Optional<Duration> keepAlive) {
-            return call(holder -> holder.scroll(id, keepAlive));
+        public SearchResponse scroll(ViewId id, Optional<Duration> keepAlive, SearchDeadline deadline) {
+            return call(Candidates.only(node).whileWanted(deadline), holder -> holder.scroll(id, keepAlive, deadline));
         }
 
         @Override
         public Optional<Integer> free(ViewId id) {
-            return call(holder -> holder.free(id));
+            return call(Candidates.only(node), holder -> holder.free(id));
         }
 
         @Override
         public int freeScrolls() {
-            return call(ViewHolder::freeScrolls);
+            return call(Candidates.only(node), ViewHolder::freeScrolls);
         }
 
-        private <T> T call(Function<ViewHolder, T> call) {
+        private <T> T call(Candidates candidates, Function<ViewHolder, T> call) {
             return failover.callOnce(
-                    node,
-                    Candidates.only(node),
-                    LONGEST_CALL,
-                    (same, services) -> call.apply(services.get(ViewHolder.class)));
+                    node, candidates, LONGEST_CALL, (same, services) -> call.apply(services.get(ViewHolder.class)));
         }
     }
 }

@@ -19,6 +19,8 @@ import tidemark.api.http.Route;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.shard.Pending;
+import tidemark.search.context.SearchDeadline;
+import tidemark.search.shard.ShardRequest;
 
 /** What this node offers, to itself directly and to the others through one route. Any thread may call. */
 public final class LocalServices implements Services {
@@ -54,7 +56,7 @@ public final class LocalServices implements Services {
         Returned returned;
         try {
             String name = request.path("operation");
-            returned = new Returned.Value(call(offered(operations.get(name), name), request.body()));
+            returned = new Returned.Value(call(offered(operations.get(name), name), request));
         } catch (TidemarkException refusal) {
             returned = new Returned.Refusal(refusal.failure());
         }
@@ -62,8 +64,9 @@ public final class LocalServices implements Services {
         return new Reply(200, Reply.Kind.BETWEEN_NODES, Bytes.concat(receipt, WireWriter.encode(returned)));
     }
 
-    private static @Nullable Object call(Operation operation, byte[] message) {
-        List<@Nullable Object> arguments = new ArrayList<>((List<?>) requireNonNull(WireReader.decode(message)));
+    private static @Nullable Object call(Operation operation, Request request) {
+        List<@Nullable Object> arguments = new ArrayList<>((List<?>) requireNonNull(WireReader.decode(request.body())));
+        arguments.replaceAll(argument -> cancelledWith(request, argument));
         Method method = operation.method();
         try {
             Object result = method.invoke(operation.service(), Containers.fit(arguments, method.getParameterTypes()));
@@ -74,6 +77,16 @@ public final class LocalServices implements Services {
         } catch (IllegalAccessException e) {
             throw new IllegalStateException(e);
         }
+    }
+
+    /** The client of a search that another node has sent is that node. */
+    private static @Nullable Object cancelledWith(Request request, @Nullable Object argument) {
+        return switch (argument) {
+            case SearchDeadline deadline -> deadline.snapshot().resume(request.clientGone());
+            case ShardRequest search ->
+                search.within(search.deadline().snapshot().resume(request.clientGone()));
+            case null, default -> argument;
+        };
     }
 
     private static <T> T offered(@Nullable T found, String name) {

@@ -15,6 +15,7 @@ import java.util.function.Function;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.Definition;
 import tidemark.core.time.DateFormat;
+import tidemark.search.context.SearchDeadline;
 import tidemark.search.field.NumericFormat;
 import tidemark.search.request.SearchRequest;
 
@@ -42,7 +43,12 @@ record StandIn<T, W>(Class<T> type, Class<W> travelsAs, Function<T, W> pack, Fun
                     NumericFormat.Decimal.class,
                     String.class,
                     NumericFormat.Decimal::pattern,
-                    NumericFormat.Decimal::of));
+                    NumericFormat.Decimal::of),
+            new StandIn<>(
+                    SearchDeadline.class,
+                    SearchDeadline.Snapshot.class,
+                    SearchDeadline::snapshot,
+                    sent -> sent.resume(() -> false)));
 
     private record DatePattern(String pattern, String locale) {
         DatePattern(DateFormat format) {

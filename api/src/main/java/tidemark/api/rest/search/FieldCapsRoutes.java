@@ -49,7 +49,7 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
         if (patterns.isEmpty()) {
             throw ErrorType.invalid("no fields specified");
         }
-        List<IndexMetadata> indices = indices(SearchOptions.scope(request), body.optional("index_filter"));
+        List<IndexMetadata> indices = indices(request, SearchOptions.scope(request), body.optional("index_filter"));
         List<String> types = params.list("types");
         Predicate<Capability> wanted = Capability.passing(params.list("filters"))
                 .and(field -> types.isEmpty() || types.contains(field.type()));
@@ -74,12 +74,12 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
         return Reply.ok(reply);
     }
 
-    private List<IndexMetadata> indices(SearchScope scope, Optional<JsonCursor> filter) {
+    private List<IndexMetadata> indices(Request request, SearchScope scope, Optional<JsonCursor> filter) {
         if (filter.isEmpty()) {
             return catalogs.current().indices(scope.indices(), scope.options(), Access.READ);
         }
         ObjectNode search = Json.object().set("query", filter.get().node());
-        return coordinator.inspect(inspection -> inspection.indicesWithMatches(scope, search));
+        return coordinator.inspect(request.clientGone(), inspection -> inspection.indicesWithMatches(scope, search));
     }
 
     /** Indices are named only where they differ. */

@@ -49,7 +49,7 @@ public record InspectionRoutes(SearchCoordinator coordinator) {
         boolean showsDocument = body.has("_source") || body.has("stored_fields");
         String id = request.path("id");
         String routing = request.params().string("routing").orElse(null);
-        return coordinator.inspect(inspection -> {
+        return coordinator.inspect(request.clientGone(), inspection -> {
             Inspection.Explanation answer = inspection.explain(
                     request.path("index"),
                     id,
@@ -85,7 +85,8 @@ public record InspectionRoutes(SearchCoordinator coordinator) {
         List<Inspection.Validation> shards;
         try {
             ObjectNode body = UrlOptions.queryBody(request).retain("query");
-            shards = coordinator.inspect(inspection -> inspection.validate(scope, body, rewritten, allShards));
+            shards = coordinator.inspect(
+                    request.clientGone(), inspection -> inspection.validate(scope, body, rewritten, allShards));
         } catch (TidemarkException refusal) {
             String reason = Inspection.reasonOfBadRequest(refusal);
             ObjectNode reply = Json.object().put("valid", false);

@@ -47,7 +47,7 @@ public record MultiSearchRoutes(ViewRelay relay) {
         Stopwatch took = Stopwatch.createStarted();
         List<Source> answers = new ArrayList<>();
         for (SearchCommand command : commands(request)) {
-            answers.add(new Source(answer(command, request.params())));
+            answers.add(new Source(answer(command, request)));
             request.reserve((long) COPIES * answers.getLast().size());
         }
         return Reply.ok(json -> {
@@ -62,13 +62,14 @@ public record MultiSearchRoutes(ViewRelay relay) {
         });
     }
 
-    private byte[] answer(SearchCommand command, Params url) {
+    private byte[] answer(SearchCommand command, Request request) {
         try {
             return relay.search(
                     command,
+                    request.clientGone(),
                     response -> Json.write(json -> {
                         json.writeStartObject();
-                        SearchReplies.writeFields(json, response, url);
+                        SearchReplies.writeFields(json, response, request.params());
                         json.writeNumberField("status", 200);
                         json.writeEndObject();
                     }));

@@ -35,13 +35,14 @@ public record SearchRoutes(ViewRelay relay) {
     private Reply search(Request request) {
         SearchCommand command = new SearchOptions(request.params()::optional)
                 .command(request.pathList("index"), UrlOptions.body(request), request.params());
-        return relay.search(command, SearchReplies.to(request));
+        return relay.search(command, request.clientGone(), SearchReplies.to(request));
     }
 
     private Reply count(Request request) {
         SearchCommand command = SearchCommand.counting(SearchOptions.scope(request), UrlOptions.queryBody(request));
         return relay.search(
                 command,
+                request.clientGone(),
                 response -> Reply.ok(json -> {
                     json.writeStartObject();
                     json.writeNumberField("count", response.count());

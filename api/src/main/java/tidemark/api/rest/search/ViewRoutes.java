@@ -49,7 +49,7 @@ public record ViewRoutes(SearchCoordinator coordinator, ViewRelay relay) {
                 .map(time -> Units.duration("scroll", time.string()))
                 .or(() -> request.params().duration("scroll"));
         ViewId id = ViewId.parse(ViewId.Kind.SCROLL, String.join(",", scrollIds(request, body)));
-        return relay.scroll(id, keepAlive, SearchReplies.to(request));
+        return relay.scroll(id, keepAlive, request.clientGone(), SearchReplies.to(request));
     }
 
     private Reply clearScrolls(Request request) {

@@ -2,9 +2,11 @@ package tidemark.search.aggregation.tree;
 
 import java.io.IOException;
 import java.time.Instant;
+import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.search.ConstantScoreQuery;
 import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Weight;
@@ -61,8 +63,13 @@ public record ShardScope(
     public Weight filter(Clause clause) throws IOException {
         memory.charge(BYTES_PER_READER);
         IndexSearcher searcher = queries.searcher();
-        return searcher.createWeight(
-                searcher.rewrite(clause.toQuery(queries.aside())), ScoreMode.COMPLETE_NO_SCORES, 1);
+        try {
+            return searcher.createWeight(
+                    searcher.rewrite(clause.toQuery(queries.aside())), ScoreMode.COMPLETE_NO_SCORES, 1);
+        } catch (ExitingReaderException e) {
+            // No document will be collected, but a search that has timed out still shows its buckets.
+            return searcher.createWeight(MatchNoDocsQuery.INSTANCE, ScoreMode.COMPLETE_NO_SCORES, 1);
+        }
     }
 
     /** Runs an aggregator over every document of this level, each with a score of 1, whatever the search's query. */

@@ -1,0 +1,70 @@
+package tidemark.search.shard;
+
+import java.io.IOException;
+import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.search.BulkScorer;
+import org.apache.lucene.search.CollectionTerminatedException;
+import org.apache.lucene.search.Collector;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.LeafCollector;
+import org.apache.lucene.search.ScorerSupplier;
+import org.apache.lucene.search.Weight;
+import org.apache.lucene.util.Bits;
+import org.jspecify.annotations.Nullable;
+
+/** Stops collecting when its timer fires, and keeps what has been collected. For one thread. */
+class TimedSearcher extends IndexSearcher {
+    private static final int SMALLEST_WINDOW = 256;
+    private static final int LARGEST_WINDOW = 128 * 1024;
+    private static final long QUICK_WINDOW_NANOS = 5_000_000;
+
+    private final ShardTimer timer;
+
+    TimedSearcher(IndexReader reader, ShardTimer timer) throws IOException {
+        super(TimedReader.wrap(reader, timer));
+        this.timer = timer;
+        setTimeout(timer);
+    }
+
+    final ShardTimer timer() {
+        return timer;
+    }
+
+    @Override
+    protected final void searchLeaf(LeafReaderContext segment, int from, int to, Weight weight, Collector collector)
+            throws IOException {
+        if (timer.shouldExit()) {
+            return;
+        }
+        LeafCollector leaf;
+        try {
+            leaf = collector.getLeafCollector(segment);
+        } catch (CollectionTerminatedException | ExitingReaderException e) {
+            return;
+        }
+        try {
+            ScorerSupplier scorers = weight.scorerSupplier(segment);
+            if (scorers != null) {
+                scorers.setTopLevelScoringClause();
+                score(scorers.bulkScorer(), leaf, segment.reader().getLiveDocs(), from, to);
+            }
+        } catch (CollectionTerminatedException | ExitingReaderException e) {
+            // The collector has enough, or the timer has fired.
+        }
+        leaf.finish();
+    }
+
+    /** Lucene's own windows grow without bound, so its checks come ever later in a search that is slow. */
+    private void score(BulkScorer scorer, LeafCollector leaf, @Nullable Bits live, int from, int to)
+            throws IOException {
+        int window = SMALLEST_WINDOW;
+        for (int next = from; next < to && !timer.shouldExit(); ) {
+            long start = System.nanoTime();
+            next = scorer.score(leaf, live, next, (int) Math.min((long) next + window, to));
+            boolean quick = System.nanoTime() - start < QUICK_WINDOW_NANOS;
+            window = Math.clamp(quick ? window * 4L : window / 2, SMALLEST_WINDOW, LARGEST_WINDOW);
+        }
+    }
+}
