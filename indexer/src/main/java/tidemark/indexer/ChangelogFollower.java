@@ -64,7 +64,7 @@ final class ChangelogFollower implements Closeable {
                 index.position(),
                 index.flushedPosition(),
                 index.backlog().delay(),
-                index.reads().shards().holdingAtLeast(maxShardDocuments, partition.partition()));
+                index.reads().shards().holdingAtLeast(maxShardDocuments));
     }
 
     /** Whether it has been cut off or behind for so long that deletions may have been compacted away unseen. */

@@ -14,7 +14,7 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.lucene.util.IOUtils;
 import tidemark.core.catalog.IndexMetadata;
-import tidemark.core.shard.ShardId;
+import tidemark.core.cluster.NodeStatus.FullShard;
 import tidemark.search.field.IndexSchemas;
 
 /**
@@ -73,12 +73,12 @@ final class ShardSet implements Closeable {
     }
 
     /** Counts as Lucene's limit does, and includes what a remap is building. Any thread may call. */
-    Set<ShardId> holdingAtLeast(long documents, int partition) {
-        Set<ShardId> found = new HashSet<>();
+    Set<FullShard> holdingAtLeast(long documents) {
+        Set<FullShard> found = new HashSet<>();
         indices.forEach((uuid, index) -> index.writtenGenerations()
                 .forEach(generation -> generation.shards().forEach((number, shard) -> {
                     if (shard.hasOverflowed() || shard.writer().getPendingNumDocs() >= documents) {
-                        found.add(new ShardId(uuid, number, partition));
+                        found.add(new FullShard(uuid, number));
                     }
                 })));
         return found;

@@ -2,6 +2,7 @@ package tidemark.api.write;
 
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import tidemark.api.indices.ActiveCopies;
@@ -33,7 +34,11 @@ record Admission(Cluster cluster, ShardOwners owners, ShardIndexers indexers) {
 
     /** These take only deletes. Every other write adds a Lucene document, even one that replaces another. */
     Set<ShardId> fullShards(int partition) {
-        return cluster.view().fullShardsOf(partition);
+        Set<ShardId> full = new HashSet<>();
+        cluster.view()
+                .fullShardsOf(partition)
+                .forEach(shard -> full.add(new ShardId(shard.index(), shard.number(), partition)));
+        return full;
     }
 
     static Failure noRoomIn(IndexMetadata index, ShardId shard) {

@@ -8,9 +8,9 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import tidemark.core.cluster.NodeStatus.FullShard;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.log.Progress;
-import tidemark.core.shard.ShardId;
 
 /** The nodes that answered most recently, in the order of their names. It guides routing; no promise rests on it. */
 public record ClusterView(List<NodeStatus> nodes, Map<Integer, LogCopies> log) {
@@ -58,8 +58,8 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, LogCopies> log) {
     }
 
     /** The shards of which some copy has no room for more documents. */
-    public Set<ShardId> fullShardsOf(int partition) {
-        Set<ShardId> full = new HashSet<>();
+    public Set<FullShard> fullShardsOf(int partition) {
+        Set<FullShard> full = new HashSet<>();
         for (NodeStatus status : nodes) {
             SearchCopy copy = status.indexed().get(partition);
             if (copy != null) {

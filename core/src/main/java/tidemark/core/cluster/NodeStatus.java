@@ -3,8 +3,8 @@ package tidemark.core.cluster;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import tidemark.core.log.Progress;
-import tidemark.core.shard.ShardId;
 
 /**
  * What a node says it is doing, by partition.
@@ -31,5 +31,7 @@ public record NodeStatus(
      * @param fullShards those that are so near to Lucene's limit on documents that they must take no more
      */
     public record SearchCopy(
-            boolean serving, long position, long flushedPosition, Duration delay, Set<ShardId> fullShards) {}
+            boolean serving, long position, long flushedPosition, Duration delay, Set<FullShard> fullShards) {}
+
+    public record FullShard(UUID index, int number) {}
 }

@@ -106,6 +106,7 @@ class ExpensiveSearchTest {
                             .expect(429)
                             .text())
                     .contains("search_timeout_exception");
+            rest.post(INDEX + "/_delete_by_query?search_timeout=200ms", QUERY).expect(429);
         });
     }
 

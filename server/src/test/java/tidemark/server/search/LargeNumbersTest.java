@@ -49,6 +49,11 @@ class LargeNumbersTest {
 
         assertThat(deletion.at("/deleted").asInt()).isOne();
         assertThat(ids(index, "'sort': 'n'")).containsExactly("0.5", "1152921504606846978");
+
+        rest.post(index + "/_remap", "{'mappings': {'properties': {'other': {'type': 'keyword'}}}}")
+                .expect(200);
+        assertThat(matches(index, "{'term': {'n': 1152921504606846977}}")).isEmpty();
+        assertThat(matches(index, "{'term': {'n': 1152921504606846978}}")).hasSize(1);
     }
 
     @Test

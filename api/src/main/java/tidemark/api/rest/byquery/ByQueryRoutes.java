@@ -38,7 +38,7 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
                 Route.on(POST)
                         .at("/_reindex")
                         .params(Policies.PARAMS)
-                        .params("require_alias")
+                        .params("require_alias", "search_timeout")
                         .requiredBody()
                         .to(this::reindex));
     }
@@ -49,7 +49,7 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
                 .params(Policies.PARAMS)
                 .params(UrlOptions.QUERY)
                 .params(SearchOptions.SCOPE)
-                .params("scroll_size", "sort", "request_cache")
+                .params("scroll_size", "sort", "request_cache", "search_timeout")
                 .optionalBody();
     }
 
@@ -60,7 +60,7 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
             throw ErrorType.invalid(
                     "a filtered _source is not supported in this context: the update would drop fields");
         }
-        return run(selection, new Rewrite.Update(script(body)), Policies.parse(request.params(), body));
+        return run(request, selection, new Rewrite.Update(script(body)), Policies.parse(request.params(), body));
     }
 
     private Reply delete(Request request) {
@@ -70,7 +70,7 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
         if (!body.has("query")) {
             throw ErrorType.invalid("query is missing");
         }
-        return run(selection, new Rewrite.Delete(), policy);
+        return run(request, selection, new Rewrite.Delete(), policy);
     }
 
     private Reply reindex(Request request) {
@@ -93,10 +93,13 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
         if (!selection.fields().enabled()) {
             throw ErrorType.invalid("_source:false is not supported in this context");
         }
-        return run(selection, copy, policy);
+        return run(request, selection, copy, policy);
     }
 
-    private Reply run(Selection selection, Rewrite rewrite, Policy policy) {
+    private Reply run(Request request, Selection selection, Rewrite rewrite, Policy policy) {
+        request.params()
+                .string("search_timeout")
+                .ifPresent(timeout -> selection.search().put("timeout", timeout));
         if (policy.conflicts() == Policy.Conflicts.RECHECK) {
             checkRecheckable(selection, rewrite);
         }
