@@ -19,9 +19,12 @@ for signal in TERM KILL; do
   kill -$signal $launcher
   wait $launcher 2>/dev/null || true
   while (($(jvms) > 0)); do sleep 0.1; done
-  sleep 1 # For the launcher's last act, which is to tidy up.
-  # A JVM that was left to run would have written its cache by now.
-  ! compgen -G "$root/lib/classes-*" >/dev/null || fail "after SIG$signal, the launcher's JVM ran on"
+  # A JVM that was left to run has written its cache by now. After one that was ended, only the lock has yet to go.
+  deadline=$((SECONDS + 20))
+  while compgen -G "$root/lib/classes-*" >/dev/null; do
+    ((SECONDS < deadline)) || fail "after SIG$signal, the launcher's JVM ran on"
+    sleep 0.1
+  done
 done
 
 for _ in 1 2 3; do "$root/bin/tidemark" start --help >>"$output" 2>&1 & done

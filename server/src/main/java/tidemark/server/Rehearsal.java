@@ -4,9 +4,11 @@ import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.UUID;
 import tidemark.server.demo.Demo;
 import tidemark.server.node.DataFolder;
 import tidemark.server.node.Node;
+import tidemark.server.node.NodeSettings;
 import tidemark.server.node.StartupException;
 
 /** A short life of a throwaway node. The launcher has the JVM watch one, and keep what it loaded for later starts. */
@@ -19,9 +21,12 @@ final class Rehearsal {
         options.httpPort = 0;
         options.redisPort = 0;
         options.kafkaPort = 0;
+        // The user may have set credentials, and then expects no open port, however briefly.
+        options.accessOptions.credentials.apiKey = "rehearsal:" + UUID.randomUUID();
+        NodeSettings settings = options.toSettings();
         LogFile.open(DataFolder.logFile(options.data), options.logLevel);
-        try (Node node = Node.start(options.toSettings())) {
-            Demo.exercise(node.url());
+        try (Node node = Node.start(settings)) {
+            Demo.exercise(node.url(), settings.access());
         } finally {
             MoreFiles.deleteRecursively(options.data, RecursiveDeleteOption.ALLOW_INSECURE);
         }

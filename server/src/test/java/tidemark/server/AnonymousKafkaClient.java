@@ -8,6 +8,7 @@ import org.apache.kafka.common.message.DescribeClusterRequestData;
 import org.apache.kafka.common.protocol.ApiKeys;
 import org.apache.kafka.common.requests.DescribeClusterRequest;
 import org.apache.kafka.common.requests.RequestHeader;
+import org.apache.kafka.common.utils.Utils;
 
 /** Asks one Kafka listener a question without signing in. Kafka's own clients cannot tell a refusal from an outage. */
 public final class AnonymousKafkaClient {
@@ -22,7 +23,7 @@ public final class AnonymousKafkaClient {
             socket.setSoTimeout(60_000);
             DataOutputStream out = new DataOutputStream(socket.getOutputStream());
             out.writeInt(request.remaining());
-            out.write(request.array(), request.position(), request.remaining());
+            out.write(Utils.toArray(request));
             return socket.getInputStream().read() >= 0;
         }
     }

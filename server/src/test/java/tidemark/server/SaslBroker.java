@@ -31,7 +31,7 @@ import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.utils.Time;
 
 /** A broker that asks for SASL. The user {@code tidemark} has the ACLs of docs/security.md; {@code outsider} has none. */
-final class SaslBroker implements AutoCloseable {
+public final class SaslBroker implements AutoCloseable {
     static final String PASSWORD = "kafka-hunter2";
 
     private static final String MODULE = "org.apache.kafka.common.security.plain.PlainLoginModule required ";
@@ -60,7 +60,7 @@ final class SaslBroker implements AutoCloseable {
         }
     }
 
-    static Map<String, String> login(String user, String password) {
+    public static Map<String, String> login(String user, String password) {
         return Map.of(
                 "security.protocol", "SASL_PLAINTEXT",
                 "sasl.mechanism", "PLAIN",

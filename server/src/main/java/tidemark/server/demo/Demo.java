@@ -89,9 +89,9 @@ public final class Demo {
     }
 
     /** Takes an open node through the common kinds of request. */
-    public static void exercise(URI node) throws IOException, InterruptedException {
-        try (HttpClient client = Access.LOCAL.httpClient().build()) {
-            Demo demo = new Demo(client, Credentials.NONE, "", node);
+    public static void exercise(URI node, Access access) throws IOException, InterruptedException {
+        try (HttpClient client = access.httpClient().build()) {
+            Demo demo = new Demo(client, access.credentials(), "", node);
             demo.load();
             succeeded(demo.send("PUT", "/_doc/1", "{\"price\": 1, \"note\": \"a new field\"}"));
             succeeded(demo.send("POST", "/_update/1", "{\"script\": \"ctx._source.price += 1\"}"));

@@ -29,10 +29,11 @@ public final class DataFolder implements Closeable {
     private static final String ROCKSDB = "rocksdb";
     private static final String LUCENE = "lucene";
     private static final String LOGS = "logs";
-    private static final List<String> FOLDERS_WITH_DATA = List.of(KAFKA, ROCKSDB, LUCENE, LOGS);
+    private static final String LIB = "lib";
+    private static final List<String> PRIVATE_FOLDERS = List.of(KAFKA, ROCKSDB, LUCENE, LOGS, LIB);
 
     /** What else a folder may hold and still be Tidemark's alone. A file system has the last at its root. */
-    private static final List<String> OTHER_ENTRIES = List.of(LOCK, "kafka.new", "lib", "reserve", "lost+found");
+    private static final List<String> OTHER_ENTRIES = List.of(LOCK, "kafka.new", "reserve", "lost+found");
 
     private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
 
@@ -57,11 +58,11 @@ public final class DataFolder implements Closeable {
                 makePrivate(root);
             }
             List<String> entries = namesIn(root);
-            boolean holdsOtherFiles = entries.stream()
-                    .anyMatch(name -> !FOLDERS_WITH_DATA.contains(name) && !OTHER_ENTRIES.contains(name));
+            boolean holdsOtherFiles =
+                    entries.stream().anyMatch(name -> !PRIVATE_FOLDERS.contains(name) && !OTHER_ENTRIES.contains(name));
             if (!entries.contains(LOCK)) {
                 Optional<String> taken =
-                        FOLDERS_WITH_DATA.stream().filter(entries::contains).findFirst();
+                        PRIVATE_FOLDERS.stream().filter(entries::contains).findFirst();
                 if (holdsOtherFiles && taken.isPresent()) {
                     throw new StartupException(root.resolve(taken.get())
                             + " seems to belong to another program; give Tidemark a folder of its own with --data");
@@ -75,7 +76,7 @@ public final class DataFolder implements Closeable {
                     && !Files.getPosixFilePermissions(root).contains(OTHERS_WRITE)) {
                 makePrivate(root);
             }
-            for (String name : FOLDERS_WITH_DATA) {
+            for (String name : PRIVATE_FOLDERS) {
                 // The broker's folder must exist only if there is an embedded log.
                 if (!name.equals(KAFKA) || Files.exists(root.resolve(name))) {
                     makePrivate(root.resolve(name));
@@ -144,8 +145,8 @@ public final class DataFolder implements Closeable {
     }
 
     /** Where RocksDB unpacks its library. */
-    Path nativeLibraries() throws IOException {
-        return Files.createDirectories(root.resolve("lib"));
+    Path nativeLibraries() {
+        return root.resolve(LIB);
     }
 
     @Override

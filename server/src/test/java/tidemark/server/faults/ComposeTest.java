@@ -1,6 +1,7 @@
 package tidemark.server.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
@@ -9,12 +10,14 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.common.errors.SaslAuthenticationException;
 import org.awaitility.core.ConditionFactory;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -22,6 +25,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tidemark.server.AnonymousKafkaClient;
+import tidemark.server.SaslBroker;
 import tidemark.server.TestNode;
 import tidemark.server.node.Node;
 
@@ -58,6 +62,18 @@ class ComposeTest {
                         .as("%s:%d answers", broker, port)
                         .isFalse();
             }
+        }
+    }
+
+    @Test
+    void nobodySignsInAsTheProducerOfEventsUntilItHasAPassword() {
+        Map<String, Object> connection = new HashMap<>(SaslBroker.login("events", ""));
+        connection.put(
+                "bootstrap.servers",
+                testbed.network().addressOf(testbed.brokers().getFirst().name()) + ":9092");
+        try (Admin admin = Admin.create(connection)) {
+            assertThatThrownBy(() -> admin.listTopics().names().get())
+                    .hasCauseInstanceOf(SaslAuthenticationException.class);
         }
     }
 
