@@ -1,5 +1,6 @@
 package tidemark.server.node;
 
+import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
 import java.io.IOException;
@@ -7,7 +8,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -91,7 +91,7 @@ final class NodeBuilder {
         self = node.self();
         services = node.services();
         trust = NodeTrust.of(
-                settings.access().clusterSecret(), settings.access().credentials(), InstantSource.system());
+                settings.access().clusterSecret(), settings.access().credentials(), Ticker.systemTicker());
     }
 
     Node start() throws IOException, ExecutionException, InterruptedException {
@@ -158,7 +158,7 @@ final class NodeBuilder {
         Monitor monitor = new Monitor(
                 cluster, services.get(StatusSource.class), log.partitions(), settings.data(), settings.slowRequest());
         List<Route> routes = ImmutableList.<Route>builder()
-                .add(services.route(trust))
+                .addAll(services.routes(trust))
                 .add(monitor.metricsRoute())
                 .addAll(self.has(Role.API) ? List.of(ConsoleRoutes.route()) : List.of())
                 .addAll(clientRoutes)

@@ -1,6 +1,7 @@
 package tidemark.server.remote;
 
 import static java.util.Objects.requireNonNull;
+import static tidemark.api.http.Method.GET;
 import static tidemark.api.http.Method.POST;
 
 import com.google.common.base.Throwables;
@@ -22,9 +23,10 @@ import tidemark.core.shard.Pending;
 import tidemark.search.context.SearchDeadline;
 import tidemark.search.shard.ShardRequest;
 
-/** What this node offers, to itself directly and to the others through one route. Any thread may call. */
+/** What this node offers, to itself directly and to the others over HTTP. Any thread may call. */
 public final class LocalServices implements Services {
     static final String PATH = "/_node/";
+    static final String CHALLENGE_PATH = PATH + "_challenge";
 
     private record Operation(Object service, Method method) {}
 
@@ -44,8 +46,18 @@ public final class LocalServices implements Services {
         return service.cast(offered(services.get(service), service.getSimpleName()));
     }
 
-    public Route route(NodeTrust trust) {
-        return Route.on(POST).at(PATH + "{operation}").forNodes().requiredBody().to(request -> serve(request, trust));
+    public List<Route> routes(NodeTrust trust) {
+        return List.of(
+                Route.on(GET)
+                        .at(CHALLENGE_PATH)
+                        .forAnyone()
+                        .briefWithout(List.of())
+                        .to(request -> new Reply(200, Reply.Kind.BETWEEN_NODES, trust.challenge())),
+                Route.on(POST)
+                        .at(PATH + "{operation}")
+                        .forNodes()
+                        .requiredBody()
+                        .to(request -> serve(request, trust)));
     }
 
     static String nameOf(Class<?> service, Method method) {

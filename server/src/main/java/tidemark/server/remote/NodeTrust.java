@@ -1,8 +1,9 @@
 package tidemark.server.remote;
 
+import com.google.common.base.Ticker;
 import java.net.URI;
-import java.time.InstantSource;
 import java.util.Optional;
+import java.util.function.Supplier;
 import tidemark.api.access.Credentials;
 import tidemark.api.access.Secret;
 
@@ -10,24 +11,45 @@ import tidemark.api.access.Secret;
 public sealed interface NodeTrust permits NodeTrust.Unproven, SharedSecret {
 
     /** Without a secret, nodes may call only where clients need no credentials either. */
-    static NodeTrust of(Optional<Secret> clusterSecret, Credentials clients, InstantSource clock) {
+    static NodeTrust of(Optional<Secret> clusterSecret, Credentials clients, Ticker clock) {
         return clusterSecret
                 .<NodeTrust>map(secret -> new SharedSecret(secret, clock))
                 .orElseGet(() -> new Unproven(!clients.areRequired()));
     }
 
-    /** The value of {@code Authorization} for a call to the node at this address. */
-    String tokenFor(URI callee);
+    /** What callers of this node must sign at present. Anyone may have it. */
+    byte[] challenge();
+
+    /**
+     * The value of {@code Authorization} for a call to the node at this address.
+     *
+     * @param fetch asks that node for its challenge, and is used only if no recent one is known
+     */
+    String tokenFor(URI callee, Supplier<byte[]> fetch);
+
+    /** Has the next call fetch the node's challenge, as it must once that node has restarted. */
+    void forget(URI callee);
 
     boolean accepts(String token, URI self);
 
     byte[] receiptFor(String token);
 
+    /** The rest of an answer; empty unless it begins with the token's receipt. */
+    Optional<byte[]> afterReceipt(URI callee, String token, byte[] answer);
+
     record Unproven(boolean open) implements NodeTrust {
         @Override
-        public String tokenFor(URI callee) {
+        public byte[] challenge() {
+            return new byte[0];
+        }
+
+        @Override
+        public String tokenFor(URI callee, Supplier<byte[]> fetch) {
             return "Node";
         }
+
+        @Override
+        public void forget(URI callee) {}
 
         @Override
         public boolean accepts(String token, URI self) {
@@ -37,6 +59,11 @@ public sealed interface NodeTrust permits NodeTrust.Unproven, SharedSecret {
         @Override
         public byte[] receiptFor(String token) {
             return new byte[0];
+        }
+
+        @Override
+        public Optional<byte[]> afterReceipt(URI callee, String token, byte[] answer) {
+            return Optional.of(answer);
         }
     }
 }

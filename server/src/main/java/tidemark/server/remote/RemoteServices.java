@@ -16,7 +16,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
-import java.security.MessageDigest;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
@@ -61,32 +60,65 @@ public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget budg
         });
     }
 
-    private record Response(int statusCode, byte[] body) {}
+    private record Response(int statusCode, byte[] body) {
+        boolean deniesAccess() {
+            return statusCode == UNAUTHORIZED || statusCode == FORBIDDEN;
+        }
+    }
 
     private @Nullable Object call(String operation, byte[] message, LongConsumer admit) {
-        String token = trust.tokenFor(url);
-        Response response = send(
-                admit,
-                HttpRequest.newBuilder(url.resolve(LocalServices.PATH + operation))
-                        .header("Content-Type", Reply.Kind.BETWEEN_NODES.contentType())
-                        .header("Authorization", token)
-                        .POST(BodyPublishers.ofByteArray(message))
-                        .build());
+        String token = trust.tokenFor(url, this::challenge);
+        Response response = post(operation, token, message, admit);
+        if (response.deniesAccess()) {
+            // The node may have restarted since it gave its challenge. It has not run the call.
+            trust.forget(url);
+            token = trust.tokenFor(url, this::challenge);
+            response = post(operation, token, message, admit);
+        }
         if (response.statusCode() != 200) {
             throw refusal(response.statusCode(), new String(response.body(), UTF_8));
         }
-        return switch ((Returned) requireNonNull(WireReader.decode(afterReceipt(token, response.body())))) {
+        byte[] answer = trust.afterReceipt(url, token, response.body())
+                .orElseThrow(() -> ErrorType.OUTCOME_UNKNOWN.exception(
+                        "whatever answers at " + url + " lacks the cluster secret"));
+        return switch ((Returned) requireNonNull(WireReader.decode(answer))) {
             case Returned.Value value -> value.value();
             case Returned.Refusal(Failure failure) -> throw failure.exception();
         };
     }
 
-    private byte[] afterReceipt(String token, byte[] answer) {
-        byte[] receipt = trust.receiptFor(token);
-        if (!MessageDigest.isEqual(receipt, Arrays.copyOf(answer, receipt.length))) {
-            throw ErrorType.OUTCOME_UNKNOWN.exception("whatever answers at " + url + " lacks the cluster secret");
+    private Response post(String operation, String token, byte[] message, LongConsumer admit) {
+        try {
+            return send(
+                    admit,
+                    HttpRequest.newBuilder(url.resolve(LocalServices.PATH + operation))
+                            .header("Content-Type", Reply.Kind.BETWEEN_NODES.contentType())
+                            .header("Authorization", token)
+                            .POST(BodyPublishers.ofByteArray(message))
+                            .build());
+        } catch (TidemarkException lost) {
+            // A node that cannot be reached may come back with a new challenge.
+            trust.forget(url);
+            throw lost;
         }
-        return Arrays.copyOfRange(answer, receipt.length, answer.length);
+    }
+
+    /** The call itself has not been sent yet, so a failure here never leaves its outcome unknown. */
+    private byte[] challenge() {
+        Response response;
+        try {
+            response = send(
+                    size -> {},
+                    HttpRequest.newBuilder(url.resolve(LocalServices.CHALLENGE_PATH))
+                            .build());
+        } catch (TidemarkException lost) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception(lost.failure().reason());
+        }
+        if (response.statusCode() != 200) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception(
+                    "the node at " + url + " answered " + response.statusCode() + " when asked for its challenge");
+        }
+        return response.body();
     }
 
     /** {@code admit} hears the size of the reply before it is read, and may refuse it. */
@@ -112,8 +144,8 @@ public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget budg
     /** The node's HTTP layer refuses before the call runs; only a 500 comes from the call itself. */
     private TidemarkException refusal(int status, String body) {
         if (status == UNAUTHORIZED || status == FORBIDDEN) {
-            return ErrorType.UNAVAILABLE_SHARDS.exception("the node at " + url
-                    + " does not accept this node: their cluster secrets must be equal, and their clocks close");
+            return ErrorType.UNAVAILABLE_SHARDS.exception(
+                    "the node at " + url + " does not accept this node: their cluster secrets must be equal");
         }
         ErrorType type = switch (status) {
             case 500 -> ErrorType.ILLEGAL_STATE;
