@@ -1,9 +1,9 @@
 package tidemark.api.search;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Ticker;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,10 +26,10 @@ import tidemark.search.shard.ShardTarget;
 final class OpenViews implements AutoCloseable {
     private final UUID node;
     private final SearchLimits limits;
-    private final InstantSource clock;
+    private final Ticker clock;
     private final Map<ViewId, View> views = new HashMap<>();
 
-    OpenViews(UUID node, SearchLimits limits, InstantSource clock) {
+    OpenViews(UUID node, SearchLimits limits, Ticker clock) {
         this.node = node;
         this.limits = limits;
         this.clock = clock;
@@ -41,7 +41,7 @@ final class OpenViews implements AutoCloseable {
         private final Snapshots snapshots;
         private final MemoryBudget.Account memory;
         private Duration keepAlive;
-        private Instant lastUsed = clock.instant();
+        private final Stopwatch idle = Stopwatch.createStarted(clock);
         private int users = 1;
         private @Nullable Scroll scroll;
 
@@ -77,13 +77,13 @@ final class OpenViews implements AutoCloseable {
         public void close() {
             synchronized (OpenViews.this) {
                 users--;
-                lastUsed = clock.instant();
+                idle.reset().start();
                 releaseIfDone();
             }
         }
 
         private boolean isOver(Catalog catalog) {
-            boolean expired = users == 0 && clock.instant().isAfter(lastUsed.plus(keepAlive));
+            boolean expired = users == 0 && idle.elapsed().compareTo(keepAlive) > 0;
             return expired
                     || targets().stream()
                             .anyMatch(target -> catalog.index(target.index().name())

@@ -2,6 +2,7 @@ package tidemark.api.search;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
+import com.google.common.base.Ticker;
 import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
@@ -70,7 +71,7 @@ public final class SearchCoordinator implements AutoCloseable {
         this.threads = new SearchThreads(limits);
 
         this.pinning = new Pinning(cluster, shards, threads);
-        this.views = new OpenViews(cluster.self().run(), limits, clock);
+        this.views = new OpenViews(cluster.self().run(), limits, Ticker.systemTicker());
         this.sweeps = sweeper.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
     }
 

@@ -3,9 +3,9 @@ package tidemark.api.search;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.base.Ticker;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -32,9 +32,14 @@ class OpenViewsTest {
             },
             new IndexSchemas(),
             budget);
-    private Instant now = Instant.EPOCH;
-    private final OpenViews views = new OpenViews(
-            UUID.randomUUID(), new SearchLimits(1, 1, 0, 1, 2, Duration.ofHours(1), Duration.ofMinutes(1)), () -> now);
+    private Duration now = Duration.ZERO;
+    private final OpenViews views =
+            new OpenViews(UUID.randomUUID(), new SearchLimits(1, 1, 0, 1, 2, Duration.ofHours(1), Duration.ofMinutes(1)), new Ticker() {
+                @Override
+                public long read() {
+                    return now.toNanos();
+                }
+            });
 
     @Test
     void aViewEndsOnceItHasBeenIdleForItsKeepAliveTime() {
