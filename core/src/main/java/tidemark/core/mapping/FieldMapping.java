@@ -88,6 +88,12 @@ public final class FieldMapping implements Property {
         return get(Parameter.STORE).asBoolean();
     }
 
+    /** Whether the field is meant to be searched by the beginnings of its words. */
+    public boolean isForPrefixes() {
+        return typeName().equals("search_as_you_type")
+                || get(Parameter.INDEX_PREFIXES).isObject();
+    }
+
     /** The fields that get each of this one's values too: its multi-fields, and those of search_as_you_type. */
     public ImmutableList<FieldMapping> subFields() {
         return subFields;

@@ -17,6 +17,7 @@ import org.apache.lucene.search.Query;
 import org.apache.lucene.search.SynonymQuery;
 import org.apache.lucene.search.TermQuery;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.mapping.FieldMapping;
 import tidemark.search.analysis.chinese.MatchShape;
 import tidemark.search.field.TextField;
 import tidemark.search.query.lucene.Combine;
@@ -186,6 +187,12 @@ record TextMatcher(MatchOptions options, QueryContext context) {
     }
 
     private Query phrasePrefix(List<Phrase> readings) {
+        if (readings.stream().anyMatch(this::isWordWithManyEndings)) {
+            return Combine.anyOf(readings.stream()
+                    .map(reading ->
+                            isWordWithManyEndings(reading) ? anyEnding(reading) : phrasePrefix(List.of(reading)))
+                    .toList());
+        }
         List<Phrase> possible = readings.stream()
                 .flatMap(reading -> completed(reading).stream())
                 .toList();
@@ -197,20 +204,55 @@ record TextMatcher(MatchOptions options, QueryContext context) {
                 : Phrase.anyOf(possible, options.slop());
     }
 
-    /** The phrase with its last term replaced by the first few that start with it, if any do. */
+    /** A lone word's endings each count as a clause, so past {@code max_expansions} they are not listed. */
+    private boolean isWordWithManyEndings(Phrase phrase) {
+        int limit = Math.min(options.fuzzy().maxExpansions(), IndexSearcher.getMaxClauseCount());
+        return phrase.slots().size() == 1
+                && isForPrefixes(phrase)
+                && firstEndings(phrase, limit).size() >= limit;
+    }
+
+    private Query anyEnding(Phrase word) {
+        return Combine.anyOf(word.slots().getFirst().terms().stream()
+                .map(start -> new PrefixClause(word.field(), start.text(), false, Rewrite.CONSTANT).toQuery(context))
+                .toList());
+    }
+
+    /**
+     * The phrase with its last term replaced by those that start with it, if any do. An ordinary field takes the first
+     * few. A field made for prefixes is asked about single letters, and must not lose the words late in the alphabet.
+     */
     private Optional<Phrase> completed(Phrase phrase) {
-        // A field made for typing is asked about single letters, and must not lose the words late in the alphabet.
-        boolean forTyping =
-                context.field(phrase.field()).orElseThrow().field().typeName().equals("search_as_you_type");
+        boolean takesAll = phrase.slots().size() > 1 && isForPrefixes(phrase);
         int limit =
-                forTyping ? IndexSearcher.getMaxClauseCount() : options.fuzzy().maxExpansions();
+                takesAll ? IndexSearcher.getMaxClauseCount() : options.fuzzy().maxExpansions();
+        Set<Term> endings = firstEndings(phrase, limit);
+        context.size().addTerms(endings.size());
+        if (takesAll && endings.size() >= limit) {
+            phrase.forEachPossibleEnding(context.searcher().getIndexReader(), ending -> {
+                if (endings.add(ending)) {
+                    context.size().addTerms(1);
+                }
+            });
+        }
+        return endings.isEmpty() ? Optional.empty() : Optional.of(phrase.endingIn(List.copyOf(endings)));
+    }
+
+    private Set<Term> firstEndings(Phrase phrase, int limit) {
         Set<Term> endings = new TreeSet<>();
         for (Term start : phrase.slots().getLast().terms()) {
             context.checkPatternLength("phrase prefix", start.text());
             context.expand(start + "*", new PrefixQuery(start), limit)
                     .forEach(candidate -> endings.add(new Term(phrase.field(), candidate.term())));
         }
-        context.size().addTerms(endings.size());
-        return endings.isEmpty() ? Optional.empty() : Optional.of(phrase.endingIn(List.copyOf(endings)));
+        return endings;
+    }
+
+    private boolean isForPrefixes(Phrase phrase) {
+        return context.schema()
+                .mapping()
+                .field(phrase.field())
+                .filter(FieldMapping::isForPrefixes)
+                .isPresent();
     }
 }

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -179,5 +180,20 @@ class FullTextQueriesTest {
             }
         }
         assertThat(found).isNotEmpty().hasSameElementsAs(index.apply(documents).find(query));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"{'type': 'text', 'index_prefixes': {}}", "{'type': 'search_as_you_type'}"})
+    void aFieldMadeForPrefixesCompletesAPhraseWithAnyOfItsTerms(String type) {
+        String manyWords = IntStream.range(0, 40_000).mapToObj(n -> "a" + n).collect(Collectors.joining(" "));
+        OneShard shard = new OneShard(
+                "{'name': " + type + "}",
+                "{'name': '" + manyWords + "'}",
+                "{'name': 'red azure'}",
+                "{'name': 'azure red'}");
+
+        assertThat(shard.find("{'match_phrase_prefix': {'name': 'red a'}}")).containsExactly(1);
+        assertThat(shard.find("{'match_phrase_prefix': {'name': 'a'}}")).containsExactlyInAnyOrder(0, 1, 2);
+        assertThat(shard.find("{'match_phrase_prefix': {'name': 'blue a'}}")).isEmpty();
     }
 }

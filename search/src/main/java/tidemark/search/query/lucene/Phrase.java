@@ -4,8 +4,15 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Function;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.PostingsEnum;
 import org.apache.lucene.index.Term;
+import org.apache.lucene.index.Terms;
+import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.queries.spans.SpanNearQuery;
 import org.apache.lucene.queries.spans.SpanOrQuery;
 import org.apache.lucene.queries.spans.SpanQuery;
@@ -14,8 +21,11 @@ import org.apache.lucene.search.CollectionStatistics;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.MultiPhraseQuery;
 import org.apache.lucene.search.PhraseQuery;
+import org.apache.lucene.search.PrefixQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.TermStatistics;
+import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.FixedBitSet;
 
 /** The terms of a phrase in one field; several at a position are alternatives. */
 public record Phrase(String field, List<Slot> slots) {
@@ -57,6 +67,53 @@ public record Phrase(String field, List<Slot> slots) {
         List<Slot> changed = new ArrayList<>(slots);
         changed.add(new Slot(changed.removeLast().position(), terms));
         return new Phrase(field, changed);
+    }
+
+    /**
+     * Gives the terms that start with one of the last slot's and share a document with the slot before it. No other can
+     * complete the phrase, and leaving those out spares a reader of positions for each. A term may be given twice.
+     */
+    public void forEachPossibleEnding(IndexReader reader, Consumer<Term> endings) {
+        try {
+            for (LeafReaderContext segment : reader.leaves()) {
+                Terms terms = Terms.getTerms(segment.reader(), field);
+                FixedBitSet candidates = holders(slots.get(slots.size() - 2), segment.reader());
+                for (Term start : candidates.scanIsEmpty()
+                        ? List.<Term>of()
+                        : slots.getLast().terms()) {
+                    TermsEnum fitting = new PrefixQuery(start).getTermsEnum(terms);
+                    PostingsEnum postings = null;
+                    for (BytesRef term = fitting.next(); term != null; term = fitting.next()) {
+                        postings = fitting.postings(postings, PostingsEnum.NONE);
+                        if (intersects(postings, candidates)) {
+                            endings.accept(new Term(field, term));
+                        }
+                    }
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static FixedBitSet holders(Slot slot, LeafReader segment) throws IOException {
+        FixedBitSet holders = new FixedBitSet(segment.maxDoc());
+        for (Term term : slot.terms()) {
+            PostingsEnum postings = segment.postings(term, PostingsEnum.NONE);
+            if (postings != null) {
+                holders.or(postings);
+            }
+        }
+        return holders;
+    }
+
+    private static boolean intersects(PostingsEnum postings, FixedBitSet documents) throws IOException {
+        while (postings.nextDoc() != PostingsEnum.NO_MORE_DOCS) {
+            if (documents.get(postings.docID())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     public Query toQuery(int slop) {
