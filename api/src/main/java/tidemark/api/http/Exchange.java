@@ -3,11 +3,13 @@ package tidemark.api.http;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What is known of one request once it has been answered. It belongs to the request's thread, and must not be kept. */
 public final class Exchange {
     private static final byte[] UNREAD = new byte[0];
+    private static final Pattern VALUE = Pattern.compile("=[^&]*");
 
     private final HttpServletRequest http;
     private final long start = System.nanoTime();
@@ -43,11 +45,14 @@ public final class Exchange {
         return http.getMethod();
     }
 
-    /** The path and the query, as they were sent. */
-    public String target() {
-        return http.getQueryString() == null
-                ? http.getRequestURI()
-                : http.getRequestURI() + "?" + http.getQueryString();
+    /** The route's path with only the index filled in, and the names of the parameters: no id, and no value. */
+    public String targetWithoutValues() {
+        if (match == null) {
+            return "";
+        }
+        String path = match.pattern().replace("{index}", match.pathParams().getOrDefault("index", ""));
+        String query = http.getQueryString();
+        return query == null ? path : path + "?" + VALUE.matcher(query).replaceAll("");
     }
 
     public String client() {

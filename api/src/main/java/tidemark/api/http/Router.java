@@ -27,7 +27,7 @@ final class Router {
         }
     }
 
-    record Match(Method method, Route route, Map<String, String> pathParams) {}
+    record Match(Method method, Route route, String pattern, Map<String, String> pathParams) {}
 
     /** Takes the path as it was sent, so that an encoded slash stays inside its segment. */
     Match match(String methodName, String path) {
@@ -42,6 +42,7 @@ final class Router {
                 return new Match(
                         target.getKey(),
                         target.getValue().route(),
+                        target.getValue().pattern(),
                         target.getValue().bind(segments));
             }
         }
@@ -71,7 +72,7 @@ final class Router {
             }
         }
         for (Method method : route.methods()) {
-            Target earlier = node.targets.put(method, new Target(route, positions));
+            Target earlier = node.targets.put(method, new Target(route, path, positions));
             checkArgument(earlier == null, "two routes for %s %s", method, path);
         }
     }
@@ -91,7 +92,7 @@ final class Router {
         return segments;
     }
 
-    private record Target(Route route, Map<String, Integer> positions) {
+    private record Target(Route route, String pattern, Map<String, Integer> positions) {
         Map<String, String> bind(List<String> segments) {
             Map<String, String> values = HashMap.newHashMap(positions.size());
             positions.forEach((name, position) -> values.put(name, segments.get(position)));

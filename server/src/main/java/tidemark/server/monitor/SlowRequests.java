@@ -1,10 +1,15 @@
 package tidemark.server.monitor;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.google.common.base.Ascii;
 import com.google.common.base.CharMatcher;
 import com.google.common.util.concurrent.RateLimiter;
+import java.io.IOException;
+import java.io.StringWriter;
 import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
@@ -13,17 +18,25 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.api.http.Exchange;
 import tidemark.api.http.Route;
+import tidemark.core.json.Json;
 
-/** Logs one line for each client's request that took too long. Any thread may call. */
+/**
+ * Logs one line for each client's request that took too long. The log outlives a deletion, so it quotes no document id
+ * and no value. Any thread may call.
+ */
 public final class SlowRequests {
     private static final Logger LOG = LoggerFactory.getLogger(SlowRequests.class);
     private static final int MAX_QUOTED = 1000;
     private static final int LINES_PER_SECOND = 20;
+    private static final int MAX_BYTES_READ = 64 << 10;
+    private static final JsonFactory SHAPES =
+            JsonFactory.builder().disable(StreamWriteFeature.AUTO_CLOSE_CONTENT).build();
 
     /** The bodies of other routes may hold documents, which do not belong in a log. */
     private static final Set<String> QUERY_ROUTES = Set.of("/_search", "/_count", "/_msearch");
 
-    private static final Pattern ASKS_TO_WAIT = Pattern.compile("/_changes\\?(.*&)?wait=|^/_cluster/health.*wait_for_");
+    private static final Pattern ASKS_TO_WAIT =
+            Pattern.compile("/_changes\\?(.*&)?wait(&|$)|^/_cluster/health.*wait_for_");
     private static final CharMatcher BLANK = CharMatcher.whitespace().or(CharMatcher.javaIsoControl());
 
     private final Duration threshold;
@@ -44,7 +57,7 @@ public final class SlowRequests {
     }
 
     private void log(Exchange exchange, Route route) {
-        String target = oneLine(exchange.target());
+        String target = oneLine(exchange.targetWithoutValues());
         if (ASKS_TO_WAIT.matcher(target).find()) {
             return;
         }
@@ -57,9 +70,8 @@ public final class SlowRequests {
             LOG.warn("{} more slow requests were not logged", skipped);
         }
         byte[] body = exchange.body();
-        String query = QUERY_ROUTES.contains(route.paths().getFirst()) && body.length > 0
-                ? " " + oneLine(new String(body, 0, Math.min(body.length, 4 * MAX_QUOTED), UTF_8))
-                : "";
+        String query =
+                QUERY_ROUTES.contains(route.paths().getFirst()) && body.length > 0 ? " " + oneLine(shapeOf(body)) : "";
         LOG.warn(
                 "took={}ms status={} client={} bytes={} {} {}{}",
                 exchange.took().toMillis(),
@@ -69,6 +81,24 @@ public final class SlowRequests {
                 exchange.method(),
                 target,
                 query);
+    }
+
+    /** The start of a body, with a question mark for each value. */
+    private static String shapeOf(byte[] body) {
+        StringWriter shape = new StringWriter();
+        try (JsonParser in = Json.parser(body, 0, Math.min(body.length, MAX_BYTES_READ));
+                JsonGenerator out = SHAPES.createGenerator(shape)) {
+            for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
+                if (token.isScalarValue()) {
+                    out.writeRawValue("?");
+                } else {
+                    out.copyCurrentEvent(in);
+                }
+            }
+        } catch (IOException malformedOrCutOff) {
+            shape.append("...");
+        }
+        return shape.toString();
     }
 
     /** A client's text must not forge a line of the log, or steer the terminal that shows it. */

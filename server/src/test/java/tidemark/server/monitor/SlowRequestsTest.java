@@ -23,25 +23,40 @@ import tidemark.server.Rest;
 
 class SlowRequestsTest {
     private static final List<Route> ROUTES = List.of(
-            Route.on(POST).at("/_search").optionalBody().to(request -> Reply.acknowledged()),
+            Route.on(POST).at("/_search").params("q").optionalBody().to(request -> Reply.acknowledged()),
             Route.on(POST)
-                    .at("/{index}/_doc", "/{index}/_changes")
-                    .params("wait")
+                    .at("/{index}/_doc", "/{index}/_doc/{id}", "/{index}/_changes")
+                    .params("wait", "routing")
                     .optionalBody()
                     .to(request -> Reply.acknowledged()),
             Route.on(POST).at("/_node/call").forNodes().to(request -> Reply.acknowledged()));
 
     @Test
-    void aSearchIsQuotedOnOneLineOfBoundedLength() throws IOException {
-        List<String> lines = logged(
-                Duration.ZERO, rest -> rest.post("/_search?pretty", "{'q':\n\t'海景\033" + "x".repeat(9000) + "'}"));
+    void theShapeOfASearchIsQuotedOnOneLineOfBoundedLength() throws IOException {
+        String body = "{'q':\n\t'海景', '海\\n景': [" + "1,".repeat(9000) + "1]}";
 
-        assertThat(lines)
+        assertThat(logged(Duration.ZERO, rest -> rest.post("/_search?pretty", body)))
                 .singleElement()
                 .asString()
-                .matches(
-                        "took=\\d+ms status=200 client=127.0.0.1 bytes=9017 POST /_search\\?pretty \\{\"q\": \"海景 x+\\.\\.\\.")
+                .startsWith("took=")
+                .contains("status=200 client=127.0.0.1 bytes=18033 POST /_search?pretty {\"q\":?,\"海\\n景\":[?,?,")
+                .endsWith("...")
                 .hasSizeLessThan(1100);
+    }
+
+    @Test
+    void noIdAndNoValueIsQuoted() throws IOException {
+        String search = "{'term': {'email': 'ann', 'age': 30}}\n{'broken': ann}";
+
+        assertThat(logged(Duration.ZERO, rest -> rest.post("/people/_doc/ann@example.com?routing=ann&pretty", "{}")))
+                .singleElement()
+                .asString()
+                .endsWith("POST /people/_doc/{id}?routing&pretty");
+        assertThat(logged(Duration.ZERO, rest -> rest.post("/_search?q=email:ann", search)))
+                .singleElement()
+                .asString()
+                .contains("POST /_search?q {\"term\":{\"email\":?,\"age\":?}}")
+                .doesNotContain("ann");
     }
 
     @Test
