@@ -193,6 +193,55 @@ class ByQueryTest {
                 .isEqualTo(1);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'excludes': ['id.ssn']} | {}                           | true                  | refused
+            {'excludes': ['id.ssn']} | {}                           | ['*']                 | refused
+            {'excludes': ['id.ssn']} | {}                           | ['id']                | refused
+            {'excludes': ['id.ssn']} | {'excludes': ['name']}       | {'excludes': ['age']} | refused
+            {'includes': ['name']}   | {}                           | true                  | refused
+            {'includes': ['name']}   | {'includes': ['name', 'id']} | true                  | refused
+            {'excludes': ['id.ssn']} | {'excludes': ['id']}         | true                  | {'name': 'Ann'}
+            {'excludes': ['id.ssn']} | {}                           | {'excludes': ['id']}  | {'name': 'Ann'}
+            {'excludes': ['id.ssn']} | {}                           | ['name']              | {'name': 'Ann'}
+            {'excludes': ['id.ssn']} | {}                           | ['id.ssn']            | {'id': {'ssn': 7}}
+            {'includes': ['name']}   | {'includes': ['name']}       | true                  | {'name': 'Ann'}
+            """)
+    void aReindexShowsAHiddenFieldOnlyIfItNamesIt(String original, String target, String fields, String shown) {
+        String people = TestNode.newIndex("{'mappings': {'_source': " + original + "}}");
+        String copy = TestNode.newIndex("{'mappings': {'_source': " + target + "}}");
+        rest.put(people + "/_doc/1?refresh", "{'name': 'Ann', 'id': {'ssn': 7}}")
+                .expect(201);
+
+        Rest.Response report =
+                reindex(people, ", '_source': " + fields + "}, 'dest': {'index': '" + copy.substring(1) + "'}");
+
+        if (shown.equals("refused")) {
+            assertThat(report.expect(400).at("/error/reason").asText()).contains("hides");
+            rest.get(copy + "/_doc/1").expect(404);
+        } else {
+            report.expect(200);
+            assertThat(rest.get(copy + "/_source/1").json()).isEqualTo(json(shown));
+        }
+    }
+
+    @Test
+    void aScriptCannotSendHiddenFieldsPastADestinationThatHidesThem() {
+        String hiding = "{'mappings': {'_source': {'excludes': ['ssn']}}}";
+        String people = TestNode.newIndex(hiding);
+        String elsewhere = TestNode.newIndexName();
+        rest.put(people + "/_doc/1?refresh", "{'ssn': 7}").expect(201);
+
+        reindex(
+                        people,
+                        "}, 'dest': {'index': '" + TestNode.newIndex(hiding).substring(1)
+                                + "'}, 'script': {'source': 'ctx._index = params.to', 'params': {'to': '" + elsewhere
+                                + "'}}")
+                .expect(400);
+
+        rest.get("/" + elsewhere).expect(404);
+    }
+
     /** An index that refreshes only when asked, whose document i has the id i, the routing ri and n = i. */
     private String listings(int count) {
         String index = TestNode.newIndex("""

@@ -8,8 +8,10 @@ import tidemark.api.write.CatalogService;
 import tidemark.api.write.IndexMaintenance;
 import tidemark.api.write.WriteService;
 import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.mapping.SourceOptions;
 import tidemark.core.shard.ShardOwners;
 
 /** Runs jobs, each on the thread that asks. A job that fails keeps the writes that it has made. */
@@ -22,7 +24,7 @@ public record ByQueryService(
 
     public Tally run(Selection selection, Rewrite rewrite, Policy policy) {
         if (rewrite instanceof Copy copy) {
-            refuseCopyOntoItself(selection, copy);
+            checkDestination(selection, copy);
         }
         Tally tally = new Tally();
         try (Scan scan = searches.scan(selection.scope(), selection.search())) {
@@ -42,15 +44,19 @@ public record ByQueryService(
         }
     }
 
-    private void refuseCopyOntoItself(Selection selection, Copy copy) {
+    private void checkDestination(Selection selection, Copy copy) {
         Catalog catalog = catalogs.current();
-        catalog.writeTarget(copy.index(), null, copy.requireAlias()).ifPresent(target -> {
-            String name = target.index().name();
-            if (catalog.resolve(selection.scope().indices(), selection.scope().options()).stream()
-                    .anyMatch(source -> source.index().name().equals(name))) {
-                throw ErrorType.invalid("reindex cannot write into an index its reading from [" + name + "]");
-            }
-        });
+        Optional<IndexMetadata> destination =
+                catalog.writeTarget(copy.index(), null, copy.requireAlias()).map(target -> target.index());
+        SourceOptions shown = destination.map(index -> index.mapping().source()).orElse(SourceOptions.WHOLE);
+        catalog.resolve(selection.scope().indices(), selection.scope().options())
+                .forEach(source -> {
+                    String name = source.index().name();
+                    if (destination.filter(index -> index.name().equals(name)).isPresent()) {
+                        throw ErrorType.invalid("reindex cannot write into an index its reading from [" + name + "]");
+                    }
+                    HiddenFields.check(source.index(), selection.fields(), shown);
+                });
     }
 
     private void refresh(Set<String> names) {

@@ -7,6 +7,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tidemark.api.write.WriteRequest;
 import tidemark.core.error.ErrorType;
+import tidemark.core.mapping.SourceOptions;
 import tidemark.core.script.ScriptContext;
 import tidemark.core.write.Action;
 import tidemark.core.write.Expectation;
@@ -51,6 +52,10 @@ public record Copy(
         if (target == null || (delete && id == null)) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "the script left [" + (target == null ? "_index" : "_id") + "] null, but the write needs it");
+        }
+        if (!delete && !target.equals(index)) {
+            // Only the job's own destination was checked before it began.
+            HiddenFields.check(document.hit().index(), document.fields(), SourceOptions.WHOLE);
         }
         return Optional.of(new WriteRequest(
                 target,

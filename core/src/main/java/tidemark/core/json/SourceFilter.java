@@ -42,6 +42,11 @@ public record SourceFilter(boolean enabled, List<String> includes, List<String> 
         return new Source(JsonRewriter.filter(source.bytes(), new Place("", includes.isEmpty(), this)));
     }
 
+    /** Whether a pattern matches the dotted path or one of its ancestors. */
+    public static boolean covers(List<String> patterns, String path) {
+        return covers(patterns, path, 0);
+    }
+
     private static List<String> patterns(JsonCursor value, String key, String olderKey) {
         return value.optional(key)
                 .or(() -> value.optional(olderKey))
