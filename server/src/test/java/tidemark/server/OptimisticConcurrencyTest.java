@@ -115,6 +115,17 @@ class OptimisticConcurrencyTest {
         assertThat(refusal.at("/error/reason").asText()).contains(reason);
     }
 
+    @Test
+    void aBareVersionNeverMatchesALaterDocumentOfTheSameId() {
+        rest.put(index, "{'settings': {'gc_deletes': '0s'}}").expect(200);
+        rest.put(flat, "{'owner': 'first'}").expect(201);
+        rest.delete(flat).expect(200);
+        rest.put(flat, "{'owner': 'second'}").expect(201);
+
+        rest.put(flat + "?version=1", "{'owner': 'first'}").expect(409);
+        rest.put(flat + "?version=3", "{'owner': 'second'}").expect(200);
+    }
+
     private static String unchangedSince(Response seen) {
         return "?if_seq_no=" + seen.at("/_seq_no") + "&if_primary_term=" + seen.at("/_primary_term");
     }

@@ -147,6 +147,7 @@ final class Pipeline {
                 switch (result) {
                     case BatchResult.Deferred() -> List.of();
                     case BatchResult.WatchTripped() -> List.of(new Reply.NilArray());
+                    case BatchResult.Aborted aborted -> List.of(Reply.of(aborted.failure()));
                     case BatchResult.Ran(List<Reply> replies) ->
                         entries.getFirst() instanceof Atomic atomic
                                 ? List.of(atomic.finish().apply(replies))

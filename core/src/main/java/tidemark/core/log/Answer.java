@@ -3,6 +3,7 @@ package tidemark.core.log;
 import java.util.List;
 import java.util.Optional;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.Reply;
 import tidemark.core.write.Verdict;
@@ -54,6 +55,9 @@ public sealed interface Answer {
 
     /** A watched key had changed, so the transaction did not commit. */
     record WatchTripped() implements Answer {}
+
+    /** A command on keys went past a limit, so the transaction did not commit. */
+    record Aborted(Failure failure) implements Answer {}
 
     /** The transaction's time is up by the partition's clock, or it was prepared or ended before. */
     record Expired(long clock) implements Answer {}

@@ -27,6 +27,7 @@ public final class AnswerFormat {
     private static final int FINISHED = 20;
     private static final int CONCLUDED = 21;
     private static final int WATCH_TRIPPED = 22;
+    private static final int ABORTED = 23;
     private static final int SUPERSEDED = 48;
     private static final int RECALLED = 49;
     private static final int GRANTED = 50;
@@ -60,6 +61,7 @@ public final class AnswerFormat {
             case Answer.Concluded concluded ->
                 KeyBatchFormat.encode(concluded.keyReplies(), out.tag(CONCLUDED).bytes(encode(concluded.commit())));
             case Answer.WatchTripped() -> out.tag(WATCH_TRIPPED);
+            case Answer.Aborted(Failure failure) -> encode(failure, out.tag(ABORTED));
             case Answer.Busy() -> out.tag(BUSY);
             case Answer.Ran ran ->
                 out.tag(RAN)
@@ -94,6 +96,7 @@ public final class AnswerFormat {
             case TOO_LARGE -> new Answer.TooLarge();
             case CONCLUDED -> new Answer.Concluded(decode(in.bytes()), KeyBatchFormat.decodeReplies(in));
             case WATCH_TRIPPED -> new Answer.WatchTripped();
+            case ABORTED -> new Answer.Aborted(decodeFailure(in));
             case BUSY -> new Answer.Busy();
             case RAN -> new Answer.Ran(in.list(() -> TransactionFormat.decodeResult(in)), in.int32());
             case HALTED -> new Answer.Halted(in.int32(), decodeVerdict(in));

@@ -17,5 +17,16 @@ public sealed interface DocumentState {
     /** Remembers a deleted document's version until the partition's clock reaches {@code expiresAt}. */
     record Tombstone(Revision revision, long expiresAt) implements DocumentState {
         public static final long NEVER = Long.MAX_VALUE;
+
+        private static final long OVER = Long.MIN_VALUE;
+
+        /** Stands for a tombstone that has expired, of which only the version is known. It is never stored. */
+        public static Tombstone expired(long version) {
+            return new Tombstone(new Revision(version, -1, 0), OVER);
+        }
+
+        public boolean isExpired() {
+            return expiresAt == OVER;
+        }
     }
 }

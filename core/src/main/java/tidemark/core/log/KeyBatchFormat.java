@@ -1,6 +1,7 @@
 package tidemark.core.log;
 
 import java.util.List;
+import tidemark.core.error.Failure;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.keys.KeyCommand;
@@ -14,6 +15,7 @@ public final class KeyBatchFormat {
     private static final int RAN = 1;
     private static final int WATCH_TRIPPED = 2;
     private static final int DEFERRED = 3;
+    private static final int ABORTED = 4;
 
     private static final int STATUS = 1;
     private static final int FAILED = 2;
@@ -59,6 +61,7 @@ public final class KeyBatchFormat {
             case BatchResult.Ran(List<Reply> replies) -> encode(replies, out.tag(RAN));
             case BatchResult.WatchTripped() -> out.tag(WATCH_TRIPPED);
             case BatchResult.Deferred() -> out.tag(DEFERRED);
+            case BatchResult.Aborted(Failure failure) -> AnswerFormat.encode(failure, out.tag(ABORTED));
         }
     }
 
@@ -68,6 +71,7 @@ public final class KeyBatchFormat {
             case RAN -> new BatchResult.Ran(decodeReplies(in));
             case WATCH_TRIPPED -> new BatchResult.WatchTripped();
             case DEFERRED -> new BatchResult.Deferred();
+            case ABORTED -> new BatchResult.Aborted(AnswerFormat.decodeFailure(in));
             default -> throw new UnknownFormatException("a batch result of kind", tag);
         };
     }

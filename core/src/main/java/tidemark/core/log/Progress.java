@@ -10,4 +10,9 @@ package tidemark.core.log;
  */
 public record Progress(long position, long clock, long term, int rules) {
     public static final Progress START = new Progress(-1, 0, 0, 0);
+
+    /** Whether the command is one that the first release answered, and that must get the same answer again. */
+    public boolean hasFirstRules() {
+        return rules < 2;
+    }
 }

@@ -23,6 +23,13 @@ public record SourceOptions(boolean enabled, ImmutableList<String> includes, Imm
         return enabled ? Optional.of(new SourceFilter(true, includes, excludes).apply(whole)) : Optional.empty();
     }
 
+    /** Whether replies leave out a value at this dotted path. */
+    public boolean hides(String path) {
+        return !enabled
+                || SourceFilter.covers(excludes, path)
+                || (!includes.isEmpty() && !SourceFilter.covers(includes, path));
+    }
+
     ObjectNode toJson() {
         ObjectNode json = Json.object();
         if (!enabled) {

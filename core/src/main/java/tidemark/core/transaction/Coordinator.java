@@ -216,6 +216,7 @@ public final class Coordinator {
     private static Ending declined(Answer answer) {
         return switch (answer) {
             case Answer.WatchTripped() -> new Ending.WatchTripped();
+            case Answer.Aborted(Failure failure) -> new Ending.Failed(failure);
             case Answer.Stale() -> new Ending.Stale();
             default -> throw unexpected(answer);
         };

@@ -2,10 +2,13 @@ package tidemark.core.log;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.ImmutableMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
+import tidemark.core.error.Failure;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.keys.KeyCommand;
@@ -52,6 +55,20 @@ class KeyBatchFormatTest {
 
         assertThat(AnswerFormat.encode(answer)).isEqualTo(bytes);
         assertThat(AnswerFormat.decode(bytes)).usingRecursiveComparison().isEqualTo(answer);
+    }
+
+    @Test
+    void anAbortKeepsItsBytes() {
+        Failure failure = new Failure("t", 413, "r", ImmutableMap.of(), null);
+        String hex = "0000000174 0000019d 0000000172 000000027b7d 00";
+        Map<String, Answer> answers = Map.of(
+                "01 17" + hex, new Answer.Aborted(failure),
+                "01 20 00000001 04" + hex, new Answer.KeyResults(List.of(new BatchResult.Aborted(failure))));
+
+        answers.forEach((stored, answer) -> {
+            assertThat(AnswerFormat.encode(answer)).isEqualTo(bytes(stored));
+            assertThat(AnswerFormat.decode(bytes(stored))).isEqualTo(answer);
+        });
     }
 
     private static byte[] bytes(String hex) {

@@ -99,6 +99,39 @@ class RedisDocumentsTest {
         }
     }
 
+    @Test
+    void aLimitInsideAnExecUndoesItsKeysAndItsDocuments() throws IOException {
+        String tooLong = "SETRANGE long" + counter + " " + (32 << 20) + " x";
+        try (RedisSocket redis = new RedisSocket()) {
+            redis.run("SET " + counter + " 1");
+
+            assertThat(redis.run("MULTI", "DEL " + counter, tooLong, "EXEC"))
+                    .endsWith("nothing of the transaction was applied");
+            for (int id = 0; id < 8; id++) {
+                String set = "JSON.SET " + key(homes, "" + id) + " $ {}";
+                assertThat(redis.run("MULTI", set, "DEL " + counter, tooLong, "EXEC"))
+                        .endsWith("nothing of the transaction was applied");
+                rest.put(homes + "/_create/" + id, "{}").expect(201);
+            }
+            assertThat(redis.run("GET " + counter)).isEqualTo("$1 1");
+        }
+    }
+
+    @Test
+    void noReplyToAWriteShowsAFieldThatTheMappingHides() throws IOException {
+        String people = TestNode.newIndex("{'mappings': {'_source': {'excludes': ['pin', 'secret']}}}");
+        rest.put(people + "/_doc/1", "{'pin': 4711, 'secret': {'codes': [1]}, 'age': 30}")
+                .expect(201);
+        String person = key(people, "1");
+        try (RedisSocket redis = new RedisSocket()) {
+            assertThat(redis.run("JSON.NUMINCRBY " + person + " $.pin 0")).contains("mapping hides");
+            assertThat(redis.run("JSON.ARRAPPEND " + person + " $.secret.codes 2"))
+                    .contains("mapping hides");
+            assertThat(redis.run("JSON.NUMINCRBY " + person + " $.age 1", "JSON.SET " + person + " $.pin 1"))
+                    .isEqualTo("$4 [31] +OK");
+        }
+    }
+
     private int buyAll(int buyer, String orders) {
         int bought = 0;
         try (Jedis redis = RedisSocket.jedis()) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import tidemark.core.error.ErrorType;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.CommandException;
 import tidemark.core.keys.KeyBatch;
@@ -19,17 +20,23 @@ import tidemark.topology.state.Store;
 import tidemark.topology.state.Stores;
 
 /**
- * Runs key commands for one command of the log. Each call has put its writes into the stores when it returns. A command
- * that fails changes nothing, whatever it had done by then.
+ * Runs key commands for one command of the log. Each call but {@link #stage} has put its writes into the stores when it
+ * returns. A command that fails changes nothing, whatever it had done by then.
  */
 public final class KeyMachine {
     private final Allowance allowance;
     private final Workspace workspace;
     private final Keyspace keyspace;
     private final SplittableRandom random;
+    private final boolean limitAborts;
 
-    /** The same stores, time, seed and limits give the same replies and the same writes. */
-    public KeyMachine(Stores stores, long now, UUID seed, LogLimits limits) {
+    /**
+     * The same arguments give the same replies and the same writes.
+     *
+     * @param limitAborts whether a command that goes past a limit undoes its whole transaction, and not only itself
+     */
+    public KeyMachine(Stores stores, long now, UUID seed, LogLimits limits, boolean limitAborts) {
+        this.limitAborts = limitAborts;
         this.allowance = new Allowance(limits);
         this.workspace = new Workspace(stores.internal(), allowance);
         this.keyspace = new Keyspace(workspace, now);
@@ -53,11 +60,28 @@ public final class KeyMachine {
         return hold;
     }
 
-    /** Runs the commands of one EXEC, whatever its watches say, and gives a reply for each. */
-    public List<Reply> execute(List<KeyCommand> commands) {
-        List<Reply> replies = commands.stream().map(this::attempt).toList();
+    /** Runs the commands of one EXEC, whatever its watches say. Their writes are held back until {@link #flush}. */
+    public BatchResult stage(List<KeyCommand> commands) {
+        List<Reply> replies = new ArrayList<>();
+        workspace.begin();
+        for (KeyCommand command : commands) {
+            try {
+                replies.add(apply(command));
+            } catch (CommandException refusal) {
+                if (limitAborts && refusal.limit().isPresent()) {
+                    workspace.rollBack();
+                    return new BatchResult.Aborted(ErrorType.CONTENT_TOO_LONG.failure(
+                            refusal.limit().get() + "; nothing of the transaction was applied"));
+                }
+                replies.add(undo(refusal));
+            }
+        }
+        workspace.commit();
+        return new BatchResult.Ran(replies);
+    }
+
+    public void flush() {
         workspace.flush();
-        return replies;
     }
 
     public boolean needsSweep() {
@@ -83,10 +107,13 @@ public final class KeyMachine {
         if (!check(batch.watches())) {
             return new BatchResult.WatchTripped();
         }
+        if (batch.atomic()) {
+            return stage(batch.commands());
+        }
         List<Reply> replies = new ArrayList<>();
         for (KeyCommand command : batch.commands()) {
             replies.add(attempt(command));
-            if (!batch.atomic() && !hasRoom()) {
+            if (!hasRoom()) {
                 break;
             }
         }
@@ -108,14 +135,22 @@ public final class KeyMachine {
 
     private Reply attempt(KeyCommand command) {
         try {
-            Reply reply = Verbs.run(new Call(command, keyspace, allowance, random));
-            allowance.spendOn(reply);
-            workspace.keep();
-            return reply;
+            return apply(command);
         } catch (CommandException refusal) {
-            workspace.undo();
-            return refusal.reply();
+            return undo(refusal);
         }
+    }
+
+    private Reply apply(KeyCommand command) {
+        Reply reply = Verbs.run(new Call(command, keyspace, allowance, random));
+        allowance.spendOn(reply);
+        workspace.keep();
+        return reply;
+    }
+
+    private Reply undo(CommandException refusal) {
+        workspace.undo();
+        return refusal.reply();
     }
 
     private boolean hasRoom() {

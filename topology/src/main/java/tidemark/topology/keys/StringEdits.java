@@ -70,7 +70,7 @@ final class StringEdits {
 
     private static Reply overwrite(Call call, KeyState found, long offset, byte[] part) {
         if (offset > KeyLimits.MAX_STRING_BYTES - part.length) {
-            throw CommandException.error("string exceeds maximum allowed size (proto-max-bulk-len)");
+            throw CommandException.pastLimit("string exceeds maximum allowed size (proto-max-bulk-len)", "");
         }
         byte[] old = valueOr(call, found, "");
         int length = Math.max(old.length, (int) offset + part.length);

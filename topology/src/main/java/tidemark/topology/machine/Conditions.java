@@ -2,9 +2,13 @@ package tidemark.topology.machine;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
 import tidemark.core.write.Expectation;
 import tidemark.core.write.Revision;
+import tidemark.topology.state.DeletedVersions;
 
 /** Tests what a writer expects against what is stored. The wording is Elasticsearch's, since clients match on it. */
 final class Conditions {
@@ -23,10 +27,20 @@ final class Conditions {
                     case Expectation.Version seen -> conflict(seen, live);
                     // A tombstone counts here: it is what keeps a late, older write from reviving the document.
                     case Expectation.External given ->
-                        current == null
+                        current == null || (current instanceof DocumentState.Tombstone gone && gone.isExpired())
                                 ? null
                                 : conflict(given, current.revision().version());
                 });
+    }
+
+    /** Why a condition that holds cannot be trusted, if it cannot. This is no conflict, since a retry would not help. */
+    static Optional<Failure> ambiguity(Expectation expected, DocumentKey key, Ledger ledger) {
+        if (!(expected instanceof Expectation.Version(long version) && ledger.mayRepeat(key, version))) {
+            return Optional.empty();
+        }
+        return Optional.of(ErrorType.ILLEGAL_ARGUMENT.failure("[" + key.id() + "]: version [" + version
+                + "] may be that of an earlier document with this id, since the shard has had more than "
+                + DeletedVersions.MAX_IDS + " ids deleted: use [if_seq_no] and [if_primary_term]"));
     }
 
     private static @Nullable String conflict(Expectation.SeqNo seen, @Nullable Revision live) {

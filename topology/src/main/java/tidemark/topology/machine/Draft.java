@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Source;
+import tidemark.core.keys.CommandException;
 import tidemark.core.keys.Reply;
 import tidemark.core.keys.document.Change;
 import tidemark.core.keys.document.JsonCommands;
@@ -73,6 +74,11 @@ final class Draft implements Ledger {
     }
 
     @Override
+    public boolean mayRepeat(DocumentKey key, long version) {
+        return shards.of(key).orElseThrow().mayRepeat(key, version);
+    }
+
+    @Override
     public Revision next(long version) {
         return Stamp.placeholder(version, writes.size());
     }
@@ -110,6 +116,10 @@ final class Draft implements Ledger {
     }
 
     private Optional<Verdict> run(Step.Redis step, IndexMetadata index) {
+        if (!context.firstRules() && JsonCommands.wouldShowHidden(step.command(), index.mapping())) {
+            return reply(CommandException.error("the reply would show a field that the index's mapping hides")
+                    .reply());
+        }
         StoredDocument found = get(step.key()) instanceof DocumentState.Live live ? live.document() : null;
         Change change = JsonCommands.run(step.command(), index.mapping(), found == null ? null : found.source());
         if (change instanceof Change.None) {
@@ -139,6 +149,10 @@ final class Draft implements Ledger {
                 : Conditions.conflict(read.expectation(), current);
         if (conflict.isPresent()) {
             return Optional.of(new Outcome.Failed(ShardWriter.conflict(index, read.key(), conflict.get())));
+        }
+        Optional<Failure> ambiguity = Conditions.ambiguity(read.expectation(), read.key(), this);
+        if (ambiguity.isPresent()) {
+            return Optional.of(new Outcome.Failed(ambiguity.get()));
         }
         if (found == null) {
             return add(new StepResult.Found(null));

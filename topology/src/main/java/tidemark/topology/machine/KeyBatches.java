@@ -23,20 +23,20 @@ public record KeyBatches(Stores stores, long now) {
     public Optional<BatchResult> read(KeyBatch batch) {
         Changes changes = new Changes(stores);
         BatchResult result = new KeyBatches(changes.stores(), now)
-                .decide(List.of(batch), NO_SEED, LogLimits.FULL)
+                .decide(List.of(batch), NO_SEED, LogLimits.FULL, true)
                 .getFirst();
         return changes.isEmpty() ? Optional.of(result) : Optional.empty();
     }
 
-    List<BatchResult> decide(List<KeyBatch> batches, UUID seed, LogLimits limits) {
-        return new KeyMachine(stores, now, seed, limits).run(batches);
+    List<BatchResult> decide(List<KeyBatch> batches, UUID seed, LogLimits limits, boolean limitAborts) {
+        return new KeyMachine(stores, now, seed, limits, limitAborts).run(batches);
     }
 
     boolean needsSweep() {
-        return new KeyMachine(stores, now, NO_SEED, LogLimits.FULL).needsSweep();
+        return new KeyMachine(stores, now, NO_SEED, LogLimits.FULL, true).needsSweep();
     }
 
     void sweep(Store.ScanLimit limit) {
-        new KeyMachine(stores, now, NO_SEED, LogLimits.FULL).sweep(limit);
+        new KeyMachine(stores, now, NO_SEED, LogLimits.FULL, true).sweep(limit);
     }
 }

@@ -12,6 +12,9 @@ interface Ledger {
     @Nullable
     DocumentState get(DocumentKey key);
 
+    /** Whether an earlier document of this id, of which nothing is left, may have had this version too. */
+    boolean mayRepeat(DocumentKey key, long version);
+
     /** The revision of the write that the next {@link #put} will store. */
     Revision next(long version);
 

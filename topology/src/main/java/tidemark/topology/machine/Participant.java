@@ -3,6 +3,7 @@ package tidemark.topology.machine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import tidemark.core.keys.BatchResult;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
@@ -84,17 +85,28 @@ record Participant(TransactionTable transactions, Shards shards, Locks locks, Sh
         boolean stale =
                 finale.catalogVersion().filter(seen -> seen != catalogVersion).isPresent();
         if (stale || !keys.watchesHold(finale.keys().watches())) {
-            if (command.commit() instanceof Command.Finish finish) {
-                Answer unused = finish(new Command.Finish(finish.transaction(), Fate.ROLLED_BACK, true));
-            }
-            return stale ? new Answer.Stale() : new Answer.WatchTripped();
+            return decline(command, stale ? new Answer.Stale() : new Answer.WatchTripped());
+        }
+        // The keys go first, since they may abort the transaction and a commit of its documents cannot be undone.
+        BatchResult staged = keys.stage(finale.keys().commands());
+        if (staged instanceof BatchResult.Aborted aborted) {
+            return decline(command, new Answer.Aborted(aborted.failure()));
         }
         Answer answer = command.commit() instanceof Command.Transact whole
                 ? transact(whole)
                 : finish((Command.Finish) command.commit());
-        return answer instanceof Answer.Busy || answer instanceof Answer.Halted
-                ? answer
-                : new Answer.Concluded(answer, keys.execute(finale.keys().commands()));
+        if (answer instanceof Answer.Busy || answer instanceof Answer.Halted) {
+            return answer;
+        }
+        keys.flush();
+        return new Answer.Concluded(answer, ((BatchResult.Ran) staged).replies());
+    }
+
+    private Answer decline(Command.Conclude command, Answer reason) {
+        if (command.commit() instanceof Command.Finish finish) {
+            Answer unused = finish(new Command.Finish(finish.transaction(), Fate.ROLLED_BACK, true));
+        }
+        return reason;
     }
 
     Answer release(Command.Release command) {

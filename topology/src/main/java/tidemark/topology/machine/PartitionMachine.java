@@ -184,7 +184,7 @@ public final class PartitionMachine {
         Shards shards = new Shards(staged, definitions, now, published);
         long wallTime = envelope.wallTime() == Envelope.UNDATED ? now.clock() : envelope.wallTime();
         ShardWriter.Context context =
-                new ShardWriter.Context(updates, new WorkBudget(envelope.limits()), now.clock(), wallTime);
+                new ShardWriter.Context(updates, new WorkBudget(envelope.limits()), now.clock(), wallTime, now.hasFirstRules());
         Participant participant = new Participant(new TransactionTable(staged), shards, locks, context);
         try (shards) {
             return switch (envelope.command()) {
@@ -196,7 +196,7 @@ public final class PartitionMachine {
                 case Command.Conclude conclude ->
                     participant.conclude(
                             conclude,
-                            new KeyMachine(staged, wallTime, envelope.id(), envelope.limits()),
+                            new KeyMachine(staged, wallTime, envelope.id(), envelope.limits(), !now.hasFirstRules()),
                             new CatalogTable(staged).version());
                 case Command.Release release -> participant.release(release);
                 case Command.Forget forget -> participant.forget(forget.transaction());
@@ -206,7 +206,7 @@ public final class PartitionMachine {
                 when new RestoreTable(staged).isBefore(RestoreTable.Stage.ENDED) -> new Answer.Stale();
                 case Command.Keys keys ->
                     new Answer.KeyResults(
-                            new KeyBatches(staged, wallTime).decide(keys.batches(), envelope.id(), envelope.limits()));
+                            new KeyBatches(staged, wallTime).decide(keys.batches(), envelope.id(), envelope.limits(), !now.hasFirstRules()));
                 case Command.Define define -> define(define.definition(), staged, now);
                 case Command.Retire retire ->
                     locks.admitDeletion(retire.index())
@@ -277,7 +277,7 @@ public final class PartitionMachine {
     }
 
     private static Answer sweep(Stores staged, Progress now, long wallTime) {
-        new DocumentTable(staged).sweepTombstones(now.clock(), SWEEP_PER_TICK);
+        new DocumentTable(staged).sweepTombstones(now.clock(), SWEEP_PER_TICK, !now.hasFirstRules());
         new KeyBatches(staged, wallTime).sweep(SWEEP_PER_TICK);
         new IndexTable(staged).sweepRetired(SWEEP_PER_TICK);
         new JournalExpiries(staged).sweep(now.clock(), SWEEP_PER_TICK);

@@ -33,8 +33,9 @@ final class ShardWriter {
      *
      * @param now by the cluster clock
      * @param wallTime what scripts see as the time, in epoch milliseconds
+     * @param firstRules whether the command must be answered as the first release did
      */
-    record Context(Updates updates, WorkBudget budget, long now, long wallTime) {}
+    record Context(Updates updates, WorkBudget budget, long now, long wallTime, boolean firstRules) {}
 
     private final IndexMetadata index;
     private final Ledger ledger;
@@ -160,6 +161,9 @@ final class ShardWriter {
     private void checkCondition(Operation operation, @Nullable DocumentState current) {
         Conditions.conflict(operation.expectation(), current).ifPresent(reason -> {
             throw conflict(index, operation.key(), reason).exception();
+        });
+        Conditions.ambiguity(operation.expectation(), operation.key(), ledger).ifPresent(failure -> {
+            throw failure.exception();
         });
     }
 

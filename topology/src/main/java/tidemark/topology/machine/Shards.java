@@ -15,6 +15,7 @@ import tidemark.core.log.Progress;
 import tidemark.core.write.Outcome;
 import tidemark.core.write.Revision;
 import tidemark.core.write.Verdict;
+import tidemark.topology.state.DeletedVersions;
 import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.IndexTable;
 import tidemark.topology.state.Stores;
@@ -23,6 +24,7 @@ import tidemark.topology.state.Stores;
 final class Shards implements AutoCloseable {
     private record Name(UUID index, int number) {}
 
+    private final Stores stores;
     private final IndexTable indices;
     private final DocumentTable documents;
     private final Definitions definitions;
@@ -32,6 +34,7 @@ final class Shards implements AutoCloseable {
 
     /** The writes to indices that publish their changes are added to {@code published}. */
     Shards(Stores stores, Definitions definitions, Progress now, List<DocumentChange> published) {
+        this.stores = stores;
         this.published = published;
         this.indices = new IndexTable(stores);
         this.documents = new DocumentTable(stores);
@@ -64,6 +67,7 @@ final class Shards implements AutoCloseable {
         private final long primaryTerm;
         private final long firstSeqNo;
         private long nextSeqNo;
+        private @Nullable DeletedVersions deletedVersions;
 
         private Shard(Name name, IndexTable.Known known) {
             this.name = name;
@@ -87,7 +91,23 @@ final class Shards implements AutoCloseable {
 
         @Override
         public @Nullable DocumentState get(DocumentKey key) {
-            return documents.get(key, now.clock()).orElse(null);
+            DocumentState stored = documents.stored(key).orElse(null);
+            if (stored != null && !DocumentTable.hasExpired(stored, now.clock())) {
+                return stored;
+            }
+            if (now.hasFirstRules()) {
+                return null;
+            }
+            long unswept = stored != null && DocumentTable.followsADocument(stored)
+                    ? stored.revision().version()
+                    : 0;
+            long last = Math.max(unswept, deletedVersions().last(key));
+            return last == 0 ? null : DocumentState.Tombstone.expired(last);
+        }
+
+        @Override
+        public boolean mayRepeat(DocumentKey key, long version) {
+            return deletedVersions().mayRepeat(key, version);
         }
 
         @Override
@@ -101,6 +121,13 @@ final class Shards implements AutoCloseable {
             if (index.settings().publishesChanges()) {
                 published.add(new DocumentChange(index, key.id(), state));
             }
+        }
+
+        private DeletedVersions deletedVersions() {
+            if (deletedVersions == null) {
+                deletedVersions = new DeletedVersions(stores, name.index(), name.number());
+            }
+            return deletedVersions;
         }
 
         private void save() {

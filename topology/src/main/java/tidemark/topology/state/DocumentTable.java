@@ -1,7 +1,10 @@
 package tidemark.topology.state;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
@@ -12,9 +15,10 @@ import tidemark.core.write.StoredDocument;
 /** The stored documents and tombstones, and the queue of tombstones in order of expiry. */
 public record DocumentTable(Stores stores) {
 
-    /** The document or its tombstone. An expired tombstone is gone, whether or not it has been swept. */
-    public Optional<DocumentState> get(DocumentKey key, long now) {
-        return stored(key).filter(state -> !hasExpired(state, now));
+    /** The document or its tombstone, which may have expired. */
+    public Optional<DocumentState> stored(DocumentKey key) {
+        return Optional.ofNullable(stores.documents().get(ChangelogFormat.encode(key)))
+                .map(ChangelogFormat::decodeDocument);
     }
 
     public Optional<StoredDocument> live(DocumentKey key) {
@@ -46,7 +50,9 @@ public record DocumentTable(Stores stores) {
         return expiries().hasDue(now);
     }
 
-    public void sweepTombstones(long now, Store.ScanLimit limit) {
+    /** With {@code keepVersions}, the version of each swept tombstone goes to {@link DeletedVersions}. */
+    public void sweepTombstones(long now, Store.ScanLimit limit, boolean keepVersions) {
+        Map<Shard, DeletedVersions> versions = new LinkedHashMap<>();
         List<TimeQueue.Item> due = expiries().due(now, limit);
         int swept = 0;
         for (long bytesRead = 0; swept < due.size() && bytesRead < limit.bytes(); swept++) {
@@ -61,22 +67,31 @@ public record DocumentTable(Stores stores) {
                     new IndexTable(stores)
                             .recordSwept(
                                     gone.index(), gone.shard(), state.revision().seqNo());
+                    if (keepVersions && followsADocument(state) && !new IndexTable(stores).isRetired(gone.index())) {
+                        versions.computeIfAbsent(
+                                        new Shard(gone.index(), gone.shard()),
+                                        shard -> new DeletedVersions(stores, shard.index(), shard.number()))
+                                .remember(gone, state.revision().version());
+                    }
                 }
             }
         }
+        versions.values().forEach(DeletedVersions::save);
         expiries().remove(due.subList(0, swept));
     }
+
+    /** The deletion of an id that never had a document leaves a tombstone of version 1. */
+    public static boolean followsADocument(DocumentState tombstone) {
+        return tombstone.revision().version() > 1;
+    }
+
+    private record Shard(UUID index, int number) {}
 
     private TimeQueue expiries() {
         return new TimeQueue(stores.internal(), InternalKey.TOMBSTONE_EXPIRY);
     }
 
-    private Optional<DocumentState> stored(DocumentKey key) {
-        return Optional.ofNullable(stores.documents().get(ChangelogFormat.encode(key)))
-                .map(ChangelogFormat::decodeDocument);
-    }
-
-    private static boolean hasExpired(DocumentState state, long now) {
+    public static boolean hasExpired(DocumentState state, long now) {
         return state instanceof Tombstone tombstone && tombstone.expiresAt() <= now;
     }
 }

@@ -103,16 +103,34 @@ public record IndexTable(Stores stores) {
             key.tag();
             UUID index = key.uuid();
             byte[] from = Decoder.value(sweep.value()).rest();
-            List<Store.Entry> found = stores.documents().scan(ChangelogFormat.indexPrefix(index), from, left);
-            found.forEach(entry -> stores.documents().put(entry.key(), null));
-            long bytes = found.stream().mapToLong(entry -> entry.value().length).sum();
-            left = new Store.ScanLimit(left.entries() - found.size(), left.bytes() - bytes);
-            if (left.entries() <= 0 || left.bytes() <= 0) {
-                resumeSweepAt(index, found.getLast().key());
+            if (!InternalKey.DELETED_VERSION.isKindOf(from)) {
+                left = sweep(index, stores.documents(), ChangelogFormat.indexPrefix(index), from, left);
+                from = DeletedVersions.prefixOf(index);
+            }
+            if (!isSpent(left)) {
+                left = sweep(index, stores.internal(), DeletedVersions.prefixOf(index), from, left);
+            }
+            if (isSpent(left)) {
                 return;
             }
             stores.internal().put(sweep.key(), null);
         }
+    }
+
+    /** Removes entries of a retired index, and gives what is left of the limit. If nothing is, it notes where to go on. */
+    private Store.ScanLimit sweep(UUID index, Store store, byte[] prefix, byte[] from, Store.ScanLimit limit) {
+        List<Store.Entry> found = store.scan(prefix, from, limit);
+        found.forEach(entry -> store.put(entry.key(), null));
+        long bytes = found.stream().mapToLong(entry -> entry.value().length).sum();
+        Store.ScanLimit left = new Store.ScanLimit(limit.entries() - found.size(), limit.bytes() - bytes);
+        if (isSpent(left)) {
+            resumeSweepAt(index, found.getLast().key());
+        }
+        return left;
+    }
+
+    private static boolean isSpent(Store.ScanLimit limit) {
+        return limit.entries() <= 0 || limit.bytes() <= 0;
     }
 
     private List<Store.Entry> sweeps(Store.ScanLimit limit) {

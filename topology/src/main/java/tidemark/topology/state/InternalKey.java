@@ -11,6 +11,7 @@ public enum InternalKey {
     INDEX('i'),
     SEQ_NO('s'),
     TOMBSTONE_EXPIRY('x'),
+    DELETED_VERSION('D'),
     ANSWER('a'),
     LOCK('L'),
     LOCK_HOLDERS('N'),

@@ -67,6 +67,7 @@ final class WriteMeter {
             case BatchResult.Ran ran -> keyCommands.add(ran.replies().size());
             case BatchResult.WatchTripped() -> conflicts.increment();
             case BatchResult.Deferred() -> {}
+            case BatchResult.Aborted aborted -> {}
         }
     }
 }

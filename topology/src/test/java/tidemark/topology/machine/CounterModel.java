@@ -21,6 +21,7 @@ final class CounterModel {
     private record Entry(Integer counter, Revision revision, long forgetAt) {}
 
     private final Map<DocumentKey, Entry> entries = new HashMap<>();
+    private final Map<DocumentKey, Long> lastVersions = new HashMap<>();
     private final Map<Integer, Long> writesByShard = new HashMap<>();
     long term = 1;
 
@@ -37,6 +38,11 @@ final class CounterModel {
 
     /** Gives the result and revision, or the status of the refusal. */
     String apply(DocumentKey key, Verb verb, int value, Expectation expectation, long now) {
+        entries.forEach((id, entry) -> {
+            if (entry.forgetAt() <= now && entry.revision().version() > 1) {
+                lastVersions.merge(id, entry.revision().version(), Math::max);
+            }
+        });
         entries.values().removeIf(entry -> entry.forgetAt() <= now);
         Entry old = entries.get(key);
         boolean exists = old != null && old.counter() != null;
@@ -51,7 +57,10 @@ final class CounterModel {
         }
         long version = expectation instanceof Expectation.External given
                 ? given.version()
-                : old == null ? 1 : old.revision().version() + 1;
+                : 1
+                        + (old == null
+                                ? lastVersions.getOrDefault(key, 0L)
+                                : old.revision().version());
         Revision next = new Revision(version, writesByShard.merge(key.shard(), 1L, Long::sum) - 1, term);
         if (verb == Verb.DELETE) {
             boolean forGood = expectation instanceof Expectation.External

@@ -116,7 +116,20 @@ class KeysTest {
     }
 
     @Test
-    void aCommandPastALimitChangesNothingAndTheRestOfItsTransactionApplies() {
+    void aCommandPastALimitUndoesItsTransactionAndNoOther() {
+        keys.run("SETRANGE big " + (30 << 20) + " x");
+
+        List<BatchResult> results = keys.send(
+                TestKeys.atomic("INCR n"),
+                TestKeys.atomic("INCR n", "INCR n", "SET new 1", "GET big", "GET big", "DEL big"));
+
+        assertThat(results).hasExactlyElementsOfTypes(BatchResult.Ran.class, BatchResult.Aborted.class);
+        assertThat(keys.exec("GET n", "EXISTS new", "EXISTS big", "DBSIZE")).containsExactly("1", 0L, 1L, 2L);
+    }
+
+    @Test
+    void underTheFirstRulesTheRestOfATransactionAppliesPastALimit() {
+        partition.append(new Command.Takeover(1));
         keys.run("SETRANGE big " + (30 << 20) + " x");
 
         List<Object> replies =

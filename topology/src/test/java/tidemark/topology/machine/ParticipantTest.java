@@ -163,6 +163,21 @@ class ParticipantTest {
                         31, new Outcome.Failed(new WorkBudget(LogLimits.FULL).tooMuchForOneTransaction())));
     }
 
+    @Test
+    void underTheFirstRulesAnIncrementOfAHiddenFieldIsApplied() {
+        IndexMetadata hiding = partition.define(TestPartition.index(
+                2, "{}", "{'_source': {'excludes': ['pin']}, 'properties': {'pin': {'type': 'long'}}}"));
+        Operation put = TestPartition.operation(hiding, "a", new Action.Put(source("{'pin': 1}")), Expectation.NONE);
+        List<byte[]> words = List.of("$.pin".getBytes(UTF_8), "1".getBytes(UTF_8));
+        Command increment = new Command.Transact(List.of(new Step.Redis(
+                put.key(), hiding.version(), null, new DocumentCommand(DocumentVerb.JSON_NUMINCRBY, words))));
+        partition.write(put);
+
+        assertThat(((Answer.Ran) partition.append(increment)).writes()).isZero();
+        partition.append(new Command.Takeover(1));
+        assertThat(((Answer.Ran) partition.append(increment)).writes()).isOne();
+    }
+
     private long mark() {
         Answer.Ran ran = (Answer.Ran) partition.append(new Command.Transact(List.of(new Step.Mark(key("a")))));
         return ((Reply.Whole) ((StepResult.Replied) ran.results().getFirst()).reply()).value();

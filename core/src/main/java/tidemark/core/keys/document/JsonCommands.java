@@ -50,6 +50,19 @@ public final class JsonCommands {
         }
     }
 
+    /** Whether the command is a write that replies with the value or the length of a field that the mapping hides. */
+    public static boolean wouldShowHidden(DocumentCommand command, Mapping mapping) {
+        if (command.verb() != DocumentVerb.JSON_NUMINCRBY && command.verb() != DocumentVerb.JSON_ARRAPPEND) {
+            return false;
+        }
+        try {
+            JsonPath path = JsonPath.parse(command.arguments().getFirst());
+            return !path.isRoot() && mapping.source().hides(String.join(".", path.names()));
+        } catch (CommandException unsupportedPath) {
+            return false;
+        }
+    }
+
     private static Source shown(Mapping mapping, Source document) {
         return mapping.source()
                 .shown(document)

@@ -83,6 +83,6 @@ public final class Allowance {
     }
 
     private static CommandException refusal(String excess) {
-        return CommandException.error("a command or transaction may not " + excess + "; this command changed nothing");
+        return CommandException.pastLimit("a command or transaction may not " + excess, "; this command changed nothing");
     }
 }

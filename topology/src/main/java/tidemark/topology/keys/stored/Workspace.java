@@ -3,9 +3,11 @@ package tidemark.topology.keys.stored;
 import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
@@ -18,6 +20,9 @@ public final class Workspace {
     private final Map<ByteBuffer, Store.Entry> kept = new LinkedHashMap<>();
     private Map<ByteBuffer, Store.Entry> tentative = new LinkedHashMap<>();
 
+    /** What was kept under each key before the open transaction first wrote it; null outside a transaction. */
+    private @Nullable Map<ByteBuffer, Optional<Store.Entry>> replaced;
+
     public Workspace(Store store, Allowance allowance) {
         this.store = store;
         this.allowance = allowance;
@@ -25,8 +30,28 @@ public final class Workspace {
 
     /** Makes what was written since the last call, or the last undo, final. */
     public void keep() {
+        if (replaced != null) {
+            for (ByteBuffer key : tentative.keySet()) {
+                replaced.putIfAbsent(key, Optional.ofNullable(kept.get(key)));
+            }
+        }
         kept.putAll(tentative);
         undo();
+    }
+
+    /** What is kept from now on can be rolled back, until {@link #commit}. */
+    public void begin() {
+        replaced = new HashMap<>();
+    }
+
+    public void commit() {
+        replaced = null;
+    }
+
+    public void rollBack() {
+        undo();
+        requireNonNull(replaced).forEach((key, earlier) -> kept.compute(key, (same, later) -> earlier.orElse(null)));
+        replaced = null;
     }
 
     public void undo() {
