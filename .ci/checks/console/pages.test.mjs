@@ -121,6 +121,25 @@ test("a search that finds nothing offers what may have been meant", async () => 
   await assertTotal(page, "houses", { term: { neighbourhood: "回龙观" } });
 });
 
+test("a word is found in the last of many fields and in nested objects, or the page names the fields left out", async () => {
+  const wide = Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`f${at + 10}`, at === 59 ? "zebra" : "x"]));
+  const windows = { type: "nested", properties: { view: { type: "text" } } };
+  await givenIndex(
+    "wide",
+    { 1: { ...wide, rooms: [{ windows: [{ view: "harbour" }] }] } },
+    { mappings: { properties: { rooms: { type: "nested", properties: { windows } } } } },
+  );
+  const page = await open("search?index=wide");
+
+  for (const text of ["zebra", "harbour", "zebra harbour"]) {
+    await searchFor(page, text);
+    assert.equal(await page.locator(".hits > li").count(), 1, text);
+    assert.equal(await page.getByText("Not searched").count(), 0);
+  }
+  await searchFor(page, "one two three four five six seven eight");
+  await page.getByText(/Not searched.*f69/).waitFor();
+});
+
 test("an index with a dynamic mapping gets suggestions, facets and sorts too", async () => {
   const book = (n) => ({
     name: `Volume ${n}`,

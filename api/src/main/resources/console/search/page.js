@@ -8,7 +8,7 @@ import { SearchBox } from "./box.js";
 import { Criteria } from "./criteria.js";
 import { facetPanel } from "./facets.js";
 import { searchRequest } from "./query.js";
-import { hitList, noHits } from "./results.js";
+import { hitList, noHits, notSearched } from "./results.js";
 import { suggest } from "./suggestions.js";
 import { survey } from "./survey.js";
 import { toolbar } from "./toolbar.js";
@@ -55,6 +55,7 @@ export async function showSearch(view, params, signal) {
       bar.update(criteria, answer);
       fill(
         results,
+        criteria.text && notSearched(schema, criteria.text),
         found ? hitList(schema, criteria, answer, change) : noHits(schema, criteria, suggestions, { change, take }),
       );
     } catch (error) {

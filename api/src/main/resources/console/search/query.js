@@ -3,6 +3,8 @@ import { MARK_END, MARK_START } from "./marks.js";
 
 export const PAGE_SIZE = 20;
 const MAX_TERMS = 40;
+// A query may have 1,024 clauses, and some are left for filters and synonyms.
+const MAX_CLAUSES = 900;
 
 export function searchRequest(schema, criteria) {
   const filters = filtersByField(schema, criteria);
@@ -19,7 +21,7 @@ export function searchRequest(schema, criteria) {
     from: (criteria.page - 1) * PAGE_SIZE,
     size: PAGE_SIZE,
     ...(schema.place && { fields: [schema.place.name] }),
-    ...(criteria.text && { highlight: highlightOf(schema) }),
+    ...(criteria.text && { highlight: highlightOf(schema, criteria.text) }),
   };
 }
 
@@ -27,11 +29,28 @@ export function bucketsOf(answer, at) {
   return answer.aggregations?.[`facet${at}`]?.counts.buckets ?? [];
 }
 
+/** The fields that a text is looked for in, and those that the limit on clauses leaves out. */
+export function fieldsFor(schema, text) {
+  const count = (pattern) => text.match(pattern)?.length ?? 0;
+  // An ideograph takes up to three clauses, and the text is asked for twice: word by word, and whole.
+  const terms = 3 * count(/\p{Ideographic}/gu) + count(/(?:(?!\p{Ideographic})[\p{L}\p{N}])+/gu);
+  const room = Math.max(1, Math.floor(MAX_CLAUSES / (2 * Math.max(terms, count(/\S+/g), 1))));
+  return { taken: schema.searched.slice(0, room), leftOut: schema.searched.slice(room) };
+}
+
 /** Each word must be found, in whichever field. The whole text may also be a keyword, or an id. */
 function textQuery(schema, { text, matchesAnyWord }) {
   if (!text) return { match_all: {} };
-  const fields = schema.searched.map((field) => (field.path === schema.title?.path ? `${field.name}^2` : field.name));
-  const match = (query, operator) => ({ multi_match: { query, fields, operator, lenient: true } });
+  const weighted = (field) => (field.path === schema.title?.path ? `${field.name}^2` : field.name);
+  const levels = [...Map.groupBy(fieldsFor(schema, text).taken, (field) => field.nestedIn.at(-1)).values()];
+  const matchIn = (fields, query, operator) =>
+    fields[0].nestedIn.reduceRight((inner, path) => ({ nested: { path, query: inner, score_mode: "max" } }), {
+      multi_match: { query, fields: fields.map(weighted), operator, lenient: true },
+    });
+  const match = (query, operator) =>
+    levels.length === 0
+      ? { match_none: {} }
+      : { dis_max: { queries: levels.map((fields) => matchIn(fields, query, operator)) } };
   const everyWord = { bool: { must: text.split(/\s+/).map((word) => match(word, "and")) } };
   // Trying the whole text too lets an analyzer drop a word such as "the", which alone would match nothing.
   const wholeText = match(text, matchesAnyWord ? "or" : "and");
@@ -62,12 +81,13 @@ function sortOf(schema, { sort, near }) {
   return order ? [{ [name]: order }] : undefined;
 }
 
-function highlightOf(schema) {
+function highlightOf(schema, text) {
+  const fields = fieldsFor(schema, text).taken.filter((field) => field.nestedIn.length === 0);
   return {
     pre_tags: [MARK_START],
     post_tags: [MARK_END],
     max_analyzed_offset: 100_000,
     number_of_fragments: 0,
-    fields: Object.fromEntries(schema.searched.map((field) => [field.name, {}])),
+    fields: Object.fromEntries(fields.map((field) => [field.name, {}])),
   };
 }

@@ -4,7 +4,7 @@ import { button, el } from "../shared/dom.js";
 import { grouped } from "../shared/format.js";
 import { blank } from "../shared/notices.js";
 import { hitCard } from "./hit.js";
-import { PAGE_SIZE } from "./query.js";
+import { fieldsFor, PAGE_SIZE } from "./query.js";
 
 export function hitList(schema, criteria, { hits }, change) {
   const pages = Math.ceil(hits.total.value / PAGE_SIZE);
@@ -30,6 +30,12 @@ export function hitList(schema, criteria, { hits }, change) {
         turn("Next", criteria.page + 1),
       ),
   ];
+}
+
+export function notSearched(schema, text) {
+  const names = fieldsFor(schema, text).leftOut.map((field) => field.name);
+  const note = `Not searched, since a query cannot hold this many words for every field: ${names.join(", ")}`;
+  return names.length > 0 && el("p", { class: "muted" }, note);
 }
 
 export function noHits(schema, criteria, suggestions, { change, take }) {

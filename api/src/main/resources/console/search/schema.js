@@ -15,7 +15,8 @@ const KINDS = new Map([
  */
 export function readSchema(mapping, order) {
   const rank = (field) => (order.includes(field.path) ? order.indexOf(field.path) : order.length);
-  const fields = fieldsOf(mapping.properties, "").sort((one, other) => rank(one) - rank(other));
+  const all = fieldsOf(mapping.properties, "", []).sort((one, other) => rank(one) - rank(other));
+  const fields = all.filter((field) => field.nestedIn.length === 0);
   const pick = (test) => fields.filter(test).slice(0, MAX_FIELDS);
   const ofKind = (...kinds) => fields.filter((field) => kinds.includes(field.kind));
   const named = (pattern, candidates) => candidates.find((field) => pattern.test(field.path));
@@ -24,7 +25,7 @@ export function readSchema(mapping, order) {
 
   return {
     atPath,
-    searched: pick((field) => field.indexed && ["text", "keyword"].includes(field.kind)),
+    searched: all.filter((field) => field.indexed && ["text", "keyword"].includes(field.kind)),
     completions: pick((field) => field.kind === "completion" && !field.hasContexts),
     columns: pick((field) => field.hasColumn && ["keyword", "boolean", "number", "date"].includes(field.kind)),
     place: ofKind("geo_point").find((field) => field.hasColumn),
@@ -43,14 +44,15 @@ export function labelOf(path) {
     .replace(/^./, (first) => first.toUpperCase());
 }
 
-/** Leaves out nested objects, which only a nested query can reach. */
-function fieldsOf(properties, prefix) {
+/** `nestedIn` lists the paths of the nested objects around a field, outermost first. */
+function fieldsOf(properties, prefix, nestedIn) {
   return Object.entries(properties ?? {}).flatMap(([key, property]) => {
     const path = prefix + key;
     if (property.properties) {
-      return property.type === "nested" || property.enabled === false ? [] : fieldsOf(property.properties, `${path}.`);
+      const around = property.type === "nested" ? [...nestedIn, path] : nestedIn;
+      return property.enabled === false ? [] : fieldsOf(property.properties, `${path}.`, around);
     }
-    const shared = { path, label: property.meta?.label ?? labelOf(path), unit: property.meta?.unit };
+    const shared = { path, nestedIn, label: property.meta?.label ?? labelOf(path), unit: property.meta?.unit };
     const variants = Object.entries(property.fields ?? {}).map(([suffix, variant]) => [`${path}.${suffix}`, variant]);
     return [[path, property], ...variants].map(([name, variant]) => ({
       ...shared,
