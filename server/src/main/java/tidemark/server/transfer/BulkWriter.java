@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 import tidemark.api.http.Reply;
 import tidemark.core.json.Json;
 import tidemark.core.log.LogLimits;
@@ -33,14 +34,16 @@ final class BulkWriter {
     private static final int MAX_ROWS = 5_000;
     private static final int MAX_BYTES = 2 << 20;
     private static final int ID_PREFIX_LENGTH = 12;
+    private static final int CREATED = 201;
 
     /** What is wrong with one row, and not with the index or the node. */
     private static final Set<Integer> ROW_FAULTS = Set.of(400, 413);
 
-    private record Item(long line, byte[] action, byte[] source) {}
+    private record Item(long line, @Nullable String id, byte[] action, byte[] source) {}
 
     private final NodeClient node;
     private final Terminal terminal;
+    private final RepeatedIds ids;
     private final String path;
     private final String idPrefix;
     private final AtomicLong written = new AtomicLong();
@@ -51,7 +54,8 @@ final class BulkWriter {
     private long rows;
 
     /** A row without an id is named after the file's content and its place there, so a second run replaces it too. */
-    BulkWriter(NodeClient node, Terminal terminal, String index, HashCode content) {
+    BulkWriter(NodeClient node, Terminal terminal, String index, HashCode content, RepeatedIds ids) {
+        this.ids = ids;
         this.node = node;
         this.terminal = terminal;
         this.path = Call.pathOf(index) + "/_bulk?filter_path=errors,items.*.status,items.*.error";
@@ -66,7 +70,7 @@ final class BulkWriter {
             when document.source().length > LogLimits.MAX_DOCUMENT_BYTES ->
                 reject(document.line(), "the document is larger than the limit of 40 MiB");
             case Row.Document document -> {
-                Item item = new Item(document.line(), actionFor(document), document.source());
+                Item item = new Item(document.line(), document.id(), actionFor(document), document.source());
                 batch.add(item);
                 batchBytes += item.action().length + item.source().length;
                 if (batch.size() == MAX_ROWS || batchBytes >= MAX_BYTES) {
@@ -125,6 +129,10 @@ final class BulkWriter {
                 JsonNode error = answer.path("index").path("error");
                 if (error.isMissingNode()) {
                     written.incrementAndGet();
+                    Item item = items.get(done);
+                    if (item.id() != null) {
+                        ids.add(item.id(), item.line(), status != CREATED);
+                    }
                 } else if (ROW_FAULTS.contains(status)) {
                     reject(items.get(done).line(), Response.reasonOf(error));
                 } else if (Backoff.mayPass(status, error)) {

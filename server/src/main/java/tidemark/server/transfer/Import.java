@@ -16,7 +16,7 @@ import tidemark.server.transfer.read.TextFile;
 
 /** Reads a file once to learn its types, maps them, and reads it again to write its rows. */
 public record Import(NodeClient node, Terminal terminal, String index) {
-    /** Gives the number of rows that were rejected. */
+    /** Gives the number of rows that were rejected, or replaced by a later one. */
     public long run(TextFile file, ReadOptions options) throws IOException {
         Documents documents = Documents.in(file, options);
         TargetIndex target = new TargetIndex(node, index);
@@ -33,7 +33,9 @@ public record Import(NodeClient node, Terminal terminal, String index) {
         }
         target.add(conversion.newFields());
         show(conversion);
-        return write(file, conversion, content, target);
+        try (RepeatedIds ids = new RepeatedIds()) {
+            return write(file, conversion, content, target, ids) + report(ids.find());
+        }
     }
 
     private void show(Conversion conversion) {
@@ -47,8 +49,9 @@ public record Import(NodeClient node, Terminal terminal, String index) {
         }
     }
 
-    private long write(TextFile file, Conversion conversion, HashCode content, TargetIndex target) throws IOException {
-        BulkWriter writer = new BulkWriter(node, terminal, index, content);
+    private long write(TextFile file, Conversion conversion, HashCode content, TargetIndex target, RepeatedIds ids)
+            throws IOException {
+        BulkWriter writer = new BulkWriter(node, terminal, index, content, ids);
         try (Meter meter = terminal.meter("Writing", file.size(), Meter.Unit.BYTES)) {
             if (!file.read(meter, text -> conversion.rows().read(text, writer::add))
                     .equals(content)) {
@@ -64,5 +67,17 @@ public record Import(NodeClient node, Terminal terminal, String index) {
                 index,
                 target.refreshAndCount()));
         return writer.rejected();
+    }
+
+    private long report(RepeatedIds.Found repeats) {
+        for (RepeatedIds.Repeat repeat : repeats.first()) {
+            terminal.warn("line " + repeat.line() + ": replaced the row of line " + repeat.earlierLine()
+                    + ", which has the same id");
+        }
+        if (repeats.count() > 0) {
+            terminal.say(
+                    String.format(Locale.ROOT, "Rows lost to a later one with the same id: %,d.", repeats.count()));
+        }
+        return repeats.count();
     }
 }

@@ -65,6 +65,20 @@ class ImportTest {
     }
 
     @Test
+    void aRowThatReplacesAnotherOfItsFileIsReportedAndOneThatReplacesAnOlderDocumentIsNot() throws IOException {
+        load("id,v\n2,old\n", "--id-field", "id").expect(0);
+
+        Cli run = load("id,v\n1,a\n1,b\n2,c\n1,d\n", "--id-field", "id");
+
+        assertThat(run.expect(3).err().lines())
+                .containsExactly(
+                        "line 3: replaced the row of line 2, which has the same id",
+                        "line 5: replaced the row of line 3, which has the same id");
+        assertThat(run.out()).contains("Rows lost to a later one with the same id: 2.");
+        assertThat(rest.get("/" + index + "/_source/1").at("/v").asText()).isEqualTo("d");
+    }
+
+    @Test
     void aFileThatCannotBeReadChangesNothingAndSaysWhatToDo() throws IOException {
         Path gbk = Files.writeString(folder.resolve("gbk.csv"), "区,价\n天河,1\n", Charset.forName("GBK"));
 
