@@ -33,8 +33,10 @@ class OpenViewsTest {
             new IndexSchemas(),
             budget);
     private Duration now = Duration.ZERO;
-    private final OpenViews views =
-            new OpenViews(UUID.randomUUID(), new SearchLimits(1, 1, 0, 1, 2, Duration.ofHours(1), Duration.ofMinutes(1)), new Ticker() {
+    private final OpenViews views = new OpenViews(
+            UUID.randomUUID(),
+            new SearchLimits(1, 1, 0, 1, 2, Duration.ofHours(1), Duration.ofMinutes(1)),
+            new Ticker() {
                 @Override
                 public long read() {
                     return now.toNanos();

@@ -183,8 +183,8 @@ public final class PartitionMachine {
     private Answer run(Envelope envelope, Stores staged, Locks locks, Progress now, List<DocumentChange> published) {
         Shards shards = new Shards(staged, definitions, now, published);
         long wallTime = envelope.wallTime() == Envelope.UNDATED ? now.clock() : envelope.wallTime();
-        ShardWriter.Context context =
-                new ShardWriter.Context(updates, new WorkBudget(envelope.limits()), now.clock(), wallTime, now.hasFirstRules());
+        ShardWriter.Context context = new ShardWriter.Context(
+                updates, new WorkBudget(envelope.limits()), now.clock(), wallTime, now.hasFirstRules());
         Participant participant = new Participant(new TransactionTable(staged), shards, locks, context);
         try (shards) {
             return switch (envelope.command()) {
@@ -205,8 +205,8 @@ public final class PartitionMachine {
                 case Command.Keys keys
                 when new RestoreTable(staged).isBefore(RestoreTable.Stage.ENDED) -> new Answer.Stale();
                 case Command.Keys keys ->
-                    new Answer.KeyResults(
-                            new KeyBatches(staged, wallTime).decide(keys.batches(), envelope.id(), envelope.limits(), !now.hasFirstRules()));
+                    new Answer.KeyResults(new KeyBatches(staged, wallTime)
+                            .decide(keys.batches(), envelope.id(), envelope.limits(), !now.hasFirstRules()));
                 case Command.Define define -> define(define.definition(), staged, now);
                 case Command.Retire retire ->
                     locks.admitDeletion(retire.index())

@@ -83,6 +83,7 @@ public final class Allowance {
     }
 
     private static CommandException refusal(String excess) {
-        return CommandException.pastLimit("a command or transaction may not " + excess, "; this command changed nothing");
+        return CommandException.pastLimit(
+                "a command or transaction may not " + excess, "; this command changed nothing");
     }
 }
