@@ -18,6 +18,7 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.apache.lucene.util.IOUtils;
 
 /**
  * The folder that holds all that a node stores. Only the node's user can read what is in it. It is locked against other
@@ -31,6 +32,7 @@ public final class DataFolder implements Closeable {
     private static final String LOGS = "logs";
     private static final String LIB = "lib";
     private static final List<String> PRIVATE_FOLDERS = List.of(KAFKA, ROCKSDB, LUCENE, LOGS, LIB);
+    private static final String MEMBER_ID = "member-id";
 
     /** What else a folder may hold and still be Tidemark's alone. A file system has the last at its root. */
     private static final List<String> OTHER_ENTRIES = List.of(LOCK, "kafka.new", "reserve", "lost+found");
@@ -113,11 +115,23 @@ public final class DataFolder implements Closeable {
 
     /** A name for the member of a Kafka group that keeps its files in this folder; it lasts as long as they do. */
     static String memberIdOf(Path folder) throws IOException {
-        Path file = Files.createDirectories(folder).resolve("member-id");
+        Path file = Files.createDirectories(folder).resolve(MEMBER_ID);
         if (Files.notExists(file) || Files.size(file) == 0) {
             Files.writeString(file, UUID.randomUUID().toString());
         }
         return Files.readString(file);
+    }
+
+    /**
+     * Syncs the member's id and the id that Streams has given the process, so that a power cut cannot take just one. Kafka
+     * lists a returning member under its first process id, and owners abort the transactions of any process not listed.
+     */
+    static void syncOwnerIds(Path folder, String applicationId) throws IOException {
+        Path processId = folder.resolve(applicationId).resolve("kafka-streams-process-metadata");
+        for (Path file : List.of(folder.resolve(MEMBER_ID), processId)) {
+            IOUtils.fsync(file, false);
+            IOUtils.fsync(file.getParent(), true);
+        }
     }
 
     Path kafka() {

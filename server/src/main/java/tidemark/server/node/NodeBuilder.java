@@ -216,6 +216,7 @@ final class NodeBuilder {
                 parts.register(node.data().watchSpace(log.id()))::requireRoom,
                 failure::complete);
         parts.register(owner::close);
+        DataFolder.syncOwnerIds(folder, settings.topics().prefix());
         services.offer(OwnerNode.class, owner);
         services.offer(Cuts.class, owner.cuts());
         return owner;
