@@ -14,7 +14,8 @@ final class BrokerClock implements Time {
 
     @Override
     public long milliseconds() {
-        return SYSTEM.milliseconds();
+        // The broker dates records, so unlike the clients it must follow the wall clock.
+        return System.currentTimeMillis();
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -34,6 +35,19 @@ final class Jvms {
 
     /** The first JVM of a kind leaves an archive of its classes for later ones, if it is stopped cleanly. */
     List<String> command(String kind) {
+        return command(kind, jars);
+    }
+
+    /** For Kafka's own programs, which must run without the product's replacement for their clock. */
+    List<String> kafkaCommand(String kind) {
+        return command(
+                kind,
+                jars.stream()
+                        .sorted(Comparator.comparing(jar -> !jar.contains("kafka-clients")))
+                        .toList());
+    }
+
+    private List<String> command(String kind, List<String> classPath) {
         return List.of(
                 JAVA.toString(),
                 "-Xms128m",
@@ -44,7 +58,7 @@ final class Jvms {
                 "--enable-native-access=ALL-UNNAMED",
                 archiveFlag(kind),
                 "-cp",
-                String.join(File.pathSeparator, jars));
+                String.join(File.pathSeparator, classPath));
     }
 
     private String archiveFlag(String kind) {

@@ -161,7 +161,7 @@ final class Testbed implements AutoCloseable {
     }
 
     private ProcessBuilder java(String kind, String name, Path data, List<String> arguments) throws IOException {
-        List<String> command = new ArrayList<>(jvms.command(kind));
+        List<String> command = new ArrayList<>(kind.equals(NODE) ? jvms.command(kind) : jvms.kafkaCommand(kind));
         command.add("-Djdk.net.hosts.file=" + Files.write(data.resolveSibling("hosts"), network.hostsFileOf(name)));
         command.addAll(arguments);
         return new ProcessBuilder(command);
