@@ -23,6 +23,7 @@ static void die(const char *what) {
 
 /* An extended attribute holds the synced length, since it follows its file through a rename and ends with it. */
 #define SYNCED_LENGTH "user.synced"
+#define SYNC_MICROS 1000
 
 static pthread_mutex_t lengths = PTHREAD_MUTEX_INITIALIZER;
 
@@ -38,24 +39,27 @@ static void set_synced_length(int fd, off_t length) {
   }
 }
 
-/* A sync vouches only for what had been written when it began, and only once it has returned. */
-static int sync_file(long call, int fd) {
+/*
+ * A sync vouches only for what had been written when it began, and only once it has returned. The real call is left
+ * out: the machine keeps its power, and six processes that sync one disk would mostly wait for each other.
+ */
+int fsync(int fd) {
   struct stat before;
-  int is_file = fstat(fd, &before) == 0 && S_ISREG(before.st_mode);
-  int result = syscall(call, fd);
-  if (result == 0 && is_file) {
+  if (fstat(fd, &before) < 0) {
+    return -1;
+  }
+  usleep(SYNC_MICROS);
+  if (S_ISREG(before.st_mode)) {
     pthread_mutex_lock(&lengths);
     if (before.st_size > synced_length(fd)) {
       set_synced_length(fd, before.st_size);
     }
     pthread_mutex_unlock(&lengths);
   }
-  return result;
+  return 0;
 }
 
-int fsync(int fd) { return sync_file(SYS_fsync, fd); }
-
-int fdatasync(int fd) { return sync_file(SYS_fdatasync, fd); }
+int fdatasync(int fd) { return fsync(fd); }
 
 /* What is later written in the place of a truncated tail has not been synced. */
 int ftruncate64(int fd, off64_t length) {
