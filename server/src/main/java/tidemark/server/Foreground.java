@@ -3,11 +3,13 @@ package tidemark.server;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import org.apache.kafka.common.utils.internals.Exit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.api.console.ConsoleRoutes;
 import tidemark.core.cluster.Role;
 import tidemark.server.node.DataFolder;
+import tidemark.server.node.DiskSpace;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
 import tidemark.server.node.StartupException;
@@ -25,6 +27,23 @@ final class Foreground {
 
     /** Returns only by throwing: after Ctrl-C, the process ends as soon as the node has stopped. */
     static void run(NodeSettings settings, LogFile.Detail detail, Welcome welcome)
+            throws StartupException, InterruptedException {
+        // The embedded broker halts the process when it cannot write, and says why only in a log on that same disk.
+        Exit.setHaltProcedure((status, message) -> {
+            System.err.println("tidemark: the embedded broker has failed"
+                    + (message == null ? "" : ": " + message)
+                    + DiskSpace.remarkOn(settings.data()));
+            Runtime.getRuntime().halt(status);
+        });
+        try {
+            serve(settings, detail, welcome);
+        } catch (StartupException | IOException e) {
+            String reason = e instanceof StartupException ? e.getMessage() : Node.summary(e);
+            throw new StartupException(reason + DiskSpace.remarkOn(settings.data()), e);
+        }
+    }
+
+    private static void serve(NodeSettings settings, LogFile.Detail detail, Welcome welcome)
             throws StartupException, IOException, InterruptedException {
         DataFolder.prepare(settings.data());
         Path log = DataFolder.logFile(settings.data());

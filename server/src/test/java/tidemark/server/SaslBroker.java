@@ -9,6 +9,7 @@ import static org.apache.kafka.common.acl.AclOperation.WRITE;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.nio.file.Path;
@@ -77,6 +78,15 @@ public final class SaslBroker implements AutoCloseable {
         return connection;
     }
 
+    /** Takes one of its operations on topics from the user {@code tidemark}. */
+    void revoke(AclOperation operation) throws ExecutionException, InterruptedException {
+        AclBindingFilter acl = allow(ResourceType.TOPIC, operation).toFilter();
+        try (Admin admin = Admin.create(connection("root"))) {
+            admin.deleteAcls(List.of(acl)).all().get();
+            await().until(() -> admin.describeAcls(acl).values().get().isEmpty());
+        }
+    }
+
     @Override
     public void close() {
         server.shutdown();
@@ -118,9 +128,11 @@ public final class SaslBroker implements AutoCloseable {
         return settings;
     }
 
-    private static String freeAddress() throws IOException {
+    static String freeAddress() {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return "127.0.0.1:" + socket.getLocalPort();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 }

@@ -1,5 +1,7 @@
 package tidemark.api.backup;
 
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -9,6 +11,7 @@ import tidemark.api.write.CatalogService;
 import tidemark.core.backup.Cuts;
 import tidemark.core.backup.Manifest;
 import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.ClusterSettings;
 import tidemark.core.error.ErrorType;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.shard.Pending;
@@ -55,7 +58,7 @@ public record Backups(ShardOwners owners, CatalogService catalogs, Cuts cuts) {
                 id,
                 time,
                 held.stream().map(Cuts.Cut::term).toList(),
-                catalog.entries(),
+                ImmutableSortedMap.copyOfSorted(Maps.filterKeys(catalog.entries(), ClusterSettings::isPortable)),
                 owners.clock().now());
     }
 

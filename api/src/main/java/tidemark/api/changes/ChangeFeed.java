@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import tidemark.api.changes.ChangelogReader.Goal;
+import tidemark.api.write.CatalogService;
 import tidemark.core.catalog.DocumentChange;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
@@ -37,7 +38,8 @@ public final class ChangeFeed implements AutoCloseable {
     private static final Duration CLOCK_ERROR = Duration.ofDays(1);
 
     private final Changelog changelog;
-    private final History history;
+    private final CatalogService catalogs;
+    private final Retention retention;
     private final ShardOwners owners;
     private final ReaderPool readers;
     private final Tail tail;
@@ -53,9 +55,10 @@ public final class ChangeFeed implements AutoCloseable {
 
     private record Progress(List<Cursor> cursors, boolean caughtUp) {}
 
-    public ChangeFeed(Changelog changelog, ShardOwners owners) {
+    public ChangeFeed(Changelog changelog, ShardOwners owners, CatalogService catalogs, Retention retention) {
         this.changelog = changelog;
-        this.history = changelog.history();
+        this.catalogs = catalogs;
+        this.retention = retention;
         this.owners = owners;
         this.readers = new ReaderPool(changelog);
         this.tail = new Tail(changelog);
@@ -71,13 +74,18 @@ public final class ChangeFeed implements AutoCloseable {
         Deadline deadline = Deadline.after(wait);
         List<Cursor> from = since.map(text -> text.equals(NOW) ? present(index) : resume(index, text))
                 .orElseGet(() -> beginning(index));
-        Page page = new Page(index, size, history);
-        Progress progress = wait.isZero() ? readAcknowledged(from, page) : await(index, from, page, deadline);
-        return new Changes(
-                page.changes(),
-                page.bytes(),
-                new Token(changelog.feedOf(index), progress.cursors()).text(),
-                progress.caughtUp());
+        while (true) {
+            Page page = new Page(index, size, retention.of(catalogs.lastKnown()));
+            Progress progress = wait.isZero() ? readAcknowledged(from, page) : await(index, from, page, deadline);
+            // If the history was shortened meanwhile, Kafka may have compacted ahead of the reading.
+            if (retention.of(catalogs.current()).equals(page.history())) {
+                return new Changes(
+                        page.changes(),
+                        page.bytes(),
+                        new Token(changelog.feedOf(index), progress.cursors()).text(),
+                        progress.caughtUp());
+            }
+        }
     }
 
     /** Has the calls that wait answer at once, for a node that is stopping. */
@@ -130,14 +138,15 @@ public final class ChangeFeed implements AutoCloseable {
                 if (!page.changes().isEmpty() || deadline.hasPassed() || tail.isClosed()) {
                     return progress;
                 }
-                cursors =
-                        progress.caughtUp() ? watch.await(progress.cursors(), nextLook(deadline)) : progress.cursors();
+                cursors = progress.caughtUp()
+                        ? watch.await(progress.cursors(), nextLook(deadline, page.history()))
+                        : progress.cursors();
             }
         }
     }
 
     /** Each look renews the cursors, which must not expire during a wait that is longer than the history. */
-    private Duration nextLook(Deadline deadline) {
+    private Duration nextLook(Deadline deadline, History history) {
         return Comparators.min(deadline.left(), history.length().dividedBy(2));
     }
 
@@ -155,7 +164,7 @@ public final class ChangeFeed implements AutoCloseable {
                         positions.getOrDefault(start.partition(), -1L));
                 Cursor reached = page.isFull() ? start : reader.read(start, goal, page::offer, deadline);
                 // After the reading, since compaction does not wait for it.
-                if (!history.reaches(start.since(), System.currentTimeMillis())) {
+                if (!page.history().reaches(start.since(), System.currentTimeMillis())) {
                     throw gone("the changes since " + Instant.ofEpochMilli(start.since()) + " are no longer all kept");
                 }
                 caughtUp &= goal.isMetBy(reached);

@@ -11,7 +11,6 @@ import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import tidemark.core.catalog.IndexMetadata;
-import tidemark.core.log.History;
 
 /**
  * The documents changelog, and how to reach it.
@@ -19,7 +18,7 @@ import tidemark.core.log.History;
  * @param connection the Kafka client settings that reach the brokers
  * @param logId tells this log from any other
  */
-public record Changelog(Map<String, Object> connection, String logId, String topic, int partitions, History history) {
+public record Changelog(Map<String, Object> connection, String logId, String topic, int partitions) {
 
     /** A restored index keeps its id, but not its offsets, so its changes are another feed. */
     UUID feedOf(IndexMetadata index) {

@@ -49,6 +49,10 @@ final class Page {
         return !full;
     }
 
+    History history() {
+        return history;
+    }
+
     boolean isFull() {
         return full;
     }

@@ -27,13 +27,15 @@ public record ActiveCopies(int count) {
     /** One copy needs no look at the view: nothing is ever acknowledged with fewer than a majority. */
     public boolean isMet(ClusterView view, int partition) {
         return equals(ALL)
-                ? view.wholenessOf(partition) == Wholeness.WHOLE
+                ? view.wholenessOf(partition).compareTo(Wholeness.SHORT_OF_COPIES) < 0
                 : count <= 1 || active(view, partition) >= count;
     }
 
     /** Whether waiting is pointless, because the log has fewer replicas than this. */
     public boolean isOutOfReach(ClusterView view, int partition) {
-        return view.logOf(partition).filter(log -> log.assigned() < count).isPresent();
+        return view.logOf(partition)
+                .filter(log -> Math.max(log.assigned(), log.wanted()) < count)
+                .isPresent();
     }
 
     public String shortfall(ClusterView view, int partition) {

@@ -25,7 +25,7 @@ public record Health(Status status, ImmutableMultiset<ShardState> shards, int no
         public static Status of(Wholeness wholeness) {
             return switch (wholeness) {
                 case WHOLE -> GREEN;
-                case SHORT_OF_COPIES -> YELLOW;
+                case SHORT_OF_DISK, SHORT_OF_COPIES -> YELLOW;
                 case NOT_SEARCHABLE, NOT_WRITABLE -> RED;
             };
         }

@@ -12,7 +12,7 @@ public enum ShardState {
 
     public static ShardState of(Wholeness wholeness) {
         return switch (wholeness) {
-            case WHOLE, SHORT_OF_COPIES -> STARTED;
+            case WHOLE, SHORT_OF_DISK, SHORT_OF_COPIES -> STARTED;
             case NOT_SEARCHABLE -> INITIALIZING;
             case NOT_WRITABLE -> UNASSIGNED;
         };

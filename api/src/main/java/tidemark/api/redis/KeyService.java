@@ -2,7 +2,9 @@ package tidemark.api.redis;
 
 import java.util.List;
 import java.util.Optional;
+import tidemark.api.write.DiskUse;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
@@ -30,7 +32,20 @@ final class KeyService {
         boolean onlyReads = pipeline.size() == 1 && first.onlyReads() && !first.touchesAllKeys();
         return (onlyReads ? owners.readKeys(first) : Optional.<BatchResult>empty())
                 .map(List::of)
-                .orElseGet(() -> Pending.await(log.submit(pipeline)));
+                .orElseGet(() -> append(pipeline));
+    }
+
+    /** A full disk refuses a shared command for anyone's writes, so reads and deletes then go by themselves. */
+    private List<BatchResult> append(List<KeyBatch> pipeline) {
+        try {
+            return Pending.await(log.submit(pipeline));
+        } catch (TidemarkException e) {
+            Command alone = new Command.Keys(pipeline);
+            if (!e.failure().is(ErrorType.CLUSTER_BLOCK) || DiskUse.of(alone) == DiskUse.ADDS_DATA) {
+                throw e;
+            }
+            return resultsOf(Pending.await(owners.submit(KeyBatch.PARTITION, alone)));
+        }
     }
 
     private static List<BatchResult> resultsOf(Answer answer) {

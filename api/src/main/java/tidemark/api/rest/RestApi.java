@@ -7,6 +7,7 @@ import tidemark.api.backup.Backups;
 import tidemark.api.backup.Restores;
 import tidemark.api.byquery.ByQueryService;
 import tidemark.api.changes.ChangeFeed;
+import tidemark.api.changes.Retention;
 import tidemark.api.http.Route;
 import tidemark.api.indices.IndexCreation;
 import tidemark.api.indices.ShardMonitor;
@@ -16,6 +17,7 @@ import tidemark.api.rest.backup.BackupRoutes;
 import tidemark.api.rest.byquery.ByQueryRoutes;
 import tidemark.api.rest.cat.CatRoutes;
 import tidemark.api.rest.changes.ChangeRoutes;
+import tidemark.api.rest.cluster.ClusterSettingsRoutes;
 import tidemark.api.rest.cluster.HealthRoutes;
 import tidemark.api.rest.cluster.InfoRoutes;
 import tidemark.api.rest.cluster.NodeIdentity;
@@ -63,6 +65,7 @@ public record RestApi(
         SearchCoordinator searches,
         ViewRelay relay,
         ChangeFeed feed,
+        Retention retention,
         Cuts cuts) {
 
     public List<Route> routes() {
@@ -78,13 +81,14 @@ public record RestApi(
                 .addAll(new InfoRoutes(node, cluster).routes())
                 .addAll(new StateRoutes(catalogs, node).routes())
                 .addAll(new HealthRoutes(catalogs, monitor, node).routes())
+                .addAll(new ClusterSettingsRoutes(catalogs, cluster, retention).routes())
                 .addAll(new OverviewRoutes(monitor).routes())
                 .addAll(new CatRoutes(catalogs, monitor, node, searches).routes())
                 .addAll(new IndexRoutes(catalogs, creation, monitor).routes())
                 .addAll(new MappingRoutes(catalogs).routes())
                 .addAll(new RemapRoutes(new RemapService(catalogs, indexers)).routes())
                 .addAll(new SettingsRoutes(catalogs).routes())
-                .addAll(new AliasRoutes(catalogs).routes())
+                .addAll(new AliasRoutes(catalogs, cluster).routes())
                 .addAll(new TemplateRoutes(catalogs, creation).routes())
                 .addAll(new MaintenanceRoutes(catalogs, maintenance, indexers).routes())
                 .addAll(new StatsRoutes(catalogs, monitor).routes())

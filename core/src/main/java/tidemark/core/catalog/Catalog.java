@@ -16,9 +16,9 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.log.CatalogEntries;
 
-/** Every index, alias and template at one moment. Immutable. */
+/** Every index, alias, template and cluster setting at one moment. Immutable. */
 public final class Catalog {
-    public static final Catalog EMPTY = new Catalog(0, ImmutableSortedMap.of(), Templates.NONE);
+    public static final Catalog EMPTY = new Catalog(0, ImmutableSortedMap.of(), Templates.NONE, ClusterSettings.NONE);
 
     private static final String INDEX_KEY = "index/";
 
@@ -26,8 +26,11 @@ public final class Catalog {
     private final ImmutableSortedMap<String, IndexMetadata> indices;
     private final ImmutableListMultimap<String, IndexMetadata> aliases;
     private final Templates templates;
+    private final ClusterSettings settings;
 
-    private Catalog(long version, SortedMap<String, IndexMetadata> indices, Templates templates) {
+    private Catalog(
+            long version, SortedMap<String, IndexMetadata> indices, Templates templates, ClusterSettings settings) {
+        this.settings = settings;
         this.version = version;
         this.indices = ImmutableSortedMap.copyOfSorted(indices);
         this.templates = templates;
@@ -50,16 +53,17 @@ public final class Catalog {
                         previous.index(name)
                                 .filter(known -> Arrays.equals(known.stored(), bytes))
                                 .orElseGet(() -> IndexMetadata.read(bytes)));
-            } else {
+            } else if (!ClusterSettings.isEntry(key)) {
                 templates.add(previous.templates.read(key, bytes));
             }
         });
-        return new Catalog(stored.version(), indices, Templates.of(templates));
+        return new Catalog(stored.version(), indices, Templates.of(templates), ClusterSettings.read(stored.entries()));
     }
 
-    /** One entry for each index and template. That of an unchanged one is the same array as before. */
+    /** One entry for each index and template, and those of the settings. That of an unchanged index is the same array as before. */
     public SortedMap<String, byte[]> entries() {
         SortedMap<String, byte[]> entries = templates.entries();
+        entries.putAll(settings.entries());
         indices.forEach((name, index) -> entries.put(INDEX_KEY + name, index.stored()));
         return entries;
     }
@@ -102,7 +106,15 @@ public final class Catalog {
     }
 
     public Catalog with(Templates next) {
-        return new Catalog(version, indices, next);
+        return new Catalog(version, indices, next, settings);
+    }
+
+    public ClusterSettings settings() {
+        return settings;
+    }
+
+    public Catalog with(ClusterSettings next) {
+        return new Catalog(version, indices, templates, next);
     }
 
     /** Puts and removes indices in one step, and refuses if the aliases then contradict each other or an index. */
@@ -110,7 +122,7 @@ public final class Catalog {
         SortedMap<String, IndexMetadata> next = new TreeMap<>(indices);
         put.forEach(index -> next.put(index.name(), index));
         removed.forEach(index -> next.remove(index.name()));
-        Catalog changed = new Catalog(version, next, templates);
+        Catalog changed = new Catalog(version, next, templates, settings);
         changed.aliases.keySet().forEach(changed::checkAlias);
         return changed;
     }

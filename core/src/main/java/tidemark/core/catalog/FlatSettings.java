@@ -28,20 +28,25 @@ public record FlatSettings(ImmutableSortedMap<String, JsonNode> values) {
     private static final int MAX_NAME_PARTS = 20;
 
     public static FlatSettings parse(JsonNode json) {
+        return parse(json, PREFIX);
+    }
+
+    /** The prefix is put before each name that lacks it. */
+    public static FlatSettings parse(JsonNode json, String prefix) {
         SortedMap<String, JsonNode> values = new TreeMap<>();
-        collect("", JsonCursor.of(json, "settings", ErrorType.ILLEGAL_ARGUMENT), values);
+        collect(prefix, "", JsonCursor.of(json, "settings", ErrorType.ILLEGAL_ARGUMENT), values);
         return new FlatSettings(ImmutableSortedMap.copyOfSorted(values));
     }
 
-    private static void collect(String path, JsonCursor object, Map<String, JsonNode> values) {
+    private static void collect(String prefix, String path, JsonCursor object, Map<String, JsonNode> values) {
         object.fields().forEach((key, value) -> {
             String name = path + key;
             if (CharMatcher.is('.').countIn(name) >= MAX_NAME_PARTS) {
                 throw value.error("setting [" + name + "] has more than " + MAX_NAME_PARTS + " parts");
             }
             if (value.node().isObject()) {
-                collect(name + ".", value, values);
-            } else if (values.put(name.startsWith(PREFIX) ? name : PREFIX + name, asText(value)) != null) {
+                collect(prefix, name + ".", value, values);
+            } else if (values.put(name.startsWith(prefix) ? name : prefix + name, asText(value)) != null) {
                 throw value.error("duplicate setting [" + name + "]");
             }
         });

@@ -7,12 +7,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tidemark.core.cluster.NodeStatus.FullShard;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.log.Progress;
 
-/** The nodes that answered most recently, in the order of their names. It guides routing; no promise rests on it. */
+/** The nodes that answered most recently, in the order of their names. It guides routing and guards the disks. */
 public record ClusterView(List<NodeStatus> nodes, Map<Integer, LogCopies> log) {
 
     public record Owner(NodeInfo node, Progress progress) {}
@@ -87,7 +89,30 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, LogCopies> log) {
         boolean whole = logOf(partition).filter(LogCopies::isComplete).isPresent()
                 && searchableSets == countReplicaSets(nodesWith(Role.INDEXER).stream())
                 && (nodesWith(Role.STORE).size() == 1 || !standbysOf(partition).isEmpty());
-        return whole ? Wholeness.WHOLE : Wholeness.SHORT_OF_COPIES;
+        if (!whole) {
+            return Wholeness.SHORT_OF_COPIES;
+        }
+        return nodes.stream().anyMatch(status -> status.diskShortage().isPresent())
+                ? Wholeness.SHORT_OF_DISK
+                : Wholeness.WHOLE;
+    }
+
+    /** What keeps the cluster from being green until an operator acts. */
+    public List<String> warnings() {
+        Stream<String> disks =
+                nodes.stream().flatMap(status -> status.diskShortage().stream()).map(DiskShortage::describe);
+        Stream<String> replicas = log.values().stream()
+                .filter(copies -> copies.assigned() < copies.wanted())
+                .limit(1)
+                .map(copies -> "the log has " + copies.assigned() + " of its " + copies.wanted()
+                        + " replicas; the rest are added once their brokers are up, if the node has the ACL Alter"
+                        + " on the Kafka cluster, and otherwise with kafka-reassign-partitions.sh");
+        return Stream.concat(disks, replicas).toList();
+    }
+
+    /** The {@link NodeInfo#run} of each node. */
+    public Set<UUID> runs() {
+        return nodes.stream().map(status -> status.node().run()).collect(Collectors.toSet());
     }
 
     private static long countReplicaSets(Stream<NodeInfo> indexers) {

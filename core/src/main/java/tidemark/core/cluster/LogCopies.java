@@ -1,14 +1,15 @@
 package tidemark.core.cluster;
 
 /**
- * Kafka's replicas of one partition, in whichever of our topics has the fewest in sync.
+ * Kafka's replicas of one partition, in whichever of our topics is worst off.
  *
  * @param inSync those that every write now waits for
+ * @param wanted one for each broker, whether it is up or not, and three at most
  */
-public record LogCopies(int assigned, int inSync) {
+public record LogCopies(int assigned, int inSync, int wanted) {
 
     public boolean isComplete() {
-        return inSync == assigned;
+        return inSync >= assigned && assigned >= wanted;
     }
 
     /** Without one, the brokers acknowledge nothing. */

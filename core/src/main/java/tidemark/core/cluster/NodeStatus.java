@@ -2,6 +2,7 @@ package tidemark.core.cluster;
 
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import tidemark.core.log.Progress;
@@ -19,7 +20,19 @@ public record NodeStatus(
         Set<Integer> standbys,
         Map<Integer, SearchCopy> indexed,
         WriteCounts writes,
+        Optional<DiskShortage> diskShortage,
         long clock) {
+
+    /** Of a node with room on its disk. */
+    public NodeStatus(
+            NodeInfo node,
+            Map<Integer, Progress> owned,
+            Set<Integer> standbys,
+            Map<Integer, SearchCopy> indexed,
+            WriteCounts writes,
+            long clock) {
+        this(node, owned, standbys, indexed, writes, Optional.empty(), clock);
+    }
 
     /**
      * One indexer's copy of a partition.

@@ -5,6 +5,9 @@ public enum Wholeness {
     /** It has every copy that the brokers and the nodes allow. */
     WHOLE,
 
+    /** It has every copy, but takes only deletes, because a node's disk is nearly full. */
+    SHORT_OF_DISK,
+
     /** It serves, but a replica of its log, its standby, or a replica set's copy is missing or behind. */
     SHORT_OF_COPIES,
 

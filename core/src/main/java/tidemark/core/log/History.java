@@ -1,24 +1,31 @@
 package tidemark.core.log;
 
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Units;
 
 /**
- * How long the documents changelog keeps every change.
+ * How long the documents changelog keeps every change. Times are epoch milliseconds.
  *
- * @param start changes before this time, in epoch milliseconds, may have been compacted under a shorter history
+ * @param start changes before this may have been compacted under a shorter history
+ * @param lengthenedAt when the history was last made longer
+ * @param earlierRetention how long Kafka keeps the removals that it compacted before then; it fixes that as it compacts
  */
-public record History(Duration length, long start) {
+public record History(Duration length, long start, long lengthenedAt, Duration earlierRetention) {
     public static final History DEFAULT = new History(Duration.ofDays(7));
     public static final History SHORTEST = new History(Duration.ofSeconds(1));
+
+    /** A store that is being restored must read a removal before Kafka drops it, however short the history is. */
+    private static final Duration LEAST_DELETE_RETENTION = Duration.ofHours(12);
 
     /** A record is stamped a little before it is committed, and by another machine's clock. */
     private static final long MAX_MARGIN_MILLIS = 60_000;
 
+    /** A history that has always had this length. */
     public History(Duration length) {
-        this(length, 0);
+        this(length, 0, 0, Duration.ZERO);
     }
 
     /** Reads the value of the named flag or setting, in whole seconds. */
@@ -30,18 +37,35 @@ public record History(Duration length, long start) {
         return new History(length);
     }
 
-    /** Whether compaction has certainly left alone all that was written since a time. Both are epoch milliseconds. */
+    /** How long Kafka keeps the last trace of a removal after it has compacted it. */
+    public Duration deleteRetention() {
+        return Comparators.max(length, LEAST_DELETE_RETENTION);
+    }
+
+    /** Whether a reader that is owed every change since a time, and the latest state of older ones, can still get them. */
     public boolean reaches(long since, long now) {
-        return since >= start && now - since < certainMillis();
+        return since >= start
+                && now - since < certainMillis(length)
+                && (since >= lengthenedAt || now - since < certainMillis(earlierRetention));
     }
 
     /** A longer history does not bring back what the shorter one let Kafka compact. */
     public History changedTo(Duration next, long now) {
-        return new History(next, next.compareTo(length) > 0 ? Math.max(start, now - certainMillis()) : start);
+        if (next.compareTo(length) <= 0) {
+            return new History(next, start, lengthenedAt, earlierRetention);
+        }
+        long nextStart = Math.max(start, now - certainMillis(length));
+        Duration retention =
+                nextStart < lengthenedAt ? Comparators.min(earlierRetention, deleteRetention()) : deleteRetention();
+        return new History(next, nextStart, now, retention);
     }
 
-    private long certainMillis() {
-        long millis = length.toMillis();
+    public History startingAt(long time) {
+        return new History(length, time, lengthenedAt, earlierRetention);
+    }
+
+    private static long certainMillis(Duration time) {
+        long millis = time.toMillis();
         return millis - Math.min(MAX_MARGIN_MILLIS, millis / 10);
     }
 }

@@ -53,7 +53,7 @@ class ClusterViewTest {
     }
 
     private static Wholeness wholeness(int inSyncOfThree, NodeStatus... nodes) {
-        return new ClusterView(List.of(nodes), Map.of(0, new LogCopies(3, inSyncOfThree))).wholenessOf(0);
+        return new ClusterView(List.of(nodes), Map.of(0, new LogCopies(3, inSyncOfThree, 3))).wholenessOf(0);
     }
 
     private static NodeStatus owner(long term) {

@@ -1,9 +1,12 @@
 package tidemark.core.log;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import java.time.Duration;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
@@ -18,6 +21,7 @@ import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import tidemark.core.backup.Manifest;
 import tidemark.core.backup.Page;
+import tidemark.core.catalog.Catalog;
 import tidemark.core.json.Source;
 import tidemark.core.keys.DocumentCommand;
 import tidemark.core.keys.DocumentVerb;
@@ -149,6 +153,23 @@ class FormatTest {
         assertThat(CommandFormat.decode(bytes(ENVELOPE + "50 00800000 07"))).isEqualTo(envelope);
         assertThat(AnswerFormat.encode(new Answer.TooLarge())).isEqualTo(bytes("01 50"));
         assertThat(AnswerFormat.decode(bytes("01 50"))).isEqualTo(new Answer.TooLarge());
+    }
+
+    @Test
+    void clusterSettingsKeepTheirJson() {
+        ImmutableSortedMap<String, String> stored = ImmutableSortedMap.of(
+                "cluster/history", "{'first':1000,'length':2000,'start':3,'lengthened_at':4,'earlier_retention':5}",
+                "cluster/persistent", "{'settings':{'history.retention':'2s'}}",
+                "cluster/transient",
+                        "{'settings':{'action.destructive_requires_name':'false'},'nodes':['" + INDEX + "']}");
+        ImmutableSortedMap<String, byte[]> entries = ImmutableSortedMap.copyOfSorted(
+                Maps.transformValues(stored, json -> json.replace('\'', '"').getBytes(UTF_8)));
+
+        Catalog catalog = Catalog.from(new CatalogEntries(1, entries), Catalog.EMPTY);
+
+        assertThat(catalog.settings().kept().orElseThrow().history())
+                .isEqualTo(new History(Duration.ofSeconds(2), 3, 4, Duration.ofMillis(5)));
+        assertThat(catalog.entries()).usingRecursiveComparison().isEqualTo(entries);
     }
 
     @Test

@@ -9,39 +9,78 @@ import java.util.function.BinaryOperator;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.cluster.LogCopies;
 import tidemark.core.log.Topics;
+import tidemark.topology.streams.LogReplicas;
 
-/** Asks Kafka how many replicas of each partition are in sync. */
-public record LogWatch(Admin admin, Topics topics) {
+/** Asks Kafka how many replicas of each partition are in sync, and how many there should be. One thread uses it. */
+public final class LogWatch {
     private static final Logger LOG = LoggerFactory.getLogger(LogWatch.class);
     private static final int TIMEOUT_MILLIS = 3_000;
+    private static final int LOOKS_PER_COUNT_OF_BROKERS = 10;
+
+    private static final Comparator<LogCopies> WORST_FIRST = Comparator.comparing(LogCopies::hasMajority)
+            .thenComparing(LogCopies::isComplete)
+            .thenComparingInt(LogCopies::inSync);
+
+    private final Admin admin;
+    private final List<String> names;
+    private final LogReplicas replicas;
+    private long looks;
+    private int wanted;
+
+    public LogWatch(Admin admin, Topics topics) {
+        this.admin = admin;
+        this.names = List.of(topics.commands(), topics.documents(), topics.internal());
+        this.replicas = new LogReplicas(admin, topics);
+    }
 
     /** By partition; empty if Kafka cannot say just now. */
     Map<Integer, LogCopies> copies() throws InterruptedException {
-        List<String> names = List.of(topics.commands(), topics.documents(), topics.internal());
-        Map<Integer, LogCopies> fewest = new HashMap<>();
+        Map<Integer, LogCopies> worst = new HashMap<>();
         try {
+            countBrokers();
             for (TopicDescription topic : admin.describeTopics(
                             names, new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
                     .allTopicNames()
                     .get()
                     .values()) {
                 for (TopicPartitionInfo partition : topic.partitions()) {
-                    int inSync =
-                            partition.leader() == null ? 0 : partition.isr().size();
-                    fewest.merge(
+                    worst.merge(
                             partition.partition(),
-                            new LogCopies(partition.replicas().size(), inSync),
-                            BinaryOperator.minBy(Comparator.comparingInt(LogCopies::inSync)));
+                            copiesOf(topic.name(), partition),
+                            BinaryOperator.minBy(WORST_FIRST));
                 }
             }
         } catch (ExecutionException e) {
             LOG.debug("Could not describe the topics", e);
         }
-        return fewest;
+        return worst;
+    }
+
+    private void countBrokers() throws InterruptedException {
+        if (wanted == 0 || looks++ % LOOKS_PER_COUNT_OF_BROKERS == 0) {
+            try {
+                wanted = replicas.wanted();
+            } catch (ExecutionException e) {
+                LOG.debug("Could not count the brokers", e);
+            }
+        }
+    }
+
+    private LogCopies copiesOf(String topic, TopicPartitionInfo partition) throws InterruptedException {
+        int assigned = partition.replicas().size();
+        LogCopies copies = new LogCopies(
+                assigned, partition.leader() == null ? 0 : partition.isr().size(), wanted);
+        // Writes do not wait for the replicas that are being added to a lone one.
+        return copies.inSync() == 1
+                        && !copies.hasMajority()
+                        && replicas.beingAdded(new TopicPartition(topic, partition.partition())) == assigned - 1
+                ? new LogCopies(1, 1, assigned)
+                : copies;
     }
 }

@@ -11,8 +11,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import tidemark.api.write.DiskUse;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterClock;
+import tidemark.core.cluster.DiskShortage;
 import tidemark.core.cluster.Role;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
@@ -79,6 +81,12 @@ public final class RoutedOwners implements ShardOwners {
 
     @Override
     public CompletableFuture<Answer> submit(int partition, Command command) {
+        // Before the group commit, so that a delete is never turned away for the writes that it would share a command
+        // with.
+        Optional<DiskShortage> shortage = DiskUse.shortageAgainst(command, cluster.view());
+        if (shortage.isPresent()) {
+            return CompletableFuture.failedFuture(shortage.get().refusal().exception());
+        }
         if (!(command instanceof Command.Write(List<Operation> operations))) {
             return send(partition, command);
         }
@@ -90,6 +98,11 @@ public final class RoutedOwners implements ShardOwners {
         }
         Operation only = operations.getFirst();
         return contests.enter(only.key(), () -> sole.conflictOf(partition, only), log);
+    }
+
+    /** Appends to every partition of the log and of both changelogs; the internal one gets the stored answer. */
+    void tickAll() {
+        IntStream.range(0, partitionCount).forEach(partition -> submitOnce(partition, new Command.Tick()));
     }
 
     private CompletableFuture<Answer> send(int partition, Command command) {

@@ -154,8 +154,8 @@ public final class DataFolder implements Closeable {
                 .collect(Collectors.toSet());
     }
 
-    DiskSpace watchSpace(String logId) throws IOException {
-        return new DiskSpace(root.resolve("reserve"), List.of(rocksDb(logId), lucene(logId)));
+    DiskSpace watchSpace() throws IOException {
+        return new DiskSpace(root.resolve("reserve"), List.of(root.resolve("rocksdb"), root.resolve("lucene")));
     }
 
     /** Where RocksDB unpacks its library. */

@@ -11,18 +11,20 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.core.error.ErrorType;
+import tidemark.core.cluster.DiskShortage;
 import tidemark.server.monitor.FolderSize;
 
 /**
- * Keeps the data folder's disk from running full, which neither Kafka nor Lucene survives. Writes are refused while too
- * little is free, and if another program takes the rest, a reserve file gives way. It watches on a thread of its own
- * until it is closed.
+ * Keeps the data folder's disk from running full, which neither Kafka nor Lucene survives. It reports a shortage while
+ * too little is free, so that writes are refused, and if another program takes the rest, a reserve file gives way. It
+ * watches on a thread of its own until it is closed.
  */
-final class DiskSpace implements Closeable {
+public final class DiskSpace implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(DiskSpace.class);
     private static final int MIB = 1 << 20;
     private static final long FOR_ACCEPTED_WRITES = 256 * MIB;
@@ -35,6 +37,9 @@ final class DiskSpace implements Closeable {
     /** The reserve goes in slices, so that a program that is still writing does not get all of it. */
     private static final long SLICE = 16 * MIB;
 
+    /** Deletes of documents and keys stop here, counting the reserve, so that indices can still be deleted. */
+    private static final long FOR_DELETING_INDICES = 24 * MIB;
+
     private static final Duration PAUSE = Duration.ofMillis(50);
     private static final int LOOKS_PER_MEASUREMENT = 200;
 
@@ -42,26 +47,43 @@ final class DiskSpace implements Closeable {
     private final List<Path> stores;
     private final FileChannel reserve;
     private final Thread watcher;
+    private volatile Consumer<Boolean> listener = low -> {};
     private volatile long needed = FOR_ACCEPTED_WRITES;
+    private volatile long free;
+    private volatile long reserved;
     private volatile boolean low;
 
     DiskSpace(Path reserveFile, List<Path> stores) throws IOException {
         this.folder = reserveFile.resolveSibling("").toFile();
         this.stores = stores;
         this.reserve = FileChannel.open(reserveFile, CREATE, WRITE);
-        this.low = folder.getUsableSpace() < needed;
+        // A node that starts on a full disk needs a slice of the reserve before it writes anything.
+        look();
         this.watcher = Thread.ofPlatform().name("disk-space").daemon().start(this::watch);
     }
 
-    void requireRoom() {
-        if (low) {
-            throw ErrorType.CLUSTER_BLOCK
-                    .failure("the node's disk is nearly full, so the write was not applied: " + shortage())
-                    .withStatus(ErrorType.ES_REJECTED_EXECUTION.status())
-                    // Unlike a block on an index, this passes by itself, so write events wait it out.
-                    .causedBy(ErrorType.ES_REJECTED_EXECUTION.failure("no room on the disk"))
-                    .exception();
-        }
+    /** What to add to the message of a failure, if the lack of space may have caused it. */
+    public static String remarkOn(Path folder) {
+        File disk = folder.toFile();
+        return disk.exists() && disk.getUsableSpace() < RESERVE
+                ? "; the disk of " + folder + " is full, with " + disk.getUsableSpace() / MIB
+                        + " MiB free: make room, and start again"
+                : "";
+    }
+
+    boolean isLow() {
+        return low;
+    }
+
+    Optional<DiskShortage> shortageOf(String node) {
+        return low
+                ? Optional.of(new DiskShortage(node, free, needed, free + reserved >= FOR_DELETING_INDICES))
+                : Optional.empty();
+    }
+
+    /** The listener hears {@link #isLow} twenty times a second, on the watching thread. */
+    void reportTo(Consumer<Boolean> listener) {
+        this.listener = listener;
     }
 
     @Override
@@ -78,6 +100,7 @@ final class DiskSpace implements Closeable {
                     needed = FOR_ACCEPTED_WRITES + stored * FOR_MERGES_PERCENT / 100;
                 }
                 look();
+                listener.accept(low);
                 Thread.sleep(PAUSE);
             }
         } catch (InterruptedException closed) {
@@ -86,11 +109,7 @@ final class DiskSpace implements Closeable {
     }
 
     private void look() {
-        long free = folder.getUsableSpace();
-        if (low != (free < needed)) {
-            low = free < needed;
-            LOG.warn(low ? "Refusing writes, because the disk is nearly full: " + shortage() : "Taking writes again");
-        }
+        free = folder.getUsableSpace();
         try {
             if (free < SLICE / 2) {
                 reserve.truncate(Math.max(0, reserve.size() - SLICE));
@@ -100,13 +119,20 @@ final class DiskSpace implements Closeable {
                 ThreadLocalRandom.current().nextBytes(filling);
                 reserve.write(ByteBuffer.wrap(filling), reserve.size());
             }
+            reserved = reserve.size();
         } catch (IOException e) {
             LOG.debug("Could not resize the reserve file", e);
         }
-    }
-
-    private String shortage() {
-        return folder.getUsableSpace() / MIB + " MiB are free, and writes go on by themselves once " + needed / MIB
-                + " MiB are";
+        if (low != (free < needed)) {
+            low = free < needed;
+            if (low) {
+                LOG.warn(
+                        "Refusing writes, because the disk is nearly full: {} MiB are free, of the {} MiB needed",
+                        free / MIB,
+                        needed / MIB);
+            } else {
+                LOG.warn("Taking writes again");
+            }
+        }
     }
 }

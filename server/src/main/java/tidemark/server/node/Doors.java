@@ -10,6 +10,7 @@ import tidemark.api.access.Credentials;
 import tidemark.api.access.Endpoint;
 import tidemark.api.changes.ChangeFeed;
 import tidemark.api.changes.Changelog;
+import tidemark.api.changes.Retention;
 import tidemark.api.events.EventIntake;
 import tidemark.api.events.EventSettings;
 import tidemark.api.http.Route;
@@ -42,8 +43,10 @@ final class Doors {
     private final Cluster cluster;
     private final RoutedIndexers indexers;
     private final WriteServices writing;
+    private final Retention retention;
 
-    Doors(Foundation node, Cluster cluster, RoutedIndexers indexers, WriteServices writing) {
+    Doors(Foundation node, Cluster cluster, RoutedIndexers indexers, WriteServices writing, Retention retention) {
+        this.retention = retention;
         this.node = node;
         this.cluster = cluster;
         this.indexers = indexers;
@@ -54,8 +57,10 @@ final class Doors {
         LogTopics.Layout log = node.log();
         String topic = node.settings().topics().documents();
         ChangeFeed feed = new ChangeFeed(
-                new Changelog(node.kafka().connection(), log.id(), topic, log.partitions(), log.history()),
-                writing.owners());
+                new Changelog(node.kafka().connection(), log.id(), topic, log.partitions()),
+                writing.owners(),
+                writing.catalogs(),
+                retention);
         node.parts().register(feed::close);
         return feed;
     }
@@ -84,6 +89,7 @@ final class Doors {
                 searches,
                 relay,
                 feed,
+                retention,
                 new RoutedCuts(failover));
         return api.routes().stream()
                 .filter(route -> self.has(Role.API) || route.paths().stream().anyMatch(MONITORING_PATHS::contains))

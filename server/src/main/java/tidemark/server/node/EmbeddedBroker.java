@@ -36,6 +36,7 @@ import org.slf4j.LoggerFactory;
 import scala.Tuple2;
 import tidemark.api.access.Endpoint;
 import tidemark.core.log.LogLimits;
+import tidemark.core.log.Topics;
 import tidemark.topology.streams.HostedBroker;
 
 /**
@@ -90,6 +91,10 @@ final class EmbeddedBroker implements AutoCloseable {
 
     String address() {
         return address;
+    }
+
+    OutsideProducers outsideProducers(Topics topics) {
+        return new OutsideProducers(broker.replicaManager(), topics);
     }
 
     HostedBroker logs() {

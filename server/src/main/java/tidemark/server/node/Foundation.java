@@ -27,6 +27,7 @@ record Foundation(
         NodeSettings settings,
         Closer parts,
         DataFolder data,
+        DiskSpace disk,
         KafkaAccess kafka,
         LogTopics.Layout log,
         NodeInfo self,
@@ -39,13 +40,14 @@ record Foundation(
             throws StartupException, IOException, ExecutionException, InterruptedException {
         Endpoint endpoint = settings.access().endpoint();
         DataFolder data = parts.register(DataFolder.lock(settings.data()));
+        DiskSpace disk = parts.register(data.watchSpace());
         Ports.checkFree(endpoint, settings.httpPort(), "--http-port");
         if (settings.roles().contains(Role.API)) {
             Ports.checkFree(endpoint, settings.redisPort(), "--redis-port");
         }
         SameLogCheck sameLog = new SameLogCheck(settings, data);
         sameLog.checkKindOfKafka();
-        KafkaAccess kafka = KafkaAccess.open(settings, data, parts);
+        KafkaAccess kafka = KafkaAccess.open(settings, data, disk, parts);
         sameLog.checkTopics(kafka.admin());
         LogTopics.Layout log =
                 new LogTopics(kafka.admin(), settings.topics()).prepare(settings.partitions(), settings.history());
@@ -58,7 +60,8 @@ record Foundation(
                 settings.roles(),
                 settings.replicaSet());
         MemoryBudget memory = new MemoryBudget(HeapShare.REQUESTS.bytes());
-        return new Foundation(settings, parts, data, kafka, log, self, new LocalServices(), new IndexSchemas(), memory);
+        return new Foundation(
+                settings, parts, data, disk, kafka, log, self, new LocalServices(), new IndexSchemas(), memory);
     }
 
     void everyLeaseRound(Runnable work) {

@@ -24,7 +24,7 @@ record KafkaAccess(String address, Map<String, Object> connection, Admin admin, 
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** Starts the broker if it is embedded. What needs closing is registered with {@code parts}. */
-    static KafkaAccess open(NodeSettings settings, DataFolder data, Closer parts)
+    static KafkaAccess open(NodeSettings settings, DataFolder data, DiskSpace disk, Closer parts)
             throws StartupException, IOException, InterruptedException {
         return switch (settings.kafka()) {
             case Kafka.Existing existing -> {
@@ -40,6 +40,7 @@ record KafkaAccess(String address, Map<String, Object> connection, Admin admin, 
                 EmbeddedBroker broker = new EmbeddedBroker(
                         data.kafka(), Ports.checkFree(Endpoint.LOOPBACK, port, "--kafka-port"), security);
                 parts.register(broker::close);
+                disk.reportTo(broker.outsideProducers(settings.topics())::refuse);
                 Map<String, Object> connection = connectionTo(broker.address());
                 connection.putAll(security.clients());
                 yield reach(broker.address(), connection, Optional.of(broker.logs()), parts);

@@ -49,6 +49,7 @@ import tidemark.search.shard.LocalShardSearch;
 import tidemark.search.shard.ShardSearch;
 import tidemark.server.cluster.Directory;
 import tidemark.server.cluster.Failover;
+import tidemark.server.cluster.LogKeeper;
 import tidemark.server.cluster.LogWatch;
 import tidemark.server.cluster.Membership;
 import tidemark.server.cluster.RoutedIndexers;
@@ -100,6 +101,8 @@ final class NodeBuilder {
         parts.register(membership::close);
         StreamsOwner owner = self.has(Role.STORE) ? startOwner() : null;
         Indexer indexer = self.has(Role.INDEXER) ? startIndexer(owner == null ? RecentChanges.NONE : owner) : null;
+        boolean storesData =
+                owner != null || indexer != null || kafka.hostedBroker().isPresent();
         services.offer(
                 StatusSource.class,
                 () -> new NodeStatus(
@@ -108,6 +111,7 @@ final class NodeBuilder {
                         owner == null ? Set.of() : owner.standbys(),
                         indexer == null ? Map.of() : indexer.copies(),
                         owner == null ? WriteCounts.NONE : owner.writeCounts(),
+                        storesData ? node.disk().shortageOf(self.name()) : Optional.empty(),
                         clock.now()));
         Directory directory = startDirectory(membership, owner);
         if (owner != null) {
@@ -123,7 +127,17 @@ final class NodeBuilder {
         }
         RoutedIndexers indexers = new RoutedIndexers(directory, failover);
         CatalogService catalogs = new CatalogService(owners);
-        Doors doors = new Doors(node, directory, indexers, WriteServices.over(directory, owners, indexers, catalogs));
+        LogKeeper keeper = new LogKeeper(
+                kafka.admin(),
+                settings.topics(),
+                log,
+                catalogs,
+                owners,
+                () -> owner != null && owner.isServing(CatalogEntries.PARTITION),
+                () -> kafka.hostedBroker().isPresent() && node.disk().isLow());
+        parts.register(keeper::close);
+        Doors doors =
+                new Doors(node, directory, indexers, WriteServices.over(directory, owners, indexers, catalogs), keeper);
         ChangeFeed feed = doors.openFeed();
         FrontDoor front = new FrontDoor();
         startHttp(directory, front.guard(doors.startRest(failover, feed, limits.search())));
@@ -132,6 +146,7 @@ final class NodeBuilder {
         awaitRole(Role.STORE, partition -> directory.view().ownerOf(partition).isPresent(), directory);
         if (owner != null) {
             finishDeletions(catalogs);
+            keeper.start();
             RemapDriver remaps = new RemapDriver(
                     new RemapService(catalogs, indexers), owners, () -> owner.isServing(CatalogEntries.PARTITION));
             parts.register(remaps::close);
@@ -213,7 +228,6 @@ final class NodeBuilder {
                         kafka.hostedBroker()),
                 kafka.admin(),
                 clock,
-                parts.register(node.data().watchSpace(log.id()))::requireRoom,
                 failure::complete);
         parts.register(owner::close);
         DataFolder.syncOwnerIds(folder, settings.topics().prefix());

@@ -7,7 +7,7 @@ public final class StartupException extends Exception {
         super(message);
     }
 
-    StartupException(String message, Throwable cause) {
+    public StartupException(String message, Throwable cause) {
         super(message, cause);
     }
 }

@@ -17,8 +17,12 @@ import tidemark.core.log.Topics;
 /** Has a broker compact a documents changelog as early as the history allows, and looks at what is left. */
 record Cleaner(String kafka, Topics topics) {
 
-    void hurry() throws ExecutionException, InterruptedException {
+    void wakeOften() throws ExecutionException, InterruptedException {
         set(new ConfigResource(ConfigResource.Type.BROKER, ""), "log.cleaner.backoff.ms", "200");
+    }
+
+    void hurry() throws ExecutionException, InterruptedException {
+        wakeOften();
         set(new ConfigResource(ConfigResource.Type.TOPIC, topics.documents()), "min.cleanable.dirty.ratio", "0");
     }
 

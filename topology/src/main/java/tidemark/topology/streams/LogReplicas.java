@@ -83,17 +83,22 @@ public record LogReplicas(Admin admin, Topics topics) {
         }
     }
 
-    /** How many replicas Kafka is still filling, for each of these partitions that has any. */
-    public Map<TopicPartition, Integer> beingAdded(Set<TopicPartition> partitions)
-            throws ExecutionException, InterruptedException {
-        Map<TopicPartition, Integer> adding = new HashMap<>();
-        ifTold(admin.listPartitionReassignments(
-                                partitions, new ListPartitionReassignmentsOptions().timeoutMs(TIMEOUT_MILLIS))
-                        .reassignments())
-                .orElse(Map.of())
-                .forEach((partition, move) ->
-                        adding.put(partition, move.addingReplicas().size()));
-        return adding;
+    /** How many of a partition's replicas Kafka is still filling; zero if it does not say. */
+    public int beingAdded(TopicPartition partition) throws InterruptedException {
+        try {
+            return admin
+                    .listPartitionReassignments(
+                            Set.of(partition), new ListPartitionReassignmentsOptions().timeoutMs(TIMEOUT_MILLIS))
+                    .reassignments()
+                    .get()
+                    .values()
+                    .stream()
+                    .mapToInt(move -> move.addingReplicas().size())
+                    .sum();
+        } catch (ExecutionException e) {
+            LOG.debug("Could not list the reassignments of {}", partition, e);
+            return 0;
+        }
     }
 
     /** Prefers brokers in racks that hold no replica yet. */

@@ -106,7 +106,7 @@ public record LogTopics(Admin admin, Topics topics) {
         Duration kept = storedHistory();
         History history = kept.compareTo(History.SHORTEST.length()) >= 0
                 ? new History(kept)
-                : new History(kept).changedTo(first, System.currentTimeMillis());
+                : new History(first).startingAt(System.currentTimeMillis());
         List<TopicSpec> specs = specs(Compaction.usual(history.length()));
         repair(specs, BATCH_LIMITS, partition -> majorityOf(partition.replicas().size()));
         return new Layout(stored, describe(topics.documents()).topicId().toString(), history, limitsOf(specs));

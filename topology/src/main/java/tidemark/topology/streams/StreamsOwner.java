@@ -62,7 +62,6 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
             3, Thread.ofPlatform().name("owner-timer-", 1).daemon().factory());
     private final OverdueTransactions overdue = new OverdueTransactions();
-    private final Runnable requireDiskSpace;
     private final ChangeTail tail;
     private final WriteMeter meter = new WriteMeter();
     private final CommandLog log;
@@ -72,13 +71,8 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
 
     // The timer's tasks run until it is shut down, and report their own failures.
     @SuppressWarnings("FutureReturnValueIgnored")
-    public StreamsOwner(
-            StreamsSettings settings,
-            Admin admin,
-            ClusterClock clock,
-            Runnable requireDiskSpace,
-            Consumer<Throwable> onFatalFailure) {
-        this.requireDiskSpace = requireDiskSpace;
+    public StreamsOwner(StreamsSettings settings, Admin admin, ClusterClock clock, Consumer<Throwable> onFatalFailure) {
+
         sole = settings.hostedBroker().isPresent();
         tail = new ChangeTail(sole ? TAIL_BYTES : 0);
         LogAccess access = LogAccess.of(settings, this::isSole);
@@ -164,7 +158,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     /** For a command that will not be resent. Every refusal comes through the future. */
     public CompletableFuture<Answer> submit(int partition, Command command) {
         try {
-            return admitting(partition, command).submit(command);
+            return serving(partition).submit(command);
         } catch (TidemarkException e) {
             return CompletableFuture.failedFuture(e);
         }
@@ -185,7 +179,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
 
     @Override
     public CompletableFuture<Answer> submit(int partition, Envelope envelope) {
-        return admitting(partition, envelope.command()).append(envelope);
+        return serving(partition).append(envelope);
     }
 
     @Override
@@ -274,13 +268,6 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
             throw ErrorType.UNAVAILABLE_SHARDS.exception("this node does not own partition [" + partition + "]");
         }
         return owned;
-    }
-
-    private OwnedPartition admitting(int partition, Command command) {
-        if (DiskUse.mayAddData(command)) {
-            requireDiskSpace.run();
-        }
-        return serving(partition);
     }
 
     private OwnedPartition upToDate(int partition) {

@@ -17,7 +17,6 @@ import static org.apache.kafka.common.config.TopicConfig.SEGMENT_BYTES_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.SEGMENT_MS_CONFIG;
 import static org.apache.kafka.common.config.TopicConfig.UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG;
 
-import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -26,6 +25,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
+import tidemark.core.log.History;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Topics;
 
@@ -37,9 +37,6 @@ import tidemark.core.log.Topics;
  * @param carriesWrites whether a write is stored only if this topic takes its record
  */
 record TopicSpec(String name, Map<String, String> required, Map<String, String> initial, boolean carriesWrites) {
-
-    /** A store that is being restored must read a removal before Kafka drops it, however short the history is. */
-    private static final Duration LEAST_DELETE_RETENTION = Duration.ofHours(12);
 
     private static final Duration RESULTS_RETENTION = Duration.ofDays(7);
 
@@ -153,7 +150,7 @@ record TopicSpec(String name, Map<String, String> required, Map<String, String> 
                 MAX_COMPACTION_LAG_MS_CONFIG, millis(uncompacted.plus(compaction.interval())),
                 // Only a segment that has been closed is compacted.
                 SEGMENT_MS_CONFIG, millis(compaction.interval()),
-                DELETE_RETENTION_MS_CONFIG, millis(Comparators.max(compaction.history(), LEAST_DELETE_RETENTION)));
+                DELETE_RETENTION_MS_CONFIG, millis(new History(compaction.history()).deleteRetention()));
         return new TopicSpec(name, required, Map.of(), true);
     }
 

@@ -102,6 +102,10 @@ public final class HealthRoutes {
                 .put("number_of_in_flight_fetch", 0)
                 .put("task_max_waiting_in_queue_millis", 0)
                 .put("active_shards_percent_as_number", snapshot.health().activePercent());
+        List<String> reasons = monitor.view().warnings();
+        if (!reasons.isEmpty()) {
+            json.set("reasons", Json.tree(reasons));
+        }
         if (level != Level.CLUSTER) {
             ObjectNode indices = json.putObject("indices");
             snapshot.indices().forEach(index -> indices.set(index.name(), render(index, level)));

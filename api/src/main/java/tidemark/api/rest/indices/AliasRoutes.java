@@ -23,6 +23,7 @@ import tidemark.core.catalog.AliasAction;
 import tidemark.core.catalog.AliasUpdate;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
+import tidemark.core.cluster.Cluster;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
@@ -33,8 +34,10 @@ public final class AliasRoutes {
             Stream.concat(Stream.of("index", "alias"), Alias.KEYS.stream()).toList();
 
     private final CatalogService catalogs;
+    private final Cluster cluster;
 
-    public AliasRoutes(CatalogService catalogs) {
+    public AliasRoutes(CatalogService catalogs, Cluster cluster) {
+        this.cluster = cluster;
         this.catalogs = catalogs;
     }
 
@@ -117,7 +120,13 @@ public final class AliasRoutes {
                 IndexChecks.checkFilter(add.alias());
             }
         }
-        catalogs.update(catalog -> AliasUpdate.apply(catalog, actions));
+        catalogs.update(catalog -> {
+            actions.stream()
+                    .filter(AliasAction.RemoveIndex.class::isInstance)
+                    .forEach(action -> catalog.settings()
+                            .checkDeletion(action.indices(), cluster.view().runs()));
+            return AliasUpdate.apply(catalog, actions);
+        });
         return Reply.acknowledged();
     }
 }

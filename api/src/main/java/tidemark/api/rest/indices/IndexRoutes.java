@@ -117,8 +117,11 @@ public final class IndexRoutes {
 
     private Reply delete(Request request) {
         IndexOptions options = IndexOptions.DEFAULT.withoutAliases();
-        catalogs.update(catalog ->
-                catalog.changed(List.of(), AdminParams.indices(request, catalog, options, Access.DELETE_INDEX)));
+        catalogs.update(catalog -> {
+            catalog.settings()
+                    .checkDeletion(request.pathList("index"), monitor.view().runs());
+            return catalog.changed(List.of(), AdminParams.indices(request, catalog, options, Access.DELETE_INDEX));
+        });
         return Reply.acknowledged();
     }
 

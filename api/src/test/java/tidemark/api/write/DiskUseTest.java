@@ -1,4 +1,4 @@
-package tidemark.topology.streams;
+package tidemark.api.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -15,8 +15,10 @@ import tidemark.core.log.Attempt;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Finale;
+import tidemark.core.log.Operation;
 import tidemark.core.log.Step;
 import tidemark.core.log.Transaction;
+import tidemark.core.write.Action;
 import tidemark.core.write.Expectation;
 
 class DiskUseTest {
@@ -34,7 +36,7 @@ class DiskUseTest {
                         new Command.Retry(0, new Command.Prepare(TRANSACTION, READS)),
                         exec(READS, Verb.GET),
                         new Command.Recall(new Attempt(ID, 2, Attempt.NEVER), 0)))
-                .noneMatch(DiskUse::mayAddData);
+                .allMatch(command -> DiskUse.of(command) == DiskUse.NONE);
     }
 
     @Test
@@ -44,7 +46,18 @@ class DiskUseTest {
                         new Command.Retry(0, new Command.Prepare(TRANSACTION, WRITES)),
                         exec(WRITES, Verb.GET),
                         exec(READS, Verb.INCR)))
-                .allMatch(DiskUse::mayAddData);
+                .allMatch(command -> DiskUse.of(command) == DiskUse.ADDS_DATA);
+    }
+
+    @Test
+    void deletesGoOnWhenTheDiskIsFull() {
+        Operation delete = new Operation(FLAT, 1, null, new Action.Delete(), Expectation.NONE);
+
+        assertThat(List.<Command>of(
+                        new Command.Write(List.of(delete)),
+                        new Command.Prepare(TRANSACTION, List.of(new Step.Write(delete), on(DocumentVerb.DEL))),
+                        exec(READS, Verb.FLUSHALL)))
+                .allMatch(command -> DiskUse.of(command) == DiskUse.DELETES);
     }
 
     private static Step on(DocumentVerb verb) {
