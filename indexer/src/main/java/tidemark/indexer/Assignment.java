@@ -1,5 +1,7 @@
 package tidemark.indexer;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,8 +16,8 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.lucene.index.IndexWriter;
@@ -23,7 +25,6 @@ import org.apache.lucene.search.TaskExecutor;
 import org.apache.lucene.util.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.core.log.History;
 import tidemark.core.memory.HeapShare;
 import tidemark.search.field.IndexSchemas;
 
@@ -34,19 +35,18 @@ import tidemark.search.field.IndexSchemas;
 final class Assignment implements ConsumerRebalanceListener, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(Assignment.class);
 
+    private static final Duration LEADER_TIMEOUT = Duration.ofSeconds(2);
     private static final Duration REMAP_TURN = Duration.ofMillis(25);
     private static final long MAX_BUFFERED_BYTES = HeapShare.INDEXING_BUFFERS.bytes();
 
     private final Consumer<byte[], byte[]> consumer;
     private final Path folder;
     private final IndexSchemas schemas;
-    private final History history;
     private final Map<Integer, ChangelogFollower> followers = new ConcurrentHashMap<>();
     private final Set<TopicPartition> unopened = new HashSet<>();
     private final TaskExecutor helpers = Helpers.start();
 
-    Assignment(Consumer<byte[], byte[]> consumer, Path folder, IndexSchemas schemas, History history) {
-        this.history = history;
+    Assignment(Consumer<byte[], byte[]> consumer, Path folder, IndexSchemas schemas) {
         this.consumer = consumer;
         this.folder = folder;
         this.schemas = schemas;
@@ -79,17 +79,34 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
         }
     }
 
-    /** Gives each follower its records. One that cannot trust them is opened anew, and so rebuilds. */
-    void follow(ConsumerRecords<byte[], byte[]> polled) throws IOException {
-        for (ChangelogFollower follower : followers.values()) {
-            List<ConsumerRecord<byte[], byte[]>> records = polled.records(follower.partition());
-            if (!records.isEmpty() && follower.mayHaveMissedDeletions()) {
-                onPartitionsRevoked(List.of(follower.partition()));
-                onPartitionsAssigned(List.of(follower.partition()));
-            } else {
-                follower.follow(records, consumer);
+    /** Polls, and gives each follower its records. One that the changelog has left behind is built anew. */
+    void poll(Duration timeout) throws IOException {
+        try {
+            ConsumerRecords<byte[], byte[]> polled = consumer.poll(timeout);
+            for (ChangelogFollower follower : followers.values()) {
+                if (!follower.follow(polled.records(follower.partition()), consumer)) {
+                    rebuild(follower);
+                }
+            }
+        } catch (OffsetOutOfRangeException e) {
+            // A changelog that has lost its start cannot be read again. One that has lost its tail is repaired.
+            if (e.offsetOutOfRangePartitions().containsValue(0L)) {
+                throw e;
+            }
+            for (TopicPartition partition : e.partitions()) {
+                rebuild(requireNonNull(followers.get(partition.partition())));
             }
         }
+    }
+
+    private void rebuild(ChangelogFollower follower) throws IOException {
+        LOG.warn(
+                "Rebuilding the searchable copy of {}, since the changelog no longer goes on from command {}",
+                follower.partition(),
+                follower.index().position());
+        followers.remove(follower.partition().partition());
+        follower.discard();
+        onPartitionsAssigned(List.of(follower.partition()));
     }
 
     /** Shares a short turn among the remaps that have documents left to copy, and says whether there were any. */
@@ -107,12 +124,13 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
     void openNewPartitions() throws IOException {
         for (TopicPartition partition : List.copyOf(unopened)) {
             try {
-                LogEnd end = LogEnd.of(partition, consumer);
+                long end = requireNonNull(
+                        consumer.endOffsets(Set.of(partition), LEADER_TIMEOUT).get(partition));
                 Path files = folder.resolve(Integer.toString(partition.partition()));
-                ChangelogFollower follower = new ChangelogFollower(partition, files, schemas, history, end, helpers);
+                ChangelogFollower follower = new ChangelogFollower(partition, files, schemas, end, helpers);
                 followers.put(partition.partition(), follower);
                 unopened.remove(partition);
-                consumer.seek(partition, follower.index().resumeOffset());
+                consumer.seek(partition, follower.firstOffset());
                 consumer.resume(Set.of(partition));
             } catch (TimeoutException e) {
                 LOG.debug("{} has no leader yet", partition, e);

@@ -1,8 +1,13 @@
 package tidemark.indexer;
 
 import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
 
-/** How far one partition's index is behind its changelog. The indexing thread keeps it; any may ask for the delay. */
+/**
+ * How far one partition's index is behind its changelog. It goes by when this node learned of each record, since a
+ * record's timestamp comes from another machine's clock. The indexing thread keeps it; any may ask for the delay.
+ */
 final class Backlog {
     /** People expect a small load to come back in the order they sent it, and helpers would shuffle it. */
     private static final int RECORDS_KEPT_IN_ORDER = 20_000;
@@ -10,10 +15,14 @@ final class Backlog {
     /** Until then, the processors are better spent on acknowledging a burst. */
     private static final Duration TOLERATED_DELAY = Duration.ofSeconds(1);
 
+    /** Where the changelog was seen to end, and when. */
+    private record End(long offset, long seenAtNanos) {}
+
+    private final Deque<End> endsAhead = new ArrayDeque<>();
     private volatile Duration delay = Duration.ZERO;
     private long recordsSinceClear;
 
-    /** The age of the changes being indexed, or zero if none wait. */
+    /** How long the changes being indexed have waited, or zero if none wait. */
     Duration delay() {
         return delay;
     }
@@ -21,11 +30,19 @@ final class Backlog {
     void clear() {
         delay = Duration.ZERO;
         recordsSinceClear = 0;
+        endsAhead.clear();
     }
 
-    /** More records wait behind these, of which the last was written at the given time. */
-    void lastedThrough(int records, long lastMillis) {
-        delay = Duration.ofMillis(System.currentTimeMillis() - lastMillis);
+    /** So many records have been applied, up to the one before {@code nextOffset}, and {@code lag} more wait behind them. */
+    void lastedThrough(int records, long nextOffset, long lag) {
+        long now = System.nanoTime();
+        if (endsAhead.isEmpty() || endsAhead.getLast().offset() < nextOffset + lag) {
+            endsAhead.add(new End(nextOffset + lag, now));
+        }
+        while (endsAhead.getFirst().offset() <= nextOffset) {
+            endsAhead.removeFirst();
+        }
+        delay = Duration.ofNanos(now - endsAhead.getFirst().seenAtNanos());
         recordsSinceClear += records;
     }
 

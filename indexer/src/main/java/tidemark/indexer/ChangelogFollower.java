@@ -3,6 +3,7 @@ package tidemark.indexer;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -11,21 +12,28 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.lucene.search.TaskExecutor;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
-import tidemark.core.log.History;
+import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.Key;
 import tidemark.search.field.IndexSchemas;
 
-/** One partition's place in the changelog: whether its index has caught up, and how far it has fallen behind since. */
+/**
+ * One partition's place in the changelog: whether its index has caught up, and how far it has fallen behind since.
+ *
+ * <p>Every command ends with a marker that has its position, and compaction drops markers before it drops any deletion.
+ * So the index has missed nothing if it meets the marker of every command, beginning with the last that it has stored.
+ */
 final class ChangelogFollower implements Closeable {
-    private static final Logger LOG = LoggerFactory.getLogger(ChangelogFollower.class);
-
     private final TopicPartition partition;
     private final PartitionIndex index;
-    private final History history;
-    private LogEnd end;
-    private long lastAsked;
+
+    /** Where the changelog ended when the partition was assigned. The index is served once it has come that far. */
+    private final long initialEnd;
+
+    /** An index that starts from nothing cannot miss a deletion in what was compacted before it came. */
+    private final boolean startedEmpty;
+
+    private boolean awaitsStoredMarker;
 
     /** The switch of a remap that this copy is still building. The partition is paused, and the others go on. */
     private @Nullable ConsumerRecord<byte[], byte[]> heldBack;
@@ -33,17 +41,18 @@ final class ChangelogFollower implements Closeable {
     private volatile boolean serving;
 
     ChangelogFollower(
-            TopicPartition partition,
-            Path folder,
-            IndexSchemas schemas,
-            History history,
-            LogEnd end,
-            TaskExecutor helpers)
+            TopicPartition partition, Path folder, IndexSchemas schemas, long initialEnd, TaskExecutor helpers)
             throws IOException {
         this.partition = partition;
-        this.index = PartitionIndex.open(folder, schemas, history, end, helpers);
-        this.history = history;
-        this.end = end;
+        this.index = PartitionIndex.open(folder, schemas, initialEnd, helpers);
+        this.initialEnd = initialEnd;
+        this.startedEmpty = index.resumeOffset() == 0;
+        this.awaitsStoredMarker = !startedEmpty;
+    }
+
+    /** The offset at which reading must begin: that of the last marker that the index has stored. */
+    long firstOffset() {
+        return Math.max(0, index.resumeOffset() - 1);
     }
 
     TopicPartition partition() {
@@ -67,64 +76,80 @@ final class ChangelogFollower implements Closeable {
                 index.reads().shards().holdingAtLeast(maxShardDocuments));
     }
 
-    /** Whether it has been cut off or behind for so long that deletions may have been compacted away unseen. */
-    boolean mayHaveMissedDeletions() {
-        return serving && !history.reaches(index.wholeUpTo(), System.currentTimeMillis());
-    }
-
-    /** Takes what one poll brought for this partition, which may be nothing. */
-    void follow(List<ConsumerRecord<byte[], byte[]>> records, Consumer<byte[], byte[]> consumer) throws IOException {
+    /**
+     * Takes what one poll brought for this partition, which may be nothing.
+     *
+     * @return false if the changelog does not go on from what the index holds, which must then be discarded
+     */
+    boolean follow(List<ConsumerRecord<byte[], byte[]>> records, Consumer<byte[], byte[]> consumer) throws IOException {
         if (heldBack == null) {
-            apply(records, consumer);
-        } else if (index.apply(heldBack.offset(), heldBack.key(), heldBack.value())) {
+            if (!apply(records, consumer)) {
+                return false;
+            }
+        } else if (index.apply(heldBack.offset(), ChangelogFormat.decodeKey(heldBack.key()), heldBack.value())) {
             consumer.seek(partition, heldBack.offset() + 1);
             consumer.resume(Set.of(partition));
             heldBack = null;
         }
         index.maintain();
-        // The one record that may be left is the marker of the transaction just read.
-        if (consumer.currentLag(partition).orElse(0) <= 1) {
+        long lag = consumer.currentLag(partition).orElse(0);
+        // The one record that may be left is the marker of the Kafka transaction just read.
+        if (lag <= 1) {
             index.backlog().clear();
         } else if (!records.isEmpty()) {
-            index.backlog().lastedThrough(records.size(), records.getLast().timestamp());
+            index.backlog().lastedThrough(records.size(), records.getLast().offset() + 1, lag);
         }
-        if (!index.isInCommand() && consumer.position(partition) >= end.offset()) {
-            index.holdsAllUpTo(end.time());
-            if (!serving) {
-                index.reads().refreshAll();
-                serving = true;
+        if (!serving && !index.isInCommand() && hasReached(initialEnd, consumer)) {
+            if (awaitsStoredMarker) {
+                return false;
             }
-            renewEndIfQuiet(consumer);
+            index.reads().refreshAll();
+            serving = true;
         }
+        return true;
     }
 
-    private void apply(List<ConsumerRecord<byte[], byte[]>> records, Consumer<byte[], byte[]> consumer)
+    private boolean apply(List<ConsumerRecord<byte[], byte[]>> records, Consumer<byte[], byte[]> consumer)
             throws IOException {
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            if (!index.apply(record.offset(), record.key(), record.value())) {
+            Key key = ChangelogFormat.keyOf(record.key(), record.value()).orElse(null);
+            if (awaitsStoredMarker) {
+                if (record.offset() != firstOffset() || !isMarkerOf(index.position(), key, record)) {
+                    return false;
+                }
+                awaitsStoredMarker = false;
+            } else if (key instanceof Key.Marker
+                    && (serving || !startedEmpty)
+                    && !isMarkerOf(index.position() + 1, key, record)) {
+                return false;
+            } else if (key != null && !index.apply(record.offset(), key, record.value())) {
                 heldBack = record;
                 consumer.pause(Set.of(partition));
                 consumer.seek(partition, record.offset());
-                return;
+                break;
             }
         }
-        if (!records.isEmpty()) {
-            index.holdsAllUpTo(records.getLast().timestamp());
+        return true;
+    }
+
+    private static boolean isMarkerOf(long position, @Nullable Key key, ConsumerRecord<byte[], byte[]> record) {
+        return key instanceof Key.Marker
+                && ChangelogFormat.decodeProgress(record.value()).position() == position;
+    }
+
+    /** After a change of leader, the consumer does not know its position until the new leader has confirmed it. */
+    private boolean hasReached(long offset, Consumer<byte[], byte[]> consumer) {
+        try {
+            return consumer.position(partition, Duration.ZERO) >= offset;
+        } catch (TimeoutException noLeaderYet) {
+            return false;
         }
     }
 
-    /** Only the broker can tell a quiet partition from a silence in which deletions are being missed. */
-    private void renewEndIfQuiet(Consumer<byte[], byte[]> consumer) {
-        long now = System.currentTimeMillis();
-        long interval = history.length().dividedBy(4).toMillis();
-        if (now - Math.max(index.wholeUpTo(), lastAsked) > interval) {
-            lastAsked = now;
-            try {
-                end = LogEnd.of(partition, consumer);
-            } catch (TimeoutException e) {
-                LOG.debug("{} has no leader", partition, e);
-            }
-        }
+    /** Closes the index so that it is built anew. */
+    void discard() throws IOException {
+        serving = false;
+        index.discard();
     }
 
     @Override

@@ -17,10 +17,9 @@ import tidemark.core.log.Encoder;
  *
  * @param nextOffset the first record of the changelog that is not covered
  * @param position the last command that is covered
- * @param time no deletion that is still to be read was made, or compacted, before this; in epoch milliseconds
  */
-record Checkpoint(long nextOffset, long position, long time, List<Index> indices) {
-    static final Checkpoint NONE = new Checkpoint(0, -1, 0, List.of());
+record Checkpoint(long nextOffset, long position, List<Index> indices) {
+    static final Checkpoint NONE = new Checkpoint(0, -1, List.of());
 
     private static final String FILE = "checkpoint";
 
@@ -35,7 +34,7 @@ record Checkpoint(long nextOffset, long position, long time, List<Index> indices
         Decoder in = Decoder.value(Files.readAllBytes(file));
         List<Index> indices =
                 in.list(() -> new Index(new Definition(in.uuid(), in.int64(), in.bytes()), in.list(in::int32)));
-        return new Checkpoint(in.int64(), in.int64(), in.int64(), indices);
+        return new Checkpoint(in.int64(), in.int64(), indices);
     }
 
     void write(Path folder) throws IOException {
@@ -45,7 +44,7 @@ record Checkpoint(long nextOffset, long position, long time, List<Index> indices
             out.uuid(definition.index()).int64(definition.version()).bytes(definition.json());
             out.list(index.shards(), out::int32);
         });
-        out.int64(nextOffset).int64(position).int64(time);
+        out.int64(nextOffset).int64(position);
         Path draft = Files.write(folder.resolve(FILE + ".new"), out.toBytes());
         IOUtils.fsync(draft, false);
         Files.move(draft, folder.resolve(FILE), ATOMIC_MOVE);
@@ -60,6 +59,6 @@ record Checkpoint(long nextOffset, long position, long time, List<Index> indices
         List<Index> kept = indices.stream()
                 .filter(known -> !known.definition().index().equals(index))
                 .toList();
-        return new Checkpoint(nextOffset, position, time, kept);
+        return new Checkpoint(nextOffset, position, kept);
     }
 }

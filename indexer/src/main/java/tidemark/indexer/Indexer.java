@@ -25,7 +25,6 @@ import org.apache.lucene.util.IOUtils;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
-import tidemark.core.log.History;
 import tidemark.core.log.Topics;
 import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.RecentChanges;
@@ -52,7 +51,6 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
             String replicaSet,
             String memberId,
             Path folder,
-            History history,
             long maxShardDocuments) {}
 
     private final Handover handover = new Handover();
@@ -67,7 +65,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
         maxShardDocuments = settings.maxShardDocuments();
         consumer = new KafkaConsumer<>(
                 config(settings, handover), new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        assignment = new Assignment(consumer, settings.folder(), schemas, settings.history());
+        assignment = new Assignment(consumer, settings.folder(), schemas);
         consumer.subscribe(List.of(settings.topics().documents()), assignment);
         thread = Thread.ofPlatform()
                 .name("indexer")
@@ -160,7 +158,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     private void run() {
         try (assignment) {
             while (true) {
-                assignment.follow(consumer.poll(assignment.advanceRemaps() ? Duration.ZERO : POLL));
+                assignment.poll(assignment.advanceRemaps() ? Duration.ZERO : POLL);
                 assignment.limitBuffers();
                 assignment.openNewPartitions();
                 handover.update(assignment.followers(), consumer);

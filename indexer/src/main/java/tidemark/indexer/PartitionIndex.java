@@ -1,9 +1,12 @@
 package tidemark.indexer;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -18,7 +21,6 @@ import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.Definition;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
-import tidemark.core.log.History;
 import tidemark.core.log.Key;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchemas;
@@ -30,7 +32,7 @@ import tidemark.search.field.IndexSchemas;
 final class PartitionIndex implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(PartitionIndex.class);
     private static final long MAINTENANCE_NANOS = 20_000_000;
-    private static final long IDLE_CHECKPOINT_MILLIS = 60_000;
+    private static final long IDLE_CHECKPOINT_NANOS = Duration.ofMinutes(1).toNanos();
 
     private final Path folder;
     private final ShardSet shards;
@@ -40,8 +42,7 @@ final class PartitionIndex implements Closeable {
     private final PendingWrites pending;
     private volatile Checkpoint checkpoint;
     private long nextOffset;
-    private volatile long wholeUpTo;
-    private long lastCheckpointMillis;
+    private long lastCheckpointNanos = System.nanoTime();
 
     /** Whether the checkpoint still names a generation that has been replaced. */
     private boolean switched;
@@ -56,17 +57,15 @@ final class PartitionIndex implements Closeable {
         this.gate = new CommandGate(checkpoint.position());
         this.reads = new PartitionReads(shards, gate, helpers);
         this.nextOffset = checkpoint.nextOffset();
-        this.wholeUpTo = checkpoint.time();
-        this.lastCheckpointMillis = checkpoint.time();
     }
 
-    /** Opens what is stored if it can be brought up to the changelog's end, and otherwise starts from nothing. */
-    static PartitionIndex open(Path folder, IndexSchemas schemas, History history, LogEnd end, TaskExecutor helpers)
+    /** Opens what is stored, unless it is damaged or goes beyond the changelog's end. Otherwise it starts from nothing. */
+    static PartitionIndex open(Path folder, IndexSchemas schemas, long endOffset, TaskExecutor helpers)
             throws IOException {
         ShardSet shards = new ShardSet(folder, schemas);
         try {
             Checkpoint checkpoint = Checkpoint.read(folder);
-            if (canResume(checkpoint, history, end)) {
+            if (!checkpoint.equals(Checkpoint.NONE) && checkpoint.nextOffset() <= endOffset) {
                 shards.open(checkpoint.indices());
                 return new PartitionIndex(folder, shards, checkpoint, helpers);
             }
@@ -77,18 +76,7 @@ final class PartitionIndex implements Closeable {
         if (Files.exists(folder)) {
             IOUtils.rm(folder);
         }
-        PartitionIndex empty = new PartitionIndex(Files.createDirectories(folder), shards, Checkpoint.NONE, helpers);
-        // Whatever it reads from now on, however old, is followed by its deletion for as long as the history lasts.
-        empty.holdsAllUpTo(end.time());
-        return empty;
-    }
-
-    private static boolean canResume(Checkpoint checkpoint, History history, LogEnd end) {
-        // After this long, compaction may have removed the last trace of a deletion that we never saw.
-        boolean tooOld = !history.reaches(checkpoint.time(), end.time());
-        long missed = end.offset() - checkpoint.nextOffset();
-        // One missed record is only the marker of the last transaction.
-        return !checkpoint.equals(Checkpoint.NONE) && missed >= 0 && (missed <= 1 || !tooOld);
+        return new PartitionIndex(Files.createDirectories(folder), shards, Checkpoint.NONE, helpers);
     }
 
     long resumeOffset() {
@@ -97,15 +85,6 @@ final class PartitionIndex implements Closeable {
 
     long position() {
         return gate.position();
-    }
-
-    /** The {@link Checkpoint#time} of what has been applied. */
-    long wholeUpTo() {
-        return wholeUpTo;
-    }
-
-    void holdsAllUpTo(long time) {
-        wholeUpTo = Math.max(wholeUpTo(), time);
     }
 
     Backlog backlog() {
@@ -125,12 +104,11 @@ final class PartitionIndex implements Closeable {
     }
 
     /** A null value is an entry that was swept. False means not yet: the record ends a remap that is not built here. */
-    boolean apply(long offset, byte[] key, byte @Nullable [] value) throws IOException {
-        Key decoded = ChangelogFormat.decodeKey(key);
-        if (gate.isInCommand() && (pending.isFull() || !(decoded instanceof DocumentKey))) {
+    boolean apply(long offset, Key key, byte @Nullable [] value) throws IOException {
+        if (gate.isInCommand() && (pending.isFull() || !(key instanceof DocumentKey))) {
             pending.run(backlog.needsHelp(gate.isAwaited()));
         }
-        switch (decoded) {
+        switch (key) {
             case DocumentKey document ->
                 apply(offset, document, value == null ? null : ChangelogFormat.decodeDocument(value));
             case Key.DefinitionKey definition -> {
@@ -143,10 +121,9 @@ final class PartitionIndex implements Closeable {
             }
             case Key.Marker() -> {
                 enter(offset);
-                if (value != null) {
-                    gate.leaveCommand(ChangelogFormat.decodeProgress(value).position());
-                    maintain();
-                }
+                gate.leaveCommand(
+                        ChangelogFormat.decodeProgress(requireNonNull(value)).position());
+                maintain();
             }
         }
         return true;
@@ -176,6 +153,13 @@ final class PartitionIndex implements Closeable {
 
     void flush(long position) {
         gate.runBetweenCommands(position, this::commit);
+    }
+
+    /** Closes without a commit, and makes the next opening start from nothing. */
+    void discard() throws IOException {
+        gate.enterCommand();
+        save(Checkpoint.NONE);
+        close();
     }
 
     /** Commits first, unless a command is half applied. */
@@ -240,16 +224,16 @@ final class PartitionIndex implements Closeable {
 
     /** Commands that change no shard must be covered by a checkpoint too, or they would never be trimmed. */
     private boolean isCheckpointBehind(List<LuceneShard> all) {
-        return (gate.position() > checkpoint.position() || wholeUpTo > checkpoint.time())
-                && System.currentTimeMillis() - lastCheckpointMillis > IDLE_CHECKPOINT_MILLIS
+        return gate.position() > checkpoint.position()
+                && System.nanoTime() - lastCheckpointNanos > IDLE_CHECKPOINT_NANOS
                 && all.stream().allMatch(LuceneShard::isCommitted);
     }
 
     /** Commits all shards together, so that one offset says where the partition resumes. */
     private void commit() throws IOException {
         IOUtils.applyToAll(shards.all(), LuceneShard::commit);
-        save(new Checkpoint(nextOffset, gate.position(), wholeUpTo, shards.describe()));
-        lastCheckpointMillis = System.currentTimeMillis();
+        save(new Checkpoint(nextOffset, gate.position(), shards.describe()));
+        lastCheckpointNanos = System.nanoTime();
         switched = false;
     }
 

@@ -16,7 +16,6 @@ class CheckpointTest {
         Checkpoint written = new Checkpoint(
                 42,
                 7,
-                1_000,
                 List.of(
                         new Checkpoint.Index(new Definition(new UUID(1, 2), 3, new byte[] {4}), List.of(0, 4)),
                         new Checkpoint.Index(new Definition(new UUID(5, 6), 1, new byte[] {8, 9}), List.of())));

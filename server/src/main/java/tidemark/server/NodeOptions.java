@@ -109,6 +109,11 @@ final class NodeOptions {
             description = "warn, info or debug; debug includes Kafka's own reports (default: info).")
     LogFile.Detail logLevel = LogFile.Detail.INFO;
 
+    @Option(
+            names = "--accept-data-loss",
+            description = "Go on although Kafka has lost the latest commands. Give it only when a start asks for it.")
+    boolean acceptDataLoss;
+
     @Mixin
     AccessOptions accessOptions = new AccessOptions();
 
@@ -148,7 +153,8 @@ final class NodeOptions {
                 partitions == null ? OptionalInt.empty() : OptionalInt.of(partitions),
                 Optional.ofNullable(history).map(text -> History.parse("--history", text)),
                 NodeSettings.DEFAULT_TRIM_INTERVAL,
-                Units.duration("--slow-request", slowRequest));
+                Units.duration("--slow-request", slowRequest),
+                acceptDataLoss);
     }
 
     private Kafka toKafka() {

@@ -54,7 +54,8 @@ public final class TestNode {
                 OptionalInt.of(partitions),
                 Optional.empty(),
                 Duration.ofMillis(500),
-                Duration.ofMillis(-1));
+                Duration.ofMillis(-1),
+                false);
     }
 
     /** The settings that a command line with these flags would give. */

@@ -88,7 +88,10 @@ final class ChangelogReader implements AutoCloseable {
         Cursor cursor = from;
         while (!goal.isMetBy(cursor) && !deadline.hasPassed()) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
-                Key key = ChangelogFormat.decodeKey(record.key());
+                Key key = ChangelogFormat.keyOf(record.key(), record.value()).orElse(null);
+                if (key == null) {
+                    continue;
+                }
                 if (!taker.test(record, key)) {
                     return cursor;
                 }

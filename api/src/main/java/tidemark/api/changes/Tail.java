@@ -155,7 +155,10 @@ final class Tail implements AutoCloseable {
 
     private synchronized void take(ConsumerRecords<byte[], byte[]> records) {
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            Key key = ChangelogFormat.decodeKey(record.key());
+            Key key = ChangelogFormat.keyOf(record.key(), record.value()).orElse(null);
+            if (key == null) {
+                continue;
+            }
             if (key instanceof DocumentKey document) {
                 watches.get(document.index()).forEach(Watch::wake);
             } else if (key instanceof Key.Retired(UUID index)) {

@@ -2,8 +2,11 @@ package tidemark.core.log;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.BufferUnderflowException;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Source;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
@@ -21,6 +24,9 @@ public final class ChangelogFormat {
 
     private static final int LIVE = 1;
     private static final int TOMBSTONE = 2;
+
+    /** Protocol Buffers start with 8 or more, and text with 9 or more. */
+    private static final int HIGHEST_FORMAT = 7;
 
     private ChangelogFormat() {}
 
@@ -94,17 +100,56 @@ public final class ChangelogFormat {
     }
 
     public static byte[] encode(Progress progress) {
+        return start(progress).toBytes();
+    }
+
+    /** The marker of the documents store also names the last command that changed the internal store, or -1. */
+    public static byte[] encode(Progress progress, long internalPosition) {
+        return start(progress).int64(internalPosition).toBytes();
+    }
+
+    public static Progress decodeProgress(byte[] marker) {
+        return decodeProgress(Decoder.value(marker));
+    }
+
+    /** Empty for a marker of the internal store, and for one that an older build wrote. */
+    public static OptionalLong decodeInternalPosition(byte[] marker) {
+        Decoder in = Decoder.value(marker);
+        Progress unused = decodeProgress(in);
+        return in.hasMore() ? OptionalLong.of(in.int64()) : OptionalLong.empty();
+    }
+
+    /**
+     * Whether some other program wrote this value of either changelog. Ours start with a format version, which is a small
+     * number in later builds too. Text and the usual framings of Kafka records start otherwise.
+     */
+    public static boolean isStrayValue(byte[] value) {
+        return value.length == 0 || value[0] < 1 || value[0] > HIGHEST_FORMAT;
+    }
+
+    /** The key of a record of the documents changelog. Empty if some other program wrote the record. */
+    public static Optional<Key> keyOf(byte[] key, byte @Nullable [] value) {
+        try {
+            Key decoded = decodeKey(key);
+            boolean isOurs = value == null
+                    ? decoded instanceof DocumentKey || decoded instanceof Key.DefinitionKey
+                    : !isStrayValue(value);
+            return isOurs ? Optional.of(decoded) : Optional.empty();
+        } catch (UnknownFormatException | BufferUnderflowException notAKeyOfOurs) {
+            return Optional.empty();
+        }
+    }
+
+    private static Progress decodeProgress(Decoder in) {
+        return new Progress(in.int64(), in.int64(), in.int64(), in.int32());
+    }
+
+    private static Encoder start(Progress progress) {
         return Encoder.value()
                 .int64(progress.position())
                 .int64(progress.clock())
                 .int64(progress.term())
-                .int32(progress.rules())
-                .toBytes();
-    }
-
-    public static Progress decodeProgress(byte[] bytes) {
-        Decoder in = Decoder.value(bytes);
-        return new Progress(in.int64(), in.int64(), in.int64(), in.int32());
+                .int32(progress.rules());
     }
 
     private static Encoder ofIndex(UUID index) {

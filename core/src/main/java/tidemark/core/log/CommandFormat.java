@@ -133,6 +133,10 @@ public final class CommandFormat {
                 decodeCommand(in));
     }
 
+    public static Envelope decodeOrSkip(byte @Nullable [] record) {
+        return record == null || isStray(record) ? Envelope.NOTHING : decode(record);
+    }
+
     /**
      * Whether some other program wrote this record. Every command, of any format version, has a deadline that lies exactly
      * one {@link Envelope#LIFE} after its time, which other bytes do not have by chance.

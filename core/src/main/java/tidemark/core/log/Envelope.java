@@ -24,6 +24,9 @@ public record Envelope(
     /** The wall time of a command that has not reached its owner yet, or was logged under version 1 of the rules. */
     public static final long UNDATED = 0;
 
+    /** Stands for an offset of the log that holds no command. It moves the partition's position, and does nothing else. */
+    public static final Envelope NOTHING = new Envelope(new UUID(0, 0), 0, 0, false, new Command.Barrier());
+
     public Envelope(UUID id, long time, long deadline, boolean resendable, Command command) {
         this(id, time, deadline, resendable, UNDATED, LogLimits.FULL, command);
     }

@@ -204,6 +204,11 @@ class FormatTest {
         assertThat(ChangelogFormat.encode(progress)).isEqualTo(bytes("01" + REVISION + "00000004"));
         assertThat(ChangelogFormat.decodeProgress(bytes("01" + REVISION + "00000004")))
                 .isEqualTo(progress);
+        byte[] ofDocuments = bytes("01" + REVISION + "00000004 0000000000000005");
+        assertThat(ChangelogFormat.encode(progress, 5)).isEqualTo(ofDocuments);
+        assertThat(ChangelogFormat.decodeInternalPosition(ofDocuments)).hasValue(5);
+        assertThat(ChangelogFormat.decodeInternalPosition(ChangelogFormat.encode(progress)))
+                .isEmpty();
     }
 
     @Test

@@ -3,9 +3,12 @@ package tidemark.server.node;
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -61,7 +64,6 @@ import tidemark.server.remote.NodeTrust;
 import tidemark.server.remote.RemoteServices;
 import tidemark.topology.streams.CommandTrimmer;
 import tidemark.topology.streams.LogTopics;
-import tidemark.topology.streams.StaleStores;
 import tidemark.topology.streams.StreamsOwner;
 import tidemark.topology.streams.StreamsSettings;
 
@@ -186,6 +188,10 @@ final class NodeBuilder {
 
     private Indexer startIndexer(RecentChanges recent) throws IOException {
         Path folder = node.data().lucene(log.id());
+        // Lucene may hold changes of lost commands, which it took from the owner ahead of the changelog.
+        if (settings.acceptDataLoss() && Files.exists(folder)) {
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
         Indexer indexer = new Indexer(
                 new Indexer.Settings(
                         kafka.connection(),
@@ -193,7 +199,6 @@ final class NodeBuilder {
                         self.replicaSet(),
                         DataFolder.memberIdOf(folder),
                         folder,
-                        log.history(),
                         limits.shardDocuments()),
                 node.schemas(),
                 recent,
@@ -213,10 +218,6 @@ final class NodeBuilder {
         NativeLibraryLoader.getInstance()
                 .loadLibrary(node.data().nativeLibraries().toString());
         Path folder = node.data().rocksDb(log.id());
-        // A log whose only broker is in this process stands still while the process is away.
-        if (kafka.hostedBroker().isEmpty()) {
-            StaleStores.discard(folder, settings.topics(), log.history());
-        }
         StreamsOwner owner = new StreamsOwner(
                 new StreamsSettings(
                         kafka.connection(),
@@ -225,7 +226,8 @@ final class NodeBuilder {
                         log.limits(),
                         folder,
                         DataFolder.memberIdOf(folder),
-                        kafka.hostedBroker()),
+                        kafka.hostedBroker(),
+                        settings.acceptDataLoss()),
                 kafka.admin(),
                 clock,
                 failure::complete);

@@ -18,6 +18,7 @@ import tidemark.core.log.Topics;
  * @param history likewise
  * @param trimInterval how often applied commands are deleted from the log
  * @param slowRequest how long a request must take to be logged; negative for none
+ * @param acceptDataLoss whether to go on with a partition whose commands topic has lost its tail
  */
 public record NodeSettings(
         Optional<String> name,
@@ -32,7 +33,8 @@ public record NodeSettings(
         OptionalInt partitions,
         Optional<History> history,
         Duration trimInterval,
-        Duration slowRequest) {
+        Duration slowRequest,
+        boolean acceptDataLoss) {
 
     public static final Duration DEFAULT_TRIM_INTERVAL = Duration.ofMinutes(1);
 

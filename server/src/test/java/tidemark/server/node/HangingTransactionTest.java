@@ -6,8 +6,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
-import com.google.common.io.MoreFiles;
-import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -17,7 +15,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.record.internal.MemoryRecords;
 import org.apache.kafka.common.record.internal.RecordBatch;
@@ -54,8 +51,8 @@ class HangingTransactionTest {
         loseCommitMarker(TOPICS.documents() + "-0");
         loseCommitMarker(TOPICS.internal() + "-0");
         appendUncommittedCommand(TOPICS.documents() + "-1");
-        delete(data.resolve("rocksdb"));
-        delete(data.resolve("lucene"));
+        KafkaFiles.delete(data.resolve("rocksdb"));
+        KafkaFiles.delete(data.resolve("lucene"));
 
         try (Node node = start()) {
             Rest rest = new Rest(node.url());
@@ -78,14 +75,14 @@ class HangingTransactionTest {
     }
 
     private void loseCommitMarker(String partition) throws IOException {
-        Path log = openForEditing(partition);
+        Path log = KafkaFiles.openForEditing(data, partition);
         byte[] bytes = Files.readAllBytes(log);
         Files.write(log, Arrays.copyOf(bytes, bytes.length - lastMarker(log).sizeInBytes()));
     }
 
     /** If this were committed, the state would claim to hold commands that the log has yet to bring. */
     private void appendUncommittedCommand(String partition) throws IOException {
-        Path log = openForEditing(partition);
+        Path log = KafkaFiles.openForEditing(data, partition);
         RecordBatch last = lastMarker(log);
         SimpleRecord endOfCommand = new SimpleRecord(
                 last.maxTimestamp(),
@@ -110,21 +107,5 @@ class HangingTransactionTest {
                 .batches());
         assertThat(last.isControlBatch()).isTrue();
         return last;
-    }
-
-    /** Deletes what the broker has derived from the partition's one segment, and gives the segment. */
-    private Path openForEditing(String partition) throws IOException {
-        Path folder = data.resolve("kafka").resolve(partition);
-        try (Stream<Path> files = Files.list(folder)) {
-            for (Path derived : files.filter(file -> file.toString().matches(".*(index|snapshot)"))
-                    .toList()) {
-                Files.delete(derived);
-            }
-        }
-        return folder.resolve("0".repeat(20) + ".log");
-    }
-
-    private static void delete(Path folder) throws IOException {
-        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
 }

@@ -27,6 +27,10 @@ public final class Changes {
         return documents.writes();
     }
 
+    public List<Store.Write> internalWrites() {
+        return internal.writes();
+    }
+
     public boolean touchesInternal() {
         return !internal.isEmpty();
     }

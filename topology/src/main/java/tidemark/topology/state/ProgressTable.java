@@ -14,13 +14,29 @@ public record ProgressTable(Stores stores) {
         return stored == null ? Progress.START : ChangelogFormat.decodeProgress(stored);
     }
 
+    /** Call this after {@link #markInternalStore}. */
     public void write(Progress progress) {
-        stores.documents().put(KEY, ChangelogFormat.encode(progress));
+        stores.documents().put(KEY, ChangelogFormat.encode(progress, internalPosition()));
     }
 
-    /** Nothing reads this from the store. It lets the repair of a hanging transaction tell whose records it holds. */
+    /** For each command that changes the internal store. */
     public void markInternalStore(Progress progress) {
         stores.internal().put(KEY, ChangelogFormat.encode(progress));
+    }
+
+    /** The last command that changed the internal store, or -1. */
+    public long internalPosition() {
+        byte[] stored = stores.internal().get(KEY);
+        return (stored == null ? Progress.START : ChangelogFormat.decodeProgress(stored)).position();
+    }
+
+    /** Whether both stores end at the same command. They do unless one of their changelogs has lost its tail. */
+    public boolean storesAgree() {
+        byte[] stored = stores.documents().get(KEY);
+        long internal = internalPosition();
+        return internal <= read().position()
+                && (stored == null
+                        || ChangelogFormat.decodeInternalPosition(stored).orElse(internal) == internal);
     }
 
     /** Of either changelog. */

@@ -30,7 +30,7 @@ final class ChangePublisher {
             topic.keep();
         }
         for (DocumentChange change : decision.published()) {
-            context.forward(toRecord(change, System.currentTimeMillis()));
+            context.forward(toRecord(change));
         }
     }
 
@@ -39,7 +39,7 @@ final class ChangePublisher {
                 && IndexMetadata.fromDefinition(define.definition()).settings().publishesChanges();
     }
 
-    private static Record<byte[], byte[]> toRecord(DocumentChange change, long time) {
+    static Record<byte[], byte[]> toRecord(DocumentChange change) {
         IndexMetadata index = change.index();
         byte[] value = Json.write(json -> {
             json.writeStartObject();
@@ -50,7 +50,7 @@ final class ChangePublisher {
         return new Record<>(
                 (index.name() + "/" + change.id()).getBytes(UTF_8),
                 value,
-                time,
+                System.currentTimeMillis(),
                 new RecordHeaders().add("index_uuid", index.uuid().toString().getBytes(UTF_8)));
     }
 }

@@ -7,6 +7,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
 import tidemark.core.log.CommandFormat;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.LogLimits;
@@ -43,6 +44,11 @@ final class CommandLog implements AutoCloseable {
         }
         appender.send(partition, record, refusal -> fail(id, refusal));
         return waiter.answer();
+    }
+
+    /** Takes up one offset with a command that does nothing, and for which nobody waits. */
+    void appendFiller(int partition) {
+        appender.send(partition, CommandFormat.encode(Envelope.at(0, false, new Command.Barrier())), refusal -> {});
     }
 
     /** Commands of other nodes and of earlier runs have nobody waiting here. */

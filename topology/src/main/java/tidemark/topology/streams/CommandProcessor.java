@@ -1,14 +1,18 @@
 package tidemark.topology.streams;
 
+import com.google.common.util.concurrent.RateLimiter;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
 import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import tidemark.core.cluster.ClusterClock;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
@@ -17,15 +21,19 @@ import tidemark.core.log.Envelope;
 import tidemark.core.log.Topics;
 import tidemark.topology.machine.Contention;
 import tidemark.topology.machine.PartitionMachine;
+import tidemark.topology.state.ProgressTable;
+import tidemark.topology.state.Stores;
 
 /**
  * Feeds one partition's commands to its state machine. It answers each at once, before Streams commits: the command is
  * already durable, and a replay would reach the same answer. Any exception stops the task.
  */
 final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]> {
+    private static final Logger LOG = LoggerFactory.getLogger(CommandProcessor.class);
     private static final Duration TICK_INTERVAL = Duration.ofMillis(250);
 
     private final CommandLog log;
+    private final LogChecks checks;
     private final ClusterClock clock;
     private final Map<Integer, OwnedPartition> running;
     private final OverdueTransactions overdue;
@@ -39,6 +47,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     /** The processor keeps its partition in the map for as long as its task runs. */
     CommandProcessor(
             CommandLog log,
+            LogChecks checks,
             ClusterClock clock,
             Map<Integer, OwnedPartition> running,
             OverdueTransactions overdue,
@@ -54,6 +63,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         this.overdue = overdue;
         this.meter = meter;
         this.log = log;
+        this.checks = checks;
         this.clock = clock;
         this.running = running;
     }
@@ -70,7 +80,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         if (tenure == null) {
             throw new IllegalStateException("a command arrived outside the life of its task");
         }
-        tenure.process(CommandFormat.decode(record.value()));
+        tenure.process(record.value());
     }
 
     @Override
@@ -88,6 +98,9 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         private final PartitionMachine machine;
         private final OwnedPartition partition;
         private final ChangePublisher publisher;
+        private final TopicPartition commands;
+        private final RateLimiter strayWarnings = RateLimiter.create(0.1);
+        private final long positionAtStart;
         private @Nullable UUID ownTakeover;
         private CompletableFuture<Answer> ownCommand;
 
@@ -99,13 +112,38 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
                     new OwnedPartition(context.taskId().partition(), documents, internal, log, clock, filteredIds);
             this.machine = partition.machine();
             this.publisher = new ChangePublisher(context, changesTopic);
+            this.commands = new TopicPartition(checks.settings().topics().commands(), partition.number());
+            this.positionAtStart = partition.progress().position();
+            ProgressTable progress = new ProgressTable(new Stores(documents, internal));
+            if (!progress.storesAgree()) {
+                throw new ShortChangelogException(
+                        partition.number(), Math.max(positionAtStart, progress.internalPosition()));
+            }
             // A command that just missed the close of an earlier task must not come to life now.
             log.abandon(partition.number());
             this.ownCommand = takeOver();
         }
 
-        void process(Envelope envelope) {
+        void process(byte @Nullable [] record) {
             long offset = context.recordMetadata().orElseThrow().offset();
+            long expected = partition.progress().position() + 1;
+            if (offset > expected && !checks.holdsNoCommands(partition.number(), expected, offset)) {
+                throw new ShortChangelogException(partition.number(), offset - 1);
+            }
+            for (long empty = expected; empty < offset; empty++) {
+                decide(empty, Envelope.NOTHING);
+            }
+            if (CommandFormat.isStray(record) && strayWarnings.tryAcquire()) {
+                LOG.warn(
+                        "Passed over offset {} of {}, which is no command. Write events belong on {}",
+                        offset,
+                        commands,
+                        checks.settings().topics().writes());
+            }
+            decide(offset, CommandFormat.decodeOrSkip(record));
+        }
+
+        private void decide(long offset, Envelope envelope) {
             machine.decide(offset, envelope).ifPresent(decision -> {
                 tail.add(partition.number(), offset, decision.changes().documentWrites());
                 if (partition.apply(envelope.command(), decision)) {
@@ -151,6 +189,10 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
                 return;
             }
             if (!partition.isServing()) {
+                if (ownCommand.isCompletedExceptionally()
+                        && ownCommand.exceptionNow() instanceof IllegalStateException lost) {
+                    throw lost;
+                }
                 // Ours was lost, or a former owner's came after it. If we are the former owner, Kafka soon tells us.
                 ownCommand = takeOver();
             } else if (machine.needsTick(partition.now(), System.currentTimeMillis())) {
@@ -161,7 +203,31 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         private CompletableFuture<Answer> takeOver() {
             Envelope takeover = Envelope.at(partition.now(), false, new Command.Takeover(PartitionMachine.RULES));
             ownTakeover = takeover.id();
-            return partition.append(takeover);
+            return checks.endOffset(commands)
+                    .thenComposeAsync(
+                            end -> {
+                                requireCommandsUpTo(end);
+                                return partition.append(takeover);
+                            },
+                            Thread::startVirtualThread);
+        }
+
+        /** New commands at offsets that the stores have passed would never be decided, so those offsets are filled first. */
+        private void requireCommandsUpTo(long endOffset) {
+            if (endOffset > positionAtStart) {
+                return;
+            }
+            String loss = commands + " has lost its commands from offset " + endOffset
+                    + " on. The changelogs have the effects of those up to " + positionAtStart
+                    + ", but any write that was acknowledged after that is gone";
+            if (!checks.settings().acceptDataLoss()) {
+                throw new IllegalStateException(loss
+                        + "; bring back the brokers' files, restore a backup, or start once with --accept-data-loss");
+            }
+            LOG.error("Going on as --accept-data-loss allows: {}", loss);
+            for (long offset = endOffset; offset <= positionAtStart; offset++) {
+                log.appendFiller(partition.number());
+            }
         }
     }
 }

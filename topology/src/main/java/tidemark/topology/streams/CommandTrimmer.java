@@ -1,5 +1,6 @@
 package tidemark.topology.streams;
 
+import com.google.common.primitives.Longs;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -66,7 +67,13 @@ public final class CommandTrimmer implements AutoCloseable {
                         .mapToLong(copy -> copy.state().flushedPosition())
                         .min()
                         .orElse(next.offset());
-                safe.put(partition, RecordsToDelete.beforeOffset(Math.min(next.offset(), flushed + 1)));
+                // The group's offset is ahead of the stores if a changelog is short, and its repair needs those
+                // commands.
+                cluster.view()
+                        .ownerOf(partition.partition())
+                        .map(owner -> Longs.min(
+                                next.offset(), flushed + 1, owner.progress().position() + 1))
+                        .ifPresent(offset -> safe.put(partition, RecordsToDelete.beforeOffset(offset)));
             }
         });
         return safe;

@@ -1,28 +1,49 @@
 package tidemark.topology.streams;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.BooleanSupplier;
+import java.util.function.Function;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.streams.KafkaClientSupplier;
 import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 
 /** How an owner's commands get into the log, and the clients through which Streams gets them back. */
 record LogAccess(Appender appender, KafkaClientSupplier clients) {
-    static LogAccess of(StreamsSettings settings, BooleanSupplier isSoleOwner) {
-        return settings.hostedBroker()
-                .map(broker -> inProcess(broker, new CommandQueues(settings.partitions()), isSoleOwner))
-                .orElseGet(() -> new LogAccess(
-                        new NetworkAppender(
-                                settings.connection(), settings.topics().commands()),
-                        new DefaultKafkaClientSupplier()));
+    static LogAccess of(StreamsSettings settings, LogChecks checks, BooleanSupplier isSoleOwner) {
+        HostedBroker broker = settings.hostedBroker().orElse(null);
+        if (broker == null) {
+            return new LogAccess(
+                    new NetworkAppender(settings.connection(), settings.topics().commands()),
+                    clients(
+                            checks,
+                            config -> new KafkaConsumer<>(
+                                    config, new ByteArrayDeserializer(), new ByteArrayDeserializer())));
+        }
+        CommandQueues queues = new CommandQueues(settings.partitions());
+        return new LogAccess(
+                queues, clients(checks, config -> new AppendingConsumer(config, queues, broker, isSoleOwner)));
     }
 
-    private static LogAccess inProcess(HostedBroker broker, CommandQueues queues, BooleanSupplier isSoleOwner) {
-        return new LogAccess(queues, new DefaultKafkaClientSupplier() {
+    private static KafkaClientSupplier clients(
+            LogChecks checks, Function<Map<String, Object>, Consumer<byte[], byte[]>> commandsConsumer) {
+        return new DefaultKafkaClientSupplier() {
             @Override
             public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
-                return new AppendingConsumer(config, queues, broker, isSoleOwner);
+                Map<String, Object> own = new HashMap<>(config);
+                // No command is sent in a transaction, and one that another program leaves open must not hold them up.
+                own.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, IsolationLevel.READ_UNCOMMITTED.toString());
+                return commandsConsumer.apply(own);
             }
-        });
+
+            @Override
+            public Consumer<byte[], byte[]> getRestoreConsumer(Map<String, Object> config) {
+                return new RestoreConsumer(config, checks, System::currentTimeMillis);
+            }
+        };
     }
 }

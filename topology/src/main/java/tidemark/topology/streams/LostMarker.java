@@ -1,42 +1,32 @@
 package tidemark.topology.streams;
 
-import com.google.common.base.Stopwatch;
-import java.time.Duration;
+import static org.apache.kafka.common.IsolationLevel.READ_UNCOMMITTED;
+
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.Key;
-import tidemark.topology.state.ProgressTable;
 
 /**
- * The marker that a hanging transaction should have had. Simply aborting would be wrong if it had committed: the other
- * store and the group's offset would then be ahead of this one for good. The offset commits with the transaction, so it
+ * The marker that a hanging transaction should have had. Aborting one that had committed would leave this
+ * changelog short, and its commands may be gone by now. The group's offset commits with the transaction, so it
  * tells which marker was lost.
  */
 record LostMarker(Admin admin, StreamsSettings settings, OpenTransaction hanging) {
     private static final Logger LOG = LoggerFactory.getLogger(LostMarker.class);
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     /**
      * A marker ends whatever its producer has open on a partition. So this takes the producer's place, removes an entry
@@ -68,16 +58,16 @@ record LostMarker(Admin admin, StreamsSettings settings, OpenTransaction hanging
     }
 
     /** For a transaction whose producer the coordinator has forgotten, so that nobody can take its place. */
-    void askForHelp() throws ExecutionException, InterruptedException {
+    void askForHelp() {
         TopicPartition changelog = hanging.changelog();
-        if (hadCommitted()) {
+        if (areTrimmed(firstCommand())) {
             LOG.error(
-                    "{} hangs, and its producer is unknown to Kafka. Do not abort it: it had committed, and acknowledged"
-                            + " writes would be lost. See \"A hanging transaction\" in docs/faults.md",
+                    "{} hangs, and its producer is unknown to Kafka. Do not abort it: its commands have been trimmed, so"
+                            + " acknowledged writes would be lost. See \"A hanging transaction\" in docs/faults.md",
                     hanging);
         } else {
             LOG.error(
-                    "{} hangs, and its producer is unknown to Kafka. It never committed, so it is safe to run:"
+                    "{} hangs, and its producer is unknown to Kafka. Its commands can be replayed, so it is safe to run:"
                             + " kafka-transactions.sh --bootstrap-server BROKER abort --topic {} --partition {} --start-offset {}",
                     hanging,
                     changelog.topic(),
@@ -86,40 +76,36 @@ record LostMarker(Admin admin, StreamsSettings settings, OpenTransaction hanging
         }
     }
 
+    /** The group's offset may have expired. An abort is then safe if the commands are there for a {@link ChangelogRepair}. */
     private boolean hadCommitted() throws ExecutionException, InterruptedException {
         OffsetAndMetadata next = admin.listConsumerGroupOffsets(
                         settings.topics().prefix(), new ListConsumerGroupOffsetsOptions().requireStable(true))
                 .partitionsToOffsetAndMetadata()
                 .get()
-                .get(new TopicPartition(
-                        settings.topics().commands(), hanging.changelog().partition()));
-        return next != null && firstCommand().orElse(Long.MAX_VALUE) < next.offset();
+                .get(commands());
+        long first = firstCommand();
+        return (next != null && first < next.offset()) || areTrimmed(first);
     }
 
-    /** The position of the first command that the transaction holds to its end. */
-    private OptionalLong firstCommand() {
-        TopicPartition changelog = hanging.changelog();
-        Map<String, Object> config = new HashMap<>(settings.connection());
-        config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_uncommitted");
-        try (Consumer<byte[], byte[]> consumer =
-                new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer())) {
-            consumer.assign(List.of(changelog));
-            consumer.seekToEnd(List.of(changelog));
-            long end = consumer.position(changelog);
-            consumer.seek(changelog, hanging.startOffset());
-            Stopwatch reading = Stopwatch.createStarted();
-            while (consumer.position(changelog) < end) {
-                if (reading.elapsed().compareTo(PATIENCE) > 0) {
-                    throw new KafkaException("could not read " + hanging);
-                }
-                for (ConsumerRecord<byte[], byte[]> record : consumer.poll(Duration.ofSeconds(1))) {
-                    if (ProgressTable.isMarker(record.key())) {
-                        return OptionalLong.of(
-                                ChangelogFormat.decodeProgress(record.value()).position());
-                    }
-                }
-            }
-            return OptionalLong.empty();
+    /** Commands are trimmed only after their effects have been committed. */
+    private boolean areTrimmed(long firstCommand) {
+        try (LogReader reader = new LogReader(settings.connection(), READ_UNCOMMITTED)) {
+            return firstCommand < reader.startOffset(commands());
         }
+    }
+
+    /** The position of the first command that the transaction holds to its end, or the highest possible if there is none. */
+    private long firstCommand() {
+        TopicPartition changelog = hanging.changelog();
+        try (LogReader reader = new LogReader(settings.connection(), READ_UNCOMMITTED)) {
+            return reader.firstMarker(changelog, hanging.startOffset(), reader.endOffset(changelog), any -> true)
+                    .map(marker -> marker.progress().position())
+                    .orElse(Long.MAX_VALUE);
+        }
+    }
+
+    private TopicPartition commands() {
+        return new TopicPartition(
+                settings.topics().commands(), hanging.changelog().partition());
     }
 }

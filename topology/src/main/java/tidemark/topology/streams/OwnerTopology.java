@@ -6,6 +6,7 @@ import org.apache.kafka.common.serialization.Serdes;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.processor.api.ProcessorSupplier;
+import org.apache.kafka.streams.state.KeyValueBytesStoreSupplier;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
@@ -15,19 +16,35 @@ import tidemark.core.log.Topics;
 final class OwnerTopology {
     private OwnerTopology() {}
 
-    static Topology of(Topics topics, ProcessorSupplier<byte[], byte[], byte[], byte[]> processor) {
+    static Topology of(Topics topics, LogChecks checks, ProcessorSupplier<byte[], byte[], byte[], byte[]> processor) {
         ByteArrayDeserializer bytes = new ByteArrayDeserializer();
         return new Topology()
                 .addSource("commands", bytes, bytes, topics.commands())
                 .addProcessor("decide", processor, "commands")
                 .addSink("changes", topics.changes(), new ByteArraySerializer(), new ByteArraySerializer(), "decide")
-                .addStateStore(store(Topics.DOCUMENTS_STORE), "decide")
-                .addStateStore(store(Topics.INTERNAL_STORE), "decide");
+                .addStateStore(store(Topics.DOCUMENTS_STORE, topics.documents(), checks), "decide")
+                .addStateStore(store(Topics.INTERNAL_STORE, topics.internal(), checks), "decide");
     }
 
     /** Uncached, so that the changelog has every write, in the order made. */
-    private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(String name) {
-        return Stores.keyValueStoreBuilder(Stores.persistentKeyValueStore(name), Serdes.Bytes(), Serdes.ByteArray())
+    private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(String name, String changelog, LogChecks checks) {
+        KeyValueBytesStoreSupplier supplier = new KeyValueBytesStoreSupplier() {
+            @Override
+            public String name() {
+                return name;
+            }
+
+            @Override
+            public KeyValueStore<Bytes, byte[]> get() {
+                return new ResumableStore(name, changelog, checks);
+            }
+
+            @Override
+            public String metricsScope() {
+                return "rocksdb";
+            }
+        };
+        return Stores.keyValueStoreBuilder(supplier, Serdes.Bytes(), Serdes.ByteArray())
                 .withCachingDisabled();
     }
 }

@@ -1,6 +1,7 @@
 package tidemark.topology.streams;
 
 import com.google.common.base.Throwables;
+import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.common.errors.ApplicationRecoverableException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
@@ -75,13 +77,16 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
 
         sole = settings.hostedBroker().isPresent();
         tail = new ChangeTail(sole ? TAIL_BYTES : 0);
-        LogAccess access = LogAccess.of(settings, this::isSole);
+        LogChecks checks = new LogChecks(admin, settings);
+        LogAccess access = LogAccess.of(settings, checks, this::isSole);
         log = new CommandLog(access.appender(), settings.limits());
         ChangesTopic changes = new ChangesTopic(new LogTopics(admin, settings.topics()), settings.limits(), timer);
         Topology topology = OwnerTopology.of(
                 settings.topics(),
+                checks,
                 () -> new CommandProcessor(
                         log,
+                        checks,
                         clock,
                         running,
                         overdue,
@@ -91,13 +96,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
                         FILTERED_IDS / settings.partitions(),
                         () -> catalogListener.run()));
         streams = new KafkaStreams(topology, settings.toConfig(memory), access.clients());
-        streams.setUncaughtExceptionHandler(failure -> {
-            if (Throwables.getRootCause(failure) instanceof RetriableException) {
-                return StreamThreadExceptionResponse.REPLACE_THREAD;
-            }
-            onFatalFailure.accept(failure);
-            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
-        });
+        streams.setUncaughtExceptionHandler(failure -> recover(failure, checks, onFatalFailure));
         timer.scheduleWithFixedDelay(log::failOverdue, 1, 1, TimeUnit.SECONDS);
         AbandonedTransactions abandoned = new AbandonedTransactions(admin, settings.topics());
         timer.scheduleWithFixedDelay(() -> watchGroup(abandoned), 500, 500, TimeUnit.MILLISECONDS);
@@ -254,6 +253,26 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         if (stopped) {
             memory.close();
         }
+    }
+
+    /** Runs on a stream thread that has failed, and mends what a new thread would only fail on again. */
+    private static StreamThreadExceptionResponse recover(
+            Throwable failure, LogChecks checks, Consumer<Throwable> onFatalFailure) {
+        Throwable cause = Throwables.getRootCause(failure);
+        if (cause instanceof ShortChangelogException damage) {
+            try {
+                new ChangelogRepair(checks, damage.partition()).run(damage.lastCommand());
+                return StreamThreadExceptionResponse.REPLACE_THREAD;
+            } catch (IOException | RuntimeException e) {
+                return recover(e, checks, onFatalFailure);
+            }
+        }
+        // A repair is fenced when another node has begun the same one.
+        if (cause instanceof RetriableException || cause instanceof ApplicationRecoverableException) {
+            return StreamThreadExceptionResponse.REPLACE_THREAD;
+        }
+        onFatalFailure.accept(failure);
+        return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
     }
 
     private void watchGroup(AbandonedTransactions abandoned) {

@@ -13,6 +13,7 @@ import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.streams.StreamsConfig;
+import org.apache.kafka.streams.processor.WallclockTimestampExtractor;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Topics;
 
@@ -22,6 +23,7 @@ import tidemark.core.log.Topics;
  * @param connection the Kafka client settings that reach the brokers
  * @param memberId the same for as long as the state folder lasts, since Streams keeps its id for the process there
  * @param hostedBroker present if Kafka is embedded in this process
+ * @param acceptDataLoss whether to go on with a partition whose commands topic has lost its tail
  */
 public record StreamsSettings(
         Map<String, Object> connection,
@@ -30,7 +32,8 @@ public record StreamsSettings(
         LogLimits limits,
         Path stateFolder,
         String memberId,
-        Optional<HostedBroker> hostedBroker) {
+        Optional<HostedBroker> hostedBroker,
+        boolean acceptDataLoss) {
 
     /** A commit stalls its thread for some milliseconds, and indexers see nothing before it. */
     private static final int COMMIT_INTERVAL_MILLIS = 500;
@@ -46,6 +49,8 @@ public record StreamsSettings(
         config.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
         config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_INTERVAL_MILLIS);
         config.put(StreamsConfig.POLL_MS_CONFIG, 50);
+        // The changelogs' records take this time, and another program's record among the commands may have any.
+        config.put(StreamsConfig.DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG, WallclockTimestampExtractor.class);
         // An idle partition must not keep a commit, or a command for another, waiting.
         config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
         int cores = Runtime.getRuntime().availableProcessors();

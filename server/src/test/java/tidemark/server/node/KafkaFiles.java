@@ -1,0 +1,50 @@
+package tidemark.server.node;
+
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+
+/** Copies and edits the files of a stopped node and its embedded broker. */
+final class KafkaFiles {
+    private KafkaFiles() {}
+
+    /** The first segment of a partition, such as {@code tidemark.commands-0}. */
+    static Path segment(Path data, String partition) {
+        return data.resolve("kafka").resolve(partition).resolve("0".repeat(20) + ".log");
+    }
+
+    /** Deletes what the broker has derived from the partition's one segment, and gives the segment. */
+    static Path openForEditing(Path data, String partition) throws IOException {
+        Path segment = segment(data, partition);
+        for (Path file : MoreFiles.listFiles(segment.getParent())) {
+            if (file.toString().matches(".*(index|snapshot)")) {
+                Files.delete(file);
+            }
+        }
+        return segment;
+    }
+
+    static void truncate(Path data, String partition, long length) throws IOException {
+        try (FileChannel segment = FileChannel.open(openForEditing(data, partition), WRITE)) {
+            segment.truncate(length);
+        }
+    }
+
+    static void copy(Path from, Path to) throws IOException {
+        try (Stream<Path> files = Files.walk(from)) {
+            for (Path file : files.filter(file -> !file.endsWith("reserve")).toList()) {
+                Files.copy(file, to.resolve(from.relativize(file)));
+            }
+        }
+    }
+
+    static void delete(Path folder) throws IOException {
+        MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+}

@@ -1,0 +1,142 @@
+package tidemark.server.node;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+import redis.clients.jedis.Jedis;
+import tidemark.server.Rest;
+import tidemark.server.TestNode;
+
+/** Cuts the tails off a partition's topics, as a power cut does where a disk or a broker has not really synced. */
+@Timeout(120)
+class ShortLogTest {
+    private static final String COMMANDS = "tidemark.commands-0";
+    private static final String DOCUMENTS = "tidemark-documents-changelog-0";
+    private static final String INTERNAL = "tidemark-internal-changelog-0";
+
+    /** The length of each topic after the first half of the writes. */
+    private static final Map<String, Long> HALFWAY = new HashMap<>();
+
+    @TempDir
+    static Path whole;
+
+    private Path data;
+
+    @BeforeAll
+    static void writeALogInTwoHalves() throws Exception {
+        try (Node node = start(whole, "")) {
+            Rest rest = new Rest(node.url());
+            rest.put("/homes/_doc/kept", "{'price': 1}").expect(201);
+            rest.put("/homes/_doc/sold", "{'price': 2}").expect(201);
+            // A flush waits for the commit of the changelogs.
+            rest.post("/homes/_flush", "").expect(200);
+            for (String topic : List.of(COMMANDS, DOCUMENTS, INTERNAL)) {
+                HALFWAY.put(topic, Files.size(KafkaFiles.segment(whole, topic)));
+            }
+            rest.post("/homes/_update/kept", "{'script': 'ctx._source.price += 10'}")
+                    .expect(200);
+            rest.delete("/homes/_doc/sold").expect(200);
+            rest.put("/later/_doc/1", "{}").expect(201);
+            try (Jedis redis = new Jedis(node.redisUrl().orElseThrow(), 60_000)) {
+                redis.incr("visits");
+            }
+        }
+    }
+
+    @BeforeEach
+    void copyTheLog(@TempDir Path folder) throws IOException {
+        data = folder.resolve("data");
+        KafkaFiles.copy(whole, data);
+    }
+
+    static Stream<List<String>> aShortChangelogIsMadeWholeFromTheCommands() {
+        return Stream.of(List.of(DOCUMENTS), List.of(INTERNAL, DOCUMENTS));
+    }
+
+    @ParameterizedTest
+    @MethodSource
+    void aShortChangelogIsMadeWholeFromTheCommands(List<String> shortTopics) throws Exception {
+        for (String topic : shortTopics) {
+            cut(topic);
+        }
+
+        try (Node node = start(data, "")) {
+            assertHasEveryWrite(node);
+        }
+    }
+
+    @Test
+    void theRepairReachesTheLogEvenIfThisNodesStoreHadItAll() throws Exception {
+        cut(INTERNAL);
+
+        start(data, "").close();
+        KafkaFiles.delete(data.resolve("rocksdb"));
+
+        try (Node node = start(data, "")) {
+            assertHasEveryWrite(node);
+        }
+    }
+
+    @Test
+    void lostCommandsStopEveryStartUntilTheLossIsAccepted() throws Exception {
+        cut(COMMANDS);
+
+        for (int start = 0; start < 2; start++) {
+            assertThatThrownBy(() -> start(data, "").close())
+                    .hasMessageContaining(COMMANDS + " has lost its commands from offset")
+                    .hasMessageContaining("--accept-data-loss");
+        }
+        try (Node node = start(data, "--accept-data-loss")) {
+            assertHasEveryWrite(node);
+        }
+    }
+
+    @Test
+    void aChangelogWhoseCommandsAreLostTooStopsTheStartAndIsNamed() throws Exception {
+        cut(COMMANDS);
+        cut(INTERNAL);
+
+        assertThatThrownBy(() -> start(data, "").close())
+                .hasMessageContainingAll(INTERNAL, COMMANDS, "restore a backup");
+    }
+
+    /** Ten bytes of the next batch stay, so that its record is torn too. */
+    private void cut(String topic) throws IOException {
+        KafkaFiles.truncate(data, topic, HALFWAY.get(topic) + 10);
+    }
+
+    private static void assertHasEveryWrite(Node node) {
+        Rest rest = new Rest(node.url());
+        assertThat(rest.get("/homes/_doc/kept").at("/_source/price").asInt()).isEqualTo(11);
+        rest.get("/homes/_doc/sold").expect(404);
+        rest.get("/later/_doc/1").expect(200);
+        try (Jedis redis = new Jedis(node.redisUrl().orElseThrow(), 60_000)) {
+            assertThat(redis.get("visits")).isEqualTo("1");
+        }
+        assertThat(rest.put("/homes/_doc/new?refresh=true", "{'price': 12}")
+                        .at("/_seq_no")
+                        .asInt())
+                .isEqualTo(4);
+        assertThat(rest.get("/homes/_search?sort=price").json().findValuesAsText("price"))
+                .containsExactly("11", "12");
+    }
+
+    private static Node start(Path data, String flag) throws StartupException {
+        return Node.start(TestNode.settingsOf(
+                ("--http-port=0 --redis-port=0 --kafka-port=0 --partitions=1 --data=" + data + " " + flag).strip()));
+    }
+}

@@ -1,0 +1,92 @@
+package tidemark.topology.streams;
+
+import static org.apache.kafka.common.IsolationLevel.READ_COMMITTED;
+import static org.apache.kafka.common.IsolationLevel.READ_UNCOMMITTED;
+
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.TimeoutException;
+import tidemark.core.log.Progress;
+import tidemark.topology.streams.LogReader.Marker;
+
+/**
+ * Asks Kafka whether the log still holds what a store or an owner relies on. No answer depends on a clock. Any thread may
+ * call; a call that gets no answer fails with Kafka's {@link TimeoutException}, which Streams takes as a reason to retry.
+ *
+ * <p>Every command ends with a marker under one key, so compaction leaves only the last marker of the range that it has
+ * cleaned. If a marker is still in a changelog, compaction has therefore dropped nothing that came after its command.
+ */
+record LogChecks(Admin admin, StreamsSettings settings) {
+    private static final int TIMEOUT_MILLIS = 3_000;
+
+    /** Whether a store whose last command is {@code last} misses nothing if it reads on from the offset. */
+    boolean canResume(TopicPartition changelog, long nextOffset, Progress last) {
+        long end = awaitEndOffset(changelog);
+        if (nextOffset > end) {
+            return false;
+        }
+        try (LogReader reader = new LogReader(settings.connection(), READ_COMMITTED)) {
+            Optional<Progress> found =
+                    reader.lastMarker(changelog, nextOffset, any -> true).map(Marker::progress);
+            if (found.isEmpty() || found.get().position() < last.position()) {
+                // A standby stores its offset only now and then, so its files may be ahead of that.
+                found = reader.firstMarker(
+                                changelog,
+                                nextOffset,
+                                end,
+                                marker -> marker.progress().position() >= last.position())
+                        .map(Marker::progress);
+            }
+            return found.equals(Optional.of(last));
+        }
+    }
+
+    /** Whether compaction has dropped nothing from this offset on. */
+    boolean isUncompactedFrom(TopicPartition changelog, long offset) {
+        try (LogReader reader = new LogReader(settings.connection(), READ_COMMITTED)) {
+            return reader.lastMarker(changelog, offset, any -> true).isPresent();
+        }
+    }
+
+    /** Whether these offsets of the commands never held a record. The end of a Kafka transaction takes an offset too. */
+    boolean holdsNoCommands(int partition, long from, long to) {
+        TopicPartition commands = new TopicPartition(settings.topics().commands(), partition);
+        try (LogReader reader = new LogReader(settings.connection(), READ_UNCOMMITTED)) {
+            if (reader.startOffset(commands) > from) {
+                return false;
+            }
+            AtomicBoolean isEmpty = new AtomicBoolean(true);
+            reader.read(commands, from, to, record -> !isEmpty.getAndSet(false));
+            return isEmpty.get();
+        }
+    }
+
+    /** The offset that the partition's next record will get. Records of open transactions count. */
+    CompletableFuture<Long> endOffset(TopicPartition partition) {
+        return admin.listOffsets(
+                        Map.of(partition, OffsetSpec.latest()), new ListOffsetsOptions().timeoutMs(TIMEOUT_MILLIS))
+                .partitionResult(partition)
+                .thenApply(ListOffsetsResultInfo::offset)
+                .toCompletionStage()
+                .toCompletableFuture();
+    }
+
+    long awaitEndOffset(TopicPartition partition) {
+        try {
+            return endOffset(partition).get();
+        } catch (ExecutionException e) {
+            throw new TimeoutException("could not learn where " + partition + " ends", e);
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+package tidemark.topology.streams;
+
+/** One of a partition's changelogs has lost its tail. This stops the stream thread, so that {@link ChangelogRepair} can run. */
+final class ShortChangelogException extends RuntimeException {
+    private final int partition;
+    private final long lastCommand;
+
+    /** @param lastCommand a command whose effects both changelogs should have */
+    ShortChangelogException(int partition, long lastCommand) {
+        super("a changelog of partition " + partition + " lacks the effects of commands up to " + lastCommand);
+        this.partition = partition;
+        this.lastCommand = lastCommand;
+    }
+
+    int partition() {
+        return partition;
+    }
+
+    long lastCommand() {
+        return lastCommand;
+    }
+}
