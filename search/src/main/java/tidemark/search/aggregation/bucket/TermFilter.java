@@ -1,5 +1,6 @@
 package tidemark.search.aggregation.bucket;
 
+import com.google.common.base.Suppliers;
 import com.google.common.primitives.Longs;
 import java.util.BitSet;
 import java.util.List;
@@ -7,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.apache.lucene.util.StringHelper;
 import org.apache.lucene.util.automaton.ByteRunAutomaton;
 import org.apache.lucene.util.automaton.Operations;
@@ -30,7 +32,8 @@ record TermFilter(Optional<Rule> include, Optional<Rule> exclude) {
 
     record Listed(List<JsonCursor> values) implements Rule {}
 
-    record Matching(ByteRunAutomaton pattern) implements Rule {}
+    /** The first shard to need the pattern compiles it, under the search's deadline. */
+    record Matching(Supplier<ByteRunAutomaton> pattern) implements Rule {}
 
     record Partition(int number, int count) implements Rule {}
 
@@ -82,8 +85,9 @@ record TermFilter(Optional<Rule> include, Optional<Rule> exclude) {
                     throw ErrorType.ILLEGAL_ARGUMENT.exception("regular expressions in [include] and [exclude] can"
                             + " only be applied to string fields. Use an array of values instead");
                 }
-                yield key -> key instanceof SortValue.Bytes(byte[] term)
-                        && matching.pattern().run(term, 0, term.length);
+                ByteRunAutomaton pattern = matching.pattern().get();
+                shard.memory().charge(pattern.ramBytesUsed());
+                yield key -> key instanceof SortValue.Bytes(byte[] term) && pattern.run(term, 0, term.length);
             }
             case Partition partition -> key -> Math.floorMod(hash(key), partition.count()) == partition.number();
         };
@@ -115,12 +119,16 @@ record TermFilter(Optional<Rule> include, Optional<Rule> exclude) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("The length of regex [" + pattern.length() + "] used in ["
                     + rule.name() + "] has exceeded the allowed maximum of [" + LONGEST_PATTERN + "]");
         }
+        return new Matching(Suppliers.memoize(() -> compile(pattern, rule.name())));
+    }
+
+    private static ByteRunAutomaton compile(String pattern, String option) {
         try {
-            return new Matching(new ByteRunAutomaton(Patterns.regexp(
-                    pattern, Patterns.ALL_OPERATORS, false, Operations.DEFAULT_DETERMINIZE_WORK_LIMIT)));
+            return new ByteRunAutomaton(
+                    Patterns.regexp(pattern, Patterns.ALL_OPERATORS, false, Operations.DEFAULT_DETERMINIZE_WORK_LIMIT));
         } catch (IllegalArgumentException | TooComplexToDeterminizeException e) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                    "[" + rule.name() + "] is not a usable regular expression: " + e.getMessage());
+                    "[" + option + "] is not a usable regular expression: " + e.getMessage());
         }
     }
 }
