@@ -45,7 +45,10 @@ final class ImportCommand extends ClientCommand {
     @Nullable
     String idField;
 
-    @Option(names = "--encoding", paramLabel = "NAME", description = "Such as GBK or UTF-16 (default: UTF-8).")
+    @Option(
+            names = "--encoding",
+            paramLabel = "NAME",
+            description = "Such as GBK, for a file with no byte-order mark (default: UTF-8).")
     Charset encoding = UTF_8;
 
     @Option(
@@ -76,13 +79,26 @@ final class ImportCommand extends ClientCommand {
     @Nullable
     DateOrder dateOrder;
 
-    @Option(names = "--text", paramLabel = "COLUMN", split = ",", description = "Keep these columns as text.")
+    @Option(
+            names = "--century-start",
+            paramLabel = "YEAR",
+            description = "The first of the hundred years that two-digit years lie in, such as 1950.")
+    @Nullable
+    Integer centuryStart;
+
+    @Option(names = "--keep-totals", description = "Import rows that look like totals too.")
+    boolean keepsTotals;
+
+    @Option(names = "--text", paramLabel = "COLUMN", split = ",", description = "Keep these columns or fields as text.")
     List<String> textColumns = new ArrayList<>();
 
     @Override
     int run(NodeClient node, Terminal terminal) throws IOException {
-        ReadOptions options =
-                new ReadOptions(idField, delimiterCharacter(), headerLine, decimal, dateOrder, textColumns);
+        if (centuryStart != null && (centuryStart < 1000 || centuryStart > 9900)) {
+            throw new ClientException("--century-start takes a year of four digits, such as 1950");
+        }
+        ReadOptions options = new ReadOptions(
+                idField, delimiterCharacter(), headerLine, decimal, dateOrder, centuryStart, keepsTotals, textColumns);
         return new Import(node, terminal, index).run(new TextFile(file, encoding), options) == 0 ? 0 : ROWS_REJECTED;
     }
 

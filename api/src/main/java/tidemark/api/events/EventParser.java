@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tidemark.api.http.ByteOrderMark;
 import tidemark.api.http.Reply;
 import tidemark.api.rest.documents.OperationParser;
 import tidemark.api.rest.documents.OperationReplies;
@@ -48,10 +49,11 @@ final class EventParser {
             throw ErrorType.CONTENT_TOO_LONG.exception(
                     "the event has " + value.length + " bytes, but the limit is " + MAX_EVENT_BYTES);
         }
-        if (value.length > Json.MAX_TREE_TOKENS) {
-            Json.countTreeTokens(value, 0, value.length);
+        byte[] json = ByteOrderMark.strip(value);
+        if (json.length > Json.MAX_TREE_TOKENS) {
+            Json.countTreeTokens(json, 0, json.length);
         }
-        return RawJson.fields(value, "event");
+        return RawJson.fields(json, "event");
     }
 
     private Event.Ask askOf(Map<String, byte[]> fields) {

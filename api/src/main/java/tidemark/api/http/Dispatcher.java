@@ -146,7 +146,7 @@ final class Dispatcher {
     }
 
     private static byte[] checkBody(Router.Match match, Params params, byte[] sent, String path) {
-        byte[] body = sent;
+        byte[] body = ByteOrderMark.strip(sent);
         if (params.hasAny(BODY_IN_QUERY)) {
             if (sent.length > 0) {
                 throw ErrorType.ILLEGAL_ARGUMENT.exception(

@@ -32,7 +32,8 @@ public final class Lines {
         if (newline == body.length) {
             return false;
         }
-        start = next;
+        // Files that were joined keep their byte-order marks.
+        start = ByteOrderMark.skip(body, next);
         end = newline > start && body[newline - 1] == '\r' ? newline - 1 : newline;
         next = newline + 1;
         number++;

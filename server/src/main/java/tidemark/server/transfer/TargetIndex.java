@@ -10,7 +10,7 @@ import tidemark.server.client.ClientException;
 import tidemark.server.client.NodeClient;
 import tidemark.server.client.Response;
 import tidemark.server.transfer.read.MappedFields;
-import tidemark.server.transfer.types.ValueKind;
+import tidemark.server.transfer.types.FieldType;
 
 /** The index, or the alias, that an import writes to. */
 record TargetIndex(NodeClient node, String name) {
@@ -33,10 +33,10 @@ record TargetIndex(NodeClient node, String name) {
         return true;
     }
 
-    void add(Map<String, ValueKind> fields) {
+    void add(Map<String, FieldType> fields) {
         if (!fields.isEmpty()) {
             ObjectNode properties = Json.object();
-            fields.forEach((field, kind) -> properties.set(field, kind.mapping()));
+            fields.forEach((field, type) -> properties.set(field, type.mapping()));
             node.send(Call.of(
                             "PUT",
                             path("/_mapping?write_index_only=true"),

@@ -18,10 +18,13 @@ public sealed interface Documents permits TableDocuments, JsonDocuments {
             return new TableDocuments(TableLayout.find(head, options), options);
         }
         if (options.describeATable()) {
-            throw new ClientException(file.path()
-                    + " is JSON, which takes none of --delimiter, --header-line, --decimal, --date-order and --text");
+            throw new ClientException(
+                    file.path()
+                            + " is JSON, which takes none of --delimiter, --header-line, --decimal, --date-order, --century-start and --keep-totals");
         }
-        return new JsonDocuments(JsonLayout.find(start, file.hasExtension("ndjson", "jsonl")), options.idField());
+        boolean isNamedForLines = file.hasExtension("ndjson", "jsonl");
+        return new JsonDocuments(
+                JsonLayout.find(start, isNamedForLines), start.startsWith("{") && !isNamedForLines, options);
     }
 
     void survey(RowReader text) throws IOException;

@@ -1,44 +1,46 @@
 package tidemark.server.transfer.read;
 
-import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.JsonNode;
-import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.Spelling;
 import tidemark.core.json.Json;
 import tidemark.server.client.ClientException;
+import tidemark.server.transfer.types.FieldType;
 import tidemark.server.transfer.types.JsonFields;
-import tidemark.server.transfer.types.ValueKind;
 
-/** The objects of a JSON or NDJSON file. Sources go in as they are written; only their mapping is chosen. */
+/** The objects of a JSON or NDJSON file. Their values go in as they are written; only their mapping is chosen. */
 final class JsonDocuments implements Documents {
-    private static final String SOURCE = "_source";
-    private static final String ROUTING = "_routing";
-
     private final JsonLayout layout;
+    private final boolean mayWrapRows;
     private final @Nullable String idField;
+    private final List<String> textFields;
     private final JsonFields fields = new JsonFields();
     private long count;
-    private boolean firstHoldsAList;
+    private Optional<String> listInFirst = Optional.empty();
 
-    JsonDocuments(JsonLayout layout, @Nullable String idField) {
+    /** {@code mayWrapRows} tells that the file could be one object around a list of rows, as an API's reply is. */
+    JsonDocuments(JsonLayout layout, boolean mayWrapRows, ReadOptions options) {
         this.layout = layout;
-        this.idField = idField;
+        this.mayWrapRows = mayWrapRows;
+        this.idField = options.idField();
+        this.textFields = options.textColumns();
     }
 
     @Override
     public void survey(RowReader text) throws IOException {
-        layout.read(text, (line, value) -> {
-            if (convert(line, value, null) instanceof Row.Document document) {
+        JsonRows.read(layout, text, null, row -> {
+            if (row instanceof Row.Document document) {
                 JsonNode source = Json.parse(document.source());
-                fields.see(source);
-                if (++count == 1) {
-                    firstHoldsAList = source.valueStream()
-                            .anyMatch(member -> member.path(1).isObject());
+                fields.see(document.line(), source);
+                if (++count == 1 && document.id() == null) {
+                    listInFirst = listOfObjects(source);
                 }
             }
         });
@@ -46,60 +48,40 @@ final class JsonDocuments implements Documents {
 
     @Override
     public Conversion settle(MappedFields mapped) {
-        Map<String, ValueKind> kinds = fields.kinds(idField);
-        if (idField != null && !kinds.containsKey(idField)) {
+        Set<String> names = fields.names();
+        boolean hasIdField = idField != null && names.contains(idField);
+        if (mayWrapRows && count == 1 && listInFirst.isPresent() && !hasIdField) {
             throw new ClientException(
-                    "--id-field: no document has a field [" + idField + "]" + Spelling.hint(idField, kinds.keySet()));
+                    "the file is one object with a list of objects in [" + listInFirst.get()
+                            + "]. If those are the rows, save that list alone; if the whole is one document, put [ and ] around it");
         }
+        if (idField != null && !idField.equals(ColumnNames.ID)) {
+            requireField("--id-field", idField, names);
+        }
+        textFields.forEach(name -> requireField("--text", name, names));
         List<String> notes = new ArrayList<>();
-        if (count == 1 && firstHoldsAList) {
-            notes.add(
-                    "The file is one object, and so one document. If a list inside it holds the rows, save that list alone.");
-        }
-        kinds.forEach((name, kind) -> mapped.warning(name, kind).ifPresent(notes::add));
-        Map<String, ValueKind> newFields = Maps.filterKeys(kinds, mapped::wants);
-        newFields.keySet().stream()
-                .filter(fields::hidesNumbersOrDates)
-                .forEach(
-                        name -> notes.add(
-                                "[" + name
-                                        + "] holds numbers or dates in quotes, and stays text. For another type, map it before the import."));
-        return new Conversion(
-                newFields,
-                notes,
-                (text, each) -> layout.read(text, (line, value) -> each.accept(convert(line, value, idField))));
-    }
-
-    /** An object with a {@code _source} is a line of an export, or a hit of a search: no document can have that field. */
-    private static Row convert(long line, byte[] value, @Nullable String idField) {
-        try {
-            RawObject object = RawObject.of(value);
-            boolean isWrapped = object.has(SOURCE);
-            RawObject source = isWrapped ? object.object(SOURCE) : object;
-            String id = null;
-            if (idField != null) {
-                id = textAt(source, idField);
-            } else if (isWrapped && object.has(ColumnNames.ID)) {
-                id = textAt(object, ColumnNames.ID);
+        Map<String, FieldType> newFields = new LinkedHashMap<>();
+        for (String name : names) {
+            if (mapped.wants(name)) {
+                newFields.put(name, fields.settle(name, name.equals(idField), textFields.contains(name), notes::add));
+            } else if (fields.hasFractions(name)) {
+                mapped.warningOfFractions(name).ifPresent(notes::add);
             }
-            String routing = isWrapped && object.has(ROUTING) ? textAt(object, ROUTING) : null;
-            return new Row.Document(line, id, routing, isWrapped ? object.onOneLine(SOURCE) : value);
-        } catch (JsonProcessingException e) {
-            return new Row.Rejected(line, JsonLayout.complaint(e));
-        } catch (IOException e) {
-            return new Row.Rejected(line, String.valueOf(e.getMessage()));
+        }
+        return new Conversion(newFields, notes, (text, each) -> JsonRows.read(layout, text, idField, each));
+    }
+
+    private static void requireField(String flag, String name, Set<String> names) {
+        if (!names.contains(name)) {
+            throw new ClientException(flag + ": no document has a field [" + name + "]" + Spelling.hint(name, names));
         }
     }
 
-    private static String textAt(RawObject object, String path) throws IOException {
-        int dot = path.indexOf('.');
-        if (!object.has(path) && dot > 0 && object.has(path.substring(0, dot))) {
-            return textAt(object.object(path.substring(0, dot)), path.substring(dot + 1));
-        }
-        JsonNode value = object.has(path) ? object.tree(path) : Json.object();
-        if (!(value.isTextual() || value.isIntegralNumber()) || value.asText().isEmpty()) {
-            throw new IOException("[" + path + "] is missing, or is neither a text nor a whole number");
-        }
-        return value.asText();
+    private static Optional<String> listOfObjects(JsonNode object) {
+        return object.propertyStream()
+                .flatMap(member -> member.getValue().path(1).isObject()
+                        ? Optional.of(member.getKey()).stream()
+                        : listOfObjects(member.getValue()).map(inner -> member.getKey() + "." + inner).stream())
+                .findFirst();
     }
 }

@@ -11,6 +11,7 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import java.io.BufferedReader;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.List;
 import tidemark.server.client.ClientException;
 
@@ -24,8 +25,9 @@ enum JsonLayout {
             long number = 1;
             for (String line = lines.readLine(); line != null; line = lines.readLine(), number++) {
                 text.passed(number);
-                if (!line.isBlank()) {
-                    visitor.visit(number, line.strip().getBytes(UTF_8));
+                String value = TextFile.PADDING.trimFrom(line);
+                if (!value.isEmpty()) {
+                    visitor.visit(number, value.getBytes(UTF_8));
                 }
             }
         }
@@ -86,11 +88,14 @@ enum JsonLayout {
                 .replaceFirst("(?s)(: enable `| \\(not recognized as| \\((for \\w+ starting|start marker) at).*", "");
     }
 
+    static JsonGenerator generator(OutputStream bytes) throws IOException {
+        return JSON.createGenerator(bytes).enable(JsonGenerator.Feature.COMBINE_UNICODE_SURROGATES_IN_UTF8);
+    }
+
     /** Numbers keep their digits. */
     private static byte[] copy(JsonParser json) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-        try (JsonGenerator out =
-                JSON.createGenerator(bytes).enable(JsonGenerator.Feature.COMBINE_UNICODE_SURROGATES_IN_UTF8)) {
+        try (JsonGenerator out = generator(bytes)) {
             do {
                 if (json.currentToken().isNumeric()) {
                     out.writeNumber(json.getText());

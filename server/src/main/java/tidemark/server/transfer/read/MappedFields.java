@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import tidemark.server.transfer.types.ValueKind;
 
 /**
  * What an index maps already.
@@ -47,8 +46,8 @@ public record MappedFields(Map<String, String> types, boolean isOpen) {
     }
 
     /** The node would take such values without a word, and search them without their fractions. */
-    Optional<String> warning(String field, ValueKind kind) {
-        return kind == ValueKind.FRACTION && WHOLE.contains(types.getOrDefault(field, ""))
+    Optional<String> warningOfFractions(String field) {
+        return WHOLE.contains(types.getOrDefault(field, ""))
                 ? Optional.of("[" + field + "] has fractions, but the index maps it as " + types.get(field)
                         + ". If that was declared, searches will drop them.")
                 : Optional.empty();

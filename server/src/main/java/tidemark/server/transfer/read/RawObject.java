@@ -1,5 +1,6 @@
 package tidemark.server.transfer.read;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.core.JsonParseException;
@@ -9,9 +10,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 
 /** A JSON object whose members can be had as they were written, with their own digits, escapes and spacing. */
@@ -19,7 +22,7 @@ public final class RawObject {
     private record Span(int from, int length) {}
 
     private final byte[] text;
-    private final Map<String, Span> members = new HashMap<>();
+    private final Map<String, Span> members = new LinkedHashMap<>();
 
     /** The parser stands at the start of the object, and is left at its end. It began at the offset. */
     private RawObject(byte[] text, int offset, JsonParser json) throws IOException {
@@ -39,6 +42,25 @@ public final class RawObject {
 
     public boolean has(String name) {
         return members.containsKey(name);
+    }
+
+    Set<String> names() {
+        return members.keySet();
+    }
+
+    /** The object with one member under another name, or without it if that name is null. */
+    byte[] renamed(String from, @Nullable String to) {
+        return Json.write(json -> {
+            json.writeStartObject();
+            for (String name : members.keySet()) {
+                String newName = name.equals(from) ? to : name;
+                if (newName != null) {
+                    json.writeFieldName(newName);
+                    json.writeRawValue(new String(onOneLine(name), UTF_8));
+                }
+            }
+            json.writeEndObject();
+        });
     }
 
     public JsonNode tree(String name) {

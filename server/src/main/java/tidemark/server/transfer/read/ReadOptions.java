@@ -12,12 +12,15 @@ public record ReadOptions(
         @Nullable Integer headerLine,
         @Nullable Decimal decimal,
         @Nullable DateOrder dateOrder,
+        @Nullable Integer centuryStart,
+        boolean keepsTotals,
         List<String> textColumns) {
     boolean describeATable() {
         return delimiter != null
                 || headerLine != null
                 || decimal != null
                 || dateOrder != null
-                || !textColumns.isEmpty();
+                || centuryStart != null
+                || keepsTotals;
     }
 }

@@ -6,10 +6,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
 import tidemark.core.json.Json;
 import tidemark.server.transfer.types.Column;
 import tidemark.server.transfer.types.ColumnType;
 import tidemark.server.transfer.types.Conventions;
+import tidemark.server.transfer.types.FieldType;
 import tidemark.server.transfer.types.ValueKind;
 
 /** The rows of a CSV or TSV file, each a flat document. */
@@ -17,23 +20,24 @@ final class TableDocuments implements Documents {
     private static final int NO_ID = -1;
 
     private final TableLayout layout;
-
+    private final boolean keepsTotals;
     private final List<Column> columns;
     private final int idColumn;
+    private Set<Long> totalsLines = Set.of();
 
     TableDocuments(TableLayout layout, ReadOptions options) {
         this.layout = layout;
-
+        this.keepsTotals = options.keepsTotals();
         List<String> names = ColumnNames.of(layout.header().cells());
         this.idColumn = options.idField() == null
                 ? names.indexOf(ColumnNames.ID)
                 : ColumnNames.find(options.idField(), names, "--id-field");
         this.columns = names.stream()
-                .map(name -> new Column(name, options.decimal(), options.dateOrder()))
+                .map(name -> new Column(name, options.decimal(), options.dateOrder(), options.centuryStart()))
                 .toList();
         options.textColumns()
                 .forEach(name ->
-                        columns.get(ColumnNames.find(name, names, "--text")).keepAsText());
+                        columns.get(ColumnNames.find(name, names, "--text")).keepAsWritten());
         if (idColumn != NO_ID) {
             columns.get(idColumn).keepAsId();
         }
@@ -41,13 +45,22 @@ final class TableDocuments implements Documents {
 
     @Override
     public void survey(RowReader text) throws IOException {
+        SummaryRows summaries = new SummaryRows(layout.header(), this::see);
+        Consumer<TableRow> next = keepsTotals ? this::see : summaries::see;
         layout.readRows(text, row -> {
-            if (fault(row).isEmpty()) {
-                for (int i = 0; i < columns.size(); i++) {
-                    columns.get(i).see(row.line(), row.cell(i));
-                }
+            if (layout.misfit(row).isEmpty()) {
+                next.accept(row);
             }
         });
+        totalsLines = summaries.finish();
+    }
+
+    private void see(TableRow row) {
+        if (!lacksId(row)) {
+            for (int i = 0; i < columns.size(); i++) {
+                columns.get(i).see(row.line(), row.cell(i));
+            }
+        }
     }
 
     @Override
@@ -60,19 +73,21 @@ final class TableDocuments implements Documents {
         if (!layout.titleLines().isEmpty()) {
             notes.add("The header is on line " + layout.header().line() + "; what stands above it is left out.");
         }
-        Map<String, ValueKind> newFields = new LinkedHashMap<>();
+        Map<String, FieldType> newFields = new LinkedHashMap<>();
         List<Field> fields = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             Column column = columns.get(i);
+            ColumnType type = column.settle(conventions, notes::add);
             if (column.isEmpty() || (i == idColumn && column.name().equals(ColumnNames.ID))) {
                 continue;
             }
             String name = mapped.fieldFor(column.name());
-            ColumnType type = column.settle(conventions, notes::add);
             fields.add(new Field(i, name, type));
-            mapped.warning(name, type.kind()).ifPresent(notes::add);
+            if (type.field().kind() == ValueKind.FRACTION) {
+                mapped.warningOfFractions(name).ifPresent(notes::add);
+            }
             if (mapped.wants(name)) {
-                newFields.put(name, type.kind());
+                newFields.put(name, type.field());
             }
         }
         return new Conversion(
@@ -81,15 +96,27 @@ final class TableDocuments implements Documents {
 
     private record Field(int column, String name, ColumnType type) {}
 
-    private Optional<String> fault(TableRow row) {
+    private boolean lacksId(TableRow row) {
+        return idColumn != NO_ID && row.cell(idColumn).isEmpty();
+    }
+
+    private Optional<String> fault(TableRow row, List<Field> fields) {
+        if (totalsLines.contains(row.line())) {
+            return Optional.of("it is a row of totals, and no document; if it is one, give --keep-totals");
+        }
+        // A word among numbers shows that the missing cell was not the last.
+        if (layout.isShort(row)
+                && fields.stream().anyMatch(field -> field.type().isWord(row.cell(field.column())))) {
+            return Optional.of(layout.countOfCells(row));
+        }
         return layout.misfit(row)
-                .or(() -> idColumn != NO_ID && row.cell(idColumn).isEmpty()
+                .or(() -> lacksId(row)
                         ? Optional.of("its id, [" + columns.get(idColumn).name() + "], is empty")
                         : Optional.empty());
     }
 
     private Row convert(TableRow row, List<Field> fields) {
-        Optional<String> fault = fault(row);
+        Optional<String> fault = fault(row, fields);
         if (fault.isPresent()) {
             return new Row.Rejected(row.line(), fault.get());
         }

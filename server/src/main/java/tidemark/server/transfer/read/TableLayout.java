@@ -24,7 +24,10 @@ import tidemark.server.transfer.types.Spellings;
 record TableLayout(char delimiter, TableRow header, List<Long> titleLines) {
     private static final List<Character> DELIMITERS = List.of('\t', ';', ',', '|');
     private static final int SAMPLE_ROWS = 500;
-    private static final Pattern TOTALS = Pattern.compile("(?i)((grand |sub)?totals?|sum|合计|总计|小计)[:：]?");
+
+    /** A lone cell that starts like a comment or a footnote, has a caption or a count of rows, or reads as a sentence. */
+    private static final Pattern REMARK =
+            Pattern.compile("(?is)[#*(©].*|//.*|\\D{1,30}(:\\h|：).*|\\d+ (rows?|records?)\\b.*|(\\S+\\h+){3}.*");
 
     /** The first rows, as one delimiter splits them. */
     private record Sample(char delimiter, List<TableRow> rows) {
@@ -88,20 +91,24 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines) {
         });
     }
 
-    /** With a cell too few or too many, the others may be in the wrong columns. */
+    /** A row may leave out its last cells if they are empty, but with a cell too many the others may have shifted. */
     Optional<String> misfit(TableRow row) {
-        int columns = header.cells().size();
-        if (row.extent() > columns || row.cells().size() < header.extent()) {
-            return Optional.of("expected " + columns + " cells, as in the header, but found "
-                    + row.cells().size());
+        if (row.extent() > header.cells().size()) {
+            return Optional.of(countOfCells(row));
         }
-        return isTotals(row) ? Optional.of("it is a row of totals, and no document") : Optional.empty();
+        boolean isRemark = row.extent() == 1
+                && (header.extent() > 2 || row.cells().size() < header.extent())
+                && REMARK.matcher(row.cell(0)).matches();
+        return isRemark ? Optional.of("it is a remark in the first column, and no document") : Optional.empty();
     }
 
-    private boolean isTotals(TableRow row) {
-        return TOTALS.matcher(row.cell(0)).matches()
-                && row.filled() < header.filled()
-                && row.cells().stream().skip(1).allMatch(cell -> cell.isEmpty() || Spellings.isNumberOrDate(cell));
+    boolean isShort(TableRow row) {
+        return row.cells().size() < header.extent();
+    }
+
+    String countOfCells(TableRow row) {
+        return "expected " + header.cells().size() + " cells, as in the header, but found "
+                + row.cells().size();
     }
 
     /** Of two that agree, the rarer in text wins: a list of names may have a comma in every row, but hardly a tab. */

@@ -6,7 +6,6 @@ import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.dataformat.csv.CsvFactory;
 import com.fasterxml.jackson.dataformat.csv.CsvParser;
 import com.fasterxml.jackson.dataformat.csv.CsvSchema;
-import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -32,7 +31,7 @@ record TableRow(long line, List<String> cells) {
                 line = csv.currentLocation().getLineNr();
                 List<String> cells = new ArrayList<>();
                 while (csv.nextToken() == JsonToken.VALUE_STRING) {
-                    cells.add(CharMatcher.whitespace().trimFrom(csv.getText()));
+                    cells.add(TextFile.PADDING.trimFrom(csv.getText()));
                 }
                 text.passed(line);
                 TableRow row = new TableRow(line, cells);

@@ -1,5 +1,12 @@
 package tidemark.server.transfer.read;
 
+import static org.apache.commons.io.ByteOrderMark.UTF_16BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_16LE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32BE;
+import static org.apache.commons.io.ByteOrderMark.UTF_32LE;
+import static org.apache.commons.io.ByteOrderMark.UTF_8;
+
+import com.google.common.base.CharMatcher;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hashing;
 import com.google.common.hash.HashingInputStream;
@@ -20,16 +27,21 @@ import java.util.Locale;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.Charsets;
+import org.apache.commons.io.input.BOMInputStream;
 import tidemark.server.client.ClientException;
 import tidemark.server.client.Meter;
 
-/** A file of text in a stated encoding, gzipped or not, which can be read any number of times. */
+/** A file of text, gzipped or not, which can be read any number of times. A byte-order mark overrides the encoding. */
 public record TextFile(Path path, Charset encoding) {
     private static final int HEAD_CHARS = 1 << 20;
     private static final int BUFFER_BYTES = 1 << 16;
     private static final byte[] GZIP = {0x1f, (byte) 0x8b};
     private static final byte[] ZIP = {'P', 'K', 3, 4};
-    private static final char BYTE_ORDER_MARK = 0xfeff;
+
+    /** What may surround a cell or a line. Joining files leaves byte-order marks at the starts of lines. */
+    static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is(ByteOrderMark.UTF_BOM));
 
     @FunctionalInterface
     public interface Pass {
@@ -48,12 +60,12 @@ public record TextFile(Path path, Charset encoding) {
         }
         try (InputStream file = Files.newInputStream(path)) {
             HashingInputStream bytes = new HashingInputStream(Hashing.sha256(), unzipped(meter.watching(file)));
-            BufferedReader text = new BufferedReader(new InputStreamReader(bytes, encoding.newDecoder()));
-            text.mark(1);
-            if (text.read() != BYTE_ORDER_MARK) {
-                text.reset();
-            }
-            pass.read(new RowReader(text));
+            BOMInputStream content = BOMInputStream.builder()
+                    .setInputStream(bytes)
+                    .setByteOrderMarks(UTF_8, UTF_16LE, UTF_16BE, UTF_32LE, UTF_32BE)
+                    .get();
+            Charset charset = Charsets.toCharset(content.getBOMCharsetName(), encoding);
+            pass.read(new RowReader(new BufferedReader(new InputStreamReader(content, charset.newDecoder()))));
             return bytes.hash();
         } catch (CharacterCodingException e) {
             throw notInThisEncoding();
@@ -100,6 +112,6 @@ public record TextFile(Path path, Charset encoding) {
 
     private ClientException notInThisEncoding() {
         return new ClientException(path + " is not " + encoding
-                + " text: name its encoding with --encoding, such as GBK, UTF-16 or windows-1252");
+                + " text: name its encoding with --encoding, such as GBK, UTF-16LE or windows-1252");
     }
 }

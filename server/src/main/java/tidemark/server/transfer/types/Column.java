@@ -2,37 +2,40 @@ package tidemark.server.transfer.types;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.Collections;
-import java.util.Comparator;
-import java.util.List;
-import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import tidemark.server.client.ClientException;
 
-/** Sees every value of a table's column, in constant memory, and then gives the type that fits them all. */
+/** Sees every value of a table's column, in constant memory, and then gives the type that fits them. */
 public final class Column {
+    /** Spreadsheets show a whole number in full up to this many digits. */
+    private static final int DIGITS_SHOWN = 11;
+
     private final String name;
-    private final Readings<Decimal> numbers;
-    private final Readings<DateOrder> dates;
+    private final NumberColumn numbers;
+    private final DateColumn dates;
+    private final boolean isDecimalGiven;
     private @Nullable ValueKind asText;
     private boolean staysText;
+    private boolean acceptsRounded;
     private boolean isId;
     private boolean isBoolean = true;
+    private boolean hasOnlyLongNumbers = true;
+    private boolean hasOnlyDigits = true;
     private long values;
     private long numericLooking;
-    private String currency = "";
-    private boolean hasCommas;
+    private @Nullable Cell firstValue;
     private @Nullable Cell firstMissing;
+    private @Nullable Cell firstRounded;
 
-    /** A notation that is null is to be found from the values. */
-    public Column(String name, @Nullable Decimal decimal, @Nullable DateOrder dateOrder) {
+    /** What is null is to be found from the values. */
+    public Column(String name, @Nullable Decimal decimal, @Nullable DateOrder order, @Nullable Integer centuryStart) {
         this.name = name;
-        this.numbers = new Readings<>(decimal == null ? List.of(Decimal.values()) : List.of(decimal));
-        this.dates = new Readings<>(dateOrder == null ? List.of(DateOrder.values()) : List.of(dateOrder));
+        this.numbers = new NumberColumn(decimal);
+        this.dates = new DateColumn(order, centuryStart);
+        this.isDecimalGiven = decimal != null;
     }
 
     public String name() {
@@ -41,6 +44,12 @@ public final class Column {
 
     public void keepAsText() {
         staysText = true;
+    }
+
+    /** The user has asked for the cells as they are written, whatever they look like. */
+    public void keepAsWritten() {
+        keepAsText();
+        acceptsRounded = true;
     }
 
     public void keepAsId() {
@@ -56,16 +65,19 @@ public final class Column {
             firstMissing = firstMissing == null ? new Cell(line, text) : firstMissing;
             return;
         }
-        values++;
+        firstValue = values++ == 0 ? new Cell(line, text) : firstValue;
         numericLooking += Spellings.isMostlyDigits(text) ? 1 : 0;
-        hasCommas = hasCommas || text.indexOf(',') >= 0;
         isBoolean = isBoolean && Spellings.isBoolean(text);
+        hasOnlyDigits = hasOnlyDigits && Spellings.isDigits(text);
         if (asText != ValueKind.CHINESE) {
             asText = asText == null ? ValueKind.ofText(text) : asText.with(ValueKind.ofText(text));
         }
-        if (!numbers.possible().isEmpty()) {
-            numbers.see(line, withoutOwnCurrency(text));
+        if (Spellings.isRoundedBySpreadsheet(text)) {
+            firstRounded = firstRounded == null ? new Cell(line, text) : firstRounded;
+        } else if (text.length() < DIGITS_SHOWN || !Spellings.isDigits(text)) {
+            hasOnlyLongNumbers = false;
         }
+        numbers.see(line, text);
         dates.see(line, text);
     }
 
@@ -75,21 +87,21 @@ public final class Column {
 
     /** Stops the import if the values can be read in more than one way. */
     public ColumnType settle(Conventions file, Consumer<String> notes) {
+        checkRounded(notes);
         if (!mayHaveType()) {
             return ColumnType.text(isId ? ValueKind.CODE : Objects.requireNonNullElse(asText, ValueKind.TEXT));
         }
-        ColumnType type = isBoolean ? ColumnType.BOOLEAN : numberOrDate(file);
-        if (type == null) {
-            if (2 * numericLooking > values) {
-                Cell last = Collections.max(
-                        List.of(numbers.misfit().orElseThrow(), dates.misfit().orElseThrow()),
-                        Comparator.comparingLong(Cell::line));
-                notes.accept("[" + name + "] stays text, because " + last + ".");
-            }
-            return ColumnType.text(requireNonNull(asText));
-        }
-        if (!currency.isEmpty()) {
-            notes.accept("[" + name + "] is in " + currency + "; the sign is left out.");
+        ColumnType type;
+        if (isBoolean) {
+            type = ColumnType.BOOLEAN;
+        } else if (holds(numbers.readings())) {
+            type = numbers.settle(name, file.decimals(), notes);
+            noteWords(numbers.readings(), notes);
+        } else if (holds(dates.readings())) {
+            type = dates.settle(name, file.dateOrders());
+            noteWords(dates.readings(), notes);
+        } else {
+            return settleAsText(notes);
         }
         if (firstMissing != null) {
             notes.accept("In [" + name + "], " + firstMissing + "; such marks are read as no value.");
@@ -99,53 +111,60 @@ public final class Column {
 
     /** Removes the notations that this column rules out. */
     void narrow(Set<Decimal> decimals, Set<DateOrder> orders) {
-        if (mayHaveType() && !numbers.possible().isEmpty()) {
-            decimals.retainAll(numbers.possible());
+        if (holds(numbers.readings())) {
+            decimals.retainAll(numbers.readings().possible());
         }
-        if (mayHaveType() && !dates.possible().isEmpty()) {
-            orders.retainAll(dates.possible());
+        if (holds(dates.readings())) {
+            orders.retainAll(dates.readings().possible());
         }
     }
 
     boolean hasCommaInNumber() {
-        return hasCommas && mayHaveType() && !numbers.possible().isEmpty();
+        return holds(numbers.readings()) && numbers.hasCommas();
     }
 
-    /** Amounts in a second currency keep their sign, and so are no numbers. */
-    private String withoutOwnCurrency(String text) {
-        String sign = Spellings.currencyOf(text);
-        if (sign.length() != 1 || !(currency.isEmpty() || currency.equals(sign))) {
-            return text;
+    private ColumnType settleAsText(Consumer<String> notes) {
+        Outliers amongNumbers = numbers.readings().outliers();
+        Outliers amongDates = dates.readings().outliers();
+        // Digits that are no number, such as 007, make the whole column one of codes.
+        if (!hasOnlyDigits) {
+            amongNumbers.refuseIfDoubtful(name, "numbers");
+            amongDates.refuseIfDoubtful(name, "dates");
         }
-        currency = sign;
-        return Spellings.withoutCurrency(text);
+        if (2 * numericLooking > values || amongNumbers.areMinority() || amongDates.areMinority()) {
+            Cell obstacle = amongDates.obstacle() == null ? amongNumbers.obstacle() : amongDates.obstacle();
+            notes.accept("[" + name + "] stays text, because " + (obstacle == null ? firstValue : obstacle) + ".");
+        }
+        return ColumnType.text(requireNonNull(asText));
+    }
+
+    /** A column whose numbers are all long holds ids more often than amounts, and an id that was rounded is lost. */
+    private void checkRounded(Consumer<String> notes) {
+        if (firstRounded == null || acceptsRounded) {
+            return;
+        }
+        boolean holdsCodes = !mayHaveType();
+        if (holdsCodes || (hasOnlyLongNumbers && !isDecimalGiven)) {
+            throw new ClientException("in [" + name + "], " + firstRounded
+                    + ", which is what a spreadsheet leaves of a long id: format the column as text there and save the"
+                    + " file again from the original. To take it as it is, give --text '" + name + "'"
+                    + (holdsCodes ? "" : ", or --decimal if it is a number"));
+        }
+        notes.accept("In [" + name + "], " + firstRounded + "; a spreadsheet may have rounded it.");
+    }
+
+    private void noteWords(Readings<?> readings, Consumer<String> notes) {
+        Cell word = readings.outliers().firstWord();
+        if (word != null) {
+            notes.accept(FieldType.noteOnWords(name, word));
+        }
+    }
+
+    private boolean holds(Readings<?> readings) {
+        return mayHaveType() && readings.outliers().allowType();
     }
 
     private boolean mayHaveType() {
         return values > 0 && !staysText && !Spellings.namesAnId(name);
-    }
-
-    private @Nullable ColumnType numberOrDate(Conventions file) {
-        if (!numbers.possible().isEmpty()) {
-            Decimal decimal = choose(numbers, file.decimals(), "number", "--decimal");
-            return new ColumnType(
-                    numbers.hasFractions(decimal) ? ValueKind.FRACTION : ValueKind.WHOLE,
-                    cell -> decimal.read(currency.isEmpty() ? cell : Spellings.withoutCurrency(cell)));
-        }
-        return dates.possible().isEmpty()
-                ? null
-                : new ColumnType(ValueKind.DATE, choose(dates, file.dateOrders(), "date", "--date-order"));
-    }
-
-    private <N extends Notation> N choose(Readings<N> readings, Set<N> habit, String what, String flag) {
-        return readings.choose(habit).orElseThrow(() -> {
-            Cell cell = readings.differenceAmong(readings.possible()).orElseThrow();
-            String choices = readings.possible().stream()
-                    .map(notation -> flag + " " + notation.toString().toLowerCase(Locale.ROOT) + " for "
-                            + notation.read(cell.text()))
-                    .collect(Collectors.joining(", "));
-            return new ClientException("in [" + name + "], " + cell + ", which can be more than one " + what + ": give "
-                    + choices + ", or --text '" + name + "'");
-        });
     }
 }

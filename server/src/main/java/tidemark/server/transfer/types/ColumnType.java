@@ -7,37 +7,44 @@ import tidemark.server.client.ClientException;
 
 /** How a column's cells become JSON values. */
 public final class ColumnType {
-    static final ColumnType BOOLEAN =
-            new ColumnType(ValueKind.BOOLEAN, cell -> Spellings.isBoolean(cell) ? cell.toLowerCase(Locale.ROOT) : null);
+    static final ColumnType BOOLEAN = new ColumnType(
+            FieldType.of(ValueKind.BOOLEAN), cell -> Spellings.isBoolean(cell) ? cell.toLowerCase(Locale.ROOT) : null);
 
-    private final ValueKind kind;
+    private final FieldType field;
     private final Notation notation;
 
-    ColumnType(ValueKind kind, Notation notation) {
-        this.kind = kind;
+    ColumnType(FieldType field, Notation notation) {
+        this.field = field;
         this.notation = notation;
     }
 
     static ColumnType text(ValueKind kind) {
-        return new ColumnType(kind, cell -> cell);
+        return new ColumnType(FieldType.of(kind), cell -> cell);
     }
 
-    public ValueKind kind() {
-        return kind;
+    public FieldType field() {
+        return field;
+    }
+
+    /** Whether the cell holds a word in place of the column's number or date. */
+    public boolean isWord(String cell) {
+        return field.hasWords() && !cell.isEmpty() && !Spellings.isMissing(cell) && notation.read(cell) == null;
     }
 
     /** A cell without a value makes no field. */
-    public void write(String field, String cell, JsonGenerator json) throws IOException {
+    public void write(String name, String cell, JsonGenerator json) throws IOException {
         String value = cell.isEmpty() ? null : notation.read(cell);
         if (value == null) {
-            if (!cell.isEmpty() && !Spellings.isMissing(cell)) {
+            if (isWord(cell)) {
+                json.writeStringField(name, cell);
+            } else if (!cell.isEmpty() && !Spellings.isMissing(cell)) {
                 throw new ClientException("the file changed while it was being imported");
             }
-        } else if (kind.isNumber() || kind == ValueKind.BOOLEAN) {
-            json.writeFieldName(field);
+        } else if (field.kind().isNumber() || field.kind() == ValueKind.BOOLEAN) {
+            json.writeFieldName(name);
             json.writeRawValue(value);
         } else {
-            json.writeStringField(field, value);
+            json.writeStringField(name, value);
         }
     }
 }

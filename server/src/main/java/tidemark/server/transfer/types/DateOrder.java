@@ -22,8 +22,7 @@ public enum DateOrder implements Notation {
 
     private static final int LONGEST = 64;
 
-    /** As in spreadsheets, the years from 30 are of the last century. */
-    private static final int CENTURY_PIVOT = 30;
+    private static final int SPREADSHEET_CENTURY_START = 1930;
 
     private static final Pattern DATE = Pattern.compile("""
             (?xi) (?: (?:mon|tue|wed|thu|fri|sat|sun)[a-z]* ,? \\h )?
@@ -36,37 +35,44 @@ public enum DateOrder implements Notation {
 
     @Override
     public @Nullable String read(String written) {
+        return read(written, SPREADSHEET_CENTURY_START);
+    }
+
+    /** A two-digit year is taken to lie in the hundred years from {@code centuryStart} on. */
+    @Nullable
+    String read(String written, int centuryStart) {
         Matcher parts = DATE.matcher(Spellings.halfWidth(written));
         if (written.length() > LONGEST || !parts.matches()) {
             return null;
         }
         try {
-            LocalDate date =
-                    dateOf(parts.group("first"), parts.group("second"), parts.group("third"), parts.group("gap"));
+            LocalDate date = ordered(
+                            parts.group("first"), parts.group("second"), parts.group("third"), parts.group("gap"))
+                    .toDate(centuryStart);
             return parts.group("hour") == null ? date.toString() : date + "T" + timeOf(parts);
         } catch (DateTimeException | NumberFormatException e) {
             return null;
         }
     }
 
-    private LocalDate dateOf(String first, String second, String third, String gap) {
+    private Parts ordered(String first, String second, String third, String gap) {
         boolean hasFullYear = isFullYear(first) || isFullYear(third);
         if (!hasFullYear && gap.equals(".") && (first.length() < 2 || second.length() < 2)) {
             throw new DateTimeException("a version, such as 1.2.10");
         }
         if (isFullYear(first)) {
-            return date(first, second, third);
+            return new Parts(first, second, third);
         }
         if (!Spellings.isDigits(first)) {
-            return date(third, first, second);
+            return new Parts(third, first, second);
         }
         if (!Spellings.isDigits(second)) {
-            return this == YMD && !hasFullYear ? date(first, second, third) : date(third, second, first);
+            return this == YMD && !hasFullYear ? new Parts(first, second, third) : new Parts(third, second, first);
         }
         return switch (this) {
-            case DMY -> date(third, second, first);
-            case MDY -> date(third, first, second);
-            case YMD -> date(first, second, third);
+            case DMY -> new Parts(third, second, first);
+            case MDY -> new Parts(third, first, second);
+            case YMD -> new Parts(first, second, third);
         };
     }
 
@@ -74,15 +80,17 @@ public enum DateOrder implements Notation {
         return part.length() == 4 && Spellings.isDigits(part);
     }
 
-    private static LocalDate date(String year, String month, String day) {
-        int number = Integer.parseInt(year);
-        if (year.length() == 2) {
-            number += number < CENTURY_PIVOT ? 2000 : 1900;
+    private record Parts(String year, String month, String day) {
+        LocalDate toDate(int centuryStart) {
+            int number = Integer.parseInt(year);
+            if (year.length() == 2) {
+                number = centuryStart + Math.floorMod(number - centuryStart, 100);
+            }
+            if (number < 1000 || day.length() > 2) {
+                throw new DateTimeException("no year or no day");
+            }
+            return LocalDate.of(number, monthOf(month), Integer.parseInt(day));
         }
-        if (number < 1000 || day.length() > 2) {
-            throw new DateTimeException("no year or no day");
-        }
-        return LocalDate.of(number, monthOf(month), Integer.parseInt(day));
     }
 
     private static Month monthOf(String month) {

@@ -3,70 +3,72 @@ package tidemark.server.transfer.types;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
-import org.jspecify.annotations.Nullable;
 
-/** Sees every JSON document of a file, and then gives each field the kind that fits all its values. */
+/** Sees every JSON document of a file, and then gives each field the type that fits its values. */
 public final class JsonFields {
     /** Far more than an index maps by default. Keys that are data would otherwise fill the memory. */
     private static final int MAX_FIELDS = 50_000;
 
-    private static final Pattern ISO_DATE =
-            Pattern.compile("\\d{4}-\\d\\d-\\d\\d(T\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[-+]\\d\\d:?\\d\\d)?)?");
     private static final Pattern VALID_NAME = Pattern.compile("[^._\\s][^.]*+(\\.[^.\\s][^.]*+){0,18}");
 
-    private final Map<String, ValueKind> kinds = new LinkedHashMap<>();
+    private final Map<String, JsonField> fields = new LinkedHashMap<>();
     private final Set<String> objects = new HashSet<>();
     private final Set<String> notOnlyPlaces = new HashSet<>();
-    private final Set<String> withWords = new HashSet<>();
 
-    public void see(JsonNode document) {
-        document.forEachEntry(this::see);
+    public void see(long line, JsonNode document) {
+        document.forEachEntry((name, value) -> see(line, name, value));
     }
 
     /** A name that the node might refuse is left to it, so that only the rows which have it are rejected. */
-    public Map<String, ValueKind> kinds(@Nullable String idField) {
-        Map<String, ValueKind> chosen = new LinkedHashMap<>();
-        kinds.forEach((name, kind) -> {
+    public Set<String> names() {
+        Set<String> names = new LinkedHashSet<>();
+        for (String name : fields.keySet()) {
             String parent = parentOf(name);
             if (objects.contains(parent) && !notOnlyPlaces.contains(parent)) {
-                chosen.put(parent, ValueKind.PLACE);
-            } else if (name.equals(idField)) {
-                chosen.put(name, ValueKind.CODE);
+                names.add(parent);
             } else if (VALID_NAME.matcher(name).matches()) {
-                chosen.put(name, kind);
+                names.add(name);
             }
-        });
-        return chosen;
+        }
+        return names;
     }
 
-    /** Whether the field is mapped as text although all its values spell numbers or dates. */
-    public boolean hidesNumbersOrDates(String name) {
-        return kinds.get(name) == ValueKind.TEXT && !withWords.contains(name);
+    /** Takes one of the {@link #names}. Stops the import if its values can be read in more than one way. */
+    public FieldType settle(String name, boolean isId, boolean staysText, Consumer<String> notes) {
+        JsonField field = fields.get(name);
+        if (field == null) {
+            return FieldType.of(ValueKind.PLACE);
+        }
+        if (isId) {
+            return FieldType.of(ValueKind.CODE);
+        }
+        return staysText ? field.asText() : field.settle(notes);
+    }
+
+    public boolean hasFractions(String name) {
+        JsonField field = fields.get(name);
+        return field != null && field.hasFractions();
     }
 
     /** Where a field is now an object and now a value, the first holds, and the node rejects the others. */
-    private void see(String name, JsonNode value) {
+    private void see(long line, String name, JsonNode value) {
         if (value.isArray()) {
-            value.forEach(element -> see(name, element));
+            value.forEach(element -> see(line, name, element));
         } else if (value.isNull() || !makeRoomFor(name)) {
             return;
-        } else if (value.isObject() && !kinds.containsKey(name)) {
+        } else if (value.isObject() && !fields.containsKey(name)) {
             objects.add(name);
             if (!isPlace(value)) {
                 notOnlyPlaces.add(name);
             }
-            value.forEachEntry((member, inner) -> see(name + "." + member, inner));
-        } else if (value.isValueNode() && !objects.contains(name) && kinds.get(name) != ValueKind.CHINESE) {
-            kinds.merge(name, kindOf(value), ValueKind::with);
-            if (value.isTextual()
-                    && !withWords.contains(name)
-                    && !Spellings.isMissing(value.asText())
-                    && !Spellings.isNumberOrDate(value.asText())) {
-                withWords.add(name);
-            }
+            value.forEachEntry((member, inner) -> see(line, name + "." + member, inner));
+        } else if (value.isValueNode() && !objects.contains(name)) {
+            fields.computeIfAbsent(name, JsonField::new).see(line, value);
         }
     }
 
@@ -74,9 +76,9 @@ public final class JsonFields {
     private boolean makeRoomFor(String name) {
         String parent = parentOf(name);
         if (parent.isEmpty() || objects.contains(parent)) {
-            return kinds.size() + objects.size() < MAX_FIELDS || kinds.containsKey(name) || objects.contains(name);
+            return fields.size() + objects.size() < MAX_FIELDS || fields.containsKey(name) || objects.contains(name);
         }
-        if (!VALID_NAME.matcher(name).matches() || kinds.containsKey(parent) || !makeRoomFor(parent)) {
+        if (!VALID_NAME.matcher(name).matches() || fields.containsKey(parent) || !makeRoomFor(parent)) {
             return false;
         }
         objects.add(parent);
@@ -94,21 +96,5 @@ public final class JsonFields {
 
     private static boolean isWithin(JsonNode degrees, int limit) {
         return degrees.isNumber() && Math.abs(degrees.doubleValue()) <= limit;
-    }
-
-    private static ValueKind kindOf(JsonNode value) {
-        if (value.isBoolean()) {
-            return ValueKind.BOOLEAN;
-        }
-        if (value.isIntegralNumber()) {
-            return value.canConvertToLong() ? ValueKind.WHOLE : ValueKind.CODE;
-        }
-        if (value.isNumber()) {
-            return ValueKind.FRACTION;
-        }
-        String text = value.asText();
-        return ISO_DATE.matcher(text).matches() && DateOrder.YMD.read(text) != null
-                ? ValueKind.DATE
-                : ValueKind.ofText(text);
     }
 }

@@ -3,6 +3,7 @@ package tidemark.server.transfer.types;
 import com.google.common.base.CharMatcher;
 import java.text.Normalizer;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -19,14 +20,36 @@ public final class Spellings {
     private static final CharMatcher FULL_WIDTH = CharMatcher.inRange('！', '～');
     private static final CharMatcher CURRENCY = CharMatcher.anyOf("$€£¥￥₹₩₽");
 
+    private static final Pattern ROUNDED = Pattern.compile("[1-9]([.,]\\d{1,5})?E\\+(1[1-9]|2\\d)");
     private static final Pattern ID_NAME = Pattern.compile(
             "(?i:(.*[^a-z])?(id|code|zip|zipcode|postcode|phone|tel|sku|isbn|ean))|.*[a-z](Id|ID|Code)|.*(编号|编码|代码|邮编|电话|号码|手机号|身份证号?)");
 
     private Spellings() {}
 
+    /** The number in a cell, by a decimal point if it can be read so. That is good enough to recognise a sum. */
+    public static OptionalDouble likelyAmount(String cell) {
+        if (cell.isEmpty() || !isMostlyDigits(cell)) {
+            return OptionalDouble.empty();
+        }
+        String bare = withoutCurrency(cell);
+        String byPoint = Decimal.POINT.read(bare);
+        String number = byPoint == null ? Decimal.COMMA.read(bare) : byPoint;
+        return number == null ? OptionalDouble.empty() : OptionalDouble.of(Double.parseDouble(number));
+    }
+
     public static boolean isNumberOrDate(String cell) {
+        String bare = withoutCurrency(cell);
         return Stream.<Notation>concat(Stream.of(Decimal.values()), Stream.of(DateOrder.values()))
-                .anyMatch(notation -> notation.read(cell) != null);
+                .anyMatch(notation -> notation.read(bare) != null);
+    }
+
+    static boolean hasDigits(String text) {
+        return DIGIT.matchesAnyOf(halfWidth(text));
+    }
+
+    /** Spreadsheets save a number of twelve digits or more as they show it, such as 1.08405E+11. */
+    static boolean isRoundedBySpreadsheet(String cell) {
+        return cell.contains("E+") && ROUNDED.matcher(cell).matches();
     }
 
     static boolean isDigits(String text) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,10 +20,11 @@ import tidemark.server.client.ClientException;
 import tidemark.server.client.Meter;
 import tidemark.server.transfer.types.DateOrder;
 import tidemark.server.transfer.types.Decimal;
+import tidemark.server.transfer.types.FieldType;
 import tidemark.server.transfer.types.ValueKind;
 
 class DocumentsTest {
-    private static final ReadOptions NO_FLAGS = new ReadOptions(null, null, null, null, null, List.of());
+    private static final ReadOptions NO_FLAGS = new ReadOptions(null, null, null, null, null, null, false, List.of());
 
     @TempDir
     Path folder;
@@ -64,16 +66,8 @@ class DocumentsTest {
     }
 
     @Test
-    void rowsWrappedInOneObjectArePointedOut() throws IOException {
-        assertThat(read("{\"data\": [{}, {}]}").notes())
-                .singleElement()
-                .asString()
-                .contains("one document");
-    }
-
-    @Test
     void numbersAndDatesThatJsonHoldsAsTextArePointedOut() throws IOException {
-        assertThat(read("{'day':'17.05.2024','price':'1.5','id':'7','name':'x'}".replace('\'', '"'))
+        assertThat(read("{'day':'17.05.2024','price':'1,5','id':'7','name':'x'}".replace('\'', '"'))
                         .notes())
                 .map(note -> note.substring(0, note.indexOf(' ')))
                 .containsExactly("[day]", "[price]");
@@ -142,12 +136,57 @@ class DocumentsTest {
                 .hasMessageContaining(advice);
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            name,price~a,250.000 €                       | {'name':'a','price':250000}
+            name,price,area~a,250.000 €,85.5             | {'name':'a','price':250000,'area':85.5}
+            name,price~a,"$250,000"                      | {'name':'a','price':250000}
+            name,price~a,"£1,500"                        | {'name':'a','price':1500}
+            name;price;litres~a;1,659 €;45,5             | {'name':'a','price':1.659,'litres':45.5}
+            name,day~a,31/12/29~b,31/12/69               | {'name':'a','day':'2029-12-31'} {'name':'b','day':'1969-12-31'}
+            name,n,note~a,1~b~c,3,x                      | {'name':'a','n':1} {'name':'b'} {'name':'c','n':3,'note':'x'}
+            name,n,note~a,1,x~b,y~c,3,z                  | {'name':'a','n':1,'note':'x'} line 3 {'name':'c','n':3,'note':'z'}
+            name,n,note~a,1,x~Source: the land registry  | {'name':'a','n':1,'note':'x'} line 3
+            name,n,note~a,1,x~Prices are in euros,,      | {'name':'a','n':1,'note':'x'} line 3
+            name,n,area~a,1,5~Total,1,5                  | {'name':'a','n':1,'area':5} line 3
+            name,n,city~a,$1,x~TOTAL:,$1,all~Average,$1,all | {'name':'a','n':1,'city':'x'} line 3 line 4
+            name,n~a,1~b,2~Total,3~c,4                   | {'name':'a','n':1} {'name':'b','n':2} line 4 {'name':'c','n':4}
+            name,n~Shell,1~Total,3~BP,4                  | {'name':'Shell','n':1} {'name':'Total','n':3} {'name':'BP','n':4}
+            name,n~a,2~b,3~c,4~,9                        | {'name':'a','n':2} {'name':'b','n':3} {'name':'c','n':4} line 5
+            name,gdp~a,1.5E+11~b,7                       | {'name':'a','gdp':1.5e+11} {'name':'b','gdp':7}
+            """)
+    void aSpreadsheetsHabitsAreReadAsTheyWereMeant(String lines, String rows) throws IOException {
+        assertThat(String.join(" ", read(lines.replace('~', '\n')).rows())).isEqualTo(rows);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            name,price,area~a,€250.125,85.5      | line 2 has [€250.125]    | --decimal comma for 250125
+            name,price~a,1.659 €                 | line 2 has [1.659 €]     | --decimal point for 1.659
+            name,price~a,250.000~b,319.500       | line 2 has [250.000]     | --decimal comma for 250000
+            name,day~a,30/12/24~b,31/12/35       | line 3 has [31/12/35]    | --century-start 2000 for 2035-12-31
+            name,_id~a,7~b,1.08405E+11           | line 3 has [1.08405E+11] | format the column as text
+            name,hhid~a,1.08405E+11              | line 2 has [1.08405E+11] | format the column as text
+            name,price~a,520~b,1090 EUR~c,600    | line 3 has [1090 EUR]    | --text 'price'
+            {"n":5}~{"n":"1,090"}~{"n":6}        | line 2 has [1,090]       | --text 'n'
+            {"index":{}}~{}~{"delete":{"_id":1}} | line 3                   | _bulk
+            {"hits":{"hits":[{},{}]}}            | [hits.hits]              | save that list alone
+            """)
+    void aDoubtfulValueStopsTheImportWithItsLineAndTheFix(String lines, String place, String fix) {
+        assertThatThrownBy(() -> read(lines.replace('~', '\n')))
+                .isInstanceOf(ClientException.class)
+                .hasMessageContainingAll(place, fix);
+    }
+
     @Test
     void flagsSettleWhatTheFileLeavesOpen() throws IOException {
-        ReadOptions flags = new ReadOptions(null, ';', 0, Decimal.COMMA, DateOrder.MDY, List.of("column_3"));
+        ReadOptions flags =
+                new ReadOptions(null, ';', 0, Decimal.COMMA, DateOrder.MDY, 1950, true, List.of("column_3"));
 
-        assertThat(read("1.234;1/2/99;1.234\n", flags).rows())
-                .containsExactly("{'column_1':1234,'column_2':'1999-01-02','column_3':'1.234'}");
+        assertThat(read("1.234;1/2/55;1.234;52.52\n;1/2/35;Total;1\n", flags).rows())
+                .containsExactly(
+                        "{'column_1':1234,'column_2':'1955-01-02','column_3':'1.234','column_4':52.52}",
+                        "{'column_2':'2035-01-02','column_3':'Total','column_4':1}");
     }
 
     @Test
@@ -194,6 +233,6 @@ class DocumentsTest {
                                                 new String(document.source(), UTF_8).replace('"', '\'');
                                             case Row.Rejected rejected -> "line " + rejected.line();
                                         })));
-        return new Result(rows, conversion.newFields(), conversion.notes());
+        return new Result(rows, Maps.transformValues(conversion.newFields(), FieldType::kind), conversion.notes());
     }
 }
