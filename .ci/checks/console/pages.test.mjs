@@ -188,6 +188,121 @@ test("of two tabs that edit one document the second sees both versions, and keep
   await first.getByText("Not deleted").waitFor();
 });
 
+/** Answers each dialog of the page with the next of the answers, and gives the questions that it has been asked. */
+function answerDialogs(page, ...answers) {
+  const questions = [];
+  page.on("dialog", (dialog) => {
+    questions.push(dialog.message());
+    return answers.shift() ? dialog.accept() : dialog.dismiss();
+  });
+  return questions;
+}
+
+/** Keeps the page's requests that match waiting until the function that it gives is called. */
+async function holdBack(page, matches) {
+  let release;
+  const released = new Promise((resolve) => {
+    release = resolve;
+  });
+  await page.route(
+    () => true,
+    async (route) => {
+      if (matches(route.request())) await released;
+      await route.continue();
+    },
+  );
+  return release;
+}
+
+test("while the id box shows another id, the editor neither saves nor deletes the open document", async () => {
+  await givenIndex("console-target", { a: { n: 1 }, b: { n: 2 } });
+  const page = await open("editor?index=console-target&id=a");
+  const questions = answerDialogs(page, true);
+  await edit(page, "1", "10");
+  await page.getByLabel("Document id").fill("b");
+  for (const name of ["Save", "Revert", "Delete"]) {
+    assert.ok(await page.getByRole("button", { name, exact: true }).isDisabled(), name);
+  }
+  await editorText(page).press("Control+Enter");
+
+  await press(page, "Open");
+  await page.locator(".revision", { hasText: "seq_no 1" }).waitFor();
+  await press(page, "Delete");
+  await page.getByText("Deleted.").waitFor();
+  assert.deepEqual(questions, ["Delete the document [b] from [console-target]?"]);
+  assert.equal(await rest("GET", "/console-target/_source/a"), `{"n":1}`);
+
+  await page.goBack();
+  await page.getByText("These are your unsaved changes.").waitFor();
+  await page.getByLabel("Document id").fill("c");
+  await press(page, "Stay with [a]");
+  await press(page, "Save");
+  await page.getByText("Saved as version 2").waitFor();
+  assert.equal(await rest("GET", "/console-target/_source/a"), `{"n":10}`);
+});
+
+test("Revert asks before it drops typed work", async () => {
+  await givenIndex("console-revert", { a: { n: 1 } });
+  const page = await open("editor?index=console-revert&id=a");
+  const questions = answerDialogs(page, false, true);
+  await edit(page, "1", "10");
+  await press(page, "Revert");
+  assert.equal(questions.length, 1);
+  assert.match(await editorText(page).inputValue(), /10/);
+
+  await press(page, "Revert");
+  await page.waitForFunction(() => !document.querySelector("textarea").value.includes("10"));
+});
+
+test("a draft belongs to one routing of an id", async () => {
+  await givenIndex("console-routed", { other: {} }, { settings: { number_of_shards: 8 } });
+  for (const side of ["north", "south"]) await rest("PUT", `/console-routed/_doc/a?routing=${side}`, { side });
+  assert.match(await rest("GET", "/console-routed/_source/a?routing=north"), /north/);
+  const page = await open("editor?index=console-routed&id=a&routing=north");
+  await edit(page, "north", "typed");
+  await page.evaluate(() => location.assign("#/editor?index=console-routed&id=a&routing=south"));
+  await page.waitForFunction(() => document.querySelector("textarea")?.value.includes("south"));
+});
+
+test("a save that is answered late keeps what was typed after it", async () => {
+  await givenIndex("console-late", { a: { n: 1 } });
+  const page = await open("editor?index=console-late&id=a");
+  const release = await holdBack(page, (request) => request.method() === "PUT");
+  await edit(page, "1", "10");
+  await press(page, "Save");
+  const leaveAndReturn = async () => {
+    await page.getByRole("link", { name: "Requests" }).click();
+    await page.getByLabel("Request").waitFor();
+    await page.goBack();
+  };
+  await leaveAndReturn();
+  await edit(page, "10", "20");
+  const answered = page.waitForEvent("requestfinished", (request) => request.method() === "PUT");
+  release();
+  await answered;
+  await leaveAndReturn();
+  assert.match(await editorText(page).inputValue(), /20/);
+});
+
+test("the request runner keeps typed work, and shows no answer to an earlier request as the present one's", async () => {
+  const page = await open("requests");
+  const questions = answerDialogs(page, false, true);
+  const example = page.getByRole("group", { name: "Examples" }).getByRole("button").first();
+  const typed = "GET /_cat/nodes";
+  await page.getByLabel("Request").fill(typed);
+  await page.reload();
+  assert.equal(await page.getByLabel("Request").inputValue(), typed);
+  await example.click();
+  assert.equal(await page.getByLabel("Request").inputValue(), typed);
+
+  const release = await holdBack(page, (request) => request.url().endsWith("/_cat/nodes"));
+  await press(page, "Send");
+  await example.click();
+  assert.equal(questions.length, 2);
+  release();
+  await page.locator(".runner [role=status]", { hasText: typed }).waitFor();
+});
+
 test("a document full of markup is text on every page", async () => {
   const id = "<i>a/b?c#d</i>";
   const marked = { title: `${MARKUP} harbour`, kind: MARKUP, "<u>name</u>": "<b>x</b>" };

@@ -13,6 +13,9 @@ export class StoredDocument {
   constructor(index, id, routing) {
     this.path = indexPath(index, "_doc", id);
     this.routing = routing;
+    this.name = `[${id}] from [${index}]`;
+    // Under two routings, one id can name two documents.
+    this.key = this.#url({});
   }
 
   async read(signal) {

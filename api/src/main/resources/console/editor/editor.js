@@ -20,7 +20,8 @@ export class Editor {
   constructor(stored, latest) {
     this.#stored = stored;
     this.#area.addEventListener("input", () => this.#keepDraft());
-    const draft = drafts.get(stored.path);
+    const draft = drafts.get(stored.key);
+    drafts.delete(stored.key);
     if (draft) this.#edit(draft.seen, draft.text, notice("warn", "These are your unsaved changes."));
     else this.#open(latest);
   }
@@ -53,7 +54,7 @@ export class Editor {
         "div",
         { class: "actions" },
         el("button", { class: "primary", title: "Ctrl+Enter" }, "Save"),
-        button("Revert", () => this.#attempt(async () => this.#open(await this.#stored.read()))),
+        button("Revert", () => this.#attempt(() => this.#revert())),
         exists && button("Delete", () => this.#attempt(() => this.#remove()), { class: "danger" }),
       ),
     );
@@ -66,10 +67,16 @@ export class Editor {
     if (hadFocus) content.querySelector("textarea, input:invalid, button").focus({ preventScroll: true });
   }
 
+  #isEdited() {
+    return this.#area.value !== indent(this.#seen.source);
+  }
+
+  /** A reply may reach this editor after the user has left it, and has typed into a newer one for the same document. */
   #keepDraft() {
-    const text = this.#area.value;
-    if (text === indent(this.#seen.source)) drafts.delete(this.#stored.path);
-    else drafts.set(this.#stored.path, { seen: this.#seen, text });
+    const { key } = this.#stored;
+    if (drafts.has(key) && drafts.get(key).editor !== this) return;
+    if (this.#isEdited()) drafts.set(key, { editor: this, seen: this.#seen, text: this.#area.value });
+    else drafts.delete(key);
   }
 
   /** Locks the text meanwhile: what was typed would be lost, and a double click would conflict with itself. */
@@ -109,8 +116,13 @@ export class Editor {
     );
   }
 
+  async #revert() {
+    if (this.#isEdited() && !confirm("Discard your unsaved changes?")) return;
+    this.#open(await this.#stored.read());
+  }
+
   async #remove() {
-    if (!confirm("Delete this document?")) return;
+    if (!confirm(`Delete the document ${this.#stored.name}?`)) return;
     try {
       this.#open(await this.#stored.remove(this.#seen), notice("good", "Deleted."));
     } catch (error) {

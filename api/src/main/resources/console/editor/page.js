@@ -1,7 +1,7 @@
 // The editor's page: which document, and then its editor.
 import { editorLink, link } from "../shared/address.js";
 import { get, indexPath } from "../shared/api.js";
-import { el, fill, form } from "../shared/dom.js";
+import { button, el, fill, form } from "../shared/dom.js";
 import { chooseIndex, noIndices } from "../shared/indices.js";
 import { blank, notice } from "../shared/notices.js";
 import { StoredDocument } from "./document.js";
@@ -12,14 +12,17 @@ export async function showEditor(view, params, signal) {
   if (!index) return fill(view, noIndices());
   const [id, routing] = [params.get("id"), params.get("routing")];
   const idInput = el("input", { "aria-label": "Document id", placeholder: "Document id", required: true, value: id });
-  const open = () => location.assign(editorLink(index, idInput.value, idInput.value === id && routing));
+  // A box of one line drops the line breaks of an id.
+  const shownId = idInput.value;
+  const open = () =>
+    location.assign(idInput.value === shownId ? editorLink(index, id, routing) : editorLink(index, idInput.value));
   fill(view, form({ class: "page-head" }, open, el("h1", {}, "Editor"), picker, idInput, el("button", {}, "Open")));
 
   if (id) {
     const stored = new StoredDocument(index, id, routing);
     const [latest, isPartial] = await Promise.all([stored.read(signal), hidesFields(index, signal)]);
     if (isPartial) view.append(notice("warn", "This index's mapping hides some fields. Saving here removes them."));
-    view.append(new Editor(stored, latest).element);
+    view.append(...lockedWhileAnotherId(new Editor(stored, latest).element, idInput, shownId));
   } else {
     const results = el("a", { href: link("search", { index }) }, "search results");
     view.append(
@@ -29,6 +32,28 @@ export async function showEditor(view, params, signal) {
       ),
     );
   }
+}
+
+/** Save and Delete act on the open document, so they must not work while the box seems to name another. */
+function lockedWhileAnotherId(editor, idInput, openId) {
+  const controls = el("fieldset", {}, editor);
+  const stay = () => {
+    idInput.value = openId;
+    update();
+  };
+  const warning = notice(
+    "warn",
+    el("span", {}, `This is still the document [${openId}]. Press Open to go to the id that you have typed.`),
+    button(`Stay with [${openId}]`, stay),
+  );
+  warning.classList.add("another-id");
+  const update = () => {
+    controls.disabled = idInput.value !== openId;
+    warning.hidden = !controls.disabled;
+  };
+  idInput.addEventListener("input", update);
+  update();
+  return [warning, controls];
 }
 
 async function hidesFields(index, signal) {

@@ -8,11 +8,20 @@ import { EXAMPLES } from "./examples.js";
 import { readRequest } from "./request.js";
 
 const STORED = "request";
+const LONGEST_STORED = 1_000_000;
+
+let typed = sessionStorage.getItem(STORED) ?? EXAMPLES[0].text;
+
+// The browser's storage is small, so a longer request lasts only until the page is left.
+addEventListener("beforeunload", (event) => typed.length > LONGEST_STORED && event.preventDefault());
 
 export function showRequests(view, _params, signal) {
-  const area = codeArea("Request", sessionStorage.getItem(STORED) ?? EXAMPLES[0].text);
-  const keep = () => sessionStorage.setItem(STORED, area.value);
-  area.addEventListener("change", keep);
+  const area = codeArea("Request", typed);
+  const keep = () => {
+    typed = area.value;
+    if (typed.length <= LONGEST_STORED) sessionStorage.setItem(STORED, typed);
+  };
+  area.addEventListener("input", keep);
   const summary = el("div", { class: "actions", role: "status" });
   const output = el("div", { class: "panel output", tabindex: "0", role: "region", "aria-label": "Answer" });
   const submit = el("button", { class: "primary" }, "Send");
@@ -20,14 +29,16 @@ export function showRequests(view, _params, signal) {
   async function run() {
     if (submit.ariaDisabled) return;
     submit.ariaDisabled = "true";
-    keep();
-    fill(summary, el("span", { class: "muted" }, "Waiting…"));
+    // The text may change before the answer comes, so the summary names the request that it belongs to.
+    const sent = el("code", {}, area.value.trim().split("\n", 1)[0].slice(0, 200));
+    fill(summary, el("span", { class: "muted" }, "Waiting…"), sent);
+    fill(output);
     try {
       const { method, path, body } = readRequest(area.value);
       const start = performance.now();
       const answer = await send(method, path, { body, signal });
       const took = `${grouped(Math.round(performance.now() - start))} ms`;
-      fill(summary, badge(answer.ok ? "good" : "bad", answer.status), el("span", { class: "muted" }, took));
+      fill(summary, badge(answer.ok ? "good" : "bad", answer.status), el("span", { class: "muted" }, took), sent);
       fill(output, answer.isJson ? jsonView(answer.text) : el("pre", { class: "code grid" }, answer.text));
     } catch (error) {
       fill(summary);
@@ -38,6 +49,8 @@ export function showRequests(view, _params, signal) {
 
   const example = ({ title, text }) => {
     const load = () => {
+      const isOwnWork = area.value.trim() !== "" && !EXAMPLES.some((known) => known.text === area.value);
+      if (isOwnWork && !confirm("Replace the request that you have typed?")) return;
       area.value = text;
       keep();
       area.focus();
