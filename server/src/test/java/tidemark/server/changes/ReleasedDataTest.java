@@ -113,7 +113,7 @@ class ReleasedDataTest {
         assertWritesGoOn();
     }
 
-    private void assertFolderIsWhole() {
+    private void assertFolderIsWhole() throws IOException, URISyntaxException {
         assertSameAnswers();
         recorded.required("feeds")
                 .forEachEntry((index, feed) -> assertThat(changes(index, ""))
@@ -126,12 +126,12 @@ class ReleasedDataTest {
         assertWritesGoOn();
         assertEventsGoOn();
 
-        String token = Json.parse(recorded.at("/feeds/ledger").asText())
-                .required("next")
-                .asText();
-        assertThat(changes("ledger", "?since=" + token))
-                .map(change -> change.get("_id").asText())
-                .containsExactly("new", "visits");
+        // The killed node went on from the stopped one, so a token from before the stop holds for both.
+        JsonNode read = Json.parse(answersOf("stopped").at("/feeds/ledger").asText());
+        List<JsonNode> all = changes("ledger", "");
+        assertThat(changes("ledger", "?since=" + read.required("next").asText()))
+                .isNotEmpty()
+                .isEqualTo(all.subList(read.required("changes").size(), all.size()));
         assertThat(published()).hasSize(published.size() + 2).containsAll(published);
     }
 

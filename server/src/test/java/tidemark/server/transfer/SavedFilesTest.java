@@ -1,5 +1,6 @@
 package tidemark.server.transfer;
 
+import static java.nio.charset.StandardCharsets.UTF_16LE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static tidemark.server.Rest.json;
@@ -59,6 +60,27 @@ class SavedFilesTest {
         assertThat(sourceOf("a")).isEqualTo(json("{'区': '天河'}"));
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "2024-05-17 09:30:00",
+                "2024/5/17",
+                "17.05.2024",
+                "17/05/2024",
+                "5/17/2024",
+                "17 May 2024",
+                "17-May-2024",
+                "May 17, 2024"
+            })
+    void datesInJsonAreSearchedAsDatesHoweverTheyAreWritten(String date) throws IOException {
+        load(("{\"_id\": \"a\", \"day\": \"" + date + "\"}").getBytes(UTF_8)).expect(0);
+
+        assertThat(idsOf("{'range': {'day': {'gte': '2024-05-17', 'lt': '2024-05-18||/d'}}}"))
+                .containsExactly("a");
+        assertThat(rest.get("/" + index + "/_mapping").json().findValuesAsText("type"))
+                .containsExactly("date");
+    }
+
     @Test
     void theActionLinesOfABulkFileGiveIdsAndRouting() throws IOException {
         load("""
@@ -106,7 +128,7 @@ class SavedFilesTest {
 
     @Test
     void aBodyInUtf16IsRefusedByName() {
-        byte[] body = (BYTE_ORDER_MARK + "{\"index\": {}}\n{}\n").getBytes(Charset.forName("UTF-16LE"));
+        byte[] body = (BYTE_ORDER_MARK + "{\"index\": {}}\n{}\n").getBytes(UTF_16LE);
 
         assertThat(rest.send("POST", "/" + index + "/_bulk", BodyPublishers.ofByteArray(body))
                         .expect(400)

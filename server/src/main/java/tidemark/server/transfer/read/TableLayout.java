@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import tidemark.server.client.ClientException;
 import tidemark.server.transfer.types.Spellings;
 
@@ -20,14 +21,15 @@ import tidemark.server.transfer.types.Spellings;
  *
  * @param header its line is 0, and its cells are empty, if the file has none
  * @param titleLines the lines above the header that hold something
+ * @param unitsLine the line below the header that gives the columns' units, or 0
  */
-record TableLayout(char delimiter, TableRow header, List<Long> titleLines) {
+record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long unitsLine) {
     private static final List<Character> DELIMITERS = List.of('\t', ';', ',', '|');
     private static final int SAMPLE_ROWS = 500;
 
     /** A lone cell that starts like a comment or a footnote, has a caption or a count of rows, or reads as a sentence. */
     private static final Pattern REMARK =
-            Pattern.compile("(?is)[#*(©].*|//.*|\\D{1,30}(:\\h|：).*|\\d+ (rows?|records?)\\b.*|(\\S+\\h+){3}.*");
+            Pattern.compile("(?is)[#*(©`].*|//.*|\\D{1,30}(:\\h|：).*|\\d+ (rows?|records?)\\b.*|(\\S+\\h+){3}.*");
 
     /** The first rows, as one delimiter splits them. */
     private record Sample(char delimiter, List<TableRow> rows) {
@@ -77,7 +79,24 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines) {
                 .map(TableRow::line)
                 .filter(line -> line < header.line())
                 .toList();
-        return new TableLayout(sample.delimiter(), header, above);
+        return new TableLayout(sample.delimiter(), header, above, findUnits(sample, header));
+    }
+
+    /** A row of units holds no value itself, and has a text above two or more of the next row's numbers. */
+    private static long findUnits(Sample sample, TableRow header) {
+        List<TableRow> below = sample.rows().stream()
+                .filter(row -> row.line() > header.line())
+                .limit(2)
+                .toList();
+        if (below.size() < 2 || below.getFirst().cells().stream().anyMatch(Spellings::isNumberOrDate)) {
+            return 0;
+        }
+        TableRow first = below.getFirst();
+        long units = IntStream.range(0, first.extent())
+                .filter(column -> !first.cell(column).isEmpty() && !Spellings.isMissing(first.cell(column)))
+                .filter(column -> Spellings.isNumberOrDate(below.getLast().cell(column)))
+                .count();
+        return units < 2 ? 0 : first.line();
     }
 
     /** Gives the rows below the header, without its repeats, which come of joining files. */
@@ -95,6 +114,9 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines) {
     Optional<String> misfit(TableRow row) {
         if (row.extent() > header.cells().size()) {
             return Optional.of(countOfCells(row));
+        }
+        if (row.line() == unitsLine) {
+            return Optional.of("it has words where the next row has numbers, as a row of units does");
         }
         boolean isRemark = row.extent() == 1
                 && (header.extent() > 2 || row.cells().size() < header.extent())

@@ -2,14 +2,21 @@ package tidemark.server.transfer.types;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 
 /**
  * The mapping that import chooses for a field.
  *
  * @param hasWords whether some sources hold a word, or an empty text, in place of a number, a date or a boolean
+ * @param dateFormat how the sources write their dates, if not as ISO does
  */
-public record FieldType(ValueKind kind, boolean hasWords) {
+public record FieldType(
+        ValueKind kind, boolean hasWords, @Nullable String dateFormat) {
+    FieldType(ValueKind kind, boolean hasWords) {
+        this(kind, hasWords, null);
+    }
+
     static FieldType of(ValueKind kind) {
         return new FieldType(kind, false);
     }
@@ -17,6 +24,7 @@ public record FieldType(ValueKind kind, boolean hasWords) {
     public String description() {
         return kind.type()
                 + (kind == ValueKind.CHINESE ? ", analyzer chinese" : "")
+                + (dateFormat == null ? "" : ", written as " + dateFormat)
                 + (hasWords ? ", ignore_malformed" : "")
                 + (hasKeyword() ? ", with .keyword" : "");
     }
@@ -25,6 +33,9 @@ public record FieldType(ValueKind kind, boolean hasWords) {
         ObjectNode mapping = Json.object().put("type", kind.type());
         if (kind == ValueKind.CHINESE) {
             mapping.put("analyzer", "chinese");
+        }
+        if (dateFormat != null) {
+            mapping.put("format", "strict_date_optional_time||" + dateFormat + "||epoch_millis");
         }
         if (hasWords) {
             mapping.put("ignore_malformed", true);

@@ -15,6 +15,7 @@ final class JsonField {
     private final Outliers amongNumbers = new Outliers();
     private final Outliers amongDates = new Outliers();
     private final Outliers amongBooleans = new Outliers();
+    private final DateFormats dateFormats = new DateFormats();
     private @Nullable ValueKind asText;
     private boolean hasText;
     private boolean hasFractions;
@@ -33,6 +34,7 @@ final class JsonField {
             hasMissingMarks = true;
             return;
         }
+        dateFormats.see(line, text);
         hasText |= value.isTextual();
         hasOnlyDigits = hasOnlyDigits && (value.isIntegralNumber() || Spellings.isDigits(text));
         spellsNumbersOrDates = spellsNumbersOrDates && Spellings.isNumberOrDate(text);
@@ -61,6 +63,10 @@ final class JsonField {
         }
         if (amongBooleans.allowType() && amongBooleans.firstWord() == null) {
             return typed(ValueKind.BOOLEAN, amongBooleans, notes);
+        }
+        String dateFormat = dateFormats.settle(name);
+        if (dateFormat != null) {
+            return new FieldType(ValueKind.DATE, hasMissingMarks, dateFormat);
         }
         if (asText != null && !hasOnlyDigits) {
             amongNumbers.refuseIfDoubtful(name, "numbers");

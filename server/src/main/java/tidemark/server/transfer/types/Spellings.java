@@ -57,7 +57,7 @@ public final class Spellings {
     }
 
     /** Whether this is what spreadsheets and statistics programs write where a number or a date is not known. */
-    static boolean isMissing(String cell) {
+    public static boolean isMissing(String cell) {
         return cell.length() <= LONGEST_MARK && MISSING.contains(cell.toLowerCase(Locale.ROOT));
     }
 

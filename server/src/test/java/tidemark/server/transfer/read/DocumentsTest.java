@@ -67,7 +67,7 @@ class DocumentsTest {
 
     @Test
     void numbersAndDatesThatJsonHoldsAsTextArePointedOut() throws IOException {
-        assertThat(read("{'day':'17.05.2024','price':'1,5','id':'7','name':'x'}".replace('\'', '"'))
+        assertThat(read("{'day':'17.05.24','price':'1,5','id':'7','name':'x'}".replace('\'', '"'))
                         .notes())
                 .map(note -> note.substring(0, note.indexOf(' ')))
                 .containsExactly("[day]", "[price]");
@@ -153,6 +153,8 @@ class DocumentsTest {
             name,n~a,1~b,2~Total,3~c,4                   | {'name':'a','n':1} {'name':'b','n':2} line 4 {'name':'c','n':4}
             name,n~Shell,1~Total,3~BP,4                  | {'name':'Shell','n':1} {'name':'Total','n':3} {'name':'BP','n':4}
             name,n~a,2~b,3~c,4~,9                        | {'name':'a','n':2} {'name':'b','n':3} {'name':'c','n':4} line 5
+            name,n,area~,EUR,m2~a,1,5                    | line 2 {'name':'a','n':1,'area':5}
+            name,n~a,1~# the end                         | {'name':'a','n':1} line 3
             name,gdp~a,1.5E+11~b,7                       | {'name':'a','gdp':1.5e+11} {'name':'b','gdp':7}
             """)
     void aSpreadsheetsHabitsAreReadAsTheyWereMeant(String lines, String rows) throws IOException {
@@ -169,6 +171,7 @@ class DocumentsTest {
             name,hhid~a,1.08405E+11              | line 2 has [1.08405E+11] | format the column as text
             name,price~a,520~b,1090 EUR~c,600    | line 3 has [1090 EUR]    | --text 'price'
             {"n":5}~{"n":"1,090"}~{"n":6}        | line 2 has [1,090]       | --text 'n'
+            {"day":"1/2/2024"}                   | line 1 has [1/2/2024]    | [d/M/uuuu, M/d/uuuu]
             {"index":{}}~{}~{"delete":{"_id":1}} | line 3                   | _bulk
             {"hits":{"hits":[{},{}]}}            | [hits.hits]              | save that list alone
             """)
