@@ -155,8 +155,14 @@ final class Faults {
         String recovery = Report.seconds(clock.elapsed());
         cluster.checkSteadiness();
         checkExpiry();
-        return "healthy %s after the clock was right again, and checked after %s"
-                .formatted(recovery, Report.seconds(clock.elapsed()));
+        if (step.offset().isPositive()) {
+            // The step that docs/cluster.md asks of an operator, without which a later fault could find no election.
+            List<Service> setBack =
+                    testbed.brokers().stream().filter(targets::contains).toList();
+            setBack.forEach(Service::kill);
+            Service.restart(setBack);
+        }
+        return "healthy " + recovery + " after the clock was right again";
     }
 
     /** It wakes up believing that it still owns what others have since written to, with requests waiting. */
