@@ -1,5 +1,6 @@
 package tidemark.topology.streams;
 
+import org.apache.kafka.common.errors.InvalidTxnStateException;
 import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.time.Duration;
@@ -267,8 +268,10 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
                 return recover(e, checks, onFatalFailure);
             }
         }
-        // A repair is fenced when another node has begun the same one.
-        if (cause instanceof RetriableException || cause instanceof ApplicationRecoverableException) {
+        // The last two mean that another node has ended our transaction, as abandoned or to begin the same repair.
+        if (cause instanceof RetriableException
+                || cause instanceof ApplicationRecoverableException
+                || cause instanceof InvalidTxnStateException) {
             return StreamThreadExceptionResponse.REPLACE_THREAD;
         }
         onFatalFailure.accept(failure);
