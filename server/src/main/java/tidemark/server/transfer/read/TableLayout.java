@@ -82,7 +82,7 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
         return new TableLayout(sample.delimiter(), header, above, findUnits(sample, header));
     }
 
-    /** A row of units holds no value itself, and has a text above two or more of the next row's numbers. */
+    /** A row of units holds no value itself, and has texts above several of the next row's numbers, or only there. */
     private static long findUnits(Sample sample, TableRow header) {
         List<TableRow> below = sample.rows().stream()
                 .filter(row -> row.line() > header.line())
@@ -92,11 +92,14 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
             return 0;
         }
         TableRow first = below.getFirst();
-        long units = IntStream.range(0, first.extent())
+        List<Integer> texts = IntStream.range(0, first.extent())
                 .filter(column -> !first.cell(column).isEmpty() && !Spellings.isMissing(first.cell(column)))
+                .boxed()
+                .toList();
+        long units = texts.stream()
                 .filter(column -> Spellings.isNumberOrDate(below.getLast().cell(column)))
                 .count();
-        return units < 2 ? 0 : first.line();
+        return units > 1 || (units == 1 && texts.size() == 1) ? first.line() : 0;
     }
 
     /** Gives the rows below the header, without its repeats, which come of joining files. */

@@ -155,6 +155,7 @@ class DocumentsTest {
             name,n~a,2~b,3~c,4~,9                        | {'name':'a','n':2} {'name':'b','n':3} {'name':'c','n':4} line 5
             name,n,area~,EUR,m2~a,1,5                    | line 2 {'name':'a','n':1,'area':5}
             name,n~a,1~# the end                         | {'name':'a','n':1} line 3
+            name,n,area~,EUR,~a,1,5                      | line 2 {'name':'a','n':1,'area':5}
             name,gdp~a,1.5E+11~b,7                       | {'name':'a','gdp':1.5e+11} {'name':'b','gdp':7}
             """)
     void aSpreadsheetsHabitsAreReadAsTheyWereMeant(String lines, String rows) throws IOException {
