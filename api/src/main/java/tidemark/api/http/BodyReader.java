@@ -3,23 +3,30 @@ package tidemark.api.http;
 import com.google.common.io.ByteStreams;
 import com.google.common.primitives.Bytes;
 import jakarta.servlet.http.HttpServletRequest;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.net.SocketTimeoutException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.InflaterInputStream;
+import org.eclipse.jetty.ee10.servlet.ServletContextRequest;
+import org.eclipse.jetty.io.EndPoint;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.memory.MemoryBudget;
+import tidemark.core.memory.SlowClients;
 
-/** Reads one request's body within the size limit, paying the heap budget for each part before it is held. */
+/** Reads one request's body within the limits of size and time, paying the memory budget for each part before it is held. */
 final class BodyReader {
     static final int MAX_BYTES = 100 * 1024 * 1024;
 
+    private static final int FIRST_PART_BYTES = 4 * 1024;
     private static final int PART_BYTES = 64 * 1024;
     private static final long MAX_DISCARDED_BYTES = 10L * MAX_BYTES;
     private static final byte[] EMPTY = new byte[0];
@@ -32,39 +39,78 @@ final class BodyReader {
             "application/vnd.elasticsearch+x-ndjson");
 
     private final HttpServletRequest http;
-    private boolean started;
+    private final MemoryBudget budget;
+    private @Nullable InputStream upload;
+    private boolean timedOut;
 
-    BodyReader(HttpServletRequest http) {
+    BodyReader(HttpServletRequest http, MemoryBudget budget) {
         this.http = http;
+        this.budget = budget;
     }
 
-    byte[] read(MemoryBudget.Reservation share) {
-        if (!isAnnounced()) {
+    /**
+     * The body as it was sent. While it arrives only its bytes are charged, so a client that stalls holds no more than it
+     * has sent. Once it is whole, so are the copies that handling it will make.
+     */
+    @SuppressWarnings("try") // The wait only has to end.
+    byte[] receive(MemoryBudget.Reservation memory) {
+        if (!isAnnounced(http)) {
             return EMPTY;
         }
         long length = http.getContentLengthLong();
         if (length > MAX_BYTES) {
             throw tooLong();
         }
-        String encoding = http.getHeader("Content-Encoding");
-        try {
-            byte[] body =
-                    encoding == null && length > 0 ? readExactly((int) length, share) : readParts(encoding, share);
-            if (body.length > 0) {
-                requireJson(http.getHeader("Content-Type"));
-            }
-            return body;
+        budget.requireRoomFor(Math.max(length, 0) * MemoryBudget.HEAP_PER_REQUEST_BYTE);
+        List<byte[]> parts;
+        try (SlowClients.Wait wait = memory.awaitClient(socketOf(http)::close)) {
+            parts = readParts(open(), length < 0 ? Long.MAX_VALUE : length, memory);
+        } catch (SocketTimeoutException e) {
+            timedOut = true;
+            throw ErrorType.REQUEST_TIMEOUT.exception("the request body stopped arriving for ["
+                    + budget.clientTimeout().toSeconds() + "s], or arrived at less than ["
+                    + UploadStream.MIN_BYTES_PER_SECOND + "] bytes a second; nothing was applied");
         } catch (IOException e) {
-            throw ErrorType.PARSE.exception("failed to read the request body: " + e.getMessage());
+            throw unreadable(e);
         }
+        return join(parts, memory);
+    }
+
+    /** Unzips what {@link #receive} gave, and refuses a body that is not JSON. */
+    byte[] decode(byte[] received, MemoryBudget.Reservation memory) {
+        byte[] body = received;
+        String encoding = http.getHeader("Content-Encoding");
+        if (encoding != null && received.length > 0) {
+            try (InputStream in = decoder(encoding, new ByteArrayInputStream(received))) {
+                body = join(readParts(in, Long.MAX_VALUE, memory), memory);
+            } catch (IOException e) {
+                throw unreadable(e);
+            }
+        }
+        if (body.length > 0) {
+            requireJson(http.getHeader("Content-Type"));
+        }
+        return body;
     }
 
     /** Most clients read no reply until they have sent everything, and would see a reset in place of a refusal. */
     void discardRest() throws IOException {
-        boolean awaitsPermission = !started && http.getHeader("Expect") != null;
-        if (isAnnounced() && !awaitsPermission) {
-            ByteStreams.exhaust(ByteStreams.limit(http.getInputStream(), MAX_DISCARDED_BYTES));
+        boolean awaitsPermission = upload == null && http.getHeader("Expect") != null;
+        if (isAnnounced(http) && !awaitsPermission && !timedOut) {
+            try {
+                ByteStreams.exhaust(ByteStreams.limit(open(), MAX_DISCARDED_BYTES));
+            } catch (SocketTimeoutException e) {
+                // The refusal is sent all the same, and Jetty then closes the connection.
+                timedOut = true;
+            }
         }
+    }
+
+    static EndPoint socketOf(HttpServletRequest http) {
+        return ServletContextRequest.getServletContextRequest(http)
+                .getConnectionMetaData()
+                .getConnection()
+                .getEndPoint();
     }
 
     /** A web page can make a browser send a form or plain text anywhere, but not JSON. */
@@ -81,46 +127,57 @@ final class BodyReader {
         }
     }
 
-    boolean isAnnounced() {
+    static boolean isAnnounced(HttpServletRequest http) {
         return http.getContentLengthLong() > 0 || http.getHeader("Transfer-Encoding") != null;
     }
 
     /** Whether the headers alone show that it is. */
     boolean isSmall() {
-        return !isAnnounced()
+        return !isAnnounced(http)
                 || (http.getHeader("Content-Encoding") == null
                         && http.getContentLengthLong() > 0
                         && http.getContentLengthLong() <= PART_BYTES);
     }
 
-    private byte[] readExactly(int length, MemoryBudget.Reservation share) throws IOException {
-        share.grow((long) length * MemoryBudget.HEAP_PER_REQUEST_BYTE);
-        byte[] body = new byte[length];
-        ByteStreams.readFully(open(), body);
+    /** Each part is no larger than what has arrived, and is paid for before it is allocated. */
+    private static List<byte[]> readParts(InputStream in, long most, MemoryBudget.Reservation memory)
+            throws IOException {
+        List<byte[]> parts = new ArrayList<>(1);
+        long total = 0;
+        while (total < most) {
+            int size = (int)
+                    Math.min(most - total, Math.clamp(Math.max(total, in.available()), FIRST_PART_BYTES, PART_BYTES));
+            memory.grow(size);
+            byte[] part = new byte[size];
+            int filled = in.readNBytes(part, 0, size);
+            total += filled;
+            if (total > MAX_BYTES) {
+                throw tooLong();
+            }
+            parts.add(filled == size ? part : Arrays.copyOf(part, filled));
+            if (filled < size) {
+                break;
+            }
+        }
+        return parts;
+    }
+
+    private static byte[] join(List<byte[]> parts, MemoryBudget.Reservation memory) {
+        long length = 0;
+        for (byte[] part : parts) {
+            length += part.length;
+        }
+        memory.grow(length * (MemoryBudget.HEAP_PER_REQUEST_BYTE - 1));
+        byte[] body = parts.size() == 1 ? parts.getFirst() : Bytes.concat(parts.toArray(byte[][]::new));
+        parts.clear();
         return body;
     }
 
-    private byte[] readParts(@Nullable String encoding, MemoryBudget.Reservation share) throws IOException {
-        List<byte[]> parts = new ArrayList<>();
-        long total = 0;
-        try (InputStream in = decoded(encoding)) {
-            for (byte[] part = in.readNBytes(PART_BYTES); part.length > 0; part = in.readNBytes(PART_BYTES)) {
-                total += part.length;
-                if (total > MAX_BYTES) {
-                    throw tooLong();
-                }
-                share.grow((long) part.length * MemoryBudget.HEAP_PER_REQUEST_BYTE);
-                parts.add(part);
-            }
-        }
-        return Bytes.concat(parts.toArray(byte[][]::new));
-    }
-
-    private InputStream decoded(@Nullable String encoding) throws IOException {
-        return switch (encoding == null ? "identity" : encoding.toLowerCase(Locale.ROOT)) {
-            case "identity" -> open();
-            case "gzip", "x-gzip" -> new GZIPInputStream(open(), PART_BYTES);
-            case "deflate" -> new InflaterInputStream(open());
+    private static InputStream decoder(String encoding, InputStream received) throws IOException {
+        return switch (encoding.toLowerCase(Locale.ROOT)) {
+            case "identity" -> received;
+            case "gzip", "x-gzip" -> new GZIPInputStream(received, FIRST_PART_BYTES);
+            case "deflate" -> new InflaterInputStream(received);
             default ->
                 throw ErrorType.ILLEGAL_ARGUMENT
                         .failure("Content-Encoding [" + encoding + "] is not supported: use gzip or deflate")
@@ -130,8 +187,14 @@ final class BodyReader {
     }
 
     private InputStream open() throws IOException {
-        started = true;
-        return http.getInputStream();
+        if (upload == null) {
+            upload = new UploadStream(http.getInputStream(), socketOf(http), budget.clientTimeout());
+        }
+        return upload;
+    }
+
+    private static TidemarkException unreadable(IOException cause) {
+        return ErrorType.PARSE.exception("failed to read the request body: " + cause.getMessage());
     }
 
     private static TidemarkException tooLong() {

@@ -17,6 +17,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.Spelling;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.memory.MemoryBudget;
+import tidemark.core.memory.SlowClients;
 
 /** Takes each request from its first check to its last byte. */
 final class Dispatcher {
@@ -27,6 +28,9 @@ final class Dispatcher {
 
     /** The socket copies each write to memory outside the heap, so a large reply goes in pieces. */
     private static final int WRITE_BYTES = 256 * 1024;
+
+    /** For the stack of its thread, and what Jetty and the route make of a short head. */
+    private static final int HEAP_PER_REQUEST = 16 * 1024;
 
     private final Router router;
     private final BrowserGuard guard;
@@ -50,22 +54,33 @@ final class Dispatcher {
         this.observer = observer;
     }
 
+    @SuppressWarnings("try") // The wait only has to end.
     void serve(HttpServletRequest http, HttpServletResponse response) {
         try (MemoryBudget.Reservation share = budget.newReservation()) {
-            Exchange exchange = new Exchange(http);
-            Reply reply = answer(http, response, share, exchange);
-            exchange.answered(reply.status());
-            observer.accept(exchange);
+            Reply reply = answerAndReport(http, response, share);
             if (reply.status() == 405) {
                 response.setHeader("Allow", Joiner.on(',').join(router.methodsAt(http.getRequestURI())));
             }
             if (reply.status() == Gate.UNAUTHORIZED) {
                 gate.challenges().forEach(challenge -> response.addHeader("WWW-Authenticate", challenge));
             }
-            send(reply, response);
+            share.resize(HEAP_PER_REQUEST + reply.body().length);
+            try (SlowClients.Wait wait = share.awaitClient(BodyReader.socketOf(http)::close)) {
+                send(reply, response);
+            }
         } catch (IOException e) {
             LOG.debug("The client of {} {} went away", http.getMethod(), http.getRequestURI(), e);
         }
+    }
+
+    /** Once this returns, nothing holds the request's body. */
+    private Reply answerAndReport(HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation share)
+            throws IOException {
+        Exchange exchange = new Exchange(http);
+        Reply reply = answer(http, response, share, exchange);
+        exchange.answered(reply.status());
+        observer.accept(exchange);
+        return reply;
     }
 
     private Reply answer(
@@ -81,7 +96,7 @@ final class Dispatcher {
             response.setHeader("Connection", "close");
             return Reply.error(refusal.failure());
         }
-        BodyReader body = new BodyReader(http);
+        BodyReader body = new BodyReader(http, budget);
         ReplyStyle style = ReplyStyle.PLAIN;
         try {
             Params params = Params.parse(http.getQueryString());
@@ -91,8 +106,11 @@ final class Dispatcher {
             pass.check(match.route());
             checkParams(match, params, http.getRequestURI());
             ReplyStyle wanted = style;
+            share.grow(HEAP_PER_REQUEST);
+            // The body arrives on this virtual thread, so that slow uploads cannot use up the workers.
+            byte[] received = body.receive(share);
             Supplier<Reply> work = () -> {
-                byte[] bytes = checkBody(match, params, body.read(share), http.getRequestURI());
+                byte[] bytes = checkBody(match, params, body.decode(received, share), http.getRequestURI());
                 exchange.read(bytes);
                 try (DisconnectProbe client = new DisconnectProbe(http, response)) {
                     Request request = new Request(
@@ -102,7 +120,7 @@ final class Dispatcher {
             };
             return body.isSmall() && match.route().isBrief().test(params) ? work.get() : workers.run(work);
         } catch (TidemarkException refusal) {
-            share.close();
+            share.resize(HEAP_PER_REQUEST);
             body.discardRest();
             return style.error(refusal.failure(), refusal);
         } catch (RuntimeException | StackOverflowError fault) {
@@ -114,7 +132,7 @@ final class Dispatcher {
     /** Never with a body, since waiting for it would let a stranger hold a thread. */
     private boolean isOpen(HttpServletRequest http) {
         try {
-            return !new BodyReader(http).isAnnounced()
+            return !BodyReader.isAnnounced(http)
                     && router.match(http.getMethod(), http.getRequestURI())
                                     .route()
                                     .audience()

@@ -21,6 +21,9 @@ import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
 import kotlin.Unit;
 import org.eclipse.jetty.http.UriCompliance;
+import org.eclipse.jetty.io.Connection;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.SecureRequestCustomizer;
@@ -72,7 +75,7 @@ public final class HttpServer implements AutoCloseable {
         javalin = Javalin.start(config -> {
             configureJavalin(config, dispatcher);
             config.jetty.threadPool = threads;
-            configureJetty(config, socket, endpoint.tls());
+            configureJetty(config, socket, endpoint.tls(), memory);
         });
     }
 
@@ -118,7 +121,8 @@ public final class HttpServer implements AutoCloseable {
                 })));
     }
 
-    private static void configureJetty(JavalinConfig config, ServerSocketChannel socket, Optional<SSLContext> tls) {
+    private static void configureJetty(
+            JavalinConfig config, ServerSocketChannel socket, Optional<SSLContext> tls, MemoryBudget memory) {
         config.jetty.modifyServer(server -> {
             server.setHandler(new GracefulHandler());
             server.setStopTimeout(STOP_TIMEOUT.toMillis());
@@ -126,11 +130,15 @@ public final class HttpServer implements AutoCloseable {
         });
         config.jetty.modifyServletContextHandler(
                 context -> context.getServletHandler().setDecodeAmbiguousURIs(true));
-        config.jetty.addConnector((server, http) -> connector(server, http, socket, tls));
+        config.jetty.addConnector((server, http) -> connector(server, http, socket, tls, memory));
     }
 
     private static ServerConnector connector(
-            Server server, HttpConfiguration http, ServerSocketChannel socket, Optional<SSLContext> tls) {
+            Server server,
+            HttpConfiguration http,
+            ServerSocketChannel socket,
+            Optional<SSLContext> tls,
+            MemoryBudget memory) {
         // An id may hold any character. Jetty's rules guard file paths and path-based access, and we have neither.
         http.setUriCompliance(UriCompliance.UNSAFE);
         http.setRequestHeaderSize(MAX_HEAD_BYTES);
@@ -138,7 +146,12 @@ public final class HttpServer implements AutoCloseable {
         http.setSendDateHeader(false);
         // There is one certificate, and it is for the client to judge whether that fits the name it called.
         tls.ifPresent(context -> http.addCustomizer(new SecureRequestCustomizer(false)));
-        HttpConnectionFactory connections = new HttpConnectionFactory(http);
+        HttpConnectionFactory connections = new HttpConnectionFactory(http) {
+            @Override
+            public Connection newConnection(Connector connector, EndPoint endPoint) {
+                return configure(new BudgetedConnection(http, connector, endPoint, memory), connector, endPoint);
+            }
+        };
         connections.setInputBufferSize(READ_BUFFER_BYTES);
         ServerConnector connector =
                 new ServerConnector(server, tls.map(HttpServer::encryption).orElse(null), connections) {

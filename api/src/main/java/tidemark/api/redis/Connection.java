@@ -26,24 +26,24 @@ final class Connection {
     private final Client client;
     private final Surroundings surroundings;
     private final Outbox outbox;
-    private final ClientHeap heap;
+    private final CommandMemory heap;
     private final Pipeline pipeline;
     private final Transactions transactions;
     private boolean quit;
 
-    Connection(Client client, Surroundings surroundings, Outbox outbox) {
+    /** @param disconnect closes the connection, if the client stalls and others need its memory */
+    Connection(Client client, Surroundings surroundings, Outbox outbox, Runnable disconnect) {
         this.client = client;
         this.surroundings = surroundings;
         this.outbox = outbox;
-        this.heap = new ClientHeap(surroundings.heap());
-        this.pipeline = new Pipeline(
-                surroundings, (reply, isOfARead) -> outbox.add(heap.admitReply(reply, isOfARead), client.protocol()));
+        this.heap = new CommandMemory(surroundings.heap(), disconnect);
+        this.pipeline = new Pipeline(surroundings, outbox, client);
         this.transactions = new Transactions(client, surroundings.documents(), pipeline, heap);
     }
 
     void serve(InputStream in) throws IOException {
         try (heap) {
-            handleAll(new RequestReader(in, this::answerAll, heap::admitCommand));
+            handleAll(new RequestReader(in, this::answerAll, heap));
             answerAll();
         }
     }
@@ -53,7 +53,6 @@ final class Connection {
             while (!quit) {
                 RequestReader.Request request =
                         reader.next(surroundings.admits(client) ? Limits.FULL : Limits.BEFORE_AUTHENTICATION);
-                heap.commandWasRead();
                 if (request.isWhole()) {
                     handle(request.words());
                 } else {
@@ -69,6 +68,7 @@ final class Connection {
         pipeline.drain();
         heap.settle(transactions.weight());
         if (surroundings.admits(client)) {
+            outbox.awaitRoom();
             outbox.send();
         } else {
             // A stranger who reads nothing must not be able to fill the heap with refusals.
@@ -95,7 +95,7 @@ final class Connection {
         if (!name.isEmpty() && Ascii.equalsIgnoreCase(new String(name.getFirst(), ISO_8859_1), "watch")) {
             transactions.failWatch();
         }
-        transactions.refuse(ClientHeap.noRoom());
+        transactions.refuse(CommandMemory.noRoom());
     }
 
     private void refuseArity(Signature row) {

@@ -8,6 +8,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import tidemark.api.redis.wire.Outbox;
 import tidemark.api.write.Exec;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
@@ -25,9 +26,8 @@ final class Pipeline {
     /** Neighbouring commands on keys share one command of the log up to this many bytes, which every topic takes. */
     private static final long MAX_BYTES_TOGETHER = 1 << 20;
 
-    interface Sink {
-        void accept(Reply reply, boolean isOfARead) throws IOException;
-    }
+    /** Nothing runs without this much room, or the replies of writes could overdraw the budget without end. */
+    private static final int HEAP_PER_BATCH = 1024;
 
     private sealed interface Entry {}
 
@@ -40,12 +40,14 @@ final class Pipeline {
     private record OnDocument(Exec.OnDocument command) implements Entry {}
 
     private final Surroundings surroundings;
-    private final Sink sink;
+    private final Outbox outbox;
+    private final Client client;
     private final Deque<Entry> entries = new ArrayDeque<>();
 
-    Pipeline(Surroundings surroundings, Sink sink) {
+    Pipeline(Surroundings surroundings, Outbox outbox, Client client) {
         this.surroundings = surroundings;
-        this.sink = sink;
+        this.outbox = outbox;
+        this.client = client;
     }
 
     void add(Reply reply) {
@@ -69,7 +71,10 @@ final class Pipeline {
     /** Runs and answers everything. */
     void drain() throws IOException {
         for (answerReady(); !entries.isEmpty(); answerReady()) {
-            if (entries.getFirst() instanceof OnDocument) {
+            outbox.awaitRoom();
+            if (!surroundings.heap().hasRoomFor(HEAP_PER_BATCH)) {
+                answerEach(List.of(CommandMemory.noRoom().reply()));
+            } else if (entries.getFirst() instanceof OnDocument) {
                 answerEach(run(leadingDocuments()));
             } else {
                 for (BatchResult result : runKeys(leadingBatches())) {
@@ -159,8 +164,14 @@ final class Pipeline {
         for (Reply reply : replies) {
             answerReady();
             Entry entry = entries.removeFirst();
-            sink.accept(entry instanceof OnKeys single ? single.finish().apply(reply) : reply, onlyReads(entry));
+            send(entry instanceof OnKeys single ? single.finish().apply(reply) : reply, onlyReads(entry));
         }
+    }
+
+    /** The reply of a write is never withheld, since it may be all that is left of what was popped. */
+    private void send(Reply reply, boolean isOfARead) throws IOException {
+        boolean isWithheld = isOfARead && !outbox.hasRoomFor(reply);
+        outbox.add(isWithheld ? CommandMemory.noRoom().reply() : reply, client.protocol());
     }
 
     private static boolean onlyReads(Entry entry) {
@@ -175,7 +186,7 @@ final class Pipeline {
     private void answerReady() throws IOException {
         while (entries.peekFirst() instanceof Ready(Reply reply)) {
             entries.removeFirst();
-            sink.accept(reply, false);
+            send(reply, false);
         }
     }
 }

@@ -83,7 +83,8 @@ public final class RedisServer implements AutoCloseable {
                 Socket socket = listener.accept();
                 Client client = new Client(id, socket.getInetAddress().getHostAddress() + ":" + socket.getPort());
                 clients.put(socket, client);
-                boolean hasRoom = clients.size() <= MAX_CLIENTS;
+                boolean hasRoom = clients.size() <= MAX_CLIENTS
+                        && surroundings.heap().connections().tryAcquire();
                 Thread.ofVirtual().name("redis-client-" + id).start(() -> serve(socket, client, hasRoom));
             } catch (IOException e) {
                 if (!listener.isClosed()) {
@@ -95,15 +96,16 @@ public final class RedisServer implements AutoCloseable {
     }
 
     private void serve(Socket socket, Client client, boolean hasRoom) {
+        Runnable disconnect = () -> drop(socket);
         try (socket;
-                Outbox outbox = new Outbox(socket.getOutputStream(), surroundings.heap())) {
+                Outbox outbox = new Outbox(socket.getOutputStream(), surroundings.heap(), disconnect)) {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(true);
             if (!hasRoom) {
                 outbox.add(
                         CommandException.error("max number of clients reached").reply(), client.protocol());
             } else if (!listener.isClosed()) {
-                new Connection(client, surroundings, outbox).serve(socket.getInputStream());
+                new Connection(client, surroundings, outbox, disconnect).serve(socket.getInputStream());
             }
         } catch (IOException e) {
             LOG.debug("Redis connection {} ended", client.id(), e);
@@ -111,6 +113,9 @@ public final class RedisServer implements AutoCloseable {
             LOG.error("Redis connection {} failed", client.id(), e);
         } finally {
             clients.remove(socket);
+            if (hasRoom) {
+                surroundings.heap().connections().release();
+            }
         }
     }
 }

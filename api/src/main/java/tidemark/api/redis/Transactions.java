@@ -18,10 +18,10 @@ final class Transactions {
     private final Client client;
     private final ExecService documents;
     private final Pipeline pipeline;
-    private final ClientHeap heap;
+    private final CommandMemory heap;
     private Multi multi = new Multi();
 
-    Transactions(Client client, ExecService documents, Pipeline pipeline, ClientHeap heap) {
+    Transactions(Client client, ExecService documents, Pipeline pipeline, CommandMemory heap) {
         this.heap = heap;
         this.client = client;
         this.documents = documents;

@@ -13,12 +13,14 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.SequenceInputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import tidemark.api.redis.wire.Outbox;
 import tidemark.api.redis.wire.Protocol;
@@ -52,8 +54,8 @@ class ConnectionTest {
                 0,
                 Instant.EPOCH);
         FutureTask<Void> conversation = new FutureTask<>(() -> {
-            try (Outbox outbox = new Outbox(received, heap)) {
-                new Connection(new Client(1, "stranger"), locked, outbox).serve(sent);
+            try (Outbox outbox = new Outbox(received, heap, () -> {})) {
+                new Connection(new Client(1, "stranger"), locked, outbox, () -> {}).serve(sent);
             } catch (EOFException allWasRead) {
                 // That is how a conversation ends.
             }
@@ -107,15 +109,30 @@ class ConnectionTest {
     }
 
     @Test
-    void withoutRoomALargeReplyIsRefusedToAReadButNeverToAWrite() throws IOException {
-        Reply large = Reply.of(new byte[HEAP_BYTES / 4]);
-
+    void withoutRoomALargeReplyIsWithheldAndASmallOneIsNot() throws IOException {
         try (Closer others = fillLargePart();
-                ClientHeap client = new ClientHeap(heap)) {
-            assertThat(client.admitReply(large, true))
-                    .isEqualTo(ClientHeap.noRoom().reply());
-            assertThat(client.admitReply(large, false)).isSameAs(large);
+                Outbox outbox = new Outbox(new ByteArrayOutputStream(), heap, () -> {})) {
+            assertThat(outbox.hasRoomFor(Reply.of(new byte[HEAP_BYTES / 4]))).isFalse();
+            assertThat(outbox.hasRoomFor(Reply.of(new byte[30_000]))).isTrue();
         }
+        assertThatAllIsGivenBack();
+    }
+
+    @Test
+    void aCommandThatStallsHoldsOnlyWhatHasArrived() throws IOException {
+        AtomicLong heldWhileWaiting = new AtomicLong(-1);
+        InputStream stalled = new InputStream() {
+            @Override
+            public int read() {
+                heldWhileWaiting.set(heap.usedBytes());
+                return -1;
+            }
+        };
+        byte[] start = ("*2\r\n$4\r\nECHO\r\n$500000\r\n" + "x".repeat(10_000)).getBytes(US_ASCII);
+
+        converse(new SequenceInputStream(new ByteArrayInputStream(start), stalled));
+
+        assertThat(heldWhileWaiting.get()).isBetween(10_000L, 21_000L);
         assertThatAllIsGivenBack();
     }
 
@@ -129,7 +146,7 @@ class ConnectionTest {
                 throw new IOException("reset");
             }
         };
-        Outbox outbox = new Outbox(gone, heap);
+        Outbox outbox = new Outbox(gone, heap, () -> {});
         outbox.add(Reply.of(new byte[HEAP_BYTES / 4]), Protocol.RESP2);
         assertThat(heap.usedBytes()).isGreaterThan(HEAP_BYTES / 5);
 
@@ -140,11 +157,14 @@ class ConnectionTest {
     }
 
     private String converse(String commands) throws IOException {
+        return converse(new ByteArrayInputStream(commands.getBytes(US_ASCII)));
+    }
+
+    private String converse(InputStream commands) throws IOException {
         ByteArrayOutputStream received = new ByteArrayOutputStream();
         Surroundings open = new Surroundings(null, null, heap, Optional.empty(), List.of(), 0, Instant.EPOCH);
-        try (Outbox outbox = new Outbox(received, heap)) {
-            new Connection(new Client(1, "client"), open, outbox)
-                    .serve(new ByteArrayInputStream(commands.getBytes(US_ASCII)));
+        try (Outbox outbox = new Outbox(received, heap, () -> {})) {
+            new Connection(new Client(1, "client"), open, outbox, () -> {}).serve(commands);
         } catch (EOFException allWasRead) {
             // That is how a conversation ends.
         }

@@ -17,12 +17,12 @@ public final class MemoryBudget {
     public static final int HEAP_PER_REQUEST_BYTE = 8;
 
     /** Work that holds no more than this may use the part of the budget that is kept for small work. */
-    public static final long SMALL_BYTES = 128 * 1024;
+    private static final long SMALL_BYTES = 128 * 1024;
 
     /** Accounts draw this much at a time, so that a charge for each bucket or hit seldom touches shared state. */
     private static final long STEP = 64 * 1024;
 
-    private static final Duration SLOW_CLIENT_GRACE = Duration.ofSeconds(5);
+    public static final Duration CLIENT_TIMEOUT = Duration.ofSeconds(20);
 
     private final long limit;
     private final long limitForLargeWork;
@@ -31,20 +31,27 @@ public final class MemoryBudget {
     private final AtomicLong used = new AtomicLong();
     private final AtomicLong usedBySearches = new AtomicLong();
     private final SlowClients slowClients;
+    private final ConnectionLimit connections;
+    private final Duration clientTimeout;
 
     public MemoryBudget(long limitInBytes) {
-        this(limitInBytes, SLOW_CLIENT_GRACE);
+        this(limitInBytes, Integer.MAX_VALUE, CLIENT_TIMEOUT);
     }
 
-    /** @param slowClientGrace how long a client may keep its memory from a large request */
-    public MemoryBudget(long limitInBytes, Duration slowClientGrace) {
+    /**
+     * @param clientTimeout how long a client may pause in the middle of a request. After a quarter of that, one that is
+     *     still sending or reading may be disconnected for the sake of a large request
+     */
+    public MemoryBudget(long limitInBytes, int maxConnections, Duration clientTimeout) {
+        this.clientTimeout = clientTimeout;
+        connections = new ConnectionLimit(maxConnections, used);
         limit = limitInBytes;
         limitForLargeWork = limit - limit / 8;
         // The largest lawful request gets in beside idle connections and small requests.
         largestReservation = limit / 8 * 5;
         // Searches leave room for writes.
         searchLimit = limit / 8 * 5;
-        slowClients = new SlowClients(slowClientGrace);
+        slowClients = new SlowClients(clientTimeout.dividedBy(4));
     }
 
     /** Starts counting for one search, or one part of it, which a refusal calls {@code label}. */
@@ -61,23 +68,57 @@ public final class MemoryBudget {
         return used.get();
     }
 
-    /** Whether more than half is in use, so that work which can wait should. */
-    public boolean isUnderPressure() {
-        return used.get() > limit / 2;
+    public Duration clientTimeout() {
+        return clientTimeout;
+    }
+
+    public ConnectionLimit connections() {
+        return connections;
+    }
+
+    /** Whether new work of this size would get in now. It sets nothing aside. */
+    public boolean hasRoomFor(long bytes) {
+        return hasRoom(Math.min(bytes, largestReservation), bytes <= SMALL_BYTES);
+    }
+
+    /** As {@link #hasRoomFor}, without the part that is kept for small work. */
+    public boolean hasRoomForLargeWork(long bytes) {
+        return hasRoom(Math.min(bytes, largestReservation), false);
+    }
+
+    /** Refuses with {@code es_rejected_execution_exception} unless it {@link #hasRoomFor} the work. */
+    public void requireRoomFor(long bytes) {
+        if (!hasRoomFor(bytes)) {
+            throw rejection(Math.min(bytes, largestReservation));
+        }
+    }
+
+    private boolean hasRoom(long bytes, boolean isSmall) {
+        long ceiling = ceilingFor(bytes, isSmall);
+        return bytes <= ceiling - used.get();
     }
 
     private boolean tryDraw(long held, long more) {
-        boolean isSmall = held + more <= SMALL_BYTES;
-        if (tryAdd(used, more, isSmall ? limit : limitForLargeWork)) {
-            return true;
-        }
+        return tryAdd(used, more, ceilingFor(more, held + more <= SMALL_BYTES));
+    }
+
+    /** How much may be in use with these bytes. If they do not fit, slow clients are disconnected to make room. */
+    private long ceilingFor(long bytes, boolean isSmall) {
+        long excess = used.get() + bytes - limitForLargeWork;
         if (!isSmall) {
-            slowClients.disconnectOverdue(used.get() + more - limitForLargeWork);
-            return false;
+            if (excess > 0) {
+                slowClients.disconnectOverdue(excess);
+            }
+            return limitForLargeWork;
         }
         // The memory of a disconnected client comes back in a moment, so small work need not be refused for it.
-        return slowClients.disconnectAny(used.get() + more - limitForLargeWork)
-                && tryAdd(used, more, limit + limit / 16);
+        return excess > limit - limitForLargeWork && slowClients.disconnectAny(excess) ? limit + limit / 8 : limit;
+    }
+
+    private TidemarkException rejection(long bytes) {
+        return ErrorType.ES_REJECTED_EXECUTION.exception("rejected execution: the requests in flight hold ["
+                + used.get() + "] of the [" + limit + "] bytes of heap set aside for them, and this one needs [" + bytes
+                + "] more; nothing was applied, so send it again later");
     }
 
     private static boolean tryAdd(AtomicLong counter, long bytes, long most) {
@@ -161,10 +202,7 @@ public final class MemoryBudget {
         /** As {@link #grow}, to at least this size. */
         public void growTo(long bytes) {
             if (!tryGrowTo(bytes)) {
-                throw ErrorType.ES_REJECTED_EXECUTION.exception("rejected execution: the requests in flight hold ["
-                        + used.get() + "] of the [" + limit + "] bytes of heap set aside for them, and this one needs ["
-                        + (Math.min(bytes, largestReservation) - held)
-                        + "] more; nothing was applied, so send it again later");
+                throw rejection(Math.min(bytes, largestReservation) - held);
             }
         }
 

@@ -1,7 +1,9 @@
 package tidemark.server.node;
 
 import com.google.common.io.Closer;
+import com.sun.management.UnixOperatingSystemMXBean;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
@@ -11,6 +13,7 @@ import java.util.concurrent.TimeUnit;
 import tidemark.api.access.Endpoint;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.Role;
+import tidemark.core.memory.ConnectionLimit;
 import tidemark.core.memory.HeapShare;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.search.field.IndexSchemas;
@@ -34,6 +37,9 @@ record Foundation(
         LocalServices services,
         IndexSchemas schemas,
         MemoryBudget memory) {
+
+    /** Idle connections can then take no more than a third of the memory budget. */
+    private static final int HEAP_PER_ALLOWED_CONNECTION = 3 * ConnectionLimit.BYTES_PER_CONNECTION;
 
     /** Locks the data folder, reaches Kafka, and creates the log if it is new. */
     static Foundation lay(NodeSettings settings, Closer parts)
@@ -59,9 +65,16 @@ record Foundation(
                 endpoint.url("http", port),
                 settings.roles(),
                 settings.replicaSet());
-        MemoryBudget memory = new MemoryBudget(HeapShare.REQUESTS.bytes());
-        return new Foundation(
-                settings, parts, data, disk, kafka, log, self, new LocalServices(), new IndexSchemas(), memory);
+        MemoryBudget memory =
+                new MemoryBudget(HeapShare.REQUESTS.bytes(), maxConnections(), MemoryBudget.CLIENT_TIMEOUT);
+        return new Foundation(settings, parts, data, disk, kafka, log, self, new LocalServices(), new IndexSchemas(), memory);
+    }
+
+    /** Kafka, RocksDB and Lucene stop the node if they cannot open a file, so clients leave them a quarter. */
+    private static int maxConnections() {
+        long descriptors =
+                ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getMaxFileDescriptorCount();
+        return (int) Math.min(descriptors / 4 * 3, HeapShare.REQUESTS.bytes() / HEAP_PER_ALLOWED_CONNECTION);
     }
 
     void everyLeaseRound(Runnable work) {

@@ -7,7 +7,6 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.LongPredicate;
 import tidemark.core.keys.KeyLimits;
 
 /** Reads commands, as arrays of strings or inline. It takes memory only for bytes that have arrived. For one thread. */
@@ -27,21 +26,46 @@ public final class RequestReader {
         void run() throws IOException;
     }
 
+    /** Pays for what the reader holds. */
+    public interface Memory {
+        /** These bytes have been read, and their commands will be parsed before the next pause. */
+        void chargeRead(int bytes);
+
+        /** As {@link #chargeRead}, for bytes that can wait. */
+        boolean admitReadAhead(int bytes);
+
+        /** Says whether the command that is arriving may hold this much heap. */
+        boolean admitPart(long bytes);
+
+        /** Says whether a command of this size, which has arrived, may run. */
+        boolean admitCommand(long bytes);
+    }
+
+    private static final byte[] NO_BYTES = new byte[0];
     private static final int MAX_LINE_BYTES = 64 << 10;
     private static final int BYTES_PER_WORD = 8;
+    private static final int HEAP_PER_WORD = 32;
+    private static final int IDLE_BUFFER_BYTES = 1 << 10;
+    private static final int MAX_BUFFER_BYTES = 32 << 10;
 
     private final InputStream in;
     private final Pause pause;
-    private final LongPredicate hasRoom;
-    private final byte[] buffer = new byte[32 << 10];
+    private final Memory memory;
+
+    /** All that a connection holds while it waits for its client. */
+    private final byte[] idleBuffer = new byte[IDLE_BUFFER_BYTES];
+
+    private byte[] buffer = idleBuffer;
     private int position;
     private int end;
 
-    /** {@code hasRoom} is asked, before each word is read, whether the command may grow to that many bytes. */
-    public RequestReader(InputStream in, Pause pause, LongPredicate hasRoom) {
-        this.hasRoom = hasRoom;
+    /** The heap that the finished words of the arriving command take. */
+    private long held;
+
+    public RequestReader(InputStream in, Pause pause, Memory memory) {
         this.in = in;
         this.pause = pause;
+        this.memory = memory;
     }
 
     /**
@@ -53,11 +77,15 @@ public final class RequestReader {
         Request request;
         do {
             fill();
-            request = buffer[position] == '*'
-                    ? array(limits)
-                    : new Request(InlineCommand.split(line("too big inline request")), true);
+            held = 0;
+            request = buffer[position] == '*' ? array(limits) : inline();
         } while (request.isWhole() && request.words().isEmpty());
         return request;
+    }
+
+    private Request inline() throws IOException {
+        String line = line("too big inline request");
+        return request(new ArrayList<>(InlineCommand.split(line)), memory.admitCommand(line.length()));
     }
 
     private Request array(Limits limits) throws IOException {
@@ -65,24 +93,35 @@ public final class RequestReader {
         long count = length(Long.MIN_VALUE, limits.words(), "invalid multibulk length");
         List<byte[]> words = new ArrayList<>();
         boolean fits = true;
-        for (long read = 0, bytes = 0; read < count; read++) {
+        long bytes = 0;
+        for (long read = 0; read < count; read++) {
             int length = announcedLength(limits);
             bytes += length;
             if (bytes > limits.commandBytes()) {
                 throw new ProtocolException("a command may not be larger than " + limits.commandBytes() + " bytes");
             }
-            fits = fits && hasRoom.test(bytes + read * BYTES_PER_WORD);
             if (fits) {
-                words.add(bytes(length));
+                fits = readWord(length, words);
             } else {
-                words.subList(Math.min(1, words.size()), words.size()).clear();
                 skip(length);
             }
             if (read() != '\r' || read() != '\n') {
                 throw new ProtocolException("a string does not end where its length says");
             }
         }
-        return new Request(words, fits);
+        return request(words, memory.admitCommand(fits ? bytes + words.size() * (long) BYTES_PER_WORD : 0) && fits);
+    }
+
+    private static Request request(List<byte[]> words, boolean isWhole) {
+        if (!isWhole) {
+            keepOnlyName(words);
+        }
+        return new Request(words, isWhole);
+    }
+
+    private static void keepOnlyName(List<byte[]> words) {
+        words.subList(Math.min(1, words.size()), words.size()).clear();
+        words.removeIf(name -> name.length > IDLE_BUFFER_BYTES);
     }
 
     private int announcedLength(Limits limits) throws IOException {
@@ -108,6 +147,9 @@ public final class RequestReader {
             if (line.length() == MAX_LINE_BYTES) {
                 throw new ProtocolException(complaint);
             }
+            if (line.length() == IDLE_BUFFER_BYTES && !memory.admitPart(held + 2 * MAX_LINE_BYTES)) {
+                throw new ProtocolException("the node has no memory left for a line this long");
+            }
             line.append((char) letter);
         }
         return !line.isEmpty() && line.charAt(line.length() - 1) == '\r'
@@ -115,19 +157,30 @@ public final class RequestReader {
                 : line.toString();
     }
 
-    private byte[] bytes(int length) throws IOException {
-        byte[] bytes = new byte[Math.min(length, buffer.length)];
-        for (int done = 0; done < length; ) {
+    /** Adds the next word to the others. If there is no room for it, passes over it, and drops them too. */
+    private boolean readWord(int length, List<byte[]> words) throws IOException {
+        byte[] word = NO_BYTES;
+        int done = 0;
+        do {
             fill();
-            if (done == bytes.length) {
-                bytes = Arrays.copyOf(bytes, Math.min(length, 2 * done));
+            if (done == word.length) {
+                int size = Math.min(length, Math.max(2 * done, done + end - position));
+                if (!memory.admitPart(held + size + HEAP_PER_WORD)) {
+                    keepOnlyName(words);
+                    held = 0;
+                    skip(length - done);
+                    return false;
+                }
+                word = Arrays.copyOf(word, size);
             }
-            int part = Math.min(bytes.length - done, end - position);
-            System.arraycopy(buffer, position, bytes, done, part);
+            int part = Math.min(word.length - done, end - position);
+            System.arraycopy(buffer, position, word, done, part);
             position += part;
             done += part;
-        }
-        return bytes;
+        } while (done < length);
+        words.add(word);
+        held += length + HEAP_PER_WORD;
+        return true;
     }
 
     private void skip(int length) throws IOException {
@@ -145,13 +198,21 @@ public final class RequestReader {
     }
 
     private void fill() throws IOException {
-        if (position == end) {
-            pause.run();
-            position = 0;
-            end = in.read(buffer);
-            if (end < 0) {
-                throw new EOFException();
-            }
+        if (position < end) {
+            return;
+        }
+        buffer = idleBuffer;
+        pause.run();
+        position = 0;
+        end = in.read(buffer);
+        if (end < 0) {
+            throw new EOFException();
+        }
+        memory.chargeRead(end);
+        int waiting = end < buffer.length ? 0 : Math.min(in.available(), MAX_BUFFER_BYTES - end);
+        if (waiting > 0 && memory.admitReadAhead(waiting)) {
+            buffer = Arrays.copyOf(buffer, end + waiting);
+            end += in.readNBytes(buffer, end, waiting);
         }
     }
 }

@@ -1,0 +1,130 @@
+package tidemark.api.http;
+
+import java.nio.ByteBuffer;
+import org.eclipse.jetty.http.HttpCompliance;
+import org.eclipse.jetty.http.HttpException;
+import org.eclipse.jetty.http.HttpParser;
+import org.eclipse.jetty.http.HttpStatus;
+import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.server.Connector;
+import org.eclipse.jetty.server.HttpConfiguration;
+import org.eclipse.jetty.server.internal.HttpConnection;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.memory.MemoryBudget;
+import tidemark.core.memory.SlowClients;
+
+/**
+ * A connection that counts against the node's limit, and pays for long request heads as they arrive. Jetty parses a head
+ * before any handler hears of the request, so only the connection can do that.
+ */
+final class BudgetedConnection extends HttpConnection {
+    /** A header of four bytes becomes three objects. */
+    private static final int HEAP_PER_HEAD_BYTE = 24;
+
+    private static final int FREE_HEAD_BYTES = 1024;
+
+    private final MemoryBudget budget;
+
+    /** Jetty keeps its buffers at the size of the longest head, so this never shrinks. */
+    private final MemoryBudget.Reservation heads;
+
+    private SlowClients.@Nullable Wait waitForHead;
+    private boolean counted;
+
+    BudgetedConnection(HttpConfiguration http, Connector connector, EndPoint endPoint, MemoryBudget budget) {
+        super(http, connector, endPoint);
+        this.budget = budget;
+        this.heads = budget.newReservation();
+    }
+
+    @Override
+    public void onOpen() {
+        if (tryCount()) {
+            super.onOpen();
+        } else {
+            getEndPoint().close();
+        }
+    }
+
+    @Override
+    public void onClose(Throwable cause) {
+        release();
+        super.onClose(cause);
+    }
+
+    @Override
+    protected HttpParser newHttpParser(HttpCompliance compliance) {
+        HttpParser.RequestHandler handler =
+                (HttpParser.RequestHandler) super.newHttpParser(compliance).getHandler();
+        HttpParser parser = new HeadParser(handler, getHttpConfiguration().getRequestHeaderSize(), compliance);
+        // Jetty's cache of a connection's headers would be many times the size of an idle connection.
+        parser.setHeaderCacheSize(0);
+        return parser;
+    }
+
+    private synchronized boolean tryCount() {
+        counted = getEndPoint().isOpen() && budget.connections().tryAcquire();
+        return counted;
+    }
+
+    private synchronized void release() {
+        if (counted) {
+            counted = false;
+            budget.connections().release();
+            stopWaiting();
+            heads.close();
+        }
+    }
+
+    /** Says whether there was room. The memory comes back only when the connection ends, so the wait never does. */
+    private synchronized boolean chargeHead(int bytes, boolean isWhole) {
+        if (!counted) {
+            return false;
+        }
+        if (isWhole) {
+            stopWaiting();
+        }
+        if (waitForHead == null) {
+            waitForHead = heads.awaitClient(getEndPoint()::close);
+        }
+        return heads.tryGrowTo((long) bytes * HEAP_PER_HEAD_BYTE);
+    }
+
+    private void stopWaiting() {
+        if (waitForHead != null) {
+            waitForHead.close();
+            waitForHead = null;
+        }
+    }
+
+    private final class HeadParser extends HttpParser {
+        private int longestHead;
+
+        HeadParser(HttpParser.RequestHandler handler, int maxHeadBytes, HttpCompliance compliance) {
+            super(handler, maxHeadBytes, compliance);
+        }
+
+        @Override
+        public boolean parseNext(ByteBuffer buffer) {
+            boolean wasInHead = inHeaderState();
+            boolean isHandled = super.parseNext(buffer);
+            if (!wasInHead) {
+                return isHandled;
+            }
+            longestHead = Math.max(longestHead, getHeaderLength());
+            if (longestHead > FREE_HEAD_BYTES && !chargeHead(longestHead, !inHeaderState())) {
+                // After an answer, Jetty would keep the head until the client hangs up.
+                getEndPoint().close();
+                return false;
+            }
+            if (inHeaderState()
+                    && !isStart()
+                    && System.nanoTime() - getBeginNanoTime()
+                            > budget.clientTimeout().toNanos()) {
+                badMessage(new HttpException.RuntimeException(
+                        HttpStatus.REQUEST_TIMEOUT_408, "its headers arrived too slowly"));
+            }
+            return isHandled;
+        }
+    }
+}
