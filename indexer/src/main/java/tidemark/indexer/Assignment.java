@@ -1,5 +1,6 @@
 package tidemark.indexer;
 
+import tidemark.core.memory.MemoryBudget;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
@@ -20,12 +21,10 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.search.TaskExecutor;
 import org.apache.lucene.util.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.core.memory.HeapShare;
 import tidemark.search.field.IndexSchemas;
 
 /**
@@ -37,17 +36,18 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
 
     private static final Duration LEADER_TIMEOUT = Duration.ofSeconds(2);
     private static final Duration REMAP_TURN = Duration.ofMillis(25);
-    private static final long MAX_BUFFERED_BYTES = HeapShare.INDEXING_BUFFERS.bytes();
 
     private final Consumer<byte[], byte[]> consumer;
+    private final MemoryBudget budget;
     private final Path folder;
     private final IndexSchemas schemas;
     private final Map<Integer, ChangelogFollower> followers = new ConcurrentHashMap<>();
     private final Set<TopicPartition> unopened = new HashSet<>();
     private final TaskExecutor helpers = Helpers.start();
 
-    Assignment(Consumer<byte[], byte[]> consumer, Path folder, IndexSchemas schemas) {
+    Assignment(Consumer<byte[], byte[]> consumer, MemoryBudget budget, Path folder, IndexSchemas schemas) {
         this.consumer = consumer;
+        this.budget = budget;
         this.folder = folder;
         this.schemas = schemas;
     }
@@ -134,25 +134,6 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
                 consumer.resume(Set.of(partition));
             } catch (TimeoutException e) {
                 LOG.debug("{} has no leader yet", partition, e);
-            }
-        }
-    }
-
-    /**
-     * Each writer bounds its own buffer; this bounds their sum, however many partitions and shards there are. It does not
-     * wait for the end of a command, since the compacted part of a changelog has none, and it shows searches nothing.
-     */
-    void limitBuffers() throws IOException {
-        List<IndexWriter> writers = followers.values().stream()
-                .flatMap(follower -> follower.index().writtenShards())
-                .map(LuceneShard::writer)
-                .toList();
-        long buffered = writers.stream().mapToLong(IndexWriter::ramBytesUsed).sum();
-        if (buffered > MAX_BUFFERED_BYTES) {
-            for (IndexWriter writer : writers) {
-                if (writer.ramBytesUsed() >= buffered / writers.size()) {
-                    writer.flush();
-                }
             }
         }
     }

@@ -15,6 +15,8 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.errors.WakeupException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -26,6 +28,7 @@ import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Topics;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.RemapProgress;
@@ -60,12 +63,17 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     private final long maxShardDocuments;
     private final Thread thread;
 
-    public Indexer(Settings settings, IndexSchemas schemas, RecentChanges recent, Consumer<Throwable> onFatalFailure) {
+    public Indexer(
+            Settings settings,
+            IndexSchemas schemas,
+            RecentChanges recent,
+            MemoryBudget budget,
+            Consumer<Throwable> onFatalFailure) {
         this.recent = recent;
         maxShardDocuments = settings.maxShardDocuments();
         consumer = new KafkaConsumer<>(
                 config(settings, handover), new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        assignment = new Assignment(consumer, settings.folder(), schemas);
+        assignment = new Assignment(consumer, budget, settings.folder(), schemas);
         consumer.subscribe(List.of(settings.topics().documents()), assignment);
         thread = Thread.ofPlatform()
                 .name("indexer")
@@ -159,7 +167,6 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
         try (assignment) {
             while (true) {
                 assignment.poll(assignment.advanceRemaps() ? Duration.ZERO : POLL);
-                assignment.limitBuffers();
                 assignment.openNewPartitions();
                 handover.update(assignment.followers(), consumer);
             }

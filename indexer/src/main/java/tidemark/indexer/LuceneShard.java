@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.index.ConcurrentMergeScheduler;
@@ -14,8 +15,8 @@ import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.ReaderManager;
 import org.apache.lucene.search.TaskExecutor;
-import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.FSDirectory;
+import org.apache.lucene.store.IOContext;
 import org.apache.lucene.store.NRTCachingDirectory;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,7 @@ import org.slf4j.LoggerFactory;
 import tidemark.core.catalog.IndexSettings;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
+import tidemark.core.memory.HeapShare;
 import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardStatistics;
 import tidemark.core.write.StoredDocument;
@@ -48,13 +50,17 @@ final class LuceneShard implements Closeable {
 
     private static final double MAX_CACHED_MB = 1;
 
+    private static final long MAX_DOCUMENT_HEAP_BYTES = HeapShare.REQUESTS.bytes() / 2;
+    private static final Duration IDLE_TIME = Duration.ofSeconds(30);
+
     /** Where a change comes from: its record in the changelog, and the earliest command that can have made it. */
     record Place(long offset, long position) {}
 
-    private final Directory directory;
+    private final NRTCachingDirectory directory;
     private final ShardAnalyzer analyzer;
     private final IndexWriter writer;
     private final ReaderManager readers;
+    private final ShardMemory memory;
     private final WorkMeter indexed = new WorkMeter();
     private final WorkMeter deleted = new WorkMeter();
     private final WorkMeter refreshes = new WorkMeter();
@@ -73,7 +79,12 @@ final class LuceneShard implements Closeable {
     LuceneShard(Path folder, IndexSchema schema, IndexWriterConfig.OpenMode mode) throws IOException {
         this.schema = schema;
         analyzer = new ShardAnalyzer(schema);
-        directory = new NRTCachingDirectory(FSDirectory.open(folder), MAX_CACHED_SEGMENT_MB, MAX_CACHED_MB);
+        directory = new NRTCachingDirectory(FSDirectory.open(folder), MAX_CACHED_SEGMENT_MB, MAX_CACHED_MB) {
+            @Override
+            protected boolean doCacheWrite(String name, IOContext context) {
+                return ShardMemory.mayCacheSegment() && super.doCacheWrite(name, context);
+            }
+        };
         IndexWriter opened = null;
         try {
             opened = new IndexWriter(
@@ -90,6 +101,8 @@ final class LuceneShard implements Closeable {
             throw e;
         }
         writer = opened;
+        memory = new ShardMemory(writer);
+        countMemory();
         for (Map.Entry<String, String> entry : writer.getLiveCommitData()) {
             overflowed |= entry.getKey().equals(OVERFLOWED);
             if (entry.getKey().equals(OFFSET)) {
@@ -193,6 +206,7 @@ final class LuceneShard implements Closeable {
         firstUnseenPosition = NOTHING_UNSEEN;
         lastRefreshNanos = start;
         refreshes.recordSince(start);
+        countMemory();
     }
 
     boolean isCommitted() {
@@ -218,6 +232,29 @@ final class LuceneShard implements Closeable {
         uncommittedOperations = 0;
         uncommittedBytes = 0;
         flushes.recordSince(start);
+        countMemory();
+    }
+
+    /** Each segment takes heap for each of its fields, so when that runs short, shards that nobody writes are merged. */
+    void mergeIfIdle(long nowNanos) throws IOException {
+        boolean isIdle = isCommitted() && firstUnseenPosition == NOTHING_UNSEEN;
+        if (!memory.isMerging()) {
+            if (isIdle && hasPassed(IDLE_TIME, nowNanos - lastRefreshNanos) && memory.tryStartMerge()) {
+                writer.forceMerge(1, false);
+            }
+        } else if (!writer.hasPendingMerges() && writer.getMergingSegments().isEmpty()) {
+            memory.endMerge();
+            if (isIdle) {
+                refresh();
+                commit();
+            }
+        }
+    }
+
+    private void countMemory() throws IOException {
+        try (ShardReader lease = acquire()) {
+            memory.count(lease.reader(), directory.ramBytesUsed());
+        }
     }
 
     ShardStatistics statistics() throws IOException {
@@ -236,6 +273,7 @@ final class LuceneShard implements Closeable {
 
     @Override
     public void close() throws IOException {
+        memory.close();
         IOUtils.close(readers, writer, directory, analyzer);
     }
 
@@ -245,16 +283,34 @@ final class LuceneShard implements Closeable {
         if (document == null) {
             writer.deleteDocuments(IndexSchema.idTerm(id));
             deleted.recordSince(start);
+            memory.limitBuffers();
             return;
         }
         try {
-            replace(id, schema.documents(id, document));
+            replace(id, schema.documents(id, document, fieldsToLeaveOut(id, document)));
         } catch (RuntimeException e) {
             // A fault of ours, since the document was accepted. It must not stall the shard, or leave an older version.
             LOG.error("Indexed [{}] of [{}] without its fields", id, schema.metadata(), e);
             replace(id, List.of(schema.documentWithoutFields(id, document)));
         }
         indexed.recordSince(start);
+        memory.limitBuffers();
+    }
+
+    /**
+     * A document that was stored before its cost was checked may need more heap than there is. Indexing it whole would end
+     * the node at every start, so it is indexed without its costliest fields, which its {@code _ignored} then lists.
+     */
+    private Set<String> fieldsToLeaveOut(String id, StoredDocument document) {
+        Set<String> fields = schema.fieldsBeyond(MAX_DOCUMENT_HEAP_BYTES, document.source());
+        if (!fields.isEmpty()) {
+            LOG.warn(
+                    "Searches will not find [{}] of [{}] by {}: indexing those fields takes more memory than this node has",
+                    id,
+                    schema.metadata(),
+                    fields);
+        }
+        return fields;
     }
 
     private static int sizeOf(String id, @Nullable StoredDocument document) {

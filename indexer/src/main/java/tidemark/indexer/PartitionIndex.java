@@ -140,10 +140,6 @@ final class PartitionIndex implements Closeable {
         }
     }
 
-    Stream<LuceneShard> writtenShards() {
-        return shards.indices().stream().flatMap(Generations::written);
-    }
-
     /** Those that have documents left to copy. */
     Stream<Rebuild> rebuilds() {
         return shards.indices().stream()
@@ -215,6 +211,7 @@ final class PartitionIndex implements Closeable {
             if (shard.isDueForRefresh(now)) {
                 shard.refresh(reads.helpers());
             }
+            shard.mergeIfIdle(now);
         }
         if (switched || all.stream().anyMatch(shard -> shard.isDueForCommit(now)) || isCheckpointBehind(all)) {
             commit();

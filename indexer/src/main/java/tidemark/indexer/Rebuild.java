@@ -7,12 +7,14 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.shard.RemapProgress;
 import tidemark.core.write.StoredDocument;
@@ -108,9 +110,7 @@ final class Rebuild implements Closeable {
 
     private void check(DocumentKey key, StoredDocument document) {
         if (misfit == null) {
-            misfit = next.schema()
-                    .metadata()
-                    .refusalOf(key.id(), document.source())
+            misfit = refusalOf(key, document)
                     .map(refusal -> refusal.prefixed(
                                     "the stored document [" + key.id() + "] does not fit the new mapping: ")
                             .with("id", key.id()))
@@ -119,6 +119,15 @@ final class Rebuild implements Closeable {
                 report();
             }
         }
+    }
+
+    private Optional<Failure> refusalOf(DocumentKey key, StoredDocument document) {
+        try {
+            next.schema().checkIndexingCost(document.source());
+        } catch (TidemarkException tooCostly) {
+            return Optional.of(tooCostly.failure());
+        }
+        return next.schema().metadata().refusalOf(key.id(), document.source());
     }
 
     private void report() {

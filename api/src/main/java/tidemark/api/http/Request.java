@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
@@ -17,6 +18,7 @@ import tidemark.core.memory.MemoryBudget;
 /** A request that fits its route's declarations, decoded and read in full. It lives until its handler returns. */
 public final class Request {
     private static final int HEAP_PER_TOKEN = 128;
+    private static final int HEAP_PER_DESCRIBED_FIELD = 400;
     private static final int SMALL_TREE_BYTES = 64 * 1024;
 
     private final Method method;
@@ -111,6 +113,14 @@ public final class Request {
         if (length > SMALL_TREE_BYTES) {
             reserve(Json.countTreeTokens(body, offset, length) * HEAP_PER_TOKEN);
         }
+    }
+
+    /** Sets aside the heap for a reply that describes every field of these indices. */
+    public void reserveFieldsOf(List<IndexMetadata> indices) {
+        reserve(HEAP_PER_DESCRIBED_FIELD
+                * indices.stream()
+                        .mapToLong(index -> index.mapping().properties().size())
+                        .sum());
     }
 
     /** Sets aside heap that the handler needs beyond the body, until the reply is sent, or refuses with 429. */

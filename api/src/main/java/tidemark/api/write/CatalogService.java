@@ -25,6 +25,8 @@ import java.util.function.UnaryOperator;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.CatalogFootprint;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
@@ -32,6 +34,7 @@ import tidemark.core.json.Json;
 import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardOwners;
 
 /**
@@ -66,10 +69,19 @@ public final class CatalogService {
     private final Lock changing = new ReentrantLock();
 
     private final ShardOwners owners;
+    private final DocumentCheck documentCheck;
+    private final MemoryBudget memory;
     private final AtomicReference<Snapshot> latest = new AtomicReference<>(NOTHING);
 
-    public CatalogService(ShardOwners owners) {
+    public CatalogService(ShardOwners owners, DocumentCheck documentCheck, MemoryBudget memory) {
         this.owners = owners;
+        this.documentCheck = documentCheck;
+        this.memory = memory;
+    }
+
+    /** For the documents that are written to the catalog's indices. */
+    DocumentCheck documentCheck() {
+        return documentCheck;
     }
 
     /** Holds every change that was acknowledged before the call. Refuses until a restore is whole. */
@@ -146,6 +158,7 @@ public final class CatalogService {
             if (difference.put().isEmpty() && difference.remove().isEmpty()) {
                 return before;
             }
+            CatalogFootprint.checkGrowth(before, after, memory.limitForIndices());
             // An entry that cannot be read back, such as one nested too deeply, would fail every later request.
             Catalog committed = Catalog.from(
                     new CatalogEntries(before.version() + 1, ImmutableSortedMap.copyOfSorted(after.entries())), before);
@@ -197,8 +210,14 @@ public final class CatalogService {
     private Snapshot snapshot(Duration patience) {
         Snapshot known = latest.get();
         return owners.catalogAfter(known.catalog().version(), patience)
-                .map(stored -> latest.accumulateAndGet(read(stored, known), CatalogService::newer))
+                .map(stored -> adopt(read(stored, known)))
                 .orElse(known);
+    }
+
+    private Snapshot adopt(Snapshot read) {
+        Snapshot newest = latest.accumulateAndGet(read, CatalogService::newer);
+        memory.setUsedByIndices(CatalogFootprint.of(newest.catalog()));
+        return newest;
     }
 
     private static Snapshot read(CatalogEntries stored, Snapshot previous) {

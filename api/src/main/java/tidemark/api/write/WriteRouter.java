@@ -55,7 +55,11 @@ final class WriteRouter {
         LogLimits.FULL.checkSize(source);
         boolean needsFields =
                 Faults.contain(() -> write.index().check(write.operation().key().id(), source));
-        return needsFields ? addFields(write, source) : write;
+        RoutedWrite fitting = needsFields ? addFields(write, source) : write;
+        return Faults.contain(() -> {
+            catalogs.documentCheck().check(fitting.index(), source);
+            return fitting;
+        });
     }
 
     Catalog catalog() {

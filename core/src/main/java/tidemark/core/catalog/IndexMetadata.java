@@ -4,6 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.MapMaker;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hashing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.Collection;
 import java.util.List;
@@ -26,6 +29,14 @@ import tidemark.core.shard.ShardId;
 /** One version of one index. Immutable. A change that alters nothing gives the same object back. */
 public final class IndexMetadata {
     private static final int FORMAT = 1;
+
+    /** By the hash of their stored form, so that the catalog, the partitions and the indexer share one copy of each. */
+    private static final Map<HashCode, IndexMetadata> VERSIONS =
+            new MapMaker().weakValues().makeMap();
+
+    /** Likewise, for the indices of one template and the versions of one index. */
+    private static final Map<HashCode, Mapping> MAPPINGS =
+            new MapMaker().weakValues().makeMap();
 
     private final Identity identity;
     private final long version;
@@ -274,6 +285,15 @@ public final class IndexMetadata {
     }
 
     static IndexMetadata read(byte[] stored) {
+        return VERSIONS.computeIfAbsent(Hashing.sha256().hashBytes(stored), hash -> parse(stored));
+    }
+
+    private static Mapping sharedMapping(JsonNode stored) {
+        return MAPPINGS.computeIfAbsent(
+                Hashing.sha256().hashBytes(Json.bytes(stored)), hash -> Mapping.fromStored(stored));
+    }
+
+    private static IndexMetadata parse(byte[] stored) {
         JsonCursor json = JsonCursor.of(Json.parse(stored), "stored index", ErrorType.ILLEGAL_STATE);
         int format = json.required("format").integer();
         if (format != FORMAT) {
@@ -292,7 +312,7 @@ public final class IndexMetadata {
                         placement),
                 json.required("version").longValue(),
                 settings,
-                Mapping.fromStored(json.required("mappings").node()),
+                sharedMapping(json.required("mappings").node()),
                 Alias.parseAll(json.required("aliases")),
                 json.required("generation").longValue(),
                 json.optional("remap").map(Remap::fromStored).orElse(null));

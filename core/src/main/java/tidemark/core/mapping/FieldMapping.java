@@ -5,6 +5,8 @@ import com.fasterxml.jackson.databind.node.MissingNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Iterables;
+import com.google.common.collect.MapMaker;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -17,31 +19,28 @@ public final class FieldMapping implements Property {
     /** Marks {@link FieldType.Numeric#guessed} in the stored form of a mapping. */
     static final String GUESSED = "guessed";
 
+    /** By the text of a definition. Hundreds of thousands of fields have a handful of shapes among them. */
+    private static final Map<String, Shape> SHAPES = new MapMaker().weakValues().makeMap();
+
+    /** All of a field's definition but its name and multi-fields. */
+    private record Shape(TypeDefinition definition, FieldType type, ImmutableMap<Parameter, JsonNode> parameters) {}
+
     private final String name;
-    private final TypeDefinition definition;
-    private final FieldType type;
-    private final ImmutableMap<Parameter, JsonNode> parameters;
+    private final Shape shape;
     private final ImmutableList<FieldMapping> multiFields;
     private final ImmutableList<FieldMapping> subFields;
     private final ImmutableList<String> copyTo;
     private final @Nullable Boolean coerce;
     private final @Nullable Boolean ignoreMalformed;
 
-    private FieldMapping(
-            String name,
-            TypeDefinition definition,
-            FieldType type,
-            ImmutableMap<Parameter, JsonNode> parameters,
-            List<FieldMapping> multiFields) {
-        this.name = name;
-        this.definition = definition;
-        this.type = type;
-        this.parameters = parameters;
+    private FieldMapping(String name, Shape shape, List<FieldMapping> multiFields) {
+        this.name = name.intern();
+        this.shape = shape;
         this.multiFields = ImmutableList.copyOf(multiFields);
-        this.subFields = ImmutableList.<FieldMapping>builder()
-                .addAll(multiFields)
-                .addAll(shingleFields())
-                .build();
+        List<FieldMapping> shingleFields = shingleFields();
+        this.subFields = shingleFields.isEmpty()
+                ? this.multiFields
+                : ImmutableList.copyOf(Iterables.concat(multiFields, shingleFields));
         this.copyTo =
                 get(Parameter.COPY_TO).valueStream().map(JsonNode::asText).collect(ImmutableList.toImmutableList());
         this.coerce = flag(Parameter.COERCE);
@@ -51,6 +50,11 @@ public final class FieldMapping implements Property {
     /** A field with the given parameters, which are canonical, and the type's defaults for the others. */
     static FieldMapping of(
             String name, TypeDefinition definition, Map<Parameter, JsonNode> given, List<FieldMapping> multiFields) {
+        Shape shape = SHAPES.computeIfAbsent(definition.name() + given, text -> shapeOf(name, definition, given));
+        return new FieldMapping(name, shape, multiFields);
+    }
+
+    private static Shape shapeOf(String name, TypeDefinition definition, Map<Parameter, JsonNode> given) {
         ImmutableMap<Parameter, JsonNode> parameters = ImmutableMap.<Parameter, JsonNode>builder()
                 .putAll(definition.defaults())
                 .putAll(given)
@@ -58,7 +62,7 @@ public final class FieldMapping implements Property {
         ObjectNode filledIn = Json.object();
         parameters.forEach((parameter, value) -> filledIn.set(parameter.key(), value));
         FieldType type = definition.reader().apply(JsonCursor.of(filledIn, name, ErrorType.MAPPER_PARSING));
-        return new FieldMapping(name, definition, type, parameters, multiFields);
+        return new Shape(definition, type, parameters);
     }
 
     @Override
@@ -68,15 +72,15 @@ public final class FieldMapping implements Property {
 
     @Override
     public String typeName() {
-        return definition.name();
+        return shape.definition().name();
     }
 
     public FieldType type() {
-        return type;
+        return shape.type();
     }
 
     public boolean indexed() {
-        return get(Parameter.INDEX).asBoolean(type instanceof FieldType.Completion);
+        return get(Parameter.INDEX).asBoolean(type() instanceof FieldType.Completion);
     }
 
     public boolean docValues() {
@@ -116,10 +120,10 @@ public final class FieldMapping implements Property {
 
     public ObjectNode toJson(boolean includeDefaults) {
         ObjectNode json = Json.object().put("type", typeName());
-        parameters.forEach((parameter, value) -> {
+        parameters().forEach((parameter, value) -> {
             boolean shown = includeDefaults
-                    || definition.alwaysShown().contains(parameter)
-                    || !value.equals(definition.defaults().get(parameter));
+                    || shape.definition().alwaysShown().contains(parameter)
+                    || !value.equals(shape.definition().defaults().get(parameter));
             if (shown && !value.isNull()) {
                 json.set(parameter.key(), value.deepCopy());
             }
@@ -139,7 +143,7 @@ public final class FieldMapping implements Property {
     }
 
     ImmutableMap<Parameter, JsonNode> parameters() {
-        return parameters;
+        return shape.parameters();
     }
 
     ImmutableList<FieldMapping> multiFields() {
@@ -152,27 +156,28 @@ public final class FieldMapping implements Property {
 
     boolean ignoresMalformed(MappingOptions options) {
         return ignoreMalformed == null
-                ? options.ignoreMalformed() && parameters.containsKey(Parameter.IGNORE_MALFORMED)
+                ? options.ignoreMalformed() && parameters().containsKey(Parameter.IGNORE_MALFORMED)
                 : ignoreMalformed;
     }
 
     boolean isGuessed() {
-        return type instanceof FieldType.Numeric number && number.guessed();
+        return type() instanceof FieldType.Numeric number && number.guessed();
     }
 
     /** This number field, as a guess of the given kind. */
     FieldMapping guessedAs(NumberKind kind) {
         TypeDefinition other = FieldTypes.named(kind.typeName(), name);
-        return new FieldMapping(name, other, new FieldType.Numeric(kind, 1, true), parameters, multiFields);
+        return new FieldMapping(
+                name, new Shape(other, new FieldType.Numeric(kind, 1, true), parameters()), multiFields);
     }
 
     FieldMapping withMultiFields(List<FieldMapping> others) {
-        return new FieldMapping(name, definition, type, parameters, others);
+        return new FieldMapping(name, shape, others);
     }
 
     private List<FieldMapping> shingleFields() {
         int largest = get(Parameter.MAX_SHINGLE_SIZE).asInt();
-        if (largest == 0 || !(type instanceof FieldType.Text text) || text.shingleSize() > 1) {
+        if (largest == 0 || !(type() instanceof FieldType.Text text) || text.shingleSize() > 1) {
             return List.of();
         }
         ImmutableList.Builder<FieldMapping> fields = ImmutableList.builder();
@@ -185,11 +190,11 @@ public final class FieldMapping implements Property {
 
     private FieldMapping derived(String suffix, FieldType.Text text) {
         ImmutableMap<Parameter, JsonNode> inherited = ImmutableMap.of(Parameter.INDEX, get(Parameter.INDEX));
-        return new FieldMapping(name + suffix, definition, text, inherited, List.of());
+        return new FieldMapping(name + suffix, new Shape(shape.definition(), text, inherited), List.of());
     }
 
     private JsonNode get(Parameter parameter) {
-        JsonNode value = parameters.get(parameter);
+        JsonNode value = parameters().get(parameter);
         return value == null ? MissingNode.getInstance() : value;
     }
 

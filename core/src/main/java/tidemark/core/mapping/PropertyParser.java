@@ -54,7 +54,7 @@ enum PropertyParser {
         Map<String, List<Property>> children = new HashMap<>();
         entries(definition, "properties").forEach((key, child) -> {
             Property property = dotted(name, key, child);
-            children.computeIfAbsent(FieldNames.last(property.name()), unused -> new ArrayList<>())
+            children.computeIfAbsent(FieldNames.last(property.name()).intern(), unused -> new ArrayList<>())
                     .add(property);
         });
         return new ObjectMapping(

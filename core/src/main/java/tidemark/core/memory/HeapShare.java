@@ -7,11 +7,16 @@ package tidemark.core.memory;
 public enum HeapShare {
     /** Connections, requests, searches and replies, which the {@link MemoryBudget} counts. */
     REQUESTS(42),
-    /** Mappings, and what Lucene keeps for each open shard and field. */
-    INDICES(16),
+    /**
+     * Mappings, and what Lucene keeps for each shard and each field of one segment. They may also take up to half of the
+     * share of requests.
+     */
+    INDICES(14),
+    /** What Lucene keeps for each field of a shard's further segments. Past it, idle shards are merged. */
+    EXTRA_SEGMENTS(4),
     /** Documents that Lucene has indexed and not yet written to a segment. */
     INDEXING_BUFFERS(10),
-    FIELDDATA(6),
+    FIELDDATA(5),
     FILTER_CACHE(2),
     GLOBAL_ORDINALS(2),
     /** The Bloom filters that spare the first load of a new index its look-ups. */

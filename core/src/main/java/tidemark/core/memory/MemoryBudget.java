@@ -24,15 +24,13 @@ public final class MemoryBudget {
 
     public static final Duration CLIENT_TIMEOUT = Duration.ofSeconds(20);
 
-    private final long limit;
-    private final long limitForLargeWork;
-    private final long largestReservation;
-    private final long searchLimit;
+    private final long capacity;
     private final AtomicLong used = new AtomicLong();
     private final AtomicLong usedBySearches = new AtomicLong();
     private final SlowClients slowClients;
     private final ConnectionLimit connections;
     private final Duration clientTimeout;
+    private volatile long limit;
 
     public MemoryBudget(long limitInBytes) {
         this(limitInBytes, Integer.MAX_VALUE, CLIENT_TIMEOUT);
@@ -45,12 +43,8 @@ public final class MemoryBudget {
     public MemoryBudget(long limitInBytes, int maxConnections, Duration clientTimeout) {
         this.clientTimeout = clientTimeout;
         connections = new ConnectionLimit(maxConnections, used);
-        limit = limitInBytes;
-        limitForLargeWork = limit - limit / 8;
-        // The largest lawful request gets in beside idle connections and small requests.
-        largestReservation = limit / 8 * 5;
-        // Searches leave room for writes.
-        searchLimit = limit / 8 * 5;
+        capacity = limitInBytes;
+        limit = capacity;
         slowClients = new SlowClients(clientTimeout.dividedBy(4));
     }
 
@@ -78,19 +72,38 @@ public final class MemoryBudget {
 
     /** Whether new work of this size would get in now. It sets nothing aside. */
     public boolean hasRoomFor(long bytes) {
-        return hasRoom(Math.min(bytes, largestReservation), bytes <= SMALL_BYTES);
+        return hasRoom(Math.min(bytes, largestPart()), bytes <= SMALL_BYTES);
     }
 
     /** As {@link #hasRoomFor}, without the part that is kept for small work. */
     public boolean hasRoomForLargeWork(long bytes) {
-        return hasRoom(Math.min(bytes, largestReservation), false);
+        return hasRoom(Math.min(bytes, largestPart()), false);
     }
 
     /** Refuses with {@code es_rejected_execution_exception} unless it {@link #hasRoomFor} the work. */
     public void requireRoomFor(long bytes) {
         if (!hasRoomFor(bytes)) {
-            throw rejection(Math.min(bytes, largestReservation));
+            throw rejection(Math.min(bytes, largestPart()));
         }
+    }
+
+    /** The most heap that the indices may take. */
+    public long limitForIndices() {
+        return HeapShare.INDICES.bytes() + capacity / 2;
+    }
+
+    /** Shrinks the budget by what the indices take beyond their own share. */
+    public void setUsedByIndices(long bytes) {
+        limit = capacity - Math.clamp(bytes - HeapShare.INDICES.bytes(), 0, capacity / 2);
+    }
+
+    private long limitForLargeWork() {
+        return limit / 8 * 7;
+    }
+
+    /** The most for one request, and for all searches together. It leaves room for connections and smaller requests. */
+    private long largestPart() {
+        return limit / 8 * 5;
     }
 
     private boolean hasRoom(long bytes, boolean isSmall) {
@@ -104,15 +117,15 @@ public final class MemoryBudget {
 
     /** How much may be in use with these bytes. If they do not fit, slow clients are disconnected to make room. */
     private long ceilingFor(long bytes, boolean isSmall) {
-        long excess = used.get() + bytes - limitForLargeWork;
+        long excess = used.get() + bytes - limitForLargeWork();
         if (!isSmall) {
             if (excess > 0) {
                 slowClients.disconnectOverdue(excess);
             }
-            return limitForLargeWork;
+            return limitForLargeWork();
         }
         // The memory of a disconnected client comes back in a moment, so small work need not be refused for it.
-        return excess > limit - limitForLargeWork && slowClients.disconnectAny(excess) ? limit + limit / 8 : limit;
+        return excess > limit - limitForLargeWork() && slowClients.disconnectAny(excess) ? limit + limit / 8 : limit;
     }
 
     private TidemarkException rejection(long bytes) {
@@ -164,12 +177,12 @@ public final class MemoryBudget {
         }
 
         private void draw(long bytes) {
-            if (!tryAdd(usedBySearches, bytes, searchLimit)) {
-                throw refusal(bytes, "searches", usedBySearches.get(), searchLimit);
+            if (!tryAdd(usedBySearches, bytes, largestPart())) {
+                throw refusal(bytes, "searches", usedBySearches.get(), largestPart());
             }
             if (!tryDraw(held, bytes)) {
                 usedBySearches.addAndGet(-bytes);
-                throw refusal(bytes, "the requests in flight", used.get(), limitForLargeWork);
+                throw refusal(bytes, "the requests in flight", used.get(), limitForLargeWork());
             }
             held += bytes;
         }
@@ -202,7 +215,7 @@ public final class MemoryBudget {
         /** As {@link #grow}, to at least this size. */
         public void growTo(long bytes) {
             if (!tryGrowTo(bytes)) {
-                throw rejection(Math.min(bytes, largestReservation) - held);
+                throw rejection(Math.min(bytes, largestPart()) - held);
             }
         }
 
@@ -210,7 +223,7 @@ public final class MemoryBudget {
         @CanIgnoreReturnValue
         public boolean tryGrowTo(long bytes) {
             long before = held;
-            long more = Math.min(bytes, largestReservation) - before;
+            long more = Math.min(bytes, largestPart()) - before;
             if (more <= 0) {
                 return true;
             }
@@ -223,7 +236,7 @@ public final class MemoryBudget {
 
         /** Makes it this size even if that overdraws the budget, for memory that is taken already. */
         public void resize(long bytes) {
-            long size = Math.min(bytes, largestReservation);
+            long size = Math.min(bytes, largestPart());
             if (size != held) {
                 used.addAndGet(size - held);
                 held = size;

@@ -6,6 +6,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
 /**
@@ -20,9 +21,9 @@ public final class SlowClients {
 
     private final long graceNanos;
     private final Set<Wait> waits = ConcurrentHashMap.newKeySet();
-    private long nextOverdueScan = System.nanoTime();
-    private long nextFullScan = System.nanoTime();
-    private boolean fullScanFoundAny;
+    private final AtomicLong nextOverdueScan = new AtomicLong(System.nanoTime());
+    private final AtomicLong nextFullScan = new AtomicLong(System.nanoTime());
+    private volatile boolean fullScanFoundAny = true;
 
     SlowClients(Duration grace) {
         graceNanos = grace.toNanos();
@@ -52,24 +53,28 @@ public final class SlowClients {
     }
 
     /** Frees this much, or all that it can, from the clients that have had their time. */
-    synchronized void disconnectOverdue(long wanted) {
+    void disconnectOverdue(long wanted) {
         long now = System.nanoTime();
-        if (now - nextOverdueScan >= 0) {
-            nextOverdueScan = now + SCAN_INTERVAL_NANOS;
+        if (claim(nextOverdueScan, now)) {
             disconnect(candidates(now, graceNanos), wanted);
         }
     }
 
     /** Frees this much, or all that it can, and says whether any memory is on its way back. */
-    synchronized boolean disconnectAny(long wanted) {
+    boolean disconnectAny(long wanted) {
         long now = System.nanoTime();
-        if (now - nextFullScan >= 0) {
-            nextFullScan = now + SCAN_INTERVAL_NANOS;
+        if (claim(nextFullScan, now)) {
             List<Candidate> candidates = candidates(now, Math.min(graceNanos, SCAN_INTERVAL_NANOS));
             fullScanFoundAny = !candidates.isEmpty();
             disconnect(candidates, wanted);
         }
         return fullScanFoundAny;
+    }
+
+    /** It takes no lock, since callers that queued for one would each hold memory that has not been charged. */
+    private static boolean claim(AtomicLong nextScan, long now) {
+        long due = nextScan.get();
+        return now - due >= 0 && nextScan.compareAndSet(due, now + SCAN_INTERVAL_NANOS);
     }
 
     /** Those who have held the most for the longest come first. */
@@ -89,7 +94,7 @@ public final class SlowClients {
         long freed = 0;
         for (Candidate candidate : candidates) {
             if (freed < wanted && waits.remove(candidate.client())) {
-                // Closing a socket runs its owner's code, which must not run under this lock or the refused caller's.
+                // Closing a socket runs its owner's code, which must not run under the refused caller's locks.
                 Thread.startVirtualThread(candidate.client().disconnect);
                 freed += candidate.bytes();
             }

@@ -7,7 +7,11 @@ import java.util.Map;
 import java.util.function.Function;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.LowerCaseFilter;
+import org.apache.lucene.analysis.StopwordAnalyzerBase;
+import org.apache.lucene.analysis.core.KeywordAnalyzer;
 import org.apache.lucene.analysis.core.KeywordTokenizer;
+import org.apache.lucene.analysis.core.SimpleAnalyzer;
+import org.apache.lucene.analysis.core.WhitespaceAnalyzer;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
@@ -87,6 +91,14 @@ public final class IndexAnalyzers {
     /** The positions that an analyzer of this index leaves between values. Lucene's own would leave none. */
     public static int positionGap(Analyzer analyzer) {
         return analyzer instanceof ChainAnalyzer ? analyzer.getPositionIncrementGap("") : POSITION_GAP;
+    }
+
+    /** Whether the analyzer is one of Lucene's that never make more tokens than the text has characters. */
+    public static boolean onlySplits(Analyzer analyzer) {
+        return analyzer instanceof StopwordAnalyzerBase
+                || analyzer instanceof SimpleAnalyzer
+                || analyzer instanceof WhitespaceAnalyzer
+                || analyzer instanceof KeywordAnalyzer;
     }
 
     Components components() {

@@ -77,6 +77,12 @@ public final class CompletionField extends SearchField {
         }
     }
 
+    /** Each input is indexed once for each of its contexts. */
+    @Override
+    int maxIndexingBytesPerCharacter() {
+        return (contexts().isEmpty() ? 1 : 8) * IndexingCost.EXPANDED_CHARACTER;
+    }
+
     private Field plain(Suggestion suggestion, IgnoredFields ignored) {
         String field = name();
         return new SuggestField(luceneName, suggestion.input(), suggestion.weight()) {

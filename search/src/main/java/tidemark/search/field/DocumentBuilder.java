@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.document.SortedNumericDocValuesField;
 import org.apache.lucene.document.StoredField;
@@ -17,6 +18,7 @@ import tidemark.core.write.StoredDocument;
 /** Gathers the Lucene documents of one source: each nested object after those inside it, and the root last. */
 final class DocumentBuilder implements FieldVisitor {
     private final Map<String, SearchField> fields;
+    private final Set<String> leftOut;
     private final BytesRef id;
     private final IgnoredFields ignored = new IgnoredFields();
     private final List<Document> finished = new ArrayList<>(1);
@@ -25,13 +27,18 @@ final class DocumentBuilder implements FieldVisitor {
     private record Open(
             String path, Document document, @Nullable Open parent) {}
 
-    DocumentBuilder(Map<String, SearchField> fields, String id) {
+    DocumentBuilder(Map<String, SearchField> fields, String id, Set<String> leftOut) {
+        this.leftOut = leftOut;
         this.fields = fields;
         this.id = new BytesRef(id);
     }
 
     @Override
     public void value(FieldMapping mapped, Object value) {
+        if (leftOut.contains(mapped.name())) {
+            ignored.add(mapped.name());
+            return;
+        }
         SearchField field = Objects.requireNonNull(fields.get(mapped.name()));
         Open target = current;
         // A copy may be bound for an enclosing object.

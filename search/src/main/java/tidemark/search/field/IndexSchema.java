@@ -1,5 +1,6 @@
 package tidemark.search.field;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.Maps;
@@ -10,11 +11,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.codecs.Codec;
-import org.apache.lucene.codecs.PostingsFormat;
-import org.apache.lucene.codecs.lucene104.Lucene104Codec;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.Term;
@@ -30,9 +30,9 @@ import org.apache.lucene.search.similarities.BM25Similarity;
 import org.apache.lucene.search.similarities.BooleanSimilarity;
 import org.apache.lucene.search.similarities.PerFieldSimilarityWrapper;
 import org.apache.lucene.search.similarities.Similarity;
-import org.apache.lucene.search.suggest.document.Completion104PostingsFormat;
 import org.apache.lucene.util.Version;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.json.Source;
 import tidemark.core.json.Wildcards;
 import tidemark.core.mapping.DocumentParser;
 import tidemark.core.mapping.FieldType;
@@ -58,6 +58,7 @@ public final class IndexSchema {
     private final ImmutableMap<String, SearchField> metadataFields;
     private final ImmutableMap<String, BitSetProducer> scopes;
     private final Similarity similarity;
+    private final Supplier<IndexingCost> indexingCost = Suppliers.memoize(() -> new IndexingCost(this));
 
     IndexSchema(IndexMetadata metadata, IndexAnalyzers analyzers, Fielddata fielddata) {
         this.metadata = metadata;
@@ -79,15 +80,7 @@ public final class IndexSchema {
 
     /** For every writer. It does not depend on the mapping, so a writer may outlive many. */
     public static Codec codec() {
-        PostingsFormat completion = new Completion104PostingsFormat();
-        return new Lucene104Codec() {
-            @Override
-            public PostingsFormat getPostingsFormatForField(String field) {
-                return field.endsWith(LuceneNames.COMPLETION_SUFFIX)
-                        ? completion
-                        : super.getPostingsFormatForField(field);
-            }
-        };
+        return new SegmentCodec();
     }
 
     public static String luceneVersion() {
@@ -170,16 +163,31 @@ public final class IndexSchema {
         return false;
     }
 
+    /** Refuses a document that fits the mapping, but would take too much memory to index. */
+    public void checkIndexingCost(Source document) {
+        indexingCost.get().check(document);
+    }
+
+    /** The fields that must be left out for a stored document to be indexed within this much heap. */
+    public Set<String> fieldsBeyond(long heapBytes, Source document) {
+        return indexingCost.get().fieldsBeyond(Math.max(heapBytes, IndexingCost.MAX_BYTES), document);
+    }
+
     /** The Lucene documents of an accepted document, to be added as one block. Refuses nothing. */
     public List<Document> documents(String id, StoredDocument document) {
-        DocumentBuilder builder = new DocumentBuilder(fields, id);
+        return documents(id, document, Set.of());
+    }
+
+    /** As {@link #documents(String, StoredDocument)}, with some fields left out and listed as ignored. */
+    public List<Document> documents(String id, StoredDocument document, Set<String> leftOut) {
+        DocumentBuilder builder = new DocumentBuilder(fields, id, leftOut);
         DocumentParser.visit(mapping(), options, document.source(), builder);
         return builder.finish(document);
     }
 
     /** The last resort for a document that Lucene will not take: it is found by its id, and by no field. */
     public Document documentWithoutFields(String id, StoredDocument document) {
-        DocumentBuilder builder = new DocumentBuilder(fields, id);
+        DocumentBuilder builder = new DocumentBuilder(fields, id, Set.of());
         builder.ignored(LuceneNames.SOURCE);
         return builder.finish(document).getLast();
     }

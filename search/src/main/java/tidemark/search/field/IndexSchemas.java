@@ -5,8 +5,10 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import java.time.Duration;
 import java.util.UUID;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexSettings;
+import tidemark.core.json.Source;
 import tidemark.search.analysis.AnalysisLimits;
 import tidemark.search.analysis.IndexAnalyzers;
 
@@ -14,7 +16,7 @@ import tidemark.search.analysis.IndexAnalyzers;
  * One node's cache of schemas. Safe for many threads, and needs no closing. Ask it only about versions that the
  * catalog has committed, since it knows an index by its id, version and generation alone.
  */
-public final class IndexSchemas {
+public final class IndexSchemas implements DocumentCheck {
     private static final int MAX_SCHEMAS = 2000;
     private static final Duration IDLE_TIME = Duration.ofMinutes(5);
 
@@ -56,6 +58,12 @@ public final class IndexSchemas {
                 wanted,
                 version -> new IndexSchema(
                         metadata, analyzers.get(Analysis.of(metadata.settings()), Analysis::build), fielddata));
+    }
+
+    @Override
+    public void check(IndexMetadata index, Source document) {
+        of(index).checkIndexingCost(document);
+        index.remapTarget().ifPresent(target -> check(target, document));
     }
 
     /** Drops what is cached for a deleted index. */

@@ -1,5 +1,7 @@
 package tidemark.search.field;
 
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
 import org.apache.lucene.document.FieldType;
 import org.apache.lucene.index.DocValuesType;
 import org.apache.lucene.index.IndexOptions;
@@ -9,6 +11,8 @@ import tidemark.core.mapping.FieldType.Text;
 
 /** Translates a mapping's choices into Lucene's description of a field. */
 final class LuceneTypes {
+    private static final Interner<FieldType> TYPES = Interners.newStrongInterner();
+
     private LuceneTypes() {}
 
     static IndexableFieldType term(boolean stored) {
@@ -17,16 +21,14 @@ final class LuceneTypes {
         type.setOmitNorms(true);
         type.setTokenized(false);
         type.setStored(stored);
-        type.freeze();
-        return type;
+        return shared(type);
     }
 
     static IndexableFieldType keyword(FieldTraits traits, Postings postings) {
         FieldType type = traits.indexed() ? indexed(postings) : new FieldType();
         type.setTokenized(false);
         type.setDocValuesType(traits.docValues() ? DocValuesType.SORTED_SET : DocValuesType.NONE);
-        type.freeze();
-        return type;
+        return shared(type);
     }
 
     static IndexableFieldType text(Text text) {
@@ -35,8 +37,12 @@ final class LuceneTypes {
         type.setStoreTermVectorPositions(text.termVector().contains("positions"));
         type.setStoreTermVectorOffsets(text.termVector().contains("offsets"));
         type.setStoreTermVectorPayloads(text.termVector().contains("payloads"));
+        return shared(type);
+    }
+
+    private static FieldType shared(FieldType type) {
         type.freeze();
-        return type;
+        return TYPES.intern(type);
     }
 
     private static FieldType indexed(Postings postings) {

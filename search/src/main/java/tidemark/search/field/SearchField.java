@@ -129,6 +129,11 @@ public abstract sealed class SearchField permits NumericField, BytesField, GeoPo
     /** Adds one value, of the class that the type names. Each must get the same Lucene structures as every other. */
     abstract void index(Object value, Document document, IgnoredFields ignored);
 
+    /** A bound on the heap that indexing takes for each character of a value. */
+    int maxIndexingBytesPerCharacter() {
+        return IndexingCost.PLAIN_CHARACTER;
+    }
+
     boolean showsItsPresence() {
         return hasDocValues();
     }

@@ -6,6 +6,7 @@ import com.google.common.collect.Maps;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import org.apache.lucene.analysis.Analyzer;
 import tidemark.core.json.Json;
 import tidemark.core.mapping.FieldMapping;
@@ -17,10 +18,19 @@ import tidemark.search.analysis.AnalyzerUse;
 import tidemark.search.analysis.IndexAnalyzers;
 
 /** Makes the {@link SearchField} for each type of field. */
-record SearchFields(IndexAnalyzers analyzers, Fielddata fielddata) {
+final class SearchFields {
     private static final FieldType.Keyword PLAIN_KEYWORD = new FieldType.Keyword(
             Integer.MAX_VALUE, null, false, new FieldType.Postings(FieldType.IndexOptions.DOCS, false, false));
     private static final FieldType.Numeric PLAIN_LONG = new FieldType.Numeric(NumberKind.LONG, 1, false);
+
+    private final IndexAnalyzers analyzers;
+    private final Fielddata fielddata;
+    private final Map<FieldType.Text, TextField.Analysis> textAnalyses = new ConcurrentHashMap<>();
+
+    SearchFields(IndexAnalyzers analyzers, Fielddata fielddata) {
+        this.analyzers = analyzers;
+        this.fielddata = fielddata;
+    }
 
     /** By their names and aliases, in alphabetical order. */
     ImmutableMap<String, SearchField> mapped(Mapping mapping) {
@@ -54,7 +64,12 @@ record SearchFields(IndexAnalyzers analyzers, Fielddata fielddata) {
 
     private SearchField of(FieldTraits traits) {
         return switch (traits.type()) {
-            case FieldType.Text text -> new TextField(traits, text, analyzers, fielddata);
+            case FieldType.Text text ->
+                new TextField(
+                        traits,
+                        text,
+                        textAnalyses.computeIfAbsent(text, type -> TextField.Analysis.of(type, analyzers)),
+                        fielddata);
             case FieldType.Keyword keyword -> new KeywordField(traits, keyword, analyzers, fielddata);
             case FieldType.Numeric number when number.kind().isWhole() -> new WholeField(traits, number);
             case FieldType.Numeric number ->

@@ -17,40 +17,51 @@ import tidemark.search.analysis.chinese.MatchShape;
 public final class TextField extends TermsField {
     private final FieldType.Text type;
     private final IndexableFieldType luceneType;
-    private final Analyzer indexAnalyzer;
-    private final Analyzer searchAnalyzer;
-    private final Analyzer searchQuoteAnalyzer;
-    /** The search-time form of the analyzer that indexes the field. */
-    private final Analyzer twin;
+    private final Analysis analysis;
 
-    TextField(FieldTraits traits, FieldType.Text type, IndexAnalyzers analyzers, Fielddata fielddata) {
+    /**
+     * The analyzers of a type of text, which all the fields of that type share.
+     *
+     * @param twin the search-time form of the analyzer that indexes the field
+     * @param expands whether indexing can make several tokens of one character
+     */
+    record Analysis(Analyzer index, Analyzer search, Analyzer searchQuote, Analyzer twin, boolean expands) {
+        static Analysis of(FieldType.Text type, IndexAnalyzers analyzers) {
+            FieldAnalyzers named = new FieldAnalyzers(type.analyzers(), analyzers);
+            Analyzer plain = named.index(AnalyzerUse.INDEX);
+            return new Analysis(
+                    FieldAnalyzers.forIndexing(plain, type),
+                    FieldAnalyzers.shingled(named.search(AnalyzerUse.SEARCH), type.shingleSize()),
+                    FieldAnalyzers.shingled(named.searchQuote(), type.shingleSize()),
+                    FieldAnalyzers.shingled(named.index(AnalyzerUse.SEARCH), type.shingleSize()),
+                    type.prefixes() || !IndexAnalyzers.onlySplits(plain));
+        }
+    }
+
+    TextField(FieldTraits traits, FieldType.Text type, Analysis analysis, Fielddata fielddata) {
         super(traits, fielddata);
         this.type = type;
         this.luceneType = LuceneTypes.text(type);
-        FieldAnalyzers named = new FieldAnalyzers(type.analyzers(), analyzers);
-        this.indexAnalyzer = FieldAnalyzers.forIndexing(named.index(AnalyzerUse.INDEX), type);
-        this.searchAnalyzer = FieldAnalyzers.shingled(named.search(AnalyzerUse.SEARCH), type.shingleSize());
-        this.twin = FieldAnalyzers.shingled(named.index(AnalyzerUse.SEARCH), type.shingleSize());
-        this.searchQuoteAnalyzer = FieldAnalyzers.shingled(named.searchQuote(), type.shingleSize());
+        this.analysis = analysis;
     }
 
     public Analyzer indexAnalyzer() {
-        return indexAnalyzer;
+        return analysis.index();
     }
 
     @Override
     public Analyzer searchAnalyzer() {
-        return searchAnalyzer;
+        return analysis.search();
     }
 
     @Override
     public Analyzer searchQuoteAnalyzer() {
-        return searchQuoteAnalyzer;
+        return analysis.searchQuote();
     }
 
     /** Whether the index holds the terms and positions that the queries of this shape look for. */
     public boolean suits(MatchShape shape) {
-        return hasPositions() && twin.getClass() == shape.getClass();
+        return hasPositions() && analysis.twin().getClass() == shape.getClass();
     }
 
     @Override
@@ -78,15 +89,20 @@ public final class TextField extends TermsField {
         if (!indexed()) {
             return;
         }
-        if (!ignored.admitsGap(name(), indexAnalyzer.getPositionIncrementGap(name()))) {
+        if (!ignored.admitsGap(name(), indexAnalyzer().getPositionIncrementGap(name()))) {
             return;
         }
         document.add(new Field(name(), (String) value, luceneType) {
             @Override
             public TokenStream tokenStream(Analyzer writers, @Nullable TokenStream reuse) {
-                return TokenGuard.around(indexAnalyzer.tokenStream(name, stringValue()), reuse, name, ignored);
+                return TokenGuard.around(indexAnalyzer().tokenStream(name, stringValue()), reuse, name, ignored);
             }
         });
+    }
+
+    @Override
+    int maxIndexingBytesPerCharacter() {
+        return analysis.expands() ? IndexingCost.EXPANDED_CHARACTER : IndexingCost.PLAIN_CHARACTER;
     }
 
     @Override

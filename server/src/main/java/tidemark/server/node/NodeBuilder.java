@@ -128,7 +128,7 @@ final class NodeBuilder {
             owner.recoverTransactionsThrough(owners);
         }
         RoutedIndexers indexers = new RoutedIndexers(directory, failover);
-        CatalogService catalogs = new CatalogService(owners);
+        CatalogService catalogs = new CatalogService(owners, node.schemas(), node.memory());
         LogKeeper keeper = new LogKeeper(
                 kafka.admin(),
                 settings.topics(),
@@ -202,6 +202,7 @@ final class NodeBuilder {
                         limits.shardDocuments()),
                 node.schemas(),
                 recent,
+                node.memory(),
                 failure::complete);
         parts.register(indexer::close);
         services.offer(IndexerNode.class, indexer);
@@ -230,6 +231,7 @@ final class NodeBuilder {
                         settings.acceptDataLoss()),
                 kafka.admin(),
                 clock,
+                node.schemas(),
                 failure::complete);
         parts.register(owner::close);
         DataFolder.syncOwnerIds(folder, settings.topics().prefix());

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import tidemark.core.catalog.DocumentChange;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
@@ -60,10 +61,12 @@ public final class PartitionMachine {
             List<DocumentChange> published) {}
 
     private final Stores stores;
+    private final DocumentCheck documentCheck;
     private final Definitions definitions = new Definitions();
     private final Updates updates = new Updates();
 
-    public PartitionMachine(Stores stores) {
+    public PartitionMachine(Stores stores, DocumentCheck documentCheck) {
+        this.documentCheck = documentCheck;
         this.stores = stores;
     }
 
@@ -184,7 +187,7 @@ public final class PartitionMachine {
         Shards shards = new Shards(staged, definitions, now, published);
         long wallTime = envelope.wallTime() == Envelope.UNDATED ? now.clock() : envelope.wallTime();
         ShardWriter.Context context = new ShardWriter.Context(
-                updates, new WorkBudget(envelope.limits()), now.clock(), wallTime, now.hasFirstRules());
+                updates, documentCheck, new WorkBudget(envelope.limits()), now.clock(), wallTime, now.hasFirstRules());
         Participant participant = new Participant(new TransactionTable(staged), shards, locks, context);
         try (shards) {
             return switch (envelope.command()) {

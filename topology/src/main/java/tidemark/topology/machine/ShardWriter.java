@@ -4,6 +4,7 @@ import com.google.common.math.LongMath;
 import java.time.Duration;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
@@ -35,7 +36,7 @@ final class ShardWriter {
      * @param wallTime what scripts see as the time, in epoch milliseconds
      * @param firstRules whether the command must be answered as the first release did
      */
-    record Context(Updates updates, WorkBudget budget, long now, long wallTime, boolean firstRules) {}
+    record Context(Updates updates, DocumentCheck documentCheck, WorkBudget budget, long now, long wallTime, boolean firstRules) {}
 
     private final IndexMetadata index;
     private final Ledger ledger;
@@ -121,6 +122,9 @@ final class ShardWriter {
         context.budget().limits().checkSize(source);
         if (!checkedAtTheDoor && index.check(operation.key().id(), source)) {
             return new Verdict.NeedsFields(source);
+        }
+        if (!checkedAtTheDoor && !context.firstRules()) {
+            context.documentCheck().check(index, source);
         }
         Revision revision = nextRevision(operation, current);
         StoredDocument document = new StoredDocument(revision, routing(operation, current), source);

@@ -13,6 +13,7 @@ import org.apache.kafka.streams.processor.api.Record;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.cluster.ClusterClock;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
@@ -41,6 +42,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     private final ChangeTail tail;
     private final WriteMeter meter;
     private final long filteredIds;
+    private final DocumentCheck documentCheck;
     private final Runnable onCatalogChange;
     private @Nullable Tenure tenure;
 
@@ -55,8 +57,10 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             ChangeTail tail,
             WriteMeter meter,
             long filteredIds,
+            DocumentCheck documentCheck,
             Runnable onCatalogChange) {
         this.filteredIds = filteredIds;
+        this.documentCheck = documentCheck;
         this.tail = tail;
         this.onCatalogChange = onCatalogChange;
         this.changesTopic = changesTopic;
@@ -108,8 +112,8 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             StreamsStore documents = new StreamsStore(context.getStateStore(Topics.DOCUMENTS_STORE));
             StreamsStore internal = new StreamsStore(context.getStateStore(Topics.INTERNAL_STORE));
             this.context = context;
-            this.partition =
-                    new OwnedPartition(context.taskId().partition(), documents, internal, log, clock, filteredIds);
+            this.partition = new OwnedPartition(
+                    context.taskId().partition(), documents, internal, log, clock, filteredIds, documentCheck);
             this.machine = partition.machine();
             this.publisher = new ChangePublisher(context, changesTopic);
             this.commands = new TopicPartition(checks.settings().topics().commands(), partition.number());

@@ -16,6 +16,7 @@ import java.util.function.Function;
 import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.cluster.ClusterClock;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
@@ -73,10 +74,11 @@ final class OwnedPartition {
             StreamsStore internal,
             CommandLog log,
             ClusterClock clock,
-            long filteredIds) {
+            long filteredIds,
+            DocumentCheck documentCheck) {
         this.number = number;
         this.stores = new Stores(new NewIndexFilter(documents, filteredIds), new RecentEntries(internal));
-        this.machine = new PartitionMachine(stores);
+        this.machine = new PartitionMachine(stores, documentCheck);
         this.cuts = new PartitionCuts(this, documents, internal);
         this.log = log;
         this.clock = clock;

@@ -25,6 +25,7 @@ import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import tidemark.core.backup.Cuts;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.WriteCounts;
 import tidemark.core.error.ErrorType;
@@ -74,7 +75,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
 
     // The timer's tasks run until it is shut down, and report their own failures.
     @SuppressWarnings("FutureReturnValueIgnored")
-    public StreamsOwner(StreamsSettings settings, Admin admin, ClusterClock clock, Consumer<Throwable> onFatalFailure) {
+    public StreamsOwner(StreamsSettings settings, Admin admin, ClusterClock clock, DocumentCheck documentCheck, Consumer<Throwable> onFatalFailure) {
 
         sole = settings.hostedBroker().isPresent();
         tail = new ChangeTail(sole ? TAIL_BYTES : 0);
@@ -95,6 +96,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
                         tail,
                         meter,
                         FILTERED_IDS / settings.partitions(),
+                        documentCheck,
                         () -> catalogListener.run()));
         streams = new KafkaStreams(topology, settings.toConfig(memory), access.clients());
         streams.setUncaughtExceptionHandler(failure -> recover(failure, checks, onFatalFailure));

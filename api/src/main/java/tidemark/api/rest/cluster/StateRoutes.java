@@ -1,8 +1,10 @@
 package tidemark.api.rest.cluster;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static tidemark.api.http.Method.GET;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
 import java.util.List;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
@@ -39,12 +41,18 @@ public final class StateRoutes {
                 Json.object().put("cluster_name", node.clusterName()).put("cluster_uuid", node.clusterUuid());
         ObjectNode indices = reply.putObject("metadata").putObject("indices");
         IndexOptions lenient = IndexOptions.WITH_HIDDEN.ignoringUnavailable();
-        for (IndexMetadata index : AdminParams.indices(request, catalogs.current(), lenient, Access.MONITOR)) {
+        List<IndexMetadata> described = AdminParams.indices(request, catalogs.current(), lenient, Access.MONITOR);
+        request.reserveFieldsOf(described);
+        for (IndexMetadata index : described) {
             ObjectNode json = indices.putObject(index.name())
                     .put("version", index.version())
                     .put("state", "open");
             json.set("settings", index.settings().explicit().toJson(flat));
-            json.putObject("mappings").set("_doc", index.mapping().toJson());
+            // As text, a mapping takes a tenth of the heap that its tree does.
+            json.putObject("mappings")
+                    .putRawValue(
+                            "_doc",
+                            new RawValue(new String(Json.bytes(index.mapping().toJson()), UTF_8)));
             json.set("aliases", Json.tree(index.aliases().keySet()));
         }
         return Reply.ok(reply);

@@ -1,7 +1,6 @@
 package tidemark.api.rest.indices;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import java.util.function.Function;
 import tidemark.api.http.Method;
@@ -12,7 +11,6 @@ import tidemark.core.catalog.Access;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
-import tidemark.core.json.Json;
 
 /** What the routes that read or change the catalog have in common. */
 public final class AdminParams {
@@ -39,8 +37,14 @@ public final class AdminParams {
 
     /** The usual reply about indices: an object for each, under its name. */
     static Reply byIndex(List<IndexMetadata> indices, Function<IndexMetadata, JsonNode> description) {
-        ObjectNode reply = Json.object();
-        indices.forEach(index -> reply.set(index.name(), description.apply(index)));
-        return Reply.ok(reply);
+        // The tree of each index is dropped once it is written.
+        return Reply.ok(json -> {
+            json.writeStartObject();
+            for (IndexMetadata index : indices) {
+                json.writeFieldName(index.name());
+                json.writeTree(description.apply(index));
+            }
+            json.writeEndObject();
+        });
     }
 }

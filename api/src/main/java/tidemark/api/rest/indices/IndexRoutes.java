@@ -104,6 +104,7 @@ public final class IndexRoutes {
                 : List.of(Feature.values());
         SettingsView settings =
                 SettingsView.of(request.params(), features.contains(Feature.SETTINGS) ? List.of("*") : List.of());
+        request.reserveFieldsOf(features.contains(Feature.MAPPINGS) ? indices : List.of());
         return AdminParams.byIndex(indices, index -> {
             ObjectNode json = Json.object();
             json.set("aliases", features.contains(Feature.ALIASES) ? Alias.toJson(index.aliases()) : Json.object());

@@ -59,9 +59,10 @@ public final class MappingRoutes {
     }
 
     private Reply describe(Request request, Function<Mapping, JsonNode> description) {
-        return AdminParams.byIndex(
-                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, Access.READ_METADATA),
-                index -> Json.object().set("mappings", description.apply(index.mapping())));
+        List<IndexMetadata> indices =
+                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, Access.READ_METADATA);
+        request.reserveFieldsOf(indices);
+        return AdminParams.byIndex(indices, index -> Json.object().set("mappings", description.apply(index.mapping())));
     }
 
     private static JsonNode fields(Mapping mapping, List<String> patterns, boolean withDefaults) {

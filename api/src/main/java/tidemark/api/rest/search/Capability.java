@@ -1,8 +1,10 @@
 package tidemark.api.rest.search;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Maps;
+import com.google.common.collect.Sets;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +59,7 @@ record Capability(
     }
 
     static Capability unmapped(String index, String name) {
-        return new Capability(index, name, "unmapped", false, false, Set.of(), Json.object());
+        return new Capability(index, name, "unmapped", false, false, Set.of(), MissingNode.getInstance());
     }
 
     /** Each filter is a role after a plus, which keeps only such fields, or after a minus, which drops them. */
@@ -88,8 +90,8 @@ record Capability(
                 field.map(SearchField::typeName).orElse(mapping.nestedPaths().contains(name) ? "nested" : "object"),
                 field.filter(SearchField::searchable).isPresent(),
                 field.filter(SearchField::aggregatable).isPresent(),
-                Maps.filterValues(roles, has -> has).keySet(),
-                mapping.field(name).map(mapped -> mapped.toJson().path("meta")).orElse(Json.object()));
+                Sets.immutableEnumSet(Maps.filterValues(roles, has -> has).keySet()),
+                mapping.field(name).map(mapped -> mapped.toJson().path("meta")).orElse(MissingNode.getInstance()));
     }
 
     private static String parent(String name) {

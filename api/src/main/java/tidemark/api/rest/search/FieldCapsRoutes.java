@@ -6,6 +6,7 @@ import static tidemark.api.http.Method.POST;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
 import com.google.common.collect.Sets;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -33,6 +34,8 @@ import tidemark.search.field.IndexSchemas;
 /** {@code _field_caps}: what each field is, and can be used for, across indices. */
 public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, SearchCoordinator coordinator) {
 
+    private static final long COPIES_OF_REPLY = 3;
+
     public List<Route> routes() {
         return List.of(Route.on(GET, POST)
                 .at("/_field_caps", "/{index}/_field_caps")
@@ -50,6 +53,7 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
             throw ErrorType.invalid("no fields specified");
         }
         List<IndexMetadata> indices = indices(request, SearchOptions.scope(request), body.optional("index_filter"));
+        request.reserveFieldsOf(indices);
         List<String> types = params.list("types");
         Predicate<Capability> wanted = Capability.passing(params.list("filters"))
                 .and(field -> types.isEmpty() || types.contains(field.type()));
@@ -57,21 +61,36 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
                 .flatMap(index -> Capability.of(schemas.of(index), patterns))
                 .filter(wanted)
                 .collect(Collectors.groupingBy(Capability::name, TreeMap::new, Collectors.toList()));
-        ObjectNode reply = Json.object();
         List<String> names = Lists.transform(indices, IndexMetadata::name);
-        reply.set("indices", Json.tree(names));
-        ObjectNode fields = reply.putObject("fields");
-        byName.forEach((name, found) -> {
-            if (params.bool("include_unmapped", false)) {
-                Sets.difference(new TreeSet<>(names), Set.copyOf(Lists.transform(found, Capability::index)))
-                        .forEach(index -> found.add(Capability.unmapped(index, name)));
+        boolean withUnmapped = params.bool("include_unmapped", false);
+        if (withUnmapped) {
+            request.reserve(COPIES_OF_REPLY
+                    * byName.size()
+                    * names.stream().mapToLong(name -> name.length() + 3).sum());
+        }
+        return Reply.ok(json -> {
+            json.writeStartObject();
+            json.writeObjectField("indices", names);
+            json.writeObjectFieldStart("fields");
+            for (Map.Entry<String, List<Capability>> field : byName.entrySet()) {
+                List<Capability> found = new ArrayList<>(field.getValue());
+                if (withUnmapped) {
+                    Sets.difference(new TreeSet<>(names), Set.copyOf(Lists.transform(found, Capability::index)))
+                            .forEach(index -> found.add(Capability.unmapped(index, field.getKey())));
+                }
+                json.writeObjectField(field.getKey(), summaries(found));
             }
-            Map<String, List<Capability>> byType =
-                    found.stream().collect(Collectors.groupingBy(Capability::type, TreeMap::new, Collectors.toList()));
-            byType.forEach((type, alike) ->
-                    fields.withObjectProperty(name).set(type, summary(alike, byType.size() > 1)));
+            json.writeEndObject();
+            json.writeEndObject();
         });
-        return Reply.ok(reply);
+    }
+
+    private static ObjectNode summaries(List<Capability> ofOneName) {
+        Map<String, List<Capability>> byType =
+                ofOneName.stream().collect(Collectors.groupingBy(Capability::type, TreeMap::new, Collectors.toList()));
+        ObjectNode summaries = Json.object();
+        byType.forEach((type, alike) -> summaries.set(type, summary(alike, byType.size() > 1)));
+        return summaries;
     }
 
     private List<IndexMetadata> indices(Request request, SearchScope scope, Optional<JsonCursor> filter) {

@@ -1,0 +1,119 @@
+package tidemark.indexer;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.store.AlreadyClosedException;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.catalog.CatalogFootprint;
+import tidemark.core.memory.HeapShare;
+
+/**
+ * What one open shard holds of the heap, as a part of sums over all the shards of the process, since those share the heap.
+ * Each writer bounds its own buffer; this bounds their sum, however many shards there are. Any thread may call.
+ */
+final class ShardMemory implements AutoCloseable {
+    private static final long MAX_BUFFERED_BYTES = HeapShare.INDEXING_BUFFERS.bytes();
+    private static final long MAX_EXTRA_SEGMENT_BYTES = HeapShare.EXTRA_SEGMENTS.bytes();
+
+    private static final Set<ShardMemory> OPEN = ConcurrentHashMap.newKeySet();
+    private static final AtomicLong ALL_BUFFERED = new AtomicLong();
+    private static final AtomicLong ALL_CACHED = new AtomicLong();
+    private static final AtomicLong ALL_EXTRA_SEGMENTS = new AtomicLong();
+    private static final AtomicReference<@Nullable ShardMemory> MERGING = new AtomicReference<>();
+
+    private final IndexWriter writer;
+    private final AtomicLong buffered = new AtomicLong();
+    private final AtomicLong cached = new AtomicLong();
+    private final AtomicLong extraSegments = new AtomicLong();
+
+    ShardMemory(IndexWriter writer) {
+        this.writer = writer;
+        OPEN.add(this);
+    }
+
+    /** Whether one more small segment may stay on the heap until its shard commits. */
+    static boolean mayCacheSegment() {
+        return ALL_CACHED.get() < MAX_BUFFERED_BYTES / 8;
+    }
+
+    /** Call after each write. Past the limit, it writes out the larger buffers, which shows searches nothing. */
+    void limitBuffers() throws IOException {
+        countBuffer();
+        if (ALL_BUFFERED.get() + ALL_CACHED.get() <= MAX_BUFFERED_BYTES) {
+            return;
+        }
+        List<ShardMemory> holders =
+                OPEN.stream().filter(shard -> shard.buffered.get() > 0).toList();
+        long mean = ALL_BUFFERED.get() / Math.max(1, holders.size());
+        for (ShardMemory shard : holders) {
+            if (shard.buffered.get() >= mean) {
+                shard.flush();
+            }
+        }
+    }
+
+    /** Call after a refresh or a commit, with the reader that searches now get. */
+    void count(IndexReader reader, long cachedBytes) {
+        long fields = 0;
+        long mostFields = 0;
+        for (LeafReaderContext segment : reader.leaves()) {
+            int count = segment.reader().getFieldInfos().size();
+            fields += count;
+            mostFields = Math.max(mostFields, count);
+        }
+        set(extraSegments, ALL_EXTRA_SEGMENTS, (fields - mostFields) * CatalogFootprint.BYTES_PER_SEGMENT_FIELD);
+        set(cached, ALL_CACHED, cachedBytes);
+        countBuffer();
+    }
+
+    /**
+     * Says whether this shard should now be merged to one segment, because segments take too much of the heap and its own
+     * take at least their part of the share. One shard merges at a time, until {@link #endMerge}.
+     */
+    boolean tryStartMerge() {
+        return ALL_EXTRA_SEGMENTS.get() > MAX_EXTRA_SEGMENT_BYTES
+                && extraSegments.get() * OPEN.size() >= MAX_EXTRA_SEGMENT_BYTES
+                && MERGING.compareAndSet(null, this);
+    }
+
+    boolean isMerging() {
+        return equals(MERGING.get());
+    }
+
+    void endMerge() {
+        MERGING.compareAndSet(this, null);
+    }
+
+    @Override
+    public void close() {
+        OPEN.remove(this);
+        endMerge();
+        set(buffered, ALL_BUFFERED, 0);
+        set(cached, ALL_CACHED, 0);
+        set(extraSegments, ALL_EXTRA_SEGMENTS, 0);
+    }
+
+    private void flush() throws IOException {
+        try {
+            writer.flush();
+            countBuffer();
+        } catch (AlreadyClosedException e) {
+            set(buffered, ALL_BUFFERED, 0);
+        }
+    }
+
+    private void countBuffer() {
+        set(buffered, ALL_BUFFERED, writer.ramBytesUsed());
+    }
+
+    private static void set(AtomicLong part, AtomicLong sum, long bytes) {
+        sum.addAndGet(bytes - part.getAndSet(bytes));
+    }
+}

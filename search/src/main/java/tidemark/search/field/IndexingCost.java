@@ -1,0 +1,222 @@
+package tidemark.search.field;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Consumer;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.tokenattributes.PayloadAttribute;
+import org.apache.lucene.analysis.tokenattributes.TermToBytesRefAttribute;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.index.DocValuesType;
+import org.apache.lucene.index.IndexOptions;
+import org.apache.lucene.index.IndexableField;
+import org.apache.lucene.index.IndexableFieldType;
+import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.SparseFixedBitSet;
+import org.apache.lucene.util.StringHelper;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Source;
+import tidemark.core.mapping.DocumentParser;
+import tidemark.core.mapping.FieldMapping;
+import tidemark.core.mapping.FieldVisitor;
+import tidemark.core.mapping.Suggestion;
+
+/**
+ * Estimates the heap that Lucene needs for one document of an index. Lucene cannot flush in the middle of a document, so it
+ * holds all the distinct terms at once. Most documents are cleared by their size, and most others by the lengths of their
+ * values; only the rest are analyzed. Immutable.
+ *
+ * <p>The state machine refuses updates by this estimate, so changing a figure here changes the rules of the log.
+ */
+final class IndexingCost {
+    /** What an indexer with the least memory has room for, beside the copies of the largest document. */
+    static final long MAX_BYTES = 128 << 20;
+
+    /** The most that a character costs in a field that makes no more than one token of it. */
+    static final int PLAIN_CHARACTER = 128;
+
+    /** A chain of filters may make a hundred tokens of each character. */
+    static final int EXPANDED_CHARACTER = 6400;
+
+    private static final int BYTES_PER_VALUE = 64;
+
+    /** Lucene's hash table and postings arrays, with the copy that they make to grow. */
+    private static final int BYTES_PER_TERM = 80;
+
+    private static final int BYTES_PER_POSITION = 2;
+    private static final int BYTES_PER_OFFSETS = 3;
+    private static final int BYTES_PER_TERM_VECTOR_ENTRY = 20;
+
+    /** Terms are told apart by a hash of this many bits, which misses one in a hundred at the limit. */
+    private static final int TERM_HASH_BITS = 26;
+
+    private final IndexSchema schema;
+    private final long clearedSourceBytes;
+
+    IndexingCost(IndexSchema schema) {
+        this.schema = schema;
+        long costliestByte = PLAIN_CHARACTER;
+        for (FieldMapping field : schema.mapping().fields()) {
+            long cost = costPerSourceByte(field);
+            for (String target : field.copyTo()) {
+                // A target that is not mapped yet gets no value.
+                cost += schema.mapping()
+                        .field(target)
+                        .map(this::costPerSourceByte)
+                        .orElse(0L);
+            }
+            costliestByte = Math.max(costliestByte, cost);
+        }
+        clearedSourceBytes = MAX_BYTES / costliestByte;
+    }
+
+    /** Refuses a document that costs more than {@link #MAX_BYTES}. */
+    void check(Source source) {
+        measure(source, MAX_BYTES, field -> {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("indexing the document would take more than ["
+                    + (MAX_BYTES >> 20) + "mb] of memory, the largest part for the terms of [" + field
+                    + "]; split it into several documents, or map it with fewer multi-fields, n-grams or shingles");
+        });
+    }
+
+    /** The costliest fields, without which the document stays within the limit. Almost always there are none. */
+    Set<String> fieldsBeyond(long limit, Source source) {
+        if (source.size() <= clearedSourceBytes) {
+            return Set.of();
+        }
+        Set<String> fields = new TreeSet<>();
+        measure(source, limit, fields::add);
+        return fields;
+    }
+
+    private void measure(Source source, long limit, Consumer<String> onExcess) {
+        if (source.size() > clearedSourceBytes && upperBound(source) > limit) {
+            visit(source, new Meter(limit, onExcess));
+        }
+    }
+
+    private long upperBound(Source source) {
+        long[] bound = {0};
+        visit(source, (mapped, value) -> {
+            long characters = switch (value) {
+                case String text -> text.length();
+                case Suggestion suggestion -> MAX_BYTES; // Its terms are multiplied by its contexts.
+                default -> 0;
+            };
+            bound[0] += BYTES_PER_VALUE + characters * fieldOf(mapped).maxIndexingBytesPerCharacter();
+        });
+        return bound[0];
+    }
+
+    private long costPerSourceByte(FieldMapping field) {
+        // The four bytes of a null stand for a value of any length.
+        long characters =
+                field.nullValue() == null ? 1 : 1 + field.nullValue().asText().length() / 4;
+        return characters * fieldOf(field).maxIndexingBytesPerCharacter()
+                + field.subFields().stream().mapToLong(this::costPerSourceByte).sum();
+    }
+
+    private SearchField fieldOf(FieldMapping mapped) {
+        return schema.field(mapped.name()).orElseThrow();
+    }
+
+    private void visit(Source source, FieldVisitor visitor) {
+        DocumentParser.visit(schema.mapping(), schema.metadata().settings().mappingOptions(), source, visitor);
+    }
+
+    /** Analyzes one value at a time, and keeps nothing of it but the hashes of its terms. */
+    private final class Meter implements FieldVisitor {
+        private final long limit;
+        private final Consumer<String> onExcess;
+        private final Map<String, Tally> tallies = new HashMap<>();
+        private final SparseFixedBitSet seenTerms = new SparseFixedBitSet(1 << TERM_HASH_BITS);
+        private final IgnoredFields ignored = new IgnoredFields();
+        private final Document parts = new Document();
+        private long total;
+
+        Meter(long limit, Consumer<String> onExcess) {
+            this.limit = limit;
+            this.onExcess = onExcess;
+        }
+
+        @Override
+        public void value(FieldMapping mapped, Object value) {
+            Tally tally = tallies.computeIfAbsent(mapped.name(), Tally::new);
+            if (tally.isLeftOut) {
+                return;
+            }
+            parts.clear();
+            fieldOf(mapped).index(value, parts, ignored);
+            add(tally, BYTES_PER_VALUE);
+            for (IndexableField part : parts) {
+                IndexableFieldType type = part.fieldType();
+                if (type.tokenized() && type.indexOptions() != IndexOptions.NONE) {
+                    addTokens(tally, part);
+                } else if (value instanceof String && part.binaryValue() != null) {
+                    int tables = type.docValuesType() == DocValuesType.NONE ? 1 : 2;
+                    add(tally, part.binaryValue().length + tables * costIfNew(tally, part.binaryValue()));
+                }
+            }
+        }
+
+        private void addTokens(Tally tally, IndexableField part) {
+            IndexableFieldType type = part.fieldType();
+            int tables = type.storeTermVectors() ? 2 : 1;
+            int perToken = BYTES_PER_POSITION
+                    + (type.indexOptions() == IndexOptions.DOCS_AND_FREQS_AND_POSITIONS_AND_OFFSETS
+                            ? BYTES_PER_OFFSETS
+                            : 0)
+                    + (type.storeTermVectors() ? BYTES_PER_TERM_VECTOR_ENTRY : 0);
+            try (TokenStream tokens = part.tokenStream(schema.indexAnalyzer(part.name()), null)) {
+                TermToBytesRefAttribute term = tokens.getAttribute(TermToBytesRefAttribute.class);
+                PayloadAttribute payload = tokens.getAttribute(PayloadAttribute.class);
+                tokens.reset();
+                while (!tally.isLeftOut && tokens.incrementToken()) {
+                    int payloadBytes =
+                            payload == null || payload.getPayload() == null ? 0 : payload.getPayload().length;
+                    add(tally, perToken + payloadBytes + tables * costIfNew(tally, term.getBytesRef()));
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        private long costIfNew(Tally tally, BytesRef term) {
+            int hash = StringHelper.murmurhash3_x86_32(term, tally.field.hashCode());
+            return seenTerms.getAndSet(hash >>> (Integer.SIZE - TERM_HASH_BITS)) ? 0 : BYTES_PER_TERM + term.length;
+        }
+
+        private void add(Tally tally, long bytes) {
+            if (tally.isLeftOut) {
+                return;
+            }
+            tally.bytes += bytes;
+            total += bytes;
+            if (total > limit) {
+                Tally costliest = tallies.values().stream()
+                        .max(Comparator.comparingLong((Tally each) -> each.bytes)
+                                .thenComparing(each -> each.field))
+                        .orElseThrow();
+                onExcess.accept(costliest.field);
+                total -= costliest.bytes;
+                costliest.bytes = 0;
+                costliest.isLeftOut = true;
+            }
+        }
+    }
+
+    private static final class Tally {
+        final String field;
+        long bytes;
+        boolean isLeftOut;
+
+        Tally(String field) {
+            this.field = field;
+        }
+    }
+}

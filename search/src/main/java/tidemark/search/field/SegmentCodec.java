@@ -1,0 +1,85 @@
+package tidemark.search.field;
+
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Interner;
+import com.google.common.collect.Interners;
+import java.io.IOException;
+import java.util.Map;
+import org.apache.lucene.codecs.FieldInfosFormat;
+import org.apache.lucene.codecs.FilterCodec;
+import org.apache.lucene.codecs.PostingsFormat;
+import org.apache.lucene.codecs.lucene104.Lucene104Codec;
+import org.apache.lucene.index.FieldInfo;
+import org.apache.lucene.index.FieldInfos;
+import org.apache.lucene.index.SegmentInfo;
+import org.apache.lucene.search.suggest.document.Completion104PostingsFormat;
+import org.apache.lucene.store.Directory;
+import org.apache.lucene.store.IOContext;
+
+/**
+ * Lucene's own formats, with completion postings for completion fields. Segments that it reads share their fields' names
+ * and attributes, which would otherwise be half of the heap that a segment takes. Lucene finds it by its name.
+ */
+public final class SegmentCodec extends FilterCodec {
+    private static final Interner<Map<String, String>> ATTRIBUTES = Interners.newWeakInterner();
+
+    public SegmentCodec() {
+        super("Tidemark104", new Lucene104Codec() {
+            private final PostingsFormat completion = new Completion104PostingsFormat();
+
+            @Override
+            public PostingsFormat getPostingsFormatForField(String field) {
+                return field.endsWith(LuceneNames.COMPLETION_SUFFIX)
+                        ? completion
+                        : super.getPostingsFormatForField(field);
+            }
+        });
+    }
+
+    @Override
+    public FieldInfosFormat fieldInfosFormat() {
+        FieldInfosFormat stored = delegate.fieldInfosFormat();
+        return new FieldInfosFormat() {
+            @Override
+            public FieldInfos read(Directory directory, SegmentInfo segment, String suffix, IOContext context)
+                    throws IOException {
+                FieldInfos read = stored.read(directory, segment, suffix, context);
+                FieldInfo[] shared = new FieldInfo[read.size()];
+                int next = 0;
+                for (FieldInfo field : read) {
+                    shared[next++] = shared(field);
+                }
+                return new FieldInfos(shared);
+            }
+
+            @Override
+            public void write(
+                    Directory directory, SegmentInfo segment, String suffix, FieldInfos fields, IOContext context)
+                    throws IOException {
+                stored.write(directory, segment, suffix, fields, context);
+            }
+        };
+    }
+
+    private static FieldInfo shared(FieldInfo field) {
+        return new FieldInfo(
+                field.name.intern(),
+                field.number,
+                field.hasTermVectors(),
+                field.omitsNorms(),
+                field.hasPayloads(),
+                field.getIndexOptions(),
+                field.getDocValuesType(),
+                field.docValuesSkipIndexType(),
+                field.getDocValuesGen(),
+                ATTRIBUTES.intern(ImmutableMap.copyOf(field.attributes())),
+                field.getPointDimensionCount(),
+                field.getPointIndexDimensionCount(),
+                field.getPointNumBytes(),
+                field.getVectorDimension(),
+                field.getVectorEncoding(),
+                field.getVectorSimilarityFunction(),
+                field.isSoftDeletesField(),
+                field.isParentField());
+    }
+}
