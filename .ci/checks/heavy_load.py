@@ -86,6 +86,7 @@ async def served(request):
     deadline = time.monotonic() + 30
     while (answer := await rest(*request))[0] == 429:
         assert time.monotonic() < deadline, (request[:2], answer)
+        outcomes[f"retried {request[1]}"] += 1
         await asyncio.sleep(0.2)
     assert answer[0] in (200, 201), (request[:2], answer[0], answer[1][:500])
     return answer[1]

@@ -1,6 +1,5 @@
 package tidemark.indexer;
 
-import tidemark.core.memory.MemoryBudget;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Closeable;
@@ -17,6 +16,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
@@ -25,6 +25,7 @@ import org.apache.lucene.search.TaskExecutor;
 import org.apache.lucene.util.IOUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.search.field.IndexSchemas;
 
 /**
@@ -81,8 +82,10 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
 
     /** Polls, and gives each follower its records. One that the changelog has left behind is built anew. */
     void poll(Duration timeout) throws IOException {
-        try {
+        try (MemoryBudget.Reservation memory = budget.newReservation()) {
             ConsumerRecords<byte[], byte[]> polled = consumer.poll(timeout);
+            // Indexing copies a large document several times, so large requests are refused meanwhile.
+            memory.resize(largestValueOf(polled) * MemoryBudget.HEAP_PER_REQUEST_BYTE);
             for (ChangelogFollower follower : followers.values()) {
                 if (!follower.follow(polled.records(follower.partition()), consumer)) {
                     rebuild(follower);
@@ -97,6 +100,14 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
                 rebuild(requireNonNull(followers.get(partition.partition())));
             }
         }
+    }
+
+    private static long largestValueOf(ConsumerRecords<byte[], byte[]> records) {
+        long largest = 0;
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            largest = Math.max(largest, record.serializedValueSize());
+        }
+        return largest;
     }
 
     private void rebuild(ChangelogFollower follower) throws IOException {

@@ -103,11 +103,6 @@ final class Generations implements Closeable {
                 .orElse(current.number() >= generation ? RemapProgress.NOTHING_TO_DO : RemapProgress.NOT_BEGUN);
     }
 
-    /** The shards that take changes. */
-    Stream<LuceneShard> written() {
-        return writtenGenerations().flatMap(generation -> generation.shards().values().stream());
-    }
-
     Stream<Generation> writtenGenerations() {
         return Stream.concat(Stream.of(current), rebuild().map(Rebuild::next).stream());
     }

@@ -21,6 +21,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.api.write.WriteServices;
 import tidemark.core.log.Topics;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardIndexers;
 
 /**
@@ -42,13 +43,15 @@ public final class EventIntake implements AutoCloseable {
     private final EventSettings settings;
     private final WriteServices services;
     private final ShardIndexers indexers;
+    private final MemoryBudget budget;
     private final Map<TopicPartition, Lane> lanes = new HashMap<>();
     private final CountDownLatch closed = new CountDownLatch(1);
     private final KafkaConsumer<byte[], byte[]> watcher;
     private final Thread thread;
     private Map<TopicPartition, OffsetAndMetadata> shown = Map.of();
 
-    public EventIntake(EventSettings settings, WriteServices services, ShardIndexers indexers) {
+    public EventIntake(EventSettings settings, WriteServices services, ShardIndexers indexers, MemoryBudget budget) {
+        this.budget = budget;
         this.settings = settings;
         this.services = services;
         this.indexers = indexers;
@@ -121,7 +124,7 @@ public final class EventIntake implements AutoCloseable {
     }
 
     private Lane newLane(TopicPartition partition) {
-        return new Lane(settings, services, this::isIndexingBehind, partition);
+        return new Lane(settings, services, budget, this::isIndexingBehind, partition);
     }
 
     private boolean isIndexingBehind() {

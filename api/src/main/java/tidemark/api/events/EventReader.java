@@ -8,10 +8,12 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ExecutionException;
+import java.util.function.LongConsumer;
 import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -53,10 +55,15 @@ final class EventReader implements AutoCloseable {
         consumer.seek(partition, Math.max(first, offset));
     }
 
-    Deque<Event> poll(Duration patience) throws ExecutionException, InterruptedException {
+    /** {@code admit} hears the size of the events before they are parsed. */
+    Deque<Event> poll(Duration patience, LongConsumer admit) throws ExecutionException, InterruptedException {
         long before = position();
         Deque<Event> events = new ArrayDeque<>();
-        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(patience)) {
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(patience);
+        admit.accept(records.records(partition).stream()
+                .mapToLong(record -> Math.max(0, record.serializedValueSize()))
+                .sum());
+        for (ConsumerRecord<byte[], byte[]> record : records) {
             events.add(parser.parse(record.offset(), record.key(), record.value()));
         }
         if (position() != before) {

@@ -21,6 +21,7 @@ import tidemark.api.rest.documents.OperationReplies;
 import tidemark.api.write.Journal;
 import tidemark.api.write.WriteServices;
 import tidemark.core.log.Attempt;
+import tidemark.core.memory.MemoryBudget;
 
 /**
  * One attempt at the events of one partition. Its thread starts when it is made, and ends when it is told to, at the
@@ -39,6 +40,7 @@ final class Lane {
 
     private final EventSettings settings;
     private final WriteServices services;
+    private final MemoryBudget.Reservation memory;
     private final BooleanSupplier mustYield;
     private final TopicPartition partition;
     private final CountDownLatch stopped = new CountDownLatch(1);
@@ -47,9 +49,15 @@ final class Lane {
     private volatile OptionalLong next = OptionalLong.empty();
     private volatile boolean ranDry;
 
-    Lane(EventSettings settings, WriteServices services, BooleanSupplier mustYield, TopicPartition partition) {
+    Lane(
+            EventSettings settings,
+            WriteServices services,
+            MemoryBudget budget,
+            BooleanSupplier mustYield,
+            TopicPartition partition) {
         this.settings = settings;
         this.services = services;
+        this.memory = budget.newReservation();
         this.mustYield = mustYield;
         this.partition = partition;
         this.thread = Thread.ofPlatform()
@@ -90,7 +98,7 @@ final class Lane {
     }
 
     private void run() {
-        try {
+        try (memory) {
             Origin origin = Origin.current(settings, partition);
             try (ResultLog results = new ResultLog(settings, origin);
                     EventReader reader = new EventReader(settings, origin)) {
@@ -116,7 +124,7 @@ final class Lane {
         long tidied = -1;
         long trimmed = -1;
         while (!isStopped() && !ranDry) {
-            Deque<Event> events = reader.poll(POLL);
+            Deque<Event> events = reader.poll(POLL, this::awaitMemory);
             if (reader.position() > results.next()) {
                 apply(events, reader.position(), journal, results);
                 idle.reset().start();
@@ -124,6 +132,7 @@ final class Lane {
                 journal.tidy();
                 tidied = results.next();
             }
+            memory.close();
             next = OptionalLong.of(results.next());
             boolean isLast = idle.elapsed().compareTo(LONGEST_IDLE) > 0;
             if (trimmed < results.next() && (isLast || sinceTrim.elapsed().compareTo(settings.trimInterval()) > 0)) {
@@ -173,6 +182,17 @@ final class Lane {
         results.commit(decided, offset);
         return new IllegalStateException("offset " + offset + " got "
                 + new String(held.get(decided.size()).reply().body(), UTF_8));
+    }
+
+    /** An event cannot be refused for lack of memory, so it waits until there is some. */
+    private void awaitMemory(long eventBytes) {
+        boolean ended = false;
+        while (!ended && !memory.tryGrowTo(eventBytes * MemoryBudget.HEAP_PER_REQUEST_BYTE)) {
+            memory.resize(eventBytes);
+            ended = Uninterruptibles.awaitUninterruptibly(stopped, LONGEST_HOLD);
+            // Lanes that each kept their charge while they asked for more could shut one another out.
+            memory.close();
+        }
     }
 
     private void giveWay() throws InterruptedException {

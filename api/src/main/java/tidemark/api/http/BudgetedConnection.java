@@ -9,6 +9,7 @@ import org.eclipse.jetty.io.EndPoint;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.internal.HttpConnection;
+import org.eclipse.jetty.util.BufferUtil;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.memory.SlowClients;
@@ -77,11 +78,11 @@ final class BudgetedConnection extends HttpConnection {
     }
 
     /** Says whether there was room. The memory comes back only when the connection ends, so the wait never does. */
-    private synchronized boolean chargeHead(int bytes, boolean isWhole) {
+    private synchronized boolean chargeHead(int bytes, boolean isNewRequest) {
         if (!counted) {
             return false;
         }
-        if (isWhole) {
+        if (isNewRequest) {
             stopWaiting();
         }
         if (waitForHead == null) {
@@ -106,17 +107,17 @@ final class BudgetedConnection extends HttpConnection {
 
         @Override
         public boolean parseNext(ByteBuffer buffer) {
-            boolean wasInHead = inHeaderState();
+            if (inHeaderState() && buffer.hasRemaining()) {
+                boolean isNew = isStart();
+                longestHead = Math.max(longestHead, (isNew ? 0 : getHeaderLength()) + headBytesIn(buffer));
+                if (longestHead > FREE_HEAD_BYTES && !chargeHead(longestHead, isNew)) {
+                    // After an answer, Jetty would keep what it has parsed until the client hangs up.
+                    BufferUtil.clear(buffer);
+                    getEndPoint().close();
+                    return false;
+                }
+            }
             boolean isHandled = super.parseNext(buffer);
-            if (!wasInHead) {
-                return isHandled;
-            }
-            longestHead = Math.max(longestHead, getHeaderLength());
-            if (longestHead > FREE_HEAD_BYTES && !chargeHead(longestHead, !inHeaderState())) {
-                // After an answer, Jetty would keep the head until the client hangs up.
-                getEndPoint().close();
-                return false;
-            }
             if (inHeaderState()
                     && !isStart()
                     && System.nanoTime() - getBeginNanoTime()
@@ -125,6 +126,19 @@ final class BudgetedConnection extends HttpConnection {
                         HttpStatus.REQUEST_TIMEOUT_408, "its headers arrived too slowly"));
             }
             return isHandled;
+        }
+
+        /** The bytes up to the blank line that ends a head, or all of them if it has not arrived. */
+        private static int headBytesIn(ByteBuffer buffer) {
+            int lineLength = 1;
+            for (int at = buffer.position(); at < buffer.limit(); at++) {
+                byte letter = buffer.get(at);
+                if (letter == '\n' && lineLength == 0) {
+                    return at - buffer.position();
+                }
+                lineLength = letter == '\n' ? 0 : letter == '\r' ? lineLength : lineLength + 1;
+            }
+            return buffer.remaining();
         }
     }
 }

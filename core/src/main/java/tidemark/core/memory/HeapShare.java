@@ -8,7 +8,7 @@ public enum HeapShare {
     /** Connections, requests, searches and replies, which the {@link MemoryBudget} counts. */
     REQUESTS(42),
     /**
-     * Mappings, and what Lucene keeps for each shard and each field of one segment. They may also take up to half of the
+     * Mappings, and what Lucene keeps for each shard and each field of one segment. They may also take up to 5/8 of the
      * share of requests.
      */
     INDICES(14),

@@ -89,12 +89,12 @@ public final class MemoryBudget {
 
     /** The most heap that the indices may take. */
     public long limitForIndices() {
-        return HeapShare.INDICES.bytes() + capacity / 2;
+        return HeapShare.INDICES.bytes() + capacity / 8 * 5;
     }
 
     /** Shrinks the budget by what the indices take beyond their own share. */
     public void setUsedByIndices(long bytes) {
-        limit = capacity - Math.clamp(bytes - HeapShare.INDICES.bytes(), 0, capacity / 2);
+        limit = capacity - Math.clamp(bytes - HeapShare.INDICES.bytes(), 0, capacity / 8 * 5);
     }
 
     private long limitForLargeWork() {
@@ -120,7 +120,7 @@ public final class MemoryBudget {
         long excess = used.get() + bytes - limitForLargeWork();
         if (!isSmall) {
             if (excess > 0) {
-                slowClients.disconnectOverdue(excess);
+                slowClients.disconnectOverdue();
             }
             return limitForLargeWork();
         }

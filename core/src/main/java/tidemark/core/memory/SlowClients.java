@@ -52,11 +52,11 @@ public final class SlowClients {
         return wait;
     }
 
-    /** Frees this much, or all that it can, from the clients that have had their time. */
-    void disconnectOverdue(long wanted) {
+    /** Disconnects every client that has had its time. Any that were spared would take the freed memory for more replies. */
+    void disconnectOverdue() {
         long now = System.nanoTime();
         if (claim(nextOverdueScan, now)) {
-            disconnect(candidates(now, graceNanos), wanted);
+            disconnect(candidates(now, graceNanos), Long.MAX_VALUE);
         }
     }
 

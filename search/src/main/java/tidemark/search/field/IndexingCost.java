@@ -7,7 +7,6 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Consumer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.PayloadAttribute;
 import org.apache.lucene.analysis.tokenattributes.TermToBytesRefAttribute;
@@ -77,27 +76,27 @@ final class IndexingCost {
 
     /** Refuses a document that costs more than {@link #MAX_BYTES}. */
     void check(Source source) {
-        measure(source, MAX_BYTES, field -> {
+        Set<String> beyond = measure(source, MAX_BYTES, 1);
+        if (!beyond.isEmpty()) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("indexing the document would take more than ["
-                    + (MAX_BYTES >> 20) + "mb] of memory, the largest part for the terms of [" + field
-                    + "]; split it into several documents, or map it with fewer multi-fields, n-grams or shingles");
-        });
+                    + (MAX_BYTES >> 20) + "mb] of memory, the largest part for the terms of " + beyond
+                    + "; split it into several documents, or map it with fewer multi-fields, n-grams or shingles");
+        }
     }
 
     /** The costliest fields, without which the document stays within the limit. Almost always there are none. */
     Set<String> fieldsBeyond(long limit, Source source) {
-        if (source.size() <= clearedSourceBytes) {
-            return Set.of();
-        }
-        Set<String> fields = new TreeSet<>();
-        measure(source, limit, fields::add);
-        return fields;
+        return measure(source, limit, Integer.MAX_VALUE);
     }
 
-    private void measure(Source source, long limit, Consumer<String> onExcess) {
-        if (source.size() > clearedSourceBytes && upperBound(source) > limit) {
-            visit(source, new Meter(limit, onExcess));
+    /** It stops analyzing once it has found {@code wanted} fields to leave out. */
+    private Set<String> measure(Source source, long limit, int wanted) {
+        if (source.size() <= clearedSourceBytes || upperBound(source) <= limit) {
+            return Set.of();
         }
+        Meter meter = new Meter(limit, wanted);
+        visit(source, meter);
+        return meter.leftOut;
     }
 
     private long upperBound(Source source) {
@@ -132,22 +131,23 @@ final class IndexingCost {
     /** Analyzes one value at a time, and keeps nothing of it but the hashes of its terms. */
     private final class Meter implements FieldVisitor {
         private final long limit;
-        private final Consumer<String> onExcess;
+        private final int wanted;
+        private final Set<String> leftOut = new TreeSet<>();
         private final Map<String, Tally> tallies = new HashMap<>();
         private final SparseFixedBitSet seenTerms = new SparseFixedBitSet(1 << TERM_HASH_BITS);
         private final IgnoredFields ignored = new IgnoredFields();
         private final Document parts = new Document();
         private long total;
 
-        Meter(long limit, Consumer<String> onExcess) {
+        Meter(long limit, int wanted) {
             this.limit = limit;
-            this.onExcess = onExcess;
+            this.wanted = wanted;
         }
 
         @Override
         public void value(FieldMapping mapped, Object value) {
             Tally tally = tallies.computeIfAbsent(mapped.name(), Tally::new);
-            if (tally.isLeftOut) {
+            if (!counts(tally)) {
                 return;
             }
             parts.clear();
@@ -176,7 +176,7 @@ final class IndexingCost {
                 TermToBytesRefAttribute term = tokens.getAttribute(TermToBytesRefAttribute.class);
                 PayloadAttribute payload = tokens.getAttribute(PayloadAttribute.class);
                 tokens.reset();
-                while (!tally.isLeftOut && tokens.incrementToken()) {
+                while (counts(tally) && tokens.incrementToken()) {
                     int payloadBytes =
                             payload == null || payload.getPayload() == null ? 0 : payload.getPayload().length;
                     add(tally, perToken + payloadBytes + tables * costIfNew(tally, term.getBytesRef()));
@@ -186,13 +186,17 @@ final class IndexingCost {
             }
         }
 
+        private boolean counts(Tally tally) {
+            return !tally.isLeftOut && leftOut.size() < wanted;
+        }
+
         private long costIfNew(Tally tally, BytesRef term) {
             int hash = StringHelper.murmurhash3_x86_32(term, tally.field.hashCode());
             return seenTerms.getAndSet(hash >>> (Integer.SIZE - TERM_HASH_BITS)) ? 0 : BYTES_PER_TERM + term.length;
         }
 
         private void add(Tally tally, long bytes) {
-            if (tally.isLeftOut) {
+            if (!counts(tally)) {
                 return;
             }
             tally.bytes += bytes;
@@ -202,7 +206,7 @@ final class IndexingCost {
                         .max(Comparator.comparingLong((Tally each) -> each.bytes)
                                 .thenComparing(each -> each.field))
                         .orElseThrow();
-                onExcess.accept(costliest.field);
+                leftOut.add(costliest.field);
                 total -= costliest.bytes;
                 costliest.bytes = 0;
                 costliest.isLeftOut = true;

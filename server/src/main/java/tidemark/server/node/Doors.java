@@ -115,6 +115,6 @@ final class Doors {
         NodeSettings settings = node.settings();
         EventSettings events = new EventSettings(
                 node.kafka().connection(), node.kafka().admin(), settings.topics(), settings.trimInterval());
-        node.parts().register(new EventIntake(events, writing, indexers)::close);
+        node.parts().register(new EventIntake(events, writing, indexers, node.memory())::close);
     }
 }

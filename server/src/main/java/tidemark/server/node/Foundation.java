@@ -67,7 +67,8 @@ record Foundation(
                 settings.replicaSet());
         MemoryBudget memory =
                 new MemoryBudget(HeapShare.REQUESTS.bytes(), maxConnections(), MemoryBudget.CLIENT_TIMEOUT);
-        return new Foundation(settings, parts, data, disk, kafka, log, self, new LocalServices(), new IndexSchemas(), memory);
+        return new Foundation(
+                settings, parts, data, disk, kafka, log, self, new LocalServices(), new IndexSchemas(), memory);
     }
 
     /** Kafka, RocksDB and Lucene stop the node if they cannot open a file, so clients leave them a quarter. */

@@ -17,6 +17,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
 import java.net.http.HttpResponse.BodyHandlers;
 import java.util.Arrays;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.LongConsumer;
 import javax.net.ssl.SSLHandshakeException;
@@ -36,6 +37,9 @@ public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget budg
     /** A reply is held as it arrives, without its receipt, and decoded. */
     private static final int COPIES = 3;
 
+    /** Beside searches, only these can have their reply refused and nothing be lost. */
+    private static final Set<String> READS = Set.of("OwnerNode.get", "OwnerNode.readKeys", "ShardLookup.get");
+
     private static final int UNAUTHORIZED = 401;
     private static final int FORBIDDEN = 403;
     private static final int TOO_MANY_REQUESTS = 429;
@@ -46,10 +50,16 @@ public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget budg
             @Override
             protected @Nullable Object handleInvocation(Object proxy, Method method, @Nullable Object[] arguments) {
                 Object result;
-                try (MemoryBudget.Account memory = budget.open("the reply of another node")) {
-                    // Only a shard's search can have its reply refused and nothing be lost.
-                    LongConsumer admit =
-                            service == ShardSearch.class ? size -> memory.charge(COPIES * size) : size -> {};
+                try (MemoryBudget.Account memory = budget.open("the reply of another node");
+                        MemoryBudget.Reservation reserved = budget.newReservation()) {
+                    LongConsumer admit;
+                    if (service == ShardSearch.class) {
+                        admit = size -> memory.charge(COPIES * size);
+                    } else if (READS.contains(LocalServices.nameOf(service, method))) {
+                        admit = size -> reserved.grow(COPIES * size);
+                    } else {
+                        admit = size -> reserved.resize(COPIES * size);
+                    }
                     result = call(
                             LocalServices.nameOf(service, method), WireWriter.encode(Arrays.asList(arguments)), admit);
                 }

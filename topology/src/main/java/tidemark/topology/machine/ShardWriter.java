@@ -36,7 +36,13 @@ final class ShardWriter {
      * @param wallTime what scripts see as the time, in epoch milliseconds
      * @param firstRules whether the command must be answered as the first release did
      */
-    record Context(Updates updates, DocumentCheck documentCheck, WorkBudget budget, long now, long wallTime, boolean firstRules) {}
+    record Context(
+            Updates updates,
+            DocumentCheck documentCheck,
+            WorkBudget budget,
+            long now,
+            long wallTime,
+            boolean firstRules) {}
 
     private final IndexMetadata index;
     private final Ledger ledger;

@@ -18,6 +18,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.CommandFormat;
 import tidemark.core.log.Envelope;
@@ -50,12 +51,14 @@ final class ChangelogRepair {
 
     private final LogChecks checks;
     private final StreamsSettings settings;
+    private final DocumentCheck documentCheck;
     private final int partition;
     private final TopicPartition commands;
     private long nextCommand;
     private long uncommittedBytes;
 
-    ChangelogRepair(LogChecks checks, int partition) {
+    ChangelogRepair(LogChecks checks, DocumentCheck documentCheck, int partition) {
+        this.documentCheck = documentCheck;
         this.checks = checks;
         this.settings = checks.settings();
         this.partition = partition;
@@ -111,7 +114,11 @@ final class ChangelogRepair {
             load(documents, lastWhole, documentsStore, reader);
             load(internal, internalThen, internalStore, reader);
             nextCommand = base + 1;
-            replay(new PartitionMachine(new Stores(documentsStore, internalStore)), through, documents, internal);
+            replay(
+                    new PartitionMachine(new Stores(documentsStore, internalStore), documentCheck),
+                    through,
+                    documents,
+                    internal);
         }
     }
 

@@ -1,6 +1,5 @@
 package tidemark.topology.streams;
 
-import org.apache.kafka.common.errors.InvalidTxnStateException;
 import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.time.Duration;
@@ -18,6 +17,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.ApplicationRecoverableException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
@@ -70,12 +70,19 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     private final WriteMeter meter = new WriteMeter();
     private final CommandLog log;
     private final KafkaStreams streams;
+    private final DocumentCheck documentCheck;
     private volatile boolean sole;
     private volatile Runnable catalogListener = () -> {};
 
     // The timer's tasks run until it is shut down, and report their own failures.
     @SuppressWarnings("FutureReturnValueIgnored")
-    public StreamsOwner(StreamsSettings settings, Admin admin, ClusterClock clock, DocumentCheck documentCheck, Consumer<Throwable> onFatalFailure) {
+    public StreamsOwner(
+            StreamsSettings settings,
+            Admin admin,
+            ClusterClock clock,
+            DocumentCheck documentCheck,
+            Consumer<Throwable> onFatalFailure) {
+        this.documentCheck = documentCheck;
 
         sole = settings.hostedBroker().isPresent();
         tail = new ChangeTail(sole ? TAIL_BYTES : 0);
@@ -259,12 +266,12 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     }
 
     /** Runs on a stream thread that has failed, and mends what a new thread would only fail on again. */
-    private static StreamThreadExceptionResponse recover(
+    private StreamThreadExceptionResponse recover(
             Throwable failure, LogChecks checks, Consumer<Throwable> onFatalFailure) {
         Throwable cause = Throwables.getRootCause(failure);
         if (cause instanceof ShortChangelogException damage) {
             try {
-                new ChangelogRepair(checks, damage.partition()).run(damage.lastCommand());
+                new ChangelogRepair(checks, documentCheck, damage.partition()).run(damage.lastCommand());
                 return StreamThreadExceptionResponse.REPLACE_THREAD;
             } catch (IOException | RuntimeException e) {
                 return recover(e, checks, onFatalFailure);

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexSettings;
 import tidemark.core.json.Json;
@@ -32,9 +31,7 @@ final class TestPartition {
     private final List<Applied> log = new ArrayList<>();
     MemoryStore documents = new MemoryStore();
     MemoryStore internal = new MemoryStore();
-    DocumentCheck documentCheck = (index, document) -> {};
-    PartitionMachine machine =
-            new PartitionMachine(stores(), (index, document) -> documentCheck.check(index, document));
+    PartitionMachine machine = new PartitionMachine(stores(), (index, document) -> {});
     long time = 1_000_000;
 
     TestPartition() {
@@ -114,7 +111,7 @@ final class TestPartition {
                 committed == 0 ? 0 : log.get(committed - 1).documentChanges());
         internal = internal.restoredUpTo(
                 committed == 0 ? 0 : log.get(committed - 1).internalChanges());
-        machine = new PartitionMachine(stores(), (index, document) -> documentCheck.check(index, document));
+        machine = new PartitionMachine(stores(), (index, document) -> {});
         List<Answer> answers = new ArrayList<>();
         for (int offset = replayFrom; offset < log.size(); offset++) {
             process(offset, log.get(offset).command()).ifPresent(answers::add);
