@@ -124,8 +124,9 @@ final class Rebuild implements Closeable {
     private Optional<Failure> refusalOf(DocumentKey key, StoredDocument document) {
         try {
             next.schema().checkIndexingCost(document.source());
-        } catch (TidemarkException tooCostly) {
-            return Optional.of(tooCostly.failure());
+            next.schema().checkAnalysis(document.source());
+        } catch (TidemarkException refusal) {
+            return Optional.of(refusal.failure());
         }
         return next.schema().metadata().refusalOf(key.id(), document.source());
     }

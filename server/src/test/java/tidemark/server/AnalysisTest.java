@@ -3,6 +3,8 @@ package tidemark.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class AnalysisTest {
     private final Rest rest = TestNode.rest();
@@ -46,17 +48,53 @@ class AnalysisTest {
     }
 
     @Test
-    void aTextThatDefeatsAnAnalyzerIsStoredAndTheNextIsIndexed() {
+    void aTextThatDefeatsAnAnalyzerIsRefusedInAWriteAndInAnUpdate() {
         String index = TestNode.newIndex("""
                 {'settings': {'analysis': {'analyzer': {'default': {'type': 'pattern', 'pattern': '(.*a){20}b'}}}}}""");
+        String costly = "{'title': '" + "a".repeat(60) + "'}";
 
-        rest.put("/" + index + "/_doc/1", "{'title': '" + "a".repeat(60) + "'}").expect(201);
-        rest.put("/" + index + "/_doc/2?refresh=true", "{'title': 'quiet'}").expect(201);
+        assertThat(rest.put(index + "/_doc/1", costly).expect(400).text()).contains("[title]");
+        rest.put(index + "/_doc/1", "{'title': 'quiet'}").expect(201);
+        rest.post(index + "/_update/1", "{'doc': " + costly + "}").expect(400);
 
-        assertThat(rest.get("/" + index + "/_search?q=_ignored:title").json().findValuesAsText("_id"))
-                .containsExactly("1");
-        assertThat(rest.get("/" + index + "/_search?q=title:quiet").json().findValuesAsText("_id"))
-                .containsExactly("2");
+        assertThat(rest.get(index + "/_source/1").at("/title").asText()).isEqualTo("quiet");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'type': 'text', 'analyzer': 'keyword'}                                      | 40000 | 400
+            {'type': 'text', 'analyzer': 'keyword'}                                      | 30000 | 201
+            {'type': 'text', 'fields': {'f': {'type': 'text', 'analyzer': 'whole'}}}     | 40000 | 400
+            {'type': 'text', 'analyzer': 'grams'}                                        | 1000  | 400
+            {'type': 'text', 'analyzer': 'grams'}                                        | 10    | 201
+            {'type': 'keyword', 'normalizer': 'longer'}                                  | 9000  | 400
+            {'type': 'text'}                                                             | 40000 | 201
+            """)
+    void aValueIsRefusedIfAPartOfItCouldNotBeIndexed(String field, int length, int status) {
+        String index = TestNode.newIndex("""
+                {'settings': {'analysis': {
+                  'char_filter': {'longer': {'type': 'mapping', 'mappings': ['a => aaaa']}},
+                  'filter': {'starts': {'type': 'edge_ngram', 'min_gram': 1, 'max_gram': 1000}},
+                  'normalizer': {'longer': {'char_filter': ['longer']}},
+                  'analyzer': {'whole': {'tokenizer': 'keyword'},
+                               'grams': {'tokenizer': 'keyword', 'filter': ['starts', 'ngram']}}}},
+                 'mappings': {'properties': {'title': %s}}}""".formatted(field));
+
+        rest.put(index + "/_doc/1?refresh", "{'title': '" + "a".repeat(length) + "'}")
+                .expect(status);
+
+        assertThat(rest.get(index + "/_count?q=_ignored:*").at("/count").asInt(-1))
+                .isZero();
+    }
+
+    @Test
+    void aRemapIsRefusedIfItsAnalyzerWouldLoseAStoredText() {
+        String index = indexOf("{'type': 'text'}", "a".repeat(40_000));
+
+        Rest.Response refusal = rest.post(
+                index + "/_remap", "{'mappings': {'properties': {'title': {'type': 'text', 'analyzer': 'keyword'}}}}");
+
+        assertThat(refusal.expect(400).text()).contains("immense term");
     }
 
     private String indexOf(String field, String title) {

@@ -3,8 +3,9 @@ package tidemark.core.catalog;
 import tidemark.core.json.Source;
 
 /**
- * Refuses a document that fits its mapping, but that would take an indexer too much memory. Only the analyzers can tell,
- * so the search module implements it. The answer depends on the arguments alone, and any thread may ask.
+ * Refuses a document that fits its mapping, but that would take an indexer too much memory or lose text in analysis. Only
+ * the analyzers can tell, so the search module implements it. The answer depends on the arguments alone, and any thread
+ * may ask.
  */
 @FunctionalInterface
 public interface DocumentCheck {

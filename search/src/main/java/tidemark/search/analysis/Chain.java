@@ -7,6 +7,9 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.Tokenizer;
+import org.apache.lucene.analysis.core.KeywordTokenizer;
+import org.apache.lucene.analysis.standard.StandardTokenizer;
+import org.apache.lucene.analysis.util.CharTokenizer;
 
 /** What an analyzer is made of: character filters, a tokenizer, token filters. */
 record Chain(
@@ -24,6 +27,20 @@ record Chain(
 
     Chain withFilters(List<Step<FilterFactory>> others) {
         return new Chain(charFilters, tokenizer, others);
+    }
+
+    /** Whether a step may run a regular expression or multiply its input, which are the things that have limits. */
+    boolean canFailOnShortText() {
+        Tokenizer words = tokenizer.factory().get();
+        boolean onlySplits = words instanceof StandardTokenizer
+                || words instanceof CharTokenizer
+                || words instanceof KeywordTokenizer;
+        return !onlySplits
+                || !charFilters.isEmpty()
+                || filters.stream()
+                        .map(Step::factory)
+                        .anyMatch(factory ->
+                                factory.multiplying() || factory.filter().apply(words) instanceof RegexReplaceFilter);
     }
 
     /** The steps that spell a word one way only, so that the two sides of a synonym rule can be put through them. */

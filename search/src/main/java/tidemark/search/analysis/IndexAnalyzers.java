@@ -12,6 +12,7 @@ import org.apache.lucene.analysis.core.KeywordAnalyzer;
 import org.apache.lucene.analysis.core.KeywordTokenizer;
 import org.apache.lucene.analysis.core.SimpleAnalyzer;
 import org.apache.lucene.analysis.core.WhitespaceAnalyzer;
+import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
@@ -29,6 +30,9 @@ public final class IndexAnalyzers {
 
     /** The positions left empty between the values of an array, so that no phrase matches across them. */
     public static final int POSITION_GAP = 100;
+
+    /** Folding and shingling leave a text of this length far shorter than Lucene's longest term. */
+    public static final int SHORT_TEXT = 2000;
 
     private static final String DEFAULT_SEARCH = "default_search";
     private static final String CUSTOM = "custom";
@@ -99,6 +103,17 @@ public final class IndexAnalyzers {
                 || analyzer instanceof SimpleAnalyzer
                 || analyzer instanceof WhitespaceAnalyzer
                 || analyzer instanceof KeywordAnalyzer;
+    }
+
+    /** The length up to which no text can make the analyzer fail, or give a token that is too long for Lucene. */
+    public static int safeLength(Analyzer analyzer) {
+        return switch (analyzer) {
+            case ChainAnalyzer custom -> custom.chain().canFailOnShortText() ? 0 : SHORT_TEXT;
+            case KeywordAnalyzer whole -> SHORT_TEXT;
+            case StandardAnalyzer standard when standard.getMaxTokenLength() > SHORT_TEXT -> SHORT_TEXT;
+            // The other built-in analyzers cut up long words, and have no limit to go past.
+            default -> Integer.MAX_VALUE;
+        };
     }
 
     Components components() {

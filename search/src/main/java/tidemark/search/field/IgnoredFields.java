@@ -3,6 +3,7 @@ package tidemark.search.field;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import org.apache.lucene.analysis.Analyzer;
@@ -27,6 +28,7 @@ final class IgnoredFields {
 
     private final Set<String> names = new TreeSet<>();
     private long gaps;
+    private @Nullable String loss;
 
     static List<String> decode(String stored) {
         return stored.isEmpty()
@@ -38,10 +40,21 @@ final class IgnoredFields {
         names.add(field);
     }
 
+    /** For a value of which analysis lost a part, though the mapping did not ask for that. */
+    void addLoss(String field, String reason) {
+        add(field);
+        loss = "a value of field [" + field + "] cannot be indexed: " + reason;
+    }
+
+    /** Describes the latest loss. */
+    Optional<String> loss() {
+        return Optional.ofNullable(loss);
+    }
+
     /** Whether positions remain for one more text value and the gap after it. If not, the field is ignored. */
     boolean admitsGap(String field, int gap) {
         if (gaps + gap > MAX_GAPS) {
-            add(field);
+            addLoss(field, "the gaps between the document's values take too many positions");
             return false;
         }
         gaps += gap;

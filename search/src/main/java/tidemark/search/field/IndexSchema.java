@@ -59,6 +59,7 @@ public final class IndexSchema {
     private final ImmutableMap<String, BitSetProducer> scopes;
     private final Similarity similarity;
     private final Supplier<IndexingCost> indexingCost = Suppliers.memoize(() -> new IndexingCost(this));
+    private final Supplier<AnalysisCheck> analysisCheck = Suppliers.memoize(() -> new AnalysisCheck(this));
 
     IndexSchema(IndexMetadata metadata, IndexAnalyzers analyzers, Fielddata fielddata) {
         this.metadata = metadata;
@@ -183,6 +184,11 @@ public final class IndexSchema {
         DocumentBuilder builder = new DocumentBuilder(fields, id, leftOut);
         DocumentParser.visit(mapping(), options, document.source(), builder);
         return builder.finish(document);
+    }
+
+    /** Refuses a document of which analysis would lose a part. */
+    public void checkAnalysis(Source document) {
+        analysisCheck.get().check(document);
     }
 
     /** The last resort for a document that Lucene will not take: it is found by its id, and by no field. */

@@ -62,7 +62,9 @@ public final class IndexSchemas implements DocumentCheck {
 
     @Override
     public void check(IndexMetadata index, Source document) {
-        of(index).checkIndexingCost(document);
+        IndexSchema schema = of(index);
+        schema.checkIndexingCost(document);
+        schema.checkAnalysis(document);
         index.remapTarget().ifPresent(target -> check(target, document));
     }
 

@@ -100,10 +100,10 @@ public final class KeywordField extends TermsField {
             if (term.length <= FieldType.Keyword.MAX_BYTES) {
                 document.add(new SingleTerm(name(), term, luceneType));
             } else {
-                ignored.add(name());
+                ignored.addLoss(name(), TokenGuard.IMMENSE_TERM);
             }
         } catch (TidemarkException tooCostly) {
-            ignored.add(name());
+            ignored.addLoss(name(), tooCostly.failure().reason());
         }
     }
 

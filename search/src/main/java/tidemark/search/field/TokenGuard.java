@@ -12,9 +12,13 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps from Lucene what would make it reject a whole document: it drops immense tokens, repairs offsets that run
- * backwards, and ends the value where an analyzer gives up. Each of these marks the field as ignored.
+ * backwards, and ends the value where an analyzer gives up. Each of these marks the field as ignored. {@link
+ * AnalysisCheck} refuses a write that would lose text here, but a stored document is indexed whatever happens.
  */
 final class TokenGuard extends TokenFilter {
+    static final String IMMENSE_TERM =
+            "it gives an immense term, of more than " + IndexWriter.MAX_TERM_LENGTH + " bytes in UTF-8";
+
     /** No char takes more than three bytes. */
     private static final int SURELY_SHORT = IndexWriter.MAX_TERM_LENGTH / 3;
 
@@ -52,7 +56,7 @@ final class TokenGuard extends TokenFilter {
         try {
             input.reset();
         } catch (RuntimeException analyzerGaveUp) {
-            abandon();
+            abandon(analyzerGaveUp);
         }
     }
 
@@ -68,7 +72,7 @@ final class TokenGuard extends TokenFilter {
                 return true;
             }
             skipped += increment.getPositionIncrement();
-            ignored.add(field);
+            ignored.addLoss(field, IMMENSE_TERM);
         }
         return false;
     }
@@ -90,7 +94,7 @@ final class TokenGuard extends TokenFilter {
         try {
             return !abandoned && input.incrementToken();
         } catch (RuntimeException analyzerGaveUp) {
-            abandon();
+            abandon(analyzerGaveUp);
             return false;
         }
     }
@@ -103,8 +107,8 @@ final class TokenGuard extends TokenFilter {
         lastStart = offsets.startOffset();
     }
 
-    private void abandon() {
+    private void abandon(RuntimeException cause) {
         abandoned = true;
-        ignored.add(field);
+        ignored.addLoss(field, String.valueOf(cause.getMessage()));
     }
 }

@@ -1,0 +1,105 @@
+package tidemark.search.field;
+
+import com.google.common.collect.ImmutableMap;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Optional;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.document.Document;
+import org.apache.lucene.index.IndexOptions;
+import org.apache.lucene.index.IndexableField;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Source;
+import tidemark.core.mapping.DocumentParser;
+import tidemark.core.mapping.FieldMapping;
+import tidemark.core.mapping.FieldType;
+import tidemark.core.mapping.Suggestion;
+import tidemark.search.analysis.AnalyzerUse;
+import tidemark.search.analysis.IndexAnalyzers;
+
+/**
+ * Refuses a document of which analysis would lose a part, as through a token that is too long for Lucene, so that no
+ * acknowledged text is missing from searches. It analyzes only the values that can fail, and under the default analyzer
+ * there are none. Immutable.
+ */
+final class AnalysisCheck {
+    private final IndexSchema schema;
+
+    /** For each field whose analysis can fail, the length up to which a value cannot. */
+    private final ImmutableMap<String, Integer> safeLengths;
+
+    private final int safeSourceBytes;
+
+    AnalysisCheck(IndexSchema schema) {
+        this.schema = schema;
+        ImmutableMap.Builder<String, Integer> lengths = ImmutableMap.builder();
+        for (FieldMapping field : schema.mapping().fields()) {
+            int length = safeLength(field.type(), schema.analyzers());
+            if (length < Integer.MAX_VALUE) {
+                lengths.put(field.name(), length);
+            }
+        }
+        safeLengths = lengths.buildKeepingLast();
+        safeSourceBytes = safeLengths.values().stream().min(Integer::compare).orElse(Integer.MAX_VALUE);
+    }
+
+    void check(Source source) {
+        if (source.size() <= safeSourceBytes) {
+            return;
+        }
+        IgnoredFields ignored = new IgnoredFields();
+        DocumentParser.visit(
+                schema.mapping(), schema.metadata().settings().mappingOptions(), source, (field, value) -> {
+                    Integer safeLength = safeLengths.get(field.name());
+                    if (safeLength != null && ignored.loss().isEmpty() && lengthOf(value) > safeLength) {
+                        analyze(field, value, ignored);
+                    }
+                });
+        // Thrown only here, since the parser takes a visitor's refusal for a malformed value and goes on.
+        ignored.loss().ifPresent(loss -> {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(loss);
+        });
+    }
+
+    private void analyze(FieldMapping field, Object value, IgnoredFields ignored) {
+        Document parts = new Document();
+        schema.field(field.name()).orElseThrow().index(value, parts, ignored);
+        for (IndexableField part : parts) {
+            if (part.fieldType().tokenized() && part.fieldType().indexOptions() != IndexOptions.NONE) {
+                try (TokenStream tokens = part.tokenStream(schema.indexAnalyzer(part.name()), null)) {
+                    tokens.reset();
+                    while (ignored.loss().isEmpty() && tokens.incrementToken()) {}
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+            }
+        }
+    }
+
+    private static int lengthOf(Object value) {
+        return (value instanceof Suggestion suggestion ? suggestion.input() : (String) value).length();
+    }
+
+    private static int safeLength(FieldType type, IndexAnalyzers analyzers) {
+        return switch (type) {
+            case FieldType.Text text -> {
+                Analyzer analyzer = new FieldAnalyzers(text.analyzers(), analyzers).index(AnalyzerUse.INDEX);
+                int gap = Optional.ofNullable(text.positionIncrementGap()).orElse(IndexAnalyzers.positionGap(analyzer));
+                // With a wide gap after each, even empty values can use up a document's positions.
+                yield gap > IndexAnalyzers.POSITION_GAP ? -1 : IndexAnalyzers.safeLength(analyzer);
+            }
+            // All of an input's tokens become one term.
+            case FieldType.Completion completion ->
+                Math.min(
+                        IndexAnalyzers.SHORT_TEXT,
+                        IndexAnalyzers.safeLength(new FieldAnalyzers(completion.analyzers(), analyzers)
+                                .index(AnalyzerUse.COMPLETION_INDEX)));
+            case FieldType.Keyword keyword ->
+                Optional.ofNullable(keyword.normalizer())
+                        .map(name -> IndexAnalyzers.safeLength(analyzers.normalizer(name)))
+                        .orElse(Integer.MAX_VALUE);
+            default -> Integer.MAX_VALUE;
+        };
+    }
+}
