@@ -35,7 +35,7 @@ public record Restores(
             throw ErrorType.RESOURCE_ALREADY_EXISTS.exception(catalogs.restoring()
                             .map(other -> "the restore of another backup, [" + other
                                     + "], was begun here: finish that one, or")
-                            .orElse("this cluster holds data, or once did:")
+                            .orElse("this cluster holds data or cluster settings, or once did:")
                     + " restore into a node with a new --data folder, or on an existing Kafka a new --topic-prefix");
         }
         sendToAll(backup, partition -> new RestoreStep.Open());

@@ -11,6 +11,8 @@ import tidemark.core.catalog.FlatSettings;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.Names;
 import tidemark.core.catalog.Remap;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.NodeStatus;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.shard.RemapProgress;
@@ -18,11 +20,17 @@ import tidemark.core.shard.ShardIndexers;
 import tidemark.search.shard.ShardReaders;
 
 /** What clients can do about a remap. Any thread may call. {@link RemapDriver} takes it from its start to its end. */
-public record RemapService(CatalogService catalogs, ShardIndexers indexers) {
+public record RemapService(CatalogService catalogs, ShardIndexers indexers, Cluster cluster) {
     private static final Duration LOOK_INTERVAL = Duration.ofMillis(100);
 
     /** Gives the index with the remap under way. The same request again, as after a time-out, joins the first. */
     public IndexMetadata start(String name, JsonNode mappings, FlatSettings settings) {
+        // A remap builds a second copy of the index.
+        for (NodeStatus node : cluster.view().nodes()) {
+            node.diskShortage().ifPresent(shortage -> {
+                throw shortage.refusal().exception();
+            });
+        }
         return catalogs.update(catalog -> {
                     IndexMetadata index = catalog.wholeIndex(name, Access.WRITE_METADATA);
                     return catalog.with(IndexChecks.searchable(index.startingRemap(mappings, settings)));

@@ -86,7 +86,7 @@ public record RestApi(
                 .addAll(new CatRoutes(catalogs, monitor, node, searches).routes())
                 .addAll(new IndexRoutes(catalogs, creation, monitor).routes())
                 .addAll(new MappingRoutes(catalogs).routes())
-                .addAll(new RemapRoutes(new RemapService(catalogs, indexers)).routes())
+                .addAll(new RemapRoutes(new RemapService(catalogs, indexers, cluster)).routes())
                 .addAll(new SettingsRoutes(catalogs).routes())
                 .addAll(new AliasRoutes(catalogs, cluster).routes())
                 .addAll(new TemplateRoutes(catalogs, creation).routes())

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.DiskShortage;
 import tidemark.core.cluster.NodeStatus;
@@ -65,9 +64,7 @@ public enum DiskUse {
             case Command.Release release -> ofOperation(release.operation());
             case Command.Recorded recorded -> Comparators.max(DELETES, of(recorded.command()));
             case Command.Restore restore -> ADDS_DATA;
-            // A remap builds a second copy of the index.
-            case Command.Define define ->
-                IndexMetadata.fromDefinition(define.definition()).remapTarget().isPresent() ? ADDS_DATA : NONE;
+            case Command.Define define -> NONE;
             case Command.Keys keys -> most(keys.batches(), DiskUse::ofKeys);
             case Command.Transact transact -> most(transact.steps(), DiskUse::ofStep);
             case Command.Prepare prepare -> most(prepare.steps(), DiskUse::ofStep);

@@ -150,7 +150,9 @@ final class NodeBuilder {
             finishDeletions(catalogs);
             keeper.start();
             RemapDriver remaps = new RemapDriver(
-                    new RemapService(catalogs, indexers), owners, () -> owner.isServing(CatalogEntries.PARTITION));
+                    new RemapService(catalogs, indexers, directory),
+                    owners,
+                    () -> owner.isServing(CatalogEntries.PARTITION));
             parts.register(remaps::close);
             owner.watchCatalog(remaps::wake);
         }

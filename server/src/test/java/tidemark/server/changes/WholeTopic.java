@@ -16,10 +16,10 @@ import tidemark.core.json.Json;
 import tidemark.core.log.Topics;
 
 /** Reads a topic to its end, as a {@code read_committed} consumer. */
-final class WholeTopic {
+public final class WholeTopic {
     private WholeTopic() {}
 
-    static List<ConsumerRecord<byte[], byte[]>> read(String kafka, String topic) {
+    public static List<ConsumerRecord<byte[], byte[]>> read(String kafka, String topic) {
         Map<String, Object> config = Map.of(
                 "bootstrap.servers",
                 kafka,

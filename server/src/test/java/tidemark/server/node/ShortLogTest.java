@@ -2,24 +2,31 @@ package tidemark.server.node;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import redis.clients.jedis.Jedis;
+import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.DocumentKey;
+import tidemark.server.NodeProcess;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
+import tidemark.server.changes.WholeTopic;
 
 /** Cuts the tails off a partition's topics, as a power cut does where a disk or a broker has not really synced. */
 @Timeout(120)
@@ -114,6 +121,40 @@ class ShortLogTest {
                 .hasMessageContainingAll(INTERNAL, COMMANDS, "restore a backup");
     }
 
+    @Test
+    @Tag("slow")
+    void anOwnerThatOutlivesTheBrokersLossRepairsItBeforeItWritesOn(@TempDir Path folder) throws Exception {
+        String broker = "--kafka-port=" + NodeProcess.freePort();
+        Path brokerData = folder.resolve("broker");
+        String changelog = "outside-documents-changelog-0";
+        Node host = start(brokerData, broker);
+        String outside = "--topic-prefix=outside --kafka=" + host.kafkaAddress();
+        try (Node owner = start(folder.resolve("owner"), outside)) {
+            Rest rest = new Rest(owner.url());
+            rest.put("/homes/_doc/1?refresh=true", "{}").expect(201);
+            long length = Files.size(KafkaFiles.segment(brokerData, changelog));
+            rest.put("/homes/_doc/2?refresh=true", "{}").expect(201);
+
+            host.close();
+            KafkaFiles.truncate(brokerData, changelog, length);
+            host = start(brokerData, broker);
+
+            rest.put("/homes/_doc/3", "{}").expect(201);
+            List<String> logged = await().atMost(Duration.ofSeconds(90))
+                    .until(
+                            () -> WholeTopic.read(owner.kafkaAddress(), "outside-documents-changelog").stream()
+                                    .map(record -> ChangelogFormat.decodeKey(record.key()))
+                                    .flatMap(key -> key instanceof DocumentKey document
+                                            ? Stream.of(document.id())
+                                            : Stream.empty())
+                                    .toList(),
+                            ids -> ids.contains("3"));
+            assertThat(logged).containsExactly("1", "2", "3");
+        } finally {
+            host.close();
+        }
+    }
+
     /** Ten bytes of the next batch stay, so that its record is torn too. */
     private void cut(String topic) throws IOException {
         KafkaFiles.truncate(data, topic, HALFWAY.get(topic) + 10);
@@ -136,7 +177,8 @@ class ShortLogTest {
     }
 
     private static Node start(Path data, String flag) throws StartupException {
-        return Node.start(TestNode.settingsOf(
-                ("--http-port=0 --redis-port=0 --kafka-port=0 --partitions=1 --data=" + data + " " + flag).strip()));
+        return Node.start(TestNode.settingsOf(("--http-port=0 --redis-port=0 --partitions=1 --data=" + data + " "
+                        + (flag.contains("--kafka") ? "" : "--kafka-port=0 ") + flag)
+                .strip()));
     }
 }

@@ -3,6 +3,7 @@ package tidemark.topology.streams;
 import static org.apache.kafka.common.IsolationLevel.READ_COMMITTED;
 import static org.apache.kafka.common.IsolationLevel.READ_UNCOMMITTED;
 
+import com.google.common.util.concurrent.Futures;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -10,11 +11,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.Future;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -54,6 +58,7 @@ final class ChangelogRepair {
     private final DocumentCheck documentCheck;
     private final int partition;
     private final TopicPartition commands;
+    private final Map<Changelog, Future<RecordMetadata>> firstRecords = new HashMap<>();
     private long nextCommand;
     private long uncommittedBytes;
 
@@ -157,7 +162,7 @@ final class ChangelogRepair {
             while (nextCommand <= through) {
                 replayNext(machine, Envelope.NOTHING, documents, internal, producer);
             }
-            producer.commitTransaction();
+            commit(producer);
             LOG.warn("The changelogs of partition {} are whole again", partition);
         } finally {
             producer.close(Duration.ZERO);
@@ -187,18 +192,31 @@ final class ChangelogRepair {
                             settings.topics().changes(), null, change.key(), change.value(), change.headers())));
         }
         if (uncommittedBytes > TRANSACTION_BYTES) {
-            producer.commitTransaction();
+            commit(producer);
             producer.beginTransaction();
             uncommittedBytes = 0;
         }
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored")
     private void send(List<Store.Write> writes, Changelog changelog, Producer<byte[], byte[]> producer) {
         for (Store.Write write : writes) {
-            producer.send(new ProducerRecord<>(changelog.partition().topic(), partition, write.key(), write.value()));
+            Future<RecordMetadata> sent = producer.send(
+                    new ProducerRecord<>(changelog.partition().topic(), partition, write.key(), write.value()));
+            firstRecords.putIfAbsent(changelog, sent);
             uncommittedBytes += write.key().length + (write.value() == null ? 0L : write.value().length);
         }
+    }
+
+    /** The end of a changelog may have been told by a leader that had been replaced. Only an append shows the true one. */
+    private void commit(Producer<byte[], byte[]> producer) {
+        producer.flush();
+        firstRecords.forEach((changelog, first) -> {
+            if (Futures.getUnchecked(first).offset() != changelog.endOffset()) {
+                producer.abortTransaction();
+                throw new ProducerFencedException(changelog.partition() + " has grown during its repair");
+            }
+        });
+        producer.commitTransaction();
     }
 
     private boolean hasGrown(Changelog changelog) {

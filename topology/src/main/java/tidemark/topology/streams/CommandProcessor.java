@@ -5,7 +5,9 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.streams.errors.TaskMigratedException;
 import org.apache.kafka.streams.processor.PunctuationType;
 import org.apache.kafka.streams.processor.api.Processor;
 import org.apache.kafka.streams.processor.api.ProcessorContext;
@@ -131,6 +133,10 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         void process(byte @Nullable [] record) {
             long offset = context.recordMetadata().orElseThrow().offset();
             long expected = partition.progress().position() + 1;
+            if (offset < expected && partition.isServing()) {
+                // The next start of the task finds out what the commands have lost.
+                throw new TaskMigratedException(commands + " has gone back to offset " + offset);
+            }
             if (offset > expected && !checks.holdsNoCommands(partition.number(), expected, offset)) {
                 throw new ShortChangelogException(partition.number(), offset - 1);
             }
@@ -207,7 +213,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         private CompletableFuture<Answer> takeOver() {
             Envelope takeover = Envelope.at(partition.now(), false, new Command.Takeover(PartitionMachine.RULES));
             ownTakeover = takeover.id();
-            return checks.endOffset(commands)
+            return checks.describeEnd(commands)
                     .thenComposeAsync(
                             end -> {
                                 requireCommandsUpTo(end);
@@ -217,10 +223,12 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         }
 
         /** New commands at offsets that the stores have passed would never be decided, so those offsets are filled first. */
-        private void requireCommandsUpTo(long endOffset) {
+        private void requireCommandsUpTo(ListOffsetsResultInfo end) {
+            long endOffset = end.offset();
             if (endOffset > positionAtStart) {
                 return;
             }
+            checks.requireNewerLeader(commands, end);
             String loss = commands + " has lost its commands from offset " + endOffset
                     + " on. The changelogs have the effects of those up to " + positionAtStart
                     + ", but any write that was acknowledged after that is gone";

@@ -7,11 +7,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -71,20 +73,39 @@ record LogChecks(Admin admin, StreamsSettings settings) {
     }
 
     /** The offset that the partition's next record will get. Records of open transactions count. */
-    CompletableFuture<Long> endOffset(TopicPartition partition) {
-        return admin.listOffsets(
-                        Map.of(partition, OffsetSpec.latest()), new ListOffsetsOptions().timeoutMs(TIMEOUT_MILLIS))
+    CompletableFuture<ListOffsetsResultInfo> describeEnd(TopicPartition partition) {
+        ListOffsetsOptions options = new ListOffsetsOptions().timeoutMs(TIMEOUT_MILLIS);
+        return admin.listOffsets(Map.of(partition, OffsetSpec.latest()), options)
                 .partitionResult(partition)
-                .thenApply(ListOffsetsResultInfo::offset)
                 .toCompletionStage()
                 .toCompletableFuture();
     }
 
     long awaitEndOffset(TopicPartition partition) {
+        return await(describeEnd(partition), "where " + partition + " ends").offset();
+    }
+
+    /**
+     * Fails unless the end of the commands was told by a leader that was elected after the owners last read them. A
+     * partition loses records only when its leader changes, but a leader that does not know it was replaced reports an old end.
+     */
+    void requireNewerLeader(TopicPartition commands, ListOffsetsResultInfo end) {
+        OffsetAndMetadata read = await(
+                        admin.listConsumerGroupOffsets(settings.topics().prefix())
+                                .partitionsToOffsetAndMetadata(),
+                        "how far " + commands + " was read")
+                .get(commands);
+        int readInEpoch = read == null ? -1 : read.leaderEpoch().orElse(-1);
+        if (end.leaderEpoch().filter(epoch -> epoch <= readInEpoch).isPresent()) {
+            throw new TimeoutException("a former leader of " + commands + " answered");
+        }
+    }
+
+    private static <T> T await(Future<T> answer, String question) {
         try {
-            return endOffset(partition).get();
+            return answer.get();
         } catch (ExecutionException e) {
-            throw new TimeoutException("could not learn where " + partition + " ends", e);
+            throw new TimeoutException("could not learn " + question + ": " + e.getMessage());
         } catch (InterruptedException e) {
             throw new InterruptException(e);
         }

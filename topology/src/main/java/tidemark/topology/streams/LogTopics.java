@@ -108,7 +108,7 @@ public record LogTopics(Admin admin, Topics topics) {
                 ? new History(kept)
                 : new History(first).startingAt(System.currentTimeMillis());
         List<TopicSpec> specs = specs(Compaction.usual(history.length()));
-        repair(specs, BATCH_LIMITS, partition -> majorityOf(partition.replicas().size()));
+        repair(specs, BATCH_LIMITS, LogTopics::majorityWithinReach);
         return new Layout(stored, describe(topics.documents()).topicId().toString(), history, limitsOf(specs));
     }
 

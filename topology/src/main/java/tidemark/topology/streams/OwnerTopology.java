@@ -1,5 +1,6 @@
 package tidemark.topology.streams;
 
+import java.util.function.IntPredicate;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.Serdes;
@@ -16,18 +17,23 @@ import tidemark.core.log.Topics;
 final class OwnerTopology {
     private OwnerTopology() {}
 
-    static Topology of(Topics topics, LogChecks checks, ProcessorSupplier<byte[], byte[], byte[], byte[]> processor) {
+    static Topology of(
+            Topics topics,
+            LogChecks checks,
+            IntPredicate isUnderRepair,
+            ProcessorSupplier<byte[], byte[], byte[], byte[]> processor) {
         ByteArrayDeserializer bytes = new ByteArrayDeserializer();
         return new Topology()
                 .addSource("commands", bytes, bytes, topics.commands())
                 .addProcessor("decide", processor, "commands")
                 .addSink("changes", topics.changes(), new ByteArraySerializer(), new ByteArraySerializer(), "decide")
-                .addStateStore(store(Topics.DOCUMENTS_STORE, topics.documents(), checks), "decide")
-                .addStateStore(store(Topics.INTERNAL_STORE, topics.internal(), checks), "decide");
+                .addStateStore(store(Topics.DOCUMENTS_STORE, topics.documents(), checks, isUnderRepair), "decide")
+                .addStateStore(store(Topics.INTERNAL_STORE, topics.internal(), checks, isUnderRepair), "decide");
     }
 
     /** Uncached, so that the changelog has every write, in the order made. */
-    private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(String name, String changelog, LogChecks checks) {
+    private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(
+            String name, String changelog, LogChecks checks, IntPredicate isUnderRepair) {
         KeyValueBytesStoreSupplier supplier = new KeyValueBytesStoreSupplier() {
             @Override
             public String name() {
@@ -36,7 +42,7 @@ final class OwnerTopology {
 
             @Override
             public KeyValueStore<Bytes, byte[]> get() {
-                return new ResumableStore(name, changelog, checks);
+                return new ResumableStore(name, changelog, checks, isUnderRepair);
             }
 
             @Override

@@ -18,7 +18,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.IntPredicate;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
 import org.apache.kafka.streams.processor.internals.StreamThread;
@@ -56,18 +58,24 @@ final class ResumableStore extends RocksDBStore {
 
     private final String changelogTopic;
     private final LogChecks checks;
+    private final IntPredicate isUnderRepair;
     private List<ColumnFamilyHandle> columnFamilies = List.of();
     private Map<TopicPartition, Long> committed = Map.of();
     private boolean flushIsScheduled;
 
-    ResumableStore(String name, String changelogTopic, LogChecks checks) {
+    ResumableStore(String name, String changelogTopic, LogChecks checks, IntPredicate isUnderRepair) {
         super(name, "rocksdb");
         this.changelogTopic = changelogTopic;
         this.checks = checks;
+        this.isUnderRepair = isUnderRepair;
     }
 
     @Override
     public void init(StateStoreContext context, StateStore root) {
+        if (isUnderRepair.test(context.taskId().partition())) {
+            // On this, Streams leaves the task for later and goes on with the others.
+            throw new TimeoutException("the changelogs of task " + context.taskId() + " are being repaired");
+        }
         Path folder = context.stateDir().toPath().resolve("rocksdb").resolve(name());
         // As it starts, Streams also opens each store on the caller's thread, only to report its offset.
         if (Thread.currentThread() instanceof StreamThread && Files.exists(folder)) {

@@ -1,6 +1,6 @@
 package tidemark.topology.streams;
 
-/** One of a partition's changelogs has lost its tail. This stops the stream thread, so that {@link ChangelogRepair} can run. */
+/** One of a partition's changelogs has lost its tail. This stops the stream thread, and starts a {@link ChangelogRepair}. */
 final class ShortChangelogException extends RuntimeException {
     private final int partition;
     private final long lastCommand;

@@ -1,7 +1,5 @@
 package tidemark.topology.streams;
 
-import com.google.common.base.Throwables;
-import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -16,14 +14,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.common.errors.ApplicationRecoverableException;
-import org.apache.kafka.common.errors.InvalidTxnStateException;
-import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
-import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler.StreamThreadExceptionResponse;
 import tidemark.core.backup.Cuts;
 import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.cluster.ClusterClock;
@@ -69,8 +63,8 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     private final ChangeTail tail;
     private final WriteMeter meter = new WriteMeter();
     private final CommandLog log;
+    private final StreamFailureHandler failures;
     private final KafkaStreams streams;
-    private final DocumentCheck documentCheck;
     private volatile boolean sole;
     private volatile Runnable catalogListener = () -> {};
 
@@ -82,17 +76,18 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
             ClusterClock clock,
             DocumentCheck documentCheck,
             Consumer<Throwable> onFatalFailure) {
-        this.documentCheck = documentCheck;
 
         sole = settings.hostedBroker().isPresent();
         tail = new ChangeTail(sole ? TAIL_BYTES : 0);
         LogChecks checks = new LogChecks(admin, settings);
+        failures = new StreamFailureHandler(checks, documentCheck, onFatalFailure);
         LogAccess access = LogAccess.of(settings, checks, this::isSole);
         log = new CommandLog(access.appender(), settings.limits());
         ChangesTopic changes = new ChangesTopic(new LogTopics(admin, settings.topics()), settings.limits(), timer);
         Topology topology = OwnerTopology.of(
                 settings.topics(),
                 checks,
+                failures::isRepairing,
                 () -> new CommandProcessor(
                         log,
                         checks,
@@ -106,7 +101,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
                         documentCheck,
                         () -> catalogListener.run()));
         streams = new KafkaStreams(topology, settings.toConfig(memory), access.clients());
-        streams.setUncaughtExceptionHandler(failure -> recover(failure, checks, onFatalFailure));
+        streams.setUncaughtExceptionHandler(failures);
         timer.scheduleWithFixedDelay(log::failOverdue, 1, 1, TimeUnit.SECONDS);
         AbandonedTransactions abandoned = new AbandonedTransactions(admin, settings.topics());
         timer.scheduleWithFixedDelay(() -> watchGroup(abandoned), 500, 500, TimeUnit.MILLISECONDS);
@@ -256,6 +251,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
     @Override
     public void close() {
         overdue.close();
+        failures.close();
         timer.shutdownNow();
         boolean stopped = streams.close(
                 CloseOptions.timeout(CLOSE_TIMEOUT).withGroupMembershipOperation(GroupMembershipOperation.LEAVE_GROUP));
@@ -263,28 +259,6 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         if (stopped) {
             memory.close();
         }
-    }
-
-    /** Runs on a stream thread that has failed, and mends what a new thread would only fail on again. */
-    private StreamThreadExceptionResponse recover(
-            Throwable failure, LogChecks checks, Consumer<Throwable> onFatalFailure) {
-        Throwable cause = Throwables.getRootCause(failure);
-        if (cause instanceof ShortChangelogException damage) {
-            try {
-                new ChangelogRepair(checks, documentCheck, damage.partition()).run(damage.lastCommand());
-                return StreamThreadExceptionResponse.REPLACE_THREAD;
-            } catch (IOException | RuntimeException e) {
-                return recover(e, checks, onFatalFailure);
-            }
-        }
-        // The last two mean that another node has ended our transaction, as abandoned or to begin the same repair.
-        if (cause instanceof RetriableException
-                || cause instanceof ApplicationRecoverableException
-                || cause instanceof InvalidTxnStateException) {
-            return StreamThreadExceptionResponse.REPLACE_THREAD;
-        }
-        onFatalFailure.accept(failure);
-        return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
     }
 
     private void watchGroup(AbandonedTransactions abandoned) {
