@@ -62,8 +62,9 @@ final class ShardWriter {
         if (current instanceof Live(StoredDocument document)) {
             context.budget().spendBytes(document.source().size());
         }
+        Optional<Failure> ambiguity = Conditions.ambiguity(operation.expectation(), operation.key(), ledger);
         try {
-            return switch (effectOf(operation, current)) {
+            return switch (effectOf(operation, current, ambiguity)) {
                 case Effect.Store(Source source) -> store(operation, current, source);
                 case Effect.Remove() -> remove(operation, current);
                 case Effect.Keep() ->
@@ -74,7 +75,8 @@ final class ShardWriter {
         } catch (TidemarkException refusal) {
             return failed(refusal.failure());
         } catch (RuntimeException fault) {
-            // Nothing above reads a store, so a fault of ours would recur in every replay and stall the shard for good.
+            // The try block reads no store, so a fault of ours would recur in every replay and stall the shard for
+            // good.
             return failed(failure(
                     ErrorType.ILLEGAL_STATE,
                     index,
@@ -90,24 +92,25 @@ final class ShardWriter {
         return new Outcome.Failed(kept);
     }
 
-    private Effect effectOf(Operation operation, @Nullable DocumentState current) {
+    private Effect effectOf(Operation operation, @Nullable DocumentState current, Optional<Failure> ambiguity) {
         return switch (operation.action()) {
             case Action.Put(Source source) -> {
-                checkCondition(operation, current);
+                checkCondition(operation, current, ambiguity);
                 yield new Effect.Store(source);
             }
             case Action.Delete() -> {
-                checkCondition(operation, current);
+                checkCondition(operation, current, ambiguity);
                 yield new Effect.Remove();
             }
-            case Action.Update update -> effectOf(update, operation, current);
+            case Action.Update update -> effectOf(update, operation, current, ambiguity);
         };
     }
 
-    private Effect effectOf(Action.Update update, Operation operation, @Nullable DocumentState current) {
+    private Effect effectOf(
+            Action.Update update, Operation operation, @Nullable DocumentState current, Optional<Failure> ambiguity) {
         WorkBudget budget = context.budget();
         if (current instanceof Live(StoredDocument document)) {
-            checkCondition(operation, current);
+            checkCondition(operation, current, ambiguity);
             ScriptContext.Subject subject =
                     subject(operation, current, document.revision().version());
             return context.updates().ofExisting(update.edit(), document.source(), subject, budget::spendScriptSteps);
@@ -116,7 +119,7 @@ final class ShardWriter {
         if (upsert == null) {
             throw refusal(ErrorType.DOCUMENT_MISSING, operation, "document missing");
         }
-        checkCondition(operation, current);
+        checkCondition(operation, current, ambiguity);
         ScriptContext.Subject subject = subject(operation, current, null);
         return context.updates().ofMissing(update.edit(), upsert, subject, budget::spendScriptSteps);
     }
@@ -168,11 +171,11 @@ final class ShardWriter {
         return ledger.next(version + 1);
     }
 
-    private void checkCondition(Operation operation, @Nullable DocumentState current) {
+    private void checkCondition(Operation operation, @Nullable DocumentState current, Optional<Failure> ambiguity) {
         Conditions.conflict(operation.expectation(), current).ifPresent(reason -> {
             throw conflict(index, operation.key(), reason).exception();
         });
-        Conditions.ambiguity(operation.expectation(), operation.key(), ledger).ifPresent(failure -> {
+        ambiguity.ifPresent(failure -> {
             throw failure.exception();
         });
     }

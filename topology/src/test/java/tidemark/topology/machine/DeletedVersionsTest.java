@@ -1,6 +1,7 @@
 package tidemark.topology.machine;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static tidemark.topology.machine.TestPartition.operation;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
@@ -72,6 +73,14 @@ class DeletedVersionsTest {
         assertThat(partition.append(new Command.Transact(List.of(check)))).isInstanceOf(Answer.Halted.class);
         write("forgotten", PUT, Expectation.NONE);
         assertThat(write("forgotten", PUT, new Expectation.Version(2))).isInstanceOf(Outcome.Done.class);
+    }
+
+    @Test
+    void aFailedReadIsNoAnswer() {
+        create("a");
+        partition.internal.unreadable = bytes(SHARD_KEY);
+
+        assertThatThrownBy(() -> write("a", PUT, new Expectation.Version(1))).hasMessageContaining("bad block");
     }
 
     @Test

@@ -1,5 +1,7 @@
 package tidemark.topology.machine;
 
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -13,8 +15,14 @@ final class MemoryStore implements Store {
     private final TreeMap<byte[], byte[]> entries = new TreeMap<>(Arrays::compareUnsigned);
     private final List<Entry> changelog = new ArrayList<>();
 
+    /** The key whose read fails, as on a damaged disk. */
+    byte[] unreadable = {};
+
     @Override
     public byte[] get(byte[] key) {
+        if (Arrays.equals(key, unreadable)) {
+            throw new UncheckedIOException(new IOException("bad block"));
+        }
         return entries.get(key);
     }
 
