@@ -21,8 +21,16 @@ public record Expansions(Map<Key, List<Candidate>> chosen) {
             .reversed()
             .thenComparing(candidate -> new BytesRef(candidate.term()));
 
-    /** One pattern on one index, and how many terms it may stand for. */
-    public record Key(String index, String pattern, int limit) {}
+    /**
+     * One pattern on one index, and how many terms it may stand for.
+     *
+     * @param unlistedAtLimit whether a pattern that reaches the limit stands for all its terms, with a constant score
+     */
+    public record Key(String index, String pattern, int limit, boolean unlistedAtLimit) {
+        boolean isUnlisted(List<Candidate> terms) {
+            return unlistedAtLimit && terms.size() >= limit;
+        }
+    }
 
     public record Candidate(String term, float similarity) {}
 
@@ -39,10 +47,13 @@ public record Expansions(Map<Key, List<Candidate>> chosen) {
         return new Expansions(best);
     }
 
-    /** Whether a shard that made the given choices used only terms that these hold too. */
+    /** Whether a shard that made the given choices used only terms that these hold too, and scored them as these would. */
     public boolean covers(Expansions shard) {
-        return shard.chosen.entrySet().stream()
-                .allMatch(choice -> Set.copyOf(chosen.getOrDefault(choice.getKey(), List.of()))
-                        .containsAll(choice.getValue()));
+        return shard.chosen.entrySet().stream().allMatch(choice -> {
+            Key key = choice.getKey();
+            List<Candidate> merged = chosen.getOrDefault(key, List.of());
+            return Set.copyOf(merged).containsAll(choice.getValue())
+                    && key.isUnlisted(merged) == key.isUnlisted(choice.getValue());
+        });
     }
 }

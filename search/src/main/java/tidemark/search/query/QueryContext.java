@@ -190,8 +190,15 @@ public final class QueryContext {
 
     /** @param description tells this pattern from every other on the index */
     List<Expansions.Candidate> expand(String description, MultiTermQuery pattern, int limit) {
+        return expand(description, pattern, limit, false);
+    }
+
+    List<Expansions.Candidate> expand(String description, MultiTermQuery pattern, int limit, boolean unlistedAtLimit) {
         Expansions.Key key = new Expansions.Key(
-                schema.metadata().name(), description, Math.min(limit, IndexSearcher.getMaxClauseCount()));
+                schema.metadata().name(),
+                description,
+                Math.min(limit, IndexSearcher.getMaxClauseCount()),
+                unlistedAtLimit);
         List<Expansions.Candidate> settled = agreed.chosen().get(key);
         if (settled != null) {
             return settled;

@@ -207,9 +207,13 @@ record TextMatcher(MatchOptions options, QueryContext context) {
     /** A lone word's endings each count as a clause, so past {@code max_expansions} they are not listed. */
     private boolean isWordWithManyEndings(Phrase phrase) {
         int limit = Math.min(options.fuzzy().maxExpansions(), IndexSearcher.getMaxClauseCount());
-        return phrase.slots().size() == 1
-                && isForPrefixes(phrase)
-                && firstEndings(phrase, limit).size() >= limit;
+        return isWordForPrefixes(phrase)
+                && phrase.slots().getFirst().terms().stream()
+                        .anyMatch(start -> firstEndings(phrase, start, limit).size() >= limit);
+    }
+
+    private boolean isWordForPrefixes(Phrase phrase) {
+        return phrase.slots().size() == 1 && isForPrefixes(phrase);
     }
 
     private Query anyEnding(Phrase word) {
@@ -241,11 +245,15 @@ record TextMatcher(MatchOptions options, QueryContext context) {
     private Set<Term> firstEndings(Phrase phrase, int limit) {
         Set<Term> endings = new TreeSet<>();
         for (Term start : phrase.slots().getLast().terms()) {
-            context.checkPatternLength("phrase prefix", start.text());
-            context.expand(start + "*", new PrefixQuery(start), limit)
+            firstEndings(phrase, start, limit)
                     .forEach(candidate -> endings.add(new Term(phrase.field(), candidate.term())));
         }
         return endings;
+    }
+
+    private List<Expansions.Candidate> firstEndings(Phrase phrase, Term start, int limit) {
+        context.checkPatternLength("phrase prefix", start.text());
+        return context.expand(start + "*", new PrefixQuery(start), limit, isWordForPrefixes(phrase));
     }
 
     private boolean isForPrefixes(Phrase phrase) {

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.function.Function;
@@ -195,5 +196,23 @@ class FullTextQueriesTest {
         assertThat(shard.find("{'match_phrase_prefix': {'name': 'red a'}}")).containsExactly(1);
         assertThat(shard.find("{'match_phrase_prefix': {'name': 'a'}}")).containsExactlyInAnyOrder(0, 1, 2);
         assertThat(shard.find("{'match_phrase_prefix': {'name': 'blue a'}}")).isEmpty();
+    }
+
+    @Test
+    void aShardWithFewCompletionsRunsAgainIfTheIndexHasTooManyToScore() {
+        String field = "{'name': {'type': 'search_as_you_type'}}";
+        String query = "{'match_phrase_prefix': {'name': {'query': 'a', 'max_expansions': 3}}}";
+        OneShard few = new OneShard(field, "{'name': 'aa'}");
+        OneShard many = new OneShard(field, "{'name': 'aa ab ac ad'}");
+        QueryContext ofFew = few.context();
+        QueryContext ofMany = many.context();
+        Map<Integer, Float> constant = many.scores(query, ofMany);
+        assertThat(few.scores(query, ofFew)).isNotEqualTo(constant);
+
+        Expansions merged = Expansions.merge(List.of(ofFew.expansions(), ofMany.expansions()));
+
+        assertThat(merged.covers(ofMany.expansions())).isTrue();
+        assertThat(merged.covers(ofFew.expansions())).isFalse();
+        assertThat(few.scores(query, few.context(merged))).isEqualTo(constant);
     }
 }
