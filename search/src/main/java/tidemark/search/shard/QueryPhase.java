@@ -79,6 +79,7 @@ final class QueryPhase {
                 .collector(new ShardScope(
                         prepared.context(),
                         prepared.everything(),
+                        prepared.query(),
                         prepared.request().target().position(),
                         prepared.request().isSole(),
                         ordinals,

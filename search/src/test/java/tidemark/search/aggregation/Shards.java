@@ -52,14 +52,12 @@ final class Shards implements AutoCloseable {
     }
 
     Shards add(String mapping, int count, List<JsonNode> documents) throws IOException {
+        return add(Mapping.parse(json(mapping)), count, documents);
+    }
+
+    Shards add(Mapping mapping, int count, List<JsonNode> documents) throws IOException {
         IndexSchema schema = new IndexSchemas()
-                .of(IndexMetadata.create(
-                        "homes",
-                        new UUID(0, shards.size()),
-                        IndexSettings.DEFAULT,
-                        Mapping.parse(json(mapping)),
-                        0,
-                        1));
+                .of(IndexMetadata.create("homes", new UUID(0, shards.size()), IndexSettings.DEFAULT, mapping, 0, 1));
         for (int shard = 0; shard < count; shard++) {
             IndexWriterConfig config = new IndexWriterConfig().setMergePolicy(NoMergePolicy.INSTANCE);
             try (IndexWriter writer = new IndexWriter(new ByteBuffersDirectory(), config)) {
@@ -90,12 +88,18 @@ final class Shards implements AutoCloseable {
                 IndexSearcher searcher = new IndexSearcher(shard.reader());
                 QueryContext context = new QueryContext(shard.schema(), searcher, NOW);
                 Query roots = IndexSchema.scopeFilter("");
-                TreeCollector collector = aggregations.collector(new ShardScope(
-                        context, roots, partials.size(), shards.size() == 1, ordinals, new Allocator(memory::charge)));
                 Query matching = new BooleanQuery.Builder()
                         .add(clause.toQuery(context), BooleanClause.Occur.MUST)
                         .add(roots, BooleanClause.Occur.FILTER)
                         .build();
+                TreeCollector collector = aggregations.collector(new ShardScope(
+                        context,
+                        roots,
+                        matching,
+                        partials.size(),
+                        shards.size() == 1,
+                        ordinals,
+                        new Allocator(memory::charge)));
                 partials.add(searcher.search(matching, collector.asOnlyCollector()));
             }
             return Json.parse(Json.bytes(aggregations.reduce(partials, new Reduction(false, memory))));

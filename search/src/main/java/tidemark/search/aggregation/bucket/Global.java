@@ -25,6 +25,11 @@ public record Global() implements SingleBucket.Selection {
     }
 
     @Override
+    public ShardScope inside(ShardScope shard) {
+        return shard.beyondQuery();
+    }
+
+    @Override
     public Aggregator open(ShardScope shard, Aggregator bucket) {
         return new Aggregator() {
             @Override

@@ -85,7 +85,7 @@ public record Terms(
 
     @Override
     public Aggregator open(ShardScope shard) throws IOException {
-        Column column = filter.apply(source.terms(shard), shard);
+        Column column = filter.apply(source.terms(minDocCount == 0 ? shard.beyondQuery() : shard), shard);
         SortValue[] vocabulary = minDocCount == 0 ? vocabulary(column, shard) : new SortValue[0];
         boolean real = column.format().isNumeric() && column.coding() != NumberCoding.WHOLE;
         Legend legend = new Legend(column.format(), real, vocabulary);

@@ -48,7 +48,7 @@ public record Cardinality(ValueSource source, int threshold) implements Aggregat
 
     @Override
     public Aggregator open(ShardScope shard) throws IOException {
-        return new Counter(source.anything(shard), shard.memory());
+        return new Counter(source.distinctValues(shard), shard.memory());
     }
 
     @Override

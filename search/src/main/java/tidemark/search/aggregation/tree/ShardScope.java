@@ -2,10 +2,14 @@ package tidemark.search.aggregation.tree;
 
 import java.io.IOException;
 import java.time.Instant;
+import java.util.Collection;
 import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
 import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.search.Collector;
+import org.apache.lucene.search.CollectorManager;
 import org.apache.lucene.search.ConstantScoreQuery;
 import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreMode;
@@ -19,12 +23,14 @@ import tidemark.search.query.QueryContext;
  * What aggregations may use on one shard, at the root or inside a nested path. For one thread.
  *
  * @param everything the root documents that the search could match with no query, which an alias may narrow
+ * @param candidates matches at least the documents that the aggregators will be given
  * @param position the place of the shard among those of the search
  * @param isSole whether the search has no other shard, so that this one's counts are final
  */
 public record ShardScope(
         QueryContext queries,
         Query everything,
+        Query candidates,
         int position,
         boolean isSole,
         GlobalOrdinals ordinals,
@@ -51,7 +57,22 @@ public record ShardScope(
     }
 
     public ShardScope at(String level) {
-        return new ShardScope(queries.within(level), everything, position, isSole, ordinals, memory);
+        return new ShardScope(
+                queries.within(level), everything, MatchAllDocsQuery.INSTANCE, position, isSole, ordinals, memory);
+    }
+
+    /** The scope for aggregators that are also given documents which the search does not match. */
+    public ShardScope beyondQuery() {
+        return new ShardScope(queries, everything, MatchAllDocsQuery.INSTANCE, position, isSole, ordinals, memory);
+    }
+
+    /** Runs a collector over the candidates, ahead of the search. If time runs out here, the search collects nothing. */
+    public void visitCandidates(Collector collector) throws IOException {
+        try {
+            queries.searcher().search(new ConstantScoreQuery(candidates), new SoleCollector(collector));
+        } catch (ExitingReaderException e) {
+            // The time ran out while the query was rewritten. The timer has noted that.
+        }
     }
 
     /** A path that the shard does not map as nested has no documents. */
@@ -77,5 +98,18 @@ public record ShardScope(
         Query all = level().isEmpty() ? everything : IndexSchema.scopeFilter(level());
         TreeCollector collector = new TreeCollector(aggregator, true);
         return queries.searcher().search(new ConstantScoreQuery(all), collector.asOnlyCollector());
+    }
+
+    /** The searcher has no executor, so it asks for one collector only. */
+    private record SoleCollector(Collector collector) implements CollectorManager<Collector, Collector> {
+        @Override
+        public Collector newCollector() {
+            return collector;
+        }
+
+        @Override
+        public Collector reduce(Collection<Collector> finished) {
+            return collector;
+        }
     }
 }

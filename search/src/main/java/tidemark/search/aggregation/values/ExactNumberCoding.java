@@ -1,5 +1,6 @@
 package tidemark.search.aggregation.values;
 
+import com.google.common.base.Preconditions;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.util.Arrays;
@@ -7,8 +8,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.apache.lucene.index.LeafReaderContext;
-import org.apache.lucene.index.SortedNumericDocValues;
-import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.SimpleCollector;
 import org.apache.lucene.util.ArrayUtil;
 import tidemark.core.mapping.NumberKind;
 import tidemark.search.aggregation.tree.ShardScope;
@@ -16,8 +17,8 @@ import tidemark.search.field.GuessedRealField;
 import tidemark.search.sort.SortValue;
 
 /**
- * The coding of a guessed field that holds large values. Doubles and longs together do not fit 64 bits, so the shard's
- * large values are numbered in order, on either side of the codes that the other values have as doubles.
+ * The coding of a guessed field that holds large values. Doubles and longs together do not fit 64 bits, so the
+ * large values of the scope's candidates are numbered in order, on either side of the codes that the other values have as doubles.
  */
 final class ExactNumberCoding implements Coding {
     private static final long FIRST_POSITIVE = NumberCoding.codeOf(NumberKind.LARGE);
@@ -31,18 +32,29 @@ final class ExactNumberCoding implements Coding {
     ExactNumberCoding(GuessedRealField field, ShardScope shard) throws IOException {
         this.field = field;
         Set<SortValue> distinct = new HashSet<>();
-        for (LeafReaderContext leaf : shard.reader().leaves()) {
-            SortedNumericDocValues docs = field.codes(leaf.reader());
-            GuessedRealField.ExactValues values = field.exactValues(leaf.reader());
-            while (docs.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
-                for (Number value : values.of(docs.docID())) {
+        shard.visitCandidates(new SimpleCollector() {
+            private GuessedRealField.ExactValues values = doc -> List.of();
+
+            @Override
+            protected void doSetNextReader(LeafReaderContext leaf) throws IOException {
+                values = field.exactValues(leaf.reader());
+            }
+
+            @Override
+            public void collect(int doc) throws IOException {
+                for (Number value : values.of(doc)) {
                     SortValue key = SortValue.of(value);
                     if (value instanceof BigDecimal && distinct.add(key)) {
                         shard.memory().charge(BYTES_PER_ENTRY + Keys.weight(key));
                     }
                 }
             }
-        }
+
+            @Override
+            public ScoreMode scoreMode() {
+                return ScoreMode.COMPLETE_NO_SCORES;
+            }
+        });
         large = distinct.stream().sorted(Keys.ORDER).toArray(SortValue[]::new);
         negatives = -Arrays.binarySearch(large, new SortValue.Whole(0), Keys.ORDER) - 1;
     }
@@ -55,7 +67,9 @@ final class ExactNumberCoding implements Coding {
                 List<Number> values = exact.of(doc);
                 codes = ArrayUtil.growNoCopy(codes, values.size());
                 for (int i = 0; i < values.size(); i++) {
-                    codes[i] = locate(SortValue.of(values.get(i))).code();
+                    Position position = locate(SortValue.of(values.get(i)));
+                    Preconditions.checkState(position.exact(), "a document outside the candidates was collected");
+                    codes[i] = position.code();
                 }
                 return values.size();
             }

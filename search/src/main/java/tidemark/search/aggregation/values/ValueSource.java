@@ -98,12 +98,18 @@ public record ValueSource(
         return openExact(shard, found -> !(found instanceof GeoPointField), valueType.orElse(ValueType.STRING));
     }
 
-    /** Whatever can be counted. */
+    /** Whatever can be counted. Large numbers that differ may share a code. */
     public Column anything(ShardScope shard) throws IOException {
-        return openExact(
-                shard,
-                found -> missing.isEmpty() || !(found instanceof GeoPointField),
-                valueType.orElse(ValueType.STRING));
+        return withMissing(open(shard, this::isCountable, valueType.orElse(ValueType.STRING)), shard);
+    }
+
+    /** As {@link #anything}, with a code of its own for each value. */
+    public Column distinctValues(ShardScope shard) throws IOException {
+        return openExact(shard, this::isCountable, valueType.orElse(ValueType.STRING));
+    }
+
+    private boolean isCountable(SearchField found) {
+        return missing.isEmpty() || !(found instanceof GeoPointField);
     }
 
     private ValueType numericOr(ValueType usual) {
