@@ -26,7 +26,7 @@ record Plan(
         Map<Integer, RankedDoc> after) {
 
     Plan(SearchRequest search, List<ShardTarget> targets, Instant now, SearchCommand.Tolerance tolerance) {
-        this(search, targets, now, tolerance, Agreement.NONE, Map.of());
+        this(search, targets, now, tolerance, Agreement.ofMappings(targets), Map.of());
     }
 
     ShardRequest requestFor(ShardTarget target, boolean isSole, SearchDeadline deadline) {

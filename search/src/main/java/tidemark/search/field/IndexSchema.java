@@ -60,6 +60,7 @@ public final class IndexSchema {
     private final Similarity similarity;
     private final Supplier<IndexingCost> indexingCost = Suppliers.memoize(() -> new IndexingCost(this));
     private final Supplier<AnalysisCheck> analysisCheck = Suppliers.memoize(() -> new AnalysisCheck(this));
+    private final Set<String> decimalFloats;
 
     IndexSchema(IndexMetadata metadata, IndexAnalyzers analyzers, Fielddata fielddata) {
         this.metadata = metadata;
@@ -71,6 +72,24 @@ public final class IndexSchema {
         this.scopes = Stream.concat(Stream.of(""), metadata.mapping().nestedPaths().stream())
                 .collect(ImmutableMap.toImmutableMap(path -> path, path -> new QueryBitSetProducer(scopeFilter(path))));
         this.similarity = similarityOf(fields.values());
+        this.decimalFloats = Set.of();
+    }
+
+    private IndexSchema(IndexSchema other, Set<String> decimalFloats) {
+        this.metadata = other.metadata;
+        this.options = other.options;
+        this.analyzers = other.analyzers;
+        this.factory = other.factory;
+        this.fields = other.fields;
+        this.metadataFields = other.metadataFields;
+        this.scopes = other.scopes;
+        this.similarity = other.similarity;
+        this.decimalFloats = decimalFloats;
+    }
+
+    /** The schema for a search in which the 32-bit floats of these names {@linkplain RealField#asDecimals read as decimals}. */
+    public IndexSchema withDecimalFloats(Set<String> names) {
+        return names.isEmpty() ? this : new IndexSchema(this, names);
     }
 
     /** Refuses an index whose analysis settings are wrong, or whose mapping names an analyzer that they lack. */
@@ -135,7 +154,9 @@ public final class IndexSchema {
 
     /** A mapped field, the target of an alias, or {@code _id _index _routing _ignored _seq_no}. */
     public Optional<SearchField> field(String name) {
-        return Optional.ofNullable(fields.getOrDefault(name, metadataFields.get(name)));
+        SearchField field = fields.getOrDefault(name, metadataFields.get(name));
+        return Optional.ofNullable(
+                field instanceof RealField real && decimalFloats.contains(name) ? real.asDecimals() : field);
     }
 
     /** The mapped fields and aliases whose names match a pattern with {@code *}, in alphabetical order. */

@@ -15,10 +15,27 @@ import tidemark.core.mapping.NumberKind;
  */
 public final class RealField extends NumericField {
     private final FieldType.Numeric type;
+    private final FieldTraits traits;
+    private final boolean decimals;
 
     RealField(FieldTraits traits, FieldType.Numeric type) {
+        this(traits, type, false);
+    }
+
+    private RealField(FieldTraits traits, FieldType.Numeric type, boolean decimals) {
         super(traits, type.kind() == NumberKind.FLOAT || type.kind() == NumberKind.HALF_FLOAT);
         this.type = type;
+        this.traits = traits;
+        this.decimals = decimals;
+    }
+
+    /** Lets each float stand for its shortest decimal, so that 19.99 here equals 19.99 in an index that keeps doubles. */
+    RealField asDecimals() {
+        return new RealField(traits, type, type.kind() == NumberKind.FLOAT);
+    }
+
+    public boolean readsAsDecimals() {
+        return decimals;
     }
 
     @Override
@@ -28,6 +45,9 @@ public final class RealField extends NumericField {
 
     @Override
     public double toDouble(long code) {
+        if (decimals) {
+            return Double.parseDouble(Float.toString(NumericUtils.sortableIntToFloat((int) code)));
+        }
         return narrow() ? NumericUtils.sortableIntToFloat((int) code) : NumericUtils.sortableLongToDouble(code);
     }
 

@@ -68,6 +68,6 @@ final class AgreedSearcher extends TimedSearcher {
                                 own.maxDoc(), own.docCount(), own.sumTotalTermFreq(), own.sumDocFreq()));
             }
         }
-        return new Agreement(expansions, fields, words);
+        return new Agreement(expansions, fields, words, agreed.mixedFloats());
     }
 }

@@ -2,9 +2,17 @@ package tidemark.search.shard;
 
 import com.google.common.collect.Lists;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
 import org.apache.lucene.index.Term;
+import tidemark.core.mapping.FieldMapping;
+import tidemark.core.mapping.FieldType;
+import tidemark.core.mapping.Mapping;
+import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.Property;
 import tidemark.search.query.Expansions;
 import tidemark.search.sort.SortValue;
 
@@ -12,9 +20,11 @@ import tidemark.search.sort.SortValue;
  * What shards must share in order to match and score as one shard would.
  *
  * @param fields counts for scoring; where there are none, each shard uses its own
+ * @param mixedFloats the fields that are a 32-bit float in one index and a guessed number in another
  */
-public record Agreement(Expansions expansions, Map<String, FieldCounts> fields, Map<Word, WordCounts> words) {
-    public static final Agreement NONE = new Agreement(Expansions.NONE, Map.of(), Map.of());
+public record Agreement(
+        Expansions expansions, Map<String, FieldCounts> fields, Map<Word, WordCounts> words, Set<String> mixedFloats) {
+    public static final Agreement NONE = new Agreement(Expansions.NONE, Map.of(), Map.of(), Set.of());
 
     public record Word(String field, SortValue.Bytes term) {
         static Word of(Term term) {
@@ -39,17 +49,46 @@ public record Agreement(Expansions expansions, Map<String, FieldCounts> fields, 
         }
     }
 
+    /** What follows from the mappings alone, before any shard is asked. */
+    public static Agreement ofMappings(List<ShardTarget> targets) {
+        Map<UUID, Mapping> mappings = new HashMap<>();
+        targets.forEach(
+                target -> mappings.put(target.index().uuid(), target.index().mapping()));
+        if (mappings.size() < 2) {
+            return NONE;
+        }
+        Set<String> floats = new HashSet<>();
+        Set<String> guessed = new HashSet<>();
+        for (Mapping mapping : mappings.values()) {
+            for (Property property : mapping.properties()) {
+                if (mapping.field(property.name()).map(FieldMapping::type).orElse(null)
+                        instanceof FieldType.Numeric number) {
+                    if (number.guessed() && !number.kind().isWhole()) {
+                        guessed.add(property.name());
+                    } else if (number.kind() == NumberKind.FLOAT) {
+                        floats.add(property.name());
+                    }
+                }
+            }
+        }
+        floats.retainAll(guessed);
+        return new Agreement(Expansions.NONE, Map.of(), Map.of(), floats);
+    }
+
     public static Agreement among(List<Agreement> shards) {
+        Set<String> mixedFloats = new HashSet<>();
         Map<String, FieldCounts> fields = new HashMap<>();
         Map<Word, WordCounts> words = new HashMap<>();
         for (Agreement shard : shards) {
+            mixedFloats.addAll(shard.mixedFloats);
             shard.fields.forEach((field, counts) -> fields.merge(field, counts, FieldCounts::plus));
             shard.words.forEach((word, counts) -> words.merge(word, counts, WordCounts::plus));
         }
-        return new Agreement(Expansions.merge(Lists.transform(shards, Agreement::expansions)), fields, words);
+        return new Agreement(
+                Expansions.merge(Lists.transform(shards, Agreement::expansions)), fields, words, mixedFloats);
     }
 
     public Agreement with(Expansions settled) {
-        return new Agreement(settled, fields, words);
+        return new Agreement(settled, fields, words, mixedFloats);
     }
 }

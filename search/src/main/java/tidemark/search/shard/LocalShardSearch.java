@@ -158,7 +158,8 @@ public final class LocalShardSearch implements ShardSearch {
 
     private <T> T run(
             ShardRequest request, Optional<Duration> timeout, IOFunction<IndexSchema, ShardReader> view, Work<T> work) {
-        IndexSchema schema = schemas.of(request.target().index());
+        IndexSchema schema = schemas.of(request.target().index())
+                .withDecimalFloats(request.agreed().mixedFloats());
         try (ShardReader lease = view.apply(schema);
                 MemoryBudget.Account memory = budget.open("search")) {
             AgreedSearcher searcher =

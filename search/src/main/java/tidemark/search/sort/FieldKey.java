@@ -28,6 +28,7 @@ import tidemark.search.field.GuessedRealField;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.NumericField;
 import tidemark.search.field.NumericFormat;
+import tidemark.search.field.RealField;
 import tidemark.search.field.SearchField;
 import tidemark.search.query.QueryContext;
 
@@ -101,7 +102,8 @@ record FieldKey(
 
     private SortColumn numbers(NumericField field, IOFunction<LeafReaderContext, Holders> holders, Instant now) {
         NumericFormat shown = numberFormat(field);
-        if (isPlain()) {
+        boolean decimals = field instanceof RealField real && real.readsAsDecimals();
+        if (isPlain() && !decimals) {
             SortField sort = field.sortField(descending, mode == SortMode.MAX, missingLargest());
             return new NumberColumn(sort, NumberColumn.Width.of(sort), shown, format.isPresent());
         }
@@ -116,6 +118,7 @@ record FieldKey(
             return new NumberColumn(sort, NumberColumn.Width.LONG, shown, format.isPresent());
         }
         boolean floats = castTo.isEmpty()
+                && !decimals
                 && NumberColumn.Width.of(field.sortField(false, false, false)) == NumberColumn.Width.FLOAT;
         List<LongToDoubleFunction> decode = List.of(field::toDouble);
         IOFunction<LeafReaderContext, ComputedSort.Values<Double>> reals = segment -> {

@@ -12,6 +12,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 
@@ -68,6 +69,62 @@ class LargeNumbersTest {
                         .at("/aggregations/a/value")
                         .asInt())
                 .isEqualTo(5);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"query_then_fetch", "dfs_query_then_fetch"})
+    void aFloatEqualsTheSameNumberInAGuessedField(String type) {
+        String declared = TestNode.newIndex("{'mappings': {'properties': {'n': {'type': 'float'}}}}");
+        String guessed = TestNode.newIndex("{}");
+        List<String> prices = List.of("0.1", "0.1", "0.1", "19.99", "19.99", "19.99");
+        for (int i = 0; i < prices.size(); i++) {
+            rest.put(
+                            (i % 2 == 0 ? declared : guessed) + "/_doc/" + i + "?refresh=true",
+                            "{'n': " + prices.get(i) + ", 'i': " + i + "}")
+                    .expect(201);
+        }
+        String both = declared + "," + guessed.substring(1) + "/_search?search_type=" + type;
+
+        JsonNode found = rest.post(both, """
+                {'aggs': {
+                  'terms': {'terms': {'field': 'n'}},
+                  'composite': {'composite': {'sources': [{'n': {'terms': {'field': 'n'}}}]}},
+                  'distinct': {'cardinality': {'field': 'n'}},
+                  'range': {'range': {'field': 'n', 'ranges': [{'from': 0.1, 'to': 19.99}]}}}}
+                """).expect(200).at("/aggregations");
+        assertThat(found.at("/terms/buckets").findValuesAsText("key")).containsExactly("0.1", "19.99");
+        assertThat(found.at("/composite/buckets").findValuesAsText("n")).containsExactly("0.1", "19.99");
+        assertThat(found.at("/distinct/value").asInt()).isEqualTo(2);
+        assertThat(found.at("/range/buckets/0/doc_count").asInt()).isEqualTo(3);
+        String after = "[0, 0]";
+        for (int i = 0; i < prices.size(); i++) {
+            JsonNode hit = rest.post(both, "{'size': 1, 'sort': ['n', 'i'], 'search_after': " + after + "}")
+                    .expect(200)
+                    .at("/hits/hits/0");
+            assertThat(hit.path("_id").asText()).isEqualTo(String.valueOf(i));
+            after = hit.get("sort").toString();
+        }
+        assertThat(search(declared, "'aggs': {'a': {'max': {'field': 'n'}}}")
+                        .at("/aggregations/a/value")
+                        .asDouble())
+                .isEqualTo((double) 19.99f);
+    }
+
+    @Test
+    void aggregationsThatLookBeyondTheQuerySeeEveryLargeNumber() {
+        List<String> numbers = List.of("0.5", "1152921504606846977", "1152921504606846978");
+
+        JsonNode found = search(indexOf(1, numbers), """
+                'query': {'term': {'n': 1152921504606846978}},
+                'aggs': {
+                  'matched': {'terms': {'field': 'n'}},
+                  'empty': {'terms': {'field': 'n', 'min_doc_count': 0}},
+                  'all': {'global': {}, 'aggs': {'n': {'cardinality': {'field': 'n'}}}}}
+                """).at("/aggregations");
+
+        assertThat(found.at("/matched/buckets").findValuesAsText("key")).containsExactly("1152921504606846978");
+        assertThat(found.at("/empty/buckets").findValuesAsText("key")).hasSameElementsAs(numbers);
+        assertThat(found.at("/all/n/value").asInt()).isEqualTo(3);
     }
 
     static Stream<List<String>> arrivals() {

@@ -19,6 +19,7 @@ import tidemark.search.field.GeoPointField;
 import tidemark.search.field.GuessedRealField;
 import tidemark.search.field.NumericField;
 import tidemark.search.field.NumericFormat;
+import tidemark.search.field.RealField;
 import tidemark.search.field.SearchField;
 
 /** Opens the doc values of mapped fields as columns. */
@@ -77,7 +78,9 @@ final class FieldColumns {
         ValueFormat.Kind kind = switch (field.type()) {
             case FieldType.Ip addresses -> ValueFormat.Kind.ADDRESS;
             case FieldType.Binary binary -> ValueFormat.Kind.BINARY;
-            case FieldType.Numeric number when number.guessed() -> ValueFormat.Kind.NUMBER;
+            case FieldType.Numeric number
+            when number.guessed() || (field instanceof RealField real && real.readsAsDecimals()) ->
+                ValueFormat.Kind.NUMBER;
             case FieldType.Numeric number when number.kind() == NumberKind.FLOAT -> ValueFormat.Kind.FLOAT;
             case FieldType.Numeric number when number.kind() == NumberKind.HALF_FLOAT -> ValueFormat.Kind.HALF_FLOAT;
             default -> field instanceof BytesField ? ValueFormat.Kind.TEXT : ValueFormat.Kind.NUMBER;
