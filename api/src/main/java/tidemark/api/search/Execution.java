@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.search.aggregation.Aggregations;
@@ -28,7 +29,7 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
     }
 
     T firstPage(Plan plan, SearchCommand command, OpenViews.View view) {
-        Phases.Ranking ranking = phases.rank(plan, Paging.SCROLL, true, memory);
+        Phases.Ranking ranking = rankWholePage(plan);
         view.moveTo(new Scroll(
                 ranking.plan().past(ranking.page().docs()),
                 ranking.page().total(),
@@ -39,7 +40,7 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
     T nextPage(OpenViews.View view) {
         synchronized (view) {
             Scroll scroll = view.scroll();
-            Phases.Ranking ranking = phases.rank(scroll.next(), Paging.SCROLL, true, memory);
+            Phases.Ranking ranking = rankWholePage(scroll.next());
             Hits hits = new Hits(
                     scroll.total(),
                     scroll.maxScore(),
@@ -48,6 +49,16 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
             view.moveTo(new Scroll(ranking.plan().past(ranking.page().docs()), scroll.total(), scroll.maxScore()));
             return made;
         }
+    }
+
+    /** A scroll that moved past part of a page would skip hits, and clients take an empty page for its end. */
+    private Phases.Ranking rankWholePage(Plan plan) {
+        Phases.Ranking ranking = phases.rank(plan, Paging.SCROLL, true, memory);
+        if (ranking.results().stream().anyMatch(ShardResult::timedOut)) {
+            throw ErrorType.SEARCH_TIMEOUT.exception(
+                    "this page of the scroll was not complete within its [timeout]; the scroll has not moved, so send the request again");
+        }
+        return ranking;
     }
 
     private ObjectNode sections(Phases.Ranking ranking, SearchCommand command) {

@@ -2,7 +2,6 @@ package tidemark.api.search;
 
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import tidemark.core.catalog.IndexMetadata;
@@ -57,7 +56,7 @@ public final class Scan implements AutoCloseable {
         memory.close();
         SearchDeadline deadline = deadlines.get();
         Phases phases = new Phases(shards, threads, deadline);
-        return threads.admit(deadline, plan.search().timeout(), () -> {
+        return threads.admit(deadline, plan.search().body(), () -> {
             Phases.Ranking ranking = phases.rank(plan, Paging.SCROLL, false, memory);
             List<Found> batch = phases.gather(ranking, this::load);
             if (ranking.page().total() != null) {
@@ -78,8 +77,8 @@ public final class Scan implements AutoCloseable {
                 .findFirst()
                 .orElseThrow();
         SearchDeadline deadline = deadlines.get();
-        Set<String> ids = threads.admit(
-                deadline, Optional.empty(), () -> shards.matching(plan.requestFor(target, false, deadline), byId));
+        Set<String> ids =
+                threads.admit(deadline, () -> shards.matching(plan.requestFor(target, false, deadline), byId));
         return byId.entrySet().stream()
                 .filter(document -> ids.contains(document.getKey()))
                 .map(document -> new Found(target.index(), shard, document.getKey(), document.getValue()))

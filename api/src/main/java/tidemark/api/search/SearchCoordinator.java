@@ -83,7 +83,7 @@ public final class SearchCoordinator implements AutoCloseable {
     <T> T search(SearchCommand command, SearchDeadline deadline, Function<SearchResponse, T> reply) {
         Stopwatch took = Stopwatch.createStarted();
         Phases phases = new Phases(shards, threads, deadline);
-        return admit(deadline, SearchRequest.timeoutOf(command.body()), resolver -> {
+        return admit(deadline, command.body(), resolver -> {
             Execution<T> execution = new Execution<>(phases, resolver.memory(), took, reply);
             if (command.scroll().isPresent()) {
                 return startScroll(command, command.scroll().get(), resolver, execution, deadline);
@@ -184,11 +184,12 @@ public final class SearchCoordinator implements AutoCloseable {
     }
 
     private <T> T admit(SearchDeadline deadline, Function<Resolver, T> work) {
-        return admit(deadline, Optional.empty(), work);
+        return admit(deadline, Json.object(), work);
     }
 
-    private <T> T admit(SearchDeadline deadline, Optional<Duration> timeout, Function<Resolver, T> work) {
-        return threads.admit(deadline, timeout, () -> {
+    private <T> T admit(SearchDeadline deadline, ObjectNode body, Function<Resolver, T> work) {
+        Optional<Duration> timeout = SearchRequest.timeoutOf(body);
+        return threads.admit(deadline, body, () -> {
             try (MemoryBudget.Account memory = budget.open("search results")) {
                 return work.apply(
                         new Resolver(catalogs.current(timeout.orElse(ShardOwners.READ_PATIENCE)), owners, memory));

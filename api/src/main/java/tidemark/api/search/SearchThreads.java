@@ -1,5 +1,6 @@
 package tidemark.api.search;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Throwables;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -15,7 +16,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
 import tidemark.search.context.SearchDeadline;
+import tidemark.search.request.SearchRequest;
 
 /**
  * Bounds the threads that search at once, so that writes always get their share of the processors. A search runs on
@@ -37,18 +40,25 @@ final class SearchThreads implements AutoCloseable {
         this.admitted = new Semaphore(limits.running() + limits.waiting());
     }
 
+    /** Admits work that has no timeout of its own. */
+    <T> T admit(SearchDeadline deadline, Supplier<T> work) {
+        return admit(deadline, Json.object(), work);
+    }
+
     /**
      * Runs a search when its turn comes, or refuses it at once if too many are waiting. One whose own timeout passes in
-     * the queue runs out of turn, since its shards then have nothing to do but say so.
+     * the queue runs out of turn, if its shards then have nothing to do but say so.
      */
-    <T> T admit(SearchDeadline deadline, Optional<Duration> timeout, Supplier<T> search) {
+    <T> T admit(SearchDeadline deadline, ObjectNode body, Supplier<T> search) {
+        Optional<Duration> timeout = SearchRequest.timeoutOf(body);
+        Optional<Duration> longestWait = SearchRequest.worksAfterTimeout(body) ? Optional.empty() : timeout;
         if (!admitted.tryAcquire()) {
             throw ErrorType.ES_REJECTED_EXECUTION.exception("rejected execution of search: [" + limits.running()
                     + "] searches are running and [" + limits.waiting() + "] are waiting");
         }
         try {
             deadline.allowFor(timeout);
-            slots.acquire(() -> deadline.isOver(timeout));
+            slots.acquire(() -> deadline.isOver(longestWait));
             deadline.check();
             return search.get();
         } finally {

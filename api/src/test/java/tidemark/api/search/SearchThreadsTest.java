@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Json;
 import tidemark.search.context.SearchDeadline;
 
 class SearchThreadsTest {
@@ -25,12 +26,27 @@ class SearchThreadsTest {
     void aSearchLeavesTheQueueAtItsDeadlineOrTimeoutOrWhenItsClientGoes() {
         try (SearchThreads full = new SearchThreads(new SearchLimits(1, 0, 0, 1, 0, Duration.ZERO, MINUTE))) {
             Duration brief = Duration.ofMillis(20);
-            assertThatThrownBy(() -> full.admit(new SearchDeadline(brief, () -> false), Optional.empty(), () -> true))
+            assertThatThrownBy(() -> full.admit(new SearchDeadline(brief, () -> false), () -> true))
                     .hasMessageContaining("deadline");
-            assertThatThrownBy(() -> full.admit(new SearchDeadline(MINUTE, () -> true), Optional.empty(), () -> true))
+            assertThatThrownBy(() -> full.admit(new SearchDeadline(MINUTE, () -> true), () -> true))
                     .hasMessageContaining("cancelled");
-            assertThat(full.admit(new SearchDeadline(MINUTE, () -> false), Optional.of(brief), () -> "ran"))
+            assertThat(full.admit(
+                            new SearchDeadline(MINUTE, () -> false),
+                            Json.object().put("timeout", "20ms"),
+                            () -> "ran"))
                     .isEqualTo("ran");
+        }
+    }
+
+    @Test
+    void aSearchThatAggregatesOrSuggestsWaitsForItsTurnPastItsTimeout() {
+        try (SearchThreads full = new SearchThreads(new SearchLimits(1, 0, 0, 1, 0, Duration.ZERO, MINUTE))) {
+            for (String section : List.of("aggs", "aggregations", "suggest")) {
+                ObjectNode body = Json.object().put("timeout", "1ms");
+                body.putObject(section);
+                SearchDeadline deadline = new SearchDeadline(Duration.ofMillis(200), () -> false);
+                assertThatThrownBy(() -> full.admit(deadline, body, () -> true)).hasMessageContaining("deadline");
+            }
         }
     }
 
@@ -44,7 +60,7 @@ class SearchThreadsTest {
             for (int i = 0; i < 4; i++) {
                 clients.execute(() -> {
                     try {
-                        threads.admit(new SearchDeadline(MINUTE, () -> false), Optional.empty(), () -> {
+                        threads.admit(new SearchDeadline(MINUTE, () -> false), () -> {
                             started.incrementAndGet();
                             finish.acquireUninterruptibly();
                             return true;

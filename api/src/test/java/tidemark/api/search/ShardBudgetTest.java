@@ -4,11 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Ticker;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import java.util.function.Function;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
@@ -47,13 +51,7 @@ class ShardBudgetTest {
     void aPageTooLargeForTheBudgetIsRefusedAndLeavesNothingCharged() throws IOException {
         try (ByteBuffersDirectory files = new ByteBuffersDirectory();
                 DirectoryReader reader = largeDocuments(files)) {
-            ShardSearch shards = new LocalShardSearch(
-                    (shard, generation, position) -> {
-                        reader.incRef();
-                        return new ShardReader(reader);
-                    },
-                    schemas,
-                    budget);
+            ShardSearch shards = shardsOf(reader);
 
             assertThatThrownBy(() -> shards.query(request(Json.object().put("size", DOCUMENTS))))
                     .hasMessageContaining("Data too large");
@@ -67,6 +65,75 @@ class ShardBudgetTest {
                             .timedOut())
                     .isTrue();
         }
+    }
+
+    @Test
+    void aScrollPageThatTimesOutFailsAndCanBeAskedForAgain() throws IOException {
+        SearchLimits limits = SearchLimits.forProcessors(1);
+        try (ByteBuffersDirectory files = new ByteBuffersDirectory();
+                DirectoryReader reader = largeDocuments(files);
+                SearchThreads threads = new SearchThreads(limits);
+                MemoryBudget.Account memory = budget.open("pages")) {
+            ShardSearch shards = shardsOf(reader);
+            Function<Duration, Execution<SearchResponse>> afterWaiting = waited -> new Execution<>(
+                    new Phases(
+                            shards,
+                            threads,
+                            new SearchDeadline.Snapshot(waited, Duration.ofHours(1)).resume(() -> false)),
+                    memory,
+                    Stopwatch.createStarted(),
+                    page -> page);
+            SearchCommand command = SearchCommand.counting(SearchScope.of(List.of()), Json.object());
+            Snapshots snapshots = new Snapshots(shards, List.of(target), command.tolerance(), Snapshots.Visit.IN_TURN);
+            OpenViews views = new OpenViews(UUID.randomUUID(), limits, Ticker.systemTicker());
+            try (OpenViews.View view =
+                    views.open(ViewId.Kind.SCROLL, snapshots, budget.open("scroll"), Duration.ofMinutes(1))) {
+                SearchRequest search =
+                        SearchRequest.parse(Json.object().put("size", 1).put("timeout", "5m"));
+                Plan plan = new Plan(search, view.targets(), Instant.EPOCH, command.tolerance());
+                assertThat(afterWaiting
+                                .apply(Duration.ZERO)
+                                .firstPage(plan, command, view)
+                                .hits()
+                                .hits())
+                        .hasSize(1);
+                Object position = view.scroll();
+
+                assertThatThrownBy(
+                                () -> afterWaiting.apply(Duration.ofMinutes(6)).nextPage(view))
+                        .hasMessageContaining("has not moved");
+
+                assertThat(view.scroll()).isSameAs(position);
+                assertThat(afterWaiting
+                                .apply(Duration.ZERO)
+                                .nextPage(view)
+                                .hits()
+                                .hits())
+                        .hasSize(1);
+            }
+            views.close();
+        }
+    }
+
+    @Test
+    void fielddataLoadsHoweverShortTheTimeout() throws IOException {
+        try (ByteBuffersDirectory files = new ByteBuffersDirectory();
+                DirectoryReader reader = largeDocuments(files)) {
+            ObjectNode body = Json.object().put("timeout", "1nanos");
+            body.putObject("aggs").putObject("ids").putObject("terms").put("field", "_id");
+
+            assertThat(shardsOf(reader).query(request(body)).timedOut()).isTrue();
+        }
+    }
+
+    private ShardSearch shardsOf(DirectoryReader reader) {
+        return new LocalShardSearch(
+                (shard, generation, position) -> {
+                    reader.incRef();
+                    return new ShardReader(reader);
+                },
+                schemas,
+                budget);
     }
 
     private ShardRequest request(ObjectNode body) {

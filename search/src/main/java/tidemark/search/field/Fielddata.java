@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.primitives.Ints;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import org.apache.lucene.index.FilterLeafReader;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReader;
 import org.apache.lucene.index.SortedSetDocValues;
@@ -36,7 +37,8 @@ final class Fielddata {
         return cache.get(new Key(core.getKey(), field), key -> {
                     core.addClosedListener(closed -> cache.invalidate(key));
                     try {
-                        return loader.load(segment, maxBytes);
+                        // A search's own reader stops at its timeout, and a load that is always stopped never ends.
+                        return loader.load(FilterLeafReader.unwrap(segment), maxBytes);
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);
                     }

@@ -105,6 +105,11 @@ public record SearchRequest(
                 .filter(Duration::isPositive);
     }
 
+    /** Whether shards have work to do even once the timeout has passed: they open aggregators, and run suggesters. */
+    public static boolean worksAfterTimeout(ObjectNode body) {
+        return body.has("aggs") || body.has("aggregations") || body.has("suggest");
+    }
+
     /** What a body's {@code track_total_hits} says. */
     public static int countUpTo(ObjectNode body, int fallback) {
         JsonCursor search = JsonCursor.of(body, "search", ErrorType.ILLEGAL_ARGUMENT);
