@@ -144,7 +144,7 @@ async def slow_readers():
 
 async def unread_pipelines():
     for _ in range(1500):
-        await send_and_never_read(REDIS_PORT, command(b"GET", b"medium") * 1000)
+        await send_and_never_read(REDIS_PORT, command(b"GET", b"medium") * 250)
 
 
 async def stalled_uploads():

@@ -121,9 +121,9 @@ class ConnectionTest {
     @Test
     void aCommandThatStallsHoldsOnlyWhatHasArrived() throws IOException {
         AtomicLong heldWhileWaiting = new AtomicLong(-1);
-        InputStream stalled = new InputStream() {
+        InputStream stalled = new ByteArrayInputStream(new byte[0]) {
             @Override
-            public int read() {
+            public synchronized int read(byte[] buffer, int offset, int length) {
                 heldWhileWaiting.set(heap.usedBytes());
                 return -1;
             }

@@ -70,6 +70,11 @@ public final class MemoryBudget {
         return connections;
     }
 
+    /** Whether more than half is in use, so that work which can wait should. */
+    public boolean isUnderPressure() {
+        return used.get() > limit / 2;
+    }
+
     /** Whether new work of this size would get in now. It sets nothing aside. */
     public boolean hasRoomFor(long bytes) {
         return hasRoom(Math.min(bytes, largestPart()), bytes <= SMALL_BYTES);

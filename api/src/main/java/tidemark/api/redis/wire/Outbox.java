@@ -33,9 +33,6 @@ public final class Outbox implements AutoCloseable {
     /** An error takes about as much memory as a reply of this size. */
     private static final int NEVER_REFUSED_BYTES = 128;
 
-    /** About what the replies to one batch of commands take. */
-    private static final int BATCH_BYTES = 2 << 20;
-
     private static final Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
     /** The budget does not announce that it has room again. */
@@ -92,7 +89,7 @@ public final class Outbox implements AutoCloseable {
 
     /** Waits while the client has replies to read, and they are too many or the node is short of memory. */
     public void awaitRoom() throws IOException {
-        await(() -> unreadBytes == 0 || (unreadBytes < MAX_UNREAD_BYTES && budget.hasRoomForLargeWork(BATCH_BYTES)));
+        await(() -> unreadBytes == 0 || (unreadBytes < MAX_UNREAD_BYTES && !budget.isUnderPressure()));
     }
 
     /** Waits until all is written, for as long as the client keeps reading. */
