@@ -9,6 +9,6 @@ import tidemark.core.json.Source;
  */
 @FunctionalInterface
 public interface DocumentCheck {
-    /** @param index a committed version that has all the document's fields */
+    /** Throws the refusal. The index must be a committed version that has all the fields of the document. */
     void check(IndexMetadata index, Source document);
 }
