@@ -3,6 +3,7 @@ package tidemark.server;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -76,6 +77,11 @@ class ClusterSettingsTest {
             rest.get("/homes").expect(200);
             rest.delete("/*").expect(200);
             rest.get("/homes").expect(404);
+            // A catalog of this size is restored in parts.
+            for (String name : List.of("/first", "/second")) {
+                rest.put(name, "{'mappings': {'_meta': {'note': '" + "x".repeat(700_000) + "'}}}")
+                        .expect(200);
+            }
             Cli.run(node.url(), "backup", backup).expect(0);
         }
         try (Node node = start("settings")) {
@@ -85,7 +91,9 @@ class ClusterSettingsTest {
         }
         try (Node node = start("settings-restored")) {
             Cli.run(node.url(), "restore", backup).expect(0);
-            assertThat(new Rest(node.url()).get(PATH).json()).isEqualTo(Rest.json(onlyPersistent));
+            Rest rest = new Rest(node.url());
+            assertThat(rest.get(PATH).json()).isEqualTo(Rest.json(onlyPersistent));
+            rest.get("/first,second/_count").expect(200);
         }
     }
 

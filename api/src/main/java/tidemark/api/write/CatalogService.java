@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.SortedSet;
@@ -49,6 +50,8 @@ public final class CatalogService {
 
     private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
     private static final Duration REPORT_PATIENCE = Duration.ofSeconds(2);
+
+    private static final int RESTORED_BYTES_AT_A_TIME = 1 << 20;
 
     private record Snapshot(Catalog catalog, SortedMap<String, byte[]> retiring, Optional<UUID> restoring) {
         Catalog whole() {
@@ -98,14 +101,32 @@ public final class CatalogService {
     public void finishRestore(SortedMap<String, byte[]> entries) {
         changing.lock();
         try {
+            SortedMap<String, byte[]> left = new TreeMap<>(entries);
             for (Snapshot seen = snapshot(); seen.restoring().isPresent(); seen = snapshot()) {
-                commit(new Command.ChangeCatalog(
-                        seen.catalog().version(), entries, new TreeSet<>(List.of(CatalogEntries.RESTORING))));
+                SortedMap<String, byte[]> part = firstPartOf(left);
+                List<String> removed = part.size() == left.size() ? List.of(CatalogEntries.RESTORING) : List.of();
+                if (commit(new Command.ChangeCatalog(seen.catalog().version(), part, new TreeSet<>(removed)))) {
+                    left.keySet().removeAll(part.keySet());
+                }
             }
             sweepDeleted();
         } finally {
             changing.unlock();
         }
+    }
+
+    /** A whole catalog may be larger than a record of the log. */
+    private static SortedMap<String, byte[]> firstPartOf(SortedMap<String, byte[]> entries) {
+        SortedMap<String, byte[]> part = new TreeMap<>();
+        long bytes = 0;
+        for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
+            bytes += entry.getValue().length;
+            if (bytes > RESTORED_BYTES_AT_A_TIME && !part.isEmpty()) {
+                break;
+            }
+            part.put(entry.getKey(), entry.getValue());
+        }
+        return part;
     }
 
     public static Catalog parse(ImmutableSortedMap<String, byte[]> entries) {

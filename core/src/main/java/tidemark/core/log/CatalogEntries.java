@@ -8,7 +8,7 @@ public record CatalogEntries(long version, ImmutableSortedMap<String, byte[]> en
     /** The partition of the log that holds the catalog. */
     public static final int PARTITION = 0;
 
-    /** The only entry from the start of a restore to its end. It names the backup. */
+    /** Present from the start of a restore to its end. It names the backup. */
     public static final String RESTORING = "restoring";
 
     public boolean isRestoring() {

@@ -234,6 +234,7 @@ final class NodeBuilder {
                 kafka.admin(),
                 clock,
                 node.schemas(),
+                node.disk()::isLow,
                 failure::complete);
         parts.register(owner::close);
         DataFolder.syncOwnerIds(folder, settings.topics().prefix());

@@ -21,19 +21,20 @@ final class OwnerTopology {
             Topics topics,
             LogChecks checks,
             IntPredicate isUnderRepair,
+            StoreCompactor.Disk disk,
             ProcessorSupplier<byte[], byte[], byte[], byte[]> processor) {
         ByteArrayDeserializer bytes = new ByteArrayDeserializer();
         return new Topology()
                 .addSource("commands", bytes, bytes, topics.commands())
                 .addProcessor("decide", processor, "commands")
                 .addSink("changes", topics.changes(), new ByteArraySerializer(), new ByteArraySerializer(), "decide")
-                .addStateStore(store(Topics.DOCUMENTS_STORE, topics.documents(), checks, isUnderRepair), "decide")
-                .addStateStore(store(Topics.INTERNAL_STORE, topics.internal(), checks, isUnderRepair), "decide");
+                .addStateStore(store(Topics.DOCUMENTS_STORE, topics.documents(), checks, isUnderRepair, disk), "decide")
+                .addStateStore(store(Topics.INTERNAL_STORE, topics.internal(), checks, isUnderRepair, disk), "decide");
     }
 
     /** Uncached, so that the changelog has every write, in the order made. */
     private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(
-            String name, String changelog, LogChecks checks, IntPredicate isUnderRepair) {
+            String name, String changelog, LogChecks checks, IntPredicate isUnderRepair, StoreCompactor.Disk disk) {
         KeyValueBytesStoreSupplier supplier = new KeyValueBytesStoreSupplier() {
             @Override
             public String name() {
@@ -42,7 +43,7 @@ final class OwnerTopology {
 
             @Override
             public KeyValueStore<Bytes, byte[]> get() {
-                return new ResumableStore(name, changelog, checks, isUnderRepair);
+                return new ResumableStore(name, changelog, checks, isUnderRepair, disk);
             }
 
             @Override

@@ -21,10 +21,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.IntPredicate;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.processor.StateStore;
 import org.apache.kafka.streams.processor.StateStoreContext;
 import org.apache.kafka.streams.processor.internals.StreamThread;
 import org.apache.kafka.streams.state.internals.RocksDBStore;
+import org.jspecify.annotations.Nullable;
 import org.rocksdb.ColumnFamilyDescriptor;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.ColumnFamilyOptions;
@@ -37,6 +39,7 @@ import org.slf4j.LoggerFactory;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.Key;
 import tidemark.core.log.Progress;
+import tidemark.core.log.Topics;
 
 /**
  * Streams' RocksDB store, made safe to resume after a crash. Streams resumes from whatever offset it finds in the files,
@@ -59,12 +62,21 @@ final class ResumableStore extends RocksDBStore {
     private final String changelogTopic;
     private final LogChecks checks;
     private final IntPredicate isUnderRepair;
+    private final StoreCompactor.Disk disk;
+    private StoreCompactor compactor;
     private List<ColumnFamilyHandle> columnFamilies = List.of();
     private Map<TopicPartition, Long> committed = Map.of();
     private boolean flushIsScheduled;
 
-    ResumableStore(String name, String changelogTopic, LogChecks checks, IntPredicate isUnderRepair) {
+    ResumableStore(
+            String name,
+            String changelogTopic,
+            LogChecks checks,
+            IntPredicate isUnderRepair,
+            StoreCompactor.Disk disk) {
         super(name, "rocksdb");
+        this.disk = disk;
+        this.compactor = new StoreCompactor(disk);
         this.changelogTopic = changelogTopic;
         this.checks = checks;
         this.isUnderRepair = isUnderRepair;
@@ -109,6 +121,38 @@ final class ResumableStore extends RocksDBStore {
             AFTER_FLUSH_DELAY.execute(this::startFlush);
         }
         committed = offsets;
+        try {
+            if (isOpen()) {
+                compactor.afterCommit(database(), columnFamilies.getFirst(), dbDir);
+            }
+        } catch (RocksDBException | ReflectiveOperationException e) {
+            LOG.warn("Could not look for removed entries in {}", dbDir, e);
+        }
+    }
+
+    @Override
+    public synchronized void put(Bytes key, byte @Nullable [] value) {
+        super.put(key, value);
+        // The sweep of a deleted index ends with its definitions.
+        if (value == null
+                && name().equals(Topics.DOCUMENTS_STORE)
+                && ChangelogFormat.decodeKey(key.get()) instanceof Key.DefinitionKey) {
+            compactor.noteSweptIndex();
+        }
+    }
+
+    /** Streams may open the same store again. */
+    @Override
+    public synchronized void close() {
+        compactor.close();
+        compactor = new StoreCompactor(disk);
+        super.close();
+    }
+
+    private RocksDB database() throws ReflectiveOperationException {
+        Field database = RocksDBStore.class.getDeclaredField("db");
+        database.setAccessible(true);
+        return (RocksDB) database.get(this);
     }
 
     private synchronized void startFlush() {
@@ -117,9 +161,7 @@ final class ResumableStore extends RocksDBStore {
             return;
         }
         try (FlushOptions options = new FlushOptions().setWaitForFlush(false).setAllowWriteStall(true)) {
-            Field database = RocksDBStore.class.getDeclaredField("db");
-            database.setAccessible(true);
-            ((RocksDB) database.get(this)).flush(options, columnFamilies);
+            database().flush(options, columnFamilies);
         } catch (RocksDBException | ReflectiveOperationException e) {
             LOG.warn("Could not flush {}, so a start after a crash will read more of the changelog", dbDir, e);
         }

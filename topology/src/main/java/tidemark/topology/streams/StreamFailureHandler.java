@@ -9,6 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import org.apache.kafka.common.errors.ApplicationRecoverableException;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
 import org.slf4j.Logger;
@@ -41,6 +42,10 @@ final class StreamFailureHandler implements StreamsUncaughtExceptionHandler, Aut
             if (!repairs.isShutdown() && underRepair.add(damage.partition())) {
                 repairs.execute(() -> repair(damage));
             }
+        } else if (Throwables.getRootCause(failure) instanceof RecordTooLargeException) {
+            onFatalFailure.accept(new IllegalStateException("a topic's max.message.bytes was lowered before an"
+                    + " acknowledged write was stored; raise it again on the changelogs and the topic of changes"));
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
         } else if (!isTransient(failure)) {
             onFatalFailure.accept(failure);
             return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;

@@ -11,6 +11,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
@@ -75,8 +76,8 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
             Admin admin,
             ClusterClock clock,
             DocumentCheck documentCheck,
+            BooleanSupplier diskIsLow,
             Consumer<Throwable> onFatalFailure) {
-
         sole = settings.hostedBroker().isPresent();
         tail = new ChangeTail(sole ? TAIL_BYTES : 0);
         LogChecks checks = new LogChecks(admin, settings);
@@ -88,6 +89,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
                 settings.topics(),
                 checks,
                 failures::isRepairing,
+                new StoreCompactor.Disk(diskIsLow),
                 () -> new CommandProcessor(
                         log,
                         checks,
