@@ -85,7 +85,8 @@ final class Assignment implements ConsumerRebalanceListener, Closeable {
         try (MemoryBudget.Reservation memory = budget.newReservation()) {
             ConsumerRecords<byte[], byte[]> polled = consumer.poll(timeout);
             // Indexing copies a large document several times, so large requests are refused meanwhile.
-            memory.resize(largestValueOf(polled) * MemoryBudget.HEAP_PER_REQUEST_BYTE);
+            // The request that wrote it may still hold its own share, so the two together could overdraw the budget.
+            memory.growAsFarAsFits(largestValueOf(polled) * MemoryBudget.HEAP_PER_REQUEST_BYTE);
             for (ChangelogFollower follower : followers.values()) {
                 if (!follower.follow(polled.records(follower.partition()), consumer)) {
                     rebuild(follower);

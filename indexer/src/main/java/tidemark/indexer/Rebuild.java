@@ -13,6 +13,7 @@ import java.util.TreeMap;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.DocumentKey;
@@ -123,8 +124,8 @@ final class Rebuild implements Closeable {
 
     private Optional<Failure> refusalOf(DocumentKey key, StoredDocument document) {
         try {
-            next.schema().checkIndexingCost(document.source());
-            next.schema().checkAnalysis(document.source());
+            next.schema().checkIndexingCost(document.source(), DocumentCheck.Scope.WHOLE);
+            next.schema().checkAnalysis(document.source(), DocumentCheck.Scope.WHOLE);
         } catch (TidemarkException refusal) {
             return Optional.of(refusal.failure());
         }

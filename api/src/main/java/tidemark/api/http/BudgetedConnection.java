@@ -77,7 +77,7 @@ final class BudgetedConnection extends HttpConnection {
         }
     }
 
-    /** Says whether there was room. The memory comes back only when the connection ends, so the wait never does. */
+    /** Says whether there was room. The client counts as slow until the head is complete. */
     private synchronized boolean chargeHead(int bytes, boolean isNewRequest) {
         if (!counted) {
             return false;
@@ -91,7 +91,7 @@ final class BudgetedConnection extends HttpConnection {
         return heads.tryGrowTo((long) bytes * HEAP_PER_HEAD_BYTE);
     }
 
-    private void stopWaiting() {
+    private synchronized void stopWaiting() {
         if (waitForHead != null) {
             waitForHead.close();
             waitForHead = null;
@@ -118,6 +118,9 @@ final class BudgetedConnection extends HttpConnection {
                 }
             }
             boolean isHandled = super.parseNext(buffer);
+            if (longestHead > FREE_HEAD_BYTES && (!inHeaderState() || isStart())) {
+                stopWaiting();
+            }
             if (inHeaderState()
                     && !isStart()
                     && System.nanoTime() - getBeginNanoTime()

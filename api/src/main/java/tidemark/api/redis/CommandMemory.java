@@ -96,7 +96,8 @@ final class CommandMemory implements RequestReader.Memory, AutoCloseable {
         reservation.close();
     }
 
-    private void stopWaiting() {
+    /** The node has work to do for the client, which must not be disconnected as slow in the middle of it. */
+    void stopWaiting() {
         if (wait != null) {
             wait.close();
             wait = null;

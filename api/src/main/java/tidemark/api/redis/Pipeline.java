@@ -35,7 +35,8 @@ final class Pipeline {
 
     private record OnKeys(KeyCommand command, UnaryOperator<Reply> finish) implements Entry {}
 
-    private record Atomic(KeyBatch batch, Function<List<Reply>, Reply> finish) implements Entry {}
+    private record Atomic(KeyBatch batch, boolean hasLocalCommands, Function<List<Reply>, Reply> finish)
+            implements Entry {}
 
     private record OnDocument(Exec.OnDocument command) implements Entry {}
 
@@ -59,9 +60,9 @@ final class Pipeline {
         entries.add(new OnKeys(command, finish));
     }
 
-    /** The function is called only if the batch runs. */
-    void add(KeyBatch batch, Function<List<Reply>, Reply> finish) {
-        entries.add(new Atomic(batch, finish));
+    /** The function is called only if the batch runs. Local commands, such as SELECT, take effect in it. */
+    void add(KeyBatch batch, boolean hasLocalCommands, Function<List<Reply>, Reply> finish) {
+        entries.add(new Atomic(batch, hasLocalCommands, finish));
     }
 
     void add(Exec.OnDocument command) {
@@ -178,7 +179,7 @@ final class Pipeline {
         return switch (entry) {
             case Ready ready -> false;
             case OnKeys single -> single.command().verb().access() == Verb.Access.READ;
-            case Atomic atomic -> atomic.batch().onlyReads();
+            case Atomic atomic -> !atomic.hasLocalCommands() && atomic.batch().onlyReads();
             case OnDocument single -> single.command().command().verb().access() == Verb.Access.READ;
         };
     }

@@ -50,6 +50,7 @@ final class Transactions {
             pipeline.add(QUEUED);
             return;
         }
+        heap.stopWaiting();
         switch (command) {
             case Queued.OnKeys onKeys -> pipeline.add(onKeys.command(), reply -> reply);
             case Queued.OnDocument onDocument -> pipeline.add(onDocument.command());
@@ -119,6 +120,7 @@ final class Transactions {
 
     void exec() throws IOException {
         requireOpen("EXEC");
+        heap.stopWaiting();
         if (multi.isRefused()) {
             forget(new Reply.Failed("EXECABORT Transaction discarded because of previous errors."));
         } else if (multi.hasFailedWatch()) {
@@ -131,6 +133,7 @@ final class Transactions {
 
     /** Drops the transaction and the watches. */
     void forget(Reply reply) {
+        heap.stopWaiting();
         multi = new Multi();
         pipeline.add(reply);
     }
@@ -157,7 +160,10 @@ final class Transactions {
     private void run(Multi ending, Function<List<Reply>, Reply> render) throws IOException {
         Exec exec = ending.toExec();
         if (exec.watches().isEmpty() && exec.commands().isEmpty()) {
-            pipeline.add(exec.keys(), replies -> render.apply(ending.finish(new Exec.Replies(replies, List.of()))));
+            pipeline.add(
+                    exec.keys(),
+                    ending.hasLocalCommands(),
+                    replies -> render.apply(ending.finish(new Exec.Replies(replies, List.of()))));
             if (ending.hasLocalCommands()) {
                 // The next command must find what these have done to the connection.
                 pipeline.drain();

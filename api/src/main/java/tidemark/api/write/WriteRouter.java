@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.Optional;
 import tidemark.api.indices.IndexCreation;
 import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.Names;
@@ -57,7 +58,7 @@ final class WriteRouter {
                 Faults.contain(() -> write.index().check(write.operation().key().id(), source));
         RoutedWrite fitting = needsFields ? addFields(write, source) : write;
         return Faults.contain(() -> {
-            catalogs.documentCheck().check(fitting.index(), source);
+            catalogs.documentCheck().check(fitting.index(), source, DocumentCheck.Scope.WHOLE);
             return fitting;
         });
     }

@@ -13,6 +13,7 @@ import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import tidemark.api.access.Credentials;
@@ -36,6 +37,29 @@ class SlowClientsTest {
         opened.close();
         await().until(() -> budget.usedBytes() == 0);
         server.close();
+    }
+
+    @Test
+    void aClientWhoseLongHeadIsCompleteIsNotDisconnectedForOthers() throws IOException {
+        start(100, SHORT);
+        Socket complete = send(uploadOf(0).replace("Host:", "Cookie: " + "x".repeat(2000) + "\r\nHost:"));
+        assertThat(statusLineOf(complete)).isEqualTo("HTTP/1.1 200");
+
+        try (MemoryBudget.Reservation first = budget.newReservation();
+                MemoryBudget.Reservation slow = budget.newReservation()) {
+            first.grow(40 * MEGABYTE);
+            slow.grow(1);
+            AtomicBoolean scanned = new AtomicBoolean();
+            slow.awaitClient(() -> scanned.set(true));
+            await().until(() -> !budget.hasRoomFor(40 * MEGABYTE) && scanned.get());
+        }
+
+        complete.getOutputStream()
+                .write(uploadOf(0)
+                        .replace("Host:", "Connection: close\r\nHost:")
+                        .getBytes(US_ASCII));
+        assertThat(new String(complete.getInputStream().readAllBytes(), US_ASCII))
+                .contains("HTTP/1.1 200");
     }
 
     @Test

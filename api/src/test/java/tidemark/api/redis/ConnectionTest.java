@@ -34,6 +34,19 @@ class ConnectionTest {
     private final MemoryBudget heap = new MemoryBudget(HEAP_BYTES);
 
     @Test
+    void indexingALargeDocumentLeavesRoomForSmallCommands() throws IOException {
+        try (MemoryBudget.Reservation request = heap.newReservation();
+                MemoryBudget.Reservation indexer = heap.newReservation()) {
+            request.grow(HEAP_BYTES);
+            indexer.growAsFarAsFits(HEAP_BYTES);
+
+            assertThat(heap.hasRoomFor(100_000)).isTrue();
+            assertThat(heap.hasRoomFor(200_000)).isFalse();
+        }
+        assertThatAllIsGivenBack();
+    }
+
+    @Test
     void aStrangerIsNotHeardAnyFurtherUntilItHasReadItsRefusals() throws Exception {
         byte[] flood = ("PING\r\n".repeat(COMMANDS) + "AUTH sesame\r\nPING\r\n").getBytes(US_ASCII);
         InputStream sent = new ByteArrayInputStream(flood);

@@ -248,6 +248,17 @@ public final class MemoryBudget {
             }
         }
 
+        /** Grows by this much, or by what there is room for, and never into the part that is kept for small work. */
+        public void growAsFarAsFits(long bytes) {
+            long wanted = Math.min(bytes, largestPart() - held);
+            if (wanted > 0) {
+                long ceiling = limitForLargeWork();
+                long before = used.getAndUpdate(now -> now + Math.clamp(ceiling - now, 0, wanted));
+                long after = held + Math.clamp(ceiling - before, 0, wanted);
+                held = after;
+            }
+        }
+
         /**
          * Says that, until the wait is closed, only the client can free this memory, by sending or reading. Any thread may
          * then run {@code disconnect}, which must not block.

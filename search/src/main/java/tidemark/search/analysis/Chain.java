@@ -1,6 +1,7 @@
 package tidemark.search.analysis;
 
 import com.google.common.collect.ImmutableList;
+import java.io.Reader;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
@@ -8,6 +9,8 @@ import java.util.function.UnaryOperator;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.Tokenizer;
 import org.apache.lucene.analysis.core.KeywordTokenizer;
+import org.apache.lucene.analysis.miscellaneous.KeywordMarkerFilter;
+import org.apache.lucene.analysis.miscellaneous.SetKeywordMarkerFilter;
 import org.apache.lucene.analysis.standard.StandardTokenizer;
 import org.apache.lucene.analysis.util.CharTokenizer;
 
@@ -41,6 +44,18 @@ record Chain(
                         .map(Step::factory)
                         .anyMatch(factory ->
                                 factory.multiplying() || factory.filter().apply(words) instanceof RegexReplaceFilter);
+    }
+
+    boolean runsRegex() {
+        Tokenizer words = tokenizer.factory().get();
+        return words instanceof RegexTokenizer
+                || charFilters.stream()
+                        .anyMatch(step -> step.factory().filter().apply(Reader.nullReader()) instanceof RegexCharFilter)
+                || filters.stream()
+                        .map(step -> step.factory().filter().apply(words))
+                        .anyMatch(filter -> filter instanceof RegexReplaceFilter
+                                || (filter instanceof KeywordMarkerFilter
+                                        && !(filter instanceof SetKeywordMarkerFilter)));
     }
 
     /** The steps that spell a word one way only, so that the two sides of a synonym rule can be put through them. */

@@ -116,6 +116,11 @@ public final class IndexAnalyzers {
         };
     }
 
+    /** Whether the analyzer runs a Java regular expression, whose depth of recursion grows with the text. */
+    public static boolean runsRegex(Analyzer analyzer) {
+        return analyzer instanceof ChainAnalyzer custom && custom.chain().runsRegex();
+    }
+
     Components components() {
         return components;
     }

@@ -4,11 +4,14 @@ import com.google.common.collect.ImmutableMap;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.index.IndexOptions;
 import org.apache.lucene.index.IndexableField;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Source;
 import tidemark.core.mapping.DocumentParser;
@@ -35,7 +38,9 @@ final class AnalysisCheck {
         this.schema = schema;
         ImmutableMap.Builder<String, Integer> lengths = ImmutableMap.builder();
         for (FieldMapping field : schema.mapping().fields()) {
-            int length = safeLength(field.type(), schema.analyzers());
+            int length = analyzerOf(field.type(), schema.analyzers())
+                    .map(analyzer -> safeLength(field.type(), analyzer))
+                    .orElse(Integer.MAX_VALUE);
             if (length < Integer.MAX_VALUE) {
                 lengths.put(field.name(), length);
             }
@@ -44,7 +49,7 @@ final class AnalysisCheck {
         safeSourceBytes = safeLengths.values().stream().min(Integer::compare).orElse(Integer.MAX_VALUE);
     }
 
-    void check(Source source) {
+    void check(Source source, DocumentCheck.Scope scope) {
         if (source.size() <= safeSourceBytes) {
             return;
         }
@@ -52,8 +57,11 @@ final class AnalysisCheck {
         DocumentParser.visit(
                 schema.mapping(), schema.metadata().settings().mappingOptions(), source, (field, value) -> {
                     Integer safeLength = safeLengths.get(field.name());
-                    if (safeLength != null && ignored.loss().isEmpty() && lengthOf(value) > safeLength) {
-                        analyze(field, value, ignored);
+                    if (safeLength != null
+                            && ignored.loss().isEmpty()
+                            && lengthOf(value) > safeLength
+                            && schema.mayAnalyze(field.name(), scope)) {
+                        analyze(field, value, ignored, scope);
                     }
                 });
         // Thrown only here, since the parser takes a visitor's refusal for a malformed value and goes on.
@@ -62,14 +70,16 @@ final class AnalysisCheck {
         });
     }
 
-    private void analyze(FieldMapping field, Object value, IgnoredFields ignored) {
+    private void analyze(FieldMapping field, Object value, IgnoredFields ignored, DocumentCheck.Scope scope) {
         Document parts = new Document();
         schema.field(field.name()).orElseThrow().index(value, parts, ignored);
         for (IndexableField part : parts) {
             if (part.fieldType().tokenized() && part.fieldType().indexOptions() != IndexOptions.NONE) {
                 try (TokenStream tokens = part.tokenStream(schema.indexAnalyzer(part.name()), null)) {
                     tokens.reset();
-                    while (ignored.loss().isEmpty() && tokens.incrementToken()) {}
+                    while (ignored.loss().isEmpty() && tokens.incrementToken()) {
+                        scope.spendTokens().accept(1);
+                    }
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }
@@ -77,29 +87,43 @@ final class AnalysisCheck {
         }
     }
 
+    /** The fields whose values go through a Java regular expression on their way into the index. */
+    static Set<String> regexFields(IndexSchema schema) {
+        return schema.mapping().fields().stream()
+                .filter(field -> analyzerOf(field.type(), schema.analyzers())
+                        .filter(IndexAnalyzers::runsRegex)
+                        .isPresent())
+                .map(FieldMapping::name)
+                .collect(Collectors.toUnmodifiableSet());
+    }
+
     private static int lengthOf(Object value) {
         return (value instanceof Suggestion suggestion ? suggestion.input() : (String) value).length();
     }
 
-    private static int safeLength(FieldType type, IndexAnalyzers analyzers) {
+    private static int safeLength(FieldType type, Analyzer analyzer) {
+        int length = IndexAnalyzers.safeLength(analyzer);
         return switch (type) {
             case FieldType.Text text -> {
-                Analyzer analyzer = new FieldAnalyzers(text.analyzers(), analyzers).index(AnalyzerUse.INDEX);
                 int gap = Optional.ofNullable(text.positionIncrementGap()).orElse(IndexAnalyzers.positionGap(analyzer));
                 // With a wide gap after each, even empty values can use up a document's positions.
-                yield gap > IndexAnalyzers.POSITION_GAP ? -1 : IndexAnalyzers.safeLength(analyzer);
+                yield gap > IndexAnalyzers.POSITION_GAP ? -1 : length;
             }
             // All of an input's tokens become one term.
+            case FieldType.Completion completion -> Math.min(IndexAnalyzers.SHORT_TEXT, length);
+            default -> length;
+        };
+    }
+
+    private static Optional<Analyzer> analyzerOf(FieldType type, IndexAnalyzers analyzers) {
+        return switch (type) {
+            case FieldType.Text text ->
+                Optional.of(new FieldAnalyzers(text.analyzers(), analyzers).index(AnalyzerUse.INDEX));
             case FieldType.Completion completion ->
-                Math.min(
-                        IndexAnalyzers.SHORT_TEXT,
-                        IndexAnalyzers.safeLength(new FieldAnalyzers(completion.analyzers(), analyzers)
-                                .index(AnalyzerUse.COMPLETION_INDEX)));
+                Optional.of(new FieldAnalyzers(completion.analyzers(), analyzers).index(AnalyzerUse.COMPLETION_INDEX));
             case FieldType.Keyword keyword ->
-                Optional.ofNullable(keyword.normalizer())
-                        .map(name -> IndexAnalyzers.safeLength(analyzers.normalizer(name)))
-                        .orElse(Integer.MAX_VALUE);
-            default -> Integer.MAX_VALUE;
+                Optional.ofNullable(keyword.normalizer()).map(analyzers::normalizer);
+            default -> Optional.empty();
         };
     }
 }

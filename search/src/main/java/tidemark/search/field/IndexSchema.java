@@ -31,6 +31,7 @@ import org.apache.lucene.search.similarities.BooleanSimilarity;
 import org.apache.lucene.search.similarities.PerFieldSimilarityWrapper;
 import org.apache.lucene.search.similarities.Similarity;
 import org.apache.lucene.util.Version;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.json.Source;
 import tidemark.core.json.Wildcards;
@@ -59,6 +60,7 @@ public final class IndexSchema {
     private final ImmutableMap<String, BitSetProducer> scopes;
     private final Similarity similarity;
     private final Supplier<IndexingCost> indexingCost = Suppliers.memoize(() -> new IndexingCost(this));
+    private final Supplier<Set<String>> regexFields = Suppliers.memoize(() -> AnalysisCheck.regexFields(this));
     private final Supplier<AnalysisCheck> analysisCheck = Suppliers.memoize(() -> new AnalysisCheck(this));
     private final Set<String> decimalFloats;
 
@@ -186,8 +188,8 @@ public final class IndexSchema {
     }
 
     /** Refuses a document that fits the mapping, but would take too much memory to index. */
-    public void checkIndexingCost(Source document) {
-        indexingCost.get().check(document);
+    public void checkIndexingCost(Source document, DocumentCheck.Scope scope) {
+        indexingCost.get().check(document, scope);
     }
 
     /** The fields that must be left out for a stored document to be indexed within this much heap. */
@@ -208,8 +210,13 @@ public final class IndexSchema {
     }
 
     /** Refuses a document of which analysis would lose a part. */
-    public void checkAnalysis(Source document) {
-        analysisCheck.get().check(document);
+    public void checkAnalysis(Source document, DocumentCheck.Scope scope) {
+        analysisCheck.get().check(document, scope);
+    }
+
+    /** Whether a check of this scope may run the field's analyzer. */
+    boolean mayAnalyze(String field, DocumentCheck.Scope scope) {
+        return scope.runsRegexes() || !regexFields.get().contains(field);
     }
 
     /** The last resort for a document that Lucene will not take: it is found by its id, and by no field. */

@@ -61,11 +61,11 @@ public final class IndexSchemas implements DocumentCheck {
     }
 
     @Override
-    public void check(IndexMetadata index, Source document) {
+    public void check(IndexMetadata index, Source document, Scope scope) {
         IndexSchema schema = of(index);
-        schema.checkIndexingCost(document);
-        schema.checkAnalysis(document);
-        index.remapTarget().ifPresent(target -> check(target, document));
+        schema.checkIndexingCost(document, scope);
+        schema.checkAnalysis(document, scope);
+        index.remapTarget().ifPresent(target -> check(target, document, scope));
     }
 
     /** Drops what is cached for a deleted index. */

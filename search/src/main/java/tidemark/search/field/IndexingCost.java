@@ -18,6 +18,7 @@ import org.apache.lucene.index.IndexableFieldType;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.SparseFixedBitSet;
 import org.apache.lucene.util.StringHelper;
+import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Source;
 import tidemark.core.mapping.DocumentParser;
@@ -75,8 +76,8 @@ final class IndexingCost {
     }
 
     /** Refuses a document that costs more than {@link #MAX_BYTES}. */
-    void check(Source source) {
-        Set<String> beyond = measure(source, MAX_BYTES, 1);
+    void check(Source source, DocumentCheck.Scope scope) {
+        Set<String> beyond = measure(source, MAX_BYTES, 1, scope);
         if (!beyond.isEmpty()) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("indexing the document would take more than ["
                     + (MAX_BYTES >> 20) + "mb] of memory, the largest part for the terms of " + beyond
@@ -86,15 +87,15 @@ final class IndexingCost {
 
     /** The costliest fields, without which the document stays within the limit. Almost always there are none. */
     Set<String> fieldsBeyond(long limit, Source source) {
-        return measure(source, limit, Integer.MAX_VALUE);
+        return measure(source, limit, Integer.MAX_VALUE, DocumentCheck.Scope.WHOLE);
     }
 
     /** It stops analyzing once it has found {@code wanted} fields to leave out. */
-    private Set<String> measure(Source source, long limit, int wanted) {
+    private Set<String> measure(Source source, long limit, int wanted, DocumentCheck.Scope scope) {
         if (source.size() <= clearedSourceBytes || upperBound(source) <= limit) {
             return Set.of();
         }
-        Meter meter = new Meter(limit, wanted);
+        Meter meter = new Meter(limit, wanted, scope);
         visit(source, meter);
         return meter.leftOut;
     }
@@ -132,6 +133,7 @@ final class IndexingCost {
     private final class Meter implements FieldVisitor {
         private final long limit;
         private final int wanted;
+        private final DocumentCheck.Scope scope;
         private final Set<String> leftOut = new TreeSet<>();
         private final Map<String, Tally> tallies = new HashMap<>();
         private final SparseFixedBitSet seenTerms = new SparseFixedBitSet(1 << TERM_HASH_BITS);
@@ -139,15 +141,16 @@ final class IndexingCost {
         private final Document parts = new Document();
         private long total;
 
-        Meter(long limit, int wanted) {
+        Meter(long limit, int wanted, DocumentCheck.Scope scope) {
             this.limit = limit;
             this.wanted = wanted;
+            this.scope = scope;
         }
 
         @Override
         public void value(FieldMapping mapped, Object value) {
             Tally tally = tallies.computeIfAbsent(mapped.name(), Tally::new);
-            if (!counts(tally)) {
+            if (!counts(tally) || !schema.mayAnalyze(mapped.name(), scope)) {
                 return;
             }
             parts.clear();
@@ -177,6 +180,7 @@ final class IndexingCost {
                 PayloadAttribute payload = tokens.getAttribute(PayloadAttribute.class);
                 tokens.reset();
                 while (counts(tally) && tokens.incrementToken()) {
+                    scope.spendTokens().accept(1);
                     int payloadBytes =
                             payload == null || payload.getPayload() == null ? 0 : payload.getPayload().length;
                     add(tally, perToken + payloadBytes + tables * costIfNew(tally, term.getBytesRef()));

@@ -133,7 +133,7 @@ final class ShardWriter {
             return new Verdict.NeedsFields(source);
         }
         if (!checkedAtTheDoor && !context.firstRules()) {
-            context.documentCheck().check(index, source);
+            context.documentCheck().check(index, source, DocumentCheck.Scope.repeatable(context.budget()::spendTokens));
         }
         Revision revision = nextRevision(operation, current);
         StoredDocument document = new StoredDocument(revision, routing(operation, current), source);

@@ -8,6 +8,7 @@ import tidemark.core.log.LogLimits;
 final class WorkBudget {
     private static final long MAX_BYTES = 32 << 20;
     private static final long MAX_SCRIPT_STEPS = 10_000_000;
+    private static final long MAX_TOKENS = 10_000_000;
 
     private final LogLimits limits;
 
@@ -16,6 +17,7 @@ final class WorkBudget {
 
     private long bytes;
     private long scriptSteps;
+    private long tokens;
 
     WorkBudget(LogLimits limits) {
         this.limits = limits;
@@ -34,7 +36,16 @@ final class WorkBudget {
         scriptSteps += count;
     }
 
+    void spendTokens(long count) {
+        tokens += count;
+    }
+
     Failure tooMuchForOneTransaction() {
+        if (tokens >= MAX_TOKENS) {
+            return ErrorType.CONTENT_TOO_LONG.failure(
+                    "on each partition, the documents that a transaction updates must give fewer than " + MAX_TOKENS
+                            + " tokens in analysis");
+        }
         return ErrorType.CONTENT_TOO_LONG.failure(
                 "on each partition, a transaction must read and write less than " + maxBytes
                         + " bytes of documents, and its scripts must take fewer than " + MAX_SCRIPT_STEPS + " steps");
@@ -42,6 +53,6 @@ final class WorkBudget {
 
     /** Asked between operations, so every command gets at least one done. */
     boolean isSpent() {
-        return bytes >= maxBytes || scriptSteps >= MAX_SCRIPT_STEPS;
+        return bytes >= maxBytes || scriptSteps >= MAX_SCRIPT_STEPS || tokens >= MAX_TOKENS;
     }
 }

@@ -31,7 +31,7 @@ final class TestPartition {
     private final List<Applied> log = new ArrayList<>();
     MemoryStore documents = new MemoryStore();
     MemoryStore internal = new MemoryStore();
-    PartitionMachine machine = new PartitionMachine(stores(), (index, document) -> {});
+    PartitionMachine machine = new PartitionMachine(stores(), (index, document, scope) -> {});
     long time = 1_000_000;
 
     TestPartition() {
@@ -111,7 +111,7 @@ final class TestPartition {
                 committed == 0 ? 0 : log.get(committed - 1).documentChanges());
         internal = internal.restoredUpTo(
                 committed == 0 ? 0 : log.get(committed - 1).internalChanges());
-        machine = new PartitionMachine(stores(), (index, document) -> {});
+        machine = new PartitionMachine(stores(), (index, document, scope) -> {});
         List<Answer> answers = new ArrayList<>();
         for (int offset = replayFrom; offset < log.size(); offset++) {
             process(offset, log.get(offset).command()).ifPresent(answers::add);

@@ -31,6 +31,13 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
     private static final Pattern REMARK =
             Pattern.compile("(?is)[#*(©`].*|//.*|\\D{1,30}(:\\h|：).*|\\d+ (rows?|records?)\\b.*|(\\S+\\h+){3}.*");
 
+    /** Anything in brackets, a short text with a sign such as % or °, or common units, alone or as a ratio. */
+    private static final Pattern UNIT = Pattern.compile(
+            "(?iu)\\(.{1,20}\\)|\\[.{1,20}]|(in )?(.{0,6}[%‰°²³µμΩ\\p{Sc}].{0,6}|((1|[kmcdnu]?[mglstvwj][23]?|[kmgt]?(wh?|b|hz|pa)|hpa|m?bar|psi"
+                    + "|m?a|[cfkh]|ha|(sq ?)?(m|ft)|sqm|qm|in|mi|yd|lbs?|oz|gal|mph|kph|rpm|pp[mb]|m?mol|k?cal|db|deg ?[cf]?|sec|min|hrs?|d|yrs?"
+                    + "|(second|minute|hour|day|week|month|year|meter|metre|liter|litre|gram|mile|degree|unit|piece|dollar|euro)s?"
+                    + "|pcs|percent|pct|count|eur|usd|gbp|chf|jpy|cny|cad|aud|inr|sek|nok|dkk|pln)(\\.?$| ?/ ?| per )){1,3})");
+
     /** The first rows, as one delimiter splits them. */
     private record Sample(char delimiter, List<TableRow> rows) {
         static Sample of(String head, char delimiter) throws IOException {
@@ -82,7 +89,7 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
         return new TableLayout(sample.delimiter(), header, above, findUnits(sample, header));
     }
 
-    /** A row of units holds no value itself, and has texts above several of the next row's numbers, or only there. */
+    /** A row of units holds no value itself, and has units above several of the next row's numbers, or only there. */
     private static long findUnits(Sample sample, TableRow header) {
         List<TableRow> below = sample.rows().stream()
                 .filter(row -> row.line() > header.line())
@@ -96,10 +103,15 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
                 .filter(column -> !first.cell(column).isEmpty() && !Spellings.isMissing(first.cell(column)))
                 .boxed()
                 .toList();
-        long units = texts.stream()
+        List<String> aboveNumbers = texts.stream()
                 .filter(column -> Spellings.isNumberOrDate(below.getLast().cell(column)))
+                .map(first::cell)
+                .toList();
+        long units = aboveNumbers.stream()
+                .filter(cell -> UNIT.matcher(cell.strip()).matches())
                 .count();
-        return units > 1 || (units == 1 && texts.size() == 1) ? first.line() : 0;
+        boolean areMostlyUnits = 2 * units > aboveNumbers.size();
+        return areMostlyUnits && (units > 1 || texts.size() == 1) ? first.line() : 0;
     }
 
     /** Gives the rows below the header, without its repeats, which come of joining files. */
