@@ -18,10 +18,13 @@
 
   <modules>
     <module>core</module>
+    <module>script</module>
     <module>topology</module>
     <module>search</module>
     <module>indexer</module>
+    <module>cluster</module>
     <module>api</module>
+    <module>cli</module>
     <module>server</module>
     <module>bench</module>
   </modules>

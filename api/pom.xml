@@ -9,18 +9,13 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>tidemark-api</artifactId>
-  <description>The front doors, over one write service and one search coordinator.</description>
+  <description>The protocols: REST, Redis, write events from Kafka, and the console.</description>
 
   <dependencies>
     <dependency>
       <groupId>tidemark</groupId>
-      <artifactId>tidemark-search</artifactId>
+      <artifactId>tidemark-cluster</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.kafka</groupId>
-      <artifactId>kafka-clients</artifactId>
-      <version>${kafka.version}</version>
     </dependency>
     <dependency>
       <groupId>io.javalin</groupId>

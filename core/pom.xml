@@ -9,7 +9,7 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>tidemark-core</artifactId>
-  <description>The vocabulary: commands, verdicts, changes, routing, mappings and the log format. No I/O.</description>
+  <description>The model: mappings, the catalog, commands, answers and stored formats. No I/O.</description>
 
   <dependencies>
     <dependency>

@@ -9,9 +9,14 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
   <artifactId>tidemark-server</artifactId>
-  <description>The command line, the embedded broker, and the wiring of a node.</description>
+  <description>The settings, the embedded broker, and the wiring of a node.</description>
 
   <dependencies>
+    <dependency>
+      <groupId>tidemark</groupId>
+      <artifactId>tidemark-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
     <dependency>
       <groupId>tidemark</groupId>
       <artifactId>tidemark-topology</artifactId>
@@ -56,25 +61,6 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-storage</artifactId>
       <version>${kafka.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>info.picocli</groupId>
-      <artifactId>picocli</artifactId>
-      <version>4.7.7</version>
-    </dependency>
-    <dependency>
-      <groupId>com.fasterxml.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-csv</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>commons-io</groupId>
-      <artifactId>commons-io</artifactId>
-      <version>2.22.0</version>
-    </dependency>
-    <dependency>
-      <groupId>me.tongfei</groupId>
-      <artifactId>progressbar</artifactId>
-      <version>0.10.2</version>
     </dependency>
     <dependency>
       <groupId>ch.qos.logback</groupId>

@@ -14,7 +14,7 @@
   <dependencies>
     <dependency>
       <groupId>tidemark</groupId>
-      <artifactId>tidemark-core</artifactId>
+      <artifactId>tidemark-script</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

@@ -14,7 +14,7 @@ import org.apache.lucene.search.TaskExecutor;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.log.ChangelogFormat;
-import tidemark.core.log.Key;
+import tidemark.core.log.ChangelogKey;
 import tidemark.search.field.IndexSchemas;
 
 /**
@@ -112,13 +112,14 @@ final class ChangelogFollower implements Closeable {
     private boolean apply(List<ConsumerRecord<byte[], byte[]>> records, Consumer<byte[], byte[]> consumer)
             throws IOException {
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            Key key = ChangelogFormat.keyOf(record.key(), record.value()).orElse(null);
+            ChangelogKey key =
+                    ChangelogFormat.keyOf(record.key(), record.value()).orElse(null);
             if (awaitsStoredMarker) {
                 if (record.offset() != firstOffset() || !isMarkerOf(index.position(), key, record)) {
                     return false;
                 }
                 awaitsStoredMarker = false;
-            } else if (key instanceof Key.Marker
+            } else if (key instanceof ChangelogKey.Marker
                     && (serving || !startedEmpty)
                     && !isMarkerOf(index.position() + 1, key, record)) {
                 return false;
@@ -132,8 +133,9 @@ final class ChangelogFollower implements Closeable {
         return true;
     }
 
-    private static boolean isMarkerOf(long position, @Nullable Key key, ConsumerRecord<byte[], byte[]> record) {
-        return key instanceof Key.Marker
+    private static boolean isMarkerOf(
+            long position, @Nullable ChangelogKey key, ConsumerRecord<byte[], byte[]> record) {
+        return key instanceof ChangelogKey.Marker
                 && ChangelogFormat.decodeProgress(record.value()).position() == position;
     }
 

@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.UUID;
 import org.apache.lucene.util.IOUtils;
 import tidemark.core.log.Decoder;
-import tidemark.core.log.Definition;
 import tidemark.core.log.Encoder;
+import tidemark.core.log.IndexDefinition;
 
 /**
  * A place in a partition's changelog up to which every shard's Lucene commit is complete, and so where reading resumes.
@@ -24,7 +24,7 @@ record Checkpoint(long nextOffset, long position, List<Index> indices) {
     private static final String FILE = "checkpoint";
 
     /** An index as it was defined at that place, and which of its shards had a Lucene commit. */
-    record Index(Definition definition, List<Integer> shards) {}
+    record Index(IndexDefinition definition, List<Integer> shards) {}
 
     static Checkpoint read(Path folder) throws IOException {
         Path file = folder.resolve(FILE);
@@ -33,14 +33,14 @@ record Checkpoint(long nextOffset, long position, List<Index> indices) {
         }
         Decoder in = Decoder.value(Files.readAllBytes(file));
         List<Index> indices =
-                in.list(() -> new Index(new Definition(in.uuid(), in.int64(), in.bytes()), in.list(in::int32)));
+                in.list(() -> new Index(new IndexDefinition(in.uuid(), in.int64(), in.bytes()), in.list(in::int32)));
         return new Checkpoint(in.int64(), in.int64(), indices);
     }
 
     void write(Path folder) throws IOException {
         Encoder out = Encoder.value();
         out.list(indices, index -> {
-            Definition definition = index.definition();
+            IndexDefinition definition = index.definition();
             out.uuid(definition.index()).int64(definition.version()).bytes(definition.json());
             out.list(index.shards(), out::int32);
         });

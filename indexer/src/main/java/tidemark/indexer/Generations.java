@@ -24,7 +24,7 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.shard.RemapProgress;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchemas;
-import tidemark.search.shard.Reading;
+import tidemark.search.shard.ReaderChoice;
 import tidemark.search.shard.ShardReader;
 import tidemark.search.shard.ShardReaders;
 
@@ -35,7 +35,7 @@ import tidemark.search.shard.ShardReaders;
  */
 final class Generations implements Closeable {
     /** As long as a search that began before a switch may wait for a shard. */
-    private static final Duration GRACE = Reading.Latest.FULL_PATIENCE;
+    private static final Duration GRACE = ReaderChoice.Latest.FULL_PATIENCE;
 
     private record Replaced(Generation generation, Stopwatch since) {}
 

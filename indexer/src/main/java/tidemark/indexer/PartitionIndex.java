@@ -18,10 +18,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.ChangelogFormat;
-import tidemark.core.log.Definition;
+import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
-import tidemark.core.log.Key;
+import tidemark.core.log.IndexDefinition;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchemas;
 
@@ -104,22 +104,22 @@ final class PartitionIndex implements Closeable {
     }
 
     /** A null value is an entry that was swept. False means not yet: the record ends a remap that is not built here. */
-    boolean apply(long offset, Key key, byte @Nullable [] value) throws IOException {
+    boolean apply(long offset, ChangelogKey key, byte @Nullable [] value) throws IOException {
         if (gate.isInCommand() && (pending.isFull() || !(key instanceof DocumentKey))) {
             pending.run(backlog.needsHelp(gate.isAwaited()));
         }
         switch (key) {
             case DocumentKey document ->
                 apply(offset, document, value == null ? null : ChangelogFormat.decodeDocument(value));
-            case Key.DefinitionKey definition -> {
+            case ChangelogKey.DefinitionKey definition -> {
                 // The repair of a hanging transaction writes the removal of a definition, outside any command.
                 return value == null || define(offset, ChangelogFormat.decodeDefinition(definition, value));
             }
-            case Key.Retired(UUID index) -> {
+            case ChangelogKey.Retired(UUID index) -> {
                 enter(offset);
                 retire(index);
             }
-            case Key.Marker() -> {
+            case ChangelogKey.Marker() -> {
                 enter(offset);
                 gate.leaveCommand(
                         ChangelogFormat.decodeProgress(requireNonNull(value)).position());
@@ -180,7 +180,7 @@ final class PartitionIndex implements Closeable {
         }
     }
 
-    private boolean define(long offset, Definition definition) throws IOException {
+    private boolean define(long offset, IndexDefinition definition) throws IOException {
         IndexMetadata version = IndexMetadata.fromDefinition(definition);
         Optional<Generations> known = shards.find(version.uuid());
         if (known.isPresent() && !known.get().prepareFor(version)) {

@@ -19,8 +19,8 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tidemark.core.log.ChangelogFormat;
-import tidemark.core.log.Key;
-import tidemark.core.log.Progress;
+import tidemark.core.log.ChangelogKey;
+import tidemark.core.log.PartitionProgress;
 import tidemark.search.field.IndexSchemas;
 
 /** Feeds records to a follower by hand. Its consumer is a real one, whose broker never answers. */
@@ -106,7 +106,7 @@ class ChangelogFollowerTest {
                 PARTITION.topic(),
                 0,
                 offset,
-                ChangelogFormat.encode(new Key.Marker()),
-                ChangelogFormat.encode(new Progress(position, 0, 1, 1)));
+                ChangelogFormat.encode(new ChangelogKey.Marker()),
+                ChangelogFormat.encode(new PartitionProgress(position, 0, 1, 1)));
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import tidemark.core.log.Definition;
+import tidemark.core.log.IndexDefinition;
 
 class CheckpointTest {
     @Test
@@ -17,8 +17,8 @@ class CheckpointTest {
                 42,
                 7,
                 List.of(
-                        new Checkpoint.Index(new Definition(new UUID(1, 2), 3, new byte[] {4}), List.of(0, 4)),
-                        new Checkpoint.Index(new Definition(new UUID(5, 6), 1, new byte[] {8, 9}), List.of())));
+                        new Checkpoint.Index(new IndexDefinition(new UUID(1, 2), 3, new byte[] {4}), List.of(0, 4)),
+                        new Checkpoint.Index(new IndexDefinition(new UUID(5, 6), 1, new byte[] {8, 9}), List.of())));
 
         written.write(folder);
 

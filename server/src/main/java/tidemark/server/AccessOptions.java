@@ -10,8 +10,9 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import tidemark.api.access.Endpoint;
-import tidemark.api.access.Secret;
-import tidemark.server.node.Access;
+import tidemark.cli.CredentialOptions;
+import tidemark.core.access.Secret;
+import tidemark.server.node.AccessSettings;
 
 /** The flags that say who can reach a node. No complaint about them repeats a secret. */
 final class AccessOptions {
@@ -53,13 +54,13 @@ final class AccessOptions {
     @Nullable
     Path tlsAuthority;
 
-    Access toAccess() {
+    AccessSettings toAccess() {
         if (clusterSecret != null && clusterSecret.length() < MIN_CLUSTER_SECRET_LENGTH) {
             throw new IllegalArgumentException(
                     "--cluster-secret needs at least " + MIN_CLUSTER_SECRET_LENGTH + " characters");
         }
         InetAddress address = address();
-        Access access = new Access(
+        AccessSettings access = new AccessSettings(
                 new Endpoint(address, advertised(), tlsFiles().map(TlsFiles::load)),
                 credentials.toCredentials(),
                 Optional.ofNullable(clusterSecret).map(Secret::new));

@@ -15,9 +15,13 @@ import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
 import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
-import tidemark.server.client.ClientException;
-import tidemark.server.client.Terminal;
-import tidemark.server.demo.Demo;
+import tidemark.cli.BackupCommand;
+import tidemark.cli.ExportCommand;
+import tidemark.cli.ImportCommand;
+import tidemark.cli.RestoreCommand;
+import tidemark.cli.client.ClientException;
+import tidemark.cli.client.Terminal;
+import tidemark.cli.demo.Demo;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
 import tidemark.server.node.StartupException;
@@ -82,7 +86,12 @@ public final class Main {
         Foreground.run(
                 settings,
                 options.logLevel,
-                (node, out) -> Demo.run(node.url(), settings.access(), options.accessOptions.curl(), out));
+                (node, out) -> Demo.run(
+                        node.url(),
+                        settings.access().httpClient(),
+                        settings.access().credentials(),
+                        options.accessOptions.curl(),
+                        out));
     }
 
     @Command(hidden = true)

@@ -14,7 +14,7 @@ import tidemark.core.cluster.Role;
 import tidemark.core.json.Units;
 import tidemark.core.log.History;
 import tidemark.core.log.Topics;
-import tidemark.server.node.Access;
+import tidemark.server.node.AccessSettings;
 import tidemark.server.node.NodeSettings;
 import tidemark.server.node.NodeSettings.Kafka;
 
@@ -133,7 +133,7 @@ final class NodeOptions {
             throw new IllegalArgumentException(
                     "--memory needs the launcher, bin/tidemark; with plain java, set -Xmx to two thirds of it");
         }
-        Access access = accessOptions.toAccess();
+        AccessSettings access = accessOptions.toAccess();
         if (kafka != null
                 && access.credentials().areRequired()
                 && access.clusterSecret().isEmpty()) {

@@ -5,7 +5,7 @@ import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.UUID;
-import tidemark.server.demo.Demo;
+import tidemark.cli.demo.Demo;
 import tidemark.server.node.DataFolder;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
@@ -26,7 +26,10 @@ final class Rehearsal {
         NodeSettings settings = options.toSettings();
         LogFile.open(DataFolder.logFile(options.data), options.logLevel);
         try (Node node = Node.start(settings)) {
-            Demo.exercise(node.url(), settings.access());
+            Demo.exercise(
+                    node.url(),
+                    settings.access().httpClient(),
+                    settings.access().credentials());
         } finally {
             MoreFiles.deleteRecursively(options.data, RecursiveDeleteOption.ALLOW_INSECURE);
         }

@@ -21,7 +21,6 @@ import javax.net.ssl.TrustManagerFactory;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The PEM files of a node. Kafka's client reads them, since the JDK has no stable reader of PEM keys.
@@ -49,19 +48,6 @@ record TlsFiles(Path certificate, Path key, Path authority) {
         }
     }
 
-    /** For a client, which has no certificate of its own. */
-    static SSLContext trusting(Path authority) {
-        try (DefaultSslEngineFactory stores = new DefaultSslEngineFactory()) {
-            stores.configure(new ConfigDef()
-                    .withClientSslSupport()
-                    .parse(Map.of(
-                            SSL_TRUSTSTORE_TYPE_CONFIG, PEM, SSL_TRUSTSTORE_CERTIFICATES_CONFIG, read(authority))));
-            return contextOf(null, stores.truststore());
-        } catch (KafkaException | GeneralSecurityException e) {
-            throw new IllegalArgumentException("--tls-ca must hold PEM certificates (" + e.getMessage() + ")");
-        }
-    }
-
     /** A wrong key would otherwise show only as a failure of every handshake. */
     private void checkPair(KeyStore store) throws GeneralSecurityException {
         String alias = store.aliases().nextElement();
@@ -76,7 +62,7 @@ record TlsFiles(Path certificate, Path key, Path authority) {
         }
     }
 
-    private static SSLContext contextOf(@Nullable KeyStore own, KeyStore trusted) throws GeneralSecurityException {
+    private static SSLContext contextOf(KeyStore own, KeyStore trusted) throws GeneralSecurityException {
         KeyManagerFactory keys = KeyManagerFactory.getInstance(KeyManagerFactory.getDefaultAlgorithm());
         keys.init(own, null);
         TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());

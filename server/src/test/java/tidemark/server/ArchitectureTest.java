@@ -2,14 +2,15 @@ package tidemark.server;
 
 import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideOutsideOfPackages;
 import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
 import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
-import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
@@ -17,13 +18,15 @@ import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final String[] DETERMINISTIC = {
         "tidemark.topology.keys..",
         "tidemark.topology.machine..",
         "tidemark.topology.state..",
-        "tidemark.core.script..",
+        "tidemark.script..",
         "tidemark.core.regex..",
         "tidemark.core.mapping.."
     };
@@ -47,32 +50,28 @@ class ArchitectureTest {
         source = null;
     }
 
-    @Test
-    void eachModuleUsesOnlyThoseBelowIt() {
-        layeredArchitecture()
-                .consideringOnlyDependenciesInLayers()
-                .layer("core")
-                .definedBy("tidemark.core..")
-                .layer("topology")
-                .definedBy("tidemark.topology..")
-                .layer("search")
-                .definedBy("tidemark.search..")
-                .layer("indexer")
-                .definedBy("tidemark.indexer..")
-                .layer("api")
-                .definedBy("tidemark.api..")
-                .layer("server")
-                .definedBy("tidemark.server..")
-                .whereLayer("core")
-                .mayNotAccessAnyLayer()
-                .whereLayer("topology")
-                .mayOnlyAccessLayers("core")
-                .whereLayer("search")
-                .mayOnlyAccessLayers("core")
-                .whereLayer("indexer")
-                .mayOnlyAccessLayers("core", "search")
-                .whereLayer("api")
-                .mayOnlyAccessLayers("core", "search")
+    @ParameterizedTest(name = "{0} may use [{1}]")
+    @CsvSource({
+        "core,     core",
+        "script,   core",
+        "topology, core script",
+        "search,   core script",
+        "indexer,  core search",
+        "cluster,  core script search",
+        "api,      core script search cluster",
+        "cli,      core"
+    })
+    void eachModuleUsesOnlyThoseBelowIt(String module, String below) {
+        String[] allowed = Splitter.on(' ')
+                .splitToStream(module + " " + below)
+                .map(name -> "tidemark." + name + "..")
+                .toArray(String[]::new);
+
+        noClasses()
+                .that()
+                .resideInAPackage("tidemark." + module + "..")
+                .should()
+                .dependOnClassesThat(resideInAPackage("tidemark..").and(resideOutsideOfPackages(allowed)))
                 .check(source);
     }
 
@@ -87,6 +86,7 @@ class ArchitectureTest {
                 .that()
                 .resideInAnyPackage(
                         "tidemark.core..",
+                        "tidemark.script..",
                         "tidemark.topology.machine..",
                         "tidemark.topology.keys..",
                         "tidemark.topology.state..")

@@ -19,12 +19,12 @@ import tidemark.core.log.CommandFormat;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.Operation;
-import tidemark.core.log.Step;
 import tidemark.core.log.Topics;
 import tidemark.core.log.Transaction;
 import tidemark.core.log.Transaction.Fate;
-import tidemark.core.write.Action;
-import tidemark.core.write.Expectation;
+import tidemark.core.log.TransactionStep;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
 
 /** Plays a coordinator that dies between the phases, by writing its first commands to the node's log itself. */
 class DeadCoordinatorTest {
@@ -83,8 +83,12 @@ class DeadCoordinatorTest {
 
     private static Command prepare(Transaction transaction, Place place) {
         Operation put = new Operation(
-                new DocumentKey(place.uuid(), 0, "1"), 1, null, new Action.Put(Source.of("{}")), Expectation.NONE);
-        return new Command.Prepare(transaction, List.of(new Step.Write(put)));
+                new DocumentKey(place.uuid(), 0, "1"),
+                1,
+                null,
+                new WriteAction.Put(Source.of("{}")),
+                WriteCondition.NONE);
+        return new Command.Prepare(transaction, List.of(new TransactionStep.Write(put)));
     }
 
     private static void append(KafkaProducer<byte[], byte[]> log, Place place, Command command) {

@@ -20,7 +20,7 @@ class GuaranteesTest {
     void everyTestThatThePageOfGuaranteesNamesExists() throws IOException {
         List<Path> sources = testSources();
         List<MatchResult> named = NAMED_TEST
-                .matcher(Files.readString(ROOT.resolve("docs/guarantees.md")))
+                .matcher(Files.readString(ROOT.resolve("docs/reference/guarantees.md")))
                 .results()
                 .toList();
 

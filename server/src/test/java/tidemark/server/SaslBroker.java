@@ -31,7 +31,7 @@ import org.apache.kafka.common.resource.ResourcePattern;
 import org.apache.kafka.common.resource.ResourceType;
 import org.apache.kafka.common.utils.Time;
 
-/** A broker that asks for SASL. The user {@code tidemark} has the ACLs of docs/security.md; {@code outsider} has none. */
+/** A broker that asks for SASL. The user {@code tidemark} has the ACLs of docs/operations/security.md; {@code outsider} has none. */
 public final class SaslBroker implements AutoCloseable {
     static final String PASSWORD = "kafka-hunter2";
 

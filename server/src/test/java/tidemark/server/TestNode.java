@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import tidemark.core.cluster.Role;
 import tidemark.core.log.Topics;
-import tidemark.server.node.Access;
+import tidemark.server.node.AccessSettings;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
 import tidemark.server.node.StartupException;
@@ -46,7 +46,7 @@ public final class TestNode {
                 Set.of(roles),
                 replicaSet,
                 data,
-                Access.LOCAL,
+                AccessSettings.LOCAL,
                 0,
                 0,
                 kafka,

@@ -1,6 +1,6 @@
 package tidemark.api.console;
 
-import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.HttpMethod.GET;
 
 import com.google.common.collect.ImmutableMap;
 import com.google.common.io.Files;

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tidemark.api.http.Reply;
 import tidemark.api.rest.documents.ParsedOperation;
-import tidemark.api.write.WriteRequest;
+import tidemark.cluster.write.WriteRequest;
 
 /**
  * A record of the writes topic, as it was understood.

@@ -12,10 +12,10 @@ import tidemark.api.rest.documents.OperationParser;
 import tidemark.api.rest.documents.OperationReplies;
 import tidemark.api.rest.documents.ParsedOperation;
 import tidemark.api.rest.documents.RawJson;
-import tidemark.api.write.Faults;
-import tidemark.api.write.TransactionOperation;
-import tidemark.api.write.TransactionService;
-import tidemark.api.write.WriteRequest;
+import tidemark.cluster.write.TransactionOperation;
+import tidemark.cluster.write.TransactionService;
+import tidemark.cluster.write.UnexpectedFailures;
+import tidemark.cluster.write.WriteRequest;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
@@ -30,7 +30,7 @@ final class EventParser {
 
     Event parse(long offset, byte @Nullable [] key, byte @Nullable [] value) {
         try {
-            return Faults.contain(() -> {
+            return UnexpectedFailures.contain(() -> {
                 Map<String, byte[]> fields = fieldsOf(value);
                 byte[] requestId = fields.remove(REQUEST_ID);
                 return new Event(offset, key, requestId == null ? null : checked(requestId), askOf(fields));

@@ -8,25 +8,25 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import tidemark.api.http.Reply;
-import tidemark.api.indices.ActiveCopies;
 import tidemark.api.rest.documents.OperationReplies;
 import tidemark.api.rest.documents.ParsedOperation;
-import tidemark.api.write.Acknowledgement;
-import tidemark.api.write.Faults;
-import tidemark.api.write.Journal;
-import tidemark.api.write.RefreshPolicy;
-import tidemark.api.write.TransactionOperation;
-import tidemark.api.write.TransactionResult;
-import tidemark.api.write.WriteRequest;
-import tidemark.api.write.WriteResult;
+import tidemark.cluster.indices.ActiveShardCount;
+import tidemark.cluster.write.Journal;
+import tidemark.cluster.write.RefreshPolicy;
+import tidemark.cluster.write.TransactionOperation;
+import tidemark.cluster.write.TransactionResult;
+import tidemark.cluster.write.UnexpectedFailures;
+import tidemark.cluster.write.WriteOptions;
+import tidemark.cluster.write.WriteRequest;
+import tidemark.cluster.write.WriteResult;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 
 /** Applies the events of one partition in order, through a journal in which each has its offset for a number. */
 record EventRunner(Journal journal, OperationReplies replies) {
-    private static final Acknowledgement WANTED =
-            new Acknowledgement(RefreshPolicy.NONE, ActiveCopies.ONE, Duration.ofSeconds(10));
+    private static final WriteOptions WANTED =
+            new WriteOptions(RefreshPolicy.NONE, ActiveShardCount.ONE, Duration.ofSeconds(10));
 
     /** A block on one index must not hold up the events for the others, though its status may be 429. */
     static boolean isFinal(Failure failure) {
@@ -86,7 +86,7 @@ record EventRunner(Journal journal, OperationReplies replies) {
 
     private static Result resultOf(Event event, Supplier<Reply> render) {
         try {
-            return new Result(event, Faults.contain(render));
+            return new Result(event, UnexpectedFailures.contain(render));
         } catch (TidemarkException e) {
             Failure failure = ErrorType.OUTCOME_UNKNOWN
                     .failure("the event was decided, but its answer could not be written")

@@ -18,9 +18,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.api.rest.documents.OperationReplies;
-import tidemark.api.write.Journal;
-import tidemark.api.write.WriteServices;
-import tidemark.core.log.Attempt;
+import tidemark.cluster.write.Journal;
+import tidemark.cluster.write.WriteServices;
+import tidemark.core.log.JournalAttempt;
 import tidemark.core.memory.MemoryBudget;
 
 /**
@@ -104,7 +104,7 @@ final class Lane {
                     EventReader reader = new EventReader(settings, origin)) {
                 reading = reader;
                 Bookmark bookmark = results.takeOver();
-                Attempt attempt = new Attempt(origin.journal(), bookmark.attempt(), Attempt.NEVER);
+                JournalAttempt attempt = new JournalAttempt(origin.journal(), bookmark.attempt(), JournalAttempt.NEVER);
                 Journal journal = services.openJournal(attempt, bookmark.next(), EventRunner::isFinal);
                 reader.seek(bookmark.next());
                 follow(reader, journal, results);

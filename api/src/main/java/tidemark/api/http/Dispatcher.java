@@ -34,7 +34,7 @@ final class Dispatcher {
 
     private final Router router;
     private final BrowserGuard guard;
-    private final Gate gate;
+    private final AccessCheck gate;
     private final MemoryBudget budget;
     private final Workers workers;
     private final Consumer<Exchange> observer;
@@ -42,7 +42,7 @@ final class Dispatcher {
     Dispatcher(
             Router router,
             BrowserGuard guard,
-            Gate gate,
+            AccessCheck gate,
             MemoryBudget budget,
             Workers workers,
             Consumer<Exchange> observer) {
@@ -61,7 +61,7 @@ final class Dispatcher {
             if (reply.status() == 405) {
                 response.setHeader("Allow", Joiner.on(',').join(router.methodsAt(http.getRequestURI())));
             }
-            if (reply.status() == Gate.UNAUTHORIZED) {
+            if (reply.status() == AccessCheck.UNAUTHORIZED) {
                 gate.challenges().forEach(challenge -> response.addHeader("WWW-Authenticate", challenge));
             }
             share.resize(HEAP_PER_REQUEST + reply.body().length);
@@ -86,7 +86,7 @@ final class Dispatcher {
     private Reply answer(
             HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation share, Exchange exchange)
             throws IOException {
-        Gate.Pass pass;
+        AccessCheck.Pass pass;
         try {
             guard.check(http, () -> isOpen(http));
             pass = gate.admit(
@@ -144,7 +144,7 @@ final class Dispatcher {
 
     private static void checkParams(Router.Match match, Params params, String path) {
         Route route = match.route();
-        boolean mayCarryBody = match.method() == Method.GET && route.body() != Route.Body.NONE;
+        boolean mayCarryBody = match.method() == HttpMethod.GET && route.body() != Route.Body.NONE;
         for (String name : params.names()) {
             if (!route.params().contains(name)
                     && !ReplyStyle.PARAMS.contains(name)

@@ -60,7 +60,7 @@ public final class HttpServer implements AutoCloseable {
     public HttpServer(
             Endpoint endpoint,
             int port,
-            Gate gate,
+            AccessCheck gate,
             List<Route> routes,
             Consumer<Exchange> observer,
             MemoryBudget memory)

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableMap;
+import tidemark.cluster.transport.LocalServices;
+import tidemark.core.backup.BackupManifest;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Json;
 
@@ -13,8 +15,8 @@ public record Reply(int status, Kind kind, byte[] body) {
     public enum Kind {
         JSON("application/json"),
         TEXT("text/plain; charset=UTF-8"),
-        BACKUP("application/vnd.tidemark.backup"),
-        BETWEEN_NODES("application/vnd.tidemark.node"),
+        BACKUP(BackupManifest.MEDIA_TYPE),
+        BETWEEN_NODES(LocalServices.MEDIA_TYPE),
         PROMETHEUS("text/plain; version=0.0.4; charset=utf-8"),
         HTML("text/html; charset=UTF-8", PagePolicy.HEADERS),
         CSS("text/css; charset=UTF-8", PagePolicy.HEADERS),

@@ -21,7 +21,7 @@ public final class Request {
     private static final int HEAP_PER_DESCRIBED_FIELD = 400;
     private static final int SMALL_TREE_BYTES = 64 * 1024;
 
-    private final Method method;
+    private final HttpMethod method;
     private final Map<String, String> pathParams;
     private final Params params;
     private final Function<String, @Nullable String> headers;
@@ -30,7 +30,7 @@ public final class Request {
     private final MemoryBudget.Reservation share;
 
     Request(
-            Method method,
+            HttpMethod method,
             Map<String, String> pathParams,
             Params params,
             Function<String, @Nullable String> headers,
@@ -46,7 +46,7 @@ public final class Request {
         this.share = share;
     }
 
-    public Method method() {
+    public HttpMethod method() {
         return method;
     }
 
@@ -101,7 +101,7 @@ public final class Request {
         return JsonCursor.of(tree(0, body.length), name, errorType);
     }
 
-    /** A part of the body, such as one of its {@link Lines}, as a tree; an empty object if the part is blank. */
+    /** A part of the body, such as one of its {@link NdjsonLines}, as a tree; an empty object if the part is blank. */
     public JsonNode tree(int offset, int length) {
         reserveTree(offset, length);
         JsonNode tree = Json.parse(body, offset, length);

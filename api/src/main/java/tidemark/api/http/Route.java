@@ -19,7 +19,7 @@ import java.util.function.Predicate;
  * @param isBrief whether a request with a small body computes for only microseconds, however long it may wait
  */
 public record Route(
-        ImmutableSet<Method> methods,
+        ImmutableSet<HttpMethod> methods,
         ImmutableList<String> paths,
         ImmutableSet<String> params,
         Body body,
@@ -50,20 +50,20 @@ public record Route(
         return new Route(methods, paths, params, body, audience, isBrief, other);
     }
 
-    public static Builder on(Method... methods) {
+    public static Builder on(HttpMethod... methods) {
         return new Builder(ImmutableSet.copyOf(methods));
     }
 
     /** Gathers a route's declarations. */
     public static final class Builder {
-        private final ImmutableSet<Method> methods;
+        private final ImmutableSet<HttpMethod> methods;
         private final ImmutableList.Builder<String> paths = ImmutableList.builder();
         private final ImmutableSet.Builder<String> params = ImmutableSet.builder();
         private Body body = Body.NONE;
         private Audience audience = Audience.CLIENTS;
         private Predicate<Params> isBrief = given -> false;
 
-        private Builder(ImmutableSet<Method> methods) {
+        private Builder(ImmutableSet<HttpMethod> methods) {
             this.methods = methods;
         }
 

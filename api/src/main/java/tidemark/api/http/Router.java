@@ -27,7 +27,7 @@ final class Router {
         }
     }
 
-    record Match(Method method, Route route, String pattern, Map<String, String> pathParams) {}
+    record Match(HttpMethod method, Route route, String pattern, Map<String, String> pathParams) {}
 
     /** Takes the path as it was sent, so that an encoded slash stays inside its segment. */
     Match match(String methodName, String path) {
@@ -37,7 +37,7 @@ final class Router {
             throw ErrorType.RESOURCE_NOT_FOUND.exception(
                     "no handler found for uri [" + path + "] and method [" + methodName + "]");
         }
-        for (Map.Entry<Method, Target> target : node.targets.entrySet()) {
+        for (Map.Entry<HttpMethod, Target> target : node.targets.entrySet()) {
             if (target.getKey().name().equals(methodName)) {
                 return new Match(
                         target.getKey(),
@@ -53,7 +53,7 @@ final class Router {
                 .exception();
     }
 
-    Set<Method> methodsAt(String path) {
+    Set<HttpMethod> methodsAt(String path) {
         Node node = root.find(segments(path), 0);
         return node == null ? Set.of() : node.targets.keySet();
     }
@@ -71,7 +71,7 @@ final class Router {
                 node = node.literals.computeIfAbsent(segment, unused -> new Node());
             }
         }
-        for (Method method : route.methods()) {
+        for (HttpMethod method : route.methods()) {
             Target earlier = node.targets.put(method, new Target(route, path, positions));
             checkArgument(earlier == null, "two routes for %s %s", method, path);
         }
@@ -102,7 +102,7 @@ final class Router {
 
     private static final class Node {
         private final Map<String, Node> literals = new HashMap<>();
-        private final Map<Method, Target> targets = new EnumMap<>(Method.class);
+        private final Map<HttpMethod, Target> targets = new EnumMap<>(HttpMethod.class);
         private @Nullable Node parameter;
 
         Node parameter() {

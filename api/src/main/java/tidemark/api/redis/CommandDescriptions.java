@@ -3,50 +3,50 @@ package tidemark.api.redis;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 
 /** What {@code COMMAND} tells of the command table. */
 final class CommandDescriptions {
-    private static final Reply NONE = Reply.array(List.of());
+    private static final RedisReply NONE = RedisReply.array(List.of());
 
     private CommandDescriptions() {}
 
-    static Reply info(LocalCall call) {
+    static RedisReply info(LocalCall call) {
         Stream<Optional<Signature>> rows = call.count() == 0
                 ? CommandTable.commands().map(Optional::of)
                 : call.arguments().stream().map(CommandTable::named);
-        return Reply.array(
-                rows.map(row -> row.map(CommandDescriptions::describe).orElse(Reply.NIL))
+        return RedisReply.array(
+                rows.map(row -> row.map(CommandDescriptions::describe).orElse(RedisReply.NIL))
                         .toList());
     }
 
-    static Reply keys(LocalCall call) {
-        Signature row = CommandTable.named(call.bytes(0))
-                .orElseThrow(() -> CommandException.error("Invalid command specified"));
-        if (row.keys() == Verb.Keys.ALL) {
-            throw CommandException.error("The command has no key arguments");
+    static RedisReply keys(LocalCall call) {
+        Signature row =
+                CommandTable.named(call.bytes(0)).orElseThrow(() -> RedisException.error("Invalid command specified"));
+        if (row.keys() == KeyVerb.Keys.ALL) {
+            throw RedisException.error("The command has no key arguments");
         }
         if (!row.takes(call.count())) {
-            throw CommandException.error("Invalid number of arguments specified for command");
+            throw RedisException.error("Invalid number of arguments specified for command");
         }
-        return Reply.strings(Reply.Shape.ARRAY, row.keys().among(row.argumentsAmong(call.arguments())));
+        return RedisReply.strings(RedisReply.Shape.ARRAY, row.keys().among(row.argumentsAmong(call.arguments())));
     }
 
-    private static Reply describe(Signature row) {
-        Verb.Keys keys = row.keys();
-        List<Reply> flags = row.access().stream()
-                .<Reply>map(access -> new Reply.Status(access == Verb.Access.READ ? "readonly" : "write"))
+    private static RedisReply describe(Signature row) {
+        KeyVerb.Keys keys = row.keys();
+        List<RedisReply> flags = row.access().stream()
+                .<RedisReply>map(access -> new RedisReply.Status(access == KeyVerb.Access.READ ? "readonly" : "write"))
                 .toList();
         // The last four are its ACL categories, tips, key specifications and subcommands.
-        return Reply.array(List.of(
-                Reply.of(row.name()),
-                Reply.of(row.arity()),
-                new Reply.Many(Reply.Shape.SET, flags),
-                Reply.of(keys.first()),
-                Reply.of(keys.last()),
-                Reply.of(keys.step()),
+        return RedisReply.array(List.of(
+                RedisReply.of(row.name()),
+                RedisReply.of(row.arity()),
+                new RedisReply.Many(RedisReply.Shape.SET, flags),
+                RedisReply.of(keys.first()),
+                RedisReply.of(keys.last()),
+                RedisReply.of(keys.step()),
                 NONE,
                 NONE,
                 NONE,

@@ -2,7 +2,7 @@ package tidemark.api.redis;
 
 import org.jspecify.annotations.Nullable;
 import tidemark.api.redis.wire.RequestReader;
-import tidemark.core.keys.CommandException;
+import tidemark.core.keys.RedisException;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.memory.SlowClients;
 
@@ -31,9 +31,8 @@ final class CommandMemory implements RequestReader.Memory, AutoCloseable {
         this.disconnect = disconnect;
     }
 
-    static CommandException noRoom() {
-        return new CommandException(
-                "TRYAGAIN other clients hold the memory that this command needs; it was not applied");
+    static RedisException noRoom() {
+        return new RedisException("TRYAGAIN other clients hold the memory that this command needs; it was not applied");
     }
 
     @Override

@@ -13,11 +13,11 @@ import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tidemark.api.redis.Signature.Control;
-import tidemark.core.keys.CommandException;
 import tidemark.core.keys.DocumentVerb;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
-import tidemark.core.keys.Words;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisArguments;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 
 /** Every command that the listener knows, and the reasons for those it leaves out. */
 final class CommandTable {
@@ -55,7 +55,7 @@ final class CommandTable {
         }
         Signature subcommand = ROWS.get(row.name() + "|" + lowerCase(words.get(1)));
         if (subcommand == null) {
-            throw CommandException.error("unknown subcommand '" + Words.shown(words.get(1)) + "'. Try "
+            throw RedisException.error("unknown subcommand '" + RedisArguments.shown(words.get(1)) + "'. Try "
                     + Ascii.toUpperCase(row.name()) + " HELP.");
         }
         return subcommand;
@@ -71,16 +71,19 @@ final class CommandTable {
                 new Signature("quit", -1, Control.QUIT),
                 new Signature("reset", 1, Control.RESET),
                 local("ping", -1, ConnectionCommands::ping),
-                local("echo", 2, call -> Reply.of(call.bytes(0))),
+                local("echo", 2, call -> RedisReply.of(call.bytes(0))),
                 local("hello", -1, ConnectionCommands::hello),
                 local("auth", -2, ConnectionCommands::auth),
                 local("select", 2, ConnectionCommands::select),
                 new Signature("client", -2, new Signature.Family()),
-                local("client|id", 2, call -> Reply.of(call.client().id())),
+                local("client|id", 2, call -> RedisReply.of(call.client().id())),
                 local("client|getname", 2, ConnectionCommands::getName),
                 local("client|setname", 3, ConnectionCommands::setName),
                 local("client|setinfo", 4, ConnectionCommands::setInfo),
-                local("client|info", 2, call -> new Reply.Verbatim(call.client().describe())),
+                local(
+                        "client|info",
+                        2,
+                        call -> new RedisReply.Verbatim(call.client().describe())),
                 local("client|list", 2, ServerCommands::clients),
                 local("info", -1, ServerCommands::info),
                 local("time", 1, call -> ServerCommands.time()),
@@ -88,25 +91,25 @@ final class CommandTable {
                 local("config|get", -3, ServerCommands::config),
                 local("command", -1, CommandDescriptions::info),
                 local("command|info", -2, CommandDescriptions::info),
-                local("command|count", 2, call -> Reply.of(commands().count())),
+                local("command|count", 2, call -> RedisReply.of(commands().count())),
                 local(
                         "command|list",
                         2,
-                        call -> Reply.array(
-                                commands().map(row -> Reply.of(row.name())).toList())),
+                        call -> RedisReply.array(
+                                commands().map(row -> RedisReply.of(row.name())).toList())),
                 local("command|getkeys", -3, CommandDescriptions::keys),
                 // redis-cli asks at a terminal, and on an error falls back to the help that it
                 // carries.
                 local(
                         "command|docs",
                         -2,
-                        call -> CommandException.error("'command|docs' is not supported")
+                        call -> RedisException.error("'command|docs' is not supported")
                                 .reply()));
     }
 
     private static Stream<Signature> keyRows() {
-        return Stream.of(Verb.values())
-                .filter(verb -> verb != Verb.WATCH)
+        return Stream.of(KeyVerb.values())
+                .filter(verb -> verb != KeyVerb.WATCH)
                 .map(verb -> new Signature(verb.lowerCase(), verb.arity(), new Signature.OnKeys(verb)));
     }
 
@@ -116,28 +119,28 @@ final class CommandTable {
                 .map(verb -> new Signature(verb.lowerCase(), verb.arity(), new Signature.OnDocument(verb)));
     }
 
-    private static CommandException unknown(List<byte[]> words) {
+    private static RedisException unknown(List<byte[]> words) {
         String name = lowerCase(words.getFirst());
         for (Map.Entry<String, Pattern> family : LEFT_OUT.entrySet()) {
             if (family.getValue().matcher(name).matches()) {
-                return CommandException.error("'" + name + "' is not supported: Tidemark has no " + family.getKey());
+                return RedisException.error("'" + name + "' is not supported: Tidemark has no " + family.getKey());
             }
         }
         StringBuilder start = new StringBuilder();
         for (int at = 1; at < words.size() && start.length() < 128; at++) {
             start.append('\'')
-                    .append(Ascii.truncate(Words.shown(words.get(at)), 129 - start.length(), ""))
+                    .append(Ascii.truncate(RedisArguments.shown(words.get(at)), 129 - start.length(), ""))
                     .append("' ");
         }
-        return CommandException.error("unknown command '" + Words.shown(words.getFirst()) + "'"
+        return RedisException.error("unknown command '" + RedisArguments.shown(words.getFirst()) + "'"
                 + (start.isEmpty() ? "" : ", with args beginning with: " + start));
     }
 
     private static String lowerCase(byte[] word) {
-        return Ascii.toLowerCase(Words.shown(word));
+        return Ascii.toLowerCase(RedisArguments.shown(word));
     }
 
-    private static Signature local(String name, int arity, Function<LocalCall, Reply> run) {
+    private static Signature local(String name, int arity, Function<LocalCall, RedisReply> run) {
         return new Signature(name, arity, new Signature.Local(run));
     }
 }

@@ -13,18 +13,18 @@ import tidemark.api.redis.wire.Outbox;
 import tidemark.api.redis.wire.ProtocolException;
 import tidemark.api.redis.wire.RequestReader;
 import tidemark.api.redis.wire.RequestReader.Limits;
-import tidemark.core.keys.CommandException;
 import tidemark.core.keys.DocumentVerb;
 import tidemark.core.keys.KeyCommand;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 
 /** One client's conversation, on one thread. Commands gather for as long as more have arrived, and then run together. */
 final class Connection {
     private static final Set<String> NEED_NO_LOGIN = ImmutableSet.of("auth", "hello", "quit", "reset");
 
     private final Client client;
-    private final Surroundings surroundings;
+    private final RedisContext surroundings;
     private final Outbox outbox;
     private final CommandMemory heap;
     private final Pipeline pipeline;
@@ -32,7 +32,7 @@ final class Connection {
     private boolean quit;
 
     /** @param disconnect closes the connection, if the client stalls and others need its memory */
-    Connection(Client client, Surroundings surroundings, Outbox outbox, Runnable disconnect) {
+    Connection(Client client, RedisContext surroundings, Outbox outbox, Runnable disconnect) {
         this.client = client;
         this.surroundings = surroundings;
         this.outbox = outbox;
@@ -84,9 +84,9 @@ final class Connection {
             } else if (surroundings.admits(client) || NEED_NO_LOGIN.contains(row.name())) {
                 dispatch(row, row.argumentsAmong(words));
             } else {
-                throw new CommandException("NOAUTH Authentication required.");
+                throw new RedisException("NOAUTH Authentication required.");
             }
-        } catch (CommandException refusal) {
+        } catch (RedisException refusal) {
             transactions.refuse(refusal);
         }
     }
@@ -100,17 +100,17 @@ final class Connection {
 
     private void refuseArity(Signature row) {
         if (row.handling() != Control.EXEC) {
-            throw CommandException.arity(row.name());
+            throw RedisException.arity(row.name());
         }
-        transactions.forget(new Reply.Failed(
+        transactions.forget(new RedisReply.Failed(
                 "EXECABORT Transaction discarded because of: wrong number of arguments for 'exec' command"));
     }
 
     private void dispatch(Signature row, List<byte[]> arguments) throws IOException {
         switch (row.handling()) {
             case Control control -> steer(control, arguments);
-            case Signature.Family() -> throw CommandException.arity(row.name());
-            case Signature.OnKeys(Verb verb) ->
+            case Signature.Family() -> throw RedisException.arity(row.name());
+            case Signature.OnKeys(KeyVerb verb) ->
                 transactions.submit(
                         DocumentKeys.interpret(new KeyCommand(transactions.database(), verb, arguments)), arguments);
             case Signature.OnDocument(DocumentVerb verb) ->
@@ -134,19 +134,19 @@ final class Connection {
             case RESET -> {
                 pipeline.drain();
                 client.reset();
-                transactions.forget(new Reply.Status("RESET"));
+                transactions.forget(new RedisReply.Status("RESET"));
             }
             case QUIT -> {
                 quit = true;
-                pipeline.add(Reply.OK);
+                pipeline.add(RedisReply.OK);
             }
         }
     }
 
-    private Reply run(Signature.Local local, List<byte[]> arguments) {
+    private RedisReply run(Signature.Local local, List<byte[]> arguments) {
         try {
             return local.run().apply(new LocalCall(client, surroundings, arguments));
-        } catch (CommandException e) {
+        } catch (RedisException e) {
             return e.reply();
         }
     }

@@ -6,14 +6,14 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Utf8;
 import java.util.Arrays;
 import java.util.List;
-import tidemark.api.write.DocumentName;
-import tidemark.api.write.Exec;
-import tidemark.api.write.TransactionService;
-import tidemark.core.keys.CommandException;
+import tidemark.cluster.write.DocumentName;
+import tidemark.cluster.write.Exec;
+import tidemark.cluster.write.TransactionService;
 import tidemark.core.keys.DocumentCommand;
 import tidemark.core.keys.DocumentVerb;
 import tidemark.core.keys.KeyCommand;
-import tidemark.core.keys.Words;
+import tidemark.core.keys.RedisArguments;
+import tidemark.core.keys.RedisException;
 
 /** Tells the keys {@code _doc:INDEX:ID}, which are documents in every database, from ordinary ones. */
 final class DocumentKeys {
@@ -29,8 +29,8 @@ final class DocumentKeys {
     static DocumentName nameOf(byte[] key) {
         List<String> parts = Splitter.on(':').limit(3).splitToList(new String(key, UTF_8));
         if (!isDocument(key) || parts.size() < 3 || parts.contains("") || !Utf8.isWellFormed(key)) {
-            throw CommandException.error(
-                    "'" + Words.shown(key) + "' is not the key of a document, which is _doc:INDEX:ID in UTF-8");
+            throw RedisException.error("'" + RedisArguments.shown(key)
+                    + "' is not the key of a document, which is _doc:INDEX:ID in UTF-8");
         }
         return new DocumentName(parts.get(1), parts.get(2));
     }
@@ -47,7 +47,7 @@ final class DocumentKeys {
         return switch (command.verb()) {
             case DEL, UNLINK -> split(command, DocumentVerb.DEL);
             case EXISTS -> split(command, DocumentVerb.EXISTS);
-            default -> new Queued.Local(() -> CommandException.wrongType().reply());
+            default -> new Queued.Local(() -> RedisException.wrongType().reply());
         };
     }
 
@@ -58,7 +58,7 @@ final class DocumentKeys {
                         : new Queued.OnKeys(new KeyCommand(command.database(), command.verb(), List.of(key))))
                 .toList();
         if (parts.size() > TransactionService.MAX_OPERATIONS) {
-            throw CommandException.error(
+            throw RedisException.error(
                     "a command that names documents may have at most " + TransactionService.MAX_OPERATIONS + " keys");
         }
         return parts.size() == 1 ? parts.getFirst() : new Queued.Sum(parts);

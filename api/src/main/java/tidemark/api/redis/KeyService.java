@@ -2,7 +2,7 @@ package tidemark.api.redis;
 
 import java.util.List;
 import java.util.Optional;
-import tidemark.api.write.DiskUse;
+import tidemark.cluster.write.DiskUse;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.BatchResult;
@@ -10,7 +10,7 @@ import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.shard.GroupCommit;
-import tidemark.core.shard.Pending;
+import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardOwners;
 
 /** Runs the key commands of all of a node's connections, which share commands of the log. Any thread may call. */
@@ -38,13 +38,13 @@ final class KeyService {
     /** A full disk refuses a shared command for anyone's writes, so reads and deletes then go by themselves. */
     private List<BatchResult> append(List<KeyBatch> pipeline) {
         try {
-            return Pending.await(log.submit(pipeline));
+            return ShardFutures.await(log.submit(pipeline));
         } catch (TidemarkException e) {
             Command alone = new Command.Keys(pipeline);
             if (!e.failure().is(ErrorType.CLUSTER_BLOCK) || DiskUse.of(alone) == DiskUse.ADDS_DATA) {
                 throw e;
             }
-            return resultsOf(Pending.await(owners.submit(KeyBatch.PARTITION, alone)));
+            return resultsOf(ShardFutures.await(owners.submit(KeyBatch.PARTITION, alone)));
         }
     }
 

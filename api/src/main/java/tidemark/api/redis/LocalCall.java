@@ -1,10 +1,10 @@
 package tidemark.api.redis;
 
 import java.util.List;
-import tidemark.core.keys.Words;
+import tidemark.core.keys.RedisArguments;
 
 /** A command that needs no key, with the words after its name. */
-record LocalCall(Client client, Surroundings surroundings, List<byte[]> arguments) {
+record LocalCall(Client client, RedisContext surroundings, List<byte[]> arguments) {
     int count() {
         return arguments.size();
     }
@@ -14,6 +14,6 @@ record LocalCall(Client client, Surroundings surroundings, List<byte[]> argument
     }
 
     String keyword(int at) {
-        return Words.keyword(bytes(at));
+        return RedisArguments.keyword(bytes(at));
     }
 }

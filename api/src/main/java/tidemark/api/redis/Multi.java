@@ -5,17 +5,17 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import tidemark.api.write.DocumentName;
-import tidemark.api.write.DocumentWatch;
-import tidemark.api.write.Exec;
-import tidemark.api.write.ExecService;
-import tidemark.api.write.TransactionService;
-import tidemark.core.keys.CommandException;
+import tidemark.cluster.write.DocumentName;
+import tidemark.cluster.write.DocumentWatch;
+import tidemark.cluster.write.Exec;
+import tidemark.cluster.write.ExecService;
+import tidemark.cluster.write.TransactionService;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.keys.KeyLimits;
 import tidemark.core.keys.KeyName;
 import tidemark.core.keys.KeyWatch;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 
 /** What a connection has gathered for its next EXEC: first watches, and from MULTI on, commands. */
 final class Multi {
@@ -62,7 +62,7 @@ final class Multi {
     void watch(DocumentName name, ExecService documents) {
         documentWatches.computeIfAbsent(name, unwatched -> {
             if (documentWatches.size() == TransactionService.MAX_OPERATIONS) {
-                throw CommandException.error(
+                throw RedisException.error(
                         "at most " + TransactionService.MAX_OPERATIONS + " documents may be watched");
             }
             return documents.watch(unwatched);
@@ -83,7 +83,7 @@ final class Multi {
             return;
         }
         if (queue.size() == KeyLimits.MAX_QUEUED) {
-            throw CommandException.error("a transaction may not have more than " + KeyLimits.MAX_QUEUED + " commands");
+            throw RedisException.error("a transaction may not have more than " + KeyLimits.MAX_QUEUED + " commands");
         }
         charge(words);
         queue.add(command);
@@ -113,9 +113,9 @@ final class Multi {
     }
 
     /** Runs the local commands, and gives a reply for each command. */
-    List<Reply> finish(Exec.Replies replies) {
-        Iterator<Reply> keys = replies.keys().iterator();
-        Iterator<Reply> documents = replies.documents().iterator();
+    List<RedisReply> finish(Exec.Replies replies) {
+        Iterator<RedisReply> keys = replies.keys().iterator();
+        Iterator<RedisReply> documents = replies.documents().iterator();
         return queue.stream().map(queued -> finish(queued, keys, documents)).toList();
     }
 
@@ -128,29 +128,29 @@ final class Multi {
         }
     }
 
-    private static Reply finish(Queued queued, Iterator<Reply> keys, Iterator<Reply> documents) {
+    private static RedisReply finish(Queued queued, Iterator<RedisReply> keys, Iterator<RedisReply> documents) {
         return switch (queued) {
             case Queued.OnKeys onKeys -> keys.next();
             case Queued.OnDocument onDocument -> documents.next();
             case Queued.Sum sum ->
-                sum.parts().stream().map(part -> finish(part, keys, documents)).reduce(Reply.of(0), Multi::add);
+                sum.parts().stream().map(part -> finish(part, keys, documents)).reduce(RedisReply.of(0), Multi::add);
             case Queued.Local local -> local.run().get();
         };
     }
 
     /** The first error stands for the whole. */
-    private static Reply add(Reply sum, Reply part) {
-        if (!(sum instanceof Reply.Whole(long earlier))) {
+    private static RedisReply add(RedisReply sum, RedisReply part) {
+        if (!(sum instanceof RedisReply.Whole(long earlier))) {
             return sum;
         }
-        return part instanceof Reply.Whole(long count) ? Reply.of(earlier + count) : part;
+        return part instanceof RedisReply.Whole(long count) ? RedisReply.of(earlier + count) : part;
     }
 
     /** Any word may become a command of its own, as in a DEL that names documents. */
     private void charge(List<byte[]> words) {
         weight += 32 + words.stream().mapToLong(word -> 20L + word.length).sum();
         if (weight > KeyLimits.MAX_REQUEST_BYTES) {
-            throw CommandException.error("a transaction, with its watched keys, may not be larger than 64 MiB");
+            throw RedisException.error("a transaction, with its watched keys, may not be larger than 64 MiB");
         }
     }
 }

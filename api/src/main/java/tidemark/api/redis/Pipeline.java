@@ -9,14 +9,14 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import tidemark.api.redis.wire.Outbox;
-import tidemark.api.write.Exec;
+import tidemark.cluster.write.Exec;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.keys.KeyCommand;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisReply;
 
 /** The commands of one connection that have been read and not yet answered. They run, and are answered, in order. */
 final class Pipeline {
@@ -31,37 +31,37 @@ final class Pipeline {
 
     private sealed interface Entry {}
 
-    private record Ready(Reply reply) implements Entry {}
+    private record Ready(RedisReply reply) implements Entry {}
 
-    private record OnKeys(KeyCommand command, UnaryOperator<Reply> finish) implements Entry {}
+    private record OnKeys(KeyCommand command, UnaryOperator<RedisReply> finish) implements Entry {}
 
-    private record Atomic(KeyBatch batch, boolean hasLocalCommands, Function<List<Reply>, Reply> finish)
+    private record Atomic(KeyBatch batch, boolean hasLocalCommands, Function<List<RedisReply>, RedisReply> finish)
             implements Entry {}
 
     private record OnDocument(Exec.OnDocument command) implements Entry {}
 
-    private final Surroundings surroundings;
+    private final RedisContext surroundings;
     private final Outbox outbox;
     private final Client client;
     private final Deque<Entry> entries = new ArrayDeque<>();
 
-    Pipeline(Surroundings surroundings, Outbox outbox, Client client) {
+    Pipeline(RedisContext surroundings, Outbox outbox, Client client) {
         this.surroundings = surroundings;
         this.outbox = outbox;
         this.client = client;
     }
 
-    void add(Reply reply) {
+    void add(RedisReply reply) {
         entries.add(new Ready(reply));
     }
 
     /** The function sees the reply, and gives what the client gets. */
-    void add(KeyCommand command, UnaryOperator<Reply> finish) {
+    void add(KeyCommand command, UnaryOperator<RedisReply> finish) {
         entries.add(new OnKeys(command, finish));
     }
 
     /** The function is called only if the batch runs. Local commands, such as SELECT, take effect in it. */
-    void add(KeyBatch batch, boolean hasLocalCommands, Function<List<Reply>, Reply> finish) {
+    void add(KeyBatch batch, boolean hasLocalCommands, Function<List<RedisReply>, RedisReply> finish) {
         entries.add(new Atomic(batch, hasLocalCommands, finish));
     }
 
@@ -94,7 +94,7 @@ final class Pipeline {
     }
 
     /** May give replies for only the first commands. */
-    private List<Reply> run(List<Exec.OnDocument> commands) {
+    private List<RedisReply> run(List<Exec.OnDocument> commands) {
         try {
             return surroundings
                     .documents()
@@ -104,7 +104,7 @@ final class Pipeline {
         } catch (TidemarkException e) {
             return commands.size() > 1 && e.failure().is(ErrorType.CONTENT_TOO_LONG)
                     ? run(commands.subList(0, commands.size() / 2))
-                    : Collections.nCopies(commands.size(), Reply.of(e.failure()));
+                    : Collections.nCopies(commands.size(), RedisReply.of(e.failure()));
         }
     }
 
@@ -142,7 +142,7 @@ final class Pipeline {
             int commands = batches.stream()
                     .mapToInt(batch -> batch.atomic() ? 1 : batch.commands().size())
                     .sum();
-            answerEach(Collections.nCopies(commands, Reply.of(e.failure())));
+            answerEach(Collections.nCopies(commands, RedisReply.of(e.failure())));
             return List.of();
         }
     }
@@ -152,17 +152,17 @@ final class Pipeline {
         answerEach(
                 switch (result) {
                     case BatchResult.Deferred() -> List.of();
-                    case BatchResult.WatchTripped() -> List.of(new Reply.NilArray());
-                    case BatchResult.Aborted aborted -> List.of(Reply.of(aborted.failure()));
-                    case BatchResult.Ran(List<Reply> replies) ->
+                    case BatchResult.WatchTripped() -> List.of(new RedisReply.NilArray());
+                    case BatchResult.Aborted aborted -> List.of(RedisReply.of(aborted.failure()));
+                    case BatchResult.Ran(List<RedisReply> replies) ->
                         entries.getFirst() instanceof Atomic atomic
                                 ? List.of(atomic.finish().apply(replies))
                                 : replies;
                 });
     }
 
-    private void answerEach(List<Reply> replies) throws IOException {
-        for (Reply reply : replies) {
+    private void answerEach(List<RedisReply> replies) throws IOException {
+        for (RedisReply reply : replies) {
             answerReady();
             Entry entry = entries.removeFirst();
             send(entry instanceof OnKeys single ? single.finish().apply(reply) : reply, onlyReads(entry));
@@ -170,7 +170,7 @@ final class Pipeline {
     }
 
     /** The reply of a write is never withheld, since it may be all that is left of what was popped. */
-    private void send(Reply reply, boolean isOfARead) throws IOException {
+    private void send(RedisReply reply, boolean isOfARead) throws IOException {
         boolean isWithheld = isOfARead && !outbox.hasRoomFor(reply);
         outbox.add(isWithheld ? CommandMemory.noRoom().reply() : reply, client.protocol());
     }
@@ -178,14 +178,14 @@ final class Pipeline {
     private static boolean onlyReads(Entry entry) {
         return switch (entry) {
             case Ready ready -> false;
-            case OnKeys single -> single.command().verb().access() == Verb.Access.READ;
+            case OnKeys single -> single.command().verb().access() == KeyVerb.Access.READ;
             case Atomic atomic -> !atomic.hasLocalCommands() && atomic.batch().onlyReads();
-            case OnDocument single -> single.command().command().verb().access() == Verb.Access.READ;
+            case OnDocument single -> single.command().command().verb().access() == KeyVerb.Access.READ;
         };
     }
 
     private void answerReady() throws IOException {
-        while (entries.peekFirst() instanceof Ready(Reply reply)) {
+        while (entries.peekFirst() instanceof Ready(RedisReply reply)) {
             entries.removeFirst();
             send(reply, false);
         }

@@ -2,9 +2,9 @@ package tidemark.api.redis;
 
 import java.util.List;
 import java.util.function.Supplier;
-import tidemark.api.write.Exec;
+import tidemark.cluster.write.Exec;
 import tidemark.core.keys.KeyCommand;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisReply;
 
 /** A command that has been understood, and not yet run. */
 sealed interface Queued {
@@ -16,5 +16,5 @@ sealed interface Queued {
     record Sum(List<Queued> parts) implements Queued {}
 
     /** Runs on this node, once the transaction has gone through. */
-    record Local(Supplier<Reply> run) implements Queued {}
+    record Local(Supplier<RedisReply> run) implements Queued {}
 }

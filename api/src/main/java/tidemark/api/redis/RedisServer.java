@@ -14,8 +14,8 @@ import javax.net.ServerSocketFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.api.redis.wire.Outbox;
-import tidemark.api.write.ExecService;
-import tidemark.core.keys.CommandException;
+import tidemark.cluster.write.ExecService;
+import tidemark.core.keys.RedisException;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardOwners;
 
@@ -38,7 +38,7 @@ public final class RedisServer implements AutoCloseable {
 
     private final ServerSocket listener;
     private final Map<Socket, Client> clients = new ConcurrentHashMap<>();
-    private final Surroundings surroundings;
+    private final RedisContext surroundings;
 
     /** Without a login, every client is admitted. */
     public RedisServer(
@@ -50,7 +50,7 @@ public final class RedisServer implements AutoCloseable {
             MemoryBudget memory)
             throws IOException {
         listener = sockets.createServerSocket(address.getPort(), BACKLOG, address.getAddress());
-        surroundings = new Surroundings(
+        surroundings = new RedisContext(
                 new KeyService(owners), documents, memory, login, clients.values(), port(), Instant.now());
     }
 
@@ -102,8 +102,7 @@ public final class RedisServer implements AutoCloseable {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(true);
             if (!hasRoom) {
-                outbox.add(
-                        CommandException.error("max number of clients reached").reply(), client.protocol());
+                outbox.add(RedisException.error("max number of clients reached").reply(), client.protocol());
             } else if (!listener.isClosed()) {
                 new Connection(client, surroundings, outbox, disconnect).serve(socket.getInputStream());
             }

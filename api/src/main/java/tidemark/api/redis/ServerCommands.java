@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import tidemark.core.keys.Glob;
 import tidemark.core.keys.KeyLimits;
 import tidemark.core.keys.KeyName;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Words;
+import tidemark.core.keys.RedisArguments;
+import tidemark.core.keys.RedisReply;
 
 /** Commands about the node. They tell only what is true of it, so they have fewer fields than Redis's. */
 final class ServerCommands {
@@ -38,44 +38,48 @@ final class ServerCommands {
 
     private ServerCommands() {}
 
-    static Reply time() {
+    static RedisReply time() {
         Instant now = Instant.now();
         long micros = now.get(ChronoField.MICRO_OF_SECOND);
-        return Reply.array(List.of(Reply.of(Long.toString(now.getEpochSecond())), Reply.of(Long.toString(micros))));
+        return RedisReply.array(
+                List.of(RedisReply.of(Long.toString(now.getEpochSecond())), RedisReply.of(Long.toString(micros))));
     }
 
-    static Reply clients(LocalCall call) {
-        return new Reply.Verbatim(call.surroundings().clients().stream()
+    static RedisReply clients(LocalCall call) {
+        return new RedisReply.Verbatim(call.surroundings().clients().stream()
                 .sorted(Comparator.comparingLong(Client::id))
                 .map(Client::describe)
                 .collect(Collectors.joining()));
     }
 
-    static Reply config(LocalCall call) {
+    static RedisReply config(LocalCall call) {
         List<Glob> patterns = call.arguments().stream()
-                .map(pattern -> new Glob(Ascii.toLowerCase(Words.shown(pattern)).getBytes(ISO_8859_1), steps -> {}))
+                .map(pattern -> new Glob(
+                        Ascii.toLowerCase(RedisArguments.shown(pattern)).getBytes(ISO_8859_1), steps -> {}))
                 .toList();
-        return new Reply.Many(
-                Reply.Shape.MAP,
+        return new RedisReply.Many(
+                RedisReply.Shape.MAP,
                 SETTINGS.entrySet().stream()
                         .filter(setting -> patterns.stream()
                                 .anyMatch(pattern ->
                                         pattern.matches(setting.getKey().getBytes(US_ASCII))))
-                        .flatMap(setting -> Stream.of(Reply.of(setting.getKey()), Reply.of(setting.getValue())))
+                        .flatMap(setting ->
+                                Stream.of(RedisReply.of(setting.getKey()), RedisReply.of(setting.getValue())))
                         .toList());
     }
 
-    static Reply info(LocalCall call) {
-        Set<String> asked = call.arguments().stream().map(Words::keyword).collect(Collectors.toSet());
+    static RedisReply info(LocalCall call) {
+        Set<String> asked =
+                call.arguments().stream().map(RedisArguments::keyword).collect(Collectors.toSet());
         boolean all =
                 asked.isEmpty() || Stream.of("ALL", "DEFAULT", "EVERYTHING").anyMatch(asked::contains);
-        return new Reply.Verbatim(sections(call.surroundings()).entrySet().stream()
+        return new RedisReply.Verbatim(sections(call.surroundings()).entrySet().stream()
                 .filter(section -> all || asked.contains(Ascii.toUpperCase(section.getKey())))
                 .map(section -> "# " + section.getKey() + "\r\n" + String.join("\r\n", section.getValue()) + "\r\n")
                 .collect(Collectors.joining("\r\n")));
     }
 
-    private static ImmutableMap<String, List<String>> sections(Surroundings surroundings) {
+    private static ImmutableMap<String, List<String>> sections(RedisContext surroundings) {
         return ImmutableMap.of(
                 "Server",
                         List.of(

@@ -4,18 +4,18 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import tidemark.core.keys.DocumentVerb;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisReply;
 
-/** A row of the command table. The name of a subcommand is like {@code client|id}; the arity is as a {@link Verb}'s. */
+/** A row of the command table. The name of a subcommand is like {@code client|id}; the arity is as a {@link KeyVerb}'s. */
 record Signature(String name, int arity, Handling handling) {
     sealed interface Handling {}
 
-    record OnKeys(Verb verb) implements Handling {}
+    record OnKeys(KeyVerb verb) implements Handling {}
 
     record OnDocument(DocumentVerb verb) implements Handling {}
 
-    record Local(Function<LocalCall, Reply> run) implements Handling {}
+    record Local(Function<LocalCall, RedisReply> run) implements Handling {}
 
     /** A name that means nothing without a subcommand. */
     record Family() implements Handling {}
@@ -39,18 +39,18 @@ record Signature(String name, int arity, Handling handling) {
         return words.subList(name.contains("|") ? 2 : 1, words.size());
     }
 
-    Verb.Keys keys() {
+    KeyVerb.Keys keys() {
         return switch (handling) {
-            case OnKeys(Verb verb) -> verb.keys();
-            case OnDocument onDocument -> Verb.Keys.FIRST;
-            default -> handling == Control.WATCH ? Verb.WATCH.keys() : Verb.Keys.ALL;
+            case OnKeys(KeyVerb verb) -> verb.keys();
+            case OnDocument onDocument -> KeyVerb.Keys.FIRST;
+            default -> handling == Control.WATCH ? KeyVerb.WATCH.keys() : KeyVerb.Keys.ALL;
         };
     }
 
     /** Empty for a command that touches no data. */
-    Optional<Verb.Access> access() {
+    Optional<KeyVerb.Access> access() {
         return switch (handling) {
-            case OnKeys(Verb verb) -> Optional.of(verb.access());
+            case OnKeys(KeyVerb verb) -> Optional.of(verb.access());
             case OnDocument(DocumentVerb verb) -> Optional.of(verb.access());
             default -> Optional.empty();
         };

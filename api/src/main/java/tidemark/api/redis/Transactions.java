@@ -3,17 +3,17 @@ package tidemark.api.redis;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
-import tidemark.api.write.Exec;
-import tidemark.api.write.ExecService;
+import tidemark.cluster.write.Exec;
+import tidemark.cluster.write.ExecService;
 import tidemark.core.error.TidemarkException;
-import tidemark.core.keys.CommandException;
 import tidemark.core.keys.KeyCommand;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 
 /** MULTI, EXEC and WATCH for one connection. Nothing of a transaction leaves this node before its EXEC. */
 final class Transactions {
-    private static final Reply QUEUED = new Reply.Status("QUEUED");
+    private static final RedisReply QUEUED = new RedisReply.Status("QUEUED");
 
     private final Client client;
     private final ExecService documents;
@@ -68,7 +68,7 @@ final class Transactions {
     }
 
     /** Answers a command that could not be queued. That spoils an open transaction. */
-    void refuse(CommandException refusal) {
+    void refuse(RedisException refusal) {
         multi.refuse();
         pipeline.add(refusal.reply());
     }
@@ -76,25 +76,25 @@ final class Transactions {
     /** As with a misplaced WATCH, the error for a second MULTI does not spoil the transaction. */
     void multi() {
         if (multi.isOpen()) {
-            pipeline.add(CommandException.error("MULTI calls can not be nested").reply());
+            pipeline.add(RedisException.error("MULTI calls can not be nested").reply());
         } else {
             multi.open(client.database());
-            pipeline.add(Reply.OK);
+            pipeline.add(RedisReply.OK);
         }
     }
 
     void watch(List<byte[]> keys) throws IOException {
         if (multi.isOpen()) {
             pipeline.add(
-                    CommandException.error("WATCH inside MULTI is not allowed").reply());
+                    RedisException.error("WATCH inside MULTI is not allowed").reply());
             return;
         }
         List<byte[]> ordinary =
                 keys.stream().filter(key -> !DocumentKeys.isDocument(key)).toList();
-        KeyCommand command = new KeyCommand(client.database(), Verb.WATCH, ordinary);
+        KeyCommand command = new KeyCommand(client.database(), KeyVerb.WATCH, ordinary);
         if (ordinary.isEmpty()) {
             pipeline.drain();
-            pipeline.add(finishWatch(command, Reply.of(0), keys));
+            pipeline.add(finishWatch(command, RedisReply.of(0), keys));
         } else {
             pipeline.add(command, reply -> finishWatch(command, reply, keys));
             pipeline.drain();
@@ -107,57 +107,57 @@ final class Transactions {
 
     void unwatch() throws IOException {
         if (multi.isOpen()) {
-            submit(new Queued.Local(() -> Reply.OK), List.of());
+            submit(new Queued.Local(() -> RedisReply.OK), List.of());
         } else {
-            forget(Reply.OK);
+            forget(RedisReply.OK);
         }
     }
 
     void discard() {
         requireOpen("DISCARD");
-        forget(Reply.OK);
+        forget(RedisReply.OK);
     }
 
     void exec() throws IOException {
         requireOpen("EXEC");
         heap.stopWaiting();
         if (multi.isRefused()) {
-            forget(new Reply.Failed("EXECABORT Transaction discarded because of previous errors."));
+            forget(new RedisReply.Failed("EXECABORT Transaction discarded because of previous errors."));
         } else if (multi.hasFailedWatch()) {
-            forget(new Reply.NilArray());
+            forget(new RedisReply.NilArray());
         } else {
-            run(multi, Reply::array);
+            run(multi, RedisReply::array);
             multi = new Multi();
         }
     }
 
     /** Drops the transaction and the watches. */
-    void forget(Reply reply) {
+    void forget(RedisReply reply) {
         heap.stopWaiting();
         multi = new Multi();
         pipeline.add(reply);
     }
 
-    private Reply finishWatch(KeyCommand onKeys, Reply position, List<byte[]> keys) {
-        Reply reply = position;
+    private RedisReply finishWatch(KeyCommand onKeys, RedisReply position, List<byte[]> keys) {
+        RedisReply reply = position;
         try {
-            if (position instanceof Reply.Whole(long at)) {
+            if (position instanceof RedisReply.Whole(long at)) {
                 onKeys.keys().forEach(key -> multi.watch(key, at));
                 keys.stream()
                         .filter(DocumentKeys::isDocument)
                         .forEach(key -> multi.watch(DocumentKeys.nameOf(key), documents));
-                return Reply.OK;
+                return RedisReply.OK;
             }
-        } catch (CommandException e) {
+        } catch (RedisException e) {
             reply = e.reply();
         } catch (TidemarkException e) {
-            reply = Reply.of(e.failure());
+            reply = RedisReply.of(e.failure());
         }
         multi.failWatch();
         return reply;
     }
 
-    private void run(Multi ending, Function<List<Reply>, Reply> render) throws IOException {
+    private void run(Multi ending, Function<List<RedisReply>, RedisReply> render) throws IOException {
         Exec exec = ending.toExec();
         if (exec.watches().isEmpty() && exec.commands().isEmpty()) {
             pipeline.add(
@@ -172,15 +172,15 @@ final class Transactions {
         }
         pipeline.drain();
         try {
-            pipeline.add(documents.run(exec).map(ending::finish).map(render).orElseGet(Reply.NilArray::new));
+            pipeline.add(documents.run(exec).map(ending::finish).map(render).orElseGet(RedisReply.NilArray::new));
         } catch (TidemarkException e) {
-            pipeline.add(Reply.of(e.failure()));
+            pipeline.add(RedisReply.of(e.failure()));
         }
     }
 
     private void requireOpen(String command) {
         if (!multi.isOpen()) {
-            throw CommandException.error(command + " without MULTI");
+            throw RedisException.error(command + " without MULTI");
         }
     }
 }

@@ -3,16 +3,8 @@ package tidemark.api.rest;
 import com.google.common.collect.ImmutableList;
 import java.time.InstantSource;
 import java.util.List;
-import tidemark.api.backup.Backups;
-import tidemark.api.backup.Restores;
-import tidemark.api.byquery.ByQueryService;
-import tidemark.api.changes.ChangeFeed;
-import tidemark.api.changes.Retention;
 import tidemark.api.http.Route;
-import tidemark.api.indices.IndexCreation;
-import tidemark.api.indices.ShardMonitor;
-import tidemark.api.read.DocumentReader;
-import tidemark.api.remap.RemapService;
+import tidemark.api.idempotency.IdempotencyKeys;
 import tidemark.api.rest.backup.BackupRoutes;
 import tidemark.api.rest.byquery.ByQueryRoutes;
 import tidemark.api.rest.cat.CatRoutes;
@@ -38,16 +30,24 @@ import tidemark.api.rest.search.AnalyzeRoutes;
 import tidemark.api.rest.search.FieldCapsRoutes;
 import tidemark.api.rest.search.InspectionRoutes;
 import tidemark.api.rest.search.MultiSearchRoutes;
+import tidemark.api.rest.search.SearchContextRoutes;
 import tidemark.api.rest.search.SearchRoutes;
-import tidemark.api.rest.search.ViewRoutes;
-import tidemark.api.retry.IdempotencyKeys;
-import tidemark.api.search.SearchCoordinator;
-import tidemark.api.search.ViewRelay;
-import tidemark.api.write.CatalogService;
-import tidemark.api.write.IndexMaintenance;
-import tidemark.api.write.WriteService;
-import tidemark.api.write.WriteServices;
-import tidemark.core.backup.Cuts;
+import tidemark.cluster.backup.Backups;
+import tidemark.cluster.backup.Restores;
+import tidemark.cluster.byquery.ByQueryService;
+import tidemark.cluster.changes.ChangeFeed;
+import tidemark.cluster.changes.Retention;
+import tidemark.cluster.indices.IndexCreation;
+import tidemark.cluster.indices.ShardMonitor;
+import tidemark.cluster.read.DocumentReader;
+import tidemark.cluster.remap.RemapService;
+import tidemark.cluster.search.SearchContextRouter;
+import tidemark.cluster.search.SearchCoordinator;
+import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.write.IndexMaintenance;
+import tidemark.cluster.write.WriteService;
+import tidemark.cluster.write.WriteServices;
+import tidemark.core.backup.PartitionSnapshots;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
@@ -63,10 +63,10 @@ public record RestApi(
         IndexSchemas schemas,
         WriteServices services,
         SearchCoordinator searches,
-        ViewRelay relay,
+        SearchContextRouter relay,
         ChangeFeed feed,
         Retention retention,
-        Cuts cuts) {
+        PartitionSnapshots cuts) {
 
     public List<Route> routes() {
         ShardOwners owners = services.owners();
@@ -103,7 +103,7 @@ public record RestApi(
                 .addAll(new ChangeRoutes(catalogs, feed).routes())
                 .addAll(new SearchRoutes(relay).routes())
                 .addAll(new MultiSearchRoutes(relay).routes())
-                .addAll(new ViewRoutes(searches, relay).routes())
+                .addAll(new SearchContextRoutes(searches, relay).routes())
                 .addAll(new InspectionRoutes(searches).routes())
                 .addAll(new AnalyzeRoutes(catalogs, schemas).routes())
                 .addAll(new FieldCapsRoutes(catalogs, schemas, searches).routes())

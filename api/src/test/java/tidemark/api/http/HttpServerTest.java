@@ -3,9 +3,9 @@ package tidemark.api.http;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.HEAD;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.HEAD;
+import static tidemark.api.http.HttpMethod.POST;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
@@ -25,9 +25,9 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import tidemark.api.access.Credentials;
 import tidemark.api.access.Endpoint;
 import tidemark.api.http.RawHttp.Answer;
+import tidemark.core.access.Credentials;
 import tidemark.core.error.ErrorType;
 import tidemark.core.memory.MemoryBudget;
 
@@ -39,7 +39,7 @@ class HttpServerTest {
         server = new HttpServer(
                 Endpoint.LOOPBACK,
                 0,
-                new Gate(Credentials.NONE, token -> true),
+                new AccessCheck(Credentials.NONE, token -> true),
                 List.of(
                         Route.on(GET).at("/{index}").to(request -> Reply.text("index " + request.path("index"))),
                         Route.on(GET, HEAD)
@@ -231,7 +231,7 @@ class HttpServerTest {
         assertThatThrownBy(() -> new HttpServer(
                         Endpoint.LOOPBACK,
                         server.port(),
-                        new Gate(Credentials.NONE, token -> true),
+                        new AccessCheck(Credentials.NONE, token -> true),
                         List.of(),
                         exchange -> {},
                         new MemoryBudget(1 << 28)))
@@ -261,7 +261,7 @@ class HttpServerTest {
         try (HttpServer own = new HttpServer(
                         Endpoint.LOOPBACK,
                         0,
-                        new Gate(Credentials.NONE, token -> true),
+                        new AccessCheck(Credentials.NONE, token -> true),
                         routes,
                         exchange -> {},
                         new MemoryBudget(1 << 28));

@@ -2,7 +2,7 @@ package tidemark.api.http;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.POST;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -12,9 +12,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import tidemark.api.access.Credentials;
 import tidemark.api.access.Endpoint;
 import tidemark.api.http.RawHttp.Answer;
+import tidemark.core.access.Credentials;
 import tidemark.core.error.ErrorType;
 import tidemark.core.memory.MemoryBudget;
 
@@ -40,7 +40,7 @@ class RequestLimitsTest {
         server = new HttpServer(
                 Endpoint.LOOPBACK,
                 0,
-                new Gate(Credentials.NONE, token -> true),
+                new AccessCheck(Credentials.NONE, token -> true),
                 routes,
                 exchange -> {},
                 new MemoryBudget(16L * MEGABYTE.length));

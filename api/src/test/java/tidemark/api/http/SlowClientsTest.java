@@ -3,8 +3,8 @@ package tidemark.api.http;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.POST;
 
 import com.google.common.io.Closer;
 import java.io.IOException;
@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
-import tidemark.api.access.Credentials;
 import tidemark.api.access.Endpoint;
+import tidemark.core.access.Credentials;
 import tidemark.core.memory.MemoryBudget;
 
 class SlowClientsTest {
@@ -138,7 +138,7 @@ class SlowClientsTest {
 
     private void start(int maxConnections, Duration clientTimeout) throws IOException {
         budget = new MemoryBudget(64 * MEGABYTE, maxConnections, clientTimeout);
-        Gate open = new Gate(Credentials.NONE, token -> true);
+        AccessCheck open = new AccessCheck(Credentials.NONE, token -> true);
         server = new HttpServer(Endpoint.LOOPBACK, 0, open, ROUTES, exchange -> {}, budget);
     }
 

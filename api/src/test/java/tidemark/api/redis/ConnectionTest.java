@@ -24,7 +24,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.junit.jupiter.api.Test;
 import tidemark.api.redis.wire.Outbox;
 import tidemark.api.redis.wire.Protocol;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisReply;
 import tidemark.core.memory.MemoryBudget;
 
 class ConnectionTest {
@@ -58,7 +58,7 @@ class ConnectionTest {
                 super.write(bytes, offset, length);
             }
         };
-        Surroundings locked = new Surroundings(
+        RedisContext locked = new RedisContext(
                 null,
                 null,
                 heap,
@@ -125,8 +125,9 @@ class ConnectionTest {
     void withoutRoomALargeReplyIsWithheldAndASmallOneIsNot() throws IOException {
         try (Closer others = fillLargePart();
                 Outbox outbox = new Outbox(new ByteArrayOutputStream(), heap, () -> {})) {
-            assertThat(outbox.hasRoomFor(Reply.of(new byte[HEAP_BYTES / 4]))).isFalse();
-            assertThat(outbox.hasRoomFor(Reply.of(new byte[30_000]))).isTrue();
+            assertThat(outbox.hasRoomFor(RedisReply.of(new byte[HEAP_BYTES / 4])))
+                    .isFalse();
+            assertThat(outbox.hasRoomFor(RedisReply.of(new byte[30_000]))).isTrue();
         }
         assertThatAllIsGivenBack();
     }
@@ -160,7 +161,7 @@ class ConnectionTest {
             }
         };
         Outbox outbox = new Outbox(gone, heap, () -> {});
-        outbox.add(Reply.of(new byte[HEAP_BYTES / 4]), Protocol.RESP2);
+        outbox.add(RedisReply.of(new byte[HEAP_BYTES / 4]), Protocol.RESP2);
         assertThat(heap.usedBytes()).isGreaterThan(HEAP_BYTES / 5);
 
         reset.countDown();
@@ -175,7 +176,7 @@ class ConnectionTest {
 
     private String converse(InputStream commands) throws IOException {
         ByteArrayOutputStream received = new ByteArrayOutputStream();
-        Surroundings open = new Surroundings(null, null, heap, Optional.empty(), List.of(), 0, Instant.EPOCH);
+        RedisContext open = new RedisContext(null, null, heap, Optional.empty(), List.of(), 0, Instant.EPOCH);
         try (Outbox outbox = new Outbox(received, heap, () -> {})) {
             new Connection(new Client(1, "client"), open, outbox, () -> {}).serve(commands);
         } catch (EOFException allWasRead) {

@@ -2,7 +2,7 @@ package tidemark.bench.workload;
 
 import com.google.common.base.Ascii;
 
-/** The table of workloads. docs/benchmark.md describes each. */
+/** The table of workloads. docs/operations/benchmark.md describes each. */
 public enum Workload {
     WRITE_1,
     WRITE_32,

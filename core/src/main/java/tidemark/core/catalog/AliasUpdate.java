@@ -38,7 +38,8 @@ public final class AliasUpdate {
     }
 
     private void apply(AliasAction action) {
-        Access access = action instanceof AliasAction.RemoveIndex ? Access.DELETE_INDEX : Access.WRITE_METADATA;
+        IndexAccess access =
+                action instanceof AliasAction.RemoveIndex ? IndexAccess.DELETE_INDEX : IndexAccess.WRITE_METADATA;
         List<IndexMetadata> indices = catalog.indices(action.indices(), CONCRETE_INDICES, access);
         hadEffect |= switch (action) {
             case AliasAction.Add add -> add(add, indices);

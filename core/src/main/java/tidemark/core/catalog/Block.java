@@ -1,8 +1,8 @@
 package tidemark.core.catalog;
 
-import static tidemark.core.catalog.Access.DELETE_INDEX;
-import static tidemark.core.catalog.Access.READ_METADATA;
-import static tidemark.core.catalog.Access.WRITE_METADATA;
+import static tidemark.core.catalog.IndexAccess.DELETE_INDEX;
+import static tidemark.core.catalog.IndexAccess.READ_METADATA;
+import static tidemark.core.catalog.IndexAccess.WRITE_METADATA;
 
 import com.google.common.collect.ImmutableSet;
 import tidemark.core.error.ErrorType;
@@ -14,16 +14,16 @@ enum Block {
             Setting.BLOCK_READ_ONLY,
             403,
             "FORBIDDEN/5/index read-only (api)",
-            Access.WRITE,
+            IndexAccess.WRITE,
             WRITE_METADATA,
             DELETE_INDEX),
     READ_ONLY_ALLOW_DELETE(
             Setting.BLOCK_READ_ONLY_ALLOW_DELETE,
             429,
             "TOO_MANY_REQUESTS/12/index has read-only-allow-delete block",
-            Access.WRITE),
-    READ(Setting.BLOCK_READ, 403, "FORBIDDEN/7/index read (api)", Access.READ),
-    WRITE(Setting.BLOCK_WRITE, 403, "FORBIDDEN/8/index write (api)", Access.WRITE),
+            IndexAccess.WRITE),
+    READ(Setting.BLOCK_READ, 403, "FORBIDDEN/7/index read (api)", IndexAccess.READ),
+    WRITE(Setting.BLOCK_WRITE, 403, "FORBIDDEN/8/index write (api)", IndexAccess.WRITE),
     METADATA(
             Setting.BLOCK_METADATA,
             403,
@@ -35,9 +35,9 @@ enum Block {
     private final Setting setting;
     private final int status;
     private final String label;
-    private final ImmutableSet<Access> forbidden;
+    private final ImmutableSet<IndexAccess> forbidden;
 
-    Block(Setting setting, int status, String label, Access... forbidden) {
+    Block(Setting setting, int status, String label, IndexAccess... forbidden) {
         this.setting = setting;
         this.status = status;
         this.label = label;
@@ -48,7 +48,7 @@ enum Block {
         return setting;
     }
 
-    boolean forbids(Access access) {
+    boolean forbids(IndexAccess access) {
         return forbidden.contains(access);
     }
 

@@ -129,7 +129,7 @@ public final class Catalog {
 
     private void checkAlias(String name) {
         if (indices.containsKey(name)) {
-            throw Names.invalidAlias(name, "an index exists with the same name as the alias");
+            throw IndexNames.invalidAlias(name, "an index exists with the same name as the alias");
         }
         List<IndexMetadata> writable = writeIndices(name);
         if (writable.size() > 1) {
@@ -150,7 +150,7 @@ public final class Catalog {
     }
 
     /** Like {@link #resolve}, for requests that act on whole indices. Refuses if a block forbids the access. */
-    public List<IndexMetadata> indices(List<String> expressions, IndexOptions options, Access access) {
+    public List<IndexMetadata> indices(List<String> expressions, IndexOptions options, IndexAccess access) {
         List<IndexMetadata> found =
                 resolve(expressions, options).stream().map(ResolvedIndex::index).toList();
         found.forEach(index -> index.require(access));
@@ -158,10 +158,10 @@ public final class Catalog {
     }
 
     /** The one index that a name stands for, for a request that cannot heed an alias's filter or routing. */
-    public IndexMetadata wholeIndex(String name, Access access) {
+    public IndexMetadata wholeIndex(String name, IndexAccess access) {
         List<IndexMetadata> found = indices.containsKey(name) ? List.of(indices.get(name)) : aliases.get(name);
         if (found.isEmpty()) {
-            throw Names.noSuchIndex(name);
+            throw IndexNames.noSuchIndex(name);
         }
         Alias alias = found.getFirst().aliases().get(name);
         if (found.size() > 1 || (alias != null && (alias.filter() != null || alias.searchRouting() != null))) {
@@ -176,16 +176,16 @@ public final class Catalog {
     public Optional<DocumentTarget> writeTarget(String name, @Nullable String routing, boolean requireAlias) {
         IndexMetadata index = indices.get(name);
         if (index != null && !requireAlias) {
-            index.require(Access.WRITE);
+            index.require(IndexAccess.WRITE);
             return Optional.of(new DocumentTarget(index, routing));
         }
         if (isAlias(name)) {
             IndexMetadata writeIndex = writeIndex(name);
-            writeIndex.require(Access.WRITE);
+            writeIndex.require(IndexAccess.WRITE);
             return Optional.of(DocumentTarget.through(name, writeIndex, routing));
         }
         if (requireAlias) {
-            throw Names.noSuchIndex(
+            throw IndexNames.noSuchIndex(
                     name, " and [require_alias] request flag is [true] and [" + name + "] is not an alias");
         }
         return Optional.empty();
@@ -195,19 +195,19 @@ public final class Catalog {
     public DocumentTarget readTarget(String name, @Nullable String routing) {
         IndexMetadata index = indices.get(name);
         if (index != null) {
-            index.require(Access.READ);
+            index.require(IndexAccess.READ);
             return new DocumentTarget(index, routing);
         }
         List<IndexMetadata> members = aliases.get(name);
         if (members.isEmpty()) {
-            throw Names.noSuchIndex(name);
+            throw IndexNames.noSuchIndex(name);
         }
         if (members.size() > 1) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "alias [" + name + "] has more than one index associated with it " + names(members)
                             + ", can't execute a single index op");
         }
-        members.getFirst().require(Access.READ);
+        members.getFirst().require(IndexAccess.READ);
         return DocumentTarget.through(name, members.getFirst(), routing);
     }
 

@@ -21,7 +21,7 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
-import tidemark.core.log.Definition;
+import tidemark.core.log.IndexDefinition;
 import tidemark.core.mapping.DocumentParser;
 import tidemark.core.mapping.Mapping;
 import tidemark.core.shard.ShardId;
@@ -90,7 +90,7 @@ public final class IndexMetadata {
         return new IndexMetadata(identity, 1, settings, mapping, ImmutableSortedMap.of(), 0, null);
     }
 
-    public static IndexMetadata fromDefinition(Definition definition) {
+    public static IndexMetadata fromDefinition(IndexDefinition definition) {
         return read(definition.json());
     }
 
@@ -98,8 +98,8 @@ public final class IndexMetadata {
         return indices.stream().flatMap(index -> index.shards().stream()).toList();
     }
 
-    public Definition toDefinition() {
-        return new Definition(uuid(), version, stored());
+    public IndexDefinition toDefinition() {
+        return new IndexDefinition(uuid(), version, stored());
     }
 
     public String name() {
@@ -191,7 +191,7 @@ public final class IndexMetadata {
     }
 
     /** Refuses with {@code cluster_block_exception} if one of the {@code index.blocks} settings forbids the access. */
-    public void require(Access access) {
+    public void require(IndexAccess access) {
         for (Block block : settings.blocks()) {
             if (block.forbids(access)) {
                 throw block.refusal(name());
@@ -224,7 +224,7 @@ public final class IndexMetadata {
         if (next.equals(aliases)) {
             return this;
         }
-        next.keySet().forEach(Names::checkAlias);
+        next.keySet().forEach(IndexNames::checkAlias);
         return new IndexMetadata(
                 identity, version + 1, settings, mapping, ImmutableSortedMap.copyOf(next), generation, remap);
     }

@@ -45,7 +45,7 @@ final class Resolution {
             resolution.read(expressions);
         }
         if (resolution.reached.isEmpty() && !options.allowNoIndices()) {
-            throw Names.noSuchIndex(expressions.isEmpty() ? "_all" : String.join(",", expressions));
+            throw IndexNames.noSuchIndex(expressions.isEmpty() ? "_all" : String.join(",", expressions));
         }
         return resolution.reached.values().stream().map(Reached::resolved).toList();
     }
@@ -76,10 +76,10 @@ final class Resolution {
 
     private void checkMayMatchNothing(String expression) {
         if (expression.startsWith("_")) {
-            throw Names.invalidIndex(expression, "must not start with '_'.");
+            throw IndexNames.invalidIndex(expression, "must not start with '_'.");
         }
         if (expression.startsWith("<")) {
-            Names.checkIndex(expression);
+            IndexNames.checkIndex(expression);
         }
         if (Wildcards.isPattern(expression) ? options.allowNoIndices() : options.ignoreUnavailable()) {
             return;
@@ -88,7 +88,7 @@ final class Resolution {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("The provided expression [" + expression
                     + "] matches an alias, specify the corresponding concrete indices instead.");
         }
-        throw Names.noSuchIndex(expression);
+        throw IndexNames.noSuchIndex(expression);
     }
 
     private List<Match> matching(String expression) {

@@ -11,7 +11,7 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Wildcards;
 
-/** A named {@link Blueprint} for indices yet to be created. Immutable. */
+/** A named {@link IndexSpec} for indices yet to be created. Immutable. */
 public final class Template {
 
     /** The three kinds, each with names of its own. */
@@ -56,7 +56,7 @@ public final class Template {
     private final long rank;
     private final List<String> components;
     private final List<String> optionalComponents;
-    private final Blueprint blueprint;
+    private final IndexSpec blueprint;
     private final ObjectNode options = Json.object();
     private final byte[] stored;
 
@@ -72,12 +72,12 @@ public final class Template {
         this.components = strings(json, "composed_of");
         this.optionalComponents = strings(json, "ignore_missing_component_templates");
         this.blueprint = switch (kind) {
-            case LEGACY -> Blueprint.parse(json);
+            case LEGACY -> IndexSpec.parse(json);
             case COMPOSABLE ->
                 json.optional("template")
-                        .map(inner -> Blueprint.parse(inner.allowing(Blueprint.KEYS)))
-                        .orElse(Blueprint.EMPTY);
-            case COMPONENT -> Blueprint.parse(json.required("template").allowing(Blueprint.KEYS));
+                        .map(inner -> IndexSpec.parse(inner.allowing(IndexSpec.KEYS)))
+                        .orElse(IndexSpec.EMPTY);
+            case COMPONENT -> IndexSpec.parse(json.required("template").allowing(IndexSpec.KEYS));
         };
         json.optional("priority").ifPresent(priority -> options.put("priority", rank));
         json.optional("version").ifPresent(version -> options.put("version", version.longValue()));
@@ -99,11 +99,11 @@ public final class Template {
         if (kind == Kind.COMPOSABLE && rank < 0) {
             throw ErrorType.invalid("index template priority must be >= 0");
         }
-        Optional<String> fault = Names.templateFault(name)
+        Optional<String> fault = IndexNames.templateFault(name)
                 .map(reason -> "name " + reason)
                 .or(() -> patterns.stream()
                         .flatMap(
-                                pattern -> Names.patternFault(pattern)
+                                pattern -> IndexNames.patternFault(pattern)
                                         .map(reason -> "index pattern [" + pattern + "] " + reason)
                                         .stream())
                         .findFirst());
@@ -169,7 +169,7 @@ public final class Template {
         return components.contains(component) && !optionalComponents.contains(component);
     }
 
-    Blueprint blueprint() {
+    IndexSpec blueprint() {
         return blueprint;
     }
 

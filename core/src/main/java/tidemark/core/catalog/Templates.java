@@ -72,7 +72,7 @@ public final class Templates {
     }
 
     /** What the templates give an index of this name. */
-    public Blueprint blueprintFor(String index) {
+    public IndexSpec blueprintFor(String index) {
         return all(COMPOSABLE)
                 .filter(template -> template.matches(index))
                 .max(Comparator.comparingLong(Template::rank))
@@ -83,19 +83,19 @@ public final class Templates {
     }
 
     /** Everything that new indices may get through this template: from itself, and from those that list it. */
-    public List<Blueprint> blueprintsThrough(Template template) {
+    public List<IndexSpec> blueprintsThrough(Template template) {
         return Stream.concat(Stream.of(template), users(template))
                 .map(this::composed)
                 .toList();
     }
 
-    private Blueprint composed(Template template) {
+    private IndexSpec composed(Template template) {
         Stream<Template> components = template.components().stream().flatMap(name -> named(COMPONENT, name).stream());
         return combined(Stream.concat(components, Stream.of(template)));
     }
 
-    private static Blueprint combined(Stream<Template> lowestFirst) {
-        return lowestFirst.map(Template::blueprint).reduce(Blueprint.EMPTY, Blueprint::overlaidWith);
+    private static IndexSpec combined(Stream<Template> lowestFirst) {
+        return lowestFirst.map(Template::blueprint).reduce(IndexSpec.EMPTY, IndexSpec::overlaidWith);
     }
 
     private Stream<Template> users(Template template) {

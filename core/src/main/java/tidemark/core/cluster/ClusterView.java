@@ -12,12 +12,12 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tidemark.core.cluster.NodeStatus.FullShard;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
-import tidemark.core.log.Progress;
+import tidemark.core.log.PartitionProgress;
 
 /** The nodes that answered most recently, in the order of their names. It guides routing and guards the disks. */
-public record ClusterView(List<NodeStatus> nodes, Map<Integer, LogCopies> log) {
+public record ClusterView(List<NodeStatus> nodes, Map<Integer, ReplicaCounts> log) {
 
-    public record Owner(NodeInfo node, Progress progress) {}
+    public record Owner(NodeInfo node, PartitionProgress progress) {}
 
     public record Copy(NodeInfo node, SearchCopy state) {}
 
@@ -72,29 +72,29 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, LogCopies> log) {
     }
 
     /** Empty while Kafka does not answer. */
-    public Optional<LogCopies> logOf(int partition) {
+    public Optional<ReplicaCounts> logOf(int partition) {
         return Optional.ofNullable(log.get(partition));
     }
 
-    public Wholeness wholenessOf(int partition) {
+    public HealthStatus wholenessOf(int partition) {
         if (ownerOf(partition).isEmpty()
                 || logOf(partition).filter(copies -> !copies.hasMajority()).isPresent()) {
-            return Wholeness.NOT_WRITABLE;
+            return HealthStatus.NOT_WRITABLE;
         }
         long searchableSets =
                 countReplicaSets(servingCopiesOf(partition).stream().map(Copy::node));
         if (searchableSets == 0) {
-            return Wholeness.NOT_SEARCHABLE;
+            return HealthStatus.NOT_SEARCHABLE;
         }
-        boolean whole = logOf(partition).filter(LogCopies::isComplete).isPresent()
+        boolean whole = logOf(partition).filter(ReplicaCounts::isComplete).isPresent()
                 && searchableSets == countReplicaSets(nodesWith(Role.INDEXER).stream())
                 && (nodesWith(Role.STORE).size() == 1 || !standbysOf(partition).isEmpty());
         if (!whole) {
-            return Wholeness.SHORT_OF_COPIES;
+            return HealthStatus.SHORT_OF_COPIES;
         }
         return nodes.stream().anyMatch(status -> status.diskShortage().isPresent())
-                ? Wholeness.SHORT_OF_DISK
-                : Wholeness.WHOLE;
+                ? HealthStatus.SHORT_OF_DISK
+                : HealthStatus.WHOLE;
     }
 
     /** What keeps the cluster from being green until an operator acts. */

@@ -5,7 +5,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import tidemark.core.log.Progress;
+import tidemark.core.log.PartitionProgress;
 
 /**
  * What a node says it is doing, by partition.
@@ -16,7 +16,7 @@ import tidemark.core.log.Progress;
  */
 public record NodeStatus(
         NodeInfo node,
-        Map<Integer, Progress> owned,
+        Map<Integer, PartitionProgress> owned,
         Set<Integer> standbys,
         Map<Integer, SearchCopy> indexed,
         WriteCounts writes,
@@ -26,7 +26,7 @@ public record NodeStatus(
     /** Of a node with room on its disk. */
     public NodeStatus(
             NodeInfo node,
-            Map<Integer, Progress> owned,
+            Map<Integer, PartitionProgress> owned,
             Set<Integer> standbys,
             Map<Integer, SearchCopy> indexed,
             WriteCounts writes,

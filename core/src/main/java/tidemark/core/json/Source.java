@@ -31,7 +31,7 @@ public record Source(byte[] bytes) implements Json.Writable {
     public static @Nullable Object valueOf(byte[] text) {
         try (JsonParser json = Json.parser(text)) {
             if (json.nextToken() != null) {
-                Object value = new ValueReader(json).read();
+                Object value = new JsonValueReader(json).read();
                 if (json.nextToken() == null) {
                     return value;
                 }
@@ -63,7 +63,7 @@ public record Source(byte[] bytes) implements Json.Writable {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 throw ErrorType.DOCUMENT_PARSING.exception("a document must be a JSON object");
             }
-            return new ValueReader(json).readObject();
+            return new JsonValueReader(json).readObject();
         } catch (IOException e) {
             throw Json.malformed(ErrorType.DOCUMENT_PARSING, e);
         }

@@ -6,7 +6,7 @@ import tidemark.core.error.Failure;
 /** What became of a {@link KeyBatch}. */
 public sealed interface BatchResult {
     /** A reply for each command. A batch that is not atomic may have fewer, and must send the other commands again. */
-    record Ran(List<Reply> replies) implements BatchResult {}
+    record Ran(List<RedisReply> replies) implements BatchResult {}
 
     /** A watched key had changed; nothing ran. */
     record WatchTripped() implements BatchResult {}

@@ -13,11 +13,11 @@ public record KeyBatch(List<KeyWatch> watches, List<KeyCommand> commands, boolea
 
     /** Whether it may also read or change keys that it does not name, as KEYS and FLUSHDB do. */
     public boolean touchesAllKeys() {
-        return commands.stream().anyMatch(command -> command.verb().keys() == Verb.Keys.ALL);
+        return commands.stream().anyMatch(command -> command.verb().keys() == KeyVerb.Keys.ALL);
     }
 
     public boolean onlyReads() {
-        return commands.stream().allMatch(command -> command.verb().access() == Verb.Access.READ);
+        return commands.stream().allMatch(command -> command.verb().access() == KeyVerb.Access.READ);
     }
 
     /** No less than the bytes it takes in the log. */

@@ -1,4 +1,4 @@
 package tidemark.core.keys;
 
-/** The condition that a key has not changed since a position, which is what {@link Verb#WATCH} replies. */
+/** The condition that a key has not changed since a position, which is what {@link KeyVerb#WATCH} replies. */
 public record KeyWatch(KeyName key, long position) {}

@@ -5,7 +5,7 @@ import java.util.Optional;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.keys.BatchResult;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisReply;
 import tidemark.core.write.Verdict;
 
 /** What the processor says to a command. */
@@ -41,7 +41,7 @@ public sealed interface Answer {
 
     /** A result for each step of a transaction, and the number of writes that they came to. */
     record Ran(List<StepResult> results, int writes) implements Answer {
-        public Ran stamped(List<Stamp> stamps) {
+        public Ran stamped(List<WritePosition> stamps) {
             return new Ran(
                     results.stream().map(result -> result.stamped(stamps)).toList(), writes);
         }
@@ -51,7 +51,7 @@ public sealed interface Answer {
     record Halted(int step, Verdict verdict) implements Answer {}
 
     /** A transaction committed, with this answer, and the commands on keys of its finale gave these replies. */
-    record Concluded(Answer commit, List<Reply> keyReplies) implements Answer {}
+    record Concluded(Answer commit, List<RedisReply> keyReplies) implements Answer {}
 
     /** A watched key had changed, so the transaction did not commit. */
     record WatchTripped() implements Answer {}
@@ -63,7 +63,7 @@ public sealed interface Answer {
     record Expired(long clock) implements Answer {}
 
     /** How a transaction ended here, with a stamp for each write if it committed. */
-    record Finished(Transaction.Fate fate, List<Stamp> stamps) implements Answer {}
+    record Finished(Transaction.Fate fate, List<WritePosition> stamps) implements Answer {}
 
     /** A later attempt has begun, or the journal has expired; nothing was changed. */
     record Superseded() implements Answer {}
@@ -72,7 +72,7 @@ public sealed interface Answer {
     record Recalled(List<JournalEntry> entries, Optional<Long> next) implements Answer {}
 
     /** The claimant may make this attempt. */
-    record Granted(Attempt attempt) implements Answer {}
+    record Granted(JournalAttempt attempt) implements Answer {}
 
     /** The claimed request has its reply. */
     record Replied(byte[] reply) implements Answer {}

@@ -7,10 +7,10 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Json;
 import tidemark.core.json.Source;
-import tidemark.core.write.Outcome;
-import tidemark.core.write.Outcome.Result;
 import tidemark.core.write.Revision;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteOutcome;
+import tidemark.core.write.WriteOutcome.Result;
 
 /** The bytes of an answer that is kept for a resend. A tag, once used, keeps its meaning for good. */
 public final class AnswerFormat {
@@ -77,7 +77,7 @@ public final class AnswerFormat {
                 out.flag(recalled.next().isPresent());
                 recalled.next().ifPresent(out::int64);
             }
-            case Answer.Granted(Attempt attempt) -> JournalFormat.encode(attempt, out.tag(GRANTED));
+            case Answer.Granted(JournalAttempt attempt) -> JournalFormat.encode(attempt, out.tag(GRANTED));
             case Answer.Replied(byte[] reply) -> out.tag(REPLIED).bytes(reply);
             case Answer.KeyTaken() -> out.tag(KEY_TAKEN);
         }
@@ -116,7 +116,7 @@ public final class AnswerFormat {
 
     static void encode(Verdict verdict, Encoder out) {
         switch (verdict) {
-            case Outcome.Done done -> {
+            case WriteOutcome.Done done -> {
                 Revision revision = done.revision();
                 Source source = done.source();
                 out.tag(DONE).tag(RESULTS.indexOf(done.result())).flag(revision != null);
@@ -128,7 +128,7 @@ public final class AnswerFormat {
                     out.bytes(source.bytes());
                 }
             }
-            case Outcome.Failed(Failure failure) -> encode(failure, out.tag(FAILED));
+            case WriteOutcome.Failed(Failure failure) -> encode(failure, out.tag(FAILED));
             case Verdict.NeedsDefinition() -> out.tag(NEEDS_DEFINITION);
             case Verdict.NeedsFields(Source document) -> out.tag(NEEDS_FIELDS).bytes(document.bytes());
             case Verdict.Deferred() -> out.tag(DEFERRED);
@@ -140,11 +140,11 @@ public final class AnswerFormat {
         int tag = in.tag();
         return switch (tag) {
             case DONE ->
-                new Outcome.Done(
+                new WriteOutcome.Done(
                         RESULTS.get(in.tag()),
                         in.flag() ? in.revision() : null,
                         in.flag() ? new Source(in.bytes()) : null);
-            case FAILED -> new Outcome.Failed(decodeFailure(in));
+            case FAILED -> new WriteOutcome.Failed(decodeFailure(in));
             case NEEDS_DEFINITION -> new Verdict.NeedsDefinition();
             case NEEDS_FIELDS -> new Verdict.NeedsFields(new Source(in.bytes()));
             case DEFERRED -> new Verdict.Deferred();

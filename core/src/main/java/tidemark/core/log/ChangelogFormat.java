@@ -34,14 +34,14 @@ public final class ChangelogFormat {
         return ofIndex(index).toBytes();
     }
 
-    public static byte[] encode(Key key) {
+    public static byte[] encode(ChangelogKey key) {
         Encoder out = switch (key) {
             case DocumentKey(UUID index, int shard, String id) ->
                 ofIndex(index).tag(DOCUMENT).int32(shard).rest(id.getBytes(UTF_8));
-            case Key.DefinitionKey(UUID index, long version) ->
+            case ChangelogKey.DefinitionKey(UUID index, long version) ->
                 ofIndex(index).tag(DEFINITION).int64(version);
-            case Key.Retired(UUID index) -> Encoder.key(RETIRED).uuid(index);
-            case Key.Marker() -> Encoder.key(MARKER);
+            case ChangelogKey.Retired(UUID index) -> Encoder.key(RETIRED).uuid(index);
+            case ChangelogKey.Marker() -> Encoder.key(MARKER);
         };
         return out.toBytes();
     }
@@ -56,13 +56,13 @@ public final class ChangelogFormat {
         return in.tag() == DOCUMENT ? Optional.of(index) : Optional.empty();
     }
 
-    public static Key decodeKey(byte[] bytes) {
+    public static ChangelogKey decodeKey(byte[] bytes) {
         Decoder in = Decoder.key(bytes);
         int tag = in.tag();
         return switch (tag) {
             case OF_INDEX -> decodeKeyOf(in.uuid(), in);
-            case RETIRED -> new Key.Retired(in.uuid());
-            case MARKER -> new Key.Marker();
+            case RETIRED -> new ChangelogKey.Retired(in.uuid());
+            case MARKER -> new ChangelogKey.Marker();
             default -> throw new UnknownFormatException("a key of kind", tag);
         };
     }
@@ -91,31 +91,32 @@ public final class ChangelogFormat {
         };
     }
 
-    public static byte[] encode(Definition definition) {
+    public static byte[] encode(IndexDefinition definition) {
         return Encoder.value().rest(definition.json()).toBytes();
     }
 
-    public static Definition decodeDefinition(Key.DefinitionKey key, byte[] bytes) {
-        return new Definition(key.index(), key.version(), Decoder.value(bytes).rest());
+    public static IndexDefinition decodeDefinition(ChangelogKey.DefinitionKey key, byte[] bytes) {
+        return new IndexDefinition(
+                key.index(), key.version(), Decoder.value(bytes).rest());
     }
 
-    public static byte[] encode(Progress progress) {
+    public static byte[] encode(PartitionProgress progress) {
         return start(progress).toBytes();
     }
 
     /** The marker of the documents store also names the last command that changed the internal store, or -1. */
-    public static byte[] encode(Progress progress, long internalPosition) {
+    public static byte[] encode(PartitionProgress progress, long internalPosition) {
         return start(progress).int64(internalPosition).toBytes();
     }
 
-    public static Progress decodeProgress(byte[] marker) {
+    public static PartitionProgress decodeProgress(byte[] marker) {
         return decodeProgress(Decoder.value(marker));
     }
 
     /** Empty for a marker of the internal store, and for one that an older build wrote. */
     public static OptionalLong decodeInternalPosition(byte[] marker) {
         Decoder in = Decoder.value(marker);
-        Progress unused = decodeProgress(in);
+        PartitionProgress unused = decodeProgress(in);
         return in.hasMore() ? OptionalLong.of(in.int64()) : OptionalLong.empty();
     }
 
@@ -128,11 +129,11 @@ public final class ChangelogFormat {
     }
 
     /** The key of a record of the documents changelog. Empty if some other program wrote the record. */
-    public static Optional<Key> keyOf(byte[] key, byte @Nullable [] value) {
+    public static Optional<ChangelogKey> keyOf(byte[] key, byte @Nullable [] value) {
         try {
-            Key decoded = decodeKey(key);
+            ChangelogKey decoded = decodeKey(key);
             boolean isOurs = value == null
-                    ? decoded instanceof DocumentKey || decoded instanceof Key.DefinitionKey
+                    ? decoded instanceof DocumentKey || decoded instanceof ChangelogKey.DefinitionKey
                     : !isStrayValue(value);
             return isOurs ? Optional.of(decoded) : Optional.empty();
         } catch (UnknownFormatException | BufferUnderflowException notAKeyOfOurs) {
@@ -140,11 +141,11 @@ public final class ChangelogFormat {
         }
     }
 
-    private static Progress decodeProgress(Decoder in) {
-        return new Progress(in.int64(), in.int64(), in.int64(), in.int32());
+    private static PartitionProgress decodeProgress(Decoder in) {
+        return new PartitionProgress(in.int64(), in.int64(), in.int64(), in.int32());
     }
 
-    private static Encoder start(Progress progress) {
+    private static Encoder start(PartitionProgress progress) {
         return Encoder.value()
                 .int64(progress.position())
                 .int64(progress.clock())
@@ -156,11 +157,11 @@ public final class ChangelogFormat {
         return Encoder.key(OF_INDEX).uuid(index);
     }
 
-    private static Key decodeKeyOf(UUID index, Decoder in) {
+    private static ChangelogKey decodeKeyOf(UUID index, Decoder in) {
         int tag = in.tag();
         return switch (tag) {
             case DOCUMENT -> new DocumentKey(index, in.int32(), new String(in.rest(), UTF_8));
-            case DEFINITION -> new Key.DefinitionKey(index, in.int64());
+            case DEFINITION -> new ChangelogKey.DefinitionKey(index, in.int64());
             default -> throw new UnknownFormatException("an index entry of kind", tag);
         };
     }

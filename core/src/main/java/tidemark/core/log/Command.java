@@ -17,7 +17,7 @@ public sealed interface Command {
     record Keys(List<KeyBatch> batches) implements Command {}
 
     /** Tells the partition's shards of a version of their index. One they already have, or an older, is ignored. */
-    record Define(Definition definition) implements Command {}
+    record Define(IndexDefinition definition) implements Command {}
 
     /** Deletes an index for good. Ticks sweep its entries away afterwards. */
     record Retire(UUID index) implements Command {}
@@ -39,16 +39,16 @@ public sealed interface Command {
     record Publish() implements Command {}
 
     /** A whole transaction that needs no other partition. */
-    record Transact(List<Step> steps) implements Command {}
+    record Transact(List<TransactionStep> steps) implements Command {}
 
     /** Runs this partition's steps of a transaction, locks their documents, and holds back their writes. */
-    record Prepare(Transaction transaction, List<Step> steps) implements Command {}
+    record Prepare(Transaction transaction, List<TransactionStep> steps) implements Command {}
 
     /** Ends a transaction here, unless it has ended already. Only home may be asked to commit one that is undecided. */
     record Finish(Transaction transaction, Transaction.Fate proposed, boolean atHome) implements Command {}
 
     /** A {@link Transact}, or a {@link Finish} that proposes to commit at home, with what must happen at that moment. */
-    record Conclude(Command commit, Finale finale) implements Command {}
+    record Conclude(Command commit, KeyCommit finale) implements Command {}
 
     /** Rolls back a transaction that has only this partition, and writes before anyone else can. */
     record Release(Transaction transaction, Operation operation) implements Command {}
@@ -66,10 +66,10 @@ public sealed interface Command {
      * A write, transact or prepare whose effects go into a journal as they happen. With a barrier, the memo alone goes
      * there, unless it is empty.
      */
-    record Recorded(Recording recording, Command command) implements Command {}
+    record Recorded(JournalRecording recording, Command command) implements Command {}
 
     /** Shuts out all earlier attempts, and reads their journal from an entry on. */
-    record Recall(Attempt attempt, long from) implements Command {}
+    record Recall(JournalAttempt attempt, long from) implements Command {}
 
     /**
      * Asks to make an attempt at the request that an idempotency key stands for. Both are given by their hashes.
@@ -79,5 +79,5 @@ public sealed interface Command {
     record Claim(UUID key, UUID request, boolean displace) implements Command {}
 
     /** Ends an attempt at a claimed request, with the reply that resends are to get, if it came to one. */
-    record Settle(UUID key, Attempt attempt, Optional<byte[]> reply) implements Command {}
+    record Settle(UUID key, JournalAttempt attempt, Optional<byte[]> reply) implements Command {}
 }

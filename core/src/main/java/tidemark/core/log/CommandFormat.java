@@ -63,7 +63,7 @@ public final class CommandFormat {
             case Command.Write write ->
                 out.tag(WRITE).list(write.operations(), operation -> OperationFormat.encode(operation, out));
             case Command.Keys keys -> out.tag(KEYS).list(keys.batches(), batch -> KeyBatchFormat.encode(batch, out));
-            case Command.Define(Definition definition) ->
+            case Command.Define(IndexDefinition definition) ->
                 out.tag(DEFINE)
                         .uuid(definition.index())
                         .int64(definition.version())
@@ -163,7 +163,7 @@ public final class CommandFormat {
         return switch (tag) {
             case WRITE -> new Command.Write(in.list(() -> OperationFormat.decode(in)));
             case KEYS -> new Command.Keys(in.list(() -> KeyBatchFormat.decodeBatch(in)));
-            case DEFINE -> new Command.Define(new Definition(in.uuid(), in.int64(), in.bytes()));
+            case DEFINE -> new Command.Define(new IndexDefinition(in.uuid(), in.int64(), in.bytes()));
             case RETIRE -> new Command.Retire(in.uuid());
             case CHANGE_CATALOG ->
                 new Command.ChangeCatalog(

@@ -5,7 +5,7 @@ public final class JournalFormat {
 
     private JournalFormat() {}
 
-    public static void encode(Attempt attempt, Encoder out) {
+    public static void encode(JournalAttempt attempt, Encoder out) {
         out.uuid(attempt.journal()).int64(attempt.number()).int64(attempt.expiresAt());
     }
 
@@ -13,20 +13,20 @@ public final class JournalFormat {
         out.bytes(entry.memo()).bytes(AnswerFormat.encode(entry.answer()));
     }
 
-    static void encode(Recording recording, Encoder out) {
+    static void encode(JournalRecording recording, Encoder out) {
         encode(recording.attempt(), out);
         out.int64(recording.round()).bytes(recording.memo());
     }
 
-    public static Attempt decodeAttempt(Decoder in) {
-        return new Attempt(in.uuid(), in.int64(), in.int64());
+    public static JournalAttempt decodeAttempt(Decoder in) {
+        return new JournalAttempt(in.uuid(), in.int64(), in.int64());
     }
 
     public static JournalEntry decodeEntry(Decoder in) {
         return new JournalEntry(in.bytes(), AnswerFormat.decode(in.bytes()));
     }
 
-    static Recording decodeRecording(Decoder in) {
-        return new Recording(decodeAttempt(in), in.int64(), in.bytes());
+    static JournalRecording decodeRecording(Decoder in) {
+        return new JournalRecording(decodeAttempt(in), in.int64(), in.bytes());
     }
 }

@@ -6,9 +6,9 @@ import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.keys.KeyCommand;
 import tidemark.core.keys.KeyName;
+import tidemark.core.keys.KeyVerb;
 import tidemark.core.keys.KeyWatch;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
+import tidemark.core.keys.RedisReply;
 
 /** The bytes of batches of key commands, and of their results. A tag, once used, keeps its meaning for good. */
 public final class KeyBatchFormat {
@@ -29,8 +29,8 @@ public final class KeyBatchFormat {
     private static final int BY_PROTOCOL = 10;
 
     /** A shape is stored as its place in this list. */
-    private static final List<Reply.Shape> SHAPES =
-            List.of(Reply.Shape.ARRAY, Reply.Shape.SET, Reply.Shape.MAP, Reply.Shape.PAIRS);
+    private static final List<RedisReply.Shape> SHAPES =
+            List.of(RedisReply.Shape.ARRAY, RedisReply.Shape.SET, RedisReply.Shape.MAP, RedisReply.Shape.PAIRS);
 
     private KeyBatchFormat() {}
 
@@ -52,13 +52,13 @@ public final class KeyBatchFormat {
         boolean atomic = in.flag();
         return new KeyBatch(
                 in.list(() -> new KeyWatch(new KeyName(in.tag(), in.bytes()), in.int64())),
-                in.list(() -> new KeyCommand(in.tag(), Verb.valueOf(in.string()), in.list(in::bytes))),
+                in.list(() -> new KeyCommand(in.tag(), KeyVerb.valueOf(in.string()), in.list(in::bytes))),
                 atomic);
     }
 
     public static void encode(BatchResult result, Encoder out) {
         switch (result) {
-            case BatchResult.Ran(List<Reply> replies) -> encode(replies, out.tag(RAN));
+            case BatchResult.Ran(List<RedisReply> replies) -> encode(replies, out.tag(RAN));
             case BatchResult.WatchTripped() -> out.tag(WATCH_TRIPPED);
             case BatchResult.Deferred() -> out.tag(DEFERRED);
             case BatchResult.Aborted(Failure failure) -> AnswerFormat.encode(failure, out.tag(ABORTED));
@@ -76,45 +76,45 @@ public final class KeyBatchFormat {
         };
     }
 
-    public static void encode(List<Reply> replies, Encoder out) {
+    public static void encode(List<RedisReply> replies, Encoder out) {
         out.list(replies, reply -> encode(reply, out));
     }
 
-    private static void encode(Reply reply, Encoder out) {
+    private static void encode(RedisReply reply, Encoder out) {
         switch (reply) {
-            case Reply.Status(String text) -> out.tag(STATUS).string(text);
-            case Reply.Failed(String text) -> out.tag(FAILED).string(text);
-            case Reply.Whole(long value) -> out.tag(WHOLE).int64(value);
-            case Reply.Score(double value) -> out.tag(SCORE).int64(Double.doubleToLongBits(value));
-            case Reply.Bulk(byte[] bytes) -> out.tag(BULK).bytes(bytes);
-            case Reply.Verbatim(String text) -> out.tag(VERBATIM).string(text);
-            case Reply.Nil() -> out.tag(NIL);
-            case Reply.NilArray() -> out.tag(NIL_ARRAY);
-            case Reply.Many many -> encode(many.items(), out.tag(MANY).tag(SHAPES.indexOf(many.shape())));
-            case Reply.ByProtocol(Reply resp2, Reply resp3) -> {
+            case RedisReply.Status(String text) -> out.tag(STATUS).string(text);
+            case RedisReply.Failed(String text) -> out.tag(FAILED).string(text);
+            case RedisReply.Whole(long value) -> out.tag(WHOLE).int64(value);
+            case RedisReply.Score(double value) -> out.tag(SCORE).int64(Double.doubleToLongBits(value));
+            case RedisReply.Bulk(byte[] bytes) -> out.tag(BULK).bytes(bytes);
+            case RedisReply.Verbatim(String text) -> out.tag(VERBATIM).string(text);
+            case RedisReply.Nil() -> out.tag(NIL);
+            case RedisReply.NilArray() -> out.tag(NIL_ARRAY);
+            case RedisReply.Many many -> encode(many.items(), out.tag(MANY).tag(SHAPES.indexOf(many.shape())));
+            case RedisReply.ByProtocol(RedisReply resp2, RedisReply resp3) -> {
                 encode(resp2, out.tag(BY_PROTOCOL));
                 encode(resp3, out);
             }
         }
     }
 
-    public static List<Reply> decodeReplies(Decoder in) {
+    public static List<RedisReply> decodeReplies(Decoder in) {
         return in.list(() -> decodeReply(in));
     }
 
-    private static Reply decodeReply(Decoder in) {
+    private static RedisReply decodeReply(Decoder in) {
         int tag = in.tag();
         return switch (tag) {
-            case STATUS -> new Reply.Status(in.string());
-            case FAILED -> new Reply.Failed(in.string());
-            case WHOLE -> new Reply.Whole(in.int64());
-            case SCORE -> new Reply.Score(Double.longBitsToDouble(in.int64()));
-            case BULK -> new Reply.Bulk(in.bytes());
-            case VERBATIM -> new Reply.Verbatim(in.string());
-            case NIL -> Reply.NIL;
-            case NIL_ARRAY -> new Reply.NilArray();
-            case MANY -> new Reply.Many(SHAPES.get(in.tag()), decodeReplies(in));
-            case BY_PROTOCOL -> new Reply.ByProtocol(decodeReply(in), decodeReply(in));
+            case STATUS -> new RedisReply.Status(in.string());
+            case FAILED -> new RedisReply.Failed(in.string());
+            case WHOLE -> new RedisReply.Whole(in.int64());
+            case SCORE -> new RedisReply.Score(Double.longBitsToDouble(in.int64()));
+            case BULK -> new RedisReply.Bulk(in.bytes());
+            case VERBATIM -> new RedisReply.Verbatim(in.string());
+            case NIL -> RedisReply.NIL;
+            case NIL_ARRAY -> new RedisReply.NilArray();
+            case MANY -> new RedisReply.Many(SHAPES.get(in.tag()), decodeReplies(in));
+            case BY_PROTOCOL -> new RedisReply.ByProtocol(decodeReply(in), decodeReply(in));
             default -> throw new UnknownFormatException("a reply of kind", tag);
         };
     }

@@ -2,9 +2,9 @@ package tidemark.core.log;
 
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Source;
-import tidemark.core.write.Action;
-import tidemark.core.write.Action.Edit;
-import tidemark.core.write.Expectation;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteAction.Edit;
+import tidemark.core.write.WriteCondition;
 
 /**
  * A write to one document.
@@ -12,7 +12,11 @@ import tidemark.core.write.Expectation;
  * @param definitionVersion the version of the index that the writer saw, and that a put's source was checked against
  */
 public record Operation(
-        DocumentKey key, long definitionVersion, @Nullable String routing, Action action, Expectation expectation) {
+        DocumentKey key,
+        long definitionVersion,
+        @Nullable String routing,
+        WriteAction action,
+        WriteCondition expectation) {
 
     private static final int FIXED_FIELDS = 64;
 
@@ -22,13 +26,13 @@ public record Operation(
                 + key.id().length()
                 + (routing == null ? 0 : routing.length())
                 + switch (action) {
-                    case Action.Put(Source source) -> source.size();
-                    case Action.Delete() -> 0;
-                    case Action.Update update -> weight(update);
+                    case WriteAction.Put(Source source) -> source.size();
+                    case WriteAction.Delete() -> 0;
+                    case WriteAction.Update update -> weight(update);
                 };
     }
 
-    private static int weight(Action.Update update) {
+    private static int weight(WriteAction.Update update) {
         Source upsert = update.upsert();
         return (upsert == null ? 0 : upsert.size())
                 + switch (update.edit()) {

@@ -1,10 +1,10 @@
 package tidemark.core.log;
 
 import tidemark.core.json.Source;
-import tidemark.core.write.Action;
-import tidemark.core.write.Action.Edit;
-import tidemark.core.write.Expectation;
 import tidemark.core.write.Script;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteAction.Edit;
+import tidemark.core.write.WriteCondition;
 
 /** The bytes of one operation inside a command. */
 final class OperationFormat {
@@ -31,14 +31,14 @@ final class OperationFormat {
         encode(operation.expectation(), out);
     }
 
-    static void encode(Expectation expectation, Encoder out) {
+    static void encode(WriteCondition expectation, Encoder out) {
         switch (expectation) {
-            case Expectation.None() -> out.tag(NONE);
-            case Expectation.Absent() -> out.tag(ABSENT);
-            case Expectation.SeqNo(long seqNo, long term) ->
+            case WriteCondition.None() -> out.tag(NONE);
+            case WriteCondition.Absent() -> out.tag(ABSENT);
+            case WriteCondition.SeqNo(long seqNo, long term) ->
                 out.tag(SEQ_NO).int64(seqNo).int64(term);
-            case Expectation.Version(long version) -> out.tag(VERSION).int64(version);
-            case Expectation.External(long version, boolean allowEqual) ->
+            case WriteCondition.Version(long version) -> out.tag(VERSION).int64(version);
+            case WriteCondition.External(long version, boolean allowEqual) ->
                 out.tag(EXTERNAL).int64(version).flag(allowEqual);
         }
     }
@@ -48,11 +48,11 @@ final class OperationFormat {
         return new Operation(key, in.int64(), in.optionalString(), decodeAction(in), decodeExpectation(in));
     }
 
-    private static void encode(Action action, Encoder out) {
+    private static void encode(WriteAction action, Encoder out) {
         switch (action) {
-            case Action.Put(Source source) -> out.tag(PUT).bytes(source.bytes());
-            case Action.Delete() -> out.tag(DELETE);
-            case Action.Update update -> {
+            case WriteAction.Put(Source source) -> out.tag(PUT).bytes(source.bytes());
+            case WriteAction.Delete() -> out.tag(DELETE);
+            case WriteAction.Update update -> {
                 encode(update.edit(), out.tag(UPDATE));
                 Source upsert = update.upsert();
                 out.flag(upsert != null);
@@ -76,12 +76,12 @@ final class OperationFormat {
         }
     }
 
-    private static Action decodeAction(Decoder in) {
+    private static WriteAction decodeAction(Decoder in) {
         int tag = in.tag();
         return switch (tag) {
-            case PUT -> new Action.Put(new Source(in.bytes()));
-            case DELETE -> new Action.Delete();
-            case UPDATE -> new Action.Update(decodeEdit(in), in.flag() ? new Source(in.bytes()) : null, in.flag());
+            case PUT -> new WriteAction.Put(new Source(in.bytes()));
+            case DELETE -> new WriteAction.Delete();
+            case UPDATE -> new WriteAction.Update(decodeEdit(in), in.flag() ? new Source(in.bytes()) : null, in.flag());
             default -> throw new UnknownFormatException("an action of kind", tag);
         };
     }
@@ -95,14 +95,14 @@ final class OperationFormat {
         };
     }
 
-    static Expectation decodeExpectation(Decoder in) {
+    static WriteCondition decodeExpectation(Decoder in) {
         int tag = in.tag();
         return switch (tag) {
-            case NONE -> Expectation.NONE;
-            case ABSENT -> Expectation.ABSENT;
-            case SEQ_NO -> new Expectation.SeqNo(in.int64(), in.int64());
-            case VERSION -> new Expectation.Version(in.int64());
-            case EXTERNAL -> new Expectation.External(in.int64(), in.flag());
+            case NONE -> WriteCondition.NONE;
+            case ABSENT -> WriteCondition.ABSENT;
+            case SEQ_NO -> new WriteCondition.SeqNo(in.int64(), in.int64());
+            case VERSION -> new WriteCondition.Version(in.int64());
+            case EXTERNAL -> new WriteCondition.External(in.int64(), in.flag());
             default -> throw new UnknownFormatException("a condition of kind", tag);
         };
     }

@@ -6,9 +6,9 @@ import java.util.Optional;
 import tidemark.core.json.Source;
 import tidemark.core.keys.DocumentCommand;
 import tidemark.core.keys.DocumentVerb;
-import tidemark.core.keys.Reply;
-import tidemark.core.write.Outcome;
+import tidemark.core.keys.RedisReply;
 import tidemark.core.write.StoredDocument;
+import tidemark.core.write.WriteOutcome;
 
 /** The bytes of the parts of transactions, in commands, answers and the store. A tag keeps its meaning for good. */
 public final class TransactionFormat {
@@ -56,20 +56,20 @@ public final class TransactionFormat {
         return FATES.get(in.tag());
     }
 
-    static void encode(Step step, Encoder out) {
+    static void encode(TransactionStep step, Encoder out) {
         switch (step) {
-            case Step.Write(Operation operation) -> OperationFormat.encode(operation, out.tag(WRITE));
-            case Step.Read read -> {
+            case TransactionStep.Write(Operation operation) -> OperationFormat.encode(operation, out.tag(WRITE));
+            case TransactionStep.Read read -> {
                 encode(read.key(), out.tag(READ));
                 OperationFormat.encode(read.expectation(), out);
                 out.flag(read.mustExist()).flag(read.returnSource());
             }
-            case Step.Mark(DocumentKey key) -> encode(key, out.tag(MARK));
-            case Step.Unchanged(DocumentKey key, long seqNo) -> {
+            case TransactionStep.Mark(DocumentKey key) -> encode(key, out.tag(MARK));
+            case TransactionStep.Unchanged(DocumentKey key, long seqNo) -> {
                 encode(key, out.tag(UNCHANGED));
                 out.int64(seqNo);
             }
-            case Step.Redis redis -> {
+            case TransactionStep.Redis redis -> {
                 encode(redis.key(), out.tag(REDIS));
                 out.int64(redis.definitionVersion()).optionalString(redis.routing());
                 out.string(redis.command().verb().name()).list(redis.command().arguments(), out::bytes);
@@ -77,15 +77,16 @@ public final class TransactionFormat {
         }
     }
 
-    static Step decodeStep(Decoder in) {
+    static TransactionStep decodeStep(Decoder in) {
         int tag = in.tag();
         return switch (tag) {
-            case WRITE -> new Step.Write(OperationFormat.decode(in));
-            case READ -> new Step.Read(decodeKey(in), OperationFormat.decodeExpectation(in), in.flag(), in.flag());
-            case MARK -> new Step.Mark(decodeKey(in));
-            case UNCHANGED -> new Step.Unchanged(decodeKey(in), in.int64());
+            case WRITE -> new TransactionStep.Write(OperationFormat.decode(in));
+            case READ ->
+                new TransactionStep.Read(decodeKey(in), OperationFormat.decodeExpectation(in), in.flag(), in.flag());
+            case MARK -> new TransactionStep.Mark(decodeKey(in));
+            case UNCHANGED -> new TransactionStep.Unchanged(decodeKey(in), in.int64());
             case REDIS ->
-                new Step.Redis(
+                new TransactionStep.Redis(
                         decodeKey(in),
                         in.int64(),
                         in.optionalString(),
@@ -96,8 +97,8 @@ public final class TransactionFormat {
 
     static void encode(StepResult result, Encoder out) {
         switch (result) {
-            case StepResult.Written(Outcome.Done done) -> AnswerFormat.encode(done, out.tag(WRITTEN));
-            case StepResult.Replied(Reply reply) -> KeyBatchFormat.encode(List.of(reply), out.tag(REPLIED));
+            case StepResult.Written(WriteOutcome.Done done) -> AnswerFormat.encode(done, out.tag(WRITTEN));
+            case StepResult.Replied(RedisReply reply) -> KeyBatchFormat.encode(List.of(reply), out.tag(REPLIED));
             case StepResult.Found(StoredDocument document) -> {
                 out.tag(FOUND).flag(document != null);
                 if (document != null) {
@@ -111,7 +112,7 @@ public final class TransactionFormat {
     static StepResult decodeResult(Decoder in) {
         int tag = in.tag();
         return switch (tag) {
-            case WRITTEN -> new StepResult.Written((Outcome.Done) AnswerFormat.decodeVerdict(in));
+            case WRITTEN -> new StepResult.Written((WriteOutcome.Done) AnswerFormat.decodeVerdict(in));
             case REPLIED ->
                 new StepResult.Replied(KeyBatchFormat.decodeReplies(in).getFirst());
             case FOUND ->
@@ -123,14 +124,14 @@ public final class TransactionFormat {
         };
     }
 
-    static void encode(Finale finale, Encoder out) {
+    static void encode(KeyCommit finale, Encoder out) {
         KeyBatchFormat.encode(finale.keys(), out);
         out.flag(finale.catalogVersion().isPresent());
         finale.catalogVersion().ifPresent(out::int64);
     }
 
-    static Finale decodeFinale(Decoder in) {
-        return new Finale(KeyBatchFormat.decodeBatch(in), in.flag() ? Optional.of(in.int64()) : Optional.empty());
+    static KeyCommit decodeFinale(Decoder in) {
+        return new KeyCommit(KeyBatchFormat.decodeBatch(in), in.flag() ? Optional.of(in.int64()) : Optional.empty());
     }
 
     public static void encode(Answer.Finished end, Encoder out) {
@@ -139,6 +140,6 @@ public final class TransactionFormat {
     }
 
     public static Answer.Finished decodeEnd(Decoder in) {
-        return new Answer.Finished(decodeFate(in), in.list(() -> new Stamp(in.int64(), in.int64())));
+        return new Answer.Finished(decodeFate(in), in.list(() -> new WritePosition(in.int64(), in.int64())));
     }
 }

@@ -24,7 +24,7 @@ final class DocumentWalk {
     private final boolean checking;
     private final NewFields newFields;
     private final ContextCollector visitor;
-    private final ValueReader values;
+    private final FieldValueReader values;
     private int nestedObjects;
     /** Whether the current value is on its way to a {@code copy_to} target, from where it goes no further. */
     private boolean copying;
@@ -46,7 +46,7 @@ final class DocumentWalk {
         boolean skipStrings = checking
                 && source.size() <= FieldType.Keyword.MAX_BYTES
                 && mapping.contextPaths().isEmpty();
-        this.values = new ValueReader(options, id, visitor, checking ? newFields : null, skipStrings);
+        this.values = new FieldValueReader(options, id, visitor, checking ? newFields : null, skipStrings);
     }
 
     static NewFields checking(Mapping mapping, MappingOptions options, @Nullable String id, Source source) {
@@ -179,7 +179,7 @@ final class DocumentWalk {
 
     private void value(Property property, Dynamic dynamic) throws IOException {
         JsonToken token = json.currentToken();
-        if (token == JsonToken.START_ARRAY && !ValueReader.readsArrays(property)) {
+        if (token == JsonToken.START_ARRAY && !FieldValueReader.readsArrays(property)) {
             while (json.nextToken() != JsonToken.END_ARRAY) {
                 value(property, dynamic);
             }

@@ -97,7 +97,7 @@ enum PropertyParser {
             }
         });
         FieldMapping field = FieldMapping.of(name, type, given, multiFields(name, definition));
-        ValueReader.checkNullValue(field);
+        FieldValueReader.checkNullValue(field);
         return field.type() instanceof FieldType.Numeric number && definition.has(FieldMapping.GUESSED)
                 ? field.guessedAs(number.kind())
                 : field;

@@ -6,7 +6,7 @@ import tidemark.core.json.Source;
 
 /** The processor's answer to one operation. It never waits: it gives an outcome, or says what to do before a retry. */
 public sealed interface Verdict
-        permits Outcome, Verdict.NeedsDefinition, Verdict.NeedsFields, Verdict.Deferred, Verdict.Locked {
+        permits WriteOutcome, Verdict.NeedsDefinition, Verdict.NeedsFields, Verdict.Deferred, Verdict.Locked {
 
     /** The shard has not yet been told of the version of the index that the operation names. */
     record NeedsDefinition() implements Verdict {}

@@ -100,8 +100,8 @@ class IndexMetadataTest {
     void aWriteBlockStopsWritesAlone() {
         IndexMetadata index = index("houses", "{'blocks.write': true}");
 
-        index.require(Access.READ);
-        index.require(Access.DELETE_INDEX);
-        assertThatThrownBy(() -> index.require(Access.WRITE)).hasMessageContaining("FORBIDDEN/8/index write");
+        index.require(IndexAccess.READ);
+        index.require(IndexAccess.DELETE_INDEX);
+        assertThatThrownBy(() -> index.require(IndexAccess.WRITE)).hasMessageContaining("FORBIDDEN/8/index write");
     }
 }

@@ -37,7 +37,7 @@ class TemplatesTest {
 
     @Test
     void theComposableTemplateOfHighestPriorityAppliesAloneOverItsComponents() {
-        Blueprint blueprint = composed.blueprintFor("homes-1");
+        IndexSpec blueprint = composed.blueprintFor("homes-1");
 
         assertThat(blueprint.settings().toJson(true))
                 .isEqualTo(json("{'index.number_of_shards': '4', 'index.max_result_window': '5'}"));
@@ -67,6 +67,6 @@ class TemplatesTest {
                 "t",
                 "{'index_patterns': 'x', 'composed_of': 'base', 'ignore_missing_component_templates': 'base'}"));
 
-        assertThat(templates.blueprintFor("x")).isEqualTo(Blueprint.EMPTY);
+        assertThat(templates.blueprintFor("x")).isEqualTo(IndexSpec.EMPTY);
     }
 }

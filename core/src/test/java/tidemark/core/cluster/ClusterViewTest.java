@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
-import tidemark.core.log.Progress;
+import tidemark.core.log.PartitionProgress;
 
 class ClusterViewTest {
     private static final NodeStatus OWNER = owner(2);
@@ -26,7 +26,7 @@ class ClusterViewTest {
                         wholeness(3, OWNER, COPY),
                         wholeness(3, OWNER, STANDBY, COPY, indexer("b", true)),
                         wholeness(3, OWNER, COPY, indexer("a", false))))
-                .containsOnly(Wholeness.WHOLE);
+                .containsOnly(HealthStatus.WHOLE);
     }
 
     @Test
@@ -35,14 +35,14 @@ class ClusterViewTest {
                         wholeness(2, OWNER, COPY),
                         wholeness(3, OWNER, IDLE_STORE, COPY),
                         wholeness(3, OWNER, COPY, indexer("b", false))))
-                .containsOnly(Wholeness.SHORT_OF_COPIES);
+                .containsOnly(HealthStatus.SHORT_OF_COPIES);
     }
 
     @Test
     void writesNeedAnOwnerAndAMajorityAndSearchesAnIndexerThatHasCaughtUp() {
-        assertThat(wholeness(3, STANDBY, COPY)).isEqualTo(Wholeness.NOT_WRITABLE);
-        assertThat(wholeness(1, OWNER, COPY)).isEqualTo(Wholeness.NOT_WRITABLE);
-        assertThat(wholeness(3, OWNER, indexer("a", false))).isEqualTo(Wholeness.NOT_SEARCHABLE);
+        assertThat(wholeness(3, STANDBY, COPY)).isEqualTo(HealthStatus.NOT_WRITABLE);
+        assertThat(wholeness(1, OWNER, COPY)).isEqualTo(HealthStatus.NOT_WRITABLE);
+        assertThat(wholeness(3, OWNER, indexer("a", false))).isEqualTo(HealthStatus.NOT_SEARCHABLE);
     }
 
     @Test
@@ -52,13 +52,18 @@ class ClusterViewTest {
         assertThat(view.ownerOf(0).orElseThrow().node()).isEqualTo(OWNER.node());
     }
 
-    private static Wholeness wholeness(int inSyncOfThree, NodeStatus... nodes) {
-        return new ClusterView(List.of(nodes), Map.of(0, new LogCopies(3, inSyncOfThree, 3))).wholenessOf(0);
+    private static HealthStatus wholeness(int inSyncOfThree, NodeStatus... nodes) {
+        return new ClusterView(List.of(nodes), Map.of(0, new ReplicaCounts(3, inSyncOfThree, 3))).wholenessOf(0);
     }
 
     private static NodeStatus owner(long term) {
         return new NodeStatus(
-                node(Role.STORE, "a"), Map.of(0, new Progress(9, 0, term, 1)), Set.of(), Map.of(), WriteCounts.NONE, 0);
+                node(Role.STORE, "a"),
+                Map.of(0, new PartitionProgress(9, 0, term, 1)),
+                Set.of(),
+                Map.of(),
+                WriteCounts.NONE,
+                0);
     }
 
     private static NodeStatus indexer(String replicaSet, boolean serving) {

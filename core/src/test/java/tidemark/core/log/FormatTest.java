@@ -19,21 +19,21 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import tidemark.core.backup.Manifest;
-import tidemark.core.backup.Page;
+import tidemark.core.backup.BackupManifest;
+import tidemark.core.backup.BackupPage;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.json.Source;
 import tidemark.core.keys.DocumentCommand;
 import tidemark.core.keys.DocumentVerb;
 import tidemark.core.keys.KeyBatch;
-import tidemark.core.write.Action;
-import tidemark.core.write.Action.Edit;
-import tidemark.core.write.Expectation;
 import tidemark.core.write.Revision;
 import tidemark.core.write.Script;
 import tidemark.core.write.StoredDocument;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteAction.Edit;
+import tidemark.core.write.WriteCondition;
 
-/** The bytes here are spelled out from docs/formats.md. Stored data depends on them, so they never change. */
+/** The bytes here are spelled out from docs/internals/formats.md. Stored data depends on them, so they never change. */
 class FormatTest {
     private static final UUID INDEX = new UUID(1, 2);
     private static final String INDEX_BYTES = "0000000000000001 0000000000000002";
@@ -41,7 +41,7 @@ class FormatTest {
     private static final String KEY_BYTES = INDEX_BYTES + "00000003 00000003e688bf";
     private static final Transaction TRANSACTION = new Transaction(INDEX, 9, List.of(0, 2));
     private static final String TRANSACTION_BYTES = INDEX_BYTES + "0000000000000009 00000002 00000000 00000002";
-    private static final Attempt ATTEMPT = new Attempt(INDEX, 2, 9);
+    private static final JournalAttempt ATTEMPT = new JournalAttempt(INDEX, 2, 9);
     private static final String ATTEMPT_BYTES = INDEX_BYTES + "0000000000000002 0000000000000009";
     private static final Source EMPTY = Source.of("{}");
     private static final String ENVELOPE = "01 0000000000000007 0000000000000008 0000000000000009 000000000000000a 01";
@@ -51,21 +51,23 @@ class FormatTest {
 
     static Stream<Arguments> everyCommandKeepsItsBytes() {
         return Stream.of(
-                Arguments.of(write(new Action.Put(EMPTY), Expectation.NONE), WRITE + "01 000000027b7d 00"),
-                Arguments.of(write(new Action.Put(EMPTY), Expectation.ABSENT), WRITE + "01 000000027b7d 01"),
+                Arguments.of(write(new WriteAction.Put(EMPTY), WriteCondition.NONE), WRITE + "01 000000027b7d 00"),
+                Arguments.of(write(new WriteAction.Put(EMPTY), WriteCondition.ABSENT), WRITE + "01 000000027b7d 01"),
                 Arguments.of(
-                        write(new Action.Delete(), new Expectation.External(5, true)),
+                        write(new WriteAction.Delete(), new WriteCondition.External(5, true)),
                         WRITE + "02 04 0000000000000005 01"),
                 Arguments.of(
-                        write(new Action.Update(new Edit.Merge(EMPTY, true), EMPTY, false), new Expectation.Version(5)),
+                        write(
+                                new WriteAction.Update(new Edit.Merge(EMPTY, true), EMPTY, false),
+                                new WriteCondition.Version(5)),
                         WRITE + "03 01 000000027b7d 01 01 000000027b7d 00 03 0000000000000005"),
                 Arguments.of(
                         write(
-                                new Action.Update(new Edit.Run(new Script("1", EMPTY), false), null, true),
-                                new Expectation.SeqNo(5, 6)),
+                                new WriteAction.Update(new Edit.Run(new Script("1", EMPTY), false), null, true),
+                                new WriteCondition.SeqNo(5, 6)),
                         WRITE + "03 02 0000000131 000000027b7d 00 00 01 02 0000000000000005 0000000000000006"),
                 Arguments.of(
-                        new Command.Define(new Definition(INDEX, 4, EMPTY.bytes())),
+                        new Command.Define(new IndexDefinition(INDEX, 4, EMPTY.bytes())),
                         "02" + INDEX_BYTES + "0000000000000004 000000027b7d"),
                 Arguments.of(new Command.Retire(INDEX), "03" + INDEX_BYTES),
                 restore(new RestoreStep.Claim(), "01"),
@@ -81,29 +83,33 @@ class FormatTest {
                 Arguments.of(new Command.Takeover(1), "05 00000001"),
                 Arguments.of(new Command.Tick(), "06"),
                 Arguments.of(
-                        new Command.Transact(List.of(new Step.Mark(KEY), new Step.Unchanged(KEY, 5))),
+                        new Command.Transact(
+                                List.of(new TransactionStep.Mark(KEY), new TransactionStep.Unchanged(KEY, 5))),
                         "10 00000002 03" + KEY_BYTES + "04" + KEY_BYTES + "0000000000000005"),
                 Arguments.of(
-                        new Command.Prepare(TRANSACTION, List.of(new Step.Read(KEY, Expectation.ABSENT, false, true))),
+                        new Command.Prepare(
+                                TRANSACTION,
+                                List.of(new TransactionStep.Read(KEY, WriteCondition.ABSENT, false, true))),
                         "11" + TRANSACTION_BYTES + "00000001 02" + KEY_BYTES + "01 00 01"),
                 Arguments.of(
-                        new Command.Transact(List.of(new Step.Redis(
+                        new Command.Transact(List.of(new TransactionStep.Redis(
                                 KEY, 4, null, new DocumentCommand(DocumentVerb.DEL, List.of(EMPTY.bytes()))))),
                         "10 00000001 05" + KEY_BYTES + "0000000000000004 00 0000000344454c 00000001 000000027b7d"),
                 Arguments.of(
                         new Command.Conclude(
                                 new Command.Finish(TRANSACTION, Transaction.Fate.COMMITTED, true),
-                                new Finale(new KeyBatch(List.of(), List.of(), true), Optional.of(5L))),
+                                new KeyCommit(new KeyBatch(List.of(), List.of(), true), Optional.of(5L))),
                         "15 12" + TRANSACTION_BYTES + "00 01 01 00000000 00000000 01 0000000000000005"),
                 Arguments.of(
                         new Command.Release(
-                                TRANSACTION, new Operation(KEY, 4, null, new Action.Delete(), Expectation.NONE)),
+                                TRANSACTION,
+                                new Operation(KEY, 4, null, new WriteAction.Delete(), WriteCondition.NONE)),
                         "16" + TRANSACTION_BYTES + KEY_BYTES + "0000000000000004 00 02 00"),
                 Arguments.of(
                         new Command.Retry(5, new Command.Forget(TRANSACTION)),
                         "14 0000000000000005 13" + TRANSACTION_BYTES),
                 Arguments.of(
-                        new Command.Recorded(new Recording(ATTEMPT, 5, EMPTY.bytes()), new Command.Barrier()),
+                        new Command.Recorded(new JournalRecording(ATTEMPT, 5, EMPTY.bytes()), new Command.Barrier()),
                         "30" + ATTEMPT_BYTES + "0000000000000005 000000027b7d 07"),
                 Arguments.of(new Command.Recall(ATTEMPT, 5), "31" + ATTEMPT_BYTES + "0000000000000005"),
                 Arguments.of(new Command.Claim(INDEX, INDEX, true), "32" + INDEX_BYTES + INDEX_BYTES + "01"),
@@ -177,11 +183,11 @@ class FormatTest {
         Map.of(
                         KEY,
                         "69" + INDEX_BYTES + "64 00000003 e688bf",
-                        new Key.DefinitionKey(INDEX, 4),
+                        new ChangelogKey.DefinitionKey(INDEX, 4),
                         "69" + INDEX_BYTES + "76 0000000000000004",
-                        new Key.Retired(INDEX),
+                        new ChangelogKey.Retired(INDEX),
                         "72" + INDEX_BYTES,
-                        new Key.Marker(),
+                        new ChangelogKey.Marker(),
                         "6d")
                 .forEach((key, hex) -> {
                     assertThat(ChangelogFormat.encode(key)).isEqualTo(bytes(hex));
@@ -200,7 +206,7 @@ class FormatTest {
                     assertThat(ChangelogFormat.encode(state)).isEqualTo(bytes(hex));
                     assertThat(ChangelogFormat.decodeDocument(bytes(hex))).isEqualTo(state);
                 });
-        Progress progress = new Progress(1, 2, 3, 4);
+        PartitionProgress progress = new PartitionProgress(1, 2, 3, 4);
         assertThat(ChangelogFormat.encode(progress)).isEqualTo(bytes("01" + REVISION + "00000004"));
         assertThat(ChangelogFormat.decodeProgress(bytes("01" + REVISION + "00000004")))
                 .isEqualTo(progress);
@@ -215,12 +221,13 @@ class FormatTest {
     void thePartsOfABackupKeepTheirBytes() {
         String withoutClock =
                 "01" + INDEX_BYTES + "0000000000000003 00000001 0000000000000004 00000001 0000000161 000000027b7d";
-        assertThat(new Manifest(INDEX, 3, List.of(4L), ImmutableSortedMap.of("a", EMPTY.bytes()), 5).encode())
+        assertThat(new BackupManifest(INDEX, 3, List.of(4L), ImmutableSortedMap.of("a", EMPTY.bytes()), 5).encode())
                 .isEqualTo(bytes(withoutClock + "0000000000000005"));
-        assertThat(Manifest.decode(bytes(withoutClock + "0000000000000005")).clock())
+        assertThat(BackupManifest.decode(bytes(withoutClock + "0000000000000005"))
+                        .clock())
                 .isEqualTo(5);
-        assertThat(Manifest.decode(bytes(withoutClock)).clock()).isEqualTo(3);
-        assertThat(new Page(List.of(new Page.Entry(true, new byte[] {2}, new byte[] {3})), false).encode())
+        assertThat(BackupManifest.decode(bytes(withoutClock)).clock()).isEqualTo(3);
+        assertThat(new BackupPage(List.of(new BackupPage.Entry(true, new byte[] {2}, new byte[] {3})), false).encode())
                 .isEqualTo(bytes("01 00000001 01 0000000102 0000000103 00"));
     }
 
@@ -235,7 +242,7 @@ class FormatTest {
         return Arguments.of(new Command.Restore(INDEX, step), "40" + INDEX_BYTES + hex);
     }
 
-    private static Command write(Action action, Expectation expectation) {
+    private static Command write(WriteAction action, WriteCondition expectation) {
         return new Command.Write(List.of(new Operation(KEY, 4, "r", action, expectation)));
     }
 

@@ -13,11 +13,11 @@ import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.keys.KeyCommand;
 import tidemark.core.keys.KeyName;
+import tidemark.core.keys.KeyVerb;
 import tidemark.core.keys.KeyWatch;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
+import tidemark.core.keys.RedisReply;
 
-/** The bytes here are spelled out from docs/formats.md. Stored data depends on them, so they never change. */
+/** The bytes here are spelled out from docs/internals/formats.md. Stored data depends on them, so they never change. */
 class KeyBatchFormatTest {
     private static final byte[] KEY = {'k'};
 
@@ -25,7 +25,7 @@ class KeyBatchFormatTest {
     void aCommandOnKeysKeepsItsBytes() {
         KeyBatch batch = new KeyBatch(
                 List.of(new KeyWatch(new KeyName(2, KEY), 5)),
-                List.of(new KeyCommand(3, Verb.GET, List.of(KEY))),
+                List.of(new KeyCommand(3, KeyVerb.GET, List.of(KEY))),
                 true);
         Envelope envelope = new Envelope(new UUID(0, 0), 0, 0, false, new Command.Keys(List.of(batch)));
         byte[] bytes = bytes("01" + "00".repeat(33) + "20 00000001 01 00000001 02 000000016b 0000000000000005"
@@ -37,17 +37,17 @@ class KeyBatchFormatTest {
 
     @Test
     void itsResultsKeepTheirBytes() {
-        List<Reply> replies = List.of(
-                Reply.OK,
-                new Reply.Failed("E"),
-                Reply.of(7),
-                new Reply.Score(2),
-                Reply.of(KEY),
-                new Reply.Verbatim("E"),
-                Reply.NIL,
-                new Reply.NilArray(),
-                new Reply.Many(Reply.Shape.MAP, List.of()),
-                new Reply.ByProtocol(Reply.NIL, new Reply.NilArray()));
+        List<RedisReply> replies = List.of(
+                RedisReply.OK,
+                new RedisReply.Failed("E"),
+                RedisReply.of(7),
+                new RedisReply.Score(2),
+                RedisReply.of(KEY),
+                new RedisReply.Verbatim("E"),
+                RedisReply.NIL,
+                new RedisReply.NilArray(),
+                new RedisReply.Many(RedisReply.Shape.MAP, List.of()),
+                new RedisReply.ByProtocol(RedisReply.NIL, new RedisReply.NilArray()));
         Answer answer = new Answer.KeyResults(
                 List.of(new BatchResult.Ran(replies), new BatchResult.WatchTripped(), new BatchResult.Deferred()));
         byte[] bytes = bytes("01 20 00000003 01 0000000a 01 000000024f4b 02 0000000145 03 0000000000000007"

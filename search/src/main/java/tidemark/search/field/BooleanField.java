@@ -45,7 +45,7 @@ public final class BooleanField extends NumericField {
     }
 
     @Override
-    public Query rangeQuery(Bounds bounds, DateOptions dates) {
+    public Query rangeQuery(RangeBounds bounds, DateOptions dates) {
         int from = bounds.lower() == null ? 0 : codeOf(bounds.lower()) + (bounds.includeLower() ? 0 : 1);
         int to = bounds.upper() == null ? 1 : codeOf(bounds.upper()) - (bounds.includeUpper() ? 0 : 1);
         return anyOf(

@@ -54,7 +54,7 @@ public final class DateField extends NumericField {
     }
 
     @Override
-    public Query rangeQuery(Bounds bounds, DateOptions dates) {
+    public Query rangeQuery(RangeBounds bounds, DateOptions dates) {
         long from = Long.MIN_VALUE;
         if (bounds.lower() != null) {
             boolean exclusive = !bounds.includeLower();

@@ -40,7 +40,7 @@ public final class GuessedRealField extends NumericField {
 
     private final String doublesName;
     private final String termsName;
-    private final WholeField longs;
+    private final IntegerField longs;
 
     /** The values of the documents of one segment, which are asked for in order. */
     @FunctionalInterface
@@ -53,7 +53,7 @@ public final class GuessedRealField extends NumericField {
         super(traits, false);
         doublesName = traits.name() + LuceneNames.DOUBLE_SUFFIX;
         termsName = traits.name() + LuceneNames.EXACT_SUFFIX;
-        longs = new WholeField(traits, new FieldType.Numeric(NumberKind.LONG, 1, false));
+        longs = new IntegerField(traits, new FieldType.Numeric(NumberKind.LONG, 1, false));
     }
 
     @Override
@@ -95,7 +95,7 @@ public final class GuessedRealField extends NumericField {
     }
 
     @Override
-    public Query rangeQuery(Bounds bounds, DateOptions dates) {
+    public Query rangeQuery(RangeBounds bounds, DateOptions dates) {
         Number lower = bounds.lower() == null ? Double.valueOf(Double.NEGATIVE_INFINITY) : parse(bounds.lower());
         Number upper = bounds.upper() == null ? Double.valueOf(Double.POSITIVE_INFINITY) : parse(bounds.upper());
         long lowest = codeOf(lower) + (bounds.includeLower() ? 0 : 1);
@@ -107,7 +107,7 @@ public final class GuessedRealField extends NumericField {
         return anyOf(List.of(
                 codesBetween(Math.max(lowest, LOWEST_SMALL_CODE), Math.min(highest, LARGEST_SMALL_CODE)),
                 longs.rangeQuery(
-                        new Bounds(
+                        new RangeBounds(
                                 finite(lower).toString(),
                                 bounds.includeLower(),
                                 finite(upper).toString(),

@@ -48,7 +48,7 @@ public final class IndexNameField extends TermsField {
     }
 
     @Override
-    public Query rangeQuery(Bounds bounds, DateOptions dates) {
+    public Query rangeQuery(RangeBounds bounds, DateOptions dates) {
         throw unsupported("range queries");
     }
 

@@ -89,7 +89,7 @@ public final class IndexSchema {
         this.decimalFloats = decimalFloats;
     }
 
-    /** The schema for a search in which the 32-bit floats of these names {@linkplain RealField#asDecimals read as decimals}. */
+    /** The schema for a search in which the 32-bit floats of these names {@linkplain FloatField#asDecimals read as decimals}. */
     public IndexSchema withDecimalFloats(Set<String> names) {
         return names.isEmpty() ? this : new IndexSchema(this, names);
     }
@@ -158,7 +158,7 @@ public final class IndexSchema {
     public Optional<SearchField> field(String name) {
         SearchField field = fields.getOrDefault(name, metadataFields.get(name));
         return Optional.ofNullable(
-                field instanceof RealField real && decimalFloats.contains(name) ? real.asDecimals() : field);
+                field instanceof FloatField real && decimalFloats.contains(name) ? real.asDecimals() : field);
     }
 
     /** The mapped fields and aliases whose names match a pattern with {@code *}, in alphabetical order. */

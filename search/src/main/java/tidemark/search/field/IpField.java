@@ -71,7 +71,7 @@ public final class IpField extends BytesField {
     }
 
     @Override
-    public Query rangeQuery(Bounds bounds, DateOptions dates) {
+    public Query rangeQuery(RangeBounds bounds, DateOptions dates) {
         InetAddress from = bounds.lower() == null ? InetAddressPoint.MIN_VALUE : FieldType.Ip.parse(bounds.lower());
         InetAddress to = bounds.upper() == null ? InetAddressPoint.MAX_VALUE : FieldType.Ip.parse(bounds.upper());
         try {

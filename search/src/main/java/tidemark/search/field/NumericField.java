@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * the code is the value.
  */
 public abstract sealed class NumericField extends SearchField
-        permits WholeField, RealField, GuessedRealField, DateField, BooleanField {
+        permits IntegerField, FloatField, GuessedRealField, DateField, BooleanField {
     /** Whether the codes take 32 bits, not 64. */
     private final boolean narrow;
 
@@ -58,7 +58,7 @@ public abstract sealed class NumericField extends SearchField
 
     @Override
     public Query termQuery(String value, DateOptions dates) {
-        return rangeQuery(new Bounds(value, true, value, true), dates);
+        return rangeQuery(new RangeBounds(value, true, value, true), dates);
     }
 
     @Override

@@ -80,7 +80,7 @@ public abstract sealed class SearchField permits NumericField, BytesField, GeoPo
         return anyOf(values.stream().map(value -> termQuery(value, dates)).toList());
     }
 
-    public Query rangeQuery(Bounds bounds, DateOptions dates) {
+    public Query rangeQuery(RangeBounds bounds, DateOptions dates) {
         throw unsupported("range queries");
     }
 

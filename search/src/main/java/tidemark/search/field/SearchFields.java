@@ -71,9 +71,9 @@ final class SearchFields {
                         textAnalyses.computeIfAbsent(text, type -> TextField.Analysis.of(type, analyzers)),
                         fielddata);
             case FieldType.Keyword keyword -> new KeywordField(traits, keyword, analyzers, fielddata);
-            case FieldType.Numeric number when number.kind().isWhole() -> new WholeField(traits, number);
+            case FieldType.Numeric number when number.kind().isWhole() -> new IntegerField(traits, number);
             case FieldType.Numeric number ->
-                number.guessed() ? new GuessedRealField(traits) : new RealField(traits, number);
+                number.guessed() ? new GuessedRealField(traits) : new FloatField(traits, number);
             case FieldType.Date date -> new DateField(traits, date);
             case FieldType.Bool bool -> new BooleanField(traits);
             case FieldType.Ip ip -> new IpField(traits);

@@ -82,7 +82,7 @@ public abstract sealed class TermsField extends BytesField permits TextField, Ke
     }
 
     @Override
-    public Query rangeQuery(Bounds bounds, DateOptions dates) {
+    public Query rangeQuery(RangeBounds bounds, DateOptions dates) {
         BytesRef lower = bound(bounds.lower());
         BytesRef upper = bound(bounds.upper());
         return byIndexOrDocValues(

@@ -35,19 +35,19 @@ public final class QueryContext {
     private final IndexSchema schema;
     private final IndexSearcher searcher;
     private final DateOptions dates;
-    private final Expansions agreed;
+    private final TermExpansions agreed;
     private final String nestedPath;
     private final Map<String, Query> namedQueries;
-    private final Map<Expansions.Key, List<Expansions.Candidate>> expansions;
+    private final Map<TermExpansions.Key, List<TermExpansions.Candidate>> expansions;
     private final QuerySize size;
     private final List<InnerHitsRequest> innerHits = new ArrayList<>();
 
     public QueryContext(IndexSchema schema, IndexSearcher searcher, Instant now) {
-        this(schema, searcher, now, Expansions.NONE);
+        this(schema, searcher, now, TermExpansions.NONE);
     }
 
     /** For a second round, with the terms that all shards together chose in the first. */
-    public QueryContext(IndexSchema schema, IndexSearcher searcher, Instant now, Expansions agreed) {
+    public QueryContext(IndexSchema schema, IndexSearcher searcher, Instant now, TermExpansions agreed) {
         this.schema = schema;
         this.searcher = searcher;
         this.dates = DateOptions.at(now);
@@ -115,8 +115,8 @@ public final class QueryContext {
     }
 
     /** The terms that this shard chose by itself so far. */
-    public Expansions expansions() {
-        return new Expansions(Map.copyOf(expansions));
+    public TermExpansions expansions() {
+        return new TermExpansions(Map.copyOf(expansions));
     }
 
     DateOptions dates() {
@@ -189,17 +189,18 @@ public final class QueryContext {
     }
 
     /** @param description tells this pattern from every other on the index */
-    List<Expansions.Candidate> expand(String description, MultiTermQuery pattern, int limit) {
+    List<TermExpansions.Candidate> expand(String description, MultiTermQuery pattern, int limit) {
         return expand(description, pattern, limit, false);
     }
 
-    List<Expansions.Candidate> expand(String description, MultiTermQuery pattern, int limit, boolean unlistedAtLimit) {
-        Expansions.Key key = new Expansions.Key(
+    List<TermExpansions.Candidate> expand(
+            String description, MultiTermQuery pattern, int limit, boolean unlistedAtLimit) {
+        TermExpansions.Key key = new TermExpansions.Key(
                 schema.metadata().name(),
                 description,
                 Math.min(limit, IndexSearcher.getMaxClauseCount()),
                 unlistedAtLimit);
-        List<Expansions.Candidate> settled = agreed.chosen().get(key);
+        List<TermExpansions.Candidate> settled = agreed.chosen().get(key);
         if (settled != null) {
             return settled;
         }
@@ -207,7 +208,7 @@ public final class QueryContext {
         return expansions.computeIfAbsent(
                 key,
                 unused -> BestTerms.of(pattern, key.limit(), searcher.getIndexReader()).stream()
-                        .map(found -> new Expansions.Candidate(found.term().utf8ToString(), found.similarity()))
+                        .map(found -> new TermExpansions.Candidate(found.term().utf8ToString(), found.similarity()))
                         .toList());
     }
 

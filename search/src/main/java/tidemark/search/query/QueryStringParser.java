@@ -13,7 +13,7 @@ import org.apache.lucene.search.BooleanClause.Occur;
 import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
-import tidemark.search.field.Bounds;
+import tidemark.search.field.RangeBounds;
 import tidemark.search.query.lucene.Combine;
 import tidemark.search.query.lucene.Patterns;
 
@@ -77,7 +77,7 @@ final class QueryStringParser extends QueryParser {
                 field,
                 found -> new RangeClause(
                                 found.name(),
-                                new Bounds(
+                                new RangeBounds(
                                         from == null ? null : matcher.normalize(found, from),
                                         includeFrom,
                                         to == null ? null : matcher.normalize(found, to),

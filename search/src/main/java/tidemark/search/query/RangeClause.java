@@ -10,11 +10,12 @@ import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.FieldType;
 import tidemark.core.time.DateFormat;
-import tidemark.search.field.Bounds;
 import tidemark.search.field.DateOptions;
+import tidemark.search.field.RangeBounds;
 
 /** {@code range}: the values between two bounds, of which either may be open. */
-record RangeClause(String field, Bounds bounds, Optional<DateFormat> format, Optional<ZoneId> timeZone, boolean numeric)
+record RangeClause(
+        String field, RangeBounds bounds, Optional<DateFormat> format, Optional<ZoneId> timeZone, boolean numeric)
         implements Clause {
     private static final DateFormat EPOCH_MILLIS = DateFormat.of("epoch_millis");
 
@@ -37,7 +38,7 @@ record RangeClause(String field, Bounds bounds, Optional<DateFormat> format, Opt
         Optional<JsonCursor> upper = last(options, "to", "lt", "lte");
         return new RangeClause(
                 field,
-                new Bounds(
+                new RangeBounds(
                         lower.map(JsonCursor::string).orElse(null),
                         lower.map(bound -> !bound.name().equals("gt")).orElse(true)
                                 && options.bool("include_lower", true),

@@ -72,7 +72,7 @@ record Rewrite(Kind kind, int size) {
     private Query topTerms(QueryContext context, String description, MultiTermQuery pattern) {
         List<Term> terms = new ArrayList<>();
         List<Query> queries = new ArrayList<>();
-        for (Expansions.Candidate candidate : context.expand(description, pattern, size)) {
+        for (TermExpansions.Candidate candidate : context.expand(description, pattern, size)) {
             Term term = new Term(pattern.getField(), candidate.term());
             Query query =
                     kind == Kind.TOP_TERMS_BOOST ? new ConstantScoreQuery(new TermQuery(term)) : new TermQuery(term);

@@ -251,7 +251,7 @@ record TextMatcher(MatchOptions options, QueryContext context) {
         return endings;
     }
 
-    private List<Expansions.Candidate> firstEndings(Phrase phrase, Term start, int limit) {
+    private List<TermExpansions.Candidate> firstEndings(Phrase phrase, Term start, int limit) {
         context.checkPatternLength("phrase prefix", start.text());
         return context.expand(start + "*", new PrefixQuery(start), limit, isWordForPrefixes(phrase));
     }

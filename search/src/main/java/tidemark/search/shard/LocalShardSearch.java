@@ -57,7 +57,7 @@ public final class LocalShardSearch implements ShardSearch {
 
     @FunctionalInterface
     private interface Work<T> {
-        T run(AgreedSearcher searcher, PreparedSearch prepared) throws IOException;
+        T run(GlobalStatsSearcher searcher, PreparedSearch prepared) throws IOException;
     }
 
     public PinnedReaders pinned() {
@@ -65,8 +65,8 @@ public final class LocalShardSearch implements ShardSearch {
     }
 
     @Override
-    public Reading.Pinned pin(ShardTarget target) {
-        return new Reading.Pinned(pinned.keep(lease(target)), false);
+    public ReaderChoice.Pinned pin(ShardTarget target) {
+        return new ReaderChoice.Pinned(pinned.keep(lease(target)), false);
     }
 
     @Override
@@ -75,7 +75,7 @@ public final class LocalShardSearch implements ShardSearch {
     }
 
     @Override
-    public Agreement survey(ShardRequest request) {
+    public GlobalTermStats survey(ShardRequest request) {
         return run(
                 request,
                 (searcher, prepared) ->
@@ -162,8 +162,8 @@ public final class LocalShardSearch implements ShardSearch {
                 .withDecimalFloats(request.agreed().mixedFloats());
         try (ShardReader lease = view.apply(schema);
                 MemoryBudget.Account memory = budget.open("search")) {
-            AgreedSearcher searcher =
-                    new AgreedSearcher(lease.reader(), request.agreed(), new ShardTimer(request.deadline(), timeout));
+            GlobalStatsSearcher searcher = new GlobalStatsSearcher(
+                    lease.reader(), request.agreed(), new ShardTimer(request.deadline(), timeout));
             searcher.setSimilarity(schema.similarity());
             searcher.setQueryCache(filterCache);
             searcher.setQueryCachingPolicy(cachingPolicy);
@@ -184,10 +184,10 @@ public final class LocalShardSearch implements ShardSearch {
 
     private ShardReader lease(ShardTarget target) {
         return switch (target.reading()) {
-            case Reading.Latest latest ->
+            case ReaderChoice.Latest latest ->
                 readers.acquire(target.shard(), target.index().generation(), latest.promised());
-            case Reading.Pinned kept -> pinned.acquire(kept.snapshot());
-            case Reading.Missed missed -> throw missed.reason().exception();
+            case ReaderChoice.Pinned kept -> pinned.acquire(kept.snapshot());
+            case ReaderChoice.Missed missed -> throw missed.reason().exception();
         };
     }
 }

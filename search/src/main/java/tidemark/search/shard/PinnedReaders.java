@@ -13,7 +13,7 @@ import tidemark.core.error.ErrorType;
  * The snapshots of this node's shards. Any thread may call. One keeps its files until it is released or no longer
  * renewed, and the last call that reads it has returned.
  */
-public final class PinnedReaders implements Leases {
+public final class PinnedReaders implements ReaderLeases {
     /** Counted in rounds and not in time, so that a pause of this process ends no snapshot. */
     private static final int ROUNDS_OF_A_LEASE = 6;
 

@@ -17,7 +17,7 @@ public record ShardRequest(
         SearchRequest search,
         ShardTarget target,
         Instant now,
-        Agreement agreed,
+        GlobalTermStats agreed,
         boolean isSole,
         @Nullable RankedDoc after,
         SearchDeadline deadline) {

@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.search.aggregation.tree.Partial;
 import tidemark.search.fetch.Hit;
 import tidemark.search.fetch.TotalHits;
-import tidemark.search.query.Expansions;
+import tidemark.search.query.TermExpansions;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.suggest.Suggestions;
 
@@ -25,7 +25,7 @@ public record ShardResult(
         float maxScore,
         boolean timedOut,
         boolean terminatedEarly,
-        Expansions expansions,
+        TermExpansions expansions,
         @Nullable Partial aggregations,
         Suggestions suggestions,
         long workingBytes) {

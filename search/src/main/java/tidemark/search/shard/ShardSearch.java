@@ -18,13 +18,13 @@ import tidemark.search.sort.RankedDoc;
 public interface ShardSearch {
 
     /** Keeps the shard as it is now until {@link #release}, which the caller owes. */
-    Reading.Pinned pin(ShardTarget target);
+    ReaderChoice.Pinned pin(ShardTarget target);
 
     /** Never waits for another node, so it may be called under a lock. */
     void release(List<Long> snapshots);
 
     /** The first phase of {@code dfs_query_then_fetch}: this shard's share of what scores depend on. */
-    Agreement survey(ShardRequest request);
+    GlobalTermStats survey(ShardRequest request);
 
     /** Finds the best documents, counts and aggregates. The only shard of a search fetches its page at once. */
     ShardResult query(ShardRequest request);

@@ -12,9 +12,9 @@ import tidemark.core.shard.ShardId;
  * @param filters those of the aliases, of which a document must match one; none if all documents are visible
  */
 public record ShardTarget(
-        IndexMetadata index, ShardId shard, int position, List<JsonNode> filters, float boost, Reading reading) {
+        IndexMetadata index, ShardId shard, int position, List<JsonNode> filters, float boost, ReaderChoice reading) {
 
-    public ShardTarget at(Reading other) {
+    public ShardTarget at(ReaderChoice other) {
         return new ShardTarget(index, shard, position, filters, boost, other);
     }
 

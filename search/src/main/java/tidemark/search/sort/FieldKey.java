@@ -24,11 +24,11 @@ import tidemark.core.mapping.FieldType;
 import tidemark.core.mapping.NumberKind;
 import tidemark.search.field.BytesField;
 import tidemark.search.field.DateField;
+import tidemark.search.field.FloatField;
 import tidemark.search.field.GuessedRealField;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.NumericField;
 import tidemark.search.field.NumericFormat;
-import tidemark.search.field.RealField;
 import tidemark.search.field.SearchField;
 import tidemark.search.query.QueryContext;
 
@@ -102,7 +102,7 @@ record FieldKey(
 
     private SortColumn numbers(NumericField field, IOFunction<LeafReaderContext, Holders> holders, Instant now) {
         NumericFormat shown = numberFormat(field);
-        boolean decimals = field instanceof RealField real && real.readsAsDecimals();
+        boolean decimals = field instanceof FloatField real && real.readsAsDecimals();
         if (isPlain() && !decimals) {
             SortField sort = field.sortField(descending, mode == SortMode.MAX, missingLargest());
             return new NumberColumn(sort, NumberColumn.Width.of(sort), shown, format.isPresent());

@@ -41,7 +41,7 @@ class SearchFieldTest {
             for (int round = 0; round < 100; round++) {
                 double low = random.nextInt(-50, 50) / 2.0;
                 double high = random.nextInt(5) == 0 ? 1e30 : random.nextInt(-50, 50) / 2.0;
-                Bounds bounds = new Bounds("" + low, random.nextBoolean(), "" + high, random.nextBoolean());
+                RangeBounds bounds = new RangeBounds("" + low, random.nextBoolean(), "" + high, random.nextBoolean());
 
                 assertThat(shelf.ids(shelf.field("f").rangeQuery(bounds, Shelf.DATES)))
                         .as("%s", bounds)
@@ -73,9 +73,9 @@ class SearchFieldTest {
             SearchField field = shelf.field("f");
 
             assertThat(shelf.term("f", "2024-05-17")).containsExactly(1);
-            assertThat(shelf.ids(field.rangeQuery(new Bounds("now/d", false, "9999", true), Shelf.DATES)))
+            assertThat(shelf.ids(field.rangeQuery(new RangeBounds("now/d", false, "9999", true), Shelf.DATES)))
                     .containsExactly(2);
-            assertThat(shelf.ids(field.rangeQuery(new Bounds("1900", true, "now/d", false), Shelf.DATES)))
+            assertThat(shelf.ids(field.rangeQuery(new RangeBounds("1900", true, "now/d", false), Shelf.DATES)))
                     .containsExactly(0);
         }
     }

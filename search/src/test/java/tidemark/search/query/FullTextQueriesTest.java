@@ -136,7 +136,7 @@ class FullTextQueriesTest {
     @Test
     void termsTooShortToResembleTheQueryAreStillRankedWhenShardsMerge() {
         String query = "{'fuzzy': {'word': {'value': 'xy', 'fuzziness': 2, 'max_expansions': 1}}}";
-        List<Expansions> choices = new ArrayList<>();
+        List<TermExpansions> choices = new ArrayList<>();
         for (String word : List.of("a", "zz")) {
             OneShard shard = new OneShard("{'word': {'type': 'text'}}", "{'word': '" + word + "'}");
             QueryContext context = shard.context();
@@ -144,7 +144,7 @@ class FullTextQueriesTest {
             choices.add(context.expansions());
         }
 
-        assertThat(Expansions.merge(choices)).isEqualTo(choices.getLast());
+        assertThat(TermExpansions.merge(choices)).isEqualTo(choices.getLast());
     }
 
     @ParameterizedTest
@@ -163,14 +163,14 @@ class FullTextQueriesTest {
                 .toList();
         Function<List<String>, OneShard> index = part -> new OneShard("{}", "{'word': {'type': 'text'}}", part);
         List<OneShard> shards = List.of(index.apply(documents.subList(0, 45)), index.apply(documents.subList(45, 90)));
-        List<Expansions> choices = new ArrayList<>();
+        List<TermExpansions> choices = new ArrayList<>();
         for (OneShard shard : shards) {
             QueryContext context = shard.context();
             shard.scores(query, context);
             choices.add(context.expansions());
         }
 
-        Expansions agreed = Expansions.merge(choices);
+        TermExpansions agreed = TermExpansions.merge(choices);
 
         assertThat(choices).anyMatch(choice -> !agreed.covers(choice));
         List<Integer> found = new ArrayList<>();
@@ -209,7 +209,7 @@ class FullTextQueriesTest {
         Map<Integer, Float> constant = many.scores(query, ofMany);
         assertThat(few.scores(query, ofFew)).isNotEqualTo(constant);
 
-        Expansions merged = Expansions.merge(List.of(ofFew.expansions(), ofMany.expansions()));
+        TermExpansions merged = TermExpansions.merge(List.of(ofFew.expansions(), ofMany.expansions()));
 
         assertThat(merged.covers(ofMany.expansions())).isTrue();
         assertThat(merged.covers(ofFew.expansions())).isFalse();

@@ -82,10 +82,10 @@ public final class OneShard {
     }
 
     public QueryContext context() {
-        return context(Expansions.NONE);
+        return context(TermExpansions.NONE);
     }
 
-    QueryContext context(Expansions agreed) {
+    QueryContext context(TermExpansions agreed) {
         return new QueryContext(schema, searcher, NOW, agreed);
     }
 

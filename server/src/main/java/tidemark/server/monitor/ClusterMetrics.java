@@ -10,12 +10,12 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
-import tidemark.api.indices.Health;
+import tidemark.cluster.indices.ClusterHealth;
+import tidemark.cluster.routing.StatusSource;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeStatus;
-import tidemark.core.log.Progress;
-import tidemark.server.cluster.StatusSource;
+import tidemark.core.log.PartitionProgress;
 
 /** What this node does for its partitions, and how it sees the cluster. It asks no other node, and so never waits. */
 record ClusterMetrics(Cluster cluster, StatusSource self, int partitions) implements MultiCollector {
@@ -50,7 +50,7 @@ record ClusterMetrics(Cluster cluster, StatusSource self, int partitions) implem
                         "tidemark_partition_term",
                         "Takeovers so far of each partition that this node owns.",
                         PARTITION,
-                        transformValues(status.owned(), Progress::term)),
+                        transformValues(status.owned(), PartitionProgress::term)),
                 gauge(
                         "tidemark_indexer_serving",
                         "1 once this node's copy has caught up and can be searched.",
@@ -66,11 +66,11 @@ record ClusterMetrics(Cluster cluster, StatusSource self, int partitions) implem
 
     private GaugeSnapshot health(ClusterView view) {
         Map<String, Integer> counts = new HashMap<>();
-        for (Health.Status status : Health.Status.values()) {
+        for (ClusterHealth.Status status : ClusterHealth.Status.values()) {
             counts.put(status.label(), 0);
         }
         IntStream.range(0, partitions)
-                .mapToObj(partition -> Health.Status.of(view.wholenessOf(partition)))
+                .mapToObj(partition -> ClusterHealth.Status.of(view.wholenessOf(partition)))
                 .forEach(status -> counts.merge(status.label(), 1, Integer::sum));
         return gauge("tidemark_partitions", "The cluster's partitions, by their health.", "status", counts);
     }

@@ -10,8 +10,8 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import tidemark.api.http.Reply;
+import tidemark.cluster.routing.StatusSource;
 import tidemark.core.cluster.Cluster;
-import tidemark.server.cluster.StatusSource;
 
 /** Every metric of a node, in Prometheus's text format. Any thread may call. */
 final class Exposition {

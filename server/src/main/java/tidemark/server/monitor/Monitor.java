@@ -1,6 +1,6 @@
 package tidemark.server.monitor;
 
-import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.HttpMethod.GET;
 
 import com.google.common.base.Suppliers;
 import java.nio.file.Path;
@@ -9,8 +9,8 @@ import java.util.function.Supplier;
 import tidemark.api.http.Exchange;
 import tidemark.api.http.Route;
 import tidemark.api.http.ScrapePath;
+import tidemark.cluster.routing.StatusSource;
 import tidemark.core.cluster.Cluster;
-import tidemark.server.cluster.StatusSource;
 
 /** Watches one node. It has no thread: requests report to it, and all else is read when metrics are asked for. */
 public final class Monitor {

@@ -14,7 +14,7 @@ import javax.security.auth.callback.UnsupportedCallbackException;
 import javax.security.auth.login.AppConfigurationEntry;
 import org.apache.kafka.common.security.auth.AuthenticateCallbackHandler;
 import org.apache.kafka.common.security.plain.PlainAuthenticateCallback;
-import tidemark.api.access.Secret;
+import tidemark.core.access.Secret;
 
 /**
  * Checks the SASL PLAIN logins of the embedded broker, which creates it by its class name. Kafka's own check takes one

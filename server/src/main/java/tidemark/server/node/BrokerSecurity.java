@@ -14,7 +14,7 @@ import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.network.ListenerName;
 import org.apache.kafka.common.security.auth.SecurityProtocol;
 import org.apache.kafka.common.security.plain.PlainLoginModule;
-import tidemark.api.access.Secret;
+import tidemark.core.access.Secret;
 import tidemark.core.log.Topics;
 import tidemark.server.node.BrokerLogins.Login;
 
@@ -29,7 +29,7 @@ import tidemark.server.node.BrokerLogins.Login;
 record BrokerSecurity(SecurityProtocol protocol, Map<String, Object> broker, Map<String, Object> clients) {
     private static final String MECHANISM = "PLAIN";
 
-    static BrokerSecurity of(Access access, Topics topics) {
+    static BrokerSecurity of(AccessSettings access, Topics topics) {
         if (!access.credentials().areRequired()) {
             return new BrokerSecurity(SecurityProtocol.PLAINTEXT, Map.of(), Map.of());
         }

@@ -24,13 +24,13 @@ import org.apache.kafka.storage.internals.log.LogConfig;
 import org.apache.kafka.storage.internals.log.LogSegment;
 import org.apache.kafka.storage.internals.log.UnifiedLog;
 import org.apache.kafka.storage.internals.log.VerificationGuard;
-import tidemark.topology.streams.HostedBroker;
+import tidemark.topology.streams.LocalBroker;
 
 /**
  * Appends to the embedded broker's logs on the caller's thread. Kafka's own sync takes five calls to the disk, four of
  * them for index files that it rebuilds after a crash anyway. So a lone owner switches that off, and syncs the records.
  */
-final class DirectAppends implements HostedBroker {
+final class DirectAppends implements LocalBroker {
     private static final short ALL_REPLICAS = -1;
 
     private final ReplicaManager replicas;

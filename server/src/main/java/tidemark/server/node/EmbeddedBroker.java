@@ -37,7 +37,7 @@ import scala.Tuple2;
 import tidemark.api.access.Endpoint;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Topics;
-import tidemark.topology.streams.HostedBroker;
+import tidemark.topology.streams.LocalBroker;
 
 /**
  * A real Kafka broker and controller in this process, on loopback. With no replica to fall back on, it syncs every
@@ -97,7 +97,7 @@ final class EmbeddedBroker implements AutoCloseable {
         return new OutsideProducers(broker.replicaManager(), topics);
     }
 
-    HostedBroker logs() {
+    LocalBroker logs() {
         return new DirectAppends(broker.replicaManager());
     }
 

@@ -13,14 +13,14 @@ import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.KafkaException;
 import tidemark.api.access.Endpoint;
 import tidemark.server.node.NodeSettings.Kafka;
-import tidemark.topology.streams.HostedBroker;
+import tidemark.topology.streams.LocalBroker;
 
 /**
  * How a node reaches its Kafka.
  *
  * @param connection the settings that every client starts from
  */
-record KafkaAccess(String address, Map<String, Object> connection, Admin admin, Optional<HostedBroker> hostedBroker) {
+record KafkaAccess(String address, Map<String, Object> connection, Admin admin, Optional<LocalBroker> hostedBroker) {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /** Starts the broker if it is embedded. What needs closing is registered with {@code parts}. */
@@ -49,7 +49,7 @@ record KafkaAccess(String address, Map<String, Object> connection, Admin admin, 
     }
 
     private static KafkaAccess reach(
-            String address, Map<String, Object> connection, Optional<HostedBroker> hostedBroker, Closer parts)
+            String address, Map<String, Object> connection, Optional<LocalBroker> hostedBroker, Closer parts)
             throws StartupException, InterruptedException {
         try {
             Admin admin = Admin.create(connection);

@@ -54,7 +54,7 @@ public final class Node implements AutoCloseable {
     public static Node start(NodeSettings settings, NodeLimits limits, Consumer<Node> onOpen) throws StartupException {
         Closer parts = Closer.create();
         try {
-            Node node = new NodeBuilder(Foundation.lay(settings, parts), limits).start();
+            Node node = new NodeBuilder(NodeContext.lay(settings, parts), limits).start();
             onOpen.accept(node);
             node.readiness.await();
             return node;

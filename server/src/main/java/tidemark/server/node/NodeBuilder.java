@@ -23,16 +23,26 @@ import org.jspecify.annotations.Nullable;
 import org.rocksdb.NativeLibraryLoader;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.api.changes.ChangeFeed;
 import tidemark.api.console.ConsoleRoutes;
-import tidemark.api.http.Gate;
+import tidemark.api.http.AccessCheck;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.Route;
-import tidemark.api.remap.RemapDriver;
-import tidemark.api.remap.RemapService;
-import tidemark.api.write.CatalogService;
-import tidemark.api.write.WriteServices;
-import tidemark.core.backup.Cuts;
+import tidemark.api.node.NodeRoutes;
+import tidemark.cluster.changes.ChangeFeed;
+import tidemark.cluster.remap.RemapDriver;
+import tidemark.cluster.remap.RemapService;
+import tidemark.cluster.routing.Failover;
+import tidemark.cluster.routing.Membership;
+import tidemark.cluster.routing.NodeDirectory;
+import tidemark.cluster.routing.RoutedIndexers;
+import tidemark.cluster.routing.RoutedOwners;
+import tidemark.cluster.routing.StatusSource;
+import tidemark.cluster.transport.LocalServices;
+import tidemark.cluster.transport.NodeTrust;
+import tidemark.cluster.transport.RemoteServices;
+import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.write.WriteServices;
+import tidemark.core.backup.PartitionSnapshots;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.NodeInfo;
@@ -47,21 +57,10 @@ import tidemark.core.shard.RecentChanges;
 import tidemark.indexer.Indexer;
 import tidemark.search.lookup.LocalShardLookup;
 import tidemark.search.lookup.ShardLookup;
-import tidemark.search.shard.Leases;
 import tidemark.search.shard.LocalShardSearch;
+import tidemark.search.shard.ReaderLeases;
 import tidemark.search.shard.ShardSearch;
-import tidemark.server.cluster.Directory;
-import tidemark.server.cluster.Failover;
-import tidemark.server.cluster.LogKeeper;
-import tidemark.server.cluster.LogWatch;
-import tidemark.server.cluster.Membership;
-import tidemark.server.cluster.RoutedIndexers;
-import tidemark.server.cluster.RoutedOwners;
-import tidemark.server.cluster.StatusSource;
 import tidemark.server.monitor.Monitor;
-import tidemark.server.remote.LocalServices;
-import tidemark.server.remote.NodeTrust;
-import tidemark.server.remote.RemoteServices;
 import tidemark.topology.streams.CommandTrimmer;
 import tidemark.topology.streams.LogTopics;
 import tidemark.topology.streams.StreamsOwner;
@@ -72,7 +71,7 @@ final class NodeBuilder {
     private static final Logger LOG = LoggerFactory.getLogger(NodeBuilder.class);
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
 
-    private final Foundation node;
+    private final NodeContext node;
     private final NodeSettings settings;
     private final NodeLimits limits;
     private final Closer parts;
@@ -84,7 +83,7 @@ final class NodeBuilder {
     private final ClusterClock clock = new ClusterClock();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
-    NodeBuilder(Foundation node, NodeLimits limits) {
+    NodeBuilder(NodeContext node, NodeLimits limits) {
         this.limits = limits;
         this.node = node;
         settings = node.settings();
@@ -115,7 +114,7 @@ final class NodeBuilder {
                         owner == null ? WriteCounts.NONE : owner.writeCounts(),
                         storesData ? node.disk().shortageOf(self.name()) : Optional.empty(),
                         clock.now()));
-        Directory directory = startDirectory(membership, owner);
+        NodeDirectory directory = startDirectory(membership, owner);
         if (owner != null) {
             parts.register(
                     new CommandTrimmer(kafka.admin(), settings.topics(), directory, settings.trimInterval())::close);
@@ -129,7 +128,7 @@ final class NodeBuilder {
         }
         RoutedIndexers indexers = new RoutedIndexers(directory, failover);
         CatalogService catalogs = new CatalogService(owners, node.schemas(), node.memory());
-        LogKeeper keeper = new LogKeeper(
+        TopicMaintenance keeper = new TopicMaintenance(
                 kafka.admin(),
                 settings.topics(),
                 log,
@@ -138,10 +137,10 @@ final class NodeBuilder {
                 () -> owner != null && owner.isServing(CatalogEntries.PARTITION),
                 () -> kafka.hostedBroker().isPresent() && node.disk().isLow());
         parts.register(keeper::close);
-        Doors doors =
-                new Doors(node, directory, indexers, WriteServices.over(directory, owners, indexers, catalogs), keeper);
+        ClientListeners doors = new ClientListeners(
+                node, directory, indexers, WriteServices.over(directory, owners, indexers, catalogs), keeper);
         ChangeFeed feed = doors.openFeed();
-        FrontDoor front = new FrontDoor();
+        RequestLimiter front = new RequestLimiter();
         startHttp(directory, front.guard(doors.startRest(failover, feed, limits.search())));
         parts.register(feed::endWaits);
 
@@ -177,13 +176,13 @@ final class NodeBuilder {
         Monitor monitor = new Monitor(
                 cluster, services.get(StatusSource.class), log.partitions(), settings.data(), settings.slowRequest());
         List<Route> routes = ImmutableList.<Route>builder()
-                .addAll(services.routes(trust))
+                .addAll(new NodeRoutes(services, trust).routes())
                 .add(monitor.metricsRoute())
                 .addAll(self.has(Role.API) ? List.of(ConsoleRoutes.route()) : List.of())
                 .addAll(clientRoutes)
                 .build();
-        Access access = settings.access();
-        Gate gate = new Gate(access.credentials(), token -> trust.accepts(token, self.url()));
+        AccessSettings access = settings.access();
+        AccessCheck gate = new AccessCheck(access.credentials(), token -> trust.accepts(token, self.url()));
         parts.register(new HttpServer(
                 access.endpoint(), self.url().getPort(), gate, routes, monitor::observe, node.memory())::close);
     }
@@ -211,7 +210,7 @@ final class NodeBuilder {
         services.offer(ShardLookup.class, new LocalShardLookup(indexer));
         LocalShardSearch shards = new LocalShardSearch(indexer, node.schemas(), node.memory());
         services.offer(ShardSearch.class, shards);
-        services.offer(Leases.class, shards.pinned());
+        services.offer(ReaderLeases.class, shards.pinned());
         node.everyLeaseRound(shards.pinned()::releaseAbandoned);
         return indexer;
     }
@@ -239,19 +238,19 @@ final class NodeBuilder {
         parts.register(owner::close);
         DataFolder.syncOwnerIds(folder, settings.topics().prefix());
         services.offer(OwnerNode.class, owner);
-        services.offer(Cuts.class, owner.cuts());
+        services.offer(PartitionSnapshots.class, owner.cuts());
         return owner;
     }
 
-    private Directory startDirectory(Membership membership, @Nullable StreamsOwner owner) {
+    private NodeDirectory startDirectory(Membership membership, @Nullable StreamsOwner owner) {
         HttpClient http =
                 settings.access().httpClient().connectTimeout(CONNECT_TIMEOUT).build();
         parts.register(http::shutdownNow);
-        Directory directory = new Directory(
+        NodeDirectory directory = new NodeDirectory(
                 self,
                 clock,
                 membership,
-                new LogWatch(kafka.admin(), settings.topics()),
+                new ReplicaMonitor(kafka.admin(), settings.topics()),
                 services,
                 url -> new RemoteServices(http, trust, node.memory(), url),
                 other -> {

@@ -1,6 +1,6 @@
 package tidemark.server.node;
 
-import tidemark.api.search.SearchLimits;
+import tidemark.cluster.search.SearchLimits;
 
 /**
  * Limits that users cannot set, and that tests lower in order to reach them.

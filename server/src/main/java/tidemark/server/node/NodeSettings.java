@@ -25,7 +25,7 @@ public record NodeSettings(
         Set<Role> roles,
         String replicaSet,
         Path data,
-        Access access,
+        AccessSettings access,
         int httpPort,
         int redisPort,
         Kafka kafka,

@@ -34,8 +34,10 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
 import tidemark.api.http.Reply;
-import tidemark.core.backup.Manifest;
-import tidemark.core.backup.Page;
+import tidemark.cli.backup.Archive;
+import tidemark.cli.client.ProgressMeter;
+import tidemark.core.backup.BackupManifest;
+import tidemark.core.backup.BackupPage;
 import tidemark.core.cluster.Role;
 import tidemark.core.json.Json;
 import tidemark.core.log.ChangelogFormat;
@@ -44,7 +46,6 @@ import tidemark.core.log.DocumentState;
 import tidemark.server.Cli;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
-import tidemark.server.client.Meter;
 import tidemark.server.events.EventClient;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
@@ -141,16 +142,19 @@ class BackupTest {
     @Test
     @Order(2)
     void anInterruptedRestoreServesNothingEvenAfterARestart() throws Exception {
-        byte[] manifest =
-                Archive.read(archive, Meter.HIDDEN, (partition, page) -> {}).manifest();
-        String pages = "/_restore/" + Manifest.decode(manifest).id() + "/";
+        byte[] manifest = Archive.read(archive, ProgressMeter.HIDDEN, (partition, page) -> {})
+                .manifest();
+        String pages = "/_restore/" + BackupManifest.decode(manifest).id() + "/";
         post("/_restore", manifest).expect(200);
-        Archive.read(archive, Meter.HIDDEN, (partition, page) -> {
+        Archive.read(archive, ProgressMeter.HIDDEN, (partition, page) -> {
             if (partition != 1) {
                 post(pages + partition, page).expect(200);
             }
         });
-        post(pages + 1, new Page(List.of(new Page.Entry(true, new byte[] {'?'}, new byte[] {1})), true).encode())
+        post(
+                        pages + 1,
+                        new BackupPage(List.of(new BackupPage.Entry(true, new byte[] {'?'}, new byte[] {1})), true)
+                                .encode())
                 .expect(400);
         try (EventClient events = eventClient()) {
             events.send("key", "{'operations': [{'create': {'_index': 'early', '_id': '1', 'document': {}}}]}");
@@ -165,8 +169,8 @@ class BackupTest {
             assertThatThrownBy(() -> redis.get("session")).hasMessageContaining("restore");
             assertThatThrownBy(() -> redis.set("k", "v")).hasMessageContaining("restore");
         }
-        Manifest other =
-                new Manifest(UUID.randomUUID(), 0, Collections.nCopies(PARTITIONS, 1L), ImmutableSortedMap.of(), 0);
+        BackupManifest other = new BackupManifest(
+                UUID.randomUUID(), 0, Collections.nCopies(PARTITIONS, 1L), ImmutableSortedMap.of(), 0);
         assertThat(post("/_restore", other.encode()).expect(400).text()).contains("another backup");
     }
 
@@ -313,11 +317,11 @@ class BackupTest {
 
     /** What the accounts in the archive add up to, without the writes that still wait in intents. */
     private static int storedTotal() throws IOException {
-        List<Page.Entry> entries = new ArrayList<>();
+        List<BackupPage.Entry> entries = new ArrayList<>();
         Archive.read(
                 archive,
-                Meter.HIDDEN,
-                (partition, page) -> entries.addAll(Page.decode(page).entries()));
+                ProgressMeter.HIDDEN,
+                (partition, page) -> entries.addAll(BackupPage.decode(page).entries()));
         return entries.stream()
                 .filter(entry -> entry.ofDocuments() && ChangelogFormat.decodeKey(entry.key()) instanceof DocumentKey)
                 .mapToInt(entry -> ChangelogFormat.decodeDocument(entry.value()) instanceof DocumentState.Live live

@@ -7,9 +7,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import tidemark.cli.demo.Demo;
+import tidemark.cli.demo.SampleListings;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
-import tidemark.server.node.Access;
+import tidemark.server.node.AccessSettings;
 
 class DemoTest {
     private final Rest rest = TestNode.rest();
@@ -18,7 +20,12 @@ class DemoTest {
     void thePrintedCommandsDoWhatTheySayOnTheFirstRunAndOnTheNext() throws Exception {
         for (int run = 1; run <= 2; run++) {
             ByteArrayOutputStream printed = new ByteArrayOutputStream();
-            Demo.run(rest.url(), Access.LOCAL, "curl", new PrintStream(printed, true, UTF_8));
+            Demo.run(
+                    rest.url(),
+                    AccessSettings.LOCAL.httpClient(),
+                    AccessSettings.LOCAL.credentials(),
+                    "curl",
+                    new PrintStream(printed, true, UTF_8));
             String text = printed.toString(UTF_8);
             List<Rest.Response> answers = Curl.runAll(text, rest);
 
@@ -33,6 +40,6 @@ class DemoTest {
                     .isEqualTo("中关村");
             assertThat(answers.get(2).at("/_version").asInt()).isEqualTo(run + 1);
         }
-        assertThat(rest.get("/houses/_count").at("/count").asInt()).isEqualTo(Listings.COUNT);
+        assertThat(rest.get("/houses/_count").at("/count").asInt()).isEqualTo(SampleListings.COUNT);
     }
 }

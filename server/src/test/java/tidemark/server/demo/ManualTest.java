@@ -23,7 +23,14 @@ class ManualTest {
     private static final String TOKEN = "TOKEN";
 
     @ParameterizedTest
-    @ValueSource(strings = {"README.md", "docs/changes.md", "docs/remap.md", "docs/by-query.md", "docs/retries.md"})
+    @ValueSource(
+            strings = {
+                "README.md",
+                "docs/guides/changes.md",
+                "docs/guides/remap.md",
+                "docs/reference/by-query.md",
+                "docs/guides/retries.md"
+            })
     void everyExampleGetsTheAnswerShownBelowIt(String name) throws IOException {
         String page = Files.readString(Path.of("..", name));
         List<MatchResult> examples = EXAMPLE.matcher(page).results().toList();

@@ -25,6 +25,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tidemark.cli.demo.SampleListings;
 import tidemark.core.cluster.Role;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
@@ -46,7 +47,7 @@ class RemapHousesTest {
     Path data;
 
     private final Map<String, Node> nodes = new LinkedHashMap<>();
-    private final AtomicIntegerArray views = new AtomicIntegerArray(Listings.COUNT);
+    private final AtomicIntegerArray views = new AtomicIntegerArray(SampleListings.COUNT);
     private final AtomicInteger rounds = new AtomicInteger();
     private Rest rest;
 
@@ -89,7 +90,7 @@ class RemapHousesTest {
         rest.get("/_cluster/health?wait_for_status=green&wait_for_nodes=3&timeout=2m")
                 .expect(200);
         rest.put("/houses", "{'settings': {'number_of_shards': 3}}").expect(200);
-        List<ObjectNode> listings = Listings.all();
+        List<ObjectNode> listings = SampleListings.all();
         String bulk = IntStream.range(0, listings.size())
                 .mapToObj(id ->
                         "{'index': {'_id': '" + id + "'}}\n" + listings.get(id).put("views", 0) + "\n")
@@ -120,7 +121,7 @@ class RemapHousesTest {
     /** The search is true under either mapping, and finds nothing if one meets an index built under the other. */
     private void updateAndSearch(Random random, AtomicBoolean done) {
         while (!done.get()) {
-            int id = random.nextInt(Listings.COUNT);
+            int id = random.nextInt(SampleListings.COUNT);
             String title = rest.post("/houses/_update/" + id + "?_source=title", "{'script': 'ctx._source.views++'}")
                     .expect(200)
                     .at("/get/_source/title")
@@ -161,14 +162,14 @@ class RemapHousesTest {
                 .expect(200)
                 .at("/hits/hits");
         assertThat(hits)
-                .hasSize(Listings.COUNT)
+                .hasSize(SampleListings.COUNT)
                 .allSatisfy(hit -> assertThat(hit.at("/_source/views").asInt())
                         .isEqualTo(views.get(hit.get("_id").asInt())));
         assertThat(rest.post("/houses/_count" + params, NEAR_THE_METRO)
                         .at("/count")
                         .asLong())
                 .isPositive()
-                .isEqualTo(Listings.all().stream()
+                .isEqualTo(SampleListings.all().stream()
                         .filter(listing -> listing.get("title").asText().contains("近地铁"))
                         .count());
     }

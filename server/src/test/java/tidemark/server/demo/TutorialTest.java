@@ -19,7 +19,7 @@ class TutorialTest {
 
     @Test
     void everyRequestOfTheTutorialGetsTheAnswerShownBelowIt() throws IOException {
-        String tutorial = Files.readString(Path.of("../docs/tutorial.md"));
+        String tutorial = Files.readString(Path.of("../docs/guides/tutorial.md"));
         List<JsonNode> shown = ANSWER.matcher(tutorial)
                 .results()
                 .map(answer -> Json.parse(answer.group(1)))

@@ -20,7 +20,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tidemark.server.NodeProcess;
 import tidemark.server.Rest;
 
-/** Prints the figures of docs/events.md. It asserts only that every write went through. */
+/** Prints the figures of docs/guides/events.md. It asserts only that every write went through. */
 @Tag("slow")
 class EventRateTest {
     private static final int WARM_UP = 20_000;

@@ -15,14 +15,14 @@ import org.junit.jupiter.api.Test;
 import tidemark.core.json.Json;
 import tidemark.server.TestNode;
 
-/** Produces the events of docs/events.md as its kcat command does. No other test uses the shared node's event topics. */
+/** Produces the events of docs/guides/events.md as its kcat command does. No other test uses the shared node's event topics. */
 class EventsPageTest {
     private static final Pattern EXAMPLE =
             Pattern.compile("<<'END'\n(?<events>.*?)END\n.*?```json\n(?<results>.*?)```", Pattern.DOTALL);
 
     @Test
     void theEventsOfThePageGetTheResultsShownBelowThem() throws IOException {
-        Matcher example = EXAMPLE.matcher(Files.readString(Path.of("../docs/events.md")));
+        Matcher example = EXAMPLE.matcher(Files.readString(Path.of("../docs/guides/events.md")));
         assertThat(example.find()).isTrue();
         List<JsonNode> shown = example.group("results").lines().map(Json::parse).toList();
 

@@ -156,7 +156,8 @@ final class Faults {
         cluster.checkSteadiness();
         checkExpiry();
         if (step.offset().isPositive()) {
-            // The step that docs/cluster.md asks of an operator, without which a later fault could find no election.
+            // The step that docs/operations/cluster.md asks of an operator, without which a later fault could find no
+            // election.
             List<Service> setBack =
                     testbed.brokers().stream().filter(targets::contains).toList();
             setBack.forEach(Service::kill);

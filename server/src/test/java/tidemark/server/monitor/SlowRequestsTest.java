@@ -1,7 +1,7 @@
 package tidemark.server.monitor;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.POST;
 
 import ch.qos.logback.classic.Logger;
 import ch.qos.logback.classic.spi.ILoggingEvent;
@@ -12,12 +12,12 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.slf4j.LoggerFactory;
-import tidemark.api.access.Credentials;
 import tidemark.api.access.Endpoint;
-import tidemark.api.http.Gate;
+import tidemark.api.http.AccessCheck;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Route;
+import tidemark.core.access.Credentials;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.server.Rest;
 
@@ -87,7 +87,7 @@ class SlowRequestsTest {
         lines.start();
         log.setAdditive(false);
         log.addAppender(lines);
-        Gate open = new Gate(Credentials.NONE, token -> true);
+        AccessCheck open = new AccessCheck(Credentials.NONE, token -> true);
         try (HttpServer server = new HttpServer(
                 Endpoint.LOOPBACK, 0, open, ROUTES, new SlowRequests(threshold)::consider, new MemoryBudget(1 << 28))) {
             requests.accept(new Rest(Endpoint.LOOPBACK.url("http", server.port())));

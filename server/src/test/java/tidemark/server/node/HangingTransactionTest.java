@@ -24,8 +24,8 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import tidemark.core.cluster.Role;
 import tidemark.core.log.ChangelogFormat;
-import tidemark.core.log.Key;
-import tidemark.core.log.Progress;
+import tidemark.core.log.ChangelogKey;
+import tidemark.core.log.PartitionProgress;
 import tidemark.core.log.Topics;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
@@ -86,8 +86,8 @@ class HangingTransactionTest {
         RecordBatch last = lastMarker(log);
         SimpleRecord endOfCommand = new SimpleRecord(
                 last.maxTimestamp(),
-                ChangelogFormat.encode(new Key.Marker()),
-                ChangelogFormat.encode(new Progress(1_000_000, 0, 1, 1)));
+                ChangelogFormat.encode(new ChangelogKey.Marker()),
+                ChangelogFormat.encode(new PartitionProgress(1_000_000, 0, 1, 1)));
         ByteBuffer batch = MemoryRecords.withTransactionalRecords(
                         last.nextOffset(),
                         Compression.NONE,

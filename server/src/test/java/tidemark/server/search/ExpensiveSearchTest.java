@@ -19,7 +19,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import tidemark.api.search.SearchLimits;
+import tidemark.cluster.search.SearchLimits;
 import tidemark.core.cluster.Role;
 import tidemark.search.shard.LocalShardSearch;
 import tidemark.server.Rest;

@@ -19,12 +19,13 @@ import java.util.stream.Stream;
 import java.util.zip.GZIPOutputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import tidemark.api.access.Credentials;
+import tidemark.cli.client.NodeClient;
+import tidemark.cli.client.Terminal;
+import tidemark.cli.transfer.Export;
+import tidemark.core.access.Credentials;
 import tidemark.server.Cli;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
-import tidemark.server.client.NodeClient;
-import tidemark.server.client.Terminal;
 
 class ImportTest {
     private final Rest rest = TestNode.rest();

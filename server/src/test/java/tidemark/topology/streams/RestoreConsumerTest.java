@@ -19,9 +19,9 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.junit.jupiter.api.Test;
 import tidemark.core.log.ChangelogFormat;
-import tidemark.core.log.Key;
+import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.LogLimits;
-import tidemark.core.log.Progress;
+import tidemark.core.log.PartitionProgress;
 import tidemark.core.log.Topics;
 import tidemark.server.TestNode;
 
@@ -70,7 +70,7 @@ class RestoreConsumerTest {
     private static ProducerRecord<byte[], byte[]> marker(long position) {
         return new ProducerRecord<>(
                 CHANGELOG.topic(),
-                ChangelogFormat.encode(new Key.Marker()),
-                ChangelogFormat.encode(new Progress(position, 0, 1, 1)));
+                ChangelogFormat.encode(new ChangelogKey.Marker()),
+                ChangelogFormat.encode(new PartitionProgress(position, 0, 1, 1)));
     }
 }

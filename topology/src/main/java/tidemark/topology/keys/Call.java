@@ -3,12 +3,12 @@ package tidemark.topology.keys;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
-import tidemark.core.keys.CommandException;
 import tidemark.core.keys.Glob;
 import tidemark.core.keys.KeyCommand;
-import tidemark.core.keys.Numbers;
-import tidemark.core.keys.Verb;
-import tidemark.core.keys.Words;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisArguments;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisNumbers;
 import tidemark.topology.keys.stored.Allowance;
 import tidemark.topology.keys.stored.Database;
 import tidemark.topology.keys.stored.Keyspace;
@@ -29,7 +29,7 @@ final class Call {
         this.random = random;
     }
 
-    Verb verb() {
+    KeyVerb verb() {
         return command.verb();
     }
 
@@ -60,7 +60,7 @@ final class Call {
     /** An option that lacks its value is a syntax error. */
     byte[] bytes(int at) {
         if (at >= count()) {
-            throw CommandException.syntax();
+            throw RedisException.syntax();
         }
         return command.arguments().get(at);
     }
@@ -70,18 +70,18 @@ final class Call {
     }
 
     String keyword(int at) {
-        return Words.keyword(bytes(at));
+        return RedisArguments.keyword(bytes(at));
     }
 
     long whole(int at) {
-        return Numbers.whole(bytes(at));
+        return RedisNumbers.whole(bytes(at));
     }
 
     /** The count of a pop. */
     long notNegative(int at) {
-        long count = Numbers.parseWhole(bytes(at)).orElse(-1);
+        long count = RedisNumbers.parseWhole(bytes(at)).orElse(-1);
         if (count < 0) {
-            throw CommandException.error("value is out of range, must be positive");
+            throw RedisException.error("value is out of range, must be positive");
         }
         return count;
     }
@@ -106,13 +106,13 @@ final class Call {
 
     void requireArity(boolean fits) {
         if (!fits) {
-            throw CommandException.arity(verb().lowerCase());
+            throw RedisException.arity(verb().lowerCase());
         }
     }
 
     void requireAtMost(int arguments) {
         if (count() > arguments) {
-            throw CommandException.syntax();
+            throw RedisException.syntax();
         }
     }
 }

@@ -1,6 +1,6 @@
 package tidemark.topology.keys;
 
-import tidemark.core.keys.CommandException;
+import tidemark.core.keys.RedisException;
 
 /** The four ways to say when a key expires, named as the options of SET are. */
 enum Deadline {
@@ -43,7 +43,7 @@ enum Deadline {
         return fromNow ? call.now() : 0;
     }
 
-    private static CommandException invalid(Call call) {
-        return CommandException.error("invalid expire time in '" + call.verb().lowerCase() + "' command");
+    private static RedisException invalid(Call call) {
+        return RedisException.error("invalid expire time in '" + call.verb().lowerCase() + "' command");
     }
 }

@@ -3,16 +3,16 @@ package tidemark.topology.keys;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Words;
+import tidemark.core.keys.RedisArguments;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.KeyState;
 
 /** The EXPIRE and TTL families. */
 final class ExpiryCommands {
     private ExpiryCommands() {}
 
-    static Reply expire(Call call, Deadline deadline) {
+    static RedisReply expire(Call call, Deadline deadline) {
         Set<String> conditions = conditions(call);
         long expiry = deadline.expiry(call, 1);
         KeyState found = call.database().find(call.key());
@@ -20,39 +20,39 @@ final class ExpiryCommands {
         if (applies) {
             call.database().expireAt(call.key(), found, expiry);
         }
-        return Reply.of(applies);
+        return RedisReply.of(applies);
     }
 
-    static Reply tell(Call call, Deadline deadline) {
+    static RedisReply tell(Call call, Deadline deadline) {
         KeyState found = call.database().find(call.key());
         if (!found.exists()) {
-            return Reply.of(-2);
+            return RedisReply.of(-2);
         }
-        return Reply.of(found.expires() ? deadline.amount(call, found.expiry()) : -1);
+        return RedisReply.of(found.expires() ? deadline.amount(call, found.expiry()) : -1);
     }
 
-    static Reply persist(Call call) {
+    static RedisReply persist(Call call) {
         KeyState found = call.database().find(call.key());
         boolean applies = found.exists() && found.expires();
         if (applies) {
             call.database().persist(call.key(), found);
         }
-        return Reply.of(applies);
+        return RedisReply.of(applies);
     }
 
     private static Set<String> conditions(Call call) {
         Set<String> conditions = new HashSet<>();
         for (byte[] word : call.from(2)) {
-            if (!List.of("NX", "XX", "GT", "LT").contains(Words.keyword(word))) {
-                throw CommandException.error("Unsupported option " + Words.shown(word));
+            if (!List.of("NX", "XX", "GT", "LT").contains(RedisArguments.keyword(word))) {
+                throw RedisException.error("Unsupported option " + RedisArguments.shown(word));
             }
-            conditions.add(Words.keyword(word));
+            conditions.add(RedisArguments.keyword(word));
         }
         if (conditions.contains("NX") && conditions.size() > 1) {
-            throw CommandException.error("NX and XX, GT or LT options at the same time are not compatible");
+            throw RedisException.error("NX and XX, GT or LT options at the same time are not compatible");
         }
         if (conditions.contains("GT") && conditions.contains("LT")) {
-            throw CommandException.error("GT and LT options at the same time are not compatible");
+            throw RedisException.error("GT and LT options at the same time are not compatible");
         }
         return conditions;
     }

@@ -6,9 +6,9 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Numbers;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisNumbers;
+import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.StoredHash;
 
 /** Commands on hashes. */
@@ -32,61 +32,61 @@ final class HashCommands {
         return added;
     }
 
-    static Reply setAndAcknowledge(Call call) {
+    static RedisReply setAndAcknowledge(Call call) {
         set(call);
-        return Reply.OK;
+        return RedisReply.OK;
     }
 
-    static Reply setIfMissing(Call call) {
-        return Reply.of(open(call).fields().contains(call.bytes(1)) ? 0 : set(call));
+    static RedisReply setIfMissing(Call call) {
+        return RedisReply.of(open(call).fields().contains(call.bytes(1)) ? 0 : set(call));
     }
 
-    static Reply getSome(Call call) {
+    static RedisReply getSome(Call call) {
         return valuesOf(open(call), call.from(1));
     }
 
-    static Reply values(Call call) {
+    static RedisReply values(Call call) {
         StoredHash hash = open(call);
         return valuesOf(hash, hash.fields().all());
     }
 
-    static Reply getAll(Call call) {
+    static RedisReply getAll(Call call) {
         StoredHash hash = open(call);
-        return new Reply.Many(
-                Reply.Shape.MAP,
+        return new RedisReply.Many(
+                RedisReply.Shape.MAP,
                 hash.fields().all().stream()
                         .flatMap(field -> withValue(hash, field))
                         .toList());
     }
 
-    static Stream<Reply> withValue(StoredHash hash, byte[] field) {
-        return Stream.of(Reply.of(field), Reply.of(hash.get(field)));
+    static Stream<RedisReply> withValue(StoredHash hash, byte[] field) {
+        return Stream.of(RedisReply.of(field), RedisReply.of(hash.get(field)));
     }
 
-    static Reply delete(Call call) {
+    static RedisReply delete(Call call) {
         StoredHash hash = open(call);
         long removed = call.countChanges(1, hash::remove);
         if (removed > 0) {
             hash.save();
         }
-        return Reply.of(removed);
+        return RedisReply.of(removed);
     }
 
-    static Reply add(Call call) {
+    static RedisReply add(Call call) {
         long amount = call.whole(2);
         StoredHash hash = open(call);
-        long value = Numbers.parseWhole(valueOrZero(hash, call.bytes(1)))
-                .orElseThrow(() -> CommandException.error("hash value is not an integer"));
+        long value = RedisNumbers.parseWhole(valueOrZero(hash, call.bytes(1)))
+                .orElseThrow(() -> RedisException.error("hash value is not an integer"));
         long sum = Sums.whole(value, amount);
         hash.put(call.bytes(1), Long.toString(sum).getBytes(US_ASCII));
         hash.save();
-        return Reply.of(sum);
+        return RedisReply.of(sum);
     }
 
-    static Reply addDecimal(Call call) {
+    static RedisReply addDecimal(Call call) {
         Sums.requireDecimal(call.bytes(2), Sums.NOT_A_FLOAT);
-        if (Numbers.isInfinity(call.bytes(2))) {
-            throw CommandException.error("value is NaN or Infinity");
+        if (RedisNumbers.isInfinity(call.bytes(2))) {
+            throw RedisException.error("value is NaN or Infinity");
         }
         StoredHash hash = open(call);
         byte[] value = valueOrZero(hash, call.bytes(1));
@@ -94,12 +94,12 @@ final class HashCommands {
         byte[] sum = Sums.decimal(value, call.bytes(2));
         hash.put(call.bytes(1), sum);
         hash.save();
-        return Reply.of(sum);
+        return RedisReply.of(sum);
     }
 
-    private static Reply valuesOf(StoredHash hash, List<byte[]> fields) {
-        return Reply.array(
-                fields.stream().map(field -> Reply.of(hash.get(field))).toList());
+    private static RedisReply valuesOf(StoredHash hash, List<byte[]> fields) {
+        return RedisReply.array(
+                fields.stream().map(field -> RedisReply.of(hash.get(field))).toList());
     }
 
     private static byte[] valueOrZero(StoredHash hash, byte[] field) {

@@ -2,8 +2,8 @@ package tidemark.topology.keys;
 
 import java.util.Arrays;
 import java.util.function.Predicate;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Numbers;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisNumbers;
 import tidemark.topology.keys.stored.Scored;
 import tidemark.topology.keys.stored.StoredSortedSet;
 
@@ -26,7 +26,7 @@ record Interval(Predicate<Scored> before, Predicate<Scored> notAfter) {
         byte[] number = isOpen(bound) ? afterFirst(bound) : bound;
         double limit = number.length == 0
                 ? 0
-                : Numbers.parseScore(number).orElseThrow(() -> CommandException.error("min or max is not a float"));
+                : RedisNumbers.parseScore(number).orElseThrow(() -> RedisException.error("min or max is not a float"));
         return entry -> entry.score() < limit || (orEqual && entry.score() == limit);
     }
 
@@ -35,7 +35,7 @@ record Interval(Predicate<Scored> before, Predicate<Scored> notAfter) {
             return entry -> bound[0] == '+';
         }
         if (bound.length == 0 || (bound[0] != '[' && !isOpen(bound))) {
-            throw CommandException.error("min or max not valid string range item");
+            throw RedisException.error("min or max not valid string range item");
         }
         byte[] limit = afterFirst(bound);
         return entry -> Arrays.compareUnsigned(entry.member(), limit) < (orEqual ? 1 : 0);

@@ -4,8 +4,8 @@ import com.google.common.base.Ascii;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.Database;
 import tidemark.topology.keys.stored.KeyState;
 import tidemark.topology.keys.stored.Kind;
@@ -14,8 +14,8 @@ import tidemark.topology.keys.stored.Kind;
 final class KeyCommands {
     private KeyCommands() {}
 
-    static Reply delete(Call call) {
-        return Reply.of(call.countChanges(0, key -> {
+    static RedisReply delete(Call call) {
+        return RedisReply.of(call.countChanges(0, key -> {
             KeyState found = call.database().find(key);
             if (found.exists()) {
                 call.database().delete(key, found);
@@ -24,33 +24,33 @@ final class KeyCommands {
         }));
     }
 
-    static Reply exists(Call call) {
-        return Reply.of(call.from(0).stream()
+    static RedisReply exists(Call call) {
+        return RedisReply.of(call.from(0).stream()
                 .map(call.database()::find)
                 .filter(KeyState::exists)
                 .count());
     }
 
-    static Reply type(Call call) {
-        return new Reply.Status(
+    static RedisReply type(Call call) {
+        return new RedisReply.Status(
                 Ascii.toLowerCase(call.database().find(call.key()).kind().name()));
     }
 
-    static Reply rename(Call call) {
+    static RedisReply rename(Call call) {
         KeyState found = call.database().find(call.key());
         if (!found.exists()) {
-            throw CommandException.error("no such key");
+            throw RedisException.error("no such key");
         }
         if (!Arrays.equals(call.key(), call.bytes(1))) {
             call.database().rename(call.key(), found, call.bytes(1));
         }
-        return Reply.OK;
+        return RedisReply.OK;
     }
 
-    static Reply keys(Call call) {
+    static RedisReply keys(Call call) {
         Database database = call.database();
-        return Reply.strings(
-                Reply.Shape.ARRAY,
+        return RedisReply.strings(
+                RedisReply.Shape.ARRAY,
                 database.keys().all().stream()
                         .filter(call.glob(0)::matches)
                         .filter(key -> database.peek(key) != Kind.NONE)
@@ -58,18 +58,18 @@ final class KeyCommands {
     }
 
     /** Both ways are the same here: the keys go at once, and their space comes back later. */
-    static Reply flush(Call call, Stream<Database> databases) {
+    static RedisReply flush(Call call, Stream<Database> databases) {
         call.requireAtMost(1);
         if (call.count() == 1 && !List.of("SYNC", "ASYNC").contains(call.keyword(0))) {
-            throw CommandException.syntax();
+            throw RedisException.syntax();
         }
         databases.forEach(Database::flush);
-        return Reply.OK;
+        return RedisReply.OK;
     }
 
     /** Replies the position to watch from. A key that had already expired goes first, so that its going trips nothing. */
-    static Reply watch(Call call) {
+    static RedisReply watch(Call call) {
         call.from(0).forEach(call.database()::find);
-        return Reply.of(call.keyspace().position());
+        return RedisReply.of(call.keyspace().position());
     }
 }

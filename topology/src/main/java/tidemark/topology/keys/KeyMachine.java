@@ -6,11 +6,11 @@ import java.util.SplittableRandom;
 import java.util.UUID;
 import tidemark.core.error.ErrorType;
 import tidemark.core.keys.BatchResult;
-import tidemark.core.keys.CommandException;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.keys.KeyCommand;
 import tidemark.core.keys.KeyWatch;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 import tidemark.core.log.LogLimits;
 import tidemark.topology.keys.stored.Allowance;
 import tidemark.topology.keys.stored.Database;
@@ -62,12 +62,12 @@ public final class KeyMachine {
 
     /** Runs the commands of one EXEC, whatever its watches say. Their writes are held back until {@link #flush}. */
     public BatchResult stage(List<KeyCommand> commands) {
-        List<Reply> replies = new ArrayList<>();
+        List<RedisReply> replies = new ArrayList<>();
         workspace.begin();
         for (KeyCommand command : commands) {
             try {
                 replies.add(apply(command));
-            } catch (CommandException refusal) {
+            } catch (RedisException refusal) {
                 if (limitAborts && refusal.limit().isPresent()) {
                     workspace.rollBack();
                     return new BatchResult.Aborted(ErrorType.CONTENT_TOO_LONG.failure(
@@ -110,7 +110,7 @@ public final class KeyMachine {
         if (batch.atomic()) {
             return stage(batch.commands());
         }
-        List<Reply> replies = new ArrayList<>();
+        List<RedisReply> replies = new ArrayList<>();
         for (KeyCommand command : batch.commands()) {
             replies.add(attempt(command));
             if (!hasRoom()) {
@@ -127,28 +127,28 @@ public final class KeyMachine {
                             .hasChanged(watch.key().bytes(), watch.position()));
             workspace.keep();
             return hold;
-        } catch (CommandException tooMuchWork) {
+        } catch (RedisException tooMuchWork) {
             workspace.undo();
             return false;
         }
     }
 
-    private Reply attempt(KeyCommand command) {
+    private RedisReply attempt(KeyCommand command) {
         try {
             return apply(command);
-        } catch (CommandException refusal) {
+        } catch (RedisException refusal) {
             return undo(refusal);
         }
     }
 
-    private Reply apply(KeyCommand command) {
-        Reply reply = Verbs.run(new Call(command, keyspace, allowance, random));
+    private RedisReply apply(KeyCommand command) {
+        RedisReply reply = Verbs.run(new Call(command, keyspace, allowance, random));
         allowance.spendOn(reply);
         workspace.keep();
         return reply;
     }
 
-    private Reply undo(CommandException refusal) {
+    private RedisReply undo(RedisException refusal) {
         workspace.undo();
         return refusal.reply();
     }

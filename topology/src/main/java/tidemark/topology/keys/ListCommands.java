@@ -5,8 +5,8 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.StoredList;
 import tidemark.topology.keys.stored.StoredList.End;
 
@@ -22,43 +22,43 @@ final class ListCommands {
         return switch (call.keyword(at)) {
             case "LEFT" -> End.LEFT;
             case "RIGHT" -> End.RIGHT;
-            default -> throw CommandException.syntax();
+            default -> throw RedisException.syntax();
         };
     }
 
-    static Reply push(Call call, End end) {
+    static RedisReply push(Call call, End end) {
         StoredList list = open(call);
         call.from(1).forEach(element -> list.push(end, element));
         list.save();
-        return Reply.of(list.size());
+        return RedisReply.of(list.size());
     }
 
-    static Reply pushIfPresent(Call call, End end) {
-        return open(call).size() == 0 ? Reply.of(0) : push(call, end);
+    static RedisReply pushIfPresent(Call call, End end) {
+        return open(call).size() == 0 ? RedisReply.of(0) : push(call, end);
     }
 
-    static Reply pop(Call call, End end) {
+    static RedisReply pop(Call call, End end) {
         call.requireArity(call.count() <= 2);
         boolean counted = call.count() == 2;
         long count = counted ? call.notNegative(1) : 1;
         StoredList list = open(call);
         if (list.size() == 0) {
-            return counted ? new Reply.NilArray() : Reply.NIL;
+            return counted ? new RedisReply.NilArray() : RedisReply.NIL;
         }
-        List<Reply> popped = new ArrayList<>();
+        List<RedisReply> popped = new ArrayList<>();
         while (popped.size() < count && list.size() > 0) {
-            popped.add(Reply.of(list.pop(end)));
+            popped.add(RedisReply.of(list.pop(end)));
         }
         if (count > 0) {
             list.save();
         }
-        return counted ? Reply.array(popped) : popped.getFirst();
+        return counted ? RedisReply.array(popped) : popped.getFirst();
     }
 
-    static Reply move(Call call, End from, End to) {
+    static RedisReply move(Call call, End from, End to) {
         StoredList source = open(call);
         if (source.size() == 0) {
-            return Reply.NIL;
+            return RedisReply.NIL;
         }
         boolean rotates = Arrays.equals(call.key(), call.bytes(1));
         StoredList target = rotates ? source : new StoredList(call.database(), call.bytes(1));
@@ -68,56 +68,56 @@ final class ListCommands {
         if (!rotates) {
             source.save();
         }
-        return Reply.of(element);
+        return RedisReply.of(element);
     }
 
-    static Reply range(Call call) {
+    static RedisReply range(Call call) {
         long start = call.whole(1);
         long stop = call.whole(2);
         StoredList list = open(call);
         Span span = Span.ofIndices(start, stop, list.size());
-        return Reply.strings(Reply.Shape.ARRAY, list.between(span.from(), span.to()));
+        return RedisReply.strings(RedisReply.Shape.ARRAY, list.between(span.from(), span.to()));
     }
 
-    static Reply get(Call call) {
+    static RedisReply get(Call call) {
         StoredList list = open(call);
         Span span = list.size() == 0 ? Span.EMPTY : indexed(call, list);
-        return span.length() == 0 ? Reply.NIL : Reply.of(list.get(span.from()));
+        return span.length() == 0 ? RedisReply.NIL : RedisReply.of(list.get(span.from()));
     }
 
-    static Reply set(Call call) {
+    static RedisReply set(Call call) {
         StoredList list = open(call);
         if (list.size() == 0) {
-            throw CommandException.error("no such key");
+            throw RedisException.error("no such key");
         }
         Span span = indexed(call, list);
         if (span.length() == 0) {
-            throw CommandException.error("index out of range");
+            throw RedisException.error("index out of range");
         }
         list.set(span.from(), call.bytes(2));
         list.save();
-        return Reply.OK;
+        return RedisReply.OK;
     }
 
-    static Reply insert(Call call) {
+    static RedisReply insert(Call call) {
         int past = List.of("BEFORE", "AFTER").indexOf(call.keyword(1));
         if (past < 0) {
-            throw CommandException.syntax();
+            throw RedisException.syntax();
         }
         StoredList list = open(call);
         SortedSet<Long> pivot = indicesOf(call.bytes(2), list, 1);
         if (pivot.isEmpty()) {
-            return Reply.of(list.size() == 0 ? 0 : -1);
+            return RedisReply.of(list.size() == 0 ? 0 : -1);
         }
         list.insert(pivot.first() + past, call.bytes(3));
         list.save();
-        return Reply.of(list.size());
+        return RedisReply.of(list.size());
     }
 
-    static Reply remove(Call call) {
+    static RedisReply remove(Call call) {
         long count = call.whole(1);
         if (count == Long.MIN_VALUE) {
-            throw CommandException.error(
+            throw RedisException.error(
                     "value is out of range, value must between " + -Long.MAX_VALUE + " and " + Long.MAX_VALUE);
         }
         StoredList list = open(call);
@@ -126,11 +126,11 @@ final class ListCommands {
             list.remove(found);
             list.save();
         }
-        return Reply.of(found.size());
+        return RedisReply.of(found.size());
     }
 
     /** As in Redis, this trips a watch even when it keeps every element. */
-    static Reply trim(Call call) {
+    static RedisReply trim(Call call) {
         long start = call.whole(1);
         long stop = call.whole(2);
         StoredList list = open(call);
@@ -139,7 +139,7 @@ final class ListCommands {
             list.trim(kept.from(), kept.to());
             list.save();
         }
-        return Reply.OK;
+        return RedisReply.OK;
     }
 
     private static Span indexed(Call call, StoredList list) {

@@ -2,9 +2,9 @@ package tidemark.topology.keys;
 
 import java.util.List;
 import java.util.function.Function;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.Scored;
 import tidemark.topology.keys.stored.StoredSortedSet;
 
@@ -19,9 +19,9 @@ record RangeQuery(By by, boolean reversed, boolean withScores, long offset, long
     private static final long NO_LIMIT = -1;
 
     static RangeQuery parse(Call call) {
-        boolean free = call.verb() == Verb.ZRANGE;
-        By by = call.verb() == Verb.ZRANGEBYSCORE ? By.SCORE : By.RANK;
-        boolean reversed = call.verb() == Verb.ZREVRANGE;
+        boolean free = call.verb() == KeyVerb.ZRANGE;
+        By by = call.verb() == KeyVerb.ZRANGEBYSCORE ? By.SCORE : By.RANK;
+        boolean reversed = call.verb() == KeyVerb.ZREVRANGE;
         boolean withScores = false;
         long offset = 0;
         long count = NO_LIMIT;
@@ -37,27 +37,28 @@ record RangeQuery(By by, boolean reversed, boolean withScores, long offset, long
             } else if (free && by == By.RANK && (option.equals("BYSCORE") || option.equals("BYLEX"))) {
                 by = option.equals("BYLEX") ? By.MEMBER : By.SCORE;
             } else {
-                throw CommandException.syntax();
+                throw RedisException.syntax();
             }
         }
         if (count != NO_LIMIT && by == By.RANK) {
-            throw CommandException.error(
+            throw RedisException.error(
                     "syntax error, LIMIT is only supported in combination with either BYSCORE or BYLEX");
         }
         if (withScores && by == By.MEMBER) {
-            throw CommandException.error("syntax error, WITHSCORES not supported in combination with BYLEX");
+            throw RedisException.error("syntax error, WITHSCORES not supported in combination with BYLEX");
         }
         return new RangeQuery(by, reversed, withScores, offset, count);
     }
 
-    Reply run(Call call) {
+    RedisReply run(Call call) {
         Function<StoredSortedSet, Span> range = range(call);
         StoredSortedSet set = SortedSetCommands.open(call);
         List<Scored> entries = SortedSetCommands.entries(set, range.apply(set), reversed);
         return withScores
-                ? SortedSetCommands.withScores(Reply.Shape.PAIRS, entries)
-                : Reply.strings(
-                        Reply.Shape.ARRAY, entries.stream().map(Scored::member).toList());
+                ? SortedSetCommands.withScores(RedisReply.Shape.PAIRS, entries)
+                : RedisReply.strings(
+                        RedisReply.Shape.ARRAY,
+                        entries.stream().map(Scored::member).toList());
     }
 
     /** The ranks count in the direction of the query. A bad bound is refused before the key is looked at. */

@@ -4,17 +4,17 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Numbers;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
-import tidemark.core.keys.Words;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisArguments;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisNumbers;
+import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.Kind;
-import tidemark.topology.keys.stored.Roster;
+import tidemark.topology.keys.stored.ScanIndex;
 import tidemark.topology.keys.stored.StoredHash;
 import tidemark.topology.keys.stored.StoredSortedSet;
 
-/** The SCAN family. A cursor is the number of slots of the {@link Roster} that are still to be visited. */
+/** The SCAN family. A cursor is the number of slots of the {@link ScanIndex} that are still to be visited. */
 final class Scans {
     private static final long DEFAULT_COUNT = 10;
 
@@ -23,18 +23,18 @@ final class Scans {
 
     private Scans() {}
 
-    static Reply keys(Call call) {
+    static RedisReply keys(Call call) {
         long cursor = cursor(call, 0);
         Options options = options(call, 1);
         return page(call.database().keys(), cursor, options, key -> {
             Kind kind = call.database().peek(key);
             boolean wanted = kind != Kind.NONE
                     && (options.type().isEmpty() || options.type().equals(kind.name()));
-            return wanted ? Stream.of(Reply.of(key)) : Stream.empty();
+            return wanted ? Stream.of(RedisReply.of(key)) : Stream.empty();
         });
     }
 
-    static Reply hash(Call call) {
+    static RedisReply hash(Call call) {
         long cursor = cursor(call, 1);
         StoredHash hash = HashCommands.open(call);
         Options options = options(call, hash.fields());
@@ -42,16 +42,16 @@ final class Scans {
                 hash.fields(),
                 cursor,
                 options,
-                field -> options.withValues() ? HashCommands.withValue(hash, field) : Stream.of(Reply.of(field)));
+                field -> options.withValues() ? HashCommands.withValue(hash, field) : Stream.of(RedisReply.of(field)));
     }
 
-    static Reply set(Call call) {
+    static RedisReply set(Call call) {
         long cursor = cursor(call, 1);
-        Roster members = SetCommands.members(call);
-        return page(members, cursor, options(call, members), member -> Stream.of(Reply.of(member)));
+        ScanIndex members = SetCommands.members(call);
+        return page(members, cursor, options(call, members), member -> Stream.of(RedisReply.of(member)));
     }
 
-    static Reply sortedSet(Call call) {
+    static RedisReply sortedSet(Call call) {
         long cursor = cursor(call, 1);
         StoredSortedSet set = SortedSetCommands.open(call);
         return page(
@@ -59,30 +59,31 @@ final class Scans {
                 cursor,
                 options(call, set.members()),
                 member -> Stream.of(
-                        Reply.of(member),
-                        Reply.of(Numbers.format(set.score(member).orElseThrow()))));
+                        RedisReply.of(member),
+                        RedisReply.of(RedisNumbers.format(set.score(member).orElseThrow()))));
     }
 
-    private static Reply page(Roster names, long cursor, Options options, Function<byte[], Stream<Reply>> items) {
+    private static RedisReply page(
+            ScanIndex names, long cursor, Options options, Function<byte[], Stream<RedisReply>> items) {
         long to = cursor <= 0 ? names.size() : Math.min(cursor, names.size());
         long from = Math.max(0, to - options.count());
-        List<Reply> found = names.between(from, to).stream()
+        List<RedisReply> found = names.between(from, to).stream()
                 .filter(options.filter())
                 .flatMap(items)
                 .toList();
-        return Reply.array(List.of(Reply.of(Long.toString(from)), Reply.array(found)));
+        return RedisReply.array(List.of(RedisReply.of(Long.toString(from)), RedisReply.array(found)));
     }
 
     private static long cursor(Call call, int at) {
         try {
-            return Long.parseUnsignedLong(Words.shown(call.bytes(at)));
+            return Long.parseUnsignedLong(RedisArguments.shown(call.bytes(at)));
         } catch (NumberFormatException e) {
-            throw CommandException.error("invalid cursor");
+            throw RedisException.error("invalid cursor");
         }
     }
 
     /** Redis does not read the options when the key is missing. */
-    private static Options options(Call call, Roster collection) {
+    private static Options options(Call call, ScanIndex collection) {
         return options(call, collection.size() == 0 ? call.count() : 2);
     }
 
@@ -97,18 +98,18 @@ final class Scans {
                 count = call.whole(++at);
             } else if (option.equals("MATCH")) {
                 filter = call.glob(++at)::matches;
-            } else if (option.equals("TYPE") && call.verb() == Verb.SCAN) {
+            } else if (option.equals("TYPE") && call.verb() == KeyVerb.SCAN) {
                 type = call.keyword(++at);
             } else if (option.equals("NOVALUES")) {
-                if (call.verb() != Verb.HSCAN) {
-                    throw CommandException.error("NOVALUES option can only be used in HSCAN");
+                if (call.verb() != KeyVerb.HSCAN) {
+                    throw RedisException.error("NOVALUES option can only be used in HSCAN");
                 }
                 withValues = false;
             } else {
-                throw CommandException.syntax();
+                throw RedisException.syntax();
             }
             if (count < 1) {
-                throw CommandException.syntax();
+                throw RedisException.syntax();
             }
         }
         return new Options(count, filter, type, withValues);

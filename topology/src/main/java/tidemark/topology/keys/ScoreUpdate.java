@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Numbers;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisNumbers;
+import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.Scored;
 import tidemark.topology.keys.stored.StoredSortedSet;
 
@@ -19,7 +19,7 @@ record ScoreUpdate(Set<String> flags, int first) {
 
     static ScoreUpdate parse(Call call) {
         Set<String> flags = new HashSet<>();
-        if (call.verb() == Verb.ZINCRBY) {
+        if (call.verb() == KeyVerb.ZINCRBY) {
             flags.add("INCR");
         }
         int at = 1;
@@ -28,26 +28,26 @@ record ScoreUpdate(Set<String> flags, int first) {
         }
         int words = call.count() - at;
         if (words == 0 || words % 2 != 0) {
-            throw CommandException.syntax();
+            throw RedisException.syntax();
         }
         if (flags.contains("NX") && flags.contains("XX")) {
-            throw CommandException.error("XX and NX options at the same time are not compatible");
+            throw RedisException.error("XX and NX options at the same time are not compatible");
         }
         if (Stream.of("NX", "GT", "LT").filter(flags::contains).count() > 1) {
-            throw CommandException.error("GT, LT, and/or NX options at the same time are not compatible");
+            throw RedisException.error("GT, LT, and/or NX options at the same time are not compatible");
         }
         if (flags.contains("INCR") && words > 2) {
-            throw CommandException.error("INCR option supports a single increment-element pair");
+            throw RedisException.error("INCR option supports a single increment-element pair");
         }
         return new ScoreUpdate(flags, at);
     }
 
-    Reply apply(Call call) {
+    RedisReply apply(Call call) {
         List<Scored> entries = entries(call);
         StoredSortedSet set = SortedSetCommands.open(call);
         long added = 0;
         long changed = 0;
-        Reply lastScore = Reply.NIL;
+        RedisReply lastScore = RedisReply.NIL;
         for (Scored entry : entries) {
             Optional<Double> old = set.score(entry.member());
             Optional<Double> next = next(old, entry.score());
@@ -55,7 +55,7 @@ record ScoreUpdate(Set<String> flags, int first) {
                 continue;
             }
             double score = next.get();
-            lastScore = new Reply.Score(score);
+            lastScore = new RedisReply.Score(score);
             if (old.isEmpty() || old.get() != score) {
                 set.put(entry.member(), score);
                 added += old.isEmpty() ? 1 : 0;
@@ -65,14 +65,14 @@ record ScoreUpdate(Set<String> flags, int first) {
         if (changed > 0) {
             set.save();
         }
-        return flags.contains("INCR") ? lastScore : Reply.of(flags.contains("CH") ? changed : added);
+        return flags.contains("INCR") ? lastScore : RedisReply.of(flags.contains("CH") ? changed : added);
     }
 
     private List<Scored> entries(Call call) {
         List<Scored> entries = new ArrayList<>();
         for (int at = first; at < call.count(); at += 2) {
             double score =
-                    Numbers.parseScore(call.bytes(at)).orElseThrow(() -> CommandException.error(Sums.NOT_A_FLOAT));
+                    RedisNumbers.parseScore(call.bytes(at)).orElseThrow(() -> RedisException.error(Sums.NOT_A_FLOAT));
             entries.add(new Scored(score, call.bytes(at + 1)));
         }
         return entries;
@@ -88,7 +88,7 @@ record ScoreUpdate(Set<String> flags, int first) {
         }
         double score = flags.contains("INCR") ? old.get() + given : given;
         if (Double.isNaN(score)) {
-            throw CommandException.error("resulting score is not a number (NaN)");
+            throw RedisException.error("resulting score is not a number (NaN)");
         }
         boolean barred = (flags.contains("GT") && score <= old.get()) || (flags.contains("LT") && score >= old.get());
         return barred ? Optional.empty() : Optional.of(score);

@@ -9,35 +9,35 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.stream.Stream;
-import tidemark.core.keys.Reply;
-import tidemark.topology.keys.stored.Roster;
+import tidemark.core.keys.RedisReply;
+import tidemark.topology.keys.stored.ScanIndex;
 import tidemark.topology.keys.stored.StoredSet;
 
 /** Commands on sets. */
 final class SetCommands {
     private SetCommands() {}
 
-    static Roster members(Call call) {
+    static ScanIndex members(Call call) {
         return open(call, call.key()).members();
     }
 
-    static Reply change(Call call, BiPredicate<StoredSet, byte[]> change) {
+    static RedisReply change(Call call, BiPredicate<StoredSet, byte[]> change) {
         StoredSet set = open(call, call.key());
         long changes = call.countChanges(1, member -> change.test(set, member));
         if (changes > 0) {
             set.save();
         }
-        return Reply.of(changes);
+        return RedisReply.of(changes);
     }
 
-    static Reply areMembers(Call call) {
-        Roster members = members(call);
-        return Reply.array(call.from(1).stream()
-                .map(member -> Reply.of(members.contains(member)))
+    static RedisReply areMembers(Call call) {
+        ScanIndex members = members(call);
+        return RedisReply.array(call.from(1).stream()
+                .map(member -> RedisReply.of(members.contains(member)))
                 .toList());
     }
 
-    static Reply pop(Call call) {
+    static RedisReply pop(Call call) {
         call.requireAtMost(2);
         boolean counted = call.count() == 2;
         long count = counted ? call.notNegative(1) : 1;
@@ -51,15 +51,15 @@ final class SetCommands {
             set.save();
         }
         if (counted) {
-            return Reply.strings(Reply.Shape.SET, popped);
+            return RedisReply.strings(RedisReply.Shape.SET, popped);
         }
-        return popped.isEmpty() ? Reply.NIL : Reply.of(popped.getFirst());
+        return popped.isEmpty() ? RedisReply.NIL : RedisReply.of(popped.getFirst());
     }
 
-    static Reply move(Call call) {
+    static RedisReply move(Call call) {
         StoredSet source = open(call, call.key());
         if (source.members().size() == 0) {
-            return Reply.of(false);
+            return RedisReply.of(false);
         }
         StoredSet target = open(call, call.bytes(1));
         byte[] member = call.bytes(2);
@@ -71,10 +71,10 @@ final class SetCommands {
                 target.save();
             }
         }
-        return Reply.of(isMember);
+        return RedisReply.of(isMember);
     }
 
-    static Reply union(Call call) {
+    static RedisReply union(Call call) {
         Set<ByteBuffer> seen = new HashSet<>();
         return setOf(all(call).stream()
                 .flatMap(set -> set.all().stream())
@@ -82,23 +82,23 @@ final class SetCommands {
     }
 
     /** Walks only the smallest set. */
-    static Reply intersection(Call call) {
-        List<Roster> sets = all(call).stream()
-                .sorted(Comparator.comparingLong(Roster::size))
+    static RedisReply intersection(Call call) {
+        List<ScanIndex> sets = all(call).stream()
+                .sorted(Comparator.comparingLong(ScanIndex::size))
                 .toList();
         return setOf(sets.getFirst().all().stream()
                 .filter(member -> sets.stream().skip(1).allMatch(set -> set.contains(member))));
     }
 
-    static Reply difference(Call call) {
-        List<Roster> sets = all(call);
-        List<Roster> others =
+    static RedisReply difference(Call call) {
+        List<ScanIndex> sets = all(call);
+        List<ScanIndex> others =
                 sets.stream().skip(1).filter(set -> set.size() > 0).toList();
         return setOf(sets.getFirst().all().stream()
                 .filter(member -> others.stream().noneMatch(set -> set.contains(member))));
     }
 
-    private static List<Roster> all(Call call) {
+    private static List<ScanIndex> all(Call call) {
         return call.from(0).stream().map(key -> open(call, key).members()).toList();
     }
 
@@ -106,7 +106,7 @@ final class SetCommands {
         return new StoredSet(call.database(), key);
     }
 
-    private static Reply setOf(Stream<byte[]> members) {
-        return Reply.strings(Reply.Shape.SET, members.toList());
+    private static RedisReply setOf(Stream<byte[]> members) {
+        return RedisReply.strings(RedisReply.Shape.SET, members.toList());
     }
 }

@@ -3,7 +3,7 @@ package tidemark.topology.keys;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
-import tidemark.core.keys.CommandException;
+import tidemark.core.keys.RedisException;
 import tidemark.topology.keys.stored.KeyState;
 
 /**
@@ -47,7 +47,7 @@ record SetOptions(String condition, boolean get, String lifetime, int amountAt) 
             if (DEADLINES.contains(option) && at + 1 < call.count()) {
                 amountAt = ++at;
             } else if (!flags.contains(option)) {
-                throw CommandException.syntax();
+                throw RedisException.syntax();
             }
             switch (option) {
                 case "GET" -> get = true;
@@ -60,7 +60,7 @@ record SetOptions(String condition, boolean get, String lifetime, int amountAt) 
 
     private static String unrivalled(String earlier, String option) {
         if (!earlier.isEmpty() && !earlier.equals(option)) {
-            throw CommandException.syntax();
+            throw RedisException.syntax();
         }
         return option;
     }

@@ -3,8 +3,8 @@ package tidemark.topology.keys;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.Scored;
 import tidemark.topology.keys.stored.StoredSortedSet;
 
@@ -16,33 +16,39 @@ final class SortedSetCommands {
         return new StoredSortedSet(call.database(), call.key());
     }
 
-    static Reply score(Call call) {
-        return open(call).score(call.bytes(1)).<Reply>map(Reply.Score::new).orElse(Reply.NIL);
+    static RedisReply score(Call call) {
+        return open(call)
+                .score(call.bytes(1))
+                .<RedisReply>map(RedisReply.Score::new)
+                .orElse(RedisReply.NIL);
     }
 
-    static Reply count(Call call) {
-        return Reply.of(Interval.ofScores(call.bytes(1), call.bytes(2))
+    static RedisReply count(Call call) {
+        return RedisReply.of(Interval.ofScores(call.bytes(1), call.bytes(2))
                 .ranksIn(open(call))
                 .length());
     }
 
-    static Reply rank(Call call, boolean reversed) {
+    static RedisReply rank(Call call, boolean reversed) {
         call.requireArity(call.count() <= 3);
         boolean withScore = call.count() == 3;
         if (withScore && !call.keyword(2).equals("WITHSCORE")) {
-            throw CommandException.syntax();
+            throw RedisException.syntax();
         }
         StoredSortedSet set = open(call);
         Optional<Scored> found = find(set, call.bytes(1));
         if (found.isEmpty()) {
-            return withScore ? new Reply.NilArray() : Reply.NIL;
+            return withScore ? new RedisReply.NilArray() : RedisReply.NIL;
         }
         long before = set.countWhile(other -> other.isBefore(found.get()));
-        Reply rank = Reply.of(reversed ? set.size() - 1 - before : before);
-        return withScore ? Reply.array(List.of(rank, new Reply.Score(found.get().score()))) : rank;
+        RedisReply rank = RedisReply.of(reversed ? set.size() - 1 - before : before);
+        return withScore
+                ? RedisReply.array(
+                        List.of(rank, new RedisReply.Score(found.get().score())))
+                : rank;
     }
 
-    static Reply remove(Call call) {
+    static RedisReply remove(Call call) {
         StoredSortedSet set = open(call);
         long removed = call.countChanges(1, member -> {
             Optional<Scored> found = find(set, member);
@@ -52,22 +58,22 @@ final class SortedSetCommands {
         if (removed > 0) {
             set.save();
         }
-        return Reply.of(removed);
+        return RedisReply.of(removed);
     }
 
-    static Reply removeByScore(Call call) {
+    static RedisReply removeByScore(Call call) {
         Interval interval = Interval.ofScores(call.bytes(1), call.bytes(2));
         StoredSortedSet set = open(call);
-        return Reply.of(take(set, interval.ranksIn(set), false).size());
+        return RedisReply.of(take(set, interval.ranksIn(set), false).size());
     }
 
-    static Reply pop(Call call, boolean highest) {
+    static RedisReply pop(Call call, boolean highest) {
         call.requireAtMost(2);
         boolean counted = call.count() == 2;
         long count = counted ? call.notNegative(1) : 1;
         StoredSortedSet set = open(call);
         List<Scored> popped = take(set, Span.of(0, Math.min(count, set.size())), highest);
-        return withScores(counted ? Reply.Shape.PAIRS : Reply.Shape.ARRAY, popped);
+        return withScores(counted ? RedisReply.Shape.PAIRS : RedisReply.Shape.ARRAY, popped);
     }
 
     static List<Scored> entries(StoredSortedSet set, Span ranks, boolean reversed) {
@@ -76,11 +82,11 @@ final class SortedSetCommands {
         return reversed ? entries.reversed() : entries;
     }
 
-    static Reply withScores(Reply.Shape shape, List<Scored> entries) {
-        return new Reply.Many(
+    static RedisReply withScores(RedisReply.Shape shape, List<Scored> entries) {
+        return new RedisReply.Many(
                 shape,
                 entries.stream()
-                        .flatMap(entry -> Stream.of(Reply.of(entry.member()), new Reply.Score(entry.score())))
+                        .flatMap(entry -> Stream.of(RedisReply.of(entry.member()), new RedisReply.Score(entry.score())))
                         .toList());
     }
 

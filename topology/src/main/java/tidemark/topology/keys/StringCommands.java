@@ -1,7 +1,7 @@
 package tidemark.topology.keys;
 
 import java.util.OptionalLong;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.KeyState;
 import tidemark.topology.keys.stored.Kind;
 
@@ -13,29 +13,29 @@ final class StringCommands {
         return call.database().find(call.key(), Kind.STRING);
     }
 
-    static Reply get(Call call) {
+    static RedisReply get(Call call) {
         return valueOf(call, find(call));
     }
 
-    static Reply getAll(Call call) {
-        return Reply.array(call.from(0).stream()
+    static RedisReply getAll(Call call) {
+        return RedisReply.array(call.from(0).stream()
                 .map(key -> valueOf(call, call.database().find(key)))
                 .toList());
     }
 
-    static Reply getAndDelete(Call call) {
+    static RedisReply getAndDelete(Call call) {
         KeyState found = find(call);
-        Reply value = valueOf(call, found);
+        RedisReply value = valueOf(call, found);
         if (found.exists()) {
             call.database().delete(call.key(), found);
         }
         return value;
     }
 
-    static Reply getAndExpire(Call call) {
+    static RedisReply getAndExpire(Call call) {
         SetOptions options = SetOptions.ofGetEx(call);
         KeyState found = find(call);
-        Reply value = valueOf(call, found);
+        RedisReply value = valueOf(call, found);
         if (found.exists()) {
             options.expiry(call).ifPresent(expiry -> call.database().expireAt(call.key(), found, expiry));
             if (options.lifetime().equals("PERSIST") && found.expires()) {
@@ -45,11 +45,11 @@ final class StringCommands {
         return value;
     }
 
-    static Reply set(Call call, SetOptions options) {
+    static RedisReply set(Call call, SetOptions options) {
         OptionalLong asked = options.expiry(call);
         KeyState found = options.get() ? find(call) : call.database().find(call.key());
-        Reply acknowledgement = options.allows(found) ? Reply.OK : Reply.NIL;
-        Reply reply = options.get() ? valueOf(call, found) : acknowledgement;
+        RedisReply acknowledgement = options.allows(found) ? RedisReply.OK : RedisReply.NIL;
+        RedisReply reply = options.get() ? valueOf(call, found) : acknowledgement;
         if (!options.allows(found)) {
             return reply;
         }
@@ -62,20 +62,20 @@ final class StringCommands {
         return reply;
     }
 
-    static Reply setExpiring(Call call, Deadline deadline) {
+    static RedisReply setExpiring(Call call, Deadline deadline) {
         replace(call, call.key(), call.bytes(2), deadline.positiveExpiry(call, 1));
-        return Reply.OK;
+        return RedisReply.OK;
     }
 
-    static Reply setAll(Call call) {
+    static RedisReply setAll(Call call) {
         call.requireArity(call.count() % 2 == 0);
         for (int at = 0; at < call.count(); at += 2) {
             replace(call, call.bytes(at), call.bytes(at + 1), KeyState.NO_EXPIRY);
         }
-        return Reply.OK;
+        return RedisReply.OK;
     }
 
-    static Reply setAllIfMissing(Call call) {
+    static RedisReply setAllIfMissing(Call call) {
         call.requireArity(call.count() % 2 == 0);
         boolean allMissing = call.verb().keys().among(call.from(0)).stream()
                 .map(call.database()::find)
@@ -83,14 +83,14 @@ final class StringCommands {
         if (allMissing) {
             setAll(call);
         }
-        return Reply.of(allMissing);
+        return RedisReply.of(allMissing);
     }
 
     private static void replace(Call call, byte[] key, byte[] value, long expiry) {
         call.database().putString(key, call.database().find(key), value, expiry);
     }
 
-    private static Reply valueOf(Call call, KeyState found) {
-        return Reply.of(call.database().string(found));
+    private static RedisReply valueOf(Call call, KeyState found) {
+        return RedisReply.of(call.database().string(found));
     }
 }

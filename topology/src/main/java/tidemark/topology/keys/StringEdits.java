@@ -4,73 +4,73 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import java.util.Arrays;
 import java.util.Objects;
-import tidemark.core.keys.CommandException;
 import tidemark.core.keys.KeyLimits;
-import tidemark.core.keys.Numbers;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisNumbers;
+import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.KeyState;
 
 /** Commands on parts of a string, and on strings that are numbers. An edit keeps the key's expiry. */
 final class StringEdits {
     private StringEdits() {}
 
-    static Reply length(Call call) {
-        return Reply.of(StringCommands.find(call).content().size());
+    static RedisReply length(Call call) {
+        return RedisReply.of(StringCommands.find(call).content().size());
     }
 
-    static Reply getRange(Call call) {
+    static RedisReply getRange(Call call) {
         long start = call.whole(1);
         long stop = call.whole(2);
         byte[] value = valueOr(call, StringCommands.find(call), "");
         // Unlike a list's, a range that stops before the start of the string still takes its first byte.
         boolean backwards = start < 0 && stop < 0 && start > stop;
         Span span = backwards ? Span.EMPTY : Span.ofIndices(start, Math.max(stop, -value.length), value.length);
-        return Reply.of(Arrays.copyOfRange(value, (int) span.from(), (int) span.to()));
+        return RedisReply.of(Arrays.copyOfRange(value, (int) span.from(), (int) span.to()));
     }
 
-    static Reply append(Call call) {
+    static RedisReply append(Call call) {
         KeyState found = StringCommands.find(call);
         return overwrite(call, found, found.content().size(), call.bytes(1));
     }
 
-    static Reply setRange(Call call) {
+    static RedisReply setRange(Call call) {
         long offset = call.whole(1);
         if (offset < 0) {
-            throw CommandException.error("offset is out of range");
+            throw RedisException.error("offset is out of range");
         }
         KeyState found = StringCommands.find(call);
         return call.bytes(2).length == 0
-                ? Reply.of(found.content().size())
+                ? RedisReply.of(found.content().size())
                 : overwrite(call, found, offset, call.bytes(2));
     }
 
-    static Reply add(Call call, long amount) {
+    static RedisReply add(Call call, long amount) {
         KeyState found = StringCommands.find(call);
-        long sum = Sums.whole(Numbers.whole(valueOr(call, found, "0")), amount);
+        long sum = Sums.whole(RedisNumbers.whole(valueOr(call, found, "0")), amount);
         store(call, found, Long.toString(sum).getBytes(US_ASCII));
-        return Reply.of(sum);
+        return RedisReply.of(sum);
     }
 
-    static Reply subtract(Call call, long amount) {
+    static RedisReply subtract(Call call, long amount) {
         if (amount == Long.MIN_VALUE) {
-            throw CommandException.error("decrement would overflow");
+            throw RedisException.error("decrement would overflow");
         }
         return add(call, -amount);
     }
 
-    static Reply addDecimal(Call call) {
+    static RedisReply addDecimal(Call call) {
         KeyState found = StringCommands.find(call);
         byte[] value = valueOr(call, found, "0");
         Sums.requireDecimal(value, Sums.NOT_A_FLOAT);
         Sums.requireDecimal(call.bytes(1), Sums.NOT_A_FLOAT);
         byte[] sum = Sums.decimal(value, call.bytes(1));
         store(call, found, sum);
-        return Reply.of(sum);
+        return RedisReply.of(sum);
     }
 
-    private static Reply overwrite(Call call, KeyState found, long offset, byte[] part) {
+    private static RedisReply overwrite(Call call, KeyState found, long offset, byte[] part) {
         if (offset > KeyLimits.MAX_STRING_BYTES - part.length) {
-            throw CommandException.pastLimit("string exceeds maximum allowed size (proto-max-bulk-len)", "");
+            throw RedisException.pastLimit("string exceeds maximum allowed size (proto-max-bulk-len)", "");
         }
         byte[] old = valueOr(call, found, "");
         int length = Math.max(old.length, (int) offset + part.length);
@@ -78,7 +78,7 @@ final class StringEdits {
         byte[] value = Arrays.copyOf(old, length);
         System.arraycopy(part, 0, value, (int) offset, part.length);
         store(call, found, value);
-        return Reply.of(length);
+        return RedisReply.of(length);
     }
 
     private static byte[] valueOr(Call call, KeyState found, String otherwise) {

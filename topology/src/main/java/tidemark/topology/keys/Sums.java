@@ -5,8 +5,8 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.Optional;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Numbers;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisNumbers;
 
 /** The arithmetic of the INCR families. */
 final class Sums {
@@ -24,13 +24,13 @@ final class Sums {
         try {
             return Math.addExact(value, amount);
         } catch (ArithmeticException e) {
-            throw CommandException.error("increment or decrement would overflow");
+            throw RedisException.error("increment or decrement would overflow");
         }
     }
 
     static void requireDecimal(byte[] text, String complaint) {
-        if (!Numbers.isInfinity(text) && finite(text).isEmpty()) {
-            throw CommandException.error(complaint);
+        if (!RedisNumbers.isInfinity(text) && finite(text).isEmpty()) {
+            throw RedisException.error(complaint);
         }
     }
 
@@ -39,7 +39,7 @@ final class Sums {
                 .flatMap(left ->
                         finite(amount).map(right -> rounded(rounded(left).add(rounded(right)))))
                 .filter(total -> exponent(total) <= MAX_EXPONENT)
-                .orElseThrow(() -> CommandException.error("increment would produce NaN or Infinity"));
+                .orElseThrow(() -> RedisException.error("increment would produce NaN or Infinity"));
         return sum.setScale(PLACES, RoundingMode.HALF_EVEN)
                 .stripTrailingZeros()
                 .toPlainString()
@@ -47,7 +47,7 @@ final class Sums {
     }
 
     private static Optional<BigDecimal> finite(byte[] text) {
-        return Numbers.parseDecimal(text).filter(number -> Math.abs(exponent(number)) <= MAX_EXPONENT);
+        return RedisNumbers.parseDecimal(text).filter(number -> Math.abs(exponent(number)) <= MAX_EXPONENT);
     }
 
     private static long exponent(BigDecimal number) {

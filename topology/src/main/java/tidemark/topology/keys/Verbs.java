@@ -1,7 +1,7 @@
 package tidemark.topology.keys;
 
 import java.util.stream.Stream;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.StoredList.End;
 import tidemark.topology.keys.stored.StoredSet;
 
@@ -9,7 +9,7 @@ import tidemark.topology.keys.stored.StoredSet;
 final class Verbs {
     private Verbs() {}
 
-    static Reply run(Call call) {
+    static RedisReply run(Call call) {
         return switch (call.verb()) {
             case DEL, UNLINK -> KeyCommands.delete(call);
             case EXISTS -> KeyCommands.exists(call);
@@ -17,7 +17,7 @@ final class Verbs {
             case RENAME -> KeyCommands.rename(call);
             case KEYS -> KeyCommands.keys(call);
             case SCAN -> Scans.keys(call);
-            case DBSIZE -> Reply.of(call.database().keys().size());
+            case DBSIZE -> RedisReply.of(call.database().keys().size());
             case FLUSHDB -> KeyCommands.flush(call, Stream.of(call.database()));
             case FLUSHALL -> KeyCommands.flush(call, call.keyspace().databases());
             case WATCH -> KeyCommands.watch(call);
@@ -52,18 +52,18 @@ final class Verbs {
             case DECRBY -> StringEdits.subtract(call, call.whole(1));
             case INCRBYFLOAT -> StringEdits.addDecimal(call);
 
-            case HSET -> Reply.of(HashCommands.set(call));
+            case HSET -> RedisReply.of(HashCommands.set(call));
             case HMSET -> HashCommands.setAndAcknowledge(call);
             case HSETNX -> HashCommands.setIfMissing(call);
-            case HGET -> Reply.of(HashCommands.open(call).get(call.bytes(1)));
+            case HGET -> RedisReply.of(HashCommands.open(call).get(call.bytes(1)));
             case HMGET -> HashCommands.getSome(call);
             case HGETALL -> HashCommands.getAll(call);
             case HDEL -> HashCommands.delete(call);
-            case HEXISTS -> Reply.of(HashCommands.open(call).fields().contains(call.bytes(1)));
-            case HLEN -> Reply.of(HashCommands.open(call).fields().size());
+            case HEXISTS -> RedisReply.of(HashCommands.open(call).fields().contains(call.bytes(1)));
+            case HLEN -> RedisReply.of(HashCommands.open(call).fields().size());
             case HKEYS ->
-                Reply.strings(
-                        Reply.Shape.ARRAY, HashCommands.open(call).fields().all());
+                RedisReply.strings(
+                        RedisReply.Shape.ARRAY, HashCommands.open(call).fields().all());
             case HVALS -> HashCommands.values(call);
             case HINCRBY -> HashCommands.add(call);
             case HINCRBYFLOAT -> HashCommands.addDecimal(call);
@@ -75,7 +75,7 @@ final class Verbs {
             case RPUSHX -> ListCommands.pushIfPresent(call, End.RIGHT);
             case LPOP -> ListCommands.pop(call, End.LEFT);
             case RPOP -> ListCommands.pop(call, End.RIGHT);
-            case LLEN -> Reply.of(ListCommands.open(call).size());
+            case LLEN -> RedisReply.of(ListCommands.open(call).size());
             case LRANGE -> ListCommands.range(call);
             case LINDEX -> ListCommands.get(call);
             case LSET -> ListCommands.set(call);
@@ -88,9 +88,9 @@ final class Verbs {
             case SADD -> SetCommands.change(call, StoredSet::add);
             case SREM -> SetCommands.change(call, StoredSet::remove);
             case SMEMBERS, SUNION -> SetCommands.union(call);
-            case SISMEMBER -> Reply.of(SetCommands.members(call).contains(call.bytes(1)));
+            case SISMEMBER -> RedisReply.of(SetCommands.members(call).contains(call.bytes(1)));
             case SMISMEMBER -> SetCommands.areMembers(call);
-            case SCARD -> Reply.of(SetCommands.members(call).size());
+            case SCARD -> RedisReply.of(SetCommands.members(call).size());
             case SPOP -> SetCommands.pop(call);
             case SMOVE -> SetCommands.move(call);
             case SINTER -> SetCommands.intersection(call);
@@ -100,7 +100,7 @@ final class Verbs {
             case ZADD, ZINCRBY -> ScoreUpdate.parse(call).apply(call);
             case ZREM -> SortedSetCommands.remove(call);
             case ZSCORE -> SortedSetCommands.score(call);
-            case ZCARD -> Reply.of(SortedSetCommands.open(call).size());
+            case ZCARD -> RedisReply.of(SortedSetCommands.open(call).size());
             case ZCOUNT -> SortedSetCommands.count(call);
             case ZRANK -> SortedSetCommands.rank(call, false);
             case ZREVRANK -> SortedSetCommands.rank(call, true);

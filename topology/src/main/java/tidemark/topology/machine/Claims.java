@@ -4,8 +4,8 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import tidemark.core.log.Answer;
-import tidemark.core.log.Attempt;
 import tidemark.core.log.Command;
+import tidemark.core.log.JournalAttempt;
 import tidemark.topology.state.ClaimTable;
 import tidemark.topology.state.ClaimTable.Claim;
 import tidemark.topology.state.JournalExpiries;
@@ -34,14 +34,14 @@ final class Claims {
         Claim known = table.find(key).filter(claim -> now <= claim.expiresAt()).orElse(null);
         if (known == null) {
             long expiresAt = now + LIFE.toMillis();
-            Attempt first = new Attempt(freshId, 1, expiresAt + GRACE.toMillis());
+            JournalAttempt first = new JournalAttempt(freshId, 1, expiresAt + GRACE.toMillis());
             expiries.addClaim(key, first);
             return grant(key, new Claim(command.request(), expiresAt, first, true));
         }
         if (!known.request().equals(command.request())) {
             return new Answer.KeyTaken();
         }
-        Attempt latest = known.latest();
+        JournalAttempt latest = known.latest();
         Optional<byte[]> reply = table.reply(key, latest.journal());
         if (reply.isPresent()) {
             return new Answer.Replied(reply.get());
@@ -49,13 +49,13 @@ final class Claims {
         if (known.running() && !command.displace()) {
             return new Answer.Busy();
         }
-        Attempt next = new Attempt(latest.journal(), latest.number() + 1, latest.expiresAt());
+        JournalAttempt next = new JournalAttempt(latest.journal(), latest.number() + 1, latest.expiresAt());
         return grant(key, new Claim(known.request(), known.expiresAt(), next, true));
     }
 
     /** Only the latest attempt may leave a reply: it may have applied what an earlier one saw refused. */
     Answer settle(Command.Settle command) {
-        Attempt attempt = command.attempt();
+        JournalAttempt attempt = command.attempt();
         Claim known = table.find(command.key())
                 .filter(claim -> claim.latest().equals(attempt))
                 .orElse(null);

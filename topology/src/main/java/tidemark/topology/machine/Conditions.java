@@ -6,8 +6,8 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
-import tidemark.core.write.Expectation;
 import tidemark.core.write.Revision;
+import tidemark.core.write.WriteCondition;
 import tidemark.topology.state.DeletedVersions;
 
 /** Tests what a writer expects against what is stored. The wording is Elasticsearch's, since clients match on it. */
@@ -16,17 +16,17 @@ final class Conditions {
     private Conditions() {}
 
     /** Why the write conflicts, if it does. */
-    static Optional<String> conflict(Expectation expected, @Nullable DocumentState current) {
+    static Optional<String> conflict(WriteCondition expected, @Nullable DocumentState current) {
         Revision live = current instanceof DocumentState.Live ? current.revision() : null;
         return Optional.ofNullable(
                 switch (expected) {
-                    case Expectation.None() -> null;
-                    case Expectation.Absent() ->
+                    case WriteCondition.None() -> null;
+                    case WriteCondition.Absent() ->
                         live == null ? null : "document already exists (current version [" + live.version() + "])";
-                    case Expectation.SeqNo seen -> conflict(seen, live);
-                    case Expectation.Version seen -> conflict(seen, live);
+                    case WriteCondition.SeqNo seen -> conflict(seen, live);
+                    case WriteCondition.Version seen -> conflict(seen, live);
                     // A tombstone counts here: it is what keeps a late, older write from reviving the document.
-                    case Expectation.External given ->
+                    case WriteCondition.External given ->
                         current == null || (current instanceof DocumentState.Tombstone gone && gone.isExpired())
                                 ? null
                                 : conflict(given, current.revision().version());
@@ -34,8 +34,8 @@ final class Conditions {
     }
 
     /** Why a condition that holds cannot be trusted, if it cannot. This is no conflict, since a retry would not help. */
-    static Optional<Failure> ambiguity(Expectation expected, DocumentKey key, Ledger ledger) {
-        if (!(expected instanceof Expectation.Version(long version) && ledger.mayRepeat(key, version))) {
+    static Optional<Failure> ambiguity(WriteCondition expected, DocumentKey key, Ledger ledger) {
+        if (!(expected instanceof WriteCondition.Version(long version) && ledger.mayRepeat(key, version))) {
             return Optional.empty();
         }
         return Optional.of(ErrorType.ILLEGAL_ARGUMENT.failure("[" + key.id() + "]: version [" + version
@@ -43,7 +43,7 @@ final class Conditions {
                 + DeletedVersions.MAX_IDS + " ids deleted: use [if_seq_no] and [if_primary_term]"));
     }
 
-    private static @Nullable String conflict(Expectation.SeqNo seen, @Nullable Revision live) {
+    private static @Nullable String conflict(WriteCondition.SeqNo seen, @Nullable Revision live) {
         if (live != null && live.seqNo() == seen.seqNo() && live.primaryTerm() == seen.primaryTerm()) {
             return null;
         }
@@ -54,7 +54,7 @@ final class Conditions {
                                 + "]");
     }
 
-    private static @Nullable String conflict(Expectation.Version seen, @Nullable Revision live) {
+    private static @Nullable String conflict(WriteCondition.Version seen, @Nullable Revision live) {
         if (live == null) {
             return "document does not exist (expected version [" + seen.version() + "])";
         }
@@ -64,7 +64,7 @@ final class Conditions {
                         + "]";
     }
 
-    private static @Nullable String conflict(Expectation.External given, long current) {
+    private static @Nullable String conflict(WriteCondition.External given, long current) {
         if (given.version() > current || (given.allowEqual() && given.version() == current)) {
             return null;
         }

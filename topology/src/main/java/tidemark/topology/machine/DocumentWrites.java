@@ -6,8 +6,8 @@ import java.util.List;
 import java.util.Set;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Operation;
-import tidemark.core.write.Outcome;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteOutcome;
 
 /** Runs the operations of one write command in order, each on its shard. */
 record DocumentWrites(Shards shards, Locks locks, ShardWriter.Context context) {
@@ -22,7 +22,7 @@ record DocumentWrites(Shards shards, Locks locks, ShardWriter.Context context) {
                     || awaitingRetry.contains(operation.key());
             Verdict verdict = mustWait ? new Verdict.Deferred() : decide(operation);
             // Those that follow a locked operation meet the same lock.
-            if (!(verdict instanceof Outcome || verdict instanceof Verdict.Locked)) {
+            if (!(verdict instanceof WriteOutcome || verdict instanceof Verdict.Locked)) {
                 awaitingRetry.add(operation.key());
             }
             verdicts.add(verdict);
@@ -33,8 +33,9 @@ record DocumentWrites(Shards shards, Locks locks, ShardWriter.Context context) {
 
     private static long payloadOf(Verdict verdict) {
         return switch (verdict) {
-            case Outcome.Done done -> done.source() == null ? 0 : done.source().size();
-            case Outcome.Failed failed -> failed.failure().weight();
+            case WriteOutcome.Done done ->
+                done.source() == null ? 0 : done.source().size();
+            case WriteOutcome.Failed failed -> failed.failure().weight();
             case Verdict.NeedsFields needs -> needs.document().size();
             case Verdict.NeedsDefinition() -> 0;
             case Verdict.Deferred() -> 0;

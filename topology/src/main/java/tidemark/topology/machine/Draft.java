@@ -9,23 +9,23 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Source;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.document.Change;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 import tidemark.core.keys.document.JsonCommands;
+import tidemark.core.keys.document.JsonEdit;
 import tidemark.core.log.Answer;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
 import tidemark.core.log.Operation;
-import tidemark.core.log.Stamp;
-import tidemark.core.log.Step;
 import tidemark.core.log.StepResult;
-import tidemark.core.write.Action;
-import tidemark.core.write.Expectation;
-import tidemark.core.write.Outcome;
+import tidemark.core.log.TransactionStep;
+import tidemark.core.log.WritePosition;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
+import tidemark.core.write.WriteOutcome;
 import tidemark.topology.state.Intent;
 
 /** Runs a transaction's steps on one partition, and keeps their writes to itself. */
@@ -47,12 +47,12 @@ final class Draft implements Ledger {
     }
 
     /** Gives {@link Answer.Ran}, or {@link Answer.Halted} at the first step that has no result. */
-    Answer run(List<Step> steps) {
-        for (Step step : steps) {
+    Answer run(List<TransactionStep> steps) {
+        for (TransactionStep step : steps) {
             int position = results.size();
             Optional<Verdict> obstacle = attempt(step);
             if (obstacle.isEmpty() && context.budget().isSpent()) {
-                obstacle = Optional.of(new Outcome.Failed(context.budget().tooMuchForOneTransaction()));
+                obstacle = Optional.of(new WriteOutcome.Failed(context.budget().tooMuchForOneTransaction()));
             }
             if (obstacle.isPresent()) {
                 writes.clear();
@@ -80,7 +80,7 @@ final class Draft implements Ledger {
 
     @Override
     public Revision next(long version) {
-        return Stamp.placeholder(version, writes.size());
+        return WritePosition.placeholder(version, writes.size());
     }
 
     @Override
@@ -90,69 +90,72 @@ final class Draft implements Ledger {
     }
 
     /** Adds the step's result, or says what stands in its way. */
-    private Optional<Verdict> attempt(Step step) {
+    private Optional<Verdict> attempt(TransactionStep step) {
         Shards.Shard shard = shards.of(step.key()).orElse(null);
         if (shard == null) {
             return Optional.of(shards.whyMissing(step.key()));
         }
         IndexMetadata index = shard.index();
         return switch (step) {
-            case Step.Write(Operation operation) -> {
+            case TransactionStep.Write(Operation operation) -> {
                 Verdict verdict = new ShardWriter(index, this, context).decide(operation);
-                yield verdict instanceof Outcome.Done done ? add(new StepResult.Written(done)) : Optional.of(verdict);
+                yield verdict instanceof WriteOutcome.Done done
+                        ? add(new StepResult.Written(done))
+                        : Optional.of(verdict);
             }
-            case Step.Read read -> read(read, index);
-            case Step.Mark mark -> reply(Reply.of(shard.nextSeqNo()));
-            case Step.Unchanged(DocumentKey key, long seqNo) ->
+            case TransactionStep.Read read -> read(read, index);
+            case TransactionStep.Mark mark -> reply(RedisReply.of(shard.nextSeqNo()));
+            case TransactionStep.Unchanged(DocumentKey key, long seqNo) ->
                 shard.writtenSince(key, seqNo)
-                        ? Optional.of(new Outcome.Failed(
+                        ? Optional.of(new WriteOutcome.Failed(
                                 ShardWriter.conflict(index, key, "document has changed since it was watched")))
-                        : reply(Reply.OK);
-            case Step.Redis redis ->
+                        : reply(RedisReply.OK);
+            case TransactionStep.Redis redis ->
                 redis.definitionVersion() > index.version()
                         ? Optional.of(new Verdict.NeedsDefinition())
                         : run(redis, index);
         };
     }
 
-    private Optional<Verdict> run(Step.Redis step, IndexMetadata index) {
+    private Optional<Verdict> run(TransactionStep.Redis step, IndexMetadata index) {
         if (!context.firstRules() && JsonCommands.wouldShowHidden(step.command(), index.mapping())) {
-            return reply(CommandException.error("the reply would show a field that the index's mapping hides")
+            return reply(RedisException.error("the reply would show a field that the index's mapping hides")
                     .reply());
         }
         StoredDocument found = get(step.key()) instanceof DocumentState.Live live ? live.document() : null;
-        Change change = JsonCommands.run(step.command(), index.mapping(), found == null ? null : found.source());
-        if (change instanceof Change.None) {
+        JsonEdit change = JsonCommands.run(step.command(), index.mapping(), found == null ? null : found.source());
+        if (change instanceof JsonEdit.None) {
             context.budget().spendBytes(found == null ? 0 : found.source().size());
             return reply(change.reply());
         }
-        Action action = change instanceof Change.Store store ? new Action.Put(store.source()) : new Action.Delete();
+        WriteAction action =
+                change instanceof JsonEdit.Store store ? new WriteAction.Put(store.source()) : new WriteAction.Delete();
         String routing = step.routing() == null && found != null ? found.routing() : step.routing();
-        Operation write = new Operation(step.key(), NEVER_CHECKED, routing, action, Expectation.NONE);
+        Operation write = new Operation(step.key(), NEVER_CHECKED, routing, action, WriteCondition.NONE);
         Verdict verdict = new ShardWriter(index, this, context).decide(write);
-        if (verdict instanceof Outcome.Failed(Failure failure)) {
-            return reply(Reply.of(failure));
+        if (verdict instanceof WriteOutcome.Failed(Failure failure)) {
+            return reply(RedisReply.of(failure));
         }
-        return verdict instanceof Outcome.Done ? reply(change.reply()) : Optional.of(verdict);
+        return verdict instanceof WriteOutcome.Done ? reply(change.reply()) : Optional.of(verdict);
     }
 
-    private Optional<Verdict> reply(Reply reply) {
-        context.budget().spendBytes(Reply.weight(reply));
+    private Optional<Verdict> reply(RedisReply reply) {
+        context.budget().spendBytes(RedisReply.weight(reply));
         return add(new StepResult.Replied(reply));
     }
 
-    private Optional<Verdict> read(Step.Read read, IndexMetadata index) {
+    private Optional<Verdict> read(TransactionStep.Read read, IndexMetadata index) {
         DocumentState current = get(read.key());
         StoredDocument found = current instanceof DocumentState.Live live ? live.document() : null;
         Optional<String> conflict = read.mustExist() && found == null
                 ? Optional.of("document does not exist")
                 : Conditions.conflict(read.expectation(), current);
         if (conflict.isPresent()) {
-            return Optional.of(new Outcome.Failed(ShardWriter.conflict(index, read.key(), conflict.get())));
+            return Optional.of(new WriteOutcome.Failed(ShardWriter.conflict(index, read.key(), conflict.get())));
         }
         Optional<Failure> ambiguity = Conditions.ambiguity(read.expectation(), read.key(), this);
         if (ambiguity.isPresent()) {
-            return Optional.of(new Outcome.Failed(ambiguity.get()));
+            return Optional.of(new WriteOutcome.Failed(ambiguity.get()));
         }
         if (found == null) {
             return add(new StepResult.Found(null));

@@ -5,15 +5,15 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Supplier;
 import tidemark.core.log.Answer;
-import tidemark.core.log.Attempt;
 import tidemark.core.log.Command;
+import tidemark.core.log.JournalAttempt;
 import tidemark.core.log.JournalEntry;
+import tidemark.core.log.JournalRecording;
 import tidemark.core.log.LogLimits;
-import tidemark.core.log.Recording;
-import tidemark.core.log.Stamp;
 import tidemark.core.log.Transaction;
-import tidemark.core.write.Outcome;
+import tidemark.core.log.WritePosition;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteOutcome;
 import tidemark.topology.state.JournalExpiries;
 import tidemark.topology.state.JournalTable;
 import tidemark.topology.state.JournalTable.Head;
@@ -41,7 +41,7 @@ final class Journals {
     }
 
     Answer record(Command.Recorded recorded, Supplier<Answer> run) {
-        Recording recording = recorded.recording();
+        JournalRecording recording = recorded.recording();
         UUID journal = recording.attempt().journal();
         Head head = admit(recording.attempt()).orElse(null);
         if (head == null) {
@@ -65,7 +65,7 @@ final class Journals {
         table.take(transaction)
                 .ifPresent(pending -> table.head(pending.journal()).ifPresent(before -> {
                     Head head = before.plusPrepared(-1);
-                    if (answer instanceof Answer.Finished(Transaction.Fate fate, List<Stamp> stamps)
+                    if (answer instanceof Answer.Finished(Transaction.Fate fate, List<WritePosition> stamps)
                             && fate == Transaction.Fate.COMMITTED
                             && pending.entry().answer() instanceof Answer.Ran ran) {
                         head = table.add(
@@ -92,12 +92,12 @@ final class Journals {
     }
 
     /** The head as this attempt finds it, or none if the attempt is not to be obeyed. */
-    private Optional<Head> admit(Attempt attempt) {
+    private Optional<Head> admit(JournalAttempt attempt) {
         if (now > attempt.expiresAt()) {
             return Optional.empty();
         }
         Optional<Head> stored = table.head(attempt.journal());
-        if (stored.isEmpty() && attempt.expiresAt() != Attempt.NEVER) {
+        if (stored.isEmpty() && attempt.expiresAt() != JournalAttempt.NEVER) {
             expiries.addJournal(attempt);
         }
         Head head = stored.orElse(Head.EMPTY);
@@ -108,9 +108,9 @@ final class Journals {
     private static Optional<JournalEntry> entryFor(byte[] memo, Answer answer) {
         if (answer instanceof Answer.Verdicts(List<Verdict> verdicts)) {
             List<Verdict> outcomes = verdicts.stream()
-                    .map(verdict -> verdict instanceof Outcome ? verdict : new Verdict.Deferred())
+                    .map(verdict -> verdict instanceof WriteOutcome ? verdict : new Verdict.Deferred())
                     .toList();
-            return outcomes.stream().anyMatch(Outcome.class::isInstance)
+            return outcomes.stream().anyMatch(WriteOutcome.class::isInstance)
                     ? Optional.of(new JournalEntry(memo, new Answer.Verdicts(outcomes)))
                     : Optional.empty();
         }

@@ -8,11 +8,11 @@ import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
-import tidemark.core.log.Finale;
-import tidemark.core.log.Stamp;
-import tidemark.core.log.Step;
+import tidemark.core.log.KeyCommit;
 import tidemark.core.log.Transaction;
 import tidemark.core.log.Transaction.Fate;
+import tidemark.core.log.TransactionStep;
+import tidemark.core.log.WritePosition;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
 import tidemark.topology.keys.KeyMachine;
@@ -78,7 +78,7 @@ record Participant(TransactionTable transactions, Shards shards, Locks locks, Sh
 
     /** Tests the finale's conditions, commits, and runs its commands on keys. A repeat finds no intent, and runs none. */
     Answer conclude(Command.Conclude command, KeyMachine keys, long catalogVersion) {
-        Finale finale = command.finale();
+        KeyCommit finale = command.finale();
         if (command.commit() instanceof Command.Finish finish && !transactions.hasIntent(finish.transaction())) {
             return finish(finish);
         }
@@ -128,8 +128,8 @@ record Participant(TransactionTable transactions, Shards shards, Locks locks, Sh
     }
 
     /** Cannot fail: the writes were checked under their locks, and an index with locks cannot be deleted. */
-    private List<Stamp> apply(List<Intent.Write> writes) {
-        List<Stamp> stamps = new ArrayList<>();
+    private List<WritePosition> apply(List<Intent.Write> writes) {
+        List<WritePosition> stamps = new ArrayList<>();
         for (Intent.Write write : writes) {
             Shards.Shard shard = shards.of(write.key()).orElseThrow();
             Revision revision = shard.next(write.state().revision().version());
@@ -141,12 +141,12 @@ record Participant(TransactionTable transactions, Shards shards, Locks locks, Sh
                         case DocumentState.Tombstone tombstone ->
                             new DocumentState.Tombstone(revision, Math.max(tombstone.expiresAt(), context.now()));
                     });
-            stamps.add(new Stamp(revision.seqNo(), revision.primaryTerm()));
+            stamps.add(new WritePosition(revision.seqNo(), revision.primaryTerm()));
         }
         return stamps;
     }
 
-    private static List<DocumentKey> keysOf(List<Step> steps) {
-        return steps.stream().map(Step::key).distinct().toList();
+    private static List<DocumentKey> keysOf(List<TransactionStep> steps) {
+        return steps.stream().map(TransactionStep::key).distinct().toList();
     }
 }

@@ -9,17 +9,17 @@ import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
-import tidemark.core.log.Definition;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
 import tidemark.core.log.Envelope;
+import tidemark.core.log.IndexDefinition;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Operation;
-import tidemark.core.log.Progress;
+import tidemark.core.log.PartitionProgress;
 import tidemark.core.log.RestoreStep;
 import tidemark.core.log.Transaction;
-import tidemark.core.write.Outcome;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteOutcome;
 import tidemark.topology.keys.KeyMachine;
 import tidemark.topology.state.AnswerTable;
 import tidemark.topology.state.CatalogTable;
@@ -55,7 +55,7 @@ public final class PartitionMachine {
     public record Decision(
             Answer answer,
             Changes changes,
-            Progress progress,
+            PartitionProgress progress,
             boolean concernsIndexers,
             Contention contention,
             List<DocumentChange> published) {}
@@ -76,11 +76,11 @@ public final class PartitionMachine {
      * @throws IllegalStateException if going on could lose a write or change an answer already given
      */
     public Optional<Decision> decide(long offset, Envelope envelope) {
-        Progress before = new ProgressTable(stores).read();
+        PartitionProgress before = new ProgressTable(stores).read();
         if (offset <= before.position()) {
             return Optional.empty();
         }
-        Progress now = advance(before, offset, envelope);
+        PartitionProgress now = advance(before, offset, envelope);
         Changes changes = new Changes(stores);
         Locks locks = new Locks(changes.stores(), envelope.command(), now.clock());
         List<DocumentChange> published = new ArrayList<>();
@@ -121,7 +121,7 @@ public final class PartitionMachine {
         return new DocumentTable(stores)
                 .live(key)
                 .flatMap(document -> Conditions.conflict(operation.expectation(), new DocumentState.Live(document)))
-                .map(reason -> new Outcome.Failed(ShardWriter.conflict(
+                .map(reason -> new WriteOutcome.Failed(ShardWriter.conflict(
                         definitions.get(key.index(), known.get().definitionVersion(), indices), key, reason)));
     }
 
@@ -147,14 +147,14 @@ public final class PartitionMachine {
         return new RestoreTable(stores).isBefore(RestoreTable.Stage.RESUMED);
     }
 
-    private static Progress advance(Progress before, long offset, Envelope envelope) {
+    private static PartitionProgress advance(PartitionProgress before, long offset, Envelope envelope) {
         if (offset != before.position() + 1) {
             throw new IllegalStateException("the log goes on at offset " + offset + ", but the state ends at "
                     + before.position() + ": commands are missing, or the changelog has lost its tail");
         }
         long clock = Math.max(before.clock(), envelope.time());
         if (envelope.command() instanceof Command.Takeover(int rules)) {
-            return new Progress(offset, clock, before.term() + 1, rules);
+            return new PartitionProgress(offset, clock, before.term() + 1, rules);
         }
         if (before.rules() > RULES) {
             throw new IllegalStateException("the end of the log was answered under version " + before.rules()
@@ -165,10 +165,11 @@ public final class PartitionMachine {
                 envelope.command() instanceof Command.Restore restore && restore.step() instanceof RestoreStep.Seal seal
                         ? seal.term()
                         : 0;
-        return new Progress(offset, clock, Math.max(before.term(), leastTerm), before.rules());
+        return new PartitionProgress(offset, clock, Math.max(before.term(), leastTerm), before.rules());
     }
 
-    private Answer answer(Envelope envelope, Stores staged, Locks locks, Progress now, List<DocumentChange> published) {
+    private Answer answer(
+            Envelope envelope, Stores staged, Locks locks, PartitionProgress now, List<DocumentChange> published) {
         if (now.clock() > envelope.deadline()) {
             return new Answer.Late();
         }
@@ -183,7 +184,8 @@ public final class PartitionMachine {
         });
     }
 
-    private Answer run(Envelope envelope, Stores staged, Locks locks, Progress now, List<DocumentChange> published) {
+    private Answer run(
+            Envelope envelope, Stores staged, Locks locks, PartitionProgress now, List<DocumentChange> published) {
         Shards shards = new Shards(staged, definitions, now, published);
         long wallTime = envelope.wallTime() == Envelope.UNDATED ? now.clock() : envelope.wallTime();
         ShardWriter.Context context = new ShardWriter.Context(
@@ -234,7 +236,7 @@ public final class PartitionMachine {
     }
 
     /** Always takes effect, but answers "busy" while a prepared write of the index would not fit its remap. */
-    private static Answer define(Definition definition, Stores staged, Progress now) {
+    private static Answer define(IndexDefinition definition, Stores staged, PartitionProgress now) {
         IndexTable indices = new IndexTable(staged);
         Optional<IndexTable.Known> known = indices.find(definition.index());
         long knownVersion = known.map(IndexTable.Known::definitionVersion).orElse(0L);
@@ -279,7 +281,7 @@ public final class PartitionMachine {
         return APPLIED;
     }
 
-    private static Answer sweep(Stores staged, Progress now, long wallTime) {
+    private static Answer sweep(Stores staged, PartitionProgress now, long wallTime) {
         new DocumentTable(staged).sweepTombstones(now.clock(), SWEEP_PER_TICK, !now.hasFirstRules());
         new KeyBatches(staged, wallTime).sweep(SWEEP_PER_TICK);
         new IndexTable(staged).sweepRetired(SWEEP_PER_TICK);

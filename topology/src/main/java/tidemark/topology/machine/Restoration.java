@@ -1,7 +1,7 @@
 package tidemark.topology.machine;
 
 import java.util.UUID;
-import tidemark.core.backup.Page;
+import tidemark.core.backup.BackupPage;
 import tidemark.core.json.Json;
 import tidemark.core.log.Answer;
 import tidemark.core.log.CatalogEntries;
@@ -35,7 +35,8 @@ record Restoration(Stores stores, UUID backup) {
         return switch (step) {
             case RestoreStep.Claim() -> new CatalogTable(stores).read().isRestoring() ? APPLIED : REFUSED;
             case RestoreStep.Open() -> APPLIED;
-            case RestoreStep.Load load -> known.stage() == Stage.LOADING ? store(Page.decode(load.page())) : APPLIED;
+            case RestoreStep.Load load ->
+                known.stage() == Stage.LOADING ? store(BackupPage.decode(load.page())) : APPLIED;
             case RestoreStep.Seal seal -> raise(known, Stage.SEALED);
             case RestoreStep.Resume() -> raise(known, Stage.RESUMED);
             case RestoreStep.End() ->
@@ -62,8 +63,8 @@ record Restoration(Stores stores, UUID backup) {
         return APPLIED;
     }
 
-    private Answer store(Page page) {
-        for (Page.Entry entry : page.entries()) {
+    private Answer store(BackupPage page) {
+        for (BackupPage.Entry entry : page.entries()) {
             if (entry.ofDocuments()) {
                 stores.documents().put(entry.key(), entry.value());
             } else if (BackupContents.isPortable(entry.key())) {

@@ -15,14 +15,14 @@ import tidemark.core.log.DocumentState;
 import tidemark.core.log.DocumentState.Live;
 import tidemark.core.log.DocumentState.Tombstone;
 import tidemark.core.log.Operation;
-import tidemark.core.script.ScriptContext;
-import tidemark.core.write.Action;
-import tidemark.core.write.Expectation;
-import tidemark.core.write.Outcome;
-import tidemark.core.write.Outcome.Result;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
+import tidemark.core.write.WriteOutcome;
+import tidemark.core.write.WriteOutcome.Result;
+import tidemark.script.ScriptContext;
 
 /** Decides operations on one shard: whether each happens, and which revision it gets. */
 final class ShardWriter {
@@ -89,25 +89,28 @@ final class ShardWriter {
     private Verdict failed(Failure failure) {
         Failure kept = failure.abridgedTo(LONGEST_REASON);
         context.budget().spendBytes(kept.weight());
-        return new Outcome.Failed(kept);
+        return new WriteOutcome.Failed(kept);
     }
 
     private Effect effectOf(Operation operation, @Nullable DocumentState current, Optional<Failure> ambiguity) {
         return switch (operation.action()) {
-            case Action.Put(Source source) -> {
+            case WriteAction.Put(Source source) -> {
                 checkCondition(operation, current, ambiguity);
                 yield new Effect.Store(source);
             }
-            case Action.Delete() -> {
+            case WriteAction.Delete() -> {
                 checkCondition(operation, current, ambiguity);
                 yield new Effect.Remove();
             }
-            case Action.Update update -> effectOf(update, operation, current, ambiguity);
+            case WriteAction.Update update -> effectOf(update, operation, current, ambiguity);
         };
     }
 
     private Effect effectOf(
-            Action.Update update, Operation operation, @Nullable DocumentState current, Optional<Failure> ambiguity) {
+            WriteAction.Update update,
+            Operation operation,
+            @Nullable DocumentState current,
+            Optional<Failure> ambiguity) {
         WorkBudget budget = context.budget();
         if (current instanceof Live(StoredDocument document)) {
             checkCondition(operation, current, ambiguity);
@@ -127,7 +130,7 @@ final class ShardWriter {
     private Verdict store(Operation operation, @Nullable DocumentState current, Source source) {
         context.budget().spendBytes(source.size());
         boolean checkedAtTheDoor =
-                operation.action() instanceof Action.Put && operation.definitionVersion() == index.version();
+                operation.action() instanceof WriteAction.Put && operation.definitionVersion() == index.version();
         context.budget().limits().checkSize(source);
         if (!checkedAtTheDoor && index.check(operation.key().id(), source)) {
             return new Verdict.NeedsFields(source);
@@ -151,9 +154,9 @@ final class ShardWriter {
         return done(operation, current instanceof Live ? Result.DELETED : Result.NOT_FOUND, revision, null);
     }
 
-    private long tombstoneExpiry(Expectation expectation) {
+    private long tombstoneExpiry(WriteCondition expectation) {
         Optional<Duration> configured = index.settings().gcDeletes();
-        if (configured.isEmpty() && expectation instanceof Expectation.External) {
+        if (configured.isEmpty() && expectation instanceof WriteCondition.External) {
             return Tombstone.NEVER;
         }
         long life = Math.max(0, configured.orElse(DEFAULT_TOMBSTONE_LIFE).toMillis());
@@ -162,7 +165,7 @@ final class ShardWriter {
 
     private Revision nextRevision(Operation operation, @Nullable DocumentState current) {
         long version = current == null ? 0 : current.revision().version();
-        if (operation.expectation() instanceof Expectation.External external) {
+        if (operation.expectation() instanceof WriteCondition.External external) {
             return ledger.next(external.version());
         }
         if (version == Long.MAX_VALUE) {
@@ -189,16 +192,16 @@ final class ShardWriter {
     /** An update that names no routing keeps the document's. */
     private static @Nullable String routing(Operation operation, @Nullable DocumentState current) {
         return operation.routing() == null
-                        && operation.action() instanceof Action.Update
+                        && operation.action() instanceof WriteAction.Update
                         && current instanceof Live live
                 ? live.document().routing()
                 : operation.routing();
     }
 
-    private static Outcome done(
+    private static WriteOutcome done(
             Operation operation, Result result, @Nullable Revision revision, @Nullable Source source) {
-        boolean wantsSource = operation.action() instanceof Action.Update update && update.returnSource();
-        return new Outcome.Done(result, revision, wantsSource ? source : null);
+        boolean wantsSource = operation.action() instanceof WriteAction.Update update && update.returnSource();
+        return new WriteOutcome.Done(result, revision, wantsSource ? source : null);
     }
 
     private TidemarkException refusal(ErrorType type, Operation operation, String reason) {

@@ -11,10 +11,10 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
-import tidemark.core.log.Progress;
-import tidemark.core.write.Outcome;
+import tidemark.core.log.PartitionProgress;
 import tidemark.core.write.Revision;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteOutcome;
 import tidemark.topology.state.DeletedVersions;
 import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.IndexTable;
@@ -28,12 +28,12 @@ final class Shards implements AutoCloseable {
     private final IndexTable indices;
     private final DocumentTable documents;
     private final Definitions definitions;
-    private final Progress now;
+    private final PartitionProgress now;
     private final List<DocumentChange> published;
     private final Map<Name, Optional<Shard>> opened = new LinkedHashMap<>();
 
     /** The writes to indices that publish their changes are added to {@code published}. */
-    Shards(Stores stores, Definitions definitions, Progress now, List<DocumentChange> published) {
+    Shards(Stores stores, Definitions definitions, PartitionProgress now, List<DocumentChange> published) {
         this.stores = stores;
         this.published = published;
         this.indices = new IndexTable(stores);
@@ -51,7 +51,7 @@ final class Shards implements AutoCloseable {
 
     Verdict whyMissing(DocumentKey key) {
         return indices.isRetired(key.index())
-                ? new Outcome.Failed(ErrorType.INDEX_NOT_FOUND.failure("the index was deleted during the write"))
+                ? new WriteOutcome.Failed(ErrorType.INDEX_NOT_FOUND.failure("the index was deleted during the write"))
                 : new Verdict.NeedsDefinition();
     }
 

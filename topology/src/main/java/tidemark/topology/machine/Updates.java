@@ -7,11 +7,11 @@ import java.util.Objects;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Source;
-import tidemark.core.script.ScriptContext;
-import tidemark.core.script.ScriptContext.Subject;
-import tidemark.core.script.UpdateScript;
-import tidemark.core.write.Action.Edit;
 import tidemark.core.write.Script;
+import tidemark.core.write.WriteAction.Edit;
+import tidemark.script.ScriptContext;
+import tidemark.script.ScriptContext.Subject;
+import tidemark.script.UpdateScript;
 
 /** Works out what an update makes of a document. */
 final class Updates {

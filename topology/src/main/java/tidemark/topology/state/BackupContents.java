@@ -4,11 +4,11 @@ import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
-import tidemark.core.backup.Page;
+import tidemark.core.backup.BackupPage;
 import tidemark.core.log.ChangelogFormat;
-import tidemark.core.log.Definition;
+import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.DocumentKey;
-import tidemark.core.log.Key;
+import tidemark.core.log.IndexDefinition;
 
 /** Which of a partition's entries a backup holds. It holds every kind that is not ruled out here, new ones included. */
 public final class BackupContents {
@@ -20,33 +20,34 @@ public final class BackupContents {
             InternalKey.QUEUE_CURSOR,
             InternalKey.RESTORE);
 
-    private final Map<UUID, Definition> definitions;
+    private final Map<UUID, IndexDefinition> definitions;
 
     /** Reads the stores only while it is being made. */
     public BackupContents(Stores stores) {
-        definitions = Maps.uniqueIndex(new IndexTable(stores).latestDefinitions(), Definition::index);
+        definitions = Maps.uniqueIndex(new IndexTable(stores).latestDefinitions(), IndexDefinition::index);
     }
 
     /** These go first, since an indexer needs an index's definition before its documents. */
-    public List<Page.Entry> definitions() {
+    public List<BackupPage.Entry> definitions() {
         return definitions.values().stream()
-                .map(definition -> new Page.Entry(
+                .map(definition -> new BackupPage.Entry(
                         true,
-                        ChangelogFormat.encode(new Key.DefinitionKey(definition.index(), definition.version())),
+                        ChangelogFormat.encode(
+                                new ChangelogKey.DefinitionKey(definition.index(), definition.version())),
                         ChangelogFormat.encode(definition)))
                 .toList();
     }
 
     /** Whether an entry belongs after the definitions. What is left of a deleted index does not. */
-    public boolean includes(Page.Entry entry) {
+    public boolean includes(BackupPage.Entry entry) {
         if (!entry.ofDocuments()) {
             return isPortable(entry.key());
         }
         return switch (ChangelogFormat.decodeKey(entry.key())) {
             case DocumentKey document -> definitions.containsKey(document.index());
-            case Key.Retired retired -> true;
-            case Key.DefinitionKey definition -> false;
-            case Key.Marker() -> false;
+            case ChangelogKey.Retired retired -> true;
+            case ChangelogKey.DefinitionKey definition -> false;
+            case ChangelogKey.Marker() -> false;
         };
     }
 

@@ -2,9 +2,9 @@ package tidemark.topology.state;
 
 import java.util.Optional;
 import java.util.UUID;
-import tidemark.core.log.Attempt;
 import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
+import tidemark.core.log.JournalAttempt;
 import tidemark.core.log.JournalFormat;
 
 /** The idempotency keys that hash to this partition, and the replies to their requests. */
@@ -16,7 +16,7 @@ public record ClaimTable(Stores stores) {
      * @param latest the last attempt that was granted
      * @param running whether that attempt has yet to end
      */
-    public record Claim(UUID request, long expiresAt, Attempt latest, boolean running) {}
+    public record Claim(UUID request, long expiresAt, JournalAttempt latest, boolean running) {}
 
     public Optional<Claim> find(UUID key) {
         return Optional.ofNullable(stores.internal().get(keyOf(key).toBytes()))

@@ -6,10 +6,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.Decoder;
-import tidemark.core.log.Definition;
 import tidemark.core.log.Encoder;
-import tidemark.core.log.Key;
+import tidemark.core.log.IndexDefinition;
 
 /** What a partition knows of the indices that have shards on it, and of those that had. */
 public record IndexTable(Stores stores) {
@@ -23,14 +23,14 @@ public record IndexTable(Stores stores) {
                 .map(in -> new Known(in.int64(), in.int64()));
     }
 
-    public Definition definition(UUID index, long version) {
-        Key.DefinitionKey key = new Key.DefinitionKey(index, version);
+    public IndexDefinition definition(UUID index, long version) {
+        ChangelogKey.DefinitionKey key = new ChangelogKey.DefinitionKey(index, version);
         return ChangelogFormat.decodeDefinition(
                 key, requireNonNull(stores.documents().get(ChangelogFormat.encode(key))));
     }
 
     /** Of each index that the partition knows. */
-    List<Definition> latestDefinitions() {
+    List<IndexDefinition> latestDefinitions() {
         byte[] prefix = InternalKey.INDEX.bytes();
         return stores.internal().scan(prefix, prefix, Store.ScanLimit.NONE).stream()
                 .map(entry -> {
@@ -41,8 +41,8 @@ public record IndexTable(Stores stores) {
                 .toList();
     }
 
-    public void define(Definition definition, long firstTerm) {
-        Key key = new Key.DefinitionKey(definition.index(), definition.version());
+    public void define(IndexDefinition definition, long firstTerm) {
+        ChangelogKey key = new ChangelogKey.DefinitionKey(definition.index(), definition.version());
         stores.documents().put(ChangelogFormat.encode(key), ChangelogFormat.encode(definition));
         byte[] known =
                 Encoder.value().int64(definition.version()).int64(firstTerm).toBytes();
@@ -75,14 +75,14 @@ public record IndexTable(Stores stores) {
     }
 
     public boolean isRetired(UUID index) {
-        return stores.documents().get(ChangelogFormat.encode(new Key.Retired(index))) != null;
+        return stores.documents().get(ChangelogFormat.encode(new ChangelogKey.Retired(index))) != null;
     }
 
     /** Forgets the index at once, and leaves its documents to {@link #sweepRetired}. */
     public void retire(UUID index) {
         stores.documents()
                 .put(
-                        ChangelogFormat.encode(new Key.Retired(index)),
+                        ChangelogFormat.encode(new ChangelogKey.Retired(index)),
                         Encoder.value().toBytes());
         stores.internal().put(indexKey(index), null);
         byte[] seqNos = seqNosOf(index).toBytes();

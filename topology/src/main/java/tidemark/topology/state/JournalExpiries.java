@@ -3,18 +3,18 @@ package tidemark.topology.state;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
-import tidemark.core.log.Attempt;
 import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
+import tidemark.core.log.JournalAttempt;
 
 /** When journals, and the claims that began them, are to be swept. */
 public record JournalExpiries(Stores stores) {
 
-    public void addJournal(Attempt attempt) {
+    public void addJournal(JournalAttempt attempt) {
         add(itemOf(attempt).flag(false));
     }
 
-    public void addClaim(UUID key, Attempt attempt) {
+    public void addClaim(UUID key, JournalAttempt attempt) {
         add(itemOf(attempt).flag(true).uuid(key));
     }
 
@@ -42,7 +42,7 @@ public record JournalExpiries(Stores stores) {
         queue().remove(swept);
     }
 
-    private Encoder itemOf(Attempt attempt) {
+    private Encoder itemOf(JournalAttempt attempt) {
         return queue().keyAt(attempt.expiresAt()).uuid(attempt.journal());
     }
 

@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.log.ChangelogFormat;
-import tidemark.core.log.Key;
+import tidemark.core.log.ChangelogKey;
 
 /**
  * Spares the first load of an index its look-ups of ids that are not there, which take a third of a stream thread's time:
@@ -51,13 +51,13 @@ public final class NewIndexFilter implements Store {
         return documents.scan(prefix, from, limit);
     }
 
-    private void notice(Key key) {
-        if (key instanceof Key.DefinitionKey definition && hasNoEntries(definition.index())) {
+    private void notice(ChangelogKey key) {
+        if (key instanceof ChangelogKey.DefinitionKey definition && hasNoEntries(definition.index())) {
             known.add(definition.index());
             if (written == null) {
                 written = BloomFilter.create(Funnels.byteArrayFunnel(), capacity, FALSE_POSITIVES);
             }
-        } else if (key instanceof Key.Retired(UUID index) && known.remove(index) && known.isEmpty()) {
+        } else if (key instanceof ChangelogKey.Retired(UUID index) && known.remove(index) && known.isEmpty()) {
             forgetAll();
         }
     }

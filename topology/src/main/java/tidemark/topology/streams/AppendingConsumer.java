@@ -35,7 +35,7 @@ final class AppendingConsumer extends KafkaConsumer<byte[], byte[]> {
     private static final Duration PAUSE = Duration.ofMillis(2);
 
     private final CommandQueues queues;
-    private final HostedBroker broker;
+    private final LocalBroker broker;
     private final BooleanSupplier isSoleOwner;
 
     /** The partitions that have records to fetch, and where those end. Each takes no more commands until then. */
@@ -44,7 +44,7 @@ final class AppendingConsumer extends KafkaConsumer<byte[], byte[]> {
     private long lastFetchNanos = System.nanoTime();
 
     AppendingConsumer(
-            Map<String, Object> config, CommandQueues queues, HostedBroker broker, BooleanSupplier isSoleOwner) {
+            Map<String, Object> config, CommandQueues queues, LocalBroker broker, BooleanSupplier isSoleOwner) {
         super(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         this.queues = queues;
         this.broker = broker;

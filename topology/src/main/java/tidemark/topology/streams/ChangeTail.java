@@ -7,9 +7,9 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
-import tidemark.core.log.Key;
 import tidemark.core.shard.RecentChanges.Change;
 import tidemark.core.shard.ShardId;
 import tidemark.topology.state.Store;
@@ -49,12 +49,12 @@ final class ChangeTail {
         List<Change> changes = new ArrayList<>();
         for (Applied command : wanted.reversed()) {
             for (Store.Write write : command.writes()) {
-                Key key = ChangelogFormat.decodeKey(write.key());
+                ChangelogKey key = ChangelogFormat.decodeKey(write.key());
                 if (key instanceof DocumentKey document) {
                     if (document.index().equals(shard.index()) && document.shard() == shard.number()) {
                         changes.add(changeOf(document, write));
                     }
-                } else if (!(key instanceof Key.Marker)) {
+                } else if (!(key instanceof ChangelogKey.Marker)) {
                     return Optional.empty();
                 }
             }

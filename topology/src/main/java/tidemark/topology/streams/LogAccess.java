@@ -16,7 +16,7 @@ import org.apache.kafka.streams.processor.internals.DefaultKafkaClientSupplier;
 /** How an owner's commands get into the log, and the clients through which Streams gets them back. */
 record LogAccess(Appender appender, KafkaClientSupplier clients) {
     static LogAccess of(StreamsSettings settings, LogChecks checks, BooleanSupplier isSoleOwner) {
-        HostedBroker broker = settings.hostedBroker().orElse(null);
+        LocalBroker broker = settings.hostedBroker().orElse(null);
         if (broker == null) {
             return new LogAccess(
                     new NetworkAppender(settings.connection(), settings.topics().commands()),

@@ -17,7 +17,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
-import tidemark.core.log.Progress;
+import tidemark.core.log.PartitionProgress;
 import tidemark.topology.streams.LogReader.Marker;
 
 /**
@@ -31,13 +31,13 @@ record LogChecks(Admin admin, StreamsSettings settings) {
     private static final int TIMEOUT_MILLIS = 3_000;
 
     /** Whether a store whose last command is {@code last} misses nothing if it reads on from the offset. */
-    boolean canResume(TopicPartition changelog, long nextOffset, Progress last) {
+    boolean canResume(TopicPartition changelog, long nextOffset, PartitionProgress last) {
         long end = awaitEndOffset(changelog);
         if (nextOffset > end) {
             return false;
         }
         try (LogReader reader = new LogReader(settings.connection(), READ_COMMITTED)) {
-            Optional<Progress> found =
+            Optional<PartitionProgress> found =
                     reader.lastMarker(changelog, nextOffset, any -> true).map(Marker::progress);
             if (found.isEmpty() || found.get().position() < last.position()) {
                 // A standby stores its offset only now and then, so its files may be ahead of that.

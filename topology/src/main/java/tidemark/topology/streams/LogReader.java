@@ -18,7 +18,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import tidemark.core.log.ChangelogFormat;
-import tidemark.core.log.Progress;
+import tidemark.core.log.PartitionProgress;
 import tidemark.topology.state.ProgressTable;
 
 /**
@@ -36,7 +36,7 @@ final class LogReader implements AutoCloseable {
      * @param value as {@link ChangelogFormat} has it
      */
     record Marker(long offset, byte[] value) {
-        Progress progress() {
+        PartitionProgress progress() {
             return ChangelogFormat.decodeProgress(value);
         }
     }

@@ -18,7 +18,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.log.ChangelogFormat;
-import tidemark.core.log.Key;
+import tidemark.core.log.ChangelogKey;
 
 /**
  * The marker that a hanging transaction should have had. Aborting one that had committed would leave this
@@ -45,7 +45,7 @@ record LostMarker(Admin admin, StreamsSettings settings, OpenTransaction hanging
             boolean committed = hadCommitted();
             LOG.warn("Repairing {}, whose {} marker was lost", hanging, committed ? "commit" : "abort");
             TopicPartition changelog = hanging.changelog();
-            byte[] unusedKey = ChangelogFormat.encode(new Key.DefinitionKey(UUID.randomUUID(), 0));
+            byte[] unusedKey = ChangelogFormat.encode(new ChangelogKey.DefinitionKey(UUID.randomUUID(), 0));
             producer.beginTransaction();
             producer.send(new ProducerRecord<>(changelog.topic(), changelog.partition(), unusedKey, null))
                     .get();
@@ -63,7 +63,7 @@ record LostMarker(Admin admin, StreamsSettings settings, OpenTransaction hanging
         if (areTrimmed(firstCommand())) {
             LOG.error(
                     "{} hangs, and its producer is unknown to Kafka. Do not abort it: its commands have been trimmed, so"
-                            + " acknowledged writes would be lost. See \"A hanging transaction\" in docs/faults.md",
+                            + " acknowledged writes would be lost. See \"A hanging transaction\" in docs/internals/faults.md",
                     hanging);
         } else {
             LOG.error(

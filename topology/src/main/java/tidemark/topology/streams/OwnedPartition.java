@@ -25,8 +25,8 @@ import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
-import tidemark.core.log.Progress;
-import tidemark.core.shard.Pending;
+import tidemark.core.log.PartitionProgress;
+import tidemark.core.shard.ShardFutures;
 import tidemark.core.write.StoredDocument;
 import tidemark.topology.machine.PartitionMachine;
 import tidemark.topology.machine.PartitionMachine.Decision;
@@ -52,7 +52,7 @@ final class OwnedPartition {
     private final PartitionMachine machine;
     private final CommandLog log;
     private final ClusterClock clock;
-    private final PartitionCuts cuts;
+    private final BackupSnapshots cuts;
     private final SharedBarrier barrier = new SharedBarrier(() -> submit(new Command.Barrier()));
     private final Waiters waiters = new Waiters();
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
@@ -63,7 +63,7 @@ final class OwnedPartition {
     private volatile boolean serving;
     private volatile boolean closed;
     private volatile CatalogEntries catalog = new CatalogEntries(0, ImmutableSortedMap.of());
-    private volatile Progress progress;
+    private volatile PartitionProgress progress;
     private volatile long takeover;
     private volatile long lastChange;
     private volatile long lastCommitRequest = -1;
@@ -79,7 +79,7 @@ final class OwnedPartition {
         this.number = number;
         this.stores = new Stores(new NewIndexFilter(documents, filteredIds), new RecentEntries(internal));
         this.machine = new PartitionMachine(stores, documentCheck);
-        this.cuts = new PartitionCuts(this, documents, internal);
+        this.cuts = new BackupSnapshots(this, documents, internal);
         this.log = log;
         this.clock = clock;
         this.progress = new ProgressTable(stores).read();
@@ -95,7 +95,7 @@ final class OwnedPartition {
         return machine;
     }
 
-    Progress progress() {
+    PartitionProgress progress() {
         return progress;
     }
 
@@ -209,7 +209,7 @@ final class OwnedPartition {
     /** Returns only if this task has applied everything that any owner acknowledged before the call. */
     void passBarrier() {
         try {
-            Pending.await(barrier.next());
+            ShardFutures.await(barrier.next());
         } catch (TidemarkException e) {
             throw unavailable().failure().causedBy(e.failure()).exception();
         }
@@ -221,7 +221,7 @@ final class OwnedPartition {
         return catalog;
     }
 
-    PartitionCuts cuts() {
+    BackupSnapshots cuts() {
         return cuts;
     }
 

@@ -37,8 +37,8 @@ import org.rocksdb.RocksDBException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.log.ChangelogFormat;
-import tidemark.core.log.Key;
-import tidemark.core.log.Progress;
+import tidemark.core.log.ChangelogKey;
+import tidemark.core.log.PartitionProgress;
 import tidemark.core.log.Topics;
 
 /**
@@ -54,10 +54,10 @@ final class ResumableStore extends RocksDBStore {
     private static final Duration FLUSH_DELAY = Duration.ofSeconds(10);
     private static final Executor AFTER_FLUSH_DELAY = CompletableFuture.delayedExecutor(
             FLUSH_DELAY.toMillis(), TimeUnit.MILLISECONDS, Thread::startVirtualThread);
-    private static final byte[] MARKER_KEY = ChangelogFormat.encode(new Key.Marker());
+    private static final byte[] MARKER_KEY = ChangelogFormat.encode(new ChangelogKey.Marker());
 
     /** What the files hold: the last command applied, and the offset at which Streams would go on reading. */
-    private record Stored(Progress progress, long nextOffset) {}
+    private record Stored(PartitionProgress progress, long nextOffset) {}
 
     private final String changelogTopic;
     private final LogChecks checks;
@@ -136,7 +136,7 @@ final class ResumableStore extends RocksDBStore {
         // The sweep of a deleted index ends with its definitions.
         if (value == null
                 && name().equals(Topics.DOCUMENTS_STORE)
-                && ChangelogFormat.decodeKey(key.get()) instanceof Key.DefinitionKey) {
+                && ChangelogFormat.decodeKey(key.get()) instanceof ChangelogKey.DefinitionKey) {
             compactor.noteSweptIndex();
         }
     }

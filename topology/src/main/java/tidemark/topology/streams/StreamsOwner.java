@@ -19,7 +19,7 @@ import org.apache.kafka.streams.CloseOptions;
 import org.apache.kafka.streams.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.streams.KafkaStreams;
 import org.apache.kafka.streams.Topology;
-import tidemark.core.backup.Cuts;
+import tidemark.core.backup.PartitionSnapshots;
 import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.WriteCounts;
@@ -33,9 +33,9 @@ import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.Operation;
-import tidemark.core.log.Progress;
+import tidemark.core.log.PartitionProgress;
 import tidemark.core.memory.HeapShare;
-import tidemark.core.shard.OwnerNode;
+import tidemark.core.shard.LocalOwner;
 import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
@@ -48,7 +48,7 @@ import tidemark.topology.machine.KeyBatches;
  * each partition once it has replayed and taken it over. A failure that a retry cannot mend stops it, and goes to {@code
  * onFatalFailure}. Closing commits all that was answered, and hands the partitions to the other nodes.
  */
-public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseable {
+public final class StreamsOwner implements LocalOwner, RecentChanges, AutoCloseable {
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
     private static final long TAIL_BYTES = 4 << 20;
     private static final int PAGE_BYTES = 4 << 20;
@@ -111,10 +111,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         streams.start();
     }
 
-    /**
-     * Whether this process hosts the broker and has never shared the partitions. No other owner can then come or go
-     * without its knowledge, so reads need no barrier and commands are never resent.
-     */
+    @Override
     public boolean isSole() {
         return sole;
     }
@@ -124,12 +121,13 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         sole = false;
     }
 
+    @Override
     public boolean isServing(int partition) {
         OwnedPartition owned = running.get(partition);
         return owned != null && owned.isServing();
     }
 
-    public Map<Integer, Progress> owned() {
+    public Map<Integer, PartitionProgress> owned() {
         return running.values().stream()
                 .filter(OwnedPartition::isServing)
                 .collect(Collectors.toMap(OwnedPartition::number, OwnedPartition::progress));
@@ -146,8 +144,8 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
                 .collect(Collectors.toSet());
     }
 
-    public Cuts cuts() {
-        return new OwnedCuts(this::serving, this::upToDate);
+    public PartitionSnapshots cuts() {
+        return new LocalPartitionSnapshots(this::serving, this::upToDate);
     }
 
     /** Lets this owner reach the other partitions, to end the transactions whose coordinators have gone. */
@@ -161,7 +159,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         listener.run();
     }
 
-    /** For a command that will not be resent. Every refusal comes through the future. */
+    @Override
     public CompletableFuture<Answer> submit(int partition, Command command) {
         try {
             return serving(partition).submit(command);
@@ -170,7 +168,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         }
     }
 
-    /** The write's verdict, if a read is enough to know that its condition has failed. Only a sole owner's is. */
+    @Override
     public Optional<Verdict> conflictOf(int partition, Operation operation) {
         try {
             OwnedPartition owned = serving(partition);
@@ -199,7 +197,7 @@ public final class StreamsOwner implements OwnerNode, RecentChanges, AutoCloseab
         return owned.publish(sole).thenApply(position -> owned.recordRefresh(shard.index(), position));
     }
 
-    /** A refresh without a commit, for a sole owner whose only indexer takes its {@link RecentChanges}. */
+    @Override
     public long promiseRefresh(ShardId shard) {
         OwnedPartition owned = serving(shard.partition());
         return owned.recordRefresh(shard.index(), owned.lastChange());

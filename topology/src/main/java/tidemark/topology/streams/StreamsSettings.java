@@ -32,7 +32,7 @@ public record StreamsSettings(
         LogLimits limits,
         Path stateFolder,
         String memberId,
-        Optional<HostedBroker> hostedBroker,
+        Optional<LocalBroker> hostedBroker,
         boolean acceptDataLoss) {
 
     /** A commit stalls its thread for some milliseconds, and indexers see nothing before it. */

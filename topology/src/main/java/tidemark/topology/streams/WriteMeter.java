@@ -5,8 +5,8 @@ import tidemark.core.cluster.WriteCounts;
 import tidemark.core.error.ErrorType;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.log.Answer;
-import tidemark.core.write.Outcome;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteOutcome;
 import tidemark.topology.machine.PartitionMachine.Decision;
 
 /** Counts what this node's partitions decide. Any thread may call. */
@@ -56,10 +56,10 @@ final class WriteMeter {
     }
 
     private long count(Verdict verdict) {
-        if (verdict instanceof Outcome.Failed failed && failed.failure().is(ErrorType.VERSION_CONFLICT_ENGINE)) {
+        if (verdict instanceof WriteOutcome.Failed failed && failed.failure().is(ErrorType.VERSION_CONFLICT_ENGINE)) {
             conflicts.increment();
         }
-        return verdict instanceof Outcome.Done done && done.result() != Outcome.Result.NOOP ? 1 : 0;
+        return verdict instanceof WriteOutcome.Done done && done.result() != WriteOutcome.Result.NOOP ? 1 : 0;
     }
 
     private void count(BatchResult result) {

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import tidemark.core.keys.BatchResult;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisReply;
 import tidemark.core.log.LogLimits;
 import tidemark.topology.state.Store;
 import tidemark.topology.state.Stores;
@@ -144,7 +144,7 @@ class CollectionCostTest {
             bytes = 0;
             List<BatchResult> results = new KeyBatches(new Stores(this, this), 1)
                     .decide(List.of(TestKeys.atomic(line)), new UUID(1, 2), LogLimits.FULL, true);
-            assertThat(((BatchResult.Ran) results.getFirst()).replies()).noneMatch(Reply.Failed.class::isInstance);
+            assertThat(((BatchResult.Ran) results.getFirst()).replies()).noneMatch(RedisReply.Failed.class::isInstance);
             return new Cost(operations, bytes);
         }
 

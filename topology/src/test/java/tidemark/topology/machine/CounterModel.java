@@ -4,8 +4,8 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import tidemark.core.log.DocumentKey;
-import tidemark.core.write.Expectation;
 import tidemark.core.write.Revision;
+import tidemark.core.write.WriteCondition;
 
 /** The rules of versioning at their plainest, for documents that hold one counter. It shares no code with the machine. */
 final class CounterModel {
@@ -37,7 +37,7 @@ final class CounterModel {
     }
 
     /** Gives the result and revision, or the status of the refusal. */
-    String apply(DocumentKey key, Verb verb, int value, Expectation expectation, long now) {
+    String apply(DocumentKey key, Verb verb, int value, WriteCondition expectation, long now) {
         entries.forEach((id, entry) -> {
             if (entry.forgetAt() <= now && entry.revision().version() > 1) {
                 lastVersions.merge(id, entry.revision().version(), Math::max);
@@ -55,7 +55,7 @@ final class CounterModel {
         if (exists && (verb == Verb.SET || verb == Verb.UPSERT) && old.counter() == value) {
             return "NOOP " + old.revision();
         }
-        long version = expectation instanceof Expectation.External given
+        long version = expectation instanceof WriteCondition.External given
                 ? given.version()
                 : 1
                         + (old == null
@@ -63,7 +63,7 @@ final class CounterModel {
                                 : old.revision().version());
         Revision next = new Revision(version, writesByShard.merge(key.shard(), 1L, Long::sum) - 1, term);
         if (verb == Verb.DELETE) {
-            boolean forGood = expectation instanceof Expectation.External
+            boolean forGood = expectation instanceof WriteCondition.External
                     || (!exists && old != null && old.forgetAt() == Long.MAX_VALUE);
             entries.put(key, new Entry(null, next, forGood ? Long.MAX_VALUE : now + 60_000));
             return (exists ? "DELETED " : "NOT_FOUND ") + next;
@@ -72,14 +72,15 @@ final class CounterModel {
         return (exists ? "UPDATED " : "CREATED ") + next;
     }
 
-    private static boolean holds(Expectation expectation, Entry old, boolean exists) {
+    private static boolean holds(WriteCondition expectation, Entry old, boolean exists) {
         return switch (expectation) {
-            case Expectation.None() -> true;
-            case Expectation.Absent() -> !exists;
-            case Expectation.Version(long version) -> exists && old.revision().version() == version;
-            case Expectation.SeqNo(long seqNo, long term) ->
+            case WriteCondition.None() -> true;
+            case WriteCondition.Absent() -> !exists;
+            case WriteCondition.Version(long version) ->
+                exists && old.revision().version() == version;
+            case WriteCondition.SeqNo(long seqNo, long term) ->
                 exists && old.revision().seqNo() == seqNo && old.revision().primaryTerm() == term;
-            case Expectation.External(long version, boolean allowEqual) ->
+            case WriteCondition.External(long version, boolean allowEqual) ->
                 old == null || old.revision().version() < version + (allowEqual ? 1 : 0);
         };
     }

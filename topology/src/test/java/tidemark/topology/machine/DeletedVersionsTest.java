@@ -13,17 +13,17 @@ import org.junit.jupiter.api.Test;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
-import tidemark.core.log.Step;
-import tidemark.core.write.Action;
-import tidemark.core.write.Expectation;
-import tidemark.core.write.Outcome;
+import tidemark.core.log.TransactionStep;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
+import tidemark.core.write.WriteOutcome;
 import tidemark.topology.state.InternalKey;
 import tidemark.topology.state.Store;
 
 class DeletedVersionsTest {
-    private static final Action PUT = new Action.Put(TestPartition.source("{}"));
-    private static final Action DELETE = new Action.Delete();
+    private static final WriteAction PUT = new WriteAction.Put(TestPartition.source("{}"));
+    private static final WriteAction DELETE = new WriteAction.Delete();
     private static final String SHARD_KEY = "44 ffffffffffffffff0000000000000001 00000000";
 
     private final TestPartition partition = new TestPartition();
@@ -31,21 +31,21 @@ class DeletedVersionsTest {
 
     @Test
     void anIdGoesOnCountingAfterItsTombstoneIsSweptAndANewOneStartsAtOne() {
-        write("never", DELETE, Expectation.NONE);
+        write("never", DELETE, WriteCondition.NONE);
         createDeleteAndSweep("a");
 
         assertThat(create("a")).isEqualTo(3);
-        assertThat(statusOf(write("a", PUT, new Expectation.Version(1)))).isEqualTo(409);
+        assertThat(statusOf(write("a", PUT, new WriteCondition.Version(1)))).isEqualTo(409);
         assertThat(create("b")).isOne();
         assertThat(create("never")).isOne();
-        assertThat(write("b", PUT, new Expectation.Version(1))).isInstanceOf(Outcome.Done.class);
+        assertThat(write("b", PUT, new WriteCondition.Version(1))).isInstanceOf(WriteOutcome.Done.class);
     }
 
     @Test
     void anExpiredTombstoneHoldsNoExternalVersionBack() {
         createDeleteAndSweep("a");
 
-        assertThat(write("a", PUT, new Expectation.External(1, false))).isInstanceOf(Outcome.Done.class);
+        assertThat(write("a", PUT, new WriteCondition.External(1, false))).isInstanceOf(WriteOutcome.Done.class);
     }
 
     @Test
@@ -66,13 +66,16 @@ class DeletedVersionsTest {
         assertThat(kept()).hasSize(2);
         assertThat(create("remembered")).isEqualTo(3);
         assertThat(create("forgotten")).isOne();
-        assertThat(statusOf(write("forgotten", PUT, new Expectation.Version(1))))
+        assertThat(statusOf(write("forgotten", PUT, new WriteCondition.Version(1))))
                 .isEqualTo(400);
-        Step check = new Step.Read(
-                operation(index, "forgotten", PUT, Expectation.NONE).key(), new Expectation.Version(1), true, false);
+        TransactionStep check = new TransactionStep.Read(
+                operation(index, "forgotten", PUT, WriteCondition.NONE).key(),
+                new WriteCondition.Version(1),
+                true,
+                false);
         assertThat(partition.append(new Command.Transact(List.of(check)))).isInstanceOf(Answer.Halted.class);
-        write("forgotten", PUT, Expectation.NONE);
-        assertThat(write("forgotten", PUT, new Expectation.Version(2))).isInstanceOf(Outcome.Done.class);
+        write("forgotten", PUT, WriteCondition.NONE);
+        assertThat(write("forgotten", PUT, new WriteCondition.Version(2))).isInstanceOf(WriteOutcome.Done.class);
     }
 
     @Test
@@ -80,7 +83,7 @@ class DeletedVersionsTest {
         create("a");
         partition.internal.unreadable = bytes(SHARD_KEY);
 
-        assertThatThrownBy(() -> write("a", PUT, new Expectation.Version(1))).hasMessageContaining("bad block");
+        assertThatThrownBy(() -> write("a", PUT, new WriteCondition.Version(1))).hasMessageContaining("bad block");
     }
 
     @Test
@@ -96,7 +99,7 @@ class DeletedVersionsTest {
     void deletingTheIndexSweepsThemAll() {
         createDeleteAndSweep(IntStream.range(0, 3_000).mapToObj(String::valueOf).toArray(String[]::new));
         create("swept after its index");
-        write("swept after its index", DELETE, Expectation.NONE);
+        write("swept after its index", DELETE, WriteCondition.NONE);
         assertThat(kept()).hasSize(3_001);
 
         partition.append(new Command.Retire(index.uuid()));
@@ -108,7 +111,7 @@ class DeletedVersionsTest {
     private void createDeleteAndSweep(String... ids) {
         for (String id : ids) {
             create(id);
-            write(id, DELETE, Expectation.NONE);
+            write(id, DELETE, WriteCondition.NONE);
         }
         sweep();
     }
@@ -120,11 +123,13 @@ class DeletedVersionsTest {
 
     @CanIgnoreReturnValue
     private long create(String id) {
-        return ((Outcome.Done) write(id, PUT, Expectation.ABSENT)).revision().version();
+        return ((WriteOutcome.Done) write(id, PUT, WriteCondition.ABSENT))
+                .revision()
+                .version();
     }
 
     @CanIgnoreReturnValue
-    private Verdict write(String id, Action action, Expectation expectation) {
+    private Verdict write(String id, WriteAction action, WriteCondition expectation) {
         return partition.write(operation(index, id, action, expectation)).getFirst();
     }
 
@@ -134,7 +139,7 @@ class DeletedVersionsTest {
     }
 
     private static int statusOf(Verdict verdict) {
-        return ((Outcome.Failed) verdict).failure().status();
+        return ((WriteOutcome.Failed) verdict).failure().status();
     }
 
     private static byte[] bytes(String hex) {

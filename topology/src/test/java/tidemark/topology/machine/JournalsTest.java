@@ -17,19 +17,19 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.Answer;
-import tidemark.core.log.Attempt;
 import tidemark.core.log.Command;
+import tidemark.core.log.JournalAttempt;
+import tidemark.core.log.JournalRecording;
 import tidemark.core.log.Operation;
-import tidemark.core.log.Recording;
-import tidemark.core.log.Step;
 import tidemark.core.log.StepResult;
 import tidemark.core.log.Transaction;
 import tidemark.core.log.Transaction.Fate;
-import tidemark.core.write.Action;
-import tidemark.core.write.Expectation;
-import tidemark.core.write.Outcome;
+import tidemark.core.log.TransactionStep;
 import tidemark.core.write.Revision;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
+import tidemark.core.write.WriteOutcome;
 import tidemark.topology.state.InternalKey;
 import tidemark.topology.state.Store;
 
@@ -58,8 +58,8 @@ class JournalsTest {
         Command needsFields = new Command.Write(List.of(operation(
                 index,
                 "a",
-                new Action.Update(new Action.Edit.Merge(source("{}"), true), source("{'new': 1}"), false),
-                Expectation.NONE)));
+                new WriteAction.Update(new WriteAction.Edit.Merge(source("{}"), true), source("{'new': 1}"), false),
+                WriteCondition.NONE)));
 
         assertThat(((Answer.Verdicts) record(attempt(1), 0, needsFields)).verdicts())
                 .singleElement()
@@ -71,14 +71,14 @@ class JournalsTest {
     @EnumSource(names = {"COMMITTED", "ABANDONED"})
     void aRecallWaitsForAPreparedTransactionAndFindsItOnlyIfItCommitted(Fate fate) {
         Transaction transaction = new Transaction(new UUID(3, 3), partition.time + 5_000, List.of(0, 1));
-        record(attempt(1), 0, new Command.Prepare(transaction, List.of(new Step.Write(putOf("a")))));
+        record(attempt(1), 0, new Command.Prepare(transaction, List.of(new TransactionStep.Write(putOf("a")))));
         assertThat(partition.append(new Command.Recall(attempt(2), 0))).isEqualTo(new Answer.Busy());
 
         // As recovery sends it, knowing of no journal, and perhaps twice.
         partition.append(new Command.Finish(transaction, fate, false));
         partition.append(new Command.Finish(transaction, fate, false));
 
-        Outcome.Done created = new Outcome.Done(Outcome.Result.CREATED, new Revision(1, 0, 1), null);
+        WriteOutcome.Done created = new WriteOutcome.Done(WriteOutcome.Result.CREATED, new Revision(1, 0, 1), null);
         assertThat(recall(attempt(2)))
                 .isEqualTo(
                         fate == Fate.COMMITTED
@@ -99,11 +99,11 @@ class JournalsTest {
 
     @Test
     void aLongJournalIsRecalledInPagesAndSweptInSteps() {
-        Attempt first = granted(claim(REQUEST, false));
+        JournalAttempt first = granted(claim(REQUEST, false));
         for (int i = 0; i < 6_000; i++) {
             record(first, 0, new Command.Barrier());
         }
-        Attempt second = granted(claim(REQUEST, true));
+        JournalAttempt second = granted(claim(REQUEST, true));
         assertThat(((Answer.Recalled) partition.append(new Command.Recall(second, 0))).next())
                 .isPresent();
         assertThat(recall(second)).hasSize(6_000);
@@ -119,30 +119,32 @@ class JournalsTest {
 
     @Test
     void aKeyStandsForOneRequestAndKeepsTheReplyOfItsLatestAttempt() {
-        Attempt first = granted(claim(REQUEST, false));
+        JournalAttempt first = granted(claim(REQUEST, false));
         assertThat(claim(new UUID(9, 9), true)).isEqualTo(new Answer.KeyTaken());
         assertThat(claim(REQUEST, false)).isEqualTo(new Answer.Busy());
-        Attempt second = granted(claim(REQUEST, true));
+        JournalAttempt second = granted(claim(REQUEST, true));
 
         assertThat(partition.append(new Command.Settle(KEY, first, REPLY))).isEqualTo(new Answer.Superseded());
         partition.append(new Command.Settle(KEY, second, Optional.empty()));
-        Attempt third = granted(claim(REQUEST, false));
+        JournalAttempt third = granted(claim(REQUEST, false));
         partition.append(new Command.Settle(KEY, third, REPLY));
 
-        assertThat(List.of(first, second, third)).extracting(Attempt::number).containsExactly(1L, 2L, 3L);
+        assertThat(List.of(first, second, third))
+                .extracting(JournalAttempt::number)
+                .containsExactly(1L, 2L, 3L);
         assertThat(((Answer.Replied) claim(REQUEST, true)).reply()).isEqualTo(REPLY.get());
     }
 
     @Test
     void aKeyIsFreeAfterADayAndTheSweepOfItsOldUseSparesTheNew() {
-        Attempt old = granted(claim(REQUEST, false));
+        JournalAttempt old = granted(claim(REQUEST, false));
         partition.append(new Command.Settle(KEY, old, REPLY));
         partition.pass(Duration.ofHours(24));
         partition.sweepAll();
         assertThat(claim(REQUEST, false)).isInstanceOf(Answer.Replied.class);
 
         partition.pass(Duration.ofMillis(1));
-        Attempt anew = granted(claim(new UUID(9, 9), false));
+        JournalAttempt anew = granted(claim(new UUID(9, 9), false));
         partition.pass(Duration.ofHours(2));
         partition.sweepAll();
 
@@ -150,11 +152,11 @@ class JournalsTest {
         assertThat(claim(REQUEST, false)).isEqualTo(new Answer.KeyTaken());
     }
 
-    private static Attempt attempt(long number) {
-        return new Attempt(JOURNAL, number, Attempt.NEVER);
+    private static JournalAttempt attempt(long number) {
+        return new JournalAttempt(JOURNAL, number, JournalAttempt.NEVER);
     }
 
-    private static Attempt granted(Answer answer) {
+    private static JournalAttempt granted(Answer answer) {
         return ((Answer.Granted) answer).attempt();
     }
 
@@ -163,7 +165,7 @@ class JournalsTest {
     }
 
     private Operation putOf(String id) {
-        return operation(index, id, new Action.Put(source("{}")), Expectation.NONE);
+        return operation(index, id, new WriteAction.Put(source("{}")), WriteCondition.NONE);
     }
 
     private Command put(String id) {
@@ -171,11 +173,11 @@ class JournalsTest {
     }
 
     @CanIgnoreReturnValue
-    private Answer record(Attempt attempt, long round, Command command) {
-        return partition.append(new Command.Recorded(new Recording(attempt, round, MEMO), command));
+    private Answer record(JournalAttempt attempt, long round, Command command) {
+        return partition.append(new Command.Recorded(new JournalRecording(attempt, round, MEMO), command));
     }
 
-    private List<Answer> recall(Attempt attempt) {
+    private List<Answer> recall(JournalAttempt attempt) {
         List<Answer> answers = new ArrayList<>();
         for (Optional<Long> from = Optional.of(0L); from.isPresent(); ) {
             Answer.Recalled page = (Answer.Recalled) partition.append(new Command.Recall(attempt, from.get()));

@@ -7,8 +7,8 @@ import java.util.UUID;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.DocumentKey;
-import tidemark.core.log.Key;
 import tidemark.topology.state.NewIndexFilter;
 import tidemark.topology.state.Store;
 
@@ -29,9 +29,9 @@ class NewIndexFilterTest {
             if (draw == 0) {
                 filtered = new NewIndexFilter(base, CAPACITY);
             } else if (draw == 1) {
-                filtered.put(ChangelogFormat.encode(new Key.Retired(index)), new byte[1]);
+                filtered.put(ChangelogFormat.encode(new ChangelogKey.Retired(index)), new byte[1]);
             } else if (draw < 100) {
-                filtered.put(ChangelogFormat.encode(new Key.DefinitionKey(index, step)), new byte[1]);
+                filtered.put(ChangelogFormat.encode(new ChangelogKey.DefinitionKey(index, step)), new byte[1]);
             } else if (draw < 250) {
                 filtered.put(document, random.nextInt(5) == 0 ? null : new byte[1]);
             } else {

@@ -17,27 +17,27 @@ import tidemark.core.json.Json;
 import tidemark.core.keys.DocumentCommand;
 import tidemark.core.keys.DocumentVerb;
 import tidemark.core.keys.KeyBatch;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisReply;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
-import tidemark.core.log.Finale;
+import tidemark.core.log.KeyCommit;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Operation;
-import tidemark.core.log.Stamp;
-import tidemark.core.log.Step;
 import tidemark.core.log.StepResult;
 import tidemark.core.log.Transaction;
 import tidemark.core.log.Transaction.Fate;
-import tidemark.core.write.Action;
-import tidemark.core.write.Expectation;
-import tidemark.core.write.Outcome;
+import tidemark.core.log.TransactionStep;
+import tidemark.core.log.WritePosition;
 import tidemark.core.write.Revision;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
+import tidemark.core.write.WriteOutcome;
 
 class ParticipantTest {
     private static final Answer BUSY = new Answer.Busy();
-    private static final Action PUT = new Action.Put(source("{}"));
+    private static final WriteAction PUT = new WriteAction.Put(source("{}"));
 
     private final TestPartition partition = new TestPartition();
     private final IndexMetadata index =
@@ -49,21 +49,21 @@ class ParticipantTest {
         partition.append(prepare(holder, "a"));
 
         assertThat(partition.write(operation("a", PUT), operation("b", PUT)))
-                .hasExactlyElementsOfTypes(Verdict.Locked.class, Outcome.Done.class);
+                .hasExactlyElementsOfTypes(Verdict.Locked.class, WriteOutcome.Done.class);
         assertThat(partition.append(new Command.Retire(index.uuid()))).isEqualTo(BUSY);
         assertThat(partition.get(key("a"))).isEmpty();
 
         partition.takeOver();
         assertThat(finish(holder, Fate.COMMITTED))
-                .isEqualTo(new Answer.Finished(Fate.COMMITTED, List.of(new Stamp(1, 2))));
+                .isEqualTo(new Answer.Finished(Fate.COMMITTED, List.of(new WritePosition(1, 2))));
         assertThat(partition.get(key("a")).orElseThrow().revision()).isEqualTo(new Revision(1, 1, 2));
         assertThat(partition.append(new Command.Retire(index.uuid()))).isEqualTo(new Answer.Applied());
     }
 
     @Test
     void aRemapRefusesWritesThatFitOnlyTheOldMappingAndWaitsForThoseAlreadyPrepared() {
-        Action dear = new Action.Put(source("{'price': 1000}"));
-        partition.append(new Command.Prepare(transaction(1), List.of(new Step.Write(operation("a", dear)))));
+        WriteAction dear = new WriteAction.Put(source("{'price': 1000}"));
+        partition.append(new Command.Prepare(transaction(1), List.of(new TransactionStep.Write(operation("a", dear)))));
         partition.append(prepare(transaction(2), "b"));
         Command remap = new Command.Define(index.startingRemap(
                         Json.parse(source("{'properties': {'price': {'type': 'byte'}}}")
@@ -73,7 +73,7 @@ class ParticipantTest {
 
         assertThat(partition.append(remap)).isEqualTo(BUSY);
         assertThat(partition.write(operation("c", dear), operation("d", PUT)))
-                .hasExactlyElementsOfTypes(Outcome.Failed.class, Outcome.Done.class);
+                .hasExactlyElementsOfTypes(WriteOutcome.Failed.class, WriteOutcome.Done.class);
         finish(transaction(1), Fate.COMMITTED);
 
         assertThat(partition.append(remap)).isEqualTo(new Answer.Applied());
@@ -114,13 +114,13 @@ class ParticipantTest {
 
     @Test
     void aWatchTripsOnADocumentThatCameAndWentEvenOnceItsTombstoneIsSwept() {
-        Command unchanged = new Command.Transact(List.of(new Step.Unchanged(key("a"), mark())));
+        Command unchanged = new Command.Transact(List.of(new TransactionStep.Unchanged(key("a"), mark())));
         partition.write(operation("b", PUT));
         assertThat(partition.append(unchanged)).isInstanceOf(Answer.Ran.class);
 
-        partition.write(operation("a", PUT), operation("a", new Action.Delete()));
+        partition.write(operation("a", PUT), operation("a", new WriteAction.Delete()));
         assertThat(partition.append(unchanged)).isInstanceOf(Answer.Halted.class);
-        Command unchangedSinceThen = new Command.Transact(List.of(new Step.Unchanged(key("a"), mark())));
+        Command unchangedSinceThen = new Command.Transact(List.of(new TransactionStep.Unchanged(key("a"), mark())));
         partition.pass(Duration.ofMinutes(2));
         partition.sweepAll();
 
@@ -141,35 +141,36 @@ class ParticipantTest {
     @Test
     void aCommitThatReliedOnAnOlderCatalogReleasesItsLocksAndWritesNothing() {
         partition.append(prepare(transaction(1), "a"));
-        Finale finale = new Finale(new KeyBatch(List.of(), List.of(), true), Optional.of(7L));
+        KeyCommit finale = new KeyCommit(new KeyBatch(List.of(), List.of(), true), Optional.of(7L));
 
         Answer answer = partition.append(
                 new Command.Conclude(new Command.Finish(transaction(1), Fate.COMMITTED, true), finale));
 
         assertThat(answer).isEqualTo(new Answer.Stale());
         assertThat(partition.get(key("a"))).isEmpty();
-        assertThat(partition.write(operation("a", PUT))).hasExactlyElementsOfTypes(Outcome.Done.class);
+        assertThat(partition.write(operation("a", PUT))).hasExactlyElementsOfTypes(WriteOutcome.Done.class);
     }
 
     @Test
     void aTransactionWhoseAnswerWouldOutgrowTheLogIsRefused() {
-        partition.write(operation("large", new Action.Put(source("{'price': 1" + " ".repeat(1 << 20) + "}"))));
-        Step get = new Step.Read(key("large"), Expectation.NONE, true, true);
+        partition.write(operation("large", new WriteAction.Put(source("{'price': 1" + " ".repeat(1 << 20) + "}"))));
+        TransactionStep get = new TransactionStep.Read(key("large"), WriteCondition.NONE, true, true);
 
         Answer answer = partition.append(new Command.Transact(Collections.nCopies(100, get)));
 
         assertThat(answer)
                 .isEqualTo(new Answer.Halted(
-                        31, new Outcome.Failed(new WorkBudget(LogLimits.FULL).tooMuchForOneTransaction())));
+                        31, new WriteOutcome.Failed(new WorkBudget(LogLimits.FULL).tooMuchForOneTransaction())));
     }
 
     @Test
     void underTheFirstRulesAnIncrementOfAHiddenFieldIsApplied() {
         IndexMetadata hiding = partition.define(TestPartition.index(
                 2, "{}", "{'_source': {'excludes': ['pin']}, 'properties': {'pin': {'type': 'long'}}}"));
-        Operation put = TestPartition.operation(hiding, "a", new Action.Put(source("{'pin': 1}")), Expectation.NONE);
+        Operation put =
+                TestPartition.operation(hiding, "a", new WriteAction.Put(source("{'pin': 1}")), WriteCondition.NONE);
         List<byte[]> words = List.of("$.pin".getBytes(UTF_8), "1".getBytes(UTF_8));
-        Command increment = new Command.Transact(List.of(new Step.Redis(
+        Command increment = new Command.Transact(List.of(new TransactionStep.Redis(
                 put.key(), hiding.version(), null, new DocumentCommand(DocumentVerb.JSON_NUMINCRBY, words))));
         partition.write(put);
 
@@ -179,13 +180,15 @@ class ParticipantTest {
     }
 
     private long mark() {
-        Answer.Ran ran = (Answer.Ran) partition.append(new Command.Transact(List.of(new Step.Mark(key("a")))));
-        return ((Reply.Whole) ((StepResult.Replied) ran.results().getFirst()).reply()).value();
+        Answer.Ran ran =
+                (Answer.Ran) partition.append(new Command.Transact(List.of(new TransactionStep.Mark(key("a")))));
+        return ((RedisReply.Whole) ((StepResult.Replied) ran.results().getFirst()).reply()).value();
     }
 
-    private Step jsonSet(String id, String document) {
+    private TransactionStep jsonSet(String id, String document) {
         List<byte[]> words = List.of("$".getBytes(UTF_8), source(document).bytes());
-        return new Step.Redis(key(id), index.version(), null, new DocumentCommand(DocumentVerb.JSON_SET, words));
+        return new TransactionStep.Redis(
+                key(id), index.version(), null, new DocumentCommand(DocumentVerb.JSON_SET, words));
     }
 
     @CanIgnoreReturnValue
@@ -194,7 +197,7 @@ class ParticipantTest {
     }
 
     private Command prepare(Transaction transaction, String id) {
-        return new Command.Prepare(transaction, List.of(new Step.Write(operation(id, PUT))));
+        return new Command.Prepare(transaction, List.of(new TransactionStep.Write(operation(id, PUT))));
     }
 
     private static Transaction transaction(int number) {
@@ -205,7 +208,7 @@ class ParticipantTest {
         return operation(id, PUT).key();
     }
 
-    private Operation operation(String id, Action action) {
-        return TestPartition.operation(index, id, action, Expectation.NONE);
+    private Operation operation(String id, WriteAction action) {
+        return TestPartition.operation(index, id, action, WriteCondition.NONE);
     }
 }

@@ -26,26 +26,26 @@ import tidemark.core.log.Command;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Operation;
-import tidemark.core.write.Action;
-import tidemark.core.write.Action.Edit;
-import tidemark.core.write.Expectation;
-import tidemark.core.write.Outcome;
-import tidemark.core.write.Outcome.Result;
 import tidemark.core.write.Revision;
 import tidemark.core.write.Script;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteAction.Edit;
+import tidemark.core.write.WriteCondition;
+import tidemark.core.write.WriteOutcome;
+import tidemark.core.write.WriteOutcome.Result;
 
 class PartitionMachineTest {
     private static final String PRICES = "{'dynamic': false, 'properties': {'price': {'type': 'integer'}}}";
-    private static final Action DELETE = new Action.Delete();
+    private static final WriteAction DELETE = new WriteAction.Delete();
 
     private final TestPartition partition = new TestPartition();
     private final IndexMetadata houses = partition.define(index(1, "{}", PRICES));
 
     @Test
     void theSecondOfTwoEditorsOfOneListingIsRefusedAndChangesNothing() {
-        Revision seen = revisionOf(write(put("{'price': 520}"), Expectation.NONE));
-        Expectation unchanged = new Expectation.SeqNo(seen.seqNo(), seen.primaryTerm());
+        Revision seen = revisionOf(write(put("{'price': 520}"), WriteCondition.NONE));
+        WriteCondition unchanged = new WriteCondition.SeqNo(seen.seqNo(), seen.primaryTerm());
 
         Verdict first = write(put("{'price': 499}"), unchanged);
         Optional<Verdict> foreseen = partition.machine.conflictOf(operation(houses, "flat", DELETE, unchanged));
@@ -62,10 +62,10 @@ class PartitionMachineTest {
 
     @Test
     void aConditionReadBeforeATakeoverStillHoldsAfterIt() {
-        write(put("{}"), Expectation.NONE);
+        write(put("{}"), WriteCondition.NONE);
         partition.takeOver();
 
-        assertThat(revisionOf(write(put("{}"), new Expectation.SeqNo(0, 1)))).isEqualTo(new Revision(2, 1, 2));
+        assertThat(revisionOf(write(put("{}"), new WriteCondition.SeqNo(0, 1)))).isEqualTo(new Revision(2, 1, 2));
     }
 
     @Test
@@ -73,17 +73,19 @@ class PartitionMachineTest {
         partition.takeOver();
         IndexMetadata young = partition.define(index(2, "{}", PRICES));
 
-        List<Verdict> verdicts = partition.write(operation(young, "a", put("{}"), Expectation.NONE));
+        List<Verdict> verdicts = partition.write(operation(young, "a", put("{}"), WriteCondition.NONE));
 
         assertThat(revisionOf(verdicts.getFirst())).isEqualTo(new Revision(1, 0, 1));
     }
 
     @Test
     void anUpdateLeavesTheDigitsOfUntouchedNumbersAlone() {
-        write(put("{'a': 1.10, 'b': {'c': 1e3, 'd': 123456789012345678901234567890}, 'price': 1}"), Expectation.NONE);
+        write(
+                put("{'a': 1.10, 'b': {'c': 1e3, 'd': 123456789012345678901234567890}, 'price': 1}"),
+                WriteCondition.NONE);
 
-        write(merge("{'b': {'e': 2.50}}"), Expectation.NONE);
-        write(script("ctx._source.price += 1"), Expectation.NONE);
+        write(merge("{'b': {'e': 2.50}}"), WriteCondition.NONE);
+        write(script("ctx._source.price += 1"), WriteCondition.NONE);
 
         assertThat(storedSource())
                 .isEqualTo(
@@ -92,23 +94,23 @@ class PartitionMachineTest {
 
     @Test
     void anUpdateWhoseResultDoesNotFitTheMappingChangesNothing() {
-        write(put("{'price': 1}"), Expectation.NONE);
+        write(put("{'price': 1}"), WriteCondition.NONE);
 
-        assertThat(failureOf(write(merge("{'price': 'dear'}"), Expectation.NONE))
+        assertThat(failureOf(write(merge("{'price': 'dear'}"), WriteCondition.NONE))
                         .status())
                 .isEqualTo(400);
-        assertThat(failureOf(write(script("ctx._id = 'other'"), Expectation.NONE))
+        assertThat(failureOf(write(script("ctx._id = 'other'"), WriteCondition.NONE))
                         .reason())
                 .contains("Modifying [_id]");
-        assertThat(revisionOf(write(put("{}"), Expectation.NONE))).isEqualTo(new Revision(2, 1, 1));
+        assertThat(revisionOf(write(put("{}"), WriteCondition.NONE))).isEqualTo(new Revision(2, 1, 1));
     }
 
     @Test
     void anUpdateThatWouldOutgrowTheLogIsRefusedBeforeItsVerdict() {
         String half = "x".repeat(LogLimits.MAX_DOCUMENT_BYTES / 2);
-        write(put("{'a': '" + half + "'}"), Expectation.NONE);
+        write(put("{'a': '" + half + "'}"), WriteCondition.NONE);
 
-        assertThat(failureOf(write(merge("{'b': '" + half + "'}"), Expectation.NONE))
+        assertThat(failureOf(write(merge("{'b': '" + half + "'}"), WriteCondition.NONE))
                         .status())
                 .isEqualTo(413);
     }
@@ -118,31 +120,33 @@ class PartitionMachineTest {
         partition.define(houses.withMapping(
                 houses.mapping().merge(Json.parse("{\"properties\": {\"rooms\": {\"type\": \"byte\"}}}"))));
 
-        assertThat(failureOf(write(put("{'rooms': 'many'}"), Expectation.NONE)).status())
+        assertThat(failureOf(write(put("{'rooms': 'many'}"), WriteCondition.NONE))
+                        .status())
                 .isEqualTo(400);
     }
 
     @Test
     void laterOperationsOnADocumentWaitForAnEarlierOneThatNeedsNewFields() {
         IndexMetadata dynamic = partition.define(index(2, "{}", "{}"));
-        Action upsert = new Action.Update(new Edit.Merge(source("{}"), true), source("{'new': 1}"), false);
+        WriteAction upsert = new WriteAction.Update(new Edit.Merge(source("{}"), true), source("{'new': 1}"), false);
 
         List<Verdict> verdicts = partition.write(
-                operation(dynamic, "a", upsert, Expectation.NONE),
-                operation(dynamic, "a", DELETE, Expectation.NONE),
-                operation(dynamic, "b", put("{}"), Expectation.NONE));
+                operation(dynamic, "a", upsert, WriteCondition.NONE),
+                operation(dynamic, "a", DELETE, WriteCondition.NONE),
+                operation(dynamic, "b", put("{}"), WriteCondition.NONE));
 
         assertThat(verdicts)
                 .containsExactly(
                         new Verdict.NeedsFields(source("{'new': 1}")),
                         new Verdict.Deferred(),
-                        new Outcome.Done(Result.CREATED, new Revision(1, 0, 1), null));
+                        new WriteOutcome.Done(Result.CREATED, new Revision(1, 0, 1), null));
     }
 
     @Test
     void aCommandFullOfEndlessScriptsDefersMostOfThem() {
-        write(put("{}"), Expectation.NONE);
-        Operation endless = operation(houses, "flat", script("int i = 0; while (i >= 0) { i = 1 }"), Expectation.NONE);
+        write(put("{}"), WriteCondition.NONE);
+        Operation endless =
+                operation(houses, "flat", script("int i = 0; while (i >= 0) { i = 1 }"), WriteCondition.NONE);
 
         List<Verdict> verdicts = partition.write(endless, endless, endless, endless);
 
@@ -152,7 +156,7 @@ class PartitionMachineTest {
 
     @Test
     void theAnswerToScriptsThatFailAtGreatLengthStillFitsIntoOneRecord() {
-        write(put("{}"), Expectation.NONE);
+        write(put("{}"), WriteCondition.NONE);
         String doubling = "String s = '房'; for (int i = 0; i < %d; i++) { s += s } ";
 
         assertThat(sizeOfAnswerTo(4, doubling.formatted(23) + "ctx.op = s")).isLessThan(LogLimits.MAX_COMMAND_BYTES);
@@ -162,27 +166,27 @@ class PartitionMachineTest {
 
     @Test
     void anExternalDeleteIsRememberedForGoodAndAnInternalOneForAMinute() {
-        write(DELETE, new Expectation.External(9, false));
-        partition.write(operation(houses, "other", DELETE, Expectation.NONE));
+        write(DELETE, new WriteCondition.External(9, false));
+        partition.write(operation(houses, "other", DELETE, WriteCondition.NONE));
         int withBoth = partition.documents.size();
 
         partition.pass(Duration.ofDays(1000));
         partition.sweepAll();
 
         assertThat(partition.documents.size()).isEqualTo(withBoth - 1);
-        assertThat(failureOf(write(put("{}"), new Expectation.External(8, false)))
+        assertThat(failureOf(write(put("{}"), new WriteCondition.External(8, false)))
                         .status())
                 .isEqualTo(409);
     }
 
     @Test
     void ticksSweepAllOfADeletedIndexAndNothingOfItsNeighbour() {
-        write(put("{'price': 1}"), Expectation.NONE);
+        write(put("{'price': 1}"), WriteCondition.NONE);
         int documentsBefore = partition.documents.size();
         int internalBefore = partition.internal.size();
         IndexMetadata doomed = partition.define(index(0, "{}", PRICES));
         partition.write(IntStream.range(0, 6_000)
-                .mapToObj(id -> operation(doomed, "d" + id, put("{}"), Expectation.NONE))
+                .mapToObj(id -> operation(doomed, "d" + id, put("{}"), WriteCondition.NONE))
                 .toArray(Operation[]::new));
 
         partition.append(new Command.Retire(doomed.uuid()));
@@ -195,7 +199,7 @@ class PartitionMachineTest {
         assertThat(partition.internal.size()).isEqualTo(internalBefore);
         assertThat(storedSource()).isEqualTo("{\"price\": 1}");
         assertThat(failureOf(partition
-                                .write(operation(doomed, "late", put("{}"), Expectation.NONE))
+                                .write(operation(doomed, "late", put("{}"), WriteCondition.NONE))
                                 .getFirst())
                         .status())
                 .isEqualTo(404);
@@ -211,7 +215,7 @@ class PartitionMachineTest {
 
     @Test
     void aCommandThatArrivesAfterItsDeadlineChangesNothing() {
-        Operation late = operation(houses, "flat", put("{}"), Expectation.NONE);
+        Operation late = operation(houses, "flat", put("{}"), WriteCondition.NONE);
 
         Answer answer = partition.append(new Envelope(new UUID(1, 1), 0, 1, false, new Command.Write(List.of(late))));
 
@@ -221,16 +225,16 @@ class PartitionMachineTest {
 
     @Test
     void aResendAfterAFailoverGetsTheFirstAnswerAndHasNoEffect() {
-        write(put("{'price': 1}"), Expectation.NONE);
-        Action increment =
-                new Action.Update(new Edit.Run(new Script("ctx._source.price++", source("{}")), false), null, true);
+        write(put("{'price': 1}"), WriteCondition.NONE);
+        WriteAction increment = new WriteAction.Update(
+                new Edit.Run(new Script("ctx._source.price++", source("{}")), false), null, true);
         Envelope attempt = Envelope.at(
                 partition.time,
                 true,
                 new Command.Write(List.of(
-                        operation(houses, "flat", increment, Expectation.NONE),
-                        operation(houses, "flat", script("throw new Exception('no')"), Expectation.NONE),
-                        operation(houses, "flat", put("{}"), Expectation.ABSENT))));
+                        operation(houses, "flat", increment, WriteCondition.NONE),
+                        operation(houses, "flat", script("throw new Exception('no')"), WriteCondition.NONE),
+                        operation(houses, "flat", put("{}"), WriteCondition.ABSENT))));
         Answer first = partition.append(attempt);
         int withTheAnswer = partition.internal.size();
 
@@ -262,56 +266,56 @@ class PartitionMachineTest {
     void aTailAnsweredUnderOtherRulesIsRefusedButACleanStopIsNot() {
         partition.append(new Command.Takeover(PartitionMachine.RULES + 1));
 
-        assertThatThrownBy(() -> write(put("{}"), Expectation.NONE)).hasMessageContaining("of the rules");
+        assertThatThrownBy(() -> write(put("{}"), WriteCondition.NONE)).hasMessageContaining("of the rules");
 
         partition.takeOver();
-        assertThat(write(put("{}"), Expectation.NONE)).isInstanceOf(Outcome.Done.class);
+        assertThat(write(put("{}"), WriteCondition.NONE)).isInstanceOf(WriteOutcome.Done.class);
     }
 
     @Test
     void anUpdateThatWouldFillTheHeapWithTinyValuesIsRefusedAndTheShardGoesOn() {
-        write(put("{'flags': [" + "true,".repeat(5_000_000) + "true]}"), Expectation.NONE);
+        write(put("{'flags': [" + "true,".repeat(5_000_000) + "true]}"), WriteCondition.NONE);
 
-        assertThat(failureOf(write(merge("{'price': 1}"), Expectation.NONE)).status())
+        assertThat(failureOf(write(merge("{'price': 1}"), WriteCondition.NONE)).status())
                 .isEqualTo(413);
-        assertThat(revisionOf(write(put("{}"), Expectation.NONE)).version()).isEqualTo(2);
+        assertThat(revisionOf(write(put("{}"), WriteCondition.NONE)).version()).isEqualTo(2);
     }
 
     @CanIgnoreReturnValue
-    private Verdict write(Action action, Expectation expectation) {
+    private Verdict write(WriteAction action, WriteCondition expectation) {
         return partition.write(operation(houses, "flat", action, expectation)).getFirst();
     }
 
     private int sizeOfAnswerTo(int copies, String painless) {
-        Operation update = operation(houses, "flat", script(painless), Expectation.NONE);
+        Operation update = operation(houses, "flat", script(painless), WriteCondition.NONE);
         return AnswerFormat.encode(partition.append(new Command.Write(Collections.nCopies(copies, update)))).length;
     }
 
     private String storedSource() {
         return partition
-                .get(operation(houses, "flat", DELETE, Expectation.NONE).key())
+                .get(operation(houses, "flat", DELETE, WriteCondition.NONE).key())
                 .orElseThrow()
                 .source()
                 .toString();
     }
 
-    private static Action put(String json) {
-        return new Action.Put(source(json));
+    private static WriteAction put(String json) {
+        return new WriteAction.Put(source(json));
     }
 
-    private static Action merge(String json) {
-        return new Action.Update(new Edit.Merge(source(json), true), null, false);
+    private static WriteAction merge(String json) {
+        return new WriteAction.Update(new Edit.Merge(source(json), true), null, false);
     }
 
-    private static Action script(String painless) {
-        return new Action.Update(new Edit.Run(new Script(painless, source("{}")), false), null, false);
+    private static WriteAction script(String painless) {
+        return new WriteAction.Update(new Edit.Run(new Script(painless, source("{}")), false), null, false);
     }
 
     private static Revision revisionOf(Verdict verdict) {
-        return ((Outcome.Done) verdict).revision();
+        return ((WriteOutcome.Done) verdict).revision();
     }
 
     private static Failure failureOf(Verdict verdict) {
-        return ((Outcome.Failed) verdict).failure();
+        return ((WriteOutcome.Failed) verdict).failure();
     }
 }

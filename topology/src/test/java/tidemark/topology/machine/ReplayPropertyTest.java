@@ -19,13 +19,13 @@ import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Operation;
-import tidemark.core.write.Action;
-import tidemark.core.write.Action.Edit;
-import tidemark.core.write.Expectation;
-import tidemark.core.write.Outcome;
 import tidemark.core.write.Revision;
 import tidemark.core.write.Script;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteAction.Edit;
+import tidemark.core.write.WriteCondition;
+import tidemark.core.write.WriteOutcome;
 import tidemark.topology.machine.CounterModel.Verb;
 
 class ReplayPropertyTest {
@@ -96,9 +96,10 @@ class ReplayPropertyTest {
                 String id = "id" + random.nextInt(5);
                 Verb verb = VERBS.get(random.nextInt(VERBS.size()));
                 int value = random.nextInt(3);
-                Action action = action(verb, source("{'n':" + value + "}"));
-                DocumentKey key = operation(INDEX, id, action, Expectation.NONE).key();
-                Expectation expectation = expectation(key, action);
+                WriteAction action = action(verb, source("{'n':" + value + "}"));
+                DocumentKey key =
+                        operation(INDEX, id, action, WriteCondition.NONE).key();
+                WriteCondition expectation = expectation(key, action);
                 used.add(key);
                 operations.add(operation(INDEX, id, action, expectation));
                 expected.add(model.apply(key, verb, value, expectation, partition.time));
@@ -117,14 +118,14 @@ class ReplayPropertyTest {
         }
 
         /** Near the truth, so that conditions hold about as often as they fail. */
-        private Expectation expectation(DocumentKey key, Action action) {
+        private WriteCondition expectation(DocumentKey key, WriteAction action) {
             Revision known = model.revisionOf(key).orElse(new Revision(1, 0, 1));
-            return switch (random.nextInt(action instanceof Action.Update ? 4 : 6)) {
-                case 2 -> new Expectation.SeqNo(known.seqNo() - slip(), known.primaryTerm() + slip());
-                case 3 -> new Expectation.Version(known.version() - slip());
-                case 4 -> new Expectation.External(known.version() + random.nextInt(-1, 3), random.nextBoolean());
-                case 5 -> Expectation.ABSENT;
-                default -> Expectation.NONE;
+            return switch (random.nextInt(action instanceof WriteAction.Update ? 4 : 6)) {
+                case 2 -> new WriteCondition.SeqNo(known.seqNo() - slip(), known.primaryTerm() + slip());
+                case 3 -> new WriteCondition.Version(known.version() - slip());
+                case 4 -> new WriteCondition.External(known.version() + random.nextInt(-1, 3), random.nextBoolean());
+                case 5 -> WriteCondition.ABSENT;
+                default -> WriteCondition.NONE;
             };
         }
 
@@ -132,21 +133,23 @@ class ReplayPropertyTest {
             return random.nextInt(3) == 0 ? 1 : 0;
         }
 
-        private static Action action(Verb verb, Source document) {
+        private static WriteAction action(Verb verb, Source document) {
             return switch (verb) {
-                case PUT -> new Action.Put(document);
-                case DELETE -> new Action.Delete();
-                case SET -> new Action.Update(new Edit.Merge(document, true), null, false);
-                case UPSERT -> new Action.Update(new Edit.Merge(document, true), document, false);
+                case PUT -> new WriteAction.Put(document);
+                case DELETE -> new WriteAction.Delete();
+                case SET -> new WriteAction.Update(new Edit.Merge(document, true), null, false);
+                case UPSERT -> new WriteAction.Update(new Edit.Merge(document, true), document, false);
                 case INCREMENT ->
-                    new Action.Update(new Edit.Run(new Script("ctx._source.n++", source("{}")), false), null, false);
+                    new WriteAction.Update(
+                            new Edit.Run(new Script("ctx._source.n++", source("{}")), false), null, false);
             };
         }
 
         private static String describe(Verdict verdict) {
-            return switch ((Outcome) verdict) {
-                case Outcome.Done done -> done.result() + " " + done.revision();
-                case Outcome.Failed failed -> Integer.toString(failed.failure().status());
+            return switch ((WriteOutcome) verdict) {
+                case WriteOutcome.Done done -> done.result() + " " + done.revision();
+                case WriteOutcome.Failed failed ->
+                    Integer.toString(failed.failure().status());
             };
         }
     }

@@ -8,17 +8,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
-import tidemark.core.backup.Page;
+import tidemark.core.backup.BackupPage;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.Operation;
 import tidemark.core.log.RestoreStep;
-import tidemark.core.log.Step;
 import tidemark.core.log.Transaction;
-import tidemark.core.write.Action;
-import tidemark.core.write.Expectation;
+import tidemark.core.log.TransactionStep;
 import tidemark.core.write.Revision;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
 import tidemark.topology.state.BackupContents;
 import tidemark.topology.state.InternalKey;
 import tidemark.topology.state.Store;
@@ -30,7 +30,7 @@ class RestorationTest {
     private static final Answer REFUSED = new Answer.Stale();
     private static final IndexMetadata INDEX = TestPartition.index(1, "{}", "{'dynamic': false}");
     private static final Operation PUT = TestPartition.operation(
-            INDEX, "a", new Action.Put(TestPartition.source("{'n': 1}")), new Expectation.None());
+            INDEX, "a", new WriteAction.Put(TestPartition.source("{'n': 1}")), new WriteCondition.None());
 
     private final TestPartition original = new TestPartition();
     private final TestPartition restored = new TestPartition();
@@ -47,7 +47,7 @@ class RestorationTest {
     void aTransactionIsRecoveredOnlyOnceAllIsLoadedAndIsNotUndoneByASecondRun() {
         Transaction transaction = new Transaction(new UUID(2, 2), original.time + 100, List.of(0, 1));
         original.define(INDEX);
-        original.append(new Command.Prepare(transaction, List.of(new Step.Write(PUT))));
+        original.append(new Command.Prepare(transaction, List.of(new TransactionStep.Write(PUT))));
         restored.pass(Duration.ofDays(1));
 
         take(new RestoreStep.Open());
@@ -73,13 +73,13 @@ class RestorationTest {
     }
 
     private RestoreStep loadOfTheOriginal() {
-        List<Page.Entry> entries =
+        List<BackupPage.Entry> entries =
                 new ArrayList<>(new BackupContents(new Stores(original.documents, original.internal)).definitions());
         for (InternalKey kind : InternalKey.values()) {
             original.internal
                     .scan(kind.bytes(), kind.bytes(), Store.ScanLimit.NONE)
-                    .forEach(entry -> entries.add(new Page.Entry(false, entry.key(), entry.value())));
+                    .forEach(entry -> entries.add(new BackupPage.Entry(false, entry.key(), entry.value())));
         }
-        return new RestoreStep.Load(new Page(entries, true).encode());
+        return new RestoreStep.Load(new BackupPage(entries, true).encode());
     }
 }

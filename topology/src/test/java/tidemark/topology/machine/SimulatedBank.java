@@ -22,23 +22,23 @@ import tidemark.core.json.Source;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.keys.KeyCommand;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisReply;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
-import tidemark.core.log.Finale;
+import tidemark.core.log.KeyCommit;
 import tidemark.core.log.Operation;
-import tidemark.core.log.Step;
 import tidemark.core.log.StepResult;
-import tidemark.core.transaction.Coordinator;
-import tidemark.core.transaction.Ending;
-import tidemark.core.transaction.Plan;
-import tidemark.core.write.Action;
-import tidemark.core.write.Expectation;
-import tidemark.core.write.Outcome;
+import tidemark.core.log.TransactionStep;
+import tidemark.core.transaction.TransactionCoordinator;
+import tidemark.core.transaction.TransactionOutcome;
+import tidemark.core.transaction.TransactionPlan;
 import tidemark.core.write.Script;
 import tidemark.core.write.StoredDocument;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
+import tidemark.core.write.WriteOutcome;
 import tidemark.topology.state.InternalKey;
 import tidemark.topology.state.Store;
 
@@ -61,7 +61,7 @@ final class SimulatedBank {
     private final SimulatedNetwork network;
     private final Random random;
     private final List<Transfer> transfers = new ArrayList<>();
-    private final Map<Transfer, Ending> told = new HashMap<>();
+    private final Map<Transfer, TransactionOutcome> told = new HashMap<>();
     private final Multiset<DocumentKey> stamps = HashMultiset.create();
 
     /** For each account, the most moves that anyone has yet been shown. */
@@ -73,7 +73,9 @@ final class SimulatedBank {
         network.partitions.forEach(partition -> partition.define(INDEX));
         for (int account = 0; account < ACCOUNTS; account++) {
             Operation open = operation(
-                    "account", account, new Action.Put(source("{'balance': " + OPENING_BALANCE + ", 'moves': 0}")));
+                    "account",
+                    account,
+                    new WriteAction.Put(source("{'balance': " + OPENING_BALANCE + ", 'moves': 0}")));
             partitionOf(open.key()).write(open);
         }
     }
@@ -85,17 +87,17 @@ final class SimulatedBank {
     void transfer(int from, int to, boolean counted, boolean doomed) {
         Transfer transfer = new Transfer(transfers.size(), from, to, 1 + random.nextInt(9), counted);
         transfers.add(transfer);
-        List<Step> steps = List.of(
+        List<TransactionStep> steps = List.of(
                 move(from, -transfer.amount()),
-                new Step.Write(operation("receipt", transfer.number(), new Action.Put(source("{}")))),
+                new TransactionStep.Write(operation("receipt", transfer.number(), new WriteAction.Put(source("{}")))),
                 move(to, transfer.amount()),
-                new Step.Read(key("nobody", random.nextInt(ACCOUNTS)), Expectation.NONE, doomed, false));
-        run(steps, counted ? new Finale(countOne(), Optional.empty()) : null, ending -> {
+                new TransactionStep.Read(key("nobody", random.nextInt(ACCOUNTS)), WriteCondition.NONE, doomed, false));
+        run(steps, counted ? new KeyCommit(countOne(), Optional.empty()) : null, ending -> {
             told.put(transfer, ending);
-            if (ending instanceof Ending.Halted halted) {
+            if (ending instanceof TransactionOutcome.Halted halted) {
                 assertThat(halted.position()).isEqualTo(3);
                 assertThat(doomed).isTrue();
-            } else if (ending instanceof Ending.Committed committed) {
+            } else if (ending instanceof TransactionOutcome.Committed committed) {
                 assertThat(doomed).isFalse();
                 show(
                         from,
@@ -110,11 +112,12 @@ final class SimulatedBank {
     /** It must hold the total, and all that anyone had been shown before it began. */
     void snapshot() {
         long[] shownBefore = movesShown.clone();
-        List<Step> steps = IntStream.range(0, ACCOUNTS)
-                .<Step>mapToObj(account -> new Step.Read(key("account", account), Expectation.NONE, true, true))
+        List<TransactionStep> steps = IntStream.range(0, ACCOUNTS)
+                .<TransactionStep>mapToObj(
+                        account -> new TransactionStep.Read(key("account", account), WriteCondition.NONE, true, true))
                 .toList();
         run(steps, null, ending -> {
-            if (ending instanceof Ending.Committed committed) {
+            if (ending instanceof TransactionOutcome.Committed committed) {
                 long total = 0;
                 for (int account = 0; account < ACCOUNTS; account++) {
                     Source found = ((StepResult.Found) committed.results().get(account))
@@ -134,9 +137,11 @@ final class SimulatedBank {
         Operation stamp = operation(
                 "account",
                 random.nextInt(ACCOUNTS),
-                new Action.Update(
-                        new Action.Edit.Merge(source("{'stamp" + stamps.size() + "': true}"), false), null, false));
-        if (partitionOf(stamp.key()).write(stamp).getFirst() instanceof Outcome.Done) {
+                new WriteAction.Update(
+                        new WriteAction.Edit.Merge(source("{'stamp" + stamps.size() + "': true}"), false),
+                        null,
+                        false));
+        if (partitionOf(stamp.key()).write(stamp).getFirst() instanceof WriteOutcome.Done) {
             stamps.add(stamp.key());
         }
     }
@@ -161,18 +166,20 @@ final class SimulatedBank {
             assertThat(stored.toMap()).hasSize(2 + stamps.count(key));
         }
         Answer next = network.partitions.getFirst().append(new Command.Keys(List.of(countOne())));
-        assertThat(next).isEqualTo(new Answer.KeyResults(List.of(new BatchResult.Ran(List.of(Reply.of(counted + 1))))));
+        assertThat(next)
+                .isEqualTo(new Answer.KeyResults(List.of(new BatchResult.Ran(List.of(RedisReply.of(counted + 1))))));
         network.partitions.forEach(SimulatedBank::checkNothingIsLeft);
     }
 
-    private static void checkAnswer(Ending told, Optional<StoredDocument> receipt) {
-        if (told instanceof Ending.Committed committed) {
+    private static void checkAnswer(TransactionOutcome told, Optional<StoredDocument> receipt) {
+        if (told instanceof TransactionOutcome.Committed committed) {
             assertThat(receipt.map(StoredDocument::revision))
                     .contains(((StepResult.Written) committed.results().get(1))
                             .done()
                             .revision());
         } else if (told != null
-                && !(told instanceof Ending.Failed failed && failed.failure().is(ErrorType.OUTCOME_UNKNOWN))) {
+                && !(told instanceof TransactionOutcome.Failed failed
+                        && failed.failure().is(ErrorType.OUTCOME_UNKNOWN))) {
             assertThat(receipt).as("after %s", told).isEmpty();
         }
     }
@@ -192,18 +199,19 @@ final class SimulatedBank {
         }
     }
 
-    private void run(List<Step> steps, Finale finale, Consumer<Ending> whenDone) {
-        Plan plan = new Plan(
+    private void run(List<TransactionStep> steps, KeyCommit finale, Consumer<TransactionOutcome> whenDone) {
+        TransactionPlan plan = new TransactionPlan(
                 steps.stream()
-                        .map(step -> new Plan.Placed(step.key().shard(), step))
+                        .map(step -> new TransactionPlan.Placed(step.key().shard(), step))
                         .toList(),
                 finale);
         long now = network.partitions.stream()
                 .mapToLong(partition -> partition.time)
                 .max()
                 .orElseThrow();
-        Coordinator.Patience patience = new Coordinator.Patience(now, () -> random.nextInt(20) > 0);
-        network.carry(Coordinator.begin(plan, network.newId(), now + 5_000, patience), ending -> {
+        TransactionCoordinator.Patience patience =
+                new TransactionCoordinator.Patience(now, () -> random.nextInt(20) > 0);
+        network.carry(TransactionCoordinator.begin(plan, network.newId(), now + 5_000, patience), ending -> {
             endings.add(ending.getClass());
             whenDone.accept(ending);
         });
@@ -213,14 +221,14 @@ final class SimulatedBank {
         movesShown[account] = Math.max(movesShown[account], field(source, "moves"));
     }
 
-    private static Step move(int account, int amount) {
+    private static TransactionStep move(int account, int amount) {
         Script script = new Script(MOVE, source("{'amount': " + amount + "}"));
-        return new Step.Write(
-                operation("account", account, new Action.Update(new Action.Edit.Run(script, false), null, true)));
+        return new TransactionStep.Write(operation(
+                "account", account, new WriteAction.Update(new WriteAction.Edit.Run(script, false), null, true)));
     }
 
     private static KeyBatch countOne() {
-        return new KeyBatch(List.of(), List.of(new KeyCommand(0, Verb.INCR, List.of(COUNTER))), true);
+        return new KeyBatch(List.of(), List.of(new KeyCommand(0, KeyVerb.INCR, List.of(COUNTER))), true);
     }
 
     private static long field(Source source, String name) {
@@ -235,8 +243,8 @@ final class SimulatedBank {
         return network.partitions.get(key.shard());
     }
 
-    private static Operation operation(String kind, int number, Action action) {
-        return new Operation(key(kind, number), INDEX.version(), null, action, Expectation.NONE);
+    private static Operation operation(String kind, int number, WriteAction action) {
+        return new Operation(key(kind, number), INDEX.version(), null, action, WriteCondition.NONE);
     }
 
     private static DocumentKey key(String kind, int number) {

@@ -15,10 +15,10 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.Envelope;
-import tidemark.core.transaction.Message;
-import tidemark.core.transaction.Move;
-import tidemark.core.transaction.Recovery;
-import tidemark.core.transaction.Response;
+import tidemark.core.transaction.PartitionRequest;
+import tidemark.core.transaction.PartitionResponse;
+import tidemark.core.transaction.ProtocolStep;
+import tidemark.core.transaction.TransactionRecovery;
 
 /**
  * Partitions whose clocks disagree, and the messages on their way to them. Nothing moves until the test says so, and
@@ -27,8 +27,10 @@ import tidemark.core.transaction.Response;
 final class SimulatedNetwork {
     static final int PARTITIONS = 3;
 
-    private static final Response UNKNOWN = new Response.Lost(ErrorType.OUTCOME_UNKNOWN.failure("no answer"));
-    private static final Response REFUSED = new Response.Lost(ErrorType.UNAVAILABLE_SHARDS.failure("no owner"));
+    private static final PartitionResponse UNKNOWN =
+            new PartitionResponse.Lost(ErrorType.OUTCOME_UNKNOWN.failure("no answer"));
+    private static final PartitionResponse REFUSED =
+            new PartitionResponse.Lost(ErrorType.UNAVAILABLE_SHARDS.failure("no owner"));
 
     final List<TestPartition> partitions =
             Stream.generate(TestPartition::new).limit(PARTITIONS).toList();
@@ -37,7 +39,7 @@ final class SimulatedNetwork {
     private final List<Packet> packets = new ArrayList<>();
 
     /** The listener hears at most once. Only a packet of which no copy has arrived may be refused. */
-    private record Packet(int partition, Envelope envelope, Consumer<Response> listener, boolean isOnlyCopy) {
+    private record Packet(int partition, Envelope envelope, Consumer<PartitionResponse> listener, boolean isOnlyCopy) {
         Packet unheard(Envelope copy) {
             return new Packet(partition, copy, response -> {}, false);
         }
@@ -55,17 +57,17 @@ final class SimulatedNetwork {
         return new UUID(random.nextLong(), random.nextLong());
     }
 
-    <R> void carry(Move<R> move, Consumer<R> whenDone) {
+    <R> void carry(ProtocolStep<R> move, Consumer<R> whenDone) {
         switch (move) {
-            case Move.Done<R> done -> whenDone.accept(done.result());
-            case Move.Tell<R> tell -> {
+            case ProtocolStep.Done<R> done -> whenDone.accept(done.result());
+            case ProtocolStep.Tell<R> tell -> {
                 send(tell.message(), response -> {});
                 carry(tell.then(), whenDone);
             }
-            case Move.Ask<R> ask
+            case ProtocolStep.Ask<R> ask
             when ask.messages().isEmpty() -> carry(ask.then().apply(List.of()), whenDone);
-            case Move.Ask<R> ask -> {
-                Map<Integer, Response> heard = new TreeMap<>();
+            case ProtocolStep.Ask<R> ask -> {
+                Map<Integer, PartitionResponse> heard = new TreeMap<>();
                 for (int i = 0; i < ask.messages().size(); i++) {
                     int position = i;
                     send(ask.messages().get(i), response -> {
@@ -81,7 +83,8 @@ final class SimulatedNetwork {
 
     void deliver() {
         Packet packet = take();
-        packet.listener().accept(Response.of(partitions.get(packet.partition()).append(packet.envelope())));
+        packet.listener()
+                .accept(PartitionResponse.of(partitions.get(packet.partition()).append(packet.envelope())));
     }
 
     /** Mistreats one message. */
@@ -123,7 +126,10 @@ final class SimulatedNetwork {
     }
 
     void recover(TestPartition partition) {
-        partition.machine.overdue(partition.time).forEach(overdue -> carry(Recovery.of(overdue), ended -> {}));
+        partition
+                .machine
+                .overdue(partition.time)
+                .forEach(overdue -> carry(TransactionRecovery.of(overdue), ended -> {}));
     }
 
     /** Lets all that is under way finish, with no more faults. */
@@ -151,7 +157,7 @@ final class SimulatedNetwork {
         };
     }
 
-    private void send(Message message, Consumer<Response> listener) {
+    private void send(PartitionRequest message, Consumer<PartitionResponse> listener) {
         packets.add(new Packet(message.partition(), envelope(message.partition(), message.command()), listener, true));
     }
 

@@ -10,9 +10,9 @@ import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.keys.KeyCommand;
 import tidemark.core.keys.KeyName;
+import tidemark.core.keys.KeyVerb;
 import tidemark.core.keys.KeyWatch;
-import tidemark.core.keys.Reply;
-import tidemark.core.keys.Verb;
+import tidemark.core.keys.RedisReply;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 
@@ -22,7 +22,7 @@ record TestKeys(TestPartition partition) {
         List<String> words = Splitter.on(' ').splitToList(line);
         return new KeyCommand(
                 0,
-                Verb.valueOf(words.getFirst()),
+                KeyVerb.valueOf(words.getFirst()),
                 words.stream().skip(1).map(word -> word.getBytes(UTF_8)).toList());
     }
 
@@ -30,14 +30,15 @@ record TestKeys(TestPartition partition) {
         return new KeyBatch(List.of(), Stream.of(lines).map(TestKeys::command).toList(), true);
     }
 
-    static Object plain(Reply reply) {
+    static Object plain(RedisReply reply) {
         return switch (reply) {
-            case Reply.Status(String text) -> text;
-            case Reply.Failed(String text) -> text;
-            case Reply.Whole(long value) -> value;
-            case Reply.Score(double value) -> value;
-            case Reply.Bulk(byte[] bytes) -> new String(bytes, UTF_8);
-            case Reply.Many many -> many.items().stream().map(TestKeys::plain).toList();
+            case RedisReply.Status(String text) -> text;
+            case RedisReply.Failed(String text) -> text;
+            case RedisReply.Whole(long value) -> value;
+            case RedisReply.Score(double value) -> value;
+            case RedisReply.Bulk(byte[] bytes) -> new String(bytes, UTF_8);
+            case RedisReply.Many many ->
+                many.items().stream().map(TestKeys::plain).toList();
             default -> "nil";
         };
     }

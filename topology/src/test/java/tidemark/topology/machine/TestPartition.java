@@ -17,10 +17,10 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.Operation;
 import tidemark.core.mapping.Mapping;
-import tidemark.core.write.Action;
-import tidemark.core.write.Expectation;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
 import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.Stores;
 
@@ -52,7 +52,7 @@ final class TestPartition {
         return Source.of(singleQuoted.replace('\'', '"'));
     }
 
-    static Operation operation(IndexMetadata index, String id, Action action, Expectation expectation) {
+    static Operation operation(IndexMetadata index, String id, WriteAction action, WriteCondition expectation) {
         DocumentKey key = new DocumentKey(index.uuid(), index.shardFor(id, null).number(), id);
         return new Operation(key, index.version(), null, action, expectation);
     }

@@ -18,16 +18,16 @@ import tidemark.core.json.Source;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Operation;
-import tidemark.core.log.Step;
 import tidemark.core.log.Transaction;
-import tidemark.core.transaction.Coordinator;
-import tidemark.core.transaction.Ending;
-import tidemark.core.transaction.Message;
-import tidemark.core.transaction.Move;
-import tidemark.core.transaction.Plan;
-import tidemark.core.transaction.Response;
-import tidemark.core.write.Action;
-import tidemark.core.write.Expectation;
+import tidemark.core.log.TransactionStep;
+import tidemark.core.transaction.PartitionRequest;
+import tidemark.core.transaction.PartitionResponse;
+import tidemark.core.transaction.ProtocolStep;
+import tidemark.core.transaction.TransactionCoordinator;
+import tidemark.core.transaction.TransactionOutcome;
+import tidemark.core.transaction.TransactionPlan;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
 
 class TransactionSimulationTest {
 
@@ -43,7 +43,11 @@ class TransactionSimulationTest {
         }
 
         // Otherwise the faults have been too few, or so many that nothing got far enough to go wrong.
-        assertThat(List.of(Ending.Committed.class, Ending.Halted.class, Ending.Expired.class, Ending.Failed.class))
+        assertThat(List.of(
+                        TransactionOutcome.Committed.class,
+                        TransactionOutcome.Halted.class,
+                        TransactionOutcome.Expired.class,
+                        TransactionOutcome.Failed.class))
                 .allSatisfy(kind -> assertThat(endings.count(kind))
                         .as("%s in %s", kind, endings)
                         .isGreaterThan(30));
@@ -75,54 +79,61 @@ class TransactionSimulationTest {
         List<TestPartition> partitions = List.of(new TestPartition(), new TestPartition());
         IndexMetadata index = TestPartition.index(1, "{'number_of_shards': 2}", "{}");
         partitions.forEach(partition -> partition.define(index));
-        List<Plan.Placed> reads = Stream.of(0, 1)
-                .map(shard -> new Plan.Placed(
-                        shard, new Step.Read(new DocumentKey(index.uuid(), shard, "a"), Expectation.NONE, false, true)))
+        List<TransactionPlan.Placed> reads = Stream.of(0, 1)
+                .map(shard -> new TransactionPlan.Placed(
+                        shard,
+                        new TransactionStep.Read(
+                                new DocumentKey(index.uuid(), shard, "a"), WriteCondition.NONE, false, true)))
                 .toList();
-        Move<Ending> move = Coordinator.begin(
-                new Plan(reads, null),
+        ProtocolStep<TransactionOutcome> move = TransactionCoordinator.begin(
+                new TransactionPlan(reads, null),
                 new UUID(1, 1),
                 partitions.getFirst().time,
-                new Coordinator.Patience(0, () -> true));
+                new TransactionCoordinator.Patience(0, () -> true));
 
-        while (move instanceof Move.Ask<Ending> ask) {
-            Message message = Iterables.getOnlyElement(ask.messages());
+        while (move instanceof ProtocolStep.Ask<TransactionOutcome> ask) {
+            PartitionRequest message = Iterables.getOnlyElement(ask.messages());
             if (message.partition() == 1 && message.command() instanceof Command.Prepare prepare) {
                 partitions
                         .getFirst()
                         .append(new Command.Finish(prepare.transaction(), Transaction.Fate.ABANDONED, true));
             }
             move = ask.then()
-                    .apply(List.of(
-                            Response.of(partitions.get(message.partition()).append(message.command()))));
+                    .apply(List.of(PartitionResponse.of(
+                            partitions.get(message.partition()).append(message.command()))));
         }
 
-        assertThat(((Move.Tell<Ending>) move).then())
-                .isEqualTo(new Move.Done<>(new Ending.Expired(partitions.getFirst().time)));
+        assertThat(((ProtocolStep.Tell<TransactionOutcome>) move).then())
+                .isEqualTo(new ProtocolStep.Done<>(new TransactionOutcome.Expired(partitions.getFirst().time)));
     }
 
     @Test
     void aTransactionThatWouldReturnTooMuchFromAllPartitionsTogetherIsRefused() {
         SimulatedNetwork network = new SimulatedNetwork(new Random(1));
         IndexMetadata index = TestPartition.index(1, "{'number_of_shards': 3}", "{}");
-        Action large = new Action.Put(Source.of("{" + " ".repeat(1 << 20) + "}"));
-        List<Plan.Placed> reads = new ArrayList<>();
+        WriteAction large = new WriteAction.Put(Source.of("{" + " ".repeat(1 << 20) + "}"));
+        List<TransactionPlan.Placed> reads = new ArrayList<>();
         for (int shard = 0; shard < SimulatedNetwork.PARTITIONS; shard++) {
             DocumentKey key = new DocumentKey(index.uuid(), shard, "a");
             network.partitions.get(shard).define(index);
-            network.partitions.get(shard).write(new Operation(key, index.version(), null, large, Expectation.NONE));
-            reads.addAll(
-                    Collections.nCopies(22, new Plan.Placed(shard, new Step.Read(key, Expectation.NONE, true, true))));
+            network.partitions.get(shard).write(new Operation(key, index.version(), null, large, WriteCondition.NONE));
+            reads.addAll(Collections.nCopies(
+                    22,
+                    new TransactionPlan.Placed(shard, new TransactionStep.Read(key, WriteCondition.NONE, true, true))));
         }
-        List<Ending> endings = new ArrayList<>();
+        List<TransactionOutcome> endings = new ArrayList<>();
 
         network.carry(
-                Coordinator.begin(
-                        new Plan(reads, null), network.newId(), 1_005_000, new Coordinator.Patience(0, () -> true)),
+                TransactionCoordinator.begin(
+                        new TransactionPlan(reads, null),
+                        network.newId(),
+                        1_005_000,
+                        new TransactionCoordinator.Patience(0, () -> true)),
                 endings::add);
         network.calmDown();
 
-        assertThat(((Ending.Failed) endings.getFirst()).failure().status()).isEqualTo(413);
+        assertThat(((TransactionOutcome.Failed) endings.getFirst()).failure().status())
+                .isEqualTo(413);
     }
 
     private static Multiset<Class<?>> simulate(Random random) {

@@ -7,8 +7,8 @@ import org.junit.jupiter.api.Test;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Operation;
-import tidemark.core.write.Action;
-import tidemark.core.write.Expectation;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
 import tidemark.topology.state.Stores;
 
 class WorkBudgetTest {
@@ -28,8 +28,8 @@ class WorkBudgetTest {
                 new DocumentKey(index.uuid(), 0, "a"),
                 index.version() - 1,
                 null,
-                new Action.Put(TestPartition.source("{}")),
-                Expectation.NONE);
+                new WriteAction.Put(TestPartition.source("{}")),
+                WriteCondition.NONE);
 
         partition.write(write, write, write, write);
 

@@ -14,7 +14,7 @@ import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisReply;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.memory.SlowClients;
 
@@ -64,8 +64,8 @@ public final class Outbox implements AutoCloseable {
     }
 
     /** Says whether there is memory for a reply that could be withheld. */
-    public boolean hasRoomFor(Reply reply) {
-        long bytes = Reply.weight(reply);
+    public boolean hasRoomFor(RedisReply reply) {
+        long bytes = RedisReply.weight(reply);
         if (bytes <= NEVER_REFUSED_BYTES) {
             return true;
         }
@@ -79,7 +79,7 @@ public final class Outbox implements AutoCloseable {
     }
 
     /** Never waits, so that the caller holds no replies that the budget does not know of. */
-    public void add(Reply reply, Protocol protocol) throws IOException {
+    public void add(RedisReply reply, Protocol protocol) throws IOException {
         protocol.write(reply, encoded);
     }
 

@@ -6,8 +6,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.List;
-import tidemark.core.keys.Numbers;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisNumbers;
+import tidemark.core.keys.RedisReply;
 
 /** A version of the protocol, and how it writes replies. */
 public enum Protocol {
@@ -16,25 +16,26 @@ public enum Protocol {
 
     private static final byte[] LINE_END = {'\r', '\n'};
 
-    public void write(Reply reply, OutputStream out) throws IOException {
+    public void write(RedisReply reply, OutputStream out) throws IOException {
         boolean typed = this == RESP3;
         switch (reply) {
-            case Reply.Status(String text) -> line("+" + text, out);
-            case Reply.Failed(String text) -> line("-" + text.replace('\r', ' ').replace('\n', ' '), out);
-            case Reply.Whole(long value) -> line(":" + value, out);
-            case Reply.Score(double value) when typed -> line("," + Numbers.format(value), out);
-            case Reply.Score(double value) -> write(Reply.of(Numbers.format(value)), out);
-            case Reply.Bulk(byte[] bytes) -> string("$", bytes, out);
-            case Reply.Verbatim(String text) ->
+            case RedisReply.Status(String text) -> line("+" + text, out);
+            case RedisReply.Failed(String text) ->
+                line("-" + text.replace('\r', ' ').replace('\n', ' '), out);
+            case RedisReply.Whole(long value) -> line(":" + value, out);
+            case RedisReply.Score(double value) when typed -> line("," + RedisNumbers.format(value), out);
+            case RedisReply.Score(double value) -> write(RedisReply.of(RedisNumbers.format(value)), out);
+            case RedisReply.Bulk(byte[] bytes) -> string("$", bytes, out);
+            case RedisReply.Verbatim(String text) ->
                 string(typed ? "=" : "$", (typed ? "txt:" + text : text).getBytes(UTF_8), out);
-            case Reply.Nil() -> line(typed ? "_" : "$-1", out);
-            case Reply.NilArray() -> line(typed ? "_" : "*-1", out);
-            case Reply.ByProtocol(Reply resp2, Reply resp3) -> write(typed ? resp3 : resp2, out);
-            case Reply.Many many -> write(typed ? many.shape() : Reply.Shape.ARRAY, many.items(), out);
+            case RedisReply.Nil() -> line(typed ? "_" : "$-1", out);
+            case RedisReply.NilArray() -> line(typed ? "_" : "*-1", out);
+            case RedisReply.ByProtocol(RedisReply resp2, RedisReply resp3) -> write(typed ? resp3 : resp2, out);
+            case RedisReply.Many many -> write(typed ? many.shape() : RedisReply.Shape.ARRAY, many.items(), out);
         }
     }
 
-    private void write(Reply.Shape shape, List<Reply> items, OutputStream out) throws IOException {
+    private void write(RedisReply.Shape shape, List<RedisReply> items, OutputStream out) throws IOException {
         line(
                 switch (shape) {
                     case ARRAY -> "*" + items.size();
@@ -44,7 +45,7 @@ public enum Protocol {
                 },
                 out);
         for (int at = 0; at < items.size(); at++) {
-            if (shape == Reply.Shape.PAIRS && at % 2 == 0) {
+            if (shape == RedisReply.Shape.PAIRS && at % 2 == 0) {
                 line("*2", out);
             }
             write(items.get(at), out);

@@ -1,7 +1,7 @@
 package tidemark.api.redis.wire;
 
 import java.io.IOException;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisReply;
 
 /** The stream cannot be read any further. The client is told why, and its connection is closed. */
 public final class ProtocolException extends IOException {
@@ -12,7 +12,7 @@ public final class ProtocolException extends IOException {
         this.reason = reason;
     }
 
-    public Reply reply() {
-        return new Reply.Failed("ERR Protocol error: " + reason);
+    public RedisReply reply() {
+        return new RedisReply.Failed("ERR Protocol error: " + reason);
     }
 }

@@ -1,8 +1,8 @@
 package tidemark.api.rest.backup;
 
-import static tidemark.api.http.Method.DELETE;
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.DELETE;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.POST;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.nio.BufferUnderflowException;
@@ -11,19 +11,19 @@ import java.util.Objects;
 import java.util.UUID;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import tidemark.api.backup.Backups;
-import tidemark.api.backup.Restores;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.core.backup.Manifest;
-import tidemark.core.backup.Page;
+import tidemark.cluster.backup.Backups;
+import tidemark.cluster.backup.Restores;
+import tidemark.core.backup.BackupManifest;
+import tidemark.core.backup.BackupPage;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.Decoder;
 import tidemark.core.log.DocumentKey;
-import tidemark.core.log.Key;
 import tidemark.core.log.UnknownFormatException;
 
 /** {@code /_backup} and {@code /_restore}. Their bodies are encoded manifests and pages. */
@@ -55,26 +55,26 @@ public record BackupRoutes(Backups backups, Restores restores, int partitionCoun
 
     /** A record that an owner or an indexer cannot read would stop it. */
     private void load(Request request) {
-        Page page = readable("page", () -> Page.decode(request.body()));
+        BackupPage page = readable("page", () -> BackupPage.decode(request.body()));
         page.entries().forEach(entry -> readable("entry", () -> decode(entry)));
         restores.load(idOf(request), partitionOf(request), request.body());
     }
 
-    private static Object decode(Page.Entry entry) {
+    private static Object decode(BackupPage.Entry entry) {
         if (!entry.ofDocuments()) {
             return List.of(Decoder.key(entry.key()).tag(), Decoder.value(entry.value()));
         }
         return switch (ChangelogFormat.decodeKey(entry.key())) {
             case DocumentKey document -> ChangelogFormat.decodeDocument(entry.value());
-            case Key.DefinitionKey definition ->
+            case ChangelogKey.DefinitionKey definition ->
                 IndexMetadata.fromDefinition(ChangelogFormat.decodeDefinition(definition, entry.value()));
-            case Key.Retired retired -> retired;
-            case Key.Marker() -> throw new IllegalArgumentException("no backup holds a marker");
+            case ChangelogKey.Retired retired -> retired;
+            case ChangelogKey.Marker() -> throw new IllegalArgumentException("no backup holds a marker");
         };
     }
 
-    private static Manifest manifestOf(Request request) {
-        return readable("manifest", () -> Manifest.decode(request.body()));
+    private static BackupManifest manifestOf(Request request) {
+        return readable("manifest", () -> BackupManifest.decode(request.body()));
     }
 
     private static UUID idOf(Request request) {

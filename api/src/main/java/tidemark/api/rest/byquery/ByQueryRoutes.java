@@ -1,6 +1,6 @@
 package tidemark.api.rest.byquery;
 
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.POST;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
@@ -9,24 +9,24 @@ import java.time.InstantSource;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import tidemark.api.byquery.ByQueryService;
-import tidemark.api.byquery.Copy;
-import tidemark.api.byquery.JobScript;
-import tidemark.api.byquery.Policy;
-import tidemark.api.byquery.Rewrite;
-import tidemark.api.byquery.Selection;
-import tidemark.api.byquery.Tally;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.rest.search.SearchOptions;
 import tidemark.api.rest.search.UrlOptions;
-import tidemark.api.search.SearchScope;
+import tidemark.cluster.byquery.ByQueryService;
+import tidemark.cluster.byquery.JobAction;
+import tidemark.cluster.byquery.JobOptions;
+import tidemark.cluster.byquery.JobQuery;
+import tidemark.cluster.byquery.JobScript;
+import tidemark.cluster.byquery.JobStatus;
+import tidemark.cluster.byquery.Reindex;
+import tidemark.cluster.search.SearchScope;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.SourceFilter;
-import tidemark.core.script.Scripts;
+import tidemark.script.Scripts;
 
 /** {@code _update_by_query}, {@code _delete_by_query} and {@code _reindex}. */
 public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
@@ -55,28 +55,28 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
 
     private Reply update(Request request) {
         JsonCursor body = searchBody(request);
-        Selection selection = select(request, body, Set.of("conflicts", "max_docs", "script"));
+        JobQuery selection = select(request, body, Set.of("conflicts", "max_docs", "script"));
         if (!selection.fields().equals(SourceFilter.ALL)) {
             throw ErrorType.invalid(
                     "a filtered _source is not supported in this context: the update would drop fields");
         }
-        return run(request, selection, new Rewrite.Update(script(body)), Policies.parse(request.params(), body));
+        return run(request, selection, new JobAction.Update(script(body)), Policies.parse(request.params(), body));
     }
 
     private Reply delete(Request request) {
         JsonCursor body = searchBody(request);
-        Selection selection = select(request, body, Set.of("conflicts", "max_docs"));
-        Policy policy = Policies.parse(request.params(), body);
+        JobQuery selection = select(request, body, Set.of("conflicts", "max_docs"));
+        JobOptions policy = Policies.parse(request.params(), body);
         if (!body.has("query")) {
             throw ErrorType.invalid("query is missing");
         }
-        return run(request, selection, new Rewrite.Delete(), policy);
+        return run(request, selection, new JobAction.Delete(), policy);
     }
 
     private Reply reindex(Request request) {
         JsonCursor body = request.json("reindex", ErrorType.X_CONTENT_PARSE)
                 .allowing("source", "dest", "script", "conflicts", "max_docs");
-        Policy policy = Policies.parse(request.params(), body);
+        JobOptions policy = Policies.parse(request.params(), body);
         JsonCursor source = section(body, "source");
         if (source.has("remote")) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("reindex from a [remote] is not supported");
@@ -84,8 +84,8 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
         List<String> indices = source.optional("index").map(JsonCursor::strings).orElse(List.of()).stream()
                 .flatMap(Splitter.on(',')::splitToStream)
                 .toList();
-        Selection selection = Selections.parse(SearchScope.of(indices), source, Set.of("index", "size"));
-        Copy copy =
+        JobQuery selection = Selections.parse(SearchScope.of(indices), source, Set.of("index", "size"));
+        Reindex copy =
                 Destinations.parse(section(body, "dest"), request.params().bool("require_alias", false), script(body));
         if (indices.isEmpty()) {
             throw ErrorType.invalid("use _all if you really want to copy from all existing indexes");
@@ -96,20 +96,20 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
         return run(request, selection, copy, policy);
     }
 
-    private Reply run(Request request, Selection selection, Rewrite rewrite, Policy policy) {
+    private Reply run(Request request, JobQuery selection, JobAction rewrite, JobOptions policy) {
         request.params()
                 .string("search_timeout")
                 .ifPresent(timeout -> selection.search().put("timeout", timeout));
-        if (policy.conflicts() == Policy.Conflicts.RECHECK) {
+        if (policy.conflicts() == JobOptions.Conflicts.RECHECK) {
             checkRecheckable(selection, rewrite);
         }
         Stopwatch took = Stopwatch.createStarted();
-        Tally tally = service.run(selection, rewrite, policy);
+        JobStatus tally = service.run(selection, rewrite, policy);
         return Reports.of(tally, rewrite, policy, took.elapsed());
     }
 
-    private static void checkRecheckable(Selection selection, Rewrite rewrite) {
-        if (rewrite instanceof Copy) {
+    private static void checkRecheckable(JobQuery selection, JobAction rewrite) {
+        if (rewrite instanceof Reindex) {
             throw ErrorType.invalid(
                     "[conflicts=recheck] is not for a reindex, whose conflicts are with the destination");
         }
@@ -128,8 +128,8 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
         return JsonCursor.of(body, "request", ErrorType.PARSING);
     }
 
-    private static Selection select(Request request, JsonCursor body, Set<String> others) {
-        Selection selection = Selections.parse(SearchOptions.scope(request), body, others);
+    private static JobQuery select(Request request, JsonCursor body, Set<String> others) {
+        JobQuery selection = Selections.parse(SearchOptions.scope(request), body, others);
         if (request.params().has("scroll_size")) {
             selection.search().put("size", request.params().integer("scroll_size", 0));
         }

@@ -3,9 +3,9 @@ package tidemark.api.rest.byquery;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tidemark.api.byquery.Copy;
-import tidemark.api.byquery.Found;
-import tidemark.api.byquery.JobScript;
+import tidemark.cluster.byquery.JobHit;
+import tidemark.cluster.byquery.JobScript;
+import tidemark.cluster.byquery.Reindex;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 
@@ -25,7 +25,7 @@ final class Destinations {
 
     private Destinations() {}
 
-    static Copy parse(JsonCursor dest, boolean requireAlias, @Nullable JobScript script) {
+    static Reindex parse(JsonCursor dest, boolean requireAlias, @Nullable JobScript script) {
         dest.allowing("index", "op_type", "version_type", "routing", "pipeline");
         if (!dest.string("pipeline", "_none").equals("_none")) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("ingest pipelines are not supported");
@@ -33,7 +33,7 @@ final class Destinations {
         if (!dest.has("index")) {
             throw ErrorType.invalid("index must be specified");
         }
-        return new Copy(
+        return new Reindex(
                 dest.required("index").string(),
                 mode(dest),
                 routing(dest.string("routing", "keep")),
@@ -41,7 +41,7 @@ final class Destinations {
                 script);
     }
 
-    private static Copy.Mode mode(JsonCursor dest) {
+    private static Reindex.Mode mode(JsonCursor dest) {
         boolean create = dest.has("op_type") && dest.required("op_type").oneOf(OpType.class) == OpType.CREATE;
         VersionType versions = dest.optional("version_type")
                 .map(type -> type.oneOf(VersionType.class))
@@ -50,13 +50,13 @@ final class Destinations {
             throw ErrorType.invalid("create operations only support internal versioning, use index instead");
         }
         return switch (versions) {
-            case INTERNAL -> create ? Copy.Mode.NEVER : Copy.Mode.ALWAYS;
-            case EXTERNAL, EXTERNAL_GT -> Copy.Mode.IF_NEWER;
-            case EXTERNAL_GTE -> Copy.Mode.UNLESS_OLDER;
+            case INTERNAL -> create ? Reindex.Mode.NEVER : Reindex.Mode.ALWAYS;
+            case EXTERNAL, EXTERNAL_GT -> Reindex.Mode.IF_NEWER;
+            case EXTERNAL_GTE -> Reindex.Mode.UNLESS_OLDER;
         };
     }
 
-    private static Function<Found, Optional<String>> routing(String rule) {
+    private static Function<JobHit, Optional<String>> routing(String rule) {
         if (rule.equals("keep")) {
             return document -> Optional.ofNullable(document.routing());
         }

@@ -4,10 +4,10 @@ import com.google.common.collect.ImmutableList;
 import com.google.common.primitives.Doubles;
 import com.google.common.primitives.Ints;
 import java.util.Objects;
-import tidemark.api.byquery.Policy;
 import tidemark.api.http.Params;
 import tidemark.api.rest.documents.AcknowledgementParams;
-import tidemark.api.write.Acknowledgement;
+import tidemark.cluster.byquery.JobOptions;
+import tidemark.cluster.write.WriteOptions;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.JsonCursor;
@@ -21,13 +21,13 @@ final class Policies {
 
     private Policies() {}
 
-    static Policy parse(Params params, JsonCursor body) {
+    static JobOptions parse(Params params, JsonCursor body) {
         if (!params.bool("wait_for_completion", true)) {
             throw refusal("[wait_for_completion=false] is not supported: there is no task API to ask for the result");
         }
         params.string("slices").ifPresent(Policies::checkSlices);
-        Acknowledgement acknowledgement = AcknowledgementParams.parse(params);
-        return new Policy(
+        WriteOptions acknowledgement = AcknowledgementParams.parse(params);
+        return new JobOptions(
                 maxDocuments(params, body),
                 conflicts(params.string("conflicts", body.string("conflicts", "abort"))),
                 writesPerSecond(params.string("requests_per_second", "-1")),
@@ -54,11 +54,11 @@ final class Policies {
         return limit;
     }
 
-    private static Policy.Conflicts conflicts(String conflicts) {
+    private static JobOptions.Conflicts conflicts(String conflicts) {
         return switch (conflicts) {
-            case "proceed" -> Policy.Conflicts.PROCEED;
-            case "abort" -> Policy.Conflicts.ABORT;
-            case "recheck" -> Policy.Conflicts.RECHECK;
+            case "proceed" -> JobOptions.Conflicts.PROCEED;
+            case "abort" -> JobOptions.Conflicts.ABORT;
+            case "recheck" -> JobOptions.Conflicts.RECHECK;
             default -> throw refusal("conflicts may only be \"proceed\" or \"abort\" but was [" + conflicts + "]");
         };
     }

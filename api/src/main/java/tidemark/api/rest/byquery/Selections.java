@@ -4,8 +4,8 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.primitives.Ints;
 import java.util.Set;
-import tidemark.api.byquery.Selection;
-import tidemark.api.search.SearchScope;
+import tidemark.cluster.byquery.JobQuery;
+import tidemark.cluster.search.SearchScope;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Spelling;
 import tidemark.core.error.TidemarkException;
@@ -22,7 +22,7 @@ final class Selections {
     private Selections() {}
 
     /** Refuses every key that neither belongs to the search nor is among the others, which the caller reads. */
-    static Selection parse(SearchScope scope, JsonCursor body, Set<String> others) {
+    static JobQuery parse(SearchScope scope, JsonCursor body, Set<String> others) {
         ObjectNode search = Json.object().put("size", DEFAULT_BATCH_SIZE);
         body.fields().forEach((key, value) -> {
             if (SEARCH_KEYS.contains(key)) {
@@ -33,7 +33,7 @@ final class Selections {
         });
         body.optional("size").ifPresent(size -> search.put("size", batchSize(size.string())));
         SourceFilter fields = body.optional("_source").map(SourceFilter::parse).orElse(SourceFilter.ALL);
-        return new Selection(scope, search, fields);
+        return new JobQuery(scope, search, fields);
     }
 
     private static int batchSize(String text) {

@@ -1,7 +1,7 @@
 package tidemark.api.rest.cat;
 
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.POST;
 
 import com.google.common.collect.ImmutableList;
 import java.time.Instant;
@@ -13,15 +13,15 @@ import java.util.stream.Collectors;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.indices.Health;
-import tidemark.api.indices.ShardMonitor;
 import tidemark.api.rest.cluster.NodeIdentity;
 import tidemark.api.rest.indices.AdminParams;
 import tidemark.api.rest.indices.AliasSelection;
-import tidemark.api.search.SearchCoordinator;
-import tidemark.api.search.SearchScope;
-import tidemark.api.write.CatalogService;
-import tidemark.core.catalog.Access;
+import tidemark.cluster.indices.ClusterHealth;
+import tidemark.cluster.indices.ShardMonitor;
+import tidemark.cluster.search.SearchCoordinator;
+import tidemark.cluster.search.SearchScope;
+import tidemark.cluster.write.CatalogService;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.error.ErrorType;
@@ -102,15 +102,15 @@ public final class CatRoutes {
         return table.reply(request, () -> List.of(new HealthRow(Instant.now(), node.clusterName(), clusterHealth())));
     }
 
-    private Health clusterHealth() {
+    private ClusterHealth clusterHealth() {
         return catalogs.currentIfReachable()
                 .map(monitor::clusterHealth)
                 .orElseGet(() -> monitor.clusterHealth(catalogs.lastKnown()).asRed());
     }
 
     private List<IndexRow> indices(Request request) {
-        Optional<Health.Status> wanted =
-                request.params().optional("health").map(status -> Health.Status.named(status.string()));
+        Optional<ClusterHealth.Status> wanted =
+                request.params().optional("health").map(status -> ClusterHealth.Status.named(status.string()));
         return named(request, IndexOptions.DEFAULT).stream()
                 .map(index -> IndexRow.of(index, monitor))
                 .filter(row -> wanted.isEmpty() || row.health() == wanted.get())
@@ -138,6 +138,6 @@ public final class CatRoutes {
 
     private List<IndexMetadata> named(Request request, IndexOptions defaults) {
         return AdminParams.indices(
-                request, catalogs.currentIfReachable().orElseGet(catalogs::lastKnown), defaults, Access.MONITOR);
+                request, catalogs.currentIfReachable().orElseGet(catalogs::lastKnown), defaults, IndexAccess.MONITOR);
     }
 }

@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import tidemark.api.indices.ByteSize;
-import tidemark.api.indices.ShardMonitor;
-import tidemark.api.indices.Totals;
+import tidemark.cluster.indices.ByteSize;
+import tidemark.cluster.indices.ShardMonitor;
+import tidemark.cluster.indices.ShardTotals;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardStatistics;
 
@@ -18,7 +18,7 @@ import tidemark.core.shard.ShardStatistics;
 final class Figures {
     /** The columns that indices and shards both have on request. */
     static final List<Column<Figures>> EXTRA_COLUMNS = List.of(
-            extra("segments.count,sc,segmentsCount", "number of segments", row -> row.get(Totals::segments)),
+            extra("segments.count,sc,segmentsCount", "number of segments", row -> row.get(ShardTotals::segments)),
             extra(
                     "indexing.index_total,iito",
                     "documents indexed since the node started",
@@ -33,19 +33,19 @@ final class Figures {
                     row -> row.count(ShardStatistics::refreshes)),
             extra("flush.total,ft", "flushes since the node started", row -> row.count(ShardStatistics::flushes)));
 
-    private final Supplier<Optional<Totals>> totals;
+    private final Supplier<Optional<ShardTotals>> totals;
 
     Figures(ShardMonitor monitor, List<ShardId> shards) {
         totals = Suppliers.memoize(() -> {
             List<ShardStatistics> known = shards.stream()
                     .flatMap(shard -> monitor.statistics(shard).stream())
                     .toList();
-            return known.size() == shards.size() ? Optional.of(new Totals(known)) : Optional.empty();
+            return known.size() == shards.size() ? Optional.of(new ShardTotals(known)) : Optional.empty();
         });
     }
 
     @Nullable
-    Object get(Function<Totals, Object> figure) {
+    Object get(Function<ShardTotals, Object> figure) {
         return totals.get().map(figure).orElse(null);
     }
 

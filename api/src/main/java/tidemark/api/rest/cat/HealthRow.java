@@ -5,11 +5,11 @@ import static tidemark.api.rest.cat.Column.column;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import tidemark.api.indices.Health;
-import tidemark.api.indices.ShardState;
+import tidemark.cluster.indices.ClusterHealth;
+import tidemark.cluster.indices.ShardState;
 
 /** The row of {@code _cat/health}. */
-record HealthRow(Instant now, String cluster, Health health) {
+record HealthRow(Instant now, String cluster, ClusterHealth health) {
     private static final List<Column<HealthRow>> COLUMNS = List.of(
             TimeColumns.EPOCH.of(HealthRow::now),
             TimeColumns.TIMESTAMP.of(HealthRow::now),

@@ -6,14 +6,14 @@ import static tidemark.api.rest.cat.Column.extra;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import java.time.Instant;
-import tidemark.api.indices.Health;
-import tidemark.api.indices.ShardMonitor;
-import tidemark.api.indices.Totals;
+import tidemark.cluster.indices.ClusterHealth;
+import tidemark.cluster.indices.ShardMonitor;
+import tidemark.cluster.indices.ShardTotals;
 import tidemark.core.catalog.IndexMetadata;
-import tidemark.core.cluster.LogCopies;
+import tidemark.core.cluster.ReplicaCounts;
 
 /** A row of {@code _cat/indices}. */
-record IndexRow(IndexMetadata index, Health.Status health, Figures figures) {
+record IndexRow(IndexMetadata index, ClusterHealth.Status health, Figures figures) {
     static final Table<IndexRow> TABLE = new Table<>(ImmutableList.<Column<IndexRow>>builder()
             .add(column(
                     "health,h",
@@ -33,11 +33,11 @@ record IndexRow(IndexMetadata index, Health.Status health, Figures figures) {
             .add(column(
                     "docs.count,dc,docsCount",
                     "searchable documents, nested ones included",
-                    row -> row.figures.get(Totals::documents)))
+                    row -> row.figures.get(ShardTotals::documents)))
             .add(column(
                     "docs.deleted,dd,docsDeleted",
                     "deleted documents not yet merged away",
-                    row -> row.figures.get(Totals::deletedDocuments)))
+                    row -> row.figures.get(ShardTotals::deletedDocuments)))
             .add(extra(
                     "creation.date,cd",
                     "when it was created, in milliseconds",
@@ -58,13 +58,14 @@ record IndexRow(IndexMetadata index, Health.Status health, Figures figures) {
 
     /** The replicas that an index asks for stand in this table, so here its health says whether it has them. */
     static IndexRow of(IndexMetadata index, ShardMonitor monitor) {
-        Health.Status serving = monitor.health(index.shards()).status();
+        ClusterHealth.Status serving = monitor.health(index.shards()).status();
         boolean lacksCopies = index.settings().numberOfReplicas()
                 >= monitor.view()
                         .logOf(index.shards().getFirst().partition())
-                        .map(LogCopies::assigned)
+                        .map(ReplicaCounts::assigned)
                         .orElse(0);
-        Health.Status health = serving == Health.Status.GREEN && lacksCopies ? Health.Status.YELLOW : serving;
+        ClusterHealth.Status health =
+                serving == ClusterHealth.Status.GREEN && lacksCopies ? ClusterHealth.Status.YELLOW : serving;
         return new IndexRow(index, health, new Figures(monitor, index.shards()));
     }
 }

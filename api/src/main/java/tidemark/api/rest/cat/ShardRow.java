@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
-import tidemark.api.indices.ShardState;
-import tidemark.api.indices.Totals;
+import tidemark.cluster.indices.ShardState;
+import tidemark.cluster.indices.ShardTotals;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.shard.ShardId;
@@ -29,7 +29,7 @@ record ShardRow(String index, ShardId shard, Figures figures, ClusterView view) 
             .add(column(
                     "docs,d,dc",
                     "searchable documents, nested ones included",
-                    row -> row.figures.get(Totals::documents)))
+                    row -> row.figures.get(ShardTotals::documents)))
             .add(column("store,sto", "size of its Lucene index", row -> row.figures.size()))
             .add(column("dataset", "size of its Lucene index", row -> row.figures.size()))
             .add(column("lag", "commands of its partition that the slowest indexer has yet to index", ShardRow::lag))

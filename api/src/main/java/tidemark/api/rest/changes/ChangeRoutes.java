@@ -1,18 +1,18 @@
 package tidemark.api.rest.changes;
 
-import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.HttpMethod.GET;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
-import tidemark.api.changes.ChangeFeed;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.write.CatalogService;
-import tidemark.core.catalog.Access;
+import tidemark.cluster.changes.ChangeFeed;
+import tidemark.cluster.write.CatalogService;
 import tidemark.core.catalog.DocumentChange;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 
@@ -42,7 +42,7 @@ public record ChangeRoutes(CatalogService catalogs, ChangeFeed feed) {
         if (wait.isNegative() || wait.compareTo(MAX_WAIT) > 0) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("[wait] must be from 0 to " + MAX_WAIT.toMinutes() + "m");
         }
-        IndexMetadata index = catalogs.current().wholeIndex(request.path("index"), Access.READ);
+        IndexMetadata index = catalogs.current().wholeIndex(request.path("index"), IndexAccess.READ);
         ChangeFeed.Changes page = feed.read(index, request.params().string("since"), size, wait);
         request.reserve(HEAP_PER_BYTE * page.bytes());
         return Reply.ok(json -> write(json, page));

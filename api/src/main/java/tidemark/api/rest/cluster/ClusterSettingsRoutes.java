@@ -1,7 +1,7 @@
 package tidemark.api.rest.cluster;
 
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.PUT;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.PUT;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
@@ -9,12 +9,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import tidemark.api.changes.Retention;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.rest.indices.AdminParams;
-import tidemark.api.write.CatalogService;
+import tidemark.cluster.changes.Retention;
+import tidemark.cluster.write.CatalogService;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.ClusterSettings;
 import tidemark.core.catalog.FlatSettings;

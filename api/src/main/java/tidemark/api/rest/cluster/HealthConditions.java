@@ -5,8 +5,8 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tidemark.api.http.Params;
-import tidemark.api.indices.Health;
-import tidemark.api.indices.ShardState;
+import tidemark.cluster.indices.ClusterHealth;
+import tidemark.cluster.indices.ShardState;
 import tidemark.core.error.ErrorType;
 
 /** The {@code wait_for} parameters of a health request. */
@@ -24,8 +24,8 @@ final class HealthConditions {
 
     private HealthConditions() {}
 
-    static Predicate<Health> parse(Params params) {
-        Health.Status worst = Health.Status.named(params.string("wait_for_status", "red"));
+    static Predicate<ClusterHealth> parse(Params params) {
+        ClusterHealth.Status worst = ClusterHealth.Status.named(params.string("wait_for_status", "red"));
         boolean allActive = params.string("wait_for_active_shards", "").equals("all");
         int active = allActive ? 0 : params.integer("wait_for_active_shards", 0);
         boolean noneInitializing = params.bool("wait_for_no_initializing_shards", false);

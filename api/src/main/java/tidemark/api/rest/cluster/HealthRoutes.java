@@ -1,6 +1,6 @@
 package tidemark.api.rest.cluster;
 
-import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.HttpMethod.GET;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
@@ -14,14 +14,14 @@ import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.indices.Health;
-import tidemark.api.indices.ShardMonitor;
-import tidemark.api.indices.ShardState;
 import tidemark.api.rest.indices.AdminParams;
 import tidemark.api.rest.indices.Level;
-import tidemark.api.write.CatalogService;
-import tidemark.core.catalog.Access;
+import tidemark.cluster.indices.ClusterHealth;
+import tidemark.cluster.indices.ShardMonitor;
+import tidemark.cluster.indices.ShardState;
+import tidemark.cluster.write.CatalogService;
 import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.json.Json;
@@ -45,7 +45,7 @@ public final class HealthRoutes {
     }
 
     /** One look at the indices asked for. It is not {@code complete} while one of them has yet to be created. */
-    private record Snapshot(List<IndexMetadata> indices, Health health, boolean complete) {}
+    private record Snapshot(List<IndexMetadata> indices, ClusterHealth health, boolean complete) {}
 
     public List<Route> routes() {
         return List.of(Route.on(GET)
@@ -59,7 +59,7 @@ public final class HealthRoutes {
     private Reply health(Request request) {
         Params params = request.params();
         Level level = params.oneOf("level", Level.CLUSTER);
-        Predicate<Health> wanted = HealthConditions.parse(params);
+        Predicate<ClusterHealth> wanted = HealthConditions.parse(params);
         Duration patience = Comparators.min(params.duration("timeout").orElse(DEFAULT_WAIT), LONGEST_WAIT);
         Stopwatch waiting = Stopwatch.createStarted();
         while (true) {
@@ -78,9 +78,9 @@ public final class HealthRoutes {
         Optional<Catalog> current = catalogs.currentIfReachable();
         Catalog catalog = current.orElseGet(catalogs::lastKnown);
         List<String> names = request.pathList("index");
-        List<IndexMetadata> indices =
-                AdminParams.indices(request, catalog, IndexOptions.WITH_HIDDEN.ignoringUnavailable(), Access.MONITOR);
-        Health health =
+        List<IndexMetadata> indices = AdminParams.indices(
+                request, catalog, IndexOptions.WITH_HIDDEN.ignoringUnavailable(), IndexAccess.MONITOR);
+        ClusterHealth health =
                 names.isEmpty() ? monitor.clusterHealth(catalog) : monitor.health(IndexMetadata.shardsOf(indices));
         boolean complete = names.stream()
                 .filter(name -> !Wildcards.isPattern(name) && !name.equals("_all") && !name.startsWith("-"))
@@ -114,7 +114,7 @@ public final class HealthRoutes {
     }
 
     private ObjectNode render(IndexMetadata index, Level level) {
-        Health health = monitor.health(index.shards());
+        ClusterHealth health = monitor.health(index.shards());
         ObjectNode json = Json.object()
                 .put("status", health.status().label())
                 .put("number_of_shards", index.shards().size())
@@ -129,7 +129,7 @@ public final class HealthRoutes {
     }
 
     private ObjectNode render(ShardId shard) {
-        Health health = monitor.health(List.of(shard));
+        ClusterHealth health = monitor.health(List.of(shard));
         return withCounts(
                 Json.object()
                         .put("status", health.status().label())
@@ -137,7 +137,7 @@ public final class HealthRoutes {
                 health);
     }
 
-    private static ObjectNode withCounts(ObjectNode json, Health health) {
+    private static ObjectNode withCounts(ObjectNode json, ClusterHealth health) {
         return json.put("active_shards", health.count(ShardState.STARTED))
                 .put("relocating_shards", 0)
                 .put("initializing_shards", health.count(ShardState.INITIALIZING))

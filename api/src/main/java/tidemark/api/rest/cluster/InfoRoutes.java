@@ -1,7 +1,7 @@
 package tidemark.api.rest.cluster;
 
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.HEAD;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.HEAD;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Instant;

@@ -1,14 +1,14 @@
 package tidemark.api.rest.cluster;
 
-import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.HttpMethod.GET;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Route;
-import tidemark.api.indices.Health;
-import tidemark.api.indices.ShardMonitor;
+import tidemark.cluster.indices.ClusterHealth;
+import tidemark.cluster.indices.ShardMonitor;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
@@ -49,7 +49,9 @@ public record OverviewRoutes(ShardMonitor monitor) {
     private static ObjectNode partition(ClusterView view, int partition) {
         ObjectNode json = Json.object()
                 .put("partition", partition)
-                .put("status", Health.Status.of(view.wholenessOf(partition)).label());
+                .put(
+                        "status",
+                        ClusterHealth.Status.of(view.wholenessOf(partition)).label());
         view.ownerOf(partition)
                 .ifPresent(owner -> json.put("owner", owner.node().name())
                         .put("term", owner.progress().term())

@@ -1,7 +1,7 @@
 package tidemark.api.rest.cluster;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.HttpMethod.GET;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
@@ -10,8 +10,8 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.rest.indices.AdminParams;
-import tidemark.api.write.CatalogService;
-import tidemark.core.catalog.Access;
+import tidemark.cluster.write.CatalogService;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.json.Json;
@@ -41,7 +41,7 @@ public final class StateRoutes {
                 Json.object().put("cluster_name", node.clusterName()).put("cluster_uuid", node.clusterUuid());
         ObjectNode indices = reply.putObject("metadata").putObject("indices");
         IndexOptions lenient = IndexOptions.WITH_HIDDEN.ignoringUnavailable();
-        List<IndexMetadata> described = AdminParams.indices(request, catalogs.current(), lenient, Access.MONITOR);
+        List<IndexMetadata> described = AdminParams.indices(request, catalogs.current(), lenient, IndexAccess.MONITOR);
         request.reserveFieldsOf(described);
         for (IndexMetadata index : described) {
             ObjectNode json = indices.putObject(index.name())

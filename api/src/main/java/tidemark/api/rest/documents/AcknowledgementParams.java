@@ -3,25 +3,26 @@ package tidemark.api.rest.documents;
 import java.time.Duration;
 import java.util.List;
 import tidemark.api.http.Params;
-import tidemark.api.indices.ActiveCopies;
-import tidemark.api.write.Acknowledgement;
-import tidemark.api.write.RefreshPolicy;
+import tidemark.cluster.indices.ActiveShardCount;
+import tidemark.cluster.write.RefreshPolicy;
+import tidemark.cluster.write.WriteOptions;
 import tidemark.core.error.ErrorType;
 
 /** Reads the parameters that say when a write may be tried and answered. */
 public final class AcknowledgementParams {
-    public static final List<String> NAMES = List.of("refresh", "timeout", ActiveCopies.PARAM);
+    public static final List<String> NAMES = List.of("refresh", "timeout", ActiveShardCount.PARAM);
 
     private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(1);
 
     private AcknowledgementParams() {}
 
-    public static Acknowledgement parse(Params params) {
-        ActiveCopies copies =
-                params.optional(ActiveCopies.PARAM).map(ActiveCopies::parse).orElse(ActiveCopies.ONE);
+    public static WriteOptions parse(Params params) {
+        ActiveShardCount copies = params.optional(ActiveShardCount.PARAM)
+                .map(ActiveShardCount::parse)
+                .orElse(ActiveShardCount.ONE);
         Duration timeout =
                 params.duration("timeout").filter(given -> !given.isNegative()).orElse(DEFAULT_TIMEOUT);
-        return new Acknowledgement(refresh(params.string("refresh", "false")), copies, timeout);
+        return new WriteOptions(refresh(params.string("refresh", "false")), copies, timeout);
     }
 
     private static RefreshPolicy refresh(String value) {

@@ -10,15 +10,15 @@ import java.util.Optional;
 import tidemark.api.http.ErrorBodies;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
-import tidemark.api.write.Acknowledgement;
-import tidemark.api.write.Journal;
-import tidemark.api.write.RefreshPolicy;
-import tidemark.api.write.WriteRequest;
-import tidemark.api.write.WriteResult;
-import tidemark.api.write.WriteService;
+import tidemark.cluster.write.Journal;
+import tidemark.cluster.write.RefreshPolicy;
+import tidemark.cluster.write.WriteOptions;
+import tidemark.cluster.write.WriteRequest;
+import tidemark.cluster.write.WriteResult;
+import tidemark.cluster.write.WriteService;
 import tidemark.core.error.Failure;
 import tidemark.core.json.SourceFilter;
-import tidemark.core.write.Outcome;
+import tidemark.core.write.WriteOutcome;
 
 /** Answers {@code _bulk}: parses all of it, writes what is valid, and reports on every item in its place. */
 final class Bulk {
@@ -34,10 +34,10 @@ final class Bulk {
 
     Reply answer(Request request, Optional<Journal> journal) {
         Stopwatch took = Stopwatch.createStarted();
-        Acknowledgement wanted = AcknowledgementParams.parse(request.params());
+        WriteOptions wanted = AcknowledgementParams.parse(request.params());
         List<BulkItem> items = new BulkParser(request, parser).parse();
         List<WriteResult> results = write(items, wanted, journal);
-        boolean errors = results.stream().anyMatch(result -> result.outcome() instanceof Outcome.Failed);
+        boolean errors = results.stream().anyMatch(result -> result.outcome() instanceof WriteOutcome.Failed);
         return Reply.ok(json -> {
             json.writeStartObject();
             json.writeBooleanField("errors", errors);
@@ -51,14 +51,14 @@ final class Bulk {
         });
     }
 
-    private List<WriteResult> write(List<BulkItem> items, Acknowledgement wanted, Optional<Journal> journal) {
+    private List<WriteResult> write(List<BulkItem> items, WriteOptions wanted, Optional<Journal> journal) {
         List<WriteRequest> requests = new ArrayList<>(items.size());
         for (BulkItem item : items) {
             if (item instanceof BulkItem.Ready ready) {
                 requests.add(ready.write().request());
             } else if (journal.isPresent()
                     && item instanceof BulkItem.Refused refused
-                    && refused.result().outcome() instanceof Outcome.Failed(Failure failure)
+                    && refused.result().outcome() instanceof WriteOutcome.Failed(Failure failure)
                     && failure.isPassing()) {
                 // A journal knows writes by their places, which would shift if a resend had room for this item.
                 throw failure.exception();
@@ -80,13 +80,13 @@ final class Bulk {
         json.writeStartObject();
         json.writeObjectFieldStart(item.verb().wireName());
         switch (result.outcome()) {
-            case Outcome.Done done -> {
+            case WriteOutcome.Done done -> {
                 SourceFilter returned =
                         item instanceof BulkItem.Ready ready ? ready.write().returned() : SourceFilter.NONE;
                 replies.writeFields(json, result, done, returned, refresh);
                 json.writeNumberField("status", WriteReplies.status(done));
             }
-            case Outcome.Failed failed -> {
+            case WriteOutcome.Failed failed -> {
                 json.writeStringField("_index", result.index());
                 json.writeStringField("_id", result.id());
                 json.writeNumberField("status", failed.failure().status());

@@ -1,6 +1,6 @@
 package tidemark.api.rest.documents;
 
-import tidemark.api.write.WriteResult;
+import tidemark.cluster.write.WriteResult;
 
 /** One item of a bulk, after parsing. */
 sealed interface BulkItem {

@@ -4,14 +4,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import tidemark.api.http.Lines;
+import tidemark.api.http.NdjsonLines;
 import tidemark.api.http.Request;
-import tidemark.api.write.WriteResult;
+import tidemark.cluster.write.WriteResult;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.SourceFilter;
-import tidemark.core.write.Outcome;
+import tidemark.core.write.WriteOutcome;
 
 /**
  * Cuts one bulk's body into items, without looking inside their documents. A bad action line fails the whole request,
@@ -27,14 +27,14 @@ final class BulkParser {
 
     private final Request request;
     private final WriteParser writes;
-    private final Lines lines;
+    private final NdjsonLines lines;
     private final Options defaults;
     private final SourceFilter returnedByDefault;
 
     BulkParser(Request request, WriteParser writes) {
         this.request = request;
         this.writes = writes;
-        this.lines = new Lines(request.body(), "bulk");
+        this.lines = new NdjsonLines(request.body(), "bulk");
         this.defaults = request.params()::optional;
         this.returnedByDefault = request.params().sourceFilter().orElse(SourceFilter.NONE);
     }
@@ -90,7 +90,7 @@ final class BulkParser {
                     verb,
                     writes.parse(verb, target, id, own.orElse(defaults), body, returned.orElse(returnedByDefault)));
         } catch (TidemarkException refusal) {
-            return new BulkItem.Refused(verb, new WriteResult(target, id, new Outcome.Failed(refusal.failure())));
+            return new BulkItem.Refused(verb, new WriteResult(target, id, new WriteOutcome.Failed(refusal.failure())));
         }
     }
 

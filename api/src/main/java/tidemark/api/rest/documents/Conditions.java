@@ -5,7 +5,7 @@ import static tidemark.core.error.ErrorType.invalid;
 import java.util.List;
 import java.util.Optional;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.write.Expectation;
+import tidemark.core.write.WriteCondition;
 
 /** Reads the condition that a write carries, and refuses combinations that have no one meaning. */
 final class Conditions {
@@ -20,7 +20,7 @@ final class Conditions {
 
     private Conditions() {}
 
-    static Expectation of(Options options) {
+    static WriteCondition of(Options options) {
         Optional<Long> seqNo = atLeast(0, options, "if_seq_no");
         Optional<Long> term = atLeast(1, options, "if_primary_term");
         VersionType type = versionType(options);
@@ -29,46 +29,46 @@ final class Conditions {
             if (version.isPresent() || type != VersionType.INTERNAL) {
                 throw invalid("compare and write operations can not use versioning");
             }
-            return new Expectation.SeqNo(
+            return new WriteCondition.SeqNo(
                     seqNo.orElseThrow(() -> invalid("[if_primary_term] is set, but [if_seq_no] is not")),
                     term.orElseThrow(() -> invalid("[if_seq_no] is set, but [if_primary_term] is not")));
         }
         if (type == VersionType.INTERNAL) {
-            return version.<Expectation>map(Expectation.Version::new).orElse(Expectation.NONE);
+            return version.<WriteCondition>map(WriteCondition.Version::new).orElse(WriteCondition.NONE);
         }
-        return new Expectation.External(
+        return new WriteCondition.External(
                 version.orElseThrow(() -> invalid("an external [version_type] needs a [version]")),
                 type == VersionType.EXTERNAL_GTE);
     }
 
-    static Expectation ofPut(Options options, boolean hasId, boolean onlyCreate) {
-        Expectation given = of(options);
+    static WriteCondition ofPut(Options options, boolean hasId, boolean onlyCreate) {
+        WriteCondition given = of(options);
         if (onlyCreate) {
             return switch (given) {
-                case Expectation.None none -> Expectation.ABSENT;
-                case Expectation.Absent absent -> absent;
-                case Expectation.External external ->
+                case WriteCondition.None none -> WriteCondition.ABSENT;
+                case WriteCondition.Absent absent -> absent;
+                case WriteCondition.External external ->
                     throw invalid("create operations only support internal versioning. use index instead");
-                case Expectation.Version version ->
+                case WriteCondition.Version version ->
                     throw invalid("create operations do not support explicit versions. use index instead");
-                case Expectation.SeqNo seqNo ->
+                case WriteCondition.SeqNo seqNo ->
                     throw invalid("create operations do not support compare and set. use index instead");
             };
         }
-        if (!hasId && !(given instanceof Expectation.None)) {
+        if (!hasId && !(given instanceof WriteCondition.None)) {
             throw invalid("an id must be provided if version type or value are set");
         }
         return given;
     }
 
-    static Expectation ofUpdate(Options options, boolean hasUpsert) {
-        Expectation given = of(options);
+    static WriteCondition ofUpdate(Options options, boolean hasUpsert) {
+        WriteCondition given = of(options);
         // Updates queue inside the shard, so there is never a conflict to retry.
         long retries = atLeast(0, options, "retry_on_conflict").orElse(0L);
-        if (given instanceof Expectation.None) {
+        if (given instanceof WriteCondition.None) {
             return given;
         }
-        if (given instanceof Expectation.External) {
+        if (given instanceof WriteCondition.External) {
             throw invalid("an external [version_type] is not supported by the update API");
         }
         if (retries > 0) {

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
 import tidemark.api.http.Params;
-import tidemark.api.read.ReadResult;
+import tidemark.cluster.read.ReadResult;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;

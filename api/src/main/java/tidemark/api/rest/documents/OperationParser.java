@@ -10,15 +10,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import tidemark.api.write.TransactionOperation;
-import tidemark.api.write.TransactionService;
+import tidemark.cluster.write.TransactionOperation;
+import tidemark.cluster.write.TransactionService;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Spelling;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
 import tidemark.core.json.SourceFilter;
-import tidemark.core.write.Expectation;
+import tidemark.core.write.WriteCondition;
 
 /** Reads one operation, such as {@code {"create": {"_index": "a", "_id": "1", "document": {}}}}, from its bytes. */
 public final class OperationParser {
@@ -118,18 +118,19 @@ public final class OperationParser {
     }
 
     private static ParsedOperation get(JsonCursor options) {
-        Expectation given = Conditions.of(options::optional);
+        WriteCondition given = Conditions.of(options::optional);
         // Whoever numbered the versions, a read asks for exactly one.
-        Expectation expected =
-                given instanceof Expectation.External external ? new Expectation.Version(external.version()) : given;
+        WriteCondition expected = given instanceof WriteCondition.External external
+                ? new WriteCondition.Version(external.version())
+                : given;
         Optional<SourceFilter> returned = options.optional("_source").map(SourceFilter::parse);
         boolean returnSource = returned.map(SourceFilter::enabled).orElse(true);
         return new ParsedOperation("get", read(options, expected, false, returnSource), returned);
     }
 
     private static ParsedOperation check(JsonCursor options) {
-        Expectation expected = Conditions.of(options::optional);
-        boolean conditional = !expected.equals(Expectation.NONE);
+        WriteCondition expected = Conditions.of(options::optional);
+        boolean conditional = !expected.equals(WriteCondition.NONE);
         if (!conditional && !options.has("exists")) {
             throw ErrorType.invalid(
                     "[check] needs a condition: [exists], [if_seq_no] with [if_primary_term], or [version]");
@@ -139,12 +140,12 @@ public final class OperationParser {
             throw ErrorType.invalid("[exists] cannot be [false] beside another condition");
         }
         TransactionOperation read =
-                read(options, mustBeAbsent ? Expectation.ABSENT : expected, options.bool("exists", false), false);
+                read(options, mustBeAbsent ? WriteCondition.ABSENT : expected, options.bool("exists", false), false);
         return new ParsedOperation("check", read, Optional.of(SourceFilter.NONE));
     }
 
     private static TransactionOperation read(
-            JsonCursor fields, Expectation expected, boolean mustExist, boolean returnSource) {
+            JsonCursor fields, WriteCondition expected, boolean mustExist, boolean returnSource) {
         Options options = fields::optional;
         return new TransactionOperation.Read(
                 fields.required("_index").string(),

@@ -8,16 +8,16 @@ import java.util.Map;
 import java.util.Optional;
 import tidemark.api.http.ErrorBodies;
 import tidemark.api.http.Reply;
-import tidemark.api.read.ReadResult;
-import tidemark.api.write.CatalogService;
-import tidemark.api.write.RefreshPolicy;
-import tidemark.api.write.TransactionResult;
-import tidemark.api.write.WriteResult;
+import tidemark.cluster.read.ReadResult;
+import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.write.RefreshPolicy;
+import tidemark.cluster.write.TransactionResult;
+import tidemark.cluster.write.WriteResult;
 import tidemark.core.error.Failure;
 import tidemark.core.json.SourceFilter;
 import tidemark.core.log.StepResult;
-import tidemark.core.write.Outcome;
 import tidemark.core.write.StoredDocument;
+import tidemark.core.write.WriteOutcome;
 
 /** Renders what became of operations: those of a transaction, or one that came alone. */
 public final class OperationReplies {
@@ -55,8 +55,8 @@ public final class OperationReplies {
     /** As the write's own route answers. */
     public Reply ofWrite(ParsedOperation asked, WriteResult result) {
         return switch (result.outcome()) {
-            case Outcome.Failed(Failure failure) -> Reply.error(failure);
-            case Outcome.Done done ->
+            case WriteOutcome.Failed(Failure failure) -> Reply.error(failure);
+            case WriteOutcome.Done done ->
                 writes.reply(result, done, asked.returned().orElse(SourceFilter.NONE), RefreshPolicy.NONE);
         };
     }
@@ -81,7 +81,7 @@ public final class OperationReplies {
             JsonGenerator json, ParsedOperation asked, TransactionResult.Item item, RefreshPolicy refresh)
             throws IOException {
         json.writeStartObject();
-        if (item.result() instanceof StepResult.Written(Outcome.Done done)) {
+        if (item.result() instanceof StepResult.Written(WriteOutcome.Done done)) {
             WriteResult result = new WriteResult(item.index().name(), item.id(), done);
             writes.writeFields(json, result, done, asked.returned().orElse(SourceFilter.NONE), refresh);
             json.writeNumberField("status", WriteReplies.status(done));

@@ -1,8 +1,8 @@
 package tidemark.api.rest.documents;
 
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.HEAD;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.HEAD;
+import static tidemark.api.http.HttpMethod.POST;
 
 import com.google.common.collect.ImmutableList;
 import java.util.List;
@@ -10,8 +10,8 @@ import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.read.DocumentReader;
-import tidemark.api.read.ReadResult;
+import tidemark.cluster.read.DocumentReader;
+import tidemark.cluster.read.ReadResult;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Source;
 import tidemark.core.write.StoredDocument;

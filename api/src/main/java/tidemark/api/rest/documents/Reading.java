@@ -1,8 +1,8 @@
 package tidemark.api.rest.documents;
 
 import tidemark.api.http.Request;
-import tidemark.api.read.ReadRequest;
-import tidemark.api.read.ReadResult;
+import tidemark.cluster.read.ReadRequest;
+import tidemark.cluster.read.ReadResult;
 import tidemark.core.json.JsonCursor;
 
 /** The steps that a single read and each read of a multi-get share. */

@@ -3,17 +3,17 @@ package tidemark.api.rest.documents;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import tidemark.api.http.Method;
+import tidemark.api.http.HttpMethod;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.retry.Resumable;
-import tidemark.api.write.Acknowledgement;
-import tidemark.api.write.CatalogService;
-import tidemark.api.write.Journal;
-import tidemark.api.write.TransactionOperation;
-import tidemark.api.write.TransactionResult;
-import tidemark.api.write.TransactionService;
+import tidemark.api.idempotency.Resumable;
+import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.write.Journal;
+import tidemark.cluster.write.TransactionOperation;
+import tidemark.cluster.write.TransactionResult;
+import tidemark.cluster.write.TransactionService;
+import tidemark.cluster.write.WriteOptions;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
@@ -32,7 +32,7 @@ public final class TransactionRoutes {
     }
 
     public List<Route> routes() {
-        return List.of(Route.on(Method.POST)
+        return List.of(Route.on(HttpMethod.POST)
                 .at("/_transaction")
                 .params(AcknowledgementParams.NAMES)
                 .requiredBody()
@@ -40,7 +40,7 @@ public final class TransactionRoutes {
     }
 
     private Reply answer(Request request, Optional<Journal> journal) {
-        Acknowledgement wanted = AcknowledgementParams.parse(request.params());
+        WriteOptions wanted = AcknowledgementParams.parse(request.params());
         List<ParsedOperation> parsed = new ArrayList<>();
         for (byte[] operation : operationsOf(request)) {
             try {

@@ -1,6 +1,6 @@
 package tidemark.api.rest.documents;
 
-import tidemark.api.write.WriteRequest;
+import tidemark.cluster.write.WriteRequest;
 import tidemark.core.json.SourceFilter;
 
 /**

@@ -4,17 +4,17 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import tidemark.api.write.WriteRequest;
+import tidemark.cluster.write.WriteRequest;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
 import tidemark.core.json.SourceFilter;
-import tidemark.core.script.Scripts;
-import tidemark.core.script.UpdateScript;
-import tidemark.core.write.Action;
-import tidemark.core.write.Expectation;
 import tidemark.core.write.Script;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
+import tidemark.script.Scripts;
+import tidemark.script.UpdateScript;
 
 /** Makes a write of a verb, its options and its body: the same for a request of its own and for an item of a bulk. */
 final class WriteParser {
@@ -33,12 +33,12 @@ final class WriteParser {
             return update(target, id, options, UpdateBody.parse(body), returned);
         }
         WriteRequest request = verb == Verb.DELETE
-                ? request(target, id, options, new Action.Delete(), Conditions.of(options))
+                ? request(target, id, options, new WriteAction.Delete(), Conditions.of(options))
                 : request(
                         target,
                         id,
                         options,
-                        new Action.Put(new Source(body)),
+                        new WriteAction.Put(new Source(body)),
                         Conditions.ofPut(options, id != null, verb == Verb.CREATE));
         return new Write(request, SourceFilter.NONE);
     }
@@ -59,19 +59,19 @@ final class WriteParser {
         JsonCursor fields = body.options();
         Options inner = fields::optional;
         Options options = inner.orElse(outer);
-        Expectation expected = Conditions.ofUpdate(options, body.upsert() != null);
-        Action.Edit edit = edit(body);
+        WriteCondition expected = Conditions.ofUpdate(options, body.upsert() != null);
+        WriteAction.Edit edit = edit(body);
         boolean docAsUpsert = fields.bool("doc_as_upsert", false);
         if (docAsUpsert && body.doc() == null) {
             throw ErrorType.invalid("doc must be specified if doc_as_upsert is enabled");
         }
         SourceFilter returned =
                 fields.optional("_source").map(SourceFilter::parse).orElse(byDefault);
-        Action update = new Action.Update(edit, docAsUpsert ? body.doc() : body.upsert(), returned.enabled());
+        WriteAction update = new WriteAction.Update(edit, docAsUpsert ? body.doc() : body.upsert(), returned.enabled());
         return new Write(request(target, id, options, update, expected), returned);
     }
 
-    private Action.Edit edit(UpdateBody body) {
+    private WriteAction.Edit edit(UpdateBody body) {
         JsonCursor fields = body.options();
         boolean detectNoop = fields.bool("detect_noop", true);
         boolean onUpsert = fields.bool("scripted_upsert", false);
@@ -79,12 +79,12 @@ final class WriteParser {
             if (body.doc() != null) {
                 throw ErrorType.invalid("can't provide both script and doc");
             }
-            return new Action.Edit.Run(checked(Scripts.parse(fields.required("script"))), onUpsert);
+            return new WriteAction.Edit.Run(checked(Scripts.parse(fields.required("script"))), onUpsert);
         }
         if (body.doc() == null) {
             throw ErrorType.invalid("script or doc is missing");
         }
-        return new Action.Edit.Merge(body.doc(), detectNoop);
+        return new WriteAction.Edit.Merge(body.doc(), detectNoop);
     }
 
     /** The shard compiles the script again. Doing it here keeps one that cannot compile out of the log. */
@@ -101,8 +101,8 @@ final class WriteParser {
     }
 
     private static WriteRequest request(
-            String target, @Nullable String id, Options options, Action action, Expectation expected) {
-        boolean requireAlias = !(action instanceof Action.Delete) && options.isSet("require_alias");
+            String target, @Nullable String id, Options options, WriteAction action, WriteCondition expected) {
+        boolean requireAlias = !(action instanceof WriteAction.Delete) && options.isSet("require_alias");
         return new WriteRequest(target, id, options.routing(), action, expected, requireAlias);
     }
 }

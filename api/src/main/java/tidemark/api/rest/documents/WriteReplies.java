@@ -6,13 +6,13 @@ import java.util.List;
 import java.util.Optional;
 import tidemark.api.http.Reply;
 import tidemark.api.http.ShardCounts;
-import tidemark.api.write.CatalogService;
-import tidemark.api.write.RefreshPolicy;
-import tidemark.api.write.WriteResult;
+import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.write.RefreshPolicy;
+import tidemark.cluster.write.WriteResult;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.json.SourceFilter;
-import tidemark.core.write.Outcome;
 import tidemark.core.write.Revision;
+import tidemark.core.write.WriteOutcome;
 
 /** Renders a write that went through: the same fields for a reply of its own and for an item of a bulk. */
 final class WriteReplies {
@@ -25,7 +25,7 @@ final class WriteReplies {
         this.catalogs = catalogs;
     }
 
-    static int status(Outcome.Done done) {
+    static int status(WriteOutcome.Done done) {
         return switch (done.result()) {
             case CREATED -> 201;
             case NOT_FOUND -> 404;
@@ -34,7 +34,7 @@ final class WriteReplies {
     }
 
     /** The reply to a write that came alone. */
-    Reply reply(WriteResult result, Outcome.Done done, SourceFilter returned, RefreshPolicy refresh) {
+    Reply reply(WriteResult result, WriteOutcome.Done done, SourceFilter returned, RefreshPolicy refresh) {
         return Reply.json(status(done), json -> {
             json.writeStartObject();
             writeFields(json, result, done, returned, refresh);
@@ -43,10 +43,14 @@ final class WriteReplies {
     }
 
     void writeFields(
-            JsonGenerator json, WriteResult result, Outcome.Done done, SourceFilter returned, RefreshPolicy refresh)
+            JsonGenerator json,
+            WriteResult result,
+            WriteOutcome.Done done,
+            SourceFilter returned,
+            RefreshPolicy refresh)
             throws IOException {
         Revision revision = done.revision();
-        boolean changed = done.result() != Outcome.Result.NOOP;
+        boolean changed = done.result() != WriteOutcome.Result.NOOP;
         json.writeStringField("_index", result.index());
         json.writeStringField("_id", result.id());
         json.writeNumberField("_version", revision == null ? -1 : revision.version());
@@ -64,7 +68,7 @@ final class WriteReplies {
         }
     }
 
-    private void writeGet(JsonGenerator json, String indexName, Outcome.Done done, SourceFilter returned)
+    private void writeGet(JsonGenerator json, String indexName, WriteOutcome.Done done, SourceFilter returned)
             throws IOException {
         // The write has been applied, so nothing here may be refused.
         Optional<IndexMetadata> index = catalogs.lastKnown().index(indexName);
@@ -84,7 +88,7 @@ final class WriteReplies {
         json.writeNumberField("_primary_term", revision.primaryTerm());
     }
 
-    private static String word(Outcome.Result result) {
+    private static String word(WriteOutcome.Result result) {
         return switch (result) {
             case CREATED -> "created";
             case UPDATED -> "updated";

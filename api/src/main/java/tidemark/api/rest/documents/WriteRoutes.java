@@ -1,9 +1,9 @@
 package tidemark.api.rest.documents;
 
-import static tidemark.api.http.Method.DELETE;
-import static tidemark.api.http.Method.POST;
-import static tidemark.api.http.Method.PUT;
-import static tidemark.api.retry.Resumable.resumable;
+import static tidemark.api.http.HttpMethod.DELETE;
+import static tidemark.api.http.HttpMethod.POST;
+import static tidemark.api.http.HttpMethod.PUT;
+import static tidemark.api.idempotency.Resumable.resumable;
 
 import com.google.common.collect.ImmutableList;
 import java.util.List;
@@ -12,14 +12,14 @@ import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.write.Acknowledgement;
-import tidemark.api.write.CatalogService;
-import tidemark.api.write.Journal;
-import tidemark.api.write.WriteRequest;
-import tidemark.api.write.WriteResult;
-import tidemark.api.write.WriteService;
+import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.write.Journal;
+import tidemark.cluster.write.WriteOptions;
+import tidemark.cluster.write.WriteRequest;
+import tidemark.cluster.write.WriteResult;
+import tidemark.cluster.write.WriteService;
 import tidemark.core.json.SourceFilter;
-import tidemark.core.write.Outcome;
+import tidemark.core.write.WriteOutcome;
 
 /** Index, create, update, delete and bulk. */
 public final class WriteRoutes {
@@ -88,7 +88,7 @@ public final class WriteRoutes {
 
     private Reply write(Verb verb, Request request, Optional<Journal> journal) {
         Params params = request.params();
-        Acknowledgement wanted = AcknowledgementParams.parse(params);
+        WriteOptions wanted = AcknowledgementParams.parse(params);
         Write write = parser.parse(
                 verb.refinedBy(params::optional),
                 request.path("index"),
@@ -100,8 +100,8 @@ public final class WriteRoutes {
         WriteResult result =
                 (journal.isPresent() ? journal.get().write(one, wanted) : writes.write(one, wanted)).getFirst();
         return switch (result.outcome()) {
-            case Outcome.Failed failed -> throw failed.failure().exception();
-            case Outcome.Done done -> replies.reply(result, done, write.returned(), wanted.refresh());
+            case WriteOutcome.Failed failed -> throw failed.failure().exception();
+            case WriteOutcome.Done done -> replies.reply(result, done, write.returned(), wanted.refresh());
         };
     }
 }

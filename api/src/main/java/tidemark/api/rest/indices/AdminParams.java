@@ -3,12 +3,12 @@ package tidemark.api.rest.indices;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import java.util.function.Function;
-import tidemark.api.http.Method;
+import tidemark.api.http.HttpMethod;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.core.catalog.Access;
 import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 
@@ -23,15 +23,16 @@ public final class AdminParams {
     private AdminParams() {}
 
     /** The indices that the path names, or all if it names none. */
-    public static List<IndexMetadata> indices(Request request, Catalog catalog, IndexOptions defaults, Access access) {
+    public static List<IndexMetadata> indices(
+            Request request, Catalog catalog, IndexOptions defaults, IndexAccess access) {
         return catalog.indices(request.pathList("index"), defaults.overriddenBy(request.params()::optional), access);
     }
 
-    static Route.Builder route(Method... methods) {
+    static Route.Builder route(HttpMethod... methods) {
         return Route.on(methods).params(MASTER);
     }
 
-    static Route.Builder indicesRoute(Method... methods) {
+    static Route.Builder indicesRoute(HttpMethod... methods) {
         return route(methods).params(IndexOptions.PARAMS);
     }
 

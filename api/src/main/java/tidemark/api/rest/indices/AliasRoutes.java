@@ -1,10 +1,10 @@
 package tidemark.api.rest.indices;
 
-import static tidemark.api.http.Method.DELETE;
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.HEAD;
-import static tidemark.api.http.Method.POST;
-import static tidemark.api.http.Method.PUT;
+import static tidemark.api.http.HttpMethod.DELETE;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.HEAD;
+import static tidemark.api.http.HttpMethod.POST;
+import static tidemark.api.http.HttpMethod.PUT;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Splitter;
@@ -15,12 +15,12 @@ import java.util.stream.Stream;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.indices.IndexChecks;
-import tidemark.api.write.CatalogService;
-import tidemark.core.catalog.Access;
+import tidemark.cluster.indices.IndexChecks;
+import tidemark.cluster.write.CatalogService;
 import tidemark.core.catalog.Alias;
 import tidemark.core.catalog.AliasAction;
 import tidemark.core.catalog.AliasUpdate;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.cluster.Cluster;
@@ -66,7 +66,7 @@ public final class AliasRoutes {
         Set<String> missing = selection.required();
         ObjectNode found = Json.object();
         for (IndexMetadata index :
-                AdminParams.indices(request, catalogs.current(), IndexOptions.WITH_HIDDEN, Access.READ_METADATA)) {
+                AdminParams.indices(request, catalogs.current(), IndexOptions.WITH_HIDDEN, IndexAccess.READ_METADATA)) {
             Map<String, Alias> aliases = selection.of(index);
             aliases.keySet().forEach(missing::remove);
             if (!aliases.isEmpty() || selection.expressions().isEmpty()) {

@@ -1,10 +1,10 @@
 package tidemark.api.rest.indices;
 
-import static tidemark.api.http.Method.DELETE;
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.HEAD;
-import static tidemark.api.http.Method.POST;
-import static tidemark.api.http.Method.PUT;
+import static tidemark.api.http.HttpMethod.DELETE;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.HEAD;
+import static tidemark.api.http.HttpMethod.POST;
+import static tidemark.api.http.HttpMethod.PUT;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,17 +14,17 @@ import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.indices.ActiveCopies;
-import tidemark.api.indices.Health;
-import tidemark.api.indices.IndexCreation;
-import tidemark.api.indices.ShardMonitor;
-import tidemark.api.write.CatalogService;
-import tidemark.core.catalog.Access;
+import tidemark.cluster.indices.ActiveShardCount;
+import tidemark.cluster.indices.ClusterHealth;
+import tidemark.cluster.indices.IndexCreation;
+import tidemark.cluster.indices.ShardMonitor;
+import tidemark.cluster.write.CatalogService;
 import tidemark.core.catalog.Alias;
 import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexNames;
 import tidemark.core.catalog.IndexOptions;
-import tidemark.core.catalog.Names;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
@@ -74,13 +74,14 @@ public final class IndexRoutes {
     private Reply create(Request request) {
         String name = request.path("index");
         Params params = request.params();
-        ActiveCopies copies =
-                params.optional(ActiveCopies.PARAM).map(ActiveCopies::parse).orElse(ActiveCopies.ONE);
+        ActiveShardCount copies = params.optional(ActiveShardCount.PARAM)
+                .map(ActiveShardCount::parse)
+                .orElse(ActiveShardCount.ONE);
         JsonNode body = request.json("create index", ErrorType.PARSE).node();
         Catalog created = catalogs.update(catalog -> creation.create(catalog, name, body));
         ClusterView view = monitor.view();
         boolean started = created.index(name)
-                .filter(index -> monitor.health(index.shards()).status() != Health.Status.RED)
+                .filter(index -> monitor.health(index.shards()).status() != ClusterHealth.Status.RED)
                 .filter(index -> index.shards().stream().allMatch(shard -> copies.isMet(view, shard.partition())))
                 .isPresent();
         return Reply.ok(Json.object()
@@ -91,7 +92,7 @@ public final class IndexRoutes {
 
     private Reply get(Request request) {
         List<IndexMetadata> indices =
-                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, Access.READ_METADATA);
+                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, IndexAccess.READ_METADATA);
         if (request.method() == HEAD) {
             return Reply.exists(!indices.isEmpty());
         }
@@ -121,7 +122,7 @@ public final class IndexRoutes {
         catalogs.update(catalog -> {
             catalog.settings()
                     .checkDeletion(request.pathList("index"), monitor.view().runs());
-            return catalog.changed(List.of(), AdminParams.indices(request, catalog, options, Access.DELETE_INDEX));
+            return catalog.changed(List.of(), AdminParams.indices(request, catalog, options, IndexAccess.DELETE_INDEX));
         });
         return Reply.acknowledged();
     }
@@ -135,7 +136,7 @@ public final class IndexRoutes {
     private static Reply dataStreams(Request request) {
         for (String name : request.pathList("name")) {
             if (!Wildcards.isPattern(name) && !name.equals("_all")) {
-                throw Names.noSuchIndex(name);
+                throw IndexNames.noSuchIndex(name);
             }
         }
         return Reply.ok(Json.tree(Map.of("data_streams", List.of())));

@@ -1,7 +1,7 @@
 package tidemark.api.rest.indices;
 
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.POST;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
@@ -11,9 +11,9 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.http.ShardCounts;
-import tidemark.api.write.CatalogService;
-import tidemark.api.write.IndexMaintenance;
-import tidemark.core.catalog.Access;
+import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.write.IndexMaintenance;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.error.ErrorType;
@@ -94,7 +94,7 @@ public final class MaintenanceRoutes {
 
     private Reply run(Request request, Consumer<List<IndexMetadata>> work) {
         List<IndexMetadata> indices =
-                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, Access.READ_METADATA);
+                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, IndexAccess.READ_METADATA);
         work.accept(indices);
         ObjectNode reply = Json.object();
         reply.set("_shards", new ShardCounts(IndexMetadata.shardsOf(indices).size()).toJson());

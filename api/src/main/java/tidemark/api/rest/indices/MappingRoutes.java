@@ -1,8 +1,8 @@
 package tidemark.api.rest.indices;
 
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.POST;
-import static tidemark.api.http.Method.PUT;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.POST;
+import static tidemark.api.http.HttpMethod.PUT;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -11,9 +11,9 @@ import java.util.function.Function;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.indices.IndexChecks;
-import tidemark.api.write.CatalogService;
-import tidemark.core.catalog.Access;
+import tidemark.cluster.indices.IndexChecks;
+import tidemark.cluster.write.CatalogService;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.error.ErrorType;
@@ -60,7 +60,7 @@ public final class MappingRoutes {
 
     private Reply describe(Request request, Function<Mapping, JsonNode> description) {
         List<IndexMetadata> indices =
-                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, Access.READ_METADATA);
+                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, IndexAccess.READ_METADATA);
         request.reserveFieldsOf(indices);
         return AdminParams.byIndex(indices, index -> Json.object().set("mappings", description.apply(index.mapping())));
     }
@@ -93,7 +93,7 @@ public final class MappingRoutes {
                             ? catalog.writeIndex(name).name()
                             : name)
                     .toList();
-            List<IndexMetadata> changed = catalog.indices(names, options, Access.WRITE_METADATA).stream()
+            List<IndexMetadata> changed = catalog.indices(names, options, IndexAccess.WRITE_METADATA).stream()
                     .map(index -> index.withMapping(index.mapping().merge(update)))
                     .map(IndexChecks::searchable)
                     .toList();

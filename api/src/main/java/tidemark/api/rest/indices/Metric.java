@@ -3,8 +3,8 @@ package tidemark.api.rest.indices;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
-import tidemark.api.indices.ByteSize;
-import tidemark.api.indices.Totals;
+import tidemark.cluster.indices.ByteSize;
+import tidemark.cluster.indices.ShardTotals;
 import tidemark.core.json.Json;
 import tidemark.core.shard.ShardStatistics;
 
@@ -22,7 +22,7 @@ enum Metric {
         return name().toLowerCase(Locale.ROOT);
     }
 
-    ObjectNode render(Totals totals, boolean human) {
+    ObjectNode render(ShardTotals totals, boolean human) {
         ObjectNode json = Json.object();
         return switch (this) {
             case DOCS -> {

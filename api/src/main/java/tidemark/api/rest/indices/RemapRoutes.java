@@ -1,8 +1,8 @@
 package tidemark.api.rest.indices;
 
-import static tidemark.api.http.Method.DELETE;
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.DELETE;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.POST;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.List;
@@ -10,9 +10,9 @@ import tidemark.api.http.ErrorBodies;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.remap.RemapService;
-import tidemark.core.catalog.Access;
+import tidemark.cluster.remap.RemapService;
 import tidemark.core.catalog.FlatSettings;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.Remap;
 import tidemark.core.error.ErrorType;
@@ -52,7 +52,7 @@ public record RemapRoutes(RemapService remaps) {
     }
 
     private Reply report(Request request) {
-        IndexMetadata index = remaps.catalogs().current().wholeIndex(request.path("index"), Access.READ_METADATA);
+        IndexMetadata index = remaps.catalogs().current().wholeIndex(request.path("index"), IndexAccess.READ_METADATA);
         ObjectNode report = Json.object();
         switch (index.remap().orElse(null)) {
             case null -> report.put("state", index.generation() == 0 ? "none" : "completed");

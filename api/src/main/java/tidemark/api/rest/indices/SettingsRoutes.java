@@ -1,7 +1,7 @@
 package tidemark.api.rest.indices;
 
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.PUT;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.PUT;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -9,10 +9,10 @@ import java.util.List;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.indices.IndexChecks;
-import tidemark.api.write.CatalogService;
-import tidemark.core.catalog.Access;
+import tidemark.cluster.indices.IndexChecks;
+import tidemark.cluster.write.CatalogService;
 import tidemark.core.catalog.FlatSettings;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.error.ErrorType;
@@ -46,7 +46,7 @@ public final class SettingsRoutes {
                 SettingsView.of(request.params(), names.isEmpty() || names.contains("_all") ? List.of("*") : names);
         ObjectNode reply = Json.object();
         for (IndexMetadata index :
-                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, Access.READ_METADATA)) {
+                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, IndexAccess.READ_METADATA)) {
             reply.set(index.name(), view.render(index.settings()));
         }
         return Reply.ok(reply.removeIf(JsonNode::isEmpty));
@@ -62,7 +62,7 @@ public final class SettingsRoutes {
         boolean preserve = request.params().bool("preserve_existing", false);
         // A block must not stand in the way of the request that lifts it.
         boolean changesBlocks = changes.values().keySet().stream().anyMatch(name -> name.startsWith("index.blocks."));
-        Access access = changesBlocks ? Access.CHANGE_BLOCKS : Access.WRITE_METADATA;
+        IndexAccess access = changesBlocks ? IndexAccess.CHANGE_BLOCKS : IndexAccess.WRITE_METADATA;
         catalogs.update(catalog -> {
             List<IndexMetadata> changed = AdminParams.indices(request, catalog, IndexOptions.DEFAULT, access).stream()
                     .map(index -> index.withSettings(preserve ? notYetSet(changes, index) : changes))

@@ -1,6 +1,6 @@
 package tidemark.api.rest.indices;
 
-import static tidemark.api.http.Method.GET;
+import static tidemark.api.http.HttpMethod.GET;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;
@@ -11,10 +11,10 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.http.ShardCounts;
-import tidemark.api.indices.ShardMonitor;
-import tidemark.api.indices.Totals;
-import tidemark.api.write.CatalogService;
-import tidemark.core.catalog.Access;
+import tidemark.cluster.indices.ShardMonitor;
+import tidemark.cluster.indices.ShardTotals;
+import tidemark.cluster.write.CatalogService;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.error.ErrorType;
@@ -36,7 +36,7 @@ public final class StatsRoutes {
     private record View(List<Metric> metrics, boolean human) {
         ObjectNode sections(List<ShardStatistics> shards) {
             ObjectNode json = Json.object();
-            metrics.forEach(metric -> json.set(metric.label(), metric.render(new Totals(shards), human)));
+            metrics.forEach(metric -> json.set(metric.label(), metric.render(new ShardTotals(shards), human)));
             return json;
         }
 
@@ -60,7 +60,7 @@ public final class StatsRoutes {
                 new View(metrics(request.pathList("metric")), request.params().bool("human", false));
         Level level = request.params().oneOf("level", Level.INDICES);
         List<IndexMetadata> indices =
-                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, Access.READ_METADATA);
+                AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, IndexAccess.READ_METADATA);
         List<ShardStatistics> all = new ArrayList<>();
         ObjectNode byIndex = Json.object();
         for (IndexMetadata index : indices) {

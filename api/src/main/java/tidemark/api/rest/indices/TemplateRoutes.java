@@ -1,10 +1,10 @@
 package tidemark.api.rest.indices;
 
-import static tidemark.api.http.Method.DELETE;
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.HEAD;
-import static tidemark.api.http.Method.POST;
-import static tidemark.api.http.Method.PUT;
+import static tidemark.api.http.HttpMethod.DELETE;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.HEAD;
+import static tidemark.api.http.HttpMethod.POST;
+import static tidemark.api.http.HttpMethod.PUT;
 
 import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -14,8 +14,8 @@ import java.util.stream.Stream;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.indices.IndexCreation;
-import tidemark.api.write.CatalogService;
+import tidemark.cluster.indices.IndexCreation;
+import tidemark.cluster.write.CatalogService;
 import tidemark.core.catalog.Template;
 import tidemark.core.catalog.Templates;
 import tidemark.core.error.ErrorType;

@@ -1,14 +1,14 @@
 package tidemark.api.rest.search;
 
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.POST;
 
 import java.util.List;
 import java.util.Optional;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.write.CatalogService;
+import tidemark.cluster.write.CatalogService;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexSettings;
 import tidemark.core.error.ErrorType;

@@ -1,7 +1,7 @@
 package tidemark.api.rest.search;
 
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.POST;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.collect.Lists;
@@ -20,10 +20,10 @@ import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.search.SearchCoordinator;
-import tidemark.api.search.SearchScope;
-import tidemark.api.write.CatalogService;
-import tidemark.core.catalog.Access;
+import tidemark.cluster.search.SearchCoordinator;
+import tidemark.cluster.search.SearchScope;
+import tidemark.cluster.write.CatalogService;
+import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.error.ErrorType;
@@ -95,7 +95,7 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
 
     private List<IndexMetadata> indices(Request request, SearchScope scope, Optional<JsonCursor> filter) {
         if (filter.isEmpty()) {
-            return catalogs.current().indices(scope.indices(), scope.options(), Access.READ);
+            return catalogs.current().indices(scope.indices(), scope.options(), IndexAccess.READ);
         }
         ObjectNode search = Json.object().set("query", filter.get().node());
         return coordinator.inspect(request.clientGone(), inspection -> inspection.indicesWithMatches(scope, search));

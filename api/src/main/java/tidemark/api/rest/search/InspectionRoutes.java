@@ -1,7 +1,7 @@
 package tidemark.api.rest.search;
 
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.POST;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.fasterxml.jackson.databind.util.RawValue;
@@ -11,9 +11,9 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.http.ShardCounts;
-import tidemark.api.search.Inspection;
-import tidemark.api.search.SearchCoordinator;
-import tidemark.api.search.SearchScope;
+import tidemark.cluster.search.QueryInspection;
+import tidemark.cluster.search.SearchCoordinator;
+import tidemark.cluster.search.SearchScope;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
@@ -50,7 +50,7 @@ public record InspectionRoutes(SearchCoordinator coordinator) {
         String id = request.path("id");
         String routing = request.params().string("routing").orElse(null);
         return coordinator.inspect(request.clientGone(), inspection -> {
-            Inspection.Explanation answer = inspection.explain(
+            QueryInspection.Explanation answer = inspection.explain(
                     request.path("index"),
                     id,
                     routing,
@@ -82,20 +82,20 @@ public record InspectionRoutes(SearchCoordinator coordinator) {
         boolean allShards = params.bool("all_shards", false);
         boolean explains = params.bool("explain", false) || rewritten || allShards;
         SearchScope scope = SearchOptions.scope(request);
-        List<Inspection.Validation> shards;
+        List<QueryInspection.Validation> shards;
         try {
             ObjectNode body = UrlOptions.queryBody(request).retain("query");
             shards = coordinator.inspect(
                     request.clientGone(), inspection -> inspection.validate(scope, body, rewritten, allShards));
         } catch (TidemarkException refusal) {
-            String reason = Inspection.reasonOfBadRequest(refusal);
+            String reason = QueryInspection.reasonOfBadRequest(refusal);
             ObjectNode reply = Json.object().put("valid", false);
             return Reply.ok(explains ? reply.put("error", reason) : reply);
         }
         ObjectNode reply = Json.object();
         reply.set("_shards", new ShardCounts(shards.size()).toJson());
-        reply.put("valid", shards.stream().allMatch(Inspection.Validation::valid));
-        for (Inspection.Validation shard : explains ? shards : List.<Inspection.Validation>of()) {
+        reply.put("valid", shards.stream().allMatch(QueryInspection.Validation::valid));
+        for (QueryInspection.Validation shard : explains ? shards : List.<QueryInspection.Validation>of()) {
             ObjectNode entry =
                     reply.withArrayProperty("explanations").addObject().put("index", shard.index());
             if (allShards) {

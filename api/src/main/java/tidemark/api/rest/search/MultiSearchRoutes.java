@@ -1,7 +1,7 @@
 package tidemark.api.rest.search;
 
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.POST;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -10,13 +10,13 @@ import com.google.common.collect.ImmutableList;
 import java.util.ArrayList;
 import java.util.List;
 import tidemark.api.http.ErrorBodies;
-import tidemark.api.http.Lines;
+import tidemark.api.http.NdjsonLines;
 import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.search.SearchCommand;
-import tidemark.api.search.ViewRelay;
+import tidemark.cluster.search.SearchCommand;
+import tidemark.cluster.search.SearchContextRouter;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
@@ -24,7 +24,7 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
 
 /** {@code _msearch}. Its searches run one after another, and each fails alone. */
-public record MultiSearchRoutes(ViewRelay relay) {
+public record MultiSearchRoutes(SearchContextRouter relay) {
     private static final List<String> HEADER_KEYS = ImmutableList.<String>builder()
             .add("index", "indices")
             .addAll(SearchOptions.EXECUTION)
@@ -82,7 +82,7 @@ public record MultiSearchRoutes(ViewRelay relay) {
     private static List<SearchCommand> commands(Request request) {
         request.reserveTree(0, request.body().length);
         List<SearchCommand> commands = new ArrayList<>();
-        Lines lines = new Lines(request.body(), "msearch");
+        NdjsonLines lines = new NdjsonLines(request.body(), "msearch");
         while (lines.advance()) {
             boolean blank = lines.isBlank();
             JsonCursor header = JsonCursor.of(line(request, lines), "msearch", ErrorType.ILLEGAL_ARGUMENT);
@@ -103,7 +103,7 @@ public record MultiSearchRoutes(ViewRelay relay) {
         return commands;
     }
 
-    private static JsonNode line(Request request, Lines lines) {
+    private static JsonNode line(Request request, NdjsonLines lines) {
         return lines.isBlank() ? Json.object() : Json.parse(request.body(), lines.offset(), lines.length());
     }
 

@@ -9,11 +9,11 @@ import java.util.Optional;
 import java.util.function.Function;
 import tidemark.api.http.Params;
 import tidemark.api.http.Request;
-import tidemark.api.search.SearchCommand;
-import tidemark.api.search.SearchCommand.Tolerance;
-import tidemark.api.search.SearchScope;
+import tidemark.cluster.search.SearchCommand;
+import tidemark.cluster.search.SearchCommand.Tolerance;
+import tidemark.cluster.search.SearchScope;
 import tidemark.core.catalog.IndexOptions;
-import tidemark.core.cluster.Preference;
+import tidemark.core.cluster.SearchPreference;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.search.request.SearchRequest;
@@ -58,8 +58,8 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
                 list("routing"),
                 given.apply("preference")
                         .map(JsonCursor::string)
-                        .map(Preference::parse)
-                        .orElse(Preference.DEFAULT));
+                        .map(SearchPreference::parse)
+                        .orElse(SearchPreference.DEFAULT));
     }
 
     List<String> list(String name) {

@@ -10,9 +10,9 @@ import tidemark.api.http.ErrorBodies;
 import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
-import tidemark.api.search.SearchResponse;
-import tidemark.api.search.ShardFailure;
-import tidemark.api.search.ViewId;
+import tidemark.cluster.search.SearchContextId;
+import tidemark.cluster.search.SearchResponse;
+import tidemark.cluster.search.ShardFailure;
 import tidemark.core.json.Json;
 
 /** Writes the answer to a search. */
@@ -32,9 +32,10 @@ final class SearchReplies {
     }
 
     static void writeFields(JsonGenerator json, SearchResponse response, Params url) throws IOException {
-        ViewId view = response.view();
+        SearchContextId view = response.view();
         if (view != null) {
-            json.writeStringField(view.kind() == ViewId.Kind.SCROLL ? "_scroll_id" : "pit_id", view.toString());
+            json.writeStringField(
+                    view.kind() == SearchContextId.Kind.SCROLL ? "_scroll_id" : "pit_id", view.toString());
         }
         json.writeNumberField("took", response.took().toMillis());
         json.writeBooleanField("timed_out", response.timedOut());

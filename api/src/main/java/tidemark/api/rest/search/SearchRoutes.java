@@ -1,17 +1,17 @@
 package tidemark.api.rest.search;
 
-import static tidemark.api.http.Method.GET;
-import static tidemark.api.http.Method.POST;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.POST;
 
 import java.util.List;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.search.SearchCommand;
-import tidemark.api.search.ViewRelay;
+import tidemark.cluster.search.SearchCommand;
+import tidemark.cluster.search.SearchContextRouter;
 
 /** {@code _search} and {@code _count}. */
-public record SearchRoutes(ViewRelay relay) {
+public record SearchRoutes(SearchContextRouter relay) {
 
     public List<Route> routes() {
         return List.of(

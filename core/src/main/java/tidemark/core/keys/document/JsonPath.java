@@ -9,8 +9,8 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Source;
-import tidemark.core.keys.CommandException;
-import tidemark.core.keys.Words;
+import tidemark.core.keys.RedisArguments;
+import tidemark.core.keys.RedisException;
 
 /** {@code $}, or {@code $.a.b}: the names of the fields that lead from a document's root to one value. */
 record JsonPath(List<String> names) {
@@ -25,8 +25,8 @@ record JsonPath(List<String> names) {
         }
         List<String> names = Splitter.on('.').splitToList(text);
         if (!text.startsWith("$.") || names.contains("") || OPERATORS.matchesAnyOf(text)) {
-            throw CommandException.error(
-                    "the path '" + Words.shown(word) + "' is not supported: use $, or field names as in $.a.b");
+            throw RedisException.error("the path '" + RedisArguments.shown(word)
+                    + "' is not supported: use $, or field names as in $.a.b");
         }
         return new JsonPath(names.subList(1, names.size()));
     }

@@ -9,9 +9,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Source;
-import tidemark.core.keys.CommandException;
 import tidemark.core.keys.KeyLimits;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 
 /** {@code JSON.GET}. */
 final class JsonReads {
@@ -20,17 +20,17 @@ final class JsonReads {
     private JsonReads() {}
 
     /** With no path, the document. With one, an array of its matches. With more, an object of such arrays. */
-    static Reply get(List<byte[]> words, @Nullable Source document) {
+    static RedisReply get(List<byte[]> words, @Nullable Source document) {
         if (words.size() > MAX_PATHS) {
-            throw CommandException.error("JSON.GET takes at most " + MAX_PATHS + " paths");
+            throw RedisException.error("JSON.GET takes at most " + MAX_PATHS + " paths");
         }
         Map<String, JsonPath> paths = new LinkedHashMap<>();
         words.forEach(word -> paths.put(new String(word, UTF_8), JsonPath.parse(word)));
         if (document == null) {
-            return Reply.NIL;
+            return RedisReply.NIL;
         }
         if (paths.isEmpty() || paths.keySet().equals(Set.of("."))) {
-            return Reply.of(document.bytes());
+            return RedisReply.of(document.bytes());
         }
         Map<String, @Nullable Object> root = document.toMap();
 
@@ -39,12 +39,12 @@ final class JsonReads {
             byte[] matches = Source.bytesOf(path.getValue().matchesIn(root));
             size += matches.length;
             if (size > KeyLimits.MAX_STRING_BYTES) {
-                throw CommandException.error("the reply would be longer than " + KeyLimits.MAX_STRING_BYTES + " bytes");
+                throw RedisException.error("the reply would be longer than " + KeyLimits.MAX_STRING_BYTES + " bytes");
             }
             if (words.size() == 1) {
-                return Reply.of(matches);
+                return RedisReply.of(matches);
             }
         }
-        return Reply.of(Source.bytesOf(Maps.transformValues(paths, path -> path.matchesIn(root))));
+        return RedisReply.of(Source.bytesOf(Maps.transformValues(paths, path -> path.matchesIn(root))));
     }
 }

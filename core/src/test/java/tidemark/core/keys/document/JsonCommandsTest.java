@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tidemark.core.json.Source;
 import tidemark.core.keys.DocumentCommand;
 import tidemark.core.keys.DocumentVerb;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisReply;
 import tidemark.core.mapping.Mapping;
 
 class JsonCommandsTest {
@@ -64,32 +64,33 @@ class JsonCommandsTest {
         List<byte[]> arguments =
                 words.stream().skip(1).map(word -> word.getBytes(UTF_8)).toList();
 
-        Change change = JsonCommands.run(
+        JsonEdit change = JsonCommands.run(
                 new DocumentCommand(DocumentVerb.valueOf(words.getFirst()), arguments),
                 Mapping.EMPTY,
                 before == null ? null : Source.of(before.replace('\'', '"')));
 
         String shown = show(change.reply());
-        assertThat(change.reply() instanceof Reply.Failed ? Ascii.truncate(shown, reply.length(), "") : shown)
+        assertThat(change.reply() instanceof RedisReply.Failed ? Ascii.truncate(shown, reply.length(), "") : shown)
                 .isEqualTo(reply);
         assertThat(
                         switch (change) {
-                            case Change.None none -> "same";
-                            case Change.Remove remove -> "gone";
-                            case Change.Store store -> store.source().toString().replace('"', '\'');
+                            case JsonEdit.None none -> "same";
+                            case JsonEdit.Remove remove -> "gone";
+                            case JsonEdit.Store store ->
+                                store.source().toString().replace('"', '\'');
                         })
                 .isEqualTo(after);
     }
 
-    private static String show(Reply reply) {
+    private static String show(RedisReply reply) {
         return switch (reply) {
-            case Reply.Status(String text) -> text;
-            case Reply.Failed(String text) -> text;
-            case Reply.Whole(long value) -> Long.toString(value);
-            case Reply.Bulk(byte[] bytes) -> new String(bytes, UTF_8).replace('"', '\'');
-            case Reply.Score(double value) -> Double.toString(value);
-            case Reply.ByProtocol(Reply resp2, Reply resp3) -> show(resp2) + " or " + show(resp3);
-            case Reply.Many many ->
+            case RedisReply.Status(String text) -> text;
+            case RedisReply.Failed(String text) -> text;
+            case RedisReply.Whole(long value) -> Long.toString(value);
+            case RedisReply.Bulk(byte[] bytes) -> new String(bytes, UTF_8).replace('"', '\'');
+            case RedisReply.Score(double value) -> Double.toString(value);
+            case RedisReply.ByProtocol(RedisReply resp2, RedisReply resp3) -> show(resp2) + " or " + show(resp3);
+            case RedisReply.Many many ->
                 many.items().stream().map(JsonCommandsTest::show).collect(Collectors.joining(",", "(", ")"));
             default -> "nil";
         };

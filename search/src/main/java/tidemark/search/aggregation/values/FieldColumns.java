@@ -15,11 +15,11 @@ import tidemark.search.aggregation.tree.ShardScope;
 import tidemark.search.field.BytesField;
 import tidemark.search.field.CompletionField;
 import tidemark.search.field.DateField;
+import tidemark.search.field.FloatField;
 import tidemark.search.field.GeoPointField;
 import tidemark.search.field.GuessedRealField;
 import tidemark.search.field.NumericField;
 import tidemark.search.field.NumericFormat;
-import tidemark.search.field.RealField;
 import tidemark.search.field.SearchField;
 
 /** Opens the doc values of mapped fields as columns. */
@@ -79,7 +79,7 @@ final class FieldColumns {
             case FieldType.Ip addresses -> ValueFormat.Kind.ADDRESS;
             case FieldType.Binary binary -> ValueFormat.Kind.BINARY;
             case FieldType.Numeric number
-            when number.guessed() || (field instanceof RealField real && real.readsAsDecimals()) ->
+            when number.guessed() || (field instanceof FloatField real && real.readsAsDecimals()) ->
                 ValueFormat.Kind.NUMBER;
             case FieldType.Numeric number when number.kind() == NumberKind.FLOAT -> ValueFormat.Kind.FLOAT;
             case FieldType.Numeric number when number.kind() == NumberKind.HALF_FLOAT -> ValueFormat.Kind.HALF_FLOAT;

@@ -1,8 +1,8 @@
 package tidemark.topology.keys.stored;
 
-import tidemark.core.keys.CommandException;
 import tidemark.core.keys.KeyLimits;
-import tidemark.core.keys.Reply;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
 import tidemark.core.log.LogLimits;
 
 /** The work that one command, or one EXEC, may do. It is counted in what the log determines, and never in time. */
@@ -49,8 +49,8 @@ public final class Allowance {
     }
 
     /** A reply that is refused does not count. */
-    public void spendOn(Reply reply) {
-        long total = replyBytes + Reply.weight(reply);
+    public void spendOn(RedisReply reply) {
+        long total = replyBytes + RedisReply.weight(reply);
         if (total > maxReplyBytes) {
             throw refusal("reply with more than " + (maxReplyBytes >> 20) + " MiB");
         }
@@ -82,8 +82,7 @@ public final class Allowance {
         }
     }
 
-    private static CommandException refusal(String excess) {
-        return CommandException.pastLimit(
-                "a command or transaction may not " + excess, "; this command changed nothing");
+    private static RedisException refusal(String excess) {
+        return RedisException.pastLimit("a command or transaction may not " + excess, "; this command changed nothing");
     }
 }

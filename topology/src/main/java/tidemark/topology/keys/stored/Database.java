@@ -3,7 +3,7 @@ package tidemark.topology.keys.stored;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tidemark.core.keys.CommandException;
+import tidemark.core.keys.RedisException;
 import tidemark.topology.state.Store;
 
 /** One numbered database. A key whose time is past is deleted by the first command or tick that meets it. */
@@ -31,7 +31,7 @@ public final class Database {
     public KeyState find(byte[] key, Kind kind) {
         KeyState state = find(key);
         if (state.exists() && state.kind() != kind) {
-            throw CommandException.wrongType();
+            throw RedisException.wrongType();
         }
         return state;
     }
@@ -43,7 +43,7 @@ public final class Database {
     }
 
     /** Includes keys whose time is past, until something meets them. */
-    public Roster keys() {
+    public ScanIndex keys() {
         return generation.keys();
     }
 
@@ -111,7 +111,7 @@ public final class Database {
     /** The first keys that have expired, or whose deletion need no longer be remembered. */
     public List<byte[]> overdue(Store.ScanLimit limit) {
         return generation.expiries().due(keyspace.now(), limit).stream()
-                .map(Agenda.Item::subject)
+                .map(ExpiryQueue.Item::subject)
                 .toList();
     }
 

@@ -30,7 +30,7 @@ record Generation(Workspace store, long id) {
             }
         }
         if (before.exists() != after.exists()) {
-            Roster keys = keys();
+            ScanIndex keys = keys();
             if (after.exists()) {
                 keys.add(key);
             } else {
@@ -47,12 +47,12 @@ record Generation(Workspace store, long id) {
         store.putNumber(place().part('f'), Math.max(lastForgotten(), deleted.changed()));
     }
 
-    Roster keys() {
-        return new Roster(store, () -> place().part('r'), store.number(place().part('c'), 0));
+    ScanIndex keys() {
+        return new ScanIndex(store, () -> place().part('r'), store.number(place().part('c'), 0));
     }
 
-    Agenda expiries() {
-        return new Agenda(store, place().part('x'));
+    ExpiryQueue expiries() {
+        return new ExpiryQueue(store, place().part('x'));
     }
 
     Generation succeededAt(long position) {

@@ -37,7 +37,7 @@ public record Keyspace(Workspace store, long now) {
     /** Removes a bounded number of the entries that lie under retired places. */
     public void sweepRetired(Store.ScanLimit limit) {
         Store.ScanLimit left = limit;
-        for (Agenda.Item item : retired().due(now, limit)) {
+        for (ExpiryQueue.Item item : retired().due(now, limit)) {
             Decoder job = Decoder.value(item.subject());
             Place place = new Place(job.bytes());
             List<Store.Entry> found = store.scan(place, new Place(job.rest()), left);
@@ -67,7 +67,7 @@ public record Keyspace(Workspace store, long now) {
         retired().add(time, Encoder.value().bytes(place.bytes()).rest(from).toBytes());
     }
 
-    private Agenda retired() {
-        return new Agenda(store, Place.ROOT.part('r'));
+    private ExpiryQueue retired() {
+        return new ExpiryQueue(store, Place.ROOT.part('r'));
     }
 }

@@ -7,7 +7,7 @@ import tidemark.core.log.Decoder;
 /** The fields of a hash and their values, opened for one command. */
 public final class StoredHash {
     private final Holder holder;
-    private final Roster fields;
+    private final ScanIndex fields;
 
     public StoredHash(Database database, byte[] key) {
         this(new Holder(database, key, Kind.HASH));
@@ -15,10 +15,11 @@ public final class StoredHash {
 
     StoredHash(Holder holder) {
         this.holder = holder;
-        this.fields = new Roster(holder.store(), holder::place, holder.found().size());
+        this.fields =
+                new ScanIndex(holder.store(), holder::place, holder.found().size());
     }
 
-    public Roster fields() {
+    public ScanIndex fields() {
         return fields;
     }
 

@@ -5,14 +5,14 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 /** The members of a set, opened for one command. */
 public final class StoredSet {
     private final Holder holder;
-    private final Roster members;
+    private final ScanIndex members;
 
     public StoredSet(Database database, byte[] key) {
         holder = new Holder(database, key, Kind.SET);
-        members = new Roster(holder.store(), holder::place, holder.found().size());
+        members = new ScanIndex(holder.store(), holder::place, holder.found().size());
     }
 
-    public Roster members() {
+    public ScanIndex members() {
         return members;
     }
 

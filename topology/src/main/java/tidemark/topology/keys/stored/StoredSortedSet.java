@@ -17,7 +17,7 @@ public final class StoredSortedSet {
         order = new RankTree(holder);
     }
 
-    public Roster members() {
+    public ScanIndex members() {
         return scores.fields();
     }
 

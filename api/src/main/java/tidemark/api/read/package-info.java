@@ -1,5 +1,0 @@
-/** Reads documents by id, from the shard's owner or from what searches see. It knows no protocol. */
-@NullMarked
-package tidemark.api.read;
-
-import org.jspecify.annotations.NullMarked;

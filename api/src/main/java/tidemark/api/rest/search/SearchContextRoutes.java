@@ -1,0 +1,115 @@
+package tidemark.api.rest.search;
+
+import static tidemark.api.http.HttpMethod.DELETE;
+import static tidemark.api.http.HttpMethod.GET;
+import static tidemark.api.http.HttpMethod.POST;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.cluster.search.SearchContextId;
+import tidemark.cluster.search.SearchContextRouter;
+import tidemark.cluster.search.SearchCoordinator;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Units;
+
+/** Scrolls and points in time. Where both the URL and the body name something, the body counts. */
+public record SearchContextRoutes(SearchCoordinator coordinator, SearchContextRouter relay) {
+
+    public List<Route> routes() {
+        return List.of(
+                Route.on(GET, POST)
+                        .at("/_search/scroll", "/_search/scroll/{scroll_id}")
+                        .params("scroll", "scroll_id", "rest_total_hits_as_int", "typed_keys")
+                        .optionalBody()
+                        .to(this::scroll),
+                Route.on(DELETE)
+                        .at("/_search/scroll", "/_search/scroll/{scroll_id}")
+                        .params("scroll_id")
+                        .optionalBody()
+                        .to(this::clearScrolls),
+                Route.on(POST)
+                        .at("/{index}/_pit")
+                        .params(SearchOptions.SCOPE)
+                        .params("keep_alive", "allow_partial_search_results", "max_concurrent_shard_requests")
+                        .optionalBody()
+                        .to(this::openPointInTime),
+                Route.on(DELETE).at("/_pit").requiredBody().to(this::closePointInTime));
+    }
+
+    private Reply scroll(Request request) {
+        JsonCursor body = request.json("scroll", ErrorType.ILLEGAL_ARGUMENT).allowing("scroll_id", "scroll");
+        Optional<Duration> keepAlive = body.optional("scroll")
+                .map(time -> Units.duration("scroll", time.string()))
+                .or(() -> request.params().duration("scroll"));
+        SearchContextId id =
+                SearchContextId.parse(SearchContextId.Kind.SCROLL, String.join(",", scrollIds(request, body)));
+        return relay.scroll(id, keepAlive, request.clientGone(), SearchReplies.to(request));
+    }
+
+    private Reply clearScrolls(Request request) {
+        List<String> ids = scrollIds(
+                request,
+                request.json("clear_scroll", ErrorType.ILLEGAL_ARGUMENT).allowing("scroll_id"));
+        if (ids.equals(List.of("_all"))) {
+            return freed(200, relay.freeScrolls());
+        }
+        return free(ids.stream()
+                .map(id -> SearchContextId.parse(SearchContextId.Kind.SCROLL, id))
+                .toList());
+    }
+
+    private Reply openPointInTime(Request request) {
+        UrlOptions.refuseAllBut(UrlOptions.object(request.tree(0, request.body().length)), List.of());
+        Duration keepAlive = request.params().duration("keep_alive").orElseThrow(() -> missing("[keep_alive]"));
+        SearchOptions options = new SearchOptions(request.params()::optional);
+        SearchCoordinator.Opened opened =
+                coordinator.openPointInTime(SearchOptions.scope(request), options.tolerance(), keepAlive);
+        return Reply.ok(json -> {
+            json.writeStartObject();
+            json.writeStringField("id", opened.id().toString());
+            SearchReplies.writeShards(json, opened.shards(), opened.failures());
+            json.writeEndObject();
+        });
+    }
+
+    private Reply closePointInTime(Request request) {
+        String id = request.json("pit", ErrorType.ILLEGAL_ARGUMENT)
+                .allowing("id")
+                .required("id")
+                .string();
+        return free(List.of(SearchContextId.parse(SearchContextId.Kind.POINT_IN_TIME, id)));
+    }
+
+    private Reply free(List<SearchContextId> ids) {
+        List<Integer> shards = relay.free(ids);
+        return freed(
+                shards.isEmpty() ? 404 : 200,
+                shards.stream().mapToInt(Integer::intValue).sum());
+    }
+
+    private static Reply freed(int status, int shards) {
+        return Reply.json(status, Json.object().put("succeeded", true).put("num_freed", shards));
+    }
+
+    private static List<String> scrollIds(Request request, JsonCursor body) {
+        List<String> inUrl = request.optionalPath("scroll_id").isPresent()
+                ? request.pathList("scroll_id")
+                : request.params().list("scroll_id");
+        List<String> ids = body.optional("scroll_id").map(JsonCursor::strings).orElse(inUrl);
+        if (ids.isEmpty()) {
+            throw missing("[scroll_id]");
+        }
+        return ids;
+    }
+
+    private static TidemarkException missing(String what) {
+        return ErrorType.invalid(what + " is missing");
+    }
+}

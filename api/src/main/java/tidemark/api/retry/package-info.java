@@ -1,5 +1,0 @@
-/** Honours the {@code Idempotency-Key} header: lets a request take effect once, and gives resends its answer. Reaches shards only through their interfaces. */
-@NullMarked
-package tidemark.api.retry;
-
-import org.jspecify.annotations.NullMarked;

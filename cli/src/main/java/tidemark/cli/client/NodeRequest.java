@@ -1,0 +1,24 @@
+package tidemark.cli.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.net.URLEncoder;
+import tidemark.core.json.Json;
+
+/** A request that does no harm when it is sent twice. */
+public record NodeRequest(String method, String path, String contentType, byte[] body) {
+    public static final String JSON = "application/json";
+
+    public static NodeRequest of(String method, String path) {
+        return new NodeRequest(method, path, JSON, new byte[0]);
+    }
+
+    public static NodeRequest of(String method, String path, JsonNode body) {
+        return new NodeRequest(method, path, JSON, Json.bytes(body));
+    }
+
+    public static String pathOf(String index) {
+        return "/" + URLEncoder.encode(index, UTF_8).replace("+", "%20");
+    }
+}

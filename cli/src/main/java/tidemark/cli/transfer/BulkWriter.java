@@ -1,0 +1,170 @@
+package tidemark.cli.transfer;
+
+import static java.util.Objects.requireNonNull;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Throwables;
+import com.google.common.hash.HashCode;
+import java.io.ByteArrayOutputStream;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import tidemark.cli.client.Backoff;
+import tidemark.cli.client.ClientException;
+import tidemark.cli.client.NodeClient;
+import tidemark.cli.client.NodeRequest;
+import tidemark.cli.client.NodeResponse;
+import tidemark.cli.client.Terminal;
+import tidemark.cli.transfer.read.Row;
+import tidemark.core.json.Json;
+import tidemark.core.log.LogLimits;
+
+/**
+ * Writes rows in order, one bulk in flight while the next fills, and reports those that are rejected. Every row has an
+ * id before it is first sent, so sending it again can only replace it. One thread calls.
+ */
+final class BulkWriter {
+    private static final int MAX_ROWS = 5_000;
+    private static final int MAX_BYTES = 2 << 20;
+    private static final int ID_PREFIX_LENGTH = 12;
+    private static final int CREATED = 201;
+
+    /** What is wrong with one row, and not with the index or the node. */
+    private static final Set<Integer> ROW_FAULTS = Set.of(400, 413);
+
+    private record Item(long line, @Nullable String id, byte[] action, byte[] source) {}
+
+    private final NodeClient node;
+    private final Terminal terminal;
+    private final RepeatedIds ids;
+    private final String path;
+    private final String idPrefix;
+    private final AtomicLong written = new AtomicLong();
+    private final AtomicLong rejected = new AtomicLong();
+    private CompletableFuture<?> inFlight = CompletableFuture.completedFuture(true);
+    private List<Item> batch = new ArrayList<>();
+    private long batchBytes;
+    private long rows;
+
+    /** A row without an id is named after the file's content and its place there, so a second run replaces it too. */
+    BulkWriter(NodeClient node, Terminal terminal, String index, HashCode content, RepeatedIds ids) {
+        this.ids = ids;
+        this.node = node;
+        this.terminal = terminal;
+        this.path = NodeRequest.pathOf(index) + "/_bulk?filter_path=errors,items.*.status,items.*.error";
+        this.idPrefix = Base64.getUrlEncoder().encodeToString(content.asBytes()).substring(0, ID_PREFIX_LENGTH) + "-";
+    }
+
+    void add(Row row) {
+        rows++;
+        switch (row) {
+            case Row.Rejected(long line, String reason) -> reject(line, reason);
+            case Row.Document document
+            when document.source().length > LogLimits.MAX_DOCUMENT_BYTES ->
+                reject(document.line(), "the document is larger than the limit of 40 MiB");
+            case Row.Document document -> {
+                Item item = new Item(document.line(), document.id(), actionFor(document), document.source());
+                batch.add(item);
+                batchBytes += item.action().length + item.source().length;
+                if (batch.size() == MAX_ROWS || batchBytes >= MAX_BYTES) {
+                    flush();
+                }
+            }
+        }
+    }
+
+    /** Returns once every row has its answer. */
+    void finish() {
+        flush();
+        awaitInFlight();
+    }
+
+    long written() {
+        return written.get();
+    }
+
+    long rejected() {
+        return rejected.get();
+    }
+
+    private byte[] actionFor(Row.Document document) {
+        ObjectNode target = Json.object().put("_id", document.id() == null ? idPrefix + rows : document.id());
+        if (document.routing() != null) {
+            target.put("routing", document.routing());
+        }
+        return Json.bytes(Json.object().set("index", target));
+    }
+
+    private void flush() {
+        awaitInFlight();
+        List<Item> full = batch;
+        batch = new ArrayList<>();
+        batchBytes = 0;
+        inFlight = CompletableFuture.runAsync(() -> write(full), Thread::startVirtualThread);
+    }
+
+    private void awaitInFlight() {
+        try {
+            inFlight.join();
+        } catch (CompletionException e) {
+            Throwables.throwIfUnchecked(requireNonNull(e.getCause()));
+            throw e;
+        }
+    }
+
+    /** All that follows a failed item is sent again with it, so that of two rows with one id the later still wins. */
+    private void write(List<Item> items) {
+        Backoff backoff = new Backoff(terminal);
+        int done = 0;
+        while (done < items.size()) {
+            for (JsonNode answer : send(items.subList(done, items.size()))) {
+                int status = answer.path("index").path("status").asInt();
+                JsonNode error = answer.path("index").path("error");
+                if (error.isMissingNode()) {
+                    written.incrementAndGet();
+                    Item item = items.get(done);
+                    if (item.id() != null) {
+                        ids.add(item.id(), item.line(), status != CREATED);
+                    }
+                } else if (ROW_FAULTS.contains(status)) {
+                    reject(items.get(done).line(), NodeResponse.reasonOf(error));
+                } else if (Backoff.mayPass(status, error)) {
+                    backoff.pause(NodeResponse.reasonOf(error));
+                    break;
+                } else {
+                    throw new ClientException(
+                            "stopped at line " + items.get(done).line() + ": " + NodeResponse.reasonOf(error));
+                }
+                done++;
+            }
+        }
+    }
+
+    private JsonNode send(List<Item> items) {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        for (Item item : items) {
+            body.writeBytes(item.action());
+            body.write('\n');
+            body.writeBytes(item.source());
+            body.write('\n');
+        }
+        JsonNode answers = node.send(new NodeRequest("POST", path, NodeRequest.JSON, body.toByteArray()))
+                .json()
+                .path("items");
+        if (answers.size() != items.size()) {
+            throw new ClientException("the server answered " + answers.size() + " of " + items.size() + " rows");
+        }
+        return answers;
+    }
+
+    private void reject(long line, String reason) {
+        rejected.incrementAndGet();
+        terminal.warn("line " + line + ": " + reason);
+    }
+}

@@ -1,0 +1,83 @@
+package tidemark.cli.transfer;
+
+import com.google.common.base.Strings;
+import com.google.common.hash.HashCode;
+import java.io.IOException;
+import java.util.Locale;
+import tidemark.cli.client.ClientException;
+import tidemark.cli.client.NodeClient;
+import tidemark.cli.client.ProgressMeter;
+import tidemark.cli.client.Terminal;
+import tidemark.cli.transfer.read.Conversion;
+import tidemark.cli.transfer.read.Documents;
+import tidemark.cli.transfer.read.MappedFields;
+import tidemark.cli.transfer.read.ReadOptions;
+import tidemark.cli.transfer.read.TextFile;
+
+/** Reads a file once to learn its types, maps them, and reads it again to write its rows. */
+public record Import(NodeClient node, Terminal terminal, String index) {
+    /** Gives the number of rows that were rejected, or replaced by a later one. */
+    public long run(TextFile file, ReadOptions options) throws IOException {
+        Documents documents = Documents.in(file, options);
+        TargetIndex target = new TargetIndex(node, index);
+        // A wrong address or password should not wait for the whole file to be read.
+        MappedFields mapped = target.fields();
+        HashCode content;
+        try (ProgressMeter meter = terminal.meter("Reading", file.size(), ProgressMeter.Unit.BYTES)) {
+            content = file.read(meter, documents::survey);
+        }
+        Conversion conversion = documents.settle(mapped);
+        if (target.create()) {
+            // A template may have mapped some of the fields.
+            conversion = documents.settle(target.fields());
+        }
+        target.add(conversion.newFields());
+        show(conversion);
+        try (RepeatedIds ids = new RepeatedIds()) {
+            return write(file, conversion, content, target, ids) + report(ids.find());
+        }
+    }
+
+    private void show(Conversion conversion) {
+        conversion.notes().forEach(terminal::say);
+        if (!conversion.newFields().isEmpty()) {
+            terminal.say("Mapping of [" + index + "]:");
+            conversion
+                    .newFields()
+                    .forEach((name, type) ->
+                            terminal.say("  " + Strings.padEnd(name, 23, ' ') + " " + type.description()));
+        }
+    }
+
+    private long write(TextFile file, Conversion conversion, HashCode content, TargetIndex target, RepeatedIds ids)
+            throws IOException {
+        BulkWriter writer = new BulkWriter(node, terminal, index, content, ids);
+        try (ProgressMeter meter = terminal.meter("Writing", file.size(), ProgressMeter.Unit.BYTES)) {
+            if (!file.read(meter, text -> conversion.rows().read(text, writer::add))
+                    .equals(content)) {
+                throw new ClientException(file.path() + " changed while it was being imported");
+            }
+            writer.finish();
+        }
+        terminal.say(String.format(
+                Locale.ROOT,
+                "Rows imported: %,d. Rejected: %,d. Documents now in [%s]: %,d.",
+                writer.written(),
+                writer.rejected(),
+                index,
+                target.refreshAndCount()));
+        return writer.rejected();
+    }
+
+    private long report(RepeatedIds.Found repeats) {
+        for (RepeatedIds.Repeat repeat : repeats.first()) {
+            terminal.warn("line " + repeat.line() + ": replaced the row of line " + repeat.earlierLine()
+                    + ", which has the same id");
+        }
+        if (repeats.count() > 0) {
+            terminal.say(
+                    String.format(Locale.ROOT, "Rows lost to a later one with the same id: %,d.", repeats.count()));
+        }
+        return repeats.count();
+    }
+}

@@ -1,0 +1,20 @@
+package tidemark.cli.transfer.read;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import tidemark.cli.transfer.types.FieldType;
+
+/**
+ * How a file that has been surveyed is to be imported.
+ *
+ * @param newFields those that the index has yet to map, in the file's order
+ * @param notes what the user should know about how the file is read
+ */
+public record Conversion(Map<String, FieldType> newFields, List<String> notes, Rows rows) {
+    @FunctionalInterface
+    public interface Rows {
+        void read(RowReader text, Consumer<Row> each) throws IOException;
+    }
+}

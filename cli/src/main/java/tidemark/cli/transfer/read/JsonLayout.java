@@ -1,0 +1,109 @@
+package tidemark.cli.transfer.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import java.io.BufferedReader;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.List;
+import tidemark.cli.client.ClientException;
+
+/** How a file holds its JSON documents. */
+enum JsonLayout {
+    /** One on each line, so a broken one costs only itself. */
+    LINES {
+        @Override
+        void read(RowReader text, Visitor visitor) throws IOException {
+            BufferedReader lines = new BufferedReader(text);
+            long number = 1;
+            for (String line = lines.readLine(); line != null; line = lines.readLine(), number++) {
+                text.passed(number);
+                String value = TextFile.PADDING.trimFrom(line);
+                if (!value.isEmpty()) {
+                    visitor.visit(number, value.getBytes(UTF_8));
+                }
+            }
+        }
+    },
+
+    /** In an array, or one after another over any number of lines. */
+    STREAM {
+        @Override
+        void read(RowReader text, Visitor visitor) throws IOException {
+            try (JsonParser json = JSON.createParser(text)) {
+                for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
+                    boolean isOuterBracket = token == JsonToken.END_ARRAY
+                            || (token == JsonToken.START_ARRAY
+                                    && json.getParsingContext().getParent().inRoot());
+                    if (!isOuterBracket) {
+                        long line = json.currentTokenLocation().getLineNr();
+                        byte[] value = copy(json);
+                        text.passed(line);
+                        visitor.visit(line, value);
+                    }
+                }
+            } catch (JsonProcessingException e) {
+                String place =
+                        e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
+                throw new ClientException(place + "not valid JSON: " + complaint(e), e);
+            }
+        }
+    };
+
+    private static final JsonFactory JSON = JsonFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .build();
+
+    @FunctionalInterface
+    interface Visitor {
+        /** The value is on one line, and may be anything but a valid object. */
+        void visit(long line, byte[] value);
+    }
+
+    abstract void read(RowReader text, Visitor visitor) throws IOException;
+
+    static JsonLayout find(String start, boolean isNamedForLines) {
+        List<String> lines =
+                start.lines().filter(line -> !line.isBlank()).limit(2).toList();
+        boolean fillsLines = start.startsWith("{")
+                && lines.size() == 2
+                && lines.stream()
+                        .anyMatch(line -> line.startsWith("{") && line.strip().endsWith("}"));
+        boolean spansLines = start.startsWith("[") || lines.getFirst().strip().equals("{");
+        return fillsLines || (isNamedForLines && !spansLines) ? LINES : STREAM;
+    }
+
+    /** Without the parser's advice on its own settings. */
+    static String complaint(JsonProcessingException syntax) {
+        return syntax.getOriginalMessage()
+                .replaceFirst("(?s)(: enable `| \\(not recognized as| \\((for \\w+ starting|start marker) at).*", "");
+    }
+
+    static JsonGenerator generator(OutputStream bytes) throws IOException {
+        return JSON.createGenerator(bytes).enable(JsonGenerator.Feature.COMBINE_UNICODE_SURROGATES_IN_UTF8);
+    }
+
+    /** Numbers keep their digits. */
+    private static byte[] copy(JsonParser json) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonGenerator out = generator(bytes)) {
+            do {
+                if (json.currentToken().isNumeric()) {
+                    out.writeNumber(json.getText());
+                } else {
+                    out.copyCurrentEvent(json);
+                }
+            } while (!out.getOutputContext().inRoot() && json.nextToken() != null);
+        }
+        return bytes.toByteArray();
+    }
+}

@@ -1,0 +1,121 @@
+package tidemark.cli.transfer.read;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Json;
+
+/**
+ * Makes rows of the values of one pass over a JSON file. It finds each document's id where the program that wrote the file
+ * put it: around a {@code _source}, in the action line of a bulk, or in an {@code _id} among the fields.
+ */
+final class JsonRows implements JsonLayout.Visitor {
+    private static final String SOURCE = "_source";
+    private static final String ROUTING = "_routing";
+
+    /** No source may have an {@code _id}, so it gets this name where --id-field chooses another id. */
+    private static final String DISPLACED_ID = "original_id";
+
+    private final @Nullable String idField;
+    private final Consumer<Row> each;
+    private @Nullable BulkAction action;
+    private @Nullable String bulkIndex;
+
+    private JsonRows(@Nullable String idField, Consumer<Row> each) {
+        this.idField = idField;
+        this.each = each;
+    }
+
+    static void read(JsonLayout layout, RowReader text, @Nullable String idField, Consumer<Row> each)
+            throws IOException {
+        JsonRows rows = new JsonRows(idField, each);
+        layout.read(text, rows);
+        if (rows.action != null) {
+            each.accept(new Row.Rejected(rows.action.line(), "no document follows this bulk action"));
+        }
+    }
+
+    @Override
+    public void visit(long line, byte[] value) {
+        BulkAction before = action;
+        action = null;
+        try {
+            RawObject object = RawObject.of(value);
+            Optional<BulkAction> found = BulkAction.in(line, object);
+            if (found.isEmpty()) {
+                each.accept(document(line, value, object, before));
+                return;
+            }
+            if (before != null) {
+                each.accept(new Row.Rejected(before.line(), "no document follows this bulk action"));
+            }
+            expectDocument(found.get());
+        } catch (JsonProcessingException e) {
+            each.accept(new Row.Rejected(line, JsonLayout.complaint(e)));
+        } catch (IOException e) {
+            each.accept(new Row.Rejected(line, String.valueOf(e.getMessage())));
+        }
+    }
+
+    /** Documents of two indices may share an id, and one would replace the other. */
+    private void expectDocument(BulkAction next) {
+        if (next.index() != null) {
+            if (bulkIndex != null && !bulkIndex.equals(next.index())) {
+                throw BulkAction.refusal(next.line(), "names a second index, [" + next.index() + "]");
+            }
+            bulkIndex = next.index();
+        }
+        action = next;
+    }
+
+    /** An object with a {@code _source} is a line of an export, or a hit of a search: no document can have that field. */
+    private Row.Document document(long line, byte[] value, RawObject object, @Nullable BulkAction before)
+            throws IOException {
+        boolean hasOtherId = idField != null && !idField.equals(ColumnNames.ID);
+        if (object.has(SOURCE)) {
+            RawObject source = object.object(SOURCE);
+            String id = idField != null && hasOtherId ? textAt(source, idField) : optionalText(object, ColumnNames.ID);
+            return new Row.Document(line, id, optionalText(object, ROUTING), object.onOneLine(SOURCE));
+        }
+        String routing = before == null ? null : before.routing();
+        if (object.has(ColumnNames.ID)) {
+            RawObject plain = RawObject.of(withoutWrappers(value));
+            String id = textAt(plain, idField == null ? ColumnNames.ID : idField);
+            return new Row.Document(line, id, routing, plain.renamed(ColumnNames.ID, hasOtherId ? DISPLACED_ID : null));
+        }
+        String id = idField != null ? textAt(object, idField) : before == null ? null : before.id();
+        return new Row.Document(line, id, routing, value);
+    }
+
+    private static byte[] withoutWrappers(byte[] value) throws IOException {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (JsonParser json = Json.parser(value);
+                JsonGenerator out = JsonLayout.generator(bytes)) {
+            json.nextToken();
+            ExtendedJson.copy(json, out);
+        }
+        return bytes.toByteArray();
+    }
+
+    private static @Nullable String optionalText(RawObject object, String name) throws IOException {
+        return object.has(name) ? textAt(object, name) : null;
+    }
+
+    private static String textAt(RawObject object, String path) throws IOException {
+        int dot = path.indexOf('.');
+        if (!object.has(path) && dot > 0 && object.has(path.substring(0, dot))) {
+            return textAt(object.object(path.substring(0, dot)), path.substring(dot + 1));
+        }
+        JsonNode value = object.has(path) ? object.tree(path) : Json.object();
+        if (!(value.isTextual() || value.isIntegralNumber()) || value.asText().isEmpty()) {
+            throw new IOException("[" + path + "] is missing, or is neither a text nor a whole number");
+        }
+        return value.asText();
+    }
+}

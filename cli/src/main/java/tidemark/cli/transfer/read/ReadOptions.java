@@ -1,0 +1,26 @@
+package tidemark.cli.transfer.read;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tidemark.cli.transfer.types.DateOrder;
+import tidemark.cli.transfer.types.Decimal;
+
+/** What the user has said about a file. What is null is to be found from the file. */
+public record ReadOptions(
+        @Nullable String idField,
+        @Nullable Character delimiter,
+        @Nullable Integer headerLine,
+        @Nullable Decimal decimal,
+        @Nullable DateOrder dateOrder,
+        @Nullable Integer centuryStart,
+        boolean keepsTotals,
+        List<String> textColumns) {
+    boolean describeATable() {
+        return delimiter != null
+                || headerLine != null
+                || decimal != null
+                || dateOrder != null
+                || centuryStart != null
+                || keepsTotals;
+    }
+}

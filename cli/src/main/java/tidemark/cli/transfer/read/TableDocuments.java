@@ -1,0 +1,132 @@
+package tidemark.cli.transfer.read;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import tidemark.cli.transfer.types.Column;
+import tidemark.cli.transfer.types.ColumnType;
+import tidemark.cli.transfer.types.Conventions;
+import tidemark.cli.transfer.types.FieldType;
+import tidemark.cli.transfer.types.ValueKind;
+import tidemark.core.json.Json;
+
+/** The rows of a CSV or TSV file, each a flat document. */
+final class TableDocuments implements Documents {
+    private static final int NO_ID = -1;
+
+    private final TableLayout layout;
+    private final boolean keepsTotals;
+    private final List<Column> columns;
+    private final int idColumn;
+    private Set<Long> totalsLines = Set.of();
+
+    TableDocuments(TableLayout layout, ReadOptions options) {
+        this.layout = layout;
+        this.keepsTotals = options.keepsTotals();
+        List<String> names = ColumnNames.of(layout.header().cells());
+        this.idColumn = options.idField() == null
+                ? names.indexOf(ColumnNames.ID)
+                : ColumnNames.find(options.idField(), names, "--id-field");
+        this.columns = names.stream()
+                .map(name -> new Column(name, options.decimal(), options.dateOrder(), options.centuryStart()))
+                .toList();
+        options.textColumns()
+                .forEach(name ->
+                        columns.get(ColumnNames.find(name, names, "--text")).keepAsWritten());
+        if (idColumn != NO_ID) {
+            columns.get(idColumn).keepAsId();
+        }
+    }
+
+    @Override
+    public void survey(RowReader text) throws IOException {
+        SummaryRows summaries = new SummaryRows(layout.header(), this::see);
+        Consumer<TableRow> next = keepsTotals ? this::see : summaries::see;
+        layout.readRows(text, row -> {
+            if (layout.misfit(row).isEmpty()) {
+                next.accept(row);
+            }
+        });
+        totalsLines = summaries.finish();
+    }
+
+    private void see(TableRow row) {
+        if (!lacksId(row)) {
+            for (int i = 0; i < columns.size(); i++) {
+                columns.get(i).see(row.line(), row.cell(i));
+            }
+        }
+    }
+
+    @Override
+    public Conversion settle(MappedFields mapped) {
+        columns.stream()
+                .filter(column -> mapped.isText(mapped.fieldFor(column.name())))
+                .forEach(Column::keepAsText);
+        Conventions conventions = Conventions.of(columns, layout.delimiter() == ',');
+        List<String> notes = new ArrayList<>();
+        if (!layout.titleLines().isEmpty()) {
+            notes.add("The header is on line " + layout.header().line() + "; what stands above it is left out.");
+        }
+        Map<String, FieldType> newFields = new LinkedHashMap<>();
+        List<Field> fields = new ArrayList<>();
+        for (int i = 0; i < columns.size(); i++) {
+            Column column = columns.get(i);
+            ColumnType type = column.settle(conventions, notes::add);
+            if (column.isEmpty() || (i == idColumn && column.name().equals(ColumnNames.ID))) {
+                continue;
+            }
+            String name = mapped.fieldFor(column.name());
+            fields.add(new Field(i, name, type));
+            if (type.field().kind() == ValueKind.FRACTION) {
+                mapped.warningOfFractions(name).ifPresent(notes::add);
+            }
+            if (mapped.wants(name)) {
+                newFields.put(name, type.field());
+            }
+        }
+        return new Conversion(
+                newFields, notes, (text, each) -> layout.readRows(text, row -> each.accept(convert(row, fields))));
+    }
+
+    private record Field(int column, String name, ColumnType type) {}
+
+    private boolean lacksId(TableRow row) {
+        return idColumn != NO_ID && row.cell(idColumn).isEmpty();
+    }
+
+    private Optional<String> fault(TableRow row, List<Field> fields) {
+        if (totalsLines.contains(row.line())) {
+            return Optional.of("it is a row of totals, and no document; if it is one, give --keep-totals");
+        }
+        // A word among numbers shows that the missing cell was not the last.
+        if (layout.isShort(row)
+                && fields.stream().anyMatch(field -> field.type().isWord(row.cell(field.column())))) {
+            return Optional.of(layout.countOfCells(row));
+        }
+        return layout.misfit(row)
+                .or(() -> lacksId(row)
+                        ? Optional.of("its id, [" + columns.get(idColumn).name() + "], is empty")
+                        : Optional.empty());
+    }
+
+    private Row convert(TableRow row, List<Field> fields) {
+        Optional<String> fault = fault(row, fields);
+        if (fault.isPresent()) {
+            return new Row.Rejected(row.line(), fault.get());
+        }
+        byte[] source = Json.write(json -> {
+            json.writeStartObject();
+            for (Field field : fields) {
+                field.type().write(field.name(), row.cell(field.column()), json);
+            }
+            json.writeEndObject();
+        });
+        return new Row.Document(row.line(), idColumn == NO_ID ? null : row.cell(idColumn), null, source);
+    }
+}

@@ -1,0 +1,66 @@
+package tidemark.cli.transfer.read;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.dataformat.csv.CsvFactory;
+import com.fasterxml.jackson.dataformat.csv.CsvParser;
+import com.fasterxml.jackson.dataformat.csv.CsvSchema;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.function.Predicate;
+import tidemark.cli.client.ClientException;
+
+/** The cells of one row of a table, without the spaces around them. */
+record TableRow(long line, List<String> cells) {
+    private static final CsvFactory CSV = CsvFactory.builder()
+            .streamReadConstraints(StreamReadConstraints.builder()
+                    .maxStringLength(Integer.MAX_VALUE)
+                    .build())
+            .enable(CsvParser.Feature.TRIM_SPACES)
+            .build();
+
+    /** Gives each row that is not empty, for as long as the visitor answers true. */
+    static void readAll(RowReader text, char delimiter, Predicate<TableRow> visitor) throws IOException {
+        long line = 1;
+        try (CsvParser csv = CSV.createParser(text)) {
+            csv.setSchema(CsvSchema.emptySchema().withColumnSeparator(delimiter));
+            while (csv.nextToken() == JsonToken.START_ARRAY) {
+                line = csv.currentLocation().getLineNr();
+                List<String> cells = new ArrayList<>();
+                while (csv.nextToken() == JsonToken.VALUE_STRING) {
+                    cells.add(TextFile.PADDING.trimFrom(csv.getText()));
+                }
+                text.passed(line);
+                TableRow row = new TableRow(line, cells);
+                if (row.extent() > 0 && !visitor.test(row)) {
+                    return;
+                }
+            }
+        } catch (JsonProcessingException e) {
+            throw new ClientException(
+                    "line " + line + ": the quotes do not pair up, so the rows cannot be told apart."
+                            + " A value in quotes must end with one, and any inside it must be doubled",
+                    e);
+        }
+    }
+
+    /** The number of cells up to the last that holds something. */
+    int extent() {
+        int extent = cells.size();
+        while (extent > 0 && cells.get(extent - 1).isEmpty()) {
+            extent--;
+        }
+        return extent;
+    }
+
+    int filled() {
+        return cells.size() - Collections.frequency(cells, "");
+    }
+
+    String cell(int column) {
+        return column < cells.size() ? cells.get(column) : "";
+    }
+}

@@ -1,0 +1,170 @@
+package tidemark.cli.transfer.types;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tidemark.cli.client.ClientException;
+
+/** Sees every value of a table's column, in constant memory, and then gives the type that fits them. */
+public final class Column {
+    /** Spreadsheets show a whole number in full up to this many digits. */
+    private static final int DIGITS_SHOWN = 11;
+
+    private final String name;
+    private final NumberColumn numbers;
+    private final DateColumn dates;
+    private final boolean isDecimalGiven;
+    private @Nullable ValueKind asText;
+    private boolean staysText;
+    private boolean acceptsRounded;
+    private boolean isId;
+    private boolean isBoolean = true;
+    private boolean hasOnlyLongNumbers = true;
+    private boolean hasOnlyDigits = true;
+    private long values;
+    private long numericLooking;
+    private @Nullable Cell firstValue;
+    private @Nullable Cell firstMissing;
+    private @Nullable Cell firstRounded;
+
+    /** What is null is to be found from the values. */
+    public Column(String name, @Nullable Decimal decimal, @Nullable DateOrder order, @Nullable Integer centuryStart) {
+        this.name = name;
+        this.numbers = new NumberColumn(decimal);
+        this.dates = new DateColumn(order, centuryStart);
+        this.isDecimalGiven = decimal != null;
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public void keepAsText() {
+        staysText = true;
+    }
+
+    /** The user has asked for the cells as they are written, whatever they look like. */
+    public void keepAsWritten() {
+        keepAsText();
+        acceptsRounded = true;
+    }
+
+    public void keepAsId() {
+        keepAsText();
+        isId = true;
+    }
+
+    public void see(long line, String text) {
+        if (text.isEmpty()) {
+            return;
+        }
+        if (Spellings.isMissing(text)) {
+            firstMissing = firstMissing == null ? new Cell(line, text) : firstMissing;
+            return;
+        }
+        firstValue = values++ == 0 ? new Cell(line, text) : firstValue;
+        numericLooking += Spellings.isMostlyDigits(text) ? 1 : 0;
+        isBoolean = isBoolean && Spellings.isBoolean(text);
+        hasOnlyDigits = hasOnlyDigits && Spellings.isDigits(text);
+        if (asText != ValueKind.CHINESE) {
+            asText = asText == null ? ValueKind.ofText(text) : asText.with(ValueKind.ofText(text));
+        }
+        if (Spellings.isRoundedBySpreadsheet(text)) {
+            firstRounded = firstRounded == null ? new Cell(line, text) : firstRounded;
+        } else if (text.length() < DIGITS_SHOWN || !Spellings.isDigits(text)) {
+            hasOnlyLongNumbers = false;
+        }
+        numbers.see(line, text);
+        dates.see(line, text);
+    }
+
+    public boolean isEmpty() {
+        return values == 0 && firstMissing == null;
+    }
+
+    /** Stops the import if the values can be read in more than one way. */
+    public ColumnType settle(Conventions file, Consumer<String> notes) {
+        checkRounded(notes);
+        if (!mayHaveType()) {
+            return ColumnType.text(isId ? ValueKind.CODE : Objects.requireNonNullElse(asText, ValueKind.TEXT));
+        }
+        ColumnType type;
+        if (isBoolean) {
+            type = ColumnType.BOOLEAN;
+        } else if (holds(numbers.readings())) {
+            type = numbers.settle(name, file.decimals(), notes);
+            noteWords(numbers.readings(), notes);
+        } else if (holds(dates.readings())) {
+            type = dates.settle(name, file.dateOrders());
+            noteWords(dates.readings(), notes);
+        } else {
+            return settleAsText(notes);
+        }
+        if (firstMissing != null) {
+            notes.accept("In [" + name + "], " + firstMissing + "; such marks are read as no value.");
+        }
+        return type;
+    }
+
+    /** Removes the notations that this column rules out. */
+    void narrow(Set<Decimal> decimals, Set<DateOrder> orders) {
+        if (holds(numbers.readings())) {
+            decimals.retainAll(numbers.readings().possible());
+        }
+        if (holds(dates.readings())) {
+            orders.retainAll(dates.readings().possible());
+        }
+    }
+
+    boolean hasCommaInNumber() {
+        return holds(numbers.readings()) && numbers.hasCommas();
+    }
+
+    private ColumnType settleAsText(Consumer<String> notes) {
+        Outliers amongNumbers = numbers.readings().outliers();
+        Outliers amongDates = dates.readings().outliers();
+        // Digits that are no number, such as 007, make the whole column one of codes.
+        if (!hasOnlyDigits) {
+            amongNumbers.refuseIfDoubtful(name, "numbers");
+            amongDates.refuseIfDoubtful(name, "dates");
+        }
+        if (2 * numericLooking > values || amongNumbers.areMinority() || amongDates.areMinority()) {
+            Cell obstacle = amongDates.obstacle() == null ? amongNumbers.obstacle() : amongDates.obstacle();
+            notes.accept("[" + name + "] stays text, because " + (obstacle == null ? firstValue : obstacle) + ".");
+        }
+        return ColumnType.text(requireNonNull(asText));
+    }
+
+    /** A column whose numbers are all long holds ids more often than amounts, and an id that was rounded is lost. */
+    private void checkRounded(Consumer<String> notes) {
+        if (firstRounded == null || acceptsRounded) {
+            return;
+        }
+        boolean holdsCodes = !mayHaveType();
+        if (holdsCodes || (hasOnlyLongNumbers && !isDecimalGiven)) {
+            throw new ClientException("in [" + name + "], " + firstRounded
+                    + ", which is what a spreadsheet leaves of a long id: format the column as text there and save the"
+                    + " file again from the original. To take it as it is, give --text '" + name + "'"
+                    + (holdsCodes ? "" : ", or --decimal if it is a number"));
+        }
+        notes.accept("In [" + name + "], " + firstRounded + "; a spreadsheet may have rounded it.");
+    }
+
+    private void noteWords(Readings<?> readings, Consumer<String> notes) {
+        Cell word = readings.outliers().firstWord();
+        if (word != null) {
+            notes.accept(FieldType.noteOnWords(name, word));
+        }
+    }
+
+    private boolean holds(Readings<?> readings) {
+        return mayHaveType() && readings.outliers().allowType();
+    }
+
+    private boolean mayHaveType() {
+        return values > 0 && !staysText && !Spellings.namesAnId(name);
+    }
+}

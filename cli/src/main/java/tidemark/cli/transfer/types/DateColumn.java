@@ -1,0 +1,55 @@
+package tidemark.cli.transfer.types;
+
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tidemark.cli.client.ClientException;
+
+/** A column's values, taken as dates: the order of their parts, and the century of their two-digit years. */
+final class DateColumn {
+    /** C and Python start the century here, and spreadsheets in 1930, so they disagree on the years from 30 to 68. */
+    private static final int POSIX_CENTURY_START = 1969;
+
+    private final Readings<DateOrder> readings;
+    private final @Nullable Integer centuryStart;
+    private final Map<DateOrder, Cell> firstOpenCentury = new EnumMap<>(DateOrder.class);
+
+    DateColumn(@Nullable DateOrder order, @Nullable Integer centuryStart) {
+        this.readings = new Readings<>(order == null ? List.of(DateOrder.values()) : List.of(order));
+        this.centuryStart = centuryStart;
+    }
+
+    Readings<DateOrder> readings() {
+        return readings;
+    }
+
+    void see(long line, String text) {
+        if (readings.outliers().areFarAhead() || !readings.see(line, text, text)) {
+            return;
+        }
+        readings.latest().forEach((order, date) -> {
+            if (date.startsWith("19") && !date.equals(order.read(text, POSIX_CENTURY_START))) {
+                firstOpenCentury.putIfAbsent(order, new Cell(line, text));
+            }
+        });
+    }
+
+    /** Stops the import if the order or the century stays open. */
+    ColumnType settle(String name, Set<DateOrder> usualInFile) {
+        DateOrder order = readings.choose(usualInFile, name, "date", "--date-order");
+        Cell open = firstOpenCentury.get(order);
+        if (open != null && centuryStart == null) {
+            throw new ClientException("in [" + name + "], " + open
+                    + ", which can be in two centuries: give the first of the hundred years that the dates lie in, such as"
+                    + " --century-start 1930 for " + order.read(open.text(), 1930)
+                    + " or --century-start 2000 for " + order.read(open.text(), 2000));
+        }
+        int start = Objects.requireNonNullElse(centuryStart, POSIX_CENTURY_START);
+        return new ColumnType(
+                new FieldType(ValueKind.DATE, readings.outliers().firstWord() != null),
+                cell -> order.read(cell, start));
+    }
+}

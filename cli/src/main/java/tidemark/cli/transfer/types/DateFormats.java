@@ -1,0 +1,59 @@
+package tidemark.cli.transfer.types;
+
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tidemark.cli.client.ClientException;
+
+/** Finds the format that reads every text of a JSON field as a date. A source stays as it is, so its mapping needs one. */
+final class DateFormats {
+    private static final List<String> PATTERNS = List.of(
+            "uuuu-MM-dd HH:mm:ss",
+            "uuuu/M/d",
+            "uuuu/M/d H:mm:ss",
+            "d.M.uuuu",
+            "d/M/uuuu",
+            "M/d/uuuu",
+            "d MMM uuuu",
+            "d-MMM-uuuu",
+            "MMM d, uuuu");
+
+    private final Map<String, DateTimeFormatter> possible = new LinkedHashMap<>();
+    private @Nullable Cell first;
+
+    void see(long line, String text) {
+        if (first == null) {
+            first = new Cell(line, text);
+            if (Spellings.hasDigits(text)) {
+                PATTERNS.forEach(pattern -> possible.put(
+                        pattern,
+                        DateTimeFormatter.ofPattern(pattern, Locale.ENGLISH).withResolverStyle(ResolverStyle.STRICT)));
+            }
+        }
+        possible.values().removeIf(format -> !reads(format, text));
+    }
+
+    /** Null if none fits. Stops the import if two do. */
+    @Nullable
+    String settle(String field) {
+        if (possible.size() > 1) {
+            throw new ClientException("in [" + field + "], " + first
+                    + ", which can be more than one date: map the field as a date with one of the formats "
+                    + possible.keySet() + " before the import, or give --text '" + field + "'");
+        }
+        return possible.keySet().stream().findFirst().orElse(null);
+    }
+
+    private static boolean reads(DateTimeFormatter format, String text) {
+        try {
+            return format.parse(text) != null;
+        } catch (DateTimeParseException e) {
+            return false;
+        }
+    }
+}

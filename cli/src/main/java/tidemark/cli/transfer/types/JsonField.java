@@ -1,0 +1,111 @@
+package tidemark.cli.transfer.types;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Sees every value of one field of a JSON file, and then gives the type that fits them. The node reads "12" as 12. */
+final class JsonField {
+    private static final Pattern ISO_DATE =
+            Pattern.compile("\\d{4}-\\d\\d-\\d\\d(T\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[-+]\\d\\d:?\\d\\d)?)?");
+
+    private final String name;
+    private final boolean isCode;
+    private final Outliers amongNumbers = new Outliers();
+    private final Outliers amongDates = new Outliers();
+    private final Outliers amongBooleans = new Outliers();
+    private final DateFormats dateFormats = new DateFormats();
+    private @Nullable ValueKind asText;
+    private boolean hasText;
+    private boolean hasFractions;
+    private boolean hasMissingMarks;
+    private boolean hasOnlyDigits = true;
+    private boolean spellsNumbersOrDates = true;
+
+    JsonField(String name) {
+        this.name = name;
+        this.isCode = Spellings.namesAnId(name);
+    }
+
+    void see(long line, JsonNode value) {
+        String text = value.asText();
+        if (value.isTextual() && (text.isBlank() || Spellings.isMissing(text))) {
+            hasMissingMarks = true;
+            return;
+        }
+        dateFormats.see(line, text);
+        hasText |= value.isTextual();
+        hasOnlyDigits = hasOnlyDigits && (value.isIntegralNumber() || Spellings.isDigits(text));
+        spellsNumbersOrDates = spellsNumbersOrDates && Spellings.isNumberOrDate(text);
+        if (asText != ValueKind.CHINESE) {
+            asText = asText == null ? ValueKind.ofText(text) : asText.with(ValueKind.ofText(text));
+        }
+        boolean isNumber = value.isTextual()
+                ? !amongNumbers.areFarAhead() && isPlainNumber(text)
+                : value.isFloatingPointNumber() || value.canConvertToLong();
+        hasFractions |= isNumber && (value.isFloatingPointNumber() || !Decimal.isWhole(text));
+        count(amongNumbers, isNumber, line, text);
+        count(amongDates, ISO_DATE.matcher(text).matches() && DateOrder.YMD.read(text) != null, line, text);
+        count(amongBooleans, value.isBoolean() || text.equals("true") || text.equals("false"), line, text);
+    }
+
+    /** Stops the import if a few values with digits keep the others from being numbers or dates. */
+    FieldType settle(Consumer<String> notes) {
+        if (isCode && hasText) {
+            return asText();
+        }
+        if (amongNumbers.allowType()) {
+            return typed(hasFractions ? ValueKind.FRACTION : ValueKind.WHOLE, amongNumbers, notes);
+        }
+        if (amongDates.allowType()) {
+            return typed(ValueKind.DATE, amongDates, notes);
+        }
+        if (amongBooleans.allowType() && amongBooleans.firstWord() == null) {
+            return typed(ValueKind.BOOLEAN, amongBooleans, notes);
+        }
+        String dateFormat = dateFormats.settle(name);
+        if (dateFormat != null) {
+            return new FieldType(ValueKind.DATE, hasMissingMarks, dateFormat);
+        }
+        if (asText != null && !hasOnlyDigits) {
+            amongNumbers.refuseIfDoubtful(name, "numbers");
+            amongDates.refuseIfDoubtful(name, "dates");
+            if (spellsNumbersOrDates) {
+                notes.accept("[" + name + "] stays text, because its numbers or dates are not written as in JSON."
+                        + " For another type, map it with a format before the import.");
+            } else if (amongNumbers.areMinority()) {
+                notes.accept("[" + name + "] stays text, because " + amongNumbers.obstacle() + ".");
+            }
+        }
+        return asText();
+    }
+
+    boolean hasFractions() {
+        return hasFractions;
+    }
+
+    FieldType asText() {
+        return FieldType.of(asText == null ? ValueKind.TEXT : asText);
+    }
+
+    private FieldType typed(ValueKind kind, Outliers outliers, Consumer<String> notes) {
+        Cell word = outliers.firstWord();
+        if (word != null) {
+            notes.accept(FieldType.noteOnWords(name, word));
+        }
+        return new FieldType(kind, hasMissingMarks || word != null);
+    }
+
+    private static boolean isPlainNumber(String text) {
+        return text.equalsIgnoreCase(Decimal.POINT.read(text));
+    }
+
+    private static void count(Outliers outliers, boolean fits, long line, String text) {
+        if (fits) {
+            outliers.countFitting();
+        } else {
+            outliers.count(line, text);
+        }
+    }
+}

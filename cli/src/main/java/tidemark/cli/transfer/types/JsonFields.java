@@ -1,0 +1,100 @@
+package tidemark.cli.transfer.types;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Sees every JSON document of a file, and then gives each field the type that fits its values. */
+public final class JsonFields {
+    /** Far more than an index maps by default. Keys that are data would otherwise fill the memory. */
+    private static final int MAX_FIELDS = 50_000;
+
+    private static final Pattern VALID_NAME = Pattern.compile("[^._\\s][^.]*+(\\.[^.\\s][^.]*+){0,18}");
+
+    private final Map<String, JsonField> fields = new LinkedHashMap<>();
+    private final Set<String> objects = new HashSet<>();
+    private final Set<String> notOnlyPlaces = new HashSet<>();
+
+    public void see(long line, JsonNode document) {
+        document.forEachEntry((name, value) -> see(line, name, value));
+    }
+
+    /** A name that the node might refuse is left to it, so that only the rows which have it are rejected. */
+    public Set<String> names() {
+        Set<String> names = new LinkedHashSet<>();
+        for (String name : fields.keySet()) {
+            String parent = parentOf(name);
+            if (objects.contains(parent) && !notOnlyPlaces.contains(parent)) {
+                names.add(parent);
+            } else if (VALID_NAME.matcher(name).matches()) {
+                names.add(name);
+            }
+        }
+        return names;
+    }
+
+    /** Takes one of the {@link #names}. Stops the import if its values can be read in more than one way. */
+    public FieldType settle(String name, boolean isId, boolean staysText, Consumer<String> notes) {
+        JsonField field = fields.get(name);
+        if (field == null) {
+            return FieldType.of(ValueKind.PLACE);
+        }
+        if (isId) {
+            return FieldType.of(ValueKind.CODE);
+        }
+        return staysText ? field.asText() : field.settle(notes);
+    }
+
+    public boolean hasFractions(String name) {
+        JsonField field = fields.get(name);
+        return field != null && field.hasFractions();
+    }
+
+    /** Where a field is now an object and now a value, the first holds, and the node rejects the others. */
+    private void see(long line, String name, JsonNode value) {
+        if (value.isArray()) {
+            value.forEach(element -> see(line, name, element));
+        } else if (value.isNull() || !makeRoomFor(name)) {
+            return;
+        } else if (value.isObject() && !fields.containsKey(name)) {
+            objects.add(name);
+            if (!isPlace(value)) {
+                notOnlyPlaces.add(name);
+            }
+            value.forEachEntry((member, inner) -> see(line, name + "." + member, inner));
+        } else if (value.isValueNode() && !objects.contains(name)) {
+            fields.computeIfAbsent(name, JsonField::new).see(line, value);
+        }
+    }
+
+    /** A dotted name makes objects of its first parts. */
+    private boolean makeRoomFor(String name) {
+        String parent = parentOf(name);
+        if (parent.isEmpty() || objects.contains(parent)) {
+            return fields.size() + objects.size() < MAX_FIELDS || fields.containsKey(name) || objects.contains(name);
+        }
+        if (!VALID_NAME.matcher(name).matches() || fields.containsKey(parent) || !makeRoomFor(parent)) {
+            return false;
+        }
+        objects.add(parent);
+        notOnlyPlaces.add(parent);
+        return true;
+    }
+
+    private static String parentOf(String name) {
+        return name.substring(0, Math.max(0, name.lastIndexOf('.')));
+    }
+
+    private static boolean isPlace(JsonNode object) {
+        return object.size() == 2 && isWithin(object.path("lat"), 90) && isWithin(object.path("lon"), 180);
+    }
+
+    private static boolean isWithin(JsonNode degrees, int limit) {
+        return degrees.isNumber() && Math.abs(degrees.doubleValue()) <= limit;
+    }
+}

@@ -1,0 +1,92 @@
+package tidemark.cli.transfer.types;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A column's values, taken as numbers: their currency, and what they tell of the decimal mark. */
+final class NumberColumn {
+    /**
+     * Where the sign leads, as in $250,000, a comma groups thousands; where it follows, as in 250.000 €, a point does.
+     * 1.659 € is left open, because it may be the price of a litre of fuel.
+     */
+    private static final Pattern COMMA_GROUPS = Pattern.compile("[-(]?\\p{Sc}-?\\d{1,3},\\d{3}\\)?");
+
+    private static final Pattern POINT_GROUPS = Pattern.compile("-?\\d{2,3}\\.\\d{3}\\h?\\p{Sc}");
+
+    private final Readings<Decimal> readings = new Readings<>(List.of(Decimal.values()));
+    private final @Nullable Decimal given;
+    private String currency = "";
+    private @Nullable Decimal styleOfAmounts;
+    private boolean hasCommas;
+    private boolean hasPoints;
+    private boolean pointsEndInZero = true;
+
+    NumberColumn(@Nullable Decimal given) {
+        this.given = given;
+    }
+
+    Readings<Decimal> readings() {
+        return readings;
+    }
+
+    boolean hasCommas() {
+        return hasCommas;
+    }
+
+    void see(long line, String text) {
+        if (readings.outliers().areFarAhead()) {
+            return;
+        }
+        String sign = Spellings.currencyOf(text);
+        // Amounts in a second currency keep their sign, and so are no numbers.
+        boolean isAmount = sign.length() == 1 && (currency.isEmpty() || currency.equals(sign));
+        String number = isAmount ? Spellings.withoutCurrency(text) : text;
+        if (!readings.see(line, text, number)) {
+            return;
+        }
+        if (isAmount) {
+            currency = sign;
+            if (COMMA_GROUPS.matcher(text).matches()) {
+                styleOfAmounts = Decimal.POINT;
+            } else if (POINT_GROUPS.matcher(text).matches()) {
+                styleOfAmounts = Decimal.COMMA;
+            }
+        }
+        hasCommas |= number.indexOf(',') >= 0;
+        if (number.indexOf('.') >= 0) {
+            hasPoints = true;
+            pointsEndInZero &= number.endsWith("0");
+        }
+    }
+
+    /** Stops the import if the decimal mark stays open. */
+    ColumnType settle(String name, Set<Decimal> usualInFile, Consumer<String> notes) {
+        Decimal decimal = readings.choose(preferred(usualInFile), name, "number", "--decimal");
+        if (!currency.isEmpty()) {
+            notes.accept("[" + name + "] is in " + currency + "; the sign is left out.");
+        }
+        return new ColumnType(
+                new FieldType(
+                        readings.hasFractions(decimal) ? ValueKind.FRACTION : ValueKind.WHOLE,
+                        readings.outliers().firstWord() != null),
+                cell -> decimal.read(currency.isEmpty() ? cell : Spellings.withoutCurrency(cell)));
+    }
+
+    /**
+     * Programs write a decimal point beside prices that they copied from a page as 250.000. So the other columns do not
+     * vouch for a point in amounts of money, or in numbers that are all round.
+     */
+    private Set<Decimal> preferred(Set<Decimal> usualInFile) {
+        if (given != null) {
+            return Set.of(given);
+        }
+        if (styleOfAmounts != null) {
+            return Set.of(styleOfAmounts);
+        }
+        boolean mayGroupByPoints = hasPoints && (pointsEndInZero || !currency.isEmpty());
+        return mayGroupByPoints && usualInFile.contains(Decimal.POINT) ? Set.of() : usualInFile;
+    }
+}

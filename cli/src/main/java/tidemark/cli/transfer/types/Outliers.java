@@ -1,0 +1,65 @@
+package tidemark.cli.transfer.types;
+
+import org.jspecify.annotations.Nullable;
+import tidemark.cli.client.ClientException;
+
+/**
+ * Counts the values of a field that fit a type, and those that do not. A few odd values must not make text of a field of
+ * numbers or dates, because a range on text compares letter by letter and puts 1090 before 600.
+ */
+final class Outliers {
+    private static final int FEW = 2;
+    private static final int FEW_PERCENT = 5;
+    private static final int HOPELESS_LEAD = 1_000;
+
+    private long fitting;
+    private long words;
+    private long withDigits;
+    private @Nullable Cell firstWord;
+    private @Nullable Cell firstWithDigits;
+
+    void countFitting() {
+        fitting++;
+    }
+
+    void count(long line, String outlier) {
+        if (Spellings.hasDigits(outlier)) {
+            firstWithDigits = withDigits++ == 0 ? new Cell(line, outlier) : firstWithDigits;
+        } else {
+            firstWord = words++ == 0 ? new Cell(line, outlier) : firstWord;
+        }
+    }
+
+    /** Tells that the field is text, so that the rest of a large file need not be tried against the type. */
+    boolean areFarAhead() {
+        return words + withDigits > fitting + HOPELESS_LEAD;
+    }
+
+    boolean areMinority() {
+        return fitting > words + withDigits;
+    }
+
+    /** Words such as "on request" stand for no value. An outlier with digits has a value, which the type would lose. */
+    boolean allowType() {
+        return areMinority() && withDigits == 0;
+    }
+
+    @Nullable
+    Cell firstWord() {
+        return firstWord;
+    }
+
+    /** The value that keeps the field from having the type, if one fits at all. */
+    @Nullable
+    Cell obstacle() {
+        return fitting == 0 ? null : firstWithDigits == null ? firstWord : firstWithDigits;
+    }
+
+    /** Many outliers with digits make a field of codes, such as house numbers. A few may as well be typing errors. */
+    void refuseIfDoubtful(String field, String what) {
+        if (areMinority() && withDigits > 0 && withDigits <= Math.max(FEW, fitting * FEW_PERCENT / 100)) {
+            throw new ClientException("in [" + field + "], " + firstWithDigits + ", which is not written like the "
+                    + what + " around it: correct it, or give --text '" + field + "'");
+        }
+    }
+}

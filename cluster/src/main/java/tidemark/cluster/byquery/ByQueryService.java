@@ -1,0 +1,67 @@
+package tidemark.cluster.byquery;
+
+import java.util.Optional;
+import java.util.Set;
+import tidemark.cluster.search.DocumentScan;
+import tidemark.cluster.search.SearchCoordinator;
+import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.write.IndexMaintenance;
+import tidemark.cluster.write.WriteService;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.mapping.SourceOptions;
+import tidemark.core.shard.ShardOwners;
+
+/** Runs jobs, each on the thread that asks. A job that fails keeps the writes that it has made. */
+public record ByQueryService(
+        CatalogService catalogs,
+        ShardOwners owners,
+        SearchCoordinator searches,
+        WriteService writes,
+        IndexMaintenance maintenance) {
+
+    public JobStatus run(JobQuery selection, JobAction rewrite, JobOptions policy) {
+        if (rewrite instanceof Reindex copy) {
+            checkDestination(selection, copy);
+        }
+        JobStatus tally = new JobStatus();
+        try (DocumentScan scan = searches.scan(selection.scope(), selection.search())) {
+            new Job(writes, new Recheck(catalogs, owners, scan), rewrite, selection.fields(), policy, tally).run(scan);
+            if (policy.refresh()) {
+                refresh(tally.writtenIndices());
+            }
+            return tally;
+        } catch (TidemarkException e) {
+            if (!tally.mustNotBeResent(e.failure().status())) {
+                throw e;
+            }
+            throw ErrorType.OUTCOME_UNKNOWN
+                    .failure("the request was cut short after writing [" + tally.written() + "] documents")
+                    .causedBy(e.failure())
+                    .exception();
+        }
+    }
+
+    private void checkDestination(JobQuery selection, Reindex copy) {
+        Catalog catalog = catalogs.current();
+        Optional<IndexMetadata> destination =
+                catalog.writeTarget(copy.index(), null, copy.requireAlias()).map(target -> target.index());
+        SourceOptions shown = destination.map(index -> index.mapping().source()).orElse(SourceOptions.WHOLE);
+        catalog.resolve(selection.scope().indices(), selection.scope().options())
+                .forEach(source -> {
+                    String name = source.index().name();
+                    if (destination.filter(index -> index.name().equals(name)).isPresent()) {
+                        throw ErrorType.invalid("reindex cannot write into an index its reading from [" + name + "]");
+                    }
+                    HiddenFields.check(source.index(), selection.fields(), shown);
+                });
+    }
+
+    private void refresh(Set<String> names) {
+        Catalog catalog = catalogs.current();
+        maintenance.refresh(
+                names.stream().map(catalog::index).flatMap(Optional::stream).toList());
+    }
+}

@@ -1,0 +1,185 @@
+package tidemark.cluster.changes;
+
+import com.google.common.collect.Comparators;
+import com.google.common.collect.ImmutableList;
+import com.google.common.collect.ImmutableMap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import tidemark.cluster.changes.ChangelogReader.Goal;
+import tidemark.cluster.write.CatalogService;
+import tidemark.core.catalog.DocumentChange;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.History;
+import tidemark.core.shard.ShardFutures;
+import tidemark.core.shard.ShardOwners;
+
+/**
+ * Pages through the changes of an index. Any thread may call, and does the reading itself. Nothing runs or connects
+ * before the first call. Close it once no call is under way; {@link #endWaits} hastens that.
+ */
+public final class ChangeFeed implements AutoCloseable {
+    /** The {@code since} of a feed that leaves out the past. */
+    private static final String NOW = "now";
+
+    /** How long one call may look through other indices' records. */
+    private static final Duration LONGEST_READ = Duration.ofSeconds(10);
+
+    /** No record of an index is older than the index, unless the clocks of two nodes differ by more than this. */
+    private static final Duration CLOCK_ERROR = Duration.ofDays(1);
+
+    private final Changelog changelog;
+    private final CatalogService catalogs;
+    private final Retention retention;
+    private final ShardOwners owners;
+    private final ReaderPool readers;
+    private final Tail tail;
+
+    /**
+     * One answer.
+     *
+     * @param bytes about the size of the changes
+     * @param next the token that goes on after them
+     * @param caughtUp whether they reach to the present
+     */
+    public record Changes(List<DocumentChange> changes, long bytes, String next, boolean caughtUp) {}
+
+    private record Progress(List<Cursor> cursors, boolean caughtUp) {}
+
+    public ChangeFeed(Changelog changelog, ShardOwners owners, CatalogService catalogs, Retention retention) {
+        this.changelog = changelog;
+        this.catalogs = catalogs;
+        this.retention = retention;
+        this.owners = owners;
+        this.readers = new ReaderPool(changelog);
+        this.tail = new Tail(changelog);
+    }
+
+    /**
+     * Without a wait, an answer that has caught up holds every write acknowledged before the call. With one, changes
+     * come as the owners commit them, so that a follower of a busy index does not force a commit with each call.
+     *
+     * @param since a token, or {@code now}; empty for the beginning
+     */
+    public Changes read(IndexMetadata index, Optional<String> since, int size, Duration wait) {
+        Deadline deadline = Deadline.after(wait);
+        List<Cursor> from = since.map(text -> text.equals(NOW) ? present(index) : resume(index, text))
+                .orElseGet(() -> beginning(index));
+        while (true) {
+            Page page = new Page(index, size, retention.of(catalogs.lastKnown()));
+            Progress progress = wait.isZero() ? readAcknowledged(from, page) : await(index, from, page, deadline);
+            // If the history was shortened meanwhile, Kafka may have compacted ahead of the reading.
+            if (retention.of(catalogs.current()).equals(page.history())) {
+                return new Changes(
+                        page.changes(),
+                        page.bytes(),
+                        new FeedToken(changelog.feedOf(index), progress.cursors()).text(),
+                        progress.caughtUp());
+            }
+        }
+    }
+
+    /** Has the calls that wait answer at once, for a node that is stopping. */
+    public void endWaits() {
+        tail.close();
+    }
+
+    @Override
+    public void close() {
+        tail.close();
+        readers.close();
+    }
+
+    private List<Cursor> beginning(IndexMetadata index) {
+        Instant before = index.settings()
+                .creationDate()
+                .map(date -> date.minus(CLOCK_ERROR))
+                .orElse(Instant.EPOCH);
+        return readers.use(reader -> reader.startsOf(index.partitions(), before));
+    }
+
+    private List<Cursor> present(IndexMetadata index) {
+        Map<Integer, Long> positions = publish(index.partitions());
+        return readers.use(reader -> positions.entrySet().stream()
+                .map(published -> reader.endOf(published.getKey(), published.getValue()))
+                .toList());
+    }
+
+    private List<Cursor> resume(IndexMetadata index, String text) {
+        FeedToken token = FeedToken.parse(text);
+        if (!token.feed().equals(changelog.feedOf(index))) {
+            throw gone("[since] is a token of another index, of an earlier one named [" + index.name()
+                    + "], or from before a restore");
+        }
+        return token.cursors();
+    }
+
+    private Progress readAcknowledged(List<Cursor> from, Page page) {
+        Progress committed = fill(page, from, Map.of());
+        return committed.caughtUp()
+                ? fill(page, committed.cursors(), publish(Lists.transform(from, Cursor::partition)))
+                : committed;
+    }
+
+    private Progress await(IndexMetadata index, List<Cursor> from, Page page, Deadline deadline) {
+        List<Cursor> cursors = from;
+        while (true) {
+            try (Tail.Watch watch = tail.watch(index.uuid())) {
+                Progress progress = fill(page, cursors, Map.of());
+                if (!page.changes().isEmpty() || deadline.hasPassed() || tail.isClosed()) {
+                    return progress;
+                }
+                cursors = progress.caughtUp()
+                        ? watch.await(progress.cursors(), nextLook(deadline, page.history()))
+                        : progress.cursors();
+            }
+        }
+    }
+
+    /** Each look renews the cursors, which must not expire during a wait that is longer than the history. */
+    private Duration nextLook(Deadline deadline, History history) {
+        return Comparators.min(deadline.left(), history.length().dividedBy(2));
+    }
+
+    /** Reads the partition that is furthest behind first, so that a busy one cannot keep the others waiting. */
+    private Progress fill(Page page, List<Cursor> from, Map<Integer, Long> positions) {
+        return readers.use(reader -> {
+            Deadline deadline = Deadline.after(LONGEST_READ);
+            long now = System.currentTimeMillis();
+            Map<Integer, Long> ends = reader.ends(Lists.transform(from, Cursor::partition));
+            List<Cursor> next = new ArrayList<>();
+            boolean caughtUp = true;
+            for (Cursor start : ImmutableList.sortedCopyOf(Comparator.comparingLong(Cursor::since), from)) {
+                Goal goal = new Goal(
+                        Objects.requireNonNull(ends.get(start.partition())),
+                        positions.getOrDefault(start.partition(), -1L));
+                Cursor reached = page.isFull() ? start : reader.read(start, goal, page::offer, deadline);
+                // After the reading, since compaction does not wait for it.
+                if (!page.history().reaches(start.since(), System.currentTimeMillis())) {
+                    throw gone("the changes since " + Instant.ofEpochMilli(start.since()) + " are no longer all kept");
+                }
+                caughtUp &= goal.isMetBy(reached);
+                next.add(goal.isMetBy(reached) ? reached.asOf(now) : reached);
+            }
+            return new Progress(next, caughtUp);
+        });
+    }
+
+    private Map<Integer, Long> publish(List<Integer> partitions) {
+        // All are asked before any is awaited, so that one commit can serve them all.
+        return ImmutableMap.copyOf(Maps.transformValues(Maps.toMap(partitions, owners::publish), ShardFutures::await));
+    }
+
+    private static TidemarkException gone(String reason) {
+        return ErrorType.CHANGES_GONE.exception(reason + "; discard the copy, and start again without [since]");
+    }
+}

@@ -1,0 +1,36 @@
+package tidemark.cluster.changes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.UUID;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.serialization.ByteArrayDeserializer;
+import tidemark.core.catalog.IndexMetadata;
+
+/**
+ * The documents changelog, and how to reach it.
+ *
+ * @param connection the Kafka client settings that reach the brokers
+ * @param logId tells this log from any other
+ */
+public record Changelog(Map<String, Object> connection, String logId, String topic, int partitions) {
+
+    /** A restored index keeps its id, but not its offsets, so its changes are another feed. */
+    UUID feedOf(IndexMetadata index) {
+        return UUID.nameUUIDFromBytes((logId + "/" + index.uuid()).getBytes(UTF_8));
+    }
+
+    Consumer<byte[], byte[]> newConsumer(Duration fetchWait) {
+        Map<String, Object> config = new HashMap<>(connection);
+        config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
+        config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
+        config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
+        config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) fetchWait.toMillis());
+        return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+}

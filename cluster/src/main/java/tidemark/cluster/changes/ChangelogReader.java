@@ -1,0 +1,118 @@
+package tidemark.cluster.changes;
+
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BiPredicate;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.OffsetAndTimestamp;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.ChangelogKey;
+
+/** Reads committed records from any place in the changelog, for one thread at a time. It belongs to no group. */
+final class ChangelogReader implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration POLL = Duration.ofMillis(100);
+
+    /** The consumer fetches ahead, and the next reader of this connection has to wait for that to come back. */
+    private static final Duration FETCH_WAIT = Duration.ofMillis(5);
+
+    private final String topic;
+    private final Consumer<byte[], byte[]> consumer;
+
+    ChangelogReader(Changelog changelog) {
+        topic = changelog.topic();
+        consumer = changelog.newConsumer(FETCH_WAIT);
+    }
+
+    /** For each partition, a place before all that was written since a time. */
+    List<Cursor> startsOf(List<Integer> partitions, Instant time) {
+        long now = System.currentTimeMillis();
+        Map<TopicPartition, OffsetAndTimestamp> found = consumer.offsetsForTimes(
+                Maps.toMap(Lists.transform(partitions, this::name), partition -> time.toEpochMilli()), PATIENCE);
+        return partitions.stream()
+                .map(partition -> {
+                    OffsetAndTimestamp first = found.get(name(partition));
+                    return Cursor.startingAt(partition, first == null ? 0 : first.offset(), now);
+                })
+                .toList();
+    }
+
+    /** The end of a partition, once that holds the command at the position. */
+    Cursor endOf(int partition, long position) {
+        long now = System.currentTimeMillis();
+        long end = Objects.requireNonNull(ends(List.of(partition)).get(partition));
+        Deadline deadline = Deadline.after(PATIENCE);
+        Cursor cursor = Cursor.startingAt(partition, end, now);
+        // Only a command's marker tells its position, and aborted records may lie between the last one and the end.
+        for (long back = 2; cursor.position() < 0 && !deadline.hasPassed(); back *= 8) {
+            long from = Math.max(0, end - back);
+            Goal goal = new Goal(end, from == 0 ? position : -1);
+            cursor = read(Cursor.startingAt(partition, from, now), goal, (record, key) -> true, deadline);
+        }
+        Goal goal = new Goal(end, position);
+        cursor = read(cursor, goal, (record, key) -> true, deadline);
+        if (!goal.isMetBy(cursor)) {
+            throw new TimeoutException("the end of " + name(partition) + " could not be read");
+        }
+        return cursor;
+    }
+
+    /** By partition, the offset that follows the committed records. */
+    Map<Integer, Long> ends(List<Integer> partitions) {
+        return consumer.endOffsets(Lists.transform(partitions, this::name), PATIENCE).entrySet().stream()
+                .collect(Collectors.toMap(end -> end.getKey().partition(), Map.Entry::getValue));
+    }
+
+    /** How far to read: to an offset, and on to the end of the command at a position. */
+    record Goal(long offset, long position) {
+        boolean isMetBy(Cursor cursor) {
+            return cursor.offset() >= offset && cursor.position() >= position;
+        }
+    }
+
+    /** Offers records until the goal, the deadline or the first that is declined, and tells how far it came. */
+    Cursor read(
+            Cursor from,
+            Goal goal,
+            BiPredicate<ConsumerRecord<byte[], byte[]>, ChangelogKey> taker,
+            Deadline deadline) {
+        TopicPartition partition = name(from.partition());
+        consumer.assign(List.of(partition));
+        consumer.seek(partition, from.offset());
+        Cursor cursor = from;
+        while (!goal.isMetBy(cursor) && !deadline.hasPassed()) {
+            for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+                ChangelogKey key =
+                        ChangelogFormat.keyOf(record.key(), record.value()).orElse(null);
+                if (key == null) {
+                    continue;
+                }
+                if (!taker.test(record, key)) {
+                    return cursor;
+                }
+                cursor = cursor.past(record, key);
+            }
+            cursor = cursor.at(consumer.position(partition, PATIENCE));
+        }
+        return cursor;
+    }
+
+    @Override
+    public void close() {
+        consumer.close(CloseOptions.timeout(Duration.ZERO));
+    }
+
+    private TopicPartition name(int partition) {
+        return new TopicPartition(topic, partition);
+    }
+}

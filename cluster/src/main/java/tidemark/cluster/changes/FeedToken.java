@@ -1,0 +1,46 @@
+package tidemark.cluster.changes;
+
+import com.google.common.hash.Hashing;
+import java.nio.BufferUnderflowException;
+import java.util.Base64;
+import java.util.List;
+import java.util.UUID;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.Decoder;
+import tidemark.core.log.Encoder;
+import tidemark.core.log.UnknownFormatException;
+
+/** Where a client stands in the changes of one index. Its text ends in a checksum, so a damaged one skips nothing. */
+record FeedToken(UUID feed, List<Cursor> cursors) {
+
+    static FeedToken parse(String text) {
+        try {
+            Decoder in = Decoder.value(Base64.getUrlDecoder().decode(text));
+            FeedToken token =
+                    new FeedToken(in.uuid(), in.list(() -> new Cursor(in.int32(), in.int64(), in.int64(), in.int64())));
+            if (token.text().equals(text)) {
+                return token;
+            }
+        } catch (IllegalArgumentException | BufferUnderflowException | UnknownFormatException e) {
+            throw malformed();
+        }
+        throw malformed();
+    }
+
+    String text() {
+        Encoder out = Encoder.value().uuid(feed);
+        out.list(
+                cursors,
+                cursor -> out.int32(cursor.partition())
+                        .int64(cursor.offset())
+                        .int64(cursor.position())
+                        .int64(cursor.since()));
+        out.int32(Hashing.crc32c().hashBytes(out.toBytes()).asInt());
+        return Base64.getUrlEncoder().withoutPadding().encodeToString(out.toBytes());
+    }
+
+    private static TidemarkException malformed() {
+        return ErrorType.ILLEGAL_ARGUMENT.exception("[since] must be [now] or the [next] of an earlier answer");
+    }
+}

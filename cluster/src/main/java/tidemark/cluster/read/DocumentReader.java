@@ -1,0 +1,172 @@
+package tidemark.cluster.read;
+
+import com.google.common.collect.ListMultimap;
+import com.google.common.collect.Lists;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.Multimaps;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.ObjIntConsumer;
+import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.write.IndexMaintenance;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.DocumentTarget;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.write.StoredDocument;
+import tidemark.search.field.IndexSchemas;
+import tidemark.search.lookup.ShardLookup;
+import tidemark.search.lookup.StoredValues;
+
+/** Reads documents by id. Any thread may call. */
+public final class DocumentReader {
+    private static final int IDS_AT_ONCE = 1_000;
+
+    private record Located(ReadRequest request, int position, IndexMetadata index, ShardId shard) {}
+
+    private final CatalogService catalogs;
+    private final ShardOwners owners;
+    private final ShardLookup searchable;
+    private final IndexMaintenance maintenance;
+    private final IndexSchemas schemas;
+
+    public DocumentReader(
+            CatalogService catalogs,
+            ShardOwners owners,
+            ShardLookup searchable,
+            IndexMaintenance maintenance,
+            IndexSchemas schemas) {
+        this.catalogs = catalogs;
+        this.owners = owners;
+        this.searchable = searchable;
+        this.maintenance = maintenance;
+        this.schemas = schemas;
+    }
+
+    /**
+     * Starts the reads of one request.
+     *
+     * @param realtime whether they see every acknowledged write, or only what a search would
+     * @param refresh whether each index is refreshed before the first read from it
+     */
+    public Reads begin(boolean realtime, boolean refresh) {
+        return new Reads(catalogs.current(), realtime, refresh);
+    }
+
+    /** Reads that resolve names against one catalog, so that an alias means the same to all. For one thread. */
+    public final class Reads {
+        private final Catalog catalog;
+        private final boolean realtime;
+        private final boolean refresh;
+        private final Set<UUID> refreshed = new HashSet<>();
+
+        private Reads(Catalog catalog, boolean realtime, boolean refresh) {
+            this.catalog = catalog;
+            this.realtime = realtime;
+            this.refresh = refresh;
+        }
+
+        public ReadResult read(ReadRequest request) {
+            Located located = locate(request, 0);
+            return result(located, fetch(List.of(located)).getFirst());
+        }
+
+        /**
+         * Gives each request, by its position, to one of the consumers; what those throw ends the call. It goes shard by
+         * shard, since every call to an owner costs a barrier.
+         */
+        public void readAll(
+                List<ReadRequest> requests, ObjIntConsumer<ReadResult> read, ObjIntConsumer<Failure> refused) {
+            ListMultimap<ShardId, Located> byShard =
+                    MultimapBuilder.linkedHashKeys().arrayListValues().build();
+            for (int position = 0; position < requests.size(); position++) {
+                try {
+                    Located located = locate(requests.get(position), position);
+                    byShard.put(located.shard(), located);
+                } catch (TidemarkException e) {
+                    refused.accept(e.failure(), position);
+                }
+            }
+            Multimaps.asMap(byShard).values().forEach(onShard -> readShard(onShard, read, refused));
+        }
+
+        private void readShard(
+                List<Located> onShard, ObjIntConsumer<ReadResult> read, ObjIntConsumer<Failure> refused) {
+            for (int done = 0; done < onShard.size(); ) {
+                List<Located> left = onShard.subList(done, onShard.size());
+                List<Optional<StoredDocument>> page;
+                try {
+                    page = fetch(left);
+                } catch (TidemarkException e) {
+                    left.forEach(located -> refused.accept(e.failure(), located.position()));
+                    return;
+                }
+                for (Optional<StoredDocument> document : page) {
+                    Located located = onShard.get(done++);
+                    ReadResult result;
+                    try {
+                        result = result(located, document);
+                    } catch (TidemarkException e) {
+                        refused.accept(e.failure(), located.position());
+                        continue;
+                    }
+                    read.accept(result, located.position());
+                }
+            }
+        }
+
+        private Located locate(ReadRequest request, int position) {
+            DocumentTarget target = catalog.readTarget(request.target(), request.routing());
+            IndexMetadata index = target.index();
+            ShardId shard = target.shardFor(request.id());
+            if (refresh && refreshed.add(index.uuid())) {
+                maintenance.refresh(List.of(index));
+            }
+            return new Located(request, position, index, shard);
+        }
+
+        /** The first of these documents, which share a shard, and perhaps more. */
+        private List<Optional<StoredDocument>> fetch(List<Located> wanted) {
+            Located first = wanted.getFirst();
+            if (!realtime) {
+                return List.of(searchable.get(first.shard(), first.request().id()));
+            }
+            List<Located> asked = wanted.subList(0, Math.min(wanted.size(), IDS_AT_ONCE));
+            return owners.get(
+                    first.shard(),
+                    Lists.transform(asked, located -> located.request().id()));
+        }
+
+        private ReadResult result(Located located, Optional<StoredDocument> document) {
+            ReadRequest request = located.request();
+            IndexMetadata index = located.index();
+            document.ifPresent(found -> requireVersion(request, found, index, located.shard()));
+            Map<String, List<Object>> fields =
+                    document.isEmpty() || request.storedFields().isEmpty()
+                            ? Map.of()
+                            : StoredValues.of(schemas.of(index), document.get().source(), request.storedFields());
+            return new ReadResult(index, request.id(), document, fields);
+        }
+    }
+
+    private static void requireVersion(ReadRequest request, StoredDocument found, IndexMetadata index, ShardId shard) {
+        long current = found.revision().version();
+        if (request.version() != null && request.version() != current) {
+            throw ErrorType.VERSION_CONFLICT_ENGINE
+                    .failure("[" + request.id() + "]: version conflict, current version [" + current
+                            + "] is different than the one provided [" + request.version() + "]")
+                    .with("index_uuid", index.uuid().toString())
+                    .with("shard", Integer.toString(shard.number()))
+                    .with("index", index.name())
+                    .exception();
+        }
+    }
+}

@@ -1,0 +1,97 @@
+package tidemark.cluster.remap;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.function.IntToLongFunction;
+import tidemark.cluster.indices.IndexChecks;
+import tidemark.cluster.write.CatalogService;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.FlatSettings;
+import tidemark.core.catalog.IndexAccess;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexNames;
+import tidemark.core.catalog.Remap;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.NodeStatus;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.shard.RemapProgress;
+import tidemark.core.shard.ShardIndexers;
+import tidemark.search.shard.ShardReaders;
+
+/** What clients can do about a remap. Any thread may call. {@link RemapDriver} takes it from its start to its end. */
+public record RemapService(CatalogService catalogs, ShardIndexers indexers, Cluster cluster) {
+    private static final Duration LOOK_INTERVAL = Duration.ofMillis(100);
+
+    /** Gives the index with the remap under way. The same request again, as after a time-out, joins the first. */
+    public IndexMetadata start(String name, JsonNode mappings, FlatSettings settings) {
+        // A remap builds a second copy of the index.
+        for (NodeStatus node : cluster.view().nodes()) {
+            node.diskShortage().ifPresent(shortage -> {
+                throw shortage.refusal().exception();
+            });
+        }
+        return catalogs.update(catalog -> {
+                    IndexMetadata index = catalog.wholeIndex(name, IndexAccess.WRITE_METADATA);
+                    return catalog.with(IndexChecks.searchable(index.startingRemap(mappings, settings)));
+                })
+                .wholeIndex(name, IndexAccess.MONITOR);
+    }
+
+    /** Returns once the remap that the index had under way has succeeded, and otherwise throws why it has not. */
+    public void awaitEnd(IndexMetadata started) {
+        long generation = started.remap().orElseThrow().generation();
+        for (IndexMetadata index = started; index.generation() != generation; index = latest(started)) {
+            Remap remap = index.remap()
+                    .filter(found -> found.generation() == generation)
+                    .orElseThrow(() -> unknown("another remap has followed this one"));
+            if (remap instanceof Remap.Failed failed) {
+                throw failed.failure().exception();
+            }
+        }
+    }
+
+    public void cancel(String name) {
+        catalogs.update(catalog -> {
+            IndexMetadata index = catalog.wholeIndex(name, IndexAccess.WRITE_METADATA);
+            if (index.remapTarget().isEmpty()) {
+                throw ErrorType.RESOURCE_NOT_FOUND.exception("[" + index.name() + "] is not being remapped");
+            }
+            return catalog.with(index.failingRemap(ErrorType.TASK_CANCELLED.failure("the remap was cancelled")));
+        });
+    }
+
+    /** Of the slowest copy of each partition, as it is now. */
+    public RemapProgress progress(IndexMetadata index) {
+        return progress(index, partition -> ShardReaders.ANY_POSITION);
+    }
+
+    /** Once each copy has indexed the command at its partition's position. */
+    RemapProgress progress(IndexMetadata index, IntToLongFunction positions) {
+        long generation = index.remap().orElseThrow().generation();
+        return index.partitions().stream()
+                .map(partition -> indexers.isServing(partition)
+                        ? indexers.remapProgress(partition, index.uuid(), generation, positions.applyAsLong(partition))
+                        : RemapProgress.NOT_BEGUN)
+                .reduce(RemapProgress.NOTHING_TO_DO, RemapProgress::plus);
+    }
+
+    private IndexMetadata latest(IndexMetadata earlier) {
+        Catalog catalog;
+        try {
+            Thread.sleep(LOOK_INTERVAL);
+            catalog = catalogs.current();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw unknown("this node is stopping");
+        } catch (TidemarkException e) {
+            // Not the 503 itself, which would say that nothing was started.
+            throw unknown(e.failure().reason());
+        }
+        return catalog.latestOf(earlier).orElseThrow(() -> IndexNames.noSuchIndex(earlier.name()));
+    }
+
+    private static TidemarkException unknown(String why) {
+        return ErrorType.OUTCOME_UNKNOWN.exception("the remap was started, but " + why + "; ask with GET _remap");
+    }
+}

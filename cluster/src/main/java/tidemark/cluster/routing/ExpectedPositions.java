@@ -1,0 +1,36 @@
+package tidemark.cluster.routing;
+
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import tidemark.core.cluster.ClusterView;
+
+/**
+ * For each partition, the position that its most advanced copy had two to four seconds ago. A copy that has not reached
+ * it is lagging, whether it is slow, hangs or has lost Kafka; only in the first case would it say so itself. One thread
+ * updates this, and any may read.
+ */
+final class ExpectedPositions {
+    private static final Duration INTERVAL = Duration.ofSeconds(2);
+
+    private volatile Map<Integer, Long> expected = Map.of();
+    private Map<Integer, Long> next = Map.of();
+    private long sampledNanos = System.nanoTime();
+
+    void update(ClusterView view) {
+        if (System.nanoTime() - sampledNanos < INTERVAL.toNanos()) {
+            return;
+        }
+        Map<Integer, Long> latest = new HashMap<>();
+        view.nodes()
+                .forEach(node -> node.indexed()
+                        .forEach((partition, copy) -> latest.merge(partition, copy.position(), Math::max)));
+        expected = next;
+        next = latest;
+        sampledNanos = System.nanoTime();
+    }
+
+    long of(int partition) {
+        return expected.getOrDefault(partition, Long.MIN_VALUE);
+    }
+}

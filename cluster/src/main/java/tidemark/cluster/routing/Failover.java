@@ -1,0 +1,143 @@
+package tidemark.cluster.routing;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.base.Throwables;
+import com.google.common.collect.Comparators;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+import tidemark.cluster.transport.Services;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+
+/**
+ * Makes a call on one of the nodes that can answer it, and again on another when that one fails, stalls or is replaced.
+ * The call must be safe to repeat. Any thread may use it; closing lets no new call start.
+ */
+public final class Failover implements AutoCloseable {
+    private static final long SHORTEST_PAUSE_MILLIS = 50;
+    private static final long LONGEST_PAUSE_MILLIS = 1_000;
+    /** Keeps the sums of nanoseconds from overflowing. */
+    private static final Duration LONGEST_PATIENCE = Duration.ofDays(365);
+
+    private final NodeDirectory directory;
+    private final ExecutorService threads = Executors.newCachedThreadPool(
+            Thread.ofPlatform().name("call-", 1).daemon().factory());
+
+    public Failover(NodeDirectory directory) {
+        this.directory = directory;
+    }
+
+    NodeDirectory directory() {
+        return directory;
+    }
+
+    ExecutorService threads() {
+        return threads;
+    }
+
+    /** Fails as unavailable if no node has answered by the end of the patience. */
+    public <T extends @Nullable Object> T call(
+            Candidates candidates, Duration patience, BiFunction<NodeInfo, Services, T> call) {
+
+        return call(candidates, patience, Duration.ZERO, call);
+    }
+
+    /** As above, but a node that is at work when the patience ends has {@code overtime} in which to finish. */
+    public <T extends @Nullable Object> T call(
+            Candidates candidates, Duration patience, Duration overtime, BiFunction<NodeInfo, Services, T> call) {
+        long deadline =
+                System.nanoTime() + Comparators.min(patience, LONGEST_PATIENCE).toNanos();
+        Stopwatch waited = Stopwatch.createStarted();
+        Set<NodeInfo> tried = new HashSet<>();
+        Failure last = null;
+        try {
+            do {
+                Optional<NodeInfo> next = candidates.nodes().apply(directory.view()).stream()
+                        .filter(tried::add)
+                        .findFirst();
+                if (next.isEmpty()) {
+                    tried.clear();
+                    Thread.sleep(pauseMillis(waited));
+                    continue;
+                }
+                try {
+                    return attempt(next.get(), candidates, deadline + overtime.toNanos(), call);
+                } catch (TidemarkException e) {
+                    last = e.failure();
+                    if (!last.is(ErrorType.UNAVAILABLE_SHARDS) && !last.is(ErrorType.OUTCOME_UNKNOWN)) {
+                        throw e;
+                    }
+                }
+            } while (System.nanoTime() - deadline < 0);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        Failure failure = ErrorType.UNAVAILABLE_SHARDS.failure(
+                "could not reach " + candidates.what() + " within " + patience.toMillis() + " ms");
+        throw (last == null ? failure : failure.causedBy(last)).exception();
+    }
+
+    /** Calls one node, and waits for as long as it stays among the candidates. */
+    @CanIgnoreReturnValue
+    public <T extends @Nullable Object> T callOnce(
+            NodeInfo node, Candidates candidates, Duration patience, BiFunction<NodeInfo, Services, T> call) {
+        try {
+            return attempt(node, candidates, System.nanoTime() + patience.toNanos(), call);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ErrorType.OUTCOME_UNKNOWN.exception("stopped waiting for " + node.name());
+        }
+    }
+
+    @Override
+    public void close() {
+        threads.shutdown();
+    }
+
+    /** Hundreds of calls may wait out a failover, and must leave the processors to it. */
+    private static long pauseMillis(Stopwatch waited) {
+        return Math.clamp(waited.elapsed().toMillis() / 10, SHORTEST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS);
+    }
+
+    /** A paused or cut-off node gives no error, so the call runs aside while this watches whether it is still wanted. */
+    private <T extends @Nullable Object> T attempt(
+            NodeInfo node, Candidates candidates, long deadline, BiFunction<NodeInfo, Services, T> call)
+            throws InterruptedException {
+        if (node.equals(directory.self()) && !candidates.waitsForTheLog()) {
+            return call.apply(node, directory.servicesOf(node));
+        }
+        Stopwatch waited = Stopwatch.createStarted();
+        Future<T> running = threads.submit(() -> call.apply(node, directory.servicesOf(node)));
+        try {
+            do {
+                try {
+                    return running.get(pauseMillis(waited), TimeUnit.MILLISECONDS);
+                } catch (TimeoutException stillRunning) {
+                    // Time to look at the view again.
+                }
+            } while (System.nanoTime() - deadline < 0
+                    && candidates.nodes().apply(directory.view()).contains(node));
+            throw ErrorType.OUTCOME_UNKNOWN.exception("no answer from " + node.name());
+        } catch (ExecutionException e) {
+            Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+            throw new IllegalStateException(e);
+        } finally {
+            // An interrupt would close the files that Lucene or RocksDB is using, so a local call runs to its end.
+            running.cancel(!node.equals(directory.self()));
+        }
+    }
+}

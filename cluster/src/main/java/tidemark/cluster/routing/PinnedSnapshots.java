@@ -1,0 +1,96 @@
+package tidemark.cluster.routing;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.mapping;
+import static java.util.stream.Collectors.toList;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.cluster.transport.Services;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.search.shard.ReaderChoice;
+import tidemark.search.shard.ReaderLeases;
+import tidemark.search.shard.ShardSearch;
+
+/**
+ * The snapshots that this node has pinned, wherever they are. Any thread may call, and none waits for another node: a
+ * message that is lost is made up for by the next renewal, or by the end of the lease.
+ */
+public final class PinnedSnapshots {
+    /** How often to {@link #renew}. */
+    public static final Duration ROUND = Duration.ofSeconds(10);
+
+    private static final Logger LOG = LoggerFactory.getLogger(PinnedSnapshots.class);
+
+    /** A snapshot, by the number that it has on its node. */
+    record Pin(NodeInfo node, ReaderChoice.Pinned there) {}
+
+    private final NodeInfo self;
+    private final Failover failover;
+    private final Map<Long, Pin> pins = new ConcurrentHashMap<>();
+    private final AtomicLong last = new AtomicLong();
+
+    public PinnedSnapshots(NodeInfo self, Failover failover) {
+        this.self = self;
+        this.failover = failover;
+    }
+
+    public void renew() {
+        tell(
+                pins.values().stream(),
+                (services, snapshots) -> services.get(ReaderLeases.class).renew(snapshots));
+    }
+
+    ReaderChoice.Pinned add(Pin pin) {
+        long number = last.incrementAndGet();
+        pins.put(number, pin);
+        return new ReaderChoice.Pinned(number, !pin.node().equals(self));
+    }
+
+    Pin get(ReaderChoice.Pinned pinned) {
+        Pin pin = pins.get(pinned.snapshot());
+        if (pin == null) {
+            throw ErrorType.SEARCH_CONTEXT_MISSING.exception("the snapshot of the shard has been released");
+        }
+        return pin;
+    }
+
+    void release(List<Long> numbers) {
+        tell(
+                numbers.stream().map(pins::remove).filter(Objects::nonNull),
+                (services, snapshots) -> services.get(ShardSearch.class).release(snapshots));
+    }
+
+    private void tell(Stream<Pin> about, BiConsumer<Services, List<Long>> message) {
+        about.collect(groupingBy(Pin::node, mapping(pin -> pin.there().snapshot(), toList())))
+                .forEach((node, snapshots) -> {
+                    if (node.equals(self)) {
+                        send(node, snapshots, message);
+                    } else {
+                        failover.threads().execute(() -> send(node, snapshots, message));
+                    }
+                });
+    }
+
+    private void send(NodeInfo node, List<Long> snapshots, BiConsumer<Services, List<Long>> message) {
+        try {
+            failover.callOnce(node, Candidates.only(node), ROUND, (same, services) -> {
+                message.accept(services, snapshots);
+                return true;
+            });
+        } catch (TidemarkException | RejectedExecutionException e) {
+            LOG.debug("Could not tell {} about its snapshots", node.name(), e);
+        }
+    }
+}

@@ -1,0 +1,211 @@
+package tidemark.cluster.routing;
+
+import static tidemark.core.shard.ShardFutures.await;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tidemark.cluster.write.DiskUse;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterClock;
+import tidemark.core.cluster.DiskShortage;
+import tidemark.core.cluster.Role;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.KeyBatch;
+import tidemark.core.log.Answer;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.Command;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Envelope;
+import tidemark.core.log.Operation;
+import tidemark.core.shard.GroupCommit;
+import tidemark.core.shard.LocalOwner;
+import tidemark.core.shard.OwnerNode;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.write.StoredDocument;
+import tidemark.core.write.Verdict;
+
+/** Takes each call to the partition's owner, whichever node that is by then. */
+public final class RoutedOwners implements ShardOwners {
+    /** However short a time-out is, an owner that is at work has this long to pass its barrier. */
+    private static final Duration OVERTIME = Duration.ofSeconds(3);
+
+    private final int partitionCount;
+    private final Cluster cluster;
+    private final ClusterClock clock;
+    private final Failover failover;
+    private final @Nullable LocalOwner local;
+    private final List<GroupCommit<Operation, Verdict>> writes;
+    private final ConditionalWriteThrottle contests = new ConditionalWriteThrottle();
+
+    /** The local owner is null on a node without the store role. */
+    public RoutedOwners(
+            int partitionCount, Cluster cluster, ClusterClock clock, Failover failover, @Nullable LocalOwner local) {
+        this.partitionCount = partitionCount;
+        this.cluster = cluster;
+        this.clock = clock;
+        this.failover = failover;
+        this.local = local;
+        this.writes = IntStream.range(0, partitionCount)
+                .mapToObj(partition -> new GroupCommit<Operation, Verdict>(
+                        Operation::weight,
+                        operations ->
+                                send(partition, new Command.Write(operations)).thenApply(Answer.Verdicts::of)))
+                .toList();
+    }
+
+    @Override
+    public int partitionCount() {
+        return partitionCount;
+    }
+
+    @Override
+    public boolean isServing(int partition) {
+        return soleOwnerOf(partition) != null
+                || cluster.view().ownerOf(partition).isPresent();
+    }
+
+    @Override
+    public ClusterClock clock() {
+        return clock;
+    }
+
+    @Override
+    public CompletableFuture<Answer> submit(int partition, Command command) {
+        // Before the group commit, so that a delete is never turned away for the writes that it would share a command
+        // with.
+        Optional<DiskShortage> shortage = DiskUse.shortageAgainst(command, cluster.view());
+        if (shortage.isPresent()) {
+            return CompletableFuture.failedFuture(shortage.get().refusal().exception());
+        }
+        if (!(command instanceof Command.Write(List<Operation> operations))) {
+            return send(partition, command);
+        }
+        Supplier<CompletableFuture<Answer>> log =
+                () -> writes.get(partition).submit(operations).thenApply(Answer.Verdicts::new);
+        LocalOwner sole = soleOwnerOf(partition);
+        if (sole == null || operations.size() != 1 || !ConditionalWriteThrottle.isEntry(operations.getFirst())) {
+            return log.get();
+        }
+        Operation only = operations.getFirst();
+        return contests.enter(only.key(), () -> sole.conflictOf(partition, only), log);
+    }
+
+    /** Appends to every partition of the log and of both changelogs; the internal one gets the stored answer. */
+    public void tickAll() {
+        IntStream.range(0, partitionCount).forEach(partition -> submitOnce(partition, new Command.Tick()));
+    }
+
+    private CompletableFuture<Answer> send(int partition, Command command) {
+        LocalOwner sole = soleOwnerOf(partition);
+        return sole != null
+                ? sole.submit(partition, command)
+                : CompletableFuture.supplyAsync(() -> submitOnce(partition, command), failover.threads());
+    }
+
+    @Override
+    public List<Optional<StoredDocument>> get(ShardId shard, List<String> ids) {
+        if (ids.size() == 1) {
+            contests.awaitLeader(new DocumentKey(shard.index(), shard.number(), ids.getFirst()));
+        }
+        return ask(shard.partition(), owner -> owner.get(shard, ids));
+    }
+
+    @Override
+    public Optional<BatchResult> readKeys(KeyBatch batch) {
+        return ask(KeyBatch.PARTITION, owner -> owner.readKeys(batch));
+    }
+
+    @Override
+    public Optional<CatalogEntries> catalogAfter(long knownVersion, Duration patience) {
+        return ask(CatalogEntries.PARTITION, patience, owner -> owner.catalogAfter(knownVersion));
+    }
+
+    @Override
+    public CompletableFuture<Long> publish(int partition) {
+        return askAside(partition, owner -> owner.publish(partition));
+    }
+
+    @Override
+    public CompletableFuture<Long> publishRefresh(ShardId shard) {
+        LocalOwner sole = soleOwnerOf(shard.partition());
+        if (sole != null
+                && cluster.self().has(Role.INDEXER)
+                && cluster.view().nodes().size() == 1) {
+            return CompletableFuture.completedFuture(sole.promiseRefresh(shard));
+        }
+        return askAside(shard.partition(), owner -> owner.publishRefresh(shard));
+    }
+
+    @Override
+    public long refreshPosition(ShardId shard, Duration patience) {
+        return ask(shard.partition(), patience, owner -> owner.refreshPosition(shard));
+    }
+
+    /** Sends one envelope, to as many owners as it takes. The log applies it once, however many copies arrive. */
+    private Answer submitOnce(int partition, Command command) {
+        Envelope envelope = Envelope.at(clock.now(), true, command);
+        AtomicInteger mayHaveArrived = new AtomicInteger();
+        try {
+            Answer answer = failover.call(Candidates.ownerOf(partition), Envelope.LIFE, (node, services) -> {
+                mayHaveArrived.incrementAndGet();
+                try {
+                    return await(services.get(OwnerNode.class).submit(partition, envelope));
+                } catch (TidemarkException e) {
+                    if (e.failure().status() != ErrorType.OUTCOME_UNKNOWN.status()) {
+                        mayHaveArrived.decrementAndGet();
+                    }
+                    throw e;
+                }
+            });
+            if (answer instanceof Answer.Late && mayHaveArrived.get() > 1) {
+                throw ErrorType.UNAVAILABLE_SHARDS.exception("the resend came too late to learn what became of it");
+            }
+            return answer;
+        } catch (TidemarkException e) {
+            // A 429 or a 503 promises that nothing was applied, which is no longer known.
+            throw mayHaveArrived.get() == 0
+                    ? e
+                    : ErrorType.OUTCOME_UNKNOWN
+                            .failure("the change may or may not have been applied")
+                            .causedBy(e.failure())
+                            .exception();
+        }
+    }
+
+    private <T> T ask(int partition, Function<OwnerNode, T> question) {
+        return ask(partition, READ_PATIENCE, question);
+    }
+
+    private <T> T ask(int partition, Duration patience, Function<OwnerNode, T> question) {
+        LocalOwner sole = soleOwnerOf(partition);
+        return sole != null
+                ? question.apply(sole)
+                : failover.call(
+                        Candidates.ownerOf(partition),
+                        patience,
+                        OVERTIME,
+                        (node, services) -> question.apply(services.get(OwnerNode.class)));
+    }
+
+    private <T> CompletableFuture<T> askAside(int partition, Function<OwnerNode, CompletableFuture<T>> question) {
+        LocalOwner sole = soleOwnerOf(partition);
+        return sole != null
+                ? question.apply(sole)
+                : CompletableFuture.supplyAsync(
+                        () -> ask(partition, owner -> await(question.apply(owner))), failover.threads());
+    }
+
+    private @Nullable LocalOwner soleOwnerOf(int partition) {
+        return local != null && local.isSole() && local.isServing(partition) ? local : null;
+    }
+}

@@ -1,0 +1,43 @@
+package tidemark.cluster.routing;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
+import java.util.UUID;
+import java.util.function.Function;
+import tidemark.core.backup.PartitionSnapshots;
+
+/** Takes each call to the partition's owner. A new owner knows nothing of its predecessor's cuts, and says so. */
+public record RoutedPartitionSnapshots(Failover failover) implements PartitionSnapshots {
+    private static final Duration PATIENCE = Duration.ofSeconds(30);
+
+    @Override
+    public Cut hold(UUID backup, int partition) {
+        return ask(partition, cuts -> cuts.hold(backup, partition));
+    }
+
+    @Override
+    public boolean release(UUID backup, int partition) {
+        return ask(partition, cuts -> cuts.release(backup, partition));
+    }
+
+    @Override
+    public byte[] page(UUID backup, int partition, long number) {
+        return ask(partition, cuts -> cuts.page(backup, partition, number));
+    }
+
+    @Override
+    public void discard(UUID backup, int partition) {
+        ask(partition, cuts -> {
+            cuts.discard(backup, partition);
+            return true;
+        });
+    }
+
+    @CanIgnoreReturnValue
+    private <T> T ask(int partition, Function<PartitionSnapshots, T> question) {
+        return failover.call(
+                Candidates.ownerOf(partition),
+                PATIENCE,
+                (node, services) -> question.apply(services.get(PartitionSnapshots.class)));
+    }
+}

@@ -1,0 +1,67 @@
+package tidemark.cluster.routing;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import tidemark.cluster.search.SearchCommand;
+import tidemark.cluster.search.SearchContextHolder;
+import tidemark.cluster.search.SearchContextHolders;
+import tidemark.cluster.search.SearchContextId;
+import tidemark.cluster.search.SearchResponse;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.Role;
+import tidemark.core.error.TidemarkException;
+import tidemark.search.context.SearchDeadline;
+
+/** Reaches the node that holds a scroll or a point in time. A call is made once, since it may move a scroll on. */
+public record RoutedSearchContexts(Failover failover) implements SearchContextHolders {
+    private static final Duration TIME_TO_BE_NOTICED = Duration.ofSeconds(2);
+    private static final Duration LONGEST_CALL = Duration.ofHours(1);
+
+    @Override
+    public Optional<SearchContextHolder> await(UUID run) {
+        Candidates holder = new Candidates(
+                "the node [" + run + "]",
+                view -> view.nodesWith(Role.API).stream()
+                        .filter(node -> node.run().equals(run))
+                        .toList(),
+                false);
+        try {
+            return Optional.of(failover.call(
+                    holder, TIME_TO_BE_NOTICED, LONGEST_CALL, (node, services) -> new Remote(failover, node)));
+        } catch (TidemarkException gone) {
+            return Optional.empty();
+        }
+    }
+
+    private record Remote(Failover failover, NodeInfo node) implements SearchContextHolder {
+        @Override
+        public SearchResponse search(SearchCommand inPointInTime, SearchDeadline deadline) {
+            return call(Candidates.only(node).whileWanted(deadline), holder -> holder.search(inPointInTime, deadline));
+        }
+
+        @Override
+        public SearchResponse scroll(SearchContextId id, Optional<Duration> keepAlive, SearchDeadline deadline) {
+            return call(Candidates.only(node).whileWanted(deadline), holder -> holder.scroll(id, keepAlive, deadline));
+        }
+
+        @Override
+        public Optional<Integer> free(SearchContextId id) {
+            return call(Candidates.only(node), holder -> holder.free(id));
+        }
+
+        @Override
+        public int freeScrolls() {
+            return call(Candidates.only(node), SearchContextHolder::freeScrolls);
+        }
+
+        private <T> T call(Candidates candidates, Function<SearchContextHolder, T> call) {
+            return failover.callOnce(
+                    node,
+                    candidates,
+                    LONGEST_CALL,
+                    (same, services) -> call.apply(services.get(SearchContextHolder.class)));
+        }
+    }
+}

@@ -1,0 +1,106 @@
+package tidemark.cluster.search;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Supplier;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.memory.MemoryBudget;
+import tidemark.core.shard.ShardId;
+import tidemark.core.write.StoredDocument;
+import tidemark.search.context.SearchDeadline;
+import tidemark.search.field.StoredHit;
+import tidemark.search.request.Paging;
+import tidemark.search.shard.ShardSearch;
+import tidemark.search.shard.ShardTarget;
+import tidemark.search.sort.RankedDoc;
+
+/**
+ * Walks, in batches, every document that a search matched at one moment. For one thread, which must close it. Each
+ * batch waits its turn and has a deadline as a search does, and is charged to the searches' memory until the next is asked for.
+ */
+public final class DocumentScan implements AutoCloseable {
+    private final ShardSearch shards;
+    private final Supplier<SearchDeadline> deadlines;
+    private final SearchThreads threads;
+    private final Snapshots snapshots;
+    private final MemoryBudget.Account memory;
+    private SearchPlan plan;
+    private long total;
+
+    /** One document, with its whole source whatever the mapping lets replies show. */
+    public record Found(IndexMetadata index, ShardId shard, String id, StoredDocument document) {}
+
+    DocumentScan(
+            ShardSearch shards,
+            SearchThreads threads,
+            Snapshots snapshots,
+            MemoryBudget.Account memory,
+            SearchPlan plan,
+            Supplier<SearchDeadline> deadlines) {
+        this.shards = shards;
+        this.deadlines = deadlines;
+        this.threads = threads;
+        this.snapshots = snapshots;
+        this.memory = memory;
+        this.plan = plan;
+    }
+
+    /** How many documents match in all. Known once the first batch has been read. */
+    public long total() {
+        return total;
+    }
+
+    /** The next batch; empty at the end. After a refusal it may be asked for again. */
+    public List<Found> next() {
+        memory.close();
+        SearchDeadline deadline = deadlines.get();
+        Phases phases = new Phases(shards, threads, deadline);
+        return threads.admit(deadline, plan.search().body(), () -> {
+            Phases.Ranking ranking = phases.rank(plan, Paging.SCROLL, false, memory);
+            List<Found> batch = phases.gather(ranking, this::load);
+            if (ranking.page().total() != null) {
+                total = ranking.page().total().value();
+            }
+            plan = ranking.plan().past(ranking.page().docs());
+            return batch;
+        });
+    }
+
+    /** Tests later versions of some documents of one shard against the search, and gives those that match. */
+    public List<Found> matching(ShardId shard, Map<String, StoredDocument> byId) {
+        if (byId.isEmpty()) {
+            return List.of();
+        }
+        ShardTarget target = plan.targets().stream()
+                .filter(one -> one.shard().equals(shard))
+                .findFirst()
+                .orElseThrow();
+        SearchDeadline deadline = deadlines.get();
+        Set<String> ids =
+                threads.admit(deadline, () -> shards.matching(plan.requestFor(target, false, deadline), byId));
+        return byId.entrySet().stream()
+                .filter(document -> ids.contains(document.getKey()))
+                .map(document -> new Found(target.index(), shard, document.getKey(), document.getValue()))
+                .toList();
+    }
+
+    @Override
+    public void close() {
+        snapshots.close();
+        memory.close();
+    }
+
+    private List<Found> load(ShardTarget target, List<RankedDoc> docs) {
+        List<StoredHit> stored = shards.documents(target, docs);
+        Phases.charge(
+                memory, stored.stream().mapToLong(hit -> hit.source().size()).sum());
+        return stored.stream()
+                .map(hit -> new Found(
+                        target.index(),
+                        target.shard(),
+                        hit.id(),
+                        new StoredDocument(hit.revision(), hit.routing(), hit.source())))
+                .toList();
+    }
+}

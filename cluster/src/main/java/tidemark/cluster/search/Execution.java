@@ -1,0 +1,101 @@
+package tidemark.cluster.search;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.util.RawValue;
+import com.google.common.base.Stopwatch;
+import java.nio.charset.StandardCharsets;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.memory.MemoryBudget;
+import tidemark.search.aggregation.Aggregations;
+import tidemark.search.aggregation.tree.Partial;
+import tidemark.search.aggregation.tree.Reduction;
+import tidemark.search.fetch.Hits;
+import tidemark.search.request.Paging;
+import tidemark.search.shard.ShardResult;
+import tidemark.search.suggest.Suggesters;
+import tidemark.search.suggest.Suggestions;
+
+/** Makes the reply to one request: runs its phases and puts their results together. */
+record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, Function<SearchResponse, T> reply) {
+
+    T window(SearchPlan plan, SearchCommand command, @Nullable SearchContextId pointInTime) {
+        Phases.Ranking ranking = phases.rank(plan, Paging.WINDOW, true, memory);
+        return respond(ranking, phases.fetch(ranking, memory), sections(ranking, command), pointInTime);
+    }
+
+    T firstPage(SearchPlan plan, SearchCommand command, SearchContexts.View view) {
+        Phases.Ranking ranking = rankWholePage(plan);
+        view.moveTo(new Scroll(
+                ranking.plan().past(ranking.page().docs()),
+                ranking.page().total(),
+                ranking.page().maxScore()));
+        return respond(ranking, phases.fetch(ranking, memory), sections(ranking, command), view.id());
+    }
+
+    T nextPage(SearchContexts.View view) {
+        synchronized (view) {
+            Scroll scroll = view.scroll();
+            Phases.Ranking ranking = rankWholePage(scroll.next());
+            Hits hits = new Hits(
+                    scroll.total(),
+                    scroll.maxScore(),
+                    phases.fetch(ranking, memory).hits());
+            T made = respond(ranking, hits, Json.object(), view.id());
+            view.moveTo(new Scroll(ranking.plan().past(ranking.page().docs()), scroll.total(), scroll.maxScore()));
+            return made;
+        }
+    }
+
+    /** A scroll that moved past part of a page would skip hits, and clients take an empty page for its end. */
+    private Phases.Ranking rankWholePage(SearchPlan plan) {
+        Phases.Ranking ranking = phases.rank(plan, Paging.SCROLL, true, memory);
+        if (ranking.results().stream().anyMatch(ShardResult::timedOut)) {
+            throw ErrorType.SEARCH_TIMEOUT.exception(
+                    "this page of the scroll was not complete within its [timeout]; the scroll has not moved, so send the request again");
+        }
+        return ranking;
+    }
+
+    private ObjectNode sections(Phases.Ranking ranking, SearchCommand command) {
+        ObjectNode sections = Json.object();
+        List<Partial> partials = ranking.results().stream()
+                .map(ShardResult::aggregations)
+                .filter(Objects::nonNull)
+                .toList();
+        if (!partials.isEmpty()) {
+            Aggregations aggregations = ranking.plan().search().aggregations();
+            Reduction reduction = new Reduction(command.typedKeys(), memory);
+            sections.set("aggregations", aggregations.reduce(partials, reduction));
+            reduction.fetchHits(hits -> phases.fetchTopHits(ranking.plan(), hits), command.totalAsNumber());
+        }
+        Suggesters suggesters = ranking.plan().search().suggesters();
+        if (!suggesters.isEmpty()) {
+            List<Suggestions> found =
+                    ranking.results().stream().map(ShardResult::suggestions).toList();
+            // Written as text, since a tree would not keep the digits of the options' sources.
+            byte[] merged = Json.write(json -> suggesters.write(json, found, command.typedKeys()));
+            sections.putRawValue("suggest", new RawValue(new String(merged, StandardCharsets.UTF_8)));
+        }
+        return sections;
+    }
+
+    private T respond(Phases.Ranking ranking, Hits hits, ObjectNode sections, @Nullable SearchContextId view) {
+        List<ShardResult> results = ranking.results();
+        return reply.apply(new SearchResponse(
+                took.elapsed(),
+                results.stream().anyMatch(ShardResult::timedOut),
+                ranking.plan().search().terminateAfter() == 0
+                        ? null
+                        : results.stream().anyMatch(ShardResult::terminatedEarly),
+                ranking.plan().targets().size(),
+                ranking.failures(),
+                hits,
+                sections,
+                view));
+    }
+}

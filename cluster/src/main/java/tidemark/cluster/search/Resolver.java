@@ -1,0 +1,49 @@
+package tidemark.cluster.search;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.DocumentTarget;
+import tidemark.core.json.Source;
+import tidemark.core.memory.MemoryBudget;
+import tidemark.core.shard.ShardOwners;
+import tidemark.search.context.Footprint;
+import tidemark.search.query.TermsLookup;
+import tidemark.search.request.SearchRequest;
+import tidemark.search.shard.ReaderChoice;
+import tidemark.search.shard.ShardTarget;
+
+/** Turns what one request names into shards and values, all against one catalog. For one thread. */
+record Resolver(Catalog catalog, ShardOwners owners, MemoryBudget.Account memory) {
+
+    /** Reads the body, in which terms lookups are replaced by their values. */
+    SearchRequest parse(ObjectNode body) {
+        TermsLookup.resolveAll(body, this::lookUp);
+        return SearchRequest.parse(body);
+    }
+
+    List<ShardTarget> targets(SearchScope scope) {
+        return targets(scope, ReaderChoice.Latest.FULL_PATIENCE);
+    }
+
+    List<ShardTarget> targets(SearchScope scope, Duration patience) {
+        return scope.resolve(catalog, patience, filter -> {
+            JsonNode copy = filter.deepCopy();
+            TermsLookup.resolveAll(copy, this::lookUp);
+            return copy;
+        });
+    }
+
+    private Optional<Source> lookUp(TermsLookup lookup) {
+        DocumentTarget target =
+                catalog.readTarget(lookup.index(), lookup.routing().orElse(null));
+        Optional<Source> source = owners.get(target.shardFor(lookup.id()), List.of(lookup.id()))
+                .getFirst()
+                .flatMap(document -> target.index().mapping().source().shown(document.source()));
+        source.ifPresent(found -> memory.charge(Footprint.ofParsed(found.size())));
+        return source;
+    }
+}

@@ -1,0 +1,57 @@
+package tidemark.cluster.search;
+
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import tidemark.search.context.SearchDeadline;
+import tidemark.search.request.SearchRequest;
+import tidemark.search.shard.GlobalTermStats;
+import tidemark.search.shard.ReaderChoice;
+import tidemark.search.shard.ShardRequest;
+import tidemark.search.shard.ShardTarget;
+import tidemark.search.sort.RankedDoc;
+
+/**
+ * A search that is ready to run: what, where, and how far it has got.
+ *
+ * @param after by the shard's position, the last of its documents that earlier pages held
+ */
+record SearchPlan(
+        SearchRequest search,
+        List<ShardTarget> targets,
+        Instant now,
+        SearchCommand.Tolerance tolerance,
+        GlobalTermStats agreed,
+        Map<Integer, RankedDoc> after) {
+
+    SearchPlan(SearchRequest search, List<ShardTarget> targets, Instant now, SearchCommand.Tolerance tolerance) {
+        this(search, targets, now, tolerance, GlobalTermStats.ofMappings(targets), Map.of());
+    }
+
+    ShardRequest requestFor(ShardTarget target, boolean isSole, SearchDeadline deadline) {
+        return new ShardRequest(search, target, now, agreed, isSole, after.get(target.position()), deadline);
+    }
+
+    /** Whether other nodes do some of the work. */
+    boolean isSpread() {
+        return targets.stream()
+                .anyMatch(target -> target.reading() instanceof ReaderChoice.Pinned pinned && pinned.elsewhere());
+    }
+
+    SearchPlan agreeing(GlobalTermStats agreement) {
+        return new SearchPlan(search, targets, now, tolerance, agreement, after);
+    }
+
+    SearchPlan searching(SearchRequest other) {
+        return new SearchPlan(other, targets, now, tolerance, agreed, after);
+    }
+
+    /** The plan for what follows a page. */
+    SearchPlan past(List<RankedDoc> page) {
+        Map<Integer, RankedDoc> last = new HashMap<>(after);
+        page.forEach(doc -> last.put(doc.shard(), doc));
+        SearchRequest later = search.countUpTo() == SearchRequest.NO_COUNT ? search : search.forLaterPages();
+        return new SearchPlan(later, targets, now, tolerance, agreed, last);
+    }
+}

@@ -1,0 +1,62 @@
+package tidemark.cluster.search;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexAccess;
+import tidemark.core.catalog.IndexOptions;
+import tidemark.core.catalog.ResolvedIndex;
+import tidemark.core.cluster.SearchPreference;
+import tidemark.core.shard.ShardId;
+import tidemark.search.request.IndexBoost;
+import tidemark.search.shard.ReaderChoice;
+import tidemark.search.shard.ShardTarget;
+
+/**
+ * Where a request searches.
+ *
+ * @param indices names, aliases and patterns; none stands for all
+ * @param routing limits the search to the shards of these values, if there are any
+ */
+public record SearchScope(
+        List<String> indices, IndexOptions options, List<String> routing, SearchPreference preference) {
+
+    public static SearchScope of(List<String> indices) {
+        return new SearchScope(indices, IndexOptions.DEFAULT, List.of(), SearchPreference.DEFAULT);
+    }
+
+    /** The shards, in the order of index names and shard numbers. */
+    List<ShardTarget> resolve(Catalog catalog, Duration patience, UnaryOperator<JsonNode> withLookups) {
+        ReaderChoice latest = new ReaderChoice.Latest(preference, patience);
+        List<ShardTarget> targets = new ArrayList<>();
+        for (ResolvedIndex resolved : catalog.resolve(indices, options)) {
+            resolved.index().require(IndexAccess.READ);
+            List<JsonNode> filters =
+                    resolved.filters().stream().map(withLookups).toList();
+            for (ShardId shard : resolved.shards(routing)) {
+                if (preference.includes(shard.number())) {
+                    targets.add(new ShardTarget(resolved.index(), shard, targets.size(), filters, 1, latest));
+                }
+            }
+        }
+        return targets;
+    }
+
+    /** Gives each shard the first of the boosts that names its index. */
+    List<ShardTarget> boost(List<ShardTarget> targets, List<IndexBoost> boosts, Catalog catalog) {
+        Map<String, Float> factors = new HashMap<>();
+        for (IndexBoost boost : boosts) {
+            catalog.resolve(List.of(boost.expression()), options)
+                    .forEach(found -> factors.putIfAbsent(found.index().name(), boost.factor()));
+        }
+        return targets.stream()
+                .map(target ->
+                        target.boostedBy(factors.getOrDefault(target.index().name(), 1f)))
+                .toList();
+    }
+}

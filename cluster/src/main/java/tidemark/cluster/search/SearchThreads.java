@@ -1,0 +1,123 @@
+package tidemark.cluster.search;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Throwables;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.search.context.SearchDeadline;
+import tidemark.search.request.SearchRequest;
+
+/**
+ * Bounds the threads that search at once, so that writes always get their share of the processors. A search runs on
+ * its caller's thread; it borrows further threads for its shards only while the node has processors to spare, or to call other nodes. Any
+ * thread may call. Closing waits for the borrowed threads.
+ */
+final class SearchThreads implements AutoCloseable {
+    private static final int CALLS_AT_ONCE = 32;
+
+    private final SearchLimits limits;
+    private final SearchSlots slots;
+    private final Semaphore admitted;
+    private final ExecutorService spare = Executors.newCachedThreadPool(
+            Thread.ofPlatform().daemon().name("search-", 0).factory());
+
+    SearchThreads(SearchLimits limits) {
+        this.limits = limits;
+        this.slots = new SearchSlots(limits);
+        this.admitted = new Semaphore(limits.running() + limits.waiting());
+    }
+
+    /** Admits work that has no timeout of its own. */
+    <T> T admit(SearchDeadline deadline, Supplier<T> work) {
+        return admit(deadline, Json.object(), work);
+    }
+
+    /**
+     * Runs a search when its turn comes, or refuses it at once if too many are waiting. One whose own timeout passes in
+     * the queue runs out of turn, if its shards then have nothing to do but say so.
+     */
+    <T> T admit(SearchDeadline deadline, ObjectNode body, Supplier<T> search) {
+        Optional<Duration> timeout = SearchRequest.timeoutOf(body);
+        Optional<Duration> longestWait = SearchRequest.worksAfterTimeout(body) ? Optional.empty() : timeout;
+        if (!admitted.tryAcquire()) {
+            throw ErrorType.ES_REJECTED_EXECUTION.exception("rejected execution of search: [" + limits.running()
+                    + "] searches are running and [" + limits.waiting() + "] are waiting");
+        }
+        try {
+            deadline.allowFor(timeout);
+            slots.acquire(() -> deadline.isOver(longestWait));
+            deadline.check();
+            return search.get();
+        } finally {
+            slots.release();
+            admitted.release();
+        }
+    }
+
+    /** Gives up the turn of an admitted search while it does nothing but wait for other nodes. */
+    <T> T standAside(SearchDeadline deadline, Supplier<T> waiting) {
+        slots.release();
+        try {
+            return deadline.excluding(waiting);
+        } finally {
+            slots.acquire(() -> deadline.isOver(Optional.empty()));
+        }
+    }
+
+    /**
+     * Applies the work to every item, and returns or throws only when no thread is still at it.
+     *
+     * @param spread whether other nodes do the work, so that it needs no spare processors here
+     */
+    <T, R> List<R> map(List<T> items, boolean spread, Function<T, R> work) {
+        if (items.size() == 1) {
+            return List.of(work.apply(items.getFirst()));
+        }
+        List<CompletableFuture<R>> results = new ArrayList<>();
+        items.forEach(item -> results.add(new CompletableFuture<>()));
+        AtomicInteger next = new AtomicInteger();
+        Runnable drain = () -> {
+            for (int i = next.getAndIncrement(); i < items.size(); i = next.getAndIncrement()) {
+                T item = items.get(i);
+                results.get(i).completeAsync(() -> work.apply(item), Runnable::run);
+            }
+        };
+        for (int threads = 1;
+                threads < items.size() && (spread ? threads < CALLS_AT_ONCE : slots.tryBorrow());
+                threads++) {
+            spare.execute(() -> {
+                drain.run();
+                if (!spread) {
+                    slots.giveBack();
+                }
+            });
+        }
+        drain.run();
+        try {
+            CompletableFuture.allOf(results.toArray(CompletableFuture<?>[]::new))
+                    .join();
+        } catch (CompletionException e) {
+            Throwables.throwIfUnchecked(Objects.requireNonNull(e.getCause()));
+            throw e;
+        }
+        return results.stream().map(CompletableFuture::join).toList();
+    }
+
+    @Override
+    public void close() {
+        spare.close();
+    }
+}

@@ -1,0 +1,107 @@
+package tidemark.cluster.transport;
+
+import com.google.common.base.CharMatcher;
+import java.lang.reflect.Array;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.log.Encoder;
+
+/** Writes plain data: primitives, strings, arrays, collections, our own records and enums, and {@link StandIn}s. */
+final class WireWriter {
+    private static final CharMatcher SURROGATES = CharMatcher.inRange(Character.MIN_SURROGATE, Character.MAX_SURROGATE);
+
+    private final Encoder out = Encoder.value(512);
+    private final Map<Class<?>, Integer> classes = new HashMap<>();
+
+    private WireWriter() {}
+
+    static byte[] encode(@Nullable Object value) {
+        WireWriter writer = new WireWriter();
+        try {
+            writer.write(value);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+        return writer.out.toBytes();
+    }
+
+    private void write(@Nullable Object value) throws ReflectiveOperationException {
+        switch (value) {
+            case null -> start(Shape.NULL);
+            case Boolean flag -> start(flag ? Shape.TRUE : Shape.FALSE);
+            case Integer number -> start(Shape.INT).int32(number);
+            case Long number -> start(Shape.LONG).int64(number);
+            case Float number -> start(Shape.FLOAT).int32(Float.floatToRawIntBits(number));
+            case Double number -> start(Shape.DOUBLE).int64(Double.doubleToRawLongBits(number));
+            case String text
+            when SURROGATES.matchesAnyOf(text) -> start(Shape.CHARS).bytes(PackedArrays.pack(text.toCharArray()));
+            case String text -> start(Shape.STRING).string(text);
+            case byte[] bytes -> start(Shape.BYTES).bytes(bytes);
+            case List<?> list -> writeAll(Shape.LIST, list);
+            case Set<?> set -> writeAll(Shape.SET, set);
+            case Optional<?> optional ->
+                writeAll(Shape.OPTIONAL, optional.stream().toList());
+            case Map<?, ?> map -> {
+                start(Shape.MAP).int32(map.size());
+                for (Map.Entry<?, ?> entry : map.entrySet()) {
+                    write(entry.getKey());
+                    write(entry.getValue());
+                }
+            }
+            case Enum<?> constant ->
+                start(Shape.ENUM, constant.getDeclaringClass()).string(constant.name());
+            default -> writeStructure(value);
+        }
+    }
+
+    private void writeStructure(Object value) throws ReflectiveOperationException {
+        for (int row = 0; row < StandIn.ALL.size(); row++) {
+            if (StandIn.ALL.get(row).type().isInstance(value)) {
+                start(Shape.STAND_IN).tag(row);
+                write(StandIn.ALL.get(row).packed(value));
+                return;
+            }
+        }
+        Class<?> type = value.getClass();
+        if (type.isArray()) {
+            start(Shape.ARRAY, type.componentType()).int32(Array.getLength(value));
+            for (int i = 0; i < Array.getLength(value); i++) {
+                write(Array.get(value, i));
+            }
+        } else if (type.isRecord()) {
+            RecordType record = RecordType.of(type);
+            start(Shape.RECORD, type).int32(record.size());
+            for (int i = 0; i < record.size(); i++) {
+                write(record.component(value, i));
+            }
+        } else {
+            throw new IllegalArgumentException(type + " is not plain data, and cannot be sent to another node");
+        }
+    }
+
+    private void writeAll(Shape shape, Collection<?> elements) throws ReflectiveOperationException {
+        start(shape).int32(elements.size());
+        for (Object element : elements) {
+            write(element);
+        }
+    }
+
+    // Messages are never stored, so the order of the shapes need only agree between the nodes.
+    @SuppressWarnings("EnumOrdinal")
+    private Encoder start(Shape shape) {
+        return out.tag(shape.ordinal());
+    }
+
+    /** A class is spelled out once in a message, and numbered after that. */
+    private Encoder start(Shape shape, Class<?> type) {
+        Integer known = classes.putIfAbsent(type, classes.size());
+        return known == null
+                ? start(shape).int32(classes.size() - 1).string(type.getName())
+                : start(shape).int32(known);
+    }
+}

@@ -1,0 +1,50 @@
+package tidemark.cluster.write;
+
+import static tidemark.core.shard.ShardFutures.await;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Maps;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardIndexers;
+import tidemark.core.shard.ShardOwners;
+
+/** Brings the search side of shards up to every write acknowledged so far. Any thread may call; calls block. */
+public final class IndexMaintenance {
+    private static final int SHARDS_AT_A_TIME = 64;
+
+    private final ShardOwners owners;
+    private final ShardIndexers indexers;
+
+    public IndexMaintenance(ShardOwners owners, ShardIndexers indexers) {
+        this.owners = owners;
+        this.indexers = indexers;
+    }
+
+    public void refresh(List<IndexMetadata> indices) {
+        refreshShards(IndexMetadata.shardsOf(indices));
+    }
+
+    public void flush(List<IndexMetadata> indices) {
+        catchUp(IndexMetadata.shardsOf(indices), shard -> owners.publish(shard.partition()), indexers::flush);
+    }
+
+    void refreshShards(Collection<ShardId> shards) {
+        catchUp(shards, owners::publishRefresh, indexers::refresh);
+    }
+
+    private static void catchUp(
+            Collection<ShardId> shards,
+            Function<ShardId, CompletableFuture<Long>> publish,
+            ObjLongConsumer<ShardId> step) {
+        for (List<ShardId> group : Iterables.partition(shards, SHARDS_AT_A_TIME)) {
+            // All are asked before any is awaited, so that one commit can serve them all.
+            Maps.toMap(group, publish::apply).forEach((shard, position) -> step.accept(shard, await(position)));
+        }
+    }
+}

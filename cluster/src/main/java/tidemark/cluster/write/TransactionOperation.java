@@ -1,0 +1,20 @@
+package tidemark.cluster.write;
+
+import org.jspecify.annotations.Nullable;
+import tidemark.core.write.WriteCondition;
+
+/** One operation of a transaction, as a client asks for it. */
+public sealed interface TransactionOperation {
+
+    record Write(WriteRequest request) implements TransactionOperation {}
+
+    /** Tests a condition and gives the document, with an empty source unless that is asked for. */
+    record Read(
+            String target,
+            String id,
+            @Nullable String routing,
+            WriteCondition expectation,
+            boolean mustExist,
+            boolean returnSource)
+            implements TransactionOperation {}
+}

@@ -1,0 +1,71 @@
+package tidemark.cluster.write;
+
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import tidemark.cluster.indices.ActiveShardCount;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardIndexers;
+import tidemark.core.shard.ShardOwners;
+
+/** Holds a writer back while a partition has no owner or too few copies, or all its indexers have fallen behind. */
+record WriteBackpressure(Cluster cluster, ShardOwners owners, ShardIndexers indexers) {
+    private static final Duration MAX_INDEXING_DELAY = Duration.ofSeconds(5);
+    private static final Duration PAUSE = Duration.ofMillis(10);
+
+    void await(int partition, WriteOptions wanted) {
+        Duration timeout = wanted.timeout();
+        ActiveShardCount copies = wanted.copies();
+        awaitOwner(partition, timeout);
+        if (copies.isOutOfReach(cluster.view(), partition)
+                || !waitUntil(() -> copies.isMet(cluster.view(), partition), timeout)) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception(copies.shortfall(cluster.view(), partition));
+        }
+        if (!waitUntil(() -> indexers.delay(partition).compareTo(MAX_INDEXING_DELAY) <= 0, timeout)) {
+            throw ErrorType.ES_REJECTED_EXECUTION.exception("indexing is still behind" + after(timeout));
+        }
+    }
+
+    /** These take only deletes. Every other write adds a Lucene document, even one that replaces another. */
+    Set<ShardId> fullShards(int partition) {
+        Set<ShardId> full = new HashSet<>();
+        cluster.view()
+                .fullShardsOf(partition)
+                .forEach(shard -> full.add(new ShardId(shard.index(), shard.number(), partition)));
+        return full;
+    }
+
+    static Failure noRoomIn(IndexMetadata index, ShardId shard) {
+        return ErrorType.ILLEGAL_ARGUMENT.failure(
+                "shard [" + shard.number() + "] of [" + index.name()
+                        + "] is near Lucene's limit on the number of documents, which counts nested and deleted ones; the write was not applied. Delete documents and run [_forcemerge?only_expunge_deletes=true], or reindex into more shards");
+    }
+
+    void awaitOwner(int partition, Duration timeout) {
+        if (!waitUntil(() -> owners.isServing(partition), timeout)) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception(
+                    "partition [" + partition + "] still has no owner" + after(timeout));
+        }
+    }
+
+    private static boolean waitUntil(BooleanSupplier condition, Duration timeout) {
+        long start = System.nanoTime();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - start >= timeout.toNanos()) {
+                return false;
+            }
+            Uninterruptibles.sleepUninterruptibly(PAUSE);
+        }
+        return true;
+    }
+
+    private static String after(Duration timeout) {
+        return " after " + timeout.toMillis() + " ms; the write was not applied";
+    }
+}

@@ -1,0 +1,103 @@
+package tidemark.cluster.write;
+
+import static java.util.Objects.requireNonNullElseGet;
+
+import java.time.Duration;
+import java.util.Optional;
+import tidemark.cluster.indices.IndexCreation;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.DocumentCheck;
+import tidemark.core.catalog.DocumentTarget;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexNames;
+import tidemark.core.json.Json;
+import tidemark.core.json.Source;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.LogLimits;
+import tidemark.core.log.Operation;
+import tidemark.core.shard.ShardId;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteCondition;
+import tidemark.search.field.IndexSchema;
+
+/**
+ * The checks at the door, for the writes of one call: finds or creates each one's index, and grows the mapping to fit
+ * its document. It reads the catalog once, and again only when it changes it. One thread uses it.
+ */
+final class WriteRouter {
+    private final CatalogService catalogs;
+    private final IndexCreation creation;
+    private Catalog catalog;
+
+    WriteRouter(CatalogService catalogs, IndexCreation creation, Duration timeout) {
+        this.catalogs = catalogs;
+        this.creation = creation;
+        this.catalog = catalogs.current(timeout);
+    }
+
+    RoutedWrite route(WriteRequest request) {
+        DocumentIds.check(request.id(), request.routing());
+        DocumentTarget target = find(catalog, request).orElseGet(() -> create(request));
+        String id = requireNonNullElseGet(request.id(), DocumentIds::generate);
+        ShardId shard = target.shardFor(id);
+        IndexMetadata index = target.index();
+        DocumentKey key = new DocumentKey(index.uuid(), shard.number(), id);
+        return new RoutedWrite(
+                index,
+                shard,
+                new Operation(key, index.version(), target.routing(), request.action(), request.expectation()));
+    }
+
+    /** Refuses a whole document that does not fit. What an update makes of one can be checked only by the processor. */
+    RoutedWrite check(RoutedWrite write) {
+        if (!(write.operation().action() instanceof WriteAction.Put(Source source))) {
+            return write;
+        }
+        LogLimits.FULL.checkSize(source);
+        boolean needsFields = UnexpectedFailures.contain(
+                () -> write.index().check(write.operation().key().id(), source));
+        RoutedWrite fitting = needsFields ? addFields(write, source) : write;
+        return UnexpectedFailures.contain(() -> {
+            catalogs.documentCheck().check(fitting.index(), source, DocumentCheck.Scope.WHOLE);
+            return fitting;
+        });
+    }
+
+    Catalog catalog() {
+        return catalog;
+    }
+
+    RoutedWrite addFields(RoutedWrite write, Source document) {
+        return write.under(addFields(write.index(), document));
+    }
+
+    IndexMetadata addFields(IndexMetadata seen, Source document) {
+        catalog = catalogs.update(current -> UnexpectedFailures.contain(() -> {
+            IndexMetadata grown = sameIndex(current, seen).withFieldsOf(document);
+            // A dynamic template may name an analyzer that the index lacks.
+            IndexSchema.validate(grown);
+            return current.with(grown);
+        }));
+        return sameIndex(catalog, seen);
+    }
+
+    private DocumentTarget create(WriteRequest request) {
+        // An external delete must leave its tombstone even if it overtook the first write to the index.
+        if (request.action() instanceof WriteAction.Delete
+                && !(request.expectation() instanceof WriteCondition.External)) {
+            throw IndexNames.noSuchIndex(request.target());
+        }
+        catalog = catalogs.update(current -> find(current, request).isPresent()
+                ? current
+                : creation.create(current, request.target(), Json.object()));
+        return find(catalog, request).orElseThrow(() -> IndexNames.noSuchIndex(request.target()));
+    }
+
+    private static Optional<DocumentTarget> find(Catalog catalog, WriteRequest request) {
+        return catalog.writeTarget(request.target(), request.routing(), request.requireAlias());
+    }
+
+    private static IndexMetadata sameIndex(Catalog catalog, IndexMetadata earlier) {
+        return catalog.latestOf(earlier).orElseThrow(() -> IndexNames.noSuchIndex(earlier.name()));
+    }
+}

@@ -1,0 +1,132 @@
+package tidemark.cluster.write;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.ObjIntConsumer;
+import tidemark.cluster.indices.IndexCreation;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardIndexers;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.write.WriteOutcome;
+
+/** Takes writes from any door to their shards. Any thread may call; a call blocks until every write has its outcome. */
+public final class WriteService {
+    private static final long MAX_RETURNED_BYTES = 100 << 20;
+
+    private final ShardOwners owners;
+    private final CatalogService catalogs;
+    private final IndexCreation creation;
+    private final WriteBackpressure admission;
+    private final IndexMaintenance maintenance;
+
+    public WriteService(Cluster cluster, ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
+        this.owners = owners;
+        this.catalogs = catalogs;
+        this.creation = new IndexCreation(owners.partitionCount());
+        this.admission = new WriteBackpressure(cluster, owners, indexers);
+        this.maintenance = new IndexMaintenance(owners, indexers);
+    }
+
+    /**
+     * Gives a result for each request, in order. Each succeeds or fails alone, and those to one document apply in order.
+     */
+    public List<WriteResult> write(List<WriteRequest> requests, WriteOptions wanted) {
+        return write(requests, wanted, WriteListener.NONE);
+    }
+
+    List<WriteResult> write(List<WriteRequest> requests, WriteOptions wanted, WriteListener witness) {
+        WriteResult[] results = new WriteResult[requests.size()];
+        LongAdder returnedBytes = new LongAdder();
+        ObjIntConsumer<WriteResult> collect = (result, position) -> {
+            results[position] = result;
+            if (result.outcome() instanceof WriteOutcome.Done done && done.source() != null) {
+                returnedBytes.add(done.source().size());
+            }
+        };
+        WriteRouter router = new WriteRouter(catalogs, creation, wanted.timeout());
+        Map<Integer, PartitionQueue> queues = new TreeMap<>();
+        Map<ShardId, List<Integer>> positionsByShard = new HashMap<>();
+        for (int position = 0; position < results.length; position++) {
+            WriteRequest request = requests.get(position);
+            RoutedWrite routed = null;
+            try {
+                routed = router.route(request);
+                queues.computeIfAbsent(
+                                routed.shard().partition(),
+                                partition -> new PartitionQueue(
+                                        partition, owners, router, wanted.timeout(), witness, collect))
+                        .add(position, router.check(routed));
+                if (wanted.refresh() != RefreshPolicy.NONE) {
+                    positionsByShard
+                            .computeIfAbsent(routed.shard(), shard -> new ArrayList<>())
+                            .add(position);
+                }
+            } catch (TidemarkException e) {
+                WriteOutcome refused = new WriteOutcome.Failed(e.failure());
+                results[position] = routed == null
+                        ? new WriteResult(request.target(), request.id(), refused)
+                        : routed.result(refused);
+                witness.refused(position, results[position]);
+            }
+        }
+        drain(queues.values(), wanted, returnedBytes);
+        refresh(positionsByShard, results);
+        return List.of(results);
+    }
+
+    /** Works in rounds of one command to each partition, so that the partitions work side by side. */
+    private void drain(Collection<PartitionQueue> queues, WriteOptions wanted, LongAdder returnedBytes) {
+        queues.removeIf(PartitionQueue::isEmpty);
+        while (!queues.isEmpty()) {
+            List<Runnable> inFlight = new ArrayList<>();
+            for (PartitionQueue queue : queues) {
+                try {
+                    checkRoomFor(returnedBytes.sum());
+                    admission.await(queue.partition(), wanted);
+                    queue.refuseAdditionsTo(admission.fullShards(queue.partition()));
+                    if (!queue.isEmpty()) {
+                        inFlight.add(queue.send());
+                    }
+                } catch (TidemarkException e) {
+                    queue.abandon(e.failure());
+                }
+            }
+            inFlight.forEach(Runnable::run);
+            queues.removeIf(PartitionQueue::isEmpty);
+        }
+    }
+
+    /** A few bytes of request can ask for a whole document back, and all are held until the call ends. */
+    private static void checkRoomFor(long returnedBytes) {
+        if (returnedBytes > MAX_RETURNED_BYTES) {
+            throw ErrorType.ES_REJECTED_EXECUTION.exception("the updates of this request have already returned over "
+                    + MAX_RETURNED_BYTES + " bytes of [_source]; this write was not applied, so send it again");
+        }
+    }
+
+    private void refresh(Map<ShardId, List<Integer>> positionsByShard, WriteResult[] results) {
+        try {
+            maintenance.refreshShards(positionsByShard.keySet());
+        } catch (TidemarkException e) {
+            // Not the 503 itself: clients resend on that, and these writes have been applied.
+            Failure failure = ErrorType.OUTCOME_UNKNOWN
+                    .failure("the write was applied, but may not be visible to searches yet")
+                    .causedBy(e.failure());
+            positionsByShard.values().stream().flatMap(List::stream).forEach(position -> {
+                WriteResult result = results[position];
+                if (result.outcome() instanceof WriteOutcome.Done) {
+                    results[position] = new WriteResult(result.index(), result.id(), new WriteOutcome.Failed(failure));
+                }
+            });
+        }
+    }
+}

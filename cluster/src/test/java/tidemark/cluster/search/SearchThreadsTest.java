@@ -1,0 +1,94 @@
+package tidemark.cluster.search;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Json;
+import tidemark.search.context.SearchDeadline;
+
+class SearchThreadsTest {
+    private static final Duration MINUTE = Duration.ofMinutes(1);
+
+    @Test
+    void aSearchLeavesTheQueueAtItsDeadlineOrTimeoutOrWhenItsClientGoes() {
+        try (SearchThreads full = new SearchThreads(new SearchLimits(1, 0, 0, 1, 0, Duration.ZERO, MINUTE))) {
+            Duration brief = Duration.ofMillis(20);
+            assertThatThrownBy(() -> full.admit(new SearchDeadline(brief, () -> false), () -> true))
+                    .hasMessageContaining("deadline");
+            assertThatThrownBy(() -> full.admit(new SearchDeadline(MINUTE, () -> true), () -> true))
+                    .hasMessageContaining("cancelled");
+            assertThat(full.admit(
+                            new SearchDeadline(MINUTE, () -> false),
+                            Json.object().put("timeout", "20ms"),
+                            () -> "ran"))
+                    .isEqualTo("ran");
+        }
+    }
+
+    @Test
+    void aSearchThatAggregatesOrSuggestsWaitsForItsTurnPastItsTimeout() {
+        try (SearchThreads full = new SearchThreads(new SearchLimits(1, 0, 0, 1, 0, Duration.ZERO, MINUTE))) {
+            for (String section : List.of("aggs", "aggregations", "suggest")) {
+                ObjectNode body = Json.object().put("timeout", "1ms");
+                body.putObject(section);
+                SearchDeadline deadline = new SearchDeadline(Duration.ofMillis(200), () -> false);
+                assertThatThrownBy(() -> full.admit(deadline, body, () -> true)).hasMessageContaining("deadline");
+            }
+        }
+    }
+
+    @Test
+    void aSearchBeyondTheRunningAndTheWaitingIsRefusedAtOnce() {
+        Semaphore finish = new Semaphore(0);
+        AtomicInteger started = new AtomicInteger();
+        List<Failure> refusals = new CopyOnWriteArrayList<>();
+        try (SearchThreads threads = new SearchThreads(new SearchLimits(2, 2, 0, 1, 0, Duration.ZERO, MINUTE));
+                ExecutorService clients = Executors.newFixedThreadPool(4)) {
+            for (int i = 0; i < 4; i++) {
+                clients.execute(() -> {
+                    try {
+                        threads.admit(new SearchDeadline(MINUTE, () -> false), () -> {
+                            started.incrementAndGet();
+                            finish.acquireUninterruptibly();
+                            return true;
+                        });
+                    } catch (TidemarkException refusal) {
+                        refusals.add(refusal.failure());
+                    }
+                });
+            }
+            try {
+                await().until(() -> refusals.size() == 1 && started.get() == 2);
+            } finally {
+                finish.release(4);
+            }
+        }
+        assertThat(started).hasValue(3);
+        assertThat(refusals).extracting(Failure::status).containsExactly(429);
+    }
+
+    @Test
+    void workOnShardsKeepsItsOrderAndAFailureWaitsForTheRest() {
+        List<Integer> shards = IntStream.range(0, 50).boxed().toList();
+        AtomicInteger done = new AtomicInteger();
+        try (SearchThreads threads = new SearchThreads(SearchLimits.forProcessors(4))) {
+            assertThat(threads.map(shards, false, shard -> shard)).isEqualTo(shards);
+            assertThatThrownBy(() -> threads.map(shards, false, shard -> done.incrementAndGet() / shard))
+                    .isInstanceOf(ArithmeticException.class);
+            assertThat(done).hasValue(50);
+        }
+    }
+}

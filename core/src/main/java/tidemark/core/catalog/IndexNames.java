@@ -1,0 +1,96 @@
+package tidemark.core.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
+import java.util.Locale;
+import java.util.Optional;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+
+/** The rules for the names of indices, aliases and templates, and the errors about names. */
+public final class IndexNames {
+    private static final int MAX_BYTES = 255;
+    private static final String FORBIDDEN = "\\/*?\"<>| ,#:";
+    private static final CharMatcher FORBIDDEN_CHARACTER =
+            CharMatcher.anyOf(FORBIDDEN).or(CharMatcher.javaIsoControl());
+
+    private IndexNames() {}
+
+    public static void checkIndex(String name) {
+        fault(name).or(() -> upperCase(name)).ifPresent(fault -> {
+            throw invalidIndex(name, fault);
+        });
+    }
+
+    static void checkAlias(String name) {
+        fault(name).ifPresent(fault -> {
+            throw invalidAlias(name, fault);
+        });
+    }
+
+    static Optional<String> templateFault(String name) {
+        return fault(name).or(() -> upperCase(name));
+    }
+
+    static Optional<String> patternFault(String pattern) {
+        return fault(pattern.replace('*', 'x'));
+    }
+
+    private static Optional<String> fault(String name) {
+        if (name.isEmpty()) {
+            return Optional.of("must not be empty");
+        }
+        if (name.startsWith("<") && name.endsWith(">")) {
+            return Optional.of("date math in names is not supported");
+        }
+        if (FORBIDDEN_CHARACTER.matchesAnyOf(name)) {
+            return Optional.of("must not contain control characters or any of [" + FORBIDDEN + "]");
+        }
+        if (!UTF_8.newEncoder().canEncode(name)) {
+            return Optional.of("must not hold half of a surrogate pair");
+        }
+        if ("_-+".indexOf(name.charAt(0)) >= 0) {
+            return Optional.of("must not start with '_', '-', or '+'");
+        }
+        if (name.equals(".") || name.equals("..")) {
+            return Optional.of("must not be '.' or '..'");
+        }
+        int bytes = name.getBytes(UTF_8).length;
+        return bytes > MAX_BYTES
+                ? Optional.of("name is too long, (" + bytes + " > " + MAX_BYTES + ")")
+                : Optional.empty();
+    }
+
+    private static Optional<String> upperCase(String name) {
+        return name.equals(name.toLowerCase(Locale.ROOT)) ? Optional.empty() : Optional.of("must be lowercase");
+    }
+
+    public static TidemarkException invalidIndex(String name, String fault) {
+        String shown = Ascii.truncate(name, 2 * MAX_BYTES, "...");
+        return ErrorType.INVALID_INDEX_NAME
+                .failure("Invalid index name [" + shown + "], " + fault)
+                .with("index_uuid", "_na_")
+                .with("index", shown)
+                .exception();
+    }
+
+    static TidemarkException invalidAlias(String name, String fault) {
+        return ErrorType.INVALID_ALIAS_NAME.exception("Invalid alias name [" + name + "]: " + fault);
+    }
+
+    public static TidemarkException noSuchIndex(String name) {
+        return noSuchIndex(name, "");
+    }
+
+    static TidemarkException noSuchIndex(String name, String explanation) {
+        return ErrorType.INDEX_NOT_FOUND
+                .failure("no such index [" + name + "]" + explanation)
+                .with("resource.type", "index_or_alias")
+                .with("resource.id", name)
+                .with("index_uuid", "_na_")
+                .with("index", name)
+                .exception();
+    }
+}

@@ -1,0 +1,182 @@
+package tidemark.core.keys;
+
+import com.google.common.base.Ascii;
+import java.util.ArrayList;
+import java.util.List;
+
+/** The commands on keys, each with what can be known of it without running it. The log stores their names. */
+public enum KeyVerb {
+    DEL(-2, Access.WRITE, Keys.EACH),
+    UNLINK(-2, Access.WRITE, Keys.EACH),
+    EXISTS(-2, Access.READ, Keys.EACH),
+    TYPE(2, Access.READ, Keys.FIRST),
+    RENAME(3, Access.WRITE, Keys.FIRST_TWO),
+    KEYS(2, Access.READ, Keys.ALL),
+    SCAN(-2, Access.READ, Keys.ALL),
+    DBSIZE(1, Access.READ, Keys.ALL),
+    FLUSHDB(-1, Access.WRITE, Keys.ALL),
+    FLUSHALL(-1, Access.WRITE, Keys.ALL),
+    WATCH(-2, Access.READ, Keys.EACH),
+    EXPIRE(-3, Access.WRITE, Keys.FIRST),
+    PEXPIRE(-3, Access.WRITE, Keys.FIRST),
+    EXPIREAT(-3, Access.WRITE, Keys.FIRST),
+    PEXPIREAT(-3, Access.WRITE, Keys.FIRST),
+    TTL(2, Access.READ, Keys.FIRST),
+    PTTL(2, Access.READ, Keys.FIRST),
+    EXPIRETIME(2, Access.READ, Keys.FIRST),
+    PEXPIRETIME(2, Access.READ, Keys.FIRST),
+    PERSIST(2, Access.WRITE, Keys.FIRST),
+
+    GET(2, Access.READ, Keys.FIRST),
+    SET(-3, Access.WRITE, Keys.FIRST),
+    SETNX(3, Access.WRITE, Keys.FIRST),
+    SETEX(4, Access.WRITE, Keys.FIRST),
+    PSETEX(4, Access.WRITE, Keys.FIRST),
+    GETSET(3, Access.WRITE, Keys.FIRST),
+    GETDEL(2, Access.WRITE, Keys.FIRST),
+    GETEX(-2, Access.WRITE, Keys.FIRST),
+    MGET(-2, Access.READ, Keys.EACH),
+    MSET(-3, Access.WRITE, Keys.EVERY_OTHER),
+    MSETNX(-3, Access.WRITE, Keys.EVERY_OTHER),
+    APPEND(3, Access.WRITE, Keys.FIRST),
+    STRLEN(2, Access.READ, Keys.FIRST),
+    GETRANGE(4, Access.READ, Keys.FIRST),
+    SETRANGE(4, Access.WRITE, Keys.FIRST),
+    INCR(2, Access.WRITE, Keys.FIRST),
+    DECR(2, Access.WRITE, Keys.FIRST),
+    INCRBY(3, Access.WRITE, Keys.FIRST),
+    DECRBY(3, Access.WRITE, Keys.FIRST),
+    INCRBYFLOAT(3, Access.WRITE, Keys.FIRST),
+
+    HSET(-4, Access.WRITE, Keys.FIRST),
+    HSETNX(4, Access.WRITE, Keys.FIRST),
+    HMSET(-4, Access.WRITE, Keys.FIRST),
+    HGET(3, Access.READ, Keys.FIRST),
+    HMGET(-3, Access.READ, Keys.FIRST),
+    HGETALL(2, Access.READ, Keys.FIRST),
+    HDEL(-3, Access.WRITE, Keys.FIRST),
+    HEXISTS(3, Access.READ, Keys.FIRST),
+    HLEN(2, Access.READ, Keys.FIRST),
+    HKEYS(2, Access.READ, Keys.FIRST),
+    HVALS(2, Access.READ, Keys.FIRST),
+    HINCRBY(4, Access.WRITE, Keys.FIRST),
+    HINCRBYFLOAT(4, Access.WRITE, Keys.FIRST),
+    HSCAN(-3, Access.READ, Keys.FIRST),
+
+    LPUSH(-3, Access.WRITE, Keys.FIRST),
+    RPUSH(-3, Access.WRITE, Keys.FIRST),
+    LPUSHX(-3, Access.WRITE, Keys.FIRST),
+    RPUSHX(-3, Access.WRITE, Keys.FIRST),
+    LPOP(-2, Access.WRITE, Keys.FIRST),
+    RPOP(-2, Access.WRITE, Keys.FIRST),
+    LLEN(2, Access.READ, Keys.FIRST),
+    LRANGE(4, Access.READ, Keys.FIRST),
+    LINDEX(3, Access.READ, Keys.FIRST),
+    LSET(4, Access.WRITE, Keys.FIRST),
+    LINSERT(5, Access.WRITE, Keys.FIRST),
+    LREM(4, Access.WRITE, Keys.FIRST),
+    LTRIM(4, Access.WRITE, Keys.FIRST),
+    LMOVE(5, Access.WRITE, Keys.FIRST_TWO),
+    RPOPLPUSH(3, Access.WRITE, Keys.FIRST_TWO),
+
+    SADD(-3, Access.WRITE, Keys.FIRST),
+    SREM(-3, Access.WRITE, Keys.FIRST),
+    SMEMBERS(2, Access.READ, Keys.FIRST),
+    SISMEMBER(3, Access.READ, Keys.FIRST),
+    SMISMEMBER(-3, Access.READ, Keys.FIRST),
+    SCARD(2, Access.READ, Keys.FIRST),
+    SPOP(-2, Access.WRITE, Keys.FIRST),
+    SMOVE(4, Access.WRITE, Keys.FIRST_TWO),
+    SINTER(-2, Access.READ, Keys.EACH),
+    SUNION(-2, Access.READ, Keys.EACH),
+    SDIFF(-2, Access.READ, Keys.EACH),
+    SSCAN(-3, Access.READ, Keys.FIRST),
+
+    ZADD(-4, Access.WRITE, Keys.FIRST),
+    ZREM(-3, Access.WRITE, Keys.FIRST),
+    ZSCORE(3, Access.READ, Keys.FIRST),
+    ZINCRBY(4, Access.WRITE, Keys.FIRST),
+    ZCARD(2, Access.READ, Keys.FIRST),
+    ZCOUNT(4, Access.READ, Keys.FIRST),
+    ZRANK(-3, Access.READ, Keys.FIRST),
+    ZREVRANK(-3, Access.READ, Keys.FIRST),
+    ZRANGE(-4, Access.READ, Keys.FIRST),
+    ZREVRANGE(-4, Access.READ, Keys.FIRST),
+    ZRANGEBYSCORE(-4, Access.READ, Keys.FIRST),
+    ZREMRANGEBYSCORE(4, Access.WRITE, Keys.FIRST),
+    ZPOPMIN(-2, Access.WRITE, Keys.FIRST),
+    ZPOPMAX(-2, Access.WRITE, Keys.FIRST),
+    ZSCAN(-3, Access.READ, Keys.FIRST);
+
+    public enum Access {
+        READ,
+        WRITE
+    }
+
+    /** Which words are keys, as {@code COMMAND} tells it: the verb is word 0, and -1 is the last. */
+    public enum Keys {
+        FIRST(1, 1, 1),
+        FIRST_TWO(1, 2, 1),
+        EACH(1, -1, 1),
+        EVERY_OTHER(1, -1, 2),
+        /** None is named, and any may be touched. */
+        ALL(0, 0, 0);
+
+        private final int first;
+        private final int last;
+        private final int step;
+
+        Keys(int first, int last, int step) {
+            this.first = first;
+            this.last = last;
+            this.step = step;
+        }
+
+        public int first() {
+            return first;
+        }
+
+        public int last() {
+            return last;
+        }
+
+        public int step() {
+            return step;
+        }
+
+        public List<byte[]> among(List<byte[]> arguments) {
+            List<byte[]> keys = new ArrayList<>();
+            for (int word = first; step > 0 && word <= (last < 0 ? arguments.size() : last); word += step) {
+                keys.add(arguments.get(word - 1));
+            }
+            return keys;
+        }
+    }
+
+    private final int arity;
+    private final Access access;
+    private final Keys keys;
+
+    KeyVerb(int arity, Access access, Keys keys) {
+        this.arity = arity;
+        this.access = access;
+        this.keys = keys;
+    }
+
+    /** The number of words, the verb included. A negative number means at least so many. */
+    public int arity() {
+        return arity;
+    }
+
+    public Access access() {
+        return access;
+    }
+
+    public Keys keys() {
+        return keys;
+    }
+
+    public String lowerCase() {
+        return Ascii.toLowerCase(name());
+    }
+}

@@ -1,0 +1,70 @@
+package tidemark.core.keys;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
+import com.google.common.primitives.Longs;
+import java.math.BigDecimal;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+
+/** Numbers as Redis reads and prints them. */
+public final class RedisNumbers {
+    private static final int MAX_LENGTH = 5 << 10;
+    private static final Pattern WHOLE = Pattern.compile("0|-?[1-9]\\d{0,18}");
+    private static final Pattern DECIMAL = Pattern.compile("[+-]?(\\d++\\.?+\\d*+|\\.\\d++)([eE][+-]?\\d{1,9})?");
+    private static final Pattern INFINITY = Pattern.compile("(?i)[+-]?inf(inity)?");
+
+    private RedisNumbers() {}
+
+    /** Only the canonical form counts: no plus sign, space or leading zero. */
+    public static OptionalLong parseWhole(byte[] bytes) {
+        String text = text(bytes);
+        Long value = WHOLE.matcher(text).matches() ? Longs.tryParse(text) : null;
+        return value == null ? OptionalLong.empty() : OptionalLong.of(value);
+    }
+
+    public static long whole(byte[] bytes) {
+        return parseWhole(bytes).orElseThrow(() -> RedisException.error("value is not an integer or out of range"));
+    }
+
+    public static Optional<BigDecimal> parseDecimal(byte[] bytes) {
+        return Optional.of(text(bytes)).filter(DECIMAL.asMatchPredicate()).map(BigDecimal::new);
+    }
+
+    public static boolean isInfinity(byte[] bytes) {
+        return INFINITY.matcher(text(bytes)).matches();
+    }
+
+    /** Empty also for a number too large or too small for a double. */
+    public static Optional<Double> parseScore(byte[] bytes) {
+        if (isInfinity(bytes)) {
+            return Optional.of(bytes[0] == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
+        }
+        return parseDecimal(bytes)
+                .flatMap(exact -> Optional.of(Double.parseDouble(text(bytes)))
+                        .filter(score -> Double.isFinite(score) && (score != 0 || exact.signum() == 0)));
+    }
+
+    /** The shortest digits that read back as the score, in the notation that Redis chooses for them. */
+    public static String format(double score) {
+        if (Double.isInfinite(score)) {
+            return score > 0 ? "inf" : "-inf";
+        }
+        if (score == Math.rint(score) && Math.abs(score) <= 0x1p62) {
+            return Long.toString((long) score);
+        }
+        BigDecimal digits = BigDecimal.valueOf(score).stripTrailingZeros();
+        int exponent = digits.precision() - digits.scale() - 1;
+        boolean plain = digits.scale() <= 0 ? -digits.scale() < 8 : digits.scale() < 7 || Math.abs(exponent) < 4;
+        return plain
+                ? digits.toPlainString()
+                : digits.movePointLeft(exponent).stripTrailingZeros().toPlainString()
+                        + (exponent < 0 ? "e" : "e+")
+                        + exponent;
+    }
+
+    private static String text(byte[] bytes) {
+        return bytes.length > MAX_LENGTH ? "" : new String(bytes, ISO_8859_1);
+    }
+}

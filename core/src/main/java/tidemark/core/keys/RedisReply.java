@@ -1,0 +1,95 @@
+package tidemark.core.keys;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.Failure;
+
+/** What a Redis command answers, whichever version of the protocol will carry it. */
+public sealed interface RedisReply {
+    RedisReply OK = new Status("OK");
+    RedisReply NIL = new Nil();
+
+    record Status(String text) implements RedisReply {}
+
+    /** The text starts with a code, such as {@code ERR}. Each of its characters stands for one byte. */
+    record Failed(String text) implements RedisReply {}
+
+    record Whole(long value) implements RedisReply {}
+
+    record Score(double value) implements RedisReply {}
+
+    record Bulk(byte[] bytes) implements RedisReply {}
+
+    /** Text for people, which RESP3 marks as such. */
+    record Verbatim(String text) implements RedisReply {}
+
+    record Nil() implements RedisReply {}
+
+    /** RESP2 tells a missing array from a missing string. */
+    record NilArray() implements RedisReply {}
+
+    record Many(Shape shape, List<RedisReply> items) implements RedisReply {}
+
+    /** For a reply that differs between the versions in more than its encoding. */
+    record ByProtocol(RedisReply resp2, RedisReply resp3) implements RedisReply {}
+
+    /** RESP2 has only flat arrays. The items of a map, and of pairs, alternate. */
+    enum Shape {
+        ARRAY,
+        SET,
+        MAP,
+        PAIRS
+    }
+
+    static RedisReply of(long number) {
+        return new Whole(number);
+    }
+
+    static RedisReply of(boolean yes) {
+        return new Whole(yes ? 1 : 0);
+    }
+
+    static RedisReply of(byte @Nullable [] bytes) {
+        return bytes == null ? NIL : new Bulk(bytes);
+    }
+
+    static RedisReply of(String text) {
+        return new Bulk(text.getBytes(UTF_8));
+    }
+
+    /** One of the node's refusals. TRYAGAIN promises that nothing was applied. */
+    static RedisReply of(Failure failure) {
+        String code = failure.status() == 429 || failure.status() == 503 ? "TRYAGAIN" : "ERR";
+        String text = code + " " + failure.type() + ": " + failure.reason();
+        return new Failed(new String(text.getBytes(UTF_8), ISO_8859_1));
+    }
+
+    static RedisReply array(List<RedisReply> items) {
+        return new Many(Shape.ARRAY, items);
+    }
+
+    static RedisReply strings(Shape shape, List<byte[]> strings) {
+        return new Many(shape, strings.stream().map(RedisReply::of).toList());
+    }
+
+    /** About the bytes it takes in the log, and no less. */
+    static long weight(RedisReply reply) {
+        return 9
+                + switch (reply) {
+                    case Status(String text) -> 3L * text.length();
+                    case Failed(String text) -> 3L * text.length();
+                    case Verbatim(String text) -> 3L * text.length();
+                    case Bulk(byte[] bytes) -> bytes.length;
+                    case Many many ->
+                        many.items().stream().mapToLong(RedisReply::weight).sum();
+                    case ByProtocol(RedisReply resp2, RedisReply resp3) -> weight(resp2) + weight(resp3);
+                    case Whole whole -> 0;
+                    case Score score -> 0;
+                    case Nil() -> 0;
+                    case NilArray() -> 0;
+                };
+    }
+}

@@ -1,0 +1,41 @@
+package tidemark.core.log;
+
+import org.jspecify.annotations.Nullable;
+import tidemark.core.keys.DocumentCommand;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.write.WriteCondition;
+
+/** One part of a transaction, on one document. It sees what the steps before it did. */
+public sealed interface TransactionStep {
+
+    DocumentKey key();
+
+    default boolean mayWrite() {
+        return this instanceof Write
+                || (this instanceof Redis redis && redis.command().verb().access() == KeyVerb.Access.WRITE);
+    }
+
+    record Write(Operation operation) implements TransactionStep {
+        @Override
+        public DocumentKey key() {
+            return operation.key();
+        }
+    }
+
+    /** Tests a condition as a write would, and gives the document. Its source is left empty unless asked for. */
+    record Read(DocumentKey key, WriteCondition expectation, boolean mustExist, boolean returnSource)
+            implements TransactionStep {}
+
+    /** Replies with the sequence number that the shard's next write will get. */
+    record Mark(DocumentKey key) implements TransactionStep {}
+
+    /** Fails if the document has been written, or may have been, since a {@link Mark} gave this number. */
+    record Unchanged(DocumentKey key, long seqNo) implements TransactionStep {}
+
+    /** A Redis command. If it fails, that is its reply, and the transaction goes on. */
+    record Redis(
+            DocumentKey key,
+            long definitionVersion,
+            @Nullable String routing,
+            DocumentCommand command) implements TransactionStep {}
+}

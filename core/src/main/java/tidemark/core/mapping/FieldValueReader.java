@@ -1,0 +1,258 @@
+package tidemark.core.mapping;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonParser.NumberType;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.math.BigDecimal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.geo.GeoPoint;
+import tidemark.core.geo.Geohash;
+
+/** Turns the JSON value that a parser is on into the typed values of a field and its sub-fields. */
+final class FieldValueReader {
+    private static final int PREVIEW_LENGTH = 100;
+
+    private final MappingOptions options;
+    private final @Nullable String documentId;
+    private final FieldVisitor visitor;
+    /** Null for a document that is already accepted: then nothing is refused, and the mapping stays as it is. */
+    private final @Nullable NewFields newFields;
+
+    private final boolean skipStrings;
+    private final DocumentBudget budget;
+
+    FieldValueReader(
+            MappingOptions options,
+            @Nullable String documentId,
+            FieldVisitor visitor,
+            @Nullable NewFields newFields,
+            boolean skipStrings) {
+        this.options = options;
+        this.documentId = documentId;
+        this.visitor = visitor;
+        this.newFields = newFields;
+        this.skipStrings = skipStrings;
+        this.budget = new DocumentBudget(newFields != null);
+    }
+
+    /** Whether an array may be one value, as {@code [lon, lat]} is. */
+    static boolean readsArrays(Property property) {
+        return property instanceof FieldMapping field && field.type() instanceof FieldType.Point;
+    }
+
+    static void checkNullValue(FieldMapping field) {
+        JsonNode value = field.nullValue();
+        if (value == null) {
+            return;
+        }
+        try (JsonParser json = ValueTrees.parserOn(value)) {
+            if (field.type() instanceof FieldType.Point) {
+                GeoPoint.parse(value).checked();
+            } else {
+                new FieldValueReader(MappingOptions.DEFAULT, null, (unused, typed) -> {}, null, false)
+                        .scalar(field, json);
+            }
+        } catch (TidemarkException e) {
+            throw ErrorType.MAPPER_PARSING.exception(
+                    "Error parsing [null_value] on field [" + field.name() + "]: " + e.getMessage());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    void read(FieldMapping field, JsonParser json) throws IOException {
+        if (field.type() instanceof FieldType.Point || field.type() instanceof FieldType.Completion) {
+            structured(field, ValueTrees.read(json, budget));
+            return;
+        }
+        budget.addValue();
+        if (json.currentToken().isStructStart()) {
+            // Elasticsearch too refuses an object in place of a value, whatever ignore_malformed says.
+            refuseUnless(false, field, "{...}", ErrorType.ILLEGAL_ARGUMENT.failure("expected a value, not an object"));
+            json.skipChildren();
+            return;
+        }
+        try {
+            scalar(field, json);
+        } catch (TidemarkException e) {
+            refuseUnless(field.ignoresMalformed(options), field, json.getText(), e.failure());
+        }
+        for (int i = 0; i < field.subFields().size(); i++) {
+            read(field.subFields().get(i), json);
+        }
+    }
+
+    private void scalar(FieldMapping field, JsonParser json) throws IOException {
+        JsonToken token = json.currentToken();
+        if (token.isStructStart()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("expected a single value");
+        }
+        Object value = token == JsonToken.VALUE_NULL ? null : typed(field, json);
+        JsonNode substitute = token == JsonToken.VALUE_NULL || isEmptyNumber(field, json) ? field.nullValue() : null;
+        if (value == null && substitute != null) {
+            value = typed(field, ValueTrees.parserOn(substitute));
+        }
+        if (value != null) {
+            visitor.value(field, value);
+        }
+    }
+
+    private @Nullable Object typed(FieldMapping field, JsonParser json) throws IOException {
+        return switch (field.type()) {
+            case FieldType.Text text -> skipStrings ? null : counted(json.getText());
+            case FieldType.Keyword keyword -> skipStrings ? null : keyword(field, keyword, json.getText());
+            case FieldType.Numeric number -> number(field, number, json);
+            case FieldType.Date date -> date.toLong(date.format().parse(dateText(json)));
+            case FieldType.Bool bool -> FieldType.Bool.parse(json.getText());
+            case FieldType.Ip ip -> FieldType.Ip.parse(json.getText());
+            case FieldType.Binary binary -> FieldType.Binary.parse(json.getText());
+            case FieldType.Point point -> throw new IllegalStateException("points are read as trees");
+            case FieldType.Completion completion -> throw new IllegalStateException("suggestions are read as trees");
+        };
+    }
+
+    private @Nullable String keyword(FieldMapping field, FieldType.Keyword type, String text) {
+        if (text.length() > type.ignoreAbove()) {
+            visitor.ignored(field.name());
+            return null;
+        }
+        // No character takes more than three bytes for each of its chars.
+        if (text.length() > FieldType.Keyword.MAX_BYTES / 3
+                && (field.indexed() || field.docValues())
+                && text.getBytes(UTF_8).length > FieldType.Keyword.MAX_BYTES) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("Document contains at least one immense term in field=\""
+                    + field.name() + "\" (whose UTF8 encoding is longer than the max length "
+                    + FieldType.Keyword.MAX_BYTES + "); set [ignore_above] or use a text field");
+        }
+        return counted(text);
+    }
+
+    private @Nullable Object number(FieldMapping field, FieldType.Numeric type, JsonParser json) throws IOException {
+        NumberKind kind = type.kind();
+        JsonToken token = json.currentToken();
+        if (token == JsonToken.VALUE_NUMBER_INT && kind.isWhole() && json.getNumberType() != NumberType.BIG_INTEGER) {
+            return kind.checked(json.getLongValue());
+        }
+        if (!token.isNumeric() && !field.coerces(options)) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    kind.typeName() + " value passed as String, but [coerce] is off");
+        }
+        if (isEmptyNumber(field, json)) {
+            return null;
+        }
+        if (!kind.isWhole()) {
+            double value = kind.checkedFinite(
+                    token.isNumeric() ? json.getDoubleValue() : NumberKind.parseDouble(json.getText()));
+            if (type.guessed() && NumberKind.isLarge(value)) {
+                return NumberKind.parseExact(json.getText());
+            }
+            return value;
+        }
+        if (type.mayWiden() && newFields != null && !isLong(json.getText())) {
+            newFields.widen(field);
+            return NumberKind.DOUBLE.checkedFinite(NumberKind.parseDouble(json.getText()));
+        }
+        return kind.parseWhole(json.getText(), field.coerces(options));
+    }
+
+    private void structured(FieldMapping field, JsonNode given) throws IOException {
+        if (given.isArray() && !GeoPoint.isSingle(given)) {
+            for (JsonNode element : given) {
+                structured(field, element);
+            }
+            return;
+        }
+        JsonNode value = given.isNull() ? field.nullValue() : given;
+        if (value == null) {
+            return;
+        }
+        List<String> plainForms;
+        try {
+            plainForms = field.type() instanceof FieldType.Completion completion
+                    ? suggestions(field, completion, value)
+                    : point(field, value);
+        } catch (TidemarkException e) {
+            refuseUnless(field.ignoresMalformed(options), field, value.toString(), e.failure());
+            return;
+        }
+        for (FieldMapping subField : field.subFields()) {
+            if (subField.typeName().equals(field.typeName())) {
+                structured(subField, value);
+            } else {
+                for (String plain : plainForms) {
+                    read(subField, ValueTrees.parserOn(TextNode.valueOf(plain)));
+                }
+            }
+        }
+    }
+
+    /** Returns the inputs, which is what sub-fields of other types get. */
+    private List<String> suggestions(FieldMapping field, FieldType.Completion type, JsonNode value) {
+        List<Suggestion> suggestions = Suggestion.parse(value, type);
+        budget.addSuggestions(suggestions.size());
+        for (Suggestion suggestion : suggestions) {
+            if (suggestion.input().isBlank()) {
+                visitor.ignored(field.name());
+            } else {
+                visitor.value(field, suggestion.cutTo(type.maxInputLength()));
+            }
+        }
+        return Lists.transform(suggestions, Suggestion::input);
+    }
+
+    /** Returns the geohash, which is what sub-fields of other types get. */
+    private List<String> point(FieldMapping field, JsonNode value) {
+        GeoPoint read = GeoPoint.parse(value, field.type() instanceof FieldType.Point type && type.ignoreAltitude());
+        GeoPoint point = (field.ignoresMalformed(options) ? read.normalized() : read).checked();
+        visitor.value(field, point);
+        return Lists.transform(List.of(point), one -> Geohash.encode(one, Geohash.MAX_LENGTH));
+    }
+
+    private void refuseUnless(boolean tolerated, FieldMapping field, String text, Failure cause) {
+        if (!tolerated && newFields != null) {
+            String document = documentId == null ? "" : " in document with id '" + documentId + "'";
+            throw ErrorType.DOCUMENT_PARSING
+                    .failure("failed to parse field [" + field.name() + "] of type [" + field.typeName() + "]"
+                            + document + ". Preview of field's value: '" + Ascii.truncate(text, PREVIEW_LENGTH, "...")
+                            + "'")
+                    .causedBy(cause)
+                    .exception();
+        }
+        visitor.ignored(field.name());
+    }
+
+    private static boolean isEmptyNumber(FieldMapping field, JsonParser json) throws IOException {
+        return field.type() instanceof FieldType.Numeric
+                && json.currentToken() == JsonToken.VALUE_STRING
+                && json.getTextLength() == 0;
+    }
+
+    private static boolean isLong(String text) {
+        BigDecimal number = NumberKind.parseForRounding(text);
+        return number.compareTo(BigDecimal.valueOf(number.longValue())) == 0;
+    }
+
+    /** Some clients write a count of milliseconds as {@code 1.7e12}. */
+    private static String dateText(JsonParser json) throws IOException {
+        return json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT
+                ? NumberKind.parseForRounding(json.getText()).toPlainString()
+                : json.getText();
+    }
+
+    private String counted(String text) {
+        budget.addCharacters(text.length());
+        return text;
+    }
+}

@@ -1,5 +1,0 @@
-/** The values of a script, the operations on them, and the budget that those are charged to. */
-@NullMarked
-package tidemark.core.script.value;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,263 @@
+package tidemark.core.transaction;
+
+import com.google.common.collect.Streams;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.BooleanSupplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.keys.RedisReply;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
+import tidemark.core.log.StepResult;
+import tidemark.core.log.Transaction;
+import tidemark.core.log.Transaction.Fate;
+import tidemark.core.log.WritePosition;
+import tidemark.core.write.Verdict;
+
+/**
+ * Leads one attempt at a transaction. It stores nothing: if it dies, {@link TransactionRecovery} ends the attempt.
+ *
+ * <p>Partitions are locked one at a time and in ascending order, so no two transactions can wait for each other. A
+ * transaction takes effect when its home partition commits it, at which moment it holds all its locks.
+ */
+public final class TransactionCoordinator {
+    /** Each partition bounds its own share, but there may be hundreds of them. */
+    private static final long MAX_RETURNED_BYTES = 64 << 20;
+
+    /**
+     * How the attempt waits for locks.
+     *
+     * @param since when the request began; the transaction that has waited longest goes first
+     * @param mayGoOn asked each time that a lock was met
+     */
+    public record Patience(long since, BooleanSupplier mayGoOn) {}
+
+    private final TransactionPlan plan;
+    private final Transaction transaction;
+    private final Patience patience;
+    private final Map<Integer, StepResult> results = new TreeMap<>();
+    private final List<Integer> locked = new ArrayList<>();
+    private TransactionOutcome.@Nullable Halted firstHalt;
+    private boolean changesSomething;
+
+    /** Null until the finale, if there is one, has been heard of. */
+    private @Nullable List<RedisReply> keyReplies;
+
+    private TransactionCoordinator(TransactionPlan plan, Transaction transaction, Patience patience) {
+        this.plan = plan;
+        this.transaction = transaction;
+        this.patience = patience;
+        this.changesSomething = plan.finale() != null || plan.recording() != null;
+        this.keyReplies = plan.finale() == null ? List.of() : null;
+    }
+
+    public static ProtocolStep<TransactionOutcome> begin(
+            TransactionPlan plan, UUID id, long expiresAt, Patience patience) {
+        TransactionCoordinator coordinator =
+                new TransactionCoordinator(plan, new Transaction(id, expiresAt, plan.partitions()), patience);
+        return plan.partitions().size() == 1 ? coordinator.runAtOnce() : coordinator.prepare(0);
+    }
+
+    private ProtocolStep<TransactionOutcome> runAtOnce() {
+        Command command = new Command.Transact(
+                plan.steps().stream().map(TransactionPlan.Placed::step).toList());
+        return askUntilFree(
+                transaction.home(),
+                plan.recorded(plan.concluding(command)),
+                response -> new ProtocolStep.Done<>(
+                        switch (response) {
+                            case PartitionResponse.Answered(Answer.Ran ran) ->
+                                new TransactionOutcome.Committed(ran.results(), List.of());
+                            case PartitionResponse.Answered(
+                                    Answer.Concluded(Answer.Ran ran, List<RedisReply> replies)) ->
+                                new TransactionOutcome.Committed(ran.results(), replies);
+                            case PartitionResponse.Answered(Answer.Halted halted) ->
+                                new TransactionOutcome.Halted(halted.step(), halted.verdict());
+                            case PartitionResponse.Answered(Answer other) -> declined(other);
+                            case PartitionResponse.Lost(Failure failure) -> new TransactionOutcome.Failed(failure);
+                        }));
+    }
+
+    /** After a step has failed, the steps before it still run, since one of them may be the first to fail. */
+    private ProtocolStep<TransactionOutcome> prepare(int turn) {
+        if (turn == transaction.partitions().size()) {
+            return firstHalt == null && changesSomething ? commit() : release();
+        }
+        int partition = transaction.partitions().get(turn);
+        List<Integer> positions =
+                plan.positionsOn(partition, firstHalt == null ? plan.steps().size() : firstHalt.position());
+        if (firstHalt != null && positions.isEmpty()) {
+            return prepare(turn + 1);
+        }
+        Command command = plan.recorded(new Command.Prepare(transaction, plan.stepsAt(positions)));
+        return askUntilFree(partition, command, response -> {
+            locked.add(partition);
+            return switch (response) {
+                case PartitionResponse.Answered(Answer.Ran ran) -> {
+                    Streams.forEachPair(positions.stream(), ran.results().stream(), results::put);
+                    changesSomething |= ran.writes() > 0;
+                    yield results.values().stream()
+                                            .mapToLong(StepResult::weight)
+                                            .sum()
+                                    > MAX_RETURNED_BYTES
+                            ? rollBack(new TransactionOutcome.Failed(ErrorType.CONTENT_TOO_LONG.failure(
+                                    "a transaction may return at most " + MAX_RETURNED_BYTES + " bytes of documents")))
+                            : prepare(turn + 1);
+                }
+                case PartitionResponse.Answered(Answer.Halted halted) -> {
+                    firstHalt = new TransactionOutcome.Halted(positions.get(halted.step()), halted.verdict());
+                    yield prepare(turn + 1);
+                }
+                case PartitionResponse.Answered(Answer.Expired(long clock)) ->
+                    rollBack(new TransactionOutcome.Expired(clock));
+                case PartitionResponse.Answered(Answer other) -> throw unexpected(other);
+                case PartitionResponse.Lost(Failure failure) -> rollBack(notApplied(failure));
+            };
+        });
+    }
+
+    private ProtocolStep<TransactionOutcome> askUntilFree(
+            int partition, Command command, Function<PartitionResponse, ProtocolStep<TransactionOutcome>> then) {
+        return ProtocolStep.ask(partition, command, response -> {
+            if (!(response instanceof PartitionResponse.Answered(Answer.Busy()))) {
+                return then.apply(response);
+            }
+            Command retry = command instanceof Command.Retry ? command : new Command.Retry(patience.since(), command);
+            return patience.mayGoOn().getAsBoolean()
+                    ? askUntilFree(partition, retry, then)
+                    : rollBack(new TransactionOutcome.Failed(Verdict.Locked.timedOut()));
+        });
+    }
+
+    /** No commit was proposed, so none can follow, and nobody need wait for the locks to go. */
+    private ProtocolStep<TransactionOutcome> rollBack(TransactionOutcome ending) {
+        ProtocolStep<TransactionOutcome> move = new ProtocolStep.Done<>(ending);
+        for (int partition : locked) {
+            move = new ProtocolStep.Tell<>(
+                    new PartitionRequest(
+                            partition,
+                            new Command.Finish(transaction, Fate.ROLLED_BACK, partition == transaction.home())),
+                    move);
+        }
+        return move;
+    }
+
+    /** There is nothing to apply. What was read is one snapshot if home confirms that no lock was taken away. */
+    private ProtocolStep<TransactionOutcome> release() {
+        TransactionOutcome ending = firstHalt == null ? committed() : firstHalt;
+        locked.removeFirst();
+        return ProtocolStep.ask(
+                transaction.home(),
+                propose(Fate.ROLLED_BACK),
+                response -> rollBack(
+                        switch (response) {
+                            case PartitionResponse.Answered(Answer.Finished end)
+                            when end.fate() == Fate.ROLLED_BACK -> ending;
+                            case PartitionResponse.Answered other ->
+                                new TransactionOutcome.Expired(transaction.expiresAt());
+                            case PartitionResponse.Lost(Failure failure) -> notApplied(failure);
+                        }));
+    }
+
+    private ProtocolStep<TransactionOutcome> commit() {
+        return ProtocolStep.ask(
+                transaction.home(), plan.concluding(propose(Fate.COMMITTED)), response -> switch (response) {
+                    case PartitionResponse.Answered(Answer answer) -> follow(answer);
+                    case PartitionResponse.Lost(Failure failure) ->
+                        failure.is(ErrorType.OUTCOME_UNKNOWN) ? settle(failure) : rollBack(notApplied(failure));
+                });
+    }
+
+    /** The commit may yet arrive. Whichever of the two proposals reaches home first is the fate. */
+    private ProtocolStep<TransactionOutcome> settle(Failure unknown) {
+        return ProtocolStep.ask(
+                transaction.home(),
+                propose(Fate.ABANDONED),
+                response -> response instanceof PartitionResponse.Answered(Answer answer)
+                        ? follow(answer)
+                        : new ProtocolStep.Done<>(new TransactionOutcome.Failed(unknown)));
+    }
+
+    private ProtocolStep<TransactionOutcome> follow(Answer fromHome) {
+        if (fromHome instanceof Answer.Concluded concluded) {
+            keyReplies = concluded.keyReplies();
+            return follow(concluded.commit());
+        }
+        if (!(fromHome instanceof Answer.Finished end)) {
+            return rollBack(declined(fromHome));
+        }
+        return switch (end.fate()) {
+            case COMMITTED -> {
+                stamp(transaction.home(), end.stamps());
+                yield ProtocolStep.askAll(
+                        transaction.others(), new Command.Finish(transaction, Fate.COMMITTED, false), this::collect);
+            }
+            case ROLLED_BACK, ABANDONED -> rollBack(new TransactionOutcome.Expired(transaction.expiresAt()));
+            case FORGOTTEN -> unknown("the transaction may or may not have been committed");
+        };
+    }
+
+    private ProtocolStep<TransactionOutcome> collect(List<PartitionResponse> responses) {
+        for (int i = 0; i < responses.size(); i++) {
+            if (!(responses.get(i) instanceof PartitionResponse.Answered(Answer.Finished end)
+                    && end.fate() == Fate.COMMITTED)) {
+                return unknown("the transaction was committed, but its results from partition ["
+                        + transaction.others().get(i) + "] could not be had");
+            }
+            stamp(transaction.others().get(i), end.stamps());
+        }
+        return new ProtocolStep.Tell<>(
+                new PartitionRequest(transaction.home(), new Command.Forget(transaction)),
+                new ProtocolStep.Done<>(committed()));
+    }
+
+    private TransactionOutcome committed() {
+        return keyReplies == null
+                ? new TransactionOutcome.Failed(ErrorType.OUTCOME_UNKNOWN.failure(
+                        "the transaction was committed, but the replies of its commands were lost"))
+                : new TransactionOutcome.Committed(List.copyOf(results.values()), keyReplies);
+    }
+
+    private static TransactionOutcome declined(Answer answer) {
+        return switch (answer) {
+            case Answer.WatchTripped() -> new TransactionOutcome.WatchTripped();
+            case Answer.Aborted(Failure failure) -> new TransactionOutcome.Failed(failure);
+            case Answer.Stale() -> new TransactionOutcome.Stale();
+            default -> throw unexpected(answer);
+        };
+    }
+
+    private void stamp(int partition, List<WritePosition> stamps) {
+        for (int position : plan.positionsOn(partition, plan.steps().size())) {
+            results.computeIfPresent(position, (same, result) -> result.stamped(stamps));
+        }
+    }
+
+    private Command propose(Fate fate) {
+        return new Command.Finish(transaction, fate, true);
+    }
+
+    private static TransactionOutcome notApplied(Failure cause) {
+        if (cause.is(ErrorType.CONTENT_TOO_LONG)) {
+            return new TransactionOutcome.Failed(cause);
+        }
+        return new TransactionOutcome.Failed(ErrorType.UNAVAILABLE_SHARDS
+                .failure("a partition could not be reached; the transaction was not applied")
+                .causedBy(cause));
+    }
+
+    private static ProtocolStep<TransactionOutcome> unknown(String reason) {
+        return new ProtocolStep.Done<>(new TransactionOutcome.Failed(ErrorType.OUTCOME_UNKNOWN.failure(reason)));
+    }
+
+    private static IllegalStateException unexpected(Answer answer) {
+        return new IllegalStateException(
+                "a partition answered " + answer.getClass().getSimpleName() + " out of turn");
+    }
+}

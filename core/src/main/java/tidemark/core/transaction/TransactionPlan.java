@@ -1,0 +1,57 @@
+package tidemark.core.transaction;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.keys.KeyBatch;
+import tidemark.core.log.Command;
+import tidemark.core.log.JournalRecording;
+import tidemark.core.log.KeyCommit;
+import tidemark.core.log.TransactionStep;
+
+/**
+ * What a transaction is to do: its steps in order, each with the partition that holds its document.
+ *
+ * @param recording if given, each partition's results go into its journal when the transaction commits there
+ */
+public record TransactionPlan(
+        List<Placed> steps,
+        @Nullable KeyCommit finale,
+        @Nullable JournalRecording recording) {
+
+    public TransactionPlan(List<Placed> steps, @Nullable KeyCommit finale) {
+        this(steps, finale, null);
+    }
+
+    public record Placed(int partition, TransactionStep step) {}
+
+    /** In ascending order. */
+    public List<Integer> partitions() {
+        Stream<Integer> ofFinale = finale == null ? Stream.of() : Stream.of(KeyBatch.PARTITION);
+        return Stream.concat(ofFinale, steps.stream().map(Placed::partition))
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    Command recorded(Command command) {
+        return recording == null ? command : new Command.Recorded(recording, command);
+    }
+
+    Command concluding(Command commit) {
+        return finale == null ? commit : new Command.Conclude(commit, finale);
+    }
+
+    /** The positions of a partition's steps, among those that come before {@code end}. */
+    List<Integer> positionsOn(int partition, int end) {
+        return IntStream.range(0, end)
+                .filter(position -> steps.get(position).partition() == partition)
+                .boxed()
+                .toList();
+    }
+
+    List<TransactionStep> stepsAt(List<Integer> positions) {
+        return positions.stream().map(position -> steps.get(position).step()).toList();
+    }
+}

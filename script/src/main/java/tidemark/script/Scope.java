@@ -1,0 +1,117 @@
+package tidemark.script;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import tidemark.script.syntax.Expression;
+import tidemark.script.syntax.Parser;
+import tidemark.script.syntax.Statement;
+import tidemark.script.value.Fault;
+import tidemark.script.value.Type;
+
+/** What the compilers know at one place in a script: the variables in sight, and what encloses the place. */
+final class Scope {
+    private final Map<String, Local> visible = new HashMap<>();
+    private final Deque<String> declared = new ArrayDeque<>();
+    private int slots;
+    private int depth;
+    private int firstWritableSlot;
+    private boolean inLoop;
+    private boolean inLambda;
+
+    record Local(int slot, Type type) {}
+
+    /** Declares the variables that the caller supplies, in slots from 0. The script cannot assign them. */
+    Scope(String... given) {
+        for (String name : given) {
+            declare(new Statement.Variable(0, Type.MAP, name, null));
+        }
+        firstWritableSlot = slots;
+    }
+
+    Local declare(Statement.Variable variable) {
+        Local local = new Local(slots++, variable.type());
+        if (visible.putIfAbsent(variable.name(), local) != null) {
+            throw Fault.illegal("variable [" + variable.name() + "] is already defined")
+                    .at(variable.offset());
+        }
+        declared.push(variable.name());
+        return local;
+    }
+
+    boolean has(String name) {
+        return visible.containsKey(name);
+    }
+
+    Local find(Expression.Name name) {
+        Local local = visible.get(name.name());
+        if (local == null) {
+            throw Fault.illegal("cannot resolve symbol [" + name.name() + "]").at(name.offset());
+        }
+        return local;
+    }
+
+    Local findWritable(Expression.Name name) {
+        Local local = find(name);
+        if (local.slot() < firstWritableSlot) {
+            throw Fault.illegal("variable [" + name.name() + "] is read-only here")
+                    .at(name.offset());
+        }
+        return local;
+    }
+
+    int slots() {
+        return slots;
+    }
+
+    boolean inLoop() {
+        return inLoop;
+    }
+
+    boolean inLambda() {
+        return inLambda;
+    }
+
+    /** Compiles one level further down the tree. The limit bounds the stack of a run as well. */
+    <T> T descend(int offset, Supplier<T> compiler) {
+        Parser.checkNesting(++depth, offset);
+        T result = compiler.get();
+        depth--;
+        return result;
+    }
+
+    /** Compiles code whose variables go out of sight at its end. */
+    <T> T block(Supplier<T> compiler) {
+        int outer = declared.size();
+        T result = compiler.get();
+        while (declared.size() > outer) {
+            visible.remove(declared.pop());
+        }
+        return result;
+    }
+
+    <T> T loop(Supplier<T> compiler) {
+        return enclosed(true, inLambda, firstWritableSlot, compiler);
+    }
+
+    /** As in Java, a lambda reads the variables around it but cannot assign them. */
+    <T> T lambda(Supplier<T> compiler) {
+        return enclosed(false, true, slots, compiler);
+    }
+
+    private <T> T enclosed(boolean loop, boolean lambda, int firstWritable, Supplier<T> compiler) {
+        boolean outerLoop = inLoop;
+        boolean outerLambda = inLambda;
+        int outerWritable = firstWritableSlot;
+        inLoop = loop;
+        inLambda = lambda;
+        firstWritableSlot = firstWritable;
+        T result = block(compiler);
+        inLoop = outerLoop;
+        inLambda = outerLambda;
+        firstWritableSlot = outerWritable;
+        return result;
+    }
+}

@@ -1,0 +1,10 @@
+package tidemark.script.library;
+
+import org.jspecify.annotations.Nullable;
+
+/** A lambda, bound to the run that made it. It is only ever an argument, so a script cannot recurse. */
+@FunctionalInterface
+public interface Closure {
+    @Nullable
+    Object call(@Nullable Object[] arguments);
+}

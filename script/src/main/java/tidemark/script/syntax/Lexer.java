@@ -1,0 +1,99 @@
+package tidemark.script.syntax;
+
+import com.google.common.base.Ascii;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import tidemark.script.syntax.Token.Kind;
+import tidemark.script.value.Fault;
+
+/** Cuts a script into tokens. */
+final class Lexer {
+    private static final Pattern NAME = Pattern.compile("[_a-zA-Z][_a-zA-Z0-9]*+");
+    private static final Pattern NUMBER =
+            Pattern.compile("0[xX][0-9a-fA-F]++[lL]?|[0-9]++(?:[lL]|(?:\\.[0-9]++)?(?:[eE][+-]?[0-9]++)?[fFdD]?)");
+    private static final Pattern SYMBOL = Pattern.compile(
+            "===|!==|==~|=~|::|\\?[.:]|->|\\+\\+|--|&&|\\|\\||(?:>>>|>>|<<|[-+*/%&|^<>=!])=?|[~?:;,.(){}\\[\\]]");
+
+    private final String source;
+    private int offset;
+
+    private Lexer(String source) {
+        this.source = source;
+    }
+
+    /** The last token is always the end. */
+    static List<Token> tokens(String source) {
+        Lexer lexer = new Lexer(source);
+        List<Token> tokens = new ArrayList<>();
+        while (lexer.skipBlanks()) {
+            tokens.add(lexer.next());
+        }
+        tokens.add(new Token(Kind.END, "", source.length()));
+        return tokens;
+    }
+
+    private boolean skipBlanks() {
+        while (offset < source.length()) {
+            if (" \t\r\n".indexOf(source.charAt(offset)) >= 0) {
+                offset++;
+            } else if (source.startsWith("//", offset)) {
+                int end = source.indexOf('\n', offset);
+                offset = end < 0 ? source.length() : end;
+            } else if (source.startsWith("/*", offset)) {
+                int end = source.indexOf("*/", offset + 2);
+                if (end < 0) {
+                    throw Fault.illegal("the comment is never closed").at(offset);
+                }
+                offset = end + 2;
+            } else {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    private Token next() {
+        char first = source.charAt(offset);
+        if (first == '\'' || first == '"') {
+            return string(first);
+        }
+        if (first >= '0' && first <= '9') {
+            return match(NUMBER, Kind.NUMBER);
+        }
+        return first == '_' || Ascii.isLowerCase(first) || Ascii.isUpperCase(first)
+                ? match(NAME, Kind.NAME)
+                : match(SYMBOL, Kind.SYMBOL);
+    }
+
+    private Token match(Pattern pattern, Kind kind) {
+        Matcher matcher = pattern.matcher(source).region(offset, source.length());
+        if (!matcher.lookingAt()) {
+            throw Fault.illegal("unexpected character [" + Character.toString(source.codePointAt(offset)) + "]")
+                    .at(offset);
+        }
+        offset = matcher.end();
+        return new Token(kind, matcher.group(), matcher.start());
+    }
+
+    private Token string(char quote) {
+        int start = offset++;
+        StringBuilder value = new StringBuilder();
+        while (offset < source.length()) {
+            char next = source.charAt(offset++);
+            if (next == quote) {
+                return new Token(Kind.STRING, value.toString(), start);
+            }
+            if (next == '\\' && offset < source.length()) {
+                next = source.charAt(offset++);
+                if (next != quote && next != '\\') {
+                    throw Fault.illegal("the only escapes in this string are [\\\\] and [\\" + quote + "]")
+                            .at(offset - 2);
+                }
+            }
+            value.append(next);
+        }
+        throw Fault.illegal("the string is never closed").at(start);
+    }
+}

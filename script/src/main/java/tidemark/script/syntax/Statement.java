@@ -1,0 +1,38 @@
+package tidemark.script.syntax;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tidemark.script.value.Type;
+
+/** A part of a script that is run for its effect. */
+public sealed interface Statement {
+
+    /** Where in the script an error about it points. */
+    int offset();
+
+    /** A variable as it is declared. */
+    record Variable(
+            int offset, Type type, String name, @Nullable Expression initial) {}
+
+    record Declare(int offset, List<Variable> variables) implements Statement {}
+
+    record Evaluate(int offset, Expression expression) implements Statement {}
+
+    record Block(int offset, List<Statement> statements) implements Statement {}
+
+    record If(int offset, Expression condition, Statement then, Statement otherwise) implements Statement {}
+
+    /** A {@code while}, {@code do} or three-part {@code for}. */
+    record Loop(int offset, Statement start, Expression condition, Statement advance, Statement body, boolean testFirst)
+            implements Statement {}
+
+    record ForEach(int offset, Variable variable, Expression elements, Statement body) implements Statement {}
+
+    record Break(int offset) implements Statement {}
+
+    record Continue(int offset) implements Statement {}
+
+    record Return(int offset, @Nullable Expression value) implements Statement {}
+
+    record Throw(int offset, Expression.New exception) implements Statement {}
+}

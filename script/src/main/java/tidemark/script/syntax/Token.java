@@ -1,0 +1,29 @@
+package tidemark.script.syntax;
+
+import tidemark.script.value.Fault;
+
+/** One word of a script. The text of a string is its value, without quotes or escapes. */
+record Token(Kind kind, String text, int offset) {
+
+    enum Kind {
+        NAME,
+        NUMBER,
+        STRING,
+        SYMBOL,
+        END
+    }
+
+    /** Whether this is the given symbol or keyword. */
+    boolean is(String word) {
+        return kind != Kind.STRING && text.equals(word);
+    }
+
+    Fault error(String reason) {
+        return Fault.illegal(reason).at(offset);
+    }
+
+    Fault unexpected(String wanted) {
+        String found = kind == Kind.END ? "end of script" : "token ['" + text + "']";
+        return error("unexpected " + found + ", was expecting " + wanted);
+    }
+}

@@ -1,0 +1,53 @@
+package tidemark.script.value;
+
+import com.google.common.base.Ascii;
+
+/** Why a script cannot be compiled or cannot go on, in the terms of the exception that Painless would throw. */
+public final class Fault extends RuntimeException {
+    private static final int LONGEST_REASON = 4096;
+
+    private final String type;
+    private final String reason;
+    private final int offset;
+
+    private Fault(String type, String reason, int offset) {
+        super(reason, null, false, false);
+        this.type = type;
+        this.reason = reason;
+        this.offset = offset;
+    }
+
+    /** A fault with the given wire name, such as {@code arithmetic_exception}. */
+    public static Fault of(String type, String reason) {
+        return new Fault(type, Ascii.truncate(reason, LONGEST_REASON, "..."), 0);
+    }
+
+    public static Fault illegal(String reason) {
+        return of("illegal_argument_exception", reason);
+    }
+
+    public static Fault cast(String from, String to) {
+        return of("class_cast_exception", "cannot cast from [" + from + "] to [" + to + "]");
+    }
+
+    public static Fault nullPointer(String attempt) {
+        return of("null_pointer_exception", "cannot " + attempt + " a null value");
+    }
+
+    /** Places a compile error. A running script knows its own place. */
+    public Fault at(int place) {
+        return new Fault(type, reason, place);
+    }
+
+    public String type() {
+        return type;
+    }
+
+    public String reason() {
+        return reason;
+    }
+
+    public int offset() {
+        return offset;
+    }
+}

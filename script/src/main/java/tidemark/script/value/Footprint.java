@@ -1,0 +1,66 @@
+package tidemark.script.value;
+
+import java.util.Collection;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.NumberLiteral;
+
+/**
+ * Measures values as they would be written out, and refuses those that JSON cannot hold. A list that holds another
+ * twice costs a script next to nothing, but doubles the document.
+ */
+public final class Footprint {
+    private final Budget budget;
+    private long paid;
+    private long bytes;
+
+    private Footprint(long paid, Budget budget) {
+        this.paid = paid;
+        this.budget = budget;
+    }
+
+    public static long of(Object input) {
+        Footprint footprint = new Footprint(Long.MAX_VALUE, new Budget());
+        footprint.add(input, 0);
+        return footprint.bytes;
+    }
+
+    /** Charges for as much as the result has outgrown the input. */
+    public static void check(Object result, long inputBytes, Budget budget) {
+        new Footprint(inputBytes, budget).add(result, 0);
+    }
+
+    private void add(@Nullable Object value, int depth) {
+        bytes += Budget.VALUE_BYTES;
+        switch (value) {
+            case String text -> bytes += (long) text.length() * Character.BYTES;
+            case NumberLiteral number -> bytes += number.digits().length();
+            case Collection<?> elements -> {
+                Values.checkDepth(depth);
+                for (Object element : elements) {
+                    add(element, depth + 1);
+                }
+            }
+            case Map<?, ?> fields -> {
+                Values.checkDepth(depth);
+                for (Map.Entry<?, ?> field : fields.entrySet()) {
+                    if (!(field.getKey() instanceof String name)) {
+                        throw Fault.illegal(
+                                "a field's name must be a string, but found [" + Type.nameOf(field.getKey()) + "]");
+                    }
+                    add(name, depth);
+                    add(field.getValue(), depth + 1);
+                }
+            }
+            case null, default -> {
+                if (!Containers.isScalar(value)) {
+                    throw Fault.illegal("a document cannot hold a value of type [" + Type.nameOf(value) + "]");
+                }
+            }
+        }
+        if (bytes > paid) {
+            budget.allocate(bytes - paid);
+            paid = bytes;
+        }
+    }
+}

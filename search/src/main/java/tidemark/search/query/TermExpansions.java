@@ -1,0 +1,59 @@
+package tidemark.search.query;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import org.apache.lucene.util.BytesRef;
+
+/**
+ * The terms that fuzzy and phrase-prefix queries were expanded to. Each keeps only its best few, and a shard alone
+ * would keep terms that the whole index would not. So shards report their choices, and if {@link #merge merging} them
+ * drops any, the search is run again with the merged ones. Plain data.
+ */
+public record TermExpansions(Map<Key, List<Candidate>> chosen) {
+    public static final TermExpansions NONE = new TermExpansions(Map.of());
+
+    private static final Comparator<Candidate> BEST_FIRST = Comparator.comparingDouble(Candidate::similarity)
+            .reversed()
+            .thenComparing(candidate -> new BytesRef(candidate.term()));
+
+    /**
+     * One pattern on one index, and how many terms it may stand for.
+     *
+     * @param unlistedAtLimit whether a pattern that reaches the limit stands for all its terms, with a constant score
+     */
+    public record Key(String index, String pattern, int limit, boolean unlistedAtLimit) {
+        boolean isUnlisted(List<Candidate> terms) {
+            return unlistedAtLimit && terms.size() >= limit;
+        }
+    }
+
+    public record Candidate(String term, float similarity) {}
+
+    /** What one shard would have chosen had it held the terms of all. */
+    public static TermExpansions merge(List<TermExpansions> shards) {
+        Map<Key, SortedSet<Candidate>> all = new HashMap<>();
+        for (TermExpansions shard : shards) {
+            shard.chosen.forEach((key, candidates) -> all.computeIfAbsent(key, unused -> new TreeSet<>(BEST_FIRST))
+                    .addAll(candidates));
+        }
+        Map<Key, List<Candidate>> best = new HashMap<>();
+        all.forEach((key, candidates) ->
+                best.put(key, candidates.stream().limit(key.limit()).toList()));
+        return new TermExpansions(best);
+    }
+
+    /** Whether a shard that made the given choices used only terms that these hold too, and scored them as these would. */
+    public boolean covers(TermExpansions shard) {
+        return shard.chosen.entrySet().stream().allMatch(choice -> {
+            Key key = choice.getKey();
+            List<Candidate> merged = chosen.getOrDefault(key, List.of());
+            return Set.copyOf(merged).containsAll(choice.getValue())
+                    && key.isUnlisted(merged) == key.isUnlisted(choice.getValue());
+        });
+    }
+}

@@ -1,5 +1,0 @@
-/** What the commands that call a running node share. May use HTTP and the terminal, and nothing of a node's insides. */
-@NullMarked
-package tidemark.server.client;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,7 +1,0 @@
-package tidemark.server.remote;
-
-/** The interfaces that one node offers, this one or another. A call on one that it lacks is refused as unavailable. */
-public interface Services {
-
-    <S> S get(Class<S> service);
-}

@@ -1,5 +1,0 @@
-/** Moves documents between files and a running node. It is a client: it speaks only HTTP. */
-@NullMarked
-package tidemark.server.transfer;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Turns a file into documents, and chooses their mapping. May read that file, and calls no node. */
-@NullMarked
-package tidemark.server.transfer.read;
-
-import org.jspecify.annotations.NullMarked;
