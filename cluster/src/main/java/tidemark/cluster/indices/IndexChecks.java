@@ -6,7 +6,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.JsonCursor;
 import tidemark.search.field.IndexSchema;
-import tidemark.search.query.Queries;
+import tidemark.search.query.QueryDslParser;
 
 /** Asks the search side about a definition before it is committed, since an indexer can refuse nothing. */
 public final class IndexChecks {
@@ -24,7 +24,7 @@ public final class IndexChecks {
             return;
         }
         try {
-            Queries.parse(JsonCursor.of(alias.filter(), "filter", ErrorType.PARSING));
+            QueryDslParser.parse(JsonCursor.of(alias.filter(), "filter", ErrorType.PARSING));
         } catch (TidemarkException e) {
             throw ErrorType.ILLEGAL_ARGUMENT
                     .failure("failed to parse filter for alias: " + e.getMessage())

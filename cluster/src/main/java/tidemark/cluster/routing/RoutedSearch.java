@@ -19,8 +19,8 @@ import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.StoredDocument;
-import tidemark.search.aggregation.tree.HitRequest;
-import tidemark.search.fetch.Hit;
+import tidemark.search.aggregation.tree.TopHitsFetchRequest;
+import tidemark.search.fetch.SearchHit;
 import tidemark.search.field.StoredHit;
 import tidemark.search.lookup.ShardLookup;
 import tidemark.search.shard.GlobalTermStats;
@@ -72,12 +72,12 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
     }
 
     @Override
-    public List<Hit> fetch(ShardRequest request, List<RankedDoc> docs) {
+    public List<SearchHit> fetch(ShardRequest request, List<RankedDoc> docs) {
         return on(request, (search, there) -> search.fetch(there, docs));
     }
 
     @Override
-    public List<Hit> fetchTopHits(ShardRequest request, HitRequest hits) {
+    public List<SearchHit> fetchTopHits(ShardRequest request, TopHitsFetchRequest hits) {
         return on(request, (search, there) -> search.fetchTopHits(there, hits));
     }
 

@@ -10,7 +10,7 @@ import tidemark.core.shard.ShardId;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.context.SearchDeadline;
 import tidemark.search.field.StoredHit;
-import tidemark.search.request.Paging;
+import tidemark.search.request.PagingMode;
 import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
 import tidemark.search.sort.RankedDoc;
@@ -57,7 +57,7 @@ public final class DocumentScan implements AutoCloseable {
         SearchDeadline deadline = deadlines.get();
         Phases phases = new Phases(shards, threads, deadline);
         return threads.admit(deadline, plan.search().body(), () -> {
-            Phases.Ranking ranking = phases.rank(plan, Paging.SCROLL, false, memory);
+            Phases.Ranking ranking = phases.rank(plan, PagingMode.SCROLL, false, memory);
             List<Found> batch = phases.gather(ranking, this::load);
             if (ranking.page().total() != null) {
                 total = ranking.page().total().value();

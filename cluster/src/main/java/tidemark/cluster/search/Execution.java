@@ -12,19 +12,19 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.search.aggregation.Aggregations;
-import tidemark.search.aggregation.tree.Partial;
-import tidemark.search.aggregation.tree.Reduction;
-import tidemark.search.fetch.Hits;
-import tidemark.search.request.Paging;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.aggregation.tree.ReduceContext;
+import tidemark.search.fetch.SearchHits;
+import tidemark.search.request.PagingMode;
 import tidemark.search.shard.ShardResult;
-import tidemark.search.suggest.Suggesters;
-import tidemark.search.suggest.Suggestions;
+import tidemark.search.suggest.ShardSuggestions;
+import tidemark.search.suggest.SuggestRequest;
 
 /** Makes the reply to one request: runs its phases and puts their results together. */
 record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, Function<SearchResponse, T> reply) {
 
     T window(SearchPlan plan, SearchCommand command, @Nullable SearchContextId pointInTime) {
-        Phases.Ranking ranking = phases.rank(plan, Paging.WINDOW, true, memory);
+        Phases.Ranking ranking = phases.rank(plan, PagingMode.WINDOW, true, memory);
         return respond(ranking, phases.fetch(ranking, memory), sections(ranking, command), pointInTime);
     }
 
@@ -41,7 +41,7 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
         synchronized (view) {
             Scroll scroll = view.scroll();
             Phases.Ranking ranking = rankWholePage(scroll.next());
-            Hits hits = new Hits(
+            SearchHits hits = new SearchHits(
                     scroll.total(),
                     scroll.maxScore(),
                     phases.fetch(ranking, memory).hits());
@@ -53,7 +53,7 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
 
     /** A scroll that moved past part of a page would skip hits, and clients take an empty page for its end. */
     private Phases.Ranking rankWholePage(SearchPlan plan) {
-        Phases.Ranking ranking = phases.rank(plan, Paging.SCROLL, true, memory);
+        Phases.Ranking ranking = phases.rank(plan, PagingMode.SCROLL, true, memory);
         if (ranking.results().stream().anyMatch(ShardResult::timedOut)) {
             throw ErrorType.SEARCH_TIMEOUT.exception(
                     "this page of the scroll was not complete within its [timeout]; the scroll has not moved, so send the request again");
@@ -63,19 +63,19 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
 
     private ObjectNode sections(Phases.Ranking ranking, SearchCommand command) {
         ObjectNode sections = Json.object();
-        List<Partial> partials = ranking.results().stream()
+        List<PartialResult> partials = ranking.results().stream()
                 .map(ShardResult::aggregations)
                 .filter(Objects::nonNull)
                 .toList();
         if (!partials.isEmpty()) {
             Aggregations aggregations = ranking.plan().search().aggregations();
-            Reduction reduction = new Reduction(command.typedKeys(), memory);
+            ReduceContext reduction = new ReduceContext(command.typedKeys(), memory);
             sections.set("aggregations", aggregations.reduce(partials, reduction));
             reduction.fetchHits(hits -> phases.fetchTopHits(ranking.plan(), hits), command.totalAsNumber());
         }
-        Suggesters suggesters = ranking.plan().search().suggesters();
+        SuggestRequest suggesters = ranking.plan().search().suggesters();
         if (!suggesters.isEmpty()) {
-            List<Suggestions> found =
+            List<ShardSuggestions> found =
                     ranking.results().stream().map(ShardResult::suggestions).toList();
             // Written as text, since a tree would not keep the digits of the options' sources.
             byte[] merged = Json.write(json -> suggesters.write(json, found, command.typedKeys()));
@@ -84,7 +84,7 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
         return sections;
     }
 
-    private T respond(Phases.Ranking ranking, Hits hits, ObjectNode sections, @Nullable SearchContextId view) {
+    private T respond(Phases.Ranking ranking, SearchHits hits, ObjectNode sections, @Nullable SearchContextId view) {
         List<ShardResult> results = ranking.results();
         return reply.apply(new SearchResponse(
                 took.elapsed(),

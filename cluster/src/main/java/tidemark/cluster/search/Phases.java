@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.memory.MemoryBudget;
-import tidemark.search.aggregation.tree.HitRequest;
+import tidemark.search.aggregation.tree.TopHitsFetchRequest;
 import tidemark.search.context.SearchDeadline;
-import tidemark.search.fetch.Hit;
-import tidemark.search.fetch.Hits;
+import tidemark.search.fetch.SearchHit;
+import tidemark.search.fetch.SearchHits;
 import tidemark.search.merge.MergedPage;
 import tidemark.search.query.TermExpansions;
-import tidemark.search.request.Collapse;
-import tidemark.search.request.Paging;
+import tidemark.search.request.FieldCollapse;
+import tidemark.search.request.PagingMode;
 import tidemark.search.shard.GlobalTermStats;
 import tidemark.search.shard.ShardResult;
 import tidemark.search.shard.ShardSearch;
@@ -66,7 +66,7 @@ final class Phases {
     }
 
     /** Finds the documents of the page. A sole shard also fetches them, if that is wanted. */
-    Ranking rank(SearchPlan plan, Paging paging, boolean fetchIfSole, MemoryBudget.Account memory) {
+    Ranking rank(SearchPlan plan, PagingMode paging, boolean fetchIfSole, MemoryBudget.Account memory) {
         plan.search().timeout().ifPresent(timeout -> deadline.allowFor(Optional.of(timeout)));
         boolean isSole = fetchIfSole && plan.targets().size() == 1;
         List<Attempt<ShardResult>> first =
@@ -92,26 +92,26 @@ final class Phases {
     }
 
     /** The hits of a page that was ranked with {@code fetchIfSole}. */
-    Hits fetch(Ranking ranking, MemoryBudget.Account memory) {
+    SearchHits fetch(Ranking ranking, MemoryBudget.Account memory) {
         SearchPlan plan = ranking.plan();
-        List<Hit> hits = plan.targets().size() == 1
+        List<SearchHit> hits = plan.targets().size() == 1
                 ? ranking.results().getFirst().hits()
                 : gather(
                         ranking,
                         (target, docs) ->
                                 charged(shards.fetch(plan.requestFor(target, false, deadline), docs), memory));
-        Optional<Collapse> collapse = plan.search().collapse();
+        Optional<FieldCollapse> collapse = plan.search().collapse();
         if (collapse.isPresent()) {
             hits = hits.stream()
                     .map(hit -> expand(hit, collapse.get(), plan, memory))
                     .toList();
         }
-        return new Hits(ranking.page().total(), ranking.page().maxScore(), hits);
+        return new SearchHits(ranking.page().total(), ranking.page().maxScore(), hits);
     }
 
-    List<Hit> fetchTopHits(SearchPlan plan, HitRequest hits) {
+    List<SearchHit> fetchTopHits(SearchPlan plan, TopHitsFetchRequest hits) {
         ShardTarget target = plan.targets().get(hits.shard());
-        Attempt<List<Hit>> fetched =
+        Attempt<List<SearchHit>> fetched =
                 attempt(target, () -> shards.fetchTopHits(plan.requestFor(target, false, deadline), hits));
         return results("fetch", List.of(fetched), SearchCommand.Tolerance.NEVER).getFirst();
     }
@@ -136,17 +136,17 @@ final class Phases {
                 .toList();
     }
 
-    private Hit expand(Hit hit, Collapse collapse, SearchPlan plan, MemoryBudget.Account memory) {
-        Hit expanded = hit;
+    private SearchHit expand(SearchHit hit, FieldCollapse collapse, SearchPlan plan, MemoryBudget.Account memory) {
+        SearchHit expanded = hit;
         for (Map.Entry<String, ObjectNode> inner : collapse.innerHits().entrySet()) {
             SearchPlan group = plan.searching(collapse.groupSearch(inner.getValue(), plan.search(), hit));
-            expanded = expanded.withInnerHits(inner.getKey(), fetch(rank(group, Paging.WINDOW, true, memory), memory));
+            expanded = expanded.withInnerHits(inner.getKey(), fetch(rank(group, PagingMode.WINDOW, true, memory), memory));
         }
         return expanded;
     }
 
     private Attempt<ShardResult> query(
-            SearchPlan plan, ShardTarget target, Paging paging, boolean isSole, MemoryBudget.Account memory) {
+            SearchPlan plan, ShardTarget target, PagingMode paging, boolean isSole, MemoryBudget.Account memory) {
         return attempt(target, () -> {
             paging.checkLimits(plan.search(), target.index().settings());
             ShardResult result = shards.query(plan.requestFor(target, isSole, deadline));
@@ -158,8 +158,8 @@ final class Phases {
         });
     }
 
-    private static List<Hit> charged(List<Hit> hits, MemoryBudget.Account memory) {
-        charge(memory, hits.stream().mapToLong(Hit::heapBytes).sum());
+    private static List<SearchHit> charged(List<SearchHit> hits, MemoryBudget.Account memory) {
+        charge(memory, hits.stream().mapToLong(SearchHit::heapBytes).sum());
         return hits;
     }
 

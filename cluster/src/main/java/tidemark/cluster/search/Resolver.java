@@ -10,7 +10,7 @@ import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.json.Source;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardOwners;
-import tidemark.search.context.Footprint;
+import tidemark.search.context.SearchHeapEstimates;
 import tidemark.search.query.TermsLookup;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.shard.ReaderChoice;
@@ -43,7 +43,7 @@ record Resolver(Catalog catalog, ShardOwners owners, MemoryBudget.Account memory
         Optional<Source> source = owners.get(target.shardFor(lookup.id()), List.of(lookup.id()))
                 .getFirst()
                 .flatMap(document -> target.index().mapping().source().shown(document.source()));
-        source.ifPresent(found -> memory.charge(Footprint.ofParsed(found.size())));
+        source.ifPresent(found -> memory.charge(SearchHeapEstimates.ofParsed(found.size())));
         return source;
     }
 }

@@ -23,9 +23,9 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardOwners;
-import tidemark.search.context.Footprint;
 import tidemark.search.context.SearchDeadline;
-import tidemark.search.request.Paging;
+import tidemark.search.context.SearchHeapEstimates;
+import tidemark.search.request.PagingMode;
 import tidemark.search.request.PointInTime;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.shard.ShardSearch;
@@ -89,7 +89,7 @@ public final class SearchCoordinator implements AutoCloseable {
                 return startScroll(command, command.scroll().get(), resolver, execution, deadline);
             }
             SearchRequest search = resolver.parse(command.body());
-            Paging.WINDOW.check(search);
+            PagingMode.WINDOW.check(search);
             if (search.pointInTime().isPresent()) {
                 try (SearchContexts.View view = use(search.pointInTime().get(), command.scope(), resolver)) {
                     return execution.window(
@@ -161,7 +161,7 @@ public final class SearchCoordinator implements AutoCloseable {
         return admit(deadline, resolver -> {
             body.put("track_total_hits", true).putIfAbsent("sort", Json.tree("_doc"));
             SearchRequest search = resolver.parse(body);
-            Paging.SCROLL.check(search);
+            PagingMode.SCROLL.check(search);
             Snapshots snapshots = pinning.pin(resolver.targets(scope), Tolerance.NEVER, deadline);
             SearchPlan plan = new SearchPlan(search, snapshots.targets(), clock.instant(), Tolerance.NEVER);
             return new DocumentScan(shards, threads, snapshots, budget.open("scan"), plan, this::withoutClient);
@@ -211,14 +211,14 @@ public final class SearchCoordinator implements AutoCloseable {
             SearchDeadline deadline) {
         command.body().putIfAbsent("track_total_hits", Json.tree(true));
         SearchRequest search = resolver.parse(command.body());
-        Paging.SCROLL.check(search);
+        PagingMode.SCROLL.check(search);
         List<ShardTarget> live = liveTargets(command, search, resolver);
         try (SearchContexts.View view = open(
                 SearchContextId.Kind.SCROLL,
                 live,
                 command.tolerance(),
                 keepAlive,
-                Footprint.of(search.body()),
+                SearchHeapEstimates.of(search.body()),
                 deadline)) {
             try {
                 return execution.firstPage(

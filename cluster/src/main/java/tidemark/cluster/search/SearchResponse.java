@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import tidemark.search.fetch.Hits;
+import tidemark.search.fetch.SearchHits;
 
 /**
  * The answer to a search.
@@ -21,7 +21,7 @@ public record SearchResponse(
         @Nullable Boolean terminatedEarly,
         int shards,
         List<ShardFailure> failures,
-        Hits hits,
+        SearchHits hits,
         ObjectNode sections,
         @Nullable SearchContextId view) {
 

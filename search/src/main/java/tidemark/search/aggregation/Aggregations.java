@@ -5,29 +5,29 @@ import java.io.IOException;
 import java.util.List;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
-import tidemark.search.aggregation.tree.Branches;
-import tidemark.search.aggregation.tree.Partial;
-import tidemark.search.aggregation.tree.Parts;
-import tidemark.search.aggregation.tree.Reduction;
-import tidemark.search.aggregation.tree.ShardScope;
-import tidemark.search.aggregation.tree.TreeCollector;
+import tidemark.search.aggregation.tree.AggregationCollector;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.NamedAggregations;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.aggregation.tree.ReduceContext;
 
 /**
  * The aggregations of one search. Immutable. Each shard runs a {@link #collector} beside its query and sends back what
  * that finishes with; {@link #reduce} makes the answer out of those.
  */
 public final class Aggregations {
-    public static final Aggregations NONE = new Aggregations(Branches.NONE);
+    public static final Aggregations NONE = new Aggregations(NamedAggregations.NONE);
 
-    private final Branches roots;
+    private final NamedAggregations roots;
 
-    private Aggregations(Branches roots) {
+    private Aggregations(NamedAggregations roots) {
         this.roots = roots;
     }
 
     /** Reads the object under a request's {@code aggs}. */
     public static Aggregations parse(JsonCursor aggregations) {
-        return new Aggregations(AggregationTable.parse(aggregations));
+        return new Aggregations(AggregationParser.parse(aggregations));
     }
 
     public boolean isEmpty() {
@@ -35,18 +35,18 @@ public final class Aggregations {
     }
 
     /** Must get every document that the query matches, before any {@code post_filter}. */
-    public TreeCollector collector(ShardScope shard) throws IOException {
-        return new TreeCollector(roots.open(shard), roots.needsScores());
+    public AggregationCollector collector(AggregationContext shard) throws IOException {
+        return new AggregationCollector(roots.open(shard), roots.needsScores());
     }
 
     /**
-     * The {@code aggregations} of the reply, once {@link Reduction#fetchHits} has followed.
+     * The {@code aggregations} of the reply, once {@link ReduceContext#fetchHits} has followed.
      *
      * @param shards the results of one or more shards
      */
-    public ObjectNode reduce(List<Partial> shards, Reduction reduction) {
+    public ObjectNode reduce(List<PartialResult> shards, ReduceContext reduction) {
         ObjectNode answers = Json.object();
-        roots.reduceInto(answers, Parts.root(shards), reduction);
+        roots.reduceInto(answers, BucketPartials.root(shards), reduction);
         return answers;
     }
 }

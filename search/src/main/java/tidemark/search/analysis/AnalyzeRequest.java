@@ -48,7 +48,7 @@ public final class AnalyzeRequest {
      * @param ofField the analyzer that indexes a field
      */
     public ObjectNode run(IndexAnalyzers analyzers, Function<String, Analyzer> ofField, int maxTokens) {
-        TokenListing listing = new TokenListing(texts, maxTokens);
+        AnalyzeResponseBuilder listing = new AnalyzeResponseBuilder(texts, maxTokens);
         if (definesChain()) {
             return answer(new ChainAnalyzer(chain(analyzers.components())), "", listing);
         }
@@ -69,15 +69,15 @@ public final class AnalyzeRequest {
                 .anyMatch(key -> body.has(key) && !body.node().get(key).equals(Json.array()));
     }
 
-    private Chain chain(Components components) {
+    private AnalysisChain chain(AnalysisComponents components) {
         ObjectNode definition = Json.object();
         CHAIN_KEYS.forEach(key -> definition.set(key, body.node().get(key)));
-        Options options =
-                Options.configured("analyzer", JsonCursor.of(definition, "_analyze", ErrorType.ILLEGAL_ARGUMENT));
+        ComponentSettings options =
+                ComponentSettings.configured("analyzer", JsonCursor.of(definition, "_analyze", ErrorType.ILLEGAL_ARGUMENT));
         return body.has("tokenizer") ? components.analyzer(options) : components.normalizer(options);
     }
 
-    private ObjectNode answer(Analyzer analyzer, String name, TokenListing listing) {
+    private ObjectNode answer(Analyzer analyzer, String name, AnalyzeResponseBuilder listing) {
         ObjectNode answer = Json.object();
         if (!body.bool("explain", false)) {
             return answer.set("tokens", listing.tokens(analyzer, attribute -> false));
@@ -97,8 +97,8 @@ public final class AnalyzeRequest {
     }
 
     private static void explainSteps(
-            ChainAnalyzer analyzer, TokenListing listing, Predicate<String> shown, ObjectNode detail) {
-        Chain chain = analyzer.chain();
+            ChainAnalyzer analyzer, AnalyzeResponseBuilder listing, Predicate<String> shown, ObjectNode detail) {
+        AnalysisChain chain = analyzer.chain();
         ArrayNode charFilters = detail.putArray("charfilters");
         for (int i = 0; i < chain.charFilters().size(); i++) {
             int count = i + 1;

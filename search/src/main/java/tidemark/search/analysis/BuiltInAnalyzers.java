@@ -26,12 +26,12 @@ import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import org.apache.lucene.analysis.standard.StandardTokenizer;
 import org.apache.lucene.analysis.tr.TurkishLowerCaseFilter;
 import tidemark.core.regex.BoundedPattern;
-import tidemark.search.analysis.chinese.Chinese;
-import tidemark.search.analysis.chinese.Pinyin;
+import tidemark.search.analysis.chinese.ChineseAnalyzers;
+import tidemark.search.analysis.chinese.PinyinAnalyzers;
 
 /** The table of analyzer types other than {@code custom}. */
 final class BuiltInAnalyzers {
-    static final Map<String, Function<Options, Function<AnalyzerUse, Analyzer>>> TYPES = Map.ofEntries(
+    static final Map<String, Function<ComponentSettings, Function<AnalyzerUse, Analyzer>>> TYPES = Map.ofEntries(
             entry("standard", forEveryUse(BuiltInAnalyzers::standard)),
             entry("simple", forEveryUse(options -> new SimpleAnalyzer())),
             entry("keyword", forEveryUse(options -> new KeywordAnalyzer())),
@@ -50,26 +50,26 @@ final class BuiltInAnalyzers {
 
     private BuiltInAnalyzers() {}
 
-    private static Function<Options, Function<AnalyzerUse, Analyzer>> forEveryUse(Function<Options, Analyzer> type) {
+    private static Function<ComponentSettings, Function<AnalyzerUse, Analyzer>> forEveryUse(Function<ComponentSettings, Analyzer> type) {
         return options -> {
             Analyzer analyzer = type.apply(options);
             return use -> analyzer;
         };
     }
 
-    private static Function<AnalyzerUse, Analyzer> chinese(Options options) {
+    private static Function<AnalyzerUse, Analyzer> chinese(ComponentSettings options) {
         options.refuseAll();
-        Analyzer indexing = Chinese.indexing();
-        Analyzer searching = Chinese.searching();
+        Analyzer indexing = ChineseAnalyzers.indexing();
+        Analyzer searching = ChineseAnalyzers.searching();
         return use -> use == AnalyzerUse.INDEX ? indexing : searching;
     }
 
-    private static Function<AnalyzerUse, Analyzer> pinyin(Options options) {
+    private static Function<AnalyzerUse, Analyzer> pinyin(ComponentSettings options) {
         options.refuseAll();
-        Analyzer indexing = Pinyin.indexing();
-        Analyzer searching = Pinyin.searching();
-        Analyzer completionIndexing = Pinyin.completionIndexing();
-        Analyzer completionSearching = Pinyin.completionSearching();
+        Analyzer indexing = PinyinAnalyzers.indexing();
+        Analyzer searching = PinyinAnalyzers.searching();
+        Analyzer completionIndexing = PinyinAnalyzers.completionIndexing();
+        Analyzer completionSearching = PinyinAnalyzers.completionSearching();
         return use -> switch (use) {
             case INDEX -> indexing;
             case SEARCH -> searching;
@@ -78,58 +78,58 @@ final class BuiltInAnalyzers {
         };
     }
 
-    private static Analyzer standard(Options options) {
+    private static Analyzer standard(ComponentSettings options) {
         StandardAnalyzer analyzer = new StandardAnalyzer(stopWords(options, "_none_"));
         analyzer.setMaxTokenLength(Tokenizers.longestToken(options));
         return analyzer;
     }
 
-    private static Analyzer english(Options options) {
+    private static Analyzer english(ComponentSettings options) {
         CharArraySet unstemmed = new CharArraySet(options.list("stem_exclusion"), false);
         return new EnglishAnalyzer(stopWords(options, "_english_"), unstemmed);
     }
 
-    private static Analyzer pattern(Options options) {
+    private static Analyzer pattern(ComponentSettings options) {
         BoundedPattern pattern = PatternOptions.pattern(options.string("pattern", Tokenizers.NON_WORD), options);
         return chain(
                 () -> new RegexTokenizer(pattern, RegexTokenizer.BETWEEN),
-                FilterFactory.normalizing(options.bool("lowercase", true) ? LowerCaseFilter::new : tokens -> tokens),
+                TokenFilterFactory.normalizing(options.bool("lowercase", true) ? LowerCaseFilter::new : tokens -> tokens),
                 stopFilter(options, "_none_"));
     }
 
-    private static Analyzer snowball(Options options) {
+    private static Analyzer snowball(ComponentSettings options) {
         String language =
                 options.string("language", options.string("name", "english")).toLowerCase(Locale.ROOT);
         return chain(
                 StandardTokenizer::new,
-                FilterFactory.plain(language.equals("english") ? EnglishPossessiveFilter::new : tokens -> tokens),
-                FilterFactory.normalizing(
+                TokenFilterFactory.plain(language.equals("english") ? EnglishPossessiveFilter::new : tokens -> tokens),
+                TokenFilterFactory.normalizing(
                         language.equals("turkish") ? TurkishLowerCaseFilter::new : LowerCaseFilter::new),
-                stopFilter(options, Languages.stopListOf(language)),
-                FilterFactory.plain(options.choose("language", language, Languages.SNOWBALL_STEMMERS)));
+                stopFilter(options, StemmersAndStopWords.stopListOf(language)),
+                TokenFilterFactory.plain(options.choose("language", language, StemmersAndStopWords.SNOWBALL_STEMMERS)));
     }
 
-    private static Analyzer fingerprint(Options options) {
+    private static Analyzer fingerprint(ComponentSettings options) {
         return chain(
                 StandardTokenizer::new,
-                FilterFactory.normalizing(LowerCaseFilter::new),
-                FilterFactory.normalizing(ASCIIFoldingFilter::new),
+                TokenFilterFactory.normalizing(LowerCaseFilter::new),
+                TokenFilterFactory.normalizing(ASCIIFoldingFilter::new),
                 stopFilter(options, "_none_"),
                 TokenFilters.fingerprint(options));
     }
 
-    private static FilterFactory stopFilter(Options options, String defaultList) {
+    private static TokenFilterFactory stopFilter(ComponentSettings options, String defaultList) {
         CharArraySet words = stopWords(options, defaultList);
-        return FilterFactory.plain(tokens -> new StopFilter(tokens, words));
+        return TokenFilterFactory.plain(tokens -> new StopFilter(tokens, words));
     }
 
-    private static CharArraySet stopWords(Options options, String defaultList) {
-        return Languages.stopWords(options, defaultList, options.bool("stopwords_case", false));
+    private static CharArraySet stopWords(ComponentSettings options, String defaultList) {
+        return StemmersAndStopWords.stopWords(options, defaultList, options.bool("stopwords_case", false));
     }
 
-    private static Analyzer chain(Supplier<Tokenizer> tokenizer, FilterFactory... filters) {
-        List<Step<FilterFactory>> steps =
-                Stream.of(filters).map(filter -> new Step<>("", filter)).toList();
-        return new ChainAnalyzer(new Chain(List.of(), new Step<>("", tokenizer), steps));
+    private static Analyzer chain(Supplier<Tokenizer> tokenizer, TokenFilterFactory... filters) {
+        List<NamedComponent<TokenFilterFactory>> steps =
+                Stream.of(filters).map(filter -> new NamedComponent<>("", filter)).toList();
+        return new ChainAnalyzer(new AnalysisChain(List.of(), new NamedComponent<>("", tokenizer), steps));
     }
 }

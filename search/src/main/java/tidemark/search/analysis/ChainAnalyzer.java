@@ -9,21 +9,21 @@ import org.apache.lucene.analysis.Tokenizer;
 
 /** Runs a chain, and stops it when any step's output outgrows the text. */
 final class ChainAnalyzer extends Analyzer {
-    private final Chain chain;
+    private final AnalysisChain chain;
     private final int positionGap;
     private final int offsetGap;
 
-    ChainAnalyzer(Chain chain) {
+    ChainAnalyzer(AnalysisChain chain) {
         this(chain, IndexAnalyzers.POSITION_GAP, 1);
     }
 
-    ChainAnalyzer(Chain chain, int positionGap, int offsetGap) {
+    ChainAnalyzer(AnalysisChain chain, int positionGap, int offsetGap) {
         this.chain = chain;
         this.positionGap = positionGap;
         this.offsetGap = offsetGap;
     }
 
-    Chain chain() {
+    AnalysisChain chain() {
         return chain;
     }
 
@@ -38,15 +38,15 @@ final class ChainAnalyzer extends Analyzer {
 
     /** The text as the tokenizer would see it after the first few character filters. */
     Reader filterCharacters(Reader text, int filterCount) {
-        return filterCharacters(text, chain.charFilters().subList(0, filterCount), new GrowthMeter());
+        return filterCharacters(text, chain.charFilters().subList(0, filterCount), new TokenGrowthLimiter());
     }
 
     @Override
     protected TokenStreamComponents createComponents(String field) {
-        GrowthMeter meter = new GrowthMeter();
+        TokenGrowthLimiter meter = new TokenGrowthLimiter();
         Tokenizer tokenizer = chain.tokenizer().factory().get();
         TokenStream tokens = meter.bound(tokenizer);
-        for (Step<FilterFactory> step : chain.filters()) {
+        for (NamedComponent<TokenFilterFactory> step : chain.filters()) {
             tokens = meter.bound(step.factory().filter().apply(tokens));
         }
         // Not in initReader, which could not reach this thread's meter.
@@ -56,16 +56,16 @@ final class ChainAnalyzer extends Analyzer {
 
     @Override
     protected Reader initReaderForNormalization(String field, Reader text) {
-        List<Step<CharFilterFactory>> normalizing = chain.charFilters().stream()
+        List<NamedComponent<CharFilterFactory>> normalizing = chain.charFilters().stream()
                 .filter(step -> step.factory().normalizing())
                 .toList();
-        return filterCharacters(text, normalizing, new GrowthMeter());
+        return filterCharacters(text, normalizing, new TokenGrowthLimiter());
     }
 
     @Override
     protected TokenStream normalize(String field, TokenStream term) {
         TokenStream normalized = term;
-        for (Step<FilterFactory> step : chain.filters()) {
+        for (NamedComponent<TokenFilterFactory> step : chain.filters()) {
             UnaryOperator<TokenStream> filter = step.factory().normalizing();
             if (filter != null) {
                 normalized = filter.apply(normalized);
@@ -84,9 +84,9 @@ final class ChainAnalyzer extends Analyzer {
         return offsetGap;
     }
 
-    private static Reader filterCharacters(Reader text, List<Step<CharFilterFactory>> steps, GrowthMeter meter) {
+    private static Reader filterCharacters(Reader text, List<NamedComponent<CharFilterFactory>> steps, TokenGrowthLimiter meter) {
         Reader filtered = meter.start(text);
-        for (Step<CharFilterFactory> step : steps) {
+        for (NamedComponent<CharFilterFactory> step : steps) {
             filtered = meter.bound(step.factory().filter().apply(filtered));
         }
         return filtered;

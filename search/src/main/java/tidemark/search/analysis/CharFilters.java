@@ -12,19 +12,19 @@ import tidemark.core.regex.BoundedPattern;
 final class CharFilters {
     private static final int LONGEST_KEY = 1000;
 
-    static final Map<String, Function<Options, CharFilterFactory>> TYPES = Map.of(
+    static final Map<String, Function<ComponentSettings, CharFilterFactory>> TYPES = Map.of(
             "html_strip", CharFilters::htmlStrip,
             "mapping", CharFilters::mapping,
             "pattern_replace", CharFilters::patternReplace);
 
     private CharFilters() {}
 
-    private static CharFilterFactory htmlStrip(Options options) {
+    private static CharFilterFactory htmlStrip(ComponentSettings options) {
         Set<String> kept = Set.copyOf(options.list("escaped_tags"));
         return new CharFilterFactory(text -> new HTMLStripCharFilter(text, kept), false);
     }
 
-    private static CharFilterFactory mapping(Options options) {
+    private static CharFilterFactory mapping(ComponentSettings options) {
         NormalizeCharMap.Builder rules = new NormalizeCharMap.Builder();
         for (String line : options.required("mappings").strings()) {
             MappingRule rule = MappingRule.parse(line, options);
@@ -38,7 +38,7 @@ final class CharFilters {
         return new CharFilterFactory(text -> new MappingCharFilter(map, text), true);
     }
 
-    private static CharFilterFactory patternReplace(Options options) {
+    private static CharFilterFactory patternReplace(ComponentSettings options) {
         BoundedPattern pattern =
                 PatternOptions.pattern(options.required("pattern").string(), options);
         String replacement = PatternOptions.replacement(pattern, options);

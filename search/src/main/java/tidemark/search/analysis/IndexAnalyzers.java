@@ -37,18 +37,18 @@ public final class IndexAnalyzers {
     private static final String DEFAULT_SEARCH = "default_search";
     private static final String CUSTOM = "custom";
 
-    private final Components components;
-    private final Registry<Function<AnalyzerUse, Analyzer>> analyzers;
-    private final Registry<Analyzer> normalizers;
+    private final AnalysisComponents components;
+    private final ComponentRegistry<Function<AnalyzerUse, Analyzer>> analyzers;
+    private final ComponentRegistry<Analyzer> normalizers;
 
     private IndexAnalyzers(JsonCursor analysis, AnalysisLimits limits) {
         analysis.allowing("analyzer", "normalizer", "tokenizer", "filter", "char_filter");
-        components = new Components(analysis, limits);
-        Map<String, Function<Options, Function<AnalyzerUse, Analyzer>>> types = new HashMap<>(BuiltInAnalyzers.TYPES);
+        components = new AnalysisComponents(analysis, limits);
+        Map<String, Function<ComponentSettings, Function<AnalyzerUse, Analyzer>>> types = new HashMap<>(BuiltInAnalyzers.TYPES);
         types.put(CUSTOM, this::custom);
         types.put(DEFAULT, options -> builtIn("standard", options));
-        analyzers = new Registry<>("analyzer", types, analysis, options -> options.string("type", CUSTOM));
-        normalizers = new Registry<>(
+        analyzers = new ComponentRegistry<>("analyzer", types, analysis, options -> options.string("type", CUSTOM));
+        normalizers = new ComponentRegistry<>(
                 "normalizer",
                 Map.of(
                         CUSTOM,
@@ -121,11 +121,11 @@ public final class IndexAnalyzers {
         return analyzer instanceof ChainAnalyzer custom && custom.chain().runsRegex();
     }
 
-    Components components() {
+    AnalysisComponents components() {
         return components;
     }
 
-    private Function<AnalyzerUse, Analyzer> custom(Options options) {
+    private Function<AnalyzerUse, Analyzer> custom(ComponentSettings options) {
         Analyzer analyzer = new ChainAnalyzer(
                 components.analyzer(options),
                 options.integer("position_increment_gap", POSITION_GAP, 0, 1_000_000),
@@ -133,12 +133,12 @@ public final class IndexAnalyzers {
         return use -> analyzer;
     }
 
-    private static Function<AnalyzerUse, Analyzer> builtIn(String type, Options options) {
+    private static Function<AnalyzerUse, Analyzer> builtIn(String type, ComponentSettings options) {
         return options.choose("type", type, BuiltInAnalyzers.TYPES).apply(options);
     }
 
     private static Analyzer lowercase() {
-        Step<FilterFactory> filter = new Step<>("lowercase", FilterFactory.normalizing(LowerCaseFilter::new));
-        return new ChainAnalyzer(new Chain(List.of(), new Step<>("keyword", KeywordTokenizer::new), List.of(filter)));
+        NamedComponent<TokenFilterFactory> filter = new NamedComponent<>("lowercase", TokenFilterFactory.normalizing(LowerCaseFilter::new));
+        return new ChainAnalyzer(new AnalysisChain(List.of(), new NamedComponent<>("keyword", KeywordTokenizer::new), List.of(filter)));
     }
 }

@@ -8,7 +8,7 @@ record MappingRule(String from, String to) {
     private static final String ARROW = "=>";
     private static final Pattern ESCAPE = Pattern.compile("\\\\(u\\p{XDigit}{4}|.?)", Pattern.DOTALL);
 
-    static MappingRule parse(String rule, Options options) {
+    static MappingRule parse(String rule, ComponentSettings options) {
         int arrow = rule.lastIndexOf(ARROW);
         String from = arrow < 0 ? "" : rule.substring(0, arrow).trim();
         if (from.isEmpty()) {
@@ -18,7 +18,7 @@ record MappingRule(String from, String to) {
         return new MappingRule(unescape(from, options), unescape(to, options));
     }
 
-    private static String unescape(String side, Options options) {
+    private static String unescape(String side, ComponentSettings options) {
         return ESCAPE.matcher(side).replaceAll(escape -> {
             String code = escape.group(1);
             String meaning = switch (code) {

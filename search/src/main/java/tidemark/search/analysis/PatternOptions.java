@@ -24,7 +24,7 @@ final class PatternOptions {
     private PatternOptions() {}
 
     /** Compiles an expression under the component's {@code flags}. */
-    static BoundedPattern pattern(String source, Options options) {
+    static BoundedPattern pattern(String source, ComponentSettings options) {
         int flags = 0;
         for (String flag : Splitter.on('|').trimResults().omitEmptyStrings().split(options.string("flags", ""))) {
             flags |= options.choose("flag", flag.toUpperCase(Locale.ROOT), FLAGS);
@@ -37,7 +37,7 @@ final class PatternOptions {
     }
 
     /** The option {@code replacement}, refused now if it names a group that the expression lacks. */
-    static String replacement(BoundedPattern pattern, Options options) {
+    static String replacement(BoundedPattern pattern, ComponentSettings options) {
         String replacement = options.string("replacement", "");
         try {
             pattern.checkReplacement(replacement);

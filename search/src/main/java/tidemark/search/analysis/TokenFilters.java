@@ -1,9 +1,9 @@
 package tidemark.search.analysis;
 
 import static java.util.Map.entry;
-import static tidemark.search.analysis.FilterFactory.multiplying;
-import static tidemark.search.analysis.FilterFactory.normalizing;
-import static tidemark.search.analysis.FilterFactory.plain;
+import static tidemark.search.analysis.TokenFilterFactory.multiplying;
+import static tidemark.search.analysis.TokenFilterFactory.normalizing;
+import static tidemark.search.analysis.TokenFilterFactory.plain;
 
 import java.util.Locale;
 import java.util.Map;
@@ -55,7 +55,7 @@ final class TokenFilters {
 
     private TokenFilters() {}
 
-    static Map<String, Function<Options, FilterFactory>> types(AnalysisLimits limits) {
+    static Map<String, Function<ComponentSettings, TokenFilterFactory>> types(AnalysisLimits limits) {
         return Map.ofEntries(
                 entry("lowercase", TokenFilters::lowercase),
                 entry("uppercase", options -> normalizing(UpperCaseFilter::new)),
@@ -68,73 +68,73 @@ final class TokenFilters {
                 entry("unique", TokenFilters::unique),
                 entry("remove_duplicates", options -> plain(RemoveDuplicatesTokenFilter::new)),
                 entry("reverse", options -> plain(ReverseStringFilter::new)),
-                entry("shingle", options -> Grams.shingleFilter(options, limits)),
-                entry("ngram", options -> Grams.ngramFilter(options, limits)),
-                entry("edge_ngram", Grams::edgeNgramFilter),
-                entry("stemmer", options -> stemmer(options, "porter", Languages.STEMMERS)),
-                entry("snowball", options -> stemmer(options, "english", Languages.SNOWBALL_STEMMERS)),
+                entry("shingle", options -> NGramFactories.shingleFilter(options, limits)),
+                entry("ngram", options -> NGramFactories.ngramFilter(options, limits)),
+                entry("edge_ngram", NGramFactories::edgeNgramFilter),
+                entry("stemmer", options -> stemmer(options, "porter", StemmersAndStopWords.STEMMERS)),
+                entry("snowball", options -> stemmer(options, "english", StemmersAndStopWords.SNOWBALL_STEMMERS)),
                 entry("porter_stem", options -> plain(PorterStemFilter::new)),
                 entry("kstem", options -> plain(KStemFilter::new)),
                 entry("keyword_marker", TokenFilters::keywordMarker),
                 entry("keyword_repeat", options -> multiplying(KeywordRepeatFilter::new)),
-                entry("synonym", Synonyms::flat),
-                entry("synonym_graph", Synonyms::graph),
+                entry("synonym", SynonymFilters::flat),
+                entry("synonym_graph", SynonymFilters::graph),
                 entry("flatten_graph", options -> plain(FlattenGraphFilter::new)),
-                entry("word_delimiter", WordDelimiters::flat),
-                entry("word_delimiter_graph", WordDelimiters::graph),
+                entry("word_delimiter", WordDelimiterFilters::flat),
+                entry("word_delimiter_graph", WordDelimiterFilters::graph),
                 entry("pattern_replace", TokenFilters::patternReplace),
                 entry("fingerprint", TokenFilters::fingerprint),
                 entry("cjk_width", options -> normalizing(CJKWidthFilter::new)),
                 entry("cjk_bigram", TokenFilters::cjkBigram));
     }
 
-    static FilterFactory fingerprint(Options options) {
+    static TokenFilterFactory fingerprint(ComponentSettings options) {
         int longest = options.integer("max_output_size", 255, 1, IndexWriter.MAX_TERM_LENGTH);
         char separator = options.character("separator", ' ');
         return plain(tokens -> new FingerprintFilter(tokens, longest, separator));
     }
 
-    private static FilterFactory lowercase(Options options) {
+    private static TokenFilterFactory lowercase(ComponentSettings options) {
         return normalizing(options.choose("language", options.string("language", ""), LOWERCASE));
     }
 
-    private static FilterFactory asciiFolding(Options options) {
+    private static TokenFilterFactory asciiFolding(ComponentSettings options) {
         boolean original = options.bool("preserve_original", false);
-        return new FilterFactory(
+        return new TokenFilterFactory(
                 tokens -> new ASCIIFoldingFilter(tokens, original), ASCIIFoldingFilter::new, original, null);
     }
 
-    private static FilterFactory stop(Options options) {
-        CharArraySet words = Languages.stopWords(options, "_english_", options.bool("ignore_case", false));
+    private static TokenFilterFactory stop(ComponentSettings options) {
+        CharArraySet words = StemmersAndStopWords.stopWords(options, "_english_", options.bool("ignore_case", false));
         return options.bool("remove_trailing", true)
                 ? plain(tokens -> new StopFilter(tokens, words))
                 : plain(tokens -> new SuggestStopFilter(tokens, words));
     }
 
-    private static FilterFactory truncate(Options options) {
+    private static TokenFilterFactory truncate(ComponentSettings options) {
         int length = options.integer("length", 10, 1, Integer.MAX_VALUE);
         return plain(tokens -> TruncateTokenFilter.truncateAfterCodePoints(tokens, length));
     }
 
-    private static FilterFactory length(Options options) {
+    private static TokenFilterFactory length(ComponentSettings options) {
         int min = options.integer("min", 0, 0, Integer.MAX_VALUE);
         int max = options.integer("max", Integer.MAX_VALUE, min, Integer.MAX_VALUE);
         return plain(tokens -> new LengthFilter(tokens, min, max));
     }
 
-    private static FilterFactory unique(Options options) {
+    private static TokenFilterFactory unique(ComponentSettings options) {
         return options.bool("only_on_same_position", false)
                 ? plain(RemoveDuplicatesTokenFilter::new)
                 : plain(UniqueFilter::new);
     }
 
-    private static FilterFactory stemmer(
-            Options options, String fallback, Map<String, UnaryOperator<TokenStream>> stemmers) {
+    private static TokenFilterFactory stemmer(
+            ComponentSettings options, String fallback, Map<String, UnaryOperator<TokenStream>> stemmers) {
         String language = options.string("language", options.string("name", fallback));
         return plain(options.choose("language", language.toLowerCase(Locale.ROOT), stemmers));
     }
 
-    private static FilterFactory keywordMarker(Options options) {
+    private static TokenFilterFactory keywordMarker(ComponentSettings options) {
         boolean ignoreCase = options.bool("ignore_case", false);
         Optional<JsonCursor> expression = options.optional("keywords_pattern");
         if (expression.isPresent() == options.optional("keywords").isPresent()) {
@@ -155,7 +155,7 @@ final class TokenFilters {
         });
     }
 
-    private static FilterFactory patternReplace(Options options) {
+    private static TokenFilterFactory patternReplace(ComponentSettings options) {
         BoundedPattern pattern =
                 PatternOptions.pattern(options.required("pattern").string(), options);
         String replacement = PatternOptions.replacement(pattern, options);
@@ -163,11 +163,11 @@ final class TokenFilters {
         return normalizing(tokens -> new RegexReplaceFilter(tokens, pattern, replacement, all));
     }
 
-    private static FilterFactory cjkBigram(Options options) {
+    private static TokenFilterFactory cjkBigram(ComponentSettings options) {
         int ignored = options.list("ignored_scripts").stream()
                 .mapToInt(script -> options.choose("script", script, SCRIPTS))
                 .reduce(0, (some, others) -> some | others);
         boolean unigrams = options.bool("output_unigrams", false);
-        return new FilterFactory(tokens -> new CJKBigramFilter(tokens, ~ignored, unigrams), null, unigrams, null);
+        return new TokenFilterFactory(tokens -> new CJKBigramFilter(tokens, ~ignored, unigrams), null, unigrams, null);
     }
 }

@@ -17,7 +17,7 @@ import org.apache.lucene.analysis.standard.StandardAnalyzer;
 import org.apache.lucene.analysis.standard.StandardTokenizer;
 import org.apache.lucene.index.IndexWriter;
 import tidemark.core.regex.BoundedPattern;
-import tidemark.search.analysis.chinese.Chinese;
+import tidemark.search.analysis.chinese.ChineseAnalyzers;
 
 /** The table of tokenizers. */
 final class Tokenizers {
@@ -26,15 +26,15 @@ final class Tokenizers {
 
     private Tokenizers() {}
 
-    static Map<String, Function<Options, Supplier<Tokenizer>>> types(AnalysisLimits limits) {
+    static Map<String, Function<ComponentSettings, Supplier<Tokenizer>>> types(AnalysisLimits limits) {
         return Map.ofEntries(
                 entry("standard", Tokenizers::standard),
                 entry("keyword", options -> KeywordTokenizer::new),
                 entry("whitespace", Tokenizers::whitespace),
                 entry("letter", options -> LetterTokenizer::new),
                 entry("lowercase", options -> LowercaseTokenizer::new),
-                entry("ngram", options -> Grams.ngramTokenizer(options, limits)),
-                entry("edge_ngram", Grams::edgeNgramTokenizer),
+                entry("ngram", options -> NGramFactories.ngramTokenizer(options, limits)),
+                entry("edge_ngram", NGramFactories::edgeNgramTokenizer),
                 entry("pattern", Tokenizers::pattern),
                 entry("path_hierarchy", Tokenizers::pathHierarchy),
                 entry("PathHierarchy", Tokenizers::pathHierarchy),
@@ -45,7 +45,7 @@ final class Tokenizers {
                 entry("ik_smart", Tokenizers::chinese));
     }
 
-    private static Supplier<Tokenizer> standard(Options options) {
+    private static Supplier<Tokenizer> standard(ComponentSettings options) {
         int longest = longestToken(options);
         return () -> {
             StandardTokenizer tokenizer = new StandardTokenizer();
@@ -54,12 +54,12 @@ final class Tokenizers {
         };
     }
 
-    private static Supplier<Tokenizer> whitespace(Options options) {
+    private static Supplier<Tokenizer> whitespace(ComponentSettings options) {
         int longest = longestToken(options);
         return () -> new WhitespaceTokenizer(longest);
     }
 
-    private static Supplier<Tokenizer> urlsAndEmails(Options options) {
+    private static Supplier<Tokenizer> urlsAndEmails(ComponentSettings options) {
         int longest = longestToken(options);
         return () -> {
             UAX29URLEmailTokenizer tokenizer = new UAX29URLEmailTokenizer();
@@ -68,13 +68,13 @@ final class Tokenizers {
         };
     }
 
-    private static Supplier<Tokenizer> pattern(Options options) {
+    private static Supplier<Tokenizer> pattern(ComponentSettings options) {
         BoundedPattern pattern = PatternOptions.pattern(options.string("pattern", NON_WORD), options);
         int group = options.integer("group", RegexTokenizer.BETWEEN, RegexTokenizer.BETWEEN, pattern.groupCount());
         return () -> new RegexTokenizer(pattern, group);
     }
 
-    private static Supplier<Tokenizer> pathHierarchy(Options options) {
+    private static Supplier<Tokenizer> pathHierarchy(ComponentSettings options) {
         char delimiter = options.character("delimiter", PathHierarchyTokenizer.DEFAULT_DELIMITER);
         char replacement = options.character("replacement", delimiter);
         int skip = options.integer("skip", 0, 0, Integer.MAX_VALUE);
@@ -83,12 +83,12 @@ final class Tokenizers {
                 : () -> new PathHierarchyTokenizer(delimiter, replacement, skip);
     }
 
-    private static Supplier<Tokenizer> chinese(Options options) {
+    private static Supplier<Tokenizer> chinese(ComponentSettings options) {
         options.refuseAll();
-        return Chinese::tokenizer;
+        return ChineseAnalyzers::tokenizer;
     }
 
-    static int longestToken(Options options) {
+    static int longestToken(ComponentSettings options) {
         return options.integer(
                 "max_token_length", StandardAnalyzer.DEFAULT_MAX_TOKEN_LENGTH, 1, IndexWriter.MAX_TERM_LENGTH);
     }

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.SourceFilter;
-import tidemark.search.highlight.Highlight;
+import tidemark.search.highlight.HighlightRequest;
 
 /**
  * What a request wants to see of each hit. Immutable, and tied to no index.
@@ -20,7 +20,7 @@ public record FetchOptions(
         List<String> storedFields,
         List<FieldRequest> docValueFields,
         List<FieldRequest> fields,
-        Optional<Highlight> highlight,
+        Optional<HighlightRequest> highlight,
         boolean explain,
         boolean version,
         boolean seqNoAndTerm,
@@ -60,7 +60,7 @@ public record FetchOptions(
                 anonymous ? List.of() : storedFields,
                 FieldRequest.parseAll(request, "docvalue_fields", "field", "format"),
                 fields,
-                request.optional("highlight").map(Highlight::parse),
+                request.optional("highlight").map(HighlightRequest::parse),
                 request.bool("explain", false),
                 request.bool("version", false),
                 request.bool("seq_no_primary_term", false),

@@ -17,12 +17,12 @@ import org.apache.lucene.search.ScoreMode;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 import tidemark.core.memory.MemoryBudget;
-import tidemark.search.context.Footprint;
+import tidemark.search.context.SearchHeapEstimates;
 import tidemark.search.field.StoredHit;
-import tidemark.search.highlight.Highlighter;
+import tidemark.search.highlight.HitHighlighter;
 import tidemark.search.query.InnerHitsRequest;
 import tidemark.search.query.QueryContext;
-import tidemark.search.query.lucene.Matcher;
+import tidemark.search.query.lucene.DocumentMatcher;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.ShardSort;
 
@@ -36,8 +36,8 @@ public final class HitFetcher {
     private final FetchOptions options;
     private final MemoryBudget.Account memory;
     private final HitFields fields;
-    private final @Nullable Highlighter highlighter;
-    private final Map<String, Matcher> namedQueries = new LinkedHashMap<>();
+    private final @Nullable HitHighlighter highlighter;
+    private final Map<String, DocumentMatcher> namedQueries = new LinkedHashMap<>();
     private final List<InnerHitsFetcher> innerHits = new ArrayList<>();
     private int largestSource;
 
@@ -63,7 +63,7 @@ public final class HitFetcher {
         this.memory = memory;
         this.fields = new HitFields(context.schema(), options);
         for (Map.Entry<String, Query> named : context.namedQueries().entrySet()) {
-            namedQueries.put(named.getKey(), new Matcher(context.searcher(), named.getValue(), ScoreMode.COMPLETE));
+            namedQueries.put(named.getKey(), new DocumentMatcher(context.searcher(), named.getValue(), ScoreMode.COMPLETE));
         }
         for (InnerHitsRequest request : innerRequests) {
             // Inner hits are never merged with another shard's, so their shard's position is of no account.
@@ -75,9 +75,9 @@ public final class HitFetcher {
     }
 
     /** The hits in the order of the documents. */
-    public List<Hit> fetch(List<RankedDoc> docs) throws IOException {
-        StoredHits stored = new StoredHits(ImmutableList.sortedCopyOf(BY_NUMBER, docs));
-        return fetch(docs, new ContentReader(context.schema(), stored, this::reserveToParse));
+    public List<SearchHit> fetch(List<RankedDoc> docs) throws IOException {
+        StoredHitReader stored = new StoredHitReader(ImmutableList.sortedCopyOf(BY_NUMBER, docs));
+        return fetch(docs, new HitSourceReader(context.schema(), stored, this::reserveToParse));
     }
 
     /** Documents are taken apart one at a time, so room for the largest is room for all. */
@@ -86,25 +86,25 @@ public final class HitFetcher {
                 || !innerHits.isEmpty()
                 || !context.nestedPath().isEmpty();
         if (parses && sourceBytes > largestSource) {
-            memory.charge(Footprint.ofParsed(sourceBytes - largestSource));
+            memory.charge(SearchHeapEstimates.ofParsed(sourceBytes - largestSource));
             largestSource = sourceBytes;
         }
     }
 
-    List<Hit> fetch(List<RankedDoc> docs, ContentReader contents) throws IOException {
+    List<SearchHit> fetch(List<RankedDoc> docs, HitSourceReader contents) throws IOException {
         List<LeafReaderContext> segments = context.searcher().getLeafContexts();
-        Map<Integer, Hit> hits = new HashMap<>();
+        Map<Integer, SearchHit> hits = new HashMap<>();
         for (RankedDoc rank : ImmutableList.sortedCopyOf(BY_NUMBER, docs)) {
             hits.put(rank.doc(), fetch(rank, segments.get(ReaderUtil.subIndex(rank.doc(), segments)), contents));
         }
         return docs.stream().map(rank -> hits.get(rank.doc())).toList();
     }
 
-    private Hit fetch(RankedDoc rank, LeafReaderContext segment, ContentReader contents) throws IOException {
+    private SearchHit fetch(RankedDoc rank, LeafReaderContext segment, HitSourceReader contents) throws IOException {
         context.checkTime();
         int doc = rank.doc() - segment.docBase;
-        Content content = contents.read(segment, doc);
-        Hit hit = new Hit(
+        HitSource content = contents.read(segment, doc);
+        SearchHit hit = new SearchHit(
                 rank,
                 context.schema().metadata().name(),
                 options.anonymous() ? null : content.root().id(),
@@ -120,7 +120,7 @@ public final class HitFetcher {
         return hit;
     }
 
-    private ObjectNode metadata(Content content) {
+    private ObjectNode metadata(HitSource content) {
         ObjectNode metadata = Json.object();
         StoredHit root = content.root();
         content.describe(metadata);
@@ -141,7 +141,7 @@ public final class HitFetcher {
         return metadata;
     }
 
-    private ObjectNode details(RankedDoc rank, LeafReaderContext segment, Content content) throws IOException {
+    private ObjectNode details(RankedDoc rank, LeafReaderContext segment, HitSource content) throws IOException {
         ObjectNode details = Json.object();
         int doc = rank.doc() - segment.docBase;
         putUnlessEmpty(details, "fields", fields.read(segment, doc, content));
@@ -152,7 +152,7 @@ public final class HitFetcher {
                     highlighter.highlight(field -> Lists.transform(content.values(field), Object::toString)));
         }
         sort.show(rank, details);
-        for (Map.Entry<String, Matcher> named : namedQueries.entrySet()) {
+        for (Map.Entry<String, DocumentMatcher> named : namedQueries.entrySet()) {
             if (named.getValue().next(segment, doc, doc + 1) != doc) {
                 continue;
             }
@@ -164,7 +164,7 @@ public final class HitFetcher {
             }
         }
         if (options.explain()) {
-            details.set("_explanation", Explanations.toJson(context.searcher().explain(query, rank.doc())));
+            details.set("_explanation", ExplanationJson.toJson(context.searcher().explain(query, rank.doc())));
         }
         return details;
     }

@@ -52,7 +52,7 @@ final class HitFields {
         fromSource = new SourceFields(schema, options.fields());
     }
 
-    ObjectNode read(LeafReaderContext segment, int doc, Content content) throws IOException {
+    ObjectNode read(LeafReaderContext segment, int doc, HitSource content) throws IOException {
         ObjectNode fields = Json.object();
         stored.forEach((name, wanted) ->
                 put(fields, name, Lists.transform(content.values(wanted.field()), wanted.format()::apply)));

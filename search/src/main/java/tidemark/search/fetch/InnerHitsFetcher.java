@@ -12,7 +12,7 @@ import org.apache.lucene.search.TopDocsCollector;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.search.query.InnerHitsRequest;
 import tidemark.search.query.QueryContext;
-import tidemark.search.query.lucene.Matcher;
+import tidemark.search.query.lucene.DocumentMatcher;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.ShardSort;
 
@@ -23,7 +23,7 @@ final class InnerHitsFetcher {
     private final String name;
     private final HitOptions options;
     private final ShardSort sort;
-    private final Matcher matcher;
+    private final DocumentMatcher matcher;
     private final HitFetcher fetcher;
 
     InnerHitsFetcher(InnerHitsRequest request, QueryContext outer, int shard, MemoryBudget.Account memory)
@@ -33,7 +33,7 @@ final class InnerHitsFetcher {
         options = HitOptions.parse(request.options().allowing(KEYS), HitOptions.INNER_SIZE);
         options.checkInnerWindow(context.schema().metadata().settings(), "inner hit definition", name);
         sort = options.order().bind(context, shard);
-        matcher = new Matcher(context.searcher(), request.query(), ScoreMode.COMPLETE);
+        matcher = new DocumentMatcher(context.searcher(), request.query(), ScoreMode.COMPLETE);
         fetcher = new HitFetcher(context, request.query(), request.children(), sort, options.fetch(), memory);
     }
 
@@ -42,7 +42,7 @@ final class InnerHitsFetcher {
     }
 
     /** Looks among the documents of a segment from {@code first} on and before {@code parent}. */
-    Hits fetch(LeafReaderContext segment, int first, int parent, ContentReader contents) throws IOException {
+    SearchHits fetch(LeafReaderContext segment, int first, int parent, HitSourceReader contents) throws IOException {
         int window = (int) Math.max(1, Math.min(options.window(), parent - first));
         TopDocsCollector<?> best = sort.collector(window, null, Integer.MAX_VALUE);
         LeafCollector leaf = best.getLeafCollector(segment);
@@ -58,14 +58,14 @@ final class InnerHitsFetcher {
                 doc < parent;
                 doc = matcher.next(segment, doc + 1, parent)) {
             scores[doc - first] = matcher.score();
-            maxScore = Hits.maxScore(maxScore, scores[doc - first]);
+            maxScore = SearchHits.maxScore(maxScore, scores[doc - first]);
             leaf.collect(doc);
         }
         List<RankedDoc> page = Arrays.stream(best.topDocs(options.from(), options.size()).scoreDocs)
                 .map(sort::rank)
                 .map(doc -> options.trackScores() ? doc.withScore(scores[doc.doc() - segment.docBase - first]) : doc)
                 .toList();
-        return new Hits(
+        return new SearchHits(
                 new TotalHits(best.getTotalHits(), true),
                 options.showsMaxScore() && options.size() > 0 ? maxScore : Float.NaN,
                 fetcher.fetch(page, contents));

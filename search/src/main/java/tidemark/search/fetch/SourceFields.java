@@ -52,7 +52,7 @@ final class SourceFields {
         }
     }
 
-    void addTo(ObjectNode fields, Content content) {
+    void addTo(ObjectNode fields, HitSource content) {
         if (patterns.isEmpty()) {
             return;
         }

@@ -61,7 +61,7 @@ public final class BooleanField extends NumericField {
     void index(Object value, Document document, IgnoredFields ignored) {
         boolean flag = (Boolean) value;
         if (indexed()) {
-            document.add(SingleTerm.of(name(), flag ? TRUE : FALSE));
+            document.add(SingleTermField.of(name(), flag ? TRUE : FALSE));
         }
         if (hasDocValues()) {
             document.add(new SortedNumericDocValuesField(name(), flag ? 1 : 0));

@@ -29,7 +29,7 @@ public final class CompletionField extends SearchField {
     CompletionField(FieldTraits traits, FieldType.Completion type, IndexAnalyzers analyzers) {
         super(traits);
         this.type = type;
-        this.luceneName = traits.name() + LuceneNames.COMPLETION_SUFFIX;
+        this.luceneName = traits.name() + LuceneFieldNames.COMPLETION_SUFFIX;
         FieldAnalyzers named = new FieldAnalyzers(type.analyzers(), analyzers);
         this.indexAnalyzer = completing(named.index(AnalyzerUse.COMPLETION_INDEX), type);
         this.searchAnalyzer = completing(named.search(AnalyzerUse.COMPLETION_SEARCH), type);
@@ -88,7 +88,7 @@ public final class CompletionField extends SearchField {
         return new SuggestField(luceneName, suggestion.input(), suggestion.weight()) {
             @Override
             public TokenStream tokenStream(Analyzer writers, @Nullable TokenStream reuse) {
-                return TokenGuard.around(super.tokenStream(indexAnalyzer, null), null, field, ignored);
+                return InvalidTokenFilter.around(super.tokenStream(indexAnalyzer, null), null, field, ignored);
             }
         };
     }
@@ -102,7 +102,7 @@ public final class CompletionField extends SearchField {
         return new ContextSuggestField(luceneName, suggestion.input(), suggestion.weight(), keys) {
             @Override
             public TokenStream tokenStream(Analyzer writers, @Nullable TokenStream reuse) {
-                return TokenGuard.around(super.tokenStream(indexAnalyzer, null), null, field, ignored);
+                return InvalidTokenFilter.around(super.tokenStream(indexAnalyzer, null), null, field, ignored);
             }
         };
     }

@@ -47,7 +47,7 @@ final class DocumentBuilder implements FieldVisitor {
         }
         field.index(value, target.document(), ignored);
         if (!field.showsItsPresence()) {
-            target.document().add(SingleTerm.of(LuceneNames.FIELD_NAMES, new BytesRef(field.name())));
+            target.document().add(SingleTermField.of(LuceneFieldNames.FIELD_NAMES, new BytesRef(field.name())));
         }
     }
 
@@ -59,8 +59,8 @@ final class DocumentBuilder implements FieldVisitor {
     @Override
     public void enterNested(String path) {
         current = new Open(path, new Document(), current);
-        current.document().add(SingleTerm.of(LuceneNames.ID, id));
-        current.document().add(SingleTerm.of(LuceneNames.NESTED_PATH, new BytesRef(path)));
+        current.document().add(SingleTermField.of(LuceneFieldNames.ID, id));
+        current.document().add(SingleTermField.of(LuceneFieldNames.NESTED_PATH, new BytesRef(path)));
     }
 
     @Override
@@ -71,14 +71,14 @@ final class DocumentBuilder implements FieldVisitor {
 
     List<Document> finish(StoredDocument stored) {
         Document root = current.document();
-        root.add(SingleTerm.stored(LuceneNames.ID, id));
+        root.add(SingleTermField.stored(LuceneFieldNames.ID, id));
         root.add(new SortedNumericDocValuesField(
-                LuceneNames.SEQ_NO, stored.revision().seqNo()));
-        root.add(new StoredField(LuceneNames.REVISION, StoredHit.encode(stored.revision())));
+                LuceneFieldNames.SEQ_NO, stored.revision().seqNo()));
+        root.add(new StoredField(LuceneFieldNames.REVISION, StoredHit.encode(stored.revision())));
         if (stored.routing() != null) {
             addRouting(root, new BytesRef(stored.routing()));
         }
-        root.add(new StoredField(LuceneNames.SOURCE, stored.source().bytes()));
+        root.add(new StoredField(LuceneFieldNames.SOURCE, stored.source().bytes()));
         root.add(ignored.asField());
         finished.add(root);
         return finished;
@@ -86,9 +86,9 @@ final class DocumentBuilder implements FieldVisitor {
 
     private void addRouting(Document root, BytesRef routing) {
         if (routing.length <= FieldType.Keyword.MAX_BYTES) {
-            root.add(SingleTerm.stored(LuceneNames.ROUTING, routing));
+            root.add(SingleTermField.stored(LuceneFieldNames.ROUTING, routing));
         } else {
-            ignored.add(LuceneNames.ROUTING);
+            ignored.add(LuceneFieldNames.ROUTING);
         }
     }
 }

@@ -21,7 +21,7 @@ import tidemark.core.json.Json;
  * must come last, and reads the names only when Lucene gets there.
  */
 final class IgnoredFields {
-    private static final IndexableFieldType TYPE = LuceneTypes.term(true);
+    private static final IndexableFieldType TYPE = LuceneFieldTypes.term(true);
     private static final StoredValue NONE = new StoredValue("");
     /** Leaves half of the positions that Lucene can count to the tokens. */
     private static final long MAX_GAPS = IndexWriter.MAX_POSITION / 2;
@@ -62,7 +62,7 @@ final class IgnoredFields {
     }
 
     Field asField() {
-        return new Field(LuceneNames.IGNORED, "", TYPE) {
+        return new Field(LuceneFieldNames.IGNORED, "", TYPE) {
             @Override
             public TokenStream tokenStream(Analyzer unused, @Nullable TokenStream reuse) {
                 Names tokens = reuse instanceof Names earlier ? earlier : new Names();

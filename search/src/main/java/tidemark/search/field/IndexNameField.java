@@ -16,7 +16,7 @@ public final class IndexNameField extends TermsField {
     private final String index;
     private final Analyzer analyzer;
 
-    IndexNameField(FieldTraits traits, String index, Analyzer analyzer, Fielddata fielddata) {
+    IndexNameField(FieldTraits traits, String index, Analyzer analyzer, FielddataCache fielddata) {
         super(traits, fielddata);
         this.index = index;
         this.analyzer = analyzer;

@@ -45,14 +45,14 @@ import tidemark.search.analysis.IndexAnalyzers;
 
 /** One version of an index, as Lucene must see it. Immutable, and safe for many threads. */
 public final class IndexSchema {
-    private static final Query ROOTS = new FieldExistsQuery(LuceneNames.SEQ_NO);
+    private static final Query ROOTS = new FieldExistsQuery(LuceneFieldNames.SEQ_NO);
     private static final Similarity BM25 = new BM25Similarity();
     private static final Similarity BOOLEAN = new BooleanSimilarity();
 
     private final IndexMetadata metadata;
     private final MappingOptions options;
     private final IndexAnalyzers analyzers;
-    private final SearchFields factory;
+    private final SearchFieldFactory factory;
     /** By every name that finds one: its own, or an alias. */
     private final ImmutableMap<String, SearchField> fields;
 
@@ -64,11 +64,11 @@ public final class IndexSchema {
     private final Supplier<AnalysisCheck> analysisCheck = Suppliers.memoize(() -> new AnalysisCheck(this));
     private final Set<String> decimalFloats;
 
-    IndexSchema(IndexMetadata metadata, IndexAnalyzers analyzers, Fielddata fielddata) {
+    IndexSchema(IndexMetadata metadata, IndexAnalyzers analyzers, FielddataCache fielddata) {
         this.metadata = metadata;
         this.options = metadata.settings().mappingOptions();
         this.analyzers = analyzers;
-        this.factory = new SearchFields(analyzers, fielddata);
+        this.factory = new SearchFieldFactory(analyzers, fielddata);
         this.fields = factory.mapped(metadata.mapping());
         this.metadataFields = factory.metadata(metadata.name());
         this.scopes = Stream.concat(Stream.of(""), metadata.mapping().nestedPaths().stream())
@@ -96,7 +96,7 @@ public final class IndexSchema {
 
     /** Refuses an index whose analysis settings are wrong, or whose mapping names an analyzer that they lack. */
     public static void validate(IndexMetadata metadata) {
-        new SearchFields(IndexSchemas.analyzersOf(metadata.settings()), new Fielddata()).mapped(metadata.mapping());
+        new SearchFieldFactory(IndexSchemas.analyzersOf(metadata.settings()), new FielddataCache()).mapped(metadata.mapping());
         metadata.remapTarget().ifPresent(IndexSchema::validate);
     }
 
@@ -111,7 +111,7 @@ public final class IndexSchema {
 
     /** Finds a document's root and all its nested objects. */
     public static Term idTerm(String id) {
-        return new Term(LuceneNames.ID, id);
+        return new Term(LuceneFieldNames.ID, id);
     }
 
     /** Finds a document's root alone. */
@@ -124,7 +124,7 @@ public final class IndexSchema {
 
     /** The Lucene documents of one level: the objects of a nested path, or for the empty path the roots. */
     public static Query scopeFilter(String nestedPath) {
-        return nestedPath.isEmpty() ? ROOTS : new TermQuery(new Term(LuceneNames.NESTED_PATH, nestedPath));
+        return nestedPath.isEmpty() ? ROOTS : new TermQuery(new Term(LuceneFieldNames.NESTED_PATH, nestedPath));
     }
 
     /** {@link #scopeFilter} as bits, cached for each segment, which block joins need. */
@@ -180,7 +180,7 @@ public final class IndexSchema {
         IndexSearcher searcher = new IndexSearcher(reader);
         searcher.setQueryCache(null);
         for (SearchField field : fields.values()) {
-            if (field instanceof GuessedRealField real && searcher.count(real.roundedDocuments()) > 0) {
+            if (field instanceof DynamicFloatField real && searcher.count(real.roundedDocuments()) > 0) {
                 return true;
             }
         }
@@ -222,14 +222,14 @@ public final class IndexSchema {
     /** The last resort for a document that Lucene will not take: it is found by its id, and by no field. */
     public Document documentWithoutFields(String id, StoredDocument document) {
         DocumentBuilder builder = new DocumentBuilder(fields, id, Set.of());
-        builder.ignored(LuceneNames.SOURCE);
+        builder.ignored(LuceneFieldNames.SOURCE);
         return builder.finish(document).getLast();
     }
 
     /** The analyzer that indexes a field. A writer must ask it for the gaps between a field's values. */
     public Analyzer indexAnalyzer(String luceneField) {
-        boolean completion = luceneField.endsWith(LuceneNames.COMPLETION_SUFFIX);
-        int end = luceneField.length() - (completion ? LuceneNames.COMPLETION_SUFFIX.length() : 0);
+        boolean completion = luceneField.endsWith(LuceneFieldNames.COMPLETION_SUFFIX);
+        int end = luceneField.length() - (completion ? LuceneFieldNames.COMPLETION_SUFFIX.length() : 0);
         return switch (fields.get(luceneField.substring(0, end))) {
             case TextField text -> text.indexAnalyzer();
             case CompletionField suggestions -> suggestions.indexAnalyzer();

@@ -20,7 +20,7 @@ public final class IndexSchemas implements DocumentCheck {
     private static final int MAX_SCHEMAS = 2000;
     private static final Duration IDLE_TIME = Duration.ofMinutes(5);
 
-    private final Fielddata fielddata = new Fielddata();
+    private final FielddataCache fielddata = new FielddataCache();
     private final Cache<Version, IndexSchema> schemas = Caffeine.newBuilder()
             .executor(Runnable::run)
             .maximumSize(MAX_SCHEMAS)

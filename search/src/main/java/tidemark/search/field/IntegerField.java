@@ -20,7 +20,7 @@ public final class IntegerField extends NumericField {
         super(traits, type.kind() != NumberKind.LONG);
         lowest = BigDecimal.valueOf(type.kind().lowest());
         highest = BigDecimal.valueOf(type.kind().highest());
-        doublesName = type.mayWiden() ? traits.name() + LuceneNames.DOUBLE_SUFFIX : null;
+        doublesName = type.mayWiden() ? traits.name() + LuceneFieldNames.DOUBLE_SUFFIX : null;
     }
 
     @Override

@@ -27,10 +27,10 @@ public final class KeywordField extends TermsField {
     private final @Nullable Analyzer normalizer;
     private final Analyzer searchAnalyzer;
 
-    KeywordField(FieldTraits traits, FieldType.Keyword type, IndexAnalyzers analyzers, Fielddata fielddata) {
+    KeywordField(FieldTraits traits, FieldType.Keyword type, IndexAnalyzers analyzers, FielddataCache fielddata) {
         super(traits, fielddata);
         this.type = type;
-        this.luceneType = LuceneTypes.keyword(traits, type.postings());
+        this.luceneType = LuceneFieldTypes.keyword(traits, type.postings());
         if (type.normalizer() != null && !analyzers.hasNormalizer(type.normalizer())) {
             throw ErrorType.MAPPER_PARSING.exception(
                     "normalizer [" + type.normalizer() + "] not found for field [" + name() + "]");
@@ -67,7 +67,7 @@ public final class KeywordField extends TermsField {
 
     @Override
     public Query existsQuery() {
-        if (name().equals(LuceneNames.ID)) {
+        if (name().equals(LuceneFieldNames.ID)) {
             return MatchAllDocsQuery.INSTANCE;
         }
         return isMetadata() ? new TermRangeQuery(name(), null, null, true, true) : super.existsQuery();
@@ -98,9 +98,9 @@ public final class KeywordField extends TermsField {
         try {
             BytesRef term = term((String) value);
             if (term.length <= FieldType.Keyword.MAX_BYTES) {
-                document.add(new SingleTerm(name(), term, luceneType));
+                document.add(new SingleTermField(name(), term, luceneType));
             } else {
-                ignored.addLoss(name(), TokenGuard.IMMENSE_TERM);
+                ignored.addLoss(name(), InvalidTokenFilter.IMMENSE_TERM);
             }
         } catch (TidemarkException tooCostly) {
             ignored.addLoss(name(), tooCostly.failure().reason());

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * the code is the value.
  */
 public abstract sealed class NumericField extends SearchField
-        permits IntegerField, FloatField, GuessedRealField, DateField, BooleanField {
+        permits IntegerField, FloatField, DynamicFloatField, DateField, BooleanField {
     /** Whether the codes take 32 bits, not 64. */
     private final boolean narrow;
 

@@ -24,7 +24,7 @@ public sealed interface NumericFormat {
         return show((long) value);
     }
 
-    /** For a large value of a {@link GuessedRealField}. */
+    /** For a large value of a {@link DynamicFloatField}. */
     default Object show(BigDecimal value) {
         return show(value.doubleValue());
     }

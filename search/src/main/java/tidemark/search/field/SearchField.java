@@ -87,7 +87,7 @@ public abstract sealed class SearchField permits NumericField, BytesField, GeoPo
     public Query existsQuery() {
         return showsItsPresence()
                 ? new FieldExistsQuery(luceneName())
-                : new ConstantScoreQuery(new TermQuery(new Term(LuceneNames.FIELD_NAMES, name())));
+                : new ConstantScoreQuery(new TermQuery(new Term(LuceneFieldNames.FIELD_NAMES, name())));
     }
 
     /**

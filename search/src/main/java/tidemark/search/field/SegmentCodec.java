@@ -29,7 +29,7 @@ public final class SegmentCodec extends FilterCodec {
 
             @Override
             public PostingsFormat getPostingsFormatForField(String field) {
-                return field.endsWith(LuceneNames.COMPLETION_SUFFIX)
+                return field.endsWith(LuceneFieldNames.COMPLETION_SUFFIX)
                         ? completion
                         : super.getPostingsFormatForField(field);
             }

@@ -59,10 +59,10 @@ public record StoredHit(String id, @Nullable String routing, Revision revision, 
         @Override
         public void binaryField(FieldInfo field, byte[] value) {
             switch (field.name) {
-                case LuceneNames.ID -> id = new String(value, UTF_8);
-                case LuceneNames.ROUTING -> routing = new String(value, UTF_8);
-                case LuceneNames.REVISION -> revision = decode(ByteBuffer.wrap(value));
-                case LuceneNames.SOURCE -> source = value;
+                case LuceneFieldNames.ID -> id = new String(value, UTF_8);
+                case LuceneFieldNames.ROUTING -> routing = new String(value, UTF_8);
+                case LuceneFieldNames.REVISION -> revision = decode(ByteBuffer.wrap(value));
+                case LuceneFieldNames.SOURCE -> source = value;
                 default -> throw new IllegalStateException("unexpected stored field " + field.name);
             }
         }

@@ -20,9 +20,9 @@ import tidemark.core.mapping.FieldType;
  * {@link #indexed}, a multi-term query needs {@code MultiTermQuery.DOC_VALUES_REWRITE}.
  */
 public abstract sealed class TermsField extends BytesField permits TextField, KeywordField, IndexNameField {
-    private final Fielddata fielddata;
+    private final FielddataCache fielddata;
 
-    TermsField(FieldTraits traits, Fielddata fielddata) {
+    TermsField(FieldTraits traits, FielddataCache fielddata) {
         super(traits);
         this.fielddata = fielddata;
     }

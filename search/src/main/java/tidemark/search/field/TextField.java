@@ -11,7 +11,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.mapping.FieldType;
 import tidemark.search.analysis.AnalyzerUse;
 import tidemark.search.analysis.IndexAnalyzers;
-import tidemark.search.analysis.chinese.MatchShape;
+import tidemark.search.analysis.chinese.MatchQueryProvider;
 
 /** A {@code text} or {@code search_as_you_type} field. */
 public final class TextField extends TermsField {
@@ -38,10 +38,10 @@ public final class TextField extends TermsField {
         }
     }
 
-    TextField(FieldTraits traits, FieldType.Text type, Analysis analysis, Fielddata fielddata) {
+    TextField(FieldTraits traits, FieldType.Text type, Analysis analysis, FielddataCache fielddata) {
         super(traits, fielddata);
         this.type = type;
-        this.luceneType = LuceneTypes.text(type);
+        this.luceneType = LuceneFieldTypes.text(type);
         this.analysis = analysis;
     }
 
@@ -60,7 +60,7 @@ public final class TextField extends TermsField {
     }
 
     /** Whether the index holds the terms and positions that the queries of this shape look for. */
-    public boolean suits(MatchShape shape) {
+    public boolean suits(MatchQueryProvider shape) {
         return hasPositions() && analysis.twin().getClass() == shape.getClass();
     }
 
@@ -95,7 +95,7 @@ public final class TextField extends TermsField {
         document.add(new Field(name(), (String) value, luceneType) {
             @Override
             public TokenStream tokenStream(Analyzer writers, @Nullable TokenStream reuse) {
-                return TokenGuard.around(indexAnalyzer().tokenStream(name, stringValue()), reuse, name, ignored);
+                return InvalidTokenFilter.around(indexAnalyzer().tokenStream(name, stringValue()), reuse, name, ignored);
             }
         });
     }

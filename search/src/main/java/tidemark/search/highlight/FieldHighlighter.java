@@ -11,7 +11,7 @@ import org.apache.lucene.search.Query;
 import tidemark.core.error.ErrorType;
 import tidemark.core.mapping.FieldMapping;
 import tidemark.core.mapping.FieldType;
-import tidemark.search.analysis.chinese.MatchShape;
+import tidemark.search.analysis.chinese.MatchQueryProvider;
 import tidemark.search.field.TermsField;
 import tidemark.search.query.QueryContext;
 
@@ -20,16 +20,16 @@ final class FieldHighlighter {
     private static final int MAX_TAG_CHARACTERS = 10_000_000;
 
     private final FieldMapping field;
-    private final Style style;
+    private final HighlightOptions style;
     private final QueryContext context;
-    private final List<MarkFinder> finders;
-    private final Fragments fragments;
+    private final List<MatchSpanFinder> finders;
+    private final FragmentSelector fragments;
 
     /** Whether a word is matched as its single characters, whose marks then belong together. */
     private final boolean byCharacters;
 
-    /** @param leaves as {@link Leaves#of} gives them */
-    FieldHighlighter(FieldMapping field, Style style, Query leaves, QueryContext context) {
+    /** @param leaves as {@link LeafQueryExtractor#of} gives them */
+    FieldHighlighter(FieldMapping field, HighlightOptions style, Query leaves, QueryContext context) {
         this.field = field;
         context.checkTime();
         this.style = style;
@@ -40,18 +40,18 @@ final class FieldHighlighter {
                 .map(FieldMapping::name)
                 .distinct()
                 .map(name ->
-                        new MarkFinder(name, context.schema().indexAnalyzer(name), leaves, style.requireFieldMatch()))
+                        new MatchSpanFinder(name, context.schema().indexAnalyzer(name), leaves, style.requireFieldMatch()))
                 .toList();
         this.byCharacters = context.schema().field(field.name()).orElseThrow() instanceof TermsField terms
-                && terms.searchAnalyzer() instanceof MatchShape;
+                && terms.searchAnalyzer() instanceof MatchQueryProvider;
         this.fragments = switch (style.type()) {
-            case UNIFIED -> new UnifiedFragments(style, field.type() instanceof FieldType.Keyword);
+            case UNIFIED -> new UnifiedFragmentSelector(style, field.type() instanceof FieldType.Keyword);
             case PLAIN ->
-                new PlainFragments(
+                new PlainFragmentSelector(
                         style,
                         field.name(),
                         context.schema().indexAnalyzer(field.name()),
-                        style.fragmenter() == Style.Fragmenter.SPAN
+                        style.fragmenter() == HighlightOptions.Fragmenter.SPAN
                                 && finders.getFirst().hasPhrases());
         };
     }
@@ -61,17 +61,17 @@ final class FieldHighlighter {
     }
 
     List<String> highlight(List<String> values) throws IOException {
-        List<Fragment> marked = new ArrayList<>();
+        List<HighlightFragment> marked = new ArrayList<>();
         int room = analyzedLength(values);
         for (String value : values) {
-            List<Mark> marks = new ArrayList<>();
+            List<MatchSpan> marks = new ArrayList<>();
             boolean indexed =
                     !(field.type() instanceof FieldType.Keyword keyword) || value.length() <= keyword.ignoreAbove();
             for (int i = 0; indexed && room > 0 && i < finders.size(); i++) {
                 context.checkTime();
                 marks.addAll(finders.get(i).marksIn(upTo(room, value)));
             }
-            marked.add(Fragment.whole(value, Mark.merged(marks, byCharacters)));
+            marked.add(HighlightFragment.whole(value, MatchSpan.merged(marks, byCharacters)));
             room = Math.max(0, room - value.length());
         }
         long markCount =

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tidemark.search.fetch.HitOptions;
-import tidemark.search.fetch.Hits;
+import tidemark.search.fetch.SearchHits;
 import tidemark.search.fetch.TotalHits;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.shard.ShardResult;
@@ -36,7 +36,7 @@ public record MergedPage(List<RankedDoc> docs, @Nullable TotalHits total, float 
         float maxScore = Float.NaN;
         for (ShardResult shard : shards) {
             total = total.plus(shard.total());
-            maxScore = Hits.maxScore(maxScore, shard.maxScore());
+            maxScore = SearchHits.maxScore(maxScore, shard.maxScore());
         }
         return new MergedPage(
                 docs,

@@ -7,7 +7,7 @@ import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
-import tidemark.search.query.lucene.Combine;
+import tidemark.search.query.lucene.CompoundQueries;
 
 /** {@code bool}: queries that must, should or must not match. */
 record BoolClause(
@@ -42,6 +42,6 @@ record BoolClause(
             return MatchAllDocsQuery.INSTANCE;
         }
         Query query = MinimumShouldMatch.apply(minimumShouldMatch, built);
-        return adjustPureNegative ? Combine.withEverythingElse(query) : query;
+        return adjustPureNegative ? CompoundQueries.withEverythingElse(query) : query;
     }
 }

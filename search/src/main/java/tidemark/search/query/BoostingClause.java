@@ -12,7 +12,7 @@ record BoostingClause(Clause positive, Clause negative, float negativeBoost) imp
         return new BoostingClause(
                 children.read(options.required("positive")),
                 children.read(options.required("negative")),
-                Options.notNegative(options, "negative_boost", 0));
+                QueryOptions.notNegative(options, "negative_boost", 0));
     }
 
     @Override

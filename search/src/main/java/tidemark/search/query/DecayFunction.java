@@ -65,11 +65,11 @@ record DecayFunction(Curve curve, JsonCursor place, double decay, Pick pick) imp
     }
 
     static FunctionClause parse(Curve curve, JsonCursor options) {
-        JsonCursor place = Options.onlyField(options, List.of("multi_value_mode"));
+        JsonCursor place = QueryOptions.onlyField(options, List.of("multi_value_mode"));
         place.allowing("origin", "scale", "offset", "decay").required("scale");
         double decay = place.doubleValue("decay", 0.5);
         if (decay <= 0 || decay >= 1) {
-            throw Options.invalid(place, "decay", "above 0 and below 1");
+            throw QueryOptions.invalid(place, "decay", "above 0 and below 1");
         }
         return new DecayFunction(curve, place, decay, options.oneOf("multi_value_mode", Pick.MIN));
     }
@@ -117,8 +117,8 @@ record DecayFunction(Curve curve, JsonCursor place, double decay, Pick pick) imp
         double offset = place.optional("offset").map(length::applyAsDouble).orElse(0.0);
         if (scale <= 0 || offset < 0) {
             throw scale <= 0
-                    ? Options.invalid(place, "scale", "above 0")
-                    : Options.invalid(place, "offset", "at least 0");
+                    ? QueryOptions.invalid(place, "scale", "above 0")
+                    : QueryOptions.invalid(place, "offset", "at least 0");
         }
         return segment -> {
             SortedNumericDocValues codes = source.in(segment.reader());

@@ -6,7 +6,7 @@ import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
-import tidemark.search.query.lucene.Combine;
+import tidemark.search.query.lucene.CompoundQueries;
 
 /** {@code exists}: the documents with a value in a field, in any field of an object, or in any that fits a pattern. */
 record ExistsClause(String pattern) implements Clause {
@@ -29,6 +29,6 @@ record ExistsClause(String pattern) implements Clause {
                 .stream().map(QueryField::exists).toList();
         return queries.isEmpty()
                 ? new MatchNoDocsQuery("no field fits [" + pattern + "]")
-                : new ConstantScoreQuery(Combine.anyOf(queries));
+                : new ConstantScoreQuery(CompoundQueries.anyOf(queries));
     }
 }

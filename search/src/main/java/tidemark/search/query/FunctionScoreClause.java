@@ -69,7 +69,7 @@ record FunctionScoreClause(
         if (options.has("script_score")) {
             throw options.error("[script_score] is not supported: there are no scripts at search time");
         }
-        options.allowing(Options.keys(Options.keys(FUNCTIONS.keySet(), "weight"), otherKeys));
+        options.allowing(QueryOptions.keys(QueryOptions.keys(FUNCTIONS.keySet(), "weight"), otherKeys));
         List<String> named = options.fields().keySet().stream()
                 .filter(FUNCTIONS::containsKey)
                 .toList();
@@ -87,7 +87,7 @@ record FunctionScoreClause(
                 FUNCTIONS
                         .getOrDefault(name, weight -> context -> segment -> doc -> 1)
                         .apply(options.required(name)),
-                Options.notNegative(options, "weight", 1)));
+                QueryOptions.notNegative(options, "weight", 1)));
     }
 
     @Override

@@ -14,7 +14,7 @@ record Fuzziness(int oneEditFrom, int twoEditsFrom) {
     private static final Pattern LENGTHS = Pattern.compile("AUTO:(\\d{1,9}),(\\d{1,9})", Pattern.CASE_INSENSITIVE);
 
     static Optional<Fuzziness> parse(JsonCursor options) {
-        return Options.string(options, "fuzziness").map(Fuzziness::parse);
+        return QueryOptions.string(options, "fuzziness").map(Fuzziness::parse);
     }
 
     static Fuzziness parse(String text) {

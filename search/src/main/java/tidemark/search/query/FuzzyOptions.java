@@ -7,7 +7,7 @@ import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
 
 /** How a term is expanded to those spelled like it. Queries differ in what they call these options. */
-record FuzzyOptions(int prefixLength, int maxExpansions, boolean transpositions, Optional<Rewrite> rewrite) {
+record FuzzyOptions(int prefixLength, int maxExpansions, boolean transpositions, Optional<MultiTermRewrite> rewrite) {
     private static final int LONGEST_TERM = 255;
 
     /**
@@ -16,10 +16,10 @@ record FuzzyOptions(int prefixLength, int maxExpansions, boolean transpositions,
      */
     static FuzzyOptions parse(JsonCursor options, String limitsPrefix, String methodPrefix) {
         return new FuzzyOptions(
-                Options.atLeast(0, options, limitsPrefix + "prefix_length", 0),
-                Options.atLeast(1, options, limitsPrefix + "max_expansions", FuzzyQuery.defaultMaxExpansions),
+                QueryOptions.atLeast(0, options, limitsPrefix + "prefix_length", 0),
+                QueryOptions.atLeast(1, options, limitsPrefix + "max_expansions", FuzzyQuery.defaultMaxExpansions),
                 options.bool(methodPrefix + "transpositions", true),
-                Rewrite.parse(options, methodPrefix + "rewrite"));
+                MultiTermRewrite.parse(options, methodPrefix + "rewrite"));
     }
 
     Query near(Term term, Fuzziness fuzziness, QueryContext context) {
@@ -33,7 +33,7 @@ record FuzzyOptions(int prefixLength, int maxExpansions, boolean transpositions,
         int edits = fuzziness.editsFor(term.text());
         String description =
                 term + "~" + edits + " prefix_length=" + prefixLength + " transpositions=" + transpositions;
-        return rewrite.orElse(new Rewrite(Rewrite.Kind.TOP_TERMS_BLENDED_FREQS, maxExpansions))
+        return rewrite.orElse(new MultiTermRewrite(MultiTermRewrite.Kind.TOP_TERMS_BLENDED_FREQS, maxExpansions))
                 .apply(
                         context,
                         description,

@@ -21,7 +21,7 @@ record GeoBoundingBoxClause(String field, GeoPoint topLeft, GeoPoint bottomRight
             "BBOX ?\\(([^,]{1,50}),([^,]{1,50}),([^,]{1,50}),([^,]{1,50})\\)", Pattern.CASE_INSENSITIVE);
 
     static Clause parse(JsonCursor options) {
-        JsonCursor field = Options.onlyField(options, List.of("validation_method", "ignore_unmapped"));
+        JsonCursor field = QueryOptions.onlyField(options, List.of("validation_method", "ignore_unmapped"));
         JsonCursor box =
                 field.has("wkt") ? fromWellKnownText(field.allowing("wkt").required("wkt")) : field;
         box.allowing("top_left", "bottom_right", "top_right", "bottom_left", "top", "left", "bottom", "right");

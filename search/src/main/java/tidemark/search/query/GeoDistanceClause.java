@@ -10,14 +10,14 @@ import tidemark.core.json.JsonCursor;
 record GeoDistanceClause(String field, GeoPoint center, double meters, boolean ignoreUnmapped) implements Clause {
 
     static Clause parse(JsonCursor options) {
-        JsonCursor field = Options.onlyField(
+        JsonCursor field = QueryOptions.onlyField(
                 options, List.of("distance", "unit", "distance_type", "validation_method", "ignore_unmapped"));
         // The flat approximation exists to be faster, and with an index of points it is not; both get the arc.
         options.oneOf("distance_type", Measure.ARC);
         double meters = DistanceUnit.named(options.string("unit", "m"))
                 .parseToMeters(options.required("distance").string());
         if (!(meters > 0)) {
-            throw Options.invalid(options, "distance", "greater than zero");
+            throw QueryOptions.invalid(options, "distance", "greater than zero");
         }
         return new GeoDistanceClause(
                 field.name(),

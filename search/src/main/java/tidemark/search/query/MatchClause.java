@@ -6,7 +6,7 @@ import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
 
 /** {@code match}, {@code match_phrase} and their prefix forms: an analyzed text in one field. */
-record MatchClause(String field, String text, MatchKind kind, MatchOptions options, ZeroTerms zeroTerms)
+record MatchClause(String field, String text, MatchKind kind, MatchOptions options, ZeroTermsOption zeroTerms)
         implements Clause {
     private static final ImmutableList<String> TERM_KEYS = ImmutableList.of(
             "query",
@@ -23,7 +23,7 @@ record MatchClause(String field, String text, MatchKind kind, MatchOptions optio
 
     /** The options of {@code match}. */
     static final List<String> KEYS =
-            Options.keys(TERM_KEYS, "lenient", "zero_terms_query", "auto_generate_synonyms_phrase_query");
+            QueryOptions.keys(TERM_KEYS, "lenient", "zero_terms_query", "auto_generate_synonyms_phrase_query");
 
     static Clause parse(String field, JsonCursor options) {
         return of(field, MatchKind.TERMS, options.allowing(KEYS));
@@ -38,12 +38,12 @@ record MatchClause(String field, String text, MatchKind kind, MatchOptions optio
     }
 
     static Clause parsePhrasePrefix(String field, JsonCursor options) {
-        return of(field, MatchKind.PHRASE_PREFIX, options.allowing(Options.keys(PHRASE_KEYS, "max_expansions")));
+        return of(field, MatchKind.PHRASE_PREFIX, options.allowing(QueryOptions.keys(PHRASE_KEYS, "max_expansions")));
     }
 
     private static Clause of(String field, MatchKind kind, JsonCursor options) {
         return new MatchClause(
-                field, options.required("query").string(), kind, MatchOptions.parse(options), ZeroTerms.parse(options));
+                field, options.required("query").string(), kind, MatchOptions.parse(options), ZeroTermsOption.parse(options));
     }
 
     @Override
@@ -51,7 +51,7 @@ record MatchClause(String field, String text, MatchKind kind, MatchOptions optio
         options.analyzer().ifPresent(context::analyzer);
         return context.onField(
                 field,
-                found -> new TextMatcher(options, context)
+                found -> new TextQueryBuilder(options, context)
                         .match(found, kind, text)
                         .orElseGet(zeroTerms::query));
     }

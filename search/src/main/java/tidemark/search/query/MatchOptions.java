@@ -23,12 +23,12 @@ record MatchOptions(
 
     static MatchOptions parse(JsonCursor options) {
         return new MatchOptions(
-                Options.string(options, "analyzer"),
-                Options.operator(options, "operator"),
+                QueryOptions.string(options, "analyzer"),
+                QueryOptions.operator(options, "operator"),
                 MinimumShouldMatch.parse(options),
                 Fuzziness.parse(options),
                 FuzzyOptions.parse(options, "", "fuzzy_"),
-                Options.atLeast(0, options, "slop", 0),
+                QueryOptions.atLeast(0, options, "slop", 0),
                 options.bool("lenient", false),
                 options.bool("auto_generate_synonyms_phrase_query", true));
     }
@@ -36,8 +36,8 @@ record MatchOptions(
     /** For the pieces of a query string, which says itself what is fuzzy and counts its own clauses. */
     static MatchOptions parseForSyntax(JsonCursor options) {
         return new MatchOptions(
-                Options.string(options, "analyzer"),
-                Options.operator(options, "default_operator"),
+                QueryOptions.string(options, "analyzer"),
+                QueryOptions.operator(options, "default_operator"),
                 Optional.empty(),
                 Optional.empty(),
                 FuzzyOptions.parse(options, "fuzzy_", "fuzzy_"),

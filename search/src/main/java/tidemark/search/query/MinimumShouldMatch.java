@@ -36,7 +36,7 @@ record MinimumShouldMatch(List<Step> steps) {
             for (String step : Splitter.on(' ').split(LESS_THAN.matcher(text).replaceAll("<"))) {
                 Matcher parts = STEP.matcher(step);
                 if (!parts.matches()) {
-                    throw Options.invalid(options, value.name(), "a count, a percentage or steps such as [2<75%]");
+                    throw QueryOptions.invalid(options, value.name(), "a count, a percentage or steps such as [2<75%]");
                 }
                 int above = parts.group(1) == null ? -1 : Integer.parseInt(parts.group(1));
                 steps.add(new Step(

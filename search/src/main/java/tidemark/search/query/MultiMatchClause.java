@@ -13,11 +13,11 @@ record MultiMatchClause(
         float tieBreaker,
         MatchOptions options,
         Optional<Boolean> lenient,
-        ZeroTerms zeroTerms)
+        ZeroTermsOption zeroTerms)
         implements Clause {
 
     static Clause parse(JsonCursor options) {
-        options.allowing(Options.keys(MatchClause.KEYS, "fields", "type", "tie_breaker", "slop"));
+        options.allowing(QueryOptions.keys(MatchClause.KEYS, "fields", "type", "tie_breaker", "slop"));
         MultiMatchType type = options.oneOf("type", MultiMatchType.BEST_FIELDS);
         MatchOptions match = MatchOptions.parse(options);
         if (match.fuzziness().isPresent() && !type.allowsFuzziness()) {
@@ -33,14 +33,14 @@ record MultiMatchClause(
                 type.tieBreaker(options),
                 match,
                 options.optional("lenient").map(JsonCursor::bool),
-                ZeroTerms.parse(options));
+                ZeroTermsOption.parse(options));
     }
 
     @Override
     public Query toQuery(QueryContext context) {
         options.analyzer().ifPresent(context::analyzer);
-        TextMatcher matcher =
-                new TextMatcher(options.withLenient(lenient.orElseGet(() -> fields.isEverything(context))), context);
+        TextQueryBuilder matcher =
+                new TextQueryBuilder(options.withLenient(lenient.orElseGet(() -> fields.isEverything(context))), context);
         return type.match(matcher, fields.resolve(context), text, tieBreaker).orElseGet(zeroTerms::query);
     }
 }

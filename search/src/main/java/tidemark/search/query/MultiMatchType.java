@@ -23,7 +23,7 @@ enum MultiMatchType {
     }
 
     float tieBreaker(JsonCursor options) {
-        return Options.tieBreaker(options, usualTieBreaker);
+        return QueryOptions.tieBreaker(options, usualTieBreaker);
     }
 
     boolean allowsFuzziness() {
@@ -31,9 +31,9 @@ enum MultiMatchType {
     }
 
     /** Empty when analysis leaves nothing of the text in any field. */
-    Optional<Query> match(TextMatcher matcher, List<WeightedField> fields, String text, float tieBreaker) {
+    Optional<Query> match(TextQueryBuilder matcher, List<WeightedField> fields, String text, float tieBreaker) {
         return this == CROSS_FIELDS && !fields.isEmpty()
-                ? new CrossFields(matcher, tieBreaker).match(fields, text)
+                ? new CrossFieldsQueryBuilder(matcher, tieBreaker).match(fields, text)
                 : WeightedField.bestOf(fields, tieBreaker, field -> matcher.match(field, kind, text));
     }
 }

@@ -8,7 +8,7 @@ import org.apache.lucene.search.join.ToParentBlockJoinQuery;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.Mapping;
 import tidemark.search.field.IndexSchema;
-import tidemark.search.query.lucene.Combine;
+import tidemark.search.query.lucene.CompoundQueries;
 
 /** {@code nested}: the documents in which one nested object matches a query all by itself. */
 record NestedClause(String path, Clause query, Scoring scoring, boolean ignoreUnmapped, Optional<JsonCursor> innerHits)
@@ -60,7 +60,7 @@ record NestedClause(String path, Clause query, Scoring scoring, boolean ignoreUn
             throw QueryFailures.cannotCreate("[nested] path [" + path + "] does not lie inside [" + parent + "]");
         }
         QueryContext inside = context.within(path);
-        Query objects = Combine.filtered(query.toQuery(inside), IndexSchema.scopeFilter(path));
+        Query objects = CompoundQueries.filtered(query.toQuery(inside), IndexSchema.scopeFilter(path));
         if (innerHits.isPresent()) {
             JsonCursor options = innerHits.get();
             context.request(

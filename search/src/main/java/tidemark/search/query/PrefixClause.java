@@ -2,10 +2,10 @@ package tidemark.search.query;
 
 import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
-import tidemark.search.query.lucene.Patterns;
+import tidemark.search.query.lucene.PatternAutomata;
 
 /** {@code prefix}: the terms that start with a text. */
-record PrefixClause(String field, String prefix, boolean ignoreCase, Rewrite rewrite) implements Clause {
+record PrefixClause(String field, String prefix, boolean ignoreCase, MultiTermRewrite rewrite) implements Clause {
 
     static Clause parse(String field, JsonCursor options) {
         options.allowing("value", "case_insensitive", "rewrite");
@@ -13,7 +13,7 @@ record PrefixClause(String field, String prefix, boolean ignoreCase, Rewrite rew
                 field,
                 options.required("value").string(),
                 options.bool("case_insensitive", false),
-                Rewrite.parse(options, "rewrite").orElse(Rewrite.CONSTANT));
+                MultiTermRewrite.parse(options, "rewrite").orElse(MultiTermRewrite.CONSTANT));
     }
 
     @Override
@@ -21,7 +21,7 @@ record PrefixClause(String field, String prefix, boolean ignoreCase, Rewrite rew
         context.checkPatternLength("prefix", prefix);
         return context.onField(field, found -> {
             String start = found.normalize(prefix);
-            return found.matching("prefix", start + "*", Patterns.prefix(start, ignoreCase), rewrite);
+            return found.matching("prefix", start + "*", PatternAutomata.prefix(start, ignoreCase), rewrite);
         });
     }
 }

@@ -25,7 +25,7 @@ import tidemark.search.field.DateOptions;
 import tidemark.search.field.GeoPointField;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.SearchField;
-import tidemark.search.query.lucene.BestTerms;
+import tidemark.search.query.lucene.TopTermsFinder;
 
 /**
  * What turning clauses into Lucene queries needs to know of one shard in one request, and what it notes on the way
@@ -39,7 +39,7 @@ public final class QueryContext {
     private final String nestedPath;
     private final Map<String, Query> namedQueries;
     private final Map<TermExpansions.Key, List<TermExpansions.Candidate>> expansions;
-    private final QuerySize size;
+    private final QueryMemoryTracker size;
     private final List<InnerHitsRequest> innerHits = new ArrayList<>();
 
     public QueryContext(IndexSchema schema, IndexSearcher searcher, Instant now) {
@@ -55,7 +55,7 @@ public final class QueryContext {
         this.nestedPath = "";
         this.namedQueries = new LinkedHashMap<>();
         this.expansions = new HashMap<>();
-        this.size = new QuerySize(this::checkTime);
+        this.size = new QueryMemoryTracker(this::checkTime);
     }
 
     private QueryContext(QueryContext outer, String nestedPath, Map<String, Query> namedQueries) {
@@ -123,7 +123,7 @@ public final class QueryContext {
         return dates;
     }
 
-    QuerySize size() {
+    QueryMemoryTracker size() {
         return size;
     }
 
@@ -207,7 +207,7 @@ public final class QueryContext {
 
         return expansions.computeIfAbsent(
                 key,
-                unused -> BestTerms.of(pattern, key.limit(), searcher.getIndexReader()).stream()
+                unused -> TopTermsFinder.of(pattern, key.limit(), searcher.getIndexReader()).stream()
                         .map(found -> new TermExpansions.Candidate(found.term().utf8ToString(), found.similarity()))
                         .toList());
     }

@@ -91,7 +91,7 @@ record QueryField(SearchField field, QueryContext context) {
     }
 
     /** @param pattern what the automaton was made from, as it should be shown */
-    Query matching(String kind, String pattern, Automaton automaton, Rewrite rewrite) {
+    Query matching(String kind, String pattern, Automaton automaton, MultiTermRewrite rewrite) {
         if (field instanceof IndexNameField index) {
             return index.matching(name -> Operations.run(automaton, name));
         }

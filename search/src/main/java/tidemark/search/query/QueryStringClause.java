@@ -19,7 +19,7 @@ import tidemark.core.json.JsonCursor;
 
 /** {@code query_string}: a query in Lucene's strict syntax. */
 record QueryStringClause(
-        SyntaxOptions syntax,
+        QueryStringOptions syntax,
         MultiMatchType type,
         float tieBreaker,
         Optional<String> quoteAnalyzer,
@@ -27,13 +27,13 @@ record QueryStringClause(
         Fuzziness fuzziness,
         boolean allowLeadingWildcard,
         int workLimit,
-        Rewrite rewrite,
+        MultiTermRewrite rewrite,
         Optional<ZoneId> timeZone,
         boolean escape)
         implements Clause {
 
     static Clause parse(JsonCursor options) {
-        SyntaxOptions syntax = SyntaxOptions.parse(
+        QueryStringOptions syntax = QueryStringOptions.parse(
                 options,
                 "default_field",
                 "type",
@@ -56,12 +56,12 @@ record QueryStringClause(
                 syntax,
                 type,
                 type.tieBreaker(options),
-                Options.string(options, "quote_analyzer"),
-                Options.atLeast(0, options, "phrase_slop", 0),
+                QueryOptions.string(options, "quote_analyzer"),
+                QueryOptions.atLeast(0, options, "phrase_slop", 0),
                 Fuzziness.parse(options).orElse(Fuzziness.AUTO),
                 options.bool("allow_leading_wildcard", true),
                 RegexpClause.workLimit(options),
-                Rewrite.parse(options, "rewrite").orElse(Rewrite.CONSTANT),
+                MultiTermRewrite.parse(options, "rewrite").orElse(MultiTermRewrite.CONSTANT),
                 RangeClause.timeZone(options),
                 options.bool("escape", false));
     }
@@ -96,8 +96,8 @@ record QueryStringClause(
         int tokens = 0;
         for (Token token = lexer.getNextToken(); token.kind != QueryParserConstants.EOF; token = lexer.getNextToken()) {
             depth += token.kind == QueryParserConstants.LPAREN ? 1 : token.kind == QueryParserConstants.RPAREN ? -1 : 0;
-            if (depth > Queries.MAX_DEPTH) {
-                throw SyntaxOptions.tooDeep();
+            if (depth > QueryDslParser.MAX_DEPTH) {
+                throw QueryStringOptions.tooDeep();
             }
             // No clause is written with as many as ten tokens.
             if (++tokens > 10 * IndexSearcher.getMaxClauseCount()) {

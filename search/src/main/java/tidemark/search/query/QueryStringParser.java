@@ -14,8 +14,8 @@ import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 import tidemark.search.field.RangeBounds;
-import tidemark.search.query.lucene.Combine;
-import tidemark.search.query.lucene.Patterns;
+import tidemark.search.query.lucene.CompoundQueries;
+import tidemark.search.query.lucene.PatternAutomata;
 
 /** Lucene's classic parser reads the syntax; this makes each piece into a query that fits the field's type. */
 final class QueryStringParser extends QueryParser {
@@ -26,7 +26,7 @@ final class QueryStringParser extends QueryParser {
 
     private final QueryStringClause clause;
     private final QueryContext context;
-    private final TextMatcher matcher;
+    private final TextQueryBuilder matcher;
 
     QueryStringParser(QueryStringClause clause, QueryContext context) {
         super(UNNAMED_FIELD, QueryField.UNANALYZED);
@@ -63,8 +63,8 @@ final class QueryStringParser extends QueryParser {
         if (field.equals(EXISTS)) {
             return new ExistsClause(text).toQuery(context);
         }
-        TextMatcher phrases =
-                new TextMatcher(matcher.options().forPhrase(Math.max(0, slop), clause.quoteAnalyzer()), context);
+        TextQueryBuilder phrases =
+                new TextQueryBuilder(matcher.options().forPhrase(Math.max(0, slop), clause.quoteAnalyzer()), context);
         return MultiMatchType.PHRASE
                 .match(phrases, clause.syntax().quoted(fields(field), context), text, clause.tieBreaker())
                 .orElse(null);
@@ -138,7 +138,7 @@ final class QueryStringParser extends QueryParser {
                 found -> new RegexpClause(
                                 found.name(),
                                 matcher.normalize(found, pattern),
-                                Patterns.ALL_OPERATORS,
+                                PatternAutomata.ALL_OPERATORS,
                                 false,
                                 clause.workLimit(),
                                 clause.rewrite())
@@ -148,7 +148,7 @@ final class QueryStringParser extends QueryParser {
     @Override
     protected @Nullable Query getBooleanQuery(List<BooleanClause> clauses) throws ParseException {
         Query query = super.getBooleanQuery(clauses);
-        return query == null ? null : Combine.withEverythingElse(query);
+        return query == null ? null : CompoundQueries.withEverythingElse(query);
     }
 
     private @Nullable Query inEach(String field, Function<QueryField, Query> creation) {

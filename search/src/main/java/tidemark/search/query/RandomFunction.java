@@ -21,7 +21,7 @@ record RandomFunction(Optional<String> seed, String field) implements FunctionCl
 
     static FunctionClause parse(JsonCursor options) {
         options.allowing("seed", "field");
-        return new RandomFunction(Options.string(options, "seed"), options.string("field", SEQUENCE_NUMBER));
+        return new RandomFunction(QueryOptions.string(options, "seed"), options.string("field", SEQUENCE_NUMBER));
     }
 
     @Override

@@ -45,14 +45,14 @@ record RangeClause(
                         upper.map(JsonCursor::string).orElse(null),
                         upper.map(bound -> !bound.name().equals("lt")).orElse(true)
                                 && options.bool("include_upper", true)),
-                Options.string(options, "format").map(DateFormat::of),
+                QueryOptions.string(options, "format").map(DateFormat::of),
                 timeZone(options),
                 Stream.concat(lower.stream(), upper.stream())
                         .allMatch(bound -> bound.node().isNumber()));
     }
 
     static Optional<ZoneId> timeZone(JsonCursor options) {
-        return Options.string(options, "time_zone").map(DateFormat::zone);
+        return QueryOptions.string(options, "time_zone").map(DateFormat::zone);
     }
 
     /** Of several ways to give one bound, the last one written counts. */

@@ -5,22 +5,22 @@ import org.apache.lucene.search.Query;
 import org.apache.lucene.util.automaton.Operations;
 import org.apache.lucene.util.automaton.RegExp;
 import tidemark.core.json.JsonCursor;
-import tidemark.search.query.lucene.Patterns;
+import tidemark.search.query.lucene.PatternAutomata;
 
 /**
  * {@code regexp}: the terms that fit a regular expression in Lucene's syntax.
  *
  * @param workLimit the effort allowed for making the automaton deterministic
  */
-record RegexpClause(String field, String pattern, int operators, boolean ignoreCase, int workLimit, Rewrite rewrite)
+record RegexpClause(String field, String pattern, int operators, boolean ignoreCase, int workLimit, MultiTermRewrite rewrite)
         implements Clause {
 
     private static final int HIGHEST_WORK_LIMIT = 100_000;
     private static final Map<String, Integer> FLAGS = Map.of(
-            "ALL", Patterns.ALL_OPERATORS,
+            "ALL", PatternAutomata.ALL_OPERATORS,
             "NONE", RegExp.NONE,
             "ANYSTRING", RegExp.ANYSTRING,
-            "COMPLEMENT", Patterns.COMPLEMENT,
+            "COMPLEMENT", PatternAutomata.COMPLEMENT,
             "EMPTY", RegExp.EMPTY,
             "INTERSECTION", RegExp.INTERSECTION,
             "INTERVAL", RegExp.INTERVAL);
@@ -33,15 +33,15 @@ record RegexpClause(String field, String pattern, int operators, boolean ignoreC
                 operators(options),
                 options.bool("case_insensitive", false),
                 workLimit(options),
-                Rewrite.parse(options, "rewrite").orElse(Rewrite.CONSTANT));
+                MultiTermRewrite.parse(options, "rewrite").orElse(MultiTermRewrite.CONSTANT));
     }
 
     static int operators(JsonCursor options) {
-        return Options.flags(options, FLAGS) & Patterns.ALL_OPERATORS;
+        return QueryOptions.flags(options, FLAGS) & PatternAutomata.ALL_OPERATORS;
     }
 
     static int workLimit(JsonCursor options) {
-        int asked = Options.atLeast(1, options, "max_determinized_states", Operations.DEFAULT_DETERMINIZE_WORK_LIMIT);
+        int asked = QueryOptions.atLeast(1, options, "max_determinized_states", Operations.DEFAULT_DETERMINIZE_WORK_LIMIT);
         return Math.min(asked, HIGHEST_WORK_LIMIT);
     }
 
@@ -53,7 +53,7 @@ record RegexpClause(String field, String pattern, int operators, boolean ignoreC
                 found -> found.matching(
                         "regexp",
                         "/" + pattern + "/",
-                        Patterns.regexp(pattern, operators, ignoreCase, workLimit),
+                        PatternAutomata.regexp(pattern, operators, ignoreCase, workLimit),
                         rewrite));
     }
 }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.json.JsonCursor;
 
 /** {@code simple_query_string}: a query in a syntax that has no errors. */
-record SimpleQueryStringClause(SyntaxOptions syntax, int flags) implements Clause {
+record SimpleQueryStringClause(QueryStringOptions syntax, int flags) implements Clause {
     private static final Map<String, Integer> FLAGS = Map.ofEntries(
             entry("ALL", -1),
             entry("NONE", 0),
@@ -31,10 +31,10 @@ record SimpleQueryStringClause(SyntaxOptions syntax, int flags) implements Claus
             entry("SLOP", SimpleQueryParser.NEAR_OPERATOR));
 
     /** Each change of operator wraps all that went before, so levels come cheaper here than with parentheses. */
-    private static final int MAX_LEVELS = 4 * Queries.MAX_DEPTH;
+    private static final int MAX_LEVELS = 4 * QueryDslParser.MAX_DEPTH;
 
     static Clause parse(JsonCursor options) {
-        return new SimpleQueryStringClause(SyntaxOptions.parse(options, "flags"), Options.flags(options, FLAGS));
+        return new SimpleQueryStringClause(QueryStringOptions.parse(options, "flags"), QueryOptions.flags(options, FLAGS));
     }
 
     @Override
@@ -54,8 +54,8 @@ record SimpleQueryStringClause(SyntaxOptions syntax, int flags) implements Claus
                 i++;
             } else if (character == ')') {
                 depth = Math.max(0, depth - 1);
-            } else if (character == '(' && ++depth > Queries.MAX_DEPTH) {
-                throw SyntaxOptions.tooDeep();
+            } else if (character == '(' && ++depth > QueryDslParser.MAX_DEPTH) {
+                throw QueryStringOptions.tooDeep();
             }
         }
     }
@@ -72,7 +72,7 @@ record SimpleQueryStringClause(SyntaxOptions syntax, int flags) implements Claus
 
     private final class Parser extends SimpleQueryParser {
         private final QueryContext context;
-        private final TextMatcher matcher;
+        private final TextQueryBuilder matcher;
         private final List<WeightedField> fields;
         private int pieces;
 
@@ -96,14 +96,14 @@ record SimpleQueryStringClause(SyntaxOptions syntax, int flags) implements Claus
 
         @Override
         protected @Nullable Query newPhraseQuery(String text, int slop) {
-            TextMatcher phrases = new TextMatcher(matcher.options().forPhrase(slop, Optional.empty()), context);
+            TextQueryBuilder phrases = new TextQueryBuilder(matcher.options().forPhrase(slop, Optional.empty()), context);
             return inEach(syntax.quoted(fields, context), 0, field -> phrases.match(field, MatchKind.PHRASE, text));
         }
 
         @Override
         protected @Nullable Query newPrefixQuery(String text) {
             return inEach(
-                    fields, 1, field -> matcher.startingWith(field, text, syntax.analyzeWildcard(), Rewrite.CONSTANT));
+                    fields, 1, field -> matcher.startingWith(field, text, syntax.analyzeWildcard(), MultiTermRewrite.CONSTANT));
         }
 
         private @Nullable Query inEach(

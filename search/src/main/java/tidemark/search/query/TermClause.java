@@ -2,7 +2,7 @@ package tidemark.search.query;
 
 import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
-import tidemark.search.query.lucene.Patterns;
+import tidemark.search.query.lucene.PatternAutomata;
 
 /** {@code term}: one exact value. */
 record TermClause(String field, String value, boolean ignoreCase) implements Clause {
@@ -20,7 +20,7 @@ record TermClause(String field, String value, boolean ignoreCase) implements Cla
             }
             context.checkPatternLength("term", value);
             String exact = found.normalize(value);
-            return found.matching("case-insensitive term", exact, Patterns.literal(exact, true), Rewrite.CONSTANT);
+            return found.matching("case-insensitive term", exact, PatternAutomata.literal(exact, true), MultiTermRewrite.CONSTANT);
         });
     }
 }

@@ -9,7 +9,7 @@ import tidemark.core.json.JsonCursor;
 record TermsClause(String field, List<String> values) implements Clause {
 
     static Clause parse(JsonCursor options) {
-        JsonCursor field = Options.onlyField(options, List.of());
+        JsonCursor field = QueryOptions.onlyField(options, List.of());
         if (field.node().isObject()) {
             TermsLookup lookup = TermsLookup.parse(field);
             return context -> {

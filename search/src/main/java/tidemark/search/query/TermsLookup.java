@@ -24,7 +24,7 @@ public record TermsLookup(String index, String id, Optional<String> routing, Str
         return new TermsLookup(
                 lookup.required("index").string(),
                 lookup.required("id").string(),
-                Options.string(lookup, "routing"),
+                QueryOptions.string(lookup, "routing"),
                 lookup.required("path").string());
     }
 

@@ -5,13 +5,13 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.Query;
-import tidemark.search.query.lucene.Combine;
+import tidemark.search.query.lucene.CompoundQueries;
 
 /** One of the fields that a text is looked for in. */
 record WeightedField(QueryField field, float weight) {
 
     Query boost(Query query) {
-        return query instanceof MatchNoDocsQuery ? query : Combine.boosted(query, weight);
+        return query instanceof MatchNoDocsQuery ? query : CompoundQueries.boosted(query, weight);
     }
 
     /** The best of a query on each field. Empty when there are fields, and none of them gives a query. */
@@ -22,6 +22,6 @@ record WeightedField(QueryField field, float weight) {
                 .toList();
         return queries.isEmpty() && !fields.isEmpty()
                 ? Optional.empty()
-                : Optional.of(Combine.bestOf(queries, tieBreaker));
+                : Optional.of(CompoundQueries.bestOf(queries, tieBreaker));
     }
 }

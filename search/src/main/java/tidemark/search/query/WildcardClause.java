@@ -5,10 +5,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
-import tidemark.search.query.lucene.Patterns;
+import tidemark.search.query.lucene.PatternAutomata;
 
 /** {@code wildcard}: the terms that fit a pattern with {@code *} and {@code ?}. */
-record WildcardClause(String field, String pattern, boolean ignoreCase, Rewrite rewrite) implements Clause {
+record WildcardClause(String field, String pattern, boolean ignoreCase, MultiTermRewrite rewrite) implements Clause {
     private static final Pattern LITERAL_RUN = Pattern.compile("(\\\\.)|[^\\\\*?]+", Pattern.DOTALL);
 
     static Clause parse(String field, JsonCursor options) {
@@ -17,7 +17,7 @@ record WildcardClause(String field, String pattern, boolean ignoreCase, Rewrite 
                 field,
                 options.required(options.has("wildcard") ? "wildcard" : "value").string(),
                 options.bool("case_insensitive", false),
-                Rewrite.parse(options, "rewrite").orElse(Rewrite.CONSTANT));
+                MultiTermRewrite.parse(options, "rewrite").orElse(MultiTermRewrite.CONSTANT));
     }
 
     /** Changes the text between a pattern's wildcards and escapes. */
@@ -33,7 +33,7 @@ record WildcardClause(String field, String pattern, boolean ignoreCase, Rewrite 
         context.checkPatternLength("wildcard", pattern);
         return context.onField(field, found -> {
             String folded = mapLiterals(pattern, found::normalize);
-            return found.matching("wildcard", folded, Patterns.wildcard(folded, ignoreCase), rewrite);
+            return found.matching("wildcard", folded, PatternAutomata.wildcard(folded, ignoreCase), rewrite);
         });
     }
 }

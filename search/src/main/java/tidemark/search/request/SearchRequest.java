@@ -15,9 +15,9 @@ import tidemark.search.aggregation.Aggregations;
 import tidemark.search.fetch.FetchOptions;
 import tidemark.search.fetch.HitOptions;
 import tidemark.search.query.Clause;
-import tidemark.search.query.Queries;
+import tidemark.search.query.QueryDslParser;
 import tidemark.search.sort.HitOrder;
-import tidemark.search.suggest.Suggesters;
+import tidemark.search.suggest.SuggestRequest;
 
 /**
  * The body of a search. Immutable, and tied to no index.
@@ -37,12 +37,12 @@ public record SearchRequest(
         int terminateAfter,
         Optional<Duration> timeout,
         List<JsonCursor> searchAfter,
-        Optional<Collapse> collapse,
-        Optional<Slice> slice,
+        Optional<FieldCollapse> collapse,
+        Optional<ScrollSlice> slice,
         Optional<PointInTime> pointInTime,
         List<IndexBoost> indexBoosts,
         Aggregations aggregations,
-        Suggesters suggesters) {
+        SuggestRequest suggesters) {
     public static final int NO_COUNT = -1;
 
     private static final int DEFAULT_SIZE = 10;
@@ -70,16 +70,16 @@ public record SearchRequest(
         }
         List<JsonCursor> searchAfter =
                 search.optional("search_after").map(JsonCursor::elements).orElse(List.of());
-        Optional<Collapse> collapse =
-                search.optional("collapse").map(by -> Collapse.parse(by.failingAs(ErrorType.X_CONTENT_PARSE)));
+        Optional<FieldCollapse> collapse =
+                search.optional("collapse").map(by -> FieldCollapse.parse(by.failingAs(ErrorType.X_CONTENT_PARSE)));
         Optional<PointInTime> pointInTime = search.optional("pit").map(PointInTime::parse);
         boolean onlySuggests = search.has("suggest") && !search.has("aggs") && !search.has("aggregations");
         return new SearchRequest(
                 body,
                 search.optional("query")
-                        .map(Queries::parse)
+                        .map(QueryDslParser::parse)
                         .orElse(context -> onlySuggests ? MatchNoDocsQuery.INSTANCE : MatchAllDocsQuery.INSTANCE),
-                search.optional("post_filter").map(Queries::parse),
+                search.optional("post_filter").map(QueryDslParser::parse),
                 search.optional("min_score").map(JsonCursor::floatValue),
                 hitOptions(search, searchAfter.size(), collapse, pointInTime.isPresent()),
                 countUpTo(body, DEFAULT_COUNT),
@@ -87,14 +87,14 @@ public record SearchRequest(
                 timeoutOf(body),
                 searchAfter,
                 collapse,
-                search.optional("slice").map(Slice::parse),
+                search.optional("slice").map(ScrollSlice::parse),
                 pointInTime,
                 search.optional("indices_boost").map(IndexBoost::parseAll).orElse(List.of()),
                 search.optional("aggs")
                         .or(() -> search.optional("aggregations"))
                         .map(Aggregations::parse)
                         .orElse(Aggregations.NONE),
-                search.optional("suggest").map(Suggesters::parse).orElse(Suggesters.NONE));
+                search.optional("suggest").map(SuggestRequest::parse).orElse(SuggestRequest.NONE));
     }
 
     /** What a body's {@code timeout} says. */
@@ -132,7 +132,7 @@ public record SearchRequest(
     }
 
     private static HitOptions hitOptions(
-            JsonCursor search, int afterValues, Optional<Collapse> collapse, boolean pointInTime) {
+            JsonCursor search, int afterValues, Optional<FieldCollapse> collapse, boolean pointInTime) {
         HitOptions given = HitOptions.parse(search, DEFAULT_SIZE);
         HitOrder order = given.order();
         if (order.usesShardDoc() && !pointInTime) {

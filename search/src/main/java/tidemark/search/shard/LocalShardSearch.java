@@ -26,10 +26,10 @@ import tidemark.core.memory.HeapShare;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.aggregation.tree.GlobalOrdinals;
-import tidemark.search.aggregation.tree.HitRequest;
-import tidemark.search.fetch.Explanations;
-import tidemark.search.fetch.Hit;
-import tidemark.search.fetch.StoredHits;
+import tidemark.search.aggregation.tree.TopHitsFetchRequest;
+import tidemark.search.fetch.ExplanationJson;
+import tidemark.search.fetch.SearchHit;
+import tidemark.search.fetch.StoredHitReader;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.field.StoredHit;
@@ -92,12 +92,12 @@ public final class LocalShardSearch implements ShardSearch {
     }
 
     @Override
-    public List<Hit> fetch(ShardRequest request, List<RankedDoc> docs) {
+    public List<SearchHit> fetch(ShardRequest request, List<RankedDoc> docs) {
         return run(request, (searcher, prepared) -> prepared.fetch(docs));
     }
 
     @Override
-    public List<Hit> fetchTopHits(ShardRequest request, HitRequest hits) {
+    public List<SearchHit> fetchTopHits(ShardRequest request, TopHitsFetchRequest hits) {
         return run(request, (searcher, prepared) -> prepared.fetch(hits));
     }
 
@@ -106,7 +106,7 @@ public final class LocalShardSearch implements ShardSearch {
         try (ShardReader lease = lease(target);
                 MemoryBudget.Account memory = budget.open("documents")) {
             List<LeafReaderContext> segments = lease.reader().leaves();
-            StoredHits stored = new StoredHits(docs);
+            StoredHitReader stored = new StoredHitReader(docs);
             List<StoredHit> documents = new ArrayList<>();
             for (RankedDoc doc : docs) {
                 LeafReaderContext segment = segments.get(ReaderUtil.subIndex(doc.doc(), segments));
@@ -121,7 +121,7 @@ public final class LocalShardSearch implements ShardSearch {
 
     @Override
     public Set<String> matching(ShardRequest request, Map<String, StoredDocument> byId) {
-        return run(request, Optional.empty(), schema -> LooseDocuments.index(schema, byId), (searcher, prepared) -> {
+        return run(request, Optional.empty(), schema -> InMemoryDocumentIndex.index(schema, byId), (searcher, prepared) -> {
             Set<String> ids = new HashSet<>();
             for (ScoreDoc found : searcher.search(prepared.hitsQuery(), byId.size()).scoreDocs) {
                 ids.add(StoredHit.read(searcher.storedFields(), found.doc).id());
@@ -138,8 +138,8 @@ public final class LocalShardSearch implements ShardSearch {
                 return Optional.empty();
             }
             Explanation why = searcher.explain(prepared.query(), found[0].doc);
-            Hit hit = prepared.fetch(List.of(prepared.sort().rank(found[0]))).getFirst();
-            return Optional.of(new Explained(why.isMatch(), Explanations.toJson(why), hit));
+            SearchHit hit = prepared.fetch(List.of(prepared.sort().rank(found[0]))).getFirst();
+            return Optional.of(new Explained(why.isMatch(), ExplanationJson.toJson(why), hit));
         });
     }
 

@@ -11,20 +11,20 @@ import org.apache.lucene.search.Query;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.memory.MemoryBudget;
-import tidemark.search.aggregation.tree.HitRequest;
+import tidemark.search.aggregation.tree.TopHitsFetchRequest;
 import tidemark.search.fetch.FetchOptions;
-import tidemark.search.fetch.Hit;
 import tidemark.search.fetch.HitFetcher;
+import tidemark.search.fetch.SearchHit;
 import tidemark.search.field.IndexSchema;
-import tidemark.search.query.Queries;
 import tidemark.search.query.QueryContext;
-import tidemark.search.query.lucene.Combine;
+import tidemark.search.query.QueryDslParser;
+import tidemark.search.query.lucene.CompoundQueries;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.sort.HitOrder;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.ShardSort;
+import tidemark.search.suggest.ShardSuggestions;
 import tidemark.search.suggest.SuggestContext;
-import tidemark.search.suggest.Suggestions;
 
 /** A request turned into Lucene's terms for one snapshot of one shard. For one thread. */
 final class PreparedSearch {
@@ -43,12 +43,12 @@ final class PreparedSearch {
         this.memory = memory;
         this.context = new QueryContext(
                 schema, searcher, request.now(), request.agreed().expansions());
-        this.asked = Combine.boosted(
+        this.asked = CompoundQueries.boosted(
                 search.query().toQuery(context), request.target().boost());
         this.visible = visibility(request, context);
-        this.query = visible.map(filter -> Combine.filtered(asked, filter)).orElse(asked);
+        this.query = visible.map(filter -> CompoundQueries.filtered(asked, filter)).orElse(asked);
         this.hitsQuery = search.postFilter()
-                .map(filter -> Combine.filtered(query, filter.toQuery(context)))
+                .map(filter -> CompoundQueries.filtered(query, filter.toQuery(context)))
                 .orElse(query);
         this.sort = search.hits().order().bind(context, request.target().position());
     }
@@ -84,12 +84,12 @@ final class PreparedSearch {
         return sort;
     }
 
-    List<Hit> fetch(List<RankedDoc> docs) throws IOException {
+    List<SearchHit> fetch(List<RankedDoc> docs) throws IOException {
         FetchOptions options = request.search().hits().fetch();
         return new HitFetcher(context, asked, context.innerHits(), sort, options, memory).fetch(docs);
     }
 
-    Suggestions suggest() throws IOException {
+    ShardSuggestions suggest() throws IOException {
         int shard = request.target().position();
         SuggestContext.Fetcher fetcher = docs -> {
             ShardSort byScore = HitOrder.RELEVANCE.bind(context, shard);
@@ -108,7 +108,7 @@ final class PreparedSearch {
                         context.schema(), context.searcher(), shard, fetcher, memory, request.deadline()));
     }
 
-    List<Hit> fetch(HitRequest hits) throws IOException {
+    List<SearchHit> fetch(TopHitsFetchRequest hits) throws IOException {
         QueryContext level = hits.level().isEmpty() ? context : context.within(hits.level());
         ShardSort order = hits.options().order().bind(level, hits.shard());
         return new HitFetcher(
@@ -123,8 +123,8 @@ final class PreparedSearch {
         }
         List<JsonNode> aliases = request.target().filters();
         if (!aliases.isEmpty()) {
-            filters.add(Combine.anyOf(aliases.stream()
-                    .map(filter -> Queries.parse(JsonCursor.of(filter, "filter", ErrorType.PARSING))
+            filters.add(CompoundQueries.anyOf(aliases.stream()
+                    .map(filter -> QueryDslParser.parse(JsonCursor.of(filter, "filter", ErrorType.PARSING))
                             .toQuery(context))
                     .toList()));
         }
@@ -132,6 +132,6 @@ final class PreparedSearch {
                 .slice()
                 .map(slice -> SliceQuery.of(slice, request.target()))
                 .ifPresent(filters::add);
-        return filters.stream().reduce(Combine::filtered);
+        return filters.stream().reduce(CompoundQueries::filtered);
     }
 }

@@ -12,11 +12,11 @@ import org.apache.lucene.search.MultiCollector;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.TopFieldCollector;
-import tidemark.search.aggregation.tree.Allocator;
+import tidemark.search.aggregation.tree.AggregationCollector;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.ArrayAllocator;
 import tidemark.search.aggregation.tree.GlobalOrdinals;
-import tidemark.search.aggregation.tree.Partial;
-import tidemark.search.aggregation.tree.ShardScope;
-import tidemark.search.aggregation.tree.TreeCollector;
+import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.fetch.HitOptions;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.sort.RankedDoc;
@@ -40,19 +40,19 @@ final class QueryPhase {
 
         HitOptions options = search.hits();
         boolean scoresApart = options.trackScores() && !options.order().isByRelevance() && options.size() > 0;
-        Selection selection = Selection.of(prepared);
-        BestScore bestScore = new BestScore();
+        TopDocsSelector selection = TopDocsSelector.of(prepared);
+        MaxScoreCollector bestScore = new MaxScoreCollector();
         Collector hits = MultiCollector.wrap(selection.collector(), scoresApart ? bestScore : null);
-        TreeCollector aggregations = search.aggregations().isEmpty() ? null : aggregations(ordinals);
+        AggregationCollector aggregations = search.aggregations().isEmpty() ? null : aggregations(ordinals);
         if (aggregations != null && search.postFilter().isPresent()) {
             collect(prepared.query(), aggregations);
             collect(prepared.hitsQuery(), hits);
         } else {
             collect(prepared.hitsQuery(), MultiCollector.wrap(hits, aggregations));
         }
-        Partial partial = aggregations == null ? null : aggregations.finish();
+        PartialResult partial = aggregations == null ? null : aggregations.finish();
         timer.endQueryPhase();
-        Selection.Found found = selection.finish();
+        TopDocsSelector.Found found = selection.finish();
         List<RankedDoc> best = scoresApart ? withScores(found.best()) : found.best();
         List<RankedDoc> page = best.subList(Math.min(options.from(), best.size()), best.size());
 
@@ -74,16 +74,16 @@ final class QueryPhase {
                 workingBytes);
     }
 
-    private TreeCollector aggregations(GlobalOrdinals ordinals) throws IOException {
+    private AggregationCollector aggregations(GlobalOrdinals ordinals) throws IOException {
         return search.aggregations()
-                .collector(new ShardScope(
+                .collector(new AggregationContext(
                         prepared.context(),
                         prepared.everything(),
                         prepared.query(),
                         prepared.request().target().position(),
                         prepared.request().isSole(),
                         ordinals,
-                        new Allocator(bytes -> {
+                        new ArrayAllocator(bytes -> {
                             // Aggregators allocate as they go, also in the work that follows the last document.
                             prepared.request().deadline().check();
                             prepared.memory().charge(bytes);
@@ -91,7 +91,7 @@ final class QueryPhase {
     }
 
     private void collect(Query query, Collector collector) throws IOException {
-        Gate gate = Gate.isNeededBy(search) ? new Gate(collector, search) : null;
+        LimitingCollector gate = LimitingCollector.isNeededBy(search) ? new LimitingCollector(collector, search) : null;
         // The searcher has no executor, so it asks for one collector only.
         CollectorManager<Collector, Collector> only = new CollectorManager<>() {
             @Override

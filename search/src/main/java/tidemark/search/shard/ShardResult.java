@@ -2,12 +2,12 @@ package tidemark.search.shard;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tidemark.search.aggregation.tree.Partial;
-import tidemark.search.fetch.Hit;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.fetch.SearchHit;
 import tidemark.search.fetch.TotalHits;
 import tidemark.search.query.TermExpansions;
 import tidemark.search.sort.RankedDoc;
-import tidemark.search.suggest.Suggestions;
+import tidemark.search.suggest.ShardSuggestions;
 
 /**
  * What the query phase found on one shard.
@@ -20,20 +20,20 @@ import tidemark.search.suggest.Suggestions;
  */
 public record ShardResult(
         List<RankedDoc> best,
-        List<Hit> hits,
+        List<SearchHit> hits,
         TotalHits total,
         float maxScore,
         boolean timedOut,
         boolean terminatedEarly,
         TermExpansions expansions,
-        @Nullable Partial aggregations,
-        Suggestions suggestions,
+        @Nullable PartialResult aggregations,
+        ShardSuggestions suggestions,
         long workingBytes) {
 
     /** About how much heap the result takes. */
     public long heapBytes() {
         return workingBytes
                 + suggestions.heapBytes()
-                + hits.stream().mapToLong(Hit::heapBytes).sum();
+                + hits.stream().mapToLong(SearchHit::heapBytes).sum();
     }
 }

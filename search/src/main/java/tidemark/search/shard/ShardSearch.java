@@ -6,8 +6,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import tidemark.core.write.StoredDocument;
-import tidemark.search.aggregation.tree.HitRequest;
-import tidemark.search.fetch.Hit;
+import tidemark.search.aggregation.tree.TopHitsFetchRequest;
+import tidemark.search.fetch.SearchHit;
 import tidemark.search.field.StoredHit;
 import tidemark.search.sort.RankedDoc;
 
@@ -30,10 +30,10 @@ public interface ShardSearch {
     ShardResult query(ShardRequest request);
 
     /** The hits for documents that {@link #query} found in the same snapshot, in the same order. */
-    List<Hit> fetch(ShardRequest request, List<RankedDoc> docs);
+    List<SearchHit> fetch(ShardRequest request, List<RankedDoc> docs);
 
     /** As {@link #fetch}, for documents that a {@code top_hits} aggregation chose. */
-    List<Hit> fetchTopHits(ShardRequest request, HitRequest hits);
+    List<SearchHit> fetchTopHits(ShardRequest request, TopHitsFetchRequest hits);
 
     /** As {@link #fetch}, but whole documents, whatever the request or the mapping hides. */
     List<StoredHit> documents(ShardTarget target, List<RankedDoc> docs);
@@ -47,5 +47,5 @@ public interface ShardSearch {
     /** The query in Lucene's notation, as it was made or as it would be run. */
     String describe(ShardRequest request, boolean rewritten);
 
-    record Explained(boolean matched, ObjectNode explanation, Hit hit) {}
+    record Explained(boolean matched, ObjectNode explanation, SearchHit hit) {}
 }

@@ -14,21 +14,21 @@ import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.StringHelper;
 import org.jspecify.annotations.Nullable;
 import tidemark.search.field.IndexSchema;
-import tidemark.search.request.Slice;
+import tidemark.search.request.ScrollSlice;
 
 /** The documents whose id hashes to one slice. Ids, unlike document numbers, are the same in every snapshot. */
 final class SliceQuery extends MultiTermQuery {
-    private final Slice slice;
+    private final ScrollSlice slice;
 
-    private SliceQuery(Slice slice) {
+    private SliceQuery(ScrollSlice slice) {
         super(IndexSchema.idTerm("").field(), CONSTANT_SCORE_REWRITE);
         this.slice = slice;
     }
 
     /** The documents of one shard that belong to a slice of its index. */
-    static Query of(Slice slice, ShardTarget target) {
+    static Query of(ScrollSlice slice, ShardTarget target) {
         return slice.partOf(target.shard().number(), target.index().shards().size())
-                .map(part -> part.equals(Slice.WHOLE) ? MatchAllDocsQuery.INSTANCE : new SliceQuery(part))
+                .map(part -> part.equals(ScrollSlice.WHOLE) ? MatchAllDocsQuery.INSTANCE : new SliceQuery(part))
                 .orElse(MatchNoDocsQuery.INSTANCE);
     }
 

@@ -41,7 +41,7 @@ public final class HitOrder implements Comparator<RankedDoc> {
     /** Whether the named field is the one and only key. */
     public boolean isOnlyBy(String field) {
         return keys.size() == 1
-                && keys.getFirst() instanceof FieldKey key
+                && keys.getFirst() instanceof FieldSortKey key
                 && key.name().equals(field);
     }
 

@@ -15,9 +15,9 @@ import tidemark.core.json.JsonCursor;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.SearchField;
 import tidemark.search.query.Clause;
-import tidemark.search.query.Queries;
 import tidemark.search.query.QueryContext;
-import tidemark.search.query.lucene.Matcher;
+import tidemark.search.query.QueryDslParser;
+import tidemark.search.query.lucene.DocumentMatcher;
 
 /**
  * The {@code nested} option of a sort: which nested objects lend a document their values.
@@ -31,13 +31,13 @@ record NestedSort(String path, Optional<Clause> filter, Optional<Integer> maxChi
                 .map(nested -> nested.allowing("path", "filter", "max_children", "nested"))
                 .map(nested -> new NestedSort(
                         nested.required("path").string(),
-                        nested.optional("filter").map(Queries::parse),
+                        nested.optional("filter").map(QueryDslParser::parse),
                         nested.optional("max_children").map(JsonCursor::integer),
                         parse(nested)));
     }
 
     /** Finds the holders of a field's values: the objects that the option selects, or without one the document itself. */
-    static IOFunction<LeafReaderContext, Holders> holders(
+    static IOFunction<LeafReaderContext, SortValueDocs> holders(
             Optional<NestedSort> option, SearchField field, QueryContext context) {
         if (option.isPresent()) {
             return option.get().holders(context);
@@ -49,14 +49,14 @@ record NestedSort(String path, Optional<Clause> filter, Optional<Integer> maxChi
         return segment -> (doc, action) -> action.accept(doc);
     }
 
-    private IOFunction<LeafReaderContext, Holders> holders(QueryContext context) {
+    private IOFunction<LeafReaderContext, SortValueDocs> holders(QueryContext context) {
         if (inner.isPresent() && maxChildren.isPresent()) {
             throw ErrorType.QUERY_SHARD.exception("max_children is only supported on the last level of nested sort");
         }
         Query objects = objects(context, null);
         int limit = limit();
         return segment -> {
-            Matcher matcher = new Matcher(context.searcher(), objects, ScoreMode.COMPLETE_NO_SCORES);
+            DocumentMatcher matcher = new DocumentMatcher(context.searcher(), objects, ScoreMode.COMPLETE_NO_SCORES);
             BitSet parents = context.schema().scopeBits(context.nestedPath()).getBitSet(segment);
             return (doc, action) -> {
                 int child = doc == 0 ? -1 : parents.prevSetBit(doc - 1);

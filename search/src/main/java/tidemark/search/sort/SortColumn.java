@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.json.JsonCursor;
 
 /** A sort key on one shard: how Lucene compares by it, and how its values travel to the client and back. */
-sealed interface SortColumn permits NumberColumn, ExactNumberColumn, BytesColumn, PositionColumn {
+sealed interface SortColumn permits NumberSortColumn, ExactNumberSortColumn, BytesSortColumn, DocOrderSortColumn {
 
     SortField field();
 

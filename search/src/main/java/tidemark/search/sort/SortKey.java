@@ -10,7 +10,7 @@ import tidemark.search.field.NumericFormat;
 import tidemark.search.query.QueryContext;
 
 /** One criterion of an order, as the request spelled it. Immutable, and tied to no index. */
-sealed interface SortKey permits SortKey.Score, SortKey.Position, FieldKey, DistanceKey {
+sealed interface SortKey permits SortKey.Score, SortKey.Position, FieldSortKey, GeoDistanceSortKey {
 
     boolean descending();
 
@@ -36,7 +36,7 @@ sealed interface SortKey permits SortKey.Score, SortKey.Position, FieldKey, Dist
     private static SortKey parse(String name, JsonNode given) {
         JsonCursor options = JsonCursor.of(given, name, ErrorType.X_CONTENT_PARSE);
         boolean descending = options.optional("order")
-                .map(order -> order.oneOf(Direction.class) == Direction.DESC)
+                .map(order -> order.oneOf(SortDirection.class) == SortDirection.DESC)
                 .orElse(name.equals("_score"));
         return switch (name) {
             case "_score" -> {
@@ -47,9 +47,9 @@ sealed interface SortKey permits SortKey.Score, SortKey.Position, FieldKey, Dist
                 options.allowing("order", "unmapped_type");
                 yield new Position(descending, name.equals("_shard_doc"));
             }
-            case "_geo_distance" -> DistanceKey.parse(options, descending);
+            case "_geo_distance" -> GeoDistanceSortKey.parse(options, descending);
             case "_script" -> throw options.error("sorting by [_script] is not supported");
-            default -> FieldKey.parse(options, descending);
+            default -> FieldSortKey.parse(options, descending);
         };
     }
 
@@ -58,7 +58,7 @@ sealed interface SortKey permits SortKey.Score, SortKey.Position, FieldKey, Dist
         public SortColumn bind(QueryContext context, int shard) {
             // Lucene's natural order of scores is descending.
             SortField field = new SortField(null, SortField.Type.SCORE, !descending);
-            return new NumberColumn(field, NumberColumn.Width.FLOAT, new NumericFormat.Plain(), false);
+            return new NumberSortColumn(field, NumberSortColumn.Width.FLOAT, new NumericFormat.Plain(), false);
         }
     }
 
@@ -66,7 +66,7 @@ sealed interface SortKey permits SortKey.Score, SortKey.Position, FieldKey, Dist
     record Position(boolean descending, boolean acrossShards) implements SortKey {
         @Override
         public SortColumn bind(QueryContext context, int shard) {
-            return new PositionColumn(
+            return new DocOrderSortColumn(
                     new SortField(null, SortField.Type.DOC, descending),
                     acrossShards ? (long) shard << Integer.SIZE : 0,
                     context.searcher().getIndexReader().maxDoc());

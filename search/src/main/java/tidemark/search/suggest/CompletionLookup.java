@@ -28,11 +28,11 @@ final class CompletionLookup {
 
     private CompletionLookup() {}
 
-    static List<Candidate> candidates(CompletionQuery query, SuggestContext context, int size, boolean skipDuplicates)
+    static List<CompletionCandidate> candidates(CompletionQuery query, SuggestContext context, int size, boolean skipDuplicates)
             throws IOException {
         IndexSearcher searcher = context.searcher();
         Weight weight = query.rewrite(searcher).createWeight(searcher, ScoreMode.COMPLETE, 1);
-        List<Candidate> candidates = new ArrayList<>();
+        List<CompletionCandidate> candidates = new ArrayList<>();
         for (LeafReaderContext segment : searcher.getIndexReader().leaves()) {
             // Lucene counts paths, not documents. One document may take many, by its inputs, spellings and contexts,
             // and those it rejects crowd its queue; so ask for more until there are enough.
@@ -59,7 +59,7 @@ final class CompletionLookup {
 
     /** Keeps the first documents it is given, which are the best. */
     private static final class Collector extends TopSuggestDocsCollector {
-        private final Map<Integer, Candidate> byDoc = new LinkedHashMap<>();
+        private final Map<Integer, CompletionCandidate> byDoc = new LinkedHashMap<>();
         private final int shard;
         private final int size;
         private final int paths;
@@ -96,10 +96,10 @@ final class CompletionLookup {
         @Override
         public void collect(int doc, CharSequence input, @Nullable CharSequence context, float score) {
             pathsSeen++;
-            Candidate candidate = byDoc.get(doc);
+            CompletionCandidate candidate = byDoc.get(doc);
             if (candidate == null && byDoc.size() < size) {
                 RankedDoc rank = new RankedDoc(shard, docBase + doc, score, List.of(), null);
-                candidate = new Candidate(input.toString(), rank, new TreeSet<>());
+                candidate = new CompletionCandidate(input.toString(), rank, new TreeSet<>());
                 byDoc.put(doc, candidate);
             }
             if (candidate != null && context != null) {

@@ -31,13 +31,13 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.search.analysis.AnalyzerUse;
-import tidemark.search.fetch.Hit;
+import tidemark.search.fetch.SearchHit;
 import tidemark.search.field.CompletionField;
 import tidemark.search.field.IndexSchema;
-import tidemark.search.query.Queries;
-import tidemark.search.query.lucene.Patterns;
+import tidemark.search.query.QueryDslParser;
+import tidemark.search.query.lucene.PatternAutomata;
 import tidemark.search.sort.RankedDoc;
-import tidemark.search.suggest.Option.Completion;
+import tidemark.search.suggest.SuggestionOption.Completion;
 
 /** Offers the inputs of a completion field that begin with what was typed, one for each document. */
 final class CompletionSuggester implements Suggester {
@@ -59,8 +59,8 @@ final class CompletionSuggester implements Suggester {
         text = typed.string();
         field = options.required("field").string();
         analyzer = options.optional("analyzer").map(JsonCursor::string);
-        size = Suggesters.between(options, "size", 5, 1, Suggesters.MOST_OPTIONS);
-        shardSize = Suggesters.between(options, "shard_size", size, 1, Suggesters.MOST_OPTIONS);
+        size = SuggestRequest.between(options, "size", 5, 1, SuggestRequest.MOST_OPTIONS);
+        shardSize = SuggestRequest.between(options, "shard_size", size, 1, SuggestRequest.MOST_OPTIONS);
         skipDuplicates = options.bool("skip_duplicates", false);
         contexts = options.optional("contexts");
         Optional<JsonCursor> fuzzy =
@@ -81,11 +81,11 @@ final class CompletionSuggester implements Suggester {
     }
 
     @Override
-    public List<Entry> suggest(SuggestContext context) throws IOException {
+    public List<SuggestionEntry> suggest(SuggestContext context) throws IOException {
         if (!(context.field(field) instanceof CompletionField inputs)) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("Field [" + field + "] is not a completion suggest field");
         }
-        List<Candidate> candidates;
+        List<CompletionCandidate> candidates;
         try {
             CompletionQuery query =
                     matcher.apply(prefixAnalyzer(context.schema(), inputs), new Term(inputs.luceneName(), text));
@@ -95,9 +95,9 @@ final class CompletionSuggester implements Suggester {
             // Lucene's complaint about an expression, a boost or a reserved character.
             throw ErrorType.ILLEGAL_ARGUMENT.exception(String.valueOf(e.getMessage()));
         }
-        List<Candidate> best = best(candidates.stream(), Candidate::text, Candidate::rank, shardSize);
-        List<Hit> hits =
-                context.fetcher().fetch(best.stream().map(Candidate::rank).toList());
+        List<CompletionCandidate> best = best(candidates.stream(), CompletionCandidate::text, CompletionCandidate::rank, shardSize);
+        List<SearchHit> hits =
+                context.fetcher().fetch(best.stream().map(CompletionCandidate::rank).toList());
         List<Completion> options = new ArrayList<>();
         for (int i = 0; i < best.size(); i++) {
             Map<String, List<String>> matched = new TreeMap<>();
@@ -107,13 +107,13 @@ final class CompletionSuggester implements Suggester {
                             .add(value.getValue()));
             options.add(new Completion(best.get(i).text(), hits.get(i), matched));
         }
-        return List.of(new Entry(new Entry.Stretch(text, 0, text.length()), false, options));
+        return List.of(new SuggestionEntry(new SuggestionEntry.Stretch(text, 0, text.length()), false, options));
     }
 
     @Override
-    public List<Completion> merge(List<Entry> ofShards) {
+    public List<Completion> merge(List<SuggestionEntry> ofShards) {
         return best(
-                Entry.options(ofShards, Completion.class),
+                SuggestionEntry.options(ofShards, Completion.class),
                 Completion::text,
                 option -> option.hit().rank(),
                 size);
@@ -121,7 +121,7 @@ final class CompletionSuggester implements Suggester {
 
     private <T> List<T> best(Stream<T> options, Function<T, String> textOf, Function<T, RankedDoc> rankOf, int count) {
         Set<String> seen = new HashSet<>();
-        return options.sorted(Candidate.order(textOf, rankOf))
+        return options.sorted(CompletionCandidate.order(textOf, rankOf))
                 .filter(option -> !skipDuplicates || seen.add(textOf.apply(option)))
                 .limit(count)
                 .toList();
@@ -146,10 +146,10 @@ final class CompletionSuggester implements Suggester {
                 "max_determinized_states");
         // A prefix has no length to go by, so AUTO is one edit, as in Elasticsearch.
         boolean auto = options.string("fuzziness", "").toUpperCase(Locale.ROOT).startsWith("AUTO");
-        int edits = auto ? 1 : Suggesters.between(options, "fuzziness", 1, 0, 2);
+        int edits = auto ? 1 : SuggestRequest.between(options, "fuzziness", 1, 0, 2);
         boolean transpositions = options.bool("transpositions", true);
-        int prefixLength = Suggesters.between(options, "prefix_length", 1, 0, Integer.MAX_VALUE);
-        int minLength = Suggesters.between(options, "min_length", 3, 0, Integer.MAX_VALUE);
+        int prefixLength = SuggestRequest.between(options, "prefix_length", 1, 0, Integer.MAX_VALUE);
+        int minLength = SuggestRequest.between(options, "min_length", 3, 0, Integer.MAX_VALUE);
         boolean unicodeAware = options.bool("unicode_aware", false);
         int work = workLimit(options);
         return (analyzer, prefix) -> {
@@ -181,18 +181,18 @@ final class CompletionSuggester implements Suggester {
     private static BiFunction<Analyzer, Term, CompletionQuery> regex(JsonCursor options) {
         options.allowing("flags", "max_determinized_states");
         int work = workLimit(options);
-        int operators = Queries.regexpOperators(options);
+        int operators = QueryDslParser.regexpOperators(options);
         return (analyzer, expression) -> new RegexCompletionQuery(expression, operators, work) {
             @Override
             public Weight createWeight(IndexSearcher searcher, ScoreMode mode, float boost) throws IOException {
                 // Lucene's own compiles the expression without a bound on its size.
-                return new CompletionWeight(this, Patterns.regexp(expression.text(), operators, false, work));
+                return new CompletionWeight(this, PatternAutomata.regexp(expression.text(), operators, false, work));
             }
         };
     }
 
     private static int workLimit(JsonCursor options) {
-        return Suggesters.between(options, "max_determinized_states", WORK_LIMIT, 1, 10 * WORK_LIMIT);
+        return SuggestRequest.between(options, "max_determinized_states", WORK_LIMIT, 1, 10 * WORK_LIMIT);
     }
 
     private static JsonCursor objectOrEmpty(JsonCursor options, String key) {

@@ -6,7 +6,7 @@ import org.apache.lucene.search.IndexSearcher;
 import tidemark.core.error.ErrorType;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.search.context.SearchDeadline;
-import tidemark.search.fetch.Hit;
+import tidemark.search.fetch.SearchHit;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.SearchField;
 import tidemark.search.sort.RankedDoc;
@@ -27,7 +27,7 @@ public record SuggestContext(
     /** Loads documents as the search would load its hits, in the order given. */
     @FunctionalInterface
     public interface Fetcher {
-        List<Hit> fetch(List<RankedDoc> docs) throws IOException;
+        List<SearchHit> fetch(List<RankedDoc> docs) throws IOException;
     }
 
     SearchField field(String name) {

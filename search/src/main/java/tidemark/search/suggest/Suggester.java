@@ -8,8 +8,8 @@ sealed interface Suggester permits CompletionSuggester, TermSuggester {
     /** Its prefix under {@code typed_keys}. */
     String type();
 
-    List<Entry> suggest(SuggestContext context) throws IOException;
+    List<SuggestionEntry> suggest(SuggestContext context) throws IOException;
 
     /** The answer for a stretch of the text, from what each shard found for it. */
-    List<? extends Option> merge(List<Entry> ofShards);
+    List<? extends SuggestionOption> merge(List<SuggestionEntry> ofShards);
 }

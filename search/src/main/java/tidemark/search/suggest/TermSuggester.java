@@ -32,7 +32,7 @@ import tidemark.search.analysis.AnalyzerUse;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.SearchField;
 import tidemark.search.field.TermsField;
-import tidemark.search.suggest.Option.Correction;
+import tidemark.search.suggest.SuggestionOption.Correction;
 
 /** Offers, for each word of the text, terms of a field that are an edit or two away. */
 final class TermSuggester implements Suggester {
@@ -89,8 +89,8 @@ final class TermSuggester implements Suggester {
         this.text = text;
         field = options.required("field").string();
         analyzer = options.optional("analyzer").map(JsonCursor::string);
-        size = Suggesters.between(options, "size", 5, 1, Suggesters.MOST_OPTIONS);
-        shardSize = Suggesters.between(options, "shard_size", Math.max(size, 5), 1, Suggesters.MOST_OPTIONS);
+        size = SuggestRequest.between(options, "size", 5, 1, SuggestRequest.MOST_OPTIONS);
+        shardSize = SuggestRequest.between(options, "shard_size", Math.max(size, 5), 1, SuggestRequest.MOST_OPTIONS);
         sort = options.optional("sort").map(value -> value.oneOf(Sort.class)).orElse(Sort.SCORE);
         mode = options.optional("suggest_mode")
                 .map(value -> value.oneOf(Mode.class))
@@ -98,10 +98,10 @@ final class TermSuggester implements Suggester {
         checker.setLowerCaseTerms(false);
         checker.setComparator(
                 sort == Sort.SCORE ? SuggestWordQueue.DEFAULT_COMPARATOR : new SuggestWordFrequencyComparator());
-        checker.setMaxEdits(Suggesters.between(options, "max_edits", 2, 1, 2));
-        checker.setMaxInspections(Suggesters.between(options, "max_inspections", 5, 1, 1000));
-        checker.setMinPrefix(Suggesters.between(options, "prefix_length", 1, 0, Integer.MAX_VALUE));
-        checker.setMinQueryLength(Suggesters.between(options, "min_word_length", 4, 1, Integer.MAX_VALUE));
+        checker.setMaxEdits(SuggestRequest.between(options, "max_edits", 2, 1, 2));
+        checker.setMaxInspections(SuggestRequest.between(options, "max_inspections", 5, 1, 1000));
+        checker.setMinPrefix(SuggestRequest.between(options, "prefix_length", 1, 0, Integer.MAX_VALUE));
+        checker.setMinQueryLength(SuggestRequest.between(options, "min_word_length", 4, 1, Integer.MAX_VALUE));
         checker.setMaxQueryFrequency(frequency(options, "max_term_freq", 0.01f));
         checker.setThresholdFrequency(frequency(options, "min_doc_freq", 0));
         checker.setAccuracy(options.floatValue("accuracy", 0.5f));
@@ -118,7 +118,7 @@ final class TermSuggester implements Suggester {
     }
 
     @Override
-    public List<Entry> suggest(SuggestContext context) throws IOException {
+    public List<SuggestionEntry> suggest(SuggestContext context) throws IOException {
         SearchField target = context.field(field);
         if (!(target instanceof TermsField terms)) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("the [term] suggester needs a text or keyword field, but ["
@@ -130,8 +130,8 @@ final class TermSuggester implements Suggester {
             case POPULAR -> SuggestMode.SUGGEST_MORE_POPULAR;
             case ALWAYS -> SuggestMode.SUGGEST_ALWAYS;
         };
-        List<Entry> entries = new ArrayList<>();
-        for (Entry.Stretch word : words(context.schema(), terms)) {
+        List<SuggestionEntry> entries = new ArrayList<>();
+        for (SuggestionEntry.Stretch word : words(context.schema(), terms)) {
             Term term = new Term(terms.name(), word.text());
             List<Correction> corrections = Stream.of(checker.suggestSimilar(term, shardSize, reader, luceneMode))
                     .map(similar -> new Correction(similar.string, similar.score, similar.freq))
@@ -140,19 +140,19 @@ final class TermSuggester implements Suggester {
                     .charge(corrections.stream()
                             .mapToLong(Correction::heapBytes)
                             .sum());
-            entries.add(new Entry(word, reader.docFreq(term) > 0, corrections));
+            entries.add(new SuggestionEntry(word, reader.docFreq(term) > 0, corrections));
         }
         return entries;
     }
 
     @Override
-    public List<Correction> merge(List<Entry> ofShards) {
+    public List<Correction> merge(List<SuggestionEntry> ofShards) {
         // A word that some shard has is not missing, whatever the others make of it.
-        if (mode == Mode.MISSING && ofShards.stream().anyMatch(Entry::known)) {
+        if (mode == Mode.MISSING && ofShards.stream().anyMatch(SuggestionEntry::known)) {
             return List.of();
         }
         Map<String, Correction> byText = new HashMap<>();
-        Entry.options(ofShards, Correction.class)
+        SuggestionEntry.options(ofShards, Correction.class)
                 .forEach(correction -> byText.merge(
                         correction.text(),
                         correction,
@@ -165,10 +165,10 @@ final class TermSuggester implements Suggester {
                 .toList();
     }
 
-    private Set<Entry.Stretch> words(IndexSchema schema, TermsField terms) throws IOException {
+    private Set<SuggestionEntry.Stretch> words(IndexSchema schema, TermsField terms) throws IOException {
         Analyzer reading = analyzer.map(named -> schema.analyzers().analyzer(named, AnalyzerUse.SEARCH))
                 .orElseGet(terms::searchAnalyzer);
-        Set<Entry.Stretch> words = new LinkedHashSet<>();
+        Set<SuggestionEntry.Stretch> words = new LinkedHashSet<>();
         try (TokenStream tokens = reading.tokenStream(terms.name(), text)) {
             CharTermAttribute term = tokens.addAttribute(CharTermAttribute.class);
             OffsetAttribute offsets = tokens.addAttribute(OffsetAttribute.class);
@@ -178,7 +178,7 @@ final class TermSuggester implements Suggester {
                     throw ErrorType.ILLEGAL_ARGUMENT.exception(
                             "the text of a suggestion may have at most " + words.size() + " words");
                 }
-                words.add(new Entry.Stretch(
+                words.add(new SuggestionEntry.Stretch(
                         term.toString(), offsets.startOffset(), offsets.endOffset() - offsets.startOffset()));
             }
             tokens.end();

@@ -2,7 +2,7 @@ package tidemark.search.aggregation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static tidemark.search.aggregation.Shards.json;
+import static tidemark.search.aggregation.InMemoryShards.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import tidemark.core.error.TidemarkException;
 
 class AggregationOptionsTest {
-    private static final Shards SHARDS = new Shards();
+    private static final InMemoryShards SHARDS = new InMemoryShards();
 
     @BeforeAll
     static void index() throws IOException {

@@ -1,7 +1,7 @@
 package tidemark.search.aggregation;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static tidemark.search.aggregation.Shards.json;
+import static tidemark.search.aggregation.InMemoryShards.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -22,7 +22,7 @@ class LargeNumberCostTest {
                 .mapToObj(n -> json("{'n': " + n + "}"))
                 .toList();
         MemoryBudget small = new MemoryBudget(40L * DOCUMENTS);
-        try (Shards shards = new Shards().add(guessed, 1, ids)) {
+        try (InMemoryShards shards = new InMemoryShards().add(guessed, 1, ids)) {
             JsonNode few = shards.aggregate(
                     json("{'range': {'n': {'lt': " + (FIRST + 10) + "}}}"),
                     json("{'a': {'terms': {'field': 'n'}}}"),

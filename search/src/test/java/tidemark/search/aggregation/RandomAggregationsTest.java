@@ -2,7 +2,7 @@ package tidemark.search.aggregation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static tidemark.search.aggregation.Shards.json;
+import static tidemark.search.aggregation.InMemoryShards.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
@@ -25,14 +25,14 @@ import tidemark.core.json.Json;
 import tidemark.core.memory.MemoryBudget;
 
 class RandomAggregationsTest {
-    private static final List<JsonNode> HOMES = Homes.random(new Random(1), 400);
-    private static final Shards ONE = new Shards();
-    private static final Shards SEVERAL = new Shards();
+    private static final List<JsonNode> HOMES = RandomHomeDocuments.random(new Random(1), 400);
+    private static final InMemoryShards ONE = new InMemoryShards();
+    private static final InMemoryShards SEVERAL = new InMemoryShards();
 
     @BeforeAll
     static void index() throws IOException {
-        ONE.add(Homes.MAPPING, 1, HOMES);
-        SEVERAL.add(Homes.MAPPING, 4, HOMES);
+        ONE.add(RandomHomeDocuments.MAPPING, 1, HOMES);
+        SEVERAL.add(RandomHomeDocuments.MAPPING, 4, HOMES);
     }
 
     @AfterAll
@@ -43,8 +43,8 @@ class RandomAggregationsTest {
 
     @Test
     void anyTreeGivesThePlainAnswerOnOneShardAndOnSeveral() throws IOException {
-        PlainAggregations plain = PlainAggregations.over(HOMES);
-        RandomRequests requests = new RandomRequests(new Random(2));
+        ReferenceAggregations plain = ReferenceAggregations.over(HOMES);
+        RandomAggregationRequests requests = new RandomAggregationRequests(new Random(2));
         MemoryBudget budget = new MemoryBudget(1 << 28);
         for (int round = 0; round < 100; round++) {
             JsonNode query = requests.query(0);
@@ -92,7 +92,7 @@ class RandomAggregationsTest {
                 {'page': {'aggs': {'rooms': {'nested': {'path': 'rooms'}}}, 'composite': {'size': 17, 'sources': [
                   {'tag': {'terms': {'field': 'tag', 'order': '%s', 'missing_bucket': true, 'missing_order': '%s'}}},
                   {'floor': {'terms': {'field': 'floor', 'order': '%s'}}}], 'after': AFTER}}}""".formatted(tagOrder, missingOrder, floorOrder);
-        for (Shards shards : List.of(ONE, SEVERAL)) {
+        for (InMemoryShards shards : List.of(ONE, SEVERAL)) {
             List<JsonNode> visited = new ArrayList<>();
             JsonNode after = null;
             do {

@@ -59,7 +59,7 @@ class AnalyzersTest {
 
     @Test
     void everyStemmerOfTheTableExists() {
-        for (String language : Languages.STEMMERS.keySet()) {
+        for (String language : StemmersAndStopWords.STEMMERS.keySet()) {
             String request = "'tokenizer': 'keyword', 'filter': [{'type': 'stemmer', 'language': '" + language + "'}]";
             assertThat(analyze("{}", request, "gardens").get("tokens")).hasSize(1);
         }

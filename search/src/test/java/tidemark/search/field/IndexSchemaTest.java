@@ -66,7 +66,7 @@ class IndexSchemaTest {
 
     @Test
     void nestedObjectsComeBeforeTheirParentsAndCopiesReachTheRoot() throws IOException {
-        try (Shelf shelf = new Shelf("""
+        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex("""
                 {'all': {'type': 'keyword'}, 'floors': {'type': 'nested', 'properties': {
                   'rooms': {'type': 'nested', 'properties': {'name': {'type': 'keyword', 'copy_to': 'all'}}}}}}""")) {
             shelf.add("{'floors': [{'rooms': [{'name': 'hall'}, {'name': 'study'}]}, {}]}");
@@ -87,10 +87,10 @@ class IndexSchemaTest {
 
     @Test
     void anImmenseTokenIsDroppedAndItsFieldListedAsIgnored() throws IOException {
-        try (Shelf shelf = new Shelf("{'f': {'type': 'text', 'analyzer': 'keyword'}}")) {
+        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex("{'f': {'type': 'text', 'analyzer': 'keyword'}}")) {
             shelf.add("{'f': ['" + "x".repeat(40_000) + "', 'short']}", "{'f': 'short'}");
 
-            assertThat(shelf.hits(shelf.field("f").termQuery("short", Shelf.DATES), Sort.INDEXORDER))
+            assertThat(shelf.hits(shelf.field("f").termQuery("short", InMemoryLuceneIndex.DATES), Sort.INDEXORDER))
                     .extracting(StoredHit::ignored)
                     .containsExactly(List.of("f"), List.of());
             assertThat(shelf.term("_ignored", "f")).containsExactly(0);
@@ -102,8 +102,8 @@ class IndexSchemaTest {
         String settings =
                 "{'analysis': {'analyzer': {'a': {'tokenizer': 'whitespace', 'filter': ['shingle', 'parts']}},"
                         + "'filter': {'parts': {'type': 'word_delimiter', 'catenate_all': true, 'preserve_original': true}}}}";
-        try (Shelf shelf =
-                new Shelf(settings, "{'f': {'type': 'text', 'analyzer': 'a', 'index_options': 'offsets'}}")) {
+        try (InMemoryLuceneIndex shelf =
+                new InMemoryLuceneIndex(settings, "{'f': {'type': 'text', 'analyzer': 'a', 'index_options': 'offsets'}}")) {
             shelf.add("{'f': ['wi-fi-6 power-shot-9 end', 'x-y']}");
 
             assertThat(shelf.term("f", "end")).containsExactly(0);
@@ -113,7 +113,7 @@ class IndexSchemaTest {
 
     @Test
     void aMappingThatNamesAnUnknownAnalyzerIsRefused() {
-        Mapping mapping = Mapping.parse(Shelf.json("{'properties': {'f': {'type': 'text', 'analyzer': 'nope'}}}"));
+        Mapping mapping = Mapping.parse(InMemoryLuceneIndex.json("{'properties': {'f': {'type': 'text', 'analyzer': 'nope'}}}"));
         IndexMetadata index = IndexMetadata.create("homes", new UUID(1, 1), IndexSettings.DEFAULT, mapping, 0, 1);
 
         assertThatThrownBy(() -> IndexSchema.validate(index)).hasMessageContaining("analyzer [nope]");
@@ -123,7 +123,7 @@ class IndexSchemaTest {
     void aRandomDocumentIsEitherRefusedOrIndexedAndReturnedWhole() throws IOException {
         Random random = new Random(3);
         List<Source> accepted = new ArrayList<>();
-        try (Shelf shelf = new Shelf("""
+        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex("""
                 {'text': {'type': 'text', 'term_vector': 'with_positions_offsets', 'copy_to': ['keyword', 'copied']},
                  'keyword': {'type': 'keyword', 'ignore_above': 5, 'null_value': 'none', 'doc_values': false},
                  'long': {'type': 'long', 'ignore_malformed': true}, 'float': {'type': 'half_float'},

@@ -2,7 +2,7 @@ package tidemark.search.field;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static tidemark.search.field.Shelf.json;
+import static tidemark.search.field.InMemoryLuceneIndex.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.util.UUID;

@@ -34,7 +34,7 @@ class SearchFieldTest {
     void rangesAndTermsOnNumbersAgreeWithAScan(String definition) throws IOException {
         Random random = new Random(5);
         int[] values = random.ints(100, -20, 20).toArray();
-        try (Shelf shelf = new Shelf("{'f': {" + definition + "}}")) {
+        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex("{'f': {" + definition + "}}")) {
             for (int value : values) {
                 shelf.add("{'f': " + value + "}");
             }
@@ -43,13 +43,13 @@ class SearchFieldTest {
                 double high = random.nextInt(5) == 0 ? 1e30 : random.nextInt(-50, 50) / 2.0;
                 RangeBounds bounds = new RangeBounds("" + low, random.nextBoolean(), "" + high, random.nextBoolean());
 
-                assertThat(shelf.ids(shelf.field("f").rangeQuery(bounds, Shelf.DATES)))
+                assertThat(shelf.ids(shelf.field("f").rangeQuery(bounds, InMemoryLuceneIndex.DATES)))
                         .as("%s", bounds)
                         .isEqualTo(positions(
                                 values,
                                 value -> (bounds.includeLower() ? value >= low : value > low)
                                         && (bounds.includeUpper() ? value <= high : value < high)));
-                assertThat(shelf.ids(shelf.field("f").termsQuery(List.of("" + low, "" + high), Shelf.DATES)))
+                assertThat(shelf.ids(shelf.field("f").termsQuery(List.of("" + low, "" + high), InMemoryLuceneIndex.DATES)))
                         .isEqualTo(positions(values, value -> value == low || value == high));
             }
         }
@@ -57,7 +57,7 @@ class SearchFieldTest {
 
     @Test
     void aFieldGuessedFromAWholeNumberKeepsLaterFractionsApart() throws IOException {
-        try (Shelf shelf = new Shelf("{}")) {
+        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex("{}")) {
             shelf.add("{'price': 301}", "{'price': 300}", "{'price': 300.9}", "{'price': 300.1}");
 
             assertThat(shelf.term("price", "300")).containsExactly(1);
@@ -68,14 +68,14 @@ class SearchFieldTest {
 
     @Test
     void aDayMatchesAllItsInstantsAndExclusiveBoundsLeaveThemAllOut() throws IOException {
-        try (Shelf shelf = new Shelf("{'f': {'type': 'date_nanos'}}")) {
+        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex("{'f': {'type': 'date_nanos'}}")) {
             shelf.add("{'f': '2024-05-16T23:59:59.999999999Z'}", "{'f': '2024-05-17T08:00'}", "{'f': '2024-05-18'}");
             SearchField field = shelf.field("f");
 
             assertThat(shelf.term("f", "2024-05-17")).containsExactly(1);
-            assertThat(shelf.ids(field.rangeQuery(new RangeBounds("now/d", false, "9999", true), Shelf.DATES)))
+            assertThat(shelf.ids(field.rangeQuery(new RangeBounds("now/d", false, "9999", true), InMemoryLuceneIndex.DATES)))
                     .containsExactly(2);
-            assertThat(shelf.ids(field.rangeQuery(new RangeBounds("1900", true, "now/d", false), Shelf.DATES)))
+            assertThat(shelf.ids(field.rangeQuery(new RangeBounds("1900", true, "now/d", false), InMemoryLuceneIndex.DATES)))
                     .containsExactly(0);
         }
     }
@@ -92,7 +92,7 @@ class SearchFieldTest {
             'type': 'text', 'fielddata': true             | 'Sea'            | sea          | sea
             """)
     void aValueIsFoundSortedAndShown(String definition, String value, String sought, String shown) throws IOException {
-        try (Shelf shelf = new Shelf("{'f': {" + definition + "}}")) {
+        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex("{'f': {" + definition + "}}")) {
             shelf.add("{}", "{'f': " + value + "}");
 
             assertThat(shelf.term("f", sought)).containsExactly(1);
@@ -107,7 +107,7 @@ class SearchFieldTest {
 
     @Test
     void idsSortAsStrings() throws IOException {
-        try (Shelf shelf = new Shelf("{}")) {
+        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex("{}")) {
             shelf.add(Stream.generate(() -> "{}").limit(11).toArray(String[]::new));
 
             assertThat(shelf.sortedBy("_id")).startsWith(0, 1, 10, 2);
@@ -116,7 +116,7 @@ class SearchFieldTest {
 
     @Test
     void aPhraseDoesNotRunFromOneValueIntoTheNext() throws IOException {
-        try (Shelf shelf = new Shelf("{'f': {'type': 'text'}, 'g': {'type': 'text', 'position_increment_gap': 0}}")) {
+        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex("{'f': {'type': 'text'}, 'g': {'type': 'text', 'position_increment_gap': 0}}")) {
             shelf.add("{'f': ['sea', 'view'], 'g': ['sea', 'view']}");
 
             assertThat(shelf.ids(new PhraseQuery("f", "sea", "view"))).isEmpty();
@@ -126,8 +126,8 @@ class SearchFieldTest {
 
     @Test
     void suggestionsAreFoundByPrefixWithinTheirContext() throws IOException {
-        try (Shelf shelf =
-                new Shelf("{'f': {'type': 'completion', 'contexts': [{'name': 'c', 'type': 'category'}]}}")) {
+        try (InMemoryLuceneIndex shelf =
+                new InMemoryLuceneIndex("{'f': {'type': 'completion', 'contexts': [{'name': 'c', 'type': 'category'}]}}")) {
             shelf.add(
                     "{'f': {'input': 'Pearl River', 'contexts': {'c': 'gz'}}}",
                     "{'f': {'input': 'Pearl Tower', 'contexts': {'c': 'sh'}}}");

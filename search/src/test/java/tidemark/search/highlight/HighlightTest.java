@@ -14,8 +14,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tidemark.search.query.OneShard;
-import tidemark.search.query.Queries;
 import tidemark.search.query.QueryContext;
+import tidemark.search.query.QueryDslParser;
 
 class HighlightTest {
     private static final String STORY =
@@ -154,8 +154,8 @@ class HighlightTest {
 
     private static JsonNode highlight(int id, String query, String request) throws IOException {
         QueryContext context = HOMES.context();
-        return Highlight.parse(OneShard.json(request))
-                .prepare(Queries.parse(OneShard.json(query)).toQuery(context), context)
+        return HighlightRequest.parse(OneShard.json(request))
+                .prepare(QueryDslParser.parse(OneShard.json(query)).toQuery(context), context)
                 .highlight(HOMES.values(id));
     }
 }

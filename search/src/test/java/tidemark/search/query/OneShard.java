@@ -37,7 +37,7 @@ import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.field.StoredHit;
-import tidemark.search.query.lucene.Combine;
+import tidemark.search.query.lucene.CompoundQueries;
 
 /** A shard in memory whose documents are numbered from 0. JSON may be written with single quotes. */
 public final class OneShard {
@@ -110,7 +110,7 @@ public final class OneShard {
 
     /** Also holds each score against its explanation. */
     Map<Integer, Float> scores(String text, QueryContext context) {
-        Query query = Combine.filtered(Queries.parse(json(text)).toQuery(context), IndexSchema.scopeFilter(""));
+        Query query = CompoundQueries.filtered(QueryDslParser.parse(json(text)).toQuery(context), IndexSchema.scopeFilter(""));
         Map<Integer, Float> scores = new LinkedHashMap<>();
         try {
             for (ScoreDoc hit : searcher.search(query, 1000).scoreDocs) {

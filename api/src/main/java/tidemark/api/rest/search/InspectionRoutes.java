@@ -18,7 +18,7 @@ import tidemark.core.catalog.IndexOptions;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
-import tidemark.search.fetch.Hit;
+import tidemark.search.fetch.SearchHit;
 
 /** {@code _explain} and {@code _validate/query}. */
 public record InspectionRoutes(SearchCoordinator coordinator) {
@@ -68,7 +68,7 @@ public record InspectionRoutes(SearchCoordinator coordinator) {
         });
     }
 
-    private static ObjectNode document(Hit hit) {
+    private static ObjectNode document(SearchHit hit) {
         ObjectNode document = hit.metadata().deepCopy().put("found", true);
         if (hit.source() != null) {
             document.putRawValue("_source", new RawValue(hit.source().toString()));

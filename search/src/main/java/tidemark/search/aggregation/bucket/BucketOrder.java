@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.JsonCursor;
-import tidemark.search.aggregation.tree.Declaration;
-import tidemark.search.aggregation.tree.OrderPath;
-import tidemark.search.aggregation.tree.Parts;
-import tidemark.search.aggregation.values.Keys;
-import tidemark.search.sort.Direction;
+import tidemark.search.aggregation.tree.AggregationDefinition;
+import tidemark.search.aggregation.tree.BucketOrderPath;
+import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.values.BucketKeys;
+import tidemark.search.sort.SortDirection;
 
 /** The order of the buckets in an answer: by count, key or an inner metric, and in the end by ascending key. */
 final class BucketOrder {
@@ -27,16 +27,16 @@ final class BucketOrder {
     private final boolean keysDescend;
 
     /** Without a metric it is the count of documents. */
-    private record Criterion(@Nullable ToDoubleFunction<Parts> metric, boolean descending) {}
+    private record Criterion(@Nullable ToDoubleFunction<BucketPartials> metric, boolean descending) {}
 
-    private record Ranked(Bucket bucket, double[] values) {}
+    private record Ranked(MergedBucket bucket, double[] values) {}
 
     private BucketOrder(List<Criterion> criteria, boolean keysDescend) {
         this.criteria = criteria;
         this.keysDescend = keysDescend;
     }
 
-    static BucketOrder parse(Declaration declaration, BucketOrder fallback) {
+    static BucketOrder parse(AggregationDefinition declaration, BucketOrder fallback) {
         List<JsonCursor> written = declaration
                 .options()
                 .optional("order")
@@ -48,7 +48,7 @@ final class BucketOrder {
         List<Criterion> criteria = new ArrayList<>();
         for (JsonCursor element : written) {
             JsonCursor criterion = element.onlyField();
-            boolean descending = criterion.oneOf(Direction.class) == Direction.DESC;
+            boolean descending = criterion.oneOf(SortDirection.class) == SortDirection.DESC;
             switch (criterion.name()) {
                 case "_key" -> {
                     // Keys are distinct, so whatever follows decides nothing.
@@ -57,7 +57,7 @@ final class BucketOrder {
                 case "_count" -> criteria.add(new Criterion(null, descending));
                 default ->
                     criteria.add(new Criterion(
-                            declaration.inner().sortValue(OrderPath.parse(criterion.name())), descending));
+                            declaration.inner().sortValue(BucketOrderPath.parse(criterion.name())), descending));
             }
         }
         return criteria.isEmpty() ? fallback : new BucketOrder(criteria, false);
@@ -68,21 +68,21 @@ final class BucketOrder {
     }
 
     /** What a shard may cut without changing the first buckets. Only a shard that is alone knows final counts. */
-    Shortlist.Rule safeCut(boolean soleShard, long minDocCount) {
+    ShardBucketLimit.Rule safeCut(boolean soleShard, long minDocCount) {
         if (criteria.isEmpty() && minDocCount == 1) {
-            return keysDescend ? Shortlist.Rule.HIGHEST_KEYS : Shortlist.Rule.LOWEST_KEYS;
+            return keysDescend ? ShardBucketLimit.Rule.HIGHEST_KEYS : ShardBucketLimit.Rule.LOWEST_KEYS;
         }
         boolean byCount = criteria.equals(BY_COUNT.criteria) && !keysDescend;
-        return byCount && soleShard && minDocCount > 0 ? Shortlist.Rule.MOST_DOCUMENTS : Shortlist.Rule.ALL;
+        return byCount && soleShard && minDocCount > 0 ? ShardBucketLimit.Rule.MOST_DOCUMENTS : ShardBucketLimit.Rule.ALL;
     }
 
     /** The first so many buckets in this order. Holds no more than twice that many at a time. */
-    List<Bucket> first(int count, Iterator<Bucket> buckets, Parts parts) {
+    List<MergedBucket> first(int count, Iterator<MergedBucket> buckets, BucketPartials parts) {
         Iterator<Ranked> ranked = Iterators.transform(buckets, bucket -> rank(bucket, parts));
         return Lists.transform(Ordering.<Ranked>from(this::compare).leastOf(ranked, count), Ranked::bucket);
     }
 
-    private Ranked rank(Bucket bucket, Parts parts) {
+    private Ranked rank(MergedBucket bucket, BucketPartials parts) {
         double[] values = new double[criteria.size()];
         for (int i = 0; i < values.length; i++) {
             Criterion criterion = criteria.get(i);
@@ -100,7 +100,7 @@ final class BucketOrder {
         if (byValues != 0) {
             return byValues;
         }
-        int byKey = Keys.ORDER.compare(one.bucket().key(), other.bucket().key());
+        int byKey = BucketKeys.ORDER.compare(one.bucket().key(), other.bucket().key());
         return keysDescend ? -byKey : byKey;
     }
 }

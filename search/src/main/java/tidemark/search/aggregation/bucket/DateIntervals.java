@@ -10,15 +10,15 @@ import java.util.function.LongPredicate;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Units;
-import tidemark.search.aggregation.tree.ShardScope;
-import tidemark.search.aggregation.values.Column;
-import tidemark.search.aggregation.values.Keys;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.values.BucketKeys;
 import tidemark.search.aggregation.values.NumberCoding;
+import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.aggregation.values.ValueSource;
 
 /** Intervals on the clocks and calendars of a time zone, all shifted by an offset in milliseconds. */
-public record DateIntervals(Rounding rounding, long offset) implements Intervals {
+public record DateIntervals(DateRounding rounding, long offset) implements HistogramIntervals {
 
     public static DateIntervals parse(JsonCursor options) {
         if (options.has("calendar_interval") == options.has("fixed_interval")) {
@@ -26,9 +26,9 @@ public record DateIntervals(Rounding rounding, long offset) implements Intervals
                     "[date_histogram] requires exactly one of [calendar_interval] and [fixed_interval]");
         }
         ZoneId zone = ValueSource.zoneOf(options);
-        Rounding rounding = options.has("calendar_interval")
-                ? Rounding.calendar(options.required("calendar_interval").string(), zone)
-                : new Rounding.Fixed(fixedLength(options.required("fixed_interval")), zone.getRules());
+        DateRounding rounding = options.has("calendar_interval")
+                ? DateRounding.calendar(options.required("calendar_interval").string(), zone)
+                : new DateRounding.Fixed(fixedLength(options.required("fixed_interval")), zone.getRules());
         return new DateIntervals(
                 rounding, options.optional("offset").map(DateIntervals::offset).orElse(0L));
     }
@@ -39,8 +39,8 @@ public record DateIntervals(Rounding rounding, long offset) implements Intervals
     }
 
     @Override
-    public Column open(ValueSource source, ShardScope shard) throws IOException {
-        Column values = source.dates(shard);
+    public ValueColumn open(ValueSource source, AggregationContext shard) throws IOException {
+        ValueColumn values = source.dates(shard);
         NumberCoding numbers = values.numbers();
         return values.map(coding(), code -> rounding.round(inRange((long) numbers.asDouble(code)) - offset) + offset);
     }
@@ -53,7 +53,7 @@ public record DateIntervals(Rounding rounding, long offset) implements Intervals
     /** As in Elasticsearch, a bound names an interval as it lay before the offset shifted it. */
     @Override
     public long startOf(JsonCursor bound, ValueFormat format, Instant now) {
-        long millis = bound.node().isNumber() ? bound.longValue() : Keys.asLong(format.parse(bound, now));
+        long millis = bound.node().isNumber() ? bound.longValue() : BucketKeys.asLong(format.parse(bound, now));
         return rounding.round(inRange(millis)) + offset;
     }
 

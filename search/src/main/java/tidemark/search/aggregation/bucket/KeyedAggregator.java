@@ -5,33 +5,33 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.function.IntPredicate;
 import org.apache.lucene.index.LeafReaderContext;
+import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.tree.Aggregator;
-import tidemark.search.aggregation.tree.Allocator;
-import tidemark.search.aggregation.tree.Branches;
-import tidemark.search.aggregation.tree.BucketTable;
+import tidemark.search.aggregation.tree.ArrayAllocator;
+import tidemark.search.aggregation.tree.BucketOrdinals;
 import tidemark.search.aggregation.tree.LeafAggregator;
-import tidemark.search.aggregation.tree.Partial;
-import tidemark.search.aggregation.tree.ShardScope;
+import tidemark.search.aggregation.tree.NamedAggregations;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.aggregation.values.BucketKeys;
 import tidemark.search.aggregation.values.CodeReader;
-import tidemark.search.aggregation.values.Column;
-import tidemark.search.aggregation.values.Keys;
 import tidemark.search.aggregation.values.SingleCodeReader;
+import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.sort.SortValue;
 
 /** Puts each document into one bucket for each distinct code that a column gives it. */
 final class KeyedAggregator implements Aggregator {
     private static final int MOST_DENSE_CODES = 1 << 16;
 
-    private final Column column;
-    private final Shortlist shortlist;
-    private final Partial legend;
+    private final ValueColumn column;
+    private final ShardBucketLimit shortlist;
+    private final PartialResult legend;
     private final Aggregator inner;
     private final boolean hasInner;
-    private final Allocator memory;
-    private final BucketTable table;
+    private final ArrayAllocator memory;
+    private final BucketOrdinals table;
     private long[] counts = new long[0];
 
-    KeyedAggregator(Column column, Shortlist shortlist, Partial legend, Branches inner, ShardScope shard)
+    KeyedAggregator(ValueColumn column, ShardBucketLimit shortlist, PartialResult legend, NamedAggregations inner, AggregationContext shard)
             throws IOException {
         this.column = column;
         this.shortlist = shortlist;
@@ -39,7 +39,7 @@ final class KeyedAggregator implements Aggregator {
         this.inner = inner.open(shard);
         this.hasInner = !inner.isEmpty();
         this.memory = shard.memory();
-        this.table = new BucketTable(memory, Math.min(column.coding().denseCodes(), MOST_DENSE_CODES));
+        this.table = new BucketOrdinals(memory, Math.min(column.coding().denseCodes(), MOST_DENSE_CODES));
     }
 
     @Override
@@ -75,7 +75,7 @@ final class KeyedAggregator implements Aggregator {
     }
 
     @Override
-    public Partial finish(IntPredicate wanted) throws IOException {
+    public PartialResult finish(IntPredicate wanted) throws IOException {
         long[][] codes = table.codesByOwner(wanted);
         int[] starts = memory.ints(codes.length + 1);
         long[] totals = memory.longs(codes.length);
@@ -123,7 +123,7 @@ final class KeyedAggregator implements Aggregator {
                 sorted[i] = sorted[i - 1];
             } else {
                 sorted[i] = column.coding().key(codes[i]);
-                memory.charge(Keys.weight(sorted[i]));
+                memory.charge(BucketKeys.weight(sorted[i]));
             }
         }
         SortValue[] keys = new SortValue[buckets.length];

@@ -2,8 +2,8 @@ package tidemark.search.aggregation.bucket;
 
 import com.google.common.collect.Lists;
 import java.util.List;
-import tidemark.search.aggregation.tree.Partial;
-import tidemark.search.aggregation.tree.Parts;
+import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.sort.SortValue;
 
 /**
@@ -15,8 +15,8 @@ import tidemark.search.sort.SortValue;
  * @param legend what else the aggregation needs from the shard to render keys
  */
 record KeyedBuckets(
-        int[] starts, long[] totals, SortValue[] keys, long[] counts, int[] numbers, Partial inner, Partial legend)
-        implements Partial {
+        int[] starts, long[] totals, SortValue[] keys, long[] counts, int[] numbers, PartialResult inner, PartialResult legend)
+        implements PartialResult {
 
     int start(int owner) {
         return has(owner) ? starts[owner] : 0;
@@ -26,11 +26,11 @@ record KeyedBuckets(
         return has(owner) ? starts[owner + 1] : 0;
     }
 
-    static <L extends Partial> List<L> legends(Parts parts, Class<L> type) {
+    static <L extends PartialResult> List<L> legends(BucketPartials parts, Class<L> type) {
         return Lists.transform(parts.partials(KeyedBuckets.class), buckets -> type.cast(buckets.legend()));
     }
 
     private boolean has(int owner) {
-        return owner != Parts.ABSENT && owner < totals.length;
+        return owner != BucketPartials.ABSENT && owner < totals.length;
     }
 }

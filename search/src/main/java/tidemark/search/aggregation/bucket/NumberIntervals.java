@@ -6,14 +6,14 @@ import java.util.Optional;
 import java.util.function.LongPredicate;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
-import tidemark.search.aggregation.tree.ShardScope;
-import tidemark.search.aggregation.values.Column;
+import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.values.NumberCoding;
+import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.aggregation.values.ValueSource;
 
 /** Intervals of one width, one of which starts at the offset. */
-public record NumberIntervals(double width, double offset) implements Intervals {
+public record NumberIntervals(double width, double offset) implements HistogramIntervals {
 
     public static NumberIntervals parse(JsonCursor options) {
         double width = options.doubleValue("interval", 0);
@@ -33,8 +33,8 @@ public record NumberIntervals(double width, double offset) implements Intervals 
     }
 
     @Override
-    public Column open(ValueSource source, ShardScope shard) throws IOException {
-        Column values = source.numbers(shard);
+    public ValueColumn open(ValueSource source, AggregationContext shard) throws IOException {
+        ValueColumn values = source.numbers(shard);
         NumberCoding numbers = values.numbers();
         return values.map(coding(), code -> start(numbers.asDouble(code)));
     }

@@ -9,13 +9,13 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import org.apache.lucene.index.LeafReaderContext;
+import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.tree.Aggregator;
-import tidemark.search.aggregation.tree.Allocator;
-import tidemark.search.aggregation.tree.Branches;
+import tidemark.search.aggregation.tree.ArrayAllocator;
 import tidemark.search.aggregation.tree.LeafAggregator;
-import tidemark.search.aggregation.tree.Partial;
-import tidemark.search.aggregation.tree.ShardScope;
-import tidemark.search.aggregation.values.Keys;
+import tidemark.search.aggregation.tree.NamedAggregations;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.aggregation.values.BucketKeys;
 import tidemark.search.sort.SortValue;
 
 /**
@@ -25,11 +25,11 @@ import tidemark.search.sort.SortValue;
 final class CompositeAggregator implements Aggregator {
     private static final int BYTES_PER_ENTRY = 128;
 
-    private final Combinations combinations;
+    private final CompositeKeys combinations;
     private final int size;
     private final Aggregator inner;
     private final boolean replays;
-    private final Allocator memory;
+    private final ArrayAllocator memory;
     private final NavigableMap<long[], Tally> page = new TreeMap<>(Arrays::compare);
     private final List<Segment> segments = new ArrayList<>();
 
@@ -38,7 +38,7 @@ final class CompositeAggregator implements Aggregator {
         int number;
     }
 
-    CompositeAggregator(Combinations combinations, int size, Branches inner, ShardScope shard) throws IOException {
+    CompositeAggregator(CompositeKeys combinations, int size, NamedAggregations inner, AggregationContext shard) throws IOException {
         this.combinations = combinations;
         this.size = size;
         this.inner = inner.open(shard);
@@ -50,7 +50,7 @@ final class CompositeAggregator implements Aggregator {
     public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
         Segment segment = new Segment(leaf);
         segments.add(segment);
-        Combinations.Reader keys = combinations.reader(leaf);
+        CompositeKeys.Reader keys = combinations.reader(leaf);
         return (doc, owner, score) -> keys.forEachKey(doc, key -> {
             boolean competitive = count(key);
             if (competitive && replays) {
@@ -61,18 +61,18 @@ final class CompositeAggregator implements Aggregator {
     }
 
     @Override
-    public Partial finish(IntPredicate wanted) throws IOException {
-        List<Composite.Entry> entries = new ArrayList<>();
+    public PartialResult finish(IntPredicate wanted) throws IOException {
+        List<CompositeAggregation.Entry> entries = new ArrayList<>();
         for (Map.Entry<long[], Tally> entry : page.entrySet()) {
             List<SortValue> key = combinations.decode(entry.getKey());
-            memory.charge(key.stream().mapToLong(Keys::weight).sum());
+            memory.charge(key.stream().mapToLong(BucketKeys::weight).sum());
             entry.getValue().number = entries.size();
-            entries.add(new Composite.Entry(key, entry.getValue().count));
+            entries.add(new CompositeAggregation.Entry(key, entry.getValue().count));
         }
         for (Segment segment : segments) {
             segment.replay();
         }
-        return new Composite.Page(entries, combinations.formats(), inner.finish(bucket -> true));
+        return new CompositeAggregation.Page(entries, combinations.formats(), inner.finish(bucket -> true));
     }
 
     private boolean count(long[] key) {
@@ -114,7 +114,7 @@ final class CompositeAggregator implements Aggregator {
         }
 
         void replay() throws IOException {
-            Combinations.Reader keys = combinations.reader(leaf);
+            CompositeKeys.Reader keys = combinations.reader(leaf);
             LeafAggregator inside = inner.leaf(leaf);
             for (int i = 0; i < noted; i++) {
                 int doc = docs[i];

@@ -14,11 +14,11 @@ import org.apache.lucene.search.Scorable;
 import org.apache.lucene.search.SortField;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
+import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.LeafAggregator;
-import tidemark.search.aggregation.tree.Partial;
-import tidemark.search.aggregation.tree.ShardScope;
-import tidemark.search.fetch.Hits;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.fetch.SearchHits;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.ShardSort;
 
@@ -32,7 +32,7 @@ final class TopHitsAggregator implements Aggregator {
     private final ShardSort sort;
     private final int window;
     private final boolean scored;
-    private final ShardScope shard;
+    private final AggregationContext shard;
     private final SortField[] keys;
     private final FieldComparator<?>[] comparators;
     private @Nullable Shortlist[] byOwner = new Shortlist[0];
@@ -54,7 +54,7 @@ final class TopHitsAggregator implements Aggregator {
         float maxScore = Float.NaN;
     }
 
-    TopHitsAggregator(ShardSort sort, int window, boolean scored, ShardScope shard) {
+    TopHitsAggregator(ShardSort sort, int window, boolean scored, AggregationContext shard) {
         this.sort = sort;
         this.window = window;
         this.scored = scored;
@@ -71,7 +71,7 @@ final class TopHitsAggregator implements Aggregator {
         return (doc, owner, score) -> {
             Shortlist list = shortlistOf(owner);
             list.total++;
-            list.maxScore = Hits.maxScore(list.maxScore, score);
+            list.maxScore = SearchHits.maxScore(list.maxScore, score);
             candidate.moveTo(doc, score);
             if (list.worstFirst.size() < window) {
                 Kept kept = candidate.keep();
@@ -89,8 +89,8 @@ final class TopHitsAggregator implements Aggregator {
     }
 
     @Override
-    public Partial finish(IntPredicate wanted) {
-        TopHits.@Nullable Best[] best = new TopHits.Best[byOwner.length];
+    public PartialResult finish(IntPredicate wanted) {
+        TopHitsAggregation.@Nullable Best[] best = new TopHitsAggregation.Best[byOwner.length];
         for (int owner = 0; owner < best.length; owner++) {
             Shortlist list = byOwner[owner];
             if (list != null && wanted.test(owner)) {
@@ -98,10 +98,10 @@ final class TopHitsAggregator implements Aggregator {
                         .map(kept ->
                                 sort.rank(kept.doc(), kept.values(), null).withScore(scored ? kept.score() : Float.NaN))
                         .toList();
-                best[owner] = new TopHits.Best(list.total, list.maxScore, docs);
+                best[owner] = new TopHitsAggregation.Best(list.total, list.maxScore, docs);
             }
         }
-        return new TopHits.Ranking(best, shard.level());
+        return new TopHitsAggregation.Ranking(best, shard.level());
     }
 
     private Shortlist shortlistOf(int owner) {

@@ -5,11 +5,11 @@ import com.dynatrace.hash4j.hashing.Hashing;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.mapping.NumberKind;
-import tidemark.search.aggregation.tree.Allocator;
-import tidemark.search.aggregation.values.Coding;
-import tidemark.search.aggregation.values.Column;
-import tidemark.search.aggregation.values.Keys;
+import tidemark.search.aggregation.tree.ArrayAllocator;
+import tidemark.search.aggregation.values.BucketKeys;
 import tidemark.search.aggregation.values.NumberCoding;
+import tidemark.search.aggregation.values.ValueCoding;
+import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.sort.SortValue;
 
 /** Gives the codes of one shard hashes that are the same for the same value on every shard. */
@@ -18,14 +18,14 @@ final class ValueHashes {
     // The index decodes terms a block at a time, so hashing a term's neighbours costs little more than the term.
     private static final int BLOCK = 64;
 
-    private final Coding coding;
+    private final ValueCoding coding;
     private final boolean numeric;
-    private final Allocator memory;
+    private final ArrayAllocator memory;
     private final @Nullable Block[] blocks;
 
     private record Block(long[] hashes) {}
 
-    ValueHashes(Column column, Allocator memory) {
+    ValueHashes(ValueColumn column, ArrayAllocator memory) {
         this.coding = column.coding();
         this.numeric = column.format().isNumeric();
         this.memory = memory;
@@ -43,7 +43,7 @@ final class ValueHashes {
                 when NumberKind.isLarge((double) whole.value()) -> HASHER.hashLongToLong(whole.value());
                 case SortValue.Decimal large ->
                     HASHER.hashCharsToLong(large.value().toString());
-                default -> HASHER.hashLongToLong(NumberCoding.codeOf(Keys.asDouble(key)));
+                default -> HASHER.hashLongToLong(NumberCoding.codeOf(BucketKeys.asDouble(key)));
             };
         }
         int number = (int) (code / BLOCK);

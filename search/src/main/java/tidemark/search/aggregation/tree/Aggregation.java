@@ -8,10 +8,10 @@ import java.util.function.ToDoubleFunction;
 public interface Aggregation {
 
     /** Resolves its fields on one shard, or refuses them. */
-    Aggregator open(ShardScope shard) throws IOException;
+    Aggregator open(AggregationContext shard) throws IOException;
 
     /** Merges what the shards found for one enclosing bucket, and renders it. */
-    Answer reduce(Parts parts, Reduction reduction);
+    Answer reduce(BucketPartials parts, ReduceContext reduction);
 
     /** Whether it reads scores itself, whatever the aggregations inside it do. */
     default boolean needsScores() {
@@ -19,7 +19,7 @@ public interface Aggregation {
     }
 
     /** The number that a path ending in or leading through this aggregation stands for, to order buckets by. */
-    default ToDoubleFunction<Parts> sortValue(OrderPath path) {
+    default ToDoubleFunction<BucketPartials> sortValue(BucketOrderPath path) {
         throw path.invalid("Buckets can only be sorted by a metric, or by a path of single-bucket aggregations"
                 + " that ends in one");
     }

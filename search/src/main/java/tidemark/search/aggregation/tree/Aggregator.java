@@ -11,5 +11,5 @@ public interface Aggregator {
     LeafAggregator leaf(LeafReaderContext leaf) throws IOException;
 
     /** Hands over its findings. Only the wanted enclosing buckets can still reach the answer. */
-    Partial finish(IntPredicate wanted) throws IOException;
+    PartialResult finish(IntPredicate wanted) throws IOException;
 }

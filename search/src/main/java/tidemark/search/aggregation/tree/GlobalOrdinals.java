@@ -31,7 +31,7 @@ public final class GlobalOrdinals {
             IndexReader reader,
             String field,
             IOFunction<LeafReaderContext, SortedSetDocValues> segments,
-            Allocator memory)
+            ArrayAllocator memory)
             throws IOException {
         IndexReader.CacheHelper lifetime = reader.getReaderCacheHelper();
         if (lifetime == null) {
@@ -49,7 +49,7 @@ public final class GlobalOrdinals {
     }
 
     private static OrdinalMap build(
-            IndexReader reader, IOFunction<LeafReaderContext, SortedSetDocValues> segments, Allocator memory)
+            IndexReader reader, IOFunction<LeafReaderContext, SortedSetDocValues> segments, ArrayAllocator memory)
             throws IOException {
         SortedSetDocValues[] values = new SortedSetDocValues[reader.leaves().size()];
         for (LeafReaderContext leaf : reader.leaves()) {

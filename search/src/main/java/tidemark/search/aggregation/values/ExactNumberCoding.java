@@ -12,28 +12,28 @@ import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.SimpleCollector;
 import org.apache.lucene.util.ArrayUtil;
 import tidemark.core.mapping.NumberKind;
-import tidemark.search.aggregation.tree.ShardScope;
-import tidemark.search.field.GuessedRealField;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.field.DynamicFloatField;
 import tidemark.search.sort.SortValue;
 
 /**
  * The coding of a guessed field that holds large values. Doubles and longs together do not fit 64 bits, so the
  * large values of the scope's candidates are numbered in order, on either side of the codes that the other values have as doubles.
  */
-final class ExactNumberCoding implements Coding {
+final class ExactNumberCoding implements ValueCoding {
     private static final long FIRST_POSITIVE = NumberCoding.codeOf(NumberKind.LARGE);
     private static final long LAST_NEGATIVE = NumberCoding.codeOf(-NumberKind.LARGE);
     private static final int BYTES_PER_ENTRY = 48;
 
-    private final GuessedRealField field;
+    private final DynamicFloatField field;
     private final SortValue[] large;
     private final int negatives;
 
-    ExactNumberCoding(GuessedRealField field, ShardScope shard) throws IOException {
+    ExactNumberCoding(DynamicFloatField field, AggregationContext shard) throws IOException {
         this.field = field;
         Set<SortValue> distinct = new HashSet<>();
         shard.visitCandidates(new SimpleCollector() {
-            private GuessedRealField.ExactValues values = doc -> List.of();
+            private DynamicFloatField.ExactValues values = doc -> List.of();
 
             @Override
             protected void doSetNextReader(LeafReaderContext leaf) throws IOException {
@@ -45,7 +45,7 @@ final class ExactNumberCoding implements Coding {
                 for (Number value : values.of(doc)) {
                     SortValue key = SortValue.of(value);
                     if (value instanceof BigDecimal && distinct.add(key)) {
-                        shard.memory().charge(BYTES_PER_ENTRY + Keys.weight(key));
+                        shard.memory().charge(BYTES_PER_ENTRY + BucketKeys.weight(key));
                     }
                 }
             }
@@ -55,12 +55,12 @@ final class ExactNumberCoding implements Coding {
                 return ScoreMode.COMPLETE_NO_SCORES;
             }
         });
-        large = distinct.stream().sorted(Keys.ORDER).toArray(SortValue[]::new);
-        negatives = -Arrays.binarySearch(large, new SortValue.Whole(0), Keys.ORDER) - 1;
+        large = distinct.stream().sorted(BucketKeys.ORDER).toArray(SortValue[]::new);
+        negatives = -Arrays.binarySearch(large, new SortValue.Whole(0), BucketKeys.ORDER) - 1;
     }
 
     CodeReader reader(LeafReaderContext leaf) throws IOException {
-        GuessedRealField.ExactValues exact = field.exactValues(leaf.reader());
+        DynamicFloatField.ExactValues exact = field.exactValues(leaf.reader());
         return new CodeReader() {
             @Override
             public int read(int doc) throws IOException {
@@ -88,11 +88,11 @@ final class ExactNumberCoding implements Coding {
 
     @Override
     public Position locate(SortValue key) {
-        double nearest = Keys.asDouble(key);
+        double nearest = BucketKeys.asDouble(key);
         if (!NumberKind.isLarge(nearest)) {
             return NumberCoding.REAL.locate(key);
         }
-        int found = Arrays.binarySearch(large, key, Keys.ORDER);
+        int found = Arrays.binarySearch(large, key, BucketKeys.ORDER);
         int fromZero = (found < 0 ? -found - 1 : found) - negatives;
         return new Position((nearest > 0 ? FIRST_POSITIVE : LAST_NEGATIVE + 1) + fromZero, found >= 0);
     }

@@ -11,13 +11,13 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.mapping.FieldType;
 import tidemark.core.mapping.NumberKind;
-import tidemark.search.aggregation.tree.ShardScope;
+import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.field.BytesField;
 import tidemark.search.field.CompletionField;
 import tidemark.search.field.DateField;
+import tidemark.search.field.DynamicFloatField;
 import tidemark.search.field.FloatField;
 import tidemark.search.field.GeoPointField;
-import tidemark.search.field.GuessedRealField;
 import tidemark.search.field.NumericField;
 import tidemark.search.field.NumericFormat;
 import tidemark.search.field.SearchField;
@@ -28,11 +28,11 @@ final class FieldColumns {
 
     private FieldColumns() {}
 
-    static Column of(SearchField field, @Nullable String pattern, ZoneId zone, ShardScope shard) throws IOException {
+    static ValueColumn of(SearchField field, @Nullable String pattern, ZoneId zone, AggregationContext shard) throws IOException {
         field.requireAggregatable();
         // Terms are looked up in every segment until the end; numbers are read from one at a time.
         long readers = field instanceof BytesField ? shard.reader().leaves().size() : 1;
-        shard.memory().charge((readers + 1) * ShardScope.BYTES_PER_READER);
+        shard.memory().charge((readers + 1) * AggregationContext.BYTES_PER_READER);
         if (pattern != null && !(field instanceof NumericField)) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "Field [" + field.name() + "] of type [" + field.typeName() + "] does not support custom formats");
@@ -50,10 +50,10 @@ final class FieldColumns {
                         numbers.isWhole() ? code -> code : code -> NumberCoding.codeOf(numbers.toDouble(code)));
             case BytesField bytes -> {
                 TermCoding terms = new TermCoding(field.luceneName(), leaf -> bytes.ordinals(leaf.reader()), shard);
-                yield new Column(terms, format(field, new NumericFormat.Plain()), terms::reader);
+                yield new ValueColumn(terms, format(field, new NumericFormat.Plain()), terms::reader);
             }
             case GeoPointField points ->
-                new Column(
+                new ValueColumn(
                         NumberCoding.WHOLE,
                         format(field, new NumericFormat.Plain()),
                         leaf -> reader(points.codes(leaf.reader()), code -> code));
@@ -62,13 +62,13 @@ final class FieldColumns {
     }
 
     /** The column of a guessed field, with its large values kept apart. */
-    static Column exact(GuessedRealField field, ValueFormat format, ShardScope shard) throws IOException {
+    static ValueColumn exact(DynamicFloatField field, ValueFormat format, AggregationContext shard) throws IOException {
         ExactNumberCoding coding = new ExactNumberCoding(field, shard);
-        return new Column(coding, format, coding::reader);
+        return new ValueColumn(coding, format, coding::reader);
     }
 
-    private static Column numbers(NumericField field, NumericFormat format, LongUnaryOperator recode) {
-        return new Column(
+    private static ValueColumn numbers(NumericField field, NumericFormat format, LongUnaryOperator recode) {
+        return new ValueColumn(
                 field.isWhole() ? NumberCoding.WHOLE : NumberCoding.REAL,
                 format(field, format),
                 leaf -> reader(field.codes(leaf.reader()), recode));

@@ -4,7 +4,7 @@ import org.apache.lucene.util.NumericUtils;
 import tidemark.search.sort.SortValue;
 
 /** The codings of numbers, which are the same on every shard. */
-public enum NumberCoding implements Coding {
+public enum NumberCoding implements ValueCoding {
     /** Integers, booleans, and dates in milliseconds: the code is the value. */
     WHOLE,
     /** The code is the bits of a double, arranged to sort. */
@@ -28,13 +28,13 @@ public enum NumberCoding implements Coding {
     @Override
     public Position locate(SortValue key) {
         if (this == REAL) {
-            return new Position(codeOf(Keys.asDouble(key)), true);
+            return new Position(codeOf(BucketKeys.asDouble(key)), true);
         }
         if (key instanceof SortValue.Whole whole) {
             return new Position(whole.value(), true);
         }
-        long ceiling = (long) Math.ceil(Keys.asDouble(key));
-        return new Position(ceiling, (double) ceiling == Keys.asDouble(key));
+        long ceiling = (long) Math.ceil(BucketKeys.asDouble(key));
+        return new Position(ceiling, (double) ceiling == BucketKeys.asDouble(key));
     }
 
     @Override

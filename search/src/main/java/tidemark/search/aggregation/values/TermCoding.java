@@ -12,17 +12,17 @@ import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.IOFunction;
 import org.apache.lucene.util.LongValues;
 import org.jspecify.annotations.Nullable;
-import tidemark.search.aggregation.tree.ShardScope;
+import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.sort.SortValue;
 
 /** Codes for keywords and addresses: a term's place among all the terms of its field on the shard. */
-final class TermCoding implements Coding {
+final class TermCoding implements ValueCoding {
     private final IOFunction<LeafReaderContext, SortedSetDocValues> segments;
     private final SortedSetDocValues[] dictionaries;
     private final @Nullable OrdinalMap map;
     private final int size;
 
-    TermCoding(String field, IOFunction<LeafReaderContext, SortedSetDocValues> segments, ShardScope shard)
+    TermCoding(String field, IOFunction<LeafReaderContext, SortedSetDocValues> segments, AggregationContext shard)
             throws IOException {
         IndexReader reader = shard.reader();
         this.segments = segments;
@@ -73,7 +73,7 @@ final class TermCoding implements Coding {
         int high = size;
         while (low < high) {
             int middle = (low + high) >>> 1;
-            if (Keys.ORDER.compare(key(middle), key) < 0) {
+            if (BucketKeys.ORDER.compare(key(middle), key) < 0) {
                 low = middle + 1;
             } else {
                 high = middle;

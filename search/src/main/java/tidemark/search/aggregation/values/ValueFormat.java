@@ -13,7 +13,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.FieldType;
-import tidemark.search.aggregation.tree.Partial;
+import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.field.NumericFormat;
 import tidemark.search.sort.SortValue;
 
@@ -24,7 +24,7 @@ import tidemark.search.sort.SortValue;
  * @param numbers matters only for the kinds of number
  * @param isMapped false when the shard has neither the field nor a {@code missing} value, and so only guesses
  */
-public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) implements Partial {
+public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) implements PartialResult {
     public static final ValueFormat UNMAPPED = new ValueFormat(Kind.TEXT, new NumericFormat.Plain(), false);
 
     /** What the values are. The last three are numbers, told apart by the precision that the index keeps. */
@@ -119,9 +119,9 @@ public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) im
     /** The value that the index would hold for this one, so that a bound of 0.1 meets the float 0.1. */
     public SortValue asStored(SortValue key) {
         return switch (kind) {
-            case FLOAT -> new SortValue.Real((float) Keys.asDouble(key));
+            case FLOAT -> new SortValue.Real((float) BucketKeys.asDouble(key));
             case HALF_FLOAT ->
-                new SortValue.Real(Float.float16ToFloat(Float.floatToFloat16((float) Keys.asDouble(key))));
+                new SortValue.Real(Float.float16ToFloat(Float.floatToFloat16((float) BucketKeys.asDouble(key))));
             default -> key;
         };
     }

@@ -12,10 +12,10 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.NumberKind;
 import tidemark.core.time.DateFormat;
-import tidemark.search.aggregation.tree.Declaration;
-import tidemark.search.aggregation.tree.ShardScope;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.AggregationDefinition;
+import tidemark.search.field.DynamicFloatField;
 import tidemark.search.field.GeoPointField;
-import tidemark.search.field.GuessedRealField;
 import tidemark.search.field.IpField;
 import tidemark.search.field.NumericField;
 import tidemark.search.field.SearchField;
@@ -38,7 +38,7 @@ public record ValueSource(
     private static final List<String> OPTIONS = List.of("field", "missing", "format", "time_zone", "value_type");
 
     /** Also refuses every option that is neither one of these nor the aggregation's own. */
-    public static ValueSource parse(Declaration declaration, String... ownOptions) {
+    public static ValueSource parse(AggregationDefinition declaration, String... ownOptions) {
         return parse(declaration.options(), List.of(ownOptions));
     }
 
@@ -75,36 +75,36 @@ public record ValueSource(
     }
 
     /** Numbers, dates or booleans to calculate with, which a double is precise enough for. */
-    public Column numbers(ShardScope shard) throws IOException {
+    public ValueColumn numbers(AggregationContext shard) throws IOException {
         return withMissing(open(shard, found -> found instanceof NumericField, numericOr(ValueType.LONG)), shard);
     }
 
     /** Numbers, dates or booleans to compare with bounds. */
-    public Column exactNumbers(ShardScope shard) throws IOException {
+    public ValueColumn exactNumbers(AggregationContext shard) throws IOException {
         return openExact(shard, found -> found instanceof NumericField, numericOr(ValueType.LONG));
     }
 
     /** As {@link #numbers}, but an unmapped field stands for dates. */
-    public Column dates(ShardScope shard) throws IOException {
+    public ValueColumn dates(AggregationContext shard) throws IOException {
         return withMissing(open(shard, found -> found instanceof NumericField, numericOr(ValueType.DATE)), shard);
     }
 
-    public Column addresses(ShardScope shard) throws IOException {
+    public ValueColumn addresses(AggregationContext shard) throws IOException {
         return openExact(shard, found -> found instanceof IpField, ValueType.IP);
     }
 
     /** Whatever can be the key of a bucket. */
-    public Column terms(ShardScope shard) throws IOException {
+    public ValueColumn terms(AggregationContext shard) throws IOException {
         return openExact(shard, found -> !(found instanceof GeoPointField), valueType.orElse(ValueType.STRING));
     }
 
     /** Whatever can be counted. Large numbers that differ may share a code. */
-    public Column anything(ShardScope shard) throws IOException {
+    public ValueColumn anything(AggregationContext shard) throws IOException {
         return withMissing(open(shard, this::isCountable, valueType.orElse(ValueType.STRING)), shard);
     }
 
     /** As {@link #anything}, with a code of its own for each value. */
-    public Column distinctValues(ShardScope shard) throws IOException {
+    public ValueColumn distinctValues(AggregationContext shard) throws IOException {
         return openExact(shard, this::isCountable, valueType.orElse(ValueType.STRING));
     }
 
@@ -116,26 +116,26 @@ public record ValueSource(
         return valueType.filter(ValueType::isNumeric).orElse(usual);
     }
 
-    private Column openExact(ShardScope shard, Predicate<SearchField> suits, ValueType unmapped) throws IOException {
-        Column column = open(shard, suits, unmapped);
-        if (shard.schema().field(field).orElse(null) instanceof GuessedRealField real
+    private ValueColumn openExact(AggregationContext shard, Predicate<SearchField> suits, ValueType unmapped) throws IOException {
+        ValueColumn column = open(shard, suits, unmapped);
+        if (shard.schema().field(field).orElse(null) instanceof DynamicFloatField real
                 && (real.mayHoldLargeValues(shard.reader()) || hasLargeMissing(column.format(), shard))) {
             column = FieldColumns.exact(real, column.format(), shard);
         }
         return withMissing(column, shard);
     }
 
-    private boolean hasLargeMissing(ValueFormat parser, ShardScope shard) {
-        return missing.isPresent() && NumberKind.isLarge(Keys.asDouble(parser.parse(missing.get(), shard.now())));
+    private boolean hasLargeMissing(ValueFormat parser, AggregationContext shard) {
+        return missing.isPresent() && NumberKind.isLarge(BucketKeys.asDouble(parser.parse(missing.get(), shard.now())));
     }
 
-    private Column withMissing(Column column, ShardScope shard) throws IOException {
+    private ValueColumn withMissing(ValueColumn column, AggregationContext shard) throws IOException {
         return missing.isEmpty() ? column : column.orElse(column.format().parse(missing.get(), shard.now()));
     }
 
-    private Column open(ShardScope shard, Predicate<SearchField> suits, ValueType unmapped) throws IOException {
+    private ValueColumn open(AggregationContext shard, Predicate<SearchField> suits, ValueType unmapped) throws IOException {
         Optional<SearchField> mapped = shard.schema().field(field);
-        Column column;
+        ValueColumn column;
         if (mapped.isEmpty()) {
             column = unmapped.emptyColumn(format, zone, missing.isPresent(), shard);
         } else if (suits.test(mapped.get())) {

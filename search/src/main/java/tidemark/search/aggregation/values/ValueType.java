@@ -6,7 +6,7 @@ import org.apache.lucene.index.DocValues;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.mapping.FieldType;
 import tidemark.core.time.DateFormat;
-import tidemark.search.aggregation.tree.ShardScope;
+import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.field.NumericFormat;
 
 /** The values of {@code value_type}. */
@@ -29,7 +29,7 @@ enum ValueType {
     }
 
     /** Stands in for a field of this type that the shard does not have. */
-    Column emptyColumn(@Nullable String pattern, ZoneId zone, boolean getsValues, ShardScope shard) throws IOException {
+    ValueColumn emptyColumn(@Nullable String pattern, ZoneId zone, boolean getsValues, AggregationContext shard) throws IOException {
         ValueFormat.Kind kind = switch (this) {
             case STRING -> ValueFormat.Kind.TEXT;
             case IP -> ValueFormat.Kind.ADDRESS;
@@ -43,11 +43,11 @@ enum ValueType {
                         new FieldType.Date(pattern == null ? DateFormat.DEFAULT : DateFormat.of(pattern), false), zone);
             default -> pattern == null ? new NumericFormat.Plain() : NumericFormat.Decimal.of(pattern);
         };
-        Coding coding = switch (this) {
+        ValueCoding coding = switch (this) {
             case STRING, IP -> new TermCoding("", leaf -> DocValues.emptySortedSet(), shard);
             case DOUBLE, FLOAT, NUMBER, NUMERIC -> NumberCoding.REAL;
             default -> NumberCoding.WHOLE;
         };
-        return new Column(coding, new ValueFormat(kind, numbers, getsValues), leaf -> CodeReader.empty());
+        return new ValueColumn(coding, new ValueFormat(kind, numbers, getsValues), leaf -> CodeReader.empty());
     }
 }

@@ -28,7 +28,7 @@ class RoundingTest {
         "year, +08:00, 2023-12-31T16:00:00Z, 2023-12-31T16:00:00Z, 2024-12-31T16:00:00Z"
     })
     void calendarIntervalsFollowTheClocksOfTheZone(String unit, ZoneId zone, Instant at, Instant start, Instant next) {
-        Rounding rounding = Rounding.calendar(unit, zone);
+        DateRounding rounding = DateRounding.calendar(unit, zone);
 
         assertThat(Instant.ofEpochMilli(rounding.round(at.toEpochMilli()))).isEqualTo(start);
         assertThat(Instant.ofEpochMilli(rounding.next(start.toEpochMilli()))).isEqualTo(next);
@@ -43,7 +43,7 @@ class RoundingTest {
             long change = zone.getRules().nextTransition(year).toEpochSecond() * 1000;
             long at = change + random.nextLong(-30 * HOUR, 30 * HOUR);
             long minutes = List.of(20, 45, 60, 90, 150, 720, 1440, 10_080).get(random.nextInt(8));
-            Rounding rounding = new Rounding.Fixed(minutes * 60_000, zone.getRules());
+            DateRounding rounding = new DateRounding.Fixed(minutes * 60_000, zone.getRules());
 
             long start = rounding.round(at);
             long next = rounding.next(start);

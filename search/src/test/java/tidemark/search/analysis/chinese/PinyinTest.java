@@ -40,27 +40,27 @@ class PinyinTest {
         "haiji, "
     })
     void spellingsAndInitialsFindTheName(String typed, String name) throws IOException {
-        Titles titles =
-                Titles.pinyin("珠江帝景", "银行", "长安", "朝阳", "重慶", "闵行", "西安", "绿洲", "莘庄", "阿房宫", "国贸CBD", "2号院", "海景");
+        TitleIndex titles =
+                TitleIndex.pinyin("珠江帝景", "银行", "长安", "朝阳", "重慶", "闵行", "西安", "绿洲", "莘庄", "阿房宫", "国贸CBD", "2号院", "海景");
 
         assertThat(titles.matchingAll(typed)).isEqualTo(name == null ? List.of() : List.of(name));
     }
 
     @Test
     void anUnfinishedLastSyllableMatches() throws IOException {
-        assertThat(Titles.pinyin("广州", "广场").matching("guangzho")).containsExactly("广州");
+        assertThat(TitleIndex.pinyin("广州", "广场").matching("guangzho")).containsExactly("广州");
     }
 
     @Test
     void theVeryCharactersRankAboveTheirHomophones() throws IOException {
-        assertThat(Titles.pinyin("新龙城", "新隆城二期花园", "新华城").matching("新隆城")).containsExactly("新隆城二期花园", "新龙城");
+        assertThat(TitleIndex.pinyin("新龙城", "新隆城二期花园", "新华城").matching("新隆城")).containsExactly("新隆城二期花园", "新龙城");
     }
 
     @Test
     void eachSoundHasTheOffsetsOfItsOwnCharacter() throws IOException {
         String text = "𠮷 ㎡，银行";
         List<String> marked = new ArrayList<>();
-        try (TokenStream tokens = Pinyin.indexing().tokenStream("", text)) {
+        try (TokenStream tokens = PinyinAnalyzers.indexing().tokenStream("", text)) {
             CharTermAttribute term = tokens.getAttribute(CharTermAttribute.class);
             OffsetAttribute offsets = tokens.getAttribute(OffsetAttribute.class);
             tokens.reset();

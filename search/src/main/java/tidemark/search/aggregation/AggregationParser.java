@@ -1,0 +1,129 @@
+package tidemark.search.aggregation;
+
+import static java.util.Map.entry;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.CharMatcher;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Spelling;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.aggregation.bucket.FilterAggregation;
+import tidemark.search.aggregation.bucket.FiltersAggregation;
+import tidemark.search.aggregation.bucket.GlobalAggregation;
+import tidemark.search.aggregation.bucket.HistogramAggregation;
+import tidemark.search.aggregation.bucket.MissingAggregation;
+import tidemark.search.aggregation.bucket.NestedAggregation;
+import tidemark.search.aggregation.bucket.RangeAggregation;
+import tidemark.search.aggregation.bucket.ReverseNestedAggregation;
+import tidemark.search.aggregation.bucket.TermsAggregation;
+import tidemark.search.aggregation.composite.CompositeAggregation;
+import tidemark.search.aggregation.metric.CardinalityAggregation;
+import tidemark.search.aggregation.metric.PercentilesAggregation;
+import tidemark.search.aggregation.metric.SingleStatAggregation;
+import tidemark.search.aggregation.metric.StatsAggregation;
+import tidemark.search.aggregation.metric.TopHitsAggregation;
+import tidemark.search.aggregation.metric.ValueCountAggregation;
+import tidemark.search.aggregation.tree.Aggregation;
+import tidemark.search.aggregation.tree.AggregationDefinition;
+import tidemark.search.aggregation.tree.NamedAggregations;
+
+/** The table of all aggregations, and the reading of a tree of them from JSON. */
+final class AggregationParser {
+    private static final int MAX_DEPTH = 100;
+    private static final int MAX_AGGREGATIONS = 10_000;
+
+    private static final Map<String, Function<AggregationDefinition, Aggregation>> PARSERS = Map.ofEntries(
+            entry("avg", SingleStatAggregation::parse),
+            entry("cardinality", CardinalityAggregation::parse),
+            entry("composite", CompositeAggregation::parse),
+            entry("date_histogram", HistogramAggregation::ofDates),
+            entry("date_range", RangeAggregation::parse),
+            entry("extended_stats", StatsAggregation::parseExtended),
+            entry("filter", FilterAggregation::parse),
+            entry("filters", FiltersAggregation::parse),
+            entry("global", GlobalAggregation::parse),
+            entry("histogram", HistogramAggregation::ofNumbers),
+            entry("ip_range", RangeAggregation::parse),
+            entry("max", SingleStatAggregation::parse),
+            entry("min", SingleStatAggregation::parse),
+            entry("missing", MissingAggregation::parse),
+            entry("nested", NestedAggregation::parse),
+            entry("percentile_ranks", PercentilesAggregation::parseRanks),
+            entry("percentiles", PercentilesAggregation::parse),
+            entry("range", RangeAggregation::parse),
+            entry("reverse_nested", ReverseNestedAggregation::parse),
+            entry("stats", StatsAggregation::parse),
+            entry("sum", SingleStatAggregation::parse),
+            entry("terms", TermsAggregation::parse),
+            entry("top_hits", TopHitsAggregation::parse),
+            entry("value_count", ValueCountAggregation::parse));
+
+    private int declared;
+
+    private AggregationParser() {}
+
+    static NamedAggregations parse(JsonCursor aggregations) {
+        return new AggregationParser().branches(aggregations.failingAs(ErrorType.PARSING), List.of());
+    }
+
+    private NamedAggregations branches(JsonCursor aggregations, List<String> ancestors) {
+        List<NamedAggregations.Branch> branches = new ArrayList<>();
+        for (JsonCursor named : aggregations.fields().values()) {
+            if (ancestors.size() >= MAX_DEPTH || ++declared > MAX_AGGREGATIONS) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("A search may hold at most [" + MAX_AGGREGATIONS
+                        + "] aggregations, and their nested depth may not exceed [" + MAX_DEPTH + "]");
+            }
+            branches.add(branch(named, ancestors));
+        }
+        return new NamedAggregations(List.copyOf(branches));
+    }
+
+    private NamedAggregations.Branch branch(JsonCursor named, List<String> ancestors) {
+        String name = named.name();
+        if (name.isEmpty() || CharMatcher.anyOf("[]>").matchesAnyOf(name)) {
+            throw named.error("Invalid aggregation name [" + name + "]. Aggregation names can contain any character"
+                    + " except '[', ']', and '>'");
+        }
+        if (named.has("aggs") && named.has("aggregations")) {
+            throw named.error("Found two sub aggregation definitions under [" + name + "]");
+        }
+        JsonCursor options = options(named);
+        Function<AggregationDefinition, Aggregation> parser = PARSERS.get(options.name());
+        if (parser == null) {
+            throw named.error("Unknown aggregation type [" + options.name() + "]"
+                    + Spelling.hint(options.name(), PARSERS.keySet()) + "; the supported types are "
+                    + new TreeSet<>(PARSERS.keySet()));
+        }
+        List<String> path =
+                Stream.concat(ancestors.stream(), Stream.of(options.name())).toList();
+        NamedAggregations inner = named.optional("aggs")
+                .or(() -> named.optional("aggregations"))
+                .map(inside -> branches(inside, path))
+                .orElse(NamedAggregations.NONE);
+        Aggregation aggregation =
+                parser.apply(new AggregationDefinition(name, options.failingAs(ErrorType.X_CONTENT_PARSE), inner, ancestors));
+        JsonNode meta = named.optional("meta").map(JsonCursor::node).orElse(null);
+        if (meta != null && !meta.isObject()) {
+            throw named.error("[meta] of [" + name + "] must be an object");
+        }
+        return new NamedAggregations.Branch(name, aggregation, meta, aggregation.needsScores() || inner.needsScores());
+    }
+
+    private static JsonCursor options(JsonCursor named) {
+        Map<String, JsonCursor> types = named.fields();
+        types.keySet().removeAll(List.of("aggs", "aggregations", "meta"));
+        if (types.isEmpty()) {
+            throw named.error("Missing definition for aggregation [" + named.name() + "]");
+        }
+        if (types.size() > 1) {
+            throw named.error("Found two aggregation type definitions in [" + named.name() + "]: " + types.keySet());
+        }
+        return types.values().iterator().next();
+    }
+}

@@ -1,0 +1,95 @@
+package tidemark.search.aggregation.bucket;
+
+import com.google.common.collect.AbstractIterator;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.PriorityQueue;
+import org.jspecify.annotations.Nullable;
+import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.values.BucketKeys;
+import tidemark.search.sort.SortValue;
+
+/** Walks the buckets that all shards have within one enclosing bucket, by ascending key, adding up equal ones. */
+final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
+    private final PriorityQueue<Run> runs = new PriorityQueue<>(Comparator.comparing(Run::key, BucketKeys.ORDER));
+    private final BucketPartials parts;
+    private int entries;
+
+    BucketMergeIterator(BucketPartials parts) {
+        this.parts = parts;
+        List<KeyedBuckets> partials = parts.partials(KeyedBuckets.class);
+        for (int shard = 0; shard < parts.shards(); shard++) {
+            KeyedBuckets buckets = partials.get(shard);
+            int owner = parts.owner(shard);
+            add(new Run(buckets.keys(), buckets.start(owner), buckets.end(owner), shard, buckets));
+        }
+    }
+
+    /** The buckets under the keys 0 up to {@code count}, empty ones included. */
+    static List<MergedBucket> numbered(BucketPartials parts, int count) {
+        int[] nowhere = parts.nowhere();
+        MergedBucket[] buckets = new MergedBucket[count];
+        Arrays.setAll(buckets, position -> new MergedBucket(new SortValue.Whole(position), 0, nowhere));
+        new BucketMergeIterator(parts).forEachRemaining(bucket -> buckets[(int) BucketKeys.asLong(bucket.key())] = bucket);
+        return Arrays.asList(buckets);
+    }
+
+    /** Makes these ascending keys appear even if no shard has a bucket for them. To be called before walking. */
+    void include(SortValue[] keys, int start, int end) {
+        add(new Run(keys, start, end, BucketPartials.ABSENT, null));
+    }
+
+    /** No more buckets than this will come. */
+    int entries() {
+        return entries;
+    }
+
+    @Override
+    protected @Nullable MergedBucket computeNext() {
+        if (runs.isEmpty()) {
+            return endOfData();
+        }
+        SortValue key = runs.element().key();
+        int[] numbers = parts.nowhere();
+        long count = 0;
+        while (!runs.isEmpty() && BucketKeys.ORDER.compare(runs.element().key(), key) == 0) {
+            Run run = runs.remove();
+            if (run.buckets != null) {
+                count += run.buckets.counts()[run.position];
+                numbers[run.shard] = run.buckets.numbers()[run.position];
+            }
+            if (++run.position < run.end) {
+                runs.add(run);
+            }
+        }
+        return new MergedBucket(key, count, numbers);
+    }
+
+    private void add(Run run) {
+        if (run.position < run.end) {
+            entries += run.end - run.position;
+            runs.add(run);
+        }
+    }
+
+    private static final class Run {
+        final SortValue[] keys;
+        final int end;
+        final int shard;
+        final @Nullable KeyedBuckets buckets;
+        int position;
+
+        Run(SortValue[] keys, int start, int end, int shard, @Nullable KeyedBuckets buckets) {
+            this.keys = keys;
+            this.position = start;
+            this.end = end;
+            this.shard = shard;
+            this.buckets = buckets;
+        }
+
+        SortValue key() {
+            return keys[position];
+        }
+    }
+}

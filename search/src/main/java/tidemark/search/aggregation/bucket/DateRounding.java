@@ -1,0 +1,108 @@
+package tidemark.search.aggregation.bucket;
+
+import java.time.DayOfWeek;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.Period;
+import java.time.ZoneId;
+import java.time.temporal.IsoFields;
+import java.time.zone.ZoneOffsetTransition;
+import java.time.zone.ZoneRules;
+import java.util.function.UnaryOperator;
+import tidemark.core.error.ErrorType;
+
+/** Rounds instants, in milliseconds since 1970, down to where an interval starts on the clocks of a time zone. */
+public sealed interface DateRounding {
+
+    long round(long millis);
+
+    /** The start of the interval after the one that starts here. */
+    long next(long start);
+
+    static DateRounding calendar(String unit, ZoneId zone) {
+        return switch (unit) {
+            case "second", "1s" -> new Fixed(1_000, zone.getRules());
+            case "minute", "1m" -> new Fixed(60_000, zone.getRules());
+            case "hour", "1h" -> new Fixed(3_600_000, zone.getRules());
+            case "day", "1d" -> new Calendar(date -> date, Period.ofDays(1), zone);
+            case "week", "1w" -> new Calendar(date -> date.with(DayOfWeek.MONDAY), Period.ofWeeks(1), zone);
+            case "month", "1M" -> new Calendar(date -> date.withDayOfMonth(1), Period.ofMonths(1), zone);
+            case "quarter", "1q" ->
+                new Calendar(date -> date.with(IsoFields.DAY_OF_QUARTER, 1), Period.ofMonths(3), zone);
+            case "year", "1y" -> new Calendar(date -> date.withDayOfYear(1), Period.ofYears(1), zone);
+            default ->
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("The supplied interval [" + unit + "] could not be parsed"
+                        + " as a calendar interval. For multiples of a unit use [fixed_interval]");
+        };
+    }
+
+    /** Intervals of whole days, each starting at the first instant of its first day. */
+    record Calendar(UnaryOperator<LocalDate> firstDay, Period length, ZoneId zone) implements DateRounding {
+        @Override
+        public long round(long millis) {
+            return startOf(firstDay.apply(dateOf(millis)));
+        }
+
+        @Override
+        public long next(long start) {
+            return startOf(firstDay.apply(dateOf(start)).plus(length));
+        }
+
+        private LocalDate dateOf(long millis) {
+            return LocalDate.ofInstant(Instant.ofEpochMilli(millis), zone);
+        }
+
+        private long startOf(LocalDate date) {
+            return date.atStartOfDay(zone).toEpochSecond() * 1000;
+        }
+    }
+
+    /** Intervals that start whenever the clock shows a multiple of the length, or jumps over one. */
+    record Fixed(long length, ZoneRules rules) implements DateRounding {
+        private static final long LONGEST_CLOCK_CHANGE = Duration.ofDays(2).toMillis();
+
+        @Override
+        public long round(long millis) {
+            long at = millis;
+            while (true) {
+                long offset = offsetAt(at);
+                long onTheClock = Math.floorDiv(at + offset, length) * length;
+                long start = onTheClock - offset;
+                if (rules.isFixedOffset() || offsetAt(start) == offset) {
+                    return start;
+                }
+                // The clocks were changed since the interval began.
+                ZoneOffsetTransition change = rules.previousTransition(Instant.ofEpochMilli(at + 1));
+                long changedAt = change.toEpochSecond() * 1000;
+                if (onTheClock >= changedAt + offsetAt(changedAt - 1)) {
+                    return changedAt;
+                }
+                at = changedAt - 1;
+            }
+        }
+
+        @Override
+        public long next(long start) {
+            long usual = start + length;
+            if (round(usual) == usual && round(usual - 1) == start) {
+                return usual;
+            }
+            long inside = start;
+            long beyond = usual + LONGEST_CLOCK_CHANGE;
+            while (beyond - inside > 1) {
+                long middle = inside + (beyond - inside) / 2;
+                if (round(middle) > start) {
+                    beyond = middle;
+                } else {
+                    inside = middle;
+                }
+            }
+            return beyond;
+        }
+
+        private long offsetAt(long millis) {
+            return rules.getOffset(Instant.ofEpochMilli(millis)).getTotalSeconds() * 1000L;
+        }
+    }
+}

@@ -1,0 +1,37 @@
+package tidemark.search.aggregation.bucket;
+
+import java.io.IOException;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.util.IOFunction;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.LeafAggregator;
+
+/** Lets the documents that pass a test through to a bucket. */
+final class FilteringAggregator extends SingleBucketAggregation.Gate {
+    private final IOFunction<LeafReaderContext, DocumentTest> tests;
+
+    /** Documents of one segment are asked about in order, and may be asked about again. */
+    @FunctionalInterface
+    interface DocumentTest {
+        boolean passes(int doc) throws IOException;
+    }
+
+    FilteringAggregator(IOFunction<LeafReaderContext, DocumentTest> tests, Aggregator bucket) {
+        super(bucket);
+        this.tests = tests;
+    }
+
+    @Override
+    public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+        DocumentTest test = tests.apply(leaf);
+        LeafAggregator inside = bucket.leaf(leaf);
+        return new LeafAggregator.Feeding(inside) {
+            @Override
+            public void collect(int doc, int owner, float score) throws IOException {
+                if (test.passes(doc)) {
+                    inside.collect(doc, owner, score);
+                }
+            }
+        };
+    }
+}

@@ -1,0 +1,100 @@
+package tidemark.search.aggregation.bucket;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.lucene.search.Weight;
+import org.apache.lucene.util.ArrayUtil;
+import org.apache.lucene.util.Bits;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.aggregation.tree.Aggregation;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.AggregationDefinition;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.NamedAggregations;
+import tidemark.search.aggregation.tree.ReduceContext;
+import tidemark.search.aggregation.values.CodeReader;
+import tidemark.search.aggregation.values.NumberCoding;
+import tidemark.search.aggregation.values.ValueColumn;
+import tidemark.search.aggregation.values.ValueFormat;
+import tidemark.search.query.Clause;
+import tidemark.search.query.QueryDslParser;
+import tidemark.search.query.lucene.MatchingDocs;
+
+/**
+ * {@code filters}: a bucket for each of several queries, and perhaps one for the documents that match none.
+ *
+ * @param names of the buckets, the other bucket last; empty when the filters came as an array
+ */
+public record FiltersAggregation(List<Clause> clauses, List<String> names, boolean hasOther, boolean keyed, NamedAggregations inner)
+        implements Aggregation {
+
+    public static FiltersAggregation parse(AggregationDefinition declaration) {
+        JsonCursor options = declaration.options().allowing("filters", "other_bucket", "other_bucket_key", "keyed");
+        JsonCursor filters = options.optional("filters")
+                .filter(given -> !given.node().isEmpty())
+                .orElseThrow(() -> ErrorType.ILLEGAL_ARGUMENT.exception("[filters] cannot be empty."));
+        ReduceContext.requireFewEnough(filters.node().size());
+        boolean hasOther = options.bool("other_bucket", options.has("other_bucket_key"));
+        if (filters.node().isArray()) {
+            List<Clause> clauses =
+                    filters.elements().stream().map(QueryDslParser::parse).toList();
+            return new FiltersAggregation(clauses, List.of(), hasOther, false, declaration.inner());
+        }
+        Map<String, JsonCursor> named = new TreeMap<>(filters.fields());
+        List<String> names = new ArrayList<>(named.keySet());
+        names.add(options.string("other_bucket_key", "_other_"));
+        List<Clause> clauses = named.values().stream().map(QueryDslParser::parse).toList();
+        return new FiltersAggregation(clauses, names, hasOther, options.bool("keyed", true), declaration.inner());
+    }
+
+    @Override
+    public Aggregator open(AggregationContext shard) throws IOException {
+        List<Weight> filters = new ArrayList<>();
+        for (Clause clause : clauses) {
+            filters.add(shard.filter(clause));
+        }
+        ValueColumn positions = new ValueColumn(NumberCoding.WHOLE, ValueFormat.UNMAPPED, leaf -> {
+            Bits[] tests = new Bits[filters.size()];
+            for (int i = 0; i < tests.length; i++) {
+                tests[i] = new MatchingDocs(filters.get(i), leaf);
+            }
+            return hasOther ? passing(tests).orElse(tests.length) : passing(tests);
+        });
+        return new KeyedAggregator(positions, ShardBucketLimit.EVERYTHING, positions.format(), inner, shard);
+    }
+
+    @Override
+    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+        ObjectNode body = Json.object();
+        BucketsJson buckets = new BucketsJson(body, keyed, reduction);
+        List<MergedBucket> merged = BucketMergeIterator.numbered(parts, clauses.size() + (hasOther ? 1 : 0));
+        for (int i = 0; i < merged.size(); i++) {
+            ObjectNode json = names.isEmpty() ? buckets.add(() -> "") : buckets.addNamed(names.get(i));
+            merged.get(i).renderInto(json, inner, parts, reduction);
+        }
+        return new Answer("filters", body);
+    }
+
+    private static CodeReader passing(Bits[] tests) {
+        return new CodeReader() {
+            @Override
+            public int read(int doc) {
+                codes = ArrayUtil.growNoCopy(codes, tests.length);
+                int count = 0;
+                for (int i = 0; i < tests.length; i++) {
+                    if (tests[i].get(doc)) {
+                        codes[count++] = i;
+                    }
+                }
+                return count;
+            }
+        };
+    }
+}

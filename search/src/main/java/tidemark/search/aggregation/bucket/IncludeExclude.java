@@ -1,0 +1,134 @@
+package tidemark.search.aggregation.bucket;
+
+import com.google.common.base.Suppliers;
+import com.google.common.primitives.Longs;
+import java.util.BitSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.apache.lucene.util.StringHelper;
+import org.apache.lucene.util.automaton.ByteRunAutomaton;
+import org.apache.lucene.util.automaton.Operations;
+import org.apache.lucene.util.automaton.TooComplexToDeterminizeException;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.values.BucketKeys;
+import tidemark.search.aggregation.values.ValueCoding;
+import tidemark.search.aggregation.values.ValueColumn;
+import tidemark.search.aggregation.values.ValueFormat;
+import tidemark.search.query.lucene.PatternAutomata;
+import tidemark.search.sort.SortValue;
+
+/** The {@code include} and {@code exclude} of a terms aggregation. */
+record IncludeExclude(Optional<Rule> include, Optional<Rule> exclude) {
+    private static final int LONGEST_PATTERN = 1000;
+    private static final int PARTITION_SEED = 31;
+
+    sealed interface Rule {}
+
+    record Listed(List<JsonCursor> values) implements Rule {}
+
+    /** The first shard to need the pattern compiles it, under the search's deadline. */
+    record Matching(Supplier<ByteRunAutomaton> pattern) implements Rule {}
+
+    record Partition(int number, int count) implements Rule {}
+
+    static IncludeExclude parse(JsonCursor options) {
+        return new IncludeExclude(
+                options.optional("include").map(rule -> rule.node().isObject() ? partition(rule) : rule(rule)),
+                options.optional("exclude").map(IncludeExclude::rule));
+    }
+
+    ValueColumn apply(ValueColumn column, AggregationContext shard) {
+        if ((include.isEmpty() && exclude.isEmpty()) || !column.format().isMapped()) {
+            return column;
+        }
+        Predicate<SortValue> accepted = accepting(column.format(), shard);
+        ValueCoding coding = column.coding();
+        if (column.format().isNumeric()) {
+            return column.filter(code -> accepted.test(coding.key(code)));
+        }
+        // Reading a term costs far more than remembering the verdict on it.
+        shard.memory().charge(coding.denseCodes() / 4);
+        BitSet judged = new BitSet();
+        BitSet passed = new BitSet();
+        return column.filter(code -> {
+            if (!judged.get((int) code)) {
+                judged.set((int) code);
+                passed.set((int) code, accepted.test(coding.key(code)));
+            }
+            return passed.get((int) code);
+        });
+    }
+
+    Predicate<SortValue> accepting(ValueFormat format, AggregationContext shard) {
+        Predicate<SortValue> included =
+                include.map(rule -> test(rule, format, shard)).orElse(key -> true);
+        Predicate<SortValue> excluded =
+                exclude.map(rule -> test(rule, format, shard)).orElse(key -> false);
+        return included.and(excluded.negate());
+    }
+
+    private static Predicate<SortValue> test(Rule rule, ValueFormat format, AggregationContext shard) {
+        return switch (rule) {
+            case Listed listed -> {
+                Set<SortValue> keys = new TreeSet<>(BucketKeys.ORDER);
+                listed.values().forEach(value -> keys.add(format.asStored(format.parse(value, shard.now()))));
+                yield keys::contains;
+            }
+            case Matching matching -> {
+                if (format.kind() != ValueFormat.Kind.TEXT) {
+                    throw ErrorType.ILLEGAL_ARGUMENT.exception("regular expressions in [include] and [exclude] can"
+                            + " only be applied to string fields. Use an array of values instead");
+                }
+                ByteRunAutomaton pattern = matching.pattern().get();
+                shard.memory().charge(pattern.ramBytesUsed());
+                yield key -> key instanceof SortValue.Bytes(byte[] term) && pattern.run(term, 0, term.length);
+            }
+            case Partition partition -> key -> Math.floorMod(hash(key), partition.count()) == partition.number();
+        };
+    }
+
+    private static int hash(SortValue key) {
+        byte[] bytes = key instanceof SortValue.Bytes(byte[] term)
+                ? term
+                : Longs.toByteArray(Double.doubleToLongBits(BucketKeys.asDouble(key)));
+        return StringHelper.murmurhash3_x86_32(bytes, 0, bytes.length, PARTITION_SEED);
+    }
+
+    private static Rule partition(JsonCursor rule) {
+        rule.allowing("partition", "num_partitions");
+        int number = rule.required("partition").integer();
+        int count = rule.required("num_partitions").integer();
+        if (number < 0 || number >= count) {
+            throw rule.error("[partition] must be at least 0 and less than [num_partitions], which is " + count);
+        }
+        return new Partition(number, count);
+    }
+
+    private static Rule rule(JsonCursor rule) {
+        if (rule.node().isArray()) {
+            return new Listed(rule.elements());
+        }
+        String pattern = rule.string();
+        if (pattern.length() > LONGEST_PATTERN) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("The length of regex [" + pattern.length() + "] used in ["
+                    + rule.name() + "] has exceeded the allowed maximum of [" + LONGEST_PATTERN + "]");
+        }
+        return new Matching(Suppliers.memoize(() -> compile(pattern, rule.name())));
+    }
+
+    private static ByteRunAutomaton compile(String pattern, String option) {
+        try {
+            return new ByteRunAutomaton(
+                    PatternAutomata.regexp(pattern, PatternAutomata.ALL_OPERATORS, false, Operations.DEFAULT_DETERMINIZE_WORK_LIMIT));
+        } catch (IllegalArgumentException | TooComplexToDeterminizeException e) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "[" + option + "] is not a usable regular expression: " + e.getMessage());
+        }
+    }
+}

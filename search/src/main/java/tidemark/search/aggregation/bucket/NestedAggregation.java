@@ -1,0 +1,96 @@
+package tidemark.search.aggregation.bucket;
+
+import java.io.IOException;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.search.join.BitSetProducer;
+import org.apache.lucene.util.BitSet;
+import tidemark.core.error.ErrorType;
+import tidemark.search.aggregation.tree.Aggregation;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.AggregationDefinition;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.ArrayAllocator;
+import tidemark.search.aggregation.tree.LeafAggregator;
+
+/** {@code nested}: the objects under a nested path, of the documents in the enclosing bucket. */
+public record NestedAggregation(String path) implements SingleBucketAggregation.Selection {
+
+    public static Aggregation parse(AggregationDefinition declaration) {
+        return SingleBucketAggregation.of(
+                declaration,
+                new NestedAggregation(
+                        declaration.options().allowing("path").required("path").string()));
+    }
+
+    @Override
+    public AggregationContext inside(AggregationContext shard) {
+        return shard.at(path);
+    }
+
+    @Override
+    public Aggregator open(AggregationContext shard, Aggregator bucket) throws IOException {
+        if (!shard.level().isEmpty() && !path.startsWith(shard.level() + ".")) {
+            throw ErrorType.AGGREGATION_EXECUTION.exception("[nested] path [" + path + "] does not lie inside ["
+                    + shard.level() + "]; go back with [reverse_nested] first");
+        }
+        BitSetProducer parents = shard.documentsAtThisLevel();
+        BitSetProducer children = inside(shard).documentsAtThisLevel();
+        return new SingleBucketAggregation.Gate(bucket) {
+            @Override
+            public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+                BitSet parentDocs = parents.getBitSet(leaf);
+                BitSet childDocs = children.getBitSet(leaf);
+                return parentDocs == null || childDocs == null
+                        ? LeafAggregator.IDLE
+                        : new Descent(parentDocs, childDocs, bucket.leaf(leaf), shard.memory());
+            }
+        };
+    }
+
+    /** Waits until it knows all the buckets of a parent, because the children can be passed on in order only once. */
+    private static final class Descent implements LeafAggregator {
+        private final BitSet parents;
+        private final BitSet children;
+        private final LeafAggregator inside;
+        private final ArrayAllocator memory;
+        private int[] owners = new int[0];
+        private int waiting;
+        private int parent;
+        private float parentScore;
+
+        Descent(BitSet parents, BitSet children, LeafAggregator inside, ArrayAllocator memory) {
+            this.parents = parents;
+            this.children = children;
+            this.inside = inside;
+            this.memory = memory;
+        }
+
+        @Override
+        public void collect(int doc, int owner, float score) throws IOException {
+            if (doc != parent) {
+                passOnChildren();
+                parent = doc;
+            }
+            parentScore = score;
+            owners = memory.reach(owners, waiting);
+            owners[waiting++] = owner;
+        }
+
+        @Override
+        public void finish() throws IOException {
+            passOnChildren();
+            inside.finish();
+        }
+
+        /** Children are indexed just before their parent. */
+        private void passOnChildren() throws IOException {
+            int first = parent == 0 ? 0 : parents.prevSetBit(parent - 1) + 1;
+            for (int child = first; child < parent; child++) {
+                for (int i = 0; i < waiting && children.get(child); i++) {
+                    inside.collect(child, owners[i], parentScore);
+                }
+            }
+            waiting = 0;
+        }
+    }
+}

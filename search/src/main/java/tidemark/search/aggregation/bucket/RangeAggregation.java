@@ -1,0 +1,164 @@
+package tidemark.search.aggregation.bucket;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.fasterxml.jackson.databind.node.TextNode;
+import com.google.common.net.InetAddresses;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.lucene.document.InetAddressPoint;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.aggregation.tree.Aggregation;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.AggregationDefinition;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.NamedAggregations;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.aggregation.tree.ReduceContext;
+import tidemark.search.aggregation.values.BucketKeys;
+import tidemark.search.aggregation.values.NumberCoding;
+import tidemark.search.aggregation.values.ValueColumn;
+import tidemark.search.aggregation.values.ValueFormat;
+import tidemark.search.aggregation.values.ValueSource;
+import tidemark.search.field.IpField;
+import tidemark.search.sort.SortValue;
+
+/** A bucket for each range of numbers, dates or addresses. A range holds its lower end but not its upper. */
+public record RangeAggregation(Kind kind, ValueSource source, List<Written> ranges, boolean keyed, NamedAggregations inner)
+        implements Aggregation {
+
+    private static final int BYTES_PER_RANGE = 160;
+
+    enum Kind {
+        RANGE,
+        DATE_RANGE,
+        IP_RANGE
+    }
+
+    record Written(Optional<String> key, Optional<JsonCursor> from, Optional<JsonCursor> to) {}
+
+    /** A range whose ends were read in the format of the field. */
+    private record Range(
+            int position,
+            @Nullable SortValue from,
+            @Nullable SortValue to) {
+        static final Comparator<Range> ORDER = Comparator.comparing(Range::from, Comparator.nullsFirst(BucketKeys.ORDER))
+                .thenComparing(Range::to, Comparator.nullsLast(BucketKeys.ORDER));
+    }
+
+    private record Legend(ValueFormat format, List<Range> ranges) implements PartialResult {}
+
+    public static RangeAggregation parse(AggregationDefinition declaration) {
+        Kind kind = Kind.valueOf(declaration.type().toUpperCase(Locale.ROOT));
+        ValueSource source = ValueSource.parse(declaration, "ranges", "keyed");
+        List<JsonCursor> ranges = declaration
+                .options()
+                .optional("ranges")
+                .map(JsonCursor::oneOrMany)
+                .orElse(List.of());
+        if (ranges.isEmpty()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "No [ranges] specified for the [" + declaration.name() + "] aggregation");
+        }
+        ReduceContext.requireFewEnough(ranges.size());
+        List<Written> written = ranges.stream()
+                .map(range -> kind == Kind.IP_RANGE && range.has("mask") ? network(range) : written(range))
+                .toList();
+        return new RangeAggregation(kind, source, written, declaration.options().bool("keyed", false), declaration.inner());
+    }
+
+    private static Written written(JsonCursor range) {
+        range.allowing("key", "from", "to");
+        return new Written(
+                range.optional("key").map(JsonCursor::string),
+                range.optional("from").filter(from -> !from.string().equals("-Infinity")),
+                range.optional("to").filter(to -> !to.string().equals("Infinity")));
+    }
+
+    private static Written network(JsonCursor range) {
+        String mask = range.allowing("key", "mask").required("mask").string();
+        List<InetAddress> block = IpField.block(mask);
+        Optional<InetAddress> from =
+                Optional.of(block.getFirst()).filter(first -> !first.equals(InetAddressPoint.MIN_VALUE));
+        Optional<InetAddress> to = Optional.of(block.getLast())
+                .filter(last -> !last.equals(InetAddressPoint.MAX_VALUE))
+                .map(InetAddressPoint::nextUp);
+        Function<InetAddress, JsonCursor> end =
+                address -> JsonCursor.of(new TextNode(InetAddresses.toAddrString(address)), "mask", ErrorType.PARSING);
+        return new Written(Optional.of(range.string("key", mask)), from.map(end), to.map(end));
+    }
+
+    @Override
+    public Aggregator open(AggregationContext shard) throws IOException {
+        ValueColumn column = switch (kind) {
+            case RANGE -> source.exactNumbers(shard);
+            case DATE_RANGE -> source.dates(shard);
+            case IP_RANGE -> source.addresses(shard);
+        };
+        ValueFormat format = column.format();
+        List<Range> resolved = new ArrayList<>();
+        List<CodeRanges.Span> spans = new ArrayList<>();
+        shard.memory().charge((long) BYTES_PER_RANGE * ranges.size());
+        for (int i = 0; i < ranges.size(); i++) {
+            Optional<SortValue> from = ranges.get(i).from().map(end -> read(end, format, shard));
+            Optional<SortValue> to = ranges.get(i).to().map(end -> read(end, format, shard));
+            resolved.add(new Range(i, from.orElse(null), to.orElse(null)));
+            spans.add(new CodeRanges.Span(
+                    i,
+                    from.isPresent() ? codeAt(from.get(), column) : Long.MIN_VALUE,
+                    to.isPresent() ? codeAt(to.get(), column) : CodeRanges.ENDLESS));
+        }
+        resolved.sort(Range.ORDER);
+        CodeRanges lookup = new CodeRanges(spans);
+        ValueColumn positions = new ValueColumn(NumberCoding.WHOLE, format, leaf -> lookup.holding(column.reader(leaf)));
+        return new KeyedAggregator(positions, ShardBucketLimit.EVERYTHING, new Legend(format, resolved), inner, shard);
+    }
+
+    @Override
+    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+        Legend legend = ValueFormat.telling(KeyedBuckets.legends(parts, Legend.class), Legend::format);
+        List<MergedBucket> merged = BucketMergeIterator.numbered(parts, ranges.size());
+        ObjectNode body = Json.object();
+        BucketsJson buckets = new BucketsJson(body, keyed, reduction);
+        for (Range range : legend.ranges()) {
+            ValueFormat format = legend.format();
+            ObjectNode json = buckets.addNamed(ranges.get(range.position())
+                    .key()
+                    .orElseGet(() -> print(range.from(), format) + "-" + print(range.to(), format)));
+            if (range.from() != null) {
+                format.put(json, "from", shown(range.from()));
+            }
+            if (range.to() != null) {
+                format.put(json, "to", shown(range.to()));
+            }
+            merged.get(range.position()).renderInto(json, inner, parts, reduction);
+        }
+        return new Answer(kind.name().toLowerCase(Locale.ROOT), body);
+    }
+
+    /** Only {@code date_range} reads numbers in the format of the field, which may count seconds. */
+    private SortValue read(JsonCursor end, ValueFormat format, AggregationContext shard) {
+        return kind == Kind.RANGE && end.node().isNumber() ? BucketKeys.ofNumber(end) : format.parse(end, shard.now());
+    }
+
+    private static long codeAt(SortValue end, ValueColumn column) throws IOException {
+        return column.coding().locate(column.format().asStored(end)).code();
+    }
+
+    private static String print(@Nullable SortValue end, ValueFormat format) {
+        return end == null ? "*" : format.print(shown(end));
+    }
+
+    private static SortValue shown(SortValue end) {
+        return end instanceof SortValue.Bytes ? end : new SortValue.Real(BucketKeys.asDouble(end));
+    }
+}

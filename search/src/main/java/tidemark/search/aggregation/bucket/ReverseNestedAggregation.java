@@ -1,0 +1,68 @@
+package tidemark.search.aggregation.bucket;
+
+import java.io.IOException;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.search.join.BitSetProducer;
+import org.apache.lucene.util.BitSet;
+import tidemark.core.error.ErrorType;
+import tidemark.search.aggregation.tree.Aggregation;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.AggregationDefinition;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.LeafAggregator;
+
+/**
+ * {@code reverse_nested}: the documents, or the outer nested objects, that hold the objects in the enclosing bucket.
+ *
+ * @param path empty for the documents themselves
+ */
+public record ReverseNestedAggregation(String path) implements SingleBucketAggregation.Selection {
+
+    public static Aggregation parse(AggregationDefinition declaration) {
+        if (!declaration.ancestors().contains("nested")) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("Reverse nested aggregation [" + declaration.name()
+                    + "] can only be used inside a [nested] aggregation");
+        }
+        return SingleBucketAggregation.of(
+                declaration,
+                new ReverseNestedAggregation(declaration.options().allowing("path").string("path", "")));
+    }
+
+    @Override
+    public AggregationContext inside(AggregationContext shard) {
+        return shard.at(path);
+    }
+
+    @Override
+    public Aggregator open(AggregationContext shard, Aggregator bucket) throws IOException {
+        if (!path.isEmpty() && !(shard.level() + ".").startsWith(path + ".")) {
+            throw ErrorType.AGGREGATION_EXECUTION.exception(
+                    "[reverse_nested] path [" + path + "] does not lie around [" + shard.level() + "]");
+        }
+        BitSetProducer parents = inside(shard).documentsAtThisLevel();
+        return new SingleBucketAggregation.Gate(bucket) {
+            // For each enclosing bucket, one more than the shard-wide number of the last parent that it got.
+            private int[] latest = new int[0];
+
+            @Override
+            public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+                BitSet parentDocs = parents.getBitSet(leaf);
+                if (parentDocs == null) {
+                    return LeafAggregator.IDLE;
+                }
+                LeafAggregator inside = bucket.leaf(leaf);
+                return new LeafAggregator.Feeding(inside) {
+                    @Override
+                    public void collect(int doc, int owner, float score) throws IOException {
+                        int parent = parentDocs.nextSetBit(doc);
+                        latest = shard.memory().reach(latest, owner);
+                        if (latest[owner] <= leaf.docBase + parent) {
+                            latest[owner] = leaf.docBase + parent + 1;
+                            inside.collect(parent, owner, score);
+                        }
+                    }
+                };
+            }
+        };
+    }
+}

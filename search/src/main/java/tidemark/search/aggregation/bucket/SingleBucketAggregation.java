@@ -1,0 +1,112 @@
+package tidemark.search.aggregation.bucket;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
+import org.apache.lucene.index.LeafReaderContext;
+import tidemark.core.json.Json;
+import tidemark.search.aggregation.tree.Aggregation;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.AggregationDefinition;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.ArrayAllocator;
+import tidemark.search.aggregation.tree.BucketOrderPath;
+import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.LeafAggregator;
+import tidemark.search.aggregation.tree.NamedAggregations;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.aggregation.tree.ReduceContext;
+
+/** An aggregation that makes one bucket within each enclosing one, out of the documents that a selection passes on. */
+public record SingleBucketAggregation(String type, Selection selection, NamedAggregations inner) implements Aggregation {
+
+    /** Decides which documents the bucket gets. */
+    public interface Selection {
+        /** The bucket takes the selected documents under the number of the enclosing one. */
+        Aggregator open(AggregationContext shard, Aggregator bucket) throws IOException;
+
+        /** Where the aggregations inside the bucket stand. */
+        default AggregationContext inside(AggregationContext shard) {
+            return shard;
+        }
+    }
+
+    /** Stands before a bucket and leaves the result to it. */
+    abstract static class Gate implements Aggregator {
+        final Aggregator bucket;
+
+        Gate(Aggregator bucket) {
+            this.bucket = bucket;
+        }
+
+        @Override
+        public PartialResult finish(IntPredicate wanted) throws IOException {
+            return bucket.finish(wanted);
+        }
+    }
+
+    private record Counted(long[] counts, PartialResult inner) implements PartialResult {}
+
+    static SingleBucketAggregation of(AggregationDefinition declaration, Selection selection) {
+        return new SingleBucketAggregation(declaration.type(), selection, declaration.inner());
+    }
+
+    @Override
+    public Aggregator open(AggregationContext shard) throws IOException {
+        return selection.open(shard, new Counter(inner.open(selection.inside(shard)), shard.memory()));
+    }
+
+    @Override
+    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+        ObjectNode body = Json.object().put("doc_count", count(parts));
+        inner.reduceInto(body, parts.within(Counted.class, Counted::inner), reduction);
+        return new Answer(type, body);
+    }
+
+    @Override
+    public ToDoubleFunction<BucketPartials> sortValue(BucketOrderPath path) {
+        if (!path.steps().isEmpty()) {
+            ToDoubleFunction<BucketPartials> value = inner.sortValue(path);
+            return parts -> value.applyAsDouble(parts.within(Counted.class, Counted::inner));
+        }
+        if (!List.of("", "doc_count", "_count").contains(path.metric())) {
+            throw path.invalid("A single-bucket aggregation can only be ordered by its [doc_count]");
+        }
+        return parts -> (double) count(parts);
+    }
+
+    private static long count(BucketPartials parts) {
+        return parts.sum(Counted.class, Counted::counts);
+    }
+
+    private static final class Counter implements Aggregator {
+        private final Aggregator inner;
+        private final ArrayAllocator memory;
+        private long[] counts = new long[0];
+
+        Counter(Aggregator inner, ArrayAllocator memory) {
+            this.inner = inner;
+            this.memory = memory;
+        }
+
+        @Override
+        public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+            LeafAggregator inside = inner.leaf(leaf);
+            return new LeafAggregator.Feeding(inside) {
+                @Override
+                public void collect(int doc, int owner, float score) throws IOException {
+                    counts = memory.reach(counts, owner);
+                    counts[owner]++;
+                    inside.collect(doc, owner, score);
+                }
+            };
+        }
+
+        @Override
+        public PartialResult finish(IntPredicate wanted) throws IOException {
+            return new Counted(counts, inner.finish(wanted));
+        }
+    }
+}

@@ -1,0 +1,154 @@
+package tidemark.search.aggregation.bucket;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.collect.Iterators;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.NumberKind;
+import tidemark.search.aggregation.tree.Aggregation;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.AggregationDefinition;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.NamedAggregations;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.aggregation.tree.ReduceContext;
+import tidemark.search.aggregation.values.BucketKeys;
+import tidemark.search.aggregation.values.NumberCoding;
+import tidemark.search.aggregation.values.ValueColumn;
+import tidemark.search.aggregation.values.ValueFormat;
+import tidemark.search.aggregation.values.ValueSource;
+import tidemark.search.sort.SortValue;
+
+/** {@code terms}: a bucket for each value. Shards hand over every bucket that could matter, so counts are exact. */
+public record TermsAggregation(
+        ValueSource source,
+        int size,
+        long minDocCount,
+        long shardMinDocCount,
+        boolean showsError,
+        BucketOrder order,
+        IncludeExclude filter,
+        NamedAggregations inner)
+        implements Aggregation {
+
+    private enum CollectMode {
+        DEPTH_FIRST,
+        BREADTH_FIRST
+    }
+
+    /** The vocabulary is every value on the shard, ascending, if buckets without documents are wanted. */
+    private record Legend(ValueFormat format, boolean real, SortValue[] vocabulary) implements PartialResult {}
+
+    public static TermsAggregation parse(AggregationDefinition declaration) {
+        JsonCursor options = declaration.options();
+        ValueSource source = ValueSource.parse(
+                declaration,
+                "size",
+                "shard_size",
+                "min_doc_count",
+                "shard_min_doc_count",
+                "show_term_doc_count_error",
+                "order",
+                "include",
+                "exclude",
+                "collect_mode",
+                "execution_hint");
+        int size = options.integer("size", 10);
+        if (size <= 0) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "[size] must be greater than 0. Found [" + size + "] in [" + declaration.name() + "]");
+        }
+        long minDocCount = options.longValue("min_doc_count", 1);
+        long shardMinDocCount = options.longValue("shard_min_doc_count", 0);
+        declaration.requireAtLeast("minDocCount", minDocCount, 0);
+        declaration.requireAtLeast("shardMinDocCount", shardMinDocCount, 0);
+        // These trade accuracy or memory for speed elsewhere. An exact answer satisfies any value of them.
+        declaration.requireAtLeast("shardSize", options.integer("shard_size", 1), 1);
+        options.optional("collect_mode").ifPresent(mode -> mode.oneOf(CollectMode.class));
+        return new TermsAggregation(
+                source,
+                size,
+                minDocCount,
+                Math.min(shardMinDocCount, minDocCount),
+                options.bool("show_term_doc_count_error", false),
+                BucketOrder.parse(declaration, BucketOrder.BY_COUNT),
+                IncludeExclude.parse(options),
+                declaration.inner());
+    }
+
+    @Override
+    public Aggregator open(AggregationContext shard) throws IOException {
+        ValueColumn column = filter.apply(source.terms(minDocCount == 0 ? shard.beyondQuery() : shard), shard);
+        SortValue[] vocabulary = minDocCount == 0 ? vocabulary(column, shard) : new SortValue[0];
+        boolean real = column.format().isNumeric() && column.coding() != NumberCoding.WHOLE;
+        Legend legend = new Legend(column.format(), real, vocabulary);
+        ShardBucketLimit shortlist = new ShardBucketLimit(order.safeCut(shard.isSole(), minDocCount), size, shardMinDocCount);
+        return new KeyedAggregator(column, shortlist, legend, inner, shard);
+    }
+
+    @Override
+    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+        List<Legend> legends = KeyedBuckets.legends(parts, Legend.class);
+        ValueFormat format = ValueFormat.among(legends, Legend::format);
+        boolean real = legends.stream().anyMatch(Legend::real);
+        // As in Elasticsearch, a gap lists no terms even when empty ones are wanted.
+        List<MergedBucket> top = parts.inGap() ? List.of() : top(parts, legends);
+
+        long others = parts.sum(KeyedBuckets.class, KeyedBuckets::totals)
+                - top.stream().mapToLong(MergedBucket::count).sum();
+        ObjectNode body = Json.object().put("doc_count_error_upper_bound", 0).put("sum_other_doc_count", others);
+        ArrayNode buckets = body.putArray("buckets");
+        for (MergedBucket bucket : top) {
+            ObjectNode json = buckets.addObject();
+            boolean widened = real
+                    && bucket.key() instanceof SortValue.Whole whole
+                    && !NumberKind.isLarge((double) whole.value());
+            format.put(json, "key", widened ? new SortValue.Real(BucketKeys.asDouble(bucket.key())) : bucket.key());
+            bucket.renderInto(json, inner, parts, reduction);
+            if (showsError) {
+                json.put("doc_count_error_upper_bound", 0);
+            }
+        }
+        return new Answer(real ? "dterms" : format.isNumeric() ? "lterms" : "sterms", body);
+    }
+
+    private List<MergedBucket> top(BucketPartials parts, List<Legend> legends) {
+        BucketMergeIterator merge = new BucketMergeIterator(parts);
+        int most = Math.min(size, ReduceContext.MAX_BUCKETS + 1);
+        // Empty buckets differ only by key, so those beyond the filled ones and a full page cannot come first.
+        long reach = (long) merge.entries() + most;
+        for (Legend legend : legends) {
+            int length = legend.vocabulary().length;
+            int taken = (int) Math.min(reach, length);
+            int start = order.keysDescend() ? length - taken : 0;
+            merge.include(legend.vocabulary(), start, start + taken);
+        }
+        return order.first(
+                Math.min(most, merge.entries()),
+                Iterators.filter(merge, bucket -> bucket.count() >= minDocCount),
+                parts);
+    }
+
+    /** Read from the live documents, because the index also keeps the terms of deleted ones until it merges. */
+    private SortValue[] vocabulary(ValueColumn column, AggregationContext shard) throws IOException {
+        Aggregator everyValue =
+                new KeyedAggregator(column, ShardBucketLimit.EVERYTHING, column.format(), NamedAggregations.NONE, shard);
+        SortValue[] held = ((KeyedBuckets) shard.aggregateAllAtThisLevel(everyValue)).keys();
+        // The term for missing values is listed even if no document lacks one.
+        return source.missing()
+                .map(missing -> column.format().parse(missing, shard.now()))
+                .filter(term -> term instanceof SortValue.Bytes && Arrays.binarySearch(held, term, BucketKeys.ORDER) < 0)
+                .filter(term -> filter.accepting(column.format(), shard).test(term))
+                .map(term -> Stream.concat(Stream.of(held), Stream.of(term))
+                        .sorted(BucketKeys.ORDER)
+                        .toArray(SortValue[]::new))
+                .orElse(held);
+    }
+}

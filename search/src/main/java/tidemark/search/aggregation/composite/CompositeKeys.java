@@ -1,0 +1,144 @@
+package tidemark.search.aggregation.composite;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.lucene.index.LeafReaderContext;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.values.CodeReader;
+import tidemark.search.aggregation.values.ValueCoding;
+import tidemark.search.aggregation.values.ValueColumn;
+import tidemark.search.aggregation.values.ValueFormat;
+import tidemark.search.sort.SortValue;
+
+/**
+ * Lists the composite keys of each document of one shard, in their order, starting after the last page.
+ *
+ * <p>A key is an array with two places for each source: where a missing value ranks, and the code, inverted when the
+ * source descends. Keys therefore compare as plain arrays. One spare place at the end keeps every key above any
+ * prefix of itself, so a prefix can stand for a position between keys.
+ */
+final class CompositeKeys {
+    private static final long MISSING_FIRST = -1;
+    private static final long PRESENT = 0;
+    private static final long MISSING_LAST = 1;
+
+    private final List<CompositeKeySource> sources;
+    private final List<ValueColumn> columns = new ArrayList<>();
+    private final long[] after;
+
+    @FunctionalInterface
+    interface Visitor {
+        /** The array is reused. Returns whether later keys of the document could be of any use. */
+        boolean visit(long[] key) throws IOException;
+    }
+
+    CompositeKeys(List<CompositeKeySource> sources, List<JsonCursor> lastKey, AggregationContext shard) throws IOException {
+        this.sources = sources;
+        for (CompositeKeySource source : sources) {
+            columns.add(source.open(shard));
+        }
+        this.after = lastKey.isEmpty() ? new long[0] : locate(lastKey, shard.now());
+    }
+
+    List<ValueFormat> formats() {
+        return columns.stream().map(ValueColumn::format).toList();
+    }
+
+    List<SortValue> decode(long[] key) throws IOException {
+        List<SortValue> values = new ArrayList<>();
+        for (int part = 0; part < sources.size(); part++) {
+            values.add(
+                    key[2 * part] == PRESENT
+                            ? columns.get(part).coding().key(directed(part, key[2 * part + 1]))
+                            : new SortValue.Absent());
+        }
+        return values;
+    }
+
+    Reader reader(LeafReaderContext leaf) throws IOException {
+        CodeReader[] readers = new CodeReader[columns.size()];
+        for (int part = 0; part < readers.length; part++) {
+            readers[part] = columns.get(part).reader(leaf);
+        }
+        return new Reader(readers);
+    }
+
+    private long[] locate(List<JsonCursor> lastKey, Instant now) throws IOException {
+        long[] key = new long[2 * sources.size() + 1];
+        for (int part = 0; part < sources.size(); part++) {
+            CompositeKeySource source = sources.get(part);
+            ValueColumn column = columns.get(part);
+            if (lastKey.get(part).node().isNull()) {
+                key[2 * part] = missingRank(part);
+            } else if (!column.format().isMapped()) {
+                return Arrays.copyOf(key, 2 * part + 1);
+            } else {
+                ValueCoding.Position position =
+                        column.coding().locate(source.parseAfter(lastKey.get(part), column.format(), now));
+                boolean stepBack = !position.exact() && source.descending();
+                key[2 * part + 1] = directed(part, stepBack ? position.code() - 1 : position.code());
+                if (!position.exact()) {
+                    return Arrays.copyOf(key, 2 * part + 2);
+                }
+            }
+        }
+        return key;
+    }
+
+    private long directed(int part, long code) {
+        return sources.get(part).descending() ? ~code : code;
+    }
+
+    private long missingRank(int part) {
+        return sources.get(part).missingFirst() ? MISSING_FIRST : MISSING_LAST;
+    }
+
+    /** Reads the documents of one segment, in order. */
+    final class Reader {
+        private final CodeReader[] readers;
+        private final int[] counts;
+        private final long[] key;
+
+        private Reader(CodeReader[] readers) {
+            this.readers = readers;
+            this.counts = new int[readers.length];
+            this.key = new long[2 * readers.length + 1];
+        }
+
+        void forEachKey(int doc, Visitor visitor) throws IOException {
+            for (int part = 0; part < readers.length; part++) {
+                counts[part] = readers[part].read(doc);
+                if (counts[part] == 0 && !sources.get(part).missingBucket()) {
+                    return;
+                }
+            }
+            descend(0, visitor);
+        }
+
+        /** Never enters a prefix that lies before the page, so many values in many fields cost no more than a page. */
+        private boolean descend(int part, Visitor visitor) throws IOException {
+            if (part == readers.length) {
+                return Arrays.compare(key, after) <= 0 || visitor.visit(key);
+            }
+            int shared = Math.min(2 * part + 2, after.length);
+            int count = counts[part];
+            boolean descending = sources.get(part).descending();
+            for (int i = 0; i < Math.max(count, 1); i++) {
+                long code = count == 0 ? 0 : directed(part, readers[part].code(descending ? count - 1 - i : i));
+                if (i > 0 && code == key[2 * part + 1]) {
+                    continue;
+                }
+                key[2 * part] = count == 0 ? missingRank(part) : PRESENT;
+                key[2 * part + 1] = code;
+                if (Arrays.compare(key, 0, shared, after, 0, shared) >= 0 && !descend(part + 1, visitor)) {
+                    return false;
+                }
+            }
+            return true;
+        }
+    }
+}

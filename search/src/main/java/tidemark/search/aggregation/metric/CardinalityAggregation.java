@@ -1,0 +1,150 @@
+package tidemark.search.aggregation.metric;
+
+import com.dynatrace.hash4j.distinctcount.UltraLogLog;
+import com.google.common.primitives.Longs;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.apache.lucene.index.LeafReaderContext;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Json;
+import tidemark.search.aggregation.tree.Aggregation;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.AggregationDefinition;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.ArrayAllocator;
+import tidemark.search.aggregation.tree.BucketOrderPath;
+import tidemark.search.aggregation.tree.BucketOrdinals;
+import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.LeafAggregator;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.aggregation.tree.ReduceContext;
+import tidemark.search.aggregation.values.CodeReader;
+import tidemark.search.aggregation.values.ValueColumn;
+import tidemark.search.aggregation.values.ValueSource;
+
+/**
+ * {@code cardinality}: how many distinct values a bucket has. Up to the threshold their hashes are kept and counted;
+ * beyond it they go into a sketch, which comes out the same however they were spread over shards.
+ */
+public record CardinalityAggregation(ValueSource source, int threshold) implements Aggregation {
+    private static final int HIGHEST_THRESHOLD = 40_000;
+    private static final int LOWEST_PRECISION = 8;
+
+    /** For each enclosing bucket the first distinct hashes, and a sketch of those that came after, if any did. */
+    private record Seen(long[][] hashes, byte[][] sketches) implements PartialResult {}
+
+    public static CardinalityAggregation parse(AggregationDefinition declaration) {
+        declaration.refuseInner();
+        ValueSource source = ValueSource.parse(declaration, "precision_threshold", "execution_hint");
+        long threshold = declaration.options().longValue("precision_threshold", 3000);
+        declaration.requireAtLeast("precisionThreshold", threshold, 0);
+        return new CardinalityAggregation(source, (int) Math.min(threshold, HIGHEST_THRESHOLD));
+    }
+
+    @Override
+    public Aggregator open(AggregationContext shard) throws IOException {
+        return new Counter(source.distinctValues(shard), shard.memory());
+    }
+
+    @Override
+    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+        return new Answer("cardinality", Json.object().put("value", count(parts)));
+    }
+
+    @Override
+    public ToDoubleFunction<BucketPartials> sortValue(BucketOrderPath path) {
+        path.requireSingleValue();
+        return parts -> (double) count(parts);
+    }
+
+    private long count(BucketPartials parts) {
+        List<long[]> hashes = new ArrayList<>();
+        List<byte[]> sketches = new ArrayList<>();
+        parts.forEach(Seen.class, (seen, owner) -> {
+            if (owner < seen.hashes().length) {
+                hashes.add(seen.hashes()[owner]);
+                if (seen.sketches()[owner].length > 0) {
+                    sketches.add(seen.sketches()[owner]);
+                }
+            }
+        });
+        long[] all = Longs.concat(hashes.toArray(long[][]::new));
+        Arrays.sort(all);
+        long distinct = IntStream.range(0, all.length)
+                .filter(i -> i == 0 || all[i] != all[i - 1])
+                .count();
+        if (distinct <= threshold) {
+            return distinct;
+        }
+        UltraLogLog merged = UltraLogLog.create(precision());
+        Arrays.stream(all).forEach(merged::add);
+        sketches.forEach(state -> merged.add(UltraLogLog.wrap(state)));
+        return Math.max(threshold + 1, Math.round(merged.getDistinctCountEstimate()));
+    }
+
+    /** A sketch takes two to this power in bytes: about as much as the hashes that it takes over from. */
+    private int precision() {
+        return Math.max(LOWEST_PRECISION, Integer.SIZE - Integer.numberOfLeadingZeros(5 * threshold));
+    }
+
+    private final class Counter implements Aggregator {
+        private final ValueColumn column;
+        private final ArrayAllocator memory;
+        private final ValueHashes hashes;
+        private final BucketOrdinals table;
+        private int[] sizes = new int[0];
+        private @Nullable UltraLogLog[] sketches = new UltraLogLog[0];
+
+        Counter(ValueColumn column, ArrayAllocator memory) {
+            this.column = column;
+            this.memory = memory;
+            this.hashes = new ValueHashes(column, memory);
+            this.table = new BucketOrdinals(memory, 0);
+        }
+
+        @Override
+        public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+            CodeReader reader = column.reader(leaf);
+            return (doc, owner, score) -> {
+                int count = reader.read(doc);
+                for (int i = 0; i < count; i++) {
+                    add(owner, hashes.of(reader.code(i)));
+                }
+            };
+        }
+
+        private void add(int owner, long hash) {
+            sizes = memory.reach(sizes, owner);
+            if (sizes[owner] <= threshold) {
+                int known = table.size();
+                sizes[owner] += table.numberOf(owner, hash) == known ? 1 : 0;
+                return;
+            }
+            sketches = memory.reach(sketches, owner);
+            UltraLogLog sketch = sketches[owner];
+            if (sketch == null) {
+                memory.charge(1L << precision());
+                sketch = UltraLogLog.create(precision());
+                sketches[owner] = sketch;
+            }
+            sketch.add(hash);
+        }
+
+        @Override
+        public PartialResult finish(IntPredicate wanted) {
+            long[][] kept = table.codesByOwner(wanted);
+            byte[][] states = new byte[kept.length][];
+            byte[] none = {};
+            Arrays.setAll(states, owner -> {
+                UltraLogLog sketch = owner < sketches.length ? sketches[owner] : null;
+                return sketch == null ? none : sketch.getState();
+            });
+            return new Seen(kept, states);
+        }
+    }
+}

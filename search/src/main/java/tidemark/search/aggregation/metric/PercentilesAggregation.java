@@ -1,0 +1,175 @@
+package tidemark.search.aggregation.metric;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.primitives.Doubles;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.DoubleUnaryOperator;
+import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
+import org.apache.lucene.index.LeafReaderContext;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.aggregation.tree.Aggregation;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.AggregationDefinition;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.ArrayAllocator;
+import tidemark.search.aggregation.tree.BucketOrderPath;
+import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.LeafAggregator;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.aggregation.tree.ReduceContext;
+import tidemark.search.aggregation.values.CodeReader;
+import tidemark.search.aggregation.values.NumberCoding;
+import tidemark.search.aggregation.values.ValueColumn;
+import tidemark.search.aggregation.values.ValueFormat;
+import tidemark.search.aggregation.values.ValueSource;
+
+/**
+ * {@code percentiles}, which gives the value at each percentage, and {@code percentile_ranks}, which does the reverse.
+ *
+ * @param points the percentages or the values that were asked about, ascending
+ */
+public record PercentilesAggregation(ValueSource source, boolean ranks, double[] points, double compression, boolean keyed)
+        implements Aggregation {
+
+    private static final int MOST_POINTS = 10_000;
+    private static final double LEAST_COMPRESSION = 10;
+    private static final double MOST_COMPRESSION = 10_000;
+
+    private record Summaries(PercentilesState.@Nullable Summary[] byOwner, ValueFormat format) implements PartialResult {}
+
+    public static PercentilesAggregation parse(AggregationDefinition declaration) {
+        double[] percents = declaration.options().node().has("percents")
+                ? points(declaration.options(), "percents")
+                : new double[] {1, 5, 25, 50, 75, 95, 99};
+        for (double percent : percents) {
+            if (percent < 0 || percent > 100) {
+                throw declaration.options().error("percent must be in [0,100], got [" + percent + "]");
+            }
+        }
+        return parse(declaration, false, percents);
+    }
+
+    public static PercentilesAggregation parseRanks(AggregationDefinition declaration) {
+        return parse(declaration, true, points(declaration.options(), "values"));
+    }
+
+    private static PercentilesAggregation parse(AggregationDefinition declaration, boolean ranks, double[] points) {
+        declaration.refuseInner();
+        JsonCursor options = declaration.options();
+        if (options.has("hdr")) {
+            throw options.error("[hdr] is not supported in [" + declaration.type() + "]; use [tdigest]");
+        }
+        ValueSource source = ValueSource.parse(declaration, ranks ? "values" : "percents", "keyed", "tdigest");
+        double compression = options.optional("tdigest")
+                .map(digest -> digest.allowing("compression", "execution_hint"))
+                .flatMap(digest -> digest.optional("compression"))
+                .map(JsonCursor::doubleValue)
+                .orElse(100.0);
+        declaration.requireAtLeast("compression", compression, 0);
+        if (compression > MOST_COMPRESSION) {
+            throw options.error("[compression] must be at most " + MOST_COMPRESSION + ". Found [" + compression + "]");
+        }
+        return new PercentilesAggregation(
+                source, ranks, points, Math.max(compression, LEAST_COMPRESSION), options.bool("keyed", true));
+    }
+
+    private static double[] points(JsonCursor options, String name) {
+        List<JsonCursor> points = options.required(name).oneOrMany();
+        if (points.isEmpty() || points.size() > MOST_POINTS) {
+            throw options.error("[" + name + "] must not be empty, nor hold more than " + MOST_POINTS + " numbers");
+        }
+        return points.stream()
+                .mapToDouble(JsonCursor::doubleValue)
+                .sorted()
+                .distinct()
+                .toArray();
+    }
+
+    @Override
+    public Aggregator open(AggregationContext shard) throws IOException {
+        ValueColumn column = source.numbers(shard);
+        NumberCoding numbers = column.numbers();
+        return new Aggregator() {
+            private @Nullable PercentilesState[] byOwner = new PercentilesState[0];
+
+            @Override
+            public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+                CodeReader reader = column.reader(leaf);
+                return (doc, owner, score) -> {
+                    int count = reader.read(doc);
+                    for (int i = 0; i < count; i++) {
+                        distributionOf(owner).add(numbers.asDouble(reader.code(i)));
+                    }
+                };
+            }
+
+            private PercentilesState distributionOf(int owner) {
+                byOwner = shard.memory().reach(byOwner, owner);
+                PercentilesState distribution = byOwner[owner];
+                if (distribution == null) {
+                    distribution = new PercentilesState(compression, shard.memory());
+                    byOwner[owner] = distribution;
+                }
+                return distribution;
+            }
+
+            @Override
+            public PartialResult finish(IntPredicate wanted) {
+                PercentilesState.@Nullable Summary[] summaries = new PercentilesState.Summary[byOwner.length];
+                for (int owner = 0; owner < summaries.length; owner++) {
+                    PercentilesState distribution = byOwner[owner];
+                    summaries[owner] = distribution != null && wanted.test(owner) ? distribution.summary() : null;
+                    byOwner[owner] = null;
+                }
+                return new Summaries(summaries, column.format());
+            }
+        };
+    }
+
+    @Override
+    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+
+        ValueFormat format =
+                ranks ? ValueFormat.UNMAPPED : ValueFormat.among(parts.partials(Summaries.class), Summaries::format);
+        DoubleUnaryOperator answers = merge(parts);
+        ObjectNode body = Json.object();
+        for (double point : points) {
+            double answer = answers.applyAsDouble(point);
+            ObjectNode json = keyed
+                    ? body.withObjectProperty("values")
+                    : body.withArrayProperty("values").addObject().put("key", point);
+            SingleStatAggregation.put(json, keyed ? String.valueOf(point) : "value", answer, !Double.isNaN(answer), format);
+        }
+        reduction.charge(body);
+        return new Answer(ranks ? "tdigest_percentile_ranks" : "tdigest_percentiles", body);
+    }
+
+    @Override
+    public ToDoubleFunction<BucketPartials> sortValue(BucketOrderPath path) {
+        Double point = path.finalMetric().isEmpty() && points.length == 1
+                ? Double.valueOf(points[0])
+                : Doubles.tryParse(path.finalMetric());
+        if (point == null || !Doubles.contains(points, point)) {
+            throw path.invalid("One of " + Arrays.toString(points) + " must be named");
+        }
+        return parts -> merge(parts).applyAsDouble(point);
+    }
+
+    private DoubleUnaryOperator merge(BucketPartials parts) {
+        // Only one merged distribution lives at a time, and its size is bounded.
+        PercentilesState merged = new PercentilesState(compression, new ArrayAllocator(bytes -> {}));
+        parts.forEach(Summaries.class, (summaries, owner) -> {
+            PercentilesState.Summary summary =
+                    owner < summaries.byOwner().length ? summaries.byOwner()[owner] : null;
+            if (summary != null) {
+                merged.add(summary);
+            }
+        });
+        return ranks ? merged.ranks() : merged.percentiles();
+    }
+}

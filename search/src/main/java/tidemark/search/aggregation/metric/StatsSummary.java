@@ -1,0 +1,110 @@
+package tidemark.search.aggregation.metric;
+
+import java.io.IOException;
+import java.util.function.IntPredicate;
+import org.apache.lucene.index.LeafReaderContext;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.ArrayAllocator;
+import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.LeafAggregator;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.aggregation.values.CodeReader;
+import tidemark.search.aggregation.values.NumberCoding;
+import tidemark.search.aggregation.values.ValueColumn;
+import tidemark.search.aggregation.values.ValueFormat;
+
+/** The count, extremes, sum and sum of squares of the numbers in one bucket. */
+record StatsSummary(long count, double min, double max, double sum, double sumOfSquares) {
+    // A sum takes two places: the rounded total, and what rounding has lost so far. Keeping the loss through the
+    // merge makes the total the same however the documents are spread over shards.
+    private static final int COUNT = 0;
+    private static final int MIN = 1;
+    private static final int MAX = 2;
+    private static final int SUM = 3;
+    private static final int SQUARES = 5;
+    private static final int WIDTH = 7;
+
+    /** One row of {@code WIDTH} numbers for each enclosing bucket. */
+    record Table(double[] rows, ValueFormat format) implements PartialResult {}
+
+    static Aggregator aggregator(ValueColumn column, ArrayAllocator memory) {
+        NumberCoding numbers = column.numbers();
+        return new Aggregator() {
+            private double[] rows = new double[0];
+
+            @Override
+            public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+                CodeReader reader = column.reader(leaf);
+                return (doc, owner, score) -> {
+                    int count = reader.read(doc);
+                    int row = owner * WIDTH;
+                    rows = memory.reach(rows, row + WIDTH - 1);
+                    for (int i = 0; i < count; i++) {
+                        double value = numbers.asDouble(reader.code(i));
+                        widen(rows, row, 1, value, value);
+                        add(rows, row + SUM, value);
+                        add(rows, row + SQUARES, value * value);
+                    }
+                };
+            }
+
+            @Override
+            public PartialResult finish(IntPredicate wanted) {
+                return new Table(rows, column.format());
+            }
+        };
+    }
+
+    static StatsSummary merge(BucketPartials parts) {
+        double[] total = {0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 0, 0, 0, 0};
+        parts.forEach(Table.class, (table, owner) -> {
+            double[] rows = table.rows();
+            int row = owner * WIDTH;
+            if (row < rows.length && rows[row + COUNT] > 0) {
+                widen(total, 0, rows[row + COUNT], rows[row + MIN], rows[row + MAX]);
+                add(total, SUM, rows[row + SUM]);
+                add(total, SQUARES, rows[row + SQUARES]);
+                total[SUM + 1] += rows[row + SUM + 1];
+                total[SQUARES + 1] += rows[row + SQUARES + 1];
+            }
+        });
+        return new StatsSummary((long) total[COUNT], total[MIN], total[MAX], sumAt(total, SUM), sumAt(total, SQUARES));
+    }
+
+    double average() {
+        return sum / count;
+    }
+
+    double variance(boolean ofSample) {
+        double spread = Math.max(0, sumOfSquares - sum * sum / count);
+        long freedom = ofSample ? count - 1 : count;
+        return freedom > 0 ? spread / freedom : Double.NaN;
+    }
+
+    double deviation(boolean ofSample) {
+        return Math.sqrt(variance(ofSample));
+    }
+
+    private static void widen(double[] rows, int row, double count, double min, double max) {
+        boolean first = rows[row + COUNT] == 0;
+        rows[row + COUNT] += count;
+        if (first || min < rows[row + MIN]) {
+            rows[row + MIN] = min;
+        }
+        if (first || max > rows[row + MAX]) {
+            rows[row + MAX] = max;
+        }
+    }
+
+    /** Knuth's two-sum, which finds the exact error of one addition. */
+    private static void add(double[] rows, int at, double value) {
+        double sum = rows[at] + value;
+        double added = sum - rows[at];
+        rows[at + 1] += (rows[at] - (sum - added)) + (value - added);
+        rows[at] = sum;
+    }
+
+    private static double sumAt(double[] rows, int at) {
+        return Double.isFinite(rows[at]) ? rows[at] + rows[at + 1] : rows[at];
+    }
+}

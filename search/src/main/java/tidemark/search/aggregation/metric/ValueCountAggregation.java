@@ -1,0 +1,67 @@
+package tidemark.search.aggregation.metric;
+
+import java.io.IOException;
+import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
+import org.apache.lucene.index.LeafReaderContext;
+import tidemark.core.json.Json;
+import tidemark.search.aggregation.tree.Aggregation;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.AggregationDefinition;
+import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.BucketOrderPath;
+import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.LeafAggregator;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.aggregation.tree.ReduceContext;
+import tidemark.search.aggregation.values.CodeReader;
+import tidemark.search.aggregation.values.ValueColumn;
+import tidemark.search.aggregation.values.ValueSource;
+
+/** {@code value_count}: how many values the documents of a bucket have in a field. */
+public record ValueCountAggregation(ValueSource source) implements Aggregation {
+
+    private record Counts(long[] counts) implements PartialResult {}
+
+    public static ValueCountAggregation parse(AggregationDefinition declaration) {
+        declaration.refuseInner();
+        return new ValueCountAggregation(ValueSource.parse(declaration));
+    }
+
+    @Override
+    public Aggregator open(AggregationContext shard) throws IOException {
+        ValueColumn column = source.anything(shard);
+        return new Aggregator() {
+            private long[] counts = new long[0];
+
+            @Override
+            public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+                CodeReader reader = column.reader(leaf);
+                return (doc, owner, score) -> {
+                    counts = shard.memory().reach(counts, owner);
+                    counts[owner] += reader.read(doc);
+                };
+            }
+
+            @Override
+            public PartialResult finish(IntPredicate wanted) {
+                return new Counts(counts);
+            }
+        };
+    }
+
+    @Override
+    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+        return new Answer("value_count", Json.object().put("value", count(parts)));
+    }
+
+    @Override
+    public ToDoubleFunction<BucketPartials> sortValue(BucketOrderPath path) {
+        path.requireSingleValue();
+        return parts -> (double) count(parts);
+    }
+
+    private static long count(BucketPartials parts) {
+        return parts.sum(Counts.class, Counts::counts);
+    }
+}

@@ -1,0 +1,115 @@
+package tidemark.search.aggregation.tree;
+
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Collection;
+import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.search.Collector;
+import org.apache.lucene.search.CollectorManager;
+import org.apache.lucene.search.ConstantScoreQuery;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.MatchAllDocsQuery;
+import org.apache.lucene.search.MatchNoDocsQuery;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.search.ScoreMode;
+import org.apache.lucene.search.Weight;
+import org.apache.lucene.search.join.BitSetProducer;
+import tidemark.search.field.IndexSchema;
+import tidemark.search.query.Clause;
+import tidemark.search.query.QueryContext;
+
+/**
+ * What aggregations may use on one shard, at the root or inside a nested path. For one thread.
+ *
+ * @param everything the root documents that the search could match with no query, which an alias may narrow
+ * @param candidates matches at least the documents that the aggregators will be given
+ * @param position the place of the shard among those of the search
+ * @param isSole whether the search has no other shard, so that this one's counts are final
+ */
+public record AggregationContext(
+        QueryContext queries,
+        Query everything,
+        Query candidates,
+        int position,
+        boolean isSole,
+        GlobalOrdinals ordinals,
+        ArrayAllocator memory) {
+
+    /** About what Lucene allocates to read one field or one query in one segment. */
+    public static final int BYTES_PER_READER = 2048;
+
+    public IndexSchema schema() {
+        return queries.schema();
+    }
+
+    public IndexReader reader() {
+        return queries.searcher().getIndexReader();
+    }
+
+    public Instant now() {
+        return queries.now();
+    }
+
+    /** The nested path whose objects are being collected; empty at the root. */
+    public String level() {
+        return queries.nestedPath();
+    }
+
+    public AggregationContext at(String level) {
+        return new AggregationContext(
+                queries.within(level), everything, MatchAllDocsQuery.INSTANCE, position, isSole, ordinals, memory);
+    }
+
+    /** The scope for aggregators that are also given documents which the search does not match. */
+    public AggregationContext beyondQuery() {
+        return new AggregationContext(queries, everything, MatchAllDocsQuery.INSTANCE, position, isSole, ordinals, memory);
+    }
+
+    /** Runs a collector over the candidates, ahead of the search. If time runs out here, the search collects nothing. */
+    public void visitCandidates(Collector collector) throws IOException {
+        try {
+            queries.searcher().search(new ConstantScoreQuery(candidates), new SoleCollector(collector));
+        } catch (ExitingReaderException e) {
+            // The time ran out while the query was rewritten. The timer has noted that.
+        }
+    }
+
+    /** A path that the shard does not map as nested has no documents. */
+    public BitSetProducer documentsAtThisLevel() {
+        boolean mapped = level().isEmpty() || schema().mapping().nestedPaths().contains(level());
+        return mapped ? schema().scopeBits(level()) : leaf -> null;
+    }
+
+    public Weight filter(Clause clause) throws IOException {
+        memory.charge(BYTES_PER_READER);
+        IndexSearcher searcher = queries.searcher();
+        try {
+            return searcher.createWeight(
+                    searcher.rewrite(clause.toQuery(queries.aside())), ScoreMode.COMPLETE_NO_SCORES, 1);
+        } catch (ExitingReaderException e) {
+            // No document will be collected, but a search that has timed out still shows its buckets.
+            return searcher.createWeight(MatchNoDocsQuery.INSTANCE, ScoreMode.COMPLETE_NO_SCORES, 1);
+        }
+    }
+
+    /** Runs an aggregator over every document of this level, each with a score of 1, whatever the search's query. */
+    public PartialResult aggregateAllAtThisLevel(Aggregator aggregator) throws IOException {
+        Query all = level().isEmpty() ? everything : IndexSchema.scopeFilter(level());
+        AggregationCollector collector = new AggregationCollector(aggregator, true);
+        return queries.searcher().search(new ConstantScoreQuery(all), collector.asOnlyCollector());
+    }
+
+    /** The searcher has no executor, so it asks for one collector only. */
+    private record SoleCollector(Collector collector) implements CollectorManager<Collector, Collector> {
+        @Override
+        public Collector newCollector() {
+            return collector;
+        }
+
+        @Override
+        public Collector reduce(Collection<Collector> finished) {
+            return collector;
+        }
+    }
+}

@@ -1,0 +1,54 @@
+package tidemark.search.aggregation.tree;
+
+import com.google.common.primitives.Ints;
+import java.util.Arrays;
+import java.util.function.LongConsumer;
+import org.jspecify.annotations.Nullable;
+
+/** Makes and grows the arrays of aggregators, charging the search's memory budget first. */
+public final class ArrayAllocator {
+    private final LongConsumer budget;
+
+    /** The budget takes a number of bytes, or throws when they are not to be had. */
+    public ArrayAllocator(LongConsumer budget) {
+        this.budget = budget;
+    }
+
+    public void charge(long bytes) {
+        budget.accept(bytes);
+    }
+
+    public int[] ints(int length) {
+        charge((long) length * Integer.BYTES);
+        return new int[length];
+    }
+
+    public long[] longs(int length) {
+        charge((long) length * Long.BYTES);
+        return new long[length];
+    }
+
+    /** The array itself if it has the given position, or else a longer copy. */
+    public int[] reach(int[] array, int position) {
+        return position < array.length ? array : Arrays.copyOf(array, grown(array.length, position, Integer.BYTES));
+    }
+
+    public long[] reach(long[] array, int position) {
+        return position < array.length ? array : Arrays.copyOf(array, grown(array.length, position, Long.BYTES));
+    }
+
+    public double[] reach(double[] array, int position) {
+        return position < array.length ? array : Arrays.copyOf(array, grown(array.length, position, Double.BYTES));
+    }
+
+    public <T> @Nullable T[] reach(@Nullable T[] array, int position) {
+        return position < array.length ? array : Arrays.copyOf(array, grown(array.length, position, Long.BYTES));
+    }
+
+    private int grown(int length, int position, int width) {
+        int longer = Ints.saturatedCast(Math.max(position + 8L, length + length / 2L));
+        // Twice the growth, because the old array and the new are alive together.
+        charge(2L * (longer - length) * width);
+        return longer;
+    }
+}

@@ -1,0 +1,111 @@
+package tidemark.search.aggregation.tree;
+
+import java.util.Arrays;
+import java.util.function.IntPredicate;
+
+/** Numbers pairs of an enclosing bucket and a code from 0, in the order they first come. Boxes nothing. */
+public final class BucketOrdinals {
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
+
+    private final ArrayAllocator memory;
+
+    // Both hold a pair's number plus one, so that zero means free.
+    private final int[] direct;
+    private int[] slots = new int[16];
+
+    private int hashed;
+    private int[] owners = new int[0];
+    private long[] codes = new long[0];
+    private int size;
+
+    /** In the first enclosing bucket, codes from 0 up to {@code directCodes} are looked up without hashing. */
+    public BucketOrdinals(ArrayAllocator memory, int directCodes) {
+        this.memory = memory;
+        this.direct = memory.ints(directCodes);
+    }
+
+    public int size() {
+        return size;
+    }
+
+    public int owner(int bucket) {
+        return owners[bucket];
+    }
+
+    public long code(int bucket) {
+        return codes[bucket];
+    }
+
+    /** The number of the pair, which is the size before the call if the pair is new. */
+    public int numberOf(int owner, long code) {
+        if (isDirect(owner, code)) {
+            if (direct[(int) code] == 0) {
+                direct[(int) code] = append(owner, code);
+            }
+            return direct[(int) code] - 1;
+        }
+        int slot = slotOf(owner, code);
+        if (slots[slot] != 0) {
+            return slots[slot] - 1;
+        }
+        slots[slot] = append(owner, code);
+        if (++hashed > slots.length / 2) {
+            rehash();
+        }
+        return size - 1;
+    }
+
+    /** The codes of each wanted enclosing bucket, ascending. Entries run up to the last bucket that has any. */
+    public long[][] codesByOwner(IntPredicate wanted) {
+        int[] counts = memory.ints(Arrays.stream(owners, 0, size).max().orElse(-1) + 1);
+        for (int bucket = 0; bucket < size; bucket++) {
+            counts[owners[bucket]]++;
+        }
+        memory.charge(3L * Long.BYTES * counts.length);
+        long[][] grouped = new long[counts.length][];
+        Arrays.setAll(grouped, owner -> memory.longs(wanted.test(owner) ? counts[owner] : 0));
+        for (int bucket = 0; bucket < size; bucket++) {
+            long[] group = grouped[owners[bucket]];
+            if (group.length > 0) {
+                group[--counts[owners[bucket]]] = codes[bucket];
+            }
+        }
+        for (long[] group : grouped) {
+            Arrays.sort(group);
+        }
+        return grouped;
+    }
+
+    private boolean isDirect(int owner, long code) {
+        return owner == 0 && code >= 0 && code < direct.length;
+    }
+
+    private int append(int owner, long code) {
+        owners = memory.reach(owners, size);
+        codes = memory.reach(codes, size);
+        owners[size] = owner;
+        codes[size] = code;
+        return ++size;
+    }
+
+    private int slotOf(int owner, long code) {
+        // Round doubles differ only in their high bits, which a product alone would not spread.
+        long hash = ((code ^ (code >>> 32)) * GOLDEN_RATIO + owner) * GOLDEN_RATIO;
+        int mask = slots.length - 1;
+        int slot = (int) (hash >>> Long.numberOfLeadingZeros(mask));
+        while (slots[slot] != 0 && (codes[slots[slot] - 1] != code || owners[slots[slot] - 1] != owner)) {
+            slot = (slot + 1) & mask;
+        }
+        return slot;
+    }
+
+    private void rehash() {
+        int[] old = slots;
+        slots = memory.ints(2 * old.length);
+        for (int entry : old) {
+            if (entry != 0) {
+                slots[slotOf(owners[entry - 1], codes[entry - 1])] = entry;
+            }
+        }
+    }
+}

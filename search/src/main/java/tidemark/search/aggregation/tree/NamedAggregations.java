@@ -1,0 +1,113 @@
+package tidemark.search.aggregation.tree;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntPredicate;
+import java.util.function.ToDoubleFunction;
+import org.apache.lucene.index.LeafReaderContext;
+import org.jspecify.annotations.Nullable;
+
+/** The named aggregations that stand side by side at the root, or inside one bucket aggregation. */
+public record NamedAggregations(List<Branch> all) {
+    public static final NamedAggregations NONE = new NamedAggregations(List.of());
+
+    /** One of them. It needs scores if any aggregation inside it does. */
+    public record Branch(
+            String name, Aggregation aggregation, @Nullable JsonNode meta, boolean needsScores) {}
+
+    /** The results of the branches on one shard, in their order. */
+    public record Partials(List<PartialResult> all) implements PartialResult {}
+
+    public boolean isEmpty() {
+        return all.isEmpty();
+    }
+
+    public boolean needsScores() {
+        return all.stream().anyMatch(Branch::needsScores);
+    }
+
+    public Aggregator open(AggregationContext shard) throws IOException {
+        List<Aggregator> aggregators = new ArrayList<>();
+        for (Branch branch : all) {
+            aggregators.add(branch.aggregation().open(shard));
+        }
+        return new Together(aggregators);
+    }
+
+    /** Adds the answer of each branch to the enclosing bucket. */
+    public void reduceInto(ObjectNode bucket, BucketPartials parts, ReduceContext reduction) {
+        for (int i = 0; i < all.size(); i++) {
+            Branch branch = all.get(i);
+            Aggregation.Answer answer = branch.aggregation().reduce(partsOf(i, parts), reduction);
+            if (branch.meta() != null) {
+                reduction.charge(branch.meta());
+                answer.body().set("meta", branch.meta());
+            }
+            reduction.chargeName(branch.name());
+            bucket.set(reduction.typedKeys() ? answer.type() + "#" + branch.name() : branch.name(), answer.body());
+        }
+    }
+
+    /** The number that a path starting at one of the branches stands for. */
+    public ToDoubleFunction<BucketPartials> sortValue(BucketOrderPath path) {
+        List<String> names = all.stream().map(Branch::name).toList();
+        BucketOrderPath.Step step = path.step(names);
+        int position = names.indexOf(step.name());
+        ToDoubleFunction<BucketPartials> value = all.get(position).aggregation().sortValue(step.rest());
+        return parts -> value.applyAsDouble(partsOf(position, parts));
+    }
+
+    private static BucketPartials partsOf(int position, BucketPartials parts) {
+        return parts.within(Partials.class, partials -> partials.all().get(position));
+    }
+
+    private record Together(List<Aggregator> aggregators) implements Aggregator {
+        @Override
+        public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+            LeafAggregator[] leaves = new LeafAggregator[aggregators.size()];
+            for (int i = 0; i < leaves.length; i++) {
+                leaves[i] = aggregators.get(i).leaf(leaf);
+            }
+            return switch (leaves.length) {
+                case 0 -> LeafAggregator.IDLE;
+                case 1 -> leaves[0];
+                default -> new LeavesTogether(leaves);
+            };
+        }
+
+        @Override
+        public PartialResult finish(IntPredicate wanted) throws IOException {
+            List<PartialResult> partials = new ArrayList<>();
+            for (Aggregator aggregator : aggregators) {
+                partials.add(aggregator.finish(wanted));
+            }
+            return new Partials(partials);
+        }
+    }
+
+    private record LeavesTogether(LeafAggregator[] leaves) implements LeafAggregator {
+        @Override
+        public void collect(int doc, int owner, float score) throws IOException {
+            for (LeafAggregator leaf : leaves) {
+                leaf.collect(doc, owner, score);
+            }
+        }
+
+        @Override
+        public void collectAll(int[] docs, int count) throws IOException {
+            for (LeafAggregator leaf : leaves) {
+                leaf.collectAll(docs, count);
+            }
+        }
+
+        @Override
+        public void finish() throws IOException {
+            for (LeafAggregator leaf : leaves) {
+                leaf.finish();
+            }
+        }
+    }
+}

@@ -1,0 +1,21 @@
+package tidemark.search.aggregation.tree;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.JsonCursor;
+import tidemark.search.fetch.HitOptions;
+import tidemark.search.sort.RankedDoc;
+
+/**
+ * Documents of one shard that a {@code top_hits} aggregation shows.
+ *
+ * @param level their nested path; empty for root documents
+ * @param written the options of the aggregation, in the form that can travel
+ */
+public record TopHitsFetchRequest(int shard, String level, JsonNode written, List<RankedDoc> docs) {
+
+    public HitOptions options() {
+        return HitOptions.parse(JsonCursor.of(written, "top_hits", ErrorType.PARSING), HitOptions.INNER_SIZE);
+    }
+}

@@ -1,0 +1,47 @@
+package tidemark.search.aggregation.values;
+
+import java.io.IOException;
+import java.util.function.LongUnaryOperator;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.util.IOFunction;
+import tidemark.core.error.ErrorType;
+import tidemark.search.sort.SortValue;
+
+/** The values of every document of one shard, as codes. */
+public record ValueColumn(ValueCoding coding, ValueFormat format, IOFunction<LeafReaderContext, CodeReader> readers) {
+
+    public CodeReader reader(LeafReaderContext leaf) throws IOException {
+        return readers.apply(leaf);
+    }
+
+    /** For a column that was opened as numbers. */
+    public NumberCoding numbers() {
+        return (NumberCoding) coding;
+    }
+
+    /** Changes each code in a way that must keep their order. */
+    public ValueColumn map(ValueCoding mapped, LongUnaryOperator change) {
+        return new ValueColumn(mapped, format, leaf -> reader(leaf).map(change));
+    }
+
+    /** Gives a value to the documents that have none. */
+    ValueColumn orElse(SortValue fallback) throws IOException {
+        if (fallback instanceof SortValue.Real(double number) && !Double.isFinite(number)) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("[missing] must be a finite number, but is [" + number + "]");
+        }
+        ValueCoding.Position position = coding.locate(fallback);
+        if (position.exact()) {
+            return new ValueColumn(coding, format, leaf -> reader(leaf).orElse(position.code()));
+        }
+        if (coding instanceof NumberCoding whole) {
+            return map(NumberCoding.REAL, code -> NumberCoding.codeOf(whole.asDouble(code)))
+                    .orElse(fallback);
+        }
+        MissingTermCoding extended = new MissingTermCoding(coding, fallback, position.code());
+        return map(extended, extended::moved).orElse(fallback);
+    }
+
+    public ValueColumn filter(CodeReader.CodeTest test) {
+        return new ValueColumn(coding, format, leaf -> reader(leaf).filter(test));
+    }
+}

@@ -1,0 +1,74 @@
+package tidemark.search.analysis;
+
+import com.google.common.collect.ImmutableList;
+import java.io.Reader;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.Tokenizer;
+import org.apache.lucene.analysis.core.KeywordTokenizer;
+import org.apache.lucene.analysis.miscellaneous.KeywordMarkerFilter;
+import org.apache.lucene.analysis.miscellaneous.SetKeywordMarkerFilter;
+import org.apache.lucene.analysis.standard.StandardTokenizer;
+import org.apache.lucene.analysis.util.CharTokenizer;
+
+/** What an analyzer is made of: character filters, a tokenizer, token filters. */
+record AnalysisChain(
+        List<NamedComponent<CharFilterFactory>> charFilters,
+        NamedComponent<Supplier<Tokenizer>> tokenizer,
+        List<NamedComponent<TokenFilterFactory>> filters) {
+
+    AnalysisChain then(NamedComponent<TokenFilterFactory> filter) {
+        NamedComponent<TokenFilterFactory> placed = new NamedComponent<>(filter.name(), filter.factory().after(this));
+        return withFilters(ImmutableList.<NamedComponent<TokenFilterFactory>>builder()
+                .addAll(filters)
+                .add(placed)
+                .build());
+    }
+
+    AnalysisChain withFilters(List<NamedComponent<TokenFilterFactory>> others) {
+        return new AnalysisChain(charFilters, tokenizer, others);
+    }
+
+    /** Whether a step may run a regular expression or multiply its input, which are the things that have limits. */
+    boolean canFailOnShortText() {
+        Tokenizer words = tokenizer.factory().get();
+        boolean onlySplits = words instanceof StandardTokenizer
+                || words instanceof CharTokenizer
+                || words instanceof KeywordTokenizer;
+        return !onlySplits
+                || !charFilters.isEmpty()
+                || filters.stream()
+                        .map(NamedComponent::factory)
+                        .anyMatch(factory ->
+                                factory.multiplying() || factory.filter().apply(words) instanceof RegexReplaceFilter);
+    }
+
+    boolean runsRegex() {
+        Tokenizer words = tokenizer.factory().get();
+        return words instanceof RegexTokenizer
+                || charFilters.stream()
+                        .anyMatch(step -> step.factory().filter().apply(Reader.nullReader()) instanceof RegexCharFilter)
+                || filters.stream()
+                        .map(step -> step.factory().filter().apply(words))
+                        .anyMatch(filter -> filter instanceof RegexReplaceFilter
+                                || (filter instanceof KeywordMarkerFilter
+                                        && !(filter instanceof SetKeywordMarkerFilter)));
+    }
+
+    /** The steps that spell a word one way only, so that the two sides of a synonym rule can be put through them. */
+    AnalysisChain withoutAlternatives() {
+        List<NamedComponent<TokenFilterFactory>> kept = new ArrayList<>();
+        for (NamedComponent<TokenFilterFactory> step : filters) {
+            UnaryOperator<TokenStream> normalizing = step.factory().normalizing();
+            if (normalizing != null) {
+                kept.add(new NamedComponent<>(step.name(), TokenFilterFactory.normalizing(normalizing)));
+            } else if (!step.factory().multiplying()) {
+                kept.add(step);
+            }
+        }
+        return withFilters(kept);
+    }
+}

@@ -1,0 +1,131 @@
+package tidemark.search.analysis;
+
+import com.google.common.base.Splitter;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Spelling;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+
+/** The settings of one analyzer, tokenizer or filter. Remembers which were asked for, to notice mistyped ones. */
+final class ComponentSettings {
+    private final String kind;
+    private final JsonCursor settings;
+    private final boolean readyMade;
+    private final Set<String> asked = new TreeSet<>(List.of("type"));
+
+    private ComponentSettings(String kind, JsonCursor settings, boolean readyMade) {
+        this.readyMade = readyMade;
+        this.kind = kind;
+        this.settings = settings;
+        for (String key : settings.fields().keySet()) {
+            if (key.endsWith("_path")) {
+                throw error("[" + key + "] is not supported, as settings never name files; list the entries inline");
+            }
+        }
+    }
+
+    /** The settings that a user wrote for a component which errors call a {@code kind}, such as "tokenizer". */
+    static ComponentSettings configured(String kind, JsonCursor settings) {
+        return new ComponentSettings(kind, settings, false);
+    }
+
+    /** The settings of a component that is used by its built-in name. */
+    static ComponentSettings readyMade(String kind, String type) {
+        return new ComponentSettings(
+                kind, JsonCursor.of(Json.object().put("type", type), type, ErrorType.ILLEGAL_ARGUMENT), true);
+    }
+
+    boolean isReadyMade() {
+        return readyMade;
+    }
+
+    TidemarkException error(String reason) {
+        return settings.error(kind + " [" + settings.name() + "]: " + reason);
+    }
+
+    Optional<JsonCursor> optional(String key) {
+        asked.add(key);
+        return settings.optional(key);
+    }
+
+    JsonCursor required(String key) {
+        return optional(key).orElseThrow(() -> error("[" + key + "] is required"));
+    }
+
+    String string(String key, String fallback) {
+        return optional(key).map(JsonCursor::string).orElse(fallback);
+    }
+
+    boolean bool(String key, boolean fallback) {
+        return optional(key).map(JsonCursor::bool).orElse(fallback);
+    }
+
+    int integer(String key, int fallback, int least, int most) {
+        int value = optional(key).map(JsonCursor::integer).orElse(fallback);
+        if (value < least || value > most) {
+            throw error("[" + key + "] must be between " + least + " and " + most + ", but was [" + value + "]");
+        }
+        return value;
+    }
+
+    char character(String key, char fallback) {
+        String value = string(key, String.valueOf(fallback));
+        if (value.length() != 1) {
+            throw error("[" + key + "] must be one character, but was [" + value + "]");
+        }
+        return value.charAt(0);
+    }
+
+    /** An array of strings, or one string of comma-separated entries; empty when absent. */
+    List<String> list(String key) {
+        return optional(key)
+                .map(value -> value.node().isArray()
+                        ? value.strings()
+                        : Splitter.on(',').trimResults().omitEmptyStrings().splitToList(value.string()))
+                .orElse(List.of());
+    }
+
+    /** The row of a table that a value of an option names. */
+    <T> T choose(String key, String value, Map<String, T> table) {
+        T row = table.get(value);
+        if (row == null) {
+            throw error("unknown " + key + " [" + value + "]" + Spelling.hint(value, table.keySet()));
+        }
+        return row;
+    }
+
+    /** Refuses options that Elasticsearch obeys and we would not. */
+    void unsupported(String... keys) {
+        for (String key : keys) {
+            if (settings.has(key)) {
+                throw error("[" + key + "] is not supported");
+            }
+        }
+    }
+
+    /** For a component whose namesake in a plugin for Elasticsearch has options, which it would be wrong to ignore. */
+    void refuseAll() {
+        unsupported(settings.fields().keySet().stream()
+                .filter(key -> !key.equals("type"))
+                .toArray(String[]::new));
+    }
+
+    /**
+     * Refuses a key that nearly spells an option of this component. Keys that resemble none pass: they mean nothing
+     * to Elasticsearch either, which accepts them, and index definitions in use carry them.
+     */
+    void refuseMisspellings() {
+        for (String key : settings.fields().keySet()) {
+            String hint = asked.contains(key) ? "" : Spelling.hint(key, asked);
+            if (!hint.isEmpty()) {
+                throw error("unknown option [" + key + "]" + hint);
+            }
+        }
+    }
+}

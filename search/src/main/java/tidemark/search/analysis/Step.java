@@ -1,4 +1,0 @@
-package tidemark.search.analysis;
-
-/** One named component of an analyzer, ready to be instantiated for each thread. */
-record Step<T>(String name, T factory) {}

@@ -1,0 +1,99 @@
+package tidemark.search.analysis;
+
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.text.ParseException;
+import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.synonym.SolrSynonymParser;
+import org.apache.lucene.analysis.synonym.SynonymFilter;
+import org.apache.lucene.analysis.synonym.SynonymGraphFilter;
+import org.apache.lucene.analysis.synonym.SynonymMap;
+import org.apache.lucene.util.CharsRef;
+import org.apache.lucene.util.CharsRefBuilder;
+
+/** The filters {@code synonym} and {@code synonym_graph}, whose rules are analyzed by the steps in front of them. */
+final class SynonymFilters {
+    private static final int MOST_PAIRS = 1_000_000;
+
+    private final ComponentSettings options;
+    private final String rules;
+    private final boolean expand;
+    private final boolean lenient;
+
+    private SynonymFilters(ComponentSettings options) {
+        options.unsupported("synonyms_set", "tokenizer", "ignore_case");
+        if (!options.string("format", "solr").equals("solr")) {
+            throw options.error("only the format [solr] is supported");
+        }
+        this.options = options;
+        this.rules = String.join("\n", options.required("synonyms").strings());
+        this.expand = options.bool("expand", true);
+        this.lenient = options.bool("lenient", false);
+    }
+
+    // Lucene deprecates it for the graph filter, whose output an index cannot store as it is.
+    @SuppressWarnings("deprecation")
+    static TokenFilterFactory flat(ComponentSettings options) {
+        return new SynonymFilters(options).factory((tokens, map) -> new SynonymFilter(tokens, map, false));
+    }
+
+    static TokenFilterFactory graph(ComponentSettings options) {
+        return new SynonymFilters(options).factory((tokens, map) -> new SynonymGraphFilter(tokens, map, false));
+    }
+
+    private TokenFilterFactory factory(BiFunction<TokenStream, SynonymMap, TokenStream> filter) {
+        return new TokenFilterFactory(UnaryOperator.identity(), null, true, earlier -> {
+            SynonymMap map = compile(earlier);
+            return map.fst == null ? UnaryOperator.identity() : tokens -> filter.apply(tokens, map);
+        });
+    }
+
+    private SynonymMap compile(AnalysisChain earlier) {
+        try (Analyzer analyzer = new ChainAnalyzer(earlier.withoutAlternatives())) {
+            RuleParser parser = new RuleParser(analyzer);
+            parser.parse(new StringReader(rules));
+            return parser.build();
+        } catch (ParseException e) {
+            String cause = Throwables.getRootCause(e).getMessage();
+            throw options.error("failed to build synonyms: " + e.getMessage() + ": " + cause);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private final class RuleParser extends SolrSynonymParser {
+        private int pairs;
+
+        RuleParser(Analyzer analyzer) {
+            super(true, SynonymFilters.this.expand, analyzer);
+        }
+
+        @Override
+        public CharsRef analyze(String phrase, CharsRefBuilder reuse) throws IOException {
+            try {
+                return super.analyze(phrase, reuse);
+            } catch (IllegalArgumentException e) {
+                if (lenient) {
+                    return new CharsRef();
+                }
+                throw e;
+            }
+        }
+
+        @Override
+        public void add(CharsRef from, CharsRef to, boolean keepOriginal) {
+            // A rule of n equivalent words makes n * n pairs.
+            if (++pairs > MOST_PAIRS) {
+                throw options.error("the rules make more than " + MOST_PAIRS + " pairs of synonyms");
+            }
+            if (from.length > 0 && to.length > 0) {
+                super.add(from, to, keepOriginal);
+            }
+        }
+    }
+}

@@ -1,0 +1,98 @@
+package tidemark.search.analysis;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.util.function.LongConsumer;
+import org.apache.lucene.analysis.CharFilter;
+import org.apache.lucene.analysis.TokenFilter;
+import org.apache.lucene.analysis.TokenStream;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import tidemark.core.error.ErrorType;
+
+/**
+ * Keeps the output of each step of a chain in proportion to the text read so far. Limits on single settings cannot:
+ * n-grams of shingles of n-grams multiply, and the edge n-grams of one long token are quadratic. For one thread.
+ */
+final class TokenGrowthLimiter {
+    private static final int GROWTH = 100;
+    private static final int HEAD_START = 1000;
+    /** A long text may only double beyond this, so that no document outgrows the heap of an indexer. */
+    private static final int MOST_ADDED = 5_000_000;
+
+    private static final int CHARACTERS_PER_TOKEN = 32;
+
+    private long read;
+
+    /** Begins on a new text, which must be read through the result. */
+    Reader start(Reader text) {
+        read = 0;
+        return new Counting(text, count -> read = count);
+    }
+
+    Reader bound(Reader filtered) {
+        return new Counting(filtered, this::check);
+    }
+
+    TokenStream bound(TokenStream tokens) {
+        return new Bounded(tokens);
+    }
+
+    private void check(long produced) {
+        if (produced > HEAD_START + GROWTH * read) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "analysis produced more than " + GROWTH + " tokens or characters for each character of the text");
+        }
+        if (produced > MOST_ADDED + 2 * read) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "analysis added more than " + MOST_ADDED + " tokens or characters to the text");
+        }
+    }
+
+    private final class Bounded extends TokenFilter {
+        private final CharTermAttribute term = addAttribute(CharTermAttribute.class);
+        private long produced;
+
+        Bounded(TokenStream input) {
+            super(input);
+        }
+
+        @Override
+        public boolean incrementToken() throws IOException {
+            if (!input.incrementToken()) {
+                return false;
+            }
+            produced += 1 + term.length() / CHARACTERS_PER_TOKEN;
+            check(produced);
+            return true;
+        }
+
+        @Override
+        public void reset() throws IOException {
+            produced = 0;
+            super.reset();
+        }
+    }
+
+    private static final class Counting extends CharFilter {
+        private final LongConsumer total;
+        private long count;
+
+        Counting(Reader input, LongConsumer total) {
+            super(input);
+            this.total = total;
+        }
+
+        @Override
+        public int read(char[] buffer, int offset, int length) throws IOException {
+            int got = input.read(buffer, offset, length);
+            count += Math.max(got, 0);
+            total.accept(count);
+            return got;
+        }
+
+        @Override
+        protected int correct(int offset) {
+            return offset;
+        }
+    }
+}

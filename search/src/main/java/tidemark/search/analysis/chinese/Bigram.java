@@ -1,0 +1,56 @@
+package tidemark.search.analysis.chinese;
+
+import java.util.ArrayList;
+import java.util.List;
+
+/** Two pieces with nothing between them: what the {@code chinese} analyzer has in the place of words. */
+record Bigram(Unigram left, Unigram right) {
+    /** Sorts loose terms apart from text, so that no prefix query or term suggestion runs into them. */
+    private static final String LOOSE_MARK = "~";
+
+    private static final int LONGEST_NUMBER = 8;
+
+    String term() {
+        return left.text() + right.text();
+    }
+
+    /** What the index holds beside {@link #term}, for the queries that nearly spell this pair. */
+    List<String> looseTerms() {
+        List<String> terms = soundTerms();
+        if (left.isNumber() && right.isHan()) {
+            String digits = left.text();
+            for (int kept = 1; kept < Math.min(digits.length(), LONGEST_NUMBER); kept++) {
+                terms.add(loose(digits.substring(digits.length() - kept), right.text()));
+            }
+        } else if (left.isHan() && right.isNumber()) {
+            for (int kept = 1; kept < Math.min(right.text().length(), LONGEST_NUMBER); kept++) {
+                terms.add(loose(left.text(), right.text().substring(0, kept)));
+            }
+        }
+        return terms;
+    }
+
+    /** The terms that find this pair, its homophones, and a longer number around its own: 1号 is in 11号. */
+    List<String> soughtTerms() {
+        if (left.isHan() && right.isHan()) {
+            return soundTerms();
+        }
+        return left.isNumber() || right.isNumber()
+                ? List.of(term(), loose(left.text(), right.text()))
+                : List.of(term());
+    }
+
+    /** The pair with either character, but not both, replaced by its sound: 龙城 and 隆城 share "~long 城". */
+    private List<String> soundTerms() {
+        List<String> terms = new ArrayList<>();
+        if (left.isHan() && right.isHan()) {
+            left.readings().forEach(reading -> terms.add(loose(reading, right.text())));
+            right.readings().forEach(reading -> terms.add(loose(left.text(), reading)));
+        }
+        return terms;
+    }
+
+    private static String loose(String first, String second) {
+        return LOOSE_MARK + first + " " + second;
+    }
+}

@@ -1,0 +1,65 @@
+package tidemark.search.analysis.chinese;
+
+import com.google.common.collect.Iterators;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.Tokenizer;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.Query;
+
+/** The analyzer {@code chinese}. The index holds each piece, each {@link Bigram}, and each pair's loose forms. */
+public final class ChineseAnalyzers {
+    private ChineseAnalyzers() {}
+
+    public static Analyzer indexing() {
+        return new StackedTokenAnalyzer(text -> {
+            UnigramIterator pieces = UnigramIterator.words(text);
+            return Iterators.transform(pieces, piece -> stack(piece, pieces));
+        });
+    }
+
+    /** Gives pieces alone, which suits phrases and completion; {@code match} goes by {@link MatchQueryProvider}. */
+    public static Analyzer searching() {
+        return new Searching();
+    }
+
+    /** Gives pieces alone too, as filters such as synonyms cannot work on stacked tokens. */
+    public static Tokenizer tokenizer() {
+        return new StackedTokenizer(ChineseAnalyzers::pieces);
+    }
+
+    private static Iterator<List<StackedToken>> pieces(String text) {
+        return Iterators.transform(UnigramIterator.words(text), piece -> List.of(StackedToken.of(piece)));
+    }
+
+    private static List<StackedToken> stack(Unigram piece, UnigramIterator following) {
+        List<StackedToken> tokens = new ArrayList<>();
+        tokens.add(StackedToken.of(piece));
+        if (following.hasNext() && following.peek().joined()) {
+            Bigram pair = new Bigram(piece, following.peek());
+            int end = pair.right().end();
+            tokens.add(new StackedToken(pair.term(), piece.start(), end, StackedToken.PAIR));
+            pair.looseTerms().forEach(loose -> tokens.add(new StackedToken(loose, piece.start(), end, StackedToken.LOOSE_PAIR)));
+        }
+        return tokens;
+    }
+
+    private static final class Searching extends StackedTokenAnalyzer implements MatchQueryProvider {
+        Searching() {
+            super(ChineseAnalyzers::pieces);
+        }
+
+        @Override
+        public Optional<Query> match(String field, String text, IntUnaryOperator required, Function<Term, Query> word) {
+            List<List<Unigram>> runs = UnigramIterator.words(text).runs();
+            return runs.isEmpty()
+                    ? Optional.empty()
+                    : Optional.of(new ChineseQueryBuilder(field, runs, word).requiring(required));
+        }
+    }
+}

@@ -1,0 +1,108 @@
+package tidemark.search.analysis.chinese;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterators;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.IntUnaryOperator;
+import java.util.function.Predicate;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.index.Term;
+import org.apache.lucene.search.Query;
+
+/**
+ * The analyzer {@code pinyin}. A text field holds each character with its readings and their initials, Latin letters
+ * one by one, so that "gmcbd" finds 国贸CBD. A completion field holds whole spellings of the input instead.
+ */
+public final class PinyinAnalyzers {
+    /** The most spellings in full, and in initials, of one completion input. */
+    private static final int SPELLINGS_KEPT = 16;
+
+    private PinyinAnalyzers() {}
+
+    public static Analyzer indexing() {
+        return new StackedTokenAnalyzer(text -> Iterators.transform(UnigramIterator.characters(text), PinyinAnalyzers::stack));
+    }
+
+    /** Gives the likeliest syllables of what was typed, which suits phrases; {@code match} goes by {@link MatchQueryProvider}. */
+    public static Analyzer searching() {
+        return new Searching();
+    }
+
+    public static Analyzer completionIndexing() {
+        return new StackedTokenAnalyzer(text -> spellings(text, pieces -> true));
+    }
+
+    /** Han characters alone are taken as meant; mixed with letters, as in 珠江dj, they are spelt out too. */
+    public static Analyzer completionSearching() {
+        CharMatcher letter = CharMatcher.inRange('a', 'z');
+        return new StackedTokenAnalyzer(text ->
+                spellings(text, pieces -> pieces.stream().anyMatch(piece -> letter.matchesAllOf(piece.text()))));
+    }
+
+    private static List<StackedToken> stack(Unigram piece) {
+        Set<String> sounds = new LinkedHashSet<>(piece.readings());
+        for (String reading : piece.readings()) {
+            sounds.add(reading.substring(0, 1));
+            SyllableSplitter.DOUBLE_INITIALS.stream().filter(reading::startsWith).forEach(sounds::add);
+        }
+        List<StackedToken> tokens = new ArrayList<>();
+        tokens.add(StackedToken.of(piece));
+        sounds.forEach(sound -> tokens.add(new StackedToken(sound, piece.start(), piece.end(), StackedToken.SOUND)));
+        return tokens;
+    }
+
+    private static Iterator<List<StackedToken>> spellings(String text, Predicate<List<Unigram>> spellOut) {
+        List<Unigram> pieces = Lists.newArrayList(UnigramIterator.characters(text));
+        Set<String> forms = new LinkedHashSet<>(cheapestForms(pieces, piece -> List.of(piece.text())));
+        if (spellOut.test(pieces)) {
+            forms.addAll(cheapestForms(pieces, Unigram::spellings));
+            forms.addAll(cheapestForms(pieces, Unigram::initials));
+        }
+        forms.remove("");
+        return Iterators.singletonIterator(forms.stream()
+                .map(form -> new StackedToken(form, 0, text.length(), StackedToken.SOUND))
+                .toList());
+    }
+
+    private static List<String> cheapestForms(List<Unigram> pieces, Function<Unigram, List<String>> likeliestFirst) {
+        List<ScoredPath<String>> forms = List.of(ScoredPath.none());
+        for (Unigram piece : pieces) {
+            List<String> options = likeliestFirst.apply(piece);
+            List<ScoredPath<String>> longer = new ArrayList<>();
+            for (int rank = 0; rank < options.size(); rank++) {
+                for (ScoredPath<String> form : forms) {
+                    longer.add(form.then(options.get(rank), rank));
+                }
+            }
+            forms = ScoredPath.cheapest(longer, SPELLINGS_KEPT);
+        }
+        return forms.stream().map(form -> String.join("", form.toList())).toList();
+    }
+
+    private static final class Searching extends StackedTokenAnalyzer implements MatchQueryProvider {
+        Searching() {
+            super(Searching::likeliestSyllables);
+        }
+
+        @Override
+        public Optional<Query> match(String field, String text, IntUnaryOperator required, Function<Term, Query> word) {
+            List<List<Unigram>> runs = UnigramIterator.characters(text).runs();
+            return runs.isEmpty() ? Optional.empty() : Optional.of(PinyinQueryBuilder.of(field, runs, required));
+        }
+
+        private static Iterator<List<StackedToken>> likeliestSyllables(String text) {
+            List<Unigram> typed = UnigramIterator.characters(text).runs().stream()
+                    .flatMap(List::stream)
+                    .toList();
+            return Iterators.transform(
+                    SyllableSplitter.split(typed).getFirst().toList().iterator(), slot -> List.of(slot.typed()));
+        }
+    }
+}

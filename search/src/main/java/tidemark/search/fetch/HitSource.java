@@ -1,0 +1,137 @@
+package tidemark.search.fetch;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Suppliers;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Source;
+import tidemark.core.json.SourceFilter;
+import tidemark.core.mapping.DocumentParser;
+import tidemark.core.mapping.FieldMapping;
+import tidemark.search.field.IndexSchema;
+import tidemark.search.field.StoredHit;
+
+/** The source of a hit, which is a document or a nested object in one, and what is read from it. For one thread. */
+final class HitSource {
+    private final IndexSchema schema;
+    private final StoredHit root;
+    private final @Nullable HitSource parent;
+    private final String path;
+    private final int offset;
+    private final Supplier<Map<String, @Nullable Object>> tree;
+    private final Map<String, List<Map<String, @Nullable Object>>> objectsByPath = new HashMap<>();
+    private final Supplier<Map<FieldMapping, List<Object>>> values = Suppliers.memoize(() -> valuesOf(placed()));
+    private final Supplier<Map<FieldMapping, List<Object>>> visibleValues = Suppliers.memoize(
+            () -> visible(SourceFilter.ALL).map(this::valuesOf).orElse(Map.of()));
+
+    HitSource(IndexSchema schema, StoredHit root) {
+        this(schema, root, null, "", 0, Suppliers.memoize(root.source()::toMap));
+    }
+
+    private HitSource(
+            IndexSchema schema,
+            StoredHit root,
+            @Nullable HitSource parent,
+            String path,
+            int offset,
+            Supplier<Map<String, @Nullable Object>> tree) {
+        this.schema = schema;
+        this.root = root;
+        this.parent = parent;
+        this.path = path;
+        this.offset = offset;
+        this.tree = tree;
+    }
+
+    StoredHit root() {
+        return root;
+    }
+
+    /** The nested path of the hit; empty for a whole document. */
+    String path() {
+        return path;
+    }
+
+    /** One of the objects of a nested path whose nearest nested ancestor is this hit's. */
+    HitSource child(String childPath, int childOffset) {
+        List<Map<String, @Nullable Object>> objects = objectsByPath.computeIfAbsent(childPath, unused -> {
+            List<Map<String, @Nullable Object>> found = new ArrayList<>();
+            find(tree.get(), relative(childPath), found);
+            return found;
+        });
+        return new HitSource(schema, root, this, childPath, childOffset, () -> objects.get(childOffset));
+    }
+
+    /** Adds {@code _nested}, which leads from the document down to the object, and gives its innermost level. */
+    ObjectNode describe(ObjectNode hit) {
+        if (parent == null) {
+            return hit;
+        }
+        return parent.describe(hit)
+                .putObject("_nested")
+                .put("field", parent.relative(path))
+                .put("offset", offset);
+    }
+
+    /** What both the mapping and the filter let through. Patterns are whole paths, for a nested object too. */
+    Optional<Source> shown(SourceFilter filter) {
+        return visible(filter).map(source -> {
+            if (parent == null) {
+                return source;
+            }
+            List<Map<String, @Nullable Object>> kept = new ArrayList<>();
+            find(source.toMap(), path, kept);
+            return Source.of(kept.isEmpty() ? Map.of() : kept.getFirst());
+        });
+    }
+
+    /** As {@link #shown}, but with a nested object still under its path, so that the mapping can read it. */
+    Optional<Source> visible(SourceFilter filter) {
+        return filter.enabled() ? schema.mapping().source().shown(placed()).map(filter::apply) : Optional.empty();
+    }
+
+    /** A stored field keeps its values whatever the mapping hides of the source. */
+    List<Object> values(FieldMapping field) {
+        return (field.stored() ? values : visibleValues).get().getOrDefault(field, List.of());
+    }
+
+    private Source placed() {
+        return parent == null ? root.source() : Source.of(Map.of(path, tree.get()));
+    }
+
+    private Map<FieldMapping, List<Object>> valuesOf(Source source) {
+        return DocumentParser.values(
+                schema.mapping(), schema.metadata().settings().mappingOptions(), source, field -> true);
+    }
+
+    private String relative(String descendant) {
+        return path.isEmpty() ? descendant : descendant.substring(path.length() + 1);
+    }
+
+    /** Finds the objects at a path in the order in which they were indexed. A key may span levels with its dots. */
+    private static void find(@Nullable Object value, String path, List<Map<String, @Nullable Object>> found) {
+        if (value instanceof List<?> elements) {
+            elements.forEach(element -> find(element, path, found));
+        } else if (value instanceof Map<?, ?> object && path.isEmpty()) {
+            Map<String, @Nullable Object> fields = new LinkedHashMap<>();
+            object.forEach((key, inner) -> fields.put((String) key, inner));
+            found.add(fields);
+        } else if (value instanceof Map<?, ?> object) {
+            object.forEach((name, inner) -> {
+                String key = (String) name;
+                if (path.equals(key) || path.startsWith(key + ".")) {
+                    find(inner, path.substring(Math.min(path.length(), key.length() + 1)), found);
+                } else if (key.startsWith(path + ".")) {
+                    found.add(Collections.singletonMap(key.substring(path.length() + 1), inner));
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package tidemark.search.fetch;
+
+import java.io.IOException;
+import java.util.function.IntConsumer;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.util.BitSet;
+import org.jspecify.annotations.Nullable;
+import tidemark.search.field.IndexSchema;
+
+/** Reads the hits of one shard from Lucene. Quickest when asked about rising numbers. For one thread. */
+final class HitSourceReader {
+    private final IndexSchema schema;
+    private final StoredHitReader stored;
+    private final IntConsumer holding;
+    private int lastRootDoc = -1;
+    private @Nullable HitSource lastRoot;
+
+    /** The consumer is told the size of each document as it becomes the one that is held. */
+    HitSourceReader(IndexSchema schema, StoredHitReader stored, IntConsumer holding) {
+        this.holding = holding;
+        this.schema = schema;
+        this.stored = stored;
+    }
+
+    /** @param doc a root or a nested object, by its number in the segment */
+    HitSource read(LeafReaderContext segment, int doc) throws IOException {
+        for (String path : schema.mapping().nestedPaths()) {
+            BitSet objects = schema.scopeBits(path).getBitSet(segment);
+            if (objects != null && objects.get(doc)) {
+                return readNested(segment, doc, path, objects);
+            }
+        }
+        if (lastRoot == null || lastRootDoc != segment.docBase + doc) {
+            lastRoot = new HitSource(schema, stored.read(segment, doc));
+            lastRootDoc = segment.docBase + doc;
+            holding.accept(lastRoot.root().source().size());
+        }
+        return lastRoot;
+    }
+
+    /** The lowest number that an object inside this one can have, since each is indexed after its own. */
+    int firstInside(LeafReaderContext segment, int doc, String path) throws IOException {
+        return doc == 0 ? 0 : schema.scopeBits(path).getBitSet(segment).prevSetBit(doc - 1) + 1;
+    }
+
+    private HitSource readNested(LeafReaderContext segment, int doc, String path, BitSet siblings) throws IOException {
+        String parentPath = schema.mapping().nestedParent(path).orElse("");
+        int parent = schema.scopeBits(parentPath).getBitSet(segment).nextSetBit(doc);
+        int offset = 0;
+        int sibling = siblings.nextSetBit(firstInside(segment, parent, parentPath));
+        for (; sibling < doc; sibling = siblings.nextSetBit(sibling + 1)) {
+            offset++;
+        }
+        return read(segment, parent).child(path, offset);
+    }
+}

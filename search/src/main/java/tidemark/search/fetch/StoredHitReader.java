@@ -1,0 +1,42 @@
+package tidemark.search.fetch;
+
+import java.io.IOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.apache.lucene.index.CodecReader;
+import org.apache.lucene.index.FilterLeafReader;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.StoredFields;
+import tidemark.search.field.StoredHit;
+import tidemark.search.sort.RankedDoc;
+
+/** Reads what is stored of the root documents that a page holds. For one thread. */
+public final class StoredHitReader {
+    private static final int SHORTEST_RUN = 16;
+    private static final int WIDEST_STEP = 8;
+
+    private final boolean sequential;
+    private final Map<LeafReaderContext, StoredFields> readers = new HashMap<>();
+
+    /** Gets ready to read these documents in this order. */
+    public StoredHitReader(List<RankedDoc> docs) {
+        sequential = docs.size() >= SHORTEST_RUN
+                && IntStream.range(1, docs.size())
+                        .allMatch(i -> docs.get(i - 1).doc() < docs.get(i).doc())
+                && docs.getLast().doc() - docs.getFirst().doc() < (long) WIDEST_STEP * docs.size();
+    }
+
+    public StoredHit read(LeafReaderContext segment, int doc) throws IOException {
+        StoredFields reader = readers.get(segment);
+        if (reader == null) {
+            // The reader for merges keeps a whole block unpacked, which pays off for neighbours and only for them.
+            reader = sequential && FilterLeafReader.unwrap(segment.reader()) instanceof CodecReader codec
+                    ? codec.getFieldsReader().getMergeInstance()
+                    : segment.reader().storedFields();
+            readers.put(segment, reader);
+        }
+        return StoredHit.read(reader, doc);
+    }
+}

@@ -1,0 +1,34 @@
+package tidemark.search.highlight;
+
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import tidemark.core.json.Json;
+import tidemark.core.mapping.FieldMapping;
+
+/** Highlights the hits of one query on one shard. For one thread. */
+public final class HitHighlighter {
+    private final Map<String, FieldHighlighter> fields;
+
+    HitHighlighter(Map<String, FieldHighlighter> fields) {
+        this.fields = fields;
+    }
+
+    /**
+     * The fragments of one hit by field, which is empty when it has none.
+     *
+     * @param values gives the hit's values of a field
+     */
+    public ObjectNode highlight(Function<FieldMapping, List<String>> values) throws IOException {
+        ObjectNode highlighted = Json.object();
+        for (Map.Entry<String, FieldHighlighter> field : fields.entrySet()) {
+            for (String fragment :
+                    field.getValue().highlight(values.apply(field.getValue().field()))) {
+                highlighted.withArrayProperty(field.getKey()).add(fragment);
+            }
+        }
+        return highlighted;
+    }
+}

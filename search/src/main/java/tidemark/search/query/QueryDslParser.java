@@ -1,0 +1,142 @@
+package tidemark.search.query;
+
+import static java.util.Map.entry;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import org.apache.lucene.search.MatchAllDocsQuery;
+import org.apache.lucene.search.MatchNoDocsQuery;
+import org.apache.lucene.search.Query;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Spelling;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+
+/** The table of all queries, and the reading of one from JSON. */
+public final class QueryDslParser {
+    /** The deepest nesting of queries in each other, and of parentheses in a query string. */
+    static final int MAX_DEPTH = 30;
+
+    private static final Map<String, Parser> PARSERS = Map.ofEntries(
+            entry("bool", compound(BoolClause::parse)),
+            entry("boosting", compound(BoostingClause::parse)),
+            entry("constant_score", compound(ConstantScoreClause::parse)),
+            entry("dis_max", compound(DisMaxClause::parse)),
+            entry("exists", leaf(ExistsClause::parse)),
+            entry("function_score", compound(FunctionScoreClause::parse)),
+            entry("fuzzy", onField("value", FuzzyClause::parse)),
+            entry("geo_bounding_box", leaf(GeoBoundingBoxClause::parse)),
+            entry("geo_distance", leaf(GeoDistanceClause::parse)),
+            entry("ids", leaf(IdsClause::parse)),
+            entry("match", onField("query", MatchClause::parse)),
+            entry("match_all", fixed(MatchAllDocsQuery.INSTANCE)),
+            entry("match_bool_prefix", onField("query", MatchClause::parseBoolPrefix)),
+            entry("match_none", fixed(MatchNoDocsQuery.INSTANCE)),
+            entry("match_phrase", onField("query", MatchClause::parsePhrase)),
+            entry("match_phrase_prefix", onField("query", MatchClause::parsePhrasePrefix)),
+            entry("multi_match", leaf(MultiMatchClause::parse)),
+            entry("nested", compound(NestedClause::parse)),
+            entry("prefix", onField("value", PrefixClause::parse)),
+            entry("query_string", leaf(QueryStringClause::parse)),
+            entry("range", onField("", RangeClause::parse)),
+            entry("regexp", onField("value", RegexpClause::parse)),
+            entry("simple_query_string", leaf(SimpleQueryStringClause::parse)),
+            entry("term", onField("value", TermClause::parse)),
+            entry("terms", leaf(TermsClause::parse)),
+            entry("wildcard", onField("value", WildcardClause::parse)));
+
+    /** Elasticsearch has these, so a hint at a misspelling would mislead. */
+    private static final Set<String> UNSUPPORTED = Set.of(
+            "combined_fields",
+            "distance_feature",
+            "geo_grid",
+            "geo_polygon",
+            "geo_shape",
+            "has_child",
+            "has_parent",
+            "intervals",
+            "knn",
+            "more_like_this",
+            "parent_id",
+            "percolate",
+            "pinned",
+            "rank_feature",
+            "script",
+            "script_score",
+            "semantic",
+            "shape",
+            "sparse_vector",
+            "terms_set",
+            "wrapper");
+
+    private QueryDslParser() {}
+
+    private interface Parser {
+        Clause parse(JsonCursor body, ClauseReader children);
+    }
+
+    /** Reads an object such as <code>{"term": {...}}</code>. */
+    public static Clause parse(JsonCursor query) {
+        Clause clause = parse(query.failingAs(ErrorType.PARSING), 1);
+        return context -> QueryFailures.refusing(() -> clause.toQuery(context));
+    }
+
+    /** The optional operators of a regular expression that the option {@code flags} switches on, as Lucene's bits. */
+    public static int regexpOperators(JsonCursor options) {
+        return RegexpClause.operators(options);
+    }
+
+    private static Clause parse(JsonCursor query, int depth) {
+        if (depth > MAX_DEPTH) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "The nested depth of the query exceeds the maximum nested depth for queries of [" + MAX_DEPTH
+                            + "]");
+        }
+        Map<String, JsonCursor> fields = query.fields();
+        if (fields.isEmpty()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("query malformed, empty clause found in [" + query.name() + "]");
+        }
+        JsonCursor body = fields.values().iterator().next();
+        String name = body.name();
+        Parser parser = PARSERS.get(name);
+        if (parser == null) {
+            throw query.error("unknown query [" + name + "]"
+                    + (UNSUPPORTED.contains(name) || name.startsWith("span_")
+                            ? ": it is not supported"
+                            : Spelling.hint(name, PARSERS.keySet())));
+        }
+        if (fields.size() > 1) {
+            throw query.error("[" + name + "] malformed query, expected one query but found " + fields.keySet());
+        }
+        return parser.parse(body, child -> parse(child, depth + 1));
+    }
+
+    private static Parser compound(Parser parser) {
+        return (body, children) -> BoostAndNameClause.parse(body, body.name(), options -> parser.parse(options, children));
+    }
+
+    private static Parser leaf(Function<JsonCursor, Clause> parser) {
+        return compound((options, children) -> parser.apply(options));
+    }
+
+    private static Parser fixed(Query query) {
+        return leaf(options -> {
+            options.allowing();
+            return context -> query;
+        });
+    }
+
+    /** For <code>{FIELD: {options}}</code>, where <code>{FIELD: VALUE}</code> is short for one option, if any is named. */
+    private static Parser onField(String shorthand, BiFunction<String, JsonCursor, Clause> parser) {
+        return (body, children) -> {
+            JsonCursor field = QueryOptions.onlyField(body, List.of());
+            JsonCursor options = field.node().isObject() || shorthand.isEmpty()
+                    ? field
+                    : JsonCursor.of(Json.object().set(shorthand, field.node()), body.name(), ErrorType.PARSING);
+            return BoostAndNameClause.parse(options, body.name(), rest -> parser.apply(field.name(), rest));
+        };
+    }
+}

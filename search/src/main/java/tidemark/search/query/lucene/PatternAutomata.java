@@ -1,0 +1,95 @@
+package tidemark.search.query.lucene;
+
+import static org.apache.lucene.util.automaton.Operations.DEFAULT_DETERMINIZE_WORK_LIMIT;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.lucene.util.automaton.Automata;
+import org.apache.lucene.util.automaton.Automaton;
+import org.apache.lucene.util.automaton.Operations;
+import org.apache.lucene.util.automaton.RegExp;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles patterns over terms into automata, refusing those that would take long or grow large. */
+public final class PatternAutomata {
+    @SuppressWarnings("deprecation") // Lucene means to drop the operator, but it is part of Elasticsearch's syntax.
+    public static final int COMPLEMENT = RegExp.DEPRECATED_COMPLEMENT;
+
+    public static final int ALL_OPERATORS = RegExp.ALL | COMPLEMENT;
+
+    /** The most characters of a regular expression once its counted repeats are written out. */
+    private static final int LONGEST_UNROLLED = 2_000;
+
+    /** Lucene's parser goes several calls deeper for each group that opens. */
+    private static final int MOST_GROUPS = 200;
+
+    /** What a part that can match nothing counts for: in a row of them, each gets a transition to every later one. */
+    private static final int SKIPPABLE = 6;
+
+    private PatternAutomata() {}
+
+    public static Automaton literal(String text, boolean ignoreCase) {
+        return ignoreCase ? Automata.makeCaseInsensitiveString(text) : Automata.makeString(text);
+    }
+
+    public static Automaton prefix(String text, boolean ignoreCase) {
+        return Operations.determinize(
+                Operations.concatenate(List.of(literal(text, ignoreCase), Automata.makeAnyString())),
+                DEFAULT_DETERMINIZE_WORK_LIMIT);
+    }
+
+    /** {@code *} is any text, {@code ?} any character, and a backslash takes the next character as it is. */
+    public static Automaton wildcard(String pattern, boolean ignoreCase) {
+        List<Automaton> parts = new ArrayList<>(List.of(Automata.makeEmptyString()));
+        int[] characters = pattern.codePoints().toArray();
+        boolean escaped = false;
+        for (int i = 0; i < characters.length; i++) {
+            int character = characters[i];
+            if (!escaped && character == '\\' && i + 1 < characters.length) {
+                escaped = true;
+                continue;
+            }
+            if (!escaped && character == '*') {
+                parts.add(Automata.makeAnyString());
+            } else if (!escaped && character == '?') {
+                parts.add(Automata.makeAnyChar());
+            } else {
+                parts.add(literal(Character.toString(character), ignoreCase));
+            }
+            escaped = false;
+        }
+        return Operations.determinize(Operations.concatenate(parts), DEFAULT_DETERMINIZE_WORK_LIMIT);
+    }
+
+    /** The syntax is given as Lucene's flags for the optional operators. */
+    public static Automaton regexp(String pattern, int syntax, boolean ignoreCase, int workLimit) {
+        if (pattern.chars().filter(character -> character == '(').count() > MOST_GROUPS) {
+            throw new IllegalArgumentException("the regular expression has more than [" + MOST_GROUPS + "] groups");
+        }
+        RegExp expression = new RegExp(pattern, syntax, ignoreCase ? RegExp.CASE_INSENSITIVE : 0);
+        if (unrolledLength(expression) > LONGEST_UNROLLED) {
+            throw new IllegalArgumentException("the regular expression is too complex: with"
+                    + " its repeats written out it would be longer than [" + LONGEST_UNROLLED + "] characters");
+        }
+        return Operations.determinize(expression.toAutomaton(), workLimit);
+    }
+
+    /** Lucene builds the whole automaton before any limit applies, so its size has to be foreseen. */
+    @SuppressWarnings("deprecation") // The complement operator, which Elasticsearch's syntax keeps.
+    private static double unrolledLength(@Nullable RegExp expression) {
+        if (expression == null) {
+            return 0;
+        }
+        double first = unrolledLength(expression.exp1);
+        double second = unrolledLength(expression.exp2);
+        return switch (expression.kind) {
+            case REGEXP_OPTIONAL, REGEXP_REPEAT, REGEXP_DEPRECATED_COMPLEMENT, REGEXP_ANYSTRING -> first + SKIPPABLE;
+            case REGEXP_REPEAT_MIN -> first * (expression.min + 1.0) + (expression.min == 0 ? SKIPPABLE : 0);
+            case REGEXP_REPEAT_MINMAX -> first * Math.max(1, expression.max) + (expression.min == 0 ? SKIPPABLE : 0);
+            case REGEXP_INTERVAL -> 8.0 * String.valueOf(expression.max).length();
+            case REGEXP_INTERSECTION -> first * second;
+            case REGEXP_STRING -> expression.s.isEmpty() ? SKIPPABLE : expression.s.length();
+            default -> Math.max(1, first + second);
+        };
+    }
+}

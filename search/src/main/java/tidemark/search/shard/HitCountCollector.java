@@ -1,0 +1,40 @@
+package tidemark.search.shard;
+
+import java.io.IOException;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.search.CollectionTerminatedException;
+import org.apache.lucene.search.LeafCollector;
+import org.apache.lucene.search.TotalHitCountCollector;
+import org.apache.lucene.search.Weight;
+import tidemark.search.fetch.TotalHits;
+
+/** Counts matches, from the index's own statistics where it can, and stops at the first segment past a limit. */
+final class HitCountCollector extends TotalHitCountCollector {
+    private final int limit;
+    private final boolean isAlone;
+
+    /** If another collector visits every match anyway, asking the index for a count would only add work. */
+    HitCountCollector(int limit, boolean isAlone) {
+        this.limit = limit;
+        this.isAlone = isAlone;
+    }
+
+    @Override
+    public void setWeight(Weight weight) {
+        if (isAlone) {
+            super.setWeight(weight);
+        }
+    }
+
+    @Override
+    public LeafCollector getLeafCollector(LeafReaderContext segment) throws IOException {
+        if (getTotalHits() > limit) {
+            throw new CollectionTerminatedException();
+        }
+        return super.getLeafCollector(segment);
+    }
+
+    TotalHits total() {
+        return new TotalHits(getTotalHits(), getTotalHits() <= limit);
+    }
+}

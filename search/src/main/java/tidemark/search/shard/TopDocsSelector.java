@@ -1,0 +1,58 @@
+package tidemark.search.shard;
+
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.lucene.search.Collector;
+import org.apache.lucene.search.TopDocs;
+import org.apache.lucene.search.TopDocsCollector;
+import org.apache.lucene.search.TotalHits.Relation;
+import tidemark.search.fetch.TotalHits;
+import tidemark.search.request.SearchRequest;
+import tidemark.search.sort.RankedDoc;
+import tidemark.search.sort.ShardSort;
+
+/** Picks a shard's best documents out of its matches, and counts them all. */
+sealed interface TopDocsSelector permits TopDocsSelector.CountOnly, TopDocsSelector.Best, CollapsingTopDocsSelector {
+
+    Collector collector();
+
+    /** Call once, after the search. */
+    Found finish() throws IOException;
+
+    record Found(List<RankedDoc> best, TotalHits total) {}
+
+    static TopDocsSelector of(PreparedSearch prepared) {
+        SearchRequest search = prepared.request().search();
+        if (search.hits().size() == 0) {
+            return new CountOnly(
+                    new HitCountCollector(search.countUpTo(), search.aggregations().isEmpty()));
+        }
+        ShardSort sort = prepared.sort();
+        int documents = prepared.context().searcher().getIndexReader().numDocs();
+        int wanted = Math.clamp(search.hits().window(), 1, Math.max(1, documents));
+        prepared.memory().charge(wanted * sort.bytesPerHit());
+        RankedDoc after =
+                search.searchAfter().isEmpty() ? prepared.request().after() : sort.after(search.searchAfter());
+        return search.collapse().isPresent()
+                ? new CollapsingTopDocsSelector(prepared, search.collapse().get().field(), wanted, after)
+                : new Best(sort.collector(wanted, after, Math.max(0, search.countUpTo())), sort);
+    }
+
+    record CountOnly(HitCountCollector collector) implements TopDocsSelector {
+        @Override
+        public Found finish() {
+            return new Found(List.of(), collector.total());
+        }
+    }
+
+    record Best(TopDocsCollector<?> collector, ShardSort sort) implements TopDocsSelector {
+        @Override
+        public Found finish() {
+            TopDocs top = collector.topDocs();
+            return new Found(
+                    Arrays.stream(top.scoreDocs).map(sort::rank).toList(),
+                    new TotalHits(top.totalHits.value(), top.totalHits.relation() == Relation.EQUAL_TO));
+        }
+    }
+}

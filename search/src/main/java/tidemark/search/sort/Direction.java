@@ -1,7 +1,0 @@
-package tidemark.search.sort;
-
-/** The direction of an order, as requests spell it. */
-public enum Direction {
-    ASC,
-    DESC
-}

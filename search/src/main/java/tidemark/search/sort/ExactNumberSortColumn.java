@@ -1,0 +1,37 @@
+package tidemark.search.sort;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import java.time.Instant;
+import java.util.Objects;
+import org.apache.lucene.search.SortField;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.NumberKind;
+import tidemark.search.field.NumericFormat;
+
+/** Numbers that neither a long nor a double can all hold. The comparator holds the sort values themselves. */
+record ExactNumberSortColumn(SortField field) implements SortColumn {
+    @Override
+    public SortValue value(@Nullable Object compared) {
+        return (SortValue) Objects.requireNonNull(compared);
+    }
+
+    @Override
+    public SortValue compared(SortValue value) {
+        return value;
+    }
+
+    @Override
+    public void show(SortValue value, ArrayNode shown) {
+        shown.add(Json.tree(
+                value instanceof SortValue.Decimal large
+                        ? new NumericFormat.Plain().show(large.value())
+                        : value.number()));
+    }
+
+    @Override
+    public SortValue read(JsonCursor shown, Instant now) {
+        return SortValue.of(NumberKind.parseExact(shown.string()));
+    }
+}

@@ -1,0 +1,110 @@
+package tidemark.search.suggest;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.lucene.search.FuzzyTermsEnum;
+import org.apache.lucene.util.automaton.TooComplexToDeterminizeException;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.JsonCursor;
+
+/** The {@code suggest} part of a search. Immutable. */
+public final class SuggestRequest {
+    public static final SuggestRequest NONE = new SuggestRequest(Map.of());
+
+    static final int MOST_OPTIONS = 10_000;
+
+    private static final int MOST_SUGGESTERS = 100;
+    private static final int LONGEST_TEXT = 2000;
+
+    private final Map<String, Suggester> byName;
+
+    private SuggestRequest(Map<String, Suggester> byName) {
+        this.byName = byName;
+    }
+
+    public static SuggestRequest parse(JsonCursor suggest) {
+        Map<String, JsonCursor> definitions = suggest.fields();
+        definitions.remove("text");
+        if (definitions.size() > MOST_SUGGESTERS) {
+            throw suggest.error("[suggest] may hold at most " + MOST_SUGGESTERS + " suggestions");
+        }
+        Map<String, Suggester> byName = new TreeMap<>();
+        definitions.forEach((name, definition) -> byName.put(name, suggester(definition, suggest)));
+        return new SuggestRequest(byName);
+    }
+
+    public boolean isEmpty() {
+        return byName.isEmpty();
+    }
+
+    public ShardSuggestions run(SuggestContext context) throws IOException {
+        Map<String, List<SuggestionEntry>> entries = new TreeMap<>();
+        for (Map.Entry<String, Suggester> named : byName.entrySet()) {
+            context.deadline().check();
+            try {
+                entries.put(named.getKey(), named.getValue().suggest(context));
+            } catch (TooComplexToDeterminizeException | FuzzyTermsEnum.FuzzyTermsException e) {
+                throw ErrorType.ILLEGAL_ARGUMENT.exception("the suggestion [" + named.getKey() + "] is too complex");
+            }
+        }
+        return new ShardSuggestions(entries);
+    }
+
+    /** Merges what the shards found into the value of the reply's {@code suggest}. */
+    public void write(JsonGenerator json, List<ShardSuggestions> ofShards, boolean typedKeys) throws IOException {
+        json.writeStartObject();
+        for (Map.Entry<String, Suggester> named : byName.entrySet()) {
+            Suggester suggester = named.getValue();
+            Map<SuggestionEntry.Stretch, List<SuggestionEntry>> byStretch = ofShards.stream()
+                    .flatMap(shard -> shard.entries().getOrDefault(named.getKey(), List.of()).stream())
+                    .collect(Collectors.groupingBy(SuggestionEntry::stretch, LinkedHashMap::new, Collectors.toList()));
+            json.writeArrayFieldStart((typedKeys ? suggester.type() + "#" : "") + named.getKey());
+            for (Map.Entry<SuggestionEntry.Stretch, List<SuggestionEntry>> found : byStretch.entrySet()) {
+                new SuggestionEntry(found.getKey(), false, suggester.merge(found.getValue())).writeTo(json);
+            }
+            json.writeEndArray();
+        }
+        json.writeEndObject();
+    }
+
+    /** A whole-number option within bounds. */
+    static int between(JsonCursor options, String key, int fallback, int least, int most) {
+        int value = options.integer(key, fallback);
+        if (value < least || value > most) {
+            throw options.error(
+                    "[" + key + "] must be between " + least + " and " + most + ", but was [" + value + "]");
+        }
+        return value;
+    }
+
+    private static Suggester suggester(JsonCursor definition, JsonCursor suggest) {
+        if (definition.has("phrase")) {
+            throw definition.error("the [phrase] suggester is not supported; use [term] or [completion]");
+        }
+        definition.allowing("text", "prefix", "regex", "term", "completion");
+        if (definition.has("term") == definition.has("completion")) {
+            throw definition.error("[" + definition.name() + "] requires exactly one of [term] and [completion]");
+        }
+        if (definition.has("term")) {
+            definition.allowing("text", "term");
+        }
+        JsonCursor typed = Stream.of("prefix", "regex", "text")
+                .flatMap(key -> definition.optional(key).stream())
+                .findFirst()
+                .or(() -> suggest.optional("text"))
+                .orElseThrow(() -> ErrorType.ILLEGAL_ARGUMENT.exception("The required text option is missing"));
+        if (typed.string().length() > LONGEST_TEXT) {
+            throw typed.error(
+                    "the [" + typed.name() + "] of a suggestion may have at most " + LONGEST_TEXT + " characters");
+        }
+        return definition.has("term")
+                ? new TermSuggester(typed.string(), definition.required("term"))
+                : new CompletionSuggester(typed, definition.required("completion"));
+    }
+}

@@ -1,0 +1,50 @@
+package tidemark.search.suggest;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import tidemark.search.fetch.SearchHit;
+
+/** Something offered in the place of what was typed. */
+public sealed interface SuggestionOption {
+    String text();
+
+    /** About how much heap it takes. */
+    long heapBytes();
+
+    /** Writes every field but the text into an open object. */
+    void writeDetails(JsonGenerator json) throws IOException;
+
+    /** A term of the index that is spelt nearly alike, and the number of documents that have it. */
+    record Correction(String text, float score, int frequency) implements SuggestionOption {
+        private static final int OVERHEAD = 96;
+
+        @Override
+        public long heapBytes() {
+            return OVERHEAD + 2L * text.length();
+        }
+
+        @Override
+        public void writeDetails(JsonGenerator json) throws IOException {
+            json.writeNumberField("score", score);
+            json.writeNumberField("freq", frequency);
+        }
+    }
+
+    /** An input of a completion field, its document, and the contexts under which it matched. */
+    record Completion(String text, SearchHit hit, Map<String, List<String>> contexts) implements SuggestionOption {
+        @Override
+        public long heapBytes() {
+            return hit.heapBytes();
+        }
+
+        @Override
+        public void writeDetails(JsonGenerator json) throws IOException {
+            hit.writeMembers(json, false);
+            if (!contexts.isEmpty()) {
+                json.writeObjectField("contexts", contexts);
+            }
+        }
+    }
+}

@@ -1,0 +1,119 @@
+package tidemark.search.aggregation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.apache.lucene.index.DirectoryReader;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.index.NoMergePolicy;
+import org.apache.lucene.search.BooleanClause;
+import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.Query;
+import org.apache.lucene.store.ByteBuffersDirectory;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexSettings;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Source;
+import tidemark.core.mapping.Mapping;
+import tidemark.core.memory.MemoryBudget;
+import tidemark.core.write.Revision;
+import tidemark.core.write.StoredDocument;
+import tidemark.search.aggregation.tree.AggregationCollector;
+import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.ArrayAllocator;
+import tidemark.search.aggregation.tree.GlobalOrdinals;
+import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.aggregation.tree.ReduceContext;
+import tidemark.search.field.IndexSchema;
+import tidemark.search.field.IndexSchemas;
+import tidemark.search.query.Clause;
+import tidemark.search.query.QueryContext;
+import tidemark.search.query.QueryDslParser;
+
+/** An index in memory. Each shard has several segments, and deleted documents that must leave no trace. */
+final class InMemoryShards implements AutoCloseable {
+    static final Instant NOW = Instant.parse("2024-06-15T12:00:00Z");
+
+    private final List<Shard> shards = new ArrayList<>();
+    private final GlobalOrdinals ordinals = new GlobalOrdinals();
+
+    private record Shard(IndexSchema schema, DirectoryReader reader) {}
+
+    /** Lets tests write JSON with single quotes. */
+    static JsonNode json(String text) {
+        return Json.parse(text.replace('\'', '"'));
+    }
+
+    InMemoryShards add(String mapping, int count, List<JsonNode> documents) throws IOException {
+        return add(Mapping.parse(json(mapping)), count, documents);
+    }
+
+    InMemoryShards add(Mapping mapping, int count, List<JsonNode> documents) throws IOException {
+        IndexSchema schema = new IndexSchemas()
+                .of(IndexMetadata.create("homes", new UUID(0, shards.size()), IndexSettings.DEFAULT, mapping, 0, 1));
+        for (int shard = 0; shard < count; shard++) {
+            IndexWriterConfig config = new IndexWriterConfig().setMergePolicy(NoMergePolicy.INSTANCE);
+            try (IndexWriter writer = new IndexWriter(new ByteBuffersDirectory(), config)) {
+                writer.addDocuments(schema.documents("gone", stored(json("{'tag': 'gone', 'floor': 999}"))));
+                for (int id = shard; id < documents.size(); id += count) {
+                    writer.addDocuments(schema.documents(String.valueOf(id), stored(documents.get(id))));
+                    if (id / count == 20 || id / count == 60) {
+                        writer.flush();
+                    }
+                }
+                writer.deleteDocuments(IndexSchema.idTerm("gone"));
+                shards.add(new Shard(schema, DirectoryReader.open(writer)));
+            }
+        }
+        return this;
+    }
+
+    JsonNode aggregate(String aggs) throws IOException {
+        return aggregate(json("{'match_all': {}}"), json(aggs), new MemoryBudget(1 << 28));
+    }
+
+    JsonNode aggregate(JsonNode query, JsonNode aggs, MemoryBudget budget) throws IOException {
+        Aggregations aggregations = Aggregations.parse(JsonCursor.of(aggs, "aggs", ErrorType.PARSING));
+        Clause clause = QueryDslParser.parse(JsonCursor.of(query, "query", ErrorType.PARSING));
+        try (MemoryBudget.Account memory = budget.open("aggregations")) {
+            List<PartialResult> partials = new ArrayList<>();
+            for (Shard shard : shards) {
+                IndexSearcher searcher = new IndexSearcher(shard.reader());
+                QueryContext context = new QueryContext(shard.schema(), searcher, NOW);
+                Query roots = IndexSchema.scopeFilter("");
+                Query matching = new BooleanQuery.Builder()
+                        .add(clause.toQuery(context), BooleanClause.Occur.MUST)
+                        .add(roots, BooleanClause.Occur.FILTER)
+                        .build();
+                AggregationCollector collector = aggregations.collector(new AggregationContext(
+                        context,
+                        roots,
+                        matching,
+                        partials.size(),
+                        shards.size() == 1,
+                        ordinals,
+                        new ArrayAllocator(memory::charge)));
+                partials.add(searcher.search(matching, collector.asOnlyCollector()));
+            }
+            return Json.parse(Json.bytes(aggregations.reduce(partials, new ReduceContext(false, memory))));
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        for (Shard shard : shards) {
+            shard.reader().close();
+        }
+    }
+
+    private static StoredDocument stored(JsonNode document) {
+        return new StoredDocument(new Revision(1, 0, 1), null, new Source(Json.bytes(document)));
+    }
+}
