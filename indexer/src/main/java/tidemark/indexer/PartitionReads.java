@@ -50,7 +50,7 @@ record PartitionReads(ShardSet shards, CommandGate gate, TaskExecutor helpers) {
         if (appliedTo(find(id, generation)) < position) {
             gate.runBetweenCommands(() -> runAhead(id, position, recent));
             if (appliedTo(find(id, generation)) < position) {
-                recent.hurry(id.partition());
+                recent.requestCommit(id.partition());
                 gate.await(position);
             }
         }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.script.library.Call;
 import tidemark.script.library.Library;
 import tidemark.script.library.Method;
@@ -98,7 +98,7 @@ final class Calls {
     private static List<Method> find(String name, int arity, int offset) {
         List<Method> candidates = Library.methods(name, arity);
         if (candidates.isEmpty()) {
-            String hint = Library.methodNames().contains(name) ? "" : Spelling.hint(name, Library.methodNames());
+            String hint = Library.methodNames().contains(name) ? "" : SpellingHints.hint(name, Library.methodNames());
             throw Fault.illegal("unknown or unsupported method [" + name + "] with [" + arity + "] arguments" + hint)
                     .at(offset);
         }

@@ -27,7 +27,7 @@ public final class ScriptContext {
      *
      * @param version null while the document is being created
      */
-    public record Subject(
+    public record DocumentMetadata(
             String index,
             String id,
             @Nullable String routing,
@@ -37,7 +37,7 @@ public final class ScriptContext {
     private final Map<String, @Nullable Object> given = new LinkedHashMap<>();
     private final Map<String, @Nullable Object> ctx;
 
-    public ScriptContext(Subject subject, Source source) {
+    public ScriptContext(DocumentMetadata subject, Source source) {
         given.put("_index", subject.index());
         given.put("_id", subject.id());
         given.put("_routing", subject.routing());

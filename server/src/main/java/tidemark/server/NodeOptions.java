@@ -12,7 +12,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import tidemark.core.cluster.Role;
 import tidemark.core.json.Units;
-import tidemark.core.log.History;
+import tidemark.core.log.HistoryRetention;
 import tidemark.core.log.Topics;
 import tidemark.server.node.AccessSettings;
 import tidemark.server.node.NodeSettings;
@@ -151,7 +151,7 @@ final class NodeOptions {
                 toKafka(),
                 new Topics(topicPrefix),
                 partitions == null ? OptionalInt.empty() : OptionalInt.of(partitions),
-                Optional.ofNullable(history).map(text -> History.parse("--history", text)),
+                Optional.ofNullable(history).map(text -> HistoryRetention.parse("--history", text)),
                 NodeSettings.DEFAULT_TRIM_INTERVAL,
                 Units.duration("--slow-request", slowRequest),
                 acceptDataLoss);

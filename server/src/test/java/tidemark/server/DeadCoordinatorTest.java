@@ -21,7 +21,7 @@ import tidemark.core.log.Envelope;
 import tidemark.core.log.Operation;
 import tidemark.core.log.Topics;
 import tidemark.core.log.Transaction;
-import tidemark.core.log.Transaction.Fate;
+import tidemark.core.log.Transaction.Decision;
 import tidemark.core.log.TransactionStep;
 import tidemark.core.write.WriteAction;
 import tidemark.core.write.WriteCondition;
@@ -54,7 +54,7 @@ class DeadCoordinatorTest {
             append(log, home, prepare(transaction, home));
             append(log, other, prepare(transaction, other));
             if (committedAtHome) {
-                append(log, home, new Command.Finish(transaction, Fate.COMMITTED, true));
+                append(log, home, new Command.Finish(transaction, Decision.COMMITTED, true));
             }
         }
         // Once these are answered, the owners have read what came before them.

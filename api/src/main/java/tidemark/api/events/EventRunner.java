@@ -30,7 +30,7 @@ record EventRunner(Journal journal, OperationReplies replies) {
 
     /** A block on one index must not hold up the events for the others, though its status may be 429. */
     static boolean isFinal(Failure failure) {
-        return !failure.isPassing();
+        return !failure.isTransient();
     }
 
     /** Takes the first event, and with a write all that can go in the same call. Gives a result for each that it took. */

@@ -32,7 +32,7 @@ final class ResultLog implements AutoCloseable {
     /** Readers of the results wait this long for a node that died in mid-commit, unless another takes its place. */
     private static final int TRANSACTION_TIMEOUT_MILLIS = 20_000;
 
-    private static final Duration READ_PATIENCE = Duration.ofMillis(2 * TRANSACTION_TIMEOUT_MILLIS);
+    private static final Duration READ_TIMEOUT = Duration.ofMillis(2 * TRANSACTION_TIMEOUT_MILLIS);
 
     private final EventSettings settings;
     private final Origin origin;
@@ -114,7 +114,7 @@ final class ResultLog implements AutoCloseable {
         try {
             reader.assign(List.of(bookmarks));
             while (reader.position(bookmarks) < end) {
-                if (waited.elapsed().compareTo(READ_PATIENCE) > 0) {
+                if (waited.elapsed().compareTo(READ_TIMEOUT) > 0) {
                     throw new KafkaException("could not read " + bookmarks + " up to offset " + end);
                 }
                 for (ConsumerRecord<byte[], byte[]> record : reader.poll(Duration.ofMillis(100))) {

@@ -14,7 +14,7 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.memory.SlowClients;
@@ -154,7 +154,7 @@ final class Dispatcher {
                         .addAll(ReplyStyle.PARAMS)
                         .build();
                 throw ErrorType.ILLEGAL_ARGUMENT.exception("request [" + path + "] contains unrecognized parameter: ["
-                        + name + "]" + Spelling.hint(name, known));
+                        + name + "]" + SpellingHints.hint(name, known));
             }
         }
         String format = params.string("format", "json");

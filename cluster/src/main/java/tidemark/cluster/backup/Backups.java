@@ -46,7 +46,7 @@ public record Backups(ShardOwners owners, CatalogService catalogs, PartitionSnap
     }
 
     private BackupManifest cut(UUID id) {
-        List<PartitionSnapshots.Cut> held = onAll(partition -> cuts.hold(id, partition));
+        List<PartitionSnapshots.SnapshotInfo> held = onAll(partition -> cuts.hold(id, partition));
         long time = System.currentTimeMillis();
         boolean wereHeldTogether =
                 !onAll(partition -> cuts.release(id, partition)).contains(false);
@@ -57,7 +57,7 @@ public record Backups(ShardOwners owners, CatalogService catalogs, PartitionSnap
         return new BackupManifest(
                 id,
                 time,
-                held.stream().map(PartitionSnapshots.Cut::term).toList(),
+                held.stream().map(PartitionSnapshots.SnapshotInfo::term).toList(),
                 ImmutableSortedMap.copyOfSorted(Maps.filterKeys(catalog.entries(), ClusterSettings::isPortable)),
                 owners.clock().now());
     }

@@ -36,6 +36,6 @@ public record JobHit(DocumentScan.Found hit, SourceFilter fields) {
 
     ScriptContext context(long now) {
         return new ScriptContext(
-                new ScriptContext.Subject(index(), id(), routing(), revision().version(), now), source());
+                new ScriptContext.DocumentMetadata(index(), id(), routing(), revision().version(), now), source());
     }
 }

@@ -37,13 +37,13 @@ public record Reindex(
     public Optional<WriteRequest> of(JobHit document) {
         String usualRouting = routing.apply(document).orElse(null);
         if (script == null) {
-            WriteCondition expectation = expectation(document.revision().version());
+            WriteCondition condition = condition(document.revision().version());
             return Optional.of(new WriteRequest(
                     index,
                     document.id(),
                     usualRouting,
                     new WriteAction.Put(document.source()),
-                    expectation,
+                    condition,
                     requireAlias));
         }
         ScriptContext context = script.runOn(document);
@@ -67,12 +67,12 @@ public record Reindex(
                 id,
                 context.changed("_routing") ? context.text("_routing") : usualRouting,
                 delete ? new WriteAction.Delete() : new WriteAction.Put(context.source()),
-                (delete && mode == Mode.NEVER) ? WriteCondition.NONE : expectation(version(context)),
+                (delete && mode == Mode.NEVER) ? WriteCondition.NONE : condition(version(context)),
                 requireAlias));
     }
 
     /** A script forces a write past an external version by setting {@code ctx._version} to null. */
-    private WriteCondition expectation(@Nullable Long version) {
+    private WriteCondition condition(@Nullable Long version) {
         return switch (mode) {
             case ALWAYS -> WriteCondition.NONE;
             case NEVER -> WriteCondition.ABSENT;

@@ -19,7 +19,7 @@ import tidemark.core.catalog.DocumentChange;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
-import tidemark.core.log.History;
+import tidemark.core.log.HistoryRetention;
 import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardOwners;
 
@@ -146,7 +146,7 @@ public final class ChangeFeed implements AutoCloseable {
     }
 
     /** Each look renews the cursors, which must not expire during a wait that is longer than the history. */
-    private Duration nextLook(Deadline deadline, History history) {
+    private Duration nextLook(Deadline deadline, HistoryRetention history) {
         return Comparators.min(deadline.left(), history.length().dividedBy(2));
     }
 

@@ -10,7 +10,7 @@ import tidemark.core.catalog.IndexNames;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.DocumentKey;
-import tidemark.core.log.History;
+import tidemark.core.log.HistoryRetention;
 
 /** Gathers one answer from the records of partitions that other indices share. One thread uses it. */
 final class Page {
@@ -19,12 +19,12 @@ final class Page {
 
     private final IndexMetadata index;
     private final int size;
-    private final History history;
+    private final HistoryRetention history;
     private final List<DocumentChange> changes = new ArrayList<>();
     private long bytes;
     private boolean full;
 
-    Page(IndexMetadata index, int size, History history) {
+    Page(IndexMetadata index, int size, HistoryRetention history) {
         this.index = index;
         this.size = size;
         this.history = history;
@@ -49,7 +49,7 @@ final class Page {
         return !full;
     }
 
-    History history() {
+    HistoryRetention history() {
         return history;
     }
 

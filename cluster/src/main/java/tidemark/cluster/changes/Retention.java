@@ -2,13 +2,13 @@ package tidemark.cluster.changes;
 
 import java.time.Duration;
 import tidemark.core.catalog.Catalog;
-import tidemark.core.log.History;
+import tidemark.core.log.HistoryRetention;
 
 /** Keeps Kafka's compaction in step with the cluster setting {@code history.retention}. Any thread may call. */
 public interface Retention {
 
     /** What the changelog held for certain while this catalog was the current one. */
-    History of(Catalog catalog);
+    HistoryRetention of(Catalog catalog);
 
     /** The length that holds while the setting is absent. */
     Duration firstLength(Catalog catalog);

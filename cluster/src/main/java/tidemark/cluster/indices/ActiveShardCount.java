@@ -27,7 +27,7 @@ public record ActiveShardCount(int count) {
     /** One copy needs no look at the view: nothing is ever acknowledged with fewer than a majority. */
     public boolean isMet(ClusterView view, int partition) {
         return equals(ALL)
-                ? view.wholenessOf(partition).compareTo(HealthStatus.SHORT_OF_COPIES) < 0
+                ? view.healthOf(partition).compareTo(HealthStatus.UNDER_REPLICATED) < 0
                 : count <= 1 || active(view, partition) >= count;
     }
 

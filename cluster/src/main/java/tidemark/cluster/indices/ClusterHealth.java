@@ -24,8 +24,8 @@ public record ClusterHealth(Status status, ImmutableMultiset<ShardState> shards,
 
         public static Status of(HealthStatus wholeness) {
             return switch (wholeness) {
-                case WHOLE -> GREEN;
-                case SHORT_OF_DISK, SHORT_OF_COPIES -> YELLOW;
+                case HEALTHY -> GREEN;
+                case LOW_DISK, UNDER_REPLICATED -> YELLOW;
                 case NOT_SEARCHABLE, NOT_WRITABLE -> RED;
             };
         }

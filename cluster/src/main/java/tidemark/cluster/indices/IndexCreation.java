@@ -33,7 +33,7 @@ public final class IndexCreation {
         checkIsFree(catalog, name);
         IndexSpec requested = IndexSpec.parse(
                 JsonCursor.of(body, "create index", ErrorType.PARSE).allowing(IndexSpec.KEYS));
-        IndexSpec blueprint = catalog.templates().blueprintFor(name).overlaidWith(requested);
+        IndexSpec blueprint = catalog.templates().specFor(name).overlaidWith(requested);
         int[] load = shardsPerPartition(catalog);
         IndexMetadata index = build(name, blueprint, leastLoaded(load));
         int total = Arrays.stream(load).sum() + index.shards().size();
@@ -46,7 +46,7 @@ public final class IndexCreation {
 
     /** Refuses a template from which no index could be made, now rather than at some later write. */
     public void check(Templates templates, Template template) {
-        templates.blueprintsThrough(template).forEach(blueprint -> build("new-index", blueprint, 0));
+        templates.specsUsing(template).forEach(blueprint -> build("new-index", blueprint, 0));
     }
 
     private IndexMetadata build(String name, IndexSpec blueprint, int firstPartition) {

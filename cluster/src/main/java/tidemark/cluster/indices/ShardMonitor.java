@@ -39,13 +39,13 @@ public record ShardMonitor(Cluster cluster, ShardIndexers indexers, int partitio
     private ClusterHealth health(Collection<ShardId> shards, IntStream partitions) {
         ClusterView view = view();
         HealthStatus worst = partitions
-                .mapToObj(view::wholenessOf)
+                .mapToObj(view::healthOf)
                 .max(Comparator.naturalOrder())
-                .orElse(HealthStatus.WHOLE);
+                .orElse(HealthStatus.HEALTHY);
         return new ClusterHealth(
                 ClusterHealth.Status.of(worst),
                 shards.stream()
-                        .map(shard -> ShardState.of(view.wholenessOf(shard.partition())))
+                        .map(shard -> ShardState.of(view.healthOf(shard.partition())))
                         .collect(ImmutableMultiset.toImmutableMultiset()),
                 view.nodes().size(),
                 (int) view.nodes().stream()

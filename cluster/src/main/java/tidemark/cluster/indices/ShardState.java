@@ -12,7 +12,7 @@ public enum ShardState {
 
     public static ShardState of(HealthStatus wholeness) {
         return switch (wholeness) {
-            case WHOLE, SHORT_OF_DISK, SHORT_OF_COPIES -> STARTED;
+            case HEALTHY, LOW_DISK, UNDER_REPLICATED -> STARTED;
             case NOT_SEARCHABLE -> INITIALIZING;
             case NOT_WRITABLE -> UNASSIGNED;
         };

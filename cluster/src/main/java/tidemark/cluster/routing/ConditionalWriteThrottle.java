@@ -48,8 +48,8 @@ final class ConditionalWriteThrottle {
     private final Map<DocumentKey, Leader> leaders = new ConcurrentHashMap<>();
 
     static boolean isEntry(Operation operation) {
-        return operation.expectation() instanceof WriteCondition.SeqNo
-                || operation.expectation() instanceof WriteCondition.Version;
+        return operation.condition() instanceof WriteCondition.SeqNo
+                || operation.condition() instanceof WriteCondition.Version;
     }
 
     /** @param conflict the write's verdict, if a linearizable read shows that its condition has failed */

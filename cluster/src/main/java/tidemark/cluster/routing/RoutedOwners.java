@@ -156,7 +156,7 @@ public final class RoutedOwners implements ShardOwners {
         Envelope envelope = Envelope.at(clock.now(), true, command);
         AtomicInteger mayHaveArrived = new AtomicInteger();
         try {
-            Answer answer = failover.call(Candidates.ownerOf(partition), Envelope.LIFE, (node, services) -> {
+            Answer answer = failover.call(Candidates.ownerOf(partition), Envelope.TIMEOUT, (node, services) -> {
                 mayHaveArrived.incrementAndGet();
                 try {
                     return await(services.get(OwnerNode.class).submit(partition, envelope));
@@ -183,7 +183,7 @@ public final class RoutedOwners implements ShardOwners {
     }
 
     private <T> T ask(int partition, Function<OwnerNode, T> question) {
-        return ask(partition, READ_PATIENCE, question);
+        return ask(partition, READ_TIMEOUT, question);
     }
 
     private <T> T ask(int partition, Duration patience, Function<OwnerNode, T> question) {

@@ -11,7 +11,7 @@ public record RoutedPartitionSnapshots(Failover failover) implements PartitionSn
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     @Override
-    public Cut hold(UUID backup, int partition) {
+    public SnapshotInfo hold(UUID backup, int partition) {
         return ask(partition, cuts -> cuts.hold(backup, partition));
     }
 

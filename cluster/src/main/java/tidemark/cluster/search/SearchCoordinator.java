@@ -198,7 +198,7 @@ public final class SearchCoordinator implements AutoCloseable {
         return threads.admit(deadline, body, () -> {
             try (MemoryBudget.Account memory = budget.open("search results")) {
                 return work.apply(
-                        new Resolver(catalogs.current(timeout.orElse(ShardOwners.READ_PATIENCE)), owners, memory));
+                        new Resolver(catalogs.current(timeout.orElse(ShardOwners.READ_TIMEOUT)), owners, memory));
             }
         });
     }

@@ -35,8 +35,8 @@ final class Attempts {
     private final ShardOwners owners;
     private final WriteRouter router;
     private final List<RoutedStep> steps;
-    private final Function<List<TransactionPlan.Placed>, TransactionPlan> plans;
-    private final TransactionCoordinator.Patience patience;
+    private final Function<List<TransactionPlan.PartitionStep>, TransactionPlan> plans;
+    private final TransactionCoordinator.LockWait patience;
     private final Multiset<Integer> retries = HashMultiset.create();
     private Duration life = FIRST_LIFE;
 
@@ -45,14 +45,14 @@ final class Attempts {
             ShardOwners owners,
             WriteRouter router,
             List<RoutedStep> steps,
-            Function<List<TransactionPlan.Placed>, TransactionPlan> plans,
+            Function<List<TransactionPlan.PartitionStep>, TransactionPlan> plans,
             Duration timeout) {
         Stopwatch waited = Stopwatch.createStarted();
         this.owners = owners;
         this.router = router;
         this.steps = steps;
         this.plans = plans;
-        this.patience = new TransactionCoordinator.Patience(
+        this.patience = new TransactionCoordinator.LockWait(
                 owners.clock().now(), () -> waited.elapsed().compareTo(timeout) < 0);
     }
 
@@ -92,7 +92,7 @@ final class Attempts {
             throw ErrorType.UNAVAILABLE_SHARDS.exception("the transaction ran out of time, and was not applied");
         }
         owners.clock().advanceTo(clock);
-        life = Comparators.min(life.multipliedBy(2), Envelope.LIFE);
+        life = Comparators.min(life.multipliedBy(2), Envelope.TIMEOUT);
     }
 
     /** Removes what halted a step, or gives the failure that is final. */

@@ -225,7 +225,7 @@ public final class CatalogService {
     }
 
     private Snapshot snapshot() {
-        return snapshot(ShardOwners.READ_PATIENCE);
+        return snapshot(ShardOwners.READ_TIMEOUT);
     }
 
     private Snapshot snapshot(Duration patience) {

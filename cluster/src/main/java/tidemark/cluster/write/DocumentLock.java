@@ -13,7 +13,7 @@ import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.StepResult;
 import tidemark.core.log.Transaction;
-import tidemark.core.log.Transaction.Fate;
+import tidemark.core.log.Transaction.Decision;
 import tidemark.core.log.TransactionStep;
 import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardId;
@@ -39,7 +39,7 @@ public final class DocumentLock implements AutoCloseable {
 
     public DocumentLock(ShardOwners owners, CatalogService catalogs, ShardId shard) {
         this.owners = owners;
-        this.router = new WriteRouter(catalogs, new IndexCreation(owners.partitionCount()), ShardOwners.READ_PATIENCE);
+        this.router = new WriteRouter(catalogs, new IndexCreation(owners.partitionCount()), ShardOwners.READ_TIMEOUT);
         this.shard = shard;
         this.hold =
                 new Transaction(UUID.randomUUID(), owners.clock().now() + LIFE.toMillis(), List.of(shard.partition()));
@@ -83,7 +83,7 @@ public final class DocumentLock implements AutoCloseable {
     @Override
     public void close() {
         if (!released) {
-            Command finish = new Command.Finish(hold, Fate.ROLLED_BACK, true);
+            Command finish = new Command.Finish(hold, Decision.ROLLED_BACK, true);
             new ProtocolRunner(owners).run(ProtocolStep.ask(shard.partition(), finish, ProtocolStep.Done::new));
         }
     }

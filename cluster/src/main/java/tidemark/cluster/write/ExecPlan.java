@@ -75,7 +75,7 @@ final class ExecPlan {
 
     /** Nothing can lock an index that is missing, so the commit makes sure that it still is. */
     @Nullable
-    KeyCommit finale() {
+    KeyCommit keyCommit() {
         Optional<Long> version =
                 reliesOnMissingIndex ? Optional.of(router.catalog().version()) : Optional.empty();
         return exec.hasKeys() || reliesOnMissingIndex ? new KeyCommit(exec.keys(), version) : null;
@@ -86,7 +86,7 @@ final class ExecPlan {
         if (steps.isEmpty() && !exec.hasKeys()) {
             return Optional.of(new TransactionOutcome.Committed(List.of(), List.of()));
         }
-        if (finale() != null
+        if (keyCommit() != null
                 || steps.size() != 1
                 || !(steps.getFirst().step() instanceof TransactionStep.Redis read && !read.mayWrite())) {
             return Optional.empty();

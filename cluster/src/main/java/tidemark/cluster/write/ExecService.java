@@ -59,7 +59,7 @@ public final class ExecService {
                 return Optional.empty();
             }
             TransactionOutcome ending = plan.withoutTheLog(owners)
-                    .orElseGet(() -> transactions.attempt(router, plan.steps(), plan.finale(), WANTED));
+                    .orElseGet(() -> transactions.attempt(router, plan.steps(), plan.keyCommit(), WANTED));
             if (ending instanceof TransactionOutcome.Committed committed) {
                 return Optional.of(plan.replies(committed));
             }

@@ -58,7 +58,7 @@ public final class Journal {
             WriteResult result =
                     earlier.get(number) instanceof Receipt.OfWrite receipt ? receipt.result() : written.next();
             // So that a later attempt makes up for a refresh that failed.
-            if (result.outcome() instanceof WriteOutcome.Failed(Failure failure) && failure.isPassing()) {
+            if (result.outcome() instanceof WriteOutcome.Failed(Failure failure) && failure.isTransient()) {
                 recorder.leaveUndecided(number, failure);
             }
             results.add(result);

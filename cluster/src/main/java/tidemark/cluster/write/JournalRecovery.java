@@ -37,7 +37,7 @@ final class JournalRecovery {
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     /** Longer than a dead coordinator's transaction can stay prepared. */
-    private static final Duration PATIENCE = Envelope.LIFE.plusSeconds(10);
+    private static final Duration PATIENCE = Envelope.TIMEOUT.plusSeconds(10);
 
     /** A transaction, and each partition's results as they are found. */
     private record Gathered(List<Memo.Step> steps, Map<Integer, Iterator<StepResult>> results) {}

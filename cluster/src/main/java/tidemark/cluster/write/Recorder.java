@@ -96,7 +96,7 @@ final class Recorder {
 
     void leaveUndecided(long number, Failure failure) {
         firstUndecided = OptionalLong.of(Math.min(number, firstUndecided.orElse(number)));
-        if (interruption == null && failure.isPassing()) {
+        if (interruption == null && failure.isTransient()) {
             interruption = failure;
         }
     }

@@ -41,7 +41,7 @@ record RoutedStep(IndexMetadata index, ShardId shard, TransactionStep step) {
         };
     }
 
-    TransactionPlan.Placed placed() {
-        return new TransactionPlan.Placed(shard.partition(), step);
+    TransactionPlan.PartitionStep placed() {
+        return new TransactionPlan.PartitionStep(shard.partition(), step);
     }
 }

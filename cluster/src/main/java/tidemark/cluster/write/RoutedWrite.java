@@ -10,7 +10,7 @@ record RoutedWrite(IndexMetadata index, ShardId shard, Operation operation) {
 
     RoutedWrite under(IndexMetadata newer) {
         Operation renewed = new Operation(
-                operation.key(), newer.version(), operation.routing(), operation.action(), operation.expectation());
+                operation.key(), newer.version(), operation.routing(), operation.action(), operation.condition());
         return new RoutedWrite(newer, shard, renewed);
     }
 

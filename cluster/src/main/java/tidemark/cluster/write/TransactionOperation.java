@@ -13,7 +13,7 @@ public sealed interface TransactionOperation {
             String target,
             String id,
             @Nullable String routing,
-            WriteCondition expectation,
+            WriteCondition condition,
             boolean mustExist,
             boolean returnSource)
             implements TransactionOperation {}

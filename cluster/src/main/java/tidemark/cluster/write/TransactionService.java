@@ -93,14 +93,14 @@ public final class TransactionService {
 
     /** As {@link Attempts#run}. */
     TransactionOutcome attempt(
-            WriteRouter router, List<RoutedStep> steps, @Nullable KeyCommit finale, WriteOptions wanted) {
-        return attempt(router, steps, placed -> new TransactionPlan(placed, finale), wanted);
+            WriteRouter router, List<RoutedStep> steps, @Nullable KeyCommit keyCommit, WriteOptions wanted) {
+        return attempt(router, steps, placed -> new TransactionPlan(placed, keyCommit), wanted);
     }
 
     private TransactionOutcome attempt(
             WriteRouter router,
             List<RoutedStep> steps,
-            Function<List<TransactionPlan.Placed>, TransactionPlan> plans,
+            Function<List<TransactionPlan.PartitionStep>, TransactionPlan> plans,
             WriteOptions wanted) {
         admit(steps, wanted);
         return new Attempts(owners, router, steps, plans, wanted.timeout()).run();
@@ -124,7 +124,7 @@ public final class TransactionService {
                         target,
                         read.id(),
                         key -> new TransactionStep.Read(
-                                key, read.expectation(), read.mustExist(), read.returnSource()));
+                                key, read.condition(), read.mustExist(), read.returnSource()));
             }
         };
     }

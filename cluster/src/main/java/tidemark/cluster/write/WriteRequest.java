@@ -15,5 +15,5 @@ public record WriteRequest(
         @Nullable String id,
         @Nullable String routing,
         WriteAction action,
-        WriteCondition expectation,
+        WriteCondition condition,
         boolean requireAlias) {}

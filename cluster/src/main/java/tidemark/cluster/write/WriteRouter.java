@@ -45,7 +45,7 @@ final class WriteRouter {
         return new RoutedWrite(
                 index,
                 shard,
-                new Operation(key, index.version(), target.routing(), request.action(), request.expectation()));
+                new Operation(key, index.version(), target.routing(), request.action(), request.condition()));
     }
 
     /** Refuses a whole document that does not fit. What an update makes of one can be checked only by the processor. */
@@ -84,7 +84,7 @@ final class WriteRouter {
     private DocumentTarget create(WriteRequest request) {
         // An external delete must leave its tombstone even if it overtook the first write to the index.
         if (request.action() instanceof WriteAction.Delete
-                && !(request.expectation() instanceof WriteCondition.External)) {
+                && !(request.condition() instanceof WriteCondition.External)) {
             throw IndexNames.noSuchIndex(request.target());
         }
         catalog = catalogs.update(current -> find(current, request).isPresent()

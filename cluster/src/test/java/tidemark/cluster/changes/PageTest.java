@@ -15,14 +15,14 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexSettings;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.DocumentKey;
-import tidemark.core.log.History;
+import tidemark.core.log.HistoryRetention;
 import tidemark.core.mapping.Mapping;
 
 class PageTest {
     private static final IndexMetadata INDEX =
             IndexMetadata.create("homes", new UUID(0, 1), IndexSettings.DEFAULT, Mapping.EMPTY, 0, 1);
 
-    private final Page page = new Page(INDEX, 10, History.DEFAULT);
+    private final Page page = new Page(INDEX, 10, HistoryRetention.DEFAULT);
 
     @Test
     void theSweepOfATombstoneIsADeleteOnlyOnceTheTombstoneMayHaveBeenCompactedAway() {

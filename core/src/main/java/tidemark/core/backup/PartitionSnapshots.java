@@ -9,10 +9,10 @@ import tidemark.core.log.CatalogEntries;
  */
 public interface PartitionSnapshots {
     /** Only {@link CatalogEntries#PARTITION} has entries in its catalog. */
-    record Cut(long term, CatalogEntries catalog) {}
+    record SnapshotInfo(long term, CatalogEntries catalog) {}
 
     /** Keeps the partition's state, and stops it from changing until {@link #release}, or for two seconds at most. */
-    Cut hold(UUID backup, int partition);
+    SnapshotInfo hold(UUID backup, int partition);
 
     /** Whether the partition was held, and had this one owner, all the time since {@link #hold}. */
     boolean release(UUID backup, int partition);

@@ -18,7 +18,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Wildcards;
-import tidemark.core.log.History;
+import tidemark.core.log.HistoryRetention;
 
 /**
  * The settings of {@code _cluster/settings}, as the catalog stores them.
@@ -45,7 +45,7 @@ public record ClusterSettings(
      *
      * @param first the length that holds while there is no setting
      */
-    public record KeptHistory(Duration first, History history) {}
+    public record KeptHistory(Duration first, HistoryRetention history) {}
 
     static boolean isEntry(String key) {
         return key.startsWith("cluster/");
@@ -67,7 +67,7 @@ public record ClusterSettings(
                 entry(entries, HISTORY_KEY)
                         .map(json -> new KeptHistory(
                                 Duration.ofMillis(json.required("first").asLong()),
-                                new History(
+                                new HistoryRetention(
                                         Duration.ofMillis(
                                                 json.required("length").asLong()),
                                         json.required("start").asLong(),
@@ -160,7 +160,7 @@ public record ClusterSettings(
     }
 
     private static Duration toDuration(JsonNode value) {
-        return History.parse(HISTORY_RETENTION, cursor(value, HISTORY_RETENTION).string())
+        return HistoryRetention.parse(HISTORY_RETENTION, cursor(value, HISTORY_RETENTION).string())
                 .length();
     }
 

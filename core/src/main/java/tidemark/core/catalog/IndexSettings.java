@@ -133,7 +133,7 @@ public final class IndexSettings {
     }
 
     /** The settings that were given a value, and the server's own numbers again in words. */
-    public FlatSettings spelledOut() {
+    public FlatSettings humanReadable() {
         return creationDate()
                 .map(date -> explicit.with("index.creation_date_string", date.toString())
                         .with("index.version.created_string", "9.0.0"))

@@ -21,7 +21,7 @@ import java.util.Arrays;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.json.JsonCursor;
 
 /** The table of index settings. Those under {@code index.analysis} are free-form, and checked by their reader. */
@@ -122,7 +122,7 @@ enum Setting {
         Setting setting = BY_KEY.get(key);
         if (setting == null) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("unknown setting [" + key
-                    + "]: it is misspelled or not supported" + Spelling.hint(key, BY_KEY.keySet()));
+                    + "]: it is misspelled or not supported" + SpellingHints.hint(key, BY_KEY.keySet()));
         }
         return setting;
     }

@@ -72,7 +72,7 @@ public final class Templates {
     }
 
     /** What the templates give an index of this name. */
-    public IndexSpec blueprintFor(String index) {
+    public IndexSpec specFor(String index) {
         return all(COMPOSABLE)
                 .filter(template -> template.matches(index))
                 .max(Comparator.comparingLong(Template::rank))
@@ -83,7 +83,7 @@ public final class Templates {
     }
 
     /** Everything that new indices may get through this template: from itself, and from those that list it. */
-    public List<IndexSpec> blueprintsThrough(Template template) {
+    public List<IndexSpec> specsUsing(Template template) {
         return Stream.concat(Stream.of(template), users(template))
                 .map(this::composed)
                 .toList();

@@ -76,7 +76,7 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, ReplicaCounts> lo
         return Optional.ofNullable(log.get(partition));
     }
 
-    public HealthStatus wholenessOf(int partition) {
+    public HealthStatus healthOf(int partition) {
         if (ownerOf(partition).isEmpty()
                 || logOf(partition).filter(copies -> !copies.hasMajority()).isPresent()) {
             return HealthStatus.NOT_WRITABLE;
@@ -90,11 +90,11 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, ReplicaCounts> lo
                 && searchableSets == countReplicaSets(nodesWith(Role.INDEXER).stream())
                 && (nodesWith(Role.STORE).size() == 1 || !standbysOf(partition).isEmpty());
         if (!whole) {
-            return HealthStatus.SHORT_OF_COPIES;
+            return HealthStatus.UNDER_REPLICATED;
         }
         return nodes.stream().anyMatch(status -> status.diskShortage().isPresent())
-                ? HealthStatus.SHORT_OF_DISK
-                : HealthStatus.WHOLE;
+                ? HealthStatus.LOW_DISK
+                : HealthStatus.HEALTHY;
     }
 
     /** What keeps the cluster from being green until an operator acts. */

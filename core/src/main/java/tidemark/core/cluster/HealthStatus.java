@@ -3,13 +3,13 @@ package tidemark.core.cluster;
 /** How much of what a partition should have is there. From best to worst. */
 public enum HealthStatus {
     /** It has every copy that the brokers and the nodes allow. */
-    WHOLE,
+    HEALTHY,
 
     /** It has every copy, but takes only deletes, because a node's disk is nearly full. */
-    SHORT_OF_DISK,
+    LOW_DISK,
 
     /** It serves, but a replica of its log, its standby, or a replica set's copy is missing or behind. */
-    SHORT_OF_COPIES,
+    UNDER_REPLICATED,
 
     /** It takes writes, but no indexer has caught up with it. */
     NOT_SEARCHABLE,

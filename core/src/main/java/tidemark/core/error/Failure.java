@@ -64,11 +64,11 @@ public record Failure(
     }
 
     /** Whether it speaks of the cluster's state just now, and not of the request, so that a resend may fare better. */
-    public boolean isPassing() {
+    public boolean isTransient() {
         return status == ErrorType.UNAVAILABLE_SHARDS.status()
                 || is(ErrorType.ES_REJECTED_EXECUTION)
                 || is(ErrorType.OUTCOME_UNKNOWN)
-                || (cause != null && cause.isPassing());
+                || (cause != null && cause.isTransient());
     }
 
     public TidemarkException exception() {

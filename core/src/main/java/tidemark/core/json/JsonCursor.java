@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.error.TidemarkException;
 
 /**
@@ -67,7 +67,7 @@ public final class JsonCursor {
         for (Map.Entry<String, JsonNode> field : requireObject().properties()) {
             if (!keys.contains(field.getKey())) {
                 throw error(
-                        "[" + name + "] unknown field [" + field.getKey() + "]" + Spelling.hint(field.getKey(), keys));
+                        "[" + name + "] unknown field [" + field.getKey() + "]" + SpellingHints.hint(field.getKey(), keys));
             }
         }
         return this;

@@ -63,7 +63,7 @@ public sealed interface Answer {
     record Expired(long clock) implements Answer {}
 
     /** How a transaction ended here, with a stamp for each write if it committed. */
-    record Finished(Transaction.Fate fate, List<WritePosition> stamps) implements Answer {}
+    record Finished(Transaction.Decision decision, List<WritePosition> stamps) implements Answer {}
 
     /** A later attempt has begun, or the journal has expired; nothing was changed. */
     record Superseded() implements Answer {}

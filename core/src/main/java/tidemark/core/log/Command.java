@@ -45,10 +45,10 @@ public sealed interface Command {
     record Prepare(Transaction transaction, List<TransactionStep> steps) implements Command {}
 
     /** Ends a transaction here, unless it has ended already. Only home may be asked to commit one that is undecided. */
-    record Finish(Transaction transaction, Transaction.Fate proposed, boolean atHome) implements Command {}
+    record Finish(Transaction transaction, Transaction.Decision proposed, boolean atHome) implements Command {}
 
     /** A {@link Transact}, or a {@link Finish} that proposes to commit at home, with what must happen at that moment. */
-    record Conclude(Command commit, KeyCommit finale) implements Command {}
+    record Conclude(Command commit, KeyCommit keyCommit) implements Command {}
 
     /** Rolls back a transaction that has only this partition, and writes before anyone else can. */
     record Release(Transaction transaction, Operation operation) implements Command {}

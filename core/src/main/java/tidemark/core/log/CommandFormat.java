@@ -96,7 +96,7 @@ public final class CommandFormat {
             case Command.Forget forget -> TransactionFormat.encode(forget.transaction(), out.tag(FORGET));
             case Command.Conclude conclude -> {
                 encode(conclude.commit(), out.tag(CONCLUDE));
-                TransactionFormat.encode(conclude.finale(), out);
+                TransactionFormat.encode(conclude.keyCommit(), out);
             }
             case Command.Release release -> {
                 TransactionFormat.encode(release.transaction(), out.tag(RELEASE));
@@ -146,7 +146,7 @@ public final class CommandFormat {
             return true;
         }
         ByteBuffer fields = ByteBuffer.wrap(record);
-        return fields.getLong(DEADLINE_AT) - fields.getLong(TIME_AT) != Envelope.LIFE.toMillis();
+        return fields.getLong(DEADLINE_AT) - fields.getLong(TIME_AT) != Envelope.TIMEOUT.toMillis();
     }
 
     private static int expectedSize(Command command) {
@@ -183,7 +183,7 @@ public final class CommandFormat {
                 new Command.Finish(
                         TransactionFormat.decodeTransaction(in), TransactionFormat.decodeFate(in), in.flag());
             case FORGET -> new Command.Forget(TransactionFormat.decodeTransaction(in));
-            case CONCLUDE -> new Command.Conclude(decodeCommand(in), TransactionFormat.decodeFinale(in));
+            case CONCLUDE -> new Command.Conclude(decodeCommand(in), TransactionFormat.decodeKeyCommit(in));
             case RELEASE -> new Command.Release(TransactionFormat.decodeTransaction(in), OperationFormat.decode(in));
             case RETRY -> new Command.Retry(in.int64(), decodeCommand(in));
             case RECORDED -> new Command.Recorded(JournalFormat.decodeRecording(in), decodeCommand(in));

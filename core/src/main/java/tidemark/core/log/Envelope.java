@@ -19,7 +19,7 @@ import java.util.concurrent.ThreadLocalRandom;
 public record Envelope(
         UUID id, long time, long deadline, boolean resendable, long wallTime, LogLimits limits, Command command) {
     /** How long an attempt lives, and so the longest that anyone waits for its answer. */
-    public static final Duration LIFE = Duration.ofSeconds(60);
+    public static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     /** The wall time of a command that has not reached its owner yet, or was logged under version 1 of the rules. */
     public static final long UNDATED = 0;
@@ -47,6 +47,6 @@ public record Envelope(
     public static Envelope at(long time, boolean resendable, Command command) {
         ThreadLocalRandom random = ThreadLocalRandom.current();
         return new Envelope(
-                new UUID(random.nextLong(), random.nextLong()), time, time + LIFE.toMillis(), resendable, command);
+                new UUID(random.nextLong(), random.nextLong()), time, time + TIMEOUT.toMillis(), resendable, command);
     }
 }

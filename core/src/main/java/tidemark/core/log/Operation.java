@@ -16,7 +16,7 @@ public record Operation(
         long definitionVersion,
         @Nullable String routing,
         WriteAction action,
-        WriteCondition expectation) {
+        WriteCondition condition) {
 
     private static final int FIXED_FIELDS = 64;
 

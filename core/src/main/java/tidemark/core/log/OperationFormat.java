@@ -28,11 +28,11 @@ final class OperationFormat {
         TransactionFormat.encode(operation.key(), out);
         out.int64(operation.definitionVersion()).optionalString(operation.routing());
         encode(operation.action(), out);
-        encode(operation.expectation(), out);
+        encode(operation.condition(), out);
     }
 
-    static void encode(WriteCondition expectation, Encoder out) {
-        switch (expectation) {
+    static void encode(WriteCondition condition, Encoder out) {
+        switch (condition) {
             case WriteCondition.None() -> out.tag(NONE);
             case WriteCondition.Absent() -> out.tag(ABSENT);
             case WriteCondition.SeqNo(long seqNo, long term) ->

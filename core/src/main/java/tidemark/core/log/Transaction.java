@@ -12,7 +12,7 @@ import java.util.UUID;
 public record Transaction(UUID id, long expiresAt, List<Integer> partitions) {
 
     /** How a transaction ended. */
-    public enum Fate {
+    public enum Decision {
         COMMITTED,
         /** Ended by its coordinator with no effect, which proves that it held its locks until then. */
         ROLLED_BACK,

@@ -23,11 +23,11 @@ public final class TransactionFormat {
     private static final int REPLIED = 3;
 
     /** A fate is stored as its place in this list. */
-    private static final List<Transaction.Fate> FATES = List.of(
-            Transaction.Fate.COMMITTED,
-            Transaction.Fate.ROLLED_BACK,
-            Transaction.Fate.ABANDONED,
-            Transaction.Fate.FORGOTTEN);
+    private static final List<Transaction.Decision> FATES = List.of(
+            Transaction.Decision.COMMITTED,
+            Transaction.Decision.ROLLED_BACK,
+            Transaction.Decision.ABANDONED,
+            Transaction.Decision.FORGOTTEN);
 
     private TransactionFormat() {}
 
@@ -48,11 +48,11 @@ public final class TransactionFormat {
         return new DocumentKey(in.uuid(), in.int32(), in.string());
     }
 
-    static void encode(Transaction.Fate fate, Encoder out) {
-        out.tag(FATES.indexOf(fate));
+    static void encode(Transaction.Decision decision, Encoder out) {
+        out.tag(FATES.indexOf(decision));
     }
 
-    static Transaction.Fate decodeFate(Decoder in) {
+    static Transaction.Decision decodeFate(Decoder in) {
         return FATES.get(in.tag());
     }
 
@@ -61,7 +61,7 @@ public final class TransactionFormat {
             case TransactionStep.Write(Operation operation) -> OperationFormat.encode(operation, out.tag(WRITE));
             case TransactionStep.Read read -> {
                 encode(read.key(), out.tag(READ));
-                OperationFormat.encode(read.expectation(), out);
+                OperationFormat.encode(read.condition(), out);
                 out.flag(read.mustExist()).flag(read.returnSource());
             }
             case TransactionStep.Mark(DocumentKey key) -> encode(key, out.tag(MARK));
@@ -124,18 +124,18 @@ public final class TransactionFormat {
         };
     }
 
-    static void encode(KeyCommit finale, Encoder out) {
-        KeyBatchFormat.encode(finale.keys(), out);
-        out.flag(finale.catalogVersion().isPresent());
-        finale.catalogVersion().ifPresent(out::int64);
+    static void encode(KeyCommit keyCommit, Encoder out) {
+        KeyBatchFormat.encode(keyCommit.keys(), out);
+        out.flag(keyCommit.catalogVersion().isPresent());
+        keyCommit.catalogVersion().ifPresent(out::int64);
     }
 
-    static KeyCommit decodeFinale(Decoder in) {
+    static KeyCommit decodeKeyCommit(Decoder in) {
         return new KeyCommit(KeyBatchFormat.decodeBatch(in), in.flag() ? Optional.of(in.int64()) : Optional.empty());
     }
 
     public static void encode(Answer.Finished end, Encoder out) {
-        encode(end.fate(), out);
+        encode(end.decision(), out);
         out.list(end.stamps(), stamp -> out.int64(stamp.seqNo()).int64(stamp.primaryTerm()));
     }
 

@@ -23,7 +23,7 @@ public sealed interface TransactionStep {
     }
 
     /** Tests a condition as a write would, and gives the document. Its source is left empty unless asked for. */
-    record Read(DocumentKey key, WriteCondition expectation, boolean mustExist, boolean returnSource)
+    record Read(DocumentKey key, WriteCondition condition, boolean mustExist, boolean returnSource)
             implements TransactionStep {}
 
     /** Replies with the sequence number that the shard's next write will get. */

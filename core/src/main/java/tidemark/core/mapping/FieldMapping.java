@@ -165,7 +165,7 @@ public final class FieldMapping implements Property {
     }
 
     /** This number field, as a guess of the given kind. */
-    FieldMapping guessedAs(NumberKind kind) {
+    FieldMapping guessedAs(NumericType kind) {
         TypeDefinition other = FieldTypes.named(kind.typeName(), name);
         return new FieldMapping(
                 name, new Shape(other, new FieldType.Numeric(kind, 1, true), parameters()), multiFields);

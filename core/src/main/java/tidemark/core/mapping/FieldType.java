@@ -63,15 +63,15 @@ public sealed interface FieldType {
 
     /**
      * Values are Longs for the whole kinds and Doubles for the others, except that a guessed one gives its {@linkplain
-     * NumberKind#LARGE large} values as BigDecimals.
+     * NumericType#LARGE large} values as BigDecimals.
      *
      * @param guessed whether dynamic mapping chose the kind, so that nobody has agreed to its rounding. A guessed {@code
      *     long} becomes a {@code double} when a value needs it to, and so must be searchable as one from its first
      *     document on. A guessed {@code float} is as precise as a guessed {@code double}.
      */
-    record Numeric(NumberKind kind, double scalingFactor, boolean guessed) implements FieldType {
+    record Numeric(NumericType kind, double scalingFactor, boolean guessed) implements FieldType {
         public boolean mayWiden() {
-            return guessed && kind == NumberKind.LONG;
+            return guessed && kind == NumericType.LONG;
         }
     }
 

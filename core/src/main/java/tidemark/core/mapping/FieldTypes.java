@@ -39,7 +39,7 @@ import java.util.Locale;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.FieldType.Analyzers;
 import tidemark.core.mapping.FieldType.IndexOptions;
@@ -66,14 +66,14 @@ final class FieldTypes {
                             .with(EAGER_GLOBAL_ORDINALS, false)
                             .with(SPLIT_QUERIES_ON_WHITESPACE, false)
                             .taking(NORMALIZER),
-                    number(NumberKind.LONG),
-                    number(NumberKind.INTEGER),
-                    number(NumberKind.SHORT),
-                    number(NumberKind.BYTE),
-                    number(NumberKind.DOUBLE),
-                    number(NumberKind.FLOAT),
-                    number(NumberKind.HALF_FLOAT),
-                    number(NumberKind.SCALED_FLOAT).taking(SCALING_FACTOR),
+                    number(NumericType.LONG),
+                    number(NumericType.INTEGER),
+                    number(NumericType.SHORT),
+                    number(NumericType.BYTE),
+                    number(NumericType.DOUBLE),
+                    number(NumericType.FLOAT),
+                    number(NumericType.HALF_FLOAT),
+                    number(NumericType.SCALED_FLOAT).taking(SCALING_FACTOR),
                     exact("boolean", field -> new FieldType.Bool()).taking(IGNORE_MALFORMED),
                     date("date", DateFormat.DEFAULT, false),
                     date("date_nanos", DateFormat.DEFAULT_NANOS, true),
@@ -98,7 +98,7 @@ final class FieldTypes {
         TypeDefinition definition = TYPES.get(type);
         if (definition == null) {
             throw ErrorType.MAPPER_PARSING.exception("No handler for type [" + type + "] declared on field [" + field
-                    + "]" + Spelling.hint(type, TYPES.keySet()));
+                    + "]" + SpellingHints.hint(type, TYPES.keySet()));
         }
         return definition;
     }
@@ -123,10 +123,10 @@ final class FieldTypes {
                 .taking(NULL_VALUE);
     }
 
-    private static TypeDefinition number(NumberKind kind) {
+    private static TypeDefinition number(NumericType kind) {
         Function<JsonCursor, FieldType> reader = field -> new FieldType.Numeric(
                 kind,
-                kind == NumberKind.SCALED_FLOAT
+                kind == NumericType.SCALED_FLOAT
                         ? field.required("scaling_factor").doubleValue()
                         : 1,
                 false);

@@ -140,7 +140,7 @@ final class FieldValueReader {
     }
 
     private @Nullable Object number(FieldMapping field, FieldType.Numeric type, JsonParser json) throws IOException {
-        NumberKind kind = type.kind();
+        NumericType kind = type.kind();
         JsonToken token = json.currentToken();
         if (token == JsonToken.VALUE_NUMBER_INT && kind.isWhole() && json.getNumberType() != NumberType.BIG_INTEGER) {
             return kind.checked(json.getLongValue());
@@ -154,15 +154,15 @@ final class FieldValueReader {
         }
         if (!kind.isWhole()) {
             double value = kind.checkedFinite(
-                    token.isNumeric() ? json.getDoubleValue() : NumberKind.parseDouble(json.getText()));
-            if (type.guessed() && NumberKind.isLarge(value)) {
-                return NumberKind.parseExact(json.getText());
+                    token.isNumeric() ? json.getDoubleValue() : NumericType.parseDouble(json.getText()));
+            if (type.guessed() && NumericType.isLarge(value)) {
+                return NumericType.parseExact(json.getText());
             }
             return value;
         }
         if (type.mayWiden() && newFields != null && !isLong(json.getText())) {
             newFields.widen(field);
-            return NumberKind.DOUBLE.checkedFinite(NumberKind.parseDouble(json.getText()));
+            return NumericType.DOUBLE.checkedFinite(NumericType.parseDouble(json.getText()));
         }
         return kind.parseWhole(json.getText(), field.coerces(options));
     }
@@ -240,14 +240,14 @@ final class FieldValueReader {
     }
 
     private static boolean isLong(String text) {
-        BigDecimal number = NumberKind.parseForRounding(text);
+        BigDecimal number = NumericType.parseForRounding(text);
         return number.compareTo(BigDecimal.valueOf(number.longValue())) == 0;
     }
 
     /** Some clients write a count of milliseconds as {@code 1.7e12}. */
     private static String dateText(JsonParser json) throws IOException {
         return json.currentToken() == JsonToken.VALUE_NUMBER_FLOAT
-                ? NumberKind.parseForRounding(json.getText()).toPlainString()
+                ? NumericType.parseForRounding(json.getText()).toPlainString()
                 : json.getText();
     }
 

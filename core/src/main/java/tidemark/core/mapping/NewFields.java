@@ -49,8 +49,8 @@ final class NewFields {
             case START_OBJECT -> addObject(name);
             case START_ARRAY -> addForArray(name);
             case VALUE_STRING -> add(forString(name, json.getText()));
-            case VALUE_NUMBER_INT -> add(forNumber(name, NumberKind.LONG));
-            case VALUE_NUMBER_FLOAT -> add(forNumber(name, NumberKind.FLOAT));
+            case VALUE_NUMBER_INT -> add(forNumber(name, NumericType.LONG));
+            case VALUE_NUMBER_FLOAT -> add(forNumber(name, NumericType.FLOAT));
             case VALUE_TRUE, VALUE_FALSE -> add(define(name, "boolean", typed("boolean")));
             default -> null;
         };
@@ -62,7 +62,7 @@ final class NewFields {
                 (name, seen) ->
                         seen instanceof FieldMapping wide && wide.typeName().equals("double")
                                 ? wide
-                                : field.guessedAs(NumberKind.DOUBLE));
+                                : field.guessedAs(NumericType.DOUBLE));
     }
 
     Mapping applied() {
@@ -102,7 +102,7 @@ final class NewFields {
         return type.filter("geo_point"::equals).isPresent() ? addObject(name) : null;
     }
 
-    private Property forNumber(String name, NumberKind kind) {
+    private Property forNumber(String name, NumericType kind) {
         String detected = kind.isWhole() ? "long" : "double";
         Property property = define(name, detected, typed(kind.typeName()));
         boolean guessed =
@@ -114,7 +114,7 @@ final class NewFields {
         boolean detectable = text.length() <= LONGEST_DETECTED;
         Double number = detectable ? Doubles.tryParse(text) : null;
         if (number != null && Double.isFinite(number) && mapping.options().numericDetection()) {
-            return forNumber(name, Longs.tryParse(text) != null ? NumberKind.LONG : NumberKind.FLOAT);
+            return forNumber(name, Longs.tryParse(text) != null ? NumericType.LONG : NumericType.FLOAT);
         }
         // A bare number is never taken for a date, though "2024" and a count of milliseconds would parse as one.
         if (detectable && number == null) {

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.json.JsonCursor;
 
 /** Reads the definitions of objects, fields and aliases. */
@@ -90,7 +90,7 @@ enum PropertyParser {
             Parameter parameter = known.get(key);
             if (parameter == null && !isStructural(key)) {
                 throw definition.error("unknown parameter [" + key + "] on mapper [" + name + "] of type ["
-                        + type.name() + "]" + Spelling.hint(key, known.keySet()));
+                        + type.name() + "]" + SpellingHints.hint(key, known.keySet()));
             }
             if (parameter != null && !value.node().isNull()) {
                 given.put(parameter, parameter.canonical(value));

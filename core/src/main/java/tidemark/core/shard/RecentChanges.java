@@ -18,7 +18,7 @@ public interface RecentChanges {
         }
 
         @Override
-        public void hurry(int partition) {}
+        public void requestCommit(int partition) {}
     };
 
     /** The document is null if it was deleted. */
@@ -28,5 +28,5 @@ public interface RecentChanges {
     Optional<List<Change>> between(ShardId shard, long after, long upTo);
 
     /** Has the changelog committed without delay. */
-    void hurry(int partition);
+    void requestCommit(int partition);
 }

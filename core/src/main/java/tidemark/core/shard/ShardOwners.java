@@ -18,7 +18,7 @@ import tidemark.core.write.StoredDocument;
  */
 public interface ShardOwners {
     /** How long a read waits for an owner, unless its caller says. */
-    Duration READ_PATIENCE = Duration.ofSeconds(30);
+    Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
     int partitionCount();
 

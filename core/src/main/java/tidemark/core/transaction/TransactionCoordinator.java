@@ -16,7 +16,7 @@ import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.StepResult;
 import tidemark.core.log.Transaction;
-import tidemark.core.log.Transaction.Fate;
+import tidemark.core.log.Transaction.Decision;
 import tidemark.core.log.WritePosition;
 import tidemark.core.write.Verdict;
 
@@ -36,11 +36,11 @@ public final class TransactionCoordinator {
      * @param since when the request began; the transaction that has waited longest goes first
      * @param mayGoOn asked each time that a lock was met
      */
-    public record Patience(long since, BooleanSupplier mayGoOn) {}
+    public record LockWait(long since, BooleanSupplier mayGoOn) {}
 
     private final TransactionPlan plan;
     private final Transaction transaction;
-    private final Patience patience;
+    private final LockWait patience;
     private final Map<Integer, StepResult> results = new TreeMap<>();
     private final List<Integer> locked = new ArrayList<>();
     private TransactionOutcome.@Nullable Halted firstHalt;
@@ -49,16 +49,16 @@ public final class TransactionCoordinator {
     /** Null until the finale, if there is one, has been heard of. */
     private @Nullable List<RedisReply> keyReplies;
 
-    private TransactionCoordinator(TransactionPlan plan, Transaction transaction, Patience patience) {
+    private TransactionCoordinator(TransactionPlan plan, Transaction transaction, LockWait patience) {
         this.plan = plan;
         this.transaction = transaction;
         this.patience = patience;
-        this.changesSomething = plan.finale() != null || plan.recording() != null;
-        this.keyReplies = plan.finale() == null ? List.of() : null;
+        this.changesSomething = plan.keyCommit() != null || plan.recording() != null;
+        this.keyReplies = plan.keyCommit() == null ? List.of() : null;
     }
 
     public static ProtocolStep<TransactionOutcome> begin(
-            TransactionPlan plan, UUID id, long expiresAt, Patience patience) {
+            TransactionPlan plan, UUID id, long expiresAt, LockWait patience) {
         TransactionCoordinator coordinator =
                 new TransactionCoordinator(plan, new Transaction(id, expiresAt, plan.partitions()), patience);
         return plan.partitions().size() == 1 ? coordinator.runAtOnce() : coordinator.prepare(0);
@@ -66,7 +66,7 @@ public final class TransactionCoordinator {
 
     private ProtocolStep<TransactionOutcome> runAtOnce() {
         Command command = new Command.Transact(
-                plan.steps().stream().map(TransactionPlan.Placed::step).toList());
+                plan.steps().stream().map(TransactionPlan.PartitionStep::step).toList());
         return askUntilFree(
                 transaction.home(),
                 plan.recorded(plan.concluding(command)),
@@ -142,7 +142,7 @@ public final class TransactionCoordinator {
             move = new ProtocolStep.Tell<>(
                     new PartitionRequest(
                             partition,
-                            new Command.Finish(transaction, Fate.ROLLED_BACK, partition == transaction.home())),
+                            new Command.Finish(transaction, Decision.ROLLED_BACK, partition == transaction.home())),
                     move);
         }
         return move;
@@ -154,11 +154,11 @@ public final class TransactionCoordinator {
         locked.removeFirst();
         return ProtocolStep.ask(
                 transaction.home(),
-                propose(Fate.ROLLED_BACK),
+                propose(Decision.ROLLED_BACK),
                 response -> rollBack(
                         switch (response) {
                             case PartitionResponse.Answered(Answer.Finished end)
-                            when end.fate() == Fate.ROLLED_BACK -> ending;
+                            when end.decision() == Decision.ROLLED_BACK -> ending;
                             case PartitionResponse.Answered other ->
                                 new TransactionOutcome.Expired(transaction.expiresAt());
                             case PartitionResponse.Lost(Failure failure) -> notApplied(failure);
@@ -167,7 +167,7 @@ public final class TransactionCoordinator {
 
     private ProtocolStep<TransactionOutcome> commit() {
         return ProtocolStep.ask(
-                transaction.home(), plan.concluding(propose(Fate.COMMITTED)), response -> switch (response) {
+                transaction.home(), plan.concluding(propose(Decision.COMMITTED)), response -> switch (response) {
                     case PartitionResponse.Answered(Answer answer) -> follow(answer);
                     case PartitionResponse.Lost(Failure failure) ->
                         failure.is(ErrorType.OUTCOME_UNKNOWN) ? settle(failure) : rollBack(notApplied(failure));
@@ -178,7 +178,7 @@ public final class TransactionCoordinator {
     private ProtocolStep<TransactionOutcome> settle(Failure unknown) {
         return ProtocolStep.ask(
                 transaction.home(),
-                propose(Fate.ABANDONED),
+                propose(Decision.ABANDONED),
                 response -> response instanceof PartitionResponse.Answered(Answer answer)
                         ? follow(answer)
                         : new ProtocolStep.Done<>(new TransactionOutcome.Failed(unknown)));
@@ -192,11 +192,11 @@ public final class TransactionCoordinator {
         if (!(fromHome instanceof Answer.Finished end)) {
             return rollBack(declined(fromHome));
         }
-        return switch (end.fate()) {
+        return switch (end.decision()) {
             case COMMITTED -> {
                 stamp(transaction.home(), end.stamps());
                 yield ProtocolStep.askAll(
-                        transaction.others(), new Command.Finish(transaction, Fate.COMMITTED, false), this::collect);
+                        transaction.others(), new Command.Finish(transaction, Decision.COMMITTED, false), this::collect);
             }
             case ROLLED_BACK, ABANDONED -> rollBack(new TransactionOutcome.Expired(transaction.expiresAt()));
             case FORGOTTEN -> unknown("the transaction may or may not have been committed");
@@ -206,7 +206,7 @@ public final class TransactionCoordinator {
     private ProtocolStep<TransactionOutcome> collect(List<PartitionResponse> responses) {
         for (int i = 0; i < responses.size(); i++) {
             if (!(responses.get(i) instanceof PartitionResponse.Answered(Answer.Finished end)
-                    && end.fate() == Fate.COMMITTED)) {
+                    && end.decision() == Decision.COMMITTED)) {
                 return unknown("the transaction was committed, but its results from partition ["
                         + transaction.others().get(i) + "] could not be had");
             }
@@ -239,8 +239,8 @@ public final class TransactionCoordinator {
         }
     }
 
-    private Command propose(Fate fate) {
-        return new Command.Finish(transaction, fate, true);
+    private Command propose(Decision decision) {
+        return new Command.Finish(transaction, decision, true);
     }
 
     private static TransactionOutcome notApplied(Failure cause) {

@@ -16,20 +16,20 @@ import tidemark.core.log.TransactionStep;
  * @param recording if given, each partition's results go into its journal when the transaction commits there
  */
 public record TransactionPlan(
-        List<Placed> steps,
-        @Nullable KeyCommit finale,
+        List<PartitionStep> steps,
+        @Nullable KeyCommit keyCommit,
         @Nullable JournalRecording recording) {
 
-    public TransactionPlan(List<Placed> steps, @Nullable KeyCommit finale) {
-        this(steps, finale, null);
+    public TransactionPlan(List<PartitionStep> steps, @Nullable KeyCommit keyCommit) {
+        this(steps, keyCommit, null);
     }
 
-    public record Placed(int partition, TransactionStep step) {}
+    public record PartitionStep(int partition, TransactionStep step) {}
 
     /** In ascending order. */
     public List<Integer> partitions() {
-        Stream<Integer> ofFinale = finale == null ? Stream.of() : Stream.of(KeyBatch.PARTITION);
-        return Stream.concat(ofFinale, steps.stream().map(Placed::partition))
+        Stream<Integer> ofFinale = keyCommit == null ? Stream.of() : Stream.of(KeyBatch.PARTITION);
+        return Stream.concat(ofFinale, steps.stream().map(PartitionStep::partition))
                 .distinct()
                 .sorted()
                 .toList();
@@ -40,7 +40,7 @@ public record TransactionPlan(
     }
 
     Command concluding(Command commit) {
-        return finale == null ? commit : new Command.Conclude(commit, finale);
+        return keyCommit == null ? commit : new Command.Conclude(commit, keyCommit);
     }
 
     /** The positions of a partition's steps, among those that come before {@code end}. */

@@ -3,7 +3,7 @@ package tidemark.core.transaction;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
 import tidemark.core.log.Transaction;
-import tidemark.core.log.Transaction.Fate;
+import tidemark.core.log.Transaction.Decision;
 
 /**
  * Ends a transaction that has outlived its time: proposes to abandon it at home, and has the other partitions follow
@@ -17,15 +17,15 @@ public final class TransactionRecovery {
     public static ProtocolStep<Boolean> of(Transaction transaction) {
         return ProtocolStep.ask(
                 transaction.home(),
-                new Command.Finish(transaction, Fate.ABANDONED, true),
+                new Command.Finish(transaction, Decision.ABANDONED, true),
                 response -> response instanceof PartitionResponse.Answered(Answer.Finished end)
-                        ? spread(transaction, end.fate() == Fate.COMMITTED)
+                        ? spread(transaction, end.decision() == Decision.COMMITTED)
                         : new ProtocolStep.Done<>(false));
     }
 
     /** Home forgets a commit only once all have applied it, so to abandon a forgotten transaction undoes nothing. */
     private static ProtocolStep<Boolean> spread(Transaction transaction, boolean committed) {
-        Command finish = new Command.Finish(transaction, committed ? Fate.COMMITTED : Fate.ABANDONED, false);
+        Command finish = new Command.Finish(transaction, committed ? Decision.COMMITTED : Decision.ABANDONED, false);
         return ProtocolStep.askAll(transaction.others(), finish, responses -> {
             boolean allEnded = responses.stream().allMatch(PartitionResponse.Answered.class::isInstance);
             return committed && allEnded

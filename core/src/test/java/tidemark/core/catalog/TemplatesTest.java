@@ -31,13 +31,13 @@ class TemplatesTest {
 
     @Test
     void everyMatchingLegacyTemplateAppliesInOrder() {
-        assertThat(legacy.blueprintFor("homes-1").settings().toJson(true))
+        assertThat(legacy.specFor("homes-1").settings().toJson(true))
                 .isEqualTo(json("{'index.number_of_shards': '2', 'index.hidden': 'true'}"));
     }
 
     @Test
     void theComposableTemplateOfHighestPriorityAppliesAloneOverItsComponents() {
-        IndexSpec blueprint = composed.blueprintFor("homes-1");
+        IndexSpec blueprint = composed.specFor("homes-1");
 
         assertThat(blueprint.settings().toJson(true))
                 .isEqualTo(json("{'index.number_of_shards': '4', 'index.max_result_window': '5'}"));
@@ -67,6 +67,6 @@ class TemplatesTest {
                 "t",
                 "{'index_patterns': 'x', 'composed_of': 'base', 'ignore_missing_component_templates': 'base'}"));
 
-        assertThat(templates.blueprintFor("x")).isEqualTo(IndexSpec.EMPTY);
+        assertThat(templates.specFor("x")).isEqualTo(IndexSpec.EMPTY);
     }
 }

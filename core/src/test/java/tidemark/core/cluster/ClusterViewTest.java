@@ -26,7 +26,7 @@ class ClusterViewTest {
                         wholeness(3, OWNER, COPY),
                         wholeness(3, OWNER, STANDBY, COPY, indexer("b", true)),
                         wholeness(3, OWNER, COPY, indexer("a", false))))
-                .containsOnly(HealthStatus.WHOLE);
+                .containsOnly(HealthStatus.HEALTHY);
     }
 
     @Test
@@ -35,7 +35,7 @@ class ClusterViewTest {
                         wholeness(2, OWNER, COPY),
                         wholeness(3, OWNER, IDLE_STORE, COPY),
                         wholeness(3, OWNER, COPY, indexer("b", false))))
-                .containsOnly(HealthStatus.SHORT_OF_COPIES);
+                .containsOnly(HealthStatus.UNDER_REPLICATED);
     }
 
     @Test
@@ -53,7 +53,7 @@ class ClusterViewTest {
     }
 
     private static HealthStatus wholeness(int inSyncOfThree, NodeStatus... nodes) {
-        return new ClusterView(List.of(nodes), Map.of(0, new ReplicaCounts(3, inSyncOfThree, 3))).wholenessOf(0);
+        return new ClusterView(List.of(nodes), Map.of(0, new ReplicaCounts(3, inSyncOfThree, 3))).healthOf(0);
     }
 
     private static NodeStatus owner(long term) {

@@ -97,7 +97,7 @@ class FormatTest {
                         "10 00000001 05" + KEY_BYTES + "0000000000000004 00 0000000344454c 00000001 000000027b7d"),
                 Arguments.of(
                         new Command.Conclude(
-                                new Command.Finish(TRANSACTION, Transaction.Fate.COMMITTED, true),
+                                new Command.Finish(TRANSACTION, Transaction.Decision.COMMITTED, true),
                                 new KeyCommit(new KeyBatch(List.of(), List.of(), true), Optional.of(5L))),
                         "15 12" + TRANSACTION_BYTES + "00 01 01 00000000 00000000 01 0000000000000005"),
                 Arguments.of(
@@ -174,7 +174,7 @@ class FormatTest {
         Catalog catalog = Catalog.from(new CatalogEntries(1, entries), Catalog.EMPTY);
 
         assertThat(catalog.settings().kept().orElseThrow().history())
-                .isEqualTo(new History(Duration.ofSeconds(2), 3, 4, Duration.ofMillis(5)));
+                .isEqualTo(new HistoryRetention(Duration.ofSeconds(2), 3, 4, Duration.ofMillis(5)));
         assertThat(catalog.entries()).usingRecursiveComparison().isEqualTo(entries);
     }
 
@@ -242,8 +242,8 @@ class FormatTest {
         return Arguments.of(new Command.Restore(INDEX, step), "40" + INDEX_BYTES + hex);
     }
 
-    private static Command write(WriteAction action, WriteCondition expectation) {
-        return new Command.Write(List.of(new Operation(KEY, 4, "r", action, expectation)));
+    private static Command write(WriteAction action, WriteCondition condition) {
+        return new Command.Write(List.of(new Operation(KEY, 4, "r", action, condition)));
     }
 
     private static byte[] bytes(String hex) {

@@ -9,7 +9,7 @@ class HistoryReachTest {
     private static final long MINUTE = 60_000;
     private static final long HOUR = 60 * MINUTE;
     private static final long CHANGE = 1_000 * HOUR;
-    private static final History LENGTHENED = new History(Duration.ofHours(1)).changedTo(Duration.ofDays(7), CHANGE);
+    private static final HistoryRetention LENGTHENED = new HistoryRetention(Duration.ofHours(1)).changedTo(Duration.ofDays(7), CHANGE);
 
     @Test
     void aLongerHistoryDoesNotReachBehindTheShorterOne() {
@@ -19,7 +19,7 @@ class HistoryReachTest {
 
     @Test
     void aReaderFromBeforeTheChangeHasOnlyAsLongAsKafkaKeptRemovalsThen() {
-        History again = LENGTHENED.changedTo(Duration.ofDays(30), CHANGE + HOUR);
+        HistoryRetention again = LENGTHENED.changedTo(Duration.ofDays(30), CHANGE + HOUR);
 
         assertThat(LENGTHENED.reaches(CHANGE - MINUTE, CHANGE + 13 * HOUR)).isFalse();
         assertThat(again.reaches(CHANGE - MINUTE, CHANGE + 13 * HOUR)).isFalse();

@@ -11,7 +11,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.json.JsonCursor;
 import tidemark.search.aggregation.bucket.FilterAggregation;
 import tidemark.search.aggregation.bucket.FiltersAggregation;
@@ -97,7 +97,7 @@ final class AggregationParser {
         Function<AggregationDefinition, Aggregation> parser = PARSERS.get(options.name());
         if (parser == null) {
             throw named.error("Unknown aggregation type [" + options.name() + "]"
-                    + Spelling.hint(options.name(), PARSERS.keySet()) + "; the supported types are "
+                    + SpellingHints.hint(options.name(), PARSERS.keySet()) + "; the supported types are "
                     + new TreeSet<>(PARSERS.keySet()));
         }
         List<String> path =

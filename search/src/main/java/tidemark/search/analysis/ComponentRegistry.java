@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.json.JsonCursor;
 
 /** The components of one kind that an index can name: those it defines, and behind them the built-in ones. */
@@ -45,7 +45,7 @@ final class ComponentRegistry<T> {
         if (!has(name)) {
             Set<String> known = Sets.union(made.keySet(), types.keySet());
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                    "failed to find " + kind + " [" + name + "]" + Spelling.hint(name, known));
+                    "failed to find " + kind + " [" + name + "]" + SpellingHints.hint(name, known));
         }
         return made.computeIfAbsent(name, type -> make(ComponentSettings.readyMade(kind, type)));
     }

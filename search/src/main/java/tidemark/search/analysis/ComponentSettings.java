@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
@@ -95,7 +95,7 @@ final class ComponentSettings {
     <T> T choose(String key, String value, Map<String, T> table) {
         T row = table.get(value);
         if (row == null) {
-            throw error("unknown " + key + " [" + value + "]" + Spelling.hint(value, table.keySet()));
+            throw error("unknown " + key + " [" + value + "]" + SpellingHints.hint(value, table.keySet()));
         }
         return row;
     }
@@ -122,7 +122,7 @@ final class ComponentSettings {
      */
     void refuseMisspellings() {
         for (String key : settings.fields().keySet()) {
-            String hint = asked.contains(key) ? "" : Spelling.hint(key, asked);
+            String hint = asked.contains(key) ? "" : SpellingHints.hint(key, asked);
             if (!hint.isEmpty()) {
                 throw error("unknown option [" + key + "]" + hint);
             }

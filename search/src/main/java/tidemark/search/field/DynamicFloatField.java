@@ -26,16 +26,16 @@ import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.NumericUtils;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.mapping.FieldType;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 
 /**
  * A {@code float} or {@code double} that dynamic mapping chose. Every value is kept as its nearest double, which serves
- * all reads that involve no {@linkplain NumberKind#LARGE large} value. A large value may be an id, so it is also kept
+ * all reads that involve no {@linkplain NumericType#LARGE large} value. A large value may be an id, so it is also kept
  * exactly: as a long if it was indexed before the field widened, and otherwise as a term.
  */
 public final class DynamicFloatField extends NumericField {
-    private static final long LARGEST_SMALL_CODE = NumericUtils.doubleToSortableLong(NumberKind.LARGE) - 1;
-    private static final long LOWEST_SMALL_CODE = NumericUtils.doubleToSortableLong(-NumberKind.LARGE) + 1;
+    private static final long LARGEST_SMALL_CODE = NumericUtils.doubleToSortableLong(NumericType.LARGE) - 1;
+    private static final long LOWEST_SMALL_CODE = NumericUtils.doubleToSortableLong(-NumericType.LARGE) + 1;
     private static final BigDecimal BEYOND_DOUBLES = new BigDecimal("1e400");
 
     private final String doublesName;
@@ -53,7 +53,7 @@ public final class DynamicFloatField extends NumericField {
         super(traits, false);
         doublesName = traits.name() + LuceneFieldNames.DOUBLE_SUFFIX;
         termsName = traits.name() + LuceneFieldNames.EXACT_SUFFIX;
-        longs = new IntegerField(traits, new FieldType.Numeric(NumberKind.LONG, 1, false));
+        longs = new IntegerField(traits, new FieldType.Numeric(NumericType.LONG, 1, false));
     }
 
     @Override
@@ -153,7 +153,7 @@ public final class DynamicFloatField extends NumericField {
             List<BigDecimal> large = new ArrayList<>();
             for (int left = wholes.advanceExact(doc) ? wholes.docValueCount() : 0; left > 0; left--) {
                 long whole = wholes.nextValue();
-                if (NumberKind.isLarge((double) whole)) {
+                if (NumericType.isLarge((double) whole)) {
                     large.add(BigDecimal.valueOf(whole));
                 }
             }
@@ -164,7 +164,7 @@ public final class DynamicFloatField extends NumericField {
             int next = 0;
             for (int left = doubles.advanceExact(doc) ? doubles.docValueCount() : 0; left > 0; left--) {
                 double nearest = toDouble(doubles.nextValue());
-                if (!NumberKind.isLarge(nearest)) {
+                if (!NumericType.isLarge(nearest)) {
                     values.add(nearest);
                 } else if (next < large.size() && large.get(next).doubleValue() == nearest) {
                     values.add(large.get(next++));
@@ -212,7 +212,7 @@ public final class DynamicFloatField extends NumericField {
     }
 
     private static BytesRef boundTerm(Number bound) {
-        return NumberKind.isLarge(bound.doubleValue())
+        return NumericType.isLarge(bound.doubleValue())
                 ? DecimalTerms.encode(finite(bound))
                 : DecimalTerms.BETWEEN_SIGNS;
     }
@@ -232,7 +232,7 @@ public final class DynamicFloatField extends NumericField {
     }
 
     private Number parse(String text) {
-        Number value = NumberKind.parseExact(text);
+        Number value = NumericType.parseExact(text);
         if (Double.isNaN(value.doubleValue())) {
             throw unsupported("the value [NaN]");
         }

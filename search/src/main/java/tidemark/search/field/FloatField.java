@@ -7,7 +7,7 @@ import org.apache.lucene.search.Query;
 import org.apache.lucene.util.NumericUtils;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.mapping.FieldType;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 
 /**
  * A declared {@code double}, {@code float}, {@code half_float} or {@code scaled_float}. The last two are rounded to their
@@ -23,7 +23,7 @@ public final class FloatField extends NumericField {
     }
 
     private FloatField(FieldTraits traits, FieldType.Numeric type, boolean decimals) {
-        super(traits, type.kind() == NumberKind.FLOAT || type.kind() == NumberKind.HALF_FLOAT);
+        super(traits, type.kind() == NumericType.FLOAT || type.kind() == NumericType.HALF_FLOAT);
         this.type = type;
         this.traits = traits;
         this.decimals = decimals;
@@ -31,7 +31,7 @@ public final class FloatField extends NumericField {
 
     /** Lets each float stand for its shortest decimal, so that 19.99 here equals 19.99 in an index that keeps doubles. */
     FloatField asDecimals() {
-        return new FloatField(traits, type, type.kind() == NumberKind.FLOAT);
+        return new FloatField(traits, type, type.kind() == NumericType.FLOAT);
     }
 
     public boolean readsAsDecimals() {
@@ -103,7 +103,7 @@ public final class FloatField extends NumericField {
     }
 
     private double parse(String text) {
-        double value = NumberKind.parseDouble(text);
+        double value = NumericType.parseDouble(text);
         if (Double.isNaN(value)) {
             throw unsupported("the value [NaN]");
         }

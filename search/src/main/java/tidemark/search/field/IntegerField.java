@@ -8,7 +8,7 @@ import org.apache.lucene.search.Query;
 import org.apache.lucene.util.NumericUtils;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.mapping.FieldType;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 
 /** A {@code long}, {@code integer}, {@code short} or {@code byte}. */
 public final class IntegerField extends NumericField {
@@ -17,7 +17,7 @@ public final class IntegerField extends NumericField {
     private final @Nullable String doublesName;
 
     IntegerField(FieldTraits traits, FieldType.Numeric type) {
-        super(traits, type.kind() != NumberKind.LONG);
+        super(traits, type.kind() != NumericType.LONG);
         lowest = BigDecimal.valueOf(type.kind().lowest());
         highest = BigDecimal.valueOf(type.kind().highest());
         doublesName = type.mayWiden() ? traits.name() + LuceneFieldNames.DOUBLE_SUFFIX : null;
@@ -26,7 +26,7 @@ public final class IntegerField extends NumericField {
     @Override
     public Query termsQuery(List<String> values, DateOptions dates) {
         return codesAmong(values.stream()
-                .map(NumberKind::parseForRounding)
+                .map(NumericType::parseForRounding)
                 .filter(value -> value.compareTo(lowest) >= 0 && value.compareTo(highest) <= 0)
                 .filter(value -> value.compareTo(BigDecimal.valueOf(value.longValue())) == 0)
                 .mapToLong(BigDecimal::longValue)
@@ -62,6 +62,6 @@ public final class IntegerField extends NumericField {
     }
 
     private static BigDecimal rounded(String number, RoundingMode mode) {
-        return NumberKind.parseForRounding(number).setScale(0, mode);
+        return NumericType.parseForRounding(number).setScale(0, mode);
     }
 }

@@ -11,7 +11,7 @@ import java.time.ZoneId;
 import java.util.Locale;
 import tidemark.core.error.ErrorType;
 import tidemark.core.mapping.FieldType;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 import tidemark.core.time.DateMath;
 
 /** Shows and reads the values of a {@link NumericField}. Not for sharing between threads. */
@@ -62,7 +62,7 @@ public sealed interface NumericFormat {
             if (whole != null) {
                 return whole;
             }
-            return NumberKind.parseExact(text);
+            return NumericType.parseExact(text);
         }
     }
 

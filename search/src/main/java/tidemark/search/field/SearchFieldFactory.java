@@ -12,7 +12,7 @@ import tidemark.core.json.Json;
 import tidemark.core.mapping.FieldMapping;
 import tidemark.core.mapping.FieldType;
 import tidemark.core.mapping.Mapping;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 import tidemark.core.mapping.Property;
 import tidemark.search.analysis.AnalyzerUse;
 import tidemark.search.analysis.IndexAnalyzers;
@@ -21,7 +21,7 @@ import tidemark.search.analysis.IndexAnalyzers;
 final class SearchFieldFactory {
     private static final FieldType.Keyword PLAIN_KEYWORD = new FieldType.Keyword(
             Integer.MAX_VALUE, null, false, new FieldType.Postings(FieldType.IndexOptions.DOCS, false, false));
-    private static final FieldType.Numeric PLAIN_LONG = new FieldType.Numeric(NumberKind.LONG, 1, false);
+    private static final FieldType.Numeric PLAIN_LONG = new FieldType.Numeric(NumericType.LONG, 1, false);
 
     private final IndexAnalyzers analyzers;
     private final FielddataCache fielddata;

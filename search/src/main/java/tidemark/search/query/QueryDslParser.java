@@ -11,7 +11,7 @@ import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.Query;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 
@@ -106,7 +106,7 @@ public final class QueryDslParser {
             throw query.error("unknown query [" + name + "]"
                     + (UNSUPPORTED.contains(name) || name.startsWith("span_")
                             ? ": it is not supported"
-                            : Spelling.hint(name, PARSERS.keySet())));
+                            : SpellingHints.hint(name, PARSERS.keySet())));
         }
         if (fields.size() > 1) {
             throw query.error("[" + name + "] malformed query, expected one query but found " + fields.keySet());

@@ -22,7 +22,7 @@ import org.apache.lucene.search.grouping.SearchGroup;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.mapping.FieldType;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 import tidemark.search.field.BytesField;
 import tidemark.search.field.DynamicFloatField;
 import tidemark.search.field.IndexSchema;
@@ -157,7 +157,7 @@ final class CollapsingTopDocsSelector implements TopDocsSelector {
                 return codes.nextValue();
             }
             double value = numbers.toDouble(codes.nextValue());
-            return numbers instanceof DynamicFloatField && NumberKind.isLarge(value)
+            return numbers instanceof DynamicFloatField && NumericType.isLarge(value)
                     ? exact.of(doc).getFirst()
                     : Double.valueOf(value);
         }

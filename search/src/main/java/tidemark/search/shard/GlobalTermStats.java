@@ -11,7 +11,7 @@ import org.apache.lucene.index.Term;
 import tidemark.core.mapping.FieldMapping;
 import tidemark.core.mapping.FieldType;
 import tidemark.core.mapping.Mapping;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 import tidemark.core.mapping.Property;
 import tidemark.search.query.TermExpansions;
 import tidemark.search.sort.SortValue;
@@ -68,7 +68,7 @@ public record GlobalTermStats(
                         instanceof FieldType.Numeric number) {
                     if (number.guessed() && !number.kind().isWhole()) {
                         guessed.add(property.name());
-                    } else if (number.kind() == NumberKind.FLOAT) {
+                    } else if (number.kind() == NumericType.FLOAT) {
                         floats.add(property.name());
                     }
                 }

@@ -7,7 +7,7 @@ import org.apache.lucene.search.SortField;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 import tidemark.search.field.NumericFormat;
 
 /** Numbers that neither a long nor a double can all hold. The comparator holds the sort values themselves. */
@@ -32,6 +32,6 @@ record ExactNumberSortColumn(SortField field) implements SortColumn {
 
     @Override
     public SortValue read(JsonCursor shown, Instant now) {
-        return SortValue.of(NumberKind.parseExact(shown.string()));
+        return SortValue.of(NumericType.parseExact(shown.string()));
     }
 }

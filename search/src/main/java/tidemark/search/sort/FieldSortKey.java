@@ -21,7 +21,7 @@ import org.apache.lucene.util.IOFunction;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.FieldType;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 import tidemark.search.field.BytesField;
 import tidemark.search.field.DateField;
 import tidemark.search.field.DynamicFloatField;
@@ -138,7 +138,7 @@ record FieldSortKey(
         }
         try {
             return field.mayHoldLargeValues(context.searcher().getIndexReader())
-                    || (hasMissingValue() && NumberKind.parseExact(missing) instanceof BigDecimal);
+                    || (hasMissingValue() && NumericType.parseExact(missing) instanceof BigDecimal);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -5,7 +5,7 @@ import java.math.RoundingMode;
 import java.util.Arrays;
 import java.util.List;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 
 /** Which value stands for a document that has several. Each method may reorder the first {@code count} values. */
 enum SortMode {
@@ -56,7 +56,7 @@ enum SortMode {
         BigDecimal sum = addends.stream().map(SortValue::decimal).reduce(BigDecimal.ZERO, BigDecimal::add);
         BigDecimal quotient =
                 sum.divide(BigDecimal.valueOf(divisor), Math.max(sum.scale(), 0) + 1, RoundingMode.HALF_EVEN);
-        return NumberKind.isLarge(quotient.doubleValue())
+        return NumericType.isLarge(quotient.doubleValue())
                 ? SortValue.of(quotient)
                 : new SortValue.Real(sum.doubleValue() / divisor);
     }

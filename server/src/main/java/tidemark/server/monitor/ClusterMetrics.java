@@ -70,7 +70,7 @@ record ClusterMetrics(Cluster cluster, StatusSource self, int partitions) implem
             counts.put(status.label(), 0);
         }
         IntStream.range(0, partitions)
-                .mapToObj(partition -> ClusterHealth.Status.of(view.wholenessOf(partition)))
+                .mapToObj(partition -> ClusterHealth.Status.of(view.healthOf(partition)))
                 .forEach(status -> counts.merge(status.label(), 1, Integer::sum));
         return gauge("tidemark_partitions", "The cluster's partitions, by their health.", "status", counts);
     }

@@ -267,7 +267,7 @@ final class NodeBuilder {
         try {
             catalogs.finishDeletions();
         } catch (TidemarkException e) {
-            if (!e.failure().isPassing()) {
+            if (!e.failure().isTransient()) {
                 throw e;
             }
             LOG.info("Left the sweep of deleted indices to the next deletion or start: {}", e.getMessage());

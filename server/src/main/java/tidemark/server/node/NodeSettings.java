@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import tidemark.core.cluster.Role;
-import tidemark.core.log.History;
+import tidemark.core.log.HistoryRetention;
 import tidemark.core.log.Topics;
 
 /**
@@ -31,7 +31,7 @@ public record NodeSettings(
         Kafka kafka,
         Topics topics,
         OptionalInt partitions,
-        Optional<History> history,
+        Optional<HistoryRetention> history,
         Duration trimInterval,
         Duration slowRequest,
         boolean acceptDataLoss) {

@@ -18,7 +18,7 @@ import tidemark.cluster.write.CatalogService;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.ClusterSettings.KeptHistory;
 import tidemark.core.error.ErrorType;
-import tidemark.core.log.History;
+import tidemark.core.log.HistoryRetention;
 import tidemark.core.log.Topics;
 import tidemark.topology.streams.Compaction;
 import tidemark.topology.streams.LogReplicas;
@@ -78,8 +78,8 @@ public final class TopicMaintenance implements Retention, AutoCloseable {
     }
 
     @Override
-    public History of(Catalog catalog) {
-        History stored = stored(catalog).history();
+    public HistoryRetention of(Catalog catalog) {
+        HistoryRetention stored = stored(catalog).history();
         // The start of this node may have found the changelog without a history.
         return stored.startingAt(Math.max(stored.start(), log.history().start()));
     }
@@ -175,12 +175,12 @@ public final class TopicMaintenance implements Retention, AutoCloseable {
     }
 
     private boolean isSettled(Catalog catalog, Duration wanted, long now) {
-        History history = of(catalog);
+        HistoryRetention history = of(catalog);
         return history.equals(stored(catalog).history()) && history.length().equals(wanted) && history.start() <= now;
     }
 
     /** A catalog that has never been changed has no index and so no reader, and must stay open to a restore. */
-    private void record(BiFunction<Catalog, History, History> change) {
+    private void record(BiFunction<Catalog, HistoryRetention, HistoryRetention> change) {
         catalogs.update(catalog -> catalog.version() == 0
                 ? catalog
                 : catalog.with(catalog.settings()
@@ -193,7 +193,7 @@ public final class TopicMaintenance implements Retention, AutoCloseable {
 
     private KeptHistory stored(Catalog catalog) {
         Duration atStart = log.history().length();
-        return catalog.settings().kept().orElseGet(() -> new KeptHistory(atStart, new History(atStart)));
+        return catalog.settings().kept().orElseGet(() -> new KeptHistory(atStart, new HistoryRetention(atStart)));
     }
 
     /** A failure that repeats is logged once. */

@@ -149,11 +149,11 @@ final class Draft implements Ledger {
         StoredDocument found = current instanceof DocumentState.Live live ? live.document() : null;
         Optional<String> conflict = read.mustExist() && found == null
                 ? Optional.of("document does not exist")
-                : Conditions.conflict(read.expectation(), current);
+                : Conditions.conflict(read.condition(), current);
         if (conflict.isPresent()) {
             return Optional.of(new WriteOutcome.Failed(ShardWriter.conflict(index, read.key(), conflict.get())));
         }
-        Optional<Failure> ambiguity = Conditions.ambiguity(read.expectation(), read.key(), this);
+        Optional<Failure> ambiguity = Conditions.ambiguity(read.condition(), read.key(), this);
         if (ambiguity.isPresent()) {
             return Optional.of(new WriteOutcome.Failed(ambiguity.get()));
         }

@@ -65,8 +65,8 @@ final class Journals {
         table.take(transaction)
                 .ifPresent(pending -> table.head(pending.journal()).ifPresent(before -> {
                     Head head = before.plusPrepared(-1);
-                    if (answer instanceof Answer.Finished(Transaction.Fate fate, List<WritePosition> stamps)
-                            && fate == Transaction.Fate.COMMITTED
+                    if (answer instanceof Answer.Finished(Transaction.Decision decision, List<WritePosition> stamps)
+                            && decision == Transaction.Decision.COMMITTED
                             && pending.entry().answer() instanceof Answer.Ran ran) {
                         head = table.add(
                                 pending.journal(),

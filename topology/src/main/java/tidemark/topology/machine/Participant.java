@@ -10,7 +10,7 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
 import tidemark.core.log.KeyCommit;
 import tidemark.core.log.Transaction;
-import tidemark.core.log.Transaction.Fate;
+import tidemark.core.log.Transaction.Decision;
 import tidemark.core.log.TransactionStep;
 import tidemark.core.log.WritePosition;
 import tidemark.core.write.Revision;
@@ -64,7 +64,7 @@ record Participant(TransactionTable transactions, Shards shards, Locks locks, Sh
         if (held.isEmpty()) {
             return transactions.end(transaction).orElseGet(() -> endUnprepared(transaction));
         }
-        boolean commits = command.proposed() == Fate.COMMITTED;
+        boolean commits = command.proposed() == Decision.COMMITTED;
         Answer.Finished end = new Answer.Finished(
                 command.proposed(), commits ? apply(held.get().writes()) : List.of());
         locks.release(transaction.id(), held.get());
@@ -78,17 +78,17 @@ record Participant(TransactionTable transactions, Shards shards, Locks locks, Sh
 
     /** Tests the finale's conditions, commits, and runs its commands on keys. A repeat finds no intent, and runs none. */
     Answer conclude(Command.Conclude command, KeyMachine keys, long catalogVersion) {
-        KeyCommit finale = command.finale();
+        KeyCommit keyCommit = command.keyCommit();
         if (command.commit() instanceof Command.Finish finish && !transactions.hasIntent(finish.transaction())) {
             return finish(finish);
         }
         boolean stale =
-                finale.catalogVersion().filter(seen -> seen != catalogVersion).isPresent();
-        if (stale || !keys.watchesHold(finale.keys().watches())) {
+                keyCommit.catalogVersion().filter(seen -> seen != catalogVersion).isPresent();
+        if (stale || !keys.watchesHold(keyCommit.keys().watches())) {
             return decline(command, stale ? new Answer.Stale() : new Answer.WatchTripped());
         }
         // The keys go first, since they may abort the transaction and a commit of its documents cannot be undone.
-        BatchResult staged = keys.stage(finale.keys().commands());
+        BatchResult staged = keys.stage(keyCommit.keys().commands());
         if (staged instanceof BatchResult.Aborted aborted) {
             return decline(command, new Answer.Aborted(aborted.failure()));
         }
@@ -104,13 +104,13 @@ record Participant(TransactionTable transactions, Shards shards, Locks locks, Sh
 
     private Answer decline(Command.Conclude command, Answer reason) {
         if (command.commit() instanceof Command.Finish finish) {
-            Answer unused = finish(new Command.Finish(finish.transaction(), Fate.ROLLED_BACK, true));
+            Answer unused = finish(new Command.Finish(finish.transaction(), Decision.ROLLED_BACK, true));
         }
         return reason;
     }
 
     Answer release(Command.Release command) {
-        Answer unused = finish(new Command.Finish(command.transaction(), Fate.ROLLED_BACK, true));
+        Answer unused = finish(new Command.Finish(command.transaction(), Decision.ROLLED_BACK, true));
         return new Answer.Verdicts(new DocumentWrites(shards, locks, context).decide(List.of(command.operation())));
     }
 
@@ -121,8 +121,8 @@ record Participant(TransactionTable transactions, Shards shards, Locks locks, Sh
 
     /** Recorded, so that a prepare that is still on its way is refused. */
     private Answer.Finished endUnprepared(Transaction transaction) {
-        Fate fate = transactions.remembers(transaction, context.now()) ? Fate.ABANDONED : Fate.FORGOTTEN;
-        Answer.Finished end = new Answer.Finished(fate, List.of());
+        Decision decision = transactions.remembers(transaction, context.now()) ? Decision.ABANDONED : Decision.FORGOTTEN;
+        Answer.Finished end = new Answer.Finished(decision, List.of());
         transactions.close(transaction, end, context.now());
         return end;
     }

@@ -120,7 +120,7 @@ public final class PartitionMachine {
         }
         return new DocumentTable(stores)
                 .live(key)
-                .flatMap(document -> Conditions.conflict(operation.expectation(), new DocumentState.Live(document)))
+                .flatMap(document -> Conditions.conflict(operation.condition(), new DocumentState.Live(document)))
                 .map(reason -> new WriteOutcome.Failed(ShardWriter.conflict(
                         definitions.get(key.index(), known.get().definitionVersion(), indices), key, reason)));
     }

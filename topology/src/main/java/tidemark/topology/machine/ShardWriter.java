@@ -62,7 +62,7 @@ final class ShardWriter {
         if (current instanceof Live(StoredDocument document)) {
             context.budget().spendBytes(document.source().size());
         }
-        Optional<Failure> ambiguity = Conditions.ambiguity(operation.expectation(), operation.key(), ledger);
+        Optional<Failure> ambiguity = Conditions.ambiguity(operation.condition(), operation.key(), ledger);
         try {
             return switch (effectOf(operation, current, ambiguity)) {
                 case Effect.Store(Source source) -> store(operation, current, source);
@@ -114,7 +114,7 @@ final class ShardWriter {
         WorkBudget budget = context.budget();
         if (current instanceof Live(StoredDocument document)) {
             checkCondition(operation, current, ambiguity);
-            ScriptContext.Subject subject =
+            ScriptContext.DocumentMetadata subject =
                     subject(operation, current, document.revision().version());
             return context.updates().ofExisting(update.edit(), document.source(), subject, budget::spendScriptSteps);
         }
@@ -123,7 +123,7 @@ final class ShardWriter {
             throw refusal(ErrorType.DOCUMENT_MISSING, operation, "document missing");
         }
         checkCondition(operation, current, ambiguity);
-        ScriptContext.Subject subject = subject(operation, current, null);
+        ScriptContext.DocumentMetadata subject = subject(operation, current, null);
         return context.updates().ofMissing(update.edit(), upsert, subject, budget::spendScriptSteps);
     }
 
@@ -146,7 +146,7 @@ final class ShardWriter {
 
     private Verdict remove(Operation operation, @Nullable DocumentState current) {
         Revision revision = nextRevision(operation, current);
-        long expiresAt = tombstoneExpiry(operation.expectation());
+        long expiresAt = tombstoneExpiry(operation.condition());
         if (current instanceof Tombstone earlier) {
             expiresAt = Math.max(expiresAt, earlier.expiresAt());
         }
@@ -154,9 +154,9 @@ final class ShardWriter {
         return done(operation, current instanceof Live ? Result.DELETED : Result.NOT_FOUND, revision, null);
     }
 
-    private long tombstoneExpiry(WriteCondition expectation) {
+    private long tombstoneExpiry(WriteCondition condition) {
         Optional<Duration> configured = index.settings().gcDeletes();
-        if (configured.isEmpty() && expectation instanceof WriteCondition.External) {
+        if (configured.isEmpty() && condition instanceof WriteCondition.External) {
             return Tombstone.NEVER;
         }
         long life = Math.max(0, configured.orElse(DEFAULT_TOMBSTONE_LIFE).toMillis());
@@ -165,7 +165,7 @@ final class ShardWriter {
 
     private Revision nextRevision(Operation operation, @Nullable DocumentState current) {
         long version = current == null ? 0 : current.revision().version();
-        if (operation.expectation() instanceof WriteCondition.External external) {
+        if (operation.condition() instanceof WriteCondition.External external) {
             return ledger.next(external.version());
         }
         if (version == Long.MAX_VALUE) {
@@ -175,7 +175,7 @@ final class ShardWriter {
     }
 
     private void checkCondition(Operation operation, @Nullable DocumentState current, Optional<Failure> ambiguity) {
-        Conditions.conflict(operation.expectation(), current).ifPresent(reason -> {
+        Conditions.conflict(operation.condition(), current).ifPresent(reason -> {
             throw conflict(index, operation.key(), reason).exception();
         });
         ambiguity.ifPresent(failure -> {
@@ -183,9 +183,9 @@ final class ShardWriter {
         });
     }
 
-    private ScriptContext.Subject subject(
+    private ScriptContext.DocumentMetadata subject(
             Operation operation, @Nullable DocumentState current, @Nullable Long version) {
-        return new ScriptContext.Subject(
+        return new ScriptContext.DocumentMetadata(
                 index.name(), operation.key().id(), routing(operation, current), version, context.wallTime());
     }
 

@@ -10,7 +10,7 @@ import tidemark.core.json.Source;
 import tidemark.core.write.Script;
 import tidemark.core.write.WriteAction.Edit;
 import tidemark.script.ScriptContext;
-import tidemark.script.ScriptContext.Subject;
+import tidemark.script.ScriptContext.DocumentMetadata;
 import tidemark.script.UpdateScript;
 
 /** Works out what an update makes of a document. */
@@ -24,7 +24,7 @@ final class Updates {
             .build(UpdateScript::compile);
 
     /** The steps that a script takes, whether or not it succeeds, are reported to {@code spent}. */
-    Effect ofExisting(Edit edit, Source current, Subject subject, LongConsumer spent) {
+    Effect ofExisting(Edit edit, Source current, DocumentMetadata subject, LongConsumer spent) {
         return switch (edit) {
             case Edit.Merge(Source partial, boolean detectNoop) -> {
                 Map<String, @Nullable Object> fields = current.toMap();
@@ -37,7 +37,7 @@ final class Updates {
         };
     }
 
-    Effect ofMissing(Edit edit, Source upsert, Subject subject, LongConsumer spent) {
+    Effect ofMissing(Edit edit, Source upsert, DocumentMetadata subject, LongConsumer spent) {
         return edit instanceof Edit.Run run && run.onUpsert()
                 ? run(run.script(), upsert, subject, spent)
                 : new Effect.Store(upsert);
@@ -58,7 +58,7 @@ final class Updates {
         return changed;
     }
 
-    private Effect run(Script script, Source source, Subject subject, LongConsumer spent) {
+    private Effect run(Script script, Source source, DocumentMetadata subject, LongConsumer spent) {
         ScriptContext context = new ScriptContext(subject, source);
         scripts.get(script.source()).run(context.map(), script.params().toMap(), spent);
         return switch (context.decision(ScriptContext.IDENTITY)) {

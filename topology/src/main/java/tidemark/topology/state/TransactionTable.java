@@ -17,7 +17,7 @@ import tidemark.core.log.TransactionFormat;
  * to do for it. How it ended is then remembered for long enough to tell any coordinator that is still waiting.
  */
 public record TransactionTable(Stores stores) {
-    private static final long MEMORY_MILLIS = Envelope.LIFE.multipliedBy(2).toMillis();
+    private static final long MEMORY_MILLIS = Envelope.TIMEOUT.multipliedBy(2).toMillis();
 
     public void open(Transaction transaction, Intent intent) {
         stores.internal().put(intentKey(transaction), intent.encode());

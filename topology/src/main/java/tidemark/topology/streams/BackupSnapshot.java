@@ -27,7 +27,7 @@ final class BackupSnapshot implements AutoCloseable {
     private static final int PAGE_ENTRIES = 20_000;
 
     private final BackupContents contents;
-    private final PartitionSnapshots.Cut summary;
+    private final PartitionSnapshots.SnapshotInfo summary;
     private final KeyValueIterator<Bytes, byte[]> documents;
     private final KeyValueIterator<Bytes, byte[]> internal;
     private final PeekingIterator<Optional<BackupPage.Entry>> entries;
@@ -40,7 +40,7 @@ final class BackupSnapshot implements AutoCloseable {
     BackupSnapshot(StreamsStore documentStore, StreamsStore internalStore) {
         Stores stores = new Stores(documentStore, internalStore);
         contents = new BackupContents(stores);
-        summary = new PartitionSnapshots.Cut(new ProgressTable(stores).read().term(), new CatalogTable(stores).read());
+        summary = new PartitionSnapshots.SnapshotInfo(new ProgressTable(stores).read().term(), new CatalogTable(stores).read());
         documents = documentStore.store().all();
         internal = internalStore.store().all();
         entries = Iterators.peekingIterator(Iterators.concat(
@@ -49,7 +49,7 @@ final class BackupSnapshot implements AutoCloseable {
                 Iterators.transform(internal, stored -> included(false, stored))));
     }
 
-    PartitionSnapshots.Cut summary() {
+    PartitionSnapshots.SnapshotInfo summary() {
         return summary;
     }
 

@@ -31,13 +31,13 @@ final class BackupSnapshots {
         this.internal = internal;
     }
 
-    PartitionSnapshots.Cut hold(UUID backup) {
+    PartitionSnapshots.SnapshotInfo hold(UUID backup) {
         if (cuts.size() >= MAX_CUTS) {
             throw ErrorType.ES_REJECTED_EXECUTION.exception(
                     MAX_CUTS + " backups are under way, or were interrupted in the last " + LONGEST_IDLE.toMinutes()
                             + " minutes");
         }
-        CompletableFuture<PartitionSnapshots.Cut> taken = new CompletableFuture<>();
+        CompletableFuture<PartitionSnapshots.SnapshotInfo> taken = new CompletableFuture<>();
         // The lock must be given back by the thread that took it, and the release comes in another call.
         Thread.ofVirtual().name("backup-hold").start(() -> {
             try {

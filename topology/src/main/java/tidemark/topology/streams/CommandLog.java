@@ -84,8 +84,8 @@ final class CommandLog implements AutoCloseable {
     void failOverdue() {
         long now = System.nanoTime();
         waiters.forEach((id, waiter) -> {
-            if (now - waiter.sinceNanos() > Envelope.LIFE.toNanos()) {
-                fail(id, unknown("no answer within " + Envelope.LIFE.toSeconds() + " s"));
+            if (now - waiter.sinceNanos() > Envelope.TIMEOUT.toNanos()) {
+                fail(id, unknown("no answer within " + Envelope.TIMEOUT.toSeconds() + " s"));
             }
         });
     }

@@ -8,7 +8,7 @@ import tidemark.core.backup.PartitionSnapshots;
 record LocalPartitionSnapshots(IntFunction<OwnedPartition> serving, IntFunction<OwnedPartition> upToDate)
         implements PartitionSnapshots {
     @Override
-    public Cut hold(UUID backup, int partition) {
+    public SnapshotInfo hold(UUID backup, int partition) {
         return serving.apply(partition).cuts().hold(backup);
     }
 

@@ -43,7 +43,7 @@ import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.error.ErrorType;
-import tidemark.core.log.History;
+import tidemark.core.log.HistoryRetention;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Topics;
 
@@ -67,7 +67,7 @@ public record LogTopics(Admin admin, Topics topics) {
      *
      * @param id tells this log from any other that has had the same name
      */
-    public record Layout(int partitions, String id, History history, LogLimits limits) {}
+    public record Layout(int partitions, String id, HistoryRetention history, LogLimits limits) {}
 
     /** A change that Kafka did not allow. */
     private record Refusal(String topic, Map<String, String> settings, String reason) {
@@ -81,13 +81,13 @@ public record LogTopics(Admin admin, Topics topics) {
      * Refuses a wanted number of partitions that differs from the stored one, since shards never move. The first history
      * counts only if the log has none yet.
      */
-    public Layout prepare(OptionalInt wantedPartitions, Optional<History> firstHistory)
+    public Layout prepare(OptionalInt wantedPartitions, Optional<HistoryRetention> firstHistory)
             throws ExecutionException, InterruptedException {
         Set<String> existing = admin.listTopics().names().get();
         int partitions = existing.contains(topics.commands())
                 ? describe(topics.commands()).partitions().size()
                 : wantedPartitions.orElse(DEFAULT_PARTITIONS);
-        Duration first = firstHistory.orElse(History.DEFAULT).length();
+        Duration first = firstHistory.orElse(HistoryRetention.DEFAULT).length();
         create(
                 TopicSpec.permanent(topics, Compaction.usual(first)).stream()
                         .filter(spec -> !existing.contains(spec.name()))
@@ -104,9 +104,9 @@ public record LogTopics(Admin admin, Topics topics) {
         requireUsable(topics.internal(), stored);
 
         Duration kept = storedHistory();
-        History history = kept.compareTo(History.SHORTEST.length()) >= 0
-                ? new History(kept)
-                : new History(first).startingAt(System.currentTimeMillis());
+        HistoryRetention history = kept.compareTo(HistoryRetention.SHORTEST.length()) >= 0
+                ? new HistoryRetention(kept)
+                : new HistoryRetention(first).startingAt(System.currentTimeMillis());
         List<TopicSpec> specs = specs(Compaction.usual(history.length()));
         repair(specs, BATCH_LIMITS, LogTopics::majorityWithinReach);
         return new Layout(stored, describe(topics.documents()).topicId().toString(), history, limitsOf(specs));

@@ -35,7 +35,7 @@ final class NetworkAppender implements Appender {
         config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, LogLimits.MAX_KAFKA_BATCH_BYTES);
         config.put(ProducerConfig.BUFFER_MEMORY_CONFIG, 2L * LogLimits.MAX_KAFKA_BATCH_BYTES);
         config.put(ProducerConfig.MAX_BLOCK_MS_CONFIG, BUFFER_TIMEOUT.toMillis());
-        config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, (int) Envelope.LIFE.toMillis());
+        config.put(ProducerConfig.DELIVERY_TIMEOUT_MS_CONFIG, (int) Envelope.TIMEOUT.toMillis());
         this.topic = topic;
         this.producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
     }

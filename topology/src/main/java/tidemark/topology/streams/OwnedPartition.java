@@ -45,7 +45,7 @@ import tidemark.topology.state.Stores;
  */
 final class OwnedPartition {
     private static final Logger LOG = LoggerFactory.getLogger(OwnedPartition.class);
-    private static final Duration READ_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
     private final int number;
     private final Stores stores;
@@ -240,16 +240,16 @@ final class OwnedPartition {
 
     private void awaitRelease(DocumentKey key, UUID writer) {
         Stopwatch waited = Stopwatch.createStarted();
-        while (waited.elapsed().compareTo(READ_PATIENCE) < 0) {
+        while (waited.elapsed().compareTo(READ_TIMEOUT) < 0) {
             CountDownLatch woken = new CountDownLatch(1);
             waiters.add(writer, woken::countDown);
             if (!read(stores -> writerOf(key, stores)).equals(Optional.of(writer))) {
                 return;
             }
-            boolean unused = Uninterruptibles.awaitUninterruptibly(woken, READ_PATIENCE);
+            boolean unused = Uninterruptibles.awaitUninterruptibly(woken, READ_TIMEOUT);
         }
         throw ErrorType.UNAVAILABLE_SHARDS.exception(
-                "[" + key.id() + "] is still held by a transaction after " + READ_PATIENCE.toSeconds() + " s");
+                "[" + key.id() + "] is still held by a transaction after " + READ_TIMEOUT.toSeconds() + " s");
     }
 
     private static Optional<UUID> writerOf(DocumentKey key, Stores stores) {

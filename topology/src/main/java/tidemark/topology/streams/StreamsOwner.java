@@ -211,7 +211,7 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
     // Whoever asks waits for the changelog, and the regular commit makes up for a request that is lost.
     @SuppressWarnings("FutureReturnValueIgnored")
     @Override
-    public void hurry(int partition) {
+    public void requestCommit(int partition) {
         OwnedPartition owned = running.get(partition);
         if (sole && owned != null && owned.isServing()) {
             owned.publish(true);

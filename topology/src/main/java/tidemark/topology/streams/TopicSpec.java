@@ -25,7 +25,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
-import tidemark.core.log.History;
+import tidemark.core.log.HistoryRetention;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Topics;
 
@@ -150,7 +150,7 @@ record TopicSpec(String name, Map<String, String> required, Map<String, String> 
                 MAX_COMPACTION_LAG_MS_CONFIG, millis(uncompacted.plus(compaction.interval())),
                 // Only a segment that has been closed is compacted.
                 SEGMENT_MS_CONFIG, millis(compaction.interval()),
-                DELETE_RETENTION_MS_CONFIG, millis(new History(compaction.history()).deleteRetention()));
+                DELETE_RETENTION_MS_CONFIG, millis(new HistoryRetention(compaction.history()).deleteRetention()));
         return new TopicSpec(name, required, Map.of(), true);
     }
 

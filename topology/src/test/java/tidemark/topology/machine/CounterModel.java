@@ -37,7 +37,7 @@ final class CounterModel {
     }
 
     /** Gives the result and revision, or the status of the refusal. */
-    String apply(DocumentKey key, Verb verb, int value, WriteCondition expectation, long now) {
+    String apply(DocumentKey key, Verb verb, int value, WriteCondition condition, long now) {
         entries.forEach((id, entry) -> {
             if (entry.forgetAt() <= now && entry.revision().version() > 1) {
                 lastVersions.merge(id, entry.revision().version(), Math::max);
@@ -49,13 +49,13 @@ final class CounterModel {
         if (!exists && (verb == Verb.SET || verb == Verb.INCREMENT)) {
             return "404";
         }
-        if (!holds(expectation, old, exists)) {
+        if (!holds(condition, old, exists)) {
             return "409";
         }
         if (exists && (verb == Verb.SET || verb == Verb.UPSERT) && old.counter() == value) {
             return "NOOP " + old.revision();
         }
-        long version = expectation instanceof WriteCondition.External given
+        long version = condition instanceof WriteCondition.External given
                 ? given.version()
                 : 1
                         + (old == null
@@ -63,7 +63,7 @@ final class CounterModel {
                                 : old.revision().version());
         Revision next = new Revision(version, writesByShard.merge(key.shard(), 1L, Long::sum) - 1, term);
         if (verb == Verb.DELETE) {
-            boolean forGood = expectation instanceof WriteCondition.External
+            boolean forGood = condition instanceof WriteCondition.External
                     || (!exists && old != null && old.forgetAt() == Long.MAX_VALUE);
             entries.put(key, new Entry(null, next, forGood ? Long.MAX_VALUE : now + 60_000));
             return (exists ? "DELETED " : "NOT_FOUND ") + next;
@@ -72,8 +72,8 @@ final class CounterModel {
         return (exists ? "UPDATED " : "CREATED ") + next;
     }
 
-    private static boolean holds(WriteCondition expectation, Entry old, boolean exists) {
-        return switch (expectation) {
+    private static boolean holds(WriteCondition condition, Entry old, boolean exists) {
+        return switch (condition) {
             case WriteCondition.None() -> true;
             case WriteCondition.Absent() -> !exists;
             case WriteCondition.Version(long version) ->

@@ -129,8 +129,8 @@ class DeletedVersionsTest {
     }
 
     @CanIgnoreReturnValue
-    private Verdict write(String id, WriteAction action, WriteCondition expectation) {
-        return partition.write(operation(index, id, action, expectation)).getFirst();
+    private Verdict write(String id, WriteAction action, WriteCondition condition) {
+        return partition.write(operation(index, id, action, condition)).getFirst();
     }
 
     private List<Store.Entry> kept() {

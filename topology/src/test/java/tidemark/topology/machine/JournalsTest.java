@@ -23,7 +23,7 @@ import tidemark.core.log.JournalRecording;
 import tidemark.core.log.Operation;
 import tidemark.core.log.StepResult;
 import tidemark.core.log.Transaction;
-import tidemark.core.log.Transaction.Fate;
+import tidemark.core.log.Transaction.Decision;
 import tidemark.core.log.TransactionStep;
 import tidemark.core.write.Revision;
 import tidemark.core.write.Verdict;
@@ -69,19 +69,19 @@ class JournalsTest {
 
     @ParameterizedTest
     @EnumSource(names = {"COMMITTED", "ABANDONED"})
-    void aRecallWaitsForAPreparedTransactionAndFindsItOnlyIfItCommitted(Fate fate) {
+    void aRecallWaitsForAPreparedTransactionAndFindsItOnlyIfItCommitted(Decision decision) {
         Transaction transaction = new Transaction(new UUID(3, 3), partition.time + 5_000, List.of(0, 1));
         record(attempt(1), 0, new Command.Prepare(transaction, List.of(new TransactionStep.Write(putOf("a")))));
         assertThat(partition.append(new Command.Recall(attempt(2), 0))).isEqualTo(new Answer.Busy());
 
         // As recovery sends it, knowing of no journal, and perhaps twice.
-        partition.append(new Command.Finish(transaction, fate, false));
-        partition.append(new Command.Finish(transaction, fate, false));
+        partition.append(new Command.Finish(transaction, decision, false));
+        partition.append(new Command.Finish(transaction, decision, false));
 
         WriteOutcome.Done created = new WriteOutcome.Done(WriteOutcome.Result.CREATED, new Revision(1, 0, 1), null);
         assertThat(recall(attempt(2)))
                 .isEqualTo(
-                        fate == Fate.COMMITTED
+                        decision == Decision.COMMITTED
                                 ? List.of(new Answer.Ran(List.of(new StepResult.Written(created)), 1))
                                 : List.of());
     }

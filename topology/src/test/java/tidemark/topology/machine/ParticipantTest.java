@@ -26,7 +26,7 @@ import tidemark.core.log.LogLimits;
 import tidemark.core.log.Operation;
 import tidemark.core.log.StepResult;
 import tidemark.core.log.Transaction;
-import tidemark.core.log.Transaction.Fate;
+import tidemark.core.log.Transaction.Decision;
 import tidemark.core.log.TransactionStep;
 import tidemark.core.log.WritePosition;
 import tidemark.core.write.Revision;
@@ -54,8 +54,8 @@ class ParticipantTest {
         assertThat(partition.get(key("a"))).isEmpty();
 
         partition.takeOver();
-        assertThat(finish(holder, Fate.COMMITTED))
-                .isEqualTo(new Answer.Finished(Fate.COMMITTED, List.of(new WritePosition(1, 2))));
+        assertThat(finish(holder, Decision.COMMITTED))
+                .isEqualTo(new Answer.Finished(Decision.COMMITTED, List.of(new WritePosition(1, 2))));
         assertThat(partition.get(key("a")).orElseThrow().revision()).isEqualTo(new Revision(1, 1, 2));
         assertThat(partition.append(new Command.Retire(index.uuid()))).isEqualTo(new Answer.Applied());
     }
@@ -74,7 +74,7 @@ class ParticipantTest {
         assertThat(partition.append(remap)).isEqualTo(BUSY);
         assertThat(partition.write(operation("c", dear), operation("d", PUT)))
                 .hasExactlyElementsOfTypes(WriteOutcome.Failed.class, WriteOutcome.Done.class);
-        finish(transaction(1), Fate.COMMITTED);
+        finish(transaction(1), Decision.COMMITTED);
 
         assertThat(partition.append(remap)).isEqualTo(new Answer.Applied());
     }
@@ -85,7 +85,7 @@ class ParticipantTest {
         partition.append(prepare(transaction(1), "a"));
         partition.append(new Command.Retry(30, prepare(transaction(3), "a")));
         partition.append(new Command.Retry(20, plain));
-        finish(transaction(1), Fate.ROLLED_BACK);
+        finish(transaction(1), Decision.ROLLED_BACK);
 
         assertThat(partition.append(prepare(transaction(4), "a"))).isEqualTo(BUSY);
         assertThat(partition.append(new Command.Retry(30, prepare(transaction(3), "a"))))
@@ -95,7 +95,7 @@ class ParticipantTest {
                 .isInstanceOf(Answer.Ran.class);
 
         partition.append(new Command.Retry(40, prepare(transaction(4), "a")));
-        finish(transaction(3), Fate.ROLLED_BACK);
+        finish(transaction(3), Decision.ROLLED_BACK);
         assertThat(partition.append(prepare(transaction(5), "a"))).isEqualTo(BUSY);
         partition.pass(Duration.ofSeconds(3));
         assertThat(partition.append(prepare(transaction(5), "a"))).isInstanceOf(Answer.Ran.class);
@@ -105,11 +105,11 @@ class ParticipantTest {
     void aPrepareThatComesAfterItsEndOrItsTimeIsRefusedAndACommitWithoutAnIntentToo() {
         Transaction late = transaction(2);
 
-        assertThat(finish(transaction(1), Fate.COMMITTED)).isEqualTo(new Answer.Finished(Fate.ABANDONED, List.of()));
+        assertThat(finish(transaction(1), Decision.COMMITTED)).isEqualTo(new Answer.Finished(Decision.ABANDONED, List.of()));
         assertThat(partition.append(prepare(transaction(1), "a"))).isInstanceOf(Answer.Expired.class);
         partition.pass(Duration.ofMinutes(10));
         assertThat(partition.append(prepare(late, "a"))).isInstanceOf(Answer.Expired.class);
-        assertThat(finish(late, Fate.COMMITTED)).isEqualTo(new Answer.Finished(Fate.FORGOTTEN, List.of()));
+        assertThat(finish(late, Decision.COMMITTED)).isEqualTo(new Answer.Finished(Decision.FORGOTTEN, List.of()));
     }
 
     @Test
@@ -141,10 +141,10 @@ class ParticipantTest {
     @Test
     void aCommitThatReliedOnAnOlderCatalogReleasesItsLocksAndWritesNothing() {
         partition.append(prepare(transaction(1), "a"));
-        KeyCommit finale = new KeyCommit(new KeyBatch(List.of(), List.of(), true), Optional.of(7L));
+        KeyCommit keyCommit = new KeyCommit(new KeyBatch(List.of(), List.of(), true), Optional.of(7L));
 
         Answer answer = partition.append(
-                new Command.Conclude(new Command.Finish(transaction(1), Fate.COMMITTED, true), finale));
+                new Command.Conclude(new Command.Finish(transaction(1), Decision.COMMITTED, true), keyCommit));
 
         assertThat(answer).isEqualTo(new Answer.Stale());
         assertThat(partition.get(key("a"))).isEmpty();
@@ -192,8 +192,8 @@ class ParticipantTest {
     }
 
     @CanIgnoreReturnValue
-    private Answer finish(Transaction transaction, Fate fate) {
-        return partition.append(new Command.Finish(transaction, fate, true));
+    private Answer finish(Transaction transaction, Decision decision) {
+        return partition.append(new Command.Finish(transaction, decision, true));
     }
 
     private Command prepare(Transaction transaction, String id) {

@@ -239,7 +239,7 @@ class PartitionMachineTest {
         int withTheAnswer = partition.internal.size();
 
         partition.takeOver();
-        partition.pass(Envelope.LIFE);
+        partition.pass(Envelope.TIMEOUT);
         partition.sweepAll();
 
         assertThat(partition.append(attempt)).isEqualTo(first);
@@ -282,8 +282,8 @@ class PartitionMachineTest {
     }
 
     @CanIgnoreReturnValue
-    private Verdict write(WriteAction action, WriteCondition expectation) {
-        return partition.write(operation(houses, "flat", action, expectation)).getFirst();
+    private Verdict write(WriteAction action, WriteCondition condition) {
+        return partition.write(operation(houses, "flat", action, condition)).getFirst();
     }
 
     private int sizeOfAnswerTo(int copies, String painless) {

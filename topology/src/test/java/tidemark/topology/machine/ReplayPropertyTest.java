@@ -99,10 +99,10 @@ class ReplayPropertyTest {
                 WriteAction action = action(verb, source("{'n':" + value + "}"));
                 DocumentKey key =
                         operation(INDEX, id, action, WriteCondition.NONE).key();
-                WriteCondition expectation = expectation(key, action);
+                WriteCondition condition = condition(key, action);
                 used.add(key);
-                operations.add(operation(INDEX, id, action, expectation));
-                expected.add(model.apply(key, verb, value, expectation, partition.time));
+                operations.add(operation(INDEX, id, action, condition));
+                expected.add(model.apply(key, verb, value, condition, partition.time));
             }
             Optional<Verdict> foreseen = partition.machine.conflictOf(operations.getFirst());
             append(new Command.Write(operations));
@@ -118,7 +118,7 @@ class ReplayPropertyTest {
         }
 
         /** Near the truth, so that conditions hold about as often as they fail. */
-        private WriteCondition expectation(DocumentKey key, WriteAction action) {
+        private WriteCondition condition(DocumentKey key, WriteAction action) {
             Revision known = model.revisionOf(key).orElse(new Revision(1, 0, 1));
             return switch (random.nextInt(action instanceof WriteAction.Update ? 4 : 6)) {
                 case 2 -> new WriteCondition.SeqNo(known.seqNo() - slip(), known.primaryTerm() + slip());

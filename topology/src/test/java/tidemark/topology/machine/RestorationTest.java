@@ -59,7 +59,7 @@ class RestorationTest {
         assertThat(restored.machine.overdue(restored.time)).containsExactly(transaction);
         assertThat(take(new RestoreStep.End())).isEqualTo(new Answer.Busy());
 
-        restored.append(new Command.Finish(transaction, Transaction.Fate.COMMITTED, false));
+        restored.append(new Command.Finish(transaction, Transaction.Decision.COMMITTED, false));
         take(new RestoreStep.Open());
         take(loadOfTheOriginal());
 

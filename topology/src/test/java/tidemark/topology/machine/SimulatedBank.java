@@ -199,18 +199,18 @@ final class SimulatedBank {
         }
     }
 
-    private void run(List<TransactionStep> steps, KeyCommit finale, Consumer<TransactionOutcome> whenDone) {
+    private void run(List<TransactionStep> steps, KeyCommit keyCommit, Consumer<TransactionOutcome> whenDone) {
         TransactionPlan plan = new TransactionPlan(
                 steps.stream()
-                        .map(step -> new TransactionPlan.Placed(step.key().shard(), step))
+                        .map(step -> new TransactionPlan.PartitionStep(step.key().shard(), step))
                         .toList(),
-                finale);
+                keyCommit);
         long now = network.partitions.stream()
                 .mapToLong(partition -> partition.time)
                 .max()
                 .orElseThrow();
-        TransactionCoordinator.Patience patience =
-                new TransactionCoordinator.Patience(now, () -> random.nextInt(20) > 0);
+        TransactionCoordinator.LockWait patience =
+                new TransactionCoordinator.LockWait(now, () -> random.nextInt(20) > 0);
         network.carry(TransactionCoordinator.begin(plan, network.newId(), now + 5_000, patience), ending -> {
             endings.add(ending.getClass());
             whenDone.accept(ending);

@@ -163,7 +163,7 @@ final class SimulatedNetwork {
 
     private Envelope envelope(int partition, Command command) {
         long time = partitions.get(partition).time;
-        return new Envelope(newId(), time, time + Envelope.LIFE.toMillis(), true, command);
+        return new Envelope(newId(), time, time + Envelope.TIMEOUT.toMillis(), true, command);
     }
 
     private Packet take() {

@@ -52,9 +52,9 @@ final class TestPartition {
         return Source.of(singleQuoted.replace('\'', '"'));
     }
 
-    static Operation operation(IndexMetadata index, String id, WriteAction action, WriteCondition expectation) {
+    static Operation operation(IndexMetadata index, String id, WriteAction action, WriteCondition condition) {
         DocumentKey key = new DocumentKey(index.uuid(), index.shardFor(id, null).number(), id);
-        return new Operation(key, index.version(), null, action, expectation);
+        return new Operation(key, index.version(), null, action, condition);
     }
 
     @CanIgnoreReturnValue

@@ -79,8 +79,8 @@ class TransactionSimulationTest {
         List<TestPartition> partitions = List.of(new TestPartition(), new TestPartition());
         IndexMetadata index = TestPartition.index(1, "{'number_of_shards': 2}", "{}");
         partitions.forEach(partition -> partition.define(index));
-        List<TransactionPlan.Placed> reads = Stream.of(0, 1)
-                .map(shard -> new TransactionPlan.Placed(
+        List<TransactionPlan.PartitionStep> reads = Stream.of(0, 1)
+                .map(shard -> new TransactionPlan.PartitionStep(
                         shard,
                         new TransactionStep.Read(
                                 new DocumentKey(index.uuid(), shard, "a"), WriteCondition.NONE, false, true)))
@@ -89,14 +89,14 @@ class TransactionSimulationTest {
                 new TransactionPlan(reads, null),
                 new UUID(1, 1),
                 partitions.getFirst().time,
-                new TransactionCoordinator.Patience(0, () -> true));
+                new TransactionCoordinator.LockWait(0, () -> true));
 
         while (move instanceof ProtocolStep.Ask<TransactionOutcome> ask) {
             PartitionRequest message = Iterables.getOnlyElement(ask.messages());
             if (message.partition() == 1 && message.command() instanceof Command.Prepare prepare) {
                 partitions
                         .getFirst()
-                        .append(new Command.Finish(prepare.transaction(), Transaction.Fate.ABANDONED, true));
+                        .append(new Command.Finish(prepare.transaction(), Transaction.Decision.ABANDONED, true));
             }
             move = ask.then()
                     .apply(List.of(PartitionResponse.of(
@@ -112,14 +112,14 @@ class TransactionSimulationTest {
         SimulatedNetwork network = new SimulatedNetwork(new Random(1));
         IndexMetadata index = TestPartition.index(1, "{'number_of_shards': 3}", "{}");
         WriteAction large = new WriteAction.Put(Source.of("{" + " ".repeat(1 << 20) + "}"));
-        List<TransactionPlan.Placed> reads = new ArrayList<>();
+        List<TransactionPlan.PartitionStep> reads = new ArrayList<>();
         for (int shard = 0; shard < SimulatedNetwork.PARTITIONS; shard++) {
             DocumentKey key = new DocumentKey(index.uuid(), shard, "a");
             network.partitions.get(shard).define(index);
             network.partitions.get(shard).write(new Operation(key, index.version(), null, large, WriteCondition.NONE));
             reads.addAll(Collections.nCopies(
                     22,
-                    new TransactionPlan.Placed(shard, new TransactionStep.Read(key, WriteCondition.NONE, true, true))));
+                    new TransactionPlan.PartitionStep(shard, new TransactionStep.Read(key, WriteCondition.NONE, true, true))));
         }
         List<TransactionOutcome> endings = new ArrayList<>();
 
@@ -128,7 +128,7 @@ class TransactionSimulationTest {
                         new TransactionPlan(reads, null),
                         network.newId(),
                         1_005_000,
-                        new TransactionCoordinator.Patience(0, () -> true)),
+                        new TransactionCoordinator.LockWait(0, () -> true)),
                 endings::add);
         network.calmDown();
 

@@ -26,7 +26,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.SourceFilter;
-import tidemark.script.Scripts;
+import tidemark.script.ScriptRequestParser;
 
 /** {@code _update_by_query}, {@code _delete_by_query} and {@code _reindex}. */
 public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
@@ -142,7 +142,7 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
 
     private @Nullable JobScript script(JsonCursor body) {
         return body.optional("script")
-                .map(script -> JobScript.of(Scripts.parse(script), clock.millis()))
+                .map(script -> JobScript.of(ScriptRequestParser.parse(script), clock.millis()))
                 .orElse(null);
     }
 }

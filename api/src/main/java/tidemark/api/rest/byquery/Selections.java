@@ -7,7 +7,7 @@ import java.util.Set;
 import tidemark.cluster.byquery.JobQuery;
 import tidemark.cluster.search.SearchScope;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
@@ -51,7 +51,7 @@ final class Selections {
             case "size" -> ErrorType.ILLEGAL_ARGUMENT.exception("invalid parameter [size], use [max_docs] instead");
             default ->
                 ErrorType.PARSING.exception("Unknown key for a " + value.node().asToken() + " in [" + key + "]."
-                        + Spelling.hint(key, SEARCH_KEYS));
+                        + SpellingHints.hint(key, SEARCH_KEYS));
         };
     }
 }

@@ -25,7 +25,7 @@ record ShardRow(String index, ShardId shard, Figures figures, ClusterView view) 
 
     static final Table<ShardRow> TABLE = new Table<>(ImmutableList.<Column<ShardRow>>builder()
             .addAll(List.of(INDEX, NUMBER, COPY))
-            .add(column("state,st", "shard state", row -> ShardState.of(row.view.wholenessOf(row.partition()))))
+            .add(column("state,st", "shard state", row -> ShardState.of(row.view.healthOf(row.partition()))))
             .add(column(
                     "docs,d,dc",
                     "searchable documents, nested ones included",

@@ -20,7 +20,7 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.cluster.indices.ByteSize;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.json.Json;
 import tidemark.core.json.Units;
 import tidemark.core.json.Wildcards;
@@ -100,7 +100,7 @@ final class Table<R> {
                 .findFirst()
                 .orElseThrow(() ->
                         ErrorType.ILLEGAL_ARGUMENT.exception(complaint + " [" + name + "]; [?help] lists the columns"
-                                + Spelling.hint(name, Lists.transform(columns, Column::heading))));
+                                + SpellingHints.hint(name, Lists.transform(columns, Column::heading))));
     }
 
     /** The unit may be written without its b, as in {@code k}. */

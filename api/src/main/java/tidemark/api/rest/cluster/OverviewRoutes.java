@@ -51,7 +51,7 @@ public record OverviewRoutes(ShardMonitor monitor) {
                 .put("partition", partition)
                 .put(
                         "status",
-                        ClusterHealth.Status.of(view.wholenessOf(partition)).label());
+                        ClusterHealth.Status.of(view.healthOf(partition)).label());
         view.ownerOf(partition)
                 .ifPresent(owner -> json.put("owner", owner.node().name())
                         .put("term", owner.progress().term())

@@ -59,7 +59,7 @@ final class Bulk {
             } else if (journal.isPresent()
                     && item instanceof BulkItem.Refused refused
                     && refused.result().outcome() instanceof WriteOutcome.Failed(Failure failure)
-                    && failure.isPassing()) {
+                    && failure.isTransient()) {
                 // A journal knows writes by their places, which would shift if a resend had room for this item.
                 throw failure.exception();
             }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableSet;
 import java.util.Map;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.JsonCursor;
 
@@ -32,7 +32,7 @@ record BulkLine(Verb verb, JsonCursor options) {
             String name = option.getKey();
             if (!OPTIONS.contains(name)) {
                 throw ErrorType.ILLEGAL_ARGUMENT.exception("Action/metadata line [" + number
-                        + "] contains an unknown parameter [" + name + "]" + Spelling.hint(name, OPTIONS));
+                        + "] contains an unknown parameter [" + name + "]" + SpellingHints.hint(name, OPTIONS));
             }
             if (option.getValue().isContainerNode() && !name.equals("_source")) {
                 throw malformed(number, "expected a simple value for field [" + name + "]");

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.cluster.write.TransactionOperation;
 import tidemark.cluster.write.TransactionService;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
@@ -49,7 +49,7 @@ public final class OperationParser {
         for (String field : fields.keySet()) {
             if (!field.equals(OPERATIONS)) {
                 throw ErrorType.X_CONTENT_PARSE.exception(
-                        "[transaction] unknown field [" + field + "]" + Spelling.hint(field, List.of(OPERATIONS)));
+                        "[transaction] unknown field [" + field + "]" + SpellingHints.hint(field, List.of(OPERATIONS)));
             }
         }
         byte[] listed = fields.get(OPERATIONS);
@@ -75,7 +75,7 @@ public final class OperationParser {
         List<String> own = OPTIONS.get(name);
         if (own == null) {
             throw ErrorType.X_CONTENT_PARSE.exception("unknown operation [" + name + "], expected one of "
-                    + OPTIONS.keySet() + Spelling.hint(name, OPTIONS.keySet()));
+                    + OPTIONS.keySet() + SpellingHints.hint(name, OPTIONS.keySet()));
         }
         Map<String, byte[]> fields = RawJson.fields(only.getValue(), name);
         ObjectNode tree = Json.object();

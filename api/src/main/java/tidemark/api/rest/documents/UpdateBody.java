@@ -5,7 +5,7 @@ import com.google.common.collect.ImmutableSet;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
@@ -42,7 +42,7 @@ record UpdateBody(@Nullable Source doc, @Nullable Source upsert, JsonCursor opti
         if (!FIELDS.contains(name)) {
             // Elasticsearch words this hint without the arrow.
             throw ErrorType.X_CONTENT_PARSE.exception("[" + NAME + "] unknown field [" + name + "]"
-                    + Spelling.hint(name, FIELDS).replace(" ->", ""));
+                    + SpellingHints.hint(name, FIELDS).replace(" ->", ""));
         }
     }
 

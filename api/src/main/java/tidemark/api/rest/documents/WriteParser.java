@@ -13,7 +13,7 @@ import tidemark.core.json.SourceFilter;
 import tidemark.core.write.Script;
 import tidemark.core.write.WriteAction;
 import tidemark.core.write.WriteCondition;
-import tidemark.script.Scripts;
+import tidemark.script.ScriptRequestParser;
 import tidemark.script.UpdateScript;
 
 /** Makes a write of a verb, its options and its body: the same for a request of its own and for an item of a bulk. */
@@ -79,7 +79,7 @@ final class WriteParser {
             if (body.doc() != null) {
                 throw ErrorType.invalid("can't provide both script and doc");
             }
-            return new WriteAction.Edit.Run(checked(Scripts.parse(fields.required("script"))), onUpsert);
+            return new WriteAction.Edit.Run(checked(ScriptRequestParser.parse(fields.required("script"))), onUpsert);
         }
         if (body.doc() == null) {
             throw ErrorType.invalid("script or doc is missing");

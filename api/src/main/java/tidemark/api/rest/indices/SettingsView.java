@@ -22,7 +22,7 @@ record SettingsView(List<String> patterns, boolean flat, boolean withDefaults, b
 
     /** The fields {@code settings} and {@code defaults}; neither if no setting matches. */
     ObjectNode render(IndexSettings settings) {
-        FlatSettings explicit = selected(human ? settings.spelledOut() : settings.explicit());
+        FlatSettings explicit = selected(human ? settings.humanReadable() : settings.explicit());
         FlatSettings defaults = withDefaults ? selected(settings.defaults()) : FlatSettings.EMPTY;
         ObjectNode json = Json.object();
         if (!explicit.isEmpty() || !defaults.isEmpty()) {

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.cli.client.ClientException;
 import tidemark.cli.transfer.types.FieldType;
 import tidemark.cli.transfer.types.JsonFields;
-import tidemark.core.error.Spelling;
+import tidemark.core.error.SpellingHints;
 import tidemark.core.json.Json;
 
 /** The objects of a JSON or NDJSON file. Their values go in as they are written; only their mapping is chosen. */
@@ -73,7 +73,7 @@ final class JsonDocuments implements Documents {
 
     private static void requireField(String flag, String name, Set<String> names) {
         if (!names.contains(name)) {
-            throw new ClientException(flag + ": no document has a field [" + name + "]" + Spelling.hint(name, names));
+            throw new ClientException(flag + ": no document has a field [" + name + "]" + SpellingHints.hint(name, names));
         }
     }
 

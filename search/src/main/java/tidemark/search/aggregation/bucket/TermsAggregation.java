@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.tree.AggregationDefinition;
@@ -109,7 +109,7 @@ public record TermsAggregation(
             ObjectNode json = buckets.addObject();
             boolean widened = real
                     && bucket.key() instanceof SortValue.Whole whole
-                    && !NumberKind.isLarge((double) whole.value());
+                    && !NumericType.isLarge((double) whole.value());
             format.put(json, "key", widened ? new SortValue.Real(BucketKeys.asDouble(bucket.key())) : bucket.key());
             bucket.renderInto(json, inner, parts, reduction);
             if (showsError) {

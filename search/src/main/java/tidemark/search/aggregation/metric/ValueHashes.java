@@ -4,7 +4,7 @@ import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 import tidemark.search.aggregation.tree.ArrayAllocator;
 import tidemark.search.aggregation.values.BucketKeys;
 import tidemark.search.aggregation.values.NumberCoding;
@@ -40,7 +40,7 @@ final class ValueHashes {
             SortValue key = coding.key(code);
             return switch (key) {
                 case SortValue.Whole whole
-                when NumberKind.isLarge((double) whole.value()) -> HASHER.hashLongToLong(whole.value());
+                when NumericType.isLarge((double) whole.value()) -> HASHER.hashLongToLong(whole.value());
                 case SortValue.Decimal large ->
                     HASHER.hashCharsToLong(large.value().toString());
                 default -> HASHER.hashLongToLong(NumberCoding.codeOf(BucketKeys.asDouble(key)));

@@ -3,7 +3,7 @@ package tidemark.search.aggregation.values;
 import com.google.common.primitives.Longs;
 import java.util.Comparator;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 import tidemark.search.sort.SortValue;
 
 /** Values as they travel from a shard, whose codes mean nothing elsewhere. They are the values that sorts compare. */
@@ -15,7 +15,7 @@ public final class BucketKeys {
     /** A number in a request, whole if it was written so. */
     public static SortValue ofNumber(JsonCursor number) {
         Long whole = Longs.tryParse(number.string());
-        return SortValue.of(whole == null ? NumberKind.parseExact(number.string()) : whole);
+        return SortValue.of(whole == null ? NumericType.parseExact(number.string()) : whole);
     }
 
     public static double asDouble(SortValue number) {

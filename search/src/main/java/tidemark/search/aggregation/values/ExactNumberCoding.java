@@ -11,7 +11,7 @@ import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.SimpleCollector;
 import org.apache.lucene.util.ArrayUtil;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.field.DynamicFloatField;
 import tidemark.search.sort.SortValue;
@@ -21,8 +21,8 @@ import tidemark.search.sort.SortValue;
  * large values of the scope's candidates are numbered in order, on either side of the codes that the other values have as doubles.
  */
 final class ExactNumberCoding implements ValueCoding {
-    private static final long FIRST_POSITIVE = NumberCoding.codeOf(NumberKind.LARGE);
-    private static final long LAST_NEGATIVE = NumberCoding.codeOf(-NumberKind.LARGE);
+    private static final long FIRST_POSITIVE = NumberCoding.codeOf(NumericType.LARGE);
+    private static final long LAST_NEGATIVE = NumberCoding.codeOf(-NumericType.LARGE);
     private static final int BYTES_PER_ENTRY = 48;
 
     private final DynamicFloatField field;
@@ -89,7 +89,7 @@ final class ExactNumberCoding implements ValueCoding {
     @Override
     public Position locate(SortValue key) {
         double nearest = BucketKeys.asDouble(key);
-        if (!NumberKind.isLarge(nearest)) {
+        if (!NumericType.isLarge(nearest)) {
             return NumberCoding.REAL.locate(key);
         }
         int found = Arrays.binarySearch(large, key, BucketKeys.ORDER);

@@ -10,7 +10,7 @@ import org.apache.lucene.util.ArrayUtil;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.mapping.FieldType;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.field.BytesField;
 import tidemark.search.field.CompletionField;
@@ -81,8 +81,8 @@ final class FieldColumns {
             case FieldType.Numeric number
             when number.guessed() || (field instanceof FloatField real && real.readsAsDecimals()) ->
                 ValueFormat.Kind.NUMBER;
-            case FieldType.Numeric number when number.kind() == NumberKind.FLOAT -> ValueFormat.Kind.FLOAT;
-            case FieldType.Numeric number when number.kind() == NumberKind.HALF_FLOAT -> ValueFormat.Kind.HALF_FLOAT;
+            case FieldType.Numeric number when number.kind() == NumericType.FLOAT -> ValueFormat.Kind.FLOAT;
+            case FieldType.Numeric number when number.kind() == NumericType.HALF_FLOAT -> ValueFormat.Kind.HALF_FLOAT;
             default -> field instanceof BytesField ? ValueFormat.Kind.TEXT : ValueFormat.Kind.NUMBER;
         };
         return new ValueFormat(kind, numbers, true);

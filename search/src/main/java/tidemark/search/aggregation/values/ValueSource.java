@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
-import tidemark.core.mapping.NumberKind;
+import tidemark.core.mapping.NumericType;
 import tidemark.core.time.DateFormat;
 import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.tree.AggregationDefinition;
@@ -126,7 +126,7 @@ public record ValueSource(
     }
 
     private boolean hasLargeMissing(ValueFormat parser, AggregationContext shard) {
-        return missing.isPresent() && NumberKind.isLarge(BucketKeys.asDouble(parser.parse(missing.get(), shard.now())));
+        return missing.isPresent() && NumericType.isLarge(BucketKeys.asDouble(parser.parse(missing.get(), shard.now())));
     }
 
     private ValueColumn withMissing(ValueColumn column, AggregationContext shard) throws IOException {

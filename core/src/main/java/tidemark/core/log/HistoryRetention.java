@@ -13,9 +13,9 @@ import tidemark.core.json.Units;
  * @param lengthenedAt when the history was last made longer
  * @param earlierRetention how long Kafka keeps the removals that it compacted before then; it fixes that as it compacts
  */
-public record History(Duration length, long start, long lengthenedAt, Duration earlierRetention) {
-    public static final History DEFAULT = new History(Duration.ofDays(7));
-    public static final History SHORTEST = new History(Duration.ofSeconds(1));
+public record HistoryRetention(Duration length, long start, long lengthenedAt, Duration earlierRetention) {
+    public static final HistoryRetention DEFAULT = new HistoryRetention(Duration.ofDays(7));
+    public static final HistoryRetention SHORTEST = new HistoryRetention(Duration.ofSeconds(1));
 
     /** A store that is being restored must read a removal before Kafka drops it, however short the history is. */
     private static final Duration LEAST_DELETE_RETENTION = Duration.ofHours(12);
@@ -24,17 +24,17 @@ public record History(Duration length, long start, long lengthenedAt, Duration e
     private static final long MAX_MARGIN_MILLIS = 60_000;
 
     /** A history that has always had this length. */
-    public History(Duration length) {
+    public HistoryRetention(Duration length) {
         this(length, 0, 0, Duration.ZERO);
     }
 
     /** Reads the value of the named flag or setting, in whole seconds. */
-    public static History parse(String name, String text) {
+    public static HistoryRetention parse(String name, String text) {
         Duration length = Units.duration(name, text).truncatedTo(ChronoUnit.SECONDS);
         if (length.compareTo(SHORTEST.length) < 0) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(name + " must be at least 1s, but is [" + text + "]");
         }
-        return new History(length);
+        return new HistoryRetention(length);
     }
 
     /** How long Kafka keeps the last trace of a removal after it has compacted it. */
@@ -50,18 +50,18 @@ public record History(Duration length, long start, long lengthenedAt, Duration e
     }
 
     /** A longer history does not bring back what the shorter one let Kafka compact. */
-    public History changedTo(Duration next, long now) {
+    public HistoryRetention changedTo(Duration next, long now) {
         if (next.compareTo(length) <= 0) {
-            return new History(next, start, lengthenedAt, earlierRetention);
+            return new HistoryRetention(next, start, lengthenedAt, earlierRetention);
         }
         long nextStart = Math.max(start, now - certainMillis(length));
         Duration retention =
                 nextStart < lengthenedAt ? Comparators.min(earlierRetention, deleteRetention()) : deleteRetention();
-        return new History(next, nextStart, now, retention);
+        return new HistoryRetention(next, nextStart, now, retention);
     }
 
-    public History startingAt(long time) {
-        return new History(length, time, lengthenedAt, earlierRetention);
+    public HistoryRetention startingAt(long time) {
+        return new HistoryRetention(length, time, lengthenedAt, earlierRetention);
     }
 
     private static long certainMillis(Duration time) {

@@ -7,7 +7,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
 /** The number types, with the values that each can hold. */
-public enum NumberKind {
+public enum NumericType {
     LONG(Long.MAX_VALUE),
     INTEGER(Integer.MAX_VALUE),
     SHORT(Short.MAX_VALUE),
@@ -26,7 +26,7 @@ public enum NumberKind {
 
     private final long highest;
 
-    NumberKind(long highest) {
+    NumericType(long highest) {
         this.highest = highest;
     }
 

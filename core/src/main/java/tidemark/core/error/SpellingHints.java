@@ -5,10 +5,10 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /** Finds the name that a mistyped one was probably meant to be. */
-public final class Spelling {
+public final class SpellingHints {
     private static final int LONGEST_NAME = 100;
 
-    private Spelling() {}
+    private SpellingHints() {}
 
     /** A phrase to append to an error message, or nothing when no known name is near. */
     public static String hint(String typed, Collection<String> known) {

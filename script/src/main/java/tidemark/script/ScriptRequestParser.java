@@ -7,10 +7,10 @@ import tidemark.core.json.Source;
 import tidemark.core.write.Script;
 
 /** Reads the {@code script} of a request. */
-public final class Scripts {
+public final class ScriptRequestParser {
     private static final Source NO_PARAMS = Source.of("{}");
 
-    private Scripts() {}
+    private ScriptRequestParser() {}
 
     /** Takes a string or an object. It does not compile the script. */
     public static Script parse(JsonCursor script) {
@@ -28,7 +28,7 @@ public final class Scripts {
         String source = script.optional("inline")
                 .orElseGet(() -> script.required("source"))
                 .string();
-        return new Script(source, script.optional("params").map(Scripts::params).orElse(NO_PARAMS));
+        return new Script(source, script.optional("params").map(ScriptRequestParser::params).orElse(NO_PARAMS));
     }
 
     private static Source params(JsonCursor params) {
