@@ -19,7 +19,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.cluster.write.WriteServices;
+import tidemark.cluster.WriteServices;
 import tidemark.core.log.Topics;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardIndexers;

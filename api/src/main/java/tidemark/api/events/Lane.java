@@ -18,8 +18,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.api.rest.documents.OperationReplies;
-import tidemark.cluster.write.Journal;
-import tidemark.cluster.write.WriteServices;
+import tidemark.cluster.WriteServices;
+import tidemark.cluster.journal.Journal;
 import tidemark.core.log.JournalAttempt;
 import tidemark.core.memory.MemoryBudget;
 
@@ -105,7 +105,7 @@ final class Lane {
                 reading = reader;
                 Bookmark bookmark = results.takeOver();
                 JournalAttempt attempt = new JournalAttempt(origin.journal(), bookmark.attempt(), JournalAttempt.NEVER);
-                Journal journal = services.openJournal(attempt, bookmark.next(), EventRunner::isFinal);
+                Journal journal = Journal.open(services, attempt, bookmark.next(), EventRunner::isFinal);
                 reader.seek(bookmark.next());
                 follow(reader, journal, results);
             }

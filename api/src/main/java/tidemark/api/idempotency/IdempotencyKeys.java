@@ -12,7 +12,7 @@ import tidemark.api.http.HttpMethod;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.cluster.write.WriteServices;
+import tidemark.cluster.WriteServices;
 import tidemark.core.error.ErrorType;
 
 /** Stands before the clients' routes, and takes aside the requests that change something and carry a key. */

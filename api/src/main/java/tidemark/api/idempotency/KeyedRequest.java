@@ -7,8 +7,8 @@ import java.util.Optional;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.cluster.write.Journal;
-import tidemark.cluster.write.WriteServices;
+import tidemark.cluster.WriteServices;
+import tidemark.cluster.journal.Journal;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Answer;
@@ -81,7 +81,7 @@ final class KeyedRequest {
     private Optional<Ending> resume(Resumable resumable, JournalAttempt attempt) {
         Journal journal;
         try {
-            journal = services.openJournal(attempt, 0, failure -> isFinal(failure.status()));
+            journal = Journal.open(services, attempt, 0, failure -> isFinal(failure.status()));
         } catch (TidemarkException e) {
             return leaveOpen(attempt, new Ending.Refused(e.failure()));
         }

@@ -4,7 +4,7 @@ import java.util.Optional;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.cluster.write.Journal;
+import tidemark.cluster.journal.Journal;
 
 /** A handler whose writes go through a journal if it is given one, so that a resend can finish what was cut short. */
 @FunctionalInterface

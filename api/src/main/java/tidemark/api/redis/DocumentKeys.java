@@ -6,9 +6,9 @@ import com.google.common.base.Splitter;
 import com.google.common.base.Utf8;
 import java.util.Arrays;
 import java.util.List;
-import tidemark.cluster.write.DocumentName;
-import tidemark.cluster.write.Exec;
-import tidemark.cluster.write.TransactionService;
+import tidemark.cluster.exec.DocumentName;
+import tidemark.cluster.exec.ExecRequest;
+import tidemark.cluster.transaction.TransactionService;
 import tidemark.core.keys.DocumentCommand;
 import tidemark.core.keys.DocumentVerb;
 import tidemark.core.keys.KeyCommand;
@@ -37,7 +37,7 @@ final class DocumentKeys {
 
     static Queued interpret(DocumentVerb verb, List<byte[]> arguments) {
         DocumentCommand command = new DocumentCommand(verb, arguments.subList(1, arguments.size()));
-        return new Queued.OnDocument(new Exec.OnDocument(nameOf(arguments.getFirst()), command));
+        return new Queued.OnDocument(new ExecRequest.OnDocument(nameOf(arguments.getFirst()), command));
     }
 
     static Queued interpret(KeyCommand command) {

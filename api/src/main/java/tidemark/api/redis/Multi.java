@@ -5,11 +5,11 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import tidemark.cluster.write.DocumentName;
-import tidemark.cluster.write.DocumentWatch;
-import tidemark.cluster.write.Exec;
-import tidemark.cluster.write.ExecService;
-import tidemark.cluster.write.TransactionService;
+import tidemark.cluster.exec.DocumentName;
+import tidemark.cluster.exec.DocumentWatch;
+import tidemark.cluster.exec.ExecRequest;
+import tidemark.cluster.exec.ExecService;
+import tidemark.cluster.transaction.TransactionService;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.keys.KeyLimits;
 import tidemark.core.keys.KeyName;
@@ -103,8 +103,8 @@ final class Multi {
         return queue.stream().anyMatch(Queued.Local.class::isInstance);
     }
 
-    Exec toExec() {
-        Exec exec = new Exec(
+    ExecRequest toExec() {
+        ExecRequest exec = new ExecRequest(
                 new KeyBatch(List.copyOf(keyWatches.values()), new ArrayList<>(), true),
                 List.copyOf(documentWatches.values()),
                 new ArrayList<>());
@@ -113,13 +113,13 @@ final class Multi {
     }
 
     /** Runs the local commands, and gives a reply for each command. */
-    List<RedisReply> finish(Exec.Replies replies) {
+    List<RedisReply> finish(ExecRequest.Replies replies) {
         Iterator<RedisReply> keys = replies.keys().iterator();
         Iterator<RedisReply> documents = replies.documents().iterator();
         return queue.stream().map(queued -> finish(queued, keys, documents)).toList();
     }
 
-    private static void addTo(Exec exec, Queued queued) {
+    private static void addTo(ExecRequest exec, Queued queued) {
         switch (queued) {
             case Queued.OnKeys onKeys -> exec.keys().commands().add(onKeys.command());
             case Queued.OnDocument onDocument -> exec.commands().add(onDocument.command());

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import tidemark.api.redis.wire.Outbox;
-import tidemark.cluster.write.Exec;
+import tidemark.cluster.exec.ExecRequest;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.BatchResult;
@@ -38,7 +38,7 @@ final class Pipeline {
     private record Atomic(KeyBatch batch, boolean hasLocalCommands, Function<List<RedisReply>, RedisReply> finish)
             implements Entry {}
 
-    private record OnDocument(Exec.OnDocument command) implements Entry {}
+    private record OnDocument(ExecRequest.OnDocument command) implements Entry {}
 
     private final RedisContext surroundings;
     private final Outbox outbox;
@@ -65,7 +65,7 @@ final class Pipeline {
         entries.add(new Atomic(batch, hasLocalCommands, finish));
     }
 
-    void add(Exec.OnDocument command) {
+    void add(ExecRequest.OnDocument command) {
         entries.add(new OnDocument(command));
     }
 
@@ -85,7 +85,7 @@ final class Pipeline {
         }
     }
 
-    private List<Exec.OnDocument> leadingDocuments() {
+    private List<ExecRequest.OnDocument> leadingDocuments() {
         return entries.stream()
                 .takeWhile(OnDocument.class::isInstance)
                 .limit(MAX_DOCUMENTS_TOGETHER)
@@ -94,11 +94,11 @@ final class Pipeline {
     }
 
     /** May give replies for only the first commands. */
-    private List<RedisReply> run(List<Exec.OnDocument> commands) {
+    private List<RedisReply> run(List<ExecRequest.OnDocument> commands) {
         try {
             return surroundings
                     .documents()
-                    .run(new Exec(Exec.NO_KEYS, List.of(), commands))
+                    .run(new ExecRequest(ExecRequest.NO_KEYS, List.of(), commands))
                     .orElseThrow()
                     .documents();
         } catch (TidemarkException e) {

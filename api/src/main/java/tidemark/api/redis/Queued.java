@@ -2,7 +2,7 @@ package tidemark.api.redis;
 
 import java.util.List;
 import java.util.function.Supplier;
-import tidemark.cluster.write.Exec;
+import tidemark.cluster.exec.ExecRequest;
 import tidemark.core.keys.KeyCommand;
 import tidemark.core.keys.RedisReply;
 
@@ -10,7 +10,7 @@ import tidemark.core.keys.RedisReply;
 sealed interface Queued {
     record OnKeys(KeyCommand command) implements Queued {}
 
-    record OnDocument(Exec.OnDocument command) implements Queued {}
+    record OnDocument(ExecRequest.OnDocument command) implements Queued {}
 
     /** A DEL or an EXISTS that names documents. Its reply is the sum of its parts'. */
     record Sum(List<Queued> parts) implements Queued {}

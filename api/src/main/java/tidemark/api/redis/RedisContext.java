@@ -3,7 +3,7 @@ package tidemark.api.redis;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Optional;
-import tidemark.cluster.write.ExecService;
+import tidemark.cluster.exec.ExecService;
 import tidemark.core.memory.MemoryBudget;
 
 /**

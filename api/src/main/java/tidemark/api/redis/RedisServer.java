@@ -14,7 +14,7 @@ import javax.net.ServerSocketFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.api.redis.wire.Outbox;
-import tidemark.cluster.write.ExecService;
+import tidemark.cluster.exec.ExecService;
 import tidemark.core.keys.RedisException;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardOwners;

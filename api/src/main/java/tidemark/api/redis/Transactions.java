@@ -3,8 +3,8 @@ package tidemark.api.redis;
 import java.io.IOException;
 import java.util.List;
 import java.util.function.Function;
-import tidemark.cluster.write.Exec;
-import tidemark.cluster.write.ExecService;
+import tidemark.cluster.exec.ExecRequest;
+import tidemark.cluster.exec.ExecService;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.KeyCommand;
 import tidemark.core.keys.KeyVerb;
@@ -158,12 +158,12 @@ final class Transactions {
     }
 
     private void run(Multi ending, Function<List<RedisReply>, RedisReply> render) throws IOException {
-        Exec exec = ending.toExec();
+        ExecRequest exec = ending.toExec();
         if (exec.watches().isEmpty() && exec.commands().isEmpty()) {
             pipeline.add(
                     exec.keys(),
                     ending.hasLocalCommands(),
-                    replies -> render.apply(ending.finish(new Exec.Replies(replies, List.of()))));
+                    replies -> render.apply(ending.finish(new ExecRequest.Replies(replies, List.of()))));
             if (ending.hasLocalCommands()) {
                 // The next command must find what these have done to the connection.
                 pipeline.drain();

@@ -32,21 +32,21 @@ import tidemark.api.rest.search.InspectionRoutes;
 import tidemark.api.rest.search.MultiSearchRoutes;
 import tidemark.api.rest.search.SearchContextRoutes;
 import tidemark.api.rest.search.SearchRoutes;
-import tidemark.cluster.backup.Backups;
-import tidemark.cluster.backup.Restores;
+import tidemark.cluster.WriteServices;
+import tidemark.cluster.backup.BackupService;
+import tidemark.cluster.backup.RestoreService;
 import tidemark.cluster.byquery.ByQueryService;
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.cluster.catalog.IndexCreation;
 import tidemark.cluster.changes.ChangeFeed;
-import tidemark.cluster.changes.Retention;
-import tidemark.cluster.indices.IndexCreation;
-import tidemark.cluster.indices.ShardMonitor;
+import tidemark.cluster.changes.ChangelogRetention;
+import tidemark.cluster.health.ShardMonitor;
 import tidemark.cluster.read.DocumentReader;
 import tidemark.cluster.remap.RemapService;
 import tidemark.cluster.search.SearchContextRouter;
 import tidemark.cluster.search.SearchCoordinator;
-import tidemark.cluster.write.CatalogService;
 import tidemark.cluster.write.IndexMaintenance;
 import tidemark.cluster.write.WriteService;
-import tidemark.cluster.write.WriteServices;
 import tidemark.core.backup.PartitionSnapshots;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.shard.ShardIndexers;
@@ -65,7 +65,7 @@ public record RestApi(
         SearchCoordinator searches,
         SearchContextRouter relay,
         ChangeFeed feed,
-        Retention retention,
+        ChangelogRetention retention,
         PartitionSnapshots cuts) {
 
     public List<Route> routes() {
@@ -93,8 +93,8 @@ public record RestApi(
                 .addAll(new MaintenanceRoutes(catalogs, maintenance, indexers).routes())
                 .addAll(new StatsRoutes(catalogs, monitor).routes())
                 .addAll(new BackupRoutes(
-                                new Backups(owners, catalogs, cuts),
-                                new Restores(owners, indexers, catalogs, maintenance),
+                                new BackupService(owners, catalogs, cuts),
+                                new RestoreService(owners, indexers, catalogs, maintenance),
                                 owners.partitionCount())
                         .routes())
                 .addAll(new WriteRoutes(writes, catalogs).routes())

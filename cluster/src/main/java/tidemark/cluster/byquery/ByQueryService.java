@@ -2,9 +2,9 @@ package tidemark.cluster.byquery;
 
 import java.util.Optional;
 import java.util.Set;
+import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.search.DocumentScan;
 import tidemark.cluster.search.SearchCoordinator;
-import tidemark.cluster.write.CatalogService;
 import tidemark.cluster.write.IndexMaintenance;
 import tidemark.cluster.write.WriteService;
 import tidemark.core.catalog.Catalog;
@@ -28,7 +28,7 @@ public record ByQueryService(
         }
         JobStatus tally = new JobStatus();
         try (DocumentScan scan = searches.scan(selection.scope(), selection.search())) {
-            new Job(writes, new Recheck(catalogs, owners, scan), rewrite, selection.fields(), policy, tally).run(scan);
+            new ByQueryJob(writes, new ConflictRechecker(catalogs, owners, scan), rewrite, selection.fields(), policy, tally).run(scan);
             if (policy.refresh()) {
                 refresh(tally.writtenIndices());
             }

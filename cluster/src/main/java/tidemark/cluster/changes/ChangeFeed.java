@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.changes.ChangelogReader.Goal;
-import tidemark.cluster.write.CatalogService;
 import tidemark.core.catalog.DocumentChange;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
@@ -39,10 +39,10 @@ public final class ChangeFeed implements AutoCloseable {
 
     private final Changelog changelog;
     private final CatalogService catalogs;
-    private final Retention retention;
+    private final ChangelogRetention retention;
     private final ShardOwners owners;
-    private final ReaderPool readers;
-    private final Tail tail;
+    private final ChangelogReaderPool readers;
+    private final ChangelogTailer tail;
 
     /**
      * One answer.
@@ -53,15 +53,15 @@ public final class ChangeFeed implements AutoCloseable {
      */
     public record Changes(List<DocumentChange> changes, long bytes, String next, boolean caughtUp) {}
 
-    private record Progress(List<Cursor> cursors, boolean caughtUp) {}
+    private record Progress(List<ChangelogCursor> cursors, boolean caughtUp) {}
 
-    public ChangeFeed(Changelog changelog, ShardOwners owners, CatalogService catalogs, Retention retention) {
+    public ChangeFeed(Changelog changelog, ShardOwners owners, CatalogService catalogs, ChangelogRetention retention) {
         this.changelog = changelog;
         this.catalogs = catalogs;
         this.retention = retention;
         this.owners = owners;
-        this.readers = new ReaderPool(changelog);
-        this.tail = new Tail(changelog);
+        this.readers = new ChangelogReaderPool(changelog);
+        this.tail = new ChangelogTailer(changelog);
     }
 
     /**
@@ -71,11 +71,11 @@ public final class ChangeFeed implements AutoCloseable {
      * @param since a token, or {@code now}; empty for the beginning
      */
     public Changes read(IndexMetadata index, Optional<String> since, int size, Duration wait) {
-        Deadline deadline = Deadline.after(wait);
-        List<Cursor> from = since.map(text -> text.equals(NOW) ? present(index) : resume(index, text))
+        PollDeadline deadline = PollDeadline.after(wait);
+        List<ChangelogCursor> from = since.map(text -> text.equals(NOW) ? present(index) : resume(index, text))
                 .orElseGet(() -> beginning(index));
         while (true) {
-            Page page = new Page(index, size, retention.of(catalogs.lastKnown()));
+            ChangePage page = new ChangePage(index, size, retention.of(catalogs.lastKnown()));
             Progress progress = wait.isZero() ? readAcknowledged(from, page) : await(index, from, page, deadline);
             // If the history was shortened meanwhile, Kafka may have compacted ahead of the reading.
             if (retention.of(catalogs.current()).equals(page.history())) {
@@ -99,7 +99,7 @@ public final class ChangeFeed implements AutoCloseable {
         readers.close();
     }
 
-    private List<Cursor> beginning(IndexMetadata index) {
+    private List<ChangelogCursor> beginning(IndexMetadata index) {
         Instant before = index.settings()
                 .creationDate()
                 .map(date -> date.minus(CLOCK_ERROR))
@@ -107,14 +107,14 @@ public final class ChangeFeed implements AutoCloseable {
         return readers.use(reader -> reader.startsOf(index.partitions(), before));
     }
 
-    private List<Cursor> present(IndexMetadata index) {
+    private List<ChangelogCursor> present(IndexMetadata index) {
         Map<Integer, Long> positions = publish(index.partitions());
         return readers.use(reader -> positions.entrySet().stream()
                 .map(published -> reader.endOf(published.getKey(), published.getValue()))
                 .toList());
     }
 
-    private List<Cursor> resume(IndexMetadata index, String text) {
+    private List<ChangelogCursor> resume(IndexMetadata index, String text) {
         FeedToken token = FeedToken.parse(text);
         if (!token.feed().equals(changelog.feedOf(index))) {
             throw gone("[since] is a token of another index, of an earlier one named [" + index.name()
@@ -123,17 +123,17 @@ public final class ChangeFeed implements AutoCloseable {
         return token.cursors();
     }
 
-    private Progress readAcknowledged(List<Cursor> from, Page page) {
+    private Progress readAcknowledged(List<ChangelogCursor> from, ChangePage page) {
         Progress committed = fill(page, from, Map.of());
         return committed.caughtUp()
-                ? fill(page, committed.cursors(), publish(Lists.transform(from, Cursor::partition)))
+                ? fill(page, committed.cursors(), publish(Lists.transform(from, ChangelogCursor::partition)))
                 : committed;
     }
 
-    private Progress await(IndexMetadata index, List<Cursor> from, Page page, Deadline deadline) {
-        List<Cursor> cursors = from;
+    private Progress await(IndexMetadata index, List<ChangelogCursor> from, ChangePage page, PollDeadline deadline) {
+        List<ChangelogCursor> cursors = from;
         while (true) {
-            try (Tail.Watch watch = tail.watch(index.uuid())) {
+            try (ChangelogTailer.Watch watch = tail.watch(index.uuid())) {
                 Progress progress = fill(page, cursors, Map.of());
                 if (!page.changes().isEmpty() || deadline.hasPassed() || tail.isClosed()) {
                     return progress;
@@ -146,23 +146,23 @@ public final class ChangeFeed implements AutoCloseable {
     }
 
     /** Each look renews the cursors, which must not expire during a wait that is longer than the history. */
-    private Duration nextLook(Deadline deadline, HistoryRetention history) {
+    private Duration nextLook(PollDeadline deadline, HistoryRetention history) {
         return Comparators.min(deadline.left(), history.length().dividedBy(2));
     }
 
     /** Reads the partition that is furthest behind first, so that a busy one cannot keep the others waiting. */
-    private Progress fill(Page page, List<Cursor> from, Map<Integer, Long> positions) {
+    private Progress fill(ChangePage page, List<ChangelogCursor> from, Map<Integer, Long> positions) {
         return readers.use(reader -> {
-            Deadline deadline = Deadline.after(LONGEST_READ);
+            PollDeadline deadline = PollDeadline.after(LONGEST_READ);
             long now = System.currentTimeMillis();
-            Map<Integer, Long> ends = reader.ends(Lists.transform(from, Cursor::partition));
-            List<Cursor> next = new ArrayList<>();
+            Map<Integer, Long> ends = reader.ends(Lists.transform(from, ChangelogCursor::partition));
+            List<ChangelogCursor> next = new ArrayList<>();
             boolean caughtUp = true;
-            for (Cursor start : ImmutableList.sortedCopyOf(Comparator.comparingLong(Cursor::since), from)) {
+            for (ChangelogCursor start : ImmutableList.sortedCopyOf(Comparator.comparingLong(ChangelogCursor::since), from)) {
                 Goal goal = new Goal(
                         Objects.requireNonNull(ends.get(start.partition())),
                         positions.getOrDefault(start.partition(), -1L));
-                Cursor reached = page.isFull() ? start : reader.read(start, goal, page::offer, deadline);
+                ChangelogCursor reached = page.isFull() ? start : reader.read(start, goal, page::offer, deadline);
                 // After the reading, since compaction does not wait for it.
                 if (!page.history().reaches(start.since(), System.currentTimeMillis())) {
                     throw gone("the changes since " + Instant.ofEpochMilli(start.since()) + " are no longer all kept");

@@ -35,29 +35,29 @@ final class ChangelogReader implements AutoCloseable {
     }
 
     /** For each partition, a place before all that was written since a time. */
-    List<Cursor> startsOf(List<Integer> partitions, Instant time) {
+    List<ChangelogCursor> startsOf(List<Integer> partitions, Instant time) {
         long now = System.currentTimeMillis();
         Map<TopicPartition, OffsetAndTimestamp> found = consumer.offsetsForTimes(
                 Maps.toMap(Lists.transform(partitions, this::name), partition -> time.toEpochMilli()), PATIENCE);
         return partitions.stream()
                 .map(partition -> {
                     OffsetAndTimestamp first = found.get(name(partition));
-                    return Cursor.startingAt(partition, first == null ? 0 : first.offset(), now);
+                    return ChangelogCursor.startingAt(partition, first == null ? 0 : first.offset(), now);
                 })
                 .toList();
     }
 
     /** The end of a partition, once that holds the command at the position. */
-    Cursor endOf(int partition, long position) {
+    ChangelogCursor endOf(int partition, long position) {
         long now = System.currentTimeMillis();
         long end = Objects.requireNonNull(ends(List.of(partition)).get(partition));
-        Deadline deadline = Deadline.after(PATIENCE);
-        Cursor cursor = Cursor.startingAt(partition, end, now);
+        PollDeadline deadline = PollDeadline.after(PATIENCE);
+        ChangelogCursor cursor = ChangelogCursor.startingAt(partition, end, now);
         // Only a command's marker tells its position, and aborted records may lie between the last one and the end.
         for (long back = 2; cursor.position() < 0 && !deadline.hasPassed(); back *= 8) {
             long from = Math.max(0, end - back);
             Goal goal = new Goal(end, from == 0 ? position : -1);
-            cursor = read(Cursor.startingAt(partition, from, now), goal, (record, key) -> true, deadline);
+            cursor = read(ChangelogCursor.startingAt(partition, from, now), goal, (record, key) -> true, deadline);
         }
         Goal goal = new Goal(end, position);
         cursor = read(cursor, goal, (record, key) -> true, deadline);
@@ -75,21 +75,21 @@ final class ChangelogReader implements AutoCloseable {
 
     /** How far to read: to an offset, and on to the end of the command at a position. */
     record Goal(long offset, long position) {
-        boolean isMetBy(Cursor cursor) {
+        boolean isMetBy(ChangelogCursor cursor) {
             return cursor.offset() >= offset && cursor.position() >= position;
         }
     }
 
     /** Offers records until the goal, the deadline or the first that is declined, and tells how far it came. */
-    Cursor read(
-            Cursor from,
+    ChangelogCursor read(
+            ChangelogCursor from,
             Goal goal,
             BiPredicate<ConsumerRecord<byte[], byte[]>, ChangelogKey> taker,
-            Deadline deadline) {
+            PollDeadline deadline) {
         TopicPartition partition = name(from.partition());
         consumer.assign(List.of(partition));
         consumer.seek(partition, from.offset());
-        Cursor cursor = from;
+        ChangelogCursor cursor = from;
         while (!goal.isMetBy(cursor) && !deadline.hasPassed()) {
             for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
                 ChangelogKey key =

@@ -12,13 +12,13 @@ import tidemark.core.log.Encoder;
 import tidemark.core.log.UnknownFormatException;
 
 /** Where a client stands in the changes of one index. Its text ends in a checksum, so a damaged one skips nothing. */
-record FeedToken(UUID feed, List<Cursor> cursors) {
+record FeedToken(UUID feed, List<ChangelogCursor> cursors) {
 
     static FeedToken parse(String text) {
         try {
             Decoder in = Decoder.value(Base64.getUrlDecoder().decode(text));
             FeedToken token =
-                    new FeedToken(in.uuid(), in.list(() -> new Cursor(in.int32(), in.int64(), in.int64(), in.int64())));
+                    new FeedToken(in.uuid(), in.list(() -> new ChangelogCursor(in.int32(), in.int64(), in.int64(), in.int64())));
             if (token.text().equals(text)) {
                 return token;
             }

@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.function.ObjIntConsumer;
-import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.write.IndexMaintenance;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.DocumentTarget;

@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
-import tidemark.cluster.transport.Services;
+import tidemark.cluster.transport.NodeServices;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
@@ -51,14 +51,14 @@ public final class Failover implements AutoCloseable {
 
     /** Fails as unavailable if no node has answered by the end of the patience. */
     public <T extends @Nullable Object> T call(
-            Candidates candidates, Duration patience, BiFunction<NodeInfo, Services, T> call) {
+            CandidateNodes candidates, Duration patience, BiFunction<NodeInfo, NodeServices, T> call) {
 
         return call(candidates, patience, Duration.ZERO, call);
     }
 
     /** As above, but a node that is at work when the patience ends has {@code overtime} in which to finish. */
     public <T extends @Nullable Object> T call(
-            Candidates candidates, Duration patience, Duration overtime, BiFunction<NodeInfo, Services, T> call) {
+            CandidateNodes candidates, Duration patience, Duration overtime, BiFunction<NodeInfo, NodeServices, T> call) {
         long deadline =
                 System.nanoTime() + Comparators.min(patience, LONGEST_PATIENCE).toNanos();
         Stopwatch waited = Stopwatch.createStarted();
@@ -94,7 +94,7 @@ public final class Failover implements AutoCloseable {
     /** Calls one node, and waits for as long as it stays among the candidates. */
     @CanIgnoreReturnValue
     public <T extends @Nullable Object> T callOnce(
-            NodeInfo node, Candidates candidates, Duration patience, BiFunction<NodeInfo, Services, T> call) {
+            NodeInfo node, CandidateNodes candidates, Duration patience, BiFunction<NodeInfo, NodeServices, T> call) {
         try {
             return attempt(node, candidates, System.nanoTime() + patience.toNanos(), call);
         } catch (InterruptedException e) {
@@ -115,7 +115,7 @@ public final class Failover implements AutoCloseable {
 
     /** A paused or cut-off node gives no error, so the call runs aside while this watches whether it is still wanted. */
     private <T extends @Nullable Object> T attempt(
-            NodeInfo node, Candidates candidates, long deadline, BiFunction<NodeInfo, Services, T> call)
+            NodeInfo node, CandidateNodes candidates, long deadline, BiFunction<NodeInfo, NodeServices, T> call)
             throws InterruptedException {
         if (node.equals(directory.self()) && !candidates.waitsForTheLog()) {
             return call.apply(node, directory.servicesOf(node));

@@ -19,7 +19,7 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.cluster.transport.Services;
+import tidemark.cluster.transport.NodeServices;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.ClusterView;
@@ -48,8 +48,8 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
 
     private final NodeInfo self;
     private final ClusterClock clock;
-    private final Services local;
-    private final Function<URI, Services> remote;
+    private final NodeServices local;
+    private final Function<URI, NodeServices> remote;
     private final Consumer<NodeInfo> onArrival;
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final Map<URI, NodeStatus> statuses = new ConcurrentHashMap<>();
@@ -65,10 +65,10 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
     public NodeDirectory(
             NodeInfo self,
             ClusterClock clock,
-            Membership membership,
+            GroupMembership membership,
             ReplicaSource replicas,
-            Services local,
-            Function<URI, Services> remote,
+            NodeServices local,
+            Function<URI, NodeServices> remote,
             Consumer<NodeInfo> onArrival) {
         this.self = self;
         this.clock = clock;
@@ -108,7 +108,7 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
         return expected.of(partition);
     }
 
-    public Services servicesOf(NodeInfo node) {
+    public NodeServices servicesOf(NodeInfo node) {
         return node.url().equals(self.url()) ? local : remote.apply(node.url());
     }
 

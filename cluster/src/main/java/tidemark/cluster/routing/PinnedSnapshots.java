@@ -15,7 +15,7 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.cluster.transport.Services;
+import tidemark.cluster.transport.NodeServices;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
@@ -72,7 +72,7 @@ public final class PinnedSnapshots {
                 (services, snapshots) -> services.get(ShardSearch.class).release(snapshots));
     }
 
-    private void tell(Stream<Pin> about, BiConsumer<Services, List<Long>> message) {
+    private void tell(Stream<Pin> about, BiConsumer<NodeServices, List<Long>> message) {
         about.collect(groupingBy(Pin::node, mapping(pin -> pin.there().snapshot(), toList())))
                 .forEach((node, snapshots) -> {
                     if (node.equals(self)) {
@@ -83,9 +83,9 @@ public final class PinnedSnapshots {
                 });
     }
 
-    private void send(NodeInfo node, List<Long> snapshots, BiConsumer<Services, List<Long>> message) {
+    private void send(NodeInfo node, List<Long> snapshots, BiConsumer<NodeServices, List<Long>> message) {
         try {
-            failover.callOnce(node, Candidates.only(node), ROUND, (same, services) -> {
+            failover.callOnce(node, CandidateNodes.only(node), ROUND, (same, services) -> {
                 message.accept(services, snapshots);
                 return true;
             });

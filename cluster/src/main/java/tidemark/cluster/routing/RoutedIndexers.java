@@ -84,7 +84,7 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
     private <T> T onAnyCopy(ShardId shard, long position, Function<IndexerNode, T> call) {
         ReaderChoice.Latest wanted = new ReaderChoice.Latest(SearchPreference.DEFAULT, PATIENCE, position);
         return failover.call(
-                CopyChoice.begin(shard.partition(), wanted, failover.directory())
+                ShardCopySelector.begin(shard.partition(), wanted, failover.directory())
                         .candidates(cluster.view()),
                 PATIENCE,
                 (node, services) -> call.apply(services.get(IndexerNode.class)));
@@ -96,7 +96,7 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
 
     @CanIgnoreReturnValue
     private <T> List<T> fromEveryCopy(int partition, Duration patience, Function<IndexerNode, T> call) {
-        Candidates copies = Candidates.copiesOf(partition, cluster.self());
+        CandidateNodes copies = CandidateNodes.copiesOf(partition, cluster.self());
         List<T> answers = new ArrayList<>();
         for (NodeInfo copy : failover.call(
                 copies, PATIENCE, (any, services) -> copies.nodes().apply(cluster.view()))) {

@@ -156,7 +156,7 @@ public final class RoutedOwners implements ShardOwners {
         Envelope envelope = Envelope.at(clock.now(), true, command);
         AtomicInteger mayHaveArrived = new AtomicInteger();
         try {
-            Answer answer = failover.call(Candidates.ownerOf(partition), Envelope.TIMEOUT, (node, services) -> {
+            Answer answer = failover.call(CandidateNodes.ownerOf(partition), Envelope.TIMEOUT, (node, services) -> {
                 mayHaveArrived.incrementAndGet();
                 try {
                     return await(services.get(OwnerNode.class).submit(partition, envelope));
@@ -191,7 +191,7 @@ public final class RoutedOwners implements ShardOwners {
         return sole != null
                 ? question.apply(sole)
                 : failover.call(
-                        Candidates.ownerOf(partition),
+                        CandidateNodes.ownerOf(partition),
                         patience,
                         OVERTIME,
                         (node, services) -> question.apply(services.get(OwnerNode.class)));

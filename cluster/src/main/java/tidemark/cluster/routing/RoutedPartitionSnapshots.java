@@ -36,7 +36,7 @@ public record RoutedPartitionSnapshots(Failover failover) implements PartitionSn
     @CanIgnoreReturnValue
     private <T> T ask(int partition, Function<PartitionSnapshots, T> question) {
         return failover.call(
-                Candidates.ownerOf(partition),
+                CandidateNodes.ownerOf(partition),
                 PATIENCE,
                 (node, services) -> question.apply(services.get(PartitionSnapshots.class)));
     }

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import tidemark.cluster.transport.Services;
+import tidemark.cluster.transport.NodeServices;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
@@ -112,7 +112,7 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
     private interface Call<T> {
         T make(NodeInfo node, ShardSearch search, ShardTarget there);
 
-        default BiFunction<NodeInfo, Services, T> at(ShardTarget there) {
+        default BiFunction<NodeInfo, NodeServices, T> at(ShardTarget there) {
             return (node, services) -> make(node, services.get(ShardSearch.class), there);
         }
     }
@@ -121,7 +121,7 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
         return route(target, UnaryOperator.identity(), call);
     }
 
-    private <T> T route(ShardTarget target, UnaryOperator<Candidates> watch, Call<T> call) {
+    private <T> T route(ShardTarget target, UnaryOperator<CandidateNodes> watch, Call<T> call) {
         return switch (target.reading()) {
             case ReaderChoice.Latest latest -> {
                 ReaderChoice.Latest fresh = withPromise(target.shard(), latest);
@@ -142,8 +142,8 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
     private <T> T onCopy(
             ShardId shard,
             ReaderChoice.Latest fresh,
-            UnaryOperator<Candidates> watch,
-            BiFunction<NodeInfo, Services, T> call) {
+            UnaryOperator<CandidateNodes> watch,
+            BiFunction<NodeInfo, NodeServices, T> call) {
         ClusterView view = cluster.view();
         SearchPreference preference = fresh.preference();
         if (preference.only()
@@ -151,13 +151,13 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "[preference] allows only the nodes " + preference.nodes() + ", and none of them is an indexer");
         }
-        CopyChoice choice = CopyChoice.begin(shard.partition(), fresh, failover.directory());
+        ShardCopySelector choice = ShardCopySelector.begin(shard.partition(), fresh, failover.directory());
         return failover.call(watch.apply(choice.candidates(view)), fresh.patience(), LONGEST_CALL, call);
     }
 
-    private <T> T onHolder(NodeInfo holder, UnaryOperator<Candidates> watch, BiFunction<NodeInfo, Services, T> call) {
+    private <T> T onHolder(NodeInfo holder, UnaryOperator<CandidateNodes> watch, BiFunction<NodeInfo, NodeServices, T> call) {
         try {
-            return failover.callOnce(holder, watch.apply(Candidates.only(holder)), LONGEST_CALL, call);
+            return failover.callOnce(holder, watch.apply(CandidateNodes.only(holder)), LONGEST_CALL, call);
         } catch (TidemarkException e) {
             // A read changes nothing, so its outcome is of no interest.
             throw e.failure().is(ErrorType.OUTCOME_UNKNOWN)

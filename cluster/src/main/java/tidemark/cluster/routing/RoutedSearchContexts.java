@@ -21,7 +21,7 @@ public record RoutedSearchContexts(Failover failover) implements SearchContextHo
 
     @Override
     public Optional<SearchContextHolder> await(UUID run) {
-        Candidates holder = new Candidates(
+        CandidateNodes holder = new CandidateNodes(
                 "the node [" + run + "]",
                 view -> view.nodesWith(Role.API).stream()
                         .filter(node -> node.run().equals(run))
@@ -38,25 +38,25 @@ public record RoutedSearchContexts(Failover failover) implements SearchContextHo
     private record Remote(Failover failover, NodeInfo node) implements SearchContextHolder {
         @Override
         public SearchResponse search(SearchCommand inPointInTime, SearchDeadline deadline) {
-            return call(Candidates.only(node).whileWanted(deadline), holder -> holder.search(inPointInTime, deadline));
+            return call(CandidateNodes.only(node).whileWanted(deadline), holder -> holder.search(inPointInTime, deadline));
         }
 
         @Override
         public SearchResponse scroll(SearchContextId id, Optional<Duration> keepAlive, SearchDeadline deadline) {
-            return call(Candidates.only(node).whileWanted(deadline), holder -> holder.scroll(id, keepAlive, deadline));
+            return call(CandidateNodes.only(node).whileWanted(deadline), holder -> holder.scroll(id, keepAlive, deadline));
         }
 
         @Override
         public Optional<Integer> free(SearchContextId id) {
-            return call(Candidates.only(node), holder -> holder.free(id));
+            return call(CandidateNodes.only(node), holder -> holder.free(id));
         }
 
         @Override
         public int freeScrolls() {
-            return call(Candidates.only(node), SearchContextHolder::freeScrolls);
+            return call(CandidateNodes.only(node), SearchContextHolder::freeScrolls);
         }
 
-        private <T> T call(Candidates candidates, Function<SearchContextHolder, T> call) {
+        private <T> T call(CandidateNodes candidates, Function<SearchContextHolder, T> call) {
             return failover.callOnce(
                     node,
                     candidates,

@@ -23,7 +23,7 @@ public final class DocumentScan implements AutoCloseable {
     private final ShardSearch shards;
     private final Supplier<SearchDeadline> deadlines;
     private final SearchThreads threads;
-    private final Snapshots snapshots;
+    private final SearchSnapshots snapshots;
     private final MemoryBudget.Account memory;
     private SearchPlan plan;
     private long total;
@@ -34,7 +34,7 @@ public final class DocumentScan implements AutoCloseable {
     DocumentScan(
             ShardSearch shards,
             SearchThreads threads,
-            Snapshots snapshots,
+            SearchSnapshots snapshots,
             MemoryBudget.Account memory,
             SearchPlan plan,
             Supplier<SearchDeadline> deadlines) {

@@ -30,7 +30,7 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
 
     T firstPage(SearchPlan plan, SearchCommand command, SearchContexts.View view) {
         Phases.Ranking ranking = rankWholePage(plan);
-        view.moveTo(new Scroll(
+        view.moveTo(new ScrollState(
                 ranking.plan().past(ranking.page().docs()),
                 ranking.page().total(),
                 ranking.page().maxScore()));
@@ -39,14 +39,14 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
 
     T nextPage(SearchContexts.View view) {
         synchronized (view) {
-            Scroll scroll = view.scroll();
+            ScrollState scroll = view.scroll();
             Phases.Ranking ranking = rankWholePage(scroll.next());
             SearchHits hits = new SearchHits(
                     scroll.total(),
                     scroll.maxScore(),
                     phases.fetch(ranking, memory).hits());
             T made = respond(ranking, hits, Json.object(), view.id());
-            view.moveTo(new Scroll(ranking.plan().past(ranking.page().docs()), scroll.total(), scroll.maxScore()));
+            view.moveTo(new ScrollState(ranking.plan().past(ranking.page().docs()), scroll.total(), scroll.maxScore()));
             return made;
         }
     }

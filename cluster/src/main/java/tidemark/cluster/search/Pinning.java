@@ -19,9 +19,9 @@ import tidemark.search.shard.ShardTarget;
 record Pinning(Cluster cluster, ShardSearch shards, SearchThreads threads) {
     private static final int ATTEMPTS = 3;
 
-    Snapshots pin(List<ShardTarget> live, Tolerance tolerance, SearchDeadline deadline) {
-        Snapshots.Visit atOnce = (targets, pin) -> threads.standAside(deadline, () -> threads.map(targets, true, pin));
-        return new Snapshots(shards, live, tolerance, isAlone() ? Snapshots.Visit.IN_TURN : atOnce);
+    SearchSnapshots pin(List<ShardTarget> live, Tolerance tolerance, SearchDeadline deadline) {
+        SearchSnapshots.Visit atOnce = (targets, pin) -> threads.standAside(deadline, () -> threads.map(targets, true, pin));
+        return new SearchSnapshots(shards, live, tolerance, isAlone() ? SearchSnapshots.Visit.IN_TURN : atOnce);
     }
 
     /** Runs a search, and again from its start if a copy is lost between the phases. */
@@ -35,7 +35,7 @@ record Pinning(Cluster cluster, ShardSearch shards, SearchThreads threads) {
             return run.apply(live);
         }
         for (int attempt = 1; ; attempt++) {
-            try (Snapshots snapshots = pin(live, tolerance, deadline)) {
+            try (SearchSnapshots snapshots = pin(live, tolerance, deadline)) {
                 try {
                     return run.apply(snapshots.targets());
                 } catch (TidemarkException e) {

@@ -38,14 +38,14 @@ final class SearchContexts implements AutoCloseable {
     /** One scroll or point in time. Whoever got it from {@link #open} or {@link #use} closes it to end that use. */
     final class View implements AutoCloseable {
         private final SearchContextId id;
-        private final Snapshots snapshots;
+        private final SearchSnapshots snapshots;
         private final MemoryBudget.Account memory;
         private Duration keepAlive;
         private final Stopwatch idle = Stopwatch.createStarted(clock);
         private int users = 1;
-        private @Nullable Scroll scroll;
+        private @Nullable ScrollState scroll;
 
-        private View(SearchContextId id, Snapshots snapshots, MemoryBudget.Account memory, Duration keepAlive) {
+        private View(SearchContextId id, SearchSnapshots snapshots, MemoryBudget.Account memory, Duration keepAlive) {
             this.id = id;
             this.snapshots = snapshots;
             this.memory = memory;
@@ -65,11 +65,11 @@ final class SearchContexts implements AutoCloseable {
         }
 
         /** Hold the view's lock from here to {@link #moveTo}, so that no two requests hand out the same page. */
-        Scroll scroll() {
+        ScrollState scroll() {
             return Objects.requireNonNull(scroll);
         }
 
-        synchronized void moveTo(Scroll position) {
+        synchronized void moveTo(ScrollState position) {
             scroll = position;
         }
 
@@ -102,7 +102,7 @@ final class SearchContexts implements AutoCloseable {
 
     /** Takes over the snapshots and the account, which pays for what the view remembers, even if it refuses. */
     synchronized View open(
-            SearchContextId.Kind kind, Snapshots snapshots, MemoryBudget.Account memory, Duration keepAlive) {
+            SearchContextId.Kind kind, SearchSnapshots snapshots, MemoryBudget.Account memory, Duration keepAlive) {
         View view = new View(new SearchContextId(kind, node, UUID.randomUUID()), snapshots, memory, keepAlive);
         if (views.size() >= limits.openViews()) {
             view.close();

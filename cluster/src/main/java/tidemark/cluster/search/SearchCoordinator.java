@@ -15,8 +15,8 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.search.SearchCommand.Tolerance;
-import tidemark.cluster.write.CatalogService;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.SearchPreference;
 import tidemark.core.error.ErrorType;
@@ -162,7 +162,7 @@ public final class SearchCoordinator implements AutoCloseable {
             body.put("track_total_hits", true).putIfAbsent("sort", Json.tree("_doc"));
             SearchRequest search = resolver.parse(body);
             PagingMode.SCROLL.check(search);
-            Snapshots snapshots = pinning.pin(resolver.targets(scope), Tolerance.NEVER, deadline);
+            SearchSnapshots snapshots = pinning.pin(resolver.targets(scope), Tolerance.NEVER, deadline);
             SearchPlan plan = new SearchPlan(search, snapshots.targets(), clock.instant(), Tolerance.NEVER);
             return new DocumentScan(shards, threads, snapshots, budget.open("scan"), plan, this::withoutClient);
         });

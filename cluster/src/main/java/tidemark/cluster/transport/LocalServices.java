@@ -19,7 +19,7 @@ import tidemark.search.context.SearchDeadline;
 import tidemark.search.shard.ShardRequest;
 
 /** What this node offers, to itself directly and to the others over HTTP. Any thread may call. */
-public final class LocalServices implements Services {
+public final class LocalServices implements NodeServices {
     public static final String MEDIA_TYPE = "application/vnd.tidemark.node";
     public static final String PATH = "/_node/";
     public static final String CHALLENGE_PATH = PATH + "_challenge";
@@ -52,11 +52,11 @@ public final class LocalServices implements Services {
      * @param callerGone tells when the calling node has closed its connection
      */
     public byte[] serve(String name, byte[] message, BooleanSupplier callerGone) {
-        Returned returned;
+        CallResult returned;
         try {
-            returned = new Returned.Value(call(offered(operations.get(name), name), message, callerGone));
+            returned = new CallResult.Value(call(offered(operations.get(name), name), message, callerGone));
         } catch (TidemarkException refusal) {
-            returned = new Returned.Refusal(refusal.failure());
+            returned = new CallResult.Refusal(refusal.failure());
         }
         return WireWriter.encode(returned);
     }
@@ -66,7 +66,7 @@ public final class LocalServices implements Services {
         arguments.replaceAll(argument -> cancelledWith(callerGone, argument));
         Method method = operation.method();
         try {
-            Object result = method.invoke(operation.service(), Containers.fit(arguments, method.getParameterTypes()));
+            Object result = method.invoke(operation.service(), CollectionConverter.fit(arguments, method.getParameterTypes()));
             return result instanceof CompletableFuture<?> promise ? ShardFutures.await(promise) : result;
         } catch (InvocationTargetException e) {
             Throwables.throwIfUnchecked(requireNonNull(e.getCause()));

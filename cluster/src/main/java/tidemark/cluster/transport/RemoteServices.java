@@ -32,7 +32,7 @@ import tidemark.search.shard.ShardSearch;
  * What another node offers. A call blocks until it is answered or its thread is interrupted, even one that gives a
  * future. It fails as unavailable if it certainly did not run, and with an unknown outcome if it may have.
  */
-public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget budget, URI url) implements Services {
+public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget budget, URI url) implements NodeServices {
     /** A reply is held as it arrives, without its receipt, and decoded. */
     private static final int COPIES = 3;
 
@@ -90,9 +90,9 @@ public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget budg
         byte[] answer = trust.afterReceipt(url, token, response.body())
                 .orElseThrow(() -> ErrorType.OUTCOME_UNKNOWN.exception(
                         "whatever answers at " + url + " lacks the cluster secret"));
-        return switch ((Returned) requireNonNull(WireReader.decode(answer))) {
-            case Returned.Value value -> value.value();
-            case Returned.Refusal(Failure failure) -> throw failure.exception();
+        return switch ((CallResult) requireNonNull(WireReader.decode(answer))) {
+            case CallResult.Value value -> value.value();
+            case CallResult.Refusal(Failure failure) -> throw failure.exception();
         };
     }
 

@@ -15,7 +15,7 @@ import tidemark.core.log.Decoder;
 
 /** Reads what a {@link WireWriter} wrote. The only classes that a message can name are our own records and enums. */
 final class WireReader {
-    private static final List<Shape> SHAPES = List.of(Shape.values());
+    private static final List<WireTag> SHAPES = List.of(WireTag.values());
     private static final List<Class<?>> ELEMENT_TYPES =
             List.of(long[].class, float.class, boolean.class, String.class, Object.class, byte[].class);
 
@@ -52,8 +52,8 @@ final class WireReader {
             case MAP -> readMap();
             case OPTIONAL -> in.int32() == 0 ? Optional.empty() : Optional.ofNullable(read());
             case ENUM -> constant(readClass(), in.string());
-            case RECORD -> RecordType.of(readClass()).create(readAll());
-            case STAND_IN -> StandIn.ALL.get(in.tag()).unpacked(requireNonNull(read()));
+            case RECORD -> RecordAccessor.of(readClass()).create(readAll());
+            case STAND_IN -> WireAdapter.ALL.get(in.tag()).unpacked(requireNonNull(read()));
         };
     }
 

@@ -11,7 +11,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.log.Encoder;
 
-/** Writes plain data: primitives, strings, arrays, collections, our own records and enums, and {@link StandIn}s. */
+/** Writes plain data: primitives, strings, arrays, collections, our own records and enums, and {@link WireAdapter}s. */
 final class WireWriter {
     private static final CharMatcher SURROGATES = CharMatcher.inRange(Character.MIN_SURROGATE, Character.MAX_SURROGATE);
 
@@ -32,50 +32,50 @@ final class WireWriter {
 
     private void write(@Nullable Object value) throws ReflectiveOperationException {
         switch (value) {
-            case null -> start(Shape.NULL);
-            case Boolean flag -> start(flag ? Shape.TRUE : Shape.FALSE);
-            case Integer number -> start(Shape.INT).int32(number);
-            case Long number -> start(Shape.LONG).int64(number);
-            case Float number -> start(Shape.FLOAT).int32(Float.floatToRawIntBits(number));
-            case Double number -> start(Shape.DOUBLE).int64(Double.doubleToRawLongBits(number));
+            case null -> start(WireTag.NULL);
+            case Boolean flag -> start(flag ? WireTag.TRUE : WireTag.FALSE);
+            case Integer number -> start(WireTag.INT).int32(number);
+            case Long number -> start(WireTag.LONG).int64(number);
+            case Float number -> start(WireTag.FLOAT).int32(Float.floatToRawIntBits(number));
+            case Double number -> start(WireTag.DOUBLE).int64(Double.doubleToRawLongBits(number));
             case String text
-            when SURROGATES.matchesAnyOf(text) -> start(Shape.CHARS).bytes(PackedArrays.pack(text.toCharArray()));
-            case String text -> start(Shape.STRING).string(text);
-            case byte[] bytes -> start(Shape.BYTES).bytes(bytes);
-            case List<?> list -> writeAll(Shape.LIST, list);
-            case Set<?> set -> writeAll(Shape.SET, set);
+            when SURROGATES.matchesAnyOf(text) -> start(WireTag.CHARS).bytes(PackedArrays.pack(text.toCharArray()));
+            case String text -> start(WireTag.STRING).string(text);
+            case byte[] bytes -> start(WireTag.BYTES).bytes(bytes);
+            case List<?> list -> writeAll(WireTag.LIST, list);
+            case Set<?> set -> writeAll(WireTag.SET, set);
             case Optional<?> optional ->
-                writeAll(Shape.OPTIONAL, optional.stream().toList());
+                writeAll(WireTag.OPTIONAL, optional.stream().toList());
             case Map<?, ?> map -> {
-                start(Shape.MAP).int32(map.size());
+                start(WireTag.MAP).int32(map.size());
                 for (Map.Entry<?, ?> entry : map.entrySet()) {
                     write(entry.getKey());
                     write(entry.getValue());
                 }
             }
             case Enum<?> constant ->
-                start(Shape.ENUM, constant.getDeclaringClass()).string(constant.name());
+                start(WireTag.ENUM, constant.getDeclaringClass()).string(constant.name());
             default -> writeStructure(value);
         }
     }
 
     private void writeStructure(Object value) throws ReflectiveOperationException {
-        for (int row = 0; row < StandIn.ALL.size(); row++) {
-            if (StandIn.ALL.get(row).type().isInstance(value)) {
-                start(Shape.STAND_IN).tag(row);
-                write(StandIn.ALL.get(row).packed(value));
+        for (int row = 0; row < WireAdapter.ALL.size(); row++) {
+            if (WireAdapter.ALL.get(row).type().isInstance(value)) {
+                start(WireTag.STAND_IN).tag(row);
+                write(WireAdapter.ALL.get(row).packed(value));
                 return;
             }
         }
         Class<?> type = value.getClass();
         if (type.isArray()) {
-            start(Shape.ARRAY, type.componentType()).int32(Array.getLength(value));
+            start(WireTag.ARRAY, type.componentType()).int32(Array.getLength(value));
             for (int i = 0; i < Array.getLength(value); i++) {
                 write(Array.get(value, i));
             }
         } else if (type.isRecord()) {
-            RecordType record = RecordType.of(type);
-            start(Shape.RECORD, type).int32(record.size());
+            RecordAccessor record = RecordAccessor.of(type);
+            start(WireTag.RECORD, type).int32(record.size());
             for (int i = 0; i < record.size(); i++) {
                 write(record.component(value, i));
             }
@@ -84,7 +84,7 @@ final class WireWriter {
         }
     }
 
-    private void writeAll(Shape shape, Collection<?> elements) throws ReflectiveOperationException {
+    private void writeAll(WireTag shape, Collection<?> elements) throws ReflectiveOperationException {
         start(shape).int32(elements.size());
         for (Object element : elements) {
             write(element);
@@ -93,12 +93,12 @@ final class WireWriter {
 
     // Messages are never stored, so the order of the shapes need only agree between the nodes.
     @SuppressWarnings("EnumOrdinal")
-    private Encoder start(Shape shape) {
+    private Encoder start(WireTag shape) {
         return out.tag(shape.ordinal());
     }
 
     /** A class is spelled out once in a message, and numbered after that. */
-    private Encoder start(Shape shape, Class<?> type) {
+    private Encoder start(WireTag shape, Class<?> type) {
         Integer known = classes.putIfAbsent(type, classes.size());
         return known == null
                 ? start(shape).int32(classes.size() - 1).string(type.getName())

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 
 /** Checks the ids and routing values that clients choose, and generates ids for those that choose none. */
-final class DocumentIds {
+public final class DocumentIds {
     private static final int MAX_ID_BYTES = 512;
     private static final int MAX_ROUTING_BYTES = 4096;
 
@@ -24,7 +24,7 @@ final class DocumentIds {
         return Base64.getUrlEncoder().encodeToString(bytes);
     }
 
-    static void check(@Nullable String id, @Nullable String routing) {
+    public static void check(@Nullable String id, @Nullable String routing) {
         if (id != null) {
             if (id.isEmpty()) {
                 throw ErrorType.ILLEGAL_ARGUMENT.exception("if _id is specified it must not be empty");

@@ -34,7 +34,7 @@ public final class IndexMaintenance {
         catchUp(IndexMetadata.shardsOf(indices), shard -> owners.publish(shard.partition()), indexers::flush);
     }
 
-    void refreshShards(Collection<ShardId> shards) {
+    public void refreshShards(Collection<ShardId> shards) {
         catchUp(shards, owners::publishRefresh, indexers::refresh);
     }
 

@@ -6,15 +6,15 @@ import tidemark.core.shard.ShardId;
 import tidemark.core.write.WriteOutcome;
 
 /** A request that has passed the checks at the door, with the index version that it passed them under. */
-record RoutedWrite(IndexMetadata index, ShardId shard, Operation operation) {
+public record RoutedWrite(IndexMetadata index, ShardId shard, Operation operation) {
 
-    RoutedWrite under(IndexMetadata newer) {
+    public RoutedWrite under(IndexMetadata newer) {
         Operation renewed = new Operation(
                 operation.key(), newer.version(), operation.routing(), operation.action(), operation.condition());
         return new RoutedWrite(newer, shard, renewed);
     }
 
-    WriteResult result(WriteOutcome outcome) {
+    public WriteResult result(WriteOutcome outcome) {
         return new WriteResult(index.name(), operation.key().id(), outcome);
     }
 }

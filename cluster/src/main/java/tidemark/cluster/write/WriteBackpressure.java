@@ -5,7 +5,7 @@ import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import tidemark.cluster.indices.ActiveShardCount;
+import tidemark.cluster.health.ActiveShardCount;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.error.ErrorType;
@@ -15,11 +15,11 @@ import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 
 /** Holds a writer back while a partition has no owner or too few copies, or all its indexers have fallen behind. */
-record WriteBackpressure(Cluster cluster, ShardOwners owners, ShardIndexers indexers) {
+public record WriteBackpressure(Cluster cluster, ShardOwners owners, ShardIndexers indexers) {
     private static final Duration MAX_INDEXING_DELAY = Duration.ofSeconds(5);
     private static final Duration PAUSE = Duration.ofMillis(10);
 
-    void await(int partition, WriteOptions wanted) {
+    public void await(int partition, WriteOptions wanted) {
         Duration timeout = wanted.timeout();
         ActiveShardCount copies = wanted.copies();
         awaitOwner(partition, timeout);
@@ -33,7 +33,7 @@ record WriteBackpressure(Cluster cluster, ShardOwners owners, ShardIndexers inde
     }
 
     /** These take only deletes. Every other write adds a Lucene document, even one that replaces another. */
-    Set<ShardId> fullShards(int partition) {
+    public Set<ShardId> fullShards(int partition) {
         Set<ShardId> full = new HashSet<>();
         cluster.view()
                 .fullShardsOf(partition)
@@ -41,13 +41,13 @@ record WriteBackpressure(Cluster cluster, ShardOwners owners, ShardIndexers inde
         return full;
     }
 
-    static Failure noRoomIn(IndexMetadata index, ShardId shard) {
+    public static Failure noRoomIn(IndexMetadata index, ShardId shard) {
         return ErrorType.ILLEGAL_ARGUMENT.failure(
                 "shard [" + shard.number() + "] of [" + index.name()
                         + "] is near Lucene's limit on the number of documents, which counts nested and deleted ones; the write was not applied. Delete documents and run [_forcemerge?only_expunge_deletes=true], or reindex into more shards");
     }
 
-    void awaitOwner(int partition, Duration timeout) {
+    public void awaitOwner(int partition, Duration timeout) {
         if (!waitUntil(() -> owners.isServing(partition), timeout)) {
             throw ErrorType.UNAVAILABLE_SHARDS.exception(
                     "partition [" + partition + "] still has no owner" + after(timeout));

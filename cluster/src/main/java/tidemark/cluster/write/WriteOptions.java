@@ -1,7 +1,7 @@
 package tidemark.cluster.write;
 
 import java.time.Duration;
-import tidemark.cluster.indices.ActiveShardCount;
+import tidemark.cluster.health.ActiveShardCount;
 
 /**
  * What a client wants to be true before its writes are tried and before they are answered.

@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNullElseGet;
 
 import java.time.Duration;
 import java.util.Optional;
-import tidemark.cluster.indices.IndexCreation;
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.cluster.catalog.IndexCreation;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexNames;
+import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.Source;
 import tidemark.core.log.DocumentKey;
@@ -24,18 +26,21 @@ import tidemark.search.field.IndexSchema;
  * The checks at the door, for the writes of one call: finds or creates each one's index, and grows the mapping to fit
  * its document. It reads the catalog once, and again only when it changes it. One thread uses it.
  */
-final class WriteRouter {
+public final class WriteRouter {
+    /** Enough for any race with mapping changes. Only a script that invents a field on every run gets this far. */
+    private static final int MAX_RETRIES = 20;
+
     private final CatalogService catalogs;
     private final IndexCreation creation;
     private Catalog catalog;
 
-    WriteRouter(CatalogService catalogs, IndexCreation creation, Duration timeout) {
+    public WriteRouter(CatalogService catalogs, IndexCreation creation, Duration timeout) {
         this.catalogs = catalogs;
         this.creation = creation;
         this.catalog = catalogs.current(timeout);
     }
 
-    RoutedWrite route(WriteRequest request) {
+    public RoutedWrite route(WriteRequest request) {
         DocumentIds.check(request.id(), request.routing());
         DocumentTarget target = find(catalog, request).orElseGet(() -> create(request));
         String id = requireNonNullElseGet(request.id(), DocumentIds::generate);
@@ -49,7 +54,7 @@ final class WriteRouter {
     }
 
     /** Refuses a whole document that does not fit. What an update makes of one can be checked only by the processor. */
-    RoutedWrite check(RoutedWrite write) {
+    public RoutedWrite check(RoutedWrite write) {
         if (!(write.operation().action() instanceof WriteAction.Put(Source source))) {
             return write;
         }
@@ -63,7 +68,7 @@ final class WriteRouter {
         });
     }
 
-    Catalog catalog() {
+    public Catalog catalog() {
         return catalog;
     }
 
@@ -71,7 +76,7 @@ final class WriteRouter {
         return write.under(addFields(write.index(), document));
     }
 
-    IndexMetadata addFields(IndexMetadata seen, Source document) {
+    public IndexMetadata addFields(IndexMetadata seen, Source document) {
         catalog = catalogs.update(current -> UnexpectedFailures.contain(() -> {
             IndexMetadata grown = sameIndex(current, seen).withFieldsOf(document);
             // A dynamic template may name an analyzer that the index lacks.
@@ -79,6 +84,14 @@ final class WriteRouter {
             return current.with(grown);
         }));
         return sameIndex(catalog, seen);
+    }
+
+    /** Fails a write or a transaction step that the shard keeps sending back for a newer mapping. */
+    public static void checkRetries(int soFar) {
+        if (soFar == MAX_RETRIES) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "the write needed yet more new fields on each of " + MAX_RETRIES + " tries, and was not applied");
+        }
     }
 
     private DocumentTarget create(WriteRequest request) {

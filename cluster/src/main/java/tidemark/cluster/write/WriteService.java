@@ -8,7 +8,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.ObjIntConsumer;
-import tidemark.cluster.indices.IndexCreation;
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.cluster.catalog.IndexCreation;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
@@ -43,7 +44,7 @@ public final class WriteService {
         return write(requests, wanted, WriteListener.NONE);
     }
 
-    List<WriteResult> write(List<WriteRequest> requests, WriteOptions wanted, WriteListener witness) {
+    public List<WriteResult> write(List<WriteRequest> requests, WriteOptions wanted, WriteListener witness) {
         WriteResult[] results = new WriteResult[requests.size()];
         LongAdder returnedBytes = new LongAdder();
         ObjIntConsumer<WriteResult> collect = (result, position) -> {
@@ -53,7 +54,7 @@ public final class WriteService {
             }
         };
         WriteRouter router = new WriteRouter(catalogs, creation, wanted.timeout());
-        Map<Integer, PartitionQueue> queues = new TreeMap<>();
+        Map<Integer, PartitionWriteQueue> queues = new TreeMap<>();
         Map<ShardId, List<Integer>> positionsByShard = new HashMap<>();
         for (int position = 0; position < results.length; position++) {
             WriteRequest request = requests.get(position);
@@ -62,7 +63,7 @@ public final class WriteService {
                 routed = router.route(request);
                 queues.computeIfAbsent(
                                 routed.shard().partition(),
-                                partition -> new PartitionQueue(
+                                partition -> new PartitionWriteQueue(
                                         partition, owners, router, wanted.timeout(), witness, collect))
                         .add(position, router.check(routed));
                 if (wanted.refresh() != RefreshPolicy.NONE) {
@@ -84,11 +85,11 @@ public final class WriteService {
     }
 
     /** Works in rounds of one command to each partition, so that the partitions work side by side. */
-    private void drain(Collection<PartitionQueue> queues, WriteOptions wanted, LongAdder returnedBytes) {
-        queues.removeIf(PartitionQueue::isEmpty);
+    private void drain(Collection<PartitionWriteQueue> queues, WriteOptions wanted, LongAdder returnedBytes) {
+        queues.removeIf(PartitionWriteQueue::isEmpty);
         while (!queues.isEmpty()) {
             List<Runnable> inFlight = new ArrayList<>();
-            for (PartitionQueue queue : queues) {
+            for (PartitionWriteQueue queue : queues) {
                 try {
                     checkRoomFor(returnedBytes.sum());
                     admission.await(queue.partition(), wanted);
@@ -101,7 +102,7 @@ public final class WriteService {
                 }
             }
             inFlight.forEach(Runnable::run);
-            queues.removeIf(PartitionQueue::isEmpty);
+            queues.removeIf(PartitionWriteQueue::isEmpty);
         }
     }
 

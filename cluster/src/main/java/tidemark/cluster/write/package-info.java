@@ -1,4 +1,7 @@
-/** The one way in for writes, whichever door they came through: turns requests into commands, and retries what the processor defers. Reaches shards only through their interfaces. */
+/**
+ * Takes document writes to their shards: validates and routes each request, batches the requests by partition, and
+ * resends those that a shard could not decide yet. Start reading at {@link tidemark.cluster.write.WriteService}.
+ */
 @NullMarked
 package tidemark.cluster.write;
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
-import tidemark.cluster.indices.IndexCreation;
+import tidemark.cluster.catalog.IndexCreation;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.json.Json;
 import tidemark.core.memory.MemoryBudget;
@@ -108,11 +108,11 @@ class SearchContextsTest {
 
     @CanIgnoreReturnValue
     private SearchContextId open() {
-        Snapshots snapshots = new Snapshots(
+        SearchSnapshots snapshots = new SearchSnapshots(
                 shards,
                 SearchScope.of(List.of()).resolve(CATALOG, MINUTE, filter -> filter),
                 SearchCommand.Tolerance.NEVER,
-                Snapshots.Visit.IN_TURN);
+                SearchSnapshots.Visit.IN_TURN);
         MemoryBudget.Account memory = budget.open("scroll");
         memory.charge(100);
         try (SearchContexts.View view = views.open(SearchContextId.Kind.SCROLL, snapshots, memory, MINUTE)) {

@@ -19,7 +19,7 @@ import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.store.ByteBuffersDirectory;
 import org.apache.lucene.store.Directory;
 import org.junit.jupiter.api.Test;
-import tidemark.cluster.indices.IndexCreation;
+import tidemark.cluster.catalog.IndexCreation;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.json.Json;
 import tidemark.core.json.Source;
@@ -84,7 +84,7 @@ class ShardBudgetTest {
                     Stopwatch.createStarted(),
                     page -> page);
             SearchCommand command = SearchCommand.counting(SearchScope.of(List.of()), Json.object());
-            Snapshots snapshots = new Snapshots(shards, List.of(target), command.tolerance(), Snapshots.Visit.IN_TURN);
+            SearchSnapshots snapshots = new SearchSnapshots(shards, List.of(target), command.tolerance(), SearchSnapshots.Visit.IN_TURN);
             SearchContexts views = new SearchContexts(UUID.randomUUID(), limits, Ticker.systemTicker());
             try (SearchContexts.View view =
                     views.open(SearchContextId.Kind.SCROLL, snapshots, budget.open("scroll"), Duration.ofMinutes(1))) {

@@ -10,7 +10,7 @@ import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.IntStream;
-import tidemark.cluster.indices.ClusterHealth;
+import tidemark.cluster.health.ClusterHealth;
 import tidemark.cluster.routing.StatusSource;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterView;

@@ -13,9 +13,11 @@ import tidemark.api.http.Route;
 import tidemark.api.redis.RedisServer;
 import tidemark.api.rest.RestApi;
 import tidemark.api.rest.cluster.NodeIdentity;
+import tidemark.cluster.WriteServices;
 import tidemark.cluster.changes.ChangeFeed;
 import tidemark.cluster.changes.Changelog;
-import tidemark.cluster.changes.Retention;
+import tidemark.cluster.changes.ChangelogRetention;
+import tidemark.cluster.exec.ExecService;
 import tidemark.cluster.routing.Failover;
 import tidemark.cluster.routing.PinnedSnapshots;
 import tidemark.cluster.routing.RoutedIndexers;
@@ -26,8 +28,6 @@ import tidemark.cluster.search.SearchContextHolder;
 import tidemark.cluster.search.SearchContextRouter;
 import tidemark.cluster.search.SearchCoordinator;
 import tidemark.cluster.search.SearchLimits;
-import tidemark.cluster.write.ExecService;
-import tidemark.cluster.write.WriteServices;
 import tidemark.core.access.Credentials;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.NodeInfo;
@@ -43,10 +43,10 @@ final class ClientListeners {
     private final Cluster cluster;
     private final RoutedIndexers indexers;
     private final WriteServices writing;
-    private final Retention retention;
+    private final ChangelogRetention retention;
 
     ClientListeners(
-            NodeContext node, Cluster cluster, RoutedIndexers indexers, WriteServices writing, Retention retention) {
+            NodeContext node, Cluster cluster, RoutedIndexers indexers, WriteServices writing, ChangelogRetention retention) {
         this.retention = retention;
         this.node = node;
         this.cluster = cluster;

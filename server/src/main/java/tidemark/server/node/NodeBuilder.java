@@ -28,11 +28,13 @@ import tidemark.api.http.AccessCheck;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.Route;
 import tidemark.api.node.NodeRoutes;
+import tidemark.cluster.WriteServices;
+import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.changes.ChangeFeed;
 import tidemark.cluster.remap.RemapDriver;
 import tidemark.cluster.remap.RemapService;
 import tidemark.cluster.routing.Failover;
-import tidemark.cluster.routing.Membership;
+import tidemark.cluster.routing.GroupMembership;
 import tidemark.cluster.routing.NodeDirectory;
 import tidemark.cluster.routing.RoutedIndexers;
 import tidemark.cluster.routing.RoutedOwners;
@@ -40,8 +42,6 @@ import tidemark.cluster.routing.StatusSource;
 import tidemark.cluster.transport.LocalServices;
 import tidemark.cluster.transport.NodeTrust;
 import tidemark.cluster.transport.RemoteServices;
-import tidemark.cluster.write.CatalogService;
-import tidemark.cluster.write.WriteServices;
 import tidemark.core.backup.PartitionSnapshots;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterClock;
@@ -97,8 +97,8 @@ final class NodeBuilder {
     }
 
     Node start() throws IOException, ExecutionException, InterruptedException {
-        Membership membership =
-                new Membership(kafka.connection(), kafka.admin(), settings.topics(), self.url(), failure::complete);
+        GroupMembership membership =
+                new GroupMembership(kafka.connection(), kafka.admin(), settings.topics(), self.url(), failure::complete);
         parts.register(membership::close);
         StreamsOwner owner = self.has(Role.STORE) ? startOwner() : null;
         Indexer indexer = self.has(Role.INDEXER) ? startIndexer(owner == null ? RecentChanges.NONE : owner) : null;
@@ -242,7 +242,7 @@ final class NodeBuilder {
         return owner;
     }
 
-    private NodeDirectory startDirectory(Membership membership, @Nullable StreamsOwner owner) {
+    private NodeDirectory startDirectory(GroupMembership membership, @Nullable StreamsOwner owner) {
         HttpClient http =
                 settings.access().httpClient().connectTimeout(CONNECT_TIMEOUT).build();
         parts.register(http::shutdownNow);

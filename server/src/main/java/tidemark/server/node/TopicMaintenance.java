@@ -12,9 +12,9 @@ import java.util.function.BooleanSupplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.cluster.changes.Retention;
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.cluster.changes.ChangelogRetention;
 import tidemark.cluster.routing.RoutedOwners;
-import tidemark.cluster.write.CatalogService;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.ClusterSettings.KeptHistory;
 import tidemark.core.error.ErrorType;
@@ -29,7 +29,7 @@ import tidemark.topology.streams.LogTopics;
  * One node does that at a time, on a thread that runs from {@link #start} to {@link #close}. A failure is logged, and
  * the next round makes up for it.
  */
-public final class TopicMaintenance implements Retention, AutoCloseable {
+public final class TopicMaintenance implements ChangelogRetention, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TopicMaintenance.class);
     private static final Duration ROUND = Duration.ofSeconds(10);
     private static final Duration PAUSE = Duration.ofMillis(500);

@@ -11,7 +11,7 @@ import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
-import tidemark.cluster.routing.Membership;
+import tidemark.cluster.routing.GroupMembership;
 import tidemark.cluster.routing.NodeDirectory;
 import tidemark.cluster.routing.StatusSource;
 import tidemark.cluster.transport.LocalServices;
@@ -42,8 +42,8 @@ class NodeDirectoryTest {
         Topics topics = new Topics("directory");
 
         try (Admin admin = Admin.create(connection);
-                Membership membership =
-                        new Membership(connection, admin, topics, self.url(), Throwable::printStackTrace);
+                GroupMembership membership =
+                        new GroupMembership(connection, admin, topics, self.url(), Throwable::printStackTrace);
                 NodeDirectory directory = new NodeDirectory(
                         self,
                         new ClusterClock(),

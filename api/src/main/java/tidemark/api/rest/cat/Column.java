@@ -5,7 +5,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import tidemark.cluster.indices.ByteSize;
+import tidemark.cluster.health.ByteSize;
 
 /**
  * One column of a table whose rows are {@code R}s.

@@ -8,9 +8,9 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import tidemark.cluster.indices.ByteSize;
-import tidemark.cluster.indices.ShardMonitor;
-import tidemark.cluster.indices.ShardTotals;
+import tidemark.cluster.health.ByteSize;
+import tidemark.cluster.health.ShardMonitor;
+import tidemark.cluster.health.ShardTotals;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardStatistics;
 

@@ -5,8 +5,8 @@ import static tidemark.api.rest.cat.Column.column;
 import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
-import tidemark.cluster.indices.ClusterHealth;
-import tidemark.cluster.indices.ShardState;
+import tidemark.cluster.health.ClusterHealth;
+import tidemark.cluster.health.ShardState;
 
 /** The row of {@code _cat/health}. */
 record HealthRow(Instant now, String cluster, ClusterHealth health) {

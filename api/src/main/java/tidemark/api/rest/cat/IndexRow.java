@@ -6,9 +6,9 @@ import static tidemark.api.rest.cat.Column.extra;
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
 import java.time.Instant;
-import tidemark.cluster.indices.ClusterHealth;
-import tidemark.cluster.indices.ShardMonitor;
-import tidemark.cluster.indices.ShardTotals;
+import tidemark.cluster.health.ClusterHealth;
+import tidemark.cluster.health.ShardMonitor;
+import tidemark.cluster.health.ShardTotals;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.cluster.ReplicaCounts;
 

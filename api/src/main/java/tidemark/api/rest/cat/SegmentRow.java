@@ -3,7 +3,7 @@ package tidemark.api.rest.cat;
 import static tidemark.api.rest.cat.Column.column;
 
 import java.util.List;
-import tidemark.cluster.indices.ByteSize;
+import tidemark.cluster.health.ByteSize;
 import tidemark.core.shard.ShardStatistics;
 
 /** A row of {@code _cat/segments}. */

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
-import tidemark.cluster.indices.ByteSize;
+import tidemark.cluster.health.ByteSize;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.SpellingHints;
 import tidemark.core.json.Json;

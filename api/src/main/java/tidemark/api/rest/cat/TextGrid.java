@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
-import tidemark.cluster.indices.ByteSize;
+import tidemark.cluster.health.ByteSize;
 
 /** Lines cells up in columns: figures to the right, text to the left. */
 final class TextGrid {

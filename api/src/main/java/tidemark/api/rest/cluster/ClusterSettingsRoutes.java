@@ -13,8 +13,8 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.rest.indices.AdminParams;
-import tidemark.cluster.changes.Retention;
-import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.cluster.changes.ChangelogRetention;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.ClusterSettings;
 import tidemark.core.catalog.FlatSettings;
@@ -24,7 +24,7 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 
 /** Reads and changes the cluster's settings. */
-public record ClusterSettingsRoutes(CatalogService catalogs, Cluster cluster, Retention retention) {
+public record ClusterSettingsRoutes(CatalogService catalogs, Cluster cluster, ChangelogRetention retention) {
     private static final String PERSISTENT = "persistent";
     private static final String TRANSIENT = "transient";
 

@@ -5,8 +5,8 @@ import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import tidemark.api.http.Params;
-import tidemark.cluster.indices.ClusterHealth;
-import tidemark.cluster.indices.ShardState;
+import tidemark.cluster.health.ClusterHealth;
+import tidemark.cluster.health.ShardState;
 import tidemark.core.error.ErrorType;
 
 /** The {@code wait_for} parameters of a health request. */

@@ -10,7 +10,7 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.rest.indices.AdminParams;
-import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.catalog.CatalogService;
 import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;

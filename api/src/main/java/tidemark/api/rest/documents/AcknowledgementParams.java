@@ -3,7 +3,7 @@ package tidemark.api.rest.documents;
 import java.time.Duration;
 import java.util.List;
 import tidemark.api.http.Params;
-import tidemark.cluster.indices.ActiveShardCount;
+import tidemark.cluster.health.ActiveShardCount;
 import tidemark.cluster.write.RefreshPolicy;
 import tidemark.cluster.write.WriteOptions;
 import tidemark.core.error.ErrorType;

@@ -10,7 +10,7 @@ import java.util.Optional;
 import tidemark.api.http.ErrorBodies;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
-import tidemark.cluster.write.Journal;
+import tidemark.cluster.journal.Journal;
 import tidemark.cluster.write.RefreshPolicy;
 import tidemark.cluster.write.WriteOptions;
 import tidemark.cluster.write.WriteRequest;

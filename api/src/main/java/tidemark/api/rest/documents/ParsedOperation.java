@@ -1,7 +1,7 @@
 package tidemark.api.rest.documents;
 
 import java.util.Optional;
-import tidemark.cluster.write.TransactionOperation;
+import tidemark.cluster.transaction.TransactionOperation;
 import tidemark.core.json.SourceFilter;
 
 /**

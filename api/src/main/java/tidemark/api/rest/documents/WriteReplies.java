@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import tidemark.api.http.Reply;
 import tidemark.api.http.ShardCounts;
-import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.write.RefreshPolicy;
 import tidemark.cluster.write.WriteResult;
 import tidemark.core.catalog.IndexMetadata;

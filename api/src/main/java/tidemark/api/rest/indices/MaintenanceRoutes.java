@@ -11,7 +11,7 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.http.ShardCounts;
-import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.write.IndexMaintenance;
 import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;

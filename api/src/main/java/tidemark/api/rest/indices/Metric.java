@@ -3,8 +3,8 @@ package tidemark.api.rest.indices;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.Locale;
 import java.util.concurrent.TimeUnit;
-import tidemark.cluster.indices.ByteSize;
-import tidemark.cluster.indices.ShardTotals;
+import tidemark.cluster.health.ByteSize;
+import tidemark.cluster.health.ShardTotals;
 import tidemark.core.json.Json;
 import tidemark.core.shard.ShardStatistics;
 

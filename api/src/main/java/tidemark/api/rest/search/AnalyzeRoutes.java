@@ -8,7 +8,7 @@ import java.util.Optional;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.cluster.write.CatalogService;
+import tidemark.cluster.catalog.CatalogService;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexSettings;
 import tidemark.core.error.ErrorType;

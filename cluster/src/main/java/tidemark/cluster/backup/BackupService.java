@@ -1,0 +1,72 @@
+package tidemark.cluster.backup;
+
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.core.backup.BackupManifest;
+import tidemark.core.backup.PartitionSnapshots;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.ClusterSettings;
+import tidemark.core.error.ErrorType;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.shard.ShardFutures;
+import tidemark.core.shard.ShardOwners;
+
+/** Begins and ends backups. It keeps nothing, so any node can serve any call. */
+public record BackupService(ShardOwners owners, CatalogService catalogs, PartitionSnapshots cuts) {
+    public BackupManifest begin() {
+        // Refuses in the middle of a restore, and holds no partition while another has no owner.
+        Catalog unused = catalogs.current();
+        if (!IntStream.range(0, owners.partitionCount()).allMatch(owners::isServing)) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("a backup needs an owner for every partition");
+        }
+        UUID id = UUID.randomUUID();
+        try {
+            return cut(id);
+        } catch (RuntimeException e) {
+            discard(id);
+            throw e;
+        }
+    }
+
+    public byte[] page(UUID backup, int partition, long number) {
+        return cuts.page(backup, partition, number);
+    }
+
+    public void discard(UUID backup) {
+        List<Boolean> unused = onAll(partition -> {
+            cuts.discard(backup, partition);
+            return true;
+        });
+    }
+
+    private BackupManifest cut(UUID id) {
+        List<PartitionSnapshots.SnapshotInfo> held = onAll(partition -> cuts.hold(id, partition));
+        long time = System.currentTimeMillis();
+        boolean wereHeldTogether =
+                !onAll(partition -> cuts.release(id, partition)).contains(false);
+        CatalogEntries catalog = held.get(CatalogEntries.PARTITION).catalog();
+        if (!wereHeldTogether || catalog.isRestoring()) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("the partitions could not all be held still at one moment");
+        }
+        return new BackupManifest(
+                id,
+                time,
+                held.stream().map(PartitionSnapshots.SnapshotInfo::term).toList(),
+                ImmutableSortedMap.copyOfSorted(Maps.filterKeys(catalog.entries(), ClusterSettings::isPortable)),
+                owners.clock().now());
+    }
+
+    private <T> List<T> onAll(IntFunction<T> call) {
+        List<CompletableFuture<T>> calls = IntStream.range(0, owners.partitionCount())
+                .mapToObj(partition ->
+                        CompletableFuture.supplyAsync(() -> call.apply(partition), Thread::startVirtualThread))
+                .toList();
+        return calls.stream().map(ShardFutures::await).toList();
+    }
+}

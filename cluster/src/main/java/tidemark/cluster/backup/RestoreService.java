@@ -1,0 +1,125 @@
+package tidemark.cluster.backup;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.IntFunction;
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.cluster.write.IndexMaintenance;
+import tidemark.core.backup.BackupManifest;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.Answer;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.Command;
+import tidemark.core.log.RestoreStep;
+import tidemark.core.shard.ShardFutures;
+import tidemark.core.shard.ShardIndexers;
+import tidemark.core.shard.ShardOwners;
+
+/** Leads a restore through its steps. It keeps nothing, so any node can serve any call, and any may be repeated. */
+public record RestoreService(
+        ShardOwners owners, ShardIndexers indexers, CatalogService catalogs, IndexMaintenance maintenance) {
+    private static final Duration MAX_INDEXING_DELAY = Duration.ofSeconds(2);
+    private static final long TERM_MARGIN = 1_000_000;
+
+    /** Changes nothing unless the backup fits, and the cluster is empty or in the middle of restoring this same one. */
+    public void begin(BackupManifest backup) {
+        requireFit(backup);
+        if (!send(backup.id(), CatalogEntries.PARTITION, new RestoreStep.Claim())) {
+            throw ErrorType.RESOURCE_ALREADY_EXISTS.exception(catalogs.restoring()
+                            .map(other -> "the restore of another backup, [" + other
+                                    + "], was begun here: finish that one, or")
+                            .orElse("this cluster holds data or cluster settings, or once did:")
+                    + " restore into a node with a new --data folder, or on an existing Kafka a new --topic-prefix");
+        }
+        sendToAll(backup, partition -> new RestoreStep.Open());
+    }
+
+    public void load(UUID backup, int partition, byte[] page) {
+        if (!catalogs.restoring().equals(Optional.of(backup))) {
+            throw notBegun(backup);
+        }
+        if (indexers.delay(partition).compareTo(MAX_INDEXING_DELAY) > 0) {
+            throw ErrorType.ES_REJECTED_EXECUTION.exception("indexing is behind");
+        }
+        if (!send(backup, partition, new RestoreStep.Load(page))) {
+            throw notBegun(backup);
+        }
+    }
+
+    /** Clients see nothing before all is stored, every transaction has ended, and searches are up to date. */
+    public void finish(BackupManifest backup) {
+        Collection<IndexMetadata> indices = requireFit(backup).indices();
+        if (!catalogs.restoring().equals(Optional.of(backup.id()))) {
+            // Only a repeat of a call that has finished the restore passes this.
+            sendToAll(backup, partition -> new RestoreStep.End());
+            return;
+        }
+        owners.clock().advanceTo(backup.clock());
+        long gap = termsPossiblyUsedSince(backup);
+        sendToAll(backup, partition -> new RestoreStep.Seal(backup.terms().get(partition) + gap));
+        sendToAll(backup, partition -> new RestoreStep.Resume());
+        sendToAll(backup, partition -> new RestoreStep.End());
+        // The backup may have come between a change of the catalog and its shards hearing of it.
+        for (IndexMetadata index : indices) {
+            index.partitions().forEach(partition -> submit(partition, new Command.Define(index.toDefinition())));
+        }
+        maintenance.refresh(List.copyOf(indices));
+        catalogs.finishRestore(backup.catalog());
+    }
+
+    /**
+     * The original went on after its backup, and clients may remember the terms that it gave out. No takeover is over in a
+     * second, and the margin covers a wall clock that was wrong at either end.
+     */
+    private static long termsPossiblyUsedSince(BackupManifest backup) {
+        long seconds =
+                Duration.ofMillis(System.currentTimeMillis() - backup.time()).toSeconds();
+        return TERM_MARGIN + Math.max(0, seconds);
+    }
+
+    @CanIgnoreReturnValue
+    private Catalog requireFit(BackupManifest backup) {
+        if (backup.partitions() != owners.partitionCount()) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "the backup has " + backup.partitions() + " partitions, and this cluster " + owners.partitionCount()
+                            + ": restore into a new one that is started with --partitions " + backup.partitions());
+        }
+        return CatalogService.parse(backup.catalog());
+    }
+
+    private void sendToAll(BackupManifest backup, IntFunction<RestoreStep> step) {
+        for (int partition = 0; partition < backup.partitions(); partition++) {
+            if (!send(backup.id(), partition, step.apply(partition))) {
+                throw notBegun(backup.id());
+            }
+        }
+    }
+
+    /** False if the partition refuses the step. */
+    private boolean send(UUID backup, int partition, RestoreStep step) {
+        return submit(partition, new Command.Restore(backup, step));
+    }
+
+    @CanIgnoreReturnValue
+    private boolean submit(int partition, Command command) {
+        Answer answer = ShardFutures.await(owners.submit(partition, command));
+        if (answer instanceof Answer.Busy || answer instanceof Answer.Late) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception(
+                    answer instanceof Answer.Busy
+                            ? "transactions that were under way during the backup are being ended"
+                            : "the command reached the log too late");
+        }
+        return answer instanceof Answer.Applied;
+    }
+
+    private static TidemarkException notBegun(UUID backup) {
+        return ErrorType.RESOURCE_NOT_FOUND.exception("no restore of backup [" + backup + "] is under way");
+    }
+}

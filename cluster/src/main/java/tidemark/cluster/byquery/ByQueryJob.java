@@ -1,0 +1,180 @@
+package tidemark.cluster.byquery;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Streams;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import tidemark.cluster.search.DocumentScan;
+import tidemark.cluster.transaction.DocumentLock;
+import tidemark.cluster.write.WriteRequest;
+import tidemark.cluster.write.WriteResult;
+import tidemark.cluster.write.WriteService;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.json.SourceFilter;
+import tidemark.core.log.StepResult;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteOutcome;
+
+/** One pass over a snapshot: reads a batch, writes what becomes of it, and goes on until the end or a failure. */
+final class ByQueryJob {
+    /** A script can make a batch far larger than it was read. */
+    private static final long MAX_PENDING_BYTES = 8 << 20;
+
+    private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+
+    /** Few, since each is held whole, and the longer they take the more of them change again. */
+    private static final int RECHECKS_AT_A_TIME = 16;
+
+    /** Only a lock that ran out, as in a failover, calls for another. */
+    private static final int LOCKED_ROUNDS = 3;
+
+    private record Planned(DocumentScan.Found document, WriteRequest write) {}
+
+    private record Conflict(DocumentScan.Found document, WriteResult result) {}
+
+    private final WriteService writes;
+    private final ConflictRechecker recheck;
+    private final JobAction rewrite;
+    private final SourceFilter fields;
+    private final JobOptions policy;
+    private final JobStatus tally;
+    private final List<Planned> pending = new ArrayList<>();
+    private long pendingBytes;
+
+    /** The documents of this batch whose writes met a conflict, and which are to be looked at again. */
+    private final List<Conflict> changed = new ArrayList<>();
+
+    ByQueryJob(
+            WriteService writes,
+            ConflictRechecker recheck,
+            JobAction rewrite,
+            SourceFilter fields,
+            JobOptions policy,
+            JobStatus tally) {
+        this.recheck = recheck;
+        this.fields = fields;
+        this.writes = writes;
+        this.rewrite = rewrite;
+        this.policy = policy;
+        this.tally = tally;
+    }
+
+    void run(DocumentScan scan) {
+        List<DocumentScan.Found> batch = scan.next();
+        while (!batch.isEmpty()) {
+            Stopwatch took = Stopwatch.createStarted();
+            int size = batch.size();
+            tally.startBatch(Math.min(scan.total(), policy.maxDocuments()));
+            handle(batch);
+            recheckChanged();
+            batch = finished() ? List.of() : scan.next();
+            if (!batch.isEmpty()) {
+                pause(Duration.ofNanos((long) (size * 1e9 / policy.writesPerSecond()))
+                        .minus(took.elapsed()));
+            }
+        }
+    }
+
+    private boolean finished() {
+        return tally.written() >= policy.maxDocuments() || !tally.failures().isEmpty();
+    }
+
+    private void handle(List<DocumentScan.Found> documents) {
+        for (int i = 0; i < documents.size() && !finished(); i++) {
+            DocumentScan.Found document = documents.get(i);
+            rewrite.of(new JobHit(document, fields)).ifPresentOrElse(write -> add(document, write), tally::addNoop);
+        }
+        flush();
+    }
+
+    /** Most documents hold still for a second try. One that changes yet again may never do so, and is locked. */
+    private void recheckChanged() {
+        Lists.partition(takeChanged(), RECHECKS_AT_A_TIME).forEach(this::recheck);
+        for (int round = 0; round < LOCKED_ROUNDS; round++) {
+            takeChanged().forEach(this::recheckUnderLock);
+        }
+        takeChanged().forEach(conflict -> tally.add(conflict.result(), false));
+    }
+
+    private List<Conflict> takeChanged() {
+        List<Conflict> taken = List.copyOf(changed);
+        changed.clear();
+        return taken;
+    }
+
+    private void recheck(List<Conflict> conflicts) {
+        if (!finished()) {
+            List<DocumentScan.Found> matching = recheck.stillMatching(Lists.transform(conflicts, Conflict::document));
+            tally.addRechecks(conflicts.size(), matching.size());
+            handle(matching);
+        }
+    }
+
+    private void recheckUnderLock(Conflict conflict) {
+        if (finished()) {
+            return;
+        }
+        DocumentScan.Found stale = conflict.document();
+        try (DocumentLock held = recheck.holdOn(stale.shard())) {
+            StepResult.Found latest = held.take(stale.id());
+            if (latest == null) {
+                changed.add(conflict);
+                return;
+            }
+            recheck.ifMatching(stale, latest.document())
+                    .flatMap(document -> rewrite.of(new JobHit(document, fields)))
+                    .ifPresentOrElse(
+                            write -> record(stale, held.releaseWith(write).orElse(conflict.result())), tally::addNoop);
+        }
+    }
+
+    private void add(DocumentScan.Found document, WriteRequest write) {
+        pending.add(new Planned(document, write));
+        pendingBytes +=
+                write.action() instanceof WriteAction.Put put ? put.source().size() : 0;
+        // Only the outcomes tell whether the limit has been reached: a conflict does not count.
+        if (pendingBytes > MAX_PENDING_BYTES || tally.written() + pending.size() >= policy.maxDocuments()) {
+            flush();
+        }
+    }
+
+    private void flush() {
+        if (!pending.isEmpty()) {
+            List<WriteResult> results = writes.write(
+                    pending.stream().map(Planned::write).toList(),
+                    policy.acknowledgement().withoutRefresh());
+            Streams.forEachPair(pending.stream().map(Planned::document), results.stream(), this::record);
+            pending.clear();
+            pendingBytes = 0;
+        }
+    }
+
+    private void record(DocumentScan.Found document, WriteResult result) {
+        boolean conflict = result.outcome() instanceof WriteOutcome.Failed(Failure failure)
+                && failure.is(ErrorType.VERSION_CONFLICT_ENGINE);
+
+        if (conflict && policy.conflicts() == JobOptions.Conflicts.RECHECK) {
+            changed.add(new Conflict(document, result));
+        } else {
+            tally.add(result, policy.conflicts() == JobOptions.Conflicts.PROCEED);
+        }
+    }
+
+    private void pause(Duration owed) {
+        if (!owed.isPositive()) {
+            return;
+        }
+        Duration pause = Collections.min(List.of(owed, LONGEST_PAUSE));
+        try {
+            Thread.sleep(pause);
+            tally.addPause(pause);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("the node is stopping");
+        }
+    }
+}

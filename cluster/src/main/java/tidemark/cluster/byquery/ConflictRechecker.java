@@ -1,0 +1,45 @@
+package tidemark.cluster.byquery;
+
+import com.google.common.collect.Multimaps;
+import com.google.common.collect.Streams;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.cluster.search.DocumentScan;
+import tidemark.cluster.transaction.DocumentLock;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.write.StoredDocument;
+
+/** Takes a second look at documents that have changed since a job's search saw them. */
+record ConflictRechecker(CatalogService catalogs, ShardOwners owners, DocumentScan scan) {
+
+    /** Those that still exist and still match, as they are now. */
+    List<DocumentScan.Found> stillMatching(List<DocumentScan.Found> stale) {
+        List<DocumentScan.Found> matching = new ArrayList<>();
+        Multimaps.asMap(Multimaps.index(stale, DocumentScan.Found::shard)).forEach((shard, ofShard) -> {
+            List<String> ids = ofShard.stream().map(DocumentScan.Found::id).toList();
+            List<Optional<StoredDocument>> latest = owners.get(shard, ids);
+            Map<String, StoredDocument> live = new LinkedHashMap<>();
+            Streams.forEachPair(
+                    ids.stream(), latest.stream(), (id, found) -> found.ifPresent(document -> live.put(id, document)));
+            matching.addAll(scan.matching(shard, live));
+        });
+        return matching;
+    }
+
+    DocumentLock holdOn(ShardId shard) {
+        return new DocumentLock(owners, catalogs, shard);
+    }
+
+    Optional<DocumentScan.Found> ifMatching(DocumentScan.Found stale, @Nullable StoredDocument latest) {
+        return latest == null
+                ? Optional.empty()
+                : scan.matching(stale.shard(), Map.of(stale.id(), latest)).stream()
+                        .findFirst();
+    }
+}

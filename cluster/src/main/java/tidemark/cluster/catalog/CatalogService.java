@@ -1,0 +1,300 @@
+package tidemark.cluster.catalog;
+
+import static tidemark.core.shard.ShardFutures.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.Maps;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.UnaryOperator;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.CatalogFootprint;
+import tidemark.core.catalog.DocumentCheck;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Json;
+import tidemark.core.log.Answer;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.Command;
+import tidemark.core.memory.MemoryBudget;
+import tidemark.core.shard.ShardOwners;
+
+/**
+ * Reads and changes the catalog. A change is worked out here against the version last seen, and the log accepts it only
+ * if that is still the current one, just as it does a document. Any thread may call.
+ */
+public final class CatalogService {
+    private static final Logger LOG = LoggerFactory.getLogger(CatalogService.class);
+
+    /** An entry under this prefix names the partitions that must still be told that an index is gone. */
+    private static final String RETIRING = "retiring/";
+
+    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
+    private static final Duration REPORT_PATIENCE = Duration.ofSeconds(2);
+
+    private static final int RESTORED_BYTES_AT_A_TIME = 1 << 20;
+
+    private record Snapshot(Catalog catalog, SortedMap<String, byte[]> retiring, Optional<UUID> restoring) {
+        Catalog whole() {
+            if (restoring.isPresent()) {
+                throw ErrorType.CLUSTER_BLOCK
+                        .failure("the restore of backup [" + restoring.get()
+                                + "] is under way; if it was interrupted, run it again")
+                        .withStatus(ErrorType.UNAVAILABLE_SHARDS.status())
+                        .exception();
+            }
+            return catalog;
+        }
+    }
+
+    private static final Snapshot NOTHING = new Snapshot(Catalog.EMPTY, ImmutableSortedMap.of(), Optional.empty());
+
+    /** Not a monitor: on Java 21, virtual threads that wait in one could take every carrier from the answer they await. */
+    private final Lock changing = new ReentrantLock();
+
+    private final ShardOwners owners;
+    private final DocumentCheck documentCheck;
+    private final MemoryBudget memory;
+    private final AtomicReference<Snapshot> latest = new AtomicReference<>(NOTHING);
+
+    public CatalogService(ShardOwners owners, DocumentCheck documentCheck, MemoryBudget memory) {
+        this.owners = owners;
+        this.documentCheck = documentCheck;
+        this.memory = memory;
+    }
+
+    /** For the documents that are written to the catalog's indices. */
+    public DocumentCheck documentCheck() {
+        return documentCheck;
+    }
+
+    /** Holds every change that was acknowledged before the call. Refuses until a restore is whole. */
+    public Catalog current() {
+        return snapshot().whole();
+    }
+
+    /** The backup whose restore has begun and not ended. */
+    public Optional<UUID> restoring() {
+        return snapshot().restoring();
+    }
+
+    /** Opens the cluster to clients, with the catalog of the backup. */
+    public void finishRestore(SortedMap<String, byte[]> entries) {
+        changing.lock();
+        try {
+            SortedMap<String, byte[]> left = new TreeMap<>(entries);
+            for (Snapshot seen = snapshot(); seen.restoring().isPresent(); seen = snapshot()) {
+                SortedMap<String, byte[]> part = firstPartOf(left);
+                List<String> removed = part.size() == left.size() ? List.of(CatalogEntries.RESTORING) : List.of();
+                if (commit(new Command.ChangeCatalog(seen.catalog().version(), part, new TreeSet<>(removed)))) {
+                    left.keySet().removeAll(part.keySet());
+                }
+            }
+            sweepDeleted();
+        } finally {
+            changing.unlock();
+        }
+    }
+
+    /** A whole catalog may be larger than a record of the log. */
+    private static SortedMap<String, byte[]> firstPartOf(SortedMap<String, byte[]> entries) {
+        SortedMap<String, byte[]> part = new TreeMap<>();
+        long bytes = 0;
+        for (Map.Entry<String, byte[]> entry : entries.entrySet()) {
+            bytes += entry.getValue().length;
+            if (bytes > RESTORED_BYTES_AT_A_TIME && !part.isEmpty()) {
+                break;
+            }
+            part.put(entry.getKey(), entry.getValue());
+        }
+        return part;
+    }
+
+    public static Catalog parse(ImmutableSortedMap<String, byte[]> entries) {
+        return read(new CatalogEntries(0, entries), NOTHING).whole();
+    }
+
+    /** As {@link #current()}, for a request that says how long it will wait for the catalog's owner. */
+    public Catalog current(Duration timeout) {
+        return snapshot(timeout).whole();
+    }
+
+    /** At least as new as any that this node has used. It asks nobody, and so cannot fail. */
+    public Catalog lastKnown() {
+        return latest.get().catalog();
+    }
+
+    /**
+     * For reports on the cluster's health, which are wanted most when this is empty: the catalog has no owner, or its log
+     * takes no barrier, and so no request gets through.
+     */
+    public Optional<Catalog> currentIfReachable() {
+        if (!owners.isServing(CatalogEntries.PARTITION)) {
+            return Optional.empty();
+        }
+        Snapshot reached;
+        try {
+            reached = snapshot(REPORT_PATIENCE);
+        } catch (TidemarkException unreachable) {
+            return Optional.empty();
+        }
+        return Optional.of(reached.whole());
+    }
+
+    /** Commits what the function makes of the catalog. It runs again if another node's change came first. */
+    @CanIgnoreReturnValue
+    public Catalog update(UnaryOperator<Catalog> change) {
+        changing.lock();
+        try {
+            return commitChange(change);
+        } finally {
+            changing.unlock();
+        }
+    }
+
+    private Catalog commitChange(UnaryOperator<Catalog> change) {
+        while (true) {
+            Catalog before = current();
+            Catalog after = change.apply(before);
+            Command.ChangeCatalog difference = difference(before, after);
+            if (difference.put().isEmpty() && difference.remove().isEmpty()) {
+                return before;
+            }
+            CatalogFootprint.checkGrowth(before, after, memory.limitForIndices());
+            // An entry that cannot be read back, such as one nested too deeply, would fail every later request.
+            Catalog committed = Catalog.from(
+                    new CatalogEntries(before.version() + 1, ImmutableSortedMap.copyOfSorted(after.entries())), before);
+            if (commit(difference)) {
+                indicesOnlyIn(before, after).forEach(index -> LOG.info("Deleted the index {}", index));
+                indicesOnlyIn(after, before).forEach(index -> LOG.info("Created the index {}", index));
+                tellShards(before, after);
+                return committed;
+            }
+        }
+    }
+
+    /**
+     * Has the shards drop every deleted index that they may not know of, as after a crash in mid-deletion. An index that
+     * a transaction keeps locked for too long is left to the next call.
+     */
+    public void finishDeletions() {
+        changing.lock();
+        try {
+            sweepDeleted();
+        } finally {
+            changing.unlock();
+        }
+    }
+
+    private void sweepDeleted() {
+        Stopwatch waited = Stopwatch.createStarted();
+        for (Snapshot seen = snapshot();
+                !seen.retiring().isEmpty() && waited.elapsed().compareTo(LOCK_PATIENCE) < 0;
+                seen = snapshot()) {
+            List<CompletableFuture<Answer>> sent = new ArrayList<>();
+            seen.retiring().forEach((key, partitions) -> {
+                Command retire = new Command.Retire(UUID.fromString(key.substring(RETIRING.length())));
+                for (JsonNode partition : Json.parse(partitions)) {
+                    sent.add(owners.submit(partition.intValue(), retire));
+                }
+            });
+            if (sent.stream().allMatch(answer -> await(answer) instanceof Answer.Applied)) {
+                SortedSet<String> done = new TreeSet<>(seen.retiring().keySet());
+                commit(new Command.ChangeCatalog(seen.catalog().version(), new TreeMap<>(), done));
+            }
+        }
+    }
+
+    private Snapshot snapshot() {
+        return snapshot(ShardOwners.READ_TIMEOUT);
+    }
+
+    private Snapshot snapshot(Duration patience) {
+        Snapshot known = latest.get();
+        return owners.catalogAfter(known.catalog().version(), patience)
+                .map(stored -> adopt(read(stored, known)))
+                .orElse(known);
+    }
+
+    private Snapshot adopt(Snapshot read) {
+        Snapshot newest = latest.accumulateAndGet(read, CatalogService::newer);
+        memory.setUsedByIndices(CatalogFootprint.of(newest.catalog()));
+        return newest;
+    }
+
+    private static Snapshot read(CatalogEntries stored, Snapshot previous) {
+        SortedMap<String, byte[]> live = Maps.filterKeys(
+                stored.entries(), key -> !key.startsWith(RETIRING) && !key.equals(CatalogEntries.RESTORING));
+        CatalogEntries entries = new CatalogEntries(stored.version(), ImmutableSortedMap.copyOfSorted(live));
+        return new Snapshot(
+                Catalog.from(entries, previous.catalog()),
+                ImmutableSortedMap.copyOfSorted(Maps.filterKeys(stored.entries(), key -> key.startsWith(RETIRING))),
+                Optional.ofNullable(stored.entries().get(CatalogEntries.RESTORING))
+                        .map(id -> UUID.fromString(Json.parse(id).asText())));
+    }
+
+    private static Snapshot newer(Snapshot one, Snapshot other) {
+        return one.catalog().version() >= other.catalog().version() ? one : other;
+    }
+
+    @CanIgnoreReturnValue
+    private boolean commit(Command.ChangeCatalog change) {
+        return await(owners.submit(CatalogEntries.PARTITION, change)) instanceof Answer.Applied;
+    }
+
+    private static Command.ChangeCatalog difference(Catalog before, Catalog after) {
+        SortedMap<String, byte[]> old = before.entries();
+        SortedMap<String, byte[]> put = new TreeMap<>();
+        after.entries().forEach((key, json) -> {
+            if (!Arrays.equals(old.remove(key), json)) {
+                put.put(key, json);
+            }
+        });
+        for (IndexMetadata index : indicesOnlyIn(before, after)) {
+            put.put(RETIRING + index.uuid(), Json.bytes(Json.tree(index.partitions())));
+        }
+        return new Command.ChangeCatalog(before.version(), put, new TreeSet<>(old.keySet()));
+    }
+
+    private static List<IndexMetadata> indicesOnlyIn(Catalog one, Catalog other) {
+        return one.indices().stream()
+                .filter(index -> other.latestOf(index).isEmpty())
+                .toList();
+    }
+
+    private void tellShards(Catalog before, Catalog after) {
+        try {
+            List<CompletableFuture<Answer>> sent = new ArrayList<>();
+            for (IndexMetadata index : after.indices()) {
+                if (!before.index(index.name()).filter(index::equals).isPresent()) {
+                    Command define = new Command.Define(index.toDefinition());
+                    index.partitions().forEach(partition -> sent.add(owners.submit(partition, define)));
+                }
+            }
+            sent.forEach(answer -> await(answer));
+            finishDeletions();
+        } catch (TidemarkException e) {
+            // The change stands. A shard asks for a definition it lacks, and the next change finishes a deletion.
+            LOG.warn("Not every shard could be told of a catalog change: {}", e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package tidemark.cluster.catalog;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexNames;
+import tidemark.core.catalog.IndexSettings;
+import tidemark.core.catalog.IndexSpec;
+import tidemark.core.catalog.Template;
+import tidemark.core.catalog.Templates;
+import tidemark.core.error.ErrorType;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.Mapping;
+
+/** Makes a new index from a request and the templates that match its name. The caller commits the result. */
+public final class IndexCreation {
+    /** Bounds what a client can use up by writing to ever new names, since each shard is a Lucene index. */
+    private static final int MAX_SHARDS_IN_ALL = 10_000;
+
+    private final int partitionCount;
+
+    public IndexCreation(int partitionCount) {
+        this.partitionCount = partitionCount;
+    }
+
+    /** The catalog with the index added. The body is that of {@code PUT /index}, and may be an empty object. */
+    public Catalog create(Catalog catalog, String name, JsonNode body) {
+        checkIsFree(catalog, name);
+        IndexSpec requested = IndexSpec.parse(
+                JsonCursor.of(body, "create index", ErrorType.PARSE).allowing(IndexSpec.KEYS));
+        IndexSpec blueprint = catalog.templates().specFor(name).overlaidWith(requested);
+        int[] load = shardsPerPartition(catalog);
+        IndexMetadata index = build(name, blueprint, leastLoaded(load));
+        int total = Arrays.stream(load).sum() + index.shards().size();
+        if (total > MAX_SHARDS_IN_ALL) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("creating [" + name + "] would make [" + total
+                    + "] shards in all, but the limit is [" + MAX_SHARDS_IN_ALL + "]");
+        }
+        return catalog.with(index);
+    }
+
+    /** Refuses a template from which no index could be made, now rather than at some later write. */
+    public void check(Templates templates, Template template) {
+        templates.specsUsing(template).forEach(blueprint -> build("new-index", blueprint, 0));
+    }
+
+    private IndexMetadata build(String name, IndexSpec blueprint, int firstPartition) {
+        UUID uuid = UUID.randomUUID();
+        IndexSettings settings =
+                IndexSettings.DEFAULT.overlaidWith(blueprint.settings()).forNewIndex(name, uuid, Instant.now());
+        Mapping mapping = Mapping.layered(blueprint.mappings());
+        blueprint.aliases().values().forEach(IndexChecks::checkFilter);
+        return IndexChecks.searchable(
+                IndexMetadata.create(name, uuid, settings, mapping, firstPartition, partitionCount)
+                        .withAliases(blueprint.aliasesOf(name)));
+    }
+
+    private static void checkIsFree(Catalog catalog, String name) {
+        IndexNames.checkIndex(name);
+        catalog.index(name).ifPresent(existing -> {
+            throw ErrorType.RESOURCE_ALREADY_EXISTS
+                    .failure("index [" + existing + "] already exists")
+                    .with("index_uuid", existing.uuid().toString())
+                    .with("index", name)
+                    .exception();
+        });
+        if (catalog.isAlias(name)) {
+            throw IndexNames.invalidIndex(name, "already exists as alias");
+        }
+    }
+
+    private int[] shardsPerPartition(Catalog catalog) {
+        int[] load = new int[partitionCount];
+        catalog.indices().forEach(index -> index.shards().forEach(shard -> load[shard.partition()]++));
+        return load;
+    }
+
+    private static int leastLoaded(int[] load) {
+        return IntStream.range(0, load.length)
+                .boxed()
+                .min(Comparator.comparingInt(partition -> load[partition]))
+                .orElseThrow();
+    }
+}

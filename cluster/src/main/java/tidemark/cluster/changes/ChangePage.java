@@ -1,0 +1,72 @@
+package tidemark.cluster.changes;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import tidemark.core.catalog.DocumentChange;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.catalog.IndexNames;
+import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.ChangelogKey;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.HistoryRetention;
+
+/** Gathers one answer from the records of partitions that other indices share. One thread uses it. */
+final class ChangePage {
+    /** A larger document still gets through, in a page of its own. */
+    private static final long MAX_BYTES = 8 << 20;
+
+    private final IndexMetadata index;
+    private final int size;
+    private final HistoryRetention history;
+    private final List<DocumentChange> changes = new ArrayList<>();
+    private long bytes;
+    private boolean full;
+
+    ChangePage(IndexMetadata index, int size, HistoryRetention history) {
+        this.index = index;
+        this.size = size;
+        this.history = history;
+    }
+
+    /** Takes the record if it is a change of the index. False means that it belongs to the next page. */
+    boolean offer(ConsumerRecord<byte[], byte[]> record, ChangelogKey key) {
+        if (key instanceof ChangelogKey.Retired(UUID deleted) && deleted.equals(index.uuid())) {
+            throw IndexNames.noSuchIndex(index.name());
+        }
+        if (!(key instanceof DocumentKey document && document.index().equals(index.uuid())) || isRepeat(record)) {
+            return true;
+        }
+        byte[] value = record.value();
+        long weight = record.key().length + (value == null ? 0L : value.length);
+        full = !changes.isEmpty() && (changes.size() == size || bytes + weight > MAX_BYTES);
+        if (!full) {
+            changes.add(new DocumentChange(
+                    index, document.id(), value == null ? null : ChangelogFormat.decodeDocument(value)));
+            bytes += weight;
+        }
+        return !full;
+    }
+
+    HistoryRetention history() {
+        return history;
+    }
+
+    boolean isFull() {
+        return full;
+    }
+
+    List<DocumentChange> changes() {
+        return changes;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    /** The sweep of a tombstone is no news, unless compaction may have dropped the tombstone itself. */
+    private boolean isRepeat(ConsumerRecord<byte[], byte[]> record) {
+        return record.value() == null && history.reaches(record.timestamp(), System.currentTimeMillis());
+    }
+}

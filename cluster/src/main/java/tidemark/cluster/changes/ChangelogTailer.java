@@ -1,0 +1,185 @@
+package tidemark.cluster.changes;
+
+import com.google.common.collect.HashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.error.ErrorType;
+import tidemark.core.log.ChangelogFormat;
+import tidemark.core.log.ChangelogKey;
+import tidemark.core.log.DocumentKey;
+
+/**
+ * Follows the end of the changelog for all the polls that wait, so that other indices' records are read once and not by
+ * each. Any thread may watch. Its thread starts with the first watch, and ends a while after the last or on a failure,
+ * which only wakes the polls: they read for themselves, and so meet it too.
+ */
+final class ChangelogTailer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangelogTailer.class);
+    private static final int MAX_WATCHES = 256;
+    private static final Duration LINGER = Duration.ofSeconds(30);
+    private static final Duration POLL = Duration.ofMillis(500);
+
+    private final Changelog changelog;
+    private final SetMultimap<UUID, Watch> watches = HashMultimap.create();
+
+    /** How far the thread has read, by partition. */
+    private final Map<Integer, ChangelogCursor> reached = new HashMap<>();
+
+    private @Nullable Thread thread;
+    private PollDeadline idleAt = PollDeadline.after(LINGER);
+    private volatile boolean closed;
+
+    ChangelogTailer(Changelog changelog) {
+        this.changelog = changelog;
+    }
+
+    /** One poll's interest in an index. Open it, then read to the end of the changelog, and then wait. */
+    final class Watch implements AutoCloseable {
+        private final UUID index;
+        private final CountDownLatch woken = new CountDownLatch(1);
+
+        /** Nothing of the index lies between these two places. */
+        private final Map<Integer, ChangelogCursor> from = Map.copyOf(reached);
+
+        private @Nullable Map<Integer, ChangelogCursor> until;
+
+        private Watch(UUID index) {
+            this.index = index;
+        }
+
+        /** Waits for news of the index, and moves the cursors past what was not. */
+        List<ChangelogCursor> await(List<ChangelogCursor> cursors, Duration patience) {
+            boolean unused = Uninterruptibles.awaitUninterruptibly(woken, patience);
+            synchronized (ChangelogTailer.this) {
+                wake();
+                return cursors.stream().map(this::advance).toList();
+            }
+        }
+
+        @Override
+        public void close() {
+            synchronized (ChangelogTailer.this) {
+                watches.remove(index, this);
+                idleAt = PollDeadline.after(LINGER);
+            }
+        }
+
+        private void wake() {
+            if (until == null) {
+                until = Map.copyOf(reached);
+                woken.countDown();
+            }
+        }
+
+        private ChangelogCursor advance(ChangelogCursor cursor) {
+            ChangelogCursor start = from.get(cursor.partition());
+            ChangelogCursor end = Objects.requireNonNull(until).get(cursor.partition());
+            return start == null || end == null || start.offset() > cursor.offset() ? cursor : cursor.orFurther(end);
+        }
+    }
+
+    synchronized Watch watch(UUID index) {
+        if (watches.size() >= MAX_WATCHES) {
+            throw ErrorType.ES_REJECTED_EXECUTION.exception(
+                    "the node already has " + MAX_WATCHES + " requests that wait for changes");
+        }
+        Watch watch = new Watch(index);
+        watches.put(index, watch);
+        if (closed) {
+            watch.wake();
+        } else if (thread == null) {
+            thread = Thread.ofPlatform().name("changes-tail").daemon().start(this::follow);
+        }
+        return watch;
+    }
+
+    boolean isClosed() {
+        return closed;
+    }
+
+    /** Ends every wait, now and later. The thread ends after its current fetch. */
+    @Override
+    public synchronized void close() {
+        closed = true;
+        wakeAll();
+    }
+
+    private void follow() {
+        Consumer<byte[], byte[]> consumer = null;
+        try {
+            consumer = changelog.newConsumer(POLL);
+            start(consumer);
+            while (isWanted()) {
+                take(consumer.poll(POLL));
+            }
+        } catch (RuntimeException e) {
+            LOG.warn("Could not follow {}", changelog.topic(), e);
+        } finally {
+            finish();
+            if (consumer != null) {
+                consumer.close(CloseOptions.timeout(Duration.ZERO));
+            }
+        }
+    }
+
+    private void start(Consumer<byte[], byte[]> consumer) {
+        List<TopicPartition> partitions = IntStream.range(0, changelog.partitions())
+                .mapToObj(number -> new TopicPartition(changelog.topic(), number))
+                .toList();
+        Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+        consumer.assign(partitions);
+        ends.forEach(consumer::seek);
+        synchronized (this) {
+            ends.forEach((partition, end) ->
+                    reached.put(partition.partition(), ChangelogCursor.startingAt(partition.partition(), end, 0)));
+            // Those who came first may have read to an earlier end, and must look again.
+            wakeAll();
+        }
+    }
+
+    private synchronized void take(ConsumerRecords<byte[], byte[]> records) {
+        for (ConsumerRecord<byte[], byte[]> record : records) {
+            ChangelogKey key =
+                    ChangelogFormat.keyOf(record.key(), record.value()).orElse(null);
+            if (key == null) {
+                continue;
+            }
+            if (key instanceof DocumentKey document) {
+                watches.get(document.index()).forEach(Watch::wake);
+            } else if (key instanceof ChangelogKey.Retired(UUID index)) {
+                watches.get(index).forEach(Watch::wake);
+            }
+            reached.computeIfPresent(record.partition(), (partition, cursor) -> cursor.past(record, key));
+        }
+    }
+
+    private synchronized boolean isWanted() {
+        return !closed && !(watches.isEmpty() && idleAt.hasPassed());
+    }
+
+    private synchronized void finish() {
+        wakeAll();
+        reached.clear();
+        thread = null;
+    }
+
+    private void wakeAll() {
+        watches.values().forEach(Watch::wake);
+    }
+}

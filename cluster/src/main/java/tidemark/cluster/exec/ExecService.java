@@ -1,0 +1,100 @@
+package tidemark.cluster.exec;
+
+import com.google.common.base.Stopwatch;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import tidemark.cluster.health.ActiveShardCount;
+import tidemark.cluster.transaction.RoutedStep;
+import tidemark.cluster.transaction.TransactionService;
+import tidemark.cluster.write.RefreshPolicy;
+import tidemark.cluster.write.WriteOptions;
+import tidemark.cluster.write.WriteRouter;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.keys.RedisReply;
+import tidemark.core.log.StepResult;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.transaction.TransactionOutcome;
+import tidemark.core.write.WriteOutcome;
+
+/**
+ * Documents over the Redis protocol. Any thread may call; calls block. A {@link TidemarkException} means that nothing ran,
+ * unless it says that the outcome is unknown.
+ */
+public final class ExecService {
+    private static final WriteOptions WANTED =
+            new WriteOptions(RefreshPolicy.NONE, ActiveShardCount.ONE, Duration.ofSeconds(30));
+
+    private final ShardOwners owners;
+    private final TransactionService transactions;
+
+    public ExecService(ShardOwners owners, TransactionService transactions) {
+        this.owners = owners;
+        this.transactions = transactions;
+    }
+
+    public DocumentWatch watch(DocumentName name) {
+        WriteRouter router = transactions.router(WANTED);
+        RoutedStep mark = ExecPlan.mark(name, router).orElse(null);
+        if (mark == null) {
+            return new DocumentWatch(name, null, 0);
+        }
+        return switch (transactions.attempt(router, new ArrayList<>(List.of(mark)), null, WANTED)) {
+            case TransactionOutcome.Committed done
+            when done.results().getFirst() instanceof StepResult.Replied(RedisReply.Whole(long seqNo)) ->
+                new DocumentWatch(name, mark.step().key(), seqNo);
+            default -> throw ErrorType.UNAVAILABLE_SHARDS.exception("the index was deleted just now");
+        };
+    }
+
+    /** Runs everything as one transaction; empty if a watch has tripped. A command that fails leaves the others applied. */
+    public Optional<ExecRequest.Replies> run(ExecRequest exec) {
+        checkSize(exec);
+        Stopwatch waited = Stopwatch.createStarted();
+        Map<Integer, RedisReply> refused = new HashMap<>();
+        while (waited.elapsed().compareTo(WANTED.timeout()) < 0) {
+            WriteRouter router = transactions.router(WANTED);
+            ExecPlan plan = new ExecPlan(exec, refused, router);
+            if (plan.hasTripped()) {
+                return Optional.empty();
+            }
+            TransactionOutcome ending = plan.withoutTheLog(owners)
+                    .orElseGet(() -> transactions.attempt(router, plan.steps(), plan.keyCommit(), WANTED));
+            if (ending instanceof TransactionOutcome.Committed committed) {
+                return Optional.of(plan.replies(committed));
+            }
+            if (ending instanceof TransactionOutcome.WatchTripped) {
+                return Optional.empty();
+            }
+            if (ending instanceof TransactionOutcome.Halted(int step, WriteOutcome.Failed(Failure failure))) {
+                if (ExecPlan.concernsAll(failure)) {
+                    throw failure.exception();
+                }
+                OptionalInt command = plan.commandAt(step);
+                if (command.isEmpty()) {
+                    return Optional.empty();
+                }
+                // The mapping could not take its fields, or its index is gone. The others run without it.
+                refused.put(command.getAsInt(), RedisReply.of(failure));
+            }
+        }
+        throw ErrorType.UNAVAILABLE_SHARDS.exception("the indices kept changing; nothing was applied");
+    }
+
+    private static void checkSize(ExecRequest exec) {
+        long weight = exec.commands().stream()
+                .mapToLong(each -> each.command().weight())
+                .sum();
+        if (exec.watches().size() + exec.commands().size() > TransactionService.MAX_OPERATIONS
+                || weight > TransactionService.MAX_BYTES) {
+            throw ErrorType.CONTENT_TOO_LONG.exception("a transaction may have at most "
+                    + TransactionService.MAX_OPERATIONS + " watches of documents and commands on them, of "
+                    + TransactionService.MAX_BYTES + " bytes in all");
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package tidemark.cluster.health;
+
+import com.google.common.collect.ImmutableMultiset;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterView;
+import tidemark.core.cluster.HealthStatus;
+import tidemark.core.cluster.Role;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardIndexers;
+import tidemark.core.shard.ShardStatistics;
+
+/** Reports on shards as this node last saw them. Any thread may call. */
+public record ShardMonitor(Cluster cluster, ShardIndexers indexers, int partitionCount) {
+
+    public ClusterView view() {
+        return cluster.view();
+    }
+
+    public ClusterHealth health(Collection<ShardId> shards) {
+        return health(shards, shards.stream().mapToInt(ShardId::partition).distinct());
+    }
+
+    /** A partition without shards counts too, since the next index may be placed on it. */
+    public ClusterHealth clusterHealth(Catalog catalog) {
+        return health(IndexMetadata.shardsOf(catalog.indices()), IntStream.range(0, partitionCount));
+    }
+
+    /** Empty while the shard is not being searched: figures from half-way through a rebuild would mislead. */
+    public Optional<ShardStatistics> statistics(ShardId shard) {
+        return indexers.isServing(shard.partition()) ? Optional.of(indexers.statistics(shard)) : Optional.empty();
+    }
+
+    private ClusterHealth health(Collection<ShardId> shards, IntStream partitions) {
+        ClusterView view = view();
+        HealthStatus worst = partitions
+                .mapToObj(view::healthOf)
+                .max(Comparator.naturalOrder())
+                .orElse(HealthStatus.HEALTHY);
+        return new ClusterHealth(
+                ClusterHealth.Status.of(worst),
+                shards.stream()
+                        .map(shard -> ShardState.of(view.healthOf(shard.partition())))
+                        .collect(ImmutableMultiset.toImmutableMultiset()),
+                view.nodes().size(),
+                (int) view.nodes().stream()
+                        .filter(status ->
+                                status.node().has(Role.STORE) || status.node().has(Role.INDEXER))
+                        .count());
+    }
+}

@@ -1,0 +1,20 @@
+package tidemark.cluster.health;
+
+import tidemark.core.cluster.HealthStatus;
+
+/** How far a shard is from serving, in Elasticsearch's words. */
+public enum ShardState {
+    /** Its partition has no owner, so it takes no writes. */
+    UNASSIGNED,
+    /** It takes writes, but its indexer is still catching up. */
+    INITIALIZING,
+    STARTED;
+
+    public static ShardState of(HealthStatus wholeness) {
+        return switch (wholeness) {
+            case HEALTHY, LOW_DISK, UNDER_REPLICATED -> STARTED;
+            case NOT_SEARCHABLE -> INITIALIZING;
+            case NOT_WRITABLE -> UNASSIGNED;
+        };
+    }
+}

@@ -1,0 +1,156 @@
+package tidemark.cluster.journal;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tidemark.cluster.transaction.RoutedStep;
+import tidemark.cluster.write.QueuedWrite;
+import tidemark.cluster.write.WriteListener;
+import tidemark.cluster.write.WriteResult;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.Answer;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.Command;
+import tidemark.core.log.JournalAttempt;
+import tidemark.core.log.JournalRecording;
+import tidemark.core.shard.ShardFutures;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.transaction.PartitionResponse;
+import tidemark.core.write.WriteOutcome;
+
+/**
+ * Has one attempt's commands recorded in the journal, and keeps its parts in order for a later attempt: a refusal is
+ * recorded before anything is applied after it, and nothing is sent after a part that must be tried again. One thread
+ * uses it.
+ */
+final class JournalRecorder {
+    private static final int REFUSALS_PER_COMMAND = 1_000;
+
+    private final ShardOwners owners;
+    private final JournalAttempt attempt;
+    private final Predicate<Failure> isFinal;
+    private final List<JournalMemo.Refusal> unrecorded = new ArrayList<>();
+    private long round;
+    private OptionalLong firstUndecided = OptionalLong.empty();
+    private @Nullable Failure interruption;
+
+    JournalRecorder(ShardOwners owners, JournalAttempt attempt, Predicate<Failure> isFinal) {
+        this.owners = owners;
+        this.attempt = attempt;
+        this.isFinal = isFinal;
+    }
+
+    OptionalLong firstUndecided() {
+        return firstUndecided;
+    }
+
+    /** For a call whose writes have these numbers. */
+    WriteListener witnessOf(List<Long> numbers) {
+        return new WriteListener() {
+            @Override
+            public void beforeSending() {
+                makeWay();
+            }
+
+            @Override
+            public Command cover(Command command, List<QueuedWrite> writes) {
+                List<JournalMemo.Write> named = writes.stream()
+                        .map(item -> new JournalMemo.Write(
+                                numbers.get(item.position()),
+                                item.write().index().name(),
+                                item.write().operation().key().id()))
+                        .toList();
+                return new Command.Recorded(recording(new JournalMemo.Writes(named)), command);
+            }
+
+            @Override
+            public void refused(int position, WriteResult result) {
+                if (result.outcome() instanceof WriteOutcome.Failed(Failure failure)) {
+                    addRefusal(numbers.get(position), failure, new RecordedResult.OfWrite(result));
+                }
+            }
+        };
+    }
+
+    /** For a transaction that is about to be sent. */
+    JournalRecording recordingOf(long number, List<RoutedStep> steps) {
+        makeWay();
+        List<JournalMemo.Step> named = steps.stream()
+                .map(step -> new JournalMemo.Step(
+                        step.shard().partition(),
+                        step.index().name(),
+                        step.index().uuid(),
+                        step.step().key().id()))
+                .toList();
+        return recording(new JournalMemo.Steps(number, named));
+    }
+
+    void addRefusal(long number, Failure failure, RecordedResult receipt) {
+        if (isFinal.test(failure)) {
+            unrecorded.add(new JournalMemo.Refusal(number, receipt));
+        } else {
+            leaveUndecided(number, failure);
+        }
+    }
+
+    void leaveUndecided(long number, Failure failure) {
+        firstUndecided = OptionalLong.of(Math.min(number, firstUndecided.orElse(number)));
+        if (interruption == null && failure.isTransient()) {
+            interruption = failure;
+        }
+    }
+
+    void recordRefusals() {
+        for (List<JournalMemo.Refusal> some : Lists.partition(unrecorded, REFUSALS_PER_COMMAND)) {
+            note(CatalogEntries.PARTITION, recording(new JournalMemo.Refusals(some)));
+        }
+        unrecorded.clear();
+    }
+
+    /** From the next command to each partition on, all that was recorded there so far may be removed. */
+    void beginRound(long higher) {
+        round = higher;
+        unrecorded.clear();
+    }
+
+    void announceRound() {
+        for (int partition = 0; partition < owners.partitionCount(); partition++) {
+            note(partition, new JournalRecording(attempt, round, new byte[0]));
+        }
+    }
+
+    private void makeWay() {
+        if (interruption != null) {
+            throw notSent("an earlier one must be sent again first", interruption);
+        }
+        try {
+            recordRefusals();
+        } catch (TidemarkException e) {
+            throw notSent("the refusal of an earlier one could not be recorded", e.failure());
+        }
+    }
+
+    private void note(int partition, JournalRecording recording) {
+        Answer answer =
+                ShardFutures.await(owners.submit(partition, new Command.Recorded(recording, new Command.Barrier())));
+        if (PartitionResponse.of(answer) instanceof PartitionResponse.Lost(Failure failure)) {
+            throw failure.exception();
+        }
+    }
+
+    private JournalRecording recording(JournalMemo memo) {
+        return new JournalRecording(attempt, round, JournalMemoFormat.encode(memo));
+    }
+
+    private static TidemarkException notSent(String why, Failure cause) {
+        return ErrorType.UNAVAILABLE_SHARDS
+                .failure("the write was not sent, because " + why)
+                .causedBy(cause)
+                .exception();
+    }
+}

@@ -1,0 +1,16 @@
+package tidemark.cluster.journal;
+
+import tidemark.cluster.transaction.TransactionResult;
+import tidemark.cluster.write.WriteResult;
+import tidemark.core.error.Failure;
+
+/** What became of one numbered part of the work that a {@link Journal} covers. It never changes. */
+sealed interface RecordedResult {
+
+    record OfWrite(WriteResult result) implements RecordedResult {}
+
+    record OfTransaction(TransactionResult result) implements RecordedResult {}
+
+    /** A transaction failed as a whole, through no fault of any one operation. */
+    record Declined(Failure failure) implements RecordedResult {}
+}

@@ -1,0 +1,58 @@
+package tidemark.cluster.routing;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Function;
+import tidemark.core.cluster.ClusterView;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.NodeStatus;
+import tidemark.search.context.SearchDeadline;
+
+/**
+ * The nodes that can answer a call, in any view of the cluster.
+ *
+ * @param what names them in the error when none answers
+ * @param nodes the best first
+ * @param waitsForTheLog whether even a call on this very node may stall, and so must be watched
+ */
+public record CandidateNodes(String what, Function<ClusterView, List<NodeInfo>> nodes, boolean waitsForTheLog) {
+
+    public static CandidateNodes ownerOf(int partition) {
+        return new CandidateNodes(
+                "an owner of partition [" + partition + "]",
+                view -> view.ownerOf(partition).map(ClusterView.Owner::node).stream()
+                        .toList(),
+                true);
+    }
+
+    public static CandidateNodes copiesOf(int partition, NodeInfo preferred) {
+        return new CandidateNodes(
+                "a searchable copy of partition [" + partition + "]",
+                view -> view.servingCopiesOf(partition).stream()
+                        .map(ClusterView.Copy::node)
+                        .sorted(Comparator.comparing(node -> !node.equals(preferred)))
+                        .toList(),
+                false);
+    }
+
+    /** Ends a call once the search's client has gone. That closes the call's connection, which stops the other node. */
+    CandidateNodes whileWanted(SearchDeadline search) {
+        return new CandidateNodes(
+                what,
+                view -> {
+                    search.checkClient();
+                    return nodes.apply(view);
+                },
+                waitsForTheLog);
+    }
+
+    public static CandidateNodes only(NodeInfo node) {
+        return new CandidateNodes(
+                node.name(),
+                view -> view.nodes().stream()
+                        .map(NodeStatus::node)
+                        .filter(node::equals)
+                        .toList(),
+                false);
+    }
+}

@@ -1,0 +1,69 @@
+package tidemark.cluster.routing;
+
+import com.google.common.base.Stopwatch;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
+import tidemark.core.cluster.ClusterView;
+import tidemark.core.cluster.ClusterView.Copy;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.search.shard.ReaderChoice;
+
+/**
+ * Which copies of a partition one call may go to. The answer changes while the call waits: a copy that does not catch
+ * up with the promised position is given up for one that has.
+ *
+ * @param expected the position that a copy which keeps up has reached; any other copy comes last
+ * @param chance decides among copies that are equally good
+ */
+record ShardCopySelector(
+        int partition,
+        ReaderChoice.Latest wanted,
+        long expected,
+        NodeInfo self,
+        int chance,
+        Supplier<Duration> waited) {
+    /** Long enough for a healthy copy to catch up, and for the view to show it. */
+    private static final Duration GRACE = Duration.ofSeconds(2);
+
+    static ShardCopySelector begin(int partition, ReaderChoice.Latest wanted, NodeDirectory directory) {
+        return new ShardCopySelector(
+                partition,
+                wanted,
+                directory.expectedPosition(partition),
+                directory.self(),
+                ThreadLocalRandom.current().nextInt(),
+                Stopwatch.createStarted()::elapsed);
+    }
+
+    CandidateNodes candidates(ClusterView view) {
+        // A call on this node's own copy is watched only if it may stall, and never in a cluster of one.
+        boolean mayStall = view.nodes().size() > 1
+                && view.copiesOf(partition).stream()
+                        .anyMatch(copy -> copy.node().equals(self) && isBehind(copy));
+        return new CandidateNodes("a searchable copy of partition [" + partition + "]", this::nodes, mayStall);
+    }
+
+    /** The best first. */
+    List<NodeInfo> nodes(ClusterView view) {
+        List<Copy> allowed = view.servingCopiesOf(partition).stream()
+                .filter(copy -> wanted.preference().allows(copy.node(), self))
+                .sorted(Comparator.comparing((Copy copy) -> copy.state().position() < expected)
+                        .thenComparing(Copy::node, wanted.preference().order(self, chance)))
+                .toList();
+        List<Copy> near = allowed.stream().filter(copy -> !isFarBehind(copy)).toList();
+        boolean anyWillDo = near.isEmpty() && waited.get().compareTo(wanted.patience()) < 0;
+        return (anyWillDo ? allowed : near).stream().map(Copy::node).toList();
+    }
+
+    private boolean isBehind(Copy copy) {
+        return copy.state().position() < wanted.promised();
+    }
+
+    private boolean isFarBehind(Copy copy) {
+        return isBehind(copy)
+                && (copy.state().delay().compareTo(GRACE) > 0 || waited.get().compareTo(GRACE) > 0);
+    }
+}

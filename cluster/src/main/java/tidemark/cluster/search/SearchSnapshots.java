@@ -1,0 +1,83 @@
+package tidemark.cluster.search;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import tidemark.cluster.search.SearchCommand.Tolerance;
+import tidemark.core.error.TidemarkException;
+import tidemark.search.shard.ReaderChoice;
+import tidemark.search.shard.ShardSearch;
+import tidemark.search.shard.ShardTarget;
+
+/** The shards of a search, each kept as it was until this is closed, so that later phases and pages see the same. */
+final class SearchSnapshots implements AutoCloseable {
+    private final ShardSearch shards;
+    private final Tolerance tolerance;
+    private final Queue<Long> held = new ConcurrentLinkedQueue<>();
+    private final AtomicReference<TidemarkException> fatal = new AtomicReference<>();
+    private final List<ShardTarget> targets;
+
+    /** Applies a function to each shard, in turn or at once, and keeps their order. */
+    interface Visit extends BiFunction<List<ShardTarget>, Function<ShardTarget, ShardTarget>, List<ShardTarget>> {
+        Visit IN_TURN = (targets, work) -> targets.stream().map(work).toList();
+    }
+
+    SearchSnapshots(ShardSearch shards, List<ShardTarget> live, Tolerance tolerance, Visit visit) {
+        this.shards = shards;
+        this.tolerance = tolerance;
+        try {
+            targets = visit.apply(live, this::pin);
+            if (held.isEmpty() && !targets.isEmpty()) {
+                throw failures().getFirst().failSearch("query", true);
+            }
+        } catch (RuntimeException e) {
+            close();
+            throw e;
+        }
+    }
+
+    /** All of them, those that were missed included. */
+    List<ShardTarget> targets() {
+        return targets;
+    }
+
+    List<ShardFailure> failures() {
+        List<ShardFailure> failures = new ArrayList<>();
+        for (ShardTarget target : targets) {
+            if (target.reading() instanceof ReaderChoice.Missed missed) {
+                failures.add(ShardFailure.of(target, missed.reason()));
+            }
+        }
+        return failures;
+    }
+
+    @Override
+    public void close() {
+        shards.release(List.copyOf(held));
+    }
+
+    private ShardTarget pin(ShardTarget target) {
+        TidemarkException earlier = fatal.get();
+        if (earlier != null) {
+            // The search has failed, and need not wait for one shard after another.
+            throw earlier;
+        }
+        try {
+            ReaderChoice.Pinned pinned = shards.pin(target);
+            held.add(pinned.snapshot());
+            return target.at(pinned);
+        } catch (TidemarkException refusal) {
+            if (tolerance == Tolerance.ON_TIMEOUT_OR_FAILURE) {
+                return target.at(new ReaderChoice.Missed(refusal.failure()));
+            }
+            TidemarkException failure =
+                    ShardFailure.of(target, refusal.failure()).failSearch("query", false);
+            fatal.set(failure);
+            throw failure;
+        }
+    }
+}

@@ -1,0 +1,99 @@
+package tidemark.cluster.transaction;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.cluster.catalog.IndexCreation;
+import tidemark.cluster.write.RoutedWrite;
+import tidemark.cluster.write.WriteRequest;
+import tidemark.cluster.write.WriteResult;
+import tidemark.cluster.write.WriteRouter;
+import tidemark.core.catalog.IndexNames;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.StepResult;
+import tidemark.core.log.Transaction;
+import tidemark.core.log.Transaction.Decision;
+import tidemark.core.log.TransactionStep;
+import tidemark.core.shard.ShardFutures;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.transaction.ProtocolRunner;
+import tidemark.core.transaction.ProtocolStep;
+import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteCondition;
+import tidemark.core.write.WriteOutcome;
+
+/**
+ * A document that is locked as a transaction would lock it, so that it can be read, judged and written however busy it
+ * is. One thread uses it, and closes it. If that thread dies, the lock runs out after a few seconds.
+ */
+public final class DocumentLock implements AutoCloseable {
+    private static final Duration LIFE = Duration.ofSeconds(5);
+
+    private final ShardOwners owners;
+    private final WriteRouter router;
+    private final ShardId shard;
+    private final Transaction hold;
+    private boolean released;
+
+    public DocumentLock(ShardOwners owners, CatalogService catalogs, ShardId shard) {
+        this.owners = owners;
+        this.router = new WriteRouter(catalogs, new IndexCreation(owners.partitionCount()), ShardOwners.READ_TIMEOUT);
+        this.shard = shard;
+        this.hold =
+                new Transaction(UUID.randomUUID(), owners.clock().now() + LIFE.toMillis(), List.of(shard.partition()));
+    }
+
+    /** Waits its turn, and gives the document if there is one. Null if the lock could not be had in time. */
+    public StepResult.@Nullable Found take(String id) {
+        TransactionStep read = new TransactionStep.Read(
+                new DocumentKey(shard.index(), shard.number(), id), WriteCondition.NONE, false, true);
+        Command prepare = new Command.Prepare(hold, List.of(read));
+        long since = owners.clock().now();
+        Answer answer = ask(prepare);
+        // A prepare that comes after its time is refused, which ends this.
+        while (answer instanceof Answer.Busy) {
+            answer = ask(new Command.Retry(since, prepare));
+        }
+        return answer instanceof Answer.Ran ran
+                ? (StepResult.Found) ran.results().getFirst()
+                : null;
+    }
+
+    /** Lets go and writes in one command. Empty if the shard was not ready for the write, which was then not applied. */
+    public Optional<WriteResult> releaseWith(WriteRequest request) {
+        RoutedWrite write = router.route(request);
+        if (!write.shard().equals(shard)) {
+            throw IndexNames.noSuchIndex(request.target());
+        }
+        try {
+            Command release = new Command.Release(hold, router.check(write).operation());
+            Answer answer = ask(release);
+            released = answer instanceof Answer.Verdicts;
+            return answer instanceof Answer.Verdicts(List<Verdict> verdicts)
+                            && verdicts.getFirst() instanceof WriteOutcome outcome
+                    ? Optional.of(write.result(outcome))
+                    : Optional.empty();
+        } catch (TidemarkException e) {
+            return Optional.of(write.result(new WriteOutcome.Failed(e.failure())));
+        }
+    }
+
+    @Override
+    public void close() {
+        if (!released) {
+            Command finish = new Command.Finish(hold, Decision.ROLLED_BACK, true);
+            new ProtocolRunner(owners).run(ProtocolStep.ask(shard.partition(), finish, ProtocolStep.Done::new));
+        }
+    }
+
+    private Answer ask(Command command) {
+        return ShardFutures.await(owners.submit(shard.partition(), command));
+    }
+}

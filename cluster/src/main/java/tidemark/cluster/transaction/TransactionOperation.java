@@ -1,0 +1,21 @@
+package tidemark.cluster.transaction;
+
+import org.jspecify.annotations.Nullable;
+import tidemark.cluster.write.WriteRequest;
+import tidemark.core.write.WriteCondition;
+
+/** One operation of a transaction, as a client asks for it. */
+public sealed interface TransactionOperation {
+
+    record Write(WriteRequest request) implements TransactionOperation {}
+
+    /** Tests a condition and gives the document, with an empty source unless that is asked for. */
+    record Read(
+            String target,
+            String id,
+            @Nullable String routing,
+            WriteCondition condition,
+            boolean mustExist,
+            boolean returnSource)
+            implements TransactionOperation {}
+}

@@ -1,0 +1,18 @@
+package tidemark.cluster.transaction;
+
+import java.util.List;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.Failure;
+import tidemark.core.log.StepResult;
+
+/** What became of a transaction. */
+public sealed interface TransactionResult {
+
+    /** There is an item for each operation, in order. */
+    record Committed(List<Item> items) implements TransactionResult {}
+
+    /** No document changed, because the operation at this position failed. */
+    record RolledBack(int operation, Failure failure) implements TransactionResult {}
+
+    record Item(IndexMetadata index, String id, StepResult result) {}
+}

@@ -1,0 +1,122 @@
+package tidemark.cluster.transaction;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
+import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Multiset;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.function.Function;
+import tidemark.cluster.write.WriteRouter;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Source;
+import tidemark.core.log.Command;
+import tidemark.core.log.Envelope;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.transaction.ProtocolRunner;
+import tidemark.core.transaction.ProtocolStep;
+import tidemark.core.transaction.TransactionCoordinator;
+import tidemark.core.transaction.TransactionOutcome;
+import tidemark.core.transaction.TransactionPlan;
+import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteOutcome;
+
+/**
+ * Tries one transaction until it commits, fails for good or runs out of time, and between attempts supplies what a shard
+ * lacks. One thread uses it.
+ */
+final class TransactionRetryLoop {
+    /** How long the locks of a dead coordinator stay. It doubles for a transaction that turns out to need longer. */
+    private static final Duration FIRST_LIFE = Duration.ofSeconds(5);
+
+    private final ShardOwners owners;
+    private final WriteRouter router;
+    private final List<RoutedStep> steps;
+    private final Function<List<TransactionPlan.PartitionStep>, TransactionPlan> plans;
+    private final TransactionCoordinator.LockWait patience;
+    private final Multiset<Integer> retries = HashMultiset.create();
+    private Duration life = FIRST_LIFE;
+
+    /** The steps are replaced as their indices gain fields. */
+    TransactionRetryLoop(
+            ShardOwners owners,
+            WriteRouter router,
+            List<RoutedStep> steps,
+            Function<List<TransactionPlan.PartitionStep>, TransactionPlan> plans,
+            Duration timeout) {
+        Stopwatch waited = Stopwatch.createStarted();
+        this.owners = owners;
+        this.router = router;
+        this.steps = steps;
+        this.plans = plans;
+        this.patience = new TransactionCoordinator.LockWait(
+                owners.clock().now(), () -> waited.elapsed().compareTo(timeout) < 0);
+    }
+
+    /**
+     * Gives an ending that no further attempt would change; if it is a halt, its verdict is a failure. Throws if the
+     * transaction failed as a whole, through no fault of any one step.
+     */
+    TransactionOutcome run() {
+        while (true) {
+            TransactionOutcome ending = attempt();
+            switch (ending) {
+                case TransactionOutcome.Halted(int position, Verdict verdict) -> {
+                    Optional<Failure> failure = mend(position, verdict);
+                    if (failure.isPresent()) {
+                        return new TransactionOutcome.Halted(position, new WriteOutcome.Failed(failure.get()));
+                    }
+                }
+                case TransactionOutcome.Expired(long clock) -> outlive(clock);
+                case TransactionOutcome.Failed(Failure failure) -> throw failure.exception();
+                default -> {
+                    return ending;
+                }
+            }
+        }
+    }
+
+    private TransactionOutcome attempt() {
+        TransactionPlan plan =
+                plans.apply(steps.stream().map(RoutedStep::placed).toList());
+        long expiresAt = owners.clock().now() + life.toMillis();
+        return new ProtocolRunner(owners)
+                .run(TransactionCoordinator.begin(plan, UUID.randomUUID(), expiresAt, patience));
+    }
+
+    private void outlive(long clock) {
+        if (!patience.mayGoOn().getAsBoolean()) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("the transaction ran out of time, and was not applied");
+        }
+        owners.clock().advanceTo(clock);
+        life = Comparators.min(life.multipliedBy(2), Envelope.TIMEOUT);
+    }
+
+    /** Removes what halted a step, or gives the failure that is final. */
+    private Optional<Failure> mend(int position, Verdict verdict) {
+        if (verdict instanceof WriteOutcome.Failed(Failure failure)) {
+            return Optional.of(failure);
+        }
+        RoutedStep step = steps.get(position);
+        try {
+            WriteRouter.checkRetries(retries.add(position, 1));
+            if (verdict instanceof Verdict.NeedsFields(Source document)) {
+                step = step.under(router.addFields(step.index(), document));
+                steps.set(position, step);
+            }
+        } catch (TidemarkException e) {
+            return Optional.of(TransactionService.notApplied(e.failure()));
+        }
+        // If this is lost, the next attempt finds out.
+        new ProtocolRunner(owners)
+                .run(ProtocolStep.ask(
+                        step.shard().partition(),
+                        new Command.Define(step.index().toDefinition()),
+                        ProtocolStep.Done::new));
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,178 @@
+package tidemark.cluster.transaction;
+
+import com.google.common.collect.Streams;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.cluster.catalog.IndexCreation;
+import tidemark.cluster.write.DocumentIds;
+import tidemark.cluster.write.IndexMaintenance;
+import tidemark.cluster.write.RefreshPolicy;
+import tidemark.cluster.write.WriteBackpressure;
+import tidemark.cluster.write.WriteOptions;
+import tidemark.cluster.write.WriteRequest;
+import tidemark.cluster.write.WriteRouter;
+import tidemark.core.catalog.DocumentTarget;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.JournalRecording;
+import tidemark.core.log.KeyCommit;
+import tidemark.core.log.TransactionStep;
+import tidemark.core.shard.ShardIndexers;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.transaction.TransactionOutcome;
+import tidemark.core.transaction.TransactionPlan;
+import tidemark.core.write.WriteOutcome;
+
+/** Takes transactions from any door to their shards. Any thread may call; a call blocks until the outcome is known. */
+public final class TransactionService {
+    public static final int MAX_OPERATIONS = 1_000;
+
+    /** What the operations of one transaction may carry in all. */
+    public static final int MAX_BYTES = 16 << 20;
+
+    private final ShardOwners owners;
+    private final CatalogService catalogs;
+    private final IndexCreation creation;
+    private final WriteBackpressure admission;
+    private final IndexMaintenance maintenance;
+
+    public TransactionService(Cluster cluster, ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
+        this.owners = owners;
+        this.catalogs = catalogs;
+        this.creation = new IndexCreation(owners.partitionCount());
+        this.admission = new WriteBackpressure(cluster, owners, indexers);
+        this.maintenance = new IndexMaintenance(owners, indexers);
+    }
+
+    /**
+     * Applies all the operations, in order, or none. There must be at least one, and no more than the limits allow.
+     *
+     * @throws TidemarkException if no one operation is at fault; nothing was applied, unless it says the outcome is unknown
+     */
+    public TransactionResult run(List<TransactionOperation> operations, WriteOptions wanted) {
+        return run(operations, wanted, steps -> null);
+    }
+
+    /** The function says how these steps go into a journal, if they do. */
+    public TransactionResult run(
+            List<TransactionOperation> operations,
+            WriteOptions wanted,
+            Function<List<RoutedStep>, @Nullable JournalRecording> journal) {
+        WriteRouter router = router(wanted);
+        SortedMap<Integer, RoutedStep> routed = new TreeMap<>();
+        for (int position : writesFirst(operations)) {
+            try {
+                routed.put(position, route(operations.get(position), router));
+            } catch (TidemarkException e) {
+                return new TransactionResult.RolledBack(position, notApplied(e.failure()));
+            }
+        }
+        List<RoutedStep> steps = new ArrayList<>(routed.values());
+        JournalRecording recording = journal.apply(steps);
+        TransactionOutcome ending =
+                attempt(router, steps, placed -> new TransactionPlan(placed, null, recording), wanted);
+        if (ending instanceof TransactionOutcome.Halted(int position, WriteOutcome.Failed(Failure failure))) {
+            return new TransactionResult.RolledBack(position, failure);
+        }
+        if (wanted.refresh() != RefreshPolicy.NONE) {
+            refresh(steps);
+        }
+        return new TransactionResult.Committed(Streams.zip(
+                        steps.stream(),
+                        ((TransactionOutcome.Committed) ending).results().stream(),
+                        (step, result) -> new TransactionResult.Item(
+                                step.index(), step.step().key().id(), result))
+                .toList());
+    }
+
+    public WriteRouter router(WriteOptions wanted) {
+        return new WriteRouter(catalogs, creation, wanted.timeout());
+    }
+
+    /** As {@link TransactionRetryLoop#run}. */
+    public TransactionOutcome attempt(
+            WriteRouter router, List<RoutedStep> steps, @Nullable KeyCommit keyCommit, WriteOptions wanted) {
+        return attempt(router, steps, placed -> new TransactionPlan(placed, keyCommit), wanted);
+    }
+
+    private TransactionOutcome attempt(
+            WriteRouter router,
+            List<RoutedStep> steps,
+            Function<List<TransactionPlan.PartitionStep>, TransactionPlan> plans,
+            WriteOptions wanted) {
+        admit(steps, wanted);
+        return new TransactionRetryLoop(owners, router, steps, plans, wanted.timeout()).run();
+    }
+
+    /** A write may create the index that an earlier read names. */
+    private static List<Integer> writesFirst(List<TransactionOperation> operations) {
+        return IntStream.range(0, operations.size())
+                .boxed()
+                .sorted(Comparator.comparing(position -> operations.get(position) instanceof TransactionOperation.Read))
+                .toList();
+    }
+
+    private static RoutedStep route(TransactionOperation operation, WriteRouter router) {
+        return switch (operation) {
+            case TransactionOperation.Write(WriteRequest request) -> RoutedStep.of(router.check(router.route(request)));
+            case TransactionOperation.Read read -> {
+                DocumentIds.check(read.id(), read.routing());
+                DocumentTarget target = router.catalog().readTarget(read.target(), read.routing());
+                yield RoutedStep.on(
+                        target,
+                        read.id(),
+                        key -> new TransactionStep.Read(
+                                key, read.condition(), read.mustExist(), read.returnSource()));
+            }
+        };
+    }
+
+    /** A change of the catalog may be in doubt, but the transaction that needed it is not. */
+    public static Failure notApplied(Failure failure) {
+        return failure.is(ErrorType.OUTCOME_UNKNOWN)
+                ? ErrorType.UNAVAILABLE_SHARDS
+                        .failure("the transaction was not applied")
+                        .causedBy(failure)
+                : failure;
+    }
+
+    /** All waiting for owners and indexers is done before the first lock is taken. */
+    private void admit(List<RoutedStep> steps, WriteOptions wanted) {
+        for (RoutedStep step : steps) {
+            if (!step.step().mayWrite()) {
+                admission.awaitOwner(step.shard().partition(), wanted.timeout());
+            } else {
+                admission.await(step.shard().partition(), wanted);
+                if (!step.onlyDeletes()
+                        && admission.fullShards(step.shard().partition()).contains(step.shard())) {
+                    throw WriteBackpressure.noRoomIn(step.index(), step.shard()).exception();
+                }
+            }
+        }
+    }
+
+    private void refresh(List<RoutedStep> steps) {
+        try {
+            maintenance.refreshShards(steps.stream()
+                    .filter(step -> step.step().mayWrite())
+                    .map(RoutedStep::shard)
+                    .collect(Collectors.toSet()));
+        } catch (TidemarkException e) {
+            // Not the 503 itself: clients resend on that.
+            throw ErrorType.OUTCOME_UNKNOWN
+                    .failure("the transaction was committed, but may not be visible to searches yet")
+                    .causedBy(e.failure())
+                    .exception();
+        }
+    }
+}

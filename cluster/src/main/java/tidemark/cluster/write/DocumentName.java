@@ -1,4 +1,0 @@
-package tidemark.cluster.write;
-
-/** What the Redis key {@code _doc:INDEX:ID} names. The index may be an alias. */
-public record DocumentName(String index, String id) {}

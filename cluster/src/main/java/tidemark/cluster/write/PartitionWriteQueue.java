@@ -1,0 +1,191 @@
+package tidemark.cluster.write;
+
+import static tidemark.core.shard.ShardFutures.await;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.ObjIntConsumer;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteAction;
+import tidemark.core.write.WriteOutcome;
+
+/**
+ * One call's writes to one partition, in order. Only one command is in flight at a time, and what the processor defers
+ * goes back to the front, so writes to one document apply in the order they were given. One thread uses it.
+ */
+final class PartitionWriteQueue {
+    private static final int MAX_OPERATIONS = 2_000;
+    private static final int MAX_WEIGHT = 1 << 20;
+
+    private final int partition;
+    private final ShardOwners owners;
+    private final WriteRouter router;
+    private final Duration timeout;
+    private final WriteListener witness;
+    private final ObjIntConsumer<WriteResult> results;
+    private final Deque<QueuedWrite> waiting = new ArrayDeque<>();
+    private final Map<UUID, IndexMetadata> toDefine = new HashMap<>();
+
+    /** Since when every command has met a lock, in epoch milliseconds. */
+    private @Nullable Long lockedOutSince;
+
+    PartitionWriteQueue(
+            int partition,
+            ShardOwners owners,
+            WriteRouter router,
+            Duration timeout,
+            WriteListener witness,
+            ObjIntConsumer<WriteResult> results) {
+        this.partition = partition;
+        this.owners = owners;
+        this.router = router;
+        this.timeout = timeout;
+        this.witness = witness;
+        this.results = results;
+    }
+
+    int partition() {
+        return partition;
+    }
+
+    void add(int position, RoutedWrite write) {
+        waiting.add(new QueuedWrite(position, write, 0));
+    }
+
+    boolean isEmpty() {
+        return waiting.isEmpty();
+    }
+
+    /** Sends the next command. Running the result waits for the answer and acts on it. */
+    Runnable send() {
+        witness.beforeSending();
+        toDefine.values().forEach(index -> await(owners.submit(partition, new Command.Define(index.toDefinition()))));
+        toDefine.clear();
+        List<QueuedWrite> batch = nextBatch();
+        Command command = witness.cover(
+                new Command.Write(
+                        batch.stream().map(item -> item.write().operation()).toList()),
+                batch);
+        CompletableFuture<Answer> answer =
+                owners.submit(partition, lockedOutSince == null ? command : new Command.Retry(lockedOutSince, command));
+        return () -> receive(batch, answer);
+    }
+
+    void refuseAdditionsTo(Set<ShardId> full) {
+        if (full.isEmpty()) {
+            return;
+        }
+        for (Iterator<QueuedWrite> items = waiting.iterator(); items.hasNext(); ) {
+            QueuedWrite item = items.next();
+            RoutedWrite write = item.write();
+            if (full.contains(write.shard()) && !(write.operation().action() instanceof WriteAction.Delete)) {
+                items.remove();
+                fail(item, WriteBackpressure.noRoomIn(write.index(), write.shard()));
+            }
+        }
+    }
+
+    /** Gives up on the writes not yet sent, which were certainly not applied. */
+    void abandon(String why) {
+        abandon(ErrorType.UNAVAILABLE_SHARDS.failure("the write was not sent, because " + why));
+    }
+
+    void abandon(Failure failure) {
+        waiting.forEach(item -> fail(item, failure));
+        waiting.clear();
+    }
+
+    private List<QueuedWrite> nextBatch() {
+        List<QueuedWrite> batch = new ArrayList<>();
+        long weight = 0;
+        while (!waiting.isEmpty() && batch.size() < MAX_OPERATIONS) {
+            weight += waiting.getFirst().write().operation().weight();
+            if (weight > MAX_WEIGHT && !batch.isEmpty()) {
+                break;
+            }
+            batch.add(waiting.removeFirst());
+        }
+        return batch;
+    }
+
+    private void receive(List<QueuedWrite> batch, CompletableFuture<Answer> answer) {
+        List<Verdict> verdicts;
+        try {
+            verdicts = Answer.Verdicts.of(await(answer));
+        } catch (TidemarkException e) {
+            batch.forEach(item -> fail(item, e.failure()));
+            if (e.failure().is(ErrorType.OUTCOME_UNKNOWN)) {
+                // The command may yet be applied, and later writes must not overtake it.
+                abandon("the outcome of an earlier one is unknown");
+            }
+            return;
+        }
+        if (verdicts.stream().noneMatch(Verdict.Locked.class::isInstance)) {
+            lockedOutSince = null;
+        }
+        List<QueuedWrite> again = new ArrayList<>();
+        for (int i = 0; i < batch.size(); i++) {
+            act(batch.get(i), verdicts.get(i), again);
+        }
+        again.reversed().forEach(waiting::addFirst);
+    }
+
+    private void act(QueuedWrite item, Verdict verdict, List<QueuedWrite> again) {
+        RoutedWrite write = item.write();
+        try {
+            switch (verdict) {
+                case WriteOutcome outcome -> results.accept(write.result(outcome), item.position());
+                case Verdict.Deferred() -> again.add(item);
+                case Verdict.Locked() -> {
+                    checkPatience();
+                    again.add(item);
+                }
+                case Verdict.NeedsDefinition() -> {
+                    toDefine.merge(write.index().uuid(), write.index(), (a, b) -> a.version() > b.version() ? a : b);
+                    again.add(retry(item, write));
+                }
+                case Verdict.NeedsFields needs -> again.add(retry(item, router.addFields(write, needs.document())));
+            }
+        } catch (TidemarkException e) {
+            fail(item, e.failure());
+        }
+    }
+
+    private void checkPatience() {
+        long now = owners.clock().now();
+        lockedOutSince = Objects.requireNonNullElse(lockedOutSince, now);
+        if (Duration.ofMillis(now - lockedOutSince).compareTo(timeout) >= 0) {
+            throw Verdict.Locked.timedOut().exception();
+        }
+    }
+
+    private static QueuedWrite retry(QueuedWrite item, RoutedWrite write) {
+        WriteRouter.checkRetries(item.retries());
+        return new QueuedWrite(item.position(), write, item.retries() + 1);
+    }
+
+    private void fail(QueuedWrite item, Failure failure) {
+        WriteResult result = item.write().result(new WriteOutcome.Failed(failure));
+        witness.refused(item.position(), result);
+        results.accept(result, item.position());
+    }
+}

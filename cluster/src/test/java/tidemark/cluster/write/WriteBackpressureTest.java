@@ -1,0 +1,53 @@
+package tidemark.cluster.write;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import com.google.common.reflect.Reflection;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Supplier;
+import org.junit.jupiter.api.Test;
+import tidemark.cluster.health.ActiveShardCount;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterView;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.shard.ShardIndexers;
+import tidemark.core.shard.ShardOwners;
+
+class WriteBackpressureTest {
+    @Test
+    void aWriterWaitsUntilTheIndexerIsWithinFiveSeconds() {
+        AtomicInteger secondsBehind = new AtomicInteger(9);
+
+        behindBy(() -> Duration.ofSeconds(secondsBehind.decrementAndGet())).await(0, within(Duration.ofMinutes(1)));
+
+        assertThat(secondsBehind).hasValue(5);
+    }
+
+    @Test
+    void aWriterThatCannotWaitThatLongGets429() {
+        assertThatThrownBy(() -> behindBy(() -> Duration.ofSeconds(6)).await(0, within(Duration.ZERO)))
+                .isInstanceOfSatisfying(
+                        TidemarkException.class,
+                        refusal -> assertThat(refusal.failure().status()).isEqualTo(429));
+    }
+
+    private static WriteBackpressure behindBy(Supplier<Duration> delay) {
+        return new WriteBackpressure(
+                answering(Cluster.class, () -> new ClusterView(List.of(), Map.of())),
+                answering(ShardOwners.class, () -> true),
+                answering(ShardIndexers.class, delay));
+    }
+
+    /** An admission has one question for each of its parts. */
+    private static <T> T answering(Class<T> part, Supplier<?> answer) {
+        return Reflection.newProxy(part, (proxy, method, arguments) -> answer.get());
+    }
+
+    private static WriteOptions within(Duration timeout) {
+        return new WriteOptions(RefreshPolicy.NONE, ActiveShardCount.ONE, timeout);
+    }
+}
