@@ -14,7 +14,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.logging.LogManager;
 import org.slf4j.LoggerFactory;
-import tidemark.server.monitor.SlowRequests;
+import tidemark.server.monitor.SlowRequestLog;
 
 /** Sends the process's log to files that roll over at 10 MB, and so keeps the terminal for what the user needs. */
 final class LogFile {
@@ -59,7 +59,7 @@ final class LogFile {
             FALSE_ALARMS.forEach(logger -> context.getLogger(logger).setLevel(Level.ERROR));
         }
 
-        Logger slow = context.getLogger(SlowRequests.class);
+        Logger slow = context.getLogger(SlowRequestLog.class);
         slow.setAdditive(false);
         slow.addAppender(appender(context, file.resolveSibling("slow.log"), TIME + "%msg%n"));
     }

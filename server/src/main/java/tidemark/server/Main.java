@@ -24,7 +24,7 @@ import tidemark.cli.client.Terminal;
 import tidemark.cli.demo.Demo;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /** The {@code tidemark} command. */
 @Command(
@@ -73,7 +73,7 @@ public final class Main {
 
     @Command(description = "Run a node in the foreground.")
     void start(@Mixin NodeOptions options) throws StartupException, IOException, InterruptedException {
-        Foreground.run(
+        ForegroundRunner.run(
                 options.toSettings(),
                 options.logLevel,
                 (node, out) -> out.println("Try: " + options.accessOptions.curl() + " -X PUT '" + node.url()
@@ -83,7 +83,7 @@ public final class Main {
     @Command(description = "Run a node in the foreground, load sample listings and print what to try.")
     void demo(@Mixin NodeOptions options) throws StartupException, IOException, InterruptedException {
         NodeSettings settings = options.toSettings();
-        Foreground.run(
+        ForegroundRunner.run(
                 settings,
                 options.logLevel,
                 (node, out) -> Demo.run(
@@ -96,7 +96,7 @@ public final class Main {
 
     @Command(hidden = true)
     void rehearse() throws StartupException, IOException, InterruptedException {
-        Rehearsal.run();
+        TrainingRun.run();
     }
 
     private static @Nullable String fromEnvironment(ArgSpec argument) {

@@ -12,7 +12,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tidemark.core.cluster.Role;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 class ClusterSettingsTest {
     private static final String PATH = "/_cluster/settings";

@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 import tidemark.core.cluster.Role;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /** Two nodes with a prefix of their own: one with every role, and one that only takes requests. */
 class IdempotencyTest {

@@ -34,7 +34,7 @@ import tidemark.core.cluster.Role;
 import tidemark.core.log.Topics;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /** Brokers that someone else runs: they may be down, cap messages, and withhold ACLs. */
 @Tag("slow")

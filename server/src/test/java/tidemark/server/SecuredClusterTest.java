@@ -32,10 +32,10 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tidemark.server.disk.DataFolder;
 import tidemark.server.events.EventClient;
-import tidemark.server.node.DataFolder;
 import tidemark.server.node.Node;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /** The demo in a process of its own, with credentials and TLS, on a broker that has SASL and ACLs. */
 class SecuredClusterTest {

@@ -33,8 +33,8 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tidemark.core.log.Topics;
+import tidemark.server.disk.DataFolder;
 import tidemark.server.events.EventClient;
-import tidemark.server.node.DataFolder;
 
 /** One process with credentials, which logs all that it can. */
 class SecuredEmbeddedBrokerTest {

@@ -18,7 +18,7 @@ import tidemark.core.log.Topics;
 import tidemark.server.node.AccessSettings;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /** One real node that the tests of a JVM share. Each test keeps to indices of its own. */
 public final class TestNode {

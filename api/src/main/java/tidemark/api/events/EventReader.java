@@ -28,12 +28,12 @@ final class EventReader implements AutoCloseable {
     private static final int BATCH = 1_000;
 
     private final EventSettings settings;
-    private final Origin origin;
+    private final EventPartition origin;
     private final TopicPartition partition;
     private final EventParser parser = new EventParser();
     private final KafkaConsumer<byte[], byte[]> consumer;
 
-    EventReader(EventSettings settings, Origin origin) {
+    EventReader(EventSettings settings, EventPartition origin) {
         this.settings = settings;
         this.origin = origin;
         this.partition = origin.partition();
@@ -101,7 +101,7 @@ final class EventReader implements AutoCloseable {
 
     /** A consumer would go on at its old offset in a topic that was deleted and made again. */
     private void checkTopic() throws ExecutionException, InterruptedException {
-        if (!Origin.current(settings, partition).equals(origin)) {
+        if (!EventPartition.current(settings, partition).equals(origin)) {
             throw new KafkaException(partition.topic() + " has been replaced by another topic of that name");
         }
     }

@@ -36,16 +36,16 @@ final class Dispatcher {
     private final BrowserGuard guard;
     private final AccessCheck gate;
     private final MemoryBudget budget;
-    private final Workers workers;
-    private final Consumer<Exchange> observer;
+    private final WorkerPool workers;
+    private final Consumer<RequestSummary> observer;
 
     Dispatcher(
             Router router,
             BrowserGuard guard,
             AccessCheck gate,
             MemoryBudget budget,
-            Workers workers,
-            Consumer<Exchange> observer) {
+            WorkerPool workers,
+            Consumer<RequestSummary> observer) {
         this.workers = workers;
         this.router = router;
         this.guard = guard;
@@ -76,7 +76,7 @@ final class Dispatcher {
     /** Once this returns, nothing holds the request's body. */
     private Reply answerAndReport(HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation share)
             throws IOException {
-        Exchange exchange = new Exchange(http);
+        RequestSummary exchange = new RequestSummary(http);
         Reply reply = answer(http, response, share, exchange);
         exchange.answered(reply.status());
         observer.accept(exchange);
@@ -84,7 +84,7 @@ final class Dispatcher {
     }
 
     private Reply answer(
-            HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation share, Exchange exchange)
+            HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation share, RequestSummary exchange)
             throws IOException {
         AccessCheck.Pass pass;
         try {
@@ -101,7 +101,7 @@ final class Dispatcher {
         try {
             Params params = Params.parse(http.getQueryString());
             style = ReplyStyle.of(params);
-            Router.Match match = router.match(http.getMethod(), ScrapePath.resolve(http));
+            Router.Match match = router.match(http.getMethod(), MetricsPath.resolve(http));
             exchange.matched(match);
             pass.check(match.route());
             checkParams(match, params, http.getRequestURI());

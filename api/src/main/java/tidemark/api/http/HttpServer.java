@@ -62,14 +62,14 @@ public final class HttpServer implements AutoCloseable {
             int port,
             AccessCheck gate,
             List<Route> routes,
-            Consumer<Exchange> observer,
+            Consumer<RequestSummary> observer,
             MemoryBudget memory)
             throws IOException {
         QueuedThreadPool threads = new QueuedThreadPool(MAX_THREADS, MIN_THREADS);
         threads.setName("http");
         threads.setVirtualThreadsExecutor(Executors.newVirtualThreadPerTaskExecutor());
         Dispatcher dispatcher = new Dispatcher(
-                new Router(routes), new BrowserGuard(endpoint), gate, memory, new Workers(threads), observer);
+                new Router(routes), new BrowserGuard(endpoint), gate, memory, new WorkerPool(threads), observer);
         ServerSocketChannel socket = listen(endpoint.at(port));
         this.port = socket.socket().getLocalPort();
         javalin = Javalin.start(config -> {
@@ -126,7 +126,7 @@ public final class HttpServer implements AutoCloseable {
         config.jetty.modifyServer(server -> {
             server.setHandler(new GracefulHandler());
             server.setStopTimeout(STOP_TIMEOUT.toMillis());
-            server.setErrorHandler(new ProtocolErrors());
+            server.setErrorHandler(new JettyErrorHandler());
         });
         config.jetty.modifyServletContextHandler(
                 context -> context.getServletHandler().setDecodeAmbiguousURIs(true));

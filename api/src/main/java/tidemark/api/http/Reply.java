@@ -18,10 +18,10 @@ public record Reply(int status, Kind kind, byte[] body) {
         BACKUP(BackupManifest.MEDIA_TYPE),
         BETWEEN_NODES(LocalServices.MEDIA_TYPE),
         PROMETHEUS("text/plain; version=0.0.4; charset=utf-8"),
-        HTML("text/html; charset=UTF-8", PagePolicy.HEADERS),
-        CSS("text/css; charset=UTF-8", PagePolicy.HEADERS),
-        JAVASCRIPT("text/javascript; charset=UTF-8", PagePolicy.HEADERS),
-        SVG("image/svg+xml", PagePolicy.HEADERS);
+        HTML("text/html; charset=UTF-8", BrowserSecurityHeaders.HEADERS),
+        CSS("text/css; charset=UTF-8", BrowserSecurityHeaders.HEADERS),
+        JAVASCRIPT("text/javascript; charset=UTF-8", BrowserSecurityHeaders.HEADERS),
+        SVG("image/svg+xml", BrowserSecurityHeaders.HEADERS);
 
         private final String contentType;
         private final ImmutableMap<String, String> headers;

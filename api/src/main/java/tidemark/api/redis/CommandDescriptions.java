@@ -13,8 +13,8 @@ final class CommandDescriptions {
 
     private CommandDescriptions() {}
 
-    static RedisReply info(LocalCall call) {
-        Stream<Optional<Signature>> rows = call.count() == 0
+    static RedisReply info(LocalCommandCall call) {
+        Stream<Optional<CommandSpec>> rows = call.count() == 0
                 ? CommandTable.commands().map(Optional::of)
                 : call.arguments().stream().map(CommandTable::named);
         return RedisReply.array(
@@ -22,8 +22,8 @@ final class CommandDescriptions {
                         .toList());
     }
 
-    static RedisReply keys(LocalCall call) {
-        Signature row =
+    static RedisReply keys(LocalCommandCall call) {
+        CommandSpec row =
                 CommandTable.named(call.bytes(0)).orElseThrow(() -> RedisException.error("Invalid command specified"));
         if (row.keys() == KeyVerb.Keys.ALL) {
             throw RedisException.error("The command has no key arguments");
@@ -34,7 +34,7 @@ final class CommandDescriptions {
         return RedisReply.strings(RedisReply.Shape.ARRAY, row.keys().among(row.argumentsAmong(call.arguments())));
     }
 
-    private static RedisReply describe(Signature row) {
+    private static RedisReply describe(CommandSpec row) {
         KeyVerb.Keys keys = row.keys();
         List<RedisReply> flags = row.access().stream()
                 .<RedisReply>map(access -> new RedisReply.Status(access == KeyVerb.Access.READ ? "readonly" : "write"))

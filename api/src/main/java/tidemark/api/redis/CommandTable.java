@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import tidemark.api.redis.Signature.Control;
+import tidemark.api.redis.CommandSpec.Control;
 import tidemark.core.keys.DocumentVerb;
 import tidemark.core.keys.KeyVerb;
 import tidemark.core.keys.RedisArguments;
@@ -21,8 +21,8 @@ import tidemark.core.keys.RedisReply;
 
 /** Every command that the listener knows, and the reasons for those it leaves out. */
 final class CommandTable {
-    private static final ImmutableMap<String, Signature> ROWS =
-            Maps.uniqueIndex(Streams.concat(ownRows(), keyRows(), jsonRows()).iterator(), Signature::name);
+    private static final ImmutableMap<String, CommandSpec> ROWS =
+            Maps.uniqueIndex(Streams.concat(ownRows(), keyRows(), jsonRows()).iterator(), CommandSpec::name);
 
     private static final Set<String> FAMILIES = ImmutableSet.of("client", "config", "command");
 
@@ -37,23 +37,23 @@ final class CommandTable {
     private CommandTable() {}
 
     /** Without the subcommands. */
-    static Stream<Signature> commands() {
+    static Stream<CommandSpec> commands() {
         return ROWS.values().stream().filter(row -> !row.name().contains("|"));
     }
 
-    static Optional<Signature> named(byte[] name) {
+    static Optional<CommandSpec> named(byte[] name) {
         return Optional.ofNullable(ROWS.get(lowerCase(name)));
     }
 
     /** The row that a command's first words name. Its arity is not checked. */
-    static Signature find(List<byte[]> words) {
-        Signature row = named(words.getFirst())
+    static CommandSpec find(List<byte[]> words) {
+        CommandSpec row = named(words.getFirst())
                 .filter(found -> !found.name().contains("|"))
                 .orElseThrow(() -> unknown(words));
         if (words.size() == 1 || !FAMILIES.contains(row.name())) {
             return row;
         }
-        Signature subcommand = ROWS.get(row.name() + "|" + lowerCase(words.get(1)));
+        CommandSpec subcommand = ROWS.get(row.name() + "|" + lowerCase(words.get(1)));
         if (subcommand == null) {
             throw RedisException.error("unknown subcommand '" + RedisArguments.shown(words.get(1)) + "'. Try "
                     + Ascii.toUpperCase(row.name()) + " HELP.");
@@ -61,21 +61,21 @@ final class CommandTable {
         return subcommand;
     }
 
-    private static Stream<Signature> ownRows() {
+    private static Stream<CommandSpec> ownRows() {
         return Stream.of(
-                new Signature("multi", 1, Control.MULTI),
-                new Signature("exec", 1, Control.EXEC),
-                new Signature("discard", 1, Control.DISCARD),
-                new Signature("watch", -2, Control.WATCH),
-                new Signature("unwatch", 1, Control.UNWATCH),
-                new Signature("quit", -1, Control.QUIT),
-                new Signature("reset", 1, Control.RESET),
+                new CommandSpec("multi", 1, Control.MULTI),
+                new CommandSpec("exec", 1, Control.EXEC),
+                new CommandSpec("discard", 1, Control.DISCARD),
+                new CommandSpec("watch", -2, Control.WATCH),
+                new CommandSpec("unwatch", 1, Control.UNWATCH),
+                new CommandSpec("quit", -1, Control.QUIT),
+                new CommandSpec("reset", 1, Control.RESET),
                 local("ping", -1, ConnectionCommands::ping),
                 local("echo", 2, call -> RedisReply.of(call.bytes(0))),
                 local("hello", -1, ConnectionCommands::hello),
                 local("auth", -2, ConnectionCommands::auth),
                 local("select", 2, ConnectionCommands::select),
-                new Signature("client", -2, new Signature.Family()),
+                new CommandSpec("client", -2, new CommandSpec.Family()),
                 local("client|id", 2, call -> RedisReply.of(call.client().id())),
                 local("client|getname", 2, ConnectionCommands::getName),
                 local("client|setname", 3, ConnectionCommands::setName),
@@ -87,7 +87,7 @@ final class CommandTable {
                 local("client|list", 2, ServerCommands::clients),
                 local("info", -1, ServerCommands::info),
                 local("time", 1, call -> ServerCommands.time()),
-                new Signature("config", -2, new Signature.Family()),
+                new CommandSpec("config", -2, new CommandSpec.Family()),
                 local("config|get", -3, ServerCommands::config),
                 local("command", -1, CommandDescriptions::info),
                 local("command|info", -2, CommandDescriptions::info),
@@ -107,16 +107,16 @@ final class CommandTable {
                                 .reply()));
     }
 
-    private static Stream<Signature> keyRows() {
+    private static Stream<CommandSpec> keyRows() {
         return Stream.of(KeyVerb.values())
                 .filter(verb -> verb != KeyVerb.WATCH)
-                .map(verb -> new Signature(verb.lowerCase(), verb.arity(), new Signature.OnKeys(verb)));
+                .map(verb -> new CommandSpec(verb.lowerCase(), verb.arity(), new CommandSpec.OnKeys(verb)));
     }
 
-    private static Stream<Signature> jsonRows() {
+    private static Stream<CommandSpec> jsonRows() {
         return Stream.of(DocumentVerb.values())
                 .filter(verb -> verb.lowerCase().startsWith("json."))
-                .map(verb -> new Signature(verb.lowerCase(), verb.arity(), new Signature.OnDocument(verb)));
+                .map(verb -> new CommandSpec(verb.lowerCase(), verb.arity(), new CommandSpec.OnDocument(verb)));
     }
 
     private static RedisException unknown(List<byte[]> words) {
@@ -140,7 +140,7 @@ final class CommandTable {
         return Ascii.toLowerCase(RedisArguments.shown(word));
     }
 
-    private static Signature local(String name, int arity, Function<LocalCall, RedisReply> run) {
-        return new Signature(name, arity, new Signature.Local(run));
+    private static CommandSpec local(String name, int arity, Function<LocalCommandCall, RedisReply> run) {
+        return new CommandSpec(name, arity, new CommandSpec.Local(run));
     }
 }

@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.regex.Pattern;
-import tidemark.api.redis.wire.Protocol;
+import tidemark.api.redis.wire.RespVersion;
 import tidemark.core.keys.KeyName;
 import tidemark.core.keys.RedisArguments;
 import tidemark.core.keys.RedisException;
@@ -20,14 +20,14 @@ final class ConnectionCommands {
 
     private ConnectionCommands() {}
 
-    static RedisReply ping(LocalCall call) {
+    static RedisReply ping(LocalCommandCall call) {
         if (call.count() > 1) {
             throw RedisException.arity("ping");
         }
         return call.count() == 0 ? new RedisReply.Status("PONG") : RedisReply.of(call.bytes(0));
     }
 
-    static RedisReply select(LocalCall call) {
+    static RedisReply select(LocalCommandCall call) {
         long number = RedisNumbers.whole(call.bytes(0));
         if (number != (int) number) {
             throw RedisException.error(
@@ -43,7 +43,7 @@ final class ConnectionCommands {
         return number < 0 || number >= KeyName.DATABASES ? OptionalInt.empty() : OptionalInt.of((int) number);
     }
 
-    static RedisReply auth(LocalCall call) {
+    static RedisReply auth(LocalCommandCall call) {
         if (call.count() > 2) {
             throw RedisException.syntax();
         }
@@ -58,9 +58,9 @@ final class ConnectionCommands {
         return RedisReply.OK;
     }
 
-    static RedisReply hello(LocalCall call) {
-        Client client = call.client();
-        Protocol protocol = call.count() == 0 ? client.protocol() : protocol(call.bytes(0));
+    static RedisReply hello(LocalCommandCall call) {
+        RedisClientState client = call.client();
+        RespVersion protocol = call.count() == 0 ? client.protocol() : protocol(call.bytes(0));
         String name = client.name();
         int userAt = 0;
         for (int at = 1; at < call.count(); at++) {
@@ -87,18 +87,18 @@ final class ConnectionCommands {
         return greeting(client);
     }
 
-    static RedisReply getName(LocalCall call) {
+    static RedisReply getName(LocalCommandCall call) {
         return call.client().name().isEmpty()
                 ? RedisReply.NIL
                 : RedisReply.of(call.client().name());
     }
 
-    static RedisReply setName(LocalCall call) {
+    static RedisReply setName(LocalCommandCall call) {
         call.client().setName(name("Client names", call.bytes(0)));
         return RedisReply.OK;
     }
 
-    static RedisReply setInfo(LocalCall call) {
+    static RedisReply setInfo(LocalCommandCall call) {
         String attribute = RedisArguments.shown(call.bytes(0));
         switch (call.keyword(0)) {
             case "LIB-NAME" -> call.client().setLibrary(name(attribute, call.bytes(1)));
@@ -108,7 +108,7 @@ final class ConnectionCommands {
         return RedisReply.OK;
     }
 
-    private static RedisReply greeting(Client client) {
+    private static RedisReply greeting(RedisClientState client) {
         return new RedisReply.Many(
                 RedisReply.Shape.MAP,
                 List.of(
@@ -121,16 +121,16 @@ final class ConnectionCommands {
                         RedisReply.of("modules"), RedisReply.array(List.of())));
     }
 
-    private static Protocol protocol(byte[] word) {
+    private static RespVersion protocol(byte[] word) {
         long version = RedisNumbers.parseWhole(word)
                 .orElseThrow(() -> RedisException.error("Protocol version is not an integer or out of range"));
         if (version != 2 && version != 3) {
             throw new RedisException("NOPROTO unsupported protocol version");
         }
-        return version == 2 ? Protocol.RESP2 : Protocol.RESP3;
+        return version == 2 ? RespVersion.RESP2 : RespVersion.RESP3;
     }
 
-    private static void logIn(LocalCall call, String user, byte[] password) {
+    private static void logIn(LocalCommandCall call, String user, byte[] password) {
         Optional<String> named = Optional.of(user).filter(given -> !given.equals(DEFAULT_USER));
         if (!call.surroundings()
                 .login()

@@ -35,32 +35,32 @@ final class DocumentKeys {
         return new DocumentName(parts.get(1), parts.get(2));
     }
 
-    static Queued interpret(DocumentVerb verb, List<byte[]> arguments) {
+    static ParsedCommand interpret(DocumentVerb verb, List<byte[]> arguments) {
         DocumentCommand command = new DocumentCommand(verb, arguments.subList(1, arguments.size()));
-        return new Queued.OnDocument(new ExecRequest.OnDocument(nameOf(arguments.getFirst()), command));
+        return new ParsedCommand.OnDocument(new ExecRequest.OnDocument(nameOf(arguments.getFirst()), command));
     }
 
-    static Queued interpret(KeyCommand command) {
+    static ParsedCommand interpret(KeyCommand command) {
         if (command.verb().keys().among(command.arguments()).stream().noneMatch(DocumentKeys::isDocument)) {
-            return new Queued.OnKeys(command);
+            return new ParsedCommand.OnKeys(command);
         }
         return switch (command.verb()) {
             case DEL, UNLINK -> split(command, DocumentVerb.DEL);
             case EXISTS -> split(command, DocumentVerb.EXISTS);
-            default -> new Queued.Local(() -> RedisException.wrongType().reply());
+            default -> new ParsedCommand.Local(() -> RedisException.wrongType().reply());
         };
     }
 
-    private static Queued split(KeyCommand command, DocumentVerb verb) {
-        List<Queued> parts = command.arguments().stream()
+    private static ParsedCommand split(KeyCommand command, DocumentVerb verb) {
+        List<ParsedCommand> parts = command.arguments().stream()
                 .map(key -> isDocument(key)
                         ? interpret(verb, List.of(key))
-                        : new Queued.OnKeys(new KeyCommand(command.database(), command.verb(), List.of(key))))
+                        : new ParsedCommand.OnKeys(new KeyCommand(command.database(), command.verb(), List.of(key))))
                 .toList();
         if (parts.size() > TransactionService.MAX_OPERATIONS) {
             throw RedisException.error(
                     "a command that names documents may have at most " + TransactionService.MAX_OPERATIONS + " keys");
         }
-        return parts.size() == 1 ? parts.getFirst() : new Queued.Sum(parts);
+        return parts.size() == 1 ? parts.getFirst() : new ParsedCommand.Sum(parts);
     }
 }

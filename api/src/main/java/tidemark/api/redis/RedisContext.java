@@ -17,10 +17,10 @@ record RedisContext(
         ExecService documents,
         MemoryBudget heap,
         Optional<RedisServer.Login> login,
-        Collection<Client> clients,
+        Collection<RedisClientState> clients,
         int port,
         Instant started) {
-    boolean admits(Client client) {
+    boolean admits(RedisClientState client) {
         return login.isEmpty() || client.isAuthenticated();
     }
 }

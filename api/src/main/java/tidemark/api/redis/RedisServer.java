@@ -13,7 +13,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import javax.net.ServerSocketFactory;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.api.redis.wire.Outbox;
+import tidemark.api.redis.wire.ClientOutputBuffer;
 import tidemark.cluster.exec.ExecService;
 import tidemark.core.keys.RedisException;
 import tidemark.core.memory.MemoryBudget;
@@ -37,7 +37,7 @@ public final class RedisServer implements AutoCloseable {
     }
 
     private final ServerSocket listener;
-    private final Map<Socket, Client> clients = new ConcurrentHashMap<>();
+    private final Map<Socket, RedisClientState> clients = new ConcurrentHashMap<>();
     private final RedisContext surroundings;
 
     /** Without a login, every client is admitted. */
@@ -81,7 +81,7 @@ public final class RedisServer implements AutoCloseable {
         for (long id = 1; !listener.isClosed(); id++) {
             try {
                 Socket socket = listener.accept();
-                Client client = new Client(id, socket.getInetAddress().getHostAddress() + ":" + socket.getPort());
+                RedisClientState client = new RedisClientState(id, socket.getInetAddress().getHostAddress() + ":" + socket.getPort());
                 clients.put(socket, client);
                 boolean hasRoom = clients.size() <= MAX_CLIENTS
                         && surroundings.heap().connections().tryAcquire();
@@ -95,16 +95,16 @@ public final class RedisServer implements AutoCloseable {
         }
     }
 
-    private void serve(Socket socket, Client client, boolean hasRoom) {
+    private void serve(Socket socket, RedisClientState client, boolean hasRoom) {
         Runnable disconnect = () -> drop(socket);
         try (socket;
-                Outbox outbox = new Outbox(socket.getOutputStream(), surroundings.heap(), disconnect)) {
+                ClientOutputBuffer outbox = new ClientOutputBuffer(socket.getOutputStream(), surroundings.heap(), disconnect)) {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(true);
             if (!hasRoom) {
                 outbox.add(RedisException.error("max number of clients reached").reply(), client.protocol());
             } else if (!listener.isClosed()) {
-                new Connection(client, surroundings, outbox, disconnect).serve(socket.getInputStream());
+                new RedisConnection(client, surroundings, outbox, disconnect).serve(socket.getInputStream());
             }
         } catch (IOException e) {
             LOG.debug("Redis connection {} ended", client.id(), e);

@@ -45,14 +45,14 @@ final class ServerCommands {
                 List.of(RedisReply.of(Long.toString(now.getEpochSecond())), RedisReply.of(Long.toString(micros))));
     }
 
-    static RedisReply clients(LocalCall call) {
+    static RedisReply clients(LocalCommandCall call) {
         return new RedisReply.Verbatim(call.surroundings().clients().stream()
-                .sorted(Comparator.comparingLong(Client::id))
-                .map(Client::describe)
+                .sorted(Comparator.comparingLong(RedisClientState::id))
+                .map(RedisClientState::describe)
                 .collect(Collectors.joining()));
     }
 
-    static RedisReply config(LocalCall call) {
+    static RedisReply config(LocalCommandCall call) {
         List<Glob> patterns = call.arguments().stream()
                 .map(pattern -> new Glob(
                         Ascii.toLowerCase(RedisArguments.shown(pattern)).getBytes(ISO_8859_1), steps -> {}))
@@ -68,7 +68,7 @@ final class ServerCommands {
                         .toList());
     }
 
-    static RedisReply info(LocalCall call) {
+    static RedisReply info(LocalCommandCall call) {
         Set<String> asked =
                 call.arguments().stream().map(RedisArguments::keyword).collect(Collectors.toSet());
         boolean all =

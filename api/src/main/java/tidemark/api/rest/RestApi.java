@@ -4,7 +4,7 @@ import com.google.common.collect.ImmutableList;
 import java.time.InstantSource;
 import java.util.List;
 import tidemark.api.http.Route;
-import tidemark.api.idempotency.IdempotencyKeys;
+import tidemark.api.idempotency.IdempotencyFilter;
 import tidemark.api.rest.backup.BackupRoutes;
 import tidemark.api.rest.byquery.ByQueryRoutes;
 import tidemark.api.rest.cat.CatRoutes;
@@ -109,6 +109,6 @@ public record RestApi(
                 .addAll(new FieldCapsRoutes(catalogs, schemas, searches).routes())
                 .addAll(new ByQueryRoutes(byQuery, InstantSource.system()).routes())
                 .build();
-        return new IdempotencyKeys(services).guard(routes);
+        return new IdempotencyFilter(services).guard(routes);
     }
 }

@@ -1,8 +1,8 @@
 package tidemark.server.monitor;
 
 import static com.google.common.collect.Maps.transformValues;
-import static tidemark.server.monitor.Snapshots.counter;
-import static tidemark.server.monitor.Snapshots.gauge;
+import static tidemark.server.monitor.MetricFactory.counter;
+import static tidemark.server.monitor.MetricFactory.gauge;
 
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.GaugeSnapshot;

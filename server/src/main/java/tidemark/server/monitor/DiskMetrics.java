@@ -1,6 +1,6 @@
 package tidemark.server.monitor;
 
-import static tidemark.server.monitor.Snapshots.gauge;
+import static tidemark.server.monitor.MetricFactory.gauge;
 
 import com.google.common.base.Suppliers;
 import com.google.common.collect.Maps;
@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import tidemark.server.disk.FolderSize;
 
 /** The sizes of the data folder's parts, and the room left beside them. */
 final class DiskMetrics implements MultiCollector {

@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import tidemark.api.http.Exchange;
+import tidemark.api.http.RequestSummary;
 
 /** Counts and times requests by route, never by anything that a client chooses. Any thread may call, and none waits. */
 final class RequestMeter {
@@ -39,7 +39,7 @@ final class RequestMeter {
 
     private final Map<Api, Series> series = new ConcurrentHashMap<>();
 
-    void count(Exchange exchange) {
+    void count(RequestSummary exchange) {
         Api api = exchange.route()
                 .map(route -> new Api(exchange.method(), route.paths().getFirst()))
                 .orElse(UNROUTED);

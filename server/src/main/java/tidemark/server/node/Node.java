@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
+import tidemark.server.startup.StartupException;
 
 /**
  * One running Tidemark. It takes requests once it has replayed its log, and is ready once its search side has caught up
@@ -54,7 +55,7 @@ public final class Node implements AutoCloseable {
     public static Node start(NodeSettings settings, NodeLimits limits, Consumer<Node> onOpen) throws StartupException {
         Closer parts = Closer.create();
         try {
-            Node node = new NodeBuilder(NodeContext.lay(settings, parts), limits).start();
+            Node node = new NodeStarter(settings, limits, parts).start();
             onOpen.accept(node);
             node.readiness.await();
             return node;

@@ -12,7 +12,9 @@ import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.TopicListing;
 import tidemark.core.log.Topics;
+import tidemark.server.disk.DataFolder;
 import tidemark.server.node.NodeSettings.Kafka;
+import tidemark.server.startup.StartupException;
 
 /**
  * Refuses to start a data folder on another log than the one that it has served. A node creates whatever it does not find,

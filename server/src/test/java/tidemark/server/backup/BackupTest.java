@@ -49,7 +49,7 @@ import tidemark.server.TestNode;
 import tidemark.server.events.EventClient;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /** One story: a cluster is backed up under load, and a new node gets what it held. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)

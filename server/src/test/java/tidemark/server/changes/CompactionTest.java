@@ -13,7 +13,7 @@ import tidemark.core.log.Topics;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 import tidemark.server.node.Node;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /** A log with a history of seconds, which a real broker really compacts. */
 class CompactionTest {

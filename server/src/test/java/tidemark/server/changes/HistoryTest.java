@@ -14,7 +14,7 @@ import tidemark.core.log.Topics;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 import tidemark.server.node.Node;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /** The history changes while a real broker compacts. */
 class HistoryTest {

@@ -35,7 +35,7 @@ import tidemark.server.Rest;
 import tidemark.server.TestNode;
 import tidemark.server.events.EventClient;
 import tidemark.server.node.Node;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /**
  * Opens what the released build stored, and expects the answers that the released build gave about it.

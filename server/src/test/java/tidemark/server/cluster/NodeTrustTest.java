@@ -19,8 +19,8 @@ import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 import tidemark.api.access.Endpoint;
 import tidemark.api.http.AccessCheck;
-import tidemark.api.http.Exchange;
 import tidemark.api.http.HttpServer;
+import tidemark.api.http.RequestSummary;
 import tidemark.api.node.NodeRoutes;
 import tidemark.cluster.transport.LocalServices;
 import tidemark.cluster.transport.NodeTrust;
@@ -112,7 +112,7 @@ class NodeTrustTest {
         }
     }
 
-    private static HttpServer serve(int port, AccessCheck gate, NodeTrust trust, Consumer<Exchange> observer)
+    private static HttpServer serve(int port, AccessCheck gate, NodeTrust trust, Consumer<RequestSummary> observer)
             throws IOException {
         LocalServices services = new LocalServices();
         services.offer(IntSupplier.class, () -> 7);

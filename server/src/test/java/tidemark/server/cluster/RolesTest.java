@@ -21,7 +21,7 @@ import tidemark.server.Rest;
 import tidemark.server.TestNode;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /** One role to a node, so that every call crosses between nodes. */
 class RolesTest {

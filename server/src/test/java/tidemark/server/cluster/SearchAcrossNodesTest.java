@@ -31,7 +31,7 @@ import tidemark.server.Rest;
 import tidemark.server.TestNode;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /** Two api nodes, a store and one replica set of two indexers, so that every call crosses between nodes. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)

@@ -20,7 +20,7 @@ import tidemark.server.Rest;
 import tidemark.server.TestNode;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 @Tag("slow")
 class SlowIndexerTest {

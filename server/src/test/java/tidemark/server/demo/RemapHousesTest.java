@@ -31,7 +31,7 @@ import tidemark.server.Rest;
 import tidemark.server.TestNode;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /** Remaps the demo's listings in a cluster with two replica sets. */
 class RemapHousesTest {

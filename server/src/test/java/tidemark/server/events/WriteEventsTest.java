@@ -35,7 +35,7 @@ import tidemark.server.Rest;
 import tidemark.server.TestNode;
 import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
-import tidemark.server.node.StartupException;
+import tidemark.server.startup.StartupException;
 
 /** The tests share a node with a prefix of its own, and each reads all the results that it causes. */
 class WriteEventsTest {

@@ -17,12 +17,12 @@ final class Canaries {
 
     private final List<String> paths = new ArrayList<>();
 
-    Canaries(Client client, int partitions) {
+    Canaries(FaultClient client, int partitions) {
         assertThat(client.send("PUT", INDEX, "{'settings': {'number_of_shards': " + partitions + "}}"))
-                .matches(Reply::isSuccess);
+                .matches(ClassifiedReply::isSuccess);
         for (int id = 0; paths.size() < partitions; id++) {
             // Only the first write to a shard has this number.
-            if (Revision.of(client.insist("PUT", INDEX + "/_doc/" + id, "{}").at(""))
+            if (ShardRevision.of(client.insist("PUT", INDEX + "/_doc/" + id, "{}").at(""))
                             .sequenceNumber()
                     == 0) {
                 paths.add(INDEX + "/_doc/" + id);
@@ -32,28 +32,28 @@ final class Canaries {
 
     /** Returns once every partition has taken a write. */
     @CanIgnoreReturnValue
-    List<Revision> write(Client client) {
+    List<ShardRevision> write(FaultClient client) {
         return paths.stream()
-                .map(path -> Revision.of(client.insist("PUT", path, "{}").at("")))
+                .map(path -> ShardRevision.of(client.insist("PUT", path, "{}").at("")))
                 .toList();
     }
 
     /** Writes each on the condition that it is unchanged, which it is, and gives the number whose term has risen. */
-    int writeIfUnchanged(Client client, List<Revision> before, Report report) {
+    int writeIfUnchanged(FaultClient client, List<ShardRevision> before, Report report) {
         int risen = 0;
         for (int i = 0; i < paths.size(); i++) {
             String path = paths.get(i) + before.get(i).asCondition();
-            Reply reply = await().atMost(Duration.ofMinutes(3))
+            ClassifiedReply reply = await().atMost(Duration.ofMinutes(3))
                     .pollInSameThread()
                     .pollDelay(Duration.ZERO)
-                    .until(() -> client.send("PUT", path, "{}"), sent -> sent.kind() != Reply.Kind.REFUSED);
+                    .until(() -> client.send("PUT", path, "{}"), sent -> sent.kind() != ClassifiedReply.Kind.REFUSED);
             if (!reply.isAnswered()) {
                 report.note("no verdict on a condition from before the fault: " + reply);
                 reply = client.insist("PUT", paths.get(i), "{}");
             }
             if (!reply.isSuccess()) {
                 report.violation("a condition from before the fault failed: " + reply);
-            } else if (Revision.of(reply.at("")).term() > before.get(i).term()) {
+            } else if (ShardRevision.of(reply.at("")).term() > before.get(i).term()) {
                 risen++;
             }
         }
@@ -62,17 +62,17 @@ final class Canaries {
 
     /** Returns once a search through this client has reached every partition. */
     @CanIgnoreReturnValue
-    Map<String, Revision> search(Client client) {
-        Reply reply = client.insist("POST", INDEX + "/_search", "{'size': 1000, 'seq_no_primary_term': true}");
-        assertThat(reply).matches(Reply::isSuccessOnEveryShard);
+    Map<String, ShardRevision> search(FaultClient client) {
+        ClassifiedReply reply = client.insist("POST", INDEX + "/_search", "{'size': 1000, 'seq_no_primary_term': true}");
+        assertThat(reply).matches(ClassifiedReply::isSuccessOnEveryShard);
         return reply.at("/hits/hits")
                 .valueStream()
                 .collect(Collectors.toMap(
-                        hit -> INDEX + "/_doc/" + hit.get("_id").asText(), Revision::of));
+                        hit -> INDEX + "/_doc/" + hit.get("_id").asText(), ShardRevision::of));
     }
 
     /** Whether a search through this client shows what {@link #write} has given. */
-    boolean areSearchable(Client client, List<Revision> written) {
+    boolean areSearchable(FaultClient client, List<ShardRevision> written) {
         return Lists.transform(paths, search(client)::get).equals(written);
     }
 }

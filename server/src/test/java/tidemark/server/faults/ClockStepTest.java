@@ -40,17 +40,17 @@ class ClockStepTest {
                         .until(() -> true);
             }
 
-            Revision last = write(rest);
+            ShardRevision last = write(rest);
             await("a periodic refresh")
                     .atMost(Duration.ofMinutes(1))
                     .until(
-                            () -> Revision.of(rest.get("/notes/_search?seq_no_primary_term=true")
+                            () -> ShardRevision.of(rest.get("/notes/_search?seq_no_primary_term=true")
                                     .at("/hits/hits/0")),
                             last::equals);
         }
     }
 
-    private static Revision write(Rest rest) {
-        return Revision.of(rest.put("/notes/_doc/1", "{}").expect(200).json());
+    private static ShardRevision write(Rest rest) {
+        return ShardRevision.of(rest.put("/notes/_doc/1", "{}").expect(200).json());
     }
 }

@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
  * Creates indices or Redis keys, each name once, and deletes them later. One whose creation was acknowledged must exist
  * until then, and one that was deleted, or whose creation was refused, must never be seen again.
  */
-abstract sealed class Deletions implements Workload {
+abstract sealed class Deletions implements FaultWorkload {
     private static final String PREFIX = "passing-";
     /** Enough that most live through a fault. */
     private static final int ALIVE_AT_ONCE = 12;
@@ -30,16 +30,16 @@ abstract sealed class Deletions implements Workload {
         this.noun = noun;
     }
 
-    abstract Reply create(Client client, String name);
+    abstract ClassifiedReply create(FaultClient client, String name);
 
-    abstract Reply delete(Client client, String name);
+    abstract ClassifiedReply delete(FaultClient client, String name);
 
-    abstract Reply list(Client client);
+    abstract ClassifiedReply list(FaultClient client);
 
-    abstract Set<String> namesIn(Reply listing);
+    abstract Set<String> namesIn(ClassifiedReply listing);
 
     @Override
-    public void prepare(Client client) {}
+    public void prepare(FaultClient client) {}
 
     @Override
     public List<Activity> activities() {
@@ -57,13 +57,13 @@ abstract sealed class Deletions implements Workload {
     }
 
     @Override
-    public void check(List<Client> clients, Report report) {
-        clients.forEach(client -> Client.insist(() -> compare(client)));
+    public void check(List<FaultClient> clients, Report report) {
+        clients.forEach(client -> FaultClient.insist(() -> compare(client)));
         report.note("checked %d %s, of which %d must be gone"
                 .formatted(mustExist.size(), noun, mustExist.size() - oldestFirst.size()));
     }
 
-    private void change(Client client) {
+    private void change(FaultClient client) {
         String oldest = oldestFirst.size() < ALIVE_AT_ONCE ? null : oldestFirst.poll();
         if (oldest == null) {
             String name = PREFIX + lastNumber.incrementAndGet();
@@ -74,8 +74,8 @@ abstract sealed class Deletions implements Workload {
         }
     }
 
-    private void learn(String name, Reply reply, boolean existsIfApplied) {
-        if (reply.kind() != Reply.Kind.UNKNOWN) {
+    private void learn(String name, ClassifiedReply reply, boolean existsIfApplied) {
+        if (reply.kind() != ClassifiedReply.Kind.UNKNOWN) {
             boolean exists = reply.isAnswered() == existsIfApplied;
             mustExist.put(name, exists);
             if (exists) {
@@ -84,9 +84,9 @@ abstract sealed class Deletions implements Workload {
         }
     }
 
-    private Reply compare(Client client) {
+    private ClassifiedReply compare(FaultClient client) {
         Map<String, Boolean> before = Map.copyOf(mustExist);
-        Reply listing = list(client);
+        ClassifiedReply listing = list(client);
         if (listing.isAnswered()) {
             Set<String> found = namesIn(listing);
             // A deletion may have begun meanwhile. A name that is found wrong is reported only once.
@@ -118,22 +118,22 @@ abstract sealed class Deletions implements Workload {
         }
 
         @Override
-        Reply create(Client client, String name) {
+        ClassifiedReply create(FaultClient client, String name) {
             return client.send("PUT", "/" + name, "{'settings': {'number_of_shards': 1}}");
         }
 
         @Override
-        Reply delete(Client client, String name) {
+        ClassifiedReply delete(FaultClient client, String name) {
             return client.send("DELETE", "/" + name, "");
         }
 
         @Override
-        Reply list(Client client) {
+        ClassifiedReply list(FaultClient client) {
             return client.send("GET", "/" + PREFIX + "*/_settings", "");
         }
 
         @Override
-        Set<String> namesIn(Reply listing) {
+        Set<String> namesIn(ClassifiedReply listing) {
             return Sets.newHashSet(listing.at("").fieldNames());
         }
     }
@@ -144,13 +144,13 @@ abstract sealed class Deletions implements Workload {
         }
 
         @Override
-        Reply create(Client client, String name) {
+        ClassifiedReply create(FaultClient client, String name) {
             return client.sendToRedis("SET " + name + " value");
         }
 
         @Override
-        Reply delete(Client client, String name) {
-            Reply reply = client.sendToRedis("DEL " + name);
+        ClassifiedReply delete(FaultClient client, String name) {
+            ClassifiedReply reply = client.sendToRedis("DEL " + name);
             if (reply.text().equals("0")) {
                 client.report().violation(client.node() + " lacks the acknowledged key " + name);
             }
@@ -158,12 +158,12 @@ abstract sealed class Deletions implements Workload {
         }
 
         @Override
-        Reply list(Client client) {
+        ClassifiedReply list(FaultClient client) {
             return client.sendToRedis("KEYS " + PREFIX + "*");
         }
 
         @Override
-        Set<String> namesIn(Reply listing) {
+        Set<String> namesIn(ClassifiedReply listing) {
             return listing.at("").valueStream().map(name -> name.asText()).collect(Collectors.toSet());
         }
     }

@@ -29,10 +29,10 @@ class FaultSuite {
     private final Random random = new Random(seed);
     private final Path folder = newFolder();
     private final Report report = new Report(folder.resolve("report.txt"));
-    private final Transfers transfers = new Transfers();
-    private final List<Workload> workloads = List.of(
+    private final TransferWorkload transfers = new TransferWorkload();
+    private final List<FaultWorkload> workloads = List.of(
             new Registers(folder.resolve("histories")),
-            new Ledger(),
+            new WriteOnceWorkload(),
             transfers,
             new RedisRegisters(folder.resolve("histories")),
             new RedisCounters(),
@@ -43,13 +43,13 @@ class FaultSuite {
 
     @Test
     void theClusterKeepsItsPromisesThroughEveryFault() throws Exception {
-        List<Fault> kinds = setting("FAULTS_ONLY")
+        List<FaultType> kinds = setting("FAULTS_ONLY")
                 .map(names -> Splitter.on(',')
                         .splitToStream(names.toUpperCase(Locale.ROOT))
-                        .map(Fault::valueOf)
+                        .map(FaultType::valueOf)
                         .toList())
-                .orElse(List.of(Fault.values()));
-        List<Fault> schedule = Fault.schedule(
+                .orElse(List.of(FaultType.values()));
+        List<FaultType> schedule = FaultType.schedule(
                 kinds, setting("FAULTS_COUNT").map(Integer::parseInt).orElse(kinds.size()), random);
 
         long minutes = setting("FAULTS_MINUTES").map(Long::parseLong).orElse(Long.MAX_VALUE);

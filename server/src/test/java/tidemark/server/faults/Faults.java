@@ -17,7 +17,7 @@ import java.util.concurrent.Executors;
 import org.awaitility.core.ConditionTimeoutException;
 import tidemark.core.log.CatalogEntries;
 
-/** How each {@link Fault} is done. */
+/** How each {@link FaultType} is done. */
 final class Faults {
     private static final int RUSHING_USERS = 4;
     private static final Duration TIME_TO_START = Duration.ofSeconds(6);
@@ -25,13 +25,13 @@ final class Faults {
 
     private final LiveCluster cluster;
     private final Testbed testbed;
-    private final Transfers transfers;
+    private final TransferWorkload transfers;
     private final Iterator<ClockStep> clockSteps;
     private final Random random;
     private final Report report;
     private final List<Duration> failovers = new ArrayList<>();
 
-    Faults(LiveCluster cluster, Transfers transfers, List<ClockStep> clockSteps, Random random, Report report) {
+    Faults(LiveCluster cluster, TransferWorkload transfers, List<ClockStep> clockSteps, Random random, Report report) {
         this.clockSteps = Iterators.cycle(clockSteps);
         this.transfers = transfers;
         this.cluster = cluster;
@@ -74,7 +74,7 @@ final class Faults {
     /** Its users leave no pause between transfers, so that it dies holding locks, at any step of the protocol. */
     String killCoordinator() throws IOException, InterruptedException {
         Service coordinator = any(testbed.nodes());
-        Client client = cluster.clientOf(coordinator);
+        FaultClient client = cluster.clientOf(coordinator);
         CountDownLatch underWay = new CountDownLatch(RUSHING_USERS);
         try (ExecutorService users = Executors.newVirtualThreadPerTaskExecutor()) {
             for (int user = 0; user < RUSHING_USERS; user++) {
@@ -236,11 +236,11 @@ final class Faults {
 
     /** Through each node, a key of 1.5 s must expire and a key of five minutes must not. */
     private void checkExpiry() {
-        for (Client client : cluster.clients()) {
+        for (FaultClient client : cluster.clients()) {
             client.insistOnRedis("SET brief:" + client.node() + " value PX 1500");
             client.insistOnRedis("SET lasting:" + client.node() + " value EX 300");
         }
-        for (Client client : cluster.clients()) {
+        for (FaultClient client : cluster.clients()) {
             try {
                 await().atMost(EXPIRY_TIMEOUT)
                         .pollInSameThread()
@@ -289,8 +289,8 @@ final class Faults {
     /** Made just before an owner is lost, to watch another node take its place. */
     private final class Takeover {
         private final Service owner;
-        private final Client survivor;
-        private final List<Revision> before;
+        private final FaultClient survivor;
+        private final List<ShardRevision> before;
         private final Stopwatch clock;
 
         Takeover(int partition) {

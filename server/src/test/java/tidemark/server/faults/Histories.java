@@ -18,7 +18,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
-import tidemark.server.faults.Operation.Step;
+import tidemark.server.faults.HistoryOperation.Step;
 
 /** What was done to each of a series of documents or keys, which must be linearizable. Any thread may call. */
 final class Histories {
@@ -31,7 +31,7 @@ final class Histories {
     private final Path folder;
     private final String noun;
     private final AtomicInteger uses = new AtomicInteger();
-    private final Map<String, Queue<Operation>> histories = new ConcurrentHashMap<>();
+    private final Map<String, Queue<HistoryOperation>> histories = new ConcurrentHashMap<>();
 
     Histories(Path folder, String noun) {
         this.folder = folder;
@@ -47,12 +47,12 @@ final class Histories {
     }
 
     /** Called as soon as the reply has come. A refused step is left out, so that any trace of it has no explanation. */
-    void record(Client client, String name, Step step, long start, Reply reply) {
-        if (reply.kind() != Reply.Kind.REFUSED) {
-            long end = reply.isAnswered() ? System.nanoTime() : Operation.NEVER;
+    void record(FaultClient client, String name, Step step, long start, ClassifiedReply reply) {
+        if (reply.kind() != ClassifiedReply.Kind.REFUSED) {
+            long end = reply.isAnswered() ? System.nanoTime() : HistoryOperation.NEVER;
             histories
                     .computeIfAbsent(name, first -> new ConcurrentLinkedQueue<>())
-                    .add(new Operation(step, start, end, client.node() + " at " + Instant.now()));
+                    .add(new HistoryOperation(step, start, end, client.node() + " at " + Instant.now()));
         }
     }
 
@@ -75,10 +75,10 @@ final class Histories {
         assertThat(steps).containsKeys("Saw", "Swapped");
     }
 
-    private Path save(String name, Collection<Operation> history) {
+    private Path save(String name, Collection<HistoryOperation> history) {
         try {
             Path file = Files.createDirectories(folder).resolve(name + ".txt");
-            return Files.write(file, Iterables.transform(history, Operation::toString));
+            return Files.write(file, Iterables.transform(history, HistoryOperation::toString));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
-import tidemark.server.faults.Operation.Step;
+import tidemark.server.faults.HistoryOperation.Step;
 
 /**
  * Looks for one order of a document's operations that respects real time and explains every answer. It is Wing and
@@ -21,29 +21,29 @@ final class Linearizability {
     /** The operations that have been put in order, and the state that they leave. */
     private record Place(BitSet done, long value) {}
 
-    private final List<Operation> history;
+    private final List<HistoryOperation> history;
 
-    private Linearizability(Collection<Operation> operations) {
+    private Linearizability(Collection<HistoryOperation> operations) {
         history = operations.stream()
-                .sorted(Comparator.comparingLong(Operation::start))
+                .sorted(Comparator.comparingLong(HistoryOperation::start))
                 .toList();
     }
 
     /** Empty if there is such an order; otherwise the operation that the longest attempt could not explain. */
-    static Optional<Operation> findUnexplained(Collection<Operation> operations) {
+    static Optional<HistoryOperation> findUnexplained(Collection<HistoryOperation> operations) {
         return new Linearizability(operations).search();
     }
 
-    private Optional<Operation> search() {
-        Deque<Place> open = new ArrayDeque<>(List.of(new Place(new BitSet(), Operation.ABSENT)));
+    private Optional<HistoryOperation> search() {
+        Deque<Place> open = new ArrayDeque<>(List.of(new Place(new BitSet(), HistoryOperation.ABSENT)));
         Set<Place> seen = new HashSet<>();
-        Operation furthest = null;
+        HistoryOperation furthest = null;
         while (!open.isEmpty()) {
             Place place = open.pop();
-            Optional<Operation> due = pending(place)
+            Optional<HistoryOperation> due = pending(place)
                     .mapToObj(history::get)
-                    .filter(Operation::isCertain)
-                    .min(Comparator.comparingLong(Operation::end));
+                    .filter(HistoryOperation::isCertain)
+                    .min(Comparator.comparingLong(HistoryOperation::end));
             if (due.isEmpty()) {
                 return Optional.empty();
             }
@@ -61,7 +61,7 @@ final class Linearizability {
         for (int next : pending(place)
                 .takeWhile(i -> history.get(i).start() <= deadline)
                 .toArray()) {
-            Operation operation = history.get(next);
+            HistoryOperation operation = history.get(next);
             boolean fits = switch (operation.step()) {
                 case Step.Saw(long value) -> value == place.value();
                 case Step.Conflicted(long expected) -> expected != place.value();

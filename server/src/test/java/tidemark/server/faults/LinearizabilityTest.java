@@ -1,8 +1,8 @@
 package tidemark.server.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static tidemark.server.faults.Operation.ABSENT;
-import static tidemark.server.faults.Operation.NEVER;
+import static tidemark.server.faults.HistoryOperation.ABSENT;
+import static tidemark.server.faults.HistoryOperation.NEVER;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,10 +12,10 @@ import java.util.Random;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import tidemark.server.faults.Operation.Step;
+import tidemark.server.faults.HistoryOperation.Step;
 
 class LinearizabilityTest {
-    private static final Operation CREATED = swapped(ABSENT, 1, 0, 1);
+    private static final HistoryOperation CREATED = swapped(ABSENT, 1, 0, 1);
 
     @Test
     void aReadDuringAWriteMaySeeEitherSideOfIt() {
@@ -25,14 +25,14 @@ class LinearizabilityTest {
 
     @Test
     void aReadMayNotGoBackOnAnEarlierRead() {
-        Operation stale = saw(1, 13, 14);
+        HistoryOperation stale = saw(1, 13, 14);
         assertThat(unexplained(CREATED, swapped(1, 2, 10, 20), saw(2, 11, 12), stale))
                 .contains(stale);
     }
 
     @Test
     void aLostWriteIsCaught() {
-        Operation gone = saw(ABSENT, 5, 6);
+        HistoryOperation gone = saw(ABSENT, 5, 6);
         assertThat(unexplained(CREATED, gone)).contains(gone);
     }
 
@@ -56,7 +56,7 @@ class LinearizabilityTest {
 
     @Test
     void aWriteOfUnknownOutcomeMayApplyLateOrNeverButNotEarlyOrTwice() {
-        Operation unknown = swapped(ABSENT, 1, 10, NEVER);
+        HistoryOperation unknown = swapped(ABSENT, 1, 10, NEVER);
 
         assertThat(unexplained(unknown, saw(ABSENT, 20, 21))).isEmpty();
         assertThat(unexplained(unknown, saw(ABSENT, 20, 21), saw(1, 30, 31))).isEmpty();
@@ -70,7 +70,7 @@ class LinearizabilityTest {
         Random random = new Random(1);
         Set<Boolean> verdicts = new HashSet<>();
         for (int round = 0; round < 3_000; round++) {
-            List<Operation> history =
+            List<HistoryOperation> history =
                     Stream.generate(() -> randomOperation(random)).limit(5).toList();
             boolean expected = hasOrder(history, ABSENT);
             assertThat(Linearizability.findUnexplained(history).isEmpty())
@@ -81,22 +81,22 @@ class LinearizabilityTest {
         assertThat(verdicts).hasSize(2);
     }
 
-    private static Operation randomOperation(Random random) {
+    private static HistoryOperation randomOperation(Random random) {
         long start = random.nextInt(10);
         long end = start + random.nextInt(10);
         return switch (random.nextInt(5)) {
             case 0 -> saw(random.nextInt(3), start, end);
             case 1 -> conflicted(random.nextInt(3), start, end);
             case 2 -> swapped(random.nextInt(3), random.nextInt(3), start, end);
-            case 3 -> new Operation(new Step.Wrote(random.nextInt(3)), start, random.nextBoolean() ? end : NEVER, "");
+            case 3 -> new HistoryOperation(new Step.Wrote(random.nextInt(3)), start, random.nextBoolean() ? end : NEVER, "");
             default -> swapped(random.nextInt(3), random.nextInt(3), start, NEVER);
         };
     }
 
-    private static boolean hasOrder(List<Operation> left, long value) {
-        return left.stream().noneMatch(Operation::isCertain)
+    private static boolean hasOrder(List<HistoryOperation> left, long value) {
+        return left.stream().noneMatch(HistoryOperation::isCertain)
                 || left.stream().anyMatch(first -> {
-                    List<Operation> rest = new ArrayList<>(left);
+                    List<HistoryOperation> rest = new ArrayList<>(left);
                     rest.remove(first);
                     return rest.stream().allMatch(other -> other.end() >= first.start())
                             && switch (first.step()) {
@@ -109,19 +109,19 @@ class LinearizabilityTest {
                 });
     }
 
-    private static Optional<Operation> unexplained(Operation... history) {
+    private static Optional<HistoryOperation> unexplained(HistoryOperation... history) {
         return Linearizability.findUnexplained(List.of(history));
     }
 
-    private static Operation saw(long value, long start, long end) {
-        return new Operation(new Step.Saw(value), start, end, "");
+    private static HistoryOperation saw(long value, long start, long end) {
+        return new HistoryOperation(new Step.Saw(value), start, end, "");
     }
 
-    private static Operation swapped(long expected, long next, long start, long end) {
-        return new Operation(new Step.Swapped(expected, next), start, end, "");
+    private static HistoryOperation swapped(long expected, long next, long start, long end) {
+        return new HistoryOperation(new Step.Swapped(expected, next), start, end, "");
     }
 
-    private static Operation conflicted(long expected, long start, long end) {
-        return new Operation(new Step.Conflicted(expected), start, end, "");
+    private static HistoryOperation conflicted(long expected, long start, long end) {
+        return new HistoryOperation(new Step.Conflicted(expected), start, end, "");
     }
 }

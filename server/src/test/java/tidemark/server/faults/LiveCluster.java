@@ -23,7 +23,7 @@ final class LiveCluster {
     private final Testbed testbed;
     private final KafkaView kafka;
     private final Report report;
-    private final Map<Service, Client> clients = new LinkedHashMap<>();
+    private final Map<Service, FaultClient> clients = new LinkedHashMap<>();
     private final Canaries canaries;
 
     LiveCluster(Testbed testbed, KafkaView kafka, Report report) throws IOException, InterruptedException {
@@ -51,11 +51,11 @@ final class LiveCluster {
         return canaries;
     }
 
-    List<Client> clients() {
+    List<FaultClient> clients() {
         return List.copyOf(clients.values());
     }
 
-    Client clientOf(Service node) {
+    FaultClient clientOf(Service node) {
         return clients.get(node);
     }
 
@@ -100,26 +100,26 @@ final class LiveCluster {
                 steady.reset().start();
             }
         }
-        List<Revision> written = canaries.write(clients().getFirst());
-        for (Client client : clients()) {
+        List<ShardRevision> written = canaries.write(clients().getFirst());
+        for (FaultClient client : clients()) {
             patiently("a periodic refresh on " + client.node()).until(() -> canaries.areSearchable(client, written));
         }
     }
 
     private Set<String> leadership() {
         List<Long> terms = canaries.write(clients().getFirst()).stream()
-                .map(Revision::term)
+                .map(ShardRevision::term)
                 .toList();
         return Sets.union(
                 Set.of("terms " + terms), patiently("the groups").until(kafka::memberships, Objects::nonNull));
     }
 
-    void awaitColour(Client client, String colour) {
+    void awaitColour(FaultClient client, String colour) {
         patiently(colour + " on " + client.node()).until(client::colour, colour::equals);
     }
 
     private void awaitSettled() {
-        for (Client client : clients()) {
+        for (FaultClient client : clients()) {
             patiently(client.node()).until(() -> client.send("GET", "/", "").isSuccess());
         }
         patiently("settled owners").until(kafka::hasSettledOwners);

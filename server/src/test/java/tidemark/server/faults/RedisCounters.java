@@ -20,19 +20,19 @@ import tidemark.core.json.Json;
  * Redis commands that show if they are lost or applied twice: INCR of a counter, RPUSH to a list, and an EXEC that adds
  * one to a list, a counter and a document together.
  */
-final class RedisCounters implements Workload {
+final class RedisCounters implements FaultWorkload {
     /** Enough of them that some lie on other partitions than the keys do. */
     private static final int DOCUMENTS = 8;
 
     private final AtomicInteger lastNumber = new AtomicInteger();
-    private final Queue<Reply> increments = new ConcurrentLinkedQueue<>();
-    private final Map<Integer, Reply> pushes = new ConcurrentHashMap<>();
-    private final Map<Integer, Reply> transactions = new ConcurrentHashMap<>();
+    private final Queue<ClassifiedReply> increments = new ConcurrentLinkedQueue<>();
+    private final Map<Integer, ClassifiedReply> pushes = new ConcurrentHashMap<>();
+    private final Map<Integer, ClassifiedReply> transactions = new ConcurrentHashMap<>();
 
     @Override
-    public void prepare(Client client) {
+    public void prepare(FaultClient client) {
         assertThat(client.send("PUT", "/tallies", "{'settings': {'number_of_shards': 4}}"))
-                .matches(Reply::isSuccess);
+                .matches(ClassifiedReply::isSuccess);
         for (int id = 0; id < DOCUMENTS; id++) {
             client.insist("PUT", "/tallies/_doc/" + id, "{'count': 0}");
         }
@@ -44,8 +44,8 @@ final class RedisCounters implements Workload {
     }
 
     @Override
-    public void check(List<Client> clients, Report report) {
-        Client client = clients.getFirst();
+    public void check(List<FaultClient> clients, Report report) {
+        FaultClient client = clients.getFirst();
         checkCounter(client.insistOnRedis("GET counter").at("").asInt(), report);
         checkList(client, "list", pushes, "", report);
         Collection<Integer> applied = checkList(client, "orders", transactions, "/0", report);
@@ -67,14 +67,14 @@ final class RedisCounters implements Workload {
                 .formatted(increments.size(), pushes.size(), transactions.size(), applied.size()));
     }
 
-    private void add(Client client, Random random) {
+    private void add(FaultClient client, Random random) {
         int number = lastNumber.incrementAndGet();
         try (RedisSession redis = client.openRedis()) {
             switch (random.nextInt(3)) {
                 case 0 -> increments.add(redis.send("INCR counter"));
                 case 1 -> pushes.put(number, redis.send("RPUSH list " + number));
                 default -> {
-                    Reply reply = redis.transact(
+                    ClassifiedReply reply = redis.transact(
                             "RPUSH orders " + number,
                             "INCR tally:" + number % DOCUMENTS,
                             "JSON.NUMINCRBY _doc:tallies:" + number % DOCUMENTS + " $.count 1");
@@ -91,13 +91,13 @@ final class RedisCounters implements Workload {
 
     private void checkCounter(int total, Report report) {
         List<Integer> answers = increments.stream()
-                .filter(Reply::isAnswered)
+                .filter(ClassifiedReply::isAnswered)
                 .map(reply -> reply.at("").asInt())
                 .toList();
         long distinct =
                 answers.stream().filter(answer -> answer <= total).distinct().count();
         long unknown = increments.stream()
-                .filter(reply -> reply.kind() == Reply.Kind.UNKNOWN)
+                .filter(reply -> reply.kind() == ClassifiedReply.Kind.UNKNOWN)
                 .count();
         if (distinct < answers.size() || total > answers.size() + unknown) {
             report.violation("the counter is %d after %d unknown increments and the answers %s"
@@ -107,7 +107,7 @@ final class RedisCounters implements Workload {
 
     /** RPUSH answers with the length of the list, which is where its element must still be. Returns the elements. */
     private static List<Integer> checkList(
-            Client client, String key, Map<Integer, Reply> replies, String lengthPointer, Report report) {
+            FaultClient client, String key, Map<Integer, ClassifiedReply> replies, String lengthPointer, Report report) {
         List<Integer> elements = client.insistOnRedis("LRANGE " + key + " 0 -1")
                 .at("")
                 .valueStream()

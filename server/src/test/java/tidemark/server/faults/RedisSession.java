@@ -18,14 +18,14 @@ import tidemark.core.json.Json;
  */
 final class RedisSession implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofMinutes(2);
-    private static final Reply NOT_SENT = new Reply(Reply.Kind.REFUSED, 0, "not sent");
+    private static final ClassifiedReply NOT_SENT = new ClassifiedReply(ClassifiedReply.Kind.REFUSED, 0, "not sent");
 
-    private final Client client;
+    private final FaultClient client;
     private final Connection connection;
     private final Report report;
     private boolean failed;
 
-    RedisSession(Client client, HostAndPort address, String password, Report report) {
+    RedisSession(FaultClient client, HostAndPort address, String password, Report report) {
         this.client = client;
         this.report = report;
         connection = new Connection(address);
@@ -33,12 +33,12 @@ final class RedisSession implements AutoCloseable {
         exchange("AUTH " + password);
     }
 
-    Reply send(String command) {
+    ClassifiedReply send(String command) {
         return client.observe(command, () -> exchange(command));
     }
 
     /** Gives the reply to EXEC, which is JSON's null if a watch has tripped. */
-    Reply transact(String... commands) {
+    ClassifiedReply transact(String... commands) {
         exchange("MULTI");
         for (String command : commands) {
             exchange(command);
@@ -55,7 +55,7 @@ final class RedisSession implements AutoCloseable {
         }
     }
 
-    private Reply exchange(String command) {
+    private ClassifiedReply exchange(String command) {
         if (failed) {
             return NOT_SENT;
         }
@@ -64,8 +64,8 @@ final class RedisSession implements AutoCloseable {
             connection.sendCommand(
                     () -> words.getFirst().getBytes(UTF_8),
                     words.stream().skip(1).toArray(String[]::new));
-            return new Reply(
-                    Reply.Kind.ANSWERED,
+            return new ClassifiedReply(
+                    ClassifiedReply.Kind.ANSWERED,
                     200,
                     Json.array()
                             .add(Json.tree(decode(connection.getOne())))
@@ -73,19 +73,19 @@ final class RedisSession implements AutoCloseable {
                             .toString());
         } catch (JedisConnectionException | JedisDataException e) {
             failed = true;
-            return new Reply(kindOf(e, words.getFirst()), 0, e.toString());
+            return new ClassifiedReply(kindOf(e, words.getFirst()), 0, e.toString());
         }
     }
 
-    private Reply.Kind kindOf(RuntimeException failure, String command) {
+    private ClassifiedReply.Kind kindOf(RuntimeException failure, String command) {
         String message = String.valueOf(failure.getMessage());
         if (message.startsWith("TRYAGAIN")) {
-            return Reply.Kind.REFUSED;
+            return ClassifiedReply.Kind.REFUSED;
         }
         if (failure instanceof JedisDataException && !message.contains("outcome_unknown_exception")) {
             report.violation("%s gave an unexpected reply to %s: %s".formatted(client.node(), command, message));
         }
-        return Reply.Kind.UNKNOWN;
+        return ClassifiedReply.Kind.UNKNOWN;
     }
 
     private static @Nullable Object decode(@Nullable Object reply) {

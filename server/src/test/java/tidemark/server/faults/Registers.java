@@ -1,7 +1,7 @@
 package tidemark.server.faults;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static tidemark.server.faults.Operation.ABSENT;
+import static tidemark.server.faults.HistoryOperation.ABSENT;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.Sets;
@@ -11,28 +11,28 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
-import tidemark.server.faults.Operation.Step;
+import tidemark.server.faults.HistoryOperation.Step;
 
 /**
  * Users who fight over a few documents with create, compare-and-set, delete, get and search. Each document's history must
  * be linearizable. A search after a refresh counts as a read.
  */
-final class Registers implements Workload {
+final class Registers implements FaultWorkload {
     private static final String INDEX = "/registers";
 
     private final Histories histories;
     private final AtomicLong lastValue = new AtomicLong(ABSENT);
     private final Map<String, Long> lastSeen = new ConcurrentHashMap<>();
-    private final Map<Long, Set<Revision>> revisions = new ConcurrentHashMap<>();
+    private final Map<Long, Set<ShardRevision>> revisions = new ConcurrentHashMap<>();
 
     Registers(Path historyFolder) {
         histories = new Histories(historyFolder, "document");
     }
 
     @Override
-    public void prepare(Client client) {
+    public void prepare(FaultClient client) {
         String body = "{'settings': {'number_of_shards': 4}, 'mappings': {'properties': {'value': {'type': 'long'}}}}";
-        assertThat(client.send("PUT", INDEX, body)).matches(Reply::isSuccess);
+        assertThat(client.send("PUT", INDEX, body)).matches(ClassifiedReply::isSuccess);
     }
 
     @Override
@@ -46,7 +46,7 @@ final class Registers implements Workload {
     }
 
     @Override
-    public void check(List<Client> clients, Report report) {
+    public void check(List<FaultClient> clients, Report report) {
         histories.names().forEach(id -> clients.forEach(client -> get(client, id, true)));
         histories.check(report);
         revisions.forEach((value, seen) -> {
@@ -56,7 +56,7 @@ final class Registers implements Workload {
         });
     }
 
-    private void write(Client client, String id, boolean delete) {
+    private void write(FaultClient client, String id, boolean delete) {
         long expected = lastSeen.getOrDefault(id, ABSENT);
         long next = delete && expected != ABSENT ? ABSENT : lastValue.incrementAndGet();
         String path = expected == ABSENT
@@ -64,7 +64,7 @@ final class Registers implements Workload {
                 : INDEX + "/_doc/" + id
                         + revisions.get(expected).iterator().next().asCondition();
         long start = System.nanoTime();
-        Reply reply =
+        ClassifiedReply reply =
                 next == ABSENT ? client.send("DELETE", path, "") : client.send("PUT", path, "{'value': " + next + "}");
         boolean isConflict = reply.isAnswered() && !reply.isSuccess();
         Step step = isConflict ? new Step.Conflicted(expected) : new Step.Swapped(expected, next);
@@ -74,20 +74,20 @@ final class Registers implements Workload {
         }
     }
 
-    private void get(Client client, String id, boolean insist) {
+    private void get(FaultClient client, String id, boolean insist) {
         long start = System.nanoTime();
         String path = INDEX + "/_doc/" + id;
-        Reply reply = insist ? client.insist("GET", path, "") : client.send("GET", path, "");
+        ClassifiedReply reply = insist ? client.insist("GET", path, "") : client.send("GET", path, "");
         if (reply.isAnswered()) {
             saw(client, id, reply, "", start);
         }
     }
 
-    private void search(Client client, String id) {
+    private void search(FaultClient client, String id) {
         long start = System.nanoTime();
         if (client.send("POST", INDEX + "/_refresh", "").isSuccessOnEveryShard()) {
             String query = "{'seq_no_primary_term': true, 'query': {'ids': {'values': ['" + id + "']}}}";
-            Reply reply = client.send("POST", INDEX + "/_search", query);
+            ClassifiedReply reply = client.send("POST", INDEX + "/_search", query);
             if (reply.isSuccess()) {
                 assertThat(reply.at("/hits/hits")).hasSizeLessThan(2);
                 saw(client, id, reply, "/hits/hits/0", start);
@@ -95,7 +95,7 @@ final class Registers implements Workload {
         }
     }
 
-    private void saw(Client client, String id, Reply reply, String pointer, long start) {
+    private void saw(FaultClient client, String id, ClassifiedReply reply, String pointer, long start) {
         JsonNode document = reply.at(pointer);
         long value = document.at("/_source/value").asLong(ABSENT);
         histories.record(client, id, new Step.Saw(value), start, reply);
@@ -106,7 +106,7 @@ final class Registers implements Workload {
         if (value != ABSENT) {
             revisions.merge(
                     value,
-                    Set.of(Revision.of(document)),
+                    Set.of(ShardRevision.of(document)),
                     (known, seen) -> Sets.union(known, seen).immutableCopy());
         }
         lastSeen.put(id, value);

@@ -80,12 +80,12 @@ final class Testbed implements AutoCloseable {
         return brokers.stream().map(broker -> observerAddress(broker.name())).collect(Collectors.joining(","));
     }
 
-    Client clientOf(Service node, Report report) {
+    FaultClient clientOf(Service node, Report report) {
         String name = node.name();
         URI url = URI.create("http://" + network.addressOf(name) + ":" + compose.get(name, "TIDEMARK_HTTP_PORT"));
         HostAndPort redis =
                 new HostAndPort(network.addressOf(name), Integer.parseInt(compose.get(name, "TIDEMARK_REDIS_PORT")));
-        return new Client(
+        return new FaultClient(
                 name,
                 new Rest(url),
                 redis,

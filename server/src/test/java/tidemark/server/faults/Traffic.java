@@ -23,11 +23,11 @@ final class Traffic implements AutoCloseable {
     private final Semaphore performed = new Semaphore(0);
     private final Report report;
 
-    Traffic(List<Workload> workloads, List<Client> clients, Random seeds, Report report) {
+    Traffic(List<FaultWorkload> workloads, List<FaultClient> clients, Random seeds, Report report) {
         this.report = report;
-        for (Client client : clients) {
-            for (Workload workload : workloads) {
-                for (Workload.Activity activity : workload.activities()) {
+        for (FaultClient client : clients) {
+            for (FaultWorkload workload : workloads) {
+                for (FaultWorkload.Activity activity : workload.activities()) {
                     Random random = new Random(seeds.nextLong());
                     running.add(users.start(() -> repeat(activity, client, random)));
                 }
@@ -49,7 +49,7 @@ final class Traffic implements AutoCloseable {
         threads.close();
     }
 
-    private void repeat(Workload.Activity activity, Client client, Random random) {
+    private void repeat(FaultWorkload.Activity activity, FaultClient client, Random random) {
         AtomicInteger underWay = new AtomicInteger();
         try {
             while (true) {

@@ -22,7 +22,9 @@ import tidemark.core.cluster.Role;
 import tidemark.core.log.Topics;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
+import tidemark.server.disk.DataFolder;
 import tidemark.server.node.NodeSettings.Kafka;
+import tidemark.server.startup.StartupException;
 
 /** A data folder is private to its user, and serves one log. */
 class DataFolderTest {

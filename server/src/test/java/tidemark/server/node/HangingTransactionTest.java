@@ -29,6 +29,7 @@ import tidemark.core.log.PartitionProgress;
 import tidemark.core.log.Topics;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
+import tidemark.server.startup.StartupException;
 
 /** Edits the files of a stopped broker so that transactions lack their markers. */
 class HangingTransactionTest {

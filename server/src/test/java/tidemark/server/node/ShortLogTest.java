@@ -27,6 +27,7 @@ import tidemark.server.NodeProcess;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 import tidemark.server.changes.WholeTopic;
+import tidemark.server.startup.StartupException;
 
 /** Cuts the tails off a partition's topics, as a power cut does where a disk or a broker has not really synced. */
 @Timeout(120)

@@ -26,6 +26,8 @@ import tidemark.core.log.Topics;
 import tidemark.server.NodeProcess;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
+import tidemark.server.disk.DataFolder;
+import tidemark.server.startup.StartupException;
 
 /** After kill -9, RocksDB and Lucene hold what they last flushed, which may be far behind the changelogs. */
 class StaleCacheTest {

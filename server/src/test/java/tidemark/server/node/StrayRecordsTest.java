@@ -24,6 +24,7 @@ import tidemark.core.log.Envelope;
 import tidemark.core.log.Topics;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
+import tidemark.server.startup.StartupException;
 
 /** Produces what no healthy node would to a node's own topics, and starts it again. */
 @Timeout(120)

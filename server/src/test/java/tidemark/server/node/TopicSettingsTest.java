@@ -30,6 +30,7 @@ import tidemark.core.cluster.Role;
 import tidemark.core.log.Topics;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
+import tidemark.server.startup.StartupException;
 
 /** A node on topics that an administrator made: with the broker's defaults, and messages of at most 4 MiB. */
 class TopicSettingsTest {

@@ -13,7 +13,7 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.rest.search.SearchOptions;
-import tidemark.api.rest.search.UrlOptions;
+import tidemark.api.rest.search.SearchUrlParams;
 import tidemark.cluster.byquery.ByQueryService;
 import tidemark.cluster.byquery.JobAction;
 import tidemark.cluster.byquery.JobOptions;
@@ -37,7 +37,7 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
                 inPlace("/{index}/_delete_by_query").to(this::delete),
                 Route.on(POST)
                         .at("/_reindex")
-                        .params(Policies.PARAMS)
+                        .params(JobOptionsParser.PARAMS)
                         .params("require_alias", "search_timeout")
                         .requiredBody()
                         .to(this::reindex));
@@ -46,8 +46,8 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
     private static Route.Builder inPlace(String path) {
         return Route.on(POST)
                 .at(path)
-                .params(Policies.PARAMS)
-                .params(UrlOptions.QUERY)
+                .params(JobOptionsParser.PARAMS)
+                .params(SearchUrlParams.QUERY)
                 .params(SearchOptions.SCOPE)
                 .params("scroll_size", "sort", "request_cache", "search_timeout")
                 .optionalBody();
@@ -60,13 +60,13 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
             throw ErrorType.invalid(
                     "a filtered _source is not supported in this context: the update would drop fields");
         }
-        return run(request, selection, new JobAction.Update(script(body)), Policies.parse(request.params(), body));
+        return run(request, selection, new JobAction.Update(script(body)), JobOptionsParser.parse(request.params(), body));
     }
 
     private Reply delete(Request request) {
         JsonCursor body = searchBody(request);
         JobQuery selection = select(request, body, Set.of("conflicts", "max_docs"));
-        JobOptions policy = Policies.parse(request.params(), body);
+        JobOptions policy = JobOptionsParser.parse(request.params(), body);
         if (!body.has("query")) {
             throw ErrorType.invalid("query is missing");
         }
@@ -76,7 +76,7 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
     private Reply reindex(Request request) {
         JsonCursor body = request.json("reindex", ErrorType.X_CONTENT_PARSE)
                 .allowing("source", "dest", "script", "conflicts", "max_docs");
-        JobOptions policy = Policies.parse(request.params(), body);
+        JobOptions policy = JobOptionsParser.parse(request.params(), body);
         JsonCursor source = section(body, "source");
         if (source.has("remote")) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("reindex from a [remote] is not supported");
@@ -84,9 +84,9 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
         List<String> indices = source.optional("index").map(JsonCursor::strings).orElse(List.of()).stream()
                 .flatMap(Splitter.on(',')::splitToStream)
                 .toList();
-        JobQuery selection = Selections.parse(SearchScope.of(indices), source, Set.of("index", "size"));
+        JobQuery selection = JobQueryParser.parse(SearchScope.of(indices), source, Set.of("index", "size"));
         Reindex copy =
-                Destinations.parse(section(body, "dest"), request.params().bool("require_alias", false), script(body));
+                ReindexDestParser.parse(section(body, "dest"), request.params().bool("require_alias", false), script(body));
         if (indices.isEmpty()) {
             throw ErrorType.invalid("use _all if you really want to copy from all existing indexes");
         }
@@ -105,7 +105,7 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
         }
         Stopwatch took = Stopwatch.createStarted();
         JobStatus tally = service.run(selection, rewrite, policy);
-        return Reports.of(tally, rewrite, policy, took.elapsed());
+        return JobReplies.of(tally, rewrite, policy, took.elapsed());
     }
 
     private static void checkRecheckable(JobQuery selection, JobAction rewrite) {
@@ -120,7 +120,7 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
     }
 
     private static JsonCursor searchBody(Request request) {
-        ObjectNode body = UrlOptions.body(request);
+        ObjectNode body = SearchUrlParams.body(request);
         // Here the URL's timeout is that of the writes, and not of the search.
         if (request.params().has("timeout")) {
             body.remove("timeout");
@@ -129,7 +129,7 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
     }
 
     private static JobQuery select(Request request, JsonCursor body, Set<String> others) {
-        JobQuery selection = Selections.parse(SearchOptions.scope(request), body, others);
+        JobQuery selection = JobQueryParser.parse(SearchOptions.scope(request), body, others);
         if (request.params().has("scroll_size")) {
             selection.search().put("size", request.params().integer("scroll_size", 0));
         }

@@ -1,6 +1,6 @@
 package tidemark.api.rest.cat;
 
-import static tidemark.api.rest.cat.Column.column;
+import static tidemark.api.rest.cat.CatColumn.column;
 
 import java.util.List;
 import java.util.Objects;
@@ -9,7 +9,7 @@ import tidemark.core.catalog.Alias;
 
 /** A row of {@code _cat/aliases}. */
 record AliasRow(String name, String index, Alias alias) {
-    static final Table<AliasRow> TABLE = new Table<>(List.of(
+    static final CatTable<AliasRow> TABLE = new CatTable<>(List.of(
             column("alias,a", "alias name", AliasRow::name),
             column("index,i,idx", "index it points to", AliasRow::index),
             column("filter,f,fi", "* if it has a filter", row -> row.alias.filter() == null ? "-" : "*"),

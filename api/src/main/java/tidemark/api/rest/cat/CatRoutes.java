@@ -50,7 +50,7 @@ public final class CatRoutes {
                 // Newer clients send this one as a POST, and the Java client with an empty object.
                 Route.on(GET, POST)
                         .at("/_cat/count", "/_cat/count/{index}")
-                        .params(Table.PARAMS)
+                        .params(CatTable.PARAMS)
                         .optionalBody()
                         .to(showing(CountRow.TABLE, this::count)),
                 route("/_cat/health").params("ts").to(this::health),
@@ -76,10 +76,10 @@ public final class CatRoutes {
     }
 
     private static Route.Builder route(String... paths) {
-        return Route.on(GET).at(paths).params(Table.PARAMS).params(AdminParams.MASTER);
+        return Route.on(GET).at(paths).params(CatTable.PARAMS).params(AdminParams.MASTER);
     }
 
-    private static <R> Route.Handler showing(Table<R> table, Function<Request, List<R>> rows) {
+    private static <R> Route.Handler showing(CatTable<R> table, Function<Request, List<R>> rows) {
         return request -> table.reply(request, () -> rows.apply(request));
     }
 
@@ -98,7 +98,7 @@ public final class CatRoutes {
     }
 
     private Reply health(Request request) {
-        Table<HealthRow> table = request.params().bool("ts", true) ? HealthRow.TABLE : HealthRow.TABLE_WITHOUT_TIME;
+        CatTable<HealthRow> table = request.params().bool("ts", true) ? HealthRow.TABLE : HealthRow.TABLE_WITHOUT_TIME;
         return table.reply(request, () -> List.of(new HealthRow(Instant.now(), node.clusterName(), clusterHealth())));
     }
 
@@ -130,7 +130,7 @@ public final class CatRoutes {
         List<ShardRow> rows = new ArrayList<>();
         for (IndexMetadata index : named(request, IndexOptions.WITH_HIDDEN)) {
             for (ShardId shard : index.shards()) {
-                rows.add(new ShardRow(index.name(), shard, new Figures(monitor, List.of(shard)), monitor.view()));
+                rows.add(new ShardRow(index.name(), shard, new RowStatistics(monitor, List.of(shard)), monitor.view()));
             }
         }
         return rows;

@@ -1,6 +1,6 @@
 package tidemark.api.rest.cat;
 
-import static tidemark.api.rest.cat.Column.column;
+import static tidemark.api.rest.cat.CatColumn.column;
 
 import java.time.Instant;
 import java.util.List;
@@ -10,7 +10,7 @@ import tidemark.cluster.health.ShardState;
 
 /** The row of {@code _cat/health}. */
 record HealthRow(Instant now, String cluster, ClusterHealth health) {
-    private static final List<Column<HealthRow>> COLUMNS = List.of(
+    private static final List<CatColumn<HealthRow>> COLUMNS = List.of(
             TimeColumns.EPOCH.of(HealthRow::now),
             TimeColumns.TIMESTAMP.of(HealthRow::now),
             column("cluster,cl", "cluster name", HealthRow::cluster),
@@ -36,6 +36,6 @@ record HealthRow(Instant now, String cluster, ClusterHealth health) {
                     "share of the shards that serve",
                     row -> String.format(Locale.ROOT, "%.1f%%", row.health.activePercent())));
 
-    static final Table<HealthRow> TABLE = new Table<>(COLUMNS);
-    static final Table<HealthRow> TABLE_WITHOUT_TIME = new Table<>(COLUMNS.subList(2, COLUMNS.size()));
+    static final CatTable<HealthRow> TABLE = new CatTable<>(COLUMNS);
+    static final CatTable<HealthRow> TABLE_WITHOUT_TIME = new CatTable<>(COLUMNS.subList(2, COLUMNS.size()));
 }

@@ -1,7 +1,7 @@
 package tidemark.api.rest.cat;
 
-import static tidemark.api.rest.cat.Column.column;
-import static tidemark.api.rest.cat.Column.extra;
+import static tidemark.api.rest.cat.CatColumn.column;
+import static tidemark.api.rest.cat.CatColumn.extra;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
@@ -13,8 +13,8 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.cluster.ReplicaCounts;
 
 /** A row of {@code _cat/indices}. */
-record IndexRow(IndexMetadata index, ClusterHealth.Status health, Figures figures) {
-    static final Table<IndexRow> TABLE = new Table<>(ImmutableList.<Column<IndexRow>>builder()
+record IndexRow(IndexMetadata index, ClusterHealth.Status health, RowStatistics figures) {
+    static final CatTable<IndexRow> TABLE = new CatTable<>(ImmutableList.<CatColumn<IndexRow>>builder()
             .add(column(
                     "health,h",
                     "red if a shard does not serve, yellow if rep asks for copies that do not exist",
@@ -53,7 +53,7 @@ record IndexRow(IndexMetadata index, ClusterHealth.Status health, Figures figure
             .add(column("store.size,ss,storeSize", "size of one Lucene copy", row -> row.figures.size()))
             .add(column("pri.store.size", "size of one Lucene copy", row -> row.figures.size()))
             .add(column("dataset.size", "size of one Lucene copy", row -> row.figures.size()))
-            .addAll(Lists.transform(Figures.EXTRA_COLUMNS, column -> column.of(IndexRow::figures)))
+            .addAll(Lists.transform(RowStatistics.EXTRA_COLUMNS, column -> column.of(IndexRow::figures)))
             .build());
 
     /** The replicas that an index asks for stand in this table, so here its health says whether it has them. */
@@ -66,6 +66,6 @@ record IndexRow(IndexMetadata index, ClusterHealth.Status health, Figures figure
                         .orElse(0);
         ClusterHealth.Status health =
                 serving == ClusterHealth.Status.GREEN && lacksCopies ? ClusterHealth.Status.YELLOW : serving;
-        return new IndexRow(index, health, new Figures(monitor, index.shards()));
+        return new IndexRow(index, health, new RowStatistics(monitor, index.shards()));
     }
 }

@@ -1,7 +1,7 @@
 package tidemark.api.rest.cat;
 
-import static tidemark.api.rest.cat.Column.column;
-import static tidemark.api.rest.cat.Column.extra;
+import static tidemark.api.rest.cat.CatColumn.column;
+import static tidemark.api.rest.cat.CatColumn.extra;
 
 import java.util.Collection;
 import java.util.List;
@@ -12,7 +12,7 @@ import tidemark.core.cluster.Role;
 
 /** A row of {@code _cat/nodes}. */
 record NodeRow(NodeStatus status) {
-    static final Table<NodeRow> TABLE = new Table<>(List.of(
+    static final CatTable<NodeRow> TABLE = new CatTable<>(List.of(
             column("ip,i", "its host", row -> row.node().url().getHost()),
             column(
                     "http_address,http",

@@ -1,6 +1,6 @@
 package tidemark.api.rest.cat;
 
-import static tidemark.api.rest.cat.Column.column;
+import static tidemark.api.rest.cat.CatColumn.column;
 
 import java.util.List;
 import tidemark.cluster.health.ByteSize;
@@ -8,7 +8,7 @@ import tidemark.core.shard.ShardStatistics;
 
 /** A row of {@code _cat/segments}. */
 record SegmentRow(ShardRow shard, ShardStatistics.Segment segment) {
-    static final Table<SegmentRow> TABLE = new Table<>(List.of(
+    static final CatTable<SegmentRow> TABLE = new CatTable<>(List.of(
             ShardRow.INDEX.of(SegmentRow::shard),
             ShardRow.NUMBER.of(SegmentRow::shard),
             ShardRow.COPY.of(SegmentRow::shard),

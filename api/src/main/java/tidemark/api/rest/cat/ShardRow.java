@@ -1,7 +1,7 @@
 package tidemark.api.rest.cat;
 
-import static tidemark.api.rest.cat.Column.column;
-import static tidemark.api.rest.cat.Column.extra;
+import static tidemark.api.rest.cat.CatColumn.column;
+import static tidemark.api.rest.cat.CatColumn.extra;
 
 import com.google.common.collect.ImmutableList;
 import com.google.common.collect.Lists;
@@ -16,14 +16,14 @@ import tidemark.core.cluster.NodeInfo;
 import tidemark.core.shard.ShardId;
 
 /** A row of {@code _cat/shards}. Its node is the shard's owner. */
-record ShardRow(String index, ShardId shard, Figures figures, ClusterView view) {
-    static final Column<ShardRow> INDEX = column("index,i,idx", "index name", ShardRow::index);
-    static final Column<ShardRow> NUMBER = column("shard,s,sh", "shard number", row -> row.shard.number());
-    static final Column<ShardRow> COPY = column("prirep,p,pr,primaryOrReplica", "always p, for primary", row -> "p");
-    static final Column<ShardRow> IP = column(
+record ShardRow(String index, ShardId shard, RowStatistics figures, ClusterView view) {
+    static final CatColumn<ShardRow> INDEX = column("index,i,idx", "index name", ShardRow::index);
+    static final CatColumn<ShardRow> NUMBER = column("shard,s,sh", "shard number", row -> row.shard.number());
+    static final CatColumn<ShardRow> COPY = column("prirep,p,pr,primaryOrReplica", "always p, for primary", row -> "p");
+    static final CatColumn<ShardRow> IP = column(
             "ip", "the host of its owner", row -> row.ofOwner(node -> node.url().getHost()));
 
-    static final Table<ShardRow> TABLE = new Table<>(ImmutableList.<Column<ShardRow>>builder()
+    static final CatTable<ShardRow> TABLE = new CatTable<>(ImmutableList.<CatColumn<ShardRow>>builder()
             .addAll(List.of(INDEX, NUMBER, COPY))
             .add(column("state,st", "shard state", row -> ShardState.of(row.view.healthOf(row.partition()))))
             .add(column(
@@ -52,7 +52,7 @@ record ShardRow(String index, ShardId shard, Figures figures, ClusterView view) 
                             .logOf(row.partition())
                             .map(log -> log.inSync() + "/" + log.assigned())
                             .orElse(null)))
-            .addAll(Lists.transform(Figures.EXTRA_COLUMNS, column -> column.of(ShardRow::figures)))
+            .addAll(Lists.transform(RowStatistics.EXTRA_COLUMNS, column -> column.of(ShardRow::figures)))
             .build());
 
     private int partition() {

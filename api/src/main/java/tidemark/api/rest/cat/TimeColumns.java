@@ -1,6 +1,6 @@
 package tidemark.api.rest.cat;
 
-import static tidemark.api.rest.cat.Column.column;
+import static tidemark.api.rest.cat.CatColumn.column;
 
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -12,9 +12,9 @@ final class TimeColumns {
     private static final DateTimeFormatter TIME_OF_DAY =
             DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT).withZone(ZoneOffset.UTC);
 
-    static final Column<Instant> EPOCH =
+    static final CatColumn<Instant> EPOCH =
             column("epoch,t,time", "seconds since 1970", now -> Long.toString(now.getEpochSecond()));
-    static final Column<Instant> TIMESTAMP =
+    static final CatColumn<Instant> TIMESTAMP =
             column("timestamp,ts,hms,hhmmss", "time of day in UTC", TIME_OF_DAY::format);
 
     private TimeColumns() {}

@@ -15,7 +15,7 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.api.rest.indices.AdminParams;
-import tidemark.api.rest.indices.Level;
+import tidemark.api.rest.indices.ReportLevel;
 import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.health.ClusterHealth;
 import tidemark.cluster.health.ShardMonitor;
@@ -58,7 +58,7 @@ public final class HealthRoutes {
 
     private Reply health(Request request) {
         Params params = request.params();
-        Level level = params.oneOf("level", Level.CLUSTER);
+        ReportLevel level = params.oneOf("level", ReportLevel.CLUSTER);
         Predicate<ClusterHealth> wanted = HealthConditions.parse(params);
         Duration patience = Comparators.min(params.duration("timeout").orElse(DEFAULT_WAIT), LONGEST_WAIT);
         Stopwatch waiting = Stopwatch.createStarted();
@@ -88,7 +88,7 @@ public final class HealthRoutes {
         return new Snapshot(indices, complete && current.isPresent() ? health : health.asRed(), complete);
     }
 
-    private ObjectNode render(Snapshot snapshot, boolean timedOut, Level level) {
+    private ObjectNode render(Snapshot snapshot, boolean timedOut, ReportLevel level) {
         ObjectNode json = Json.object()
                 .put("cluster_name", node.clusterName())
                 .put("status", snapshot.health().status().label())
@@ -106,14 +106,14 @@ public final class HealthRoutes {
         if (!reasons.isEmpty()) {
             json.set("reasons", Json.tree(reasons));
         }
-        if (level != Level.CLUSTER) {
+        if (level != ReportLevel.CLUSTER) {
             ObjectNode indices = json.putObject("indices");
             snapshot.indices().forEach(index -> indices.set(index.name(), render(index, level)));
         }
         return json;
     }
 
-    private ObjectNode render(IndexMetadata index, Level level) {
+    private ObjectNode render(IndexMetadata index, ReportLevel level) {
         ClusterHealth health = monitor.health(index.shards());
         ObjectNode json = Json.object()
                 .put("status", health.status().label())
@@ -121,7 +121,7 @@ public final class HealthRoutes {
                 .put("number_of_replicas", index.settings().numberOfReplicas())
                 .put("active_primary_shards", health.count(ShardState.STARTED));
         withCounts(json, health);
-        if (level == Level.SHARDS) {
+        if (level == ReportLevel.SHARDS) {
             ObjectNode shards = json.putObject("shards");
             index.shards().forEach(shard -> shards.set(Integer.toString(shard.number()), render(shard)));
         }

@@ -5,10 +5,10 @@ import tidemark.cluster.write.WriteResult;
 /** One item of a bulk, after parsing. */
 sealed interface BulkItem {
 
-    Verb verb();
+    WriteVerb verb();
 
-    record Ready(Verb verb, Write write) implements BulkItem {}
+    record Ready(WriteVerb verb, ParsedWrite write) implements BulkItem {}
 
     /** Well framed but invalid, so it fails alone. */
-    record Refused(Verb verb, WriteResult result) implements BulkItem {}
+    record Refused(WriteVerb verb, WriteResult result) implements BulkItem {}
 }

@@ -28,7 +28,7 @@ final class BulkParser {
     private final Request request;
     private final WriteParser writes;
     private final NdjsonLines lines;
-    private final Options defaults;
+    private final OperationOptions defaults;
     private final SourceFilter returnedByDefault;
 
     BulkParser(Request request, WriteParser writes) {
@@ -51,7 +51,7 @@ final class BulkParser {
                         "a bulk may have at most [" + MAX_ITEMS + "] items; send it in parts");
             }
             request.reserve(HEAP_PER_ITEM);
-            items.add(item(BulkLine.parse(actionTree(), lines.number())));
+            items.add(item(BulkActionLine.parse(actionTree(), lines.number())));
         }
         if (items.isEmpty()) {
             throw ErrorType.invalid("no requests added");
@@ -64,25 +64,25 @@ final class BulkParser {
             return request.tree(lines.offset(), lines.length());
         } catch (TidemarkException refusal) {
             throw refusal.failure().is(ErrorType.X_CONTENT_PARSE)
-                    ? BulkLine.malformed(lines.number(), refusal.failure().reason())
+                    ? BulkActionLine.malformed(lines.number(), refusal.failure().reason())
                     : refusal;
         }
     }
 
-    private BulkItem item(BulkLine line) {
-        Verb verb = line.verb();
-        Options own = line.options()::optional;
+    private BulkItem item(BulkActionLine line) {
+        WriteVerb verb = line.verb();
+        OperationOptions own = line.options()::optional;
         String target = own.optional("_index")
                 .map(JsonCursor::string)
                 .or(() -> request.optionalPath("index"))
                 .orElseThrow(() -> missing("index"));
         String id = own.optional("_id").map(JsonCursor::string).orElse(null);
-        if (id == null && (verb == Verb.UPDATE || verb == Verb.DELETE)) {
+        if (id == null && (verb == WriteVerb.UPDATE || verb == WriteVerb.DELETE)) {
             throw missing("id");
         }
-        byte[] body = verb == Verb.DELETE ? NO_BODY : nextBody(verb);
+        byte[] body = verb == WriteVerb.DELETE ? NO_BODY : nextBody(verb);
         try {
-            if (verb == Verb.UPDATE) {
+            if (verb == WriteVerb.UPDATE) {
                 request.reserveTree(lines.offset(), lines.length());
             }
             Optional<SourceFilter> returned = own.optional("_source").map(SourceFilter::parse);
@@ -94,9 +94,9 @@ final class BulkParser {
         }
     }
 
-    private byte[] nextBody(Verb verb) {
+    private byte[] nextBody(WriteVerb verb) {
         if (!lines.advance()) {
-            throw BulkLine.malformed(lines.number(), "[" + verb.wireName() + "] needs a document on the next line");
+            throw BulkActionLine.malformed(lines.number(), "[" + verb.wireName() + "] needs a document on the next line");
         }
         return lines.copy();
     }

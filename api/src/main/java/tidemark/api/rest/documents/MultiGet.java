@@ -81,15 +81,15 @@ final class MultiGet {
 
     private static Entry ofId(Request request, JsonCursor id, DocumentView view, int position) {
         String target = required(request.optionalPath("index"), "index", position);
-        return new Entry(Reading.request(target, id.string(), request.params()::optional, view), view);
+        return new Entry(DocumentReads.request(target, id.string(), request.params()::optional, view), view);
     }
 
     private static Entry ofDoc(Request request, JsonCursor doc, DocumentView byDefault, int position) {
         doc.allowing("_index", "_id", "routing", "_source", "stored_fields", "version", "version_type");
         Optional<String> index = doc.optional("_index").map(JsonCursor::string).or(() -> request.optionalPath("index"));
         DocumentView view = byDefault.overriddenBy(doc);
-        Options own = doc::optional;
-        ReadRequest read = Reading.request(
+        OperationOptions own = doc::optional;
+        ReadRequest read = DocumentReads.request(
                 required(index, "index", position),
                 required(doc.optional("_id").map(JsonCursor::string), "id", position),
                 own.orElse(request.params()::optional),
@@ -102,7 +102,7 @@ final class MultiGet {
     }
 
     private ReadResult paidFor(ReadResult result) {
-        sourceBytes += Reading.reserveReply(request, result);
+        sourceBytes += DocumentReads.reserveReply(request, result);
         if (sourceBytes > MAX_SOURCE_BYTES) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("the documents of a multi-get may come to at most ["
                     + MAX_SOURCE_BYTES + "] bytes; ask for fewer at a time");

@@ -26,7 +26,7 @@ public final class OperationParser {
 
     private static final ImmutableSet<String> COMMON = ImmutableSet.<String>builder()
             .add("_index", "_id", "routing")
-            .addAll(Conditions.NAMES)
+            .addAll(WriteConditionParser.NAMES)
             .build();
     private static final List<String> OF_A_PUT =
             List.of("document", "op_type", "require_alias", "require_data_stream", "pipeline");
@@ -83,14 +83,14 @@ public final class OperationParser {
                 (field, value) -> tree.set(field, DOCUMENTS.contains(field) ? Json.object() : Json.parse(value)));
         JsonCursor options = JsonCursor.of(tree, name, ErrorType.X_CONTENT_PARSE)
                 .allowing(Sets.union(COMMON, ImmutableSet.copyOf(own)));
-        return Verb.named(name)
+        return WriteVerb.named(name)
                 .map(verb -> write(verb.refinedBy(options::optional), options, fields))
                 .orElseGet(() -> name.equals("get") ? get(options) : check(options));
     }
 
-    private ParsedOperation write(Verb verb, JsonCursor options, Map<String, byte[]> fields) {
+    private ParsedOperation write(WriteVerb verb, JsonCursor options, Map<String, byte[]> fields) {
         String target = options.required("_index").string();
-        Write write = switch (verb) {
+        ParsedWrite write = switch (verb) {
             case INDEX, CREATE -> {
                 Source document = document(fields, "document");
                 if (document == null) {
@@ -118,7 +118,7 @@ public final class OperationParser {
     }
 
     private static ParsedOperation get(JsonCursor options) {
-        WriteCondition given = Conditions.of(options::optional);
+        WriteCondition given = WriteConditionParser.of(options::optional);
         // Whoever numbered the versions, a read asks for exactly one.
         WriteCondition expected = given instanceof WriteCondition.External external
                 ? new WriteCondition.Version(external.version())
@@ -129,7 +129,7 @@ public final class OperationParser {
     }
 
     private static ParsedOperation check(JsonCursor options) {
-        WriteCondition expected = Conditions.of(options::optional);
+        WriteCondition expected = WriteConditionParser.of(options::optional);
         boolean conditional = !expected.equals(WriteCondition.NONE);
         if (!conditional && !options.has("exists")) {
             throw ErrorType.invalid(
@@ -146,7 +146,7 @@ public final class OperationParser {
 
     private static TransactionOperation read(
             JsonCursor fields, WriteCondition expected, boolean mustExist, boolean returnSource) {
-        Options options = fields::optional;
+        OperationOptions options = fields::optional;
         return new TransactionOperation.Read(
                 fields.required("_index").string(),
                 fields.required("_id").string(),

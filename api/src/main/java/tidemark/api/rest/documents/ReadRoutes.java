@@ -80,8 +80,8 @@ public final class ReadRoutes {
     private ReadResult read(Request request, DocumentView view) {
         Params params = request.params();
         ReadResult result =
-                begin(params).read(Reading.request(request.path("index"), request.path("id"), params::optional, view));
-        Reading.reserveReply(request, result);
+                begin(params).read(DocumentReads.request(request.path("index"), request.path("id"), params::optional, view));
+        DocumentReads.reserveReply(request, result);
         return result;
     }
 

@@ -7,7 +7,7 @@ import tidemark.api.http.HttpMethod;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.idempotency.Resumable;
+import tidemark.api.idempotency.ResumableHandler;
 import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.journal.Journal;
 import tidemark.cluster.transaction.TransactionOperation;
@@ -34,13 +34,13 @@ public final class TransactionRoutes {
     public List<Route> routes() {
         return List.of(Route.on(HttpMethod.POST)
                 .at("/_transaction")
-                .params(AcknowledgementParams.NAMES)
+                .params(WriteOptionsParser.NAMES)
                 .requiredBody()
-                .to(Resumable.resumable(this::answer)));
+                .to(ResumableHandler.resumable(this::answer)));
     }
 
     private Reply answer(Request request, Optional<Journal> journal) {
-        WriteOptions wanted = AcknowledgementParams.parse(request.params());
+        WriteOptions wanted = WriteOptionsParser.parse(request.params());
         List<ParsedOperation> parsed = new ArrayList<>();
         for (byte[] operation : operationsOf(request)) {
             try {

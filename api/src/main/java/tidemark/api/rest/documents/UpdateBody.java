@@ -19,7 +19,7 @@ record UpdateBody(@Nullable Source doc, @Nullable Source upsert, JsonCursor opti
     private static final String NAME = "UpdateRequest";
     static final ImmutableSet<String> FIELDS = ImmutableSet.<String>builder()
             .add("doc", "upsert", "script", "doc_as_upsert", "scripted_upsert", "detect_noop", "_source")
-            .addAll(Conditions.NAMES)
+            .addAll(WriteConditionParser.NAMES)
             .build();
 
     static UpdateBody parse(byte[] body) {

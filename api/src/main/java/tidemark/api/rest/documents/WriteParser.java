@@ -27,23 +27,23 @@ final class WriteParser {
             .build(UpdateScript::compile);
 
     /** @param returned what an update returns unless its body says otherwise */
-    Write parse(Verb verb, String target, @Nullable String id, Options options, byte[] body, SourceFilter returned) {
+    ParsedWrite parse(WriteVerb verb, String target, @Nullable String id, OperationOptions options, byte[] body, SourceFilter returned) {
         refuseUnsupported(options);
-        if (verb == Verb.UPDATE) {
+        if (verb == WriteVerb.UPDATE) {
             return update(target, id, options, UpdateBody.parse(body), returned);
         }
-        WriteRequest request = verb == Verb.DELETE
-                ? request(target, id, options, new WriteAction.Delete(), Conditions.of(options))
+        WriteRequest request = verb == WriteVerb.DELETE
+                ? request(target, id, options, new WriteAction.Delete(), WriteConditionParser.of(options))
                 : request(
                         target,
                         id,
                         options,
                         new WriteAction.Put(new Source(body)),
-                        Conditions.ofPut(options, id != null, verb == Verb.CREATE));
-        return new Write(request, SourceFilter.NONE);
+                        WriteConditionParser.ofPut(options, id != null, verb == WriteVerb.CREATE));
+        return new ParsedWrite(request, SourceFilter.NONE);
     }
 
-    static void refuseUnsupported(Options options) {
+    static void refuseUnsupported(OperationOptions options) {
         Optional<String> pipeline = options.optional("pipeline").map(JsonCursor::string);
         if (pipeline.isPresent() && !pipeline.get().equals("_none")) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
@@ -55,11 +55,11 @@ final class WriteParser {
         }
     }
 
-    Write update(String target, @Nullable String id, Options outer, UpdateBody body, SourceFilter byDefault) {
+    ParsedWrite update(String target, @Nullable String id, OperationOptions outer, UpdateBody body, SourceFilter byDefault) {
         JsonCursor fields = body.options();
-        Options inner = fields::optional;
-        Options options = inner.orElse(outer);
-        WriteCondition expected = Conditions.ofUpdate(options, body.upsert() != null);
+        OperationOptions inner = fields::optional;
+        OperationOptions options = inner.orElse(outer);
+        WriteCondition expected = WriteConditionParser.ofUpdate(options, body.upsert() != null);
         WriteAction.Edit edit = edit(body);
         boolean docAsUpsert = fields.bool("doc_as_upsert", false);
         if (docAsUpsert && body.doc() == null) {
@@ -68,7 +68,7 @@ final class WriteParser {
         SourceFilter returned =
                 fields.optional("_source").map(SourceFilter::parse).orElse(byDefault);
         WriteAction update = new WriteAction.Update(edit, docAsUpsert ? body.doc() : body.upsert(), returned.enabled());
-        return new Write(request(target, id, options, update, expected), returned);
+        return new ParsedWrite(request(target, id, options, update, expected), returned);
     }
 
     private WriteAction.Edit edit(UpdateBody body) {
@@ -101,7 +101,7 @@ final class WriteParser {
     }
 
     private static WriteRequest request(
-            String target, @Nullable String id, Options options, WriteAction action, WriteCondition expected) {
+            String target, @Nullable String id, OperationOptions options, WriteAction action, WriteCondition expected) {
         boolean requireAlias = !(action instanceof WriteAction.Delete) && options.isSet("require_alias");
         return new WriteRequest(target, id, options.routing(), action, expected, requireAlias);
     }

@@ -3,7 +3,7 @@ package tidemark.api.rest.documents;
 import static tidemark.api.http.HttpMethod.DELETE;
 import static tidemark.api.http.HttpMethod.POST;
 import static tidemark.api.http.HttpMethod.PUT;
-import static tidemark.api.idempotency.Resumable.resumable;
+import static tidemark.api.idempotency.ResumableHandler.resumable;
 
 import com.google.common.collect.ImmutableList;
 import java.util.List;
@@ -32,29 +32,29 @@ public final class WriteRoutes {
     private final WriteService writes;
     private final WriteParser parser = new WriteParser();
     private final WriteReplies replies;
-    private final Bulk bulk;
+    private final BulkHandler bulk;
 
     public WriteRoutes(WriteService writes, CatalogService catalogs) {
         this.writes = writes;
         this.replies = new WriteReplies(catalogs);
-        this.bulk = new Bulk(writes, parser, replies);
+        this.bulk = new BulkHandler(writes, parser, replies);
     }
 
     public List<Route> routes() {
         return List.of(
-                putting(Route.on(PUT, POST).at("/{index}/_doc/{id}")).to(single(Verb.INDEX)),
-                putting(Route.on(POST).at("/{index}/_doc")).to(single(Verb.INDEX)),
-                putting(Route.on(PUT, POST).at("/{index}/_create/{id}")).to(single(Verb.CREATE)),
+                putting(Route.on(PUT, POST).at("/{index}/_doc/{id}")).to(single(WriteVerb.INDEX)),
+                putting(Route.on(POST).at("/{index}/_doc")).to(single(WriteVerb.INDEX)),
+                putting(Route.on(PUT, POST).at("/{index}/_create/{id}")).to(single(WriteVerb.CREATE)),
                 storing(Route.on(POST).at("/{index}/_update/{id}"))
-                        .params(Conditions.NAMES)
+                        .params(WriteConditionParser.NAMES)
                         .params(Params.SOURCE_FILTER)
                         .params("retry_on_conflict")
                         .briefWithout(COSTLY)
                         .to(resumable(this::update)),
                 writing(Route.on(DELETE).at("/{index}/_doc/{id}"))
-                        .params(Conditions.NAMES)
+                        .params(WriteConditionParser.NAMES)
                         .briefWithout(COSTLY)
-                        .to(single(Verb.DELETE)),
+                        .to(single(WriteVerb.DELETE)),
                 storing(Route.on(PUT, POST).at("/_bulk", "/{index}/_bulk"))
                         .params(Params.SOURCE_FILTER)
                         .params("pipeline", "require_data_stream")
@@ -62,7 +62,7 @@ public final class WriteRoutes {
     }
 
     private static Route.Builder writing(Route.Builder route) {
-        return route.params(AcknowledgementParams.NAMES).params("routing");
+        return route.params(WriteOptionsParser.NAMES).params("routing");
     }
 
     /** No error quotes the document, which is all that {@code include_source_on_error} can forbid. */
@@ -73,23 +73,23 @@ public final class WriteRoutes {
     private static Route.Builder putting(Route.Builder route) {
         return storing(route)
                 .briefWithout(COSTLY)
-                .params(Conditions.NAMES)
+                .params(WriteConditionParser.NAMES)
                 .params("op_type", "pipeline", "require_data_stream");
     }
 
-    private Route.Handler single(Verb verb) {
+    private Route.Handler single(WriteVerb verb) {
         return resumable((request, journal) -> write(verb, request, journal));
     }
 
     private Reply update(Request request, Optional<Journal> journal) {
         request.reserveTree(0, request.body().length);
-        return write(Verb.UPDATE, request, journal);
+        return write(WriteVerb.UPDATE, request, journal);
     }
 
-    private Reply write(Verb verb, Request request, Optional<Journal> journal) {
+    private Reply write(WriteVerb verb, Request request, Optional<Journal> journal) {
         Params params = request.params();
-        WriteOptions wanted = AcknowledgementParams.parse(params);
-        Write write = parser.parse(
+        WriteOptions wanted = WriteOptionsParser.parse(params);
+        ParsedWrite write = parser.parse(
                 verb.refinedBy(params::optional),
                 request.path("index"),
                 request.optionalPath("id").orElse(null),

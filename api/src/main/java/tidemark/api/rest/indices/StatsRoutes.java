@@ -33,7 +33,7 @@ public final class StatsRoutes {
     }
 
     /** The sections that a request wants. */
-    private record View(List<Metric> metrics, boolean human) {
+    private record View(List<StatsMetric> metrics, boolean human) {
         ObjectNode sections(List<ShardStatistics> shards) {
             ObjectNode json = Json.object();
             metrics.forEach(metric -> json.set(metric.label(), metric.render(new ShardTotals(shards), human)));
@@ -58,7 +58,7 @@ public final class StatsRoutes {
     private Reply get(Request request) {
         View view =
                 new View(metrics(request.pathList("metric")), request.params().bool("human", false));
-        Level level = request.params().oneOf("level", Level.INDICES);
+        ReportLevel level = request.params().oneOf("level", ReportLevel.INDICES);
         List<IndexMetadata> indices =
                 AdminParams.indices(request, catalogs.current(), IndexOptions.DEFAULT, IndexAccess.READ_METADATA);
         List<ShardStatistics> all = new ArrayList<>();
@@ -75,19 +75,19 @@ public final class StatsRoutes {
                 "_shards",
                 new ShardCounts(IndexMetadata.shardsOf(indices).size()).toJson().put("successful", all.size()));
         reply.set("_all", view.primariesAndTotal(all));
-        if (level != Level.CLUSTER) {
+        if (level != ReportLevel.CLUSTER) {
             reply.set("indices", byIndex);
         }
         return Reply.ok(reply);
     }
 
-    private ObjectNode describe(IndexMetadata index, Map<Integer, ShardStatistics> shards, View view, Level level) {
+    private ObjectNode describe(IndexMetadata index, Map<Integer, ShardStatistics> shards, View view, ReportLevel level) {
         ObjectNode json = Json.object()
                 .put("uuid", index.uuid().toString())
                 .put("health", monitor.health(index.shards()).status().label())
                 .put("status", "open")
                 .setAll(view.primariesAndTotal(List.copyOf(shards.values())));
-        if (level == Level.SHARDS) {
+        if (level == ReportLevel.SHARDS) {
             ObjectNode byShard = json.putObject("shards");
             shards.forEach(
                     (number, shard) -> byShard.putArray(number.toString()).add(view.sections(List.of(shard))));
@@ -95,12 +95,12 @@ public final class StatsRoutes {
         return json;
     }
 
-    private static List<Metric> metrics(List<String> names) {
+    private static List<StatsMetric> metrics(List<String> names) {
         if (names.isEmpty() || names.equals(List.of("_all"))) {
-            return List.of(Metric.values());
+            return List.of(StatsMetric.values());
         }
         return JsonCursor.of(Json.tree(names), "metric", ErrorType.ILLEGAL_ARGUMENT).elements().stream()
-                .map(name -> name.oneOf(Metric.class))
+                .map(name -> name.oneOf(StatsMetric.class))
                 .toList();
     }
 }

@@ -55,12 +55,12 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
         List<IndexMetadata> indices = indices(request, SearchOptions.scope(request), body.optional("index_filter"));
         request.reserveFieldsOf(indices);
         List<String> types = params.list("types");
-        Predicate<Capability> wanted = Capability.passing(params.list("filters"))
+        Predicate<FieldCapability> wanted = FieldCapability.passing(params.list("filters"))
                 .and(field -> types.isEmpty() || types.contains(field.type()));
-        SortedMap<String, List<Capability>> byName = indices.stream()
-                .flatMap(index -> Capability.of(schemas.of(index), patterns))
+        SortedMap<String, List<FieldCapability>> byName = indices.stream()
+                .flatMap(index -> FieldCapability.of(schemas.of(index), patterns))
                 .filter(wanted)
-                .collect(Collectors.groupingBy(Capability::name, TreeMap::new, Collectors.toList()));
+                .collect(Collectors.groupingBy(FieldCapability::name, TreeMap::new, Collectors.toList()));
         List<String> names = Lists.transform(indices, IndexMetadata::name);
         boolean withUnmapped = params.bool("include_unmapped", false);
         if (withUnmapped) {
@@ -72,11 +72,11 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
             json.writeStartObject();
             json.writeObjectField("indices", names);
             json.writeObjectFieldStart("fields");
-            for (Map.Entry<String, List<Capability>> field : byName.entrySet()) {
-                List<Capability> found = new ArrayList<>(field.getValue());
+            for (Map.Entry<String, List<FieldCapability>> field : byName.entrySet()) {
+                List<FieldCapability> found = new ArrayList<>(field.getValue());
                 if (withUnmapped) {
-                    Sets.difference(new TreeSet<>(names), Set.copyOf(Lists.transform(found, Capability::index)))
-                            .forEach(index -> found.add(Capability.unmapped(index, field.getKey())));
+                    Sets.difference(new TreeSet<>(names), Set.copyOf(Lists.transform(found, FieldCapability::index)))
+                            .forEach(index -> found.add(FieldCapability.unmapped(index, field.getKey())));
                 }
                 json.writeObjectField(field.getKey(), summaries(found));
             }
@@ -85,9 +85,9 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
         });
     }
 
-    private static ObjectNode summaries(List<Capability> ofOneName) {
-        Map<String, List<Capability>> byType =
-                ofOneName.stream().collect(Collectors.groupingBy(Capability::type, TreeMap::new, Collectors.toList()));
+    private static ObjectNode summaries(List<FieldCapability> ofOneName) {
+        Map<String, List<FieldCapability>> byType =
+                ofOneName.stream().collect(Collectors.groupingBy(FieldCapability::type, TreeMap::new, Collectors.toList()));
         ObjectNode summaries = Json.object();
         byType.forEach((type, alike) -> summaries.set(type, summary(alike, byType.size() > 1)));
         return summaries;
@@ -102,15 +102,15 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
     }
 
     /** Indices are named only where they differ. */
-    private static ObjectNode summary(List<Capability> alike, boolean hasOtherTypes) {
+    private static ObjectNode summary(List<FieldCapability> alike, boolean hasOtherTypes) {
         ObjectNode summary = Json.object()
                 .put("type", alike.getFirst().type())
-                .put("metadata_field", alike.getFirst().roles().contains(Capability.Role.METADATA));
+                .put("metadata_field", alike.getFirst().roles().contains(FieldCapability.Role.METADATA));
         if (hasOtherTypes) {
-            summary.set("indices", Json.tree(Lists.transform(alike, Capability::index)));
+            summary.set("indices", Json.tree(Lists.transform(alike, FieldCapability::index)));
         }
-        putAbility(summary, "searchable", alike, Capability::searchable);
-        putAbility(summary, "aggregatable", alike, Capability::aggregatable);
+        putAbility(summary, "searchable", alike, FieldCapability::searchable);
+        putAbility(summary, "aggregatable", alike, FieldCapability::aggregatable);
         Map<String, Set<String>> meta = new TreeMap<>();
         alike.forEach(field -> field.meta()
                 .forEachEntry((key, value) ->
@@ -119,9 +119,9 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
     }
 
     private static void putAbility(
-            ObjectNode summary, String name, List<Capability> alike, Predicate<Capability> able) {
+            ObjectNode summary, String name, List<FieldCapability> alike, Predicate<FieldCapability> able) {
         List<String> unable =
-                alike.stream().filter(able.negate()).map(Capability::index).toList();
+                alike.stream().filter(able.negate()).map(FieldCapability::index).toList();
         summary.put(name, unable.isEmpty());
         if (!unable.isEmpty() && unable.size() < alike.size()) {
             summary.set("non_" + name + "_indices", Json.tree(unable));

@@ -27,14 +27,14 @@ public record InspectionRoutes(SearchCoordinator coordinator) {
         return List.of(
                 Route.on(GET, POST)
                         .at("/{index}/_explain/{id}")
-                        .params(UrlOptions.QUERY)
+                        .params(SearchUrlParams.QUERY)
                         .params(Params.SOURCE_FILTER)
                         .params("routing", "preference", "stored_fields")
                         .optionalBody()
                         .to(this::explain),
                 Route.on(GET, POST)
                         .at("/_validate/query", "/{index}/_validate/query")
-                        .params(UrlOptions.QUERY)
+                        .params(SearchUrlParams.QUERY)
                         .params(IndexOptions.PARAMS)
                         .params("explain", "rewrite", "all_shards")
                         .optionalBody()
@@ -42,7 +42,7 @@ public record InspectionRoutes(SearchCoordinator coordinator) {
     }
 
     private Reply explain(Request request) {
-        ObjectNode body = UrlOptions.queryBody(request).put("seq_no_primary_term", true);
+        ObjectNode body = SearchUrlParams.queryBody(request).put("seq_no_primary_term", true);
         if (!body.hasNonNull("query")) {
             throw ErrorType.invalid("query is missing");
         }
@@ -84,7 +84,7 @@ public record InspectionRoutes(SearchCoordinator coordinator) {
         SearchScope scope = SearchOptions.scope(request);
         List<QueryInspection.Validation> shards;
         try {
-            ObjectNode body = UrlOptions.queryBody(request).retain("query");
+            ObjectNode body = SearchUrlParams.queryBody(request).retain("query");
             shards = coordinator.inspect(
                     request.clientGone(), inspection -> inspection.validate(scope, body, rewritten, allShards));
         } catch (TidemarkException refusal) {

@@ -95,7 +95,7 @@ public record MultiSearchRoutes(SearchContextRouter relay) {
             if (commands.size() == MAX_SEARCHES) {
                 throw header.error("a multi-search may hold at most [" + MAX_SEARCHES + "] searches");
             }
-            commands.add(command(header.allowing(HEADER_KEYS), UrlOptions.object(line(request, lines)), request));
+            commands.add(command(header.allowing(HEADER_KEYS), SearchUrlParams.object(line(request, lines)), request));
         }
         if (commands.isEmpty()) {
             throw ErrorType.invalid("no requests added");

@@ -66,7 +66,7 @@ public record SearchContextRoutes(SearchCoordinator coordinator, SearchContextRo
     }
 
     private Reply openPointInTime(Request request) {
-        UrlOptions.refuseAllBut(UrlOptions.object(request.tree(0, request.body().length)), List.of());
+        SearchUrlParams.refuseAllBut(SearchUrlParams.object(request.tree(0, request.body().length)), List.of());
         Duration keepAlive = request.params().duration("keep_alive").orElseThrow(() -> missing("[keep_alive]"));
         SearchOptions options = new SearchOptions(request.params()::optional);
         SearchCoordinator.Opened opened =

@@ -17,7 +17,7 @@ public record SearchRoutes(SearchContextRouter relay) {
         return List.of(
                 Route.on(GET, POST)
                         .at("/_search", "/{index}/_search")
-                        .params(UrlOptions.SEARCH)
+                        .params(SearchUrlParams.SEARCH)
                         .params(SearchOptions.EXECUTION)
                         .params(SearchOptions.STYLE)
                         .params("scroll")
@@ -25,7 +25,7 @@ public record SearchRoutes(SearchContextRouter relay) {
                         .to(this::search),
                 Route.on(GET, POST)
                         .at("/_count", "/{index}/_count")
-                        .params(UrlOptions.QUERY)
+                        .params(SearchUrlParams.QUERY)
                         .params(SearchOptions.SCOPE)
                         .params("min_score", "terminate_after")
                         .optionalBody()
@@ -34,12 +34,12 @@ public record SearchRoutes(SearchContextRouter relay) {
 
     private Reply search(Request request) {
         SearchCommand command = new SearchOptions(request.params()::optional)
-                .command(request.pathList("index"), UrlOptions.body(request), request.params());
+                .command(request.pathList("index"), SearchUrlParams.body(request), request.params());
         return relay.search(command, request.clientGone(), SearchReplies.to(request));
     }
 
     private Reply count(Request request) {
-        SearchCommand command = SearchCommand.counting(SearchOptions.scope(request), UrlOptions.queryBody(request));
+        SearchCommand command = SearchCommand.counting(SearchOptions.scope(request), SearchUrlParams.queryBody(request));
         return relay.search(
                 command,
                 request.clientGone(),

@@ -1,0 +1,74 @@
+package tidemark.api.http;
+
+import jakarta.servlet.http.HttpServletRequest;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** What is known of one request once it has been answered. It belongs to the request's thread, and must not be kept. */
+public final class RequestSummary {
+    private static final byte[] UNREAD = new byte[0];
+    private static final Pattern VALUE = Pattern.compile("=[^&]*");
+
+    private final HttpServletRequest http;
+    private final long start = System.nanoTime();
+    private Router.@Nullable Match match;
+    private byte[] body = UNREAD;
+    private int status;
+    private long nanos;
+
+    RequestSummary(HttpServletRequest http) {
+        this.http = http;
+    }
+
+    void matched(Router.Match found) {
+        match = found;
+    }
+
+    void read(byte[] bytes) {
+        body = bytes;
+    }
+
+    void answered(int replyStatus) {
+        status = replyStatus;
+        nanos = System.nanoTime() - start;
+    }
+
+    /** Empty if the request was turned away before a route was found. */
+    public Optional<Route> route() {
+        return match == null ? Optional.empty() : Optional.of(match.route());
+    }
+
+    /** Whatever the client sent, unless there is a {@link #route}. */
+    public String method() {
+        return http.getMethod();
+    }
+
+    /** The route's path with only the index filled in, and the names of the parameters: no id, and no value. */
+    public String targetWithoutValues() {
+        if (match == null) {
+            return "";
+        }
+        String path = match.pattern().replace("{index}", match.pathParams().getOrDefault("index", ""));
+        String query = http.getQueryString();
+        return query == null ? path : path + "?" + VALUE.matcher(query).replaceAll("");
+    }
+
+    public String client() {
+        return http.getRemoteAddr();
+    }
+
+    public byte[] body() {
+        return body;
+    }
+
+    public int status() {
+        return status;
+    }
+
+    /** From the end of the request's headers until the reply was ready to send. */
+    public Duration took() {
+        return Duration.ofNanos(nanos);
+    }
+}

@@ -1,0 +1,66 @@
+package tidemark.api.idempotency;
+
+import java.util.function.Supplier;
+import tidemark.api.http.Reply;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.AnswerFormat;
+import tidemark.core.log.Decoder;
+import tidemark.core.log.Encoder;
+import tidemark.core.log.UnknownFormatException;
+
+/** How a handler ended. A refusal is kept apart from a reply, since options such as {@code filter_path} spare it. */
+sealed interface HandlerOutcome {
+    int REPLIED = 1;
+    int REFUSED = 2;
+
+    record Replied(Reply reply) implements HandlerOutcome {}
+
+    record Refused(Failure failure) implements HandlerOutcome {}
+
+    static HandlerOutcome of(Supplier<Reply> handler) {
+        try {
+            return new Replied(handler.get());
+        } catch (TidemarkException e) {
+            return new Refused(e.failure());
+        }
+    }
+
+    static HandlerOutcome decode(byte[] bytes) {
+        Decoder in = Decoder.value(bytes);
+        int tag = in.tag();
+        return switch (tag) {
+            case REPLIED -> new Replied(new Reply(in.int32(), Reply.Kind.valueOf(in.string()), in.rest()));
+            case REFUSED -> new Refused(AnswerFormat.decodeFailure(in));
+            default -> throw new UnknownFormatException("a kept reply of kind", tag);
+        };
+    }
+
+    default byte[] encode() {
+        Encoder out = Encoder.value();
+        switch (this) {
+            case Replied(Reply reply) ->
+                out.tag(REPLIED)
+                        .int32(reply.status())
+                        .string(reply.kind().name())
+                        .rest(reply.body());
+            case Refused(Failure failure) -> AnswerFormat.encode(failure, out.tag(REFUSED));
+        }
+        return out.toBytes();
+    }
+
+    default int status() {
+        return switch (this) {
+            case Replied(Reply reply) -> reply.status();
+            case Refused(Failure failure) -> failure.status();
+        };
+    }
+
+    /** Ends in the same way again. */
+    default Reply repeat() {
+        return switch (this) {
+            case Replied(Reply reply) -> reply;
+            case Refused(Failure failure) -> throw failure.exception();
+        };
+    }
+}

@@ -1,0 +1,56 @@
+package tidemark.api.idempotency;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.UUID;
+import tidemark.api.http.HttpMethod;
+import tidemark.api.http.Reply;
+import tidemark.api.http.Request;
+import tidemark.api.http.Route;
+import tidemark.cluster.WriteServices;
+import tidemark.core.error.ErrorType;
+
+/** Stands before the clients' routes, and takes aside the requests that change something and carry a key. */
+public record IdempotencyFilter(WriteServices services) {
+    private static final String HEADER = "Idempotency-Key";
+    private static final int MAX_KEY_LENGTH = 255;
+
+    /** A route that takes GET only reads, even when it is called with POST, and so has no use for a key. */
+    public List<Route> guard(List<Route> routes) {
+        return routes.stream()
+                .map(route -> route.methods().contains(HttpMethod.GET)
+                                || route.methods().contains(HttpMethod.HEAD)
+                        ? route
+                        : route.handledBy(request -> handle(route, request)))
+                .toList();
+    }
+
+    private Reply handle(Route route, Request request) {
+        String key = request.header(HEADER).orElse(null);
+        if (key == null) {
+            return route.handler().handle(request);
+        }
+        if (key.isEmpty() || key.length() > MAX_KEY_LENGTH) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                    "[" + HEADER + "] must have from 1 to " + MAX_KEY_LENGTH + " characters, but has " + key.length());
+        }
+        Hasher asked = Hashing.sha256()
+                .newHasher()
+                .putInt(route.paths().toString().length())
+                .putUnencodedChars(route.paths().toString());
+        request.describeTo(asked);
+        IdempotencyClaim claim =
+                new IdempotencyClaim(services.owners(), shorten(Hashing.sha256().hashString(key, UTF_8)), shorten(asked.hash()));
+        return new IdempotentRequest(services, claim, route.handler(), request).answer();
+    }
+
+    private static UUID shorten(HashCode hash) {
+        ByteBuffer bytes = ByteBuffer.wrap(hash.asBytes());
+        return new UUID(bytes.getLong(), bytes.getLong());
+    }
+}

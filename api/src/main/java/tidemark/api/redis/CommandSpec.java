@@ -1,0 +1,58 @@
+package tidemark.api.redis;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import tidemark.core.keys.DocumentVerb;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisReply;
+
+/** A row of the command table. The name of a subcommand is like {@code client|id}; the arity is as a {@link KeyVerb}'s. */
+record CommandSpec(String name, int arity, Handling handling) {
+    sealed interface Handling {}
+
+    record OnKeys(KeyVerb verb) implements Handling {}
+
+    record OnDocument(DocumentVerb verb) implements Handling {}
+
+    record Local(Function<LocalCommandCall, RedisReply> run) implements Handling {}
+
+    /** A name that means nothing without a subcommand. */
+    record Family() implements Handling {}
+
+    /** Commands that steer the connection and its transaction. */
+    enum Control implements Handling {
+        MULTI,
+        EXEC,
+        DISCARD,
+        WATCH,
+        UNWATCH,
+        QUIT,
+        RESET
+    }
+
+    boolean takes(int words) {
+        return arity < 0 ? words >= -arity : words == arity;
+    }
+
+    List<byte[]> argumentsAmong(List<byte[]> words) {
+        return words.subList(name.contains("|") ? 2 : 1, words.size());
+    }
+
+    KeyVerb.Keys keys() {
+        return switch (handling) {
+            case OnKeys(KeyVerb verb) -> verb.keys();
+            case OnDocument onDocument -> KeyVerb.Keys.FIRST;
+            default -> handling == Control.WATCH ? KeyVerb.WATCH.keys() : KeyVerb.Keys.ALL;
+        };
+    }
+
+    /** Empty for a command that touches no data. */
+    Optional<KeyVerb.Access> access() {
+        return switch (handling) {
+            case OnKeys(KeyVerb verb) -> Optional.of(verb.access());
+            case OnDocument(DocumentVerb verb) -> Optional.of(verb.access());
+            default -> Optional.empty();
+        };
+    }
+}

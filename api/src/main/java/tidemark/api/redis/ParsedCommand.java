@@ -1,0 +1,20 @@
+package tidemark.api.redis;
+
+import java.util.List;
+import java.util.function.Supplier;
+import tidemark.cluster.exec.ExecRequest;
+import tidemark.core.keys.KeyCommand;
+import tidemark.core.keys.RedisReply;
+
+/** A command that has been understood, and not yet run. */
+sealed interface ParsedCommand {
+    record OnKeys(KeyCommand command) implements ParsedCommand {}
+
+    record OnDocument(ExecRequest.OnDocument command) implements ParsedCommand {}
+
+    /** A DEL or an EXISTS that names documents. Its reply is the sum of its parts'. */
+    record Sum(List<ParsedCommand> parts) implements ParsedCommand {}
+
+    /** Runs on this node, once the transaction has gone through. */
+    record Local(Supplier<RedisReply> run) implements ParsedCommand {}
+}

@@ -1,0 +1,186 @@
+package tidemark.api.redis;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Function;
+import tidemark.cluster.exec.ExecRequest;
+import tidemark.cluster.exec.ExecService;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.keys.KeyCommand;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
+
+/** MULTI, EXEC and WATCH for one connection. Nothing of a transaction leaves this node before its EXEC. */
+final class TransactionCommands {
+    private static final RedisReply QUEUED = new RedisReply.Status("QUEUED");
+
+    private final RedisClientState client;
+    private final ExecService documents;
+    private final CommandPipeline pipeline;
+    private final CommandMemory heap;
+    private MultiState multi = new MultiState();
+
+    TransactionCommands(RedisClientState client, ExecService documents, CommandPipeline pipeline, CommandMemory heap) {
+        this.heap = heap;
+        this.client = client;
+        this.documents = documents;
+        this.pipeline = pipeline;
+    }
+
+    /** The database that the next command is meant for. */
+    int database() {
+        return multi.isOpen() ? multi.database() : client.database();
+    }
+
+    long weight() {
+        return multi.weight();
+    }
+
+    /** A SELECT holds for the commands queued after it, though the connection changes only at the EXEC. */
+    void expectSelect(int database) {
+        multi.select(database);
+    }
+
+    /** Queues a command, or outside a transaction has it run. */
+    void submit(ParsedCommand command, List<byte[]> arguments) throws IOException {
+        if (multi.isOpen()) {
+            multi.add(command, arguments);
+            heap.admitTransaction(multi.weight());
+            pipeline.add(QUEUED);
+            return;
+        }
+        heap.stopWaiting();
+        switch (command) {
+            case ParsedCommand.OnKeys onKeys -> pipeline.add(onKeys.command(), reply -> reply);
+            case ParsedCommand.OnDocument onDocument -> pipeline.add(onDocument.command());
+            case ParsedCommand.Sum sum -> {
+                MultiState alone = new MultiState();
+                alone.add(sum, arguments);
+                run(alone, List::getFirst);
+            }
+            case ParsedCommand.Local local -> {
+                // It may change the protocol, in which earlier replies must not be written.
+                pipeline.drain();
+                pipeline.add(local.run().get());
+            }
+        }
+    }
+
+    /** Answers a command that could not be queued. That spoils an open transaction. */
+    void refuse(RedisException refusal) {
+        multi.refuse();
+        pipeline.add(refusal.reply());
+    }
+
+    /** As with a misplaced WATCH, the error for a second MULTI does not spoil the transaction. */
+    void multi() {
+        if (multi.isOpen()) {
+            pipeline.add(RedisException.error("MULTI calls can not be nested").reply());
+        } else {
+            multi.open(client.database());
+            pipeline.add(RedisReply.OK);
+        }
+    }
+
+    void watch(List<byte[]> keys) throws IOException {
+        if (multi.isOpen()) {
+            pipeline.add(
+                    RedisException.error("WATCH inside MULTI is not allowed").reply());
+            return;
+        }
+        List<byte[]> ordinary =
+                keys.stream().filter(key -> !DocumentKeys.isDocument(key)).toList();
+        KeyCommand command = new KeyCommand(client.database(), KeyVerb.WATCH, ordinary);
+        if (ordinary.isEmpty()) {
+            pipeline.drain();
+            pipeline.add(finishWatch(command, RedisReply.of(0), keys));
+        } else {
+            pipeline.add(command, reply -> finishWatch(command, reply, keys));
+            pipeline.drain();
+        }
+    }
+
+    void failWatch() {
+        multi.failWatch();
+    }
+
+    void unwatch() throws IOException {
+        if (multi.isOpen()) {
+            submit(new ParsedCommand.Local(() -> RedisReply.OK), List.of());
+        } else {
+            forget(RedisReply.OK);
+        }
+    }
+
+    void discard() {
+        requireOpen("DISCARD");
+        forget(RedisReply.OK);
+    }
+
+    void exec() throws IOException {
+        requireOpen("EXEC");
+        heap.stopWaiting();
+        if (multi.isRefused()) {
+            forget(new RedisReply.Failed("EXECABORT Transaction discarded because of previous errors."));
+        } else if (multi.hasFailedWatch()) {
+            forget(new RedisReply.NilArray());
+        } else {
+            run(multi, RedisReply::array);
+            multi = new MultiState();
+        }
+    }
+
+    /** Drops the transaction and the watches. */
+    void forget(RedisReply reply) {
+        heap.stopWaiting();
+        multi = new MultiState();
+        pipeline.add(reply);
+    }
+
+    private RedisReply finishWatch(KeyCommand onKeys, RedisReply position, List<byte[]> keys) {
+        RedisReply reply = position;
+        try {
+            if (position instanceof RedisReply.Whole(long at)) {
+                onKeys.keys().forEach(key -> multi.watch(key, at));
+                keys.stream()
+                        .filter(DocumentKeys::isDocument)
+                        .forEach(key -> multi.watch(DocumentKeys.nameOf(key), documents));
+                return RedisReply.OK;
+            }
+        } catch (RedisException e) {
+            reply = e.reply();
+        } catch (TidemarkException e) {
+            reply = RedisReply.of(e.failure());
+        }
+        multi.failWatch();
+        return reply;
+    }
+
+    private void run(MultiState ending, Function<List<RedisReply>, RedisReply> render) throws IOException {
+        ExecRequest exec = ending.toExec();
+        if (exec.watches().isEmpty() && exec.commands().isEmpty()) {
+            pipeline.add(
+                    exec.keys(),
+                    ending.hasLocalCommands(),
+                    replies -> render.apply(ending.finish(new ExecRequest.Replies(replies, List.of()))));
+            if (ending.hasLocalCommands()) {
+                // The next command must find what these have done to the connection.
+                pipeline.drain();
+            }
+            return;
+        }
+        pipeline.drain();
+        try {
+            pipeline.add(documents.run(exec).map(ending::finish).map(render).orElseGet(RedisReply.NilArray::new));
+        } catch (TidemarkException e) {
+            pipeline.add(RedisReply.of(e.failure()));
+        }
+    }
+
+    private void requireOpen(String command) {
+        if (!multi.isOpen()) {
+            throw RedisException.error(command + " without MULTI");
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package tidemark.api.rest.documents;
+
+import java.time.Duration;
+import java.util.List;
+import tidemark.api.http.Params;
+import tidemark.cluster.health.ActiveShardCount;
+import tidemark.cluster.write.RefreshPolicy;
+import tidemark.cluster.write.WriteOptions;
+import tidemark.core.error.ErrorType;
+
+/** Reads the parameters that say when a write may be tried and answered. */
+public final class WriteOptionsParser {
+    public static final List<String> NAMES = List.of("refresh", "timeout", ActiveShardCount.PARAM);
+
+    private static final Duration DEFAULT_TIMEOUT = Duration.ofMinutes(1);
+
+    private WriteOptionsParser() {}
+
+    public static WriteOptions parse(Params params) {
+        ActiveShardCount copies = params.optional(ActiveShardCount.PARAM)
+                .map(ActiveShardCount::parse)
+                .orElse(ActiveShardCount.ONE);
+        Duration timeout =
+                params.duration("timeout").filter(given -> !given.isNegative()).orElse(DEFAULT_TIMEOUT);
+        return new WriteOptions(refresh(params.string("refresh", "false")), copies, timeout);
+    }
+
+    private static RefreshPolicy refresh(String value) {
+        return switch (value) {
+            case "false" -> RefreshPolicy.NONE;
+            case "true", "" -> RefreshPolicy.IMMEDIATE;
+            case "wait_for" -> RefreshPolicy.WAIT_FOR;
+            default ->
+                throw ErrorType.ILLEGAL_ARGUMENT.exception(
+                        "Unknown value for refresh: [" + value + "]. Use [true], [false] or [wait_for]");
+        };
+    }
+}

@@ -1,0 +1,44 @@
+package tidemark.api.rest.documents;
+
+import java.util.Locale;
+import java.util.Optional;
+import tidemark.core.error.ErrorType;
+
+/** What a write is called in a bulk. */
+enum WriteVerb {
+    INDEX,
+    CREATE,
+    UPDATE,
+    DELETE;
+
+    private enum OpType {
+        INDEX,
+        CREATE
+    }
+
+    private final String wireName = name().toLowerCase(Locale.ROOT);
+
+    static Optional<WriteVerb> named(String name) {
+        for (WriteVerb verb : values()) {
+            if (verb.wireName.equals(name)) {
+                return Optional.of(verb);
+            }
+        }
+        return Optional.empty();
+    }
+
+    String wireName() {
+        return wireName;
+    }
+
+    /** {@code op_type=create} turns an index into a create. No other verb can be turned into anything. */
+    WriteVerb refinedBy(OperationOptions options) {
+        WriteVerb asked = options.optional("op_type")
+                .map(type -> type.oneOf(OpType.class) == OpType.CREATE ? CREATE : INDEX)
+                .orElse(this);
+        if (asked != this && this != INDEX) {
+            throw ErrorType.invalid("[op_type] cannot be [" + asked.wireName + "] in a [" + wireName + "]");
+        }
+        return asked;
+    }
+}

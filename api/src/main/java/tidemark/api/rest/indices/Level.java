@@ -1,8 +1,0 @@
-package tidemark.api.rest.indices;
-
-/** How far down a report goes, as the {@code level} parameter says. */
-public enum Level {
-    CLUSTER,
-    INDICES,
-    SHARDS
-}

@@ -1,0 +1,30 @@
+package tidemark.server.broker;
+
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLong;
+import org.apache.kafka.common.utils.Time;
+
+/** The system's clock, except that its measure of elapsed time can be moved on. Any thread may call. */
+final class BrokerClock implements Time {
+    private final AtomicLong skippedNanos = new AtomicLong();
+
+    void skip(Duration time) {
+        skippedNanos.addAndGet(time.toNanos());
+    }
+
+    @Override
+    public long milliseconds() {
+        // The broker dates records, so unlike the clients it must follow the wall clock.
+        return System.currentTimeMillis();
+    }
+
+    @Override
+    public long nanoseconds() {
+        return SYSTEM.nanoseconds() + skippedNanos.get();
+    }
+
+    @Override
+    public void sleep(long millis) {
+        SYSTEM.sleep(millis);
+    }
+}

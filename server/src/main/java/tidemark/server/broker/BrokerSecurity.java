@@ -1,0 +1,73 @@
+package tidemark.server.broker;
+
+import static org.apache.kafka.clients.CommonClientConfigs.SECURITY_PROTOCOL_CONFIG;
+import static org.apache.kafka.common.config.SaslConfigs.SASL_JAAS_CONFIG;
+import static org.apache.kafka.common.config.SaslConfigs.SASL_MECHANISM;
+import static tidemark.server.broker.BrokerAuthorizer.NODE_USER;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.apache.kafka.common.config.types.Password;
+import org.apache.kafka.common.network.ListenerName;
+import org.apache.kafka.common.security.auth.SecurityProtocol;
+import org.apache.kafka.common.security.plain.PlainLoginModule;
+import tidemark.core.access.Credentials;
+import tidemark.core.access.Secret;
+import tidemark.core.log.Topics;
+import tidemark.server.broker.BrokerLoginHandler.Login;
+
+/**
+ * The settings that make the embedded broker ask for credentials if the node does. The node's own clients then sign in
+ * with a secret that exists only in this process's memory.
+ *
+ * @param protocol of both listeners
+ * @param broker what the broker is given
+ * @param clients what the node's own clients are given
+ */
+public record BrokerSecurity(SecurityProtocol protocol, Map<String, Object> broker, Map<String, Object> clients) {
+    private static final String MECHANISM = "PLAIN";
+
+    public static BrokerSecurity of(Credentials credentials, Optional<Secret> clusterSecret, Topics topics) {
+        if (!credentials.areRequired()) {
+            return new BrokerSecurity(SecurityProtocol.PLAINTEXT, Map.of(), Map.of());
+        }
+        SecurityProtocol protocol = SecurityProtocol.SASL_PLAINTEXT;
+        Secret own = new Secret(UUID.randomUUID().toString());
+        List<Login> ofThisNode = List.of(new Login(NODE_USER, own));
+        List<Login> all = new ArrayList<>(ofThisNode);
+        clusterSecret.ifPresent(secret -> all.add(new Login(NODE_USER, secret)));
+        credentials.all().forEach(client -> all.add(new Login(client.name(), client.secret())));
+
+        Map<String, Object> broker = new HashMap<>();
+        broker.put("sasl.enabled.mechanisms", MECHANISM);
+        broker.put("sasl.mechanism.inter.broker.protocol", MECHANISM);
+        broker.put("sasl.mechanism.controller.protocol", MECHANISM);
+        Map.of(protocol.name, all, EmbeddedBroker.CONTROLLER, ofThisNode).forEach((listener, logins) -> {
+            String prefix = new ListenerName(listener).saslMechanismConfigPrefix(MECHANISM);
+            broker.put(prefix + SASL_JAAS_CONFIG, jaasEntry(own, BrokerLoginHandler.optionFor(logins)));
+            broker.put(prefix + "sasl.server.callback.handler.class", BrokerLoginHandler.class.getName());
+        });
+        broker.put("authorizer.class.name", BrokerAuthorizer.class.getName());
+        broker.put(BrokerAuthorizer.PREFIX_SETTING, topics.prefix());
+        return new BrokerSecurity(
+                protocol,
+                broker,
+                Map.of(
+                        SECURITY_PROTOCOL_CONFIG,
+                        protocol.name,
+                        SASL_MECHANISM,
+                        MECHANISM,
+                        SASL_JAAS_CONFIG,
+                        jaasEntry(own, "")));
+    }
+
+    /** A {@link Password} hides from {@code toString}. */
+    private static Password jaasEntry(Secret own, String moreOptions) {
+        return new Password("%s required username=\"%s\" password=\"%s\" %s;"
+                .formatted(PlainLoginModule.class.getName(), NODE_USER, own.reveal(), moreOptions));
+    }
+}

@@ -1,0 +1,104 @@
+package tidemark.server.broker;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import kafka.cluster.Partition;
+import kafka.server.ReplicaManager;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.compress.Compression;
+import org.apache.kafka.common.config.TopicConfig;
+import org.apache.kafka.common.errors.NotLeaderOrFollowerException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.SimpleRecord;
+import org.apache.kafka.server.common.RequestLocal;
+import org.apache.kafka.server.common.TransactionVersion;
+import org.apache.kafka.storage.internals.log.AppendOrigin;
+import org.apache.kafka.storage.internals.log.LogConfig;
+import org.apache.kafka.storage.internals.log.LogSegment;
+import org.apache.kafka.storage.internals.log.UnifiedLog;
+import org.apache.kafka.storage.internals.log.VerificationGuard;
+import tidemark.topology.streams.LocalBroker;
+
+/**
+ * Appends to the embedded broker's logs on the caller's thread. Kafka's own sync takes five calls to the disk, four of
+ * them for index files that it rebuilds after a crash anyway. So a lone owner switches that off, and syncs the records.
+ */
+final class DirectLogAppender implements LocalBroker {
+    private static final short ALL_REPLICAS = -1;
+
+    private final ReplicaManager replicas;
+    private final LoadingCache<LogConfig, LogConfig> unsynced =
+            Caffeine.newBuilder().weakKeys().build(DirectLogAppender::withoutSync);
+
+    DirectLogAppender(ReplicaManager replicas) {
+        this.replicas = replicas;
+    }
+
+    @Override
+    public OptionalLong append(TopicPartition name, List<byte[]> values, boolean isAlone) {
+        long now = System.currentTimeMillis();
+        SimpleRecord[] records =
+                values.stream().map(value -> new SimpleRecord(now, value)).toArray(SimpleRecord[]::new);
+        try {
+            Partition partition = replicas.getPartitionOrException(name);
+            MemoryRecords batch = MemoryRecords.withRecords(Compression.NONE, records);
+            long firstOffset = isAlone ? writeWithOwnSync(partition, batch) : write(partition, batch);
+            partition.tryCompleteDelayedRequests();
+            return OptionalLong.of(firstOffset);
+        } catch (NotLeaderOrFollowerException | UnknownTopicOrPartitionException e) {
+            // As after a pause of the process that outlasted the broker's session.
+            return OptionalLong.empty();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The topic's setting comes back at once, since an owner on another node may come to rely on it. */
+    private long writeWithOwnSync(Partition partition, MemoryRecords batch) throws IOException {
+        UnifiedLog log = partition.localLogOrException();
+        LogConfig usual = log.updateConfig(unsynced.get(log.config()));
+        long firstOffset;
+        try {
+            firstOffset = write(partition, batch);
+        } finally {
+            log.updateConfig(usual);
+        }
+        sync(log);
+        return firstOffset;
+    }
+
+    private static long write(Partition partition, MemoryRecords batch) {
+        return partition
+                .appendRecordsToLeader(
+                        batch,
+                        AppendOrigin.CLIENT,
+                        ALL_REPLICAS,
+                        RequestLocal.noCaching(),
+                        VerificationGuard.SENTINEL,
+                        TransactionVersion.TV_UNKNOWN)
+                .firstOffset();
+    }
+
+    private static void sync(UnifiedLog log) throws IOException {
+        LogSegment segment = log.activeSegment();
+        if (segment.baseOffset() < log.recoveryPoint()) {
+            segment.log().flush();
+        } else {
+            // The first sync of a segment must cover its name in the folder, and the segment before it.
+            log.flush(false);
+        }
+    }
+
+    private static LogConfig withoutSync(LogConfig usual) {
+        Map<String, Object> settings = new HashMap<>(usual.originals());
+        settings.put(TopicConfig.FLUSH_MESSAGES_INTERVAL_CONFIG, Long.MAX_VALUE);
+        return new LogConfig(settings, usual.overriddenConfigs);
+    }
+}

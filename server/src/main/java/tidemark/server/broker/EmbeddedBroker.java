@@ -1,0 +1,196 @@
+package tidemark.server.broker;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import kafka.server.BrokerServer;
+import kafka.server.ControllerServer;
+import kafka.server.KafkaConfig;
+import kafka.server.KafkaRaftServer;
+import kafka.server.SharedServer;
+import kafka.server.StandardFaultHandlerFactory;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.metrics.Metrics;
+import org.apache.kafka.common.security.auth.KafkaPrincipal;
+import org.apache.kafka.controller.ControllerRequestContext;
+import org.apache.kafka.metadata.bootstrap.BootstrapMetadata;
+import org.apache.kafka.metadata.properties.MetaPropertiesEnsemble;
+import org.apache.kafka.metadata.storage.Formatter;
+import org.apache.kafka.raft.QuorumConfig;
+import org.apache.kafka.server.ServerSocketFactory;
+import org.apache.kafka.server.common.MetadataVersion;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import scala.Tuple2;
+import tidemark.api.access.Endpoint;
+import tidemark.core.log.LogLimits;
+import tidemark.core.log.Topics;
+import tidemark.server.disk.DataFolder;
+import tidemark.server.startup.PortCheck;
+import tidemark.server.startup.StartupException;
+import tidemark.topology.streams.LocalBroker;
+
+/**
+ * A real Kafka broker and controller in this process, on loopback. With no replica to fall back on, it syncs every
+ * append before it acknowledges it. It runs from when it is made until it is closed.
+ */
+public final class EmbeddedBroker implements AutoCloseable {
+    static final String CONTROLLER = "CONTROLLER";
+
+    private static final Logger LOG = LoggerFactory.getLogger(EmbeddedBroker.class);
+
+    private static final String HOST = Endpoint.LOOPBACK.advertisedHost();
+    private static final int NODE_ID = 1;
+    private static final Duration ELECTION_PATIENCE = Duration.ofMinutes(1);
+
+    private final String address;
+    private final ControllerServer controller;
+    private final BrokerServer broker;
+
+    public EmbeddedBroker(Path folder, int port, BrokerSecurity security)
+            throws IOException, StartupException, InterruptedException {
+        boolean isNew = Files.notExists(folder);
+        if (isNew) {
+            format(folder);
+        }
+        address = HOST + ":" + port;
+        String voter = HOST + ":" + PortCheck.checkFree(Endpoint.LOOPBACK, 0, "--kafka-port");
+        KafkaConfig config = new KafkaConfig(config(folder, address, voter, security), false);
+        BrokerClock clock = new BrokerClock();
+        // KafkaRaftServer would put these parts together, but keeps its broker to itself.
+        Tuple2<MetaPropertiesEnsemble, BootstrapMetadata> stored = KafkaRaftServer.initializeLogDirs(config, LOG, "");
+        SharedServer shared = new SharedServer(
+                config,
+                stored._1(),
+                clock,
+                new Metrics(),
+                CompletableFuture.completedFuture(
+                        QuorumConfig.parseVoterConnections(config.quorumConfig().voters())),
+                List.of(),
+                new StandardFaultHandlerFactory(),
+                ServerSocketFactory.INSTANCE);
+        broker = new BrokerServer(shared);
+        controller = new ControllerServer(shared, KafkaRaftServer.configSchema(), stored._2());
+        controller.startup();
+        if (!isNew) {
+            awaitLeadership();
+            // The controller would wait out a killed broker's session, but the folder's lock proves it gone.
+            clock.skip(Duration.ofMillis(config.brokerSessionTimeoutMs() + 1));
+        }
+        broker.startup();
+    }
+
+    public String address() {
+        return address;
+    }
+
+    public ExternalProducerBlocker outsideProducers(Topics topics) {
+        return new ExternalProducerBlocker(broker.replicaManager(), topics);
+    }
+
+    public LocalBroker logs() {
+        return new DirectLogAppender(broker.replicaManager());
+    }
+
+    @Override
+    public void close() {
+        broker.shutdown();
+        controller.shutdown();
+        broker.awaitShutdown();
+        controller.awaitShutdown();
+    }
+
+    /** Returns once the controller has begun its brokers' sessions, which it does as it takes the lead. */
+    private void awaitLeadership() throws InterruptedException, StartupException {
+        Stopwatch waited = Stopwatch.createStarted();
+        while (!controller.controller().isActive()) {
+            if (waited.elapsed().compareTo(ELECTION_PATIENCE) > 0) {
+                throw new StartupException("the embedded broker's controller did not start; the log may say why");
+            }
+            Thread.sleep(5);
+        }
+        // Answered in turn, and so after all that taking the lead involves.
+        controller
+                .controller()
+                .findAllTopicIds(new ControllerRequestContext(null, KafkaPrincipal.ANONYMOUS, OptionalLong.empty()))
+                .join();
+    }
+
+    /** Works under another name and then renames, so that a kill cannot leave a folder half formatted. */
+    private static void format(Path folder) throws IOException {
+        Path draft = folder.resolveSibling(folder.getFileName() + ".new");
+        if (Files.exists(draft)) {
+            MoreFiles.deleteRecursively(draft, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+        DataFolder.makePrivate(draft);
+        Formatter formatter = new Formatter()
+                .setPrintStream(new PrintStream(OutputStream.nullOutputStream()))
+                .setNodeId(NODE_ID)
+                .setClusterId(Uuid.randomUuid().toString())
+                .setControllerListenerName(CONTROLLER)
+                .setReleaseVersion(MetadataVersion.LATEST_PRODUCTION)
+                .setMetadataLogDirectory(draft.toString())
+                .addDirectory(draft.toString());
+        try {
+            formatter.run();
+        } catch (Exception e) {
+            throw new IOException("could not prepare " + folder + " for Kafka", e);
+        }
+        Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static Map<String, Object> config(Path folder, String address, String controller, BrokerSecurity security) {
+        Map<String, Object> config = new HashMap<>(security.broker());
+        String protocol = security.protocol().name;
+        config.put("process.roles", "broker,controller");
+        config.put("node.id", Integer.toString(NODE_ID));
+        config.put("log.dirs", folder.toString());
+        config.put("listeners", protocol + "://" + address + "," + CONTROLLER + "://" + controller);
+        config.put("advertised.listeners", protocol + "://" + address);
+        config.put("listener.security.protocol.map", protocol + ":" + protocol + "," + CONTROLLER + ":" + protocol);
+        config.put("inter.broker.listener.name", protocol);
+        config.put("controller.listener.names", CONTROLLER);
+        config.put("controller.quorum.voters", NODE_ID + "@" + controller);
+
+        // For every topic: with only the commands synced, a power cut could drop a committed tail of the changelog.
+        config.put("log.flush.interval.messages", "1");
+        // A lone controller has no follower to reassure, so an idle node need not write.
+        config.put("metadata.max.idle.interval.ms", "0");
+        // By default, commands that have been trimmed would stay on disk for up to six minutes more.
+        config.put("log.retention.check.interval.ms", "15000");
+        config.put("log.segment.delete.delay.ms", "10000");
+        config.put("auto.create.topics.enable", "false");
+        config.put("socket.request.max.bytes", Integer.toString(2 * LogLimits.MAX_KAFKA_BATCH_BYTES));
+        config.put("socket.send.buffer.bytes", "-1");
+        config.put("socket.receive.buffer.bytes", "-1");
+
+        // One broker and one group need none of what Kafka's defaults set aside for a large cluster.
+        config.put("offsets.topic.num.partitions", "1");
+        config.put("offsets.topic.replication.factor", "1");
+        config.put("transaction.state.log.num.partitions", "1");
+        config.put("transaction.state.log.replication.factor", "1");
+        config.put("transaction.state.log.min.isr", "1");
+        config.put("share.coordinator.state.topic.replication.factor", "1");
+        config.put("share.coordinator.state.topic.min.isr", "1");
+        config.put("group.initial.rebalance.delay.ms", "0");
+        config.put("group.coordinator.append.linger.ms", "0");
+        config.put("group.coordinator.threads", "1");
+        config.put("log.cleaner.dedupe.buffer.size", Integer.toString(16 << 20));
+        config.put("num.network.threads", "2");
+        config.put("num.io.threads", "4");
+        config.put("background.threads", "2");
+        return config;
+    }
+}

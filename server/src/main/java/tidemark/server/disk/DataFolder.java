@@ -1,0 +1,190 @@
+package tidemark.server.disk;
+
+import static java.nio.file.StandardOpenOption.WRITE;
+import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.apache.lucene.util.IOUtils;
+import tidemark.server.startup.StartupException;
+
+/**
+ * The folder that holds all that a node stores. Only the node's user can read what is in it. It is locked against other
+ * nodes until closed, or the process ends.
+ */
+public final class DataFolder implements Closeable {
+    private static final String LOCK = "lock";
+    private static final String KAFKA = "kafka";
+    private static final String ROCKSDB = "rocksdb";
+    private static final String LUCENE = "lucene";
+    private static final String LOGS = "logs";
+    private static final String LIB = "lib";
+    private static final List<String> PRIVATE_FOLDERS = List.of(KAFKA, ROCKSDB, LUCENE, LOGS, LIB);
+    private static final String MEMBER_ID = "member-id";
+
+    /** What else a folder may hold and still be Tidemark's alone. A file system has the last at its root. */
+    private static final List<String> OTHER_ENTRIES = List.of(LOCK, "kafka.new", "reserve", "lost+found");
+
+    private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
+
+    /** How Kafka writes a topic's id. */
+    private static final Pattern LOG_ID = Pattern.compile("[\\w-]{22}");
+
+    private final Path root;
+    private final FileChannel lock;
+
+    private DataFolder(Path root, FileChannel lock) {
+        this.root = root;
+        this.lock = lock;
+    }
+
+    /**
+     * Creates the folder if need be, and closes it to other users. A folder that is shared with other programs or users
+     * keeps its permissions, and only Tidemark's folders in it are closed.
+     */
+    public static void prepare(Path root) throws StartupException {
+        try {
+            if (Files.notExists(root)) {
+                makePrivate(root);
+            }
+            List<String> entries = namesIn(root);
+            boolean holdsOtherFiles =
+                    entries.stream().anyMatch(name -> !PRIVATE_FOLDERS.contains(name) && !OTHER_ENTRIES.contains(name));
+            if (!entries.contains(LOCK)) {
+                Optional<String> taken =
+                        PRIVATE_FOLDERS.stream().filter(entries::contains).findFirst();
+                if (holdsOtherFiles && taken.isPresent()) {
+                    throw new StartupException(root.resolve(taken.get())
+                            + " seems to belong to another program; give Tidemark a folder of its own with --data");
+                }
+                Files.write(root.resolve(LOCK), new byte[0]);
+            }
+            // A volume that is mounted for the node often belongs to root, and then only root can change it.
+            boolean isOwned = Files.getOwner(root).equals(Files.getOwner(root.resolve(LOCK)));
+            if (isOwned
+                    && !holdsOtherFiles
+                    && !Files.getPosixFilePermissions(root).contains(OTHERS_WRITE)) {
+                makePrivate(root);
+            }
+            for (String name : PRIVATE_FOLDERS) {
+                // The broker's folder must exist only if there is an embedded log.
+                if (!name.equals(KAFKA) || Files.exists(root.resolve(name))) {
+                    makePrivate(root.resolve(name));
+                }
+            }
+        } catch (IOException e) {
+            throw unusable(root, e);
+        }
+    }
+
+    public static DataFolder lock(Path root) throws StartupException {
+        prepare(root);
+        try {
+            FileChannel lock = FileChannel.open(root.resolve(LOCK), WRITE);
+            if (!tryLock(lock)) {
+                lock.close();
+                throw new StartupException(
+                        "another Tidemark is using " + root + "; stop it, or choose another folder with --data");
+            }
+            return new DataFolder(root, lock);
+        } catch (IOException e) {
+            throw unusable(root, e);
+        }
+    }
+
+    /** Creates the folder if it is missing. */
+    public static void makePrivate(Path folder) throws IOException {
+        Files.setPosixFilePermissions(Files.createDirectories(folder), PRIVATE);
+    }
+
+    public static Path logFile(Path root) {
+        return root.resolve(LOGS).resolve("tidemark.log");
+    }
+
+    /** A name for the member of a Kafka group that keeps its files in this folder; it lasts as long as they do. */
+    public static String memberIdOf(Path folder) throws IOException {
+        Path file = Files.createDirectories(folder).resolve(MEMBER_ID);
+        if (Files.notExists(file) || Files.size(file) == 0) {
+            Files.writeString(file, UUID.randomUUID().toString());
+        }
+        return Files.readString(file);
+    }
+
+    /**
+     * Syncs the member's id and the id that Streams has given the process, so that a power cut cannot take just one. Kafka
+     * lists a returning member under its first process id, and owners abort the transactions of any process not listed.
+     */
+    public static void syncOwnerIds(Path folder, String applicationId) throws IOException {
+        Path processId = folder.resolve(applicationId).resolve("kafka-streams-process-metadata");
+        for (Path file : List.of(folder.resolve(MEMBER_ID), processId)) {
+            IOUtils.fsync(file, false);
+            IOUtils.fsync(file.getParent(), true);
+        }
+    }
+
+    public Path kafka() {
+        return root.resolve(KAFKA);
+    }
+
+    /** Named after the log that it is a cache of, so that it can never be taken for the cache of another. */
+    public Path rocksDb(String logId) {
+        return root.resolve(ROCKSDB).resolve(logId);
+    }
+
+    public Path lucene(String logId) {
+        return root.resolve(LUCENE).resolve(logId);
+    }
+
+    /** The logs of which this folder has a cache. */
+    public Set<String> cachedLogIds() throws IOException {
+        return Stream.concat(namesIn(root.resolve(ROCKSDB)).stream(), namesIn(root.resolve(LUCENE)).stream())
+                .filter(LOG_ID.asMatchPredicate())
+                .collect(Collectors.toSet());
+    }
+
+    public DiskSpaceMonitor watchSpace() throws IOException {
+        return new DiskSpaceMonitor(root.resolve("reserve"), List.of(root.resolve("rocksdb"), root.resolve("lucene")));
+    }
+
+    /** Where RocksDB unpacks its library. */
+    public Path nativeLibraries() {
+        return root.resolve(LIB);
+    }
+
+    @Override
+    public void close() throws IOException {
+        lock.close();
+    }
+
+    private static List<String> namesIn(Path folder) throws IOException {
+        try (Stream<Path> entries = Files.list(folder)) {
+            return entries.map(entry -> entry.getFileName().toString()).toList();
+        }
+    }
+
+    private static StartupException unusable(Path root, IOException cause) {
+        return new StartupException(
+                "cannot use " + root + " for data (" + cause + "); choose another with --data", cause);
+    }
+
+    private static boolean tryLock(FileChannel file) throws IOException {
+        try {
+            return file.tryLock() != null;
+        } catch (OverlappingFileLockException heldInThisProcess) {
+            return false;
+        }
+    }
+}

@@ -1,0 +1,89 @@
+package tidemark.server.node;
+
+import com.google.common.io.Closer;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.CommonClientConfigs;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.common.KafkaException;
+import tidemark.api.access.Endpoint;
+import tidemark.server.broker.BrokerSecurity;
+import tidemark.server.broker.EmbeddedBroker;
+import tidemark.server.disk.DataFolder;
+import tidemark.server.disk.DiskSpaceMonitor;
+import tidemark.server.node.NodeSettings.Kafka;
+import tidemark.server.startup.PortCheck;
+import tidemark.server.startup.StartupException;
+import tidemark.topology.streams.LocalBroker;
+
+/**
+ * How a node reaches its Kafka.
+ *
+ * @param connection the settings that every client starts from
+ */
+record KafkaConnection(String address, Map<String, Object> connection, Admin admin, Optional<LocalBroker> hostedBroker) {
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
+
+    /** Starts the broker if it is embedded. What needs closing is registered with {@code parts}. */
+    static KafkaConnection open(NodeSettings settings, DataFolder data, DiskSpaceMonitor disk, Closer parts)
+            throws StartupException, IOException, InterruptedException {
+        return switch (settings.kafka()) {
+            case Kafka.Existing existing -> {
+                Map<String, Object> connection = connectionTo(existing.bootstrapServers());
+                // A broker that is paused or cut off sends no error, so this is how long it takes to notice.
+                connection.put(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, 5_000);
+                connection.put(CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, 3_000);
+                connection.putAll(existing.clientSettings());
+                yield reach(existing.bootstrapServers(), connection, Optional.empty(), parts);
+            }
+            case Kafka.Embedded(int port) -> {
+                BrokerSecurity security = BrokerSecurity.of(
+                        settings.access().credentials(), settings.access().clusterSecret(), settings.topics());
+                EmbeddedBroker broker = new EmbeddedBroker(
+                        data.kafka(), PortCheck.checkFree(Endpoint.LOOPBACK, port, "--kafka-port"), security);
+                parts.register(broker::close);
+                disk.reportTo(broker.outsideProducers(settings.topics())::refuse);
+                Map<String, Object> connection = connectionTo(broker.address());
+                connection.putAll(security.clients());
+                yield reach(broker.address(), connection, Optional.of(broker.logs()), parts);
+            }
+        };
+    }
+
+    private static KafkaConnection reach(
+            String address, Map<String, Object> connection, Optional<LocalBroker> hostedBroker, Closer parts)
+            throws StartupException, InterruptedException {
+        try {
+            Admin admin = Admin.create(connection);
+            parts.register(() -> admin.close(Duration.ZERO));
+            admin.describeCluster(new DescribeClusterOptions().timeoutMs((int) TIMEOUT.toMillis()))
+                    .nodes()
+                    .get();
+            return new KafkaConnection(address, connection, admin, hostedBroker);
+        } catch (ExecutionException | KafkaException e) {
+            throw new StartupException("cannot reach Kafka at " + address + ": " + Node.summary(e), e);
+        }
+    }
+
+    private static Map<String, Object> connectionTo(String servers) {
+        return new HashMap<>(Map.of(
+                CommonClientConfigs.BOOTSTRAP_SERVERS_CONFIG,
+                servers,
+                // The operating system sizes socket buffers better than Kafka's small fixed defaults.
+                CommonClientConfigs.SEND_BUFFER_CONFIG,
+                -1,
+                CommonClientConfigs.RECEIVE_BUFFER_CONFIG,
+                -1,
+                CommonClientConfigs.RETRY_BACKOFF_MS_CONFIG,
+                20,
+                CommonClientConfigs.METRIC_REPORTER_CLASSES_CONFIG,
+                "",
+                CommonClientConfigs.ENABLE_METRICS_PUSH_CONFIG,
+                false));
+    }
+}

@@ -1,0 +1,456 @@
+package tidemark.server.node;
+
+import com.google.common.base.Ticker;
+import com.google.common.collect.ImmutableList;
+import com.google.common.io.Closer;
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import com.sun.management.UnixOperatingSystemMXBean;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntPredicate;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.rocksdb.NativeLibraryLoader;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.api.access.Endpoint;
+import tidemark.api.console.ConsoleRoutes;
+import tidemark.api.events.EventConsumer;
+import tidemark.api.events.EventSettings;
+import tidemark.api.http.AccessCheck;
+import tidemark.api.http.HttpServer;
+import tidemark.api.http.Route;
+import tidemark.api.node.NodeRoutes;
+import tidemark.api.redis.RedisServer;
+import tidemark.api.rest.RestApi;
+import tidemark.api.rest.cluster.NodeIdentity;
+import tidemark.cluster.WriteServices;
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.cluster.changes.ChangeFeed;
+import tidemark.cluster.changes.Changelog;
+import tidemark.cluster.changes.ChangelogRetention;
+import tidemark.cluster.exec.ExecService;
+import tidemark.cluster.remap.RemapDriver;
+import tidemark.cluster.remap.RemapService;
+import tidemark.cluster.routing.Failover;
+import tidemark.cluster.routing.GroupMembership;
+import tidemark.cluster.routing.NodeDirectory;
+import tidemark.cluster.routing.PinnedSnapshots;
+import tidemark.cluster.routing.RoutedIndexers;
+import tidemark.cluster.routing.RoutedOwners;
+import tidemark.cluster.routing.RoutedPartitionSnapshots;
+import tidemark.cluster.routing.RoutedSearch;
+import tidemark.cluster.routing.RoutedSearchContexts;
+import tidemark.cluster.routing.StatusSource;
+import tidemark.cluster.search.SearchContextHolder;
+import tidemark.cluster.search.SearchContextRouter;
+import tidemark.cluster.search.SearchCoordinator;
+import tidemark.cluster.transport.LocalServices;
+import tidemark.cluster.transport.NodeTrust;
+import tidemark.cluster.transport.RemoteServices;
+import tidemark.core.access.Credentials;
+import tidemark.core.backup.PartitionSnapshots;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterClock;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.NodeStatus;
+import tidemark.core.cluster.Role;
+import tidemark.core.cluster.WriteCounts;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.memory.ConnectionLimit;
+import tidemark.core.memory.HeapShare;
+import tidemark.core.memory.MemoryBudget;
+import tidemark.core.shard.IndexerNode;
+import tidemark.core.shard.OwnerNode;
+import tidemark.core.shard.RecentChanges;
+import tidemark.indexer.Indexer;
+import tidemark.search.field.IndexSchemas;
+import tidemark.search.lookup.LocalShardLookup;
+import tidemark.search.lookup.ShardLookup;
+import tidemark.search.shard.LocalShardSearch;
+import tidemark.search.shard.ReaderLeases;
+import tidemark.search.shard.ShardSearch;
+import tidemark.server.disk.DataFolder;
+import tidemark.server.disk.DiskSpaceMonitor;
+import tidemark.server.monitor.NodeMonitor;
+import tidemark.server.startup.PortCheck;
+import tidemark.server.startup.StartupException;
+import tidemark.topology.streams.CommandTrimmer;
+import tidemark.topology.streams.LogTopics;
+import tidemark.topology.streams.StreamsOwner;
+import tidemark.topology.streams.StreamsSettings;
+
+/**
+ * Creates the parts of one node and connects them, in the order in which the node starts. The constructor opens what all
+ * roles share, and {@link #start} starts the roles and the listeners.
+ *
+ * <p>One thread uses it, once. Every part is registered with the caller's {@link Closer}, which closes the parts in
+ * reverse order. The caller must close that even if the start fails.
+ */
+final class NodeStarter {
+    private static final Logger LOG = LoggerFactory.getLogger(NodeStarter.class);
+    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
+
+    /** With this much heap for each connection, idle connections take at most a third of the memory budget. */
+    private static final int HEAP_PER_ALLOWED_CONNECTION = 3 * ConnectionLimit.BYTES_PER_CONNECTION;
+
+    /** The only REST paths that a node without the api role serves. */
+    private static final Set<String> MONITORING_PATHS = Set.of("/", "/_cluster/health");
+
+    private final NodeSettings settings;
+    private final NodeLimits limits;
+    private final Closer parts;
+    private final DataFolder data;
+    private final DiskSpaceMonitor disk;
+    private final KafkaConnection kafka;
+    private final LogTopics.Layout log;
+    private final NodeInfo self;
+    private final MemoryBudget memory;
+    private final NodeTrust trust;
+    private final LocalServices services = new LocalServices();
+    private final IndexSchemas schemas = new IndexSchemas();
+    private final ClusterClock clock = new ClusterClock();
+    private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
+
+    /** Locks the data folder, connects to Kafka, and creates the topics if they do not exist. */
+    NodeStarter(NodeSettings settings, NodeLimits limits, Closer parts)
+            throws StartupException, IOException, ExecutionException, InterruptedException {
+        this.settings = settings;
+        this.limits = limits;
+        this.parts = parts;
+
+        data = parts.register(DataFolder.lock(settings.data()));
+        disk = parts.register(data.watchSpace());
+        Endpoint endpoint = settings.access().endpoint();
+        PortCheck.checkFree(endpoint, settings.httpPort(), "--http-port");
+        if (settings.roles().contains(Role.API)) {
+            PortCheck.checkFree(endpoint, settings.redisPort(), "--redis-port");
+        }
+
+        SameLogCheck sameLog = new SameLogCheck(settings, data);
+        sameLog.checkKindOfKafka();
+        kafka = KafkaConnection.open(settings, data, disk, parts);
+        sameLog.checkTopics(kafka.admin());
+        log = new LogTopics(kafka.admin(), settings.topics()).prepare(settings.partitions(), settings.history());
+
+        // A free port is chosen only now, because the embedded broker may have taken the one that was found above.
+        int port = PortCheck.checkFree(endpoint, settings.httpPort(), "--http-port");
+        self = new NodeInfo(
+                settings.name().orElse("node-" + port),
+                log.id(),
+                UUID.randomUUID(),
+                endpoint.url("http", port),
+                settings.roles(),
+                settings.replicaSet());
+        memory = new MemoryBudget(HeapShare.REQUESTS.bytes(), maxConnections(), MemoryBudget.CLIENT_TIMEOUT);
+        trust = NodeTrust.of(
+                settings.access().clusterSecret(), settings.access().credentials(), Ticker.systemTicker());
+    }
+
+    /** Returns once the node takes requests. Its indexer may still be catching up. */
+    Node start() throws IOException, ExecutionException, InterruptedException {
+        // Join the cluster, and start the roles that hold data.
+        GroupMembership membership =
+                new GroupMembership(kafka.connection(), kafka.admin(), settings.topics(), self.url(), failure::complete);
+        parts.register(membership::close);
+        StreamsOwner owner = self.has(Role.STORE) ? startOwner() : null;
+        Indexer indexer = self.has(Role.INDEXER) ? startIndexer(owner == null ? RecentChanges.NONE : owner) : null;
+        offerStatus(owner, indexer);
+        NodeDirectory directory = startDirectory(membership, owner);
+        if (owner != null) {
+            parts.register(
+                    new CommandTrimmer(kafka.admin(), settings.topics(), directory, settings.trimInterval())::close);
+        }
+
+        // Create the services that route requests to the owners and indexers of the whole cluster.
+        Failover failover = new Failover(directory);
+        parts.register(failover::close);
+        RoutedOwners owners = new RoutedOwners(log.partitions(), directory, clock, failover, owner);
+        if (owner != null) {
+            owner.recoverTransactionsThrough(owners);
+        }
+        RoutedIndexers indexers = new RoutedIndexers(directory, failover);
+        CatalogService catalogs = new CatalogService(owners, schemas, memory);
+        TopicMaintenance maintenance = new TopicMaintenance(
+                kafka.admin(),
+                settings.topics(),
+                log,
+                catalogs,
+                owners,
+                () -> owner != null && owner.isServing(CatalogEntries.PARTITION),
+                () -> kafka.hostedBroker().isPresent() && disk.isLow());
+        parts.register(maintenance::close);
+        WriteServices writes = WriteServices.over(directory, owners, indexers, catalogs);
+        ChangeFeed feed = openChangeFeed(writes, maintenance);
+        List<Route> restRoutes = startRest(directory, failover, indexers, writes, feed, maintenance);
+
+        // Listen for HTTP. Other nodes are served at once, but the limiter refuses clients until it is opened.
+        RequestLimiter limiter = new RequestLimiter();
+        startHttp(directory, limiter.guard(restRoutes));
+        parts.register(feed::endWaits);
+
+        // Wait for the partitions' owners, and start the background work that needs them.
+        awaitRole(Role.STORE, partition -> directory.view().ownerOf(partition).isPresent(), directory);
+        if (owner != null) {
+            finishDeletions(catalogs);
+            maintenance.start();
+            RemapDriver remaps = new RemapDriver(
+                    new RemapService(catalogs, indexers, directory),
+                    owners,
+                    () -> owner.isServing(CatalogEntries.PARTITION));
+            parts.register(remaps::close);
+            owner.watchCatalog(remaps::wake);
+        }
+
+        // Admit clients. Writes and reads by id need no indexer, and a search waits for the indexers that it needs.
+        limiter.open();
+        Optional<URI> redisUrl = Optional.empty();
+        if (self.has(Role.API)) {
+            redisUrl = Optional.of(startRedis(writes));
+            startEvents(writes, indexers);
+        }
+        Node.Readiness readiness = () -> {
+            awaitRole(
+                    Role.INDEXER,
+                    partition -> !directory.view().servingCopiesOf(partition).isEmpty(),
+                    directory);
+            limiter.reportReady();
+        };
+        return new Node(self.url(), redisUrl, kafka.address(), failure, readiness, parts);
+    }
+
+    private StreamsOwner startOwner() throws IOException {
+        // Left to itself, RocksDB would leave a copy of its library in the temporary folder at every kill.
+        NativeLibraryLoader.getInstance()
+                .loadLibrary(data.nativeLibraries().toString());
+        Path folder = data.rocksDb(log.id());
+        StreamsOwner owner = new StreamsOwner(
+                new StreamsSettings(
+                        kafka.connection(),
+                        settings.topics(),
+                        log.partitions(),
+                        log.limits(),
+                        folder,
+                        DataFolder.memberIdOf(folder),
+                        kafka.hostedBroker(),
+                        settings.acceptDataLoss()),
+                kafka.admin(),
+                clock,
+                schemas,
+                disk::isLow,
+                failure::complete);
+        parts.register(owner::close);
+        DataFolder.syncOwnerIds(folder, settings.topics().prefix());
+        services.offer(OwnerNode.class, owner);
+        services.offer(PartitionSnapshots.class, owner.cuts());
+        return owner;
+    }
+
+    private Indexer startIndexer(RecentChanges recent) throws IOException {
+        Path folder = data.lucene(log.id());
+        // Lucene may hold changes of lost commands, which it took from the owner ahead of the changelog.
+        if (settings.acceptDataLoss() && Files.exists(folder)) {
+            MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+        }
+        Indexer indexer = new Indexer(
+                new Indexer.Settings(
+                        kafka.connection(),
+                        settings.topics(),
+                        self.replicaSet(),
+                        DataFolder.memberIdOf(folder),
+                        folder,
+                        limits.shardDocuments()),
+                schemas,
+                recent,
+                memory,
+                failure::complete);
+        parts.register(indexer::close);
+        services.offer(IndexerNode.class, indexer);
+        services.offer(ShardLookup.class, new LocalShardLookup(indexer));
+        LocalShardSearch shards = new LocalShardSearch(indexer, schemas, memory);
+        services.offer(ShardSearch.class, shards);
+        services.offer(ReaderLeases.class, shards.pinned());
+        everyLeaseRound(shards.pinned()::releaseAbandoned);
+        return indexer;
+    }
+
+    private void offerStatus(@Nullable StreamsOwner owner, @Nullable Indexer indexer) {
+        boolean storesData =
+                owner != null || indexer != null || kafka.hostedBroker().isPresent();
+        services.offer(
+                StatusSource.class,
+                () -> new NodeStatus(
+                        self,
+                        owner == null ? Map.of() : owner.owned(),
+                        owner == null ? Set.of() : owner.standbys(),
+                        indexer == null ? Map.of() : indexer.copies(),
+                        owner == null ? WriteCounts.NONE : owner.writeCounts(),
+                        storesData ? disk.shortageOf(self.name()) : Optional.empty(),
+                        clock.now()));
+    }
+
+    private NodeDirectory startDirectory(GroupMembership membership, @Nullable StreamsOwner owner) {
+        HttpClient http =
+                settings.access().httpClient().connectTimeout(CONNECT_TIMEOUT).build();
+        parts.register(http::shutdownNow);
+        NodeDirectory directory = new NodeDirectory(
+                self,
+                clock,
+                membership,
+                new ReplicaMonitor(kafka.admin(), settings.topics()),
+                services,
+                url -> new RemoteServices(http, trust, memory, url),
+                other -> {
+                    if (owner != null && other.has(Role.STORE)) {
+                        owner.expectOtherOwners();
+                    }
+                });
+        parts.register(directory::close);
+        return directory;
+    }
+
+    private ChangeFeed openChangeFeed(WriteServices writes, ChangelogRetention retention) {
+        Changelog changelog =
+                new Changelog(kafka.connection(), log.id(), settings.topics().documents(), log.partitions());
+        ChangeFeed feed = new ChangeFeed(changelog, writes.owners(), writes.catalogs(), retention);
+        parts.register(feed::close);
+        return feed;
+    }
+
+    /** Starts the search services, and returns the REST routes that this node's roles serve. */
+    private List<Route> startRest(
+            Cluster cluster,
+            Failover failover,
+            RoutedIndexers indexers,
+            WriteServices writes,
+            ChangeFeed feed,
+            ChangelogRetention retention) {
+        PinnedSnapshots pins = new PinnedSnapshots(self, failover);
+        everyLeaseRound(pins::renew);
+        RoutedSearch shards = new RoutedSearch(cluster, failover, writes.owners(), pins);
+
+        SearchCoordinator searches = new SearchCoordinator(
+                cluster, writes.catalogs(), writes.owners(), shards, memory, limits.search(), InstantSource.system());
+        parts.register(searches::close);
+        SearchContextRouter router = new SearchContextRouter(cluster, searches, new RoutedSearchContexts(failover));
+        services.offer(SearchContextHolder.class, router.offer());
+        NodeIdentity identity = new NodeIdentity(
+                self.name(), settings.topics().prefix(), log.id());
+        RestApi api = new RestApi(
+                identity,
+                cluster,
+                indexers,
+                shards,
+                schemas,
+                writes,
+                searches,
+                router,
+                feed,
+                retention,
+                new RoutedPartitionSnapshots(failover));
+        return api.routes().stream()
+                .filter(route -> self.has(Role.API) || route.paths().stream().anyMatch(MONITORING_PATHS::contains))
+                .toList();
+    }
+
+    private void startHttp(Cluster cluster, List<Route> clientRoutes) throws IOException {
+        NodeMonitor monitor = new NodeMonitor(
+                cluster, services.get(StatusSource.class), log.partitions(), settings.data(), settings.slowRequest());
+        List<Route> routes = ImmutableList.<Route>builder()
+                .addAll(new NodeRoutes(services, trust).routes())
+                .add(monitor.metricsRoute())
+                .addAll(self.has(Role.API) ? List.of(ConsoleRoutes.route()) : List.of())
+                .addAll(clientRoutes)
+                .build();
+        AccessSettings access = settings.access();
+        AccessCheck accessCheck = new AccessCheck(access.credentials(), token -> trust.accepts(token, self.url()));
+        parts.register(new HttpServer(
+                access.endpoint(), self.url().getPort(), accessCheck, routes, monitor::observe, memory)::close);
+    }
+
+    /**
+     * Waits until the log and the role cover every partition, with no deadline: rebuilding takes as long as there is data. A
+     * node waits only for a role that it has itself, so the nodes of a cluster can start in any order.
+     */
+    private void awaitRole(Role role, IntPredicate covers, Cluster cluster)
+            throws ExecutionException, InterruptedException {
+        IntPredicate isReady =
+                partition -> cluster.view().logOf(partition).isPresent() && (!self.has(role) || covers.test(partition));
+        while (!IntStream.range(0, log.partitions()).allMatch(isReady)) {
+            if (failure.isDone()) {
+                throw new ExecutionException(failure.get());
+            }
+            Thread.sleep(10);
+        }
+    }
+
+    /** Only disk space waits for this, so a cluster that is rebalancing just now must not fail the start. */
+    private static void finishDeletions(CatalogService catalogs) {
+        try {
+            catalogs.finishDeletions();
+        } catch (TidemarkException e) {
+            if (!e.failure().isTransient()) {
+                throw e;
+            }
+            LOG.info("Left the sweep of deleted indices to the next deletion or start: {}", e.getMessage());
+        }
+    }
+
+    private URI startRedis(WriteServices writes) throws IOException {
+        Endpoint endpoint = settings.access().endpoint();
+        Credentials credentials = settings.access().credentials();
+        RedisServer redis = new RedisServer(
+                endpoint.sockets(),
+                endpoint.at(settings.redisPort()),
+                credentials.areRequired() ? Optional.of(credentials::accepts) : Optional.empty(),
+                writes.owners(),
+                new ExecService(writes.owners(), writes.transactions()),
+                memory);
+        parts.register(redis::close);
+        redis.start();
+        return endpoint.url("redis", redis.port());
+    }
+
+    private void startEvents(WriteServices writes, RoutedIndexers indexers) {
+        EventSettings events = new EventSettings(
+                kafka.connection(), kafka.admin(), settings.topics(), settings.trimInterval());
+        parts.register(new EventConsumer(events, writes, indexers, memory)::close);
+    }
+
+    private void everyLeaseRound(Runnable work) {
+        ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(
+                Thread.ofPlatform().daemon().name("snapshot-leases").factory());
+        Future<?> rounds = timer.scheduleWithFixedDelay(
+                work, PinnedSnapshots.ROUND.toSeconds(), PinnedSnapshots.ROUND.toSeconds(), TimeUnit.SECONDS);
+        parts.register(() -> {
+            rounds.cancel(false);
+            timer.close();
+        });
+    }
+
+    /** Kafka, RocksDB and Lucene stop the node if they cannot open a file, so clients leave them a quarter. */
+    private static int maxConnections() {
+        long descriptors =
+                ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getMaxFileDescriptorCount();
+        return (int) Math.min(descriptors / 4 * 3, HeapShare.REQUESTS.bytes() / HEAP_PER_ALLOWED_CONNECTION);
+    }
+}
