@@ -54,9 +54,9 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
             Path folder,
             long maxShardDocuments) {}
 
-    private final Handover handover = new Handover();
+    private final PartitionHandover handover = new PartitionHandover();
     private final KafkaConsumer<byte[], byte[]> consumer;
-    private final Assignment assignment;
+    private final AssignedPartitions assignment;
     private final RecentChanges recent;
     private final long maxShardDocuments;
     private final Thread thread;
@@ -71,7 +71,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
         maxShardDocuments = settings.maxShardDocuments();
         consumer = new KafkaConsumer<>(
                 config(settings, handover), new ByteArrayDeserializer(), new ByteArrayDeserializer());
-        assignment = new Assignment(consumer, budget, settings.folder(), schemas);
+        assignment = new AssignedPartitions(consumer, budget, settings.folder(), schemas);
         consumer.subscribe(List.of(settings.topics().documents()), assignment);
         thread = Thread.ofPlatform()
                 .name("indexer")
@@ -145,7 +145,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
         Uninterruptibles.joinUninterruptibly(thread);
     }
 
-    private static Map<String, Object> config(Settings settings, Handover handover) {
+    private static Map<String, Object> config(Settings settings, PartitionHandover handover) {
         Map<String, Object> config = new HashMap<>(settings.connection());
         config.put(ConsumerConfig.GROUP_ID_CONFIG, settings.topics().indexersGroup(settings.replicaSet()));
         config.put(ConsumerConfig.GROUP_INSTANCE_ID_CONFIG, settings.memberId());
@@ -190,7 +190,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
             throw new UncheckedIOException(e);
         }
         index.reads().reopen(id);
-        index.flush(CommandGate.ANY_POSITION);
+        index.flush(CommandBoundaryLock.ANY_POSITION);
     }
 
     private PartitionIndex serving(ShardId shard) {

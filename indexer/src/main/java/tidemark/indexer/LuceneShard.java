@@ -192,7 +192,7 @@ final class LuceneShard implements Closeable {
     void refresh(TaskExecutor threads) throws IOException {
         long start = System.nanoTime();
         if (writer.ramBytesUsed() > LARGE_BUFFER_BYTES) {
-            threads.invokeAll(Collections.<Callable<Boolean>>nCopies(Helpers.COUNT + 1, writer::flushNextBuffer));
+            threads.invokeAll(Collections.<Callable<Boolean>>nCopies(IndexingThreadPool.COUNT + 1, writer::flushNextBuffer));
         }
         reopen(start);
     }
@@ -260,8 +260,8 @@ final class LuceneShard implements Closeable {
     ShardStatistics statistics() throws IOException {
         try (ShardReader lease = acquire()) {
             return new ShardStatistics(
-                    Segments.of(lease.reader(), directory),
-                    Segments.sizeOf(directory),
+                    SegmentStatistics.of(lease.reader(), directory),
+                    SegmentStatistics.sizeOf(directory),
                     indexed.total(),
                     deleted.total(),
                     refreshes.total(),

@@ -36,8 +36,8 @@ final class PartitionIndex implements Closeable {
 
     private final Path folder;
     private final ShardSet shards;
-    private final CommandGate gate;
-    private final Backlog backlog = new Backlog();
+    private final CommandBoundaryLock gate;
+    private final IndexingBacklog backlog = new IndexingBacklog();
     private final PartitionReads reads;
     private final PendingWrites pending;
     private volatile Checkpoint checkpoint;
@@ -54,7 +54,7 @@ final class PartitionIndex implements Closeable {
         this.folder = folder;
         this.shards = shards;
         this.checkpoint = checkpoint;
-        this.gate = new CommandGate(checkpoint.position());
+        this.gate = new CommandBoundaryLock(checkpoint.position());
         this.reads = new PartitionReads(shards, gate, helpers);
         this.nextOffset = checkpoint.nextOffset();
     }
@@ -87,7 +87,7 @@ final class PartitionIndex implements Closeable {
         return gate.position();
     }
 
-    Backlog backlog() {
+    IndexingBacklog backlog() {
         return backlog;
     }
 
@@ -141,7 +141,7 @@ final class PartitionIndex implements Closeable {
     }
 
     /** Those that have documents left to copy. */
-    Stream<Rebuild> rebuilds() {
+    Stream<GenerationBuilder> rebuilds() {
         return shards.indices().stream()
                 .flatMap(index -> index.rebuild().stream())
                 .filter(rebuild -> !rebuild.progress().ready());
@@ -173,7 +173,7 @@ final class PartitionIndex implements Closeable {
 
     private void apply(long offset, DocumentKey key, @Nullable DocumentState state) throws IOException {
         enter(offset);
-        Optional<Generations> index = shards.find(key.index());
+        Optional<IndexGenerations> index = shards.find(key.index());
         if (index.isPresent()) {
             StoredDocument document = state instanceof DocumentState.Live live ? live.document() : null;
             index.get().apply(new LuceneShard.Place(offset, gate.position() + 1), key, document, pending);
@@ -182,12 +182,12 @@ final class PartitionIndex implements Closeable {
 
     private boolean define(long offset, IndexDefinition definition) throws IOException {
         IndexMetadata version = IndexMetadata.fromDefinition(definition);
-        Optional<Generations> known = shards.find(version.uuid());
+        Optional<IndexGenerations> known = shards.find(version.uuid());
         if (known.isPresent() && !known.get().prepareFor(version)) {
             return false;
         }
         enter(offset);
-        Generations index = shards.install(version);
+        IndexGenerations index = shards.install(version);
         switched |= version.generation() != index.current().number();
         index.define(version);
         return true;
@@ -216,7 +216,7 @@ final class PartitionIndex implements Closeable {
         if (switched || all.stream().anyMatch(shard -> shard.isDueForCommit(now)) || isCheckpointBehind(all)) {
             commit();
         }
-        IOUtils.applyToAll(shards.indices(), Generations::dropReplaced);
+        IOUtils.applyToAll(shards.indices(), IndexGenerations::dropReplaced);
     }
 
     /** Commands that change no shard must be covered by a checkpoint too, or they would never be trimmed. */

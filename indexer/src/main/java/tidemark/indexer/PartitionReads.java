@@ -14,7 +14,7 @@ import tidemark.core.shard.ShardStatistics;
 import tidemark.search.shard.ShardReaders;
 
 /** One partition's shards as requests see them: between two commands, and as fresh as promised. Any thread may call. */
-record PartitionReads(ShardSet shards, CommandGate gate, TaskExecutor helpers) {
+record PartitionReads(ShardSet shards, CommandBoundaryLock gate, TaskExecutor helpers) {
     void requireOpen() {
         gate.requireOpen();
     }
@@ -69,7 +69,7 @@ record PartitionReads(ShardSet shards, CommandGate gate, TaskExecutor helpers) {
     }
 
     ShardStatistics statistics(ShardId id) {
-        return gate.betweenCommands(CommandGate.ANY_POSITION, () -> {
+        return gate.betweenCommands(CommandBoundaryLock.ANY_POSITION, () -> {
             Optional<LuceneShard> shard = find(id);
             return shard.isPresent() ? shard.get().statistics() : ShardStatistics.EMPTY;
         });

@@ -24,7 +24,7 @@ import tidemark.search.field.IndexSchemas;
 final class ShardSet implements Closeable {
     private final Path folder;
     private final IndexSchemas schemas;
-    private final Map<UUID, Generations> indices = new ConcurrentHashMap<>();
+    private final Map<UUID, IndexGenerations> indices = new ConcurrentHashMap<>();
 
     ShardSet(Path folder, IndexSchemas schemas) {
         this.folder = folder;
@@ -35,7 +35,7 @@ final class ShardSet implements Closeable {
     void open(List<Checkpoint.Index> checkpointed) throws IOException {
         for (Checkpoint.Index stored : checkpointed) {
             IndexMetadata version = IndexMetadata.fromDefinition(stored.definition());
-            Generations index = install(version);
+            IndexGenerations index = install(version);
             index.open(stored.shards());
             index.define(version);
         }
@@ -43,7 +43,7 @@ final class ShardSet implements Closeable {
 
     List<Checkpoint.Index> describe() {
         return indices.values().stream()
-                .map(Generations::current)
+                .map(IndexGenerations::current)
                 .map(index -> new Checkpoint.Index(
                         index.schema().metadata().toDefinition(),
                         List.copyOf(index.shards().keySet())))
@@ -51,17 +51,17 @@ final class ShardSet implements Closeable {
     }
 
     /** The index of this version, which is made if it is the first. */
-    Generations install(IndexMetadata version) {
+    IndexGenerations install(IndexMetadata version) {
         return indices.computeIfAbsent(
-                version.uuid(), uuid -> new Generations(folder.resolve(uuid.toString()), schemas, version));
+                version.uuid(), uuid -> new IndexGenerations(folder.resolve(uuid.toString()), schemas, version));
     }
 
     /** Empty if the index has been deleted, or is not known yet. */
-    Optional<Generations> find(UUID index) {
+    Optional<IndexGenerations> find(UUID index) {
         return Optional.ofNullable(indices.get(index));
     }
 
-    Collection<Generations> indices() {
+    Collection<IndexGenerations> indices() {
         return indices.values();
     }
 
@@ -95,7 +95,7 @@ final class ShardSet implements Closeable {
 
     @Override
     public void close() throws IOException {
-        List<Generations> open = List.copyOf(indices.values());
+        List<IndexGenerations> open = List.copyOf(indices.values());
         indices.clear();
         IOUtils.close(open);
     }

@@ -38,12 +38,12 @@ class IncompleteShardTest {
 
     @Test
     void aLargeNumberThatAnEarlierVersionRoundedCausesARebuild() throws IOException {
-        try (Generations index = new Generations(folder, new IndexSchemas(), WIDENED)) {
+        try (IndexGenerations index = new IndexGenerations(folder, new IndexSchemas(), WIDENED)) {
             LuceneShard shard = index.current().findOrCreate(0);
             put(shard, "exact", "1152921504606846977");
             shard.commit();
         }
-        try (Generations index = new Generations(folder, new IndexSchemas(), WIDENED)) {
+        try (IndexGenerations index = new IndexGenerations(folder, new IndexSchemas(), WIDENED)) {
             index.open(List.of(0));
             LuceneShard shard = index.current().findOrCreate(0);
             shard.writer()
@@ -57,7 +57,7 @@ class IncompleteShardTest {
     @Test
     void atLucenesLimitDeletedDocumentsMakeRoomAndThenOnlyTheShardFails() throws Exception {
         limitLucene(10);
-        try (Generations index = new Generations(folder, new IndexSchemas(), WIDENED)) {
+        try (IndexGenerations index = new IndexGenerations(folder, new IndexSchemas(), WIDENED)) {
             LuceneShard shard = index.current().findOrCreate(0);
             for (int i = 0; i < 30; i++) {
                 put(shard, "id" + i % 3, "1");
@@ -76,7 +76,7 @@ class IncompleteShardTest {
     }
 
     private void assertRefusesToOpen(String reason) throws IOException {
-        try (Generations index = new Generations(folder, new IndexSchemas(), WIDENED)) {
+        try (IndexGenerations index = new IndexGenerations(folder, new IndexSchemas(), WIDENED)) {
             assertThatThrownBy(() -> index.open(List.of(0))).hasMessageContaining(reason);
         }
     }

@@ -15,7 +15,7 @@ class PendingWritesTest {
     @ValueSource(booleans = {false, true})
     void theWritesOfEachIdRunOnceAndInOrder(boolean shared) throws IOException {
         Random random = new Random(3);
-        PendingWrites pending = new PendingWrites(Helpers.start());
+        PendingWrites pending = new PendingWrites(IndexingThreadPool.start());
         ListMultimap<String, Integer> added = ArrayListMultimap.create();
         ListMultimap<String, Integer> ran = Multimaps.synchronizedListMultimap(ArrayListMultimap.create());
 

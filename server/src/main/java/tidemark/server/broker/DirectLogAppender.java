@@ -24,7 +24,7 @@ import org.apache.kafka.storage.internals.log.LogConfig;
 import org.apache.kafka.storage.internals.log.LogSegment;
 import org.apache.kafka.storage.internals.log.UnifiedLog;
 import org.apache.kafka.storage.internals.log.VerificationGuard;
-import tidemark.topology.streams.LocalBroker;
+import tidemark.topology.log.LocalBroker;
 
 /**
  * Appends to the embedded broker's logs on the caller's thread. Kafka's own sync takes five calls to the disk, four of

@@ -40,7 +40,7 @@ import tidemark.core.log.Topics;
 import tidemark.server.disk.DataFolder;
 import tidemark.server.startup.PortCheck;
 import tidemark.server.startup.StartupException;
-import tidemark.topology.streams.LocalBroker;
+import tidemark.topology.log.LocalBroker;
 
 /**
  * A real Kafka broker and controller in this process, on loopback. With no replica to fall back on, it syncs every

@@ -19,7 +19,7 @@ import tidemark.server.disk.DiskSpaceMonitor;
 import tidemark.server.node.NodeSettings.Kafka;
 import tidemark.server.startup.PortCheck;
 import tidemark.server.startup.StartupException;
-import tidemark.topology.streams.LocalBroker;
+import tidemark.topology.log.LocalBroker;
 
 /**
  * How a node reaches its Kafka.

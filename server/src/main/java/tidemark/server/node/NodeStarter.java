@@ -94,10 +94,10 @@ import tidemark.server.disk.DiskSpaceMonitor;
 import tidemark.server.monitor.NodeMonitor;
 import tidemark.server.startup.PortCheck;
 import tidemark.server.startup.StartupException;
-import tidemark.topology.streams.CommandTrimmer;
-import tidemark.topology.streams.LogTopics;
+import tidemark.topology.log.StreamsSettings;
 import tidemark.topology.streams.StreamsOwner;
-import tidemark.topology.streams.StreamsSettings;
+import tidemark.topology.topics.CommandTrimmer;
+import tidemark.topology.topics.LogTopics;
 
 /**
  * Creates the parts of one node and connects them, in the order in which the node starts. The constructor opens what all

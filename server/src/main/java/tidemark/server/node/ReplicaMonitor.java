@@ -16,7 +16,7 @@ import org.slf4j.LoggerFactory;
 import tidemark.cluster.routing.NodeDirectory;
 import tidemark.core.cluster.ReplicaCounts;
 import tidemark.core.log.Topics;
-import tidemark.topology.streams.LogReplicas;
+import tidemark.topology.topics.LogReplicas;
 
 /** Asks Kafka how many replicas of each partition are in sync, and how many there should be. One thread uses it. */
 public final class ReplicaMonitor implements NodeDirectory.ReplicaSource {

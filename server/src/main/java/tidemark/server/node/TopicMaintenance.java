@@ -20,9 +20,9 @@ import tidemark.core.catalog.ClusterSettings.KeptHistory;
 import tidemark.core.error.ErrorType;
 import tidemark.core.log.HistoryRetention;
 import tidemark.core.log.Topics;
-import tidemark.topology.streams.Compaction;
-import tidemark.topology.streams.LogReplicas;
-import tidemark.topology.streams.LogTopics;
+import tidemark.topology.topics.Compaction;
+import tidemark.topology.topics.LogReplicas;
+import tidemark.topology.topics.LogTopics;
 
 /**
  * Looks after the topics while the cluster runs: their settings and history, their replicas, and the closing of segments.

@@ -12,7 +12,7 @@ import tidemark.topology.keys.stored.KeyState;
 final class ExpiryCommands {
     private ExpiryCommands() {}
 
-    static RedisReply expire(Call call, Deadline deadline) {
+    static RedisReply expire(KeyCommandCall call, ExpiryOption deadline) {
         Set<String> conditions = conditions(call);
         long expiry = deadline.expiry(call, 1);
         KeyState found = call.database().find(call.key());
@@ -23,7 +23,7 @@ final class ExpiryCommands {
         return RedisReply.of(applies);
     }
 
-    static RedisReply tell(Call call, Deadline deadline) {
+    static RedisReply tell(KeyCommandCall call, ExpiryOption deadline) {
         KeyState found = call.database().find(call.key());
         if (!found.exists()) {
             return RedisReply.of(-2);
@@ -31,7 +31,7 @@ final class ExpiryCommands {
         return RedisReply.of(found.expires() ? deadline.amount(call, found.expiry()) : -1);
     }
 
-    static RedisReply persist(Call call) {
+    static RedisReply persist(KeyCommandCall call) {
         KeyState found = call.database().find(call.key());
         boolean applies = found.exists() && found.expires();
         if (applies) {
@@ -40,7 +40,7 @@ final class ExpiryCommands {
         return RedisReply.of(applies);
     }
 
-    private static Set<String> conditions(Call call) {
+    private static Set<String> conditions(KeyCommandCall call) {
         Set<String> conditions = new HashSet<>();
         for (byte[] word : call.from(2)) {
             if (!List.of("NX", "XX", "GT", "LT").contains(RedisArguments.keyword(word))) {

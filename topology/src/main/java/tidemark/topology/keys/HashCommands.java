@@ -15,13 +15,13 @@ import tidemark.topology.keys.stored.StoredHash;
 final class HashCommands {
     private HashCommands() {}
 
-    static StoredHash open(Call call) {
+    static StoredHash open(KeyCommandCall call) {
         return new StoredHash(call.database(), call.key());
     }
 
     /** Gives the number of new fields. */
     @CanIgnoreReturnValue
-    static long set(Call call) {
+    static long set(KeyCommandCall call) {
         call.requireArity(call.count() % 2 == 1);
         StoredHash hash = open(call);
         long added = 0;
@@ -32,25 +32,25 @@ final class HashCommands {
         return added;
     }
 
-    static RedisReply setAndAcknowledge(Call call) {
+    static RedisReply setAndAcknowledge(KeyCommandCall call) {
         set(call);
         return RedisReply.OK;
     }
 
-    static RedisReply setIfMissing(Call call) {
+    static RedisReply setIfMissing(KeyCommandCall call) {
         return RedisReply.of(open(call).fields().contains(call.bytes(1)) ? 0 : set(call));
     }
 
-    static RedisReply getSome(Call call) {
+    static RedisReply getSome(KeyCommandCall call) {
         return valuesOf(open(call), call.from(1));
     }
 
-    static RedisReply values(Call call) {
+    static RedisReply values(KeyCommandCall call) {
         StoredHash hash = open(call);
         return valuesOf(hash, hash.fields().all());
     }
 
-    static RedisReply getAll(Call call) {
+    static RedisReply getAll(KeyCommandCall call) {
         StoredHash hash = open(call);
         return new RedisReply.Many(
                 RedisReply.Shape.MAP,
@@ -63,7 +63,7 @@ final class HashCommands {
         return Stream.of(RedisReply.of(field), RedisReply.of(hash.get(field)));
     }
 
-    static RedisReply delete(Call call) {
+    static RedisReply delete(KeyCommandCall call) {
         StoredHash hash = open(call);
         long removed = call.countChanges(1, hash::remove);
         if (removed > 0) {
@@ -72,26 +72,26 @@ final class HashCommands {
         return RedisReply.of(removed);
     }
 
-    static RedisReply add(Call call) {
+    static RedisReply add(KeyCommandCall call) {
         long amount = call.whole(2);
         StoredHash hash = open(call);
         long value = RedisNumbers.parseWhole(valueOrZero(hash, call.bytes(1)))
                 .orElseThrow(() -> RedisException.error("hash value is not an integer"));
-        long sum = Sums.whole(value, amount);
+        long sum = IncrementArithmetic.whole(value, amount);
         hash.put(call.bytes(1), Long.toString(sum).getBytes(US_ASCII));
         hash.save();
         return RedisReply.of(sum);
     }
 
-    static RedisReply addDecimal(Call call) {
-        Sums.requireDecimal(call.bytes(2), Sums.NOT_A_FLOAT);
+    static RedisReply addDecimal(KeyCommandCall call) {
+        IncrementArithmetic.requireDecimal(call.bytes(2), IncrementArithmetic.NOT_A_FLOAT);
         if (RedisNumbers.isInfinity(call.bytes(2))) {
             throw RedisException.error("value is NaN or Infinity");
         }
         StoredHash hash = open(call);
         byte[] value = valueOrZero(hash, call.bytes(1));
-        Sums.requireDecimal(value, "hash value is not a float");
-        byte[] sum = Sums.decimal(value, call.bytes(2));
+        IncrementArithmetic.requireDecimal(value, "hash value is not a float");
+        byte[] sum = IncrementArithmetic.decimal(value, call.bytes(2));
         hash.put(call.bytes(1), sum);
         hash.save();
         return RedisReply.of(sum);

@@ -8,13 +8,13 @@ import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.Database;
 import tidemark.topology.keys.stored.KeyState;
-import tidemark.topology.keys.stored.Kind;
+import tidemark.topology.keys.stored.RedisType;
 
 /** Commands on keys of any kind. */
 final class KeyCommands {
     private KeyCommands() {}
 
-    static RedisReply delete(Call call) {
+    static RedisReply delete(KeyCommandCall call) {
         return RedisReply.of(call.countChanges(0, key -> {
             KeyState found = call.database().find(key);
             if (found.exists()) {
@@ -24,19 +24,19 @@ final class KeyCommands {
         }));
     }
 
-    static RedisReply exists(Call call) {
+    static RedisReply exists(KeyCommandCall call) {
         return RedisReply.of(call.from(0).stream()
                 .map(call.database()::find)
                 .filter(KeyState::exists)
                 .count());
     }
 
-    static RedisReply type(Call call) {
+    static RedisReply type(KeyCommandCall call) {
         return new RedisReply.Status(
                 Ascii.toLowerCase(call.database().find(call.key()).kind().name()));
     }
 
-    static RedisReply rename(Call call) {
+    static RedisReply rename(KeyCommandCall call) {
         KeyState found = call.database().find(call.key());
         if (!found.exists()) {
             throw RedisException.error("no such key");
@@ -47,18 +47,18 @@ final class KeyCommands {
         return RedisReply.OK;
     }
 
-    static RedisReply keys(Call call) {
+    static RedisReply keys(KeyCommandCall call) {
         Database database = call.database();
         return RedisReply.strings(
                 RedisReply.Shape.ARRAY,
                 database.keys().all().stream()
                         .filter(call.glob(0)::matches)
-                        .filter(key -> database.peek(key) != Kind.NONE)
+                        .filter(key -> database.peek(key) != RedisType.NONE)
                         .toList());
     }
 
     /** Both ways are the same here: the keys go at once, and their space comes back later. */
-    static RedisReply flush(Call call, Stream<Database> databases) {
+    static RedisReply flush(KeyCommandCall call, Stream<Database> databases) {
         call.requireAtMost(1);
         if (call.count() == 1 && !List.of("SYNC", "ASYNC").contains(call.keyword(0))) {
             throw RedisException.syntax();
@@ -68,7 +68,7 @@ final class KeyCommands {
     }
 
     /** Replies the position to watch from. A key that had already expired goes first, so that its going trips nothing. */
-    static RedisReply watch(Call call) {
+    static RedisReply watch(KeyCommandCall call) {
         call.from(0).forEach(call.database()::find);
         return RedisReply.of(call.keyspace().position());
     }

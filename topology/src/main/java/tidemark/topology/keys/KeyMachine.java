@@ -12,10 +12,10 @@ import tidemark.core.keys.KeyWatch;
 import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisReply;
 import tidemark.core.log.LogLimits;
-import tidemark.topology.keys.stored.Allowance;
 import tidemark.topology.keys.stored.Database;
+import tidemark.topology.keys.stored.KeyWorkBudget;
 import tidemark.topology.keys.stored.Keyspace;
-import tidemark.topology.keys.stored.Workspace;
+import tidemark.topology.keys.stored.UndoableStore;
 import tidemark.topology.state.Store;
 import tidemark.topology.state.Stores;
 
@@ -24,8 +24,8 @@ import tidemark.topology.state.Stores;
  * returns. A command that fails changes nothing, whatever it had done by then.
  */
 public final class KeyMachine {
-    private final Allowance allowance;
-    private final Workspace workspace;
+    private final KeyWorkBudget allowance;
+    private final UndoableStore workspace;
     private final Keyspace keyspace;
     private final SplittableRandom random;
     private final boolean limitAborts;
@@ -37,8 +37,8 @@ public final class KeyMachine {
      */
     public KeyMachine(Stores stores, long now, UUID seed, LogLimits limits, boolean limitAborts) {
         this.limitAborts = limitAborts;
-        this.allowance = new Allowance(limits);
-        this.workspace = new Workspace(stores.internal(), allowance);
+        this.allowance = new KeyWorkBudget(limits);
+        this.workspace = new UndoableStore(stores.internal(), allowance);
         this.keyspace = new Keyspace(workspace, now);
         this.random = new SplittableRandom(seed.getMostSignificantBits() ^ seed.getLeastSignificantBits());
     }
@@ -142,7 +142,7 @@ public final class KeyMachine {
     }
 
     private RedisReply apply(KeyCommand command) {
-        RedisReply reply = Verbs.run(new Call(command, keyspace, allowance, random));
+        RedisReply reply = KeyCommandDispatcher.run(new KeyCommandCall(command, keyspace, allowance, random));
         allowance.spendOn(reply);
         workspace.keep();
         return reply;

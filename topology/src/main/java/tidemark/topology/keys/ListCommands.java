@@ -14,11 +14,11 @@ import tidemark.topology.keys.stored.StoredList.End;
 final class ListCommands {
     private ListCommands() {}
 
-    static StoredList open(Call call) {
+    static StoredList open(KeyCommandCall call) {
         return new StoredList(call.database(), call.key());
     }
 
-    static End end(Call call, int at) {
+    static End end(KeyCommandCall call, int at) {
         return switch (call.keyword(at)) {
             case "LEFT" -> End.LEFT;
             case "RIGHT" -> End.RIGHT;
@@ -26,18 +26,18 @@ final class ListCommands {
         };
     }
 
-    static RedisReply push(Call call, End end) {
+    static RedisReply push(KeyCommandCall call, End end) {
         StoredList list = open(call);
         call.from(1).forEach(element -> list.push(end, element));
         list.save();
         return RedisReply.of(list.size());
     }
 
-    static RedisReply pushIfPresent(Call call, End end) {
+    static RedisReply pushIfPresent(KeyCommandCall call, End end) {
         return open(call).size() == 0 ? RedisReply.of(0) : push(call, end);
     }
 
-    static RedisReply pop(Call call, End end) {
+    static RedisReply pop(KeyCommandCall call, End end) {
         call.requireArity(call.count() <= 2);
         boolean counted = call.count() == 2;
         long count = counted ? call.notNegative(1) : 1;
@@ -55,7 +55,7 @@ final class ListCommands {
         return counted ? RedisReply.array(popped) : popped.getFirst();
     }
 
-    static RedisReply move(Call call, End from, End to) {
+    static RedisReply move(KeyCommandCall call, End from, End to) {
         StoredList source = open(call);
         if (source.size() == 0) {
             return RedisReply.NIL;
@@ -71,26 +71,26 @@ final class ListCommands {
         return RedisReply.of(element);
     }
 
-    static RedisReply range(Call call) {
+    static RedisReply range(KeyCommandCall call) {
         long start = call.whole(1);
         long stop = call.whole(2);
         StoredList list = open(call);
-        Span span = Span.ofIndices(start, stop, list.size());
+        ElementRange span = ElementRange.ofIndices(start, stop, list.size());
         return RedisReply.strings(RedisReply.Shape.ARRAY, list.between(span.from(), span.to()));
     }
 
-    static RedisReply get(Call call) {
+    static RedisReply get(KeyCommandCall call) {
         StoredList list = open(call);
-        Span span = list.size() == 0 ? Span.EMPTY : indexed(call, list);
+        ElementRange span = list.size() == 0 ? ElementRange.EMPTY : indexed(call, list);
         return span.length() == 0 ? RedisReply.NIL : RedisReply.of(list.get(span.from()));
     }
 
-    static RedisReply set(Call call) {
+    static RedisReply set(KeyCommandCall call) {
         StoredList list = open(call);
         if (list.size() == 0) {
             throw RedisException.error("no such key");
         }
-        Span span = indexed(call, list);
+        ElementRange span = indexed(call, list);
         if (span.length() == 0) {
             throw RedisException.error("index out of range");
         }
@@ -99,7 +99,7 @@ final class ListCommands {
         return RedisReply.OK;
     }
 
-    static RedisReply insert(Call call) {
+    static RedisReply insert(KeyCommandCall call) {
         int past = List.of("BEFORE", "AFTER").indexOf(call.keyword(1));
         if (past < 0) {
             throw RedisException.syntax();
@@ -114,7 +114,7 @@ final class ListCommands {
         return RedisReply.of(list.size());
     }
 
-    static RedisReply remove(Call call) {
+    static RedisReply remove(KeyCommandCall call) {
         long count = call.whole(1);
         if (count == Long.MIN_VALUE) {
             throw RedisException.error(
@@ -130,20 +130,20 @@ final class ListCommands {
     }
 
     /** As in Redis, this trips a watch even when it keeps every element. */
-    static RedisReply trim(Call call) {
+    static RedisReply trim(KeyCommandCall call) {
         long start = call.whole(1);
         long stop = call.whole(2);
         StoredList list = open(call);
         if (list.size() > 0) {
-            Span kept = Span.ofIndices(start, stop, list.size());
+            ElementRange kept = ElementRange.ofIndices(start, stop, list.size());
             list.trim(kept.from(), kept.to());
             list.save();
         }
         return RedisReply.OK;
     }
 
-    private static Span indexed(Call call, StoredList list) {
-        return Span.ofIndices(call.whole(1), call.whole(1), list.size());
+    private static ElementRange indexed(KeyCommandCall call, StoredList list) {
+        return ElementRange.ofIndices(call.whole(1), call.whole(1), list.size());
     }
 
     /** A negative count looks from the tail. */

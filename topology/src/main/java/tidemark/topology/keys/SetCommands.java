@@ -17,11 +17,11 @@ import tidemark.topology.keys.stored.StoredSet;
 final class SetCommands {
     private SetCommands() {}
 
-    static ScanIndex members(Call call) {
+    static ScanIndex members(KeyCommandCall call) {
         return open(call, call.key()).members();
     }
 
-    static RedisReply change(Call call, BiPredicate<StoredSet, byte[]> change) {
+    static RedisReply change(KeyCommandCall call, BiPredicate<StoredSet, byte[]> change) {
         StoredSet set = open(call, call.key());
         long changes = call.countChanges(1, member -> change.test(set, member));
         if (changes > 0) {
@@ -30,14 +30,14 @@ final class SetCommands {
         return RedisReply.of(changes);
     }
 
-    static RedisReply areMembers(Call call) {
+    static RedisReply areMembers(KeyCommandCall call) {
         ScanIndex members = members(call);
         return RedisReply.array(call.from(1).stream()
                 .map(member -> RedisReply.of(members.contains(member)))
                 .toList());
     }
 
-    static RedisReply pop(Call call) {
+    static RedisReply pop(KeyCommandCall call) {
         call.requireAtMost(2);
         boolean counted = call.count() == 2;
         long count = counted ? call.notNegative(1) : 1;
@@ -56,7 +56,7 @@ final class SetCommands {
         return popped.isEmpty() ? RedisReply.NIL : RedisReply.of(popped.getFirst());
     }
 
-    static RedisReply move(Call call) {
+    static RedisReply move(KeyCommandCall call) {
         StoredSet source = open(call, call.key());
         if (source.members().size() == 0) {
             return RedisReply.of(false);
@@ -74,7 +74,7 @@ final class SetCommands {
         return RedisReply.of(isMember);
     }
 
-    static RedisReply union(Call call) {
+    static RedisReply union(KeyCommandCall call) {
         Set<ByteBuffer> seen = new HashSet<>();
         return setOf(all(call).stream()
                 .flatMap(set -> set.all().stream())
@@ -82,7 +82,7 @@ final class SetCommands {
     }
 
     /** Walks only the smallest set. */
-    static RedisReply intersection(Call call) {
+    static RedisReply intersection(KeyCommandCall call) {
         List<ScanIndex> sets = all(call).stream()
                 .sorted(Comparator.comparingLong(ScanIndex::size))
                 .toList();
@@ -90,7 +90,7 @@ final class SetCommands {
                 .filter(member -> sets.stream().skip(1).allMatch(set -> set.contains(member))));
     }
 
-    static RedisReply difference(Call call) {
+    static RedisReply difference(KeyCommandCall call) {
         List<ScanIndex> sets = all(call);
         List<ScanIndex> others =
                 sets.stream().skip(1).filter(set -> set.size() > 0).toList();
@@ -98,11 +98,11 @@ final class SetCommands {
                 .filter(member -> others.stream().noneMatch(set -> set.contains(member))));
     }
 
-    private static List<ScanIndex> all(Call call) {
+    private static List<ScanIndex> all(KeyCommandCall call) {
         return call.from(0).stream().map(key -> open(call, key).members()).toList();
     }
 
-    private static StoredSet open(Call call, byte[] key) {
+    private static StoredSet open(KeyCommandCall call, byte[] key) {
         return new StoredSet(call.database(), key);
     }
 

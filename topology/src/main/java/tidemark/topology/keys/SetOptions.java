@@ -10,34 +10,34 @@ import tidemark.topology.keys.stored.KeyState;
  * The options of SET or GETEX. An option may be repeated, but not joined by a rival.
  *
  * @param condition NX, XX or empty
- * @param lifetime the name of a {@link Deadline}, KEEPTTL, PERSIST or empty
+ * @param lifetime the name of a {@link ExpiryOption}, KEEPTTL, PERSIST or empty
  * @param amountAt the argument that has the deadline's amount, or 0
  */
 record SetOptions(String condition, boolean get, String lifetime, int amountAt) {
     static final SetOptions GET = new SetOptions("", true, "", 0);
 
     private static final List<String> DEADLINES =
-            Stream.of(Deadline.values()).map(Deadline::name).toList();
+            Stream.of(ExpiryOption.values()).map(ExpiryOption::name).toList();
 
-    static SetOptions ofSet(Call call) {
+    static SetOptions ofSet(KeyCommandCall call) {
         return parse(call, 2, List.of("NX", "XX", "GET", "KEEPTTL"));
     }
 
-    static SetOptions ofGetEx(Call call) {
+    static SetOptions ofGetEx(KeyCommandCall call) {
         return parse(call, 1, List.of("PERSIST"));
     }
 
-    OptionalLong expiry(Call call) {
+    OptionalLong expiry(KeyCommandCall call) {
         return amountAt == 0
                 ? OptionalLong.empty()
-                : OptionalLong.of(Deadline.valueOf(lifetime).positiveExpiry(call, amountAt));
+                : OptionalLong.of(ExpiryOption.valueOf(lifetime).positiveExpiry(call, amountAt));
     }
 
     boolean allows(KeyState found) {
         return !condition.equals(found.exists() ? "NX" : "XX");
     }
 
-    private static SetOptions parse(Call call, int first, List<String> flags) {
+    private static SetOptions parse(KeyCommandCall call, int first, List<String> flags) {
         String condition = "";
         boolean get = false;
         String lifetime = "";

@@ -5,38 +5,38 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisReply;
-import tidemark.topology.keys.stored.Scored;
+import tidemark.topology.keys.stored.ScoredMember;
 import tidemark.topology.keys.stored.StoredSortedSet;
 
 /** Commands on sorted sets, but for adding and ranges. */
 final class SortedSetCommands {
     private SortedSetCommands() {}
 
-    static StoredSortedSet open(Call call) {
+    static StoredSortedSet open(KeyCommandCall call) {
         return new StoredSortedSet(call.database(), call.key());
     }
 
-    static RedisReply score(Call call) {
+    static RedisReply score(KeyCommandCall call) {
         return open(call)
                 .score(call.bytes(1))
                 .<RedisReply>map(RedisReply.Score::new)
                 .orElse(RedisReply.NIL);
     }
 
-    static RedisReply count(Call call) {
-        return RedisReply.of(Interval.ofScores(call.bytes(1), call.bytes(2))
+    static RedisReply count(KeyCommandCall call) {
+        return RedisReply.of(SortedSetBounds.ofScores(call.bytes(1), call.bytes(2))
                 .ranksIn(open(call))
                 .length());
     }
 
-    static RedisReply rank(Call call, boolean reversed) {
+    static RedisReply rank(KeyCommandCall call, boolean reversed) {
         call.requireArity(call.count() <= 3);
         boolean withScore = call.count() == 3;
         if (withScore && !call.keyword(2).equals("WITHSCORE")) {
             throw RedisException.syntax();
         }
         StoredSortedSet set = open(call);
-        Optional<Scored> found = find(set, call.bytes(1));
+        Optional<ScoredMember> found = find(set, call.bytes(1));
         if (found.isEmpty()) {
             return withScore ? new RedisReply.NilArray() : RedisReply.NIL;
         }
@@ -48,10 +48,10 @@ final class SortedSetCommands {
                 : rank;
     }
 
-    static RedisReply remove(Call call) {
+    static RedisReply remove(KeyCommandCall call) {
         StoredSortedSet set = open(call);
         long removed = call.countChanges(1, member -> {
-            Optional<Scored> found = find(set, member);
+            Optional<ScoredMember> found = find(set, member);
             found.ifPresent(set::remove);
             return found.isPresent();
         });
@@ -61,28 +61,28 @@ final class SortedSetCommands {
         return RedisReply.of(removed);
     }
 
-    static RedisReply removeByScore(Call call) {
-        Interval interval = Interval.ofScores(call.bytes(1), call.bytes(2));
+    static RedisReply removeByScore(KeyCommandCall call) {
+        SortedSetBounds interval = SortedSetBounds.ofScores(call.bytes(1), call.bytes(2));
         StoredSortedSet set = open(call);
         return RedisReply.of(take(set, interval.ranksIn(set), false).size());
     }
 
-    static RedisReply pop(Call call, boolean highest) {
+    static RedisReply pop(KeyCommandCall call, boolean highest) {
         call.requireAtMost(2);
         boolean counted = call.count() == 2;
         long count = counted ? call.notNegative(1) : 1;
         StoredSortedSet set = open(call);
-        List<Scored> popped = take(set, Span.of(0, Math.min(count, set.size())), highest);
+        List<ScoredMember> popped = take(set, ElementRange.of(0, Math.min(count, set.size())), highest);
         return withScores(counted ? RedisReply.Shape.PAIRS : RedisReply.Shape.ARRAY, popped);
     }
 
-    static List<Scored> entries(StoredSortedSet set, Span ranks, boolean reversed) {
-        Span ascending = reversed ? ranks.mirrored(set.size()) : ranks;
-        List<Scored> entries = set.between(ascending.from(), ascending.to());
+    static List<ScoredMember> entries(StoredSortedSet set, ElementRange ranks, boolean reversed) {
+        ElementRange ascending = reversed ? ranks.mirrored(set.size()) : ranks;
+        List<ScoredMember> entries = set.between(ascending.from(), ascending.to());
         return reversed ? entries.reversed() : entries;
     }
 
-    static RedisReply withScores(RedisReply.Shape shape, List<Scored> entries) {
+    static RedisReply withScores(RedisReply.Shape shape, List<ScoredMember> entries) {
         return new RedisReply.Many(
                 shape,
                 entries.stream()
@@ -90,8 +90,8 @@ final class SortedSetCommands {
                         .toList());
     }
 
-    private static List<Scored> take(StoredSortedSet set, Span ranks, boolean reversed) {
-        List<Scored> taken = entries(set, ranks, reversed);
+    private static List<ScoredMember> take(StoredSortedSet set, ElementRange ranks, boolean reversed) {
+        List<ScoredMember> taken = entries(set, ranks, reversed);
         taken.forEach(set::remove);
         if (!taken.isEmpty()) {
             set.save();
@@ -99,7 +99,7 @@ final class SortedSetCommands {
         return taken;
     }
 
-    private static Optional<Scored> find(StoredSortedSet set, byte[] member) {
-        return set.score(member).map(score -> new Scored(score, member));
+    private static Optional<ScoredMember> find(StoredSortedSet set, byte[] member) {
+        return set.score(member).map(score -> new ScoredMember(score, member));
     }
 }

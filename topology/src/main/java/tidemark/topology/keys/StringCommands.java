@@ -3,27 +3,27 @@ package tidemark.topology.keys;
 import java.util.OptionalLong;
 import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.KeyState;
-import tidemark.topology.keys.stored.Kind;
+import tidemark.topology.keys.stored.RedisType;
 
 /** Commands that read or replace whole strings. */
 final class StringCommands {
     private StringCommands() {}
 
-    static KeyState find(Call call) {
-        return call.database().find(call.key(), Kind.STRING);
+    static KeyState find(KeyCommandCall call) {
+        return call.database().find(call.key(), RedisType.STRING);
     }
 
-    static RedisReply get(Call call) {
+    static RedisReply get(KeyCommandCall call) {
         return valueOf(call, find(call));
     }
 
-    static RedisReply getAll(Call call) {
+    static RedisReply getAll(KeyCommandCall call) {
         return RedisReply.array(call.from(0).stream()
                 .map(key -> valueOf(call, call.database().find(key)))
                 .toList());
     }
 
-    static RedisReply getAndDelete(Call call) {
+    static RedisReply getAndDelete(KeyCommandCall call) {
         KeyState found = find(call);
         RedisReply value = valueOf(call, found);
         if (found.exists()) {
@@ -32,7 +32,7 @@ final class StringCommands {
         return value;
     }
 
-    static RedisReply getAndExpire(Call call) {
+    static RedisReply getAndExpire(KeyCommandCall call) {
         SetOptions options = SetOptions.ofGetEx(call);
         KeyState found = find(call);
         RedisReply value = valueOf(call, found);
@@ -45,7 +45,7 @@ final class StringCommands {
         return value;
     }
 
-    static RedisReply set(Call call, SetOptions options) {
+    static RedisReply set(KeyCommandCall call, SetOptions options) {
         OptionalLong asked = options.expiry(call);
         KeyState found = options.get() ? find(call) : call.database().find(call.key());
         RedisReply acknowledgement = options.allows(found) ? RedisReply.OK : RedisReply.NIL;
@@ -62,12 +62,12 @@ final class StringCommands {
         return reply;
     }
 
-    static RedisReply setExpiring(Call call, Deadline deadline) {
+    static RedisReply setExpiring(KeyCommandCall call, ExpiryOption deadline) {
         replace(call, call.key(), call.bytes(2), deadline.positiveExpiry(call, 1));
         return RedisReply.OK;
     }
 
-    static RedisReply setAll(Call call) {
+    static RedisReply setAll(KeyCommandCall call) {
         call.requireArity(call.count() % 2 == 0);
         for (int at = 0; at < call.count(); at += 2) {
             replace(call, call.bytes(at), call.bytes(at + 1), KeyState.NO_EXPIRY);
@@ -75,7 +75,7 @@ final class StringCommands {
         return RedisReply.OK;
     }
 
-    static RedisReply setAllIfMissing(Call call) {
+    static RedisReply setAllIfMissing(KeyCommandCall call) {
         call.requireArity(call.count() % 2 == 0);
         boolean allMissing = call.verb().keys().among(call.from(0)).stream()
                 .map(call.database()::find)
@@ -86,11 +86,11 @@ final class StringCommands {
         return RedisReply.of(allMissing);
     }
 
-    private static void replace(Call call, byte[] key, byte[] value, long expiry) {
+    private static void replace(KeyCommandCall call, byte[] key, byte[] value, long expiry) {
         call.database().putString(key, call.database().find(key), value, expiry);
     }
 
-    private static RedisReply valueOf(Call call, KeyState found) {
+    private static RedisReply valueOf(KeyCommandCall call, KeyState found) {
         return RedisReply.of(call.database().string(found));
     }
 }

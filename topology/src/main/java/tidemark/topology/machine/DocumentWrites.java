@@ -10,7 +10,7 @@ import tidemark.core.write.Verdict;
 import tidemark.core.write.WriteOutcome;
 
 /** Runs the operations of one write command in order, each on its shard. */
-record DocumentWrites(Shards shards, Locks locks, ShardWriter.Context context) {
+record DocumentWrites(OpenShards shards, CommandLocks locks, ShardWriter.Context context) {
 
     List<Verdict> decide(List<Operation> operations) {
         List<Verdict> verdicts = new ArrayList<>(operations.size());
@@ -44,7 +44,7 @@ record DocumentWrites(Shards shards, Locks locks, ShardWriter.Context context) {
     }
 
     private Verdict decide(Operation operation) {
-        Shards.Shard shard = shards.of(operation.key()).orElse(null);
+        OpenShards.Shard shard = shards.of(operation.key()).orElse(null);
         if (shard == null) {
             return shards.whyMissing(operation.key());
         }

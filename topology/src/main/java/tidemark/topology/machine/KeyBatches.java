@@ -7,7 +7,7 @@ import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.LogLimits;
 import tidemark.topology.keys.KeyMachine;
-import tidemark.topology.state.Changes;
+import tidemark.topology.state.StagedWrites;
 import tidemark.topology.state.Store;
 import tidemark.topology.state.Stores;
 
@@ -21,7 +21,7 @@ public record KeyBatches(Stores stores, long now) {
      * that key gone, or a command with an earlier clock could still find it.
      */
     public Optional<BatchResult> read(KeyBatch batch) {
-        Changes changes = new Changes(stores);
+        StagedWrites changes = new StagedWrites(stores);
         BatchResult result = new KeyBatches(changes.stores(), now)
                 .decide(List.of(batch), NO_SEED, LogLimits.FULL, true)
                 .getFirst();

@@ -23,13 +23,13 @@ import tidemark.core.write.WriteOutcome;
 import tidemark.topology.keys.KeyMachine;
 import tidemark.topology.state.AnswerTable;
 import tidemark.topology.state.CatalogTable;
-import tidemark.topology.state.Changes;
 import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.IndexTable;
 import tidemark.topology.state.JournalExpiries;
 import tidemark.topology.state.LockTable;
 import tidemark.topology.state.ProgressTable;
 import tidemark.topology.state.RestoreTable;
+import tidemark.topology.state.StagedWrites;
 import tidemark.topology.state.Store.ScanLimit;
 import tidemark.topology.state.Stores;
 import tidemark.topology.state.TransactionTable;
@@ -54,16 +54,16 @@ public final class PartitionMachine {
      */
     public record Decision(
             Answer answer,
-            Changes changes,
+            StagedWrites changes,
             PartitionProgress progress,
             boolean concernsIndexers,
-            Contention contention,
+            LockContention contention,
             List<DocumentChange> published) {}
 
     private final Stores stores;
     private final DocumentCheck documentCheck;
-    private final Definitions definitions = new Definitions();
-    private final Updates updates = new Updates();
+    private final IndexMetadataCache definitions = new IndexMetadataCache();
+    private final DocumentUpdater updates = new DocumentUpdater();
 
     public PartitionMachine(Stores stores, DocumentCheck documentCheck) {
         this.documentCheck = documentCheck;
@@ -81,18 +81,18 @@ public final class PartitionMachine {
             return Optional.empty();
         }
         PartitionProgress now = advance(before, offset, envelope);
-        Changes changes = new Changes(stores);
-        Locks locks = new Locks(changes.stores(), envelope.command(), now.clock());
+        StagedWrites changes = new StagedWrites(stores);
+        CommandLocks locks = new CommandLocks(changes.stores(), envelope.command(), now.clock());
         List<DocumentChange> published = new ArrayList<>();
         Answer answer = answer(envelope, changes.stores(), locks, now, published);
-        Contention contention = locks.settle();
+        LockContention contention = locks.settle();
         // Documents, transactions and replies have limits of their own. This catches the sums that do not fit.
         if (envelope.limits().isReduced()
                 && changes.largestRecord() > envelope.limits().recordBytes()) {
-            changes = new Changes(stores);
+            changes = new StagedWrites(stores);
             published.clear();
             answer = new Answer.TooLarge();
-            contention = Contention.NONE;
+            contention = LockContention.NONE;
             if (envelope.resendable()) {
                 new AnswerTable(changes.stores()).keep(envelope, answer);
             }
@@ -120,7 +120,7 @@ public final class PartitionMachine {
         }
         return new DocumentTable(stores)
                 .live(key)
-                .flatMap(document -> Conditions.conflict(operation.condition(), new DocumentState.Live(document)))
+                .flatMap(document -> WriteConditionCheck.conflict(operation.condition(), new DocumentState.Live(document)))
                 .map(reason -> new WriteOutcome.Failed(ShardWriter.conflict(
                         definitions.get(key.index(), known.get().definitionVersion(), indices), key, reason)));
     }
@@ -169,7 +169,7 @@ public final class PartitionMachine {
     }
 
     private Answer answer(
-            Envelope envelope, Stores staged, Locks locks, PartitionProgress now, List<DocumentChange> published) {
+            Envelope envelope, Stores staged, CommandLocks locks, PartitionProgress now, List<DocumentChange> published) {
         if (now.clock() > envelope.deadline()) {
             return new Answer.Late();
         }
@@ -185,19 +185,19 @@ public final class PartitionMachine {
     }
 
     private Answer run(
-            Envelope envelope, Stores staged, Locks locks, PartitionProgress now, List<DocumentChange> published) {
-        Shards shards = new Shards(staged, definitions, now, published);
+            Envelope envelope, Stores staged, CommandLocks locks, PartitionProgress now, List<DocumentChange> published) {
+        OpenShards shards = new OpenShards(staged, definitions, now, published);
         long wallTime = envelope.wallTime() == Envelope.UNDATED ? now.clock() : envelope.wallTime();
         ShardWriter.Context context = new ShardWriter.Context(
-                updates, documentCheck, new WorkBudget(envelope.limits()), now.clock(), wallTime, now.hasFirstRules());
-        Participant participant = new Participant(new TransactionTable(staged), shards, locks, context);
+                updates, documentCheck, new DocumentWorkBudget(envelope.limits()), now.clock(), wallTime, now.hasFirstRules());
+        TransactionParticipant participant = new TransactionParticipant(new TransactionTable(staged), shards, locks, context);
         try (shards) {
             return switch (envelope.command()) {
                 case Command.Retry retry -> run(envelope.carrying(retry.command()), staged, locks, now, published);
                 case Command.Transact transact -> participant.transact(transact);
                 case Command.Prepare prepare -> participant.prepare(prepare);
                 case Command.Finish finish ->
-                    new Journals(staged, now.clock()).finish(finish.transaction(), participant.finish(finish));
+                    new JournalCommands(staged, now.clock()).finish(finish.transaction(), participant.finish(finish));
                 case Command.Conclude conclude ->
                     participant.conclude(
                             conclude,
@@ -219,14 +219,14 @@ public final class PartitionMachine {
                             : new Answer.Busy();
                 case Command.ChangeCatalog change -> change(change, new CatalogTable(staged));
                 case Command.Recorded recorded ->
-                    new Journals(staged, now.clock())
+                    new JournalCommands(staged, now.clock())
                             .record(
                                     recorded,
                                     () -> run(envelope.carrying(recorded.command()), staged, locks, now, published));
-                case Command.Recall recall -> new Journals(staged, now.clock()).recall(recall, envelope.limits());
-                case Command.Claim claim -> new Claims(staged, now.clock()).claim(claim, envelope.id());
-                case Command.Settle settle -> new Claims(staged, now.clock()).settle(settle);
-                case Command.Restore restore -> new Restoration(staged, restore.backup()).take(restore.step());
+                case Command.Recall recall -> new JournalCommands(staged, now.clock()).recall(recall, envelope.limits());
+                case Command.Claim claim -> new IdempotencyClaims(staged, now.clock()).claim(claim, envelope.id());
+                case Command.Settle settle -> new IdempotencyClaims(staged, now.clock()).settle(settle);
+                case Command.Restore restore -> new PartitionRestore(staged, restore.backup()).take(restore.step());
                 case Command.Tick() -> isPartlyRestored(staged) ? APPLIED : sweep(staged, now, wallTime);
                 case Command.Takeover takeover -> APPLIED;
                 case Command.Barrier() -> APPLIED;

@@ -37,18 +37,18 @@ final class ShardWriter {
      * @param firstRules whether the command must be answered as the first release did
      */
     record Context(
-            Updates updates,
+            DocumentUpdater updates,
             DocumentCheck documentCheck,
-            WorkBudget budget,
+            DocumentWorkBudget budget,
             long now,
             long wallTime,
             boolean firstRules) {}
 
     private final IndexMetadata index;
-    private final Ledger ledger;
+    private final DocumentAccess ledger;
     private final Context context;
 
-    ShardWriter(IndexMetadata index, Ledger ledger, Context context) {
+    ShardWriter(IndexMetadata index, DocumentAccess ledger, Context context) {
         this.index = index;
         this.ledger = ledger;
         this.context = context;
@@ -62,12 +62,12 @@ final class ShardWriter {
         if (current instanceof Live(StoredDocument document)) {
             context.budget().spendBytes(document.source().size());
         }
-        Optional<Failure> ambiguity = Conditions.ambiguity(operation.condition(), operation.key(), ledger);
+        Optional<Failure> ambiguity = WriteConditionCheck.ambiguity(operation.condition(), operation.key(), ledger);
         try {
             return switch (effectOf(operation, current, ambiguity)) {
-                case Effect.Store(Source source) -> store(operation, current, source);
-                case Effect.Remove() -> remove(operation, current);
-                case Effect.Keep() ->
+                case WriteEffect.Store(Source source) -> store(operation, current, source);
+                case WriteEffect.Remove() -> remove(operation, current);
+                case WriteEffect.Keep() ->
                     current instanceof Live(StoredDocument document)
                             ? done(operation, Result.NOOP, document.revision(), document.source())
                             : done(operation, Result.NOOP, null, null);
@@ -92,26 +92,26 @@ final class ShardWriter {
         return new WriteOutcome.Failed(kept);
     }
 
-    private Effect effectOf(Operation operation, @Nullable DocumentState current, Optional<Failure> ambiguity) {
+    private WriteEffect effectOf(Operation operation, @Nullable DocumentState current, Optional<Failure> ambiguity) {
         return switch (operation.action()) {
             case WriteAction.Put(Source source) -> {
                 checkCondition(operation, current, ambiguity);
-                yield new Effect.Store(source);
+                yield new WriteEffect.Store(source);
             }
             case WriteAction.Delete() -> {
                 checkCondition(operation, current, ambiguity);
-                yield new Effect.Remove();
+                yield new WriteEffect.Remove();
             }
             case WriteAction.Update update -> effectOf(update, operation, current, ambiguity);
         };
     }
 
-    private Effect effectOf(
+    private WriteEffect effectOf(
             WriteAction.Update update,
             Operation operation,
             @Nullable DocumentState current,
             Optional<Failure> ambiguity) {
-        WorkBudget budget = context.budget();
+        DocumentWorkBudget budget = context.budget();
         if (current instanceof Live(StoredDocument document)) {
             checkCondition(operation, current, ambiguity);
             ScriptContext.DocumentMetadata subject =
@@ -175,7 +175,7 @@ final class ShardWriter {
     }
 
     private void checkCondition(Operation operation, @Nullable DocumentState current, Optional<Failure> ambiguity) {
-        Conditions.conflict(operation.condition(), current).ifPresent(reason -> {
+        WriteConditionCheck.conflict(operation.condition(), current).ifPresent(reason -> {
             throw conflict(index, operation.key(), reason).exception();
         });
         ambiguity.ifPresent(failure -> {

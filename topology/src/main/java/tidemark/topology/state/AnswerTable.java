@@ -22,7 +22,7 @@ public record AnswerTable(Stores stores) {
     }
 
     public void sweep(long now, Store.ScanLimit limit) {
-        List<TimeQueue.Item> expired = queue().due(now - 1, limit);
+        List<MonotonicTimeQueue.Item> expired = queue().due(now - 1, limit);
         queue().remove(expired);
     }
 
@@ -30,7 +30,7 @@ public record AnswerTable(Stores stores) {
         return queue().keyAt(envelope.deadline()).uuid(envelope.id()).toBytes();
     }
 
-    private TimeQueue queue() {
-        return new TimeQueue(stores.internal(), InternalKey.ANSWER);
+    private MonotonicTimeQueue queue() {
+        return new MonotonicTimeQueue(stores.internal(), InternalKey.ANSWER);
     }
 }

@@ -53,7 +53,7 @@ public record DocumentTable(Stores stores) {
     /** With {@code keepVersions}, the version of each swept tombstone goes to {@link DeletedVersions}. */
     public void sweepTombstones(long now, Store.ScanLimit limit, boolean keepVersions) {
         Map<Shard, DeletedVersions> versions = new LinkedHashMap<>();
-        List<TimeQueue.Item> due = expiries().due(now, limit);
+        List<MonotonicTimeQueue.Item> due = expiries().due(now, limit);
         int swept = 0;
         for (long bytesRead = 0; swept < due.size() && bytesRead < limit.bytes(); swept++) {
             byte[] key = due.get(swept).subject();
@@ -87,8 +87,8 @@ public record DocumentTable(Stores stores) {
 
     private record Shard(UUID index, int number) {}
 
-    private TimeQueue expiries() {
-        return new TimeQueue(stores.internal(), InternalKey.TOMBSTONE_EXPIRY);
+    private MonotonicTimeQueue expiries() {
+        return new MonotonicTimeQueue(stores.internal(), InternalKey.TOMBSTONE_EXPIRY);
     }
 
     public static boolean hasExpired(DocumentState state, long now) {

@@ -23,13 +23,13 @@ public record JournalExpiries(Stores stores) {
     }
 
     public void sweep(long now, Store.ScanLimit limit) {
-        List<TimeQueue.Item> swept = new ArrayList<>();
+        List<MonotonicTimeQueue.Item> swept = new ArrayList<>();
         int left = limit.entries();
-        for (TimeQueue.Item item : queue().due(now - 1, limit)) {
+        for (MonotonicTimeQueue.Item item : queue().due(now - 1, limit)) {
             Decoder subject = Decoder.key(item.subject());
             UUID journal = subject.uuid();
             if (subject.flag()) {
-                new ClaimTable(stores).remove(subject.uuid(), journal);
+                new IdempotencyKeyTable(stores).remove(subject.uuid(), journal);
             } else {
                 long entries = new JournalTable(stores).remove(journal, left);
                 if (entries > left) {
@@ -50,7 +50,7 @@ public record JournalExpiries(Stores stores) {
         stores.internal().put(item.toBytes(), Encoder.value().toBytes());
     }
 
-    private TimeQueue queue() {
-        return new TimeQueue(stores.internal(), InternalKey.JOURNAL_EXPIRY);
+    private MonotonicTimeQueue queue() {
+        return new MonotonicTimeQueue(stores.internal(), InternalKey.JOURNAL_EXPIRY);
     }
 }

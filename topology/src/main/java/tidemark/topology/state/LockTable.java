@@ -30,9 +30,9 @@ public record LockTable(Stores stores) {
         return stores.internal().get(countKey(index)) != null;
     }
 
-    public void lock(UUID holder, Intent intent) {
+    public void lock(UUID holder, TransactionIntent intent) {
         Set<DocumentKey> written =
-                intent.writes().stream().map(Intent.Write::key).collect(Collectors.toSet());
+                intent.writes().stream().map(TransactionIntent.Write::key).collect(Collectors.toSet());
         for (DocumentKey key : intent.locks()) {
             stores.internal()
                     .put(
@@ -45,7 +45,7 @@ public record LockTable(Stores stores) {
         count(intent, 1);
     }
 
-    public void unlock(Intent intent) {
+    public void unlock(TransactionIntent intent) {
         intent.locks().forEach(key -> stores.internal().put(lockKey(key), null));
         count(intent, -1);
     }
@@ -67,7 +67,7 @@ public record LockTable(Stores stores) {
         stores.internal().put(InternalKey.CLAIM.bytes(), null);
     }
 
-    private void count(Intent intent, int change) {
+    private void count(TransactionIntent intent, int change) {
         intent.locks().stream().map(DocumentKey::index).distinct().forEach(index -> {
             byte[] stored = stores.internal().get(countKey(index));
             int holders = (stored == null ? 0 : Decoder.value(stored).int32()) + change;

@@ -19,7 +19,7 @@ import tidemark.core.log.TransactionFormat;
 public record TransactionTable(Stores stores) {
     private static final long MEMORY_MILLIS = Envelope.TIMEOUT.multipliedBy(2).toMillis();
 
-    public void open(Transaction transaction, Intent intent) {
+    public void open(Transaction transaction, TransactionIntent intent) {
         stores.internal().put(intentKey(transaction), intent.encode());
         putOpen(transaction, null);
     }
@@ -36,17 +36,17 @@ public record TransactionTable(Stores stores) {
         return isOpen(transaction) && end(transaction).isEmpty();
     }
 
-    public List<Intent> intents() {
+    public List<TransactionIntent> intents() {
         byte[] prefix = InternalKey.INTENT.bytes();
         return stores.internal().scan(prefix, prefix, Store.ScanLimit.NONE).stream()
-                .map(entry -> Intent.decode(entry.value()))
+                .map(entry -> TransactionIntent.decode(entry.value()))
                 .toList();
     }
 
     /** Removes the intent and gives it, if there is one. */
-    public Optional<Intent> takeIntent(Transaction transaction) {
-        Optional<Intent> intent = Optional.ofNullable(stores.internal().get(intentKey(transaction)))
-                .map(Intent::decode);
+    public Optional<TransactionIntent> takeIntent(Transaction transaction) {
+        Optional<TransactionIntent> intent = Optional.ofNullable(stores.internal().get(intentKey(transaction)))
+                .map(TransactionIntent::decode);
         intent.ifPresent(taken -> stores.internal().put(intentKey(transaction), null));
         return intent;
     }
@@ -122,11 +122,11 @@ public record TransactionTable(Stores stores) {
                 .toBytes();
     }
 
-    private TimeQueue opened() {
-        return new TimeQueue(stores.internal(), InternalKey.OPEN_TRANSACTION);
+    private MonotonicTimeQueue opened() {
+        return new MonotonicTimeQueue(stores.internal(), InternalKey.OPEN_TRANSACTION);
     }
 
-    private TimeQueue ended() {
-        return new TimeQueue(stores.internal(), InternalKey.ENDED_TRANSACTION);
+    private MonotonicTimeQueue ended() {
+        return new MonotonicTimeQueue(stores.internal(), InternalKey.ENDED_TRANSACTION);
     }
 }

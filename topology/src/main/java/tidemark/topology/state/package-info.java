@@ -1,4 +1,8 @@
-/** A partition's stored state, typed, over two ordered key-value stores. May not use Kafka, threads, clocks or randomness. */
+/**
+ * Lays out the state of a partition as typed tables over two ordered key-value stores.
+ *
+ * <p>May not use Kafka, threads, clocks or randomness.
+ */
 @NullMarked
 package tidemark.topology.state;
 

@@ -22,8 +22,14 @@ import tidemark.core.log.Command;
 import tidemark.core.log.CommandFormat;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.Topics;
-import tidemark.topology.machine.Contention;
+import tidemark.topology.changefeed.ChangePublisher;
+import tidemark.topology.changefeed.ChangesTopicCreator;
+import tidemark.topology.log.CommandLog;
+import tidemark.topology.log.LogChecks;
+import tidemark.topology.machine.LockContention;
 import tidemark.topology.machine.PartitionMachine;
+import tidemark.topology.repair.ShortChangelogException;
+import tidemark.topology.rocksdb.StreamsStore;
 import tidemark.topology.state.ProgressTable;
 import tidemark.topology.state.Stores;
 
@@ -39,9 +45,9 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     private final LogChecks checks;
     private final ClusterClock clock;
     private final Map<Integer, OwnedPartition> running;
-    private final OverdueTransactions overdue;
-    private final ChangesTopic changesTopic;
-    private final ChangeTail tail;
+    private final OverdueTransactionRecovery overdue;
+    private final ChangesTopicCreator changesTopic;
+    private final RecentChangeBuffer tail;
     private final WriteMeter meter;
     private final long filteredIds;
     private final DocumentCheck documentCheck;
@@ -54,9 +60,9 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             LogChecks checks,
             ClusterClock clock,
             Map<Integer, OwnedPartition> running,
-            OverdueTransactions overdue,
-            ChangesTopic changesTopic,
-            ChangeTail tail,
+            OverdueTransactionRecovery overdue,
+            ChangesTopicCreator changesTopic,
+            RecentChangeBuffer tail,
             WriteMeter meter,
             long filteredIds,
             DocumentCheck documentCheck,
@@ -180,7 +186,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
          * The news that a lock was met is held back until a retry could succeed, so that nobody needs to poll.
          * The first try of a write is not, since strangers share it.
          */
-        private void deliver(Envelope envelope, Answer answer, Contention contention) {
+        private void deliver(Envelope envelope, Answer answer, LockContention contention) {
             UUID id = envelope.id();
             if (contention.blockedBy() == null || envelope.command() instanceof Command.Write) {
                 log.deliver(id, answer);

@@ -28,14 +28,17 @@ import tidemark.core.log.Envelope;
 import tidemark.core.log.PartitionProgress;
 import tidemark.core.shard.ShardFutures;
 import tidemark.core.write.StoredDocument;
+import tidemark.topology.backup.BackupSnapshots;
+import tidemark.topology.log.CommandLog;
 import tidemark.topology.machine.PartitionMachine;
 import tidemark.topology.machine.PartitionMachine.Decision;
+import tidemark.topology.rocksdb.StreamsStore;
 import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.LockTable;
 import tidemark.topology.state.NewIndexFilter;
 import tidemark.topology.state.ProgressTable;
-import tidemark.topology.state.RecentEntries;
+import tidemark.topology.state.RecentEntryCache;
 import tidemark.topology.state.Stores;
 
 /**
@@ -54,7 +57,7 @@ final class OwnedPartition {
     private final ClusterClock clock;
     private final BackupSnapshots cuts;
     private final SharedBarrier barrier = new SharedBarrier(() -> submit(new Command.Barrier()));
-    private final Waiters waiters = new Waiters();
+    private final LockWaiters waiters = new LockWaiters();
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
     /** By index. Kept only in memory, since a takeover counts as a refresh of everything. */
@@ -77,9 +80,9 @@ final class OwnedPartition {
             long filteredIds,
             DocumentCheck documentCheck) {
         this.number = number;
-        this.stores = new Stores(new NewIndexFilter(documents, filteredIds), new RecentEntries(internal));
+        this.stores = new Stores(new NewIndexFilter(documents, filteredIds), new RecentEntryCache(internal));
         this.machine = new PartitionMachine(stores, documentCheck);
-        this.cuts = new BackupSnapshots(this, documents, internal);
+        this.cuts = new BackupSnapshots(number, this::runBetweenCommands, documents, internal);
         this.log = log;
         this.clock = clock;
         this.progress = new ProgressTable(stores).read();
@@ -225,7 +228,7 @@ final class OwnedPartition {
         return cuts;
     }
 
-    Waiters waiters() {
+    LockWaiters waiters() {
         return waiters;
     }
 
@@ -271,6 +274,13 @@ final class OwnedPartition {
         } finally {
             lock.readLock().unlock();
         }
+    }
+
+    private void runBetweenCommands(Runnable task) {
+        boolean unused = read(ignored -> {
+            task.run();
+            return true;
+        });
     }
 
     private void requireServing() {

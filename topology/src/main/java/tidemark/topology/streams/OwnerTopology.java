@@ -12,6 +12,9 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.apache.kafka.streams.state.StoreBuilder;
 import org.apache.kafka.streams.state.Stores;
 import tidemark.core.log.Topics;
+import tidemark.topology.log.LogChecks;
+import tidemark.topology.rocksdb.ResumableStore;
+import tidemark.topology.rocksdb.StoreCompactor;
 
 /** What Streams runs for each partition: one processor, between the commands and the changes, with its two stores. */
 final class OwnerTopology {

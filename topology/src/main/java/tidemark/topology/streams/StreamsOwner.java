@@ -41,7 +41,17 @@ import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.Verdict;
+import tidemark.topology.changefeed.ChangesTopicCreator;
+import tidemark.topology.log.CommandLog;
+import tidemark.topology.log.LogChecks;
+import tidemark.topology.log.StreamsSettings;
 import tidemark.topology.machine.KeyBatches;
+import tidemark.topology.repair.AbandonedTransactionAborter;
+import tidemark.topology.repair.HangingTransactionRepair;
+import tidemark.topology.repair.StreamFailureHandler;
+import tidemark.topology.rocksdb.RocksDbMemory;
+import tidemark.topology.rocksdb.StoreCompactor;
+import tidemark.topology.topics.LogTopics;
 
 /**
  * The store role: owns the partitions that Streams assigns to this process. It starts its threads when made, and serves
@@ -60,8 +70,8 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
     private final RocksDbMemory memory = new RocksDbMemory();
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
             3, Thread.ofPlatform().name("owner-timer-", 1).daemon().factory());
-    private final OverdueTransactions overdue = new OverdueTransactions();
-    private final ChangeTail tail;
+    private final OverdueTransactionRecovery overdue = new OverdueTransactionRecovery();
+    private final RecentChangeBuffer tail;
     private final WriteMeter meter = new WriteMeter();
     private final CommandLog log;
     private final StreamFailureHandler failures;
@@ -79,12 +89,12 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
             BooleanSupplier diskIsLow,
             Consumer<Throwable> onFatalFailure) {
         sole = settings.hostedBroker().isPresent();
-        tail = new ChangeTail(sole ? TAIL_BYTES : 0);
+        tail = new RecentChangeBuffer(sole ? TAIL_BYTES : 0);
         LogChecks checks = new LogChecks(admin, settings);
         failures = new StreamFailureHandler(checks, documentCheck, onFatalFailure);
-        LogAccess access = LogAccess.of(settings, checks, this::isSole);
+        StreamsClients access = StreamsClients.of(settings, checks, this::isSole);
         log = new CommandLog(access.appender(), settings.limits());
-        ChangesTopic changes = new ChangesTopic(new LogTopics(admin, settings.topics()), settings.limits(), timer);
+        ChangesTopicCreator changes = new ChangesTopicCreator(new LogTopics(admin, settings.topics()), settings.limits(), timer);
         Topology topology = OwnerTopology.of(
                 settings.topics(),
                 checks,
@@ -102,12 +112,12 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
                         FILTERED_IDS / settings.partitions(),
                         documentCheck,
                         () -> catalogListener.run()));
-        streams = new KafkaStreams(topology, settings.toConfig(memory), access.clients());
+        streams = new KafkaStreams(topology, settings.toConfig(memory.storeConfig()), access.clients());
         streams.setUncaughtExceptionHandler(failures);
         timer.scheduleWithFixedDelay(log::failOverdue, 1, 1, TimeUnit.SECONDS);
-        AbandonedTransactions abandoned = new AbandonedTransactions(admin, settings.topics());
+        AbandonedTransactionAborter abandoned = new AbandonedTransactionAborter(admin, settings.topics());
         timer.scheduleWithFixedDelay(() -> watchGroup(abandoned), 500, 500, TimeUnit.MILLISECONDS);
-        timer.scheduleWithFixedDelay(new HangingTransactions(admin, settings)::repair, 2, 2, TimeUnit.SECONDS);
+        timer.scheduleWithFixedDelay(new HangingTransactionRepair(admin, settings)::repair, 2, 2, TimeUnit.SECONDS);
         streams.start();
     }
 
@@ -261,7 +271,7 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
         }
     }
 
-    private void watchGroup(AbandonedTransactions abandoned) {
+    private void watchGroup(AbandonedTransactionAborter abandoned) {
         if (streams.state() == KafkaStreams.State.REBALANCING) {
             abandoned.abort();
         }

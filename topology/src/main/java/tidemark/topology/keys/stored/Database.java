@@ -11,15 +11,15 @@ public final class Database {
     private static final int MAX_INLINE_BYTES = 512;
 
     private final Keyspace keyspace;
-    private final Workspace store;
-    private final Place current;
-    private Generation generation;
+    private final UndoableStore store;
+    private final StoreKey current;
+    private DatabaseGeneration generation;
 
     Database(Keyspace keyspace, int number) {
         this.keyspace = keyspace;
         this.store = keyspace.store();
-        this.current = Place.ROOT.part('d').number(number);
-        this.generation = new Generation(store, store.number(current, number));
+        this.current = StoreKey.ROOT.part('d').number(number);
+        this.generation = new DatabaseGeneration(store, store.number(current, number));
     }
 
     public KeyState find(byte[] key) {
@@ -28,7 +28,7 @@ public final class Database {
     }
 
     /** The key is missing, or of this kind. */
-    public KeyState find(byte[] key, Kind kind) {
+    public KeyState find(byte[] key, RedisType kind) {
         KeyState state = find(key);
         if (state.exists() && state.kind() != kind) {
             throw RedisException.wrongType();
@@ -37,9 +37,9 @@ public final class Database {
     }
 
     /** Unlike finding, this leaves the keys in their slots. */
-    public Kind peek(byte[] key) {
+    public RedisType peek(byte[] key) {
         KeyState state = generation.read(key);
-        return state.isLiveAt(keyspace.now()) ? state.kind() : Kind.NONE;
+        return state.isLiveAt(keyspace.now()) ? state.kind() : RedisType.NONE;
     }
 
     /** Includes keys whose time is past, until something meets them. */
@@ -49,11 +49,11 @@ public final class Database {
 
     /** The value of a string, or null for a key that is none. */
     public byte @Nullable [] string(KeyState state) {
-        Content content = state.content();
-        if (content.kind() != Kind.STRING) {
+        ValueDescriptor content = state.content();
+        if (content.kind() != RedisType.STRING) {
             return null;
         }
-        return content.id() == Content.INLINE
+        return content.id() == ValueDescriptor.INLINE
                 ? content.inline()
                 : store.require(entriesOf(content.id())).rest();
     }
@@ -61,9 +61,9 @@ public final class Database {
     /** Replaces whatever was found. A long value gets an entry of its own, so that finding its key stays cheap. */
     public void putString(byte[] key, KeyState found, byte[] value, long expiry) {
         discard(found.content());
-        Content content = new Content(Kind.STRING, Content.INLINE, value.length, 0, value);
+        ValueDescriptor content = new ValueDescriptor(RedisType.STRING, ValueDescriptor.INLINE, value.length, 0, value);
         if (value.length > MAX_INLINE_BYTES) {
-            content = Content.apart(Kind.STRING, newId(), value.length, 0);
+            content = ValueDescriptor.apart(RedisType.STRING, newId(), value.length, 0);
             store.putBytes(entriesOf(content.id()), value);
         }
         write(key, found, content, expiry);
@@ -129,7 +129,7 @@ public final class Database {
         return generation.expiries().mayHaveDue(keyspace.now());
     }
 
-    Workspace store() {
+    UndoableStore store() {
         return store;
     }
 
@@ -137,7 +137,7 @@ public final class Database {
         return keyspace.advance();
     }
 
-    Place entriesOf(long id) {
+    StoreKey entriesOf(long id) {
         return generation.entriesOf(id);
     }
 
@@ -148,21 +148,21 @@ public final class Database {
     /** Deletes the key, and leaves its entries to the caller. */
     @CanIgnoreReturnValue
     KeyState unlink(byte[] key, KeyState found) {
-        return write(key, found, Content.NONE, keyspace.now() + Keyspace.MEMORY_MILLIS);
+        return write(key, found, ValueDescriptor.NONE, keyspace.now() + Keyspace.MEMORY_MILLIS);
     }
 
     @CanIgnoreReturnValue
-    KeyState write(byte[] key, KeyState found, Content content, long expiry) {
+    KeyState write(byte[] key, KeyState found, ValueDescriptor content, long expiry) {
         KeyState state = new KeyState(keyspace.advance(), expiry, content);
         generation.write(key, found, state);
         return state;
     }
 
-    private void discard(Content content) {
-        if (content.id() == Content.INLINE) {
+    private void discard(ValueDescriptor content) {
+        if (content.id() == ValueDescriptor.INLINE) {
             return;
         }
-        if (content.kind() == Kind.STRING) {
+        if (content.kind() == RedisType.STRING) {
             store.remove(entriesOf(content.id()));
         } else {
             retire(content.id());

@@ -6,7 +6,7 @@ import tidemark.core.log.Decoder;
 import tidemark.topology.state.Store;
 
 /** Subjects that fall due at some time. It remembers a time before which none does, so asking costs one get. */
-record ExpiryQueue(Workspace store, Place place) {
+record ExpiryQueue(UndoableStore store, StoreKey place) {
     record Item(long time, byte[] subject) {}
 
     void add(long time, byte[] subject) {
@@ -29,7 +29,7 @@ record ExpiryQueue(Workspace store, Place place) {
         if (!mayHaveDue(now)) {
             return List.of();
         }
-        Place items = place.part('i');
+        StoreKey items = place.part('i');
         List<Item> first = store.scan(items, items.number(earliest()), limit).stream()
                 .map(entry -> new Item(
                         ByteBuffer.wrap(entry.key()).getLong(items.bytes().length),
@@ -45,7 +45,7 @@ record ExpiryQueue(Workspace store, Place place) {
         return store.number(place.part('e'), Long.MAX_VALUE);
     }
 
-    private Place itemAt(long time, byte[] subject) {
+    private StoreKey itemAt(long time, byte[] subject) {
         return place.part('i').number(time).name(subject);
     }
 }

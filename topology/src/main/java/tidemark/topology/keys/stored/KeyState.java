@@ -10,17 +10,17 @@ import tidemark.core.log.Encoder;
  * @param changed the position of its last change; 0 if nothing is stored
  * @param expiry the last millisecond of the key, or of the memory of its deletion
  */
-public record KeyState(long changed, long expiry, Content content) {
+public record KeyState(long changed, long expiry, ValueDescriptor content) {
     public static final long NO_EXPIRY = -1;
 
-    static final KeyState UNKNOWN = new KeyState(0, NO_EXPIRY, Content.NONE);
+    static final KeyState UNKNOWN = new KeyState(0, NO_EXPIRY, ValueDescriptor.NONE);
 
-    public Kind kind() {
+    public RedisType kind() {
         return content.kind();
     }
 
     public boolean exists() {
-        return kind() != Kind.NONE;
+        return kind() != RedisType.NONE;
     }
 
     public boolean expires() {
@@ -39,7 +39,7 @@ public record KeyState(long changed, long expiry, Content content) {
     Encoder encode() {
         Encoder out =
                 Encoder.value().int64(changed).int64(expiry).tag(kind().tag()).int64(content.id());
-        return content.id() == Content.INLINE
+        return content.id() == ValueDescriptor.INLINE
                 ? out.rest(content.inline())
                 : out.int64(content.size()).int64(content.mark());
     }
@@ -48,13 +48,13 @@ public record KeyState(long changed, long expiry, Content content) {
         return in == null ? UNKNOWN : new KeyState(in.int64(), in.int64(), decodeContent(in));
     }
 
-    private static Content decodeContent(Decoder in) {
-        Kind kind = Kind.of(in.tag());
+    private static ValueDescriptor decodeContent(Decoder in) {
+        RedisType kind = RedisType.of(in.tag());
         long id = in.int64();
-        if (id != Content.INLINE) {
-            return Content.apart(kind, id, in.int64(), in.int64());
+        if (id != ValueDescriptor.INLINE) {
+            return ValueDescriptor.apart(kind, id, in.int64(), in.int64());
         }
         byte[] inline = in.rest();
-        return new Content(kind, id, inline.length, 0, inline);
+        return new ValueDescriptor(kind, id, inline.length, 0, inline);
     }
 }

@@ -10,11 +10,11 @@ import tidemark.core.log.Encoder;
 import tidemark.topology.state.Store;
 
 /** All databases, as of one time, with the counter and the sweeping that they share. */
-public record Keyspace(Workspace store, long now) {
+public record Keyspace(UndoableStore store, long now) {
     /** How long deletions are remembered, and so how long a watch on a missing key is sure to be exact. */
     static final long MEMORY_MILLIS = Duration.ofMinutes(5).toMillis();
 
-    private static final Place COUNTER = Place.ROOT.part('n');
+    private static final StoreKey COUNTER = StoreKey.ROOT.part('n');
 
     public Database database(int number) {
         return new Database(this, number);
@@ -39,9 +39,9 @@ public record Keyspace(Workspace store, long now) {
         Store.ScanLimit left = limit;
         for (ExpiryQueue.Item item : retired().due(now, limit)) {
             Decoder job = Decoder.value(item.subject());
-            Place place = new Place(job.bytes());
-            List<Store.Entry> found = store.scan(place, new Place(job.rest()), left);
-            found.forEach(entry -> store.remove(new Place(entry.key())));
+            StoreKey place = new StoreKey(job.bytes());
+            List<Store.Entry> found = store.scan(place, new StoreKey(job.rest()), left);
+            found.forEach(entry -> store.remove(new StoreKey(entry.key())));
             retired().remove(item.time(), item.subject());
             long bytes = found.stream().mapToLong(entry -> entry.value().length).sum();
             left = new Store.ScanLimit(left.entries() - found.size(), left.bytes() - bytes);
@@ -59,15 +59,15 @@ public record Keyspace(Workspace store, long now) {
     }
 
     /** Leaves everything under a place, which is never used again, to be swept once the time is past. */
-    void retire(Place place, long time) {
+    void retire(StoreKey place, long time) {
         retire(place, place.bytes(), time);
     }
 
-    private void retire(Place place, byte[] from, long time) {
+    private void retire(StoreKey place, byte[] from, long time) {
         retired().add(time, Encoder.value().bytes(place.bytes()).rest(from).toBytes());
     }
 
     private ExpiryQueue retired() {
-        return new ExpiryQueue(store, Place.ROOT.part('r'));
+        return new ExpiryQueue(store, StoreKey.ROOT.part('r'));
     }
 }

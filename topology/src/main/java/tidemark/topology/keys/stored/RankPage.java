@@ -15,8 +15,8 @@ record RankPage(boolean leaf, List<Row> rows) {
      * In a leaf, one member. Above, a child page and the number of members under it: none of them is before the entry,
      * unless this is the first row, and all under earlier rows are.
      */
-    record Row(Scored entry, long child, long count) {
-        static Row of(Scored entry) {
+    record Row(ScoredMember entry, long child, long count) {
+        static Row of(ScoredMember entry) {
             return new Row(entry, 0, 1);
         }
 
@@ -28,7 +28,7 @@ record RankPage(boolean leaf, List<Row> rows) {
     static RankPage decode(Decoder in) {
         boolean leaf = in.flag();
         return new RankPage(leaf, in.list(() -> {
-            Scored entry = new Scored(Double.longBitsToDouble(in.int64()), in.bytes());
+            ScoredMember entry = new ScoredMember(Double.longBitsToDouble(in.int64()), in.bytes());
             return leaf ? Row.of(entry) : new Row(entry, in.int64(), in.int64());
         }));
     }
@@ -46,7 +46,7 @@ record RankPage(boolean leaf, List<Row> rows) {
     }
 
     /** In a leaf, the first row that fails the test. Above, the row under which the test stops holding. */
-    int boundary(Predicate<Scored> test) {
+    int boundary(Predicate<ScoredMember> test) {
         int low = leaf ? 0 : 1;
         for (int high = rows.size(); low < high; ) {
             int middle = (low + high) >>> 1;

@@ -16,12 +16,12 @@ import tidemark.topology.keys.stored.RankPage.Row;
 final class RankTree {
     private static final long ROOT = 0;
 
-    private final Holder holder;
+    private final CollectionHandle holder;
     private final Map<Long, RankPage> pages = new HashMap<>();
     private final Set<Long> changed = new TreeSet<>();
     private long lastPage;
 
-    RankTree(Holder holder) {
+    RankTree(CollectionHandle holder) {
         this.holder = holder;
         this.lastPage = holder.found().mark();
         if (holder.found().size() == 0) {
@@ -29,7 +29,7 @@ final class RankTree {
         }
     }
 
-    long countWhile(Predicate<Scored> test) {
+    long countWhile(Predicate<ScoredMember> test) {
         long count = 0;
         for (RankPage page = page(ROOT); ; ) {
             int row = page.boundary(test);
@@ -41,15 +41,15 @@ final class RankTree {
         }
     }
 
-    List<Scored> between(long from, long to) {
-        List<Scored> found = new ArrayList<>();
+    List<ScoredMember> between(long from, long to) {
+        List<ScoredMember> found = new ArrayList<>();
         if (from < to) {
             collect(page(ROOT), from, to, found);
         }
         return found;
     }
 
-    void add(Scored entry) {
+    void add(ScoredMember entry) {
         RankPage root = edit(ROOT);
         add(root, entry);
         if (root.isOverfull()) {
@@ -58,7 +58,7 @@ final class RankTree {
         }
     }
 
-    void remove(Scored entry) {
+    void remove(ScoredMember entry) {
         RankPage root = edit(ROOT);
         remove(root, entry);
         while (!root.leaf() && root.rows().size() == 1) {
@@ -81,7 +81,7 @@ final class RankTree {
     }
 
     /** The ranks count from the first member under the page. */
-    private void collect(RankPage page, long from, long to, List<Scored> found) {
+    private void collect(RankPage page, long from, long to, List<ScoredMember> found) {
         long rank = 0;
         for (Row row : page.rows()) {
             if (rank < to && rank + row.count() > from) {
@@ -95,7 +95,7 @@ final class RankTree {
         }
     }
 
-    private void add(RankPage page, Scored entry) {
+    private void add(RankPage page, ScoredMember entry) {
         int at = page.boundary(other -> !entry.isBefore(other));
         if (page.leaf()) {
             page.rows().add(at, Row.of(entry));
@@ -113,7 +113,7 @@ final class RankTree {
         page.rows().set(at, row.counting(count));
     }
 
-    private void remove(RankPage page, Scored entry) {
+    private void remove(RankPage page, ScoredMember entry) {
         int at = page.boundary(other -> !entry.isBefore(other));
         if (page.leaf()) {
             page.rows().remove(at - 1);
@@ -148,7 +148,7 @@ final class RankTree {
                 number, unread -> RankPage.decode(holder.store().require(placeOf(unread))));
     }
 
-    private Place placeOf(long number) {
+    private StoreKey placeOf(long number) {
         return holder.place().part('p').number(number);
     }
 }

@@ -9,12 +9,12 @@ import java.util.stream.LongStream;
  * random name takes one get, and a walk from the last slot down, whose cursor is just a slot, misses no name that stays.
  */
 public final class ScanIndex {
-    private final Workspace store;
-    private final Supplier<Place> place;
+    private final UndoableStore store;
+    private final Supplier<StoreKey> place;
     private long size;
 
     /** The owner stores the size. An empty roster does not ask for its place until a name is added. */
-    ScanIndex(Workspace store, Supplier<Place> place, long size) {
+    ScanIndex(UndoableStore store, Supplier<StoreKey> place, long size) {
         this.store = store;
         this.place = place;
         this.size = size;
@@ -61,11 +61,11 @@ public final class ScanIndex {
         store.putNumber(slotOf(name), slot);
     }
 
-    private Place slotOf(byte[] name) {
+    private StoreKey slotOf(byte[] name) {
         return place.get().part('s').name(name);
     }
 
-    private Place nameIn(long slot) {
+    private StoreKey nameIn(long slot) {
         return place.get().part('n').number(slot);
     }
 }

@@ -6,14 +6,14 @@ import tidemark.core.log.Decoder;
 
 /** The fields of a hash and their values, opened for one command. */
 public final class StoredHash {
-    private final Holder holder;
+    private final CollectionHandle holder;
     private final ScanIndex fields;
 
     public StoredHash(Database database, byte[] key) {
-        this(new Holder(database, key, Kind.HASH));
+        this(new CollectionHandle(database, key, RedisType.HASH));
     }
 
-    StoredHash(Holder holder) {
+    StoredHash(CollectionHandle holder) {
         this.holder = holder;
         this.fields =
                 new ScanIndex(holder.store(), holder::place, holder.found().size());
@@ -55,7 +55,7 @@ public final class StoredHash {
         holder.save(fields.size(), 0);
     }
 
-    private Place valueOf(byte[] field) {
+    private StoreKey valueOf(byte[] field) {
         return holder.place().part('v').name(field);
     }
 }

@@ -11,12 +11,12 @@ public final class StoredList {
         RIGHT
     }
 
-    private final Holder holder;
+    private final CollectionHandle holder;
     private long head;
     private long size;
 
     public StoredList(Database database, byte[] key) {
-        holder = new Holder(database, key, Kind.LIST);
+        holder = new CollectionHandle(database, key, RedisType.LIST);
         head = holder.found().mark();
         size = holder.found().size();
     }
@@ -104,7 +104,7 @@ public final class StoredList {
         size -= count;
     }
 
-    private Place placeOf(long index) {
+    private StoreKey placeOf(long index) {
         return holder.place().number(head + index);
     }
 }

@@ -4,11 +4,11 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 
 /** The members of a set, opened for one command. */
 public final class StoredSet {
-    private final Holder holder;
+    private final CollectionHandle holder;
     private final ScanIndex members;
 
     public StoredSet(Database database, byte[] key) {
-        holder = new Holder(database, key, Kind.SET);
+        holder = new CollectionHandle(database, key, RedisType.SET);
         members = new ScanIndex(holder.store(), holder::place, holder.found().size());
     }
 

@@ -7,12 +7,12 @@ import java.util.function.Predicate;
 
 /** A sorted set, opened for one command: a hash of scores, and a tree that has the members in order. */
 public final class StoredSortedSet {
-    private final Holder holder;
+    private final CollectionHandle holder;
     private final StoredHash scores;
     private final RankTree order;
 
     public StoredSortedSet(Database database, byte[] key) {
-        holder = new Holder(database, key, Kind.ZSET);
+        holder = new CollectionHandle(database, key, RedisType.ZSET);
         scores = new StoredHash(holder);
         order = new RankTree(holder);
     }
@@ -30,23 +30,23 @@ public final class StoredSortedSet {
     }
 
     public void put(byte[] member, double score) {
-        score(member).ifPresent(old -> order.remove(new Scored(old, member)));
+        score(member).ifPresent(old -> order.remove(new ScoredMember(old, member)));
         scores.put(member, Longs.toByteArray(Double.doubleToLongBits(score)));
-        order.add(new Scored(score, member));
+        order.add(new ScoredMember(score, member));
     }
 
     /** The member must be there, with this score. */
-    public void remove(Scored entry) {
+    public void remove(ScoredMember entry) {
         scores.remove(entry.member());
         order.remove(entry);
     }
 
     /** How many members pass a test which, in their order, holds up to some point and not after it. */
-    public long countWhile(Predicate<Scored> test) {
+    public long countWhile(Predicate<ScoredMember> test) {
         return order.countWhile(test);
     }
 
-    public List<Scored> between(long fromRank, long toRank) {
+    public List<ScoredMember> between(long fromRank, long toRank) {
         return order.between(fromRank, toRank);
     }
 

@@ -1,6 +1,8 @@
 /**
- * How keys and collections lie in the internal store. Only sweeping scans: all else is found by gets, so that its cost
- * does not depend on what else is stored, or was deleted. May use the vocabulary and the stores.
+ * Lays out Redis keys and collections in the internal store. Only the sweep of expired data scans the store. Everything
+ * else uses point lookups, so its cost does not depend on what else is stored or was deleted.
+ *
+ * <p>May use the core model and the stores.
  */
 @NullMarked
 package tidemark.topology.keys.stored;

@@ -1,0 +1,115 @@
+package tidemark.indexer;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.Duration;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.ReentrantLock;
+import org.apache.lucene.util.IORunnable;
+import org.apache.lucene.util.IOSupplier;
+import tidemark.core.error.ErrorType;
+
+/**
+ * The lock of one partition's shards. The indexing thread holds it from a command's first change to its marker, so
+ * whoever else gets it sees the shards between two commands, never in the middle of one.
+ */
+final class CommandBoundaryLock {
+    /** Before the first command, so nobody has to wait for it. */
+    static final long ANY_POSITION = -1;
+
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    /** Fair, so that a refresh gets its turn even when the changelog never runs dry. */
+    private final ReentrantLock lock = new ReentrantLock(true);
+
+    private final Condition advanced = lock.newCondition();
+    private volatile long position;
+    private volatile boolean closed;
+
+    CommandBoundaryLock(long position) {
+        this.position = position;
+    }
+
+    /** The last command whose changes have all been applied. */
+    long position() {
+        return position;
+    }
+
+    boolean isInCommand() {
+        return lock.isHeldByCurrentThread();
+    }
+
+    /** For the indexing thread, inside a command. */
+    boolean isAwaited() {
+        return lock.hasQueuedThreads() || lock.hasWaiters(advanced);
+    }
+
+    // The lock is released by a later call, when the command's marker arrives.
+    @SuppressWarnings("LockNotBeforeTry")
+    void enterCommand() {
+        if (!isInCommand()) {
+            lock.lock();
+        }
+    }
+
+    void leaveCommand(long reached) {
+        position = reached;
+        advanced.signalAll();
+        lock.unlock();
+    }
+
+    /** For the indexing thread, inside a command. Turns away all who wait, and all who come later. */
+    void close() {
+        closed = true;
+        leaveCommand(position);
+    }
+
+    void requireOpen() {
+        if (closed) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("the searchable copy has moved to another node");
+        }
+    }
+
+    void await(long wanted) {
+        runBetweenCommands(wanted, () -> {});
+    }
+
+    void runBetweenCommands(IORunnable work) {
+        runBetweenCommands(ANY_POSITION, work);
+    }
+
+    void runBetweenCommands(long wanted, IORunnable work) {
+        betweenCommands(wanted, () -> {
+            work.run();
+            return true;
+        });
+    }
+
+    /** Runs the work between two commands, once the one at the wanted position has been applied. */
+    <T> T betweenCommands(long wanted, IOSupplier<T> work) {
+        try {
+            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            if (lock.tryLock(PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
+                try {
+                    long left = deadline - System.nanoTime();
+                    while (position < wanted && left > 0 && !closed) {
+                        left = advanced.awaitNanos(left);
+                    }
+                    requireOpen();
+                    if (position >= wanted) {
+                        return work.get();
+                    }
+                } finally {
+                    lock.unlock();
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        throw ErrorType.UNAVAILABLE_SHARDS.exception(
+                "the indexer did not catch up within " + PATIENCE.toSeconds() + " s");
+    }
+}

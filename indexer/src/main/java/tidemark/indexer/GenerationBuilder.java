@@ -1,0 +1,143 @@
+package tidemark.indexer;
+
+import com.google.common.base.Stopwatch;
+import java.io.Closeable;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.lucene.index.IndexWriter;
+import org.apache.lucene.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.catalog.DocumentCheck;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.shard.RemapProgress;
+import tidemark.core.write.StoredDocument;
+import tidemark.search.field.StoredHit;
+
+/**
+ * Builds the next generation of an index: it copies what the current one held at the start, a little at a time, and
+ * takes every later change as that one does. None of it is committed before the switch, so a restart begins again. Any
+ * thread may ask for the progress; only the indexing thread does the rest.
+ */
+final class GenerationBuilder implements Closeable {
+    /** Before every record of the changelog, and unseen by any refresh so far. */
+    private static final LuceneShard.Place COPIED = new LuceneShard.Place(-1, -1);
+
+    private final IndexGeneration next;
+    private final NavigableMap<Integer, StoredDocumentIterator> uncopied = new TreeMap<>();
+
+    /** The documents changed since the start, whose copies would be stale. */
+    private final Set<DocumentKey> changed = new HashSet<>();
+
+    private long done;
+    private long total;
+    private @Nullable Failure misfit;
+    private volatile RemapProgress progress = RemapProgress.NOT_BEGUN;
+
+    GenerationBuilder(IndexGeneration current, IndexGeneration next) throws IOException {
+        this.next = next;
+        for (Map.Entry<Integer, LuceneShard> shard : current.shards().entrySet()) {
+            StoredDocumentIterator documents = new StoredDocumentIterator(shard.getValue(), current.schema());
+            uncopied.put(shard.getKey(), documents);
+            total += documents.count();
+            if (shard.getValue().hasOverflowed()) {
+                next.findOrCreate(shard.getKey()).markOverflowed();
+            }
+        }
+        report();
+    }
+
+    IndexGeneration next() {
+        return next;
+    }
+
+    RemapProgress progress() {
+        return progress;
+    }
+
+    void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
+            throws IOException {
+        if (!uncopied.isEmpty()) {
+            changed.add(key);
+        }
+        if (document != null) {
+            check(key, document);
+        }
+        next.apply(place, key, document, pending);
+    }
+
+    /** Goes on past a document that does not fit: whether that ends the remap is for the catalog to say. */
+    void copyFor(Duration time) throws IOException {
+        Stopwatch spent = Stopwatch.createStarted();
+        while (!uncopied.isEmpty() && spent.elapsed().compareTo(time) < 0) {
+            int shard = uncopied.firstKey();
+            StoredHit hit = uncopied.firstEntry().getValue().next();
+            if (hit == null) {
+                uncopied.pollFirstEntry().getValue().close();
+                IOUtils.applyToAll(
+                        next.find(shard).map(LuceneShard::writer).stream().toList(), IndexWriter::flush);
+            } else {
+                copy(shard, hit);
+            }
+        }
+        if (uncopied.isEmpty()) {
+            changed.clear();
+        }
+        report();
+    }
+
+    /** Leaves the new generation open. */
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(uncopied.values());
+    }
+
+    private void copy(int shard, StoredHit hit) throws IOException {
+        DocumentKey key = new DocumentKey(next.schema().metadata().uuid(), shard, hit.id());
+        if (!changed.contains(key)) {
+            StoredDocument document = new StoredDocument(hit.revision(), hit.routing(), hit.source());
+            check(key, document);
+            next.findOrCreate(shard).apply(COPIED, hit.id(), document);
+        }
+        done++;
+    }
+
+    private void check(DocumentKey key, StoredDocument document) {
+        if (misfit == null) {
+            misfit = refusalOf(key, document)
+                    .map(refusal -> refusal.prefixed(
+                                    "the stored document [" + key.id() + "] does not fit the new mapping: ")
+                            .with("id", key.id()))
+                    .orElse(null);
+            if (misfit != null) {
+                report();
+            }
+        }
+    }
+
+    private Optional<Failure> refusalOf(DocumentKey key, StoredDocument document) {
+        try {
+            next.schema().checkIndexingCost(document.source(), DocumentCheck.Scope.WHOLE);
+            next.schema().checkAnalysis(document.source(), DocumentCheck.Scope.WHOLE);
+        } catch (TidemarkException refusal) {
+            return Optional.of(refusal.failure());
+        }
+        return next.schema().metadata().refusalOf(key.id(), document.source());
+    }
+
+    private void report() {
+        for (LuceneShard shard : next.shards().values()) {
+            if (misfit == null && shard.hasOverflowed()) {
+                misfit = shard.overflow();
+            }
+        }
+        progress = new RemapProgress(done, total, uncopied.isEmpty(), misfit);
+    }
+}

@@ -1,0 +1,101 @@
+package tidemark.indexer;
+
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.io.Closeable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.lucene.index.IndexWriterConfig.OpenMode;
+import org.apache.lucene.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.write.StoredDocument;
+import tidemark.search.field.IndexSchema;
+
+/**
+ * The Lucene shards of one index on one partition, all built under mappings that agree. A remap makes the next
+ * generation. A shard is created by its first change. Any thread may find one; only the indexing thread does the rest.
+ */
+final class IndexGeneration implements Closeable {
+    private final Path folder;
+    private final Map<Integer, LuceneShard> shards = new ConcurrentHashMap<>();
+    private volatile IndexSchema schema;
+
+    IndexGeneration(Path indexFolder, IndexSchema schema) {
+        this.folder = indexFolder.resolve(Long.toString(schema.metadata().generation()));
+        this.schema = schema;
+    }
+
+    long number() {
+        return schema.metadata().generation();
+    }
+
+    Path folder() {
+        return folder;
+    }
+
+    IndexSchema schema() {
+        return schema;
+    }
+
+    /** By number. */
+    Map<Integer, LuceneShard> shards() {
+        return Collections.unmodifiableMap(shards);
+    }
+
+    void use(IndexSchema latest) {
+        schema = latest;
+        shards.values().forEach(shard -> shard.use(latest));
+    }
+
+    Optional<LuceneShard> find(int number) {
+        return Optional.ofNullable(shards.get(number));
+    }
+
+    /** Puts the document, or deletes it if there is none, unless the shard holds that change already. */
+    void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
+            throws IOException {
+        LuceneShard shard = document == null ? shards.get(key.shard()) : findOrCreate(key.shard());
+        if (shard != null && !shard.holds(place)) {
+            shard.applyLater(place, key.id(), document, pending);
+        }
+    }
+
+    LuceneShard findOrCreate(int number) throws IOException {
+        LuceneShard shard = shards.get(number);
+        return shard != null ? shard : open(number, OpenMode.CREATE);
+    }
+
+    @CanIgnoreReturnValue
+    LuceneShard open(int number, OpenMode mode) throws IOException {
+        Path files = folder.resolve(Integer.toString(number));
+        // A shard that no checkpoint names may have left files before a crash. All its changes are still to come.
+        if (mode == OpenMode.CREATE && Files.exists(files)) {
+            IOUtils.rm(files);
+        }
+        LuceneShard shard = new LuceneShard(files, schema, mode);
+        shards.put(number, shard);
+        return shard;
+    }
+
+    void refresh() throws IOException {
+        IOUtils.applyToAll(shards.values(), LuceneShard::refresh);
+    }
+
+    /** A search that holds a reader can go on, since that has its files open. */
+    void delete() throws IOException {
+        close();
+        if (Files.exists(folder)) {
+            IOUtils.rm(folder);
+        }
+    }
+
+    @Override
+    public void close() throws IOException {
+        IOUtils.close(shards.values());
+    }
+}

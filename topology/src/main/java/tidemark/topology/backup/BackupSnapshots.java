@@ -1,0 +1,116 @@
+package tidemark.topology.backup;
+
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import tidemark.core.backup.PartitionSnapshots;
+import tidemark.core.error.ErrorType;
+import tidemark.core.shard.ShardFutures;
+import tidemark.topology.rocksdb.StreamsStore;
+
+/** The cuts of one owned partition, by backup. Any thread may call. It has a thread only while it holds the partition. */
+public final class BackupSnapshots {
+    private static final Duration LONGEST_HOLD = Duration.ofSeconds(2);
+    private static final Duration LONGEST_IDLE = Duration.ofMinutes(5);
+    private static final int MAX_CUTS = 8;
+
+    /** The hold ends with the first of true, for a release, and false, for its time running out. */
+    private record Held(BackupSnapshot cut, CompletableFuture<Boolean> released) {}
+
+    private final int partition;
+    private final Consumer<Runnable> betweenCommands;
+    private final StreamsStore documents;
+    private final StreamsStore internal;
+    private final Map<UUID, Held> cuts = new ConcurrentHashMap<>();
+
+    /** {@code betweenCommands} runs a task and keeps the partition from applying commands until the task returns. */
+    public BackupSnapshots(int partition, Consumer<Runnable> betweenCommands, StreamsStore documents, StreamsStore internal) {
+        this.partition = partition;
+        this.betweenCommands = betweenCommands;
+        this.documents = documents;
+        this.internal = internal;
+    }
+
+    public PartitionSnapshots.SnapshotInfo hold(UUID backup) {
+        if (cuts.size() >= MAX_CUTS) {
+            throw ErrorType.ES_REJECTED_EXECUTION.exception(
+                    MAX_CUTS + " backups are under way, or were interrupted in the last " + LONGEST_IDLE.toMinutes()
+                            + " minutes");
+        }
+        CompletableFuture<PartitionSnapshots.SnapshotInfo> taken = new CompletableFuture<>();
+        // The lock must be given back by the thread that took it, and the release comes in another call.
+        Thread.ofVirtual().name("backup-hold").start(() -> {
+            try {
+                betweenCommands.accept(() -> {
+                    Held held = cuts.computeIfAbsent(backup, this::cut);
+                    taken.complete(held.cut().summary());
+                    held.released().join();
+                });
+            } catch (RuntimeException e) {
+                taken.completeExceptionally(e);
+            }
+        });
+        return ShardFutures.await(taken);
+    }
+
+    public boolean release(UUID backup) {
+        Held held = cuts.get(backup);
+        if (held == null) {
+            return false;
+        }
+        held.released().complete(true);
+        return held.released().join();
+    }
+
+    public byte[] page(UUID backup, long number) {
+        return Optional.ofNullable(cuts.get(backup))
+                .flatMap(held -> held.cut().page(number))
+                .orElseThrow(() -> ErrorType.RESOURCE_NOT_FOUND.exception("the backup has lapsed, because partition ["
+                        + partition + "] changed its owner or was left unread for " + LONGEST_IDLE.toMinutes()
+                        + " minutes: take it again"));
+    }
+
+    public void discard(UUID backup) {
+        Held held = cuts.get(backup);
+        if (held != null) {
+            held.released().complete(false);
+            // It stays listed until it is closed, so that the task's own close waits for it.
+            held.cut().close();
+            cuts.remove(backup);
+        }
+    }
+
+    /** Call this once the partition has stopped serving, and before its stores close. */
+    public void discardAll() {
+        cuts.keySet().forEach(this::discard);
+    }
+
+    private Held cut(UUID backup) {
+        BackupSnapshot cut = new BackupSnapshot(documents, internal);
+        discardOnceIdle(backup, LONGEST_IDLE);
+        return new Held(
+                cut,
+                new CompletableFuture<Boolean>()
+                        .completeOnTimeout(false, LONGEST_HOLD.toMillis(), TimeUnit.MILLISECONDS));
+    }
+
+    private void discardOnceIdle(UUID backup, Duration delay) {
+        CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS)
+                .execute(() -> {
+                    Held held = cuts.get(backup);
+                    Duration left = held == null
+                            ? Duration.ZERO
+                            : LONGEST_IDLE.minus(held.cut().idleTime());
+                    if (left.isPositive()) {
+                        discardOnceIdle(backup, left);
+                    } else {
+                        discard(backup);
+                    }
+                });
+    }
+}

@@ -1,0 +1,62 @@
+package tidemark.topology.changefeed;
+
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.log.LogLimits;
+import tidemark.topology.topics.LogTopics;
+
+/**
+ * Creates the topic of changes when it is first needed, and again should someone delete it: Streams can commit nothing
+ * while a record waits for its topic. Any thread may call. Before the first call it does nothing at all.
+ */
+public final class ChangesTopicCreator {
+    private static final Logger LOG = LoggerFactory.getLogger(ChangesTopicCreator.class);
+    private static final long LOOK_SECONDS = 3;
+
+    private final LogTopics topics;
+    private final LogLimits limits;
+    private final ScheduledExecutorService timer;
+    private volatile boolean kept;
+
+    public ChangesTopicCreator(LogTopics topics, LogLimits limits, ScheduledExecutorService timer) {
+        this.limits = limits;
+        this.topics = topics;
+        this.timer = timer;
+    }
+
+    boolean isKept() {
+        return kept;
+    }
+
+    /** A second caller waits for the first, or its record could make a broker create the topic with its defaults. */
+    // The task runs until the timer is shut down, and reports its own failures.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    synchronized void keep() {
+        if (!kept) {
+            createIfMissing();
+            kept = true;
+            try {
+                timer.scheduleWithFixedDelay(this::createIfMissing, LOOK_SECONDS, LOOK_SECONDS, TimeUnit.SECONDS);
+            } catch (RejectedExecutionException e) {
+                LOG.debug("The node is stopping", e);
+            }
+        }
+    }
+
+    private void createIfMissing() {
+        try {
+            topics.prepareChanges(limits);
+        } catch (ExecutionException | IllegalArgumentException e) {
+            LOG.warn(
+                    "Could not make sure that {} exists; writes wait for it: {}",
+                    topics.topics().changes(),
+                    e.getMessage());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

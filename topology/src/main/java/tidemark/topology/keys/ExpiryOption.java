@@ -1,0 +1,49 @@
+package tidemark.topology.keys;
+
+import tidemark.core.keys.RedisException;
+
+/** The four ways to say when a key expires, named as the options of SET are. */
+enum ExpiryOption {
+    EX(1000, true),
+    PX(1, true),
+    EXAT(1000, false),
+    PXAT(1, false);
+
+    private final long unitMillis;
+    private final boolean fromNow;
+
+    ExpiryOption(long unitMillis, boolean fromNow) {
+        this.unitMillis = unitMillis;
+        this.fromNow = fromNow;
+    }
+
+    /** In epoch milliseconds. */
+    long expiry(KeyCommandCall call, int argument) {
+        try {
+            return Math.addExact(Math.multiplyExact(call.whole(argument), unitMillis), origin(call));
+        } catch (ArithmeticException e) {
+            throw invalid(call);
+        }
+    }
+
+    /** Commands that also read or write the value take only positive amounts. */
+    long positiveExpiry(KeyCommandCall call, int argument) {
+        if (call.whole(argument) <= 0) {
+            throw invalid(call);
+        }
+        return expiry(call, argument);
+    }
+
+    /** Rounded to the nearest unit. */
+    long amount(KeyCommandCall call, long expiry) {
+        return Long.divideUnsigned(expiry - origin(call) + unitMillis / 2, unitMillis);
+    }
+
+    private long origin(KeyCommandCall call) {
+        return fromNow ? call.now() : 0;
+    }
+
+    private static RedisException invalid(KeyCommandCall call) {
+        return RedisException.error("invalid expire time in '" + call.verb().lowerCase() + "' command");
+    }
+}

@@ -1,0 +1,118 @@
+package tidemark.topology.keys;
+
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.Predicate;
+import tidemark.core.keys.Glob;
+import tidemark.core.keys.KeyCommand;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisArguments;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisNumbers;
+import tidemark.topology.keys.stored.Database;
+import tidemark.topology.keys.stored.KeyWorkBudget;
+import tidemark.topology.keys.stored.Keyspace;
+
+/** One command being run: its arguments, counted from 0 after the verb, and all that it may use. */
+final class KeyCommandCall {
+    private final KeyCommand command;
+    private final Keyspace keyspace;
+    private final Database database;
+    private final KeyWorkBudget allowance;
+    private final SplittableRandom random;
+
+    KeyCommandCall(KeyCommand command, Keyspace keyspace, KeyWorkBudget allowance, SplittableRandom random) {
+        this.command = command;
+        this.keyspace = keyspace;
+        this.database = keyspace.database(command.database());
+        this.allowance = allowance;
+        this.random = random;
+    }
+
+    KeyVerb verb() {
+        return command.verb();
+    }
+
+    Keyspace keyspace() {
+        return keyspace;
+    }
+
+    Database database() {
+        return database;
+    }
+
+    long now() {
+        return keyspace.now();
+    }
+
+    long randomBelow(long bound) {
+        return random.nextLong(bound);
+    }
+
+    int count() {
+        return command.arguments().size();
+    }
+
+    byte[] key() {
+        return bytes(0);
+    }
+
+    /** An option that lacks its value is a syntax error. */
+    byte[] bytes(int at) {
+        if (at >= count()) {
+            throw RedisException.syntax();
+        }
+        return command.arguments().get(at);
+    }
+
+    List<byte[]> from(int at) {
+        return command.arguments().subList(at, count());
+    }
+
+    String keyword(int at) {
+        return RedisArguments.keyword(bytes(at));
+    }
+
+    long whole(int at) {
+        return RedisNumbers.whole(bytes(at));
+    }
+
+    /** The count of a pop. */
+    long notNegative(int at) {
+        long count = RedisNumbers.parseWhole(bytes(at)).orElse(-1);
+        if (count < 0) {
+            throw RedisException.error("value is out of range, must be positive");
+        }
+        return count;
+    }
+
+    Glob glob(int at) {
+        return new Glob(bytes(at), this::spendBytes);
+    }
+
+    /** For work that the store does not see. */
+    void spendBytes(long count) {
+        allowance.spendBytes(count);
+    }
+
+    /** Applies a change to each argument from one on, and counts those that it says it made. */
+    long countChanges(int first, Predicate<byte[]> change) {
+        long changes = 0;
+        for (byte[] argument : from(first)) {
+            changes += change.test(argument) ? 1 : 0;
+        }
+        return changes;
+    }
+
+    void requireArity(boolean fits) {
+        if (!fits) {
+            throw RedisException.arity(verb().lowerCase());
+        }
+    }
+
+    void requireAtMost(int arguments) {
+        if (count() > arguments) {
+            throw RedisException.syntax();
+        }
+    }
+}

@@ -1,0 +1,114 @@
+package tidemark.topology.keys;
+
+import java.util.stream.Stream;
+import tidemark.core.keys.RedisReply;
+import tidemark.topology.keys.stored.StoredList.End;
+import tidemark.topology.keys.stored.StoredSet;
+
+/** The table of what each verb does. */
+final class KeyCommandDispatcher {
+    private KeyCommandDispatcher() {}
+
+    static RedisReply run(KeyCommandCall call) {
+        return switch (call.verb()) {
+            case DEL, UNLINK -> KeyCommands.delete(call);
+            case EXISTS -> KeyCommands.exists(call);
+            case TYPE -> KeyCommands.type(call);
+            case RENAME -> KeyCommands.rename(call);
+            case KEYS -> KeyCommands.keys(call);
+            case SCAN -> ScanCommands.keys(call);
+            case DBSIZE -> RedisReply.of(call.database().keys().size());
+            case FLUSHDB -> KeyCommands.flush(call, Stream.of(call.database()));
+            case FLUSHALL -> KeyCommands.flush(call, call.keyspace().databases());
+            case WATCH -> KeyCommands.watch(call);
+
+            case EXPIRE -> ExpiryCommands.expire(call, ExpiryOption.EX);
+            case PEXPIRE -> ExpiryCommands.expire(call, ExpiryOption.PX);
+            case EXPIREAT -> ExpiryCommands.expire(call, ExpiryOption.EXAT);
+            case PEXPIREAT -> ExpiryCommands.expire(call, ExpiryOption.PXAT);
+            case TTL -> ExpiryCommands.tell(call, ExpiryOption.EX);
+            case PTTL -> ExpiryCommands.tell(call, ExpiryOption.PX);
+            case EXPIRETIME -> ExpiryCommands.tell(call, ExpiryOption.EXAT);
+            case PEXPIRETIME -> ExpiryCommands.tell(call, ExpiryOption.PXAT);
+            case PERSIST -> ExpiryCommands.persist(call);
+
+            case GET -> StringCommands.get(call);
+            case SET -> StringCommands.set(call, SetOptions.ofSet(call));
+            case GETSET -> StringCommands.set(call, SetOptions.GET);
+            case SETNX, MSETNX -> StringCommands.setAllIfMissing(call);
+            case SETEX -> StringCommands.setExpiring(call, ExpiryOption.EX);
+            case PSETEX -> StringCommands.setExpiring(call, ExpiryOption.PX);
+            case GETDEL -> StringCommands.getAndDelete(call);
+            case GETEX -> StringCommands.getAndExpire(call);
+            case MGET -> StringCommands.getAll(call);
+            case MSET -> StringCommands.setAll(call);
+            case APPEND -> StringEditCommands.append(call);
+            case STRLEN -> StringEditCommands.length(call);
+            case GETRANGE -> StringEditCommands.getRange(call);
+            case SETRANGE -> StringEditCommands.setRange(call);
+            case INCR -> StringEditCommands.add(call, 1);
+            case DECR -> StringEditCommands.add(call, -1);
+            case INCRBY -> StringEditCommands.add(call, call.whole(1));
+            case DECRBY -> StringEditCommands.subtract(call, call.whole(1));
+            case INCRBYFLOAT -> StringEditCommands.addDecimal(call);
+
+            case HSET -> RedisReply.of(HashCommands.set(call));
+            case HMSET -> HashCommands.setAndAcknowledge(call);
+            case HSETNX -> HashCommands.setIfMissing(call);
+            case HGET -> RedisReply.of(HashCommands.open(call).get(call.bytes(1)));
+            case HMGET -> HashCommands.getSome(call);
+            case HGETALL -> HashCommands.getAll(call);
+            case HDEL -> HashCommands.delete(call);
+            case HEXISTS -> RedisReply.of(HashCommands.open(call).fields().contains(call.bytes(1)));
+            case HLEN -> RedisReply.of(HashCommands.open(call).fields().size());
+            case HKEYS ->
+                RedisReply.strings(
+                        RedisReply.Shape.ARRAY, HashCommands.open(call).fields().all());
+            case HVALS -> HashCommands.values(call);
+            case HINCRBY -> HashCommands.add(call);
+            case HINCRBYFLOAT -> HashCommands.addDecimal(call);
+            case HSCAN -> ScanCommands.hash(call);
+
+            case LPUSH -> ListCommands.push(call, End.LEFT);
+            case RPUSH -> ListCommands.push(call, End.RIGHT);
+            case LPUSHX -> ListCommands.pushIfPresent(call, End.LEFT);
+            case RPUSHX -> ListCommands.pushIfPresent(call, End.RIGHT);
+            case LPOP -> ListCommands.pop(call, End.LEFT);
+            case RPOP -> ListCommands.pop(call, End.RIGHT);
+            case LLEN -> RedisReply.of(ListCommands.open(call).size());
+            case LRANGE -> ListCommands.range(call);
+            case LINDEX -> ListCommands.get(call);
+            case LSET -> ListCommands.set(call);
+            case LINSERT -> ListCommands.insert(call);
+            case LREM -> ListCommands.remove(call);
+            case LTRIM -> ListCommands.trim(call);
+            case LMOVE -> ListCommands.move(call, ListCommands.end(call, 2), ListCommands.end(call, 3));
+            case RPOPLPUSH -> ListCommands.move(call, End.RIGHT, End.LEFT);
+
+            case SADD -> SetCommands.change(call, StoredSet::add);
+            case SREM -> SetCommands.change(call, StoredSet::remove);
+            case SMEMBERS, SUNION -> SetCommands.union(call);
+            case SISMEMBER -> RedisReply.of(SetCommands.members(call).contains(call.bytes(1)));
+            case SMISMEMBER -> SetCommands.areMembers(call);
+            case SCARD -> RedisReply.of(SetCommands.members(call).size());
+            case SPOP -> SetCommands.pop(call);
+            case SMOVE -> SetCommands.move(call);
+            case SINTER -> SetCommands.intersection(call);
+            case SDIFF -> SetCommands.difference(call);
+            case SSCAN -> ScanCommands.set(call);
+
+            case ZADD, ZINCRBY -> ZAddCommand.parse(call).apply(call);
+            case ZREM -> SortedSetCommands.remove(call);
+            case ZSCORE -> SortedSetCommands.score(call);
+            case ZCARD -> RedisReply.of(SortedSetCommands.open(call).size());
+            case ZCOUNT -> SortedSetCommands.count(call);
+            case ZRANK -> SortedSetCommands.rank(call, false);
+            case ZREVRANK -> SortedSetCommands.rank(call, true);
+            case ZRANGE, ZREVRANGE, ZRANGEBYSCORE -> ZRangeCommand.parse(call).run(call);
+            case ZREMRANGEBYSCORE -> SortedSetCommands.removeByScore(call);
+            case ZPOPMIN -> SortedSetCommands.pop(call, false);
+            case ZPOPMAX -> SortedSetCommands.pop(call, true);
+            case ZSCAN -> ScanCommands.sortedSet(call);
+        };
+    }
+}

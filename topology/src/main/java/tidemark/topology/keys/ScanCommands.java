@@ -1,0 +1,117 @@
+package tidemark.topology.keys;
+
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisArguments;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisNumbers;
+import tidemark.core.keys.RedisReply;
+import tidemark.topology.keys.stored.RedisType;
+import tidemark.topology.keys.stored.ScanIndex;
+import tidemark.topology.keys.stored.StoredHash;
+import tidemark.topology.keys.stored.StoredSortedSet;
+
+/** The SCAN family. A cursor is the number of slots of the {@link ScanIndex} that are still to be visited. */
+final class ScanCommands {
+    private static final long DEFAULT_COUNT = 10;
+
+    /** The type is empty where any will do. */
+    private record Options(long count, Predicate<byte[]> filter, String type, boolean withValues) {}
+
+    private ScanCommands() {}
+
+    static RedisReply keys(KeyCommandCall call) {
+        long cursor = cursor(call, 0);
+        Options options = options(call, 1);
+        return page(call.database().keys(), cursor, options, key -> {
+            RedisType kind = call.database().peek(key);
+            boolean wanted = kind != RedisType.NONE
+                    && (options.type().isEmpty() || options.type().equals(kind.name()));
+            return wanted ? Stream.of(RedisReply.of(key)) : Stream.empty();
+        });
+    }
+
+    static RedisReply hash(KeyCommandCall call) {
+        long cursor = cursor(call, 1);
+        StoredHash hash = HashCommands.open(call);
+        Options options = options(call, hash.fields());
+        return page(
+                hash.fields(),
+                cursor,
+                options,
+                field -> options.withValues() ? HashCommands.withValue(hash, field) : Stream.of(RedisReply.of(field)));
+    }
+
+    static RedisReply set(KeyCommandCall call) {
+        long cursor = cursor(call, 1);
+        ScanIndex members = SetCommands.members(call);
+        return page(members, cursor, options(call, members), member -> Stream.of(RedisReply.of(member)));
+    }
+
+    static RedisReply sortedSet(KeyCommandCall call) {
+        long cursor = cursor(call, 1);
+        StoredSortedSet set = SortedSetCommands.open(call);
+        return page(
+                set.members(),
+                cursor,
+                options(call, set.members()),
+                member -> Stream.of(
+                        RedisReply.of(member),
+                        RedisReply.of(RedisNumbers.format(set.score(member).orElseThrow()))));
+    }
+
+    private static RedisReply page(
+            ScanIndex names, long cursor, Options options, Function<byte[], Stream<RedisReply>> items) {
+        long to = cursor <= 0 ? names.size() : Math.min(cursor, names.size());
+        long from = Math.max(0, to - options.count());
+        List<RedisReply> found = names.between(from, to).stream()
+                .filter(options.filter())
+                .flatMap(items)
+                .toList();
+        return RedisReply.array(List.of(RedisReply.of(Long.toString(from)), RedisReply.array(found)));
+    }
+
+    private static long cursor(KeyCommandCall call, int at) {
+        try {
+            return Long.parseUnsignedLong(RedisArguments.shown(call.bytes(at)));
+        } catch (NumberFormatException e) {
+            throw RedisException.error("invalid cursor");
+        }
+    }
+
+    /** Redis does not read the options when the key is missing. */
+    private static Options options(KeyCommandCall call, ScanIndex collection) {
+        return options(call, collection.size() == 0 ? call.count() : 2);
+    }
+
+    private static Options options(KeyCommandCall call, int first) {
+        long count = DEFAULT_COUNT;
+        Predicate<byte[]> filter = name -> true;
+        String type = "";
+        boolean withValues = true;
+        for (int at = first; at < call.count(); at++) {
+            String option = call.keyword(at);
+            if (option.equals("COUNT")) {
+                count = call.whole(++at);
+            } else if (option.equals("MATCH")) {
+                filter = call.glob(++at)::matches;
+            } else if (option.equals("TYPE") && call.verb() == KeyVerb.SCAN) {
+                type = call.keyword(++at);
+            } else if (option.equals("NOVALUES")) {
+                if (call.verb() != KeyVerb.HSCAN) {
+                    throw RedisException.error("NOVALUES option can only be used in HSCAN");
+                }
+                withValues = false;
+            } else {
+                throw RedisException.syntax();
+            }
+            if (count < 1) {
+                throw RedisException.syntax();
+            }
+        }
+        return new Options(count, filter, type, withValues);
+    }
+}

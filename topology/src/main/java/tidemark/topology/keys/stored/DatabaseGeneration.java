@@ -1,0 +1,95 @@
+package tidemark.topology.keys.stored;
+
+/** The life of a database from one flush to the next. Its id is the position at which it began. */
+record DatabaseGeneration(UndoableStore store, long id) {
+    /** Sorts first, so a generation that still has it has not begun to be swept. */
+    private static final char PREVIOUS = '<';
+
+    private static final long UNKNOWN = -1;
+
+    StoreKey place() {
+        return StoreKey.ROOT.part('g').number(id);
+    }
+
+    StoreKey entriesOf(long content) {
+        return place().part('e').number(content);
+    }
+
+    KeyState read(byte[] key) {
+        return KeyState.decode(store.get(stateOf(key)));
+    }
+
+    void write(byte[] key, KeyState before, KeyState after) {
+        store.put(stateOf(key), after.encode());
+        if (before.expiry() != after.expiry()) {
+            if (before.expires()) {
+                expiries().remove(before.expiry(), key);
+            }
+            if (after.expires()) {
+                expiries().add(after.expiry(), key);
+            }
+        }
+        if (before.exists() != after.exists()) {
+            ScanIndex keys = keys();
+            if (after.exists()) {
+                keys.add(key);
+            } else {
+                keys.remove(key);
+            }
+            store.putNumber(place().part('c'), keys.size());
+        }
+    }
+
+    /** Drops the memory of a deletion. */
+    void forget(byte[] key, KeyState deleted) {
+        store.remove(stateOf(key));
+        expiries().remove(deleted.expiry(), key);
+        store.putNumber(place().part('f'), Math.max(lastForgotten(), deleted.changed()));
+    }
+
+    ScanIndex keys() {
+        return new ScanIndex(store, () -> place().part('r'), store.number(place().part('c'), 0));
+    }
+
+    ExpiryQueue expiries() {
+        return new ExpiryQueue(store, place().part('x'));
+    }
+
+    DatabaseGeneration succeededAt(long position) {
+        // The first generation has had no link so far, and one is what shows that it is whole.
+        store.putNumber(place().part(PREVIOUS), store.number(place().part(PREVIOUS), id));
+        DatabaseGeneration next = new DatabaseGeneration(store, position);
+        store.putNumber(next.place().part(PREVIOUS), id);
+        return next;
+    }
+
+    /** A flush changes only the keys that it finds, so this looks into flushed generations too. In doubt it says yes. */
+    boolean hasChanged(byte[] key, long since) {
+        for (DatabaseGeneration at = this; ; ) {
+            KeyState state = at.read(key);
+            long changed = state.changed() == 0 ? at.lastForgotten() : state.changed();
+            if (changed > since || (state.exists() && at.id != id)) {
+                return true;
+            }
+            if (at.id <= since) {
+                return false;
+            }
+            at = new DatabaseGeneration(store, at.previous());
+            if (at.previous() == UNKNOWN) {
+                return true;
+            }
+        }
+    }
+
+    private long previous() {
+        return store.number(place().part(PREVIOUS), UNKNOWN);
+    }
+
+    private long lastForgotten() {
+        return store.number(place().part('f'), 0);
+    }
+
+    private StoreKey stateOf(byte[] key) {
+        return place().part('k').name(key);
+    }
+}

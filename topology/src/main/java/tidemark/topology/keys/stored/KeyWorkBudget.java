@@ -1,0 +1,88 @@
+package tidemark.topology.keys.stored;
+
+import tidemark.core.keys.KeyLimits;
+import tidemark.core.keys.RedisException;
+import tidemark.core.keys.RedisReply;
+import tidemark.core.log.LogLimits;
+
+/** The work that one command, or one EXEC, may do. It is counted in what the log determines, and never in time. */
+public final class KeyWorkBudget {
+    private static final long MAX_READS = 2_500_000;
+    private static final long MAX_WRITES = 1_000_000;
+    private static final long MAX_BYTES = 256 << 20;
+
+    /** A command of the log starts nothing new once it has done this share of what one client's command may. */
+    private static final int SHARE = 32;
+
+    private final int maxEntryBytes;
+    private final int maxReplyBytes;
+    private long reads;
+    private long writes;
+    private long bytes;
+    private long replyBytes;
+    private boolean shareIsSpent;
+    private double earlier;
+
+    public KeyWorkBudget(LogLimits limits) {
+        maxEntryBytes = limits.documentBytes();
+        maxReplyBytes = Math.min(KeyLimits.MAX_REPLY_BYTES, limits.payloadBytes());
+    }
+
+    /** Starts the count for the next command or EXEC. */
+    public void renew() {
+        earlier += used();
+        shareIsSpent = earlier * SHARE >= 1;
+        reads = 0;
+        writes = 0;
+        bytes = 0;
+        replyBytes = 0;
+    }
+
+    /** As of the last renewal. */
+    public boolean shareIsSpent() {
+        return shareIsSpent;
+    }
+
+    public void spendBytes(long count) {
+        bytes += count;
+        require(bytes <= MAX_BYTES, "go through more than 256 MiB");
+    }
+
+    /** A reply that is refused does not count. */
+    public void spendOn(RedisReply reply) {
+        long total = replyBytes + RedisReply.weight(reply);
+        if (total > maxReplyBytes) {
+            throw refusal("reply with more than " + (maxReplyBytes >> 20) + " MiB");
+        }
+        replyBytes = total;
+    }
+
+    void spendRead(long size) {
+        require(++reads <= MAX_READS, "read more than 2,500,000 entries");
+        spendBytes(size);
+    }
+
+    void spendWrite(long size) {
+        require(++writes <= MAX_WRITES, "write more than 1,000,000 entries");
+        if (size > maxEntryBytes) {
+            throw refusal("write an entry of more than " + (maxEntryBytes >> 20) + " MiB");
+        }
+        spendBytes(size);
+    }
+
+    private double used() {
+        return Math.max(
+                Math.max((double) reads / MAX_READS, (double) writes / MAX_WRITES),
+                Math.max((double) bytes / MAX_BYTES, (double) replyBytes / maxReplyBytes));
+    }
+
+    private static void require(boolean within, String excess) {
+        if (!within) {
+            throw refusal(excess);
+        }
+    }
+
+    private static RedisException refusal(String excess) {
+        return RedisException.pastLimit("a command or transaction may not " + excess, "; this command changed nothing");
+    }
+}

@@ -1,0 +1,32 @@
+package tidemark.topology.keys.stored;
+
+import tidemark.core.log.UnknownFormatException;
+
+/** What a key holds. A tag, once used, keeps its meaning for good. */
+public enum RedisType {
+    NONE('0'),
+    STRING('v'),
+    HASH('h'),
+    LIST('l'),
+    SET('s'),
+    ZSET('z');
+
+    private final char tag;
+
+    RedisType(char tag) {
+        this.tag = tag;
+    }
+
+    char tag() {
+        return tag;
+    }
+
+    static RedisType of(int tag) {
+        for (RedisType kind : values()) {
+            if (kind.tag == tag) {
+                return kind;
+            }
+        }
+        throw new UnknownFormatException("a key of kind", tag);
+    }
+}

@@ -1,0 +1,117 @@
+package tidemark.topology.keys.stored;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.ByteBuffer;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.log.Decoder;
+import tidemark.core.log.Encoder;
+import tidemark.topology.state.Store;
+
+/** The store as commands see it: their work is counted, the last one can be undone, and each entry is written once. */
+public final class UndoableStore {
+    private final Store store;
+    private final KeyWorkBudget allowance;
+    private final Map<ByteBuffer, Store.Entry> kept = new LinkedHashMap<>();
+    private Map<ByteBuffer, Store.Entry> tentative = new LinkedHashMap<>();
+
+    /** What was kept under each key before the open transaction first wrote it; null outside a transaction. */
+    private @Nullable Map<ByteBuffer, Optional<Store.Entry>> replaced;
+
+    public UndoableStore(Store store, KeyWorkBudget allowance) {
+        this.store = store;
+        this.allowance = allowance;
+    }
+
+    /** Makes what was written since the last call, or the last undo, final. */
+    public void keep() {
+        if (replaced != null) {
+            for (ByteBuffer key : tentative.keySet()) {
+                replaced.putIfAbsent(key, Optional.ofNullable(kept.get(key)));
+            }
+        }
+        kept.putAll(tentative);
+        undo();
+    }
+
+    /** What is kept from now on can be rolled back, until {@link #commit}. */
+    public void begin() {
+        replaced = new HashMap<>();
+    }
+
+    public void commit() {
+        replaced = null;
+    }
+
+    public void rollBack() {
+        undo();
+        requireNonNull(replaced).forEach((key, earlier) -> kept.compute(key, (same, later) -> earlier.orElse(null)));
+        replaced = null;
+    }
+
+    public void undo() {
+        if (!tentative.isEmpty()) {
+            tentative = new LinkedHashMap<>();
+        }
+    }
+
+    /** Passes on what was kept. */
+    public void flush() {
+        kept.values().forEach(entry -> store.put(entry.key(), isRemoval(entry.value()) ? null : entry.value()));
+        kept.clear();
+    }
+
+    @Nullable
+    Decoder get(StoreKey place) {
+        ByteBuffer key = ByteBuffer.wrap(place.bytes());
+        Store.Entry written = tentative.getOrDefault(key, kept.get(key));
+        byte[] value = written == null ? store.get(place.bytes()) : written.value();
+        allowance.spendRead(value == null ? 0 : value.length);
+        return value == null || isRemoval(value) ? null : Decoder.value(value);
+    }
+
+    Decoder require(StoreKey place) {
+        return requireNonNull(get(place), "an entry of a key is missing from the store");
+    }
+
+    long number(StoreKey place, long otherwise) {
+        Decoder stored = get(place);
+        return stored == null ? otherwise : stored.int64();
+    }
+
+    void put(StoreKey place, Encoder value) {
+        write(place, value.toBytes());
+    }
+
+    void putNumber(StoreKey place, long number) {
+        put(place, Encoder.value(1 + Long.BYTES).int64(number));
+    }
+
+    void putBytes(StoreKey place, byte[] bytes) {
+        put(place, Encoder.value(1 + bytes.length).rest(bytes));
+    }
+
+    void remove(StoreKey place) {
+        write(place, new byte[0]);
+    }
+
+    /** Does not see what the running command of the log has written. */
+    List<Store.Entry> scan(StoreKey prefix, StoreKey from, Store.ScanLimit limit) {
+        return store.scan(prefix.bytes(), from.bytes(), limit);
+    }
+
+    private void write(StoreKey place, byte[] value) {
+        allowance.spendWrite(value.length);
+        tentative.put(ByteBuffer.wrap(place.bytes()), new Store.Entry(place.bytes(), value));
+    }
+
+    /** No stored value is empty, since each starts with the version of its format. */
+    private static boolean isRemoval(byte[] value) {
+        return value.length == 0;
+    }
+}

@@ -1,0 +1,16 @@
+package tidemark.topology.log;
+
+import java.util.List;
+import java.util.OptionalLong;
+import org.apache.kafka.common.TopicPartition;
+
+/** A Kafka broker in this process, which holds the only copy of every partition. One thread at a time may append to each. */
+public interface LocalBroker {
+    /**
+     * Appends records as one batch, and returns the offset of the first once they are on disk. Empty if the broker does
+     * not lead the partition just now, and has appended nothing.
+     *
+     * @param isAlone whether no other owner can be appending to the partition, which allows a cheaper sync
+     */
+    OptionalLong append(TopicPartition partition, List<byte[]> values, boolean isAlone);
+}

@@ -1,0 +1,74 @@
+package tidemark.topology.machine;
+
+import java.time.Duration;
+import java.util.Optional;
+import java.util.UUID;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
+import tidemark.core.log.JournalAttempt;
+import tidemark.topology.state.IdempotencyKeyTable;
+import tidemark.topology.state.IdempotencyKeyTable.Claim;
+import tidemark.topology.state.JournalExpiries;
+import tidemark.topology.state.Stores;
+
+/** Binds idempotency keys to requests, numbers the attempts at each, and keeps its reply. For one command. */
+final class IdempotencyClaims {
+    private static final Duration LIFE = Duration.ofHours(24);
+
+    /** The journal outlives the claim, so that an attempt granted at the last moment can still finish. */
+    private static final Duration GRACE = Duration.ofHours(1);
+
+    private final IdempotencyKeyTable table;
+    private final JournalExpiries expiries;
+    private final long now;
+
+    IdempotencyClaims(Stores stores, long now) {
+        this.table = new IdempotencyKeyTable(stores);
+        this.expiries = new JournalExpiries(stores);
+        this.now = now;
+    }
+
+    /** If the key is free, its journal gets the id that is given, which must never have been used. */
+    Answer claim(Command.Claim command, UUID freshId) {
+        UUID key = command.key();
+        Claim known = table.find(key).filter(claim -> now <= claim.expiresAt()).orElse(null);
+        if (known == null) {
+            long expiresAt = now + LIFE.toMillis();
+            JournalAttempt first = new JournalAttempt(freshId, 1, expiresAt + GRACE.toMillis());
+            expiries.addClaim(key, first);
+            return grant(key, new Claim(command.request(), expiresAt, first, true));
+        }
+        if (!known.request().equals(command.request())) {
+            return new Answer.KeyTaken();
+        }
+        JournalAttempt latest = known.latest();
+        Optional<byte[]> reply = table.reply(key, latest.journal());
+        if (reply.isPresent()) {
+            return new Answer.Replied(reply.get());
+        }
+        if (known.running() && !command.displace()) {
+            return new Answer.Busy();
+        }
+        JournalAttempt next = new JournalAttempt(latest.journal(), latest.number() + 1, latest.expiresAt());
+        return grant(key, new Claim(known.request(), known.expiresAt(), next, true));
+    }
+
+    /** Only the latest attempt may leave a reply: it may have applied what an earlier one saw refused. */
+    Answer settle(Command.Settle command) {
+        JournalAttempt attempt = command.attempt();
+        Claim known = table.find(command.key())
+                .filter(claim -> claim.latest().equals(attempt))
+                .orElse(null);
+        if (known == null) {
+            return new Answer.Superseded();
+        }
+        table.put(command.key(), new Claim(known.request(), known.expiresAt(), attempt, false));
+        command.reply().ifPresent(reply -> table.putReply(command.key(), attempt.journal(), reply));
+        return new Answer.Applied();
+    }
+
+    private Answer grant(UUID key, Claim claim) {
+        table.put(key, claim);
+        return new Answer.Granted(claim.latest());
+    }
+}

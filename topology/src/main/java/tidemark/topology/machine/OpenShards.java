@@ -1,0 +1,139 @@
+package tidemark.topology.machine;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.catalog.DocumentChange;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.DocumentState;
+import tidemark.core.log.PartitionProgress;
+import tidemark.core.write.Revision;
+import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteOutcome;
+import tidemark.topology.state.DeletedVersions;
+import tidemark.topology.state.DocumentTable;
+import tidemark.topology.state.IndexTable;
+import tidemark.topology.state.Stores;
+
+/** The shards that one command uses. It must be closed, to store the sequence numbers that they gave out. */
+final class OpenShards implements AutoCloseable {
+    private record Name(UUID index, int number) {}
+
+    private final Stores stores;
+    private final IndexTable indices;
+    private final DocumentTable documents;
+    private final IndexMetadataCache definitions;
+    private final PartitionProgress now;
+    private final List<DocumentChange> published;
+    private final Map<Name, Optional<Shard>> opened = new LinkedHashMap<>();
+
+    /** The writes to indices that publish their changes are added to {@code published}. */
+    OpenShards(Stores stores, IndexMetadataCache definitions, PartitionProgress now, List<DocumentChange> published) {
+        this.stores = stores;
+        this.published = published;
+        this.indices = new IndexTable(stores);
+        this.documents = new DocumentTable(stores);
+        this.definitions = definitions;
+        this.now = now;
+    }
+
+    /** Empty if the partition does not know the index, or no longer does. */
+    Optional<Shard> of(DocumentKey key) {
+        return opened.computeIfAbsent(
+                new Name(key.index(), key.shard()),
+                name -> indices.find(name.index()).map(known -> new Shard(name, known)));
+    }
+
+    Verdict whyMissing(DocumentKey key) {
+        return indices.isRetired(key.index())
+                ? new WriteOutcome.Failed(ErrorType.INDEX_NOT_FOUND.failure("the index was deleted during the write"))
+                : new Verdict.NeedsDefinition();
+    }
+
+    @Override
+    public void close() {
+        opened.values().forEach(used -> used.ifPresent(Shard::save));
+    }
+
+    /** One shard's stored documents. What is put here is written for good. */
+    final class Shard implements DocumentAccess {
+        private final Name name;
+        private final IndexMetadata index;
+        private final long primaryTerm;
+        private final long firstSeqNo;
+        private long nextSeqNo;
+        private @Nullable DeletedVersions deletedVersions;
+
+        private Shard(Name name, IndexTable.Known known) {
+            this.name = name;
+            this.index = definitions.get(name.index(), known.definitionVersion(), indices);
+            this.primaryTerm = now.term() - known.firstTerm() + 1;
+            this.firstSeqNo = indices.nextSeqNo(name.index(), name.number());
+            this.nextSeqNo = firstSeqNo;
+        }
+
+        IndexMetadata index() {
+            return index;
+        }
+
+        long nextSeqNo() {
+            return nextSeqNo;
+        }
+
+        boolean writtenSince(DocumentKey key, long seqNo) {
+            return documents.writtenSince(key, seqNo);
+        }
+
+        @Override
+        public @Nullable DocumentState get(DocumentKey key) {
+            DocumentState stored = documents.stored(key).orElse(null);
+            if (stored != null && !DocumentTable.hasExpired(stored, now.clock())) {
+                return stored;
+            }
+            if (now.hasFirstRules()) {
+                return null;
+            }
+            long unswept = stored != null && DocumentTable.followsADocument(stored)
+                    ? stored.revision().version()
+                    : 0;
+            long last = Math.max(unswept, deletedVersions().last(key));
+            return last == 0 ? null : DocumentState.Tombstone.expired(last);
+        }
+
+        @Override
+        public boolean mayRepeat(DocumentKey key, long version) {
+            return deletedVersions().mayRepeat(key, version);
+        }
+
+        @Override
+        public Revision next(long version) {
+            return new Revision(version, nextSeqNo++, primaryTerm);
+        }
+
+        @Override
+        public void put(DocumentKey key, DocumentState state) {
+            documents.put(key, state);
+            if (index.settings().publishesChanges()) {
+                published.add(new DocumentChange(index, key.id(), state));
+            }
+        }
+
+        private DeletedVersions deletedVersions() {
+            if (deletedVersions == null) {
+                deletedVersions = new DeletedVersions(stores, name.index(), name.number());
+            }
+            return deletedVersions;
+        }
+
+        private void save() {
+            if (nextSeqNo != firstSeqNo) {
+                indices.setNextSeqNo(name.index(), name.number(), nextSeqNo);
+            }
+        }
+    }
+}

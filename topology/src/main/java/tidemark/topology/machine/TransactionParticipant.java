@@ -1,0 +1,152 @@
+package tidemark.topology.machine;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.DocumentState;
+import tidemark.core.log.KeyCommit;
+import tidemark.core.log.Transaction;
+import tidemark.core.log.Transaction.Decision;
+import tidemark.core.log.TransactionStep;
+import tidemark.core.log.WritePosition;
+import tidemark.core.write.Revision;
+import tidemark.core.write.StoredDocument;
+import tidemark.topology.keys.KeyMachine;
+import tidemark.topology.state.TransactionIntent;
+import tidemark.topology.state.TransactionTable;
+
+/**
+ * A partition's side of transactions, for one command. Any command of a transaction may come twice, late or out of
+ * order: a transaction is prepared at most once here, and the first fate to arrive is its fate for good.
+ */
+record TransactionParticipant(TransactionTable transactions, OpenShards shards, CommandLocks locks, ShardWriter.Context context) {
+
+    /** A transaction that needs no other partition, and so no locks of its own. */
+    Answer transact(Command.Transact command) {
+        if (!locks.admitAll(keysOf(command.steps()))) {
+            return new Answer.Busy();
+        }
+        TransactionDraft draft = new TransactionDraft(shards, context);
+        Answer answer = draft.run(command.steps());
+        if (!(answer instanceof Answer.Ran ran)) {
+            return answer;
+        }
+        return ran.stamped(apply(draft.writes()));
+    }
+
+    /** The locks are taken even if a step fails, so that the failure holds while other partitions are asked. */
+    Answer prepare(Command.Prepare command) {
+        Transaction transaction = command.transaction();
+        if (context.now() > transaction.expiresAt()
+                || transactions.isOpen(transaction)
+                || transactions.end(transaction).isPresent()) {
+            return new Answer.Expired(context.now());
+        }
+        List<DocumentKey> keys = keysOf(command.steps());
+        if (!locks.admitToHold(keys)) {
+            return new Answer.Busy();
+        }
+        TransactionDraft draft = new TransactionDraft(shards, context);
+        Answer vote = draft.run(command.steps());
+        TransactionIntent intent = new TransactionIntent(keys, draft.writes());
+        transactions.open(transaction, intent);
+        locks.take(transaction.id(), intent);
+        return vote;
+    }
+
+    Answer finish(Command.Finish command) {
+        Transaction transaction = command.transaction();
+        Optional<TransactionIntent> held = transactions.takeIntent(transaction);
+        if (held.isEmpty()) {
+            return transactions.end(transaction).orElseGet(() -> endUnprepared(transaction));
+        }
+        boolean commits = command.proposed() == Decision.COMMITTED;
+        Answer.Finished end = new Answer.Finished(
+                command.proposed(), commits ? apply(held.get().writes()) : List.of());
+        locks.release(transaction.id(), held.get());
+        if (commits && command.atHome()) {
+            transactions.keepOpen(transaction, end);
+        } else {
+            transactions.close(transaction, end, context.now());
+        }
+        return end;
+    }
+
+    /** Tests the finale's conditions, commits, and runs its commands on keys. A repeat finds no intent, and runs none. */
+    Answer conclude(Command.Conclude command, KeyMachine keys, long catalogVersion) {
+        KeyCommit keyCommit = command.keyCommit();
+        if (command.commit() instanceof Command.Finish finish && !transactions.hasIntent(finish.transaction())) {
+            return finish(finish);
+        }
+        boolean stale =
+                keyCommit.catalogVersion().filter(seen -> seen != catalogVersion).isPresent();
+        if (stale || !keys.watchesHold(keyCommit.keys().watches())) {
+            return decline(command, stale ? new Answer.Stale() : new Answer.WatchTripped());
+        }
+        // The keys go first, since they may abort the transaction and a commit of its documents cannot be undone.
+        BatchResult staged = keys.stage(keyCommit.keys().commands());
+        if (staged instanceof BatchResult.Aborted aborted) {
+            return decline(command, new Answer.Aborted(aborted.failure()));
+        }
+        Answer answer = command.commit() instanceof Command.Transact whole
+                ? transact(whole)
+                : finish((Command.Finish) command.commit());
+        if (answer instanceof Answer.Busy || answer instanceof Answer.Halted) {
+            return answer;
+        }
+        keys.flush();
+        return new Answer.Concluded(answer, ((BatchResult.Ran) staged).replies());
+    }
+
+    private Answer decline(Command.Conclude command, Answer reason) {
+        if (command.commit() instanceof Command.Finish finish) {
+            Answer unused = finish(new Command.Finish(finish.transaction(), Decision.ROLLED_BACK, true));
+        }
+        return reason;
+    }
+
+    Answer release(Command.Release command) {
+        Answer unused = finish(new Command.Finish(command.transaction(), Decision.ROLLED_BACK, true));
+        return new Answer.Verdicts(new DocumentWrites(shards, locks, context).decide(List.of(command.operation())));
+    }
+
+    Answer forget(Transaction transaction) {
+        transactions.end(transaction).ifPresent(end -> transactions.close(transaction, end, context.now()));
+        return new Answer.Applied();
+    }
+
+    /** Recorded, so that a prepare that is still on its way is refused. */
+    private Answer.Finished endUnprepared(Transaction transaction) {
+        Decision decision = transactions.remembers(transaction, context.now()) ? Decision.ABANDONED : Decision.FORGOTTEN;
+        Answer.Finished end = new Answer.Finished(decision, List.of());
+        transactions.close(transaction, end, context.now());
+        return end;
+    }
+
+    /** Cannot fail: the writes were checked under their locks, and an index with locks cannot be deleted. */
+    private List<WritePosition> apply(List<TransactionIntent.Write> writes) {
+        List<WritePosition> stamps = new ArrayList<>();
+        for (TransactionIntent.Write write : writes) {
+            OpenShards.Shard shard = shards.of(write.key()).orElseThrow();
+            Revision revision = shard.next(write.state().revision().version());
+            shard.put(
+                    write.key(),
+                    switch (write.state()) {
+                        case DocumentState.Live(StoredDocument document) ->
+                            new DocumentState.Live(new StoredDocument(revision, document.routing(), document.source()));
+                        case DocumentState.Tombstone tombstone ->
+                            new DocumentState.Tombstone(revision, Math.max(tombstone.expiresAt(), context.now()));
+                    });
+            stamps.add(new WritePosition(revision.seqNo(), revision.primaryTerm()));
+        }
+        return stamps;
+    }
+
+    private static List<DocumentKey> keysOf(List<TransactionStep> steps) {
+        return steps.stream().map(TransactionStep::key).distinct().toList();
+    }
+}

@@ -1,0 +1,74 @@
+package tidemark.topology.machine;
+
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.DocumentState;
+import tidemark.core.write.Revision;
+import tidemark.core.write.WriteCondition;
+import tidemark.topology.state.DeletedVersions;
+
+/** Tests what a writer expects against what is stored. The wording is Elasticsearch's, since clients match on it. */
+final class WriteConditionCheck {
+
+    private WriteConditionCheck() {}
+
+    /** Why the write conflicts, if it does. */
+    static Optional<String> conflict(WriteCondition expected, @Nullable DocumentState current) {
+        Revision live = current instanceof DocumentState.Live ? current.revision() : null;
+        return Optional.ofNullable(
+                switch (expected) {
+                    case WriteCondition.None() -> null;
+                    case WriteCondition.Absent() ->
+                        live == null ? null : "document already exists (current version [" + live.version() + "])";
+                    case WriteCondition.SeqNo seen -> conflict(seen, live);
+                    case WriteCondition.Version seen -> conflict(seen, live);
+                    // A tombstone counts here: it is what keeps a late, older write from reviving the document.
+                    case WriteCondition.External given ->
+                        current == null || (current instanceof DocumentState.Tombstone gone && gone.isExpired())
+                                ? null
+                                : conflict(given, current.revision().version());
+                });
+    }
+
+    /** Why a condition that holds cannot be trusted, if it cannot. This is no conflict, since a retry would not help. */
+    static Optional<Failure> ambiguity(WriteCondition expected, DocumentKey key, DocumentAccess ledger) {
+        if (!(expected instanceof WriteCondition.Version(long version) && ledger.mayRepeat(key, version))) {
+            return Optional.empty();
+        }
+        return Optional.of(ErrorType.ILLEGAL_ARGUMENT.failure("[" + key.id() + "]: version [" + version
+                + "] may be that of an earlier document with this id, since the shard has had more than "
+                + DeletedVersions.MAX_IDS + " ids deleted: use [if_seq_no] and [if_primary_term]"));
+    }
+
+    private static @Nullable String conflict(WriteCondition.SeqNo seen, @Nullable Revision live) {
+        if (live != null && live.seqNo() == seen.seqNo() && live.primaryTerm() == seen.primaryTerm()) {
+            return null;
+        }
+        return "required seqNo [" + seen.seqNo() + "], primary term [" + seen.primaryTerm() + "]. "
+                + (live == null
+                        ? "but no document was found"
+                        : "current document has seqNo [" + live.seqNo() + "] and primary term [" + live.primaryTerm()
+                                + "]");
+    }
+
+    private static @Nullable String conflict(WriteCondition.Version seen, @Nullable Revision live) {
+        if (live == null) {
+            return "document does not exist (expected version [" + seen.version() + "])";
+        }
+        return live.version() == seen.version()
+                ? null
+                : "current version [" + live.version() + "] is different than the one provided [" + seen.version()
+                        + "]";
+    }
+
+    private static @Nullable String conflict(WriteCondition.External given, long current) {
+        if (given.version() > current || (given.allowEqual() && given.version() == current)) {
+            return null;
+        }
+        return "current version [" + current + "] is higher " + (given.allowEqual() ? "than" : "or equal to")
+                + " the one provided [" + given.version() + "]";
+    }
+}

@@ -1,0 +1,12 @@
+package tidemark.topology.machine;
+
+import tidemark.core.json.Source;
+
+/** What an action comes to, once the current document is known. */
+sealed interface WriteEffect {
+    record Store(Source source) implements WriteEffect {}
+
+    record Remove() implements WriteEffect {}
+
+    record Keep() implements WriteEffect {}
+}

@@ -1,0 +1,52 @@
+package tidemark.topology.repair;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.Future;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A stream thread's producer, which notices when a changelog loses its tail while the owner lives on. The next record then
+ * gets an offset that an earlier one had. Committing it would leave a hole that nothing could find later, so the commit
+ * fails as if the producer were fenced. Streams then starts its tasks again, and they find the changelog short.
+ */
+public final class ChangelogProducer extends KafkaProducer<byte[], byte[]> {
+    /** Only the producer's own thread, which runs the callbacks, uses this. */
+    private final Map<TopicPartition, Long> lastOffsets = new HashMap<>();
+
+    private volatile @Nullable TopicPartition truncated;
+
+    public ChangelogProducer(Map<String, Object> config) {
+        super(config, new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    @Override
+    public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, Callback callback) {
+        return super.send(record, (stored, failure) -> {
+            if (failure == null && stored.hasOffset()) {
+                TopicPartition partition = new TopicPartition(stored.topic(), stored.partition());
+                Long last = lastOffsets.put(partition, stored.offset());
+                if (last != null && stored.offset() <= last) {
+                    truncated = partition;
+                }
+            }
+            callback.onCompletion(stored, failure);
+        });
+    }
+
+    @Override
+    public void commitTransaction() {
+        flush();
+        if (truncated != null) {
+            throw new ProducerFencedException(truncated + " has lost records that this producer had written");
+        }
+        super.commitTransaction();
+    }
+}

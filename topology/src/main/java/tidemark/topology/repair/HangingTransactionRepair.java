@@ -1,0 +1,92 @@
+package tidemark.topology.repair;
+
+import com.google.common.collect.Sets;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
+import org.apache.kafka.clients.admin.TransactionDescription;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.topology.log.StreamsSettings;
+
+/**
+ * Finds transactions that are open on a changelog although their coordinator has finished them, because the marker that
+ * ends them was lost. Nothing ever reads past one, so its partition could get no new owner and no indexing. Call it
+ * every few seconds, from one thread at a time.
+ */
+public final class HangingTransactionRepair {
+    private static final Logger LOG = LoggerFactory.getLogger(HangingTransactionRepair.class);
+    private static final Set<TransactionState> UNFINISHED = Set.of(
+            TransactionState.ONGOING,
+            TransactionState.PREPARE_COMMIT,
+            TransactionState.PREPARE_ABORT,
+            TransactionState.PREPARE_EPOCH_FENCE);
+
+    private final Admin admin;
+    private final StreamsSettings settings;
+    private Set<OpenKafkaTransaction> seenLastRound = Set.of();
+
+    public HangingTransactionRepair(Admin admin, StreamsSettings settings) {
+        this.admin = admin;
+        this.settings = settings;
+    }
+
+    public void repair() {
+        try {
+            Set<OpenKafkaTransaction> open = OpenKafkaTransaction.on(admin, changelogs());
+            Set<OpenKafkaTransaction> lingering = Sets.intersection(open, seenLastRound);
+            seenLastRound = open;
+            for (OpenKafkaTransaction suspect : lingering) {
+                examine(suspect);
+            }
+        } catch (ExecutionException e) {
+            LOG.debug("Could not look for hanging transactions; the next round will", e);
+        } catch (KafkaException e) {
+            LOG.warn("Could not end a hanging transaction; the next round will try again", e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void examine(OpenKafkaTransaction suspect) throws ExecutionException, InterruptedException {
+        Optional<String> id = admin
+                .listTransactions(new ListTransactionsOptions().filterProducerIds(List.of(suspect.producerId())))
+                .all()
+                .get()
+                .stream()
+                .map(TransactionListing::transactionalId)
+                .findAny();
+        // A coordinator finishes only after its markers are written, so one that is still open afterwards hangs.
+        if ((id.isPresent() && isInHand(suspect, id.get())) || !suspect.isStillOpen(admin)) {
+            return;
+        }
+        LostTransactionMarker marker = new LostTransactionMarker(admin, settings, suspect);
+        if (id.isPresent()) {
+            marker.deliver(id.get());
+        } else {
+            marker.askForHelp();
+        }
+    }
+
+    private boolean isInHand(OpenKafkaTransaction suspect, String id) throws ExecutionException, InterruptedException {
+        TransactionDescription known =
+                admin.describeTransactions(List.of(id)).description(id).get();
+        return UNFINISHED.contains(known.state()) && known.topicPartitions().contains(suspect.changelog());
+    }
+
+    private List<TopicPartition> changelogs() {
+        return Stream.of(settings.topics().documents(), settings.topics().internal())
+                .flatMap(topic -> IntStream.range(0, settings.partitions())
+                        .mapToObj(partition -> new TopicPartition(topic, partition)))
+                .toList();
+    }
+}

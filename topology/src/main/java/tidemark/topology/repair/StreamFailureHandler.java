@@ -1,0 +1,88 @@
+package tidemark.topology.repair;
+
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.function.Consumer;
+import org.apache.kafka.common.errors.ApplicationRecoverableException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.streams.errors.StreamsUncaughtExceptionHandler;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.catalog.DocumentCheck;
+import tidemark.topology.log.LogChecks;
+
+/**
+ * Decides what follows when a stream thread fails: a new thread, a {@link ChangelogRepair}, or the end of the node. Repairs
+ * run one at a time on a thread of their own, so that the healthy partitions go on serving. Closing interrupts them.
+ */
+public final class StreamFailureHandler implements StreamsUncaughtExceptionHandler, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(StreamFailureHandler.class);
+
+    private final LogChecks checks;
+    private final DocumentCheck documentCheck;
+    private final Consumer<Throwable> onFatalFailure;
+    private final Set<Integer> underRepair = ConcurrentHashMap.newKeySet();
+    private final ExecutorService repairs = Executors.newSingleThreadExecutor(
+            Thread.ofPlatform().name("changelog-repair").daemon().factory());
+
+    public StreamFailureHandler(LogChecks checks, DocumentCheck documentCheck, Consumer<Throwable> onFatalFailure) {
+        this.checks = checks;
+        this.documentCheck = documentCheck;
+        this.onFatalFailure = onFatalFailure;
+    }
+
+    @Override
+    public StreamThreadExceptionResponse handle(Throwable failure) {
+        if (Throwables.getRootCause(failure) instanceof ShortChangelogException damage) {
+            if (!repairs.isShutdown() && underRepair.add(damage.partition())) {
+                repairs.execute(() -> repair(damage));
+            }
+        } else if (Throwables.getRootCause(failure) instanceof RecordTooLargeException) {
+            onFatalFailure.accept(new IllegalStateException("a topic's max.message.bytes was lowered before an"
+                    + " acknowledged write was stored; raise it again on the changelogs and the topic of changes"));
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        } else if (!isTransient(failure)) {
+            onFatalFailure.accept(failure);
+            return StreamThreadExceptionResponse.SHUTDOWN_CLIENT;
+        }
+        return StreamThreadExceptionResponse.REPLACE_THREAD;
+    }
+
+    /** The partition's task must not start meanwhile, or it would fail the next thread too. */
+    public boolean isRepairing(int partition) {
+        return underRepair.contains(partition);
+    }
+
+    @Override
+    public void close() {
+        repairs.shutdownNow();
+    }
+
+    private void repair(ShortChangelogException damage) {
+        try {
+            new ChangelogRepair(checks, documentCheck, damage.partition()).run(damage.lastCommand());
+        } catch (IOException | RuntimeException e) {
+            if (isTransient(e) || repairs.isShutdown()) {
+                LOG.warn("The repair of partition {} stopped, and begins again if need be", damage.partition(), e);
+            } else {
+                onFatalFailure.accept(e);
+                return;
+            }
+        }
+        underRepair.remove(damage.partition());
+    }
+
+    private static boolean isTransient(Throwable failure) {
+        Throwable cause = Throwables.getRootCause(failure);
+        // The last two mean that another node has ended our transaction, as abandoned or to begin the same repair.
+        return cause instanceof RetriableException
+                || cause instanceof ApplicationRecoverableException
+                || cause instanceof InvalidTxnStateException;
+    }
+}

@@ -1,0 +1,54 @@
+package tidemark.topology.rocksdb;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.kafka.common.utils.Bytes;
+import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.state.KeyValueIterator;
+import org.apache.kafka.streams.state.KeyValueStore;
+import org.jspecify.annotations.Nullable;
+import tidemark.topology.state.Store;
+
+/** A Streams store, which logs each put to its changelog. Only the stream thread may put; any may read. */
+public record StreamsStore(KeyValueStore<Bytes, byte[]> store) implements Store {
+
+    @Override
+    public byte @Nullable [] get(byte[] key) {
+        return store.get(Bytes.wrap(key));
+    }
+
+    @Override
+    public void put(byte[] key, byte @Nullable [] value) {
+        store.put(Bytes.wrap(key), value);
+    }
+
+    @Override
+    public List<Entry> scan(byte[] prefix, byte[] from, ScanLimit limit) {
+        List<Entry> found = new ArrayList<>();
+        long bytes = 0;
+        try (KeyValueIterator<Bytes, byte[]> entries = store.range(Bytes.wrap(from), Bytes.wrap(after(prefix)))) {
+            while (found.size() < limit.entries() && bytes < limit.bytes() && entries.hasNext()) {
+                KeyValue<Bytes, byte[]> entry = entries.next();
+                // A range includes its upper end.
+                if (Arrays.mismatch(prefix, entry.key.get()) == prefix.length
+                        || Arrays.equals(prefix, entry.key.get())) {
+                    found.add(new Entry(entry.key.get(), entry.value));
+                    bytes += entry.value.length;
+                }
+            }
+        }
+        return found;
+    }
+
+    /** The first key above all that start with the prefix. Every prefix starts with a letter, so there is one. */
+    private static byte[] after(byte[] prefix) {
+        int last = prefix.length - 1;
+        while (prefix[last] == (byte) 0xff) {
+            last--;
+        }
+        byte[] next = Arrays.copyOf(prefix, last + 1);
+        next[last]++;
+        return next;
+    }
+}

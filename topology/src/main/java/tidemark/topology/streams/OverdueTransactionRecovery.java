@@ -1,0 +1,48 @@
+package tidemark.topology.streams;
+
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.log.Transaction;
+import tidemark.core.shard.ShardOwners;
+import tidemark.core.transaction.ProtocolRunner;
+import tidemark.core.transaction.TransactionRecovery;
+
+/**
+ * Runs a {@link TransactionRecovery} for each transaction that an owner reports, on a thread of its own. One that fails is simply
+ * reported again. Any thread may call; after closing, reports are ignored.
+ */
+final class OverdueTransactionRecovery implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OverdueTransactionRecovery.class);
+
+    private final Set<UUID> underWay = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable ProtocolRunner courier;
+
+    /** Reports are ignored until the partitions can be reached. */
+    void start(ShardOwners owners) {
+        courier = new ProtocolRunner(owners);
+    }
+
+    void report(Transaction transaction) {
+        ProtocolRunner ready = courier;
+        if (ready != null && underWay.add(transaction.id())) {
+            Thread.ofVirtual().name("recovery").start(() -> {
+                try {
+                    if (ready.run(TransactionRecovery.of(transaction))) {
+                        LOG.info("Ended the overdue transaction {} in place of its coordinator", transaction.id());
+                    }
+                } finally {
+                    underWay.remove(transaction.id());
+                }
+            });
+        }
+    }
+
+    @Override
+    public void close() {
+        courier = null;
+    }
+}
