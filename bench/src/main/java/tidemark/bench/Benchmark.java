@@ -6,9 +6,12 @@ import tidemark.bench.report.Outcome;
 import tidemark.bench.workload.Site;
 import tidemark.bench.workload.Workload;
 
-/** Runs workloads in rounds. The servers take turns, and swap who goes first, so that a drift of the machine hits both. */
+/**
+ * Runs workloads in rounds. The servers take turns and swap who goes first, so that a change in the machine's speed
+ * affects both alike.
+ */
 record Benchmark(List<Site> sites, int warmUpRounds, int rounds, boolean keepsIndices, PrintWriter progress) {
-    /** An outcome for each server. */
+    /** Runs a workload, and returns an outcome for each server. */
     List<Outcome> run(Workload workload) {
         progress.println("Running " + workload);
         List<Trial> trials =

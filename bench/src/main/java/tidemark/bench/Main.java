@@ -116,7 +116,10 @@ public final class Main implements Callable<Integer> {
                 arguments));
     }
 
-    /** Gives the exit code: 1 if a workload has failed, and 2 if the run could not be made as asked. */
+    /**
+     * Runs the benchmark, and returns the exit code: 1 if a workload failed, and 2 if the run could not be made as
+     * asked.
+     */
     static int run(PrintWriter out, PrintWriter progress, String... arguments) {
         return new CommandLine(new Main(out, progress))
                 .setOut(out)
@@ -175,7 +178,7 @@ public final class Main implements Callable<Integer> {
                 Files.isDirectory(chart.toAbsolutePath().resolveSibling("")), "the folder of --chart does not exist");
     }
 
-    /** Makes sure that the server answers, and gives a name for it. */
+    /** Checks that the server answers, and returns a name for it. */
     private static String greet(Server server) {
         try {
             String cluster = server.call("GET", "/", "").expect(200).at("/cluster_name");

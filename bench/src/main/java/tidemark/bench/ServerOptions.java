@@ -26,7 +26,10 @@ import picocli.CommandLine.Parameters;
 import tidemark.bench.client.EventTopics;
 import tidemark.bench.client.Server;
 
-/** Which servers to measure. Whatever may hold a secret is also a variable, since {@code ps} shows arguments to all. */
+/**
+ * The flags that say which servers to measure. Any that may hold a secret can also be an environment variable, since
+ * {@code ps} shows arguments to every user.
+ */
 final class ServerOptions {
     @Parameters(
             index = "0",
@@ -115,7 +118,7 @@ final class ServerOptions {
         try {
             return new URI(url);
         } catch (URISyntaxException e) {
-            // Its own message would show the password.
+            // Only the reason is shown, since the exception's full message would include the password.
             throw new IllegalArgumentException("a server's URL is malformed: " + e.getReason(), e);
         }
     }

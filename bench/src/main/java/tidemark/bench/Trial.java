@@ -12,7 +12,7 @@ import tidemark.bench.workload.Site;
 import tidemark.bench.workload.Unsupported;
 import tidemark.bench.workload.Workload;
 
-/** One workload on one server. Whatever goes wrong ends this trial alone, and becomes its outcome. */
+/** Runs one workload on one server. A failure ends only this trial, and becomes its outcome. */
 final class Trial {
     private final Workload workload;
     private final Site site;

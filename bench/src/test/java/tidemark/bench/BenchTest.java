@@ -152,7 +152,7 @@ class BenchTest {
         assertThat(refusalOf(url + " --rounds=0")).contains("--rounds must be at least 1");
     }
 
-    /** The peer is the same node, with its answers changed on their way back. */
+    /** Compares the node with a peer, which is the same node behind a proxy that alters its answers. */
     private static Run besideAPeer(BiFunction<String, Response, Response> change, String options) throws IOException {
         HttpServer peer = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         peer.createContext("/", exchange -> {

@@ -15,7 +15,7 @@ import tidemark.cli.client.ClientException;
 import tidemark.cli.client.NodeClient;
 import tidemark.cli.client.Terminal;
 
-/** A command that calls a running node. Its result is the exit status. */
+/** The base of the commands that call a running node. Its result is the exit status. */
 abstract class ClientCommand implements Callable<Integer> {
     @Mixin
     ClientOptions client = new ClientOptions();

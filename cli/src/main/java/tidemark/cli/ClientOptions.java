@@ -66,7 +66,7 @@ final class ClientOptions {
         }
     }
 
-    /** No complaint repeats the URL, which may hold a password. */
+    /** Validates the URL. No error message repeats it, because it may hold a password. */
     private URI address() {
         if (url.contains("@")) {
             throw new ClientException("--url takes no credentials: set TIDEMARK_USER and TIDEMARK_PASSWORD");

@@ -8,7 +8,7 @@ import tidemark.core.access.Credential.Scheme;
 import tidemark.core.access.Credentials;
 import tidemark.core.access.Secret;
 
-/** The flags that give credentials: those that a node asks for, or that a command shows to one. */
+/** The flags for credentials. A server uses them to require a login, and a client command to log in. */
 public final class CredentialOptions {
     @Option(names = "--user", paramLabel = "NAME", description = "The user that clients log in as.")
     @Nullable

@@ -1,4 +1,4 @@
-/** The flags of the commands that call a running node. */
+/** Defines the commands that are clients of a running node, and their flags: import, export, backup and restore. */
 @NullMarked
 package tidemark.cli;
 

@@ -8,7 +8,7 @@ import tidemark.core.cluster.Cluster;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 
-/** The services that all the doors of a node write through. Any thread may call. */
+/** Bundles the services that every protocol on a node writes through. Any thread may call. */
 public record WriteServices(
         ShardOwners owners,
         CatalogService catalogs,

@@ -24,7 +24,7 @@ import org.apache.hc.core5.http.protocol.RequestTargetHost;
 import org.apache.hc.core5.io.CloseMode;
 import org.apache.hc.core5.util.Timeout;
 
-/** One kept-alive connection, for one thread. It blocks, which costs the client less than any other way. */
+/** One keep-alive HTTP connection, for one thread. It uses blocking I/O, which costs the client the least CPU. */
 public final class Connection implements AutoCloseable {
     private static final Timeout PATIENCE = Timeout.ofMinutes(2);
     private static final ContentType JSON = ContentType.create("application/json");
@@ -40,7 +40,7 @@ public final class Connection implements AutoCloseable {
         this.basePath = basePath;
         this.authorization = authorization;
         this.requester = RequesterBootstrap.bootstrap()
-                // The default ones would add "Expect: 100-continue", and so a round trip, to every write.
+                // The default interceptors would add "Expect: 100-continue", and so a round trip, to every write.
                 .setHttpProcessor(HttpProcessorBuilder.create()
                         .addAll(new RequestContent(), new RequestTargetHost())
                         .build())

@@ -28,7 +28,7 @@ public record EventTopics(Map<String, Object> connection, String prefix) {
         return new KafkaProducer<>(connection, new StringSerializer(), new ByteArraySerializer());
     }
 
-    /** It reads the results that are committed from now on. */
+    /** Opens a consumer of the results that are committed from now on. */
     public Consumer<String, byte[]> openResults() {
         Map<String, Object> config = new HashMap<>(connection);
         config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");

@@ -26,7 +26,10 @@ public record Response(int status, byte[] body) {
         return Json.parse(body);
     }
 
-    /** One value as text, or "nothing". It reads no further than that value, which spares the cores that a server may share. */
+    /**
+     * Returns the value at a JSON pointer as text, or "nothing". It parses no further than that value, to save CPU that
+     * the server may share.
+     */
     public String at(String pointer) {
         try (JsonParser parser = new FilteringParserDelegate(
                 Json.MAPPER.createParser(body),

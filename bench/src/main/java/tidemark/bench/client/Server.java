@@ -10,7 +10,7 @@ import java.util.Optional;
 import javax.net.ssl.SSLContext;
 import org.apache.hc.core5.http.HttpHost;
 
-/** Where a server is, and how to be let in. */
+/** The address and the credentials of a server to measure. */
 public final class Server {
     private final HttpHost host;
     private final String basePath;
@@ -18,7 +18,7 @@ public final class Server {
     private final SSLContext tls;
     private final Optional<EventTopics> events;
 
-    /** The URL may hold a user and a password. The API key is in its encoded form. */
+    /** Describes a server. The URL may hold a user and a password, and the API key is in its encoded form. */
     public Server(URI url, Optional<String> apiKey, SSLContext tls, Optional<EventTopics> events) {
         if (url.getHost() == null || !("http".equals(url.getScheme()) || "https".equals(url.getScheme()))) {
             throw new IllegalArgumentException(
@@ -44,14 +44,14 @@ public final class Server {
         return new Connection(host, basePath, authorization, tls);
     }
 
-    /** One request, on a connection of its own. */
+    /** Sends one request on a connection of its own. */
     public Response call(String method, String path, String body) {
         try (Connection connection = connect()) {
             return connection.call(method, path, body);
         }
     }
 
-    /** Without the credentials. */
+    /** Returns the address without the credentials. */
     @Override
     public String toString() {
         return host.toHostString() + basePath;

@@ -2,7 +2,7 @@ package tidemark.bench.client;
 
 import com.google.common.base.Ascii;
 
-/** A server has answered what it should not have, so its speed means nothing. */
+/** Thrown when a server gives a wrong answer, which makes its speed meaningless. */
 public final class WrongAnswer extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -11,7 +11,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import tidemark.bench.client.Json;
 
-/** Looks at unknown documents, and chooses the fields to search. */
+/** Examines the documents of a user's file, and chooses the fields to search. */
 final class FieldSurvey {
     private static final int MAX_CATEGORIES = 1_000;
     private static final int MAX_CATEGORY_LENGTH = 256;
@@ -64,7 +64,10 @@ final class FieldSurvey {
                 text.map(field -> field.name), category.map(field -> field.name), number.map(field -> field.name));
     }
 
-    /** Other fields are left to the server. Guessing dates would refuse a file in which only some values look like one. */
+    /**
+     * Maps the searched fields, and leaves the others to the server. Date detection is off, since it would reject a
+     * file in which only some values look like dates.
+     */
     ObjectNode mappings() {
         SearchFields chosen = choose();
         ObjectNode mappings = Json.object().put("date_detection", false);

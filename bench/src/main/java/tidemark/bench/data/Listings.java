@@ -13,7 +13,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import tidemark.bench.client.Json;
 
-/** Made-up homes for sale, the same in every run. */
+/** Generates made-up listings of homes for sale, the same in every run. */
 public final class Listings {
     private static final String MAPPINGS = """
             {"properties": {
@@ -66,7 +66,7 @@ public final class Listings {
                         LocalDate.of(2020, 1, 1).plusDays(random.nextInt(2_000)).toString());
     }
 
-    /** Low numbers are common and high ones rare, as real values are. */
+    /** Returns a random number that is more often low than high, as real values are. */
     private static int skewed(SplittableRandom random, int bound) {
         return (int) (bound * Math.pow(random.nextDouble(), 2));
     }

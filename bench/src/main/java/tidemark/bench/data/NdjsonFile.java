@@ -17,11 +17,11 @@ import java.util.List;
 import java.util.zip.GZIPInputStream;
 import tidemark.bench.client.Json;
 
-/** A user's documents: one JSON object on each line, gzipped if the name ends in {@code .gz}. */
+/** Reads a user's documents from an NDJSON file, which is gzipped if its name ends in {@code .gz}. */
 public final class NdjsonFile {
     private NdjsonFile() {}
 
-    /** The first so many documents, repeated if there are fewer. */
+    /** Reads the first {@code count} documents, and repeats them if the file has fewer. */
     public static Corpus read(Path file, int count) throws IOException {
         List<byte[]> sources = new ArrayList<>();
         FieldSurvey survey = new FieldSurvey();

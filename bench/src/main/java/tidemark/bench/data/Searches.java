@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 import tidemark.bench.client.Json;
 import tidemark.bench.client.WrongAnswer;
 
-/** Searches of an index that holds a corpus once. Their right answers come from a plain scan. Any thread may call. */
+/** Generates searches of a corpus, each with a check of its answer against a plain scan. Any thread may call. */
 public final class Searches {
     private static final int PAGE = 10;
     private static final Splitter WORDS =
@@ -44,7 +44,7 @@ public final class Searches {
                 .toList();
     }
 
-    /** The same seed gives the same search: two of three ask for a page of hits, and one for the counts of a side bar. */
+    /** Returns the search for a seed. Two of three searches ask for a page of hits, and the third for facet counts. */
     public Search of(long seed) {
         SplittableRandom random = new SplittableRandom(seed);
         Row like = rows.get(random.nextInt(rows.size()));
@@ -137,7 +137,7 @@ public final class Searches {
         void accept(JsonNode answer, List<Row> matching);
     }
 
-    /** A query as the server gets it, and beside that as a test of a row. */
+    /** Builds a query twice: as JSON for the server, and as a predicate for the check. */
     private final class Query {
         final ObjectNode body = Json.object().put("track_total_hits", true);
         private final ObjectNode bool = body.withObject("/query/bool");

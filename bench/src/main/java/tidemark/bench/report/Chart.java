@@ -4,7 +4,10 @@ import com.google.common.xml.XmlEscapers;
 import java.util.List;
 import java.util.Locale;
 
-/** Two servers compared, in SVG: a bar for each ratio, on a scale where twice as good and half as good are equally long. */
+/**
+ * Draws an SVG chart that compares two servers. Each ratio is a bar on a logarithmic scale, so twice as good and half
+ * as good are equally long.
+ */
 public final class Chart {
     private static final int WIDTH = 1000;
     private static final int TOP = 84;

@@ -3,9 +3,9 @@ package tidemark.bench.report;
 import java.util.List;
 import tidemark.bench.workload.Figure;
 
-/** How a workload went on one server. */
+/** The outcome of a workload on one server. */
 public sealed interface Outcome {
-    /** Each round has the same figures, in the same order. */
+    /** The figures of each round. Every round has the same figures, in the same order. */
     record Measured(List<List<Figure>> rounds) implements Outcome {}
 
     record NotSupported(String reason) implements Outcome {}

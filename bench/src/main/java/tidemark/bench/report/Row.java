@@ -11,10 +11,10 @@ import tidemark.bench.workload.Figure;
 
 /** One figure of one workload, with a cell for each server. */
 public record Row(String title, boolean lowerIsBetter, List<Cell> cells) {
-    /** The value is missing where the text says why. */
+    /** One server's result. If the median is missing, the text says why. */
     record Cell(OptionalDouble median, String text, String spread) {}
 
-    /** A row for each figure, or a single one if no server gave any. */
+    /** Returns a row for each figure, or a single row if no server gave any. */
     public static List<Row> of(String workload, List<Outcome> outcomes) {
         Optional<List<Figure>> figures = outcomes.stream()
                 .filter(Outcome.Measured.class::isInstance)
@@ -33,7 +33,7 @@ public record Row(String title, boolean lowerIsBetter, List<Cell> cells) {
                 .toList();
     }
 
-    /** How many times better the first server is than the second. */
+    /** Returns how many times better the first server is than the second. */
     OptionalDouble ratio() {
         if (cells.size() != 2 || cells.stream().anyMatch(cell -> cell.median().isEmpty())) {
             return OptionalDouble.empty();

@@ -7,7 +7,7 @@ import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** The results in Markdown, padded so that they read well in a terminal too. */
+/** Renders the results as a Markdown table, padded so that it reads well in a terminal too. */
 public final class Table {
     private Table() {}
 

@@ -19,7 +19,7 @@ import tidemark.bench.client.EventTopics;
 import tidemark.bench.client.Json;
 import tidemark.bench.client.WrongAnswer;
 
-/** The corpus as write events on Kafka, from the first that is sent until each has its result. */
+/** Sends the corpus as write events on Kafka, and measures the time until each has its result. */
 final class Events implements Round {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Duration POLL = Duration.ofMillis(100);
@@ -63,7 +63,7 @@ final class Events implements Round {
                 Bytes.concat(start.getBytes(UTF_8), site.corpus().source(id), "}}".getBytes(UTF_8)));
     }
 
-    /** The topic may also hold the results of other producers' events. */
+    /** Waits for the result of every event. The topic may also hold the results of other producers' events. */
     private void awaitResults(Consumer<String, byte[]> results, Index index, CompletableFuture<Void> refusal) {
         BitSet answered = new BitSet();
         Stopwatch silence = Stopwatch.createStarted();

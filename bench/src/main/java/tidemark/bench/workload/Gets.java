@@ -3,7 +3,7 @@ package tidemark.bench.workload;
 import java.util.List;
 import tidemark.bench.client.Connection;
 
-/** Real-time reads of random documents. */
+/** Measures real-time reads of random documents. */
 final class Gets implements Round {
     private final Site site;
     private final Index index;
@@ -17,7 +17,7 @@ final class Gets implements Round {
     public List<Figure> run(int number) {
         int count = site.corpus().size();
         try (Connection connection = site.server().connect()) {
-            // These reads must be real-time ones: a new document is there without a refresh.
+            // This checks that the reads are real-time: a new document must be found without a refresh.
             index.create(connection, (long) count + number, "");
             index.get(connection, (long) count + number);
         }

@@ -7,7 +7,7 @@ import tidemark.bench.client.Connection;
 import tidemark.bench.client.Json;
 import tidemark.bench.client.Response;
 
-/** Many clients add 1 to a few counters. Each tries until it wins, and no increment may be lost. */
+/** Measures many clients adding 1 to a few counters. Each retries until it succeeds, and no increment may be lost. */
 final class HotCounters {
     private static final int CLIENTS = 16;
     private static final int COUNTERS = 4;

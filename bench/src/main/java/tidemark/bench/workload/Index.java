@@ -15,7 +15,7 @@ import tidemark.bench.client.Server;
 import tidemark.bench.client.WrongAnswer;
 import tidemark.bench.data.Corpus;
 
-/** Checked requests to an index in which each document of the corpus has its number as its id. */
+/** Sends requests to one index, and checks their answers. Each document's id is its number in the corpus. */
 record Index(Server server, String name, Corpus corpus) {
     static final int BULK_DOCUMENTS = 1_000;
 
@@ -49,7 +49,7 @@ record Index(Server server, String name, Corpus corpus) {
                 get(connection, ThreadLocalRandom.current().nextLong(count)));
     }
 
-    /** Writes the ids from the first up to, and without, the second, in one request. */
+    /** Writes the ids from {@code from}, inclusive, to {@code to}, exclusive, in one request. */
     void bulk(Connection connection, long from, long to) {
         ByteArrayOutputStream body = new ByteArrayOutputStream();
         for (long id = from; id < to; id++) {
@@ -64,7 +64,7 @@ record Index(Server server, String name, Corpus corpus) {
         }
     }
 
-    /** Gives the documents acknowledged in a second. */
+    /** Bulk-loads a range of ids, and returns the documents acknowledged per second. */
     @CanIgnoreReturnValue
     double load(long from, long to) {
         long requests = LongMath.divide(to - from, BULK_DOCUMENTS, RoundingMode.UP);

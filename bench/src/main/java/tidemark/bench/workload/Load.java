@@ -16,7 +16,8 @@ import tidemark.bench.client.Connection;
 import tidemark.bench.client.Server;
 
 /**
- * Clients that each have a thread and a connection, and start an operation as soon as their last has ended.
+ * Generates closed-loop load: each client has a thread and a connection, and starts an operation as soon as its last
+ * has ended.
  *
  * @param goesOn asked before each operation, with its number; once it has said no, it must keep saying so
  */
@@ -32,13 +33,15 @@ record Load(Server server, int clients, LongPredicate goesOn) {
         return new Load(server, clients, number -> number < operations);
     }
 
-    /** The time runs from this call. However short it is, there is one operation. */
+    /** Returns a load that lasts for the given time from this call. It makes at least one operation. */
     static Load lasting(Server server, int clients, Duration time) {
         long end = System.nanoTime() + time.toNanos();
         return new Load(server, clients, number -> number == 0 || System.nanoTime() - end < 0);
     }
 
-    /** The first failure stops all clients, and comes out as the cause of a {@code CompletionException}. */
+    /**
+     * Runs the load. The first failure stops all clients, and is thrown as the cause of a {@code CompletionException}.
+     */
     @CanIgnoreReturnValue
     Timing run(Operation operation) {
         AtomicLong next = new AtomicLong();

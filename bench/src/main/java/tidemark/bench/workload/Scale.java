@@ -8,7 +8,7 @@ import java.util.concurrent.ThreadLocalRandom;
 
 /** Grows one index, and at each size measures writes and reads. */
 record Scale(Site site) implements Round {
-    /** With no rounds to take a median of, each measurement lasts as long as several. */
+    /** This workload runs only once, so each measurement lasts as long as this many rounds. */
     private static final int ROUNDS = 3;
 
     @Override
@@ -31,7 +31,7 @@ record Scale(Site site) implements Round {
         return figures;
     }
 
-    /** Random ids, so that a write has to find its document among all the others. */
+    /** Overwrites random ids, so that each write has to find its document among all the others. */
     private Timing overwrite(Index index, long size, Duration time) {
         return Load.lasting(site.server(), 32, time).run((connection, turn) -> {
             long id = ThreadLocalRandom.current().nextLong(size);

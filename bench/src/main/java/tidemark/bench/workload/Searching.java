@@ -9,11 +9,11 @@ import java.util.concurrent.atomic.AtomicLong;
 import tidemark.bench.client.Response;
 import tidemark.bench.data.Searches;
 
-/** Searches of the corpus. Each round has new ones, and every server gets the same. */
+/** Measures searches of the corpus. Each round has new searches, and every server gets the same ones. */
 final class Searching {
     private static final int SEARCHERS = 4;
     private static final int WRITERS = 2;
-    /** A check scans the corpus, so only some answers get one, after the clock has stopped. */
+    /** A check scans the corpus, so only some answers are checked, after the timing has ended. */
     private static final int CHECKED_ONE_IN = 10;
 
     private static final int MAX_CHECKS = 300;

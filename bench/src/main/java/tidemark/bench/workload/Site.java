@@ -8,7 +8,10 @@ import tidemark.bench.client.Json;
 import tidemark.bench.client.Server;
 import tidemark.bench.data.Corpus;
 
-/** One server, as a workload finds it. It has one index at a time, and deletes no other. For one thread. */
+/**
+ * One server under test, with the corpus and the sizes of the run. It keeps one index at a time, and deletes only
+ * indices that it created. One thread uses it.
+ */
 public final class Site {
     private final Server server;
     private final Corpus corpus;
@@ -54,12 +57,12 @@ public final class Site {
         return sizes;
     }
 
-    /** An index of one shard, for the corpus. */
+    /** Creates an index of one shard for the corpus. */
     Index newIndex() {
         return newIndex(1, corpus.mappings());
     }
 
-    /** It replaces the earlier one, whose merges would otherwise weigh on this round. */
+    /** Creates an index, and deletes the previous one, whose merges would otherwise slow this round. */
     Index newIndex(int shards, ObjectNode mappings) {
         deleteIndex();
         Index index = new Index(server, "tidemark-bench-" + UUID.randomUUID(), corpus);
@@ -70,7 +73,7 @@ public final class Site {
         return index;
     }
 
-    /** An index that holds the corpus, all of it searchable. */
+    /** Creates an index that holds the whole corpus, all of it searchable. */
     Index newLoadedIndex() {
         Index index = newIndex();
         index.load(0, corpus.size());
@@ -78,7 +81,7 @@ public final class Site {
         return index;
     }
 
-    /** So many clients, for the length of a round. */
+    /** Returns a load of this many clients that lasts for one round. */
     Load clients(int count) {
         return Load.lasting(server, count, sizes.round());
     }

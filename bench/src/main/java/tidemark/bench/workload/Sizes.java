@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.SortedSet;
 
 /**
- * How much the workloads do.
+ * The durations and document counts of the workloads.
  *
  * @param scale the numbers of documents at which {@link Scale} measures
  */

@@ -10,7 +10,7 @@ import java.util.concurrent.atomic.AtomicLongArray;
 /** Updates the same documents for a long time, to show whether the server keeps its pace. */
 final class Soak implements Round {
     private static final int CLIENTS = 16;
-    /** No two clients share a document, so each knows the version that it must be told. */
+    /** No two clients share a document, so each client knows which version every reply must have. */
     private static final int DOCUMENTS_EACH = 500;
 
     private static final int DOCUMENTS = CLIENTS * DOCUMENTS_EACH;

@@ -4,7 +4,7 @@ import java.time.Duration;
 import java.util.List;
 import org.HdrHistogram.Histogram;
 
-/** How long a load took, and in nanoseconds each of its operations. */
+/** The duration of a load, and a histogram of its operations' latencies in nanoseconds. */
 record Timing(Duration elapsed, Histogram nanos) {
     long count() {
         return nanos.getTotalCount();

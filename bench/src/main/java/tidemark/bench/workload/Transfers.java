@@ -11,7 +11,10 @@ import tidemark.bench.client.Json;
 import tidemark.bench.client.Response;
 import tidemark.bench.client.WrongAnswer;
 
-/** Transactions that move money between accounts on two different shards. Every balance must be right afterwards. */
+/**
+ * Measures transactions that move money between accounts on two different shards. Every balance must be right
+ * afterwards.
+ */
 final class Transfers implements Round {
     private static final int CLIENTS = 16;
     private static final int SHARDS = 4;

@@ -1,6 +1,6 @@
 package tidemark.bench.workload;
 
-/** The server lacks what a workload needs, which is no failure. */
+/** Thrown when the server lacks a feature that a workload needs. This does not count as a failure. */
 public final class Unsupported extends RuntimeException {
     private static final long serialVersionUID = 1;
 

@@ -18,7 +18,7 @@ public enum Workload {
     SCALE,
     SOAK;
 
-    /** Does all that need not be timed. */
+    /** Does the setup that is not timed. */
     public Round prepare(Site site) {
         return switch (this) {
             case WRITE_1 -> round -> Writes.single(site, 1).latencies("");
@@ -37,7 +37,7 @@ public enum Workload {
         };
     }
 
-    /** A long workload runs only when it is named, and then once. */
+    /** Returns whether this is a long workload, which runs only when it is named, and then only once. */
     public boolean isLong() {
         return this == SCALE || this == SOAK;
     }

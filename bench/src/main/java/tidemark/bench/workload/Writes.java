@@ -3,7 +3,7 @@ package tidemark.bench.workload;
 import com.google.common.base.Stopwatch;
 import java.util.List;
 
-/** New documents, into a new index. */
+/** Measures writes of new documents to a new index. */
 final class Writes {
     private Writes() {}
 
@@ -25,7 +25,7 @@ final class Writes {
         return List.of(Figure.rate("acknowledged", acknowledged), Figure.rate("searchable", searchable));
     }
 
-    /** A write that refreshes, and a search that must find it. */
+    /** Measures a write with a refresh, followed by a search that must find it. */
     static Timing visible(Site site) {
         Index index = site.newIndex();
         return site.clients(1).run((connection, turn) -> {

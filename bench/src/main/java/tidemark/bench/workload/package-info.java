@@ -1,4 +1,4 @@
-/** What is measured. Each workload makes its own indices, and checks the answers that it times. */
+/** Defines the workloads. Each creates its own indices, and checks the answers that it times. */
 @NullMarked
 package tidemark.bench.workload;
 

@@ -25,7 +25,10 @@ import tidemark.cli.client.ProgressMeter;
 import tidemark.core.backup.BackupManifest;
 import tidemark.core.log.LogLimits;
 
-/** The file of a backup: gzip around a signature, a version, the manifest, pages, and a SHA-256 of all that. */
+/**
+ * Reads and writes the backup file. The file is gzipped, and holds a signature, a format version, the manifest, the
+ * pages, and a SHA-256 of all that.
+ */
 public final class Archive {
     private static final byte[] SIGNATURE = "Tidemark backup\n".getBytes(US_ASCII);
     private static final int VERSION = 1;
@@ -34,7 +37,7 @@ public final class Archive {
 
     private Archive() {}
 
-    /** Closing it without {@link #finish} leaves an archive that cannot be read. */
+    /** Writes an archive. Closing it without {@link #finish} leaves an archive that cannot be read. */
     static final class Writer implements Closeable {
         private final OutputStream zipped;
         private final HashingOutputStream hashed;
@@ -75,10 +78,13 @@ public final class Archive {
         void page(int partition, byte[] page);
     }
 
-    /** What has been read through, and found whole. */
+    /** The manifest and the checksum of an archive that was read to its end and found intact. */
     public record Contents(byte[] manifest, HashCode checksum) {}
 
-    /** Nothing that the visitor is given can be trusted before this has returned. */
+    /**
+     * Reads an archive, and passes each page to the visitor. The pages are known to be intact only once this has
+     * returned.
+     */
     public static Contents read(Path file, ProgressMeter meter, Visitor visitor) throws IOException {
         try (InputStream bytes = Files.newInputStream(file);
                 InputStream unzipped = new GZIPInputStream(meter.watching(bytes), BUFFER_BYTES)) {
@@ -90,7 +96,7 @@ public final class Archive {
                 visitor.page(partition, readSized(in));
             }
             HashCode checksum = hashed.hash();
-            // Asking for a byte more also makes gzip check its own end.
+            // Reading one byte past the checksum detects trailing data, and makes gzip verify its own trailer.
             if (!Arrays.equals(checksum.asBytes(), unzipped.readNBytes(checksum.asBytes().length + 1))) {
                 throw new ZipException("its checksum does not match");
             }
@@ -123,7 +129,7 @@ public final class Archive {
         return bytes;
     }
 
-    /** The default level is three times slower, for a file that is little smaller. */
+    /** Compresses at the fastest level. The default level is three times slower, for a file that is little smaller. */
     private static final class QuickGzip extends GZIPOutputStream {
         QuickGzip(OutputStream out) throws IOException {
             super(out, BUFFER_BYTES);

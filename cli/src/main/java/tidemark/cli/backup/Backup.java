@@ -20,7 +20,10 @@ import tidemark.cli.client.Terminal;
 import tidemark.core.backup.BackupManifest;
 import tidemark.core.backup.BackupPage;
 
-/** Writes a backup to a file, which gets its name only once it is whole and on disk. Only its owner may read it. */
+/**
+ * Downloads a backup to a file that only its owner can read. The file gets its name only once it is complete and on
+ * disk.
+ */
 public record Backup(NodeClient node, Terminal terminal) {
     public void writeTo(Path file) throws IOException {
         if (Files.exists(file)) {
@@ -52,7 +55,7 @@ public record Backup(NodeClient node, Terminal terminal) {
                 + Instant.ofEpochMilli(manifest.time());
     }
 
-    /** The partitions take turns, so that none is left idle. */
+    /** Downloads one page from each partition in turn, so that no partition's snapshot is left idle. */
     private void write(BackupManifest manifest, Path file) throws IOException {
         Set<Integer> unfinished =
                 new TreeSet<>(IntStream.range(0, manifest.partitions()).boxed().toList());

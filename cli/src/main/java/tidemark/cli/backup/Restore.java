@@ -10,7 +10,7 @@ import tidemark.cli.client.ProgressMeter;
 import tidemark.cli.client.Terminal;
 import tidemark.core.backup.BackupManifest;
 
-/** Reads an archive through once, to check it, and then again to restore it. */
+/** Restores a backup file. It reads the archive once to check it, and then again to upload it. */
 public record Restore(NodeClient node, Terminal terminal) {
     public void check(Path file) throws IOException {
         terminal.say(file + " is whole: "

@@ -1,4 +1,4 @@
-/** Moves a backup between a running node and an archive file. It is a client: it speaks only HTTP. */
+/** Moves a backup between a running node and an archive file, over HTTP. */
 @NullMarked
 package tidemark.cli.backup;
 

@@ -6,7 +6,7 @@ import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import tidemark.core.error.ErrorType;
 
-/** The pauses between the tries of one call, which grow, and end once it has failed for long enough. */
+/** Pauses between the retries of one call, for longer each time, and gives up when the call has failed for too long. */
 public final class Backoff {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
     private static final Duration QUIET = Duration.ofSeconds(2);
@@ -21,7 +21,7 @@ public final class Backoff {
         this.terminal = terminal;
     }
 
-    /** Whether a refusal with this status may pass by itself. */
+    /** Returns whether an error is transient, so that a retry may succeed. */
     public static boolean mayPass(int status, JsonNode error) {
         String type = error.path("type").asText();
         return status == 429

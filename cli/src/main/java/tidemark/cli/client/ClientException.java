@@ -1,6 +1,6 @@
 package tidemark.cli.client;
 
-/** Why a command cannot go on, in one line that tells the user what to do. */
+/** Stops a command, with a one-line message that tells the user what to do. */
 public final class ClientException extends RuntimeException {
     public ClientException(String message) {
         super(message);

@@ -25,7 +25,7 @@ public final class NodeClient implements AutoCloseable {
     private final Credentials credentials;
     private final Terminal terminal;
 
-    /** A node that has never answered is more likely a wrong address than one that is restarting. */
+    /** Connection failures are retried only once the node has answered. Before that, the address is probably wrong. */
     private volatile boolean hasAnswered;
 
     public NodeClient(URI url, Credentials credentials, Optional<SSLContext> tls, Terminal terminal) {
@@ -56,7 +56,9 @@ public final class NodeClient implements AutoCloseable {
         }
     }
 
-    /** For freeing what the node would soon free by itself. */
+    /**
+     * Sends a clean-up request once, and only warns if it fails, since the node would soon free the resource itself.
+     */
     public void tidyUp(NodeRequest call) {
         try {
             NodeResponse unused = exchange(call);

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URLEncoder;
 import tidemark.core.json.Json;
 
-/** A request that does no harm when it is sent twice. */
+/** An HTTP request to a node. It must be idempotent, because {@link NodeClient} retries it. */
 public record NodeRequest(String method, String path, String contentType, byte[] body) {
     public static final String JSON = "application/json";
 

@@ -9,11 +9,11 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 
-/** What a node answered. */
+/** A node's HTTP response. */
 public record NodeResponse(int status, byte[] body) {
     private static final int LONGEST_QUOTE = 200;
 
-    /** The reason of an error, with that of its cause where this adds to it. */
+    /** Returns the reason of an error, followed by that of its cause if the cause adds something. */
     public static String reasonOf(JsonNode error) {
         String reason =
                 error.isTextual() ? error.asText() : error.path("reason").asText();
@@ -53,7 +53,7 @@ public record NodeResponse(int status, byte[] body) {
                 : reason;
     }
 
-    /** A proxy's errors are not JSON. */
+    /** Returns the error in the body, or an empty object if the body is not JSON, as with a proxy's errors. */
     private JsonNode error() {
         try {
             return Json.parse(body).path("error");

@@ -9,7 +9,7 @@ import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
 import org.jspecify.annotations.Nullable;
 
-/** A progress bar on standard error, or nothing. Closing leaves it as it stands. */
+/** Shows a progress bar on standard error, unless it is hidden. Closing leaves the bar on the screen. */
 public final class ProgressMeter implements AutoCloseable {
     public static final ProgressMeter HIDDEN = new ProgressMeter(null);
 
@@ -46,7 +46,7 @@ public final class ProgressMeter implements AutoCloseable {
         }
     }
 
-    /** The same stream, with what is read from it counted. */
+    /** Wraps a stream so that reading from it advances the bar. */
     public InputStream watching(InputStream in) {
         return new FilterInputStream(in) {
             @Override

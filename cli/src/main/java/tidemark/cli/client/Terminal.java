@@ -4,7 +4,10 @@ import com.google.common.base.CharMatcher;
 import java.io.IOException;
 import java.io.PrintWriter;
 
-/** Where a command talks to its user. Text from files and nodes cannot pass control sequences through it. */
+/**
+ * Prints a command's messages. It replaces control characters, so that text from files and nodes cannot send escape
+ * sequences to the terminal.
+ */
 public record Terminal(PrintWriter out, PrintWriter err, boolean showsProgress) {
     private static final CharMatcher CONTROLS = CharMatcher.javaIsoControl();
 
@@ -14,12 +17,12 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean showsProgress) 
     }
 
     public void warn(String line) {
-        // A progress bar may be on the line.
+        // The line is cleared first, since a progress bar may be on it.
         err.println((showsProgress ? "\r\033[K" : "") + printable(line));
         err.flush();
     }
 
-    /** A negative total is unknown. */
+    /** Starts a progress bar. A negative total means that the total is unknown. */
     public ProgressMeter meter(String task, long total, ProgressMeter.Unit unit) {
         return showsProgress ? ProgressMeter.shown(task, total, unit) : ProgressMeter.HIDDEN;
     }
@@ -28,7 +31,10 @@ public record Terminal(PrintWriter out, PrintWriter err, boolean showsProgress) 
         return CONTROLS.replaceFrom(text, ' ');
     }
 
-    /** The JDK can tell only whether standard input and output are both terminals. */
+    /**
+     * Returns whether standard error is a terminal. This runs {@code test}, because the JDK can tell only whether
+     * standard input and output both are.
+     */
     public static boolean isStandardError() {
         try {
             return new ProcessBuilder("test", "-t", "2")

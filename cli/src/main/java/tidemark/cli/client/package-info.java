@@ -1,4 +1,4 @@
-/** What the commands that call a running node share. May use HTTP and the terminal, and nothing of a node's insides. */
+/** Holds what the client commands share: an HTTP client that retries, and output to the terminal. */
 @NullMarked
 package tidemark.cli.client;
 

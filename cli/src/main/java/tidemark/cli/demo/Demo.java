@@ -13,7 +13,7 @@ import java.net.http.HttpResponse.BodyHandlers;
 import tidemark.core.access.Credentials;
 import tidemark.core.json.Json;
 
-/** Fills the index {@code houses}, unless it exists, and prints commands that work against it as it is now. */
+/** Loads sample listings into the index {@code houses}, unless it exists, and prints commands to try on it. */
 public final class Demo {
     private static final String INDEX = """
             {"mappings": {
@@ -72,7 +72,10 @@ public final class Demo {
         this.houses = node.resolve("/houses").toString();
     }
 
-    /** Returns once the listings can be searched. The printed commands begin with {@code curl}. */
+    /**
+     * Runs the demo, and returns once the listings can be searched. The printed commands begin with the value of {@code
+     * curl}.
+     */
     public static void run(URI node, HttpClient.Builder http, Credentials credentials, String curl, PrintStream out)
             throws IOException, InterruptedException {
         try (HttpClient client = http.build()) {
@@ -86,7 +89,7 @@ public final class Demo {
         }
     }
 
-    /** Takes an open node through the common kinds of request. */
+    /** Loads the listings, and sends one request of each common kind to a running node. */
     public static void exercise(URI node, HttpClient.Builder http, Credentials credentials)
             throws IOException, InterruptedException {
         try (HttpClient client = http.build()) {

@@ -26,8 +26,8 @@ import tidemark.core.json.Json;
 import tidemark.core.log.LogLimits;
 
 /**
- * Writes rows in order, one bulk in flight while the next fills, and reports those that are rejected. Every row has an
- * id before it is first sent, so sending it again can only replace it. One thread calls.
+ * Writes rows in order with bulk requests, and reports the rejected ones. One bulk is in flight while the next fills.
+ * Every row has an id before it is first sent, so a resend cannot duplicate it. One thread uses it.
  */
 final class BulkWriter {
     private static final int MAX_ROWS = 5_000;
@@ -35,7 +35,7 @@ final class BulkWriter {
     private static final int ID_PREFIX_LENGTH = 12;
     private static final int CREATED = 201;
 
-    /** What is wrong with one row, and not with the index or the node. */
+    /** These statuses blame a single row, and not the index or the node. */
     private static final Set<Integer> ROW_FAULTS = Set.of(400, 413);
 
     private record Item(long line, @Nullable String id, byte[] action, byte[] source) {}
@@ -52,7 +52,10 @@ final class BulkWriter {
     private long batchBytes;
     private long rows;
 
-    /** A row without an id is named after the file's content and its place there, so a second run replaces it too. */
+    /**
+     * Creates a writer. A row without an id gets one from the file's hash and the row's number, so that a second import
+     * of the file does not duplicate it.
+     */
     BulkWriter(NodeClient node, Terminal terminal, String index, HashCode content, RepeatedIds ids) {
         this.ids = ids;
         this.node = node;
@@ -118,7 +121,10 @@ final class BulkWriter {
         }
     }
 
-    /** All that follows a failed item is sent again with it, so that of two rows with one id the later still wins. */
+    /**
+     * Sends a batch. After a transient failure it resends that item and all later ones, so that of two rows with one id
+     * the later still wins.
+     */
     private void write(List<Item> items) {
         Backoff backoff = new Backoff(terminal);
         int done = 0;

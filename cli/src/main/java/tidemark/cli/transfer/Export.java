@@ -15,7 +15,10 @@ import tidemark.cli.transfer.read.RawObject;
 import tidemark.core.json.Json;
 import tidemark.core.json.Source;
 
-/** Writes the documents of one point in time, a page at a time. Asking for a page twice gives the same page. */
+/**
+ * Exports an index as NDJSON. It pages through a point in time with {@code search_after}, so any request can be
+ * retried.
+ */
 public record Export(NodeClient node, Terminal terminal, String index) {
     private static final String KEEP_ALIVE = "10m";
     private static final int FIRST_PAGE = 4;

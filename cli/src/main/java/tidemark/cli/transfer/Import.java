@@ -14,13 +14,16 @@ import tidemark.cli.transfer.read.MappedFields;
 import tidemark.cli.transfer.read.ReadOptions;
 import tidemark.cli.transfer.read.TextFile;
 
-/** Reads a file once to learn its types, maps them, and reads it again to write its rows. */
+/**
+ * Imports a file in two passes. The first infers the field types, which are then mapped, and the second writes the
+ * rows.
+ */
 public record Import(NodeClient node, Terminal terminal, String index) {
-    /** Gives the number of rows that were rejected, or replaced by a later one. */
+    /** Runs the import, and returns the number of rows that were rejected or replaced by a later one. */
     public long run(TextFile file, ReadOptions options) throws IOException {
         Documents documents = Documents.in(file, options);
         TargetIndex target = new TargetIndex(node, index);
-        // A wrong address or password should not wait for the whole file to be read.
+        // The node is called first, so that a wrong address or password is reported before the whole file is read.
         MappedFields mapped = target.fields();
         HashCode content;
         try (ProgressMeter meter = terminal.meter("Reading", file.size(), ProgressMeter.Unit.BYTES)) {

@@ -32,7 +32,11 @@ final class RepeatedIds implements Closeable {
 
     record Repeat(long line, long earlierLine) {}
 
-    /** @param first the first few, by line */
+    /**
+     * The number of replaced rows, and the first few of them by line.
+     *
+     * @param first the repeats with the lowest line numbers
+     */
     record Found(long count, List<Repeat> first) {}
 
     private static final class Bucket {
@@ -49,7 +53,11 @@ final class RepeatedIds implements Closeable {
     private final Map<Integer, Bucket> buckets = new HashMap<>();
     private final Closer files = Closer.create();
 
-    /** @param replaced whether the row replaced a document; with another routing, one of the same id may not have */
+    /**
+     * Records a row that was written.
+     *
+     * @param replaced whether it replaced a document; a row with the same id but another routing may not have
+     */
     void add(String id, long line, boolean replaced) {
         try {
             Bucket bucket = bucketOf(id);
@@ -62,7 +70,7 @@ final class RepeatedIds implements Closeable {
         }
     }
 
-    /** No row may be added after this. */
+    /** Finds the repeated ids. No row may be added after this. */
     Found find() throws IOException {
         Comparator<Repeat> byLine = Comparator.comparingLong(Repeat::line);
         Queue<Repeat> first = new PriorityQueue<>(byLine.reversed());

@@ -21,7 +21,7 @@ record TargetIndex(NodeClient node, String name) {
                 : MappedFields.of(found.json().findValues("mappings"));
     }
 
-    /** False if it exists already. */
+    /** Creates the index, and returns false if it existed already. */
     boolean create() {
         if (node.send(NodeRequest.of("HEAD", path(""))).status() == 200) {
             return false;

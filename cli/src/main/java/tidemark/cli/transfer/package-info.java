@@ -1,4 +1,4 @@
-/** Moves documents between files and a running node. It is a client: it speaks only HTTP. */
+/** Imports documents from files into a running node and exports them, over HTTP. */
 @NullMarked
 package tidemark.cli.transfer;
 

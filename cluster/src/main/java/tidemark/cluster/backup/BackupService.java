@@ -17,10 +17,14 @@ import tidemark.core.log.CatalogEntries;
 import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardOwners;
 
-/** Begins and ends backups. It keeps nothing, so any node can serve any call. */
+/**
+ * Takes a snapshot of all partitions at one moment, and serves its pages. It is stateless, so any node can serve any
+ * call.
+ */
 public record BackupService(ShardOwners owners, CatalogService catalogs, PartitionSnapshots cuts) {
     public BackupManifest begin() {
-        // Refuses in the middle of a restore, and holds no partition while another has no owner.
+        // Reading the catalog throws during a restore. The owners are checked first, so that no partition is paused
+        // while another is unavailable.
         Catalog unused = catalogs.current();
         if (!IntStream.range(0, owners.partitionCount()).allMatch(owners::isServing)) {
             throw ErrorType.UNAVAILABLE_SHARDS.exception("a backup needs an owner for every partition");

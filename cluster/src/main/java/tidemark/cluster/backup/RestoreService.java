@@ -22,13 +22,16 @@ import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 
-/** Leads a restore through its steps. It keeps nothing, so any node can serve any call, and any may be repeated. */
+/** Runs the steps of a restore. It is stateless, so any node can serve any call, and any call may be repeated. */
 public record RestoreService(
         ShardOwners owners, ShardIndexers indexers, CatalogService catalogs, IndexMaintenance maintenance) {
     private static final Duration MAX_INDEXING_DELAY = Duration.ofSeconds(2);
     private static final long TERM_MARGIN = 1_000_000;
 
-    /** Changes nothing unless the backup fits, and the cluster is empty or in the middle of restoring this same one. */
+    /**
+     * Starts a restore. It changes nothing unless the partition counts match, and the cluster is empty or is already
+     * restoring this backup.
+     */
     public void begin(BackupManifest backup) {
         requireFit(backup);
         if (!send(backup.id(), CatalogEntries.PARTITION, new RestoreStep.Claim())) {
@@ -53,11 +56,15 @@ public record RestoreService(
         }
     }
 
-    /** Clients see nothing before all is stored, every transaction has ended, and searches are up to date. */
+    /**
+     * Ends a restore. Clients are let in only after all data is stored, every transaction has ended, and searches are
+     * up to date.
+     */
     public void finish(BackupManifest backup) {
         Collection<IndexMetadata> indices = requireFit(backup).indices();
         if (!catalogs.restoring().equals(Optional.of(backup.id()))) {
-            // Only a repeat of a call that has finished the restore passes this.
+            // No such restore is under way. This step succeeds only if an earlier call has finished it, and throws
+            // otherwise.
             sendToAll(backup, partition -> new RestoreStep.End());
             return;
         }
@@ -66,7 +73,7 @@ public record RestoreService(
         sendToAll(backup, partition -> new RestoreStep.Seal(backup.terms().get(partition) + gap));
         sendToAll(backup, partition -> new RestoreStep.Resume());
         sendToAll(backup, partition -> new RestoreStep.End());
-        // The backup may have come between a change of the catalog and its shards hearing of it.
+        // The backup may have been taken after a catalog change but before the shards were told of it.
         for (IndexMetadata index : indices) {
             index.partitions().forEach(partition -> submit(partition, new Command.Define(index.toDefinition())));
         }
@@ -75,8 +82,9 @@ public record RestoreService(
     }
 
     /**
-     * The original went on after its backup, and clients may remember the terms that it gave out. No takeover is over in a
-     * second, and the margin covers a wall clock that was wrong at either end.
+     * Returns how many primary terms to skip. The original cluster kept running after its backup, and clients may
+     * remember its later terms. A takeover takes more than a second, and the margin covers a wrong wall clock on either
+     * cluster.
      */
     private static long termsPossiblyUsedSince(BackupManifest backup) {
         long seconds =
@@ -102,7 +110,7 @@ public record RestoreService(
         }
     }
 
-    /** False if the partition refuses the step. */
+    /** Sends a step to a partition, and returns false if the partition refuses it. */
     private boolean send(UUID backup, int partition, RestoreStep step) {
         return submit(partition, new Command.Restore(backup, step));
     }

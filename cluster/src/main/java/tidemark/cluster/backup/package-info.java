@@ -1,4 +1,7 @@
-/** Takes a backup of all partitions at one moment, and restores one. May use the owners and the catalog, and no files. */
+/**
+ * Takes a backup of all partitions at one moment, and restores one. The archive file is the client's job, so this
+ * package touches no files.
+ */
 @NullMarked
 package tidemark.cluster.backup;
 

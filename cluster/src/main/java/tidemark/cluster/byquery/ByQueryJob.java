@@ -19,17 +19,23 @@ import tidemark.core.log.StepResult;
 import tidemark.core.write.WriteAction;
 import tidemark.core.write.WriteOutcome;
 
-/** One pass over a snapshot: reads a batch, writes what becomes of it, and goes on until the end or a failure. */
+/**
+ * Runs one update by query, delete by query or reindex. It reads batches from a snapshot and writes their results,
+ * until the end or a failure.
+ */
 final class ByQueryJob {
-    /** A script can make a batch far larger than it was read. */
+    /** Writes are flushed at this size, since a script can make a batch far larger than it was when read. */
     private static final long MAX_PENDING_BYTES = 8 << 20;
 
     private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
 
-    /** Few, since each is held whole, and the longer they take the more of them change again. */
+    /**
+     * The number is small because each document is held in memory, and a slow round gives more of them time to change
+     * again.
+     */
     private static final int RECHECKS_AT_A_TIME = 16;
 
-    /** Only a lock that ran out, as in a failover, calls for another. */
+    /** A write under a lock needs another round only if the lock expired, as in a failover. */
     private static final int LOCKED_ROUNDS = 3;
 
     private record Planned(DocumentScan.Found document, WriteRequest write) {}
@@ -45,7 +51,7 @@ final class ByQueryJob {
     private final List<Planned> pending = new ArrayList<>();
     private long pendingBytes;
 
-    /** The documents of this batch whose writes met a conflict, and which are to be looked at again. */
+    /** The documents of this batch whose writes met a version conflict, and which are to be checked again. */
     private final List<Conflict> changed = new ArrayList<>();
 
     ByQueryJob(
@@ -91,7 +97,10 @@ final class ByQueryJob {
         flush();
     }
 
-    /** Most documents hold still for a second try. One that changes yet again may never do so, and is locked. */
+    /**
+     * Retries the conflicts. Most succeed on a second plain try. A document that has changed again may keep changing,
+     * so it is locked.
+     */
     private void recheckChanged() {
         Lists.partition(takeChanged(), RECHECKS_AT_A_TIME).forEach(this::recheck);
         for (int round = 0; round < LOCKED_ROUNDS; round++) {
@@ -136,7 +145,8 @@ final class ByQueryJob {
         pending.add(new Planned(document, write));
         pendingBytes +=
                 write.action() instanceof WriteAction.Put put ? put.source().size() : 0;
-        // Only the outcomes tell whether the limit has been reached: a conflict does not count.
+        // The writes are flushed near the limit because only their outcomes tell whether it is reached: a conflict does
+        // not count.
         if (pendingBytes > MAX_PENDING_BYTES || tally.written() + pending.size() >= policy.maxDocuments()) {
             flush();
         }

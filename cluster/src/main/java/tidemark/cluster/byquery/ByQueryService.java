@@ -14,7 +14,10 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.mapping.SourceOptions;
 import tidemark.core.shard.ShardOwners;
 
-/** Runs jobs, each on the thread that asks. A job that fails keeps the writes that it has made. */
+/**
+ * Runs update by query, delete by query and reindex jobs, each on the caller's thread. A job that fails keeps the
+ * writes that it has made.
+ */
 public record ByQueryService(
         CatalogService catalogs,
         ShardOwners owners,

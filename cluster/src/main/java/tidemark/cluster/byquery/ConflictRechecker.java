@@ -15,10 +15,10 @@ import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.StoredDocument;
 
-/** Takes a second look at documents that have changed since a job's search saw them. */
+/** Reads documents that have changed since a job's search, and tests them against the query again. */
 record ConflictRechecker(CatalogService catalogs, ShardOwners owners, DocumentScan scan) {
 
-    /** Those that still exist and still match, as they are now. */
+    /** Returns the current versions of the documents that still exist and still match. */
     List<DocumentScan.Found> stillMatching(List<DocumentScan.Found> stale) {
         List<DocumentScan.Found> matching = new ArrayList<>();
         Multimaps.asMap(Multimaps.index(stale, DocumentScan.Found::shard)).forEach((shard, ofShard) -> {

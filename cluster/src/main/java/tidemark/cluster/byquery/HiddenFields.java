@@ -8,13 +8,13 @@ import tidemark.core.json.Wildcards;
 import tidemark.core.mapping.SourceOptions;
 
 /**
- * Keeps a reindex from showing in a copy what the mapping of the original hides. Such a reindex is refused, since leaving
- * those fields out unasked would lose them. Only patterns are compared, so a doubtful case is refused too.
+ * Rejects a reindex whose destination would expose source fields that the original's mapping hides. Dropping those
+ * fields silently would lose data. Only the patterns are compared, so a doubtful case is rejected too.
  */
 final class HiddenFields {
     private HiddenFields() {}
 
-    /** Each hidden field must be hidden by the destination too, or be left out or named by the request. */
+    /** Throws unless each hidden field is also hidden by the destination, or is excluded or named by the request. */
     static void check(IndexMetadata original, SourceFilter requested, SourceOptions destination) {
         SourceOptions source = original.mapping().source();
         boolean excludesHold = source.excludes().stream()
@@ -36,7 +36,10 @@ final class HiddenFields {
         return !includes.isEmpty() && includes.stream().allMatch(pattern -> SourceFilter.covers(wider, pattern));
     }
 
-    /** Whether the request lists fields by name, and none is an object of which the patterns may hide a part. */
+    /**
+     * Returns whether the request lists its fields by name, and none is an object of which the patterns may hide a
+     * part.
+     */
     private static boolean namesFields(SourceFilter requested, List<String> patterns) {
         return !requested.includes().isEmpty()
                 && requested.includes().stream()

@@ -10,7 +10,7 @@ import tidemark.script.ScriptContext;
 /** What a job does with each document that it finds. */
 public sealed interface JobAction permits JobAction.Delete, JobAction.Update, Reindex {
 
-    /** The write to make, or none if a script chose to do nothing. */
+    /** Returns the write for this document, or empty if a script chose to do nothing. */
     Optional<WriteRequest> of(JobHit document);
 
     record Delete() implements JobAction {
@@ -20,7 +20,10 @@ public sealed interface JobAction permits JobAction.Delete, JobAction.Update, Re
         }
     }
 
-    /** Without a script it writes each document again, so that fields mapped since are indexed. */
+    /**
+     * Updates each document. Without a script it writes the document unchanged, so that newly mapped fields are
+     * indexed.
+     */
     record Update(@Nullable JobScript script) implements JobAction {
         @Override
         public Optional<WriteRequest> of(JobHit document) {
@@ -36,7 +39,7 @@ public sealed interface JobAction permits JobAction.Delete, JobAction.Update, Re
         }
     }
 
-    /** A document that has changed since the search may no longer match, so the write is conditional. */
+    /** Returns a conditional write, because a document that has changed since the search may no longer match. */
     private static Optional<WriteRequest> inPlace(JobHit document, WriteAction action) {
         WriteCondition unchanged = new WriteCondition.SeqNo(
                 document.revision().seqNo(), document.revision().primaryTerm());

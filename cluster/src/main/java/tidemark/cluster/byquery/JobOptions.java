@@ -4,19 +4,19 @@ import tidemark.cluster.write.RefreshPolicy;
 import tidemark.cluster.write.WriteOptions;
 
 /**
- * How a job proceeds.
+ * The options of a by-query job.
  *
  * @param maxDocuments the job ends once it has written this many
  * @param writesPerSecond infinite when the job is not throttled
- * @param acknowledgement its refresh is done once, when the job ends
+ * @param acknowledgement the options of the job's writes; a refresh is done only once, when the job ends
  */
 public record JobOptions(long maxDocuments, Conflicts conflicts, double writesPerSecond, WriteOptions acknowledgement) {
 
-    /** What becomes of a document that has changed since the search. */
+    /** Says what to do with a document that has changed since the search. */
     public enum Conflicts {
         ABORT,
         PROCEED,
-        /** It is tested against the query again, and handled if it still matches. */
+        /** The document is tested against the query again, and handled if it still matches. */
         RECHECK
     }
 

@@ -14,7 +14,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.write.WriteOutcome;
 
-/** What a job has done so far. Only the job's thread touches it. */
+/** Counts what a job has done so far. Only the job's thread uses it. */
 public final class JobStatus {
     private final Map<WriteOutcome.Result, Long> results = new EnumMap<>(WriteOutcome.Result.class);
     private final Set<String> writtenIndices = new LinkedHashSet<>();
@@ -37,7 +37,7 @@ public final class JobStatus {
         results.merge(WriteOutcome.Result.NOOP, 1L, Long::sum);
     }
 
-    /** Of the documents that were looked at again, those that no longer match are left as they are. */
+    /** Counts rechecked documents. Those that no longer match count as no-ops. */
     void addRechecks(int documents, int stillMatching) {
         rechecks += documents;
         results.merge(WriteOutcome.Result.NOOP, (long) documents - stillMatching, Long::sum);
@@ -71,12 +71,15 @@ public final class JobStatus {
         return created() + updated() + deleted();
     }
 
-    /** Clients resend on 429 and 503, which would apply a second time what the job has written. */
+    /**
+     * Returns whether this status must be hidden. Clients resend after 429 and 503, which would repeat the job's
+     * writes.
+     */
     boolean mustNotBeResent(int status) {
         return (status == 429 || status == 503) && written() > 0;
     }
 
-    /** The status of the whole job: that of its gravest failure. */
+    /** Returns the HTTP status of the whole job, which is that of its worst failure. */
     public int status() {
         int status = failures.stream()
                 .mapToInt(refusal -> refusal.failure().status())

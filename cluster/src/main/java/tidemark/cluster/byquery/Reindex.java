@@ -25,7 +25,7 @@ public record Reindex(
         @Nullable JobScript script)
         implements JobAction {
 
-    /** When a copy replaces a document that is already there. */
+    /** Says when a copy replaces a document that the destination already has. */
     public enum Mode {
         ALWAYS,
         NEVER,
@@ -59,7 +59,7 @@ public record Reindex(
                     "the script left [" + (target == null ? "_index" : "_id") + "] null, but the write needs it");
         }
         if (!delete && !target.equals(index)) {
-            // Only the job's own destination was checked before it began.
+            // The script chose another index, and only the job's own destination was checked before the job began.
             HiddenFields.check(document.hit().index(), document.fields(), SourceOptions.WHOLE);
         }
         return Optional.of(new WriteRequest(
@@ -71,7 +71,10 @@ public record Reindex(
                 requireAlias));
     }
 
-    /** A script forces a write past an external version by setting {@code ctx._version} to null. */
+    /**
+     * Returns the condition of the write. A script can skip the external version check by setting {@code ctx._version}
+     * to null.
+     */
     private WriteCondition condition(@Nullable Long version) {
         return switch (mode) {
             case ALWAYS -> WriteCondition.NONE;

@@ -39,8 +39,10 @@ import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardOwners;
 
 /**
- * Reads and changes the catalog. A change is worked out here against the version last seen, and the log accepts it only
- * if that is still the current one, just as it does a document. Any thread may call.
+ * Reads, caches and changes the catalog. Any thread may call.
+ *
+ * <p>Changes use optimistic concurrency: a change is computed against the version last seen, and the catalog's
+ * partition accepts it only if that version is still current.
  */
 public final class CatalogService {
     private static final Logger LOG = LoggerFactory.getLogger(CatalogService.class);
@@ -68,7 +70,10 @@ public final class CatalogService {
 
     private static final Snapshot NOTHING = new Snapshot(Catalog.EMPTY, ImmutableSortedMap.of(), Optional.empty());
 
-    /** Not a monitor: on Java 21, virtual threads that wait in one could take every carrier from the answer they await. */
+    /**
+     * This is not a monitor because, on Java 21, virtual threads that block inside one pin their carrier threads, and
+     * could starve the thread that delivers their answer.
+     */
     private final Lock changing = new ReentrantLock();
 
     private final ShardOwners owners;
@@ -82,22 +87,24 @@ public final class CatalogService {
         this.memory = memory;
     }
 
-    /** For the documents that are written to the catalog's indices. */
+    /** Returns the check that documents must pass before they are written to an index. */
     public DocumentCheck documentCheck() {
         return documentCheck;
     }
 
-    /** Holds every change that was acknowledged before the call. Refuses until a restore is whole. */
+    /**
+     * Returns a catalog with every change that was acknowledged before the call. Throws while a restore is under way.
+     */
     public Catalog current() {
         return snapshot().whole();
     }
 
-    /** The backup whose restore has begun and not ended. */
+    /** Returns the id of the backup that is being restored, if there is one. */
     public Optional<UUID> restoring() {
         return snapshot().restoring();
     }
 
-    /** Opens the cluster to clients, with the catalog of the backup. */
+    /** Installs the backup's catalog and ends the restore, which opens the cluster to clients. */
     public void finishRestore(SortedMap<String, byte[]> entries) {
         changing.lock();
         try {
@@ -115,7 +122,7 @@ public final class CatalogService {
         }
     }
 
-    /** A whole catalog may be larger than a record of the log. */
+    /** Returns as many entries as fit in one command, since a whole catalog may be larger than a Kafka record. */
     private static SortedMap<String, byte[]> firstPartOf(SortedMap<String, byte[]> entries) {
         SortedMap<String, byte[]> part = new TreeMap<>();
         long bytes = 0;
@@ -133,19 +140,22 @@ public final class CatalogService {
         return read(new CatalogEntries(0, entries), NOTHING).whole();
     }
 
-    /** As {@link #current()}, for a request that says how long it will wait for the catalog's owner. */
+    /** Works like {@link #current()}, but waits for the catalog's owner only as long as the timeout. */
     public Catalog current(Duration timeout) {
         return snapshot(timeout).whole();
     }
 
-    /** At least as new as any that this node has used. It asks nobody, and so cannot fail. */
+    /**
+     * Returns the cached catalog, which is at least as new as any that this node has used. This makes no remote call,
+     * and so cannot fail.
+     */
     public Catalog lastKnown() {
         return latest.get().catalog();
     }
 
     /**
-     * For reports on the cluster's health, which are wanted most when this is empty: the catalog has no owner, or its log
-     * takes no barrier, and so no request gets through.
+     * Returns the current catalog, or empty if its partition has no owner or cannot confirm a read. Health reports use
+     * this, because they must still answer when no other request gets through.
      */
     public Optional<Catalog> currentIfReachable() {
         if (!owners.isServing(CatalogEntries.PARTITION)) {
@@ -160,7 +170,10 @@ public final class CatalogService {
         return Optional.of(reached.whole());
     }
 
-    /** Commits what the function makes of the catalog. It runs again if another node's change came first. */
+    /**
+     * Applies the function to the catalog and commits the result. The function runs again if another node changed the
+     * catalog first.
+     */
     @CanIgnoreReturnValue
     public Catalog update(UnaryOperator<Catalog> change) {
         changing.lock();
@@ -180,7 +193,8 @@ public final class CatalogService {
                 return before;
             }
             CatalogFootprint.checkGrowth(before, after, memory.limitForIndices());
-            // An entry that cannot be read back, such as one nested too deeply, would fail every later request.
+            // The result is parsed before it is committed: an entry that cannot be read back, such as one nested too
+            // deeply, would fail every later request.
             Catalog committed = Catalog.from(
                     new CatalogEntries(before.version() + 1, ImmutableSortedMap.copyOfSorted(after.entries())), before);
             if (commit(difference)) {
@@ -193,8 +207,8 @@ public final class CatalogService {
     }
 
     /**
-     * Has the shards drop every deleted index that they may not know of, as after a crash in mid-deletion. An index that
-     * a transaction keeps locked for too long is left to the next call.
+     * Tells the shards to drop every deleted index that they may still hold, as after a crash during a deletion. An
+     * index that a transaction keeps locked for too long is left to the next call.
      */
     public void finishDeletions() {
         changing.lock();
@@ -293,7 +307,8 @@ public final class CatalogService {
             sent.forEach(answer -> await(answer));
             finishDeletions();
         } catch (TidemarkException e) {
-            // The change stands. A shard asks for a definition it lacks, and the next change finishes a deletion.
+            // The change is committed anyway. A shard asks for a definition that it lacks, and the next catalog change
+            // finishes any deletion.
             LOG.warn("Not every shard could be told of a catalog change: {}", e.getMessage());
         }
     }

@@ -8,17 +8,23 @@ import tidemark.core.json.JsonCursor;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.query.QueryDslParser;
 
-/** Asks the search side about a definition before it is committed, since an indexer can refuse nothing. */
+/**
+ * Validates index definitions against the search module before they are committed. An indexer cannot reject a
+ * definition later.
+ */
 public final class IndexChecks {
     private IndexChecks() {}
 
-    /** Gives the index back if its analyzers can be built and its fields name only those. */
+    /**
+     * Checks that the index's analyzers can be built and that its fields use only known analyzers, and returns the
+     * index.
+     */
     public static IndexMetadata searchable(IndexMetadata index) {
         IndexSchema.validate(index);
         return index;
     }
 
-    /** Checks the filter's syntax alone, since the fields it names may be mapped later. */
+    /** Checks only the syntax of an alias's filter, since the fields that it names may be mapped later. */
     public static void checkFilter(Alias alias) {
         if (alias.filter() == null) {
             return;

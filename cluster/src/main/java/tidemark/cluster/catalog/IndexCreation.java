@@ -19,7 +19,7 @@ import tidemark.core.mapping.Mapping;
 
 /** Makes a new index from a request and the templates that match its name. The caller commits the result. */
 public final class IndexCreation {
-    /** Bounds what a client can use up by writing to ever new names, since each shard is a Lucene index. */
+    /** Each shard is a Lucene index, so this limits what a client can use up by writing to ever new index names. */
     private static final int MAX_SHARDS_IN_ALL = 10_000;
 
     private final int partitionCount;
@@ -28,7 +28,7 @@ public final class IndexCreation {
         this.partitionCount = partitionCount;
     }
 
-    /** The catalog with the index added. The body is that of {@code PUT /index}, and may be an empty object. */
+    /** Returns the catalog with the index added. The body is that of {@code PUT /index}, and may be an empty object. */
     public Catalog create(Catalog catalog, String name, JsonNode body) {
         checkIsFree(catalog, name);
         IndexSpec requested = IndexSpec.parse(
@@ -44,7 +44,7 @@ public final class IndexCreation {
         return catalog.with(index);
     }
 
-    /** Refuses a template from which no index could be made, now rather than at some later write. */
+    /** Rejects a template from which no index could be created, so that it does not fail a later write instead. */
     public void check(Templates templates, Template template) {
         templates.specsUsing(template).forEach(blueprint -> build("new-index", blueprint, 0));
     }

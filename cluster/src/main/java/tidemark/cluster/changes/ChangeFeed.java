@@ -24,17 +24,17 @@ import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardOwners;
 
 /**
- * Pages through the changes of an index. Any thread may call, and does the reading itself. Nothing runs or connects
- * before the first call. Close it once no call is under way; {@link #endWaits} hastens that.
+ * Pages through the changes of an index. Any thread may call, and does the reading itself. Nothing connects to Kafka
+ * before the first call. Close it once no call is under way; {@link #endWaits} makes waiting calls return.
  */
 public final class ChangeFeed implements AutoCloseable {
-    /** The {@code since} of a feed that leaves out the past. */
+    /** The value of {@code since} that starts a feed at the present. */
     private static final String NOW = "now";
 
-    /** How long one call may look through other indices' records. */
+    /** How long one call may spend skipping the records of other indices. */
     private static final Duration LONGEST_READ = Duration.ofSeconds(10);
 
-    /** No record of an index is older than the index, unless the clocks of two nodes differ by more than this. */
+    /** A feed starts this long before its index was created, in case the clocks of two nodes differ. */
     private static final Duration CLOCK_ERROR = Duration.ofDays(1);
 
     private final Changelog changelog;
@@ -45,11 +45,11 @@ public final class ChangeFeed implements AutoCloseable {
     private final ChangelogTailer tail;
 
     /**
-     * One answer.
+     * One page of changes.
      *
-     * @param bytes about the size of the changes
-     * @param next the token that goes on after them
-     * @param caughtUp whether they reach to the present
+     * @param bytes the approximate size of the changes
+     * @param next the token for the following page
+     * @param caughtUp whether the page reaches the present
      */
     public record Changes(List<DocumentChange> changes, long bytes, String next, boolean caughtUp) {}
 
@@ -65,8 +65,9 @@ public final class ChangeFeed implements AutoCloseable {
     }
 
     /**
-     * Without a wait, an answer that has caught up holds every write acknowledged before the call. With one, changes
-     * come as the owners commit them, so that a follower of a busy index does not force a commit with each call.
+     * Reads the next page. Without a wait, a page that has caught up holds every write acknowledged before the call.
+     * With a wait, changes arrive as the owners commit them, so that following a busy index does not force a commit on
+     * each call.
      *
      * @param since a token, or {@code now}; empty for the beginning
      */
@@ -77,7 +78,8 @@ public final class ChangeFeed implements AutoCloseable {
         while (true) {
             ChangePage page = new ChangePage(index, size, retention.of(catalogs.lastKnown()));
             Progress progress = wait.isZero() ? readAcknowledged(from, page) : await(index, from, page, deadline);
-            // If the history was shortened meanwhile, Kafka may have compacted ahead of the reading.
+            // The page is read again if the retention changed meanwhile, since Kafka may have compacted records before
+            // they were read.
             if (retention.of(catalogs.current()).equals(page.history())) {
                 return new Changes(
                         page.changes(),
@@ -88,7 +90,7 @@ public final class ChangeFeed implements AutoCloseable {
         }
     }
 
-    /** Has the calls that wait answer at once, for a node that is stopping. */
+    /** Makes all waiting calls return at once, for a node that is stopping. */
     public void endWaits() {
         tail.close();
     }
@@ -145,7 +147,10 @@ public final class ChangeFeed implements AutoCloseable {
         }
     }
 
-    /** Each look renews the cursors, which must not expire during a wait that is longer than the history. */
+    /**
+     * Returns how long to wait before reading again. Each read renews the cursors, which must not expire during a wait
+     * that is longer than the retention.
+     */
     private Duration nextLook(PollDeadline deadline, HistoryRetention history) {
         return Comparators.min(deadline.left(), history.length().dividedBy(2));
     }
@@ -163,7 +168,7 @@ public final class ChangeFeed implements AutoCloseable {
                         Objects.requireNonNull(ends.get(start.partition())),
                         positions.getOrDefault(start.partition(), -1L));
                 ChangelogCursor reached = page.isFull() ? start : reader.read(start, goal, page::offer, deadline);
-                // After the reading, since compaction does not wait for it.
+                // This is checked after the read, since compaction may have run during it.
                 if (!page.history().reaches(start.since(), System.currentTimeMillis())) {
                     throw gone("the changes since " + Instant.ofEpochMilli(start.since()) + " are no longer all kept");
                 }
@@ -175,7 +180,7 @@ public final class ChangeFeed implements AutoCloseable {
     }
 
     private Map<Integer, Long> publish(List<Integer> partitions) {
-        // All are asked before any is awaited, so that one commit can serve them all.
+        // All owners are asked before any answer is awaited, so that one Kafka commit can serve them all.
         return ImmutableMap.copyOf(Maps.transformValues(Maps.toMap(partitions, owners::publish), ShardFutures::await));
     }
 

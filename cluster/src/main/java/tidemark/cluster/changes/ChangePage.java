@@ -12,7 +12,10 @@ import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.HistoryRetention;
 
-/** Gathers one answer from the records of partitions that other indices share. One thread uses it. */
+/**
+ * Collects one page of an index's changes from changelog partitions that it shares with other indices. One thread uses
+ * it.
+ */
 final class ChangePage {
     /** A larger document still gets through, in a page of its own. */
     private static final long MAX_BYTES = 8 << 20;
@@ -30,7 +33,7 @@ final class ChangePage {
         this.history = history;
     }
 
-    /** Takes the record if it is a change of the index. False means that it belongs to the next page. */
+    /** Adds the record if it is a change of the index. Returns false if the record belongs to the next page. */
     boolean offer(ConsumerRecord<byte[], byte[]> record, ChangelogKey key) {
         if (key instanceof ChangelogKey.Retired(UUID deleted) && deleted.equals(index.uuid())) {
             throw IndexNames.noSuchIndex(index.name());
@@ -65,7 +68,10 @@ final class ChangePage {
         return bytes;
     }
 
-    /** The sweep of a tombstone is no news, unless compaction may have dropped the tombstone itself. */
+    /**
+     * Returns whether the record only removes a tombstone that the reader has already seen. The removal is reported as
+     * a delete only if compaction may have dropped the tombstone itself.
+     */
     private boolean isRepeat(ConsumerRecord<byte[], byte[]> record) {
         return record.value() == null && history.reaches(record.timestamp(), System.currentTimeMillis());
     }

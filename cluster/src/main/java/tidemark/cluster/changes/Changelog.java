@@ -13,14 +13,16 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import tidemark.core.catalog.IndexMetadata;
 
 /**
- * The documents changelog, and how to reach it.
+ * Describes the Kafka topic that is the documents changelog, and how to connect to it.
  *
  * @param connection the Kafka client settings that reach the brokers
- * @param logId tells this log from any other
+ * @param logId identifies this cluster's log among all others
  */
 public record Changelog(Map<String, Object> connection, String logId, String topic, int partitions) {
 
-    /** A restored index keeps its id, but not its offsets, so its changes are another feed. */
+    /**
+     * Returns the id of an index's feed. A restored index keeps its own id but not its offsets, so it gets a new feed.
+     */
     UUID feedOf(IndexMetadata index) {
         return UUID.nameUUIDFromBytes((logId + "/" + index.uuid()).getBytes(UTF_8));
     }

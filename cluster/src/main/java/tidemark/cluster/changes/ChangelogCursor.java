@@ -7,9 +7,9 @@ import tidemark.core.log.ChangelogKey;
 /**
  * A reader's place in one partition of the changelog.
  *
- * @param offset the first record that it has not read
- * @param position the last command whose end it has passed, or -1
- * @param since the time from which it is owed every change. Of older ones it is owed only the latest state
+ * @param offset the offset of the first record that it has not read
+ * @param position the log position of the last command that it has read completely, or -1
+ * @param since the time from which the reader must get every change; before it, the latest state is enough
  */
 record ChangelogCursor(int partition, long offset, long position, long since) {
 
@@ -24,12 +24,12 @@ record ChangelogCursor(int partition, long offset, long position, long since) {
         return new ChangelogCursor(partition, record.offset() + 1, reached, Math.max(since, record.timestamp()));
     }
 
-    /** Passes what Kafka does not hand to readers: aborted records, and its own markers. */
+    /** Skips to a later offset, past what Kafka does not give to consumers: aborted records and transaction markers. */
     ChangelogCursor at(long later) {
         return new ChangelogCursor(partition, later, position, since);
     }
 
-    /** For a reader that has read all that there was at this time. */
+    /** Returns the cursor of a reader that had read everything there was at this time. */
     ChangelogCursor asOf(long time) {
         return new ChangelogCursor(partition, offset, position, Math.max(since, time));
     }

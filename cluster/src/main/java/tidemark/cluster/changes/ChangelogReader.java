@@ -18,12 +18,12 @@ import org.apache.kafka.common.errors.TimeoutException;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.ChangelogKey;
 
-/** Reads committed records from any place in the changelog, for one thread at a time. It belongs to no group. */
+/** Reads committed records from any place in the changelog, for one thread at a time. It joins no consumer group. */
 final class ChangelogReader implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
     private static final Duration POLL = Duration.ofMillis(100);
 
-    /** The consumer fetches ahead, and the next reader of this connection has to wait for that to come back. */
+    /** This is short because the consumer fetches ahead, and its next user has to wait for that fetch to return. */
     private static final Duration FETCH_WAIT = Duration.ofMillis(5);
 
     private final String topic;
@@ -34,7 +34,7 @@ final class ChangelogReader implements AutoCloseable {
         consumer = changelog.newConsumer(FETCH_WAIT);
     }
 
-    /** For each partition, a place before all that was written since a time. */
+    /** Returns a cursor for each partition that lies before everything written since the given time. */
     List<ChangelogCursor> startsOf(List<Integer> partitions, Instant time) {
         long now = System.currentTimeMillis();
         Map<TopicPartition, OffsetAndTimestamp> found = consumer.offsetsForTimes(
@@ -47,13 +47,14 @@ final class ChangelogReader implements AutoCloseable {
                 .toList();
     }
 
-    /** The end of a partition, once that holds the command at the position. */
+    /** Returns a cursor at the end of a partition, once the partition holds the command at the given log position. */
     ChangelogCursor endOf(int partition, long position) {
         long now = System.currentTimeMillis();
         long end = Objects.requireNonNull(ends(List.of(partition)).get(partition));
         PollDeadline deadline = PollDeadline.after(PATIENCE);
         ChangelogCursor cursor = ChangelogCursor.startingAt(partition, end, now);
-        // Only a command's marker tells its position, and aborted records may lie between the last one and the end.
+        // Only a command's marker record holds its position. Aborted records may follow the last marker, so the search
+        // goes back in growing steps.
         for (long back = 2; cursor.position() < 0 && !deadline.hasPassed(); back *= 8) {
             long from = Math.max(0, end - back);
             Goal goal = new Goal(end, from == 0 ? position : -1);
@@ -67,7 +68,7 @@ final class ChangelogReader implements AutoCloseable {
         return cursor;
     }
 
-    /** By partition, the offset that follows the committed records. */
+    /** Returns the offset after the last committed record, by partition. */
     Map<Integer, Long> ends(List<Integer> partitions) {
         return consumer.endOffsets(Lists.transform(partitions, this::name), PATIENCE).entrySet().stream()
                 .collect(Collectors.toMap(end -> end.getKey().partition(), Map.Entry::getValue));
@@ -80,7 +81,10 @@ final class ChangelogReader implements AutoCloseable {
         }
     }
 
-    /** Offers records until the goal, the deadline or the first that is declined, and tells how far it came. */
+    /**
+     * Offers records to the taker until the goal, the deadline or the first record that it declines. Returns the cursor
+     * that was reached.
+     */
     ChangelogCursor read(
             ChangelogCursor from,
             Goal goal,

@@ -12,7 +12,10 @@ import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.errors.RetriableException;
 import tidemark.core.error.ErrorType;
 
-/** Lends a few readers, each made when it is first needed. Any thread may borrow. Close it when none does. */
+/**
+ * Pools a few changelog readers, each created when it is first needed. Any thread may borrow one. Close the pool when
+ * none is in use.
+ */
 final class ChangelogReaderPool implements AutoCloseable {
     private static final int MAX_READERS = 8;
     private static final Duration PATIENCE = Duration.ofSeconds(30);

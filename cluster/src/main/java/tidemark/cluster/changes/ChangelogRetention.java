@@ -7,15 +7,15 @@ import tidemark.core.log.HistoryRetention;
 /** Keeps Kafka's compaction in step with the cluster setting {@code history.retention}. Any thread may call. */
 public interface ChangelogRetention {
 
-    /** What the changelog held for certain while this catalog was the current one. */
+    /** Returns the history that the changelog was guaranteed to hold while this catalog was current. */
     HistoryRetention of(Catalog catalog);
 
-    /** The length that holds while the setting is absent. */
+    /** Returns the retention that applies while the setting is absent. */
     Duration firstLength(Catalog catalog);
 
-    /** Refuses if Kafka would not let this node apply the length. */
+    /** Throws if Kafka would not let this node apply the retention. */
     void requireChangeable(Duration length);
 
-    /** Applies the setting that the catalog has now. */
+    /** Applies the catalog's current setting to the topic. */
     void apply();
 }

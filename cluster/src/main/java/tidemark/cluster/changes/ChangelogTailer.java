@@ -25,9 +25,11 @@ import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.DocumentKey;
 
 /**
- * Follows the end of the changelog for all the polls that wait, so that other indices' records are read once and not by
- * each. Any thread may watch. Its thread starts with the first watch, and ends a while after the last or on a failure,
- * which only wakes the polls: they read for themselves, and so meet it too.
+ * Follows the end of the changelog on behalf of all long polls, and wakes a poll when its index changes. The records of
+ * other indices are thus read once, and not by every poll. Any thread may watch.
+ *
+ * <p>The thread starts with the first watch, and ends a while after the last. If it fails, it only wakes the polls,
+ * which then meet the failure in their own reads.
  */
 final class ChangelogTailer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(ChangelogTailer.class);
@@ -49,12 +51,12 @@ final class ChangelogTailer implements AutoCloseable {
         this.changelog = changelog;
     }
 
-    /** One poll's interest in an index. Open it, then read to the end of the changelog, and then wait. */
+    /** A long poll's subscription to one index. Open it, then read to the end of the changelog, and then wait. */
     final class Watch implements AutoCloseable {
         private final UUID index;
         private final CountDownLatch woken = new CountDownLatch(1);
 
-        /** Nothing of the index lies between these two places. */
+        /** The changelog has no record of the index between {@code from} and {@code until}. */
         private final Map<Integer, ChangelogCursor> from = Map.copyOf(reached);
 
         private @Nullable Map<Integer, ChangelogCursor> until;
@@ -63,7 +65,7 @@ final class ChangelogTailer implements AutoCloseable {
             this.index = index;
         }
 
-        /** Waits for news of the index, and moves the cursors past what was not. */
+        /** Waits for a change of the index, and returns the cursors advanced past the records of other indices. */
         List<ChangelogCursor> await(List<ChangelogCursor> cursors, Duration patience) {
             boolean unused = Uninterruptibles.awaitUninterruptibly(woken, patience);
             synchronized (ChangelogTailer.this) {
@@ -148,7 +150,7 @@ final class ChangelogTailer implements AutoCloseable {
         synchronized (this) {
             ends.forEach((partition, end) ->
                     reached.put(partition.partition(), ChangelogCursor.startingAt(partition.partition(), end, 0)));
-            // Those who came first may have read to an earlier end, and must look again.
+            // Watches that were opened before this point may have read to an earlier end, and must read again.
             wakeAll();
         }
     }

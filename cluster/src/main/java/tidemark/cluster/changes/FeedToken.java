@@ -11,7 +11,10 @@ import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 import tidemark.core.log.UnknownFormatException;
 
-/** Where a client stands in the changes of one index. Its text ends in a checksum, so a damaged one skips nothing. */
+/**
+ * A client's position in the change feed of one index. Its text ends in a checksum, so a damaged token is rejected and
+ * cannot skip changes.
+ */
 record FeedToken(UUID feed, List<ChangelogCursor> cursors) {
 
     static FeedToken parse(String text) {

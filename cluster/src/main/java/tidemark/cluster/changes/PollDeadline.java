@@ -2,7 +2,7 @@ package tidemark.cluster.changes;
 
 import java.time.Duration;
 
-/** A moment by which to be done, on the clock that never jumps. */
+/** A deadline on the monotonic clock. */
 record PollDeadline(long nanoTime) {
 
     static PollDeadline after(Duration time) {

@@ -1,6 +1,6 @@
 /**
- * Reads the changes of an index from the documents changelog. All that it knows of a client is in the client's token, so
- * any node can go on where another left off. May read Kafka, and writes nothing.
+ * Reads the changes of an index from the documents changelog in Kafka. A client's position is kept only in its token,
+ * so any node can serve the next page.
  */
 @NullMarked
 package tidemark.cluster.changes;

@@ -1,4 +1,4 @@
 package tidemark.cluster.exec;
 
-/** What the Redis key {@code _doc:INDEX:ID} names. The index may be an alias. */
+/** The index and id in a Redis key of the form {@code _doc:INDEX:ID}. The index may be an alias. */
 public record DocumentName(String index, String id) {}

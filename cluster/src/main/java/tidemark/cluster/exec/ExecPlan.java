@@ -35,7 +35,10 @@ import tidemark.core.write.StoredDocument;
 import tidemark.core.write.WriteAction;
 import tidemark.core.write.WriteCondition;
 
-/** The steps that an EXEC comes to under one catalog: first the watches, then the commands that need a shard. */
+/**
+ * Translates an EXEC into transaction steps, against one version of the catalog. The watches come first, and then the
+ * commands that need a shard.
+ */
 final class ExecPlan {
     private static final WriteAction ANY_PUT = new WriteAction.Put(Source.of("{}"));
 
@@ -43,14 +46,14 @@ final class ExecPlan {
     private final WriteRouter router;
     private final List<RoutedStep> steps = new ArrayList<>();
 
-    /** By the position of the command. */
+    /** The replies known so far, keyed by the position of their command. */
     private final SortedMap<Integer, RedisReply> replies;
 
     private final Map<Integer, Integer> commandsByStep = new HashMap<>();
     private boolean reliesOnMissingIndex;
     private boolean tripped;
 
-    /** Creates the indices that the commands write to. The refused commands are left out. */
+    /** Plans every command that has not been refused, and creates the indices that the commands write to. */
     ExecPlan(ExecRequest exec, Map<Integer, RedisReply> refused, WriteRouter router) {
         this.exec = exec;
         this.router = router;
@@ -60,13 +63,13 @@ final class ExecPlan {
         forEachUnanswered(this::add);
     }
 
-    /** Empty if the index does not exist. */
+    /** Returns the step that reads the next sequence number for a WATCH, or empty if the index does not exist. */
     static Optional<RoutedStep> mark(DocumentName name, WriteRouter router) {
         return target(name, KeyVerb.Access.READ, router)
                 .map(target -> RoutedStep.on(target, name.id(), TransactionStep.Mark::new));
     }
 
-    /** Whether a failure says nothing against its own command, and so must stop the whole EXEC. */
+    /** Returns whether a failure is not the fault of one command, and so must fail the whole EXEC. */
     static boolean concernsAll(Failure failure) {
         return failure.status() >= ErrorType.CONTENT_TOO_LONG.status();
     }
@@ -79,7 +82,10 @@ final class ExecPlan {
         return steps;
     }
 
-    /** Nothing can lock an index that is missing, so the commit makes sure that it still is. */
+    /**
+     * Returns the Redis key commands to run at the commit, or null if there is nothing to do then. A missing index
+     * cannot be locked, so a plan that relies on one also has the commit check the catalog's version.
+     */
     @Nullable
     KeyCommit keyCommit() {
         Optional<Long> version =
@@ -87,7 +93,7 @@ final class ExecPlan {
         return exec.hasKeys() || reliesOnMissingIndex ? new KeyCommit(exec.keys(), version) : null;
     }
 
-    /** The ending, if there is nothing to do, or no more than a real-time read. */
+    /** Returns the outcome if no transaction is needed, because the plan is empty or is a single real-time read. */
     Optional<TransactionOutcome> withoutTheLog(ShardOwners owners) {
         if (steps.isEmpty() && !exec.hasKeys()) {
             return Optional.of(new TransactionOutcome.Committed(List.of(), List.of()));
@@ -108,7 +114,7 @@ final class ExecPlan {
                 new TransactionOutcome.Committed(List.of(new StepResult.Replied(change.reply())), List.of()));
     }
 
-    /** Empty if the step is a watch. */
+    /** Returns the position of the command that a step runs, or empty if the step is a watch. */
     OptionalInt commandAt(int step) {
         Integer command = commandsByStep.get(step);
         return command == null ? OptionalInt.empty() : OptionalInt.of(command);
@@ -143,7 +149,7 @@ final class ExecPlan {
         }
     }
 
-    /** A document that an alias or a new index has moved elsewhere has changed. */
+    /** Adds a watch. The watch trips if the name now resolves to another index, as after a change of an alias. */
     private void add(DocumentWatch watch) {
         Optional<RoutedStep> now = target(watch.name(), KeyVerb.Access.READ, router)
                 .map(target -> RoutedStep.on(

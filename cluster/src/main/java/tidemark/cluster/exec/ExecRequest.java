@@ -16,7 +16,7 @@ public record ExecRequest(KeyBatch keys, List<DocumentWatch> watches, List<OnDoc
 
     public record OnDocument(DocumentName name, DocumentCommand command) {}
 
-    /** A reply for each command on keys, and for each on a document. One that failed has its error. */
+    /** The replies to the commands on keys and to those on documents. A command that failed has an error reply. */
     public record Replies(List<RedisReply> keys, List<RedisReply> documents) {}
 
     boolean hasKeys() {

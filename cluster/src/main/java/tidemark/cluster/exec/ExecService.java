@@ -23,8 +23,8 @@ import tidemark.core.transaction.TransactionOutcome;
 import tidemark.core.write.WriteOutcome;
 
 /**
- * Documents over the Redis protocol. Any thread may call; calls block. A {@link TidemarkException} means that nothing ran,
- * unless it says that the outcome is unknown.
+ * Runs Redis commands on documents as transactions. Any thread may call; calls block. A {@link TidemarkException} means
+ * that nothing ran, unless it says that the outcome is unknown.
  */
 public final class ExecService {
     private static final WriteOptions WANTED =
@@ -52,7 +52,10 @@ public final class ExecService {
         };
     }
 
-    /** Runs everything as one transaction; empty if a watch has tripped. A command that fails leaves the others applied. */
+    /**
+     * Runs the request as one transaction, and returns empty if a watched key or document has changed. As in Redis, a
+     * command that fails does not undo the others.
+     */
     public Optional<ExecRequest.Replies> run(ExecRequest exec) {
         checkSize(exec);
         Stopwatch waited = Stopwatch.createStarted();
@@ -79,7 +82,8 @@ public final class ExecService {
                 if (command.isEmpty()) {
                     return Optional.empty();
                 }
-                // The mapping could not take its fields, or its index is gone. The others run without it.
+                // The mapping could not take this command's fields, or its index is gone. The other commands run again
+                // without it.
                 refused.put(command.getAsInt(), RedisReply.of(failure));
             }
         }

@@ -6,12 +6,12 @@ import tidemark.core.cluster.ReplicaCounts;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 
-/** {@code wait_for_active_shards}. A number counts the replicas of the shard's log that are in sync. */
+/** The value of {@code wait_for_active_shards}. A number counts the in-sync replicas of the shard's Kafka partition. */
 public record ActiveShardCount(int count) {
     public static final String PARAM = "wait_for_active_shards";
     public static final ActiveShardCount ONE = new ActiveShardCount(1);
 
-    /** Every replica of the log, the standby, and each replica set's searchable copy. */
+    /** Requires every replica of the Kafka partition, the standby, and each replica set's searchable copy. */
     public static final ActiveShardCount ALL = new ActiveShardCount(-1);
 
     public static ActiveShardCount parse(JsonCursor value) {
@@ -24,14 +24,17 @@ public record ActiveShardCount(int count) {
         return new ActiveShardCount(value.integer());
     }
 
-    /** One copy needs no look at the view: nothing is ever acknowledged with fewer than a majority. */
+    /**
+     * Returns whether enough copies are active. A count of one is always met, since no write is acknowledged by fewer
+     * than a majority of the replicas.
+     */
     public boolean isMet(ClusterView view, int partition) {
         return equals(ALL)
                 ? view.healthOf(partition).compareTo(HealthStatus.UNDER_REPLICATED) < 0
                 : count <= 1 || active(view, partition) >= count;
     }
 
-    /** Whether waiting is pointless, because the log has fewer replicas than this. */
+    /** Returns whether waiting is pointless, because the partition has fewer replicas than this count. */
     public boolean isOutOfReach(ClusterView view, int partition) {
         return view.logOf(partition)
                 .filter(log -> Math.max(log.assigned(), log.wanted()) < count)

@@ -5,7 +5,7 @@ import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;
 
-/** A size that people read as {@code 4.5kb}. */
+/** A number of bytes that prints in a readable form, such as {@code 4.5kb}. */
 public record ByteSize(long bytes) {
     private static final List<String> UNITS = List.of("b", "kb", "mb", "gb", "tb", "pb");
 

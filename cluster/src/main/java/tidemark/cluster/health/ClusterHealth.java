@@ -6,10 +6,10 @@ import java.util.Locale;
 import tidemark.core.cluster.HealthStatus;
 import tidemark.core.error.ErrorType;
 
-/** The states of some shards at one moment, and what they add up to. */
+/** The health of a set of shards at one moment: the overall status, and how many shards are in each state. */
 public record ClusterHealth(Status status, ImmutableMultiset<ShardState> shards, int nodes, int dataNodes) {
 
-    /** From best to worst. */
+    /** Elasticsearch's health colours, from best to worst. */
     public enum Status {
         GREEN,
         YELLOW,

@@ -15,7 +15,7 @@ import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardStatistics;
 
-/** Reports on shards as this node last saw them. Any thread may call. */
+/** Reports the health and statistics of shards from this node's view of the cluster. Any thread may call. */
 public record ShardMonitor(Cluster cluster, ShardIndexers indexers, int partitionCount) {
 
     public ClusterView view() {
@@ -26,12 +26,17 @@ public record ShardMonitor(Cluster cluster, ShardIndexers indexers, int partitio
         return health(shards, shards.stream().mapToInt(ShardId::partition).distinct());
     }
 
-    /** A partition without shards counts too, since the next index may be placed on it. */
+    /**
+     * Returns the health of all partitions. One without shards counts too, since the next index may be placed on it.
+     */
     public ClusterHealth clusterHealth(Catalog catalog) {
         return health(IndexMetadata.shardsOf(catalog.indices()), IntStream.range(0, partitionCount));
     }
 
-    /** Empty while the shard is not being searched: figures from half-way through a rebuild would mislead. */
+    /**
+     * Returns the shard's statistics, or empty while it is not searchable: figures from the middle of a rebuild would
+     * mislead.
+     */
     public Optional<ShardStatistics> statistics(ShardId shard) {
         return indexers.isServing(shard.partition()) ? Optional.of(indexers.statistics(shard)) : Optional.empty();
     }

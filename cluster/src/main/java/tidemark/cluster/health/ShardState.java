@@ -2,7 +2,7 @@ package tidemark.cluster.health;
 
 import tidemark.core.cluster.HealthStatus;
 
-/** How far a shard is from serving, in Elasticsearch's words. */
+/** The state of a shard, under the name that Elasticsearch uses. */
 public enum ShardState {
     /** Its partition has no owner, so it takes no writes. */
     UNASSIGNED,

@@ -5,7 +5,7 @@ import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import tidemark.core.shard.ShardStatistics;
 
-/** The statistics of some shards, added up. */
+/** Adds up the statistics of several shards. */
 public record ShardTotals(List<ShardStatistics> shards) {
 
     public long documents() {

@@ -28,9 +28,11 @@ import tidemark.core.log.JournalAttempt;
 import tidemark.core.write.WriteOutcome;
 
 /**
- * One attempt at work whose parts must each be applied once, however many attempts it takes. A part is a write or a
- * transaction, and has the same number in every attempt. One that an earlier attempt decided gets the result that it got
- * then, whatever has become of its index or alias since. One thread uses it.
+ * Runs one attempt at a series of writes and transactions, so that each is applied exactly once however many attempts
+ * are made. One thread uses it.
+ *
+ * <p>Each write or transaction has a number that is the same in every attempt. If an earlier attempt has already
+ * decided it, the recorded result is returned, even if its index or alias has changed since.
  */
 public final class Journal {
     private final WriteServices services;
@@ -44,11 +46,11 @@ public final class Journal {
     }
 
     /**
-     * Unless the attempt is number 1, this shuts out the earlier ones and learns what they did, for which it needs every
-     * partition.
+     * Starts an attempt. Every attempt after the first fences off the earlier ones and reads their results, for which
+     * all partitions must be available.
      *
-     * @param firstNumber the lowest that has not been released
-     * @param isFinal whether a refusal stands for good, or leaves its part to a later attempt
+     * @param firstNumber the lowest number that has not been passed to {@link #releaseBelow}
+     * @param isFinal whether a failure is recorded for good, or is left for a later attempt to retry
      */
     public static Journal open(
             WriteServices services, JournalAttempt attempt, long firstNumber, Predicate<Failure> isFinal) {
@@ -60,12 +62,12 @@ public final class Journal {
         return journal;
     }
 
-    /** As {@link WriteService#write}, with the writes numbered from 0. */
+    /** Works like {@link WriteService#write}, and numbers the writes from 0. */
     public List<WriteResult> write(List<WriteRequest> requests, WriteOptions wanted) {
         return write(LongStream.range(0, requests.size()).boxed().toList(), requests, wanted);
     }
 
-    /** As {@link WriteService#write}, with a number for each write. */
+    /** Works like {@link WriteService#write}, with the given number for each write. */
     public List<WriteResult> write(List<Long> numbers, List<WriteRequest> requests, WriteOptions wanted) {
         List<Long> newNumbers = new ArrayList<>();
         List<WriteRequest> newRequests = new ArrayList<>();
@@ -86,7 +88,8 @@ public final class Journal {
         for (Long number : numbers) {
             WriteResult result =
                     earlier.get(number) instanceof RecordedResult.OfWrite receipt ? receipt.result() : written.next();
-            // So that a later attempt makes up for a refresh that failed.
+            // A write may be applied and still report a failed refresh. Leaving it undecided makes a later attempt
+            // repeat the refresh.
             if (result.outcome() instanceof WriteOutcome.Failed(Failure failure) && failure.isTransient()) {
                 recorder.leaveUndecided(number, failure);
             }
@@ -95,7 +98,7 @@ public final class Journal {
         return results;
     }
 
-    /** As {@link TransactionService#run}. */
+    /** Works like {@link TransactionService#run}, with the given number for the transaction. */
     public TransactionResult transact(long number, List<TransactionOperation> operations, WriteOptions wanted) {
         RecordedResult receipt = earlier.get(number);
         if (receipt instanceof RecordedResult.Declined(Failure failure)) {
@@ -110,19 +113,21 @@ public final class Journal {
         return result;
     }
 
-    /** The lowest number whose result, as given so far, is not final, and calls for another attempt. */
+    /** Returns the lowest number whose result was not final, and which therefore needs another attempt. */
     public OptionalLong firstUndecided() {
         return recorder.firstUndecided();
     }
 
-    /** Makes sure that later attempts find every final result given so far. Refusals are otherwise recorded lazily. */
+    /**
+     * Records the rejections that are still buffered, so that later attempts find every final result returned so far.
+     */
     public void sync() {
         recorder.recordRefusals();
     }
 
     /**
-     * Says that no attempt will ever again ask for a lower number, and that this one has been given no other so far. The
-     * partitions forget those parts as they get further commands.
+     * Lets the partitions forget all results below a number, which they do as further commands reach them. The caller
+     * promises that no attempt will ask for a lower number again, and that this one has used only lower numbers so far.
      */
     public void releaseBelow(long number) {
         earlier.headMap(number).clear();
@@ -131,7 +136,7 @@ public final class Journal {
         }
     }
 
-    /** Has every partition forget now what was released. */
+    /** Makes every partition forget the released results now. */
     public void tidy() {
         recorder.announceRound();
     }
@@ -150,7 +155,7 @@ public final class Journal {
         }
     }
 
-    /** The earlier attempt may have ended between a write and its refresh. */
+    /** Refreshes the indices again, since the earlier attempt may have ended between a write and its refresh. */
     private void refresh(Set<String> indices, WriteOptions wanted) {
         if (wanted.refresh() != RefreshPolicy.NONE && !indices.isEmpty()) {
             Catalog catalog = services.catalogs().current();

@@ -3,16 +3,19 @@ package tidemark.cluster.journal;
 import java.util.List;
 import java.util.UUID;
 
-/** What goes into a journal beside a command's answer, so that a later attempt can make receipts of the two. */
+/**
+ * The note that is stored in the journal beside a command's answer. It says which numbered writes or which transaction
+ * the answer belongs to, so that a later attempt can rebuild each {@link RecordedResult}.
+ */
 sealed interface JournalMemo {
 
-    /** One for each verdict of the answer. */
+    /** Names the write behind each verdict of the answer, in the same order. */
     record Writes(List<Write> writes) implements JournalMemo {}
 
-    /** All the steps of a transaction. Each partition's answer has the results of those that lie on it. */
+    /** Lists all the steps of a transaction. Each partition's answer holds only the results of its own steps. */
     record Steps(long number, List<Step> steps) implements JournalMemo {}
 
-    /** Failures that no partition's answer holds. */
+    /** Holds failures that the coordinating node found itself, and that are therefore in no partition's answer. */
     record Refusals(List<Refusal> refusals) implements JournalMemo {}
 
     record Write(long number, String index, String id) {}

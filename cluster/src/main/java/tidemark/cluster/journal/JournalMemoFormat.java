@@ -10,7 +10,7 @@ import tidemark.core.log.Encoder;
 import tidemark.core.log.UnknownFormatException;
 import tidemark.core.write.WriteOutcome;
 
-/** The bytes of a memo. A tag, once used, keeps its meaning for good. */
+/** Encodes and decodes a {@link JournalMemo}. The bytes are stored, so a tag must never change its meaning. */
 final class JournalMemoFormat {
     private static final int WRITES = 1;
     private static final int STEPS = 2;

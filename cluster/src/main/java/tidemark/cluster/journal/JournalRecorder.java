@@ -24,9 +24,10 @@ import tidemark.core.transaction.PartitionResponse;
 import tidemark.core.write.WriteOutcome;
 
 /**
- * Has one attempt's commands recorded in the journal, and keeps its parts in order for a later attempt: a refusal is
- * recorded before anything is applied after it, and nothing is sent after a part that must be tried again. One thread
- * uses it.
+ * Wraps the commands of one attempt so that the partitions record their results in the journal. One thread uses it.
+ *
+ * <p>It also keeps the results in order for a later attempt. A rejection is written to the journal before any later
+ * operation is sent, and nothing is sent after an operation that must be retried.
  */
 final class JournalRecorder {
     private static final int REFUSALS_PER_COMMAND = 1_000;
@@ -49,7 +50,7 @@ final class JournalRecorder {
         return firstUndecided;
     }
 
-    /** For a call whose writes have these numbers. */
+    /** Returns a listener that records the writes of one call under these numbers. */
     WriteListener witnessOf(List<Long> numbers) {
         return new WriteListener() {
             @Override
@@ -77,7 +78,7 @@ final class JournalRecorder {
         };
     }
 
-    /** For a transaction that is about to be sent. */
+    /** Returns what the partitions must record for a transaction that is about to be sent. */
     JournalRecording recordingOf(long number, List<RoutedStep> steps) {
         makeWay();
         List<JournalMemo.Step> named = steps.stream()
@@ -112,7 +113,7 @@ final class JournalRecorder {
         unrecorded.clear();
     }
 
-    /** From the next command to each partition on, all that was recorded there so far may be removed. */
+    /** Starts a new round. When its next command reaches a partition, that partition may drop the earlier rounds. */
     void beginRound(long higher) {
         round = higher;
         unrecorded.clear();

@@ -35,14 +35,17 @@ import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.Verdict;
 import tidemark.core.write.WriteOutcome;
 
-/** Shuts out the earlier attempts at some work on every partition, and finds out what they did. One thread uses it. */
+/**
+ * Fences off the earlier attempts of a {@link Journal} on every partition, and reads the results that they recorded.
+ * One thread uses it.
+ */
 final class JournalRecovery {
     private static final Duration PAUSE = Duration.ofMillis(50);
 
-    /** Longer than a dead coordinator's transaction can stay prepared. */
+    /** This is longer than a dead coordinator's transaction can stay prepared. */
     private static final Duration PATIENCE = Envelope.TIMEOUT.plusSeconds(10);
 
-    /** A transaction, and each partition's results as they are found. */
+    /** The steps of a transaction, and the results read so far, by partition. */
     private record Gathered(List<JournalMemo.Step> steps, Map<Integer, Iterator<StepResult>> results) {}
 
     private final ShardOwners owners;
@@ -52,7 +55,7 @@ final class JournalRecovery {
     private final NavigableMap<Long, RecordedResult> receipts = new TreeMap<>();
     private final Map<Long, Gathered> transactions = new HashMap<>();
 
-    /** What has a number below the first may have been forgotten in part, and is left out. */
+    /** Prepares a recovery that ignores numbers below {@code firstNumber}, which some partitions may have forgotten. */
     JournalRecovery(ShardOwners owners, CatalogService catalogs, JournalAttempt attempt, long firstNumber) {
         this.owners = owners;
         this.catalogs = catalogs;
@@ -130,7 +133,10 @@ final class JournalRecovery {
         return new RecordedResult.OfTransaction(new TransactionResult.Committed(items));
     }
 
-    /** It shows no source, since nobody knows any more which fields its mapping kept from readers. */
+    /**
+     * Returns a stand-in for an index that has been deleted. It hides the whole source, since it is no longer known
+     * which fields the real mapping hid.
+     */
     private static IndexMetadata deletedIndex(JournalMemo.Step step) {
         ObjectNode mapping = Json.object();
         mapping.putObject("_source").put("enabled", false);

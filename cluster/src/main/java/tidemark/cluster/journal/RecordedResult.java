@@ -4,7 +4,7 @@ import tidemark.cluster.transaction.TransactionResult;
 import tidemark.cluster.write.WriteResult;
 import tidemark.core.error.Failure;
 
-/** What became of one numbered part of the work that a {@link Journal} covers. It never changes. */
+/** The final result of one numbered write or transaction in a {@link Journal}. */
 sealed interface RecordedResult {
 
     record OfWrite(WriteResult result) implements RecordedResult {}

@@ -61,7 +61,10 @@ public final class DocumentReader {
         return new Reads(catalogs.current(), realtime, refresh);
     }
 
-    /** Reads that resolve names against one catalog, so that an alias means the same to all. For one thread. */
+    /**
+     * The reads of one request. They resolve names against one catalog, so that an alias means the same to all. One
+     * thread uses it.
+     */
     public final class Reads {
         private final Catalog catalog;
         private final boolean realtime;
@@ -80,8 +83,9 @@ public final class DocumentReader {
         }
 
         /**
-         * Gives each request, by its position, to one of the consumers; what those throw ends the call. It goes shard by
-         * shard, since every call to an owner costs a barrier.
+         * Reads many documents, and passes each result or failure to a consumer with the request's position. An
+         * exception from a consumer ends the call. The reads are grouped by shard, since every call to an owner costs a
+         * read barrier.
          */
         public void readAll(
                 List<ReadRequest> requests, ObjIntConsumer<ReadResult> read, ObjIntConsumer<Failure> refused) {
@@ -133,7 +137,7 @@ public final class DocumentReader {
             return new Located(request, position, index, shard);
         }
 
-        /** The first of these documents, which share a shard, and perhaps more. */
+        /** Fetches a prefix of these documents, which are all on one shard. The prefix has at least one document. */
         private List<Optional<StoredDocument>> fetch(List<Located> wanted) {
             Located first = wanted.getFirst();
             if (!realtime) {

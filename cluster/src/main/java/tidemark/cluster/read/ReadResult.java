@@ -6,6 +6,6 @@ import java.util.Optional;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.write.StoredDocument;
 
-/** The index that a read went to, and the document with the stored fields asked for, if it is there. */
+/** The result of a read: the concrete index, the document if it exists, and the stored fields that were asked for. */
 public record ReadResult(
         IndexMetadata index, String id, Optional<StoredDocument> document, Map<String, List<Object>> storedFields) {}

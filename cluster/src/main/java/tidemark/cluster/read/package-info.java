@@ -1,4 +1,4 @@
-/** Reads documents by id, from the shard's owner or from what searches see. It knows no protocol. */
+/** Reads documents by id, either in real time from the shard's owner or from a searchable copy. */
 @NullMarked
 package tidemark.cluster.read;
 

@@ -24,9 +24,11 @@ import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardOwners;
 
 /**
- * Ends each remap: with the switch once every serving copy is ready, or with the first document that does not fit. The
- * catalog's owner runs it, and it keeps nothing that a successor would need. It has a thread only from {@link #wake}
- * until no remap is left. A round that fails is logged, and the next makes up for it.
+ * Watches running remaps and ends them. It switches to the new mapping once every serving copy is ready, or fails the
+ * remap at the first document that does not fit.
+ *
+ * <p>It runs on the catalog's owner, and keeps no state that a successor would need. It has a thread only from {@link
+ * #wake} until no remap is left. A round that fails is logged and tried again.
  */
 public final class RemapDriver implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RemapDriver.class);
@@ -38,7 +40,10 @@ public final class RemapDriver implements AutoCloseable {
     private final ShardOwners owners;
     private final BooleanSupplier ownsTheCatalog;
 
-    /** One run that is waiting stands for any number of calls to {@link #wake}. */
+    /**
+     * The queue holds one task and discards the rest, since one pending run serves any number of calls to {@link
+     * #wake}.
+     */
     private final ExecutorService thread = new ThreadPoolExecutor(
             0,
             1,
@@ -54,7 +59,10 @@ public final class RemapDriver implements AutoCloseable {
         this.ownsTheCatalog = ownsTheCatalog;
     }
 
-    /** Call this when the catalog has changed, or has come to this node. It returns at once. */
+    /**
+     * Starts a check, and returns at once. Call it when the catalog has changed, or when this node has become its
+     * owner.
+     */
     public void wake() {
         thread.execute(this::run);
     }
@@ -71,7 +79,7 @@ public final class RemapDriver implements AutoCloseable {
         }
     }
 
-    /** Says whether there is to be another. */
+    /** Checks every running remap once, and returns whether another round is needed. */
     private boolean round(Map<Attempt, Map<Integer, Long>> fences) {
         try {
             if (remaps.catalogs().restoring().isPresent()) {
@@ -94,8 +102,8 @@ public final class RemapDriver implements AutoCloseable {
     }
 
     /**
-     * By partition, a position after which every write fits the new mapping. Null while a transaction that was prepared
-     * before the remap may still commit a document that does not.
+     * Returns, for each partition, a position after which every write fits the new mapping. Returns null while a
+     * transaction that was prepared before the remap may still commit a document that does not.
      */
     private @Nullable Map<Integer, Long> fence(IndexMetadata index) {
         Command define = new Command.Define(index.toDefinition());

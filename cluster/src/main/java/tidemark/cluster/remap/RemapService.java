@@ -19,13 +19,16 @@ import tidemark.core.shard.RemapProgress;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.search.shard.ShardReaders;
 
-/** What clients can do about a remap. Any thread may call. {@link RemapDriver} takes it from its start to its end. */
+/** Starts, cancels and reports on remaps. Any thread may call. {@link RemapDriver} ends them. */
 public record RemapService(CatalogService catalogs, ShardIndexers indexers, Cluster cluster) {
     private static final Duration LOOK_INTERVAL = Duration.ofMillis(100);
 
-    /** Gives the index with the remap under way. The same request again, as after a time-out, joins the first. */
+    /**
+     * Starts a remap, and returns the updated index. Repeating the request, as after a timeout, joins the running
+     * remap.
+     */
     public IndexMetadata start(String name, JsonNode mappings, FlatSettings settings) {
-        // A remap builds a second copy of the index.
+        // A remap builds a second copy of the index, so it is refused while any node is short of disk.
         for (NodeStatus node : cluster.view().nodes()) {
             node.diskShortage().ifPresent(shortage -> {
                 throw shortage.refusal().exception();
@@ -38,7 +41,7 @@ public record RemapService(CatalogService catalogs, ShardIndexers indexers, Clus
                 .wholeIndex(name, IndexAccess.MONITOR);
     }
 
-    /** Returns once the remap that the index had under way has succeeded, and otherwise throws why it has not. */
+    /** Waits until the index's running remap has succeeded, and throws if it fails. */
     public void awaitEnd(IndexMetadata started) {
         long generation = started.remap().orElseThrow().generation();
         for (IndexMetadata index = started; index.generation() != generation; index = latest(started)) {
@@ -61,12 +64,12 @@ public record RemapService(CatalogService catalogs, ShardIndexers indexers, Clus
         });
     }
 
-    /** Of the slowest copy of each partition, as it is now. */
+    /** Returns the current progress, taken from the slowest copy of each partition. */
     public RemapProgress progress(IndexMetadata index) {
         return progress(index, partition -> ShardReaders.ANY_POSITION);
     }
 
-    /** Once each copy has indexed the command at its partition's position. */
+    /** Returns the progress once each copy has indexed up to the given position of its partition. */
     RemapProgress progress(IndexMetadata index, IntToLongFunction positions) {
         long generation = index.remap().orElseThrow().generation();
         return index.partitions().stream()
@@ -85,7 +88,7 @@ public record RemapService(CatalogService catalogs, ShardIndexers indexers, Clus
             Thread.currentThread().interrupt();
             throw unknown("this node is stopping");
         } catch (TidemarkException e) {
-            // Not the 503 itself, which would say that nothing was started.
+            // A 503 would tell the client that nothing was started, so the failure is reported as an unknown outcome.
             throw unknown(e.failure().reason());
         }
         return catalog.latestOf(earlier).orElseThrow(() -> IndexNames.noSuchIndex(earlier.name()));

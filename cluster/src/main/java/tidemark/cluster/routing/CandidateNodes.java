@@ -9,11 +9,11 @@ import tidemark.core.cluster.NodeStatus;
 import tidemark.search.context.SearchDeadline;
 
 /**
- * The nodes that can answer a call, in any view of the cluster.
+ * Selects the nodes that can answer a call from a view of the cluster.
  *
- * @param what names them in the error when none answers
- * @param nodes the best first
- * @param waitsForTheLog whether even a call on this very node may stall, and so must be watched
+ * @param what describes the nodes in the error when none answers
+ * @param nodes gives the nodes, the best first
+ * @param waitsForTheLog whether even a local call may stall, and so must run on a thread that can be abandoned
  */
 public record CandidateNodes(String what, Function<ClusterView, List<NodeInfo>> nodes, boolean waitsForTheLog) {
 
@@ -35,7 +35,10 @@ public record CandidateNodes(String what, Function<ClusterView, List<NodeInfo>> 
                 false);
     }
 
-    /** Ends a call once the search's client has gone. That closes the call's connection, which stops the other node. */
+    /**
+     * Returns candidates that abort the call once the search's client has disconnected. That closes the call's
+     * connection, which stops the work on the other node.
+     */
     CandidateNodes whileWanted(SearchDeadline search) {
         return new CandidateNodes(
                 what,

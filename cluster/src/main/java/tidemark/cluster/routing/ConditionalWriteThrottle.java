@@ -18,16 +18,17 @@ import tidemark.core.write.Verdict;
 import tidemark.core.write.WriteCondition;
 
 /**
- * Spares the log, and the clients, the attempts that cannot win a race for one document. While a conditional write is on
- * its way, a read would show a revision that is about to be stale, and a rival would only lose. So both wait for it, and
- * rivals are then refused from a read, one after another, so that they do not all try again at once. No answer depends
- * on this. Any thread may call.
+ * Keeps conditional writes that are bound to lose a race for one document out of the log. Any thread may call.
+ *
+ * <p>While one conditional write is in flight, a read would return a revision that is about to be stale, and a
+ * competing write would conflict. Both therefore wait for it. The competitors are then rejected from a read, one after
+ * another, so that their clients do not all retry at once. This is only an optimization: no answer depends on it.
  */
 final class ConditionalWriteThrottle {
-    /** Far more than a sync takes. It bounds the wait for a stalled log, and that for a turn in a crowd. */
+    /** This is far longer than a disk sync. It bounds the wait for a stalled log, and the delay of each competitor. */
     private static final Duration PATIENCE = Duration.ofMillis(50);
 
-    /** The conditional write that is on its way. */
+    /** The conditional write that is in flight for a document. */
     private record Leader(long sinceNanos, CountDownLatch decided, AtomicInteger rivals) {
         Leader() {
             this(System.nanoTime(), new CountDownLatch(1), new AtomicInteger());
@@ -37,7 +38,7 @@ final class ConditionalWriteThrottle {
             boolean unused = Uninterruptibles.awaitUninterruptibly(decided, PATIENCE);
         }
 
-        /** The rivals follow at intervals of the time that the leader took. */
+        /** Waits for the leader, and then spaces the competitors out by the time that the leader took. */
         void awaitTurn() {
             int place = rivals.incrementAndGet();
             await();
@@ -52,7 +53,11 @@ final class ConditionalWriteThrottle {
                 || operation.condition() instanceof WriteCondition.Version;
     }
 
-    /** @param conflict the write's verdict, if a linearizable read shows that its condition has failed */
+    /**
+     * Submits a conditional write to the log, unless a read shows that it would conflict.
+     *
+     * @param conflict gives the write's verdict, if a linearizable read shows that its condition has failed
+     */
     CompletableFuture<Answer> enter(
             DocumentKey key, Supplier<Optional<Verdict>> conflict, Supplier<CompletableFuture<Answer>> log) {
         Optional<Verdict> lost = conflict.get();
@@ -78,7 +83,7 @@ final class ConditionalWriteThrottle {
     }
 
     private CompletableFuture<Answer> lead(DocumentKey key, Leader leader, Supplier<CompletableFuture<Answer>> log) {
-        // Composed, so that even a log that throws ends the lead.
+        // The supplier runs inside the future, so that the leader is removed even if submitting throws.
         return CompletableFuture.completedFuture(log).thenCompose(Supplier::get).whenComplete((answer, failure) -> {
             leaders.remove(key);
             leader.decided().countDown();

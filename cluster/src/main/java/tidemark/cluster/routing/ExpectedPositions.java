@@ -6,9 +6,9 @@ import java.util.Map;
 import tidemark.core.cluster.ClusterView;
 
 /**
- * For each partition, the position that its most advanced copy had two to four seconds ago. A copy that has not reached
- * it is lagging, whether it is slow, hangs or has lost Kafka; only in the first case would it say so itself. One thread
- * updates this, and any may read.
+ * Remembers, for each partition, the position that its most advanced searchable copy had two to four seconds ago. A
+ * copy that has not reached it is lagging. A copy's own report is not enough, since one that hangs or has lost Kafka
+ * does not know that it lags. One thread updates this, and any may read.
  */
 final class ExpectedPositions {
     private static final Duration INTERVAL = Duration.ofSeconds(2);

@@ -30,7 +30,7 @@ import tidemark.core.error.TidemarkException;
 public final class Failover implements AutoCloseable {
     private static final long SHORTEST_PAUSE_MILLIS = 50;
     private static final long LONGEST_PAUSE_MILLIS = 1_000;
-    /** Keeps the sums of nanoseconds from overflowing. */
+    /** This cap keeps the deadline in nanoseconds from overflowing. */
     private static final Duration LONGEST_PATIENCE = Duration.ofDays(365);
 
     private final NodeDirectory directory;
@@ -49,14 +49,14 @@ public final class Failover implements AutoCloseable {
         return threads;
     }
 
-    /** Fails as unavailable if no node has answered by the end of the patience. */
+    /** Makes the call, and fails as unavailable if no node has answered within the timeout. */
     public <T extends @Nullable Object> T call(
             CandidateNodes candidates, Duration patience, BiFunction<NodeInfo, NodeServices, T> call) {
 
         return call(candidates, patience, Duration.ZERO, call);
     }
 
-    /** As above, but a node that is at work when the patience ends has {@code overtime} in which to finish. */
+    /** Makes the call. A node that is still working on it when the timeout passes gets {@code overtime} to finish. */
     public <T extends @Nullable Object> T call(
             CandidateNodes candidates, Duration patience, Duration overtime, BiFunction<NodeInfo, NodeServices, T> call) {
         long deadline =
@@ -108,12 +108,18 @@ public final class Failover implements AutoCloseable {
         threads.shutdown();
     }
 
-    /** Hundreds of calls may wait out a failover, and must leave the processors to it. */
+    /**
+     * Returns a pause that grows with the wait. Hundreds of calls may be waiting for a failover, and must not take the
+     * processors from it.
+     */
     private static long pauseMillis(Stopwatch waited) {
         return Math.clamp(waited.elapsed().toMillis() / 10, SHORTEST_PAUSE_MILLIS, LONGEST_PAUSE_MILLIS);
     }
 
-    /** A paused or cut-off node gives no error, so the call runs aside while this watches whether it is still wanted. */
+    /**
+     * Makes one call. A paused or unreachable node gives no error, so the call runs on another thread while this one
+     * checks that the node is still a candidate.
+     */
     private <T extends @Nullable Object> T attempt(
             NodeInfo node, CandidateNodes candidates, long deadline, BiFunction<NodeInfo, NodeServices, T> call)
             throws InterruptedException {
@@ -127,7 +133,7 @@ public final class Failover implements AutoCloseable {
                 try {
                     return running.get(pauseMillis(waited), TimeUnit.MILLISECONDS);
                 } catch (TimeoutException stillRunning) {
-                    // Time to look at the view again.
+                    // The loop's condition checks the deadline and the cluster view again.
                 }
             } while (System.nanoTime() - deadline < 0
                     && candidates.nodes().apply(directory.view()).contains(node));

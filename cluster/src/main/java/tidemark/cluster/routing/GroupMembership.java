@@ -29,8 +29,9 @@ import org.slf4j.LoggerFactory;
 import tidemark.core.log.Topics;
 
 /**
- * This node's seat in the Kafka group of all nodes. Its client id is its address, so the group's members are the list of
- * nodes. One thread keeps the seat from when this is made until it is closed; its failure goes to {@code onFatalFailure}.
+ * Keeps this node in the Kafka consumer group of all nodes. Each member's client id holds its address, so the group's
+ * members are the list of nodes. One thread polls from construction until this is closed, and reports its failure to
+ * {@code onFatalFailure}.
  */
 public final class GroupMembership implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(GroupMembership.class);
@@ -64,7 +65,7 @@ public final class GroupMembership implements AutoCloseable {
                 .start(this::keepSeat);
     }
 
-    /** Empty if Kafka cannot say just now. */
+    /** Returns the addresses of all members, or empty if Kafka cannot be asked right now. */
     Optional<Set<URI>> addresses() throws InterruptedException {
         DescribeConsumerGroupsOptions options = new DescribeConsumerGroupsOptions().timeoutMs((int) TIMEOUT.toMillis());
         try {
@@ -101,7 +102,7 @@ public final class GroupMembership implements AutoCloseable {
         }
     }
 
-    /** A member has to subscribe to something. */
+    /** Pauses every assigned partition. A group member has to subscribe to a topic, but this one reads nothing. */
     private final class ReadNothing implements ConsumerRebalanceListener {
         @Override
         public void onPartitionsAssigned(Collection<TopicPartition> partitions) {

@@ -28,9 +28,9 @@ import tidemark.core.cluster.NodeStatus;
 import tidemark.core.cluster.ReplicaCounts;
 
 /**
- * Keeps a view of the cluster: Kafka says which nodes there are, and each says what it is doing. It has a virtual thread
- * for each node, from when it is made until it is closed. A node that does not answer drops out of the view; while Kafka
- * does not, the nodes last known are still asked.
+ * Maintains this node's view of the cluster. Kafka lists the nodes, and each node is polled for its status by a virtual
+ * thread of its own until this is closed. A node that does not answer drops out of the view. While Kafka is
+ * unreachable, the last known nodes are still polled.
  */
 public final class NodeDirectory implements Cluster, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NodeDirectory.class);
@@ -42,7 +42,7 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
 
     /** Asks Kafka about the replicas of the log. */
     public interface ReplicaSource {
-        /** By partition; empty if Kafka cannot say just now. */
+        /** Returns the replica counts by partition, or an empty map if Kafka cannot be asked right now. */
         Map<Integer, ReplicaCounts> copies() throws InterruptedException;
     }
 
@@ -61,7 +61,7 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
     private volatile ClusterView view = new ClusterView(List.of(), Map.of());
     private volatile Map<Integer, ReplicaCounts> log = Map.of();
 
-    /** {@code onArrival} hears of each other node before the view shows it. */
+    /** Starts polling. {@code onArrival} is called for each other node before that node appears in the view. */
     public NodeDirectory(
             NodeInfo self,
             ClusterClock clock,
@@ -119,7 +119,7 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
 
     @FunctionalInterface
     private interface Round {
-        /** Says whether there is to be another. */
+        /** Polls once, and returns whether to poll again. */
         boolean run() throws InterruptedException;
     }
 
@@ -135,7 +135,7 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
         });
     }
 
-    /** A loop that ended on one bad round would leave this node with a stale view for good. */
+    /** Runs one round and logs its failure. A loop that ended on an exception would leave the view stale for good. */
     private boolean survive(Round round) throws InterruptedException {
         try {
             return round.run();
@@ -165,7 +165,7 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
             }
         } catch (ExecutionException | TimeoutException e) {
             asked.cancel(true);
-            // Said once: a wrong secret or certificate must show in the log without filling it.
+            // Each problem is logged once, so that a wrong secret or certificate shows in the log without filling it.
             String trouble = Throwables.getRootCause(e).toString();
             if (!trouble.equals(troubles.put(url, trouble))) {
                 LOG.info("No status from {}: {}", url, trouble);

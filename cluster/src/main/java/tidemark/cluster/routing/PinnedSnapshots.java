@@ -24,16 +24,17 @@ import tidemark.search.shard.ReaderLeases;
 import tidemark.search.shard.ShardSearch;
 
 /**
- * The snapshots that this node has pinned, wherever they are. Any thread may call, and none waits for another node: a
- * message that is lost is made up for by the next renewal, or by the end of the lease.
+ * Tracks the shard snapshots that this node's searches have pinned on any node, and renews their leases. Any thread may
+ * call. No call waits for another node: after a lost message, the next renewal or the expiry of the lease has the same
+ * effect.
  */
 public final class PinnedSnapshots {
-    /** How often to {@link #renew}. */
+    /** How often {@link #renew} must be called. */
     public static final Duration ROUND = Duration.ofSeconds(10);
 
     private static final Logger LOG = LoggerFactory.getLogger(PinnedSnapshots.class);
 
-    /** A snapshot, by the number that it has on its node. */
+    /** A snapshot's node, and its id on that node. */
     record Pin(NodeInfo node, ReaderChoice.Pinned there) {}
 
     private final NodeInfo self;

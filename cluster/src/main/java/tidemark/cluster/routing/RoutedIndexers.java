@@ -21,7 +21,10 @@ import tidemark.core.shard.ShardStatistics;
 import tidemark.search.shard.ReaderChoice;
 import tidemark.search.shard.ShardReaders;
 
-/** Takes each call to the searchable copy of the shard that a search would use, or to all copies. */
+/**
+ * Routes calls on indexers. Refreshes and statistics go to the copy that a search would use, and the other calls to all
+ * copies.
+ */
 public record RoutedIndexers(Cluster cluster, Failover failover) implements ShardIndexers {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final Duration MERGE_PATIENCE = Duration.ofHours(24);
@@ -74,7 +77,8 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
     public Duration delay(int partition) {
         return cluster.view().servingCopiesOf(partition).stream()
                 .map(ClusterView.Copy::state)
-                // Not the least delay, since an indexer that hangs stops updating its own.
+                // The most advanced copy counts, and not the smallest delay, because an indexer that hangs stops
+                // updating its delay.
                 .max(Comparator.comparingLong(SearchCopy::position)
                         .thenComparing(SearchCopy::delay, Comparator.reverseOrder()))
                 .map(SearchCopy::delay)

@@ -34,9 +34,14 @@ import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.Verdict;
 
-/** Takes each call to the partition's owner, whichever node that is by then. */
+/**
+ * Routes commands and reads to the current owner of each partition, and follows failovers. Concurrent writes to one
+ * partition are grouped into one command. Any thread may call.
+ */
 public final class RoutedOwners implements ShardOwners {
-    /** However short a time-out is, an owner that is at work has this long to pass its barrier. */
+    /**
+     * An owner that has received a read gets this much extra time to pass its read barrier, however short the timeout.
+     */
     private static final Duration OVERTIME = Duration.ofSeconds(3);
 
     private final int partitionCount;
@@ -47,7 +52,7 @@ public final class RoutedOwners implements ShardOwners {
     private final List<GroupCommit<Operation, Verdict>> writes;
     private final ConditionalWriteThrottle contests = new ConditionalWriteThrottle();
 
-    /** The local owner is null on a node without the store role. */
+    /** Creates the router. {@code local} is null on a node without the store role. */
     public RoutedOwners(
             int partitionCount, Cluster cluster, ClusterClock clock, Failover failover, @Nullable LocalOwner local) {
         this.partitionCount = partitionCount;
@@ -81,8 +86,8 @@ public final class RoutedOwners implements ShardOwners {
 
     @Override
     public CompletableFuture<Answer> submit(int partition, Command command) {
-        // Before the group commit, so that a delete is never turned away for the writes that it would share a command
-        // with.
+        // Disk space is checked before writes are grouped, so that a delete is never rejected for the writes in its
+        // group.
         Optional<DiskShortage> shortage = DiskUse.shortageAgainst(command, cluster.view());
         if (shortage.isPresent()) {
             return CompletableFuture.failedFuture(shortage.get().refusal().exception());
@@ -100,7 +105,10 @@ public final class RoutedOwners implements ShardOwners {
         return contests.enter(only.key(), () -> sole.conflictOf(partition, only), log);
     }
 
-    /** Appends to every partition of the log and of both changelogs; the internal one gets the stored answer. */
+    /**
+     * Sends a tick to every partition. This appends to the log and to both changelogs, since the internal changelog
+     * stores the tick's answer.
+     */
     public void tickAll() {
         IntStream.range(0, partitionCount).forEach(partition -> submitOnce(partition, new Command.Tick()));
     }
@@ -151,7 +159,10 @@ public final class RoutedOwners implements ShardOwners {
         return ask(shard.partition(), patience, owner -> owner.refreshPosition(shard));
     }
 
-    /** Sends one envelope, to as many owners as it takes. The log applies it once, however many copies arrive. */
+    /**
+     * Sends a command, and resends it to new owners until one answers. Every copy has the same envelope, so the command
+     * is applied only once.
+     */
     private Answer submitOnce(int partition, Command command) {
         Envelope envelope = Envelope.at(clock.now(), true, command);
         AtomicInteger mayHaveArrived = new AtomicInteger();
@@ -172,7 +183,7 @@ public final class RoutedOwners implements ShardOwners {
             }
             return answer;
         } catch (TidemarkException e) {
-            // A 429 or a 503 promises that nothing was applied, which is no longer known.
+            // A 429 or a 503 promises that nothing was applied, so it is passed on only if no copy can have arrived.
             throw mayHaveArrived.get() == 0
                     ? e
                     : ErrorType.OUTCOME_UNKNOWN

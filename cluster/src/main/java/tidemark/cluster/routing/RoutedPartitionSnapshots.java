@@ -6,7 +6,10 @@ import java.util.UUID;
 import java.util.function.Function;
 import tidemark.core.backup.PartitionSnapshots;
 
-/** Takes each call to the partition's owner. A new owner knows nothing of its predecessor's cuts, and says so. */
+/**
+ * Routes a backup's calls to each partition's owner. After a failover the calls fail, because the new owner does not
+ * have its predecessor's snapshots.
+ */
 public record RoutedPartitionSnapshots(Failover failover) implements PartitionSnapshots {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 

@@ -32,8 +32,8 @@ import tidemark.search.shard.ShardTarget;
 import tidemark.search.sort.RankedDoc;
 
 /**
- * Takes each phase of a search to a copy of the shard that shows at least its last refresh. A snapshot stays on the
- * copy that made it, and is lost with that copy. Any thread may call.
+ * Routes each phase of a search to a copy of the shard that has reached the shard's last refresh. A snapshot stays on
+ * the copy that made it, and is lost with that copy. Any thread may call.
  */
 public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owners, PinnedSnapshots pins)
         implements ShardSearch, ShardLookup {
@@ -159,7 +159,7 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
         try {
             return failover.callOnce(holder, watch.apply(CandidateNodes.only(holder)), LONGEST_CALL, call);
         } catch (TidemarkException e) {
-            // A read changes nothing, so its outcome is of no interest.
+            // A read changes nothing, so an unknown outcome is reported as unavailable, which is safe to retry.
             throw e.failure().is(ErrorType.OUTCOME_UNKNOWN)
                     ? ErrorType.UNAVAILABLE_SHARDS.exception(e.failure().reason())
                     : e;

@@ -14,7 +14,10 @@ import tidemark.core.cluster.Role;
 import tidemark.core.error.TidemarkException;
 import tidemark.search.context.SearchDeadline;
 
-/** Reaches the node that holds a scroll or a point in time. A call is made once, since it may move a scroll on. */
+/**
+ * Routes calls to the node that holds a scroll or a point in time. A call is never retried, since it may advance a
+ * scroll.
+ */
 public record RoutedSearchContexts(Failover failover) implements SearchContextHolders {
     private static final Duration TIME_TO_BE_NOTICED = Duration.ofSeconds(2);
     private static final Duration LONGEST_CALL = Duration.ofHours(1);

@@ -12,11 +12,11 @@ import tidemark.core.cluster.NodeInfo;
 import tidemark.search.shard.ReaderChoice;
 
 /**
- * Which copies of a partition one call may go to. The answer changes while the call waits: a copy that does not catch
- * up with the promised position is given up for one that has.
+ * Chooses and orders the searchable copies of a partition for one call. The choice changes while the call waits: a copy
+ * that does not reach the required position is dropped in favour of one that has.
  *
  * @param expected the position that a copy which keeps up has reached; any other copy comes last
- * @param chance decides among copies that are equally good
+ * @param chance a random number that breaks ties between equally good copies
  */
 record ShardCopySelector(
         int partition,
@@ -25,7 +25,7 @@ record ShardCopySelector(
         NodeInfo self,
         int chance,
         Supplier<Duration> waited) {
-    /** Long enough for a healthy copy to catch up, and for the view to show it. */
+    /** This is long enough for a healthy copy to catch up, and for the cluster view to show it. */
     private static final Duration GRACE = Duration.ofSeconds(2);
 
     static ShardCopySelector begin(int partition, ReaderChoice.Latest wanted, NodeDirectory directory) {
@@ -39,14 +39,15 @@ record ShardCopySelector(
     }
 
     CandidateNodes candidates(ClusterView view) {
-        // A call on this node's own copy is watched only if it may stall, and never in a cluster of one.
+        // A call on the local copy needs a separate thread only if that copy may stall and another node could take
+        // over.
         boolean mayStall = view.nodes().size() > 1
                 && view.copiesOf(partition).stream()
                         .anyMatch(copy -> copy.node().equals(self) && isBehind(copy));
         return new CandidateNodes("a searchable copy of partition [" + partition + "]", this::nodes, mayStall);
     }
 
-    /** The best first. */
+    /** Returns the nodes to try, the best first. */
     List<NodeInfo> nodes(ClusterView view) {
         List<Copy> allowed = view.servingCopiesOf(partition).stream()
                 .filter(copy -> wanted.preference().allows(copy.node(), self))

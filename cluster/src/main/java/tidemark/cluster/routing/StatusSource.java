@@ -2,7 +2,7 @@ package tidemark.cluster.routing;
 
 import tidemark.core.cluster.NodeStatus;
 
-/** What every node offers, whatever its roles. */
+/** Reports a node's status to the other nodes. Every node offers it, whatever its roles. */
 @FunctionalInterface
 public interface StatusSource {
 

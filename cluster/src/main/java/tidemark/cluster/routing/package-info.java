@@ -1,4 +1,7 @@
-/** Finds the other nodes, and takes each call on a shard to a node that can answer it, through failovers. Membership and ownership are Kafka's; this only observes them. */
+/**
+ * Discovers the other nodes, and routes each call on a shard to a node that can answer it, retrying through failovers.
+ * Kafka decides membership and ownership; this package only observes them.
+ */
 @NullMarked
 package tidemark.cluster.routing;
 

@@ -16,8 +16,9 @@ import tidemark.search.shard.ShardTarget;
 import tidemark.search.sort.RankedDoc;
 
 /**
- * Walks, in batches, every document that a search matched at one moment. For one thread, which must close it. Each
- * batch waits its turn and has a deadline as a search does, and is charged to the searches' memory until the next is asked for.
+ * Iterates in batches over every document that a search matched at one moment. One thread uses it, and must close it.
+ *
+ * <p>Each batch is admitted and timed like a search, and is charged to the search memory budget until the next is read.
  */
 public final class DocumentScan implements AutoCloseable {
     private final ShardSearch shards;
@@ -28,7 +29,7 @@ public final class DocumentScan implements AutoCloseable {
     private SearchPlan plan;
     private long total;
 
-    /** One document, with its whole source whatever the mapping lets replies show. */
+    /** A matching document. It has its whole source, even if the mapping hides parts of it from replies. */
     public record Found(IndexMetadata index, ShardId shard, String id, StoredDocument document) {}
 
     DocumentScan(
@@ -46,12 +47,12 @@ public final class DocumentScan implements AutoCloseable {
         this.plan = plan;
     }
 
-    /** How many documents match in all. Known once the first batch has been read. */
+    /** Returns the total number of matches, which is known once the first batch has been read. */
     public long total() {
         return total;
     }
 
-    /** The next batch; empty at the end. After a refusal it may be asked for again. */
+    /** Returns the next batch, or an empty list at the end. The call may be repeated after a failure. */
     public List<Found> next() {
         memory.close();
         SearchDeadline deadline = deadlines.get();
@@ -67,7 +68,7 @@ public final class DocumentScan implements AutoCloseable {
         });
     }
 
-    /** Tests later versions of some documents of one shard against the search, and gives those that match. */
+    /** Tests newer versions of some documents of one shard against the query, and returns those that match. */
     public List<Found> matching(ShardId shard, Map<String, StoredDocument> byId) {
         if (byId.isEmpty()) {
             return List.of();

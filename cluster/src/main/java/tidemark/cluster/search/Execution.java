@@ -51,7 +51,10 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
         }
     }
 
-    /** A scroll that moved past part of a page would skip hits, and clients take an empty page for its end. */
+    /**
+     * Runs the query phase of a scroll page, and fails if a shard timed out. Moving past a partial page would skip
+     * hits, and clients take an empty page for the end of the scroll.
+     */
     private Phases.Ranking rankWholePage(SearchPlan plan) {
         Phases.Ranking ranking = phases.rank(plan, PagingMode.SCROLL, true, memory);
         if (ranking.results().stream().anyMatch(ShardResult::timedOut)) {
@@ -77,7 +80,8 @@ record Execution<T>(Phases phases, MemoryBudget.Account memory, Stopwatch took, 
         if (!suggesters.isEmpty()) {
             List<ShardSuggestions> found =
                     ranking.results().stream().map(ShardResult::suggestions).toList();
-            // Written as text, since a tree would not keep the digits of the options' sources.
+            // The suggestions are written as text, since a JSON tree would not keep the exact digits of numbers in
+            // their sources.
             byte[] merged = Json.write(json -> suggesters.write(json, found, command.typedKeys()));
             sections.putRawValue("suggest", new RawValue(new String(merged, StandardCharsets.UTF_8)));
         }

@@ -44,19 +44,19 @@ final class Phases {
     }
 
     /**
-     * The outcome of the query phase.
+     * The merged result of the query phase.
      *
-     * @param plan with what the shards came to agree on
+     * @param plan the plan, updated with the term expansions that all shards must use
      */
     record Ranking(SearchPlan plan, MergedPage page, List<ShardResult> results, List<ShardFailure> failures) {}
 
-    /** What one shard made of a call. */
+    /** The result or the failure of one call to one shard. */
     private record Attempt<T>(
             ShardTarget target,
             @Nullable T result,
             @Nullable ShardFailure failure) {}
 
-    /** Gathers the counts with which every shard scores as one shard would. */
+    /** Runs the DFS phase: collects term statistics from all shards, so that they score as a single shard would. */
     SearchPlan survey(SearchPlan plan) {
         List<Attempt<GlobalTermStats>> surveys = threads.map(
                 plan.targets(),
@@ -65,7 +65,10 @@ final class Phases {
         return plan.agreeing(GlobalTermStats.among(results("dfs", surveys, plan.tolerance())));
     }
 
-    /** Finds the documents of the page. A sole shard also fetches them, if that is wanted. */
+    /**
+     * Runs the query phase, which finds the documents of the page. With {@code fetchIfSole}, a search of one shard also
+     * fetches them in the same call.
+     */
     Ranking rank(SearchPlan plan, PagingMode paging, boolean fetchIfSole, MemoryBudget.Account memory) {
         plan.search().timeout().ifPresent(timeout -> deadline.allowFor(Optional.of(timeout)));
         boolean isSole = fetchIfSole && plan.targets().size() == 1;
@@ -76,7 +79,8 @@ final class Phases {
                         results("query", first, plan.tolerance()).stream().map(ShardResult::expansions))
                 .toList());
         SearchPlan agreed = plan.agreeing(plan.agreed().with(settled));
-        // A shard that expanded a pattern to terms which the index as a whole would not have kept must try again.
+        // A shard is queried again if it expanded a pattern to terms that a single shard of all the data would not have
+        // kept.
         Predicate<Attempt<ShardResult>> stands = attempt ->
                 attempt.result() == null || settled.covers(attempt.result().expansions());
         List<Attempt<ShardResult>> last = first.stream().allMatch(stands)
@@ -91,7 +95,7 @@ final class Phases {
         return new Ranking(agreed, MergedPage.of(plan.search(), results), results, failures(last));
     }
 
-    /** The hits of a page that was ranked with {@code fetchIfSole}. */
+    /** Runs the fetch phase for a page that was queried with {@code fetchIfSole}. */
     SearchHits fetch(Ranking ranking, MemoryBudget.Account memory) {
         SearchPlan plan = ranking.plan();
         List<SearchHit> hits = plan.targets().size() == 1
@@ -163,14 +167,17 @@ final class Phases {
         return hits;
     }
 
-    /** The threads of a search's shards share its account. */
+    /** Charges the account under its lock, because the threads that call a search's shards share it. */
     static void charge(MemoryBudget.Account memory, long bytes) {
         synchronized (memory) {
             memory.charge(bytes);
         }
     }
 
-    /** The deadline fails the whole search, even one that tolerates the failure of a shard. */
+    /**
+     * Calls one shard, and catches its failure. A passed deadline is thrown instead: it fails the whole search, even
+     * one that allows partial results.
+     */
     private <T> Attempt<T> attempt(ShardTarget target, Supplier<T> call) {
         deadline.check();
         try {
@@ -183,7 +190,7 @@ final class Phases {
         }
     }
 
-    /** What the shards answered, unless their failures are more than the client will put up with. */
+    /** Returns the shards' results, or throws if all shards failed or the client does not accept partial results. */
     @CanIgnoreReturnValue
     private static <T> List<T> results(String phase, List<Attempt<T>> attempts, SearchCommand.Tolerance tolerance) {
         List<ShardFailure> failures = failures(attempts);

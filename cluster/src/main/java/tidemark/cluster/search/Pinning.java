@@ -24,7 +24,10 @@ record Pinning(Cluster cluster, ShardSearch shards, SearchThreads threads) {
         return new SearchSnapshots(shards, live, tolerance, isAlone() ? SearchSnapshots.Visit.IN_TURN : atOnce);
     }
 
-    /** Runs a search, and again from its start if a copy is lost between the phases. */
+    /**
+     * Runs a search on snapshots of its shards, so that all its phases see the same documents. The search starts again
+     * if a copy is lost between the phases.
+     */
     <T> T during(
             SearchRequest search,
             List<ShardTarget> live,
@@ -51,7 +54,8 @@ record Pinning(Cluster cluster, ShardSearch shards, SearchThreads threads) {
         return live.size() == 1
                 && search.collapse().isEmpty()
                 && search.aggregations().isEmpty()
-                // Only while pinning does a search wait without keeping others from their turn.
+                // A search that may have to wait for a shard is pinned, since only pinning gives up the search's slot
+                // while it waits.
                 && (isAlone() || isWithinReach(live.getFirst().shard().partition()));
     }
 

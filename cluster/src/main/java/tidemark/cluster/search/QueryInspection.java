@@ -21,7 +21,7 @@ import tidemark.search.shard.ShardRequest;
 import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
 
-/** Asks shards what they make of a query. Valid only inside {@link SearchCoordinator#inspect}. */
+/** Explains and validates queries on shards. An instance is valid only inside {@link SearchCoordinator#inspect}. */
 public final class QueryInspection {
     private final ShardSearch shards;
     private final Resolver resolver;
@@ -35,13 +35,13 @@ public final class QueryInspection {
         this.now = now;
     }
 
-    /** The index that was asked, and its account of the document if it has one of that id. */
+    /** The name of the index, and the explanation if the index has a document with that id. */
     public record Explanation(String index, Optional<ShardSearch.Explained> document) {}
 
-    /** What one shard makes of a query: its description, or else why it is refused. */
+    /** One shard's verdict on a query. The text describes the query if it is valid, and otherwise gives the error. */
     public record Validation(String index, int shard, boolean valid, String text) {}
 
-    /** Explains the query of a search for one document of an index or of an alias of one. */
+    /** Explains how one document scores for a search. The name is that of an index, or of an alias of one index. */
     public Explanation explain(
             String name, String id, @Nullable String routing, SearchPreference preference, ObjectNode body) {
         ReaderChoice latest = new ReaderChoice.Latest(preference, ReaderChoice.Latest.FULL_PATIENCE);
@@ -52,7 +52,7 @@ public final class QueryInspection {
         return new Explanation(document.index().name(), shards.explain(request(resolver.parse(body), target), id));
     }
 
-    /** Refuses a body that no index could accept. Asks one shard of each index, or all. */
+    /** Validates a query on one shard of each index, or on all shards. Throws if the body cannot be parsed at all. */
     public List<Validation> validate(SearchScope scope, ObjectNode body, boolean rewritten, boolean allShards) {
         Set<String> asked = new HashSet<>();
         List<ShardTarget> targets = resolver.targets(scope);
@@ -63,7 +63,7 @@ public final class QueryInspection {
                 .toList();
     }
 
-    /** The indices in which the search matches some document. */
+    /** Returns the indices in which the search matches at least one document. */
     public List<IndexMetadata> indicesWithMatches(SearchScope scope, ObjectNode body) {
         SearchRequest search = resolver.parse(body.put("size", 0).put("terminate_after", 1));
         return resolver.targets(scope).stream()
@@ -83,7 +83,7 @@ public final class QueryInspection {
         }
     }
 
-    /** Any other refusal says nothing about the query, and goes on to the client. */
+    /** Returns the reason of a 400 error. Any other error says nothing about the query, and is rethrown. */
     public static String reasonOfBadRequest(TidemarkException refusal) {
         if (refusal.failure().status() != ErrorType.PARSING.status()) {
             throw refusal;

@@ -16,10 +16,10 @@ import tidemark.search.request.SearchRequest;
 import tidemark.search.shard.ReaderChoice;
 import tidemark.search.shard.ShardTarget;
 
-/** Turns what one request names into shards and values, all against one catalog. For one thread. */
+/** Resolves the index names and terms lookups of one request, all against the same catalog. One thread uses it. */
 record Resolver(Catalog catalog, ShardOwners owners, MemoryBudget.Account memory) {
 
-    /** Reads the body, in which terms lookups are replaced by their values. */
+    /** Replaces the terms lookups in the body by their values, and parses it. */
     SearchRequest parse(ObjectNode body) {
         TermsLookup.resolveAll(body, this::lookUp);
         return SearchRequest.parse(body);

@@ -9,8 +9,8 @@ import tidemark.search.shard.ReaderChoice;
 /**
  * One search as a client asks for it.
  *
- * @param body becomes the coordinator's to change
- * @param scoreGlobally whether scores are to be those of a single shard, at the price of one more round
+ * @param body the request body, which the coordinator may modify
+ * @param scoreGlobally whether to run the DFS phase, which makes scores those of a single shard
  * @param typedKeys whether the names of aggregations and suggestions are prefixed with their types
  * @param totalAsNumber whether the totals of hits inside aggregations are plain numbers
  * @param scroll for how long to keep a scroll open, if the search starts one
@@ -24,16 +24,16 @@ public record SearchCommand(
         boolean totalAsNumber,
         Optional<Duration> scroll) {
 
-    /** When part of the answer will do. */
+    /** Says when the client accepts partial results. */
     public enum Tolerance {
         NEVER,
         ON_TIMEOUT,
         ON_TIMEOUT_OR_FAILURE;
 
-        /** Less would take a busy node for a lost one. */
+        /** A shorter wait would mistake a busy node for a lost one. */
         private static final Duration LEAST_PATIENCE = Duration.ofSeconds(3);
 
-        /** How long a search with this time-out waits for a shard that it cannot reach. */
+        /** Returns how long a search with this timeout waits for a shard that it cannot reach. */
         Duration patience(Optional<Duration> timeout) {
             Duration full = ReaderChoice.Latest.FULL_PATIENCE;
             Duration wanted = timeout.orElse(this == ON_TIMEOUT_OR_FAILURE ? LEAST_PATIENCE : full);

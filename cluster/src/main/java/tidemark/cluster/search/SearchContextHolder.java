@@ -4,16 +4,16 @@ import java.time.Duration;
 import java.util.Optional;
 import tidemark.search.context.SearchDeadline;
 
-/** What one node does for another with the scrolls and points in time that it holds. Takes and gives plain data. */
+/** The calls that other nodes make on the node that holds a scroll or a point in time. */
 public interface SearchContextHolder {
 
     SearchResponse search(SearchCommand inPointInTime, SearchDeadline deadline);
 
     SearchResponse scroll(SearchContextId id, Optional<Duration> keepAlive, SearchDeadline deadline);
 
-    /** Ends a view, and tells how many shards it held, if it was open. */
+    /** Frees a search context, and returns how many shards it held, or empty if it was not open. */
     Optional<Integer> free(SearchContextId id);
 
-    /** Ends every scroll, and tells how many shards they held. */
+    /** Frees every scroll, and returns how many shards they held. */
     int freeScrolls();
 }

@@ -3,9 +3,12 @@ package tidemark.cluster.search;
 import java.util.Optional;
 import java.util.UUID;
 
-/** The way to the other api nodes, each known by the id of its run. Any thread may call. */
+/** Finds the API node that holds a search context, by the id of the node's current run. Any thread may call. */
 public interface SearchContextHolders {
 
-    /** Empty if the node has gone. Waits a moment first, since it may only just have started. */
+    /**
+     * Returns the node, or empty if it has gone. This waits briefly for an unknown node, which may have only just
+     * started.
+     */
     Optional<SearchContextHolder> await(UUID run);
 }

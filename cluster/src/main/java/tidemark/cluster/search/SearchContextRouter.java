@@ -13,13 +13,15 @@ import tidemark.core.cluster.Role;
 import tidemark.search.context.SearchDeadline;
 
 /**
- * Takes a request about a scroll or a point in time to the node that holds it, which may be this one. Any thread may
- * call. A relayed request takes no turn among this node's searches, so two nodes cannot wait for each other. Nor is
- * its reply charged to memory a second time: refusing it here would lose a page that the scroll has moved past.
+ * Forwards a request about a scroll or a point in time to the node that holds it, which may be this one. Any thread may
+ * call.
+ *
+ * <p>A forwarded request takes no search slot on this node, so two nodes cannot deadlock. Its reply is not charged to
+ * the search memory here either: rejecting it would lose a page that the scroll has already moved past.
  */
 public record SearchContextRouter(Cluster cluster, SearchCoordinator local, SearchContextHolders others) {
 
-    /** Any search; only one in another node's point in time is relayed. */
+    /** Runs any search. It is forwarded only if it uses a point in time that another node holds. */
     public <T> T search(SearchCommand command, BooleanSupplier clientGone, Function<SearchResponse, T> reply) {
         SearchDeadline deadline = local.deadline(clientGone);
         JsonNode id = command.body().path("pit").path("id");
@@ -41,7 +43,7 @@ public record SearchContextRouter(Cluster cluster, SearchCoordinator local, Sear
                 .orElseGet(() -> local.scroll(id, keepAlive, deadline, reply));
     }
 
-    /** How many shards each of the views held, for those that were open. */
+    /** Frees the search contexts, and returns the number of shards of each one that was open. */
     public List<Integer> free(List<SearchContextId> ids) {
         List<UUID> known = otherNodes();
         return ids.stream()
@@ -52,7 +54,7 @@ public record SearchContextRouter(Cluster cluster, SearchCoordinator local, Sear
                 .toList();
     }
 
-    /** Ends the scrolls of every node, and tells how many shards they held. */
+    /** Frees the scrolls of every node, and returns how many shards they held. */
     public int freeScrolls() {
         return local.freeScrolls()
                 + otherNodes().stream()
@@ -61,7 +63,7 @@ public record SearchContextRouter(Cluster cluster, SearchCoordinator local, Sear
                         .sum();
     }
 
-    /** What this node offers to the relays of the others. */
+    /** Returns the service that answers the requests which other nodes forward to this one. */
     public SearchContextHolder offer() {
         return new SearchContextHolder() {
             @Override
@@ -86,7 +88,10 @@ public record SearchContextRouter(Cluster cluster, SearchCoordinator local, Sear
         };
     }
 
-    /** The view of a node that has gone is left to this node, which answers as for any view that has ended. */
+    /**
+     * Returns the other node that holds the context. If that node has gone, this is empty, and the local coordinator
+     * reports the context as missing.
+     */
     private Optional<SearchContextHolder> otherHolder(SearchContextId id) {
         return id.holder().equals(cluster.self().run()) ? Optional.empty() : others.await(id.holder());
     }

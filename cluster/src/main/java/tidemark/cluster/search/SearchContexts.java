@@ -20,8 +20,10 @@ import tidemark.core.memory.MemoryBudget;
 import tidemark.search.shard.ShardTarget;
 
 /**
- * The scrolls and points in time of one node. Any thread may call. A view ends when it is freed, when it has been idle
- * for its keep-alive time, or when one of its indices is deleted; its snapshots are released once no request uses it.
+ * Holds the search contexts of one node: its open scrolls and points in time. Any thread may call.
+ *
+ * <p>A context ends when it is freed, when it has been idle for its keep-alive time, or when one of its indices is
+ * deleted. Its snapshots are released once no request uses it.
  */
 final class SearchContexts implements AutoCloseable {
     private final UUID node;
@@ -64,7 +66,10 @@ final class SearchContexts implements AutoCloseable {
             return snapshots.failures();
         }
 
-        /** Hold the view's lock from here to {@link #moveTo}, so that no two requests hand out the same page. */
+        /**
+         * Returns the scroll's position. Hold this object's monitor until {@link #moveTo}, so that no two requests
+         * return the same page.
+         */
         ScrollState scroll() {
             return Objects.requireNonNull(scroll);
         }
@@ -100,7 +105,7 @@ final class SearchContexts implements AutoCloseable {
         }
     }
 
-    /** Takes over the snapshots and the account, which pays for what the view remembers, even if it refuses. */
+    /** Opens a context. It takes ownership of the snapshots and of the memory account, and closes them if it throws. */
     synchronized View open(
             SearchContextId.Kind kind, SearchSnapshots snapshots, MemoryBudget.Account memory, Duration keepAlive) {
         View view = new View(new SearchContextId(kind, node, UUID.randomUUID()), snapshots, memory, keepAlive);
@@ -114,7 +119,9 @@ final class SearchContexts implements AutoCloseable {
         return view;
     }
 
-    /** Refuses a view that has ended. A keep-alive time replaces the earlier one. */
+    /**
+     * Starts a use of a context, and throws if the context has ended. A given keep-alive time replaces the earlier one.
+     */
     synchronized View use(SearchContextId id, Optional<Duration> keepAlive, Catalog catalog) {
         keepAlive.ifPresent(limits::checkKeepAlive);
         View view = views.get(id);
@@ -135,7 +142,7 @@ final class SearchContexts implements AutoCloseable {
         return view;
     }
 
-    /** Ends a view, and tells how many shards it held, if it was open. */
+    /** Frees a context, and returns how many shards it held, or empty if it was not open. */
     @CanIgnoreReturnValue
     synchronized Optional<Integer> free(SearchContextId id) {
         View view = views.remove(id);
@@ -150,9 +157,10 @@ final class SearchContexts implements AutoCloseable {
         return List.copyOf(views.keySet());
     }
 
-    /** Ends the views that nobody has come back for. */
+    /** Frees the contexts that have expired or whose index has been deleted. */
     void sweep(Supplier<Catalog> catalogs) {
-        // Listed before the catalog is read, which then knows the index of each unless it was deleted.
+        // The ids are listed before the catalog is read, so an index that the catalog lacks has been deleted and is not
+        // merely new.
         List<SearchContextId> ids = ids();
         if (!ids.isEmpty()) {
             Catalog catalog = catalogs.get();

@@ -32,9 +32,12 @@ import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
 
 /**
- * Answers searches over any number of shards. Any thread may call, and does most of the work itself. A reply is made
- * by the caller's function while its hits are still charged to the memory budget. One thread of the coordinator's own
- * ends abandoned scrolls and points in time; closing stops it, and releases those that are open.
+ * Coordinates searches over any number of shards. It admits a search, resolves its indices, pins a snapshot of each
+ * shard, and has a {@link SearchExecution} run the phases.
+ *
+ * <p>Any thread may call, and does most of the work itself. The caller's function renders the reply while the hits are
+ * still charged to the memory budget. One background thread frees expired scrolls and points in time. Closing stops
+ * that thread, and frees those that are still open.
  */
 public final class SearchCoordinator implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SearchCoordinator.class);
@@ -75,7 +78,7 @@ public final class SearchCoordinator implements AutoCloseable {
         this.sweeps = sweeper.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
     }
 
-    /** The deadline of a search that arrives now. */
+    /** Returns the deadline of a search that arrives now. */
     SearchDeadline deadline(BooleanSupplier clientGone) {
         return new SearchDeadline(limits.deadline(), clientGone);
     }
@@ -105,12 +108,12 @@ public final class SearchCoordinator implements AutoCloseable {
         });
     }
 
-    /** How many documents a search without a query would find. */
+    /** Counts all documents in the scope. */
     public long count(SearchScope scope) {
         return search(SearchCommand.counting(scope, Json.object()), withoutClient(), SearchResponse::count);
     }
 
-    /** The next page of a scroll. A page whose reply could not be made is not lost. */
+    /** Answers with the next page of a scroll. If {@code reply} throws, the scroll does not move. */
     <T> T scroll(
             SearchContextId id,
             Optional<Duration> keepAlive,
@@ -125,7 +128,7 @@ public final class SearchCoordinator implements AutoCloseable {
         });
     }
 
-    /** A point in time, how many shards it is of, and which of them it lacks. */
+    /** A newly opened point in time, with its number of shards and the failures of those that it lacks. */
     public record Opened(SearchContextId id, int shards, List<ShardFailure> failures) {}
 
     public Opened openPointInTime(SearchScope scope, Tolerance tolerance, Duration keepAlive) {
@@ -139,7 +142,7 @@ public final class SearchCoordinator implements AutoCloseable {
         });
     }
 
-    /** Ends a scroll or a point in time, and tells how many shards it held, if it was open. */
+    /** Frees a scroll or a point in time, and returns how many shards it held, or empty if it was not open. */
     Optional<Integer> free(SearchContextId id) {
         return views.free(id);
     }
@@ -152,7 +155,7 @@ public final class SearchCoordinator implements AutoCloseable {
     }
 
     /**
-     * Starts a walk over all matches.
+     * Starts a scan of all documents that match a search.
      *
      * @param body a search, whose {@code size} is that of a batch; without a {@code sort} the order is the quickest
      */
@@ -168,7 +171,7 @@ public final class SearchCoordinator implements AutoCloseable {
         });
     }
 
-    /** Puts questions about a query, rather than the query itself, to the shards. */
+    /** Admits a request that explains or validates a query, and runs it with a {@link QueryInspection}. */
     public <T> T inspect(BooleanSupplier clientGone, Function<QueryInspection, T> questions) {
         SearchDeadline deadline = deadline(clientGone);
         return admit(
@@ -184,7 +187,7 @@ public final class SearchCoordinator implements AutoCloseable {
         views.close();
     }
 
-    /** For work that is brief, or that goes on when its client leaves. */
+    /** Returns a deadline that ignores client disconnects, for work that is brief or must go on without its client. */
     private SearchDeadline withoutClient() {
         return deadline(() -> false);
     }
@@ -224,7 +227,7 @@ public final class SearchCoordinator implements AutoCloseable {
                 return execution.firstPage(
                         plan(command, search, view.targets(), resolver, execution.phases()), command, view);
             } catch (RuntimeException e) {
-                // The client will never learn the id.
+                // The client will never learn the id, and so could not free the scroll.
                 views.free(view.id());
                 throw e;
             }
@@ -241,7 +244,7 @@ public final class SearchCoordinator implements AutoCloseable {
         limits.checkKeepAlive(keepAlive);
         MemoryBudget.Account memory = budget.open("scroll");
         try {
-            // The limit on open views is bound enough for the small ones.
+            // Small requests are not charged, since the limit on open contexts already bounds their memory.
             memory.charge(requestBytes > SMALL_REQUEST_BYTES ? requestBytes : 0);
             return views.open(kind, pinning.pin(live, tolerance, deadline), memory, keepAlive);
         } catch (RuntimeException e) {

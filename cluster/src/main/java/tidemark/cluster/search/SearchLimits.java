@@ -4,7 +4,7 @@ import java.time.Duration;
 import tidemark.core.error.ErrorType;
 
 /**
- * How much searching one node takes on.
+ * The limits on the searches of one node.
  *
  * @param running the searches that may run at once
  * @param longRunning how many more may run that have already taken long, so that they do not block quick ones

@@ -13,9 +13,9 @@ import tidemark.search.shard.ShardTarget;
 import tidemark.search.sort.RankedDoc;
 
 /**
- * A search that is ready to run: what, where, and how far it has got.
+ * A parsed search with its target shards and its paging position.
  *
- * @param after by the shard's position, the last of its documents that earlier pages held
+ * @param after the last document that earlier pages returned from each shard, keyed by the shard's position
  */
 record SearchPlan(
         SearchRequest search,
@@ -33,7 +33,7 @@ record SearchPlan(
         return new ShardRequest(search, target, now, agreed, isSole, after.get(target.position()), deadline);
     }
 
-    /** Whether other nodes do some of the work. */
+    /** Returns whether any of the shards is searched on another node. */
     boolean isSpread() {
         return targets.stream()
                 .anyMatch(target -> target.reading() instanceof ReaderChoice.Pinned pinned && pinned.elsewhere());
@@ -47,7 +47,7 @@ record SearchPlan(
         return new SearchPlan(other, targets, now, tolerance, agreed, after);
     }
 
-    /** The plan for what follows a page. */
+    /** Returns the plan for the page after this one. */
     SearchPlan past(List<RankedDoc> page) {
         Map<Integer, RankedDoc> last = new HashMap<>(after);
         page.forEach(doc -> last.put(doc.shard(), doc));

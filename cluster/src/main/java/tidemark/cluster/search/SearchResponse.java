@@ -25,7 +25,7 @@ public record SearchResponse(
         ObjectNode sections,
         @Nullable SearchContextId view) {
 
-    /** The answer to {@link SearchCommand#counting}. */
+    /** Returns the total of a search that was built by {@link SearchCommand#counting}. */
     public long count() {
         return Objects.requireNonNull(hits.total()).value();
     }

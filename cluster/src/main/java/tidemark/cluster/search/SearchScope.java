@@ -18,7 +18,7 @@ import tidemark.search.shard.ReaderChoice;
 import tidemark.search.shard.ShardTarget;
 
 /**
- * Where a request searches.
+ * The indices and shards that a request searches.
  *
  * @param indices names, aliases and patterns; none stands for all
  * @param routing limits the search to the shards of these values, if there are any
@@ -30,7 +30,7 @@ public record SearchScope(
         return new SearchScope(indices, IndexOptions.DEFAULT, List.of(), SearchPreference.DEFAULT);
     }
 
-    /** The shards, in the order of index names and shard numbers. */
+    /** Returns the target shards, ordered by index name and shard number. */
     List<ShardTarget> resolve(Catalog catalog, Duration patience, UnaryOperator<JsonNode> withLookups) {
         ReaderChoice latest = new ReaderChoice.Latest(preference, patience);
         List<ShardTarget> targets = new ArrayList<>();

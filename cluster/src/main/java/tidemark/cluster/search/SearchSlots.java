@@ -9,8 +9,9 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /**
- * Lets threads search in the order they came, a limited number at a time. A search that has run for half a second stops
- * counting against that limit, up to a second limit, so that a few expensive searches do not block the cheap ones.
+ * Limits how many searches run at once, and starts waiting ones in order of arrival. A search that has run for half a
+ * second stops counting against that limit, up to a second limit, so that a few expensive searches do not block the
+ * cheap ones.
  */
 final class SearchSlots {
     private static final Duration LONG_RUNNING = Duration.ofMillis(500);
@@ -25,13 +26,15 @@ final class SearchSlots {
         this.limits = limits;
     }
 
-    /** Returns when this thread has a slot, or without one when it gives up. It calls {@link #release} either way. */
+    /**
+     * Blocks until this thread has a slot or {@code givesUp} is true. The caller must call {@link #release} either way.
+     */
     void acquire(BooleanSupplier givesUp) {
         Thread self = Thread.currentThread();
         synchronized (this) {
             waiting.add(self);
         }
-        // An interrupt would end every pause at once, so it is put off until the wait is over.
+        // A pending interrupt would make every park return at once, so it is cleared here and restored after the wait.
         boolean interrupted = false;
         while (!tryStart(self) && !givesUp.getAsBoolean()) {
             LockSupport.parkNanos(CHECK_INTERVAL.toNanos());
@@ -51,7 +54,7 @@ final class SearchSlots {
         wakeNext();
     }
 
-    /** Takes a slot for a search's further thread, if a processor is idle. */
+    /** Takes a slot for an extra thread of a running search, if a processor is idle. */
     synchronized boolean tryBorrow() {
         boolean idle = startNanos.size() + borrowed < limits.processors();
         borrowed += idle ? 1 : 0;

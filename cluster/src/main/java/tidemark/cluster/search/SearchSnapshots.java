@@ -13,7 +13,9 @@ import tidemark.search.shard.ReaderChoice;
 import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
 
-/** The shards of a search, each kept as it was until this is closed, so that later phases and pages see the same. */
+/**
+ * Pins a snapshot of each shard of a search until it is closed, so that later phases and pages see the same documents.
+ */
 final class SearchSnapshots implements AutoCloseable {
     private final ShardSearch shards;
     private final Tolerance tolerance;
@@ -21,7 +23,9 @@ final class SearchSnapshots implements AutoCloseable {
     private final AtomicReference<TidemarkException> fatal = new AtomicReference<>();
     private final List<ShardTarget> targets;
 
-    /** Applies a function to each shard, in turn or at once, and keeps their order. */
+    /**
+     * Applies a function to each shard, one after another or in parallel, and returns the results in the shards' order.
+     */
     interface Visit extends BiFunction<List<ShardTarget>, Function<ShardTarget, ShardTarget>, List<ShardTarget>> {
         Visit IN_TURN = (targets, work) -> targets.stream().map(work).toList();
     }
@@ -40,7 +44,7 @@ final class SearchSnapshots implements AutoCloseable {
         }
     }
 
-    /** All of them, those that were missed included. */
+    /** Returns all target shards, including those that could not be pinned. */
     List<ShardTarget> targets() {
         return targets;
     }
@@ -63,7 +67,7 @@ final class SearchSnapshots implements AutoCloseable {
     private ShardTarget pin(ShardTarget target) {
         TidemarkException earlier = fatal.get();
         if (earlier != null) {
-            // The search has failed, and need not wait for one shard after another.
+            // The search has already failed, so it should not wait for each remaining shard in turn.
             throw earlier;
         }
         try {

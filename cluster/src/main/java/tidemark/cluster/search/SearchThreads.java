@@ -46,8 +46,8 @@ final class SearchThreads implements AutoCloseable {
     }
 
     /**
-     * Runs a search when its turn comes, or refuses it at once if too many are waiting. One whose own timeout passes in
-     * the queue runs out of turn, if its shards then have nothing to do but say so.
+     * Runs a search once it has a slot, or rejects it at once if too many are waiting. A search whose own timeout
+     * passes in the queue runs without a slot, provided that its shards then only have to report the timeout.
      */
     <T> T admit(SearchDeadline deadline, ObjectNode body, Supplier<T> search) {
         Optional<Duration> timeout = SearchRequest.timeoutOf(body);
@@ -67,7 +67,7 @@ final class SearchThreads implements AutoCloseable {
         }
     }
 
-    /** Gives up the turn of an admitted search while it does nothing but wait for other nodes. */
+    /** Releases an admitted search's slot while it waits for other nodes, and acquires a slot again afterwards. */
     <T> T standAside(SearchDeadline deadline, Supplier<T> waiting) {
         slots.release();
         try {
@@ -78,7 +78,8 @@ final class SearchThreads implements AutoCloseable {
     }
 
     /**
-     * Applies the work to every item, and returns or throws only when no thread is still at it.
+     * Applies the work to every item, in parallel where possible. It returns or throws only when all threads have
+     * finished.
      *
      * @param spread whether other nodes do the work, so that it needs no spare processors here
      */

@@ -8,7 +8,7 @@ import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 import tidemark.search.shard.ShardTarget;
 
-/** Why one shard gave no answer. */
+/** The failure of one shard in a search. */
 public record ShardFailure(String index, int shard, Failure reason) {
 
     static ShardFailure of(ShardTarget target, Failure reason) {
@@ -21,7 +21,7 @@ public record ShardFailure(String index, int shard, Failure reason) {
                         : reason);
     }
 
-    /** The failure of the whole search, which has this one as its cause and takes its status. */
+    /** Returns the failure of the whole search, which has this one as its cause and takes its status. */
     TidemarkException failSearch(String phase, boolean allShards) {
         ImmutableMap<String, Object> cause = ImmutableMap.<String, Object>builder()
                 .put("type", reason.type())

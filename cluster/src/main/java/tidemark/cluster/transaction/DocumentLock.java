@@ -30,8 +30,8 @@ import tidemark.core.write.WriteCondition;
 import tidemark.core.write.WriteOutcome;
 
 /**
- * A document that is locked as a transaction would lock it, so that it can be read, judged and written however busy it
- * is. One thread uses it, and closes it. If that thread dies, the lock runs out after a few seconds.
+ * Locks one document as a transaction would, so that a caller can read it and then write it without losing to other
+ * writers. One thread uses it, and closes it. If that thread dies, the lock expires after a few seconds.
  */
 public final class DocumentLock implements AutoCloseable {
     private static final Duration LIFE = Duration.ofSeconds(5);
@@ -50,14 +50,16 @@ public final class DocumentLock implements AutoCloseable {
                 new Transaction(UUID.randomUUID(), owners.clock().now() + LIFE.toMillis(), List.of(shard.partition()));
     }
 
-    /** Waits its turn, and gives the document if there is one. Null if the lock could not be had in time. */
+    /**
+     * Waits for the lock, and returns the document's current state. Returns null if the lock was not granted in time.
+     */
     public StepResult.@Nullable Found take(String id) {
         TransactionStep read = new TransactionStep.Read(
                 new DocumentKey(shard.index(), shard.number(), id), WriteCondition.NONE, false, true);
         Command prepare = new Command.Prepare(hold, List.of(read));
         long since = owners.clock().now();
         Answer answer = ask(prepare);
-        // A prepare that comes after its time is refused, which ends this.
+        // The loop is bounded: the shard refuses a prepare once its transaction has expired.
         while (answer instanceof Answer.Busy) {
             answer = ask(new Command.Retry(since, prepare));
         }
@@ -66,7 +68,10 @@ public final class DocumentLock implements AutoCloseable {
                 : null;
     }
 
-    /** Lets go and writes in one command. Empty if the shard was not ready for the write, which was then not applied. */
+    /**
+     * Writes the document and releases the lock in one command. Returns empty if the shard was not ready for the write,
+     * which was then not applied.
+     */
     public Optional<WriteResult> releaseWith(WriteRequest request) {
         RoutedWrite write = router.route(request);
         if (!write.shard().equals(shard)) {

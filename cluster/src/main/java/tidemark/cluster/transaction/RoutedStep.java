@@ -12,7 +12,7 @@ import tidemark.core.shard.ShardId;
 import tidemark.core.transaction.TransactionPlan;
 import tidemark.core.write.WriteAction;
 
-/** A step that has passed the checks at the door, with the index version that it passed them under. */
+/** A validated transaction step, with its shard and the version of the index that it was validated against. */
 public record RoutedStep(IndexMetadata index, ShardId shard, TransactionStep step) {
 
     static RoutedStep of(RoutedWrite write) {

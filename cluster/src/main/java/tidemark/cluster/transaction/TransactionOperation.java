@@ -9,7 +9,7 @@ public sealed interface TransactionOperation {
 
     record Write(WriteRequest request) implements TransactionOperation {}
 
-    /** Tests a condition and gives the document, with an empty source unless that is asked for. */
+    /** Reads a document and checks a condition on it. The source in the result is empty unless it was asked for. */
     record Read(
             String target,
             String id,

@@ -5,10 +5,10 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.Failure;
 import tidemark.core.log.StepResult;
 
-/** What became of a transaction. */
+/** The result of a transaction: it was either committed or rolled back. */
 public sealed interface TransactionResult {
 
-    /** There is an item for each operation, in order. */
+    /** The transaction was applied. There is an item for each operation, in order. */
     record Committed(List<Item> items) implements TransactionResult {}
 
     /** No document changed, because the operation at this position failed. */

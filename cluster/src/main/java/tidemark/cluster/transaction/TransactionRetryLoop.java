@@ -26,11 +26,11 @@ import tidemark.core.write.Verdict;
 import tidemark.core.write.WriteOutcome;
 
 /**
- * Tries one transaction until it commits, fails for good or runs out of time, and between attempts supplies what a shard
- * lacks. One thread uses it.
+ * Retries one transaction until it commits, fails for good or times out. Between attempts it sends a shard the index
+ * definition or the new fields that the shard lacked. One thread uses it.
  */
 final class TransactionRetryLoop {
-    /** How long the locks of a dead coordinator stay. It doubles for a transaction that turns out to need longer. */
+    /** How long the first attempt's locks last if this node dies. The time doubles whenever an attempt expires. */
     private static final Duration FIRST_LIFE = Duration.ofSeconds(5);
 
     private final ShardOwners owners;
@@ -41,7 +41,7 @@ final class TransactionRetryLoop {
     private final Multiset<Integer> retries = HashMultiset.create();
     private Duration life = FIRST_LIFE;
 
-    /** The steps are replaced as their indices gain fields. */
+    /** Prepares the loop, which replaces elements of {@code steps} when their indices gain fields. */
     TransactionRetryLoop(
             ShardOwners owners,
             WriteRouter router,
@@ -58,8 +58,8 @@ final class TransactionRetryLoop {
     }
 
     /**
-     * Gives an ending that no further attempt would change; if it is a halt, its verdict is a failure. Throws if the
-     * transaction failed as a whole, through no fault of any one step.
+     * Returns an outcome that no further attempt would change. If the outcome is {@code Halted}, its verdict is a
+     * failure. Throws if the transaction failed as a whole, through no fault of any one step.
      */
     TransactionOutcome run() {
         while (true) {
@@ -96,7 +96,9 @@ final class TransactionRetryLoop {
         life = Comparators.min(life.multipliedBy(2), Envelope.TIMEOUT);
     }
 
-    /** Removes what halted a step, or gives the failure that is final. */
+    /**
+     * Supplies the fields or the definition that a step lacked, or returns the failure if the step cannot be retried.
+     */
     private Optional<Failure> mend(int position, Verdict verdict) {
         if (verdict instanceof WriteOutcome.Failed(Failure failure)) {
             return Optional.of(failure);
@@ -111,7 +113,7 @@ final class TransactionRetryLoop {
         } catch (TidemarkException e) {
             return Optional.of(TransactionService.notApplied(e.failure()));
         }
-        // If this is lost, the next attempt finds out.
+        // The answer is ignored: if this command is lost, the next attempt halts at the same step.
         new ProtocolRunner(owners)
                 .run(ProtocolStep.ask(
                         step.shard().partition(),

@@ -33,11 +33,14 @@ import tidemark.core.transaction.TransactionOutcome;
 import tidemark.core.transaction.TransactionPlan;
 import tidemark.core.write.WriteOutcome;
 
-/** Takes transactions from any door to their shards. Any thread may call; a call blocks until the outcome is known. */
+/**
+ * Validates and routes transactions, and runs them on their shards. Any thread may call; a call blocks until the
+ * outcome is known.
+ */
 public final class TransactionService {
     public static final int MAX_OPERATIONS = 1_000;
 
-    /** What the operations of one transaction may carry in all. */
+    /** The most bytes that the operations of one transaction may carry together. */
     public static final int MAX_BYTES = 16 << 20;
 
     private final ShardOwners owners;
@@ -63,7 +66,7 @@ public final class TransactionService {
         return run(operations, wanted, steps -> null);
     }
 
-    /** The function says how these steps go into a journal, if they do. */
+    /** Runs a transaction whose result may be journaled. The function returns what to record for the steps, or null. */
     public TransactionResult run(
             List<TransactionOperation> operations,
             WriteOptions wanted,
@@ -99,7 +102,10 @@ public final class TransactionService {
         return new WriteRouter(catalogs, creation, wanted.timeout());
     }
 
-    /** As {@link TransactionRetryLoop#run}. */
+    /**
+     * Runs steps that are already routed, and returns an outcome that no retry would change. A {@code Halted} outcome
+     * always holds a failure.
+     */
     public TransactionOutcome attempt(
             WriteRouter router, List<RoutedStep> steps, @Nullable KeyCommit keyCommit, WriteOptions wanted) {
         return attempt(router, steps, placed -> new TransactionPlan(placed, keyCommit), wanted);
@@ -114,7 +120,10 @@ public final class TransactionService {
         return new TransactionRetryLoop(owners, router, steps, plans, wanted.timeout()).run();
     }
 
-    /** A write may create the index that an earlier read names. */
+    /**
+     * Returns the order in which to route the operations. Writes come first, since one may create the index that an
+     * earlier read names.
+     */
     private static List<Integer> writesFirst(List<TransactionOperation> operations) {
         return IntStream.range(0, operations.size())
                 .boxed()
@@ -137,7 +146,10 @@ public final class TransactionService {
         };
     }
 
-    /** A change of the catalog may be in doubt, but the transaction that needed it is not. */
+    /**
+     * Turns an unknown outcome into a definite failure: a catalog change may be in doubt, but the transaction that
+     * needed it was certainly not applied.
+     */
     public static Failure notApplied(Failure failure) {
         return failure.is(ErrorType.OUTCOME_UNKNOWN)
                 ? ErrorType.UNAVAILABLE_SHARDS
@@ -146,7 +158,9 @@ public final class TransactionService {
                 : failure;
     }
 
-    /** All waiting for owners and indexers is done before the first lock is taken. */
+    /**
+     * Applies backpressure for every step before the first lock is taken, so that no lock is held during these waits.
+     */
     private void admit(List<RoutedStep> steps, WriteOptions wanted) {
         for (RoutedStep step : steps) {
             if (!step.step().mayWrite()) {
@@ -168,7 +182,8 @@ public final class TransactionService {
                     .map(RoutedStep::shard)
                     .collect(Collectors.toSet()));
         } catch (TidemarkException e) {
-            // Not the 503 itself: clients resend on that.
+            // Clients resend after a 503, which would apply the transaction twice, so the failure is reported as an
+            // unknown outcome.
             throw ErrorType.OUTCOME_UNKNOWN
                     .failure("the transaction was committed, but may not be visible to searches yet")
                     .causedBy(e.failure())

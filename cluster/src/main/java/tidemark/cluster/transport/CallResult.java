@@ -3,7 +3,7 @@ package tidemark.cluster.transport;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.Failure;
 
-/** How a call ended on the node that ran it. */
+/** The value or the failure of a remote call, as the called node sends it back. */
 sealed interface CallResult {
     record Value(@Nullable Object value) implements CallResult {}
 

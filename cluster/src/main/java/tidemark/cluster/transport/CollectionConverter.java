@@ -14,7 +14,7 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** Collections travel as plain lists, sets and maps. This makes them the kinds that their receiver declares. */
+/** Converts decoded lists, sets and maps to the collection types that a method or a record declares. */
 final class CollectionConverter {
     private static final Map<Class<?>, UnaryOperator<Object>> CONVERSIONS = Map.of(
             ImmutableList.class, value -> ImmutableList.copyOf((Collection<?>) value),

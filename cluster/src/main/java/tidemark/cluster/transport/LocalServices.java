@@ -18,7 +18,7 @@ import tidemark.core.shard.ShardFutures;
 import tidemark.search.context.SearchDeadline;
 import tidemark.search.shard.ShardRequest;
 
-/** What this node offers, to itself directly and to the others over HTTP. Any thread may call. */
+/** Holds the services of this node, which it calls directly and other nodes call over HTTP. Any thread may call. */
 public final class LocalServices implements NodeServices {
     public static final String MEDIA_TYPE = "application/vnd.tidemark.node";
     public static final String PATH = "/_node/";
@@ -29,7 +29,10 @@ public final class LocalServices implements NodeServices {
     private final Map<Class<?>, Object> services = new ConcurrentHashMap<>();
     private final Map<String, Operation> operations = new ConcurrentHashMap<>();
 
-    /** The interface's methods must have distinct names, and take and give plain data or a future of it. */
+    /**
+     * Registers a service. Its methods must have distinct names, take plain data, and return plain data or a future of
+     * it.
+     */
     public <S> void offer(Class<S> service, S implementation) {
         services.put(service, requireNonNull(implementation));
         for (Method method : service.getMethods()) {
@@ -47,7 +50,7 @@ public final class LocalServices implements NodeServices {
     }
 
     /**
-     * Answers another node's call, in the bytes that {@link RemoteServices} reads after the receipt.
+     * Runs another node's call, and returns the encoded {@link CallResult} that {@link RemoteServices} reads.
      *
      * @param callerGone tells when the calling node has closed its connection
      */
@@ -76,7 +79,9 @@ public final class LocalServices implements NodeServices {
         }
     }
 
-    /** The client of a search that another node has sent is that node. */
+    /**
+     * Ties a search's deadline to the calling node's connection, so that the search stops when that node disconnects.
+     */
     private static @Nullable Object cancelledWith(BooleanSupplier callerGone, @Nullable Object argument) {
         return switch (argument) {
             case SearchDeadline deadline -> deadline.snapshot().resume(callerGone);

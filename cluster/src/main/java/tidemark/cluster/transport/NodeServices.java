@@ -1,6 +1,9 @@
 package tidemark.cluster.transport;
 
-/** The interfaces that one node offers, this one or another. A call on one that it lacks is refused as unavailable. */
+/**
+ * Gives access to the services of one node, local or remote. A call on a service that the node lacks fails as
+ * unavailable.
+ */
 public interface NodeServices {
 
     <S> S get(Class<S> service);

@@ -7,34 +7,40 @@ import java.util.function.Supplier;
 import tidemark.core.access.Credentials;
 import tidemark.core.access.Secret;
 
-/** How nodes know one another from strangers. A caller sends a token, and the answer must begin with its receipt. */
+/**
+ * Authenticates calls between nodes in both directions. The caller sends a token, and the answer must begin with a
+ * receipt for that token.
+ */
 public sealed interface NodeTrust permits NodeTrust.Unproven, SharedSecret {
 
-    /** Without a secret, nodes may call only where clients need no credentials either. */
+    /**
+     * Chooses the authentication. Without a cluster secret, a node accepts calls only if its clients need no
+     * credentials either.
+     */
     static NodeTrust of(Optional<Secret> clusterSecret, Credentials clients, Ticker clock) {
         return clusterSecret
                 .<NodeTrust>map(secret -> new SharedSecret(secret, clock))
                 .orElseGet(() -> new Unproven(!clients.areRequired()));
     }
 
-    /** What callers of this node must sign at present. Anyone may have it. */
+    /** Returns the challenge that callers of this node must currently sign. It is not secret. */
     byte[] challenge();
 
     /**
-     * The value of {@code Authorization} for a call to the node at this address.
+     * Returns the {@code Authorization} header for a call to the node at this address.
      *
      * @param fetch asks that node for its challenge, and is used only if no recent one is known
      */
     String tokenFor(URI callee, Supplier<byte[]> fetch);
 
-    /** Has the next call fetch the node's challenge, as it must once that node has restarted. */
+    /** Drops the node's cached challenge, which is no longer valid once that node has restarted. */
     void forget(URI callee);
 
     boolean accepts(String token, URI self);
 
     byte[] receiptFor(String token);
 
-    /** The rest of an answer; empty unless it begins with the token's receipt. */
+    /** Returns the answer without its receipt, or empty if it does not begin with a valid receipt for the token. */
     Optional<byte[]> afterReceipt(URI callee, String token, byte[] answer);
 
     record Unproven(boolean open) implements NodeTrust {

@@ -2,7 +2,7 @@ package tidemark.cluster.transport;
 
 import java.nio.ByteBuffer;
 
-/** Arrays of primitives as bytes, so that the large ones of aggregations are never boxed. */
+/** Converts arrays of primitives to bytes and back, so that the large arrays of aggregations are never boxed. */
 final class PackedArrays {
     private PackedArrays() {}
 

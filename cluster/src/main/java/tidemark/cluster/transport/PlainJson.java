@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.Map;
 import tidemark.core.json.Json;
 
-/** A JSON tree as plain data. As text it would come back with doubles for floats, and with strings for infinities. */
+/**
+ * Carries a JSON tree between nodes as maps, lists and values. Sending it as text would turn floats into doubles, and
+ * infinities into strings.
+ */
 record PlainJson(Object root) {
     private static final JsonNodeFactory NODES = JsonNodeFactory.instance;
 
@@ -26,7 +29,7 @@ record PlainJson(Object root) {
         MISSING
     }
 
-    /** A part that writes itself, such as a source with its digits. */
+    /** Raw JSON text that must be kept exactly, such as a source with its original digits. */
     private record Written(String text) {}
 
     static PlainJson of(JsonNode tree) {

@@ -7,7 +7,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Takes the values of one record class apart, and puts them together again. */
+/** Reads the components of one record class and constructs its instances, by reflection. */
 record RecordAccessor(Constructor<?> constructor, List<Method> accessors) {
     private static final ClassValue<RecordAccessor> KNOWN = new ClassValue<>() {
         @Override

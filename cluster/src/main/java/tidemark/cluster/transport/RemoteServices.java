@@ -29,14 +29,15 @@ import tidemark.core.memory.MemoryBudget;
 import tidemark.search.shard.ShardSearch;
 
 /**
- * What another node offers. A call blocks until it is answered or its thread is interrupted, even one that gives a
- * future. It fails as unavailable if it certainly did not run, and with an unknown outcome if it may have.
+ * Calls the services of another node over HTTP, through proxies. A call blocks until it is answered or its thread is
+ * interrupted, even if the method returns a future. It fails as unavailable if it certainly did not run, and with an
+ * unknown outcome if it may have.
  */
 public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget budget, URI url) implements NodeServices {
-    /** A reply is held as it arrives, without its receipt, and decoded. */
+    /** A reply is in memory three times: as received, without its receipt, and decoded. */
     private static final int COPIES = 3;
 
-    /** Beside searches, only these can have their reply refused and nothing be lost. */
+    /** These calls change nothing, so their replies may be rejected for lack of memory, as those of searches may. */
     private static final Set<String> READS = Set.of("OwnerNode.get", "OwnerNode.readKeys", "ShardLookup.get");
 
     private static final int UNAUTHORIZED = 401;
@@ -112,7 +113,10 @@ public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget budg
         }
     }
 
-    /** The call itself has not been sent yet, so a failure here never leaves its outcome unknown. */
+    /**
+     * Fetches the node's challenge. The call itself has not been sent yet, so a failure here never leaves its outcome
+     * unknown.
+     */
     private byte[] challenge() {
         Response response;
         try {
@@ -130,7 +134,10 @@ public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget budg
         return response.body();
     }
 
-    /** {@code admit} hears the size of the reply before it is read, and may refuse it. */
+    /**
+     * Sends a request. {@code admit} is given the size of the reply before the body is read, and may throw to reject
+     * it.
+     */
     private Response send(LongConsumer admit, HttpRequest request) {
         try {
             HttpResponse<InputStream> response = http.send(request, BodyHandlers.ofInputStream());
@@ -150,7 +157,10 @@ public record RemoteServices(HttpClient http, NodeTrust trust, MemoryBudget budg
         }
     }
 
-    /** The node's HTTP layer refuses before the call runs; only a 500 comes from the call itself. */
+    /**
+     * Converts an HTTP error into an exception. Only a 500 comes from the call itself; any other status means that it
+     * did not run.
+     */
     private TidemarkException refusal(int status, String body) {
         if (status == UNAUTHORIZED || status == FORBIDDEN) {
             return ErrorType.UNAVAILABLE_SHARDS.exception(

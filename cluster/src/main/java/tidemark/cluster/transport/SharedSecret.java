@@ -23,16 +23,22 @@ import java.util.regex.Pattern;
 import tidemark.core.access.Secret;
 
 /**
- * Proves the cluster secret without sending it, and without a wall clock. A token signs the callee's address and its
- * challenge, which nobody can foresee and which lasts at most five minutes. So whoever has taken over a listed address
- * gains no way into other nodes; and, unable to give a receipt, is not taken for a node. Each receipt brings the callee's
- * present challenge, so a caller has to ask for one only at first and after a long pause. Any thread may call.
+ * Authenticates nodes by challenge and response, so that the cluster secret is never sent and no wall clock is needed.
+ * Any thread may call.
+ *
+ * <p>A token signs the callee's address and its challenge, which is unpredictable and lasts at most five minutes. An
+ * attacker who takes over a node's address therefore cannot use the tokens on other nodes, and cannot pass for a node
+ * without a receipt. Each receipt carries the callee's current challenge, so a caller has to fetch one only at first
+ * and after a long pause.
  */
 public final class SharedSecret implements NodeTrust {
     /** A challenge is handed out for one period, and accepted until the end of the next. */
     private static final Duration PERIOD = Duration.ofSeconds(150);
 
-    /** Shorter than a period, so that a challenge that was handed out at its last moment is still good. */
+    /**
+     * How long a caller keeps a challenge. This is less than a period, so that one handed out at its last moment stays
+     * valid.
+     */
     private static final Duration REUSE = Duration.ofMinutes(2);
 
     private static final int CHALLENGE_BYTES = 16;
@@ -46,7 +52,7 @@ public final class SharedSecret implements NodeTrust {
     private final HashFunction challenges = Hashing.hmacSha256(random(32));
     private final Cache<URI, String> theirChallenges;
 
-    /** With the count, it makes each token new, so that no receipt can be used twice. */
+    /** This prefix and the call counter make each token unique, so that no receipt can be replayed. */
     private final String run = HEX.formatHex(random(12));
 
     private final AtomicLong calls = new AtomicLong();
@@ -66,7 +72,8 @@ public final class SharedSecret implements NodeTrust {
 
     @Override
     public String tokenFor(URI callee, Supplier<byte[]> fetch) {
-        // Not loaded through the cache, where other callers would wait for the fetch and could not be interrupted.
+        // The fetch runs outside the cache's loader, where other callers would block on it and could not be
+        // interrupted.
         String challenge = theirChallenges.getIfPresent(callee);
         if (challenge == null) {
             challenge = challengeIn(fetch.get());
@@ -131,7 +138,10 @@ public final class SharedSecret implements NodeTrust {
         return signer.hashString(text, UTF_8);
     }
 
-    /** Always of one length and in hexadecimal, so that a stranger cannot choose the text that gets signed. */
+    /**
+     * Returns the challenge at the start of a message. It is always hexadecimal and of one length, so that an attacker
+     * cannot choose the text that gets signed.
+     */
     private static String challengeIn(byte[] message) {
         return HEX.formatHex(Arrays.copyOf(message, CHALLENGE_BYTES));
     }

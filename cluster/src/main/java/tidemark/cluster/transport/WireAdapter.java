@@ -19,10 +19,10 @@ import tidemark.search.context.SearchDeadline;
 import tidemark.search.field.NumericFormat;
 import tidemark.search.request.SearchRequest;
 
-/** How a type that is not plain data travels as one that is. */
+/** Converts a type that is not plain data to one that can be sent between nodes, and back. */
 record WireAdapter<T, W>(Class<T> type, Class<W> travelsAs, Function<T, W> pack, Function<W, T> unpack) {
 
-    /** A new one is one more row, at the end. */
+    /** Messages name an adapter by its index in this list, so new ones go at the end. */
     static final List<WireAdapter<?, ?>> ALL = List.of(
             new WireAdapter<>(UUID.class, String.class, UUID::toString, UUID::fromString),
             new WireAdapter<>(URI.class, String.class, URI::toString, URI::create),

@@ -1,6 +1,6 @@
 package tidemark.cluster.transport;
 
-/** The kinds of value in a message between nodes. Each value starts with its kind's place in this list. */
+/** The kinds of value in a message between nodes. Each value starts with the ordinal of its kind. */
 enum WireTag {
     NULL,
     FALSE,
@@ -10,7 +10,7 @@ enum WireTag {
     FLOAT,
     DOUBLE,
     STRING,
-    /** A string with surrogates. UTF-8 would lose one that lacks its other half. */
+    /** A string with surrogates, sent as UTF-16. UTF-8 would lose an unpaired surrogate. */
     CHARS,
     BYTES,
     ARRAY,

@@ -11,7 +11,10 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.log.Encoder;
 
-/** Writes plain data: primitives, strings, arrays, collections, our own records and enums, and {@link WireAdapter}s. */
+/**
+ * Encodes a message between nodes. It takes primitives, strings, arrays, collections, our own records and enums, and
+ * types that have a {@link WireAdapter}.
+ */
 final class WireWriter {
     private static final CharMatcher SURROGATES = CharMatcher.inRange(Character.MIN_SURROGATE, Character.MAX_SURROGATE);
 
@@ -91,13 +94,16 @@ final class WireWriter {
         }
     }
 
-    // Messages are never stored, so the order of the shapes need only agree between the nodes.
+    // Writes a tag. Its ordinal is safe to use because messages are never stored.
     @SuppressWarnings("EnumOrdinal")
     private Encoder start(WireTag shape) {
         return out.tag(shape.ordinal());
     }
 
-    /** A class is spelled out once in a message, and numbered after that. */
+    /**
+     * Writes a tag and a class. The class's name is written only the first time in a message, and its number after
+     * that.
+     */
     private Encoder start(WireTag shape, Class<?> type) {
         Integer known = classes.putIfAbsent(type, classes.size());
         return known == null

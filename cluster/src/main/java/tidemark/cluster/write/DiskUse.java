@@ -19,12 +19,17 @@ import tidemark.core.log.Operation;
 import tidemark.core.log.TransactionStep;
 import tidemark.core.write.WriteAction;
 
-/** What a command needs of a disk that is nearly full, from least to most. */
+/**
+ * Classifies commands by the disk space that they need, from least to most, to decide which still run when a disk is
+ * nearly full.
+ */
 public enum DiskUse {
-    /** It reads, ends transactions and attempts, changes settings, or deletes an index. It is never turned away. */
+    /**
+     * The command reads, ends a transaction or an attempt, changes settings, or deletes an index. It is never rejected.
+     */
     NONE,
 
-    /** It only deletes, which takes a small record for each deletion. */
+    /** The command only deletes, which takes a small record for each deletion. */
     DELETES,
 
     ADDS_DATA;
@@ -47,7 +52,10 @@ public enum DiskUse {
             KeyVerb.ZPOPMIN,
             KeyVerb.ZPOPMAX);
 
-    /** Every node that stores data follows the log whether it has room or not, so any one's shortage stops a write. */
+    /**
+     * Returns the disk shortage that blocks this command, if any. A shortage on any one node counts, because every node
+     * that stores data must follow the log whether it has room or not.
+     */
     public static Optional<DiskShortage> shortageAgainst(Command command, ClusterView view) {
         for (NodeStatus status : view.nodes()) {
             DiskShortage shortage = status.diskShortage().orElse(null);

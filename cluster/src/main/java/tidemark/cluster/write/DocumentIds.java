@@ -15,7 +15,10 @@ public final class DocumentIds {
 
     private DocumentIds() {}
 
-    /** Twenty URL-safe characters. The time comes first, so that new ids lie together in RocksDB and Lucene. */
+    /**
+     * Returns an id of twenty URL-safe characters. The time comes first, so that new ids lie together in RocksDB and
+     * Lucene.
+     */
     static String generate() {
         ThreadLocalRandom random = ThreadLocalRandom.current();
         byte[] bytes = new byte[15];
@@ -41,7 +44,7 @@ public final class DocumentIds {
         try {
             length = Utf8.encodedLength(text);
         } catch (IllegalArgumentException e) {
-            // Encoding would turn the half into '?', and so let two different ids name one document.
+            // UTF-8 would turn a lone surrogate into '?', and so let two different ids name one document.
             throw ErrorType.invalid(what + " is not valid Unicode: it holds half of a surrogate pair");
         }
         if (length > limit) {

@@ -14,7 +14,10 @@ import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 
-/** Brings the search side of shards up to every write acknowledged so far. Any thread may call; calls block. */
+/**
+ * Refreshes and flushes the Lucene indices of shards, so that they hold every write acknowledged so far. Any thread may
+ * call; calls block.
+ */
 public final class IndexMaintenance {
     private static final int SHARDS_AT_A_TIME = 64;
 
@@ -43,7 +46,7 @@ public final class IndexMaintenance {
             Function<ShardId, CompletableFuture<Long>> publish,
             ObjLongConsumer<ShardId> step) {
         for (List<ShardId> group : Iterables.partition(shards, SHARDS_AT_A_TIME)) {
-            // All are asked before any is awaited, so that one commit can serve them all.
+            // All owners are asked before any answer is awaited, so that one Kafka commit can serve them all.
             Maps.toMap(group, publish::apply).forEach((shard, position) -> step.accept(shard, await(position)));
         }
     }

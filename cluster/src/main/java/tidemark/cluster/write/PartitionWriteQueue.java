@@ -29,8 +29,11 @@ import tidemark.core.write.WriteAction;
 import tidemark.core.write.WriteOutcome;
 
 /**
- * One call's writes to one partition, in order. Only one command is in flight at a time, and what the processor defers
- * goes back to the front, so writes to one document apply in the order they were given. One thread uses it.
+ * Batches one call's writes to one partition, sends them, and resends those that the shard could not decide yet. One
+ * thread uses it.
+ *
+ * <p>Only one command is in flight at a time, and a write to be resent goes back to the front of the queue. Writes to
+ * one document therefore apply in the order they were given.
  */
 final class PartitionWriteQueue {
     private static final int MAX_OPERATIONS = 2_000;
@@ -45,7 +48,10 @@ final class PartitionWriteQueue {
     private final Deque<QueuedWrite> waiting = new ArrayDeque<>();
     private final Map<UUID, IndexMetadata> toDefine = new HashMap<>();
 
-    /** Since when every command has met a lock, in epoch milliseconds. */
+    /**
+     * The time, in epoch milliseconds, since which every command has run into a locked document. Null if the last one
+     * did not.
+     */
     private @Nullable Long lockedOutSince;
 
     PartitionWriteQueue(
@@ -75,7 +81,7 @@ final class PartitionWriteQueue {
         return waiting.isEmpty();
     }
 
-    /** Sends the next command. Running the result waits for the answer and acts on it. */
+    /** Sends the next batch, and returns a task that waits for the answer and acts on it. */
     Runnable send() {
         witness.beforeSending();
         toDefine.values().forEach(index -> await(owners.submit(partition, new Command.Define(index.toDefinition()))));
@@ -104,7 +110,7 @@ final class PartitionWriteQueue {
         }
     }
 
-    /** Gives up on the writes not yet sent, which were certainly not applied. */
+    /** Fails the writes that have not been sent, and so were certainly not applied. */
     void abandon(String why) {
         abandon(ErrorType.UNAVAILABLE_SHARDS.failure("the write was not sent, because " + why));
     }

@@ -1,13 +1,13 @@
 package tidemark.cluster.write;
 
-/** When a write must be visible to searches. */
+/** Says when a write must become visible to searches. */
 public enum RefreshPolicy {
-    /** After the index's refresh interval. */
+    /** The write becomes visible after the index's refresh interval. */
     NONE,
 
-    /** Before the reply: {@code refresh=true}. */
+    /** The write is visible before the reply is sent ({@code refresh=true}). */
     IMMEDIATE,
 
-    /** Before the reply too: {@code refresh=wait_for} does not sit out the interval. */
+    /** The write is visible before the reply is sent ({@code refresh=wait_for}). This too refreshes at once. */
     WAIT_FOR
 }

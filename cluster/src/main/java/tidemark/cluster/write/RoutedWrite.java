@@ -5,7 +5,7 @@ import tidemark.core.log.Operation;
 import tidemark.core.shard.ShardId;
 import tidemark.core.write.WriteOutcome;
 
-/** A request that has passed the checks at the door, with the index version that it passed them under. */
+/** A write with its shard, and the version of the index that it is validated against. */
 public record RoutedWrite(IndexMetadata index, ShardId shard, Operation operation) {
 
     public RoutedWrite under(IndexMetadata newer) {

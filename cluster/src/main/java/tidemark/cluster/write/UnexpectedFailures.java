@@ -6,13 +6,19 @@ import org.slf4j.LoggerFactory;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
-/** Keeps a bug that one input brings out from failing the writes around it, or from stopping a stream of them for good. */
+/**
+ * Turns a bug that one input triggers into a failure of that input alone. Otherwise it would fail the other writes of
+ * the request, or block a stream of writes for good.
+ */
 public final class UnexpectedFailures {
     private static final Logger LOG = LoggerFactory.getLogger(UnexpectedFailures.class);
 
     private UnexpectedFailures() {}
 
-    /** Runs code that does no I/O, and so would fail again on a retry. It throws nothing but refusals. */
+    /**
+     * Runs the computation, and converts an unexpected exception into a {@link TidemarkException}. The computation must
+     * do no I/O, so that a retry would only fail again.
+     */
     public static <T> T contain(Supplier<T> computation) {
         try {
             return computation.get();

@@ -14,7 +14,10 @@ import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 
-/** Holds a writer back while a partition has no owner or too few copies, or all its indexers have fallen behind. */
+/**
+ * Makes a writer wait while a partition has no owner, has too few in-sync copies, or is too far ahead of all its
+ * indexers.
+ */
 public record WriteBackpressure(Cluster cluster, ShardOwners owners, ShardIndexers indexers) {
     private static final Duration MAX_INDEXING_DELAY = Duration.ofSeconds(5);
     private static final Duration PAUSE = Duration.ofMillis(10);
@@ -32,7 +35,10 @@ public record WriteBackpressure(Cluster cluster, ShardOwners owners, ShardIndexe
         }
     }
 
-    /** These take only deletes. Every other write adds a Lucene document, even one that replaces another. */
+    /**
+     * Returns the shards that are near Lucene's document limit. They accept only deletes, since every other write adds
+     * a Lucene document, even one that replaces another.
+     */
     public Set<ShardId> fullShards(int partition) {
         Set<ShardId> full = new HashSet<>();
         cluster.view()

@@ -3,14 +3,17 @@ package tidemark.cluster.write;
 import java.util.List;
 import tidemark.core.log.Command;
 
-/** Sees what one call of the {@link WriteService} sends, and what it refuses without asking a shard. */
+/**
+ * Observes the commands that one call of {@link WriteService} sends, and the writes that it fails itself. The journal
+ * uses this to record results.
+ */
 public interface WriteListener {
     WriteListener NONE = new WriteListener() {};
 
-    /** Called before each command is made. If it throws, the writes that are left are not sent. */
+    /** Runs before each command is built. If it throws, the remaining writes are not sent. */
     default void beforeSending() {}
 
-    /** The command to send in place of the one that holds these writes. */
+    /** Returns the command to send in place of the one that holds these writes. */
     default Command cover(Command command, List<QueuedWrite> writes) {
         return command;
     }

@@ -4,7 +4,7 @@ import java.time.Duration;
 import tidemark.cluster.health.ActiveShardCount;
 
 /**
- * What a client wants to be true before its writes are tried and before they are answered.
+ * The client's options for a write: how many copies must be active first, and whether to refresh before the reply.
  *
  * @param timeout how long to wait for a shard that cannot take them just now, or for a document that is locked
  */

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.write.WriteOutcome;
 
 /**
- * What became of a {@link WriteRequest}.
+ * The result of one {@link WriteRequest}.
  *
  * @param index the index written to, or the request's target if that could not be resolved
  * @param id null if the request had none and failed before one was generated

@@ -23,11 +23,14 @@ import tidemark.core.write.WriteCondition;
 import tidemark.search.field.IndexSchema;
 
 /**
- * The checks at the door, for the writes of one call: finds or creates each one's index, and grows the mapping to fit
- * its document. It reads the catalog once, and again only when it changes it. One thread uses it.
+ * Validates and routes the writes of one call. It finds or creates each write's index, picks the shard, and adds the
+ * document's new fields to the mapping. It reads the catalog once, and again only when it changes it. One thread uses
+ * it.
  */
 public final class WriteRouter {
-    /** Enough for any race with mapping changes. Only a script that invents a field on every run gets this far. */
+    /**
+     * This is enough for any race with mapping changes. Only a script that invents a new field on every run reaches it.
+     */
     private static final int MAX_RETRIES = 20;
 
     private final CatalogService catalogs;
@@ -53,7 +56,10 @@ public final class WriteRouter {
                 new Operation(key, index.version(), target.routing(), request.action(), request.condition()));
     }
 
-    /** Refuses a whole document that does not fit. What an update makes of one can be checked only by the processor. */
+    /**
+     * Validates a put's document against the mapping, and adds its new fields. The result of an update is known only to
+     * the partition's owner, which validates it there.
+     */
     public RoutedWrite check(RoutedWrite write) {
         if (!(write.operation().action() instanceof WriteAction.Put(Source source))) {
             return write;
@@ -95,7 +101,8 @@ public final class WriteRouter {
     }
 
     private DocumentTarget create(WriteRequest request) {
-        // An external delete must leave its tombstone even if it overtook the first write to the index.
+        // A delete with an external version creates the index, so that it leaves a tombstone even if it arrives before
+        // the first write.
         if (request.action() instanceof WriteAction.Delete
                 && !(request.condition() instanceof WriteCondition.External)) {
             throw IndexNames.noSuchIndex(request.target());

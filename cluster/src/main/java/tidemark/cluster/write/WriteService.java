@@ -19,7 +19,11 @@ import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.WriteOutcome;
 
-/** Takes writes from any door to their shards. Any thread may call; a call blocks until every write has its outcome. */
+/**
+ * Coordinates document writes for all protocols. It routes each with a {@link WriteRouter}, waits on {@link
+ * WriteBackpressure}, and sends it through a {@link PartitionWriteQueue}. Any thread may call; a call blocks until
+ * every write has its outcome.
+ */
 public final class WriteService {
     private static final long MAX_RETURNED_BYTES = 100 << 20;
 
@@ -38,7 +42,8 @@ public final class WriteService {
     }
 
     /**
-     * Gives a result for each request, in order. Each succeeds or fails alone, and those to one document apply in order.
+     * Returns a result for each request, in order. Each write succeeds or fails alone, and writes to one document apply
+     * in order.
      */
     public List<WriteResult> write(List<WriteRequest> requests, WriteOptions wanted) {
         return write(requests, wanted, WriteListener.NONE);
@@ -84,7 +89,7 @@ public final class WriteService {
         return List.of(results);
     }
 
-    /** Works in rounds of one command to each partition, so that the partitions work side by side. */
+    /** Sends the queued writes in rounds of one command for each partition, so that the partitions work in parallel. */
     private void drain(Collection<PartitionWriteQueue> queues, WriteOptions wanted, LongAdder returnedBytes) {
         queues.removeIf(PartitionWriteQueue::isEmpty);
         while (!queues.isEmpty()) {
@@ -106,7 +111,10 @@ public final class WriteService {
         }
     }
 
-    /** A few bytes of request can ask for a whole document back, and all are held until the call ends. */
+    /**
+     * Limits the sources that updates return. A few bytes of request can ask for a whole document, and all are held in
+     * memory until the call ends.
+     */
     private static void checkRoomFor(long returnedBytes) {
         if (returnedBytes > MAX_RETURNED_BYTES) {
             throw ErrorType.ES_REJECTED_EXECUTION.exception("the updates of this request have already returned over "
@@ -118,7 +126,8 @@ public final class WriteService {
         try {
             maintenance.refreshShards(positionsByShard.keySet());
         } catch (TidemarkException e) {
-            // Not the 503 itself: clients resend on that, and these writes have been applied.
+            // Clients resend after a 503, which would apply these writes twice, so the failure is reported as an
+            // unknown outcome.
             Failure failure = ErrorType.OUTCOME_UNKNOWN
                     .failure("the write was applied, but may not be visible to searches yet")
                     .causedBy(e.failure());

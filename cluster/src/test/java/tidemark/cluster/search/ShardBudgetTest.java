@@ -36,7 +36,7 @@ import tidemark.search.shard.ShardRequest;
 import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
 
-/** A shard's side of the limits on memory and time, on a real Lucene index. */
+/** Tests the limits on memory and time of a shard's search, on a real Lucene index. */
 class ShardBudgetTest {
     private static final int DOCUMENTS = 20;
 

@@ -42,7 +42,10 @@ class WriteBackpressureTest {
                 answering(ShardIndexers.class, delay));
     }
 
-    /** An admission has one question for each of its parts. */
+    /**
+     * Returns a fake whose every method gives the same answer. Backpressure asks each of its collaborators only one
+     * question.
+     */
     private static <T> T answering(Class<T> part, Supplier<?> answer) {
         return Reflection.newProxy(part, (proxy, method, arguments) -> answer.get());
     }

@@ -7,7 +7,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tidemark.cli.client.ClientException;
 
-/** The line of a {@code _bulk} file that stands before a document, and names it. */
+/** An action line of a {@code _bulk} file, which gives the index, id and routing of the document on the next line. */
 record BulkAction(
         long line,
         @Nullable String index,
@@ -16,7 +16,10 @@ record BulkAction(
     private static final Set<String> VERBS = Set.of("index", "create", "update", "delete");
     private static final Set<String> NAMING = Set.of("_index", "_type", "_id", "routing", "_routing");
 
-    /** Empty if the object is a document. Stops the import at an action that does more than store a document. */
+    /**
+     * Parses an action line, or returns empty if the object is a document. Stops the import at an action that does more
+     * than store a document.
+     */
     static Optional<BulkAction> in(long line, RawObject object) throws IOException {
         if (object.names().size() != 1 || !VERBS.containsAll(object.names())) {
             return Optional.empty();

@@ -10,13 +10,16 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import tidemark.cli.client.ClientException;
 
-/** Makes a field's name of each cell of a header. */
+/** Turns the cells of a table's header into unique, valid field names. */
 final class ColumnNames {
     static final String ID = "_id";
 
     private ColumnNames() {}
 
-    /** A dot would make an object of what comes before it, so "No." and "Sq.ft" lose theirs. A leading underscore marks the node's own fields. */
+    /**
+     * Returns a field name for each cell. Dots are replaced, as in "Sq.ft", because they would create objects. Leading
+     * underscores are removed, because they mark metadata fields.
+     */
     static List<String> of(List<String> header) {
         List<String> wanted = header.stream()
                 .map(cell -> CharMatcher.is('.')
@@ -40,7 +43,7 @@ final class ColumnNames {
         return names;
     }
 
-    /** The column that a flag means, by its field's name or its header, in any letter case. */
+    /** Returns the index of the column that a flag names, by field name or header text, in any letter case. */
     static int find(String given, List<String> names, String flag) {
         String wanted = of(List.of(given)).getFirst();
         return IntStream.range(0, names.size())

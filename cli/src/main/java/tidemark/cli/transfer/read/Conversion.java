@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import tidemark.cli.transfer.types.FieldType;
 
 /**
- * How a file that has been surveyed is to be imported.
+ * Says how to import a file once its types are known: which fields to map, and how to read its rows.
  *
  * @param newFields those that the index has yet to map, in the file's order
  * @param notes what the user should know about how the file is read

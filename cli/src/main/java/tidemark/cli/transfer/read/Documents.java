@@ -3,9 +3,9 @@ package tidemark.cli.transfer.read;
 import java.io.IOException;
 import tidemark.cli.client.ClientException;
 
-/** The documents in a file of one format. They are surveyed in full before any is converted. */
+/** Reads the documents of one file format. {@link #survey} sees the whole file before any row is converted. */
 public sealed interface Documents permits TableDocuments, JsonDocuments {
-    /** The file's name tells its format, and failing that its first character. */
+    /** Detects the file's format from its extension, or else from its first character. */
     static Documents in(TextFile file, ReadOptions options) throws IOException {
         String head = file.head();
         if (head.isBlank()) {
@@ -29,6 +29,6 @@ public sealed interface Documents permits TableDocuments, JsonDocuments {
 
     void survey(RowReader text) throws IOException;
 
-    /** Stops the import if the file can be read in more than one way. */
+    /** Chooses the field types from what the survey saw. Stops the import if the file is ambiguous. */
     Conversion settle(MappedFields mapped);
 }

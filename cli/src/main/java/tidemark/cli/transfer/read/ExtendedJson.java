@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Makes plain values of the wrappers that mongoexport writes, such as {@code {"$oid": "65a1"}}. */
+/** Converts MongoDB's Extended JSON wrappers, such as {@code {"$oid": "65a1"}}, to plain values. */
 final class ExtendedJson {
     private static final Set<String> WRAPPERS =
             Set.of("$oid", "$uuid", "$date", "$numberInt", "$numberLong", "$numberDouble", "$numberDecimal");
@@ -64,7 +64,7 @@ final class ExtendedJson {
         }
     }
 
-    /** The milliseconds since 1970, bare or in a {@code $numberLong}. */
+    /** Reads a date given in epoch milliseconds, either bare or in a {@code $numberLong}. */
     private static Instant dateOf(JsonParser json) throws IOException {
         boolean isWrapped = json.currentToken() == JsonToken.START_OBJECT && "$numberLong".equals(json.nextFieldName());
         Long millis = Longs.tryParse(String.valueOf(isWrapped ? json.nextTextValue() : json.getText()));

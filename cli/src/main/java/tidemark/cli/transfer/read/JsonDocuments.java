@@ -15,7 +15,7 @@ import tidemark.cli.transfer.types.JsonFields;
 import tidemark.core.error.SpellingHints;
 import tidemark.core.json.Json;
 
-/** The objects of a JSON or NDJSON file. Their values go in as they are written; only their mapping is chosen. */
+/** Reads a JSON or NDJSON file. Values are imported as they are written; only their mapping is inferred. */
 final class JsonDocuments implements Documents {
     private final JsonLayout layout;
     private final boolean mayWrapRows;
@@ -25,7 +25,10 @@ final class JsonDocuments implements Documents {
     private long count;
     private Optional<String> listInFirst = Optional.empty();
 
-    /** {@code mayWrapRows} tells that the file could be one object around a list of rows, as an API's reply is. */
+    /**
+     * Creates a reader. {@code mayWrapRows} is true if the file could be one object around a list of rows, as an API's
+     * reply is.
+     */
     JsonDocuments(JsonLayout layout, boolean mayWrapRows, ReadOptions options) {
         this.layout = layout;
         this.mayWrapRows = mayWrapRows;

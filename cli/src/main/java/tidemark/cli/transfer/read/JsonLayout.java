@@ -15,9 +15,9 @@ import java.io.OutputStream;
 import java.util.List;
 import tidemark.cli.client.ClientException;
 
-/** How a file holds its JSON documents. */
+/** The ways in which JSON documents can be laid out in a file. */
 enum JsonLayout {
-    /** One on each line, so a broken one costs only itself. */
+    /** There is one document on each line, so a malformed line does not affect the others. */
     LINES {
         @Override
         void read(RowReader text, Visitor visitor) throws IOException {
@@ -33,7 +33,7 @@ enum JsonLayout {
         }
     },
 
-    /** In an array, or one after another over any number of lines. */
+    /** The documents are in an array, or follow one another over any number of lines. */
     STREAM {
         @Override
         void read(RowReader text, Visitor visitor) throws IOException {
@@ -65,7 +65,7 @@ enum JsonLayout {
 
     @FunctionalInterface
     interface Visitor {
-        /** The value is on one line, and may be anything but a valid object. */
+        /** Receives one JSON value on a single line. The value may be malformed, or not an object. */
         void visit(long line, byte[] value);
     }
 
@@ -82,7 +82,7 @@ enum JsonLayout {
         return fillsLines || (isNamedForLines && !spansLines) ? LINES : STREAM;
     }
 
-    /** Without the parser's advice on its own settings. */
+    /** Returns the parser's error message without its advice about parser settings. */
     static String complaint(JsonProcessingException syntax) {
         return syntax.getOriginalMessage()
                 .replaceFirst("(?s)(: enable `| \\(not recognized as| \\((for \\w+ starting|start marker) at).*", "");
@@ -92,7 +92,7 @@ enum JsonLayout {
         return JSON.createGenerator(bytes).enable(JsonGenerator.Feature.COMBINE_UNICODE_SURROGATES_IN_UTF8);
     }
 
-    /** Numbers keep their digits. */
+    /** Copies the current value to one line. Numbers keep their exact digits. */
     private static byte[] copy(JsonParser json) throws IOException {
         ByteArrayOutputStream bytes = new ByteArrayOutputStream();
         try (JsonGenerator out = generator(bytes)) {

@@ -12,14 +12,14 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 
 /**
- * Makes rows of the values of one pass over a JSON file. It finds each document's id where the program that wrote the file
- * put it: around a {@code _source}, in the action line of a bulk, or in an {@code _id} among the fields.
+ * Turns the values of a JSON file into rows, for one pass over the file. It finds each document's id beside a {@code
+ * _source}, in a bulk action line, or in an {@code _id} field.
  */
 final class JsonRows implements JsonLayout.Visitor {
     private static final String SOURCE = "_source";
     private static final String ROUTING = "_routing";
 
-    /** No source may have an {@code _id}, so it gets this name where --id-field chooses another id. */
+    /** A source may not contain {@code _id}, so that field is renamed to this when --id-field chooses another id. */
     private static final String DISPLACED_ID = "original_id";
 
     private final @Nullable String idField;
@@ -63,7 +63,10 @@ final class JsonRows implements JsonLayout.Visitor {
         }
     }
 
-    /** Documents of two indices may share an id, and one would replace the other. */
+    /**
+     * Remembers an action for the next line. A second index is rejected, since documents of two indices may share an
+     * id.
+     */
     private void expectDocument(BulkAction next) {
         if (next.index() != null) {
             if (bulkIndex != null && !bulkIndex.equals(next.index())) {
@@ -74,7 +77,10 @@ final class JsonRows implements JsonLayout.Visitor {
         action = next;
     }
 
-    /** An object with a {@code _source} is a line of an export, or a hit of a search: no document can have that field. */
+    /**
+     * Builds the row for a document. An object with a {@code _source} is a line of an export or a search hit, since no
+     * document can have that field.
+     */
     private Row.Document document(long line, byte[] value, RawObject object, @Nullable BulkAction before)
             throws IOException {
         boolean hasOtherId = idField != null && !idField.equals(ColumnNames.ID);

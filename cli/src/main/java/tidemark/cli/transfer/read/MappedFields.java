@@ -8,10 +8,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * What an index maps already.
+ * The fields that the target index already maps.
  *
- * @param types by dotted name, objects included
- * @param isOpen whether the mapping leaves new fields to be guessed
+ * @param types the type of each field by its dotted name, objects included
+ * @param isOpen whether the mapping is dynamic and has no templates, so that the import may choose new fields' types
  */
 public record MappedFields(Map<String, String> types, boolean isOpen) {
     public static final MappedFields NONE = new MappedFields(Map.of(), true);
@@ -19,14 +19,14 @@ public record MappedFields(Map<String, String> types, boolean isOpen) {
     private static final Set<String> TEXT = Set.of("text", "keyword", "search_as_you_type", "completion", "ip");
     private static final Set<String> WHOLE = Set.of("long", "integer", "short", "byte");
 
-    /** An alias may stand for several indices. */
+    /** Merges the mappings of the target, which are several if it is an alias. */
     public static MappedFields of(List<JsonNode> mappings) {
         Map<String, String> types = new LinkedHashMap<>();
         mappings.forEach(mapping -> collect("", mapping, types));
         return new MappedFields(types, mappings.stream().allMatch(MappedFields::leavesFieldsOpen));
     }
 
-    /** The field that a column's name means, in whatever letter case the file has it. */
+    /** Returns the mapped field that matches a column's name in any letter case, or else the name itself. */
     String fieldFor(String column) {
         return types.containsKey(column)
                 ? column
@@ -45,7 +45,10 @@ public record MappedFields(Map<String, String> types, boolean isOpen) {
         return TEXT.contains(types.getOrDefault(field, ""));
     }
 
-    /** The node would take such values without a word, and search them without their fractions. */
+    /**
+     * Returns a warning if the field is mapped as an integer. The node would silently accept fractions, and index them
+     * truncated.
+     */
     Optional<String> warningOfFractions(String field) {
         return WHOLE.contains(types.getOrDefault(field, ""))
                 ? Optional.of("[" + field + "] has fractions, but the index maps it as " + types.get(field)
@@ -53,7 +56,10 @@ public record MappedFields(Map<String, String> types, boolean isOpen) {
                 : Optional.empty();
     }
 
-    /** An object that is mapped already has its own rules for new fields. */
+    /**
+     * Returns whether the import may map fields inside this object. One that is already mapped has its own rules for
+     * new fields.
+     */
     private boolean takesFields(String parent) {
         return !types.containsKey(parent) && wants(parent);
     }

@@ -17,14 +17,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 
-/** A JSON object whose members can be had as they were written, with their own digits, escapes and spacing. */
+/** A JSON object whose members can be read exactly as they were written, with their own digits, escapes and spacing. */
 public final class RawObject {
     private record Span(int from, int length) {}
 
     private final byte[] text;
     private final Map<String, Span> members = new LinkedHashMap<>();
 
-    /** The parser stands at the start of the object, and is left at its end. It began at the offset. */
+    /**
+     * Reads the members. The parser is at the start of the object, and is left at its end. {@code offset} is where the
+     * parser's input begins in the text.
+     */
     private RawObject(byte[] text, int offset, JsonParser json) throws IOException {
         this.text = text;
         for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
@@ -48,7 +51,7 @@ public final class RawObject {
         return members.keySet();
     }
 
-    /** The object with one member under another name, or without it if that name is null. */
+    /** Returns the object with one member renamed, or removed if the new name is null. */
     byte[] renamed(String from, @Nullable String to) {
         return Json.write(json -> {
             json.writeStartObject();
@@ -84,7 +87,10 @@ public final class RawObject {
         return found;
     }
 
-    /** A line break can stand only between the tokens of JSON, where a space does as well. */
+    /**
+     * Returns a member's value with line breaks replaced by spaces. This is safe because JSON allows line breaks only
+     * between tokens.
+     */
     public byte[] onOneLine(String name) {
         Span span = spanOf(name);
         byte[] copy = Arrays.copyOfRange(text, span.from(), span.from() + span.length());

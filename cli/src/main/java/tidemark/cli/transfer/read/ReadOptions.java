@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.cli.transfer.types.DateOrder;
 import tidemark.cli.transfer.types.Decimal;
 
-/** What the user has said about a file. What is null is to be found from the file. */
+/** The user's flags about a file's format. A null value is detected from the file. */
 public record ReadOptions(
         @Nullable String idField,
         @Nullable Character delimiter,

@@ -2,9 +2,9 @@ package tidemark.cli.transfer.read;
 
 import org.jspecify.annotations.Nullable;
 
-/** What one row of a file comes to. Its line is the one on which it starts. */
+/** One row of a file, either converted to a document or rejected. Its line number is the one on which it starts. */
 public sealed interface Row {
-    /** The source is on one line. */
+    /** A converted row. Its source has no line breaks. */
     record Document(
             long line, @Nullable String id, @Nullable String routing, byte[] source) implements Row {}
 

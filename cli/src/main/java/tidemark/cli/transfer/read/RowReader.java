@@ -5,7 +5,7 @@ import java.io.Reader;
 import tidemark.cli.client.ClientException;
 import tidemark.core.log.LogLimits;
 
-/** Text that refuses to go on with a row past the size of any document, as after a quote that is never closed. */
+/** A reader that fails when one row grows larger than any document may be, as happens after an unclosed quote. */
 public final class RowReader extends Reader {
     /** Parsers read ahead, so the count is not exact. */
     private static final long MAX_ROW_CHARS = LogLimits.MAX_DOCUMENT_BYTES + (1 << 20);
@@ -18,7 +18,7 @@ public final class RowReader extends Reader {
         this.text = text;
     }
 
-    /** Tells it that the row which began on this line has ended. */
+    /** Resets the count, because the row that began on this line has ended. */
     void passed(long line) {
         lastRow = line;
         charsSince = 0;

@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 import tidemark.cli.transfer.types.Spellings;
 
 /**
- * Tells a table's rows of totals from its data. A label alone does not prove one, since Total is also a company: the row
- * must add up the rows above it, leave cells empty, or end the table. It sees each row once, in order.
+ * Detects the rows of totals in a table, seeing each row once and in order. A label alone is not enough, since Total is
+ * also a company: the row must also add up the rows above it, leave cells empty, or end the table.
  */
 final class SummaryRows {
     private static final String WORDS =
@@ -23,7 +23,7 @@ final class SummaryRows {
     private static final Pattern LABEL_WITH_NAME = Pattern.compile("(?iu)(" + WORDS + ")\\h.*|.*\\h(" + WORDS + "):?");
     private static final int LONGEST_LABEL = 60;
 
-    /** A longer run of labelled rows is a category of the data. */
+    /** More labelled rows in a row than this are taken for data, and not for closing totals. */
     private static final int MAX_CLOSING_ROWS = 3;
 
     private final TableRow header;
@@ -36,7 +36,9 @@ final class SummaryRows {
     private long dataRows;
     private boolean isFirstColumnFull = true;
 
-    /** The rows that are no totals go to {@code data}, some only once later rows have been seen. */
+    /**
+     * Creates a detector that passes data rows to {@code data}. Some are passed only after later rows have been seen.
+     */
     SummaryRows(TableRow header, Consumer<TableRow> data) {
         this.header = header;
         this.data = data;
@@ -61,7 +63,7 @@ final class SummaryRows {
         }
     }
 
-    /** Ends the table, and gives the lines of its totals. */
+    /** Ends the table, and returns the line numbers of its rows of totals. */
     Set<Long> finish() {
         closingRows.forEach(dataRows == 0 ? this::takeAsData : row -> lines.add(row.line()));
         return lines;
@@ -78,7 +80,7 @@ final class SummaryRows {
         data.accept(row);
     }
 
-    /** The first cell that starts with a letter, since a row may be numbered before its label. */
+    /** Returns the first cell that starts with a letter, since a row's number may come before its label. */
     private static String labelOf(TableRow row) {
         for (String cell : row.cells()) {
             if (!cell.isEmpty() && Character.isLetter(cell.charAt(0))) {

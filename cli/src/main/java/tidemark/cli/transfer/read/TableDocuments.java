@@ -15,7 +15,7 @@ import tidemark.cli.transfer.types.FieldType;
 import tidemark.cli.transfer.types.ValueKind;
 import tidemark.core.json.Json;
 
-/** The rows of a CSV or TSV file, each a flat document. */
+/** Reads a CSV or TSV file, and makes a flat document of each row. */
 final class TableDocuments implements Documents {
     private static final int NO_ID = -1;
 
@@ -104,7 +104,7 @@ final class TableDocuments implements Documents {
         if (totalsLines.contains(row.line())) {
             return Optional.of("it is a row of totals, and no document; if it is one, give --keep-totals");
         }
-        // A word among numbers shows that the missing cell was not the last.
+        // In a short row, a word in a column of numbers shows that the cells have shifted, so the row is rejected.
         if (layout.isShort(row)
                 && fields.stream().anyMatch(field -> field.type().isWord(row.cell(field.column())))) {
             return Optional.of(layout.countOfCells(row));

@@ -17,9 +17,9 @@ import tidemark.cli.client.ClientException;
 import tidemark.cli.transfer.types.Spellings;
 
 /**
- * Where a table's columns and rows are.
+ * The detected layout of a table: its delimiter, its header, and the lines that are not data.
  *
- * @param header its line is 0, and its cells are empty, if the file has none
+ * @param header the header row; its line is 0 and its cells are empty if the file has none
  * @param titleLines the lines above the header that hold something
  * @param unitsLine the line below the header that gives the columns' units, or 0
  */
@@ -27,11 +27,14 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
     private static final List<Character> DELIMITERS = List.of('\t', ';', ',', '|');
     private static final int SAMPLE_ROWS = 500;
 
-    /** A lone cell that starts like a comment or a footnote, has a caption or a count of rows, or reads as a sentence. */
+    /** Matches a lone cell that is a comment, a footnote, a caption, a count of rows or a sentence. */
     private static final Pattern REMARK =
             Pattern.compile("(?is)[#*(©`].*|//.*|\\D{1,30}(:\\h|：).*|\\d+ (rows?|records?)\\b.*|(\\S+\\h+){3}.*");
 
-    /** Anything in brackets, a short text with a sign such as % or °, or common units, alone or as a ratio. */
+    /**
+     * Matches a unit: anything in brackets, a short text with a sign such as % or °, or a common unit or ratio of
+     * units.
+     */
     private static final Pattern UNIT = Pattern.compile(
             "(?iu)\\(.{1,20}\\)|\\[.{1,20}]|(in )?(.{0,6}[%‰°²³µμΩ\\p{Sc}].{0,6}|((1|[kmcdnu]?[mglstvwj][23]?|[kmgt]?(wh?|b|hz|pa)|hpa|m?bar|psi"
                     + "|m?a|[cfkh]|ha|(sq ?)?(m|ft)|sqm|qm|in|mi|yd|lbs?|oz|gal|mph|kph|rpm|pp[mb]|m?mol|k?cal|db|deg ?[cf]?|sec|min|hrs?|d|yrs?"
@@ -48,12 +51,12 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
                         delimiter,
                         row -> rows.add(row) && rows.size() < SAMPLE_ROWS);
             } catch (ClientException wrongDelimiterOrEndOfSample) {
-                // If the file is at fault, the survey will say where.
+                // The rows read so far are enough. If the file really is malformed, the full pass reports the line.
             }
             return new Sample(delimiter, rows);
         }
 
-        /** The commonest value of a measure of rows; the greater of two that tie. */
+        /** Returns the most common value of a measure over the rows, and the greater one in a tie. */
         int usual(ToIntFunction<TableRow> measure) {
             return rows.stream()
                     .map(measure::applyAsInt)
@@ -70,7 +73,7 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
             return usual(row -> row.cells().size());
         }
 
-        /** How many rows this delimiter splits alike. */
+        /** Counts the rows that this delimiter splits into at least the usual number of cells. */
         long agreement() {
             int width = width();
             return width < 2
@@ -89,7 +92,10 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
         return new TableLayout(sample.delimiter(), header, above, findUnits(sample, header));
     }
 
-    /** A row of units holds no value itself, and has units above several of the next row's numbers, or only there. */
+    /**
+     * Returns the line of a row of units below the header, or 0. Such a row has no number or date itself. It has units
+     * above several of the next row's numbers, or a unit as its only text.
+     */
     private static long findUnits(Sample sample, TableRow header) {
         List<TableRow> below = sample.rows().stream()
                 .filter(row -> row.line() > header.line())
@@ -114,7 +120,7 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
         return areMostlyUnits && (units > 1 || texts.size() == 1) ? first.line() : 0;
     }
 
-    /** Gives the rows below the header, without its repeats, which come of joining files. */
+    /** Reads the rows below the header. It skips repeats of the header, which appear when files are concatenated. */
     void readRows(RowReader text, Consumer<TableRow> each) throws IOException {
         TableRow.readAll(text, delimiter, row -> {
             if (row.line() > header.line()
@@ -125,7 +131,10 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
         });
     }
 
-    /** A row may leave out its last cells if they are empty, but with a cell too many the others may have shifted. */
+    /**
+     * Returns why a row is not data, if it is not. A row may omit empty cells at its end, but an extra cell means that
+     * the others may have shifted.
+     */
     Optional<String> misfit(TableRow row) {
         if (row.extent() > header.cells().size()) {
             return Optional.of(countOfCells(row));
@@ -148,7 +157,10 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
                 + row.cells().size();
     }
 
-    /** Of two that agree, the rarer in text wins: a list of names may have a comma in every row, but hardly a tab. */
+    /**
+     * Picks the delimiter that splits the most rows alike. In a tie, the one that is rarer in text wins: a list of
+     * names may have a comma in every row, but hardly a tab.
+     */
     private static Sample bestSplit(String head) throws IOException {
         List<Sample> samples = new ArrayList<>();
         for (char delimiter : DELIMITERS) {
@@ -168,13 +180,13 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
                         "--header-line " + line + ": no row near the top of the file starts on that line"));
     }
 
-    /** A title or a note fills few cells, or has a date or a number among them. */
+    /** Finds the header by skipping titles and notes, which fill few cells or contain a date or a number. */
     private static TableRow findHeader(Sample sample) {
         int extent = sample.usual(TableRow::extent);
         int filled = sample.usual(TableRow::filled);
         for (TableRow row : sample.rows()) {
             boolean holdsValues = row.cells().stream().anyMatch(Spellings::isNumberOrDate);
-            // Tables of data frames leave their first column unnamed.
+            // Tables written from data frames leave their first column unnamed.
             int named = row.filled() + (row.cell(0).isEmpty() && row.extent() >= extent ? 1 : 0);
             if (holdsValues && row.filled() >= filled) {
                 throw new ClientException(

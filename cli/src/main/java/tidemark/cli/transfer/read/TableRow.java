@@ -22,7 +22,7 @@ record TableRow(long line, List<String> cells) {
             .enable(CsvParser.Feature.TRIM_SPACES)
             .build();
 
-    /** Gives each row that is not empty, for as long as the visitor answers true. */
+    /** Passes each non-empty row to the visitor, for as long as it returns true. */
     static void readAll(RowReader text, char delimiter, Predicate<TableRow> visitor) throws IOException {
         long line = 1;
         try (CsvParser csv = CSV.createParser(text)) {
@@ -47,7 +47,7 @@ record TableRow(long line, List<String> cells) {
         }
     }
 
-    /** The number of cells up to the last that holds something. */
+    /** Returns the number of cells up to the last non-empty one. */
     int extent() {
         int extent = cells.size();
         while (extent > 0 && cells.get(extent - 1).isEmpty()) {

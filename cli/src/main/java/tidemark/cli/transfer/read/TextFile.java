@@ -40,7 +40,9 @@ public record TextFile(Path path, Charset encoding) {
     private static final byte[] GZIP = {0x1f, (byte) 0x8b};
     private static final byte[] ZIP = {'P', 'K', 3, 4};
 
-    /** What may surround a cell or a line. Joining files leaves byte-order marks at the starts of lines. */
+    /**
+     * Matches what is trimmed from cells and lines. Concatenating files leaves byte-order marks at the starts of lines.
+     */
     static final CharMatcher PADDING = CharMatcher.whitespace().or(CharMatcher.is(ByteOrderMark.UTF_BOM));
 
     @FunctionalInterface
@@ -52,7 +54,7 @@ public record TextFile(Path path, Charset encoding) {
         return Files.size(path);
     }
 
-    /** Gives a hash of the unzipped bytes that the pass has read. */
+    /** Runs one pass over the text, and returns a hash of the decompressed bytes that were read. */
     @CanIgnoreReturnValue
     public HashCode read(ProgressMeter meter, Pass pass) throws IOException {
         if (Files.exists(path) && !Files.isRegularFile(path)) {
@@ -74,14 +76,14 @@ public record TextFile(Path path, Charset encoding) {
         }
     }
 
-    /** Enough of the start to tell the layout. It ends with a whole line, if there is one. */
+    /** Returns enough of the file's start to detect its layout, cut at a line break if possible. */
     String head() throws IOException {
         CharBuffer chars = CharBuffer.allocate(HEAD_CHARS);
         read(ProgressMeter.HIDDEN, text -> {
             while (chars.hasRemaining() && text.read(chars) >= 0) {}
         });
         String head = chars.flip().toString();
-        // UTF-16 without a byte-order mark can be valid UTF-8.
+        // UTF-16 without a byte-order mark can be valid UTF-8, but then it contains NUL characters.
         if (head.lines().limit(1).anyMatch(line -> line.indexOf(0) >= 0)) {
             throw notInThisEncoding();
         }

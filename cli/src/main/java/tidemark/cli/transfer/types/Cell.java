@@ -2,7 +2,7 @@ package tidemark.cli.transfer.types;
 
 import com.google.common.base.Ascii;
 
-/** A value that a message quotes. */
+/** A value and its line number, for quoting in a message. */
 record Cell(long line, String text) {
     @Override
     public String toString() {

@@ -8,7 +8,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tidemark.cli.client.ClientException;
 
-/** Sees every value of a table's column, in constant memory, and then gives the type that fits them. */
+/** Infers the type of a table's column from all its values, in constant memory. */
 public final class Column {
     /** Spreadsheets show a whole number in full up to this many digits. */
     private static final int DIGITS_SHOWN = 11;
@@ -30,7 +30,7 @@ public final class Column {
     private @Nullable Cell firstMissing;
     private @Nullable Cell firstRounded;
 
-    /** What is null is to be found from the values. */
+    /** Creates a column. A null argument is inferred from the values. */
     public Column(String name, @Nullable Decimal decimal, @Nullable DateOrder order, @Nullable Integer centuryStart) {
         this.name = name;
         this.numbers = new NumberColumn(decimal);
@@ -46,7 +46,7 @@ public final class Column {
         staysText = true;
     }
 
-    /** The user has asked for the cells as they are written, whatever they look like. */
+    /** Keeps the cells as text exactly as written, even those that look like rounded numbers. */
     public void keepAsWritten() {
         keepAsText();
         acceptsRounded = true;
@@ -85,7 +85,7 @@ public final class Column {
         return values == 0 && firstMissing == null;
     }
 
-    /** Stops the import if the values can be read in more than one way. */
+    /** Chooses the column's type. Stops the import if the values are ambiguous. */
     public ColumnType settle(Conventions file, Consumer<String> notes) {
         checkRounded(notes);
         if (!mayHaveType()) {
@@ -138,7 +138,10 @@ public final class Column {
         return ColumnType.text(requireNonNull(asText));
     }
 
-    /** A column whose numbers are all long holds ids more often than amounts, and an id that was rounded is lost. */
+    /**
+     * Stops the import or warns if a spreadsheet has rounded a value. A column of only long numbers usually holds ids,
+     * and a rounded id is lost.
+     */
     private void checkRounded(Consumer<String> notes) {
         if (firstRounded == null || acceptsRounded) {
             return;

@@ -5,7 +5,7 @@ import java.io.IOException;
 import java.util.Locale;
 import tidemark.cli.client.ClientException;
 
-/** How a column's cells become JSON values. */
+/** The inferred type of a column, which converts its cells to JSON values. */
 public final class ColumnType {
     static final ColumnType BOOLEAN = new ColumnType(
             FieldType.of(ValueKind.BOOLEAN), cell -> Spellings.isBoolean(cell) ? cell.toLowerCase(Locale.ROOT) : null);
@@ -26,12 +26,12 @@ public final class ColumnType {
         return field;
     }
 
-    /** Whether the cell holds a word in place of the column's number or date. */
+    /** Returns whether the cell holds a word in place of the column's number or date. */
     public boolean isWord(String cell) {
         return field.hasWords() && !cell.isEmpty() && !Spellings.isMissing(cell) && notation.read(cell) == null;
     }
 
-    /** A cell without a value makes no field. */
+    /** Writes a cell as a field, or nothing if the cell has no value. */
     public void write(String name, String cell, JsonGenerator json) throws IOException {
         String value = cell.isEmpty() ? null : notation.read(cell);
         if (value == null) {

@@ -6,7 +6,10 @@ import java.util.Set;
 
 /** The notations that fit all the numbers, and all the dates, of a file. A set is empty if its columns disagree. */
 public record Conventions(Set<Decimal> decimals, Set<DateOrder> dateOrders) {
-    /** Where commas part the columns, and nothing speaks against it, 1.234 is what it is in JSON. */
+    /**
+     * Finds the file's notations. A comma-separated file with no commas in its numbers is taken to use the decimal
+     * point.
+     */
     public static Conventions of(List<Column> columns, boolean isCommaSeparated) {
         Set<Decimal> decimals = EnumSet.allOf(Decimal.class);
         Set<DateOrder> orders = EnumSet.allOf(DateOrder.class);

@@ -8,9 +8,12 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tidemark.cli.client.ClientException;
 
-/** A column's values, taken as dates: the order of their parts, and the century of their two-digit years. */
+/** Tries to read a column's values as dates, and infers the order of their parts and the century of two-digit years. */
 final class DateColumn {
-    /** C and Python start the century here, and spreadsheets in 1930, so they disagree on the years from 30 to 68. */
+    /**
+     * C and Python read two-digit years from 1969 on, and spreadsheets from 1930 on, so the years 30 to 68 are
+     * ambiguous.
+     */
     private static final int POSIX_CENTURY_START = 1969;
 
     private final Readings<DateOrder> readings;
@@ -37,7 +40,7 @@ final class DateColumn {
         });
     }
 
-    /** Stops the import if the order or the century stays open. */
+    /** Chooses the date type. Stops the import if the order or the century is ambiguous. */
     ColumnType settle(String name, Set<DateOrder> usualInFile) {
         DateOrder order = readings.choose(usualInFile, name, "date", "--date-order");
         Cell open = firstOpenCentury.get(order);

@@ -10,7 +10,10 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tidemark.cli.client.ClientException;
 
-/** Finds the format that reads every text of a JSON field as a date. A source stays as it is, so its mapping needs one. */
+/**
+ * Finds the date format that parses every value of a JSON field. Sources are not rewritten, so the mapping must name
+ * the format.
+ */
 final class DateFormats {
     private static final List<String> PATTERNS = List.of(
             "uuuu-MM-dd HH:mm:ss",
@@ -38,7 +41,7 @@ final class DateFormats {
         possible.values().removeIf(format -> !reads(format, text));
     }
 
-    /** Null if none fits. Stops the import if two do. */
+    /** Returns the format, or null if none fits. Stops the import if several do. */
     @Nullable
     String settle(String field) {
         if (possible.size() > 1) {

@@ -38,7 +38,7 @@ public enum DateOrder implements Notation {
         return read(written, SPREADSHEET_CENTURY_START);
     }
 
-    /** A two-digit year is taken to lie in the hundred years from {@code centuryStart} on. */
+    /** Parses a date. A two-digit year is taken to lie in the hundred years from {@code centuryStart} on. */
     @Nullable
     String read(String written, int centuryStart) {
         Matcher parts = DATE.matcher(Spellings.halfWidth(written));

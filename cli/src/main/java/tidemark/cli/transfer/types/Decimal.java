@@ -7,7 +7,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The mark before a number's fraction. The other of the two may group its thousands, as may spaces and apostrophes. */
+/** The decimal mark of a number. The other of the two marks may group its thousands, as may spaces and apostrophes. */
 public enum Decimal implements Notation {
     POINT('.', ','),
     COMMA(',', '.');
@@ -25,7 +25,10 @@ public enum Decimal implements Notation {
             (?<exponent> [eE] (?<exponentSign> [-+] )? \\d{1,3} )?
             """;
 
-    /** Accounts write -1.50 as (1.50) or 1.50-. Without a mark inside, (1) may as well be a footnote. */
+    /**
+     * Matches the accounting forms of -1.50, which are (1.50) and 1.50-. A mark is required, since (1) may be a
+     * footnote.
+     */
     private static final Pattern DEBIT = Pattern.compile("(?=.*[.,])(\\(\\d.*\\d\\)|\\d.*\\d-)");
 
     private final Pattern pattern;

@@ -5,7 +5,10 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Sees every value of one field of a JSON file, and then gives the type that fits them. The node reads "12" as 12. */
+/**
+ * Infers the type of one field of a JSON file from all its values. A string such as "12" counts as a number, as it does
+ * on the node.
+ */
 final class JsonField {
     private static final Pattern ISO_DATE =
             Pattern.compile("\\d{4}-\\d\\d-\\d\\d(T\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?(Z|[-+]\\d\\d:?\\d\\d)?)?");
@@ -50,7 +53,10 @@ final class JsonField {
         count(amongBooleans, value.isBoolean() || text.equals("true") || text.equals("false"), line, text);
     }
 
-    /** Stops the import if a few values with digits keep the others from being numbers or dates. */
+    /**
+     * Chooses the field's type. Stops the import if only a few values with digits keep it from being a number or a
+     * date.
+     */
     FieldType settle(Consumer<String> notes) {
         if (isCode && hasText) {
             return asText();

@@ -9,9 +9,9 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 
-/** Sees every JSON document of a file, and then gives each field the type that fits its values. */
+/** Infers the type of every field of a JSON file from all its documents. */
 public final class JsonFields {
-    /** Far more than an index maps by default. Keys that are data would otherwise fill the memory. */
+    /** This is far more than an index maps by default. It keeps a file whose keys are data from filling the memory. */
     private static final int MAX_FIELDS = 50_000;
 
     private static final Pattern VALID_NAME = Pattern.compile("[^._\\s][^.]*+(\\.[^.\\s][^.]*+){0,18}");
@@ -24,7 +24,10 @@ public final class JsonFields {
         document.forEachEntry((name, value) -> see(line, name, value));
     }
 
-    /** A name that the node might refuse is left to it, so that only the rows which have it are rejected. */
+    /**
+     * Returns the fields to map. A name that the node might refuse is left out, so that only the rows which have it are
+     * rejected.
+     */
     public Set<String> names() {
         Set<String> names = new LinkedHashSet<>();
         for (String name : fields.keySet()) {
@@ -38,7 +41,7 @@ public final class JsonFields {
         return names;
     }
 
-    /** Takes one of the {@link #names}. Stops the import if its values can be read in more than one way. */
+    /** Chooses the type of one of the {@link #names}. Stops the import if its values are ambiguous. */
     public FieldType settle(String name, boolean isId, boolean staysText, Consumer<String> notes) {
         JsonField field = fields.get(name);
         if (field == null) {
@@ -55,7 +58,10 @@ public final class JsonFields {
         return field != null && field.hasFractions();
     }
 
-    /** Where a field is now an object and now a value, the first holds, and the node rejects the others. */
+    /**
+     * Records a value. If a field is an object in some rows and a value in others, the first seen wins, and the node
+     * rejects the other rows.
+     */
     private void see(long line, String name, JsonNode value) {
         if (value.isArray()) {
             value.forEach(element -> see(line, name, element));
@@ -72,7 +78,7 @@ public final class JsonFields {
         }
     }
 
-    /** A dotted name makes objects of its first parts. */
+    /** Returns whether the field can be tracked, and registers the objects that a dotted name implies. */
     private boolean makeRoomFor(String name) {
         String parent = parentOf(name);
         if (parent.isEmpty() || objects.contains(parent)) {

@@ -2,9 +2,9 @@ package tidemark.cli.transfer.types;
 
 import org.jspecify.annotations.Nullable;
 
-/** One way to read a value that people write in several. */
+/** One way of writing numbers or dates, such as a decimal comma or day-month-year. */
 interface Notation {
-    /** The value as JSON has it, or null if it is not written this way. */
+    /** Returns the value in its JSON form, or null if it is not written in this notation. */
     @Nullable
     String read(String written);
 }

@@ -6,11 +6,11 @@ import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A column's values, taken as numbers: their currency, and what they tell of the decimal mark. */
+/** Tries to read a column's values as numbers, and infers their currency and their decimal mark. */
 final class NumberColumn {
     /**
-     * Where the sign leads, as in $250,000, a comma groups thousands; where it follows, as in 250.000 €, a point does.
-     * 1.659 € is left open, because it may be the price of a litre of fuel.
+     * A leading currency sign, as in $250,000, means that a comma groups thousands. A trailing one, as in 250.000 €,
+     * means that a point does. 1.659 € stays ambiguous, because it may be the price of a litre of fuel.
      */
     private static final Pattern COMMA_GROUPS = Pattern.compile("[-(]?\\p{Sc}-?\\d{1,3},\\d{3}\\)?");
 
@@ -41,7 +41,7 @@ final class NumberColumn {
             return;
         }
         String sign = Spellings.currencyOf(text);
-        // Amounts in a second currency keep their sign, and so are no numbers.
+        // An amount in a second currency keeps its sign, and so does not count as a number.
         boolean isAmount = sign.length() == 1 && (currency.isEmpty() || currency.equals(sign));
         String number = isAmount ? Spellings.withoutCurrency(text) : text;
         if (!readings.see(line, text, number)) {
@@ -62,7 +62,7 @@ final class NumberColumn {
         }
     }
 
-    /** Stops the import if the decimal mark stays open. */
+    /** Chooses the number type. Stops the import if the decimal mark is ambiguous. */
     ColumnType settle(String name, Set<Decimal> usualInFile, Consumer<String> notes) {
         Decimal decimal = readings.choose(preferred(usualInFile), name, "number", "--decimal");
         if (!currency.isEmpty()) {
@@ -76,8 +76,9 @@ final class NumberColumn {
     }
 
     /**
-     * Programs write a decimal point beside prices that they copied from a page as 250.000. So the other columns do not
-     * vouch for a point in amounts of money, or in numbers that are all round.
+     * Returns the decimal marks to prefer. A program may write decimal points in its own columns beside prices copied
+     * from a page as 250.000. So a point in other columns is no evidence for amounts of money, or for numbers that all
+     * end in zero.
      */
     private Set<Decimal> preferred(Set<Decimal> usualInFile) {
         if (given != null) {

@@ -4,8 +4,8 @@ import org.jspecify.annotations.Nullable;
 import tidemark.cli.client.ClientException;
 
 /**
- * Counts the values of a field that fit a type, and those that do not. A few odd values must not make text of a field of
- * numbers or dates, because a range on text compares letter by letter and puts 1090 before 600.
+ * Counts the values of a field that fit a type, and those that do not. A few odd values must not turn a field of
+ * numbers or dates into text, because a range on text compares letter by letter and puts 1090 before 600.
  */
 final class Outliers {
     private static final int FEW = 2;
@@ -30,7 +30,9 @@ final class Outliers {
         }
     }
 
-    /** Tells that the field is text, so that the rest of a large file need not be tried against the type. */
+    /**
+     * Returns whether the field is clearly text, so that the rest of a large file need not be tried against the type.
+     */
     boolean areFarAhead() {
         return words + withDigits > fitting + HOPELESS_LEAD;
     }
@@ -39,7 +41,10 @@ final class Outliers {
         return fitting > words + withDigits;
     }
 
-    /** Words such as "on request" stand for no value. An outlier with digits has a value, which the type would lose. */
+    /**
+     * Returns whether the field can have the type. Words such as "on request" mean no value, and are tolerated. An
+     * outlier with digits has a value, which the type would lose.
+     */
     boolean allowType() {
         return areMinority() && withDigits == 0;
     }
@@ -49,13 +54,16 @@ final class Outliers {
         return firstWord;
     }
 
-    /** The value that keeps the field from having the type, if one fits at all. */
+    /** Returns the first value that keeps the field from having the type, or null if no value fits the type. */
     @Nullable
     Cell obstacle() {
         return fitting == 0 ? null : firstWithDigits == null ? firstWord : firstWithDigits;
     }
 
-    /** Many outliers with digits make a field of codes, such as house numbers. A few may as well be typing errors. */
+    /**
+     * Stops the import if only a few outliers have digits, since they may be typing errors. Many of them mean a field
+     * of codes, such as house numbers.
+     */
     void refuseIfDoubtful(String field, String what) {
         if (areMinority() && withDigits > 0 && withDigits <= Math.max(FEW, fitting * FEW_PERCENT / 100)) {
             throw new ClientException("in [" + field + "], " + firstWithDigits + ", which is not written like the "

@@ -14,7 +14,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import tidemark.cli.client.ClientException;
 
-/** The notations that have read every value of a column so far, outliers apart, and where they have read one differently. */
+/**
+ * Tracks which notations can read all of a column's values so far, apart from outliers, and where those notations
+ * disagree.
+ */
 final class Readings<N extends Notation> {
     private record Difference(Cell cell, String text) {}
 
@@ -27,7 +30,7 @@ final class Readings<N extends Notation> {
         notations.forEach(notation -> latest.put(notation, ""));
     }
 
-    /** False for an outlier, which none of the notations reads. Messages quote the cell as it is {@code written}. */
+    /** Records a value, and returns false if no notation can read it. Messages quote the cell as {@code written}. */
     boolean see(long line, String written, String text) {
         if (Spellings.hasDigits(text)) {
             latest.replaceAll((notation, before) -> Strings.nullToEmpty(notation.read(text)));
@@ -59,7 +62,7 @@ final class Readings<N extends Notation> {
         return sawFractions.contains(notation);
     }
 
-    /** How each notation read the value that {@link #see} has just taken. */
+    /** Returns how each notation read the value that was last passed to {@link #see}. */
     Map<N, String> latest() {
         return latest;
     }
@@ -68,7 +71,10 @@ final class Readings<N extends Notation> {
         return outliers;
     }
 
-    /** The preferred notations decide where the column alone does not. Stops the import if they leave it open. */
+    /**
+     * Chooses the column's notation, using the preferred ones to break a tie. Stops the import if it is still
+     * ambiguous.
+     */
     N choose(Set<N> preferred, String column, String what, String flag) {
         Set<N> usual = Sets.intersection(possible(), preferred);
         Set<N> left = usual.isEmpty() ? possible() : usual;

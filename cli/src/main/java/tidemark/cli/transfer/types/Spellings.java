@@ -8,7 +8,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What can be told of a cell, or of a column's name, on its own. */
+/** Recognizes numbers, dates, currencies and missing-value marks in a single cell, and id-like column names. */
 public final class Spellings {
     private static final CharMatcher DIGIT = CharMatcher.inRange('0', '9');
 
@@ -26,7 +26,7 @@ public final class Spellings {
 
     private Spellings() {}
 
-    /** The number in a cell, by a decimal point if it can be read so. That is good enough to recognise a sum. */
+    /** Returns the number in a cell, preferring a decimal point. That guess is good enough to recognize a sum. */
     public static OptionalDouble likelyAmount(String cell) {
         if (cell.isEmpty() || !isMostlyDigits(cell)) {
             return OptionalDouble.empty();
@@ -56,7 +56,7 @@ public final class Spellings {
         return !text.isEmpty() && DIGIT.matchesAllOf(text);
     }
 
-    /** Whether this is what spreadsheets and statistics programs write where a number or a date is not known. */
+    /** Returns whether the cell is a mark that spreadsheets and statistics programs write for an unknown value. */
     public static boolean isMissing(String cell) {
         return cell.length() <= LONGEST_MARK && MISSING.contains(cell.toLowerCase(Locale.ROOT));
     }
@@ -65,7 +65,7 @@ public final class Spellings {
         return 2 * DIGIT.countIn(cell) >= cell.length();
     }
 
-    /** Digits and marks as an input method for Chinese types them, in ASCII. */
+    /** Converts the full-width digits and marks of Chinese input methods to ASCII. */
     static String halfWidth(String cell) {
         return FULL_WIDTH.matchesAnyOf(cell) ? Normalizer.normalize(cell, Normalizer.Form.NFKC) : cell;
     }

@@ -1,6 +1,6 @@
 package tidemark.cli.transfer.types;
 
-/** What a field holds. */
+/** The kinds of value that an import can infer, each with its mapping type. */
 public enum ValueKind {
     BOOLEAN("boolean"),
     WHOLE("long"),
@@ -23,7 +23,7 @@ public enum ValueKind {
         return type;
     }
 
-    /** Of two kinds of text, the one that holds the values of both. */
+    /** Returns whichever of two kinds of text can hold the values of both. */
     ValueKind with(ValueKind other) {
         return compareTo(other) > 0 ? this : other;
     }
@@ -32,7 +32,7 @@ public enum ValueKind {
         return this == WHOLE || this == FRACTION;
     }
 
-    /** Digits that are no number, such as 007, make a code. */
+    /** Classifies a text value. Digits that are not a number, such as 007, are a code. */
     static ValueKind ofText(String text) {
         if (text.length() <= LONGEST_KEYWORD && Spellings.isDigits(text)) {
             return CODE;

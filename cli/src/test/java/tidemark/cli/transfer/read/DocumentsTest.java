@@ -29,7 +29,10 @@ class DocumentsTest {
     @TempDir
     Path folder;
 
-    /** Documents with single quotes for double, and rejections by their lines. */
+    /**
+     * The result of reading a file. Documents have single quotes in place of double ones, and rejections are given by
+     * line.
+     */
     private record Result(List<String> rows, Map<String, ValueKind> kinds, List<String> notes) {}
 
     @ParameterizedTest
