@@ -14,12 +14,16 @@ import tidemark.core.json.Json;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 
+/** Runs the tutorial as far as it needs only REST. The check .ci/checks/manual_examples.py runs all of it. */
 class TutorialTest {
+    private static final String FIRST_SECTION_BEYOND_REST = "## Use the same document over Redis";
     private static final Pattern ANSWER = Pattern.compile("```json\n([^`]*)```");
 
     @Test
     void everyRequestOfTheTutorialGetsTheAnswerShownBelowIt() throws IOException {
-        String tutorial = Files.readString(Path.of("../docs/guides/tutorial.md"));
+        String page = Files.readString(Path.of("../docs/guides/tutorial.md"));
+        assertThat(page).contains(FIRST_SECTION_BEYOND_REST);
+        String tutorial = page.substring(0, page.indexOf(FIRST_SECTION_BEYOND_REST));
         List<JsonNode> shown = ANSWER.matcher(tutorial)
                 .results()
                 .map(answer -> Json.parse(answer.group(1)))
