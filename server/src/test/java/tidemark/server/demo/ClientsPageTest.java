@@ -18,7 +18,7 @@ class ClientsPageTest {
     void theJavaProgramPrintsWhatThePageShows(@TempDir Path folder) throws IOException, InterruptedException {
         String page = Files.readString(Path.of("../docs/guides/clients.md"));
         String program = block(page, "java")
-                .replace("http://localhost:9200", TestNode.rest().url());
+                .replace("http://localhost:9200", TestNode.rest().url().toString());
         Path source = Files.writeString(folder.resolve("Example.java"), program);
         Path output = folder.resolve("output");
         Path errors = folder.resolve("errors");
