@@ -14,9 +14,9 @@ import tidemark.cli.CredentialOptions;
 import tidemark.core.access.Secret;
 import tidemark.server.node.AccessSettings;
 
-/** The flags that say who can reach a node. No complaint about them repeats a secret. */
+/** The flags that control who can reach a node. Their error messages never include a secret. */
 final class AccessOptions {
-    /** Anyone who is sent a token can try secrets against it at leisure. */
+    /** Anyone who receives a node's token can guess the secret offline, so the secret must be long. */
     private static final int MIN_CLUSTER_SECRET_LENGTH = 16;
 
     @Option(
@@ -70,7 +70,10 @@ final class AccessOptions {
         return access;
     }
 
-    /** How to call the node in a command that is printed. No secret is in its text, or reaches curl's arguments. */
+    /**
+     * Returns the start of a curl command for this node, to be printed. No secret appears in its text or in curl's
+     * arguments.
+     */
     String curl() {
         String trust = tlsFiles()
                 .map(files -> " --cacert '" + files.authority().toAbsolutePath() + "'")

@@ -18,15 +18,15 @@ import tidemark.server.startup.StartupException;
 final class ForegroundRunner {
     private static final Logger LOG = LoggerFactory.getLogger(ForegroundRunner.class);
 
-    /** What to do, and to print, once the node is ready. */
-    interface Welcome {
+    /** Runs once the node is ready, and prints what the user can try next. */
+    interface ReadyAction {
         void run(Node node, PrintStream out) throws IOException, InterruptedException;
     }
 
     private ForegroundRunner() {}
 
-    /** Returns only by throwing: after Ctrl-C, the process ends as soon as the node has stopped. */
-    static void run(NodeSettings settings, LogFile.Detail detail, Welcome welcome)
+    /** Runs the node, and never returns normally. After Ctrl-C, the process ends as soon as the node has stopped. */
+    static void run(NodeSettings settings, LogFile.Detail detail, ReadyAction onReady)
             throws StartupException, InterruptedException {
         // The embedded broker halts the process when it cannot write, and says why only in a log on that same disk.
         Exit.setHaltProcedure((status, message) -> {
@@ -36,14 +36,14 @@ final class ForegroundRunner {
             Runtime.getRuntime().halt(status);
         });
         try {
-            serve(settings, detail, welcome);
+            serve(settings, detail, onReady);
         } catch (StartupException | IOException e) {
             String reason = e instanceof StartupException ? e.getMessage() : Node.summary(e);
             throw new StartupException(reason + DiskSpaceMonitor.remarkOn(settings.data()), e);
         }
     }
 
-    private static void serve(NodeSettings settings, LogFile.Detail detail, Welcome welcome)
+    private static void serve(NodeSettings settings, LogFile.Detail detail, ReadyAction onReady)
             throws StartupException, IOException, InterruptedException {
         DataFolder.prepare(settings.data());
         Path log = DataFolder.logFile(settings.data());
@@ -68,7 +68,7 @@ final class ForegroundRunner {
         print("Kafka", node.kafkaAddress() + (embedded ? " (embedded)" : ""));
         print("Data", settings.data());
         print("Log", log);
-        welcome.run(node, System.out);
+        onReady.run(node, System.out);
         throw new IOException("the node has failed", node.failure().join());
     }
 

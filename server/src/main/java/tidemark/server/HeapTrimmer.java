@@ -7,8 +7,9 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Keeps the process near the memory that it needs. Left alone, the parallel collector lets garbage pile up in the old
- * generation until the heap is at its limit. This asks for a collection once that generation has doubled.
+ * Keeps the process from using much more memory than it needs. The parallel collector lets garbage pile up in the old
+ * generation until the heap reaches its limit, so this class asks for a collection whenever that generation has
+ * doubled.
  */
 final class HeapTrimmer {
     private static final String OLD_GENERATION = "PS Old Gen";
@@ -17,7 +18,7 @@ final class HeapTrimmer {
 
     private HeapTrimmer() {}
 
-    /** Runs for as long as the process does. Other collectors need no such help, and get none. */
+    /** Starts a thread that runs until the process ends. Does nothing unless the parallel collector is in use. */
     // The task cannot fail.
     @SuppressWarnings("FutureReturnValueIgnored")
     static void start() {

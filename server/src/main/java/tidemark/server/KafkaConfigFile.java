@@ -18,8 +18,9 @@ import org.apache.kafka.common.config.types.Password;
 import org.apache.kafka.common.security.JaasContext;
 
 /**
- * Reads {@code --kafka-config}. It may say how to connect and log in, and no more: the guarantees rest on the other
- * settings. Secrets come out as Kafka's {@link Password}s, which hide from {@code toString}.
+ * Reads the file given as {@code --kafka-config}. The file may hold only settings for connecting and logging in,
+ * because Tidemark's guarantees depend on the other client settings. Secrets are returned as Kafka's {@link Password}s,
+ * which {@code toString} does not reveal.
  */
 final class KafkaConfigFile {
     private static final List<String> ALLOWED = List.of(
@@ -34,7 +35,10 @@ final class KafkaConfigFile {
             "send.buffer.bytes",
             "receive.buffer.bytes");
 
-    /** Any other name may be a piece of a secret that has slipped onto a line of its own. */
+    /**
+     * Errors quote only names that look like settings. Any other may be part of a secret that was wrapped onto its own
+     * line.
+     */
     private static final Pattern SAFE_TO_SHOW = Pattern.compile("acks|retries|[a-z]+(\\.[a-z]+)+");
 
     private KafkaConfigFile() {}
@@ -67,7 +71,7 @@ final class KafkaConfigFile {
         }
     }
 
-    /** Kafka's own complaint would quote the text, password and all. */
+    /** Checks the JAAS entry here, because Kafka's own error message would quote it with the password. */
     private static void checkLogin(Path file, String login) {
         try {
             JaasContext.loadClientContext(Map.of(SASL_JAAS_CONFIG, new Password(login)));

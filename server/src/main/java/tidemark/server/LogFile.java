@@ -16,18 +16,21 @@ import java.util.logging.LogManager;
 import org.slf4j.LoggerFactory;
 import tidemark.server.monitor.SlowRequestLog;
 
-/** Sends the process's log to files that roll over at 10 MB, and so keeps the terminal for what the user needs. */
+/** Sends the process's log to files that roll over at 10 MB, so that the terminal shows only what the user needs. */
 final class LogFile {
     private static final int OLD_FILES = 3;
     private static final String TIME = "%d{yyyy-MM-dd'T'HH:mm:ss.SSSXXX} ";
 
-    /** These warn at every healthy start: of an unused feature, a lone node's lack of standbys, and its own election. */
-    private static final List<String> FALSE_ALARMS = List.of(
+    /**
+     * These loggers warn at every healthy start: about an unused feature, a single node's lack of standbys, and the
+     * controller's election.
+     */
+    private static final List<String> NOISY_LOGGERS = List.of(
             "org.apache.kafka.streams.StreamsConfig",
             "org.apache.kafka.streams.processor.internals.assignment.DefaultStandbyTaskAssignor",
             "org.apache.kafka.controller.QuorumController");
 
-    /** How much is logged. Libraries say a great deal, so they are held a level below our own code. */
+    /** How much is logged. Libraries are verbose, so they log one level less than Tidemark's own code. */
     enum Detail {
         WARN(Level.WARN, Level.ERROR),
         INFO(Level.INFO, Level.WARN),
@@ -44,11 +47,14 @@ final class LogFile {
 
     private LogFile() {}
 
-    /** Slow requests get a file of their own beside it, so that they cannot crowd out the rest. */
+    /**
+     * Starts logging to the file. Slow requests go to {@code slow.log} beside it, so that they cannot crowd out the
+     * rest.
+     */
     static void open(Path file, Detail detail) {
         LoggerContext context = (LoggerContext) LoggerFactory.getILoggerFactory();
         context.reset();
-        // Lucene uses the logger of the JDK for tuning hints alone, and that writes to the terminal.
+        // Lucene sends only tuning hints to the JDK's logger, which would print them on the terminal.
         LogManager.getLogManager().reset();
 
         Logger root = context.getLogger(Logger.ROOT_LOGGER_NAME);
@@ -56,7 +62,7 @@ final class LogFile {
         root.addAppender(appender(context, file, TIME + "%-5level [%thread] %logger{0}: %msg%n"));
         context.getLogger("tidemark").setLevel(Level.toLevel(detail.own));
         if (detail != Detail.DEBUG) {
-            FALSE_ALARMS.forEach(logger -> context.getLogger(logger).setLevel(Level.ERROR));
+            NOISY_LOGGERS.forEach(logger -> context.getLogger(logger).setLevel(Level.ERROR));
         }
 
         Logger slow = context.getLogger(SlowRequestLog.class);

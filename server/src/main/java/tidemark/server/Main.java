@@ -65,7 +65,7 @@ public final class Main {
                 .setInterpolateVariables(false)
                 .setExpandAtFiles(false)
                 .setParameterExceptionHandler(
-                        (mistake, given) -> usage.handleParseException(withoutValues(mistake), given))
+                        (error, given) -> usage.handleParseException(withoutValues(error), given))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setDefaultValueProvider(Main::fromEnvironment)
                 .setExecutionExceptionHandler(Main::report);
@@ -106,26 +106,26 @@ public final class Main {
                 : null;
     }
 
-    /** The parser quotes what it does not understand, and beside a misspelt flag that may be a secret. */
-    private static ParameterException withoutValues(ParameterException mistake) {
-        if (mistake instanceof UnmatchedArgumentException unknown) {
+    /** Removes argument values from a parser error, because the value after a misspelt flag may be a secret. */
+    private static ParameterException withoutValues(ParameterException error) {
+        if (error instanceof UnmatchedArgumentException unknown) {
             String first = unknown.getUnmatched().getFirst().replaceFirst("(?s)=.*", "");
             return new ParameterException(
-                    mistake.getCommandLine(),
+                    error.getCommandLine(),
                     first.startsWith("--") ? "Unknown flag: " + first : "An argument is neither a command nor a flag");
         }
         return new ParameterException(
-                mistake.getCommandLine(), String.valueOf(mistake.getMessage()).replaceFirst("(?s) but found.*", ""));
+                error.getCommandLine(), String.valueOf(error.getMessage()).replaceFirst("(?s) but found.*", ""));
     }
 
     private static int report(Exception failure, CommandLine command, ParseResult parsed) {
         if (!(failure instanceof ClientException)) {
             LoggerFactory.getLogger(Main.class).error("Stopping", failure);
         }
-        boolean isWorded = failure instanceof StartupException || failure instanceof ClientException;
+        boolean hasUserMessage = failure instanceof StartupException || failure instanceof ClientException;
         command.getErr()
                 .println("tidemark: "
-                        + Terminal.printable(isWorded ? String.valueOf(failure.getMessage()) : Node.summary(failure)));
+                        + Terminal.printable(hasUserMessage ? String.valueOf(failure.getMessage()) : Node.summary(failure)));
         return CommandLine.ExitCode.SOFTWARE;
     }
 }

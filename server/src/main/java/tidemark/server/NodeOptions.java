@@ -89,7 +89,7 @@ final class NodeOptions {
     @Nullable
     String nodeName;
 
-    /** Read by the launcher, since the heap must be sized before the JVM starts. */
+    /** The launcher script reads this flag, because the heap must be sized before the JVM starts. */
     @Option(
             names = "--memory",
             paramLabel = "SIZE",

@@ -23,9 +23,9 @@ import org.apache.kafka.common.config.ConfigDef;
 import org.apache.kafka.common.security.ssl.DefaultSslEngineFactory;
 
 /**
- * The PEM files of a node. Kafka's client reads them, since the JDK has no stable reader of PEM keys.
+ * The PEM files for a node's TLS. They are read with Kafka's client, because the JDK has no stable API for PEM keys.
  *
- * @param authority the certificates that the node trusts when it calls another
+ * @param authority the certificates that the node trusts when it calls another node
  */
 record TlsFiles(Path certificate, Path key, Path authority) {
     private static final String PEM = "PEM";
@@ -48,7 +48,7 @@ record TlsFiles(Path certificate, Path key, Path authority) {
         }
     }
 
-    /** A wrong key would otherwise show only as a failure of every handshake. */
+    /** Checks that the key matches the certificate. Otherwise the only symptom would be that every handshake fails. */
     private void checkPair(KeyStore store) throws GeneralSecurityException {
         String alias = store.aliases().nextElement();
         PrivateKey privateKey = (PrivateKey) store.getKey(alias, null);

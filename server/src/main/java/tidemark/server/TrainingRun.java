@@ -11,7 +11,10 @@ import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
 import tidemark.server.startup.StartupException;
 
-/** A short life of a throwaway node. The launcher has the JVM watch one, and keep what it loaded for later starts. */
+/**
+ * Starts a temporary node, sends it some requests and stops it. The launcher runs this once so that the JVM can archive
+ * the classes that it loads, which speeds up later starts.
+ */
 final class TrainingRun {
     private TrainingRun() {}
 
@@ -21,7 +24,7 @@ final class TrainingRun {
         options.httpPort = 0;
         options.redisPort = 0;
         options.kafkaPort = 0;
-        // The user may have set credentials, and then expects no open port, however briefly.
+        // A user who has set credentials expects no unprotected port, even for a moment.
         options.accessOptions.credentials.apiKey = "rehearsal:" + UUID.randomUUID();
         NodeSettings settings = options.toSettings();
         LogFile.open(DataFolder.logFile(options.data), options.logLevel);

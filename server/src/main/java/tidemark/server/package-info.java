@@ -1,4 +1,4 @@
-/** The command line. It reads the settings once, and owns the life of the process. */
+/** The {@code tidemark} command. It parses the settings once, and runs a node until the process ends. */
 @NullMarked
 package tidemark.server;
 

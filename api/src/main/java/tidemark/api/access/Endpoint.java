@@ -10,10 +10,10 @@ import javax.net.ServerSocketFactory;
 import javax.net.ssl.SSLContext;
 
 /**
- * Where all of a node's listeners are, apart from their ports.
+ * The address and the TLS settings that all of a node's listeners share.
  *
- * @param advertisedHost what other nodes and clients are told to call
- * @param tls holds the node's certificate, and whom it trusts when it calls another node
+ * @param advertisedHost the host that other nodes and clients are told to call
+ * @param tls the node's certificate, and the certificates that it trusts when it calls another node
  */
 public record Endpoint(InetAddress address, String advertisedHost, Optional<SSLContext> tls) {
     public static final Endpoint LOOPBACK =
@@ -28,7 +28,7 @@ public record Endpoint(InetAddress address, String advertisedHost, Optional<SSLC
                 .orElseGet(ServerSocketFactory::getDefault);
     }
 
-    /** The protocol is {@code http} or {@code redis}; both gain an {@code s} under TLS. */
+    /** Returns a listener's URL. The protocol is {@code http} or {@code redis}, and gains an {@code s} under TLS. */
     public URI url(String protocol, int port) {
         return URI.create(protocol + (tls.isPresent() ? "s://" : "://") + HostAndPort.fromParts(advertisedHost, port));
     }

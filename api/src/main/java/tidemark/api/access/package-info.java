@@ -1,7 +1,7 @@
 /**
- * Where a node listens and whom it lets in, for REST and Redis alike.
+ * Describes where a node listens, for both REST and Redis.
  *
- * <p>May use only the JDK and Guava. Everything here is immutable, and no {@code toString} shows a secret.
+ * <p>This package may use only the JDK and Guava.
  */
 @NullMarked
 package tidemark.api.access;

@@ -13,11 +13,14 @@ import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.core.error.ErrorType;
 
-/** The files are the same on every node and need no credentials, so that the page can ask for them itself. */
+/**
+ * Serves the web console's static files. They need no credentials, so that the page can load and then ask the user to
+ * log in.
+ */
 public final class ConsoleRoutes {
     public static final String PATH = "/_console";
 
-    /** Leaves no way to name a resource outside the console's folder. */
+    /** This pattern cannot match a resource outside the console's folder. */
     private static final Pattern FILE = Pattern.compile("([a-z]+/)?[a-z-]+\\.[a-z]+");
 
     private static final ImmutableMap<String, Reply.Kind> KINDS = ImmutableMap.of(

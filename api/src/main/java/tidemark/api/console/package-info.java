@@ -1,7 +1,7 @@
 /**
- * Serves the web console's files, which lie under {@code console/} among the resources.
+ * Serves the web console's files from the resource folder {@code console/}.
  *
- * <p>May use the HTTP layer alone: the console gets its data through the REST API, like any client.
+ * <p>This package may use only the HTTP layer. The console gets its data through the REST API, like any client.
  */
 @NullMarked
 package tidemark.api.console;

@@ -4,10 +4,10 @@ import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 
 /**
- * How far one partition of events has got. Kafka's own committed offsets cannot say that for good, since they expire.
+ * The stored progress of one partition of events. Kafka's committed offsets are not used for this, because they expire.
  *
  * @param next the first offset that has no result
- * @param attempt the number of the latest lane to have begun on the partition
+ * @param attempt the attempt number of the latest worker that started on the partition
  */
 record Bookmark(long next, long attempt) {
     static final Bookmark NONE = new Bookmark(0, 0);

@@ -7,21 +7,21 @@ import tidemark.api.rest.documents.ParsedOperation;
 import tidemark.cluster.write.WriteRequest;
 
 /**
- * A record of the writes topic, as it was understood.
+ * A parsed record of the writes topic.
  *
- * @param requestId as JSON, or null if the event has none
+ * @param requestId the request id as JSON text, or null if the event has none
  */
-record Event(long offset, byte @Nullable [] key, @Nullable String requestId, Ask ask) {
+record Event(long offset, byte @Nullable [] key, @Nullable String requestId, Payload payload) {
 
-    sealed interface Ask {}
+    sealed interface Payload {}
 
-    record Write(ParsedOperation asked, WriteRequest request) implements Ask {}
+    record Write(ParsedOperation parsed, WriteRequest request) implements Payload {}
 
-    /** A get or a check that came alone. */
-    record Read(ParsedOperation asked) implements Ask {}
+    /** A single get or check, outside a transaction. */
+    record Read(ParsedOperation parsed) implements Payload {}
 
-    record Transaction(List<ParsedOperation> asked) implements Ask {}
+    record Transaction(List<ParsedOperation> parsed) implements Payload {}
 
-    /** Its bytes alone decide its answer. */
-    record Unreadable(Reply reply) implements Ask {}
+    /** An event that could not be parsed, with the error that answers it. */
+    record Unreadable(Reply reply) implements Payload {}
 }

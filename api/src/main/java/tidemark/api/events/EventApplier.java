@@ -23,26 +23,35 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 
-/** Applies the events of one partition in order, through a journal in which each has its offset for a number. */
+/**
+ * Applies the events of one partition in order. They go through a journal, which identifies each event by its offset so
+ * that none is applied twice.
+ */
 record EventApplier(Journal journal, OperationReplies replies) {
-    private static final WriteOptions WANTED =
+    private static final WriteOptions WRITE_OPTIONS =
             new WriteOptions(RefreshPolicy.NONE, ActiveShardCount.ONE, Duration.ofSeconds(10));
 
-    /** A block on one index must not hold up the events for the others, though its status may be 429. */
+    /**
+     * Says whether a failure is the event's result, as opposed to a reason to retry. An index block is final even with
+     * status 429, so that it does not hold up events for other indices.
+     */
     static boolean isFinal(Failure failure) {
         return !failure.isTransient();
     }
 
-    /** Takes the first event, and with a write all that can go in the same call. Gives a result for each that it took. */
+    /**
+     * Removes and applies the first event, together with the writes that directly follow a write. Returns a result for
+     * each.
+     */
     List<EventResult> runNext(Deque<Event> events) {
         Event first = events.getFirst();
-        return switch (first.ask()) {
+        return switch (first.payload()) {
             case Event.Write write -> write(events);
             case Event.Unreadable(Reply reply) -> List.of(new EventResult(events.removeFirst(), reply));
-            case Event.Read(ParsedOperation asked) ->
-                transact(events.removeFirst(), List.of(asked), result -> replies.ofRead(asked, result));
-            case Event.Transaction(List<ParsedOperation> asked) ->
-                transact(events.removeFirst(), asked, result -> replies.ofTransaction(asked, result, WANTED.refresh()));
+            case Event.Read(ParsedOperation parsed) ->
+                transact(events.removeFirst(), List.of(parsed), result -> replies.ofRead(parsed, result));
+            case Event.Transaction(List<ParsedOperation> parsed) ->
+                transact(events.removeFirst(), parsed, result -> replies.ofTransaction(parsed, result, WRITE_OPTIONS.refresh()));
         };
     }
 
@@ -51,33 +60,33 @@ record EventApplier(Journal journal, OperationReplies replies) {
         List<Long> offsets = new ArrayList<>();
         List<WriteRequest> requests = new ArrayList<>();
         while (!events.isEmpty()
-                && (events.getFirst().ask() instanceof Event.Write
-                        || events.getFirst().ask() instanceof Event.Unreadable)) {
+                && (events.getFirst().payload() instanceof Event.Write
+                        || events.getFirst().payload() instanceof Event.Unreadable)) {
             Event event = events.removeFirst();
             taken.add(event);
-            if (event.ask() instanceof Event.Write write) {
+            if (event.payload() instanceof Event.Write write) {
                 offsets.add(event.offset());
                 requests.add(write.request());
             }
         }
-        Iterator<WriteResult> written = journal.write(offsets, requests, WANTED).iterator();
+        Iterator<WriteResult> written = journal.write(offsets, requests, WRITE_OPTIONS).iterator();
         List<EventResult> results = new ArrayList<>(taken.size());
         for (Event event : taken) {
-            if (event.ask() instanceof Event.Write write) {
-                results.add(resultOf(event, () -> replies.ofWrite(write.asked(), written.next())));
-            } else if (event.ask() instanceof Event.Unreadable(Reply reply)) {
+            if (event.payload() instanceof Event.Write write) {
+                results.add(resultOf(event, () -> replies.ofWrite(write.parsed(), written.next())));
+            } else if (event.payload() instanceof Event.Unreadable(Reply reply)) {
                 results.add(new EventResult(event, reply));
             }
         }
         return results;
     }
 
-    private List<EventResult> transact(Event event, List<ParsedOperation> asked, Function<TransactionResult, Reply> render) {
+    private List<EventResult> transact(Event event, List<ParsedOperation> parsed, Function<TransactionResult, Reply> render) {
         List<TransactionOperation> operations =
-                asked.stream().map(ParsedOperation::operation).toList();
+                parsed.stream().map(ParsedOperation::operation).toList();
         TransactionResult result;
         try {
-            result = journal.transact(event.offset(), operations, WANTED);
+            result = journal.transact(event.offset(), operations, WRITE_OPTIONS);
         } catch (TidemarkException e) {
             return List.of(new EventResult(event, Reply.error(e.failure())));
         }

@@ -25,30 +25,36 @@ import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardIndexers;
 
 /**
- * This node's share of the write events. One thread, from when this is made until it is closed, keeps a seat in the group
- * that shares out the partitions, and starts a {@link EventWorker} for each that has events. The group only spreads the work:
- * nothing goes wrong if two nodes think that they have the same partition. Failures are logged, and tried again.
+ * Consumes this node's share of the write events. Its thread joins a consumer group, and starts an {@link EventWorker}
+ * for each assigned partition that has events. The thread runs from construction until {@link #close}, and logs and
+ * retries failures.
+ *
+ * <p>The group only spreads the work. Each event is applied once even if two nodes believe that they have the same
+ * partition.
  */
 public final class EventConsumer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EventConsumer.class);
 
-    /** Well below the delay at which REST writes are held back, so that a backlog of events never brings that about. */
+    /**
+     * Events pause at this indexing delay. It is well below the delay that throttles REST writes, so a backlog of
+     * events never throttles them.
+     */
     private static final Duration MAX_INDEXING_DELAY = Duration.ofSeconds(3);
 
-    private static final Duration LANE_CHECK = Duration.ofSeconds(1);
+    private static final Duration WORKER_CHECK_INTERVAL = Duration.ofSeconds(1);
     private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(5);
-    private static final Duration LANE_PATIENCE = Duration.ofSeconds(2);
-    private static final Duration LEAVE_PATIENCE = Duration.ofMillis(250);
+    private static final Duration WORKER_STOP_TIMEOUT = Duration.ofSeconds(2);
+    private static final Duration LEAVE_GROUP_TIMEOUT = Duration.ofMillis(250);
 
     private final EventSettings settings;
     private final WriteServices services;
     private final ShardIndexers indexers;
     private final MemoryBudget budget;
-    private final Map<TopicPartition, EventWorker> lanes = new HashMap<>();
+    private final Map<TopicPartition, EventWorker> workers = new HashMap<>();
     private final CountDownLatch closed = new CountDownLatch(1);
     private final KafkaConsumer<byte[], byte[]> watcher;
     private final Thread thread;
-    private Map<TopicPartition, OffsetAndMetadata> shown = Map.of();
+    private Map<TopicPartition, OffsetAndMetadata> committed = Map.of();
 
     public EventConsumer(EventSettings settings, WriteServices services, ShardIndexers indexers, MemoryBudget budget) {
         this.budget = budget;
@@ -78,27 +84,27 @@ public final class EventConsumer implements AutoCloseable {
 
     private void run() {
         try {
-            watcher.subscribe(List.of(settings.topics().writes()), new Rebalances());
+            watcher.subscribe(List.of(settings.topics().writes()), new RebalanceListener());
             while (closed.getCount() > 0) {
                 watch();
             }
         } finally {
-            lanes.values().forEach(EventWorker::stop);
-            lanes.values().forEach(lane -> lane.awaitEnd(LANE_PATIENCE));
-            watcher.close(CloseOptions.timeout(LEAVE_PATIENCE));
+            workers.values().forEach(EventWorker::stop);
+            workers.values().forEach(worker -> worker.awaitEnd(WORKER_STOP_TIMEOUT));
+            watcher.close(CloseOptions.timeout(LEAVE_GROUP_TIMEOUT));
         }
     }
 
-    /** What the watcher reads only tells it that there are events. The lane reads them again, from its bookmark. */
+    /** Polls only to learn which partitions have events. A worker then reads those events again, from its bookmark. */
     private void watch() {
         try {
-            for (TopicPartition partition : watcher.poll(lanes.isEmpty() ? Duration.ofMinutes(1) : LANE_CHECK)
+            for (TopicPartition partition : watcher.poll(workers.isEmpty() ? Duration.ofMinutes(1) : WORKER_CHECK_INTERVAL)
                     .partitions()) {
                 watcher.pause(List.of(partition));
-                lanes.computeIfAbsent(partition, this::newLane);
+                workers.computeIfAbsent(partition, this::newWorker);
             }
-            showProgress();
-            Map.copyOf(lanes).forEach(this::replaceIfEnded);
+            commitOffsets();
+            Map.copyOf(workers).forEach(this::replaceIfEnded);
         } catch (WakeupException e) {
             // This is how close() ends the poll.
         } catch (RuntimeException e) {
@@ -110,20 +116,20 @@ public final class EventConsumer implements AutoCloseable {
         }
     }
 
-    private void replaceIfEnded(TopicPartition partition, EventWorker lane) {
-        if (lane.isRunning() || !watcher.assignment().contains(partition)) {
+    private void replaceIfEnded(TopicPartition partition, EventWorker worker) {
+        if (worker.isRunning() || !watcher.assignment().contains(partition)) {
             return;
         }
-        if (lane.ranDry()) {
-            lanes.remove(partition);
+        if (worker.endedIdle()) {
+            workers.remove(partition);
             watcher.seekToBeginning(List.of(partition));
             watcher.resume(List.of(partition));
         } else {
-            lanes.put(partition, newLane(partition));
+            workers.put(partition, newWorker(partition));
         }
     }
 
-    private EventWorker newLane(TopicPartition partition) {
+    private EventWorker newWorker(TopicPartition partition) {
         return new EventWorker(settings, services, budget, this::isIndexingBehind, partition);
     }
 
@@ -132,26 +138,26 @@ public final class EventConsumer implements AutoCloseable {
                 .anyMatch(partition -> indexers.delay(partition).compareTo(MAX_INDEXING_DELAY) > 0);
     }
 
-    /** For the tools that show a group's lag. Nothing here ever goes by these offsets. */
-    private void showProgress() {
+    /** Commits offsets so that Kafka's tools can show the group's lag. Tidemark never relies on these offsets. */
+    private void commitOffsets() {
         Map<TopicPartition, OffsetAndMetadata> now = new HashMap<>();
-        lanes.forEach(
-                (partition, lane) -> lane.next().ifPresent(next -> now.put(partition, new OffsetAndMetadata(next))));
-        if (!now.equals(shown)) {
-            shown = now;
+        workers.forEach(
+                (partition, worker) -> worker.next().ifPresent(next -> now.put(partition, new OffsetAndMetadata(next))));
+        if (!now.equals(committed)) {
+            committed = now;
             watcher.commitAsync(now, (offsets, failure) -> LOG.debug("Showed {}", offsets, failure));
         }
     }
 
-    /** A lane runs on through a rebalance, since its partition usually comes back. */
-    private final class Rebalances implements ConsumerRebalanceListener {
+    /** Keeps workers running during a rebalance, because their partitions usually come back to this node. */
+    private final class RebalanceListener implements ConsumerRebalanceListener {
         @Override
         public void onPartitionsAssigned(Collection<TopicPartition> assigned) {
-            onPartitionsLost(lanes.keySet().stream()
+            onPartitionsLost(workers.keySet().stream()
                     .filter(partition -> !assigned.contains(partition))
                     .toList());
             watcher.seekToBeginning(assigned);
-            watcher.pause(lanes.keySet());
+            watcher.pause(workers.keySet());
         }
 
         @Override
@@ -159,7 +165,7 @@ public final class EventConsumer implements AutoCloseable {
 
         @Override
         public void onPartitionsLost(Collection<TopicPartition> lost) {
-            lost.stream().map(lanes::remove).filter(Objects::nonNull).forEach(EventWorker::stop);
+            lost.stream().map(workers::remove).filter(Objects::nonNull).forEach(EventWorker::stop);
         }
     }
 }

@@ -20,7 +20,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 
-/** Reads events. Whatever the bytes are, it gives an event. */
+/** Parses records into events. A record that is not valid becomes an {@link Event.Unreadable}. */
 final class EventParser {
     private static final String REQUEST_ID = "request_id";
     private static final int MAX_EVENT_BYTES = TransactionService.MAX_BYTES;
@@ -33,7 +33,7 @@ final class EventParser {
             return UnexpectedFailures.contain(() -> {
                 Map<String, byte[]> fields = fieldsOf(value);
                 byte[] requestId = fields.remove(REQUEST_ID);
-                return new Event(offset, key, requestId == null ? null : checked(requestId), askOf(fields));
+                return new Event(offset, key, requestId == null ? null : checked(requestId), payloadOf(fields));
             });
         } catch (TidemarkException refusal) {
             String requestId = value == null ? null : salvageRequestId(value);
@@ -56,22 +56,22 @@ final class EventParser {
         return RawJson.fields(json, "event");
     }
 
-    private Event.Ask askOf(Map<String, byte[]> fields) {
+    private Event.Payload payloadOf(Map<String, byte[]> fields) {
         if (!fields.containsKey(OperationParser.OPERATIONS)) {
-            ParsedOperation asked = operations.parse(fields);
-            return asked.operation() instanceof TransactionOperation.Write(WriteRequest request)
-                    ? new Event.Write(asked, request)
-                    : new Event.Read(asked);
+            ParsedOperation parsed = operations.parse(fields);
+            return parsed.operation() instanceof TransactionOperation.Write(WriteRequest request)
+                    ? new Event.Write(parsed, request)
+                    : new Event.Read(parsed);
         }
-        List<ParsedOperation> asked = new ArrayList<>();
+        List<ParsedOperation> parsed = new ArrayList<>();
         for (byte[] operation : OperationParser.operationsOf(fields)) {
             try {
-                asked.add(operations.parse(operation));
+                parsed.add(operations.parse(operation));
             } catch (TidemarkException refusal) {
-                return new Event.Unreadable(OperationReplies.rolledBack(asked.size(), refusal.failure()));
+                return new Event.Unreadable(OperationReplies.rolledBack(parsed.size(), refusal.failure()));
             }
         }
-        return new Event.Transaction(asked);
+        return new Event.Transaction(parsed);
     }
 
     private static String checked(byte[] requestId) {
@@ -82,7 +82,7 @@ final class EventParser {
         return new String(requestId, UTF_8);
     }
 
-    /** Its producer may be waiting for a result with that id, so it is looked for even in an event that is refused. */
+    /** Looks for the request id in an invalid event, because the producer may be waiting for a result with that id. */
     private static @Nullable String salvageRequestId(byte[] value) {
         try {
             return RawJson.field(value, REQUEST_ID).map(EventParser::checked).orElse(null);

@@ -7,7 +7,10 @@ import java.util.concurrent.ExecutionException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.Uuid;
 
-/** A partition of events. The topic's id tells it from one of a topic that has had the same name. */
+/**
+ * A partition of the writes topic. The topic id distinguishes it from a partition of an earlier topic with the same
+ * name.
+ */
 record EventPartition(TopicPartition partition, Uuid topicId) {
 
     static EventPartition current(EventSettings settings, TopicPartition partition)

@@ -20,23 +20,23 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads the committed events of one partition, and deletes those that are done with. One thread uses it. */
+/** Reads the committed events of one partition, and deletes those that have results. Only one thread may use it. */
 final class EventReader implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EventReader.class);
 
-    /** A REST write may have to wait for one such batch from each lane. */
+    /** The batch is small, because a REST write may have to wait behind one batch from each worker. */
     private static final int BATCH = 1_000;
 
     private final EventSettings settings;
-    private final EventPartition origin;
+    private final EventPartition source;
     private final TopicPartition partition;
     private final EventParser parser = new EventParser();
     private final KafkaConsumer<byte[], byte[]> consumer;
 
-    EventReader(EventSettings settings, EventPartition origin) {
+    EventReader(EventSettings settings, EventPartition source) {
         this.settings = settings;
-        this.origin = origin;
-        this.partition = origin.partition();
+        this.source = source;
+        this.partition = source.partition();
         this.consumer = settings.newConsumer(
                 Map.of(ConsumerConfig.MAX_POLL_RECORDS_CONFIG, BATCH, ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none"));
         consumer.assign(List.of(partition));
@@ -55,11 +55,11 @@ final class EventReader implements AutoCloseable {
         consumer.seek(partition, Math.max(first, offset));
     }
 
-    /** {@code admit} hears the size of the events before they are parsed. */
-    Deque<Event> poll(Duration patience, LongConsumer admit) throws ExecutionException, InterruptedException {
+    /** Returns the next events. {@code admit} is called with their size in bytes before they are parsed. */
+    Deque<Event> poll(Duration timeout, LongConsumer admit) throws ExecutionException, InterruptedException {
         long before = position();
         Deque<Event> events = new ArrayDeque<>();
-        ConsumerRecords<byte[], byte[]> records = consumer.poll(patience);
+        ConsumerRecords<byte[], byte[]> records = consumer.poll(timeout);
         admit.accept(records.records(partition).stream()
                 .mapToLong(record -> Math.max(0, record.serializedValueSize()))
                 .sum());
@@ -72,7 +72,7 @@ final class EventReader implements AutoCloseable {
         return events;
     }
 
-    /** The offset after all that was read, which includes aborted records and the markers of transactions. */
+    /** Returns the offset after everything read so far, including aborted records and transaction markers. */
     long position() {
         return consumer.position(partition);
     }
@@ -89,7 +89,7 @@ final class EventReader implements AutoCloseable {
         }
     }
 
-    /** Any thread may call this. It makes a poll throw. */
+    /** Makes a poll throw. Any thread may call this method. */
     void wakeUp() {
         consumer.wakeup();
     }
@@ -99,9 +99,9 @@ final class EventReader implements AutoCloseable {
         consumer.close(CloseOptions.timeout(Duration.ZERO));
     }
 
-    /** A consumer would go on at its old offset in a topic that was deleted and made again. */
+    /** Fails if the topic was deleted and created again, because the consumer would continue at its old offset. */
     private void checkTopic() throws ExecutionException, InterruptedException {
-        if (!EventPartition.current(settings, partition).equals(origin)) {
+        if (!EventPartition.current(settings, partition).equals(source)) {
             throw new KafkaException(partition.topic() + " has been replaced by another topic of that name");
         }
     }

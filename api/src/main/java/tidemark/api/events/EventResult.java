@@ -7,13 +7,16 @@ import tidemark.api.http.Reply;
 import tidemark.core.json.Json;
 import tidemark.core.json.Source;
 
-/** An event, and the REST answer to it. */
+/** An event and its reply, which has the same form as in the REST API. */
 record EventResult(Event event, Reply reply) {
 
-    /** More than all that a result holds beside its key and its response, and Kafka's framing of it. */
+    /** An upper bound for the size of a result record without its key and its response. */
     private static final int OVERHEAD_BYTES = 2048;
 
-    /** A record of no more than so many bytes: without the response if need be, and then without the key. */
+    /**
+     * Returns a record of at most {@code maxBytes}. To fit, it omits the response, and also a key that is too large by
+     * itself.
+     */
     ProducerRecord<byte[], byte[]> toRecord(int sourcePartition, TopicPartition destination, int maxBytes) {
         int room = maxBytes - OVERHEAD_BYTES;
         byte[] key = event.key() == null || event.key().length > room ? null : event.key();

@@ -21,9 +21,9 @@ import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 
 /**
- * Commits the results of one partition of events together with its bookmark. All who do so for a partition share one
- * transactional id, so once one has begun, Kafka lets no earlier one commit. One thread uses it, and after any exception
- * only closes it.
+ * Commits the results of one partition of events together with its bookmark, in a Kafka transaction. All writers for a
+ * partition share one transactional id, so Kafka fences off the earlier ones when a new one starts. Only one thread may
+ * use it. After any exception, it must be closed.
  */
 final class EventResultWriter implements AutoCloseable {
     private static final int MAX_RESULT_BYTES = 16 << 20;
@@ -66,17 +66,17 @@ final class EventResultWriter implements AutoCloseable {
         this.producer = new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer());
     }
 
-    /** Shuts out whoever had the partition, and gives the bookmark with an attempt number higher than theirs. */
+    /** Fences off the partition's previous writer, and returns the bookmark with a higher attempt number. */
     Bookmark takeOver() throws ExecutionException, InterruptedException {
         producer.initTransactions();
         Bookmark found = readBookmark();
-        // By the clock as well, so that the shards still obey after the bookmarks have been lost.
+        // The number also follows the clock, so that the shards accept it even after the bookmarks have been lost.
         bookmark = new Bookmark(found.next(), Math.max(found.attempt() + 1, System.currentTimeMillis()));
         commit(List.of(), found.next());
         return bookmark;
     }
 
-    /** The first offset that has no result. */
+    /** Returns the first offset that has no result. */
     long next() {
         return bookmark.next();
     }
@@ -100,7 +100,10 @@ final class EventResultWriter implements AutoCloseable {
         producer.close(Duration.ZERO);
     }
 
-    /** Reads to the true end: the last stable offset may stand before our bookmark, at another lane's transaction. */
+    /**
+     * Reads up to the high watermark, because another worker's open transaction can hold the last stable offset before
+     * this partition's bookmark.
+     */
     private Bookmark readBookmark() throws ExecutionException, InterruptedException {
         long end = settings.admin()
                 .listOffsets(Map.of(bookmarks, OffsetSpec.latest()))

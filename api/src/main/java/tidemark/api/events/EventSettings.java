@@ -18,14 +18,14 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import tidemark.core.log.Topics;
 
 /**
- * How the door reaches its topics.
+ * The Kafka settings for reading write events and writing their results.
  *
  * @param connection the settings that every Kafka client starts from
  * @param trimInterval how often events that have their results are deleted
  */
 public record EventSettings(Map<String, Object> connection, Admin admin, Topics topics, Duration trimInterval) {
 
-    /** Long, so that an idle reader costs next to nothing, but within the time that a request may take. */
+    /** A long wait makes an idle reader cheap. It must stay below the client's request timeout. */
     private static final int FETCH_WAIT_MILLIS = 2_000;
 
     KafkaConsumer<byte[], byte[]> newConsumer(Map<String, Object> own) {

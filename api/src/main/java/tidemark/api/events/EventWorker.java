@@ -24,41 +24,43 @@ import tidemark.core.log.JournalAttempt;
 import tidemark.core.memory.MemoryBudget;
 
 /**
- * One attempt at the events of one partition. Its thread starts when it is made, and ends when it is told to, at the
- * first failure, or after a long time without events. To end it at any moment is safe: the next lane, on whichever node,
- * shuts this one out of Kafka and of the shards, and finds in the journal what it applied and did not report.
+ * Applies the events of one partition and writes their results. The constructor starts its thread, which ends at {@link
+ * #stop}, at the first failure, or after a long time without events.
+ *
+ * <p>A worker can safely end at any moment. The next worker, on any node, fences it off from Kafka and from the shards,
+ * and finds in the journal what it applied but did not report.
  */
 final class EventWorker {
     private static final Logger LOG = LoggerFactory.getLogger(EventWorker.class);
-    private static final Duration POLL = Duration.ofSeconds(2);
-    private static final Duration LONGEST_IDLE = Duration.ofMinutes(10);
+    private static final Duration POLL_TIMEOUT = Duration.ofSeconds(2);
+    private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(10);
 
     /** Results are committed at the end of a batch, or once they have waited this long or grown this large. */
-    private static final Duration LONGEST_HOLD = Duration.ofMillis(100);
+    private static final Duration MAX_COMMIT_DELAY = Duration.ofMillis(100);
 
-    private static final long MOST_HELD_BYTES = 4 << 20;
+    private static final long MAX_UNCOMMITTED_BYTES = 4 << 20;
 
     private final EventSettings settings;
     private final WriteServices services;
     private final MemoryBudget.Reservation memory;
-    private final BooleanSupplier mustYield;
+    private final BooleanSupplier isIndexingBehind;
     private final TopicPartition partition;
     private final CountDownLatch stopped = new CountDownLatch(1);
     private final Thread thread;
     private volatile @Nullable EventReader reading;
     private volatile OptionalLong next = OptionalLong.empty();
-    private volatile boolean ranDry;
+    private volatile boolean endedIdle;
 
     EventWorker(
             EventSettings settings,
             WriteServices services,
             MemoryBudget budget,
-            BooleanSupplier mustYield,
+            BooleanSupplier isIndexingBehind,
             TopicPartition partition) {
         this.settings = settings;
         this.services = services;
         this.memory = budget.newReservation();
-        this.mustYield = mustYield;
+        this.isIndexingBehind = isIndexingBehind;
         this.partition = partition;
         this.thread = Thread.ofPlatform()
                 .name("events-" + partition.partition())
@@ -66,7 +68,7 @@ final class EventWorker {
                 .start(this::run);
     }
 
-    /** The first offset that has no result, once that is known. */
+    /** Returns the first offset that has no result, once that is known. */
     OptionalLong next() {
         return next;
     }
@@ -75,12 +77,15 @@ final class EventWorker {
         return thread.isAlive();
     }
 
-    /** Whether it ended for lack of events. */
-    boolean ranDry() {
-        return ranDry;
+    /** Says whether the worker ended because there were no events. */
+    boolean endedIdle() {
+        return endedIdle;
     }
 
-    /** Does not wait. The thread is not interrupted, since it may be reading the files of a shard. */
+    /**
+     * Asks the worker to stop, without waiting. The thread is not interrupted, because it may be reading a shard's
+     * files.
+     */
     void stop() {
         stopped.countDown();
         EventReader reader = reading;
@@ -89,8 +94,8 @@ final class EventWorker {
         }
     }
 
-    void awaitEnd(Duration patience) {
-        Uninterruptibles.joinUninterruptibly(thread, patience);
+    void awaitEnd(Duration timeout) {
+        Uninterruptibles.joinUninterruptibly(thread, timeout);
     }
 
     private boolean isStopped() {
@@ -99,12 +104,12 @@ final class EventWorker {
 
     private void run() {
         try (memory) {
-            EventPartition origin = EventPartition.current(settings, partition);
-            try (EventResultWriter results = new EventResultWriter(settings, origin);
-                    EventReader reader = new EventReader(settings, origin)) {
+            EventPartition source = EventPartition.current(settings, partition);
+            try (EventResultWriter results = new EventResultWriter(settings, source);
+                    EventReader reader = new EventReader(settings, source)) {
                 reading = reader;
                 Bookmark bookmark = results.takeOver();
-                JournalAttempt attempt = new JournalAttempt(origin.journal(), bookmark.attempt(), JournalAttempt.NEVER);
+                JournalAttempt attempt = new JournalAttempt(source.journal(), bookmark.attempt(), JournalAttempt.NEVER);
                 Journal journal = Journal.open(services, attempt, bookmark.next(), EventApplier::isFinal);
                 reader.seek(bookmark.next());
                 follow(reader, journal, results);
@@ -112,7 +117,7 @@ final class EventWorker {
         } catch (ExecutionException | InterruptedException | RuntimeException e) {
             if (!isStopped()) {
                 LOG.warn("The events of {} are held up, and will be tried again: {}", partition, e.toString());
-                LOG.debug("The lane of {} failed", partition, e);
+                LOG.debug("The worker of {} failed", partition, e);
             }
         }
     }
@@ -123,8 +128,8 @@ final class EventWorker {
         Stopwatch sinceTrim = Stopwatch.createStarted();
         long tidied = -1;
         long trimmed = -1;
-        while (!isStopped() && !ranDry) {
-            Deque<Event> events = reader.poll(POLL, this::awaitMemory);
+        while (!isStopped() && !endedIdle) {
+            Deque<Event> events = reader.poll(POLL_TIMEOUT, this::awaitMemory);
             if (reader.position() > results.next()) {
                 apply(events, reader.position(), journal, results);
                 idle.reset().start();
@@ -134,20 +139,20 @@ final class EventWorker {
             }
             memory.close();
             next = OptionalLong.of(results.next());
-            boolean isLast = idle.elapsed().compareTo(LONGEST_IDLE) > 0;
+            boolean isLast = idle.elapsed().compareTo(IDLE_TIMEOUT) > 0;
             if (trimmed < results.next() && (isLast || sinceTrim.elapsed().compareTo(settings.trimInterval()) > 0)) {
                 reader.deleteBefore(results.next());
                 trimmed = results.next();
                 sinceTrim.reset().start();
             }
-            ranDry = isLast;
+            endedIdle = isLast;
         }
     }
 
     private void apply(Deque<Event> events, long end, Journal journal, EventResultWriter results) throws InterruptedException {
         EventApplier runner = new EventApplier(journal, new OperationReplies(services.catalogs()));
         do {
-            giveWay();
+            pauseWhileIndexingIsBehind();
             List<EventResult> held = decideSome(events, runner);
             OptionalLong undecided = journal.firstUndecided();
             if (undecided.isPresent()) {
@@ -164,8 +169,8 @@ final class EventWorker {
         long bytes = 0;
         while (!events.isEmpty()
                 && runner.journal().firstUndecided().isEmpty()
-                && bytes < MOST_HELD_BYTES
-                && holding.elapsed().compareTo(LONGEST_HOLD) < 0) {
+                && bytes < MAX_UNCOMMITTED_BYTES
+                && holding.elapsed().compareTo(MAX_COMMIT_DELAY) < 0) {
             for (EventResult result : runner.runNext(events)) {
                 held.add(result);
                 bytes += result.reply().body().length;
@@ -174,7 +179,10 @@ final class EventWorker {
         return held;
     }
 
-    /** Only a new attempt can find out what became of the event at this offset. Gives the reason to end this one. */
+    /**
+     * Commits the results before an event whose outcome is unknown, which only a new worker can find out. Returns the
+     * exception that ends this worker.
+     */
     private static RuntimeException commitBefore(long offset, List<EventResult> held, EventResultWriter results) {
         List<EventResult> decided = held.stream()
                 .takeWhile(result -> result.event().offset() < offset)
@@ -189,15 +197,16 @@ final class EventWorker {
         boolean ended = false;
         while (!ended && !memory.tryGrowTo(eventBytes * MemoryBudget.HEAP_PER_REQUEST_BYTE)) {
             memory.resize(eventBytes);
-            ended = Uninterruptibles.awaitUninterruptibly(stopped, LONGEST_HOLD);
-            // Lanes that each kept their charge while they asked for more could shut one another out.
+            ended = Uninterruptibles.awaitUninterruptibly(stopped, MAX_COMMIT_DELAY);
+            // The reservation is released before the next try. Workers that kept theirs while asking for more could
+            // block one another.
             memory.close();
         }
     }
 
-    private void giveWay() throws InterruptedException {
+    private void pauseWhileIndexingIsBehind() throws InterruptedException {
         boolean ended = false;
-        while (!ended && mustYield.getAsBoolean()) {
+        while (!ended && isIndexingBehind.getAsBoolean()) {
             ended = stopped.await(20, TimeUnit.MILLISECONDS);
         }
     }

@@ -1,6 +1,8 @@
 /**
- * The Kafka door: applies each record of the writes topic once, and gives it one record on the results topic. May use
- * Kafka's clients, and REST's parsers and replies; reaches shards only through a journal.
+ * Takes writes as Kafka events. Each record of the writes topic is applied once, and gets one record on the results
+ * topic.
+ *
+ * <p>This package may use Kafka's clients. It reaches the shards only through a journal.
  */
 @NullMarked
 package tidemark.api.events;

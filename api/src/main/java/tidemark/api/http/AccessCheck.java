@@ -10,23 +10,26 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
 /**
- * Decides from a request's headers alone whether it may go on. Clients and nodes cannot use each other's routes.
+ * Authenticates a request from its headers alone. Clients and nodes cannot use each other's routes.
  *
- * @param isNode judges the {@code Authorization} header, which is empty if there is none
+ * @param isNode says whether an {@code Authorization} header comes from a node; a missing header is given as ""
  */
 public record AccessCheck(Credentials credentials, Predicate<String> isNode) {
     static final int UNAUTHORIZED = 401;
 
-    /** A stranger learns of no route but those that are open to anyone. */
-    Pass admit(Optional<String> authorization, String path, BooleanSupplier isOpen) {
+    /**
+     * Authenticates the caller. Without valid credentials, every path but the open ones gets 401, whether or not it
+     * exists.
+     */
+    Caller admit(Optional<String> authorization, String path, BooleanSupplier isOpen) {
         String given = authorization.orElse("");
-        Pass pass = new Pass(!credentials.areRequired() || credentials.acceptsHeader(given), isNode.test(given));
-        if (!pass.asClient() && !pass.asNode() && !isOpen.getAsBoolean()) {
+        Caller caller = new Caller(!credentials.areRequired() || credentials.acceptsHeader(given), isNode.test(given));
+        if (!caller.asClient() && !caller.asNode() && !isOpen.getAsBoolean()) {
             throw unauthorized(
                     (authorization.isEmpty() ? "missing authentication credentials" : "unable to authenticate")
                             + " for REST request [" + path + "]");
         }
-        return pass;
+        return caller;
     }
 
     List<String> challenges() {
@@ -41,8 +44,8 @@ public record AccessCheck(Credentials credentials, Predicate<String> isNode) {
                 .exception();
     }
 
-    /** What a caller has been admitted as. On a node that asks for nothing, it is both. */
-    record Pass(boolean asClient, boolean asNode) {
+    /** Whether the caller counts as a client, as a node, or as both. It is both if the node requires no credentials. */
+    record Caller(boolean asClient, boolean asNode) {
         void check(Route route) {
             if (route.audience() == Route.Audience.NODES && !asNode) {
                 throw ErrorType.SECURITY.exception("this route is for nodes that share the cluster secret");

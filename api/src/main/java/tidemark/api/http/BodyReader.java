@@ -22,7 +22,10 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.memory.SlowClients;
 
-/** Reads one request's body within the limits of size and time, paying the memory budget for each part before it is held. */
+/**
+ * Reads one request's body within the size and time limits. Each part is charged to the memory budget before it is
+ * allocated.
+ */
 final class BodyReader {
     static final int MAX_BYTES = 100 * 1024 * 1024;
 
@@ -49,12 +52,12 @@ final class BodyReader {
     }
 
     /**
-     * The body as it was sent. While it arrives only its bytes are charged, so a client that stalls holds no more than it
-     * has sent. Once it is whole, so are the copies that handling it will make.
+     * Returns the body as it was sent. While it arrives, only its own bytes are charged, so a client that stalls holds
+     * no more memory than it has sent. Once it is complete, the copies that handling it will make are charged too.
      */
     @SuppressWarnings("try") // The wait only has to end.
     byte[] receive(MemoryBudget.Reservation memory) {
-        if (!isAnnounced(http)) {
+        if (!hasBody(http)) {
             return EMPTY;
         }
         long length = http.getContentLengthLong();
@@ -76,7 +79,7 @@ final class BodyReader {
         return join(parts, memory);
     }
 
-    /** Unzips what {@link #receive} gave, and refuses a body that is not JSON. */
+    /** Decompresses the result of {@link #receive}, and refuses a content type that is not JSON. */
     byte[] decode(byte[] received, MemoryBudget.Reservation memory) {
         byte[] body = received;
         String encoding = http.getHeader("Content-Encoding");
@@ -93,10 +96,13 @@ final class BodyReader {
         return body;
     }
 
-    /** Most clients read no reply until they have sent everything, and would see a reset in place of a refusal. */
+    /**
+     * Reads and drops the rest of the body. Most clients read no reply until they have sent everything, and would
+     * otherwise see a connection reset instead of the error.
+     */
     void discardRest() throws IOException {
         boolean awaitsPermission = upload == null && http.getHeader("Expect") != null;
-        if (isAnnounced(http) && !awaitsPermission && !timedOut) {
+        if (hasBody(http) && !awaitsPermission && !timedOut) {
             try {
                 ByteStreams.exhaust(ByteStreams.limit(open(), MAX_DISCARDED_BYTES));
             } catch (SocketTimeoutException e) {
@@ -113,7 +119,10 @@ final class BodyReader {
                 .getEndPoint();
     }
 
-    /** A web page can make a browser send a form or plain text anywhere, but not JSON. */
+    /**
+     * Refuses other content types, because a web page can make a browser send a form or plain text to any host, but not
+     * JSON.
+     */
     static void requireJson(@Nullable String contentType) {
         String type = contentType == null ? "" : contentType;
         int semicolon = type.indexOf(';');
@@ -127,26 +136,26 @@ final class BodyReader {
         }
     }
 
-    static boolean isAnnounced(HttpServletRequest http) {
+    static boolean hasBody(HttpServletRequest http) {
         return http.getContentLengthLong() > 0 || http.getHeader("Transfer-Encoding") != null;
     }
 
-    /** Whether the headers alone show that it is. */
+    /** Says whether the headers alone show that the body is small. */
     boolean isSmall() {
-        return !isAnnounced(http)
+        return !hasBody(http)
                 || (http.getHeader("Content-Encoding") == null
                         && http.getContentLengthLong() > 0
                         && http.getContentLengthLong() <= PART_BYTES);
     }
 
-    /** Each part is no larger than what has arrived, and is paid for before it is allocated. */
-    private static List<byte[]> readParts(InputStream in, long most, MemoryBudget.Reservation memory)
+    /** Reads the body in parts that grow with the amount received. Each part is charged before it is allocated. */
+    private static List<byte[]> readParts(InputStream in, long maxBytes, MemoryBudget.Reservation memory)
             throws IOException {
         List<byte[]> parts = new ArrayList<>(1);
         long total = 0;
-        while (total < most) {
+        while (total < maxBytes) {
             int size = (int)
-                    Math.min(most - total, Math.clamp(Math.max(total, in.available()), FIRST_PART_BYTES, PART_BYTES));
+                    Math.min(maxBytes - total, Math.clamp(Math.max(total, in.available()), FIRST_PART_BYTES, PART_BYTES));
             memory.grow(size);
             byte[] part = new byte[size];
             int filled = in.readNBytes(part, 0, size);

@@ -11,10 +11,12 @@ import tidemark.api.access.Endpoint;
 import tidemark.core.error.ErrorType;
 
 /**
- * Keeps web pages from using a node through the browser of someone who can reach it. A page either calls across
- * origins, which shows in {@code Origin} or {@code Sec-Fetch-Site}, or points its own name at loopback, which shows in
- * {@code Host}. Beyond loopback any name is allowed: there the page would need credentials, which a browser keeps apart
- * by name.
+ * Stops web pages from using a node through the browser of someone who can reach it. A cross-origin request shows in
+ * {@code Origin} or {@code Sec-Fetch-Site}. DNS rebinding, in which a page points its own name at loopback, shows in
+ * {@code Host}.
+ *
+ * <p>A node that listens beyond loopback allows any host name. It requires credentials, and a browser does not share
+ * those between host names.
  */
 final class BrowserGuard {
     private final boolean onLoopback;
@@ -25,7 +27,10 @@ final class BrowserGuard {
         this.advertisedHost = endpoint.advertisedHost();
     }
 
-    /** {@code isOpen} tells whether the route is open to anyone, as the console's files are. */
+    /**
+     * Refuses a request that another site caused. {@code isOpen} says whether the route is open to anyone, as the
+     * console is.
+     */
     void check(HttpServletRequest http, BooleanSupplier isOpen) {
         String host = http.getServerName();
         if (onLoopback && !isLoopback(host, http) && !host.equalsIgnoreCase(advertisedHost)) {
@@ -49,14 +54,14 @@ final class BrowserGuard {
         return switch (http.getHeader("Sec-Fetch-Site")) {
             case null -> false;
             case "same-origin" -> false;
-            // This means a typed address or a bookmark, but browsers also say it of the prefetches that a page asks
+            // "none" means a typed address or a bookmark, but browsers also send it with prefetches that a page asks
             // for.
             case "none" -> http.getHeader("Sec-Purpose") != null;
             default -> true;
         };
     }
 
-    /** Judges the spelling alone: what a name resolves to is up to whoever owns the name. */
+    /** Looks only at the text of the host. It does not resolve a name, because the name's owner controls the result. */
     private static boolean isLoopback(String host, HttpServletRequest http) {
         if (host.equals("127.0.0.1")) {
             return true;

@@ -2,7 +2,10 @@ package tidemark.api.http;
 
 import com.google.common.collect.ImmutableMap;
 
-/** What a browser may do with a page of ours: load our own files and call this node, but never make markup of text. */
+/**
+ * The headers sent with the console's files. They let a page load only this node's files, call only this node, and
+ * never turn text into markup.
+ */
 final class BrowserSecurityHeaders {
     static final ImmutableMap<String, String> HEADERS = ImmutableMap.of(
             "Content-Security-Policy",
@@ -11,7 +14,7 @@ final class BrowserSecurityHeaders {
                     + " require-trusted-types-for 'script'; trusted-types 'none'",
             "X-Content-Type-Options",
             "nosniff",
-            // Files kept from before an upgrade would not fit the new ones.
+            // Files cached before an upgrade would not work with the new ones.
             "Cache-Control",
             "no-cache");
 

@@ -15,8 +15,9 @@ import tidemark.core.memory.MemoryBudget;
 import tidemark.core.memory.SlowClients;
 
 /**
- * A connection that counts against the node's limit, and pays for long request heads as they arrive. Jetty parses a head
- * before any handler hears of the request, so only the connection can do that.
+ * An HTTP connection that counts against the node's connection limit, and charges long request heads to the memory
+ * budget as they arrive. Jetty parses the head (the request line and the headers) before it calls any handler, so only
+ * the connection can do this.
  */
 final class BudgetedConnection extends HttpConnection {
     /** A header of four bytes becomes three objects. */
@@ -77,7 +78,9 @@ final class BudgetedConnection extends HttpConnection {
         }
     }
 
-    /** Says whether there was room. The client counts as slow until the head is complete. */
+    /**
+     * Charges the head, and returns whether the budget had room. The client counts as slow until the head is complete.
+     */
     private synchronized boolean chargeHead(int bytes, boolean isNewRequest) {
         if (!counted) {
             return false;
@@ -111,7 +114,8 @@ final class BudgetedConnection extends HttpConnection {
                 boolean isNew = isStart();
                 longestHead = Math.max(longestHead, (isNew ? 0 : getHeaderLength()) + headBytesIn(buffer));
                 if (longestHead > FREE_HEAD_BYTES && !chargeHead(longestHead, isNew)) {
-                    // After an answer, Jetty would keep what it has parsed until the client hangs up.
+                    // The connection is closed without a reply. After a reply, Jetty would keep what it has parsed
+                    // until the client disconnects.
                     BufferUtil.clear(buffer);
                     getEndPoint().close();
                     return false;
@@ -131,7 +135,7 @@ final class BudgetedConnection extends HttpConnection {
             return isHandled;
         }
 
-        /** The bytes up to the blank line that ends a head, or all of them if it has not arrived. */
+        /** Counts the bytes before the blank line that ends a head, or all the bytes if that line has not arrived. */
         private static int headBytesIn(ByteBuffer buffer) {
             int lineLength = 1;
             for (int at = buffer.position(); at < buffer.limit(); at++) {

@@ -3,7 +3,7 @@ package tidemark.api.http;
 import java.util.Arrays;
 import tidemark.core.error.ErrorType;
 
-/** Windows programs start a text file with a byte-order mark, and clients send such files as they are. */
+/** Removes byte-order marks. Windows programs start text files with one, and clients send such files unchanged. */
 public final class ByteOrderMark {
     private static final byte[] UTF_8 = {(byte) 0xef, (byte) 0xbb, (byte) 0xbf};
     private static final byte[] UTF_16LE = {(byte) 0xff, (byte) 0xfe};
@@ -11,7 +11,10 @@ public final class ByteOrderMark {
 
     private ByteOrderMark() {}
 
-    /** Gives the same array if it has no mark. JSON between systems must be UTF-8, so UTF-16 is refused. */
+    /**
+     * Returns the text without its mark, or the same array if it has none. UTF-16 is refused, because JSON must be
+     * UTF-8.
+     */
     public static byte[] strip(byte[] text) {
         if (isAt(text, 0, UTF_16LE) || isAt(text, 0, UTF_16BE)) {
             throw ErrorType.PARSE.exception("the JSON starts with the byte-order mark of UTF-16; send it as UTF-8");
@@ -20,7 +23,7 @@ public final class ByteOrderMark {
         return start == 0 ? text : Arrays.copyOfRange(text, start, text.length);
     }
 
-    /** The offset after the mark of UTF-8, if one stands at this offset. */
+    /** Returns the offset after a UTF-8 mark at this offset, or the same offset if there is none. */
     static int skip(byte[] text, int offset) {
         return isAt(text, offset, UTF_8) ? offset + UTF_8.length : offset;
     }

@@ -19,22 +19,22 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.memory.SlowClients;
 
-/** Takes each request from its first check to its last byte. */
+/** Handles each HTTP request: checks access, finds the route, reads the body, runs the handler and sends the reply. */
 final class Dispatcher {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
 
-    /** For clients that cannot send a body with GET. */
+    /** These parameters carry the body for clients that cannot send one with GET. */
     private static final List<String> BODY_IN_QUERY = List.of("source", "source_content_type");
 
     /** The socket copies each write to memory outside the heap, so a large reply goes in pieces. */
     private static final int WRITE_BYTES = 256 * 1024;
 
-    /** For the stack of its thread, and what Jetty and the route make of a short head. */
+    /** This covers a request's thread stack, and the objects that Jetty and the route create from a short head. */
     private static final int HEAP_PER_REQUEST = 16 * 1024;
 
     private final Router router;
     private final BrowserGuard guard;
-    private final AccessCheck gate;
+    private final AccessCheck accessCheck;
     private final MemoryBudget budget;
     private final WorkerPool workers;
     private final Consumer<RequestSummary> observer;
@@ -42,30 +42,30 @@ final class Dispatcher {
     Dispatcher(
             Router router,
             BrowserGuard guard,
-            AccessCheck gate,
+            AccessCheck accessCheck,
             MemoryBudget budget,
             WorkerPool workers,
             Consumer<RequestSummary> observer) {
         this.workers = workers;
         this.router = router;
         this.guard = guard;
-        this.gate = gate;
+        this.accessCheck = accessCheck;
         this.budget = budget;
         this.observer = observer;
     }
 
     @SuppressWarnings("try") // The wait only has to end.
     void serve(HttpServletRequest http, HttpServletResponse response) {
-        try (MemoryBudget.Reservation share = budget.newReservation()) {
-            Reply reply = answerAndReport(http, response, share);
+        try (MemoryBudget.Reservation memory = budget.newReservation()) {
+            Reply reply = answerAndReport(http, response, memory);
             if (reply.status() == 405) {
                 response.setHeader("Allow", Joiner.on(',').join(router.methodsAt(http.getRequestURI())));
             }
             if (reply.status() == AccessCheck.UNAUTHORIZED) {
-                gate.challenges().forEach(challenge -> response.addHeader("WWW-Authenticate", challenge));
+                accessCheck.challenges().forEach(challenge -> response.addHeader("WWW-Authenticate", challenge));
             }
-            share.resize(HEAP_PER_REQUEST + reply.body().length);
-            try (SlowClients.Wait wait = share.awaitClient(BodyReader.socketOf(http)::close)) {
+            memory.resize(HEAP_PER_REQUEST + reply.body().length);
+            try (SlowClients.Wait wait = memory.awaitClient(BodyReader.socketOf(http)::close)) {
                 send(reply, response);
             }
         } catch (IOException e) {
@@ -73,26 +73,26 @@ final class Dispatcher {
         }
     }
 
-    /** Once this returns, nothing holds the request's body. */
-    private Reply answerAndReport(HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation share)
+    /** This is a separate method so that the request's body can be garbage collected while the reply is sent. */
+    private Reply answerAndReport(HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation memory)
             throws IOException {
-        RequestSummary exchange = new RequestSummary(http);
-        Reply reply = answer(http, response, share, exchange);
-        exchange.answered(reply.status());
-        observer.accept(exchange);
+        RequestSummary summary = new RequestSummary(http);
+        Reply reply = answer(http, response, memory, summary);
+        summary.answered(reply.status());
+        observer.accept(summary);
         return reply;
     }
 
     private Reply answer(
-            HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation share, RequestSummary exchange)
+            HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation memory, RequestSummary summary)
             throws IOException {
-        AccessCheck.Pass pass;
+        AccessCheck.Caller caller;
         try {
             guard.check(http, () -> isOpen(http));
-            pass = gate.admit(
+            caller = accessCheck.admit(
                     Optional.ofNullable(http.getHeader("Authorization")), http.getRequestURI(), () -> isOpen(http));
         } catch (TidemarkException refusal) {
-            // The body stays unread: waiting for it would let a stranger hold a thread.
+            // The body stays unread, because waiting for it would let an unauthenticated client hold a thread.
             response.setHeader("Connection", "close");
             return Reply.error(refusal.failure());
         }
@@ -102,25 +102,25 @@ final class Dispatcher {
             Params params = Params.parse(http.getQueryString());
             style = ReplyStyle.of(params);
             Router.Match match = router.match(http.getMethod(), MetricsPath.resolve(http));
-            exchange.matched(match);
-            pass.check(match.route());
+            summary.matched(match);
+            caller.check(match.route());
             checkParams(match, params, http.getRequestURI());
             ReplyStyle wanted = style;
-            share.grow(HEAP_PER_REQUEST);
+            memory.grow(HEAP_PER_REQUEST);
             // The body arrives on this virtual thread, so that slow uploads cannot use up the workers.
-            byte[] received = body.receive(share);
+            byte[] received = body.receive(memory);
             Supplier<Reply> work = () -> {
-                byte[] bytes = checkBody(match, params, body.decode(received, share), http.getRequestURI());
-                exchange.read(bytes);
+                byte[] bytes = checkBody(match, params, body.decode(received, memory), http.getRequestURI());
+                summary.read(bytes);
                 try (DisconnectProbe client = new DisconnectProbe(http, response)) {
                     Request request = new Request(
-                            match.method(), match.pathParams(), params, http::getHeader, bytes, client, share);
+                            match.method(), match.pathParams(), params, http::getHeader, bytes, client, memory);
                     return wanted.apply(match.route().handler().handle(request));
                 }
             };
             return body.isSmall() && match.route().isBrief().test(params) ? work.get() : workers.run(work);
         } catch (TidemarkException refusal) {
-            share.resize(HEAP_PER_REQUEST);
+            memory.resize(HEAP_PER_REQUEST);
             body.discardRest();
             return style.error(refusal.failure(), refusal);
         } catch (RuntimeException | StackOverflowError fault) {
@@ -129,10 +129,13 @@ final class Dispatcher {
         }
     }
 
-    /** Never with a body, since waiting for it would let a stranger hold a thread. */
+    /**
+     * Says whether the request needs no credentials. One with a body always does, because reading the body holds a
+     * thread.
+     */
     private boolean isOpen(HttpServletRequest http) {
         try {
-            return !BodyReader.isAnnounced(http)
+            return !BodyReader.hasBody(http)
                     && router.match(http.getMethod(), http.getRequestURI())
                                     .route()
                                     .audience()

@@ -5,25 +5,25 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Json;
 
-/** A failure in the three shapes that Elasticsearch gives it. */
+/** Renders a failure in the three JSON forms that Elasticsearch uses. */
 public final class ErrorBodies {
     private ErrorBodies() {}
 
-    /** {@code {"error": ..., "status": ...}}: a whole reply, or one of a multi-search. */
+    /** Returns {@code {"error": ..., "status": ...}}, which is a whole reply or one response of a multi-search. */
     public static ObjectNode body(Failure failure) {
         ObjectNode body = Json.object();
         body.set("error", withRootCause(failure));
         return body.put("status", failure.status());
     }
 
-    /** The value of {@code error} in a whole reply and in an item of a multi-get. */
+    /** Returns the value of {@code error} in a whole reply or in an item of a multi-get. */
     public static ObjectNode withRootCause(Failure failure) {
         ObjectNode error = Json.object();
         error.putArray("root_cause").add(withoutCause(rootOf(failure)));
         return error.setAll(plain(failure));
     }
 
-    /** Type, reason, details and {@code caused_by}: the value of {@code error} in an item of a bulk. */
+    /** Returns the value of {@code error} in a bulk item: type, reason, details and {@code caused_by}. */
     public static ObjectNode plain(Failure failure) {
         ObjectNode error = withoutCause(failure);
         if (failure.cause() != null) {
@@ -32,7 +32,7 @@ public final class ErrorBodies {
         return error;
     }
 
-    /** Only a failed search is a mere wrapper. Elsewhere the outer failure is the one that clients match on. */
+    /** Unwraps only a failed search. For other failures, clients match on the outer one. */
     private static Failure rootOf(Failure failure) {
         return failure.is(ErrorType.SEARCH_PHASE_EXECUTION) && failure.cause() != null ? failure.cause() : failure;
     }

@@ -11,30 +11,30 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Wildcards;
 
 /**
- * The {@code filter_path} parameter, seen from one object of a reply. In a path {@code *} stands for any part of one
- * name and {@code **} for any number of names; a path that starts with {@code -} excludes.
+ * Applies the {@code filter_path} parameter to one object of a reply. In a path, {@code *} matches any part of one name
+ * and {@code **} any number of names. A path that starts with {@code -} excludes.
  */
 final class FilterPath extends TokenFilter {
     private static final Splitter UNESCAPED_DOTS = Splitter.on(Pattern.compile("(?<!\\\\)\\."));
 
     private final boolean included;
-    private final Set<Rest> includes;
-    private final Set<Rest> excludes;
+    private final Set<PathSuffix> includes;
+    private final Set<PathSuffix> excludes;
 
-    private FilterPath(boolean included, Set<Rest> includes, Set<Rest> excludes) {
+    private FilterPath(boolean included, Set<PathSuffix> includes, Set<PathSuffix> excludes) {
         this.included = included;
         this.includes = includes;
         this.excludes = excludes;
     }
 
     static FilterPath of(List<String> paths) {
-        Set<Rest> includes = new LinkedHashSet<>();
-        Set<Rest> excludes = new LinkedHashSet<>();
+        Set<PathSuffix> includes = new LinkedHashSet<>();
+        Set<PathSuffix> excludes = new LinkedHashSet<>();
         for (String path : paths) {
             if (path.startsWith("-")) {
-                excludes.add(Rest.of(path.substring(1)));
+                excludes.add(PathSuffix.of(path.substring(1)));
             } else {
-                includes.add(Rest.of(path));
+                includes.add(PathSuffix.of(path));
             }
         }
         return new FilterPath(includes.isEmpty(), includes, excludes);
@@ -42,11 +42,11 @@ final class FilterPath extends TokenFilter {
 
     @Override
     public @Nullable TokenFilter includeProperty(String name) {
-        Set<Rest> excludesBelow = new LinkedHashSet<>();
+        Set<PathSuffix> excludesBelow = new LinkedHashSet<>();
         if (step(excludes, name, excludesBelow)) {
             return null;
         }
-        Set<Rest> includesBelow = new LinkedHashSet<>();
+        Set<PathSuffix> includesBelow = new LinkedHashSet<>();
         if (included || step(includes, name, includesBelow)) {
             return excludesBelow.isEmpty() ? INCLUDE_ALL : new FilterPath(true, Set.of(), excludesBelow);
         }
@@ -68,10 +68,12 @@ final class FilterPath extends TokenFilter {
         return included;
     }
 
-    /** Whether a path ends at this name. If none does, gathers what is left of those that go on below it. */
-    private static boolean step(Set<Rest> paths, String name, Set<Rest> below) {
-        for (Rest path : paths) {
-            Rest rest = path;
+    /**
+     * Says whether a path ends at this name. If none does, adds the remainders of the matching paths to {@code below}.
+     */
+    private static boolean step(Set<PathSuffix> paths, String name, Set<PathSuffix> below) {
+        for (PathSuffix path : paths) {
+            PathSuffix rest = path;
             while (rest.name.equals("**") && rest.next != null) {
                 below.add(rest);
                 rest = rest.next;
@@ -86,21 +88,21 @@ final class FilterPath extends TokenFilter {
         return false;
     }
 
-    /** The names of a path from some point on. Compared by identity, which keeps long paths cheap in a set. */
-    private static final class Rest {
+    /** The remaining names of a path. Instances are compared by identity, which keeps long paths cheap in a set. */
+    private static final class PathSuffix {
         private final String name;
-        private final @Nullable Rest next;
+        private final @Nullable PathSuffix next;
 
-        private Rest(String name, @Nullable Rest next) {
+        private PathSuffix(String name, @Nullable PathSuffix next) {
             this.name = name.replace("\\.", ".");
             this.next = next;
         }
 
-        static Rest of(String path) {
+        static PathSuffix of(String path) {
             List<String> names = new ArrayList<>(UNESCAPED_DOTS.splitToList(path));
-            Rest rest = new Rest(names.removeLast(), null);
+            PathSuffix rest = new PathSuffix(names.removeLast(), null);
             for (String name : names.reversed()) {
-                rest = new Rest(name, rest);
+                rest = new PathSuffix(name, rest);
             }
             return rest;
         }

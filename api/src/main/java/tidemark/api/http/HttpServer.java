@@ -36,8 +36,9 @@ import tidemark.api.access.Endpoint;
 import tidemark.core.memory.MemoryBudget;
 
 /**
- * Serves routes from the moment it is made. Each request has a thread to itself until its reply is sent, and a handler
- * that throws fails only its own request. Closing stops taking requests, and gives those in flight ten seconds.
+ * The HTTP server. It serves routes from construction until it is closed. Each request has its own thread until its
+ * reply is sent, and a handler that throws fails only its own request. Closing stops taking requests, and gives those
+ * in flight ten seconds.
  */
 public final class HttpServer implements AutoCloseable {
     private static final int MAX_THREADS = 1024;
@@ -53,14 +54,16 @@ public final class HttpServer implements AutoCloseable {
     private final int port;
 
     /**
-     * @param port 0 for any free one
-     * @param observer hears of every request on its thread, before the reply is sent
-     * @throws BindException with a message fit for the user, if the address cannot be had
+     * Starts the server.
+     *
+     * @param port the port, or 0 for any free one
+     * @param observer is called for every request on the request's thread, before the reply is sent
+     * @throws BindException if the address is not available; its message is meant for the user
      */
     public HttpServer(
             Endpoint endpoint,
             int port,
-            AccessCheck gate,
+            AccessCheck accessCheck,
             List<Route> routes,
             Consumer<RequestSummary> observer,
             MemoryBudget memory)
@@ -69,7 +72,7 @@ public final class HttpServer implements AutoCloseable {
         threads.setName("http");
         threads.setVirtualThreadsExecutor(Executors.newVirtualThreadPerTaskExecutor());
         Dispatcher dispatcher = new Dispatcher(
-                new Router(routes), new BrowserGuard(endpoint), gate, memory, new WorkerPool(threads), observer);
+                new Router(routes), new BrowserGuard(endpoint), accessCheck, memory, new WorkerPool(threads), observer);
         ServerSocketChannel socket = listen(endpoint.at(port));
         this.port = socket.socket().getLocalPort();
         javalin = Javalin.start(config -> {
@@ -139,12 +142,13 @@ public final class HttpServer implements AutoCloseable {
             ServerSocketChannel socket,
             Optional<SSLContext> tls,
             MemoryBudget memory) {
-        // An id may hold any character. Jetty's rules guard file paths and path-based access, and we have neither.
+        // A document id may hold any character. Jetty's URI rules protect file paths and path-based access control, and
+        // Tidemark has neither.
         http.setUriCompliance(UriCompliance.UNSAFE);
         http.setRequestHeaderSize(MAX_HEAD_BYTES);
         http.setSendServerVersion(false);
         http.setSendDateHeader(false);
-        // There is one certificate, and it is for the client to judge whether that fits the name it called.
+        // The SNI host check is off: there is only one certificate, and the client checks that it matches the host.
         tls.ifPresent(context -> http.addCustomizer(new SecureRequestCustomizer(false)));
         HttpConnectionFactory connections = new HttpConnectionFactory(http) {
             @Override

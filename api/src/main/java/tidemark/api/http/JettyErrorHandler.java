@@ -8,7 +8,7 @@ import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
 import tidemark.core.error.ErrorType;
 
-/** Puts Jetty's own refusals, of malformed HTTP or during a stop, in the shape that clients can read. */
+/** Renders Jetty's own errors, such as for malformed HTTP or during a stop, as Elasticsearch error bodies. */
 final class JettyErrorHandler implements Request.Handler {
 
     @Override

@@ -3,19 +3,22 @@ package tidemark.api.http;
 import jakarta.servlet.http.HttpServletRequest;
 import java.util.Objects;
 
-/** Prometheus looks for metrics at a path that is also a good name for an index. Both can have it. */
+/** Lets Prometheus scrape {@code /metrics}, its default path, while {@code metrics} remains a valid index name. */
 public final class MetricsPath {
-    /** Where the route is. No index can have this name. */
+    /** The real path of the metrics route. No index can have this name. */
     public static final String ROUTE = "/_metrics";
 
-    private static final String CUSTOMARY = "/metrics";
+    private static final String PROMETHEUS_DEFAULT = "/metrics";
 
     private MetricsPath() {}
 
-    /** The path to route a request by. Clients of indices ask for JSON, and scrapers do not. */
+    /**
+     * Returns the path to route a request by. Elasticsearch clients accept JSON and scrapers do not, which tells them
+     * apart.
+     */
     static String resolve(HttpServletRequest http) {
         String path = http.getRequestURI();
-        return path.equals(CUSTOMARY)
+        return path.equals(PROMETHEUS_DEFAULT)
                         && http.getMethod().equals("GET")
                         && !Objects.requireNonNullElse(http.getHeader("Accept"), "")
                                 .contains("json")

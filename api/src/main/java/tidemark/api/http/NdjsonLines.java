@@ -23,7 +23,7 @@ public final class NdjsonLines {
         this.body = body;
     }
 
-    /** Moves to the next line, blank or not; false if there is none. */
+    /** Moves to the next line, even if it is blank. Returns false if there is none. */
     public boolean advance() {
         int newline = next;
         while (newline < body.length && body[newline] != '\n') {
@@ -32,7 +32,7 @@ public final class NdjsonLines {
         if (newline == body.length) {
             return false;
         }
-        // Files that were joined keep their byte-order marks.
+        // Concatenated files can have a byte-order mark at the start of any line.
         start = ByteOrderMark.skip(body, next);
         end = newline > start && body[newline - 1] == '\r' ? newline - 1 : newline;
         next = newline + 1;
@@ -40,7 +40,7 @@ public final class NdjsonLines {
         return true;
     }
 
-    /** Counts from 1. */
+    /** Returns the line number, counted from 1. */
     public int number() {
         return number;
     }

@@ -21,7 +21,9 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.json.SourceFilter;
 import tidemark.core.json.Units;
 
-/** A request's query parameters. Each read gives the wanted type or throws a refusal that names the parameter. */
+/**
+ * A request's query parameters. Each getter returns the requested type, or throws an error that names the parameter.
+ */
 public final class Params {
     /** The parameters that {@link #sourceFilter} reads. */
     public static final List<String> SOURCE_FILTER =
@@ -38,7 +40,7 @@ public final class Params {
         this.values = values;
     }
 
-    /** Reads a query string as it was sent. Of a repeated parameter the last counts, as in Elasticsearch. */
+    /** Parses a raw query string. If a parameter is repeated, the last value counts, as in Elasticsearch. */
     public static Params parse(@Nullable String query) {
         if (query == null) {
             return NONE;
@@ -71,7 +73,7 @@ public final class Params {
         return values.getOrDefault(name, fallback);
     }
 
-    /** The value as JSON text, so that one piece of code can read an option from the URL and from a body. */
+    /** Returns the value as a JSON string, so that the same code can read an option from the URL or from a body. */
     public Optional<JsonCursor> optional(String name) {
         return string(name).map(text -> JsonCursor.of(TextNode.valueOf(text), name, ErrorType.ILLEGAL_ARGUMENT));
     }
@@ -108,12 +110,12 @@ public final class Params {
         return string(name).map(text -> Units.duration(name, text));
     }
 
-    /** The comma-separated values; none if the parameter is absent. */
+    /** Returns the comma-separated values, or an empty list if the parameter is absent. */
     public List<String> list(String name) {
         return split(values.get(name));
     }
 
-    /** What the {@link #SOURCE_FILTER} parameters ask for, if any is given. */
+    /** Returns the filter that the {@link #SOURCE_FILTER} parameters ask for, if any of them is given. */
     public Optional<SourceFilter> sourceFilter() {
         if (!hasAny(SOURCE_FILTER)) {
             return Optional.empty();
@@ -137,7 +139,7 @@ public final class Params {
         return text == null ? List.of() : COMMAS.splitToList(text);
     }
 
-    /** Strict, because a lenient decoder would give many ids in another encoding the same name. */
+    /** Decodes strictly as UTF-8. A lenient decoder would turn different ids in another encoding into the same id. */
     static String decode(String encoded) {
         try {
             // Latin-1 maps bytes to characters one to one, so this undoes the escapes and nothing else.

@@ -9,7 +9,10 @@ import tidemark.core.backup.BackupManifest;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Json;
 
-/** What a handler answers. The body is written out at once, so it may read from resources that the handler then closes. */
+/**
+ * A handler's reply. The body is serialized when the reply is created, so it may be read from resources that the
+ * handler then closes.
+ */
 public record Reply(int status, Kind kind, byte[] body) {
 
     public enum Kind {

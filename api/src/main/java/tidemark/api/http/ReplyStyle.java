@@ -6,13 +6,13 @@ import java.util.List;
 import tidemark.core.error.Failure;
 import tidemark.core.json.JsonRewriter;
 
-/** How the client wants its reply to look, whatever the route. */
+/** The formatting options that every route accepts, such as {@code pretty} and {@code filter_path}. */
 record ReplyStyle(boolean pretty, boolean errorTrace, List<String> filterPath) {
     static final List<String> PARAMS = List.of("pretty", "human", "error_trace", "filter_path", "format");
     static final ReplyStyle PLAIN = new ReplyStyle(false, false, List.of());
 
     static ReplyStyle of(Params params) {
-        // Only some routes have figures to spell out, but a bad value is refused on all.
+        // Only some routes use this parameter, but all refuse an invalid value.
         params.bool("human", false);
         return new ReplyStyle(
                 params.bool("pretty", false), params.bool("error_trace", false), params.list("filter_path"));

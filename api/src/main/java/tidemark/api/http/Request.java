@@ -15,7 +15,9 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.memory.MemoryBudget;
 
-/** A request that fits its route's declarations, decoded and read in full. It lives until its handler returns. */
+/**
+ * A request that has been checked against its route, read in full and decoded. It is valid until its handler returns.
+ */
 public final class Request {
     private static final int HEAP_PER_TOKEN = 128;
     private static final int HEAP_PER_DESCRIBED_FIELD = 400;
@@ -27,7 +29,7 @@ public final class Request {
     private final Function<String, @Nullable String> headers;
     private final byte[] body;
     private final BooleanSupplier clientGone;
-    private final MemoryBudget.Reservation share;
+    private final MemoryBudget.Reservation memory;
 
     Request(
             HttpMethod method,
@@ -36,21 +38,21 @@ public final class Request {
             Function<String, @Nullable String> headers,
             byte[] body,
             BooleanSupplier clientGone,
-            MemoryBudget.Reservation share) {
+            MemoryBudget.Reservation memory) {
         this.method = method;
         this.pathParams = pathParams;
         this.params = params;
         this.headers = headers;
         this.body = body;
         this.clientGone = clientGone;
-        this.share = share;
+        this.memory = memory;
     }
 
     public HttpMethod method() {
         return method;
     }
 
-    /** A parameter that every path of the route has. */
+    /** Returns a path parameter that every path of the route has. */
     public String path(String name) {
         return optionalPath(name).orElseThrow();
     }
@@ -59,10 +61,13 @@ public final class Request {
         return Optional.ofNullable(pathParams.get(name));
     }
 
-    /** The comma-separated values of a path parameter; none if the path that matched lacks it. */
+    /**
+     * Returns the comma-separated values of a path parameter, or an empty list if the matched path does not have it.
+     */
     public List<String> pathList(String name) {
         List<String> values = Params.split(pathParams.get(name));
-        // No names means all of them, which a script that joins two empty variables into DELETE /, does not mean.
+        // An empty list means all indices. A script that builds "DELETE /," from two empty variables must not delete
+        // them all.
         if (values.isEmpty() && pathParams.containsKey(name)) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("[" + name + "] in the path holds no name");
         }
@@ -82,12 +87,12 @@ public final class Request {
         return clientGone;
     }
 
-    /** The body, unzipped. Nobody changes the array. */
+    /** Returns the decompressed body. Callers must not change the array. */
     public byte[] body() {
         return body;
     }
 
-    /** Feeds in all that says what is asked of the route, and none of what only styles the reply. */
+    /** Hashes the method, the parameters and the body, except for parameters that only format the reply. */
     public void describeTo(Hasher hasher) {
         Map<String, String> query = new TreeMap<>();
         params.names().forEach(name -> query.put(name, params.string(name, "")));
@@ -96,12 +101,14 @@ public final class Request {
                 .putBytes(body);
     }
 
-    /** The body as a tree that errors call {@code name}; an empty object if there is no body. */
+    /** Parses the body, which error messages call {@code name}. Returns an empty object if there is no body. */
     public JsonCursor json(String name, ErrorType errorType) {
         return JsonCursor.of(tree(0, body.length), name, errorType);
     }
 
-    /** A part of the body, such as one of its {@link NdjsonLines}, as a tree; an empty object if the part is blank. */
+    /**
+     * Parses a part of the body, such as one of its {@link NdjsonLines}. Returns an empty object if the part is blank.
+     */
     public JsonNode tree(int offset, int length) {
         reserveTree(offset, length);
         JsonNode tree = Json.parse(body, offset, length);
@@ -125,6 +132,6 @@ public final class Request {
 
     /** Sets aside heap that the handler needs beyond the body, until the reply is sent, or refuses with 429. */
     public void reserve(long heapBytes) {
-        share.grow(heapBytes);
+        memory.grow(heapBytes);
     }
 }

@@ -6,7 +6,10 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What is known of one request once it has been answered. It belongs to the request's thread, and must not be kept. */
+/**
+ * Describes an answered request, for metrics and the slow log. Only the request's thread may use it, and must not keep
+ * it.
+ */
 public final class RequestSummary {
     private static final byte[] UNREAD = new byte[0];
     private static final Pattern VALUE = Pattern.compile("=[^&]*");
@@ -35,17 +38,17 @@ public final class RequestSummary {
         nanos = System.nanoTime() - start;
     }
 
-    /** Empty if the request was turned away before a route was found. */
+    /** Returns the route, or empty if the request was refused before one was found. */
     public Optional<Route> route() {
         return match == null ? Optional.empty() : Optional.of(match.route());
     }
 
-    /** Whatever the client sent, unless there is a {@link #route}. */
+    /** Returns the HTTP method. Unless there is a {@link #route}, it may be any text that the client sent. */
     public String method() {
         return http.getMethod();
     }
 
-    /** The route's path with only the index filled in, and the names of the parameters: no id, and no value. */
+    /** Returns the route's path with only the index filled in, and the parameter names. It has no ids and no values. */
     public String targetWithoutValues() {
         if (match == null) {
             return "";
@@ -67,7 +70,7 @@ public final class RequestSummary {
         return status;
     }
 
-    /** From the end of the request's headers until the reply was ready to send. */
+    /** Returns the time from the end of the request's headers until the reply was ready to send. */
     public Duration took() {
         return Duration.ofNanos(nanos);
     }

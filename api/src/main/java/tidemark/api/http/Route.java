@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /**
- * One API: where it is, what it accepts and what it does. Whatever it does not declare is refused before the handler
+ * One HTTP API: its paths, what it accepts, and its handler. Anything it does not declare is refused before the handler
  * runs. Every route accepts {@code pretty}, {@code human}, {@code error_trace}, {@code filter_path} and {@code
- * format=json}; one that declares {@code format} judges its value itself.
+ * format=json}; one that declares {@code format} validates the value itself.
  *
  * <pre>{@code
  * Route.on(GET, POST).at("/_count", "/{index}/_count").params("q", "routing").optionalBody().to(this::count)
  * }</pre>
  *
- * @param paths where a literal segment and a {@code {parameter}} both fit, the literal wins
+ * @param paths the path patterns; where a literal segment and a {@code {parameter}} both match, the literal wins
  * @param isBrief whether a request with a small body computes for only microseconds, however long it may wait
  */
 public record Route(
@@ -36,11 +36,11 @@ public record Route(
     public enum Audience {
         CLIENTS,
         NODES,
-        /** Needs no credentials, so it must show nothing of the node or its data. */
+        /** The route needs no credentials, so it must show nothing of the node or its data. */
         ANYONE
     }
 
-    /** Has a thread to itself, and may block. It refuses by throwing a {@code TidemarkException}. */
+    /** Answers a request on its own thread, and may block. It reports an error by throwing a {@code TidemarkException}. */
     @FunctionalInterface
     public interface Handler {
         Reply handle(Request request);

@@ -29,7 +29,7 @@ final class Router {
 
     record Match(HttpMethod method, Route route, String pattern, Map<String, String> pathParams) {}
 
-    /** Takes the path as it was sent, so that an encoded slash stays inside its segment. */
+    /** Finds the route. The path must not be decoded yet, so that an encoded slash stays inside its segment. */
     Match match(String methodName, String path) {
         List<String> segments = segments(path);
         Node node = root.find(segments, 0);
@@ -77,7 +77,10 @@ final class Router {
         }
     }
 
-    /** Slashes at either end mean nothing. An empty segment in between is a forgotten name, and fits no route. */
+    /**
+     * Splits and decodes a path. Slashes at either end are ignored. An empty segment in between is kept, and matches no
+     * route.
+     */
     private static List<String> segments(String path) {
         List<String> segments = new ArrayList<>(4);
         for (String segment : SLASHES.split(path)) {

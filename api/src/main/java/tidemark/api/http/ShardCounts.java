@@ -5,7 +5,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import tidemark.core.json.Json;
 
-/** The value of {@code _shards} in a reply. Work that fails on any shard fails as a whole, so none is ever failed. */
+/**
+ * The value of {@code _shards} in a reply. {@code failed} is always 0, because a failure on any shard fails the whole
+ * request.
+ */
 public record ShardCounts(int total) implements Json.Writable {
 
     public ObjectNode toJson() {

@@ -9,8 +9,8 @@ import java.util.concurrent.TimeoutException;
 import org.eclipse.jetty.io.EndPoint;
 
 /**
- * A request's body as it arrives, which fails with {@link SocketTimeoutException} if it stalls or trickles. The client
- * starts with the whole timeout, and each byte earns some of it back.
+ * A request's body as it arrives. A read throws {@link SocketTimeoutException} if the client stalls or sends too
+ * slowly. Waiting uses up the timeout, and each byte received restores a little of it.
  */
 final class UploadStream extends InputStream {
     static final int MIN_BYTES_PER_SECOND = 1024;

@@ -8,8 +8,9 @@ import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /**
- * The platform threads for requests that may compute for long. Every request arrives on a virtual thread, which is cheap
- * to park while a write waits for the log. But nothing interrupts one that computes, so two searches could hold up all.
+ * Runs requests that may compute for a long time on platform threads. Every request arrives on a virtual thread, which
+ * is cheap to park while a write waits for the log. But virtual threads are not preempted, so a few long searches could
+ * hold up every other request.
  */
 record WorkerPool(Executor threads) {
     /** Waits for the work, and throws what it throws. */

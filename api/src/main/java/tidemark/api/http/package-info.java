@@ -1,7 +1,7 @@
 /**
- * HTTP as Elasticsearch's clients speak it: finds a request's route, checks and reads it, and sends the reply.
+ * The HTTP server: it finds a request's route, checks and reads the request, and sends the reply.
  *
- * <p>The only package that may use Javalin and Jetty. It knows no particular route.
+ * <p>This is the only package that may use Javalin and Jetty. It knows no particular route.
  */
 @NullMarked
 package tidemark.api.http;

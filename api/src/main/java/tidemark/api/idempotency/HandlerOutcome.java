@@ -9,7 +9,10 @@ import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 import tidemark.core.log.UnknownFormatException;
 
-/** How a handler ended. A refusal is kept apart from a reply, since options such as {@code filter_path} spare it. */
+/**
+ * The reply that a handler returned, or the failure that it threw. They are stored differently because options such as
+ * {@code filter_path} do not apply to failures.
+ */
 sealed interface HandlerOutcome {
     int REPLIED = 1;
     int REFUSED = 2;
@@ -56,8 +59,8 @@ sealed interface HandlerOutcome {
         };
     }
 
-    /** Ends in the same way again. */
-    default Reply repeat() {
+    /** Returns the reply or throws the failure, as the handler did. */
+    default Reply replay() {
         return switch (this) {
             case Replied(Reply reply) -> reply;
             case Refused(Failure failure) -> throw failure.exception();

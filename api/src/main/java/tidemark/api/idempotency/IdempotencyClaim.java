@@ -12,10 +12,10 @@ import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.transaction.PartitionResponse;
 
-/** One request's dealings with the partition that its key hashes to. */
+/** Claims an idempotency key for one request, and later stores the reply, on the partition that the key hashes to. */
 record IdempotencyClaim(ShardOwners owners, UUID key, UUID request) {
 
-    /** Whatever becomes of the command, the request has not been run. */
+    /** Tries to claim the key. The request has not run yet, so a failure here is reported as "nothing was applied". */
     Answer make(boolean displace) {
         return switch (send(new Command.Claim(key, request, displace))) {
             case PartitionResponse.Answered(Answer answer) -> answer;
@@ -27,7 +27,9 @@ record IdempotencyClaim(ShardOwners owners, UUID key, UUID request) {
         };
     }
 
-    /** Empty if the partition could not be heard from. */
+    /**
+     * Ends the attempt, and stores the reply if there is one. Returns empty if the partition did not answer in time.
+     */
     Optional<Answer> settle(JournalAttempt attempt, Optional<byte[]> reply) {
         try {
             return Optional.of(await(new Command.Settle(key, attempt, reply)))

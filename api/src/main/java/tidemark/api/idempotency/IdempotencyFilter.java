@@ -15,12 +15,16 @@ import tidemark.api.http.Route;
 import tidemark.cluster.WriteServices;
 import tidemark.core.error.ErrorType;
 
-/** Stands before the clients' routes, and takes aside the requests that change something and carry a key. */
+/**
+ * Wraps the routes that change data, so that a request with an {@code Idempotency-Key} header takes effect only once.
+ */
 public record IdempotencyFilter(WriteServices services) {
     private static final String HEADER = "Idempotency-Key";
     private static final int MAX_KEY_LENGTH = 255;
 
-    /** A route that takes GET only reads, even when it is called with POST, and so has no use for a key. */
+    /**
+     * Wraps the routes. One that accepts GET or HEAD only reads, even when it is called with POST, and is left alone.
+     */
     public List<Route> guard(List<Route> routes) {
         return routes.stream()
                 .map(route -> route.methods().contains(HttpMethod.GET)
@@ -39,13 +43,13 @@ public record IdempotencyFilter(WriteServices services) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "[" + HEADER + "] must have from 1 to " + MAX_KEY_LENGTH + " characters, but has " + key.length());
         }
-        Hasher asked = Hashing.sha256()
+        Hasher fingerprint = Hashing.sha256()
                 .newHasher()
                 .putInt(route.paths().toString().length())
                 .putUnencodedChars(route.paths().toString());
-        request.describeTo(asked);
+        request.describeTo(fingerprint);
         IdempotencyClaim claim =
-                new IdempotencyClaim(services.owners(), shorten(Hashing.sha256().hashString(key, UTF_8)), shorten(asked.hash()));
+                new IdempotencyClaim(services.owners(), shorten(Hashing.sha256().hashString(key, UTF_8)), shorten(fingerprint.hash()));
         return new IdempotentRequest(services, claim, route.handler(), request).answer();
     }
 

@@ -15,17 +15,20 @@ import tidemark.core.log.Answer;
 import tidemark.core.log.JournalAttempt;
 
 /**
- * Answers one arrival of a request that carries a key. If another arrival is at work, it waits for that one's answer. A
- * {@link ResumableHandler} request waits only briefly and then takes over, since the other may have died; any other request
- * cannot tell how far that one got, and so never runs a second time. One thread uses it.
+ * Answers one request that carries an idempotency key. If another request with the same key is running, this one waits
+ * for its reply.
+ *
+ * <p>With a {@link ResumableHandler}, it waits only briefly and then takes over, because the other request's node may
+ * have died. Any other handler cannot tell how far the first request got, so it never runs a second time. Only one
+ * thread may use an instance.
  */
 final class IdempotentRequest {
-    private static final Duration BEFORE_TAKING_OVER = Duration.ofSeconds(1);
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TAKEOVER_DELAY = Duration.ofSeconds(1);
+    private static final Duration WAIT_TIMEOUT = Duration.ofSeconds(30);
     private static final long SHORTEST_PAUSE_MILLIS = 5;
     private static final long LONGEST_PAUSE_MILLIS = 500;
 
-    /** A larger one is made again from the journal. */
+    /** A larger reply is not stored. A resend rebuilds it from the journal. */
     private static final int MAX_KEPT_BYTES = 3 << 20;
 
     private final WriteServices services;
@@ -34,7 +37,7 @@ final class IdempotentRequest {
     private final Request request;
     private final Stopwatch waited = Stopwatch.createStarted();
 
-    /** Each arrival takes over at most once, or two could do so in turns for ever. */
+    /** Each request takes over at most once. Otherwise two could take over from each other for ever. */
     private boolean mayTakeOver;
 
     IdempotentRequest(WriteServices services, IdempotencyClaim claim, Route.Handler handler, Request request) {
@@ -47,19 +50,19 @@ final class IdempotentRequest {
 
     Reply answer() {
         while (true) {
-            switch (claim.make(mayTakeOver && waited.elapsed().compareTo(BEFORE_TAKING_OVER) >= 0)) {
+            switch (claim.make(mayTakeOver && waited.elapsed().compareTo(TAKEOVER_DELAY) >= 0)) {
                 case Answer.Replied(byte[] kept) -> {
-                    return HandlerOutcome.decode(kept).repeat();
+                    return HandlerOutcome.decode(kept).replay();
                 }
                 case Answer.KeyTaken() ->
                     throw ErrorType.IDEMPOTENCY_KEY_REUSED.exception(
                             "this [Idempotency-Key] has been used for a request with another method, path, parameters or body");
                 case Answer.Granted(JournalAttempt attempt) -> {
-                    Optional<HandlerOutcome> ending = handler instanceof ResumableHandler resumable
+                    Optional<HandlerOutcome> outcome = handler instanceof ResumableHandler resumable
                             ? resume(resumable, attempt)
                             : Optional.of(runOnce(attempt));
-                    if (ending.isPresent()) {
-                        return ending.get().repeat();
+                    if (outcome.isPresent()) {
+                        return outcome.get().replay();
                     }
                     mayTakeOver = false;
                     waited.reset().start();
@@ -70,14 +73,17 @@ final class IdempotentRequest {
     }
 
     private HandlerOutcome runOnce(JournalAttempt attempt) {
-        HandlerOutcome ending = HandlerOutcome.of(() -> handler.handle(request));
-        Optional<byte[]> kept = isNotApplied(ending.status()) ? Optional.empty() : Optional.of(ending.encode());
-        // If this is lost, the attempt seems to run for ever, which is safe.
+        HandlerOutcome outcome = HandlerOutcome.of(() -> handler.handle(request));
+        Optional<byte[]> kept = isNotApplied(outcome.status()) ? Optional.empty() : Optional.of(outcome.encode());
+        // If this command is lost, the attempt appears to be running for ever. That is safe, because it is never run
+        // again.
         Optional<Answer> unused = claim.settle(attempt, kept);
-        return ending;
+        return outcome;
     }
 
-    /** Empty if another arrival has taken over, and will have the answer. */
+    /**
+     * Runs the handler through the journal. Returns empty if another request has taken over and will produce the reply.
+     */
     private Optional<HandlerOutcome> resume(ResumableHandler resumable, JournalAttempt attempt) {
         Journal journal;
         try {
@@ -85,32 +91,35 @@ final class IdempotentRequest {
         } catch (TidemarkException e) {
             return leaveOpen(attempt, new HandlerOutcome.Refused(e.failure()));
         }
-        HandlerOutcome ending = HandlerOutcome.of(() -> resumable.handle(request, Optional.of(journal)));
-        if (!isFinal(ending.status()) || journal.firstUndecided().isPresent()) {
-            return leaveOpen(attempt, ending);
+        HandlerOutcome outcome = HandlerOutcome.of(() -> resumable.handle(request, Optional.of(journal)));
+        if (!isFinal(outcome.status()) || journal.firstUndecided().isPresent()) {
+            return leaveOpen(attempt, outcome);
         }
-        byte[] kept = ending.encode();
+        byte[] kept = outcome.encode();
         if (kept.length > MAX_KEPT_BYTES) {
-            return leaveOpen(attempt, synced(journal, ending));
+            return leaveOpen(attempt, synced(journal, outcome));
         }
         return switch (claim.settle(attempt, Optional.of(kept)).orElse(null)) {
-            case Answer.Applied() -> Optional.of(ending);
-            case null -> Optional.of(synced(journal, ending));
+            case Answer.Applied() -> Optional.of(outcome);
+            case null -> Optional.of(synced(journal, outcome));
             default -> Optional.empty();
         };
     }
 
-    private Optional<HandlerOutcome> leaveOpen(JournalAttempt attempt, HandlerOutcome ending) {
+    private Optional<HandlerOutcome> leaveOpen(JournalAttempt attempt, HandlerOutcome outcome) {
         return claim.settle(attempt, Optional.empty()).orElse(null) instanceof Answer.Superseded
                 ? Optional.empty()
-                : Optional.of(ending);
+                : Optional.of(outcome);
     }
 
-    /** An answer that is not kept may be given only if a resend would find all of it in the journal. */
-    private static HandlerOutcome synced(Journal journal, HandlerOutcome ending) {
+    /**
+     * Syncs the journal. A reply that is not stored may be sent only if a resend could rebuild all of it from the
+     * journal.
+     */
+    private static HandlerOutcome synced(Journal journal, HandlerOutcome outcome) {
         try {
             journal.sync();
-            return ending;
+            return outcome;
         } catch (TidemarkException e) {
             return new HandlerOutcome.Refused(ErrorType.OUTCOME_UNKNOWN
                     .failure("the answer could not be recorded; send the request again with the same key")
@@ -119,7 +128,7 @@ final class IdempotentRequest {
     }
 
     private void pause() {
-        if (waited.elapsed().compareTo(PATIENCE) > 0) {
+        if (waited.elapsed().compareTo(WAIT_TIMEOUT) > 0) {
             throw ErrorType.OUTCOME_UNKNOWN.exception(
                     "another request with this [Idempotency-Key] is still running, or was"
                             + " cut short; it is safe to send this one again with the same key");

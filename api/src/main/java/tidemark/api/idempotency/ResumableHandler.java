@@ -6,7 +6,7 @@ import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.cluster.journal.Journal;
 
-/** A handler whose writes go through a journal if it is given one, so that a resend can finish what was cut short. */
+/** A handler that writes through a journal if it is given one, so that a resend can finish an interrupted request. */
 @FunctionalInterface
 public interface ResumableHandler extends Route.Handler {
 
@@ -17,7 +17,7 @@ public interface ResumableHandler extends Route.Handler {
         return handle(request, Optional.empty());
     }
 
-    /** Gives a lambda its type. */
+    /** Returns its argument. This lets a lambda be passed as a resumable handler where a plain handler is expected. */
     static Route.Handler resumable(ResumableHandler handler) {
         return handler;
     }

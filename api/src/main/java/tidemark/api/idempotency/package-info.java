@@ -1,4 +1,4 @@
-/** Honours the {@code Idempotency-Key} header: lets a request take effect once, and gives resends its answer. Reaches shards only through their interfaces. */
+/** Implements the {@code Idempotency-Key} header: a request takes effect once, and every resend gets the same reply. */
 @NullMarked
 package tidemark.api.idempotency;
 

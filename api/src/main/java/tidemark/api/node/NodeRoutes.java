@@ -11,7 +11,10 @@ import tidemark.api.http.Route;
 import tidemark.cluster.transport.LocalServices;
 import tidemark.cluster.transport.NodeTrust;
 
-/** The routes under {@code /_node/}: one gives out the challenge that a caller must sign, and the other takes its calls. */
+/**
+ * The routes under {@code /_node/}. One returns the challenge that a calling node must sign, and the other serves its
+ * calls.
+ */
 public record NodeRoutes(LocalServices services, NodeTrust trust) {
     public List<Route> routes() {
         return List.of(

@@ -7,7 +7,7 @@ import tidemark.core.keys.KeyVerb;
 import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisReply;
 
-/** What {@code COMMAND} tells of the command table. */
+/** Implements {@code COMMAND} and its subcommands, which describe the command table. */
 final class CommandDescriptions {
     private static final RedisReply NONE = RedisReply.array(List.of());
 
@@ -39,7 +39,7 @@ final class CommandDescriptions {
         List<RedisReply> flags = row.access().stream()
                 .<RedisReply>map(access -> new RedisReply.Status(access == KeyVerb.Access.READ ? "readonly" : "write"))
                 .toList();
-        // The last four are its ACL categories, tips, key specifications and subcommands.
+        // The last four fields are the ACL categories, tips, key specifications and subcommands.
         return RedisReply.array(List.of(
                 RedisReply.of(row.name()),
                 RedisReply.of(row.arity()),

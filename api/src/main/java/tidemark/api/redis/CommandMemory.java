@@ -7,11 +7,11 @@ import tidemark.core.memory.MemoryBudget;
 import tidemark.core.memory.SlowClients;
 
 /**
- * What one connection holds of the node's memory budget for its commands: those that wait to run, the one that is
- * arriving, and a queued transaction. For one thread.
+ * Charges one connection's commands to the node's memory budget: those that wait to run, the one that is arriving, and
+ * a queued transaction. Only one thread may use it.
  */
 final class CommandMemory implements RequestReader.Memory, AutoCloseable {
-    /** A command or transaction this small is part of what any connection costs. */
+    /** A command or transaction this small is not charged, because the fixed cost of a connection covers it. */
     private static final int FREE_BYTES = 2 << 10;
 
     /** A parsed command of twenty bytes is half a dozen objects. */
@@ -44,7 +44,7 @@ final class CommandMemory implements RequestReader.Memory, AutoCloseable {
     @Override
     public boolean admitReadAhead(int bytes) {
         long cost = (long) bytes * HEAP_PER_PIPELINED_BYTE;
-        // Reading ahead only saves time, so it must not use what is kept for small work.
+        // Reading ahead only saves time, so it must not use the part of the budget that is reserved for small requests.
         boolean fits = budget.hasRoomForLargeWork(cost) && reservation.tryGrowTo(total() + cost);
         forPipeline += fits ? cost : 0;
         return fits;
@@ -60,7 +60,7 @@ final class CommandMemory implements RequestReader.Memory, AutoCloseable {
         return fits;
     }
 
-    /** The command stays paid for until the next {@link #settle}. */
+    /** Charges a complete command, until the next {@link #settle}. */
     @Override
     public boolean admitCommand(long bytes) {
         forArriving = 0;
@@ -77,7 +77,7 @@ final class CommandMemory implements RequestReader.Memory, AutoCloseable {
         forTransaction = costOf(bytes);
     }
 
-    /** Gives back what the answered commands took. What remains is held until the client sends more. */
+    /** Releases the memory of the answered commands. The rest stays charged while the node waits for the client. */
     void settle(long transactionBytes) {
         forPipeline = 0;
         forTransaction = costOf(transactionBytes);
@@ -95,7 +95,7 @@ final class CommandMemory implements RequestReader.Memory, AutoCloseable {
         reservation.close();
     }
 
-    /** The node has work to do for the client, which must not be disconnected as slow in the middle of it. */
+    /** Stops counting the client as slow, so that it is not disconnected while the node works on its command. */
     void stopWaiting() {
         if (wait != null) {
             wait.close();

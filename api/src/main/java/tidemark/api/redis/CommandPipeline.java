@@ -20,13 +20,16 @@ import tidemark.core.keys.RedisReply;
 
 /** The commands of one connection that have been read and not yet answered. They run, and are answered, in order. */
 final class CommandPipeline {
-    /** Neighbouring commands on documents run as one transaction, so that they share its appends. */
+    /** Consecutive commands on documents run as one transaction, so that they share its appends. */
     private static final int MAX_DOCUMENTS_TOGETHER = 200;
 
-    /** Neighbouring commands on keys share one command of the log up to this many bytes, which every topic takes. */
+    /** Consecutive commands on keys share one log command up to this size, which every topic accepts. */
     private static final long MAX_BYTES_TOGETHER = 1 << 20;
 
-    /** Nothing runs without this much room, or the replies of writes could overdraw the budget without end. */
+    /**
+     * A batch runs only if this much memory is free. Replies to writes are never refused, so they could otherwise
+     * exceed the budget without limit.
+     */
     private static final int HEAP_PER_BATCH = 1024;
 
     private sealed interface Entry {}
@@ -40,14 +43,14 @@ final class CommandPipeline {
 
     private record OnDocument(ExecRequest.OnDocument command) implements Entry {}
 
-    private final RedisContext surroundings;
-    private final ClientOutputBuffer outbox;
+    private final RedisContext context;
+    private final ClientOutputBuffer output;
     private final RedisClientState client;
     private final Deque<Entry> entries = new ArrayDeque<>();
 
-    CommandPipeline(RedisContext surroundings, ClientOutputBuffer outbox, RedisClientState client) {
-        this.surroundings = surroundings;
-        this.outbox = outbox;
+    CommandPipeline(RedisContext context, ClientOutputBuffer output, RedisClientState client) {
+        this.context = context;
+        this.output = output;
         this.client = client;
     }
 
@@ -55,12 +58,14 @@ final class CommandPipeline {
         entries.add(new Ready(reply));
     }
 
-    /** The function sees the reply, and gives what the client gets. */
+    /** Adds a command. {@code finish} turns its reply into the one that the client gets. */
     void add(KeyCommand command, UnaryOperator<RedisReply> finish) {
         entries.add(new OnKeys(command, finish));
     }
 
-    /** The function is called only if the batch runs. Local commands, such as SELECT, take effect in it. */
+    /**
+     * Adds a transaction. {@code finish} is called only if the batch runs, and applies local commands such as SELECT.
+     */
     void add(KeyBatch batch, boolean hasLocalCommands, Function<List<RedisReply>, RedisReply> finish) {
         entries.add(new Atomic(batch, hasLocalCommands, finish));
     }
@@ -72,8 +77,8 @@ final class CommandPipeline {
     /** Runs and answers everything. */
     void drain() throws IOException {
         for (answerReady(); !entries.isEmpty(); answerReady()) {
-            outbox.awaitRoom();
-            if (!surroundings.heap().hasRoomFor(HEAP_PER_BATCH)) {
+            output.awaitRoom();
+            if (!context.heap().hasRoomFor(HEAP_PER_BATCH)) {
                 answerEach(List.of(CommandMemory.noRoom().reply()));
             } else if (entries.getFirst() instanceof OnDocument) {
                 answerEach(run(leadingDocuments()));
@@ -93,10 +98,12 @@ final class CommandPipeline {
                 .toList();
     }
 
-    /** May give replies for only the first commands. */
+    /**
+     * Runs the commands, or only the first ones if they are too large together, and returns a reply for each that ran.
+     */
     private List<RedisReply> run(List<ExecRequest.OnDocument> commands) {
         try {
-            return surroundings
+            return context
                     .documents()
                     .run(new ExecRequest(ExecRequest.NO_KEYS, List.of(), commands))
                     .orElseThrow()
@@ -134,10 +141,10 @@ final class CommandPipeline {
         return batches;
     }
 
-    /** Gives no result if it has had to answer every command with a failure. */
+    /** Runs the batches. If that fails, answers every command with the failure and returns an empty list. */
     private List<BatchResult> runKeys(List<KeyBatch> batches) throws IOException {
         try {
-            return surroundings.keys().run(batches);
+            return context.keys().run(batches);
         } catch (TidemarkException e) {
             int commands = batches.stream()
                     .mapToInt(batch -> batch.atomic() ? 1 : batch.commands().size())
@@ -169,10 +176,13 @@ final class CommandPipeline {
         }
     }
 
-    /** The reply of a write is never withheld, since it may be all that is left of what was popped. */
-    private void send(RedisReply reply, boolean isOfARead) throws IOException {
-        boolean isWithheld = isOfARead && !outbox.hasRoomFor(reply);
-        outbox.add(isWithheld ? CommandMemory.noRoom().reply() : reply, client.protocol());
+    /**
+     * Sends a reply. Only a read's reply may be refused for lack of memory, because a write's reply may hold the only
+     * copy of a popped value.
+     */
+    private void send(RedisReply reply, boolean isRead) throws IOException {
+        boolean isWithheld = isRead && !output.hasRoomFor(reply);
+        output.add(isWithheld ? CommandMemory.noRoom().reply() : reply, client.protocol());
     }
 
     private static boolean onlyReads(Entry entry) {

@@ -7,7 +7,10 @@ import tidemark.core.keys.DocumentVerb;
 import tidemark.core.keys.KeyVerb;
 import tidemark.core.keys.RedisReply;
 
-/** A row of the command table. The name of a subcommand is like {@code client|id}; the arity is as a {@link KeyVerb}'s. */
+/**
+ * One entry of the command table. A subcommand has a name like {@code client|id}. The arity counts the words, including
+ * the name, and a negative arity is a minimum.
+ */
 record CommandSpec(String name, int arity, Handling handling) {
     sealed interface Handling {}
 
@@ -17,10 +20,10 @@ record CommandSpec(String name, int arity, Handling handling) {
 
     record Local(Function<LocalCommandCall, RedisReply> run) implements Handling {}
 
-    /** A name that means nothing without a subcommand. */
+    /** A command that needs a subcommand, such as CLIENT. */
     record Family() implements Handling {}
 
-    /** Commands that steer the connection and its transaction. */
+    /** The commands that control the connection and its transaction. */
     enum Control implements Handling {
         MULTI,
         EXEC,
@@ -47,7 +50,7 @@ record CommandSpec(String name, int arity, Handling handling) {
         };
     }
 
-    /** Empty for a command that touches no data. */
+    /** Returns whether the command reads or writes, or empty if it touches no data. */
     Optional<KeyVerb.Access> access() {
         return switch (handling) {
             case OnKeys(KeyVerb verb) -> Optional.of(verb.access());

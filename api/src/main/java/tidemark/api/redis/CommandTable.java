@@ -19,14 +19,14 @@ import tidemark.core.keys.RedisArguments;
 import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisReply;
 
-/** Every command that the listener knows, and the reasons for those it leaves out. */
+/** The table of supported Redis commands, and the error messages for unsupported ones. */
 final class CommandTable {
     private static final ImmutableMap<String, CommandSpec> ROWS =
             Maps.uniqueIndex(Streams.concat(ownRows(), keyRows(), jsonRows()).iterator(), CommandSpec::name);
 
-    private static final Set<String> FAMILIES = ImmutableSet.of("client", "config", "command");
+    private static final Set<String> WITH_SUBCOMMANDS = ImmutableSet.of("client", "config", "command");
 
-    private static final ImmutableMap<String, Pattern> LEFT_OUT = ImmutableMap.of(
+    private static final ImmutableMap<String, Pattern> UNSUPPORTED = ImmutableMap.of(
             "Lua scripts", Pattern.compile("(eval|evalsha|fcall)(_ro)?|script|function"),
             "pub/sub", Pattern.compile("[ps]?(un)?subscribe|s?publish|pubsub"),
             "streams",
@@ -36,7 +36,7 @@ final class CommandTable {
 
     private CommandTable() {}
 
-    /** Without the subcommands. */
+    /** Returns the commands without their subcommands. */
     static Stream<CommandSpec> commands() {
         return ROWS.values().stream().filter(row -> !row.name().contains("|"));
     }
@@ -45,12 +45,12 @@ final class CommandTable {
         return Optional.ofNullable(ROWS.get(lowerCase(name)));
     }
 
-    /** The row that a command's first words name. Its arity is not checked. */
+    /** Finds the command or subcommand that the first words name. Its arity is not checked. */
     static CommandSpec find(List<byte[]> words) {
         CommandSpec row = named(words.getFirst())
                 .filter(found -> !found.name().contains("|"))
                 .orElseThrow(() -> unknown(words));
-        if (words.size() == 1 || !FAMILIES.contains(row.name())) {
+        if (words.size() == 1 || !WITH_SUBCOMMANDS.contains(row.name())) {
             return row;
         }
         CommandSpec subcommand = ROWS.get(row.name() + "|" + lowerCase(words.get(1)));
@@ -98,8 +98,7 @@ final class CommandTable {
                         call -> RedisReply.array(
                                 commands().map(row -> RedisReply.of(row.name())).toList())),
                 local("command|getkeys", -3, CommandDescriptions::keys),
-                // redis-cli asks at a terminal, and on an error falls back to the help that it
-                // carries.
+                // An interactive redis-cli sends this, and falls back to its built-in help on an error.
                 local(
                         "command|docs",
                         -2,
@@ -121,7 +120,7 @@ final class CommandTable {
 
     private static RedisException unknown(List<byte[]> words) {
         String name = lowerCase(words.getFirst());
-        for (Map.Entry<String, Pattern> family : LEFT_OUT.entrySet()) {
+        for (Map.Entry<String, Pattern> family : UNSUPPORTED.entrySet()) {
             if (family.getValue().matcher(name).matches()) {
                 return RedisException.error("'" + name + "' is not supported: Tidemark has no " + family.getKey());
             }

@@ -13,7 +13,7 @@ import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisNumbers;
 import tidemark.core.keys.RedisReply;
 
-/** Commands about the connection that sends them. */
+/** Implements the commands that concern the connection itself, such as HELLO, AUTH and SELECT. */
 final class ConnectionCommands {
     private static final String DEFAULT_USER = "default";
     private static final Pattern NAME = Pattern.compile("[!-~]{0,1024}");
@@ -47,7 +47,7 @@ final class ConnectionCommands {
         if (call.count() > 2) {
             throw RedisException.syntax();
         }
-        if (call.count() == 1 && call.surroundings().login().isEmpty()) {
+        if (call.count() == 1 && call.context().login().isEmpty()) {
             throw RedisException.error("AUTH <password> called without any password configured for the default user."
                     + " Are you sure your configuration is correct?");
         }
@@ -77,13 +77,13 @@ final class ConnectionCommands {
         if (userAt > 0) {
             logIn(call, text(call.bytes(userAt)), call.bytes(userAt + 1));
         }
-        if (!call.surroundings().admits(client)) {
+        if (!call.context().admits(client)) {
             throw new RedisException("NOAUTH HELLO must be called with the client already authenticated, otherwise the"
                     + " HELLO <proto> AUTH <user> <pass> option can be used to authenticate the client and select the"
                     + " RESP protocol version at the same time");
         }
         client.setName(name);
-        client.speak(protocol);
+        client.setProtocol(protocol);
         return greeting(client);
     }
 
@@ -132,7 +132,7 @@ final class ConnectionCommands {
 
     private static void logIn(LocalCommandCall call, String user, byte[] password) {
         Optional<String> named = Optional.of(user).filter(given -> !given.equals(DEFAULT_USER));
-        if (!call.surroundings()
+        if (!call.context()
                 .login()
                 .map(login -> login.accepts(named, text(password)))
                 .orElse(named.isEmpty())) {

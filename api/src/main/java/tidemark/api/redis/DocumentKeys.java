@@ -15,7 +15,7 @@ import tidemark.core.keys.KeyCommand;
 import tidemark.core.keys.RedisArguments;
 import tidemark.core.keys.RedisException;
 
-/** Tells the keys {@code _doc:INDEX:ID}, which are documents in every database, from ordinary ones. */
+/** Recognizes keys of the form {@code _doc:INDEX:ID}, which refer to documents in every Redis database. */
 final class DocumentKeys {
     private static final byte[] PREFIX = "_doc:".getBytes(UTF_8);
 
@@ -25,7 +25,7 @@ final class DocumentKeys {
         return key.length >= PREFIX.length && Arrays.equals(key, 0, PREFIX.length, PREFIX, 0, PREFIX.length);
     }
 
-    /** An index cannot have a colon in its name, but an id can. */
+    /** Parses a document's key. An index name cannot contain a colon, but an id can. */
     static DocumentName nameOf(byte[] key) {
         List<String> parts = Splitter.on(':').limit(3).splitToList(new String(key, UTF_8));
         if (!isDocument(key) || parts.size() < 3 || parts.contains("") || !Utf8.isWellFormed(key)) {

@@ -13,7 +13,10 @@ import tidemark.core.shard.GroupCommit;
 import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardOwners;
 
-/** Runs the key commands of all of a node's connections, which share commands of the log. Any thread may call. */
+/**
+ * Runs the Redis key commands of all of a node's connections, and batches them into shared log commands. Any thread may
+ * call.
+ */
 final class KeyService {
     private final ShardOwners owners;
     private final GroupCommit<KeyBatch, BatchResult> log;
@@ -26,7 +29,7 @@ final class KeyService {
                         .thenApply(KeyService::resultsOf));
     }
 
-    /** Gives a result for each batch, or fails as {@link ShardOwners#submit} does. */
+    /** Returns a result for each batch, or fails as {@link ShardOwners#submit} does. */
     List<BatchResult> run(List<KeyBatch> pipeline) {
         KeyBatch first = pipeline.getFirst();
         boolean onlyReads = pipeline.size() == 1 && first.onlyReads() && !first.touchesAllKeys();
@@ -35,7 +38,10 @@ final class KeyService {
                 .orElseGet(() -> append(pipeline));
     }
 
-    /** A full disk refuses a shared command for anyone's writes, so reads and deletes then go by themselves. */
+    /**
+     * Appends the batches. When the disk is full, one client's write gets the whole shared command refused, so reads
+     * and deletes are then sent again on their own.
+     */
     private List<BatchResult> append(List<KeyBatch> pipeline) {
         try {
             return ShardFutures.await(log.submit(pipeline));

@@ -3,8 +3,8 @@ package tidemark.api.redis;
 import java.util.List;
 import tidemark.core.keys.RedisArguments;
 
-/** A command that needs no key, with the words after its name. */
-record LocalCommandCall(RedisClientState client, RedisContext surroundings, List<byte[]> arguments) {
+/** One call of a command that uses no key and runs on this node. The arguments are the words after its name. */
+record LocalCommandCall(RedisClientState client, RedisContext context, List<byte[]> arguments) {
     int count() {
         return arguments.size();
     }

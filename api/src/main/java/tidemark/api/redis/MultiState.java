@@ -17,7 +17,7 @@ import tidemark.core.keys.KeyWatch;
 import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisReply;
 
-/** What a connection has gathered for its next EXEC: first watches, and from MULTI on, commands. */
+/** The watches and the queued commands that a connection has collected for its next EXEC. */
 final class MultiState {
     private final Map<KeyName, KeyWatch> keyWatches = new LinkedHashMap<>();
     private final Map<DocumentName, DocumentWatch> documentWatches = new LinkedHashMap<>();
@@ -33,7 +33,7 @@ final class MultiState {
         database = selected;
     }
 
-    /** About the bytes that it holds. */
+    /** Returns roughly how many bytes the transaction holds. */
     long weight() {
         return refused ? 0 : weight;
     }
@@ -42,7 +42,7 @@ final class MultiState {
         return open;
     }
 
-    /** The database of the next queued command, which a queued SELECT changes. */
+    /** Returns the database of the next queued command, which a queued SELECT changes. */
     int database() {
         return database;
     }
@@ -69,7 +69,9 @@ final class MultiState {
         });
     }
 
-    /** A WATCH that failed counts as tripped, since a client that pipelines has sent its EXEC by the time it hears. */
+    /**
+     * Makes the next EXEC abort. A pipelining client has already sent its EXEC by the time it sees that WATCH failed.
+     */
     void failWatch() {
         hasFailedWatch = true;
     }
@@ -89,7 +91,7 @@ final class MultiState {
         queue.add(command);
     }
 
-    /** A command could not be queued, so EXEC will run none. */
+    /** Records that a command could not be queued, so that EXEC runs none of them. */
     void refuse() {
         refused = open;
         queue.clear();
@@ -112,7 +114,7 @@ final class MultiState {
         return exec;
     }
 
-    /** Runs the local commands, and gives a reply for each command. */
+    /** Runs the local commands, and returns a reply for each queued command. */
     List<RedisReply> finish(ExecRequest.Replies replies) {
         Iterator<RedisReply> keys = replies.keys().iterator();
         Iterator<RedisReply> documents = replies.documents().iterator();
@@ -138,7 +140,7 @@ final class MultiState {
         };
     }
 
-    /** The first error stands for the whole. */
+    /** Adds two integer replies. If either is an error, the first error is the result. */
     private static RedisReply add(RedisReply sum, RedisReply part) {
         if (!(sum instanceof RedisReply.Whole(long earlier))) {
             return sum;
@@ -146,7 +148,7 @@ final class MultiState {
         return part instanceof RedisReply.Whole(long count) ? RedisReply.of(earlier + count) : part;
     }
 
-    /** Any word may become a command of its own, as in a DEL that names documents. */
+    /** Charges each word separately, because each key of a DEL that names documents becomes a command of its own. */
     private void charge(List<byte[]> words) {
         weight += 32 + words.stream().mapToLong(word -> 20L + word.length).sum();
         if (weight > KeyLimits.MAX_REQUEST_BYTES) {

@@ -6,15 +6,15 @@ import tidemark.cluster.exec.ExecRequest;
 import tidemark.core.keys.KeyCommand;
 import tidemark.core.keys.RedisReply;
 
-/** A command that has been understood, and not yet run. */
+/** A command that has been parsed but not yet run. */
 sealed interface ParsedCommand {
     record OnKeys(KeyCommand command) implements ParsedCommand {}
 
     record OnDocument(ExecRequest.OnDocument command) implements ParsedCommand {}
 
-    /** A DEL or an EXISTS that names documents. Its reply is the sum of its parts'. */
+    /** A DEL or an EXISTS that names documents. Its reply is the sum of the replies of its parts. */
     record Sum(List<ParsedCommand> parts) implements ParsedCommand {}
 
-    /** Runs on this node, once the transaction has gone through. */
+    /** A command that runs on this node. In a transaction, it runs after the other commands have been applied. */
     record Local(Supplier<RedisReply> run) implements ParsedCommand {}
 }

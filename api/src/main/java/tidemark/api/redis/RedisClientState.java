@@ -2,7 +2,10 @@ package tidemark.api.redis;
 
 import tidemark.api.redis.wire.RespVersion;
 
-/** What a connection has said about itself. Its own thread changes it; {@code CLIENT LIST} reads it from any. */
+/**
+ * The state of one Redis connection, such as its name and database. Only the connection's thread changes it, but {@code
+ * CLIENT LIST} reads it from any thread.
+ */
 final class RedisClientState {
     private final long id;
     private final String address;
@@ -42,7 +45,7 @@ final class RedisClientState {
         return authenticated;
     }
 
-    void speak(RespVersion chosen) {
+    void setProtocol(RespVersion chosen) {
         protocol = chosen;
     }
 

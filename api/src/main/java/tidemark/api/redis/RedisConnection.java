@@ -19,26 +19,29 @@ import tidemark.core.keys.KeyVerb;
 import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisReply;
 
-/** One client's conversation, on one thread. Commands gather for as long as more have arrived, and then run together. */
+/**
+ * Serves one Redis client on one thread. It collects commands for as long as more have arrived, and then runs them
+ * together.
+ */
 final class RedisConnection {
     private static final Set<String> NEED_NO_LOGIN = ImmutableSet.of("auth", "hello", "quit", "reset");
 
     private final RedisClientState client;
-    private final RedisContext surroundings;
-    private final ClientOutputBuffer outbox;
+    private final RedisContext context;
+    private final ClientOutputBuffer output;
     private final CommandMemory heap;
     private final CommandPipeline pipeline;
     private final TransactionCommands transactions;
     private boolean quit;
 
-    /** @param disconnect closes the connection, if the client stalls and others need its memory */
-    RedisConnection(RedisClientState client, RedisContext surroundings, ClientOutputBuffer outbox, Runnable disconnect) {
+    /** Creates a connection. {@code disconnect} is called if the client stalls while others need its memory. */
+    RedisConnection(RedisClientState client, RedisContext context, ClientOutputBuffer output, Runnable disconnect) {
         this.client = client;
-        this.surroundings = surroundings;
-        this.outbox = outbox;
-        this.heap = new CommandMemory(surroundings.heap(), disconnect);
-        this.pipeline = new CommandPipeline(surroundings, outbox, client);
-        this.transactions = new TransactionCommands(client, surroundings.documents(), pipeline, heap);
+        this.context = context;
+        this.output = output;
+        this.heap = new CommandMemory(context.heap(), disconnect);
+        this.pipeline = new CommandPipeline(context, output, client);
+        this.transactions = new TransactionCommands(client, context.documents(), pipeline, heap);
     }
 
     void serve(InputStream in) throws IOException {
@@ -52,7 +55,7 @@ final class RedisConnection {
         try {
             while (!quit) {
                 RequestReader.Request request =
-                        reader.next(surroundings.admits(client) ? Limits.FULL : Limits.BEFORE_AUTHENTICATION);
+                        reader.next(context.admits(client) ? Limits.FULL : Limits.BEFORE_AUTHENTICATION);
                 if (request.isWhole()) {
                     handle(request.words());
                 } else {
@@ -67,22 +70,22 @@ final class RedisConnection {
     private void answerAll() throws IOException {
         pipeline.drain();
         heap.settle(transactions.weight());
-        if (surroundings.admits(client)) {
-            outbox.awaitRoom();
-            outbox.send();
+        if (context.admits(client)) {
+            output.awaitRoom();
+            output.send();
         } else {
-            // A stranger who reads nothing must not be able to fill the heap with refusals.
-            outbox.sendAndWait();
+            // An unauthenticated client that reads nothing must not be able to fill the heap with error replies.
+            output.sendAndWait();
         }
     }
 
     private void handle(List<byte[]> words) throws IOException {
         try {
-            CommandSpec row = CommandTable.find(words);
-            if (!row.takes(words.size())) {
-                refuseArity(row);
-            } else if (surroundings.admits(client) || NEED_NO_LOGIN.contains(row.name())) {
-                dispatch(row, row.argumentsAmong(words));
+            CommandSpec spec = CommandTable.find(words);
+            if (!spec.takes(words.size())) {
+                refuseArity(spec);
+            } else if (context.admits(client) || NEED_NO_LOGIN.contains(spec.name())) {
+                dispatch(spec, spec.argumentsAmong(words));
             } else {
                 throw new RedisException("NOAUTH Authentication required.");
             }
@@ -98,18 +101,18 @@ final class RedisConnection {
         transactions.refuse(CommandMemory.noRoom());
     }
 
-    private void refuseArity(CommandSpec row) {
-        if (row.handling() != Control.EXEC) {
-            throw RedisException.arity(row.name());
+    private void refuseArity(CommandSpec spec) {
+        if (spec.handling() != Control.EXEC) {
+            throw RedisException.arity(spec.name());
         }
         transactions.forget(new RedisReply.Failed(
                 "EXECABORT Transaction discarded because of: wrong number of arguments for 'exec' command"));
     }
 
-    private void dispatch(CommandSpec row, List<byte[]> arguments) throws IOException {
-        switch (row.handling()) {
-            case Control control -> steer(control, arguments);
-            case CommandSpec.Family() -> throw RedisException.arity(row.name());
+    private void dispatch(CommandSpec spec, List<byte[]> arguments) throws IOException {
+        switch (spec.handling()) {
+            case Control control -> runControl(control, arguments);
+            case CommandSpec.Family() -> throw RedisException.arity(spec.name());
             case CommandSpec.OnKeys(KeyVerb verb) ->
                 transactions.submit(
                         DocumentKeys.interpret(new KeyCommand(transactions.database(), verb, arguments)), arguments);
@@ -117,14 +120,14 @@ final class RedisConnection {
                 transactions.submit(DocumentKeys.interpret(verb, arguments), arguments);
             case CommandSpec.Local local -> {
                 transactions.submit(new ParsedCommand.Local(() -> run(local, arguments)), arguments);
-                if (row.name().equals("select")) {
+                if (spec.name().equals("select")) {
                     ConnectionCommands.database(arguments.getFirst()).ifPresent(transactions::expectSelect);
                 }
             }
         }
     }
 
-    private void steer(Control control, List<byte[]> arguments) throws IOException {
+    private void runControl(Control control, List<byte[]> arguments) throws IOException {
         switch (control) {
             case MULTI -> transactions.multi();
             case EXEC -> transactions.exec();
@@ -145,7 +148,7 @@ final class RedisConnection {
 
     private RedisReply run(CommandSpec.Local local, List<byte[]> arguments) {
         try {
-            return local.run().apply(new LocalCommandCall(client, surroundings, arguments));
+            return local.run().apply(new LocalCommandCall(client, context, arguments));
         } catch (RedisException e) {
             return e.reply();
         }

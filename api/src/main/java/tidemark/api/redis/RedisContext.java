@@ -7,10 +7,10 @@ import tidemark.cluster.exec.ExecService;
 import tidemark.core.memory.MemoryBudget;
 
 /**
- * What all connections of a listener share.
+ * The services and state that all connections of a Redis listener share.
  *
- * @param login empty where every client is admitted
- * @param clients those connected now
+ * @param login the check of credentials, or empty if none are required
+ * @param clients the clients that are connected now
  */
 record RedisContext(
         KeyService keys,

@@ -20,9 +20,9 @@ import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardOwners;
 
 /**
- * The Redis listener. It takes its port when made, and serves from {@link #start} on, with a virtual thread for each
- * connection. What goes wrong on a connection closes only that one. Closing drops all connections: a command that has
- * had no reply by then may or may not have been applied, but wholly or not at all.
+ * The Redis listener. The constructor binds the port, and {@link #start} begins to serve, with a virtual thread for
+ * each connection. A failure on a connection closes only that connection. Closing the server drops all connections. A
+ * command that has had no reply by then was either applied completely or not at all.
  */
 public final class RedisServer implements AutoCloseable {
     static final int MAX_CLIENTS = 10_000;
@@ -38,9 +38,9 @@ public final class RedisServer implements AutoCloseable {
 
     private final ServerSocket listener;
     private final Map<Socket, RedisClientState> clients = new ConcurrentHashMap<>();
-    private final RedisContext surroundings;
+    private final RedisContext context;
 
-    /** Without a login, every client is admitted. */
+    /** Binds the port. If {@code login} is empty, every client is admitted. */
     public RedisServer(
             ServerSocketFactory sockets,
             InetSocketAddress address,
@@ -50,7 +50,7 @@ public final class RedisServer implements AutoCloseable {
             MemoryBudget memory)
             throws IOException {
         listener = sockets.createServerSocket(address.getPort(), BACKLOG, address.getAddress());
-        surroundings = new RedisContext(
+        context = new RedisContext(
                 new KeyService(owners), documents, memory, login, clients.values(), port(), Instant.now());
     }
 
@@ -84,7 +84,7 @@ public final class RedisServer implements AutoCloseable {
                 RedisClientState client = new RedisClientState(id, socket.getInetAddress().getHostAddress() + ":" + socket.getPort());
                 clients.put(socket, client);
                 boolean hasRoom = clients.size() <= MAX_CLIENTS
-                        && surroundings.heap().connections().tryAcquire();
+                        && context.heap().connections().tryAcquire();
                 Thread.ofVirtual().name("redis-client-" + id).start(() -> serve(socket, client, hasRoom));
             } catch (IOException e) {
                 if (!listener.isClosed()) {
@@ -98,13 +98,13 @@ public final class RedisServer implements AutoCloseable {
     private void serve(Socket socket, RedisClientState client, boolean hasRoom) {
         Runnable disconnect = () -> drop(socket);
         try (socket;
-                ClientOutputBuffer outbox = new ClientOutputBuffer(socket.getOutputStream(), surroundings.heap(), disconnect)) {
+                ClientOutputBuffer output = new ClientOutputBuffer(socket.getOutputStream(), context.heap(), disconnect)) {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(true);
             if (!hasRoom) {
-                outbox.add(RedisException.error("max number of clients reached").reply(), client.protocol());
+                output.add(RedisException.error("max number of clients reached").reply(), client.protocol());
             } else if (!listener.isClosed()) {
-                new RedisConnection(client, surroundings, outbox, disconnect).serve(socket.getInputStream());
+                new RedisConnection(client, context, output, disconnect).serve(socket.getInputStream());
             }
         } catch (IOException e) {
             LOG.debug("Redis connection {} ended", client.id(), e);
@@ -113,7 +113,7 @@ public final class RedisServer implements AutoCloseable {
         } finally {
             clients.remove(socket);
             if (hasRoom) {
-                surroundings.heap().connections().release();
+                context.heap().connections().release();
             }
         }
     }

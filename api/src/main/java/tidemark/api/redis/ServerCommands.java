@@ -19,9 +19,12 @@ import tidemark.core.keys.KeyName;
 import tidemark.core.keys.RedisArguments;
 import tidemark.core.keys.RedisReply;
 
-/** Commands about the node. They tell only what is true of it, so they have fewer fields than Redis's. */
+/**
+ * Implements the commands that describe the server, such as INFO and CONFIG GET. They omit the fields of Redis that do
+ * not apply to Tidemark.
+ */
 final class ServerCommands {
-    /** The version whose replies we give. Clients choose features by it. */
+    /** The Redis version that the replies match. Clients choose features by it. */
     static final String REDIS_VERSION = "8.0.0";
 
     private static final ImmutableMap<String, String> SETTINGS = ImmutableMap.of(
@@ -46,7 +49,7 @@ final class ServerCommands {
     }
 
     static RedisReply clients(LocalCommandCall call) {
-        return new RedisReply.Verbatim(call.surroundings().clients().stream()
+        return new RedisReply.Verbatim(call.context().clients().stream()
                 .sorted(Comparator.comparingLong(RedisClientState::id))
                 .map(RedisClientState::describe)
                 .collect(Collectors.joining()));
@@ -73,13 +76,13 @@ final class ServerCommands {
                 call.arguments().stream().map(RedisArguments::keyword).collect(Collectors.toSet());
         boolean all =
                 asked.isEmpty() || Stream.of("ALL", "DEFAULT", "EVERYTHING").anyMatch(asked::contains);
-        return new RedisReply.Verbatim(sections(call.surroundings()).entrySet().stream()
+        return new RedisReply.Verbatim(sections(call.context()).entrySet().stream()
                 .filter(section -> all || asked.contains(Ascii.toUpperCase(section.getKey())))
                 .map(section -> "# " + section.getKey() + "\r\n" + String.join("\r\n", section.getValue()) + "\r\n")
                 .collect(Collectors.joining("\r\n")));
     }
 
-    private static ImmutableMap<String, List<String>> sections(RedisContext surroundings) {
+    private static ImmutableMap<String, List<String>> sections(RedisContext context) {
         return ImmutableMap.of(
                 "Server",
                         List.of(
@@ -87,13 +90,13 @@ final class ServerCommands {
                                 "server_name:tidemark",
                                 "redis_mode:standalone",
                                 "process_id:" + ProcessHandle.current().pid(),
-                                "tcp_port:" + surroundings.port(),
+                                "tcp_port:" + context.port(),
                                 "uptime_in_seconds:"
-                                        + Duration.between(surroundings.started(), Instant.now())
+                                        + Duration.between(context.started(), Instant.now())
                                                 .toSeconds()),
                 "Clients",
                         List.of(
-                                "connected_clients:" + surroundings.clients().size(),
+                                "connected_clients:" + context.clients().size(),
                                 "maxclients:" + RedisServer.MAX_CLIENTS),
                 "Persistence", List.of("loading:0"),
                 "Replication", List.of("role:master"),

@@ -11,7 +11,7 @@ import tidemark.core.keys.KeyVerb;
 import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisReply;
 
-/** MULTI, EXEC and WATCH for one connection. Nothing of a transaction leaves this node before its EXEC. */
+/** Implements MULTI, EXEC and WATCH for one connection. Queued commands stay on this node until EXEC. */
 final class TransactionCommands {
     private static final RedisReply QUEUED = new RedisReply.Status("QUEUED");
 
@@ -28,7 +28,7 @@ final class TransactionCommands {
         this.pipeline = pipeline;
     }
 
-    /** The database that the next command is meant for. */
+    /** Returns the database that the next command applies to. */
     int database() {
         return multi.isOpen() ? multi.database() : client.database();
     }
@@ -37,12 +37,12 @@ final class TransactionCommands {
         return multi.weight();
     }
 
-    /** A SELECT holds for the commands queued after it, though the connection changes only at the EXEC. */
+    /** Applies a queued SELECT to the commands queued after it. The connection itself switches only at EXEC. */
     void expectSelect(int database) {
         multi.select(database);
     }
 
-    /** Queues a command, or outside a transaction has it run. */
+    /** Queues a command if a transaction is open, and otherwise adds it to the pipeline. */
     void submit(ParsedCommand command, List<byte[]> arguments) throws IOException {
         if (multi.isOpen()) {
             multi.add(command, arguments);
@@ -60,20 +60,22 @@ final class TransactionCommands {
                 run(alone, List::getFirst);
             }
             case ParsedCommand.Local local -> {
-                // It may change the protocol, in which earlier replies must not be written.
+                // The command may change the RESP version, so the earlier replies must be written first.
                 pipeline.drain();
                 pipeline.add(local.run().get());
             }
         }
     }
 
-    /** Answers a command that could not be queued. That spoils an open transaction. */
+    /** Answers a command that could not be queued. If a transaction is open, its EXEC will fail. */
     void refuse(RedisException refusal) {
         multi.refuse();
         pipeline.add(refusal.reply());
     }
 
-    /** As with a misplaced WATCH, the error for a second MULTI does not spoil the transaction. */
+    /**
+     * Opens a transaction. A nested MULTI gets an error but does not abort the transaction, as with WATCH inside MULTI.
+     */
     void multi() {
         if (multi.isOpen()) {
             pipeline.add(RedisException.error("MULTI calls can not be nested").reply());
@@ -157,22 +159,23 @@ final class TransactionCommands {
         return reply;
     }
 
-    private void run(MultiState ending, Function<List<RedisReply>, RedisReply> render) throws IOException {
-        ExecRequest exec = ending.toExec();
+    private void run(MultiState state, Function<List<RedisReply>, RedisReply> render) throws IOException {
+        ExecRequest exec = state.toExec();
         if (exec.watches().isEmpty() && exec.commands().isEmpty()) {
             pipeline.add(
                     exec.keys(),
-                    ending.hasLocalCommands(),
-                    replies -> render.apply(ending.finish(new ExecRequest.Replies(replies, List.of()))));
-            if (ending.hasLocalCommands()) {
-                // The next command must find what these have done to the connection.
+                    state.hasLocalCommands(),
+                    replies -> render.apply(state.finish(new ExecRequest.Replies(replies, List.of()))));
+            if (state.hasLocalCommands()) {
+                // Local commands such as SELECT change the connection, so they must run before the next command is
+                // read.
                 pipeline.drain();
             }
             return;
         }
         pipeline.drain();
         try {
-            pipeline.add(documents.run(exec).map(ending::finish).map(render).orElseGet(RedisReply.NilArray::new));
+            pipeline.add(documents.run(exec).map(state::finish).map(render).orElseGet(RedisReply.NilArray::new));
         } catch (TidemarkException e) {
             pipeline.add(RedisReply.of(e.failure()));
         }

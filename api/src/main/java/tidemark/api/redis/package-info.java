@@ -1,6 +1,6 @@
 /**
- * The Redis front door: connections, their transactions, and the commands that need no key. What a command on keys does
- * is decided by the owner of their partition. May use the vocabulary, the write services and sockets.
+ * The Redis protocol: connections, their transactions, and the commands that use no key. Commands on keys are sent to
+ * the owner of the keys' partition, which runs them.
  */
 @NullMarked
 package tidemark.api.redis;

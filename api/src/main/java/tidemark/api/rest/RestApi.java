@@ -54,7 +54,10 @@ import tidemark.core.shard.ShardOwners;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.lookup.ShardLookup;
 
-/** Every route of the REST API, over one node's services. A new group of routes is one more row. */
+/**
+ * Builds all the routes of the REST API from one node's services. Add a new group of routes to the list in {@link
+ * #routes}.
+ */
 public record RestApi(
         NodeIdentity node,
         Cluster cluster,
@@ -63,10 +66,10 @@ public record RestApi(
         IndexSchemas schemas,
         WriteServices services,
         SearchCoordinator searches,
-        SearchContextRouter relay,
+        SearchContextRouter router,
         ChangeFeed feed,
         ChangelogRetention retention,
-        PartitionSnapshots cuts) {
+        PartitionSnapshots snapshots) {
 
     public List<Route> routes() {
         ShardOwners owners = services.owners();
@@ -93,7 +96,7 @@ public record RestApi(
                 .addAll(new MaintenanceRoutes(catalogs, maintenance, indexers).routes())
                 .addAll(new StatsRoutes(catalogs, monitor).routes())
                 .addAll(new BackupRoutes(
-                                new BackupService(owners, catalogs, cuts),
+                                new BackupService(owners, catalogs, snapshots),
                                 new RestoreService(owners, indexers, catalogs, maintenance),
                                 owners.partitionCount())
                         .routes())
@@ -101,9 +104,9 @@ public record RestApi(
                 .addAll(new TransactionRoutes(services.transactions(), catalogs).routes())
                 .addAll(new ReadRoutes(reader).routes())
                 .addAll(new ChangeRoutes(catalogs, feed).routes())
-                .addAll(new SearchRoutes(relay).routes())
-                .addAll(new MultiSearchRoutes(relay).routes())
-                .addAll(new SearchContextRoutes(searches, relay).routes())
+                .addAll(new SearchRoutes(router).routes())
+                .addAll(new MultiSearchRoutes(router).routes())
+                .addAll(new SearchContextRoutes(searches, router).routes())
                 .addAll(new InspectionRoutes(searches).routes())
                 .addAll(new AnalyzeRoutes(catalogs, schemas).routes())
                 .addAll(new FieldCapsRoutes(catalogs, schemas, searches).routes())

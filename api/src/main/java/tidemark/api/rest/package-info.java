@@ -1,4 +1,6 @@
-/** The REST API. Each subpackage is a group of routes that only parse, call a service and render. */
+/**
+ * The REST API. Each subpackage is a group of routes, which only parse a request, call a service and render the reply.
+ */
 @NullMarked
 package tidemark.api.rest;
 

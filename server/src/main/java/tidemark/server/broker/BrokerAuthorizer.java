@@ -25,9 +25,11 @@ import org.apache.kafka.server.authorizer.AuthorizerServerInfo;
 import tidemark.core.log.Topics;
 
 /**
- * The rights on the embedded broker, which creates this by its class name. Nodes may do anything. Clients may produce
- * write events, and read results and published changes. The rights are fixed here and not stored as ACLs, so they hold
- * from the first request, and nothing stays behind in the log when the credentials change.
+ * Decides who may do what on the embedded broker, which loads this class by name. Nodes may do anything. Clients may
+ * produce write events, and read results and published changes.
+ *
+ * <p>The permissions are fixed here and not stored as ACLs. They therefore apply from the first request, and leave
+ * nothing behind in Kafka when the credentials change.
  */
 public final class BrokerAuthorizer implements Authorizer {
     /** No client can have this name, since neither a user's name nor an API key's id may hold a colon. */
@@ -86,15 +88,15 @@ public final class BrokerAuthorizer implements Authorizer {
                 name.equals(topics.writes())
                         ? writes
                         : reads && (name.equals(topics.results()) || name.equals(topics.changes()));
-            case GROUP -> reads && !isOfNodes(name);
+            case GROUP -> reads && !isReservedForNodes(name);
             // Kafka Streams joins the prefix to its transactional ids with a dash.
-            case TRANSACTIONAL_ID -> writes && !isOfNodes(name) && !name.startsWith(topics.prefix() + "-");
+            case TRANSACTIONAL_ID -> writes && !isReservedForNodes(name) && !name.startsWith(topics.prefix() + "-");
             case CLUSTER -> operation == IDEMPOTENT_WRITE;
             default -> false;
         };
     }
 
-    private boolean isOfNodes(String name) {
+    private boolean isReservedForNodes(String name) {
         return name.equals(topics.prefix()) || name.startsWith(topics.prefix() + ".");
     }
 

@@ -4,7 +4,10 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.apache.kafka.common.utils.Time;
 
-/** The system's clock, except that its measure of elapsed time can be moved on. Any thread may call. */
+/**
+ * The embedded broker's clock. It is the system clock, except that its elapsed time can be advanced. Any thread may
+ * call.
+ */
 final class BrokerClock implements Time {
     private final AtomicLong skippedNanos = new AtomicLong();
 
@@ -14,7 +17,7 @@ final class BrokerClock implements Time {
 
     @Override
     public long milliseconds() {
-        // The broker dates records, so unlike the clients it must follow the wall clock.
+        // The broker puts timestamps on records, so unlike Kafka's clients it must follow the wall clock.
         return System.currentTimeMillis();
     }
 

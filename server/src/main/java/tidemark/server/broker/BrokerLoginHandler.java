@@ -17,9 +17,9 @@ import org.apache.kafka.common.security.plain.PlainAuthenticateCallback;
 import tidemark.core.access.Secret;
 
 /**
- * Checks the SASL PLAIN logins of the embedded broker, which creates it by its class name. Kafka's own check takes one
- * password for each name, but a user and an API key may share a name. This one is given digests, so no client's secret
- * enters the broker's settings.
+ * Checks SASL PLAIN logins for the embedded broker, which loads this class by name. Kafka's own handler allows one
+ * password for each name, but a user and an API key may share a name. This handler is configured with digests, so no
+ * client's secret enters the broker's settings.
  */
 public final class BrokerLoginHandler implements AuthenticateCallbackHandler {
     private static final String OPTION = "accepted";
@@ -28,7 +28,7 @@ public final class BrokerLoginHandler implements AuthenticateCallbackHandler {
 
     record Login(String name, Secret secret) {}
 
-    /** The option of the listener's JAAS entry that makes it accept these logins. */
+    /** Returns the JAAS option that makes a listener accept these logins. */
     static String optionFor(List<Login> logins) {
         return logins.stream()
                 .map(login -> digestOf(login.name(), login.secret().reveal()).toString())
@@ -59,7 +59,7 @@ public final class BrokerLoginHandler implements AuthenticateCallbackHandler {
     @Override
     public void close() {}
 
-    /** SASL PLAIN allows a NUL in neither part, so no two logins join to the same text. */
+    /** SASL PLAIN forbids NUL in names and passwords, so two different logins never give the same joined text. */
     private static HashCode digestOf(String name, String secret) {
         return Hashing.sha256().hashString(name + '\0' + secret, UTF_8);
     }

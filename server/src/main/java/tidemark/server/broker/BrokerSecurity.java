@@ -21,12 +21,12 @@ import tidemark.core.log.Topics;
 import tidemark.server.broker.BrokerLoginHandler.Login;
 
 /**
- * The settings that make the embedded broker ask for credentials if the node does. The node's own clients then sign in
- * with a secret that exists only in this process's memory.
+ * The settings that make the embedded broker require credentials if the node does. The node's own Kafka clients then
+ * log in with a secret that exists only in this process's memory.
  *
- * @param protocol of both listeners
- * @param broker what the broker is given
- * @param clients what the node's own clients are given
+ * @param protocol the security protocol of the broker's and the controller's listeners
+ * @param broker the settings for the broker
+ * @param clients the settings for the node's own Kafka clients
  */
 public record BrokerSecurity(SecurityProtocol protocol, Map<String, Object> broker, Map<String, Object> clients) {
     private static final String MECHANISM = "PLAIN";
@@ -65,7 +65,7 @@ public record BrokerSecurity(SecurityProtocol protocol, Map<String, Object> brok
                         jaasEntry(own, "")));
     }
 
-    /** A {@link Password} hides from {@code toString}. */
+    /** Returns the entry as a {@link Password}, which {@code toString} does not reveal. */
     private static Password jaasEntry(Secret own, String moreOptions) {
         return new Password("%s required username=\"%s\" password=\"%s\" %s;"
                 .formatted(PlainLoginModule.class.getName(), NODE_USER, own.reveal(), moreOptions));

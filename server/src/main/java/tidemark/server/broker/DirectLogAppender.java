@@ -27,8 +27,9 @@ import org.apache.kafka.storage.internals.log.VerificationGuard;
 import tidemark.topology.log.LocalBroker;
 
 /**
- * Appends to the embedded broker's logs on the caller's thread. Kafka's own sync takes five calls to the disk, four of
- * them for index files that it rebuilds after a crash anyway. So a lone owner switches that off, and syncs the records.
+ * Appends to the embedded broker's logs on the caller's thread, without a producer. Kafka's own flush makes five calls
+ * to the disk, four of them for index files that it rebuilds after a crash anyway. For an owner that runs alone, this
+ * class therefore turns that flush off and syncs only the records.
  */
 final class DirectLogAppender implements LocalBroker {
     private static final short ALL_REPLICAS = -1;
@@ -53,14 +54,16 @@ final class DirectLogAppender implements LocalBroker {
             partition.tryCompleteDelayedRequests();
             return OptionalLong.of(firstOffset);
         } catch (NotLeaderOrFollowerException | UnknownTopicOrPartitionException e) {
-            // As after a pause of the process that outlasted the broker's session.
+            // This happens, for example, after the process was paused for longer than the broker's session.
             return OptionalLong.empty();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    /** The topic's setting comes back at once, since an owner on another node may come to rely on it. */
+    /**
+     * Restores the topic's flush setting right after the write, because an owner on another node may later rely on it.
+     */
     private long writeWithOwnSync(Partition partition, MemoryRecords batch) throws IOException {
         UnifiedLog log = partition.localLogOrException();
         LogConfig usual = log.updateConfig(unsynced.get(log.config()));
@@ -91,7 +94,7 @@ final class DirectLogAppender implements LocalBroker {
         if (segment.baseOffset() < log.recoveryPoint()) {
             segment.log().flush();
         } else {
-            // The first sync of a segment must cover its name in the folder, and the segment before it.
+            // The first sync of a new segment must also cover its directory entry and the previous segment.
             log.flush(false);
         }
     }

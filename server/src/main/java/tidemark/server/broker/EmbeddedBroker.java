@@ -43,8 +43,8 @@ import tidemark.server.startup.StartupException;
 import tidemark.topology.log.LocalBroker;
 
 /**
- * A real Kafka broker and controller in this process, on loopback. With no replica to fall back on, it syncs every
- * append before it acknowledges it. It runs from when it is made until it is closed.
+ * A real Kafka broker and controller that run in this process and listen on loopback. The broker has no replicas, so it
+ * syncs every append before it acknowledges it. The constructor starts both, and the caller must close them.
  */
 public final class EmbeddedBroker implements AutoCloseable {
     static final String CONTROLLER = "CONTROLLER";
@@ -53,7 +53,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     private static final String HOST = Endpoint.LOOPBACK.advertisedHost();
     private static final int NODE_ID = 1;
-    private static final Duration ELECTION_PATIENCE = Duration.ofMinutes(1);
+    private static final Duration ELECTION_TIMEOUT = Duration.ofMinutes(1);
 
     private final String address;
     private final ControllerServer controller;
@@ -69,7 +69,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         String voter = HOST + ":" + PortCheck.checkFree(Endpoint.LOOPBACK, 0, "--kafka-port");
         KafkaConfig config = new KafkaConfig(config(folder, address, voter, security), false);
         BrokerClock clock = new BrokerClock();
-        // KafkaRaftServer would put these parts together, but keeps its broker to itself.
+        // KafkaRaftServer would assemble these parts, but it gives no access to its broker.
         Tuple2<MetaPropertiesEnsemble, BootstrapMetadata> stored = KafkaRaftServer.initializeLogDirs(config, LOG, "");
         SharedServer shared = new SharedServer(
                 config,
@@ -86,7 +86,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         controller.startup();
         if (!isNew) {
             awaitLeadership();
-            // The controller would wait out a killed broker's session, but the folder's lock proves it gone.
+            // After a kill, the controller would wait for the old broker's session to expire. The lock on the data
+            // folder proves that the old broker is gone, so the wait is skipped.
             clock.skip(Duration.ofMillis(config.brokerSessionTimeoutMs() + 1));
         }
         broker.startup();
@@ -112,23 +113,23 @@ public final class EmbeddedBroker implements AutoCloseable {
         controller.awaitShutdown();
     }
 
-    /** Returns once the controller has begun its brokers' sessions, which it does as it takes the lead. */
+    /** Waits until the controller is the leader and has started the brokers' session timers. */
     private void awaitLeadership() throws InterruptedException, StartupException {
         Stopwatch waited = Stopwatch.createStarted();
         while (!controller.controller().isActive()) {
-            if (waited.elapsed().compareTo(ELECTION_PATIENCE) > 0) {
+            if (waited.elapsed().compareTo(ELECTION_TIMEOUT) > 0) {
                 throw new StartupException("the embedded broker's controller did not start; the log may say why");
             }
             Thread.sleep(5);
         }
-        // Answered in turn, and so after all that taking the lead involves.
+        // The controller handles events in order, so this call returns only after it has finished becoming the leader.
         controller
                 .controller()
                 .findAllTopicIds(new ControllerRequestContext(null, KafkaPrincipal.ANONYMOUS, OptionalLong.empty()))
                 .join();
     }
 
-    /** Works under another name and then renames, so that a kill cannot leave a folder half formatted. */
+    /** Formats a temporary folder and then renames it, so that a kill cannot leave the folder half formatted. */
     private static void format(Path folder) throws IOException {
         Path draft = folder.resolveSibling(folder.getFileName() + ".new");
         if (Files.exists(draft)) {
@@ -164,9 +165,9 @@ public final class EmbeddedBroker implements AutoCloseable {
         config.put("controller.listener.names", CONTROLLER);
         config.put("controller.quorum.voters", NODE_ID + "@" + controller);
 
-        // For every topic: with only the commands synced, a power cut could drop a committed tail of the changelog.
+        // Every topic is synced. If only the commands were, a power cut could lose committed changelog records.
         config.put("log.flush.interval.messages", "1");
-        // A lone controller has no follower to reassure, so an idle node need not write.
+        // A single controller has no followers that need heartbeat records, so an idle node need not write.
         config.put("metadata.max.idle.interval.ms", "0");
         // By default, commands that have been trimmed would stay on disk for up to six minutes more.
         config.put("log.retention.check.interval.ms", "15000");
@@ -176,7 +177,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         config.put("socket.send.buffer.bytes", "-1");
         config.put("socket.receive.buffer.bytes", "-1");
 
-        // One broker and one group need none of what Kafka's defaults set aside for a large cluster.
+        // Kafka's defaults are sized for a large cluster. A single broker needs far less.
         config.put("offsets.topic.num.partitions", "1");
         config.put("offsets.topic.replication.factor", "1");
         config.put("transaction.state.log.num.partitions", "1");

@@ -13,9 +13,9 @@ import org.apache.kafka.storage.internals.log.UnifiedLog;
 import tidemark.core.log.Topics;
 
 /**
- * Has the embedded broker refuse the records of other programs while its disk is nearly full: write events, and whatever
- * goes to topics of their own. It lowers the size limit in the broker's memory only, so that it needs no room on the disk
- * and cannot outlast the process. One thread uses it.
+ * Makes the embedded broker refuse records from other programs while its disk is nearly full. That covers write events
+ * and the programs' own topics. It lowers the topics' message size limit in the broker's memory only, so the change
+ * needs no disk space and ends with the process. Only one thread may use it.
  */
 public final class ExternalProducerBlocker {
     /** Kafka's own transaction markers take 78 bytes, and must still get through. */
@@ -24,7 +24,7 @@ public final class ExternalProducerBlocker {
     private final ReplicaManager replicas;
     private final Set<String> writtenByNodes;
 
-    /** For each configuration that refuses, the one that it replaced. */
+    /** Maps each blocking configuration to the one that it replaced. */
     private final Map<LogConfig, LogConfig> replaced = new MapMaker().weakKeys().makeMap();
 
     private boolean refusing;
@@ -34,7 +34,7 @@ public final class ExternalProducerBlocker {
         this.writtenByNodes = Sets.difference(topics.all(), Set.of(topics.writes()));
     }
 
-    /** Call it again and again: a new topic, or a change of a topic's settings, starts without the refusal. */
+    /** Turns the block on or off. Call this regularly, because a new or reconfigured topic starts without the block. */
     public void refuse(boolean refuse) {
         if (refuse || refusing) {
             refusing = refuse;

@@ -22,8 +22,8 @@ import org.apache.lucene.util.IOUtils;
 import tidemark.server.startup.StartupException;
 
 /**
- * The folder that holds all that a node stores. Only the node's user can read what is in it. It is locked against other
- * nodes until closed, or the process ends.
+ * The folder that holds everything a node stores. Only the node's operating system user can read its contents. It is
+ * locked against other nodes until it is closed or the process ends.
  */
 public final class DataFolder implements Closeable {
     private static final String LOCK = "lock";
@@ -35,12 +35,12 @@ public final class DataFolder implements Closeable {
     private static final List<String> PRIVATE_FOLDERS = List.of(KAFKA, ROCKSDB, LUCENE, LOGS, LIB);
     private static final String MEMBER_ID = "member-id";
 
-    /** What else a folder may hold and still be Tidemark's alone. A file system has the last at its root. */
+    /** Other entries that do not count as another program's files. A file system has {@code lost+found} at its root. */
     private static final List<String> OTHER_ENTRIES = List.of(LOCK, "kafka.new", "reserve", "lost+found");
 
     private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
 
-    /** How Kafka writes a topic's id. */
+    /** A log's id is the id of its documents changelog topic, in Kafka's text form. */
     private static final Pattern LOG_ID = Pattern.compile("[\\w-]{22}");
 
     private final Path root;
@@ -52,8 +52,8 @@ public final class DataFolder implements Closeable {
     }
 
     /**
-     * Creates the folder if need be, and closes it to other users. A folder that is shared with other programs or users
-     * keeps its permissions, and only Tidemark's folders in it are closed.
+     * Creates the folder if it is missing, and denies other users access to it. A folder that is shared with other
+     * programs or users keeps its permissions, and only Tidemark's subfolders are made private.
      */
     public static void prepare(Path root) throws StartupException {
         try {
@@ -105,7 +105,7 @@ public final class DataFolder implements Closeable {
         }
     }
 
-    /** Creates the folder if it is missing. */
+    /** Creates the folder if it is missing, and lets only its owner use it. */
     public static void makePrivate(Path folder) throws IOException {
         Files.setPosixFilePermissions(Files.createDirectories(folder), PRIVATE);
     }
@@ -114,7 +114,10 @@ public final class DataFolder implements Closeable {
         return root.resolve(LOGS).resolve("tidemark.log");
     }
 
-    /** A name for the member of a Kafka group that keeps its files in this folder; it lasts as long as they do. */
+    /**
+     * Returns the static Kafka group member id of the owner or indexer that uses this folder. The id is stored in the
+     * folder, so it lasts as long as the other files do.
+     */
     public static String memberIdOf(Path folder) throws IOException {
         Path file = Files.createDirectories(folder).resolve(MEMBER_ID);
         if (Files.notExists(file) || Files.size(file) == 0) {
@@ -124,8 +127,9 @@ public final class DataFolder implements Closeable {
     }
 
     /**
-     * Syncs the member's id and the id that Streams has given the process, so that a power cut cannot take just one. Kafka
-     * lists a returning member under its first process id, and owners abort the transactions of any process not listed.
+     * Syncs the member id and Kafka Streams' process id to disk, so that a power cut cannot lose just one of them.
+     * Kafka lists a returning member under its first process id, and owners abort the transactions of any process that
+     * is not listed.
      */
     public static void syncOwnerIds(Path folder, String applicationId) throws IOException {
         Path processId = folder.resolve(applicationId).resolve("kafka-streams-process-metadata");
@@ -139,7 +143,9 @@ public final class DataFolder implements Closeable {
         return root.resolve(KAFKA);
     }
 
-    /** Named after the log that it is a cache of, so that it can never be taken for the cache of another. */
+    /**
+     * Returns the RocksDB folder. It is named after the log that it caches, so that it is never used with another log.
+     */
     public Path rocksDb(String logId) {
         return root.resolve(ROCKSDB).resolve(logId);
     }
@@ -148,7 +154,7 @@ public final class DataFolder implements Closeable {
         return root.resolve(LUCENE).resolve(logId);
     }
 
-    /** The logs of which this folder has a cache. */
+    /** Returns the ids of the logs for which this folder has RocksDB or Lucene files. */
     public Set<String> cachedLogIds() throws IOException {
         return Stream.concat(namesIn(root.resolve(ROCKSDB)).stream(), namesIn(root.resolve(LUCENE)).stream())
                 .filter(LOG_ID.asMatchPredicate())
@@ -159,7 +165,7 @@ public final class DataFolder implements Closeable {
         return new DiskSpaceMonitor(root.resolve("reserve"), List.of(root.resolve("rocksdb"), root.resolve("lucene")));
     }
 
-    /** Where RocksDB unpacks its library. */
+    /** Returns the folder into which RocksDB unpacks its native library. */
     public Path nativeLibraries() {
         return root.resolve(LIB);
     }

@@ -19,9 +19,9 @@ import org.slf4j.LoggerFactory;
 import tidemark.core.cluster.DiskShortage;
 
 /**
- * Keeps the data folder's disk from running full, which neither Kafka nor Lucene survives. It reports a shortage while
- * too little is free, so that writes are refused, and if another program takes the rest, a reserve file gives way. It
- * watches on a thread of its own until it is closed.
+ * Keeps the data folder's disk from filling up, which neither Kafka nor Lucene survives. While too little space is free
+ * it reports a shortage, so that writes are refused. If another program takes the remaining space, it shrinks a reserve
+ * file. It checks the disk on its own thread until it is closed.
  */
 public final class DiskSpaceMonitor implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(DiskSpaceMonitor.class);
@@ -33,14 +33,17 @@ public final class DiskSpaceMonitor implements Closeable {
 
     private static final long RESERVE = 64 * MIB;
 
-    /** The reserve goes in slices, so that a program that is still writing does not get all of it. */
+    /** The reserve is released in slices, so that a program that is still writing does not get all of it. */
     private static final long SLICE = 16 * MIB;
 
-    /** Deletes of documents and keys stop here, counting the reserve, so that indices can still be deleted. */
+    /**
+     * Below this much space, including the reserve, even deletes of documents and keys are refused, so that indices can
+     * still be deleted.
+     */
     private static final long FOR_DELETING_INDICES = 24 * MIB;
 
-    private static final Duration PAUSE = Duration.ofMillis(50);
-    private static final int LOOKS_PER_MEASUREMENT = 200;
+    private static final Duration CHECK_INTERVAL = Duration.ofMillis(50);
+    private static final int CHECKS_PER_MEASUREMENT = 200;
 
     private final File folder;
     private final List<Path> stores;
@@ -57,11 +60,11 @@ public final class DiskSpaceMonitor implements Closeable {
         this.stores = stores;
         this.reserve = FileChannel.open(reserveFile, CREATE, WRITE);
         // A node that starts on a full disk needs a slice of the reserve before it writes anything.
-        look();
+        check();
         this.watcher = Thread.ofPlatform().name("disk-space").daemon().start(this::watch);
     }
 
-    /** What to add to the message of a failure, if the lack of space may have caused it. */
+    /** Returns text to append to an error message if the disk is full, and otherwise an empty string. */
     public static String remarkOn(Path folder) {
         File disk = folder.toFile();
         return disk.exists() && disk.getUsableSpace() < RESERVE
@@ -80,7 +83,7 @@ public final class DiskSpaceMonitor implements Closeable {
                 : Optional.empty();
     }
 
-    /** The listener hears {@link #isLow} twenty times a second, on the watching thread. */
+    /** Sets a listener that is given {@link #isLow} twenty times a second, on the monitor's thread. */
     public void reportTo(Consumer<Boolean> listener) {
         this.listener = listener;
     }
@@ -93,27 +96,27 @@ public final class DiskSpaceMonitor implements Closeable {
 
     private void watch() {
         try {
-            for (long looks = 0; ; looks++) {
-                if (looks % LOOKS_PER_MEASUREMENT == 0) {
+            for (long checks = 0; ; checks++) {
+                if (checks % CHECKS_PER_MEASUREMENT == 0) {
                     long stored = stores.stream().mapToLong(FolderSize::of).sum();
                     needed = FOR_ACCEPTED_WRITES + stored * FOR_MERGES_PERCENT / 100;
                 }
-                look();
+                check();
                 listener.accept(low);
-                Thread.sleep(PAUSE);
+                Thread.sleep(CHECK_INTERVAL);
             }
         } catch (InterruptedException closed) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private void look() {
+    private void check() {
         free = folder.getUsableSpace();
         try {
             if (free < SLICE / 2) {
                 reserve.truncate(Math.max(0, reserve.size() - SLICE));
             } else if (free > needed + RESERVE && reserve.size() < RESERVE) {
-                // Random, or a file system that compresses would set nothing aside.
+                // The bytes are random, because a compressing file system would reserve no space for zeros.
                 byte[] filling = new byte[MIB];
                 ThreadLocalRandom.current().nextBytes(filling);
                 reserve.write(ByteBuffer.wrap(filling), reserve.size());

@@ -12,7 +12,7 @@ public final class FolderSize {
         return sizeOf(folder.toFile());
     }
 
-    /** Unlike {@code Files.walk}, this takes a file that is deleted meanwhile as empty. */
+    /** Counts a file that is deleted during the walk as empty, where {@code Files.walk} would throw. */
     private static long sizeOf(File file) {
         File[] children = file.listFiles();
         return children == null

@@ -17,7 +17,10 @@ import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.core.log.PartitionProgress;
 
-/** What this node does for its partitions, and how it sees the cluster. It asks no other node, and so never waits. */
+/**
+ * Metrics about this node's partitions and its view of the cluster. Collecting them calls no other node, so it never
+ * waits.
+ */
 record ClusterMetrics(Cluster cluster, StatusSource self, int partitions) implements MultiCollector {
     private static final String PARTITION = "partition";
 

@@ -14,7 +14,7 @@ import java.util.Map;
 import java.util.function.Supplier;
 import tidemark.server.disk.FolderSize;
 
-/** The sizes of the data folder's parts, and the room left beside them. */
+/** Metrics for the size of each part of the data folder, and for the free space on its disk. */
 final class DiskMetrics implements MultiCollector {
     private static final List<String> PARTS = List.of("kafka", "rocksdb", "lucene", "logs");
     private static final Duration WALK_INTERVAL = Duration.ofSeconds(10);

@@ -7,7 +7,7 @@ import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapsho
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.Map;
 
-/** Makes a metric of plain values. */
+/** Builds Prometheus counters and gauges from plain values. */
 final class MetricFactory {
     private MetricFactory() {}
 
@@ -29,7 +29,7 @@ final class MetricFactory {
                 .build();
     }
 
-    /** Each key of the map is a value of the label. */
+    /** Builds a gauge with one data point for each entry. The entry's key is the value of the label. */
     static GaugeSnapshot gauge(String name, String help, String label, Map<?, ? extends Number> values) {
         GaugeSnapshot.Builder gauge = GaugeSnapshot.builder().name(name).help(help);
         values.forEach((key, value) -> gauge.dataPoint(GaugeDataPointSnapshot.builder()

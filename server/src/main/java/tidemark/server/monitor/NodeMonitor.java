@@ -12,16 +12,19 @@ import tidemark.api.http.Route;
 import tidemark.cluster.routing.StatusSource;
 import tidemark.core.cluster.Cluster;
 
-/** Watches one node. It has no thread: requests report to it, and all else is read when metrics are asked for. */
+/**
+ * Collects one node's metrics and logs its slow requests. It has no thread: each request reports to it, and everything
+ * else is read during a scrape.
+ */
 public final class NodeMonitor {
     private final RequestMeter requests = new RequestMeter();
     private final SlowRequestLog slow;
-    /** Made at the first scrape, so that a start does not wait for the library. */
-    private final Supplier<PrometheusExporter> exposition;
+    /** This is created at the first scrape, so that the start does not wait for the Prometheus library to load. */
+    private final Supplier<PrometheusExporter> exporter;
 
     public NodeMonitor(Cluster cluster, StatusSource self, int partitions, Path data, Duration slowRequest) {
         slow = new SlowRequestLog(slowRequest);
-        exposition = Suppliers.memoize(() -> new PrometheusExporter(requests, cluster, self, partitions, data));
+        exporter = Suppliers.memoize(() -> new PrometheusExporter(requests, cluster, self, partitions, data));
     }
 
     public void observe(RequestSummary exchange) {
@@ -30,6 +33,6 @@ public final class NodeMonitor {
     }
 
     public Route metricsRoute() {
-        return Route.on(GET).at(MetricsPath.ROUTE).to(request -> exposition.get().scrape());
+        return Route.on(GET).at(MetricsPath.ROUTE).to(request -> exporter.get().scrape());
     }
 }

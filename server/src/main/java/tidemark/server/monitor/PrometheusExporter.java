@@ -13,7 +13,7 @@ import tidemark.api.http.Reply;
 import tidemark.cluster.routing.StatusSource;
 import tidemark.core.cluster.Cluster;
 
-/** Every metric of a node, in Prometheus's text format. Any thread may call. */
+/** Renders all of a node's metrics in Prometheus's text format. Any thread may call. */
 final class PrometheusExporter {
     private final PrometheusRegistry registry = new PrometheusRegistry();
 

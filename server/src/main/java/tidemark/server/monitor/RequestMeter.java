@@ -12,9 +12,12 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import tidemark.api.http.RequestSummary;
 
-/** Counts and times requests by route, never by anything that a client chooses. Any thread may call, and none waits. */
+/**
+ * Counts and times requests by route. No label comes from the client, so the number of series is bounded. Any thread
+ * may call, without blocking.
+ */
 final class RequestMeter {
-    /** The upper ends of the buckets of time, but for the last, which has none. */
+    /** The upper bounds of the latency buckets. One more bucket holds everything slower. */
     static final ImmutableLongArray BOUNDS_IN_MICROS = ImmutableLongArray.of(
             250,
             500,
@@ -34,7 +37,7 @@ final class RequestMeter {
 
     private static final Api UNROUTED = new Api("none", "none");
 
-    /** A route is named by the first of its paths. */
+    /** The labels of one series. A route is identified by the first of its paths. */
     record Api(String method, String route) {}
 
     private final Map<Api, Series> series = new ConcurrentHashMap<>();
@@ -50,7 +53,7 @@ final class RequestMeter {
         return Collections.unmodifiableMap(series);
     }
 
-    /** {@code computeIfAbsent} alone may lock even when the entry is there. */
+    /** Tries {@code get} first, because {@code computeIfAbsent} may lock even when the entry exists. */
     private static <K, V> V entry(Map<K, V> map, K key, Supplier<V> first) {
         V found = map.get(key);
         return found != null ? found : map.computeIfAbsent(key, unused -> first.get());

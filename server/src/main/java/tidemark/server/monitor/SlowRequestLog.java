@@ -21,8 +21,8 @@ import tidemark.api.http.Route;
 import tidemark.core.json.Json;
 
 /**
- * Logs one line for each client's request that took too long. The log outlives a deletion, so it quotes no document id
- * and no value. Any thread may call.
+ * Logs one line for each client request that took too long. The log is kept after a document is deleted, so it includes
+ * no document ids and no values. Any thread may call.
  */
 public final class SlowRequestLog {
     private static final Logger LOG = LoggerFactory.getLogger(SlowRequestLog.class);
@@ -83,7 +83,7 @@ public final class SlowRequestLog {
                 query);
     }
 
-    /** The start of a body, with a question mark for each value. */
+    /** Returns the start of a body, with each value replaced by a question mark. */
     private static String shapeOf(byte[] body) {
         StringWriter shape = new StringWriter();
         try (JsonParser in = Json.parser(body, 0, Math.min(body.length, MAX_BYTES_READ));
@@ -101,7 +101,7 @@ public final class SlowRequestLog {
         return shape.toString();
     }
 
-    /** A client's text must not forge a line of the log, or steer the terminal that shows it. */
+    /** Removes control characters, so that a client cannot forge a log line or send escape codes to a terminal. */
     private static String oneLine(String text) {
         return Ascii.truncate(BLANK.trimAndCollapseFrom(text, ' '), MAX_QUOTED, "...");
     }

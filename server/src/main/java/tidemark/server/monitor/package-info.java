@@ -1,7 +1,7 @@
 /**
- * Tells an operator what a node is doing: metrics for Prometheus, and a log of slow requests.
+ * Tells an operator what a node is doing, with metrics for Prometheus and a log of slow requests.
  *
- * <p>The only package that may use the Prometheus library, and only during a scrape. It observes, and decides nothing.
+ * <p>This is the only package that may use the Prometheus library, and it does so only during a scrape.
  */
 @NullMarked
 package tidemark.server.monitor;

@@ -6,7 +6,9 @@ import tidemark.api.access.Endpoint;
 import tidemark.core.access.Credentials;
 import tidemark.core.access.Secret;
 
-/** Who can reach a node, and what they must show. There is no way to be both reachable from outside and open. */
+/**
+ * Where a node listens and which credentials it requires. A node that listens beyond loopback must have credentials.
+ */
 public record AccessSettings(Endpoint endpoint, Credentials credentials, Optional<Secret> clusterSecret) {
     public static final AccessSettings LOCAL =
             new AccessSettings(Endpoint.LOOPBACK, Credentials.NONE, Optional.empty());
@@ -19,7 +21,7 @@ public record AccessSettings(Endpoint endpoint, Credentials credentials, Optiona
         }
     }
 
-    /** For calls to the nodes of this cluster, whose certificates it trusts. */
+    /** Returns a builder for HTTP clients that trust the certificates of this cluster's nodes. */
     public HttpClient.Builder httpClient() {
         HttpClient.Builder client = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1);
         endpoint.tls().ifPresent(client::sslContext);

@@ -22,24 +22,27 @@ import tidemark.server.startup.StartupException;
 import tidemark.topology.log.LocalBroker;
 
 /**
- * How a node reaches its Kafka.
+ * A node's connection to Kafka, whether the broker is embedded or external.
  *
- * @param connection the settings that every client starts from
+ * @param connection the settings that every Kafka client starts from
+ * @param hostedBroker direct access to the embedded broker's logs; empty with an external Kafka
  */
 record KafkaConnection(String address, Map<String, Object> connection, Admin admin, Optional<LocalBroker> hostedBroker) {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
-    /** Starts the broker if it is embedded. What needs closing is registered with {@code parts}. */
+    /**
+     * Connects to Kafka, after starting the broker if it is embedded. Registers what needs closing with {@code parts}.
+     */
     static KafkaConnection open(NodeSettings settings, DataFolder data, DiskSpaceMonitor disk, Closer parts)
             throws StartupException, IOException, InterruptedException {
         return switch (settings.kafka()) {
             case Kafka.Existing existing -> {
                 Map<String, Object> connection = connectionTo(existing.bootstrapServers());
-                // A broker that is paused or cut off sends no error, so this is how long it takes to notice.
+                // A broker that is paused or cut off sends no error, so these timeouts decide how soon that is noticed.
                 connection.put(CommonClientConfigs.REQUEST_TIMEOUT_MS_CONFIG, 5_000);
                 connection.put(CommonClientConfigs.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG, 3_000);
                 connection.putAll(existing.clientSettings());
-                yield reach(existing.bootstrapServers(), connection, Optional.empty(), parts);
+                yield connect(existing.bootstrapServers(), connection, Optional.empty(), parts);
             }
             case Kafka.Embedded(int port) -> {
                 BrokerSecurity security = BrokerSecurity.of(
@@ -50,12 +53,12 @@ record KafkaConnection(String address, Map<String, Object> connection, Admin adm
                 disk.reportTo(broker.outsideProducers(settings.topics())::refuse);
                 Map<String, Object> connection = connectionTo(broker.address());
                 connection.putAll(security.clients());
-                yield reach(broker.address(), connection, Optional.of(broker.logs()), parts);
+                yield connect(broker.address(), connection, Optional.of(broker.logs()), parts);
             }
         };
     }
 
-    private static KafkaConnection reach(
+    private static KafkaConnection connect(
             String address, Map<String, Object> connection, Optional<LocalBroker> hostedBroker, Closer parts)
             throws StartupException, InterruptedException {
         try {

@@ -11,9 +11,9 @@ import java.util.function.Consumer;
 import tidemark.server.startup.StartupException;
 
 /**
- * One running Tidemark. It takes requests once it has replayed its log, and is ready once its search side has caught up
- * too. If a part fails for good, {@link #failure} completes, and the owner of the node should close it. Closing stops the
- * parts in the reverse order of their start, so requests finish first and the broker stops last.
+ * One running Tidemark node. It takes requests once it has replayed its log, and is ready once its indexer has caught
+ * up too. If a part fails permanently, {@link #failure} completes, and whoever started the node should close it.
+ * Closing stops the parts in the reverse order of their start, so requests finish first and the broker stops last.
  */
 public final class Node implements AutoCloseable {
     interface Readiness {
@@ -47,7 +47,10 @@ public final class Node implements AutoCloseable {
         return start(settings, node -> {});
     }
 
-    /** {@code onOpen} gets the node as soon as it takes requests, and so needs closing. */
+    /**
+     * Starts a node and returns once it is ready. {@code onOpen} is called earlier, as soon as the node takes requests,
+     * so that the caller can arrange to close it.
+     */
     public static Node start(NodeSettings settings, Consumer<Node> onOpen) throws StartupException {
         return start(settings, NodeLimits.DEFAULT, onOpen);
     }
@@ -72,7 +75,7 @@ public final class Node implements AutoCloseable {
         }
     }
 
-    /** The deepest cause of a failure, in one line. */
+    /** Returns the first line of the root cause's message. */
     public static String summary(Throwable failure) {
         Throwable cause = Throwables.getRootCause(failure);
         String message = cause.getMessage();
@@ -83,7 +86,7 @@ public final class Node implements AutoCloseable {
         return url;
     }
 
-    /** Empty on a node without the api role. */
+    /** Returns the Redis URL, which is empty on a node without the api role. */
     public Optional<URI> redisUrl() {
         return redisUrl;
     }

@@ -11,14 +11,14 @@ import tidemark.core.log.HistoryRetention;
 import tidemark.core.log.Topics;
 
 /**
- * How a node is to run. A port of 0 means any free one.
+ * The settings of one node. A port of 0 means any free port.
  *
- * @param name empty for one made from the HTTP port
- * @param partitions empty for the stored number, or the default in a new log
- * @param history likewise
+ * @param name the node's name; if empty, it is derived from the HTTP port
+ * @param partitions the number of partitions; if empty, the existing log's number, or the default for a new log
+ * @param history how long changes are kept; if empty, the existing log's value, or the default for a new log
  * @param trimInterval how often applied commands are deleted from the log
- * @param slowRequest how long a request must take to be logged; negative for none
- * @param acceptDataLoss whether to go on with a partition whose commands topic has lost its tail
+ * @param slowRequest how long a request must take to be logged; negative to log none
+ * @param acceptDataLoss whether to continue with a partition whose commands topic has lost its latest records
  */
 public record NodeSettings(
         Optional<String> name,

@@ -239,7 +239,7 @@ final class NodeStarter {
     }
 
     private StreamsOwner startOwner() throws IOException {
-        // Left to itself, RocksDB would leave a copy of its library in the temporary folder at every kill.
+        // By default, RocksDB would leave a copy of its library in the temporary folder at every kill.
         NativeLibraryLoader.getInstance()
                 .loadLibrary(data.nativeLibraries().toString());
         Path folder = data.rocksDb(log.id());
@@ -267,7 +267,8 @@ final class NodeStarter {
 
     private Indexer startIndexer(RecentChanges recent) throws IOException {
         Path folder = data.lucene(log.id());
-        // Lucene may hold changes of lost commands, which it took from the owner ahead of the changelog.
+        // The indexer takes changes from the owner before they reach the changelog, so Lucene may hold changes of the
+        // lost commands.
         if (settings.acceptDataLoss() && Files.exists(folder)) {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }
@@ -388,8 +389,9 @@ final class NodeStarter {
     }
 
     /**
-     * Waits until the log and the role cover every partition, with no deadline: rebuilding takes as long as there is data. A
-     * node waits only for a role that it has itself, so the nodes of a cluster can start in any order.
+     * Waits until every partition has a log and is served by the role. There is no timeout, because a rebuild takes
+     * longer the more data there is. A node waits only for a role that it has itself, so the nodes of a cluster can
+     * start in any order.
      */
     private void awaitRole(Role role, IntPredicate covers, Cluster cluster)
             throws ExecutionException, InterruptedException {
@@ -403,7 +405,10 @@ final class NodeStarter {
         }
     }
 
-    /** Only disk space waits for this, so a cluster that is rebalancing just now must not fail the start. */
+    /**
+     * Removes what deleted indices have left behind. This only frees disk space, so a temporary failure must not fail
+     * the start.
+     */
     private static void finishDeletions(CatalogService catalogs) {
         try {
             catalogs.finishDeletions();
@@ -447,7 +452,10 @@ final class NodeStarter {
         });
     }
 
-    /** Kafka, RocksDB and Lucene stop the node if they cannot open a file, so clients leave them a quarter. */
+    /**
+     * Kafka, RocksDB and Lucene stop the node if they cannot open a file, so a quarter of the file descriptors is kept
+     * for them.
+     */
     private static int maxConnections() {
         long descriptors =
                 ((UnixOperatingSystemMXBean) ManagementFactory.getOperatingSystemMXBean()).getMaxFileDescriptorCount();

@@ -18,11 +18,13 @@ import tidemark.core.cluster.ReplicaCounts;
 import tidemark.core.log.Topics;
 import tidemark.topology.topics.LogReplicas;
 
-/** Asks Kafka how many replicas of each partition are in sync, and how many there should be. One thread uses it. */
+/**
+ * Asks Kafka how many replicas of each partition are in sync, and how many there should be. Only one thread may use it.
+ */
 public final class ReplicaMonitor implements NodeDirectory.ReplicaSource {
     private static final Logger LOG = LoggerFactory.getLogger(ReplicaMonitor.class);
     private static final int TIMEOUT_MILLIS = 3_000;
-    private static final int LOOKS_PER_COUNT_OF_BROKERS = 10;
+    private static final int POLLS_PER_BROKER_COUNT = 10;
 
     private static final Comparator<ReplicaCounts> WORST_FIRST = Comparator.comparing(ReplicaCounts::hasMajority)
             .thenComparing(ReplicaCounts::isComplete)
@@ -31,7 +33,7 @@ public final class ReplicaMonitor implements NodeDirectory.ReplicaSource {
     private final Admin admin;
     private final List<String> names;
     private final LogReplicas replicas;
-    private long looks;
+    private long polls;
     private int wanted;
 
     public ReplicaMonitor(Admin admin, Topics topics) {
@@ -64,7 +66,7 @@ public final class ReplicaMonitor implements NodeDirectory.ReplicaSource {
     }
 
     private void countBrokers() throws InterruptedException {
-        if (wanted == 0 || looks++ % LOOKS_PER_COUNT_OF_BROKERS == 0) {
+        if (wanted == 0 || polls++ % POLLS_PER_BROKER_COUNT == 0) {
             try {
                 wanted = replicas.wanted();
             } catch (ExecutionException e) {
@@ -77,7 +79,7 @@ public final class ReplicaMonitor implements NodeDirectory.ReplicaSource {
         int assigned = partition.replicas().size();
         ReplicaCounts copies = new ReplicaCounts(
                 assigned, partition.leader() == null ? 0 : partition.isr().size(), wanted);
-        // Writes do not wait for the replicas that are being added to a lone one.
+        // While replicas are being added to a partition that had only one, writes do not wait for the new ones.
         return copies.inSync() == 1
                         && !copies.hasMajority()
                         && replicas.beingAdded(new TopicPartition(topic, partition.partition())) == assigned - 1

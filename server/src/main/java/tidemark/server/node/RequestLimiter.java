@@ -5,15 +5,23 @@ import java.util.concurrent.Semaphore;
 import tidemark.api.http.Route;
 import tidemark.core.error.ErrorType;
 
-/** Stands before the clients' routes. The route between nodes is open from the start, and must always find a thread. */
+/**
+ * Refuses client requests while the node is starting, or is already handling too many. Calls between nodes bypass it,
+ * because they are needed during the start and must always find a thread.
+ */
 final class RequestLimiter {
-    /** Below the HTTP server's threads, or two busy nodes could each wait for a thread of the other. */
+    /**
+     * This is less than the number of HTTP threads. Otherwise two busy nodes could each wait for a thread of the other.
+     */
     private static final int MAX_REQUESTS = 768;
 
-    /** Those who start a node wait for this to answer, and may search at once. */
+    /**
+     * Scripts wait for this path to answer and then search at once, so it is refused until the node is ready for
+     * searches.
+     */
     private static final String READINESS_PATH = "/_cluster/health";
 
-    private final Semaphore places = new Semaphore(MAX_REQUESTS);
+    private final Semaphore permits = new Semaphore(MAX_REQUESTS);
     private volatile boolean open;
     private volatile boolean ready;
 
@@ -38,14 +46,14 @@ final class RequestLimiter {
                 throw ErrorType.UNAVAILABLE_SHARDS.exception(
                         "the node is starting, and is still catching up with the log");
             }
-            if (!places.tryAcquire()) {
+            if (!permits.tryAcquire()) {
                 throw ErrorType.ES_REJECTED_EXECUTION.exception(
                         "the node is already working on " + MAX_REQUESTS + " requests");
             }
             try {
                 return handler.handle(request);
             } finally {
-                places.release();
+                permits.release();
             }
         };
     }

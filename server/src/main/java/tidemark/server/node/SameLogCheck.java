@@ -17,13 +17,13 @@ import tidemark.server.node.NodeSettings.Kafka;
 import tidemark.server.startup.StartupException;
 
 /**
- * Refuses to start a data folder on another log than the one that it has served. A node creates whatever it does not find,
- * so a wrong flag or a lost log would otherwise give a healthy, empty node. A refused start has created nothing.
+ * Refuses to start if the data folder was used with a different log. A node creates any topic that it does not find, so
+ * a wrong flag or a lost log would otherwise produce a healthy but empty node. A refused start creates no topics.
  */
 record SameLogCheck(NodeSettings settings, DataFolder data) {
     private static final String DOCUMENTS_SUFFIX = new Topics("").documents();
 
-    /** To be called before the embedded broker starts, since that creates its folder. */
+    /** Call this before the embedded broker starts, because the broker creates its folder. */
     void checkKindOfKafka() throws StartupException, IOException {
         boolean holdsLog = Files.exists(data.kafka());
         if (holdsLog && !isEmbedded()) {
@@ -39,7 +39,7 @@ record SameLogCheck(NodeSettings settings, DataFolder data) {
         }
     }
 
-    /** To be called before any topic is created. */
+    /** Call this before any topic is created. */
     void checkTopics(Admin admin) throws StartupException, IOException, ExecutionException, InterruptedException {
         Topics topics = settings.topics();
         Map<String, TopicListing> existing =
@@ -47,8 +47,8 @@ record SameLogCheck(NodeSettings settings, DataFolder data) {
         Map<String, String> logIdsByPrefix = logIdsByPrefix(existing.values());
         Set<String> cached = data.cachedLogIds();
         if (cached.isEmpty()) {
-            // The embedded broker is part of the folder, so it shows what was served even after the caches were
-            // deleted.
+            // The embedded broker's data is in the folder, so its topics show which prefix was used even after the
+            // RocksDB and Lucene files were deleted.
             if (isEmbedded() && !logIdsByPrefix.isEmpty() && !logIdsByPrefix.containsKey(topics.prefix())) {
                 throw otherPrefix(String.join(" or ", logIdsByPrefix.keySet()));
             }

@@ -25,16 +25,16 @@ import tidemark.topology.topics.LogReplicas;
 import tidemark.topology.topics.LogTopics;
 
 /**
- * Looks after the topics while the cluster runs: their settings and history, their replicas, and the closing of segments.
- * One node does that at a time, on a thread that runs from {@link #start} to {@link #close}. A failure is logged, and
- * the next round makes up for it.
+ * Maintains the topics while the cluster runs: it applies their settings and history retention, adds missing replicas,
+ * and makes Kafka roll their segments. One node does this at a time, on a thread that runs from {@link #start} to
+ * {@link #close}. A failure is logged, and the next round tries again.
  */
 public final class TopicMaintenance implements ChangelogRetention, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(TopicMaintenance.class);
     private static final Duration ROUND = Duration.ofSeconds(10);
     private static final Duration PAUSE = Duration.ofMillis(500);
 
-    private interface Chore {
+    private interface Task {
         void run() throws ExecutionException, InterruptedException;
     }
 
@@ -49,7 +49,10 @@ public final class TopicMaintenance implements ChangelogRetention, AutoCloseable
     private final Thread thread;
     private volatile Compaction compaction;
 
-    /** {@code isInCharge} says whether it is this node's turn. Nothing goes wrong if two nodes think so. */
+    /**
+     * Creates the task. {@code isInCharge} says whether this node should do the work now. It is harmless if two nodes
+     * do.
+     */
     public TopicMaintenance(
             Admin admin,
             Topics names,
@@ -65,7 +68,7 @@ public final class TopicMaintenance implements ChangelogRetention, AutoCloseable
         this.owners = owners;
         this.brokerIsShortOfDisk = brokerIsShortOfDisk;
         this.compaction = Compaction.usual(log.history().length());
-        this.thread = Thread.ofVirtual().name("log-keeper").unstarted(() -> run(isInCharge));
+        this.thread = Thread.ofVirtual().name("topic-maintenance").unstarted(() -> run(isInCharge));
     }
 
     public void start() {
@@ -80,7 +83,7 @@ public final class TopicMaintenance implements ChangelogRetention, AutoCloseable
     @Override
     public HistoryRetention of(Catalog catalog) {
         HistoryRetention stored = stored(catalog).history();
-        // The start of this node may have found the changelog without a history.
+        // When this node started, it may have found that the changelog holds less history than the catalog says.
         return stored.startingAt(Math.max(stored.start(), log.history().start()));
     }
 
@@ -129,8 +132,8 @@ public final class TopicMaintenance implements ChangelogRetention, AutoCloseable
                     attempt("keep the topics' settings", this::maintainSettings);
                     attempt("add the topics' missing replicas", replicas::addMissing);
                 }
-                // Kafka closes a segment only at an append, and compacts or deletes only closed ones. The first tick
-                // comes early, or a node that restarts often would never send one.
+                // Kafka rolls a segment only at an append, and compacts or deletes only rolled segments, so a tick is
+                // appended regularly. The first tick comes early, or a node that restarts often would never send one.
                 Duration pause = compaction.interval().dividedBy(2);
                 if (now - lastTick >= (hasTicked ? pause : Comparators.min(pause, Duration.ofMinutes(10))).toNanos()) {
                     lastTick = now;
@@ -144,8 +147,9 @@ public final class TopicMaintenance implements ChangelogRetention, AutoCloseable
     }
 
     /**
-     * The catalog must never claim more than Kafka keeps. So a shorter history is recorded before Kafka is told, and a
-     * longer one afterwards, together with the time from which it is whole.
+     * Applies the history retention to the topics. The catalog must never claim more history than Kafka keeps. A
+     * shorter retention is therefore recorded before Kafka is changed, and a longer one afterwards, with the time from
+     * which the history is complete.
      */
     private void maintainSettings() throws ExecutionException, InterruptedException {
         changing.lockInterruptibly();
@@ -156,7 +160,8 @@ public final class TopicMaintenance implements ChangelogRetention, AutoCloseable
             Duration shortest = Comparators.min(wanted, before);
             long now = System.currentTimeMillis();
             if (!before.equals(wanted) || !isSettled(seen, wanted, now)) {
-                // A start in the future was recorded under a fast clock, and would refuse even new readers.
+                // A start time in the future was recorded by a clock that ran fast, and would make the feed refuse even
+                // new readers.
                 record((catalog, history) -> history.changedTo(Comparators.min(history.length(), shortest), now)
                         .startingAt(Math.min(history.start(), now)));
             }
@@ -179,7 +184,10 @@ public final class TopicMaintenance implements ChangelogRetention, AutoCloseable
         return history.equals(stored(catalog).history()) && history.length().equals(wanted) && history.start() <= now;
     }
 
-    /** A catalog that has never been changed has no index and so no reader, and must stay open to a restore. */
+    /**
+     * Records the history in the catalog. A catalog that was never changed is left alone: it has no index to read, and
+     * a restore needs it unchanged.
+     */
     private void record(BiFunction<Catalog, HistoryRetention, HistoryRetention> change) {
         catalogs.update(catalog -> catalog.version() == 0
                 ? catalog
@@ -196,10 +204,10 @@ public final class TopicMaintenance implements ChangelogRetention, AutoCloseable
         return catalog.settings().kept().orElseGet(() -> new KeptHistory(atStart, new HistoryRetention(atStart)));
     }
 
-    /** A failure that repeats is logged once. */
-    private void attempt(String purpose, Chore chore) throws InterruptedException {
+    /** Runs the task, and logs its failure unless that is the same as last time. */
+    private void attempt(String purpose, Task task) throws InterruptedException {
         try {
-            chore.run();
+            task.run();
             lastFailures.remove(purpose);
         } catch (ExecutionException | RuntimeException e) {
             String failure = String.valueOf(e.getMessage());

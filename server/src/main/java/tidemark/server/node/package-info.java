@@ -1,4 +1,7 @@
-/** Wires the parts of a node together, and runs the embedded broker. Several nodes can share a JVM. */
+/**
+ * Starts and stops a node, and runs its checks and background tasks. Begin with {@code NodeStarter}, which connects all
+ * the parts. Several nodes can share a JVM.
+ */
 @NullMarked
 package tidemark.server.node;
 

@@ -4,11 +4,11 @@ import java.io.IOException;
 import java.net.ServerSocket;
 import tidemark.api.access.Endpoint;
 
-/** Finds out early whether a port can be had, which spares the user a slow start that ends in a trace. */
+/** Checks early that a port is free, so that the user gets a clear error instead of a slow start and a stack trace. */
 public final class PortCheck {
     private PortCheck() {}
 
-    /** Gives the port, or a free one for 0. */
+    /** Returns the port if it is free. For port 0, returns any free port. */
     public static int checkFree(Endpoint endpoint, int port, String flag) throws StartupException {
         try (ServerSocket socket = new ServerSocket()) {
             socket.setReuseAddress(true);

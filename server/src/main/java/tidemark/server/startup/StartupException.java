@@ -1,6 +1,6 @@
 package tidemark.server.startup;
 
-/** Why a node could not start, in one line that tells the user what to do. */
+/** Thrown when a node cannot start. Its message is one line that tells the user what to do. */
 public final class StartupException extends Exception {
 
     public StartupException(String message) {

@@ -19,10 +19,11 @@ import tidemark.core.memory.MemoryBudget;
 import tidemark.core.memory.SlowClients;
 
 /**
- * Replies on their way to one client, which count against the node's memory budget until they are written. A thread of
- * its own writes them, since a client may send a whole pipeline before it reads anything. One other thread adds, sends,
- * waits and closes. A wait fails if the client reads nothing for too long, or if writing has failed. The owner closes the
- * stream, which ends any write.
+ * Buffers the replies to one client, and charges them to the node's memory budget until they are written. It writes
+ * them on its own thread, because a client may send a whole pipeline before it reads anything.
+ *
+ * <p>Only the connection's thread may call its methods. A wait fails if the client reads nothing for too long, or if
+ * writing has failed. The caller closes the stream, which ends any write.
  */
 public final class ClientOutputBuffer implements AutoCloseable {
     private static final int MAX_UNREAD_BYTES = 64 << 20;
@@ -30,12 +31,12 @@ public final class ClientOutputBuffer implements AutoCloseable {
     private static final int GATHERED_BYTES = 8 << 10;
     private static final int HEAP_PER_CHUNK = 32;
 
-    /** An error takes about as much memory as a reply of this size. */
+    /** A reply this small is never refused, because the error would take as much memory. */
     private static final int NEVER_REFUSED_BYTES = 128;
 
     private static final Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
-    /** The budget does not announce that it has room again. */
+    /** The budget is polled, because it does not signal when it has room again. */
     private static final Duration BUDGET_POLL_INTERVAL = Duration.ofMillis(500);
 
     private final MemoryBudget budget;
@@ -55,7 +56,7 @@ public final class ClientOutputBuffer implements AutoCloseable {
     private long chunksWritten;
     private boolean broken;
 
-    /** @param disconnect closes the stream, if the client reads slowly and others need the memory */
+    /** Starts the writer. {@code disconnect} is called if the client reads slowly while others need the memory. */
     public ClientOutputBuffer(OutputStream client, MemoryBudget budget, Runnable disconnect) {
         this.budget = budget;
         this.memory = budget.newReservation();
@@ -63,7 +64,7 @@ public final class ClientOutputBuffer implements AutoCloseable {
         writer = Thread.ofVirtual().name("redis-writer").start(() -> writeTo(client));
     }
 
-    /** Says whether there is memory for a reply that could be withheld. */
+    /** Says whether there is memory for a reply that may be replaced by an error. */
     public boolean hasRoomFor(RedisReply reply) {
         long bytes = RedisReply.weight(reply);
         if (bytes <= NEVER_REFUSED_BYTES) {
@@ -71,14 +72,15 @@ public final class ClientOutputBuffer implements AutoCloseable {
         }
         lock.lock();
         try {
-            // What is kept for small work is not for clients that leave replies unread.
+            // A client that leaves replies unread may not use the part of the budget that is reserved for small
+            // requests.
             return unreadBytes < GATHERED_BYTES ? budget.hasRoomFor(bytes) : budget.hasRoomForLargeWork(bytes);
         } finally {
             lock.unlock();
         }
     }
 
-    /** Never waits, so that the caller holds no replies that the budget does not know of. */
+    /** Adds a reply without waiting, so that the caller never holds replies that are not charged to the budget. */
     public void add(RedisReply reply, RespVersion protocol) throws IOException {
         protocol.write(reply, encoded);
     }

@@ -7,9 +7,15 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** A command typed on one line: words between spaces, in quotes where they hold spaces or escapes. */
+/**
+ * Parses a Redis inline command: one line of words separated by spaces, with quotes around words that hold spaces or
+ * escapes.
+ */
 final class InlineCommand {
-    /** A web page can make a browser post to this port, and the lines of its body would be taken for commands. */
+    /**
+     * HTTP is refused, because a web page can make a browser post to this port, and the lines of its body would run as
+     * commands.
+     */
     private static final Pattern HTTP =
             Pattern.compile("(?i)(post|host:)( .*)?|[a-z-]++ (/|\\*|\\w++:)\\S*+ HTTP/[\\d.]++", Pattern.DOTALL);
 

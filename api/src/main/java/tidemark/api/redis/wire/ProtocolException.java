@@ -3,7 +3,7 @@ package tidemark.api.redis.wire;
 import java.io.IOException;
 import tidemark.core.keys.RedisReply;
 
-/** The stream cannot be read any further. The client is told why, and its connection is closed. */
+/** Thrown when a client's input is not valid RESP. The client is told why, and its connection is closed. */
 public final class ProtocolException extends IOException {
     private final String reason;
 

@@ -9,7 +9,10 @@ import java.util.Arrays;
 import java.util.List;
 import tidemark.core.keys.KeyLimits;
 
-/** Reads commands, as arrays of strings or inline. It takes memory only for bytes that have arrived. For one thread. */
+/**
+ * Reads Redis commands, as RESP arrays or inline. It allocates memory only for bytes that have arrived. Only one thread
+ * may use it.
+ */
 public final class RequestReader {
     /** How large a command may be. */
     public record Limits(int words, int stringBytes, int commandBytes) {
@@ -18,20 +21,20 @@ public final class RequestReader {
         public static final Limits BEFORE_AUTHENTICATION = new Limits(10, 16 << 10, 20 << 10);
     }
 
-    /** One that is not whole was passed over for lack of room, and has at most its name for words. */
+    /** One command. If it is not whole, it was skipped for lack of memory, and {@code words} holds at most its name. */
     public record Request(List<byte[]> words, boolean isWhole) {}
 
-    /** Runs whenever all that has arrived is used up: the moment to answer a pipeline. */
+    /** Runs whenever all received input has been consumed, which is the moment to answer a pipeline. */
     public interface Pause {
         void run() throws IOException;
     }
 
-    /** Pays for what the reader holds. */
+    /** Charges what the reader holds to the memory budget. */
     public interface Memory {
-        /** These bytes have been read, and their commands will be parsed before the next pause. */
+        /** Charges bytes that have been read. Their commands are parsed before the next pause. */
         void chargeRead(int bytes);
 
-        /** As {@link #chargeRead}, for bytes that can wait. */
+        /** Charges bytes that need not be read yet, and returns false if there is no room for them. */
         boolean admitReadAhead(int bytes);
 
         /** Says whether the command that is arriving may hold this much heap. */
@@ -52,7 +55,7 @@ public final class RequestReader {
     private final Pause pause;
     private final Memory memory;
 
-    /** All that a connection holds while it waits for its client. */
+    /** This is the only buffer that a connection holds while it waits for its client. */
     private final byte[] idleBuffer = new byte[IDLE_BUFFER_BYTES];
 
     private byte[] buffer = idleBuffer;
@@ -69,9 +72,9 @@ public final class RequestReader {
     }
 
     /**
-     * The next command. If it is whole, it has at least one word.
+     * Returns the next command. If it is whole, it has at least one word.
      *
-     * @throws EOFException when the client has no more to say
+     * @throws EOFException if the client has closed its side of the connection
      */
     public Request next(Limits limits) throws IOException {
         Request request;
@@ -132,20 +135,20 @@ public final class RequestReader {
         return (int) length(0, limits.stringBytes(), "invalid bulk length");
     }
 
-    private long length(long least, long most, String complaint) throws IOException {
-        Long length = Longs.tryParse(line(complaint));
-        if (length == null || length < least || length > most) {
-            throw new ProtocolException(complaint);
+    private long length(long min, long max, String errorMessage) throws IOException {
+        Long length = Longs.tryParse(line(errorMessage));
+        if (length == null || length < min || length > max) {
+            throw new ProtocolException(errorMessage);
         }
         return length;
     }
 
-    /** Each character stands for one byte. */
-    private String line(String complaint) throws IOException {
+    /** Reads a line, with one character for each byte. */
+    private String line(String errorMessage) throws IOException {
         StringBuilder line = new StringBuilder();
         for (int letter = read(); letter != '\n'; letter = read()) {
             if (line.length() == MAX_LINE_BYTES) {
-                throw new ProtocolException(complaint);
+                throw new ProtocolException(errorMessage);
             }
             if (line.length() == IDLE_BUFFER_BYTES && !memory.admitPart(held + 2 * MAX_LINE_BYTES)) {
                 throw new ProtocolException("the node has no memory left for a line this long");
@@ -157,7 +160,10 @@ public final class RequestReader {
                 : line.toString();
     }
 
-    /** Adds the next word to the others. If there is no room for it, passes over it, and drops them too. */
+    /**
+     * Adds the next word to the list. If there is no memory for it, skips it, drops all but the command's name and
+     * returns false.
+     */
     private boolean readWord(int length, List<byte[]> words) throws IOException {
         byte[] word = NO_BYTES;
         int done = 0;

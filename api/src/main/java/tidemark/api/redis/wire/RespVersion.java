@@ -9,7 +9,7 @@ import java.util.List;
 import tidemark.core.keys.RedisNumbers;
 import tidemark.core.keys.RedisReply;
 
-/** A version of the protocol, and how it writes replies. */
+/** A version of the Redis serialization protocol (RESP), which encodes replies. */
 public enum RespVersion {
     RESP2,
     RESP3;

@@ -1,4 +1,4 @@
-/** The Redis protocol on a stream, in versions 2 and 3. Knows no command. */
+/** Reads and writes RESP2 and RESP3, the wire formats of Redis. This package knows no particular command. */
 @NullMarked
 package tidemark.api.redis.wire;
 

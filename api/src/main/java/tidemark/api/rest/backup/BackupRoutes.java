@@ -26,7 +26,7 @@ import tidemark.core.log.Decoder;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.UnknownFormatException;
 
-/** {@code /_backup} and {@code /_restore}. Their bodies are encoded manifests and pages. */
+/** The routes {@code /_backup} and {@code /_restore}. Their bodies are manifests and pages in a binary format. */
 public record BackupRoutes(BackupService backups, RestoreService restores, int partitionCount) {
     public List<Route> routes() {
         return List.of(
@@ -53,7 +53,9 @@ public record BackupRoutes(BackupService backups, RestoreService restores, int p
                 readable("page number", () -> Long.parseLong(request.path("page")))));
     }
 
-    /** A record that an owner or an indexer cannot read would stop it. */
+    /**
+     * Decodes every entry before the page is loaded, because an unreadable record would stop an owner or an indexer.
+     */
     private void load(Request request) {
         BackupPage page = readable("page", () -> BackupPage.decode(request.body()));
         page.entries().forEach(entry -> readable("entry", () -> decode(entry)));

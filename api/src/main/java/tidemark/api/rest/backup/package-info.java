@@ -1,4 +1,4 @@
-/** The routes that the backup and restore commands call. They translate, and decide nothing. */
+/** The routes that the backup and restore commands call. */
 @NullMarked
 package tidemark.api.rest.backup;
 

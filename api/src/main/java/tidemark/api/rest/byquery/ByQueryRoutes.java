@@ -28,7 +28,7 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.json.SourceFilter;
 import tidemark.script.ScriptRequestParser;
 
-/** {@code _update_by_query}, {@code _delete_by_query} and {@code _reindex}. */
+/** The routes {@code _update_by_query}, {@code _delete_by_query} and {@code _reindex}. */
 public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
 
     public List<Route> routes() {
@@ -55,28 +55,28 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
 
     private Reply update(Request request) {
         JsonCursor body = searchBody(request);
-        JobQuery selection = select(request, body, Set.of("conflicts", "max_docs", "script"));
-        if (!selection.fields().equals(SourceFilter.ALL)) {
+        JobQuery query = select(request, body, Set.of("conflicts", "max_docs", "script"));
+        if (!query.fields().equals(SourceFilter.ALL)) {
             throw ErrorType.invalid(
                     "a filtered _source is not supported in this context: the update would drop fields");
         }
-        return run(request, selection, new JobAction.Update(script(body)), JobOptionsParser.parse(request.params(), body));
+        return run(request, query, new JobAction.Update(script(body)), JobOptionsParser.parse(request.params(), body));
     }
 
     private Reply delete(Request request) {
         JsonCursor body = searchBody(request);
-        JobQuery selection = select(request, body, Set.of("conflicts", "max_docs"));
-        JobOptions policy = JobOptionsParser.parse(request.params(), body);
+        JobQuery query = select(request, body, Set.of("conflicts", "max_docs"));
+        JobOptions options = JobOptionsParser.parse(request.params(), body);
         if (!body.has("query")) {
             throw ErrorType.invalid("query is missing");
         }
-        return run(request, selection, new JobAction.Delete(), policy);
+        return run(request, query, new JobAction.Delete(), options);
     }
 
     private Reply reindex(Request request) {
         JsonCursor body = request.json("reindex", ErrorType.X_CONTENT_PARSE)
                 .allowing("source", "dest", "script", "conflicts", "max_docs");
-        JobOptions policy = JobOptionsParser.parse(request.params(), body);
+        JobOptions options = JobOptionsParser.parse(request.params(), body);
         JsonCursor source = section(body, "source");
         if (source.has("remote")) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("reindex from a [remote] is not supported");
@@ -84,36 +84,36 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
         List<String> indices = source.optional("index").map(JsonCursor::strings).orElse(List.of()).stream()
                 .flatMap(Splitter.on(',')::splitToStream)
                 .toList();
-        JobQuery selection = JobQueryParser.parse(SearchScope.of(indices), source, Set.of("index", "size"));
+        JobQuery query = JobQueryParser.parse(SearchScope.of(indices), source, Set.of("index", "size"));
         Reindex copy =
                 ReindexDestParser.parse(section(body, "dest"), request.params().bool("require_alias", false), script(body));
         if (indices.isEmpty()) {
             throw ErrorType.invalid("use _all if you really want to copy from all existing indexes");
         }
-        if (!selection.fields().enabled()) {
+        if (!query.fields().enabled()) {
             throw ErrorType.invalid("_source:false is not supported in this context");
         }
-        return run(request, selection, copy, policy);
+        return run(request, query, copy, options);
     }
 
-    private Reply run(Request request, JobQuery selection, JobAction rewrite, JobOptions policy) {
+    private Reply run(Request request, JobQuery query, JobAction action, JobOptions options) {
         request.params()
                 .string("search_timeout")
-                .ifPresent(timeout -> selection.search().put("timeout", timeout));
-        if (policy.conflicts() == JobOptions.Conflicts.RECHECK) {
-            checkRecheckable(selection, rewrite);
+                .ifPresent(timeout -> query.search().put("timeout", timeout));
+        if (options.conflicts() == JobOptions.Conflicts.RECHECK) {
+            checkRecheckable(query, action);
         }
         Stopwatch took = Stopwatch.createStarted();
-        JobStatus tally = service.run(selection, rewrite, policy);
-        return JobReplies.of(tally, rewrite, policy, took.elapsed());
+        JobStatus status = service.run(query, action, options);
+        return JobReplies.of(status, action, options, took.elapsed());
     }
 
-    private static void checkRecheckable(JobQuery selection, JobAction rewrite) {
-        if (rewrite instanceof Reindex) {
+    private static void checkRecheckable(JobQuery query, JobAction action) {
+        if (action instanceof Reindex) {
             throw ErrorType.invalid(
                     "[conflicts=recheck] is not for a reindex, whose conflicts are with the destination");
         }
-        if (selection.search().has("min_score")) {
+        if (query.search().has("min_score")) {
             throw ErrorType.invalid(
                     "[conflicts=recheck] cannot go with [min_score], since a score depends on the other documents");
         }
@@ -121,7 +121,7 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
 
     private static JsonCursor searchBody(Request request) {
         ObjectNode body = SearchUrlParams.body(request);
-        // Here the URL's timeout is that of the writes, and not of the search.
+        // On these routes, the timeout in the URL applies to the writes and not to the search.
         if (request.params().has("timeout")) {
             body.remove("timeout");
         }
@@ -129,11 +129,11 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
     }
 
     private static JobQuery select(Request request, JsonCursor body, Set<String> others) {
-        JobQuery selection = JobQueryParser.parse(SearchOptions.scope(request), body, others);
+        JobQuery query = JobQueryParser.parse(SearchOptions.scope(request), body, others);
         if (request.params().has("scroll_size")) {
-            selection.search().put("size", request.params().integer("scroll_size", 0));
+            query.search().put("size", request.params().integer("scroll_size", 0));
         }
-        return selection;
+        return query;
     }
 
     private static JsonCursor section(JsonCursor body, String name) {

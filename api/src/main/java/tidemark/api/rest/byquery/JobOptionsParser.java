@@ -12,7 +12,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.JsonCursor;
 
-/** Reads the options that all three jobs share, from the URL and from the top of the body. */
+/** Parses the options that update by query, delete by query and reindex share, from the URL and from the body. */
 final class JobOptionsParser {
     static final ImmutableList<String> PARAMS = ImmutableList.<String>builder()
             .addAll(WriteOptionsParser.NAMES)
@@ -34,7 +34,7 @@ final class JobOptionsParser {
                 acknowledgement);
     }
 
-    /** Slices only spread the work, and every batch already goes to all its shards at once. */
+    /** Validates {@code slices}, which has no effect: every batch already goes to all its shards in parallel. */
     private static void checkSlices(String slices) {
         if (!slices.equals("auto") && Objects.requireNonNullElse(Ints.tryParse(slices), 0) < 1) {
             throw refusal("[slices] must be a positive integer or the string \"auto\", but was [" + slices + "]");

@@ -13,7 +13,7 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.SourceFilter;
 
-/** Reads the search that picks a job's documents. */
+/** Parses the search that selects the documents of an update by query, a delete by query or a reindex. */
 final class JobQueryParser {
     private static final int DEFAULT_BATCH_SIZE = 1000;
     private static final ImmutableSet<String> SEARCH_KEYS =
@@ -21,7 +21,7 @@ final class JobQueryParser {
 
     private JobQueryParser() {}
 
-    /** Refuses every key that neither belongs to the search nor is among the others, which the caller reads. */
+    /** Parses the search. Any other key is refused unless it is in {@code others}, which the caller reads. */
     static JobQuery parse(SearchScope scope, JsonCursor body, Set<String> others) {
         ObjectNode search = Json.object().put("size", DEFAULT_BATCH_SIZE);
         body.fields().forEach((key, value) -> {

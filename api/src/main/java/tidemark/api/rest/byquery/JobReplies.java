@@ -11,41 +11,41 @@ import tidemark.cluster.byquery.JobStatus;
 import tidemark.cluster.byquery.Reindex;
 import tidemark.core.json.Json;
 
-/** Renders what a job did. */
+/** Renders the reply to an update by query, a delete by query or a reindex. */
 final class JobReplies {
     private JobReplies() {}
 
-    static Reply of(JobStatus tally, JobAction rewrite, JobOptions policy, Duration took) {
+    static Reply of(JobStatus status, JobAction action, JobOptions options, Duration took) {
         ObjectNode report = Json.object()
                 .put("took", took.toMillis())
                 .put("timed_out", false)
-                .put("total", tally.total());
-        if (!(rewrite instanceof JobAction.Delete)) {
-            report.put("updated", tally.updated());
+                .put("total", status.total());
+        if (!(action instanceof JobAction.Delete)) {
+            report.put("updated", status.updated());
         }
-        if (rewrite instanceof Reindex) {
-            report.put("created", tally.created());
+        if (action instanceof Reindex) {
+            report.put("created", status.created());
         }
-        report.put("deleted", tally.deleted())
-                .put("batches", tally.batches())
-                .put("version_conflicts", tally.conflicts())
-                .put("noops", tally.noops());
-        if (policy.conflicts() == JobOptions.Conflicts.RECHECK) {
-            report.put("rechecks", tally.rechecks());
+        report.put("deleted", status.deleted())
+                .put("batches", status.batches())
+                .put("version_conflicts", status.conflicts())
+                .put("noops", status.noops());
+        if (options.conflicts() == JobOptions.Conflicts.RECHECK) {
+            report.put("rechecks", status.rechecks());
         }
-        // A job sends nothing twice: the write service waits for a busy shard.
+        // A job never retries, because the write service waits for a busy shard.
         report.putObject("retries").put("bulk", 0).put("search", 0);
-        report.put("throttled_millis", tally.throttled().toMillis())
-                .put("requests_per_second", Double.isInfinite(policy.writesPerSecond()) ? -1 : policy.writesPerSecond())
+        report.put("throttled_millis", status.throttled().toMillis())
+                .put("requests_per_second", Double.isInfinite(options.writesPerSecond()) ? -1 : options.writesPerSecond())
                 .put("throttled_until_millis", 0);
         ArrayNode failures = report.putArray("failures");
-        for (JobStatus.Refusal refusal : tally.failures()) {
+        for (JobStatus.Refusal refusal : status.failures()) {
             failures.addObject()
                     .put("index", refusal.index())
                     .put("id", refusal.id())
                     .put("status", refusal.failure().status())
                     .set("cause", ErrorBodies.plain(refusal.failure()));
         }
-        return Reply.json(tally.status(), report);
+        return Reply.json(status.status(), report);
     }
 }

@@ -1,4 +1,4 @@
-/** The routes {@code _update_by_query}, {@code _delete_by_query} and {@code _reindex}. They translate and nothing more. */
+/** The routes {@code _update_by_query}, {@code _delete_by_query} and {@code _reindex}. */
 @NullMarked
 package tidemark.api.rest.byquery;
 

@@ -8,19 +8,19 @@ import org.jspecify.annotations.Nullable;
 import tidemark.cluster.health.ByteSize;
 
 /**
- * One column of a table whose rows are {@code R}s.
+ * One column of a {@code _cat} table whose rows have the type {@code R}.
  *
- * @param names the heading, then the other names that {@code h} and {@code s} know it by
- * @param cell gives text, a whole number, a {@link ByteSize}, or null for a figure that is unknown
+ * @param names the heading, followed by the aliases that the {@code h} and {@code s} parameters accept
+ * @param cell returns text, a whole number, a {@link ByteSize}, or null if the value is unknown
  */
 record CatColumn<R>(List<String> names, String description, boolean shownByDefault, Function<R, @Nullable Object> cell) {
 
-    /** The names are separated by commas. */
+    /** Creates a column that is shown by default. The names are separated by commas. */
     static <R> CatColumn<R> column(String names, String description, Function<R, @Nullable Object> cell) {
         return new CatColumn<>(Splitter.on(',').splitToList(names), description, true, cell);
     }
 
-    /** A column that is shown only when {@code h} asks for it. */
+    /** Creates a column that is shown only when {@code h} asks for it. */
     static <R> CatColumn<R> extra(String names, String description, Function<R, @Nullable Object> cell) {
         return new CatColumn<>(Splitter.on(',').splitToList(names), description, false, cell);
     }
@@ -29,7 +29,7 @@ record CatColumn<R>(List<String> names, String description, boolean shownByDefau
         return names.getFirst();
     }
 
-    /** The same column in a table whose rows hold an {@code R}. */
+    /** Adapts this column to a table whose rows contain an {@code R}. */
     <S> CatColumn<S> of(Function<S, R> part) {
         return new CatColumn<>(names, description, shownByDefault, row -> cell.apply(part.apply(row)));
     }

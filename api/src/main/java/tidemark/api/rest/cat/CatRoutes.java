@@ -27,7 +27,7 @@ import tidemark.core.catalog.IndexOptions;
 import tidemark.core.error.ErrorType;
 import tidemark.core.shard.ShardId;
 
-/** Gathers the rows of each {@code _cat} table. */
+/** The {@code _cat} routes. Each collects the rows of one table. */
 public final class CatRoutes {
     private final CatalogService catalogs;
     private final ShardMonitor monitor;

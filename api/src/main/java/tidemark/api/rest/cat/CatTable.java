@@ -27,7 +27,7 @@ import tidemark.core.json.Wildcards;
 
 /** Answers a {@code _cat} request: chooses columns, sorts rows, and prints them as text or JSON. */
 final class CatTable<R> {
-    /** No column holds a duration, so {@code time} has nothing to act on. */
+    /** The parameters of every table. {@code time} has no effect, because no column holds a duration. */
     static final List<String> PARAMS = List.of("format", "h", "v", "s", "help", "bytes", "time");
 
     private final List<CatColumn<R>> columns;
@@ -94,12 +94,12 @@ final class CatTable<R> {
         return key.endsWith(":desc") ? ascending.reversed() : ascending;
     }
 
-    private CatColumn<R> named(String name, String complaint) {
+    private CatColumn<R> named(String name, String errorMessage) {
         return columns.stream()
                 .filter(column -> column.names().contains(name))
                 .findFirst()
                 .orElseThrow(() ->
-                        ErrorType.ILLEGAL_ARGUMENT.exception(complaint + " [" + name + "]; [?help] lists the columns"
+                        ErrorType.ILLEGAL_ARGUMENT.exception(errorMessage + " [" + name + "]; [?help] lists the columns"
                                 + SpellingHints.hint(name, Lists.transform(columns, CatColumn::heading))));
     }
 

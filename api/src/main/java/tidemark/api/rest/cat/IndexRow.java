@@ -13,7 +13,7 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.cluster.ReplicaCounts;
 
 /** A row of {@code _cat/indices}. */
-record IndexRow(IndexMetadata index, ClusterHealth.Status health, RowStatistics figures) {
+record IndexRow(IndexMetadata index, ClusterHealth.Status health, RowStatistics statistics) {
     static final CatTable<IndexRow> TABLE = new CatTable<>(ImmutableList.<CatColumn<IndexRow>>builder()
             .add(column(
                     "health,h",
@@ -33,11 +33,11 @@ record IndexRow(IndexMetadata index, ClusterHealth.Status health, RowStatistics 
             .add(column(
                     "docs.count,dc,docsCount",
                     "searchable documents, nested ones included",
-                    row -> row.figures.get(ShardTotals::documents)))
+                    row -> row.statistics.get(ShardTotals::documents)))
             .add(column(
                     "docs.deleted,dd,docsDeleted",
                     "deleted documents not yet merged away",
-                    row -> row.figures.get(ShardTotals::deletedDocuments)))
+                    row -> row.statistics.get(ShardTotals::deletedDocuments)))
             .add(extra(
                     "creation.date,cd",
                     "when it was created, in milliseconds",
@@ -50,13 +50,16 @@ record IndexRow(IndexMetadata index, ClusterHealth.Status health, RowStatistics 
                     "creation.date.string,cds",
                     "when it was created",
                     row -> row.index.settings().creationDate().orElse(null)))
-            .add(column("store.size,ss,storeSize", "size of one Lucene copy", row -> row.figures.size()))
-            .add(column("pri.store.size", "size of one Lucene copy", row -> row.figures.size()))
-            .add(column("dataset.size", "size of one Lucene copy", row -> row.figures.size()))
-            .addAll(Lists.transform(RowStatistics.EXTRA_COLUMNS, column -> column.of(IndexRow::figures)))
+            .add(column("store.size,ss,storeSize", "size of one Lucene copy", row -> row.statistics.size()))
+            .add(column("pri.store.size", "size of one Lucene copy", row -> row.statistics.size()))
+            .add(column("dataset.size", "size of one Lucene copy", row -> row.statistics.size()))
+            .addAll(Lists.transform(RowStatistics.EXTRA_COLUMNS, column -> column.of(IndexRow::statistics)))
             .build());
 
-    /** The replicas that an index asks for stand in this table, so here its health says whether it has them. */
+    /**
+     * Builds a row. This table shows {@code number_of_replicas}, so its health is yellow if Kafka has fewer replicas
+     * than that asks for.
+     */
     static IndexRow of(IndexMetadata index, ShardMonitor monitor) {
         ClusterHealth.Status serving = monitor.health(index.shards()).status();
         boolean lacksCopies = index.settings().numberOfReplicas()

@@ -14,9 +14,9 @@ import tidemark.cluster.health.ShardTotals;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardStatistics;
 
-/** The measurements of one row's shards, taken when a column first asks. All are unknown if one shard's are. */
+/** The statistics of one row's shards, fetched when a column first needs them. If any shard's are unknown, all are. */
 final class RowStatistics {
-    /** The columns that indices and shards both have on request. */
+    /** The optional columns that {@code _cat/indices} and {@code _cat/shards} share. */
     static final List<CatColumn<RowStatistics>> EXTRA_COLUMNS = List.of(
             extra("segments.count,sc,segmentsCount", "number of segments", row -> row.get(ShardTotals::segments)),
             extra(

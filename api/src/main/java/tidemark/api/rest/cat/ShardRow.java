@@ -16,7 +16,7 @@ import tidemark.core.cluster.NodeInfo;
 import tidemark.core.shard.ShardId;
 
 /** A row of {@code _cat/shards}. Its node is the shard's owner. */
-record ShardRow(String index, ShardId shard, RowStatistics figures, ClusterView view) {
+record ShardRow(String index, ShardId shard, RowStatistics statistics, ClusterView view) {
     static final CatColumn<ShardRow> INDEX = column("index,i,idx", "index name", ShardRow::index);
     static final CatColumn<ShardRow> NUMBER = column("shard,s,sh", "shard number", row -> row.shard.number());
     static final CatColumn<ShardRow> COPY = column("prirep,p,pr,primaryOrReplica", "always p, for primary", row -> "p");
@@ -29,9 +29,9 @@ record ShardRow(String index, ShardId shard, RowStatistics figures, ClusterView 
             .add(column(
                     "docs,d,dc",
                     "searchable documents, nested ones included",
-                    row -> row.figures.get(ShardTotals::documents)))
-            .add(column("store,sto", "size of its Lucene index", row -> row.figures.size()))
-            .add(column("dataset", "size of its Lucene index", row -> row.figures.size()))
+                    row -> row.statistics.get(ShardTotals::documents)))
+            .add(column("store,sto", "size of its Lucene index", row -> row.statistics.size()))
+            .add(column("dataset", "size of its Lucene index", row -> row.statistics.size()))
             .add(column("lag", "commands of its partition that the slowest indexer has yet to index", ShardRow::lag))
             .add(IP)
             .add(extra("id", "the id of its owner", row -> row.ofOwner(NodeInfo::run)))
@@ -52,7 +52,7 @@ record ShardRow(String index, ShardId shard, RowStatistics figures, ClusterView 
                             .logOf(row.partition())
                             .map(log -> log.inSync() + "/" + log.assigned())
                             .orElse(null)))
-            .addAll(Lists.transform(RowStatistics.EXTRA_COLUMNS, column -> column.of(ShardRow::figures)))
+            .addAll(Lists.transform(RowStatistics.EXTRA_COLUMNS, column -> column.of(ShardRow::statistics)))
             .build());
 
     private int partition() {

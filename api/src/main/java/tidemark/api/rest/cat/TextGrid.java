@@ -7,11 +7,11 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import tidemark.cluster.health.ByteSize;
 
-/** Lines cells up in columns: figures to the right, text to the left. */
+/** Prints cells in aligned columns, with numbers on the right and text on the left. */
 final class TextGrid {
     private TextGrid() {}
 
-    /** Without a line of headings if there are none. */
+    /** Prints the rows, below a line of headings if there are any. */
     static String print(List<String> headings, List<List<@Nullable Object>> rows) {
         List<List<@Nullable Object>> lines = new ArrayList<>(rows);
         if (!headings.isEmpty()) {

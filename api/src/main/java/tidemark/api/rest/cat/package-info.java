@@ -1,4 +1,4 @@
-/** The {@code _cat} routes: each a table of columns over rows read from the catalog and the shards. Changes nothing. */
+/** The {@code _cat} routes, which show the catalog, the shards and the nodes as tables. They change nothing. */
 @NullMarked
 package tidemark.api.rest.cat;
 

@@ -16,13 +16,13 @@ import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 
-/** {@code _changes}. */
+/** The route {@code _changes}, which returns a page of an index's change feed. */
 public record ChangeRoutes(CatalogService catalogs, ChangeFeed feed) {
     private static final int DEFAULT_SIZE = 1_000;
     private static final int MAX_SIZE = 10_000;
     private static final Duration MAX_WAIT = Duration.ofMinutes(2);
 
-    /** The changes, the reply as it grows, and its final copy. */
+    /** Each byte is held in the changes, in the reply's growing buffer, and in the finished reply. */
     private static final int HEAP_PER_BYTE = 4;
 
     public List<Route> routes() {

@@ -1,4 +1,4 @@
-/** The route of the change feed. It parses, calls and renders. */
+/** The route of the change feed. */
 @NullMarked
 package tidemark.api.rest.changes;
 

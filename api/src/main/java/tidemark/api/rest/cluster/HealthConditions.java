@@ -11,7 +11,7 @@ import tidemark.core.error.ErrorType;
 
 /** The {@code wait_for} parameters of a health request. */
 final class HealthConditions {
-    /** Shards never relocate and no catalog task is ever queued, so the last two always hold. */
+    /** Shards never relocate and catalog changes never queue, so the last two conditions are always met. */
     static final List<String> PARAMS = List.of(
             "wait_for_status",
             "wait_for_active_shards",

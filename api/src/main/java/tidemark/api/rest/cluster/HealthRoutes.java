@@ -28,7 +28,9 @@ import tidemark.core.json.Json;
 import tidemark.core.json.Wildcards;
 import tidemark.core.shard.ShardId;
 
-/** Says whether the shards serve, and waits for them on the request's thread if asked to. */
+/**
+ * The route {@code _cluster/health}. If the request has {@code wait_for} conditions, it waits on the request's thread.
+ */
 public final class HealthRoutes {
     private static final Duration DEFAULT_WAIT = Duration.ofSeconds(30);
     private static final Duration LONGEST_WAIT = Duration.ofMinutes(10);
@@ -44,7 +46,9 @@ public final class HealthRoutes {
         this.node = node;
     }
 
-    /** One look at the indices asked for. It is not {@code complete} while one of them has yet to be created. */
+    /**
+     * The health of the requested indices at one moment. It is not {@code complete} while one of them does not exist.
+     */
     private record Snapshot(List<IndexMetadata> indices, ClusterHealth health, boolean complete) {}
 
     public List<Route> routes() {
@@ -60,13 +64,13 @@ public final class HealthRoutes {
         Params params = request.params();
         ReportLevel level = params.oneOf("level", ReportLevel.CLUSTER);
         Predicate<ClusterHealth> wanted = HealthConditions.parse(params);
-        Duration patience = Comparators.min(params.duration("timeout").orElse(DEFAULT_WAIT), LONGEST_WAIT);
+        Duration timeout = Comparators.min(params.duration("timeout").orElse(DEFAULT_WAIT), LONGEST_WAIT);
         Stopwatch waiting = Stopwatch.createStarted();
         while (true) {
-            Snapshot snapshot = look(request);
+            Snapshot snapshot = takeSnapshot(request);
             boolean met = snapshot.complete() && wanted.test(snapshot.health());
             if (met
-                    || waiting.elapsed().compareTo(patience) >= 0
+                    || waiting.elapsed().compareTo(timeout) >= 0
                     || Thread.currentThread().isInterrupted()) {
                 return Reply.json(met ? 200 : 408, render(snapshot, !met, level));
             }
@@ -74,7 +78,7 @@ public final class HealthRoutes {
         }
     }
 
-    private Snapshot look(Request request) {
+    private Snapshot takeSnapshot(Request request) {
         Optional<Catalog> current = catalogs.currentIfReachable();
         Catalog catalog = current.orElseGet(catalogs::lastKnown);
         List<String> names = request.pathList("index");

@@ -20,10 +20,13 @@ import tidemark.core.json.Json;
 import tidemark.core.json.Wildcards;
 import tidemark.search.field.IndexSchema;
 
-/** Introduces the server as Elasticsearch 9, by whose version number clients and tools choose their requests. */
+/**
+ * The routes {@code /} and {@code _nodes}. They report the version of Elasticsearch 9, because clients and tools choose
+ * their requests by it.
+ */
 public final class InfoRoutes {
     private static final String API_VERSION = "9.3.0";
-    private static final Set<String> METRICS_WE_LACK = Set.of(
+    private static final Set<String> UNSUPPORTED_METRICS = Set.of(
             "stats",
             "usage",
             "hot_threads",
@@ -74,10 +77,10 @@ public final class InfoRoutes {
         return Reply.ok(json.put("tagline", "You Know, for Search"));
     }
 
-    /** What a client that sniffs needs: where each node takes requests. A node without the api role takes none. */
+    /** Lists the nodes for clients that sniff. Only nodes with the api role show an HTTP address. */
     private Reply nodes(Request request) {
         List<String> selectors = request.pathList("nodes");
-        if (selectors.stream().anyMatch(METRICS_WE_LACK::contains)) {
+        if (selectors.stream().anyMatch(UNSUPPORTED_METRICS::contains)) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("[_nodes] reports only [http], but was asked for " + selectors);
         }
         ObjectNode nodes = Json.object();

@@ -1,4 +1,4 @@
 package tidemark.api.rest.cluster;
 
-/** The names by which this node and its cluster introduce themselves. */
+/** The names of this node and its cluster, as replies show them. */
 public record NodeIdentity(String name, String clusterName, String clusterUuid) {}

@@ -14,7 +14,10 @@ import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.core.json.Json;
 
-/** The nodes and the partitions in one answer. It asks no other node, so it comes at once even in a failure. */
+/**
+ * The route {@code _cluster/overview}, which lists the nodes and the partitions. It calls no other node, so it answers
+ * at once even during a failure.
+ */
 public record OverviewRoutes(ShardMonitor monitor) {
 
     public List<Route> routes() {

@@ -16,7 +16,7 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 import tidemark.core.json.Json;
 
-/** The part of the cluster state that describes indices. The Python DSL reads it to learn that an index is open. */
+/** The route {@code _cluster/state/metadata}. The Python DSL client reads it to learn whether an index is open. */
 public final class StateRoutes {
     private final CatalogService catalogs;
     private final NodeIdentity node;

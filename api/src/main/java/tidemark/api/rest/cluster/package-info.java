@@ -1,4 +1,4 @@
-/** The routes by which a client learns who the server is and whether it is well. Changes nothing. */
+/** The routes for the cluster as a whole: its version, nodes, health, state and settings. */
 @NullMarked
 package tidemark.api.rest.cluster;
 

@@ -20,7 +20,7 @@ import tidemark.core.error.Failure;
 import tidemark.core.json.SourceFilter;
 import tidemark.core.write.WriteOutcome;
 
-/** Answers {@code _bulk}: parses all of it, writes what is valid, and reports on every item in its place. */
+/** Handles {@code _bulk}: parses the whole body, writes the valid items, and reports on every item in request order. */
 final class BulkHandler {
     private final WriteService writes;
     private final WriteParser parser;
@@ -34,9 +34,9 @@ final class BulkHandler {
 
     Reply answer(Request request, Optional<Journal> journal) {
         Stopwatch took = Stopwatch.createStarted();
-        WriteOptions wanted = WriteOptionsParser.parse(request.params());
+        WriteOptions options = WriteOptionsParser.parse(request.params());
         List<BulkItem> items = new BulkParser(request, parser).parse();
-        List<WriteResult> results = write(items, wanted, journal);
+        List<WriteResult> results = write(items, options, journal);
         boolean errors = results.stream().anyMatch(result -> result.outcome() instanceof WriteOutcome.Failed);
         return Reply.ok(json -> {
             json.writeStartObject();
@@ -44,14 +44,14 @@ final class BulkHandler {
             json.writeNumberField("took", took.elapsed().toMillis());
             json.writeArrayFieldStart("items");
             for (int i = 0; i < items.size(); i++) {
-                writeItem(json, items.get(i), results.get(i), wanted.refresh());
+                writeItem(json, items.get(i), results.get(i), options.refresh());
             }
             json.writeEndArray();
             json.writeEndObject();
         });
     }
 
-    private List<WriteResult> write(List<BulkItem> items, WriteOptions wanted, Optional<Journal> journal) {
+    private List<WriteResult> write(List<BulkItem> items, WriteOptions options, Optional<Journal> journal) {
         List<WriteRequest> requests = new ArrayList<>(items.size());
         for (BulkItem item : items) {
             if (item instanceof BulkItem.Ready ready) {
@@ -60,13 +60,14 @@ final class BulkHandler {
                     && item instanceof BulkItem.Refused refused
                     && refused.result().outcome() instanceof WriteOutcome.Failed(Failure failure)
                     && failure.isTransient()) {
-                // A journal knows writes by their places, which would shift if a resend had room for this item.
+                // A journal identifies writes by position. If this item were skipped now and accepted in a resend, the
+                // positions would shift, so the whole request fails.
                 throw failure.exception();
             }
         }
         Iterator<WriteResult> written = (journal.isPresent()
-                        ? journal.get().write(requests, wanted)
-                        : writes.write(requests, wanted))
+                        ? journal.get().write(requests, options)
+                        : writes.write(requests, options))
                 .iterator();
         List<WriteResult> results = new ArrayList<>(items.size());
         for (BulkItem item : items) {

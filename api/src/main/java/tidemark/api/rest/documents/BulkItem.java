@@ -9,6 +9,6 @@ sealed interface BulkItem {
 
     record Ready(WriteVerb verb, ParsedWrite write) implements BulkItem {}
 
-    /** Well framed but invalid, so it fails alone. */
+    /** An item with a valid action line but invalid content. It fails without affecting the other items. */
     record Refused(WriteVerb verb, WriteResult result) implements BulkItem {}
 }

@@ -14,13 +14,13 @@ import tidemark.core.json.SourceFilter;
 import tidemark.core.write.WriteOutcome;
 
 /**
- * Cuts one bulk's body into items, without looking inside their documents. A bad action line fails the whole request,
- * since nobody can then tell which lines are actions; any other mistake fails its item alone.
+ * Splits a bulk's body into items, without parsing their documents. A bad action line fails the whole request, because
+ * it is then unclear which lines are actions. Any other mistake fails only its item.
  */
 final class BulkParser {
     private static final int MAX_ITEMS = 500_000;
 
-    /** For the request, the operation, the outcome and the reply of one item. */
+    /** This covers the request, the operation, the outcome and the reply of one item. */
     private static final int HEAP_PER_ITEM = 1024;
 
     private static final byte[] NO_BODY = new byte[0];

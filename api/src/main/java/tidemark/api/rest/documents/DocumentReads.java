@@ -13,13 +13,13 @@ final class DocumentReads {
     private DocumentReads() {}
 
     static ReadRequest request(String target, String id, OperationOptions options, DocumentView view) {
-        // Whoever numbered the versions, a read asks for exactly one. The type need only be valid.
+        // A read needs an exact version match whatever the version type, so the type is only validated.
         WriteConditionParser.versionType(options);
         Long version = options.optional("version").map(JsonCursor::longValue).orElse(null);
         return new ReadRequest(target, id, options.routing(), version, view.storedFields());
     }
 
-    /** Pays for sending the document, and gives the size of its source. */
+    /** Reserves memory for sending the document, and returns the size of its source. */
     static int reserveReply(Request request, ReadResult result) {
         int size = result.document().map(found -> found.source().size()).orElse(0);
         request.reserve((long) size * HEAP_PER_SOURCE_BYTE);

@@ -13,9 +13,9 @@ import tidemark.core.json.SourceFilter;
 import tidemark.core.write.StoredDocument;
 
 /**
- * What a read shows of its document.
+ * Renders a document with the source filter and the stored fields that a read asks for.
  *
- * @param asked the request's own word on {@code _source}, if it had one
+ * @param asked the request's {@code _source} filter, if it has one
  */
 record DocumentView(Optional<SourceFilter> asked, List<String> storedFields) {
 
@@ -23,14 +23,14 @@ record DocumentView(Optional<SourceFilter> asked, List<String> storedFields) {
         return new DocumentView(params.sourceFilter(), params.list("stored_fields"));
     }
 
-    /** This view, with what one entry of a multi-get says in its place. */
+    /** Returns this view, overridden by the options of one entry of a multi-get. */
     DocumentView overriddenBy(JsonCursor entry) {
         return new DocumentView(
                 entry.optional("_source").map(SourceFilter::parse).or(() -> asked),
                 entry.optional("stored_fields").map(JsonCursor::strings).orElse(storedFields));
     }
 
-    /** The part of a source that both the mapping and the request let through. */
+    /** Returns the part of a source that both the mapping and the request include. */
     Optional<Source> shown(IndexMetadata index, Source source) {
         // Asking for stored fields leaves the source out, unless it is one of them.
         boolean byDefault = storedFields.isEmpty() || storedFields.contains("_source");

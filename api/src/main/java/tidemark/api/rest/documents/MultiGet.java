@@ -16,7 +16,10 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.json.JsonCursor;
 
-/** One {@code _mget}. It pays for each document as it is read, so that it can stop when the reply grows too large. */
+/**
+ * Handles one {@code _mget}. It charges each document to the memory budget as it is read, so that it can stop when the
+ * reply grows too large.
+ */
 final class MultiGet {
     private static final int MAX_DOCUMENTS = 100_000;
     private static final long MAX_SOURCE_BYTES = 100L * 1024 * 1024;
@@ -61,7 +64,7 @@ final class MultiGet {
         Failure[] refusals = new Failure[entries.size()];
         reads.readAll(
                 Lists.transform(entries, Entry::read),
-                (result, position) -> results[position] = paidFor(result),
+                (result, position) -> results[position] = charge(result),
                 (refusal, position) -> refusals[position] = refusal);
         return Reply.ok(json -> {
             json.writeStartObject();
@@ -101,7 +104,7 @@ final class MultiGet {
         return value.orElseThrow(() -> ErrorType.invalid(name + " is missing for doc " + position));
     }
 
-    private ReadResult paidFor(ReadResult result) {
+    private ReadResult charge(ReadResult result) {
         sourceBytes += DocumentReads.reserveReply(request, result);
         if (sourceBytes > MAX_SOURCE_BYTES) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("the documents of a multi-get may come to at most ["

@@ -4,13 +4,13 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.JsonCursor;
 
-/** The named options of one operation, whether they stand in a URL, a bulk's action line or a body. */
+/** The named options of one operation, whether they come from a URL, a bulk's action line or a body. */
 @FunctionalInterface
 interface OperationOptions {
 
     Optional<JsonCursor> optional(String name);
 
-    /** An empty value means none, as in Elasticsearch. */
+    /** Returns the routing, or null. An empty value counts as none, as in Elasticsearch. */
     default @Nullable String routing() {
         return optional("routing")
                 .map(JsonCursor::string)
@@ -18,7 +18,7 @@ interface OperationOptions {
                 .orElse(null);
     }
 
-    /** A name without a value, as a URL may have it, is true. */
+    /** Reads a flag. A name without a value, which a URL may have, counts as true. */
     default boolean isSet(String flag) {
         return optional(flag)
                 .map(value -> value.string().isEmpty() || value.bool())

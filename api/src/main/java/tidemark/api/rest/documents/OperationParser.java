@@ -31,7 +31,7 @@ public final class OperationParser {
     private static final List<String> OF_A_PUT =
             List.of("document", "op_type", "require_alias", "require_data_stream", "pipeline");
 
-    /** The options of each verb, beside the common ones. */
+    /** The options that each verb accepts in addition to the common ones. */
     private static final ImmutableMap<String, List<String>> OPTIONS = ImmutableMap.of(
             "index", OF_A_PUT,
             "create", OF_A_PUT,
@@ -44,7 +44,7 @@ public final class OperationParser {
 
     private final WriteParser writes = new WriteParser();
 
-    /** The operations of a transaction whose body has these fields, each still unread. */
+    /** Returns the unparsed operations of a transaction, given the fields of its body. */
     public static List<byte[]> operationsOf(Map<String, byte[]> fields) {
         for (String field : fields.keySet()) {
             if (!field.equals(OPERATIONS)) {
@@ -119,7 +119,7 @@ public final class OperationParser {
 
     private static ParsedOperation get(JsonCursor options) {
         WriteCondition given = WriteConditionParser.of(options::optional);
-        // Whoever numbered the versions, a read asks for exactly one.
+        // A read needs an exact version match, whether the version is internal or external.
         WriteCondition expected = given instanceof WriteCondition.External external
                 ? new WriteCondition.Version(external.version())
                 : given;

@@ -19,7 +19,7 @@ import tidemark.core.log.StepResult;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.WriteOutcome;
 
-/** Renders what became of operations: those of a transaction, or one that came alone. */
+/** Renders the results of operations, either those of a transaction or a single one. */
 public final class OperationReplies {
     private final WriteReplies writes;
 
@@ -32,7 +32,7 @@ public final class OperationReplies {
         return Reply.json(failure.status(), body);
     }
 
-    public Reply ofTransaction(List<ParsedOperation> asked, TransactionResult result, RefreshPolicy refresh) {
+    public Reply ofTransaction(List<ParsedOperation> parsed, TransactionResult result, RefreshPolicy refresh) {
         return switch (result) {
             case TransactionResult.RolledBack(int operation, Failure failure) -> rolledBack(operation, failure);
             case TransactionResult.Committed(List<TransactionResult.Item> items) ->
@@ -42,8 +42,8 @@ public final class OperationReplies {
                     json.writeArrayFieldStart("items");
                     for (int i = 0; i < items.size(); i++) {
                         json.writeStartObject();
-                        json.writeFieldName(asked.get(i).name());
-                        writeItem(json, asked.get(i), items.get(i), refresh);
+                        json.writeFieldName(parsed.get(i).name());
+                        writeItem(json, parsed.get(i), items.get(i), refresh);
                         json.writeEndObject();
                     }
                     json.writeEndArray();
@@ -52,44 +52,44 @@ public final class OperationReplies {
         };
     }
 
-    /** As the write's own route answers. */
-    public Reply ofWrite(ParsedOperation asked, WriteResult result) {
+    /** Renders a single write as its REST route does. */
+    public Reply ofWrite(ParsedOperation parsed, WriteResult result) {
         return switch (result.outcome()) {
             case WriteOutcome.Failed(Failure failure) -> Reply.error(failure);
             case WriteOutcome.Done done ->
-                writes.reply(result, done, asked.returned().orElse(SourceFilter.NONE), RefreshPolicy.NONE);
+                writes.reply(result, done, parsed.returned().orElse(SourceFilter.NONE), RefreshPolicy.NONE);
         };
     }
 
-    /** For a get or a check that was run as a transaction of its own. A get answers as its own route does. */
-    public Reply ofRead(ParsedOperation asked, TransactionResult result) {
+    /** Renders a get or a check that ran as a transaction of its own. A get is rendered as its REST route does. */
+    public Reply ofRead(ParsedOperation parsed, TransactionResult result) {
         return switch (result) {
             case TransactionResult.RolledBack rolledBack -> Reply.error(rolledBack.failure());
             case TransactionResult.Committed(List<TransactionResult.Item> items) -> {
                 TransactionResult.Item only = items.getFirst();
-                boolean missing = !isCheck(asked) && only.result().equals(new StepResult.Found(null));
-                yield Reply.json(missing ? 404 : 200, json -> writeItem(json, asked, only, RefreshPolicy.NONE));
+                boolean missing = !isCheck(parsed) && only.result().equals(new StepResult.Found(null));
+                yield Reply.json(missing ? 404 : 200, json -> writeItem(json, parsed, only, RefreshPolicy.NONE));
             }
         };
     }
 
-    private static boolean isCheck(ParsedOperation asked) {
-        return asked.name().equals("check");
+    private static boolean isCheck(ParsedOperation parsed) {
+        return parsed.name().equals("check");
     }
 
     private void writeItem(
-            JsonGenerator json, ParsedOperation asked, TransactionResult.Item item, RefreshPolicy refresh)
+            JsonGenerator json, ParsedOperation parsed, TransactionResult.Item item, RefreshPolicy refresh)
             throws IOException {
         json.writeStartObject();
         if (item.result() instanceof StepResult.Written(WriteOutcome.Done done)) {
             WriteResult result = new WriteResult(item.index().name(), item.id(), done);
-            writes.writeFields(json, result, done, asked.returned().orElse(SourceFilter.NONE), refresh);
+            writes.writeFields(json, result, done, parsed.returned().orElse(SourceFilter.NONE), refresh);
             json.writeNumberField("status", WriteReplies.status(done));
         } else if (item.result() instanceof StepResult.Found(StoredDocument document)) {
-            new DocumentView(asked.returned(), List.of())
+            new DocumentView(parsed.returned(), List.of())
                     .writeFields(
                             json, new ReadResult(item.index(), item.id(), Optional.ofNullable(document), Map.of()));
-            if (isCheck(asked)) {
+            if (isCheck(parsed)) {
                 json.writeStringField("result", "noop");
                 json.writeNumberField("status", 200);
             }

@@ -5,9 +5,9 @@ import tidemark.cluster.transaction.TransactionOperation;
 import tidemark.core.json.SourceFilter;
 
 /**
- * One operation of a transaction, and what its item in the reply needs.
+ * One parsed operation, with what is needed to render its result.
  *
- * @param name the verb that the item stands under
- * @param returned what a get or an update shows of its document, if the operation says
+ * @param name the verb under which the reply lists the result
+ * @param returned the source filter of a get or an update, if the operation has one
  */
 public record ParsedOperation(String name, TransactionOperation operation, Optional<SourceFilter> returned) {}

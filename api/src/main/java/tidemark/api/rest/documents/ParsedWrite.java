@@ -4,8 +4,8 @@ import tidemark.cluster.write.WriteRequest;
 import tidemark.core.json.SourceFilter;
 
 /**
- * One write as a client asked for it.
+ * One parsed write.
  *
- * @param returned what the reply to an update shows of the resulting document
+ * @param returned the filter for the document that the reply to an update includes
  */
 record ParsedWrite(WriteRequest request, SourceFilter returned) {}

@@ -16,9 +16,9 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.Source;
 import tidemark.core.write.StoredDocument;
 
-/** Get, exists, their {@code _source} twins, and multi-get. */
+/** The routes that read documents by id: get, exists, {@code _source} and multi-get. */
 public final class ReadRoutes {
-    /** These may refresh a Lucene index, or parse a document of any size. */
+    /** These parameters can cause a Lucene refresh, or the parsing of a document of any size. */
     private static final List<String> COSTLY = ImmutableList.<String>builder()
             .add("refresh", "realtime", "stored_fields")
             .addAll(Params.SOURCE_FILTER)
@@ -49,7 +49,10 @@ public final class ReadRoutes {
                         .to(request -> MultiGet.parse(request).answer(begin(request.params()))));
     }
 
-    /** Every copy of a shard gives the same real-time answer, so {@code preference} has nothing to choose. */
+    /**
+     * Adds the parameters of a read. {@code preference} has no effect, because every copy of a shard gives the same
+     * real-time answer.
+     */
     private static Route.Builder reading(Route.Builder route) {
         return route.params("routing", "realtime", "refresh", "preference").params(Params.SOURCE_FILTER);
     }

@@ -17,9 +17,9 @@ import tidemark.cluster.write.WriteOptions;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
-/** {@code POST /_transaction}. */
+/** The route {@code POST /_transaction}. */
 public final class TransactionRoutes {
-    /** The body is held as it came, cut into operations, cut into documents, and in a command. */
+    /** The body is held four times: as received, split into operations, split into documents, and in a command. */
     private static final int HEAP_PER_BODY_BYTE = 4;
 
     private final TransactionService transactions;
@@ -40,7 +40,7 @@ public final class TransactionRoutes {
     }
 
     private Reply answer(Request request, Optional<Journal> journal) {
-        WriteOptions wanted = WriteOptionsParser.parse(request.params());
+        WriteOptions options = WriteOptionsParser.parse(request.params());
         List<ParsedOperation> parsed = new ArrayList<>();
         for (byte[] operation : operationsOf(request)) {
             try {
@@ -52,9 +52,9 @@ public final class TransactionRoutes {
         List<TransactionOperation> operations =
                 parsed.stream().map(ParsedOperation::operation).toList();
         TransactionResult result = journal.isPresent()
-                ? journal.get().transact(0, operations, wanted)
-                : transactions.run(operations, wanted);
-        return replies.ofTransaction(parsed, result, wanted.refresh());
+                ? journal.get().transact(0, operations, options)
+                : transactions.run(operations, options);
+        return replies.ofTransaction(parsed, result, options.refresh());
     }
 
     private static List<byte[]> operationsOf(Request request) {

@@ -11,9 +11,10 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
 
 /**
- * The body of an update, taken apart. Its documents are cut from the request's bytes, so their numbers keep their digits.
+ * The parsed body of an update. Its documents are copied from the request's bytes, so their numbers keep their exact
+ * digits.
  *
- * @param options every other field
+ * @param options all fields but {@code doc} and {@code upsert}
  */
 record UpdateBody(@Nullable Source doc, @Nullable Source upsert, JsonCursor options) {
     private static final String NAME = "UpdateRequest";
@@ -46,7 +47,7 @@ record UpdateBody(@Nullable Source doc, @Nullable Source upsert, JsonCursor opti
         }
     }
 
-    /** The value of a field that holds a document, or JSON's null. */
+    /** Returns the document in a field's value, or null if the value is JSON's null. */
     static @Nullable Source document(byte[] value, String name) {
         return switch (value[0]) {
             case '{' -> new Source(value);

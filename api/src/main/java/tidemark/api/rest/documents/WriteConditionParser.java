@@ -7,7 +7,7 @@ import java.util.Optional;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.write.WriteCondition;
 
-/** Reads the condition that a write carries, and refuses combinations that have no one meaning. */
+/** Parses a write's condition, such as {@code if_seq_no} or {@code version}, and refuses ambiguous combinations. */
 final class WriteConditionParser {
     static final List<String> NAMES = List.of("if_seq_no", "if_primary_term", "version", "version_type");
 
@@ -63,7 +63,7 @@ final class WriteConditionParser {
 
     static WriteCondition ofUpdate(OperationOptions options, boolean hasUpsert) {
         WriteCondition given = of(options);
-        // Updates queue inside the shard, so there is never a conflict to retry.
+        // The shard applies updates one at a time, so there is never a conflict to retry.
         long retries = atLeast(0, options, "retry_on_conflict").orElse(0L);
         if (given instanceof WriteCondition.None) {
             return given;

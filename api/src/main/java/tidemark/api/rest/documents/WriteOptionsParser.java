@@ -8,7 +8,7 @@ import tidemark.cluster.write.RefreshPolicy;
 import tidemark.cluster.write.WriteOptions;
 import tidemark.core.error.ErrorType;
 
-/** Reads the parameters that say when a write may be tried and answered. */
+/** Parses the {@code refresh}, {@code timeout} and {@code wait_for_active_shards} parameters of a write. */
 public final class WriteOptionsParser {
     public static final List<String> NAMES = List.of("refresh", "timeout", ActiveShardCount.PARAM);
 

@@ -16,7 +16,7 @@ import tidemark.core.write.WriteCondition;
 import tidemark.script.ScriptRequestParser;
 import tidemark.script.UpdateScript;
 
-/** Makes a write of a verb, its options and its body: the same for a request of its own and for an item of a bulk. */
+/** Builds a write from a verb, its options and its body. Single requests, bulks, transactions and events all use it. */
 final class WriteParser {
     private static final int CACHED_SCRIPT_CHARACTERS = 256 * 1024;
 
@@ -26,7 +26,7 @@ final class WriteParser {
             .executor(Runnable::run)
             .build(UpdateScript::compile);
 
-    /** @param returned what an update returns unless its body says otherwise */
+    /** Parses a write. {@code returned} is the source filter for an update whose body has none. */
     ParsedWrite parse(WriteVerb verb, String target, @Nullable String id, OperationOptions options, byte[] body, SourceFilter returned) {
         refuseUnsupported(options);
         if (verb == WriteVerb.UPDATE) {
@@ -87,7 +87,7 @@ final class WriteParser {
         return new WriteAction.Edit.Merge(body.doc(), detectNoop);
     }
 
-    /** The shard compiles the script again. Doing it here keeps one that cannot compile out of the log. */
+    /** Compiles the script to keep an invalid one out of the log. The shard compiles it again to run it. */
     private Script checked(Script script) {
         try {
             UpdateScript unused = compiled.get(script.source());

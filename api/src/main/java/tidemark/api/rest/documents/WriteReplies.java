@@ -14,7 +14,7 @@ import tidemark.core.json.SourceFilter;
 import tidemark.core.write.Revision;
 import tidemark.core.write.WriteOutcome;
 
-/** Renders a write that went through: the same fields for a reply of its own and for an item of a bulk. */
+/** Renders a successful write. A single reply and an item of a bulk have the same fields. */
 final class WriteReplies {
     private static final ShardCounts WRITTEN = new ShardCounts(1);
     private static final ShardCounts UNTOUCHED = new ShardCounts(0);
@@ -33,7 +33,7 @@ final class WriteReplies {
         };
     }
 
-    /** The reply to a write that came alone. */
+    /** Renders the reply to a single write. */
     Reply reply(WriteResult result, WriteOutcome.Done done, SourceFilter returned, RefreshPolicy refresh) {
         return Reply.json(status(done), json -> {
             json.writeStartObject();
@@ -70,7 +70,7 @@ final class WriteReplies {
 
     private void writeGet(JsonGenerator json, String indexName, WriteOutcome.Done done, SourceFilter returned)
             throws IOException {
-        // The write has been applied, so nothing here may be refused.
+        // The write has been applied, so this uses the cached catalog, which cannot fail.
         Optional<IndexMetadata> index = catalogs.lastKnown().index(indexName);
         json.writeObjectFieldStart("get");
         if (done.revision() != null) {

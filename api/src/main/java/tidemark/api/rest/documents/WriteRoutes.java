@@ -21,9 +21,12 @@ import tidemark.cluster.write.WriteService;
 import tidemark.core.json.SourceFilter;
 import tidemark.core.write.WriteOutcome;
 
-/** Index, create, update, delete and bulk. */
+/** The routes that write documents: index, create, update, delete and bulk. */
 public final class WriteRoutes {
-    /** A refresh writes out a Lucene segment, and a filter parses a document of any size. */
+    /**
+     * These parameters are costly: a refresh writes a Lucene segment, and a source filter parses a document of any
+     * size.
+     */
     private static final List<String> COSTLY = ImmutableList.<String>builder()
             .add("refresh")
             .addAll(Params.SOURCE_FILTER)
@@ -65,7 +68,10 @@ public final class WriteRoutes {
         return route.params(WriteOptionsParser.NAMES).params("routing");
     }
 
-    /** No error quotes the document, which is all that {@code include_source_on_error} can forbid. */
+    /**
+     * Adds the parameters of a write with a body. {@code include_source_on_error} has no effect, because no error
+     * quotes the document.
+     */
     private static Route.Builder storing(Route.Builder route) {
         return writing(route).params("require_alias", "include_source_on_error").requiredBody();
     }
@@ -88,7 +94,7 @@ public final class WriteRoutes {
 
     private Reply write(WriteVerb verb, Request request, Optional<Journal> journal) {
         Params params = request.params();
-        WriteOptions wanted = WriteOptionsParser.parse(params);
+        WriteOptions options = WriteOptionsParser.parse(params);
         ParsedWrite write = parser.parse(
                 verb.refinedBy(params::optional),
                 request.path("index"),
@@ -98,10 +104,10 @@ public final class WriteRoutes {
                 params.sourceFilter().orElse(SourceFilter.NONE));
         List<WriteRequest> one = List.of(write.request());
         WriteResult result =
-                (journal.isPresent() ? journal.get().write(one, wanted) : writes.write(one, wanted)).getFirst();
+                (journal.isPresent() ? journal.get().write(one, options) : writes.write(one, options)).getFirst();
         return switch (result.outcome()) {
             case WriteOutcome.Failed failed -> throw failed.failure().exception();
-            case WriteOutcome.Done done -> replies.reply(result, done, write.returned(), wanted.refresh());
+            case WriteOutcome.Done done -> replies.reply(result, done, write.returned(), options.refresh());
         };
     }
 }

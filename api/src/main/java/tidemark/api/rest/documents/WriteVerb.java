@@ -4,7 +4,7 @@ import java.util.Locale;
 import java.util.Optional;
 import tidemark.core.error.ErrorType;
 
-/** What a write is called in a bulk. */
+/** The kind of a write, as a bulk or a transaction names it. */
 enum WriteVerb {
     INDEX,
     CREATE,
@@ -31,7 +31,7 @@ enum WriteVerb {
         return wireName;
     }
 
-    /** {@code op_type=create} turns an index into a create. No other verb can be turned into anything. */
+    /** Applies {@code op_type}, which can turn an index into a create. It cannot change any other verb. */
     WriteVerb refinedBy(OperationOptions options) {
         WriteVerb asked = options.optional("op_type")
                 .map(type -> type.oneOf(OpType.class) == OpType.CREATE ? CREATE : INDEX)

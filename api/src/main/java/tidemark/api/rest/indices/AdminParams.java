@@ -12,17 +12,17 @@ import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
 
-/** What the routes that read or change the catalog have in common. */
+/** Parameters and helpers that the routes which read or change the catalog share. */
 public final class AdminParams {
     /**
-     * These steer an Elasticsearch request's dealings with the master. Here every request sees the current catalog, and
-     * a change holds everywhere once it is answered, so there is nothing to choose or to wait for.
+     * Parameters that concern Elasticsearch's master node. They have no effect here: every request sees the current
+     * catalog, and a change applies on all nodes once it is answered.
      */
     public static final List<String> MASTER = List.of("master_timeout", "cluster_manager_timeout", "timeout", "local");
 
     private AdminParams() {}
 
-    /** The indices that the path names, or all if it names none. */
+    /** Returns the indices that the path names, or all of them if it names none. */
     public static List<IndexMetadata> indices(
             Request request, Catalog catalog, IndexOptions defaults, IndexAccess access) {
         return catalog.indices(request.pathList("index"), defaults.overriddenBy(request.params()::optional), access);
@@ -36,7 +36,7 @@ public final class AdminParams {
         return route(methods).params(IndexOptions.PARAMS);
     }
 
-    /** The usual reply about indices: an object for each, under its name. */
+    /** Builds a reply with one object for each index, under the index's name. */
     static Reply byIndex(List<IndexMetadata> indices, Function<IndexMetadata, JsonNode> description) {
         // The tree of each index is dropped once it is written.
         return Reply.ok(json -> {

@@ -9,14 +9,14 @@ import tidemark.core.catalog.Alias;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.json.Wildcards;
 
-/** The aliases that a list of names, patterns and exclusions asks to see; all, if the list is empty. */
+/** Selects aliases by a list of names, patterns and exclusions. An empty list selects all. */
 public record AliasSelection(List<String> expressions) {
 
     public SortedMap<String, Alias> of(IndexMetadata index) {
         return Maps.filterKeys(index.aliases(), this::includes);
     }
 
-    /** The names that must exist: those spelled out, and not excluded again. */
+    /** Returns the aliases that must exist: those that are named without a wildcard and not excluded later. */
     SortedSet<String> required() {
         SortedSet<String> required = new TreeSet<>();
         boolean afterPattern = false;

@@ -132,7 +132,9 @@ public final class IndexRoutes {
                 + "] is not supported: an index is always open, and the [index.blocks] settings stop reads or writes");
     }
 
-    /** There are none, but the Python client's reindex helper asks, and gives up on any error but 404. */
+    /**
+     * Lists no data streams. The Python client's reindex helper calls this route, and gives up on any error but 404.
+     */
     private static Reply dataStreams(Request request) {
         for (String name : request.pathList("name")) {
             if (!Wildcards.isPattern(name) && !name.equals("_all")) {

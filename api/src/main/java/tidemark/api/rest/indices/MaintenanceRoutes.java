@@ -21,7 +21,7 @@ import tidemark.core.json.Json;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
 
-/** Refreshes, flushes and merges the search side of indices. */
+/** The routes that refresh, flush and force-merge the Lucene shards of indices. */
 public final class MaintenanceRoutes {
     private final CatalogService catalogs;
     private final IndexMaintenance maintenance;

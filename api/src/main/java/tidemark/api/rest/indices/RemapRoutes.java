@@ -20,7 +20,7 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.shard.RemapProgress;
 
-/** {@code _remap}: starts a remap, reports on it, and cancels it. */
+/** The {@code _remap} routes, which start a remap, report on it and cancel it. */
 public record RemapRoutes(RemapService remaps) {
     private static final String PATH = "/{index}/_remap";
 

@@ -1,6 +1,6 @@
 package tidemark.api.rest.indices;
 
-/** How far down a report goes, as the {@code level} parameter says. */
+/** The level of detail that the {@code level} parameter asks for. */
 public enum ReportLevel {
     CLUSTER,
     INDICES,

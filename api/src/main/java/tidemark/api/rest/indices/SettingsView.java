@@ -20,7 +20,7 @@ record SettingsView(List<String> patterns, boolean flat, boolean withDefaults, b
                 params.bool("human", false));
     }
 
-    /** The fields {@code settings} and {@code defaults}; neither if no setting matches. */
+    /** Renders the fields {@code settings} and {@code defaults}, or neither if no setting matches. */
     ObjectNode render(IndexSettings settings) {
         FlatSettings explicit = selected(human ? settings.humanReadable() : settings.explicit());
         FlatSettings defaults = withDefaults ? selected(settings.defaults()) : FlatSettings.EMPTY;

@@ -8,7 +8,7 @@ import tidemark.cluster.health.ShardTotals;
 import tidemark.core.json.Json;
 import tidemark.core.shard.ShardStatistics;
 
-/** The sections of {@code _stats}. They hold what is measured, and leave out the rest of Elasticsearch's. */
+/** The sections of {@code _stats}. They omit the fields of Elasticsearch that Tidemark does not measure. */
 enum StatsMetric {
     DOCS,
     STORE,

@@ -22,7 +22,7 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.shard.ShardStatistics;
 
-/** Reports the measurements of indices and their shards. */
+/** The route {@code _stats}, which reports the statistics of indices and their shards. */
 public final class StatsRoutes {
     private final CatalogService catalogs;
     private final ShardMonitor monitor;
@@ -40,7 +40,9 @@ public final class StatsRoutes {
             return json;
         }
 
-        /** One searchable copy of each shard is measured, so the two are the same. */
+        /**
+         * Renders {@code primaries} and {@code total}. They are equal, because only one copy of each shard is measured.
+         */
         ObjectNode primariesAndTotal(List<ShardStatistics> shards) {
             ObjectNode sections = sections(shards);
             return Json.object().<ObjectNode>set("primaries", sections).set("total", sections);

@@ -1,4 +1,4 @@
-/** The routes that manage indices, mappings, settings, aliases and templates. They parse, call and render; the rules are the catalog's. */
+/** The routes that manage indices, mappings, settings, aliases and templates. The catalog's classes hold the rules. */
 @NullMarked
 package tidemark.api.rest.indices;
 

@@ -21,7 +21,7 @@ import tidemark.search.field.IndexSchema;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.field.TermsField;
 
-/** {@code _analyze}: the tokens that an analyzer makes of a text. */
+/** The route {@code _analyze}, which shows the tokens that an analyzer produces from a text. */
 public final class AnalyzeRoutes {
     private final CatalogService catalogs;
     private final IndexSchemas schemas;

@@ -21,9 +21,9 @@ import tidemark.search.field.IndexSchema;
 import tidemark.search.field.SearchField;
 
 /**
- * What one field or object of one index can be used for.
+ * The capabilities of one field or object of one index, for {@code _field_caps}.
  *
- * @param meta what the mapping notes about it
+ * @param meta the field's {@code meta} in the mapping
  */
 record FieldCapability(
         String index,
@@ -34,7 +34,7 @@ record FieldCapability(
         Set<Role> roles,
         JsonNode meta) {
 
-    /** What the {@code filters} parameter selects by. */
+    /** The kinds of field that the {@code filters} parameter can select. */
     enum Role {
         METADATA,
         PARENT,
@@ -42,7 +42,7 @@ record FieldCapability(
         MULTIFIELD
     }
 
-    /** The fields that match a pattern, and the objects that hold them. */
+    /** Returns the fields that match a pattern, and the objects that contain them. */
     static Stream<FieldCapability> of(IndexSchema schema, List<String> patterns) {
         Set<String> names = new HashSet<>();
         Stream.concat(schema.metadataFields().keySet().stream(), schema.fieldsMatching("*").keySet().stream())
@@ -62,7 +62,7 @@ record FieldCapability(
         return new FieldCapability(index, name, "unmapped", false, false, Set.of(), MissingNode.getInstance());
     }
 
-    /** Each filter is a role after a plus, which keeps only such fields, or after a minus, which drops them. */
+    /** Parses {@code filters}. A role after a plus keeps only such fields, and a role after a minus drops them. */
     static Predicate<FieldCapability> passing(List<String> filters) {
         Predicate<FieldCapability> all = field -> true;
         for (String filter : filters) {

@@ -31,7 +31,7 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.search.field.IndexSchemas;
 
-/** {@code _field_caps}: what each field is, and can be used for, across indices. */
+/** The route {@code _field_caps}, which reports each field's type and capabilities across indices. */
 public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, SearchCoordinator coordinator) {
 
     private static final long COPIES_OF_REPLY = 3;
@@ -101,7 +101,7 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
         return coordinator.inspect(request.clientGone(), inspection -> inspection.indicesWithMatches(scope, search));
     }
 
-    /** Indices are named only where they differ. */
+    /** Summarizes the fields of one name and type. It lists indices only where they differ from one another. */
     private static ObjectNode summary(List<FieldCapability> alike, boolean hasOtherTypes) {
         ObjectNode summary = Json.object()
                 .put("type", alike.getFirst().type())

@@ -20,7 +20,7 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.search.fetch.SearchHit;
 
-/** {@code _explain} and {@code _validate/query}. */
+/** The routes {@code _explain} and {@code _validate/query}. */
 public record InspectionRoutes(SearchCoordinator coordinator) {
 
     public List<Route> routes() {

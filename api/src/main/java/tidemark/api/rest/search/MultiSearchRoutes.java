@@ -23,8 +23,8 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
 
-/** {@code _msearch}. Its searches run one after another, and each fails alone. */
-public record MultiSearchRoutes(SearchContextRouter relay) {
+/** The route {@code _msearch}. Its searches run one after another, and a failure of one does not affect the others. */
+public record MultiSearchRoutes(SearchContextRouter router) {
     private static final List<String> HEADER_KEYS = ImmutableList.<String>builder()
             .add("index", "indices")
             .addAll(SearchOptions.EXECUTION)
@@ -64,7 +64,7 @@ public record MultiSearchRoutes(SearchContextRouter relay) {
 
     private byte[] answer(SearchCommand command, Request request) {
         try {
-            return relay.search(
+            return router.search(
                     command,
                     request.clientGone(),
                     response -> Json.write(json -> {

@@ -19,8 +19,8 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Units;
 
-/** Scrolls and points in time. Where both the URL and the body name something, the body counts. */
-public record SearchContextRoutes(SearchCoordinator coordinator, SearchContextRouter relay) {
+/** The routes for scrolls and points in time. If both the URL and the body give a value, the body's is used. */
+public record SearchContextRoutes(SearchCoordinator coordinator, SearchContextRouter router) {
 
     public List<Route> routes() {
         return List.of(
@@ -50,7 +50,7 @@ public record SearchContextRoutes(SearchCoordinator coordinator, SearchContextRo
                 .or(() -> request.params().duration("scroll"));
         SearchContextId id =
                 SearchContextId.parse(SearchContextId.Kind.SCROLL, String.join(",", scrollIds(request, body)));
-        return relay.scroll(id, keepAlive, request.clientGone(), SearchReplies.to(request));
+        return router.scroll(id, keepAlive, request.clientGone(), SearchReplies.to(request));
     }
 
     private Reply clearScrolls(Request request) {
@@ -58,7 +58,7 @@ public record SearchContextRoutes(SearchCoordinator coordinator, SearchContextRo
                 request,
                 request.json("clear_scroll", ErrorType.ILLEGAL_ARGUMENT).allowing("scroll_id"));
         if (ids.equals(List.of("_all"))) {
-            return freed(200, relay.freeScrolls());
+            return freed(200, router.freeScrolls());
         }
         return free(ids.stream()
                 .map(id -> SearchContextId.parse(SearchContextId.Kind.SCROLL, id))
@@ -88,7 +88,7 @@ public record SearchContextRoutes(SearchCoordinator coordinator, SearchContextRo
     }
 
     private Reply free(List<SearchContextId> ids) {
-        List<Integer> shards = relay.free(ids);
+        List<Integer> shards = router.free(ids);
         return freed(
                 shards.isEmpty() ? 404 : 200,
                 shards.stream().mapToInt(Integer::intValue).sum());

@@ -18,14 +18,14 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.search.request.SearchRequest;
 
-/** Reads the options that say where and how to search, from a URL or from the header of a search among many. */
+/** Parses the options that say where and how to search, from a URL or from a header line of a multi-search. */
 public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
     public static final List<String> SCOPE = ImmutableList.<String>builder()
             .addAll(IndexOptions.PARAMS)
             .add("routing", "preference")
             .build();
 
-    /** These steer caches and the fan-out between nodes, and change no answer. */
+    /** These parameters tune Elasticsearch's caches and fan-out. They never change a result. */
     static final List<String> TUNING = List.of(
             "request_cache",
             "batched_reduce_size",
@@ -39,7 +39,7 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
             .add("search_type", "allow_partial_search_results")
             .build();
 
-    /** How a reply is spelled. */
+    /** These parameters change only the format of the reply. */
     static final List<String> STYLE = List.of("typed_keys", "rest_total_hits_as_int", "include_named_queries_score");
 
     private enum SearchType {
@@ -68,7 +68,7 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
                 .toList();
     }
 
-    /** The search of a body, to which the {@link #STYLE} and {@code scroll} parameters of the URL apply. */
+    /** Builds the search for a body. The {@link #STYLE} and {@code scroll} parameters are always taken from the URL. */
     SearchCommand command(List<String> indices, ObjectNode body, Params url) {
         if (SearchReplies.totalAsNumber(url)) {
             int countUpTo = SearchRequest.countUpTo(body, Integer.MAX_VALUE);
@@ -111,7 +111,7 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
 
     private void requireAtLeast(String name, int least) {
         if (given.apply(name).filter(value -> value.integer() < least).isPresent()) {
-            // Elasticsearch's wording, which has the name in camel case.
+            // Elasticsearch's message has the name in camel case.
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     CaseFormat.LOWER_UNDERSCORE.to(CaseFormat.LOWER_CAMEL, name) + " must be >= " + least);
         }

@@ -47,7 +47,7 @@ final class SearchReplies {
         }
     }
 
-    /** How much of the indices the answer covers. */
+    /** Writes {@code terminated_early} and {@code _shards}, which show how complete the result is. */
     static void writeProgress(JsonGenerator json, SearchResponse response) throws IOException {
         if (response.terminatedEarly() != null) {
             json.writeBooleanField("terminated_early", response.terminatedEarly());

@@ -10,8 +10,8 @@ import tidemark.api.http.Route;
 import tidemark.cluster.search.SearchCommand;
 import tidemark.cluster.search.SearchContextRouter;
 
-/** {@code _search} and {@code _count}. */
-public record SearchRoutes(SearchContextRouter relay) {
+/** The routes {@code _search} and {@code _count}. */
+public record SearchRoutes(SearchContextRouter router) {
 
     public List<Route> routes() {
         return List.of(
@@ -35,12 +35,12 @@ public record SearchRoutes(SearchContextRouter relay) {
     private Reply search(Request request) {
         SearchCommand command = new SearchOptions(request.params()::optional)
                 .command(request.pathList("index"), SearchUrlParams.body(request), request.params());
-        return relay.search(command, request.clientGone(), SearchReplies.to(request));
+        return router.search(command, request.clientGone(), SearchReplies.to(request));
     }
 
     private Reply count(Request request) {
         SearchCommand command = SearchCommand.counting(SearchOptions.scope(request), SearchUrlParams.queryBody(request));
-        return relay.search(
+        return router.search(
                 command,
                 request.clientGone(),
                 response -> Reply.ok(json -> {

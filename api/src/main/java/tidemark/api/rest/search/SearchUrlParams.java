@@ -12,7 +12,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.SourceFilter;
 
-/** Writes the search options of a URL over those of the body, so that one parser reads both. */
+/** Merges the search options of a URL into the body, so that one parser reads both. The URL's values win. */
 public final class SearchUrlParams {
     private static final List<String> QUERY_OPTIONS =
             List.of("df", "analyzer", "analyze_wildcard", "default_operator", "lenient");
@@ -22,7 +22,7 @@ public final class SearchUrlParams {
     private static final List<String> LISTS = List.of("stored_fields", "docvalue_fields", "stats");
     private static final List<String> SUGGEST_OPTIONS = List.of("suggest_text", "suggest_size", "suggest_mode");
 
-    /** The parameters that spell a {@code query_string} query. */
+    /** The parameters that define a {@code query_string} query. */
     public static final List<String> QUERY =
             ImmutableList.<String>builder().add("q").addAll(QUERY_OPTIONS).build();
 
@@ -38,7 +38,7 @@ public final class SearchUrlParams {
 
     private SearchUrlParams() {}
 
-    /** The request's body with every search option that its URL has. */
+    /** Returns the request's body with the search options of its URL merged in. */
     public static ObjectNode body(Request request) {
         return overlay(object(request.tree(0, request.body().length)), request.params());
     }
@@ -57,7 +57,7 @@ public final class SearchUrlParams {
         return body;
     }
 
-    /** The same for a body that may hold a query and nothing else. */
+    /** Does the same as {@link #body}, for a body that may hold only a query. */
     static ObjectNode queryBody(Request request) {
         ObjectNode body = object(request.tree(0, request.body().length));
         refuseAllBut(body, List.of("query"));
@@ -99,7 +99,7 @@ public final class SearchUrlParams {
         return source.set("excludes", Json.tree(filter.excludes()));
     }
 
-    /** Each is {@code field} or {@code field:order}, and comes after those of the body. */
+    /** Appends the URL's sorts to those of the body. Each is {@code field} or {@code field:order}. */
     private static void addSorts(List<String> sorts, ObjectNode body) {
         if (sorts.isEmpty()) {
             return;

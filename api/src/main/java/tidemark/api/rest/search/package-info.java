@@ -1,4 +1,4 @@
-/** The routes that search, count, scroll and explain. They translate, and leave the work to the search coordinator. */
+/** The routes that search, count, scroll and explain. They leave the work to the search coordinator. */
 @NullMarked
 package tidemark.api.rest.search;
 
