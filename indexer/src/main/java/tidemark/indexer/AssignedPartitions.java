@@ -29,8 +29,9 @@ import tidemark.core.memory.MemoryBudget;
 import tidemark.search.field.IndexSchemas;
 
 /**
- * The partitions that the replica set's group has given to this indexer. The files of one that is taken away stay, so
- * that it resumes if it comes back. Any thread may look; only the indexing thread changes anything.
+ * Holds a {@link ChangelogFollower} for each partition that the consumer group has assigned to this indexer. The files
+ * of a revoked partition stay on disk, so indexing resumes if the partition comes back. Any thread may look up a
+ * follower. Only the indexing thread may call the other methods.
  */
 final class AssignedPartitions implements ConsumerRebalanceListener, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(AssignedPartitions.class);
@@ -80,7 +81,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener, Closeable {
         }
     }
 
-    /** Polls, and gives each follower its records. One that the changelog has left behind is built anew. */
+    /** Polls once and gives each follower its records. An index that cannot continue from them is rebuilt. */
     void poll(Duration timeout) throws IOException {
         try (MemoryBudget.Reservation memory = budget.newReservation()) {
             ConsumerRecords<byte[], byte[]> polled = consumer.poll(timeout);
@@ -93,7 +94,8 @@ final class AssignedPartitions implements ConsumerRebalanceListener, Closeable {
                 }
             }
         } catch (OffsetOutOfRangeException e) {
-            // A changelog that has lost its start cannot be read again. One that has lost its tail is repaired.
+            // If even offset 0 is out of range, the changelog has lost its start and no index can be rebuilt from it.
+            // Otherwise it has lost its last records, which the owner repairs.
             if (e.offsetOutOfRangePartitions().containsValue(0L)) {
                 throw e;
             }
@@ -121,7 +123,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener, Closeable {
         onPartitionsAssigned(List.of(follower.partition()));
     }
 
-    /** Shares a short turn among the remaps that have documents left to copy, and says whether there were any. */
+    /** Divides a short time slice among the remaps that have documents left to copy. Returns whether there were any. */
     boolean advanceRemaps() throws IOException {
         List<GenerationBuilder> rebuilds = followers.values().stream()
                 .flatMap(follower -> follower.index().rebuilds())
@@ -132,7 +134,10 @@ final class AssignedPartitions implements ConsumerRebalanceListener, Closeable {
         return !rebuilds.isEmpty();
     }
 
-    /** Outside the rebalance, since it needs the partition's leader, which may be away just then. */
+    /**
+     * Opens the indices of newly assigned partitions. This runs outside the rebalance callback because it needs each
+     * partition's leader, which may be unavailable during a rebalance.
+     */
     void openNewPartitions() throws IOException {
         for (TopicPartition partition : List.copyOf(unopened)) {
             try {

@@ -18,24 +18,26 @@ import tidemark.core.log.ChangelogKey;
 import tidemark.search.field.IndexSchemas;
 
 /**
- * One partition's place in the changelog: whether its index has caught up, and how far it has fallen behind since.
+ * Feeds one partition's changelog records to its index, detects missing records, and tracks whether the index has
+ * caught up. Only the indexing thread may feed and close it.
  *
- * <p>Every command ends with a marker that has its position, and compaction drops markers before it drops any deletion.
- * So the index has missed nothing if it meets the marker of every command, beginning with the last that it has stored.
+ * <p>Every command ends with a marker record that holds its position, and Kafka's compaction drops markers before it
+ * drops any deletion. So the index has missed nothing if it sees the marker of every command, starting with the last
+ * one that it has stored.
  */
 final class ChangelogFollower implements Closeable {
     private final TopicPartition partition;
     private final PartitionIndex index;
 
-    /** Where the changelog ended when the partition was assigned. The index is served once it has come that far. */
+    /** The changelog's end offset when the partition was assigned. Searches are served once the index reaches it. */
     private final long initialEnd;
 
-    /** An index that starts from nothing cannot miss a deletion in what was compacted before it came. */
+    /** An index that starts empty may skip compacted commands, because it holds no document that they could delete. */
     private final boolean startedEmpty;
 
     private boolean awaitsStoredMarker;
 
-    /** The switch of a remap that this copy is still building. The partition is paused, and the others go on. */
+    /** A record that completes a remap which this copy is still building. Only this partition is paused meanwhile. */
     private @Nullable ConsumerRecord<byte[], byte[]> heldBack;
 
     private volatile boolean serving;
@@ -50,7 +52,7 @@ final class ChangelogFollower implements Closeable {
         this.awaitsStoredMarker = !startedEmpty;
     }
 
-    /** The offset at which reading must begin: that of the last marker that the index has stored. */
+    /** Returns the offset at which reading must begin, which is that of the last marker that the index has stored. */
     long firstOffset() {
         return Math.max(0, index.resumeOffset() - 1);
     }
@@ -77,9 +79,9 @@ final class ChangelogFollower implements Closeable {
     }
 
     /**
-     * Takes what one poll brought for this partition, which may be nothing.
+     * Applies the records that one poll returned for this partition. The list may be empty.
      *
-     * @return false if the changelog does not go on from what the index holds, which must then be discarded
+     * @return false if the changelog does not continue from what the index holds, so that the index must be discarded
      */
     boolean follow(List<ConsumerRecord<byte[], byte[]>> records, Consumer<byte[], byte[]> consumer) throws IOException {
         if (heldBack == null) {
@@ -93,7 +95,7 @@ final class ChangelogFollower implements Closeable {
         }
         index.maintain();
         long lag = consumer.currentLag(partition).orElse(0);
-        // The one record that may be left is the marker of the Kafka transaction just read.
+        // A lag of one is only the commit marker of the Kafka transaction that was just read.
         if (lag <= 1) {
             index.backlog().clear();
         } else if (!records.isEmpty()) {
@@ -148,7 +150,7 @@ final class ChangelogFollower implements Closeable {
         }
     }
 
-    /** Closes the index so that it is built anew. */
+    /** Closes the index and marks it to be rebuilt when it is next opened. */
     void discard() throws IOException {
         serving = false;
         index.discard();

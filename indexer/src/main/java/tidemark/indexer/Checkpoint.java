@@ -13,7 +13,8 @@ import tidemark.core.log.Encoder;
 import tidemark.core.log.IndexDefinition;
 
 /**
- * A place in a partition's changelog up to which every shard's Lucene commit is complete, and so where reading resumes.
+ * The point in a partition's changelog that the Lucene commits of all its shards cover. Indexing resumes here after a
+ * restart.
  *
  * @param nextOffset the first record of the changelog that is not covered
  * @param position the last command that is covered
@@ -23,7 +24,7 @@ record Checkpoint(long nextOffset, long position, List<Index> indices) {
 
     private static final String FILE = "checkpoint";
 
-    /** An index as it was defined at that place, and which of its shards had a Lucene commit. */
+    /** The definition of an index at the checkpoint, and the shards of it that had a Lucene commit. */
     record Index(IndexDefinition definition, List<Integer> shards) {}
 
     static Checkpoint read(Path folder) throws IOException {

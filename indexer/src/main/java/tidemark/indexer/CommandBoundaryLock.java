@@ -11,16 +11,16 @@ import org.apache.lucene.util.IOSupplier;
 import tidemark.core.error.ErrorType;
 
 /**
- * The lock of one partition's shards. The indexing thread holds it from a command's first change to its marker, so
- * whoever else gets it sees the shards between two commands, never in the middle of one.
+ * Keeps other threads from seeing half of a command in one partition's shards. The indexing thread holds this lock from
+ * a command's first change to its marker, so any other thread that gets the lock is between two commands.
  */
 final class CommandBoundaryLock {
-    /** Before the first command, so nobody has to wait for it. */
+    /** A position before the first command, for callers that need not wait for any command. */
     static final long ANY_POSITION = -1;
 
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    /** Fair, so that a refresh gets its turn even when the changelog never runs dry. */
+    /** The lock is fair, so that a refresh gets its turn even while records keep arriving. */
     private final ReentrantLock lock = new ReentrantLock(true);
 
     private final Condition advanced = lock.newCondition();
@@ -31,7 +31,7 @@ final class CommandBoundaryLock {
         this.position = position;
     }
 
-    /** The last command whose changes have all been applied. */
+    /** Returns the position of the last command whose changes have all been applied. */
     long position() {
         return position;
     }
@@ -40,7 +40,7 @@ final class CommandBoundaryLock {
         return lock.isHeldByCurrentThread();
     }
 
-    /** For the indexing thread, inside a command. */
+    /** Returns whether another thread waits for the lock or for a position. The caller must hold the lock. */
     boolean isAwaited() {
         return lock.hasQueuedThreads() || lock.hasWaiters(advanced);
     }
@@ -59,7 +59,7 @@ final class CommandBoundaryLock {
         lock.unlock();
     }
 
-    /** For the indexing thread, inside a command. Turns away all who wait, and all who come later. */
+    /** Releases the lock and fails all current and future waiters. The indexing thread must hold the lock. */
     void close() {
         closed = true;
         leaveCommand(position);

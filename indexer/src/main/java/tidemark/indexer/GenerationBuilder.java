@@ -22,12 +22,14 @@ import tidemark.core.write.StoredDocument;
 import tidemark.search.field.StoredHit;
 
 /**
- * Builds the next generation of an index: it copies what the current one held at the start, a little at a time, and
- * takes every later change as that one does. None of it is committed before the switch, so a restart begins again. Any
- * thread may ask for the progress; only the indexing thread does the rest.
+ * Builds the next generation of an index during a remap. It copies the documents that the current generation held at
+ * the start, a few at a time, and also applies every later change. Nothing is committed before the switch, so a restart
+ * begins again. Any thread may read the progress. Only the indexing thread may call the other methods.
  */
 final class GenerationBuilder implements Closeable {
-    /** Before every record of the changelog, and unseen by any refresh so far. */
+    /**
+     * The position given to copied documents. It precedes every changelog record, so any search refreshes to see them.
+     */
     private static final LuceneShard.Place COPIED = new LuceneShard.Place(-1, -1);
 
     private final IndexGeneration next;
@@ -73,7 +75,10 @@ final class GenerationBuilder implements Closeable {
         next.apply(place, key, document, pending);
     }
 
-    /** Goes on past a document that does not fit: whether that ends the remap is for the catalog to say. */
+    /**
+     * Copies documents for about this long. A document that does not fit the new mapping is reported in the progress
+     * but does not stop the copy, because cancelling the remap is a change to the catalog.
+     */
     void copyFor(Duration time) throws IOException {
         Stopwatch spent = Stopwatch.createStarted();
         while (!uncopied.isEmpty() && spent.elapsed().compareTo(time) < 0) {
@@ -93,7 +98,7 @@ final class GenerationBuilder implements Closeable {
         report();
     }
 
-    /** Leaves the new generation open. */
+    /** Closes the readers of the old generation. The new generation stays open. */
     @Override
     public void close() throws IOException {
         IOUtils.close(uncopied.values());

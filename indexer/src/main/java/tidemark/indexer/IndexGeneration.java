@@ -17,8 +17,9 @@ import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchema;
 
 /**
- * The Lucene shards of one index on one partition, all built under mappings that agree. A remap makes the next
- * generation. A shard is created by its first change. Any thread may find one; only the indexing thread does the rest.
+ * The Lucene shards of one index on one partition, all built under compatible mappings. A remap creates the next
+ * generation. A shard is created by its first write. Any thread may look up a shard. Only the indexing thread may call
+ * the other methods.
  */
 final class IndexGeneration implements Closeable {
     private final Path folder;
@@ -42,7 +43,7 @@ final class IndexGeneration implements Closeable {
         return schema;
     }
 
-    /** By number. */
+    /** Returns the shards by shard number. */
     Map<Integer, LuceneShard> shards() {
         return Collections.unmodifiableMap(shards);
     }
@@ -56,7 +57,7 @@ final class IndexGeneration implements Closeable {
         return Optional.ofNullable(shards.get(number));
     }
 
-    /** Puts the document, or deletes it if there is none, unless the shard holds that change already. */
+    /** Indexes the document, or deletes it if it is null, unless the shard already contains that change. */
     void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
             throws IOException {
         LuceneShard shard = document == null ? shards.get(key.shard()) : findOrCreate(key.shard());
@@ -73,7 +74,7 @@ final class IndexGeneration implements Closeable {
     @CanIgnoreReturnValue
     LuceneShard open(int number, OpenMode mode) throws IOException {
         Path files = folder.resolve(Integer.toString(number));
-        // A shard that no checkpoint names may have left files before a crash. All its changes are still to come.
+        // A crash may have left files of a shard that no checkpoint names. The changelog will replay all its changes.
         if (mode == OpenMode.CREATE && Files.exists(files)) {
             IOUtils.rm(files);
         }
@@ -86,7 +87,7 @@ final class IndexGeneration implements Closeable {
         IOUtils.applyToAll(shards.values(), LuceneShard::refresh);
     }
 
-    /** A search that holds a reader can go on, since that has its files open. */
+    /** Closes the shards and deletes their files. A search that holds a reader can finish, since its files are open. */
     void delete() throws IOException {
         close();
         if (Files.exists(folder)) {

@@ -29,12 +29,12 @@ import tidemark.search.shard.ShardReader;
 import tidemark.search.shard.ShardReaders;
 
 /**
- * One index on one partition: the generation in use, the one that a remap is building, and those just replaced. A search
- * names the generation that its catalog knew, which may be a moment ahead of the changelog or behind it, so all of them
- * can be searched. Any thread may look; only the indexing thread changes anything.
+ * The generations of one index on one partition: the current one, the one that a remap is building, and those just
+ * replaced. All of them can be searched, because a search names the generation in its node's catalog, which may be
+ * slightly ahead of the changelog or behind it. Any thread may read. Only the indexing thread may make changes.
  */
 final class IndexGenerations implements Closeable {
-    /** As long as a search that began before a switch may wait for a shard. */
+    /** A replaced generation is kept for as long as a search that began before the switch may wait for a shard. */
     private static final Duration GRACE = ReaderChoice.Latest.FULL_PATIENCE;
 
     private record Replaced(IndexGeneration generation, Stopwatch since) {}
@@ -53,7 +53,11 @@ final class IndexGenerations implements Closeable {
         all.put(current.number(), current);
     }
 
-    /** Opens the shards that a checkpoint names, and removes what other generations have left. Fails if one must be rebuilt. */
+    /**
+     * Opens the shards that a checkpoint names, and deletes the files of other generations.
+     *
+     * @throws IOException if a shard must be rebuilt
+     */
     void open(List<Integer> shards) throws IOException {
         for (int number : shards) {
             LuceneShard shard = current.open(number, OpenMode.APPEND);
@@ -82,7 +86,9 @@ final class IndexGenerations implements Closeable {
         return Optional.ofNullable(rebuild);
     }
 
-    /** Refuses as unavailable what cannot be searched here, so that the caller tries again or elsewhere. */
+    /**
+     * Returns the generation to search. If it is not ready here, this fails as unavailable, so that the caller retries.
+     */
     IndexGeneration searchable(long number) {
         IndexGeneration inUse = current;
         if (number == inUse.number() || number == ShardReaders.ANY_GENERATION) {
@@ -97,7 +103,7 @@ final class IndexGenerations implements Closeable {
     }
 
     RemapProgress progressOf(long generation) {
-        // In this order, since a switch makes a generation current before it forgets the rebuild.
+        // The rebuild must be read first, because a switch makes a generation current before it clears the rebuild.
         Optional<GenerationBuilder> building = rebuild().filter(found -> found.next().number() == generation);
         return building.map(GenerationBuilder::progress)
                 .orElse(current.number() >= generation ? RemapProgress.NOTHING_TO_DO : RemapProgress.NOT_BEGUN);
@@ -116,7 +122,9 @@ final class IndexGenerations implements Closeable {
         }
     }
 
-    /** Whether this version can be defined now. A copy that replays a switch has yet to build what it switches to. */
+    /**
+     * Returns whether this version can be applied now. If it switches to a new generation, that must be built first.
+     */
     boolean prepareFor(IndexMetadata version) throws IOException {
         return version.generation() == current.number()
                 || build(version).progress().ready();
@@ -135,7 +143,7 @@ final class IndexGenerations implements Closeable {
         }
     }
 
-    /** Call this only while the checkpoint names the current generation. */
+    /** Deletes replaced generations after their grace period. The checkpoint must name the current generation. */
     void dropReplaced() throws IOException {
         while (!replaced.isEmpty() && replaced.getFirst().since().elapsed().compareTo(GRACE) > 0) {
             drop(replaced.removeFirst().generation());
@@ -161,7 +169,7 @@ final class IndexGenerations implements Closeable {
     }
 
     private void switchTo(IndexGeneration next) throws IOException {
-        // Neither may show less than a search has already seen in the other.
+        // Both are refreshed, so that neither shows older data than a search has already seen in the other.
         current.refresh();
         next.refresh();
         replaced.add(new Replaced(current, Stopwatch.createStarted()));

@@ -37,15 +37,19 @@ import tidemark.search.shard.ShardReader;
 import tidemark.search.shard.ShardReaders;
 
 /**
- * The indexer role: indexes this node's share of its replica set's partitions, on one thread that starts when it is
- * made. A partition is served once it has caught up with where the changelog ended when it was assigned. Any failure of
- * that thread, such as a full disk, stops it and goes to {@code onFatalFailure}. Closing commits what has been indexed.
+ * Runs the indexer role: it indexes this node's share of its replica set's partitions, on one thread that the
+ * constructor starts. A partition is served once its index reaches the end offset that the changelog had at assignment.
+ * Any failure of that thread, such as a full disk, stops it and is passed to {@code onFatalFailure}. Any thread may
+ * call. Closing commits what has been indexed.
  */
 public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     private static final Duration POLL = Duration.ofMillis(50);
     private static final Duration LEAVE_TIMEOUT = Duration.ofSeconds(2);
 
-    /** The member id stays the same across restarts, so that a killed node need not wait out its old session. */
+    /**
+     * The indexer's settings. The member id must survive restarts, so that a killed node need not wait for its old
+     * session to time out.
+     */
     public record Settings(
             Map<String, Object> connection,
             Topics topics,
@@ -91,7 +95,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
         reads.refresh(shard, generation, position, recent);
         try {
             Optional<LuceneShard> found = reads.find(shard, generation);
-            // A partition that was taken away in between has no shards either, but must not pass for an empty one.
+            // A partition that was revoked meanwhile has no shards either, and must not be mistaken for an empty one.
             reads.requireOpen();
             if (found.isPresent() && found.get().hasOverflowed()) {
                 throw found.get().overflow().exception();
@@ -153,7 +157,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
         config.put(ConsumerConfig.SESSION_TIMEOUT_MS_CONFIG, (int) Topics.SESSION_TIMEOUT.toMillis());
         config.put(ConsumerConfig.HEARTBEAT_INTERVAL_MS_CONFIG, (int) Topics.HEARTBEAT.toMillis());
         config.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, "read_committed");
-        // The place to resume is kept with the Lucene files, since it is true of those alone.
+        // The resume offset is stored with the Lucene files, because it is valid only for those files.
         config.put(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, false);
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
         config.put(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG, 4 << 20);
@@ -178,7 +182,7 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
         }
     }
 
-    /** Merges outside the partition's lock, so that indexing goes on meanwhile, and then shows and keeps the result. */
+    /** Merges without the partition's lock, so that indexing continues, and then refreshes and commits the result. */
     private void merge(ShardId id, IOConsumer<IndexWriter> merging) {
         PartitionIndex index = serving(id);
         try {

@@ -5,24 +5,25 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * How far one partition's index is behind its changelog. It goes by when this node learned of each record, since a
- * record's timestamp comes from another machine's clock. The indexing thread keeps it; any may ask for the delay.
+ * Measures how far one partition's index is behind its changelog. The delay counts from when this node learned of a
+ * record, because the record's timestamp comes from another machine's clock. The indexing thread updates it, and any
+ * thread may read the delay.
  */
 final class IndexingBacklog {
-    /** People expect a small load to come back in the order they sent it, and helpers would shuffle it. */
+    /** A backlog up to this size is indexed on one thread, because users expect a small load to keep its order. */
     private static final int RECORDS_KEPT_IN_ORDER = 20_000;
 
-    /** Until then, the processors are better spent on acknowledging a burst. */
+    /** Up to this delay, the processors are better spent on acknowledging a burst of writes than on indexing it. */
     private static final Duration TOLERATED_DELAY = Duration.ofSeconds(1);
 
-    /** Where the changelog was seen to end, and when. */
+    /** An end offset of the changelog, and when this node first saw it. */
     private record End(long offset, long seenAtNanos) {}
 
     private final Deque<End> endsAhead = new ArrayDeque<>();
     private volatile Duration delay = Duration.ZERO;
     private long recordsSinceClear;
 
-    /** How long the changes being indexed have waited, or zero if none wait. */
+    /** Returns how long the changes now being indexed have waited, or zero if there is no backlog. */
     Duration delay() {
         return delay;
     }
@@ -33,7 +34,7 @@ final class IndexingBacklog {
         endsAhead.clear();
     }
 
-    /** So many records have been applied, up to the one before {@code nextOffset}, and {@code lag} more wait behind them. */
+    /** Notes that {@code records} more were applied, ending before {@code nextOffset}, while {@code lag} still wait. */
     void lastedThrough(int records, long nextOffset, long lag) {
         long now = System.nanoTime();
         if (endsAhead.isEmpty() || endsAhead.getLast().offset() < nextOffset + lag) {

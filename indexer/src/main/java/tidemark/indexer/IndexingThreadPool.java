@@ -5,7 +5,9 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import org.apache.lucene.search.TaskExecutor;
 
-/** Threads that take a share of a caller's work while it waits. They end when idle, so nobody closes them. */
+/**
+ * Creates the threads that share large indexing and refresh jobs. They exit when idle, so the pool needs no closing.
+ */
 final class IndexingThreadPool {
     static final int COUNT = Math.clamp(Runtime.getRuntime().availableProcessors() / 2, 1, 7);
 

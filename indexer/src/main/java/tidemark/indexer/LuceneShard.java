@@ -34,8 +34,8 @@ import tidemark.search.field.ShardAnalyzer;
 import tidemark.search.shard.ShardReader;
 
 /**
- * The Lucene index of one shard. Changes, refreshes and commits need the lock of its partition; readers and merges do
- * not. Closing drops whatever is not committed, which the changelog can supply again.
+ * The Lucene index of one shard. Writes, refreshes and commits need the partition's {@link CommandBoundaryLock}.
+ * Readers and merges do not. Closing drops uncommitted changes, which the changelog can supply again.
  */
 final class LuceneShard implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(LuceneShard.class);
@@ -45,7 +45,10 @@ final class LuceneShard implements Closeable {
     private static final double RAM_BUFFER_MB = 64;
     private static final long LARGE_BUFFER_BYTES = 4 << 20;
 
-    /** The tiny segments of frequent refreshes are merged away before they ever reach the disk. */
+    /**
+     * Segments up to this size stay in memory, so that those of frequent refreshes are merged before they reach the
+     * disk.
+     */
     private static final double MAX_CACHED_SEGMENT_MB = 0.25;
 
     private static final double MAX_CACHED_MB = 1;
@@ -53,7 +56,7 @@ final class LuceneShard implements Closeable {
     private static final long MAX_DOCUMENT_HEAP_BYTES = HeapShare.REQUESTS.bytes() / 2;
     private static final Duration IDLE_TIME = Duration.ofSeconds(30);
 
-    /** Where a change comes from: its record in the changelog, and the earliest command that can have made it. */
+    /** The changelog offset of a change, and the position of the earliest command that can have made it. */
     record Place(long offset, long position) {}
 
     private final NRTCachingDirectory directory;
@@ -111,7 +114,7 @@ final class LuceneShard implements Closeable {
         }
     }
 
-    /** Lucene's own interface, for merging. */
+    /** Returns Lucene's writer, for merges and for reading changes that searches do not see yet. */
     IndexWriter writer() {
         return writer;
     }
@@ -127,8 +130,9 @@ final class LuceneShard implements Closeable {
     }
 
     /**
-     * Whether a document was left out for Lucene's limit. Writes are refused well before it, so that takes a remap that
-     * multiplies the documents, or a vast number of writes while no indexer reported.
+     * Returns whether a document was dropped because the shard reached Lucene's document limit. Writes are refused well
+     * before that limit, so this takes a remap that multiplies nested documents, or very many writes while no indexer
+     * reported the shard's size.
      */
     boolean hasOverflowed() {
         return overflowed;
@@ -150,8 +154,8 @@ final class LuceneShard implements Closeable {
     }
 
     /**
-     * Applies the changes of some commands before the changelog brings them. The stored offset stays behind, so a restart
-     * applies them again, and no search is answered before it has.
+     * Applies the changes of some commands before they arrive through the changelog. The stored offset does not
+     * advance, so a restart applies them again before it serves any search.
      */
     void runAhead(List<RecentChanges.Change> changes, long after, long upTo) throws IOException {
         Place place = new Place(offset, after + 1);
@@ -161,13 +165,13 @@ final class LuceneShard implements Closeable {
         aheadTo = upTo;
     }
 
-    /** Deletes the document if there is none. */
+    /** Indexes the document, or deletes the id if the document is null. */
     void apply(Place place, String id, @Nullable StoredDocument document) throws IOException {
         write(id, document);
         changed(place, sizeOf(id, document));
     }
 
-    /** As {@link #apply}, but the pending writes must run before the partition's lock is given back. */
+    /** Queues the work of {@link #apply}. The pending writes must run before the partition's lock is released. */
     void applyLater(Place place, String id, @Nullable StoredDocument document, PendingWrites pending) {
         int size = sizeOf(id, document);
         pending.add(id, size, () -> write(id, document));
@@ -188,7 +192,10 @@ final class LuceneShard implements Closeable {
                 && hasPassed(settings().refreshInterval(), nowNanos - lastRefreshNanos);
     }
 
-    /** Each thread that has indexed has a buffer of its own, and a refresh alone would write them out one by one. */
+    /**
+     * Refreshes the shard. Each thread that has indexed has its own buffer, so large buffers are first flushed in
+     * parallel.
+     */
     void refresh(TaskExecutor threads) throws IOException {
         long start = System.nanoTime();
         if (writer.ramBytesUsed() > LARGE_BUFFER_BYTES) {
@@ -235,7 +242,7 @@ final class LuceneShard implements Closeable {
         countMemory();
     }
 
-    /** Each segment takes heap for each of its fields, so when that runs short, shards that nobody writes are merged. */
+    /** Merges an idle shard to one segment when segments use too much heap, since each costs memory for every field. */
     void mergeIfIdle(long nowNanos) throws IOException {
         boolean isIdle = isCommitted() && firstUnseenPosition == NOTHING_UNSEEN;
         if (!memory.isMerging()) {
@@ -277,7 +284,7 @@ final class LuceneShard implements Closeable {
         IOUtils.close(readers, writer, directory, analyzer);
     }
 
-    /** Threads may call this side by side, for different ids. */
+    /** Writes one change to Lucene. Several threads may call this at once, for different ids. */
     private void write(String id, @Nullable StoredDocument document) throws IOException {
         long start = System.nanoTime();
         if (document == null) {
@@ -289,7 +296,8 @@ final class LuceneShard implements Closeable {
         try {
             replace(id, schema.documents(id, document, fieldsToLeaveOut(id, document)));
         } catch (RuntimeException e) {
-            // A fault of ours, since the document was accepted. It must not stall the shard, or leave an older version.
+            // The document was validated, so this is a bug. It must not stall the shard or leave an older version
+            // visible.
             LOG.error("Indexed [{}] of [{}] without its fields", id, schema.metadata(), e);
             replace(id, List.of(schema.documentWithoutFields(id, document)));
         }
@@ -298,8 +306,9 @@ final class LuceneShard implements Closeable {
     }
 
     /**
-     * A document that was stored before its cost was checked may need more heap than there is. Indexing it whole would end
-     * the node at every start, so it is indexed without its costliest fields, which its {@code _ignored} then lists.
+     * Returns the fields that are too costly to index, which the document's {@code _ignored} then lists. A document
+     * that was stored without a check of its cost may need more heap than there is, and would crash the node at every
+     * start.
      */
     private Set<String> fieldsToLeaveOut(String id, StoredDocument document) {
         Set<String> fields = schema.fieldsBeyond(MAX_DOCUMENT_HEAP_BYTES, document.source());
@@ -322,7 +331,7 @@ final class LuceneShard implements Closeable {
             return;
         }
         writer.forceMergeDeletes();
-        // That does not wait for the merges which were already under way.
+        // forceMergeDeletes does not wait for merges that were already running.
         ((ConcurrentMergeScheduler) writer.getConfig().getMergeScheduler()).sync();
         if (!tryReplace(id, block)) {
             markOverflowed();
@@ -355,7 +364,7 @@ final class LuceneShard implements Closeable {
         return schema.metadata().settings();
     }
 
-    /** A negative period is one that was switched off. */
+    /** Returns whether the period has elapsed. A negative period means "never". */
     private static boolean hasPassed(Duration period, long elapsedNanos) {
         return !period.isNegative() && elapsedNanos >= period.toNanos();
     }

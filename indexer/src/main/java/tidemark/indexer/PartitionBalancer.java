@@ -16,14 +16,22 @@ import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
- * Divides the partitions evenly among the indexers of a replica set, moving few. A partition that moves also stays where
- * it was until its new indexer serves it, so that the set never lacks it.
+ * Divides the partitions evenly among the indexers of a replica set, moving as few as possible. A partition that moves
+ * also stays with its old indexer until the new one serves it, so that the replica set can always search it.
  */
 final class PartitionBalancer {
-    /** @param serving those of the held partitions that have caught up */
+    /**
+     * The partitions that an indexer has now.
+     *
+     * @param serving the held partitions that have caught up
+     */
     record Holding(Set<Integer> held, Set<Integer> serving) {}
 
-    /** @param awaited those that another indexer keeps until this one serves them */
+    /**
+     * The partitions that an indexer is given.
+     *
+     * @param awaited the partitions that another indexer keeps until this one serves them
+     */
     record Share(Set<Integer> partitions, Set<Integer> awaited) {}
 
     private PartitionBalancer() {}
@@ -46,7 +54,10 @@ final class PartitionBalancer {
         return shares;
     }
 
-    /** Those that hold least choose first, so that a newcomer keeps what it has been building. */
+    /**
+     * Picks the final indexer of each partition. Members that hold the fewest choose first, so that a new member keeps
+     * what it has been building.
+     */
     private static Map<Integer, String> targets(SortedMap<String, Holding> members, int partitionCount) {
         List<Map.Entry<String, Holding>> leastFirst = members.entrySet().stream()
                 .sorted(Comparator.comparingInt(

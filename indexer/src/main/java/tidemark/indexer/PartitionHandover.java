@@ -25,12 +25,13 @@ import org.apache.kafka.common.Configurable;
 import org.apache.kafka.common.TopicPartition;
 
 /**
- * Carries {@link PartitionBalancer} through a replica set's consumer group: tells the group what this indexer serves, and asks for
- * another rebalance once it serves what others were keeping for it. Only the indexing thread uses it.
+ * Moves partitions between the indexers of a replica set without a gap in service. It tells the consumer group which
+ * partitions this indexer serves, so that {@link PartitionBalancer} can plan the moves. Once this indexer has caught up
+ * with the partitions that others keep for it, it asks for another rebalance. Only the indexing thread uses it.
  */
 final class PartitionHandover {
     private static final String CONFIG_KEY = "tidemark.handover";
-    /** Time for the other nodes to learn of the new copies, before the old ones go. */
+    /** The other nodes get this long to learn of the new copies before the old ones are dropped. */
     private static final Duration NOTICE = Duration.ofSeconds(1);
 
     private final BitSet serving = new BitSet();
@@ -52,7 +53,10 @@ final class PartitionHandover {
         }
     }
 
-    /** Made by Kafka. It may give one partition to two members, which is safe since they commit no offsets. */
+    /**
+     * The assignor that Kafka instantiates. It may give a partition to two members, which is safe because indexers
+     * commit no offsets.
+     */
     public static final class Assignor implements ConsumerPartitionAssignor, Configurable {
         private PartitionHandover handover = new PartitionHandover();
 

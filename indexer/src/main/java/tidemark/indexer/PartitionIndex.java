@@ -26,8 +26,9 @@ import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchemas;
 
 /**
- * Applies one partition's changelog to its shards, and refreshes and commits them between commands when that is due. The
- * indexing thread applies, maintains and closes; any thread may flush, or use its {@link PartitionReads}.
+ * Applies one partition's changelog records to its Lucene shards, and refreshes and commits them between commands when
+ * that is due. Only the indexing thread may apply, maintain and close. Any thread may flush, or use its {@link
+ * PartitionReads}.
  */
 final class PartitionIndex implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(PartitionIndex.class);
@@ -59,7 +60,10 @@ final class PartitionIndex implements Closeable {
         this.nextOffset = checkpoint.nextOffset();
     }
 
-    /** Opens what is stored, unless it is damaged or goes beyond the changelog's end. Otherwise it starts from nothing. */
+    /**
+     * Opens the stored index. If there is none, or it is damaged or ahead of the changelog's end, this starts an empty
+     * one.
+     */
     static PartitionIndex open(Path folder, IndexSchemas schemas, long endOffset, TaskExecutor helpers)
             throws IOException {
         ShardSet shards = new ShardSet(folder, schemas);
@@ -103,7 +107,11 @@ final class PartitionIndex implements Closeable {
         return gate.isInCommand();
     }
 
-    /** A null value is an entry that was swept. False means not yet: the record ends a remap that is not built here. */
+    /**
+     * Applies one changelog record. A null value is a Kafka tombstone.
+     *
+     * @return false if the record completes a remap that is not yet built here, and must be offered again later
+     */
     boolean apply(long offset, ChangelogKey key, byte @Nullable [] value) throws IOException {
         if (gate.isInCommand() && (pending.isFull() || !(key instanceof DocumentKey))) {
             pending.run(backlog.needsHelp(gate.isAwaited()));
@@ -112,7 +120,7 @@ final class PartitionIndex implements Closeable {
             case DocumentKey document ->
                 apply(offset, document, value == null ? null : ChangelogFormat.decodeDocument(value));
             case ChangelogKey.DefinitionKey definition -> {
-                // The repair of a hanging transaction writes the removal of a definition, outside any command.
+                // The repair of a hanging Kafka transaction writes a tombstone for a definition, outside any command.
                 return value == null || define(offset, ChangelogFormat.decodeDefinition(definition, value));
             }
             case ChangelogKey.Retired(UUID index) -> {
@@ -140,7 +148,7 @@ final class PartitionIndex implements Closeable {
         }
     }
 
-    /** Those that have documents left to copy. */
+    /** Returns the remaps that have documents left to copy. */
     Stream<GenerationBuilder> rebuilds() {
         return shards.indices().stream()
                 .flatMap(index -> index.rebuild().stream())
@@ -151,14 +159,14 @@ final class PartitionIndex implements Closeable {
         gate.runBetweenCommands(position, this::commit);
     }
 
-    /** Closes without a commit, and makes the next opening start from nothing. */
+    /** Closes without a commit, and makes the next {@link #open} start an empty index. */
     void discard() throws IOException {
         gate.enterCommand();
         save(Checkpoint.NONE);
         close();
     }
 
-    /** Commits first, unless a command is half applied. */
+    /** Commits and closes. If a command is half applied, this closes without a commit. */
     @Override
     public void close() throws IOException {
         boolean halfApplied = gate.isInCommand();
@@ -199,7 +207,8 @@ final class PartitionIndex implements Closeable {
     }
 
     private void retire(UUID index) throws IOException {
-        // First, or a restart would miss the files and rebuild the whole partition.
+        // The checkpoint is updated first. Otherwise a restart would find files missing and rebuild the whole
+        // partition.
         if (checkpoint.names(index)) {
             save(checkpoint.without(index));
         }
@@ -219,7 +228,10 @@ final class PartitionIndex implements Closeable {
         IOUtils.applyToAll(shards.indices(), IndexGenerations::dropReplaced);
     }
 
-    /** Commands that change no shard must be covered by a checkpoint too, or they would never be trimmed. */
+    /**
+     * Returns whether an idle partition needs a new checkpoint. Commands that change no shard are trimmed from the log
+     * only once a checkpoint covers them.
+     */
     private boolean isCheckpointBehind(List<LuceneShard> all) {
         return gate.position() > checkpoint.position()
                 && System.nanoTime() - lastCheckpointNanos > IDLE_CHECKPOINT_NANOS

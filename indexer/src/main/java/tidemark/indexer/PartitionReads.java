@@ -13,7 +13,10 @@ import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardStatistics;
 import tidemark.search.shard.ShardReaders;
 
-/** One partition's shards as requests see them: between two commands, and as fresh as promised. Any thread may call. */
+/**
+ * Gives requests access to one partition's shards, refreshing them first where a request needs that. Any thread may
+ * call.
+ */
 record PartitionReads(ShardSet shards, CommandBoundaryLock gate, TaskExecutor helpers) {
     void requireOpen() {
         gate.requireOpen();
@@ -39,9 +42,9 @@ record PartitionReads(ShardSet shards, CommandBoundaryLock gate, TaskExecutor he
         gate.runBetweenCommands(() -> IOUtils.applyToAll(shards.all(), LuceneShard::refresh));
     }
 
-    /** Returns once searches of that generation see the shard at the promised position, or later. */
+    /** Waits until searches of that generation see the shard's changes up to the promised position. */
     void refresh(ShardId id, long generation, long promised, RecentChanges recent) {
-        // A generation that is not in use yet has no refreshes of its own, and must not show less than the one that is.
+        // A generation that is not current yet gets no periodic refreshes, but must be as fresh as the current one.
         boolean isNext = shards.find(id.index())
                 .filter(index -> index.current().number() < generation)
                 .isPresent();
@@ -79,7 +82,10 @@ record PartitionReads(ShardSet shards, CommandBoundaryLock gate, TaskExecutor he
         return Math.max(gate.position(), shard.map(LuceneShard::aheadTo).orElse(-1L));
     }
 
-    /** Not during a remap, whose two generations must take each change together. */
+    /**
+     * Applies changes that the owner in this process has decided but the changelog has not delivered yet. This is
+     * skipped during a remap, whose two generations must get each change together.
+     */
     private void runAhead(ShardId id, long position, RecentChanges recent) throws IOException {
         Optional<LuceneShard> shard = shards.find(id.index())
                 .filter(index -> index.rebuild().isEmpty())

@@ -9,8 +9,8 @@ import org.apache.lucene.search.TaskExecutor;
 import org.apache.lucene.util.IORunnable;
 
 /**
- * Writes to Lucene that the indexing thread has put off until the end of their command, so that other threads can take a
- * share. Those of one id always run in the order they were added.
+ * Collects Lucene writes until the end of their command, so that several threads can share them. Writes of the same id
+ * always run in the order they were added.
  */
 final class PendingWrites {
     private static final int MAX_WRITES = 2_000;
@@ -38,7 +38,10 @@ final class PendingWrites {
         return writes.size() >= MAX_WRITES || bytes >= MAX_BYTES;
     }
 
-    /** Returns once all have run. If they are shared, Lucene gets those of different ids in no particular order. */
+    /**
+     * Runs all writes and waits for them. If {@code shared}, writes of different ids reach Lucene in no particular
+     * order.
+     */
     void run(boolean shared) throws IOException {
         int lanes = shared ? writes.size() / WRITES_PER_LANE : 1;
         if (lanes <= 1) {

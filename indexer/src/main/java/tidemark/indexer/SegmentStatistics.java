@@ -16,7 +16,7 @@ import org.apache.lucene.index.SegmentReader;
 import org.apache.lucene.store.Directory;
 import tidemark.core.shard.ShardStatistics.Segment;
 
-/** Measures a Lucene index. */
+/** Lists the segments of a Lucene index and measures their size on disk. */
 final class SegmentStatistics {
 
     private SegmentStatistics() {}

@@ -15,8 +15,8 @@ import tidemark.core.catalog.CatalogFootprint;
 import tidemark.core.memory.HeapShare;
 
 /**
- * What one open shard holds of the heap, as a part of sums over all the shards of the process, since those share the heap.
- * Each writer bounds its own buffer; this bounds their sum, however many shards there are. Any thread may call.
+ * Accounts for the heap that one open shard uses, and enforces limits on the total of all shards in the process. Lucene
+ * bounds only the buffer of each writer, so many shards together could exhaust the heap. Any thread may call.
  */
 final class ShardMemory implements AutoCloseable {
     private static final long MAX_BUFFERED_BYTES = HeapShare.INDEXING_BUFFERS.bytes();
@@ -43,7 +43,10 @@ final class ShardMemory implements AutoCloseable {
         return ALL_CACHED.get() < MAX_BUFFERED_BYTES / 8;
     }
 
-    /** Call after each write. Past the limit, it writes out the larger buffers, which shows searches nothing. */
+    /**
+     * Flushes the larger buffers of all shards if their total is over the limit. Call it after each write. Searches see
+     * no change.
+     */
     void limitBuffers() throws IOException {
         countBuffer();
         if (ALL_BUFFERED.get() + ALL_CACHED.get() <= MAX_BUFFERED_BYTES) {
@@ -59,7 +62,7 @@ final class ShardMemory implements AutoCloseable {
         }
     }
 
-    /** Call after a refresh or a commit, with the reader that searches now get. */
+    /** Measures the shard again. Call it after a refresh or a commit, with the reader that searches now get. */
     void count(IndexReader reader, long cachedBytes) {
         long fields = 0;
         long mostFields = 0;
@@ -74,8 +77,9 @@ final class ShardMemory implements AutoCloseable {
     }
 
     /**
-     * Says whether this shard should now be merged to one segment, because segments take too much of the heap and its own
-     * take at least their part of the share. One shard merges at a time, until {@link #endMerge}.
+     * Returns whether this shard should now be merged to one segment. That is so when all segments together use too
+     * much heap, and this shard uses at least an equal share of the limit. Only one shard merges at a time, until
+     * {@link #endMerge}.
      */
     boolean tryStartMerge() {
         return ALL_EXTRA_SEGMENTS.get() > MAX_EXTRA_SEGMENT_BYTES

@@ -31,7 +31,7 @@ final class ShardSet implements Closeable {
         this.schemas = schemas;
     }
 
-    /** Fails if a shard that the checkpoint names is missing or damaged. */
+    /** Opens the shards that a checkpoint names, and fails if one is missing or damaged. */
     void open(List<Checkpoint.Index> checkpointed) throws IOException {
         for (Checkpoint.Index stored : checkpointed) {
             IndexMetadata version = IndexMetadata.fromDefinition(stored.definition());
@@ -50,13 +50,13 @@ final class ShardSet implements Closeable {
                 .toList();
     }
 
-    /** The index of this version, which is made if it is the first. */
+    /** Returns the index that this version belongs to, creating it if it is new. */
     IndexGenerations install(IndexMetadata version) {
         return indices.computeIfAbsent(
                 version.uuid(), uuid -> new IndexGenerations(folder.resolve(uuid.toString()), schemas, version));
     }
 
-    /** Empty if the index has been deleted, or is not known yet. */
+    /** Returns the index, or empty if it has been deleted or is not known yet. */
     Optional<IndexGenerations> find(UUID index) {
         return Optional.ofNullable(indices.get(index));
     }
@@ -65,14 +65,17 @@ final class ShardSet implements Closeable {
         return indices.values();
     }
 
-    /** Those of the generations in use. */
+    /** Returns the shards of the current generation of every index. */
     List<LuceneShard> all() {
         return indices.values().stream()
                 .flatMap(index -> index.current().shards().values().stream())
                 .toList();
     }
 
-    /** Counts as Lucene's limit does, and includes what a remap is building. Any thread may call. */
+    /**
+     * Returns the shards with at least this many Lucene documents, nested and deleted ones included. Shards that a
+     * remap is building count too. Any thread may call.
+     */
     Set<FullShard> holdingAtLeast(long documents) {
         Set<FullShard> found = new HashSet<>();
         indices.forEach((uuid, index) -> index.writtenGenerations()

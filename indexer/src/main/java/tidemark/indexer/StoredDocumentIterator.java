@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.StoredHit;
 
-/** Walks the documents that a shard has now, whether or not searches see them yet. For one thread, which closes it. */
+/**
+ * Iterates over the documents that a shard has now, including those that searches do not see yet. One thread uses and
+ * closes it.
+ */
 final class StoredDocumentIterator implements Closeable {
     private final DirectoryReader reader;
     private final BitSetProducer roots;
@@ -41,7 +44,7 @@ final class StoredDocumentIterator implements Closeable {
         return searcher.count(IndexSchema.scopeFilter(""));
     }
 
-    /** Null at the end. */
+    /** Returns the next document, or null at the end. */
     @Nullable
     StoredHit next() throws IOException {
         while (true) {
@@ -66,7 +69,7 @@ final class StoredDocumentIterator implements Closeable {
 
     private @Nullable Segment open(LeafReaderContext leaf) throws IOException {
         BitSet found = roots.getBitSet(leaf);
-        // The instance for merges unpacks each block of documents once, and not again for each of them.
+        // The merge instance decompresses each block once, instead of once for each document in it.
         StoredFields stored = ((CodecReader) leaf.reader()).getFieldsReader().getMergeInstance();
         return found == null ? null : new Segment(found, leaf.reader().getLiveDocs(), stored);
     }

@@ -20,8 +20,8 @@ import tidemark.topology.state.ProgressTable;
 import tidemark.topology.state.Stores;
 
 /**
- * A partition's stores as they were between two commands, read a page at a time. It keeps RocksDB from freeing what it
- * shows, and must be closed before the stores are. Any thread may call.
+ * A snapshot of a partition's stores between two commands, read one page at a time. It keeps RocksDB from freeing the
+ * data in it, and must be closed before the stores are. Any thread may call.
  */
 final class BackupSnapshot implements AutoCloseable {
     private static final int PAGE_BYTES = 2 << 20;
@@ -37,7 +37,7 @@ final class BackupSnapshot implements AutoCloseable {
     private long nextPage;
     private boolean closed;
 
-    /** No command may be applied meanwhile. */
+    /** Takes the snapshot. No command may be applied while this runs. */
     BackupSnapshot(StreamsStore documentStore, StreamsStore internalStore) {
         Stores stores = new Stores(documentStore, internalStore);
         contents = new BackupContents(stores);
@@ -54,7 +54,7 @@ final class BackupSnapshot implements AutoCloseable {
         return summary;
     }
 
-    /** Empty once it is closed. */
+    /** Returns the next page, or the previous one again for a retry. It is empty once the snapshot is closed. */
     synchronized Optional<byte[]> page(long number) {
         if (closed) {
             return Optional.empty();
@@ -82,7 +82,10 @@ final class BackupSnapshot implements AutoCloseable {
         }
     }
 
-    /** Entries that are left out count too, or one page could take as long as a deleted index is large. */
+    /**
+     * Reads the next page. Skipped entries count towards its limit, or one page could have to scan a whole deleted
+     * index.
+     */
     private BackupPage readPage() {
         List<BackupPage.Entry> page = new ArrayList<>();
         long bytes = 0;

@@ -13,13 +13,17 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.shard.ShardFutures;
 import tidemark.topology.rocksdb.StreamsStore;
 
-/** The cuts of one owned partition, by backup. Any thread may call. It has a thread only while it holds the partition. */
+/**
+ * Keeps the snapshots of one owned partition, by backup id. Taking a snapshot also pauses the partition until it is
+ * released, for two seconds at most, so that the snapshots of all partitions show one moment. A virtual thread holds
+ * each pause. Any thread may call.
+ */
 public final class BackupSnapshots {
     private static final Duration LONGEST_HOLD = Duration.ofSeconds(2);
     private static final Duration LONGEST_IDLE = Duration.ofMinutes(5);
     private static final int MAX_CUTS = 8;
 
-    /** The hold ends with the first of true, for a release, and false, for its time running out. */
+    /** A snapshot and its pause. {@code released} completes with true on a release, or false if the pause timed out. */
     private record Held(BackupSnapshot cut, CompletableFuture<Boolean> released) {}
 
     private final int partition;
@@ -43,7 +47,7 @@ public final class BackupSnapshots {
                             + " minutes");
         }
         CompletableFuture<PartitionSnapshots.SnapshotInfo> taken = new CompletableFuture<>();
-        // The lock must be given back by the thread that took it, and the release comes in another call.
+        // The release comes in another call, and a lock must be released by the thread that took it.
         Thread.ofVirtual().name("backup-hold").start(() -> {
             try {
                 betweenCommands.accept(() -> {
@@ -79,13 +83,13 @@ public final class BackupSnapshots {
         Held held = cuts.get(backup);
         if (held != null) {
             held.released().complete(false);
-            // It stays listed until it is closed, so that the task's own close waits for it.
+            // The snapshot stays in the map until it is closed, so that a concurrent discardAll waits for it.
             held.cut().close();
             cuts.remove(backup);
         }
     }
 
-    /** Call this once the partition has stopped serving, and before its stores close. */
+    /** Closes all snapshots. Call it after the partition has stopped serving, and before its stores close. */
     public void discardAll() {
         cuts.keySet().forEach(this::discard);
     }

@@ -12,8 +12,8 @@ import tidemark.core.log.Command;
 import tidemark.topology.machine.PartitionMachine.Decision;
 
 /**
- * Hands changes to the topic of changes, in the Kafka transaction that stores them, which is why each shows there once.
- * It lasts for one start of one task.
+ * Sends document changes to the changes topic. They are part of the Kafka transaction that stores them, so each appears
+ * there exactly once. Every start of a Streams task creates a new instance.
  */
 public final class ChangePublisher {
     private final ProcessorContext<byte[], byte[]> context;
@@ -25,7 +25,7 @@ public final class ChangePublisher {
     }
 
     public void publish(Command command, Decision decision) {
-        // At the definition already, so that consumers find the topic once the setting has been acknowledged.
+        // A definition creates the topic too, so that consumers find it as soon as the setting has been acknowledged.
         if (!topic.isKept() && (!decision.published().isEmpty() || asksForPublishing(command))) {
             topic.keep();
         }

@@ -10,8 +10,8 @@ import tidemark.core.log.LogLimits;
 import tidemark.topology.topics.LogTopics;
 
 /**
- * Creates the topic of changes when it is first needed, and again should someone delete it: Streams can commit nothing
- * while a record waits for its topic. Any thread may call. Before the first call it does nothing at all.
+ * Creates the changes topic when it is first needed, and again if someone deletes it, because Streams cannot commit
+ * while a record waits for a missing topic. Any thread may call.
  */
 public final class ChangesTopicCreator {
     private static final Logger LOG = LoggerFactory.getLogger(ChangesTopicCreator.class);
@@ -32,7 +32,10 @@ public final class ChangesTopicCreator {
         return kept;
     }
 
-    /** A second caller waits for the first, or its record could make a broker create the topic with its defaults. */
+    /**
+     * Creates the topic and starts checking it periodically. A second caller waits for the first, or its record could
+     * make a broker create the topic with default settings.
+     */
     // The task runs until the timer is shut down, and reports its own failures.
     @SuppressWarnings("FutureReturnValueIgnored")
     synchronized void keep() {

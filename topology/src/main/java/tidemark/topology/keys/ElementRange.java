@@ -1,6 +1,6 @@
 package tidemark.topology.keys;
 
-/** The indices or ranks from one up to, but not including, another. */
+/** A range of list indices, string offsets or ranks. {@code from} is inclusive and {@code to} is exclusive. */
 record ElementRange(long from, long to) {
     static final ElementRange EMPTY = new ElementRange(0, 0);
 
@@ -8,7 +8,7 @@ record ElementRange(long from, long to) {
         return from < to ? new ElementRange(from, to) : EMPTY;
     }
 
-    /** As Redis has them: both ends included, and negative ones counted from the end. */
+    /** Converts Redis's indices, which include both ends and count from the end when negative. */
     static ElementRange ofIndices(long start, long stop, long size) {
         return of(start < 0 ? Math.max(0, start + size) : start, Math.min(stop < 0 ? stop + size : stop, size - 1) + 1);
     }
@@ -17,12 +17,12 @@ record ElementRange(long from, long to) {
         return to - from;
     }
 
-    /** The same places, counted from the other end. */
+    /** Returns the same elements, counted from the other end. */
     ElementRange mirrored(long size) {
         return of(size - to, size - from);
     }
 
-    /** As LIMIT has it: a negative offset leaves nothing, and a negative count is no limit. */
+    /** Applies a LIMIT option. A negative offset leaves nothing, and a negative count means no limit. */
     ElementRange limited(long offset, long count) {
         if (offset < 0 || offset >= length()) {
             return EMPTY;

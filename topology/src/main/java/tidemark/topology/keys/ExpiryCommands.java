@@ -8,7 +8,7 @@ import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.KeyState;
 
-/** The EXPIRE and TTL families. */
+/** Implements EXPIRE, TTL, PERSIST and their variants. */
 final class ExpiryCommands {
     private ExpiryCommands() {}
 

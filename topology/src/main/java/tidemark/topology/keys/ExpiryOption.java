@@ -17,7 +17,7 @@ enum ExpiryOption {
         this.fromNow = fromNow;
     }
 
-    /** In epoch milliseconds. */
+    /** Parses the argument, and returns the expiry time in epoch milliseconds. */
     long expiry(KeyCommandCall call, int argument) {
         try {
             return Math.addExact(Math.multiplyExact(call.whole(argument), unitMillis), origin(call));
@@ -26,7 +26,7 @@ enum ExpiryOption {
         }
     }
 
-    /** Commands that also read or write the value take only positive amounts. */
+    /** Is like {@link #expiry}, but refuses an amount that is not positive, as SET and GETEX do. */
     long positiveExpiry(KeyCommandCall call, int argument) {
         if (call.whole(argument) <= 0) {
             throw invalid(call);
@@ -34,7 +34,7 @@ enum ExpiryOption {
         return expiry(call, argument);
     }
 
-    /** Rounded to the nearest unit. */
+    /** Converts an expiry time to this option's form, rounded to the nearest unit. */
     long amount(KeyCommandCall call, long expiry) {
         return Long.divideUnsigned(expiry - origin(call) + unitMillis / 2, unitMillis);
     }

@@ -19,7 +19,7 @@ final class HashCommands {
         return new StoredHash(call.database(), call.key());
     }
 
-    /** Gives the number of new fields. */
+    /** Sets the fields, and returns how many of them are new. */
     @CanIgnoreReturnValue
     static long set(KeyCommandCall call) {
         call.requireArity(call.count() % 2 == 1);

@@ -8,7 +8,7 @@ import java.util.Optional;
 import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisNumbers;
 
-/** The arithmetic of the INCR families. */
+/** Adds numbers as INCR, INCRBYFLOAT and their hash variants do in Redis. */
 final class IncrementArithmetic {
     static final String NOT_A_FLOAT = "value is not a valid float";
 
@@ -54,7 +54,7 @@ final class IncrementArithmetic {
         return number.signum() == 0 ? 0 : (long) number.precision() - number.scale() - 1;
     }
 
-    /** The nearest number that has a binary mantissa of so many bits. */
+    /** Rounds to the nearest number whose binary mantissa has {@link #MANTISSA_BITS} bits. */
     private static BigDecimal rounded(BigDecimal number) {
         if (number.signum() == 0) {
             return BigDecimal.ZERO;

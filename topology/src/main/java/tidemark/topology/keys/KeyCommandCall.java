@@ -13,7 +13,10 @@ import tidemark.topology.keys.stored.Database;
 import tidemark.topology.keys.stored.KeyWorkBudget;
 import tidemark.topology.keys.stored.Keyspace;
 
-/** One command being run: its arguments, counted from 0 after the verb, and all that it may use. */
+/**
+ * The arguments of a running Redis command, and the keyspace and work budget it may use. Argument 0 follows the command
+ * name.
+ */
 final class KeyCommandCall {
     private final KeyCommand command;
     private final Keyspace keyspace;
@@ -57,7 +60,7 @@ final class KeyCommandCall {
         return bytes(0);
     }
 
-    /** An option that lacks its value is a syntax error. */
+    /** Returns an argument. A missing one, such as the value of a trailing option, is a syntax error. */
     byte[] bytes(int at) {
         if (at >= count()) {
             throw RedisException.syntax();
@@ -77,7 +80,7 @@ final class KeyCommandCall {
         return RedisNumbers.whole(bytes(at));
     }
 
-    /** The count of a pop. */
+    /** Parses an argument that must not be negative, such as the count of a pop. */
     long notNegative(int at) {
         long count = RedisNumbers.parseWhole(bytes(at)).orElse(-1);
         if (count < 0) {
@@ -90,12 +93,12 @@ final class KeyCommandCall {
         return new Glob(bytes(at), this::spendBytes);
     }
 
-    /** For work that the store does not see. */
+    /** Charges the budget for work that does not go through the store. */
     void spendBytes(long count) {
         allowance.spendBytes(count);
     }
 
-    /** Applies a change to each argument from one on, and counts those that it says it made. */
+    /** Applies a change to each argument from {@code first} on, and counts those for which it returns true. */
     long countChanges(int first, Predicate<byte[]> change) {
         long changes = 0;
         for (byte[] argument : from(first)) {

@@ -5,7 +5,7 @@ import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.StoredList.End;
 import tidemark.topology.keys.stored.StoredSet;
 
-/** The table of what each verb does. */
+/** Routes each Redis command on keys to the method that implements it. */
 final class KeyCommandDispatcher {
     private KeyCommandDispatcher() {}
 

@@ -57,7 +57,9 @@ final class KeyCommands {
                         .toList());
     }
 
-    /** Both ways are the same here: the keys go at once, and their space comes back later. */
+    /**
+     * Runs FLUSHDB or FLUSHALL. SYNC and ASYNC behave alike: the keys vanish at once, and their space is freed later.
+     */
     static RedisReply flush(KeyCommandCall call, Stream<Database> databases) {
         call.requireAtMost(1);
         if (call.count() == 1 && !List.of("SYNC", "ASYNC").contains(call.keyword(0))) {
@@ -67,7 +69,10 @@ final class KeyCommands {
         return RedisReply.OK;
     }
 
-    /** Replies the position to watch from. A key that had already expired goes first, so that its going trips nothing. */
+    /**
+     * Replies with the keyspace position to watch from. Keys that have already expired are deleted first, so that their
+     * deletion does not count as a change later.
+     */
     static RedisReply watch(KeyCommandCall call) {
         call.from(0).forEach(call.database()::find);
         return RedisReply.of(call.keyspace().position());

@@ -20,8 +20,8 @@ import tidemark.topology.state.Store;
 import tidemark.topology.state.Stores;
 
 /**
- * Runs key commands for one command of the log. Each call but {@link #stage} has put its writes into the stores when it
- * returns. A command that fails changes nothing, whatever it had done by then.
+ * Runs the Redis commands that one log command carries. Every method except {@link #stage} writes its changes to the
+ * stores before it returns. A Redis command that fails changes nothing.
  */
 public final class KeyMachine {
     private final KeyWorkBudget allowance;
@@ -31,9 +31,9 @@ public final class KeyMachine {
     private final boolean limitAborts;
 
     /**
-     * The same arguments give the same replies and the same writes.
+     * Creates a machine whose replies and writes depend only on these arguments.
      *
-     * @param limitAborts whether a command that goes past a limit undoes its whole transaction, and not only itself
+     * @param limitAborts whether a command that exceeds a limit rolls back its whole transaction, and not only itself
      */
     public KeyMachine(Stores stores, long now, UUID seed, LogLimits limits, boolean limitAborts) {
         this.limitAborts = limitAborts;
@@ -43,7 +43,7 @@ public final class KeyMachine {
         this.random = new SplittableRandom(seed.getMostSignificantBits() ^ seed.getLeastSignificantBits());
     }
 
-    /** Runs batches in order, and defers those that the log's command has no more room for. */
+    /** Runs the batches in order, and defers the rest once the log command has used up its work budget. */
     public List<BatchResult> run(List<KeyBatch> batches) {
         List<BatchResult> results = new ArrayList<>();
         for (KeyBatch batch : batches) {
@@ -53,14 +53,17 @@ public final class KeyMachine {
         return results;
     }
 
-    /** Whether no watched key has changed. Checking deletes those whose time is past, which is a change. */
+    /**
+     * Returns whether no watched key has changed. A watched key that has expired is deleted here, and counts as
+     * changed.
+     */
     public boolean watchesHold(List<KeyWatch> watches) {
         boolean hold = check(watches);
         workspace.flush();
         return hold;
     }
 
-    /** Runs the commands of one EXEC, whatever its watches say. Their writes are held back until {@link #flush}. */
+    /** Runs the commands of one EXEC without checking its watches. Their writes are held back until {@link #flush}. */
     public BatchResult stage(List<KeyCommand> commands) {
         List<RedisReply> replies = new ArrayList<>();
         workspace.begin();

@@ -129,7 +129,7 @@ final class ListCommands {
         return RedisReply.of(found.size());
     }
 
-    /** As in Redis, this trips a watch even when it keeps every element. */
+    /** Runs LTRIM. As in Redis, it counts as a change for WATCH even when it keeps every element. */
     static RedisReply trim(KeyCommandCall call) {
         long start = call.whole(1);
         long stop = call.whole(2);
@@ -146,7 +146,7 @@ final class ListCommands {
         return ElementRange.ofIndices(call.whole(1), call.whole(1), list.size());
     }
 
-    /** A negative count looks from the tail. */
+    /** Finds up to {@code count} occurrences of the element. A negative count searches from the tail. */
     private static SortedSet<Long> indicesOf(byte[] element, StoredList list, long count) {
         SortedSet<Long> found = new TreeSet<>();
         for (long seen = 0; seen < list.size() && found.size() < Math.abs(count); seen++) {

@@ -14,11 +14,14 @@ import tidemark.topology.keys.stored.ScanIndex;
 import tidemark.topology.keys.stored.StoredHash;
 import tidemark.topology.keys.stored.StoredSortedSet;
 
-/** The SCAN family. A cursor is the number of slots of the {@link ScanIndex} that are still to be visited. */
+/**
+ * Implements SCAN, HSCAN, SSCAN and ZSCAN. A cursor is the number of {@link ScanIndex} slots that are still to be
+ * visited.
+ */
 final class ScanCommands {
     private static final long DEFAULT_COUNT = 10;
 
-    /** The type is empty where any will do. */
+    /** The options of a scan. An empty type matches every type. */
     private record Options(long count, Predicate<byte[]> filter, String type, boolean withValues) {}
 
     private ScanCommands() {}

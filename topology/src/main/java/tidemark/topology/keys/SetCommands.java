@@ -81,7 +81,7 @@ final class SetCommands {
                 .filter(member -> seen.add(ByteBuffer.wrap(member))));
     }
 
-    /** Walks only the smallest set. */
+    /** Runs SINTER, iterating over only the smallest set. */
     static RedisReply intersection(KeyCommandCall call) {
         List<ScanIndex> sets = all(call).stream()
                 .sorted(Comparator.comparingLong(ScanIndex::size))

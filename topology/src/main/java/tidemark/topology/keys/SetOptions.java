@@ -7,11 +7,11 @@ import tidemark.core.keys.RedisException;
 import tidemark.topology.keys.stored.KeyState;
 
 /**
- * The options of SET or GETEX. An option may be repeated, but not joined by a rival.
+ * The options of SET or GETEX. An option may be repeated, but not combined with one that contradicts it.
  *
  * @param condition NX, XX or empty
- * @param lifetime the name of a {@link ExpiryOption}, KEEPTTL, PERSIST or empty
- * @param amountAt the argument that has the deadline's amount, or 0
+ * @param lifetime the name of an {@link ExpiryOption}, KEEPTTL, PERSIST or empty
+ * @param amountAt the index of the argument that holds the expiry's amount, or 0 if there is none
  */
 record SetOptions(String condition, boolean get, String lifetime, int amountAt) {
     static final SetOptions GET = new SetOptions("", true, "", 0);

@@ -7,13 +7,16 @@ import tidemark.core.keys.RedisNumbers;
 import tidemark.topology.keys.stored.ScoredMember;
 import tidemark.topology.keys.stored.StoredSortedSet;
 
-/** A stretch of a sorted set, as two tests: which members come before it, and which do not come after it. */
+/**
+ * The minimum and maximum of a sorted set range. {@code before} matches the members below the range, and {@code
+ * notAfter} matches those below it or in it.
+ */
 record SortedSetBounds(Predicate<ScoredMember> before, Predicate<ScoredMember> notAfter) {
     static SortedSetBounds ofScores(byte[] min, byte[] max) {
         return new SortedSetBounds(belowScore(min, isOpen(min)), belowScore(max, !isOpen(max)));
     }
 
-    /** Meaningful only where all scores are equal. */
+    /** Parses the bounds of a BYLEX range. As in Redis, the result is meaningful only if all scores are equal. */
     static SortedSetBounds ofMembers(byte[] min, byte[] max) {
         return new SortedSetBounds(belowMember(min, isOpen(min)), belowMember(max, !isOpen(max)));
     }

@@ -8,7 +8,7 @@ import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.ScoredMember;
 import tidemark.topology.keys.stored.StoredSortedSet;
 
-/** Commands on sorted sets, but for adding and ranges. */
+/** Commands on sorted sets, except those in {@link ZAddCommand} and {@link ZRangeCommand}. */
 final class SortedSetCommands {
     private SortedSetCommands() {}
 

@@ -22,7 +22,7 @@ final class StringEditCommands {
         long start = call.whole(1);
         long stop = call.whole(2);
         byte[] value = valueOr(call, StringCommands.find(call), "");
-        // Unlike a list's, a range that stops before the start of the string still takes its first byte.
+        // Unlike LRANGE, GETRANGE still returns the first byte if the range stops before the start of the string.
         boolean backwards = start < 0 && stop < 0 && start > stop;
         ElementRange span = backwards ? ElementRange.EMPTY : ElementRange.ofIndices(start, Math.max(stop, -value.length), value.length);
         return RedisReply.of(Arrays.copyOfRange(value, (int) span.from(), (int) span.to()));

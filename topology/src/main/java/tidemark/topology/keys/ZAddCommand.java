@@ -13,7 +13,7 @@ import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.ScoredMember;
 import tidemark.topology.keys.stored.StoredSortedSet;
 
-/** A ZADD or ZINCRBY, with the argument at which its scores and members start. */
+/** A parsed ZADD or ZINCRBY. {@code first} is the argument at which its scores and members start. */
 record ZAddCommand(Set<String> flags, int first) {
     private static final List<String> FLAGS = List.of("NX", "XX", "GT", "LT", "CH", "INCR");
 
@@ -78,7 +78,7 @@ record ZAddCommand(Set<String> flags, int first) {
         return entries;
     }
 
-    /** Empty if the flags leave the member alone. */
+    /** Returns the member's new score, or empty if the flags leave the member alone. */
     private Optional<Double> next(Optional<Double> old, double given) {
         if (flags.contains(old.isPresent() ? "NX" : "XX")) {
             return Optional.empty();

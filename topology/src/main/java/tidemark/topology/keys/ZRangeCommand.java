@@ -8,7 +8,7 @@ import tidemark.core.keys.RedisReply;
 import tidemark.topology.keys.stored.ScoredMember;
 import tidemark.topology.keys.stored.StoredSortedSet;
 
-/** A ZRANGE, or one of its older forms, which fix the kind of range and its direction. */
+/** A parsed ZRANGE, or one of the older commands whose name fixes the kind and the direction of the range. */
 record ZRangeCommand(By by, boolean reversed, boolean withScores, long offset, long count) {
     enum By {
         RANK,
@@ -61,7 +61,9 @@ record ZRangeCommand(By by, boolean reversed, boolean withScores, long offset, l
                         entries.stream().map(ScoredMember::member).toList());
     }
 
-    /** The ranks count in the direction of the query. A bad bound is refused before the key is looked at. */
+    /**
+     * Parses the bounds, so that a bad one is refused before the key is read. The ranks count in the query's direction.
+     */
     private Function<StoredSortedSet, ElementRange> range(KeyCommandCall call) {
         if (by == By.RANK) {
             long start = call.whole(1);

@@ -21,24 +21,30 @@ import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
- * A stream thread's consumer of commands, where the broker is in this process. A poll appends the commands that wait, and
- * returns them as if it had fetched them, which saves two round trips through the broker's sockets and threads.
+ * The consumer of commands that a stream thread uses when the broker is in this process. A poll appends the queued
+ * commands to the broker and returns them as if it had fetched them, which saves two round trips through the broker's
+ * sockets and threads.
  *
- * <p>It does that only for commands that land exactly at its position. Anything else in the log, such as a tail to replay
- * or a command of another node, is fetched in the ordinary way. So Streams sees every record once and in order.
+ * <p>It takes this shortcut only for commands that land exactly at its position. All other records, such as those to
+ * replay or another node's commands, are fetched in the ordinary way. So Streams sees every record once and in order.
  */
 public final class AppendingConsumer extends KafkaConsumer<byte[], byte[]> {
-    /** Only an ordinary poll takes part in a rebalance, or finds what others have appended. */
+    /**
+     * An ordinary poll runs at least this often, to take part in rebalances and to find what other nodes have appended.
+     */
     private static final Duration FETCH_INTERVAL = Duration.ofMillis(50);
 
-    /** Short, since the commands of other partitions wait meanwhile. */
+    /** The pause is short, because the commands of other partitions wait meanwhile. */
     private static final Duration PAUSE = Duration.ofMillis(2);
 
     private final CommandQueues queues;
     private final LocalBroker broker;
     private final BooleanSupplier isSoleOwner;
 
-    /** The partitions that have records to fetch, and where those end. Each takes no more commands until then. */
+    /**
+     * The partitions with records to fetch, and the end offset of each. No command is appended to one until it catches
+     * up.
+     */
     private final Map<TopicPartition, Long> behind = new HashMap<>();
 
     private long lastFetchNanos = System.nanoTime();
@@ -86,12 +92,14 @@ public final class AppendingConsumer extends KafkaConsumer<byte[], byte[]> {
                         partition, new OffsetAndMetadata(appended.getLast().offset() + 1));
             }
         }
-        // Last, so that a failure above skips nothing.
+        // The seeks come last, so that a failure above skips no record.
         positions.forEach(this::seek);
         return new ConsumerRecords<>(records, positions);
     }
 
-    /** Gives the records only if they are the next that this consumer would have fetched. */
+    /**
+     * Appends the queued commands, and returns them only if they are the next records that this consumer would fetch.
+     */
     private List<ConsumerRecord<byte[], byte[]>> append(TopicPartition partition) {
         List<byte[]> batch = queues.take(partition.partition());
         if (batch.isEmpty()) {

@@ -3,12 +3,12 @@ package tidemark.topology.log;
 import java.util.function.Consumer;
 import tidemark.core.error.TidemarkException;
 
-/** The way from a partition's owner to the commands topic. Any thread may call. */
+/** Sends an owner's commands to the commands topic. Any thread may call. */
 public sealed interface CommandAppender extends AutoCloseable permits NetworkAppender, CommandQueues {
-    /** Success shows only as the command's arrival at the processor. */
+    /** Sends a command. There is no callback for success: the command then arrives at the partition's processor. */
     void send(int partition, byte[] record, Consumer<TidemarkException> onFailure);
 
-    /** Drops what has not left for this partition, where that is possible. */
+    /** Drops this partition's commands that have not been sent yet, where that is possible. */
     void abandon(int partition);
 
     @Override

@@ -13,8 +13,8 @@ import tidemark.core.log.Envelope;
 import tidemark.core.log.LogLimits;
 
 /**
- * Appends commands to the log, and matches the processor's answers to those who wait for them. Any thread may call.
- * Closing fails whatever still waits.
+ * Appends commands to the log, and completes each caller's future with the processor's answer. Any thread may call.
+ * Closing fails the futures that are still waiting.
  */
 public final class CommandLog implements AutoCloseable {
     private record Waiter(int partition, CompletableFuture<Answer> answer, long sinceNanos) {}
@@ -39,19 +39,19 @@ public final class CommandLog implements AutoCloseable {
         Waiter waiter = new Waiter(partition, new CompletableFuture<>(), System.nanoTime());
         Waiter earlier = waiters.putIfAbsent(id, waiter);
         if (earlier != null) {
-            // A resend of what is still on its way.
+            // This is a resend of a command that is still in flight.
             return earlier.answer();
         }
         appender.send(partition, record, refusal -> fail(id, refusal));
         return waiter.answer();
     }
 
-    /** Takes up one offset with a command that does nothing, and for which nobody waits. */
+    /** Fills one offset with a command that does nothing. Nobody waits for its answer. */
     public void appendFiller(int partition) {
         appender.send(partition, CommandFormat.encode(Envelope.at(0, false, new Command.Barrier())), refusal -> {});
     }
 
-    /** Commands of other nodes and of earlier runs have nobody waiting here. */
+    /** Completes the future of a command. Commands from other nodes or from before a restart have none here. */
     public void deliver(UUID id, Answer answer) {
         if (answer instanceof Answer.TooLarge) {
             fail(
@@ -66,7 +66,7 @@ public final class CommandLog implements AutoCloseable {
         }
     }
 
-    /** Stops waiting for a partition whose task has closed. A resend to its next owner gets the answer. */
+    /** Fails the waiting commands of a partition whose task has closed. A resend to the next owner gets the answer. */
     public void abandon(int partition) {
         appender.abandon(partition);
         waiters.forEach((id, waiter) -> {
@@ -80,7 +80,10 @@ public final class CommandLog implements AutoCloseable {
         fail(id, unknown("the partition changed its owner"));
     }
 
-    /** Call this every so often; one sweep is cheaper than a timer for each command. */
+    /**
+     * Fails the commands that have waited too long. Call it periodically, which is cheaper than a timer for each
+     * command.
+     */
     public void failOverdue() {
         long now = System.nanoTime();
         waiters.forEach((id, waiter) -> {

@@ -16,7 +16,7 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.log.LogLimits;
 
 /**
- * Commands that wait for their partition's stream thread, whose {@link AppendingConsumer} takes them to the hosted
+ * Queues commands for their partition's stream thread, whose {@link AppendingConsumer} appends them to the embedded
  * broker. Any thread may call.
  */
 public final class CommandQueues implements CommandAppender {
@@ -39,7 +39,7 @@ public final class CommandQueues implements CommandAppender {
         }
     }
 
-    /** Returns once one of these partitions has a command, or the time is up, or for no reason. */
+    /** Waits until one of these partitions has a command or the timeout passes. It may also return early. */
     void await(Collection<TopicPartition> partitions, Duration timeout) {
         for (TopicPartition partition : partitions) {
             if (queues.get(partition.partition()).watch()) {
@@ -49,7 +49,7 @@ public final class CommandQueues implements CommandAppender {
         LockSupport.parkNanos(this, timeout.toNanos());
     }
 
-    /** The oldest commands of a partition, as many as are worth one append. */
+    /** Removes and returns a partition's oldest commands, up to the size of one batch. */
     List<byte[]> take(int partition) {
         return queues.get(partition).take();
     }
@@ -87,7 +87,7 @@ public final class CommandQueues implements CommandAppender {
             return true;
         }
 
-        /** Says whether there is a command already. */
+        /** Registers this thread to be woken by the next command, and returns whether one is queued already. */
         synchronized boolean watch() {
             watcher = Thread.currentThread();
             return !records.isEmpty();

@@ -7,8 +7,8 @@ import org.apache.kafka.common.TopicPartition;
 /** A Kafka broker in this process, which holds the only copy of every partition. One thread at a time may append to each. */
 public interface LocalBroker {
     /**
-     * Appends records as one batch, and returns the offset of the first once they are on disk. Empty if the broker does
-     * not lead the partition just now, and has appended nothing.
+     * Appends records as one batch, and returns the offset of the first once they are on disk. If the broker is not the
+     * partition's leader at the moment, it appends nothing and returns empty.
      *
      * @param isAlone whether no other owner can be appending to the partition, which allows a cheaper sync
      */

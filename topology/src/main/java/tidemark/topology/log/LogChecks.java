@@ -21,11 +21,13 @@ import tidemark.core.log.PartitionProgress;
 import tidemark.topology.log.LogReader.Marker;
 
 /**
- * Asks Kafka whether the log still holds what a store or an owner relies on. No answer depends on a clock. Any thread may
- * call; a call that gets no answer fails with Kafka's {@link TimeoutException}, which Streams takes as a reason to retry.
+ * Asks Kafka whether the commands topic and the changelogs still hold what a store or an owner relies on. No result
+ * depends on a clock. Any thread may call. A call that gets no answer fails with Kafka's {@link TimeoutException}, on
+ * which Streams retries.
  *
- * <p>Every command ends with a marker under one key, so compaction leaves only the last marker of the range that it has
- * cleaned. If a marker is still in a changelog, compaction has therefore dropped nothing that came after its command.
+ * <p>Every command ends with a marker record, and all markers have the same key, so compaction leaves only the last
+ * marker of the range that it has cleaned. If a marker is still in a changelog, compaction has therefore dropped
+ * nothing that came after it.
  */
 public record LogChecks(Admin admin, StreamsSettings settings) {
     private static final int TIMEOUT_MILLIS = 3_000;
@@ -59,7 +61,10 @@ public record LogChecks(Admin admin, StreamsSettings settings) {
         }
     }
 
-    /** Whether these offsets of the commands never held a record. The end of a Kafka transaction takes an offset too. */
+    /**
+     * Returns whether this range of the commands topic never held a record. Kafka's transaction markers use offsets
+     * too.
+     */
     public boolean holdsNoCommands(int partition, long from, long to) {
         TopicPartition commands = new TopicPartition(settings.topics().commands(), partition);
         try (LogReader reader = new LogReader(settings.connection(), READ_UNCOMMITTED)) {
@@ -72,7 +77,7 @@ public record LogChecks(Admin admin, StreamsSettings settings) {
         }
     }
 
-    /** The offset that the partition's next record will get. Records of open transactions count. */
+    /** Asks for the offset that the partition's next record will get, counting the records of open transactions. */
     public CompletableFuture<ListOffsetsResultInfo> describeEnd(TopicPartition partition) {
         ListOffsetsOptions options = new ListOffsetsOptions().timeoutMs(TIMEOUT_MILLIS);
         return admin.listOffsets(Map.of(partition, OffsetSpec.latest()), options)
@@ -86,8 +91,9 @@ public record LogChecks(Admin admin, StreamsSettings settings) {
     }
 
     /**
-     * Fails unless the end of the commands was told by a leader that was elected after the owners last read them. A
-     * partition loses records only when its leader changes, but a leader that does not know it was replaced reports an old end.
+     * Fails unless the end offset came from a leader that was elected after the owners last read the commands. A
+     * partition loses records only when its leader changes, so a low end offset from any other leader is merely out of
+     * date.
      */
     public void requireNewerLeader(TopicPartition commands, ListOffsetsResultInfo end) {
         OffsetAndMetadata read = await(

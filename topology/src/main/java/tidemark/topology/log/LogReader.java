@@ -22,8 +22,8 @@ import tidemark.core.log.PartitionProgress;
 import tidemark.topology.state.ProgressTable;
 
 /**
- * Reads stretches of the commands or of a changelog, beside Streams. One thread uses it, and closes it. A read that makes
- * no progress for half a minute fails with Kafka's {@link TimeoutException}.
+ * Reads ranges of the commands topic or of a changelog, with a consumer of its own. One thread uses and closes it. A
+ * read that makes no progress for half a minute fails with Kafka's {@link TimeoutException}.
  */
 public final class LogReader implements AutoCloseable {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
@@ -33,7 +33,7 @@ public final class LogReader implements AutoCloseable {
     /**
      * The record that ends a command in a changelog.
      *
-     * @param value as {@link ChangelogFormat} has it
+     * @param value the record's value, encoded by {@link ChangelogFormat}
      */
     public record Marker(long offset, byte[] value) {
         public PartitionProgress progress() {
@@ -57,12 +57,14 @@ public final class LogReader implements AutoCloseable {
         return consumer.beginningOffsets(List.of(partition)).getOrDefault(partition, 0L);
     }
 
-    /** For a reader of committed records, this is where the first open transaction begins. */
+    /** Returns the end offset. For a reader of committed records, that is where the first open transaction begins. */
     public long endOffset(TopicPartition partition) {
         return consumer.endOffsets(List.of(partition)).getOrDefault(partition, 0L);
     }
 
-    /** Offers the records from one offset up to another, which is left out, until the visitor says false. */
+    /**
+     * Passes the records from {@code from} up to, but not including, {@code to} to the visitor, until it returns false.
+     */
     public void read(TopicPartition partition, long from, long to, Predicate<ConsumerRecord<byte[], byte[]>> visitor) {
         consumer.assign(List.of(partition));
         consumer.seek(partition, from);
@@ -83,7 +85,7 @@ public final class LogReader implements AutoCloseable {
         }
     }
 
-    /** The first marker that is wanted, among the records from one offset up to another. */
+    /** Returns the first matching marker from {@code from} up to, but not including, {@code to}. */
     public Optional<Marker> firstMarker(TopicPartition changelog, long from, long to, Predicate<Marker> wanted) {
         AtomicReference<Optional<Marker>> found = new AtomicReference<>(Optional.empty());
         read(changelog, from, to, record -> {
@@ -93,7 +95,7 @@ public final class LogReader implements AutoCloseable {
         return found.get();
     }
 
-    /** The last marker before an offset that is wanted. The work grows with its distance from that offset. */
+    /** Returns the last matching marker before an offset. The cost grows with its distance from that offset. */
     public Optional<Marker> lastMarker(TopicPartition changelog, long before, Predicate<Marker> wanted) {
         AtomicReference<Optional<Marker>> found = new AtomicReference<>(Optional.empty());
         long start = startOffset(changelog);

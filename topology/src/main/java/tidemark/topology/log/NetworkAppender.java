@@ -61,7 +61,7 @@ public final class NetworkAppender implements CommandAppender {
 
     @Override
     public void abandon(int partition) {
-        // A producer takes nothing back.
+        // A producer cannot withdraw records that it has accepted.
     }
 
     @Override

@@ -18,12 +18,12 @@ import tidemark.core.log.LogLimits;
 import tidemark.core.log.Topics;
 
 /**
- * What the owner of the partitions needs to know.
+ * The settings of a node that owns partitions.
  *
  * @param connection the Kafka client settings that reach the brokers
- * @param memberId the same for as long as the state folder lasts, since Streams keeps its id for the process there
+ * @param memberId must not change while the state folder exists, because Streams keeps its process id there
  * @param hostedBroker present if Kafka is embedded in this process
- * @param acceptDataLoss whether to go on with a partition whose commands topic has lost its tail
+ * @param acceptDataLoss whether to serve a partition whose commands topic has lost its last records
  */
 public record StreamsSettings(
         Map<String, Object> connection,
@@ -50,9 +50,10 @@ public record StreamsSettings(
         config.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
         config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_INTERVAL_MILLIS);
         config.put(StreamsConfig.POLL_MS_CONFIG, 50);
-        // The changelogs' records take this time, and another program's record among the commands may have any.
+        // Changelog records inherit this timestamp, and a record that another program put among the commands could have
+        // any.
         config.put(StreamsConfig.DEFAULT_TIMESTAMP_EXTRACTOR_CLASS_CONFIG, WallclockTimestampExtractor.class);
-        // An idle partition must not keep a commit, or a command for another, waiting.
+        // An idle partition must not delay a commit, or the commands of another partition.
         config.put(StreamsConfig.MAX_TASK_IDLE_MS_CONFIG, StreamsConfig.MAX_TASK_IDLE_MS_DISABLED);
         int cores = Runtime.getRuntime().availableProcessors();
         config.put(StreamsConfig.NUM_STREAM_THREADS_CONFIG, Math.clamp(cores / 2, 1, partitions));
@@ -68,7 +69,8 @@ public record StreamsSettings(
         config.put(consumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG), 8 << 20);
         config.put(producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), TRANSACTION_TIMEOUT_MILLIS);
         config.put(producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 1 << 20);
-        // With more, a retried first batch of a transaction is overtaken, and the broker logs an error for each.
+        // With more in flight, later batches overtake a transaction's retried first batch, and the broker logs an error
+        // for each.
         config.put(producerPrefix(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION), 1);
         config.put(producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), LogLimits.MAX_KAFKA_BATCH_BYTES);
         config.put(producerPrefix(ProducerConfig.BUFFER_MEMORY_CONFIG), (long) LogLimits.MAX_KAFKA_BATCH_BYTES);

@@ -16,17 +16,19 @@ import tidemark.topology.state.Stores;
 import tidemark.topology.state.TransactionIntent;
 
 /**
- * One command's dealings with locks. Nobody starves: of the commands that are being retried, the one that has waited
- * longest claims its documents, and no later transaction may lock them first. The claim cannot cause a deadlock, since
- * its owner waits only for transactions that are already past this partition.
+ * Checks, takes and releases document locks for one command.
+ *
+ * <p>To prevent starvation, the retried command that has waited longest claims its documents, and no later transaction
+ * may lock them first. The claim cannot cause a deadlock, because its owner waits only for transactions that already
+ * hold their locks on this partition.
  */
 final class CommandLocks {
-    /** Several times the longest pause between two retries. */
+    /** A claim lasts several times as long as the longest pause between two retries. */
     private static final long CLAIM_MILLIS = 2_000;
 
     private static final long FIRST_TRY = Long.MAX_VALUE;
 
-    /** Stands for the claim where a holder's id is expected. */
+    /** The holder id that is reported when a command is blocked by the claim and not by a lock. */
     private static final UUID CLAIMANT = new UUID(0, 0);
 
     private final LockTable table;
@@ -43,7 +45,7 @@ final class CommandLocks {
         this.since = command instanceof Command.Retry retry ? retry.since() : FIRST_TRY;
     }
 
-    /** Whether the command may use this document and be done with it. */
+    /** Returns whether the document is unlocked, so that the command may use it without taking a lock. */
     boolean admit(DocumentKey key) {
         if (!hasLocks.computeIfAbsent(key.index(), table::hasLocks)) {
             return true;
@@ -56,14 +58,14 @@ final class CommandLocks {
         return lock.isEmpty();
     }
 
-    /** Whether the command may use all these documents and be done with them. */
+    /** Returns whether all these documents are unlocked. */
     boolean admitAll(List<DocumentKey> keys) {
         boolean admitted = keys.stream().allMatch(this::admit);
         wanted.addAll(keys);
         return admitted;
     }
 
-    /** Whether the command may lock all these documents. */
+    /** Returns whether the command may lock these documents: they are unlocked, and no older waiter has claimed one. */
     boolean admitToHold(List<DocumentKey> keys) {
         if (admitAll(keys)
                 && olderClaim()
@@ -74,7 +76,10 @@ final class CommandLocks {
         return blockedBy == null;
     }
 
-    /** Whether the index may be deleted. Nobody new can come to lock it, since its name is already gone. */
+    /**
+     * Returns whether the index has no locks and may be deleted. Its name is already gone, so no new request can lock
+     * it.
+     */
     boolean admitDeletion(UUID index) {
         if (table.hasLocks(index)) {
             blockedBy = index;
@@ -91,7 +96,9 @@ final class CommandLocks {
         released.add(holder);
     }
 
-    /** Call this last. */
+    /**
+     * Sets or drops this command's claim, and returns the contention that it met. Call it after the command has run.
+     */
     LockContention settle() {
         if (since != FIRST_TRY) {
             if (blockedBy != null && olderClaim().isEmpty()) {

@@ -5,17 +5,17 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
 import tidemark.core.write.Revision;
 
-/** Where a writer finds documents, and leaves what it makes of them. */
+/** Reads and writes documents for a {@link ShardWriter}, either in the stores or in a {@link TransactionDraft}. */
 interface DocumentAccess {
 
-    /** The document or its tombstone. */
+    /** Returns the document or its tombstone, or null if there is neither. */
     @Nullable
     DocumentState get(DocumentKey key);
 
-    /** Whether an earlier document of this id, of which nothing is left, may have had this version too. */
+    /** Returns whether an earlier, deleted document with this id may have had this version too. */
     boolean mayRepeat(DocumentKey key, long version);
 
-    /** The revision of the write that the next {@link #put} will store. */
+    /** Returns the revision of the write that the next {@link #put} will store. */
     Revision next(long version);
 
     void put(DocumentKey key, DocumentState state);

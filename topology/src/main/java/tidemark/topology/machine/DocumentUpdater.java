@@ -13,7 +13,7 @@ import tidemark.script.ScriptContext;
 import tidemark.script.ScriptContext.DocumentMetadata;
 import tidemark.script.UpdateScript;
 
-/** Works out what an update makes of a document. */
+/** Computes the result of an update, by merging a partial document or running a script. */
 final class DocumentUpdater {
     private static final int CACHED_SCRIPT_CHARACTERS = 1 << 20;
 
@@ -23,7 +23,7 @@ final class DocumentUpdater {
             .executor(Runnable::run)
             .build(UpdateScript::compile);
 
-    /** The steps that a script takes, whether or not it succeeds, are reported to {@code spent}. */
+    /** Updates an existing document. A script's steps are reported to {@code spent}, whether or not it succeeds. */
     WriteEffect ofExisting(Edit edit, Source current, DocumentMetadata subject, LongConsumer spent) {
         return switch (edit) {
             case Edit.Merge(Source partial, boolean detectNoop) -> {
@@ -43,7 +43,7 @@ final class DocumentUpdater {
                 : new WriteEffect.Store(upsert);
     }
 
-    /** Objects are merged field by field; anything else is replaced. Says whether the target changed. */
+    /** Merges objects field by field and replaces all other values. Returns whether the target changed. */
     private static boolean merge(Map<String, @Nullable Object> target, Map<String, @Nullable Object> changes) {
         boolean changed = false;
         for (Map.Entry<String, @Nullable Object> change : changes.entrySet()) {

@@ -4,7 +4,11 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.log.LogLimits;
 
-/** Bounds the work of one command, counted in what the log determines and never in time. */
+/**
+ * Limits the work that one log command does on documents. It is checked between operations and never interrupts one,
+ * unlike the budget of Redis commands. Work is counted in bytes, script steps and tokens and never in time, so that a
+ * replay stops at the same point.
+ */
 final class DocumentWorkBudget {
     private static final long MAX_BYTES = 32 << 20;
     private static final long MAX_SCRIPT_STEPS = 10_000_000;
@@ -51,7 +55,10 @@ final class DocumentWorkBudget {
                         + " bytes of documents, and its scripts must take fewer than " + MAX_SCRIPT_STEPS + " steps");
     }
 
-    /** Asked between operations, so every command gets at least one done. */
+    /**
+     * Returns whether a limit has been reached. Callers ask between operations, so every command completes at least
+     * one.
+     */
     boolean isSpent() {
         return bytes >= maxBytes || scriptSteps >= MAX_SCRIPT_STEPS || tokens >= MAX_TOKENS;
     }

@@ -21,7 +21,7 @@ record DocumentWrites(OpenShards shards, CommandLocks locks, ShardWriter.Context
                     || answerBytes >= context.budget().limits().roomyAnswerBytes()
                     || awaitingRetry.contains(operation.key());
             Verdict verdict = mustWait ? new Verdict.Deferred() : decide(operation);
-            // Those that follow a locked operation meet the same lock.
+            // A locked key need not be noted, because later operations on it meet the same lock.
             if (!(verdict instanceof WriteOutcome || verdict instanceof Verdict.Locked)) {
                 awaitingRetry.add(operation.key());
             }

@@ -11,7 +11,10 @@ import tidemark.topology.state.IdempotencyKeyTable.Claim;
 import tidemark.topology.state.JournalExpiries;
 import tidemark.topology.state.Stores;
 
-/** Binds idempotency keys to requests, numbers the attempts at each, and keeps its reply. For one command. */
+/**
+ * Handles the commands on idempotency keys: it binds a key to a request, numbers the attempts at that request, and
+ * stores the reply. An instance serves one command.
+ */
 final class IdempotencyClaims {
     private static final Duration LIFE = Duration.ofHours(24);
 
@@ -28,7 +31,10 @@ final class IdempotencyClaims {
         this.now = now;
     }
 
-    /** If the key is free, its journal gets the id that is given, which must never have been used. */
+    /**
+     * Claims a key for a request. If the key is free, its journal gets {@code freshId}, which must never have been
+     * used.
+     */
     Answer claim(Command.Claim command, UUID freshId) {
         UUID key = command.key();
         Claim known = table.find(key).filter(claim -> now <= claim.expiresAt()).orElse(null);
@@ -53,7 +59,10 @@ final class IdempotencyClaims {
         return grant(key, new Claim(known.request(), known.expiresAt(), next, true));
     }
 
-    /** Only the latest attempt may leave a reply: it may have applied what an earlier one saw refused. */
+    /**
+     * Ends an attempt. Only the latest attempt may store a reply, because it may have applied a write that was refused
+     * in an earlier one.
+     */
     Answer settle(Command.Settle command) {
         JournalAttempt attempt = command.attempt();
         Claim known = table.find(command.key())

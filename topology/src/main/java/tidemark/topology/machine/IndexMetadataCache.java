@@ -7,8 +7,8 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.topology.state.IndexTable;
 
 /**
- * Keeps the latest stored definition of each index in parsed form. A version never changes, so none goes stale. Any
- * thread may call.
+ * Caches the parsed definition of each index. The content of a version never changes, so a lookup by version is never
+ * stale. Any thread may call.
  */
 final class IndexMetadataCache {
     private final Map<UUID, IndexMetadata> parsed = new ConcurrentHashMap<>();

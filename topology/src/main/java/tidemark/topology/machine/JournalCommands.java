@@ -22,8 +22,12 @@ import tidemark.topology.state.Store;
 import tidemark.topology.state.Stores;
 
 /**
- * Keeps the journals, for one command. An effect and its entry are stored together, and a recall shuts out earlier
- * attempts. So an attempt that has recalled every partition's journal knows all that will ever have been done before it.
+ * Handles the commands that write and read journals. A journal records the results of a request, so that a retry does
+ * not apply its writes twice. An instance serves one command.
+ *
+ * <p>A write and its journal entry are stored together, and reading a journal (a recall) fences all earlier attempts.
+ * So an attempt that has recalled the journal on every partition knows everything that earlier attempts have done or
+ * ever will do.
  */
 final class JournalCommands {
     private static final int REMOVALS_PER_COMMAND = 2_500;
@@ -60,7 +64,10 @@ final class JournalCommands {
         return answer;
     }
 
-    /** Whoever ends a prepared transaction, its results reach the journal with its writes. Gives the answer back. */
+    /**
+     * Adds a prepared transaction's results to its journal if it has committed, no matter which node ended it. Returns
+     * {@code answer} unchanged.
+     */
     Answer finish(Transaction transaction, Answer answer) {
         table.take(transaction)
                 .ifPresent(pending -> table.head(pending.journal()).ifPresent(before -> {
@@ -78,7 +85,10 @@ final class JournalCommands {
         return answer;
     }
 
-    /** A transaction that an earlier attempt has prepared may still commit, so the journal is not whole until it ends. */
+    /**
+     * Reads a page of the journal. It answers "busy" while an earlier attempt has a prepared transaction, which may
+     * still commit and add an entry.
+     */
     Answer recall(Command.Recall recall, LogLimits limits) {
         UUID journal = recall.attempt().journal();
         Head head = admit(recall.attempt()).orElse(null);
@@ -91,7 +101,9 @@ final class JournalCommands {
         return head.prepared() > 0 ? new Answer.Busy() : table.read(journal, head, recall.from(), page);
     }
 
-    /** The head as this attempt finds it, or none if the attempt is not to be obeyed. */
+    /**
+     * Returns the journal's head for this attempt, or empty if the attempt has expired or a later one has fenced it.
+     */
     private Optional<Head> admit(JournalAttempt attempt) {
         if (now > attempt.expiresAt()) {
             return Optional.empty();
@@ -104,7 +116,7 @@ final class JournalCommands {
         return head.attempt() > attempt.number() ? Optional.empty() : Optional.of(head.of(attempt.number()));
     }
 
-    /** Only what is final is kept. */
+    /** Returns the entry to record for an answer. Only final outcomes are recorded, since the rest will be retried. */
     private static Optional<JournalEntry> entryFor(byte[] memo, Answer answer) {
         if (answer instanceof Answer.Verdicts(List<Verdict> verdicts)) {
             List<Verdict> outcomes = verdicts.stream()

@@ -11,14 +11,14 @@ import tidemark.topology.state.StagedWrites;
 import tidemark.topology.state.Store;
 import tidemark.topology.state.Stores;
 
-/** A partition's Redis keys at one time, for commands that are no part of a transaction with documents. */
+/** Runs and sweeps a partition's Redis keys at one point in time, outside any transaction that involves documents. */
 public record KeyBatches(Stores stores, long now) {
-    /** For work that draws no random number. */
+    /** The seed for work that needs no random numbers. */
     private static final UUID NO_SEED = new UUID(0, 0);
 
     /**
-     * Runs a batch that only reads, outside the log. Empty if it met a key whose time is past: only the log may declare
-     * that key gone, or a command with an earlier clock could still find it.
+     * Runs a read-only batch without going through the log. Returns empty if it met an expired key: only a logged
+     * command may declare that key gone, or a later command with an earlier timestamp could still find it.
      */
     public Optional<BatchResult> read(KeyBatch batch) {
         StagedWrites changes = new StagedWrites(stores);

@@ -20,7 +20,7 @@ import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.IndexTable;
 import tidemark.topology.state.Stores;
 
-/** The shards that one command uses. It must be closed, to store the sequence numbers that they gave out. */
+/** The shards that one command uses. Close it after the command, to store the sequence numbers that they assigned. */
 final class OpenShards implements AutoCloseable {
     private record Name(UUID index, int number) {}
 
@@ -32,7 +32,7 @@ final class OpenShards implements AutoCloseable {
     private final List<DocumentChange> published;
     private final Map<Name, Optional<Shard>> opened = new LinkedHashMap<>();
 
-    /** The writes to indices that publish their changes are added to {@code published}. */
+    /** Creates an empty set of shards. Writes to indices that publish their changes are added to {@code published}. */
     OpenShards(Stores stores, IndexMetadataCache definitions, PartitionProgress now, List<DocumentChange> published) {
         this.stores = stores;
         this.published = published;
@@ -42,7 +42,7 @@ final class OpenShards implements AutoCloseable {
         this.now = now;
     }
 
-    /** Empty if the partition does not know the index, or no longer does. */
+    /** Returns the document's shard, or empty if the partition does not know the index or has deleted it. */
     Optional<Shard> of(DocumentKey key) {
         return opened.computeIfAbsent(
                 new Name(key.index(), key.shard()),
@@ -60,7 +60,7 @@ final class OpenShards implements AutoCloseable {
         opened.values().forEach(used -> used.ifPresent(Shard::save));
     }
 
-    /** One shard's stored documents. What is put here is written for good. */
+    /** One shard's stored documents. Unlike a draft's, its writes take effect with the command. */
     final class Shard implements DocumentAccess {
         private final Name name;
         private final IndexMetadata index;

@@ -34,11 +34,15 @@ import tidemark.topology.state.Store.ScanLimit;
 import tidemark.topology.state.Stores;
 import tidemark.topology.state.TransactionTable;
 
-/** The state machine of one partition. It only reads the stores; the caller applies what it decides. */
+/**
+ * The deterministic state machine of one partition. For each command in the log it decides the answer and the writes.
+ * It only reads the stores, and the caller applies the writes.
+ */
 public final class PartitionMachine {
     /**
-     * Raise this with any change that could give a command another answer or other effects. A command is decided by the
-     * version that the takeover before it names, so the behaviour of each released version must stay for replays.
+     * The version of the rules by which commands are decided. Raise it with any change that could give a command
+     * another answer or other writes. A command is decided under the version that the last takeover before it names, so
+     * the behaviour of every released version must be kept for replays.
      */
     public static final int RULES = 2;
 
@@ -47,7 +51,7 @@ public final class PartitionMachine {
     private static final Answer APPLIED = new Answer.Applied();
 
     /**
-     * What a command comes to.
+     * The answer to a command, and the writes that the caller must apply.
      *
      * @param concernsIndexers whether it changes anything that a search could show
      * @param published its writes to the indices that publish their changes
@@ -71,7 +75,7 @@ public final class PartitionMachine {
     }
 
     /**
-     * Decides the command at an offset of the log; empty if the stores already hold its effects.
+     * Decides the command at an offset of the log. Returns empty if the stores already hold its effects.
      *
      * @throws IllegalStateException if going on could lose a write or change an answer already given
      */
@@ -86,7 +90,8 @@ public final class PartitionMachine {
         List<DocumentChange> published = new ArrayList<>();
         Answer answer = answer(envelope, changes.stores(), locks, now, published);
         LockContention contention = locks.settle();
-        // Documents, transactions and replies have limits of their own. This catches the sums that do not fit.
+        // Documents, transactions and replies each have a size limit. This catches a record in which several together
+        // are too large for Kafka.
         if (envelope.limits().isReduced()
                 && changes.largestRecord() > envelope.limits().recordBytes()) {
             changes = new StagedWrites(stores);
@@ -107,8 +112,8 @@ public final class PartitionMachine {
     }
 
     /**
-     * The conflict that a write would get if it were the next command, where its document exists and is not locked. Any
-     * thread may ask, between two commands.
+     * Returns the version conflict that a write would get if it were the next command. It is empty if the document is
+     * missing or locked. Any thread may call, between two commands.
      */
     public Optional<Verdict> conflictOf(Operation operation) {
         DocumentKey key = operation.key();
@@ -125,7 +130,7 @@ public final class PartitionMachine {
                         definitions.get(key.index(), known.get().definitionVersion(), indices), key, reason)));
     }
 
-    /** Whether a tick would find anything to sweep, at this time of the cluster clock and this of the wall clock. */
+    /** Returns whether a tick would find anything to sweep, given the cluster clock's time and the wall clock's. */
     public boolean needsTick(long time, long wallTime) {
         if (isPartlyRestored(stores)) {
             return false;
@@ -138,7 +143,7 @@ public final class PartitionMachine {
                 || new AnswerTable(stores).hasExpired(time);
     }
 
-    /** The transactions that need recovery at this time. */
+    /** Returns the open transactions that have passed their deadline and need recovery. */
     public List<Transaction> overdue(long time) {
         return isPartlyRestored(stores) ? List.of() : new TransactionTable(stores).overdue(time, RECOVERIES_AT_A_TIME);
     }
@@ -235,7 +240,10 @@ public final class PartitionMachine {
         }
     }
 
-    /** Always takes effect, but answers "busy" while a prepared write of the index would not fit its remap. */
+    /**
+     * Stores an index definition. It always takes effect, but the answer is "busy" while a prepared transaction holds a
+     * document that does not fit the mapping which the index is being remapped to.
+     */
     private static Answer define(IndexDefinition definition, Stores staged, PartitionProgress now) {
         IndexTable indices = new IndexTable(staged);
         Optional<IndexTable.Known> known = indices.find(definition.index());

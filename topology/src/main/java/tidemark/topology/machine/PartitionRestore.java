@@ -17,8 +17,9 @@ import tidemark.topology.state.Stores;
 import tidemark.topology.state.TransactionTable;
 
 /**
- * A partition's side of a restore. Its stage only rises, so any step may come twice or late, and a restore that was
- * interrupted can start again from its first step. A step that is refused is answered with "stale".
+ * Applies the steps of restoring a backup to one partition. The stage only ever advances, so any step may arrive twice
+ * or late, and an interrupted restore can start again from its first step. A step that is refused is answered with
+ * "stale".
  */
 record PartitionRestore(Stores stores, UUID backup) {
     private static final Answer APPLIED = new Answer.Applied();
@@ -46,7 +47,9 @@ record PartitionRestore(Stores stores, UUID backup) {
         };
     }
 
-    /** No partition can hold a document unless the catalog has been changed. */
+    /**
+     * Begins a restore if the partition is empty. A catalog that was never changed proves that there are no documents.
+     */
     private Answer begin(RestoreStep step) {
         CatalogTable catalog = new CatalogTable(stores);
         byte[] keys = InternalKey.KEYS.bytes();

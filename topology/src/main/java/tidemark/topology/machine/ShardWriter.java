@@ -30,11 +30,11 @@ final class ShardWriter {
     private static final int LONGEST_REASON = 16 << 10;
 
     /**
-     * What all shards share for the length of a command.
+     * What all shards share while one command is decided.
      *
-     * @param now by the cluster clock
+     * @param now the time by the cluster clock
      * @param wallTime what scripts see as the time, in epoch milliseconds
-     * @param firstRules whether the command must be answered as the first release did
+     * @param firstRules whether the command must be decided under version 1 of {@link PartitionMachine#RULES}
      */
     record Context(
             DocumentUpdater updates,
@@ -75,8 +75,8 @@ final class ShardWriter {
         } catch (TidemarkException refusal) {
             return failed(refusal.failure());
         } catch (RuntimeException fault) {
-            // The try block reads no store, so a fault of ours would recur in every replay and stall the shard for
-            // good.
+            // The try block reads no store and only stages its writes, so this is a bug and not an I/O error. If it
+            // were thrown, it would recur in every replay and stall the partition for ever.
             return failed(failure(
                     ErrorType.ILLEGAL_STATE,
                     index,
@@ -85,7 +85,10 @@ final class ShardWriter {
         }
     }
 
-    /** A reason may quote what a script made, and a command's whole answer must fit into one record. */
+    /**
+     * Fails the operation with a shortened reason: it may quote a script's output, and the answer must fit in one
+     * record.
+     */
     private Verdict failed(Failure failure) {
         Failure kept = failure.abridgedTo(LONGEST_REASON);
         context.budget().spendBytes(kept.weight());

@@ -28,7 +28,10 @@ import tidemark.core.write.WriteCondition;
 import tidemark.core.write.WriteOutcome;
 import tidemark.topology.state.TransactionIntent;
 
-/** Runs a transaction's steps on one partition, and keeps their writes to itself. */
+/**
+ * Runs a transaction's steps on one partition without storing anything. Later steps see the documents that earlier ones
+ * wrote. The writes get their sequence numbers only when the transaction commits.
+ */
 final class TransactionDraft implements DocumentAccess {
     private static final Source NO_SOURCE = Source.of("{}");
 
@@ -46,7 +49,7 @@ final class TransactionDraft implements DocumentAccess {
         this.context = context;
     }
 
-    /** Gives {@link Answer.Ran}, or {@link Answer.Halted} at the first step that has no result. */
+    /** Returns {@link Answer.Ran}, or {@link Answer.Halted} at the first step that cannot be completed. */
     Answer run(List<TransactionStep> steps) {
         for (TransactionStep step : steps) {
             int position = results.size();
@@ -62,7 +65,7 @@ final class TransactionDraft implements DocumentAccess {
         return new Answer.Ran(results, writes.size());
     }
 
-    /** None, if a step halted. */
+    /** Returns the drafted writes in order. There are none if a step halted. */
     List<TransactionIntent.Write> writes() {
         return writes;
     }
@@ -89,7 +92,7 @@ final class TransactionDraft implements DocumentAccess {
         latest.put(key, state);
     }
 
-    /** Adds the step's result, or says what stands in its way. */
+    /** Runs a step and adds its result, or returns the verdict that halts the transaction. */
     private Optional<Verdict> attempt(TransactionStep step) {
         OpenShards.Shard shard = shards.of(step.key()).orElse(null);
         if (shard == null) {

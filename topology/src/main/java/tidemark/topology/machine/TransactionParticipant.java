@@ -20,12 +20,13 @@ import tidemark.topology.state.TransactionIntent;
 import tidemark.topology.state.TransactionTable;
 
 /**
- * A partition's side of transactions, for one command. Any command of a transaction may come twice, late or out of
- * order: a transaction is prepared at most once here, and the first fate to arrive is its fate for good.
+ * Runs one partition's part of the two-phase commit, for one command. The commands of a transaction may arrive twice,
+ * late or out of order. So a transaction is prepared at most once here, and the first decision to commit or roll back
+ * is final.
  */
 record TransactionParticipant(TransactionTable transactions, OpenShards shards, CommandLocks locks, ShardWriter.Context context) {
 
-    /** A transaction that needs no other partition, and so no locks of its own. */
+    /** Runs and commits a transaction that involves only this partition, and so needs to take no locks. */
     Answer transact(Command.Transact command) {
         if (!locks.admitAll(keysOf(command.steps()))) {
             return new Answer.Busy();
@@ -38,7 +39,10 @@ record TransactionParticipant(TransactionTable transactions, OpenShards shards, 
         return ran.stamped(apply(draft.writes()));
     }
 
-    /** The locks are taken even if a step fails, so that the failure holds while other partitions are asked. */
+    /**
+     * Prepares a transaction. It takes the locks even if a step fails, so that the failure stays true while the other
+     * partitions are asked.
+     */
     Answer prepare(Command.Prepare command) {
         Transaction transaction = command.transaction();
         if (context.now() > transaction.expiresAt()
@@ -76,7 +80,10 @@ record TransactionParticipant(TransactionTable transactions, OpenShards shards, 
         return end;
     }
 
-    /** Tests the finale's conditions, commits, and runs its commands on keys. A repeat finds no intent, and runs none. */
+    /**
+     * Commits a transaction that includes Redis commands, if its watched keys and the catalog are unchanged. A repeated
+     * command finds the transaction finished, and does not run the Redis commands again.
+     */
     Answer conclude(Command.Conclude command, KeyMachine keys, long catalogVersion) {
         KeyCommit keyCommit = command.keyCommit();
         if (command.commit() instanceof Command.Finish finish && !transactions.hasIntent(finish.transaction())) {
@@ -87,7 +94,8 @@ record TransactionParticipant(TransactionTable transactions, OpenShards shards, 
         if (stale || !keys.watchesHold(keyCommit.keys().watches())) {
             return decline(command, stale ? new Answer.Stale() : new Answer.WatchTripped());
         }
-        // The keys go first, since they may abort the transaction and a commit of its documents cannot be undone.
+        // The Redis commands are staged first: they may abort the transaction, and a commit of documents cannot be
+        // undone.
         BatchResult staged = keys.stage(keyCommit.keys().commands());
         if (staged instanceof BatchResult.Aborted aborted) {
             return decline(command, new Answer.Aborted(aborted.failure()));
@@ -119,7 +127,7 @@ record TransactionParticipant(TransactionTable transactions, OpenShards shards, 
         return new Answer.Applied();
     }
 
-    /** Recorded, so that a prepare that is still on its way is refused. */
+    /** Ends a transaction that was never prepared here, and records that, so that a late prepare is refused. */
     private Answer.Finished endUnprepared(Transaction transaction) {
         Decision decision = transactions.remembers(transaction, context.now()) ? Decision.ABANDONED : Decision.FORGOTTEN;
         Answer.Finished end = new Answer.Finished(decision, List.of());
@@ -127,7 +135,10 @@ record TransactionParticipant(TransactionTable transactions, OpenShards shards, 
         return end;
     }
 
-    /** Cannot fail: the writes were checked under their locks, and an index with locks cannot be deleted. */
+    /**
+     * Stores the writes. This cannot fail: they were checked under their locks, and an index with locks cannot be
+     * deleted.
+     */
     private List<WritePosition> apply(List<TransactionIntent.Write> writes) {
         List<WritePosition> stamps = new ArrayList<>();
         for (TransactionIntent.Write write : writes) {

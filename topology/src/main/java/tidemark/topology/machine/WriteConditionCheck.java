@@ -10,12 +10,15 @@ import tidemark.core.write.Revision;
 import tidemark.core.write.WriteCondition;
 import tidemark.topology.state.DeletedVersions;
 
-/** Tests what a writer expects against what is stored. The wording is Elasticsearch's, since clients match on it. */
+/**
+ * Checks a write's condition, such as {@code if_seq_no}, against the stored document. The messages are Elasticsearch's,
+ * because clients match on them.
+ */
 final class WriteConditionCheck {
 
     private WriteConditionCheck() {}
 
-    /** Why the write conflicts, if it does. */
+    /** Returns the reason why the write conflicts, or empty if its condition holds. */
     static Optional<String> conflict(WriteCondition expected, @Nullable DocumentState current) {
         Revision live = current instanceof DocumentState.Live ? current.revision() : null;
         return Optional.ofNullable(
@@ -33,7 +36,10 @@ final class WriteConditionCheck {
                 });
     }
 
-    /** Why a condition that holds cannot be trusted, if it cannot. This is no conflict, since a retry would not help. */
+    /**
+     * Returns a failure if the expected version may belong to an earlier, deleted document with the same id. It is not
+     * reported as a conflict, because a retry would not help.
+     */
     static Optional<Failure> ambiguity(WriteCondition expected, DocumentKey key, DocumentAccess ledger) {
         if (!(expected instanceof WriteCondition.Version(long version) && ledger.mayRepeat(key, version))) {
             return Optional.empty();

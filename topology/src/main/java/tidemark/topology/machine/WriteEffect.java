@@ -2,7 +2,7 @@ package tidemark.topology.machine;
 
 import tidemark.core.json.Source;
 
-/** What an action comes to, once the current document is known. */
+/** What a put, delete or update does to a document, once the current document is known. */
 sealed interface WriteEffect {
     record Store(Source source) implements WriteEffect {}
 

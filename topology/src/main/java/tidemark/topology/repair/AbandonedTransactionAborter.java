@@ -16,8 +16,9 @@ import org.slf4j.LoggerFactory;
 import tidemark.core.log.Topics;
 
 /**
- * Aborts the Kafka transactions of processes that have left the group. Until one ends, the next owner cannot restore
- * past it, and Kafka would let it run to its time-out. Aborting is always safe: the commands are replayed.
+ * Aborts the Kafka transactions of processes that have left the Streams group. The next owner cannot restore a
+ * changelog past an open transaction, and Kafka would wait for its timeout. Aborting is always safe, because the
+ * commands are replayed.
  */
 public record AbandonedTransactionAborter(Admin admin, Topics topics) {
     private static final Logger LOG = LoggerFactory.getLogger(AbandonedTransactionAborter.class);
@@ -63,7 +64,10 @@ public record AbandonedTransactionAborter(Admin admin, Topics topics) {
                 .toList();
     }
 
-    /** Streams starts both a process's transactional ids and its client ids with the application and the process's id. */
+    /**
+     * Returns whether no member owns this transactional id. Streams starts both the transactional ids and the client
+     * ids of a process with the application id and the process id.
+     */
     private boolean isAbandoned(String transactionalId, List<String> memberClientIds) {
         Matcher ours = Pattern.compile("(" + Pattern.quote(topics.prefix()) + "-\\p{XDigit}{8}(-\\p{XDigit}+){4})-\\d+")
                 .matcher(transactionalId);

@@ -13,9 +13,10 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A stream thread's producer, which notices when a changelog loses its tail while the owner lives on. The next record then
- * gets an offset that an earlier one had. Committing it would leave a hole that nothing could find later, so the commit
- * fails as if the producer were fenced. Streams then starts its tasks again, and they find the changelog short.
+ * The producer of a stream thread. It detects that a changelog has lost its last records while the owner keeps running:
+ * a new record then gets an offset that an earlier one had. Committing that record would leave a gap that nothing could
+ * detect later, so the commit fails as if the producer were fenced. Streams then restarts its tasks, and they find that
+ * the changelog is short.
  */
 public final class ChangelogProducer extends KafkaProducer<byte[], byte[]> {
     /** Only the producer's own thread, which runs the callbacks, uses this. */

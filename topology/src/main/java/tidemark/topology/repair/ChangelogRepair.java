@@ -39,12 +39,12 @@ import tidemark.topology.state.Store;
 import tidemark.topology.state.Stores;
 
 /**
- * Gives a partition's changelogs back the tails that they have lost. It loads both stores as of the last command that both
- * changelogs have whole, replays the commands after it, and appends to each changelog the writes that it lacks. A replay
- * is deterministic, so these are the very writes that were lost.
+ * Rewrites the records that a partition's changelogs have lost from their ends. It loads both stores as of the last
+ * command that is complete in both changelogs, replays the later commands, and appends to each changelog the writes
+ * that it lacks. A replay is deterministic, so these are exactly the writes that were lost.
  *
- * <p>No owner serves the partition meanwhile, since each finds the same fault. Several nodes may try the repair at once;
- * the last to begin writing fences the others. One thread uses an instance, once.
+ * <p>No owner serves the partition meanwhile, because every owner finds the same damage. Several nodes may try the
+ * repair at once, and the last to begin writing fences the others. One thread uses an instance, once.
  */
 final class ChangelogRepair {
     private static final Logger LOG = LoggerFactory.getLogger(ChangelogRepair.class);
@@ -52,9 +52,9 @@ final class ChangelogRepair {
     private static final long NONE = -1;
 
     /**
-     * A changelog as it was found.
+     * The state of a changelog before the repair.
      *
-     * @param lastCommand the last command that it has whole
+     * @param lastCommand the last command whose records it has in full
      */
     private record Changelog(TopicPartition partition, long endOffset, long lastCommand) {}
 
@@ -76,7 +76,8 @@ final class ChangelogRepair {
     }
 
     /**
-     * Makes both changelogs whole up to a command at least. It does nothing if they are, or if they change meanwhile.
+     * Completes both changelogs at least up to a command. It does nothing if they are complete, or if they grow
+     * meanwhile.
      *
      * @throws IllegalStateException if the log no longer has what the repair needs
      */
@@ -132,7 +133,7 @@ final class ChangelogRepair {
         }
     }
 
-    /** Reading up to the end waits for every open transaction. */
+    /** Finds a changelog's end and its last command. This waits for every open Kafka transaction on it to end. */
     private Changelog describe(String topic, LogReader reader) {
         TopicPartition changelog = new TopicPartition(topic, partition);
         long end = checks.awaitEndOffset(changelog);
@@ -190,7 +191,7 @@ final class ChangelogRepair {
         }
         if (position > documents.lastCommand()) {
             send(decision.changes().documentWrites(), documents, producer);
-            // The topic of changes may have kept these. A repeat does its readers less harm than a gap.
+            // The changes topic may still have these changes, but a duplicate harms its readers less than a gap.
             decision.published().stream()
                     .map(ChangePublisher::toRecord)
                     .forEach(change -> producer.send(new ProducerRecord<>(
@@ -212,7 +213,10 @@ final class ChangelogRepair {
         }
     }
 
-    /** The end of a changelog may have been told by a leader that had been replaced. Only an append shows the true one. */
+    /**
+     * Commits, unless the first records landed past the expected end offsets. A replaced leader may have reported an
+     * old end offset, and only an append reveals the true one.
+     */
     private void commit(Producer<byte[], byte[]> producer) {
         producer.flush();
         firstRecords.forEach((changelog, first) -> {

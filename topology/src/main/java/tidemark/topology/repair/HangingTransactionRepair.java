@@ -19,9 +19,9 @@ import org.slf4j.LoggerFactory;
 import tidemark.topology.log.StreamsSettings;
 
 /**
- * Finds transactions that are open on a changelog although their coordinator has finished them, because the marker that
- * ends them was lost. Nothing ever reads past one, so its partition could get no new owner and no indexing. Call it
- * every few seconds, from one thread at a time.
+ * Finds and ends hanging Kafka transactions: those that are open on a changelog although their coordinator has finished
+ * them, because their commit or abort marker was lost. No consumer reads past one, so its partition could not be
+ * indexed or get a new owner. Call {@link #repair} every few seconds, from one thread at a time.
  */
 public final class HangingTransactionRepair {
     private static final Logger LOG = LoggerFactory.getLogger(HangingTransactionRepair.class);

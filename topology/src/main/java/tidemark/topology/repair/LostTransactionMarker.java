@@ -23,23 +23,24 @@ import tidemark.topology.log.LogReader;
 import tidemark.topology.log.StreamsSettings;
 
 /**
- * The marker that a hanging transaction should have had. Aborting one that had committed would leave this
- * changelog short, and its commands may be gone by now. The group's offset commits with the transaction, so it
- * tells which marker was lost.
+ * Writes the commit or abort marker that a hanging Kafka transaction has lost. It must be the right one: aborting a
+ * transaction that had committed would drop changelog records whose commands may already be trimmed. The consumer
+ * group's offset is committed in the same transaction, so it shows which marker was lost.
  */
 record LostTransactionMarker(Admin admin, StreamsSettings settings, OpenKafkaTransaction hanging) {
     private static final Logger LOG = LoggerFactory.getLogger(LostTransactionMarker.class);
 
     /**
-     * A marker ends whatever its producer has open on a partition. So this takes the producer's place, removes an entry
-     * that never existed, and ends that transaction the way the first one ended.
+     * Ends the hanging transaction. A marker ends whatever its producer has open on a partition. So this takes over the
+     * producer's transactional id, writes a tombstone for an unused key, and ends that new transaction as the first one
+     * ended.
      */
     void deliver(String transactionalId) throws ExecutionException, InterruptedException {
         Map<String, Object> config = new HashMap<>(settings.connection());
         config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transactionalId);
         try (Producer<byte[], byte[]> producer =
                 new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
-            // This fences the owner, and any other node that is at the same repair.
+            // This fences the owner, and any other node that is making the same repair.
             producer.initTransactions();
             if (!hanging.isStillOpen(admin)) {
                 return;
@@ -59,7 +60,10 @@ record LostTransactionMarker(Admin admin, StreamsSettings settings, OpenKafkaTra
         }
     }
 
-    /** For a transaction whose producer the coordinator has forgotten, so that nobody can take its place. */
+    /**
+     * Logs instructions for an operator. This is for a transaction whose producer the coordinator has forgotten, so
+     * that its transactional id cannot be taken over.
+     */
     void askForHelp() {
         TopicPartition changelog = hanging.changelog();
         if (areTrimmed(firstCommand())) {
@@ -78,7 +82,10 @@ record LostTransactionMarker(Admin admin, StreamsSettings settings, OpenKafkaTra
         }
     }
 
-    /** The group's offset may have expired. An abort is then safe if the commands are there for a {@link ChangelogRepair}. */
+    /**
+     * Returns whether the transaction had committed. If the group's offset has expired, this returns false as long as
+     * the commands are there, because a {@link ChangelogRepair} can then redo what the abort drops.
+     */
     private boolean hadCommitted() throws ExecutionException, InterruptedException {
         OffsetAndMetadata next = admin.listConsumerGroupOffsets(
                         settings.topics().prefix(), new ListConsumerGroupOffsetsOptions().requireStable(true))
@@ -96,7 +103,10 @@ record LostTransactionMarker(Admin admin, StreamsSettings settings, OpenKafkaTra
         }
     }
 
-    /** The position of the first command that the transaction holds to its end, or the highest possible if there is none. */
+    /**
+     * Returns the position of the first command that is complete in the transaction, or {@code Long.MAX_VALUE} if none
+     * is.
+     */
     private long firstCommand() {
         TopicPartition changelog = hanging.changelog();
         try (LogReader reader = new LogReader(settings.connection(), READ_UNCOMMITTED)) {

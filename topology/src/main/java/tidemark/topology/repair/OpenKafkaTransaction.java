@@ -7,7 +7,7 @@ import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.TopicPartition;
 
-/** A Kafka transaction that has records on a partition of a changelog, and no marker after them. */
+/** A Kafka transaction that has records on a changelog partition, and no commit or abort marker after them. */
 record OpenKafkaTransaction(TopicPartition changelog, long producerId, long startOffset) {
 
     static Set<OpenKafkaTransaction> on(Admin admin, List<TopicPartition> changelogs)

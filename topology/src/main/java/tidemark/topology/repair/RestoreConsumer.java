@@ -16,12 +16,12 @@ import tidemark.core.log.ChangelogFormat;
 import tidemark.topology.log.LogChecks;
 
 /**
- * The consumer through which Streams reads the changelogs into its stores. It leaves out the records of other programs.
- * And when a changelog speaks again after a long silence, it checks that compaction has not overtaken the standby, which
- * may have been paused or cut off.
+ * The consumer through which Streams reads the changelogs into its stores. It skips records that other programs wrote.
+ * When records arrive after a long silence, it checks that compaction has not dropped any that the standby has yet to
+ * read, because the standby may have been paused or cut off.
  */
 public final class RestoreConsumer extends KafkaConsumer<byte[], byte[]> {
-    /** Far less than the time for which the changelogs keep the record of a removal. */
+    /** This is far less than the time for which the changelogs keep tombstones. */
     private static final Duration LONG_SILENCE = Duration.ofHours(1);
 
     private record Position(long nextOffset, long reachedAtMillis) {}
@@ -30,7 +30,10 @@ public final class RestoreConsumer extends KafkaConsumer<byte[], byte[]> {
     private final LongSupplier clockMillis;
     private final Map<TopicPartition, Position> positions = new HashMap<>();
 
-    /** Give it the wall clock, which unlike the monotonic one runs while the machine sleeps. A step costs one check. */
+    /**
+     * Creates the consumer. Pass the wall clock, which unlike the monotonic clock keeps running while the machine
+     * sleeps. A jump of that clock only costs one extra check.
+     */
     public RestoreConsumer(Map<String, Object> config, LogChecks checks, LongSupplier clockMillis) {
         super(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
         this.checks = checks;
@@ -40,7 +43,8 @@ public final class RestoreConsumer extends KafkaConsumer<byte[], byte[]> {
     @Override
     public void seek(TopicPartition partition, long offset) {
         super.seek(partition, offset);
-        // A standby that becomes the owner seeks to where it was, and has heard nothing new by that.
+        // A standby that becomes the owner seeks to the offset it already had, which must not reset the time of
+        // silence.
         positions.merge(
                 partition,
                 new Position(offset, clockMillis.getAsLong()),
@@ -73,11 +77,11 @@ public final class RestoreConsumer extends KafkaConsumer<byte[], byte[]> {
                             .toList());
         }
         if (!overtaken.isEmpty()) {
-            // The records of the other partitions must come again.
+            // Rewind, so that the next poll returns the records of the other partitions again.
             polled.partitions()
                     .forEach(partition -> super.seek(
                             partition, polled.records(partition).getFirst().offset()));
-            // On this, Streams deletes the task's stores and restores them from the start.
+            // This exception makes Streams delete the task's stores and restore them from the start.
             throw new OffsetOutOfRangeException(overtaken);
         }
         polled.partitions()

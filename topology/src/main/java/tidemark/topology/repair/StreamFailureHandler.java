@@ -18,8 +18,9 @@ import tidemark.core.catalog.DocumentCheck;
 import tidemark.topology.log.LogChecks;
 
 /**
- * Decides what follows when a stream thread fails: a new thread, a {@link ChangelogRepair}, or the end of the node. Repairs
- * run one at a time on a thread of their own, so that the healthy partitions go on serving. Closing interrupts them.
+ * Handles the failure of a stream thread by replacing the thread, starting a {@link ChangelogRepair}, or stopping the
+ * node. Repairs run one at a time on their own thread, so that healthy partitions keep serving. Closing interrupts
+ * them.
  */
 public final class StreamFailureHandler implements StreamsUncaughtExceptionHandler, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StreamFailureHandler.class);
@@ -54,7 +55,10 @@ public final class StreamFailureHandler implements StreamsUncaughtExceptionHandl
         return StreamThreadExceptionResponse.REPLACE_THREAD;
     }
 
-    /** The partition's task must not start meanwhile, or it would fail the next thread too. */
+    /**
+     * Returns whether the partition is being repaired. Its task must not start meanwhile, or it would fail its thread
+     * again.
+     */
     public boolean isRepairing(int partition) {
         return underRepair.contains(partition);
     }
@@ -80,7 +84,8 @@ public final class StreamFailureHandler implements StreamsUncaughtExceptionHandl
 
     private static boolean isTransient(Throwable failure) {
         Throwable cause = Throwables.getRootCause(failure);
-        // The last two mean that another node has ended our transaction, as abandoned or to begin the same repair.
+        // The last two mean that another node ended our Kafka transaction, because it seemed abandoned or to start the
+        // same repair.
         return cause instanceof RetriableException
                 || cause instanceof ApplicationRecoverableException
                 || cause instanceof InvalidTxnStateException;

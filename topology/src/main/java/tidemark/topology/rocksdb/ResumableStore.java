@@ -43,12 +43,12 @@ import tidemark.core.log.Topics;
 import tidemark.topology.log.LogChecks;
 
 /**
- * Streams' RocksDB store, made safe to resume after a crash. Streams resumes from whatever offset it finds in the files,
- * even if the changelog has since been compacted past it or has lost its tail. So before a task opens this store, the
- * files are checked against the changelog, and deleted if they cannot be brought up to date. Streams also never flushes,
- * so this flushes soon after each commit, to keep that offset recent.
+ * Streams' RocksDB store, made safe to resume after a crash. Streams resumes from whatever offset it finds in the
+ * files, even if the changelog has since been compacted past it or has lost its last records. So before a task opens
+ * this store, the files are checked against the changelog, and deleted if they cannot be brought up to date. Streams
+ * also never flushes RocksDB, so this class flushes soon after each commit, to keep the stored offset recent.
  *
- * <p>Neither can be done through Streams' public API. {@code StaleCacheTest} fails if a new Kafka breaks them.
+ * <p>Neither can be done through Streams' public API. {@code StaleCacheTest} fails if a new Kafka version breaks them.
  */
 public final class ResumableStore extends RocksDBStore {
     private static final Logger LOG = LoggerFactory.getLogger(ResumableStore.class);
@@ -86,7 +86,7 @@ public final class ResumableStore extends RocksDBStore {
     @Override
     public void init(StateStoreContext context, StateStore root) {
         if (isUnderRepair.test(context.taskId().partition())) {
-            // On this, Streams leaves the task for later and goes on with the others.
+            // This exception makes Streams retry the task later and continue with the others.
             throw new TimeoutException("the changelogs of task " + context.taskId() + " are being repaired");
         }
         Path folder = context.stateDir().toPath().resolve("rocksdb").resolve(name());
@@ -142,7 +142,7 @@ public final class ResumableStore extends RocksDBStore {
         }
     }
 
-    /** Streams may open the same store again. */
+    /** Closes the store, and prepares a new compactor because Streams may open the same store again. */
     @Override
     public synchronized void close() {
         compactor.close();
@@ -168,7 +168,9 @@ public final class ResumableStore extends RocksDBStore {
         }
     }
 
-    /** Empty if the files hold no whole command or no offset, or RocksDB cannot read them. */
+    /**
+     * Reads where the files end. It is empty if they hold no whole command or no offset, or RocksDB cannot read them.
+     */
     private static Optional<Stored> read(Path folder, TopicPartition changelog) {
         List<ColumnFamilyHandle> families = new ArrayList<>();
         try (DBOptions options = new DBOptions();
@@ -193,7 +195,7 @@ public final class ResumableStore extends RocksDBStore {
 
     private static void delete(Path folder) {
         try {
-            // This goes first, so that what a crash leaves of the folder cannot pass for a whole store.
+            // CURRENT is deleted first, so that a crash cannot leave a partial folder that RocksDB would open.
             Files.deleteIfExists(folder.resolve("CURRENT"));
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         } catch (IOException e) {

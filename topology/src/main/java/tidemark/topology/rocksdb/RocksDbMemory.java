@@ -53,10 +53,12 @@ public final class RocksDbMemory implements AutoCloseable {
             options.setTableFormatConfig(table.setBlockCache(memory.cache));
             options.setWriteBufferManager(memory.writeBuffers);
             options.setCompressionType(CompressionType.LZ4_COMPRESSION);
-            // Most writes look up an id that is not there; this answers them without a walk of the memtable.
+            // Most writes look up an id that does not exist. The Bloom filter answers those without searching the
+            // memtable.
             options.setMemtableWholeKeyFiltering(true);
             options.setMemtablePrefixBloomSizeRatio(0.02);
-            // Left in a block, a huge document would be unpacked whole by every look-up of a neighbouring key.
+            // Large values go to blob files. In a block, one would be decompressed by every lookup of a neighbouring
+            // key.
             options.setEnableBlobFiles(true);
             options.setMinBlobSize(LARGE_VALUE_BYTES);
             options.setBlobCompressionType(CompressionType.LZ4_COMPRESSION);

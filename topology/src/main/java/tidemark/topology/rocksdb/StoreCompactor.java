@@ -20,9 +20,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Gives back the space of one open RocksDB store's removed entries, which RocksDB would do only as later writes pile up. It
- * compacts the store after an index has been swept away, and after any removal while the disk is nearly full. The work is
- * on threads of its own. The thread that writes to the store calls it, and must close it before the store.
+ * Frees the disk space of one RocksDB store's deleted entries, which RocksDB itself would do only as later writes pile
+ * up. It compacts the store after a deleted index has been swept, and after any deletion while the disk is nearly full.
+ * The work runs on its own threads. The thread that writes to the store calls it, and must close it before the store.
  */
 public final class StoreCompactor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StoreCompactor.class);
@@ -32,13 +32,15 @@ public final class StoreCompactor implements AutoCloseable {
     /** A compaction rewrites the whole store, so the pause after one lasts this many times as long as it took. */
     private static final int PAUSE_FACTOR = 10;
 
-    /** A compaction writes its result before it deletes its input, and is given up if it leaves less room than this. */
+    /**
+     * A compaction writes its result before it deletes its input, so it is cancelled if free space falls below this.
+     */
     private static final long LEAST_FREE_BYTES = 96 << 20;
 
     /**
-     * What the stores of a node share.
+     * The disk that the stores of a node share.
      *
-     * @param turn lets one store at a time use the disk's room
+     * @param turn lets only one store compact at a time, since a compaction needs free space
      */
     public record Disk(BooleanSupplier isLow, Semaphore turn) {
         public Disk(BooleanSupplier isLow) {
@@ -61,9 +63,11 @@ public final class StoreCompactor implements AutoCloseable {
         hasSweptIndex = true;
     }
 
-    /** Removals reach RocksDB only when Streams commits them. */
+    /**
+     * Starts a compaction if one is due. Call it after each commit, which is when Streams writes deletions to RocksDB.
+     */
     synchronized void afterCommit(RocksDB database, ColumnFamilyHandle family, File folder) throws RocksDBException {
-        // A standby's writes pass through no method of the store, so RocksDB is asked.
+        // RocksDB is asked, because a standby's writes bypass the methods of the store.
         hasRemovals |= database.getLongProperty(family, "rocksdb.num-deletes-active-mem-table") > 0;
         if (hasSweptIndex || (hasRemovals && disk.isLow().getAsBoolean())) {
             hasSweptIndex = false;

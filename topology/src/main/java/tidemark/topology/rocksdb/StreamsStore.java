@@ -10,7 +10,10 @@ import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 import tidemark.topology.state.Store;
 
-/** A Streams store, which logs each put to its changelog. Only the stream thread may put; any may read. */
+/**
+ * Adapts a Streams store, which writes each put to its changelog, to {@link Store}. Only the stream thread may put. Any
+ * thread may read.
+ */
 public record StreamsStore(KeyValueStore<Bytes, byte[]> store) implements Store {
 
     @Override

@@ -6,7 +6,10 @@ import tidemark.core.log.Answer;
 import tidemark.core.log.AnswerFormat;
 import tidemark.core.log.Envelope;
 
-/** The answers to commands that may be resent, each kept until its deadline, after which a resend is refused anyway. */
+/**
+ * Stores the answers to commands that may be resent. Each is kept until the command's deadline, after which a resend is
+ * refused anyway.
+ */
 public record AnswerTable(Stores stores) {
 
     public Optional<Answer> find(Envelope envelope) {

@@ -10,9 +10,11 @@ import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.IndexDefinition;
 
-/** Which of a partition's entries a backup holds. It holds every kind that is not ruled out here, new ones included. */
+/** Selects the entries of a partition that go into a backup. Every kind that is not excluded here is included. */
 public final class BackupContents {
-    /** The catalog travels in the manifest. The rest belongs to one log, and would mislead another. */
+    /**
+     * The catalog is stored in the backup's manifest. The other kinds are valid only for the log that produced them.
+     */
     private static final List<InternalKey> LEFT_OUT = List.of(
             InternalKey.CATALOG_ENTRY,
             InternalKey.CATALOG_VERSION,
@@ -22,12 +24,12 @@ public final class BackupContents {
 
     private final Map<UUID, IndexDefinition> definitions;
 
-    /** Reads the stores only while it is being made. */
+    /** Reads the index definitions. The stores are not used after the constructor returns. */
     public BackupContents(Stores stores) {
         definitions = Maps.uniqueIndex(new IndexTable(stores).latestDefinitions(), IndexDefinition::index);
     }
 
-    /** These go first, since an indexer needs an index's definition before its documents. */
+    /** Returns the index definitions. They go first, because an indexer needs a definition before the documents. */
     public List<BackupPage.Entry> definitions() {
         return definitions.values().stream()
                 .map(definition -> new BackupPage.Entry(
@@ -38,7 +40,7 @@ public final class BackupContents {
                 .toList();
     }
 
-    /** Whether an entry belongs after the definitions. What is left of a deleted index does not. */
+    /** Returns whether an entry is backed up after the definitions. The leftovers of a deleted index are not. */
     public boolean includes(BackupPage.Entry entry) {
         if (!entry.ofDocuments()) {
             return isPortable(entry.key());
@@ -51,7 +53,7 @@ public final class BackupContents {
         };
     }
 
-    /** Of the internal store. */
+    /** Returns whether this key of the internal store can be restored into another log. */
     public static boolean isPortable(byte[] key) {
         return !ProgressTable.isMarker(key) && LEFT_OUT.stream().noneMatch(kind -> kind.isKindOf(key));
     }

@@ -7,7 +7,9 @@ import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 
-/** The stored catalog. */
+/**
+ * Stores the catalog: the cluster's named metadata entries, such as indices, and a version that counts their changes.
+ */
 public record CatalogTable(Stores stores) {
 
     public long version() {

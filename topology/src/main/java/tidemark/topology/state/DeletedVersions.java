@@ -9,11 +9,13 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Encoder;
 
 /**
- * The last versions of one shard's deleted documents, kept after their tombstones are swept, so that a document that is
- * created again goes on counting and no version of an id names two documents. Only a hash of each id is stored.
+ * Remembers the last versions of one shard's deleted documents after their tombstones are swept. A document that is
+ * created again then continues counting, so a version never refers to two different documents. Only a hash of each id
+ * is stored.
  *
- * <p>A queue deletes without end, so a shard remembers a bounded number of ids. Of the others it keeps only the highest
- * version, which tells which versions may have been used twice. An instance is for one command.
+ * <p>An index that is used as a queue deletes ids without end, so a shard remembers a bounded number of them. For the
+ * rest it keeps only the highest version, which shows which versions may have been used twice. An instance serves one
+ * command.
  */
 public final class DeletedVersions {
     public static final int MAX_IDS = 1_000_000;
@@ -39,7 +41,7 @@ public final class DeletedVersions {
         return InternalKey.DELETED_VERSION.start().uuid(index).toBytes();
     }
 
-    /** The highest version remembered for the id, or 0. A shard that has swept nothing needs no look-up. */
+    /** Returns the highest version remembered for the id, or 0. A shard that has swept nothing needs no lookup. */
     public long last(DocumentKey key) {
         byte[] stored = ids == 0 ? null : store.get(keyOf(key));
         return stored == null ? 0 : Decoder.value(stored).int64();
@@ -50,7 +52,7 @@ public final class DeletedVersions {
         return version < highestForgotten && last(key) == 0;
     }
 
-    /** Takes the version of a tombstone that is being swept. */
+    /** Remembers the version of a tombstone that is being swept. */
     void remember(DocumentKey key, long version) {
         long last = last(key);
         if (last == 0 && ids == MAX_IDS) {

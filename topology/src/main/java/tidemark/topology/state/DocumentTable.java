@@ -15,7 +15,7 @@ import tidemark.core.write.StoredDocument;
 /** The stored documents and tombstones, and the queue of tombstones in order of expiry. */
 public record DocumentTable(Stores stores) {
 
-    /** The document or its tombstone, which may have expired. */
+    /** Returns the document or its tombstone, which may have expired. */
     public Optional<DocumentState> stored(DocumentKey key) {
         return Optional.ofNullable(stores.documents().get(ChangelogFormat.encode(key)))
                 .map(ChangelogFormat::decodeDocument);
@@ -26,8 +26,8 @@ public record DocumentTable(Stores stores) {
     }
 
     /**
-     * Whether the document got this sequence number or a later one. Where there is no trace of it, a tombstone that was
-     * swept from its shard may have been its own, and so counts.
+     * Returns whether the document was written at or after this sequence number. If nothing is stored for it, any
+     * tombstone swept from its shard may have been its own, and so counts as a write.
      */
     public boolean writtenSince(DocumentKey key, long seqNo) {
         return seqNo
@@ -50,7 +50,7 @@ public record DocumentTable(Stores stores) {
         return expiries().hasDue(now);
     }
 
-    /** With {@code keepVersions}, the version of each swept tombstone goes to {@link DeletedVersions}. */
+    /** Removes expired tombstones. With {@code keepVersions}, their versions are saved in {@link DeletedVersions}. */
     public void sweepTombstones(long now, Store.ScanLimit limit, boolean keepVersions) {
         Map<Shard, DeletedVersions> versions = new LinkedHashMap<>();
         List<MonotonicTimeQueue.Item> due = expiries().due(now, limit);
@@ -80,7 +80,7 @@ public record DocumentTable(Stores stores) {
         expiries().remove(due.subList(0, swept));
     }
 
-    /** The deletion of an id that never had a document leaves a tombstone of version 1. */
+    /** Returns whether the tombstone replaced a document. Deleting an id that never existed leaves one of version 1. */
     public static boolean followsADocument(DocumentState tombstone) {
         return tombstone.revision().version() > 1;
     }

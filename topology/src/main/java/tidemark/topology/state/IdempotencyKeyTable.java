@@ -11,7 +11,7 @@ import tidemark.core.log.JournalFormat;
 public record IdempotencyKeyTable(Stores stores) {
 
     /**
-     * What a key stands for.
+     * The request that an idempotency key is bound to.
      *
      * @param latest the last attempt that was granted
      * @param running whether that attempt has yet to end
@@ -42,7 +42,7 @@ public record IdempotencyKeyTable(Stores stores) {
                         Encoder.value(1 + reply.length).rest(reply).toBytes());
     }
 
-    /** Leaves the claim alone if the key has since been claimed anew, for another journal. */
+    /** Removes a key's reply and its claim. The claim stays if the key has since been claimed for another journal. */
     void remove(UUID key, UUID journal) {
         stores.internal().put(replyKey(key, journal), null);
         if (find(key).filter(claim -> claim.latest().journal().equals(journal)).isPresent()) {

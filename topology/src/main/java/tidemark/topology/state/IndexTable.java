@@ -11,10 +11,16 @@ import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 import tidemark.core.log.IndexDefinition;
 
-/** What a partition knows of the indices that have shards on it, and of those that had. */
+/**
+ * Stores the definitions and sequence numbers of the indices that have shards on a partition, and which indices were
+ * deleted ("retired").
+ */
 public record IndexTable(Stores stores) {
 
-    /** The first term is the partition's when it first heard of the index, and counts as term 1 of its shards. */
+    /**
+     * A live index. {@code firstTerm} is the partition's term when the index arrived, and is primary term 1 of its
+     * shards.
+     */
     public record Known(long definitionVersion, long firstTerm) {}
 
     public Optional<Known> find(UUID index) {
@@ -29,7 +35,7 @@ public record IndexTable(Stores stores) {
                 key, requireNonNull(stores.documents().get(ChangelogFormat.encode(key))));
     }
 
-    /** Of each index that the partition knows. */
+    /** Returns the latest definition of each index on the partition. */
     List<IndexDefinition> latestDefinitions() {
         byte[] prefix = InternalKey.INDEX.bytes();
         return stores.internal().scan(prefix, prefix, Store.ScanLimit.NONE).stream()
@@ -117,7 +123,10 @@ public record IndexTable(Stores stores) {
         }
     }
 
-    /** Removes entries of a retired index, and gives what is left of the limit. If nothing is, it notes where to go on. */
+    /**
+     * Removes entries of a deleted index, and returns what is left of the limit. If nothing is left, it stores where
+     * the next sweep resumes.
+     */
     private Store.ScanLimit sweep(UUID index, Store store, byte[] prefix, byte[] from, Store.ScanLimit limit) {
         List<Store.Entry> found = store.scan(prefix, from, limit);
         found.forEach(entry -> store.put(entry.key(), null));

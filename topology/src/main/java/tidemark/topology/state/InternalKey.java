@@ -2,7 +2,10 @@ package tidemark.topology.state;
 
 import tidemark.core.log.Encoder;
 
-/** The kinds of entry in the internal store. A tag, once used, keeps its meaning for good. 'm' is {@link ProgressTable}'s. */
+/**
+ * The kinds of entry in the internal store, each with the tag that starts its keys. The tags are stored, so their
+ * meanings must never change. {@link ProgressTable} uses the tag 'm'.
+ */
 public enum InternalKey {
     CATALOG_ENTRY('c'),
     CATALOG_VERSION('v'),

@@ -7,7 +7,7 @@ import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 import tidemark.core.log.JournalAttempt;
 
-/** When journals, and the claims that began them, are to be swept. */
+/** Queues journals and idempotency keys by expiry time, and removes them once they have expired. */
 public record JournalExpiries(Stores stores) {
 
     public void addJournal(JournalAttempt attempt) {

@@ -13,13 +13,15 @@ import tidemark.core.log.JournalEntry;
 import tidemark.core.log.JournalFormat;
 import tidemark.core.log.Transaction;
 
-/** The journals of work that must happen once: for each, a head and the entries, numbered as they were added. */
+/**
+ * Stores journals, which record the results of work that must happen only once. Each has a head and numbered entries.
+ */
 public record JournalTable(Stores stores) {
 
     /**
-     * Where a journal stands.
+     * The state of a journal on this partition.
      *
-     * @param attempt the latest that has been heard of
+     * @param attempt the latest attempt that has reached this partition
      * @param prepared how many of its transactions are prepared here and have not ended
      * @param stored the first entry that has not been removed
      * @param needed the first entry of the current round
@@ -56,7 +58,7 @@ public record JournalTable(Stores stores) {
         stores.internal().put(keyOf(journal).toBytes(), out.toBytes());
     }
 
-    /** Gives the head that counts the entry, for the caller to store. */
+    /** Appends an entry, and returns the new head, which the caller must store. */
     public Head add(UUID journal, Head head, JournalEntry entry) {
         Encoder out = Encoder.value();
         JournalFormat.encode(entry, out);
@@ -64,7 +66,10 @@ public record JournalTable(Stores stores) {
         return new Head(head.attempt(), head.round(), head.prepared(), head.stored(), head.needed(), head.end() + 1);
     }
 
-    /** The needed entries from a number on, as many as the limit has room for, and at least one. */
+    /**
+     * Reads the current round's entries, starting at {@code from}. It returns as many as fit the limit, and at least
+     * one.
+     */
     public Answer.Recalled read(UUID journal, Head head, long from, Store.ScanLimit limit) {
         List<JournalEntry> entries = new ArrayList<>();
         long bytes = 0;
@@ -79,7 +84,7 @@ public record JournalTable(Stores stores) {
         return new Answer.Recalled(entries, Optional.empty());
     }
 
-    /** Removes up to so many entries of past rounds, and gives the head for the caller to store. */
+    /** Removes up to {@code most} entries of past rounds, and returns the new head, which the caller must store. */
     public Head removeUnneeded(UUID journal, Head head, int most) {
         long stored = Math.min(head.needed(), head.stored() + most);
         for (long number = head.stored(); number < stored; number++) {
@@ -88,7 +93,7 @@ public record JournalTable(Stores stores) {
         return new Head(head.attempt(), head.round(), head.prepared(), stored, head.needed(), head.end());
     }
 
-    /** Removes up to so many entries, and the head after the last. Gives how many there were to remove. */
+    /** Removes up to {@code most} entries, and the head if none remain. Returns how many entries there were before. */
     long remove(UUID journal, int most) {
         Head head = head(journal).orElse(Head.EMPTY);
         long count = head.end() - head.stored();
@@ -107,7 +112,7 @@ public record JournalTable(Stores stores) {
         stores.internal().put(keyOf(transaction), out.toBytes());
     }
 
-    /** Removes the transaction's pending entry and gives it, if there is one. */
+    /** Removes and returns the transaction's pending entry, if there is one. */
     public Optional<Pending> take(Transaction transaction) {
         byte[] stored = stores.internal().get(keyOf(transaction));
         if (stored == null) {

@@ -11,13 +11,19 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Encoder;
 import tidemark.core.log.TransactionFormat;
 
-/** The locks of prepared transactions, their number in each index, and the claim of the longest waiter. */
+/**
+ * Stores the locks of prepared transactions, the number of lock holders in each index, and the claim of the command
+ * that has waited longest.
+ */
 public record LockTable(Stores stores) {
 
-    /** A lock shuts out every other command. Only one that guards a write also holds up real-time reads. */
+    /** A lock on a document, which blocks every other command on it. Real-time reads wait only if it guards a write. */
     public record Lock(UUID holder, boolean guardsWrite) {}
 
-    /** Keeps documents from being locked by anyone who has waited less, until it is used or expires. */
+    /**
+     * A reservation that keeps commands which have waited less from locking these documents, until it is used or
+     * expires.
+     */
     public record Claim(long since, long expiresAt, Set<DocumentKey> keys) {}
 
     public Optional<Lock> find(DocumentKey key) {

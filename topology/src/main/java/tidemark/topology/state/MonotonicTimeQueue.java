@@ -4,11 +4,14 @@ import java.util.List;
 import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 
-/** Entries of the internal store whose keys start with the time at which they fall due. None may be added in the past. */
+/**
+ * A queue in the internal store, whose keys start with the time at which they fall due. Scans start at a stored cursor
+ * that only moves forward, so an entry must never be added with a time in the past.
+ */
 record MonotonicTimeQueue(Store store, InternalKey kind) {
     private static final long SKIP_MILLIS = 2_000;
 
-    /** The subject is the rest of the key, after the time. */
+    /** An entry of the queue. The subject is the rest of its key, after the time. */
     record Item(byte[] key, long time, byte[] subject) {
         static Item at(byte[] key) {
             Decoder in = Decoder.key(key);
@@ -35,7 +38,7 @@ record MonotonicTimeQueue(Store store, InternalKey kind) {
                 .toList();
     }
 
-    /** Removes the first of the items that {@link #due} gave. */
+    /** Removes a leading part of the items that {@link #due} returned, and moves the cursor to the last of them. */
     void remove(List<Item> first) {
         first.forEach(item -> store.put(item.key(), null));
         if (!first.isEmpty()) {
@@ -43,7 +46,10 @@ record MonotonicTimeQueue(Store store, InternalKey kind) {
         }
     }
 
-    /** For a queue whose entries are removed one by one: now and then, makes scans start at the first that is left. */
+    /**
+     * Moves the cursor to the first remaining entry, at most every two seconds. Call it for a queue whose entries are
+     * removed one by one and not through {@link #remove}.
+     */
     void skipRemoved(long now) {
         if (now - cursor() < SKIP_MILLIS) {
             return;

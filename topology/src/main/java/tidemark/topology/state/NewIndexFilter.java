@@ -11,9 +11,11 @@ import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.ChangelogKey;
 
 /**
- * Spares the first load of an index its look-ups of ids that are not there, which take a third of a stream thread's time:
- * RocksDB's Java binding throws a C++ exception for each. It knows the ids of the indices whose every write it has seen,
- * and forgets them all once it is full. All puts must come through here. Gets may run side by side, but none beside a put.
+ * Skips lookups of ids that a newly created index cannot contain, using a Bloom filter. Such lookups take a third of a
+ * stream thread's time during a first bulk load, because RocksDB's Java binding throws a C++ exception for each miss.
+ *
+ * <p>The filter covers only the indices whose every write it has seen, and drops them all once it is full. All puts
+ * must go through it. Gets may run concurrently with each other, but not with a put.
  */
 public final class NewIndexFilter implements Store {
     /** At this rate an id takes less than a byte. */
@@ -25,7 +27,11 @@ public final class NewIndexFilter implements Store {
     private @Nullable BloomFilter<byte[]> written;
     private long size;
 
-    /** @param capacity in ids, and about its bytes too */
+    /**
+     * Wraps the documents store.
+     *
+     * @param capacity the most ids that the filter holds, which is also about its size in bytes
+     */
     public NewIndexFilter(Store documents, long capacity) {
         this.documents = documents;
         this.capacity = capacity;

@@ -5,7 +5,10 @@ import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.PartitionProgress;
 
-/** The stored progress of a partition. In the changelog, each write of it marks the end of a command. */
+/**
+ * Stores the position, clock and term of a partition's last command. Each write of it is the changelog's marker record
+ * for the end of a command.
+ */
 public record ProgressTable(Stores stores) {
     private static final byte[] KEY = ChangelogFormat.encode(new ChangelogKey.Marker());
 
@@ -14,17 +17,17 @@ public record ProgressTable(Stores stores) {
         return stored == null ? PartitionProgress.START : ChangelogFormat.decodeProgress(stored);
     }
 
-    /** Call this after {@link #markInternalStore}. */
+    /** Writes the marker to the documents store. If the command needs {@link #markInternalStore}, call that first. */
     public void write(PartitionProgress progress) {
         stores.documents().put(KEY, ChangelogFormat.encode(progress, internalPosition()));
     }
 
-    /** For each command that changes the internal store. */
+    /** Writes the marker to the internal store. Call it for each command that changes that store. */
     public void markInternalStore(PartitionProgress progress) {
         stores.internal().put(KEY, ChangelogFormat.encode(progress));
     }
 
-    /** The last command that changed the internal store, or -1. */
+    /** Returns the position of the last command that changed the internal store, or -1. */
     public long internalPosition() {
         byte[] stored = stores.internal().get(KEY);
         return (stored == null ? PartitionProgress.START : ChangelogFormat.decodeProgress(stored)).position();
@@ -39,7 +42,7 @@ public record ProgressTable(Stores stores) {
                         || ChangelogFormat.decodeInternalPosition(stored).orElse(internal) == internal);
     }
 
-    /** Of either changelog. */
+    /** Returns whether this is the key of the marker, which is the same in both changelogs. */
     public static boolean isMarker(byte[] key) {
         return Arrays.equals(key, KEY);
     }

@@ -6,9 +6,9 @@ import java.util.concurrent.atomic.AtomicReferenceArray;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Remembers the small entries of a store that were last used, and the keys that it lacks, since every command reads the
- * same few. Each key has one slot, which it takes from whatever was there, so a key that is used only once costs next to
- * nothing. All puts must come through here. Gets may run side by side, but none beside a put.
+ * Caches the small, recently used entries of a store, and recently missed keys, because every command reads the same
+ * few. The cache is direct-mapped: a key evicts whatever is in its slot, so a key that is used only once costs almost
+ * nothing. All puts must go through it. Gets may run concurrently with each other, but not with a put.
  */
 public final class RecentEntryCache implements Store {
     private static final int SLOT_BITS = 12;

@@ -6,9 +6,9 @@ import java.util.UUID;
 import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 
-/** How far a restore into this partition has come. */
+/** Stores which backup is being restored into this partition, and which stage the restore has reached. */
 public record RestoreTable(Stores stores) {
-    /** Stored as its place in this list. */
+    /** The stages of a restore. A stage is stored as its ordinal, so the order must not change. */
     public enum Stage {
         LOADING,
         SEALED,

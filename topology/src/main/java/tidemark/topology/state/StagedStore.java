@@ -8,7 +8,9 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Holds back one command's writes, so that they can be applied all at once. Gets see them; scans do not. */
+/**
+ * Buffers one command's writes to a store, so that they can be applied all at once. Gets see them, but scans do not.
+ */
 final class StagedStore implements Store {
 
     private final Store base;
@@ -45,7 +47,9 @@ final class StagedStore implements Store {
         return writes.isEmpty();
     }
 
-    /** Passes on every write, overwritten ones too, since the changelog is the history of each document. */
+    /**
+     * Applies every write in order, including overwritten ones, because the changelog is the history of each document.
+     */
     void apply() {
         writes.forEach(write -> base.put(write.key(), write.value()));
     }

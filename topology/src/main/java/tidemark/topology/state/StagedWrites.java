@@ -3,7 +3,7 @@ package tidemark.topology.state;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** What one command will write. Nothing reaches the real stores before {@link #apply}. */
+/** The writes of one command to both stores. Nothing reaches the real stores before {@link #apply}. */
 public final class StagedWrites {
     private final StagedStore documents;
     private final StagedStore internal;
@@ -13,7 +13,7 @@ public final class StagedWrites {
         internal = new StagedStore(base.internal());
     }
 
-    /** The stores as the command sees them: reads include its own writes. */
+    /** Returns the stores as the command sees them, so that its lookups include its own writes. */
     public Stores stores() {
         return new Stores(documents, internal);
     }
@@ -22,7 +22,7 @@ public final class StagedWrites {
         return !documents.isEmpty();
     }
 
-    /** In order, as the changelog will have them. */
+    /** Returns the writes to the documents store, in the order that the changelog will have them. */
     public List<Store.Write> documentWrites() {
         return documents.writes();
     }
@@ -35,7 +35,7 @@ public final class StagedWrites {
         return !internal.isEmpty();
     }
 
-    /** The bytes of the largest key and value that a changelog would have to take. */
+    /** Returns the size in bytes of the largest changelog record that these writes would produce. */
     public long largestRecord() {
         return Stream.concat(documents.writes().stream(), internal.writes().stream())
                 .mapToLong(write -> write.key().length + (write.value() == null ? 0L : write.value().length))

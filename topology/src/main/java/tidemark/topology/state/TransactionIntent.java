@@ -9,7 +9,7 @@ import tidemark.core.log.Encoder;
 import tidemark.core.log.TransactionFormat;
 
 /**
- * What a prepared transaction holds on one partition.
+ * The locks and uncommitted writes of a prepared transaction on one partition.
  *
  * @param locks every document that it read or wrote
  * @param writes what a commit will store, in order; the revisions are placeholders

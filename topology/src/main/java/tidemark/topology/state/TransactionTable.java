@@ -13,8 +13,9 @@ import tidemark.core.log.Transaction;
 import tidemark.core.log.TransactionFormat;
 
 /**
- * What a partition knows of the transactions that span it. One is open from its prepare until the partition has no more
- * to do for it. How it ended is then remembered for long enough to tell any coordinator that is still waiting.
+ * Stores the state of multi-partition transactions on one partition. A transaction is open from its prepare until the
+ * partition has nothing left to do for it. Its outcome is then kept long enough to answer any coordinator that is still
+ * waiting.
  */
 public record TransactionTable(Stores stores) {
     private static final long MEMORY_MILLIS = Envelope.TIMEOUT.multipliedBy(2).toMillis();
@@ -43,7 +44,7 @@ public record TransactionTable(Stores stores) {
                 .toList();
     }
 
-    /** Removes the intent and gives it, if there is one. */
+    /** Removes and returns the transaction's intent, if there is one. */
     public Optional<TransactionIntent> takeIntent(Transaction transaction) {
         Optional<TransactionIntent> intent = Optional.ofNullable(stores.internal().get(intentKey(transaction)))
                 .map(TransactionIntent::decode);
@@ -51,7 +52,7 @@ public record TransactionTable(Stores stores) {
         return intent;
     }
 
-    /** Keeps the end for as long as it takes, until {@link #close}. */
+    /** Stores the outcome but keeps the transaction open, so that the outcome cannot expire before {@link #close}. */
     public void keepOpen(Transaction transaction, Answer.Finished end) {
         putOpen(transaction, end);
     }
@@ -77,7 +78,7 @@ public record TransactionTable(Stores stores) {
         return in.flag() ? Optional.of(TransactionFormat.decodeEnd(in)) : Optional.empty();
     }
 
-    /** Whether the partition would still know of the transaction, had it ever heard of it. */
+    /** Returns whether the transaction is recent enough that its outcome, if it had one here, would still be stored. */
     public boolean remembers(Transaction transaction, long now) {
         return now <= transaction.expiresAt() + MEMORY_MILLIS;
     }

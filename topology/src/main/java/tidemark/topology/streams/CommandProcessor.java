@@ -34,8 +34,9 @@ import tidemark.topology.state.ProgressTable;
 import tidemark.topology.state.Stores;
 
 /**
- * Feeds one partition's commands to its state machine. It answers each at once, before Streams commits: the command is
- * already durable, and a replay would reach the same answer. Any exception stops the task.
+ * The Streams processor that feeds one partition's commands to its state machine. It answers each command at once,
+ * before Streams commits, because the command is already durable and a replay would give the same answer. Any exception
+ * stops the task.
  */
 final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]> {
     private static final Logger LOG = LoggerFactory.getLogger(CommandProcessor.class);
@@ -54,7 +55,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     private final Runnable onCatalogChange;
     private @Nullable Tenure tenure;
 
-    /** The processor keeps its partition in the map for as long as its task runs. */
+    /** Creates a processor, which lists its partition in {@code running} for as long as its task runs. */
     CommandProcessor(
             CommandLog log,
             LogChecks checks,
@@ -104,7 +105,9 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         }
     }
 
-    /** From one start of the task to its close. Streams may start the same processor again. */
+    /**
+     * The state of the processor from one start of its task to the close. Streams may start the same processor again.
+     */
     private final class Tenure {
         private final ProcessorContext<byte[], byte[]> context;
         private final PartitionMachine machine;
@@ -131,7 +134,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
                 throw new ShortChangelogException(
                         partition.number(), Math.max(positionAtStart, progress.internalPosition()));
             }
-            // A command that just missed the close of an earlier task must not come to life now.
+            // A command that was queued just after an earlier task closed must not be appended now.
             log.abandon(partition.number());
             this.ownCommand = takeOver();
         }
@@ -140,7 +143,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             long offset = context.recordMetadata().orElseThrow().offset();
             long expected = partition.progress().position() + 1;
             if (offset < expected && partition.isServing()) {
-                // The next start of the task finds out what the commands have lost.
+                // Restarting the task makes it check what the commands topic has lost.
                 throw new TaskMigratedException(commands + " has gone back to offset " + offset);
             }
             if (offset > expected && !checks.holdsNoCommands(partition.number(), expected, offset)) {
@@ -166,11 +169,12 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
                     context.commit();
                 }
                 publisher.publish(envelope.command(), decision);
-                // Reaching our own takeover proves that the replay has caught up with all that was ever answered.
+                // Reaching our own takeover proves that the replay has passed every command that an earlier owner
+                // answered.
                 if (envelope.command() instanceof Command.Takeover) {
                     partition.setServing(envelope.id().equals(ownTakeover));
                 }
-                // What is replayed was counted by whoever answered it.
+                // A replayed command was already counted by the owner that answered it.
                 if (partition.isServing()) {
                     meter.count(decision);
                 }
@@ -183,8 +187,9 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         }
 
         /**
-         * The news that a lock was met is held back until a retry could succeed, so that nobody needs to poll.
-         * The first try of a write is not, since strangers share it.
+         * Delivers an answer. If the command met a lock, the answer is delayed until a retry could succeed, so that
+         * callers need not poll. A plain write is answered at once: it batches unrelated requests, which must not wait
+         * for this lock.
          */
         private void deliver(Envelope envelope, Answer answer, LockContention contention) {
             UUID id = envelope.id();
@@ -209,7 +214,8 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
                         && ownCommand.exceptionNow() instanceof IllegalStateException lost) {
                     throw lost;
                 }
-                // Ours was lost, or a former owner's came after it. If we are the former owner, Kafka soon tells us.
+                // Our takeover was lost, or a former owner's came after it. If we are the former owner, Kafka will soon
+                // revoke the task.
                 ownCommand = takeOver();
             } else if (machine.needsTick(partition.now(), System.currentTimeMillis())) {
                 ownCommand = partition.submit(new Command.Tick());
@@ -228,7 +234,10 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
                             Thread::startVirtualThread);
         }
 
-        /** New commands at offsets that the stores have passed would never be decided, so those offsets are filled first. */
+        /**
+         * Fails if the commands topic ends before the stores' position, unless data loss is accepted. In that case it
+         * fills the missing offsets, because new commands at those offsets would be skipped as already applied.
+         */
         private void requireCommandsUpTo(ListOffsetsResultInfo end) {
             long endOffset = end.offset();
             if (endOffset > positionAtStart) {

@@ -4,7 +4,7 @@ import java.util.UUID;
 import java.util.function.IntFunction;
 import tidemark.core.backup.PartitionSnapshots;
 
-/** The cuts of the partitions that this node serves. */
+/** Routes a backup's calls to the snapshots of the partitions that this node serves. */
 record LocalPartitionSnapshots(IntFunction<OwnedPartition> serving, IntFunction<OwnedPartition> upToDate)
         implements PartitionSnapshots {
     @Override
@@ -12,7 +12,7 @@ record LocalPartitionSnapshots(IntFunction<OwnedPartition> serving, IntFunction<
         return serving.apply(partition).cuts().hold(backup);
     }
 
-    /** A former owner may not know that it was replaced, and that the partition went on without it. */
+    /** Ends the pause, and confirms that this node still owns the partition: a replaced owner may not know it yet. */
     @Override
     public boolean release(UUID backup, int partition) {
         OwnedPartition owned = serving.apply(partition);

@@ -7,8 +7,9 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * Those who wait for a lock of one partition. Each is woken when the lock is released, and every so often in any case, so
- * that it can mind its own time-out. Any thread may add one; the stream thread wakes them, in the order they came.
+ * The callbacks that wait for document locks on one partition. Each runs when its lock is released, or at the next
+ * periodic wake-up so that it can check its own timeout. Any thread may add one. The stream thread runs them in the
+ * order they were added.
  */
 final class LockWaiters {
     private final Multimap<UUID, Runnable> byHolder = LinkedListMultimap.create();

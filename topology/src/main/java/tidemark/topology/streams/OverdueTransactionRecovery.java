@@ -12,8 +12,9 @@ import tidemark.core.transaction.ProtocolRunner;
 import tidemark.core.transaction.TransactionRecovery;
 
 /**
- * Runs a {@link TransactionRecovery} for each transaction that an owner reports, on a thread of its own. One that fails is simply
- * reported again. Any thread may call; after closing, reports are ignored.
+ * Runs a {@link TransactionRecovery} for each overdue transaction that an owner reports, each on its own virtual
+ * thread. If a recovery fails, the owner reports the transaction again. Any thread may call. Reports are ignored after
+ * closing.
  */
 final class OverdueTransactionRecovery implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OverdueTransactionRecovery.class);
@@ -21,7 +22,7 @@ final class OverdueTransactionRecovery implements AutoCloseable {
     private final Set<UUID> underWay = ConcurrentHashMap.newKeySet();
     private volatile @Nullable ProtocolRunner courier;
 
-    /** Reports are ignored until the partitions can be reached. */
+    /** Starts accepting reports, now that the other partitions can be reached. Earlier reports were ignored. */
     void start(ShardOwners owners) {
         courier = new ProtocolRunner(owners);
     }

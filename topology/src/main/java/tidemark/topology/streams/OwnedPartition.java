@@ -42,9 +42,10 @@ import tidemark.topology.state.RecentEntryCache;
 import tidemark.topology.state.Stores;
 
 /**
- * One partition, for as long as one Streams task has it. It serves while the latest takeover in the log is its own. The
- * stream thread applies and closes; any thread may read and submit. Reads see uncommitted state, which the durable log
- * has already determined, but only whole commands of it.
+ * One partition, for as long as one Streams task owns it. It serves requests while the latest takeover command in the
+ * log is its own. Only the stream thread may apply commands and close it. Any thread may read and submit. Reads see
+ * only whole commands. They include those that Streams has not committed yet, which is safe because the commands are
+ * already durable.
  */
 final class OwnedPartition {
     private static final Logger LOG = LoggerFactory.getLogger(OwnedPartition.class);
@@ -60,7 +61,10 @@ final class OwnedPartition {
     private final LockWaiters waiters = new LockWaiters();
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
-    /** By index. Kept only in memory, since a takeover counts as a refresh of everything. */
+    /**
+     * The position of each index's last refresh. It is not stored, because a takeover counts as a refresh of every
+     * index.
+     */
     private final Map<UUID, Long> refreshes = new ConcurrentHashMap<>();
 
     private volatile boolean serving;
@@ -93,7 +97,9 @@ final class OwnedPartition {
         return number;
     }
 
-    /** The stream thread alone changes the stores, and so needs no lock to decide. */
+    /**
+     * Returns the state machine. The stream thread needs no lock to use it, because no other thread changes the stores.
+     */
     PartitionMachine machine() {
         return machine;
     }
@@ -107,7 +113,7 @@ final class OwnedPartition {
         return clock.now();
     }
 
-    /** The last command that changed anything that a search could show. */
+    /** Returns the position of the last command that changed anything that a search could show. */
     long lastChange() {
         return lastChange;
     }
@@ -137,7 +143,7 @@ final class OwnedPartition {
         log.abandon(number);
     }
 
-    /** Applies a command's writes, and says whether the changelog should be committed without delay. */
+    /** Applies a command's writes, and returns whether the changelog should be committed at once. */
     boolean apply(Command command, Decision decision) {
         lock.writeLock().lock();
         try {
@@ -175,14 +181,17 @@ final class OwnedPartition {
 
     CompletableFuture<Answer> append(Envelope envelope) {
         CompletableFuture<Answer> answer = log.append(number, envelope.dated(System.currentTimeMillis()));
-        // Afterwards, since a close in between would have left this command waiting for a minute.
+        // This is checked after the append. Otherwise a concurrent close would leave the command waiting for a minute.
         if (closed) {
             log.abandon(envelope.id());
         }
         return answer;
     }
 
-    /** Only a sole owner can know without asking the log that there is nothing new to publish. */
+    /**
+     * Has the changelog committed, so that indexers see all changes so far, and returns the position to wait for. Only
+     * a sole owner can tell without a command in the log that there is nothing new to commit.
+     */
     CompletableFuture<Long> publish(boolean isSoleOwner) {
         long known = lastChange;
         if (isSoleOwner && known <= lastCommitRequest) {
@@ -196,7 +205,10 @@ final class OwnedPartition {
         });
     }
 
-    /** Fails if ownership has moved meanwhile, since the new owner would not know of this refresh. */
+    /**
+     * Records a refresh. It fails if ownership has moved meanwhile, because the new owner would not know of the
+     * refresh.
+     */
     long recordRefresh(UUID index, long position) {
         refreshes.merge(index, position, Math::max);
         requireServing();
@@ -233,8 +245,9 @@ final class OwnedPartition {
     }
 
     /**
-     * A transaction that has locked the document to write it may have committed elsewhere, so this waits for it. It need
-     * not wait for the next, which cannot have committed before this call began.
+     * Reads a document. If a transaction has locked it for a write, this waits for that transaction, which may already
+     * have committed on another partition. It need not wait for a later one, which cannot have committed before this
+     * call began.
      */
     Optional<StoredDocument> get(DocumentKey key) {
         read(stores -> writerOf(key, stores)).ifPresent(writer -> awaitRelease(key, writer));
@@ -263,7 +276,7 @@ final class OwnedPartition {
         return locks.find(key).filter(LockTable.Lock::guardsWrite).map(LockTable.Lock::holder);
     }
 
-    /** Reads between two commands. A scan here copies all that is uncommitted, so keep to gets where speed matters. */
+    /** Runs a read between two commands. A scan copies all uncommitted writes, so use gets where speed matters. */
     <T> T read(Function<Stores, T> reading) {
         lock.readLock().lock();
         try {

@@ -16,7 +16,10 @@ import tidemark.topology.log.LogChecks;
 import tidemark.topology.rocksdb.ResumableStore;
 import tidemark.topology.rocksdb.StoreCompactor;
 
-/** What Streams runs for each partition: one processor, between the commands and the changes, with its two stores. */
+/**
+ * Builds the Streams topology: one processor with two stores, which reads the commands topic and writes the changes
+ * topic.
+ */
 final class OwnerTopology {
     private OwnerTopology() {}
 
@@ -35,7 +38,7 @@ final class OwnerTopology {
                 .addStateStore(store(Topics.INTERNAL_STORE, topics.internal(), checks, isUnderRepair, disk), "decide");
     }
 
-    /** Uncached, so that the changelog has every write, in the order made. */
+    /** Builds a store without a cache, so that the changelog gets every write, in order. */
     private static StoreBuilder<KeyValueStore<Bytes, byte[]>> store(
             String name, String changelog, LogChecks checks, IntPredicate isUnderRepair, StoreCompactor.Disk disk) {
         KeyValueBytesStoreSupplier supplier = new KeyValueBytesStoreSupplier() {

@@ -14,7 +14,10 @@ import tidemark.core.shard.RecentChanges.Change;
 import tidemark.core.shard.ShardId;
 import tidemark.topology.state.Store;
 
-/** The latest commands' writes to the documents stores of all partitions, up to a size. Any thread may call. */
+/**
+ * Keeps the document writes of the latest commands of all partitions, up to a total size, so that an indexer in this
+ * process need not wait for the changelog. Any thread may call.
+ */
 final class RecentChangeBuffer {
     private static final int BYTES_PER_OBJECT = 64;
 
@@ -40,7 +43,10 @@ final class RecentChangeBuffer {
         }
     }
 
-    /** Empty if a command in between is no longer here, or changed an index and not just its documents. */
+    /**
+     * Returns a shard's changes between two positions. It is empty if a command in that range has been evicted, or
+     * defined or deleted an index.
+     */
     Optional<List<Change>> between(ShardId shard, long after, long upTo) {
         List<Applied> wanted = newestFirst(shard.partition(), after, upTo);
         if (wanted.size() != upTo - after) {
@@ -62,7 +68,10 @@ final class RecentChangeBuffer {
         return Optional.of(changes);
     }
 
-    /** Takes each position once: a task that starts again adds those of its replay a second time. */
+    /**
+     * Collects the commands in the range. It takes each position once, because a restarted task adds replayed ones
+     * again.
+     */
     private synchronized List<Applied> newestFirst(int partition, long after, long upTo) {
         List<Applied> found = new ArrayList<>();
         for (Iterator<Applied> older = commands.descendingIterator();

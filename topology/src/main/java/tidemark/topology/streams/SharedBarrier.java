@@ -5,7 +5,10 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.log.Answer;
 
-/** Lets the reads that arrive while one barrier is in the log share the next. Any thread may call. */
+/**
+ * Lets concurrent reads share barrier commands. An owner appends a barrier before a read to prove that it is up to
+ * date, and all reads that arrive while one barrier is in flight share the next. Any thread may call.
+ */
 final class SharedBarrier {
     private final Supplier<CompletableFuture<Answer>> append;
     private CompletableFuture<Answer> latest = CompletableFuture.completedFuture(new Answer.Applied());
@@ -15,10 +18,13 @@ final class SharedBarrier {
         this.append = append;
     }
 
-    /** The answer to a barrier that is appended after this call began; an earlier one would prove nothing. */
+    /**
+     * Returns the answer to a barrier that is appended after this call began. An earlier barrier would prove nothing.
+     */
     synchronized CompletableFuture<Answer> next() {
         if (notYetAppended == null) {
-            // Asynchronous, because the earlier answer arrives on the stream thread, which must not wait on the log.
+            // The append is asynchronous, because the earlier answer arrives on the stream thread, which must not
+            // block.
             notYetAppended = latest.handle((answer, failure) -> true).thenComposeAsync(done -> appendNow());
             latest = notYetAppended;
         }

@@ -22,7 +22,10 @@ import tidemark.topology.log.StreamsSettings;
 import tidemark.topology.repair.ChangelogProducer;
 import tidemark.topology.repair.RestoreConsumer;
 
-/** How an owner's commands get into the log, and the clients through which Streams gets them back. */
+/**
+ * The appender through which an owner writes commands, and the Kafka clients that Streams uses. They differ between an
+ * embedded broker and a remote one.
+ */
 record StreamsClients(CommandAppender appender, KafkaClientSupplier clients) {
     static StreamsClients of(StreamsSettings settings, LogChecks checks, BooleanSupplier isSoleOwner) {
         LocalBroker broker = settings.hostedBroker().orElse(null);
@@ -45,7 +48,8 @@ record StreamsClients(CommandAppender appender, KafkaClientSupplier clients) {
             @Override
             public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
                 Map<String, Object> own = new HashMap<>(config);
-                // No command is sent in a transaction, and one that another program leaves open must not hold them up.
+                // Commands are never sent in a transaction, and one that another program leaves open must not block
+                // them.
                 own.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, IsolationLevel.READ_UNCOMMITTED.toString());
                 return commandsConsumer.apply(own);
             }

@@ -54,16 +54,20 @@ import tidemark.topology.rocksdb.StoreCompactor;
 import tidemark.topology.topics.LogTopics;
 
 /**
- * The store role: owns the partitions that Streams assigns to this process. It starts its threads when made, and serves
- * each partition once it has replayed and taken it over. A failure that a retry cannot mend stops it, and goes to {@code
- * onFatalFailure}. Closing commits all that was answered, and hands the partitions to the other nodes.
+ * Runs the store role: it owns the partitions that Streams assigns to this process. The constructor starts its threads,
+ * and each partition is served once it has been replayed and taken over. A failure that a retry cannot fix stops it,
+ * and is passed to {@code onFatalFailure}. Any thread may call. Closing commits everything that was answered, and hands
+ * the partitions to the other nodes.
  */
 public final class StreamsOwner implements LocalOwner, RecentChanges, AutoCloseable {
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
     private static final long TAIL_BYTES = 4 << 20;
     private static final int PAGE_BYTES = 4 << 20;
 
-    /** For the filters of new indices on all partitions together: eight million at the default budget. */
+    /**
+     * The total capacity of all partitions' Bloom filters for new indices: eight million ids at the default memory
+     * budget.
+     */
     private static final long FILTERED_IDS = HeapShare.ID_FILTERS.bytes() * 2 / 5;
 
     private final Map<Integer, OwnedPartition> running = new ConcurrentHashMap<>();
@@ -126,7 +130,10 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
         return sole;
     }
 
-    /** Call this when another node with the store role is first seen. There is no way back. */
+    /**
+     * Turns off, permanently, the shortcuts of a sole owner. Call it when another node with the store role is first
+     * seen.
+     */
     public void expectOtherOwners() {
         sole = false;
     }
@@ -163,7 +170,10 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
         overdue.start(owners);
     }
 
-    /** The listener runs now, and on a stream thread whenever the catalog may have changed or come to this node. */
+    /**
+     * Sets a listener that runs now, and on a stream thread whenever the catalog may have changed or moved to this
+     * node.
+     */
     public void watchCatalog(Runnable listener) {
         catalogListener = listener;
         listener.run();
@@ -218,7 +228,7 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
         return tail.between(shard, after, upTo);
     }
 
-    // Whoever asks waits for the changelog, and the regular commit makes up for a request that is lost.
+    // The caller waits on the changelog and not on this future. If the request is lost, the regular commit follows.
     @SuppressWarnings("FutureReturnValueIgnored")
     @Override
     public void requestCommit(int partition) {

@@ -9,7 +9,7 @@ import tidemark.core.write.Verdict;
 import tidemark.core.write.WriteOutcome;
 import tidemark.topology.machine.PartitionMachine.Decision;
 
-/** Counts what this node's partitions decide. Any thread may call. */
+/** Counts the document writes, conflicts and Redis commands that this node's partitions decide. Any thread may call. */
 final class WriteMeter {
     private final LongAdder documents = new LongAdder();
     private final LongAdder conflicts = new LongAdder();
@@ -17,13 +17,13 @@ final class WriteMeter {
 
     void count(Decision decision) {
         long written = count(decision.answer());
-        // A vote, and the repeat of an earlier answer, speak of writes that the command did not make.
+        // The answers to a prepare and to a resend mention writes that this command did not make.
         if (decision.concernsIndexers()) {
             documents.add(written);
         }
     }
 
-    /** One that never reached the log. */
+    /** Counts a conflict that was answered without a command in the log. */
     void countConflict() {
         conflicts.increment();
     }
@@ -32,7 +32,9 @@ final class WriteMeter {
         return new WriteCounts(documents.sum(), conflicts.sum(), keyCommands.sum());
     }
 
-    /** Gives the number of written documents that the answer speaks of. */
+    /**
+     * Counts the conflicts and Redis commands in an answer, and returns the number of document writes that it mentions.
+     */
     private long count(Answer answer) {
         long written = 0;
         switch (answer) {

@@ -18,8 +18,9 @@ import tidemark.core.cluster.Cluster;
 import tidemark.core.log.Topics;
 
 /**
- * Deletes commands whose effects Streams has committed and Lucene has flushed, one round after seeing that they had.
- * It has one thread, until closed. A round that fails is logged, and the next makes up for it.
+ * Deletes commands from the commands topic once Streams and Lucene have both committed their effects. Each round
+ * deletes what the previous round found safe. It runs one thread until it is closed. A failed round is logged, and the
+ * next one catches up.
  */
 public final class CommandTrimmer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(CommandTrimmer.class);
@@ -67,8 +68,8 @@ public final class CommandTrimmer implements AutoCloseable {
                         .mapToLong(copy -> copy.state().flushedPosition())
                         .min()
                         .orElse(next.offset());
-                // The group's offset is ahead of the stores if a changelog is short, and its repair needs those
-                // commands.
+                // If a changelog has lost records, the group's offset is ahead of the stores, and the repair needs the
+                // commands in between.
                 cluster.view()
                         .ownerOf(partition.partition())
                         .map(owner -> Longs.min(

@@ -4,10 +4,10 @@ import com.google.common.collect.Comparators;
 import java.time.Duration;
 
 /**
- * When Kafka compacts the changelogs.
+ * The schedule on which Kafka compacts the changelogs.
  *
- * @param history how long every change of a document is left alone
- * @param interval how often segments are closed and compacted. Each compaction rewrites the whole changelog
+ * @param history how long every change of a document is kept before it may be compacted away
+ * @param interval how often segments are rolled and compacted. Each compaction rewrites the whole changelog
  */
 public record Compaction(Duration history, Duration interval) {
     private static final Duration SHORT_INTERVAL = Duration.ofMinutes(1);
@@ -18,7 +18,7 @@ public record Compaction(Duration history, Duration interval) {
                 history, Comparators.max(urgent(history).interval(), history.dividedBy(INTERVALS_PER_HISTORY)));
     }
 
-    /** For brokers that are short of disk space. */
+    /** Returns a schedule that compacts often, for brokers that are short of disk space. */
     public static Compaction urgent(Duration history) {
         return new Compaction(history, Comparators.min(history, SHORT_INTERVAL));
     }

@@ -31,14 +31,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.log.Topics;
 
-/** Tells how many replicas the topics should have, and adds those that are missing. Any thread may call. */
+/** Works out how many replicas the topics should have, and adds those that are missing. Any thread may call. */
 public record LogReplicas(Admin admin, Topics topics) {
     static final int MAX_COPIES = 3;
 
     private static final Logger LOG = LoggerFactory.getLogger(LogReplicas.class);
     private static final int TIMEOUT_MILLIS = 3_000;
 
-    /** One on each broker, up to three. Brokers that are down count too, as far as Kafka tells of them. */
+    /**
+     * Returns the wanted number of replicas: one per broker, up to three. Brokers that are down count if Kafka reports
+     * them.
+     */
     public int wanted() throws ExecutionException, InterruptedException {
         Set<Integer> brokers = new HashSet<>(idsOf(liveBrokers()));
         if (brokers.size() < MAX_COPIES) {
@@ -47,8 +50,8 @@ public record LogReplicas(Admin admin, Topics topics) {
                                     .timeoutMs(TIMEOUT_MILLIS))
                             .nodes())
                     .ifPresent(registered -> brokers.addAll(idsOf(registered)));
-            // A broker that has never started is not registered. Where controllers are brokers too, the quorum names
-            // it.
+            // A broker that has never started is not registered. If the controllers are also brokers, the quorum's
+            // voters include it.
             ifTold(admin.describeMetadataQuorum(new DescribeMetadataQuorumOptions().timeoutMs(TIMEOUT_MILLIS))
                             .quorumInfo())
                     .map(quorum -> Lists.transform(quorum.voters(), QuorumInfo.ReplicaState::replicaId))
@@ -58,7 +61,9 @@ public record LogReplicas(Admin admin, Topics topics) {
         return Math.min(MAX_COPIES, brokers.size());
     }
 
-    /** Has Kafka copy each partition with too few replicas to the live brokers that lack it. It does not wait for that. */
+    /**
+     * Starts reassignments that add replicas on live brokers to each partition with too few. It does not wait for them.
+     */
     public void addMissing() throws ExecutionException, InterruptedException {
         List<Node> brokers = new ArrayList<>(liveBrokers());
         Set<String> ours =
@@ -83,7 +88,7 @@ public record LogReplicas(Admin admin, Topics topics) {
         }
     }
 
-    /** How many of a partition's replicas Kafka is still filling; zero if it does not say. */
+    /** Returns how many new replicas of a partition Kafka is still copying, or zero if Kafka does not answer. */
     public int beingAdded(TopicPartition partition) throws InterruptedException {
         try {
             return admin
@@ -101,7 +106,7 @@ public record LogReplicas(Admin admin, Topics topics) {
         }
     }
 
-    /** Prefers brokers in racks that hold no replica yet. */
+    /** Adds brokers to a list of replicas, preferring those in racks that hold no replica yet. */
     private static List<Node> filledUp(List<Node> replicas, List<Node> brokers) {
         List<Node> filled = new ArrayList<>(replicas);
         List<Node> free = new ArrayList<>(brokers);
@@ -128,7 +133,9 @@ public record LogReplicas(Admin admin, Topics topics) {
         return brokers.stream().map(Node::id).toList();
     }
 
-    /** Empty if the brokers are too old for the question, or the node lacks the ACL on the cluster. */
+    /**
+     * Returns the answer, or empty if the brokers are too old for the request or the node lacks the ACL on the cluster.
+     */
     private static <T> Optional<T> ifTold(KafkaFuture<T> answer) throws ExecutionException, InterruptedException {
         try {
             return Optional.of(answer.get());

@@ -48,8 +48,9 @@ import tidemark.core.log.LogLimits;
 import tidemark.core.log.Topics;
 
 /**
- * Creates the topics on first use, and gives them the settings of {@link TopicSpec}, whoever made them. If Kafka does not
- * allow a change, the exception names the topics, the settings and the commands that make it. Any thread may call.
+ * Creates the topics on first use, and gives them the settings of {@link TopicSpec}, even if someone else created them.
+ * If Kafka does not allow a change, the exception gives the commands with which an administrator can make it. Any
+ * thread may call.
  */
 public record LogTopics(Admin admin, Topics topics) {
     public static final int DEFAULT_PARTITIONS = 4;
@@ -59,13 +60,16 @@ public record LogTopics(Admin admin, Topics topics) {
     private static final Duration DESCRIBE_PAUSE = Duration.ofMillis(50);
     private static final Config NO_SETTINGS = new Config(List.of());
 
-    /** The limits on a batch to ask for, in turn. Managed Kafkas refuse the first. A node can work with the last. */
+    /**
+     * The values of {@code max.message.bytes} to try, in order. Managed Kafka services refuse the first, and the last
+     * is the least that a node can work with.
+     */
     private static final List<Integer> BATCH_LIMITS = List.of(LogLimits.MAX_KAFKA_BATCH_BYTES, 8 << 20, 4 << 20);
 
     /**
-     * What a node found at its start.
+     * The properties of the topics that a node found at its start.
      *
-     * @param id tells this log from any other that has had the same name
+     * @param id distinguishes these topics from any others that have had the same names
      */
     public record Layout(int partitions, String id, HistoryRetention history, LogLimits limits) {}
 
@@ -78,8 +82,9 @@ public record LogTopics(Admin admin, Topics topics) {
     }
 
     /**
-     * Refuses a wanted number of partitions that differs from the stored one, since shards never move. The first history
-     * counts only if the log has none yet.
+     * Creates the missing topics and corrects their settings. It refuses a number of partitions that differs from the
+     * existing one, because shards never move. {@code firstHistory} applies only if the topics have no history setting
+     * yet.
      */
     public Layout prepare(OptionalInt wantedPartitions, Optional<HistoryRetention> firstHistory)
             throws ExecutionException, InterruptedException {
@@ -112,7 +117,10 @@ public record LogTopics(Admin admin, Topics topics) {
         return new Layout(stored, describe(topics.documents()).topicId().toString(), history, limitsOf(specs));
     }
 
-    /** Puts the settings right while nodes run. The topic of changes follows a new history, unless it had its own. */
+    /**
+     * Corrects the settings while nodes run. The changes topic's retention follows a new history, unless an
+     * administrator has set another value.
+     */
     public void maintain(Compaction compaction, LogLimits limits) throws ExecutionException, InterruptedException {
         Duration before = storedHistory();
         List<TopicSpec> specs = specs(compaction);
@@ -126,7 +134,7 @@ public record LogTopics(Admin admin, Topics topics) {
         repair(specs, List.of(limits.batchBytes()), LogTopics::majorityWithinReach);
     }
 
-    /** Refuses, and changes nothing, if Kafka would not let {@link #maintain} give the changelog this history. */
+    /** Checks, without changing anything, that Kafka would let {@link #maintain} give the changelog this history. */
     public void requireChangeable(Duration history, LogLimits limits) throws ExecutionException, InterruptedException {
         List<Refusal> refusals = new ArrayList<>();
         for (TopicSpec spec : TopicSpec.permanent(topics, Compaction.usual(history))) {
@@ -141,14 +149,16 @@ public record LogTopics(Admin admin, Topics topics) {
         }
     }
 
-    /** How long Kafka leaves the documents changelog uncompacted just now; zero if the topic does not say. */
+    /**
+     * Returns how long Kafka now leaves the documents changelog uncompacted, or zero if the topic has no such setting.
+     */
     public Duration storedHistory() throws ExecutionException, InterruptedException {
         return Duration.ofMillis(TopicSpec.own(configOf(topics.documents()), MIN_COMPACTION_LAG_MS_CONFIG)
                 .map(Long::parseLong)
                 .orElse(0L));
     }
 
-    /** Creates the topic of changes with as many partitions as the log, or repairs the one that someone else made. */
+    /** Creates the changes topic with as many partitions as the log, or corrects the settings of an existing one. */
     public void prepareChanges(LogLimits limits) throws ExecutionException, InterruptedException {
         List<TopicSpec> changes = List.of(TopicSpec.changes(topics, storedHistory()));
         List<Integer> batchLimits = List.of(limits.batchBytes());
@@ -189,7 +199,7 @@ public record LogTopics(Admin admin, Topics topics) {
         }
     }
 
-    /** Asks for one batch limit after another, until the brokers accept one. */
+    /** Creates the topics, trying one batch limit after another until the brokers accept one. */
     private void create(List<TopicSpec> missing, int partitions, List<Integer> batchLimits)
             throws ExecutionException, InterruptedException {
         int copies = Math.min(
@@ -239,7 +249,10 @@ public record LogTopics(Admin admin, Topics topics) {
         requireNone(refusals);
     }
 
-    /** If Kafka allows none, the refusal is that of the first. */
+    /**
+     * Applies the settings with the first batch limit that Kafka allows. If it allows none, this returns the first
+     * refusal.
+     */
     private Optional<Refusal> setFirstAllowed(
             String topic, List<Integer> batchLimits, IntFunction<Map<String, String>> repairs)
             throws ExecutionException, InterruptedException {
@@ -282,7 +295,10 @@ public record LogTopics(Admin admin, Topics topics) {
         return Optional.empty();
     }
 
-    /** A broker hears of a change a moment after its acknowledgement. The wait is bounded, as another may follow. */
+    /**
+     * Waits until a broker reports the new settings, which takes a moment after the acknowledgement. The wait is
+     * bounded, because someone else may change them again.
+     */
     private void awaitSettings(String topic, Map<String, String> settings)
             throws ExecutionException, InterruptedException {
         for (int tries = 0; tries < DESCRIBE_TRIES; tries++) {
@@ -319,7 +335,9 @@ public record LogTopics(Admin admin, Topics topics) {
         return copies / 2 + 1;
     }
 
-    /** Writes must not wait for a new replica that is still copying the partition. */
+    /**
+     * Returns a majority of the replicas, but no more than are in sync: writes must not wait for a new replica's copy.
+     */
     private static int majorityWithinReach(TopicPartitionInfo partition) {
         return Math.clamp(
                 partition.isr().size(), 1, majorityOf(partition.replicas().size()));
@@ -350,7 +368,10 @@ public record LogTopics(Admin admin, Topics topics) {
                         .values());
     }
 
-    /** A broker may hear of a new topic a moment after its creation was acknowledged. */
+    /**
+     * Retries while the topic is unknown. A broker may learn of a new topic a moment after its creation was
+     * acknowledged.
+     */
     private static <T> T onceKnown(Supplier<KafkaFuture<T>> question) throws ExecutionException, InterruptedException {
         for (int tries = 1; ; tries++) {
             try {

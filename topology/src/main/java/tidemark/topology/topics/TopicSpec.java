@@ -44,10 +44,11 @@ record TopicSpec(String name, Map<String, String> required, Map<String, String> 
     private static final Duration TRIMMED_SEGMENT_AGE = Duration.ofMinutes(1);
 
     private static final Map<String, String> OF_EVERY_TOPIC = Map.of(
-            // Replicas do not outlive a power cut that hits them all.
+            // Every append is synced to disk, because replication does not survive a power cut that hits all brokers.
             FLUSH_MESSAGES_INTERVAL_CONFIG, "1",
             UNCLEAN_LEADER_ELECTION_ENABLE_CONFIG, "false",
-            // Kafka refuses a producer's timestamp in the future, and would compact at once behind one in the past.
+            // Brokers set the timestamps. Kafka would refuse a producer's that is in the future, and compact too early
+            // after one in the past.
             MESSAGE_TIMESTAMP_TYPE_CONFIG, "LogAppendTime");
 
     /** Only a node may delete commands and events: Kafka cannot know which have been applied. */
@@ -61,7 +62,7 @@ record TopicSpec(String name, Map<String, String> required, Map<String, String> 
             SEGMENT_MS_CONFIG,
             millis(TRIMMED_SEGMENT_AGE));
 
-    /** All but the topic of changes, which exists only once an index publishes to it. */
+    /** Returns the specs of all topics except the changes topic, which exists only once an index publishes to it. */
     static List<TopicSpec> permanent(Topics topics, Compaction compaction) {
         return List.of(
                 new TopicSpec(topics.commands(), KEPT_UNTIL_TRIMMED, Map.of(), true),
@@ -78,7 +79,8 @@ record TopicSpec(String name, Map<String, String> required, Map<String, String> 
                         Map.of(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_DELETE),
                         retainedFor(RESULTS_RETENTION),
                         false),
-                // It is read whole whenever events change hands, so its old records and markers must go soon.
+                // This topic is read in full whenever another node takes over write events, so its old records must be
+                // compacted soon.
                 new TopicSpec(
                         topics.bookmarks(),
                         Map.of(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_COMPACT),
@@ -111,7 +113,7 @@ record TopicSpec(String name, Map<String, String> required, Map<String, String> 
     }
 
     /**
-     * The settings to change; for a new topic, pass an empty config.
+     * Returns the settings that must be changed. For a new topic, pass an empty config.
      *
      * @param leastBatchBytes the smallest limit on a batch that a topic which carries writes may keep
      * @param batchBytes the limit to set if the topic cannot keep its own

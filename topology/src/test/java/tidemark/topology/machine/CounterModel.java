@@ -7,7 +7,10 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.write.Revision;
 import tidemark.core.write.WriteCondition;
 
-/** The rules of versioning at their plainest, for documents that hold one counter. It shares no code with the machine. */
+/**
+ * A simple model of the versioning rules, for documents that hold one counter. It shares no code with the state
+ * machine.
+ */
 final class CounterModel {
     enum Verb {
         PUT,
@@ -36,7 +39,7 @@ final class CounterModel {
                 : "{\"n\":" + entry.counter() + "} " + entry.revision();
     }
 
-    /** Gives the result and revision, or the status of the refusal. */
+    /** Returns the result and revision, or the status of the refusal. */
     String apply(DocumentKey key, Verb verb, int value, WriteCondition condition, long now) {
         entries.forEach((id, entry) -> {
             if (entry.forgetAt() <= now && entry.revision().version() > 1) {

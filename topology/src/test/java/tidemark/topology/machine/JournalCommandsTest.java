@@ -74,7 +74,7 @@ class JournalCommandsTest {
         record(attempt(1), 0, new Command.Prepare(transaction, List.of(new TransactionStep.Write(putOf("a")))));
         assertThat(partition.append(new Command.Recall(attempt(2), 0))).isEqualTo(new Answer.Busy());
 
-        // As recovery sends it, knowing of no journal, and perhaps twice.
+        // Recovery sends this command without a journal, and may send it twice.
         partition.append(new Command.Finish(transaction, decision, false));
         partition.append(new Command.Finish(transaction, decision, false));
 

@@ -53,7 +53,7 @@ final class SimulatedBank {
     private static final String MOVE = "ctx._source.balance += params.amount; ctx._source.moves += 1";
     private static final IndexMetadata INDEX = TestPartition.index(1, "{'number_of_shards': 3}", "{'dynamic': false}");
 
-    /** How often each kind of ending was seen. */
+    /** How often each outcome of a transfer was seen. */
     final Multiset<Class<?>> endings = HashMultiset.create();
 
     private record Transfer(int number, int from, int to, int amount, boolean counted) {}
@@ -109,7 +109,7 @@ final class SimulatedBank {
         });
     }
 
-    /** It must hold the total, and all that anyone had been shown before it began. */
+    /** Reads all accounts. The result must have the right total, and every transfer that anyone saw before it began. */
     void snapshot() {
         long[] shownBefore = movesShown.clone();
         List<TransactionStep> steps = IntStream.range(0, ACCOUNTS)
@@ -146,7 +146,7 @@ final class SimulatedBank {
         }
     }
 
-    /** Call this once the network has calmed down. */
+    /** Checks the final state. Call it after all messages have been delivered. */
     void audit() {
         long[] gains = new long[ACCOUNTS];
         long counted = 0;

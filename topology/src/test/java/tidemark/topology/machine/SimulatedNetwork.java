@@ -38,7 +38,7 @@ final class SimulatedNetwork {
     private final Random random;
     private final List<Packet> packets = new ArrayList<>();
 
-    /** The listener hears at most once. Only a packet of which no copy has arrived may be refused. */
+    /** A message in flight. Its listener is called at most once, and it may be refused only if no copy has arrived. */
     private record Packet(int partition, Envelope envelope, Consumer<PartitionResponse> listener, boolean isOnlyCopy) {
         Packet unheard(Envelope copy) {
             return new Packet(partition, copy, response -> {}, false);
@@ -87,7 +87,7 @@ final class SimulatedNetwork {
                 .accept(PartitionResponse.of(partitions.get(packet.partition()).append(packet.envelope())));
     }
 
-    /** Mistreats one message. */
+    /** Injects a fault into one message. */
     void misdeliver() {
         Packet packet = take();
         Envelope sent = packet.envelope();
@@ -95,13 +95,13 @@ final class SimulatedNetwork {
             case 0 -> packet.listener().accept(packet.isOnlyCopy() ? REFUSED : UNKNOWN);
             case 1 -> packet.listener().accept(UNKNOWN);
             case 2 -> {
-                // It is given up for lost, and arrives after all.
+                // The sender takes the message for lost, but it still arrives.
                 packets.add(packet.unheard(sent));
                 packet.listener().accept(UNKNOWN);
             }
             case 3 -> packets.add(packet.unheard(sent)); // Its sender dies.
             default -> {
-                // Two-phase commit must bear a repeat even if the log cannot tell that it is one.
+                // Two-phase commit must tolerate a duplicate even if the log cannot recognise it as one.
                 boolean disguised = spansPartitions(sent.command()) && random.nextBoolean();
                 packets.add(packet.unheard(disguised ? envelope(packet.partition(), sent.command()) : sent));
                 packets.add(new Packet(packet.partition(), sent, packet.listener(), false));
@@ -109,7 +109,7 @@ final class SimulatedNetwork {
         }
     }
 
-    /** Whoever waits for these messages has died. They may still arrive. */
+    /** Simulates the crash of whoever waits for these messages. They may still arrive. */
     void killSenders() {
         packets.replaceAll(packet -> packet.unheard(packet.envelope()));
     }

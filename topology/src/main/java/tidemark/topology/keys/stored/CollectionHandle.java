@@ -1,6 +1,9 @@
 package tidemark.topology.keys.stored;
 
-/** A key opened as a collection, for one command. A missing key is an empty collection, and the other way round. */
+/**
+ * A key that one command has opened as a hash, list, set or sorted set. A missing key is an empty collection, and an
+ * empty collection is saved as a missing key.
+ */
 final class CollectionHandle {
     private final Database database;
     private final byte[] key;
@@ -24,7 +27,9 @@ final class CollectionHandle {
         return found.content();
     }
 
-    /** Where the elements lie. Asking gives a missing key its id, so a command that only reads one must not. */
+    /**
+     * Returns the prefix of the elements. This allocates an id for a missing key, so a read of one must not call it.
+     */
     StoreKey place() {
         if (id == ValueDescriptor.INLINE) {
             id = database.newId();
@@ -32,13 +37,16 @@ final class CollectionHandle {
         return database.entriesOf(id);
     }
 
-    /** Leaves all elements to be swept, and moves to a new place. */
+    /** Leaves all elements for the sweep to delete. New elements get a new prefix. */
     void abandonElements() {
         database.retire(id);
         id = ValueDescriptor.INLINE;
     }
 
-    /** Records a change, which trips watches. Call it once, last. An empty collection must have no entries left. */
+    /**
+     * Saves the key, which counts as a change for WATCH. Call it once, last. An empty collection must have no entries
+     * left.
+     */
     void save(long size, long mark) {
         if (size == 0) {
             database.unlink(key, found);

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.keys.RedisException;
 import tidemark.topology.state.Store;
 
-/** One numbered database. A key whose time is past is deleted by the first command or tick that meets it. */
+/** One numbered Redis database. An expired key is deleted by the first command or periodic sweep that finds it. */
 public final class Database {
     private static final int MAX_INLINE_BYTES = 512;
 
@@ -27,7 +27,7 @@ public final class Database {
         return state.exists() && !state.isLiveAt(keyspace.now()) ? delete(key, state) : state;
     }
 
-    /** The key is missing, or of this kind. */
+    /** Finds a key, and fails with WRONGTYPE if it exists with another type. */
     public KeyState find(byte[] key, RedisType kind) {
         KeyState state = find(key);
         if (state.exists() && state.kind() != kind) {
@@ -36,18 +36,18 @@ public final class Database {
         return state;
     }
 
-    /** Unlike finding, this leaves the keys in their slots. */
+    /** Returns a key's type without deleting the key if it has expired, so the slots of a running scan do not move. */
     public RedisType peek(byte[] key) {
         KeyState state = generation.read(key);
         return state.isLiveAt(keyspace.now()) ? state.kind() : RedisType.NONE;
     }
 
-    /** Includes keys whose time is past, until something meets them. */
+    /** Returns all keys, including expired ones that have not been deleted yet. */
     public ScanIndex keys() {
         return generation.keys();
     }
 
-    /** The value of a string, or null for a key that is none. */
+    /** Returns the value of a string, or null if the key does not hold a string. */
     public byte @Nullable [] string(KeyState state) {
         ValueDescriptor content = state.content();
         if (content.kind() != RedisType.STRING) {
@@ -58,7 +58,7 @@ public final class Database {
                 : store.require(entriesOf(content.id())).rest();
     }
 
-    /** Replaces whatever was found. A long value gets an entry of its own, so that finding its key stays cheap. */
+    /** Replaces the key's value. A long value gets an entry of its own, so that looking up the key stays cheap. */
     public void putString(byte[] key, KeyState found, byte[] value, long expiry) {
         discard(found.content());
         ValueDescriptor content = new ValueDescriptor(RedisType.STRING, ValueDescriptor.INLINE, value.length, 0, value);
@@ -69,7 +69,7 @@ public final class Database {
         write(key, found, content, expiry);
     }
 
-    /** An expiry that is not in the future deletes the key. */
+    /** Sets the key's expiry. A time that is not in the future deletes the key. */
     public void expireAt(byte[] key, KeyState found, long expiry) {
         if (expiry <= keyspace.now()) {
             delete(key, found);
@@ -82,7 +82,7 @@ public final class Database {
         write(key, found, found.content(), KeyState.NO_EXPIRY);
     }
 
-    /** The two must differ. */
+    /** Renames a key, replacing any key with the new name. The two names must differ. */
     public void rename(byte[] from, KeyState found, byte[] to) {
         KeyState replaced = find(to);
         discard(replaced.content());
@@ -108,14 +108,14 @@ public final class Database {
         return find(key).changed() > since || generation.hasChanged(key, since);
     }
 
-    /** The first keys that have expired, or whose deletion need no longer be remembered. */
+    /** Returns the first keys that have expired, or whose record of deletion has. */
     public List<byte[]> overdue(Store.ScanLimit limit) {
         return generation.expiries().due(keyspace.now(), limit).stream()
                 .map(ExpiryQueue.Item::subject)
                 .toList();
     }
 
-    /** For a key that is {@link #overdue}. */
+    /** Deletes a key that {@link #overdue} returned, or drops the record of its deletion. */
     public void sweep(byte[] key) {
         KeyState state = generation.read(key);
         if (state.exists()) {

@@ -1,8 +1,8 @@
 package tidemark.topology.keys.stored;
 
-/** The life of a database from one flush to the next. Its id is the position at which it began. */
+/** The keys of a database between one FLUSHDB and the next. Its id is the keyspace position at which it began. */
 record DatabaseGeneration(UndoableStore store, long id) {
-    /** Sorts first, so a generation that still has it has not begun to be swept. */
+    /** Tags the link to the previous generation. It sorts first, so it is present only if no sweep has begun here. */
     private static final char PREVIOUS = '<';
 
     private static final long UNKNOWN = -1;
@@ -40,7 +40,7 @@ record DatabaseGeneration(UndoableStore store, long id) {
         }
     }
 
-    /** Drops the memory of a deletion. */
+    /** Drops the record of a key's deletion. */
     void forget(byte[] key, KeyState deleted) {
         store.remove(stateOf(key));
         expiries().remove(deleted.expiry(), key);
@@ -56,14 +56,17 @@ record DatabaseGeneration(UndoableStore store, long id) {
     }
 
     DatabaseGeneration succeededAt(long position) {
-        // The first generation has had no link so far, and one is what shows that it is whole.
+        // The first generation has no link yet. It needs one now, because a missing link means that it is being swept.
         store.putNumber(place().part(PREVIOUS), store.number(place().part(PREVIOUS), id));
         DatabaseGeneration next = new DatabaseGeneration(store, position);
         store.putNumber(next.place().part(PREVIOUS), id);
         return next;
     }
 
-    /** A flush changes only the keys that it finds, so this looks into flushed generations too. In doubt it says yes. */
+    /**
+     * Returns whether the key has changed since a position, or true if that is no longer known. A flush changes only
+     * the keys that existed, so this also looks into flushed generations.
+     */
     boolean hasChanged(byte[] key, long since) {
         for (DatabaseGeneration at = this; ; ) {
             KeyState state = at.read(key);

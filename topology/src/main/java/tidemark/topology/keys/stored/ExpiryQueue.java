@@ -5,7 +5,11 @@ import java.util.List;
 import tidemark.core.log.Decoder;
 import tidemark.topology.state.Store;
 
-/** Subjects that fall due at some time. It remembers a time before which none does, so asking costs one get. */
+/**
+ * A stored queue of Redis keys, or of deleted key ranges, in order of expiry time. It also stores a lower bound on the
+ * earliest time, so checking for due items costs one lookup. Unlike {@code MonotonicTimeQueue}, it accepts a time
+ * before that of items already removed.
+ */
 record ExpiryQueue(UndoableStore store, StoreKey place) {
     record Item(long time, byte[] subject) {}
 
@@ -24,7 +28,10 @@ record ExpiryQueue(UndoableStore store, StoreKey place) {
         return earliest() < now;
     }
 
-    /** The first items whose time is past. Each comes up again until it is removed. Call it before adding any. */
+    /**
+     * Returns the first items that are due, which stay queued until they are removed. Call it before adding items in
+     * the same log command, because the scan does not see those.
+     */
     List<Item> due(long now, Store.ScanLimit limit) {
         if (!mayHaveDue(now)) {
             return List.of();

@@ -5,10 +5,11 @@ import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 
 /**
- * All that is stored under a key's name. A deleted key stays for a while with no content, for the sake of watches.
+ * The entry that is stored under a key's name. A deleted key keeps an entry without content for a while, so that WATCH
+ * can see the deletion.
  *
- * @param changed the position of its last change; 0 if nothing is stored
- * @param expiry the last millisecond of the key, or of the memory of its deletion
+ * @param changed the keyspace position of its last change, or 0 if nothing is stored
+ * @param expiry the last millisecond in which the key, or the record of its deletion, is kept
  */
 public record KeyState(long changed, long expiry, ValueDescriptor content) {
     public static final long NO_EXPIRY = -1;
@@ -27,7 +28,7 @@ public record KeyState(long changed, long expiry, ValueDescriptor content) {
         return expiry != NO_EXPIRY;
     }
 
-    /** The expiry of a value that is changed in place. */
+    /** Returns the expiry to keep when the value is changed in place. */
     public long keptExpiry() {
         return exists() ? expiry : NO_EXPIRY;
     }

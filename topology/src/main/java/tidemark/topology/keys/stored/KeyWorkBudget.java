@@ -5,13 +5,17 @@ import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisReply;
 import tidemark.core.log.LogLimits;
 
-/** The work that one command, or one EXEC, may do. It is counted in what the log determines, and never in time. */
+/**
+ * Limits the work of one Redis command or one EXEC. Exceeding a limit throws at once, in the middle of the command,
+ * which is then undone. (The budget for documents is different: it is checked between operations and defers the rest.)
+ * Work is counted in entries and bytes and never in time, so that a replay stops at the same point.
+ */
 public final class KeyWorkBudget {
     private static final long MAX_READS = 2_500_000;
     private static final long MAX_WRITES = 1_000_000;
     private static final long MAX_BYTES = 256 << 20;
 
-    /** A command of the log starts nothing new once it has done this share of what one client's command may. */
+    /** A log command starts no further Redis command once it has used 1/32 of what a single one may use. */
     private static final int SHARE = 32;
 
     private final int maxEntryBytes;
@@ -38,7 +42,7 @@ public final class KeyWorkBudget {
         replyBytes = 0;
     }
 
-    /** As of the last renewal. */
+    /** Returns whether the log command should start no further Redis command, as of the last {@link #renew}. */
     public boolean shareIsSpent() {
         return shareIsSpent;
     }
@@ -48,7 +52,7 @@ public final class KeyWorkBudget {
         require(bytes <= MAX_BYTES, "go through more than 256 MiB");
     }
 
-    /** A reply that is refused does not count. */
+    /** Charges for the size of a reply. A reply that is refused as too large is not charged. */
     public void spendOn(RedisReply reply) {
         long total = replyBytes + RedisReply.weight(reply);
         if (total > maxReplyBytes) {

@@ -9,9 +9,9 @@ import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 import tidemark.topology.state.Store;
 
-/** All databases, as of one time, with the counter and the sweeping that they share. */
+/** All Redis databases at one point in time, with the change counter and the queue of deleted data that they share. */
 public record Keyspace(UndoableStore store, long now) {
-    /** How long deletions are remembered, and so how long a watch on a missing key is sure to be exact. */
+    /** Deletions are remembered for this long, so a WATCH on a missing key is exact for at least this long. */
     static final long MEMORY_MILLIS = Duration.ofMinutes(5).toMillis();
 
     private static final StoreKey COUNTER = StoreKey.ROOT.part('n');
@@ -20,7 +20,7 @@ public record Keyspace(UndoableStore store, long now) {
         return new Database(this, number);
     }
 
-    /** Rises with every change. Ids come from the same counter, and the first are the databases' own numbers. */
+    /** Returns a counter that rises with every change. Ids come from it too, and start after the database numbers. */
     public long position() {
         return store.number(COUNTER, KeyName.DATABASES);
     }
@@ -34,7 +34,7 @@ public record Keyspace(UndoableStore store, long now) {
         return IntStream.range(0, KeyName.DATABASES).mapToObj(this::database);
     }
 
-    /** Removes a bounded number of the entries that lie under retired places. */
+    /** Removes a bounded number of the entries under retired prefixes. */
     public void sweepRetired(Store.ScanLimit limit) {
         Store.ScanLimit left = limit;
         for (ExpiryQueue.Item item : retired().due(now, limit)) {
@@ -58,7 +58,7 @@ public record Keyspace(UndoableStore store, long now) {
         return next;
     }
 
-    /** Leaves everything under a place, which is never used again, to be swept once the time is past. */
+    /** Schedules everything under a prefix for deletion after the given time. The prefix is never used again. */
     void retire(StoreKey place, long time) {
         retire(place, place.bytes(), time);
     }

@@ -6,14 +6,14 @@ import java.util.function.Predicate;
 import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 
-/** A page of a {@link RankTree}. It changes in place. */
+/** A mutable page of a {@link RankTree}. */
 record RankPage(boolean leaf, List<Row> rows) {
     private static final int MAX_ROWS = 64;
     private static final int MAX_BYTES = 16 << 10;
 
     /**
-     * In a leaf, one member. Above, a child page and the number of members under it: none of them is before the entry,
-     * unless this is the first row, and all under earlier rows are.
+     * A member in a leaf, or a child page and its member count in a branch. In a branch, {@code entry} is a lower bound
+     * on the child's members (except in the first row), and all members under earlier rows sort before it.
      */
     record Row(ScoredMember entry, long child, long count) {
         static Row of(ScoredMember entry) {
@@ -45,7 +45,9 @@ record RankPage(boolean leaf, List<Row> rows) {
         return out;
     }
 
-    /** In a leaf, the first row that fails the test. Above, the row under which the test stops holding. */
+    /**
+     * Returns the first row that fails the test in a leaf, or in a branch the row under which the test stops holding.
+     */
     int boundary(Predicate<ScoredMember> test) {
         int low = leaf ? 0 : 1;
         for (int high = rows.size(); low < high; ) {
@@ -63,7 +65,9 @@ record RankPage(boolean leaf, List<Row> rows) {
         return rows.subList(0, row).stream().mapToLong(Row::count).sum();
     }
 
-    /** A page of long members still keeps a few, or the tree would stop branching. */
+    /**
+     * Returns whether the page must split. A page with under four rows never does, or the tree would stop branching.
+     */
     boolean isOverfull() {
         return rows.size() > MAX_ROWS
                 || (rows.size() >= 4
@@ -73,7 +77,7 @@ record RankPage(boolean leaf, List<Row> rows) {
                                 > MAX_BYTES);
     }
 
-    /** Moves the rows from one on to a new page. */
+    /** Moves the rows from {@code row} on to a new page, and returns that page. */
     RankPage cutAt(int row) {
         List<Row> moved = rows.subList(row, rows.size());
         RankPage rest = new RankPage(leaf, new ArrayList<>(moved));

@@ -10,8 +10,9 @@ import java.util.function.Predicate;
 import tidemark.topology.keys.stored.RankPage.Row;
 
 /**
- * The order of a sorted set: a B+ tree whose branches count their members, so that a rank, and the member at one, take
- * one walk from the root. A page goes when it is empty; none are merged.
+ * Keeps the members of a sorted set in order. It is a B+ tree whose branches count their members, so finding the rank
+ * of a member, or the member at a rank, takes one walk from the root. Empty pages are deleted, but pages are never
+ * merged.
  */
 final class RankTree {
     private static final long ROOT = 0;
@@ -67,7 +68,7 @@ final class RankTree {
         }
     }
 
-    /** Writes the changed pages, and gives the number of the newest. */
+    /** Writes the changed pages, and returns the highest page number in use. */
     long save() {
         for (long number : changed) {
             RankPage page = page(number);
@@ -80,7 +81,7 @@ final class RankTree {
         return lastPage;
     }
 
-    /** The ranks count from the first member under the page. */
+    /** Collects the members in a range of ranks, which count from the first member under the page. */
     private void collect(RankPage page, long from, long to, List<ScoredMember> found) {
         long rank = 0;
         for (Row row : page.rows()) {
@@ -128,7 +129,7 @@ final class RankTree {
         }
     }
 
-    /** Gives a new page its number, and gives the row that points to it. */
+    /** Assigns a number to a new page, and returns the row that points to it. */
     private Row adopt(RankPage page) {
         pages.put(++lastPage, page);
         changed.add(lastPage);

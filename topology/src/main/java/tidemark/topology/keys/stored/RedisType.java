@@ -2,7 +2,7 @@ package tidemark.topology.keys.stored;
 
 import tidemark.core.log.UnknownFormatException;
 
-/** What a key holds. A tag, once used, keeps its meaning for good. */
+/** The type of a key's value. The tags are stored, so their meanings must never change. */
 public enum RedisType {
     NONE('0'),
     STRING('v'),

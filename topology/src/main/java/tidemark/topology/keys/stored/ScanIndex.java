@@ -5,15 +5,18 @@ import java.util.function.Supplier;
 import java.util.stream.LongStream;
 
 /**
- * Distinct names in slots numbered from 0 with no gaps. The last name moves into the slot of one that is removed. So a
- * random name takes one get, and a walk from the last slot down, whose cursor is just a slot, misses no name that stays.
+ * Stores distinct names in slots that are numbered from 0 without gaps, for SCAN and SPOP. When a name is removed, the
+ * last name moves into its slot. So picking a random name takes one lookup, and a scan from the last slot downwards
+ * misses no name that stays, although its cursor is only a slot number.
  */
 public final class ScanIndex {
     private final UndoableStore store;
     private final Supplier<StoreKey> place;
     private long size;
 
-    /** The owner stores the size. An empty roster does not ask for its place until a name is added. */
+    /**
+     * Opens an index whose size the caller stores. An empty index does not ask for its prefix until a name is added.
+     */
     ScanIndex(UndoableStore store, Supplier<StoreKey> place, long size) {
         this.store = store;
         this.place = place;
@@ -40,12 +43,12 @@ public final class ScanIndex {
         return between(0, size);
     }
 
-    /** The name must be new. */
+    /** Adds a name, which must not be present. */
     void add(byte[] name) {
         seat(name, size++);
     }
 
-    /** The name must be there. */
+    /** Removes a name, which must be present. */
     void remove(byte[] name) {
         long slot = store.require(slotOf(name)).int64();
         size--;

@@ -19,7 +19,7 @@ record StoreKey(byte[] bytes) {
         return then(Longs.toByteArray(number));
     }
 
-    /** A long name is stood for by its digest, since the store's keys must stay small. */
+    /** Appends a name. A long name is replaced by its SHA-256 digest, because store keys must stay small. */
     StoreKey name(byte[] name) {
         return name.length <= MAX_LITERAL_BYTES
                 ? part('=').then(name)

@@ -28,7 +28,7 @@ public final class StoredHash {
         return value == null ? null : value.rest();
     }
 
-    /** Says whether the field is new. */
+    /** Sets a field, and returns whether it is new. */
     @CanIgnoreReturnValue
     public boolean put(byte[] field, byte[] value) {
         boolean isNew = !fields.contains(field);
@@ -39,7 +39,7 @@ public final class StoredHash {
         return isNew;
     }
 
-    /** Says whether the field was there. */
+    /** Removes a field, and returns whether it existed. */
     @CanIgnoreReturnValue
     public boolean remove(byte[] field) {
         boolean wasThere = fields.contains(field);
@@ -50,7 +50,7 @@ public final class StoredHash {
         return wasThere;
     }
 
-    /** Call it once, after all changes, if there were any. */
+    /** Saves the key. Call it once after all changes, and only if there were any. */
     public void save() {
         holder.save(fields.size(), 0);
     }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.SortedSet;
 import java.util.stream.LongStream;
 
-/** A list, opened for one command. Its elements lie at consecutive positions, which grow away from 0 at both ends. */
+/** A list, opened for one command. Its elements are stored at consecutive positions, which may be negative. */
 public final class StoredList {
     public enum End {
         LEFT,
@@ -47,7 +47,7 @@ public final class StoredList {
         return element;
     }
 
-    /** Makes room by moving the shorter side. */
+    /** Inserts an element, moving the elements on the shorter side to make room. */
     public void insert(long index, byte[] element) {
         if (index < size - index) {
             head--;
@@ -63,7 +63,7 @@ public final class StoredList {
         set(index, element);
     }
 
-    /** Closes the gaps by moving the shorter side. There must be at least one index. */
+    /** Removes one or more elements, moving the elements on the shorter side to close the gaps. */
     public void remove(SortedSet<Long> indices) {
         boolean fromLeft = indices.last() < size - indices.first();
         long step = fromLeft ? -1 : 1;
@@ -77,7 +77,7 @@ public final class StoredList {
         drop(fromLeft ? End.LEFT : End.RIGHT, indices.size());
     }
 
-    /** Keeps only a range, at the cost of what it keeps or of what it drops, whichever is less. */
+    /** Keeps only a range. It copies the kept elements or deletes the others, whichever are fewer. */
     public void trim(long from, long to) {
         if (to - from < size / 2) {
             List<byte[]> kept = between(from, to);
@@ -90,7 +90,7 @@ public final class StoredList {
         }
     }
 
-    /** Call it once, after all changes, if there were any. */
+    /** Saves the key. Call it once after all changes, and only if there were any. */
     public void save() {
         holder.save(size, head);
     }

@@ -16,7 +16,7 @@ public final class StoredSet {
         return members;
     }
 
-    /** Says whether the member is new. */
+    /** Adds a member, and returns whether it is new. */
     public boolean add(byte[] member) {
         boolean isNew = !members.contains(member);
         if (isNew) {
@@ -25,7 +25,7 @@ public final class StoredSet {
         return isNew;
     }
 
-    /** Says whether the member was there. */
+    /** Removes a member, and returns whether it existed. */
     @CanIgnoreReturnValue
     public boolean remove(byte[] member) {
         boolean wasThere = members.contains(member);
@@ -35,7 +35,7 @@ public final class StoredSet {
         return wasThere;
     }
 
-    /** Call it once, after all changes, if there were any. */
+    /** Saves the key. Call it once after all changes, and only if there were any. */
     public void save() {
         holder.save(members.size(), 0);
     }

@@ -35,13 +35,13 @@ public final class StoredSortedSet {
         order.add(new ScoredMember(score, member));
     }
 
-    /** The member must be there, with this score. */
+    /** Removes a member, which must be present with this score. */
     public void remove(ScoredMember entry) {
         scores.remove(entry.member());
         order.remove(entry);
     }
 
-    /** How many members pass a test which, in their order, holds up to some point and not after it. */
+    /** Counts the leading members that pass the test. Once a member fails it, all later members must fail it too. */
     public long countWhile(Predicate<ScoredMember> test) {
         return order.countWhile(test);
     }
@@ -50,7 +50,7 @@ public final class StoredSortedSet {
         return order.between(fromRank, toRank);
     }
 
-    /** Call it once, after all changes, if there were any. */
+    /** Saves the key. Call it once after all changes, and only if there were any. */
     public void save() {
         holder.save(size(), order.save());
     }

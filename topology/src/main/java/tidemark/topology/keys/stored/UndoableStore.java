@@ -13,14 +13,17 @@ import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 import tidemark.topology.state.Store;
 
-/** The store as commands see it: their work is counted, the last one can be undone, and each entry is written once. */
+/**
+ * Buffers the writes of Redis commands, so that a failed command or a whole EXEC can be undone. It charges every read
+ * and write to the work budget. Unlike {@code StagedStore}, it passes on only the last write of each entry.
+ */
 public final class UndoableStore {
     private final Store store;
     private final KeyWorkBudget allowance;
     private final Map<ByteBuffer, Store.Entry> kept = new LinkedHashMap<>();
     private Map<ByteBuffer, Store.Entry> tentative = new LinkedHashMap<>();
 
-    /** What was kept under each key before the open transaction first wrote it; null outside a transaction. */
+    /** The buffered value of each key before the open transaction first wrote it. It is null outside a transaction. */
     private @Nullable Map<ByteBuffer, Optional<Store.Entry>> replaced;
 
     public UndoableStore(Store store, KeyWorkBudget allowance) {
@@ -28,7 +31,7 @@ public final class UndoableStore {
         this.allowance = allowance;
     }
 
-    /** Makes what was written since the last call, or the last undo, final. */
+    /** Accepts the writes of the current Redis command, so that {@link #undo} no longer drops them. */
     public void keep() {
         if (replaced != null) {
             for (ByteBuffer key : tentative.keySet()) {
@@ -39,7 +42,7 @@ public final class UndoableStore {
         undo();
     }
 
-    /** What is kept from now on can be rolled back, until {@link #commit}. */
+    /** Starts a transaction. Writes that are kept from now on can be rolled back until {@link #commit}. */
     public void begin() {
         replaced = new HashMap<>();
     }
@@ -60,7 +63,7 @@ public final class UndoableStore {
         }
     }
 
-    /** Passes on what was kept. */
+    /** Writes the kept entries to the underlying store. */
     public void flush() {
         kept.values().forEach(entry -> store.put(entry.key(), isRemoval(entry.value()) ? null : entry.value()));
         kept.clear();
@@ -100,7 +103,7 @@ public final class UndoableStore {
         write(place, new byte[0]);
     }
 
-    /** Does not see what the running command of the log has written. */
+    /** Scans the underlying store. It does not see what the current log command has written. */
     List<Store.Entry> scan(StoreKey prefix, StoreKey from, Store.ScanLimit limit) {
         return store.scan(prefix.bytes(), from.bytes(), limit);
     }
@@ -110,7 +113,7 @@ public final class UndoableStore {
         tentative.put(ByteBuffer.wrap(place.bytes()), new Store.Entry(place.bytes(), value));
     }
 
-    /** No stored value is empty, since each starts with the version of its format. */
+    /** An empty array stands for a removal. No real value is empty, because each starts with its format version. */
     private static boolean isRemoval(byte[] value) {
         return value.length == 0;
     }

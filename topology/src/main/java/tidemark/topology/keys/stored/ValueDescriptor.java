@@ -1,11 +1,12 @@
 package tidemark.topology.keys.stored;
 
 /**
- * What a key holds, or where to find it.
+ * Describes the value of a key. It holds a short string itself, and otherwise says where the value's entries are
+ * stored.
  *
- * @param id under which its entries lie; {@link #INLINE} for a short string, which has none
- * @param size the bytes of a string, or the elements of a collection
- * @param mark the position of a list's head, or the number of pages that a sorted set has ever had
+ * @param id the id under which the entries are stored, or {@link #INLINE} for a short string, which has none
+ * @param size the number of bytes in a string, or of elements in a collection
+ * @param mark the position of a list's head, or the highest page number that a sorted set has used
  */
 public record ValueDescriptor(RedisType kind, long id, long size, long mark, byte[] inline) {
     static final long INLINE = 0;
