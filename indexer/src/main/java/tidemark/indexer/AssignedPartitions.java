@@ -37,7 +37,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener, Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(AssignedPartitions.class);
 
     private static final Duration LEADER_TIMEOUT = Duration.ofSeconds(2);
-    private static final Duration REMAP_TURN = Duration.ofMillis(25);
+    private static final Duration REMAP_TIME_SLICE = Duration.ofMillis(25);
 
     private final Consumer<byte[], byte[]> consumer;
     private final MemoryBudget budget;
@@ -45,7 +45,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener, Closeable {
     private final IndexSchemas schemas;
     private final Map<Integer, ChangelogFollower> followers = new ConcurrentHashMap<>();
     private final Set<TopicPartition> unopened = new HashSet<>();
-    private final TaskExecutor helpers = IndexingThreadPool.start();
+    private final TaskExecutor threadPool = IndexingThreadPool.start();
 
     AssignedPartitions(Consumer<byte[], byte[]> consumer, MemoryBudget budget, Path folder, IndexSchemas schemas) {
         this.consumer = consumer;
@@ -129,7 +129,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener, Closeable {
                 .flatMap(follower -> follower.index().rebuilds())
                 .toList();
         for (GenerationBuilder rebuild : rebuilds) {
-            rebuild.copyFor(REMAP_TURN.dividedBy(rebuilds.size()));
+            rebuild.copyFor(REMAP_TIME_SLICE.dividedBy(rebuilds.size()));
         }
         return !rebuilds.isEmpty();
     }
@@ -144,7 +144,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener, Closeable {
                 long end = requireNonNull(
                         consumer.endOffsets(Set.of(partition), LEADER_TIMEOUT).get(partition));
                 Path files = folder.resolve(Integer.toString(partition.partition()));
-                ChangelogFollower follower = new ChangelogFollower(partition, files, schemas, end, helpers);
+                ChangelogFollower follower = new ChangelogFollower(partition, files, schemas, end, threadPool);
                 followers.put(partition.partition(), follower);
                 unopened.remove(partition);
                 consumer.seek(partition, follower.firstOffset());

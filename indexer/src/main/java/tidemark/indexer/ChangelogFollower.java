@@ -38,15 +38,15 @@ final class ChangelogFollower implements Closeable {
     private boolean awaitsStoredMarker;
 
     /** A record that completes a remap which this copy is still building. Only this partition is paused meanwhile. */
-    private @Nullable ConsumerRecord<byte[], byte[]> heldBack;
+    private @Nullable ConsumerRecord<byte[], byte[]> deferredRecord;
 
     private volatile boolean serving;
 
     ChangelogFollower(
-            TopicPartition partition, Path folder, IndexSchemas schemas, long initialEnd, TaskExecutor helpers)
+            TopicPartition partition, Path folder, IndexSchemas schemas, long initialEnd, TaskExecutor threadPool)
             throws IOException {
         this.partition = partition;
-        this.index = PartitionIndex.open(folder, schemas, initialEnd, helpers);
+        this.index = PartitionIndex.open(folder, schemas, initialEnd, threadPool);
         this.initialEnd = initialEnd;
         this.startedEmpty = index.resumeOffset() == 0;
         this.awaitsStoredMarker = !startedEmpty;
@@ -75,7 +75,7 @@ final class ChangelogFollower implements Closeable {
                 index.position(),
                 index.flushedPosition(),
                 index.backlog().delay(),
-                index.reads().shards().holdingAtLeast(maxShardDocuments));
+                index.reads().shards().shardsWithAtLeast(maxShardDocuments));
     }
 
     /**
@@ -84,14 +84,14 @@ final class ChangelogFollower implements Closeable {
      * @return false if the changelog does not continue from what the index holds, so that the index must be discarded
      */
     boolean follow(List<ConsumerRecord<byte[], byte[]>> records, Consumer<byte[], byte[]> consumer) throws IOException {
-        if (heldBack == null) {
+        if (deferredRecord == null) {
             if (!apply(records, consumer)) {
                 return false;
             }
-        } else if (index.apply(heldBack.offset(), ChangelogFormat.decodeKey(heldBack.key()), heldBack.value())) {
-            consumer.seek(partition, heldBack.offset() + 1);
+        } else if (index.apply(deferredRecord.offset(), ChangelogFormat.decodeKey(deferredRecord.key()), deferredRecord.value())) {
+            consumer.seek(partition, deferredRecord.offset() + 1);
             consumer.resume(Set.of(partition));
-            heldBack = null;
+            deferredRecord = null;
         }
         index.maintain();
         long lag = consumer.currentLag(partition).orElse(0);
@@ -99,7 +99,7 @@ final class ChangelogFollower implements Closeable {
         if (lag <= 1) {
             index.backlog().clear();
         } else if (!records.isEmpty()) {
-            index.backlog().lastedThrough(records.size(), records.getLast().offset() + 1, lag);
+            index.backlog().recordProgress(records.size(), records.getLast().offset() + 1, lag);
         }
         if (!serving && !index.isInCommand() && hasReached(initialEnd, consumer)) {
             if (awaitsStoredMarker) {
@@ -126,7 +126,7 @@ final class ChangelogFollower implements Closeable {
                     && !isMarkerOf(index.position() + 1, key, record)) {
                 return false;
             } else if (key != null && !index.apply(record.offset(), key, record.value())) {
-                heldBack = record;
+                deferredRecord = record;
                 consumer.pause(Set.of(partition));
                 consumer.seek(partition, record.offset());
                 break;

@@ -18,7 +18,7 @@ final class CommandBoundaryLock {
     /** A position before the first command, for callers that need not wait for any command. */
     static final long ANY_POSITION = -1;
 
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     /** The lock is fair, so that a refresh gets its turn even while records keep arriving. */
     private final ReentrantLock lock = new ReentrantLock(true);
@@ -89,8 +89,8 @@ final class CommandBoundaryLock {
     /** Runs the work between two commands, once the one at the wanted position has been applied. */
     <T> T betweenCommands(long wanted, IOSupplier<T> work) {
         try {
-            long deadline = System.nanoTime() + PATIENCE.toNanos();
-            if (lock.tryLock(PATIENCE.toNanos(), TimeUnit.NANOSECONDS)) {
+            long deadline = System.nanoTime() + TIMEOUT.toNanos();
+            if (lock.tryLock(TIMEOUT.toNanos(), TimeUnit.NANOSECONDS)) {
                 try {
                     long left = deadline - System.nanoTime();
                     while (position < wanted && left > 0 && !closed) {
@@ -110,6 +110,6 @@ final class CommandBoundaryLock {
             throw new UncheckedIOException(e);
         }
         throw ErrorType.UNAVAILABLE_SHARDS.exception(
-                "the indexer did not catch up within " + PATIENCE.toSeconds() + " s");
+                "the indexer did not catch up within " + TIMEOUT.toSeconds() + " s");
     }
 }

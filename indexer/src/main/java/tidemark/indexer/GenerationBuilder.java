@@ -30,7 +30,7 @@ final class GenerationBuilder implements Closeable {
     /**
      * The position given to copied documents. It precedes every changelog record, so any search refreshes to see them.
      */
-    private static final LuceneShard.Place COPIED = new LuceneShard.Place(-1, -1);
+    private static final LuceneShard.ChangePosition COPIED = new LuceneShard.ChangePosition(-1, -1);
 
     private final IndexGeneration next;
     private final NavigableMap<Integer, StoredDocumentIterator> uncopied = new TreeMap<>();
@@ -40,7 +40,7 @@ final class GenerationBuilder implements Closeable {
 
     private long done;
     private long total;
-    private @Nullable Failure misfit;
+    private @Nullable Failure firstFailure;
     private volatile RemapProgress progress = RemapProgress.NOT_BEGUN;
 
     GenerationBuilder(IndexGeneration current, IndexGeneration next) throws IOException {
@@ -64,7 +64,7 @@ final class GenerationBuilder implements Closeable {
         return progress;
     }
 
-    void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
+    void apply(LuceneShard.ChangePosition changePosition, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
             throws IOException {
         if (!uncopied.isEmpty()) {
             changed.add(key);
@@ -72,7 +72,7 @@ final class GenerationBuilder implements Closeable {
         if (document != null) {
             check(key, document);
         }
-        next.apply(place, key, document, pending);
+        next.apply(changePosition, key, document, pending);
     }
 
     /**
@@ -115,13 +115,13 @@ final class GenerationBuilder implements Closeable {
     }
 
     private void check(DocumentKey key, StoredDocument document) {
-        if (misfit == null) {
-            misfit = refusalOf(key, document)
+        if (firstFailure == null) {
+            firstFailure = refusalOf(key, document)
                     .map(refusal -> refusal.prefixed(
                                     "the stored document [" + key.id() + "] does not fit the new mapping: ")
                             .with("id", key.id()))
                     .orElse(null);
-            if (misfit != null) {
+            if (firstFailure != null) {
                 report();
             }
         }
@@ -139,10 +139,10 @@ final class GenerationBuilder implements Closeable {
 
     private void report() {
         for (LuceneShard shard : next.shards().values()) {
-            if (misfit == null && shard.hasOverflowed()) {
-                misfit = shard.overflow();
+            if (firstFailure == null && shard.hasOverflowed()) {
+                firstFailure = shard.overflow();
             }
         }
-        progress = new RemapProgress(done, total, uncopied.isEmpty(), misfit);
+        progress = new RemapProgress(done, total, uncopied.isEmpty(), firstFailure);
     }
 }

@@ -58,11 +58,11 @@ final class IndexGeneration implements Closeable {
     }
 
     /** Indexes the document, or deletes it if it is null, unless the shard already contains that change. */
-    void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
+    void apply(LuceneShard.ChangePosition changePosition, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
             throws IOException {
         LuceneShard shard = document == null ? shards.get(key.shard()) : findOrCreate(key.shard());
-        if (shard != null && !shard.holds(place)) {
-            shard.applyLater(place, key.id(), document, pending);
+        if (shard != null && !shard.contains(changePosition)) {
+            shard.applyLater(changePosition, key.id(), document, pending);
         }
     }
 

@@ -35,7 +35,7 @@ import tidemark.search.shard.ShardReaders;
  */
 final class IndexGenerations implements Closeable {
     /** A replaced generation is kept for as long as a search that began before the switch may wait for a shard. */
-    private static final Duration GRACE = ReaderChoice.Latest.FULL_PATIENCE;
+    private static final Duration GRACE_PERIOD = ReaderChoice.Latest.FULL_PATIENCE;
 
     private record Replaced(IndexGeneration generation, Stopwatch since) {}
 
@@ -113,12 +113,12 @@ final class IndexGenerations implements Closeable {
         return Stream.concat(Stream.of(current), rebuild().map(GenerationBuilder::next).stream());
     }
 
-    void apply(LuceneShard.Place place, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
+    void apply(LuceneShard.ChangePosition changePosition, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
             throws IOException {
-        current.apply(place, key, document, pending);
+        current.apply(changePosition, key, document, pending);
         GenerationBuilder building = rebuild;
         if (building != null) {
-            building.apply(place, key, document, pending);
+            building.apply(changePosition, key, document, pending);
         }
     }
 
@@ -145,7 +145,7 @@ final class IndexGenerations implements Closeable {
 
     /** Deletes replaced generations after their grace period. The checkpoint must name the current generation. */
     void dropReplaced() throws IOException {
-        while (!replaced.isEmpty() && replaced.getFirst().since().elapsed().compareTo(GRACE) > 0) {
+        while (!replaced.isEmpty() && replaced.getFirst().since().elapsed().compareTo(GRACE_PERIOD) > 0) {
             drop(replaced.removeFirst().generation());
         }
     }

@@ -35,7 +35,7 @@ final class IndexingBacklog {
     }
 
     /** Notes that {@code records} more were applied, ending before {@code nextOffset}, while {@code lag} still wait. */
-    void lastedThrough(int records, long nextOffset, long lag) {
+    void recordProgress(int records, long nextOffset, long lag) {
         long now = System.nanoTime();
         if (endsAhead.isEmpty() || endsAhead.getLast().offset() < nextOffset + lag) {
             endsAhead.add(new End(nextOffset + lag, now));
@@ -47,7 +47,7 @@ final class IndexingBacklog {
         recordsSinceClear += records;
     }
 
-    boolean needsHelp(boolean isAwaited) {
+    boolean needsMoreThreads(boolean isAwaited) {
         return recordsSinceClear > RECORDS_KEPT_IN_ORDER && (isAwaited || delay.compareTo(TOLERATED_DELAY) > 0);
     }
 }

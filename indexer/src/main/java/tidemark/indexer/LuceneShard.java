@@ -57,7 +57,7 @@ final class LuceneShard implements Closeable {
     private static final Duration IDLE_TIME = Duration.ofSeconds(30);
 
     /** The changelog offset of a change, and the position of the earliest command that can have made it. */
-    record Place(long offset, long position) {}
+    record ChangePosition(long offset, long position) {}
 
     private final NRTCachingDirectory directory;
     private final ShardAnalyzer analyzer;
@@ -125,8 +125,8 @@ final class LuceneShard implements Closeable {
     }
 
     /** Whether this change is in the index already. */
-    boolean holds(Place place) {
-        return place.offset() <= offset || place.position() <= aheadTo;
+    boolean contains(ChangePosition changePosition) {
+        return changePosition.offset() <= offset || changePosition.position() <= aheadTo;
     }
 
     /**
@@ -157,25 +157,25 @@ final class LuceneShard implements Closeable {
      * Applies the changes of some commands before they arrive through the changelog. The stored offset does not
      * advance, so a restart applies them again before it serves any search.
      */
-    void runAhead(List<RecentChanges.Change> changes, long after, long upTo) throws IOException {
-        Place place = new Place(offset, after + 1);
+    void applyAhead(List<RecentChanges.Change> changes, long after, long upTo) throws IOException {
+        ChangePosition changePosition = new ChangePosition(offset, after + 1);
         for (RecentChanges.Change change : changes) {
-            apply(place, change.key().id(), change.document());
+            apply(changePosition, change.key().id(), change.document());
         }
         aheadTo = upTo;
     }
 
     /** Indexes the document, or deletes the id if the document is null. */
-    void apply(Place place, String id, @Nullable StoredDocument document) throws IOException {
+    void apply(ChangePosition changePosition, String id, @Nullable StoredDocument document) throws IOException {
         write(id, document);
-        changed(place, sizeOf(id, document));
+        changed(changePosition, sizeOf(id, document));
     }
 
     /** Queues the work of {@link #apply}. The pending writes must run before the partition's lock is released. */
-    void applyLater(Place place, String id, @Nullable StoredDocument document, PendingWrites pending) {
+    void applyLater(ChangePosition changePosition, String id, @Nullable StoredDocument document, PendingWrites pending) {
         int size = sizeOf(id, document);
         pending.add(id, size, () -> write(id, document));
-        changed(place, size);
+        changed(changePosition, size);
     }
 
     ShardReader acquire() throws IOException {
@@ -351,13 +351,13 @@ final class LuceneShard implements Closeable {
         }
     }
 
-    private void changed(Place place, int bytes) {
+    private void changed(ChangePosition changePosition, int bytes) {
         if (uncommittedOperations++ == 0) {
             firstUncommittedNanos = System.nanoTime();
         }
         uncommittedBytes += bytes;
-        offset = Math.max(offset, place.offset());
-        firstUnseenPosition = Math.min(firstUnseenPosition, place.position());
+        offset = Math.max(offset, changePosition.offset());
+        firstUnseenPosition = Math.min(firstUnseenPosition, changePosition.position());
     }
 
     private IndexSettings settings() {

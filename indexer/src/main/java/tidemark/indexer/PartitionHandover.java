@@ -32,7 +32,7 @@ import org.apache.kafka.common.TopicPartition;
 final class PartitionHandover {
     private static final String CONFIG_KEY = "tidemark.handover";
     /** The other nodes get this long to learn of the new copies before the old ones are dropped. */
-    private static final Duration NOTICE = Duration.ofSeconds(1);
+    private static final Duration HANDOVER_DELAY = Duration.ofSeconds(1);
 
     private final BitSet serving = new BitSet();
     private final Stopwatch caughtUp = Stopwatch.createStarted();
@@ -47,7 +47,7 @@ final class PartitionHandover {
         followers.forEach(follower -> serving.set(follower.partition().partition(), follower.isServing()));
         if (awaited.isEmpty() || !awaited.stream().allMatch(serving::get)) {
             caughtUp.reset().start();
-        } else if (caughtUp.elapsed().compareTo(NOTICE) > 0) {
+        } else if (caughtUp.elapsed().compareTo(HANDOVER_DELAY) > 0) {
             awaited = Set.of();
             consumer.enforceRebalance("caught up with the partitions that others are keeping");
         }

@@ -37,7 +37,7 @@ final class PartitionIndex implements Closeable {
 
     private final Path folder;
     private final ShardSet shards;
-    private final CommandBoundaryLock gate;
+    private final CommandBoundaryLock boundaryLock;
     private final IndexingBacklog backlog = new IndexingBacklog();
     private final PartitionReads reads;
     private final PendingWrites pending;
@@ -50,13 +50,13 @@ final class PartitionIndex implements Closeable {
 
     private long lastMaintenanceNanos = System.nanoTime();
 
-    private PartitionIndex(Path folder, ShardSet shards, Checkpoint checkpoint, TaskExecutor helpers) {
-        this.pending = new PendingWrites(helpers);
+    private PartitionIndex(Path folder, ShardSet shards, Checkpoint checkpoint, TaskExecutor threadPool) {
+        this.pending = new PendingWrites(threadPool);
         this.folder = folder;
         this.shards = shards;
         this.checkpoint = checkpoint;
-        this.gate = new CommandBoundaryLock(checkpoint.position());
-        this.reads = new PartitionReads(shards, gate, helpers);
+        this.boundaryLock = new CommandBoundaryLock(checkpoint.position());
+        this.reads = new PartitionReads(shards, boundaryLock, threadPool);
         this.nextOffset = checkpoint.nextOffset();
     }
 
@@ -64,14 +64,14 @@ final class PartitionIndex implements Closeable {
      * Opens the stored index. If there is none, or it is damaged or ahead of the changelog's end, this starts an empty
      * one.
      */
-    static PartitionIndex open(Path folder, IndexSchemas schemas, long endOffset, TaskExecutor helpers)
+    static PartitionIndex open(Path folder, IndexSchemas schemas, long endOffset, TaskExecutor threadPool)
             throws IOException {
         ShardSet shards = new ShardSet(folder, schemas);
         try {
             Checkpoint checkpoint = Checkpoint.read(folder);
             if (!checkpoint.equals(Checkpoint.NONE) && checkpoint.nextOffset() <= endOffset) {
                 shards.open(checkpoint.indices());
-                return new PartitionIndex(folder, shards, checkpoint, helpers);
+                return new PartitionIndex(folder, shards, checkpoint, threadPool);
             }
         } catch (IOException | RuntimeException e) {
             LOG.warn("Rebuilding {} from the changelog", folder, e);
@@ -80,7 +80,7 @@ final class PartitionIndex implements Closeable {
         if (Files.exists(folder)) {
             IOUtils.rm(folder);
         }
-        return new PartitionIndex(Files.createDirectories(folder), shards, Checkpoint.NONE, helpers);
+        return new PartitionIndex(Files.createDirectories(folder), shards, Checkpoint.NONE, threadPool);
     }
 
     long resumeOffset() {
@@ -88,7 +88,7 @@ final class PartitionIndex implements Closeable {
     }
 
     long position() {
-        return gate.position();
+        return boundaryLock.position();
     }
 
     IndexingBacklog backlog() {
@@ -104,7 +104,7 @@ final class PartitionIndex implements Closeable {
     }
 
     boolean isInCommand() {
-        return gate.isInCommand();
+        return boundaryLock.isInCommand();
     }
 
     /**
@@ -113,8 +113,8 @@ final class PartitionIndex implements Closeable {
      * @return false if the record completes a remap that is not yet built here, and must be offered again later
      */
     boolean apply(long offset, ChangelogKey key, byte @Nullable [] value) throws IOException {
-        if (gate.isInCommand() && (pending.isFull() || !(key instanceof DocumentKey))) {
-            pending.run(backlog.needsHelp(gate.isAwaited()));
+        if (boundaryLock.isInCommand() && (pending.isFull() || !(key instanceof DocumentKey))) {
+            pending.run(backlog.needsMoreThreads(boundaryLock.isAwaited()));
         }
         switch (key) {
             case DocumentKey document ->
@@ -129,7 +129,7 @@ final class PartitionIndex implements Closeable {
             }
             case ChangelogKey.Marker() -> {
                 enter(offset);
-                gate.leaveCommand(
+                boundaryLock.leaveCommand(
                         ChangelogFormat.decodeProgress(requireNonNull(value)).position());
                 maintain();
             }
@@ -140,11 +140,11 @@ final class PartitionIndex implements Closeable {
     /** Refreshes and commits whatever is due, unless a command is half applied. */
     void maintain() throws IOException {
         long now = System.nanoTime();
-        if (!gate.isInCommand() && now - lastMaintenanceNanos >= MAINTENANCE_NANOS) {
+        if (!boundaryLock.isInCommand() && now - lastMaintenanceNanos >= MAINTENANCE_NANOS) {
             lastMaintenanceNanos = now;
-            gate.enterCommand();
+            boundaryLock.enterCommand();
             maintain(shards.all(), now);
-            gate.leaveCommand(gate.position());
+            boundaryLock.leaveCommand(boundaryLock.position());
         }
     }
 
@@ -156,12 +156,12 @@ final class PartitionIndex implements Closeable {
     }
 
     void flush(long position) {
-        gate.runBetweenCommands(position, this::commit);
+        boundaryLock.runBetweenCommands(position, this::commit);
     }
 
     /** Closes without a commit, and makes the next {@link #open} start an empty index. */
     void discard() throws IOException {
-        gate.enterCommand();
+        boundaryLock.enterCommand();
         save(Checkpoint.NONE);
         close();
     }
@@ -169,10 +169,10 @@ final class PartitionIndex implements Closeable {
     /** Commits and closes. If a command is half applied, this closes without a commit. */
     @Override
     public void close() throws IOException {
-        boolean halfApplied = gate.isInCommand();
-        gate.enterCommand();
+        boolean halfApplied = boundaryLock.isInCommand();
+        boundaryLock.enterCommand();
         try (shards;
-                Closeable firstTheGate = gate::close) {
+                Closeable unlockFirst = boundaryLock::close) {
             if (!halfApplied) {
                 commit();
             }
@@ -184,7 +184,7 @@ final class PartitionIndex implements Closeable {
         Optional<IndexGenerations> index = shards.find(key.index());
         if (index.isPresent()) {
             StoredDocument document = state instanceof DocumentState.Live live ? live.document() : null;
-            index.get().apply(new LuceneShard.Place(offset, gate.position() + 1), key, document, pending);
+            index.get().apply(new LuceneShard.ChangePosition(offset, boundaryLock.position() + 1), key, document, pending);
         }
     }
 
@@ -202,7 +202,7 @@ final class PartitionIndex implements Closeable {
     }
 
     private void enter(long offset) {
-        gate.enterCommand();
+        boundaryLock.enterCommand();
         nextOffset = offset + 1;
     }
 
@@ -218,7 +218,7 @@ final class PartitionIndex implements Closeable {
     private void maintain(List<LuceneShard> all, long now) throws IOException {
         for (LuceneShard shard : all) {
             if (shard.isDueForRefresh(now)) {
-                shard.refresh(reads.helpers());
+                shard.refresh(reads.threadPool());
             }
             shard.mergeIfIdle(now);
         }
@@ -233,7 +233,7 @@ final class PartitionIndex implements Closeable {
      * only once a checkpoint covers them.
      */
     private boolean isCheckpointBehind(List<LuceneShard> all) {
-        return gate.position() > checkpoint.position()
+        return boundaryLock.position() > checkpoint.position()
                 && System.nanoTime() - lastCheckpointNanos > IDLE_CHECKPOINT_NANOS
                 && all.stream().allMatch(LuceneShard::isCommitted);
     }
@@ -241,7 +241,7 @@ final class PartitionIndex implements Closeable {
     /** Commits all shards together, so that one offset says where the partition resumes. */
     private void commit() throws IOException {
         IOUtils.applyToAll(shards.all(), LuceneShard::commit);
-        save(new Checkpoint(nextOffset, gate.position(), shards.describe()));
+        save(new Checkpoint(nextOffset, boundaryLock.position(), shards.describe()));
         lastCheckpointNanos = System.nanoTime();
         switched = false;
     }

@@ -17,9 +17,9 @@ import tidemark.search.shard.ShardReaders;
  * Gives requests access to one partition's shards, refreshing them first where a request needs that. Any thread may
  * call.
  */
-record PartitionReads(ShardSet shards, CommandBoundaryLock gate, TaskExecutor helpers) {
+record PartitionReads(ShardSet shards, CommandBoundaryLock boundaryLock, TaskExecutor threadPool) {
     void requireOpen() {
-        gate.requireOpen();
+        boundaryLock.requireOpen();
     }
 
     Optional<LuceneShard> find(ShardId shard) {
@@ -32,14 +32,14 @@ record PartitionReads(ShardSet shards, CommandBoundaryLock gate, TaskExecutor he
     }
 
     RemapProgress remapProgress(UUID index, long generation, long position) {
-        if (gate.position() < position) {
-            gate.await(position);
+        if (boundaryLock.position() < position) {
+            boundaryLock.await(position);
         }
         return shards.find(index).map(found -> found.progressOf(generation)).orElse(RemapProgress.NOT_BEGUN);
     }
 
     void refreshAll() {
-        gate.runBetweenCommands(() -> IOUtils.applyToAll(shards.all(), LuceneShard::refresh));
+        boundaryLock.runBetweenCommands(() -> IOUtils.applyToAll(shards.all(), LuceneShard::refresh));
     }
 
     /** Waits until searches of that generation see the shard's changes up to the promised position. */
@@ -48,19 +48,19 @@ record PartitionReads(ShardSet shards, CommandBoundaryLock gate, TaskExecutor he
         boolean isNext = shards.find(id.index())
                 .filter(index -> index.current().number() < generation)
                 .isPresent();
-        long position = isNext ? Math.max(promised, gate.position()) : promised;
+        long position = isNext ? Math.max(promised, boundaryLock.position()) : promised;
         // Every search comes through here, and nearly always finds nothing to wait for.
         if (appliedTo(find(id, generation)) < position) {
-            gate.runBetweenCommands(() -> runAhead(id, position, recent));
+            boundaryLock.runBetweenCommands(() -> applyAhead(id, position, recent));
             if (appliedTo(find(id, generation)) < position) {
                 recent.requestCommit(id.partition());
-                gate.await(position);
+                boundaryLock.await(position);
             }
         }
         if (find(id, generation).filter(shard -> !shard.shows(position)).isPresent()) {
-            gate.runBetweenCommands(() -> ifPresent(find(id, generation), shard -> {
+            boundaryLock.runBetweenCommands(() -> ifPresent(find(id, generation), shard -> {
                 if (!shard.shows(position)) {
-                    shard.refresh(helpers);
+                    shard.refresh(threadPool);
                 }
             }));
         }
@@ -68,25 +68,25 @@ record PartitionReads(ShardSet shards, CommandBoundaryLock gate, TaskExecutor he
 
     /** Lets searches see the result of a merge. */
     void reopen(ShardId id) {
-        gate.runBetweenCommands(() -> ifPresent(find(id), LuceneShard::refresh));
+        boundaryLock.runBetweenCommands(() -> ifPresent(find(id), LuceneShard::refresh));
     }
 
     ShardStatistics statistics(ShardId id) {
-        return gate.betweenCommands(CommandBoundaryLock.ANY_POSITION, () -> {
+        return boundaryLock.betweenCommands(CommandBoundaryLock.ANY_POSITION, () -> {
             Optional<LuceneShard> shard = find(id);
             return shard.isPresent() ? shard.get().statistics() : ShardStatistics.EMPTY;
         });
     }
 
     private long appliedTo(Optional<LuceneShard> shard) {
-        return Math.max(gate.position(), shard.map(LuceneShard::aheadTo).orElse(-1L));
+        return Math.max(boundaryLock.position(), shard.map(LuceneShard::aheadTo).orElse(-1L));
     }
 
     /**
      * Applies changes that the owner in this process has decided but the changelog has not delivered yet. This is
      * skipped during a remap, whose two generations must get each change together.
      */
-    private void runAhead(ShardId id, long position, RecentChanges recent) throws IOException {
+    private void applyAhead(ShardId id, long position, RecentChanges recent) throws IOException {
         Optional<LuceneShard> shard = shards.find(id.index())
                 .filter(index -> index.rebuild().isEmpty())
                 .flatMap(index -> index.current().find(id.number()));
@@ -94,7 +94,7 @@ record PartitionReads(ShardSet shards, CommandBoundaryLock gate, TaskExecutor he
         if (shard.isPresent() && applied < position) {
             Optional<List<RecentChanges.Change>> changes = recent.between(id, applied, position);
             if (changes.isPresent()) {
-                shard.get().runAhead(changes.get(), applied, position);
+                shard.get().applyAhead(changes.get(), applied, position);
             }
         }
     }

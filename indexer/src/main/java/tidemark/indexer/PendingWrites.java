@@ -25,8 +25,8 @@ final class PendingWrites {
     private final List<Write> writes = new ArrayList<>();
     private long bytes;
 
-    PendingWrites(TaskExecutor helpers) {
-        this.threads = helpers;
+    PendingWrites(TaskExecutor threadPool) {
+        this.threads = threadPool;
     }
 
     void add(String id, int size, IORunnable work) {

@@ -76,7 +76,7 @@ final class ShardSet implements Closeable {
      * Returns the shards with at least this many Lucene documents, nested and deleted ones included. Shards that a
      * remap is building count too. Any thread may call.
      */
-    Set<FullShard> holdingAtLeast(long documents) {
+    Set<FullShard> shardsWithAtLeast(long documents) {
         Set<FullShard> found = new HashSet<>();
         indices.forEach((uuid, index) -> index.writtenGenerations()
                 .forEach(generation -> generation.shards().forEach((number, shard) -> {

@@ -19,18 +19,18 @@ import tidemark.topology.rocksdb.StreamsStore;
  * each pause. Any thread may call.
  */
 public final class BackupSnapshots {
-    private static final Duration LONGEST_HOLD = Duration.ofSeconds(2);
-    private static final Duration LONGEST_IDLE = Duration.ofMinutes(5);
-    private static final int MAX_CUTS = 8;
+    private static final Duration MAX_PAUSE = Duration.ofSeconds(2);
+    private static final Duration IDLE_TIMEOUT = Duration.ofMinutes(5);
+    private static final int MAX_SNAPSHOTS = 8;
 
     /** A snapshot and its pause. {@code released} completes with true on a release, or false if the pause timed out. */
-    private record Held(BackupSnapshot cut, CompletableFuture<Boolean> released) {}
+    private record HeldSnapshot(BackupSnapshot snapshot, CompletableFuture<Boolean> released) {}
 
     private final int partition;
     private final Consumer<Runnable> betweenCommands;
     private final StreamsStore documents;
     private final StreamsStore internal;
-    private final Map<UUID, Held> cuts = new ConcurrentHashMap<>();
+    private final Map<UUID, HeldSnapshot> snapshots = new ConcurrentHashMap<>();
 
     /** {@code betweenCommands} runs a task and keeps the partition from applying commands until the task returns. */
     public BackupSnapshots(int partition, Consumer<Runnable> betweenCommands, StreamsStore documents, StreamsStore internal) {
@@ -41,9 +41,9 @@ public final class BackupSnapshots {
     }
 
     public PartitionSnapshots.SnapshotInfo hold(UUID backup) {
-        if (cuts.size() >= MAX_CUTS) {
+        if (snapshots.size() >= MAX_SNAPSHOTS) {
             throw ErrorType.ES_REJECTED_EXECUTION.exception(
-                    MAX_CUTS + " backups are under way, or were interrupted in the last " + LONGEST_IDLE.toMinutes()
+                    MAX_SNAPSHOTS + " backups are under way, or were interrupted in the last " + IDLE_TIMEOUT.toMinutes()
                             + " minutes");
         }
         CompletableFuture<PartitionSnapshots.SnapshotInfo> taken = new CompletableFuture<>();
@@ -51,8 +51,8 @@ public final class BackupSnapshots {
         Thread.ofVirtual().name("backup-hold").start(() -> {
             try {
                 betweenCommands.accept(() -> {
-                    Held held = cuts.computeIfAbsent(backup, this::cut);
-                    taken.complete(held.cut().summary());
+                    HeldSnapshot held = snapshots.computeIfAbsent(backup, this::takeSnapshot);
+                    taken.complete(held.snapshot().summary());
                     held.released().join();
                 });
             } catch (RuntimeException e) {
@@ -63,7 +63,7 @@ public final class BackupSnapshots {
     }
 
     public boolean release(UUID backup) {
-        Held held = cuts.get(backup);
+        HeldSnapshot held = snapshots.get(backup);
         if (held == null) {
             return false;
         }
@@ -72,44 +72,44 @@ public final class BackupSnapshots {
     }
 
     public byte[] page(UUID backup, long number) {
-        return Optional.ofNullable(cuts.get(backup))
-                .flatMap(held -> held.cut().page(number))
+        return Optional.ofNullable(snapshots.get(backup))
+                .flatMap(held -> held.snapshot().page(number))
                 .orElseThrow(() -> ErrorType.RESOURCE_NOT_FOUND.exception("the backup has lapsed, because partition ["
-                        + partition + "] changed its owner or was left unread for " + LONGEST_IDLE.toMinutes()
+                        + partition + "] changed its owner or was left unread for " + IDLE_TIMEOUT.toMinutes()
                         + " minutes: take it again"));
     }
 
     public void discard(UUID backup) {
-        Held held = cuts.get(backup);
+        HeldSnapshot held = snapshots.get(backup);
         if (held != null) {
             held.released().complete(false);
             // The snapshot stays in the map until it is closed, so that a concurrent discardAll waits for it.
-            held.cut().close();
-            cuts.remove(backup);
+            held.snapshot().close();
+            snapshots.remove(backup);
         }
     }
 
     /** Closes all snapshots. Call it after the partition has stopped serving, and before its stores close. */
     public void discardAll() {
-        cuts.keySet().forEach(this::discard);
+        snapshots.keySet().forEach(this::discard);
     }
 
-    private Held cut(UUID backup) {
-        BackupSnapshot cut = new BackupSnapshot(documents, internal);
-        discardOnceIdle(backup, LONGEST_IDLE);
-        return new Held(
-                cut,
+    private HeldSnapshot takeSnapshot(UUID backup) {
+        BackupSnapshot snapshot = new BackupSnapshot(documents, internal);
+        discardOnceIdle(backup, IDLE_TIMEOUT);
+        return new HeldSnapshot(
+                snapshot,
                 new CompletableFuture<Boolean>()
-                        .completeOnTimeout(false, LONGEST_HOLD.toMillis(), TimeUnit.MILLISECONDS));
+                        .completeOnTimeout(false, MAX_PAUSE.toMillis(), TimeUnit.MILLISECONDS));
     }
 
     private void discardOnceIdle(UUID backup, Duration delay) {
         CompletableFuture.delayedExecutor(delay.toMillis(), TimeUnit.MILLISECONDS)
                 .execute(() -> {
-                    Held held = cuts.get(backup);
+                    HeldSnapshot held = snapshots.get(backup);
                     Duration left = held == null
                             ? Duration.ZERO
-                            : LONGEST_IDLE.minus(held.cut().idleTime());
+                            : IDLE_TIMEOUT.minus(held.snapshot().idleTime());
                     if (left.isPositive()) {
                         discardOnceIdle(backup, left);
                     } else {

@@ -26,8 +26,8 @@ public final class ChangePublisher {
 
     public void publish(Command command, Decision decision) {
         // A definition creates the topic too, so that consumers find it as soon as the setting has been acknowledged.
-        if (!topic.isKept() && (!decision.published().isEmpty() || asksForPublishing(command))) {
-            topic.keep();
+        if (!topic.isStarted() && (!decision.published().isEmpty() || asksForPublishing(command))) {
+            topic.start();
         }
         for (DocumentChange change : decision.published()) {
             context.forward(toRecord(change));

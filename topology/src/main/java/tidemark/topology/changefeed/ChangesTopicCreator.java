@@ -15,12 +15,12 @@ import tidemark.topology.topics.LogTopics;
  */
 public final class ChangesTopicCreator {
     private static final Logger LOG = LoggerFactory.getLogger(ChangesTopicCreator.class);
-    private static final long LOOK_SECONDS = 3;
+    private static final long CHECK_INTERVAL_SECONDS = 3;
 
     private final LogTopics topics;
     private final LogLimits limits;
     private final ScheduledExecutorService timer;
-    private volatile boolean kept;
+    private volatile boolean started;
 
     public ChangesTopicCreator(LogTopics topics, LogLimits limits, ScheduledExecutorService timer) {
         this.limits = limits;
@@ -28,8 +28,8 @@ public final class ChangesTopicCreator {
         this.timer = timer;
     }
 
-    boolean isKept() {
-        return kept;
+    boolean isStarted() {
+        return started;
     }
 
     /**
@@ -38,12 +38,12 @@ public final class ChangesTopicCreator {
      */
     // The task runs until the timer is shut down, and reports its own failures.
     @SuppressWarnings("FutureReturnValueIgnored")
-    synchronized void keep() {
-        if (!kept) {
+    synchronized void start() {
+        if (!started) {
             createIfMissing();
-            kept = true;
+            started = true;
             try {
-                timer.scheduleWithFixedDelay(this::createIfMissing, LOOK_SECONDS, LOOK_SECONDS, TimeUnit.SECONDS);
+                timer.scheduleWithFixedDelay(this::createIfMissing, CHECK_INTERVAL_SECONDS, CHECK_INTERVAL_SECONDS, TimeUnit.SECONDS);
             } catch (RejectedExecutionException e) {
                 LOG.debug("The node is stopping", e);
             }

@@ -12,9 +12,9 @@ import tidemark.topology.keys.stored.KeyState;
 final class ExpiryCommands {
     private ExpiryCommands() {}
 
-    static RedisReply expire(KeyCommandCall call, ExpiryOption deadline) {
+    static RedisReply expire(KeyCommandCall call, ExpiryOption option) {
         Set<String> conditions = conditions(call);
-        long expiry = deadline.expiry(call, 1);
+        long expiry = option.expiry(call, 1);
         KeyState found = call.database().find(call.key());
         boolean applies = found.exists() && conditions.stream().allMatch(condition -> holds(condition, found, expiry));
         if (applies) {
@@ -23,12 +23,12 @@ final class ExpiryCommands {
         return RedisReply.of(applies);
     }
 
-    static RedisReply tell(KeyCommandCall call, ExpiryOption deadline) {
+    static RedisReply timeToLive(KeyCommandCall call, ExpiryOption option) {
         KeyState found = call.database().find(call.key());
         if (!found.exists()) {
             return RedisReply.of(-2);
         }
-        return RedisReply.of(found.expires() ? deadline.amount(call, found.expiry()) : -1);
+        return RedisReply.of(found.expires() ? option.amount(call, found.expiry()) : -1);
     }
 
     static RedisReply persist(KeyCommandCall call) {

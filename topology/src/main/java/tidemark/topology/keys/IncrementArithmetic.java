@@ -28,9 +28,9 @@ final class IncrementArithmetic {
         }
     }
 
-    static void requireDecimal(byte[] text, String complaint) {
+    static void requireDecimal(byte[] text, String errorMessage) {
         if (!RedisNumbers.isInfinity(text) && finite(text).isEmpty()) {
-            throw RedisException.error(complaint);
+            throw RedisException.error(errorMessage);
         }
     }
 

@@ -21,14 +21,14 @@ final class KeyCommandCall {
     private final KeyCommand command;
     private final Keyspace keyspace;
     private final Database database;
-    private final KeyWorkBudget allowance;
+    private final KeyWorkBudget budget;
     private final SplittableRandom random;
 
-    KeyCommandCall(KeyCommand command, Keyspace keyspace, KeyWorkBudget allowance, SplittableRandom random) {
+    KeyCommandCall(KeyCommand command, Keyspace keyspace, KeyWorkBudget budget, SplittableRandom random) {
         this.command = command;
         this.keyspace = keyspace;
         this.database = keyspace.database(command.database());
-        this.allowance = allowance;
+        this.budget = budget;
         this.random = random;
     }
 
@@ -95,7 +95,7 @@ final class KeyCommandCall {
 
     /** Charges the budget for work that does not go through the store. */
     void spendBytes(long count) {
-        allowance.spendBytes(count);
+        budget.spendBytes(count);
     }
 
     /** Applies a change to each argument from {@code first} on, and counts those for which it returns true. */

@@ -26,10 +26,10 @@ final class KeyCommandDispatcher {
             case PEXPIRE -> ExpiryCommands.expire(call, ExpiryOption.PX);
             case EXPIREAT -> ExpiryCommands.expire(call, ExpiryOption.EXAT);
             case PEXPIREAT -> ExpiryCommands.expire(call, ExpiryOption.PXAT);
-            case TTL -> ExpiryCommands.tell(call, ExpiryOption.EX);
-            case PTTL -> ExpiryCommands.tell(call, ExpiryOption.PX);
-            case EXPIRETIME -> ExpiryCommands.tell(call, ExpiryOption.EXAT);
-            case PEXPIRETIME -> ExpiryCommands.tell(call, ExpiryOption.PXAT);
+            case TTL -> ExpiryCommands.timeToLive(call, ExpiryOption.EX);
+            case PTTL -> ExpiryCommands.timeToLive(call, ExpiryOption.PX);
+            case EXPIRETIME -> ExpiryCommands.timeToLive(call, ExpiryOption.EXAT);
+            case PEXPIRETIME -> ExpiryCommands.timeToLive(call, ExpiryOption.PXAT);
             case PERSIST -> ExpiryCommands.persist(call);
 
             case GET -> StringCommands.get(call);
@@ -42,15 +42,15 @@ final class KeyCommandDispatcher {
             case GETEX -> StringCommands.getAndExpire(call);
             case MGET -> StringCommands.getAll(call);
             case MSET -> StringCommands.setAll(call);
-            case APPEND -> StringEditCommands.append(call);
-            case STRLEN -> StringEditCommands.length(call);
-            case GETRANGE -> StringEditCommands.getRange(call);
-            case SETRANGE -> StringEditCommands.setRange(call);
-            case INCR -> StringEditCommands.add(call, 1);
-            case DECR -> StringEditCommands.add(call, -1);
-            case INCRBY -> StringEditCommands.add(call, call.whole(1));
-            case DECRBY -> StringEditCommands.subtract(call, call.whole(1));
-            case INCRBYFLOAT -> StringEditCommands.addDecimal(call);
+            case APPEND -> StringCommands.append(call);
+            case STRLEN -> StringCommands.length(call);
+            case GETRANGE -> StringCommands.getRange(call);
+            case SETRANGE -> StringCommands.setRange(call);
+            case INCR -> StringCommands.add(call, 1);
+            case DECR -> StringCommands.add(call, -1);
+            case INCRBY -> StringCommands.add(call, call.whole(1));
+            case DECRBY -> StringCommands.subtract(call, call.whole(1));
+            case INCRBYFLOAT -> StringCommands.addDecimal(call);
 
             case HSET -> RedisReply.of(HashCommands.set(call));
             case HMSET -> HashCommands.setAndAcknowledge(call);

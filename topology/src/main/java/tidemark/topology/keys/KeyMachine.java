@@ -24,8 +24,8 @@ import tidemark.topology.state.Stores;
  * stores before it returns. A Redis command that fails changes nothing.
  */
 public final class KeyMachine {
-    private final KeyWorkBudget allowance;
-    private final UndoableStore workspace;
+    private final KeyWorkBudget budget;
+    private final UndoableStore store;
     private final Keyspace keyspace;
     private final SplittableRandom random;
     private final boolean limitAborts;
@@ -37,9 +37,9 @@ public final class KeyMachine {
      */
     public KeyMachine(Stores stores, long now, UUID seed, LogLimits limits, boolean limitAborts) {
         this.limitAborts = limitAborts;
-        this.allowance = new KeyWorkBudget(limits);
-        this.workspace = new UndoableStore(stores.internal(), allowance);
-        this.keyspace = new Keyspace(workspace, now);
+        this.budget = new KeyWorkBudget(limits);
+        this.store = new UndoableStore(stores.internal(), budget);
+        this.keyspace = new Keyspace(store, now);
         this.random = new SplittableRandom(seed.getMostSignificantBits() ^ seed.getLeastSignificantBits());
     }
 
@@ -49,7 +49,7 @@ public final class KeyMachine {
         for (KeyBatch batch : batches) {
             results.add(hasRoom() ? decide(batch) : new BatchResult.Deferred());
         }
-        workspace.flush();
+        store.flush();
         return results;
     }
 
@@ -59,32 +59,32 @@ public final class KeyMachine {
      */
     public boolean watchesHold(List<KeyWatch> watches) {
         boolean hold = check(watches);
-        workspace.flush();
+        store.flush();
         return hold;
     }
 
     /** Runs the commands of one EXEC without checking its watches. Their writes are held back until {@link #flush}. */
     public BatchResult stage(List<KeyCommand> commands) {
         List<RedisReply> replies = new ArrayList<>();
-        workspace.begin();
+        store.begin();
         for (KeyCommand command : commands) {
             try {
                 replies.add(apply(command));
             } catch (RedisException refusal) {
                 if (limitAborts && refusal.limit().isPresent()) {
-                    workspace.rollBack();
+                    store.rollBack();
                     return new BatchResult.Aborted(ErrorType.CONTENT_TOO_LONG.failure(
                             refusal.limit().get() + "; nothing of the transaction was applied"));
                 }
                 replies.add(undo(refusal));
             }
         }
-        workspace.commit();
+        store.commit();
         return new BatchResult.Ran(replies);
     }
 
     public void flush() {
-        workspace.flush();
+        store.flush();
     }
 
     public boolean needsSweep() {
@@ -102,8 +102,8 @@ public final class KeyMachine {
                 }
             }
         }
-        workspace.keep();
-        workspace.flush();
+        store.keep();
+        store.flush();
     }
 
     private BatchResult decide(KeyBatch batch) {
@@ -128,10 +128,10 @@ public final class KeyMachine {
             boolean hold = watches.stream()
                     .noneMatch(watch -> keyspace.database(watch.key().database())
                             .hasChanged(watch.key().bytes(), watch.position()));
-            workspace.keep();
+            store.keep();
             return hold;
         } catch (RedisException tooMuchWork) {
-            workspace.undo();
+            store.undo();
             return false;
         }
     }
@@ -145,19 +145,19 @@ public final class KeyMachine {
     }
 
     private RedisReply apply(KeyCommand command) {
-        RedisReply reply = KeyCommandDispatcher.run(new KeyCommandCall(command, keyspace, allowance, random));
-        allowance.spendOn(reply);
-        workspace.keep();
+        RedisReply reply = KeyCommandDispatcher.run(new KeyCommandCall(command, keyspace, budget, random));
+        budget.spendOn(reply);
+        store.keep();
         return reply;
     }
 
     private RedisReply undo(RedisException refusal) {
-        workspace.undo();
+        store.undo();
         return refusal.reply();
     }
 
     private boolean hasRoom() {
-        allowance.renew();
-        return !allowance.shareIsSpent();
+        budget.renew();
+        return !budget.isLogCommandFull();
     }
 }

@@ -16,7 +16,7 @@ import tidemark.topology.keys.stored.KeyState;
 record SetOptions(String condition, boolean get, String lifetime, int amountAt) {
     static final SetOptions GET = new SetOptions("", true, "", 0);
 
-    private static final List<String> DEADLINES =
+    private static final List<String> EXPIRY_OPTIONS =
             Stream.of(ExpiryOption.values()).map(ExpiryOption::name).toList();
 
     static SetOptions ofSet(KeyCommandCall call) {
@@ -44,21 +44,21 @@ record SetOptions(String condition, boolean get, String lifetime, int amountAt) 
         int amountAt = 0;
         for (int at = first; at < call.count(); at++) {
             String option = call.keyword(at);
-            if (DEADLINES.contains(option) && at + 1 < call.count()) {
+            if (EXPIRY_OPTIONS.contains(option) && at + 1 < call.count()) {
                 amountAt = ++at;
             } else if (!flags.contains(option)) {
                 throw RedisException.syntax();
             }
             switch (option) {
                 case "GET" -> get = true;
-                case "NX", "XX" -> condition = unrivalled(condition, option);
-                default -> lifetime = unrivalled(lifetime, option);
+                case "NX", "XX" -> condition = requireNoConflict(condition, option);
+                default -> lifetime = requireNoConflict(lifetime, option);
             }
         }
         return new SetOptions(condition, get, lifetime, amountAt);
     }
 
-    private static String unrivalled(String earlier, String option) {
+    private static String requireNoConflict(String earlier, String option) {
         if (!earlier.isEmpty() && !earlier.equals(option)) {
             throw RedisException.syntax();
         }

@@ -254,12 +254,12 @@ public final class PartitionMachine {
         boolean mustWait = new LockTable(staged).hasLocks(definition.index())
                 && IndexMetadata.fromDefinition(definition)
                         .remapTarget()
-                        .filter(target -> holdsMisfit(target, staged))
+                        .filter(target -> hasPreparedWriteThatDoesNotFit(target, staged))
                         .isPresent();
         return mustWait ? new Answer.Busy() : APPLIED;
     }
 
-    private static boolean holdsMisfit(IndexMetadata target, Stores staged) {
+    private static boolean hasPreparedWriteThatDoesNotFit(IndexMetadata target, Stores staged) {
         return new TransactionTable(staged)
                 .intents().stream()
                         .flatMap(intent -> intent.writes().stream())

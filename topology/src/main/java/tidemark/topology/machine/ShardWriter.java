@@ -27,7 +27,7 @@ import tidemark.script.ScriptContext;
 /** Decides operations on one shard: whether each happens, and which revision it gets. */
 final class ShardWriter {
     private static final Duration DEFAULT_TOMBSTONE_LIFE = Duration.ofSeconds(60);
-    private static final int LONGEST_REASON = 16 << 10;
+    private static final int MAX_REASON_LENGTH = 16 << 10;
 
     /**
      * What all shards share while one command is decided.
@@ -45,12 +45,12 @@ final class ShardWriter {
             boolean firstRules) {}
 
     private final IndexMetadata index;
-    private final DocumentAccess ledger;
+    private final DocumentAccess documents;
     private final Context context;
 
-    ShardWriter(IndexMetadata index, DocumentAccess ledger, Context context) {
+    ShardWriter(IndexMetadata index, DocumentAccess documents, Context context) {
         this.index = index;
-        this.ledger = ledger;
+        this.documents = documents;
         this.context = context;
     }
 
@@ -58,11 +58,11 @@ final class ShardWriter {
         if (operation.definitionVersion() > index.version()) {
             return new Verdict.NeedsDefinition();
         }
-        DocumentState current = ledger.get(operation.key());
+        DocumentState current = documents.get(operation.key());
         if (current instanceof Live(StoredDocument document)) {
             context.budget().spendBytes(document.source().size());
         }
-        Optional<Failure> ambiguity = WriteConditionCheck.ambiguity(operation.condition(), operation.key(), ledger);
+        Optional<Failure> ambiguity = WriteConditionCheck.ambiguity(operation.condition(), operation.key(), documents);
         try {
             return switch (effectOf(operation, current, ambiguity)) {
                 case WriteEffect.Store(Source source) -> store(operation, current, source);
@@ -90,7 +90,7 @@ final class ShardWriter {
      * record.
      */
     private Verdict failed(Failure failure) {
-        Failure kept = failure.abridgedTo(LONGEST_REASON);
+        Failure kept = failure.abridgedTo(MAX_REASON_LENGTH);
         context.budget().spendBytes(kept.weight());
         return new WriteOutcome.Failed(kept);
     }
@@ -132,18 +132,18 @@ final class ShardWriter {
 
     private Verdict store(Operation operation, @Nullable DocumentState current, Source source) {
         context.budget().spendBytes(source.size());
-        boolean checkedAtTheDoor =
+        boolean alreadyValidated =
                 operation.action() instanceof WriteAction.Put && operation.definitionVersion() == index.version();
         context.budget().limits().checkSize(source);
-        if (!checkedAtTheDoor && index.check(operation.key().id(), source)) {
+        if (!alreadyValidated && index.check(operation.key().id(), source)) {
             return new Verdict.NeedsFields(source);
         }
-        if (!checkedAtTheDoor && !context.firstRules()) {
+        if (!alreadyValidated && !context.firstRules()) {
             context.documentCheck().check(index, source, DocumentCheck.Scope.repeatable(context.budget()::spendTokens));
         }
         Revision revision = nextRevision(operation, current);
         StoredDocument document = new StoredDocument(revision, routing(operation, current), source);
-        ledger.put(operation.key(), new Live(document));
+        documents.put(operation.key(), new Live(document));
         return done(operation, current instanceof Live ? Result.UPDATED : Result.CREATED, revision, source);
     }
 
@@ -153,7 +153,7 @@ final class ShardWriter {
         if (current instanceof Tombstone earlier) {
             expiresAt = Math.max(expiresAt, earlier.expiresAt());
         }
-        ledger.put(operation.key(), new Tombstone(revision, expiresAt));
+        documents.put(operation.key(), new Tombstone(revision, expiresAt));
         return done(operation, current instanceof Live ? Result.DELETED : Result.NOT_FOUND, revision, null);
     }
 
@@ -169,12 +169,12 @@ final class ShardWriter {
     private Revision nextRevision(Operation operation, @Nullable DocumentState current) {
         long version = current == null ? 0 : current.revision().version();
         if (operation.condition() instanceof WriteCondition.External external) {
-            return ledger.next(external.version());
+            return documents.next(external.version());
         }
         if (version == Long.MAX_VALUE) {
             throw refusal(ErrorType.ILLEGAL_ARGUMENT, operation, "version [" + version + "] is the highest possible");
         }
-        return ledger.next(version + 1);
+        return documents.next(version + 1);
     }
 
     private void checkCondition(Operation operation, @Nullable DocumentState current, Optional<Failure> ambiguity) {

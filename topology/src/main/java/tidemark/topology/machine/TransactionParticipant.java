@@ -140,7 +140,7 @@ record TransactionParticipant(TransactionTable transactions, OpenShards shards, 
      * deleted.
      */
     private List<WritePosition> apply(List<TransactionIntent.Write> writes) {
-        List<WritePosition> stamps = new ArrayList<>();
+        List<WritePosition> positions = new ArrayList<>();
         for (TransactionIntent.Write write : writes) {
             OpenShards.Shard shard = shards.of(write.key()).orElseThrow();
             Revision revision = shard.next(write.state().revision().version());
@@ -152,9 +152,9 @@ record TransactionParticipant(TransactionTable transactions, OpenShards shards, 
                         case DocumentState.Tombstone tombstone ->
                             new DocumentState.Tombstone(revision, Math.max(tombstone.expiresAt(), context.now()));
                     });
-            stamps.add(new WritePosition(revision.seqNo(), revision.primaryTerm()));
+            positions.add(new WritePosition(revision.seqNo(), revision.primaryTerm()));
         }
-        return stamps;
+        return positions;
     }
 
     private static List<DocumentKey> keysOf(List<TransactionStep> steps) {

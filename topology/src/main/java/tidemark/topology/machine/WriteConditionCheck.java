@@ -40,8 +40,8 @@ final class WriteConditionCheck {
      * Returns a failure if the expected version may belong to an earlier, deleted document with the same id. It is not
      * reported as a conflict, because a retry would not help.
      */
-    static Optional<Failure> ambiguity(WriteCondition expected, DocumentKey key, DocumentAccess ledger) {
-        if (!(expected instanceof WriteCondition.Version(long version) && ledger.mayRepeat(key, version))) {
+    static Optional<Failure> ambiguity(WriteCondition expected, DocumentKey key, DocumentAccess documents) {
+        if (!(expected instanceof WriteCondition.Version(long version) && documents.mayRepeat(key, version))) {
             return Optional.empty();
         }
         return Optional.of(ErrorType.ILLEGAL_ARGUMENT.failure("[" + key.id() + "]: version [" + version

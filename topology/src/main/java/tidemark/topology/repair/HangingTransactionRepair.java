@@ -66,18 +66,18 @@ public final class HangingTransactionRepair {
                 .map(TransactionListing::transactionalId)
                 .findAny();
         // A coordinator finishes only after its markers are written, so one that is still open afterwards hangs.
-        if ((id.isPresent() && isInHand(suspect, id.get())) || !suspect.isStillOpen(admin)) {
+        if ((id.isPresent() && isKnownToCoordinator(suspect, id.get())) || !suspect.isStillOpen(admin)) {
             return;
         }
         LostTransactionMarker marker = new LostTransactionMarker(admin, settings, suspect);
         if (id.isPresent()) {
             marker.deliver(id.get());
         } else {
-            marker.askForHelp();
+            marker.logInstructions();
         }
     }
 
-    private boolean isInHand(OpenKafkaTransaction suspect, String id) throws ExecutionException, InterruptedException {
+    private boolean isKnownToCoordinator(OpenKafkaTransaction suspect, String id) throws ExecutionException, InterruptedException {
         TransactionDescription known =
                 admin.describeTransactions(List.of(id)).description(id).get();
         return UNFINISHED.contains(known.state()) && known.topicPartitions().contains(suspect.changelog());

@@ -64,7 +64,7 @@ record LostTransactionMarker(Admin admin, StreamsSettings settings, OpenKafkaTra
      * Logs instructions for an operator. This is for a transaction whose producer the coordinator has forgotten, so
      * that its transactional id cannot be taken over.
      */
-    void askForHelp() {
+    void logInstructions() {
         TopicPartition changelog = hanging.changelog();
         if (areTrimmed(firstCommand())) {
             LOG.error(

@@ -26,8 +26,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class StoreCompactor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StoreCompactor.class);
-    private static final Duration LOOK = Duration.ofMillis(50);
-    private static final Duration LEAST_PAUSE = Duration.ofSeconds(10);
+    private static final Duration CHECK_INTERVAL = Duration.ofMillis(50);
+    private static final Duration MIN_PAUSE = Duration.ofSeconds(10);
 
     /** A compaction rewrites the whole store, so the pause after one lasts this many times as long as it took. */
     private static final int PAUSE_FACTOR = 10;
@@ -35,7 +35,7 @@ public final class StoreCompactor implements AutoCloseable {
     /**
      * A compaction writes its result before it deletes its input, so it is cancelled if free space falls below this.
      */
-    private static final long LEAST_FREE_BYTES = 96 << 20;
+    private static final long MIN_FREE_BYTES = 96 << 20;
 
     /**
      * The disk that the stores of a node share.
@@ -94,23 +94,23 @@ public final class StoreCompactor implements AutoCloseable {
 
     private void run(RocksDB database, ColumnFamilyHandle family, File folder) {
         do {
-            if (Uninterruptibles.tryAcquireUninterruptibly(disk.turn(), LOOK)) {
+            if (Uninterruptibles.tryAcquireUninterruptibly(disk.turn(), CHECK_INTERVAL)) {
                 Stopwatch took = Stopwatch.createStarted();
                 try {
-                    isDue = folder.getUsableSpace() < LEAST_FREE_BYTES;
+                    isDue = folder.getUsableSpace() < MIN_FREE_BYTES;
                     if (!isDue) {
                         compactWhileThereIsRoom(database, family, folder);
                     }
                 } finally {
                     disk.turn().release();
                 }
-                Duration pause = Comparators.max(LEAST_PAUSE, took.elapsed().multipliedBy(PAUSE_FACTOR));
+                Duration pause = Comparators.max(MIN_PAUSE, took.elapsed().multipliedBy(PAUSE_FACTOR));
                 boolean unused = Uninterruptibles.awaitUninterruptibly(closed, pause.toNanos(), TimeUnit.NANOSECONDS);
             }
-        } while (goesOn());
+        } while (shouldContinue());
     }
 
-    private synchronized boolean goesOn() {
+    private synchronized boolean shouldContinue() {
         if (!isDue || isClosed()) {
             thread = null;
         }
@@ -127,8 +127,8 @@ public final class StoreCompactor implements AutoCloseable {
                     .daemon()
                     .start(() -> compact(database, family, options));
             while (compaction.isAlive()) {
-                Uninterruptibles.joinUninterruptibly(compaction, LOOK);
-                if (isClosed() || folder.getUsableSpace() < LEAST_FREE_BYTES) {
+                Uninterruptibles.joinUninterruptibly(compaction, CHECK_INTERVAL);
+                if (isClosed() || folder.getUsableSpace() < MIN_FREE_BYTES) {
                     options.setCanceled(true);
                 }
             }

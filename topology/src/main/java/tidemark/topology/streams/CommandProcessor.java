@@ -48,12 +48,12 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
     private final Map<Integer, OwnedPartition> running;
     private final OverdueTransactionRecovery overdue;
     private final ChangesTopicCreator changesTopic;
-    private final RecentChangeBuffer tail;
+    private final RecentChangeBuffer recentChanges;
     private final WriteMeter meter;
     private final long filteredIds;
     private final DocumentCheck documentCheck;
     private final Runnable onCatalogChange;
-    private @Nullable Tenure tenure;
+    private @Nullable RunningTask task;
 
     /** Creates a processor, which lists its partition in {@code running} for as long as its task runs. */
     CommandProcessor(
@@ -63,14 +63,14 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             Map<Integer, OwnedPartition> running,
             OverdueTransactionRecovery overdue,
             ChangesTopicCreator changesTopic,
-            RecentChangeBuffer tail,
+            RecentChangeBuffer recentChanges,
             WriteMeter meter,
             long filteredIds,
             DocumentCheck documentCheck,
             Runnable onCatalogChange) {
         this.filteredIds = filteredIds;
         this.documentCheck = documentCheck;
-        this.tail = tail;
+        this.recentChanges = recentChanges;
         this.onCatalogChange = onCatalogChange;
         this.changesTopic = changesTopic;
         this.overdue = overdue;
@@ -83,32 +83,32 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
 
     @Override
     public void init(ProcessorContext<byte[], byte[]> context) {
-        tenure = new Tenure(context);
-        running.put(tenure.partition.number(), tenure.partition);
-        context.schedule(TICK_INTERVAL, PunctuationType.WALL_CLOCK_TIME, tenure::keepHouse);
+        task = new RunningTask(context);
+        running.put(task.partition.number(), task.partition);
+        context.schedule(TICK_INTERVAL, PunctuationType.WALL_CLOCK_TIME, task::runPeriodicWork);
     }
 
     @Override
     public void process(Record<byte[], byte[]> record) {
-        if (tenure == null) {
+        if (task == null) {
             throw new IllegalStateException("a command arrived outside the life of its task");
         }
-        tenure.process(record.value());
+        task.process(record.value());
     }
 
     @Override
     public void close() {
-        if (tenure != null) {
-            tenure.partition.close();
-            running.remove(tenure.partition.number(), tenure.partition);
-            tenure = null;
+        if (task != null) {
+            task.partition.close();
+            running.remove(task.partition.number(), task.partition);
+            task = null;
         }
     }
 
     /**
      * The state of the processor from one start of its task to the close. Streams may start the same processor again.
      */
-    private final class Tenure {
+    private final class RunningTask {
         private final ProcessorContext<byte[], byte[]> context;
         private final PartitionMachine machine;
         private final OwnedPartition partition;
@@ -119,7 +119,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
         private @Nullable UUID ownTakeover;
         private CompletableFuture<Answer> ownCommand;
 
-        Tenure(ProcessorContext<byte[], byte[]> context) {
+        RunningTask(ProcessorContext<byte[], byte[]> context) {
             StreamsStore documents = new StreamsStore(context.getStateStore(Topics.DOCUMENTS_STORE));
             StreamsStore internal = new StreamsStore(context.getStateStore(Topics.INTERNAL_STORE));
             this.context = context;
@@ -164,7 +164,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
 
         private void decide(long offset, Envelope envelope) {
             machine.decide(offset, envelope).ifPresent(decision -> {
-                tail.add(partition.number(), offset, decision.changes().documentWrites());
+                recentChanges.add(partition.number(), offset, decision.changes().documentWrites());
                 if (partition.apply(envelope.command(), decision)) {
                     context.commit();
                 }
@@ -201,7 +201,7 @@ final class CommandProcessor implements Processor<byte[], byte[], byte[], byte[]
             contention.released().forEach(partition.waiters()::wake);
         }
 
-        void keepHouse(long wallClock) {
+        void runPeriodicWork(long wallClock) {
             partition.waiters().wakeAll();
             if (partition.isServing()) {
                 machine.overdue(partition.now()).forEach(overdue::report);

@@ -9,23 +9,23 @@ record LocalPartitionSnapshots(IntFunction<OwnedPartition> serving, IntFunction<
         implements PartitionSnapshots {
     @Override
     public SnapshotInfo hold(UUID backup, int partition) {
-        return serving.apply(partition).cuts().hold(backup);
+        return serving.apply(partition).snapshots().hold(backup);
     }
 
     /** Ends the pause, and confirms that this node still owns the partition: a replaced owner may not know it yet. */
     @Override
     public boolean release(UUID backup, int partition) {
         OwnedPartition owned = serving.apply(partition);
-        return owned.cuts().release(backup) && upToDate.apply(partition).equals(owned);
+        return owned.snapshots().release(backup) && upToDate.apply(partition).equals(owned);
     }
 
     @Override
     public byte[] page(UUID backup, int partition, long number) {
-        return serving.apply(partition).cuts().page(backup, number);
+        return serving.apply(partition).snapshots().page(backup, number);
     }
 
     @Override
     public void discard(UUID backup, int partition) {
-        serving.apply(partition).cuts().discard(backup);
+        serving.apply(partition).snapshots().discard(backup);
     }
 }

@@ -19,24 +19,24 @@ import tidemark.core.transaction.TransactionRecovery;
 final class OverdueTransactionRecovery implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(OverdueTransactionRecovery.class);
 
-    private final Set<UUID> underWay = ConcurrentHashMap.newKeySet();
-    private volatile @Nullable ProtocolRunner courier;
+    private final Set<UUID> inProgress = ConcurrentHashMap.newKeySet();
+    private volatile @Nullable ProtocolRunner runner;
 
     /** Starts accepting reports, now that the other partitions can be reached. Earlier reports were ignored. */
     void start(ShardOwners owners) {
-        courier = new ProtocolRunner(owners);
+        runner = new ProtocolRunner(owners);
     }
 
     void report(Transaction transaction) {
-        ProtocolRunner ready = courier;
-        if (ready != null && underWay.add(transaction.id())) {
+        ProtocolRunner ready = runner;
+        if (ready != null && inProgress.add(transaction.id())) {
             Thread.ofVirtual().name("recovery").start(() -> {
                 try {
                     if (ready.run(TransactionRecovery.of(transaction))) {
                         LOG.info("Ended the overdue transaction {} in place of its coordinator", transaction.id());
                     }
                 } finally {
-                    underWay.remove(transaction.id());
+                    inProgress.remove(transaction.id());
                 }
             });
         }
@@ -44,6 +44,6 @@ final class OverdueTransactionRecovery implements AutoCloseable {
 
     @Override
     public void close() {
-        courier = null;
+        runner = null;
     }
 }

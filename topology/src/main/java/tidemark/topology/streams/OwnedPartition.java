@@ -56,7 +56,7 @@ final class OwnedPartition {
     private final PartitionMachine machine;
     private final CommandLog log;
     private final ClusterClock clock;
-    private final BackupSnapshots cuts;
+    private final BackupSnapshots snapshots;
     private final SharedBarrier barrier = new SharedBarrier(() -> submit(new Command.Barrier()));
     private final LockWaiters waiters = new LockWaiters();
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
@@ -86,7 +86,7 @@ final class OwnedPartition {
         this.number = number;
         this.stores = new Stores(new NewIndexFilter(documents, filteredIds), new RecentEntryCache(internal));
         this.machine = new PartitionMachine(stores, documentCheck);
-        this.cuts = new BackupSnapshots(number, this::runBetweenCommands, documents, internal);
+        this.snapshots = new BackupSnapshots(number, this::runBetweenCommands, documents, internal);
         this.log = log;
         this.clock = clock;
         this.progress = new ProgressTable(stores).read();
@@ -138,7 +138,7 @@ final class OwnedPartition {
     void close() {
         setServing(false);
         closed = true;
-        cuts.discardAll();
+        snapshots.discardAll();
         waiters.wakeAll();
         log.abandon(number);
     }
@@ -236,8 +236,8 @@ final class OwnedPartition {
         return catalog;
     }
 
-    BackupSnapshots cuts() {
-        return cuts;
+    BackupSnapshots snapshots() {
+        return snapshots;
     }
 
     LockWaiters waiters() {

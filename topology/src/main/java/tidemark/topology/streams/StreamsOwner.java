@@ -61,7 +61,7 @@ import tidemark.topology.topics.LogTopics;
  */
 public final class StreamsOwner implements LocalOwner, RecentChanges, AutoCloseable {
     private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(30);
-    private static final long TAIL_BYTES = 4 << 20;
+    private static final long RECENT_CHANGES_BYTES = 4 << 20;
     private static final int PAGE_BYTES = 4 << 20;
 
     /**
@@ -75,7 +75,7 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
     private final ScheduledExecutorService timer = Executors.newScheduledThreadPool(
             3, Thread.ofPlatform().name("owner-timer-", 1).daemon().factory());
     private final OverdueTransactionRecovery overdue = new OverdueTransactionRecovery();
-    private final RecentChangeBuffer tail;
+    private final RecentChangeBuffer recentChanges;
     private final WriteMeter meter = new WriteMeter();
     private final CommandLog log;
     private final StreamFailureHandler failures;
@@ -93,7 +93,7 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
             BooleanSupplier diskIsLow,
             Consumer<Throwable> onFatalFailure) {
         sole = settings.hostedBroker().isPresent();
-        tail = new RecentChangeBuffer(sole ? TAIL_BYTES : 0);
+        recentChanges = new RecentChangeBuffer(sole ? RECENT_CHANGES_BYTES : 0);
         LogChecks checks = new LogChecks(admin, settings);
         failures = new StreamFailureHandler(checks, documentCheck, onFatalFailure);
         StreamsClients access = StreamsClients.of(settings, checks, this::isSole);
@@ -111,7 +111,7 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
                         running,
                         overdue,
                         changes,
-                        tail,
+                        recentChanges,
                         meter,
                         FILTERED_IDS / settings.partitions(),
                         documentCheck,
@@ -225,7 +225,7 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
 
     @Override
     public Optional<List<Change>> between(ShardId shard, long after, long upTo) {
-        return tail.between(shard, after, upTo);
+        return recentChanges.between(shard, after, upTo);
     }
 
     // The caller waits on the changelog and not on this future. If the request is lost, the regular commit follows.

@@ -45,14 +45,14 @@ public record LogReplicas(Admin admin, Topics topics) {
     public int wanted() throws ExecutionException, InterruptedException {
         Set<Integer> brokers = new HashSet<>(idsOf(liveBrokers()));
         if (brokers.size() < MAX_COPIES) {
-            ifTold(admin.describeCluster(new DescribeClusterOptions()
+            ifSupported(admin.describeCluster(new DescribeClusterOptions()
                                     .includeFencedBrokers(true)
                                     .timeoutMs(TIMEOUT_MILLIS))
                             .nodes())
                     .ifPresent(registered -> brokers.addAll(idsOf(registered)));
             // A broker that has never started is not registered. If the controllers are also brokers, the quorum's
             // voters include it.
-            ifTold(admin.describeMetadataQuorum(new DescribeMetadataQuorumOptions().timeoutMs(TIMEOUT_MILLIS))
+            ifSupported(admin.describeMetadataQuorum(new DescribeMetadataQuorumOptions().timeoutMs(TIMEOUT_MILLIS))
                             .quorumInfo())
                     .map(quorum -> Lists.transform(quorum.voters(), QuorumInfo.ReplicaState::replicaId))
                     .filter(voters -> !Collections.disjoint(voters, brokers))
@@ -74,7 +74,7 @@ public record LogReplicas(Admin admin, Topics topics) {
             for (TopicPartitionInfo partition : topic.partitions()) {
                 // The new replicas of successive partitions go to different brokers.
                 Collections.rotate(brokers, 1);
-                List<Node> replicas = filledUp(partition.replicas(), brokers);
+                List<Node> replicas = withAddedReplicas(partition.replicas(), brokers);
                 if (replicas.size() > partition.replicas().size()) {
                     moves.put(
                             new TopicPartition(topic.name(), partition.partition()),
@@ -107,7 +107,7 @@ public record LogReplicas(Admin admin, Topics topics) {
     }
 
     /** Adds brokers to a list of replicas, preferring those in racks that hold no replica yet. */
-    private static List<Node> filledUp(List<Node> replicas, List<Node> brokers) {
+    private static List<Node> withAddedReplicas(List<Node> replicas, List<Node> brokers) {
         List<Node> filled = new ArrayList<>(replicas);
         List<Node> free = new ArrayList<>(brokers);
         free.removeIf(broker -> idsOf(replicas).contains(broker.id()));
@@ -136,7 +136,7 @@ public record LogReplicas(Admin admin, Topics topics) {
     /**
      * Returns the answer, or empty if the brokers are too old for the request or the node lacks the ACL on the cluster.
      */
-    private static <T> Optional<T> ifTold(KafkaFuture<T> answer) throws ExecutionException, InterruptedException {
+    private static <T> Optional<T> ifSupported(KafkaFuture<T> answer) throws ExecutionException, InterruptedException {
         try {
             return Optional.of(answer.get());
         } catch (ExecutionException e) {

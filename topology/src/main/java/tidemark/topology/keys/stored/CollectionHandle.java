@@ -30,7 +30,7 @@ final class CollectionHandle {
     /**
      * Returns the prefix of the elements. This allocates an id for a missing key, so a read of one must not call it.
      */
-    StoreKey place() {
+    StoreKey prefix() {
         if (id == ValueDescriptor.INLINE) {
             id = database.newId();
         }
@@ -51,7 +51,7 @@ final class CollectionHandle {
         if (size == 0) {
             database.unlink(key, found);
         } else {
-            database.write(key, found, ValueDescriptor.apart(kind, id, size, mark), found.keptExpiry());
+            database.write(key, found, ValueDescriptor.external(kind, id, size, mark), found.keptExpiry());
         }
     }
 }

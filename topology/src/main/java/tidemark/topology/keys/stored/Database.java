@@ -63,7 +63,7 @@ public final class Database {
         discard(found.content());
         ValueDescriptor content = new ValueDescriptor(RedisType.STRING, ValueDescriptor.INLINE, value.length, 0, value);
         if (value.length > MAX_INLINE_BYTES) {
-            content = ValueDescriptor.apart(RedisType.STRING, newId(), value.length, 0);
+            content = ValueDescriptor.external(RedisType.STRING, newId(), value.length, 0);
             store.putBytes(entriesOf(content.id()), value);
         }
         write(key, found, content, expiry);
@@ -98,7 +98,7 @@ public final class Database {
 
     public void flush() {
         if (keys().size() > 0) {
-            keyspace.retire(generation.place(), keyspace.now() + Keyspace.MEMORY_MILLIS);
+            keyspace.retire(generation.prefix(), keyspace.now() + Keyspace.DELETION_RETENTION_MILLIS);
             generation = generation.succeededAt(keyspace.advance());
             store.putNumber(current, generation.id());
         }
@@ -148,7 +148,7 @@ public final class Database {
     /** Deletes the key, and leaves its entries to the caller. */
     @CanIgnoreReturnValue
     KeyState unlink(byte[] key, KeyState found) {
-        return write(key, found, ValueDescriptor.NONE, keyspace.now() + Keyspace.MEMORY_MILLIS);
+        return write(key, found, ValueDescriptor.NONE, keyspace.now() + Keyspace.DELETION_RETENTION_MILLIS);
     }
 
     @CanIgnoreReturnValue

@@ -7,12 +7,12 @@ record DatabaseGeneration(UndoableStore store, long id) {
 
     private static final long UNKNOWN = -1;
 
-    StoreKey place() {
+    StoreKey prefix() {
         return StoreKey.ROOT.part('g').number(id);
     }
 
     StoreKey entriesOf(long content) {
-        return place().part('e').number(content);
+        return prefix().part('e').number(content);
     }
 
     KeyState read(byte[] key) {
@@ -36,7 +36,7 @@ record DatabaseGeneration(UndoableStore store, long id) {
             } else {
                 keys.remove(key);
             }
-            store.putNumber(place().part('c'), keys.size());
+            store.putNumber(prefix().part('c'), keys.size());
         }
     }
 
@@ -44,22 +44,22 @@ record DatabaseGeneration(UndoableStore store, long id) {
     void forget(byte[] key, KeyState deleted) {
         store.remove(stateOf(key));
         expiries().remove(deleted.expiry(), key);
-        store.putNumber(place().part('f'), Math.max(lastForgotten(), deleted.changed()));
+        store.putNumber(prefix().part('f'), Math.max(lastForgotten(), deleted.changed()));
     }
 
     ScanIndex keys() {
-        return new ScanIndex(store, () -> place().part('r'), store.number(place().part('c'), 0));
+        return new ScanIndex(store, () -> prefix().part('r'), store.number(prefix().part('c'), 0));
     }
 
     ExpiryQueue expiries() {
-        return new ExpiryQueue(store, place().part('x'));
+        return new ExpiryQueue(store, prefix().part('x'));
     }
 
     DatabaseGeneration succeededAt(long position) {
         // The first generation has no link yet. It needs one now, because a missing link means that it is being swept.
-        store.putNumber(place().part(PREVIOUS), store.number(place().part(PREVIOUS), id));
+        store.putNumber(prefix().part(PREVIOUS), store.number(prefix().part(PREVIOUS), id));
         DatabaseGeneration next = new DatabaseGeneration(store, position);
-        store.putNumber(next.place().part(PREVIOUS), id);
+        store.putNumber(next.prefix().part(PREVIOUS), id);
         return next;
     }
 
@@ -85,14 +85,14 @@ record DatabaseGeneration(UndoableStore store, long id) {
     }
 
     private long previous() {
-        return store.number(place().part(PREVIOUS), UNKNOWN);
+        return store.number(prefix().part(PREVIOUS), UNKNOWN);
     }
 
     private long lastForgotten() {
-        return store.number(place().part('f'), 0);
+        return store.number(prefix().part('f'), 0);
     }
 
     private StoreKey stateOf(byte[] key) {
-        return place().part('k').name(key);
+        return prefix().part('k').name(key);
     }
 }

@@ -10,13 +10,13 @@ import tidemark.topology.state.Store;
  * earliest time, so checking for due items costs one lookup. Unlike {@code MonotonicTimeQueue}, it accepts a time
  * before that of items already removed.
  */
-record ExpiryQueue(UndoableStore store, StoreKey place) {
+record ExpiryQueue(UndoableStore store, StoreKey prefix) {
     record Item(long time, byte[] subject) {}
 
     void add(long time, byte[] subject) {
         store.putBytes(itemAt(time, subject), subject);
         if (time < earliest()) {
-            store.putNumber(place.part('e'), time);
+            store.putNumber(prefix.part('e'), time);
         }
     }
 
@@ -36,23 +36,23 @@ record ExpiryQueue(UndoableStore store, StoreKey place) {
         if (!mayHaveDue(now)) {
             return List.of();
         }
-        StoreKey items = place.part('i');
+        StoreKey items = prefix.part('i');
         List<Item> first = store.scan(items, items.number(earliest()), limit).stream()
                 .map(entry -> new Item(
                         ByteBuffer.wrap(entry.key()).getLong(items.bytes().length),
                         Decoder.value(entry.value()).rest()))
                 .toList();
         store.putNumber(
-                place.part('e'),
+                prefix.part('e'),
                 first.isEmpty() ? Long.MAX_VALUE : first.getFirst().time());
         return first.stream().takeWhile(item -> item.time() < now).toList();
     }
 
     private long earliest() {
-        return store.number(place.part('e'), Long.MAX_VALUE);
+        return store.number(prefix.part('e'), Long.MAX_VALUE);
     }
 
     private StoreKey itemAt(long time, byte[] subject) {
-        return place.part('i').number(time).name(subject);
+        return prefix.part('i').number(time).name(subject);
     }
 }

@@ -53,7 +53,7 @@ public record KeyState(long changed, long expiry, ValueDescriptor content) {
         RedisType kind = RedisType.of(in.tag());
         long id = in.int64();
         if (id != ValueDescriptor.INLINE) {
-            return ValueDescriptor.apart(kind, id, in.int64(), in.int64());
+            return ValueDescriptor.external(kind, id, in.int64(), in.int64());
         }
         byte[] inline = in.rest();
         return new ValueDescriptor(kind, id, inline.length, 0, inline);

@@ -24,7 +24,7 @@ public final class KeyWorkBudget {
     private long writes;
     private long bytes;
     private long replyBytes;
-    private boolean shareIsSpent;
+    private boolean isLogCommandFull;
     private double earlier;
 
     public KeyWorkBudget(LogLimits limits) {
@@ -35,7 +35,7 @@ public final class KeyWorkBudget {
     /** Starts the count for the next command or EXEC. */
     public void renew() {
         earlier += used();
-        shareIsSpent = earlier * SHARE >= 1;
+        isLogCommandFull = earlier * SHARE >= 1;
         reads = 0;
         writes = 0;
         bytes = 0;
@@ -43,8 +43,8 @@ public final class KeyWorkBudget {
     }
 
     /** Returns whether the log command should start no further Redis command, as of the last {@link #renew}. */
-    public boolean shareIsSpent() {
-        return shareIsSpent;
+    public boolean isLogCommandFull() {
+        return isLogCommandFull;
     }
 
     public void spendBytes(long count) {

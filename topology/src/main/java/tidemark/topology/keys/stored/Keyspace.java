@@ -12,7 +12,7 @@ import tidemark.topology.state.Store;
 /** All Redis databases at one point in time, with the change counter and the queue of deleted data that they share. */
 public record Keyspace(UndoableStore store, long now) {
     /** Deletions are remembered for this long, so a WATCH on a missing key is exact for at least this long. */
-    static final long MEMORY_MILLIS = Duration.ofMinutes(5).toMillis();
+    static final long DELETION_RETENTION_MILLIS = Duration.ofMinutes(5).toMillis();
 
     private static final StoreKey COUNTER = StoreKey.ROOT.part('n');
 
@@ -39,14 +39,14 @@ public record Keyspace(UndoableStore store, long now) {
         Store.ScanLimit left = limit;
         for (ExpiryQueue.Item item : retired().due(now, limit)) {
             Decoder job = Decoder.value(item.subject());
-            StoreKey place = new StoreKey(job.bytes());
-            List<Store.Entry> found = store.scan(place, new StoreKey(job.rest()), left);
+            StoreKey prefix = new StoreKey(job.bytes());
+            List<Store.Entry> found = store.scan(prefix, new StoreKey(job.rest()), left);
             found.forEach(entry -> store.remove(new StoreKey(entry.key())));
             retired().remove(item.time(), item.subject());
             long bytes = found.stream().mapToLong(entry -> entry.value().length).sum();
             left = new Store.ScanLimit(left.entries() - found.size(), left.bytes() - bytes);
             if (left.entries() <= 0 || left.bytes() <= 0) {
-                retire(place, found.getLast().key(), item.time());
+                retire(prefix, found.getLast().key(), item.time());
                 return;
             }
         }
@@ -59,12 +59,12 @@ public record Keyspace(UndoableStore store, long now) {
     }
 
     /** Schedules everything under a prefix for deletion after the given time. The prefix is never used again. */
-    void retire(StoreKey place, long time) {
-        retire(place, place.bytes(), time);
+    void retire(StoreKey prefix, long time) {
+        retire(prefix, prefix.bytes(), time);
     }
 
-    private void retire(StoreKey place, byte[] from, long time) {
-        retired().add(time, Encoder.value().bytes(place.bytes()).rest(from).toBytes());
+    private void retire(StoreKey prefix, byte[] from, long time) {
+        retired().add(time, Encoder.value().bytes(prefix.bytes()).rest(from).toBytes());
     }
 
     private ExpiryQueue retired() {

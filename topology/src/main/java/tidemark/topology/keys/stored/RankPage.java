@@ -78,7 +78,7 @@ record RankPage(boolean leaf, List<Row> rows) {
     }
 
     /** Moves the rows from {@code row} on to a new page, and returns that page. */
-    RankPage cutAt(int row) {
+    RankPage splitAt(int row) {
         List<Row> moved = rows.subList(row, rows.size());
         RankPage rest = new RankPage(leaf, new ArrayList<>(moved));
         moved.clear();

@@ -17,15 +17,15 @@ import tidemark.topology.keys.stored.RankPage.Row;
 final class RankTree {
     private static final long ROOT = 0;
 
-    private final CollectionHandle holder;
+    private final CollectionHandle handle;
     private final Map<Long, RankPage> pages = new HashMap<>();
     private final Set<Long> changed = new TreeSet<>();
     private long lastPage;
 
-    RankTree(CollectionHandle holder) {
-        this.holder = holder;
-        this.lastPage = holder.found().mark();
-        if (holder.found().size() == 0) {
+    RankTree(CollectionHandle handle) {
+        this.handle = handle;
+        this.lastPage = handle.found().mark();
+        if (handle.found().size() == 0) {
             pages.put(ROOT, new RankPage(true, new ArrayList<>()));
         }
     }
@@ -54,8 +54,8 @@ final class RankTree {
         RankPage root = edit(ROOT);
         add(root, entry);
         if (root.isOverfull()) {
-            Row right = adopt(root.cutAt(root.rows().size() / 2));
-            pages.put(ROOT, new RankPage(false, new ArrayList<>(List.of(adopt(root), right))));
+            Row right = addPage(root.splitAt(root.rows().size() / 2));
+            pages.put(ROOT, new RankPage(false, new ArrayList<>(List.of(addPage(root), right))));
         }
     }
 
@@ -63,7 +63,7 @@ final class RankTree {
         RankPage root = edit(ROOT);
         remove(root, entry);
         while (!root.leaf() && root.rows().size() == 1) {
-            root = edit(root.rows().getFirst().child()).cutAt(0);
+            root = edit(root.rows().getFirst().child()).splitAt(0);
             pages.put(ROOT, root);
         }
     }
@@ -73,9 +73,9 @@ final class RankTree {
         for (long number : changed) {
             RankPage page = page(number);
             if (page.rows().isEmpty()) {
-                holder.store().remove(placeOf(number));
+                handle.store().remove(keyOf(number));
             } else {
-                holder.store().put(placeOf(number), page.encode());
+                handle.store().put(keyOf(number), page.encode());
             }
         }
         return lastPage;
@@ -107,7 +107,7 @@ final class RankTree {
         add(child, entry);
         long count = row.count() + 1;
         if (child.isOverfull()) {
-            Row right = adopt(child.cutAt(child.rows().size() / 2));
+            Row right = addPage(child.splitAt(child.rows().size() / 2));
             page.rows().add(at + 1, right);
             count -= right.count();
         }
@@ -130,7 +130,7 @@ final class RankTree {
     }
 
     /** Assigns a number to a new page, and returns the row that points to it. */
-    private Row adopt(RankPage page) {
+    private Row addPage(RankPage page) {
         pages.put(++lastPage, page);
         changed.add(lastPage);
         return new Row(
@@ -146,10 +146,10 @@ final class RankTree {
 
     private RankPage page(long number) {
         return pages.computeIfAbsent(
-                number, unread -> RankPage.decode(holder.store().require(placeOf(unread))));
+                number, unread -> RankPage.decode(handle.store().require(keyOf(unread))));
     }
 
-    private StoreKey placeOf(long number) {
-        return holder.place().part('p').number(number);
+    private StoreKey keyOf(long number) {
+        return handle.prefix().part('p').number(number);
     }
 }

@@ -11,15 +11,15 @@ import java.util.stream.LongStream;
  */
 public final class ScanIndex {
     private final UndoableStore store;
-    private final Supplier<StoreKey> place;
+    private final Supplier<StoreKey> prefix;
     private long size;
 
     /**
      * Opens an index whose size the caller stores. An empty index does not ask for its prefix until a name is added.
      */
-    ScanIndex(UndoableStore store, Supplier<StoreKey> place, long size) {
+    ScanIndex(UndoableStore store, Supplier<StoreKey> prefix, long size) {
         this.store = store;
-        this.place = place;
+        this.prefix = prefix;
         this.size = size;
     }
 
@@ -45,7 +45,7 @@ public final class ScanIndex {
 
     /** Adds a name, which must not be present. */
     void add(byte[] name) {
-        seat(name, size++);
+        putInSlot(name, size++);
     }
 
     /** Removes a name, which must be present. */
@@ -53,22 +53,22 @@ public final class ScanIndex {
         long slot = store.require(slotOf(name)).int64();
         size--;
         if (slot < size) {
-            seat(at(size), slot);
+            putInSlot(at(size), slot);
         }
         store.remove(nameIn(size));
         store.remove(slotOf(name));
     }
 
-    private void seat(byte[] name, long slot) {
+    private void putInSlot(byte[] name, long slot) {
         store.putBytes(nameIn(slot), name);
         store.putNumber(slotOf(name), slot);
     }
 
     private StoreKey slotOf(byte[] name) {
-        return place.get().part('s').name(name);
+        return prefix.get().part('s').name(name);
     }
 
     private StoreKey nameIn(long slot) {
-        return place.get().part('n').number(slot);
+        return prefix.get().part('n').number(slot);
     }
 }

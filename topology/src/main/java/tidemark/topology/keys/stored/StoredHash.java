@@ -6,17 +6,17 @@ import tidemark.core.log.Decoder;
 
 /** The fields of a hash and their values, opened for one command. */
 public final class StoredHash {
-    private final CollectionHandle holder;
+    private final CollectionHandle handle;
     private final ScanIndex fields;
 
     public StoredHash(Database database, byte[] key) {
         this(new CollectionHandle(database, key, RedisType.HASH));
     }
 
-    StoredHash(CollectionHandle holder) {
-        this.holder = holder;
+    StoredHash(CollectionHandle handle) {
+        this.handle = handle;
         this.fields =
-                new ScanIndex(holder.store(), holder::place, holder.found().size());
+                new ScanIndex(handle.store(), handle::prefix, handle.found().size());
     }
 
     public ScanIndex fields() {
@@ -24,7 +24,7 @@ public final class StoredHash {
     }
 
     public byte @Nullable [] get(byte[] field) {
-        Decoder value = fields.size() == 0 ? null : holder.store().get(valueOf(field));
+        Decoder value = fields.size() == 0 ? null : handle.store().get(valueOf(field));
         return value == null ? null : value.rest();
     }
 
@@ -35,7 +35,7 @@ public final class StoredHash {
         if (isNew) {
             fields.add(field);
         }
-        holder.store().putBytes(valueOf(field), value);
+        handle.store().putBytes(valueOf(field), value);
         return isNew;
     }
 
@@ -45,17 +45,17 @@ public final class StoredHash {
         boolean wasThere = fields.contains(field);
         if (wasThere) {
             fields.remove(field);
-            holder.store().remove(valueOf(field));
+            handle.store().remove(valueOf(field));
         }
         return wasThere;
     }
 
     /** Saves the key. Call it once after all changes, and only if there were any. */
     public void save() {
-        holder.save(fields.size(), 0);
+        handle.save(fields.size(), 0);
     }
 
     private StoreKey valueOf(byte[] field) {
-        return holder.place().part('v').name(field);
+        return handle.prefix().part('v').name(field);
     }
 }

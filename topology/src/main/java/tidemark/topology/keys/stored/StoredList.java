@@ -11,14 +11,14 @@ public final class StoredList {
         RIGHT
     }
 
-    private final CollectionHandle holder;
+    private final CollectionHandle handle;
     private long head;
     private long size;
 
     public StoredList(Database database, byte[] key) {
-        holder = new CollectionHandle(database, key, RedisType.LIST);
-        head = holder.found().mark();
-        size = holder.found().size();
+        handle = new CollectionHandle(database, key, RedisType.LIST);
+        head = handle.found().mark();
+        size = handle.found().size();
     }
 
     public long size() {
@@ -26,7 +26,7 @@ public final class StoredList {
     }
 
     public byte[] get(long index) {
-        return holder.store().require(placeOf(index)).rest();
+        return handle.store().require(keyOf(index)).rest();
     }
 
     public List<byte[]> between(long from, long to) {
@@ -34,7 +34,7 @@ public final class StoredList {
     }
 
     public void set(long index, byte[] element) {
-        holder.store().putBytes(placeOf(index), element);
+        handle.store().putBytes(keyOf(index), element);
     }
 
     public void push(End end, byte[] element) {
@@ -81,7 +81,7 @@ public final class StoredList {
     public void trim(long from, long to) {
         if (to - from < size / 2) {
             List<byte[]> kept = between(from, to);
-            holder.abandonElements();
+            handle.abandonElements();
             size = 0;
             kept.forEach(element -> push(End.RIGHT, element));
         } else {
@@ -92,19 +92,19 @@ public final class StoredList {
 
     /** Saves the key. Call it once after all changes, and only if there were any. */
     public void save() {
-        holder.save(size, head);
+        handle.save(size, head);
     }
 
     private void drop(End end, long count) {
         long first = end == End.LEFT ? 0 : size - count;
         for (long index = first; index < first + count; index++) {
-            holder.store().remove(placeOf(index));
+            handle.store().remove(keyOf(index));
         }
         head += end == End.LEFT ? count : 0;
         size -= count;
     }
 
-    private StoreKey placeOf(long index) {
-        return holder.place().number(head + index);
+    private StoreKey keyOf(long index) {
+        return handle.prefix().number(head + index);
     }
 }

@@ -4,12 +4,12 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 
 /** The members of a set, opened for one command. */
 public final class StoredSet {
-    private final CollectionHandle holder;
+    private final CollectionHandle handle;
     private final ScanIndex members;
 
     public StoredSet(Database database, byte[] key) {
-        holder = new CollectionHandle(database, key, RedisType.SET);
-        members = new ScanIndex(holder.store(), holder::place, holder.found().size());
+        handle = new CollectionHandle(database, key, RedisType.SET);
+        members = new ScanIndex(handle.store(), handle::prefix, handle.found().size());
     }
 
     public ScanIndex members() {
@@ -37,6 +37,6 @@ public final class StoredSet {
 
     /** Saves the key. Call it once after all changes, and only if there were any. */
     public void save() {
-        holder.save(members.size(), 0);
+        handle.save(members.size(), 0);
     }
 }

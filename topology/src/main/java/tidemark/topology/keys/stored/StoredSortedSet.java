@@ -7,14 +7,14 @@ import java.util.function.Predicate;
 
 /** A sorted set, opened for one command: a hash of scores, and a tree that has the members in order. */
 public final class StoredSortedSet {
-    private final CollectionHandle holder;
+    private final CollectionHandle handle;
     private final StoredHash scores;
     private final RankTree order;
 
     public StoredSortedSet(Database database, byte[] key) {
-        holder = new CollectionHandle(database, key, RedisType.ZSET);
-        scores = new StoredHash(holder);
-        order = new RankTree(holder);
+        handle = new CollectionHandle(database, key, RedisType.ZSET);
+        scores = new StoredHash(handle);
+        order = new RankTree(handle);
     }
 
     public ScanIndex members() {
@@ -52,6 +52,6 @@ public final class StoredSortedSet {
 
     /** Saves the key. Call it once after all changes, and only if there were any. */
     public void save() {
-        holder.save(size(), order.save());
+        handle.save(size(), order.save());
     }
 }

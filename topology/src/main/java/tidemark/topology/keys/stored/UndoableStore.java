@@ -19,16 +19,16 @@ import tidemark.topology.state.Store;
  */
 public final class UndoableStore {
     private final Store store;
-    private final KeyWorkBudget allowance;
+    private final KeyWorkBudget budget;
     private final Map<ByteBuffer, Store.Entry> kept = new LinkedHashMap<>();
     private Map<ByteBuffer, Store.Entry> tentative = new LinkedHashMap<>();
 
     /** The buffered value of each key before the open transaction first wrote it. It is null outside a transaction. */
     private @Nullable Map<ByteBuffer, Optional<Store.Entry>> replaced;
 
-    public UndoableStore(Store store, KeyWorkBudget allowance) {
+    public UndoableStore(Store store, KeyWorkBudget budget) {
         this.store = store;
-        this.allowance = allowance;
+        this.budget = budget;
     }
 
     /** Accepts the writes of the current Redis command, so that {@link #undo} no longer drops them. */
@@ -70,37 +70,37 @@ public final class UndoableStore {
     }
 
     @Nullable
-    Decoder get(StoreKey place) {
-        ByteBuffer key = ByteBuffer.wrap(place.bytes());
+    Decoder get(StoreKey storeKey) {
+        ByteBuffer key = ByteBuffer.wrap(storeKey.bytes());
         Store.Entry written = tentative.getOrDefault(key, kept.get(key));
-        byte[] value = written == null ? store.get(place.bytes()) : written.value();
-        allowance.spendRead(value == null ? 0 : value.length);
+        byte[] value = written == null ? store.get(storeKey.bytes()) : written.value();
+        budget.spendRead(value == null ? 0 : value.length);
         return value == null || isRemoval(value) ? null : Decoder.value(value);
     }
 
-    Decoder require(StoreKey place) {
-        return requireNonNull(get(place), "an entry of a key is missing from the store");
+    Decoder require(StoreKey storeKey) {
+        return requireNonNull(get(storeKey), "an entry of a key is missing from the store");
     }
 
-    long number(StoreKey place, long otherwise) {
-        Decoder stored = get(place);
+    long number(StoreKey storeKey, long otherwise) {
+        Decoder stored = get(storeKey);
         return stored == null ? otherwise : stored.int64();
     }
 
-    void put(StoreKey place, Encoder value) {
-        write(place, value.toBytes());
+    void put(StoreKey storeKey, Encoder value) {
+        write(storeKey, value.toBytes());
     }
 
-    void putNumber(StoreKey place, long number) {
-        put(place, Encoder.value(1 + Long.BYTES).int64(number));
+    void putNumber(StoreKey storeKey, long number) {
+        put(storeKey, Encoder.value(1 + Long.BYTES).int64(number));
     }
 
-    void putBytes(StoreKey place, byte[] bytes) {
-        put(place, Encoder.value(1 + bytes.length).rest(bytes));
+    void putBytes(StoreKey storeKey, byte[] bytes) {
+        put(storeKey, Encoder.value(1 + bytes.length).rest(bytes));
     }
 
-    void remove(StoreKey place) {
-        write(place, new byte[0]);
+    void remove(StoreKey storeKey) {
+        write(storeKey, new byte[0]);
     }
 
     /** Scans the underlying store. It does not see what the current log command has written. */
@@ -108,9 +108,9 @@ public final class UndoableStore {
         return store.scan(prefix.bytes(), from.bytes(), limit);
     }
 
-    private void write(StoreKey place, byte[] value) {
-        allowance.spendWrite(value.length);
-        tentative.put(ByteBuffer.wrap(place.bytes()), new Store.Entry(place.bytes(), value));
+    private void write(StoreKey storeKey, byte[] value) {
+        budget.spendWrite(value.length);
+        tentative.put(ByteBuffer.wrap(storeKey.bytes()), new Store.Entry(storeKey.bytes(), value));
     }
 
     /** An empty array stands for a removal. No real value is empty, because each starts with its format version. */

@@ -10,9 +10,9 @@ package tidemark.topology.keys.stored;
  */
 public record ValueDescriptor(RedisType kind, long id, long size, long mark, byte[] inline) {
     static final long INLINE = 0;
-    static final ValueDescriptor NONE = apart(RedisType.NONE, INLINE, 0, 0);
+    static final ValueDescriptor NONE = external(RedisType.NONE, INLINE, 0, 0);
 
-    static ValueDescriptor apart(RedisType kind, long id, long size, long mark) {
+    static ValueDescriptor external(RedisType kind, long id, long size, long mark) {
         return new ValueDescriptor(kind, id, size, mark, new byte[0]);
     }
 }
