@@ -84,7 +84,7 @@ class IncompleteShardTest {
     private void put(LuceneShard shard, String id, String n) throws IOException {
         offset++;
         shard.apply(
-                new LuceneShard.Place(offset, offset),
+                new LuceneShard.ChangePosition(offset, offset),
                 id,
                 new StoredDocument(new Revision(1, offset, 1), null, number(n)));
     }

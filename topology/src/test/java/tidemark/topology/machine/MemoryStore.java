@@ -18,8 +18,11 @@ final class MemoryStore implements Store {
     /** The key whose read fails, as on a damaged disk. */
     byte[] unreadable = {};
 
+    private int gets;
+
     @Override
     public byte[] get(byte[] key) {
+        gets++;
         if (Arrays.equals(key, unreadable)) {
             throw new UncheckedIOException(new IOException("bad block"));
         }
@@ -45,6 +48,11 @@ final class MemoryStore implements Store {
             bytes += entry.getValue().length;
         }
         return found;
+    }
+
+    /** Returns how many gets have reached this store. */
+    int gets() {
+        return gets;
     }
 
     int size() {

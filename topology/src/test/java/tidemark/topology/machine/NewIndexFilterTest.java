@@ -6,6 +6,7 @@ import java.util.Random;
 import java.util.UUID;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.ChangelogKey;
 import tidemark.core.log.DocumentKey;
@@ -14,6 +15,7 @@ import tidemark.topology.state.Store;
 
 class NewIndexFilterTest {
     private static final int CAPACITY = 60;
+    private static final UUID INDEX = new UUID(0, 1);
 
     @Property(tries = 50, seed = "20270101")
     void everyGetIsThatOfTheStoreItselfThroughRestartsAndOverflows(@ForAll long seed) {
@@ -37,6 +39,55 @@ class NewIndexFilterTest {
             } else {
                 assertThat(filtered.get(document)).isSameAs(base.get(document));
             }
+        }
+    }
+
+    @Test
+    void mostLookupsOfMissingIdsInANewIndexNeverReachTheStore() {
+        MemoryStore base = new MemoryStore();
+        Store filtered = new NewIndexFilter(base, 2_000);
+        define(filtered);
+
+        load(filtered, 0, 1_000);
+
+        assertThat(base.gets()).as("false positives").isLessThan(50);
+    }
+
+    @Test
+    void everyLookupReachesTheStoreIfTheIndexIsOlderThanTheFilter() {
+        MemoryStore base = new MemoryStore();
+        define(base);
+        Store filtered = new NewIndexFilter(base, 2_000);
+        define(filtered);
+
+        load(filtered, 0, 100);
+
+        assertThat(base.gets()).isEqualTo(100);
+    }
+
+    @Test
+    void everyLookupReachesTheStoreOnceTheFilterIsFull() {
+        MemoryStore base = new MemoryStore();
+        Store filtered = new NewIndexFilter(base, CAPACITY);
+        define(filtered);
+        load(filtered, 0, 2 * CAPACITY);
+        int before = base.gets();
+
+        load(filtered, 1_000, 1_100);
+
+        assertThat(base.gets() - before).isEqualTo(100);
+    }
+
+    private static void define(Store store) {
+        store.put(ChangelogFormat.encode(new ChangelogKey.DefinitionKey(INDEX, 1)), new byte[1]);
+    }
+
+    /** Looks up each id and then writes it, as a bulk load does. */
+    private static void load(Store store, int fromId, int toId) {
+        for (int id = fromId; id < toId; id++) {
+            byte[] key = ChangelogFormat.encode(new DocumentKey(INDEX, 0, "id" + id));
+            assertThat(store.get(key)).isNull();
+            store.put(key, new byte[1]);
         }
     }
 }

@@ -6,6 +6,7 @@ import com.google.common.primitives.Ints;
 import java.util.Random;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.junit.jupiter.api.Test;
 import tidemark.topology.state.RecentEntryCache;
 import tidemark.topology.state.Store;
 
@@ -25,5 +26,35 @@ class RecentEntryCacheTest {
                 default -> assertThat(recent.get(key)).isSameAs(base.get(key));
             }
         }
+    }
+
+    @Test
+    void onlyTheFirstReadOfASmallOrMissingEntryReachesTheStore() {
+        MemoryStore base = new MemoryStore();
+        base.put(Ints.toByteArray(1), new byte[8]);
+        Store recent = new RecentEntryCache(base);
+
+        for (int read = 0; read < 10; read++) {
+            assertThat(recent.get(Ints.toByteArray(1))).hasSize(8);
+            assertThat(recent.get(Ints.toByteArray(2))).isNull();
+        }
+
+        assertThat(base.gets()).isEqualTo(2);
+    }
+
+    @Test
+    void aWriteCachesASmallEntryButNotALargeOne() {
+        MemoryStore base = new MemoryStore();
+        Store recent = new RecentEntryCache(base);
+        byte[] key = Ints.toByteArray(1);
+
+        recent.put(key, new byte[8]);
+        assertThat(recent.get(key)).hasSize(8);
+        assertThat(base.gets()).isZero();
+
+        recent.put(key, new byte[1_000]);
+        assertThat(recent.get(key)).hasSize(1_000);
+        assertThat(recent.get(key)).hasSize(1_000);
+        assertThat(base.gets()).isEqualTo(2);
     }
 }
