@@ -1,5 +1,6 @@
 package tidemark.cluster.search;
 
+import com.google.common.base.Stopwatch;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -56,14 +57,14 @@ public final class DocumentScan implements AutoCloseable {
     public List<Found> next() {
         memory.close();
         SearchDeadline deadline = deadlines.get();
-        Phases phases = new Phases(shards, threads, deadline);
+        SearchExecution execution = new SearchExecution(shards, threads, deadline, memory, Stopwatch.createStarted());
         return threads.admit(deadline, plan.search().body(), () -> {
-            Phases.Ranking ranking = phases.rank(plan, PagingMode.SCROLL, false, memory);
-            List<Found> batch = phases.gather(ranking, this::load);
-            if (ranking.page().total() != null) {
-                total = ranking.page().total().value();
+            SearchExecution.QueryPhaseResult queryResult = execution.queryPhase(plan, PagingMode.SCROLL, false);
+            List<Found> batch = execution.loadFromShards(queryResult, (target, docs) -> load(execution, target, docs));
+            if (queryResult.page().total() != null) {
+                total = queryResult.page().total().value();
             }
-            plan = ranking.plan().past(ranking.page().docs());
+            plan = queryResult.plan().afterPage(queryResult.page().docs());
             return batch;
         });
     }
@@ -92,10 +93,9 @@ public final class DocumentScan implements AutoCloseable {
         memory.close();
     }
 
-    private List<Found> load(ShardTarget target, List<RankedDoc> docs) {
+    private List<Found> load(SearchExecution execution, ShardTarget target, List<RankedDoc> docs) {
         List<StoredHit> stored = shards.documents(target, docs);
-        Phases.charge(
-                memory, stored.stream().mapToLong(hit -> hit.source().size()).sum());
+        execution.charge(stored.stream().mapToLong(hit -> hit.source().size()).sum());
         return stored.stream()
                 .map(hit -> new Found(
                         target.index(),

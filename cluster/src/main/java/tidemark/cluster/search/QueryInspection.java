@@ -24,11 +24,11 @@ import tidemark.search.shard.ShardTarget;
 /** Explains and validates queries on shards. An instance is valid only inside {@link SearchCoordinator#inspect}. */
 public final class QueryInspection {
     private final ShardSearch shards;
-    private final Resolver resolver;
+    private final SearchCoordinator.RequestResolver resolver;
     private final Instant now;
     private final SearchDeadline deadline;
 
-    QueryInspection(ShardSearch shards, Resolver resolver, Instant now, SearchDeadline deadline) {
+    QueryInspection(ShardSearch shards, SearchCoordinator.RequestResolver resolver, Instant now, SearchDeadline deadline) {
         this.deadline = deadline;
         this.shards = shards;
         this.resolver = resolver;

@@ -29,7 +29,7 @@ final class SearchContexts implements AutoCloseable {
     private final UUID node;
     private final SearchLimits limits;
     private final Ticker clock;
-    private final Map<SearchContextId, View> views = new HashMap<>();
+    private final Map<SearchContextId, OpenContext> contexts = new HashMap<>();
 
     SearchContexts(UUID node, SearchLimits limits, Ticker clock) {
         this.node = node;
@@ -38,7 +38,7 @@ final class SearchContexts implements AutoCloseable {
     }
 
     /** One scroll or point in time. Whoever got it from {@link #open} or {@link #use} closes it to end that use. */
-    final class View implements AutoCloseable {
+    final class OpenContext implements AutoCloseable {
         private final SearchContextId id;
         private final SearchSnapshots snapshots;
         private final MemoryBudget.Account memory;
@@ -47,7 +47,7 @@ final class SearchContexts implements AutoCloseable {
         private int users = 1;
         private @Nullable ScrollState scroll;
 
-        private View(SearchContextId id, SearchSnapshots snapshots, MemoryBudget.Account memory, Duration keepAlive) {
+        private OpenContext(SearchContextId id, SearchSnapshots snapshots, MemoryBudget.Account memory, Duration keepAlive) {
             this.id = id;
             this.snapshots = snapshots;
             this.memory = memory;
@@ -98,7 +98,7 @@ final class SearchContexts implements AutoCloseable {
         }
 
         private void releaseIfDone() {
-            if (users == 0 && !views.containsKey(id)) {
+            if (users == 0 && !contexts.containsKey(id)) {
                 snapshots.close();
                 memory.close();
             }
@@ -106,26 +106,26 @@ final class SearchContexts implements AutoCloseable {
     }
 
     /** Opens a context. It takes ownership of the snapshots and of the memory account, and closes them if it throws. */
-    synchronized View open(
+    synchronized OpenContext open(
             SearchContextId.Kind kind, SearchSnapshots snapshots, MemoryBudget.Account memory, Duration keepAlive) {
-        View view = new View(new SearchContextId(kind, node, UUID.randomUUID()), snapshots, memory, keepAlive);
-        if (views.size() >= limits.openViews()) {
-            view.close();
+        OpenContext context = new OpenContext(new SearchContextId(kind, node, UUID.randomUUID()), snapshots, memory, keepAlive);
+        if (contexts.size() >= limits.openContexts()) {
+            context.close();
             throw ErrorType.TOO_MANY_SCROLL_CONTEXTS.exception("Trying to create too many scroll contexts and points in"
-                    + " time. Must be less than or equal to: [" + limits.openViews()
+                    + " time. Must be less than or equal to: [" + limits.openContexts()
                     + "]. Clear those that are done with.");
         }
-        views.put(view.id, view);
-        return view;
+        contexts.put(context.id, context);
+        return context;
     }
 
     /**
      * Starts a use of a context, and throws if the context has ended. A given keep-alive time replaces the earlier one.
      */
-    synchronized View use(SearchContextId id, Optional<Duration> keepAlive, Catalog catalog) {
+    synchronized OpenContext use(SearchContextId id, Optional<Duration> keepAlive, Catalog catalog) {
         keepAlive.ifPresent(limits::checkKeepAlive);
-        View view = views.get(id);
-        if (view == null || view.isOver(catalog)) {
+        OpenContext context = contexts.get(id);
+        if (context == null || context.isOver(catalog)) {
             free(id);
             Failure missing = ErrorType.SEARCH_CONTEXT_MISSING.failure("No search context found for id [" + id + "]");
             throw ErrorType.SEARCH_PHASE_EXECUTION
@@ -134,27 +134,27 @@ final class SearchContexts implements AutoCloseable {
                     .causedBy(missing)
                     .exception();
         }
-        view.targets()
+        context.targets()
                 .forEach(target ->
                         catalog.index(target.index().name()).orElseThrow().require(IndexAccess.READ));
-        view.keepAlive = keepAlive.orElse(view.keepAlive);
-        view.users++;
-        return view;
+        context.keepAlive = keepAlive.orElse(context.keepAlive);
+        context.users++;
+        return context;
     }
 
     /** Frees a context, and returns how many shards it held, or empty if it was not open. */
     @CanIgnoreReturnValue
     synchronized Optional<Integer> free(SearchContextId id) {
-        View view = views.remove(id);
-        if (view == null) {
+        OpenContext context = contexts.remove(id);
+        if (context == null) {
             return Optional.empty();
         }
-        view.releaseIfDone();
-        return Optional.of(view.targets().size());
+        context.releaseIfDone();
+        return Optional.of(context.targets().size());
     }
 
     synchronized List<SearchContextId> ids() {
-        return List.copyOf(views.keySet());
+        return List.copyOf(contexts.keySet());
     }
 
     /** Frees the contexts that have expired or whose index has been deleted. */
@@ -174,8 +174,8 @@ final class SearchContexts implements AutoCloseable {
     }
 
     private synchronized void freeIfOver(SearchContextId id, Catalog catalog) {
-        View view = views.get(id);
-        if (view != null && view.isOver(catalog)) {
+        OpenContext context = contexts.get(id);
+        if (context != null && context.isOver(catalog)) {
             free(id);
         }
     }

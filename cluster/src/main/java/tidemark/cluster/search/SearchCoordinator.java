@@ -1,5 +1,6 @@
 package tidemark.cluster.search;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
 import com.google.common.base.Ticker;
@@ -13,21 +14,31 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.search.SearchCommand.Tolerance;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterView;
+import tidemark.core.cluster.Role;
 import tidemark.core.cluster.SearchPreference;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
+import tidemark.core.json.Source;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardOwners;
 import tidemark.search.context.SearchDeadline;
 import tidemark.search.context.SearchHeapEstimates;
+import tidemark.search.query.TermsLookup;
 import tidemark.search.request.PagingMode;
 import tidemark.search.request.PointInTime;
 import tidemark.search.request.SearchRequest;
+import tidemark.search.shard.ReaderChoice;
 import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
 
@@ -42,7 +53,9 @@ import tidemark.search.shard.ShardTarget;
 public final class SearchCoordinator implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SearchCoordinator.class);
     private static final long SMALL_REQUEST_BYTES = 64 * 1024;
+    private static final int MAX_SEARCH_ATTEMPTS = 3;
 
+    private final Cluster cluster;
     private final CatalogService catalogs;
     private final ShardOwners owners;
     private final ShardSearch shards;
@@ -50,9 +63,7 @@ public final class SearchCoordinator implements AutoCloseable {
     private final SearchLimits limits;
     private final InstantSource clock;
     private final SearchThreads threads;
-    private final Pinning pinning;
-
-    private final SearchContexts views;
+    private final SearchContexts contexts;
     private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().daemon().name("search-sweeper").factory());
     private final Future<?> sweeps;
@@ -65,6 +76,7 @@ public final class SearchCoordinator implements AutoCloseable {
             MemoryBudget budget,
             SearchLimits limits,
             InstantSource clock) {
+        this.cluster = cluster;
         this.catalogs = catalogs;
         this.owners = owners;
         this.shards = shards;
@@ -73,8 +85,7 @@ public final class SearchCoordinator implements AutoCloseable {
         this.clock = clock;
         this.threads = new SearchThreads(limits);
 
-        this.pinning = new Pinning(cluster, shards, threads);
-        this.views = new SearchContexts(cluster.self().run(), limits, Ticker.systemTicker());
+        this.contexts = new SearchContexts(cluster.self().run(), limits, Ticker.systemTicker());
         this.sweeps = sweeper.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
     }
 
@@ -85,26 +96,25 @@ public final class SearchCoordinator implements AutoCloseable {
 
     <T> T search(SearchCommand command, SearchDeadline deadline, Function<SearchResponse, T> reply) {
         Stopwatch took = Stopwatch.createStarted();
-        Phases phases = new Phases(shards, threads, deadline);
         return admit(deadline, command.body(), resolver -> {
-            Execution<T> execution = new Execution<>(phases, resolver.memory(), took, reply);
+            SearchExecution execution = new SearchExecution(shards, threads, deadline, resolver.memory(), took);
             if (command.scroll().isPresent()) {
-                return startScroll(command, command.scroll().get(), resolver, execution, deadline);
+                return startScroll(command, command.scroll().get(), resolver, execution, deadline, reply);
             }
             SearchRequest search = resolver.parse(command.body());
             PagingMode.WINDOW.check(search);
             if (search.pointInTime().isPresent()) {
-                try (SearchContexts.View view = use(search.pointInTime().get(), command.scope(), resolver)) {
+                try (SearchContexts.OpenContext context = use(search.pointInTime().get(), command.scope(), resolver)) {
                     return execution.window(
-                            plan(command, search, view.targets(), resolver, phases), command, view.id());
+                            plan(command, search, context.targets(), resolver, execution), command, context.id(), reply);
                 }
             }
-            return pinning.during(
+            return withSnapshots(
                     search,
                     liveTargets(command, search, resolver),
                     command.tolerance(),
                     deadline,
-                    targets -> execution.window(plan(command, search, targets, resolver, phases), command, null));
+                    targets -> execution.window(plan(command, search, targets, resolver, execution), command, null, reply));
         });
     }
 
@@ -120,10 +130,9 @@ public final class SearchCoordinator implements AutoCloseable {
             SearchDeadline deadline,
             Function<SearchResponse, T> reply) {
         Stopwatch took = Stopwatch.createStarted();
-        Phases phases = new Phases(shards, threads, deadline);
         return admit(deadline, resolver -> {
-            try (SearchContexts.View view = views.use(id, keepAlive, resolver.catalog())) {
-                return new Execution<>(phases, resolver.memory(), took, reply).nextPage(view);
+            try (SearchContexts.OpenContext context = contexts.use(id, keepAlive, resolver.catalog())) {
+                return new SearchExecution(shards, threads, deadline, resolver.memory(), took).nextPage(context, reply);
             }
         });
     }
@@ -135,22 +144,22 @@ public final class SearchCoordinator implements AutoCloseable {
         SearchDeadline deadline = withoutClient();
         return admit(deadline, resolver -> {
             List<ShardTarget> live = resolver.targets(scope, tolerance.patience(Optional.empty()));
-            try (SearchContexts.View view =
+            try (SearchContexts.OpenContext context =
                     open(SearchContextId.Kind.POINT_IN_TIME, live, tolerance, keepAlive, 0, deadline)) {
-                return new Opened(view.id(), view.targets().size(), view.failures());
+                return new Opened(context.id(), context.targets().size(), context.failures());
             }
         });
     }
 
     /** Frees a scroll or a point in time, and returns how many shards it held, or empty if it was not open. */
     Optional<Integer> free(SearchContextId id) {
-        return views.free(id);
+        return contexts.free(id);
     }
 
     int freeScrolls() {
-        return views.ids().stream()
+        return contexts.ids().stream()
                 .filter(id -> id.kind() == SearchContextId.Kind.SCROLL)
-                .mapToInt(id -> views.free(id).orElse(0))
+                .mapToInt(id -> contexts.free(id).orElse(0))
                 .sum();
     }
 
@@ -165,7 +174,7 @@ public final class SearchCoordinator implements AutoCloseable {
             body.put("track_total_hits", true).putIfAbsent("sort", Json.tree("_doc"));
             SearchRequest search = resolver.parse(body);
             PagingMode.SCROLL.check(search);
-            SearchSnapshots snapshots = pinning.pin(resolver.targets(scope), Tolerance.NEVER, deadline);
+            SearchSnapshots snapshots = pin(resolver.targets(scope), Tolerance.NEVER, deadline);
             SearchPlan plan = new SearchPlan(search, snapshots.targets(), clock.instant(), Tolerance.NEVER);
             return new DocumentScan(shards, threads, snapshots, budget.open("scan"), plan, this::withoutClient);
         });
@@ -184,7 +193,7 @@ public final class SearchCoordinator implements AutoCloseable {
         sweeps.cancel(true);
         sweeper.close();
         threads.close();
-        views.close();
+        contexts.close();
     }
 
     /** Returns a deadline that ignores client disconnects, for work that is brief or must go on without its client. */
@@ -192,16 +201,16 @@ public final class SearchCoordinator implements AutoCloseable {
         return deadline(() -> false);
     }
 
-    private <T> T admit(SearchDeadline deadline, Function<Resolver, T> work) {
+    private <T> T admit(SearchDeadline deadline, Function<RequestResolver, T> work) {
         return admit(deadline, Json.object(), work);
     }
 
-    private <T> T admit(SearchDeadline deadline, ObjectNode body, Function<Resolver, T> work) {
+    private <T> T admit(SearchDeadline deadline, ObjectNode body, Function<RequestResolver, T> work) {
         Optional<Duration> timeout = SearchRequest.timeoutOf(body);
         return threads.admit(deadline, body, () -> {
             try (MemoryBudget.Account memory = budget.open("search results")) {
                 return work.apply(
-                        new Resolver(catalogs.current(timeout.orElse(ShardOwners.READ_TIMEOUT)), owners, memory));
+                        new RequestResolver(catalogs.current(timeout.orElse(ShardOwners.READ_TIMEOUT)), owners, memory));
             }
         });
     }
@@ -209,14 +218,15 @@ public final class SearchCoordinator implements AutoCloseable {
     private <T> T startScroll(
             SearchCommand command,
             Duration keepAlive,
-            Resolver resolver,
-            Execution<T> execution,
-            SearchDeadline deadline) {
+            RequestResolver resolver,
+            SearchExecution execution,
+            SearchDeadline deadline,
+            Function<SearchResponse, T> reply) {
         command.body().putIfAbsent("track_total_hits", Json.tree(true));
         SearchRequest search = resolver.parse(command.body());
         PagingMode.SCROLL.check(search);
         List<ShardTarget> live = liveTargets(command, search, resolver);
-        try (SearchContexts.View view = open(
+        try (SearchContexts.OpenContext context = open(
                 SearchContextId.Kind.SCROLL,
                 live,
                 command.tolerance(),
@@ -225,16 +235,16 @@ public final class SearchCoordinator implements AutoCloseable {
                 deadline)) {
             try {
                 return execution.firstPage(
-                        plan(command, search, view.targets(), resolver, execution.phases()), command, view);
+                        plan(command, search, context.targets(), resolver, execution), command, context, reply);
             } catch (RuntimeException e) {
                 // The client will never learn the id, and so could not free the scroll.
-                views.free(view.id());
+                contexts.free(context.id());
                 throw e;
             }
         }
     }
 
-    private SearchContexts.View open(
+    private SearchContexts.OpenContext open(
             SearchContextId.Kind kind,
             List<ShardTarget> live,
             Tolerance tolerance,
@@ -246,42 +256,130 @@ public final class SearchCoordinator implements AutoCloseable {
         try {
             // Small requests are not charged, since the limit on open contexts already bounds their memory.
             memory.charge(requestBytes > SMALL_REQUEST_BYTES ? requestBytes : 0);
-            return views.open(kind, pinning.pin(live, tolerance, deadline), memory, keepAlive);
+            return contexts.open(kind, pin(live, tolerance, deadline), memory, keepAlive);
         } catch (RuntimeException e) {
             memory.close();
             throw e;
         }
     }
 
-    private SearchContexts.View use(PointInTime wanted, SearchScope scope, Resolver resolver) {
+    private SearchContexts.OpenContext use(PointInTime wanted, SearchScope scope, RequestResolver resolver) {
         if (!scope.indices().isEmpty()
                 || !scope.routing().isEmpty()
                 || !scope.preference().equals(SearchPreference.DEFAULT)) {
             throw ErrorType.invalid("[indices], [routing] and"
                     + " [preference] cannot be used with point in time, which has fixed the shards already");
         }
-        return views.use(
+        return contexts.use(
                 SearchContextId.parse(SearchContextId.Kind.POINT_IN_TIME, wanted.id()),
                 wanted.keepAlive(),
                 resolver.catalog());
     }
 
-    private static List<ShardTarget> liveTargets(SearchCommand command, SearchRequest search, Resolver resolver) {
+    private static List<ShardTarget> liveTargets(SearchCommand command, SearchRequest search, RequestResolver resolver) {
         return resolver.targets(command.scope(), command.tolerance().patience(search.timeout()));
     }
 
     private SearchPlan plan(
-            SearchCommand command, SearchRequest search, List<ShardTarget> targets, Resolver resolver, Phases phases) {
+            SearchCommand command, SearchRequest search, List<ShardTarget> targets, RequestResolver resolver, SearchExecution execution) {
         List<ShardTarget> boosted = command.scope().boost(targets, search.indexBoosts(), resolver.catalog());
         SearchPlan plan = new SearchPlan(search, boosted, clock.instant(), command.tolerance());
-        return command.scoreGlobally() && targets.size() > 1 ? phases.survey(plan) : plan;
+        return command.scoreGlobally() && targets.size() > 1 ? execution.dfsPhase(plan) : plan;
+    }
+
+    /**
+     * Runs a search on snapshots of its shards, so that all its phases see the same documents. The search starts again
+     * if a copy is lost between the phases.
+     */
+    private <T> T withSnapshots(
+            SearchRequest search,
+            List<ShardTarget> live,
+            Tolerance tolerance,
+            SearchDeadline deadline,
+            Function<List<ShardTarget>, T> run) {
+        if (takesOneCall(search, live)) {
+            return run.apply(live);
+        }
+        for (int attempt = 1; ; attempt++) {
+            try (SearchSnapshots snapshots = pin(live, tolerance, deadline)) {
+                try {
+                    return run.apply(snapshots.targets());
+                } catch (TidemarkException e) {
+                    if (attempt == MAX_SEARCH_ATTEMPTS || !isLostCopy(e.failure().cause())) {
+                        throw e;
+                    }
+                }
+            }
+        }
+    }
+
+    private SearchSnapshots pin(List<ShardTarget> live, Tolerance tolerance, SearchDeadline deadline) {
+        SearchSnapshots.ShardMapper parallel = (targets, pin) -> threads.withoutSlot(deadline, () -> threads.map(targets, true, pin));
+        return new SearchSnapshots(shards, live, tolerance, isSingleNode() ? SearchSnapshots.ShardMapper.SEQUENTIAL : parallel);
+    }
+
+    private boolean takesOneCall(SearchRequest search, List<ShardTarget> live) {
+        return live.size() == 1
+                && search.collapse().isEmpty()
+                && search.aggregations().isEmpty()
+                // A search that may have to wait for a shard is pinned, since only pinning gives up the search's slot
+                // while it waits.
+                && (isSingleNode() || isReachable(live.getFirst().shard().partition()));
+    }
+
+    private boolean isSingleNode() {
+        return cluster.view().nodes().size() == 1
+                && cluster.self().has(Role.STORE)
+                && cluster.self().has(Role.INDEXER);
+    }
+
+    private boolean isReachable(int partition) {
+        ClusterView view = cluster.view();
+        return view.ownerOf(partition).isPresent()
+                && !view.servingCopiesOf(partition).isEmpty();
+    }
+
+    private static boolean isLostCopy(@Nullable Failure cause) {
+        return cause != null && (cause.is(ErrorType.UNAVAILABLE_SHARDS) || cause.is(ErrorType.SEARCH_CONTEXT_MISSING));
     }
 
     private void sweep() {
         try {
-            views.sweep(catalogs::current);
+            contexts.sweep(catalogs::current);
         } catch (RuntimeException e) {
             LOG.warn("Could not look for abandoned scrolls; will try again", e);
+        }
+    }
+
+    /** Resolves the index names and terms lookups of one request, all against the same catalog. One thread uses it. */
+    record RequestResolver(Catalog catalog, ShardOwners owners, MemoryBudget.Account memory) {
+
+        /** Replaces the terms lookups in the body by their values, and parses it. */
+        SearchRequest parse(ObjectNode body) {
+            TermsLookup.resolveAll(body, this::lookUp);
+            return SearchRequest.parse(body);
+        }
+
+        List<ShardTarget> targets(SearchScope scope) {
+            return targets(scope, ReaderChoice.Latest.FULL_PATIENCE);
+        }
+
+        List<ShardTarget> targets(SearchScope scope, Duration patience) {
+            return scope.resolve(catalog, patience, filter -> {
+                JsonNode copy = filter.deepCopy();
+                TermsLookup.resolveAll(copy, this::lookUp);
+                return copy;
+            });
+        }
+
+        private Optional<Source> lookUp(TermsLookup lookup) {
+            DocumentTarget target =
+                    catalog.readTarget(lookup.index(), lookup.routing().orElse(null));
+            Optional<Source> source = owners.get(target.shardFor(lookup.id()), List.of(lookup.id()))
+                    .getFirst()
+                    .flatMap(document -> target.index().mapping().source().shown(document.source()));
+            source.ifPresent(found -> memory.charge(SearchHeapEstimates.ofParsed(found.size())));
+            return source;
         }
     }
 }

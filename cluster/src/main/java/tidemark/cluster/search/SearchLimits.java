@@ -9,7 +9,7 @@ import tidemark.core.error.ErrorType;
  * @param running the searches that may run at once
  * @param longRunning how many more may run that have already taken long, so that they do not block quick ones
  * @param waiting the searches that may wait for their turn; each holds a thread that a write could have used
- * @param openViews the scrolls and points in time that may be open together
+ * @param openContexts the scrolls and points in time that may be open together
  * @param deadline how long a search may take beyond its own {@code timeout}, if it has one
  */
 public record SearchLimits(
@@ -17,7 +17,7 @@ public record SearchLimits(
         int running,
         int longRunning,
         int waiting,
-        int openViews,
+        int openContexts,
         Duration longestKeepAlive,
         Duration deadline) {
 

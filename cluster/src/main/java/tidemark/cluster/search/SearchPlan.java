@@ -22,7 +22,7 @@ record SearchPlan(
         List<ShardTarget> targets,
         Instant now,
         SearchCommand.Tolerance tolerance,
-        GlobalTermStats agreed,
+        GlobalTermStats termStats,
         Map<Integer, RankedDoc> after) {
 
     SearchPlan(SearchRequest search, List<ShardTarget> targets, Instant now, SearchCommand.Tolerance tolerance) {
@@ -30,28 +30,28 @@ record SearchPlan(
     }
 
     ShardRequest requestFor(ShardTarget target, boolean isSole, SearchDeadline deadline) {
-        return new ShardRequest(search, target, now, agreed, isSole, after.get(target.position()), deadline);
+        return new ShardRequest(search, target, now, termStats, isSole, after.get(target.position()), deadline);
     }
 
     /** Returns whether any of the shards is searched on another node. */
-    boolean isSpread() {
+    boolean hasRemoteShards() {
         return targets.stream()
                 .anyMatch(target -> target.reading() instanceof ReaderChoice.Pinned pinned && pinned.elsewhere());
     }
 
-    SearchPlan agreeing(GlobalTermStats agreement) {
-        return new SearchPlan(search, targets, now, tolerance, agreement, after);
+    SearchPlan withTermStats(GlobalTermStats termStats) {
+        return new SearchPlan(search, targets, now, tolerance, termStats, after);
     }
 
-    SearchPlan searching(SearchRequest other) {
-        return new SearchPlan(other, targets, now, tolerance, agreed, after);
+    SearchPlan withSearch(SearchRequest other) {
+        return new SearchPlan(other, targets, now, tolerance, termStats, after);
     }
 
     /** Returns the plan for the page after this one. */
-    SearchPlan past(List<RankedDoc> page) {
+    SearchPlan afterPage(List<RankedDoc> page) {
         Map<Integer, RankedDoc> last = new HashMap<>(after);
         page.forEach(doc -> last.put(doc.shard(), doc));
         SearchRequest later = search.countUpTo() == SearchRequest.NO_COUNT ? search : search.forLaterPages();
-        return new SearchPlan(later, targets, now, tolerance, agreed, last);
+        return new SearchPlan(later, targets, now, tolerance, termStats, last);
     }
 }

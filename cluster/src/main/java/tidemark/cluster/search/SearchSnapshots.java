@@ -26,15 +26,15 @@ final class SearchSnapshots implements AutoCloseable {
     /**
      * Applies a function to each shard, one after another or in parallel, and returns the results in the shards' order.
      */
-    interface Visit extends BiFunction<List<ShardTarget>, Function<ShardTarget, ShardTarget>, List<ShardTarget>> {
-        Visit IN_TURN = (targets, work) -> targets.stream().map(work).toList();
+    interface ShardMapper extends BiFunction<List<ShardTarget>, Function<ShardTarget, ShardTarget>, List<ShardTarget>> {
+        ShardMapper SEQUENTIAL = (targets, work) -> targets.stream().map(work).toList();
     }
 
-    SearchSnapshots(ShardSearch shards, List<ShardTarget> live, Tolerance tolerance, Visit visit) {
+    SearchSnapshots(ShardSearch shards, List<ShardTarget> live, Tolerance tolerance, ShardMapper mapper) {
         this.shards = shards;
         this.tolerance = tolerance;
         try {
-            targets = visit.apply(live, this::pin);
+            targets = mapper.apply(live, this::pin);
             if (held.isEmpty() && !targets.isEmpty()) {
                 throw failures().getFirst().failSearch("query", true);
             }

@@ -68,7 +68,7 @@ final class SearchThreads implements AutoCloseable {
     }
 
     /** Releases an admitted search's slot while it waits for other nodes, and acquires a slot again afterwards. */
-    <T> T standAside(SearchDeadline deadline, Supplier<T> waiting) {
+    <T> T withoutSlot(SearchDeadline deadline, Supplier<T> waiting) {
         slots.release();
         try {
             return deadline.excluding(waiting);
@@ -81,9 +81,9 @@ final class SearchThreads implements AutoCloseable {
      * Applies the work to every item, in parallel where possible. It returns or throws only when all threads have
      * finished.
      *
-     * @param spread whether other nodes do the work, so that it needs no spare processors here
+     * @param remote whether other nodes do the work, so that it needs no spare processors here
      */
-    <T, R> List<R> map(List<T> items, boolean spread, Function<T, R> work) {
+    <T, R> List<R> map(List<T> items, boolean remote, Function<T, R> work) {
         if (items.size() == 1) {
             return List.of(work.apply(items.getFirst()));
         }
@@ -97,11 +97,11 @@ final class SearchThreads implements AutoCloseable {
             }
         };
         for (int threads = 1;
-                threads < items.size() && (spread ? threads < CALLS_AT_ONCE : slots.tryBorrow());
+                threads < items.size() && (remote ? threads < CALLS_AT_ONCE : slots.tryBorrow());
                 threads++) {
             spare.execute(() -> {
                 drain.run();
-                if (!spread) {
+                if (!remote) {
                     slots.giveBack();
                 }
             });

@@ -33,7 +33,7 @@ class SearchContextsTest {
             new IndexSchemas(),
             budget);
     private Duration now = Duration.ZERO;
-    private final SearchContexts views = new SearchContexts(
+    private final SearchContexts contexts = new SearchContexts(
             UUID.randomUUID(),
             new SearchLimits(1, 1, 0, 1, 2, Duration.ofHours(1), Duration.ofMinutes(1)),
             new Ticker() {
@@ -47,7 +47,7 @@ class SearchContextsTest {
     void aViewEndsOnceItHasBeenIdleForItsKeepAliveTime() {
         SearchContextId id = open();
         now = now.plusSeconds(50);
-        views.use(id, Optional.empty(), CATALOG).close();
+        contexts.use(id, Optional.empty(), CATALOG).close();
 
         sweepAfter(Duration.ofSeconds(50));
         assertThat(heldSnapshots()).isEqualTo(1);
@@ -55,15 +55,15 @@ class SearchContextsTest {
         sweepAfter(Duration.ofSeconds(11));
         assertThat(heldSnapshots()).isZero();
         assertThat(budget.usedBytes()).isZero();
-        assertThatThrownBy(() -> views.use(id, Optional.empty(), CATALOG)).hasMessage("all shards failed");
+        assertThatThrownBy(() -> contexts.use(id, Optional.empty(), CATALOG)).hasMessage("all shards failed");
     }
 
     @Test
     void aViewInUseKeepsItsSnapshotsUntilTheRequestIsDone() {
         SearchContextId id = open();
-        try (SearchContexts.View inUse = views.use(id, Optional.empty(), CATALOG)) {
+        try (SearchContexts.OpenContext inUse = contexts.use(id, Optional.empty(), CATALOG)) {
             sweepAfter(Duration.ofDays(1));
-            assertThat(views.free(inUse.id())).hasValue(1);
+            assertThat(contexts.free(inUse.id())).hasValue(1);
             assertThat(heldSnapshots()).isEqualTo(1);
         }
         assertThat(heldSnapshots()).isZero();
@@ -73,7 +73,7 @@ class SearchContextsTest {
     void deletingAnIndexReleasesItsViewsEvenIfAnotherTakesItsName() {
         open();
 
-        views.sweep(() -> new IndexCreation(1).create(Catalog.EMPTY, "houses", Json.object()));
+        contexts.sweep(() -> new IndexCreation(1).create(Catalog.EMPTY, "houses", Json.object()));
 
         assertThat(heldSnapshots()).isZero();
     }
@@ -85,7 +85,7 @@ class SearchContextsTest {
 
         assertThatThrownBy(this::open).hasMessageContaining("too many scroll contexts");
         assertThat(heldSnapshots()).isEqualTo(2);
-        views.close();
+        contexts.close();
         assertThat(heldSnapshots()).isZero();
     }
 
@@ -112,17 +112,17 @@ class SearchContextsTest {
                 shards,
                 SearchScope.of(List.of()).resolve(CATALOG, MINUTE, filter -> filter),
                 SearchCommand.Tolerance.NEVER,
-                SearchSnapshots.Visit.IN_TURN);
+                SearchSnapshots.ShardMapper.SEQUENTIAL);
         MemoryBudget.Account memory = budget.open("scroll");
         memory.charge(100);
-        try (SearchContexts.View view = views.open(SearchContextId.Kind.SCROLL, snapshots, memory, MINUTE)) {
-            return view.id();
+        try (SearchContexts.OpenContext context = contexts.open(SearchContextId.Kind.SCROLL, snapshots, memory, MINUTE)) {
+            return context.id();
         }
     }
 
     private void sweepAfter(Duration idle) {
         now = now.plus(idle);
-        views.sweep(() -> CATALOG);
+        contexts.sweep(() -> CATALOG);
     }
 
     private int heldSnapshots() {

@@ -75,43 +75,41 @@ class ShardBudgetTest {
                 SearchThreads threads = new SearchThreads(limits);
                 MemoryBudget.Account memory = budget.open("pages")) {
             ShardSearch shards = shardsOf(reader);
-            Function<Duration, Execution<SearchResponse>> afterWaiting = waited -> new Execution<>(
-                    new Phases(
-                            shards,
-                            threads,
-                            new SearchDeadline.Snapshot(waited, Duration.ofHours(1)).resume(() -> false)),
+            Function<Duration, SearchExecution> afterWaiting = waited -> new SearchExecution(
+                    shards,
+                    threads,
+                    new SearchDeadline.Snapshot(waited, Duration.ofHours(1)).resume(() -> false),
                     memory,
-                    Stopwatch.createStarted(),
-                    page -> page);
+                    Stopwatch.createStarted());
             SearchCommand command = SearchCommand.counting(SearchScope.of(List.of()), Json.object());
-            SearchSnapshots snapshots = new SearchSnapshots(shards, List.of(target), command.tolerance(), SearchSnapshots.Visit.IN_TURN);
-            SearchContexts views = new SearchContexts(UUID.randomUUID(), limits, Ticker.systemTicker());
-            try (SearchContexts.View view =
-                    views.open(SearchContextId.Kind.SCROLL, snapshots, budget.open("scroll"), Duration.ofMinutes(1))) {
+            SearchSnapshots snapshots = new SearchSnapshots(shards, List.of(target), command.tolerance(), SearchSnapshots.ShardMapper.SEQUENTIAL);
+            SearchContexts contexts = new SearchContexts(UUID.randomUUID(), limits, Ticker.systemTicker());
+            try (SearchContexts.OpenContext context =
+                    contexts.open(SearchContextId.Kind.SCROLL, snapshots, budget.open("scroll"), Duration.ofMinutes(1))) {
                 SearchRequest search =
                         SearchRequest.parse(Json.object().put("size", 1).put("timeout", "5m"));
-                SearchPlan plan = new SearchPlan(search, view.targets(), Instant.EPOCH, command.tolerance());
+                SearchPlan plan = new SearchPlan(search, context.targets(), Instant.EPOCH, command.tolerance());
                 assertThat(afterWaiting
                                 .apply(Duration.ZERO)
-                                .firstPage(plan, command, view)
+                                .firstPage(plan, command, context, page -> page)
                                 .hits()
                                 .hits())
                         .hasSize(1);
-                Object position = view.scroll();
+                Object position = context.scroll();
 
                 assertThatThrownBy(
-                                () -> afterWaiting.apply(Duration.ofMinutes(6)).nextPage(view))
+                                () -> afterWaiting.apply(Duration.ofMinutes(6)).nextPage(context, page -> page))
                         .hasMessageContaining("has not moved");
 
-                assertThat(view.scroll()).isSameAs(position);
+                assertThat(context.scroll()).isSameAs(position);
                 assertThat(afterWaiting
                                 .apply(Duration.ZERO)
-                                .nextPage(view)
+                                .nextPage(context, page -> page)
                                 .hits()
                                 .hits())
                         .hasSize(1);
             }
-            views.close();
+            contexts.close();
         }
     }
 
