@@ -26,7 +26,7 @@ import org.apache.hc.core5.util.Timeout;
 
 /** One keep-alive HTTP connection, for one thread. It uses blocking I/O, which costs the client the least CPU. */
 public final class Connection implements AutoCloseable {
-    private static final Timeout PATIENCE = Timeout.ofMinutes(2);
+    private static final Timeout TIMEOUT = Timeout.ofMinutes(2);
     private static final ContentType JSON = ContentType.create("application/json");
     private static final ContentType NDJSON = ContentType.create("application/x-ndjson");
 
@@ -44,7 +44,7 @@ public final class Connection implements AutoCloseable {
                 .setHttpProcessor(HttpProcessorBuilder.create()
                         .addAll(new RequestContent(), new RequestTargetHost())
                         .build())
-                .setSocketConfig(SocketConfig.custom().setSoTimeout(PATIENCE).build())
+                .setSocketConfig(SocketConfig.custom().setSoTimeout(TIMEOUT).build())
                 .setSslContext(tls)
                 .create();
     }
@@ -63,7 +63,7 @@ public final class Connection implements AutoCloseable {
             return requester.execute(
                     host,
                     request,
-                    PATIENCE,
+                    TIMEOUT,
                     HttpCoreContext.create(),
                     response -> new Response(
                             response.getCode(),

@@ -21,7 +21,7 @@ import tidemark.bench.client.WrongAnswer;
 
 /** Sends the corpus as write events on Kafka, and measures the time until each has its result. */
 final class Events implements Round {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final Duration POLL = Duration.ofMillis(100);
 
     private final Site site;
@@ -71,7 +71,7 @@ final class Events implements Round {
             if (refusal.isDone()) {
                 refusal.join();
             }
-            if (silence.elapsed().compareTo(PATIENCE) > 0) {
+            if (silence.elapsed().compareTo(TIMEOUT) > 0) {
                 throw new WrongAnswer("event " + answered.nextClearBit(0) + " got no result");
             }
             for (ConsumerRecord<String, byte[]> record : results.poll(POLL)) {

@@ -38,7 +38,7 @@ public record Backup(NodeClient node, Terminal terminal) {
             try {
                 write(manifest, partial);
             } finally {
-                node.tidyUp(NodeRequest.of("DELETE", "/_backup/" + manifest.id()));
+                node.cleanUp(NodeRequest.of("DELETE", "/_backup/" + manifest.id()));
             }
             sync(partial);
             Files.move(partial, file);

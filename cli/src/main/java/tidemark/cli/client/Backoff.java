@@ -8,7 +8,7 @@ import tidemark.core.error.ErrorType;
 
 /** Pauses between the retries of one call, for longer each time, and gives up when the call has failed for too long. */
 public final class Backoff {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final Duration QUIET = Duration.ofSeconds(2);
     private static final long LONGEST_PAUSE_MILLIS = 2_000;
 
@@ -22,7 +22,7 @@ public final class Backoff {
     }
 
     /** Returns whether an error is transient, so that a retry may succeed. */
-    public static boolean mayPass(int status, JsonNode error) {
+    public static boolean isTransient(int status, JsonNode error) {
         String type = error.path("type").asText();
         return status == 429
                 || (status >= 502 && status <= 504 && !type.equals(ErrorType.CLUSTER_BLOCK.wireName()))
@@ -33,8 +33,8 @@ public final class Backoff {
         if (!failing.isRunning()) {
             failing.start();
         }
-        if (failing.elapsed().compareTo(PATIENCE) > 0) {
-            throw new ClientException("gave up after " + PATIENCE.toSeconds() + " s: " + why);
+        if (failing.elapsed().compareTo(TIMEOUT) > 0) {
+            throw new ClientException("gave up after " + TIMEOUT.toSeconds() + " s: " + why);
         }
         if (!told && failing.elapsed().compareTo(QUIET) > 0) {
             terminal.warn("Still trying: " + why);

@@ -43,7 +43,7 @@ public final class NodeClient implements AutoCloseable {
         while (true) {
             try {
                 NodeResponse response = exchange(call);
-                if (!response.mayPass()) {
+                if (!response.isTransient()) {
                     return response;
                 }
                 backoff.pause(response.reason());
@@ -59,7 +59,7 @@ public final class NodeClient implements AutoCloseable {
     /**
      * Sends a clean-up request once, and only warns if it fails, since the node would soon free the resource itself.
      */
-    public void tidyUp(NodeRequest call) {
+    public void cleanUp(NodeRequest call) {
         try {
             NodeResponse unused = exchange(call);
         } catch (IOException e) {

@@ -42,8 +42,8 @@ public record NodeResponse(int status, byte[] body) {
         return status == type.status() && error().path("type").asText().equals(type.wireName());
     }
 
-    boolean mayPass() {
-        return status >= 400 && Backoff.mayPass(status, error());
+    boolean isTransient() {
+        return status >= 400 && Backoff.isTransient(status, error());
     }
 
     String reason() {

@@ -140,7 +140,7 @@ final class BulkWriter {
                     }
                 } else if (ROW_FAULTS.contains(status)) {
                     reject(items.get(done).line(), NodeResponse.reasonOf(error));
-                } else if (Backoff.mayPass(status, error)) {
+                } else if (Backoff.isTransient(status, error)) {
                     backoff.pause(NodeResponse.reasonOf(error));
                     break;
                 } else {

@@ -34,7 +34,7 @@ public record Export(NodeClient node, Terminal terminal, String index) {
             writePages(view, out, meter);
             out.flush();
         } finally {
-            node.tidyUp(NodeRequest.of("DELETE", "/_pit", Json.object().put("id", view)));
+            node.cleanUp(NodeRequest.of("DELETE", "/_pit", Json.object().put("id", view)));
         }
     }
 

@@ -29,10 +29,10 @@ public record Import(NodeClient node, Terminal terminal, String index) {
         try (ProgressMeter meter = terminal.meter("Reading", file.size(), ProgressMeter.Unit.BYTES)) {
             content = file.read(meter, documents::survey);
         }
-        Conversion conversion = documents.settle(mapped);
+        Conversion conversion = documents.resolve(mapped);
         if (target.create()) {
             // A template may have mapped some of the fields.
-            conversion = documents.settle(target.fields());
+            conversion = documents.resolve(target.fields());
         }
         target.add(conversion.newFields());
         show(conversion);

@@ -21,7 +21,7 @@ import tidemark.core.shard.ShardOwners;
  * Takes a snapshot of all partitions at one moment, and serves its pages. It is stateless, so any node can serve any
  * call.
  */
-public record BackupService(ShardOwners owners, CatalogService catalogs, PartitionSnapshots cuts) {
+public record BackupService(ShardOwners owners, CatalogService catalogs, PartitionSnapshots snapshots) {
     public BackupManifest begin() {
         // Reading the catalog throws during a restore. The owners are checked first, so that no partition is paused
         // while another is unavailable.
@@ -31,7 +31,7 @@ public record BackupService(ShardOwners owners, CatalogService catalogs, Partiti
         }
         UUID id = UUID.randomUUID();
         try {
-            return cut(id);
+            return takeSnapshot(id);
         } catch (RuntimeException e) {
             discard(id);
             throw e;
@@ -39,21 +39,21 @@ public record BackupService(ShardOwners owners, CatalogService catalogs, Partiti
     }
 
     public byte[] page(UUID backup, int partition, long number) {
-        return cuts.page(backup, partition, number);
+        return snapshots.page(backup, partition, number);
     }
 
     public void discard(UUID backup) {
         List<Boolean> unused = onAll(partition -> {
-            cuts.discard(backup, partition);
+            snapshots.discard(backup, partition);
             return true;
         });
     }
 
-    private BackupManifest cut(UUID id) {
-        List<PartitionSnapshots.SnapshotInfo> held = onAll(partition -> cuts.hold(id, partition));
+    private BackupManifest takeSnapshot(UUID id) {
+        List<PartitionSnapshots.SnapshotInfo> held = onAll(partition -> snapshots.hold(id, partition));
         long time = System.currentTimeMillis();
         boolean wereHeldTogether =
-                !onAll(partition -> cuts.release(id, partition)).contains(false);
+                !onAll(partition -> snapshots.release(id, partition)).contains(false);
         CatalogEntries catalog = held.get(CatalogEntries.PARTITION).catalog();
         if (!wereHeldTogether || catalog.isRestoring()) {
             throw ErrorType.UNAVAILABLE_SHARDS.exception("the partitions could not all be held still at one moment");

@@ -44,10 +44,10 @@ final class ByQueryJob {
 
     private final WriteService writes;
     private final ConflictRechecker recheck;
-    private final JobAction rewrite;
+    private final JobAction jobAction;
     private final SourceFilter fields;
-    private final JobOptions policy;
-    private final JobStatus tally;
+    private final JobOptions options;
+    private final JobStatus status;
     private final List<Planned> pending = new ArrayList<>();
     private long pendingBytes;
 
@@ -57,16 +57,16 @@ final class ByQueryJob {
     ByQueryJob(
             WriteService writes,
             ConflictRechecker recheck,
-            JobAction rewrite,
+            JobAction jobAction,
             SourceFilter fields,
-            JobOptions policy,
-            JobStatus tally) {
+            JobOptions options,
+            JobStatus status) {
         this.recheck = recheck;
         this.fields = fields;
         this.writes = writes;
-        this.rewrite = rewrite;
-        this.policy = policy;
-        this.tally = tally;
+        this.jobAction = jobAction;
+        this.options = options;
+        this.status = status;
     }
 
     void run(DocumentScan scan) {
@@ -74,25 +74,25 @@ final class ByQueryJob {
         while (!batch.isEmpty()) {
             Stopwatch took = Stopwatch.createStarted();
             int size = batch.size();
-            tally.startBatch(Math.min(scan.total(), policy.maxDocuments()));
+            status.startBatch(Math.min(scan.total(), options.maxDocuments()));
             handle(batch);
             recheckChanged();
             batch = finished() ? List.of() : scan.next();
             if (!batch.isEmpty()) {
-                pause(Duration.ofNanos((long) (size * 1e9 / policy.writesPerSecond()))
+                pause(Duration.ofNanos((long) (size * 1e9 / options.writesPerSecond()))
                         .minus(took.elapsed()));
             }
         }
     }
 
     private boolean finished() {
-        return tally.written() >= policy.maxDocuments() || !tally.failures().isEmpty();
+        return status.written() >= options.maxDocuments() || !status.failures().isEmpty();
     }
 
     private void handle(List<DocumentScan.Found> documents) {
         for (int i = 0; i < documents.size() && !finished(); i++) {
             DocumentScan.Found document = documents.get(i);
-            rewrite.of(new JobHit(document, fields)).ifPresentOrElse(write -> add(document, write), tally::addNoop);
+            jobAction.of(new JobHit(document, fields)).ifPresentOrElse(write -> add(document, write), status::addNoop);
         }
         flush();
     }
@@ -106,7 +106,7 @@ final class ByQueryJob {
         for (int round = 0; round < LOCKED_ROUNDS; round++) {
             takeChanged().forEach(this::recheckUnderLock);
         }
-        takeChanged().forEach(conflict -> tally.add(conflict.result(), false));
+        takeChanged().forEach(conflict -> status.add(conflict.result(), false));
     }
 
     private List<Conflict> takeChanged() {
@@ -118,7 +118,7 @@ final class ByQueryJob {
     private void recheck(List<Conflict> conflicts) {
         if (!finished()) {
             List<DocumentScan.Found> matching = recheck.stillMatching(Lists.transform(conflicts, Conflict::document));
-            tally.addRechecks(conflicts.size(), matching.size());
+            status.addRechecks(conflicts.size(), matching.size());
             handle(matching);
         }
     }
@@ -128,16 +128,16 @@ final class ByQueryJob {
             return;
         }
         DocumentScan.Found stale = conflict.document();
-        try (DocumentLock held = recheck.holdOn(stale.shard())) {
-            StepResult.Found latest = held.take(stale.id());
+        try (DocumentLock lock = recheck.newLock(stale.shard())) {
+            StepResult.Found latest = lock.acquire(stale.id());
             if (latest == null) {
                 changed.add(conflict);
                 return;
             }
             recheck.ifMatching(stale, latest.document())
-                    .flatMap(document -> rewrite.of(new JobHit(document, fields)))
+                    .flatMap(document -> jobAction.of(new JobHit(document, fields)))
                     .ifPresentOrElse(
-                            write -> record(stale, held.releaseWith(write).orElse(conflict.result())), tally::addNoop);
+                            write -> record(stale, lock.releaseWith(write).orElse(conflict.result())), status::addNoop);
         }
     }
 
@@ -147,7 +147,7 @@ final class ByQueryJob {
                 write.action() instanceof WriteAction.Put put ? put.source().size() : 0;
         // The writes are flushed near the limit because only their outcomes tell whether it is reached: a conflict does
         // not count.
-        if (pendingBytes > MAX_PENDING_BYTES || tally.written() + pending.size() >= policy.maxDocuments()) {
+        if (pendingBytes > MAX_PENDING_BYTES || status.written() + pending.size() >= options.maxDocuments()) {
             flush();
         }
     }
@@ -156,7 +156,7 @@ final class ByQueryJob {
         if (!pending.isEmpty()) {
             List<WriteResult> results = writes.write(
                     pending.stream().map(Planned::write).toList(),
-                    policy.acknowledgement().withoutRefresh());
+                    options.acknowledgement().withoutRefresh());
             Streams.forEachPair(pending.stream().map(Planned::document), results.stream(), this::record);
             pending.clear();
             pendingBytes = 0;
@@ -167,10 +167,10 @@ final class ByQueryJob {
         boolean conflict = result.outcome() instanceof WriteOutcome.Failed(Failure failure)
                 && failure.is(ErrorType.VERSION_CONFLICT_ENGINE);
 
-        if (conflict && policy.conflicts() == JobOptions.Conflicts.RECHECK) {
+        if (conflict && options.conflicts() == JobOptions.Conflicts.RECHECK) {
             changed.add(new Conflict(document, result));
         } else {
-            tally.add(result, policy.conflicts() == JobOptions.Conflicts.PROCEED);
+            status.add(result, options.conflicts() == JobOptions.Conflicts.PROCEED);
         }
     }
 
@@ -181,7 +181,7 @@ final class ByQueryJob {
         Duration pause = Collections.min(List.of(owed, LONGEST_PAUSE));
         try {
             Thread.sleep(pause);
-            tally.addPause(pause);
+            status.addPause(pause);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw ErrorType.UNAVAILABLE_SHARDS.exception("the node is stopping");

@@ -25,40 +25,40 @@ public record ByQueryService(
         WriteService writes,
         IndexMaintenance maintenance) {
 
-    public JobStatus run(JobQuery selection, JobAction rewrite, JobOptions policy) {
-        if (rewrite instanceof Reindex copy) {
-            checkDestination(selection, copy);
+    public JobStatus run(JobQuery query, JobAction action, JobOptions options) {
+        if (action instanceof Reindex copy) {
+            checkDestination(query, copy);
         }
-        JobStatus tally = new JobStatus();
-        try (DocumentScan scan = searches.scan(selection.scope(), selection.search())) {
-            new ByQueryJob(writes, new ConflictRechecker(catalogs, owners, scan), rewrite, selection.fields(), policy, tally).run(scan);
-            if (policy.refresh()) {
-                refresh(tally.writtenIndices());
+        JobStatus status = new JobStatus();
+        try (DocumentScan scan = searches.scan(query.scope(), query.search())) {
+            new ByQueryJob(writes, new ConflictRechecker(catalogs, owners, scan), action, query.fields(), options, status).run(scan);
+            if (options.refresh()) {
+                refresh(status.writtenIndices());
             }
-            return tally;
+            return status;
         } catch (TidemarkException e) {
-            if (!tally.mustNotBeResent(e.failure().status())) {
+            if (!status.mustNotBeResent(e.failure().status())) {
                 throw e;
             }
             throw ErrorType.OUTCOME_UNKNOWN
-                    .failure("the request was cut short after writing [" + tally.written() + "] documents")
+                    .failure("the request was cut short after writing [" + status.written() + "] documents")
                     .causedBy(e.failure())
                     .exception();
         }
     }
 
-    private void checkDestination(JobQuery selection, Reindex copy) {
+    private void checkDestination(JobQuery query, Reindex copy) {
         Catalog catalog = catalogs.current();
         Optional<IndexMetadata> destination =
                 catalog.writeTarget(copy.index(), null, copy.requireAlias()).map(target -> target.index());
         SourceOptions shown = destination.map(index -> index.mapping().source()).orElse(SourceOptions.WHOLE);
-        catalog.resolve(selection.scope().indices(), selection.scope().options())
+        catalog.resolve(query.scope().indices(), query.scope().options())
                 .forEach(source -> {
                     String name = source.index().name();
                     if (destination.filter(index -> index.name().equals(name)).isPresent()) {
                         throw ErrorType.invalid("reindex cannot write into an index its reading from [" + name + "]");
                     }
-                    HiddenFields.check(source.index(), selection.fields(), shown);
+                    HiddenFields.check(source.index(), query.fields(), shown);
                 });
     }
 

@@ -32,7 +32,7 @@ record ConflictRechecker(CatalogService catalogs, ShardOwners owners, DocumentSc
         return matching;
     }
 
-    DocumentLock holdOn(ShardId shard) {
+    DocumentLock newLock(ShardId shard) {
         return new DocumentLock(owners, catalogs, shard);
     }
 

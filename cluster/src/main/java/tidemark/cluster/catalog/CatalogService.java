@@ -50,13 +50,13 @@ public final class CatalogService {
     /** An entry under this prefix names the partitions that must still be told that an index is gone. */
     private static final String RETIRING = "retiring/";
 
-    private static final Duration LOCK_PATIENCE = Duration.ofSeconds(30);
-    private static final Duration REPORT_PATIENCE = Duration.ofSeconds(2);
+    private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(30);
+    private static final Duration HEALTH_TIMEOUT = Duration.ofSeconds(2);
 
     private static final int RESTORED_BYTES_AT_A_TIME = 1 << 20;
 
     private record Snapshot(Catalog catalog, SortedMap<String, byte[]> retiring, Optional<UUID> restoring) {
-        Catalog whole() {
+        Catalog requireRestored() {
             if (restoring.isPresent()) {
                 throw ErrorType.CLUSTER_BLOCK
                         .failure("the restore of backup [" + restoring.get()
@@ -74,7 +74,7 @@ public final class CatalogService {
      * This is not a monitor because, on Java 21, virtual threads that block inside one pin their carrier threads, and
      * could starve the thread that delivers their answer.
      */
-    private final Lock changing = new ReentrantLock();
+    private final Lock changeLock = new ReentrantLock();
 
     private final ShardOwners owners;
     private final DocumentCheck documentCheck;
@@ -96,7 +96,7 @@ public final class CatalogService {
      * Returns a catalog with every change that was acknowledged before the call. Throws while a restore is under way.
      */
     public Catalog current() {
-        return snapshot().whole();
+        return snapshot().requireRestored();
     }
 
     /** Returns the id of the backup that is being restored, if there is one. */
@@ -106,7 +106,7 @@ public final class CatalogService {
 
     /** Installs the backup's catalog and ends the restore, which opens the cluster to clients. */
     public void finishRestore(SortedMap<String, byte[]> entries) {
-        changing.lock();
+        changeLock.lock();
         try {
             SortedMap<String, byte[]> left = new TreeMap<>(entries);
             for (Snapshot seen = snapshot(); seen.restoring().isPresent(); seen = snapshot()) {
@@ -118,7 +118,7 @@ public final class CatalogService {
             }
             sweepDeleted();
         } finally {
-            changing.unlock();
+            changeLock.unlock();
         }
     }
 
@@ -137,12 +137,12 @@ public final class CatalogService {
     }
 
     public static Catalog parse(ImmutableSortedMap<String, byte[]> entries) {
-        return read(new CatalogEntries(0, entries), NOTHING).whole();
+        return read(new CatalogEntries(0, entries), NOTHING).requireRestored();
     }
 
     /** Works like {@link #current()}, but waits for the catalog's owner only as long as the timeout. */
     public Catalog current(Duration timeout) {
-        return snapshot(timeout).whole();
+        return snapshot(timeout).requireRestored();
     }
 
     /**
@@ -163,11 +163,11 @@ public final class CatalogService {
         }
         Snapshot reached;
         try {
-            reached = snapshot(REPORT_PATIENCE);
+            reached = snapshot(HEALTH_TIMEOUT);
         } catch (TidemarkException unreachable) {
             return Optional.empty();
         }
-        return Optional.of(reached.whole());
+        return Optional.of(reached.requireRestored());
     }
 
     /**
@@ -176,11 +176,11 @@ public final class CatalogService {
      */
     @CanIgnoreReturnValue
     public Catalog update(UnaryOperator<Catalog> change) {
-        changing.lock();
+        changeLock.lock();
         try {
             return commitChange(change);
         } finally {
-            changing.unlock();
+            changeLock.unlock();
         }
     }
 
@@ -200,7 +200,7 @@ public final class CatalogService {
             if (commit(difference)) {
                 indicesOnlyIn(before, after).forEach(index -> LOG.info("Deleted the index {}", index));
                 indicesOnlyIn(after, before).forEach(index -> LOG.info("Created the index {}", index));
-                tellShards(before, after);
+                notifyShards(before, after);
                 return committed;
             }
         }
@@ -211,18 +211,18 @@ public final class CatalogService {
      * index that a transaction keeps locked for too long is left to the next call.
      */
     public void finishDeletions() {
-        changing.lock();
+        changeLock.lock();
         try {
             sweepDeleted();
         } finally {
-            changing.unlock();
+            changeLock.unlock();
         }
     }
 
     private void sweepDeleted() {
         Stopwatch waited = Stopwatch.createStarted();
         for (Snapshot seen = snapshot();
-                !seen.retiring().isEmpty() && waited.elapsed().compareTo(LOCK_PATIENCE) < 0;
+                !seen.retiring().isEmpty() && waited.elapsed().compareTo(LOCK_TIMEOUT) < 0;
                 seen = snapshot()) {
             List<CompletableFuture<Answer>> sent = new ArrayList<>();
             seen.retiring().forEach((key, partitions) -> {
@@ -242,9 +242,9 @@ public final class CatalogService {
         return snapshot(ShardOwners.READ_TIMEOUT);
     }
 
-    private Snapshot snapshot(Duration patience) {
+    private Snapshot snapshot(Duration timeout) {
         Snapshot known = latest.get();
-        return owners.catalogAfter(known.catalog().version(), patience)
+        return owners.catalogAfter(known.catalog().version(), timeout)
                 .map(stored -> adopt(read(stored, known)))
                 .orElse(known);
     }
@@ -295,7 +295,7 @@ public final class CatalogService {
                 .toList();
     }
 
-    private void tellShards(Catalog before, Catalog after) {
+    private void notifyShards(Catalog before, Catalog after) {
         try {
             List<CompletableFuture<Answer>> sent = new ArrayList<>();
             for (IndexMetadata index : after.indices()) {

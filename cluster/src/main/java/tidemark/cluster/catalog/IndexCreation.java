@@ -33,9 +33,9 @@ public final class IndexCreation {
         checkIsFree(catalog, name);
         IndexSpec requested = IndexSpec.parse(
                 JsonCursor.of(body, "create index", ErrorType.PARSE).allowing(IndexSpec.KEYS));
-        IndexSpec blueprint = catalog.templates().specFor(name).overlaidWith(requested);
+        IndexSpec spec = catalog.templates().specFor(name).overlaidWith(requested);
         int[] load = shardsPerPartition(catalog);
-        IndexMetadata index = build(name, blueprint, leastLoaded(load));
+        IndexMetadata index = build(name, spec, leastLoaded(load));
         int total = Arrays.stream(load).sum() + index.shards().size();
         if (total > MAX_SHARDS_IN_ALL) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("creating [" + name + "] would make [" + total
@@ -46,18 +46,18 @@ public final class IndexCreation {
 
     /** Rejects a template from which no index could be created, so that it does not fail a later write instead. */
     public void check(Templates templates, Template template) {
-        templates.specsUsing(template).forEach(blueprint -> build("new-index", blueprint, 0));
+        templates.specsUsing(template).forEach(spec -> build("new-index", spec, 0));
     }
 
-    private IndexMetadata build(String name, IndexSpec blueprint, int firstPartition) {
+    private IndexMetadata build(String name, IndexSpec spec, int firstPartition) {
         UUID uuid = UUID.randomUUID();
         IndexSettings settings =
-                IndexSettings.DEFAULT.overlaidWith(blueprint.settings()).forNewIndex(name, uuid, Instant.now());
-        Mapping mapping = Mapping.layered(blueprint.mappings());
-        blueprint.aliases().values().forEach(IndexChecks::checkFilter);
+                IndexSettings.DEFAULT.overlaidWith(spec.settings()).forNewIndex(name, uuid, Instant.now());
+        Mapping mapping = Mapping.layered(spec.mappings());
+        spec.aliases().values().forEach(IndexChecks::checkFilter);
         return IndexChecks.searchable(
                 IndexMetadata.create(name, uuid, settings, mapping, firstPartition, partitionCount)
-                        .withAliases(blueprint.aliasesOf(name)));
+                        .withAliases(spec.aliasesOf(name)));
     }
 
     private static void checkIsFree(Catalog catalog, String name) {

@@ -20,7 +20,7 @@ import tidemark.core.log.ChangelogKey;
 
 /** Reads committed records from any place in the changelog, for one thread at a time. It joins no consumer group. */
 final class ChangelogReader implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
     private static final Duration POLL = Duration.ofMillis(100);
 
     /** This is short because the consumer fetches ahead, and its next user has to wait for that fetch to return. */
@@ -38,7 +38,7 @@ final class ChangelogReader implements AutoCloseable {
     List<ChangelogCursor> startsOf(List<Integer> partitions, Instant time) {
         long now = System.currentTimeMillis();
         Map<TopicPartition, OffsetAndTimestamp> found = consumer.offsetsForTimes(
-                Maps.toMap(Lists.transform(partitions, this::name), partition -> time.toEpochMilli()), PATIENCE);
+                Maps.toMap(Lists.transform(partitions, this::name), partition -> time.toEpochMilli()), TIMEOUT);
         return partitions.stream()
                 .map(partition -> {
                     OffsetAndTimestamp first = found.get(name(partition));
@@ -51,7 +51,7 @@ final class ChangelogReader implements AutoCloseable {
     ChangelogCursor endOf(int partition, long position) {
         long now = System.currentTimeMillis();
         long end = Objects.requireNonNull(ends(List.of(partition)).get(partition));
-        PollDeadline deadline = PollDeadline.after(PATIENCE);
+        PollDeadline deadline = PollDeadline.after(TIMEOUT);
         ChangelogCursor cursor = ChangelogCursor.startingAt(partition, end, now);
         // Only a command's marker record holds its position. Aborted records may follow the last marker, so the search
         // goes back in growing steps.
@@ -70,7 +70,7 @@ final class ChangelogReader implements AutoCloseable {
 
     /** Returns the offset after the last committed record, by partition. */
     Map<Integer, Long> ends(List<Integer> partitions) {
-        return consumer.endOffsets(Lists.transform(partitions, this::name), PATIENCE).entrySet().stream()
+        return consumer.endOffsets(Lists.transform(partitions, this::name), TIMEOUT).entrySet().stream()
                 .collect(Collectors.toMap(end -> end.getKey().partition(), Map.Entry::getValue));
     }
 
@@ -106,7 +106,7 @@ final class ChangelogReader implements AutoCloseable {
                 }
                 cursor = cursor.past(record, key);
             }
-            cursor = cursor.at(consumer.position(partition, PATIENCE));
+            cursor = cursor.at(consumer.position(partition, TIMEOUT));
         }
         return cursor;
     }

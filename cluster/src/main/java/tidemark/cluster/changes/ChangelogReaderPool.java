@@ -18,7 +18,7 @@ import tidemark.core.error.ErrorType;
  */
 final class ChangelogReaderPool implements AutoCloseable {
     private static final int MAX_READERS = 8;
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     private final Changelog changelog;
     private final Semaphore turns = new Semaphore(MAX_READERS, true);
@@ -29,9 +29,9 @@ final class ChangelogReaderPool implements AutoCloseable {
     }
 
     <T> T use(Function<ChangelogReader, T> work) {
-        if (!Uninterruptibles.tryAcquireUninterruptibly(turns, PATIENCE)) {
+        if (!Uninterruptibles.tryAcquireUninterruptibly(turns, TIMEOUT)) {
             throw ErrorType.ES_REJECTED_EXECUTION.exception("the node's " + MAX_READERS
-                    + " readers of changes have been busy for " + PATIENCE.toSeconds() + " s");
+                    + " readers of changes have been busy for " + TIMEOUT.toSeconds() + " s");
         }
         ChangelogReader reader = null;
         try {

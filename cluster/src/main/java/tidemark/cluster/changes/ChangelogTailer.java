@@ -66,8 +66,8 @@ final class ChangelogTailer implements AutoCloseable {
         }
 
         /** Waits for a change of the index, and returns the cursors advanced past the records of other indices. */
-        List<ChangelogCursor> await(List<ChangelogCursor> cursors, Duration patience) {
-            boolean unused = Uninterruptibles.awaitUninterruptibly(woken, patience);
+        List<ChangelogCursor> await(List<ChangelogCursor> cursors, Duration timeout) {
+            boolean unused = Uninterruptibles.awaitUninterruptibly(woken, timeout);
             synchronized (ChangelogTailer.this) {
                 wake();
                 return cursors.stream().map(this::advance).toList();

@@ -70,7 +70,7 @@ final class ExecPlan {
     }
 
     /** Returns whether a failure is not the fault of one command, and so must fail the whole EXEC. */
-    static boolean concernsAll(Failure failure) {
+    static boolean failsWholeExec(Failure failure) {
         return failure.status() >= ErrorType.CONTENT_TOO_LONG.status();
     }
 
@@ -94,7 +94,7 @@ final class ExecPlan {
     }
 
     /** Returns the outcome if no transaction is needed, because the plan is empty or is a single real-time read. */
-    Optional<TransactionOutcome> withoutTheLog(ShardOwners owners) {
+    Optional<TransactionOutcome> outcomeWithoutTransaction(ShardOwners owners) {
         if (steps.isEmpty() && !exec.hasKeys()) {
             return Optional.of(new TransactionOutcome.Committed(List.of(), List.of()));
         }
@@ -133,7 +133,7 @@ final class ExecPlan {
                     action.accept(exec.commands().get(position), position);
                 }
             } catch (TidemarkException e) {
-                if (concernsAll(e.failure())) {
+                if (failsWholeExec(e.failure())) {
                     throw TransactionService.notApplied(e.failure()).exception();
                 }
                 replies.put(position, RedisReply.of(e.failure()));

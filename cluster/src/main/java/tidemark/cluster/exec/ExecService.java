@@ -27,7 +27,7 @@ import tidemark.core.write.WriteOutcome;
  * that nothing ran, unless it says that the outcome is unknown.
  */
 public final class ExecService {
-    private static final WriteOptions WANTED =
+    private static final WriteOptions OPTIONS =
             new WriteOptions(RefreshPolicy.NONE, ActiveShardCount.ONE, Duration.ofSeconds(30));
 
     private final ShardOwners owners;
@@ -39,12 +39,12 @@ public final class ExecService {
     }
 
     public DocumentWatch watch(DocumentName name) {
-        WriteRouter router = transactions.router(WANTED);
+        WriteRouter router = transactions.router(OPTIONS);
         RoutedStep mark = ExecPlan.mark(name, router).orElse(null);
         if (mark == null) {
             return new DocumentWatch(name, null, 0);
         }
-        return switch (transactions.attempt(router, new ArrayList<>(List.of(mark)), null, WANTED)) {
+        return switch (transactions.attempt(router, new ArrayList<>(List.of(mark)), null, OPTIONS)) {
             case TransactionOutcome.Committed done
             when done.results().getFirst() instanceof StepResult.Replied(RedisReply.Whole(long seqNo)) ->
                 new DocumentWatch(name, mark.step().key(), seqNo);
@@ -60,22 +60,22 @@ public final class ExecService {
         checkSize(exec);
         Stopwatch waited = Stopwatch.createStarted();
         Map<Integer, RedisReply> refused = new HashMap<>();
-        while (waited.elapsed().compareTo(WANTED.timeout()) < 0) {
-            WriteRouter router = transactions.router(WANTED);
+        while (waited.elapsed().compareTo(OPTIONS.timeout()) < 0) {
+            WriteRouter router = transactions.router(OPTIONS);
             ExecPlan plan = new ExecPlan(exec, refused, router);
             if (plan.hasTripped()) {
                 return Optional.empty();
             }
-            TransactionOutcome ending = plan.withoutTheLog(owners)
-                    .orElseGet(() -> transactions.attempt(router, plan.steps(), plan.keyCommit(), WANTED));
-            if (ending instanceof TransactionOutcome.Committed committed) {
+            TransactionOutcome outcome = plan.outcomeWithoutTransaction(owners)
+                    .orElseGet(() -> transactions.attempt(router, plan.steps(), plan.keyCommit(), OPTIONS));
+            if (outcome instanceof TransactionOutcome.Committed committed) {
                 return Optional.of(plan.replies(committed));
             }
-            if (ending instanceof TransactionOutcome.WatchTripped) {
+            if (outcome instanceof TransactionOutcome.WatchTripped) {
                 return Optional.empty();
             }
-            if (ending instanceof TransactionOutcome.Halted(int step, WriteOutcome.Failed(Failure failure))) {
-                if (ExecPlan.concernsAll(failure)) {
+            if (outcome instanceof TransactionOutcome.Halted(int step, WriteOutcome.Failed(Failure failure))) {
+                if (ExecPlan.failsWholeExec(failure)) {
                     throw failure.exception();
                 }
                 OptionalInt command = plan.commandAt(step);

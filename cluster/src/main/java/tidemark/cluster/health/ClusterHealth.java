@@ -22,8 +22,8 @@ public record ClusterHealth(Status status, ImmutableMultiset<ShardState> shards,
                             ErrorType.ILLEGAL_ARGUMENT.exception("unknown cluster health status [" + label + "]"));
         }
 
-        public static Status of(HealthStatus wholeness) {
-            return switch (wholeness) {
+        public static Status of(HealthStatus health) {
+            return switch (health) {
                 case HEALTHY -> GREEN;
                 case LOW_DISK, UNDER_REPLICATED -> YELLOW;
                 case NOT_SEARCHABLE, NOT_WRITABLE -> RED;

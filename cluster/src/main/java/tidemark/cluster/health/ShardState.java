@@ -10,8 +10,8 @@ public enum ShardState {
     INITIALIZING,
     STARTED;
 
-    public static ShardState of(HealthStatus wholeness) {
-        return switch (wholeness) {
+    public static ShardState of(HealthStatus health) {
+        return switch (health) {
             case HEALTHY, LOW_DISK, UNDER_REPLICATED -> STARTED;
             case NOT_SEARCHABLE -> INITIALIZING;
             case NOT_WRITABLE -> UNASSIGNED;

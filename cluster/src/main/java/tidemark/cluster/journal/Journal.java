@@ -63,12 +63,12 @@ public final class Journal {
     }
 
     /** Works like {@link WriteService#write}, and numbers the writes from 0. */
-    public List<WriteResult> write(List<WriteRequest> requests, WriteOptions wanted) {
-        return write(LongStream.range(0, requests.size()).boxed().toList(), requests, wanted);
+    public List<WriteResult> write(List<WriteRequest> requests, WriteOptions options) {
+        return write(LongStream.range(0, requests.size()).boxed().toList(), requests, options);
     }
 
     /** Works like {@link WriteService#write}, with the given number for each write. */
-    public List<WriteResult> write(List<Long> numbers, List<WriteRequest> requests, WriteOptions wanted) {
+    public List<WriteResult> write(List<Long> numbers, List<WriteRequest> requests, WriteOptions options) {
         List<Long> newNumbers = new ArrayList<>();
         List<WriteRequest> newRequests = new ArrayList<>();
         Set<String> writtenEarlier = new HashSet<>();
@@ -80,14 +80,14 @@ public final class Journal {
                 newRequests.add(requests.get(i));
             }
         }
-        refresh(writtenEarlier, wanted);
+        refresh(writtenEarlier, options);
         Iterator<WriteResult> written = services.writes()
-                .write(newRequests, wanted, recorder.witnessOf(newNumbers))
+                .write(newRequests, options, recorder.listenerFor(newNumbers))
                 .iterator();
         List<WriteResult> results = new ArrayList<>(requests.size());
         for (Long number : numbers) {
             WriteResult result =
-                    earlier.get(number) instanceof RecordedResult.OfWrite receipt ? receipt.result() : written.next();
+                    earlier.get(number) instanceof RecordedResult.OfWrite recorded ? recorded.result() : written.next();
             // A write may be applied and still report a failed refresh. Leaving it undecided makes a later attempt
             // repeat the refresh.
             if (result.outcome() instanceof WriteOutcome.Failed(Failure failure) && failure.isTransient()) {
@@ -99,16 +99,16 @@ public final class Journal {
     }
 
     /** Works like {@link TransactionService#run}, with the given number for the transaction. */
-    public TransactionResult transact(long number, List<TransactionOperation> operations, WriteOptions wanted) {
-        RecordedResult receipt = earlier.get(number);
-        if (receipt instanceof RecordedResult.Declined(Failure failure)) {
+    public TransactionResult transact(long number, List<TransactionOperation> operations, WriteOptions options) {
+        RecordedResult recorded = earlier.get(number);
+        if (recorded instanceof RecordedResult.Declined(Failure failure)) {
             throw failure.exception();
         }
-        if (!(receipt instanceof RecordedResult.OfTransaction(TransactionResult result))) {
-            return transactAnew(number, operations, wanted);
+        if (!(recorded instanceof RecordedResult.OfTransaction(TransactionResult result))) {
+            return transactAnew(number, operations, options);
         }
         if (result instanceof TransactionResult.Committed(List<TransactionResult.Item> items)) {
-            refresh(items.stream().map(item -> item.index().name()).collect(Collectors.toSet()), wanted);
+            refresh(items.stream().map(item -> item.index().name()).collect(Collectors.toSet()), options);
         }
         return result;
     }
@@ -141,10 +141,10 @@ public final class Journal {
         recorder.announceRound();
     }
 
-    private TransactionResult transactAnew(long number, List<TransactionOperation> operations, WriteOptions wanted) {
+    private TransactionResult transactAnew(long number, List<TransactionOperation> operations, WriteOptions options) {
         try {
             TransactionResult result =
-                    services.transactions().run(operations, wanted, steps -> recorder.recordingOf(number, steps));
+                    services.transactions().run(operations, options, steps -> recorder.recordingOf(number, steps));
             if (result instanceof TransactionResult.RolledBack rolledBack) {
                 recorder.addRefusal(number, rolledBack.failure(), new RecordedResult.OfTransaction(result));
             }
@@ -156,8 +156,8 @@ public final class Journal {
     }
 
     /** Refreshes the indices again, since the earlier attempt may have ended between a write and its refresh. */
-    private void refresh(Set<String> indices, WriteOptions wanted) {
-        if (wanted.refresh() != RefreshPolicy.NONE && !indices.isEmpty()) {
+    private void refresh(Set<String> indices, WriteOptions options) {
+        if (options.refresh() != RefreshPolicy.NONE && !indices.isEmpty()) {
             Catalog catalog = services.catalogs().current();
             services.maintenance()
                     .refresh(indices.stream()

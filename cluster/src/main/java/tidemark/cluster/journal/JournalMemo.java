@@ -22,5 +22,5 @@ sealed interface JournalMemo {
 
     record Step(int partition, String index, UUID indexId, String id) {}
 
-    record Refusal(long number, RecordedResult receipt) {}
+    record Refusal(long number, RecordedResult recorded) {}
 }

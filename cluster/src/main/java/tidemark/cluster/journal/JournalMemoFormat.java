@@ -42,7 +42,7 @@ final class JournalMemoFormat {
                                         .uuid(step.indexId())
                                         .string(step.id()));
             case JournalMemo.Refusals(List<JournalMemo.Refusal> refusals) ->
-                out.tag(REFUSALS).list(refusals, refusal -> encode(refusal.receipt(), out.int64(refusal.number())));
+                out.tag(REFUSALS).list(refusals, refusal -> encode(refusal.recorded(), out.int64(refusal.number())));
         }
         return out.toBytes();
     }

@@ -51,15 +51,15 @@ final class JournalRecorder {
     }
 
     /** Returns a listener that records the writes of one call under these numbers. */
-    WriteListener witnessOf(List<Long> numbers) {
+    WriteListener listenerFor(List<Long> numbers) {
         return new WriteListener() {
             @Override
             public void beforeSending() {
-                makeWay();
+                prepareToSend();
             }
 
             @Override
-            public Command cover(Command command, List<QueuedWrite> writes) {
+            public Command wrap(Command command, List<QueuedWrite> writes) {
                 List<JournalMemo.Write> named = writes.stream()
                         .map(item -> new JournalMemo.Write(
                                 numbers.get(item.position()),
@@ -80,7 +80,7 @@ final class JournalRecorder {
 
     /** Returns what the partitions must record for a transaction that is about to be sent. */
     JournalRecording recordingOf(long number, List<RoutedStep> steps) {
-        makeWay();
+        prepareToSend();
         List<JournalMemo.Step> named = steps.stream()
                 .map(step -> new JournalMemo.Step(
                         step.shard().partition(),
@@ -91,9 +91,9 @@ final class JournalRecorder {
         return recording(new JournalMemo.Steps(number, named));
     }
 
-    void addRefusal(long number, Failure failure, RecordedResult receipt) {
+    void addRefusal(long number, Failure failure, RecordedResult recorded) {
         if (isFinal.test(failure)) {
-            unrecorded.add(new JournalMemo.Refusal(number, receipt));
+            unrecorded.add(new JournalMemo.Refusal(number, recorded));
         } else {
             leaveUndecided(number, failure);
         }
@@ -125,7 +125,7 @@ final class JournalRecorder {
         }
     }
 
-    private void makeWay() {
+    private void prepareToSend() {
         if (interruption != null) {
             throw notSent("an earlier one must be sent again first", interruption);
         }

@@ -43,7 +43,7 @@ final class JournalRecovery {
     private static final Duration PAUSE = Duration.ofMillis(50);
 
     /** This is longer than a dead coordinator's transaction can stay prepared. */
-    private static final Duration PATIENCE = Envelope.TIMEOUT.plusSeconds(10);
+    private static final Duration TIMEOUT = Envelope.TIMEOUT.plusSeconds(10);
 
     /** The steps of a transaction, and the results read so far, by partition. */
     private record Gathered(List<JournalMemo.Step> steps, Map<Integer, Iterator<StepResult>> results) {}
@@ -52,7 +52,7 @@ final class JournalRecovery {
     private final CatalogService catalogs;
     private final JournalAttempt attempt;
     private final long firstNumber;
-    private final NavigableMap<Long, RecordedResult> receipts = new TreeMap<>();
+    private final NavigableMap<Long, RecordedResult> recordedResults = new TreeMap<>();
     private final Map<Long, Gathered> transactions = new HashMap<>();
 
     /** Prepares a recovery that ignores numbers below {@code firstNumber}, which some partitions may have forgotten. */
@@ -74,9 +74,9 @@ final class JournalRecovery {
                 from = page.next();
             }
         }
-        transactions.forEach((number, gathered) -> receipts.put(number, committed(gathered)));
-        receipts.headMap(firstNumber).clear();
-        return receipts;
+        transactions.forEach((number, gathered) -> recordedResults.put(number, committed(gathered)));
+        recordedResults.headMap(firstNumber).clear();
+        return recordedResults;
     }
 
     private Answer.Recalled recall(int partition, long from) {
@@ -86,7 +86,7 @@ final class JournalRecovery {
             if (answer instanceof Answer.Recalled page) {
                 return page;
             }
-            if (!(answer instanceof Answer.Busy) || waited.elapsed().compareTo(PATIENCE) > 0) {
+            if (!(answer instanceof Answer.Busy) || waited.elapsed().compareTo(TIMEOUT) > 0) {
                 throw ErrorType.UNAVAILABLE_SHARDS.exception(
                         "partition [" + partition + "] could not tell what earlier attempts did");
             }
@@ -109,13 +109,13 @@ final class JournalRecovery {
                 }
             }
             case JournalMemo.Refusals(List<JournalMemo.Refusal> refusals) ->
-                refusals.forEach(refusal -> receipts.put(refusal.number(), refusal.receipt()));
+                refusals.forEach(refusal -> recordedResults.put(refusal.number(), refusal.recorded()));
         }
     }
 
     private void add(JournalMemo.Write write, Verdict verdict) {
         if (verdict instanceof WriteOutcome outcome) {
-            receipts.put(write.number(), new RecordedResult.OfWrite(new WriteResult(write.index(), write.id(), outcome)));
+            recordedResults.put(write.number(), new RecordedResult.OfWrite(new WriteResult(write.index(), write.id(), outcome)));
         }
     }
 

@@ -26,29 +26,29 @@ import tidemark.core.write.WriteCondition;
  */
 final class ConditionalWriteThrottle {
     /** This is far longer than a disk sync. It bounds the wait for a stalled log, and the delay of each competitor. */
-    private static final Duration PATIENCE = Duration.ofMillis(50);
+    private static final Duration MAX_WAIT = Duration.ofMillis(50);
 
     /** The conditional write that is in flight for a document. */
-    private record Leader(long sinceNanos, CountDownLatch decided, AtomicInteger rivals) {
+    private record Leader(long sinceNanos, CountDownLatch decided, AtomicInteger competitors) {
         Leader() {
             this(System.nanoTime(), new CountDownLatch(1), new AtomicInteger());
         }
 
         void await() {
-            boolean unused = Uninterruptibles.awaitUninterruptibly(decided, PATIENCE);
+            boolean unused = Uninterruptibles.awaitUninterruptibly(decided, MAX_WAIT);
         }
 
         /** Waits for the leader, and then spaces the competitors out by the time that the leader took. */
         void awaitTurn() {
-            int place = rivals.incrementAndGet();
+            int place = competitors.incrementAndGet();
             await();
-            LockSupport.parkNanos(Math.min(place * (System.nanoTime() - sinceNanos), PATIENCE.toNanos()));
+            LockSupport.parkNanos(Math.min(place * (System.nanoTime() - sinceNanos), MAX_WAIT.toNanos()));
         }
     }
 
     private final Map<DocumentKey, Leader> leaders = new ConcurrentHashMap<>();
 
-    static boolean isEntry(Operation operation) {
+    static boolean appliesTo(Operation operation) {
         return operation.condition() instanceof WriteCondition.SeqNo
                 || operation.condition() instanceof WriteCondition.Version;
     }
@@ -58,7 +58,7 @@ final class ConditionalWriteThrottle {
      *
      * @param conflict gives the write's verdict, if a linearizable read shows that its condition has failed
      */
-    CompletableFuture<Answer> enter(
+    CompletableFuture<Answer> submit(
             DocumentKey key, Supplier<Optional<Verdict>> conflict, Supplier<CompletableFuture<Answer>> log) {
         Optional<Verdict> lost = conflict.get();
         if (lost.isEmpty()) {

@@ -31,7 +31,7 @@ public final class Failover implements AutoCloseable {
     private static final long SHORTEST_PAUSE_MILLIS = 50;
     private static final long LONGEST_PAUSE_MILLIS = 1_000;
     /** This cap keeps the deadline in nanoseconds from overflowing. */
-    private static final Duration LONGEST_PATIENCE = Duration.ofDays(365);
+    private static final Duration MAX_TIMEOUT = Duration.ofDays(365);
 
     private final NodeDirectory directory;
     private final ExecutorService threads = Executors.newCachedThreadPool(
@@ -51,16 +51,16 @@ public final class Failover implements AutoCloseable {
 
     /** Makes the call, and fails as unavailable if no node has answered within the timeout. */
     public <T extends @Nullable Object> T call(
-            CandidateNodes candidates, Duration patience, BiFunction<NodeInfo, NodeServices, T> call) {
+            CandidateNodes candidates, Duration timeout, BiFunction<NodeInfo, NodeServices, T> call) {
 
-        return call(candidates, patience, Duration.ZERO, call);
+        return call(candidates, timeout, Duration.ZERO, call);
     }
 
     /** Makes the call. A node that is still working on it when the timeout passes gets {@code overtime} to finish. */
     public <T extends @Nullable Object> T call(
-            CandidateNodes candidates, Duration patience, Duration overtime, BiFunction<NodeInfo, NodeServices, T> call) {
+            CandidateNodes candidates, Duration timeout, Duration overtime, BiFunction<NodeInfo, NodeServices, T> call) {
         long deadline =
-                System.nanoTime() + Comparators.min(patience, LONGEST_PATIENCE).toNanos();
+                System.nanoTime() + Comparators.min(timeout, MAX_TIMEOUT).toNanos();
         Stopwatch waited = Stopwatch.createStarted();
         Set<NodeInfo> tried = new HashSet<>();
         Failure last = null;
@@ -87,16 +87,16 @@ public final class Failover implements AutoCloseable {
             Thread.currentThread().interrupt();
         }
         Failure failure = ErrorType.UNAVAILABLE_SHARDS.failure(
-                "could not reach " + candidates.what() + " within " + patience.toMillis() + " ms");
+                "could not reach " + candidates.what() + " within " + timeout.toMillis() + " ms");
         throw (last == null ? failure : failure.causedBy(last)).exception();
     }
 
     /** Calls one node, and waits for as long as it stays among the candidates. */
     @CanIgnoreReturnValue
     public <T extends @Nullable Object> T callOnce(
-            NodeInfo node, CandidateNodes candidates, Duration patience, BiFunction<NodeInfo, NodeServices, T> call) {
+            NodeInfo node, CandidateNodes candidates, Duration timeout, BiFunction<NodeInfo, NodeServices, T> call) {
         try {
-            return attempt(node, candidates, System.nanoTime() + patience.toNanos(), call);
+            return attempt(node, candidates, System.nanoTime() + timeout.toNanos(), call);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw ErrorType.OUTCOME_UNKNOWN.exception("stopped waiting for " + node.name());

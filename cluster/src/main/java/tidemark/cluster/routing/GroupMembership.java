@@ -62,7 +62,7 @@ public final class GroupMembership implements AutoCloseable {
         this.thread = Thread.ofPlatform()
                 .name("membership")
                 .uncaughtExceptionHandler((stopped, failure) -> onFatalFailure.accept(failure))
-                .start(this::keepSeat);
+                .start(this::pollUntilClosed);
     }
 
     /** Returns the addresses of all members, or empty if Kafka cannot be asked right now. */
@@ -89,7 +89,7 @@ public final class GroupMembership implements AutoCloseable {
         Uninterruptibles.joinUninterruptibly(thread);
     }
 
-    private void keepSeat() {
+    private void pollUntilClosed() {
         try {
             consumer.subscribe(List.of(topics.commands()), new ReadNothing());
             while (true) {

@@ -38,7 +38,7 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
     private static final Duration STATUS_INTERVAL = Duration.ofMillis(500);
     private static final Duration OWN_STATUS_INTERVAL = Duration.ofMillis(50);
     private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(3);
-    private static final double COMPLAINTS_PER_SECOND = 0.1;
+    private static final double WARNINGS_PER_SECOND = 0.1;
 
     /** Asks Kafka about the replicas of the log. */
     public interface ReplicaSource {
@@ -54,8 +54,8 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final Map<URI, NodeStatus> statuses = new ConcurrentHashMap<>();
     private final Set<URI> watched = ConcurrentHashMap.newKeySet();
-    private final Map<URI, String> troubles = new ConcurrentHashMap<>();
-    private final RateLimiter complaints = RateLimiter.create(COMPLAINTS_PER_SECOND);
+    private final Map<URI, String> lastErrors = new ConcurrentHashMap<>();
+    private final RateLimiter warnings = RateLimiter.create(WARNINGS_PER_SECOND);
     private final ExpectedPositions expected = new ExpectedPositions();
     private volatile Set<URI> members = Set.of();
     private volatile ClusterView view = new ClusterView(List.of(), Map.of());
@@ -126,7 +126,7 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
     private void repeat(Duration pause, Round round) {
         threads.execute(() -> {
             try {
-                while (survive(round)) {
+                while (runLoggingFailure(round)) {
                     Thread.sleep(pause);
                 }
             } catch (InterruptedException closed) {
@@ -136,11 +136,11 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
     }
 
     /** Runs one round and logs its failure. A loop that ended on an exception would leave the view stale for good. */
-    private boolean survive(Round round) throws InterruptedException {
+    private boolean runLoggingFailure(Round round) throws InterruptedException {
         try {
             return round.run();
         } catch (RuntimeException e) {
-            if (!threads.isShutdown() && complaints.tryAcquire()) {
+            if (!threads.isShutdown() && warnings.tryAcquire()) {
                 LOG.warn("Could not update the view of the cluster; will try again", e);
             }
             return !threads.isShutdown();
@@ -160,15 +160,15 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
                     onArrival.accept(status.node());
                 }
                 statuses.put(url, status);
-                troubles.remove(url);
+                lastErrors.remove(url);
                 return true;
             }
         } catch (ExecutionException | TimeoutException e) {
             asked.cancel(true);
             // Each problem is logged once, so that a wrong secret or certificate shows in the log without filling it.
-            String trouble = Throwables.getRootCause(e).toString();
-            if (!trouble.equals(troubles.put(url, trouble))) {
-                LOG.info("No status from {}: {}", url, trouble);
+            String error = Throwables.getRootCause(e).toString();
+            if (!error.equals(lastErrors.put(url, error))) {
+                LOG.info("No status from {}: {}", url, error);
             }
         }
         if (statuses.remove(url) != null) {

@@ -26,8 +26,8 @@ import tidemark.search.shard.ShardReaders;
  * copies.
  */
 public record RoutedIndexers(Cluster cluster, Failover failover) implements ShardIndexers {
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
-    private static final Duration MERGE_PATIENCE = Duration.ofHours(24);
+    private static final Duration TIMEOUT = Duration.ofSeconds(60);
+    private static final Duration MERGE_TIMEOUT = Duration.ofHours(24);
 
     @Override
     public void refresh(ShardId shard, long position) {
@@ -62,7 +62,7 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
     @Override
     public RemapProgress remapProgress(int partition, UUID index, long generation, long position) {
         return fromEveryCopy(
-                        partition, PATIENCE, indexer -> indexer.remapProgress(partition, index, generation, position))
+                        partition, TIMEOUT, indexer -> indexer.remapProgress(partition, index, generation, position))
                 .stream()
                 .reduce(RemapProgress::orSlower)
                 .orElse(RemapProgress.NOT_BEGUN);
@@ -86,26 +86,26 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
     }
 
     private <T> T onAnyCopy(ShardId shard, long position, Function<IndexerNode, T> call) {
-        ReaderChoice.Latest wanted = new ReaderChoice.Latest(SearchPreference.DEFAULT, PATIENCE, position);
+        ReaderChoice.Latest wanted = new ReaderChoice.Latest(SearchPreference.DEFAULT, TIMEOUT, position);
         return failover.call(
                 ShardCopySelector.begin(shard.partition(), wanted, failover.directory())
                         .candidates(cluster.view()),
-                PATIENCE,
+                TIMEOUT,
                 (node, services) -> call.apply(services.get(IndexerNode.class)));
     }
 
     private void onEveryCopy(ShardId shard, Consumer<IndexerNode> call) {
-        fromEveryCopy(shard.partition(), MERGE_PATIENCE, done(call));
+        fromEveryCopy(shard.partition(), MERGE_TIMEOUT, done(call));
     }
 
     @CanIgnoreReturnValue
-    private <T> List<T> fromEveryCopy(int partition, Duration patience, Function<IndexerNode, T> call) {
+    private <T> List<T> fromEveryCopy(int partition, Duration timeout, Function<IndexerNode, T> call) {
         CandidateNodes copies = CandidateNodes.copiesOf(partition, cluster.self());
         List<T> answers = new ArrayList<>();
         for (NodeInfo copy : failover.call(
-                copies, PATIENCE, (any, services) -> copies.nodes().apply(cluster.view()))) {
+                copies, TIMEOUT, (any, services) -> copies.nodes().apply(cluster.view()))) {
             answers.add(failover.callOnce(
-                    copy, copies, patience, (node, services) -> call.apply(services.get(IndexerNode.class))));
+                    copy, copies, timeout, (node, services) -> call.apply(services.get(IndexerNode.class))));
         }
         return answers;
     }

@@ -50,7 +50,7 @@ public final class RoutedOwners implements ShardOwners {
     private final Failover failover;
     private final @Nullable LocalOwner local;
     private final List<GroupCommit<Operation, Verdict>> writes;
-    private final ConditionalWriteThrottle contests = new ConditionalWriteThrottle();
+    private final ConditionalWriteThrottle throttle = new ConditionalWriteThrottle();
 
     /** Creates the router. {@code local} is null on a node without the store role. */
     public RoutedOwners(
@@ -98,11 +98,11 @@ public final class RoutedOwners implements ShardOwners {
         Supplier<CompletableFuture<Answer>> log =
                 () -> writes.get(partition).submit(operations).thenApply(Answer.Verdicts::new);
         LocalOwner sole = soleOwnerOf(partition);
-        if (sole == null || operations.size() != 1 || !ConditionalWriteThrottle.isEntry(operations.getFirst())) {
+        if (sole == null || operations.size() != 1 || !ConditionalWriteThrottle.appliesTo(operations.getFirst())) {
             return log.get();
         }
         Operation only = operations.getFirst();
-        return contests.enter(only.key(), () -> sole.conflictOf(partition, only), log);
+        return throttle.submit(only.key(), () -> sole.conflictOf(partition, only), log);
     }
 
     /**
@@ -123,7 +123,7 @@ public final class RoutedOwners implements ShardOwners {
     @Override
     public List<Optional<StoredDocument>> get(ShardId shard, List<String> ids) {
         if (ids.size() == 1) {
-            contests.awaitLeader(new DocumentKey(shard.index(), shard.number(), ids.getFirst()));
+            throttle.awaitLeader(new DocumentKey(shard.index(), shard.number(), ids.getFirst()));
         }
         return ask(shard.partition(), owner -> owner.get(shard, ids));
     }
@@ -134,13 +134,13 @@ public final class RoutedOwners implements ShardOwners {
     }
 
     @Override
-    public Optional<CatalogEntries> catalogAfter(long knownVersion, Duration patience) {
-        return ask(CatalogEntries.PARTITION, patience, owner -> owner.catalogAfter(knownVersion));
+    public Optional<CatalogEntries> catalogAfter(long knownVersion, Duration timeout) {
+        return ask(CatalogEntries.PARTITION, timeout, owner -> owner.catalogAfter(knownVersion));
     }
 
     @Override
     public CompletableFuture<Long> publish(int partition) {
-        return askAside(partition, owner -> owner.publish(partition));
+        return askAsync(partition, owner -> owner.publish(partition));
     }
 
     @Override
@@ -151,12 +151,12 @@ public final class RoutedOwners implements ShardOwners {
                 && cluster.view().nodes().size() == 1) {
             return CompletableFuture.completedFuture(sole.promiseRefresh(shard));
         }
-        return askAside(shard.partition(), owner -> owner.publishRefresh(shard));
+        return askAsync(shard.partition(), owner -> owner.publishRefresh(shard));
     }
 
     @Override
-    public long refreshPosition(ShardId shard, Duration patience) {
-        return ask(shard.partition(), patience, owner -> owner.refreshPosition(shard));
+    public long refreshPosition(ShardId shard, Duration timeout) {
+        return ask(shard.partition(), timeout, owner -> owner.refreshPosition(shard));
     }
 
     /**
@@ -193,27 +193,27 @@ public final class RoutedOwners implements ShardOwners {
         }
     }
 
-    private <T> T ask(int partition, Function<OwnerNode, T> question) {
-        return ask(partition, READ_TIMEOUT, question);
+    private <T> T ask(int partition, Function<OwnerNode, T> call) {
+        return ask(partition, READ_TIMEOUT, call);
     }
 
-    private <T> T ask(int partition, Duration patience, Function<OwnerNode, T> question) {
+    private <T> T ask(int partition, Duration timeout, Function<OwnerNode, T> call) {
         LocalOwner sole = soleOwnerOf(partition);
         return sole != null
-                ? question.apply(sole)
+                ? call.apply(sole)
                 : failover.call(
                         CandidateNodes.ownerOf(partition),
-                        patience,
+                        timeout,
                         OVERTIME,
-                        (node, services) -> question.apply(services.get(OwnerNode.class)));
+                        (node, services) -> call.apply(services.get(OwnerNode.class)));
     }
 
-    private <T> CompletableFuture<T> askAside(int partition, Function<OwnerNode, CompletableFuture<T>> question) {
+    private <T> CompletableFuture<T> askAsync(int partition, Function<OwnerNode, CompletableFuture<T>> call) {
         LocalOwner sole = soleOwnerOf(partition);
         return sole != null
-                ? question.apply(sole)
+                ? call.apply(sole)
                 : CompletableFuture.supplyAsync(
-                        () -> ask(partition, owner -> await(question.apply(owner))), failover.threads());
+                        () -> ask(partition, owner -> await(call.apply(owner))), failover.threads());
     }
 
     private @Nullable LocalOwner soleOwnerOf(int partition) {

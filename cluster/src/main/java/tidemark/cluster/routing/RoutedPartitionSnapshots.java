@@ -11,27 +11,27 @@ import tidemark.core.backup.PartitionSnapshots;
  * have its predecessor's snapshots.
  */
 public record RoutedPartitionSnapshots(Failover failover) implements PartitionSnapshots {
-    private static final Duration PATIENCE = Duration.ofSeconds(30);
+    private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     @Override
     public SnapshotInfo hold(UUID backup, int partition) {
-        return ask(partition, cuts -> cuts.hold(backup, partition));
+        return ask(partition, snapshots -> snapshots.hold(backup, partition));
     }
 
     @Override
     public boolean release(UUID backup, int partition) {
-        return ask(partition, cuts -> cuts.release(backup, partition));
+        return ask(partition, snapshots -> snapshots.release(backup, partition));
     }
 
     @Override
     public byte[] page(UUID backup, int partition, long number) {
-        return ask(partition, cuts -> cuts.page(backup, partition, number));
+        return ask(partition, snapshots -> snapshots.page(backup, partition, number));
     }
 
     @Override
     public void discard(UUID backup, int partition) {
-        ask(partition, cuts -> {
-            cuts.discard(backup, partition);
+        ask(partition, snapshots -> {
+            snapshots.discard(backup, partition);
             return true;
         });
     }
@@ -40,7 +40,7 @@ public record RoutedPartitionSnapshots(Failover failover) implements PartitionSn
     private <T> T ask(int partition, Function<PartitionSnapshots, T> question) {
         return failover.call(
                 CandidateNodes.ownerOf(partition),
-                PATIENCE,
+                TIMEOUT,
                 (node, services) -> question.apply(services.get(PartitionSnapshots.class)));
     }
 }

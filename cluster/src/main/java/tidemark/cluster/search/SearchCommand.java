@@ -31,13 +31,13 @@ public record SearchCommand(
         ON_TIMEOUT_OR_FAILURE;
 
         /** A shorter wait would mistake a busy node for a lost one. */
-        private static final Duration LEAST_PATIENCE = Duration.ofSeconds(3);
+        private static final Duration MIN_SHARD_WAIT = Duration.ofSeconds(3);
 
         /** Returns how long a search with this timeout waits for a shard that it cannot reach. */
-        Duration patience(Optional<Duration> timeout) {
+        Duration shardWait(Optional<Duration> timeout) {
             Duration full = ReaderChoice.Latest.FULL_PATIENCE;
-            Duration wanted = timeout.orElse(this == ON_TIMEOUT_OR_FAILURE ? LEAST_PATIENCE : full);
-            return Comparators.max(LEAST_PATIENCE, Comparators.min(wanted, full));
+            Duration wanted = timeout.orElse(this == ON_TIMEOUT_OR_FAILURE ? MIN_SHARD_WAIT : full);
+            return Comparators.max(MIN_SHARD_WAIT, Comparators.min(wanted, full));
         }
     }
 

@@ -143,7 +143,7 @@ public final class SearchCoordinator implements AutoCloseable {
     public Opened openPointInTime(SearchScope scope, Tolerance tolerance, Duration keepAlive) {
         SearchDeadline deadline = withoutClient();
         return admit(deadline, resolver -> {
-            List<ShardTarget> live = resolver.targets(scope, tolerance.patience(Optional.empty()));
+            List<ShardTarget> live = resolver.targets(scope, tolerance.shardWait(Optional.empty()));
             try (SearchContexts.OpenContext context =
                     open(SearchContextId.Kind.POINT_IN_TIME, live, tolerance, keepAlive, 0, deadline)) {
                 return new Opened(context.id(), context.targets().size(), context.failures());
@@ -277,7 +277,7 @@ public final class SearchCoordinator implements AutoCloseable {
     }
 
     private static List<ShardTarget> liveTargets(SearchCommand command, SearchRequest search, RequestResolver resolver) {
-        return resolver.targets(command.scope(), command.tolerance().patience(search.timeout()));
+        return resolver.targets(command.scope(), command.tolerance().shardWait(search.timeout()));
     }
 
     private SearchPlan plan(
@@ -364,8 +364,8 @@ public final class SearchCoordinator implements AutoCloseable {
             return targets(scope, ReaderChoice.Latest.FULL_PATIENCE);
         }
 
-        List<ShardTarget> targets(SearchScope scope, Duration patience) {
-            return scope.resolve(catalog, patience, filter -> {
+        List<ShardTarget> targets(SearchScope scope, Duration timeout) {
+            return scope.resolve(catalog, timeout, filter -> {
                 JsonNode copy = filter.deepCopy();
                 TermsLookup.resolveAll(copy, this::lookUp);
                 return copy;

@@ -31,8 +31,8 @@ public record SearchScope(
     }
 
     /** Returns the target shards, ordered by index name and shard number. */
-    List<ShardTarget> resolve(Catalog catalog, Duration patience, UnaryOperator<JsonNode> withLookups) {
-        ReaderChoice latest = new ReaderChoice.Latest(preference, patience);
+    List<ShardTarget> resolve(Catalog catalog, Duration timeout, UnaryOperator<JsonNode> withLookups) {
+        ReaderChoice latest = new ReaderChoice.Latest(preference, timeout);
         List<ShardTarget> targets = new ArrayList<>();
         for (ResolvedIndex resolved : catalog.resolve(indices, options)) {
             resolved.index().require(IndexAccess.READ);

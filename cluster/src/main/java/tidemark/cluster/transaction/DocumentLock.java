@@ -34,29 +34,29 @@ import tidemark.core.write.WriteOutcome;
  * writers. One thread uses it, and closes it. If that thread dies, the lock expires after a few seconds.
  */
 public final class DocumentLock implements AutoCloseable {
-    private static final Duration LIFE = Duration.ofSeconds(5);
+    private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(5);
 
     private final ShardOwners owners;
     private final WriteRouter router;
     private final ShardId shard;
-    private final Transaction hold;
+    private final Transaction transaction;
     private boolean released;
 
     public DocumentLock(ShardOwners owners, CatalogService catalogs, ShardId shard) {
         this.owners = owners;
         this.router = new WriteRouter(catalogs, new IndexCreation(owners.partitionCount()), ShardOwners.READ_TIMEOUT);
         this.shard = shard;
-        this.hold =
-                new Transaction(UUID.randomUUID(), owners.clock().now() + LIFE.toMillis(), List.of(shard.partition()));
+        this.transaction =
+                new Transaction(UUID.randomUUID(), owners.clock().now() + LOCK_TIMEOUT.toMillis(), List.of(shard.partition()));
     }
 
     /**
      * Waits for the lock, and returns the document's current state. Returns null if the lock was not granted in time.
      */
-    public StepResult.@Nullable Found take(String id) {
+    public StepResult.@Nullable Found acquire(String id) {
         TransactionStep read = new TransactionStep.Read(
                 new DocumentKey(shard.index(), shard.number(), id), WriteCondition.NONE, false, true);
-        Command prepare = new Command.Prepare(hold, List.of(read));
+        Command prepare = new Command.Prepare(transaction, List.of(read));
         long since = owners.clock().now();
         Answer answer = ask(prepare);
         // The loop is bounded: the shard refuses a prepare once its transaction has expired.
@@ -78,7 +78,7 @@ public final class DocumentLock implements AutoCloseable {
             throw IndexNames.noSuchIndex(request.target());
         }
         try {
-            Command release = new Command.Release(hold, router.check(write).operation());
+            Command release = new Command.Release(transaction, router.check(write).operation());
             Answer answer = ask(release);
             released = answer instanceof Answer.Verdicts;
             return answer instanceof Answer.Verdicts(List<Verdict> verdicts)
@@ -93,7 +93,7 @@ public final class DocumentLock implements AutoCloseable {
     @Override
     public void close() {
         if (!released) {
-            Command finish = new Command.Finish(hold, Decision.ROLLED_BACK, true);
+            Command finish = new Command.Finish(transaction, Decision.ROLLED_BACK, true);
             new ProtocolRunner(owners).run(ProtocolStep.ask(shard.partition(), finish, ProtocolStep.Done::new));
         }
     }

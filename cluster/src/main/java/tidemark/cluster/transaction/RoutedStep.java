@@ -24,9 +24,9 @@ public record RoutedStep(IndexMetadata index, ShardId shard, TransactionStep ste
         return new RoutedStep(target.index(), shard, step.apply(new DocumentKey(shard.index(), shard.number(), id)));
     }
 
-    RoutedStep under(IndexMetadata newer) {
+    RoutedStep withIndex(IndexMetadata newer) {
         if (step instanceof TransactionStep.Write(Operation operation)) {
-            return of(new RoutedWrite(index, shard, operation).under(newer));
+            return of(new RoutedWrite(index, shard, operation).withIndex(newer));
         }
         TransactionStep renewed = step instanceof TransactionStep.Redis redis
                 ? new TransactionStep.Redis(redis.key(), newer.version(), redis.routing(), redis.command())

@@ -31,15 +31,15 @@ import tidemark.core.write.WriteOutcome;
  */
 final class TransactionRetryLoop {
     /** How long the first attempt's locks last if this node dies. The time doubles whenever an attempt expires. */
-    private static final Duration FIRST_LIFE = Duration.ofSeconds(5);
+    private static final Duration FIRST_LOCK_TIMEOUT = Duration.ofSeconds(5);
 
     private final ShardOwners owners;
     private final WriteRouter router;
     private final List<RoutedStep> steps;
     private final Function<List<TransactionPlan.PartitionStep>, TransactionPlan> plans;
-    private final TransactionCoordinator.LockWait patience;
+    private final TransactionCoordinator.LockWait lockWait;
     private final Multiset<Integer> retries = HashMultiset.create();
-    private Duration life = FIRST_LIFE;
+    private Duration lockTimeout = FIRST_LOCK_TIMEOUT;
 
     /** Prepares the loop, which replaces elements of {@code steps} when their indices gain fields. */
     TransactionRetryLoop(
@@ -53,7 +53,7 @@ final class TransactionRetryLoop {
         this.router = router;
         this.steps = steps;
         this.plans = plans;
-        this.patience = new TransactionCoordinator.LockWait(
+        this.lockWait = new TransactionCoordinator.LockWait(
                 owners.clock().now(), () -> waited.elapsed().compareTo(timeout) < 0);
     }
 
@@ -63,18 +63,18 @@ final class TransactionRetryLoop {
      */
     TransactionOutcome run() {
         while (true) {
-            TransactionOutcome ending = attempt();
-            switch (ending) {
+            TransactionOutcome outcome = attempt();
+            switch (outcome) {
                 case TransactionOutcome.Halted(int position, Verdict verdict) -> {
-                    Optional<Failure> failure = mend(position, verdict);
+                    Optional<Failure> failure = repair(position, verdict);
                     if (failure.isPresent()) {
                         return new TransactionOutcome.Halted(position, new WriteOutcome.Failed(failure.get()));
                     }
                 }
-                case TransactionOutcome.Expired(long clock) -> outlive(clock);
+                case TransactionOutcome.Expired(long clock) -> extendLockTimeout(clock);
                 case TransactionOutcome.Failed(Failure failure) -> throw failure.exception();
                 default -> {
-                    return ending;
+                    return outcome;
                 }
             }
         }
@@ -83,23 +83,23 @@ final class TransactionRetryLoop {
     private TransactionOutcome attempt() {
         TransactionPlan plan =
                 plans.apply(steps.stream().map(RoutedStep::placed).toList());
-        long expiresAt = owners.clock().now() + life.toMillis();
+        long expiresAt = owners.clock().now() + lockTimeout.toMillis();
         return new ProtocolRunner(owners)
-                .run(TransactionCoordinator.begin(plan, UUID.randomUUID(), expiresAt, patience));
+                .run(TransactionCoordinator.begin(plan, UUID.randomUUID(), expiresAt, lockWait));
     }
 
-    private void outlive(long clock) {
-        if (!patience.mayGoOn().getAsBoolean()) {
+    private void extendLockTimeout(long clock) {
+        if (!lockWait.mayGoOn().getAsBoolean()) {
             throw ErrorType.UNAVAILABLE_SHARDS.exception("the transaction ran out of time, and was not applied");
         }
         owners.clock().advanceTo(clock);
-        life = Comparators.min(life.multipliedBy(2), Envelope.TIMEOUT);
+        lockTimeout = Comparators.min(lockTimeout.multipliedBy(2), Envelope.TIMEOUT);
     }
 
     /**
      * Supplies the fields or the definition that a step lacked, or returns the failure if the step cannot be retried.
      */
-    private Optional<Failure> mend(int position, Verdict verdict) {
+    private Optional<Failure> repair(int position, Verdict verdict) {
         if (verdict instanceof WriteOutcome.Failed(Failure failure)) {
             return Optional.of(failure);
         }
@@ -107,7 +107,7 @@ final class TransactionRetryLoop {
         try {
             WriteRouter.checkRetries(retries.add(position, 1));
             if (verdict instanceof Verdict.NeedsFields(Source document)) {
-                step = step.under(router.addFields(step.index(), document));
+                step = step.withIndex(router.addFields(step.index(), document));
                 steps.set(position, step);
             }
         } catch (TidemarkException e) {

@@ -46,14 +46,14 @@ public final class TransactionService {
     private final ShardOwners owners;
     private final CatalogService catalogs;
     private final IndexCreation creation;
-    private final WriteBackpressure admission;
+    private final WriteBackpressure backpressure;
     private final IndexMaintenance maintenance;
 
     public TransactionService(Cluster cluster, ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
         this.owners = owners;
         this.catalogs = catalogs;
         this.creation = new IndexCreation(owners.partitionCount());
-        this.admission = new WriteBackpressure(cluster, owners, indexers);
+        this.backpressure = new WriteBackpressure(cluster, owners, indexers);
         this.maintenance = new IndexMaintenance(owners, indexers);
     }
 
@@ -62,16 +62,16 @@ public final class TransactionService {
      *
      * @throws TidemarkException if no one operation is at fault; nothing was applied, unless it says the outcome is unknown
      */
-    public TransactionResult run(List<TransactionOperation> operations, WriteOptions wanted) {
-        return run(operations, wanted, steps -> null);
+    public TransactionResult run(List<TransactionOperation> operations, WriteOptions options) {
+        return run(operations, options, steps -> null);
     }
 
     /** Runs a transaction whose result may be journaled. The function returns what to record for the steps, or null. */
     public TransactionResult run(
             List<TransactionOperation> operations,
-            WriteOptions wanted,
+            WriteOptions options,
             Function<List<RoutedStep>, @Nullable JournalRecording> journal) {
-        WriteRouter router = router(wanted);
+        WriteRouter router = router(options);
         SortedMap<Integer, RoutedStep> routed = new TreeMap<>();
         for (int position : writesFirst(operations)) {
             try {
@@ -82,24 +82,24 @@ public final class TransactionService {
         }
         List<RoutedStep> steps = new ArrayList<>(routed.values());
         JournalRecording recording = journal.apply(steps);
-        TransactionOutcome ending =
-                attempt(router, steps, placed -> new TransactionPlan(placed, null, recording), wanted);
-        if (ending instanceof TransactionOutcome.Halted(int position, WriteOutcome.Failed(Failure failure))) {
+        TransactionOutcome outcome =
+                attempt(router, steps, placed -> new TransactionPlan(placed, null, recording), options);
+        if (outcome instanceof TransactionOutcome.Halted(int position, WriteOutcome.Failed(Failure failure))) {
             return new TransactionResult.RolledBack(position, failure);
         }
-        if (wanted.refresh() != RefreshPolicy.NONE) {
+        if (options.refresh() != RefreshPolicy.NONE) {
             refresh(steps);
         }
         return new TransactionResult.Committed(Streams.zip(
                         steps.stream(),
-                        ((TransactionOutcome.Committed) ending).results().stream(),
+                        ((TransactionOutcome.Committed) outcome).results().stream(),
                         (step, result) -> new TransactionResult.Item(
                                 step.index(), step.step().key().id(), result))
                 .toList());
     }
 
-    public WriteRouter router(WriteOptions wanted) {
-        return new WriteRouter(catalogs, creation, wanted.timeout());
+    public WriteRouter router(WriteOptions options) {
+        return new WriteRouter(catalogs, creation, options.timeout());
     }
 
     /**
@@ -107,17 +107,17 @@ public final class TransactionService {
      * always holds a failure.
      */
     public TransactionOutcome attempt(
-            WriteRouter router, List<RoutedStep> steps, @Nullable KeyCommit keyCommit, WriteOptions wanted) {
-        return attempt(router, steps, placed -> new TransactionPlan(placed, keyCommit), wanted);
+            WriteRouter router, List<RoutedStep> steps, @Nullable KeyCommit keyCommit, WriteOptions options) {
+        return attempt(router, steps, placed -> new TransactionPlan(placed, keyCommit), options);
     }
 
     private TransactionOutcome attempt(
             WriteRouter router,
             List<RoutedStep> steps,
             Function<List<TransactionPlan.PartitionStep>, TransactionPlan> plans,
-            WriteOptions wanted) {
-        admit(steps, wanted);
-        return new TransactionRetryLoop(owners, router, steps, plans, wanted.timeout()).run();
+            WriteOptions options) {
+        admit(steps, options);
+        return new TransactionRetryLoop(owners, router, steps, plans, options.timeout()).run();
     }
 
     /**
@@ -161,15 +161,15 @@ public final class TransactionService {
     /**
      * Applies backpressure for every step before the first lock is taken, so that no lock is held during these waits.
      */
-    private void admit(List<RoutedStep> steps, WriteOptions wanted) {
+    private void admit(List<RoutedStep> steps, WriteOptions options) {
         for (RoutedStep step : steps) {
             if (!step.step().mayWrite()) {
-                admission.awaitOwner(step.shard().partition(), wanted.timeout());
+                backpressure.awaitOwner(step.shard().partition(), options.timeout());
             } else {
-                admission.await(step.shard().partition(), wanted);
+                backpressure.await(step.shard().partition(), options);
                 if (!step.onlyDeletes()
-                        && admission.fullShards(step.shard().partition()).contains(step.shard())) {
-                    throw WriteBackpressure.noRoomIn(step.index(), step.shard()).exception();
+                        && backpressure.fullShards(step.shard().partition()).contains(step.shard())) {
+                    throw WriteBackpressure.shardFullFailure(step.index(), step.shard()).exception();
                 }
             }
         }

@@ -55,13 +55,13 @@ public final class LocalServices implements NodeServices {
      * @param callerGone tells when the calling node has closed its connection
      */
     public byte[] serve(String name, byte[] message, BooleanSupplier callerGone) {
-        CallResult returned;
+        CallResult callResult;
         try {
-            returned = new CallResult.Value(call(offered(operations.get(name), name), message, callerGone));
+            callResult = new CallResult.Value(call(offered(operations.get(name), name), message, callerGone));
         } catch (TidemarkException refusal) {
-            returned = new CallResult.Refusal(refusal.failure());
+            callResult = new CallResult.Refusal(refusal.failure());
         }
-        return WireWriter.encode(returned);
+        return WireWriter.encode(callResult);
     }
 
     private static @Nullable Object call(Operation operation, byte[] message, BooleanSupplier callerGone) {

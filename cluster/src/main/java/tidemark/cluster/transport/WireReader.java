@@ -15,7 +15,7 @@ import tidemark.core.log.Decoder;
 
 /** Reads what a {@link WireWriter} wrote. The only classes that a message can name are our own records and enums. */
 final class WireReader {
-    private static final List<WireTag> SHAPES = List.of(WireTag.values());
+    private static final List<WireTag> TAGS = List.of(WireTag.values());
     private static final List<Class<?>> ELEMENT_TYPES =
             List.of(long[].class, float.class, boolean.class, String.class, Object.class, byte[].class);
 
@@ -35,7 +35,7 @@ final class WireReader {
     }
 
     private @Nullable Object read() throws ReflectiveOperationException {
-        return switch (SHAPES.get(in.tag())) {
+        return switch (TAGS.get(in.tag())) {
             case NULL -> null;
             case FALSE -> false;
             case TRUE -> true;
@@ -53,7 +53,7 @@ final class WireReader {
             case OPTIONAL -> in.int32() == 0 ? Optional.empty() : Optional.ofNullable(read());
             case ENUM -> constant(readClass(), in.string());
             case RECORD -> RecordAccessor.of(readClass()).create(readAll());
-            case STAND_IN -> WireAdapter.ALL.get(in.tag()).unpacked(requireNonNull(read()));
+            case ADAPTED -> WireAdapter.ALL.get(in.tag()).unpacked(requireNonNull(read()));
         };
     }
 

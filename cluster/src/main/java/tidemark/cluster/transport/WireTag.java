@@ -20,5 +20,5 @@ enum WireTag {
     OPTIONAL,
     ENUM,
     RECORD,
-    STAND_IN
+    ADAPTED
 }

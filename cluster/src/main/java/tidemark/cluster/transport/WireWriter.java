@@ -65,7 +65,7 @@ final class WireWriter {
     private void writeStructure(Object value) throws ReflectiveOperationException {
         for (int row = 0; row < WireAdapter.ALL.size(); row++) {
             if (WireAdapter.ALL.get(row).type().isInstance(value)) {
-                start(WireTag.STAND_IN).tag(row);
+                start(WireTag.ADAPTED).tag(row);
                 write(WireAdapter.ALL.get(row).packed(value));
                 return;
             }
@@ -87,8 +87,8 @@ final class WireWriter {
         }
     }
 
-    private void writeAll(WireTag shape, Collection<?> elements) throws ReflectiveOperationException {
-        start(shape).int32(elements.size());
+    private void writeAll(WireTag tag, Collection<?> elements) throws ReflectiveOperationException {
+        start(tag).int32(elements.size());
         for (Object element : elements) {
             write(element);
         }
@@ -96,18 +96,18 @@ final class WireWriter {
 
     // Writes a tag. Its ordinal is safe to use because messages are never stored.
     @SuppressWarnings("EnumOrdinal")
-    private Encoder start(WireTag shape) {
-        return out.tag(shape.ordinal());
+    private Encoder start(WireTag tag) {
+        return out.tag(tag.ordinal());
     }
 
     /**
      * Writes a tag and a class. The class's name is written only the first time in a message, and its number after
      * that.
      */
-    private Encoder start(WireTag shape, Class<?> type) {
+    private Encoder start(WireTag tag, Class<?> type) {
         Integer known = classes.putIfAbsent(type, classes.size());
         return known == null
-                ? start(shape).int32(classes.size() - 1).string(type.getName())
-                : start(shape).int32(known);
+                ? start(tag).int32(classes.size() - 1).string(type.getName())
+                : start(tag).int32(known);
     }
 }

@@ -43,7 +43,7 @@ final class PartitionWriteQueue {
     private final ShardOwners owners;
     private final WriteRouter router;
     private final Duration timeout;
-    private final WriteListener witness;
+    private final WriteListener listener;
     private final ObjIntConsumer<WriteResult> results;
     private final Deque<QueuedWrite> waiting = new ArrayDeque<>();
     private final Map<UUID, IndexMetadata> toDefine = new HashMap<>();
@@ -59,13 +59,13 @@ final class PartitionWriteQueue {
             ShardOwners owners,
             WriteRouter router,
             Duration timeout,
-            WriteListener witness,
+            WriteListener listener,
             ObjIntConsumer<WriteResult> results) {
         this.partition = partition;
         this.owners = owners;
         this.router = router;
         this.timeout = timeout;
-        this.witness = witness;
+        this.listener = listener;
         this.results = results;
     }
 
@@ -83,11 +83,11 @@ final class PartitionWriteQueue {
 
     /** Sends the next batch, and returns a task that waits for the answer and acts on it. */
     Runnable send() {
-        witness.beforeSending();
+        listener.beforeSending();
         toDefine.values().forEach(index -> await(owners.submit(partition, new Command.Define(index.toDefinition()))));
         toDefine.clear();
         List<QueuedWrite> batch = nextBatch();
-        Command command = witness.cover(
+        Command command = listener.wrap(
                 new Command.Write(
                         batch.stream().map(item -> item.write().operation()).toList()),
                 batch);
@@ -96,7 +96,7 @@ final class PartitionWriteQueue {
         return () -> receive(batch, answer);
     }
 
-    void refuseAdditionsTo(Set<ShardId> full) {
+    void rejectWritesToFullShards(Set<ShardId> full) {
         if (full.isEmpty()) {
             return;
         }
@@ -105,7 +105,7 @@ final class PartitionWriteQueue {
             RoutedWrite write = item.write();
             if (full.contains(write.shard()) && !(write.operation().action() instanceof WriteAction.Delete)) {
                 items.remove();
-                fail(item, WriteBackpressure.noRoomIn(write.index(), write.shard()));
+                fail(item, WriteBackpressure.shardFullFailure(write.index(), write.shard()));
             }
         }
     }
@@ -162,7 +162,7 @@ final class PartitionWriteQueue {
                 case WriteOutcome outcome -> results.accept(write.result(outcome), item.position());
                 case Verdict.Deferred() -> again.add(item);
                 case Verdict.Locked() -> {
-                    checkPatience();
+                    checkLockTimeout();
                     again.add(item);
                 }
                 case Verdict.NeedsDefinition() -> {
@@ -176,7 +176,7 @@ final class PartitionWriteQueue {
         }
     }
 
-    private void checkPatience() {
+    private void checkLockTimeout() {
         long now = owners.clock().now();
         lockedOutSince = Objects.requireNonNullElse(lockedOutSince, now);
         if (Duration.ofMillis(now - lockedOutSince).compareTo(timeout) >= 0) {
@@ -191,7 +191,7 @@ final class PartitionWriteQueue {
 
     private void fail(QueuedWrite item, Failure failure) {
         WriteResult result = item.write().result(new WriteOutcome.Failed(failure));
-        witness.refused(item.position(), result);
+        listener.refused(item.position(), result);
         results.accept(result, item.position());
     }
 }

@@ -8,7 +8,7 @@ import tidemark.core.write.WriteOutcome;
 /** A write with its shard, and the version of the index that it is validated against. */
 public record RoutedWrite(IndexMetadata index, ShardId shard, Operation operation) {
 
-    public RoutedWrite under(IndexMetadata newer) {
+    public RoutedWrite withIndex(IndexMetadata newer) {
         Operation renewed = new Operation(
                 operation.key(), newer.version(), operation.routing(), operation.action(), operation.condition());
         return new RoutedWrite(newer, shard, renewed);

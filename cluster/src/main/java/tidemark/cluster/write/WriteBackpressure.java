@@ -22,9 +22,9 @@ public record WriteBackpressure(Cluster cluster, ShardOwners owners, ShardIndexe
     private static final Duration MAX_INDEXING_DELAY = Duration.ofSeconds(5);
     private static final Duration PAUSE = Duration.ofMillis(10);
 
-    public void await(int partition, WriteOptions wanted) {
-        Duration timeout = wanted.timeout();
-        ActiveShardCount copies = wanted.copies();
+    public void await(int partition, WriteOptions options) {
+        Duration timeout = options.timeout();
+        ActiveShardCount copies = options.copies();
         awaitOwner(partition, timeout);
         if (copies.isOutOfReach(cluster.view(), partition)
                 || !waitUntil(() -> copies.isMet(cluster.view(), partition), timeout)) {
@@ -47,7 +47,7 @@ public record WriteBackpressure(Cluster cluster, ShardOwners owners, ShardIndexe
         return full;
     }
 
-    public static Failure noRoomIn(IndexMetadata index, ShardId shard) {
+    public static Failure shardFullFailure(IndexMetadata index, ShardId shard) {
         return ErrorType.ILLEGAL_ARGUMENT.failure(
                 "shard [" + shard.number() + "] of [" + index.name()
                         + "] is near Lucene's limit on the number of documents, which counts nested and deleted ones; the write was not applied. Delete documents and run [_forcemerge?only_expunge_deletes=true], or reindex into more shards");

@@ -14,7 +14,7 @@ public interface WriteListener {
     default void beforeSending() {}
 
     /** Returns the command to send in place of the one that holds these writes. */
-    default Command cover(Command command, List<QueuedWrite> writes) {
+    default Command wrap(Command command, List<QueuedWrite> writes) {
         return command;
     }
 

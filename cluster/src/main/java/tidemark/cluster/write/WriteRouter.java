@@ -79,7 +79,7 @@ public final class WriteRouter {
     }
 
     RoutedWrite addFields(RoutedWrite write, Source document) {
-        return write.under(addFields(write.index(), document));
+        return write.withIndex(addFields(write.index(), document));
     }
 
     public IndexMetadata addFields(IndexMetadata seen, Source document) {

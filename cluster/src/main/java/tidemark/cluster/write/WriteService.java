@@ -30,14 +30,14 @@ public final class WriteService {
     private final ShardOwners owners;
     private final CatalogService catalogs;
     private final IndexCreation creation;
-    private final WriteBackpressure admission;
+    private final WriteBackpressure backpressure;
     private final IndexMaintenance maintenance;
 
     public WriteService(Cluster cluster, ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
         this.owners = owners;
         this.catalogs = catalogs;
         this.creation = new IndexCreation(owners.partitionCount());
-        this.admission = new WriteBackpressure(cluster, owners, indexers);
+        this.backpressure = new WriteBackpressure(cluster, owners, indexers);
         this.maintenance = new IndexMaintenance(owners, indexers);
     }
 
@@ -45,11 +45,11 @@ public final class WriteService {
      * Returns a result for each request, in order. Each write succeeds or fails alone, and writes to one document apply
      * in order.
      */
-    public List<WriteResult> write(List<WriteRequest> requests, WriteOptions wanted) {
-        return write(requests, wanted, WriteListener.NONE);
+    public List<WriteResult> write(List<WriteRequest> requests, WriteOptions options) {
+        return write(requests, options, WriteListener.NONE);
     }
 
-    public List<WriteResult> write(List<WriteRequest> requests, WriteOptions wanted, WriteListener witness) {
+    public List<WriteResult> write(List<WriteRequest> requests, WriteOptions options, WriteListener listener) {
         WriteResult[] results = new WriteResult[requests.size()];
         LongAdder returnedBytes = new LongAdder();
         ObjIntConsumer<WriteResult> collect = (result, position) -> {
@@ -58,7 +58,7 @@ public final class WriteService {
                 returnedBytes.add(done.source().size());
             }
         };
-        WriteRouter router = new WriteRouter(catalogs, creation, wanted.timeout());
+        WriteRouter router = new WriteRouter(catalogs, creation, options.timeout());
         Map<Integer, PartitionWriteQueue> queues = new TreeMap<>();
         Map<ShardId, List<Integer>> positionsByShard = new HashMap<>();
         for (int position = 0; position < results.length; position++) {
@@ -69,9 +69,9 @@ public final class WriteService {
                 queues.computeIfAbsent(
                                 routed.shard().partition(),
                                 partition -> new PartitionWriteQueue(
-                                        partition, owners, router, wanted.timeout(), witness, collect))
+                                        partition, owners, router, options.timeout(), listener, collect))
                         .add(position, router.check(routed));
-                if (wanted.refresh() != RefreshPolicy.NONE) {
+                if (options.refresh() != RefreshPolicy.NONE) {
                     positionsByShard
                             .computeIfAbsent(routed.shard(), shard -> new ArrayList<>())
                             .add(position);
@@ -81,24 +81,24 @@ public final class WriteService {
                 results[position] = routed == null
                         ? new WriteResult(request.target(), request.id(), refused)
                         : routed.result(refused);
-                witness.refused(position, results[position]);
+                listener.refused(position, results[position]);
             }
         }
-        drain(queues.values(), wanted, returnedBytes);
+        drain(queues.values(), options, returnedBytes);
         refresh(positionsByShard, results);
         return List.of(results);
     }
 
     /** Sends the queued writes in rounds of one command for each partition, so that the partitions work in parallel. */
-    private void drain(Collection<PartitionWriteQueue> queues, WriteOptions wanted, LongAdder returnedBytes) {
+    private void drain(Collection<PartitionWriteQueue> queues, WriteOptions options, LongAdder returnedBytes) {
         queues.removeIf(PartitionWriteQueue::isEmpty);
         while (!queues.isEmpty()) {
             List<Runnable> inFlight = new ArrayList<>();
             for (PartitionWriteQueue queue : queues) {
                 try {
                     checkRoomFor(returnedBytes.sum());
-                    admission.await(queue.partition(), wanted);
-                    queue.refuseAdditionsTo(admission.fullShards(queue.partition()));
+                    backpressure.await(queue.partition(), options);
+                    queue.rejectWritesToFullShards(backpressure.fullShards(queue.partition()));
                     if (!queue.isEmpty()) {
                         inFlight.add(queue.send());
                     }

@@ -14,7 +14,7 @@ import tidemark.cluster.write.WriteResult;
 import tidemark.core.error.Failure;
 import tidemark.core.write.WriteOutcome;
 
-/** The bytes here are spelled out from docs/formats.md. */
+/** The bytes here are spelled out from docs/internals/formats.md. */
 class JournalMemoFormatTest {
     private static final String SEVEN = "0000000000000007";
     private static final Failure FAILURE = new Failure("t", 400, "r");

@@ -18,27 +18,27 @@ class ConditionalWriteThrottleTest {
     private static final Verdict CONFLICT = new WriteOutcome.Failed(ErrorType.VERSION_CONFLICT_ENGINE.failure("stale"));
     private static final Answer FROM_THE_LOG = new Answer.Applied();
 
-    private final ConditionalWriteThrottle contests = new ConditionalWriteThrottle();
+    private final ConditionalWriteThrottle throttle = new ConditionalWriteThrottle();
     private final CompletableFuture<Answer> leadersTrip = new CompletableFuture<>();
 
     @Test
-    void aRivalThatTheLeaderHasBeatenIsRefusedWithoutTheLog() {
-        CompletableFuture<Answer> leader = contests.enter(KEY, Optional::empty, () -> leadersTrip);
+    void aCompetitorThatTheLeaderHasBeatenIsRefusedWithoutTheLog() {
+        CompletableFuture<Answer> leader = throttle.submit(KEY, Optional::empty, () -> leadersTrip);
         var looks = List.of(Optional.<Verdict>empty(), Optional.of(CONFLICT)).iterator();
 
-        assertThat(contests.enter(KEY, looks::next, ConditionalWriteThrottleTest::log))
+        assertThat(throttle.submit(KEY, looks::next, ConditionalWriteThrottleTest::log))
                 .isCompletedWithValue(new Answer.Verdicts(List.of(CONFLICT)));
         leadersTrip.complete(FROM_THE_LOG);
         assertThat(leader).isCompletedWithValue(FROM_THE_LOG);
     }
 
     @Test
-    void aLeaderThatIsNeverAnsweredStopsNeitherRivalsNorReaders() {
-        CompletableFuture<Answer> leader = contests.enter(KEY, Optional::empty, () -> leadersTrip);
+    void aLeaderThatIsNeverAnsweredStopsNeitherCompetitorsNorReaders() {
+        CompletableFuture<Answer> leader = throttle.submit(KEY, Optional::empty, () -> leadersTrip);
 
-        contests.awaitLeader(KEY);
+        throttle.awaitLeader(KEY);
 
-        assertThat(contests.enter(KEY, Optional::empty, ConditionalWriteThrottleTest::log))
+        assertThat(throttle.submit(KEY, Optional::empty, ConditionalWriteThrottleTest::log))
                 .isCompletedWithValue(FROM_THE_LOG);
         assertThat(leader).isNotDone();
     }

@@ -20,7 +20,7 @@ import tidemark.search.shard.ReaderChoice;
 
 class ShardCopySelectorTest {
     private static final long PROMISED = 100;
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration TIMEOUT = Duration.ofSeconds(10);
     private static final NodeInfo A = node("a");
     private static final NodeInfo B = node("b");
     private static final NodeInfo WITHOUT_A_COPY = node("api");
@@ -57,7 +57,7 @@ class ShardCopySelectorTest {
 
         assertThat(choice("", A, 0)).containsExactly(B);
         assertThat(choice("_only_local", A, 0)).containsExactly(A);
-        waited = PATIENCE;
+        waited = TIMEOUT;
         assertThat(choice("_only_local", A, 0)).isEmpty();
     }
 
@@ -87,7 +87,7 @@ class ShardCopySelectorTest {
     }
 
     private List<NodeInfo> choice(String preference, NodeInfo self, int chance) {
-        ReaderChoice.Latest wanted = new ReaderChoice.Latest(SearchPreference.parse(preference), PATIENCE, PROMISED);
+        ReaderChoice.Latest wanted = new ReaderChoice.Latest(SearchPreference.parse(preference), TIMEOUT, PROMISED);
         return new ShardCopySelector(0, wanted, expected, self, chance, () -> waited).nodes(view);
     }
 

@@ -44,7 +44,7 @@ class SearchContextsTest {
             });
 
     @Test
-    void aViewEndsOnceItHasBeenIdleForItsKeepAliveTime() {
+    void aContextEndsOnceItHasBeenIdleForItsKeepAliveTime() {
         SearchContextId id = open();
         now = now.plusSeconds(50);
         contexts.use(id, Optional.empty(), CATALOG).close();
@@ -59,7 +59,7 @@ class SearchContextsTest {
     }
 
     @Test
-    void aViewInUseKeepsItsSnapshotsUntilTheRequestIsDone() {
+    void aContextInUseKeepsItsSnapshotsUntilTheRequestIsDone() {
         SearchContextId id = open();
         try (SearchContexts.OpenContext inUse = contexts.use(id, Optional.empty(), CATALOG)) {
             sweepAfter(Duration.ofDays(1));
@@ -70,7 +70,7 @@ class SearchContextsTest {
     }
 
     @Test
-    void deletingAnIndexReleasesItsViewsEvenIfAnotherTakesItsName() {
+    void deletingAnIndexReleasesItsContextsEvenIfAnotherTakesItsName() {
         open();
 
         contexts.sweep(() -> new IndexCreation(1).create(Catalog.EMPTY, "houses", Json.object()));
@@ -79,7 +79,7 @@ class SearchContextsTest {
     }
 
     @Test
-    void aViewPastTheLimitIsRefusedAndHoldsNothing() {
+    void aContextPastTheLimitIsRefusedAndHoldsNothing() {
         open();
         open();
 

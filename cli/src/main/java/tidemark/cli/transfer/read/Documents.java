@@ -30,5 +30,5 @@ public sealed interface Documents permits TableDocuments, JsonDocuments {
     void survey(RowReader text) throws IOException;
 
     /** Chooses the field types from what the survey saw. Stops the import if the file is ambiguous. */
-    Conversion settle(MappedFields mapped);
+    Conversion resolve(MappedFields mapped);
 }

@@ -41,7 +41,7 @@ final class JsonDocuments implements Documents {
         JsonRows.read(layout, text, null, row -> {
             if (row instanceof Row.Document document) {
                 JsonNode source = Json.parse(document.source());
-                fields.see(document.line(), source);
+                fields.observe(document.line(), source);
                 if (++count == 1 && document.id() == null) {
                     listInFirst = listOfObjects(source);
                 }
@@ -50,7 +50,7 @@ final class JsonDocuments implements Documents {
     }
 
     @Override
-    public Conversion settle(MappedFields mapped) {
+    public Conversion resolve(MappedFields mapped) {
         Set<String> names = fields.names();
         boolean hasIdField = idField != null && names.contains(idField);
         if (mayWrapRows && count == 1 && listInFirst.isPresent() && !hasIdField) {
@@ -66,7 +66,7 @@ final class JsonDocuments implements Documents {
         Map<String, FieldType> newFields = new LinkedHashMap<>();
         for (String name : names) {
             if (mapped.wants(name)) {
-                newFields.put(name, fields.settle(name, name.equals(idField), textFields.contains(name), notes::add));
+                newFields.put(name, fields.resolve(name, name.equals(idField), textFields.contains(name), notes::add));
             } else if (fields.hasFractions(name)) {
                 mapped.warningOfFractions(name).ifPresent(notes::add);
             }

@@ -52,7 +52,7 @@ enum JsonLayout {
             } catch (JsonProcessingException e) {
                 String place =
                         e.getLocation() == null ? "" : "line " + e.getLocation().getLineNr() + ": ";
-                throw new ClientException(place + "not valid JSON: " + complaint(e), e);
+                throw new ClientException(place + "not valid JSON: " + errorMessage(e), e);
             }
         }
     };
@@ -83,7 +83,7 @@ enum JsonLayout {
     }
 
     /** Returns the parser's error message without its advice about parser settings. */
-    static String complaint(JsonProcessingException syntax) {
+    static String errorMessage(JsonProcessingException syntax) {
         return syntax.getOriginalMessage()
                 .replaceFirst("(?s)(: enable `| \\(not recognized as| \\((for \\w+ starting|start marker) at).*", "");
     }

@@ -57,7 +57,7 @@ final class JsonRows implements JsonLayout.Visitor {
             }
             expectDocument(found.get());
         } catch (JsonProcessingException e) {
-            each.accept(new Row.Rejected(line, JsonLayout.complaint(e)));
+            each.accept(new Row.Rejected(line, JsonLayout.errorMessage(e)));
         } catch (IOException e) {
             each.accept(new Row.Rejected(line, String.valueOf(e.getMessage())));
         }

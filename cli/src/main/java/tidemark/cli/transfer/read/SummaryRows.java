@@ -46,7 +46,7 @@ final class SummaryRows {
         this.subtotals = new double[grandTotals.length];
     }
 
-    void see(TableRow row) {
+    void observe(TableRow row) {
         String label = labelOf(row);
         boolean isLabelled = LABEL.matcher(label).matches();
         if (isLabelled ? hasOnlyFigures(row, label) || addsUp(row) : hasGroupLabel(label) && addsUp(row)) {

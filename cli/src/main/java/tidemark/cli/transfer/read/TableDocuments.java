@@ -45,26 +45,26 @@ final class TableDocuments implements Documents {
 
     @Override
     public void survey(RowReader text) throws IOException {
-        SummaryRows summaries = new SummaryRows(layout.header(), this::see);
-        Consumer<TableRow> next = keepsTotals ? this::see : summaries::see;
+        SummaryRows summaries = new SummaryRows(layout.header(), this::observe);
+        Consumer<TableRow> next = keepsTotals ? this::observe : summaries::observe;
         layout.readRows(text, row -> {
-            if (layout.misfit(row).isEmpty()) {
+            if (layout.rejectionReason(row).isEmpty()) {
                 next.accept(row);
             }
         });
         totalsLines = summaries.finish();
     }
 
-    private void see(TableRow row) {
+    private void observe(TableRow row) {
         if (!lacksId(row)) {
             for (int i = 0; i < columns.size(); i++) {
-                columns.get(i).see(row.line(), row.cell(i));
+                columns.get(i).observe(row.line(), row.cell(i));
             }
         }
     }
 
     @Override
-    public Conversion settle(MappedFields mapped) {
+    public Conversion resolve(MappedFields mapped) {
         columns.stream()
                 .filter(column -> mapped.isText(mapped.fieldFor(column.name())))
                 .forEach(Column::keepAsText);
@@ -77,7 +77,7 @@ final class TableDocuments implements Documents {
         List<Field> fields = new ArrayList<>();
         for (int i = 0; i < columns.size(); i++) {
             Column column = columns.get(i);
-            ColumnType type = column.settle(conventions, notes::add);
+            ColumnType type = column.resolve(conventions, notes::add);
             if (column.isEmpty() || (i == idColumn && column.name().equals(ColumnNames.ID))) {
                 continue;
             }
@@ -109,7 +109,7 @@ final class TableDocuments implements Documents {
                 && fields.stream().anyMatch(field -> field.type().isWord(row.cell(field.column())))) {
             return Optional.of(layout.countOfCells(row));
         }
-        return layout.misfit(row)
+        return layout.rejectionReason(row)
                 .or(() -> lacksId(row)
                         ? Optional.of("its id, [" + columns.get(idColumn).name() + "], is empty")
                         : Optional.empty());

@@ -135,7 +135,7 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
      * Returns why a row is not data, if it is not. A row may omit empty cells at its end, but an extra cell means that
      * the others may have shifted.
      */
-    Optional<String> misfit(TableRow row) {
+    Optional<String> rejectionReason(TableRow row) {
         if (row.extent() > header.cells().size()) {
             return Optional.of(countOfCells(row));
         }

@@ -57,7 +57,7 @@ public final class Column {
         isId = true;
     }
 
-    public void see(long line, String text) {
+    public void observe(long line, String text) {
         if (text.isEmpty()) {
             return;
         }
@@ -77,8 +77,8 @@ public final class Column {
         } else if (text.length() < DIGITS_SHOWN || !Spellings.isDigits(text)) {
             hasOnlyLongNumbers = false;
         }
-        numbers.see(line, text);
-        dates.see(line, text);
+        numbers.observe(line, text);
+        dates.observe(line, text);
     }
 
     public boolean isEmpty() {
@@ -86,7 +86,7 @@ public final class Column {
     }
 
     /** Chooses the column's type. Stops the import if the values are ambiguous. */
-    public ColumnType settle(Conventions file, Consumer<String> notes) {
+    public ColumnType resolve(Conventions file, Consumer<String> notes) {
         checkRounded(notes);
         if (!mayHaveType()) {
             return ColumnType.text(isId ? ValueKind.CODE : Objects.requireNonNullElse(asText, ValueKind.TEXT));
@@ -95,10 +95,10 @@ public final class Column {
         if (isBoolean) {
             type = ColumnType.BOOLEAN;
         } else if (holds(numbers.readings())) {
-            type = numbers.settle(name, file.decimals(), notes);
+            type = numbers.resolve(name, file.decimals(), notes);
             noteWords(numbers.readings(), notes);
         } else if (holds(dates.readings())) {
-            type = dates.settle(name, file.dateOrders());
+            type = dates.resolve(name, file.dateOrders());
             noteWords(dates.readings(), notes);
         } else {
             return settleAsText(notes);
@@ -132,8 +132,8 @@ public final class Column {
             amongDates.refuseIfDoubtful(name, "dates");
         }
         if (2 * numericLooking > values || amongNumbers.areMinority() || amongDates.areMinority()) {
-            Cell obstacle = amongDates.obstacle() == null ? amongNumbers.obstacle() : amongDates.obstacle();
-            notes.accept("[" + name + "] stays text, because " + (obstacle == null ? firstValue : obstacle) + ".");
+            Cell firstBlockingValue = amongDates.firstBlockingValue() == null ? amongNumbers.firstBlockingValue() : amongDates.firstBlockingValue();
+            notes.accept("[" + name + "] stays text, because " + (firstBlockingValue == null ? firstValue : firstBlockingValue) + ".");
         }
         return ColumnType.text(requireNonNull(asText));
     }

@@ -29,8 +29,8 @@ final class DateColumn {
         return readings;
     }
 
-    void see(long line, String text) {
-        if (readings.outliers().areFarAhead() || !readings.see(line, text, text)) {
+    void observe(long line, String text) {
+        if (readings.outliers().ruleOutType() || !readings.observe(line, text, text)) {
             return;
         }
         readings.latest().forEach((order, date) -> {
@@ -41,7 +41,7 @@ final class DateColumn {
     }
 
     /** Chooses the date type. Stops the import if the order or the century is ambiguous. */
-    ColumnType settle(String name, Set<DateOrder> usualInFile) {
+    ColumnType resolve(String name, Set<DateOrder> usualInFile) {
         DateOrder order = readings.choose(usualInFile, name, "date", "--date-order");
         Cell open = firstOpenCentury.get(order);
         if (open != null && centuryStart == null) {

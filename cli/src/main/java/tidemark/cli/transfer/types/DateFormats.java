@@ -29,7 +29,7 @@ final class DateFormats {
     private final Map<String, DateTimeFormatter> possible = new LinkedHashMap<>();
     private @Nullable Cell first;
 
-    void see(long line, String text) {
+    void observe(long line, String text) {
         if (first == null) {
             first = new Cell(line, text);
             if (Spellings.hasDigits(text)) {
@@ -43,7 +43,7 @@ final class DateFormats {
 
     /** Returns the format, or null if none fits. Stops the import if several do. */
     @Nullable
-    String settle(String field) {
+    String resolve(String field) {
         if (possible.size() > 1) {
             throw new ClientException("in [" + field + "], " + first
                     + ", which can be more than one date: map the field as a date with one of the formats "

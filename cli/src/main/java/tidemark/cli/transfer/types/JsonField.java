@@ -31,13 +31,13 @@ final class JsonField {
         this.isCode = Spellings.namesAnId(name);
     }
 
-    void see(long line, JsonNode value) {
+    void observe(long line, JsonNode value) {
         String text = value.asText();
         if (value.isTextual() && (text.isBlank() || Spellings.isMissing(text))) {
             hasMissingMarks = true;
             return;
         }
-        dateFormats.see(line, text);
+        dateFormats.observe(line, text);
         hasText |= value.isTextual();
         hasOnlyDigits = hasOnlyDigits && (value.isIntegralNumber() || Spellings.isDigits(text));
         spellsNumbersOrDates = spellsNumbersOrDates && Spellings.isNumberOrDate(text);
@@ -45,7 +45,7 @@ final class JsonField {
             asText = asText == null ? ValueKind.ofText(text) : asText.with(ValueKind.ofText(text));
         }
         boolean isNumber = value.isTextual()
-                ? !amongNumbers.areFarAhead() && isPlainNumber(text)
+                ? !amongNumbers.ruleOutType() && isPlainNumber(text)
                 : value.isFloatingPointNumber() || value.canConvertToLong();
         hasFractions |= isNumber && (value.isFloatingPointNumber() || !Decimal.isWhole(text));
         count(amongNumbers, isNumber, line, text);
@@ -57,7 +57,7 @@ final class JsonField {
      * Chooses the field's type. Stops the import if only a few values with digits keep it from being a number or a
      * date.
      */
-    FieldType settle(Consumer<String> notes) {
+    FieldType resolve(Consumer<String> notes) {
         if (isCode && hasText) {
             return asText();
         }
@@ -70,7 +70,7 @@ final class JsonField {
         if (amongBooleans.allowType() && amongBooleans.firstWord() == null) {
             return typed(ValueKind.BOOLEAN, amongBooleans, notes);
         }
-        String dateFormat = dateFormats.settle(name);
+        String dateFormat = dateFormats.resolve(name);
         if (dateFormat != null) {
             return new FieldType(ValueKind.DATE, hasMissingMarks, dateFormat);
         }
@@ -81,7 +81,7 @@ final class JsonField {
                 notes.accept("[" + name + "] stays text, because its numbers or dates are not written as in JSON."
                         + " For another type, map it with a format before the import.");
             } else if (amongNumbers.areMinority()) {
-                notes.accept("[" + name + "] stays text, because " + amongNumbers.obstacle() + ".");
+                notes.accept("[" + name + "] stays text, because " + amongNumbers.firstBlockingValue() + ".");
             }
         }
         return asText();

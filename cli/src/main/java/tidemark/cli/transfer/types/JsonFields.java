@@ -20,8 +20,8 @@ public final class JsonFields {
     private final Set<String> objects = new HashSet<>();
     private final Set<String> notOnlyPlaces = new HashSet<>();
 
-    public void see(long line, JsonNode document) {
-        document.forEachEntry((name, value) -> see(line, name, value));
+    public void observe(long line, JsonNode document) {
+        document.forEachEntry((name, value) -> observe(line, name, value));
     }
 
     /**
@@ -42,7 +42,7 @@ public final class JsonFields {
     }
 
     /** Chooses the type of one of the {@link #names}. Stops the import if its values are ambiguous. */
-    public FieldType settle(String name, boolean isId, boolean staysText, Consumer<String> notes) {
+    public FieldType resolve(String name, boolean isId, boolean staysText, Consumer<String> notes) {
         JsonField field = fields.get(name);
         if (field == null) {
             return FieldType.of(ValueKind.PLACE);
@@ -50,7 +50,7 @@ public final class JsonFields {
         if (isId) {
             return FieldType.of(ValueKind.CODE);
         }
-        return staysText ? field.asText() : field.settle(notes);
+        return staysText ? field.asText() : field.resolve(notes);
     }
 
     public boolean hasFractions(String name) {
@@ -62,9 +62,9 @@ public final class JsonFields {
      * Records a value. If a field is an object in some rows and a value in others, the first seen wins, and the node
      * rejects the other rows.
      */
-    private void see(long line, String name, JsonNode value) {
+    private void observe(long line, String name, JsonNode value) {
         if (value.isArray()) {
-            value.forEach(element -> see(line, name, element));
+            value.forEach(element -> observe(line, name, element));
         } else if (value.isNull() || !makeRoomFor(name)) {
             return;
         } else if (value.isObject() && !fields.containsKey(name)) {
@@ -72,9 +72,9 @@ public final class JsonFields {
             if (!isPlace(value)) {
                 notOnlyPlaces.add(name);
             }
-            value.forEachEntry((member, inner) -> see(line, name + "." + member, inner));
+            value.forEachEntry((member, inner) -> observe(line, name + "." + member, inner));
         } else if (value.isValueNode() && !objects.contains(name)) {
-            fields.computeIfAbsent(name, JsonField::new).see(line, value);
+            fields.computeIfAbsent(name, JsonField::new).observe(line, value);
         }
     }
 

@@ -36,15 +36,15 @@ final class NumberColumn {
         return hasCommas;
     }
 
-    void see(long line, String text) {
-        if (readings.outliers().areFarAhead()) {
+    void observe(long line, String text) {
+        if (readings.outliers().ruleOutType()) {
             return;
         }
         String sign = Spellings.currencyOf(text);
         // An amount in a second currency keeps its sign, and so does not count as a number.
         boolean isAmount = sign.length() == 1 && (currency.isEmpty() || currency.equals(sign));
         String number = isAmount ? Spellings.withoutCurrency(text) : text;
-        if (!readings.see(line, text, number)) {
+        if (!readings.observe(line, text, number)) {
             return;
         }
         if (isAmount) {
@@ -63,7 +63,7 @@ final class NumberColumn {
     }
 
     /** Chooses the number type. Stops the import if the decimal mark is ambiguous. */
-    ColumnType settle(String name, Set<Decimal> usualInFile, Consumer<String> notes) {
+    ColumnType resolve(String name, Set<Decimal> usualInFile, Consumer<String> notes) {
         Decimal decimal = readings.choose(preferred(usualInFile), name, "number", "--decimal");
         if (!currency.isEmpty()) {
             notes.accept("[" + name + "] is in " + currency + "; the sign is left out.");

@@ -33,7 +33,7 @@ final class Outliers {
     /**
      * Returns whether the field is clearly text, so that the rest of a large file need not be tried against the type.
      */
-    boolean areFarAhead() {
+    boolean ruleOutType() {
         return words + withDigits > fitting + HOPELESS_LEAD;
     }
 
@@ -56,7 +56,7 @@ final class Outliers {
 
     /** Returns the first value that keeps the field from having the type, or null if no value fits the type. */
     @Nullable
-    Cell obstacle() {
+    Cell firstBlockingValue() {
         return fitting == 0 ? null : firstWithDigits == null ? firstWord : firstWithDigits;
     }
 

@@ -31,7 +31,7 @@ final class Readings<N extends Notation> {
     }
 
     /** Records a value, and returns false if no notation can read it. Messages quote the cell as {@code written}. */
-    boolean see(long line, String written, String text) {
+    boolean observe(long line, String written, String text) {
         if (Spellings.hasDigits(text)) {
             latest.replaceAll((notation, before) -> Strings.nullToEmpty(notation.read(text)));
         }
@@ -62,7 +62,7 @@ final class Readings<N extends Notation> {
         return sawFractions.contains(notation);
     }
 
-    /** Returns how each notation read the value that was last passed to {@link #see}. */
+    /** Returns how each notation read the value that was last passed to {@link #observe}. */
     Map<N, String> latest() {
         return latest;
     }

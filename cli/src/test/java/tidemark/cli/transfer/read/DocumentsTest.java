@@ -226,7 +226,7 @@ class DocumentsTest {
         TextFile file = new TextFile(Files.writeString(folder.resolve("data"), text), UTF_8);
         Documents documents = Documents.in(file, options);
         file.read(ProgressMeter.HIDDEN, documents::survey);
-        Conversion conversion = documents.settle(MappedFields.NONE);
+        Conversion conversion = documents.resolve(MappedFields.NONE);
         List<String> rows = new ArrayList<>();
         file.read(
                 ProgressMeter.HIDDEN,
