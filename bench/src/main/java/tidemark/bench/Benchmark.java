@@ -2,17 +2,17 @@ package tidemark.bench;
 
 import java.io.PrintWriter;
 import java.util.List;
-import tidemark.bench.report.Outcome;
-import tidemark.bench.workload.Site;
+import tidemark.bench.report.TrialOutcome;
 import tidemark.bench.workload.Workload;
+import tidemark.bench.workload.WorkloadContext;
 
 /**
  * Runs workloads in rounds. The servers take turns and swap who goes first, so that a change in the machine's speed
  * affects both alike.
  */
-record Benchmark(List<Site> sites, int warmUpRounds, int rounds, boolean keepsIndices, PrintWriter progress) {
+record Benchmark(List<WorkloadContext> sites, int warmUpRounds, int rounds, boolean keepsIndices, PrintWriter progress) {
     /** Runs a workload, and returns an outcome for each server. */
-    List<Outcome> run(Workload workload) {
+    List<TrialOutcome> run(Workload workload) {
         progress.println("Running " + workload);
         List<Trial> trials =
                 sites.stream().map(site -> new Trial(workload, site)).toList();
@@ -29,11 +29,11 @@ record Benchmark(List<Site> sites, int warmUpRounds, int rounds, boolean keepsIn
         return trials.stream().map(Trial::outcome).toList();
     }
 
-    private void finish(Site site, Outcome outcome) {
+    private void finish(WorkloadContext site, TrialOutcome outcome) {
         switch (outcome) {
-            case Outcome.Failed(String reason) -> site.tell("FAILED: " + reason);
-            case Outcome.NotSupported(String reason) -> site.tell("not supported: " + reason);
-            case Outcome.Measured measured -> {}
+            case TrialOutcome.Failed(String reason) -> site.tell("FAILED: " + reason);
+            case TrialOutcome.NotSupported(String reason) -> site.tell("not supported: " + reason);
+            case TrialOutcome.Measured measured -> {}
         }
         if (keepsIndices) {
             site.keepIndex();

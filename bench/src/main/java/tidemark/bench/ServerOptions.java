@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tidemark.bench.client.EventTopics;
-import tidemark.bench.client.Server;
+import tidemark.bench.client.TargetServer;
 
 /**
  * The flags that say which servers to measure. Any that may hold a secret can also be an environment variable, since
@@ -87,15 +87,15 @@ final class ServerOptions {
             description = "As given to the server (default: ${DEFAULT-VALUE}).")
     String topicPrefix = "tidemark";
 
-    List<Server> servers() throws IOException, GeneralSecurityException {
+    List<TargetServer> servers() throws IOException, GeneralSecurityException {
         if (url == null) {
             throw new IllegalArgumentException("name a server, as in: bin/bench http://127.0.0.1:9200");
         }
         SSLContext tls = trusted == null ? SSLContext.getDefault() : trusting(trusted);
-        List<Server> servers =
-                new ArrayList<>(List.of(new Server(parse(url), Optional.ofNullable(apiKey), tls, eventsAt(kafka))));
+        List<TargetServer> servers =
+                new ArrayList<>(List.of(new TargetServer(parse(url), Optional.ofNullable(apiKey), tls, eventsAt(kafka))));
         if (peer != null) {
-            servers.add(new Server(parse(peer), Optional.ofNullable(peerApiKey), tls, eventsAt(peerKafka)));
+            servers.add(new TargetServer(parse(peer), Optional.ofNullable(peerApiKey), tls, eventsAt(peerKafka)));
         }
         return servers;
     }

@@ -5,22 +5,22 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tidemark.bench.client.WrongAnswer;
-import tidemark.bench.report.Outcome;
-import tidemark.bench.workload.Figure;
-import tidemark.bench.workload.Round;
-import tidemark.bench.workload.Site;
+import tidemark.bench.report.TrialOutcome;
+import tidemark.bench.workload.Measurement;
+import tidemark.bench.workload.PreparedWorkload;
 import tidemark.bench.workload.Unsupported;
 import tidemark.bench.workload.Workload;
+import tidemark.bench.workload.WorkloadContext;
 
 /** Runs one workload on one server. A failure ends only this trial, and becomes its outcome. */
 final class Trial {
     private final Workload workload;
-    private final Site site;
-    private final List<List<Figure>> measured = new ArrayList<>();
-    private @Nullable Round prepared;
-    private @Nullable Outcome earlyEnd;
+    private final WorkloadContext site;
+    private final List<List<Measurement>> measured = new ArrayList<>();
+    private @Nullable PreparedWorkload prepared;
+    private @Nullable TrialOutcome earlyEnd;
 
-    Trial(Workload workload, Site site) {
+    Trial(Workload workload, WorkloadContext site) {
         this.workload = workload;
         this.site = site;
     }
@@ -33,19 +33,19 @@ final class Trial {
             if (prepared == null) {
                 prepared = workload.prepare(site);
             }
-            List<Figure> figures = prepared.run(number);
+            List<Measurement> figures = prepared.run(number);
             if (counts) {
                 measured.add(figures);
             }
         } catch (Unsupported e) {
-            earlyEnd = new Outcome.NotSupported(String.valueOf(e.getMessage()));
+            earlyEnd = new TrialOutcome.NotSupported(String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
-            earlyEnd = new Outcome.Failed(reasonOf(e));
+            earlyEnd = new TrialOutcome.Failed(reasonOf(e));
         }
     }
 
-    Outcome outcome() {
-        return earlyEnd == null ? new Outcome.Measured(measured) : earlyEnd;
+    TrialOutcome outcome() {
+        return earlyEnd == null ? new TrialOutcome.Measured(measured) : earlyEnd;
     }
 
     static String reasonOf(RuntimeException failure) {

@@ -30,7 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tidemark.bench.client.Response;
-import tidemark.bench.client.Server;
+import tidemark.bench.client.TargetServer;
 import tidemark.bench.workload.Workload;
 
 /** The benchmark at a tiny scale, against a real node that asks for a password. */
@@ -42,7 +42,7 @@ class BenchTest {
 
     private static Process node;
     private static String url;
-    private static Server server;
+    private static TargetServer server;
 
     private record Run(int exitCode, String table, String progress) {}
 
@@ -66,7 +66,7 @@ class BenchTest {
                 .redirectOutput(folder.resolve("output").toFile())
                 .start();
         url = "http://admin:hunter%402@" + awaitOutput("REST +http://(\\S+)\\s");
-        server = new Server(URI.create(url), Optional.empty(), SSLContext.getDefault(), Optional.empty());
+        server = new TargetServer(URI.create(url), Optional.empty(), SSLContext.getDefault(), Optional.empty());
     }
 
     @AfterAll
@@ -181,7 +181,7 @@ class BenchTest {
     private static Run bench(String arguments) {
         StringWriter table = new StringWriter();
         StringWriter progress = new StringWriter();
-        int exitCode = Main.run(new PrintWriter(table), new PrintWriter(progress), arguments.split(" "));
+        int exitCode = BenchMain.run(new PrintWriter(table), new PrintWriter(progress), arguments.split(" "));
         return new Run(exitCode, table.toString(), progress.toString());
     }
 

@@ -4,7 +4,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
-import tidemark.cli.backup.Backup;
+import tidemark.cli.backup.BackupDownloader;
 import tidemark.cli.client.NodeClient;
 import tidemark.cli.client.Terminal;
 
@@ -17,7 +17,7 @@ public final class BackupCommand extends ClientCommand {
 
     @Override
     int run(NodeClient node, Terminal terminal) throws IOException {
-        new Backup(node, terminal).writeTo(file);
+        new BackupDownloader(node, terminal).writeTo(file);
         return 0;
     }
 }

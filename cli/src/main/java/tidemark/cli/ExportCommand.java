@@ -9,7 +9,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import tidemark.cli.client.NodeClient;
 import tidemark.cli.client.Terminal;
-import tidemark.cli.transfer.Export;
+import tidemark.cli.transfer.IndexExporter;
 
 @Command(name = "export", description = "Write an index to standard output as NDJSON, one line a document.")
 public final class ExportCommand extends ClientCommand {
@@ -20,7 +20,7 @@ public final class ExportCommand extends ClientCommand {
     int run(NodeClient node, Terminal terminal) throws IOException {
         // System.out would hide a full disk or a closed pipe.
         OutputStream out = new BufferedOutputStream(new FileOutputStream(FileDescriptor.out), 1 << 16);
-        new Export(node, terminal, index).writeTo(out);
+        new IndexExporter(node, terminal, index).writeTo(out);
         return 0;
     }
 }

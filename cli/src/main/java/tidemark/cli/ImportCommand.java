@@ -14,11 +14,11 @@ import picocli.CommandLine.Parameters;
 import tidemark.cli.client.ClientException;
 import tidemark.cli.client.NodeClient;
 import tidemark.cli.client.Terminal;
-import tidemark.cli.transfer.Import;
+import tidemark.cli.transfer.FileImporter;
 import tidemark.cli.transfer.read.ReadOptions;
 import tidemark.cli.transfer.read.TextFile;
 import tidemark.cli.transfer.types.DateOrder;
-import tidemark.cli.transfer.types.Decimal;
+import tidemark.cli.transfer.types.DecimalMark;
 
 @Command(
         name = "import",
@@ -70,7 +70,7 @@ public final class ImportCommand extends ClientCommand {
             paramLabel = "MARK",
             description = "point or comma, where the file leaves it open, as 1.234 does.")
     @Nullable
-    Decimal decimal;
+    DecimalMark decimal;
 
     @Option(
             names = "--date-order",
@@ -99,7 +99,7 @@ public final class ImportCommand extends ClientCommand {
         }
         ReadOptions options = new ReadOptions(
                 idField, delimiterCharacter(), headerLine, decimal, dateOrder, centuryStart, keepsTotals, textColumns);
-        return new Import(node, terminal, index).run(new TextFile(file, encoding), options) == 0 ? 0 : ROWS_REJECTED;
+        return new FileImporter(node, terminal, index).run(new TextFile(file, encoding), options) == 0 ? 0 : ROWS_REJECTED;
     }
 
     private @Nullable Character delimiterCharacter() {

@@ -5,7 +5,7 @@ import java.nio.file.Path;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import tidemark.cli.backup.Restore;
+import tidemark.cli.backup.BackupRestorer;
 import tidemark.cli.client.NodeClient;
 import tidemark.cli.client.Terminal;
 
@@ -19,7 +19,7 @@ public final class RestoreCommand extends ClientCommand {
 
     @Override
     int run(NodeClient node, Terminal terminal) throws IOException {
-        Restore restore = new Restore(node, terminal);
+        BackupRestorer restore = new BackupRestorer(node, terminal);
         if (onlyCheck) {
             restore.check(file);
         } else {

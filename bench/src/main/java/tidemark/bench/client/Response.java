@@ -23,7 +23,7 @@ public record Response(int status, byte[] body) {
     }
 
     public JsonNode json() {
-        return Json.parse(body);
+        return BenchJson.parse(body);
     }
 
     /**
@@ -32,7 +32,7 @@ public record Response(int status, byte[] body) {
      */
     public String at(String pointer) {
         try (JsonParser parser = new FilteringParserDelegate(
-                Json.MAPPER.createParser(body),
+                BenchJson.MAPPER.createParser(body),
                 new JsonPointerBasedFilter(JsonPointer.compile(pointer)),
                 TokenFilter.Inclusion.ONLY_INCLUDE_ALL,
                 false)) {

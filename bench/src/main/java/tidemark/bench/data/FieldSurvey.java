@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import tidemark.bench.client.Json;
+import tidemark.bench.client.BenchJson;
 
 /** Examines the documents of a user's file, and chooses the fields to search. */
 final class FieldSurvey {
@@ -70,7 +70,7 @@ final class FieldSurvey {
      */
     ObjectNode mappings() {
         SearchFields chosen = choose();
-        ObjectNode mappings = Json.object().put("date_detection", false);
+        ObjectNode mappings = BenchJson.object().put("date_detection", false);
         ObjectNode properties = mappings.putObject("properties");
         chosen.text()
                 .ifPresent(

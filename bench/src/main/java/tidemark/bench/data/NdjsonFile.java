@@ -15,7 +15,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.zip.GZIPInputStream;
-import tidemark.bench.client.Json;
+import tidemark.bench.client.BenchJson;
 
 /** Reads a user's documents from an NDJSON file, which is gzipped if its name ends in {@code .gz}. */
 public final class NdjsonFile {
@@ -49,7 +49,7 @@ public final class NdjsonFile {
 
     private static JsonNode objectOf(byte[] source, String place) {
         try {
-            JsonNode document = Json.parse(source);
+            JsonNode document = BenchJson.parse(source);
             if (!document.isObject()) {
                 throw new IllegalArgumentException(place + " is not a JSON object");
             }

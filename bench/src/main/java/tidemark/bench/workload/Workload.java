@@ -19,21 +19,21 @@ public enum Workload {
     SOAK;
 
     /** Does the setup that is not timed. */
-    public Round prepare(Site site) {
+    public PreparedWorkload prepare(WorkloadContext site) {
         return switch (this) {
-            case WRITE_1 -> round -> Writes.single(site, 1).latencies("");
-            case WRITE_32 -> round -> Writes.single(site, 32).rateAndTail("writes");
-            case BULK -> round -> Writes.bulk(site);
-            case VISIBLE -> round -> Writes.visible(site).latencies("");
-            case GET_32 -> new Gets(site);
-            case CAS_HOT -> round -> HotCounters.compareAndSet(site).rateAndTail("commits");
-            case UPDATE_HOT -> round -> HotCounters.script(site).rateAndTail("commits");
-            case SEARCH -> new Searching(site)::alone;
-            case SEARCH_INDEXING -> new Searching(site)::whileIndexing;
-            case TRANSACTIONS -> new Transfers(site);
-            case EVENTS -> new Events(site);
-            case SCALE -> new Scale(site);
-            case SOAK -> new Soak(site);
+            case WRITE_1 -> round -> WriteWorkload.single(site, 1).latencies("");
+            case WRITE_32 -> round -> WriteWorkload.single(site, 32).rateAndTail("writes");
+            case BULK -> round -> WriteWorkload.bulk(site);
+            case VISIBLE -> round -> WriteWorkload.visible(site).latencies("");
+            case GET_32 -> new GetWorkload(site);
+            case CAS_HOT -> round -> HotCounterWorkload.compareAndSet(site).rateAndTail("commits");
+            case UPDATE_HOT -> round -> HotCounterWorkload.script(site).rateAndTail("commits");
+            case SEARCH -> new SearchWorkload(site)::alone;
+            case SEARCH_INDEXING -> new SearchWorkload(site)::whileIndexing;
+            case TRANSACTIONS -> new TransactionWorkload(site);
+            case EVENTS -> new EventWorkload(site);
+            case SCALE -> new ScaleWorkload(site);
+            case SOAK -> new SoakWorkload(site);
         };
     }
 

@@ -21,7 +21,7 @@ import tidemark.cli.client.NodeClient;
 import tidemark.cli.client.NodeRequest;
 import tidemark.cli.client.NodeResponse;
 import tidemark.cli.client.Terminal;
-import tidemark.cli.transfer.read.Row;
+import tidemark.cli.transfer.read.ImportRow;
 import tidemark.core.json.Json;
 import tidemark.core.log.LogLimits;
 
@@ -42,7 +42,7 @@ final class BulkWriter {
 
     private final NodeClient node;
     private final Terminal terminal;
-    private final RepeatedIds ids;
+    private final DuplicateIdFinder ids;
     private final String path;
     private final String idPrefix;
     private final AtomicLong written = new AtomicLong();
@@ -56,7 +56,7 @@ final class BulkWriter {
      * Creates a writer. A row without an id gets one from the file's hash and the row's number, so that a second import
      * of the file does not duplicate it.
      */
-    BulkWriter(NodeClient node, Terminal terminal, String index, HashCode content, RepeatedIds ids) {
+    BulkWriter(NodeClient node, Terminal terminal, String index, HashCode content, DuplicateIdFinder ids) {
         this.ids = ids;
         this.node = node;
         this.terminal = terminal;
@@ -64,14 +64,14 @@ final class BulkWriter {
         this.idPrefix = Base64.getUrlEncoder().encodeToString(content.asBytes()).substring(0, ID_PREFIX_LENGTH) + "-";
     }
 
-    void add(Row row) {
+    void add(ImportRow row) {
         rows++;
         switch (row) {
-            case Row.Rejected(long line, String reason) -> reject(line, reason);
-            case Row.Document document
+            case ImportRow.Rejected(long line, String reason) -> reject(line, reason);
+            case ImportRow.Document document
             when document.source().length > LogLimits.MAX_DOCUMENT_BYTES ->
                 reject(document.line(), "the document is larger than the limit of 40 MiB");
-            case Row.Document document -> {
+            case ImportRow.Document document -> {
                 Item item = new Item(document.line(), document.id(), actionFor(document), document.source());
                 batch.add(item);
                 batchBytes += item.action().length + item.source().length;
@@ -96,7 +96,7 @@ final class BulkWriter {
         return rejected.get();
     }
 
-    private byte[] actionFor(Row.Document document) {
+    private byte[] actionFor(ImportRow.Document document) {
         ObjectNode target = Json.object().put("_id", document.id() == null ? idPrefix + rows : document.id());
         if (document.routing() != null) {
             target.put("routing", document.routing());

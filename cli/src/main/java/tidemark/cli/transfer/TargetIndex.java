@@ -8,7 +8,7 @@ import tidemark.cli.client.NodeClient;
 import tidemark.cli.client.NodeRequest;
 import tidemark.cli.client.NodeResponse;
 import tidemark.cli.transfer.read.MappedFields;
-import tidemark.cli.transfer.types.FieldType;
+import tidemark.cli.transfer.types.InferredMapping;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 
@@ -33,7 +33,7 @@ record TargetIndex(NodeClient node, String name) {
         return true;
     }
 
-    void add(Map<String, FieldType> fields) {
+    void add(Map<String, InferredMapping> fields) {
         if (!fields.isEmpty()) {
             ObjectNode properties = Json.object();
             fields.forEach((field, type) -> properties.set(field, type.mapping()));

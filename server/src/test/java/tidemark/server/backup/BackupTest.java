@@ -34,7 +34,7 @@ import org.junit.jupiter.api.TestMethodOrder;
 import org.junit.jupiter.api.io.TempDir;
 import redis.clients.jedis.Jedis;
 import tidemark.api.http.Reply;
-import tidemark.cli.backup.Archive;
+import tidemark.cli.backup.BackupArchive;
 import tidemark.cli.client.ProgressMeter;
 import tidemark.core.backup.BackupManifest;
 import tidemark.core.backup.BackupPage;
@@ -142,11 +142,11 @@ class BackupTest {
     @Test
     @Order(2)
     void anInterruptedRestoreServesNothingEvenAfterARestart() throws Exception {
-        byte[] manifest = Archive.read(archive, ProgressMeter.HIDDEN, (partition, page) -> {})
+        byte[] manifest = BackupArchive.read(archive, ProgressMeter.HIDDEN, (partition, page) -> {})
                 .manifest();
         String pages = "/_restore/" + BackupManifest.decode(manifest).id() + "/";
         post("/_restore", manifest).expect(200);
-        Archive.read(archive, ProgressMeter.HIDDEN, (partition, page) -> {
+        BackupArchive.read(archive, ProgressMeter.HIDDEN, (partition, page) -> {
             if (partition != 1) {
                 post(pages + partition, page).expect(200);
             }
@@ -318,7 +318,7 @@ class BackupTest {
     /** What the accounts in the archive add up to, without the writes that still wait in intents. */
     private static int storedTotal() throws IOException {
         List<BackupPage.Entry> entries = new ArrayList<>();
-        Archive.read(
+        BackupArchive.read(
                 archive,
                 ProgressMeter.HIDDEN,
                 (partition, page) -> entries.addAll(BackupPage.decode(page).entries()));

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tidemark.cli.client.NodeClient;
 import tidemark.cli.client.Terminal;
-import tidemark.cli.transfer.Export;
+import tidemark.cli.transfer.IndexExporter;
 import tidemark.core.access.Credentials;
 import tidemark.server.Cli;
 import tidemark.server.Rest;
@@ -156,7 +156,7 @@ class ImportTest {
                 new Terminal(new PrintWriter(Writer.nullWriter()), new PrintWriter(Writer.nullWriter()), false);
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         try (NodeClient node = new NodeClient(rest.url(), Credentials.NONE, Optional.empty(), terminal)) {
-            new Export(node, terminal, name).writeTo(out);
+            new IndexExporter(node, terminal, name).writeTo(out);
         }
         return out.toString(UTF_8).lines().toList();
     }

@@ -20,7 +20,7 @@ record BulkAction(
      * Parses an action line, or returns empty if the object is a document. Stops the import at an action that does more
      * than store a document.
      */
-    static Optional<BulkAction> in(long line, RawObject object) throws IOException {
+    static Optional<BulkAction> in(long line, RawJsonObject object) throws IOException {
         if (object.names().size() != 1 || !VERBS.containsAll(object.names())) {
             return Optional.empty();
         }

@@ -20,7 +20,7 @@ enum JsonLayout {
     /** There is one document on each line, so a malformed line does not affect the others. */
     LINES {
         @Override
-        void read(RowReader text, Visitor visitor) throws IOException {
+        void read(RowLimitReader text, Visitor visitor) throws IOException {
             BufferedReader lines = new BufferedReader(text);
             long number = 1;
             for (String line = lines.readLine(); line != null; line = lines.readLine(), number++) {
@@ -36,7 +36,7 @@ enum JsonLayout {
     /** The documents are in an array, or follow one another over any number of lines. */
     STREAM {
         @Override
-        void read(RowReader text, Visitor visitor) throws IOException {
+        void read(RowLimitReader text, Visitor visitor) throws IOException {
             try (JsonParser json = JSON.createParser(text)) {
                 for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
                     boolean isOuterBracket = token == JsonToken.END_ARRAY
@@ -69,7 +69,7 @@ enum JsonLayout {
         void visit(long line, byte[] value);
     }
 
-    abstract void read(RowReader text, Visitor visitor) throws IOException;
+    abstract void read(RowLimitReader text, Visitor visitor) throws IOException;
 
     static JsonLayout find(String start, boolean isNamedForLines) {
         List<String> lines =

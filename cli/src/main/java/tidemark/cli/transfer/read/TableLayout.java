@@ -14,7 +14,7 @@ import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import tidemark.cli.client.ClientException;
-import tidemark.cli.transfer.types.Spellings;
+import tidemark.cli.transfer.types.CellPatterns;
 
 /**
  * The detected layout of a table: its delimiter, its header, and the lines that are not data.
@@ -47,7 +47,7 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
             List<TableRow> rows = new ArrayList<>();
             try {
                 TableRow.readAll(
-                        new RowReader(new StringReader(head)),
+                        new RowLimitReader(new StringReader(head)),
                         delimiter,
                         row -> rows.add(row) && rows.size() < SAMPLE_ROWS);
             } catch (ClientException wrongDelimiterOrEndOfSample) {
@@ -101,16 +101,16 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
                 .filter(row -> row.line() > header.line())
                 .limit(2)
                 .toList();
-        if (below.size() < 2 || below.getFirst().cells().stream().anyMatch(Spellings::isNumberOrDate)) {
+        if (below.size() < 2 || below.getFirst().cells().stream().anyMatch(CellPatterns::isNumberOrDate)) {
             return 0;
         }
         TableRow first = below.getFirst();
         List<Integer> texts = IntStream.range(0, first.extent())
-                .filter(column -> !first.cell(column).isEmpty() && !Spellings.isMissing(first.cell(column)))
+                .filter(column -> !first.cell(column).isEmpty() && !CellPatterns.isMissing(first.cell(column)))
                 .boxed()
                 .toList();
         List<String> aboveNumbers = texts.stream()
-                .filter(column -> Spellings.isNumberOrDate(below.getLast().cell(column)))
+                .filter(column -> CellPatterns.isNumberOrDate(below.getLast().cell(column)))
                 .map(first::cell)
                 .toList();
         long units = aboveNumbers.stream()
@@ -121,7 +121,7 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
     }
 
     /** Reads the rows below the header. It skips repeats of the header, which appear when files are concatenated. */
-    void readRows(RowReader text, Consumer<TableRow> each) throws IOException {
+    void readRows(RowLimitReader text, Consumer<TableRow> each) throws IOException {
         TableRow.readAll(text, delimiter, row -> {
             if (row.line() > header.line()
                     && !(row.cells().size() > 1 && row.cells().equals(header.cells()))) {
@@ -185,7 +185,7 @@ record TableLayout(char delimiter, TableRow header, List<Long> titleLines, long 
         int extent = sample.usual(TableRow::extent);
         int filled = sample.usual(TableRow::filled);
         for (TableRow row : sample.rows()) {
-            boolean holdsValues = row.cells().stream().anyMatch(Spellings::isNumberOrDate);
+            boolean holdsValues = row.cells().stream().anyMatch(CellPatterns::isNumberOrDate);
             // Tables written from data frames leave their first column unnamed.
             int named = row.filled() + (row.cell(0).isEmpty() && row.extent() >= extent ? 1 : 0);
             if (holdsValues && row.filled() >= filled) {

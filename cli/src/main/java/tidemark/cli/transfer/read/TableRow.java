@@ -23,7 +23,7 @@ record TableRow(long line, List<String> cells) {
             .build();
 
     /** Passes each non-empty row to the visitor, for as long as it returns true. */
-    static void readAll(RowReader text, char delimiter, Predicate<TableRow> visitor) throws IOException {
+    static void readAll(RowLimitReader text, char delimiter, Predicate<TableRow> visitor) throws IOException {
         long line = 1;
         try (CsvParser csv = CSV.createParser(text)) {
             csv.setSchema(CsvSchema.emptySchema().withColumnSeparator(delimiter));

@@ -47,7 +47,7 @@ public record TextFile(Path path, Charset encoding) {
 
     @FunctionalInterface
     public interface Pass {
-        void read(RowReader text) throws IOException;
+        void read(RowLimitReader text) throws IOException;
     }
 
     public long size() throws IOException {
@@ -67,7 +67,7 @@ public record TextFile(Path path, Charset encoding) {
                     .setByteOrderMarks(UTF_8, UTF_16LE, UTF_16BE, UTF_32LE, UTF_32BE)
                     .get();
             Charset charset = Charsets.toCharset(content.getBOMCharsetName(), encoding);
-            pass.read(new RowReader(new BufferedReader(new InputStreamReader(content, charset.newDecoder()))));
+            pass.read(new RowLimitReader(new BufferedReader(new InputStreamReader(content, charset.newDecoder()))));
             return bytes.hash();
         } catch (CharacterCodingException e) {
             throw notInThisEncoding();

@@ -8,27 +8,27 @@ import tidemark.cli.client.ClientException;
 /** The inferred type of a column, which converts its cells to JSON values. */
 public final class ColumnType {
     static final ColumnType BOOLEAN = new ColumnType(
-            FieldType.of(ValueKind.BOOLEAN), cell -> Spellings.isBoolean(cell) ? cell.toLowerCase(Locale.ROOT) : null);
+            InferredMapping.of(ValueKind.BOOLEAN), cell -> CellPatterns.isBoolean(cell) ? cell.toLowerCase(Locale.ROOT) : null);
 
-    private final FieldType field;
+    private final InferredMapping field;
     private final Notation notation;
 
-    ColumnType(FieldType field, Notation notation) {
+    ColumnType(InferredMapping field, Notation notation) {
         this.field = field;
         this.notation = notation;
     }
 
     static ColumnType text(ValueKind kind) {
-        return new ColumnType(FieldType.of(kind), cell -> cell);
+        return new ColumnType(InferredMapping.of(kind), cell -> cell);
     }
 
-    public FieldType field() {
+    public InferredMapping field() {
         return field;
     }
 
     /** Returns whether the cell holds a word in place of the column's number or date. */
     public boolean isWord(String cell) {
-        return field.hasWords() && !cell.isEmpty() && !Spellings.isMissing(cell) && notation.read(cell) == null;
+        return field.hasWords() && !cell.isEmpty() && !CellPatterns.isMissing(cell) && notation.read(cell) == null;
     }
 
     /** Writes a cell as a field, or nothing if the cell has no value. */
@@ -37,7 +37,7 @@ public final class ColumnType {
         if (value == null) {
             if (isWord(cell)) {
                 json.writeStringField(name, cell);
-            } else if (!cell.isEmpty() && !Spellings.isMissing(cell)) {
+            } else if (!cell.isEmpty() && !CellPatterns.isMissing(cell)) {
                 throw new ClientException("the file changed while it was being imported");
             }
         } else if (field.kind().isNumber() || field.kind() == ValueKind.BOOLEAN) {

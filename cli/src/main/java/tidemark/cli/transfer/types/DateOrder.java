@@ -41,7 +41,7 @@ public enum DateOrder implements Notation {
     /** Parses a date. A two-digit year is taken to lie in the hundred years from {@code centuryStart} on. */
     @Nullable
     String read(String written, int centuryStart) {
-        Matcher parts = DATE.matcher(Spellings.halfWidth(written));
+        Matcher parts = DATE.matcher(CellPatterns.halfWidth(written));
         if (written.length() > LONGEST || !parts.matches()) {
             return null;
         }
@@ -63,10 +63,10 @@ public enum DateOrder implements Notation {
         if (isFullYear(first)) {
             return new Parts(first, second, third);
         }
-        if (!Spellings.isDigits(first)) {
+        if (!CellPatterns.isDigits(first)) {
             return new Parts(third, first, second);
         }
-        if (!Spellings.isDigits(second)) {
+        if (!CellPatterns.isDigits(second)) {
             return this == YMD && !hasFullYear ? new Parts(first, second, third) : new Parts(third, second, first);
         }
         return switch (this) {
@@ -77,7 +77,7 @@ public enum DateOrder implements Notation {
     }
 
     private static boolean isFullYear(String part) {
-        return part.length() == 4 && Spellings.isDigits(part);
+        return part.length() == 4 && CellPatterns.isDigits(part);
     }
 
     private record Parts(String year, String month, String day) {
@@ -94,7 +94,7 @@ public enum DateOrder implements Notation {
     }
 
     private static Month monthOf(String month) {
-        if (Spellings.isDigits(month)) {
+        if (CellPatterns.isDigits(month)) {
             return Month.of(Integer.parseInt(month));
         }
         return Stream.of(Month.values())

@@ -34,7 +34,7 @@ public enum ValueKind {
 
     /** Classifies a text value. Digits that are not a number, such as 007, are a code. */
     static ValueKind ofText(String text) {
-        if (text.length() <= LONGEST_KEYWORD && Spellings.isDigits(text)) {
+        if (text.length() <= LONGEST_KEYWORD && CellPatterns.isDigits(text)) {
             return CODE;
         }
         for (int i = 0; i < text.length(); i++) {

@@ -1,0 +1,194 @@
+package tidemark.bench;
+
+import static com.google.common.base.Preconditions.checkArgument;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.ImmutableSortedSet;
+import java.io.IOException;
+import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import tidemark.bench.client.TargetServer;
+import tidemark.bench.data.Corpus;
+import tidemark.bench.data.ListingGenerator;
+import tidemark.bench.data.NdjsonFile;
+import tidemark.bench.report.MarkdownTable;
+import tidemark.bench.report.ResultRow;
+import tidemark.bench.report.SvgChart;
+import tidemark.bench.report.TrialOutcome;
+import tidemark.bench.workload.Workload;
+import tidemark.bench.workload.WorkloadContext;
+import tidemark.bench.workload.WorkloadSizes;
+
+@Command(
+        name = "bin/bench",
+        sortOptions = false,
+        usageHelpAutoWidth = true,
+        description = "Measures a server that speaks the Elasticsearch API, or compares two, and checks their answers.")
+public final class BenchMain implements Callable<Integer> {
+    @Mixin
+    ServerOptions serverOptions = new ServerOptions();
+
+    @Option(
+            names = "--only",
+            split = ",",
+            paramLabel = "WORKLOAD",
+            description =
+                    "Any of ${COMPLETION-CANDIDATES} (default: all but scale, soak and, without --kafka, events).")
+    List<Workload> named = List.of();
+
+    @Option(
+            names = "--file",
+            paramLabel = "FILE",
+            description = "Your own documents, in NDJSON (default: generated listings).")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = "--documents",
+            paramLabel = "N",
+            description = "How many to load, read and search (default: ${DEFAULT-VALUE}).")
+    int documents = 100_000;
+
+    @Option(names = "--seconds", paramLabel = "S", description = "The length of a round (default: ${DEFAULT-VALUE}).")
+    double seconds = 4;
+
+    @Option(
+            names = "--warm-up",
+            paramLabel = "N",
+            description = "Rounds that do not count (default: ${DEFAULT-VALUE}).")
+    int warmUp = 2;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Rounds that do (default: ${DEFAULT-VALUE}).")
+    int rounds = 3;
+
+    @Option(
+            names = "--sizes",
+            split = ",",
+            paramLabel = "N",
+            description = "The numbers of documents at which scale measures (default: ${DEFAULT-VALUE}).")
+    List<Long> scale = List.of(1_000_000L, 10_000_000L);
+
+    @Option(
+            names = "--soak-minutes",
+            paramLabel = "M",
+            description = "How long soak lasts (default: ${DEFAULT-VALUE}).")
+    double soakMinutes = 15;
+
+    @Option(names = "--keep", description = "Leave the last index of each workload on the server.")
+    boolean keep;
+
+    @Option(
+            names = "--chart",
+            paramLabel = "FILE",
+            description = "Where to draw the comparison of two servers (default: ${DEFAULT-VALUE}).")
+    Path chart = Path.of("bench.svg");
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            description = "Show this help.")
+    boolean help;
+
+    private final PrintWriter out;
+    private final PrintWriter progress;
+
+    private BenchMain(PrintWriter out, PrintWriter progress) {
+        this.out = out;
+        this.progress = progress;
+    }
+
+    public static void main(String[] arguments) {
+        System.exit(run(
+                new PrintWriter(System.out, true, System.out.charset()),
+                new PrintWriter(System.err, true, System.err.charset()),
+                arguments));
+    }
+
+    /**
+     * Runs the benchmark, and returns the exit code: 1 if a workload failed, and 2 if the run could not be made as
+     * asked.
+     */
+    static int run(PrintWriter out, PrintWriter progress, String... arguments) {
+        return new CommandLine(new BenchMain(out, progress))
+                .setOut(out)
+                .setErr(progress)
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    progress.println(
+                            "bench: " + (failure instanceof IllegalArgumentException ? failure.getMessage() : failure));
+                    return CommandLine.ExitCode.USAGE;
+                })
+                .execute(arguments);
+    }
+
+    @Override
+    public Integer call() throws IOException, GeneralSecurityException {
+        checkOptions();
+        List<TargetServer> servers = serverOptions.servers();
+        List<String> names = servers.stream().map(BenchMain::greet).toList();
+        Corpus corpus = file == null ? ListingGenerator.generate(documents) : NdjsonFile.read(file, documents);
+        WorkloadSizes sizes = new WorkloadSizes(durationOf(seconds), ImmutableSortedSet.copyOf(scale), durationOf(60 * soakMinutes));
+        List<WorkloadContext> sites = servers.stream()
+                .map(server -> new WorkloadContext(server, corpus, sizes, progress::println))
+                .toList();
+        Benchmark benchmark = new Benchmark(sites, warmUp, rounds, keep, progress);
+
+        List<ResultRow> rows = new ArrayList<>();
+        boolean failed = false;
+        for (Workload workload : workloads()) {
+            List<TrialOutcome> outcomes = benchmark.run(workload);
+            rows.addAll(ResultRow.of(workload.toString(), outcomes));
+            failed |= outcomes.stream().anyMatch(TrialOutcome.Failed.class::isInstance);
+        }
+        out.print(MarkdownTable.of(names, rows));
+        out.flush();
+        if (names.size() == 2) {
+            Files.writeString(chart, SvgChart.of(names.getFirst(), names.getLast(), rows));
+            progress.println("Drew " + chart);
+        }
+        return failed ? 1 : 0;
+    }
+
+    private List<Workload> workloads() {
+        return named.isEmpty()
+                ? Stream.of(Workload.values())
+                        .filter(workload -> !workload.isLong())
+                        .filter(workload -> workload != Workload.EVENTS || serverOptions.kafka != null)
+                        .toList()
+                : named;
+    }
+
+    private void checkOptions() {
+        checkArgument(documents > 0 && rounds > 0, "--documents and --rounds must be at least 1");
+        checkArgument(warmUp >= 0, "--warm-up must be at least 0");
+        checkArgument(seconds > 0 && soakMinutes > 0, "--seconds and --soak-minutes must be above 0");
+        checkArgument(scale.stream().allMatch(size -> size > 0), "each of --sizes must be at least 1");
+        checkArgument(
+                Files.isDirectory(chart.toAbsolutePath().resolveSibling("")), "the folder of --chart does not exist");
+    }
+
+    /** Checks that the server answers, and returns a name for it. */
+    private static String greet(TargetServer server) {
+        try {
+            String cluster = server.call("GET", "/", "").expect(200).at("/cluster_name");
+            return CharMatcher.javaIsoControl().or(CharMatcher.is('|')).removeFrom(cluster) + " at " + server;
+        } catch (RuntimeException e) {
+            throw new IllegalArgumentException("cannot use " + server + ": " + Trial.reasonOf(e), e);
+        }
+    }
+
+    private static Duration durationOf(double seconds) {
+        return Duration.ofNanos((long) (seconds * 1e9));
+    }
+}

@@ -1,8 +1,0 @@
-package tidemark.bench.workload;
-
-import java.util.List;
-
-/** A workload that is ready to be measured on one server. Every round gives the same figures, in the same order. */
-public interface Round {
-    List<Figure> run(int number);
-}

@@ -1,0 +1,106 @@
+package tidemark.cli.transfer.types;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
+/** Infers the type of every field of a JSON file from all its documents. */
+public final class JsonMappingDetector {
+    /** This is far more than an index maps by default. It keeps a file whose keys are data from filling the memory. */
+    private static final int MAX_FIELDS = 50_000;
+
+    private static final Pattern VALID_NAME = Pattern.compile("[^._\\s][^.]*+(\\.[^.\\s][^.]*+){0,18}");
+
+    private final Map<String, JsonFieldTypeDetector> fields = new LinkedHashMap<>();
+    private final Set<String> objects = new HashSet<>();
+    private final Set<String> notOnlyPlaces = new HashSet<>();
+
+    public void observe(long line, JsonNode document) {
+        document.forEachEntry((name, value) -> observe(line, name, value));
+    }
+
+    /**
+     * Returns the fields to map. A name that the node might refuse is left out, so that only the rows which have it are
+     * rejected.
+     */
+    public Set<String> names() {
+        Set<String> names = new LinkedHashSet<>();
+        for (String name : fields.keySet()) {
+            String parent = parentOf(name);
+            if (objects.contains(parent) && !notOnlyPlaces.contains(parent)) {
+                names.add(parent);
+            } else if (VALID_NAME.matcher(name).matches()) {
+                names.add(name);
+            }
+        }
+        return names;
+    }
+
+    /** Chooses the type of one of the {@link #names}. Stops the import if its values are ambiguous. */
+    public InferredMapping resolve(String name, boolean isId, boolean staysText, Consumer<String> notes) {
+        JsonFieldTypeDetector field = fields.get(name);
+        if (field == null) {
+            return InferredMapping.of(ValueKind.PLACE);
+        }
+        if (isId) {
+            return InferredMapping.of(ValueKind.CODE);
+        }
+        return staysText ? field.asText() : field.resolve(notes);
+    }
+
+    public boolean hasFractions(String name) {
+        JsonFieldTypeDetector field = fields.get(name);
+        return field != null && field.hasFractions();
+    }
+
+    /**
+     * Records a value. If a field is an object in some rows and a value in others, the first seen wins, and the node
+     * rejects the other rows.
+     */
+    private void observe(long line, String name, JsonNode value) {
+        if (value.isArray()) {
+            value.forEach(element -> observe(line, name, element));
+        } else if (value.isNull() || !makeRoomFor(name)) {
+            return;
+        } else if (value.isObject() && !fields.containsKey(name)) {
+            objects.add(name);
+            if (!isPlace(value)) {
+                notOnlyPlaces.add(name);
+            }
+            value.forEachEntry((member, inner) -> observe(line, name + "." + member, inner));
+        } else if (value.isValueNode() && !objects.contains(name)) {
+            fields.computeIfAbsent(name, JsonFieldTypeDetector::new).observe(line, value);
+        }
+    }
+
+    /** Returns whether the field can be tracked, and registers the objects that a dotted name implies. */
+    private boolean makeRoomFor(String name) {
+        String parent = parentOf(name);
+        if (parent.isEmpty() || objects.contains(parent)) {
+            return fields.size() + objects.size() < MAX_FIELDS || fields.containsKey(name) || objects.contains(name);
+        }
+        if (!VALID_NAME.matcher(name).matches() || fields.containsKey(parent) || !makeRoomFor(parent)) {
+            return false;
+        }
+        objects.add(parent);
+        notOnlyPlaces.add(parent);
+        return true;
+    }
+
+    private static String parentOf(String name) {
+        return name.substring(0, Math.max(0, name.lastIndexOf('.')));
+    }
+
+    private static boolean isPlace(JsonNode object) {
+        return object.size() == 2 && isWithin(object.path("lat"), 90) && isWithin(object.path("lon"), 180);
+    }
+
+    private static boolean isWithin(JsonNode degrees, int limit) {
+        return degrees.isNumber() && Math.abs(degrees.doubleValue()) <= limit;
+    }
+}
