@@ -34,7 +34,7 @@ final class Assignments {
             return new Code(local.type(), frame -> frame.variables[local.slot()] = value.evaluate(frame));
         }
         Element element = element(assign.target());
-        // Painless widens the branches of a conditional only when it does not know the container's type.
+        // Painless promotes the branches of a conditional to a common type only if the container's type is {@code def}.
         Code value = element.container().type() == Type.DEF
                 ? compiler.apply(assign.value())
                 : typedCompiler.apply(assign.value(), Type.DEF);
@@ -71,7 +71,10 @@ final class Assignments {
         });
     }
 
-    /** As in Java, the result is cast back to the target's type; for a {@code def}, that of the number it held. */
+    /**
+     * Computes a compound assignment. As in Java, the result is cast to the target's type. A {@code def} keeps the type
+     * of its old number.
+     */
     private static @Nullable Object combine(
             Expression.Modify modify, Type type, @Nullable Object old, Code operand, Frame frame) {
         Object value = operand.evaluate(frame);

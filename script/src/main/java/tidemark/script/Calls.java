@@ -16,7 +16,9 @@ import tidemark.script.value.Containers;
 import tidemark.script.value.Fault;
 import tidemark.script.value.Type;
 
-/** Compiles what follows a dot or {@code new}, against the library's tables. */
+/**
+ * Compiles field accesses, method calls and constructor calls, by looking them up in the library of allowed methods.
+ */
 final class Calls {
     private final Scope scope;
     private final Function<Expression, Code> compiler;
@@ -36,7 +38,10 @@ final class Calls {
         return values;
     }
 
-    /** A key of a map, a constant, or else a getter: {@code entry.key} is {@code entry.getKey()}. */
+    /**
+     * Compiles a field access, which is a map lookup, a constant or a getter: {@code entry.key} is
+     * {@code entry.getKey()}.
+     */
     Code field(Expression.Field field) {
         String name = field.name();
         if (field.target() instanceof Expression.Name owner && isClass(owner)) {
@@ -105,7 +110,10 @@ final class Calls {
         return candidates;
     }
 
-    /** Lets a lambda through only where every candidate runs it, so that none is ever stored. */
+    /**
+     * Compiles the arguments. A lambda is allowed only if every candidate method calls it, so that a script can never
+     * store one.
+     */
     private List<Code> arguments(List<Expression> given, List<Method> candidates) {
         List<Code> arguments = new ArrayList<>();
         for (Expression argument : given) {

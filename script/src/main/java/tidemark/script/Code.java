@@ -8,7 +8,7 @@ import tidemark.script.value.Type;
 /**
  * A compiled expression.
  *
- * @param type what is known of its value before it runs
+ * @param type the static type of the value
  */
 record Code(Type type, Evaluator evaluator) {
 
@@ -24,7 +24,10 @@ record Code(Type type, Evaluator evaluator) {
         return evaluator.evaluate(frame);
     }
 
-    /** This value as an assignment converts it. What can never fit is a compile error. */
+    /**
+     * Adds the conversion that an assignment to the target type makes. A conversion that can never succeed is a compile
+     * error.
+     */
     Code assignedTo(Type target, int offset) {
         if (target == type) {
             return this;
@@ -39,7 +42,7 @@ record Code(Type type, Evaluator evaluator) {
         });
     }
 
-    /** Evaluates code that has been assigned to a boolean. */
+    /** Evaluates an expression that was compiled as a boolean. */
     boolean holds(Frame frame) {
         return Conversions.bool(evaluate(frame));
     }

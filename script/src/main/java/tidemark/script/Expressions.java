@@ -46,16 +46,16 @@ final class Expressions {
         });
     }
 
-    /** Compiles a value for a place of the given type. */
+    /** Compiles an expression whose value is assigned to the given type. */
     Code compileAs(Expression expression, Type type) {
-        // An int constant goes into a narrower type that can hold it.
+        // As in Java, an int constant can be assigned to a narrower type that can hold it.
         if (type.isWhole() && expression instanceof Expression.Literal(int offset, Integer constant)) {
             Object narrowed = Conversions.cast(constant, type);
             if (Conversions.number(narrowed).intValue() == constant) {
                 return compile(new Expression.Literal(offset, narrowed));
             }
         }
-        // The branches go straight to the place's type, so neither is widened to match the other.
+        // Each branch is converted straight to the target type, so neither is promoted to match the other.
         if (expression instanceof Expression.Conditional conditional) {
             return scope.descend(
                     expression.offset(),

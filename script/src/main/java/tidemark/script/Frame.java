@@ -3,12 +3,12 @@ package tidemark.script;
 import org.jspecify.annotations.Nullable;
 import tidemark.script.value.Budget;
 
-/** The state of one run. With no recursion, every variable of the script can have a slot of its own. */
+/** The state of one run of a script. Scripts cannot recurse, so every variable has a fixed slot. */
 final class Frame {
     final Budget budget = new Budget();
     final @Nullable Object[] variables;
 
-    /** Where the script is, for an error to point at. */
+    /** The current offset in the source, for error messages. */
     int offset;
 
     /** The value of the last {@code return}. */
@@ -19,7 +19,7 @@ final class Frame {
         variables = new Object[slots];
     }
 
-    /** Takes one step at a place in the script, and gives the budget for any further cost. */
+    /** Records the current offset and charges one step. Returns the budget, so that the caller can charge more. */
     Budget step(int place) {
         offset = place;
         budget.step();

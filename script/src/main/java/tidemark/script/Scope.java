@@ -11,7 +11,10 @@ import tidemark.script.syntax.Statement;
 import tidemark.script.value.Fault;
 import tidemark.script.value.Type;
 
-/** What the compilers know at one place in a script: the variables in sight, and what encloses the place. */
+/**
+ * The compiler's state at one point in a script: the visible variables, and whether a loop or lambda encloses that
+ * point.
+ */
 final class Scope {
     private final Map<String, Local> visible = new HashMap<>();
     private final Deque<String> declared = new ArrayDeque<>();
@@ -74,7 +77,7 @@ final class Scope {
         return inLambda;
     }
 
-    /** Compiles one level further down the tree. The limit bounds the stack of a run as well. */
+    /** Compiles a child node, and enforces the nesting limit. That limit also bounds the stack depth at run time. */
     <T> T descend(int offset, Supplier<T> compiler) {
         Parser.checkNesting(++depth, offset);
         T result = compiler.get();
@@ -82,7 +85,7 @@ final class Scope {
         return result;
     }
 
-    /** Compiles code whose variables go out of sight at its end. */
+    /** Compiles a block, whose variables go out of scope at its end. */
     <T> T block(Supplier<T> compiler) {
         int outer = declared.size();
         T result = compiler.get();

@@ -11,7 +11,10 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Source;
 import tidemark.script.value.Containers;
 
-/** The {@code ctx} of one run on one document: what the script is told, and then what it decided. */
+/**
+ * The {@code ctx} variable of one run on one document. It supplies the script's input, and validates what the script
+ * left in it.
+ */
 public final class ScriptContext {
     public static final ImmutableList<String> IDENTITY = ImmutableList.of("_index", "_id", "_routing", "_version");
 
@@ -23,7 +26,7 @@ public final class ScriptContext {
     }
 
     /**
-     * What a script is told about its document.
+     * The metadata that a script can read about its document.
      *
      * @param version null while the document is being created
      */
@@ -53,7 +56,10 @@ public final class ScriptContext {
         return ctx;
     }
 
-    /** Refuses a script that added to {@code ctx}, changed any of the fixed names, or set an unknown {@code op}. */
+    /**
+     * Returns what {@code ctx.op} asks for. Throws if the script added to {@code ctx}, changed a {@code fixed} entry,
+     * or set an unknown {@code op}.
+     */
     public Decision decision(List<String> fixed) {
         List<String> added =
                 ctx.keySet().stream().filter(name -> !given.containsKey(name)).toList();
@@ -83,7 +89,7 @@ public final class ScriptContext {
         return !Objects.equals(given.get(name), ctx.get(name));
     }
 
-    /** An entry that holds a string, a number or null. */
+    /** Returns an entry of {@code ctx} as text. Throws unless it is a scalar or null. */
     public @Nullable String text(String name) {
         Object value = ctx.get(name);
         if (!Containers.isScalar(value)) {
@@ -92,7 +98,7 @@ public final class ScriptContext {
         return Objects.toString(value, null);
     }
 
-    // A run ends by checking that every key is a string.
+    // The cast is safe, because a run ends by checking that every key is a string.
     @SuppressWarnings("unchecked")
     public Source source() {
         if (ctx.get("_source") instanceof Map<?, ?> fields) {

@@ -12,7 +12,7 @@ public final class ScriptRequestParser {
 
     private ScriptRequestParser() {}
 
-    /** Takes a string or an object. It does not compile the script. */
+    /** Parses a script given as a string or as an object. It does not compile the script. */
     public static Script parse(JsonCursor script) {
         if (script.node().isTextual()) {
             return new Script(script.string(), NO_PARAMS);

@@ -197,7 +197,7 @@ final class Statements {
         });
     }
 
-    /** The expression that ends a lambda is its result, without a {@code return}. */
+    /** Turns a lambda's last expression into a {@code return}, because Painless returns it implicitly. */
     private static List<Statement> returningLastValue(List<Statement> body) {
         if (body.isEmpty() || !(body.getLast() instanceof Statement.Evaluate last)) {
             return body;

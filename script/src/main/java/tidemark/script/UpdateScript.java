@@ -30,7 +30,7 @@ public final class UpdateScript {
         this.slots = scope.slots();
     }
 
-    /** Throws a {@code script_exception} that points at the first thing it cannot compile. */
+    /** Compiles a script, or throws a {@code script_exception} that points at the first error. */
     public static UpdateScript compile(String source) {
         if (source.length() > MAX_LENGTH) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
@@ -44,15 +44,15 @@ public final class UpdateScript {
     }
 
     /**
-     * Runs the script, which may change both maps and anything in them. They hold the values of {@link Source#toMap}
-     * and plain numbers. Afterwards {@code ctx} holds only what {@link Source#of(Map)} can write; after a failure,
-     * which is always a {@code script_exception}, it is to be thrown away.
+     * Runs the script, which may change both maps and anything in them. The maps hold the values of
+     * {@link Source#toMap} and plain numbers. Afterwards {@code ctx} holds only what {@link Source#of(Map)} can write.
+     * Any failure is a {@code script_exception}, after which the caller must discard {@code ctx}.
      */
     public void run(Map<String, @Nullable Object> ctx, Map<String, @Nullable Object> params) {
         run(ctx, params, steps -> {});
     }
 
-    /** Also reports the steps that the run took, even if it fails. */
+    /** Runs the script and reports the steps that it took, even if it fails. */
     public void run(Map<String, @Nullable Object> ctx, Map<String, @Nullable Object> params, LongConsumer spent) {
         Frame frame = new Frame(slots);
         frame.variables[0] = ctx;
@@ -74,7 +74,7 @@ public final class UpdateScript {
         }
     }
 
-    /** Puts the complaints of the JDK's collections into words that are the same on every JDK. */
+    /** Replaces an exception from the JDK's collections with one whose message is the same on every JDK. */
     private static Fault asFault(RuntimeException complaint) {
         return switch (complaint) {
             case Fault fault -> fault;

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Base64;
 
-/** A user with a password, or the id of an API key with the key. */
+/** A user name with its password, or an API key's id with the key. */
 public record Credential(Scheme scheme, String name, Secret secret) {
 
-    /** How it is sent in HTTP: both are a word, and then {@code name:secret} in Base64. */
+    /** The HTTP authentication scheme. Both schemes send their name and then {@code name:secret} in Base64. */
     public enum Scheme {
         BASIC("Basic", "Basic realm=\"security\", charset=\"UTF-8\""),
         API_KEY("ApiKey", "ApiKey");
@@ -29,7 +29,7 @@ public record Credential(Scheme scheme, String name, Secret secret) {
         }
     }
 
-    /** The value of the {@code Authorization} header that presents it. */
+    /** Returns the value of the {@code Authorization} header that presents this credential. */
     public Secret authorization() {
         byte[] pair = (name + ":" + secret.reveal()).getBytes(UTF_8);
         return new Secret(scheme.word + " " + Base64.getEncoder().encodeToString(pair));

@@ -8,7 +8,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Optional;
 
-/** What clients may present. Any one of them gives full access; where there are none, a node asks for none. */
+/** The credentials that a node accepts. Any one of them gives full access. If there are none, authentication is off. */
 public record Credentials(ImmutableList<Credential> all) {
     public static final Credentials NONE = new Credentials(ImmutableList.of());
 
@@ -19,12 +19,12 @@ public record Credentials(ImmutableList<Credential> all) {
         return !all.isEmpty();
     }
 
-    /** Judges Redis's {@code AUTH}, which may leave the name out. */
+    /** Checks the arguments of Redis's {@code AUTH}, in which the name is optional. */
     public boolean accepts(Optional<String> name, String secret) {
         return all.stream().anyMatch(known -> known.matches(name.orElse(known.name()), secret));
     }
 
-    /** Judges the value of an {@code Authorization} header. */
+    /** Checks the value of an {@code Authorization} header. */
     public boolean acceptsHeader(String authorization) {
         List<String> words = WORDS.splitToList(authorization);
         List<String> pair = words.size() == 2 ? decode(words.getLast()) : List.of();
@@ -34,7 +34,7 @@ public record Credentials(ImmutableList<Credential> all) {
                                 && known.matches(pair.getFirst(), pair.getLast()));
     }
 
-    /** The values of {@code WWW-Authenticate} in a refusal. */
+    /** Returns the {@code WWW-Authenticate} values to send when authentication fails. */
     public List<String> challenges() {
         return all.stream().map(known -> known.scheme().challenge()).toList();
     }

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.hash.Hashing;
 import java.security.MessageDigest;
 
-/** A text that must not be printed by accident, nor guessed from how long a comparison takes. */
+/** A password or key. It hides its text from logs, and compares it in constant time. */
 public final class Secret {
     private final String text;
     private final byte[] digest;
@@ -15,7 +15,7 @@ public final class Secret {
         this.digest = digestOf(text);
     }
 
-    /** Compares digests, so the time shows neither the length nor how much of the guess is right. */
+    /** Compares digests, so that timing reveals neither the secret's length nor how much of the guess is right. */
     public boolean matches(String guess) {
         return MessageDigest.isEqual(digest, digestOf(guess));
     }

@@ -8,15 +8,15 @@ import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 
 /**
- * What a backup holds beside the pages of its partitions.
+ * The header of a backup: everything except the partitions' data, which is in {@link BackupPage}s.
  *
- * @param time when it was taken, in epoch milliseconds
- * @param terms of each partition then
- * @param clock the cluster clock then, by which its tombstones, transactions and idempotency keys expire
+ * @param time when the backup was taken, in epoch milliseconds
+ * @param terms the term of each partition at that time
+ * @param clock the cluster clock at that time. Tombstones, transactions and idempotency keys expire by this clock
  */
 public record BackupManifest(
         UUID id, long time, List<Long> terms, ImmutableSortedMap<String, byte[]> catalog, long clock) {
-    /** Of the requests and replies that carry a manifest or a page. */
+    /** The content type of requests and responses that carry a manifest or a page. */
     public static final String MEDIA_TYPE = "application/vnd.tidemark.backup";
 
     public int partitions() {
@@ -40,7 +40,7 @@ public record BackupManifest(
                 time,
                 in.list(in::int64),
                 ImmutableSortedMap.copyOf(in.list(() -> Map.entry(in.string(), in.bytes()))),
-                // Where a manifest names no clock, the partitions went by the wall clock.
+                // An older manifest has no cluster clock, because partitions used the wall clock then.
                 in.hasMore() ? in.int64() : time);
     }
 }

@@ -4,9 +4,11 @@ import java.util.List;
 import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 
-/** A run of one partition's stored entries, as they are stored. Even a page that is not the last may be empty. */
+/** Consecutive entries of one partition's stores, as raw bytes. Any page may be empty, not only the last. */
 public record BackupPage(List<Entry> entries, boolean isLast) {
-    /** An entry of the documents store, or else of the internal one. */
+    /**
+     * One key and its value. It belongs to the documents store if {@code ofDocuments}, otherwise to the internal store.
+     */
     public record Entry(boolean ofDocuments, byte[] key, byte[] value) {
         public int size() {
             return key.length + value.length;

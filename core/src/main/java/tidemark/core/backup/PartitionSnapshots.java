@@ -4,22 +4,24 @@ import java.util.UUID;
 import tidemark.core.log.CatalogEntries;
 
 /**
- * The partitions as they were when a backup began. All are held still at once, for a moment, so together they are a state
- * that the cluster really was in. Any thread may call, and any call may be repeated.
+ * Takes and reads the snapshots of partitions that make up a backup. A backup pauses all partitions at the same moment,
+ * so that their snapshots are consistent with each other. Any thread may call, and any call may be retried.
  */
 public interface PartitionSnapshots {
-    /** Only {@link CatalogEntries#PARTITION} has entries in its catalog. */
+    /**
+     * A partition's term and catalog at the snapshot. The catalog is empty except on {@link CatalogEntries#PARTITION}.
+     */
     record SnapshotInfo(long term, CatalogEntries catalog) {}
 
-    /** Keeps the partition's state, and stops it from changing until {@link #release}, or for two seconds at most. */
+    /** Takes a snapshot, and pauses the partition until {@link #release}, or for two seconds at most. */
     SnapshotInfo hold(UUID backup, int partition);
 
-    /** Whether the partition was held, and had this one owner, all the time since {@link #hold}. */
+    /** Resumes the partition. Returns whether it stayed paused, under the same owner, ever since {@link #hold}. */
     boolean release(UUID backup, int partition);
 
-    /** An encoded {@link BackupPage}. They count from 0, and must be read in order. */
+    /** Returns an encoded {@link BackupPage}. Pages are numbered from 0, and must be read in order. */
     byte[] page(UUID backup, int partition, long number);
 
-    /** A cut that is left idle is discarded too. */
+    /** Frees the snapshot. The owner also frees a snapshot that stays unused for too long. */
     void discard(UUID backup, int partition);
 }

@@ -1,4 +1,7 @@
-/** What a backup consists of, and what an owner is asked while one is taken. May use the log's encodings, and no I/O. */
+/**
+ * The format of a backup, and the interface through which partitions are snapshotted. May use the log's encodings, and
+ * no I/O.
+ */
 @NullMarked
 package tidemark.core.backup;
 

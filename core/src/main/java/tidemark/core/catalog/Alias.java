@@ -13,7 +13,7 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 
 /**
- * How one index takes part in an alias. A null is an option that was not given, which replies leave out.
+ * The options of an alias on one index. A null means that the option was not given, and responses leave it out.
  *
  * @param searchRouting one routing value or several, separated by commas
  */
@@ -35,7 +35,10 @@ public record Alias(
         }
     }
 
-    /** Leaves other keys to the caller, since an alias's options may stand beside those of an action. */
+    /**
+     * Reads the options. The caller checks for unknown keys, because an alias action has its own keys in the same
+     * object.
+     */
     public static Alias parse(JsonCursor json) {
         return new Alias(
                 json.optional("filter")

@@ -5,7 +5,7 @@ import java.util.stream.Stream;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 
-/** One of the changes to aliases that a request makes together. */
+/** One action of a {@code POST /_aliases} request. All actions of a request are applied atomically. */
 public sealed interface AliasAction {
 
     /** Names and patterns of the indices that the action applies to. */
@@ -13,7 +13,7 @@ public sealed interface AliasAction {
 
     record Add(List<String> indices, List<String> names, Alias alias) implements AliasAction {}
 
-    /** Its names may be patterns. With {@code mustExist}, each has to match an alias. */
+    /** Removes aliases, whose names may be patterns. With {@code mustExist}, each name has to match an alias. */
     record Remove(List<String> indices, List<String> names, boolean mustExist) implements AliasAction {}
 
     /** Deletes indices, so that an alias can take over a name without a gap. */

@@ -9,7 +9,10 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Wildcards;
 
-/** Applies alias actions as one change. Only the end result has to be consistent, which is what allows a swap. */
+/**
+ * Applies alias actions to the catalog atomically. Only the final state is validated, so that one request can swap an
+ * alias.
+ */
 public final class AliasUpdate {
     private static final IndexOptions CONCRETE_INDICES =
             IndexOptions.DEFAULT.requiringIndices().withoutAliases();
@@ -27,7 +30,7 @@ public final class AliasUpdate {
     public static Catalog apply(Catalog catalog, List<AliasAction> actions) {
         AliasUpdate update = new AliasUpdate(catalog);
         actions.forEach(update::apply);
-        // Removing what is not there is tolerated, unless that is all the request does.
+        // Removing a missing alias is an error only if the request has no other effect.
         if (!update.hadEffect) {
             throw notFound(update.missing);
         }

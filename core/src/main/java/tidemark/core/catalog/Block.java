@@ -8,7 +8,10 @@ import com.google.common.collect.ImmutableSet;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
-/** The {@code index.blocks} settings and what each forbids. Tools look for these very labels in the error. */
+/**
+ * The {@code index.blocks} settings and what each forbids. The labels match Elasticsearch's, because tools search
+ * errors for them.
+ */
 enum Block {
     READ_ONLY(
             Setting.BLOCK_READ_ONLY,

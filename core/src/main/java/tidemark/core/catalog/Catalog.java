@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.log.CatalogEntries;
 
-/** Every index, alias, template and cluster setting at one moment. Immutable. */
+/** An immutable snapshot of the cluster's metadata: every index, alias, template and cluster setting. */
 public final class Catalog {
     public static final Catalog EMPTY = new Catalog(0, ImmutableSortedMap.of(), Templates.NONE, ClusterSettings.NONE);
 
@@ -41,7 +41,10 @@ public final class Catalog {
         this.aliases = members.orderKeysBy(Comparator.naturalOrder()).build();
     }
 
-    /** Reads the catalog from the log, parsing only the entries that differ from those of an earlier one. */
+    /**
+     * Builds the catalog from its stored entries. Entries that have not changed since {@code previous} are not parsed
+     * again.
+     */
     public static Catalog from(CatalogEntries stored, Catalog previous) {
         SortedMap<String, IndexMetadata> indices = new TreeMap<>();
         List<Template> templates = new ArrayList<>();
@@ -60,7 +63,10 @@ public final class Catalog {
         return new Catalog(stored.version(), indices, Templates.of(templates), ClusterSettings.read(stored.entries()));
     }
 
-    /** One entry for each index and template, and those of the settings. That of an unchanged index is the same array as before. */
+    /**
+     * Returns the entries to store: one for each index and template, and those of the settings. An unchanged index
+     * keeps the same array.
+     */
     public SortedMap<String, byte[]> entries() {
         SortedMap<String, byte[]> entries = templates.entries();
         entries.putAll(settings.entries());
@@ -68,22 +74,28 @@ public final class Catalog {
         return entries;
     }
 
-    /** The version in the log that this catalog was read from. Changes keep it, and are committed against it. */
+    /**
+     * Returns the stored version that this catalog was read from. An edited copy keeps it, so that its commit can
+     * detect a concurrent change.
+     */
     public long version() {
         return version;
     }
 
-    /** In the order of their names. */
+    /** Returns all indices, sorted by name. */
     public Collection<IndexMetadata> indices() {
         return indices.values();
     }
 
-    /** The index of exactly this name; aliases are not followed. */
+    /** Returns the index with exactly this name. Aliases are not followed. */
     public Optional<IndexMetadata> index(String name) {
         return Optional.ofNullable(indices.get(name));
     }
 
-    /** The index as it is now, unless it has been deleted. A later one of the same name does not count. */
+    /**
+     * Returns the current version of an index. It is empty if the index was deleted, even if a new one has taken its
+     * name.
+     */
     public Optional<IndexMetadata> latestOf(IndexMetadata earlier) {
         return index(earlier.name()).filter(index -> index.uuid().equals(earlier.uuid()));
     }
@@ -100,7 +112,7 @@ public final class Catalog {
         return templates;
     }
 
-    /** Adds the index, or replaces the one of its name. */
+    /** Adds the index, or replaces the index with the same name. */
     public Catalog with(IndexMetadata index) {
         return changed(List.of(index), List.of());
     }
@@ -117,7 +129,10 @@ public final class Catalog {
         return new Catalog(version, indices, templates, next);
     }
 
-    /** Puts and removes indices in one step, and refuses if the aliases then contradict each other or an index. */
+    /**
+     * Puts and removes indices in one step. Throws if aliases would then conflict with each other or with an index
+     * name.
+     */
     public Catalog changed(Collection<IndexMetadata> put, Collection<IndexMetadata> removed) {
         SortedMap<String, IndexMetadata> next = new TreeMap<>(indices);
         put.forEach(index -> next.put(index.name(), index));
@@ -144,7 +159,7 @@ public final class Catalog {
         }
     }
 
-    /** The indices that a list of names, aliases, patterns and exclusions refers to, in the order of their names. */
+    /** Resolves names, aliases, patterns and exclusions to indices, sorted by name. */
     public List<ResolvedIndex> resolve(List<String> expressions, IndexOptions options) {
         return Resolution.resolve(this, expressions, options);
     }
@@ -157,7 +172,7 @@ public final class Catalog {
         return found;
     }
 
-    /** The one index that a name stands for, for a request that cannot heed an alias's filter or routing. */
+    /** Resolves a name to one whole index, for a request that cannot apply an alias's filter or routing. */
     public IndexMetadata wholeIndex(String name, IndexAccess access) {
         List<IndexMetadata> found = indices.containsKey(name) ? List.of(indices.get(name)) : aliases.get(name);
         if (found.isEmpty()) {
@@ -172,7 +187,10 @@ public final class Catalog {
         return found.getFirst();
     }
 
-    /** Where a write to this index or alias goes, unless blocked; empty if the index has yet to be created. */
+    /**
+     * Resolves the target of a write to an index or alias. Returns empty if the index does not exist yet, and throws if
+     * it is blocked.
+     */
     public Optional<DocumentTarget> writeTarget(String name, @Nullable String routing, boolean requireAlias) {
         IndexMetadata index = indices.get(name);
         if (index != null && !requireAlias) {
@@ -191,7 +209,7 @@ public final class Catalog {
         return Optional.empty();
     }
 
-    /** Where a read of one document from this index or alias goes, unless blocked. */
+    /** Resolves the target of a single-document read from an index or alias. Throws if the index is blocked. */
     public DocumentTarget readTarget(String name, @Nullable String routing) {
         IndexMetadata index = indices.get(name);
         if (index != null) {
@@ -211,7 +229,10 @@ public final class Catalog {
         return DocumentTarget.through(name, members.getFirst(), routing);
     }
 
-    /** The index that takes an alias's writes: the one marked so, or the only one unless that is marked not to. */
+    /**
+     * Returns an alias's write index: the one with {@code is_write_index: true}, or its only index if that leaves the
+     * option unset.
+     */
     public IndexMetadata writeIndex(String alias) {
         List<IndexMetadata> members = aliases.get(alias);
         if (members.size() == 1 && membership(members.getFirst(), alias).writeIndex() == null) {

@@ -2,18 +2,21 @@ package tidemark.core.catalog;
 
 import tidemark.core.error.ErrorType;
 
-/** Estimates the heap that a node needs to keep every index of a catalog open, with each field in use in each shard. */
+/**
+ * Estimates the heap that a node needs to keep all indices of a catalog open, assuming that every shard uses every
+ * field.
+ */
 public final class CatalogFootprint {
     /** What Lucene keeps for one field of one open segment. */
     public static final int BYTES_PER_SEGMENT_FIELD = 600;
 
-    /** A field's mapping, and its schema for searches. */
+    /** The heap for one field's mapping and its search schema. */
     private static final int BYTES_PER_FIELD = 250;
 
-    /** An idle writer and its reader. */
+    /** The heap for an idle Lucene writer and its reader. */
     private static final int BYTES_PER_SHARD = 24 * 1024;
 
-    /** A stored entry is held by the catalog's owner, as the node last read it, and in parsed form. */
+    /** A node holds each entry up to three times: as the catalog's owner, as the bytes it last read, and parsed. */
     private static final int COPIES_OF_ENTRY = 3;
 
     private static final int SMALL_CHANGE_BYTES = 4 * 1024;

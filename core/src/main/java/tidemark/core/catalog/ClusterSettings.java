@@ -23,9 +23,10 @@ import tidemark.core.log.HistoryRetention;
 /**
  * The settings of {@code _cluster/settings}, as the catalog stores them.
  *
- * @param transients they end when the last of the {@code nodes} has stopped, as at a restart of the whole cluster
- * @param nodes the runs of the nodes that were up when the transient settings were last changed
- * @param kept empty for as long as the log has had only its first history
+ * @param transients the transient settings. They expire once all of the {@code nodes} have stopped, as in a full
+ *     cluster restart
+ * @param nodes the run ids of the nodes that were up when the transient settings last changed
+ * @param kept empty until the history retention is first changed
  */
 public record ClusterSettings(
         FlatSettings persistent, FlatSettings transients, ImmutableSortedSet<UUID> nodes, Optional<KeptHistory> kept) {
@@ -41,9 +42,9 @@ public record ClusterSettings(
     private static final String HISTORY_KEY = "cluster/history";
 
     /**
-     * What the changelog really holds, which trails the setting until Kafka has been told.
+     * The retention that Kafka really applies. It lags behind the setting until the topics have been reconfigured.
      *
-     * @param first the length that holds while there is no setting
+     * @param first the retention that applies while the setting is unset
      */
     public record KeptHistory(Duration first, HistoryRetention history) {}
 
@@ -51,7 +52,10 @@ public record ClusterSettings(
         return key.startsWith("cluster/");
     }
 
-    /** Transient settings and the state of the log belong to one cluster, so a backup leaves them out. */
+    /**
+     * Returns whether a backup includes this entry. Transient settings and the applied retention belong to one cluster,
+     * so it does not.
+     */
     public static boolean isPortable(String key) {
         return !key.equals(TRANSIENT_KEY) && !key.equals(HISTORY_KEY);
     }
@@ -102,7 +106,7 @@ public record ClusterSettings(
         return entries;
     }
 
-    /** Refuses a change with an unknown name or a bad value. A null resets a setting. */
+    /** Applies changes to the settings, and throws on an unknown name or a bad value. A null resets a setting. */
     public ClusterSettings changed(FlatSettings persistentChanges, FlatSettings transientChanges, Set<UUID> running) {
         check("persistent", persistentChanges);
         check("transient", transientChanges);
@@ -124,7 +128,7 @@ public record ClusterSettings(
         return new ClusterSettings(persistent, transients, nodes, Optional.of(next));
     }
 
-    /** The transient settings that still hold, given the runs of the nodes that are up. */
+    /** Returns the transient settings that are still in force, given the run ids of the nodes that are up. */
     public FlatSettings transientsAmong(Set<UUID> running) {
         return Collections.disjoint(nodes, running) ? FlatSettings.EMPTY : transients;
     }

@@ -4,27 +4,29 @@ import java.util.function.LongConsumer;
 import tidemark.core.json.Source;
 
 /**
- * Refuses a document that fits its mapping, but that would take an indexer too much memory or lose text in analysis. Only
- * the analyzers can tell, so the search module implements it. Any thread may ask.
+ * Rejects a document that fits its mapping, but that would take too much memory to index or would lose text in
+ * analysis. The search module implements it, because the check needs analyzers. Any thread may call.
  */
 @FunctionalInterface
 public interface DocumentCheck {
     /**
-     * How much a check analyzes, and who pays for it.
+     * Which fields a check analyzes, and where it reports its work.
      *
-     * @param runsRegexes whether to analyze the fields whose analyzers run a Java regular expression. One may overflow the
-     *     stack in one run and not in the next, so only without them does the answer depend on the arguments alone
-     * @param spendTokens hears of the tokens that analysis makes, also if the document is then refused
+     * @param runsRegexes whether to analyze fields whose analyzers run a Java regular expression. A regular expression
+     *     may overflow the stack in one run and not in the next, so the check is deterministic only without them
+     * @param spendTokens receives the number of tokens that analysis produced, even if the document is then rejected
      */
     record Scope(boolean runsRegexes, LongConsumer spendTokens) {
         public static final Scope WHOLE = new Scope(true, tokens -> {});
 
-        /** For the state machine, which must give the same answer in every replay. */
+        /** Returns the scope for the state machine, which must give the same answer in every replay. */
         public static Scope repeatable(LongConsumer spendTokens) {
             return new Scope(false, spendTokens);
         }
     }
 
-    /** Throws the refusal. The index must be a committed version that has all the fields of the document. */
+    /**
+     * Throws if the document is rejected. The index must be a committed version that maps all of the document's fields.
+     */
     void check(IndexMetadata index, Source document, Scope scope);
 }

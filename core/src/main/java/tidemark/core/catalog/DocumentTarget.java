@@ -8,7 +8,7 @@ import tidemark.core.shard.ShardId;
 /**
  * The one index that a request for a single document goes to.
  *
- * @param routing the request's, or else that of the alias it named
+ * @param routing the request's routing value, or else the index routing of the alias that it named
  */
 public record DocumentTarget(IndexMetadata index, @Nullable String routing) {
 
@@ -22,7 +22,7 @@ public record DocumentTarget(IndexMetadata index, @Nullable String routing) {
         return new DocumentTarget(index, fixed == null ? routing : fixed);
     }
 
-    /** Refuses if the mapping requires a routing value and there is none. */
+    /** Returns the document's shard. Throws if the mapping requires a routing value and there is none. */
     public ShardId shardFor(String id) {
         if (routing == null && index.mapping().routingRequired()) {
             throw ErrorType.ROUTING_MISSING

@@ -17,9 +17,10 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Wildcards;
 
 /**
- * Settings under their full dotted names, however the request nested them. Their meaning is {@link IndexSettings}'.
+ * Unvalidated settings under their full dotted names, however the request nested them. {@link IndexSettings} interprets
+ * them.
  *
- * @param values each a string, an array of strings, or a null that resets the setting when laid over others
+ * @param values each is a string, an array of strings, or a null, which resets the setting in {@link #overlaidWith}
  */
 public record FlatSettings(ImmutableSortedMap<String, JsonNode> values) {
     public static final FlatSettings EMPTY = new FlatSettings(ImmutableSortedMap.of());
@@ -31,7 +32,7 @@ public record FlatSettings(ImmutableSortedMap<String, JsonNode> values) {
         return parse(json, PREFIX);
     }
 
-    /** The prefix is put before each name that lacks it. */
+    /** Flattens the settings, and puts the prefix before each name that lacks it. */
     public static FlatSettings parse(JsonNode json, String prefix) {
         SortedMap<String, JsonNode> values = new TreeMap<>();
         collect(prefix, "", JsonCursor.of(json, "settings", ErrorType.ILLEGAL_ARGUMENT), values);
@@ -61,7 +62,10 @@ public record FlatSettings(ImmutableSortedMap<String, JsonNode> values) {
         return value.node().isNull() ? value.node() : TextNode.valueOf(value.string());
     }
 
-    /** These settings with others laid over them. The name of a null may hold wildcards. */
+    /**
+     * Returns these settings with the changes applied. A null resets every setting that its name matches, which may be
+     * a pattern.
+     */
     public FlatSettings overlaidWith(FlatSettings changes) {
         SortedMap<String, JsonNode> result = new TreeMap<>(values);
         changes.values.forEach((name, value) -> {
@@ -95,7 +99,7 @@ public record FlatSettings(ImmutableSortedMap<String, JsonNode> values) {
             ObjectNode parent = root;
             int start = 0;
             for (int dot = name.indexOf('.'); dot >= 0; dot = name.indexOf('.', dot + 1)) {
-                // A name that has a value cannot be an object too, so what lies under it keeps that dot.
+                // If {@code a} has a value it cannot also be an object, so {@code a.b} stays a dotted name.
                 if (!values.containsKey(name.substring(0, dot))) {
                     parent = parent.withObjectProperty(name.substring(start, dot));
                     start = dot + 1;

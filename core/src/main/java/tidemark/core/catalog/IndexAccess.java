@@ -1,14 +1,14 @@
 package tidemark.core.catalog;
 
-/** What a request does to an index, as far as the {@code index.blocks} settings tell requests apart. */
+/** The kind of access that a request needs to an index. The {@code index.blocks} settings forbid some kinds. */
 public enum IndexAccess {
     READ,
     WRITE,
     READ_METADATA,
     WRITE_METADATA,
     DELETE_INDEX,
-    /** Never blocked, or a block could not be lifted. */
+    /** This is never blocked, because otherwise nobody could lift a block. */
     CHANGE_BLOCKS,
-    /** Never blocked, or one index would hide the health of all. */
+    /** This is never blocked, because otherwise one blocked index would make the cluster's health unreadable. */
     MONITOR
 }

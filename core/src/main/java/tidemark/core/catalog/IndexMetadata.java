@@ -26,15 +26,21 @@ import tidemark.core.mapping.DocumentParser;
 import tidemark.core.mapping.Mapping;
 import tidemark.core.shard.ShardId;
 
-/** One version of one index. Immutable. A change that alters nothing gives the same object back. */
+/**
+ * One immutable version of an index's settings, mapping and aliases. A change that alters nothing returns the same
+ * object.
+ */
 public final class IndexMetadata {
     private static final int FORMAT = 1;
 
-    /** By the hash of their stored form, so that the catalog, the partitions and the indexer share one copy of each. */
+    /**
+     * Interns versions by the hash of their stored form, so that the catalog, the partitions and the indexer share one
+     * copy.
+     */
     private static final Map<HashCode, IndexMetadata> VERSIONS =
             new MapMaker().weakValues().makeMap();
 
-    /** Likewise, for the indices of one template and the versions of one index. */
+    /** Interns mappings, so that the indices of one template and the versions of one index share one copy. */
     private static final Map<HashCode, Mapping> MAPPINGS =
             new MapMaker().weakValues().makeMap();
 
@@ -82,7 +88,10 @@ public final class IndexMetadata {
                 : null;
     }
 
-    /** The first version of an index, without aliases. Its shards lie on consecutive partitions from the first. */
+    /**
+     * Creates the first version of an index, without aliases. Its shards take consecutive partitions from
+     * {@code firstPartition} on.
+     */
     public static IndexMetadata create(
             String name, UUID uuid, IndexSettings settings, Mapping mapping, int firstPartition, int partitionCount) {
         mapping.checkLimits(settings.mappingOptions().limits());
@@ -106,12 +115,12 @@ public final class IndexMetadata {
         return identity.name();
     }
 
-    /** Tells this index from an earlier or later one of the same name. */
+    /** Returns the id that distinguishes this index from an earlier or later one with the same name. */
     public UUID uuid() {
         return identity.uuid();
     }
 
-    /** Starts at 1 and rises with every change. */
+    /** Returns the version, which starts at 1 and rises with every change. */
     public long version() {
         return version;
     }
@@ -128,25 +137,25 @@ public final class IndexMetadata {
         return aliases;
     }
 
-    /** Names the Lucene indices that agree with this mapping. It starts at 0 and rises with every remap. */
+    /** Identifies the Lucene indices that were built with this mapping. It starts at 0 and rises with every remap. */
     public long generation() {
         return generation;
     }
 
-    /** The latest remap, unless it has succeeded. */
+    /** Returns the running or failed remap. A remap that succeeded is not recorded. */
     public Optional<Remap> remap() {
         return Optional.ofNullable(remap);
     }
 
-    /** This version as the remap that is under way would leave it. */
+    /** Returns the index as it will be when the running remap completes, if one is running. */
     public Optional<IndexMetadata> remapTarget() {
         return Optional.ofNullable(remapTarget);
     }
 
     /**
-     * Refuses a document that does not fit the mapping, or the one that a remap is bringing.
+     * Throws if a document does not fit the mapping, or the new mapping of a running remap.
      *
-     * @return whether the index must first grow by {@link #withFieldsOf}
+     * @return whether the document has new fields, which {@link #withFieldsOf} must add first
      */
     public boolean check(String id, Source document) {
         boolean needsFields = DocumentParser.check(mapping, settings.mappingOptions(), id, document);
@@ -154,7 +163,7 @@ public final class IndexMetadata {
         return needsFields;
     }
 
-    /** Why this version's own mapping refuses a document, if it does. */
+    /** Returns the reason why this version's mapping rejects a document, if it does. A running remap is ignored. */
     public Optional<Failure> refusalOf(@Nullable String id, Source document) {
         try {
             boolean unused = DocumentParser.check(mapping, settings.mappingOptions(), id, document);
@@ -177,7 +186,7 @@ public final class IndexMetadata {
         return identity.shards();
     }
 
-    /** The partitions that hold its shards. */
+    /** Returns the partitions that hold this index's shards. */
     public List<Integer> partitions() {
         return shards().stream().map(ShardId::partition).distinct().toList();
     }
@@ -206,7 +215,9 @@ public final class IndexMetadata {
         return new IndexMetadata(identity, version + 1, settings, next, aliases, generation, remap).withinLimits();
     }
 
-    /** With the fields that dynamic mapping adds for a document. Refuses what {@link #check} would. */
+    /**
+     * Returns the index with the fields that dynamic mapping adds for a document. Throws where {@link #check} would.
+     */
     public IndexMetadata withFieldsOf(Source document) {
         IndexMetadata grown = withMapping(DocumentParser.withFieldsOf(mapping, settings.mappingOptions(), document));
         grown.checkAgainstRemap(null, document);
@@ -229,7 +240,7 @@ public final class IndexMetadata {
                 identity, version + 1, settings, mapping, ImmutableSortedMap.copyOf(next), generation, remap);
     }
 
-    /** Refuses while another remap is under way. */
+    /** Returns the index with a remap started. Throws if a different remap is running. */
     public IndexMetadata startingRemap(JsonNode mappings, FlatSettings changes) {
         if (remap instanceof Remap.Running running) {
             if (running.mappings().equals(mappings) && running.settings().equals(changes)) {
@@ -262,7 +273,7 @@ public final class IndexMetadata {
         return this;
     }
 
-    /** Always the same array, which nobody changes. */
+    /** Returns the stored form. The array is shared, and callers must not modify it. */
     byte[] stored() {
         return stored.get();
     }

@@ -10,16 +10,19 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 
 /**
- * How a list of index names and patterns is read.
+ * The options, such as {@code expand_wildcards}, that control how index names and patterns are resolved.
  *
- * @param ignoreUnavailable whether a name that matches nothing is passed over
+ * @param ignoreUnavailable whether a name that matches nothing is skipped
  * @param allowNoIndices whether a pattern, or the whole list, may match nothing
- * @param followAliases whether an alias stands for its indices; not so where they would be deleted
+ * @param followAliases whether an alias resolves to its indices. It is false for requests that delete indices
  */
 public record IndexOptions(
         boolean ignoreUnavailable, boolean allowNoIndices, ImmutableSet<Expansion> expansions, boolean followAliases) {
 
-    /** The options that {@link #overriddenBy} reads. No index is ever throttled, so the last changes nothing. */
+    /**
+     * The options that {@link #overriddenBy} reads. No index is ever throttled, so {@code ignore_throttled} has no
+     * effect.
+     */
     public static final List<String> PARAMS =
             List.of("ignore_unavailable", "allow_no_indices", "expand_wildcards", "ignore_throttled");
 
@@ -35,7 +38,7 @@ public record IndexOptions(
         NONE
     }
 
-    /** These options, but for those that a URL or a JSON object gives. */
+    /** Returns these options, overridden by those that a URL or a JSON object gives. */
     public IndexOptions overriddenBy(Function<String, Optional<JsonCursor>> given) {
         given.apply("ignore_throttled").ifPresent(IndexOptions::flag);
         return new IndexOptions(

@@ -22,10 +22,10 @@ import tidemark.core.json.Wildcards;
 import tidemark.core.mapping.MappingLimits;
 import tidemark.core.mapping.MappingOptions;
 
-/** The checked settings of an index or a template. Immutable; each value is parsed once, so getters are cheap. */
+/** The validated, immutable settings of an index or a template. Each value is parsed once, so getters are cheap. */
 public final class IndexSettings {
     private static final String ANALYSIS = "index.analysis.";
-    /** The number by which Elasticsearch 9.0 knows the format of its indices. */
+    /** The index version that Elasticsearch 9.0 reports as {@code index.version.created}. */
     private static final String FORMAT_VERSION = "9009000";
 
     public static final IndexSettings DEFAULT = new IndexSettings(FlatSettings.EMPTY);
@@ -69,7 +69,7 @@ public final class IndexSettings {
         return new IndexSettings(explicit.overlaidWith(changes));
     }
 
-    /** These settings with the ones that every index shows and the ones that the server assigns. */
+    /** Adds the shard and replica counts, which every index shows, and the settings that the server assigns. */
     public IndexSettings forNewIndex(String providedName, UUID uuid, Instant now) {
         return new IndexSettings(explicit.with(Setting.SHARDS.key(), Integer.toString(numberOfShards()))
                 .with(Setting.REPLICAS.key(), Integer.toString(numberOfReplicas()))
@@ -79,7 +79,10 @@ public final class IndexSettings {
                 .with(Setting.VERSION_CREATED.key(), FORMAT_VERSION));
     }
 
-    /** Changes the settings of an existing index. One that is fixed may be repeated, but not changed. */
+    /**
+     * Changes the settings of an existing index. A static setting may be repeated with its current value, but not
+     * changed.
+     */
     public IndexSettings updatedWith(FlatSettings changes) {
         FlatSettings named = changes.filter(key -> !Wildcards.isPattern(key));
         List<String> fixed = named.values().keySet().stream()
@@ -91,11 +94,11 @@ public final class IndexSettings {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "Can't update non dynamic settings [" + fixed + "]: they are fixed when an index is created");
         }
-        // Laying the fixed ones back on keeps a reset by wildcard away from them.
+        // The static settings are applied again, so that a reset by wildcard does not remove them.
         return new IndexSettings(explicit.overlaidWith(changes).overlaidWith(explicit.filter(key -> !isDynamic(key))));
     }
 
-    /** Changes what shapes the search side. An analyzer, or other part of the analysis, is replaced as a whole. */
+    /** Applies the settings of a remap. An analyzer, or any other analysis component, is replaced as a whole. */
     IndexSettings remappedWith(FlatSettings changes) {
         Set<String> keys = changes.values().keySet();
         List<String> others = keys.stream().filter(key -> !isRemappable(key)).toList();
@@ -116,7 +119,7 @@ public final class IndexSettings {
                 || key.equals(Setting.MAX_SHINGLE_DIFF.key());
     }
 
-    /** Such as {@code index.analysis.analyzer.titles} for each of that analyzer's settings. */
+    /** Returns the component that a setting belongs to, such as {@code index.analysis.analyzer.titles}. */
     private static String partOf(String key) {
         return key.startsWith(ANALYSIS)
                 ? Joiner.on('.').join(Iterables.limit(Splitter.on('.').split(key), 4))
@@ -127,12 +130,12 @@ public final class IndexSettings {
         return !key.startsWith(ANALYSIS) && Setting.named(key).change() == Setting.Change.ANY_TIME;
     }
 
-    /** The settings that were given a value. */
+    /** Returns the settings that were set explicitly. */
     public FlatSettings explicit() {
         return explicit;
     }
 
-    /** The settings that were given a value, and the server's own numbers again in words. */
+    /** Returns the explicit settings, plus readable forms of the creation date and the index version. */
     public FlatSettings humanReadable() {
         return creationDate()
                 .map(date -> explicit.with("index.creation_date_string", date.toString())
@@ -140,7 +143,7 @@ public final class IndexSettings {
                 .orElse(explicit);
     }
 
-    /** The values in force for the settings that were not given one. */
+    /** Returns the default values of the settings that were not set explicitly. */
     public FlatSettings defaults() {
         FlatSettings defaults = FlatSettings.EMPTY;
         for (Setting setting : Setting.values()) {
@@ -151,7 +154,7 @@ public final class IndexSettings {
         return defaults;
     }
 
-    /** The object under {@code index.analysis}, built anew. Its leaves are strings and arrays of strings. */
+    /** Returns a new copy of the object under {@code index.analysis}. Its leaves are strings and arrays of strings. */
     public JsonNode analysis() {
         JsonNode analysis =
                 explicit.filter(key -> key.startsWith(ANALYSIS)).toNestedJson().at("/index/analysis");
@@ -162,7 +165,7 @@ public final class IndexSettings {
         return mappingOptions;
     }
 
-    /** Negative when only a request refreshes the index. */
+    /** Returns the refresh interval, which is negative if periodic refreshes are off. */
     public Duration refreshInterval() {
         return value(Setting.REFRESH_INTERVAL, Duration.class);
     }
@@ -171,12 +174,12 @@ public final class IndexSettings {
         return optional(Setting.GC_DELETES, Duration.class);
     }
 
-    /** Negative when size never causes a flush. */
+    /** Returns the size that triggers a flush, which is negative if size never does. */
     public long flushThresholdBytes() {
         return value(Setting.FLUSH_THRESHOLD_SIZE, Long.class);
     }
 
-    /** Negative when age never causes a flush. */
+    /** Returns the age that triggers a flush, which is negative if age never does. */
     public Duration flushThresholdPeriod() {
         return value(Setting.FLUSH_THRESHOLD_PERIOD, Duration.class);
     }

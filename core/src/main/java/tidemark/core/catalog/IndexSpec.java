@@ -13,9 +13,10 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 
 /**
- * What a template, or a request to create an index, says the index should have.
+ * The settings, mappings and aliases that a template or a create-index request specifies.
  *
- * @param mappings lowest layer first, as they were sent, since one layer alone need not be a valid mapping
+ * @param mappings the mappings as they were sent, lowest precedence first. They stay unparsed, since one alone need not
+ *     be valid
  */
 public record IndexSpec(FlatSettings settings, List<JsonNode> mappings, ImmutableSortedMap<String, Alias> aliases) {
     /** The keys that {@link #parse} reads. */
@@ -23,7 +24,7 @@ public record IndexSpec(FlatSettings settings, List<JsonNode> mappings, Immutabl
 
     static final IndexSpec EMPTY = new IndexSpec(FlatSettings.EMPTY, List.of(), ImmutableSortedMap.of());
 
-    /** Leaves other keys to the caller. */
+    /** Reads the three parts. The caller checks for unknown keys. */
     public static IndexSpec parse(JsonCursor json) {
         return new IndexSpec(
                 json.optional("settings")
@@ -38,7 +39,10 @@ public record IndexSpec(FlatSettings settings, List<JsonNode> mappings, Immutabl
                 json.optional("aliases").map(Alias::parseAll).orElse(EMPTY.aliases));
     }
 
-    /** Where both name the same setting, alias, field or dynamic template, that of the upper layer wins whole. */
+    /**
+     * Combines two specs. If both define a setting, alias, field or dynamic template, the definition in {@code upper}
+     * replaces the other.
+     */
     public IndexSpec overlaidWith(IndexSpec upper) {
         SortedMap<String, Alias> allAliases = new TreeMap<>(aliases);
         allAliases.putAll(upper.aliases);
@@ -48,14 +52,14 @@ public record IndexSpec(FlatSettings settings, List<JsonNode> mappings, Immutabl
                 ImmutableSortedMap.copyOfSorted(allAliases));
     }
 
-    /** The aliases, with the index's name in place of {@code {index}} in theirs. */
+    /** Returns the aliases, with the placeholder {@code {index}} in their names replaced by the index's name. */
     public Map<String, Alias> aliasesOf(String index) {
         Map<String, Alias> named = new TreeMap<>();
         aliases.forEach((name, alias) -> named.put(name.replace("{index}", index), alias));
         return named;
     }
 
-    /** Of a single layer, as a template holds. */
+    /** Renders a template's spec, which has at most one mapping. */
     ObjectNode toJson(boolean flatSettings) {
         ObjectNode json = Json.object();
         json.set("settings", settings.toJson(flatSettings));

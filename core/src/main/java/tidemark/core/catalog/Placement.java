@@ -11,9 +11,9 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.shard.ShardId;
 
 /**
- * Which shard a document goes to, and which partition holds each shard. Fixed when an index is created.
+ * Routes documents to shards, and shards to partitions. It is fixed when an index is created.
  *
- * @param slots the number of values that a hash is reduced to; each shard takes an equal run of them
+ * @param slots the number of routing shards. A hash is reduced to one of them, and each shard takes an equal range
  */
 record Placement(int shards, int slots, int firstPartition, int partitionCount) {
     private static final HashFunction MURMUR3 = Hashing.murmur3_32_fixed();
@@ -28,7 +28,8 @@ record Placement(int shards, int slots, int firstPartition, int partitionCount) 
 
     static Placement of(IndexSettings settings, int firstPartition, int partitionCount) {
         int shards = settings.numberOfShards();
-        // Elasticsearch leaves room to split shards up to 1,024, and at least once. That decides where ids land.
+        // Elasticsearch picks enough routing shards to split an index at least once, and up to 1,024 shards. We do the
+        // same, so that an id lands on the same shard.
         int doublings = Math.max(1, DEFAULT_SLOT_BITS - IntMath.log2(shards, RoundingMode.CEILING));
         int slots = settings.numberOfRoutingShards().orElse(shards << doublings);
         return new Placement(shards, slots, firstPartition, partitionCount);

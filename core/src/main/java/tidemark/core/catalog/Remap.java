@@ -7,13 +7,19 @@ import tidemark.core.error.Failure;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 
-/** An attempt to rebuild the search side of an index under another mapping. One that has succeeded leaves no trace. */
+/**
+ * An attempt to rebuild an index's Lucene indices under a new mapping. It is removed from the metadata when it
+ * succeeds.
+ */
 public sealed interface Remap {
 
-    /** The generation that it builds, which no other attempt on the index shares. */
+    /** Returns the generation that this remap builds. Each remap of an index has a different one. */
     long generation();
 
-    /** Holds the request, and not its result, so that fields added meanwhile belong to both mappings. */
+    /**
+     * A remap in progress. It holds the request and not the resulting mapping, so that fields added meanwhile reach
+     * both mappings.
+     */
     record Running(long generation, JsonNode mappings, FlatSettings settings) implements Remap {}
 
     record Failed(long generation, Failure failure) implements Remap {}

@@ -12,20 +12,20 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Wildcards;
 
-/** Reads one list of names, patterns and exclusions, from left to right. */
+/** Resolves one list of index names, aliases, patterns and exclusions, from left to right. */
 final class Resolution {
     private final Catalog catalog;
     private final IndexOptions options;
     private final SortedMap<String, Reached> reached = new TreeMap<>();
 
-    /** An index that an expression matched, itself or through an alias. */
+    /** An index that an expression matched, directly or through an alias. */
     private record Match(IndexMetadata index, @Nullable Alias alias) {
         static Match through(String alias, IndexMetadata index) {
             return new Match(index, Objects.requireNonNull(index.aliases().get(alias)));
         }
     }
 
-    /** All the ways in which the list has reached one index; null stands for its own name. */
+    /** The aliases through which the list has matched one index. A null means that it matched the index directly. */
     private record Reached(IndexMetadata index, Set<@Nullable Alias> ways) {
         ResolvedIndex resolved() {
             return new ResolvedIndex(index, ways.contains(null) ? List.of() : List.copyOf(ways));
@@ -53,7 +53,8 @@ final class Resolution {
     private void read(List<String> expressions) {
         boolean afterPattern = false;
         for (String expression : expressions) {
-            // No name starts with a minus, but only after a pattern does it exclude; elsewhere it is a mistake.
+            // A leading minus is an exclusion only after a pattern. Elsewhere it is read as a name, which no index can
+            // have.
             if (afterPattern && expression.startsWith("-")) {
                 matching(expression.substring(1))
                         .forEach(match -> reached.remove(match.index().name()));

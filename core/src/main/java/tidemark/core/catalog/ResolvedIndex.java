@@ -9,13 +9,17 @@ import java.util.stream.Stream;
 import tidemark.core.shard.ShardId;
 
 /**
- * An index that a search reads, and the part of it that the names in the request let it see.
+ * An index that a search reads, with the aliases whose filters and routing restrict that search.
  *
- * @param aliases the aliases through which the request reached the index; none if it also named the index itself
+ * @param aliases the aliases through which the request reached the index. It is empty if the request also named the
+ *     index directly
  */
 public record ResolvedIndex(IndexMetadata index, List<Alias> aliases) {
 
-    /** Queries of which a document must match at least one; none if every document is visible. */
+    /**
+     * Returns the alias filters, of which a document must match at least one. The list is empty if every document is
+     * visible.
+     */
     public List<JsonNode> filters() {
         return aliases.stream().anyMatch(alias -> alias.filter() == null)
                 ? List.of()
@@ -24,7 +28,7 @@ public record ResolvedIndex(IndexMetadata index, List<Alias> aliases) {
                         .toList();
     }
 
-    /** The shards that both the aliases' search routing and the request's, if it has any, leave to search. */
+    /** Returns the shards that both the aliases' search routing and the request's routing allow. */
     public List<ShardId> shards(Collection<String> requestRouting) {
         boolean unrestricted = aliases.isEmpty() || aliases.stream().anyMatch(alias -> alias.searchRouting() == null);
         if (unrestricted && requestRouting.isEmpty()) {

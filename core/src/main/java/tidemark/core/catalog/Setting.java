@@ -24,7 +24,10 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.SpellingHints;
 import tidemark.core.json.JsonCursor;
 
-/** The table of index settings. Those under {@code index.analysis} are free-form, and checked by their reader. */
+/**
+ * The supported index settings, with their types and defaults. Those under {@code index.analysis} are validated by the
+ * search module.
+ */
 @SuppressWarnings("ImmutableEnumChecker") // A setting's type is a function without state.
 enum Setting {
     UUID("uuid", TEXT, null, BY_SERVER),
@@ -69,8 +72,8 @@ enum Setting {
     MAX_HIGHLIGHT_OFFSET("highlight.max_analyzed_offset", atLeast(1), "1000000", ANY_TIME),
     DEFAULT_FIELDS("query.default_field", TEXTS, "*", ANY_TIME),
 
-    // These tune machinery that the log replaces or that is absent. None can change a result, and applications send
-    // them out of habit, so they are checked and kept but drive nothing.
+    // The settings below tune parts of Elasticsearch that Tidemark does not have. Applications send them out of habit
+    // and none can change a result, so they are validated and stored but have no effect.
     TRANSLOG_DURABILITY("translog.durability", oneOf("request", "async"), "request", ANY_TIME),
     TRANSLOG_SYNC_INTERVAL("translog.sync_interval", DURATION, null, ANY_TIME),
     AUTO_EXPAND_REPLICAS(
@@ -96,11 +99,14 @@ enum Setting {
     MERGE_THREADS("merge.scheduler.max_thread_count", atLeast(1), null, ANY_TIME),
     SEGMENTS_PER_TIER("merge.policy.segments_per_tier", NUMBER, null, ANY_TIME);
 
-    /** When a setting gets its value. */
+    /** When a setting may be set. */
     enum Change {
         ANY_TIME,
         AT_CREATION,
-        /** A value in a request to create an index, as in a copy of another's settings, is replaced. */
+        /**
+         * The server sets the value. It replaces any value in a create-index request, which may have been copied from
+         * another index.
+         */
         BY_SERVER
     }
 

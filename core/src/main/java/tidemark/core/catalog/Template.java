@@ -11,14 +11,16 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Wildcards;
 
-/** A named {@link IndexSpec} for indices yet to be created. Immutable. */
+/** An immutable index template: a named {@link IndexSpec} that applies to new indices. */
 public final class Template {
 
-    /** The three kinds, each with names of its own. */
+    /** The kinds of template. Each kind has its own namespace. */
     public enum Kind {
-        /** All that match an index apply, in their {@code order}. */
+        /** Every legacy template that matches an index applies, sorted by {@code order}. */
         LEGACY("template", "index_patterns", "order", "version", "settings", "mappings", "aliases"),
-        /** Of those that match, the one of highest {@code priority} applies, and no legacy template does. */
+        /**
+         * Only the matching template with the highest {@code priority} applies, and legacy templates are then ignored.
+         */
         COMPOSABLE(
                 "index_template",
                 "index_patterns",
@@ -29,7 +31,7 @@ public final class Template {
                 "version",
                 "_meta",
                 "deprecated"),
-        /** Applies where a composable template lists it. */
+        /** A component applies through the composable templates that list it. */
         COMPONENT("component_template", "template", "version", "_meta", "deprecated");
 
         private final String label;
@@ -40,7 +42,7 @@ public final class Template {
             this.keys = ImmutableList.copyOf(keys);
         }
 
-        /** The word by which paths, replies and the log know this kind. */
+        /** Returns the name of this kind in URLs, responses and catalog keys. */
         public String label() {
             return label;
         }
@@ -120,7 +122,7 @@ public final class Template {
         return name;
     }
 
-    /** As a GET shows it. A PUT accepts the same. */
+    /** Renders the template as a GET returns it and as a PUT accepts it. */
     public ObjectNode toJson(boolean flatSettings) {
         ObjectNode json = Json.object();
         ObjectNode parts = blueprint.toJson(flatSettings);

@@ -19,7 +19,7 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Wildcards;
 
-/** The templates of all kinds, and what they give a new index. Immutable. */
+/** The immutable set of all templates. It works out what they give a new index. */
 public final class Templates {
     static final Templates NONE = new Templates(ImmutableSortedMap.of());
 
@@ -37,14 +37,14 @@ public final class Templates {
         return Optional.ofNullable(byKey.get(key(kind, name)));
     }
 
-    /** In the order of their names. */
+    /** Returns the templates whose names match a pattern, sorted by name. */
     public List<Template> matching(Template.Kind kind, Collection<String> namePatterns) {
         return all(kind)
                 .filter(template -> Wildcards.matchesAny(namePatterns, template.name()))
                 .toList();
     }
 
-    /** Adds the template, or replaces the one of its kind and name. */
+    /** Adds the template, or replaces the template with the same kind and name. */
     public Templates with(Template template) {
         if (template.kind() == COMPOSABLE) {
             checkComponentsExist(template);
@@ -71,7 +71,7 @@ public final class Templates {
         return new Templates(next);
     }
 
-    /** What the templates give an index of this name. */
+    /** Returns the combined spec of the templates that apply to a new index with this name. */
     public IndexSpec specFor(String index) {
         return all(COMPOSABLE)
                 .filter(template -> template.matches(index))
@@ -82,7 +82,7 @@ public final class Templates {
                         .sorted(Comparator.comparingLong(Template::rank))));
     }
 
-    /** Everything that new indices may get through this template: from itself, and from those that list it. */
+    /** Returns the spec of this template, and of each composable template that lists it as a component. */
     public List<IndexSpec> specsUsing(Template template) {
         return Stream.concat(Stream.of(template), users(template))
                 .map(this::composed)
@@ -135,7 +135,7 @@ public final class Templates {
         return new TreeMap<>(Maps.transformValues(byKey, Template::stored));
     }
 
-    /** The template that a catalog entry holds, without parsing it if it is one of these. */
+    /** Parses a catalog entry, or returns the existing template if the entry has not changed. */
     Template read(String key, byte[] stored) {
         Template known = byKey.get(key);
         if (known != null && Arrays.equals(known.stored(), stored)) {

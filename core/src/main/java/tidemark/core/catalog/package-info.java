@@ -1,8 +1,9 @@
 /**
- * Indices, their settings and aliases, and templates, as immutable values; and what a name in a request refers to.
+ * The cluster's metadata as immutable values: indices, settings, aliases and templates. Also resolves index names in
+ * requests.
  *
- * <p>Every change is a pure function from one value to the next. May use mappings, JSON and the log's vocabulary. May
- * not use files, threads, clocks or randomness.
+ * <p>Every change is a pure function from one value to the next. May use mappings, JSON and the log's types. May not
+ * use files, threads, clocks or randomness.
  */
 @NullMarked
 package tidemark.core.catalog;

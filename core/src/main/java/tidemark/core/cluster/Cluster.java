@@ -1,10 +1,10 @@
 package tidemark.core.cluster;
 
-/** This node's knowledge of its cluster. Any thread may call, and no call waits. */
+/** What this node knows about its cluster. Any thread may call, and no call blocks. */
 public interface Cluster {
 
     NodeInfo self();
 
-    /** About a second old at most, unless a node is slow to answer. */
+    /** Returns the latest view. It is about a second old at most, unless a node is slow to answer. */
     ClusterView view();
 }

@@ -14,14 +14,17 @@ import tidemark.core.cluster.NodeStatus.FullShard;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.log.PartitionProgress;
 
-/** The nodes that answered most recently, in the order of their names. It guides routing and guards the disks. */
+/**
+ * The latest status of each responding node, sorted by name, and the state of Kafka's replicas. Routing, health and
+ * disk checks use it.
+ */
 public record ClusterView(List<NodeStatus> nodes, Map<Integer, ReplicaCounts> log) {
 
     public record Owner(NodeInfo node, PartitionProgress progress) {}
 
     public record Copy(NodeInfo node, SearchCopy state) {}
 
-    /** A former owner may not know yet that it was replaced, so the highest term wins. */
+    /** Returns the owner with the highest term, because a former owner may not know yet that it was replaced. */
     public Optional<Owner> ownerOf(int partition) {
         return nodes.stream()
                 .flatMap(status -> Stream.ofNullable(status.owned().get(partition))
@@ -36,7 +39,7 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, ReplicaCounts> lo
                 .toList();
     }
 
-    /** Every indexer's copy, those that are still catching up included. */
+    /** Returns every indexer's copy of the partition, including those that are still catching up. */
     public List<Copy> copiesOf(int partition) {
         return nodes.stream()
                 .filter(status -> status.indexed().containsKey(partition))
@@ -52,14 +55,14 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, ReplicaCounts> lo
     }
 
     /**
-     * The commands that a copy has yet to index; empty while there is no owner. Nodes report at slightly different
-     * moments, so a copy that seems to be ahead counts as level.
+     * Returns how many commands a copy has yet to index, or empty if there is no owner. Nodes report at slightly
+     * different moments, so a copy that seems to be ahead has a lag of 0.
      */
     public Optional<Long> lagOf(int partition, SearchCopy copy) {
         return ownerOf(partition).map(owner -> Math.max(0, owner.progress().position() - copy.position()));
     }
 
-    /** The shards of which some copy has no room for more documents. */
+    /** Returns the shards that are at Lucene's document limit in at least one copy. */
     public Set<FullShard> fullShardsOf(int partition) {
         Set<FullShard> full = new HashSet<>();
         for (NodeStatus status : nodes) {
@@ -71,7 +74,7 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, ReplicaCounts> lo
         return full;
     }
 
-    /** Empty while Kafka does not answer. */
+    /** Returns the partition's Kafka replica counts, or empty if Kafka is not answering. */
     public Optional<ReplicaCounts> logOf(int partition) {
         return Optional.ofNullable(log.get(partition));
     }
@@ -97,7 +100,7 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, ReplicaCounts> lo
                 : HealthStatus.HEALTHY;
     }
 
-    /** What keeps the cluster from being green until an operator acts. */
+    /** Returns the problems that keep the cluster from being green until an operator acts. */
     public List<String> warnings() {
         Stream<String> disks =
                 nodes.stream().flatMap(status -> status.diskShortage().stream()).map(DiskShortage::describe);

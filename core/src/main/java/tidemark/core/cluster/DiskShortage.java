@@ -4,9 +4,9 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 
 /**
- * A node's disk is nearly full, so the cluster takes no write that adds data.
+ * Reports that a node's disk is nearly full. While it is, the cluster rejects writes that add data.
  *
- * @param takesDeletes false once there is no room even for the records of deletes; indices can still be deleted
+ * @param takesDeletes false once there is no room even to log document deletes. Indices can still be deleted
  */
 public record DiskShortage(String node, long freeBytes, long neededBytes, boolean takesDeletes) {
 
@@ -22,7 +22,7 @@ public record DiskShortage(String node, long freeBytes, long neededBytes, boolea
         return ErrorType.CLUSTER_BLOCK
                 .failure("the write was not applied, because " + describe())
                 .withStatus(ErrorType.ES_REJECTED_EXECUTION.status())
-                // Unlike a block on an index, this passes by itself, so write events wait it out.
+                // This cause marks the failure as transient, unlike an index block, so Kafka write events are retried.
                 .causedBy(ErrorType.ES_REJECTED_EXECUTION.failure("no room on the disk"));
     }
 }

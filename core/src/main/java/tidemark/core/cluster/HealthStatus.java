@@ -1,19 +1,19 @@
 package tidemark.core.cluster;
 
-/** How much of what a partition should have is there. From best to worst. */
+/** The health of one partition, ordered from best to worst. */
 public enum HealthStatus {
-    /** It has every copy that the brokers and the nodes allow. */
+    /** The partition has every copy that the available brokers and nodes allow. */
     HEALTHY,
 
-    /** It has every copy, but takes only deletes, because a node's disk is nearly full. */
+    /** The partition has every copy, but accepts only deletes, because a node's disk is nearly full. */
     LOW_DISK,
 
-    /** It serves, but a replica of its log, its standby, or a replica set's copy is missing or behind. */
+    /** The partition is available, but a Kafka replica, its standby or a searchable copy is missing or behind. */
     UNDER_REPLICATED,
 
-    /** It takes writes, but no indexer has caught up with it. */
+    /** The partition accepts writes, but no indexer has caught up with it. */
     NOT_SEARCHABLE,
 
-    /** It takes no writes: it has no owner, or most of its log's replicas are out of sync. */
+    /** The partition accepts no writes: it has no owner, or no majority of its Kafka replicas is in sync. */
     NOT_WRITABLE
 }

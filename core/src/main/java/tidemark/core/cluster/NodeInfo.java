@@ -7,11 +7,11 @@ import java.util.Set;
 import java.util.UUID;
 
 /**
- * One run of one node.
+ * The identity, address and roles of one node process.
  *
- * @param cluster the id of the log that it serves
- * @param run tells this process from an earlier or later one at the same address
- * @param replicaSet the searchable copy that its indexer holds a share of, if it has that role
+ * @param cluster the id of the cluster that the node belongs to
+ * @param run distinguishes this process from an earlier or later one at the same address
+ * @param replicaSet the node's group of indexers, which together hold one searchable copy of all data
  */
 public record NodeInfo(String name, String cluster, UUID run, URI url, Set<Role> roles, String replicaSet) {
 

@@ -8,11 +8,12 @@ import java.util.UUID;
 import tidemark.core.log.PartitionProgress;
 
 /**
- * What a node says it is doing, by partition.
+ * The status that a node reports to the others. The maps are keyed by partition.
  *
- * @param owned the partitions that it has taken over
- * @param standbys the partitions whose stores it keeps warm for their owner
- * @param clock its reading of the {@link ClusterClock}
+ * @param owned the partitions that the node owns
+ * @param standbys the partitions for which the node keeps an up-to-date copy of the stores, so that it can take over
+ *     quickly
+ * @param clock the node's reading of the {@link ClusterClock}
  */
 public record NodeStatus(
         NodeInfo node,
@@ -23,7 +24,7 @@ public record NodeStatus(
         Optional<DiskShortage> diskShortage,
         long clock) {
 
-    /** Of a node with room on its disk. */
+    /** Creates the status of a node that has enough disk space. */
     public NodeStatus(
             NodeInfo node,
             Map<Integer, PartitionProgress> owned,
@@ -41,7 +42,7 @@ public record NodeStatus(
      * @param position the last command that it has indexed
      * @param flushedPosition the last command that Lucene has made durable
      * @param delay how long ago the changes it is now indexing were accepted; zero when there is no backlog
-     * @param fullShards those that are so near to Lucene's limit on documents that they must take no more
+     * @param fullShards the shards that are too close to Lucene's document limit to accept more
      */
     public record SearchCopy(
             boolean serving, long position, long flushedPosition, Duration delay, Set<FullShard> fullShards) {}

@@ -1,10 +1,10 @@
 package tidemark.core.cluster;
 
 /**
- * Kafka's replicas of one partition, in whichever of our topics is worst off.
+ * The number of Kafka replicas of one partition, in whichever of the cluster's topics is in the worst state.
  *
- * @param inSync those that every write now waits for
- * @param wanted one for each broker, whether it is up or not, and three at most
+ * @param inSync the in-sync replicas, which every write waits for
+ * @param wanted the target: one for each broker, whether it is up or not, and three at most
  */
 public record ReplicaCounts(int assigned, int inSync, int wanted) {
 
@@ -12,7 +12,7 @@ public record ReplicaCounts(int assigned, int inSync, int wanted) {
         return inSync >= assigned && assigned >= wanted;
     }
 
-    /** Without one, the brokers acknowledge nothing. */
+    /** Returns whether a majority is in sync. Without a majority, the brokers acknowledge no write. */
     public boolean hasMajority() {
         return inSync > assigned / 2;
     }

@@ -1,6 +1,6 @@
 package tidemark.core.cluster;
 
-/** A job that a node may do. A process has any mix of them. */
+/** A role of a node. A node may have any combination of roles. */
 public enum Role {
     /** Takes clients' requests, and passes each to the nodes that can answer it. */
     API,

@@ -12,17 +12,17 @@ import tidemark.core.json.Wildcards;
 /**
  * The {@code preference} of a search: which shards it reads, and on which of their copies.
  *
- * @param shards their numbers; none stands for all
- * @param nodes those to try first: names, patterns of names, ids, or {@code _local}
- * @param only whether no other node will do
- * @param key unless it is empty, searches that share it go to the same replica set
+ * @param shards the shard numbers to search, or empty for all
+ * @param nodes the nodes to try first: names, name patterns, ids, or {@code _local}
+ * @param only whether the search must use one of those nodes
+ * @param key a custom preference string, or empty. Searches with the same key go to the same replica set
  */
 public record SearchPreference(List<Integer> shards, List<String> nodes, boolean only, String key) {
     private static final String LOCAL = "_local";
     private static final String SHARDS = "_shards:";
     private static final Splitter COMMAS = Splitter.on(',').trimResults();
 
-    /** A node's own copy costs no call, so it comes first. */
+    /** Prefers the local copy, which needs no network call. */
     public static final SearchPreference DEFAULT = parse("");
 
     public static SearchPreference parse(String text) {
@@ -45,10 +45,10 @@ public record SearchPreference(List<Integer> shards, List<String> nodes, boolean
         return !only || names(node, self);
     }
 
-    /** Puts the best node first. Without a key, {@code chance} decides among equals, so that they share the load. */
+    /** Sorts preferred nodes first. Without a key, the random {@code chance} breaks ties, which spreads the load. */
     public Comparator<NodeInfo> order(NodeInfo self, int chance) {
         int seed = key.isEmpty() ? chance : key.hashCode();
-        // Each replica set draws its own lot, so losing one moves no key from another.
+        // This is rendezvous hashing: when a replica set is lost, only its own keys move.
         return Comparator.comparing((NodeInfo node) -> !names(node, self))
                 .thenComparingInt(node -> Hashing.murmur3_32_fixed(seed)
                         .hashUnencodedChars(node.replicaSet())

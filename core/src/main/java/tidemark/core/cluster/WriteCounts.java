@@ -1,7 +1,7 @@
 package tidemark.core.cluster;
 
 /**
- * What a node has decided as an owner since it started, through whichever door it came.
+ * Counts the writes that a node has processed as a partition owner since it started, over all protocols.
  *
  * @param documents the documents stored or deleted
  * @param conflicts the writes and transactions whose condition or watch failed

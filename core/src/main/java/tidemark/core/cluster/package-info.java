@@ -1,4 +1,6 @@
-/** The nodes of a cluster and what each is doing, as plain data. */
+/**
+ * The nodes of a cluster, their status and the cluster clock. The cluster module gathers this data and routes by it.
+ */
 @NullMarked
 package tidemark.core.cluster;
 

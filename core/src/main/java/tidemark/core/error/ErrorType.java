@@ -70,7 +70,7 @@ public enum ErrorType {
         return failure(reason).exception();
     }
 
-    /** Refuses a request whose parts are well formed but missing or at odds, as Elasticsearch words it. */
+    /** Returns Elasticsearch's validation error, for a well-formed request with missing or contradictory parts. */
     public static TidemarkException invalid(String reason) {
         return ACTION_REQUEST_VALIDATION.exception("Validation Failed: 1: " + reason + ";");
     }

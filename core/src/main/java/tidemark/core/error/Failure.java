@@ -40,7 +40,7 @@ public record Failure(
         return new Failure(type, otherStatus, reason, details, cause);
     }
 
-    /** With its reason, and those of its causes, cut to so many characters. */
+    /** Returns a copy whose reason, and the reasons of its causes, are truncated to this many characters. */
     public Failure abridgedTo(int length) {
         return new Failure(
                 type,
@@ -50,7 +50,7 @@ public record Failure(
                 cause == null ? null : cause.abridgedTo(length));
     }
 
-    /** About the bytes it takes in the log, and no less. JSON may spell a character of the details in six. */
+    /** Returns an upper estimate of the encoded size. JSON may escape one character of the details as six bytes. */
     public long weight() {
         return 32
                 + type.length()
@@ -63,7 +63,7 @@ public record Failure(
         return type.equals(kind.wireName());
     }
 
-    /** Whether it speaks of the cluster's state just now, and not of the request, so that a resend may fare better. */
+    /** Returns whether the cause is the cluster's current state and not the request, so that a retry may succeed. */
     public boolean isTransient() {
         return status == ErrorType.UNAVAILABLE_SHARDS.status()
                 || is(ErrorType.ES_REJECTED_EXECUTION)

@@ -4,13 +4,13 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.Optional;
 
-/** Finds the name that a mistyped one was probably meant to be. */
+/** Suggests the known name that is closest to a mistyped one, for error messages. */
 public final class SpellingHints {
     private static final int LONGEST_NAME = 100;
 
     private SpellingHints() {}
 
-    /** A phrase to append to an error message, or nothing when no known name is near. */
+    /** Returns a "did you mean" phrase to append to an error message, or an empty string if no known name is close. */
     public static String hint(String typed, Collection<String> known) {
         return closest(typed, known)
                 .map(name -> " -> did you mean [" + name + "]?")

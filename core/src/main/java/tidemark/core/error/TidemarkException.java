@@ -1,11 +1,11 @@
 package tidemark.core.error;
 
-/** A refusal on its way to the client. Every other exception is a fault of ours or of the machine. */
+/** Carries a {@link Failure} to the client. Any other exception means a bug or a failure of the machine. */
 public final class TidemarkException extends RuntimeException {
     private final Failure failure;
 
     TidemarkException(Failure failure) {
-        // An answer, not a fault: a stack trace would cost time and tell nobody anything.
+        // This is an expected response and not a bug, so the cost of a stack trace is skipped.
         super(failure.reason(), null, false, false);
         this.failure = failure;
     }

@@ -35,12 +35,12 @@ public enum DistanceUnit {
                 .orElseThrow(() -> ErrorType.ILLEGAL_ARGUMENT.exception("No distance unit match [" + name + "]"));
     }
 
-    /** The length of one of this unit. */
+    /** Returns the length of this unit in meters. */
     public double meters() {
         return meters;
     }
 
-    /** The meters in a distance such as {@code 5km}; a bare number counts in this unit. */
+    /** Converts a distance such as {@code 5km} to meters. A number without a unit is in this unit. */
     public double parseToMeters(String distance) {
         String number = LETTERS.trimTrailingFrom(distance);
         Double amount = Doubles.tryParse(number.strip());

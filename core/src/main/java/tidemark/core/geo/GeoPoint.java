@@ -20,7 +20,7 @@ public record GeoPoint(double lat, double lon) {
         return parse(value, true);
     }
 
-    /** As {@link #parse(JsonNode)}, but may refuse a third coordinate. */
+    /** Like {@link #parse(JsonNode)}, but rejects a third coordinate unless {@code ignoreAltitude} is set. */
     public static GeoPoint parse(JsonNode value, boolean ignoreAltitude) {
         JsonCursor point = JsonCursor.of(value, "geo_point", ErrorType.PARSE);
         if (value.isTextual()) {
@@ -44,12 +44,12 @@ public record GeoPoint(double lat, double lon) {
                 point.required("lat").doubleValue(), point.required("lon").doubleValue());
     }
 
-    /** Whether this is one point or an array of them; {@code [lon, lat]} is one. */
+    /** Returns whether the value is a single point and not an array of points. {@code [lon, lat]} is a single point. */
     public static boolean isSingle(JsonNode value) {
         return !value.isArray() || value.path(0).isNumber();
     }
 
-    /** This point, if it lies on the globe. */
+    /** Returns this point, or throws if its latitude or longitude is out of range. */
     public GeoPoint checked() {
         if (!(Math.abs(lat) <= 90)) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("illegal latitude value [" + lat + "]");
@@ -60,7 +60,7 @@ public record GeoPoint(double lat, double lon) {
         return this;
     }
 
-    /** The place reached by going on over a pole or round the date line. */
+    /** Brings out-of-range coordinates into range, by wrapping over the poles and around the date line. */
     public GeoPoint normalized() {
         double turned = Math.IEEEremainder(lat, 360);
         if (Math.abs(turned) <= 90) {

@@ -63,7 +63,10 @@ public record Geohash(double south, double west, double north, double east) {
         return neighbours;
     }
 
-    /** The length that a {@code precision} asks for: itself, or the shortest whose cells a distance spans. */
+    /**
+     * Converts a {@code precision} to a geohash length. A distance gives the shortest length whose cells are no larger
+     * than it.
+     */
     public static int lengthFor(String precision) {
         if (precision.matches("-?\\d{1,9}")) {
             int length = Integer.parseInt(precision);

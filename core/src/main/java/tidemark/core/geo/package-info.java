@@ -1,4 +1,7 @@
-/** Points on the globe and distances, in the notations that documents and requests use. Touches nothing but JSON. */
+/**
+ * Geo points, geohashes and distances, in the notations that documents and requests use. Depends only on JSON and
+ * errors.
+ */
 @NullMarked
 package tidemark.core.geo;
 

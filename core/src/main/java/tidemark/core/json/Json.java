@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
-/** The one JSON dialect of the product: strict, UTF-8, with no repeated keys and bounded nesting. */
+/**
+ * Parses and writes JSON with the settings used throughout Tidemark: strict UTF-8, no duplicate keys and limited
+ * nesting.
+ */
 public final class Json {
     /** The deepest nesting of objects and arrays in any request or document. */
     public static final int MAX_DEPTH = 500;
@@ -37,11 +40,13 @@ public final class Json {
                     .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
                     .enable(StreamReadFeature.USE_FAST_DOUBLE_PARSER)
                     .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
-                    // Each request has a new thread, so buffers that were kept by thread would never be used again.
+                    // Each request runs on a new virtual thread, so Jackson's thread-local buffers would never be
+                    // reused.
                     .recyclerPool(JsonRecyclerPools.newBoundedPool(64))
                     .disable(JsonFactory.Feature.CHARSET_DETECTION)
                     .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
-                    // Whether the table of names overflows depends on what was parsed before, so a replay could differ.
+                    // Whether Jackson's symbol table overflows depends on earlier input, so failing on it would make
+                    // replays differ.
                     .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_DEPTH)
@@ -109,7 +114,7 @@ public final class Json {
         return MAPPER.createParser(bytes, offset, length);
     }
 
-    /** Refuses a text whose tree would be too large to build. */
+    /** Counts the tokens of a JSON text, and throws if its tree would be too large to build. */
     @CanIgnoreReturnValue
     public static long countTreeTokens(byte[] bytes, int offset, int length) {
         long tokens = 0;
@@ -140,7 +145,7 @@ public final class Json {
         return bytes.toByteArray();
     }
 
-    /** Turns a parser's complaint about bytes in memory into a refusal that names the line and column. */
+    /** Converts a Jackson parse error into a client error that gives the line and column. */
     public static TidemarkException malformed(ErrorType type, IOException complaint) {
         if (!(complaint instanceof JsonProcessingException syntax)) {
             return type.exception("failed to parse: " + complaint.getMessage());

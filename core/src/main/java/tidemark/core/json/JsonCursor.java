@@ -17,8 +17,8 @@ import tidemark.core.error.SpellingHints;
 import tidemark.core.error.TidemarkException;
 
 /**
- * A place in a request's JSON. Each read either gives the wanted type or throws a refusal that names the place.
- * Numbers and booleans may be quoted, as Elasticsearch allows.
+ * A value in a request's JSON, together with its path. Each getter returns the wanted type or throws an error that
+ * names the path. Numbers and booleans may be quoted, as Elasticsearch allows.
  */
 public final class JsonCursor {
     private static final int LONGEST_NUMBER = 1000;
@@ -35,12 +35,12 @@ public final class JsonCursor {
         this.errorType = errorType;
     }
 
-    /** A cursor on a whole tree, which errors call {@code name}. */
+    /** Creates a cursor on the root of a tree. Error messages call the root {@code name}. */
     public static JsonCursor of(JsonNode node, String name, ErrorType errorType) {
         return new JsonCursor(node, name, null, errorType);
     }
 
-    /** The same place, with errors of another type from here down. */
+    /** Returns a cursor on the same value that throws another type of error, as do its children. */
     public JsonCursor failingAs(ErrorType otherType) {
         return new JsonCursor(node, name, parent, otherType);
     }
@@ -49,7 +49,7 @@ public final class JsonCursor {
         return node;
     }
 
-    /** The key that this value, or the array that holds it, stands under. */
+    /** Returns the key of this value, or of the array that contains it. */
     public String name() {
         return name;
     }
@@ -58,7 +58,7 @@ public final class JsonCursor {
         return errorType.exception(reason);
     }
 
-    /** Refuses every key but these, so that no option is ever ignored. */
+    /** Throws if the object has any other key, so that no option is silently ignored. */
     public JsonCursor allowing(String... keys) {
         return allowing(Arrays.asList(keys));
     }
@@ -160,7 +160,7 @@ public final class JsonCursor {
         return (float) doubleValue();
     }
 
-    /** The constant whose name this is, in any letter case. */
+    /** Returns the enum constant that this value names, ignoring case. */
     public <E extends Enum<E>> E oneOf(Class<E> type) {
         List<String> names = Arrays.stream(type.getEnumConstants())
                 .map(constant -> constant.name().toLowerCase(Locale.ROOT))

@@ -13,7 +13,7 @@ import java.io.IOException;
 
 /** Rewrites JSON that is known to be valid, token by token: no tree is built, and numbers keep their digits. */
 public final class JsonRewriter {
-    // What we stored or wrote ourselves needs no second check, and a reply nests deeper than a request may.
+    // The input was validated before, so duplicate keys are not checked. A response may nest deeper than a request.
     private static final JsonFactory TRUSTING = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
@@ -27,7 +27,7 @@ public final class JsonRewriter {
 
     private JsonRewriter() {}
 
-    /** What the filter lets through; an empty object or array if that is nothing. */
+    /** Returns the parts that the filter accepts, or an empty object or array if it accepts nothing. */
     public static byte[] filter(byte[] json, TokenFilter filter) {
         byte[] kept = Json.write(out -> copy(
                 json, new FilteringGeneratorDelegate(out, filter, TokenFilter.Inclusion.INCLUDE_ALL_AND_PATH, true)));

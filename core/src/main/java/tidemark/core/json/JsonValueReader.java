@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 
 /**
- * Builds the plain Java values of one JSON text. Two bytes of text can take seventy of heap, and a logged update that
- * exhausted the heap would do so again at every replay, so their number is limited.
+ * Parses one JSON text into plain Java values. The number of tokens is limited: two bytes of text can take seventy
+ * bytes of heap, and a logged update that exhausted the heap would do so again in every replay.
  */
 final class JsonValueReader {
     private static final int MAX_TOKENS = 5_000_000;

@@ -5,7 +5,7 @@ import java.math.BigInteger;
 /** A JSON number as it was spelled, so that rewriting a document leaves {@code 1.10} and {@code 1e3} alone. */
 public record NumberLiteral(String digits) {
 
-    /** The narrowest of Integer, Long and BigInteger for a whole number, and a Double for any other. */
+    /** Returns the narrowest of Integer, Long and BigInteger for an integer, and a Double for any other number. */
     public Number value() {
         if (digits.chars().anyMatch(c -> c == '.' || c == 'e' || c == 'E')) {
             return Double.valueOf(digits);

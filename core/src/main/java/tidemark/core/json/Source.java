@@ -13,8 +13,8 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 
 /**
- * A JSON object, byte for byte as it was sent. Nobody changes the array. Making one checks nothing: parsing it
- * against a mapping does.
+ * A document's JSON, byte for byte as it was sent. Callers must not modify the array. The constructor validates
+ * nothing: the JSON is checked when it is parsed against a mapping.
  */
 public record Source(byte[] bytes) implements Json.Writable {
 
@@ -22,12 +22,12 @@ public record Source(byte[] bytes) implements Json.Writable {
         return new Source(json.getBytes(UTF_8));
     }
 
-    /** Writes out the values that {@link #toMap} gives, and any other numbers. */
+    /** Serializes a map of the values that {@link #toMap} returns. It may also hold any other kind of number. */
     public static Source of(Map<String, ? extends @Nullable Object> fields) {
         return new Source(bytesOf(fields));
     }
 
-    /** Any JSON value, in the form that {@link #toMap} gives to a field's. */
+    /** Parses any JSON value into the same Java types that {@link #toMap} uses. */
     public static @Nullable Object valueOf(byte[] text) {
         try (JsonParser json = Json.parser(text)) {
             if (json.nextToken() != null) {
@@ -57,7 +57,7 @@ public record Source(byte[] bytes) implements Json.Writable {
         return bytes.length;
     }
 
-    /** A fresh, changeable copy made of ordered maps, lists, strings, booleans, nulls and {@link NumberLiteral}s. */
+    /** Returns a new, mutable copy made of ordered maps, lists, strings, booleans, nulls and {@link NumberLiteral}s. */
     public Map<String, @Nullable Object> toMap() {
         try (JsonParser json = Json.parser(bytes)) {
             if (json.nextToken() != JsonToken.START_OBJECT) {
@@ -73,7 +73,8 @@ public record Source(byte[] bytes) implements Json.Writable {
     @Override
     public void writeTo(JsonGenerator json) throws IOException {
         if (json.getOutputTarget() instanceof OutputStream out) {
-            // The generator takes raw text but not raw bytes. It writes the separator, and the bytes go past it.
+            // The generator cannot write raw bytes. It writes only the separator, and the bytes go straight to its
+            // stream.
             json.writeRawValue("");
             json.flush();
             out.write(bytes);

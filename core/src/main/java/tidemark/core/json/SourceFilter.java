@@ -34,7 +34,7 @@ public record SourceFilter(boolean enabled, List<String> includes, List<String> 
         return new SourceFilter(true, patterns(value, "includes", "include"), patterns(value, "excludes", "exclude"));
     }
 
-    /** The parts to show. Whether to show any is for the caller to ask, with {@link #enabled}. */
+    /** Applies the includes and excludes. The caller must check {@link #enabled} itself. */
     public Source apply(Source source) {
         if (includes.isEmpty() && excludes.isEmpty()) {
             return source;
@@ -54,7 +54,10 @@ public record SourceFilter(boolean enabled, List<String> includes, List<String> 
                 .orElse(List.of());
     }
 
-    /** Whether a pattern matches the path, or an ancestor of it that is spelled inside its last, dotted name. */
+    /**
+     * Returns whether a pattern matches the path, or an ancestor that ends at or after {@code nameStart}. A key may
+     * itself contain dots.
+     */
     private static boolean covers(List<String> patterns, String path, int nameStart) {
         for (int end = path.length(); end >= nameStart; end = path.lastIndexOf('.', end - 1)) {
             if (Wildcards.matchesAny(patterns, path.substring(0, end))) {
@@ -64,7 +67,7 @@ public record SourceFilter(boolean enabled, List<String> includes, List<String> 
         return false;
     }
 
-    /** The filter's view from one object of the document. */
+    /** Filters the members of one object, whose path is {@code prefix}. */
     private static final class Place extends TokenFilter {
         private final String prefix;
         private final boolean included;

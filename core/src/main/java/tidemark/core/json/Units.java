@@ -24,12 +24,12 @@ public final class Units {
 
     private Units() {}
 
-    /** Negative for {@code -1}, which switches a setting off. */
+    /** Parses the value of the named setting. The result is negative for {@code -1}, which switches a setting off. */
     public static Duration duration(String name, String text) {
         return Duration.ofNanos(amount(name, text, "time value", NANOS));
     }
 
-    /** Negative for {@code -1}, which switches a setting off. */
+    /** Parses the value of the named setting. The result is negative for {@code -1}, which switches a setting off. */
     public static long bytes(String name, String text) {
         return amount(name, text, "size in bytes", BYTES);
     }

@@ -19,7 +19,10 @@ public final class Wildcards {
         return false;
     }
 
-    /** Never backtracks: the earliest place for each piece between stars leaves the most room for the rest. */
+    /**
+     * Matches without backtracking: taking the earliest match of each piece between stars leaves the most room for the
+     * rest.
+     */
     public static boolean matches(String pattern, String text) {
         int star = pattern.indexOf('*');
         if (star < 0) {

@@ -1,4 +1,7 @@
-/** Reads and writes JSON: request trees with errors that name the place, and document sources that keep their digits. */
+/**
+ * Reads and writes JSON: requests, whose errors name the offending path, and document sources, whose numbers keep their
+ * digits.
+ */
 @NullMarked
 package tidemark.core.json;
 

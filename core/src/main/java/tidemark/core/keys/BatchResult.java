@@ -3,9 +3,12 @@ package tidemark.core.keys;
 import java.util.List;
 import tidemark.core.error.Failure;
 
-/** What became of a {@link KeyBatch}. */
+/** The result of running a {@link KeyBatch}. */
 public sealed interface BatchResult {
-    /** A reply for each command. A batch that is not atomic may have fewer, and must send the other commands again. */
+    /**
+     * The commands' replies. A batch that is not atomic may stop early, and the sender must then resend the remaining
+     * commands.
+     */
     record Ran(List<RedisReply> replies) implements BatchResult {}
 
     /** A watched key had changed; nothing ran. */
@@ -14,6 +17,6 @@ public sealed interface BatchResult {
     /** A command of an atomic batch went past a limit, and the whole batch was undone. */
     record Aborted(Failure failure) implements BatchResult {}
 
-    /** Nothing ran, because the log's command had done its share of work. Send it again. */
+    /** Nothing ran, because earlier batches used up the log command's work budget. The sender must resend the batch. */
     record Deferred() implements BatchResult {}
 }

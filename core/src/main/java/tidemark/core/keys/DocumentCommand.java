@@ -2,10 +2,13 @@ package tidemark.core.keys;
 
 import java.util.List;
 
-/** One command on a document, with the words after its key. Only their number has been checked. */
+/**
+ * One Redis command on a document, with the arguments that follow its key. Only the number of arguments has been
+ * validated.
+ */
 public record DocumentCommand(DocumentVerb verb, List<byte[]> arguments) {
 
-    /** No less than the bytes it takes in the log. */
+    /** Returns an upper estimate of the encoded size in bytes. */
     public long weight() {
         return 32
                 + arguments.stream()

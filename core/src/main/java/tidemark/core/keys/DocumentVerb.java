@@ -2,7 +2,7 @@ package tidemark.core.keys;
 
 import com.google.common.base.Ascii;
 
-/** The Redis commands on documents. The log stores their names. */
+/** The Redis commands on documents. The log stores these constants by name, so they must not be renamed. */
 public enum DocumentVerb {
     EXISTS(2, KeyVerb.Access.READ),
     DEL(2, KeyVerb.Access.WRITE),
@@ -21,7 +21,10 @@ public enum DocumentVerb {
         this.access = access;
     }
 
-    /** As {@link KeyVerb#arity}. A DEL or an EXISTS of several documents is one command for each. */
+    /**
+     * Returns the arity, as {@link KeyVerb#arity} defines it. A DEL or EXISTS of several documents is split into one
+     * command for each.
+     */
     public int arity() {
         return arity;
     }
@@ -30,7 +33,7 @@ public enum DocumentVerb {
         return access;
     }
 
-    /** Such as {@code json.get}. */
+    /** Returns the command's name as Redis prints it, such as {@code json.get}. */
     public String lowerCase() {
         return Ascii.toLowerCase(name()).replace('_', '.');
     }

@@ -2,14 +2,20 @@ package tidemark.core.keys;
 
 import java.util.function.LongConsumer;
 
-/** Redis's patterns, on bytes: {@code *}, {@code ?}, classes such as {@code [^a-z]}, and a backslash to escape. */
+/**
+ * Matches bytes against a Redis glob pattern: {@code *}, {@code ?}, classes such as {@code [^a-z]}, and a backslash to
+ * escape.
+ */
 public final class Glob {
     private static final int MISMATCH = -1;
 
     private final byte[] pattern;
     private final LongConsumer steps;
 
-    /** Matching can take as many steps as the product of the two lengths; the consumer may stop it by throwing. */
+    /**
+     * Creates a matcher that reports its work to {@code steps}, which may throw to stop it. The work can be as much as
+     * the pattern's length times the text's.
+     */
     public Glob(byte[] pattern, LongConsumer steps) {
         this.pattern = pattern;
         this.steps = steps;
@@ -41,7 +47,7 @@ public final class Glob {
         return at == pattern.length;
     }
 
-    /** Gives the place in the pattern after the part that matched. */
+    /** Matches one byte, and returns the next position in the pattern, or {@link #MISMATCH}. */
     private int matchOne(int at, byte letter) {
         if (is(at, '[')) {
             return matchClass(at + 1, letter);

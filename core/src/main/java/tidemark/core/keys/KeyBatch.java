@@ -3,7 +3,7 @@ package tidemark.core.keys;
 import java.util.List;
 
 /**
- * One client's commands, run in order with nothing in between, and only if every watch holds.
+ * One client's Redis commands. They run in order without interleaving, and only if no watched key has changed.
  *
  * @param atomic true for an EXEC; false for a pipeline, which may be cut short after any command
  */
@@ -11,7 +11,7 @@ public record KeyBatch(List<KeyWatch> watches, List<KeyCommand> commands, boolea
     /** All keys live on this partition of the log. */
     public static final int PARTITION = 0;
 
-    /** Whether it may also read or change keys that it does not name, as KEYS and FLUSHDB do. */
+    /** Returns whether the batch may read or change keys that it does not name, as KEYS and FLUSHDB do. */
     public boolean touchesAllKeys() {
         return commands.stream().anyMatch(command -> command.verb().keys() == KeyVerb.Keys.ALL);
     }
@@ -20,7 +20,7 @@ public record KeyBatch(List<KeyWatch> watches, List<KeyCommand> commands, boolea
         return commands.stream().allMatch(command -> command.verb().access() == KeyVerb.Access.READ);
     }
 
-    /** No less than the bytes it takes in the log. */
+    /** Returns an upper estimate of the encoded size in bytes. */
     public long weight() {
         return 16
                 + watches.stream()

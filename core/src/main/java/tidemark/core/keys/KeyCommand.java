@@ -2,7 +2,7 @@ package tidemark.core.keys;
 
 import java.util.List;
 
-/** One command on keys. There are as many arguments as the verb's arity asks for; nothing else has been checked. */
+/** One Redis command on keys. Only the number of arguments has been validated. */
 public record KeyCommand(int database, KeyVerb verb, List<byte[]> arguments) {
     public List<KeyName> keys() {
         return verb.keys().among(arguments).stream()
@@ -10,7 +10,7 @@ public record KeyCommand(int database, KeyVerb verb, List<byte[]> arguments) {
                 .toList();
     }
 
-    /** No less than the bytes it takes in the log. */
+    /** Returns an upper estimate of the encoded size in bytes. */
     public long weight() {
         long weight = 32;
         for (byte[] argument : arguments) {

@@ -1,20 +1,20 @@
 package tidemark.core.keys;
 
-/** What Redis clients may ask for. Together these keep every command and every answer within what the log carries. */
+/** The size limits for Redis clients. Together they keep every command and every answer small enough for the log. */
 public final class KeyLimits {
-    /** One key, value, field or member. */
+    /** The maximum size of one key, value, field or member. */
     public static final int MAX_STRING_BYTES = 32 << 20;
 
-    /** One command, or one transaction with its watches. */
+    /** The maximum size of one command, or of one transaction with its watches. */
     public static final int MAX_REQUEST_BYTES = 64 << 20;
 
-    /** The reply to one command, or to one EXEC. */
+    /** The maximum size of the reply to one command or one EXEC. */
     public static final int MAX_REPLY_BYTES = 48 << 20;
 
-    /** The words of one command. */
+    /** The maximum number of words in one command: its name and its arguments. */
     public static final int MAX_WORDS = 1 << 20;
 
-    /** The commands of one transaction. */
+    /** The maximum number of commands in one transaction. */
     public static final int MAX_QUEUED = 100_000;
 
     private KeyLimits() {}

@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A key: any bytes, in one of the numbered databases. Equal by content. */
+/** A Redis key: arbitrary bytes in one of the numbered databases. Keys are compared by content. */
 public record KeyName(int database, byte[] bytes) {
     public static final int DATABASES = 16;
 

@@ -4,7 +4,10 @@ import com.google.common.base.Ascii;
 import java.util.ArrayList;
 import java.util.List;
 
-/** The commands on keys, each with what can be known of it without running it. The log stores their names. */
+/**
+ * The Redis commands on keys, each with its arity, access and key positions. The log stores these constants by name, so
+ * they must not be renamed.
+ */
 public enum KeyVerb {
     DEL(-2, Access.WRITE, Keys.EACH),
     UNLINK(-2, Access.WRITE, Keys.EACH),
@@ -113,13 +116,16 @@ public enum KeyVerb {
         WRITE
     }
 
-    /** Which words are keys, as {@code COMMAND} tells it: the verb is word 0, and -1 is the last. */
+    /**
+     * The positions of a command's keys, as {@code COMMAND} reports them. The command's name is at 0, and -1 is the
+     * last argument.
+     */
     public enum Keys {
         FIRST(1, 1, 1),
         FIRST_TWO(1, 2, 1),
         EACH(1, -1, 1),
         EVERY_OTHER(1, -1, 2),
-        /** None is named, and any may be touched. */
+        /** The command names no key, and may touch any. */
         ALL(0, 0, 0);
 
         private final int first;
@@ -163,7 +169,7 @@ public enum KeyVerb {
         this.keys = keys;
     }
 
-    /** The number of words, the verb included. A negative number means at least so many. */
+    /** Returns the number of arguments, counting the command's name. As in Redis, -N means at least N. */
     public int arity() {
         return arity;
     }

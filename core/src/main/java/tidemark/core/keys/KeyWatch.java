@@ -1,4 +1,4 @@
 package tidemark.core.keys;
 
-/** The condition that a key has not changed since a position, which is what {@link KeyVerb#WATCH} replies. */
+/** The condition that a key has not changed since a log position. {@link KeyVerb#WATCH} returns that position. */
 public record KeyWatch(KeyName key, long position) {}

@@ -3,12 +3,12 @@ package tidemark.core.keys;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Ends one Redis command with an error reply. It is an answer and not a fault, so it has no stack trace. */
+/** Ends one Redis command with an error reply. It is an expected response and not a bug, so it has no stack trace. */
 public final class RedisException extends RuntimeException {
     private final String text;
     private final @Nullable String limit;
 
-    /** The text starts with a code, such as {@code ERR}. */
+    /** Creates an error whose text starts with a code, such as {@code ERR}. */
     public RedisException(String text) {
         this(text, null);
     }
@@ -20,9 +20,10 @@ public final class RedisException extends RuntimeException {
     }
 
     /**
-     * For a command that Redis would have run. A client cannot expect this error, so it aborts a whole transaction.
+     * Creates the error for a command that exceeds a limit which Redis does not have. Clients do not expect it, so
+     * inside a transaction it aborts the whole transaction.
      *
-     * @param consequence is added to the reply of a command that fails alone
+     * @param consequence text to append to the reply when the command is not in a transaction
      */
     public static RedisException pastLimit(String limit, String consequence) {
         return new RedisException("ERR " + limit + consequence, limit);

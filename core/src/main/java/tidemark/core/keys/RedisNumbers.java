@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
 
-/** Numbers as Redis reads and prints them. */
+/** Parses and formats numbers as Redis does. */
 public final class RedisNumbers {
     private static final int MAX_LENGTH = 5 << 10;
     private static final Pattern WHOLE = Pattern.compile("0|-?[1-9]\\d{0,18}");
@@ -17,7 +17,7 @@ public final class RedisNumbers {
 
     private RedisNumbers() {}
 
-    /** Only the canonical form counts: no plus sign, space or leading zero. */
+    /** Parses an integer in canonical form only: no plus sign, space or leading zero. */
     public static OptionalLong parseWhole(byte[] bytes) {
         String text = text(bytes);
         Long value = WHOLE.matcher(text).matches() ? Longs.tryParse(text) : null;
@@ -36,7 +36,9 @@ public final class RedisNumbers {
         return INFINITY.matcher(text(bytes)).matches();
     }
 
-    /** Empty also for a number too large or too small for a double. */
+    /**
+     * Parses a sorted-set score. The result is empty if the text is not a number, or overflows or underflows a double.
+     */
     public static Optional<Double> parseScore(byte[] bytes) {
         if (isInfinity(bytes)) {
             return Optional.of(bytes[0] == '-' ? Double.NEGATIVE_INFINITY : Double.POSITIVE_INFINITY);
@@ -46,7 +48,7 @@ public final class RedisNumbers {
                         .filter(score -> Double.isFinite(score) && (score != 0 || exact.signum() == 0)));
     }
 
-    /** The shortest digits that read back as the score, in the notation that Redis chooses for them. */
+    /** Formats a score with the fewest digits that parse back to it, in the notation that Redis would choose. */
     public static String format(double score) {
         if (Double.isInfinite(score)) {
             return score > 0 ? "inf" : "-inf";

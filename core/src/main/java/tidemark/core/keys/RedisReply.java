@@ -7,14 +7,14 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.Failure;
 
-/** What a Redis command answers, whichever version of the protocol will carry it. */
+/** The reply to a Redis command, independent of whether RESP2 or RESP3 will encode it. */
 public sealed interface RedisReply {
     RedisReply OK = new Status("OK");
     RedisReply NIL = new Nil();
 
     record Status(String text) implements RedisReply {}
 
-    /** The text starts with a code, such as {@code ERR}. Each of its characters stands for one byte. */
+    /** An error. Its text starts with a code, such as {@code ERR}, and each character stands for one byte. */
     record Failed(String text) implements RedisReply {}
 
     record Whole(long value) implements RedisReply {}
@@ -28,15 +28,18 @@ public sealed interface RedisReply {
 
     record Nil() implements RedisReply {}
 
-    /** RESP2 tells a missing array from a missing string. */
+    /** A null array, which RESP2 encodes differently from a null string. */
     record NilArray() implements RedisReply {}
 
     record Many(Shape shape, List<RedisReply> items) implements RedisReply {}
 
-    /** For a reply that differs between the versions in more than its encoding. */
+    /** A reply whose content, and not only its encoding, differs between RESP2 and RESP3. */
     record ByProtocol(RedisReply resp2, RedisReply resp3) implements RedisReply {}
 
-    /** RESP2 has only flat arrays. The items of a map, and of pairs, alternate. */
+    /**
+     * How RESP3 groups the items. RESP2 sends all shapes as flat arrays. In a map or in pairs, keys and values
+     * alternate.
+     */
     enum Shape {
         ARRAY,
         SET,
@@ -60,7 +63,7 @@ public sealed interface RedisReply {
         return new Bulk(text.getBytes(UTF_8));
     }
 
-    /** One of the node's refusals. TRYAGAIN promises that nothing was applied. */
+    /** Converts a failure to an error reply. The code TRYAGAIN guarantees that nothing was applied. */
     static RedisReply of(Failure failure) {
         String code = failure.status() == 429 || failure.status() == 503 ? "TRYAGAIN" : "ERR";
         String text = code + " " + failure.type() + ": " + failure.reason();
@@ -75,7 +78,7 @@ public sealed interface RedisReply {
         return new Many(shape, strings.stream().map(RedisReply::of).toList());
     }
 
-    /** About the bytes it takes in the log, and no less. */
+    /** Returns an upper estimate of the encoded size in bytes. */
     static long weight(RedisReply reply) {
         return 9
                 + switch (reply) {

@@ -1,4 +1,7 @@
-/** The vocabulary of Redis keys: commands, the batches they travel in, and their replies. No I/O and no state. */
+/**
+ * The data types of Redis commands: the commands, the batches in which they are logged, and their replies. No I/O and
+ * no state.
+ */
 @NullMarked
 package tidemark.core.keys;
 

@@ -8,12 +8,15 @@ import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.RedisReply;
 import tidemark.core.write.Verdict;
 
-/** What the processor says to a command. */
+/** The result that a partition's state machine returns for a {@link Command}. */
 public sealed interface Answer {
 
     /** A verdict for each operation of a write, in order. */
     record Verdicts(List<Verdict> verdicts) implements Answer {
-        /** Refuses the only other answer that a write can get. */
+        /**
+         * Returns the verdicts of a write's answer. Throws for any other answer, which means that the write was not
+         * applied.
+         */
         public static List<Verdict> of(Answer answer) {
             if (answer instanceof Verdicts given) {
                 return given.verdicts();
@@ -27,19 +30,19 @@ public sealed interface Answer {
 
     record Applied() implements Answer {}
 
-    /** The catalog had moved on; nothing was changed. */
+    /** The catalog's version was not the expected one; nothing was changed. */
     record Stale() implements Answer {}
 
     /** The command reached the log after its deadline; nothing was changed. */
     record Late() implements Answer {}
 
-    /** The command would have stored a record that the topics do not take; nothing was changed. */
+    /** The command would have stored a record that is too large for the topics; nothing was changed. */
     record TooLarge() implements Answer {}
 
-    /** A transaction or another attempt holds what the command needs; nothing was changed. */
+    /** A transaction or another attempt has locked what the command needs; nothing was changed. */
     record Busy() implements Answer {}
 
-    /** A result for each step of a transaction, and the number of writes that they came to. */
+    /** A result for each step of a transaction, and the number of writes that the steps made. */
     record Ran(List<StepResult> results, int writes) implements Answer {
         public Ran stamped(List<WritePosition> stamps) {
             return new Ran(
@@ -50,7 +53,7 @@ public sealed interface Answer {
     /** This step, counted from 0 within the command, failed or cannot run yet. Nothing will be written. */
     record Halted(int step, Verdict verdict) implements Answer {}
 
-    /** A transaction committed, with this answer, and the commands on keys of its finale gave these replies. */
+    /** The answer to a transaction's commit, and the replies of the Redis commands in its {@link KeyCommit}. */
     record Concluded(Answer commit, List<RedisReply> keyReplies) implements Answer {}
 
     /** A watched key had changed, so the transaction did not commit. */
@@ -59,24 +62,24 @@ public sealed interface Answer {
     /** A command on keys went past a limit, so the transaction did not commit. */
     record Aborted(Failure failure) implements Answer {}
 
-    /** The transaction's time is up by the partition's clock, or it was prepared or ended before. */
+    /** The transaction has expired by the partition's clock, or it was already prepared or finished. */
     record Expired(long clock) implements Answer {}
 
-    /** How a transaction ended here, with a stamp for each write if it committed. */
+    /** How a transaction ended on this partition. If it committed, there is a position for each of its writes. */
     record Finished(Transaction.Decision decision, List<WritePosition> stamps) implements Answer {}
 
     /** A later attempt has begun, or the journal has expired; nothing was changed. */
     record Superseded() implements Answer {}
 
-    /** Some entries of a journal, and where the next are to be read, if there are more. */
+    /** One page of a journal's entries, and the position of the next page if there is one. */
     record Recalled(List<JournalEntry> entries, Optional<Long> next) implements Answer {}
 
-    /** The claimant may make this attempt. */
+    /** The sender of a {@link Command.Claim} may make this attempt. */
     record Granted(JournalAttempt attempt) implements Answer {}
 
-    /** The claimed request has its reply. */
+    /** The claimed request has already completed with this reply. */
     record Replied(byte[] reply) implements Answer {}
 
-    /** The idempotency key stands for another request. */
+    /** The idempotency key was already used for a different request. */
     record KeyTaken() implements Answer {}
 }

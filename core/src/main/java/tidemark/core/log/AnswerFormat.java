@@ -12,7 +12,9 @@ import tidemark.core.write.Verdict;
 import tidemark.core.write.WriteOutcome;
 import tidemark.core.write.WriteOutcome.Result;
 
-/** The bytes of an answer that is kept for a resend. A tag, once used, keeps its meaning for good. */
+/**
+ * Encodes and decodes the answers that are stored to deduplicate resent commands. A tag must never change its meaning.
+ */
 public final class AnswerFormat {
     private static final int VERDICTS = 1;
     private static final int KEY_RESULTS = 32;

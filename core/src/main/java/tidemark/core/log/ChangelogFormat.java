@@ -11,7 +11,7 @@ import tidemark.core.json.Source;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
 
-/** The keys and values of the documents store, which are also the records of its changelog. */
+/** Encodes and decodes the keys and values of the documents store, which are also the records of its changelog. */
 public final class ChangelogFormat {
     private static final int MARKER = 'm';
     private static final int RETIRED = 'r';
@@ -25,7 +25,10 @@ public final class ChangelogFormat {
     private static final int LIVE = 1;
     private static final int TOMBSTONE = 2;
 
-    /** Protocol Buffers start with 8 or more, and text with 9 or more. */
+    /**
+     * The highest format version that any build may use. Protocol Buffers start with a byte of 8 or more, and text with
+     * 9 or more.
+     */
     private static final int HIGHEST_FORMAT = 7;
 
     private ChangelogFormat() {}
@@ -46,7 +49,7 @@ public final class ChangelogFormat {
         return out.toBytes();
     }
 
-    /** Empty for any key but a document's. Cheaper than decoding it. */
+    /** Returns the index of a document's key, or empty for any other key. This is cheaper than decoding the key. */
     public static Optional<UUID> indexOfDocument(byte[] key) {
         Decoder in = Decoder.key(key);
         if (in.tag() != OF_INDEX) {
@@ -104,7 +107,10 @@ public final class ChangelogFormat {
         return start(progress).toBytes();
     }
 
-    /** The marker of the documents store also names the last command that changed the internal store, or -1. */
+    /**
+     * Encodes the documents store's marker, which also holds the position of the last command that changed the internal
+     * store, or -1.
+     */
     public static byte[] encode(PartitionProgress progress, long internalPosition) {
         return start(progress).int64(internalPosition).toBytes();
     }
@@ -113,7 +119,10 @@ public final class ChangelogFormat {
         return decodeProgress(Decoder.value(marker));
     }
 
-    /** Empty for a marker of the internal store, and for one that an older build wrote. */
+    /**
+     * Returns a marker's internal position. The internal store's markers have none, nor do those that an older build
+     * wrote.
+     */
     public static OptionalLong decodeInternalPosition(byte[] marker) {
         Decoder in = Decoder.value(marker);
         PartitionProgress unused = decodeProgress(in);
@@ -121,14 +130,14 @@ public final class ChangelogFormat {
     }
 
     /**
-     * Whether some other program wrote this value of either changelog. Ours start with a format version, which is a small
-     * number in later builds too. Text and the usual framings of Kafka records start otherwise.
+     * Returns whether another program wrote this changelog value. Tidemark's values start with a small format version,
+     * in later builds too, whereas text and the usual Kafka serializations do not.
      */
     public static boolean isStrayValue(byte[] value) {
         return value.length == 0 || value[0] < 1 || value[0] > HIGHEST_FORMAT;
     }
 
-    /** The key of a record of the documents changelog. Empty if some other program wrote the record. */
+    /** Decodes the key of a record of the documents changelog. Returns empty if another program wrote the record. */
     public static Optional<ChangelogKey> keyOf(byte[] key, byte @Nullable [] value) {
         try {
             ChangelogKey decoded = decodeKey(key);

@@ -8,9 +8,9 @@ public sealed interface ChangelogKey
 
     record DefinitionKey(UUID index, long version) implements ChangelogKey {}
 
-    /** Present once the index has been deleted. */
+    /** The key that records that an index has been deleted. */
     record Retired(UUID index) implements ChangelogKey {}
 
-    /** Written last by every command, with the partition's {@link PartitionProgress}. */
+    /** The key that every command writes last. Its value is the partition's {@link PartitionProgress}. */
     record Marker() implements ChangelogKey {}
 }

@@ -7,29 +7,43 @@ import java.util.SortedSet;
 import java.util.UUID;
 import tidemark.core.keys.KeyBatch;
 
-/** One entry of a partition's log. Its effects and its {@link Answer} follow from the log before it alone. */
+/**
+ * One entry of a partition's log. Its effects and its {@link Answer} depend only on the log before it, so a replay
+ * reproduces them.
+ */
 public sealed interface Command {
 
     /** Writes to documents, each decided on its own, in order. */
     record Write(List<Operation> operations) implements Command {}
 
-    /** Commands on Redis keys, from any number of clients. Once a batch is cut short or deferred, so are all after it. */
+    /**
+     * Redis commands from any number of clients. If one batch stops early or is deferred, all later batches are
+     * deferred.
+     */
     record Keys(List<KeyBatch> batches) implements Command {}
 
-    /** Tells the partition's shards of a version of their index. One they already have, or an older, is ignored. */
+    /**
+     * Gives the partition a new version of an index's metadata. It is ignored if the partition has that version or a
+     * later one.
+     */
     record Define(IndexDefinition definition) implements Command {}
 
-    /** Deletes an index for good. Ticks sweep its entries away afterwards. */
+    /** Deletes an index permanently. Later {@link Tick}s remove its entries. */
     record Retire(UUID index) implements Command {}
 
-    /** Changes the catalog, if it is still the version that the author saw. */
+    /** Changes the catalog, if it still has the expected version. */
     record ChangeCatalog(long expectedVersion, SortedMap<String, byte[]> put, SortedSet<String> remove)
             implements Command {}
 
-    /** The first command of a new owner, with the version of the rules by which it will answer. */
+    /**
+     * The first command of a new owner. It records the version of the state machine's rules that this owner applies.
+     */
     record Takeover(int rules) implements Command {}
 
-    /** Moves the clock, and sweeps a bounded number of entries that have expired or belong to a retired index. */
+    /**
+     * Advances the partition's clock, and removes a limited number of entries that have expired or belong to a deleted
+     * index.
+     */
     record Tick() implements Command {}
 
     /** Changes nothing. Its answer proves that the owner has applied everything acknowledged before it. */
@@ -38,46 +52,62 @@ public sealed interface Command {
     /** A barrier that also makes the owner commit its changelog at once. */
     record Publish() implements Command {}
 
-    /** A whole transaction that needs no other partition. */
+    /** Runs and commits a transaction that involves only this partition. */
     record Transact(List<TransactionStep> steps) implements Command {}
 
-    /** Runs this partition's steps of a transaction, locks their documents, and holds back their writes. */
+    /**
+     * The first phase of two-phase commit: runs this partition's steps, locks their documents and buffers their writes.
+     */
     record Prepare(Transaction transaction, List<TransactionStep> steps) implements Command {}
 
-    /** Ends a transaction here, unless it has ended already. Only home may be asked to commit one that is undecided. */
+    /**
+     * Commits or aborts a transaction on this partition, unless it has already ended. Only the home partition may be
+     * asked to commit an undecided transaction.
+     */
     record Finish(Transaction transaction, Transaction.Decision proposed, boolean atHome) implements Command {}
 
-    /** A {@link Transact}, or a {@link Finish} that proposes to commit at home, with what must happen at that moment. */
+    /**
+     * Runs a {@link KeyCommit} atomically with a commit, which is a {@link Transact} or the home partition's
+     * {@link Finish}.
+     */
     record Conclude(Command commit, KeyCommit keyCommit) implements Command {}
 
-    /** Rolls back a transaction that has only this partition, and writes before anyone else can. */
+    /**
+     * Rolls back a single-partition transaction and applies a write in the same step, so that no other write comes
+     * between.
+     */
     record Release(Transaction transaction, Operation operation) implements Command {}
 
-    /** Tells home that every partition has applied a commit. */
+    /**
+     * Tells the home partition that every partition has applied a commit, so that it can drop its record of the
+     * decision.
+     */
     record Forget(Transaction transaction) implements Command {}
 
     /** A step of restoring a backup into a cluster that has never held data. */
     record Restore(UUID backup, RestoreStep step) implements Command {}
 
-    /** A command that has met a lock before. Whoever has been waiting since the earliest time gets the lock next. */
+    /**
+     * Resends a command that found a document locked. The command with the earliest {@code since} gets the lock next.
+     */
     record Retry(long since, Command command) implements Command {}
 
     /**
-     * A write, transact or prepare whose effects go into a journal as they happen. With a barrier, the memo alone goes
-     * there, unless it is empty.
+     * Runs a {@link Write}, {@link Transact} or {@link Prepare}, and records its result in a journal atomically with
+     * its effects. With a {@link Barrier}, it records only the memo, unless that is empty.
      */
     record Recorded(JournalRecording recording, Command command) implements Command {}
 
-    /** Shuts out all earlier attempts, and reads their journal from an entry on. */
+    /** Fences all earlier attempts, and reads their journal starting at the entry {@code from}. */
     record Recall(JournalAttempt attempt, long from) implements Command {}
 
     /**
-     * Asks to make an attempt at the request that an idempotency key stands for. Both are given by their hashes.
+     * Asks for permission to run a request that has an idempotency key. The key and the request are given as hashes.
      *
      * @param displace whether to begin even though another attempt has not ended
      */
     record Claim(UUID key, UUID request, boolean displace) implements Command {}
 
-    /** Ends an attempt at a claimed request, with the reply that resends are to get, if it came to one. */
+    /** Ends an attempt at a claimed request. If it produced a reply, that is stored and returned to retries. */
     record Settle(UUID key, JournalAttempt attempt, Optional<byte[]> reply) implements Command {}
 }

@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The bytes of a record of the commands topic. A tag, once used, keeps its meaning for good. */
+/** Encodes and decodes the records of the commands topic. A tag must never change its meaning. */
 public final class CommandFormat {
     private static final int WRITE = 1;
     private static final int KEYS = 32;
@@ -32,7 +32,9 @@ public final class CommandFormat {
     private static final int SETTLE = 51;
     private static final int RESTORE = 64;
 
-    /** Not a command: it comes before one whose limits are reduced. */
+    /**
+     * This tag is a prefix and not a command. It precedes a command that was logged under reduced {@link LogLimits}.
+     */
     private static final int LIMITS = 80;
 
     /** The time follows the version byte and the id. */
@@ -138,8 +140,8 @@ public final class CommandFormat {
     }
 
     /**
-     * Whether some other program wrote this record. Every command, of any format version, has a deadline that lies exactly
-     * one {@link Envelope#LIFE} after its time, which other bytes do not have by chance.
+     * Returns whether another program wrote this record. In every format version, a command's deadline is exactly
+     * {@link Envelope#TIMEOUT} after its time, which foreign bytes are very unlikely to match.
      */
     public static boolean isStray(byte @Nullable [] record) {
         if (record == null || record.length < DEADLINE_AT + Long.BYTES) {

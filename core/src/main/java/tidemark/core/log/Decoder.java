@@ -44,7 +44,7 @@ public final class Decoder {
         return isNext;
     }
 
-    /** For a last field that older builds did not write. */
+    /** Returns whether bytes remain. Formats use this to detect a last field that older builds did not write. */
     public boolean hasMore() {
         return buffer.hasRemaining();
     }
@@ -81,7 +81,7 @@ public final class Decoder {
         return flag() ? string() : null;
     }
 
-    /** A count, and then so many items. */
+    /** Reads a count and then that many items. */
     public <T> List<T> list(Supplier<T> item) {
         List<T> items = new ArrayList<>();
         for (int left = int32(); left > 0; left--) {

@@ -20,7 +20,7 @@ public sealed interface DocumentState {
 
         private static final long OVER = Long.MIN_VALUE;
 
-        /** Stands for a tombstone that has expired, of which only the version is known. It is never stored. */
+        /** Returns a placeholder for an expired tombstone, of which only the version is known. It is never stored. */
         public static Tombstone expired(long version) {
             return new Tombstone(new Revision(version, -1, 0), OVER);
         }

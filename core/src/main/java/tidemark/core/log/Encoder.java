@@ -82,7 +82,7 @@ public final class Encoder {
         return text == null ? flag(false) : flag(true).string(text);
     }
 
-    /** A count, and then each item as the writer puts it here. */
+    /** Writes a count, and then calls the writer to append each item to this encoder. */
     @CanIgnoreReturnValue
     public <T> Encoder list(Collection<T> items, Consumer<T> writer) {
         int32(items.size());
@@ -90,14 +90,14 @@ public final class Encoder {
         return this;
     }
 
-    /** Bytes with no length before them, which must therefore come last. */
+    /** Writes bytes without a length prefix, so they must be the last field. */
     @CanIgnoreReturnValue
     public Encoder rest(byte[] bytes) {
         room(bytes.length).put(bytes);
         return this;
     }
 
-    // The buffer is our own, so it starts at the start of its array.
+    // This class allocates the buffer itself, so its array offset is 0.
     @SuppressWarnings("ByteBufferBackingArray")
     public byte[] toBytes() {
         return buffer.hasRemaining() ? Arrays.copyOf(buffer.array(), buffer.position()) : buffer.array();

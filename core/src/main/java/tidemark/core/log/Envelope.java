@@ -5,26 +5,27 @@ import java.util.UUID;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * A record of the commands topic: a command, and everything of the outside world that deciding it may use.
+ * A record of the commands topic: a command with all the outside input, such as the time, that the state machine may
+ * use for it.
  *
- * @param id unique to this attempt; the answer finds its way back by it
- * @param time when it was made, by the cluster clock
+ * @param id unique to this attempt. It matches the answer to the waiting caller
+ * @param time when the command was created, by the cluster clock
  * @param deadline once the partition's clock is past this, the command is refused
- * @param resendable whether the log may hold it twice; if so, its answer is kept until the deadline, and a second copy
- *     gets that answer and has no effect
- * @param wallTime the owner's wall clock as it appended the command, in epoch milliseconds, or {@link #UNDATED}. Redis
- *     expiries and scripts go by it, since clients compare those with their own clocks
- * @param limits of the topics as the owner appended the command
+ * @param resendable whether the command may be appended twice. If so, its answer is kept until the deadline, and a
+ *     duplicate gets that answer and has no effect
+ * @param wallTime the owner's wall clock when it appended the command, in epoch milliseconds, or {@link #UNDATED}.
+ *     Redis expiries and scripts use it, because clients compare those times with their own clocks
+ * @param limits the topics' size limits when the owner appended the command
  */
 public record Envelope(
         UUID id, long time, long deadline, boolean resendable, long wallTime, LogLimits limits, Command command) {
-    /** How long an attempt lives, and so the longest that anyone waits for its answer. */
+    /** The time from a command's creation to its deadline, and so the longest that anyone waits for its answer. */
     public static final Duration TIMEOUT = Duration.ofSeconds(60);
 
     /** The wall time of a command that has not reached its owner yet, or was logged under version 1 of the rules. */
     public static final long UNDATED = 0;
 
-    /** Stands for an offset of the log that holds no command. It moves the partition's position, and does nothing else. */
+    /** A placeholder for a log offset that holds no command. It only advances the partition's position. */
     public static final Envelope NOTHING = new Envelope(new UUID(0, 0), 0, 0, false, new Command.Barrier());
 
     public Envelope(UUID id, long time, long deadline, boolean resendable, Command command) {
@@ -43,7 +44,10 @@ public record Envelope(
         return new Envelope(id, time, deadline, resendable, wallTime, other, command);
     }
 
-    /** The time must not be behind the partition's clock, or the command could be born late. */
+    /**
+     * Wraps a command with a new id. The time must not lag behind the partition's clock, or the deadline could already
+     * have passed.
+     */
     public static Envelope at(long time, boolean resendable, Command command) {
         ThreadLocalRandom random = ThreadLocalRandom.current();
         return new Envelope(

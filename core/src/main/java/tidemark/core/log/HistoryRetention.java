@@ -11,19 +11,23 @@ import tidemark.core.json.Units;
  *
  * @param start changes before this may have been compacted under a shorter history
  * @param lengthenedAt when the history was last made longer
- * @param earlierRetention how long Kafka keeps the removals that it compacted before then; it fixes that as it compacts
+ * @param earlierRetention how long Kafka keeps the tombstones that it compacted before {@code lengthenedAt}. Kafka
+ *     fixes a tombstone's lifetime when it compacts it
  */
 public record HistoryRetention(Duration length, long start, long lengthenedAt, Duration earlierRetention) {
     public static final HistoryRetention DEFAULT = new HistoryRetention(Duration.ofDays(7));
     public static final HistoryRetention SHORTEST = new HistoryRetention(Duration.ofSeconds(1));
 
-    /** A store that is being restored must read a removal before Kafka drops it, however short the history is. */
+    /** A store that is being restored must read a tombstone before Kafka drops it, however short the history is. */
     private static final Duration LEAST_DELETE_RETENTION = Duration.ofHours(12);
 
-    /** A record is stamped a little before it is committed, and by another machine's clock. */
+    /**
+     * The largest safety margin. A record gets its timestamp shortly before it is committed, and from another machine's
+     * clock.
+     */
     private static final long MAX_MARGIN_MILLIS = 60_000;
 
-    /** A history that has always had this length. */
+    /** Creates a retention whose length has never changed. */
     public HistoryRetention(Duration length) {
         this(length, 0, 0, Duration.ZERO);
     }
@@ -37,19 +41,22 @@ public record HistoryRetention(Duration length, long start, long lengthenedAt, D
         return new HistoryRetention(length);
     }
 
-    /** How long Kafka keeps the last trace of a removal after it has compacted it. */
+    /** Returns how long Kafka must keep a tombstone after compacting it. */
     public Duration deleteRetention() {
         return Comparators.max(length, LEAST_DELETE_RETENTION);
     }
 
-    /** Whether a reader that is owed every change since a time, and the latest state of older ones, can still get them. */
+    /**
+     * Returns whether the changelog still has every change since a time, and the latest state of documents that changed
+     * earlier.
+     */
     public boolean reaches(long since, long now) {
         return since >= start
                 && now - since < certainMillis(length)
                 && (since >= lengthenedAt || now - since < certainMillis(earlierRetention));
     }
 
-    /** A longer history does not bring back what the shorter one let Kafka compact. */
+    /** Changes the length. A longer history does not restore what Kafka compacted under the shorter one. */
     public HistoryRetention changedTo(Duration next, long now) {
         if (next.compareTo(length) <= 0) {
             return new HistoryRetention(next, start, lengthenedAt, earlierRetention);

@@ -1,4 +1,4 @@
 package tidemark.core.log;
 
-/** What a command did, beside the memo that came with it. */
+/** One entry of a journal: a command's answer, and the memo that its sender attached. */
 public record JournalEntry(byte[] memo, Answer answer) {}

@@ -1,6 +1,6 @@
 package tidemark.core.log;
 
-/** The bytes of the parts of journals, in commands, answers and the store. */
+/** Encodes and decodes journal attempts, entries and recordings, as they appear in commands, answers and the store. */
 public final class JournalFormat {
 
     private JournalFormat() {}

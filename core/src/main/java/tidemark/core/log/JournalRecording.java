@@ -1,9 +1,9 @@
 package tidemark.core.log;
 
 /**
- * How a command goes into a journal.
+ * Tells a partition to record a command's answer in a journal.
  *
- * @param round if this is higher than any before, the work has no more use for what the journal holds so far
- * @param memo what its author will need to understand the answer; the partition does not read it
+ * @param round if this is higher than all earlier rounds, the journal's existing entries are no longer needed
+ * @param memo what the sender needs to interpret the answer later. The partition stores it without reading it
  */
 public record JournalRecording(JournalAttempt attempt, long round, byte[] memo) {}

@@ -10,7 +10,7 @@ import tidemark.core.keys.KeyVerb;
 import tidemark.core.keys.KeyWatch;
 import tidemark.core.keys.RedisReply;
 
-/** The bytes of batches of key commands, and of their results. A tag, once used, keeps its meaning for good. */
+/** Encodes and decodes batches of Redis commands and their results. A tag must never change its meaning. */
 public final class KeyBatchFormat {
     private static final int RAN = 1;
     private static final int WATCH_TRIPPED = 2;

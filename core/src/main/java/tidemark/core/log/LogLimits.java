@@ -4,10 +4,10 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.Source;
 
 /**
- * The sizes that keep every accepted write small enough for Kafka to carry, at every step and on every replay. Answers
- * depend on them, so the arithmetic here is a part of the state machine's rules.
+ * The size limits that keep every accepted write small enough for Kafka, in the commands topic and in the changelogs.
+ * Answers depend on these limits, so changing the arithmetic changes the state machine's rules.
  *
- * @param batchBytes the largest batch that all the topics take
+ * @param batchBytes the largest record batch that all the topics accept
  */
 public record LogLimits(int batchBytes) {
     public static final int MAX_DOCUMENT_BYTES = 40 << 20;
@@ -18,7 +18,7 @@ public record LogLimits(int batchBytes) {
     /** What topics and clients are configured for: the largest command, and Kafka's own framing. */
     public static final int MAX_KAFKA_BATCH_BYTES = MAX_COMMAND_BYTES + (2 << 20);
 
-    /** For topics that take all that is asked of them. */
+    /** The limits when every topic accepts {@link #MAX_KAFKA_BATCH_BYTES}. */
     public static final LogLimits FULL = new LogLimits(MAX_KAFKA_BATCH_BYTES);
 
     private static final int FRAMING_BYTES = 1 << 10;
@@ -27,12 +27,15 @@ public record LogLimits(int batchBytes) {
         return batchBytes < MAX_KAFKA_BATCH_BYTES;
     }
 
-    /** The most for the key and the value of one record. */
+    /** Returns the maximum size of one record's key and value together. */
     public int recordBytes() {
         return Math.min(MAX_COMMAND_BYTES, batchBytes - FRAMING_BYTES);
     }
 
-    /** What a record may hold of documents or replies, in whole MiB. An eighth is left for what is stored with them. */
+    /**
+     * Returns how many bytes of documents or replies a record may hold, rounded down to whole MiB. An eighth is
+     * reserved for metadata.
+     */
     public int payloadBytes() {
         return (batchBytes - batchBytes / 8) >> 20 << 20;
     }
@@ -41,7 +44,7 @@ public record LogLimits(int batchBytes) {
         return Math.min(MAX_DOCUMENT_BYTES, payloadBytes());
     }
 
-    /** An answer that is smaller than this still has room for the largest document. */
+    /** Returns the size below which an answer still has room for the largest document. */
     public int roomyAnswerBytes() {
         return isReduced() ? batchBytes / 32 : Integer.MAX_VALUE;
     }
@@ -54,7 +57,7 @@ public record LogLimits(int batchBytes) {
         }
     }
 
-    /** Names the setting, for messages. */
+    /** Describes the Kafka setting that causes these limits, for error messages. */
     public String cause() {
         return "the topics' max.message.bytes of " + batchBytes;
     }

@@ -9,7 +9,8 @@ import tidemark.core.write.WriteCondition;
 /**
  * A write to one document.
  *
- * @param definitionVersion the version of the index that the writer saw, and that a put's source was checked against
+ * @param definitionVersion the version of the index metadata that the writer used. A put's source was validated against
+ *     it
  */
 public record Operation(
         DocumentKey key,
@@ -20,7 +21,7 @@ public record Operation(
 
     private static final int FIXED_FIELDS = 64;
 
-    /** About the number of bytes that it takes in a command. */
+    /** Returns the approximate encoded size in bytes. */
     public int weight() {
         return FIXED_FIELDS
                 + key.id().length()

@@ -6,7 +6,7 @@ import tidemark.core.write.WriteAction;
 import tidemark.core.write.WriteAction.Edit;
 import tidemark.core.write.WriteCondition;
 
-/** The bytes of one operation inside a command. */
+/** Encodes and decodes one {@link Operation} inside a command. */
 final class OperationFormat {
     private static final int PUT = 1;
     private static final int DELETE = 2;

@@ -1,6 +1,6 @@
 package tidemark.core.log;
 
-/** The bytes of a step of a restore. */
+/** Encodes and decodes a {@link RestoreStep}. */
 final class RestoreFormat {
     private static final int CLAIM = 1;
     private static final int OPEN = 2;

@@ -1,22 +1,30 @@
 package tidemark.core.log;
 
-/** What a restore asks of a partition, in this order. No step goes to any partition before all have had the one before. */
+/** The steps of restoring a backup, in order. Every partition completes one step before any partition gets the next. */
 public sealed interface RestoreStep {
-    /** For the catalog's partition alone: refuses unless the cluster never held data, and closes it to clients. */
+    /**
+     * Closes the cluster to clients, or fails if it has ever held data. Only the catalog's partition gets this step.
+     */
     record Claim() implements RestoreStep {}
 
-    /** Stops sweeping and the recovery of transactions, which would misread a partial state. */
+    /**
+     * Pauses the removal of expired entries and the recovery of transactions, which would misread a partly loaded
+     * state.
+     */
     record Open() implements RestoreStep {}
 
     /** Stores the entries of an encoded page, unless the partition has been sealed. */
     record Load(byte[] page) implements RestoreStep {}
 
-    /** Every partition has all its entries. The term rises to this one. */
+    /** Marks the load as complete, and raises the partition's term to this one. */
     record Seal(long term) implements RestoreStep {}
 
-    /** Lets sweeping and recovery go on. */
+    /** Resumes what {@link Open} paused. */
     record Resume() implements RestoreStep {}
 
-    /** Answered with "busy" until the transactions that the backup caught under way have ended. */
+    /**
+     * Ends the restore. The answer is {@link Answer.Busy} until the transactions that were in progress at the backup
+     * have ended.
+     */
     record End() implements RestoreStep {}
 }

@@ -8,7 +8,7 @@ import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.WriteOutcome;
 
-/** What a step that did not fail came to. */
+/** The result of a {@link TransactionStep} that succeeded. */
 public sealed interface StepResult {
 
     record Written(WriteOutcome.Done done) implements StepResult {}
@@ -17,7 +17,7 @@ public sealed interface StepResult {
 
     record Found(@Nullable StoredDocument document) implements StepResult {}
 
-    /** About the bytes of documents that it carries. */
+    /** Returns the approximate size in bytes of the documents or reply in this result. */
     default long weight() {
         return switch (this) {
             case Written(WriteOutcome.Done done) ->
@@ -28,7 +28,7 @@ public sealed interface StepResult {
         };
     }
 
-    /** This result with the sequence number that its write was given at the commit. */
+    /** Returns this result with its placeholder sequence number replaced by the one that the commit assigned. */
     default StepResult stamped(List<WritePosition> stamps) {
         return switch (this) {
             case Replied replied -> this;

@@ -3,23 +3,26 @@ package tidemark.core.log;
 import java.time.Duration;
 import java.util.Set;
 
-/** The names that one Tidemark cluster uses in Kafka. The prefix is also its Streams application and group. */
+/** The names of one cluster's Kafka topics and consumer groups. The prefix is also the Kafka Streams application id. */
 public record Topics(String prefix) {
     public static final String DOCUMENTS_STORE = "documents";
     public static final String INTERNAL_STORE = "internal";
 
-    /** A member of a group that is silent for this long loses its partitions. It is the least that brokers allow. */
+    /**
+     * A group member that is silent for this long loses its partitions. It is the shortest timeout that brokers allow
+     * by default.
+     */
     public static final Duration SESSION_TIMEOUT = Duration.ofSeconds(6);
 
-    /** Members learn of a rebalance from the reply to a heartbeat. */
+    /** The heartbeat interval. It is short, because members learn of a rebalance from the response to a heartbeat. */
     public static final Duration HEARTBEAT = Duration.ofMillis(500);
 
-    /** The group that every node joins, to be found by the others. */
+    /** Returns the group that every node joins so that the others can discover it. */
     public String nodesGroup() {
         return prefix + ".nodes";
     }
 
-    /** The group whose members share one searchable copy of everything. */
+    /** Returns the group of the indexers that together hold one searchable copy of all data. */
     public String indexersGroup(String replicaSet) {
         return prefix + ".indexers." + replicaSet;
     }
@@ -28,27 +31,27 @@ public record Topics(String prefix) {
         return prefix + ".commands";
     }
 
-    /** Where the indices that ask for it publish their changes. */
+    /** Returns the topic to which indices with {@code index.changes.publish} publish their changes. */
     public String changes() {
         return prefix + ".changes";
     }
 
-    /** Where clients produce write events. */
+    /** Returns the topic to which clients produce write events. */
     public String writes() {
         return prefix + ".writes";
     }
 
-    /** Where each write event gets its result. */
+    /** Returns the topic that gets the result of each write event. */
     public String results() {
         return prefix + ".results";
     }
 
-    /** How far each partition of the write events has got its results. */
+    /** Returns the topic that records, for each partition of write events, how far results have been produced. */
     public String bookmarks() {
         return prefix + ".bookmarks";
     }
 
-    /** The group whose members share out the write events. Their transactional ids begin with it too. */
+    /** Returns the group that consumes write events. Its name is also the prefix of its members' transactional ids. */
     public String eventsGroup() {
         return prefix + ".events";
     }
@@ -62,12 +65,12 @@ public record Topics(String prefix) {
         return changelogOf(INTERNAL_STORE);
     }
 
-    /** The topic of changes is among them, although it may not exist. */
+    /** Returns the names of all topics, including the changes topic, which may not exist yet. */
     public Set<String> all() {
         return Set.of(commands(), documents(), internal(), changes(), writes(), results(), bookmarks());
     }
 
-    /** Kafka Streams chooses this form. */
+    /** Returns the name that Kafka Streams gives to a store's changelog. */
     private String changelogOf(String store) {
         return prefix + "-" + store + "-changelog";
     }

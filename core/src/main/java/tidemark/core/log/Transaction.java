@@ -4,9 +4,10 @@ import java.util.List;
 import java.util.UUID;
 
 /**
- * One attempt at a transaction that spans partitions. Every message of the attempt carries all of this.
+ * Identifies one attempt at a two-phase commit. Every command of the attempt carries this whole record.
  *
- * @param expiresAt once a partition's clock is past this, it prepares no more, and proposes to abandon what it has
+ * @param expiresAt once a partition's clock is past this, the partition refuses to prepare, and proposes to abandon the
+ *     transaction if it is prepared
  * @param partitions in ascending order, which is the order in which they are locked
  */
 public record Transaction(UUID id, long expiresAt, List<Integer> partitions) {
@@ -14,15 +15,15 @@ public record Transaction(UUID id, long expiresAt, List<Integer> partitions) {
     /** How a transaction ended. */
     public enum Decision {
         COMMITTED,
-        /** Ended by its coordinator with no effect, which proves that it held its locks until then. */
+        /** The coordinator aborted the transaction. This proves that the transaction held its locks until then. */
         ROLLED_BACK,
-        /** Ended with no effect by someone who could not wait for the coordinator. */
+        /** The transaction was aborted because it timed out, or because the answer to its commit was lost. */
         ABANDONED,
-        /** It ended so long ago that the partition no longer knows how. */
+        /** The transaction ended so long ago that the partition no longer knows how. */
         FORGOTTEN
     }
 
-    /** The partition whose log decides the fate. */
+    /** Returns the home partition: the lowest one, whose log decides whether the transaction commits. */
     public int home() {
         return partitions.getFirst();
     }

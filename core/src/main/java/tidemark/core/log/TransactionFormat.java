@@ -10,7 +10,10 @@ import tidemark.core.keys.RedisReply;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.WriteOutcome;
 
-/** The bytes of the parts of transactions, in commands, answers and the store. A tag keeps its meaning for good. */
+/**
+ * Encodes and decodes the parts of transactions in commands, answers and the store. A tag must never change its
+ * meaning.
+ */
 public final class TransactionFormat {
     private static final int WRITE = 1;
     private static final int READ = 2;
@@ -22,7 +25,7 @@ public final class TransactionFormat {
     private static final int FOUND = 2;
     private static final int REPLIED = 3;
 
-    /** A fate is stored as its place in this list. */
+    /** A decision is stored as its index in this list. */
     private static final List<Transaction.Decision> FATES = List.of(
             Transaction.Decision.COMMITTED,
             Transaction.Decision.ROLLED_BACK,

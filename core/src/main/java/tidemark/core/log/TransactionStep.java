@@ -5,7 +5,7 @@ import tidemark.core.keys.DocumentCommand;
 import tidemark.core.keys.KeyVerb;
 import tidemark.core.write.WriteCondition;
 
-/** One part of a transaction, on one document. It sees what the steps before it did. */
+/** One step of a transaction, on one document. It sees the effects of the steps before it. */
 public sealed interface TransactionStep {
 
     DocumentKey key();
@@ -22,17 +22,20 @@ public sealed interface TransactionStep {
         }
     }
 
-    /** Tests a condition as a write would, and gives the document. Its source is left empty unless asked for. */
+    /**
+     * Checks a condition as a write would, and returns the document. The source is empty unless {@code returnSource} is
+     * set.
+     */
     record Read(DocumentKey key, WriteCondition condition, boolean mustExist, boolean returnSource)
             implements TransactionStep {}
 
-    /** Replies with the sequence number that the shard's next write will get. */
+    /** Starts a watch: returns the sequence number that the shard's next write will get. */
     record Mark(DocumentKey key) implements TransactionStep {}
 
     /** Fails if the document has been written, or may have been, since a {@link Mark} gave this number. */
     record Unchanged(DocumentKey key, long seqNo) implements TransactionStep {}
 
-    /** A Redis command. If it fails, that is its reply, and the transaction goes on. */
+    /** A Redis command. If it fails, the error is its reply and the transaction continues. */
     record Redis(
             DocumentKey key,
             long definitionVersion,

@@ -1,6 +1,8 @@
 package tidemark.core.log;
 
-/** Stored bytes that this build cannot read. It stops the reader: skipping them could lose a write. */
+/**
+ * Thrown for stored bytes that this build cannot read. The reader must stop, because skipping them could lose a write.
+ */
 public final class UnknownFormatException extends RuntimeException {
 
     public UnknownFormatException(String what, int found) {

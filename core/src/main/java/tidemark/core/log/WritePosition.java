@@ -3,12 +3,18 @@ package tidemark.core.log;
 import java.util.List;
 import tidemark.core.write.Revision;
 
-/** The place that a commit gives to one write. Until then, the write's revision holds a placeholder. */
+/**
+ * The sequence number and term that a commit assigns to one write. Before the commit, the write's revision holds a
+ * placeholder.
+ */
 public record WritePosition(long seqNo, long primaryTerm) {
-    /** Negative, so that no condition can match it, and Elasticsearch's number for "not assigned yet". */
+    /**
+     * Placeholders are negative, so that no condition can match them. Elasticsearch also uses -2 for "not assigned
+     * yet".
+     */
     private static final long FIRST_PLACEHOLDER = -2;
 
-    /** The revision of a transaction's write on one partition, with the writes counted from 0. */
+    /** Returns the placeholder revision for a transaction's write. Its writes on each partition are numbered from 0. */
     public static Revision placeholder(long version, int write) {
         return new Revision(version, FIRST_PLACEHOLDER - write, 0);
     }

@@ -1,4 +1,7 @@
-/** The records of the commands topic and the changelog, and their versioned formats. See {@code docs/internals/formats.md}. */
+/**
+ * The commands that a partition's log holds, their answers, the records of the changelog, and the versioned binary
+ * formats of all three. See {@code docs/internals/formats.md}.
+ */
 @NullMarked
 package tidemark.core.log;
 

@@ -3,7 +3,7 @@ package tidemark.core.mapping;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import tidemark.core.json.Json;
 
-/** Another name, in searches, for the field at {@code path}. */
+/** A field alias: another name that searches can use for the field at {@code path}. */
 public record AliasMapping(String name, String path) implements Property {
     static final String TYPE = "alias";
 

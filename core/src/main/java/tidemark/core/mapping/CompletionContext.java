@@ -12,7 +12,7 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 
 /**
- * Something by which the suggestions of a completion field can be filtered.
+ * A category or geo context by which the suggestions of a completion field can be filtered.
  *
  * @param path a field of the document whose values count as values of this context
  * @param precision the length of a geo context's geohashes

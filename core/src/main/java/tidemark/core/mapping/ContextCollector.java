@@ -7,11 +7,14 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 
 /**
- * Passes values on, but holds back suggestions that have contexts until their object ends, since a context may come
- * from a field further on. With no receiver, it only checks that each such suggestion has a context.
+ * A visitor that adds contexts to completion suggestions. It buffers each suggestion until its object ends, because a
+ * context may come from a later field, and passes other values straight on. Without a receiver, it only checks that
+ * each suggestion has its context.
  */
 final class ContextCollector implements FieldVisitor {
-    /** Each input is indexed once for each of its contexts, so their product could dwarf the document. */
+    /**
+     * Each input is indexed once for each of its contexts, so a small document could produce a huge number of entries.
+     */
     private static final int MAX_ENTRIES = 100_000;
 
     private final Mapping mapping;
@@ -62,7 +65,7 @@ final class ContextCollector implements FieldVisitor {
         }
     }
 
-    /** Releases what the innermost open object holds. */
+    /** Emits the buffered suggestions of the innermost open object. */
     void finish() {
         int start = held.size();
         while (start > 0 && held.get(start - 1).depth() == depth) {

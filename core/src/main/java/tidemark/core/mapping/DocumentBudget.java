@@ -3,8 +3,9 @@ package tidemark.core.mapping;
 import tidemark.core.error.ErrorType;
 
 /**
- * Counts what indexing one document would take. Its size alone does not bound that: two bytes can be a value, and
- * copies and multi-fields multiply each. A document too much for the indexer must be refused before it is acknowledged.
+ * Limits the values, characters and suggestions that one document produces, so that a document too large to index is
+ * rejected before it is acknowledged. Its byte size is not a sufficient limit: a value can be two bytes, and
+ * {@code copy_to} and multi-fields multiply it.
  */
 final class DocumentBudget {
     private static final int MAX_VALUES = 2_000_000;

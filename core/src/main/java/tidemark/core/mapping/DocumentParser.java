@@ -8,15 +8,19 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Source;
 
-/** Reads documents against a mapping, streaming. */
+/**
+ * Parses documents against a mapping without building a tree: to validate them, to find new fields, or to index their
+ * values.
+ */
 public final class DocumentParser {
     private DocumentParser() {}
 
     /**
-     * Refuses a document that does not fit. One that passes is a single JSON object in well-formed UTF-8.
+     * Throws if a document does not fit the mapping. A document that passes is a single JSON object in well-formed
+     * UTF-8.
      *
-     * @param id names the document in a refusal
-     * @return whether the mapping must first grow by {@link #withFieldsOf}
+     * @param id the document's id, for error messages
+     * @return whether the document has new fields, which {@link #withFieldsOf} must add first
      */
     public static boolean check(Mapping mapping, MappingOptions options, @Nullable String id, Source source) {
         return !DocumentWalk.checking(mapping, options, id, source).isEmpty();
@@ -28,8 +32,8 @@ public final class DocumentParser {
     }
 
     /**
-     * Hands over the values of a document that was accepted, perhaps under an earlier mapping. It refuses nothing:
-     * unmapped fields are skipped, and values that do not fit are reported as ignored.
+     * Passes an accepted document's values to the visitor. The document may have been accepted under an earlier
+     * mapping, so nothing is rejected: unmapped fields are skipped, and values that do not fit are reported as ignored.
      */
     public static void visit(Mapping mapping, MappingOptions options, Source source, FieldVisitor visitor) {
         DocumentWalk.visiting(mapping, options, source, visitor);

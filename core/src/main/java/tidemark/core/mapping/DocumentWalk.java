@@ -42,7 +42,8 @@ final class DocumentWalk {
         this.checking = receiver == null;
         this.newFields = new NewFields(mapping, limits);
         this.visitor = new ContextCollector(mapping, receiver);
-        // Decoding strings is most of the work, and only their length could be wrong.
+        // Decoding strings is most of the work. A check only needs their length, and in a small document none can be
+        // too long.
         boolean skipStrings = checking
                 && source.size() <= FieldType.Keyword.MAX_BYTES
                 && mapping.contextPaths().isEmpty();
@@ -67,7 +68,7 @@ final class DocumentWalk {
             Source source,
             @Nullable FieldVisitor visitor) {
         try (JsonParser json = Json.parser(source.bytes())) {
-            // An accepted document has been searched for repeated keys before.
+            // An accepted document was already checked for duplicate keys.
             json.configure(JsonParser.Feature.STRICT_DUPLICATE_DETECTION, visitor == null);
             DocumentWalk walk = new DocumentWalk(mapping, options, id, source, json, visitor);
             try {
@@ -92,7 +93,10 @@ final class DocumentWalk {
         }
     }
 
-    /** Reads a JSON object, or with {@code rest} the one member that a dotted name implies. */
+    /**
+     * Reads a JSON object. If {@code rest} is given, the object is implied by a dotted name, and {@code rest} is its
+     * only member.
+     */
     private void object(ObjectMapping object, Dynamic inherited, @Nullable String rest) throws IOException {
         if (!object.isEnabled()) {
             json.skipChildren();
@@ -164,7 +168,9 @@ final class DocumentWalk {
         return dynamic == Dynamic.TRUE;
     }
 
-    /** The first value that is not null decides what a new field is; in an array, the others must then fit that. */
+    /**
+     * Reads an unmapped field. Its first non-null value decides its type, and the rest of an array must fit that type.
+     */
     private void unknown(String name, Dynamic dynamic) throws IOException {
         Property added = newFields.get(name);
         Property property = added != null ? added : newFields.addFor(name, json);

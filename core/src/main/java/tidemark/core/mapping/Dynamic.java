@@ -1,6 +1,6 @@
 package tidemark.core.mapping;
 
-/** What becomes of a field that the mapping does not know. */
+/** The {@code dynamic} option: what happens to a field that is not in the mapping. */
 public enum Dynamic {
     /** It is added to the mapping. */
     TRUE,

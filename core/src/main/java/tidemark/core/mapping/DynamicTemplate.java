@@ -49,7 +49,7 @@ record DynamicTemplate(Predicate<String> kinds, Predicate<String> names, Predica
         Syntax syntax = template.optional("match_pattern")
                 .map(value -> value.oneOf(Syntax.class))
                 .orElse(Syntax.SIMPLE);
-        // One without conditions can only be asked for by name, and so matches nothing.
+        // A template without conditions matches nothing. In Elasticsearch it applies only when a request names it.
         boolean conditional = CONDITIONS.stream().anyMatch(template::has);
         DynamicTemplate parsed = new DynamicTemplate(
                 condition(template, "match_mapping_type", "unmatch_mapping_type", Syntax.SIMPLE)
@@ -65,7 +65,7 @@ record DynamicTemplate(Predicate<String> kinds, Predicate<String> names, Predica
         return kinds.test(kind) && paths.test(fullName) && names.test(FieldNames.last(fullName));
     }
 
-    /** Whether the type of the fields it defines is the one that their first value suggests. */
+    /** Returns whether the template leaves a field's type to be detected from its first value. */
     boolean leavesTypeOpen() {
         return mapping.path("type").asText(DYNAMIC_TYPE).equals(DYNAMIC_TYPE);
     }
@@ -77,7 +77,7 @@ record DynamicTemplate(Predicate<String> kinds, Predicate<String> names, Predica
                 mapping, text -> text.replace(DYNAMIC_TYPE, dynamicType).replace(NAME, name)));
     }
 
-    /** Refuses now a template that would refuse every document later. */
+    /** Rejects an invalid template when it is defined, because it would otherwise reject documents later. */
     private void checkUsable(String templateName) {
         if (mapping.toString().contains(NAME)) {
             return;
@@ -136,7 +136,9 @@ record DynamicTemplate(Predicate<String> kinds, Predicate<String> names, Predica
         }
     }
 
-    /** Keeps the matcher's recursion shallow, since whether a stack overflows is not the same on every replay. */
+    /**
+     * Limits the length to keep the matcher's recursion shallow, because a stack overflow might not recur in a replay.
+     */
     private static String shortEnough(String text) {
         if (text.length() > LONGEST_FOR_REGEX) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("a dynamic template's regular expression, and the names it is"

@@ -14,12 +14,15 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 
-/** A field that holds values. Immutable. */
+/** The immutable mapping of a leaf field: its type, parameters and multi-fields. */
 public final class FieldMapping implements Property {
     /** Marks {@link FieldType.Numeric#guessed} in the stored form of a mapping. */
     static final String GUESSED = "guessed";
 
-    /** By the text of a definition. Hundreds of thousands of fields have a handful of shapes among them. */
+    /**
+     * Interns shapes by the text of their definition, because hundreds of thousands of fields may share a handful of
+     * shapes.
+     */
     private static final Map<String, Shape> SHAPES = new MapMaker().weakValues().makeMap();
 
     /** All of a field's definition but its name and multi-fields. */
@@ -47,7 +50,7 @@ public final class FieldMapping implements Property {
         this.ignoreMalformed = flag(Parameter.IGNORE_MALFORMED);
     }
 
-    /** A field with the given parameters, which are canonical, and the type's defaults for the others. */
+    /** Creates a field from parameters in canonical form. The type's defaults apply to the others. */
     static FieldMapping of(
             String name, TypeDefinition definition, Map<Parameter, JsonNode> given, List<FieldMapping> multiFields) {
         Shape shape = SHAPES.computeIfAbsent(definition.name() + given, text -> shapeOf(name, definition, given));
@@ -98,7 +101,10 @@ public final class FieldMapping implements Property {
                 || get(Parameter.INDEX_PREFIXES).isObject();
     }
 
-    /** The fields that get each of this one's values too: its multi-fields, and those of search_as_you_type. */
+    /**
+     * Returns the fields that also receive this field's values: its multi-fields and the sub-fields of
+     * search_as_you_type.
+     */
     public ImmutableList<FieldMapping> subFields() {
         return subFields;
     }
@@ -164,7 +170,7 @@ public final class FieldMapping implements Property {
         return type() instanceof FieldType.Numeric number && number.guessed();
     }
 
-    /** This number field, as a guess of the given kind. */
+    /** Returns this numeric field with the given type, marked as chosen by dynamic mapping. */
     FieldMapping guessedAs(NumericType kind) {
         TypeDefinition other = FieldTypes.named(kind.typeName(), name);
         return new FieldMapping(

@@ -8,7 +8,10 @@ import com.google.common.collect.ImmutableSet;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
-/** The rules of dotted names. No part of one is blank, so two dots in a row never occur in a field's name. */
+/**
+ * Splits, joins and validates dotted field names. No part of a name may be blank, so a name never has two dots in a
+ * row.
+ */
 final class FieldNames {
     private static final ImmutableSet<String> METADATA = ImmutableSet.of(
             "_id",
@@ -23,7 +26,7 @@ final class FieldNames {
             "_nested_path",
             "_doc_count");
 
-    /** A name is itself indexed as a term, in {@code _ignored} and elsewhere. */
+    /** The length is limited because names are indexed as terms, in {@code _ignored} and elsewhere. */
     private static final int LONGEST = 10_000;
 
     private FieldNames() {}
@@ -32,7 +35,7 @@ final class FieldNames {
         return parent.isEmpty() ? name : parent + "." + name;
     }
 
-    /** Empty for a field of the root. */
+    /** Returns the path of the enclosing object, which is empty for a top-level field. */
     static String parent(String fullName) {
         return fullName.substring(0, Math.max(0, fullName.lastIndexOf('.')));
     }
@@ -57,7 +60,7 @@ final class FieldNames {
     }
 
     static void check(String name, ErrorType refusal) {
-        // Lucene would write two such names alike.
+        // Lucene replaces unpaired surrogates, so two different names could become the same.
         if (!UTF_8.newEncoder().canEncode(name)) {
             throw invalid("a field name cannot hold half of a surrogate pair", refusal);
         }

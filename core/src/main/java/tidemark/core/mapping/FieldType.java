@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.time.DateFormat;
 
-/** What kind of values a field holds. Each says which class they have when they reach a {@link FieldVisitor}. */
+/**
+ * The type of a field, with its parsed parameters. Each type documents the class of the values that a
+ * {@link FieldVisitor} gets.
+ */
 public sealed interface FieldType {
 
     /** What the index keeps about each term. */
@@ -25,7 +28,10 @@ public sealed interface FieldType {
     /** How a field's terms are indexed and scored. */
     record Postings(IndexOptions options, boolean norms, boolean booleanSimilarity) {}
 
-    /** The analyzers that a field names; a null falls back on the one before it, and at last on the index's. */
+    /**
+     * The analyzers that a field names. A null falls back to the previous component, and finally to the index's
+     * default.
+     */
     record Analyzers(
             @Nullable String index,
             @Nullable String search,
@@ -62,12 +68,12 @@ public sealed interface FieldType {
     }
 
     /**
-     * Values are Longs for the whole kinds and Doubles for the others, except that a guessed one gives its {@linkplain
-     * NumericType#LARGE large} values as BigDecimals.
+     * A numeric type. Values are Longs for integer types and Doubles for the others. A guessed floating-point field
+     * gives {@linkplain NumericType#LARGE large} values as BigDecimals.
      *
-     * @param guessed whether dynamic mapping chose the kind, so that nobody has agreed to its rounding. A guessed {@code
-     *     long} becomes a {@code double} when a value needs it to, and so must be searchable as one from its first
-     *     document on. A guessed {@code float} is as precise as a guessed {@code double}.
+     * @param guessed whether dynamic mapping chose the type, in which case the user never agreed to its rounding. A
+     *     guessed {@code long} becomes a {@code double} when a value needs that, so it must be searchable as one from
+     *     its first document on. A guessed {@code float} is as precise as a guessed {@code double}.
      */
     record Numeric(NumericType kind, double scalingFactor, boolean guessed) implements FieldType {
         public boolean mayWiden() {

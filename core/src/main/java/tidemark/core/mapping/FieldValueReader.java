@@ -27,7 +27,9 @@ final class FieldValueReader {
     private final MappingOptions options;
     private final @Nullable String documentId;
     private final FieldVisitor visitor;
-    /** Null for a document that is already accepted: then nothing is refused, and the mapping stays as it is. */
+    /**
+     * This is null for a document that was already accepted. Nothing is then rejected, and the mapping does not change.
+     */
     private final @Nullable NewFields newFields;
 
     private final boolean skipStrings;
@@ -128,7 +130,7 @@ final class FieldValueReader {
             visitor.ignored(field.name());
             return null;
         }
-        // No character takes more than three bytes for each of its chars.
+        // A Java char takes at most three bytes in UTF-8, so shorter strings need not be encoded to check their size.
         if (text.length() > FieldType.Keyword.MAX_BYTES / 3
                 && (field.indexed() || field.docValues())
                 && text.getBytes(UTF_8).length > FieldType.Keyword.MAX_BYTES) {
@@ -198,7 +200,7 @@ final class FieldValueReader {
         }
     }
 
-    /** Returns the inputs, which is what sub-fields of other types get. */
+    /** Visits the suggestions and returns their inputs, which sub-fields of other types index. */
     private List<String> suggestions(FieldMapping field, FieldType.Completion type, JsonNode value) {
         List<Suggestion> suggestions = Suggestion.parse(value, type);
         budget.addSuggestions(suggestions.size());
@@ -212,7 +214,7 @@ final class FieldValueReader {
         return Lists.transform(suggestions, Suggestion::input);
     }
 
-    /** Returns the geohash, which is what sub-fields of other types get. */
+    /** Visits the point and returns its geohash, which sub-fields of other types index. */
     private List<String> point(FieldMapping field, JsonNode value) {
         GeoPoint read = GeoPoint.parse(value, field.type() instanceof FieldType.Point type && type.ignoreAltitude());
         GeoPoint point = (field.ignoresMalformed(options) ? read.normalized() : read).checked();

@@ -3,13 +3,13 @@ package tidemark.core.mapping;
 /** Receives a document's values in the order written, with multi-fields, copies and null values applied. */
 public interface FieldVisitor {
 
-    /** One value, of the class that the field's {@link FieldType} names. */
+    /** Receives one value, of the class that the field's {@link FieldType} documents. */
     void value(FieldMapping field, Object value);
 
-    /** A value of this field is malformed or too long, and so not searchable. */
+    /** Reports that a value of this field is malformed or too long, and so is not searchable. */
     default void ignored(String field) {}
 
-    /** What follows, up to the matching {@link #leaveNested}, stands in one object of this nested field. */
+    /** Starts one object of a nested field. The values up to the matching {@link #leaveNested} belong to it. */
     default void enterNested(String path) {}
 
     default void leaveNested() {}

@@ -18,11 +18,11 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 
-/** The fields of an index, and the rules for adding more. Immutable. Names are whole dotted paths throughout. */
+/** The immutable mapping of an index: its fields, and the rules for adding more. All names are full dotted paths. */
 public final class Mapping {
     public static final Mapping EMPTY = parse(Json.object());
 
-    /** Leaves room for the levels that the catalog puts around a mapping, which it must be able to read back. */
+    /** The catalog wraps a mapping in more levels of JSON, and must still be able to parse the result. */
     private static final int MAX_JSON_DEPTH = Json.MAX_DEPTH - 50;
 
     private final ObjectMapping root;
@@ -73,7 +73,10 @@ public final class Mapping {
         return fromStored(older).combine(update, PropertyMerger.TEMPLATE).checked();
     }
 
-    /** A merge keeps an object nested, since it cannot tell {@code "type": "object"} from no type. This can. */
+    /**
+     * Turns nested fields that the update declares as {@code "type": "object"} into plain objects. A merge cannot,
+     * because after parsing that type looks the same as no type.
+     */
     private static void unnest(JsonNode older, JsonNode update) {
         if (older instanceof ObjectNode object
                 && older.path("type").asText().equals(ObjectMapping.NESTED)
@@ -89,7 +92,10 @@ public final class Mapping {
         });
     }
 
-    /** The mapping of a new index, from those of its templates and its request. A later field replaces an earlier. */
+    /**
+     * Builds a new index's mapping from those of its templates and its request. A later definition of a field replaces
+     * an earlier one.
+     */
     public static Mapping layered(List<? extends JsonNode> definitions) {
         Mapping result = EMPTY;
         for (JsonNode definition : definitions) {
@@ -98,17 +104,17 @@ public final class Mapping {
         return result.checked();
     }
 
-    /** As {@code GET _mapping} shows it. */
+    /** Renders the mapping as {@code GET _mapping} returns it. */
     public ObjectNode toJson() {
         return toJson(false);
     }
 
-    /** The form to keep. It also tells which number types were guessed, which {@link #toJson} does not. */
+    /** Renders the stored form. Unlike {@link #toJson}, it records which numeric types dynamic mapping chose. */
     public ObjectNode toStored() {
         return toJson(true);
     }
 
-    /** A field or multi-field, or the one that an alias of this name stands for. */
+    /** Returns the field or multi-field with this name, following a field alias. */
     public Optional<FieldMapping> field(String name) {
         Property property = properties.get(name);
         Property target = property instanceof AliasMapping alias ? properties.get(alias.path()) : property;

@@ -14,12 +14,16 @@ import tidemark.core.error.ErrorType;
 public record MappingLimits(long totalFields, long depth, long nestedFields, long nestedObjects, long fieldNameLength) {
     public static final MappingLimits DEFAULT = new MappingLimits(1000, 20, 50, 10_000, Long.MAX_VALUE);
 
-    /** No setting allows more: a mapping is itself JSON, and takes two levels of that for each of its own. */
+    /**
+     * The depth that no setting can exceed. Each level of a mapping takes two levels of JSON, whose depth is limited.
+     */
     static final int MAX_DEPTH = 200;
 
     private static final int MAX_DEFINITIONS = 50_000;
 
-    /** Refuses an absurd mapping before memory is spent on building it, and before an index's limits are known. */
+    /**
+     * Rejects a huge mapping before memory is spent on building it. The index's own limits are not known at this point.
+     */
     static void checkRequest(JsonNode mapping) {
         if (definitionsIn(mapping) > MAX_DEFINITIONS) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(

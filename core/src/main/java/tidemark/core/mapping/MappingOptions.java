@@ -3,8 +3,8 @@ package tidemark.core.mapping;
 /**
  * The index settings that steer the parsing of documents.
  *
- * @param coerce applies to number fields that do not say
- * @param ignoreMalformed applies to fields that could say, but do not
+ * @param coerce the default for numeric fields that do not set {@code coerce}
+ * @param ignoreMalformed the default for fields that support {@code ignore_malformed} but do not set it
  */
 public record MappingOptions(MappingLimits limits, boolean coerce, boolean ignoreMalformed) {
     public static final MappingOptions DEFAULT = new MappingOptions(MappingLimits.DEFAULT, true, false);

@@ -15,7 +15,10 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.time.DateFormat;
 
-/** Dynamic mapping: chooses and gathers the fields that one document adds to a mapping, or widens in it. */
+/**
+ * Implements dynamic mapping: chooses and collects the fields that one document adds to a mapping, or widens from long
+ * to double.
+ */
 final class NewFields {
     private static final int LONGEST_DETECTED = 256;
 
@@ -42,7 +45,10 @@ final class NewFields {
         return add(define(name, "object", typed(ObjectMapping.OBJECT)));
     }
 
-    /** Adds a field for the value that the parser is on, unless that value does not tell what it should be. */
+    /**
+     * Adds a field for the parser's current value. Returns null if the value does not determine a type, as with a null
+     * or most arrays.
+     */
     @Nullable
     Property addFor(String name, JsonParser json) throws IOException {
         return switch (json.currentToken()) {

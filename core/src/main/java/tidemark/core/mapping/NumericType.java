@@ -6,7 +6,7 @@ import java.math.BigInteger;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
-/** The number types, with the values that each can hold. */
+/** The numeric field types, with the range of each. */
 public enum NumericType {
     LONG(Long.MAX_VALUE),
     INTEGER(Integer.MAX_VALUE),
@@ -31,8 +31,9 @@ public enum NumericType {
     }
 
     /**
-     * Reads a number for comparing it with whole ones, or rounding it to one. A vast number is replaced by one just
-     * beyond any long, and a tiny one by a half, because rounding {@code 1e999999999} would take minutes.
+     * Parses a number that will be compared with integers or rounded to one. A huge number is replaced by one just
+     * outside the range of long, and a fraction below 1 by 0.5, because rounding {@code 1e999999999} would take
+     * minutes.
      */
     public static BigDecimal parseForRounding(String text) {
         BigDecimal number;
@@ -56,7 +57,9 @@ public enum NumericType {
         }
     }
 
-    /** A Double if the number is below {@link #LARGE} or infinite, and otherwise a BigDecimal with every digit. */
+    /**
+     * Returns a Double if the number is below {@link #LARGE} or infinite, and otherwise a BigDecimal with every digit.
+     */
     public static Number parseExact(String text) {
         double nearest = parseDouble(text);
         if (!isLarge(nearest) || Double.isInfinite(nearest)) {
@@ -82,12 +85,12 @@ public enum NumericType {
         return highest > 0;
     }
 
-    /** The greatest value of a whole kind. */
+    /** Returns the maximum value of an integer type. */
     public long highest() {
         return highest;
     }
 
-    /** The least value of a whole kind. */
+    /** Returns the minimum value of an integer type. */
     public long lowest() {
         return -highest - 1;
     }
@@ -99,7 +102,7 @@ public enum NumericType {
         return value;
     }
 
-    /** With {@code coerce}, a fraction is cut off. */
+    /** Parses an integer. A fraction is truncated if {@code coerce} is set, and rejected otherwise. */
     long parseWhole(String text, boolean coerce) {
         BigDecimal number = parseForRounding(text);
         BigInteger whole = number.toBigInteger();

@@ -9,12 +9,12 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 
 /**
- * An object of a document, or the document itself, whose name is empty.
+ * The mapping of an object or nested field. The root of a document is an object with an empty name.
  *
- * @param nested whether each such object is searched apart from the others
- * @param dynamic null to do as the enclosing object does
+ * @param nested whether each object is indexed as a separate Lucene document
+ * @param dynamic null to inherit from the enclosing object
  * @param enabled false if the contents are kept, but neither checked nor searchable; null if the mapping does not say
- * @param properties by their last name, in alphabetical order
+ * @param properties the children, keyed and sorted by the last part of their names
  */
 public record ObjectMapping(
         String name,

@@ -45,7 +45,7 @@ enum Parameter {
     COPY_TO,
     META;
 
-    /** The others decide what the index already holds, and so are fixed. */
+    /** The parameters that an update may change. The others affect what is already indexed. */
     private static final ImmutableSet<Parameter> UPDATABLE = Sets.immutableEnumSet(
             SEARCH_ANALYZER,
             SEARCH_QUOTE_ANALYZER,
@@ -68,7 +68,7 @@ enum Parameter {
         return UPDATABLE.contains(this);
     }
 
-    /** Checks a value, and gives it the one spelling under which it is compared and shown. */
+    /** Validates a value, and converts it to the canonical form in which it is compared and shown. */
     JsonNode canonical(JsonCursor value) {
         return Json.tree(read(value));
     }

@@ -2,7 +2,7 @@ package tidemark.core.mapping;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 
-/** What a name stands for in a mapping. */
+/** An entry of a mapping's {@code properties}: an object, a field or a field alias. */
 public sealed interface Property permits ObjectMapping, FieldMapping, AliasMapping {
 
     /** The whole dotted path from the root. */

@@ -14,12 +14,21 @@ import tidemark.core.error.TidemarkException;
 
 /** Combines an older and a newer definition of one name. */
 enum PropertyMerger {
-    /** Documents may be indexed under the older, so nothing that shaped them may change. */
+    /**
+     * Merges a mapping update. Documents may already be indexed, so nothing that affects how they were indexed may
+     * change.
+     */
     UPDATE,
-    /** No index exists yet, so the newer definition of a field replaces the older. */
+    /**
+     * Merges templates or a remap. Nothing is indexed under the result yet, so the newer definition of a field replaces
+     * the older.
+     */
     TEMPLATE;
 
-    /** Merges by halves, so that the many parts that dotted names make of one object take little time. */
+    /**
+     * Merges by divide and conquer. Dotted names can define one object thousands of times, and merging one by one would
+     * be quadratic.
+     */
     Property mergeAll(List<Property> definitions) {
         int half = definitions.size() / 2;
         return half == 0
@@ -82,7 +91,8 @@ enum PropertyMerger {
         older.multiFields().forEach(field -> multiFields.put(field.name(), field));
         newer.multiFields().forEach(field -> multiFields.merge(field.name(), field, PropertyMerger::mergeFields));
         FieldMapping merged = newer.withMultiFields(List.copyOf(multiFields.values()));
-        // Declaring a guessed long settles it. Any other guess must go on finding its values where they are.
+        // Declaring a guessed long makes it an ordinary long. Any other guessed type stays guessed, because its values
+        // are indexed in that form.
         return older.type() instanceof FieldType.Numeric number && number.guessed() && !number.mayWiden()
                 ? merged.guessedAs(number.kind())
                 : merged;

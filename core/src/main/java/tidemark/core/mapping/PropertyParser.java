@@ -16,9 +16,9 @@ import tidemark.core.json.JsonCursor;
 
 /** Reads the definitions of objects, fields and aliases. */
 enum PropertyParser {
-    /** For what a user wrote. */
+    /** Parses a mapping from a request. */
     REQUEST,
-    /** For what {@link Mapping#toStored} wrote. */
+    /** Parses the output of {@link Mapping#toStored}. */
     STORED;
 
     static final ImmutableList<String> OBJECT_KEYS = ImmutableList.of("properties", "dynamic", "enabled", "subobjects");
@@ -127,7 +127,10 @@ enum PropertyParser {
         return fields;
     }
 
-    /** PHP clients send an empty object as an empty array. */
+    /**
+     * Returns the entries of an object. An empty array is accepted too, because PHP clients send that for an empty
+     * object.
+     */
     private static Map<String, JsonCursor> entries(JsonCursor definition, String key) {
         return definition
                 .optional(key)

@@ -4,7 +4,9 @@ import java.util.Optional;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
-/** Checks the places where one part of a mapping names another: aliases, {@code copy_to} and context paths. */
+/**
+ * Validates the places where one part of a mapping refers to another: field aliases, {@code copy_to} and context paths.
+ */
 record References(Mapping mapping) {
 
     void check() {

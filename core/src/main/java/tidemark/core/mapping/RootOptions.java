@@ -11,7 +11,10 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.time.DateFormat;
 
-/** What a mapping says about documents as a whole. Immutable. */
+/**
+ * The immutable top-level options of a mapping, such as {@code _source}, {@code _routing} and
+ * {@code dynamic_templates}.
+ */
 final class RootOptions {
     static final ImmutableList<String> KEYS = ImmutableList.of(
             "_meta",
@@ -25,7 +28,7 @@ final class RootOptions {
     private static final ImmutableList<DateFormat> USUAL_DATE_FORMATS =
             ImmutableList.of(DateFormat.DEFAULT, DateFormat.of("yyyy/MM/dd HH:mm:ss||yyyy/MM/dd||epoch_millis"));
 
-    /** Only the keys that were given, so that merging leaves the others alone. */
+    /** This holds only the keys that were given, so that a merge leaves the other options unchanged. */
     private final ObjectNode given = Json.object();
 
     private final boolean routingRequired;
@@ -97,7 +100,10 @@ final class RootOptions {
         return json;
     }
 
-    /** Index templates add to each other's {@code _meta} and dynamic templates, where an update replaces them. */
+    /**
+     * Merges {@code _meta} and dynamic templates entry by entry, as index templates do. A mapping update replaces them
+     * instead.
+     */
     private void combine(ObjectNode merged, RootOptions newer) {
         if (given.get("_meta") instanceof ObjectNode before && newer.given.get("_meta") instanceof ObjectNode after) {
             merged.set("_meta", before.deepCopy().setAll(after));

@@ -8,7 +8,7 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
 import tidemark.core.json.SourceFilter;
 
-/** Which part of a document's source replies may show. The whole of it is kept in any case. */
+/** A mapping's {@code _source} options, which limit what responses show. The whole source is always stored. */
 public record SourceOptions(boolean enabled, ImmutableList<String> includes, ImmutableList<String> excludes) {
     public static final SourceOptions WHOLE = new SourceOptions(true, ImmutableList.of(), ImmutableList.of());
 
@@ -18,7 +18,7 @@ public record SourceOptions(boolean enabled, ImmutableList<String> includes, Imm
                 definition.bool("enabled", true), patterns(definition, "includes"), patterns(definition, "excludes"));
     }
 
-    /** What replies may show of a source; nothing if it is disabled. */
+    /** Returns the part of a source that responses may show, or empty if {@code _source} is disabled. */
     public Optional<Source> shown(Source whole) {
         return enabled ? Optional.of(new SourceFilter(true, includes, excludes).apply(whole)) : Optional.empty();
     }

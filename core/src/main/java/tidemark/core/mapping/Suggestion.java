@@ -13,7 +13,7 @@ import tidemark.core.json.JsonCursor;
  * @param contexts categories and geohashes, by the name of their context
  */
 public record Suggestion(String input, int weight, ImmutableSetMultimap<String, String> contexts) {
-    /** Lucene's suggester marks ends, contexts, gaps and separators with these. */
+    /** The characters that Lucene's suggester reserves to mark ends, contexts, gaps and separators. */
     static final CharMatcher RESERVED = CharMatcher.anyOf("\u0000\u001d\u001e\u001f");
 
     /** Reads a string, or an object with {@code input}, {@code weight} and {@code contexts}. */

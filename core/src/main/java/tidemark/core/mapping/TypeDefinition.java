@@ -12,7 +12,7 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 
 /**
- * A row of {@link FieldTypes}.
+ * Describes one field type in {@link FieldTypes}: its parameters, their defaults, and how to build it.
  *
  * @param defaults every parameter that the type takes; a JSON null where it has no default
  * @param alwaysShown the parameters that a mapping shows even at their default, as Elasticsearch does

@@ -13,11 +13,14 @@ import com.fasterxml.jackson.databind.node.TextNode;
 import java.io.IOException;
 import tidemark.core.json.Json;
 
-/** Goes between a stream and a tree, for the values that have parts: geo points and suggestions. */
+/** Converts between a token stream and a tree, for structured values: geo points and suggestions. */
 final class ValueTrees {
     private ValueTrees() {}
 
-    /** Not Jackson's own reader, which would build any number of nodes, and lose the token that copies read again. */
+    /**
+     * Reads the current value as a tree. Jackson's own reader has no size limit, and clears the current token, which
+     * {@code copy_to} reads again.
+     */
     static JsonNode read(JsonParser json, DocumentBudget budget) throws IOException {
         budget.addValue();
         return switch (json.currentToken()) {

@@ -1,8 +1,8 @@
 /**
- * Says which fields an index has, and alone decides whether a document fits them.
+ * Defines the fields of an index, and decides whether a document fits them.
  *
- * <p>Everything here is immutable or confined to one call, and deterministic, because the processor relies on it for
- * its verdicts. May use JSON, dates and geo points; knows nothing of Lucene or of what an analyzer's name stands for.
+ * <p>Everything here is deterministic, and immutable or confined to one call, because the state machine's answers
+ * depend on it. May use JSON, dates and geo points. Knows nothing of Lucene, and knows analyzers only by name.
  */
 @NullMarked
 package tidemark.core.mapping;

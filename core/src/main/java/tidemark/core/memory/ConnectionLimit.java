@@ -3,7 +3,10 @@ package tidemark.core.memory;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 
-/** Counts the client connections of all of a node's protocols, and the heap that they hold idle. Any thread may call. */
+/**
+ * Limits a node's client connections over all protocols, and charges their idle heap to the memory budget. Any thread
+ * may call.
+ */
 public final class ConnectionLimit {
     public static final int BYTES_PER_CONNECTION = 6 * 1024;
 
@@ -15,7 +18,7 @@ public final class ConnectionLimit {
         this.usedBytes = usedBytes;
     }
 
-    /** Says whether there is room for one more. If so, {@link #release} must follow. */
+    /** Admits one more connection if there is room. After a true result, the caller must call {@link #release}. */
     public boolean tryAcquire() {
         boolean acquired = places.tryAcquire();
         if (acquired) {

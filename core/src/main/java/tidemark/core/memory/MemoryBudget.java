@@ -7,19 +7,22 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
 /**
- * Counts the heap that all of a node's work in flight holds, whatever its protocol. Any thread may call.
+ * Limits the heap that a node's in-flight requests hold, over all protocols. Any thread may call.
  *
- * <p>The last eighth is kept for small work, so that large requests cannot shut out a single write or read. When work is
- * refused, {@link SlowClients} frees the memory of clients that neither send nor read.
+ * <p>The last eighth is reserved for small requests, so that large ones cannot block a single write or read. When
+ * memory runs out, {@link SlowClients} frees some by disconnecting clients that neither send nor read.
  */
 public final class MemoryBudget {
-    /** A written byte is copied on its way through the command, the broker, the processor and the indexer. */
+    /**
+     * The heap charged for each byte of a write, which is copied by the command, the broker, the state machine and the
+     * indexer.
+     */
     public static final int HEAP_PER_REQUEST_BYTE = 8;
 
-    /** Work that holds no more than this may use the part of the budget that is kept for small work. */
+    /** A request that holds no more than this is small, and may use the reserved eighth. */
     private static final long SMALL_BYTES = 128 * 1024;
 
-    /** Accounts draw this much at a time, so that a charge for each bucket or hit seldom touches shared state. */
+    /** An account reserves this much at a time, so that a charge for each bucket or hit seldom touches shared state. */
     private static final long STEP = 64 * 1024;
 
     public static final Duration CLIENT_TIMEOUT = Duration.ofSeconds(20);
@@ -48,7 +51,7 @@ public final class MemoryBudget {
         slowClients = new SlowClients(clientTimeout.dividedBy(4));
     }
 
-    /** Starts counting for one search, or one part of it, which a refusal calls {@code label}. */
+    /** Opens an account for one search, or one part of it. The label appears in the error if the limit is exceeded. */
     public Account open(String label) {
         return new Account(label);
     }
@@ -70,17 +73,17 @@ public final class MemoryBudget {
         return connections;
     }
 
-    /** Whether more than half is in use, so that work which can wait should. */
+    /** Returns whether more than half of the budget is in use. Work that can wait should then do so. */
     public boolean isUnderPressure() {
         return used.get() > limit / 2;
     }
 
-    /** Whether new work of this size would get in now. It sets nothing aside. */
+    /** Returns whether a request of this size would be admitted now. It reserves nothing. */
     public boolean hasRoomFor(long bytes) {
         return hasRoom(Math.min(bytes, largestPart()), bytes <= SMALL_BYTES);
     }
 
-    /** As {@link #hasRoomFor}, without the part that is kept for small work. */
+    /** Like {@link #hasRoomFor}, but does not count the part that is reserved for small requests. */
     public boolean hasRoomForLargeWork(long bytes) {
         return hasRoom(Math.min(bytes, largestPart()), false);
     }
@@ -106,7 +109,10 @@ public final class MemoryBudget {
         return limit / 8 * 7;
     }
 
-    /** The most for one request, and for all searches together. It leaves room for connections and smaller requests. */
+    /**
+     * Returns the limit for one request, and for all searches together. It leaves room for connections and smaller
+     * requests.
+     */
     private long largestPart() {
         return limit / 8 * 5;
     }
@@ -120,7 +126,10 @@ public final class MemoryBudget {
         return tryAdd(used, more, ceilingFor(more, held + more <= SMALL_BYTES));
     }
 
-    /** How much may be in use with these bytes. If they do not fit, slow clients are disconnected to make room. */
+    /**
+     * Returns the limit on total use that applies to this allocation. If it does not fit, slow clients are disconnected
+     * to make room.
+     */
     private long ceilingFor(long bytes, boolean isSmall) {
         long excess = used.get() + bytes - limitForLargeWork();
         if (!isSmall) {
@@ -144,8 +153,8 @@ public final class MemoryBudget {
     }
 
     /**
-     * What one search holds, counted as it allocates. One thread uses it at a time; closing it gives everything back, and
-     * it may be used again.
+     * The memory that one search holds, charged as it allocates. One thread uses it at a time. Closing it releases
+     * everything, and it may then be used again.
      */
     public final class Account implements AutoCloseable {
         private final String label;
@@ -156,7 +165,10 @@ public final class MemoryBudget {
             this.label = label;
         }
 
-        /** Call before allocating. Throws {@code circuit_breaking_exception}, and charges nothing, past the limit. */
+        /**
+         * Charges memory that is about to be allocated. Past the limit, it throws {@code circuit_breaking_exception}
+         * and charges nothing.
+         */
         public void charge(long bytes) {
             if (bytes > held - charged) {
                 draw(Math.max(bytes - (held - charged), Math.min(STEP, limit / 64)));
@@ -204,27 +216,30 @@ public final class MemoryBudget {
     }
 
     /**
-     * What one request or connection holds. Its sizes are upper estimates, so it is never larger than what an otherwise idle
-     * node can grant. One thread at a time changes it, and closing gives it all back.
+     * The memory that one request or connection holds. Sizes are upper estimates, so a reservation is capped at what an
+     * idle node could grant. One thread at a time may change it, and closing it releases everything.
      */
     public final class Reservation implements AutoCloseable {
         private volatile long held;
 
         private Reservation() {}
 
-        /** Throws {@code es_rejected_execution_exception}, and stays as it was, if there is no room. */
+        /**
+         * Grows the reservation. If there is no room, it throws {@code es_rejected_execution_exception} and changes
+         * nothing.
+         */
         public void grow(long bytes) {
             growTo(held + bytes);
         }
 
-        /** As {@link #grow}, to at least this size. */
+        /** Like {@link #grow}, but takes the total size that is needed. */
         public void growTo(long bytes) {
             if (!tryGrowTo(bytes)) {
                 throw rejection(Math.min(bytes, largestPart()) - held);
             }
         }
 
-        /** Makes it at least this large, and says whether there was room. If not, it stays as it was. */
+        /** Grows the reservation to at least this size. If there is no room, it returns false and changes nothing. */
         @CanIgnoreReturnValue
         public boolean tryGrowTo(long bytes) {
             long before = held;
@@ -239,7 +254,7 @@ public final class MemoryBudget {
             return true;
         }
 
-        /** Makes it this size even if that overdraws the budget, for memory that is taken already. */
+        /** Sets the size even if that exceeds the budget. This is for memory that is already allocated. */
         public void resize(long bytes) {
             long size = Math.min(bytes, largestPart());
             if (size != held) {
@@ -248,7 +263,7 @@ public final class MemoryBudget {
             }
         }
 
-        /** Grows by this much, or by what there is room for, and never into the part that is kept for small work. */
+        /** Grows by this much or by as much as fits, without using the part that is reserved for small requests. */
         public void growAsFarAsFits(long bytes) {
             long wanted = Math.min(bytes, largestPart() - held);
             if (wanted > 0) {
@@ -260,8 +275,8 @@ public final class MemoryBudget {
         }
 
         /**
-         * Says that, until the wait is closed, only the client can free this memory, by sending or reading. Any thread may
-         * then run {@code disconnect}, which must not block.
+         * Marks the reservation as waiting for the client to send or read, until the result is closed. Meanwhile any
+         * thread may run {@code disconnect} to reclaim the memory, so it must not block.
          */
         public SlowClients.Wait awaitClient(Runnable disconnect) {
             return slowClients.add(() -> held, disconnect);

@@ -10,11 +10,14 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongSupplier;
 
 /**
- * The clients whose memory only they can free, by sending the rest of a request or by reading a reply. They keep it for as
- * long as nobody else needs it. Any thread may call.
+ * Tracks the clients that hold memory while the node waits for them to send a request or read a response. They are
+ * disconnected only when other requests need that memory. Any thread may call.
  */
 public final class SlowClients {
-    /** Disconnected clients take a moment to give their memory back, and refusals can come by the thousand. */
+    /**
+     * Scans are rate-limited, because a disconnected client takes a moment to free its memory and rejections come by
+     * the thousand.
+     */
     private static final long SCAN_INTERVAL_NANOS = Duration.ofMillis(100).toNanos();
 
     private record Candidate(Wait client, long bytes, long waitedNanos) {}
@@ -52,7 +55,10 @@ public final class SlowClients {
         return wait;
     }
 
-    /** Disconnects every client that has had its time. Any that were spared would take the freed memory for more replies. */
+    /**
+     * Disconnects every client that is past the grace period. If some were spared, they would fill the freed memory
+     * with more responses.
+     */
     void disconnectOverdue() {
         long now = System.nanoTime();
         if (claim(nextOverdueScan, now)) {
@@ -60,7 +66,10 @@ public final class SlowClients {
         }
     }
 
-    /** Frees this much, or all that it can, and says whether any memory is on its way back. */
+    /**
+     * Disconnects clients until this much will be freed or none is left. Returns whether any memory is about to be
+     * freed.
+     */
     boolean disconnectAny(long wanted) {
         long now = System.nanoTime();
         if (claim(nextFullScan, now)) {
@@ -71,13 +80,16 @@ public final class SlowClients {
         return fullScanFoundAny;
     }
 
-    /** It takes no lock, since callers that queued for one would each hold memory that has not been charged. */
+    /**
+     * Lets one caller scan in each interval. It takes no lock, because callers waiting for one would each hold
+     * uncharged memory.
+     */
     private static boolean claim(AtomicLong nextScan, long now) {
         long due = nextScan.get();
         return now - due >= 0 && nextScan.compareAndSet(due, now + SCAN_INTERVAL_NANOS);
     }
 
-    /** Those who have held the most for the longest come first. */
+    /** Returns the waiting clients, sorted by bytes held times time waited, largest first. */
     private List<Candidate> candidates(long now, long leastWaitNanos) {
         List<Candidate> candidates = new ArrayList<>();
         for (Wait wait : waits) {
@@ -94,7 +106,8 @@ public final class SlowClients {
         long freed = 0;
         for (Candidate candidate : candidates) {
             if (freed < wanted && waits.remove(candidate.client())) {
-                // Closing a socket runs its owner's code, which must not run under the refused caller's locks.
+                // Closing a socket runs the connection's callbacks, which must not run under the current caller's
+                // locks.
                 Thread.startVirtualThread(candidate.client().disconnect);
                 freed += candidate.bytes();
             }

@@ -9,8 +9,8 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
 /**
- * A Java regular expression whose work is at most proportional to its input. It counts steps, not time, so every copy
- * of a shard gives up on the same texts. Lucene's own pattern components give no place to count.
+ * A Java regular expression whose work is at most proportional to its input. It counts steps and not time, so every
+ * copy of a shard rejects the same texts. Lucene's own pattern components offer no way to count steps.
  */
 public final class BoundedPattern {
     private static final int LONGEST_PATTERN = 1000;
@@ -30,7 +30,7 @@ public final class BoundedPattern {
     }
 
     /**
-     * Takes the flags of {@link Pattern}.
+     * Compiles an expression with the flags of {@link Pattern}.
      *
      * @throws IllegalArgumentException if the expression is malformed or past a limit
      */
@@ -43,8 +43,8 @@ public final class BoundedPattern {
     }
 
     /**
-     * Ends every alternative with an empty look-ahead. It matches always, but asks the text for its length, so that
-     * backtracking through groups that read no character is counted too.
+     * Ends every alternative with an empty look-ahead. The look-ahead always matches but calls {@code length()} on the
+     * text, so backtracking through groups that read no character is counted too.
      */
     private static String withProbes(String source) {
         StringBuilder probed = new StringBuilder();
@@ -75,7 +75,7 @@ public final class BoundedPattern {
         Pattern.compile(groups, flags).matcher("").replaceFirst(replacement);
     }
 
-    /** A matcher to be advanced by {@link #find} only. */
+    /** Returns a matcher, which must be advanced only through {@link #find}. */
     public Matcher matcher(String text) {
         return pattern.matcher(new CountedText(text)).useTransparentBounds(true);
     }

@@ -1,4 +1,4 @@
-/** Runs the Java regular expressions that users write, within a budget of steps. Touches nothing but text. */
+/** Runs the Java regular expressions that users write, within a budget of steps. */
 @NullMarked
 package tidemark.core.regex;
 

@@ -10,15 +10,15 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lets callers share commands of the log: while one command is in flight, everything that arrives waits to share the
- * next, so nobody waits when the log is idle. Any thread may call. It has no thread of its own: whichever delivers one
- * answer sends the next command.
+ * Batches the items of concurrent callers into one log command. While a command is in flight, new items wait for the
+ * next one; when none is in flight, items are sent at once. Any thread may call. It has no thread of its own: the
+ * thread that delivers one answer sends the next command.
  *
- * @param <I> what a command carries a list of
+ * @param <I> an item of a command
  * @param <R> the result of one such item
  */
 public final class GroupCommit<I, R> {
-    /** In bytes. A caller with this much has nothing to gain from company, and goes alone at once. */
+    /** A submission of at least this many bytes gains nothing from batching, and is sent at once on its own. */
     private static final long SOLO_WEIGHT = 64 << 10;
 
     private static final long MAX_SHARED_WEIGHT = 1 << 20;
@@ -30,13 +30,16 @@ public final class GroupCommit<I, R> {
     private final Deque<Member<I, R>> waiting = new ArrayDeque<>();
     private boolean inFlight;
 
-    /** {@code send} gives one result for each item, within a bounded time. Its failure is that of all who shared. */
+    /**
+     * Creates a batcher. {@code send} must return one result for each item within a bounded time. If it fails, the
+     * whole batch fails.
+     */
     public GroupCommit(ToLongFunction<I> weight, Function<List<I>, CompletableFuture<List<R>>> send) {
         this.weight = weight;
         this.send = send;
     }
 
-    /** The items stay together and in order. */
+    /** Submits items, which are sent in one command and in order. */
     public CompletableFuture<List<R>> submit(List<I> items) {
         long total = 0;
         for (I item : items) {
@@ -52,7 +55,7 @@ public final class GroupCommit<I, R> {
         return member.results();
     }
 
-    /** Says whether it falls to the caller to send. */
+    /** Queues a submission, and returns whether the caller must send it because no command is in flight. */
     private synchronized boolean join(Member<I, R> member) {
         waiting.add(member);
         boolean wasIdle = !inFlight;
@@ -71,14 +74,14 @@ public final class GroupCommit<I, R> {
         return group;
     }
 
-    // The members' own futures report all that the last one could.
+    // The ignored future has nothing to report that the members' futures do not.
     @SuppressWarnings("FutureReturnValueIgnored")
     private void sendNext() {
         List<Member<I, R>> group = nextGroup();
         if (!group.isEmpty()) {
             List<I> items = new ArrayList<>();
             group.forEach(member -> items.addAll(member.items()));
-            // Composed, so that a send which throws fails its group and no later one.
+            // {@code thenCompose} turns an exception from send into a failure of this batch alone.
             CompletableFuture.completedFuture(items).thenCompose(send).whenComplete((results, failure) -> {
                 sendNext();
                 deliver(group, results, failure);

@@ -3,12 +3,12 @@ package tidemark.core.shard;
 import java.util.UUID;
 
 /**
- * What can be asked of a searchable copy of a shard. Any thread may call; each call returns once its work is done. A
- * node without such a copy refuses at once with {@code unavailable_shards_exception}.
+ * The operations on one node's searchable copy of a shard. Any thread may call, and each call blocks until its work is
+ * done. A node without that copy fails at once with {@code unavailable_shards_exception}.
  */
 public interface IndexerNode {
 
-    /** Makes every change up to a position from {@link ShardOwners} visible to searches, unless it is already. */
+    /** Makes every change up to a log position visible to searches. {@link ShardOwners} supplies the position. */
     void refresh(ShardId shard, long position);
 
     /** Makes every change up to the position durable in Lucene, so that a restart has less to replay. */
@@ -25,6 +25,9 @@ public interface IndexerNode {
 
     ShardStatistics statistics(ShardId shard);
 
-    /** How far the index's shards on a partition have been built as a generation, once the position has been indexed. */
+    /**
+     * Waits until the position is indexed, and returns how far the index's shards on a partition have been rebuilt for
+     * a generation.
+     */
     RemapProgress remapProgress(int partition, UUID index, long generation, long position);
 }

@@ -11,8 +11,8 @@ import tidemark.core.log.Envelope;
 import tidemark.core.write.StoredDocument;
 
 /**
- * What one node can be asked about the partitions that it owns; {@link ShardOwners} finds the node. A node that does not
- * own the partition does nothing, and refuses at once with {@code unavailable_shards_exception}.
+ * The operations on the partitions that one node owns. {@link ShardOwners} finds that node, and documents the methods.
+ * A node that does not own the partition does nothing, and fails at once with {@code unavailable_shards_exception}.
  */
 public interface OwnerNode {
 

@@ -7,8 +7,9 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.write.StoredDocument;
 
 /**
- * What an owner in the same process can tell an indexer before the changelog does, so that a refresh need not wait for a
- * commit. The durable log has already determined these changes: the changelog will bring the very same.
+ * Lets an indexer read changes from an owner in the same process before they reach the changelog, so that a refresh
+ * need not wait for a commit. This is safe because the commands are already durable, and the changelog will contain
+ * exactly the same changes.
  */
 public interface RecentChanges {
     RecentChanges NONE = new RecentChanges() {
@@ -21,12 +22,14 @@ public interface RecentChanges {
         public void requestCommit(int partition) {}
     };
 
-    /** The document is null if it was deleted. */
+    /** One write. The document is null if it was deleted. */
     record Change(DocumentKey key, @Nullable StoredDocument document) {}
 
-    /** The shard's changes by the commands between two positions; empty if only the changelog can tell them. */
+    /**
+     * Returns the shard's changes between two log positions, or empty if they are available only from the changelog.
+     */
     Optional<List<Change>> between(ShardId shard, long after, long upTo);
 
-    /** Has the changelog committed without delay. */
+    /** Asks the owner to commit the changelog without delay. */
     void requestCommit(int partition);
 }

@@ -4,12 +4,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import tidemark.core.error.TidemarkException;
 
-/** Waits for what a shard has promised. Every such promise is kept or broken within a bounded time. */
+/**
+ * Waits for the futures that shard operations return. All of them complete within a bounded time, so no timeout is
+ * needed.
+ */
 public final class ShardFutures {
 
     private ShardFutures() {}
 
-    /** The result, or the shard's own refusal without the wrapping that futures add. */
+    /**
+     * Returns the result, or throws the shard's own {@link TidemarkException} without the {@link CompletionException}
+     * around it.
+     */
     public static <T> T await(CompletableFuture<T> promise) {
         try {
             return promise.join();

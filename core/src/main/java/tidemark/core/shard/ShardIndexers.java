@@ -3,14 +3,17 @@ package tidemark.core.shard;
 import java.time.Duration;
 
 /**
- * The searchable copies of the shards, on whichever nodes they are. Flushes, merges and questions about a remap reach every copy. Refreshes and
- * statistics use one: any other is brought up to {@link ShardOwners#refreshPosition} when a search comes to it.
+ * Routes operations to the searchable copies of shards, on whichever nodes they are. Flushes, merges and remap progress
+ * go to every copy. Refreshes and statistics use one copy, and any other catches up to
+ * {@link ShardOwners#refreshPosition} when a search reaches it.
  */
 public interface ShardIndexers extends IndexerNode {
 
-    /** Whether the partition's shards can be searched. Not so while every copy is being rebuilt. */
+    /** Returns whether the partition's shards can be searched. They cannot while every copy is being rebuilt. */
     boolean isServing(int partition);
 
-    /** How long ago the changes that the most advanced serving copy is now indexing were accepted. */
+    /**
+     * Returns the indexing delay of the most up-to-date serving copy: the age of the changes that it is indexing now.
+     */
     Duration delay(int partition);
 }

@@ -13,11 +13,12 @@ import tidemark.core.log.Command;
 import tidemark.core.write.StoredDocument;
 
 /**
- * The owners of the log's partitions. Any thread may call. A call waits for a partition that has no owner, for a
- * bounded time, and then fails with {@code unavailable_shards_exception}. Reads are linearizable with writes.
+ * Routes writes and real-time reads to the nodes that own the log's partitions. Any thread may call. If a partition has
+ * no owner, a call waits for a bounded time and then fails with {@code unavailable_shards_exception}. Reads are
+ * linearizable with writes.
  */
 public interface ShardOwners {
-    /** How long a read waits for an owner, unless its caller says. */
+    /** How long a read waits for an owner by default. */
     Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
     int partitionCount();
@@ -28,29 +29,36 @@ public interface ShardOwners {
     ClusterClock clock();
 
     /**
-     * Appends a command to the partition's log and gives the processor's answer. The future fails with {@code
-     * outcome_unknown_exception} if the command may have been applied, and with another refusal if it never will be.
+     * Appends a command to the partition's log and returns the state machine's answer. The future fails with
+     * {@code outcome_unknown_exception} if the command may have been applied, and with another error if it never will
+     * be.
      */
     CompletableFuture<Answer> submit(int partition, Command command);
 
     /**
-     * The live documents with these ids, in the same order, each as of some moment during the call. So that the answer
-     * stays small, it may end early, though not before the first.
+     * Returns the live documents with these ids, in the same order, each as of some moment during the call. To keep the
+     * response small, the list may stop early, but it always covers the first id.
      */
     List<Optional<StoredDocument>> get(ShardId shard, List<String> ids);
 
-    /** Runs a batch that only reads the keys it names, without logging it. Empty if it must go through the log after all. */
+    /** Runs a read-only batch without logging it. Returns empty if the batch has to go through the log after all. */
     Optional<BatchResult> readKeys(KeyBatch batch);
 
-    /** The current catalog, unless it is no newer than the version that the caller knows. */
+    /** Returns the current catalog, or empty if it is no newer than {@code knownVersion}. */
     Optional<CatalogEntries> catalogAfter(long knownVersion, Duration patience);
 
-    /** Hands every acknowledged write to the indexers without delay, and gives the position that covers them. */
+    /**
+     * Sends every acknowledged write to the indexers without delay, and returns the log position that covers those
+     * writes.
+     */
     CompletableFuture<Long> publish(int partition);
 
-    /** Publishes, and makes the position the shard's {@link #refreshPosition}. */
+    /** Like {@link #publish}, and also makes the position the shard's {@link #refreshPosition}. */
     CompletableFuture<Long> publishRefresh(ShardId shard);
 
-    /** The position that any copy of the shard must show to a search, because a refresh has promised it. */
+    /**
+     * Returns the position of the shard's last refresh. Every copy must have indexed up to it before it serves a
+     * search.
+     */
     long refreshPosition(ShardId shard, Duration patience);
 }

@@ -29,7 +29,7 @@ public record ShardStatistics(
         }
     }
 
-    /** Documents are Lucene's, so each nested object counts as one. */
+    /** One Lucene segment. The counts are of Lucene documents, so each nested object counts as one. */
     public record Segment(
             String name,
             int liveDocuments,

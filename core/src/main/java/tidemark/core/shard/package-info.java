@@ -1,4 +1,7 @@
-/** The interfaces to a shard's owner and its indexer. Arguments and results are plain data, so that a call can be carried between nodes. */
+/**
+ * The interfaces to a shard's owner and its indexers, through which the cluster module calls topology and indexer
+ * without depending on them. Arguments and results are plain data, so that a call can be sent to another node.
+ */
 @NullMarked
 package tidemark.core.shard;
 

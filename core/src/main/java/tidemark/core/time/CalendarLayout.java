@@ -26,7 +26,7 @@ import java.time.temporal.WeekFields;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A date spelled in calendar fields. Those that are missing take their first value, in 1970. */
+/** A date format made of calendar fields. A missing field takes its value from 1970-01-01T00:00. */
 record CalendarLayout(DateTimeFormatter parser, DateTimeFormatter printer, WeekFields weeks) implements DateLayout {
 
     @Override

@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 
 /**
- * Named formats and {@link DateTimeFormatter} patterns, joined by {@code ||}. Any of them parses; the first prints.
- * Immutable.
+ * An immutable list of named formats and {@link DateTimeFormatter} patterns, joined by two vertical bars. Parsing tries
+ * each in turn, and printing uses the first.
  */
 public final class DateFormat {
     public static final DateFormat DEFAULT = of("strict_date_optional_time||epoch_millis");

@@ -7,7 +7,9 @@ import org.jspecify.annotations.Nullable;
 /** One of the alternatives of a {@link DateFormat}. */
 interface DateLayout {
 
-    /** Null if the text is not a date in this layout; that is routine, since the next alternative may fit. */
+    /**
+     * Parses a date, or returns null if the text does not fit. It does not throw, because the next alternative may fit.
+     */
     @Nullable
     Instant parse(String text, ZoneId zone, boolean roundUp);
 

@@ -7,7 +7,7 @@ import java.time.ZoneId;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** A count of units since 1970, perhaps with a fraction. */
+/** The formats {@code epoch_millis} and {@code epoch_second}, which may have a fraction. */
 enum EpochLayout implements DateLayout {
     MILLIS(6),
     SECONDS(9);

@@ -9,8 +9,8 @@ import java.time.ZoneOffset;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads {@code 2024-05-17} and {@code 2024-05-17T09:30:00[.123][Z]}, which most dates in documents look like,
- * without a formatter's maps and copies. Everything else is left to the general layout.
+ * A fast path for the most common dates, {@code 2024-05-17} and {@code 2024-05-17T09:30:00[.123][Z]}, which avoids a
+ * formatter's allocations. Any other text goes to the general layout.
  */
 record IsoShortcut(DateLayout general) implements DateLayout {
     private static final int DATE_LENGTH = 10;
@@ -72,7 +72,7 @@ record IsoShortcut(DateLayout general) implements DateLayout {
         return nanos;
     }
 
-    /** Negative unless the characters are digits that spell at most {@code highest}. */
+    /** Parses digits, and returns -1 if there is another character or the value is above {@code highest}. */
     private static int number(String text, int from, int to, int highest) {
         int value = 0;
         for (int i = from; i < to; i++) {

@@ -9,7 +9,9 @@ public sealed interface PartitionResponse {
 
     record Answered(Answer answer) implements PartitionResponse {}
 
-    /** No answer. The command will never be applied, unless the failure is an {@code outcome_unknown_exception}. */
+    /**
+     * No answer arrived. The command will never be applied, unless the failure is an {@code outcome_unknown_exception}.
+     */
     record Lost(Failure failure) implements PartitionResponse {}
 
     static PartitionResponse of(Answer answer) {

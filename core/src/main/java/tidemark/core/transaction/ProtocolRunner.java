@@ -8,7 +8,10 @@ import tidemark.core.log.Answer;
 import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardOwners;
 
-/** Carries a conversation's messages to the real partitions. Any thread may call; a call blocks until the end. */
+/**
+ * Runs {@link ProtocolStep}s against the real partitions. Any thread may call, and a call blocks until the protocol
+ * ends.
+ */
 public record ProtocolRunner(ShardOwners owners) {
 
     @CanIgnoreReturnValue

@@ -4,14 +4,17 @@ import java.util.List;
 import java.util.function.Function;
 import tidemark.core.log.Command;
 
-/** Where a conversation with partitions stands. It may be dropped at any point, as if its process had died. */
+/**
+ * The next action of a protocol such as two-phase commit. The protocol must stay safe if it stops at any step, as in a
+ * crash.
+ */
 public sealed interface ProtocolStep<R> {
 
-    /** Send these side by side, and go on with their responses, in the same order. */
+    /** Sends these requests in parallel, and continues with their responses in the same order. */
     record Ask<R>(List<PartitionRequest> messages, Function<List<PartitionResponse>, ProtocolStep<R>> then)
             implements ProtocolStep<R> {}
 
-    /** Send this, and go on without waiting to hear of it. */
+    /** Sends this request, and continues without waiting for its response. */
     record Tell<R>(PartitionRequest message, ProtocolStep<R> then) implements ProtocolStep<R> {}
 
     record Done<R>(R result) implements ProtocolStep<R> {}

@@ -21,20 +21,24 @@ import tidemark.core.log.WritePosition;
 import tidemark.core.write.Verdict;
 
 /**
- * Leads one attempt at a transaction. It stores nothing: if it dies, {@link TransactionRecovery} ends the attempt.
+ * Coordinates the two-phase commit of one attempt at a transaction. It stores nothing: if its node dies,
+ * {@link TransactionRecovery} ends the attempt.
  *
- * <p>Partitions are locked one at a time and in ascending order, so no two transactions can wait for each other. A
- * transaction takes effect when its home partition commits it, at which moment it holds all its locks.
+ * <p>Partitions are locked one at a time and in ascending order, so transactions cannot deadlock. A transaction takes
+ * effect when its home partition, the lowest one, commits it. It holds all its locks at that moment.
  */
 public final class TransactionCoordinator {
-    /** Each partition bounds its own share, but there may be hundreds of them. */
+    /**
+     * The limit on all results together. Each partition limits its own results, but there may be hundreds of
+     * partitions.
+     */
     private static final long MAX_RETURNED_BYTES = 64 << 20;
 
     /**
      * How the attempt waits for locks.
      *
      * @param since when the request began; the transaction that has waited longest goes first
-     * @param mayGoOn asked each time that a lock was met
+     * @param mayGoOn called whenever a document is locked, to ask whether to try again
      */
     public record LockWait(long since, BooleanSupplier mayGoOn) {}
 
@@ -46,7 +50,9 @@ public final class TransactionCoordinator {
     private TransactionOutcome.@Nullable Halted firstHalt;
     private boolean changesSomething;
 
-    /** Null until the finale, if there is one, has been heard of. */
+    /**
+     * The replies of the plan's {@link KeyCommit}. This is null if the plan has one and its replies have not arrived.
+     */
     private @Nullable List<RedisReply> keyReplies;
 
     private TransactionCoordinator(TransactionPlan plan, Transaction transaction, LockWait patience) {
@@ -84,7 +90,10 @@ public final class TransactionCoordinator {
                         }));
     }
 
-    /** After a step has failed, the steps before it still run, since one of them may be the first to fail. */
+    /**
+     * Prepares the next partition. After a step fails, earlier steps on other partitions still run, so that the first
+     * failure is reported.
+     */
     private ProtocolStep<TransactionOutcome> prepare(int turn) {
         if (turn == transaction.partitions().size()) {
             return firstHalt == null && changesSomething ? commit() : release();
@@ -135,7 +144,7 @@ public final class TransactionCoordinator {
         });
     }
 
-    /** No commit was proposed, so none can follow, and nobody need wait for the locks to go. */
+    /** Releases the locks without waiting for answers. That is safe because the transaction can no longer commit. */
     private ProtocolStep<TransactionOutcome> rollBack(TransactionOutcome ending) {
         ProtocolStep<TransactionOutcome> move = new ProtocolStep.Done<>(ending);
         for (int partition : locked) {
@@ -148,7 +157,10 @@ public final class TransactionCoordinator {
         return move;
     }
 
-    /** There is nothing to apply. What was read is one snapshot if home confirms that no lock was taken away. */
+    /**
+     * Ends a transaction that writes nothing. Its reads form one snapshot if the home partition confirms that it did
+     * not time out.
+     */
     private ProtocolStep<TransactionOutcome> release() {
         TransactionOutcome ending = firstHalt == null ? committed() : firstHalt;
         locked.removeFirst();
@@ -174,7 +186,10 @@ public final class TransactionCoordinator {
                 });
     }
 
-    /** The commit may yet arrive. Whichever of the two proposals reaches home first is the fate. */
+    /**
+     * Proposes to abandon a transaction whose commit got no answer. The commit may still arrive, and the first to reach
+     * the home partition wins.
+     */
     private ProtocolStep<TransactionOutcome> settle(Failure unknown) {
         return ProtocolStep.ask(
                 transaction.home(),

@@ -11,7 +11,7 @@ import tidemark.core.log.KeyCommit;
 import tidemark.core.log.TransactionStep;
 
 /**
- * What a transaction is to do: its steps in order, each with the partition that holds its document.
+ * The steps of a transaction in order, each with the partition that holds its document.
  *
  * @param recording if given, each partition's results go into its journal when the transaction commits there
  */
@@ -26,7 +26,7 @@ public record TransactionPlan(
 
     public record PartitionStep(int partition, TransactionStep step) {}
 
-    /** In ascending order. */
+    /** Returns the partitions that take part, in ascending order. */
     public List<Integer> partitions() {
         Stream<Integer> ofFinale = keyCommit == null ? Stream.of() : Stream.of(KeyBatch.PARTITION);
         return Stream.concat(ofFinale, steps.stream().map(PartitionStep::partition))

@@ -6,14 +6,15 @@ import tidemark.core.log.Transaction;
 import tidemark.core.log.Transaction.Decision;
 
 /**
- * Ends a transaction that has outlived its time: proposes to abandon it at home, and has the other partitions follow
- * the answer. Any number of these may run beside each other, and beside a coordinator that is only slow.
+ * Ends a transaction that has timed out. It asks the home partition to abandon the transaction, and passes that
+ * partition's decision to the others. It is safe to run concurrently with other recoveries, and with a coordinator that
+ * is only slow.
  */
 public final class TransactionRecovery {
 
     private TransactionRecovery() {}
 
-    /** The result says whether every partition has now ended the transaction. */
+    /** Starts a recovery, whose result says whether every partition has now ended the transaction. */
     public static ProtocolStep<Boolean> of(Transaction transaction) {
         return ProtocolStep.ask(
                 transaction.home(),
@@ -23,7 +24,10 @@ public final class TransactionRecovery {
                         : new ProtocolStep.Done<>(false));
     }
 
-    /** Home forgets a commit only once all have applied it, so to abandon a forgotten transaction undoes nothing. */
+    /**
+     * Sends the decision to the other partitions. A forgotten transaction is safe to abandon, because the home
+     * partition forgets a commit only after all partitions have applied it.
+     */
     private static ProtocolStep<Boolean> spread(Transaction transaction, boolean committed) {
         Command finish = new Command.Finish(transaction, committed ? Decision.COMMITTED : Decision.ABANDONED, false);
         return ProtocolStep.askAll(transaction.others(), finish, responses -> {

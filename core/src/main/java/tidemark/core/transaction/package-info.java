@@ -1,4 +1,8 @@
-/** The sides of two-phase commit that are not partitions: the coordinator, and recovery. Each takes replies and gives the next messages, so a test can reorder, repeat and drop them. No clock and no randomness. */
+/**
+ * The coordinator and the recovery of two-phase commit. The participants are in the topology module. Both classes take
+ * responses and return the next requests, so a test can reorder, repeat and drop messages. They use no clock and no
+ * randomness.
+ */
 @NullMarked
 package tidemark.core.transaction;
 

@@ -1,7 +1,7 @@
 package tidemark.core.write;
 
 /**
- * Names one state of a document.
+ * Identifies one state of a document: its {@code _version}, {@code _seq_no} and {@code _primary_term}.
  *
  * @param version counts the document's writes from 1, unless the writer supplies it
  * @param seqNo counts the shard's accepted writes from 0

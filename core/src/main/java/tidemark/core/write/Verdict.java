@@ -4,23 +4,29 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Source;
 
-/** The processor's answer to one operation. It never waits: it gives an outcome, or says what to do before a retry. */
+/**
+ * The state machine's answer to one operation. The state machine never waits: it returns an outcome, or says why the
+ * caller must retry.
+ */
 public sealed interface Verdict
         permits WriteOutcome, Verdict.NeedsDefinition, Verdict.NeedsFields, Verdict.Deferred, Verdict.Locked {
 
-    /** The shard has not yet been told of the version of the index that the operation names. */
+    /** The partition does not have the operation's version of the index metadata yet. */
     record NeedsDefinition() implements Verdict {}
 
     /** The resulting document has fields that dynamic mapping must add first. */
     record NeedsFields(Source document) implements Verdict {}
 
-    /** Not tried: an earlier operation on this document must be retried first, or the command has done enough work. */
+    /**
+     * The operation did not run: an earlier one on this document must be retried first, or the command's work budget is
+     * used up.
+     */
     record Deferred() implements Verdict {}
 
-    /** Not tried: a transaction holds the document. */
+    /** The operation did not run, because a transaction has locked the document. */
     record Locked() implements Verdict {
 
-        /** What a client is told that could wait no longer. */
+        /** Returns the error for a client that timed out waiting for the lock. */
         public static Failure timedOut() {
             return ErrorType.ES_REJECTED_EXECUTION.failure(
                     "timed out waiting for a transaction to release a document; nothing was applied");

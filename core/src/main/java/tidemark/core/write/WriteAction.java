@@ -12,7 +12,7 @@ public sealed interface WriteAction {
     record Delete() implements WriteAction {}
 
     /**
-     * Changes the stored document, inside the processor, so that it cannot race with another write.
+     * Changes the stored document inside the state machine, so that the update cannot race with another write.
      *
      * @param upsert the document to create when there is none; {@code doc_as_upsert} passes the partial one again
      * @param returnSource whether the outcome carries the resulting document
@@ -23,7 +23,7 @@ public sealed interface WriteAction {
     sealed interface Edit {
         record Merge(Source partial, boolean detectNoop) implements Edit {}
 
-        /** With {@code onUpsert}, the script runs on the upsert document too. */
+        /** Runs a script. With {@code onUpsert}, it also runs on the upsert document. */
         record Run(Script script, boolean onUpsert) implements Edit {}
     }
 }

@@ -4,7 +4,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Source;
 
-/** The final answer to one write. It never changes. */
+/** The final result of one write, as opposed to a {@link Verdict} that asks for a retry. */
 public sealed interface WriteOutcome extends Verdict {
 
     enum Result {

@@ -1,4 +1,4 @@
-/** What a writer asks of a document, and what it is told. */
+/** The data types of a write to one document: its action, its condition and its outcome. */
 @NullMarked
 package tidemark.core.write;
 

@@ -10,7 +10,10 @@ import tidemark.script.value.Fault;
 import tidemark.script.value.Type;
 import tidemark.script.value.Values;
 
-/** The receiver and the arguments of one call. The typed readers refuse an argument that would need a cast. */
+/**
+ * The receiver and the arguments of one method call. The typed getters reject an argument that would need an explicit
+ * cast.
+ */
 public record Call(@Nullable Object receiver, List<@Nullable Object> arguments, Budget budget) {
 
     @Nullable
@@ -59,7 +62,7 @@ public record Call(@Nullable Object receiver, List<@Nullable Object> arguments, 
                 : (left, right) -> Conversions.integer(apply(left, right));
     }
 
-    /** A value from a container, as the script sees it. */
+    /** Converts a value taken from a collection or map into the form that scripts use. */
     @Nullable
     Object read(@Nullable Object stored) {
         return Values.read(stored, budget);

@@ -2,7 +2,7 @@ package tidemark.script.library;
 
 import org.jspecify.annotations.Nullable;
 
-/** A lambda, bound to the run that made it. It is only ever an argument, so a script cannot recurse. */
+/** A lambda, bound to the run that created it. It can only be passed as an argument, so a script cannot recurse. */
 @FunctionalInterface
 public interface Closure {
     @Nullable

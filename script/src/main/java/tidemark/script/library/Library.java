@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** Everything that a script can call or name, and so all of the JVM that it can reach. */
+/** The allowlist of methods, constants and exceptions. A script can reach nothing else in the JVM. */
 public final class Library {
     private static final ImmutableListMultimap<String, Method> METHODS = Multimaps.index(
             Iterables.concat(List.of(
@@ -47,7 +47,7 @@ public final class Library {
     private Library() {}
 
     /**
-     * The methods that a call may mean, those of the most exact receiver first. A static method is named as in
+     * Returns the methods with this name and arity, most specific receiver type first. A static method is named as in
      * {@code Math.max}, and a constructor as in {@code new ArrayList}.
      */
     public static List<Method> methods(String name, int arity) {

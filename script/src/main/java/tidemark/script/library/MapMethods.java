@@ -73,7 +73,10 @@ final class MapMethods {
         return hasKey(map, call) ? call.read(map.remove(call.value(0))) : null;
     }
 
-    /** Entry by entry, since the JDK's own takes as long as the map was once large. */
+    /**
+     * Removes the entries one by one. {@code Map.clear} takes time in proportion to the map's capacity, which is not
+     * charged.
+     */
     private static void clear(Map<?, ?> map, Call call) {
         call.budget().steps(map.size());
         map.keySet().removeIf(key -> true);

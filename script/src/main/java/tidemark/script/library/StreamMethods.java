@@ -12,7 +12,7 @@ import tidemark.script.value.Fault;
 import tidemark.script.value.Sequence;
 import tidemark.script.value.Type;
 
-/** The stream methods with which updates filter, map and remove duplicates. No stage changes its elements' list. */
+/** The methods of streams. Each stage works on a copy, so it never changes the list that it reads. */
 final class StreamMethods {
     static final ImmutableList<Method> ROWS = new Table<List<@Nullable Object>>(
                     Type.STREAM, stream -> ((Sequence) Objects.requireNonNull(stream)).elements())

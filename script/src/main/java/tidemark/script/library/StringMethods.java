@@ -17,7 +17,10 @@ import tidemark.script.value.Values;
 
 /** The methods of strings and string builders. */
 final class StringMethods {
-    /** Java searches naively, but only rare input makes it compare more than a few characters at each place. */
+    /**
+     * Java's substring search is naive, but usually compares only a few characters at each position. This many are not
+     * charged.
+     */
     private static final int COMPARED_FOR_FREE = 8;
 
     static final ImmutableList<Method> ROWS = ImmutableList.<Method>builder()
@@ -77,7 +80,7 @@ final class StringMethods {
         return text;
     }
 
-    /** The first argument, once the search for it has been paid for. */
+    /** Charges for searching the text for the first argument, and returns that argument. */
     private static String sought(String text, Call call) {
         String wanted = call.string(0);
         call.budget().scan(text.length() * (1L + wanted.length() / COMPARED_FOR_FREE));
@@ -104,7 +107,7 @@ final class StringMethods {
         return text.trim();
     }
 
-    /** Goes by code point, because the JDK takes quadratic time on a string of letters such as ß. */
+    /** Converts one code point at a time, because the JDK takes quadratic time on a string of letters such as ß. */
     private static String mapEach(String text, Call call, UnaryOperator<String> change) {
         call.budget().steps(text.length());
         call.budget().characters(text.length());

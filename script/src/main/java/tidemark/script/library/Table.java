@@ -6,7 +6,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tidemark.script.value.Type;
 
-/** Collects the methods of one type of receiver. */
+/** Builds the list of methods for one receiver type. */
 final class Table<T> {
     private final Type type;
     private final Function<@Nullable Object, T> receiver;

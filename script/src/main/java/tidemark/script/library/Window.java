@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 import tidemark.script.value.Budget;
 import tidemark.script.value.Fault;
 
-/** The live view that {@code subList} gives. Unlike the JDK's, it charges for shifting the list behind it. */
+/**
+ * The live view that {@code subList} returns. Unlike the JDK's view, it charges for shifting the elements of the
+ * backing list.
+ */
 final class Window extends AbstractList<@Nullable Object> implements RandomAccess {
     private static final int MAX_DEPTH = 8;
 

@@ -1,4 +1,6 @@
-/** The tables of methods that a script may call. Each method charges for its work and memory before it starts. */
+/**
+ * The methods that a script may call. Each method charges the budget for its work and memory before it does the work.
+ */
 @NullMarked
 package tidemark.script.library;
 

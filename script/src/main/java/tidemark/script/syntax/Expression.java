@@ -9,7 +9,7 @@ import tidemark.script.value.Type;
 /** A part of a script that has a value. */
 public sealed interface Expression {
 
-    /** Where in the script an error about it points. */
+    /** Returns the offset in the source that an error about this expression points to. */
     int offset();
 
     record Literal(int offset, @Nullable Object value) implements Expression {}
@@ -47,7 +47,9 @@ public sealed interface Expression {
 
     record Assign(int offset, Expression target, Expression value) implements Expression {}
 
-    /** {@code +=} and its kin, and {@code ++} and {@code --}, which give the old value when they follow the target. */
+    /**
+     * A compound assignment such as {@code +=}, or an increment or decrement. The postfix forms return the old value.
+     */
     record Modify(int offset, Expression target, Operator operator, Expression value, boolean givesOldValue)
             implements Expression {}
 }

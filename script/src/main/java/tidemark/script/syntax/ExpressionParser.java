@@ -25,7 +25,7 @@ final class ExpressionParser {
     private final Tokens tokens;
     private final Supplier<List<Statement>> block;
 
-    /** Takes the parser of blocks, which a lambda's body may be. */
+    /** Creates the parser. {@code block} parses a block of statements, which a lambda's body may be. */
     ExpressionParser(Tokens tokens, Supplier<List<Statement>> block) {
         this.tokens = tokens;
         this.block = block;
@@ -84,7 +84,8 @@ final class ExpressionParser {
             tokens.next();
             return new Literal(offset, NumberSyntax.value(tokens.next(), "-"));
         }
-        // Signs and complement are exactly these products and this exclusive or, promotion and -0.0 included.
+        // Unary plus and minus become multiplications, and ~ becomes an XOR with -1. The results are identical,
+        // including type promotion and -0.0.
         if (tokens.accept("-") || tokens.accept("+")) {
             return new Binary(offset, Operator.MULTIPLY, operand(), new Literal(offset, token.is("-") ? -1 : 1));
         }

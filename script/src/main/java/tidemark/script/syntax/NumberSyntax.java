@@ -2,11 +2,11 @@ package tidemark.script.syntax;
 
 import com.google.common.base.Ascii;
 
-/** Gives numeric constants their values: decimal, octal or hexadecimal, with Java's suffixes. */
+/** Parses numeric literals: decimal, octal or hexadecimal, with Java's suffixes. */
 final class NumberSyntax {
     private NumberSyntax() {}
 
-    /** The sign belongs to the constant, or the smallest int could not be written. */
+    /** Parses a literal together with its sign, because the smallest int has no positive counterpart. */
     static Object value(Token token, String sign) {
         String text = Ascii.toLowerCase(token.text());
         boolean hexadecimal = text.startsWith("0x");

@@ -7,7 +7,7 @@ import tidemark.script.value.Type;
 /** A part of a script that is run for its effect. */
 public sealed interface Statement {
 
-    /** Where in the script an error about it points. */
+    /** Returns the offset in the source that an error about this statement points to. */
     int offset();
 
     /** A variable as it is declared. */

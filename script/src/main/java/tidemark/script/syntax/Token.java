@@ -2,7 +2,7 @@ package tidemark.script.syntax;
 
 import tidemark.script.value.Fault;
 
-/** One word of a script. The text of a string is its value, without quotes or escapes. */
+/** One token of a script. For a string literal, the text is its value without quotes or escapes. */
 record Token(Kind kind, String text, int offset) {
 
     enum Kind {

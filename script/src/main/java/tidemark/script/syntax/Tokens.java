@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.function.Supplier;
 import tidemark.script.value.Type;
 
-/** The parsers' place among the tokens, and how deep they have descended. */
+/** The parsers' position in the list of tokens, and their current nesting depth. */
 final class Tokens {
     private static final ImmutableSet<String> KEYWORDS = ImmutableSet.of(
             "if",
@@ -122,7 +122,7 @@ final class Tokens {
         return items;
     }
 
-    /** Runs a parser that may come back to its caller, keeping the stack bounded. */
+    /** Runs a parser that may recurse, and enforces the nesting limit so that the stack cannot overflow. */
     <T> T nested(Supplier<T> parser) {
         Parser.checkNesting(++depth, peek().offset());
         T result = parser.get();

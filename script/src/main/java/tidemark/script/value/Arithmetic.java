@@ -2,11 +2,11 @@ package tidemark.script.value;
 
 import org.jspecify.annotations.Nullable;
 
-/** Java's operators, overflow and all, on operands whose types are known only now. */
+/** Applies Java's operators, including their overflow behaviour, to operands whose types are known only at run time. */
 public final class Arithmetic {
     private Arithmetic() {}
 
-    /** Applies any operator but the two that may skip their right operand. */
+    /** Applies any operator except the logical AND and OR, which short-circuit. */
     public static Object apply(Operator operator, @Nullable Object left, @Nullable Object right, Budget budget) {
         if (operator == Operator.ADD && (left instanceof String || right instanceof String)) {
             return concatenate(left, right, budget);

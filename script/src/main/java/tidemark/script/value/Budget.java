@@ -3,14 +3,14 @@ package tidemark.script.value;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What one run of a script may still spend. It counts work, not time, so that a replay stops at the same place.
- * Memory is counted as it is allocated and never given back.
+ * Limits the steps and memory of one run of a script. It counts work and not time, so that a replay stops at the same
+ * place. Memory is counted as it is allocated, and never refunded.
  */
 public final class Budget {
     private static final long MAX_STEPS = 5_000_000;
     private static final long MAX_BYTES = 64L << 20;
 
-    /** What any value is taken to occupy, besides its characters or elements. */
+    /** The assumed size of any value, not counting its characters or elements. */
     static final int VALUE_BYTES = 24;
 
     private static final int ENTRY_BYTES = 64;
@@ -20,7 +20,7 @@ public final class Budget {
     private long bytes;
     private boolean keysMayCollide;
 
-    /** The work done so far. Filling memory takes time too, however few steps ask for it. */
+    /** Returns the work done so far. Allocated memory counts too, because filling it takes time. */
     public long stepsTaken() {
         return steps + Math.min(bytes, MAX_BYTES) / SCANNED_PER_STEP;
     }
@@ -45,19 +45,20 @@ public final class Budget {
         allocate(VALUE_BYTES + count * Character.BYTES);
     }
 
-    /** Charges for places in a list. */
+    /** Charges for list elements. */
     public void elements(long count) {
         allocate(count * VALUE_BYTES);
     }
 
-    /** Charges for places in a map or a set, or for empty containers. */
+    /** Charges for map or set entries, or for empty containers. */
     public void entries(long count) {
         allocate(count * ENTRY_BYTES);
     }
 
     /**
-     * Charges for a hash lookup. A hash table keeps colliding keys of one class in a tree, but must search through
-     * those of another, and only strings, longs and doubles can collide in numbers.
+     * Charges for a hash lookup. A hash table keeps colliding keys of one class in a tree, but scans colliding keys of
+     * mixed classes. Only strings, longs and doubles can collide in bulk, so once a long or double is a key, every
+     * lookup is charged as a scan.
      */
     void lookup(@Nullable Object key, int tableSize) {
         keysMayCollide |= key instanceof Long || key instanceof Double;

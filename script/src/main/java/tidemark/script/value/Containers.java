@@ -95,7 +95,7 @@ public final class Containers {
         return -1;
     }
 
-    /** Checks a position among {@code size} places. */
+    /** Returns the index, or throws if it is not below {@code size} or is negative. */
     public static int checkIndex(int index, int size) {
         if (index < 0 || index >= size) {
             throw Fault.of("index_out_of_bounds_exception", "Index " + index + " out of bounds for length " + size);
@@ -103,13 +103,13 @@ public final class Containers {
         return index;
     }
 
-    /** Whether a value can be a key at all; if so, the caller may look it up once. */
+    /** Charges for one lookup, and returns whether the value is allowed as a key. */
     public static boolean canHold(int tableSize, @Nullable Object key, Budget budget) {
         budget.lookup(key, tableSize);
         return isScalar(key);
     }
 
-    /** Whether a value is one that cannot change, and whose hash is therefore safe to take. */
+    /** Returns whether a value is immutable, and therefore safe to hash. */
     public static boolean isScalar(@Nullable Object value) {
         return value == null
                 || value instanceof String

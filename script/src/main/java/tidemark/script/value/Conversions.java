@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Java's implicit and explicit conversions, decided by the value at hand. */
+/** Java's implicit and explicit conversions, applied at run time by the value's actual type. */
 public final class Conversions {
     private Conversions() {}
 

@@ -2,7 +2,7 @@ package tidemark.script.value;
 
 import com.google.common.base.Ascii;
 
-/** Why a script cannot be compiled or cannot go on, in the terms of the exception that Painless would throw. */
+/** A compile error or runtime error in a script, with the type of the exception that Painless would throw. */
 public final class Fault extends RuntimeException {
     private static final int LONGEST_REASON = 4096;
 
@@ -17,7 +17,7 @@ public final class Fault extends RuntimeException {
         this.offset = offset;
     }
 
-    /** A fault with the given wire name, such as {@code arithmetic_exception}. */
+    /** Creates an error with the given type, such as {@code arithmetic_exception}. */
     public static Fault of(String type, String reason) {
         return new Fault(type, Ascii.truncate(reason, LONGEST_REASON, "..."), 0);
     }
@@ -34,7 +34,10 @@ public final class Fault extends RuntimeException {
         return of("null_pointer_exception", "cannot " + attempt + " a null value");
     }
 
-    /** Places a compile error. A running script knows its own place. */
+    /**
+     * Returns this error with an offset in the source. Only compile errors need one, because a running script tracks
+     * its own offset.
+     */
     public Fault at(int place) {
         return new Fault(type, reason, place);
     }

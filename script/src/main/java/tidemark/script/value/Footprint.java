@@ -6,8 +6,8 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.json.NumberLiteral;
 
 /**
- * Measures values as they would be written out, and refuses those that JSON cannot hold. A list that holds another
- * twice costs a script next to nothing, but doubles the document.
+ * Estimates the serialized size of values, and rejects those that JSON cannot hold. The size must be charged
+ * separately: adding one list to another twice costs a script almost nothing, but doubles the document.
  */
 public final class Footprint {
     private final Budget budget;
@@ -25,7 +25,7 @@ public final class Footprint {
         return footprint.bytes;
     }
 
-    /** Charges for as much as the result has outgrown the input. */
+    /** Charges the budget for the amount by which the result is larger than the input. */
     public static void check(Object result, long inputBytes, Budget budget) {
         new Footprint(inputBytes, budget).add(result, 0);
     }

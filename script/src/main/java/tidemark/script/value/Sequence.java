@@ -3,5 +3,5 @@ package tidemark.script.value;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A stream. Each stage is computed in full when it is named. */
+/** A script's stream. Unlike a Java stream it is eager: each stage is computed in full when it is called. */
 public record Sequence(List<@Nullable Object> elements) {}

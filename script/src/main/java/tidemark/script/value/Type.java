@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** The types that a script can name. The numeric primitives stand in the order of widening. */
+/** The types that a script can name. The numeric primitives are declared in order of widening. */
 public enum Type {
     BOOLEAN(Boolean.class, "boolean"),
     BYTE(Byte.class, "byte"),

@@ -9,8 +9,8 @@ import tidemark.core.json.Json;
 import tidemark.core.json.NumberLiteral;
 
 /**
- * Equality, order and text of values. The JDK's own versions are never used on containers, which may contain
- * themselves, or share their parts so often that a walk would not end.
+ * Compares values and converts them to text, within a budget. The JDK's own methods are never used on containers,
+ * because a container may contain itself, or repeat its parts so often that a traversal would not finish.
  */
 public final class Values {
     private static final int FREE_DIGITS = 16;
@@ -18,7 +18,10 @@ public final class Values {
 
     private Values() {}
 
-    /** What a script sees when it takes a value out of a container. The container keeps the number's spelling. */
+    /**
+     * Converts a value taken from a container into the form that scripts use. A {@link NumberLiteral} becomes a number,
+     * while the container keeps its digits.
+     */
     public static @Nullable Object read(@Nullable Object stored, Budget budget) {
         if (stored instanceof NumberLiteral literal) {
             int length = literal.digits().length();

@@ -20,15 +20,18 @@ import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisReply;
 import tidemark.core.mapping.Mapping;
 
-/** The commands on a document, with the replies of Redis's JSON module. Numbers that are not touched keep their digits. */
+/**
+ * Runs Redis commands on a document, with the replies of the RedisJSON module. Numbers that are not touched keep their
+ * digits.
+ */
 public final class JsonCommands {
 
     private JsonCommands() {}
 
     /**
-     * A command that fails changes nothing, and has its error as its reply.
+     * Runs one command. If it fails, it changes nothing and its reply is the error.
      *
-     * @param document null if there is none
+     * @param document null if the document does not exist
      */
     public static JsonEdit run(DocumentCommand command, Mapping mapping, @Nullable Source document) {
         List<byte[]> words = command.arguments();

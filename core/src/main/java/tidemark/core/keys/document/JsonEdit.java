@@ -3,14 +3,14 @@ package tidemark.core.keys.document;
 import tidemark.core.json.Source;
 import tidemark.core.keys.RedisReply;
 
-/** What a command does to its document, and what it replies if that can be done. */
+/** The change that a command makes to its document, and the reply to send if the change is accepted. */
 public sealed interface JsonEdit {
 
     RedisReply reply();
 
     record None(RedisReply reply) implements JsonEdit {}
 
-    /** The source has not been checked against the mapping, nor even for being an object. */
+    /** Stores a new source. The caller must still check that it is an object and fits the mapping. */
     record Store(Source source, RedisReply reply) implements JsonEdit {}
 
     record Remove(RedisReply reply) implements JsonEdit {}

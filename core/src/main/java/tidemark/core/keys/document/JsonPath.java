@@ -12,12 +12,12 @@ import tidemark.core.json.Source;
 import tidemark.core.keys.RedisArguments;
 import tidemark.core.keys.RedisException;
 
-/** {@code $}, or {@code $.a.b}: the names of the fields that lead from a document's root to one value. */
+/** The supported subset of JSONPath: the root {@code $}, or a chain of field names such as {@code $.a.b}. */
 record JsonPath(List<String> names) {
     private static final int MAX_BYTES = 4096;
     private static final CharMatcher OPERATORS = CharMatcher.anyOf("[]*?()");
 
-    /** Clients send a lone dot for the root unless told otherwise. */
+    /** Parses a path. A single dot also means the root, because clients send that by default. */
     static JsonPath parse(byte[] word) {
         String text = word.length > MAX_BYTES ? "" : new String(word, UTF_8);
         if (text.equals("$") || text.equals(".")) {
@@ -35,7 +35,7 @@ record JsonPath(List<String> names) {
         return names.isEmpty();
     }
 
-    /** The value, if there is one. It may be JSON's null. */
+    /** Returns a list with the value at this path, which may be a JSON null, or an empty list if there is none. */
     List<@Nullable Object> matchesIn(Map<String, @Nullable Object> root) {
         if (isRoot()) {
             return Collections.singletonList(root);
@@ -46,7 +46,7 @@ record JsonPath(List<String> names) {
                 : Collections.emptyList();
     }
 
-    /** The object that has, or could have, the last field. */
+    /** Returns the object that would hold the path's last field, or null if there is no such object. */
     @Nullable
     Map<String, @Nullable Object> parentIn(Map<String, @Nullable Object> root) {
         Map<String, @Nullable Object> parent = root;

@@ -13,13 +13,16 @@ import tidemark.core.keys.KeyLimits;
 import tidemark.core.keys.RedisException;
 import tidemark.core.keys.RedisReply;
 
-/** {@code JSON.GET}. */
+/** Implements {@code JSON.GET}. */
 final class JsonReads {
     private static final int MAX_PATHS = 64;
 
     private JsonReads() {}
 
-    /** With no path, the document. With one, an array of its matches. With more, an object of such arrays. */
+    /**
+     * Returns the document if no path is given, an array of matches for one path, and an object of such arrays for
+     * several.
+     */
     static RedisReply get(List<byte[]> words, @Nullable Source document) {
         if (words.size() > MAX_PATHS) {
             throw RedisException.error("JSON.GET takes at most " + MAX_PATHS + " paths");

@@ -1,4 +1,4 @@
-/** What Redis's JSON commands make of a document: pure functions from its source to a reply and a new source. */
+/** Redis's JSON commands, as pure functions from a document's source to a reply and a new source. */
 @NullMarked
 package tidemark.core.keys.document;
 
