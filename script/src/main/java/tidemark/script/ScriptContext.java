@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Source;
-import tidemark.script.value.Containers;
+import tidemark.script.value.MeteredCollections;
 
 /**
  * The {@code ctx} variable of one run on one document. It supplies the script's input, and validates what the script
@@ -92,7 +92,7 @@ public final class ScriptContext {
     /** Returns an entry of {@code ctx} as text. Throws unless it is a scalar or null. */
     public @Nullable String text(String name) {
         Object value = ctx.get(name);
-        if (!Containers.isScalar(value)) {
+        if (!MeteredCollections.isScalar(value)) {
             throw refusal("[ctx." + name + "] must be a string or a number");
         }
         return Objects.toString(value, null);

@@ -10,9 +10,9 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
-import tidemark.script.syntax.Parser;
-import tidemark.script.value.Fault;
-import tidemark.script.value.Footprint;
+import tidemark.script.syntax.StatementParser;
+import tidemark.script.value.ScriptException;
+import tidemark.script.value.ValueSizeEstimator;
 
 /** A compiled update script. It is immutable, and any number of threads may run it at once. */
 public final class UpdateScript {
@@ -20,13 +20,13 @@ public final class UpdateScript {
     private static final int CONTEXT_CHARACTERS = 25;
 
     private final String source;
-    private final Statements.Routine body;
+    private final StatementCompiler.CompiledStatement body;
     private final int slots;
 
     private UpdateScript(String source) {
-        Scope scope = new Scope("ctx", "params");
+        CompilerScope scope = new CompilerScope("ctx", "params");
         this.source = source;
-        this.body = new Statements(scope).block(Parser.parse(source));
+        this.body = new StatementCompiler(scope).block(StatementParser.parse(source));
         this.slots = scope.slots();
     }
 
@@ -38,8 +38,8 @@ public final class UpdateScript {
         }
         try {
             return new UpdateScript(source);
-        } catch (Fault fault) {
-            throw report("compile error", source, fault, fault.offset());
+        } catch (ScriptException error) {
+            throw report("compile error", source, error, error.offset());
         }
     }
 
@@ -54,40 +54,40 @@ public final class UpdateScript {
 
     /** Runs the script and reports the steps that it took, even if it fails. */
     public void run(Map<String, @Nullable Object> ctx, Map<String, @Nullable Object> params, LongConsumer spent) {
-        Frame frame = new Frame(slots);
+        ExecutionFrame frame = new ExecutionFrame(slots);
         frame.variables[0] = ctx;
         frame.variables[1] = params;
         try {
-            long inputBytes = Footprint.of(ctx) + Footprint.of(params);
+            long inputBytes = ValueSizeEstimator.of(ctx) + ValueSizeEstimator.of(params);
             body.run(frame);
-            Footprint.check(ctx, inputBytes, frame.budget);
-        } catch (Fault
+            ValueSizeEstimator.check(ctx, inputBytes, frame.budget);
+        } catch (ScriptException
                 | ConcurrentModificationException
                 | IllegalArgumentException
                 | IllegalStateException
                 | IndexOutOfBoundsException
                 | NoSuchElementException
                 | UnsupportedOperationException e) {
-            throw report("runtime error", source, asFault(e), frame.offset);
+            throw report("runtime error", source, asScriptException(e), frame.offset);
         } finally {
             spent.accept(frame.budget.stepsTaken());
         }
     }
 
     /** Replaces an exception from the JDK's collections with one whose message is the same on every JDK. */
-    private static Fault asFault(RuntimeException complaint) {
-        return switch (complaint) {
-            case Fault fault -> fault;
-            case IllegalArgumentException e -> Fault.illegal("the comparator contradicts itself");
-            case IllegalStateException e -> Fault.of("illegal_state_exception", "the iterator has nothing to remove");
-            case NoSuchElementException e -> Fault.of("no_such_element_exception", "there is no next element");
+    private static ScriptException asScriptException(RuntimeException cause) {
+        return switch (cause) {
+            case ScriptException error -> error;
+            case IllegalArgumentException e -> ScriptException.illegal("the comparator contradicts itself");
+            case IllegalStateException e -> ScriptException.of("illegal_state_exception", "the iterator has nothing to remove");
+            case NoSuchElementException e -> ScriptException.of("no_such_element_exception", "there is no next element");
             case UnsupportedOperationException e ->
-                Fault.of("unsupported_operation_exception", "nothing can be added to a view of a map");
-            default -> Fault.of("concurrent_modification_exception", "a collection was changed while it was in use");
+                ScriptException.of("unsupported_operation_exception", "nothing can be added to a view of a map");
+            default -> ScriptException.of("concurrent_modification_exception", "a collection was changed while it was in use");
         };
     }
 
-    private static TidemarkException report(String reason, String source, Fault fault, int offset) {
+    private static TidemarkException report(String reason, String source, ScriptException error, int offset) {
         int start = Math.max(0, offset - CONTEXT_CHARACTERS);
         int end = Math.min(source.length(), offset + CONTEXT_CHARACTERS);
         String before = (start > 0 ? "... " : "") + source.substring(start, offset);
@@ -98,7 +98,7 @@ public final class UpdateScript {
                 .with("script", source)
                 .with("lang", "painless")
                 .with("position", ImmutableMap.of("offset", offset, "start", start, "end", end))
-                .causedBy(new Failure(fault.type(), ErrorType.SCRIPT.status(), fault.reason()))
+                .causedBy(new Failure(error.type(), ErrorType.SCRIPT.status(), error.reason()))
                 .exception();
     }
 }

@@ -1,8 +1,8 @@
 package tidemark.script;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static tidemark.script.Run.failure;
-import static tidemark.script.Run.update;
+import static tidemark.script.ScriptRunner.failure;
+import static tidemark.script.ScriptRunner.update;
 
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,7 +26,7 @@ class ScriptLimitsTest {
                 LONG_TEXT + "s.replace('a', s)",
                 LONG_TEXT + "s.indexOf(s.substring(500000) + 'b')"
             })
-    void aScriptThatWouldNotEndOrFitIsStopped(String script) {
+    void aScriptThatExceedsItsStepOrMemoryBudgetIsStopped(String script) {
         assertThat(failure(script).cause().reason()).contains("exceeded its budget");
     }
 
@@ -50,7 +50,7 @@ class ScriptLimitsTest {
     }
 
     @Test
-    void anOverlongScriptIsRefusedUnread() {
+    void anOverlongScriptIsRefusedBeforeParsing() {
         assertThat(failure("ctx.a = 1;".repeat(7000)).reason()).contains("at most [65535] characters");
     }
 

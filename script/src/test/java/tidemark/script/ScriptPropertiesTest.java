@@ -12,8 +12,8 @@ import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import tidemark.core.error.TidemarkException;
-import tidemark.script.library.Library;
-import tidemark.script.library.Method;
+import tidemark.script.library.ScriptAllowlist;
+import tidemark.script.library.ScriptMethod;
 
 /** Whatever the text, a script ends in a document or a refusal, and in the same one when it is replayed. */
 class ScriptPropertiesTest {
@@ -28,8 +28,8 @@ class ScriptPropertiesTest {
                     + " l.iterator() m.keySet() m.values() m.entrySet() l.subList(1,3) Collectors.toList()");
     private static final List<String> OPERATORS = words("+ - * / % << >>> < >= == != & ^ && || ?:");
     private static final List<String> TYPES = words("int long float char byte boolean String List def");
-    private static final List<Method> METHODS = Library.methodNames().stream()
-            .flatMap(name -> IntStream.range(0, 4).mapToObj(arity -> Library.methods(name, arity)))
+    private static final List<ScriptMethod> METHODS = ScriptAllowlist.methodNames().stream()
+            .flatMap(name -> IntStream.range(0, 4).mapToObj(arity -> ScriptAllowlist.methods(name, arity)))
             .flatMap(List::stream)
             .toList();
 
@@ -64,7 +64,7 @@ class ScriptPropertiesTest {
         };
     }
 
-    private static String call(Method method, Supplier<String> part, Random random) {
+    private static String call(ScriptMethod method, Supplier<String> part, Random random) {
         List<String> arguments = new ArrayList<>();
         while (arguments.size() < method.arity()) {
             arguments.add(part.get());
@@ -87,7 +87,7 @@ class ScriptPropertiesTest {
 
     private static Object outcome(String script) {
         try {
-            return Run.update(DOCUMENT, VARIABLES + script);
+            return ScriptRunner.update(DOCUMENT, VARIABLES + script);
         } catch (TidemarkException e) {
             assertThat(e.failure().type()).as(script).isEqualTo("script_exception");
             return e.failure();

@@ -1,9 +1,9 @@
 package tidemark.script;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static tidemark.script.Run.failure;
-import static tidemark.script.Run.update;
-import static tidemark.script.Run.value;
+import static tidemark.script.ScriptRunner.failure;
+import static tidemark.script.ScriptRunner.update;
+import static tidemark.script.ScriptRunner.value;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -161,7 +161,7 @@ public final class Catalog {
 
     /** Resolves names, aliases, patterns and exclusions to indices, sorted by name. */
     public List<ResolvedIndex> resolve(List<String> expressions, IndexOptions options) {
-        return Resolution.resolve(this, expressions, options);
+        return IndexNameResolver.resolve(this, expressions, options);
     }
 
     /** Like {@link #resolve}, for requests that act on whole indices. Refuses if a block forbids the access. */

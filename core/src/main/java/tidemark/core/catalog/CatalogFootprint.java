@@ -17,7 +17,7 @@ public final class CatalogFootprint {
     private static final int BYTES_PER_SHARD = 24 * 1024;
 
     /** A node holds each entry up to three times: as the catalog's owner, as the bytes it last read, and parsed. */
-    private static final int COPIES_OF_ENTRY = 3;
+    private static final int COPIES_PER_ENTRY = 3;
 
     private static final int SMALL_CHANGE_BYTES = 4 * 1024;
 
@@ -26,7 +26,7 @@ public final class CatalogFootprint {
     public static long of(Catalog catalog) {
         long bytes = 0;
         for (byte[] entry : catalog.entries().values()) {
-            bytes += (long) COPIES_OF_ENTRY * entry.length;
+            bytes += (long) COPIES_PER_ENTRY * entry.length;
         }
         for (IndexMetadata index : catalog.indices()) {
             long fields = index.mapping().properties().size();

@@ -55,8 +55,8 @@ public final class IndexMetadata {
     private final Supplier<byte[]> stored = Suppliers.memoize(this::write);
 
     /** What every version of an index shares. */
-    private record Identity(String name, UUID uuid, Placement placement, List<ShardId> shards) {
-        Identity(String name, UUID uuid, Placement placement) {
+    private record Identity(String name, UUID uuid, ShardPlacement placement, List<ShardId> shards) {
+        Identity(String name, UUID uuid, ShardPlacement placement) {
             this(name, uuid, placement, placement.shardsOf(uuid));
         }
     }
@@ -95,7 +95,7 @@ public final class IndexMetadata {
     public static IndexMetadata create(
             String name, UUID uuid, IndexSettings settings, Mapping mapping, int firstPartition, int partitionCount) {
         mapping.checkLimits(settings.mappingOptions().limits());
-        Identity identity = new Identity(name, uuid, Placement.of(settings, firstPartition, partitionCount));
+        Identity identity = new Identity(name, uuid, ShardPlacement.of(settings, firstPartition, partitionCount));
         return new IndexMetadata(identity, 1, settings, mapping, ImmutableSortedMap.of(), 0, null);
     }
 
@@ -201,7 +201,7 @@ public final class IndexMetadata {
 
     /** Refuses with {@code cluster_block_exception} if one of the {@code index.blocks} settings forbids the access. */
     public void require(IndexAccess access) {
-        for (Block block : settings.blocks()) {
+        for (IndexBlock block : settings.blocks()) {
             if (block.forbids(access)) {
                 throw block.refusal(name());
             }
@@ -279,7 +279,7 @@ public final class IndexMetadata {
     }
 
     private byte[] write() {
-        Placement placement = identity.placement();
+        ShardPlacement placement = identity.placement();
         ObjectNode json = Json.object()
                 .put("format", FORMAT)
                 .put("name", name())
@@ -312,7 +312,7 @@ public final class IndexMetadata {
                     "an index is stored in format " + format + ", which this build cannot read");
         }
         IndexSettings settings = IndexSettings.parse(json.required("settings").node());
-        Placement placement = Placement.of(
+        ShardPlacement placement = ShardPlacement.of(
                 settings,
                 json.required("first_partition").integer(),
                 json.required("partition_count").integer());

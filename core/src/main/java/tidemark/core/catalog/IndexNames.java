@@ -19,26 +19,26 @@ public final class IndexNames {
     private IndexNames() {}
 
     public static void checkIndex(String name) {
-        fault(name).or(() -> upperCase(name)).ifPresent(fault -> {
-            throw invalidIndex(name, fault);
+        problem(name).or(() -> upperCase(name)).ifPresent(problem -> {
+            throw invalidIndex(name, problem);
         });
     }
 
     static void checkAlias(String name) {
-        fault(name).ifPresent(fault -> {
-            throw invalidAlias(name, fault);
+        problem(name).ifPresent(problem -> {
+            throw invalidAlias(name, problem);
         });
     }
 
-    static Optional<String> templateFault(String name) {
-        return fault(name).or(() -> upperCase(name));
+    static Optional<String> templateNameProblem(String name) {
+        return problem(name).or(() -> upperCase(name));
     }
 
-    static Optional<String> patternFault(String pattern) {
-        return fault(pattern.replace('*', 'x'));
+    static Optional<String> patternProblem(String pattern) {
+        return problem(pattern.replace('*', 'x'));
     }
 
-    private static Optional<String> fault(String name) {
+    private static Optional<String> problem(String name) {
         if (name.isEmpty()) {
             return Optional.of("must not be empty");
         }
@@ -67,17 +67,17 @@ public final class IndexNames {
         return name.equals(name.toLowerCase(Locale.ROOT)) ? Optional.empty() : Optional.of("must be lowercase");
     }
 
-    public static TidemarkException invalidIndex(String name, String fault) {
+    public static TidemarkException invalidIndex(String name, String problem) {
         String shown = Ascii.truncate(name, 2 * MAX_BYTES, "...");
         return ErrorType.INVALID_INDEX_NAME
-                .failure("Invalid index name [" + shown + "], " + fault)
+                .failure("Invalid index name [" + shown + "], " + problem)
                 .with("index_uuid", "_na_")
                 .with("index", shown)
                 .exception();
     }
 
-    static TidemarkException invalidAlias(String name, String fault) {
-        return ErrorType.INVALID_ALIAS_NAME.exception("Invalid alias name [" + name + "]: " + fault);
+    static TidemarkException invalidAlias(String name, String problem) {
+        return ErrorType.INVALID_ALIAS_NAME.exception("Invalid alias name [" + name + "]: " + problem);
     }
 
     public static TidemarkException noSuchIndex(String name) {

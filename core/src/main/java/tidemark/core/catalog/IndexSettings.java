@@ -31,33 +31,33 @@ public final class IndexSettings {
     public static final IndexSettings DEFAULT = new IndexSettings(FlatSettings.EMPTY);
 
     private final FlatSettings explicit;
-    private final Map<Setting, Object> values = new EnumMap<>(Setting.class);
-    private final List<Block> blocks;
+    private final Map<IndexSetting, Object> values = new EnumMap<>(IndexSetting.class);
+    private final List<IndexBlock> blocks;
     private final MappingOptions mappingOptions;
 
     private IndexSettings(FlatSettings explicit) {
         this.explicit = explicit;
-        for (Setting setting : Setting.values()) {
+        for (IndexSetting setting : IndexSetting.values()) {
             setting.fallback().ifPresent(text -> values.put(setting, setting.read(TextNode.valueOf(text))));
         }
         explicit.values().forEach((key, value) -> {
             if (!key.startsWith(ANALYSIS)) {
-                Setting setting = Setting.named(key);
+                IndexSetting setting = IndexSetting.named(key);
                 values.put(setting, setting.read(value));
             }
         });
-        blocks = Arrays.stream(Block.values())
+        blocks = Arrays.stream(IndexBlock.values())
                 .filter(block -> value(block.setting(), Boolean.class))
                 .toList();
         mappingOptions = new MappingOptions(
                 new MappingLimits(
-                        value(Setting.TOTAL_FIELDS_LIMIT, Integer.class),
-                        value(Setting.DEPTH_LIMIT, Integer.class),
-                        value(Setting.NESTED_FIELDS_LIMIT, Integer.class),
-                        value(Setting.NESTED_OBJECTS_LIMIT, Integer.class),
-                        value(Setting.FIELD_NAME_LENGTH_LIMIT, Integer.class)),
-                value(Setting.COERCE, Boolean.class),
-                value(Setting.IGNORE_MALFORMED, Boolean.class));
+                        value(IndexSetting.TOTAL_FIELDS_LIMIT, Integer.class),
+                        value(IndexSetting.DEPTH_LIMIT, Integer.class),
+                        value(IndexSetting.NESTED_FIELDS_LIMIT, Integer.class),
+                        value(IndexSetting.NESTED_OBJECTS_LIMIT, Integer.class),
+                        value(IndexSetting.FIELD_NAME_LENGTH_LIMIT, Integer.class)),
+                value(IndexSetting.COERCE, Boolean.class),
+                value(IndexSetting.IGNORE_MALFORMED, Boolean.class));
     }
 
     /** Reads settings nested or dotted, with or without the leading {@code index}. */
@@ -71,12 +71,12 @@ public final class IndexSettings {
 
     /** Adds the shard and replica counts, which every index shows, and the settings that the server assigns. */
     public IndexSettings forNewIndex(String providedName, UUID uuid, Instant now) {
-        return new IndexSettings(explicit.with(Setting.SHARDS.key(), Integer.toString(numberOfShards()))
-                .with(Setting.REPLICAS.key(), Integer.toString(numberOfReplicas()))
-                .with(Setting.UUID.key(), uuid.toString())
-                .with(Setting.PROVIDED_NAME.key(), providedName)
-                .with(Setting.CREATION_DATE.key(), Long.toString(now.toEpochMilli()))
-                .with(Setting.VERSION_CREATED.key(), FORMAT_VERSION));
+        return new IndexSettings(explicit.with(IndexSetting.SHARDS.key(), Integer.toString(numberOfShards()))
+                .with(IndexSetting.REPLICAS.key(), Integer.toString(numberOfReplicas()))
+                .with(IndexSetting.UUID.key(), uuid.toString())
+                .with(IndexSetting.PROVIDED_NAME.key(), providedName)
+                .with(IndexSetting.CREATION_DATE.key(), Long.toString(now.toEpochMilli()))
+                .with(IndexSetting.VERSION_CREATED.key(), FORMAT_VERSION));
     }
 
     /**
@@ -115,8 +115,8 @@ public final class IndexSettings {
     private static boolean isRemappable(String key) {
         return key.startsWith(ANALYSIS)
                 || key.startsWith("index.mapping.")
-                || key.equals(Setting.MAX_NGRAM_DIFF.key())
-                || key.equals(Setting.MAX_SHINGLE_DIFF.key());
+                || key.equals(IndexSetting.MAX_NGRAM_DIFF.key())
+                || key.equals(IndexSetting.MAX_SHINGLE_DIFF.key());
     }
 
     /** Returns the component that a setting belongs to, such as {@code index.analysis.analyzer.titles}. */
@@ -127,7 +127,7 @@ public final class IndexSettings {
     }
 
     private static boolean isDynamic(String key) {
-        return !key.startsWith(ANALYSIS) && Setting.named(key).change() == Setting.Change.ANY_TIME;
+        return !key.startsWith(ANALYSIS) && IndexSetting.named(key).change() == IndexSetting.Change.ANY_TIME;
     }
 
     /** Returns the settings that were set explicitly. */
@@ -146,7 +146,7 @@ public final class IndexSettings {
     /** Returns the default values of the settings that were not set explicitly. */
     public FlatSettings defaults() {
         FlatSettings defaults = FlatSettings.EMPTY;
-        for (Setting setting : Setting.values()) {
+        for (IndexSetting setting : IndexSetting.values()) {
             if (setting.fallback().isPresent() && !explicit.values().containsKey(setting.key())) {
                 defaults = defaults.with(setting.key(), setting.fallback().get());
             }
@@ -167,102 +167,102 @@ public final class IndexSettings {
 
     /** Returns the refresh interval, which is negative if periodic refreshes are off. */
     public Duration refreshInterval() {
-        return value(Setting.REFRESH_INTERVAL, Duration.class);
+        return value(IndexSetting.REFRESH_INTERVAL, Duration.class);
     }
 
     public Optional<Duration> gcDeletes() {
-        return optional(Setting.GC_DELETES, Duration.class);
+        return optional(IndexSetting.GC_DELETES, Duration.class);
     }
 
     /** Returns the size that triggers a flush, which is negative if size never does. */
     public long flushThresholdBytes() {
-        return value(Setting.FLUSH_THRESHOLD_SIZE, Long.class);
+        return value(IndexSetting.FLUSH_THRESHOLD_SIZE, Long.class);
     }
 
     /** Returns the age that triggers a flush, which is negative if age never does. */
     public Duration flushThresholdPeriod() {
-        return value(Setting.FLUSH_THRESHOLD_PERIOD, Duration.class);
+        return value(IndexSetting.FLUSH_THRESHOLD_PERIOD, Duration.class);
     }
 
     public boolean publishesChanges() {
-        return value(Setting.PUBLISH_CHANGES, Boolean.class);
+        return value(IndexSetting.PUBLISH_CHANGES, Boolean.class);
     }
 
     public boolean hidden() {
-        return value(Setting.HIDDEN, Boolean.class);
+        return value(IndexSetting.HIDDEN, Boolean.class);
     }
 
     public Optional<Instant> creationDate() {
-        return optional(Setting.CREATION_DATE, Long.class).map(Instant::ofEpochMilli);
+        return optional(IndexSetting.CREATION_DATE, Long.class).map(Instant::ofEpochMilli);
     }
 
     /** The patterns of the fields that a query searches when it names none. */
     public List<String> defaultFields() {
-        List<?> fields = value(Setting.DEFAULT_FIELDS, List.class);
+        List<?> fields = value(IndexSetting.DEFAULT_FIELDS, List.class);
         return fields.stream().map(String.class::cast).toList();
     }
 
     public int numberOfShards() {
-        return value(Setting.SHARDS, Integer.class);
+        return value(IndexSetting.SHARDS, Integer.class);
     }
 
     public int numberOfReplicas() {
-        return value(Setting.REPLICAS, Integer.class);
+        return value(IndexSetting.REPLICAS, Integer.class);
     }
 
     public int maxResultWindow() {
-        return value(Setting.MAX_RESULT_WINDOW, Integer.class);
+        return value(IndexSetting.MAX_RESULT_WINDOW, Integer.class);
     }
 
     public int maxInnerResultWindow() {
-        return value(Setting.MAX_INNER_RESULT_WINDOW, Integer.class);
+        return value(IndexSetting.MAX_INNER_RESULT_WINDOW, Integer.class);
     }
 
     public int maxDocvalueFields() {
-        return value(Setting.MAX_DOCVALUE_FIELDS, Integer.class);
+        return value(IndexSetting.MAX_DOCVALUE_FIELDS, Integer.class);
     }
 
     public int maxTermsCount() {
-        return value(Setting.MAX_TERMS_COUNT, Integer.class);
+        return value(IndexSetting.MAX_TERMS_COUNT, Integer.class);
     }
 
     public int maxRegexLength() {
-        return value(Setting.MAX_REGEX_LENGTH, Integer.class);
+        return value(IndexSetting.MAX_REGEX_LENGTH, Integer.class);
     }
 
     public int maxSlicesPerScroll() {
-        return value(Setting.MAX_SLICES_PER_SCROLL, Integer.class);
+        return value(IndexSetting.MAX_SLICES_PER_SCROLL, Integer.class);
     }
 
     public int maxNgramDiff() {
-        return value(Setting.MAX_NGRAM_DIFF, Integer.class);
+        return value(IndexSetting.MAX_NGRAM_DIFF, Integer.class);
     }
 
     public int maxShingleDiff() {
-        return value(Setting.MAX_SHINGLE_DIFF, Integer.class);
+        return value(IndexSetting.MAX_SHINGLE_DIFF, Integer.class);
     }
 
     public int maxAnalyzedTokens() {
-        return value(Setting.MAX_ANALYZED_TOKENS, Integer.class);
+        return value(IndexSetting.MAX_ANALYZED_TOKENS, Integer.class);
     }
 
     public int maxHighlightOffset() {
-        return value(Setting.MAX_HIGHLIGHT_OFFSET, Integer.class);
+        return value(IndexSetting.MAX_HIGHLIGHT_OFFSET, Integer.class);
     }
 
     Optional<Integer> numberOfRoutingShards() {
-        return optional(Setting.ROUTING_SHARDS, Integer.class);
+        return optional(IndexSetting.ROUTING_SHARDS, Integer.class);
     }
 
-    List<Block> blocks() {
+    List<IndexBlock> blocks() {
         return blocks;
     }
 
-    private <T> T value(Setting setting, Class<T> type) {
+    private <T> T value(IndexSetting setting, Class<T> type) {
         return type.cast(Objects.requireNonNull(values.get(setting)));
     }
 
-    private <T> Optional<T> optional(Setting setting, Class<T> type) {
+    private <T> Optional<T> optional(IndexSetting setting, Class<T> type) {
         return Optional.ofNullable(values.get(setting)).map(type::cast);
     }
 

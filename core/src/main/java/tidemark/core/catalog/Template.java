@@ -58,7 +58,7 @@ public final class Template {
     private final long rank;
     private final List<String> components;
     private final List<String> optionalComponents;
-    private final IndexSpec blueprint;
+    private final IndexSpec spec;
     private final ObjectNode options = Json.object();
     private final byte[] stored;
 
@@ -73,7 +73,7 @@ public final class Template {
         this.rank = json.longValue(kind == Kind.LEGACY ? "order" : "priority", 0);
         this.components = strings(json, "composed_of");
         this.optionalComponents = strings(json, "ignore_missing_component_templates");
-        this.blueprint = switch (kind) {
+        this.spec = switch (kind) {
             case LEGACY -> IndexSpec.parse(json);
             case COMPOSABLE ->
                 json.optional("template")
@@ -101,16 +101,16 @@ public final class Template {
         if (kind == Kind.COMPOSABLE && rank < 0) {
             throw ErrorType.invalid("index template priority must be >= 0");
         }
-        Optional<String> fault = IndexNames.templateFault(name)
+        Optional<String> problem = IndexNames.templateNameProblem(name)
                 .map(reason -> "name " + reason)
                 .or(() -> patterns.stream()
                         .flatMap(
-                                pattern -> IndexNames.patternFault(pattern)
+                                pattern -> IndexNames.patternProblem(pattern)
                                         .map(reason -> "index pattern [" + pattern + "] " + reason)
                                         .stream())
                         .findFirst());
-        if (fault.isPresent()) {
-            throw invalid(fault.get());
+        if (problem.isPresent()) {
+            throw invalid(problem.get());
         }
     }
 
@@ -125,7 +125,7 @@ public final class Template {
     /** Renders the template as a GET returns it and as a PUT accepts it. */
     public ObjectNode toJson(boolean flatSettings) {
         ObjectNode json = Json.object();
-        ObjectNode parts = blueprint.toJson(flatSettings);
+        ObjectNode parts = spec.toJson(flatSettings);
         if (kind == Kind.LEGACY) {
             json.put("order", rank).setAll(options);
             json.set("index_patterns", Json.tree(patterns));
@@ -171,8 +171,8 @@ public final class Template {
         return components.contains(component) && !optionalComponents.contains(component);
     }
 
-    IndexSpec blueprint() {
-        return blueprint;
+    IndexSpec spec() {
+        return spec;
     }
 
     byte[] stored() {

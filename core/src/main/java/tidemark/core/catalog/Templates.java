@@ -95,7 +95,7 @@ public final class Templates {
     }
 
     private static IndexSpec combined(Stream<Template> lowestFirst) {
-        return lowestFirst.map(Template::blueprint).reduce(IndexSpec.EMPTY, IndexSpec::overlaidWith);
+        return lowestFirst.map(Template::spec).reduce(IndexSpec.EMPTY, IndexSpec::overlaidWith);
     }
 
     private Stream<Template> users(Template template) {
@@ -115,14 +115,14 @@ public final class Templates {
     }
 
     private void checkPriorityIsUnique(Template template) {
-        List<String> rivals = all(COMPOSABLE)
+        List<String> conflicting = all(COMPOSABLE)
                 .filter(other -> !other.name().equals(template.name()))
                 .filter(other -> other.rank() == template.rank() && other.overlaps(template))
                 .map(Template::name)
                 .toList();
-        if (!rivals.isEmpty()) {
+        if (!conflicting.isEmpty()) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("index template [" + template.name() + "] has index patterns "
-                    + template.patterns() + " matching patterns from existing templates " + rivals
+                    + template.patterns() + " matching patterns from existing templates " + conflicting
                     + " that have the same priority [" + template.rank() + "]: give it a different priority");
         }
     }

@@ -89,10 +89,10 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, ReplicaCounts> lo
         if (searchableSets == 0) {
             return HealthStatus.NOT_SEARCHABLE;
         }
-        boolean whole = logOf(partition).filter(ReplicaCounts::isComplete).isPresent()
+        boolean fullyReplicated = logOf(partition).filter(ReplicaCounts::isComplete).isPresent()
                 && searchableSets == countReplicaSets(nodesWith(Role.INDEXER).stream())
                 && (nodesWith(Role.STORE).size() == 1 || !standbysOf(partition).isEmpty());
-        if (!whole) {
+        if (!fullyReplicated) {
             return HealthStatus.UNDER_REPLICATED;
         }
         return nodes.stream().anyMatch(status -> status.diskShortage().isPresent())

@@ -6,7 +6,7 @@ import java.util.Optional;
 
 /** Suggests the known name that is closest to a mistyped one, for error messages. */
 public final class SpellingHints {
-    private static final int LONGEST_NAME = 100;
+    private static final int MAX_NAME_LENGTH = 100;
 
     private SpellingHints() {}
 
@@ -18,7 +18,7 @@ public final class SpellingHints {
     }
 
     private static Optional<String> closest(String typed, Collection<String> known) {
-        if (typed.length() > LONGEST_NAME) {
+        if (typed.length() > MAX_NAME_LENGTH) {
             return Optional.empty();
         }
         return known.stream()

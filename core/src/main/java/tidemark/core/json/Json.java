@@ -146,9 +146,9 @@ public final class Json {
     }
 
     /** Converts a Jackson parse error into a client error that gives the line and column. */
-    public static TidemarkException malformed(ErrorType type, IOException complaint) {
-        if (!(complaint instanceof JsonProcessingException syntax)) {
-            return type.exception("failed to parse: " + complaint.getMessage());
+    public static TidemarkException malformed(ErrorType type, IOException cause) {
+        if (!(cause instanceof JsonProcessingException syntax)) {
+            return type.exception("failed to parse: " + cause.getMessage());
         }
         JsonLocation at = syntax.getLocation();
         String place = at == null ? "" : "[" + at.getLineNr() + ":" + at.getColumnNr() + "] ";

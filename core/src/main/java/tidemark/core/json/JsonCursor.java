@@ -21,7 +21,7 @@ import tidemark.core.error.TidemarkException;
  * names the path. Numbers and booleans may be quoted, as Elasticsearch allows.
  */
 public final class JsonCursor {
-    private static final int LONGEST_NUMBER = 1000;
+    private static final int MAX_NUMBER_LENGTH = 1000;
 
     private final JsonNode node;
     private final String name;
@@ -202,7 +202,7 @@ public final class JsonCursor {
 
     private BigDecimal decimal() {
         String text = node.asText();
-        if (text.length() > LONGEST_NUMBER) {
+        if (text.length() > MAX_NUMBER_LENGTH) {
             throw mismatch("a number");
         }
         try {

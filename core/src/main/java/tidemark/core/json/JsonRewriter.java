@@ -14,7 +14,7 @@ import java.io.IOException;
 /** Rewrites JSON that is known to be valid, token by token: no tree is built, and numbers keep their digits. */
 public final class JsonRewriter {
     // The input was validated before, so duplicate keys are not checked. A response may nest deeper than a request.
-    private static final JsonFactory TRUSTING = JsonFactory.builder()
+    private static final JsonFactory UNCHECKED_FACTORY = JsonFactory.builder()
             .disable(JsonFactory.Feature.CHARSET_DETECTION)
             .disable(JsonFactory.Feature.INTERN_FIELD_NAMES)
             .disable(JsonFactory.Feature.FAIL_ON_SYMBOL_HASH_OVERFLOW)
@@ -47,7 +47,7 @@ public final class JsonRewriter {
     }
 
     private static void copy(byte[] json, JsonGenerator out) throws IOException {
-        try (JsonParser in = TRUSTING.createParser(json)) {
+        try (JsonParser in = UNCHECKED_FACTORY.createParser(json)) {
             for (JsonToken token = in.nextToken(); token != null; token = in.nextToken()) {
                 if (token.isNumeric()) {
                     out.writeNumber(in.getText());

@@ -39,7 +39,7 @@ public record SourceFilter(boolean enabled, List<String> includes, List<String> 
         if (includes.isEmpty() && excludes.isEmpty()) {
             return source;
         }
-        return new Source(JsonRewriter.filter(source.bytes(), new Place("", includes.isEmpty(), this)));
+        return new Source(JsonRewriter.filter(source.bytes(), new ObjectFilter("", includes.isEmpty(), this)));
     }
 
     /** Whether a pattern matches the dotted path or one of its ancestors. */
@@ -68,12 +68,12 @@ public record SourceFilter(boolean enabled, List<String> includes, List<String> 
     }
 
     /** Filters the members of one object, whose path is {@code prefix}. */
-    private static final class Place extends TokenFilter {
+    private static final class ObjectFilter extends TokenFilter {
         private final String prefix;
         private final boolean included;
         private final SourceFilter filter;
 
-        Place(String prefix, boolean included, SourceFilter filter) {
+        ObjectFilter(String prefix, boolean included, SourceFilter filter) {
             this.prefix = prefix;
             this.included = included;
             this.filter = filter;
@@ -86,7 +86,7 @@ public record SourceFilter(boolean enabled, List<String> includes, List<String> 
                 return null;
             }
             boolean wanted = included || covers(filter.includes, path, prefix.length());
-            return wanted && filter.excludes.isEmpty() ? INCLUDE_ALL : new Place(path + ".", wanted, filter);
+            return wanted && filter.excludes.isEmpty() ? INCLUDE_ALL : new ObjectFilter(path + ".", wanted, filter);
         }
 
         @Override

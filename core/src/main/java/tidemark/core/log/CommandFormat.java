@@ -183,7 +183,7 @@ public final class CommandFormat {
                         TransactionFormat.decodeTransaction(in), in.list(() -> TransactionFormat.decodeStep(in)));
             case FINISH ->
                 new Command.Finish(
-                        TransactionFormat.decodeTransaction(in), TransactionFormat.decodeFate(in), in.flag());
+                        TransactionFormat.decodeTransaction(in), TransactionFormat.decodeDecision(in), in.flag());
             case FORGET -> new Command.Forget(TransactionFormat.decodeTransaction(in));
             case CONCLUDE -> new Command.Conclude(decodeCommand(in), TransactionFormat.decodeKeyCommit(in));
             case RELEASE -> new Command.Release(TransactionFormat.decodeTransaction(in), OperationFormat.decode(in));

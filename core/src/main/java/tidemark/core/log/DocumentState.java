@@ -18,15 +18,15 @@ public sealed interface DocumentState {
     record Tombstone(Revision revision, long expiresAt) implements DocumentState {
         public static final long NEVER = Long.MAX_VALUE;
 
-        private static final long OVER = Long.MIN_VALUE;
+        private static final long EXPIRED = Long.MIN_VALUE;
 
         /** Returns a placeholder for an expired tombstone, of which only the version is known. It is never stored. */
         public static Tombstone expired(long version) {
-            return new Tombstone(new Revision(version, -1, 0), OVER);
+            return new Tombstone(new Revision(version, -1, 0), EXPIRED);
         }
 
         public boolean isExpired() {
-            return expiresAt == OVER;
+            return expiresAt == EXPIRED;
         }
     }
 }

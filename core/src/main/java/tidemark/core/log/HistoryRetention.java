@@ -52,8 +52,8 @@ public record HistoryRetention(Duration length, long start, long lengthenedAt, D
      */
     public boolean reaches(long since, long now) {
         return since >= start
-                && now - since < certainMillis(length)
-                && (since >= lengthenedAt || now - since < certainMillis(earlierRetention));
+                && now - since < millisLessMargin(length)
+                && (since >= lengthenedAt || now - since < millisLessMargin(earlierRetention));
     }
 
     /** Changes the length. A longer history does not restore what Kafka compacted under the shorter one. */
@@ -61,7 +61,7 @@ public record HistoryRetention(Duration length, long start, long lengthenedAt, D
         if (next.compareTo(length) <= 0) {
             return new HistoryRetention(next, start, lengthenedAt, earlierRetention);
         }
-        long nextStart = Math.max(start, now - certainMillis(length));
+        long nextStart = Math.max(start, now - millisLessMargin(length));
         Duration retention =
                 nextStart < lengthenedAt ? Comparators.min(earlierRetention, deleteRetention()) : deleteRetention();
         return new HistoryRetention(next, nextStart, now, retention);
@@ -71,7 +71,7 @@ public record HistoryRetention(Duration length, long start, long lengthenedAt, D
         return new HistoryRetention(length, time, lengthenedAt, earlierRetention);
     }
 
-    private static long certainMillis(Duration time) {
+    private static long millisLessMargin(Duration time) {
         long millis = time.toMillis();
         return millis - Math.min(MAX_MARGIN_MILLIS, millis / 10);
     }

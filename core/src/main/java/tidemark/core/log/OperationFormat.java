@@ -45,7 +45,7 @@ final class OperationFormat {
 
     static Operation decode(Decoder in) {
         DocumentKey key = TransactionFormat.decodeKey(in);
-        return new Operation(key, in.int64(), in.optionalString(), decodeAction(in), decodeExpectation(in));
+        return new Operation(key, in.int64(), in.optionalString(), decodeAction(in), decodeCondition(in));
     }
 
     private static void encode(WriteAction action, Encoder out) {
@@ -95,7 +95,7 @@ final class OperationFormat {
         };
     }
 
-    static WriteCondition decodeExpectation(Decoder in) {
+    static WriteCondition decodeCondition(Decoder in) {
         int tag = in.tag();
         return switch (tag) {
             case NONE -> WriteCondition.NONE;

@@ -26,7 +26,7 @@ public final class TransactionFormat {
     private static final int REPLIED = 3;
 
     /** A decision is stored as its index in this list. */
-    private static final List<Transaction.Decision> FATES = List.of(
+    private static final List<Transaction.Decision> DECISIONS = List.of(
             Transaction.Decision.COMMITTED,
             Transaction.Decision.ROLLED_BACK,
             Transaction.Decision.ABANDONED,
@@ -52,11 +52,11 @@ public final class TransactionFormat {
     }
 
     static void encode(Transaction.Decision decision, Encoder out) {
-        out.tag(FATES.indexOf(decision));
+        out.tag(DECISIONS.indexOf(decision));
     }
 
-    static Transaction.Decision decodeFate(Decoder in) {
-        return FATES.get(in.tag());
+    static Transaction.Decision decodeDecision(Decoder in) {
+        return DECISIONS.get(in.tag());
     }
 
     static void encode(TransactionStep step, Encoder out) {
@@ -85,7 +85,7 @@ public final class TransactionFormat {
         return switch (tag) {
             case WRITE -> new TransactionStep.Write(OperationFormat.decode(in));
             case READ ->
-                new TransactionStep.Read(decodeKey(in), OperationFormat.decodeExpectation(in), in.flag(), in.flag());
+                new TransactionStep.Read(decodeKey(in), OperationFormat.decodeCondition(in), in.flag(), in.flag());
             case MARK -> new TransactionStep.Mark(decodeKey(in));
             case UNCHANGED -> new TransactionStep.Unchanged(decodeKey(in), in.int64());
             case REDIS ->
@@ -143,6 +143,6 @@ public final class TransactionFormat {
     }
 
     public static Answer.Finished decodeEnd(Decoder in) {
-        return new Answer.Finished(decodeFate(in), in.list(() -> new WritePosition(in.int64(), in.int64())));
+        return new Answer.Finished(decodeDecision(in), in.list(() -> new WritePosition(in.int64(), in.int64())));
     }
 }

@@ -23,12 +23,12 @@ public final class DocumentParser {
      * @return whether the document has new fields, which {@link #withFieldsOf} must add first
      */
     public static boolean check(Mapping mapping, MappingOptions options, @Nullable String id, Source source) {
-        return !DocumentWalk.checking(mapping, options, id, source).isEmpty();
+        return !DocumentWalker.checking(mapping, options, id, source).isEmpty();
     }
 
     /** The mapping with the fields that dynamic mapping adds for a document; the same object if there are none. */
     public static Mapping withFieldsOf(Mapping mapping, MappingOptions options, Source source) {
-        return DocumentWalk.checking(mapping, options, null, source).applied();
+        return DocumentWalker.checking(mapping, options, null, source).applied();
     }
 
     /**
@@ -36,7 +36,7 @@ public final class DocumentParser {
      * mapping, so nothing is rejected: unmapped fields are skipped, and values that do not fit are reported as ignored.
      */
     public static void visit(Mapping mapping, MappingOptions options, Source source, FieldVisitor visitor) {
-        DocumentWalk.visiting(mapping, options, source, visitor);
+        DocumentWalker.visiting(mapping, options, source, visitor);
     }
 
     /** The values that an accepted document gives the wanted fields, as a {@link FieldVisitor} would get them. */

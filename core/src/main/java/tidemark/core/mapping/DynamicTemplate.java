@@ -17,7 +17,7 @@ import tidemark.core.regex.BoundedPattern;
 
 /** A rule that defines the new fields whose name, path and kind of JSON value it matches. */
 record DynamicTemplate(Predicate<String> kinds, Predicate<String> names, Predicate<String> paths, ObjectNode mapping) {
-    private static final int LONGEST_FOR_REGEX = 500;
+    private static final int MAX_REGEX_INPUT_LENGTH = 500;
 
     private static final ImmutableList<String> KINDS =
             ImmutableList.of("*", "object", "string", "long", "double", "boolean", "date", "binary");
@@ -140,9 +140,9 @@ record DynamicTemplate(Predicate<String> kinds, Predicate<String> names, Predica
      * Limits the length to keep the matcher's recursion shallow, because a stack overflow might not recur in a replay.
      */
     private static String shortEnough(String text) {
-        if (text.length() > LONGEST_FOR_REGEX) {
+        if (text.length() > MAX_REGEX_INPUT_LENGTH) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("a dynamic template's regular expression, and the names it is"
-                    + " tried on, may have at most " + LONGEST_FOR_REGEX + " characters");
+                    + " tried on, may have at most " + MAX_REGEX_INPUT_LENGTH + " characters");
         }
         return text;
     }

@@ -26,7 +26,7 @@ public final class FieldMapping implements Property {
     private static final Map<String, Shape> SHAPES = new MapMaker().weakValues().makeMap();
 
     /** All of a field's definition but its name and multi-fields. */
-    private record Shape(TypeDefinition definition, FieldType type, ImmutableMap<Parameter, JsonNode> parameters) {}
+    private record Shape(TypeDefinition definition, FieldType type, ImmutableMap<MappingParameter, JsonNode> parameters) {}
 
     private final String name;
     private final Shape shape;
@@ -45,20 +45,20 @@ public final class FieldMapping implements Property {
                 ? this.multiFields
                 : ImmutableList.copyOf(Iterables.concat(multiFields, shingleFields));
         this.copyTo =
-                get(Parameter.COPY_TO).valueStream().map(JsonNode::asText).collect(ImmutableList.toImmutableList());
-        this.coerce = flag(Parameter.COERCE);
-        this.ignoreMalformed = flag(Parameter.IGNORE_MALFORMED);
+                get(MappingParameter.COPY_TO).valueStream().map(JsonNode::asText).collect(ImmutableList.toImmutableList());
+        this.coerce = flag(MappingParameter.COERCE);
+        this.ignoreMalformed = flag(MappingParameter.IGNORE_MALFORMED);
     }
 
     /** Creates a field from parameters in canonical form. The type's defaults apply to the others. */
     static FieldMapping of(
-            String name, TypeDefinition definition, Map<Parameter, JsonNode> given, List<FieldMapping> multiFields) {
+            String name, TypeDefinition definition, Map<MappingParameter, JsonNode> given, List<FieldMapping> multiFields) {
         Shape shape = SHAPES.computeIfAbsent(definition.name() + given, text -> shapeOf(name, definition, given));
         return new FieldMapping(name, shape, multiFields);
     }
 
-    private static Shape shapeOf(String name, TypeDefinition definition, Map<Parameter, JsonNode> given) {
-        ImmutableMap<Parameter, JsonNode> parameters = ImmutableMap.<Parameter, JsonNode>builder()
+    private static Shape shapeOf(String name, TypeDefinition definition, Map<MappingParameter, JsonNode> given) {
+        ImmutableMap<MappingParameter, JsonNode> parameters = ImmutableMap.<MappingParameter, JsonNode>builder()
                 .putAll(definition.defaults())
                 .putAll(given)
                 .buildKeepingLast();
@@ -83,22 +83,22 @@ public final class FieldMapping implements Property {
     }
 
     public boolean indexed() {
-        return get(Parameter.INDEX).asBoolean(type() instanceof FieldType.Completion);
+        return get(MappingParameter.INDEX).asBoolean(type() instanceof FieldType.Completion);
     }
 
     public boolean docValues() {
-        return get(Parameter.DOC_VALUES).asBoolean();
+        return get(MappingParameter.DOC_VALUES).asBoolean();
     }
 
     /** Whether {@code stored_fields} returns it. */
     public boolean stored() {
-        return get(Parameter.STORE).asBoolean();
+        return get(MappingParameter.STORE).asBoolean();
     }
 
     /** Whether the field is meant to be searched by the beginnings of its words. */
     public boolean isForPrefixes() {
         return typeName().equals("search_as_you_type")
-                || get(Parameter.INDEX_PREFIXES).isObject();
+                || get(MappingParameter.INDEX_PREFIXES).isObject();
     }
 
     /**
@@ -115,7 +115,7 @@ public final class FieldMapping implements Property {
 
     /** What a JSON null is indexed as, if anything. */
     public @Nullable JsonNode nullValue() {
-        JsonNode value = get(Parameter.NULL_VALUE);
+        JsonNode value = get(MappingParameter.NULL_VALUE);
         return value.isNull() || value.isMissingNode() ? null : value;
     }
 
@@ -148,7 +148,7 @@ public final class FieldMapping implements Property {
         return isGuessed() ? toJson().put(GUESSED, true) : toJson();
     }
 
-    ImmutableMap<Parameter, JsonNode> parameters() {
+    ImmutableMap<MappingParameter, JsonNode> parameters() {
         return shape.parameters();
     }
 
@@ -162,7 +162,7 @@ public final class FieldMapping implements Property {
 
     boolean ignoresMalformed(MappingOptions options) {
         return ignoreMalformed == null
-                ? options.ignoreMalformed() && parameters().containsKey(Parameter.IGNORE_MALFORMED)
+                ? options.ignoreMalformed() && parameters().containsKey(MappingParameter.IGNORE_MALFORMED)
                 : ignoreMalformed;
     }
 
@@ -182,7 +182,7 @@ public final class FieldMapping implements Property {
     }
 
     private List<FieldMapping> shingleFields() {
-        int largest = get(Parameter.MAX_SHINGLE_SIZE).asInt();
+        int largest = get(MappingParameter.MAX_SHINGLE_SIZE).asInt();
         if (largest == 0 || !(type() instanceof FieldType.Text text) || text.shingleSize() > 1) {
             return List.of();
         }
@@ -195,16 +195,16 @@ public final class FieldMapping implements Property {
     }
 
     private FieldMapping derived(String suffix, FieldType.Text text) {
-        ImmutableMap<Parameter, JsonNode> inherited = ImmutableMap.of(Parameter.INDEX, get(Parameter.INDEX));
+        ImmutableMap<MappingParameter, JsonNode> inherited = ImmutableMap.of(MappingParameter.INDEX, get(MappingParameter.INDEX));
         return new FieldMapping(name + suffix, new Shape(shape.definition(), text, inherited), List.of());
     }
 
-    private JsonNode get(Parameter parameter) {
+    private JsonNode get(MappingParameter parameter) {
         JsonNode value = parameters().get(parameter);
         return value == null ? MissingNode.getInstance() : value;
     }
 
-    private @Nullable Boolean flag(Parameter parameter) {
+    private @Nullable Boolean flag(MappingParameter parameter) {
         return get(parameter).isBoolean() ? get(parameter).booleanValue() : null;
     }
 }

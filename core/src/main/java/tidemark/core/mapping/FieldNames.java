@@ -27,7 +27,7 @@ final class FieldNames {
             "_doc_count");
 
     /** The length is limited because names are indexed as terms, in {@code _ignored} and elsewhere. */
-    private static final int LONGEST = 10_000;
+    private static final int MAX_NAME_LENGTH = 10_000;
 
     private FieldNames() {}
 
@@ -53,9 +53,9 @@ final class FieldNames {
     }
 
     static void checkLength(String fullName) {
-        if (fullName.length() > LONGEST) {
+        if (fullName.length() > MAX_NAME_LENGTH) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                    "a field's whole name may have at most " + LONGEST + " characters");
+                    "a field's whole name may have at most " + MAX_NAME_LENGTH + " characters");
         }
     }
 

@@ -120,11 +120,11 @@ public sealed interface FieldType {
 
     /** Values are InetAddresses. */
     record Ip() implements FieldType {
-        private static final int LONGEST_ADDRESS = 45;
+        private static final int MAX_ADDRESS_LENGTH = 45;
 
         public static InetAddress parse(String text) {
             // A zone such as %eth0 would be looked up among this machine's interfaces.
-            if (text.length() > LONGEST_ADDRESS || text.contains("%") || !InetAddresses.isInetAddress(text)) {
+            if (text.length() > MAX_ADDRESS_LENGTH || text.contains("%") || !InetAddresses.isInetAddress(text)) {
                 throw ErrorType.ILLEGAL_ARGUMENT.exception(
                         "'" + Ascii.truncate(text, 100, "...") + "' is not an IP string literal.");
             }

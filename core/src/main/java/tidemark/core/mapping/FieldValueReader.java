@@ -30,7 +30,7 @@ final class FieldValueReader {
     /**
      * This is null for a document that was already accepted. Nothing is then rejected, and the mapping does not change.
      */
-    private final @Nullable NewFields newFields;
+    private final @Nullable DynamicMapper dynamicMapper;
 
     private final boolean skipStrings;
     private final DocumentBudget budget;
@@ -39,14 +39,14 @@ final class FieldValueReader {
             MappingOptions options,
             @Nullable String documentId,
             FieldVisitor visitor,
-            @Nullable NewFields newFields,
+            @Nullable DynamicMapper dynamicMapper,
             boolean skipStrings) {
         this.options = options;
         this.documentId = documentId;
         this.visitor = visitor;
-        this.newFields = newFields;
+        this.dynamicMapper = dynamicMapper;
         this.skipStrings = skipStrings;
-        this.budget = new DocumentBudget(newFields != null);
+        this.budget = new DocumentBudget(dynamicMapper != null);
     }
 
     /** Whether an array may be one value, as {@code [lon, lat]} is. */
@@ -162,8 +162,8 @@ final class FieldValueReader {
             }
             return value;
         }
-        if (type.mayWiden() && newFields != null && !isLong(json.getText())) {
-            newFields.widen(field);
+        if (type.mayWiden() && dynamicMapper != null && !isLong(json.getText())) {
+            dynamicMapper.widen(field);
             return NumericType.DOUBLE.checkedFinite(NumericType.parseDouble(json.getText()));
         }
         return kind.parseWhole(json.getText(), field.coerces(options));
@@ -223,7 +223,7 @@ final class FieldValueReader {
     }
 
     private void refuseUnless(boolean tolerated, FieldMapping field, String text, Failure cause) {
-        if (!tolerated && newFields != null) {
+        if (!tolerated && dynamicMapper != null) {
             String document = documentId == null ? "" : " in document with id '" + documentId + "'";
             throw ErrorType.DOCUMENT_PARSING
                     .failure("failed to parse field [" + field.name() + "] of type [" + field.typeName() + "]"

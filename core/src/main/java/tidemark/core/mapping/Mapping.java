@@ -222,7 +222,7 @@ public final class Mapping {
     }
 
     private Mapping checked() {
-        new References(this).check();
+        new ReferenceValidator(this).check();
         if (depthOf(toStored()) > MAX_JSON_DEPTH) {
             throw ErrorType.MAPPER_PARSING.exception(
                     "a mapping may be at most " + MAX_JSON_DEPTH + " levels of JSON deep");

@@ -17,7 +17,7 @@ public enum NumericType {
     HALF_FLOAT(0),
     SCALED_FLOAT(0);
 
-    private static final int LONGEST_NUMBER = 1000;
+    private static final int MAX_NUMBER_LENGTH = 1000;
     private static final BigDecimal BEYOND_LONG = new BigDecimal("1e20");
     private static final BigDecimal HALF = new BigDecimal("0.5");
 
@@ -132,7 +132,7 @@ public enum NumericType {
     }
 
     private static String bounded(String text) {
-        if (text.length() > LONGEST_NUMBER) {
+        if (text.length() > MAX_NUMBER_LENGTH) {
             throw notANumber(text);
         }
         return text;

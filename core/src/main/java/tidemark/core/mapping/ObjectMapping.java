@@ -19,7 +19,7 @@ import tidemark.core.json.Json;
 public record ObjectMapping(
         String name,
         boolean nested,
-        @Nullable Dynamic dynamic,
+        @Nullable DynamicMode dynamic,
         @Nullable Boolean enabled,
         ImmutableMap<String, Property> properties)
         implements Property {

@@ -62,7 +62,7 @@ enum PropertyParser {
                         nested,
                         definition
                                 .optional("dynamic")
-                                .map(value -> value.oneOf(Dynamic.class))
+                                .map(value -> value.oneOf(DynamicMode.class))
                                 .orElse(null),
                         definition.optional("enabled").map(JsonCursor::bool).orElse(null),
                         ImmutableMap.of())
@@ -84,10 +84,10 @@ enum PropertyParser {
     }
 
     private FieldMapping field(String name, TypeDefinition type, JsonCursor definition) {
-        Map<String, Parameter> known = Maps.uniqueIndex(type.defaults().keySet(), Parameter::key);
-        Map<Parameter, JsonNode> given = new EnumMap<>(Parameter.class);
+        Map<String, MappingParameter> known = Maps.uniqueIndex(type.defaults().keySet(), MappingParameter::key);
+        Map<MappingParameter, JsonNode> given = new EnumMap<>(MappingParameter.class);
         definition.fields().forEach((key, value) -> {
-            Parameter parameter = known.get(key);
+            MappingParameter parameter = known.get(key);
             if (parameter == null && !isStructural(key)) {
                 throw definition.error("unknown parameter [" + key + "] on mapper [" + name + "] of type ["
                         + type.name() + "]" + SpellingHints.hint(key, known.keySet()));

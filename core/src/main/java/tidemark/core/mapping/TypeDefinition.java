@@ -20,31 +20,31 @@ import tidemark.core.json.JsonCursor;
  */
 record TypeDefinition(
         String name,
-        ImmutableMap<Parameter, JsonNode> defaults,
-        ImmutableSet<Parameter> alwaysShown,
+        ImmutableMap<MappingParameter, JsonNode> defaults,
+        ImmutableSet<MappingParameter> alwaysShown,
         Function<JsonCursor, FieldType> reader) {
 
     static TypeDefinition of(String name, Function<JsonCursor, FieldType> reader) {
         return new TypeDefinition(name, ImmutableMap.of(), ImmutableSet.of(), reader)
-                .taking(Parameter.COPY_TO, Parameter.META);
+                .taking(MappingParameter.COPY_TO, MappingParameter.META);
     }
 
-    TypeDefinition taking(Parameter... withoutDefault) {
+    TypeDefinition taking(MappingParameter... withoutDefault) {
         TypeDefinition result = this;
-        for (Parameter parameter : withoutDefault) {
+        for (MappingParameter parameter : withoutDefault) {
             result = result.with(parameter, null);
         }
         return result;
     }
 
-    TypeDefinition with(Parameter parameter, @Nullable Object byDefault) {
-        Map<Parameter, JsonNode> more = new TreeMap<>(defaults);
+    TypeDefinition with(MappingParameter parameter, @Nullable Object byDefault) {
+        Map<MappingParameter, JsonNode> more = new TreeMap<>(defaults);
         more.put(parameter, Json.tree(byDefault));
         return new TypeDefinition(name, ImmutableSortedMap.copyOf(more), alwaysShown, reader);
     }
 
-    TypeDefinition showing(Parameter parameter, Object byDefault) {
-        ImmutableSet<Parameter> more = ImmutableSet.<Parameter>builder()
+    TypeDefinition showing(MappingParameter parameter, Object byDefault) {
+        ImmutableSet<MappingParameter> more = ImmutableSet.<MappingParameter>builder()
                 .addAll(alwaysShown)
                 .add(parameter)
                 .build();

@@ -10,17 +10,17 @@ import java.util.concurrent.atomic.AtomicLong;
 public final class ConnectionLimit {
     public static final int BYTES_PER_CONNECTION = 6 * 1024;
 
-    private final Semaphore places;
+    private final Semaphore permits;
     private final AtomicLong usedBytes;
 
     ConnectionLimit(int maxConnections, AtomicLong usedBytes) {
-        this.places = new Semaphore(maxConnections);
+        this.permits = new Semaphore(maxConnections);
         this.usedBytes = usedBytes;
     }
 
     /** Admits one more connection if there is room. After a true result, the caller must call {@link #release}. */
     public boolean tryAcquire() {
-        boolean acquired = places.tryAcquire();
+        boolean acquired = permits.tryAcquire();
         if (acquired) {
             usedBytes.addAndGet(BYTES_PER_CONNECTION);
         }
@@ -29,6 +29,6 @@ public final class ConnectionLimit {
 
     public void release() {
         usedBytes.addAndGet(-BYTES_PER_CONNECTION);
-        places.release();
+        permits.release();
     }
 }

@@ -80,18 +80,18 @@ public final class MemoryBudget {
 
     /** Returns whether a request of this size would be admitted now. It reserves nothing. */
     public boolean hasRoomFor(long bytes) {
-        return hasRoom(Math.min(bytes, largestPart()), bytes <= SMALL_BYTES);
+        return hasRoom(Math.min(bytes, maxPerRequest()), bytes <= SMALL_BYTES);
     }
 
     /** Like {@link #hasRoomFor}, but does not count the part that is reserved for small requests. */
     public boolean hasRoomForLargeWork(long bytes) {
-        return hasRoom(Math.min(bytes, largestPart()), false);
+        return hasRoom(Math.min(bytes, maxPerRequest()), false);
     }
 
     /** Refuses with {@code es_rejected_execution_exception} unless it {@link #hasRoomFor} the work. */
     public void requireRoomFor(long bytes) {
         if (!hasRoomFor(bytes)) {
-            throw rejection(Math.min(bytes, largestPart()));
+            throw rejection(Math.min(bytes, maxPerRequest()));
         }
     }
 
@@ -113,7 +113,7 @@ public final class MemoryBudget {
      * Returns the limit for one request, and for all searches together. It leaves room for connections and smaller
      * requests.
      */
-    private long largestPart() {
+    private long maxPerRequest() {
         return limit / 8 * 5;
     }
 
@@ -122,7 +122,7 @@ public final class MemoryBudget {
         return bytes <= ceiling - used.get();
     }
 
-    private boolean tryDraw(long held, long more) {
+    private boolean tryReserve(long held, long more) {
         return tryAdd(used, more, ceilingFor(more, held + more <= SMALL_BYTES));
     }
 
@@ -171,7 +171,7 @@ public final class MemoryBudget {
          */
         public void charge(long bytes) {
             if (bytes > held - charged) {
-                draw(Math.max(bytes - (held - charged), Math.min(STEP, limit / 64)));
+                reserve(Math.max(bytes - (held - charged), Math.min(STEP, limit / 64)));
             }
             charged += bytes;
         }
@@ -193,11 +193,11 @@ public final class MemoryBudget {
             charged = 0;
         }
 
-        private void draw(long bytes) {
-            if (!tryAdd(usedBySearches, bytes, largestPart())) {
-                throw refusal(bytes, "searches", usedBySearches.get(), largestPart());
+        private void reserve(long bytes) {
+            if (!tryAdd(usedBySearches, bytes, maxPerRequest())) {
+                throw refusal(bytes, "searches", usedBySearches.get(), maxPerRequest());
             }
-            if (!tryDraw(held, bytes)) {
+            if (!tryReserve(held, bytes)) {
                 usedBySearches.addAndGet(-bytes);
                 throw refusal(bytes, "the requests in flight", used.get(), limitForLargeWork());
             }
@@ -235,7 +235,7 @@ public final class MemoryBudget {
         /** Like {@link #grow}, but takes the total size that is needed. */
         public void growTo(long bytes) {
             if (!tryGrowTo(bytes)) {
-                throw rejection(Math.min(bytes, largestPart()) - held);
+                throw rejection(Math.min(bytes, maxPerRequest()) - held);
             }
         }
 
@@ -243,11 +243,11 @@ public final class MemoryBudget {
         @CanIgnoreReturnValue
         public boolean tryGrowTo(long bytes) {
             long before = held;
-            long more = Math.min(bytes, largestPart()) - before;
+            long more = Math.min(bytes, maxPerRequest()) - before;
             if (more <= 0) {
                 return true;
             }
-            if (!tryDraw(before, more)) {
+            if (!tryReserve(before, more)) {
                 return false;
             }
             held = before + more;
@@ -256,7 +256,7 @@ public final class MemoryBudget {
 
         /** Sets the size even if that exceeds the budget. This is for memory that is already allocated. */
         public void resize(long bytes) {
-            long size = Math.min(bytes, largestPart());
+            long size = Math.min(bytes, maxPerRequest());
             if (size != held) {
                 used.addAndGet(size - held);
                 held = size;
@@ -265,7 +265,7 @@ public final class MemoryBudget {
 
         /** Grows by this much or by as much as fits, without using the part that is reserved for small requests. */
         public void growAsFarAsFits(long bytes) {
-            long wanted = Math.min(bytes, largestPart() - held);
+            long wanted = Math.min(bytes, maxPerRequest() - held);
             if (wanted > 0) {
                 long ceiling = limitForLargeWork();
                 long before = used.getAndUpdate(now -> now + Math.clamp(ceiling - now, 0, wanted));

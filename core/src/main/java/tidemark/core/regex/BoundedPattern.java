@@ -13,7 +13,7 @@ import tidemark.core.error.TidemarkException;
  * copy of a shard rejects the same texts. Lucene's own pattern components offer no way to count steps.
  */
 public final class BoundedPattern {
-    private static final int LONGEST_PATTERN = 1000;
+    private static final int MAX_PATTERN_LENGTH = 1000;
     private static final int STEPS_PER_CHARACTER = 500;
     private static final int SPARE_STEPS = 5000;
     private static final int REPLACEMENT_GROWTH = 100;
@@ -35,7 +35,7 @@ public final class BoundedPattern {
      * @throws IllegalArgumentException if the expression is malformed or past a limit
      */
     public static BoundedPattern compile(String source, int flags) {
-        checkArgument(source.length() <= LONGEST_PATTERN, "a pattern may have at most %s characters", LONGEST_PATTERN);
+        checkArgument(source.length() <= MAX_PATTERN_LENGTH, "a pattern may have at most %s characters", MAX_PATTERN_LENGTH);
         checkArgument(!HUGE_REPEAT.matcher(source).find(), "a pattern may require at most 999 repetitions");
         Pattern plain = Pattern.compile(source, flags);
         boolean literal = (flags & Pattern.LITERAL) != 0;

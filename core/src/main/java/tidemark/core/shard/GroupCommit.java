@@ -19,9 +19,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class GroupCommit<I, R> {
     /** A submission of at least this many bytes gains nothing from batching, and is sent at once on its own. */
-    private static final long SOLO_WEIGHT = 64 << 10;
+    private static final long UNBATCHED_BYTES = 64 << 10;
 
-    private static final long MAX_SHARED_WEIGHT = 1 << 20;
+    private static final long MAX_BATCH_BYTES = 1 << 20;
 
     private record Member<I, R>(List<I> items, long weight, CompletableFuture<List<R>> results) {}
 
@@ -45,7 +45,7 @@ public final class GroupCommit<I, R> {
         for (I item : items) {
             total += weight.applyAsLong(item);
         }
-        if (total >= SOLO_WEIGHT) {
+        if (total >= UNBATCHED_BYTES) {
             return send.apply(items);
         }
         Member<I, R> member = new Member<>(items, total, new CompletableFuture<>());
@@ -66,7 +66,7 @@ public final class GroupCommit<I, R> {
     private synchronized List<Member<I, R>> nextGroup() {
         List<Member<I, R>> group = new ArrayList<>();
         for (long total = 0;
-                total < MAX_SHARED_WEIGHT && !waiting.isEmpty();
+                total < MAX_BATCH_BYTES && !waiting.isEmpty();
                 total += group.getLast().weight()) {
             group.add(waiting.removeFirst());
         }

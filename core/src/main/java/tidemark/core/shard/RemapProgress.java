@@ -17,16 +17,16 @@ public record RemapProgress(
 
     /** Adds the progress of another partition. */
     public RemapProgress plus(RemapProgress other) {
-        return new RemapProgress(done + other.done, total + other.total, ready && other.ready, eitherMisfit(other));
+        return new RemapProgress(done + other.done, total + other.total, ready && other.ready, firstMisfit(other));
     }
 
     /** Combines the progress of two copies of one partition, by taking the slower. */
     public RemapProgress orSlower(RemapProgress other) {
         return new RemapProgress(
-                Math.min(done, other.done), Math.max(total, other.total), ready && other.ready, eitherMisfit(other));
+                Math.min(done, other.done), Math.max(total, other.total), ready && other.ready, firstMisfit(other));
     }
 
-    private @Nullable Failure eitherMisfit(RemapProgress other) {
+    private @Nullable Failure firstMisfit(RemapProgress other) {
         return misfit != null ? misfit : other.misfit;
     }
 }

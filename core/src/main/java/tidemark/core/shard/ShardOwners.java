@@ -45,7 +45,7 @@ public interface ShardOwners {
     Optional<BatchResult> readKeys(KeyBatch batch);
 
     /** Returns the current catalog, or empty if it is no newer than {@code knownVersion}. */
-    Optional<CatalogEntries> catalogAfter(long knownVersion, Duration patience);
+    Optional<CatalogEntries> catalogAfter(long knownVersion, Duration timeout);
 
     /**
      * Sends every acknowledged write to the indexers without delay, and returns the log position that covers those
@@ -60,5 +60,5 @@ public interface ShardOwners {
      * Returns the position of the shard's last refresh. Every copy must have indexed up to it before it serves a
      * search.
      */
-    long refreshPosition(ShardId shard, Duration patience);
+    long refreshPosition(ShardId shard, Duration timeout);
 }

@@ -22,8 +22,8 @@ public final class DateFormat {
     public static final DateFormat DEFAULT = of("strict_date_optional_time||epoch_millis");
     public static final DateFormat DEFAULT_NANOS = of("strict_date_optional_time_nanos||epoch_millis");
 
-    private static final int LONGEST_PATTERN = 1000;
-    private static final int LONGEST_DATE = 256;
+    private static final int MAX_PATTERN_LENGTH = 1000;
+    private static final int MAX_DATE_LENGTH = 256;
 
     private final String pattern;
     private final Locale locale;
@@ -43,9 +43,9 @@ public final class DateFormat {
     }
 
     public static DateFormat of(String pattern, Locale locale) {
-        if (pattern.length() > LONGEST_PATTERN) {
+        if (pattern.length() > MAX_PATTERN_LENGTH) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                    "a date format may have at most " + LONGEST_PATTERN + " characters");
+                    "a date format may have at most " + MAX_PATTERN_LENGTH + " characters");
         }
         return new DateFormat(pattern, locale);
     }
@@ -81,7 +81,7 @@ public final class DateFormat {
         Instant instant = firstFit(text, zone, roundUp);
         if (instant == null) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("failed to parse date field ["
-                    + Ascii.truncate(text, LONGEST_DATE, "...") + "] with format [" + pattern + "]");
+                    + Ascii.truncate(text, MAX_DATE_LENGTH, "...") + "] with format [" + pattern + "]");
         }
         return instant;
     }
@@ -115,7 +115,7 @@ public final class DateFormat {
     }
 
     private @Nullable Instant firstFit(String text, ZoneId zone, boolean roundUp) {
-        if (text.isEmpty() || text.length() > LONGEST_DATE) {
+        if (text.isEmpty() || text.length() > MAX_DATE_LENGTH) {
             return null;
         }
         for (DateLayout layout : layouts) {

@@ -95,7 +95,7 @@ final class NamedLayouts {
         boolean strict = basic || name.startsWith(STRICT) || name.equals("iso8601");
         DateLayout layout = new CalendarLayout(
                 formatter(shape, strict ? Use.PARSE_STRICTLY : Use.PARSE), formatter(shape, Use.PRINT), WeekFields.ISO);
-        return Optional.of(shape.startsWith("y[") ? new IsoShortcut(layout) : layout);
+        return Optional.of(shape.startsWith("y[") ? new IsoDateFastPath(layout) : layout);
     }
 
     private static DateTimeFormatter formatter(String shape, Use use) {

@@ -16,18 +16,18 @@ public record ProtocolRunner(ShardOwners owners) {
 
     @CanIgnoreReturnValue
     public <R> R run(ProtocolStep<R> first) {
-        ProtocolStep<R> move = first;
+        ProtocolStep<R> step = first;
         while (true) {
-            switch (move) {
+            switch (step) {
                 case ProtocolStep.Ask<R> ask -> {
                     List<CompletableFuture<Answer>> sent =
                             ask.messages().stream().map(this::send).toList();
-                    move = ask.then()
+                    step = ask.then()
                             .apply(sent.stream().map(ProtocolRunner::receive).toList());
                 }
                 case ProtocolStep.Tell<R> tell -> {
                     CompletableFuture<Answer> unused = send(tell.message());
-                    move = tell.then();
+                    step = tell.then();
                 }
                 case ProtocolStep.Done<R> done -> {
                     return done.result();

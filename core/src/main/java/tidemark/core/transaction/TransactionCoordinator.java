@@ -44,7 +44,7 @@ public final class TransactionCoordinator {
 
     private final TransactionPlan plan;
     private final Transaction transaction;
-    private final LockWait patience;
+    private final LockWait lockWait;
     private final Map<Integer, StepResult> results = new TreeMap<>();
     private final List<Integer> locked = new ArrayList<>();
     private TransactionOutcome.@Nullable Halted firstHalt;
@@ -55,27 +55,27 @@ public final class TransactionCoordinator {
      */
     private @Nullable List<RedisReply> keyReplies;
 
-    private TransactionCoordinator(TransactionPlan plan, Transaction transaction, LockWait patience) {
+    private TransactionCoordinator(TransactionPlan plan, Transaction transaction, LockWait lockWait) {
         this.plan = plan;
         this.transaction = transaction;
-        this.patience = patience;
+        this.lockWait = lockWait;
         this.changesSomething = plan.keyCommit() != null || plan.recording() != null;
         this.keyReplies = plan.keyCommit() == null ? List.of() : null;
     }
 
     public static ProtocolStep<TransactionOutcome> begin(
-            TransactionPlan plan, UUID id, long expiresAt, LockWait patience) {
+            TransactionPlan plan, UUID id, long expiresAt, LockWait lockWait) {
         TransactionCoordinator coordinator =
-                new TransactionCoordinator(plan, new Transaction(id, expiresAt, plan.partitions()), patience);
-        return plan.partitions().size() == 1 ? coordinator.runAtOnce() : coordinator.prepare(0);
+                new TransactionCoordinator(plan, new Transaction(id, expiresAt, plan.partitions()), lockWait);
+        return plan.partitions().size() == 1 ? coordinator.runOnSinglePartition() : coordinator.prepare(0);
     }
 
-    private ProtocolStep<TransactionOutcome> runAtOnce() {
+    private ProtocolStep<TransactionOutcome> runOnSinglePartition() {
         Command command = new Command.Transact(
                 plan.steps().stream().map(TransactionPlan.PartitionStep::step).toList());
-        return askUntilFree(
+        return askUntilUnlocked(
                 transaction.home(),
-                plan.recorded(plan.concluding(command)),
+                plan.withRecording(plan.withKeyCommit(command)),
                 response -> new ProtocolStep.Done<>(
                         switch (response) {
                             case PartitionResponse.Answered(Answer.Ran ran) ->
@@ -85,7 +85,7 @@ public final class TransactionCoordinator {
                                 new TransactionOutcome.Committed(ran.results(), replies);
                             case PartitionResponse.Answered(Answer.Halted halted) ->
                                 new TransactionOutcome.Halted(halted.step(), halted.verdict());
-                            case PartitionResponse.Answered(Answer other) -> declined(other);
+                            case PartitionResponse.Answered(Answer other) -> outcomeOfRejectedCommit(other);
                             case PartitionResponse.Lost(Failure failure) -> new TransactionOutcome.Failed(failure);
                         }));
     }
@@ -94,18 +94,18 @@ public final class TransactionCoordinator {
      * Prepares the next partition. After a step fails, earlier steps on other partitions still run, so that the first
      * failure is reported.
      */
-    private ProtocolStep<TransactionOutcome> prepare(int turn) {
-        if (turn == transaction.partitions().size()) {
-            return firstHalt == null && changesSomething ? commit() : release();
+    private ProtocolStep<TransactionOutcome> prepare(int partitionIndex) {
+        if (partitionIndex == transaction.partitions().size()) {
+            return firstHalt == null && changesSomething ? commit() : finishReadOnly();
         }
-        int partition = transaction.partitions().get(turn);
+        int partition = transaction.partitions().get(partitionIndex);
         List<Integer> positions =
                 plan.positionsOn(partition, firstHalt == null ? plan.steps().size() : firstHalt.position());
         if (firstHalt != null && positions.isEmpty()) {
-            return prepare(turn + 1);
+            return prepare(partitionIndex + 1);
         }
-        Command command = plan.recorded(new Command.Prepare(transaction, plan.stepsAt(positions)));
-        return askUntilFree(partition, command, response -> {
+        Command command = plan.withRecording(new Command.Prepare(transaction, plan.stepsAt(positions)));
+        return askUntilUnlocked(partition, command, response -> {
             locked.add(partition);
             return switch (response) {
                 case PartitionResponse.Answered(Answer.Ran ran) -> {
@@ -117,11 +117,11 @@ public final class TransactionCoordinator {
                                     > MAX_RETURNED_BYTES
                             ? rollBack(new TransactionOutcome.Failed(ErrorType.CONTENT_TOO_LONG.failure(
                                     "a transaction may return at most " + MAX_RETURNED_BYTES + " bytes of documents")))
-                            : prepare(turn + 1);
+                            : prepare(partitionIndex + 1);
                 }
                 case PartitionResponse.Answered(Answer.Halted halted) -> {
                     firstHalt = new TransactionOutcome.Halted(positions.get(halted.step()), halted.verdict());
-                    yield prepare(turn + 1);
+                    yield prepare(partitionIndex + 1);
                 }
                 case PartitionResponse.Answered(Answer.Expired(long clock)) ->
                     rollBack(new TransactionOutcome.Expired(clock));
@@ -131,38 +131,38 @@ public final class TransactionCoordinator {
         });
     }
 
-    private ProtocolStep<TransactionOutcome> askUntilFree(
+    private ProtocolStep<TransactionOutcome> askUntilUnlocked(
             int partition, Command command, Function<PartitionResponse, ProtocolStep<TransactionOutcome>> then) {
         return ProtocolStep.ask(partition, command, response -> {
             if (!(response instanceof PartitionResponse.Answered(Answer.Busy()))) {
                 return then.apply(response);
             }
-            Command retry = command instanceof Command.Retry ? command : new Command.Retry(patience.since(), command);
-            return patience.mayGoOn().getAsBoolean()
-                    ? askUntilFree(partition, retry, then)
+            Command retry = command instanceof Command.Retry ? command : new Command.Retry(lockWait.since(), command);
+            return lockWait.mayGoOn().getAsBoolean()
+                    ? askUntilUnlocked(partition, retry, then)
                     : rollBack(new TransactionOutcome.Failed(Verdict.Locked.timedOut()));
         });
     }
 
     /** Releases the locks without waiting for answers. That is safe because the transaction can no longer commit. */
-    private ProtocolStep<TransactionOutcome> rollBack(TransactionOutcome ending) {
-        ProtocolStep<TransactionOutcome> move = new ProtocolStep.Done<>(ending);
+    private ProtocolStep<TransactionOutcome> rollBack(TransactionOutcome outcome) {
+        ProtocolStep<TransactionOutcome> step = new ProtocolStep.Done<>(outcome);
         for (int partition : locked) {
-            move = new ProtocolStep.Tell<>(
+            step = new ProtocolStep.Tell<>(
                     new PartitionRequest(
                             partition,
                             new Command.Finish(transaction, Decision.ROLLED_BACK, partition == transaction.home())),
-                    move);
+                    step);
         }
-        return move;
+        return step;
     }
 
     /**
      * Ends a transaction that writes nothing. Its reads form one snapshot if the home partition confirms that it did
      * not time out.
      */
-    private ProtocolStep<TransactionOutcome> release() {
-        TransactionOutcome ending = firstHalt == null ? committed() : firstHalt;
+    private ProtocolStep<TransactionOutcome> finishReadOnly() {
+        TransactionOutcome outcome = firstHalt == null ? committed() : firstHalt;
         locked.removeFirst();
         return ProtocolStep.ask(
                 transaction.home(),
@@ -170,7 +170,7 @@ public final class TransactionCoordinator {
                 response -> rollBack(
                         switch (response) {
                             case PartitionResponse.Answered(Answer.Finished end)
-                            when end.decision() == Decision.ROLLED_BACK -> ending;
+                            when end.decision() == Decision.ROLLED_BACK -> outcome;
                             case PartitionResponse.Answered other ->
                                 new TransactionOutcome.Expired(transaction.expiresAt());
                             case PartitionResponse.Lost(Failure failure) -> notApplied(failure);
@@ -179,10 +179,10 @@ public final class TransactionCoordinator {
 
     private ProtocolStep<TransactionOutcome> commit() {
         return ProtocolStep.ask(
-                transaction.home(), plan.concluding(propose(Decision.COMMITTED)), response -> switch (response) {
-                    case PartitionResponse.Answered(Answer answer) -> follow(answer);
+                transaction.home(), plan.withKeyCommit(propose(Decision.COMMITTED)), response -> switch (response) {
+                    case PartitionResponse.Answered(Answer answer) -> applyHomeDecision(answer);
                     case PartitionResponse.Lost(Failure failure) ->
-                        failure.is(ErrorType.OUTCOME_UNKNOWN) ? settle(failure) : rollBack(notApplied(failure));
+                        failure.is(ErrorType.OUTCOME_UNKNOWN) ? resolveUnknownCommit(failure) : rollBack(notApplied(failure));
                 });
     }
 
@@ -190,42 +190,42 @@ public final class TransactionCoordinator {
      * Proposes to abandon a transaction whose commit got no answer. The commit may still arrive, and the first to reach
      * the home partition wins.
      */
-    private ProtocolStep<TransactionOutcome> settle(Failure unknown) {
+    private ProtocolStep<TransactionOutcome> resolveUnknownCommit(Failure unknown) {
         return ProtocolStep.ask(
                 transaction.home(),
                 propose(Decision.ABANDONED),
                 response -> response instanceof PartitionResponse.Answered(Answer answer)
-                        ? follow(answer)
+                        ? applyHomeDecision(answer)
                         : new ProtocolStep.Done<>(new TransactionOutcome.Failed(unknown)));
     }
 
-    private ProtocolStep<TransactionOutcome> follow(Answer fromHome) {
+    private ProtocolStep<TransactionOutcome> applyHomeDecision(Answer fromHome) {
         if (fromHome instanceof Answer.Concluded concluded) {
             keyReplies = concluded.keyReplies();
-            return follow(concluded.commit());
+            return applyHomeDecision(concluded.commit());
         }
         if (!(fromHome instanceof Answer.Finished end)) {
-            return rollBack(declined(fromHome));
+            return rollBack(outcomeOfRejectedCommit(fromHome));
         }
         return switch (end.decision()) {
             case COMMITTED -> {
-                stamp(transaction.home(), end.stamps());
+                assignPositions(transaction.home(), end.stamps());
                 yield ProtocolStep.askAll(
-                        transaction.others(), new Command.Finish(transaction, Decision.COMMITTED, false), this::collect);
+                        transaction.others(), new Command.Finish(transaction, Decision.COMMITTED, false), this::collectCommits);
             }
             case ROLLED_BACK, ABANDONED -> rollBack(new TransactionOutcome.Expired(transaction.expiresAt()));
             case FORGOTTEN -> unknown("the transaction may or may not have been committed");
         };
     }
 
-    private ProtocolStep<TransactionOutcome> collect(List<PartitionResponse> responses) {
+    private ProtocolStep<TransactionOutcome> collectCommits(List<PartitionResponse> responses) {
         for (int i = 0; i < responses.size(); i++) {
             if (!(responses.get(i) instanceof PartitionResponse.Answered(Answer.Finished end)
                     && end.decision() == Decision.COMMITTED)) {
                 return unknown("the transaction was committed, but its results from partition ["
                         + transaction.others().get(i) + "] could not be had");
             }
-            stamp(transaction.others().get(i), end.stamps());
+            assignPositions(transaction.others().get(i), end.stamps());
         }
         return new ProtocolStep.Tell<>(
                 new PartitionRequest(transaction.home(), new Command.Forget(transaction)),
@@ -239,7 +239,7 @@ public final class TransactionCoordinator {
                 : new TransactionOutcome.Committed(List.copyOf(results.values()), keyReplies);
     }
 
-    private static TransactionOutcome declined(Answer answer) {
+    private static TransactionOutcome outcomeOfRejectedCommit(Answer answer) {
         return switch (answer) {
             case Answer.WatchTripped() -> new TransactionOutcome.WatchTripped();
             case Answer.Aborted(Failure failure) -> new TransactionOutcome.Failed(failure);
@@ -248,7 +248,7 @@ public final class TransactionCoordinator {
         };
     }
 
-    private void stamp(int partition, List<WritePosition> stamps) {
+    private void assignPositions(int partition, List<WritePosition> stamps) {
         for (int position : plan.positionsOn(partition, plan.steps().size())) {
             results.computeIfPresent(position, (same, result) -> result.stamped(stamps));
         }

@@ -28,18 +28,18 @@ public record TransactionPlan(
 
     /** Returns the partitions that take part, in ascending order. */
     public List<Integer> partitions() {
-        Stream<Integer> ofFinale = keyCommit == null ? Stream.of() : Stream.of(KeyBatch.PARTITION);
-        return Stream.concat(ofFinale, steps.stream().map(PartitionStep::partition))
+        Stream<Integer> ofKeyCommit = keyCommit == null ? Stream.of() : Stream.of(KeyBatch.PARTITION);
+        return Stream.concat(ofKeyCommit, steps.stream().map(PartitionStep::partition))
                 .distinct()
                 .sorted()
                 .toList();
     }
 
-    Command recorded(Command command) {
+    Command withRecording(Command command) {
         return recording == null ? command : new Command.Recorded(recording, command);
     }
 
-    Command concluding(Command commit) {
+    Command withKeyCommit(Command commit) {
         return keyCommit == null ? commit : new Command.Conclude(commit, keyCommit);
     }
 

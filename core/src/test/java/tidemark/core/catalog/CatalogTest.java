@@ -2,11 +2,11 @@ package tidemark.core.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static tidemark.core.catalog.Catalogs.aliased;
-import static tidemark.core.catalog.Catalogs.cursor;
-import static tidemark.core.catalog.Catalogs.index;
-import static tidemark.core.catalog.Catalogs.json;
-import static tidemark.core.catalog.Catalogs.template;
+import static tidemark.core.catalog.CatalogFixtures.aliased;
+import static tidemark.core.catalog.CatalogFixtures.cursor;
+import static tidemark.core.catalog.CatalogFixtures.index;
+import static tidemark.core.catalog.CatalogFixtures.json;
+import static tidemark.core.catalog.CatalogFixtures.template;
 
 import com.google.common.collect.ImmutableSortedMap;
 import com.google.common.collect.Maps;
@@ -19,7 +19,7 @@ import tidemark.core.shard.ShardId;
 
 class CatalogTest {
     private final Catalog catalog = aliased(
-            Catalogs.of("homes-1", "homes-2", "orders").with(index(".audit", "{'hidden': true}")),
+            CatalogFixtures.of("homes-1", "homes-2", "orders").with(index(".audit", "{'hidden': true}")),
             "{'add': {'index': 'homes-*', 'alias': 'homes'}}",
             "{'add': {'index': 'orders', 'alias': 'mine', 'routing': '1', 'filter': {'term': {'buyer': 1}}}}",
             "{'add': {'index': 'orders', 'alias': 'yours', 'routing': '2', 'filter': {'term': {'buyer': 2}}}}",
@@ -54,7 +54,7 @@ class CatalogTest {
             _typo          | {}                           | must not start with '_'
             <a-{now/d}>    | {}                           | date math in names is not supported
             """)
-    void aListThatMustMatchAndDoesNotIsRefused(String expressions, String options, String cause) {
+    void anExpressionThatMatchesNoRequiredIndexIsRefused(String expressions, String options, String cause) {
         assertThatThrownBy(() -> resolve(expressions, options)).hasMessageContaining(cause);
     }
 
@@ -83,7 +83,7 @@ class CatalogTest {
     }
 
     @Test
-    void aWriteToAnUnknownNameIsLeftToCreateItUnlessAnAliasIsRequired() {
+    void aWriteToAnUnknownNameMayCreateTheIndexUnlessAnAliasIsRequired() {
         assertThat(catalog.writeTarget("new", null, false)).isEmpty();
         assertThatThrownBy(() -> catalog.writeTarget("orders", null, true)).hasMessageContaining("is not an alias");
     }
@@ -98,7 +98,7 @@ class CatalogTest {
     }
 
     @Test
-    void theWriteIndexCanMoveInOneRequestButNeverBeDoubled() {
+    void theWriteIndexCanMoveInOneRequestButThereAreNeverTwo() {
         Catalog marked = aliased(catalog, writeIndex("homes-1", true));
 
         Catalog moved = aliased(marked, writeIndex("homes-2", true), writeIndex("homes-1", false));

@@ -2,8 +2,8 @@ package tidemark.core.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static tidemark.core.catalog.Catalogs.index;
-import static tidemark.core.catalog.Catalogs.json;
+import static tidemark.core.catalog.CatalogFixtures.index;
+import static tidemark.core.catalog.CatalogFixtures.json;
 
 import java.util.List;
 import java.util.Map;
@@ -97,7 +97,7 @@ class IndexMetadataTest {
     }
 
     @Test
-    void aWriteBlockStopsWritesAlone() {
+    void aWriteBlockStopsOnlyWrites() {
         IndexMetadata index = index("houses", "{'blocks.write': true}");
 
         index.require(IndexAccess.READ);

@@ -2,7 +2,7 @@ package tidemark.core.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static tidemark.core.catalog.Catalogs.json;
+import static tidemark.core.catalog.CatalogFixtures.json;
 
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
@@ -45,12 +45,12 @@ class IndexSettingsTest {
     }
 
     @Test
-    void aResetByWildcardLeavesTheFixedSettings() {
+    void aResetByWildcardKeepsStaticSettings() {
         assertThat(updated("{'*': null}").explicit().values()).containsOnlyKeys("index.number_of_shards");
     }
 
     @Test
-    void aFixedSettingMayBeRepeatedButNotChanged() {
+    void aStaticSettingMayBeRepeatedButNotChanged() {
         assertThat(updated("{'number_of_shards': '2'}")).isEqualTo(existing);
         assertThatThrownBy(() -> updated("{'number_of_shards': 3}")).hasMessageContaining("non dynamic");
         assertThatThrownBy(() -> updated("{'analysis.analyzer.a.type': 'simple'}"))

@@ -2,8 +2,8 @@ package tidemark.core.catalog;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static tidemark.core.catalog.Catalogs.json;
-import static tidemark.core.catalog.Catalogs.template;
+import static tidemark.core.catalog.CatalogFixtures.json;
+import static tidemark.core.catalog.CatalogFixtures.template;
 import static tidemark.core.catalog.Template.Kind.COMPONENT;
 import static tidemark.core.catalog.Template.Kind.COMPOSABLE;
 import static tidemark.core.catalog.Template.Kind.LEGACY;
@@ -37,15 +37,15 @@ class TemplatesTest {
 
     @Test
     void theComposableTemplateOfHighestPriorityAppliesAloneOverItsComponents() {
-        IndexSpec blueprint = composed.specFor("homes-1");
+        IndexSpec spec = composed.specFor("homes-1");
 
-        assertThat(blueprint.settings().toJson(true))
+        assertThat(spec.settings().toJson(true))
                 .isEqualTo(json("{'index.number_of_shards': '4', 'index.max_result_window': '5'}"));
-        assertThat(blueprint.aliasesOf("homes-1")).containsOnlyKeys("homes-1-all");
+        assertThat(spec.aliasesOf("homes-1")).containsOnlyKeys("homes-1-all");
     }
 
     @Test
-    void twoTemplatesThatCouldTieForAnIndexAreRefused() {
+    void overlappingTemplatesWithTheSamePriorityAreRefused() {
         assertThatThrownBy(
                         () -> composed.with(template(COMPOSABLE, "rival", "{'index_patterns': '*-2', 'priority': 1}")))
                 .hasMessageContaining("[high] that have the same priority");

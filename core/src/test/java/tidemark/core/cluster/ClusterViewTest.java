@@ -21,38 +21,38 @@ class ClusterViewTest {
     private static final NodeStatus COPY = indexer("a", true);
 
     @Test
-    void aPartitionIsWholeWithEveryCopyThatItsBrokersAndNodesAllow() {
+    void aPartitionIsHealthyWithEveryCopyThatItsBrokersAndNodesAllow() {
         assertThat(List.of(
-                        wholeness(3, OWNER, COPY),
-                        wholeness(3, OWNER, STANDBY, COPY, indexer("b", true)),
-                        wholeness(3, OWNER, COPY, indexer("a", false))))
+                        health(3, OWNER, COPY),
+                        health(3, OWNER, STANDBY, COPY, indexer("b", true)),
+                        health(3, OWNER, COPY, indexer("a", false))))
                 .containsOnly(HealthStatus.HEALTHY);
     }
 
     @Test
-    void aMissingReplicaStandbyOrSearchableCopyShowsThoughEverythingServes() {
+    void aMissingReplicaStandbyOrSearchableCopyMeansUnderReplicated() {
         assertThat(List.of(
-                        wholeness(2, OWNER, COPY),
-                        wholeness(3, OWNER, IDLE_STORE, COPY),
-                        wholeness(3, OWNER, COPY, indexer("b", false))))
+                        health(2, OWNER, COPY),
+                        health(3, OWNER, IDLE_STORE, COPY),
+                        health(3, OWNER, COPY, indexer("b", false))))
                 .containsOnly(HealthStatus.UNDER_REPLICATED);
     }
 
     @Test
     void writesNeedAnOwnerAndAMajorityAndSearchesAnIndexerThatHasCaughtUp() {
-        assertThat(wholeness(3, STANDBY, COPY)).isEqualTo(HealthStatus.NOT_WRITABLE);
-        assertThat(wholeness(1, OWNER, COPY)).isEqualTo(HealthStatus.NOT_WRITABLE);
-        assertThat(wholeness(3, OWNER, indexer("a", false))).isEqualTo(HealthStatus.NOT_SEARCHABLE);
+        assertThat(health(3, STANDBY, COPY)).isEqualTo(HealthStatus.NOT_WRITABLE);
+        assertThat(health(1, OWNER, COPY)).isEqualTo(HealthStatus.NOT_WRITABLE);
+        assertThat(health(3, OWNER, indexer("a", false))).isEqualTo(HealthStatus.NOT_SEARCHABLE);
     }
 
     @Test
-    void ofTwoThatClaimAPartitionTheLaterTermOwnsIt() {
+    void theNodeWithTheHigherTermOwnsAPartitionThatTwoNodesClaim() {
         ClusterView view = new ClusterView(List.of(owner(1), OWNER, owner(1)), Map.of());
 
         assertThat(view.ownerOf(0).orElseThrow().node()).isEqualTo(OWNER.node());
     }
 
-    private static HealthStatus wholeness(int inSyncOfThree, NodeStatus... nodes) {
+    private static HealthStatus health(int inSyncOfThree, NodeStatus... nodes) {
         return new ClusterView(List.of(nodes), Map.of(0, new ReplicaCounts(3, inSyncOfThree, 3))).healthOf(0);
     }
 

@@ -28,7 +28,7 @@ class GeoPointTest {
     }
 
     @Test
-    void goingOverThePoleComesDownOnTheOtherSide() {
+    void normalizingWrapsAPointOverThePole() {
         assertThat(new GeoPoint(100, 10).normalized()).isEqualTo(new GeoPoint(80, -170));
     }
 

@@ -9,7 +9,7 @@ import org.junit.jupiter.api.Test;
 
 class SourceTest {
     @Test
-    void namesThatAllHaveOneHashAreReadLikeAnyOthers() {
+    void fieldNamesWithCollidingHashesAreParsed() {
         List<String> stops = List.of("AMS-", "BER-", "CDG-", "DUB-", "FRA-", "LIS-", "MAD-");
         Source fares = Source.of(Collections2.orderedPermutations(stops).stream()
                 .map(route -> "\"fare-by-way-" + String.join("", route) + "\": 1")

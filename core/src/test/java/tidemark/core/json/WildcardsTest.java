@@ -42,7 +42,7 @@ class WildcardsTest {
     }
 
     @Test
-    void aPatternThatWouldMakeARegularExpressionBacktrackForEverIsAnswered() {
+    void matchingDoesNotBacktrackOnAPatternWithManyStars() {
         assertThat(Wildcards.matches("*a".repeat(200) + "*b", "a".repeat(10_000)))
                 .isFalse();
     }

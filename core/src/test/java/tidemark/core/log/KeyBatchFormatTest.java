@@ -36,7 +36,7 @@ class KeyBatchFormatTest {
     }
 
     @Test
-    void itsResultsKeepTheirBytes() {
+    void batchResultsKeepTheirBytes() {
         List<RedisReply> replies = List.of(
                 RedisReply.OK,
                 new RedisReply.Failed("E"),

@@ -2,10 +2,10 @@ package tidemark.core.mapping;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
-import static tidemark.core.mapping.Written.document;
-import static tidemark.core.mapping.Written.field;
-import static tidemark.core.mapping.Written.json;
-import static tidemark.core.mapping.Written.mapping;
+import static tidemark.core.mapping.MappingFixtures.document;
+import static tidemark.core.mapping.MappingFixtures.field;
+import static tidemark.core.mapping.MappingFixtures.json;
+import static tidemark.core.mapping.MappingFixtures.mapping;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.ArrayList;

@@ -2,9 +2,9 @@ package tidemark.core.mapping;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static tidemark.core.mapping.Written.field;
-import static tidemark.core.mapping.Written.json;
-import static tidemark.core.mapping.Written.mapping;
+import static tidemark.core.mapping.MappingFixtures.field;
+import static tidemark.core.mapping.MappingFixtures.json;
+import static tidemark.core.mapping.MappingFixtures.mapping;
 
 import java.util.List;
 import java.util.stream.Collectors;
@@ -95,7 +95,7 @@ class MappingTest {
     }
 
     @Test
-    void aMappingTooVastToBuildOrTooDeepToStoreIsRefused() {
+    void aMappingTooLargeToBuildOrTooDeepToStoreIsRefused() {
         String vast =
                 IntStream.range(0, 25_001).mapToObj(i -> "'o.f" + i + "': {}").collect(Collectors.joining(","));
 

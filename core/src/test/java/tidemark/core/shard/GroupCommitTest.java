@@ -24,7 +24,7 @@ class GroupCommitTest {
     });
 
     @Test
-    void whatArrivesDuringOneCommandSharesTheNextAndEachGetsItsOwnResults() {
+    void itemsSubmittedDuringOneCommandShareTheNextAndGetTheirOwnResults() {
         var first = commits.submit(List.of("a"));
         var second = commits.submit(List.of("bb", "ccc"));
         var third = commits.submit(List.of("dddd"));
@@ -39,7 +39,7 @@ class GroupCommitTest {
     }
 
     @Test
-    void aFailureReachesOnlyThoseWhoSharedTheCommand() {
+    void aFailureReachesOnlyTheCallersInItsBatch() {
         var lost = commits.submit(List.of("a"));
         var unsendable = commits.submit(List.of("poison"));
 
@@ -53,7 +53,7 @@ class GroupCommitTest {
     }
 
     @Test
-    void aLargeCallerWaitsForNobody() {
+    void aLargeSubmissionIsSentAtOnce() {
         var slow = commits.submit(List.of("a"));
         var large = commits.submit(List.of("x".repeat(100_000)));
 

@@ -107,9 +107,9 @@ class DateFormatTest {
     }
 
     @Test
-    void theShortcutForUsualDatesAgreesWithTheGeneralParser() {
-        IsoShortcut shortcut =
-                (IsoShortcut) NamedLayouts.named("strict_date_optional_time").orElseThrow();
+    void theIsoFastPathAgreesWithTheGeneralParser() {
+        IsoDateFastPath shortcut =
+                (IsoDateFastPath) NamedLayouts.named("strict_date_optional_time").orElseThrow();
         String alphabet = "0123456789-:.TZ+ ";
         ZoneId zone = ZoneId.of("Europe/Berlin");
         Random random = new Random(11);

@@ -7,15 +7,15 @@ import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import tidemark.script.value.Containers;
-import tidemark.script.value.Fault;
-import tidemark.script.value.Sequence;
-import tidemark.script.value.Type;
+import tidemark.script.value.EagerStream;
+import tidemark.script.value.MeteredCollections;
+import tidemark.script.value.ScriptException;
+import tidemark.script.value.ScriptType;
 
 /** The methods of streams. Each stage works on a copy, so it never changes the list that it reads. */
 final class StreamMethods {
-    static final ImmutableList<Method> ROWS = new Table<List<@Nullable Object>>(
-                    Type.STREAM, stream -> ((Sequence) Objects.requireNonNull(stream)).elements())
+    static final ImmutableList<ScriptMethod> METHODS = new MethodTableBuilder<List<@Nullable Object>>(
+                    ScriptType.STREAM, stream -> ((EagerStream) Objects.requireNonNull(stream)).elements())
             .addWithLambda("filter", 1, 1, (all, call) -> filter(all, call, call::test))
             .addWithLambda("map", 1, 1, StreamMethods::map)
             .add("distinct", 0, StreamMethods::distinct)
@@ -29,7 +29,7 @@ final class StreamMethods {
             .addWithLambda("noneMatch", 1, 1, (all, call) -> all.stream().noneMatch(call::test))
             .addVoid("forEach", 1, 1, (all, call) -> all.forEach(element -> call.apply(element)))
             .add("collect", 1, StreamMethods::collect)
-            .rows();
+            .methods();
 
     private StreamMethods() {}
 
@@ -39,51 +39,51 @@ final class StreamMethods {
         TO_SET
     }
 
-    private static Sequence copy(List<?> elements, Call call) {
-        return new Sequence(Containers.newList(elements, call.budget()));
+    private static EagerStream copy(List<?> elements, MethodCall call) {
+        return new EagerStream(MeteredCollections.newList(elements, call.budget()));
     }
 
-    private static Sequence filter(List<?> elements, Call call, Predicate<@Nullable Object> wanted) {
-        Sequence kept = copy(elements, call);
+    private static EagerStream filter(List<?> elements, MethodCall call, Predicate<@Nullable Object> wanted) {
+        EagerStream kept = copy(elements, call);
         kept.elements().removeIf(wanted.negate());
         return kept;
     }
 
-    private static Sequence map(List<?> elements, Call call) {
-        Sequence mapped = copy(elements, call);
+    private static EagerStream map(List<?> elements, MethodCall call) {
+        EagerStream mapped = copy(elements, call);
         mapped.elements().replaceAll(element -> call.apply(element));
         return mapped;
     }
 
-    private static Sequence distinct(List<?> elements, Call call) {
-        Collection<@Nullable Object> scalars = Containers.newSet(List.of(), call.budget());
+    private static EagerStream distinct(List<?> elements, MethodCall call) {
+        Collection<@Nullable Object> scalars = MeteredCollections.newSet(List.of(), call.budget());
         List<@Nullable Object> containers = new ArrayList<>();
         return filter(elements, call, element -> {
-            Collection<@Nullable Object> seen = Containers.isScalar(call.read(element)) ? scalars : containers;
-            return !Containers.contains(seen, element, call.budget()) && Containers.add(seen, element, call.budget());
+            Collection<@Nullable Object> seen = MeteredCollections.isScalar(call.read(element)) ? scalars : containers;
+            return !MeteredCollections.contains(seen, element, call.budget()) && MeteredCollections.add(seen, element, call.budget());
         });
     }
 
-    private static Sequence sorted(List<?> elements, Call call) {
-        Sequence sorted = copy(elements, call);
+    private static EagerStream sorted(List<?> elements, MethodCall call) {
+        EagerStream sorted = copy(elements, call);
         CollectionMethods.sort(sorted.elements(), call.order(), call.budget());
         return sorted;
     }
 
-    private static int count(List<?> elements, Call call) {
+    private static int count(List<?> elements, MethodCall call) {
         if (call.whole(0) < 0) {
-            throw Fault.illegal("the number of elements must not be negative, but is [" + call.whole(0) + "]");
+            throw ScriptException.illegal("the number of elements must not be negative, but is [" + call.whole(0) + "]");
         }
         return (int) Math.min(elements.size(), call.whole(0));
     }
 
-    private static Object collect(List<?> elements, Call call) {
+    private static Object collect(List<?> elements, MethodCall call) {
         if (!(call.value(0) instanceof Collector collector)) {
-            throw Fault.cast(Type.nameOf(call.value(0)), "Collector");
+            throw ScriptException.cast(ScriptType.nameOf(call.value(0)), "Collector");
         }
         return switch (collector) {
-            case TO_LIST -> Containers.newList(elements, call.budget());
-            case TO_SET -> Containers.newSet(elements, call.budget());
+            case TO_LIST -> MeteredCollections.newList(elements, call.budget());
+            case TO_SET -> MeteredCollections.newSet(elements, call.budget());
         };
     }
 }

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tidemark.script.value.Operator;
-import tidemark.script.value.Type;
+import tidemark.script.value.ScriptType;
 
 /** A part of a script that has a value. */
 public sealed interface Expression {
@@ -36,9 +36,9 @@ public sealed interface Expression {
 
     record Binary(int offset, Operator operator, Expression left, Expression right) implements Expression {}
 
-    record Cast(int offset, Type type, Expression operand) implements Expression {}
+    record Cast(int offset, ScriptType type, Expression operand) implements Expression {}
 
-    record InstanceOf(int offset, Expression operand, Type type) implements Expression {}
+    record InstanceOf(int offset, Expression operand, ScriptType type) implements Expression {}
 
     record Conditional(int offset, Expression condition, Expression then, Expression otherwise) implements Expression {}
 

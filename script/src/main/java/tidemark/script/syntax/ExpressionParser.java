@@ -8,10 +8,10 @@ import java.util.function.Supplier;
 import tidemark.script.syntax.Expression.Binary;
 import tidemark.script.syntax.Expression.Literal;
 import tidemark.script.syntax.Expression.Modify;
+import tidemark.script.syntax.ScriptToken.Kind;
 import tidemark.script.syntax.Statement.Variable;
-import tidemark.script.syntax.Token.Kind;
 import tidemark.script.value.Operator;
-import tidemark.script.value.Type;
+import tidemark.script.value.ScriptType;
 
 /** Reads expressions, by precedence climbing. */
 final class ExpressionParser {
@@ -22,11 +22,11 @@ final class ExpressionParser {
             "===", "identity comparisons",
             "!==", "identity comparisons");
 
-    private final Tokens tokens;
+    private final TokenCursor tokens;
     private final Supplier<List<Statement>> block;
 
     /** Creates the parser. {@code block} parses a block of statements, which a lambda's body may be. */
-    ExpressionParser(Tokens tokens, Supplier<List<Statement>> block) {
+    ExpressionParser(TokenCursor tokens, Supplier<List<Statement>> block) {
         this.tokens = tokens;
         this.block = block;
     }
@@ -37,7 +37,7 @@ final class ExpressionParser {
 
     private Expression assignment() {
         Expression left = binary(0);
-        Token token = tokens.peek();
+        ScriptToken token = tokens.peek();
         if (tokens.accept("?")) {
             Expression then = expression();
             tokens.expect(":");
@@ -64,7 +64,7 @@ final class ExpressionParser {
     private Expression binary(int precedence) {
         Expression left = unary();
         while (true) {
-            Token token = tokens.peek();
+            ScriptToken token = tokens.peek();
             Operator operator = token.kind() == Kind.SYMBOL ? Operator.of(token.text()) : null;
             if (operator != null && operator.precedence() > precedence) {
                 tokens.next();
@@ -78,11 +78,11 @@ final class ExpressionParser {
     }
 
     private Expression unary() {
-        Token token = tokens.peek();
+        ScriptToken token = tokens.peek();
         int offset = token.offset();
         if (token.is("-") && tokens.peek(1).kind() == Kind.NUMBER) {
             tokens.next();
-            return new Literal(offset, NumberSyntax.value(tokens.next(), "-"));
+            return new Literal(offset, NumberLiteralParser.value(tokens.next(), "-"));
         }
         // Unary plus and minus become multiplications, and ~ becomes an XOR with -1. The results are identical,
         // including type promotion and -0.0.
@@ -100,7 +100,7 @@ final class ExpressionParser {
         }
         if (token.is("(") && atTypeAndParenthesis()) {
             tokens.next();
-            Type type = tokens.type();
+            ScriptType type = tokens.type();
             tokens.next();
             return new Expression.Cast(offset, type, operand());
         }
@@ -110,14 +110,14 @@ final class ExpressionParser {
     private boolean atTypeAndParenthesis() {
         return tokens.peek(1 + tokens.typeLength(1)).is(")")
                 && tokens.isName(1)
-                && Type.named(tokens.peek(1).text()).isPresent();
+                && ScriptType.named(tokens.peek(1).text()).isPresent();
     }
 
     private Expression operand() {
         return tokens.nested(this::unary);
     }
 
-    private static Expression increment(Token token, Expression target, boolean givesOldValue) {
+    private static Expression increment(ScriptToken token, Expression target, boolean givesOldValue) {
         Operator operator = token.is("++") ? Operator.ADD : Operator.SUBTRACT;
         return new Modify(token.offset(), target, operator, new Literal(token.offset(), 1), givesOldValue);
     }
@@ -125,7 +125,7 @@ final class ExpressionParser {
     private Expression postfix(Expression start) {
         Expression target = start;
         while (true) {
-            Token token = tokens.peek();
+            ScriptToken token = tokens.peek();
             if (tokens.accept(".") || tokens.accept("?.")) {
                 target = member(token, target);
             } else if (tokens.accept("[")) {
@@ -137,8 +137,8 @@ final class ExpressionParser {
         }
     }
 
-    private Expression member(Token dot, Expression target) {
-        Token name = tokens.next();
+    private Expression member(ScriptToken dot, Expression target) {
+        ScriptToken name = tokens.next();
         if (name.kind() != Kind.NAME) {
             throw name.unexpected("the name of a field or method");
         }
@@ -149,18 +149,18 @@ final class ExpressionParser {
 
     private Expression primary() {
         if (tokens.isName(0)) {
-            Token name = tokens.next();
+            ScriptToken name = tokens.next();
             if (tokens.peek().is("(")) {
                 throw name.error("unknown function [" + name.text() + "]");
             }
             return new Expression.Name(name.offset(), name.text());
         }
-        Token token = tokens.next();
+        ScriptToken token = tokens.next();
         if (token.kind() == Kind.STRING) {
             return new Literal(token.offset(), token.text());
         }
         if (token.kind() == Kind.NUMBER) {
-            return new Literal(token.offset(), NumberSyntax.value(token, ""));
+            return new Literal(token.offset(), NumberLiteralParser.value(token, ""));
         }
         return switch (token.text()) {
             case "true", "false" -> new Literal(token.offset(), token.is("true"));
@@ -178,7 +178,7 @@ final class ExpressionParser {
     }
 
     private Expression construction() {
-        Token type = tokens.name();
+        ScriptToken type = tokens.name();
         if (tokens.peek().is("[")) {
             throw type.error("new arrays are not supported; use a list");
         }
@@ -229,8 +229,8 @@ final class ExpressionParser {
     }
 
     private Variable parameter() {
-        Type type = tokens.atDeclaration() ? tokens.type() : Type.DEF;
-        Token name = tokens.name();
+        ScriptType type = tokens.atDeclaration() ? tokens.type() : ScriptType.DEF;
+        ScriptToken name = tokens.name();
         return new Variable(name.offset(), type, name.text(), null);
     }
 }

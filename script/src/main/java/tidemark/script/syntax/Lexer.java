@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import tidemark.script.syntax.Token.Kind;
-import tidemark.script.value.Fault;
+import tidemark.script.syntax.ScriptToken.Kind;
+import tidemark.script.value.ScriptException;
 
 /** Cuts a script into tokens. */
 final class Lexer {
@@ -24,13 +24,13 @@ final class Lexer {
     }
 
     /** The last token is always the end. */
-    static List<Token> tokens(String source) {
+    static List<ScriptToken> tokens(String source) {
         Lexer lexer = new Lexer(source);
-        List<Token> tokens = new ArrayList<>();
+        List<ScriptToken> tokens = new ArrayList<>();
         while (lexer.skipBlanks()) {
             tokens.add(lexer.next());
         }
-        tokens.add(new Token(Kind.END, "", source.length()));
+        tokens.add(new ScriptToken(Kind.END, "", source.length()));
         return tokens;
     }
 
@@ -44,7 +44,7 @@ final class Lexer {
             } else if (source.startsWith("/*", offset)) {
                 int end = source.indexOf("*/", offset + 2);
                 if (end < 0) {
-                    throw Fault.illegal("the comment is never closed").at(offset);
+                    throw ScriptException.illegal("the comment is never closed").at(offset);
                 }
                 offset = end + 2;
             } else {
@@ -54,7 +54,7 @@ final class Lexer {
         return false;
     }
 
-    private Token next() {
+    private ScriptToken next() {
         char first = source.charAt(offset);
         if (first == '\'' || first == '"') {
             return string(first);
@@ -67,33 +67,33 @@ final class Lexer {
                 : match(SYMBOL, Kind.SYMBOL);
     }
 
-    private Token match(Pattern pattern, Kind kind) {
+    private ScriptToken match(Pattern pattern, Kind kind) {
         Matcher matcher = pattern.matcher(source).region(offset, source.length());
         if (!matcher.lookingAt()) {
-            throw Fault.illegal("unexpected character [" + Character.toString(source.codePointAt(offset)) + "]")
+            throw ScriptException.illegal("unexpected character [" + Character.toString(source.codePointAt(offset)) + "]")
                     .at(offset);
         }
         offset = matcher.end();
-        return new Token(kind, matcher.group(), matcher.start());
+        return new ScriptToken(kind, matcher.group(), matcher.start());
     }
 
-    private Token string(char quote) {
+    private ScriptToken string(char quote) {
         int start = offset++;
         StringBuilder value = new StringBuilder();
         while (offset < source.length()) {
             char next = source.charAt(offset++);
             if (next == quote) {
-                return new Token(Kind.STRING, value.toString(), start);
+                return new ScriptToken(Kind.STRING, value.toString(), start);
             }
             if (next == '\\' && offset < source.length()) {
                 next = source.charAt(offset++);
                 if (next != quote && next != '\\') {
-                    throw Fault.illegal("the only escapes in this string are [\\\\] and [\\" + quote + "]")
+                    throw ScriptException.illegal("the only escapes in this string are [\\\\] and [\\" + quote + "]")
                             .at(offset - 2);
                 }
             }
             value.append(next);
         }
-        throw Fault.illegal("the string is never closed").at(start);
+        throw ScriptException.illegal("the string is never closed").at(start);
     }
 }

@@ -2,7 +2,7 @@ package tidemark.script.syntax;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tidemark.script.value.Type;
+import tidemark.script.value.ScriptType;
 
 /** A part of a script that is run for its effect. */
 public sealed interface Statement {
@@ -12,7 +12,7 @@ public sealed interface Statement {
 
     /** A variable as it is declared. */
     record Variable(
-            int offset, Type type, String name, @Nullable Expression initial) {}
+            int offset, ScriptType type, String name, @Nullable Expression initial) {}
 
     record Declare(int offset, List<Variable> variables) implements Statement {}
 

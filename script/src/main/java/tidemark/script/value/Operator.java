@@ -56,7 +56,7 @@ public enum Operator {
     }
 
     /** The type in which this operator computes with two numeric types. A shift's distance does not widen it. */
-    public Type promote(Type left, Type right) {
+    public ScriptType promote(ScriptType left, ScriptType right) {
         return left.promotedWith(precedence == SHIFT_LEFT.precedence ? left : right);
     }
 

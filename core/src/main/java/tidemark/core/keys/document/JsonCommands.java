@@ -40,7 +40,7 @@ public final class JsonCommands {
                 case EXISTS -> new JsonEdit.None(RedisReply.of(document != null));
                 case DEL, JSON_DEL -> delete(words, document);
                 case JSON_GET ->
-                    new JsonEdit.None(JsonReads.get(words, document == null ? null : shown(mapping, document)));
+                    new JsonEdit.None(JsonGetCommand.get(words, document == null ? null : shown(mapping, document)));
                 case JSON_SET -> set(words, document);
                 case JSON_MERGE -> merge(JsonPath.parse(words.get(0)), Source.valueOf(words.get(1)), document);
                 case JSON_NUMINCRBY -> increment(JsonPath.parse(words.get(0)), Source.valueOf(words.get(1)), document);

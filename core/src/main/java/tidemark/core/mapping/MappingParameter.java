@@ -1,0 +1,155 @@
+package tidemark.core.mapping;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import com.google.common.base.Ascii;
+import com.google.common.collect.ImmutableSet;
+import com.google.common.collect.Sets;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+
+/** The parameters that field definitions may have, in the order in which a mapping shows them. */
+enum MappingParameter {
+    INDEX,
+    STORE,
+    DOC_VALUES,
+    INDEX_OPTIONS,
+    TERM_VECTOR,
+    NORMS,
+    ANALYZER,
+    SEARCH_ANALYZER,
+    SEARCH_QUOTE_ANALYZER,
+    NORMALIZER,
+    SIMILARITY,
+    POSITION_INCREMENT_GAP,
+    FIELDDATA,
+    EAGER_GLOBAL_ORDINALS,
+    INDEX_PHRASES,
+    INDEX_PREFIXES,
+    MAX_SHINGLE_SIZE,
+    SPLIT_QUERIES_ON_WHITESPACE,
+    IGNORE_ABOVE,
+    IGNORE_MALFORMED,
+    IGNORE_Z_VALUE,
+    COERCE,
+    SCALING_FACTOR,
+    FORMAT,
+    LOCALE,
+    NULL_VALUE,
+    PRESERVE_SEPARATORS,
+    PRESERVE_POSITION_INCREMENTS,
+    MAX_INPUT_LENGTH,
+    CONTEXTS,
+    COPY_TO,
+    META;
+
+    /** The parameters that an update may change. The others affect what is already indexed. */
+    private static final ImmutableSet<MappingParameter> UPDATABLE = Sets.immutableEnumSet(
+            SEARCH_ANALYZER,
+            SEARCH_QUOTE_ANALYZER,
+            FIELDDATA,
+            EAGER_GLOBAL_ORDINALS,
+            SPLIT_QUERIES_ON_WHITESPACE,
+            IGNORE_ABOVE,
+            IGNORE_MALFORMED,
+            IGNORE_Z_VALUE,
+            COERCE,
+            MAX_INPUT_LENGTH,
+            COPY_TO,
+            META);
+
+    String key() {
+        return Ascii.toLowerCase(name());
+    }
+
+    boolean isUpdatable() {
+        return UPDATABLE.contains(this);
+    }
+
+    /** Validates a value, and converts it to the canonical form in which it is compared and shown. */
+    JsonNode canonical(JsonCursor value) {
+        return Json.tree(read(value));
+    }
+
+    private @Nullable Object read(JsonCursor value) {
+        return switch (this) {
+            case INDEX,
+                    STORE,
+                    DOC_VALUES,
+                    NORMS,
+                    FIELDDATA,
+                    EAGER_GLOBAL_ORDINALS,
+                    INDEX_PHRASES,
+                    SPLIT_QUERIES_ON_WHITESPACE,
+                    IGNORE_MALFORMED,
+                    IGNORE_Z_VALUE,
+                    COERCE,
+                    PRESERVE_SEPARATORS,
+                    PRESERVE_POSITION_INCREMENTS -> value.bool();
+            case ANALYZER, SEARCH_ANALYZER, SEARCH_QUOTE_ANALYZER, NORMALIZER, FORMAT, LOCALE -> value.string();
+            case INDEX_OPTIONS -> oneOf(value, "docs", "freqs", "positions", "offsets");
+            case TERM_VECTOR ->
+                oneOf(
+                        value,
+                        "no",
+                        "yes",
+                        "with_positions",
+                        "with_offsets",
+                        "with_positions_offsets",
+                        "with_positions_payloads",
+                        "with_positions_offsets_payloads");
+            case SIMILARITY -> oneOf(value, "BM25", "boolean");
+            case POSITION_INCREMENT_GAP -> between(value, 0, 1_000_000);
+            case IGNORE_ABOVE -> between(value, 0, Integer.MAX_VALUE);
+            case MAX_INPUT_LENGTH -> between(value, 1, Integer.MAX_VALUE);
+            case MAX_SHINGLE_SIZE -> between(value, 2, 4);
+            case SCALING_FACTOR -> positive(value);
+            case INDEX_PREFIXES ->
+                Json.object()
+                        .put(
+                                "min_chars",
+                                value.allowing("min_chars", "max_chars").integer("min_chars", 2))
+                        .put("max_chars", value.integer("max_chars", 5));
+            case NULL_VALUE -> value.node();
+            case CONTEXTS ->
+                CompletionContext.parseAll(value).stream()
+                        .map(CompletionContext::toJson)
+                        .toList();
+            case COPY_TO -> value.strings();
+            case META -> strings(value);
+        };
+    }
+
+    private String oneOf(JsonCursor value, String... accepted) {
+        if (!List.of(accepted).contains(value.string())) {
+            throw value.error("Unknown value [" + value.string() + "] for field [" + key() + "] - accepted values are "
+                    + List.of(accepted));
+        }
+        return value.string();
+    }
+
+    private int between(JsonCursor value, int lowest, int highest) {
+        int number = value.integer();
+        if (number < lowest || number > highest) {
+            throw value.error(
+                    "[" + key() + "] must be between " + lowest + " and " + highest + ", got [" + number + "]");
+        }
+        return number;
+    }
+
+    private double positive(JsonCursor value) {
+        double number = value.doubleValue();
+        if (number <= 0 || !Double.isFinite(number)) {
+            throw value.error("[" + key() + "] must be a positive number, got [" + number + "]");
+        }
+        return number;
+    }
+
+    private static ObjectNode strings(JsonCursor value) {
+        ObjectNode entries = Json.object();
+        value.fields().forEach((key, entry) -> entries.put(key, entry.string()));
+        return entries;
+    }
+}

@@ -1,0 +1,120 @@
+package tidemark.script;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import tidemark.script.syntax.Expression;
+import tidemark.script.syntax.Statement;
+import tidemark.script.syntax.StatementParser;
+import tidemark.script.value.ScriptException;
+import tidemark.script.value.ScriptType;
+
+/**
+ * The compiler's state at one point in a script: the visible variables, and whether a loop or lambda encloses that
+ * point.
+ */
+final class CompilerScope {
+    private final Map<String, Local> visible = new HashMap<>();
+    private final Deque<String> declared = new ArrayDeque<>();
+    private int slots;
+    private int depth;
+    private int firstWritableSlot;
+    private boolean inLoop;
+    private boolean inLambda;
+
+    record Local(int slot, ScriptType type) {}
+
+    /** Declares the variables that the caller supplies, in slots from 0. The script cannot assign them. */
+    CompilerScope(String... given) {
+        for (String name : given) {
+            declare(new Statement.Variable(0, ScriptType.MAP, name, null));
+        }
+        firstWritableSlot = slots;
+    }
+
+    Local declare(Statement.Variable variable) {
+        Local local = new Local(slots++, variable.type());
+        if (visible.putIfAbsent(variable.name(), local) != null) {
+            throw ScriptException.illegal("variable [" + variable.name() + "] is already defined")
+                    .at(variable.offset());
+        }
+        declared.push(variable.name());
+        return local;
+    }
+
+    boolean has(String name) {
+        return visible.containsKey(name);
+    }
+
+    Local find(Expression.Name name) {
+        Local local = visible.get(name.name());
+        if (local == null) {
+            throw ScriptException.illegal("cannot resolve symbol [" + name.name() + "]").at(name.offset());
+        }
+        return local;
+    }
+
+    Local findWritable(Expression.Name name) {
+        Local local = find(name);
+        if (local.slot() < firstWritableSlot) {
+            throw ScriptException.illegal("variable [" + name.name() + "] is read-only here")
+                    .at(name.offset());
+        }
+        return local;
+    }
+
+    int slots() {
+        return slots;
+    }
+
+    boolean inLoop() {
+        return inLoop;
+    }
+
+    boolean inLambda() {
+        return inLambda;
+    }
+
+    /** Compiles a child node, and enforces the nesting limit. That limit also bounds the stack depth at run time. */
+    <T> T descend(int offset, Supplier<T> compiler) {
+        StatementParser.checkNesting(++depth, offset);
+        T result = compiler.get();
+        depth--;
+        return result;
+    }
+
+    /** Compiles a block, whose variables go out of scope at its end. */
+    <T> T block(Supplier<T> compiler) {
+        int outer = declared.size();
+        T result = compiler.get();
+        while (declared.size() > outer) {
+            visible.remove(declared.pop());
+        }
+        return result;
+    }
+
+    <T> T loop(Supplier<T> compiler) {
+        return enclosed(true, inLambda, firstWritableSlot, compiler);
+    }
+
+    /** As in Java, a lambda reads the variables around it but cannot assign them. */
+    <T> T lambda(Supplier<T> compiler) {
+        return enclosed(false, true, slots, compiler);
+    }
+
+    private <T> T enclosed(boolean loop, boolean lambda, int firstWritable, Supplier<T> compiler) {
+        boolean outerLoop = inLoop;
+        boolean outerLambda = inLambda;
+        int outerWritable = firstWritableSlot;
+        inLoop = loop;
+        inLambda = lambda;
+        firstWritableSlot = firstWritable;
+        T result = block(compiler);
+        inLoop = outerLoop;
+        inLambda = outerLambda;
+        firstWritableSlot = outerWritable;
+        return result;
+    }
+}

@@ -1,0 +1,209 @@
+package tidemark.script;
+
+import com.google.common.base.Ascii;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import tidemark.script.library.ScriptAllowlist;
+import tidemark.script.library.ScriptLambda;
+import tidemark.script.syntax.Expression;
+import tidemark.script.syntax.Statement;
+import tidemark.script.value.ScriptBudget;
+import tidemark.script.value.ScriptException;
+import tidemark.script.value.ScriptType;
+import tidemark.script.value.TypeConversions;
+import tidemark.script.value.ValueOperations;
+
+/** Compiles statements and lambdas to closures. */
+final class StatementCompiler {
+    private final CompilerScope scope;
+    private final ExpressionCompiler expressions;
+
+    StatementCompiler(CompilerScope scope) {
+        this.scope = scope;
+        this.expressions = new ExpressionCompiler(scope, this::lambda);
+    }
+
+    /** How a statement ended. */
+    enum Flow {
+        NEXT,
+        BREAK,
+        CONTINUE,
+        RETURN
+    }
+
+    /** A compiled statement. */
+    @FunctionalInterface
+    interface CompiledStatement {
+        Flow run(ExecutionFrame frame);
+    }
+
+    CompiledStatement block(List<Statement> statements) {
+        return scope.block(() -> sequence(statements.stream().map(this::compile).toList()));
+    }
+
+    private static CompiledStatement sequence(List<CompiledStatement> compiled) {
+        return frame -> {
+            for (CompiledStatement compiledStatement : compiled) {
+                frame.budget.step();
+                Flow flow = compiledStatement.run(frame);
+                if (flow != Flow.NEXT) {
+                    return flow;
+                }
+            }
+            return Flow.NEXT;
+        };
+    }
+
+    private CompiledStatement compile(Statement statement) {
+        return scope.descend(statement.offset(), () -> switch (statement) {
+            case Statement.Declare declare ->
+                sequence(declare.variables().stream().map(this::declare).toList());
+            case Statement.Evaluate evaluate -> evaluate(evaluate.expression());
+            case Statement.Block block -> block(block.statements());
+            case Statement.If branch -> branch(branch);
+            case Statement.Loop loop -> scope.loop(() -> loop(loop));
+            case Statement.ForEach loop -> scope.loop(() -> forEach(loop));
+            case Statement.Break jump -> jump(Flow.BREAK, jump.offset());
+            case Statement.Continue jump -> jump(Flow.CONTINUE, jump.offset());
+            case Statement.Return exit -> exit(exit);
+            case Statement.Throw failure -> raise(failure.exception());
+        });
+    }
+
+    private CompiledStatement declare(Statement.Variable variable) {
+        Expression initial = Objects.requireNonNullElseGet(
+                variable.initial(),
+                () -> new Expression.Literal(variable.offset(), variable.type().initialValue()));
+        CompiledExpression value = expressions.compileAs(initial, variable.type());
+        int slot = scope.declare(variable).slot();
+        return frame -> {
+            frame.variables[slot] = value.evaluate(frame);
+            return Flow.NEXT;
+        };
+    }
+
+    private CompiledStatement evaluate(Expression expression) {
+        CompiledExpression code = expressions.compile(expression);
+        if (!(expression instanceof Expression.Assign
+                || expression instanceof Expression.Modify
+                || expression instanceof Expression.Invoke
+                || expression instanceof Expression.New)) {
+            throw ScriptException.illegal("not a statement: the result is not used").at(expression.offset());
+        }
+        return frame -> {
+            code.evaluate(frame);
+            return Flow.NEXT;
+        };
+    }
+
+    private CompiledStatement branch(Statement.If branch) {
+        CompiledExpression condition = expressions.compileAs(branch.condition(), ScriptType.BOOLEAN);
+        CompiledStatement then = scope.block(() -> compile(branch.then()));
+        CompiledStatement otherwise = scope.block(() -> compile(branch.otherwise()));
+        return frame -> (condition.holds(frame) ? then : otherwise).run(frame);
+    }
+
+    private CompiledStatement loop(Statement.Loop loop) {
+        CompiledStatement start = compile(loop.start());
+        CompiledExpression condition = expressions.compileAs(loop.condition(), ScriptType.BOOLEAN);
+        CompiledStatement advance = compile(loop.advance());
+        CompiledStatement body = compile(loop.body());
+        return frame -> {
+            start.run(frame);
+            for (boolean again = !loop.testFirst() || condition.holds(frame); again; again = condition.holds(frame)) {
+                frame.step(loop.offset());
+                Flow flow = body.run(frame);
+                if (flow == Flow.BREAK || flow == Flow.RETURN) {
+                    return flow == Flow.RETURN ? flow : Flow.NEXT;
+                }
+                advance.run(frame);
+            }
+            return Flow.NEXT;
+        };
+    }
+
+    private CompiledStatement forEach(Statement.ForEach loop) {
+        CompiledExpression elements = expressions.compileAs(loop.elements(), ScriptType.COLLECTION);
+        CompilerScope.Local variable = scope.declare(loop.variable());
+        CompiledStatement body = compile(loop.body());
+        return frame -> {
+            for (Object element : TypeConversions.collection(elements.evaluate(frame))) {
+                Object value = ValueOperations.read(element, frame.step(loop.offset()));
+                frame.variables[variable.slot()] = TypeConversions.cast(value, variable.type());
+                Flow flow = body.run(frame);
+                if (flow == Flow.BREAK || flow == Flow.RETURN) {
+                    return flow == Flow.RETURN ? flow : Flow.NEXT;
+                }
+            }
+            return Flow.NEXT;
+        };
+    }
+
+    private CompiledStatement jump(Flow flow, int offset) {
+        if (!scope.inLoop()) {
+            throw ScriptException.illegal("[" + Ascii.toLowerCase(flow.name()) + "] is outside of a loop")
+                    .at(offset);
+        }
+        return frame -> flow;
+    }
+
+    private CompiledStatement exit(Statement.Return exit) {
+        Expression given = exit.value();
+        if (given != null && !scope.inLambda()) {
+            throw ScriptException.illegal("an update script returns no value").at(given.offset());
+        }
+        CompiledExpression value = expressions.compile(given == null ? new Expression.Literal(exit.offset(), null) : given);
+        return frame -> {
+            frame.returned = value.evaluate(frame);
+            return Flow.RETURN;
+        };
+    }
+
+    private CompiledStatement raise(Expression.New exception) {
+        List<Expression> arguments = exception.arguments();
+        String type = ScriptAllowlist.exception(exception.type())
+                .filter(known -> arguments.size() <= 1)
+                .orElseThrow(() -> ScriptException.illegal(
+                                "cannot throw [" + exception.type() + "] with [" + arguments.size() + "] arguments")
+                        .at(exception.offset()));
+        CompiledExpression message = expressions.compileAs(
+                arguments.isEmpty()
+                        ? new Expression.Literal(exception.offset(), exception.type())
+                        : arguments.getFirst(),
+                ScriptType.STRING);
+        return frame -> {
+            throw ScriptException.of(type, ValueOperations.text(message.evaluate(frame), frame.step(exception.offset())));
+        };
+    }
+
+    private CompiledExpression lambda(Expression.Lambda lambda) {
+        return scope.lambda(() -> {
+            List<CompilerScope.Local> parameters =
+                    lambda.parameters().stream().map(scope::declare).toList();
+            CompiledStatement body = block(returningLastValue(lambda.body()));
+            return new CompiledExpression(ScriptType.DEF, frame -> (ScriptLambda) arguments -> {
+                ScriptBudget budget = frame.step(lambda.offset());
+                if (arguments.length != parameters.size()) {
+                    throw ScriptException.illegal("the lambda must have [" + arguments.length + "] parameters");
+                }
+                for (int i = 0; i < arguments.length; i++) {
+                    CompilerScope.Local parameter = parameters.get(i);
+                    frame.variables[parameter.slot()] =
+                            TypeConversions.assign(ValueOperations.read(arguments[i], budget), parameter.type());
+                }
+                return body.run(frame) == Flow.RETURN ? frame.returned : null;
+            });
+        });
+    }
+
+    /** Turns a lambda's last expression into a {@code return}, because Painless returns it implicitly. */
+    private static List<Statement> returningLastValue(List<Statement> body) {
+        if (body.isEmpty() || !(body.getLast() instanceof Statement.Evaluate last)) {
+            return body;
+        }
+        List<Statement> returning = new ArrayList<>(body);
+        returning.set(body.size() - 1, new Statement.Return(last.offset(), last.expression()));
+        return returning;
+    }
+}

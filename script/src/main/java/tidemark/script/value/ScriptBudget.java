@@ -1,0 +1,74 @@
+package tidemark.script.value;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Limits the steps and memory of one run of a script. It counts work and not time, so that a replay stops at the same
+ * place. Memory is counted as it is allocated, and never refunded.
+ */
+public final class ScriptBudget {
+    private static final long MAX_STEPS = 5_000_000;
+    private static final long MAX_BYTES = 64L << 20;
+
+    /** The assumed size of any value, not counting its characters or elements. */
+    static final int VALUE_BYTES = 24;
+
+    private static final int ENTRY_BYTES = 64;
+    private static final int SCANNED_PER_STEP = 32;
+
+    private long steps;
+    private long bytes;
+    private boolean keysMayCollide;
+
+    /** Returns the work done so far. Allocated memory counts too, because filling it takes time. */
+    public long stepsTaken() {
+        return steps + Math.min(bytes, MAX_BYTES) / SCANNED_PER_STEP;
+    }
+
+    public void step() {
+        steps(1);
+    }
+
+    public void steps(long count) {
+        steps += count;
+        if (steps > MAX_STEPS) {
+            throw ScriptException.of("painless_error", "the script exceeded its budget of " + MAX_STEPS + " steps");
+        }
+    }
+
+    /** Charges for reading characters or shifting elements, which is much cheaper than a step each. */
+    public void scan(long count) {
+        steps(count / SCANNED_PER_STEP);
+    }
+
+    public void characters(long count) {
+        allocate(VALUE_BYTES + count * Character.BYTES);
+    }
+
+    /** Charges for list elements. */
+    public void elements(long count) {
+        allocate(count * VALUE_BYTES);
+    }
+
+    /** Charges for map or set entries, or for empty containers. */
+    public void entries(long count) {
+        allocate(count * ENTRY_BYTES);
+    }
+
+    /**
+     * Charges for a hash lookup. A hash table keeps colliding keys of one class in a tree, but scans colliding keys of
+     * mixed classes. Only strings, longs and doubles can collide in bulk, so once a long or double is a key, every
+     * lookup is charged as a scan.
+     */
+    void lookup(@Nullable Object key, int tableSize) {
+        keysMayCollide |= key instanceof Long || key instanceof Double;
+        scan((key instanceof String text ? text.length() : 0L) + (keysMayCollide ? tableSize : 0));
+    }
+
+    void allocate(long count) {
+        bytes += count;
+        if (bytes > MAX_BYTES) {
+            throw ScriptException.of("painless_error", "the script exceeded its budget of " + (MAX_BYTES >> 20) + "mb of memory");
+        }
+    }
+}

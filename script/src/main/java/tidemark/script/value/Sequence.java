@@ -1,7 +1,0 @@
-package tidemark.script.value;
-
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-
-/** A script's stream. Unlike a Java stream it is eager: each stage is computed in full when it is called. */
-public record Sequence(List<@Nullable Object> elements) {}
