@@ -20,6 +20,7 @@ import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ArchitectureTest {
     private static final String[] DETERMINISTIC = {
@@ -72,6 +73,22 @@ class ArchitectureTest {
                 .resideInAPackage("tidemark." + module + "..")
                 .should()
                 .dependOnClassesThat(resideInAPackage("tidemark..").and(resideOutsideOfPackages(allowed)))
+                .check(source);
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @ValueSource(strings = {"rest", "redis", "events", "console"})
+    void noProtocolIsUsedByAnotherOrByTheCodeTheyShare(String protocol) {
+        String ownPackages = "tidemark.api." + protocol + "..";
+
+        noClasses()
+                .that()
+                .resideInAPackage("tidemark.api..")
+                .and()
+                .resideOutsideOfPackage(ownPackages)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage(ownPackages)
                 .check(source);
     }
 

@@ -3,7 +3,7 @@ package tidemark.api.events;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tidemark.api.http.Reply;
-import tidemark.api.rest.documents.ParsedOperation;
+import tidemark.api.operation.ParsedOperation;
 import tidemark.cluster.write.WriteRequest;
 
 /**

@@ -17,7 +17,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.api.rest.documents.OperationReplies;
+import tidemark.api.operation.OperationReplies;
 import tidemark.cluster.WriteServices;
 import tidemark.cluster.journal.Journal;
 import tidemark.core.log.JournalAttempt;

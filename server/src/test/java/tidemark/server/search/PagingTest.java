@@ -2,10 +2,10 @@ package tidemark.server.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static tidemark.server.TestNode.rest;
-import static tidemark.server.search.Searches.add;
-import static tidemark.server.search.Searches.hits;
-import static tidemark.server.search.Searches.ids;
-import static tidemark.server.search.Searches.indexOf;
+import static tidemark.server.search.SearchFixtures.add;
+import static tidemark.server.search.SearchFixtures.hits;
+import static tidemark.server.search.SearchFixtures.ids;
+import static tidemark.server.search.SearchFixtures.indexOf;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;

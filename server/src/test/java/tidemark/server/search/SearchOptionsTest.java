@@ -3,11 +3,11 @@ package tidemark.server.search;
 import static org.assertj.core.api.Assertions.assertThat;
 import static tidemark.server.Rest.json;
 import static tidemark.server.TestNode.rest;
-import static tidemark.server.search.Searches.hits;
-import static tidemark.server.search.Searches.ids;
-import static tidemark.server.search.Searches.indexOf;
-import static tidemark.server.search.Searches.refusal;
-import static tidemark.server.search.Searches.search;
+import static tidemark.server.search.SearchFixtures.hits;
+import static tidemark.server.search.SearchFixtures.ids;
+import static tidemark.server.search.SearchFixtures.indexOf;
+import static tidemark.server.search.SearchFixtures.refusal;
+import static tidemark.server.search.SearchFixtures.search;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import org.junit.jupiter.api.Test;

@@ -2,11 +2,11 @@ package tidemark.server.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static tidemark.server.TestNode.rest;
-import static tidemark.server.search.Searches.add;
-import static tidemark.server.search.Searches.ids;
-import static tidemark.server.search.Searches.indexOf;
-import static tidemark.server.search.Searches.refusal;
-import static tidemark.server.search.Searches.search;
+import static tidemark.server.search.SearchFixtures.add;
+import static tidemark.server.search.SearchFixtures.ids;
+import static tidemark.server.search.SearchFixtures.indexOf;
+import static tidemark.server.search.SearchFixtures.refusal;
+import static tidemark.server.search.SearchFixtures.search;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;

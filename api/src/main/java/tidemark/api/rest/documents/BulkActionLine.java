@@ -3,6 +3,8 @@ package tidemark.api.rest.documents;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableSet;
 import java.util.Map;
+import tidemark.api.operation.WriteConditionParser;
+import tidemark.api.operation.WriteVerb;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.SpellingHints;
 import tidemark.core.error.TidemarkException;

@@ -10,6 +10,8 @@ import java.util.Optional;
 import tidemark.api.http.ErrorBodies;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
+import tidemark.api.operation.WriteParser;
+import tidemark.api.operation.WriteReplies;
 import tidemark.cluster.journal.Journal;
 import tidemark.cluster.write.RefreshPolicy;
 import tidemark.cluster.write.WriteOptions;

@@ -1,5 +1,7 @@
 package tidemark.api.rest.documents;
 
+import tidemark.api.operation.ParsedWrite;
+import tidemark.api.operation.WriteVerb;
 import tidemark.cluster.write.WriteResult;
 
 /** One item of a bulk, after parsing. */

@@ -1,6 +1,9 @@
 package tidemark.api.rest.documents;
 
 import tidemark.api.http.Request;
+import tidemark.api.operation.DocumentView;
+import tidemark.api.operation.OperationOptions;
+import tidemark.api.operation.WriteConditionParser;
 import tidemark.cluster.read.ReadRequest;
 import tidemark.cluster.read.ReadResult;
 import tidemark.core.json.JsonCursor;

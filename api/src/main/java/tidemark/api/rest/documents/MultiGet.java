@@ -9,6 +9,8 @@ import java.util.Optional;
 import tidemark.api.http.ErrorBodies;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
+import tidemark.api.operation.DocumentView;
+import tidemark.api.operation.OperationOptions;
 import tidemark.cluster.read.DocumentReader;
 import tidemark.cluster.read.ReadRequest;
 import tidemark.cluster.read.ReadResult;

@@ -10,6 +10,7 @@ import tidemark.api.http.Params;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
+import tidemark.api.operation.DocumentView;
 import tidemark.cluster.read.DocumentReader;
 import tidemark.cluster.read.ReadResult;
 import tidemark.core.error.ErrorType;

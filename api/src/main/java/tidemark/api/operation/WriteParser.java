@@ -1,4 +1,4 @@
-package tidemark.api.rest.documents;
+package tidemark.api.operation;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
@@ -17,7 +17,7 @@ import tidemark.script.ScriptRequestParser;
 import tidemark.script.UpdateScript;
 
 /** Builds a write from a verb, its options and its body. Single requests, bulks, transactions and events all use it. */
-final class WriteParser {
+public final class WriteParser {
     private static final int CACHED_SCRIPT_CHARACTERS = 256 * 1024;
 
     private final LoadingCache<String, UpdateScript> compiled = Caffeine.newBuilder()
@@ -27,7 +27,7 @@ final class WriteParser {
             .build(UpdateScript::compile);
 
     /** Parses a write. {@code returned} is the source filter for an update whose body has none. */
-    ParsedWrite parse(WriteVerb verb, String target, @Nullable String id, OperationOptions options, byte[] body, SourceFilter returned) {
+    public ParsedWrite parse(WriteVerb verb, String target, @Nullable String id, OperationOptions options, byte[] body, SourceFilter returned) {
         refuseUnsupported(options);
         if (verb == WriteVerb.UPDATE) {
             return update(target, id, options, UpdateBody.parse(body), returned);
@@ -43,7 +43,7 @@ final class WriteParser {
         return new ParsedWrite(request, SourceFilter.NONE);
     }
 
-    static void refuseUnsupported(OperationOptions options) {
+    public static void refuseUnsupported(OperationOptions options) {
         Optional<String> pipeline = options.optional("pipeline").map(JsonCursor::string);
         if (pipeline.isPresent() && !pipeline.get().equals("_none")) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(

@@ -1,4 +1,4 @@
-package tidemark.api.rest.documents;
+package tidemark.api.operation;
 
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -6,7 +6,7 @@ import tidemark.core.json.JsonCursor;
 
 /** The named options of one operation, whether they come from a URL, a bulk's action line or a body. */
 @FunctionalInterface
-interface OperationOptions {
+public interface OperationOptions {
 
     Optional<JsonCursor> optional(String name);
 

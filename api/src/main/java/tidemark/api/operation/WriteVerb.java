@@ -1,11 +1,11 @@
-package tidemark.api.rest.documents;
+package tidemark.api.operation;
 
 import java.util.Locale;
 import java.util.Optional;
 import tidemark.core.error.ErrorType;
 
 /** The kind of a write, as a bulk or a transaction names it. */
-enum WriteVerb {
+public enum WriteVerb {
     INDEX,
     CREATE,
     UPDATE,
@@ -18,7 +18,7 @@ enum WriteVerb {
 
     private final String wireName = name().toLowerCase(Locale.ROOT);
 
-    static Optional<WriteVerb> named(String name) {
+    public static Optional<WriteVerb> named(String name) {
         for (WriteVerb verb : values()) {
             if (verb.wireName.equals(name)) {
                 return Optional.of(verb);
@@ -27,12 +27,12 @@ enum WriteVerb {
         return Optional.empty();
     }
 
-    String wireName() {
+    public String wireName() {
         return wireName;
     }
 
     /** Applies {@code op_type}, which can turn an index into a create. It cannot change any other verb. */
-    WriteVerb refinedBy(OperationOptions options) {
+    public WriteVerb refinedBy(OperationOptions options) {
         WriteVerb asked = options.optional("op_type")
                 .map(type -> type.oneOf(OpType.class) == OpType.CREATE ? CREATE : INDEX)
                 .orElse(this);

@@ -1,4 +1,4 @@
-package tidemark.api.rest.documents;
+package tidemark.api.operation;
 
 import tidemark.cluster.write.WriteRequest;
 import tidemark.core.json.SourceFilter;
@@ -8,4 +8,4 @@ import tidemark.core.json.SourceFilter;
  *
  * @param returned the filter for the document that the reply to an update includes
  */
-record ParsedWrite(WriteRequest request, SourceFilter returned) {}
+public record ParsedWrite(WriteRequest request, SourceFilter returned) {}

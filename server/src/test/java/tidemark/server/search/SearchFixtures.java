@@ -9,8 +9,8 @@ import tidemark.server.Rest;
 import tidemark.server.TestNode;
 
 /** What the tests of searches share. Bodies are single-quoted. */
-final class Searches {
-    private Searches() {}
+final class SearchFixtures {
+    private SearchFixtures() {}
 
     /** Creates an index of the documents, whose ids count from 0, and gives its path. */
     static String indexOf(int shards, String properties, String... documents) {

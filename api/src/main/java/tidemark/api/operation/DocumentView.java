@@ -1,4 +1,4 @@
-package tidemark.api.rest.documents;
+package tidemark.api.operation;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
@@ -17,28 +17,28 @@ import tidemark.core.write.StoredDocument;
  *
  * @param asked the request's {@code _source} filter, if it has one
  */
-record DocumentView(Optional<SourceFilter> asked, List<String> storedFields) {
+public record DocumentView(Optional<SourceFilter> asked, List<String> storedFields) {
 
-    static DocumentView of(Params params) {
+    public static DocumentView of(Params params) {
         return new DocumentView(params.sourceFilter(), params.list("stored_fields"));
     }
 
     /** Returns this view, overridden by the options of one entry of a multi-get. */
-    DocumentView overriddenBy(JsonCursor entry) {
+    public DocumentView overriddenBy(JsonCursor entry) {
         return new DocumentView(
                 entry.optional("_source").map(SourceFilter::parse).or(() -> asked),
                 entry.optional("stored_fields").map(JsonCursor::strings).orElse(storedFields));
     }
 
     /** Returns the part of a source that both the mapping and the request include. */
-    Optional<Source> shown(IndexMetadata index, Source source) {
+    public Optional<Source> shown(IndexMetadata index, Source source) {
         // Asking for stored fields leaves the source out, unless it is one of them.
         boolean byDefault = storedFields.isEmpty() || storedFields.contains("_source");
         SourceFilter filter = asked.orElse(byDefault ? SourceFilter.ALL : SourceFilter.NONE);
         return filter.enabled() ? index.mapping().source().shown(source).map(filter::apply) : Optional.empty();
     }
 
-    void write(JsonGenerator json, ReadResult result) throws IOException {
+    public void write(JsonGenerator json, ReadResult result) throws IOException {
         json.writeStartObject();
         writeFields(json, result);
         json.writeEndObject();

@@ -1,4 +1,4 @@
-package tidemark.api.rest.documents;
+package tidemark.api.operation;
 
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.IOException;
@@ -15,17 +15,17 @@ import tidemark.core.write.Revision;
 import tidemark.core.write.WriteOutcome;
 
 /** Renders a successful write. A single reply and an item of a bulk have the same fields. */
-final class WriteReplies {
+public final class WriteReplies {
     private static final ShardCounts WRITTEN = new ShardCounts(1);
     private static final ShardCounts UNTOUCHED = new ShardCounts(0);
 
     private final CatalogService catalogs;
 
-    WriteReplies(CatalogService catalogs) {
+    public WriteReplies(CatalogService catalogs) {
         this.catalogs = catalogs;
     }
 
-    static int status(WriteOutcome.Done done) {
+    public static int status(WriteOutcome.Done done) {
         return switch (done.result()) {
             case CREATED -> 201;
             case NOT_FOUND -> 404;
@@ -34,7 +34,7 @@ final class WriteReplies {
     }
 
     /** Renders the reply to a single write. */
-    Reply reply(WriteResult result, WriteOutcome.Done done, SourceFilter returned, RefreshPolicy refresh) {
+    public Reply reply(WriteResult result, WriteOutcome.Done done, SourceFilter returned, RefreshPolicy refresh) {
         return Reply.json(status(done), json -> {
             json.writeStartObject();
             writeFields(json, result, done, returned, refresh);
@@ -42,7 +42,7 @@ final class WriteReplies {
         });
     }
 
-    void writeFields(
+    public void writeFields(
             JsonGenerator json,
             WriteResult result,
             WriteOutcome.Done done,

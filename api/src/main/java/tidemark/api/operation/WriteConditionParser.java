@@ -1,4 +1,4 @@
-package tidemark.api.rest.documents;
+package tidemark.api.operation;
 
 import static tidemark.core.error.ErrorType.invalid;
 
@@ -8,10 +8,10 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.write.WriteCondition;
 
 /** Parses a write's condition, such as {@code if_seq_no} or {@code version}, and refuses ambiguous combinations. */
-final class WriteConditionParser {
-    static final List<String> NAMES = List.of("if_seq_no", "if_primary_term", "version", "version_type");
+public final class WriteConditionParser {
+    public static final List<String> NAMES = List.of("if_seq_no", "if_primary_term", "version", "version_type");
 
-    enum VersionType {
+    public enum VersionType {
         INTERNAL,
         EXTERNAL,
         EXTERNAL_GT,
@@ -80,7 +80,7 @@ final class WriteConditionParser {
         return given;
     }
 
-    static VersionType versionType(OperationOptions options) {
+    public static VersionType versionType(OperationOptions options) {
         return options.optional("version_type")
                 .map(type -> type.oneOf(VersionType.class))
                 .orElse(VersionType.INTERNAL);

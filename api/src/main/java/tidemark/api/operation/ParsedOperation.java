@@ -1,4 +1,4 @@
-package tidemark.api.rest.documents;
+package tidemark.api.operation;
 
 import java.util.Optional;
 import tidemark.cluster.transaction.TransactionOperation;
