@@ -16,7 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import picocli.CommandLine;
 import tidemark.server.node.NodeSettings;
 
-/** No node starts here. Every secret holds {@code hunter2}, which nothing may repeat. */
+/** Tests the flags without starting a node. Every secret contains {@code hunter2}, which must appear in no output. */
 class AccessOptionsTest {
     private static final String KAFKA = "--kafka=127.0.0.1:1 --kafka-config=";
 

@@ -10,11 +10,13 @@ import org.apache.kafka.common.requests.DescribeClusterRequest;
 import org.apache.kafka.common.requests.RequestHeader;
 import org.apache.kafka.common.utils.Utils;
 
-/** Asks one Kafka listener a question without signing in. Kafka's own clients cannot tell a refusal from an outage. */
+/**
+ * Sends one request to a Kafka listener without logging in. Kafka's own clients cannot tell a refusal from an outage.
+ */
 public final class AnonymousKafkaClient {
     private AnonymousKafkaClient() {}
 
-    /** False if the listener hangs up. It throws if nobody listens. */
+    /** Returns false if the listener closes the connection, and throws if nothing listens. */
     public static boolean isAnsweredAt(String host, int port) throws IOException {
         short version = 1;
         ByteBuffer request = new DescribeClusterRequest(new DescribeClusterRequestData(), version)

@@ -242,7 +242,10 @@ class ByQueryTest {
         rest.get("/" + elsewhere).expect(404);
     }
 
-    /** An index that refreshes only when asked, whose document i has the id i, the routing ri and n = i. */
+    /**
+     * Creates an index that refreshes only on request. Document i has the id i, the routing "r" + i, and the field n =
+     * i.
+     */
     private String listings(int count) {
         String index = TestNode.newIndex("""
                 {'settings': {'number_of_shards': 2, 'refresh_interval': -1},

@@ -8,7 +8,7 @@ import java.io.StringWriter;
 import java.net.URI;
 import java.util.stream.Stream;
 
-/** A run of a command that calls a node, in this process. */
+/** Runs a {@code tidemark} client command in this process. */
 public record Cli(int status, String out, String err) {
     public static Cli run(URI node, String... arguments) {
         StringWriter out = new StringWriter();

@@ -26,7 +26,7 @@ class CostlyDocumentTest {
     private static final String AS_YOU_TYPE = "{'properties': {'body': {'type': 'search_as_you_type'}}}";
     private static final String PLAIN = "{'mappings': {'properties': {'body': {'type': 'text'}}}}";
 
-    /** Under a megabyte, but with the prefixes of its shingles it makes millions of distinct terms. */
+    /** The document is under a megabyte, but the prefixes of its shingles make millions of distinct terms. */
     private static final String WORDS = new Random(1)
             .ints(120_000, 1 << 26, Integer.MAX_VALUE)
             .mapToObj(number -> Integer.toString(number, 36))

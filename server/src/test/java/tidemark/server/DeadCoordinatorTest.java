@@ -26,7 +26,7 @@ import tidemark.core.log.TransactionStep;
 import tidemark.core.write.WriteAction;
 import tidemark.core.write.WriteCondition;
 
-/** Plays a coordinator that dies between the phases, by writing its first commands to the node's log itself. */
+/** Simulates a coordinator that dies between the phases, by writing the first phase's commands directly to the log. */
 class DeadCoordinatorTest {
     private final Rest rest = TestNode.rest();
 

@@ -33,7 +33,7 @@ class IdempotencyTest {
     static Path data;
 
     private static Node whole;
-    private static Node door;
+    private static Node apiNode;
 
     private final String name = TestNode.newIndexName();
     private final String index = "/" + name;
@@ -43,12 +43,12 @@ class IdempotencyTest {
     static void start() throws StartupException {
         NodeSettings.Kafka kafka = new NodeSettings.Kafka.Existing(TestNode.kafkaAddress());
         whole = Node.start(TestNode.settings(data.resolve("whole"), kafka, "retries", 2, "main", Role.values()));
-        door = Node.start(TestNode.settings(data.resolve("door"), kafka, "retries", 2, "main", Role.API));
+        apiNode = Node.start(TestNode.settings(data.resolve("api"), kafka, "retries", 2, "main", Role.API));
     }
 
     @AfterAll
     static void stop() throws IOException {
-        door.close();
+        apiNode.close();
         whole.close();
     }
 
@@ -56,7 +56,7 @@ class IdempotencyTest {
     void aHundredIncrementsAndAHundredPostsEachResentAfterADroppedReplyComeToAHundredEach() throws IOException {
         Set<String> ids = new HashSet<>();
         for (int i = 1; i <= 100; i++) {
-            Node next = i % 3 == 0 ? door : whole;
+            Node next = i % 3 == 0 ? apiNode : whole;
             sendAndHangUp("add" + i, index + "/_update/counter", INCREMENT);
             assertThat(post(next, "add" + i, index + "/_update/counter", INCREMENT)
                             .at("/_version")
@@ -81,11 +81,11 @@ class IdempotencyTest {
         Rest.Response missing =
                 post("early", index + "/_update/1", "{'doc': {}}").expect(404);
         Rest.Response created = post("put", index + "/_doc/1", "{}").expect(201);
-        assertThat(post(door, "early", index + "/_update/1?filter_path=result", "{'doc': {}}"))
+        assertThat(post(apiNode, "early", index + "/_update/1?filter_path=result", "{'doc': {}}"))
                 .isEqualTo(missing);
         rest.delete(index).expect(200);
 
-        assertThat(post(door, "put", index + "/_doc/1", "{}")).isEqualTo(created);
+        assertThat(post(apiNode, "put", index + "/_doc/1", "{}")).isEqualTo(created);
         rest.get(index).expect(404);
     }
 
@@ -118,7 +118,7 @@ class IdempotencyTest {
                 .expect(200);
         rest.delete(index).expect(200);
         rest.put("/" + blocked + "/_alias/" + alias, "").expect(200);
-        Rest.Response second = post(door, "bulk", "/_bulk?refresh=true", bulk).expect(200);
+        Rest.Response second = post(apiNode, "bulk", "/_bulk?refresh=true", bulk).expect(200);
 
         assertThat(second.at("/items/0")).isEqualTo(first.at("/items/0"));
         assertThat(second.at("/items/1/index/status").asInt()).isEqualTo(201);
@@ -180,7 +180,7 @@ class IdempotencyTest {
         Rest.Response first =
                 post("large", index + "/_update/1?_source=true", INCREMENT).expect(200);
 
-        assertThat(post(door, "large", index + "/_update/1?_source=true", INCREMENT)
+        assertThat(post(apiNode, "large", index + "/_update/1?_source=true", INCREMENT)
                         .equals(first))
                 .isTrue();
         assertThat(counter("1")).isEqualTo(1);
@@ -197,13 +197,13 @@ class IdempotencyTest {
 
         Rest.Response deleted = send(whole, "drop", "DELETE", index, "").expect(200);
         rest.put(index, "").expect(200);
-        assertThat(send(door, "drop", "DELETE", index, "")).isEqualTo(deleted);
+        assertThat(send(apiNode, "drop", "DELETE", index, "")).isEqualTo(deleted);
         rest.get(index).expect(200);
     }
 
     private Set<Rest.Response> atOnce(String key, String path, String body) {
         try (ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor()) {
-            return Stream.of(whole, door, whole, door)
+            return Stream.of(whole, apiNode, whole, apiNode)
                     .map(node -> CompletableFuture.supplyAsync(() -> post(node, key, path, body), threads))
                     .toList()
                     .stream()

@@ -36,11 +36,11 @@ import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
 import tidemark.server.startup.StartupException;
 
-/** Brokers that someone else runs: they may be down, cap messages, and withhold ACLs. */
+/** Runs nodes on managed brokers, which may be down, limit the size of messages, and withhold ACLs. */
 @Tag("slow")
 class ManagedKafkaTest {
     private static final int MIB = 1 << 20;
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final Topics TOPICS = new Topics("tidemark");
 
     @TempDir
@@ -51,7 +51,7 @@ class ManagedKafkaTest {
     private final List<String> addresses =
             Stream.generate(SaslBroker::freeAddress).distinct().limit(6).toList();
 
-    /** As managed Kafkas do. */
+    /** Refuses topics that allow messages over 8 MiB, as managed Kafka services do. */
     public static final class MessageCap implements CreateTopicPolicy {
         @Override
         public void validate(RequestMetadata topic) {
@@ -120,7 +120,7 @@ class ManagedKafkaTest {
             root.incrementalAlterConfigs(Map.of(commands, List.of(inherit)))
                     .all()
                     .get();
-            await().atMost(PATIENCE)
+            await().atMost(TIMEOUT)
                     .until(() -> root.describeConfigs(List.of(commands))
                             .all()
                             .get()
@@ -138,7 +138,7 @@ class ManagedKafkaTest {
         return Node.start(TestNode.settings(folder.resolve("node"), kafka, TOPICS.prefix(), 1, "main", Role.values()));
     }
 
-    /** Side by side, since none gets through its start without a majority of the controllers. */
+    /** The brokers start in parallel, because none finishes starting without a majority of the controllers. */
     private void startBrokers(int... ids) throws IOException {
         List<CompletableFuture<Void>> starts = new ArrayList<>();
         for (int id : ids) {

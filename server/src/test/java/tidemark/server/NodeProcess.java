@@ -16,10 +16,10 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The real command line in a process of its own, which a test may kill. */
+/** Runs the real {@code tidemark} command in its own process, which a test may kill. */
 public final class NodeProcess implements AutoCloseable {
     private static final Pattern READY = Pattern.compile("REST +(https?://\\S+)\\s");
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     private final Process process;
     private final Path output;
@@ -56,7 +56,7 @@ public final class NodeProcess implements AutoCloseable {
                 "0");
     }
 
-    /** For a port that must be known beforehand, or stay the same across restarts. */
+    /** Finds a free port, for a test that must know the port beforehand or keep it across restarts. */
     public static int freePort() throws IOException {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
@@ -64,7 +64,7 @@ public final class NodeProcess implements AutoCloseable {
     }
 
     public Rest awaitReady() {
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .until(() -> !process.isAlive() || READY.matcher(output()).find());
         Matcher ready = READY.matcher(output());
         if (!ready.find()) {
@@ -78,7 +78,7 @@ public final class NodeProcess implements AutoCloseable {
     }
 
     public int awaitExit() {
-        await().atMost(PATIENCE).until(() -> !process.isAlive());
+        await().atMost(TIMEOUT).until(() -> !process.isAlive());
         return process.exitValue();
     }
 

@@ -80,7 +80,7 @@ public final class OutsideKafka {
         return address;
     }
 
-    /** What the container has too: only what a broker that is alone needs. */
+    /** These settings match the container's, and are only those that a single broker needs. */
     private static Map<String, String> settings(Path folder, String address, String controller) {
         Map<String, String> settings = new TreeMap<>();
         settings.put("process.roles", "broker,controller");

@@ -78,7 +78,7 @@ public final class SaslBroker implements AutoCloseable {
         return connection;
     }
 
-    /** Takes one of its operations on topics from the user {@code tidemark}. */
+    /** Revokes one topic operation from the user {@code tidemark}. */
     void revoke(AclOperation operation) throws ExecutionException, InterruptedException {
         AclBindingFilter acl = allow(ResourceType.TOPIC, operation).toFilter();
         try (Admin admin = Admin.create(connection("root"))) {

@@ -42,7 +42,7 @@ class SecuredClusterTest {
     private static final String PASSWORD = "@hunter2:${x}$$";
     private static final String API_KEY = "reader:key-hunter2";
     private static final String SECRET = "cluster-hunter2-hunter2";
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
     @TempDir
     static Path folder;
@@ -62,7 +62,7 @@ class SecuredClusterTest {
                 Map.of("TIDEMARK_PASSWORD", PASSWORD, "TIDEMARK_API_KEY", API_KEY, "TIDEMARK_CLUSTER_SECRET", SECRET),
                 ("demo --user=admin " + flags("demo", SaslBroker.PASSWORD)).split(" "));
         url = demo.awaitReady().url();
-        await().atMost(PATIENCE).until(() -> demo.output().contains("overwrites nothing"));
+        await().atMost(TIMEOUT).until(() -> demo.output().contains("overwrites nothing"));
     }
 
     @AfterAll
@@ -128,7 +128,7 @@ class SecuredClusterTest {
         }
         try (Node stranger = startApiNode("another-" + SECRET, SaslBroker.PASSWORD);
                 ElasticsearchClient client = clientOf(url)) {
-            await().atMost(PATIENCE)
+            await().atMost(TIMEOUT)
                     .until(() -> Files.readString(DataFolder.logFile(folder.resolve("demo")))
                             .contains(stranger.url() + " does not accept this node"));
 

@@ -36,7 +36,7 @@ import tidemark.core.log.Topics;
 import tidemark.server.disk.DataFolder;
 import tidemark.server.events.EventClient;
 
-/** One process with credentials, which logs all that it can. */
+/** Runs a single process with credentials, at the most detailed log level. */
 class SecuredEmbeddedBrokerTest {
     private static final Topics TOPICS = new Topics("tidemark");
     private static final String PASSWORD = "hunter2 \"\\;";

@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.Map;
 import tidemark.core.json.Json;
 
-/** One request, spelled byte for byte. Like most clients, it sends all of it before it reads. */
+/** Sends one HTTP request as exact bytes. Like most clients, it sends the whole request before it reads. */
 final class RawHttp {
     private final String requestLine;
     private final Map<String, String> headers = new LinkedHashMap<>();

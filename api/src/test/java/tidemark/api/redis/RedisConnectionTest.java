@@ -185,7 +185,7 @@ class RedisConnectionTest {
         return received.toString(US_ASCII);
     }
 
-    /** Leaves only what is kept for small work. */
+    /** Uses up the budget, except for the part that is reserved for small requests. */
     private Closer fillLargePart() {
         Closer others = Closer.create();
         for (int eighth = 0; eighth < 7; eighth++) {

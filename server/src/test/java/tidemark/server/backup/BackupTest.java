@@ -51,13 +51,13 @@ import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
 import tidemark.server.startup.StartupException;
 
-/** One story: a cluster is backed up under load, and a new node gets what it held. */
+/** Backs up a cluster under load, and restores the backup to a new node. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BackupTest {
     private static final int ACCOUNTS = 24;
     private static final int BALANCE = 100;
     private static final int PARTITIONS = 3;
-    private static final int PATIENCE_MILLIS = 120_000;
+    private static final int TIMEOUT_MILLIS = 120_000;
     private static final long EXPIRY = 4_000_000_000_000L;
     private static final String SOURCE = "{ \"title\": \"朝南两居\", \"price\": 1.50 }";
 
@@ -75,7 +75,7 @@ class BackupTest {
     @BeforeAll
     static void backUpAClusterUnderLoad() throws Exception {
         try (Node store = start("store", "original", Role.values());
-                Node door = start("door", "original", Role.API)) {
+                Node apiNode = start("api", "original", Role.API)) {
             Rest original = new Rest(store.url());
             fill(original, store);
             order = placeOrder(original);
@@ -87,14 +87,14 @@ class BackupTest {
                             .pollInSameThread()
                             .until(() -> {
                                 archive = folder.resolve(UUID.randomUUID().toString());
-                                Cli.run(door.url(), "backup", archive.toString())
+                                Cli.run(apiNode.url(), "backup", archive.toString())
                                         .expect(0);
                                 return storedTotal() != ACCOUNTS * BALANCE;
                             }));
             lastTerm = original.put("/homes/_doc/1?routing=north", "{'title': 'later'}")
                     .at("/_primary_term")
                     .asLong();
-            assertThat(Cli.run(door.url(), "restore", archive.toString())
+            assertThat(Cli.run(apiNode.url(), "restore", archive.toString())
                             .expect(1)
                             .err())
                     .contains("holds data");
@@ -271,7 +271,7 @@ class BackupTest {
         original.put("/homes/_doc/1?routing=north", "{}").expect(201);
         original.send("PUT", "/homes/_doc/1?routing=north", SOURCE).expect(200);
         original.delete("/homes/_doc/sold?version=40&version_type=external");
-        // More than one page.
+        // This is enough to need more than one page.
         IntStream.range(0, 3)
                 .forEach(
                         id -> original.put("/files/_doc/" + id, "{'" + id + "': [" + "null,".repeat(250_000) + "null]}")
@@ -315,7 +315,7 @@ class BackupTest {
                 "{'operations': [" + update.formatted(from, -amount) + ", " + update.formatted(to, amount) + "]}");
     }
 
-    /** What the accounts in the archive add up to, without the writes that still wait in intents. */
+    /** Sums the accounts in the archive, without the writes of transactions that are still pending. */
     private static int storedTotal() throws IOException {
         List<BackupPage.Entry> entries = new ArrayList<>();
         BackupArchive.read(
@@ -349,6 +349,6 @@ class BackupTest {
     }
 
     private static Jedis redisOf(Node node) {
-        return new Jedis("127.0.0.1", node.redisUrl().orElseThrow().getPort(), PATIENCE_MILLIS);
+        return new Jedis("127.0.0.1", node.redisUrl().orElseThrow().getPort(), TIMEOUT_MILLIS);
     }
 }

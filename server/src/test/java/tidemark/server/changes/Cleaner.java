@@ -26,7 +26,7 @@ record Cleaner(String kafka, Topics topics) {
         set(new ConfigResource(ConfigResource.Type.TOPIC, topics.documents()), "min.cleanable.dirty.ratio", "0");
     }
 
-    /** Stands in for the twelve hours for which Kafka keeps a removal. A node soon sets them again. */
+    /** Simulates the end of the twelve hours for which Kafka keeps a tombstone. A node soon restores the setting. */
     void dropRemovals() throws ExecutionException, InterruptedException {
         set(new ConfigResource(ConfigResource.Type.TOPIC, topics.documents()), "delete.retention.ms", "0");
     }

@@ -15,10 +15,10 @@ import tidemark.server.TestNode;
 import tidemark.server.node.Node;
 import tidemark.server.startup.StartupException;
 
-/** A log with a history of seconds, which a real broker really compacts. */
+/** Uses a history of a few seconds, so that a real broker compacts the changelog during the test. */
 class CompactionTest {
     private static final String PREFIX = "short";
-    private static final Duration PATIENCE = Duration.ofMinutes(3);
+    private static final Duration TIMEOUT = Duration.ofMinutes(3);
 
     @TempDir
     Path data;
@@ -39,7 +39,7 @@ class CompactionTest {
 
             rest.delete("/homes/_doc/sold").expect(200);
             rest.put("/homes/_doc/kept", "{'n': 2}").expect(200);
-            await().atMost(PATIENCE).pollInterval(Duration.ofMillis(300)).until(() -> {
+            await().atMost(TIMEOUT).pollInterval(Duration.ofMillis(300)).until(() -> {
                 cleaner.dropRemovals();
                 // Only a write closes a segment, and only a closed segment is compacted.
                 rest.put("/others/_doc/noise", "{}");
@@ -59,7 +59,7 @@ class CompactionTest {
 
     /** On a busy machine even one page may outlast this history. */
     private static Follower fromTheBeginning(Rest rest) {
-        return await().atMost(PATIENCE)
+        return await().atMost(TIMEOUT)
                 .ignoreExceptionsInstanceOf(AssertionError.class)
                 .until(() -> new Follower("/homes").catchUp(rest, 100), follower -> true);
     }

@@ -37,7 +37,7 @@ class DeletedTopicTest {
             rest.put("/homes/_doc/1", "{}").expect(201);
             assertThat(admin.listTopics().names().get()).doesNotContain(TOPICS.changes());
             rest.put("/homes/_settings", "{'changes.publish': true}").expect(200);
-            // Once only: a change that was still on its way would rightly go to the new topic.
+            // The document is written only once, because a change still in flight would correctly go to the new topic.
             rest.put("/homes/_doc/before", "{}").expect(201);
             eventually(() -> assertThat(publishedIds()).containsExactly("before"));
 

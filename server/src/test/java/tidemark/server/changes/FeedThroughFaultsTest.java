@@ -39,7 +39,7 @@ class FeedThroughFaultsTest {
     private static final String INDEX = "/homes";
     private static final int KILLS = 6;
     private static final int IDS = 500;
-    private static final Duration PATIENCE = Duration.ofMinutes(5);
+    private static final Duration TIMEOUT = Duration.ofMinutes(5);
 
     @TempDir
     Path data;
@@ -79,7 +79,7 @@ class FeedThroughFaultsTest {
                 for (int kill = 0; kill < KILLS; kill++) {
                     killDuringARemap(kill % 2, kill % 2 == 0 ? "keyword" : "long");
                 }
-                await().atMost(PATIENCE).until(() -> cleaner.traces().size() < acknowledged.get());
+                await().atMost(TIMEOUT).until(() -> cleaner.traces().size() < acknowledged.get());
                 clients.add(threads.submit(() -> repeat(5, (node, random) -> late.step(node, "size=100&wait=1s"))));
                 killDuringARemap(0, "double");
             } finally {
@@ -111,7 +111,7 @@ class FeedThroughFaultsTest {
                 .expect(200);
         processes[victim].close();
         Rest survivor = nodes.get(1 - victim);
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .until(() ->
                         survivor.get(INDEX + "/_remap").at("/state").asText().equals("completed"));
         awaitWrites();
@@ -121,7 +121,7 @@ class FeedThroughFaultsTest {
 
     private void awaitWrites() {
         int wanted = acknowledged.get() + 200;
-        await().atMost(PATIENCE).until(() -> acknowledged.get() > wanted);
+        await().atMost(TIMEOUT).until(() -> acknowledged.get() > wanted);
     }
 
     private void write(Rest node, Random random) {

@@ -51,7 +51,7 @@ public final class WholeTopic {
         }
     }
 
-    /** What an index has published. */
+    /** Returns the changes that an index has published. */
     static List<JsonNode> changesOf(String index, String kafka, Topics topics) {
         return read(kafka, topics.changes()).stream()
                 .map(record -> Json.parse(record.value()))

@@ -23,7 +23,7 @@ import tidemark.server.node.Node;
 import tidemark.server.node.NodeSettings;
 import tidemark.server.startup.StartupException;
 
-/** One role to a node, so that every call crosses between nodes. */
+/** Gives each node one role, so that every call crosses between nodes. */
 class RolesTest {
     private static final String INCREMENT = "{'script': 'ctx._source.n++', 'upsert': {'n': 1}}";
 

@@ -118,7 +118,7 @@ class SearchAcrossNodesTest {
             long before = commandsLogged(admin);
             Rest.Response got = api.post(INDEX + "/_mget", ids).expect(200);
 
-            // The rest are ticks.
+            // The other commands are ticks.
             assertThat(commandsLogged(admin) - before).isBetween(PARTITIONS + 1L, 100L);
             assertThat(got.json().findValues("n"))
                     .map(JsonNode::asInt)

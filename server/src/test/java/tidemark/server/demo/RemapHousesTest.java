@@ -38,9 +38,9 @@ class RemapHousesTest {
     private static final String TO_CHINESE =
             "{'mappings': {'properties': {'title': {'type': 'text', 'analyzer': 'chinese'}}}}";
     private static final String ROOMS_AS_BYTE = "{'mappings': {'properties': {'rooms': {'type': 'byte'}}}}";
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
 
-    /** In traditional characters, which only the analyzer {@code chinese} finds in the listings. */
+    /** This text is in traditional characters, which only the analyzer {@code chinese} finds in the listings. */
     private static final String NEAR_THE_METRO = "{'query': {'match_phrase': {'title': '近地鐵'}}}";
 
     @TempDir
@@ -118,7 +118,10 @@ class RemapHousesTest {
         }
     }
 
-    /** The search is true under either mapping, and finds nothing if one meets an index built under the other. */
+    /**
+     * The search matches under either mapping, but finds nothing if one mapping is used with an index built under the
+     * other.
+     */
     private void updateAndSearch(Random random, AtomicBoolean done) {
         while (!done.get()) {
             int id = random.nextInt(SampleListings.COUNT);
@@ -137,7 +140,7 @@ class RemapHousesTest {
 
     private void awaitRounds(List<Future<?>> clients) {
         int wanted = rounds.get() + 20;
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .until(() -> rounds.get() > wanted || clients.stream().anyMatch(Future::isDone));
     }
 

@@ -23,16 +23,19 @@ import org.apache.kafka.common.serialization.StringSerializer;
 import tidemark.core.json.Json;
 import tidemark.core.log.Topics;
 
-/** A user of the two public topics, with Kafka's Java clients. In events, single quotes stand for double ones. */
+/**
+ * A client of the writes and results topics that uses Kafka's Java clients. In events, single quotes stand for double
+ * ones.
+ */
 public final class EventClient implements AutoCloseable {
-    private static final Duration PATIENCE = Duration.ofMinutes(15);
+    private static final Duration TIMEOUT = Duration.ofMinutes(15);
 
     private final Map<String, Object> connection;
     private final Topics topics;
     private final KafkaProducer<String, String> producer;
     private final KafkaConsumer<String, String> consumer;
 
-    /** It sees the results from the first on. */
+    /** Creates a client that reads the results topic from its beginning. */
     public EventClient(Map<String, Object> connection, String prefix) {
         this.connection = connection;
         this.topics = new Topics(prefix);
@@ -74,7 +77,7 @@ public final class EventClient implements AutoCloseable {
         return new ProducerRecord<>(topics.writes(), partition, key, event == null ? null : event.replace('\'', '"'));
     }
 
-    /** With Kafka's own partitioner. */
+    /** Sends the event to the partition that Kafka's own partitioner chooses. */
     public void send(String key, String event) {
         Future<?> unused = producer.send(record(null, key, event));
     }
@@ -97,7 +100,7 @@ public final class EventClient implements AutoCloseable {
         return results;
     }
 
-    /** Waits for the next results, and fails if more than so many come. */
+    /** Waits for the given number of results, and fails if more arrive. */
     void read(int count, Consumer<ConsumerRecord<String, String>> each) {
         AtomicInteger seen = new AtomicInteger();
         readUntil(() -> seen.get() >= count, each.andThen(record -> seen.incrementAndGet()));
@@ -105,7 +108,7 @@ public final class EventClient implements AutoCloseable {
     }
 
     void readUntil(BooleanSupplier enough, Consumer<ConsumerRecord<String, String>> each) {
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .pollInSameThread()
                 .pollDelay(Duration.ZERO)
                 .pollInterval(Duration.ofMillis(1))

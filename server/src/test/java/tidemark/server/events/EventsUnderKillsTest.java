@@ -32,21 +32,24 @@ import tidemark.server.NodeProcess;
 import tidemark.server.OutsideKafka;
 import tidemark.server.Rest;
 
-/** Two producers with different partitioners, and a client that resends bulks with keys, while nodes get kill -9. Needs kcat. */
+/**
+ * Kills nodes with kill -9 while two producers with different partitioners send events and a client resends bulks with
+ * idempotency keys. It needs kcat.
+ */
 @Tag("slow")
 class EventsUnderKillsTest {
     private static final int EVENTS_EACH = 100_000;
     private static final int KILLS = 5;
     private static final int COUNTERS = 100;
     private static final int BULK_ITEMS = 5_000;
-    private static final Duration PATIENCE = Duration.ofMinutes(10);
+    private static final Duration TIMEOUT = Duration.ofMinutes(10);
 
     @TempDir
     Path data;
 
     private final List<Callable<NodeProcess>> launchers = new ArrayList<>();
     private final List<NodeProcess> nodes = new ArrayList<>();
-    private final List<Rest> doors = new CopyOnWriteArrayList<>();
+    private final List<Rest> restClients = new CopyOnWriteArrayList<>();
 
     @AfterEach
     void killAll() throws IOException {
@@ -70,7 +73,7 @@ class EventsUnderKillsTest {
     }
 
     private void run(String kafka) throws Exception {
-        doors.getFirst()
+        restClients.getFirst()
                 .put("/counters", "{'settings': {'number_of_shards': 4}}")
                 .expect(200);
         Process kcat = new ProcessBuilder(
@@ -104,7 +107,7 @@ class EventsUnderKillsTest {
                         toKcat.write(id + "|" + event("kcat" + i, id).replace('\'', '"') + "\n");
                     }
                     toKcat.flush();
-                    // In the thick of this share's events.
+                    // The kill comes while this share of the events is being applied.
                     int enough = 2 * kill * share + share / 2;
                     java.readUntil(() -> answered.size() >= enough, record -> answered.add(requestIdOf(record)));
                     System.out.printf(
@@ -112,7 +115,7 @@ class EventsUnderKillsTest {
                     restart(kill % nodes.size());
                 }
             }
-            assertThat(kcat.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
+            assertThat(kcat.waitFor(TIMEOUT.toSeconds(), TimeUnit.SECONDS)).isTrue();
             java.readUntil(
                     () -> answered.elementSet().size() == 2 * EVENTS_EACH, record -> answered.add(requestIdOf(record)));
             // A duplicate would come before the result of a later event of its partition.
@@ -144,8 +147,8 @@ class EventsUnderKillsTest {
         int sent = 0;
         while (!done.get()) {
             String key = "bulk" + sent++;
-            await().atMost(PATIENCE).ignoreExceptions().until(() -> {
-                Rest.Response answer = doors.get(turn.incrementAndGet() % doors.size())
+            await().atMost(TIMEOUT).ignoreExceptions().until(() -> {
+                Rest.Response answer = restClients.get(turn.incrementAndGet() % restClients.size())
                         .send(
                                 "POST",
                                 "/counters/_bulk?filter_path=errors",
@@ -163,17 +166,17 @@ class EventsUnderKillsTest {
         launchers.add(() -> new NodeProcess(
                 Map.of(), "start", folder, "--http-port=0", "--redis-port=0", "--topic-prefix=kills", kafkaFlag));
         nodes.add(launchers.getLast().call());
-        doors.add(nodes.getLast().awaitReady());
+        restClients.add(nodes.getLast().awaitReady());
     }
 
     private void restart(int node) throws Exception {
         nodes.get(node).close();
         nodes.set(node, launchers.get(node).call());
-        doors.set(node, nodes.get(node).awaitReady());
+        restClients.set(node, nodes.get(node).awaitReady());
     }
 
     private int counter(String id) {
-        return doors.getFirst()
+        return restClients.getFirst()
                 .get("/counters/_doc/" + id)
                 .expect(200)
                 .at("/_source/n")

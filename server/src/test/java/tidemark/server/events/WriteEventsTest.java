@@ -39,7 +39,7 @@ import tidemark.server.startup.StartupException;
 
 /** The tests share a node with a prefix of its own, and each reads all the results that it causes. */
 class WriteEventsTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration TIMEOUT = Duration.ofMinutes(2);
     private static final Topics TOPICS = new Topics("shop");
     private static final TopicPartition FIRST = new TopicPartition(TOPICS.writes(), 0);
 
@@ -187,12 +187,12 @@ class WriteEventsTest {
                 .toList()
                 .toString();
         List<List<String>> batches = List.of(
-                // Tried again once the index exists, the delete would succeed.
+                // If the delete were retried after the index was created, it would succeed.
                 List.of(
                         "{'delete': {'_index': '%s', '_id': '1'}}",
                         increment("1"), increment("1"), "{'index': {'_index': '%s', 'document': {}}}"),
                 List.of("{'operations': " + onBothPartitions + "}", "{'get': {'_index': '%s', '_id': '1'}}"),
-                // And so would this transaction, once the document does.
+                // This transaction would also succeed if it were retried after the document was created.
                 List.of(
                         "{'operations': [{'check': {'_index': '%s', '_id': '2', 'exists': true}}, " + increment("1")
                                 + "]}",
@@ -218,7 +218,7 @@ class WriteEventsTest {
     @Test
     void incrementsStayExactAndInOrderWhileAnotherNodeTakesPartitionsAndLeaves() throws Exception {
         int sent = 0;
-        try (Node other = startNode("door", Role.API)) {
+        try (Node other = startNode("api", Role.API)) {
             while (!hasTwoMembers()) {
                 sent += sendIncrements();
             }
@@ -242,11 +242,11 @@ class WriteEventsTest {
     @Test
     void aNodeGoesOnFromTheBookmarkWhateverBecameOfTheGroupsOffsets() throws Exception {
         assertThat(statuses(client.ask(increment("1")))).containsExactly(201);
-        await().atMost(PATIENCE).until(() -> offsetOf(OffsetSpec.earliest()) == offsetOf(OffsetSpec.latest()));
+        await().atMost(TIMEOUT).until(() -> offsetOf(OffsetSpec.earliest()) == offsetOf(OffsetSpec.latest()));
         node.close();
         client.send("1", increment("1"));
         client.flush();
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .ignoreExceptions()
                 .untilAsserted(() -> admin.alterConsumerGroupOffsets(
                                 TOPICS.eventsGroup(),
@@ -274,7 +274,7 @@ class WriteEventsTest {
     void theEventsOfATopicMadeAgainAreNewThoughTheirOffsetsAreNot() throws Exception {
         assertThat(statuses(client.ask(increment("1"), increment("1")))).containsExactly(201, 200);
         admin.deleteTopics(List.of(TOPICS.writes())).all().get();
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .ignoreExceptions()
                 .untilAsserted(() -> admin.createTopics(List.of(new NewTopic(TOPICS.writes(), 2, (short) 1)
                                 .configs(Map.of("max.message.bytes", "33554432"))))
@@ -310,7 +310,7 @@ class WriteEventsTest {
         return Node.start(TestNode.settings(data.resolve(folder), kafka, TOPICS.prefix(), 2, "main", roles));
     }
 
-    /** The lane of partition 0 will apply its next events, and only then learn that it may not commit. */
+    /** The worker of partition 0 will apply its next events, and only then learn that it may not commit. */
     private static void fenceTheLane() {
         try (KafkaProducer<String, String> rival =
                 client.newProducer(Map.of("transactional.id", TOPICS.eventsGroup() + ".0"))) {

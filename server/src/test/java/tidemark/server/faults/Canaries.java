@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** One document on each partition that only the suite writes, to tell when all of them take writes, and in what term. */
+/**
+ * Keeps one document on each partition that only the suite writes, to find out when every partition takes writes, and
+ * in which term.
+ */
 final class Canaries {
     private static final String INDEX = "/canaries";
 
@@ -38,7 +41,7 @@ final class Canaries {
                 .toList();
     }
 
-    /** Writes each on the condition that it is unchanged, which it is, and gives the number whose term has risen. */
+    /** Writes each canary on the condition that it is unchanged, and returns how many of them are in a higher term. */
     int writeIfUnchanged(FaultClient client, List<ShardRevision> before, Report report) {
         int risen = 0;
         for (int i = 0; i < paths.size(); i++) {

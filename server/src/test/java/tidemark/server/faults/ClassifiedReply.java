@@ -3,14 +3,14 @@ package tidemark.server.faults;
 import com.fasterxml.jackson.databind.JsonNode;
 import tidemark.core.json.Json;
 
-/** What came of a request, sorted by what it promises. */
+/** The reply to a request, classified by whether the request was applied. */
 record ClassifiedReply(Kind kind, int status, String text) {
     enum Kind {
-        /** A verdict or a reading: 200, 201, 404 or 409. */
+        /** The request was answered with 200, 201, 404 or 409. */
         ANSWERED,
-        /** Certainly not applied: 429, 503, or no connection. */
+        /** The request was certainly not applied: 429, 503, or no connection. */
         REFUSED,
-        /** May be applied, now or later. */
+        /** The request may have been applied, or may be applied later. */
         UNKNOWN
     }
 

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Random;
 
-/** Whose wall clock is set wrong, and by how much. It is written as in {@code node:-28800}, in seconds. */
+/** Says whose wall clock is set wrong, and by how many seconds. Its text form is like {@code node:-28800}. */
 record ClockStep(Target target, Duration offset) {
     private static final List<Duration> SIZES =
             List.of(Duration.ofSeconds(20), Duration.ofMinutes(10), Duration.ofHours(8), Duration.ofDays(21));
@@ -20,7 +20,7 @@ record ClockStep(Target target, Duration offset) {
         STARTING_NODE,
         /** The leader of a partition of the commands. */
         BROKER,
-        /** All six, as when they share a machine. */
+        /** All three nodes and all three brokers, as when they share a machine. */
         ALL
     }
 

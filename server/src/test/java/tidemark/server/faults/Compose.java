@@ -72,7 +72,7 @@ record Compose(Map<String, Map<String, String>> services, JsonNode file) {
         return file.at("/configs" + CLIENT_PROPERTIES + "/content").asText();
     }
 
-    /** What Kafka's image makes of the variables. */
+    /** Returns the broker settings that Kafka's image derives from the variables. */
     Map<String, String> brokerSettings(String broker) {
         Map<String, String> settings = new TreeMap<>();
         services.get(broker).forEach((key, value) -> {

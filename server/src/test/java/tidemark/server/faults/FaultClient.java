@@ -16,7 +16,10 @@ import redis.clients.jedis.HostAndPort;
 import tidemark.server.Rest;
 import tidemark.server.Rest.Response;
 
-/** Talks to one node and never resends. It reports any reply that no fault excuses. Any thread may call. */
+/**
+ * Sends requests to one node and never resends them. It reports any reply that no fault can explain. Any thread may
+ * call.
+ */
 final class FaultClient {
     private final String node;
     private final Rest rest;
@@ -24,7 +27,7 @@ final class FaultClient {
     private final String password;
     private final String authorization;
     private final Report report;
-    /** Stands for the present spell on the minority side, if there is one. */
+    /** Identifies the node's current period on the minority side of a network partition, if it is in one. */
     private volatile @Nullable Object isolation;
 
     FaultClient(String node, Rest rest, HostAndPort redis, String user, String password, Report report) {
@@ -78,7 +81,7 @@ final class FaultClient {
         return reply;
     }
 
-    /** The one question that a node in the minority may answer. */
+    /** This is the only request that a node in the minority may answer. */
     String colour() {
         return exchange("GET", "/_cluster/health", "").at("/status").asText();
     }

@@ -6,7 +6,10 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Random;
 
-/** The kinds of fault. Each is done to a healthy cluster, and leaves every process started, every wire whole and every clock right. */
+/**
+ * The kinds of fault. Each is injected into a healthy cluster, and ends with every process running, the network
+ * restored and every clock right.
+ */
 enum FaultType {
     KILL_OWNER(4, Faults::killOwner),
     KILL_BROKER(3, Faults::killBroker),
@@ -22,11 +25,11 @@ enum FaultType {
     ROLLING_RESTART(1, Faults::restartInTurn);
 
     interface Injection {
-        /** Says what it did. */
+        /** Injects the fault, and returns a description of what it did. */
         String inject(Faults faults) throws IOException, InterruptedException;
     }
 
-    /** How often it comes in a long run; the slow ones come less often. */
+    /** The fault's relative frequency in a long run. Slow faults are less frequent. */
     private final int weight;
 
     // A method reference has no state.
@@ -42,7 +45,7 @@ enum FaultType {
         return injection.inject(faults);
     }
 
-    /** Each of the kinds once, and then as their weights say. */
+    /** Picks each kind once, and then picks at random by weight. */
     static List<FaultType> schedule(List<FaultType> kinds, int count, Random random) {
         List<FaultType> schedule = new ArrayList<>(kinds);
         Collections.shuffle(schedule, random);

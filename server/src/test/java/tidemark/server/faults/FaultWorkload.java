@@ -3,7 +3,7 @@ package tidemark.server.faults;
 import java.util.List;
 import java.util.Random;
 
-/** Requests to make during the faults, and the check of what came of them. {@link FaultSuite} lists the workloads. */
+/** The requests to send during the faults, and the check of their outcomes. {@link FaultSuite} lists the workloads. */
 interface FaultWorkload {
     /** One thing that a user does again and again. Many threads run it at once. */
     interface Activity {

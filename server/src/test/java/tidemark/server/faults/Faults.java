@@ -17,7 +17,7 @@ import java.util.concurrent.Executors;
 import org.awaitility.core.ConditionTimeoutException;
 import tidemark.core.log.CatalogEntries;
 
-/** How each {@link FaultType} is done. */
+/** Injects each {@link FaultType}. */
 final class Faults {
     private static final int RUSHING_USERS = 4;
     private static final Duration TIME_TO_START = Duration.ofSeconds(6);
@@ -71,7 +71,9 @@ final class Faults {
         return node.name();
     }
 
-    /** Its users leave no pause between transfers, so that it dies holding locks, at any step of the protocol. */
+    /**
+     * The node's clients send transfers without a pause, so that it dies holding locks, at any step of the protocol.
+     */
     String killCoordinator() throws IOException, InterruptedException {
         Service coordinator = any(testbed.nodes());
         FaultClient client = cluster.clientOf(coordinator);
@@ -143,7 +145,7 @@ final class Faults {
         }
         if (restarts) {
             Service.restart(targets);
-            // It may rightly refuse to serve, so there is no sign to wait for.
+            // The node may correctly refuse to serve, so there is no condition to wait for.
             Thread.sleep(TIME_TO_START);
         }
         Thread.sleep(Duration.ofMillis(random.nextInt(3_000, 9_000)));
@@ -286,7 +288,7 @@ final class Faults {
         return any(testbed.nodes().stream().filter(node -> node != lost).toList());
     }
 
-    /** Made just before an owner is lost, to watch another node take its place. */
+    /** Watches another node take over. Create it just before an owner is lost. */
     private final class Takeover {
         private final Service owner;
         private final FaultClient survivor;
@@ -295,7 +297,7 @@ final class Faults {
 
         Takeover(int partition) {
             before = cluster.canaries().write(cluster.clients().getFirst());
-            // Asked afterwards, so that the term must rise even if a rebalance has come in between.
+            // The owner is looked up afterwards, so that the term must rise even if there was a rebalance in between.
             owner = cluster.ownerOf(partition);
             survivor = cluster.clientOf(anyBut(owner));
             clock = Stopwatch.createStarted();

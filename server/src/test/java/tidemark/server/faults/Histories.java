@@ -20,7 +20,9 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import tidemark.server.faults.HistoryOperation.Step;
 
-/** What was done to each of a series of documents or keys, which must be linearizable. Any thread may call. */
+/**
+ * Records the operations on a series of documents or keys, whose histories must be linearizable. Any thread may call.
+ */
 final class Histories {
     static final String NOT_LINEARIZABLE = "is not linearizable";
 
@@ -46,7 +48,9 @@ final class Histories {
         return Set.copyOf(histories.keySet());
     }
 
-    /** Called as soon as the reply has come. A refused step is left out, so that any trace of it has no explanation. */
+    /**
+     * Call this as soon as the reply arrives. A refused step is not recorded, so the check fails if it had any effect.
+     */
     void record(FaultClient client, String name, Step step, long start, ClassifiedReply reply) {
         if (reply.kind() != ClassifiedReply.Kind.REFUSED) {
             long end = reply.isAnswered() ? System.nanoTime() : HistoryOperation.NEVER;

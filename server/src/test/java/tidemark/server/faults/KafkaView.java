@@ -22,7 +22,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.TopicPartitionInfo;
 import tidemark.core.log.Topics;
 
-/** Who does what, as Kafka tells it. A question that Kafka cannot answer within a few seconds throws. */
+/** Asks Kafka which node or broker has which role. A call throws if Kafka does not answer within a few seconds. */
 final class KafkaView implements AutoCloseable {
     private static final Topics TOPICS = new Topics("tidemark");
 
@@ -56,7 +56,7 @@ final class KafkaView implements AutoCloseable {
                         partition -> partition.isr().size() == testbed.brokers().size());
     }
 
-    /** Whether the group of owners is at rest, with every node in it and every partition assigned. */
+    /** Says whether the owners' group is stable, with every node in it and every partition assigned. */
     boolean hasSettledOwners() throws ExecutionException, InterruptedException {
         ConsumerGroupDescription group = owners();
         return group.groupState() == GroupState.STABLE

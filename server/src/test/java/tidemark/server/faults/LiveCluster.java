@@ -13,7 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.awaitility.core.ConditionFactory;
 
-/** A testbed that has been started: who does what in it, and when it is healthy. */
+/** A running testbed. It knows which process has which role, and waits for the cluster to be healthy. */
 final class LiveCluster {
     /** Longer than the session time-outs of the nodes' groups. */
     private static final Duration STEADY_TIME = Duration.ofSeconds(8);
@@ -135,7 +135,7 @@ final class LiveCluster {
                 .failFast(this::restartTheDead);
     }
 
-    /** No fault excuses a process that ends by itself, but the run goes on, as it would under Docker. */
+    /** A process that exits by itself is always a violation, but it is restarted, as it would be under Docker. */
     private boolean restartTheDead() throws IOException {
         for (Service service : testbed.all()) {
             if (service.hasDiedByItself()) {

@@ -14,14 +14,14 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ThreadLocalRandom;
 
 /**
- * The wires between the services. Each has a loopback address of its own, and a hosts file that sends it to every other
- * through a proxy that serves that pair alone. A cut wire holds its bytes without an error, as a real one does, and
- * delivers them late when it is mended. Closing stops the proxies' threads, and with them their sockets.
+ * The simulated network between the services. Each service has its own loopback address, and a hosts file that routes
+ * it to every other service through a proxy for that pair. A cut link holds its bytes without an error, as a real one
+ * does, and delivers them when it is restored. Closing stops the proxies' threads and closes their sockets.
  */
 final class Network implements AutoCloseable {
     private record Cut(Set<String> side, CountDownLatch mended) {}
 
-    // Random, so that two runs can share a machine.
+    // The addresses are random, so that two runs can share a machine.
     private final String subnet = "127." + ThreadLocalRandom.current().nextInt(1, 255) + ".";
     private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
     private final List<String> services;
@@ -44,7 +44,7 @@ final class Network implements AutoCloseable {
         return address(service, service);
     }
 
-    /** A node that listens on loopback answers only to a name that says so. */
+    /** A node that listens on loopback accepts only host names that mean loopback. */
     static String loopbackNameOf(String service) {
         return service + ".localhost";
     }

@@ -14,8 +14,8 @@ import java.util.concurrent.atomic.AtomicLong;
 import tidemark.server.faults.HistoryOperation.Step;
 
 /**
- * Users who fight over a few documents with create, compare-and-set, delete, get and search. Each document's history must
- * be linearizable. A search after a refresh counts as a read.
+ * Clients that compete for a few documents with create, compare-and-set, delete, get and search. Each document's
+ * history must be linearizable. A search after a refresh counts as a read.
  */
 final class Registers implements FaultWorkload {
     private static final String INDEX = "/registers";

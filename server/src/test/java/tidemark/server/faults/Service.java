@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
-/** A broker or a node: one process after another, on one folder. Only the thread that runs the faults may call. */
+/**
+ * One broker or node, whose process can be killed and restarted on the same folder. Only the thread that runs the
+ * faults may call.
+ */
 final class Service {
     interface Launch {
         ProcessBuilder prepare() throws IOException;
@@ -112,12 +115,12 @@ final class Service {
         assertThat(kill.waitFor()).as("sending %s to %s", signal, name).isZero();
     }
 
-    /** Holds for the running process and for later ones. */
+    /** The change applies to the running process and to later ones. */
     void setClockOffset(Duration offset) throws IOException {
         Shim.setClockOffset(clockFile, offset);
     }
 
-    /** The old folder is set aside, for the sake of its logs. */
+    /** The old folder is renamed and not deleted, so that its logs are kept. */
     void wipe() throws IOException {
         Files.move(data, data.resolveSibling("wiped-" + pid()));
     }

@@ -71,7 +71,7 @@ final class Shim {
             try (FileChannel channel = FileChannel.open(file, WRITE)) {
                 channel.truncate(length - cut);
             }
-            // What has outlived a power cut is on the disk.
+            // Whatever survives a power cut counts as synced from then on.
             Files.setAttribute(
                     file, "user:" + SYNCED_LENGTH, Long.toString(length - cut).getBytes(US_ASCII));
             lost += cut;

@@ -151,7 +151,7 @@ final class Testbed implements AutoCloseable {
         Map<String, String> environment = builder.environment();
         environment.keySet().removeIf(variable -> variable.startsWith("TIDEMARK_"));
         environment.putAll(compose.services().get(name));
-        // Only the launcher can act on it, and these JVMs are started without one.
+        // Only the launcher reads this setting, and these JVMs are started without it.
         environment.remove("TIDEMARK_MEMORY");
         environment.put("TIDEMARK_DATA", data.toString());
         environment.replace("TIDEMARK_KAFKA_CONFIG", Compose.CLIENT_PROPERTIES, clientProperties.toString());

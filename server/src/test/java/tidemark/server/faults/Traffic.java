@@ -53,7 +53,7 @@ final class Traffic implements AutoCloseable {
         AtomicInteger underWay = new AtomicInteger();
         try {
             while (true) {
-                long patienceSeconds = 1L << underWay.incrementAndGet();
+                long timeoutSeconds = 1L << underWay.incrementAndGet();
                 Stopwatch taken = Stopwatch.createStarted();
                 CountDownLatch done = new CountDownLatch(1);
                 threads.execute(() -> {
@@ -66,9 +66,9 @@ final class Traffic implements AutoCloseable {
                     performed.release();
                     done.countDown();
                 });
-                // A request that hangs is left to get its answer, and does not keep the next from being made.
-                // Both waits grow when answers are slow, so that a busy machine is not driven into the ground.
-                if (done.await(patienceSeconds, TimeUnit.SECONDS)) {
+                // A request that hangs keeps waiting for its answer, and does not delay the next one. Both waits grow
+                // when answers are slow, so that a busy machine is not overloaded.
+                if (done.await(timeoutSeconds, TimeUnit.SECONDS)) {
                     Thread.sleep(taken.elapsed().plusMillis(random.nextInt(MAX_PAUSE_MILLIS)));
                 }
             }

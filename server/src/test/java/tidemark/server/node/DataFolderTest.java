@@ -69,7 +69,7 @@ class DataFolderTest {
         refusalOf(data, outside(), topics.prefix()).hasMessageContaining(topics.internal());
         deleteOutside(topics.commands(), topics.documents());
         refusalOf(data, outside(), topics.prefix()).hasMessageContaining("topics were deleted");
-        // A node that keeps nothing cannot know, and makes the topics anew.
+        // A node that stores nothing cannot detect the loss, and creates the topics again.
         Node.start(TestNode.settings(parent.resolve("api"), outside(), topics.prefix(), 1, "main", Role.API))
                 .close();
         refusalOf(data, outside(), topics.prefix()).hasMessageContaining("topics were deleted");

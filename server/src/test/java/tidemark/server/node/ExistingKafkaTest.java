@@ -17,7 +17,7 @@ import tidemark.server.OutsideKafka;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 
-/** Runs nodes on a broker that they do not host. */
+/** Runs nodes on an external broker. */
 class ExistingKafkaTest {
     private static final String PREFIX = "second";
     private static final int WRITES = 20;

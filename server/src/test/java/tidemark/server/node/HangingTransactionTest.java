@@ -81,7 +81,7 @@ class HangingTransactionTest {
         Files.write(log, Arrays.copyOf(bytes, bytes.length - lastMarker(log).sizeInBytes()));
     }
 
-    /** If this were committed, the state would claim to hold commands that the log has yet to bring. */
+    /** If this were committed, the state would claim to include commands that have not been read from the log yet. */
     private void appendUncommittedCommand(String partition) throws IOException {
         Path log = KafkaFiles.openForEditing(data, partition);
         RecordBatch last = lastMarker(log);

@@ -16,7 +16,7 @@ import tidemark.server.Rest;
 import tidemark.server.TestNode;
 
 class IndexingTest {
-    private static final Duration PATIENCE = Duration.ofMinutes(1);
+    private static final Duration TIMEOUT = Duration.ofMinutes(1);
 
     private final Rest rest = TestNode.rest();
 
@@ -27,11 +27,11 @@ class IndexingTest {
         rest.put(quiet + "/_doc/1", "{}").expect(201);
         rest.put(usual + "/_doc/1", "{}").expect(201);
 
-        await().atMost(PATIENCE).until(() -> count(usual) == 1);
+        await().atMost(TIMEOUT).until(() -> count(usual) == 1);
         assertThat(count(quiet)).isZero();
 
         rest.put(quiet + "/_settings", "{'refresh_interval': '100ms'}").expect(200);
-        await().atMost(PATIENCE).until(() -> count(quiet) == 1);
+        await().atMost(TIMEOUT).until(() -> count(quiet) == 1);
     }
 
     @Test
@@ -43,7 +43,7 @@ class IndexingTest {
         CompletableFuture<Void> writer = CompletableFuture.runAsync(() -> IntStream.range(0, 8)
                 .forEach(round -> rest.post(index + "/_bulk", bulk).expect(200)));
 
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .pollInterval(Duration.ofMillis(1))
                 .dontCatchUncaughtExceptions()
                 .until(() -> {
@@ -90,7 +90,7 @@ class IndexingTest {
                 "{'settings': {'translog.flush_threshold_size': '1kb', 'translog.flush_threshold_period': '1d'}}");
         rest.put(index + "/_doc/1", "{'text': '" + "word ".repeat(300) + "'}").expect(201);
 
-        await().atMost(PATIENCE)
+        await().atMost(TIMEOUT)
                 .until(() -> rest.get(index + "/_stats")
                                 .at("/_all/primaries/flush/total")
                                 .asInt()

@@ -61,7 +61,7 @@ class RecoveryTest {
                     editors.moveTo(rest);
                 }
                 editors.awaitIncrements(20);
-                // So that one restart resumes from a Lucene commit, and the others from before or after it.
+                // This makes one restart resume from a Lucene commit, and the others from before or after it.
                 if (life == 1) {
                     rest.post(HOMES + "/_flush", "").expect(200);
                 }

@@ -104,7 +104,7 @@ class StaleCacheTest {
         }
     }
 
-    /** Stands for weeks that pass. */
+    /** This simulates the passing of weeks. */
     private static void compactAtOnce(Node node) throws Exception {
         List<AlterConfigOp> eager = List.of(
                 set("min.compaction.lag.ms", "0"),

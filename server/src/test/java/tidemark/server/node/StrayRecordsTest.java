@@ -26,7 +26,7 @@ import tidemark.server.Rest;
 import tidemark.server.TestNode;
 import tidemark.server.startup.StartupException;
 
-/** Produces what no healthy node would to a node's own topics, and starts it again. */
+/** Writes records that no healthy node would write to a node's own topics, and then restarts the node. */
 @Timeout(120)
 class StrayRecordsTest {
     private static final byte[] EVENT = "{\"index\": {\"_index\": \"homes\", \"_id\": \"9\"}}".getBytes(UTF_8);

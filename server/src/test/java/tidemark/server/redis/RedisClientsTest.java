@@ -36,7 +36,7 @@ class RedisClientsTest {
         try (RedisClient redis = RedisClient.builder()
                 .hostAndPort(HOST, TestNode.redisPort())
                 .clientConfig(DefaultJedisClientConfig.builder()
-                        .timeoutMillis(RedisSocket.PATIENCE_MILLIS)
+                        .timeoutMillis(RedisSocket.TIMEOUT_MILLIS)
                         .build())
                 .build()) {
             Response<Long> last = null;

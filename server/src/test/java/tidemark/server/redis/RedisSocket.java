@@ -16,7 +16,7 @@ import tidemark.server.TestNode;
 
 /** A bare connection to the shared node. Commands go inline, and replies come back with spaces for their line ends. */
 final class RedisSocket implements AutoCloseable {
-    static final int PATIENCE_MILLIS = 120_000;
+    static final int TIMEOUT_MILLIS = 120_000;
 
     private static final String END = "end-of-replies";
 
@@ -24,12 +24,12 @@ final class RedisSocket implements AutoCloseable {
     private final BufferedReader in = new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8));
 
     RedisSocket() throws IOException {
-        socket.setSoTimeout(PATIENCE_MILLIS);
+        socket.setSoTimeout(TIMEOUT_MILLIS);
     }
 
-    /** Its usual two seconds of patience would tie a test to the speed of the machine. */
+    /** Jedis's default timeout of two seconds would make a test depend on the speed of the machine. */
     static Jedis jedis() {
-        return new Jedis("127.0.0.1", TestNode.redisPort(), PATIENCE_MILLIS);
+        return new Jedis("127.0.0.1", TestNode.redisPort(), TIMEOUT_MILLIS);
     }
 
     /** Sends the commands as one pipeline, which must not end inside a MULTI. */

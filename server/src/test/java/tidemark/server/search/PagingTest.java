@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tidemark.core.json.Json;
 
-/** Every way of paging against one plain search, and that against a scan, on seeded random documents. */
+/** Compares every way of paging with one plain search, and that search with a scan, on seeded random documents. */
 class PagingTest {
     private static final int DOCUMENTS = 90;
     private static final List<String> WORDS = List.of("red", "green", "blue", "house", "horse", "mouse");
@@ -175,7 +175,7 @@ class PagingTest {
                 {'number': {'type': 'integer'}, 'whole': {'type': 'integer'}, 'real': {'type': 'float'},
                  'word': {'type': 'keyword'}, 'group': {'type': 'keyword'}, 'text': {'type': 'text'},
                  'day': {'type': 'date'}, 'place': {'type': 'geo_point'}}""";
-        // In two batches, so that shards have more than one segment.
+        // The documents are indexed in two batches, so that shards have more than one segment.
         String index = indexOf(shards, properties, documents.subList(0, 50).toArray(String[]::new));
         add(index, 50, documents.subList(50, DOCUMENTS));
         return index;

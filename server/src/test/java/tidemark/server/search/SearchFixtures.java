@@ -8,7 +8,7 @@ import java.util.List;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 
-/** What the tests of searches share. Bodies are single-quoted. */
+/** Helpers that the search tests share. In their bodies, single quotes stand for double ones. */
 final class SearchFixtures {
     private SearchFixtures() {}
 

@@ -12,7 +12,7 @@ import java.net.http.HttpRequest.BodyPublishers;
 import java.util.concurrent.atomic.AtomicInteger;
 import tidemark.server.Rest;
 
-/** Stands before a node, and spoils the answers to bulks after the node has applied them. */
+/** A proxy in front of a node that spoils the replies to bulks after the node has applied them. */
 final class FlakyProxy implements AutoCloseable {
     private final HttpServer server;
     private final Rest node;

@@ -22,7 +22,7 @@ import tidemark.server.Cli;
 import tidemark.server.Rest;
 import tidemark.server.TestNode;
 
-/** Takes files as spreadsheets and other programs save them all the way to a search. */
+/** Imports files as spreadsheets and other programs save them, and checks the result with a search. */
 class SavedFilesTest {
     private static final String BYTE_ORDER_MARK = "\ufeff";
 
