@@ -88,7 +88,8 @@ final class ChangelogFollower implements Closeable {
             if (!apply(records, consumer)) {
                 return false;
             }
-        } else if (index.apply(deferredRecord.offset(), ChangelogFormat.decodeKey(deferredRecord.key()), deferredRecord.value())) {
+        } else if (index.apply(
+                deferredRecord.offset(), ChangelogFormat.decodeKey(deferredRecord.key()), deferredRecord.value())) {
             consumer.seek(partition, deferredRecord.offset() + 1);
             consumer.resume(Set.of(partition));
             deferredRecord = null;

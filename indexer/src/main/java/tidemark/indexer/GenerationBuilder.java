@@ -64,7 +64,11 @@ final class GenerationBuilder implements Closeable {
         return progress;
     }
 
-    void apply(LuceneShard.ChangePosition changePosition, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
+    void apply(
+            LuceneShard.ChangePosition changePosition,
+            DocumentKey key,
+            @Nullable StoredDocument document,
+            PendingWrites pending)
             throws IOException {
         if (!uncopied.isEmpty()) {
             changed.add(key);

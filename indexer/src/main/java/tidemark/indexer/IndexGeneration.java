@@ -58,7 +58,11 @@ final class IndexGeneration implements Closeable {
     }
 
     /** Indexes the document, or deletes it if it is null, unless the shard already contains that change. */
-    void apply(LuceneShard.ChangePosition changePosition, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
+    void apply(
+            LuceneShard.ChangePosition changePosition,
+            DocumentKey key,
+            @Nullable StoredDocument document,
+            PendingWrites pending)
             throws IOException {
         LuceneShard shard = document == null ? shards.get(key.shard()) : findOrCreate(key.shard());
         if (shard != null && !shard.contains(changePosition)) {

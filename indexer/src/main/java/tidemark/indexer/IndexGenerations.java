@@ -104,7 +104,8 @@ final class IndexGenerations implements Closeable {
 
     RemapProgress progressOf(long generation) {
         // The rebuild must be read first, because a switch makes a generation current before it clears the rebuild.
-        Optional<GenerationBuilder> building = rebuild().filter(found -> found.next().number() == generation);
+        Optional<GenerationBuilder> building =
+                rebuild().filter(found -> found.next().number() == generation);
         return building.map(GenerationBuilder::progress)
                 .orElse(current.number() >= generation ? RemapProgress.NOTHING_TO_DO : RemapProgress.NOT_BEGUN);
     }
@@ -113,7 +114,11 @@ final class IndexGenerations implements Closeable {
         return Stream.concat(Stream.of(current), rebuild().map(GenerationBuilder::next).stream());
     }
 
-    void apply(LuceneShard.ChangePosition changePosition, DocumentKey key, @Nullable StoredDocument document, PendingWrites pending)
+    void apply(
+            LuceneShard.ChangePosition changePosition,
+            DocumentKey key,
+            @Nullable StoredDocument document,
+            PendingWrites pending)
             throws IOException {
         current.apply(changePosition, key, document, pending);
         GenerationBuilder building = rebuild;

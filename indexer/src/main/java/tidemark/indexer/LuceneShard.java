@@ -172,7 +172,8 @@ final class LuceneShard implements Closeable {
     }
 
     /** Queues the work of {@link #apply}. The pending writes must run before the partition's lock is released. */
-    void applyLater(ChangePosition changePosition, String id, @Nullable StoredDocument document, PendingWrites pending) {
+    void applyLater(
+            ChangePosition changePosition, String id, @Nullable StoredDocument document, PendingWrites pending) {
         int size = sizeOf(id, document);
         pending.add(id, size, () -> write(id, document));
         changed(changePosition, size);
@@ -199,7 +200,8 @@ final class LuceneShard implements Closeable {
     void refresh(TaskExecutor threads) throws IOException {
         long start = System.nanoTime();
         if (writer.ramBytesUsed() > LARGE_BUFFER_BYTES) {
-            threads.invokeAll(Collections.<Callable<Boolean>>nCopies(IndexingThreadPool.COUNT + 1, writer::flushNextBuffer));
+            threads.invokeAll(
+                    Collections.<Callable<Boolean>>nCopies(IndexingThreadPool.COUNT + 1, writer::flushNextBuffer));
         }
         reopen(start);
     }

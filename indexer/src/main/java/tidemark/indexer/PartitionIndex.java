@@ -184,7 +184,8 @@ final class PartitionIndex implements Closeable {
         Optional<IndexGenerations> index = shards.find(key.index());
         if (index.isPresent()) {
             StoredDocument document = state instanceof DocumentState.Live live ? live.document() : null;
-            index.get().apply(new LuceneShard.ChangePosition(offset, boundaryLock.position() + 1), key, document, pending);
+            index.get()
+                    .apply(new LuceneShard.ChangePosition(offset, boundaryLock.position() + 1), key, document, pending);
         }
     }
 

@@ -98,7 +98,8 @@ class ChangelogFollowerTest {
     }
 
     private ChangelogFollower open(long endOffset) throws IOException {
-        return new ChangelogFollower(PARTITION, folder.resolve("0"), new IndexSchemas(), endOffset, IndexingThreadPool.start());
+        return new ChangelogFollower(
+                PARTITION, folder.resolve("0"), new IndexSchemas(), endOffset, IndexingThreadPool.start());
     }
 
     private static ConsumerRecord<byte[], byte[]> marker(long offset, long position) {

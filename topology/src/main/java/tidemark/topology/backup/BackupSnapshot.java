@@ -41,7 +41,8 @@ final class BackupSnapshot implements AutoCloseable {
     BackupSnapshot(StreamsStore documentStore, StreamsStore internalStore) {
         Stores stores = new Stores(documentStore, internalStore);
         contents = new BackupContents(stores);
-        summary = new PartitionSnapshots.SnapshotInfo(new ProgressTable(stores).read().term(), new CatalogTable(stores).read());
+        summary = new PartitionSnapshots.SnapshotInfo(
+                new ProgressTable(stores).read().term(), new CatalogTable(stores).read());
         documents = documentStore.store().all();
         internal = internalStore.store().all();
         entries = Iterators.peekingIterator(Iterators.concat(

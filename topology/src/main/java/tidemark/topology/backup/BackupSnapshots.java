@@ -33,7 +33,8 @@ public final class BackupSnapshots {
     private final Map<UUID, HeldSnapshot> snapshots = new ConcurrentHashMap<>();
 
     /** {@code betweenCommands} runs a task and keeps the partition from applying commands until the task returns. */
-    public BackupSnapshots(int partition, Consumer<Runnable> betweenCommands, StreamsStore documents, StreamsStore internal) {
+    public BackupSnapshots(
+            int partition, Consumer<Runnable> betweenCommands, StreamsStore documents, StreamsStore internal) {
         this.partition = partition;
         this.betweenCommands = betweenCommands;
         this.documents = documents;
@@ -43,8 +44,8 @@ public final class BackupSnapshots {
     public PartitionSnapshots.SnapshotInfo hold(UUID backup) {
         if (snapshots.size() >= MAX_SNAPSHOTS) {
             throw ErrorType.ES_REJECTED_EXECUTION.exception(
-                    MAX_SNAPSHOTS + " backups are under way, or were interrupted in the last " + IDLE_TIMEOUT.toMinutes()
-                            + " minutes");
+                    MAX_SNAPSHOTS + " backups are under way, or were interrupted in the last "
+                            + IDLE_TIMEOUT.toMinutes() + " minutes");
         }
         CompletableFuture<PartitionSnapshots.SnapshotInfo> taken = new CompletableFuture<>();
         // The release comes in another call, and a lock must be released by the thread that took it.
@@ -99,8 +100,7 @@ public final class BackupSnapshots {
         discardOnceIdle(backup, IDLE_TIMEOUT);
         return new HeldSnapshot(
                 snapshot,
-                new CompletableFuture<Boolean>()
-                        .completeOnTimeout(false, MAX_PAUSE.toMillis(), TimeUnit.MILLISECONDS));
+                new CompletableFuture<Boolean>().completeOnTimeout(false, MAX_PAUSE.toMillis(), TimeUnit.MILLISECONDS));
     }
 
     private void discardOnceIdle(UUID backup, Duration delay) {

@@ -43,7 +43,8 @@ public final class ChangesTopicCreator {
             createIfMissing();
             started = true;
             try {
-                timer.scheduleWithFixedDelay(this::createIfMissing, CHECK_INTERVAL_SECONDS, CHECK_INTERVAL_SECONDS, TimeUnit.SECONDS);
+                timer.scheduleWithFixedDelay(
+                        this::createIfMissing, CHECK_INTERVAL_SECONDS, CHECK_INTERVAL_SECONDS, TimeUnit.SECONDS);
             } catch (RejectedExecutionException e) {
                 LOG.debug("The node is stopping", e);
             }

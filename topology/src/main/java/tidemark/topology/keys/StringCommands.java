@@ -99,7 +99,9 @@ final class StringCommands {
         byte[] value = valueOr(call, find(call), "");
         // Unlike LRANGE, GETRANGE still returns the first byte if the range stops before the start of the string.
         boolean backwards = start < 0 && stop < 0 && start > stop;
-        ElementRange span = backwards ? ElementRange.EMPTY : ElementRange.ofIndices(start, Math.max(stop, -value.length), value.length);
+        ElementRange span = backwards
+                ? ElementRange.EMPTY
+                : ElementRange.ofIndices(start, Math.max(stop, -value.length), value.length);
         return RedisReply.of(Arrays.copyOfRange(value, (int) span.from(), (int) span.to()));
     }
 

@@ -71,8 +71,8 @@ record ZAddCommand(Set<String> flags, int first) {
     private List<ScoredMember> entries(KeyCommandCall call) {
         List<ScoredMember> entries = new ArrayList<>();
         for (int at = first; at < call.count(); at += 2) {
-            double score =
-                    RedisNumbers.parseScore(call.bytes(at)).orElseThrow(() -> RedisException.error(IncrementArithmetic.NOT_A_FLOAT));
+            double score = RedisNumbers.parseScore(call.bytes(at))
+                    .orElseThrow(() -> RedisException.error(IncrementArithmetic.NOT_A_FLOAT));
             entries.add(new ScoredMember(score, call.bytes(at + 1)));
         }
         return entries;

@@ -72,7 +72,8 @@ record ZRangeCommand(By by, boolean reversed, boolean withScores, long offset, l
         }
         byte[] min = call.bytes(reversed ? 2 : 1);
         byte[] max = call.bytes(reversed ? 1 : 2);
-        SortedSetBounds interval = by == By.SCORE ? SortedSetBounds.ofScores(min, max) : SortedSetBounds.ofMembers(min, max);
+        SortedSetBounds interval =
+                by == By.SCORE ? SortedSetBounds.ofScores(min, max) : SortedSetBounds.ofMembers(min, max);
         return set -> {
             ElementRange ranks = interval.ranksIn(set);
             return (reversed ? ranks.mirrored(set.size()) : ranks).limited(offset, count);

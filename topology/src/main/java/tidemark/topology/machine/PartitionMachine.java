@@ -125,7 +125,8 @@ public final class PartitionMachine {
         }
         return new DocumentTable(stores)
                 .live(key)
-                .flatMap(document -> WriteConditionCheck.conflict(operation.condition(), new DocumentState.Live(document)))
+                .flatMap(document ->
+                        WriteConditionCheck.conflict(operation.condition(), new DocumentState.Live(document)))
                 .map(reason -> new WriteOutcome.Failed(ShardWriter.conflict(
                         definitions.get(key.index(), known.get().definitionVersion(), indices), key, reason)));
     }
@@ -174,7 +175,11 @@ public final class PartitionMachine {
     }
 
     private Answer answer(
-            Envelope envelope, Stores staged, CommandLocks locks, PartitionProgress now, List<DocumentChange> published) {
+            Envelope envelope,
+            Stores staged,
+            CommandLocks locks,
+            PartitionProgress now,
+            List<DocumentChange> published) {
         if (now.clock() > envelope.deadline()) {
             return new Answer.Late();
         }
@@ -190,12 +195,22 @@ public final class PartitionMachine {
     }
 
     private Answer run(
-            Envelope envelope, Stores staged, CommandLocks locks, PartitionProgress now, List<DocumentChange> published) {
+            Envelope envelope,
+            Stores staged,
+            CommandLocks locks,
+            PartitionProgress now,
+            List<DocumentChange> published) {
         OpenShards shards = new OpenShards(staged, definitions, now, published);
         long wallTime = envelope.wallTime() == Envelope.UNDATED ? now.clock() : envelope.wallTime();
         ShardWriter.Context context = new ShardWriter.Context(
-                updates, documentCheck, new DocumentWorkBudget(envelope.limits()), now.clock(), wallTime, now.hasFirstRules());
-        TransactionParticipant participant = new TransactionParticipant(new TransactionTable(staged), shards, locks, context);
+                updates,
+                documentCheck,
+                new DocumentWorkBudget(envelope.limits()),
+                now.clock(),
+                wallTime,
+                now.hasFirstRules());
+        TransactionParticipant participant =
+                new TransactionParticipant(new TransactionTable(staged), shards, locks, context);
         try (shards) {
             return switch (envelope.command()) {
                 case Command.Retry retry -> run(envelope.carrying(retry.command()), staged, locks, now, published);
@@ -228,7 +243,8 @@ public final class PartitionMachine {
                             .record(
                                     recorded,
                                     () -> run(envelope.carrying(recorded.command()), staged, locks, now, published));
-                case Command.Recall recall -> new JournalCommands(staged, now.clock()).recall(recall, envelope.limits());
+                case Command.Recall recall ->
+                    new JournalCommands(staged, now.clock()).recall(recall, envelope.limits());
                 case Command.Claim claim -> new IdempotencyClaims(staged, now.clock()).claim(claim, envelope.id());
                 case Command.Settle settle -> new IdempotencyClaims(staged, now.clock()).settle(settle);
                 case Command.Restore restore -> new PartitionRestore(staged, restore.backup()).take(restore.step());

@@ -24,7 +24,8 @@ import tidemark.topology.state.TransactionTable;
  * late or out of order. So a transaction is prepared at most once here, and the first decision to commit or roll back
  * is final.
  */
-record TransactionParticipant(TransactionTable transactions, OpenShards shards, CommandLocks locks, ShardWriter.Context context) {
+record TransactionParticipant(
+        TransactionTable transactions, OpenShards shards, CommandLocks locks, ShardWriter.Context context) {
 
     /** Runs and commits a transaction that involves only this partition, and so needs to take no locks. */
     Answer transact(Command.Transact command) {
@@ -89,8 +90,10 @@ record TransactionParticipant(TransactionTable transactions, OpenShards shards, 
         if (command.commit() instanceof Command.Finish finish && !transactions.hasIntent(finish.transaction())) {
             return finish(finish);
         }
-        boolean stale =
-                keyCommit.catalogVersion().filter(seen -> seen != catalogVersion).isPresent();
+        boolean stale = keyCommit
+                .catalogVersion()
+                .filter(seen -> seen != catalogVersion)
+                .isPresent();
         if (stale || !keys.watchesHold(keyCommit.keys().watches())) {
             return decline(command, stale ? new Answer.Stale() : new Answer.WatchTripped());
         }
@@ -129,7 +132,8 @@ record TransactionParticipant(TransactionTable transactions, OpenShards shards, 
 
     /** Ends a transaction that was never prepared here, and records that, so that a late prepare is refused. */
     private Answer.Finished endUnprepared(Transaction transaction) {
-        Decision decision = transactions.remembers(transaction, context.now()) ? Decision.ABANDONED : Decision.FORGOTTEN;
+        Decision decision =
+                transactions.remembers(transaction, context.now()) ? Decision.ABANDONED : Decision.FORGOTTEN;
         Answer.Finished end = new Answer.Finished(decision, List.of());
         transactions.close(transaction, end, context.now());
         return end;

@@ -77,7 +77,8 @@ public final class HangingTransactionRepair {
         }
     }
 
-    private boolean isKnownToCoordinator(OpenKafkaTransaction suspect, String id) throws ExecutionException, InterruptedException {
+    private boolean isKnownToCoordinator(OpenKafkaTransaction suspect, String id)
+            throws ExecutionException, InterruptedException {
         TransactionDescription known =
                 admin.describeTransactions(List.of(id)).description(id).get();
         return UNFINISHED.contains(known.state()) && known.topicPartitions().contains(suspect.changelog());

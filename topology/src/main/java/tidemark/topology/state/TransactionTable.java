@@ -46,7 +46,8 @@ public record TransactionTable(Stores stores) {
 
     /** Removes and returns the transaction's intent, if there is one. */
     public Optional<TransactionIntent> takeIntent(Transaction transaction) {
-        Optional<TransactionIntent> intent = Optional.ofNullable(stores.internal().get(intentKey(transaction)))
+        Optional<TransactionIntent> intent = Optional.ofNullable(
+                        stores.internal().get(intentKey(transaction)))
                 .map(TransactionIntent::decode);
         intent.ifPresent(taken -> stores.internal().put(intentKey(transaction), null));
         return intent;

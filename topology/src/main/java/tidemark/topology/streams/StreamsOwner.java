@@ -98,7 +98,8 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
         failures = new StreamFailureHandler(checks, documentCheck, onFatalFailure);
         StreamsClients access = StreamsClients.of(settings, checks, this::isSole);
         log = new CommandLog(access.appender(), settings.limits());
-        ChangesTopicCreator changes = new ChangesTopicCreator(new LogTopics(admin, settings.topics()), settings.limits(), timer);
+        ChangesTopicCreator changes =
+                new ChangesTopicCreator(new LogTopics(admin, settings.topics()), settings.limits(), timer);
         Topology topology = OwnerTopology.of(
                 settings.topics(),
                 checks,

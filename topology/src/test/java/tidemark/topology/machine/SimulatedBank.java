@@ -202,7 +202,8 @@ final class SimulatedBank {
     private void run(List<TransactionStep> steps, KeyCommit keyCommit, Consumer<TransactionOutcome> whenDone) {
         TransactionPlan plan = new TransactionPlan(
                 steps.stream()
-                        .map(step -> new TransactionPlan.PartitionStep(step.key().shard(), step))
+                        .map(step ->
+                                new TransactionPlan.PartitionStep(step.key().shard(), step))
                         .toList(),
                 keyCommit);
         long now = network.partitions.stream()

@@ -105,7 +105,8 @@ class TransactionParticipantTest {
     void aPrepareThatComesAfterItsEndOrItsTimeIsRefusedAndACommitWithoutAnIntentToo() {
         Transaction late = transaction(2);
 
-        assertThat(finish(transaction(1), Decision.COMMITTED)).isEqualTo(new Answer.Finished(Decision.ABANDONED, List.of()));
+        assertThat(finish(transaction(1), Decision.COMMITTED))
+                .isEqualTo(new Answer.Finished(Decision.ABANDONED, List.of()));
         assertThat(partition.append(prepare(transaction(1), "a"))).isInstanceOf(Answer.Expired.class);
         partition.pass(Duration.ofMinutes(10));
         assertThat(partition.append(prepare(late, "a"))).isInstanceOf(Answer.Expired.class);
@@ -160,7 +161,8 @@ class TransactionParticipantTest {
 
         assertThat(answer)
                 .isEqualTo(new Answer.Halted(
-                        31, new WriteOutcome.Failed(new DocumentWorkBudget(LogLimits.FULL).tooMuchForOneTransaction())));
+                        31,
+                        new WriteOutcome.Failed(new DocumentWorkBudget(LogLimits.FULL).tooMuchForOneTransaction())));
     }
 
     @Test

@@ -119,7 +119,8 @@ class TransactionSimulationTest {
             network.partitions.get(shard).write(new Operation(key, index.version(), null, large, WriteCondition.NONE));
             reads.addAll(Collections.nCopies(
                     22,
-                    new TransactionPlan.PartitionStep(shard, new TransactionStep.Read(key, WriteCondition.NONE, true, true))));
+                    new TransactionPlan.PartitionStep(
+                            shard, new TransactionStep.Read(key, WriteCondition.NONE, true, true))));
         }
         List<TransactionOutcome> endings = new ArrayList<>();
 
