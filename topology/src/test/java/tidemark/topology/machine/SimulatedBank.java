@@ -92,12 +92,12 @@ final class SimulatedBank {
                 new TransactionStep.Write(operation("receipt", transfer.number(), new WriteAction.Put(source("{}")))),
                 move(to, transfer.amount()),
                 new TransactionStep.Read(key("nobody", random.nextInt(ACCOUNTS)), WriteCondition.NONE, doomed, false));
-        run(steps, counted ? new KeyCommit(countOne(), Optional.empty()) : null, ending -> {
-            told.put(transfer, ending);
-            if (ending instanceof TransactionOutcome.Halted halted) {
+        run(steps, counted ? new KeyCommit(countOne(), Optional.empty()) : null, outcome -> {
+            told.put(transfer, outcome);
+            if (outcome instanceof TransactionOutcome.Halted halted) {
                 assertThat(halted.position()).isEqualTo(3);
                 assertThat(doomed).isTrue();
-            } else if (ending instanceof TransactionOutcome.Committed committed) {
+            } else if (outcome instanceof TransactionOutcome.Committed committed) {
                 assertThat(doomed).isFalse();
                 show(
                         from,
@@ -116,8 +116,8 @@ final class SimulatedBank {
                 .<TransactionStep>mapToObj(
                         account -> new TransactionStep.Read(key("account", account), WriteCondition.NONE, true, true))
                 .toList();
-        run(steps, null, ending -> {
-            if (ending instanceof TransactionOutcome.Committed committed) {
+        run(steps, null, outcome -> {
+            if (outcome instanceof TransactionOutcome.Committed committed) {
                 long total = 0;
                 for (int account = 0; account < ACCOUNTS; account++) {
                     Source found = ((StepResult.Found) committed.results().get(account))
@@ -210,11 +210,11 @@ final class SimulatedBank {
                 .mapToLong(partition -> partition.time)
                 .max()
                 .orElseThrow();
-        TransactionCoordinator.LockWait patience =
+        TransactionCoordinator.LockWait lockWait =
                 new TransactionCoordinator.LockWait(now, () -> random.nextInt(20) > 0);
-        network.carry(TransactionCoordinator.begin(plan, network.newId(), now + 5_000, patience), ending -> {
-            endings.add(ending.getClass());
-            whenDone.accept(ending);
+        network.carry(TransactionCoordinator.begin(plan, network.newId(), now + 5_000, lockWait), outcome -> {
+            endings.add(outcome.getClass());
+            whenDone.accept(outcome);
         });
     }
 
