@@ -138,7 +138,8 @@ public final class BenchMain implements Callable<Integer> {
         List<TargetServer> servers = serverOptions.servers();
         List<String> names = servers.stream().map(BenchMain::greet).toList();
         Corpus corpus = file == null ? ListingGenerator.generate(documents) : NdjsonFile.read(file, documents);
-        WorkloadSizes sizes = new WorkloadSizes(durationOf(seconds), ImmutableSortedSet.copyOf(scale), durationOf(60 * soakMinutes));
+        WorkloadSizes sizes =
+                new WorkloadSizes(durationOf(seconds), ImmutableSortedSet.copyOf(scale), durationOf(60 * soakMinutes));
         List<WorkloadContext> sites = servers.stream()
                 .map(server -> new WorkloadContext(server, corpus, sizes, progress::println))
                 .toList();

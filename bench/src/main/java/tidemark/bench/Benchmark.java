@@ -10,7 +10,8 @@ import tidemark.bench.workload.WorkloadContext;
  * Runs workloads in rounds. The servers take turns and swap who goes first, so that a change in the machine's speed
  * affects both alike.
  */
-record Benchmark(List<WorkloadContext> sites, int warmUpRounds, int rounds, boolean keepsIndices, PrintWriter progress) {
+record Benchmark(
+        List<WorkloadContext> sites, int warmUpRounds, int rounds, boolean keepsIndices, PrintWriter progress) {
     /** Runs a workload, and returns an outcome for each server. */
     List<TrialOutcome> run(Workload workload) {
         progress.println("Running " + workload);

@@ -92,8 +92,8 @@ final class ServerOptions {
             throw new IllegalArgumentException("name a server, as in: bin/bench http://127.0.0.1:9200");
         }
         SSLContext tls = trusted == null ? SSLContext.getDefault() : trusting(trusted);
-        List<TargetServer> servers =
-                new ArrayList<>(List.of(new TargetServer(parse(url), Optional.ofNullable(apiKey), tls, eventsAt(kafka))));
+        List<TargetServer> servers = new ArrayList<>(
+                List.of(new TargetServer(parse(url), Optional.ofNullable(apiKey), tls, eventsAt(kafka))));
         if (peer != null) {
             servers.add(new TargetServer(parse(peer), Optional.ofNullable(peerApiKey), tls, eventsAt(peerKafka)));
         }

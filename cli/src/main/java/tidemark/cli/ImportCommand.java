@@ -99,7 +99,9 @@ public final class ImportCommand extends ClientCommand {
         }
         ReadOptions options = new ReadOptions(
                 idField, delimiterCharacter(), headerLine, decimal, dateOrder, centuryStart, keepsTotals, textColumns);
-        return new FileImporter(node, terminal, index).run(new TextFile(file, encoding), options) == 0 ? 0 : ROWS_REJECTED;
+        return new FileImporter(node, terminal, index).run(new TextFile(file, encoding), options) == 0
+                ? 0
+                : ROWS_REJECTED;
     }
 
     private @Nullable Character delimiterCharacter() {

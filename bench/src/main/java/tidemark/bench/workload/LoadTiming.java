@@ -27,6 +27,7 @@ record LoadTiming(Duration elapsed, Histogram nanos) {
     }
 
     Measurement percentile(String prefix, int percent) {
-        return new Measurement(prefix + "p" + percent, Measurement.Unit.MILLISECONDS, nanos.getValueAtPercentile(percent) / 1e6);
+        return new Measurement(
+                prefix + "p" + percent, Measurement.Unit.MILLISECONDS, nanos.getValueAtPercentile(percent) / 1e6);
     }
 }

@@ -42,10 +42,11 @@ final class SearchWorkload {
         LoadGenerator writers = new LoadGenerator(site.server(), WRITERS, number -> number == 0 || !done.get());
         CompletableFuture<LoadTiming> writing = CompletableFuture.supplyAsync(
                 () -> writers.run((connection, turn) -> {
-                    long from =
-                            turn.number() * IndexClient.BULK_DOCUMENTS % site.corpus().size();
-                    long to =
-                            Math.min(from + IndexClient.BULK_DOCUMENTS, site.corpus().size());
+                    long from = turn.number()
+                            * IndexClient.BULK_DOCUMENTS
+                            % site.corpus().size();
+                    long to = Math.min(
+                            from + IndexClient.BULK_DOCUMENTS, site.corpus().size());
                     index.bulk(connection, from, to);
                     written.addAndGet(to - from);
                 }),
@@ -61,7 +62,8 @@ final class SearchWorkload {
         }
         index.expectSearchable(site.corpus().size());
         checks.forEach(Runnable::run);
-        return List.of(searching.rate("searches"), searching.percentile("", 99), Measurement.rate("documents", writeRate));
+        return List.of(
+                searching.rate("searches"), searching.percentile("", 99), Measurement.rate("documents", writeRate));
     }
 
     private LoadTiming search(int round, Queue<Runnable> checks) {

@@ -9,7 +9,8 @@ final class WriteWorkload {
 
     static LoadTiming single(WorkloadContext site, int clients) {
         IndexClient index = site.newIndex();
-        LoadTiming timing = site.clients(clients).run((connection, turn) -> index.create(connection, turn.number(), ""));
+        LoadTiming timing =
+                site.clients(clients).run((connection, turn) -> index.create(connection, turn.number(), ""));
         index.expectStored(timing.count());
         return timing;
     }

@@ -52,7 +52,8 @@ public record FileImporter(NodeClient node, Terminal terminal, String index) {
         }
     }
 
-    private long write(TextFile file, ImportPlan conversion, HashCode content, TargetIndex target, DuplicateIdFinder ids)
+    private long write(
+            TextFile file, ImportPlan conversion, HashCode content, TargetIndex target, DuplicateIdFinder ids)
             throws IOException {
         BulkWriter writer = new BulkWriter(node, terminal, index, content, ids);
         try (ProgressMeter meter = terminal.meter("Writing", file.size(), ProgressMeter.Unit.BYTES)) {

@@ -31,7 +31,14 @@ public record ByQueryService(
         }
         JobStatus status = new JobStatus();
         try (DocumentScan scan = searches.scan(query.scope(), query.search())) {
-            new ByQueryJob(writes, new ConflictRechecker(catalogs, owners, scan), action, query.fields(), options, status).run(scan);
+            new ByQueryJob(
+                            writes,
+                            new ConflictRechecker(catalogs, owners, scan),
+                            action,
+                            query.fields(),
+                            options,
+                            status)
+                    .run(scan);
             if (options.refresh()) {
                 refresh(status.writtenIndices());
             }
@@ -52,14 +59,13 @@ public record ByQueryService(
         Optional<IndexMetadata> destination =
                 catalog.writeTarget(copy.index(), null, copy.requireAlias()).map(target -> target.index());
         SourceOptions shown = destination.map(index -> index.mapping().source()).orElse(SourceOptions.WHOLE);
-        catalog.resolve(query.scope().indices(), query.scope().options())
-                .forEach(source -> {
-                    String name = source.index().name();
-                    if (destination.filter(index -> index.name().equals(name)).isPresent()) {
-                        throw ErrorType.invalid("reindex cannot write into an index its reading from [" + name + "]");
-                    }
-                    HiddenFields.check(source.index(), query.fields(), shown);
-                });
+        catalog.resolve(query.scope().indices(), query.scope().options()).forEach(source -> {
+            String name = source.index().name();
+            if (destination.filter(index -> index.name().equals(name)).isPresent()) {
+                throw ErrorType.invalid("reindex cannot write into an index its reading from [" + name + "]");
+            }
+            HiddenFields.check(source.index(), query.fields(), shown);
+        });
     }
 
     private void refresh(Set<String> names) {

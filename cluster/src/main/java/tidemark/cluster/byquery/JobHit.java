@@ -36,6 +36,8 @@ public record JobHit(DocumentScan.Found hit, SourceFilter fields) {
 
     ScriptContext context(long now) {
         return new ScriptContext(
-                new ScriptContext.DocumentMetadata(index(), id(), routing(), revision().version(), now), source());
+                new ScriptContext.DocumentMetadata(
+                        index(), id(), routing(), revision().version(), now),
+                source());
     }
 }

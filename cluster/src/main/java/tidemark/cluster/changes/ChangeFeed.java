@@ -163,7 +163,8 @@ public final class ChangeFeed implements AutoCloseable {
             Map<Integer, Long> ends = reader.ends(Lists.transform(from, ChangelogCursor::partition));
             List<ChangelogCursor> next = new ArrayList<>();
             boolean caughtUp = true;
-            for (ChangelogCursor start : ImmutableList.sortedCopyOf(Comparator.comparingLong(ChangelogCursor::since), from)) {
+            for (ChangelogCursor start :
+                    ImmutableList.sortedCopyOf(Comparator.comparingLong(ChangelogCursor::since), from)) {
                 Goal goal = new Goal(
                         Objects.requireNonNull(ends.get(start.partition())),
                         positions.getOrDefault(start.partition(), -1L));

@@ -36,7 +36,8 @@ record ChangelogCursor(int partition, long offset, long position, long since) {
 
     ChangelogCursor orFurther(ChangelogCursor other) {
         return other.offset > offset
-                ? new ChangelogCursor(partition, other.offset, Math.max(position, other.position), Math.max(since, other.since))
+                ? new ChangelogCursor(
+                        partition, other.offset, Math.max(position, other.position), Math.max(since, other.since))
                 : this;
     }
 }

@@ -20,8 +20,8 @@ record FeedToken(UUID feed, List<ChangelogCursor> cursors) {
     static FeedToken parse(String text) {
         try {
             Decoder in = Decoder.value(Base64.getUrlDecoder().decode(text));
-            FeedToken token =
-                    new FeedToken(in.uuid(), in.list(() -> new ChangelogCursor(in.int32(), in.int64(), in.int64(), in.int64())));
+            FeedToken token = new FeedToken(
+                    in.uuid(), in.list(() -> new ChangelogCursor(in.int32(), in.int64(), in.int64(), in.int64())));
             if (token.text().equals(text)) {
                 return token;
             }

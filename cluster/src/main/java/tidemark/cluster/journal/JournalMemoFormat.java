@@ -62,11 +62,14 @@ final class JournalMemoFormat {
         Decoder in = Decoder.value(bytes);
         int tag = in.tag();
         return switch (tag) {
-            case WRITES -> new JournalMemo.Writes(in.list(() -> new JournalMemo.Write(in.int64(), in.string(), in.string())));
+            case WRITES ->
+                new JournalMemo.Writes(in.list(() -> new JournalMemo.Write(in.int64(), in.string(), in.string())));
             case STEPS ->
                 new JournalMemo.Steps(
-                        in.int64(), in.list(() -> new JournalMemo.Step(in.int32(), in.string(), in.uuid(), in.string())));
-            case REFUSALS -> new JournalMemo.Refusals(in.list(() -> new JournalMemo.Refusal(in.int64(), decodeRefusal(in))));
+                        in.int64(),
+                        in.list(() -> new JournalMemo.Step(in.int32(), in.string(), in.uuid(), in.string())));
+            case REFUSALS ->
+                new JournalMemo.Refusals(in.list(() -> new JournalMemo.Refusal(in.int64(), decodeRefusal(in))));
             default -> throw new UnknownFormatException("a memo of kind", tag);
         };
     }
@@ -78,7 +81,8 @@ final class JournalMemoFormat {
                 new RecordedResult.OfWrite(new WriteResult(
                         in.string(), in.optionalString(), new WriteOutcome.Failed(AnswerFormat.decodeFailure(in))));
             case OF_OPERATION ->
-                new RecordedResult.OfTransaction(new TransactionResult.RolledBack(in.int32(), AnswerFormat.decodeFailure(in)));
+                new RecordedResult.OfTransaction(
+                        new TransactionResult.RolledBack(in.int32(), AnswerFormat.decodeFailure(in)));
             case OF_TRANSACTION -> new RecordedResult.Declined(AnswerFormat.decodeFailure(in));
             default -> throw new UnknownFormatException("a refusal of kind", tag);
         };

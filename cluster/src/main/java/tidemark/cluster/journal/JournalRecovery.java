@@ -115,7 +115,8 @@ final class JournalRecovery {
 
     private void add(JournalMemo.Write write, Verdict verdict) {
         if (verdict instanceof WriteOutcome outcome) {
-            recordedResults.put(write.number(), new RecordedResult.OfWrite(new WriteResult(write.index(), write.id(), outcome)));
+            recordedResults.put(
+                    write.number(), new RecordedResult.OfWrite(new WriteResult(write.index(), write.id(), outcome)));
         }
     }
 

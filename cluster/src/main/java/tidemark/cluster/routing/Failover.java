@@ -58,7 +58,10 @@ public final class Failover implements AutoCloseable {
 
     /** Makes the call. A node that is still working on it when the timeout passes gets {@code overtime} to finish. */
     public <T extends @Nullable Object> T call(
-            CandidateNodes candidates, Duration timeout, Duration overtime, BiFunction<NodeInfo, NodeServices, T> call) {
+            CandidateNodes candidates,
+            Duration timeout,
+            Duration overtime,
+            BiFunction<NodeInfo, NodeServices, T> call) {
         long deadline =
                 System.nanoTime() + Comparators.min(timeout, MAX_TIMEOUT).toNanos();
         Stopwatch waited = Stopwatch.createStarted();

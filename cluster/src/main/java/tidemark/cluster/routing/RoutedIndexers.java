@@ -102,8 +102,8 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
     private <T> List<T> fromEveryCopy(int partition, Duration timeout, Function<IndexerNode, T> call) {
         CandidateNodes copies = CandidateNodes.copiesOf(partition, cluster.self());
         List<T> answers = new ArrayList<>();
-        for (NodeInfo copy : failover.call(
-                copies, TIMEOUT, (any, services) -> copies.nodes().apply(cluster.view()))) {
+        for (NodeInfo copy :
+                failover.call(copies, TIMEOUT, (any, services) -> copies.nodes().apply(cluster.view()))) {
             answers.add(failover.callOnce(
                     copy, copies, timeout, (node, services) -> call.apply(services.get(IndexerNode.class))));
         }

@@ -155,7 +155,8 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
         return failover.call(watch.apply(choice.candidates(view)), fresh.patience(), LONGEST_CALL, call);
     }
 
-    private <T> T onHolder(NodeInfo holder, UnaryOperator<CandidateNodes> watch, BiFunction<NodeInfo, NodeServices, T> call) {
+    private <T> T onHolder(
+            NodeInfo holder, UnaryOperator<CandidateNodes> watch, BiFunction<NodeInfo, NodeServices, T> call) {
         try {
             return failover.callOnce(holder, watch.apply(CandidateNodes.only(holder)), LONGEST_CALL, call);
         } catch (TidemarkException e) {

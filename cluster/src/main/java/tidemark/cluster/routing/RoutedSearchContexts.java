@@ -41,12 +41,14 @@ public record RoutedSearchContexts(Failover failover) implements SearchContextHo
     private record Remote(Failover failover, NodeInfo node) implements SearchContextHolder {
         @Override
         public SearchResponse search(SearchCommand inPointInTime, SearchDeadline deadline) {
-            return call(CandidateNodes.only(node).whileWanted(deadline), holder -> holder.search(inPointInTime, deadline));
+            return call(
+                    CandidateNodes.only(node).whileWanted(deadline), holder -> holder.search(inPointInTime, deadline));
         }
 
         @Override
         public SearchResponse scroll(SearchContextId id, Optional<Duration> keepAlive, SearchDeadline deadline) {
-            return call(CandidateNodes.only(node).whileWanted(deadline), holder -> holder.scroll(id, keepAlive, deadline));
+            return call(
+                    CandidateNodes.only(node).whileWanted(deadline), holder -> holder.scroll(id, keepAlive, deadline));
         }
 
         @Override

@@ -28,7 +28,8 @@ public final class QueryInspection {
     private final Instant now;
     private final SearchDeadline deadline;
 
-    QueryInspection(ShardSearch shards, SearchCoordinator.RequestResolver resolver, Instant now, SearchDeadline deadline) {
+    QueryInspection(
+            ShardSearch shards, SearchCoordinator.RequestResolver resolver, Instant now, SearchDeadline deadline) {
         this.deadline = deadline;
         this.shards = shards;
         this.resolver = resolver;

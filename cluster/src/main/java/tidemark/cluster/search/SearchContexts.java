@@ -47,7 +47,8 @@ final class SearchContexts implements AutoCloseable {
         private int users = 1;
         private @Nullable ScrollState scroll;
 
-        private OpenContext(SearchContextId id, SearchSnapshots snapshots, MemoryBudget.Account memory, Duration keepAlive) {
+        private OpenContext(
+                SearchContextId id, SearchSnapshots snapshots, MemoryBudget.Account memory, Duration keepAlive) {
             this.id = id;
             this.snapshots = snapshots;
             this.memory = memory;
@@ -108,7 +109,8 @@ final class SearchContexts implements AutoCloseable {
     /** Opens a context. It takes ownership of the snapshots and of the memory account, and closes them if it throws. */
     synchronized OpenContext open(
             SearchContextId.Kind kind, SearchSnapshots snapshots, MemoryBudget.Account memory, Duration keepAlive) {
-        OpenContext context = new OpenContext(new SearchContextId(kind, node, UUID.randomUUID()), snapshots, memory, keepAlive);
+        OpenContext context =
+                new OpenContext(new SearchContextId(kind, node, UUID.randomUUID()), snapshots, memory, keepAlive);
         if (contexts.size() >= limits.openContexts()) {
             context.close();
             throw ErrorType.TOO_MANY_SCROLL_CONTEXTS.exception("Trying to create too many scroll contexts and points in"

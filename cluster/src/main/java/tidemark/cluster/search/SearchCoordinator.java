@@ -104,9 +104,13 @@ public final class SearchCoordinator implements AutoCloseable {
             SearchRequest search = resolver.parse(command.body());
             PagingMode.WINDOW.check(search);
             if (search.pointInTime().isPresent()) {
-                try (SearchContexts.OpenContext context = use(search.pointInTime().get(), command.scope(), resolver)) {
+                try (SearchContexts.OpenContext context =
+                        use(search.pointInTime().get(), command.scope(), resolver)) {
                     return execution.window(
-                            plan(command, search, context.targets(), resolver, execution), command, context.id(), reply);
+                            plan(command, search, context.targets(), resolver, execution),
+                            command,
+                            context.id(),
+                            reply);
                 }
             }
             return withSnapshots(
@@ -114,7 +118,8 @@ public final class SearchCoordinator implements AutoCloseable {
                     liveTargets(command, search, resolver),
                     command.tolerance(),
                     deadline,
-                    targets -> execution.window(plan(command, search, targets, resolver, execution), command, null, reply));
+                    targets -> execution.window(
+                            plan(command, search, targets, resolver, execution), command, null, reply));
         });
     }
 
@@ -209,8 +214,8 @@ public final class SearchCoordinator implements AutoCloseable {
         Optional<Duration> timeout = SearchRequest.timeoutOf(body);
         return threads.admit(deadline, body, () -> {
             try (MemoryBudget.Account memory = budget.open("search results")) {
-                return work.apply(
-                        new RequestResolver(catalogs.current(timeout.orElse(ShardOwners.READ_TIMEOUT)), owners, memory));
+                return work.apply(new RequestResolver(
+                        catalogs.current(timeout.orElse(ShardOwners.READ_TIMEOUT)), owners, memory));
             }
         });
     }
@@ -276,12 +281,17 @@ public final class SearchCoordinator implements AutoCloseable {
                 resolver.catalog());
     }
 
-    private static List<ShardTarget> liveTargets(SearchCommand command, SearchRequest search, RequestResolver resolver) {
+    private static List<ShardTarget> liveTargets(
+            SearchCommand command, SearchRequest search, RequestResolver resolver) {
         return resolver.targets(command.scope(), command.tolerance().shardWait(search.timeout()));
     }
 
     private SearchPlan plan(
-            SearchCommand command, SearchRequest search, List<ShardTarget> targets, RequestResolver resolver, SearchExecution execution) {
+            SearchCommand command,
+            SearchRequest search,
+            List<ShardTarget> targets,
+            RequestResolver resolver,
+            SearchExecution execution) {
         List<ShardTarget> boosted = command.scope().boost(targets, search.indexBoosts(), resolver.catalog());
         SearchPlan plan = new SearchPlan(search, boosted, clock.instant(), command.tolerance());
         return command.scoreGlobally() && targets.size() > 1 ? execution.dfsPhase(plan) : plan;
@@ -305,7 +315,8 @@ public final class SearchCoordinator implements AutoCloseable {
                 try {
                     return run.apply(snapshots.targets());
                 } catch (TidemarkException e) {
-                    if (attempt == MAX_SEARCH_ATTEMPTS || !isLostCopy(e.failure().cause())) {
+                    if (attempt == MAX_SEARCH_ATTEMPTS
+                            || !isLostCopy(e.failure().cause())) {
                         throw e;
                     }
                 }
@@ -314,8 +325,10 @@ public final class SearchCoordinator implements AutoCloseable {
     }
 
     private SearchSnapshots pin(List<ShardTarget> live, Tolerance tolerance, SearchDeadline deadline) {
-        SearchSnapshots.ShardMapper parallel = (targets, pin) -> threads.withoutSlot(deadline, () -> threads.map(targets, true, pin));
-        return new SearchSnapshots(shards, live, tolerance, isSingleNode() ? SearchSnapshots.ShardMapper.SEQUENTIAL : parallel);
+        SearchSnapshots.ShardMapper parallel =
+                (targets, pin) -> threads.withoutSlot(deadline, () -> threads.map(targets, true, pin));
+        return new SearchSnapshots(
+                shards, live, tolerance, isSingleNode() ? SearchSnapshots.ShardMapper.SEQUENTIAL : parallel);
     }
 
     private boolean takesOneCall(SearchRequest search, List<ShardTarget> live) {

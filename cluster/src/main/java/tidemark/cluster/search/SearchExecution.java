@@ -81,19 +81,28 @@ final class SearchExecution {
     }
 
     /** Answers an ordinary search, which pages with {@code from} or {@code search_after}. */
-    <T> T window(SearchPlan plan, SearchCommand command, @Nullable SearchContextId pointInTime, Function<SearchResponse, T> reply) {
+    <T> T window(
+            SearchPlan plan,
+            SearchCommand command,
+            @Nullable SearchContextId pointInTime,
+            Function<SearchResponse, T> reply) {
         QueryPhaseResult queryResult = queryPhase(plan, PagingMode.WINDOW, true);
         return reply.apply(response(queryResult, fetchPhase(queryResult), sections(queryResult, command), pointInTime));
     }
 
     /** Answers the search that starts a scroll. */
-    <T> T firstPage(SearchPlan plan, SearchCommand command, SearchContexts.OpenContext context, Function<SearchResponse, T> reply) {
+    <T> T firstPage(
+            SearchPlan plan,
+            SearchCommand command,
+            SearchContexts.OpenContext context,
+            Function<SearchResponse, T> reply) {
         QueryPhaseResult queryResult = queryWholePage(plan);
         context.moveTo(new ScrollState(
                 queryResult.plan().afterPage(queryResult.page().docs()),
                 queryResult.page().total(),
                 queryResult.page().maxScore()));
-        return reply.apply(response(queryResult, fetchPhase(queryResult), sections(queryResult, command), context.id()));
+        return reply.apply(
+                response(queryResult, fetchPhase(queryResult), sections(queryResult, command), context.id()));
     }
 
     /** Answers with the next page of a scroll, which moves on only after the reply has been rendered. */
@@ -102,11 +111,10 @@ final class SearchExecution {
             ScrollState scroll = context.scroll();
             QueryPhaseResult queryResult = queryWholePage(scroll.next());
             SearchHits hits = new SearchHits(
-                    scroll.total(),
-                    scroll.maxScore(),
-                    fetchPhase(queryResult).hits());
+                    scroll.total(), scroll.maxScore(), fetchPhase(queryResult).hits());
             T made = reply.apply(response(queryResult, hits, Json.object(), context.id()));
-            context.moveTo(new ScrollState(queryResult.plan().afterPage(queryResult.page().docs()), scroll.total(), scroll.maxScore()));
+            context.moveTo(new ScrollState(
+                    queryResult.plan().afterPage(queryResult.page().docs()), scroll.total(), scroll.maxScore()));
             return made;
         }
     }
@@ -136,16 +144,14 @@ final class SearchExecution {
         SearchPlan updated = plan.withTermStats(plan.termStats().with(expansions));
         // A shard is queried again if it expanded a pattern to terms that a single shard of all the data would not have
         // kept.
-        Predicate<ShardCall<ShardResult>> isValid = call ->
-                call.result() == null || expansions.covers(call.result().expansions());
+        Predicate<ShardCall<ShardResult>> isValid =
+                call -> call.result() == null || expansions.covers(call.result().expansions());
         List<ShardCall<ShardResult>> last = first.stream().allMatch(isValid)
                 ? first
                 : threads.map(
                         first,
                         plan.hasRemoteShards(),
-                        call -> isValid.test(call)
-                                ? call
-                                : queryShard(updated, call.target(), paging, isSole));
+                        call -> isValid.test(call) ? call : queryShard(updated, call.target(), paging, isSole));
         List<ShardResult> results = results("query", last, plan.tolerance());
         return new QueryPhaseResult(updated, MergedPage.of(plan.search(), results), results, failures(last));
     }
@@ -157,8 +163,7 @@ final class SearchExecution {
                 ? queryResult.results().getFirst().hits()
                 : loadFromShards(
                         queryResult,
-                        (target, docs) ->
-                                charged(shards.fetch(plan.requestFor(target, false, deadline), docs)));
+                        (target, docs) -> charged(shards.fetch(plan.requestFor(target, false, deadline), docs)));
         Optional<FieldCollapse> collapse = plan.search().collapse();
         if (collapse.isPresent()) {
             hits = hits.stream()
@@ -232,7 +237,8 @@ final class SearchExecution {
         return sections;
     }
 
-    private SearchResponse response(QueryPhaseResult queryResult, SearchHits hits, ObjectNode sections, @Nullable SearchContextId context) {
+    private SearchResponse response(
+            QueryPhaseResult queryResult, SearchHits hits, ObjectNode sections, @Nullable SearchContextId context) {
         List<ShardResult> results = queryResult.results();
         return new SearchResponse(
                 took.elapsed(),
@@ -256,8 +262,7 @@ final class SearchExecution {
         return expanded;
     }
 
-    private ShardCall<ShardResult> queryShard(
-            SearchPlan plan, ShardTarget target, PagingMode paging, boolean isSole) {
+    private ShardCall<ShardResult> queryShard(SearchPlan plan, ShardTarget target, PagingMode paging, boolean isSole) {
         return callShard(target, () -> {
             paging.checkLimits(plan.search(), target.index().settings());
             ShardResult result = shards.query(plan.requestFor(target, isSole, deadline));

@@ -46,8 +46,8 @@ public final class DocumentLock implements AutoCloseable {
         this.owners = owners;
         this.router = new WriteRouter(catalogs, new IndexCreation(owners.partitionCount()), ShardOwners.READ_TIMEOUT);
         this.shard = shard;
-        this.transaction =
-                new Transaction(UUID.randomUUID(), owners.clock().now() + LOCK_TIMEOUT.toMillis(), List.of(shard.partition()));
+        this.transaction = new Transaction(
+                UUID.randomUUID(), owners.clock().now() + LOCK_TIMEOUT.toMillis(), List.of(shard.partition()));
     }
 
     /**
@@ -78,7 +78,8 @@ public final class DocumentLock implements AutoCloseable {
             throw IndexNames.noSuchIndex(request.target());
         }
         try {
-            Command release = new Command.Release(transaction, router.check(write).operation());
+            Command release =
+                    new Command.Release(transaction, router.check(write).operation());
             Answer answer = ask(release);
             released = answer instanceof Answer.Verdicts;
             return answer instanceof Answer.Verdicts(List<Verdict> verdicts)

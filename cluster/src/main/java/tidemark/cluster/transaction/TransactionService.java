@@ -140,8 +140,7 @@ public final class TransactionService {
                 yield RoutedStep.on(
                         target,
                         read.id(),
-                        key -> new TransactionStep.Read(
-                                key, read.condition(), read.mustExist(), read.returnSource()));
+                        key -> new TransactionStep.Read(key, read.condition(), read.mustExist(), read.returnSource()));
             }
         };
     }
@@ -169,7 +168,8 @@ public final class TransactionService {
                 backpressure.await(step.shard().partition(), options);
                 if (!step.onlyDeletes()
                         && backpressure.fullShards(step.shard().partition()).contains(step.shard())) {
-                    throw WriteBackpressure.shardFullFailure(step.index(), step.shard()).exception();
+                    throw WriteBackpressure.shardFullFailure(step.index(), step.shard())
+                            .exception();
                 }
             }
         }

@@ -69,7 +69,8 @@ public final class LocalServices implements NodeServices {
         arguments.replaceAll(argument -> cancelledWith(callerGone, argument));
         Method method = operation.method();
         try {
-            Object result = method.invoke(operation.service(), CollectionConverter.fit(arguments, method.getParameterTypes()));
+            Object result =
+                    method.invoke(operation.service(), CollectionConverter.fit(arguments, method.getParameterTypes()));
             return result instanceof CompletableFuture<?> promise ? ShardFutures.await(promise) : result;
         } catch (InvocationTargetException e) {
             Throwables.throwIfUnchecked(requireNonNull(e.getCause()));

@@ -77,7 +77,8 @@ public enum DiskUse {
             case Command.Transact transact -> most(transact.steps(), DiskUse::ofStep);
             case Command.Prepare prepare -> most(prepare.steps(), DiskUse::ofStep);
             case Command.Conclude conclude ->
-                Comparators.max(of(conclude.commit()), ofKeys(conclude.keyCommit().keys()));
+                Comparators.max(
+                        of(conclude.commit()), ofKeys(conclude.keyCommit().keys()));
             case Command.Retry retry -> of(retry.command());
             case Command.Finish finish -> NONE;
             case Command.Forget forget -> NONE;

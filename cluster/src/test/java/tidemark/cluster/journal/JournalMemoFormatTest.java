@@ -46,6 +46,7 @@ class JournalMemoFormatTest {
 
     private static Arguments refusal(RecordedResult receipt, String hex) {
         return Arguments.of(
-                new JournalMemo.Refusals(List.of(new JournalMemo.Refusal(7, receipt))), "03 00000001" + SEVEN + hex + FAILURE_BYTES);
+                new JournalMemo.Refusals(List.of(new JournalMemo.Refusal(7, receipt))),
+                "03 00000001" + SEVEN + hex + FAILURE_BYTES);
     }
 }

@@ -115,7 +115,8 @@ class SearchContextsTest {
                 SearchSnapshots.ShardMapper.SEQUENTIAL);
         MemoryBudget.Account memory = budget.open("scroll");
         memory.charge(100);
-        try (SearchContexts.OpenContext context = contexts.open(SearchContextId.Kind.SCROLL, snapshots, memory, MINUTE)) {
+        try (SearchContexts.OpenContext context =
+                contexts.open(SearchContextId.Kind.SCROLL, snapshots, memory, MINUTE)) {
             return context.id();
         }
     }

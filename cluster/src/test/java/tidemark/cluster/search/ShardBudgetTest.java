@@ -82,10 +82,11 @@ class ShardBudgetTest {
                     memory,
                     Stopwatch.createStarted());
             SearchCommand command = SearchCommand.counting(SearchScope.of(List.of()), Json.object());
-            SearchSnapshots snapshots = new SearchSnapshots(shards, List.of(target), command.tolerance(), SearchSnapshots.ShardMapper.SEQUENTIAL);
+            SearchSnapshots snapshots = new SearchSnapshots(
+                    shards, List.of(target), command.tolerance(), SearchSnapshots.ShardMapper.SEQUENTIAL);
             SearchContexts contexts = new SearchContexts(UUID.randomUUID(), limits, Ticker.systemTicker());
-            try (SearchContexts.OpenContext context =
-                    contexts.open(SearchContextId.Kind.SCROLL, snapshots, budget.open("scroll"), Duration.ofMinutes(1))) {
+            try (SearchContexts.OpenContext context = contexts.open(
+                    SearchContextId.Kind.SCROLL, snapshots, budget.open("scroll"), Duration.ofMinutes(1))) {
                 SearchRequest search =
                         SearchRequest.parse(Json.object().put("size", 1).put("timeout", "5m"));
                 SearchPlan plan = new SearchPlan(search, context.targets(), Instant.EPOCH, command.tolerance());

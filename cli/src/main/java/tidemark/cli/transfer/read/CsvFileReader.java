@@ -33,7 +33,8 @@ final class CsvFileReader implements DocumentFileReader {
                 ? names.indexOf(ColumnNames.ID)
                 : ColumnNames.find(options.idField(), names, "--id-field");
         this.columns = names.stream()
-                .map(name -> new ColumnTypeDetector(name, options.decimal(), options.dateOrder(), options.centuryStart()))
+                .map(name ->
+                        new ColumnTypeDetector(name, options.decimal(), options.dateOrder(), options.centuryStart()))
                 .toList();
         options.textColumns()
                 .forEach(name ->

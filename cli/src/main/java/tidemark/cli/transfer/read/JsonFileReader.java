@@ -76,7 +76,8 @@ final class JsonFileReader implements DocumentFileReader {
 
     private static void requireField(String flag, String name, Set<String> names) {
         if (!names.contains(name)) {
-            throw new ClientException(flag + ": no document has a field [" + name + "]" + SpellingHints.hint(name, names));
+            throw new ClientException(
+                    flag + ": no document has a field [" + name + "]" + SpellingHints.hint(name, names));
         }
     }
 

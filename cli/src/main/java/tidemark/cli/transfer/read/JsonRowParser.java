@@ -93,7 +93,8 @@ final class JsonRowParser implements JsonLayout.Visitor {
         if (object.has(ColumnNames.ID)) {
             RawJsonObject plain = RawJsonObject.of(withoutWrappers(value));
             String id = textAt(plain, idField == null ? ColumnNames.ID : idField);
-            return new ImportRow.Document(line, id, routing, plain.renamed(ColumnNames.ID, hasOtherId ? DISPLACED_ID : null));
+            return new ImportRow.Document(
+                    line, id, routing, plain.renamed(ColumnNames.ID, hasOtherId ? DISPLACED_ID : null));
         }
         String id = idField != null ? textAt(object, idField) : before == null ? null : before.id();
         return new ImportRow.Document(line, id, routing, value);

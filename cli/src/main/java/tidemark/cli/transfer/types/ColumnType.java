@@ -8,7 +8,8 @@ import tidemark.cli.client.ClientException;
 /** The inferred type of a column, which converts its cells to JSON values. */
 public final class ColumnType {
     static final ColumnType BOOLEAN = new ColumnType(
-            InferredMapping.of(ValueKind.BOOLEAN), cell -> CellPatterns.isBoolean(cell) ? cell.toLowerCase(Locale.ROOT) : null);
+            InferredMapping.of(ValueKind.BOOLEAN),
+            cell -> CellPatterns.isBoolean(cell) ? cell.toLowerCase(Locale.ROOT) : null);
 
     private final InferredMapping field;
     private final Notation notation;

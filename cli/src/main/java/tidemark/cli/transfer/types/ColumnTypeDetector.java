@@ -31,7 +31,8 @@ public final class ColumnTypeDetector {
     private @Nullable QuotedValue firstRounded;
 
     /** Creates a column. A null argument is inferred from the values. */
-    public ColumnTypeDetector(String name, @Nullable DecimalMark decimal, @Nullable DateOrder order, @Nullable Integer centuryStart) {
+    public ColumnTypeDetector(
+            String name, @Nullable DecimalMark decimal, @Nullable DateOrder order, @Nullable Integer centuryStart) {
         this.name = name;
         this.numbers = new NumberColumnDetector(decimal);
         this.dates = new DateColumnDetector(order, centuryStart);
@@ -132,8 +133,11 @@ public final class ColumnTypeDetector {
             amongDates.refuseIfDoubtful(name, "dates");
         }
         if (2 * numericLooking > values || amongNumbers.areMinority() || amongDates.areMinority()) {
-            QuotedValue firstBlockingValue = amongDates.firstBlockingValue() == null ? amongNumbers.firstBlockingValue() : amongDates.firstBlockingValue();
-            notes.accept("[" + name + "] stays text, because " + (firstBlockingValue == null ? firstValue : firstBlockingValue) + ".");
+            QuotedValue firstBlockingValue = amongDates.firstBlockingValue() == null
+                    ? amongNumbers.firstBlockingValue()
+                    : amongDates.firstBlockingValue();
+            notes.accept("[" + name + "] stays text, because "
+                    + (firstBlockingValue == null ? firstValue : firstBlockingValue) + ".");
         }
         return ColumnType.text(requireNonNull(asText));
     }

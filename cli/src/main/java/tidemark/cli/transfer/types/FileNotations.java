@@ -14,7 +14,9 @@ public record FileNotations(Set<DecimalMark> decimals, Set<DateOrder> dateOrders
         Set<DecimalMark> decimals = EnumSet.allOf(DecimalMark.class);
         Set<DateOrder> orders = EnumSet.allOf(DateOrder.class);
         columns.forEach(column -> column.narrow(decimals, orders));
-        if (isCommaSeparated && decimals.size() > 1 && columns.stream().noneMatch(ColumnTypeDetector::hasCommaInNumber)) {
+        if (isCommaSeparated
+                && decimals.size() > 1
+                && columns.stream().noneMatch(ColumnTypeDetector::hasCommaInNumber)) {
             decimals.remove(DecimalMark.COMMA);
         }
         return new FileNotations(decimals, orders);

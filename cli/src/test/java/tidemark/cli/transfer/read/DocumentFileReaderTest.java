@@ -240,6 +240,7 @@ class DocumentFileReaderTest {
                                                 new String(document.source(), UTF_8).replace('"', '\'');
                                             case ImportRow.Rejected rejected -> "line " + rejected.line();
                                         })));
-        return new Result(rows, Maps.transformValues(conversion.newFields(), InferredMapping::kind), conversion.notes());
+        return new Result(
+                rows, Maps.transformValues(conversion.newFields(), InferredMapping::kind), conversion.notes());
     }
 }
