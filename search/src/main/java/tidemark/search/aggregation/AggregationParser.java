@@ -33,7 +33,7 @@ import tidemark.search.aggregation.tree.Aggregation;
 import tidemark.search.aggregation.tree.AggregationDefinition;
 import tidemark.search.aggregation.tree.NamedAggregations;
 
-/** The table of all aggregations, and the reading of a tree of them from JSON. */
+/** Parses a tree of aggregations from JSON, using a table with one parser for each aggregation type. */
 final class AggregationParser {
     private static final int MAX_DEPTH = 100;
     private static final int MAX_AGGREGATIONS = 10_000;

@@ -13,8 +13,8 @@ import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.aggregation.tree.ReduceContext;
 
 /**
- * The aggregations of one search. Immutable. Each shard runs a {@link #collector} beside its query and sends back what
- * that finishes with; {@link #reduce} makes the answer out of those.
+ * The parsed aggregations of one search. Each shard runs a {@link #collector} alongside its query and returns a partial
+ * result, and {@link #reduce} merges those into the response. Immutable.
  */
 public final class Aggregations {
     public static final Aggregations NONE = new Aggregations(NamedAggregations.NONE);
@@ -34,13 +34,17 @@ public final class Aggregations {
         return roots.isEmpty();
     }
 
-    /** Must get every document that the query matches, before any {@code post_filter}. */
+    /**
+     * Creates the collector for one shard. It must receive every document that the query matches, before any
+     * {@code post_filter}.
+     */
     public AggregationCollector collector(AggregationContext shard) throws IOException {
         return new AggregationCollector(roots.open(shard), roots.needsScores());
     }
 
     /**
-     * The {@code aggregations} of the reply, once {@link ReduceContext#fetchHits} has followed.
+     * Builds the {@code aggregations} of the response. The caller must then call {@link ReduceContext#fetchHits} to
+     * complete it.
      *
      * @param shards the results of one or more shards
      */

@@ -1,8 +1,9 @@
 /**
- * The way in to aggregations: parses them, collects them on a shard, and reduces the shards' results to the answer.
+ * The entry point for aggregations: it parses them, collects them on a shard, and reduces the shards' results to the
+ * response.
  *
- * <p>May use its subpackages, which hold one class for each kind of aggregation. Starts no threads and does no I/O
- * beyond reading the Lucene index that it is handed.
+ * <p>This package may use its subpackages, which hold one class for each aggregation type. It starts no threads, and
+ * its only I/O is reading the Lucene index that it is given.
  */
 @NullMarked
 package tidemark.search.aggregation;

@@ -14,7 +14,7 @@ import org.apache.lucene.analysis.miscellaneous.SetKeywordMarkerFilter;
 import org.apache.lucene.analysis.standard.StandardTokenizer;
 import org.apache.lucene.analysis.util.CharTokenizer;
 
-/** What an analyzer is made of: character filters, a tokenizer, token filters. */
+/** The parts of an analyzer: character filters, a tokenizer and token filters. */
 record AnalysisChain(
         List<NamedComponent<CharFilterFactory>> charFilters,
         NamedComponent<Supplier<Tokenizer>> tokenizer,
@@ -32,7 +32,10 @@ record AnalysisChain(
         return new AnalysisChain(charFilters, tokenizer, others);
     }
 
-    /** Whether a step may run a regular expression or multiply its input, which are the things that have limits. */
+    /**
+     * Whether any step runs a regular expression or multiplies its input. Only such steps can exceed a limit on a short
+     * text.
+     */
     boolean canFailOnShortText() {
         Tokenizer words = tokenizer.factory().get();
         boolean onlySplits = words instanceof StandardTokenizer
@@ -58,7 +61,10 @@ record AnalysisChain(
                                         && !(filter instanceof SetKeywordMarkerFilter)));
     }
 
-    /** The steps that spell a word one way only, so that the two sides of a synonym rule can be put through them. */
+    /**
+     * Returns the chain without the filters that emit alternative tokens, so that it can analyze both sides of a
+     * synonym rule.
+     */
     AnalysisChain withoutAlternatives() {
         List<NamedComponent<TokenFilterFactory>> kept = new ArrayList<>();
         for (NamedComponent<TokenFilterFactory> step : filters) {

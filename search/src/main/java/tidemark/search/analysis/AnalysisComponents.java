@@ -8,7 +8,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.json.JsonCursor;
 
-/** The tokenizers and filters of one index, and the assembly of them into chains. */
+/** Holds the tokenizers and filters of one index, and assembles them into chains. */
 final class AnalysisComponents {
     private static final int MOST_FILTERS = 64;
 
@@ -22,7 +22,7 @@ final class AnalysisComponents {
         filters = new ComponentRegistry<>("filter", TokenFilters.types(limits), analysis);
     }
 
-    /** The chain of the options {@code char_filter}, {@code tokenizer} and {@code filter}. */
+    /** Builds the chain that the options {@code char_filter}, {@code tokenizer} and {@code filter} describe. */
     AnalysisChain analyzer(ComponentSettings options) {
         AnalysisChain chain = new AnalysisChain(
                 steps(charFilters, options, "char_filter"), tokenizers.step(options.required("tokenizer")), List.of());
@@ -32,7 +32,7 @@ final class AnalysisComponents {
         return chain;
     }
 
-    /** The same without a tokenizer: a chain that always gives one term. */
+    /** Builds a normalizer's chain, which has no configurable tokenizer and always emits one term. */
     AnalysisChain normalizer(ComponentSettings options) {
         options.unsupported("tokenizer");
         List<NamedComponent<CharFilterFactory>> characterSteps = steps(charFilters, options, "char_filter");

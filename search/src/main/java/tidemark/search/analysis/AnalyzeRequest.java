@@ -43,9 +43,9 @@ public final class AnalyzeRequest {
     }
 
     /**
-     * The body of the answer.
+     * Analyzes the texts and returns the body of the response.
      *
-     * @param ofField the analyzer that indexes a field
+     * @param ofField returns the index analyzer of a field
      */
     public ObjectNode run(IndexAnalyzers analyzers, Function<String, Analyzer> ofField, int maxTokens) {
         AnalyzeResponseBuilder listing = new AnalyzeResponseBuilder(texts, maxTokens);

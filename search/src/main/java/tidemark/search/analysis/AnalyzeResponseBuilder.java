@@ -25,7 +25,7 @@ import org.apache.lucene.util.BytesRef;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 
-/** Shows what analyzers make of the texts of one {@code _analyze} request, and bounds the size of the answer. */
+/** Builds the token lists of one {@code _analyze} response, and limits the size of the response. */
 final class AnalyzeResponseBuilder {
     private static final int LONGEST_ANSWER = 8 << 20;
     private static final int CHARACTERS_AROUND_A_TERM = 100;
@@ -61,7 +61,10 @@ final class AnalyzeResponseBuilder {
         return filtered;
     }
 
-    /** The tokens of all texts, placed as the values of one field would be, with the further attributes asked for. */
+    /**
+     * Lists the tokens of all texts, positioned like the values of one field, with the extra attributes that were
+     * requested.
+     */
     ArrayNode tokens(Analyzer analyzer, Predicate<String> shown) {
         ArrayNode tokens = Json.array();
         long position = -1;
@@ -70,7 +73,7 @@ final class AnalyzeResponseBuilder {
             try (TokenStream stream = analyzer.tokenStream("", text)) {
                 PositionIncrementAttribute increment = stream.addAttribute(PositionIncrementAttribute.class);
                 OffsetAttribute offsets = stream.addAttribute(OffsetAttribute.class);
-                // The stream of a completion field spells out its terms only if asked before it starts.
+                // A completion field's stream fills in its terms only if this attribute is added before it starts.
                 stream.addAttribute(CharTermAttribute.class);
                 stream.reset();
                 while (stream.incrementToken()) {
@@ -88,7 +91,7 @@ final class AnalyzeResponseBuilder {
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             } catch (IllegalArgumentException e) {
-                // Lucene's complaint about filters that do not go together.
+                // Lucene has rejected this combination of filters.
                 throw ErrorType.ILLEGAL_ARGUMENT.exception(String.valueOf(e.getMessage()));
             }
         }

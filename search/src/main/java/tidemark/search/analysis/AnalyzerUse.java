@@ -1,6 +1,6 @@
 package tidemark.search.analysis;
 
-/** What an analyzer is wanted for. Most are the same for every use; the Chinese ones are not. */
+/** The purpose for which an analyzer is requested. Only the Chinese analyzers differ by purpose. */
 public enum AnalyzerUse {
     INDEX,
     SEARCH,

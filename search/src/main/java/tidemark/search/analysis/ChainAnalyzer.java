@@ -7,7 +7,7 @@ import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.Tokenizer;
 
-/** Runs a chain, and stops it when any step's output outgrows the text. */
+/** An analyzer that runs an {@link AnalysisChain}, and fails if any step's output grows too large for the input. */
 final class ChainAnalyzer extends Analyzer {
     private final AnalysisChain chain;
     private final int positionGap;
@@ -27,7 +27,9 @@ final class ChainAnalyzer extends Analyzer {
         return chain;
     }
 
-    /** False for the built-in analyzers that happen to be chains, whose steps are nobody's business. */
+    /**
+     * Whether {@code _analyze} may show the steps. It is false for built-in analyzers that are implemented as chains.
+     */
     boolean hasNamedSteps() {
         return !chain.tokenizer().name().isEmpty();
     }
@@ -36,7 +38,7 @@ final class ChainAnalyzer extends Analyzer {
         return new ChainAnalyzer(chain.withFilters(chain.filters().subList(0, count)), positionGap, offsetGap);
     }
 
-    /** The text as the tokenizer would see it after the first few character filters. */
+    /** Applies the first {@code filterCount} character filters to a text. */
     Reader filterCharacters(Reader text, int filterCount) {
         return filterCharacters(text, chain.charFilters().subList(0, filterCount), new TokenGrowthLimiter());
     }
@@ -49,7 +51,7 @@ final class ChainAnalyzer extends Analyzer {
         for (NamedComponent<TokenFilterFactory> step : chain.filters()) {
             tokens = meter.bound(step.factory().filter().apply(tokens));
         }
-        // Not in initReader, which could not reach this thread's meter.
+        // Character filters are applied here because initReader has no access to this thread's growth limiter.
         return new TokenStreamComponents(
                 text -> tokenizer.setReader(filterCharacters(text, chain.charFilters(), meter)), tokens);
     }

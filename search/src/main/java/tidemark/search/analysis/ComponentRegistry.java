@@ -9,7 +9,10 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.SpellingHints;
 import tidemark.core.json.JsonCursor;
 
-/** The components of one kind that an index can name: those it defines, and behind them the built-in ones. */
+/**
+ * Looks up one kind of analysis component by name: first among the index's own definitions, then among the built-in
+ * ones.
+ */
 final class ComponentRegistry<T> {
     private static final String ANONYMOUS = "__anonymous__";
 
@@ -22,7 +25,10 @@ final class ComponentRegistry<T> {
         this(kind, types, analysis, options -> options.required("type").string());
     }
 
-    /** Builds every definition under the key {@code kind} at once, so that a bad one is refused even if unused. */
+    /**
+     * Builds every definition under the key {@code kind} eagerly, so that an invalid one is rejected even if it is
+     * unused.
+     */
     ComponentRegistry(
             String kind,
             Map<String, Function<ComponentSettings, T>> types,
@@ -50,7 +56,7 @@ final class ComponentRegistry<T> {
         return made.computeIfAbsent(name, type -> make(ComponentSettings.readyMade(kind, type)));
     }
 
-    /** The component that a name refers to, or that an object defines on the spot. */
+    /** Returns the component that a name refers to, or that an object defines inline. */
     NamedComponent<T> step(JsonCursor reference) {
         if (!reference.node().isObject()) {
             return new NamedComponent<>(reference.string(), named(reference.string()));
@@ -65,7 +71,7 @@ final class ComponentRegistry<T> {
             options.refuseMisspellings();
             return component;
         } catch (IllegalArgumentException e) {
-            // Lucene's own complaint about a combination of values.
+            // Lucene has rejected this combination of values.
             throw options.error(String.valueOf(e.getMessage()));
         }
     }

@@ -12,7 +12,10 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 
-/** The settings of one analyzer, tokenizer or filter. Remembers which were asked for, to notice mistyped ones. */
+/**
+ * The settings of one analyzer, tokenizer or filter. It records which keys were read, in order to detect misspelled
+ * ones.
+ */
 final class ComponentSettings {
     private final String kind;
     private final JsonCursor settings;
@@ -30,12 +33,12 @@ final class ComponentSettings {
         }
     }
 
-    /** The settings that a user wrote for a component which errors call a {@code kind}, such as "tokenizer". */
+    /** Wraps the settings that a user wrote. Error messages call the component a {@code kind}, such as "tokenizer". */
     static ComponentSettings configured(String kind, JsonCursor settings) {
         return new ComponentSettings(kind, settings, false);
     }
 
-    /** The settings of a component that is used by its built-in name. */
+    /** Returns the settings of a preconfigured component, which is used by its built-in name. */
     static ComponentSettings readyMade(String kind, String type) {
         return new ComponentSettings(
                 kind, JsonCursor.of(Json.object().put("type", type), type, ErrorType.ILLEGAL_ARGUMENT), true);
@@ -82,7 +85,7 @@ final class ComponentSettings {
         return value.charAt(0);
     }
 
-    /** An array of strings, or one string of comma-separated entries; empty when absent. */
+    /** Reads an array of strings or one comma-separated string. The list is empty if the key is absent. */
     List<String> list(String key) {
         return optional(key)
                 .map(value -> value.node().isArray()
@@ -91,7 +94,7 @@ final class ComponentSettings {
                 .orElse(List.of());
     }
 
-    /** The row of a table that a value of an option names. */
+    /** Looks an option's value up in a table, or throws if it is unknown. */
     <T> T choose(String key, String value, Map<String, T> table) {
         T row = table.get(value);
         if (row == null) {
@@ -100,7 +103,7 @@ final class ComponentSettings {
         return row;
     }
 
-    /** Refuses options that Elasticsearch obeys and we would not. */
+    /** Rejects options that Elasticsearch supports and Tidemark does not. */
     void unsupported(String... keys) {
         for (String key : keys) {
             if (settings.has(key)) {
@@ -109,7 +112,10 @@ final class ComponentSettings {
         }
     }
 
-    /** For a component whose namesake in a plugin for Elasticsearch has options, which it would be wrong to ignore. */
+    /**
+     * Rejects all options. The Elasticsearch plugin's component of the same name has options, and ignoring them would
+     * mislead.
+     */
     void refuseAll() {
         unsupported(settings.fields().keySet().stream()
                 .filter(key -> !key.equals("type"))
@@ -117,8 +123,8 @@ final class ComponentSettings {
     }
 
     /**
-     * Refuses a key that nearly spells an option of this component. Keys that resemble none pass: they mean nothing
-     * to Elasticsearch either, which accepts them, and index definitions in use carry them.
+     * Rejects a key that looks like a misspelled option of this component. Other unknown keys are accepted, because
+     * Elasticsearch ignores them too and existing index definitions contain them.
      */
     void refuseMisspellings() {
         for (String key : settings.fields().keySet()) {

@@ -18,14 +18,14 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 
 /**
- * The analyzers and normalizers that one index can name. Safe for many threads. Built-in ones are made when first
- * named. Nothing needs closing: an analyzer's buffers are weakly held by the threads that used it.
+ * The analyzers and normalizers that one index can refer to. Built-in ones are created on first use. This class is
+ * thread-safe and needs no closing, because threads hold an analyzer's buffers only weakly.
  *
- * <p>The token stream of a custom or {@code pattern} analyzer throws a {@code TidemarkException}, from {@code reset}
- * or {@code incrementToken}, on a text that would cost it too much. It may be closed and used again afterwards.
+ * <p>The token stream of a custom or {@code pattern} analyzer throws a {@code TidemarkException} from {@code reset} or
+ * {@code incrementToken} if a text is too expensive to analyze. The stream can be closed and reused afterwards.
  */
 public final class IndexAnalyzers {
-    /** The name that stands for the index's own default analyzer, or else for {@code standard}. */
+    /** The name of the index's default analyzer, which is {@code standard} unless the index defines one. */
     public static final String DEFAULT = "default";
 
     /** The positions left empty between the values of an array, so that no phrase matches across them. */
@@ -60,9 +60,9 @@ public final class IndexAnalyzers {
     }
 
     /**
-     * Builds what the {@code index.analysis} settings define, or refuses them.
+     * Builds the analyzers that the {@code index.analysis} settings define, or throws if the settings are invalid.
      *
-     * @param analysis their tree, in which numbers and booleans may be strings; a missing node if there are none
+     * @param analysis the settings, in which numbers and booleans may be strings; a missing node if there are none
      */
     public static IndexAnalyzers of(JsonNode analysis, AnalysisLimits limits) {
         JsonNode tree = analysis.isMissingNode() ? Json.object() : analysis;
@@ -77,22 +77,25 @@ public final class IndexAnalyzers {
         return normalizers.has(name);
     }
 
-    /** The analyzer of this name in its form for one use. An unknown name is refused. */
+    /** Returns the named analyzer for the given use, or throws if the name is unknown. */
     public Analyzer analyzer(String name, AnalyzerUse use) {
         return analyzers.named(name).apply(use);
     }
 
-    /** The name of the analyzer that reads queries on a field which names no analyzer of its own. */
+    /** Returns the name of the search analyzer for fields that specify no analyzer. */
     public String defaultSearchName() {
         return analyzers.has(DEFAULT_SEARCH) ? DEFAULT_SEARCH : DEFAULT;
     }
 
-    /** An analyzer that gives one term, through {@code tokenStream} and {@code normalize} alike. */
+    /**
+     * Returns the named normalizer: an analyzer that emits one term from both {@code tokenStream} and
+     * {@code normalize}.
+     */
     public Analyzer normalizer(String name) {
         return normalizers.named(name);
     }
 
-    /** The positions that an analyzer of this index leaves between values. Lucene's own would leave none. */
+    /** Returns the position increment gap between a field's values. Lucene's own analyzers would leave no gap. */
     public static int positionGap(Analyzer analyzer) {
         return analyzer instanceof ChainAnalyzer ? analyzer.getPositionIncrementGap("") : POSITION_GAP;
     }
@@ -105,13 +108,15 @@ public final class IndexAnalyzers {
                 || analyzer instanceof KeywordAnalyzer;
     }
 
-    /** The length up to which no text can make the analyzer fail, or give a token that is too long for Lucene. */
+    /**
+     * Returns the length up to which no text can make the analyzer fail or emit a token that is too long for Lucene.
+     */
     public static int safeLength(Analyzer analyzer) {
         return switch (analyzer) {
             case ChainAnalyzer custom -> custom.chain().canFailOnShortText() ? 0 : SHORT_TEXT;
             case KeywordAnalyzer whole -> SHORT_TEXT;
             case StandardAnalyzer standard when standard.getMaxTokenLength() > SHORT_TEXT -> SHORT_TEXT;
-            // The other built-in analyzers cut up long words, and have no limit to go past.
+            // The other built-in analyzers split long words and have no limit that a text could exceed.
             default -> Integer.MAX_VALUE;
         };
     }

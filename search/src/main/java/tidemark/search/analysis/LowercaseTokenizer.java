@@ -7,7 +7,7 @@ import org.apache.lucene.analysis.core.LetterTokenizer;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
 
-/** Splits at everything but letters, and lower-cases. Lucene has the two halves, but not as one tokenizer. */
+/** Splits text at non-letters and lower-cases it. Lucene offers these only as a separate tokenizer and filter. */
 final class LowercaseTokenizer extends Tokenizer {
     private final LetterTokenizer letters = new LetterTokenizer();
     private final CharTermAttribute letterTerm = letters.addAttribute(CharTermAttribute.class);

@@ -18,7 +18,7 @@ import org.apache.lucene.analysis.reverse.ReverseStringFilter;
 import org.apache.lucene.analysis.shingle.ShingleFilter;
 import org.apache.lucene.index.IndexWriter;
 
-/** The tokenizers and filters that cut text into overlapping pieces: n-grams, edge n-grams and shingles. */
+/** Creates the tokenizers and filters that emit overlapping pieces of text: n-grams, edge n-grams and shingles. */
 final class NGramFactories {
     private static final int LONGEST_SHINGLE = 32;
     private static final Map<String, IntPredicate> CHARACTER_CLASSES = Map.of(
@@ -88,7 +88,8 @@ final class NGramFactories {
     }
 
     static TokenFilterFactory edgeNgramFilter(ComponentSettings options) {
-        // Elasticsearch's ready-made filter of this name stops at one character; a configured one at two.
+        // In Elasticsearch, max_gram defaults to 1 for the preconfigured filter of this name, and to 2 for a custom
+        // one.
         Sizes sizes = Sizes.of(options, options.isReadyMade() ? 1 : 2);
         boolean original = options.bool("preserve_original", false);
         UnaryOperator<TokenStream> front =

@@ -1,4 +1,4 @@
 package tidemark.search.analysis;
 
-/** One named component of an analyzer, ready to be instantiated for each thread. */
+/** The name and factory of one tokenizer or filter in an analysis chain. */
 record NamedComponent<T>(String name, T factory) {}

@@ -36,7 +36,7 @@ final class PatternOptions {
         }
     }
 
-    /** The option {@code replacement}, refused now if it names a group that the expression lacks. */
+    /** Reads the option {@code replacement}, and rejects it if it refers to a group that the expression lacks. */
     static String replacement(BoundedPattern pattern, ComponentSettings options) {
         String replacement = options.string("replacement", "");
         try {

@@ -44,7 +44,7 @@ final class RegexCharFilter extends BaseCharFilter {
             if (nextShift > shift) {
                 addOffCorrectMap(result.length(), nextShift);
             }
-            // What a longer replacement adds all points at the last character of the match.
+            // If the replacement is longer than the match, the extra characters map to the match's last character.
             for (int added = 0; added < shift - nextShift; added++) {
                 addOffCorrectMap(matcher.end() - shift + added, shift - added - 1);
             }

@@ -10,7 +10,7 @@ import tidemark.core.regex.BoundedPattern;
 
 /** Emits the text between the matches of an expression, or one group of each match. */
 final class RegexTokenizer extends Tokenizer {
-    /** The group that stands for the text between matches. */
+    /** The group number that selects the text between matches. */
     static final int BETWEEN = -1;
 
     private final CharTermAttribute term = addAttribute(CharTermAttribute.class);

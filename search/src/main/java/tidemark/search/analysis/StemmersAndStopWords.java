@@ -60,7 +60,7 @@ import org.apache.lucene.analysis.sv.SwedishLightStemFilter;
 import org.apache.lucene.analysis.th.ThaiAnalyzer;
 import org.apache.lucene.analysis.tr.TurkishAnalyzer;
 
-/** Stemmers and stop words by the names of their languages. None is loaded until it is named. */
+/** Looks up stemmers and stop words by language. Each is loaded on first use. */
 final class StemmersAndStopWords {
     private static final List<String> SNOWBALL = List.of(
             "Arabic",
@@ -155,13 +155,13 @@ final class StemmersAndStopWords {
 
     private StemmersAndStopWords() {}
 
-    /** The name of a language's own stop words, or of none if we have no list for it. */
+    /** Returns the name of a language's stop word list, or of the empty list if the language has none. */
     static String stopListOf(String language) {
         String name = "_" + language + "_";
         return STOP_WORDS.containsKey(name) ? name : "_none_";
     }
 
-    /** The option {@code stopwords}: words, and names of lists such as {@code _english_}. */
+    /** Parses the option {@code stopwords}, which holds words and names of lists such as {@code _english_}. */
     static CharArraySet stopWords(ComponentSettings options, String defaultList, boolean ignoreCase) {
         CharArraySet words = new CharArraySet(0, ignoreCase);
         for (String word :

@@ -16,7 +16,10 @@ import org.apache.lucene.analysis.synonym.SynonymMap;
 import org.apache.lucene.util.CharsRef;
 import org.apache.lucene.util.CharsRefBuilder;
 
-/** The filters {@code synonym} and {@code synonym_graph}, whose rules are analyzed by the steps in front of them. */
+/**
+ * Creates the filters {@code synonym} and {@code synonym_graph}, whose rules are analyzed by the preceding steps of the
+ * chain.
+ */
 final class SynonymFilters {
     private static final int MOST_PAIRS = 1_000_000;
 
@@ -36,7 +39,7 @@ final class SynonymFilters {
         this.lenient = options.bool("lenient", false);
     }
 
-    // Lucene deprecates it for the graph filter, whose output an index cannot store as it is.
+    // Lucene deprecates this filter in favor of the graph filter, whose output cannot be indexed as it is.
     @SuppressWarnings("deprecation")
     static TokenFilterFactory flat(ComponentSettings options) {
         return new SynonymFilters(options).factory((tokens, map) -> new SynonymFilter(tokens, map, false));

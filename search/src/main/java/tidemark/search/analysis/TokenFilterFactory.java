@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
 /**
  * Makes a token filter.
  *
- * @param normalizing its form for text that stays one term, as in a normalizer or a prefix query; null if it has none
- * @param multiplying whether it may put several tokens in the place of one
- * @param placed the filter to use after the given steps, for one that must analyze its own rules as they would
+ * @param normalizing the variant for text that stays one term, as in a normalizer or a prefix query; null if there is
+ *     none
+ * @param multiplying whether it may replace one token with several
+ * @param placed builds the filter from the preceding steps, for a filter that must analyze its own rules with them
  */
 record TokenFilterFactory(
         UnaryOperator<TokenStream> filter,

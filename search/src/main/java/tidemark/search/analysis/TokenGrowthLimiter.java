@@ -10,20 +10,21 @@ import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 import tidemark.core.error.ErrorType;
 
 /**
- * Keeps the output of each step of a chain in proportion to the text read so far. Limits on single settings cannot:
- * n-grams of shingles of n-grams multiply, and the edge n-grams of one long token are quadratic. For one thread.
+ * Limits the output of each analysis step in proportion to the text read so far. Limits on individual settings are not
+ * enough: n-grams of shingles of n-grams multiply, and the edge n-grams of one long token are quadratic. Not
+ * thread-safe.
  */
 final class TokenGrowthLimiter {
     private static final int GROWTH = 100;
     private static final int HEAD_START = 1000;
-    /** A long text may only double beyond this, so that no document outgrows the heap of an indexer. */
+    /** The output may be at most twice the text plus this much, so that no document exhausts an indexer's heap. */
     private static final int MOST_ADDED = 5_000_000;
 
     private static final int CHARACTERS_PER_TOKEN = 32;
 
     private long read;
 
-    /** Begins on a new text, which must be read through the result. */
+    /** Starts measuring a new text, which the caller must read through the returned reader. */
     Reader start(Reader text) {
         read = 0;
         return new Counting(text, count -> read = count);

@@ -21,7 +21,7 @@ import tidemark.search.analysis.chinese.ChineseAnalyzers;
 
 /** The table of tokenizers. */
 final class Tokenizers {
-    /** What {@code pattern} splits on unless told otherwise. */
+    /** The default separator of the {@code pattern} tokenizer. */
     static final String NON_WORD = "\\W+";
 
     private Tokenizers() {}

@@ -23,7 +23,7 @@ final class UniqueFilter extends TokenFilter {
         int droppedIncrement = 0;
         while (input.incrementToken()) {
             if (seen.add(term.toString())) {
-                // A token stacked on a dropped one must not slide back to the position before.
+                // A token at the same position as a dropped one must not move back to the previous position.
                 if (increment.getPositionIncrement() == 0) {
                     increment.setPositionIncrement(droppedIncrement);
                 }

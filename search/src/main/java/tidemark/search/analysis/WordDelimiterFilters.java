@@ -25,13 +25,13 @@ final class WordDelimiterFilters {
             new Flag("stem_english_possessive", WordDelimiterGraphFilter.STEM_ENGLISH_POSSESSIVE, true),
             new Flag("ignore_keywords", WordDelimiterGraphFilter.IGNORE_KEYWORDS, false));
 
-    // The bits of WordDelimiterIterator, which keeps most of their names to itself.
+    // These are the type bits of WordDelimiterIterator, most of which it does not make public.
     private static final Map<String, Integer> CHARACTER_TYPES =
             Map.of("LOWER", 1, "UPPER", 2, "ALPHA", 3, "DIGIT", 4, "ALPHANUM", 7, "SUBWORD_DELIM", 8);
 
     private WordDelimiterFilters() {}
 
-    // Lucene deprecates it for the graph filter, but index definitions still name it.
+    // Lucene deprecates this filter in favor of the graph filter, but index definitions still use it.
     @SuppressWarnings("deprecation")
     static TokenFilterFactory flat(ComponentSettings options) {
         byte[] types = characterTypes(options);

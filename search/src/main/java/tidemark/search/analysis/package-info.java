@@ -1,8 +1,9 @@
 /**
- * Turns an index's {@code analysis} settings into Lucene analyzers: one table each of analyzers, tokenizers, token
- * filters and character filters, and the bounds that keep any of them from stalling a thread.
+ * Turns an index's {@code analysis} settings into Lucene analyzers. It has one table each of analyzers, tokenizers,
+ * token filters and character filters, and limits that keep them from stalling a thread.
  *
- * <p>May use Lucene's analysis modules, the Chinese package below it, and core. Reads no file that a setting names.
+ * <p>This package may use Lucene's analysis modules, the {@code chinese} subpackage, and core. It never reads a file
+ * that a setting names.
  */
 @NullMarked
 package tidemark.search.analysis;

@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 import tidemark.core.error.ErrorType;
 
 /**
- * When a search has to stop with an error: once its time limit has passed, or its client has gone. Neither is ever
- * undone. The thread that coordinates the search may change it, and any thread may ask.
+ * Tells a search when it must fail: once its time limit has passed or its client has disconnected. Both conditions are
+ * permanent. Only the coordinating thread may change the deadline, but any thread may check it.
  */
 public final class SearchDeadline {
     /** Keeps sums of nanoseconds from overflowing. */
@@ -20,7 +20,10 @@ public final class SearchDeadline {
     private volatile long startNanos;
     private volatile long limitNanos;
 
-    /** The deadline as another node receives it, since their clocks do not compare. */
+    /**
+     * The form in which a deadline is sent to another node. It uses durations, because the nodes' clocks are not
+     * comparable.
+     */
     public record Snapshot(Duration elapsed, Duration limit) {
         public SearchDeadline resume(BooleanSupplier clientGone) {
             SearchDeadline deadline = new SearchDeadline(limit, clientGone);
@@ -29,7 +32,7 @@ public final class SearchDeadline {
         }
     }
 
-    /** The time counts from now. */
+    /** Creates a deadline whose time starts now. */
     public SearchDeadline(Duration limit, BooleanSupplier clientGone) {
         this.defaultLimit = limit;
         this.clientGone = clientGone;
@@ -41,14 +44,16 @@ public final class SearchDeadline {
         return new Snapshot(Duration.ofNanos(elapsedNanos()), Duration.ofNanos(limitNanos));
     }
 
-    /** A request's own timeout only ends the query phase, so the limit counts from its end. */
+    /**
+     * Extends the limit by the request's {@code timeout}, which only ends the query phase and must not fail the search.
+     */
     public void allowFor(Optional<Duration> timeout) {
         limitNanos = defaultLimit
                 .plus(Comparators.min(timeout.orElse(Duration.ZERO), LONGEST_TIMEOUT))
                 .toNanos();
     }
 
-    /** Does not count the time that this takes: a wait for shards has a limit of its own. */
+    /** Runs a wait without counting its time, because waiting for shards has its own limit. */
     public <T> T excluding(Supplier<T> wait) {
         long elapsed = elapsedNanos();
         try {

@@ -4,9 +4,9 @@ import com.fasterxml.jackson.databind.JsonNode;
 import tidemark.core.json.Source;
 import tidemark.core.memory.MemoryBudget;
 
-/** Estimates for charging a {@link MemoryBudget}. */
+/** Estimates the heap that parts of a search response take, for charging a {@link MemoryBudget}. */
 public final class SearchHeapEstimates {
-    /** Text is held where it was read, in the buffer that grows with the reply, and in the finished reply. */
+    /** Text is held three times: where it was read, in the growing response buffer, and in the finished response. */
     private static final int COPIES = 3;
 
     private static final int BYTES_PER_NODE = 64;
@@ -18,7 +18,7 @@ public final class SearchHeapEstimates {
         return (long) COPIES * source.size();
     }
 
-    /** What so much JSON takes as a tree of values. */
+    /** Estimates the heap that this many bytes of JSON take once parsed into a tree. */
     public static long ofParsed(int bytes) {
         return (long) PARSED_PER_BYTE * bytes;
     }

@@ -1,4 +1,4 @@
-/** What the searches of one node share and compete for. May use core only. */
+/** The deadline and the heap estimates that all phases of a search use. This package may use only core. */
 @NullMarked
 package tidemark.search.context;
 

@@ -5,7 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import org.apache.lucene.search.Explanation;
 import tidemark.core.json.Json;
 
-/** Lucene's account of a score, in Elasticsearch's shape. */
+/** Converts Lucene's explanation of a score to Elasticsearch's JSON format. */
 public final class ExplanationJson {
     private ExplanationJson() {}
 

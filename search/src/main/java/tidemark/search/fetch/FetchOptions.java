@@ -9,7 +9,7 @@ import tidemark.core.json.SourceFilter;
 import tidemark.search.highlight.HighlightRequest;
 
 /**
- * What a request wants to see of each hit. Immutable, and tied to no index.
+ * The parts of each hit that a request asks for. It is immutable and independent of any index.
  *
  * @param anonymous whether even the id is left out, as {@code "stored_fields": "_none_"} asks
  * @param namedQueryScores whether {@code matched_queries} gives each query's score
@@ -67,7 +67,7 @@ public record FetchOptions(
                 request.bool("include_named_queries_score", false));
     }
 
-    /** Whether values must be read out of the source, which is otherwise only copied. */
+    /** Whether the source must be parsed to read values, rather than only copied. */
     boolean readsValues() {
         return !storedFields.isEmpty() || !fields.isEmpty() || highlight.isPresent();
     }

@@ -11,7 +11,7 @@ import tidemark.search.field.SearchField;
 /**
  * One entry of {@code fields} or {@code docvalue_fields}.
  *
- * @param includeUnmapped whether values that the mapping knows nothing of are wanted too
+ * @param includeUnmapped whether to return values of unmapped fields too
  */
 public record FieldRequest(String pattern, @Nullable String format, boolean includeUnmapped) {
 
@@ -23,7 +23,7 @@ public record FieldRequest(String pattern, @Nullable String format, boolean incl
                 .toList();
     }
 
-    /** The fields it names, by the names to show them under. A pattern never stands for a metadata field. */
+    /** Returns the matching fields, keyed by the names to show them under. A pattern never matches a metadata field. */
     Map<String, SearchField> resolve(IndexSchema schema) {
         return Wildcards.isPattern(pattern)
                 ? schema.fieldsMatching(pattern)

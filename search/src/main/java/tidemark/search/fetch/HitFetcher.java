@@ -26,7 +26,7 @@ import tidemark.search.query.lucene.DocumentMatcher;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.ShardSort;
 
-/** Makes hits of one shard's documents, which may be roots or nested objects. For one thread. */
+/** Runs the fetch phase on one shard: it turns root documents or nested objects into hits. Not thread-safe. */
 public final class HitFetcher {
     private static final Comparator<RankedDoc> BY_NUMBER = Comparator.comparingInt(RankedDoc::doc);
 
@@ -42,11 +42,11 @@ public final class HitFetcher {
     private int largestSource;
 
     /**
-     * Refuses options that do not fit the index.
+     * Creates a fetcher, or throws if the options do not suit the index.
      *
-     * @param context the one that made the query, and so knows its named parts
-     * @param query what is highlighted and explained
-     * @param memory is charged for every hit
+     * @param context the context that built the query, which has recorded its named queries
+     * @param query the query to highlight and explain
+     * @param memory the account that is charged for every hit
      */
     public HitFetcher(
             QueryContext context,
@@ -66,7 +66,7 @@ public final class HitFetcher {
             namedQueries.put(named.getKey(), new DocumentMatcher(context.searcher(), named.getValue(), ScoreMode.COMPLETE));
         }
         for (InnerHitsRequest request : innerRequests) {
-            // Inner hits are never merged with another shard's, so their shard's position is of no account.
+            // Inner hits are never merged across shards, so the shard's position does not matter.
             innerHits.add(new InnerHitsFetcher(request, context, 0, memory));
         }
         this.highlighter = options.highlight()
@@ -74,13 +74,15 @@ public final class HitFetcher {
                 .orElse(null);
     }
 
-    /** The hits in the order of the documents. */
+    /** Returns the hits in the same order as the documents. */
     public List<SearchHit> fetch(List<RankedDoc> docs) throws IOException {
         StoredHitReader stored = new StoredHitReader(ImmutableList.sortedCopyOf(BY_NUMBER, docs));
         return fetch(docs, new HitSourceReader(context.schema(), stored, this::reserveToParse));
     }
 
-    /** Documents are taken apart one at a time, so room for the largest is room for all. */
+    /**
+     * Reserves memory for parsing a source. Sources are parsed one at a time, so reserving for the largest is enough.
+     */
     private void reserveToParse(int sourceBytes) {
         boolean parses = options.readsValues()
                 || !innerHits.isEmpty()

@@ -16,7 +16,7 @@ import tidemark.core.mapping.FieldMapping;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.SearchField;
 
-/** Fills a hit's {@code fields} from its three origins: stored fields, doc values and the source. */
+/** Builds a hit's {@code fields} from stored fields, doc values and the source. */
 final class HitFields {
     private final Map<String, Stored> stored = new LinkedHashMap<>();
     private final Map<String, Column> columns = new LinkedHashMap<>();
@@ -58,7 +58,7 @@ final class HitFields {
                 put(fields, name, Lists.transform(content.values(wanted.field()), wanted.format()::apply)));
         for (Map.Entry<String, Column> entry : columns.entrySet()) {
             Column column = entry.getValue();
-            // A nested object has no sequence number but its document's.
+            // A nested object uses the sequence number of its root document.
             List<?> values = entry.getKey().equals("_seq_no")
                     ? List.of(content.root().revision().seqNo())
                     : column.field().docValues(segment.reader(), doc, column.format());

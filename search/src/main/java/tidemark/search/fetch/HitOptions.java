@@ -7,15 +7,16 @@ import tidemark.core.json.JsonCursor;
 import tidemark.search.sort.HitOrder;
 
 /**
- * Which hits a search, a {@code top_hits} aggregation or an {@code inner_hits} wants, and what of each.
+ * The paging, sorting and fetch options that a search, a {@code top_hits} aggregation and {@code inner_hits} have in
+ * common.
  *
  * @param trackScores whether hits get scores even though the order does not use them
  */
 public record HitOptions(int from, int size, HitOrder order, boolean trackScores, FetchOptions fetch) {
-    /** How many hits {@code top_hits} and {@code inner_hits} give unless told otherwise. */
+    /** The default size of {@code top_hits} and {@code inner_hits}. */
     public static final int INNER_SIZE = 3;
 
-    /** The keys that {@link #parse} reads, and these others. */
+    /** Returns the keys that {@link #parse} reads, together with the given ones. */
     public static ImmutableSet<String> keysAnd(String... others) {
         return ImmutableSet.<String>builder()
                 .add("from", "size", "sort", "track_scores")
@@ -24,7 +25,7 @@ public record HitOptions(int from, int size, HitOrder order, boolean trackScores
                 .build();
     }
 
-    /** Passes over keys that are not its own. */
+    /** Parses the hit options of a request and ignores its other keys. */
     public static HitOptions parse(JsonCursor request, int defaultSize) {
         return new HitOptions(
                 notNegative(request, "from", 0),
@@ -43,17 +44,17 @@ public record HitOptions(int from, int size, HitOrder order, boolean trackScores
         return value;
     }
 
-    /** How many of the best hits must be found to cut the page out of them. */
+    /** Returns how many top hits must be collected to produce the page. */
     public long window() {
         return (long) from + size;
     }
 
-    /** Whether the page tells its {@code max_score}. */
+    /** Whether the response includes {@code max_score}. */
     public boolean showsMaxScore() {
         return trackScores || order.isByRelevance();
     }
 
-    /** Refuses too large a window, telling the client the kind and name of the part that asked for it. */
+    /** Throws if the result window is too large. The error gives the kind and name of the part that requested it. */
     public void checkInnerWindow(IndexSettings settings, String kind, String name) {
         if (window() > settings.maxInnerResultWindow()) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("Inner result window is too large, the " + kind + "'s [" + name

@@ -18,7 +18,7 @@ import tidemark.core.mapping.FieldMapping;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.StoredHit;
 
-/** The source of a hit, which is a document or a nested object in one, and what is read from it. For one thread. */
+/** The source of one hit, which is a document or a nested object, and the values read from it. Not thread-safe. */
 final class HitSource {
     private final IndexSchema schema;
     private final StoredHit root;
@@ -59,7 +59,7 @@ final class HitSource {
         return path;
     }
 
-    /** One of the objects of a nested path whose nearest nested ancestor is this hit's. */
+    /** Returns a nested object of this hit. {@code childPath} must be a direct nested child of this hit's path. */
     HitSource child(String childPath, int childOffset) {
         List<Map<String, @Nullable Object>> objects = objectsByPath.computeIfAbsent(childPath, unused -> {
             List<Map<String, @Nullable Object>> found = new ArrayList<>();
@@ -69,7 +69,7 @@ final class HitSource {
         return new HitSource(schema, root, this, childPath, childOffset, () -> objects.get(childOffset));
     }
 
-    /** Adds {@code _nested}, which leads from the document down to the object, and gives its innermost level. */
+    /** Adds {@code _nested}, the path from the root document down to this object, and returns its innermost level. */
     ObjectNode describe(ObjectNode hit) {
         if (parent == null) {
             return hit;
@@ -80,7 +80,10 @@ final class HitSource {
                 .put("offset", offset);
     }
 
-    /** What both the mapping and the filter let through. Patterns are whole paths, for a nested object too. */
+    /**
+     * Returns the part of the source that both the mapping and the filter allow. Patterns are full paths, even for a
+     * nested object.
+     */
     Optional<Source> shown(SourceFilter filter) {
         return visible(filter).map(source -> {
             if (parent == null) {
@@ -92,12 +95,12 @@ final class HitSource {
         });
     }
 
-    /** As {@link #shown}, but with a nested object still under its path, so that the mapping can read it. */
+    /** Works like {@link #shown}, but keeps a nested object under its path, so that the mapping can parse it. */
     Optional<Source> visible(SourceFilter filter) {
         return filter.enabled() ? schema.mapping().source().shown(placed()).map(filter::apply) : Optional.empty();
     }
 
-    /** A stored field keeps its values whatever the mapping hides of the source. */
+    /** Returns a field's values. A stored field has its values even if the mapping excludes it from the source. */
     List<Object> values(FieldMapping field) {
         return (field.stored() ? values : visibleValues).get().getOrDefault(field, List.of());
     }
@@ -115,7 +118,7 @@ final class HitSource {
         return path.isEmpty() ? descendant : descendant.substring(path.length() + 1);
     }
 
-    /** Finds the objects at a path in the order in which they were indexed. A key may span levels with its dots. */
+    /** Finds the objects at a path in the order in which they were indexed. A key with dots may span several levels. */
     private static void find(@Nullable Object value, String path, List<Map<String, @Nullable Object>> found) {
         if (value instanceof List<?> elements) {
             elements.forEach(element -> find(element, path, found));

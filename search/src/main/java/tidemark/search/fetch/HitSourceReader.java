@@ -7,7 +7,7 @@ import org.apache.lucene.util.BitSet;
 import org.jspecify.annotations.Nullable;
 import tidemark.search.field.IndexSchema;
 
-/** Reads the hits of one shard from Lucene. Quickest when asked about rising numbers. For one thread. */
+/** Reads the sources of one shard's hits from Lucene. It is fastest in ascending doc ID order. Not thread-safe. */
 final class HitSourceReader {
     private final IndexSchema schema;
     private final StoredHitReader stored;
@@ -15,14 +15,18 @@ final class HitSourceReader {
     private int lastRootDoc = -1;
     private @Nullable HitSource lastRoot;
 
-    /** The consumer is told the size of each document as it becomes the one that is held. */
+    /** Creates a reader that reports the source size of each root document that it loads to {@code holding}. */
     HitSourceReader(IndexSchema schema, StoredHitReader stored, IntConsumer holding) {
         this.holding = holding;
         this.schema = schema;
         this.stored = stored;
     }
 
-    /** @param doc a root or a nested object, by its number in the segment */
+    /**
+     * Reads a root document or a nested object by its doc ID within the segment.
+     *
+     * @param doc a root or a nested object, by its number in the segment
+     */
     HitSource read(LeafReaderContext segment, int doc) throws IOException {
         for (String path : schema.mapping().nestedPaths()) {
             BitSet objects = schema.scopeBits(path).getBitSet(segment);
@@ -38,7 +42,9 @@ final class HitSourceReader {
         return lastRoot;
     }
 
-    /** The lowest number that an object inside this one can have, since each is indexed after its own. */
+    /**
+     * Returns the lowest doc ID that a child of this document can have. Children are indexed just before their parent.
+     */
     int firstInside(LeafReaderContext segment, int doc, String path) throws IOException {
         return doc == 0 ? 0 : schema.scopeBits(path).getBitSet(segment).prevSetBit(doc - 1) + 1;
     }

@@ -16,7 +16,7 @@ import tidemark.search.query.lucene.DocumentMatcher;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.ShardSort;
 
-/** Finds, for each hit, the nested objects that one {@code nested} query matched in it. For one thread. */
+/** Finds, for each hit, the nested objects that one {@code nested} query matched in it. Not thread-safe. */
 final class InnerHitsFetcher {
     private static final ImmutableSet<String> KEYS = HitOptions.keysAnd("name", "ignore_unmapped");
 
@@ -41,7 +41,7 @@ final class InnerHitsFetcher {
         return name;
     }
 
-    /** Looks among the documents of a segment from {@code first} on and before {@code parent}. */
+    /** Fetches the inner hits among the doc IDs from {@code first} (inclusive) to {@code parent} (exclusive). */
     SearchHits fetch(LeafReaderContext segment, int first, int parent, HitSourceReader contents) throws IOException {
         int window = (int) Math.max(1, Math.min(options.window(), parent - first));
         TopDocsCollector<?> best = sort.collector(window, null, Integer.MAX_VALUE);

@@ -12,11 +12,11 @@ import tidemark.search.context.SearchHeapEstimates;
 import tidemark.search.sort.RankedDoc;
 
 /**
- * A fetched document as the client will see it. Nobody changes its parts.
+ * A fetched document, ready to be written to the response. Its parts must not be modified.
  *
  * @param id null when the client asked for no stored fields at all
- * @param metadata what goes before the source: {@code _nested}, {@code _version}, {@code _routing} and the like
- * @param details what follows it: {@code fields}, {@code highlight}, {@code sort}, {@code matched_queries}, ...
+ * @param metadata the members written before the source, such as {@code _nested}, {@code _version} and {@code _routing}
+ * @param details the members written after the source, such as {@code fields}, {@code highlight} and {@code sort}
  */
 public record SearchHit(
         RankedDoc rank,
@@ -28,7 +28,7 @@ public record SearchHit(
         Map<String, SearchHits> innerHits) {
     private static final int BYTES_PER_HIT = 512;
 
-    /** About how much heap the hit takes until its reply is sent. */
+    /** Estimates the heap that the hit takes until its reply is sent. */
     public long heapBytes() {
         long bytes = BYTES_PER_HIT + (source == null ? 0 : SearchHeapEstimates.of(source)) + SearchHeapEstimates.of(details);
         for (SearchHits inner : innerHits.values()) {

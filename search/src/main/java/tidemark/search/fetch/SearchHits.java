@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record SearchHits(@Nullable TotalHits total, float maxScore, List<SearchHit> hits) {
 
-    /** The larger of two scores, either of which may be absent. */
+    /** Returns the larger of two scores, either of which may be NaN for "absent". */
     public static float maxScore(float one, float other) {
         return Float.isNaN(one) || other > one ? other : one;
     }

@@ -24,10 +24,13 @@ import tidemark.core.mapping.MappingOptions;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.StoredHit;
 
-/** The {@code fields} option: values from the source, as the mapping reads them, grouped by nested object. */
+/**
+ * Implements the {@code fields} option: it reads values from the source as the mapping parses them, grouped by nested
+ * object.
+ */
 final class SourceFields {
     private final IndexSchema schema;
-    /** By the name of the field that has the values, and then by the name, perhaps an alias, to show them under. */
+    /** The formatters, keyed by the field's real name and then by the name to show, which may be an alias. */
     private final Map<String, Map<String, UnaryOperator<Object>>> formats = new HashMap<>();
 
     private final List<String> patterns;
@@ -98,7 +101,7 @@ final class SourceFields {
         }
     }
 
-    /** The values of one nested object, or of the document, under names that start from it. */
+    /** The values of one nested object or of the root document, under names relative to it. */
     private record Level(String path, ObjectNode fields) {
         void add(String name, JsonNode value) {
             boolean inside = name.startsWith(path + ".");
@@ -117,7 +120,7 @@ final class SourceFields {
         @Override
         public void value(FieldMapping field, Object value) {
             formats.getOrDefault(field.name(), Map.of()).forEach((name, format) -> {
-                // A copy may be bound for an enclosing object.
+                // The target of copy_to may belong to an enclosing object.
                 Level level = Iterables.find(open, around -> name.startsWith(around.path() + "."), open.getLast());
                 Objects.requireNonNull(level).add(name, Json.tree(format.apply(value)));
             });

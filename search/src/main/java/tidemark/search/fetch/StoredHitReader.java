@@ -12,7 +12,7 @@ import org.apache.lucene.index.StoredFields;
 import tidemark.search.field.StoredHit;
 import tidemark.search.sort.RankedDoc;
 
-/** Reads what is stored of the root documents that a page holds. For one thread. */
+/** Reads the stored fields of the root documents in a page of hits. Not thread-safe. */
 public final class StoredHitReader {
     private static final int SHORTEST_RUN = 16;
     private static final int WIDEST_STEP = 8;
@@ -20,7 +20,7 @@ public final class StoredHitReader {
     private final boolean sequential;
     private final Map<LeafReaderContext, StoredFields> readers = new HashMap<>();
 
-    /** Gets ready to read these documents in this order. */
+    /** Creates a reader for these documents, which will be read in this order. */
     public StoredHitReader(List<RankedDoc> docs) {
         sequential = docs.size() >= SHORTEST_RUN
                 && IntStream.range(1, docs.size())
@@ -31,7 +31,7 @@ public final class StoredHitReader {
     public StoredHit read(LeafReaderContext segment, int doc) throws IOException {
         StoredFields reader = readers.get(segment);
         if (reader == null) {
-            // The reader for merges keeps a whole block unpacked, which pays off for neighbours and only for them.
+            // Lucene's merge reader keeps a whole block decompressed, which pays off only for adjacent documents.
             reader = sequential && FilterLeafReader.unwrap(segment.reader()) instanceof CodecReader codec
                     ? codec.getFieldsReader().getMergeInstance()
                     : segment.reader().storedFields();

@@ -1,6 +1,6 @@
 package tidemark.search.fetch;
 
-/** How many documents matched: exactly, or at least. */
+/** The number of matching documents, either exact or a lower bound. */
 public record TotalHits(long value, boolean exact) {
     public static final TotalHits NONE = new TotalHits(0, true);
 
@@ -8,7 +8,7 @@ public record TotalHits(long value, boolean exact) {
         return new TotalHits(value + other.value, exact && other.exact);
     }
 
-    /** What a client that asked to count up to the limit is told, however far the shards happened to count. */
+    /** Caps the total at the limit that the client asked to count up to, however far the shards counted. */
     public TotalHits cappedAt(long limit) {
         return value > limit ? new TotalHits(limit, false) : this;
     }

@@ -22,14 +22,14 @@ import tidemark.search.analysis.AnalyzerUse;
 import tidemark.search.analysis.IndexAnalyzers;
 
 /**
- * Refuses a document of which analysis would lose a part, as through a token that is too long for Lucene, so that no
- * acknowledged text is missing from searches. It analyzes only the values that can fail, and under the default analyzer
- * there are none. Immutable.
+ * Rejects a document if analysis would lose part of it, for example a token that is too long for Lucene. This ensures
+ * that all acknowledged text is searchable. It analyzes only the values that can fail, and with the default analyzer
+ * none can. Immutable.
  */
 final class AnalysisCheck {
     private final IndexSchema schema;
 
-    /** For each field whose analysis can fail, the length up to which a value cannot. */
+    /** For each field whose analysis can fail, the length up to which a value is safe. */
     private final ImmutableMap<String, Integer> safeLengths;
 
     private final int safeSourceBytes;
@@ -64,7 +64,8 @@ final class AnalysisCheck {
                         analyze(field, value, ignored, scope);
                     }
                 });
-        // Thrown only here, since the parser takes a visitor's refusal for a malformed value and goes on.
+        // This is thrown after parsing, because the parser would treat a visitor's exception as a malformed value and
+        // continue.
         ignored.loss().ifPresent(loss -> {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(loss);
         });
@@ -87,7 +88,7 @@ final class AnalysisCheck {
         }
     }
 
-    /** The fields whose values go through a Java regular expression on their way into the index. */
+    /** Returns the fields whose index analyzer runs a Java regular expression. */
     static Set<String> regexFields(IndexSchema schema) {
         return schema.mapping().fields().stream()
                 .filter(field -> analyzerOf(field.type(), schema.analyzers())
@@ -106,7 +107,7 @@ final class AnalysisCheck {
         return switch (type) {
             case FieldType.Text text -> {
                 int gap = Optional.ofNullable(text.positionIncrementGap()).orElse(IndexAnalyzers.positionGap(analyzer));
-                // With a wide gap after each, even empty values can use up a document's positions.
+                // With a large position gap after each value, even empty values can use up a document's positions.
                 yield gap > IndexAnalyzers.POSITION_GAP ? -1 : length;
             }
             // All of an input's tokens become one term.

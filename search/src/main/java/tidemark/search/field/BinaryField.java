@@ -8,7 +8,7 @@ import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.mapping.FieldType;
 
-/** A {@code binary}, which cannot be searched, but with doc values can be sorted and aggregated. */
+/** A {@code binary} field. It cannot be searched, but with doc values it can be sorted and aggregated. */
 public final class BinaryField extends BytesField {
 
     BinaryField(FieldTraits traits) {

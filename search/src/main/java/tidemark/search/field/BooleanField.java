@@ -15,7 +15,7 @@ import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.mapping.FieldType;
 
-/** A {@code boolean}: a term to search by, and a code of 0 or 1 to sort and aggregate by. */
+/** A {@code boolean} field. It is searched as a term, and sorted and aggregated as 0 or 1. */
 public final class BooleanField extends NumericField {
     private static final BytesRef TRUE = new BytesRef("T");
     private static final BytesRef FALSE = new BytesRef("F");

@@ -17,7 +17,7 @@ import org.apache.lucene.search.comparators.TermOrdValComparator;
 import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 
-/** A field whose values, for sorts and aggregations, are byte strings that each segment numbers in order. */
+/** A field that sorts and aggregations read as byte strings, through each segment's ordinals. */
 public abstract sealed class BytesField extends SearchField permits TermsField, IpField, BinaryField {
 
     BytesField(FieldTraits traits) {
@@ -29,7 +29,7 @@ public abstract sealed class BytesField extends SearchField permits TermsField, 
         return DocValues.getSortedSet(segment, luceneName());
     }
 
-    /** A value as replies show it. */
+    /** Formats a value for a response. */
     public abstract String show(BytesRef value);
 
     /** The inverse of {@link #show}. */

@@ -17,7 +17,7 @@ import tidemark.core.mapping.Suggestion;
 import tidemark.search.analysis.AnalyzerUse;
 import tidemark.search.analysis.IndexAnalyzers;
 
-/** A {@code completion}, indexed for Lucene's {@code suggest.document} queries under {@link #luceneName}. */
+/** A {@code completion} field, indexed under {@link #luceneName} for Lucene's {@code suggest.document} queries. */
 public final class CompletionField extends SearchField {
     private static final char FIRST_CONTEXT = 'a';
 
@@ -48,17 +48,20 @@ public final class CompletionField extends SearchField {
         return searchAnalyzer;
     }
 
-    /** If there are any, every suggestion is a {@code ContextSuggestField}. */
+    /** Returns the field's contexts. If there are any, every input is indexed as a {@code ContextSuggestField}. */
     public List<CompletionContext> contexts() {
         return type.contexts();
     }
 
-    /** How Lucene knows a category or geohash: behind one character that tells which context it belongs to. */
+    /**
+     * Returns the Lucene context for a category or geohash: the value, prefixed by one character that identifies its
+     * context.
+     */
     public String contextKey(CompletionContext context, String value) {
         return (char) (FIRST_CONTEXT + contexts().indexOf(context)) + value;
     }
 
-    /** The name of the context, and the value, that a {@link #contextKey} was made of. */
+    /** Splits a {@link #contextKey} into the context's name and the value. */
     public Map.Entry<String, String> contextOf(String key) {
         return Map.entry(contexts().get(key.charAt(0) - FIRST_CONTEXT).name(), key.substring(1));
     }

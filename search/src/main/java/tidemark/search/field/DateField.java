@@ -79,7 +79,7 @@ public final class DateField extends NumericField {
         indexCode(name(), (Long) value, document);
     }
 
-    /** A bound beyond what the field can hold is no error: it becomes the extreme. */
+    /** Converts a date expression to a code. A date outside the field's range is clamped rather than rejected. */
     private long code(String expression, DateOptions dates, boolean roundUp) {
         DateFormat format = Objects.requireNonNullElse(dates.format(), type.format());
         Instant instant = DateMath.resolve(expression, format, dates.now(), dates.zone(), roundUp);

@@ -7,9 +7,9 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.time.DateFormat;
 
 /**
- * How a request's dates are read. Fields of other types pay it no heed.
+ * The options for parsing the dates in a request. Other field types ignore them.
  *
- * @param format overrides the field's own
+ * @param format overrides the field's format
  */
 public record DateOptions(
         Instant now, ZoneId zone, @Nullable DateFormat format) {

@@ -8,8 +8,8 @@ import java.util.Arrays;
 import org.apache.lucene.util.BytesRef;
 
 /**
- * Writes decimals as terms that sort as the numbers do: a byte for the sign, two for the exponent, the digits, and a
- * zero. In a negative number all but the sign is inverted.
+ * Encodes decimals as terms that sort in numeric order: one byte for the sign, two for the exponent, the digits, and a
+ * zero byte. For a negative number, all bytes but the sign are inverted.
  */
 final class DecimalTerms {
     private static final byte NEGATIVE = 0;
@@ -21,7 +21,7 @@ final class DecimalTerms {
 
     private DecimalTerms() {}
 
-    /** The magnitude must be at least 1. */
+    /** Encodes a number, whose magnitude must be at least 1. */
     static BytesRef encode(BigDecimal number) {
         BigDecimal magnitude = number.abs().stripTrailingZeros();
         byte[] digits = magnitude.unscaledValue().toString().getBytes(StandardCharsets.US_ASCII);

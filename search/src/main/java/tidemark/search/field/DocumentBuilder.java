@@ -15,7 +15,10 @@ import tidemark.core.mapping.FieldType;
 import tidemark.core.mapping.FieldVisitor;
 import tidemark.core.write.StoredDocument;
 
-/** Gathers the Lucene documents of one source: each nested object after those inside it, and the root last. */
+/**
+ * Builds the block of Lucene documents for one source. Each nested object follows its children, and the root comes
+ * last.
+ */
 final class DocumentBuilder implements FieldVisitor {
     private final Map<String, SearchField> fields;
     private final Set<String> leftOut;
@@ -41,7 +44,7 @@ final class DocumentBuilder implements FieldVisitor {
         }
         SearchField field = Objects.requireNonNull(fields.get(mapped.name()));
         Open target = current;
-        // A copy may be bound for an enclosing object.
+        // The target of copy_to may belong to an enclosing object.
         while (target.parent() != null && !target.path().equals(field.nestedPath())) {
             target = target.parent();
         }

@@ -29,9 +29,9 @@ import tidemark.core.mapping.FieldType;
 import tidemark.core.mapping.NumericType;
 
 /**
- * A {@code float} or {@code double} that dynamic mapping chose. Every value is kept as its nearest double, which serves
- * all reads that involve no {@linkplain NumericType#LARGE large} value. A large value may be an id, so it is also kept
- * exactly: as a long if it was indexed before the field widened, and otherwise as a term.
+ * A {@code float} or {@code double} field that dynamic mapping created. Every value is stored as its nearest double,
+ * which serves all reads that involve no {@linkplain NumberKind#LARGE large} value. A large value may be an id, so it
+ * is also stored exactly: as a long if it was indexed before the field was widened, and otherwise as a term.
  */
 public final class DynamicFloatField extends NumericField {
     private static final long LARGEST_SMALL_CODE = NumericUtils.doubleToSortableLong(NumericType.LARGE) - 1;
@@ -42,10 +42,10 @@ public final class DynamicFloatField extends NumericField {
     private final String termsName;
     private final IntegerField longs;
 
-    /** The values of the documents of one segment, which are asked for in order. */
+    /** Reads the exact values of one segment's documents, which must be requested in doc ID order. */
     @FunctionalInterface
     public interface ExactValues {
-        /** Ascending. Large values are BigDecimals, and the others are Doubles. */
+        /** Returns the values in ascending order. Large values are BigDecimals, and the others are Doubles. */
         List<Number> of(int doc) throws IOException;
     }
 
@@ -130,7 +130,7 @@ public final class DynamicFloatField extends NumericField {
         return value -> value instanceof BigDecimal large ? new NumericFormat.Plain().show(large) : value;
     }
 
-    /** If not, the {@link #codes} are exact. */
+    /** Whether the reader may contain large values. If it does not, the {@link #codes} are exact. */
     public boolean mayHoldLargeValues(IndexReader reader) throws IOException {
         for (LeafReaderContext leaf : reader.leaves()) {
             PointValues points = leaf.reader().getPointValues(doublesName);
@@ -177,7 +177,7 @@ public final class DynamicFloatField extends NumericField {
         };
     }
 
-    /** The documents with a large value of which only the nearest double was kept, as earlier versions did. */
+    /** Matches the documents for which an earlier version stored only the nearest double of a large value. */
     Query roundedDocuments() {
         if (!searchable()) {
             return MatchNoDocsQuery.INSTANCE;

@@ -22,7 +22,7 @@ import tidemark.core.mapping.FieldType;
 import tidemark.search.analysis.AnalyzerUse;
 import tidemark.search.analysis.IndexAnalyzers;
 
-/** Finds the analyzers that a field names or falls back on, and wraps them as its type requires. */
+/** Resolves a field's analyzers, or their defaults, and wraps them as the field's type requires. */
 record FieldAnalyzers(FieldType.Analyzers names, IndexAnalyzers analyzers) {
     private static final int LONGEST_PREFIX = 20;
 
@@ -51,7 +51,7 @@ record FieldAnalyzers(FieldType.Analyzers names, IndexAnalyzers analyzers) {
         return size == 1 ? analyzer : filtered(analyzer, tokens -> new FixedShingleFilter(tokens, size, " ", ""));
     }
 
-    /** Splits at white space, and normalizes each word. */
+    /** Returns an analyzer that splits at whitespace and normalizes each word. */
     static Analyzer splitting(Function<String, BytesRef> normalizer) {
         return new Analyzer() {
             @Override

@@ -12,8 +12,7 @@ import org.apache.lucene.index.SortedSetDocValues;
 import tidemark.core.memory.HeapShare;
 
 /**
- * Caches {@link SegmentOrdinals} within their share of the heap. Safe for many threads. A segment's entries go when the
- * segment is closed.
+ * Caches {@link SegmentOrdinals} within a share of the heap, and drops a segment's entries when it closes. Thread-safe.
  */
 final class FielddataCache {
     private final long maxBytes = HeapShare.FIELDDATA.bytes();
@@ -37,7 +36,8 @@ final class FielddataCache {
         return cache.get(new Key(core.getKey(), field), key -> {
                     core.addClosedListener(closed -> cache.invalidate(key));
                     try {
-                        // A search's own reader stops at its timeout, and a load that is always stopped never ends.
+                        // The search's reader stops at its timeout, so load from the unwrapped one; otherwise a slow
+                        // load might never complete.
                         return loader.load(FilterLeafReader.unwrap(segment), maxBytes);
                     } catch (IOException e) {
                         throw new UncheckedIOException(e);

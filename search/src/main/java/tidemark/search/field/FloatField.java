@@ -10,8 +10,8 @@ import tidemark.core.mapping.FieldType;
 import tidemark.core.mapping.NumericType;
 
 /**
- * A declared {@code double}, {@code float}, {@code half_float} or {@code scaled_float}. The last two are rounded to their
- * precision, and then kept as a float and a double.
+ * An explicitly mapped {@code double}, {@code float}, {@code half_float} or {@code scaled_float} field. The last two
+ * are rounded to their precision, and then stored as a float and a double respectively.
  */
 public final class FloatField extends NumericField {
     private final FieldType.Numeric type;
@@ -29,7 +29,10 @@ public final class FloatField extends NumericField {
         this.decimals = decimals;
     }
 
-    /** Lets each float stand for its shortest decimal, so that 19.99 here equals 19.99 in an index that keeps doubles. */
+    /**
+     * Returns a view that reads each float as its shortest decimal, so that 19.99 here equals 19.99 in an index that
+     * stores doubles.
+     */
     FloatField asDecimals() {
         return new FloatField(traits, type, type.kind() == NumericType.FLOAT);
     }
@@ -85,7 +88,10 @@ public final class FloatField extends NumericField {
         indexCode(name(), codeOf(held((Double) value)), document);
     }
 
-    /** A bound is rounded as values are, so that 0.1 finds the float 0.1; but not to a scaled float's steps. */
+    /**
+     * Rounds a bound as values are rounded, so that 0.1 matches the float 0.1. A bound is not rounded to the steps of a
+     * scaled float.
+     */
     private long boundCode(String bound) {
         return codeOf(narrow() ? held(parse(bound)) : parse(bound));
     }

@@ -23,7 +23,7 @@ public final class GeoPointField extends SearchField {
         super(traits);
     }
 
-    /** The point that one of the {@link #codes} stands for. */
+    /** Decodes one of the {@link #codes} to a point. */
     public static GeoPoint decode(long code) {
         return new GeoPoint(
                 GeoEncodingUtils.decodeLatitude((int) (code >> Integer.SIZE)),
@@ -41,7 +41,7 @@ public final class GeoPointField extends SearchField {
                 () -> LatLonDocValuesField.newSlowDistanceQuery(name(), center.lat(), center.lon(), meters));
     }
 
-    /** A box whose west lies east of its east crosses the date line. */
+    /** Matches the points in a box. The box crosses the date line if {@code west} is greater than {@code east}. */
     public Query boxQuery(double south, double north, double west, double east) {
         return byIndexOrDocValues(
                 () -> LatLonPoint.newBoxQuery(name(), south, north, west, east),

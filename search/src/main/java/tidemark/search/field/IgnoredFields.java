@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 
 /**
- * The {@code _ignored} of one document. Analysis adds to it while Lucene indexes the document, so its Lucene field
- * must come last, and reads the names only when Lucene gets there.
+ * The {@code _ignored} field of one document. Analysis adds names to it while Lucene indexes the document, so its
+ * Lucene field must come last and reads the names lazily.
  */
 final class IgnoredFields {
     private static final IndexableFieldType TYPE = LuceneFieldTypes.term(true);
     private static final StoredValue NONE = new StoredValue("");
-    /** Leaves half of the positions that Lucene can count to the tokens. */
+    /** Gaps may use half of the positions that Lucene allows, which leaves the other half for tokens. */
     private static final long MAX_GAPS = IndexWriter.MAX_POSITION / 2;
 
     private final Set<String> names = new TreeSet<>();
@@ -40,7 +40,7 @@ final class IgnoredFields {
         names.add(field);
     }
 
-    /** For a value of which analysis lost a part, though the mapping did not ask for that. */
+    /** Records that analysis lost part of a value, although the mapping did not ask for that. */
     void addLoss(String field, String reason) {
         add(field);
         loss = "a value of field [" + field + "] cannot be indexed: " + reason;
@@ -51,7 +51,10 @@ final class IgnoredFields {
         return Optional.ofNullable(loss);
     }
 
-    /** Whether positions remain for one more text value and the gap after it. If not, the field is ignored. */
+    /**
+     * Returns whether enough positions remain for one more text value and its gap. If not, it marks the field as
+     * ignored.
+     */
     boolean admitsGap(String field, int gap) {
         if (gaps + gap > MAX_GAPS) {
             addLoss(field, "the gaps between the document's values take too many positions");

@@ -11,7 +11,7 @@ import org.apache.lucene.search.Query;
 import org.apache.lucene.util.BytesRef;
 import tidemark.core.json.Wildcards;
 
-/** {@code _index}, which is the same for every document of a shard and so is not in Lucene at all. */
+/** The {@code _index} field. It is the same for every document of a shard, so it is not stored in Lucene. */
 public final class IndexNameField extends TermsField {
     private final String index;
     private final Analyzer analyzer;
@@ -22,7 +22,7 @@ public final class IndexNameField extends TermsField {
         this.analyzer = analyzer;
     }
 
-    /** All documents if the index's name passes the test, else none. For the multi-term queries. */
+    /** Matches all documents if the index's name passes the test, and otherwise none. Multi-term queries use this. */
     public Query matching(Predicate<String> test) {
         return test.test(index) ? MatchAllDocsQuery.INSTANCE : MatchNoDocsQuery.INSTANCE;
     }

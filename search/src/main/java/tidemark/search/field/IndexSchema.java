@@ -43,7 +43,10 @@ import tidemark.core.write.StoredDocument;
 import tidemark.search.analysis.AnalyzerUse;
 import tidemark.search.analysis.IndexAnalyzers;
 
-/** One version of an index, as Lucene must see it. Immutable, and safe for many threads. */
+/**
+ * Maps one version of an index to Lucene: it builds Lucene documents and resolves fields for searches. Immutable and
+ * thread-safe.
+ */
 public final class IndexSchema {
     private static final Query ROOTS = new FieldExistsQuery(LuceneFieldNames.SEQ_NO);
     private static final Similarity BM25 = new BM25Similarity();
@@ -53,7 +56,7 @@ public final class IndexSchema {
     private final MappingOptions options;
     private final IndexAnalyzers analyzers;
     private final SearchFieldFactory factory;
-    /** By every name that finds one: its own, or an alias. */
+    /** The fields, keyed by their names and their aliases. */
     private final ImmutableMap<String, SearchField> fields;
 
     private final ImmutableMap<String, SearchField> metadataFields;
@@ -89,18 +92,23 @@ public final class IndexSchema {
         this.decimalFloats = decimalFloats;
     }
 
-    /** The schema for a search in which the 32-bit floats of these names {@linkplain FloatField#asDecimals read as decimals}. */
+    /**
+     * Returns a schema in which the named 32-bit float fields are {@linkplain FloatField#asDecimals read as decimals}.
+     */
     public IndexSchema withDecimalFloats(Set<String> names) {
         return names.isEmpty() ? this : new IndexSchema(this, names);
     }
 
-    /** Refuses an index whose analysis settings are wrong, or whose mapping names an analyzer that they lack. */
+    /** Throws if the index's analysis settings are invalid, or if its mapping refers to an undefined analyzer. */
     public static void validate(IndexMetadata metadata) {
         new SearchFieldFactory(IndexSchemas.analyzersOf(metadata.settings()), new FielddataCache()).mapped(metadata.mapping());
         metadata.remapTarget().ifPresent(IndexSchema::validate);
     }
 
-    /** For every writer. It does not depend on the mapping, so a writer may outlive many. */
+    /**
+     * Returns the codec for all index writers. It does not depend on the mapping, so a writer can stay open across
+     * mapping changes.
+     */
     public static Codec codec() {
         return new SegmentCodec();
     }
@@ -109,12 +117,12 @@ public final class IndexSchema {
         return Version.LATEST.toString();
     }
 
-    /** Finds a document's root and all its nested objects. */
+    /** Returns the term that matches a root document and all its nested objects. */
     public static Term idTerm(String id) {
         return new Term(LuceneFieldNames.ID, id);
     }
 
-    /** Finds a document's root alone. */
+    /** Returns a query that matches only the root document with this id. */
     public static Query rootOf(String id) {
         return new BooleanQuery.Builder()
                 .add(new TermQuery(idTerm(id)), Occur.FILTER)
@@ -122,12 +130,15 @@ public final class IndexSchema {
                 .build();
     }
 
-    /** The Lucene documents of one level: the objects of a nested path, or for the empty path the roots. */
+    /**
+     * Matches the Lucene documents of one level: the objects of a nested path, or the root documents if the path is
+     * empty.
+     */
     public static Query scopeFilter(String nestedPath) {
         return nestedPath.isEmpty() ? ROOTS : new TermQuery(new Term(LuceneFieldNames.NESTED_PATH, nestedPath));
     }
 
-    /** {@link #scopeFilter} as bits, cached for each segment, which block joins need. */
+    /** Returns {@link #scopeFilter} as a bit set that is cached for each segment, as block joins need it. */
     public BitSetProducer scopeBits(String nestedPath) {
         return Objects.requireNonNull(scopes.get(nestedPath), nestedPath);
     }
@@ -149,12 +160,14 @@ public final class IndexSchema {
         return analyzers;
     }
 
-    /** For searchers. Writers need none: Lucene's default computes the same norms. */
+    /**
+     * Returns the similarity for searchers. Writers do not need it, because Lucene's default computes the same norms.
+     */
     public Similarity similarity() {
         return similarity;
     }
 
-    /** A mapped field, the target of an alias, or {@code _id _index _routing _ignored _seq_no}. */
+    /** Looks up a mapped field, an alias, or one of {@code _id _index _routing _ignored _seq_no}. */
     public Optional<SearchField> field(String name) {
         SearchField field = fields.getOrDefault(name, metadataFields.get(name));
         return Optional.ofNullable(
@@ -166,7 +179,7 @@ public final class IndexSchema {
         return ImmutableMap.copyOf(Maps.filterKeys(fields, name -> Wildcards.matches(pattern, name)));
     }
 
-    /** A field of this type in which no document has a value, to sort by in place of one that the mapping lacks. */
+    /** Returns an empty field of this type, which a sort uses in place of an unmapped field. */
     public SearchField unmapped(String typeName) {
         return factory.unmapped(typeName);
     }
@@ -175,7 +188,10 @@ public final class IndexSchema {
         return metadataFields;
     }
 
-    /** Whether an earlier version, which kept only the nearest double of a guessed field's values, rounded any here. */
+    /**
+     * Whether the reader has large values of a dynamically mapped field that an earlier version stored only as their
+     * nearest double.
+     */
     public boolean hasRoundedNumbers(IndexReader reader) throws IOException {
         IndexSearcher searcher = new IndexSearcher(reader);
         searcher.setQueryCache(null);
@@ -187,17 +203,17 @@ public final class IndexSchema {
         return false;
     }
 
-    /** Refuses a document that fits the mapping, but would take too much memory to index. */
+    /** Throws if a document is valid for the mapping but would take too much memory to index. */
     public void checkIndexingCost(Source document, DocumentCheck.Scope scope) {
         indexingCost.get().check(document, scope);
     }
 
-    /** The fields that must be left out for a stored document to be indexed within this much heap. */
+    /** Returns the fields that must be left out to index a stored document within this much heap. */
     public Set<String> fieldsBeyond(long heapBytes, Source document) {
         return indexingCost.get().fieldsBeyond(Math.max(heapBytes, IndexingCost.MAX_BYTES), document);
     }
 
-    /** The Lucene documents of an accepted document, to be added as one block. Refuses nothing. */
+    /** Builds the Lucene documents of an accepted document, to be added as one block. It never rejects the document. */
     public List<Document> documents(String id, StoredDocument document) {
         return documents(id, document, Set.of());
     }
@@ -209,7 +225,7 @@ public final class IndexSchema {
         return builder.finish(document);
     }
 
-    /** Refuses a document of which analysis would lose a part. */
+    /** Throws if analysis would lose part of the document. */
     public void checkAnalysis(Source document, DocumentCheck.Scope scope) {
         analysisCheck.get().check(document, scope);
     }
@@ -219,14 +235,14 @@ public final class IndexSchema {
         return scope.runsRegexes() || !regexFields.get().contains(field);
     }
 
-    /** The last resort for a document that Lucene will not take: it is found by its id, and by no field. */
+    /** Builds the fallback for a document that Lucene rejects. It can be found by its id, but not by any field. */
     public Document documentWithoutFields(String id, StoredDocument document) {
         DocumentBuilder builder = new DocumentBuilder(fields, id, Set.of());
         builder.ignored(LuceneFieldNames.SOURCE);
         return builder.finish(document).getLast();
     }
 
-    /** The analyzer that indexes a field. A writer must ask it for the gaps between a field's values. */
+    /** Returns the index analyzer of a field. A writer must also take the gaps between the field's values from it. */
     public Analyzer indexAnalyzer(String luceneField) {
         boolean completion = luceneField.endsWith(LuceneFieldNames.COMPLETION_SUFFIX);
         int end = luceneField.length() - (completion ? LuceneFieldNames.COMPLETION_SUFFIX.length() : 0);

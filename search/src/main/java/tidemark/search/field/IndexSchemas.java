@@ -13,8 +13,8 @@ import tidemark.search.analysis.AnalysisLimits;
 import tidemark.search.analysis.IndexAnalyzers;
 
 /**
- * One node's cache of schemas. Safe for many threads, and needs no closing. Ask it only about versions that the
- * catalog has committed, since it knows an index by its id, version and generation alone.
+ * One node's cache of schemas. It is thread-safe and needs no closing. Pass it only metadata that the catalog has
+ * committed, because the cache key is just the index's id, version and generation.
  */
 public final class IndexSchemas implements DocumentCheck {
     private static final int MAX_SCHEMAS = 2000;
@@ -32,7 +32,10 @@ public final class IndexSchemas implements DocumentCheck {
 
     private record Version(UUID index, long version, long generation) {}
 
-    /** The limits belong to it, since they also bind the chains that {@code _analyze} defines on the spot. */
+    /**
+     * The cache key for analyzers. It includes the limits, because they also apply to chains that {@code _analyze}
+     * defines inline.
+     */
     private record Analysis(JsonNode definitions, AnalysisLimits limits) {
         static Analysis of(IndexSettings settings) {
             return new Analysis(
@@ -50,7 +53,8 @@ public final class IndexSchemas implements DocumentCheck {
         if (known != null) {
             return known;
         }
-        // The one before may still serve a lagging indexer; anything older is rebuilt if it is asked for after all.
+        // A lagging indexer may still need the previous version. Older ones are dropped, and rebuilt if they are
+        // requested again.
         schemas.asMap()
                 .keySet()
                 .removeIf(old -> old.index().equals(wanted.index()) && old.version() < wanted.version() - 1);

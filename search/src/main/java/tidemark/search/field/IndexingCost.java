@@ -27,32 +27,35 @@ import tidemark.core.mapping.FieldVisitor;
 import tidemark.core.mapping.Suggestion;
 
 /**
- * Estimates the heap that Lucene needs for one document of an index. Lucene cannot flush in the middle of a document, so it
- * holds all the distinct terms at once. Most documents are cleared by their size, and most others by the lengths of their
- * values; only the rest are analyzed. Immutable.
+ * Estimates the heap that Lucene needs to index one document. Lucene cannot flush in the middle of a document, so it
+ * holds all the distinct terms at once. Most documents pass on their size alone, and most others on the lengths of
+ * their values; only the rest are analyzed. Immutable.
  *
- * <p>The state machine refuses updates by this estimate, so changing a figure here changes the rules of the log.
+ * <p>The state machine rejects updates based on this estimate, so changing a number here changes which logged commands
+ * succeed.
  */
 final class IndexingCost {
-    /** What an indexer with the least memory has room for, beside the copies of the largest document. */
+    /** The heap that the smallest supported indexer has left, after the copies of the largest document. */
     static final long MAX_BYTES = 128 << 20;
 
-    /** The most that a character costs in a field that makes no more than one token of it. */
+    /** The maximum cost of a character in a field that makes at most one token from it. */
     static final int PLAIN_CHARACTER = 128;
 
-    /** A chain of filters may make a hundred tokens of each character. */
+    /** The maximum cost of a character when a chain of filters makes up to a hundred tokens from it. */
     static final int EXPANDED_CHARACTER = 6400;
 
     private static final int BYTES_PER_VALUE = 64;
 
-    /** Lucene's hash table and postings arrays, with the copy that they make to grow. */
+    /**
+     * The cost of a term in Lucene's hash table and postings arrays, including the copy that is made when they grow.
+     */
     private static final int BYTES_PER_TERM = 80;
 
     private static final int BYTES_PER_POSITION = 2;
     private static final int BYTES_PER_OFFSETS = 3;
     private static final int BYTES_PER_TERM_VECTOR_ENTRY = 20;
 
-    /** Terms are told apart by a hash of this many bits, which misses one in a hundred at the limit. */
+    /** Distinct terms are counted by a hash of this many bits, which undercounts by about 1% at the limit. */
     private static final int TERM_HASH_BITS = 26;
 
     private final IndexSchema schema;
@@ -64,7 +67,7 @@ final class IndexingCost {
         for (FieldMapping field : schema.mapping().fields()) {
             long cost = costPerSourceByte(field);
             for (String target : field.copyTo()) {
-                // A target that is not mapped yet gets no value.
+                // A copy_to target that is not mapped yet gets no value.
                 cost += schema.mapping()
                         .field(target)
                         .map(this::costPerSourceByte)
@@ -85,12 +88,15 @@ final class IndexingCost {
         }
     }
 
-    /** The costliest fields, without which the document stays within the limit. Almost always there are none. */
+    /**
+     * Returns the most expensive fields, which must be left out to stay within the limit. The set is almost always
+     * empty.
+     */
     Set<String> fieldsBeyond(long limit, Source source) {
         return measure(source, limit, Integer.MAX_VALUE, DocumentCheck.Scope.WHOLE);
     }
 
-    /** It stops analyzing once it has found {@code wanted} fields to leave out. */
+    /** Analyzes the document to find the fields to leave out, and stops once it has found {@code wanted} of them. */
     private Set<String> measure(Source source, long limit, int wanted, DocumentCheck.Scope scope) {
         if (source.size() <= clearedSourceBytes || upperBound(source) <= limit) {
             return Set.of();
@@ -114,7 +120,7 @@ final class IndexingCost {
     }
 
     private long costPerSourceByte(FieldMapping field) {
-        // The four bytes of a null stand for a value of any length.
+        // A JSON null takes four bytes, but is indexed as the null_value, which may have any length.
         long characters =
                 field.nullValue() == null ? 1 : 1 + field.nullValue().asText().length() / 4;
         return characters * fieldOf(field).maxIndexingBytesPerCharacter()

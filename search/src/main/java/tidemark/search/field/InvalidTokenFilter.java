@@ -11,15 +11,16 @@ import org.apache.lucene.index.IndexWriter;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps from Lucene what would make it reject a whole document: it drops immense tokens, repairs offsets that run
- * backwards, and ends the value where an analyzer gives up. Each of these marks the field as ignored. {@link
- * AnalysisCheck} refuses a write that would lose text here, but a stored document is indexed whatever happens.
+ * Removes whatever would make Lucene reject a whole document. It drops immense tokens, repairs offsets that go
+ * backwards, and ends the value where an analyzer fails. Each of these marks the field as ignored.
+ * {@link AnalysisCheck} rejects a write that would lose text here, but a document that is already stored must be
+ * indexed regardless.
  */
 final class InvalidTokenFilter extends TokenFilter {
     static final String IMMENSE_TERM =
             "it gives an immense term, of more than " + IndexWriter.MAX_TERM_LENGTH + " bytes in UTF-8";
 
-    /** No char takes more than three bytes. */
+    /** A term of this many chars always fits, because no char takes more than three bytes in UTF-8. */
     private static final int SURELY_SHORT = IndexWriter.MAX_TERM_LENGTH / 3;
 
     private final @Nullable CharTermAttribute chars = getAttribute(CharTermAttribute.class);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.mapping.FieldType;
 
-/** An {@code ip}. A term may also be a block of addresses, such as {@code 10.0.0.0/8}. */
+/** An {@code ip} field. A queried term may also be a CIDR block, such as {@code 10.0.0.0/8}. */
 public final class IpField extends BytesField {
 
     IpField(FieldTraits traits) {
@@ -32,7 +32,7 @@ public final class IpField extends BytesField {
         return encoded(FieldType.Ip.parse(shown));
     }
 
-    /** The first and the last address of a block, or one address twice. */
+    /** Returns the first and last address of a CIDR block, or the same address twice for a single address. */
     public static List<InetAddress> block(String text) {
         int slash = text.indexOf('/');
         InetAddress address = FieldType.Ip.parse(slash < 0 ? text : text.substring(0, slash));

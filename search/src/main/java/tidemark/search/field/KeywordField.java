@@ -55,7 +55,7 @@ public final class KeywordField extends TermsField {
         if (normalizer == null) {
             return new BytesRef(value);
         }
-        // Not Analyzer.normalize, which builds its chain of filters anew for each value.
+        // Analyzer.normalize is avoided, because it rebuilds its filter chain for each value.
         try (TokenStream tokens = normalizer.tokenStream(name(), value)) {
             TermToBytesRefAttribute term = tokens.getAttribute(TermToBytesRefAttribute.class);
             tokens.reset();
@@ -73,7 +73,7 @@ public final class KeywordField extends TermsField {
         return isMetadata() ? new TermRangeQuery(name(), null, null, true, true) : super.existsQuery();
     }
 
-    /** As in OpenSearch, every match scores the same, unless the mapping asks for the norms that ranking uses. */
+    /** Matches one term. As in OpenSearch, all matches score the same unless the mapping enables norms. */
     @Override
     public Query exactly(BytesRef term) {
         Query query = super.exactly(term);

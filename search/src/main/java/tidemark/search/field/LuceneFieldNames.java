@@ -1,29 +1,31 @@
 package tidemark.search.field;
 
-/** The Lucene fields that are not a mapped field under its own name. No mapped name has two dots in a row. */
+/** The names and suffixes of internal Lucene fields. Those with two dots in a row cannot clash with a mapped field. */
 final class LuceneFieldNames {
     static final String ID = "_id";
     static final String INDEX = "_index";
     static final String ROUTING = "_routing";
     static final String SOURCE = "_source";
     static final String IGNORED = "_ignored";
-    /** Only root documents have it. */
+    /** The sequence number, which only root documents have. */
     static final String SEQ_NO = "_seq_no";
-    /** Holds the whole revision. */
+    /** The field that stores the document's whole revision. */
     static final String REVISION = "_version";
-    /** Names the fields of a document that have neither doc values nor norms to show that they exist. */
+    /** Lists those fields of a document that have neither doc values nor norms, for {@code exists} queries. */
     static final String FIELD_NAMES = "_field_names";
 
-    /** No document has it. */
+    /** A field that no document has. */
     static final String UNMAPPED = "..unmapped";
 
     static final String NESTED_PATH = "_nested_path";
-    /** Ends the name of the doubles that every guessed number field keeps. */
+    /** The suffix of the field in which a dynamically mapped number field stores its values as doubles. */
     static final String DOUBLE_SUFFIX = "..double";
-    /** Ends the name of the terms that hold a guessed float's or double's large values with every digit. */
+    /**
+     * The suffix of the field in which a dynamically mapped float or double stores its large values exactly, as terms.
+     */
     static final String EXACT_SUFFIX = "..exact";
 
-    /** Lets the codec, which outlives any one mapping, tell a completion field by its name. */
+    /** The suffix of completion fields. The codec knows no mapping, so it recognizes them by name. */
     static final String COMPLETION_SUFFIX = "..completion";
 
     private LuceneFieldNames() {}

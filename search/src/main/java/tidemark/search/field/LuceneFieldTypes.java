@@ -9,7 +9,7 @@ import org.apache.lucene.index.IndexableFieldType;
 import tidemark.core.mapping.FieldType.Postings;
 import tidemark.core.mapping.FieldType.Text;
 
-/** Translates a mapping's choices into Lucene's description of a field. */
+/** Translates a field's mapping options into a Lucene field type. */
 final class LuceneFieldTypes {
     private static final Interner<FieldType> TYPES = Interners.newStrongInterner();
 

@@ -24,12 +24,12 @@ import org.apache.lucene.search.SortedNumericSortField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A field whose values are kept as codes: whole numbers that sort as the values do. For integers, dates and booleans
- * the code is the value.
+ * A field whose values are stored as codes, which are integers that sort as the values do. For integers, dates and
+ * booleans, the code is the value itself.
  */
 public abstract sealed class NumericField extends SearchField
         permits IntegerField, FloatField, DynamicFloatField, DateField, BooleanField {
-    /** Whether the codes take 32 bits, not 64. */
+    /** Whether the codes take 32 bits rather than 64. */
     private final boolean narrow;
 
     NumericField(FieldTraits traits, boolean narrow) {
@@ -41,7 +41,7 @@ public abstract sealed class NumericField extends SearchField
         return true;
     }
 
-    /** Each document's codes, ascending. */
+    /** Returns the codes of each document, in ascending order. */
     public final SortedNumericDocValues codes(LeafReader segment) throws IOException {
         requireAggregatable();
         return DocValues.getSortedNumeric(segment, luceneName());
@@ -51,7 +51,10 @@ public abstract sealed class NumericField extends SearchField
         return (double) code;
     }
 
-    /** The format that a request's {@code format} and {@code time_zone} ask for; with no pattern, the field's own. */
+    /**
+     * Returns the format for a request's {@code format} and {@code time_zone}. Without a pattern, the field's own
+     * format applies.
+     */
     public NumericFormat format(@Nullable String pattern, ZoneId zone) {
         return pattern == null ? new NumericFormat.Plain() : NumericFormat.Decimal.of(pattern);
     }
@@ -101,7 +104,10 @@ public abstract sealed class NumericField extends SearchField
         }
     }
 
-    /** Both ends are included, and must fit the width of the codes unless the range is empty. */
+    /**
+     * Matches the codes in a range, including both ends. They must fit the width of the codes unless the range is
+     * empty.
+     */
     final Query codesBetween(long lowest, long highest) {
         requireSearchable();
         if (lowest > highest) {

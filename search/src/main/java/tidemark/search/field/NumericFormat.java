@@ -14,24 +14,24 @@ import tidemark.core.mapping.FieldType;
 import tidemark.core.mapping.NumericType;
 import tidemark.core.time.DateMath;
 
-/** Shows and reads the values of a {@link NumericField}. Not for sharing between threads. */
+/** Formats and parses the values of a {@link NumericField}. Not thread-safe. */
 public sealed interface NumericFormat {
 
-    /** A Long or a Double in the plain format, and a String in any other. */
+    /** Returns a Long or a Double in the plain format, and a String in any other. */
     Object show(long value);
 
     default Object show(double value) {
         return show((long) value);
     }
 
-    /** For a large value of a {@link DynamicFloatField}. */
+    /** Formats a large value of a {@link DynamicFloatField}. */
     default Object show(BigDecimal value) {
         return show(value.doubleValue());
     }
 
     /**
-     * Reads a bound, a {@code missing} value or a {@code search_after} value: a Long if it is whole, else a Double, or a
-     * BigDecimal where a double would lose digits before the point.
+     * Parses a bound, a {@code missing} value or a {@code search_after} value. The result is a Long for an integer, and
+     * otherwise a Double, or a BigDecimal if a double would lose digits before the decimal point.
      *
      * @param roundUp whether a date that names a period stands for its end
      */
@@ -100,7 +100,7 @@ public sealed interface NumericFormat {
         }
     }
 
-    /** For counts of milliseconds, or of nanoseconds, as the type says. */
+    /** Formats dates that are stored as milliseconds or nanoseconds, depending on the type. */
     record Dates(FieldType.Date type, ZoneId zone) implements NumericFormat {
         @Override
         public Object show(long value) {
@@ -112,7 +112,7 @@ public sealed interface NumericFormat {
             return type.toLong(DateMath.resolve(text, type.format(), now, zone, roundUp));
         }
 
-        /** The same format for milliseconds, which aggregations use on either kind of date. */
+        /** Returns the same format for milliseconds, which aggregations use for both date types. */
         public Dates inMillis() {
             return new Dates(new FieldType.Date(type.format(), false), zone);
         }

@@ -2,7 +2,7 @@ package tidemark.search.field;
 
 import org.jspecify.annotations.Nullable;
 
-/** A range as a request spelled it. A null end is open. */
+/** The bounds of a range as the request wrote them. A null bound is open. */
 public record RangeBounds(
         @Nullable String lower,
         boolean includeLower,

@@ -21,8 +21,8 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.mapping.FieldType;
 
 /**
- * A field as searches see it, with its Lucene encoding hidden. Immutable. Values from a request arrive as the text
- * they were written with, and what a field cannot do is refused with a reason.
+ * A mapped field as searches see it, which hides how the field is encoded in Lucene. Values from a request are passed
+ * as their original text. An operation that the field does not support throws an error that says why. Immutable.
  */
 public abstract sealed class SearchField permits NumericField, BytesField, GeoPointField, CompletionField {
     private final FieldTraits traits;
@@ -61,7 +61,7 @@ public abstract sealed class SearchField permits NumericField, BytesField, GeoPo
         return traits.docValues();
     }
 
-    /** Doc values serve queries too, though slowly. */
+    /** Whether the field can be queried, either through its index or, more slowly, through doc values. */
     public boolean searchable() {
         return indexed() || hasDocValues();
     }
@@ -91,10 +91,11 @@ public abstract sealed class SearchField permits NumericField, BytesField, GeoPo
     }
 
     /**
-     * Lucene's own sort, which can skip documents. Its values are Integers, Longs, Floats, Doubles or BytesRefs.
+     * Returns Lucene's native sort, which can skip non-competitive documents. Its values are Integers, Longs, Floats,
+     * Doubles or BytesRefs.
      *
-     * @param byLargest whether a document's largest value stands for it, not its smallest
-     * @param missingLargest whether a document without a value counts as larger than all others, not smaller
+     * @param byLargest whether to sort by a document's largest value rather than its smallest
+     * @param missingLargest whether a document without a value sorts as larger than all others rather than smaller
      */
     public SortField sortField(boolean reverse, boolean byLargest, boolean missingLargest) {
         throw unsupported("sorting");
@@ -105,7 +106,10 @@ public abstract sealed class SearchField permits NumericField, BytesField, GeoPo
         throw unsupported("doc values");
     }
 
-    /** Shows the values of {@link DocumentParser#values} as {@code fields} and {@code stored_fields} do. */
+    /**
+     * Returns a function that formats the values from {@link DocumentParser#values} for {@code fields} and
+     * {@code stored_fields}.
+     */
     public UnaryOperator<Object> sourceFormat(@Nullable String format) {
         refuseFormat(format);
         return value -> value;
@@ -126,7 +130,10 @@ public abstract sealed class SearchField permits NumericField, BytesField, GeoPo
         }
     }
 
-    /** Adds one value, of the class that the type names. Each must get the same Lucene structures as every other. */
+    /**
+     * Adds one value, whose Java class depends on the field's type. Every value of a field must produce the same Lucene
+     * structures.
+     */
     abstract void index(Object value, Document document, IgnoredFields ignored);
 
     /** A bound on the heap that indexing takes for each character of a value. */
@@ -138,7 +145,9 @@ public abstract sealed class SearchField permits NumericField, BytesField, GeoPo
         return hasDocValues();
     }
 
-    /** The query for whichever structures the field has; with both, Lucene picks the cheaper for each segment. */
+    /**
+     * Builds a query on the index, on doc values, or on both. With both, Lucene picks the cheaper one for each segment.
+     */
     final Query byIndexOrDocValues(Supplier<Query> byIndex, Supplier<Query> byDocValues) {
         requireSearchable();
         if (indexed() && hasDocValues()) {

@@ -32,7 +32,7 @@ final class SearchFieldFactory {
         this.fielddata = fielddata;
     }
 
-    /** By their names and aliases, in alphabetical order. */
+    /** Returns the mapped fields, keyed by their names and aliases in alphabetical order. */
     ImmutableMap<String, SearchField> mapped(Mapping mapping) {
         Map<String, SearchField> byOwnName = new HashMap<>();
         ImmutableMap.Builder<String, SearchField> fields = ImmutableMap.builder();

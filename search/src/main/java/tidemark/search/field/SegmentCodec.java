@@ -17,8 +17,9 @@ import org.apache.lucene.store.Directory;
 import org.apache.lucene.store.IOContext;
 
 /**
- * Lucene's own formats, with completion postings for completion fields. Segments that it reads share their fields' names
- * and attributes, which would otherwise be half of the heap that a segment takes. Lucene finds it by its name.
+ * Lucene's default codec, with completion postings for completion fields. The segments that it reads share their field
+ * names and attributes, which would otherwise be half of a segment's heap. Lucene loads it by the name stored in each
+ * segment.
  */
 public final class SegmentCodec extends FilterCodec {
     private static final Interner<Map<String, String>> ATTRIBUTES = Interners.newWeakInterner();

@@ -16,9 +16,9 @@ import org.apache.lucene.util.Counter;
 import tidemark.core.error.ErrorType;
 
 /**
- * The terms of one segment's documents, on the heap, for a field without doc values. Never changed once made.
+ * The fielddata of one segment: the terms of each document, held on the heap for a field without doc values. Immutable.
  *
- * @param starts where each document's ordinals begin, and at the end where the last one's stop
+ * @param starts the index of each document's first ordinal, followed by the total number of ordinals
  */
 record SegmentOrdinals(BytesRefArray terms, int[] starts, int[] ordinals, long bytes) {
 

@@ -3,7 +3,9 @@ package tidemark.search.field;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.DelegatingAnalyzerWrapper;
 
-/** Lets one writer outlive many versions of its index, by asking the latest for each field's analyzer. */
+/**
+ * Takes each field's analyzer from the latest schema, so that one index writer can stay open across mapping changes.
+ */
 public final class ShardAnalyzer extends DelegatingAnalyzerWrapper {
     private IndexSchema schema;
 

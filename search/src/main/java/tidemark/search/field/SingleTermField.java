@@ -5,7 +5,7 @@ import org.apache.lucene.document.InvertableType;
 import org.apache.lucene.index.IndexableFieldType;
 import org.apache.lucene.util.BytesRef;
 
-/** A value that is one term as it stands, which Lucene indexes without a token stream. */
+/** A Lucene field whose value is indexed as a single term, without a token stream. */
 final class SingleTermField extends Field {
     private static final IndexableFieldType PLAIN = LuceneFieldTypes.term(false);
     private static final IndexableFieldType STORED = LuceneFieldTypes.term(true);

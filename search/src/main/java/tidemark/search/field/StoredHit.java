@@ -14,9 +14,9 @@ import tidemark.core.json.Source;
 import tidemark.core.write.Revision;
 
 /**
- * What Lucene keeps of a root document.
+ * The stored fields of a root document.
  *
- * @param source the whole of it, whatever the mapping's {@code _source} lets replies show
+ * @param source the complete source, including the parts that the mapping's {@code _source} hides from responses
  * @param ignored the fields with a value that is not searchable
  */
 public record StoredHit(String id, @Nullable String routing, Revision revision, Source source, List<String> ignored) {

@@ -27,15 +27,15 @@ public abstract sealed class TermsField extends BytesField permits TextField, Ke
         this.fielddata = fielddata;
     }
 
-    /** Reads the text of a {@code match} query. */
+    /** Returns the analyzer for the text of a {@code match} query. */
     public abstract Analyzer searchAnalyzer();
 
-    /** Reads the text of a phrase. */
+    /** Returns the analyzer for the text of a phrase. */
     public Analyzer searchQuoteAnalyzer() {
         return searchAnalyzer();
     }
 
-    /** The term that a term-level query seeks: the value itself, after a keyword's normalizer. */
+    /** Returns the term that a term-level query searches for: the value itself, after a keyword's normalizer. */
     public BytesRef term(String value) {
         return new BytesRef(value);
     }
@@ -66,7 +66,7 @@ public abstract sealed class TermsField extends BytesField permits TextField, Ke
         return exactly(term(value));
     }
 
-    /** Matches a term as it stands, such as one that an analyzer has made. */
+    /** Matches a term without normalizing it, such as a term that an analyzer produced. */
     public Query exactly(BytesRef term) {
         requireSearchable();
         return indexed()

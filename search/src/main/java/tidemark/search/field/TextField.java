@@ -20,10 +20,10 @@ public final class TextField extends TermsField {
     private final Analysis analysis;
 
     /**
-     * The analyzers of a type of text, which all the fields of that type share.
+     * The analyzers of a text field, which are shared by all fields with the same type.
      *
      * @param twin the search-time form of the analyzer that indexes the field
-     * @param expands whether indexing can make several tokens of one character
+     * @param expands whether indexing can make several tokens from one character
      */
     record Analysis(Analyzer index, Analyzer search, Analyzer searchQuote, Analyzer twin, boolean expands) {
         static Analysis of(FieldType.Text type, IndexAnalyzers analyzers) {
@@ -59,7 +59,7 @@ public final class TextField extends TermsField {
         return analysis.searchQuote();
     }
 
-    /** Whether the index holds the terms and positions that the queries of this shape look for. */
+    /** Whether the field is indexed with the terms and positions that this provider's queries need. */
     public boolean suits(MatchQueryProvider shape) {
         return hasPositions() && analysis.twin().getClass() == shape.getClass();
     }

@@ -1,8 +1,8 @@
 /**
- * Knows how each field is laid out in Lucene: it makes Lucene documents of accepted ones, and gives queries, sorts
- * and aggregations their view of a field.
+ * Defines how each field type is stored in Lucene. It builds Lucene documents from accepted documents, and gives
+ * queries, sorts and aggregations their view of a field.
  *
- * <p>May use Lucene, the mapping and the analyzers. Opens no index and starts no thread.
+ * <p>This package may use Lucene, the mapping and the analyzers. It opens no index and starts no thread.
  */
 @NullMarked
 package tidemark.search.field;

@@ -15,7 +15,7 @@ import tidemark.search.analysis.chinese.MatchQueryProvider;
 import tidemark.search.field.TermsField;
 import tidemark.search.query.QueryContext;
 
-/** Highlights one field of one shard's hits. For one thread. */
+/** Highlights one field of one shard's hits. Not thread-safe. */
 final class FieldHighlighter {
     private static final int MAX_TAG_CHARACTERS = 10_000_000;
 
@@ -25,10 +25,14 @@ final class FieldHighlighter {
     private final List<MatchSpanFinder> finders;
     private final FragmentSelector fragments;
 
-    /** Whether a word is matched as its single characters, whose marks then belong together. */
+    /** Whether words are matched character by character, so that adjacent matches should be merged. */
     private final boolean byCharacters;
 
-    /** @param leaves as {@link LeafQueryExtractor#of} gives them */
+    /**
+     * Creates a highlighter for the {@code leaves} that {@link LeafQueryExtractor#of} returned.
+     *
+     * @param leaves as {@link LeafQueryExtractor#of} gives them
+     */
     FieldHighlighter(FieldMapping field, HighlightOptions style, Query leaves, QueryContext context) {
         this.field = field;
         context.checkTime();
@@ -89,7 +93,10 @@ final class FieldHighlighter {
         return opening.isEmpty() ? List.of() : List.of(opening);
     }
 
-    /** The value up to the end of the word at an offset, so that half a word is not taken for a whole one. */
+    /**
+     * Cuts the value at the end of the word that contains the offset, so that part of a word cannot match as a whole
+     * word.
+     */
     private static String upTo(int offset, String value) {
         if (offset >= value.length()) {
             return value;

@@ -3,12 +3,12 @@ package tidemark.search.highlight;
 import java.io.IOException;
 import java.util.List;
 
-/** A way of choosing what to show of a field. */
+/** Chooses the fragments of a field to show. There is one implementation for each highlighter type. */
 interface FragmentSelector {
 
-    /** What to show of whole values, of which at least one has a mark. */
+    /** Returns the best fragments of these whole values, at least one of which has a match. */
     List<String> best(List<HighlightFragment> values) throws IOException;
 
-    /** The start of a value in which nothing matched. */
+    /** Returns the beginning of a value in which nothing matched. */
     String opening(String value) throws IOException;
 }

@@ -3,7 +3,7 @@ package tidemark.search.highlight;
 import java.util.List;
 
 /**
- * A stretch of one value, and the marks inside it.
+ * A range of one field value, and the matches inside it.
  *
  * @param text the whole value
  */

@@ -12,9 +12,9 @@ import tidemark.search.query.QueryDslParser;
 /**
  * The options that say how one field is highlighted.
  *
- * @param fragments how many to give at most; zero gives whole values
- * @param noMatchSize how much of the field's start to give when nothing in it matched
- * @param maxAnalyzedOffset where to stop looking; without it, a text past the index's limit is refused
+ * @param fragments the maximum number of fragments; zero returns whole values
+ * @param noMatchSize how much of the field's beginning to return if nothing in it matched
+ * @param maxAnalyzedOffset where to stop analyzing; without it, a text longer than the index's limit is rejected
  * @param matchedFields other fields with the same text, whose matches count too
  */
 record HighlightOptions(
@@ -34,7 +34,7 @@ record HighlightOptions(
         Fragmenter fragmenter,
         List<String> matchedFields) {
 
-    /** The last five steer only a highlighter that we do not have, or nothing at all. */
+    /** The accepted options. The last five are ignored, because they affect no highlighter that Tidemark has. */
     private static final ImmutableList<String> KEYS = ImmutableList.of(
             "type",
             "pre_tags",
@@ -112,7 +112,7 @@ record HighlightOptions(
                 options.optional("matched_fields").map(JsonCursor::strings).orElse(List.of()));
     }
 
-    /** The text of a fragment with tags round its marks. */
+    /** Returns the text of a fragment with tags around its matches. */
     String render(HighlightFragment fragment) {
         StringBuilder out = new StringBuilder();
         int done = fragment.start();
@@ -139,7 +139,7 @@ record HighlightOptions(
         return tags.getFirst();
     }
 
-    /** Clients send -1 for an option that is not set. */
+    /** Reads a numeric option. Clients send -1 for an option that is not set. */
     private static int amount(JsonCursor options, String key, int fallback) {
         int amount = options.integer(key, fallback);
         if (amount < -1) {

@@ -15,7 +15,10 @@ import tidemark.core.mapping.FieldType;
 import tidemark.search.query.Clause;
 import tidemark.search.query.QueryContext;
 
-/** The {@code highlight} part of a search: which fields, and how. Immutable, and tied to no index. */
+/**
+ * The {@code highlight} section of a search, which says which fields to highlight and how. It is immutable and
+ * independent of any index.
+ */
 public final class HighlightRequest {
     private static final int MAX_PATTERNS = 1000;
 
@@ -49,7 +52,7 @@ public final class HighlightRequest {
         return new HighlightRequest(styles);
     }
 
-    /** Gets ready for the hits of a query on one shard. Only text and keyword fields are highlighted. */
+    /** Creates the highlighter for a query's hits on one shard. Only text and keyword fields are highlighted. */
     public HitHighlighter prepare(Query query, QueryContext context) {
         Map<String, HighlightOptions> byName = new LinkedHashMap<>();
         styles.forEach((pattern, style) ->

@@ -8,7 +8,7 @@ import java.util.function.Function;
 import tidemark.core.json.Json;
 import tidemark.core.mapping.FieldMapping;
 
-/** Highlights the hits of one query on one shard. For one thread. */
+/** Highlights the hits of one query on one shard. Not thread-safe. */
 public final class HitHighlighter {
     private final Map<String, FieldHighlighter> fields;
 
@@ -17,7 +17,7 @@ public final class HitHighlighter {
     }
 
     /**
-     * The fragments of one hit by field, which is empty when it has none.
+     * Returns the fragments of one hit by field, or an empty object if there are none.
      *
      * @param values gives the hit's values of a field
      */

@@ -16,13 +16,18 @@ import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.search.join.ToParentBlockJoinQuery;
 import org.apache.lucene.util.automaton.ByteRunAutomaton;
 
-/** Finds the parts of a query that can be seen in a text: its terms, phrases and patterns, but none that it excludes. */
+/**
+ * Extracts the leaf queries that can be highlighted: terms, phrases and patterns, except those that the query excludes.
+ */
 final class LeafQueryExtractor extends QueryVisitor {
     private final Set<Query> found = new LinkedHashSet<>();
 
     private LeafQueryExtractor() {}
 
-    /** Lucene's highlighter knows these leaves, but not every query that may stand above them. */
+    /**
+     * Returns a query of only the leaves. Lucene's highlighter understands them, but not every query that may wrap
+     * them.
+     */
     static Query of(Query query) {
         LeafQueryExtractor leaves = new LeafQueryExtractor();
         query.visit(leaves);

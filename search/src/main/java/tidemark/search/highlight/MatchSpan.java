@@ -6,13 +6,13 @@ import java.util.List;
 import org.apache.lucene.util.BytesRef;
 
 /**
- * A stretch of a value that the query matched.
+ * A range of a field value that the query matched.
  *
- * @param terms what it matched as; several where tokens overlap
+ * @param terms the terms that matched; several if tokens overlap
  */
 record MatchSpan(int start, int end, List<BytesRef> terms) {
 
-    /** In order, with those that overlap made one, and if asked those that only touch. */
+    /** Sorts the spans and merges those that overlap. If {@code touching} is set, it merges adjacent spans too. */
     static List<MatchSpan> merged(List<MatchSpan> marks, boolean touching) {
         List<MatchSpan> merged = new ArrayList<>();
         for (MatchSpan mark :

@@ -13,14 +13,19 @@ import org.apache.lucene.search.uhighlight.UHComponents;
 import org.apache.lucene.search.uhighlight.UnifiedHighlighter;
 import org.apache.lucene.util.BytesRef;
 
-/** Finds where a query matches in values of one field, by analyzing them again. For one thread. */
+/** Finds where a query matches in values of one field, by analyzing them again. Not thread-safe. */
 final class MatchSpanFinder extends UnifiedHighlighter {
     private final Optional<FieldOffsetStrategy> offsets;
     private final boolean hasPhrases;
 
-    /** @param leaves as {@link LeafQueryExtractor#of} gives them */
+    /**
+     * Creates a finder for the {@code leaves} that {@link LeafQueryExtractor#of} returned.
+     *
+     * @param leaves as {@link LeafQueryExtractor#of} gives them
+     */
     MatchSpanFinder(String field, Analyzer analyzer, Query leaves, boolean requireFieldMatch) {
-        // Without weights, the words of a phrase are marked one by one, and another field's query can be applied.
+        // With weight matches off, the words of a phrase are marked one by one, and a query on another field can be
+        // applied.
         super(builderWithoutSearcher(analyzer)
                 .withWeightMatches(false)
                 .withFieldMatcher(queried -> !requireFieldMatch || queried.equals(field)));
@@ -40,7 +45,7 @@ final class MatchSpanFinder extends UnifiedHighlighter {
         if (offsets.isEmpty()) {
             return marks;
         }
-        // Lucene would take a zero for the border between two values.
+        // Lucene would treat a NUL character as the separator between two values.
         try (OffsetsEnum matches = offsets.get().getOffsetsEnum(null, -1, value.replace(MULTIVAL_SEP_CHAR, ' '))) {
             while (matches.nextPosition()) {
                 int end = Math.min(matches.endOffset(), value.length());

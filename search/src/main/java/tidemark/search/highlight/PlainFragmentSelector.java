@@ -10,8 +10,9 @@ import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
 
 /**
- * The {@code plain} type: pieces of about equal length that end at tokens, ranked by how many different marked words they
- * hold. Lucene's classic highlighter would mark a whole run of overlapping tokens when only its ends match.
+ * The {@code plain} highlighter. It cuts text at token ends into fragments of about equal length, and ranks them by how
+ * many distinct matched words they contain. Lucene's classic highlighter is not used, because it marks a whole run of
+ * overlapping tokens when only its ends match.
  *
  * @param keepPhrases whether to avoid cutting between two marked words
  */
@@ -79,7 +80,7 @@ record PlainFragmentSelector(HighlightOptions style, String field, Analyzer anal
         return fragments;
     }
 
-    /** Where each piece ends, never inside a mark. */
+    /** Returns the end offset of each fragment. A fragment never ends inside a match. */
     private List<Integer> ends(HighlightFragment value) throws IOException {
         List<MatchSpan> marks = value.marks();
         long size = style.fragmentSize();

@@ -11,7 +11,10 @@ import org.apache.lucene.search.uhighlight.Passage;
 import org.apache.lucene.search.uhighlight.PassageScorer;
 import org.apache.lucene.util.BytesRef;
 
-/** The {@code unified} type: sentences round the marks, ranked as if each were a small document. */
+/**
+ * The {@code unified} highlighter. It picks the sentences around the matches and ranks each as if it were a small
+ * document.
+ */
 final class UnifiedFragmentSelector implements FragmentSelector {
     private final PassageScorer scorer = new PassageScorer();
     private final HighlightOptions style;
@@ -19,7 +22,11 @@ final class UnifiedFragmentSelector implements FragmentSelector {
     private final BreakIterator sentences;
     private final BreakIterator words;
 
-    /** @param oneTerm whether each value is a single term, which cannot be cut */
+    /**
+     * Creates a selector. If {@code oneTerm} is set, each value is a single term that cannot be cut.
+     *
+     * @param oneTerm whether each value is a single term, which cannot be cut
+     */
     UnifiedFragmentSelector(HighlightOptions style, boolean oneTerm) {
         this.style = style;
         this.wholeValues = oneTerm || style.fragments() == 0;
@@ -96,7 +103,8 @@ final class UnifiedFragmentSelector implements FragmentSelector {
             }
             int end = unitEnd;
             if (size > 0 && end - start > size) {
-                // The room goes first to what precedes the mark's first character, and what is left to what follows.
+                // The available length goes first to the text before the match's first character, and the rest to the
+                // text after it.
                 int pivot = at + 1;
                 start = pivot - size > start ? Math.max(start, words.preceding(pivot - size)) : start;
                 int reach = Math.max(pivot, start + size);

@@ -1,7 +1,8 @@
 /**
- * Marks the words of a hit's fields that made it match, and picks the fragments worth showing.
+ * Highlighting, which marks the words that made a hit match and picks the best fragments to show.
  *
- * <p>May use Lucene, queries and search fields. Reads no document: the fetch phase hands it the values.
+ * <p>This package may use Lucene, queries and search fields. It reads no documents, because the fetch phase passes it
+ * the values.
  */
 @NullMarked
 package tidemark.search.highlight;

@@ -4,7 +4,7 @@ import java.util.Optional;
 import tidemark.core.shard.ShardId;
 import tidemark.core.write.StoredDocument;
 
-/** Finds a document as searches see it. Any thread may call; arguments and result are plain data. */
+/** Looks up a document by id as searches see it. It is thread-safe, and its arguments and result are plain data. */
 @FunctionalInterface
 public interface ShardLookup {
 

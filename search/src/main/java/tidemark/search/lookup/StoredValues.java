@@ -12,7 +12,7 @@ import tidemark.core.mapping.MappingOptions;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.SearchField;
 
-/** Answers {@code stored_fields} from the source, which is always kept, so that Lucene need store nothing twice. */
+/** Serves {@code stored_fields} from the source, which is always stored, so that Lucene does not store values twice. */
 public final class StoredValues {
     private StoredValues() {}
 

@@ -1,4 +1,4 @@
-/** The search side of a read by id: the document as of the last refresh, and its stored fields. */
+/** Reads a document by id from Lucene, as of the last refresh, along with its stored fields. */
 @NullMarked
 package tidemark.search.lookup;
 

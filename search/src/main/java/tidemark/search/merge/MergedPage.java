@@ -16,7 +16,7 @@ import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.SortValue;
 
 /**
- * The documents of all shards that make the page, in order.
+ * One page of results, merged in order from the top documents of all shards.
  *
  * @param total null when the client did not want a count
  * @param maxScore NaN when there is none

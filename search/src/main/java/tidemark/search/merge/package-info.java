@@ -1,4 +1,4 @@
-/** Makes one page out of the best documents of many shards. Works on plain data only. */
+/** Merges the top documents of several shards into one page. It works on plain data only. */
 @NullMarked
 package tidemark.search.merge;
 

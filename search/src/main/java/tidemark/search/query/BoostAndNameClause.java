@@ -10,10 +10,16 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.search.query.lucene.CompoundQueries;
 
-/** Adds what every query may have: a {@code boost}, and a {@code _name} by which hits tell that they matched it. */
+/**
+ * Wraps a query with the options that every query accepts: {@code boost}, and {@code _name} for
+ * {@code matched_queries}.
+ */
 record BoostAndNameClause(Clause clause, float boost, Optional<String> name) implements Clause {
 
-    /** Hands the other options to the parser, under the query's name so that errors mention it. */
+    /**
+     * Reads {@code boost} and {@code _name}, and passes the other options to the parser under the query's name, so that
+     * errors mention it.
+     */
     static Clause parse(JsonCursor options, String queryName, Function<JsonCursor, Clause> parser) {
         if (!options.node().isObject()) {
             throw options.error(

@@ -2,10 +2,13 @@ package tidemark.search.query;
 
 import org.apache.lucene.search.Query;
 
-/** A query as the user wrote it: checked for form, immutable, and tied to no index. */
+/** A parsed query that has been checked for syntax. It is immutable and independent of any index. */
 @FunctionalInterface
 public interface Clause {
 
-    /** The Lucene query for the context's shard. Refuses what does not fit the index's mapping or limits. */
+    /**
+     * Builds the Lucene query for the context's shard, or throws if the query does not suit the index's mapping or
+     * limits.
+     */
     Query toQuery(QueryContext context);
 }

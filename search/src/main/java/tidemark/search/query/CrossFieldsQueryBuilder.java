@@ -17,10 +17,13 @@ import tidemark.search.query.lucene.BlendedQuery;
 import tidemark.search.query.lucene.CompoundQueries;
 import tidemark.search.query.lucene.PhraseTerms;
 
-/** Looks for a text as if several fields were one: each term counts in whichever of them holds it. */
+/** Builds a {@code cross_fields} query, which treats several fields as one: each term may match in any of them. */
 record CrossFieldsQueryBuilder(TextQueryBuilder matcher, float tieBreaker) {
 
-    /** Only fields that cut a text alike can be taken together. Empty when analysis leaves nothing of it. */
+    /**
+     * Builds the query, combining only the fields that analyze text the same way. Returns empty if analysis yields no
+     * terms.
+     */
     Optional<Query> match(List<WeightedField> fields, String text) {
         Map<Analyzer, List<WeightedField>> groups = fields.stream()
                 .collect(Collectors.groupingBy(
@@ -35,7 +38,7 @@ record CrossFieldsQueryBuilder(TextQueryBuilder matcher, float tieBreaker) {
 
     private Optional<Query> matchGroup(List<WeightedField> group, String text) {
         QueryField first = group.getFirst().field();
-        // Single ideographs mean too little to be sought one by one, unless several must match.
+        // Single ideographs carry too little meaning to be searched one by one, unless several must match.
         boolean loose = matcher.analyzer(first, false) instanceof MatchQueryProvider
                 && matcher.options().operator() == Occur.SHOULD
                 && matcher.options().minimumShouldMatch().isEmpty();

@@ -25,7 +25,7 @@ import tidemark.search.query.lucene.ScoreFunction;
  * {@code gauss}, {@code exp} and {@code linear}: 1 within {@code offset} of the origin, and {@code decay} at
  * {@code scale} beyond that. A document without a value gets 1.
  *
- * @param place the origin, scale and offset, which can be read only once the field's type is known
+ * @param place the origin, scale and offset, which can be parsed only once the field's type is known
  */
 record DecayFunction(Curve curve, JsonCursor place, double decay, Pick pick) implements FunctionClause {
 
@@ -34,7 +34,11 @@ record DecayFunction(Curve curve, JsonCursor place, double decay, Pick pick) imp
         EXP,
         LINEAR;
 
-        /** @param scales the distance as a multiple of the scale */
+        /**
+         * Returns the curve's value at a distance that is given as a multiple of the scale.
+         *
+         * @param scales the distance as a multiple of the scale
+         */
         double at(double scales, double decay) {
             return switch (this) {
                 case GAUSS -> Math.pow(decay, scales * scales);

@@ -38,12 +38,12 @@ record FieldList(Map<String, Float> weights) {
         return new FieldList(Map.of(pattern, 1f));
     }
 
-    /** Whoever searches every field expects no complaint from those of another type. */
+    /** Whether the query searches all fields, in which case a field of an unsuitable type should not cause an error. */
     boolean isEverything(QueryContext context) {
         return orDefault(context).containsKey("*");
     }
 
-    /** A field that is named twice gets the product of its weights. */
+    /** Resolves the names and patterns to fields. A field that is named twice gets the product of its weights. */
     List<WeightedField> resolve(QueryContext context) {
         Map<String, WeightedField> found = new LinkedHashMap<>();
         orDefault(context).forEach((pattern, weight) -> {

@@ -8,7 +8,10 @@ import tidemark.search.field.NumericField;
 import tidemark.search.field.SearchField;
 import tidemark.search.query.lucene.ScoreFunction;
 
-/** {@code field_value_factor}: a document's smallest value in a field, scaled and then bent. */
+/**
+ * {@code field_value_factor}: a document's smallest value in a field, multiplied by a factor and passed through a
+ * modifier.
+ */
 record FieldValueFunction(String field, float factor, Modifier modifier, Optional<Double> missing)
         implements FunctionClause {
 

@@ -2,7 +2,7 @@ package tidemark.search.query;
 
 import tidemark.search.query.lucene.ScoreFunction;
 
-/** A function of {@code function_score} as the user wrote it, tied to no index. */
+/** A parsed function of {@code function_score}, which is independent of any index. */
 @FunctionalInterface
 interface FunctionClause {
     ScoreFunction toFunction(QueryContext context);

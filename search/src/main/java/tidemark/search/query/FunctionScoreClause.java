@@ -53,7 +53,7 @@ record FunctionScoreClause(
         if (parts.size() > IndexSearcher.getMaxClauseCount()) {
             throw QueryFailures.tooManyClauses();
         }
-        // A lone function is not averaged, which would cancel its weight.
+        // A single function is not averaged, because that would cancel its weight.
         boolean lone = parts.size() == 1 && parts.getFirst().filter().isEmpty();
         ScoreFormula.Across scoreMode = options.oneOf("score_mode", ScoreFormula.Across.MULTIPLY);
         return new FunctionScoreClause(

@@ -7,7 +7,7 @@ import java.util.regex.Pattern;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 
-/** How many edits a term may need: none below one length, one below another, and two from there on. */
+/** The {@code fuzziness} option: the term lengths from which one edit and two edits are allowed. */
 record Fuzziness(int oneEditFrom, int twoEditsFrom) {
     static final Fuzziness AUTO = new Fuzziness(3, 6);
 

@@ -6,13 +6,15 @@ import org.apache.lucene.search.FuzzyQuery;
 import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
 
-/** How a term is expanded to those spelled like it. Queries differ in what they call these options. */
+/** The options for expanding a term to similarly spelled terms. Their names differ between queries. */
 record FuzzyOptions(int prefixLength, int maxExpansions, boolean transpositions, Optional<MultiTermRewrite> rewrite) {
     private static final int LONGEST_TERM = 255;
 
     /**
-     * @param limitsPrefix what stands before {@code prefix_length} and {@code max_expansions}
-     * @param methodPrefix what stands before {@code transpositions} and {@code rewrite}
+     * Parses the options under the names that a query uses for them.
+     *
+     * @param limitsPrefix the prefix of {@code prefix_length} and {@code max_expansions}
+     * @param methodPrefix the prefix of {@code transpositions} and {@code rewrite}
      */
     static FuzzyOptions parse(JsonCursor options, String limitsPrefix, String methodPrefix) {
         return new FuzzyOptions(

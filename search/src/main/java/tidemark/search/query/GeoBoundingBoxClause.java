@@ -39,7 +39,10 @@ record GeoBoundingBoxClause(String field, GeoPoint topLeft, GeoPoint bottomRight
         return new GeoBoundingBoxClause(field.name(), first, second, options.bool("ignore_unmapped", false));
     }
 
-    /** An edge is given by itself or by one of its corners. A corner that is a geohash takes in its whole cell. */
+    /**
+     * Reads one edge of the box, given directly or through one of its corners. A geohash corner includes its whole
+     * cell.
+     */
     private static double edge(
             JsonCursor box, String name, String corner, String otherCorner, Function<Geohash, Double> side) {
         if (box.has(name)) {

@@ -12,7 +12,8 @@ record GeoDistanceClause(String field, GeoPoint center, double meters, boolean i
     static Clause parse(JsonCursor options) {
         JsonCursor field = QueryOptions.onlyField(
                 options, List.of("distance", "unit", "distance_type", "validation_method", "ignore_unmapped"));
-        // The flat approximation exists to be faster, and with an index of points it is not; both get the arc.
+        // The "plane" approximation is meant to be faster, but with a points index it is not, so both types use the
+        // arc.
         options.oneOf("distance_type", Measure.ARC);
         double meters = DistanceUnit.named(options.string("unit", "m"))
                 .parseToMeters(options.required("distance").string());

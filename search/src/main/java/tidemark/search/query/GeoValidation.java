@@ -3,7 +3,7 @@ package tidemark.search.query;
 import tidemark.core.geo.GeoPoint;
 import tidemark.core.json.JsonCursor;
 
-/** What a geo query does with coordinates that are off the globe: the {@code validation_method} option. */
+/** The {@code validation_method} option, which says what a geo query does with out-of-range coordinates. */
 enum GeoValidation {
     STRICT,
     COERCE,

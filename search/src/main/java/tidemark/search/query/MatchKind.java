@@ -1,17 +1,17 @@
 package tidemark.search.query;
 
-/** What the terms of a text must be in a document. */
+/** How the terms of a text must appear in a document. */
 enum MatchKind {
-    /** Anywhere. */
+    /** The terms may appear anywhere. */
     TERMS,
-    /** Anywhere, and the last may be the start of a longer one. */
+    /** The terms may appear anywhere, and the last is a prefix. */
     BOOL_PREFIX,
-    /** In order. */
+    /** The terms must appear in order. */
     PHRASE,
-    /** In order, and the last may be the start of a longer one. */
+    /** The terms must appear in order, and the last is a prefix. */
     PHRASE_PREFIX;
 
-    /** The same, with the last term taken as it is. */
+    /** Returns the corresponding kind in which the last term is not a prefix. */
     MatchKind whole() {
         return isPhrase() ? PHRASE : TERMS;
     }

@@ -5,10 +5,10 @@ import org.apache.lucene.search.BooleanClause.Occur;
 import tidemark.core.json.JsonCursor;
 
 /**
- * How a text becomes a query on a field, once the field's analyzer has cut it into terms.
+ * The options that turn the analyzed terms of a text into a query on a field.
  *
  * @param operator how the terms of an unquoted text are joined
- * @param lenient whether a text that does not fit a field matches nothing there, and is no error
+ * @param lenient whether a text that does not suit a field matches nothing there, instead of causing an error
  * @param synonymPhrases whether a synonym of several words must match as a phrase
  */
 record MatchOptions(
@@ -33,7 +33,7 @@ record MatchOptions(
                 options.bool("auto_generate_synonyms_phrase_query", true));
     }
 
-    /** For the pieces of a query string, which says itself what is fuzzy and counts its own clauses. */
+    /** Parses the options of a query string, whose syntax decides what is fuzzy and which counts its own clauses. */
     static MatchOptions parseForSyntax(JsonCursor options) {
         return new MatchOptions(
                 QueryOptions.string(options, "analyzer"),
@@ -46,7 +46,7 @@ record MatchOptions(
                 options.bool("auto_generate_synonyms_phrase_query", true));
     }
 
-    /** How many of so many terms must match. */
+    /** Returns how many of the given number of terms must match. */
     int required(int terms) {
         return operator == Occur.MUST
                 ? terms

@@ -21,7 +21,7 @@ record MinimumShouldMatch(List<Step> steps) {
     private static final Pattern STEP = Pattern.compile("(?:(\\d{1,9})<)?([+-]?\\d{1,9})(%?)");
     private static final Pattern LESS_THAN = Pattern.compile(" ?< ?");
 
-    /** Holds for more than {@code above} clauses. A negative amount says how many may be missing. */
+    /** A rule that applies to more than {@code above} clauses. A negative amount says how many may be missing. */
     record Step(int above, int amount, boolean percent) {
         int of(int clauses) {
             long count = percent ? (long) clauses * amount / 100 : amount;
@@ -46,7 +46,7 @@ record MinimumShouldMatch(List<Step> steps) {
         });
     }
 
-    /** A query that is not made of clauses stays as it is. */
+    /** Applies the minimum to a boolean query, and returns any other query unchanged. */
     static Query apply(Optional<MinimumShouldMatch> minimum, Query query) {
         if (minimum.isEmpty() || !(query instanceof BooleanQuery bool)) {
             return query;

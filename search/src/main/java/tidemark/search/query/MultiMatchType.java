@@ -5,7 +5,7 @@ import java.util.Optional;
 import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
 
-/** How the matches of a text in several fields come together. */
+/** The {@code type} of a {@code multi_match}, which says how the matches in several fields are combined. */
 enum MultiMatchType {
     BEST_FIELDS(MatchKind.TERMS, 0),
     MOST_FIELDS(MatchKind.TERMS, 1),
@@ -30,7 +30,7 @@ enum MultiMatchType {
         return !kind.isPhrase() && this != CROSS_FIELDS;
     }
 
-    /** Empty when analysis leaves nothing of the text in any field. */
+    /** Builds the query, or returns empty if analysis yields no terms in any field. */
     Optional<Query> match(TextQueryBuilder matcher, List<WeightedField> fields, String text, float tieBreaker) {
         return this == CROSS_FIELDS && !fields.isEmpty()
                 ? new CrossFieldsQueryBuilder(matcher, tieBreaker).match(fields, text)

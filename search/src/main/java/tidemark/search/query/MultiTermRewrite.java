@@ -20,7 +20,7 @@ import tidemark.search.query.lucene.BlendedQuery;
 import tidemark.search.query.lucene.CompoundQueries;
 
 /**
- * How a query that stands for many terms is scored: the {@code rewrite} option.
+ * The {@code rewrite} option, which says how a query that expands to many terms is scored.
  *
  * @param size how many terms the {@code top_terms} kinds keep
  */
@@ -55,8 +55,10 @@ record MultiTermRewrite(Kind kind, int size) {
     }
 
     /**
-     * @param description tells this pattern from every other
-     * @param pattern makes the query with a given way of rewriting it
+     * Builds a multi-term query with this rewrite method.
+     *
+     * @param description identifies the pattern among all others
+     * @param pattern builds the query for a given Lucene rewrite method
      */
     Query apply(QueryContext context, String description, Function<RewriteMethod, MultiTermQuery> pattern) {
         return switch (kind) {

@@ -10,7 +10,7 @@ import tidemark.core.mapping.Mapping;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.query.lucene.CompoundQueries;
 
-/** {@code nested}: the documents in which one nested object matches a query all by itself. */
+/** {@code nested}: the documents in which a single nested object matches the whole query. */
 record NestedClause(String path, Clause query, Scoring scoring, boolean ignoreUnmapped, Optional<JsonCursor> innerHits)
         implements Clause {
 

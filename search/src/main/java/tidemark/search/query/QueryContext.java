@@ -28,8 +28,8 @@ import tidemark.search.field.SearchField;
 import tidemark.search.query.lucene.TopTermsFinder;
 
 /**
- * What turning clauses into Lucene queries needs to know of one shard in one request, and what it notes on the way
- * for later phases. For one thread.
+ * The state for building Lucene queries on one shard in one request. It also records what later phases need, such as
+ * named queries and inner hits. Not thread-safe.
  */
 public final class QueryContext {
     private final IndexSchema schema;
@@ -46,7 +46,7 @@ public final class QueryContext {
         this(schema, searcher, now, TermExpansions.NONE);
     }
 
-    /** For a second round, with the terms that all shards together chose in the first. */
+    /** Creates a context that uses the term expansions which the shards chose together in an earlier round. */
     public QueryContext(IndexSchema schema, IndexSearcher searcher, Instant now, TermExpansions agreed) {
         this.schema = schema;
         this.searcher = searcher;
@@ -69,12 +69,15 @@ public final class QueryContext {
         this.size = outer.size;
     }
 
-    /** The context for queries on the objects of a nested path, or on the roots if it is empty. */
+    /** Returns the context for queries on the objects of a nested path, or on root documents if the path is empty. */
     public QueryContext within(String path) {
         return new QueryContext(this, path, namedQueries);
     }
 
-    /** The context for queries that select no hits, so that hits report neither their names nor their inner hits. */
+    /**
+     * Returns a context for queries that do not select hits. Their names and inner hits are not reported in the
+     * response.
+     */
     public QueryContext aside() {
         return new QueryContext(this, nestedPath, new LinkedHashMap<>());
     }
@@ -99,22 +102,22 @@ public final class QueryContext {
         }
     }
 
-    /** The nested objects that queries are about here; empty at the root. */
+    /** Returns the nested path that queries apply to here; empty at the root. */
     public String nestedPath() {
         return nestedPath;
     }
 
-    /** The queries with a {@code _name} that were made so far, at any level. */
+    /** Returns the queries with a {@code _name} that have been built so far, at any level. */
     public Map<String, Query> namedQueries() {
         return Collections.unmodifiableMap(namedQueries);
     }
 
-    /** What the {@code nested} queries made so far at this level asked for. */
+    /** Returns the inner hits requested by the {@code nested} queries built so far at this level. */
     public List<InnerHitsRequest> innerHits() {
         return List.copyOf(innerHits);
     }
 
-    /** The terms that this shard chose by itself so far. */
+    /** Returns the term expansions that this shard has chosen on its own so far. */
     public TermExpansions expansions() {
         return new TermExpansions(Map.copyOf(expansions));
     }
@@ -136,12 +139,12 @@ public final class QueryContext {
         return schema.field(name).map(field -> new QueryField(field, this));
     }
 
-    /** No document matches a query on a field that the mapping lacks. */
+    /** Builds a query on a field, or a query that matches nothing if the field is unmapped. */
     Query onField(String name, Function<QueryField, Query> creation) {
         return field(name).map(creation).orElseGet(() -> new MatchNoDocsQuery("unmapped field [" + name + "]"));
     }
 
-    /** A pattern never stands for a metadata field. */
+    /** Returns the fields that match a pattern. A pattern never matches a metadata field. */
     List<QueryField> fields(String pattern) {
         if (!Wildcards.isPattern(pattern)) {
             return field(pattern).stream().toList();
@@ -188,7 +191,12 @@ public final class QueryContext {
         innerHits.add(request);
     }
 
-    /** @param description tells this pattern from every other on the index */
+    /**
+     * Expands a pattern to its best terms. The {@code description} must identify the pattern among all those on the
+     * index.
+     *
+     * @param description tells this pattern from every other on the index
+     */
     List<TermExpansions.Candidate> expand(String description, MultiTermQuery pattern, int limit) {
         return expand(description, pattern, limit, false);
     }

@@ -15,7 +15,7 @@ import tidemark.core.error.SpellingHints;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 
-/** The table of all queries, and the reading of one from JSON. */
+/** Parses the query DSL from JSON, using a table with one parser for each query type. */
 public final class QueryDslParser {
     /** The deepest nesting of queries in each other, and of parentheses in a query string. */
     static final int MAX_DEPTH = 30;
@@ -48,7 +48,7 @@ public final class QueryDslParser {
             entry("terms", leaf(TermsClause::parse)),
             entry("wildcard", onField("value", WildcardClause::parse)));
 
-    /** Elasticsearch has these, so a hint at a misspelling would mislead. */
+    /** These queries exist in Elasticsearch, so the error must not suggest that they are misspelled. */
     private static final Set<String> UNSUPPORTED = Set.of(
             "combined_fields",
             "distance_feature",
@@ -84,7 +84,7 @@ public final class QueryDslParser {
         return context -> QueryFailures.refusing(() -> clause.toQuery(context));
     }
 
-    /** The optional operators of a regular expression that the option {@code flags} switches on, as Lucene's bits. */
+    /** Returns Lucene's bits for the optional regular expression operators that {@code flags} enables. */
     public static int regexpOperators(JsonCursor options) {
         return RegexpClause.operators(options);
     }
@@ -129,7 +129,10 @@ public final class QueryDslParser {
         });
     }
 
-    /** For <code>{FIELD: {options}}</code>, where <code>{FIELD: VALUE}</code> is short for one option, if any is named. */
+    /**
+     * Returns a parser for <code>{FIELD: {options}}</code>. If {@code shorthand} names an option, <code>{FIELD:
+     * VALUE}</code> sets that option.
+     */
     private static Parser onField(String shorthand, BiFunction<String, JsonCursor, Clause> parser) {
         return (body, children) -> {
             JsonCursor field = QueryOptions.onlyField(body, List.of());

@@ -12,7 +12,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 
-/** Lucene says with exceptions of its own that a query is bad or too large. These are the user's to mend. */
+/** Converts the exceptions with which Lucene rejects an invalid or oversized query into client errors. */
 public final class QueryFailures {
     private QueryFailures() {}
 
@@ -37,7 +37,10 @@ public final class QueryFailures {
                 .exception();
     }
 
-    /** A query past a limit. It is thrown as Lucene would throw it, so that no lenient query takes it for a misfit. */
+    /**
+     * Creates the exception for a query that exceeds a limit. It has the type that Lucene would throw, so that a
+     * lenient query does not ignore it as a type mismatch.
+     */
     static IllegalArgumentException limit(String reason) {
         return new IllegalArgumentException(reason);
     }

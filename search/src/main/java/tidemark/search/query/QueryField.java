@@ -22,9 +22,9 @@ import tidemark.search.field.TermsField;
 import tidemark.search.field.TextField;
 import tidemark.search.query.lucene.PatternQuery;
 
-/** A field of the shard at hand, with the smallest queries on it, of which all others are made. */
+/** A field on the current shard, with the basic queries from which all other queries on it are built. */
 record QueryField(SearchField field, QueryContext context) {
-    /** Leaves a text whole. All fields that hold no strings share it, and so count as one group across fields. */
+    /** Emits a text as one token. All non-string fields share it, so {@code cross_fields} treats them as one group. */
     static final Analyzer UNANALYZED = new KeywordAnalyzer();
 
     String name() {
@@ -47,7 +47,7 @@ record QueryField(SearchField field, QueryContext context) {
         return field instanceof TermsField terms && terms.hasPositions();
     }
 
-    /** Whether a pattern of field names in a full-text query takes this one in. */
+    /** Whether a field name pattern in a full-text query includes this field. */
     boolean suitsText() {
         return field.searchable() && (holdsTerms() || field instanceof NumericField || field instanceof IpField);
     }
@@ -59,7 +59,7 @@ record QueryField(SearchField field, QueryContext context) {
         return UNANALYZED;
     }
 
-    /** A value after a keyword's normalizer, if there is one. */
+    /** Applies a keyword's normalizer, if there is one. */
     String normalize(String value) {
         return field instanceof TermsField terms ? terms.term(value).utf8ToString() : value;
     }
@@ -68,7 +68,7 @@ record QueryField(SearchField field, QueryContext context) {
         return field.termQuery(value, context.dates());
     }
 
-    /** As {@link #equalTo}, for a term that an analyzer made and that must not be normalized again. */
+    /** Works like {@link #equalTo} for a term that an analyzer produced, which must not be normalized again. */
     Query analyzedTerm(String term) {
         return field instanceof TermsField terms && hasPostings() ? terms.exactly(new BytesRef(term)) : equalTo(term);
     }
@@ -81,7 +81,7 @@ record QueryField(SearchField field, QueryContext context) {
         return field.existsQuery();
     }
 
-    /** A term for a query of the named kind, which needs the field's terms in the index. */
+    /** Returns the term for a query of the named kind, which requires the field's terms to be indexed. */
     Term termOf(String kind, String text) {
         if (!hasPostings()) {
             field.requireSearchable();
@@ -90,7 +90,11 @@ record QueryField(SearchField field, QueryContext context) {
         return new Term(name(), text);
     }
 
-    /** @param pattern what the automaton was made from, as it should be shown */
+    /**
+     * Matches the terms that an automaton accepts. The {@code pattern} is its source text, for display.
+     *
+     * @param pattern what the automaton was made from, as it should be shown
+     */
     Query matching(String kind, String pattern, Automaton automaton, MultiTermRewrite rewrite) {
         if (field instanceof IndexNameField index) {
             return index.matching(name -> Operations.run(automaton, name));

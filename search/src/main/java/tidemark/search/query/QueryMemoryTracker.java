@@ -1,19 +1,22 @@
 package tidemark.search.query;
 
 /**
- * Keeps count of the memory that one request's queries take on one shard. Lucene counts clauses only once a query is
- * whole, and by then a short request may have multiplied fields by terms by clauses. For one thread.
+ * Tracks the memory that one request's queries take on one shard. Lucene counts clauses only once a query is complete,
+ * and by then a short request may have multiplied fields by terms by clauses. Not thread-safe.
  */
 final class QueryMemoryTracker {
     private static final int MAX_MEGABYTES = 32;
 
-    /** About what a term costs until the search ends, with its weight and its readers. */
+    /** An estimate of what a term costs until the search ends, including its weight and its readers. */
     private static final int TERM_BYTES = 1024;
 
     private final Runnable checkTime;
     private long bytes;
 
-    /** Every term and automaton is counted here as it is made, so this is also where building a query can be stopped. */
+    /**
+     * Creates a tracker. Every term and automaton is counted here as it is built, so the tracker also checks the
+     * timeout.
+     */
     QueryMemoryTracker(Runnable checkTime) {
         this.checkTime = checkTime;
     }

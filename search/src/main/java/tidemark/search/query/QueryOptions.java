@@ -17,7 +17,7 @@ import tidemark.core.json.JsonCursor;
 final class QueryOptions {
     private QueryOptions() {}
 
-    /** The one key of a query that is none of its options, and so names a field. */
+    /** Returns the one key of a query that is not an option, and therefore names a field. */
     static JsonCursor onlyField(JsonCursor body, List<String> options) {
         List<JsonCursor> fields = body.fields().values().stream()
                 .filter(field -> !options.contains(field.name()))
@@ -68,7 +68,7 @@ final class QueryOptions {
         return options.oneOf(key, Operator.OR) == Operator.AND ? Occur.MUST : Occur.SHOULD;
     }
 
-    /** The bits of {@code flags}, written as in {@code "AND|OR"}; all of them unless it is given. */
+    /** Parses {@code flags}, such as {@code "AND|OR"}, into bits. All flags are set if the option is absent. */
     static int flags(JsonCursor options, Map<String, Integer> known) {
         String text = options.string("flags", "");
         if (text.isEmpty() || options.required("flags").node().isInt()) {

@@ -89,7 +89,10 @@ record QueryStringClause(
         }
     }
 
-    /** The parser recurses on parentheses and counts clauses late, so its lexer goes over the text first. */
+    /**
+     * Checks the text's size with the lexer alone, because the parser recurses on parentheses and counts clauses too
+     * late.
+     */
     private static void checkSize(String text) {
         QueryParserTokenManager lexer = new QueryParserTokenManager(new FastCharStream(new StringReader(text)));
         int depth = 0;
@@ -99,7 +102,7 @@ record QueryStringClause(
             if (depth > QueryDslParser.MAX_DEPTH) {
                 throw QueryStringOptions.tooDeep();
             }
-            // No clause is written with as many as ten tokens.
+            // Every clause takes fewer than ten tokens.
             if (++tokens > 10 * IndexSearcher.getMaxClauseCount()) {
                 throw QueryFailures.tooManyClauses();
             }

@@ -49,7 +49,7 @@ record QueryStringOptions(
         return new TextQueryBuilder(match.withLenient(lenient.orElseGet(() -> fields.isEverything(context))), context);
     }
 
-    /** The fields in which quoted text is looked for. */
+    /** Returns the fields to search for quoted text. */
     List<WeightedField> quoted(List<WeightedField> plain, QueryContext context) {
         return plain.stream()
                 .map(weighted -> context.field(weighted.field().name() + quoteFieldSuffix)

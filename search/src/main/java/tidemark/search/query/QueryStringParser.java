@@ -17,7 +17,7 @@ import tidemark.search.field.RangeBounds;
 import tidemark.search.query.lucene.CompoundQueries;
 import tidemark.search.query.lucene.PatternAutomata;
 
-/** Lucene's classic parser reads the syntax; this makes each piece into a query that fits the field's type. */
+/** Parses a query string with Lucene's classic parser, and builds each part as a query that suits the field's type. */
 final class QueryStringParser extends QueryParser {
     private static final String UNNAMED_FIELD = "";
     private static final String EXISTS = "_exists_";

@@ -12,8 +12,8 @@ import tidemark.search.field.SearchField;
 import tidemark.search.query.lucene.ScoreFunction;
 
 /**
- * {@code random_score}: a number from 0 up to 1, which stays the same for as long as the seed and the document's value
- * in the field do. Without a seed, each request has its own.
+ * {@code random_score}: a number from 0 up to 1, determined by the seed and the document's value in the field. Without
+ * a seed, each request gets different numbers.
  */
 record RandomFunction(Optional<String> seed, String field) implements FunctionClause {
     private static final String SEQUENCE_NUMBER = "_seq_no";

@@ -32,7 +32,7 @@ record RangeClause(
                 "format",
                 "time_zone",
                 "relation");
-        // On fields of single values, all relations come to the same.
+        // Fields hold single values rather than ranges, so all relations are equivalent.
         options.oneOf("relation", Relation.INTERSECTS);
         Optional<JsonCursor> lower = last(options, "from", "gt", "gte");
         Optional<JsonCursor> upper = last(options, "to", "lt", "lte");
@@ -55,7 +55,7 @@ record RangeClause(
         return QueryOptions.string(options, "time_zone").map(DateFormat::zone);
     }
 
-    /** Of several ways to give one bound, the last one written counts. */
+    /** Returns the last of these keys in the request, because the last way of giving a bound wins. */
     private static Optional<JsonCursor> last(JsonCursor options, String... keys) {
         return options.fields().values().stream()
                 .filter(option ->
@@ -69,7 +69,7 @@ record RangeClause(
             if (bounds.lower() == null && bounds.upper() == null) {
                 return new ConstantScoreQuery(found.exists());
             }
-            // A number is milliseconds, and not a year, unless the field itself counts seconds.
+            // A number means milliseconds rather than a year, unless the field's own format counts seconds.
             boolean millis = numeric
                     && found.field().type() instanceof FieldType.Date date
                     && !date.format().pattern().contains("epoch_second");

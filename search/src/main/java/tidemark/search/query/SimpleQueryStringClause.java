@@ -13,7 +13,7 @@ import org.apache.lucene.search.Query;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.JsonCursor;
 
-/** {@code simple_query_string}: a query in a syntax that has no errors. */
+/** {@code simple_query_string}: a query in a lenient syntax that never causes a parse error. */
 record SimpleQueryStringClause(QueryStringOptions syntax, int flags) implements Clause {
     private static final Map<String, Integer> FLAGS = Map.ofEntries(
             entry("ALL", -1),
@@ -30,7 +30,10 @@ record SimpleQueryStringClause(QueryStringOptions syntax, int flags) implements 
             entry("NEAR", SimpleQueryParser.NEAR_OPERATOR),
             entry("SLOP", SimpleQueryParser.NEAR_OPERATOR));
 
-    /** Each change of operator wraps all that went before, so levels come cheaper here than with parentheses. */
+    /**
+     * Each change of operator nests everything before it one level deeper, so more levels are allowed than for
+     * parentheses.
+     */
     private static final int MAX_LEVELS = 4 * QueryDslParser.MAX_DEPTH;
 
     static Clause parse(JsonCursor options) {

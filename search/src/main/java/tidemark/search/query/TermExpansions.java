@@ -10,9 +10,9 @@ import java.util.TreeSet;
 import org.apache.lucene.util.BytesRef;
 
 /**
- * The terms that fuzzy and phrase-prefix queries were expanded to. Each keeps only its best few, and a shard alone
- * would keep terms that the whole index would not. So shards report their choices, and if {@link #merge merging} them
- * drops any, the search is run again with the merged ones. Plain data.
+ * The terms that fuzzy and phrase-prefix queries were expanded to. Each query keeps only its best few terms, and a
+ * single shard may keep terms that the whole index would not. So shards report their choices, and if {@link #merge
+ * merging} drops any, the search runs again with the merged choices. This is plain data.
  */
 public record TermExpansions(Map<Key, List<Candidate>> chosen) {
     public static final TermExpansions NONE = new TermExpansions(Map.of());
@@ -22,9 +22,10 @@ public record TermExpansions(Map<Key, List<Candidate>> chosen) {
             .thenComparing(candidate -> new BytesRef(candidate.term()));
 
     /**
-     * One pattern on one index, and how many terms it may stand for.
+     * One pattern on one index, and the maximum number of terms that it expands to.
      *
-     * @param unlistedAtLimit whether a pattern that reaches the limit stands for all its terms, with a constant score
+     * @param unlistedAtLimit whether a pattern that reaches the limit matches all its terms instead, with a constant
+     *     score
      */
     public record Key(String index, String pattern, int limit, boolean unlistedAtLimit) {
         boolean isUnlisted(List<Candidate> terms) {
@@ -34,7 +35,7 @@ public record TermExpansions(Map<Key, List<Candidate>> chosen) {
 
     public record Candidate(String term, float similarity) {}
 
-    /** What one shard would have chosen had it held the terms of all. */
+    /** Returns the expansions that a single shard would have chosen if it held the terms of all shards. */
     public static TermExpansions merge(List<TermExpansions> shards) {
         Map<Key, SortedSet<Candidate>> all = new HashMap<>();
         for (TermExpansions shard : shards) {
@@ -47,7 +48,7 @@ public record TermExpansions(Map<Key, List<Candidate>> chosen) {
         return new TermExpansions(best);
     }
 
-    /** Whether a shard that made the given choices used only terms that these hold too, and scored them as these would. */
+    /** Whether a shard's choices contain only terms that these contain too, with the same scoring. */
     public boolean covers(TermExpansions shard) {
         return shard.chosen.entrySet().stream().allMatch(choice -> {
             Key key = choice.getKey();

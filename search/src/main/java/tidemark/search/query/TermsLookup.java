@@ -12,10 +12,10 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
 
 /**
- * A {@code terms} query whose values stand in a document. Shards cannot fetch one, so whoever coordinates a request
- * {@link #resolveAll resolves} its lookups first.
+ * A {@code terms} query whose values come from another document. Shards cannot fetch documents, so the coordinator
+ * {@link #resolveAll resolves} the lookups first.
  *
- * @param path the field of that document, with dots between the levels
+ * @param path the dotted path of the field in that document
  */
 public record TermsLookup(String index, String id, Optional<String> routing, String path) {
 
@@ -36,7 +36,7 @@ public record TermsLookup(String index, String id, Optional<String> routing, Str
     public static void resolveAll(JsonNode request, Function<TermsLookup, Optional<Source>> documents) {
         if (request.get("terms") instanceof ObjectNode terms) {
             for (Map.Entry<String, JsonNode> field : terms.properties()) {
-                // An aggregation, or a field, may be called "terms" too; neither holds both of these keys.
+                // An aggregation or a field may also be called "terms", but neither has both of these keys.
                 if (field.getValue().has("id") && field.getValue().has("path")) {
                     TermsLookup lookup = parse(JsonCursor.of(field.getValue(), "terms", ErrorType.PARSING));
                     ArrayNode values = Json.array();

@@ -24,21 +24,22 @@ import tidemark.search.query.lucene.AnalyzedQueries;
 import tidemark.search.query.lucene.CompoundQueries;
 import tidemark.search.query.lucene.PhraseTerms;
 
-/** Makes the query for a text on one field. Every full-text query comes down to this. */
+/** Builds the query for a text on one field. All full-text queries use it. */
 record TextQueryBuilder(MatchOptions options, QueryContext context) {
 
-    /** Empty when analysis leaves nothing of the text. */
+    /** Builds the query, or returns empty if analysis yields no terms. */
     Optional<Query> match(QueryField field, MatchKind kind, String text) {
         if (field.field() instanceof TextField indexed
                 && analyzer(field, false) instanceof MatchQueryProvider shape
                 && indexed.suits(shape)) {
-            // Such an analyzer makes a term of each ideograph, so a text that ends in one has nothing left to complete.
+            // Such an analyzer makes each ideograph a term, so a text that ends in one has no prefix to complete.
             boolean complete = !text.isEmpty() && Character.isIdeographic(text.codePointBefore(text.length()));
             MatchKind asked = complete ? kind.whole() : kind;
             return leniently(() -> switch (asked) {
                 case TERMS -> shaped(shape, field, text);
                 case PHRASE, PHRASE_PREFIX -> phrase(field, asked, text);
-                // Any one syllable or character would match far too much, so the unfinished text must stand in a row.
+                // A single syllable or character would match far too much, so the unfinished text must match as a
+                // phrase.
                 case BOOL_PREFIX ->
                     shaped(shape, field, text)
                             .map(whole -> CompoundQueries.bestOf(
@@ -52,7 +53,9 @@ record TextQueryBuilder(MatchOptions options, QueryContext context) {
         return leniently(() -> kind.isPhrase() ? phrase(field, kind, text) : terms(field, kind, text));
     }
 
-    /** The terms of a text, of which the last may be the start of a longer one. It is one term unless analyzed. */
+    /**
+     * Matches the terms of a text, with the last as a prefix. The whole text is one term unless {@code analyze} is set.
+     */
     Optional<Query> startingWith(QueryField field, String text, boolean analyze, MultiTermRewrite rewrite) {
         return leniently(() -> analyze && field.holdsTerms()
                 ? outline(field, text)
@@ -66,7 +69,7 @@ record TextQueryBuilder(MatchOptions options, QueryContext context) {
                 Optional.of(options.fuzzy().near(field.termOf("fuzzy", normalize(field, text)), fuzziness, context)));
     }
 
-    /** Folds a pattern's letters as the analyzer would, without cutting it up. */
+    /** Normalizes a pattern's letters as the analyzer would, without tokenizing it. */
     String normalize(QueryField field, String text) {
         return field.holdsTerms()
                 ? analyzer(field, false).normalize(field.name(), text).utf8ToString()
@@ -204,7 +207,10 @@ record TextQueryBuilder(MatchOptions options, QueryContext context) {
                 : PhraseTerms.anyOf(possible, options.slop());
     }
 
-    /** A lone word's endings each count as a clause, so past {@code max_expansions} they are not listed. */
+    /**
+     * Whether this is a single word with at least {@code max_expansions} completions. Each would count as a clause, so
+     * they are not enumerated.
+     */
     private boolean isWordWithManyEndings(PhraseTerms phrase) {
         int limit = Math.min(options.fuzzy().maxExpansions(), IndexSearcher.getMaxClauseCount());
         return isWordForPrefixes(phrase)
@@ -223,8 +229,9 @@ record TextQueryBuilder(MatchOptions options, QueryContext context) {
     }
 
     /**
-     * The phrase with its last term replaced by those that start with it, if any do. An ordinary field takes the first
-     * few. A field made for prefixes is asked about single letters, and must not lose the words late in the alphabet.
+     * Replaces the phrase's last term with the terms that start with it, or returns empty if there are none. An
+     * ordinary field takes only the first few. A field that is mapped for prefix search takes them all, because it is
+     * queried with single letters and must not lose words late in the alphabet.
      */
     private Optional<PhraseTerms> completed(PhraseTerms phrase) {
         boolean takesAll = phrase.slots().size() > 1 && isForPrefixes(phrase);

@@ -7,14 +7,16 @@ import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.Query;
 import tidemark.search.query.lucene.CompoundQueries;
 
-/** One of the fields that a text is looked for in. */
+/** A field that a full-text query searches, with its boost. */
 record WeightedField(QueryField field, float weight) {
 
     Query boost(Query query) {
         return query instanceof MatchNoDocsQuery ? query : CompoundQueries.boosted(query, weight);
     }
 
-    /** The best of a query on each field. Empty when there are fields, and none of them gives a query. */
+    /**
+     * Builds a query on each field and scores by the best. Returns empty if there are fields but none yields a query.
+     */
     static Optional<Query> bestOf(
             List<WeightedField> fields, float tieBreaker, Function<QueryField, Optional<Query>> creation) {
         List<Query> queries = fields.stream()

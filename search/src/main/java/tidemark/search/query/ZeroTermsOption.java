@@ -5,7 +5,7 @@ import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
 
-/** What a text matches when analysis leaves nothing of it. */
+/** The {@code zero_terms_query} option, which says what a text matches if analysis yields no terms. */
 enum ZeroTermsOption {
     NONE,
     ALL;

@@ -13,15 +13,15 @@ import tidemark.search.fetch.HitOptions;
 import tidemark.search.fetch.SearchHit;
 
 /**
- * Keeps only the best hit for each value of a field.
+ * The {@code collapse} option, which keeps only the best hit for each value of a field.
  *
- * @param innerHits by name, the searches to run among the documents that each hit stands for, without their query
+ * @param innerHits the searches to run within each hit's group, by name and without their query
  */
 public record FieldCollapse(String field, ImmutableMap<String, ObjectNode> innerHits) {
     private static final ImmutableSet<String> INNER_KEYS = HitOptions.keysAnd("name", "ignore_unmapped", "collapse");
 
     static FieldCollapse parse(JsonCursor collapse) {
-        // Groups are searched one after another, which is within any limit on how many run at once.
+        // Groups are searched one at a time, which satisfies any max_concurrent_group_searches.
         collapse.allowing("field", "inner_hits", "max_concurrent_group_searches");
         String field = collapse.required("field").string();
         Map<String, ObjectNode> innerHits = new LinkedHashMap<>();
@@ -40,7 +40,9 @@ public record FieldCollapse(String field, ImmutableMap<String, ObjectNode> inner
         return new FieldCollapse(field, ImmutableMap.copyOf(innerHits));
     }
 
-    /** One of the {@link #innerHits}, narrowed to the matches of the outer search that a hit stands for. */
+    /**
+     * Builds the search for one of the {@link #innerHits}, restricted to the outer search's matches in a hit's group.
+     */
     public SearchRequest groupSearch(ObjectNode inner, SearchRequest outer, SearchHit hit) {
         ObjectNode body = Json.object().setAll(inner);
         ObjectNode group = body.putObject("query").putObject("bool");

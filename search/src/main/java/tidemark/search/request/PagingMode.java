@@ -3,13 +3,13 @@ package tidemark.search.request;
 import tidemark.core.catalog.IndexSettings;
 import tidemark.core.error.ErrorType;
 
-/** The ways to page through hits, and what each rules out. */
+/** The ways to page through hits, and the options that each forbids. */
 public enum PagingMode {
-    /** By {@code from} or {@code search_after}, with or without a point in time. */
+    /** Paging by {@code from} or {@code search_after}, with or without a point in time. */
     WINDOW,
     SCROLL;
 
-    /** Refuses options that do not go with this way. */
+    /** Throws if the search has options that this mode does not allow. */
     public void check(SearchRequest search) {
         if (this == WINDOW) {
             refuse(
@@ -27,7 +27,7 @@ public enum PagingMode {
                 "disabling [track_total_hits] is not allowed in a scroll context");
     }
 
-    /** Refuses a search that asks more of an index than its settings allow. */
+    /** Throws if the search exceeds the limits in an index's settings. */
     public void checkLimits(SearchRequest search, IndexSettings settings) {
         long window = search.hits().window();
         if (window > settings.maxResultWindow()) {

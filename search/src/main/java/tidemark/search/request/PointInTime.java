@@ -6,9 +6,9 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Units;
 
 /**
- * Names the snapshots that a search reads in place of the live indices.
+ * The {@code pit} of a search, which identifies the snapshots to read instead of the live indices.
  *
- * @param keepAlive for how long from now they are to be kept, if that is to change
+ * @param keepAlive how long to keep them from now; empty to leave that unchanged
  */
 public record PointInTime(String id, Optional<Duration> keepAlive) {
 

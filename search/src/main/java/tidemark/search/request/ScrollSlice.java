@@ -21,8 +21,8 @@ public record ScrollSlice(int number, int count) {
     }
 
     /**
-     * Which part of a shard this slice takes, if any. Slices are dealt out to whole shards as far as they go round,
-     * since that needs no filter.
+     * Returns the part of a shard that this slice covers, if any. Slices get whole shards where possible, because that
+     * needs no filter.
      */
     public Optional<ScrollSlice> partOf(int shard, int shards) {
         if (count <= shards) {

@@ -20,9 +20,9 @@ import tidemark.search.sort.HitOrder;
 import tidemark.search.suggest.SuggestRequest;
 
 /**
- * The body of a search. Immutable, and tied to no index.
+ * The parsed body of a search. It is immutable and independent of any index.
  *
- * @param body what it was parsed from, which is also the form in which it can travel; nobody changes it
+ * @param body the original JSON, which is also what is sent to other nodes; it must not be modified
  * @param countUpTo how many matches to count exactly, or {@link #NO_COUNT}
  * @param terminateAfter how many matches each shard looks at; 0 for all
  * @param searchAfter the sort values of the last hit already seen; empty for the first page
@@ -56,11 +56,11 @@ public record SearchRequest(
             .addAll(UNSUPPORTED)
             .build();
 
-    /** Terms lookups must have been resolved. */
+    /** Parses a search body, whose terms lookups must already be resolved. */
     public static SearchRequest parse(ObjectNode body) {
         JsonCursor search = JsonCursor.of(body, "search", ErrorType.PARSING).allowing(KEYS);
         for (String key : UNSUPPORTED) {
-            // Tools send some of these empty or switched off.
+            // Some tools send these options empty or set to false, which is harmless.
             if (!body.path(key).isEmpty() || body.path(key).asBoolean()) {
                 throw search.error("[" + key + "] is not supported");
             }
@@ -97,7 +97,7 @@ public record SearchRequest(
                 search.optional("suggest").map(SuggestRequest::parse).orElse(SuggestRequest.NONE));
     }
 
-    /** What a body's {@code timeout} says. */
+    /** Reads a body's {@code timeout}. */
     public static Optional<Duration> timeoutOf(ObjectNode body) {
         return JsonCursor.of(body, "search", ErrorType.PARSING)
                 .optional("timeout")
@@ -105,12 +105,14 @@ public record SearchRequest(
                 .filter(Duration::isPositive);
     }
 
-    /** Whether shards have work to do even once the timeout has passed: they open aggregators, and run suggesters. */
+    /**
+     * Whether shards still have work after the timeout has passed, namely opening aggregators or running suggesters.
+     */
     public static boolean worksAfterTimeout(ObjectNode body) {
         return body.has("aggs") || body.has("aggregations") || body.has("suggest");
     }
 
-    /** What a body's {@code track_total_hits} says. */
+    /** Reads a body's {@code track_total_hits}. */
     public static int countUpTo(ObjectNode body, int fallback) {
         JsonCursor search = JsonCursor.of(body, "search", ErrorType.ILLEGAL_ARGUMENT);
         int limit = switch (search.string("track_total_hits", "")) {
@@ -124,7 +126,7 @@ public record SearchRequest(
         return limit;
     }
 
-    /** The search for the later pages of a scroll, which repeats nothing that the first page told. */
+    /** Returns the search for the later pages of a scroll, without the parts that only the first page reports. */
     public SearchRequest forLaterPages() {
         ObjectNode rest = Json.object().setAll(body);
         rest.remove(List.of("aggs", "aggregations", "suggest"));
@@ -138,7 +140,7 @@ public record SearchRequest(
         if (order.usesShardDoc() && !pointInTime) {
             throw ErrorType.invalid("[_shard_doc] sort field cannot be used without [point in time]");
         }
-        // A client that pages with values of its own making has none for the tie-breaker.
+        // A client that builds its own search_after values has none for the implicit tie-breaker.
         if (pointInTime && search.has("sort") && collapse.isEmpty() && afterValues != order.size()) {
             order = order.withTieBreaker();
         }

@@ -1,4 +1,7 @@
-/** The body of a search, read and checked for form. Tied to no index; may use every package that parses a part of it. */
+/**
+ * Parses and validates the body of a search, independently of any index. This package may use every package that parses
+ * a part of the body.
+ */
 @NullMarked
 package tidemark.search.request;
 

@@ -39,12 +39,12 @@ final class CollapsingTopDocsSelector implements TopDocsSelector {
     private final FirstPassGroupingCollector<SortValue> groups;
     private final HitCountCollector tally;
 
-    /** With {@code after}, the order must be by that field alone. */
+    /** Creates a selector. If {@code after} is given, the search must be sorted by the collapse field alone. */
     CollapsingTopDocsSelector(PreparedSearch prepared, String name, int wanted, @Nullable RankedDoc after) {
         SearchRequest search = prepared.request().search();
         sort = prepared.sort();
         tally = new HitCountCollector(search.countUpTo(), false);
-        // Lucene tells only the sort values of a group's best document, so its number is made one of them.
+        // Lucene reports only the sort values of a group's best document, so the doc ID is added as a sort value.
         Sort withNumber = new Sort(ObjectArrays.concat(sort.sort().getSort(), SortField.FIELD_DOC));
         Keys keys = new Keys(field(prepared.context().schema(), name));
         groups = after == null
@@ -100,7 +100,7 @@ final class CollapsingTopDocsSelector implements TopDocsSelector {
         return field;
     }
 
-    /** Documents without a value are a group too. */
+    /** Groups documents by their value. Documents without a value form one group. */
     private static final class Keys extends GroupSelector<SortValue> {
         private final SearchField field;
         private SortedNumericDocValues codes = DocValues.emptySortedNumeric();

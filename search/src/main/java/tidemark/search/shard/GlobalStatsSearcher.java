@@ -16,7 +16,7 @@ import org.apache.lucene.search.TermStatistics;
 import org.jspecify.annotations.Nullable;
 import tidemark.search.query.TermExpansions;
 
-/** Scores with the counts that all shards agreed on, where there are any. For one thread. */
+/** A searcher that scores with the term statistics of all shards, where they are available. Not thread-safe. */
 final class GlobalStatsSearcher extends TimedSearcher {
     private final GlobalTermStats agreed;
     private final Set<Term> scoredTerms = new HashSet<>();
@@ -45,9 +45,10 @@ final class GlobalStatsSearcher extends TimedSearcher {
                         field, all.allDocuments(), all.documents(), all.occurrences(), all.postings());
     }
 
-    /** This shard's own counts, for everything that scoring the query asks about here or might on another shard. */
+    /** Gathers this shard's statistics for every term and field that scoring the query may need on any shard. */
     GlobalTermStats survey(Query query, TermExpansions expansions) throws IOException {
-        // Rewriting may find terms, but also drops the clauses that cannot match here, whose terms count all the same.
+        // Rewriting can add terms, but it also drops clauses that cannot match on this shard, and their terms are still
+        // needed.
         query.visit(QueryVisitor.termCollector(scoredTerms));
         createWeight(rewrite(query), ScoreMode.COMPLETE, 1);
         IndexReader reader = getIndexReader();

@@ -17,10 +17,10 @@ import tidemark.search.query.TermExpansions;
 import tidemark.search.sort.SortValue;
 
 /**
- * What shards must share in order to match and score as one shard would.
+ * The statistics and choices that shards must share in order to match and score as a single shard would.
  *
- * @param fields counts for scoring; where there are none, each shard uses its own
- * @param mixedFloats the fields that are a 32-bit float in one index and a guessed number in another
+ * @param fields the field statistics for scoring; if there are none, each shard uses its own
+ * @param mixedFloats the fields that are a 32-bit float in one index and a dynamically mapped number in another
  */
 public record GlobalTermStats(
         TermExpansions expansions,
@@ -41,7 +41,7 @@ public record GlobalTermStats(
         }
     }
 
-    /** Of one field: all documents, those with the field, its words, and its distinct words in each document. */
+    /** The statistics of one field: Lucene's maxDoc, docCount, sumTotalTermFreq and sumDocFreq. */
     public record FieldCounts(long allDocuments, long documents, long occurrences, long postings) {
         FieldCounts plus(FieldCounts other) {
             return new FieldCounts(
@@ -52,7 +52,7 @@ public record GlobalTermStats(
         }
     }
 
-    /** What follows from the mappings alone, before any shard is asked. */
+    /** Returns the part that follows from the mappings alone, before any shard is asked. */
     public static GlobalTermStats ofMappings(List<ShardTarget> targets) {
         Map<UUID, Mapping> mappings = new HashMap<>();
         targets.forEach(

@@ -8,12 +8,17 @@ import org.apache.lucene.search.TotalHitCountCollector;
 import org.apache.lucene.search.Weight;
 import tidemark.search.fetch.TotalHits;
 
-/** Counts matches, from the index's own statistics where it can, and stops at the first segment past a limit. */
+/**
+ * Counts matches, using index statistics where possible, and stops at the first segment after the limit is exceeded.
+ */
 final class HitCountCollector extends TotalHitCountCollector {
     private final int limit;
     private final boolean isAlone;
 
-    /** If another collector visits every match anyway, asking the index for a count would only add work. */
+    /**
+     * Creates a collector. Unless it is alone, it does not ask the index for a count, because another collector visits
+     * every match anyway.
+     */
     HitCountCollector(int limit, boolean isAlone) {
         this.limit = limit;
         this.isAlone = isAlone;

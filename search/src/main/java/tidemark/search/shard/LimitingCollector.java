@@ -14,7 +14,7 @@ import org.apache.lucene.search.ScoreMode;
 import org.jspecify.annotations.Nullable;
 import tidemark.search.request.SearchRequest;
 
-/** Lets through to a collector only the documents that {@code min_score} and {@code terminate_after} allow. */
+/** Passes on to another collector only the documents that {@code min_score} and {@code terminate_after} allow. */
 final class LimitingCollector implements Collector {
     private final Collector inner;
     private final Optional<Float> minScore;
@@ -35,7 +35,7 @@ final class LimitingCollector implements Collector {
         return turnedAway;
     }
 
-    /** Every match must come by, so the collector behind gets no means to skip any. */
+    /** Returns an exhaustive score mode, because this collector must see every match. */
     @Override
     public ScoreMode scoreMode() {
         return minScore.isPresent() || inner.scoreMode().needsScores()

@@ -36,8 +36,7 @@ import tidemark.search.field.StoredHit;
 import tidemark.search.query.QueryFailures;
 import tidemark.search.sort.RankedDoc;
 
-/**
- * Searches the shards whose Lucene indices are in this process. Any thread may call, and does the work itself. */
+/** Searches the shards whose Lucene indices are in this process. It is thread-safe, and works on the calling thread. */
 public final class LocalShardSearch implements ShardSearch {
     private static final int CACHED_FILTERS = 1000;
 
@@ -146,7 +145,7 @@ public final class LocalShardSearch implements ShardSearch {
     @Override
     public String describe(ShardRequest request, boolean rewritten) {
         return run(request, (searcher, prepared) -> {
-            // Rewriting is also what finds that a query has too many clauses.
+            // Rewriting is also what detects that a query has too many clauses.
             Query runnable = searcher.rewrite(prepared.query());
             return (rewritten ? runnable : prepared.query()).toString();
         });

@@ -8,7 +8,7 @@ import org.apache.lucene.search.SimpleCollector;
 import org.jspecify.annotations.Nullable;
 import tidemark.search.fetch.SearchHits;
 
-/** Notes the highest score of any match, which a sort by fields would not. */
+/** Records the highest score of any match, which a sort by fields does not track. */
 final class MaxScoreCollector extends SimpleCollector {
     private @Nullable Scorable scores;
     private float best = Float.NaN;

@@ -10,18 +10,18 @@ import java.util.concurrent.atomic.AtomicLong;
 import tidemark.core.error.ErrorType;
 
 /**
- * The snapshots of this node's shards. Any thread may call. One keeps its files until it is released or no longer
- * renewed, and the last call that reads it has returned.
+ * Holds the shard snapshots that searches have pinned on this node. A snapshot keeps its files until it is released or
+ * its lease expires, and the last call that reads it has returned. Thread-safe.
  */
 public final class PinnedReaders implements ReaderLeases {
-    /** Counted in rounds and not in time, so that a pause of this process ends no snapshot. */
+    /** Leases are counted in rounds rather than time, so that a pause of this process does not expire them. */
     private static final int ROUNDS_OF_A_LEASE = 6;
 
     private record Held(ShardReader lease, AtomicInteger silentRounds) {}
 
     private final Map<Long, Held> held = new ConcurrentHashMap<>();
 
-    /** Starts anywhere, so that a number from an earlier run of this node names nothing. */
+    /** The last snapshot id. It starts at random, so that an id from an earlier run of this node matches nothing. */
     private final AtomicLong last = new AtomicLong(ThreadLocalRandom.current().nextLong(Long.MAX_VALUE / 2));
 
     @Override
@@ -32,7 +32,7 @@ public final class PinnedReaders implements ReaderLeases {
         }
     }
 
-    /** Ends a round, and with it the snapshots whose users have gone without releasing them. */
+    /** Ends a lease round, and releases the snapshots that have not been renewed for too many rounds. */
     public void releaseAbandoned() {
         held.forEach((snapshot, found) -> {
             if (found.silentRounds().incrementAndGet() > ROUNDS_OF_A_LEASE) {

@@ -26,7 +26,7 @@ import tidemark.search.sort.ShardSort;
 import tidemark.search.suggest.ShardSuggestions;
 import tidemark.search.suggest.SuggestContext;
 
-/** A request turned into Lucene's terms for one snapshot of one shard. For one thread. */
+/** A search request translated into Lucene queries for one snapshot of one shard. Not thread-safe. */
 final class PreparedSearch {
     private final ShardRequest request;
     private final QueryContext context;
@@ -65,17 +65,17 @@ final class PreparedSearch {
         return memory;
     }
 
-    /** Every document that the search may see. */
+    /** Matches every document that the search may see. */
     Query everything() {
         return visible.orElse(MatchAllDocsQuery.INSTANCE);
     }
 
-    /** What aggregations see. */
+    /** Matches the documents that aggregations see. */
     Query query() {
         return query;
     }
 
-    /** What may become a hit: {@link #query} narrowed by {@code post_filter}. */
+    /** Matches the documents that may become hits: {@link #query} restricted by {@code post_filter}. */
     Query hitsQuery() {
         return hitsQuery;
     }

@@ -21,7 +21,7 @@ import tidemark.search.fetch.HitOptions;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.sort.RankedDoc;
 
-/** One run of a search's query over one shard, which feeds the hits, the count and the aggregations. */
+/** Runs a search's query once on one shard, and collects the top documents, the count and the aggregations. */
 final class QueryPhase {
     private final PreparedSearch prepared;
     private final SearchRequest search;
@@ -56,7 +56,7 @@ final class QueryPhase {
         List<RankedDoc> best = scoresApart ? withScores(found.best()) : found.best();
         List<RankedDoc> page = best.subList(Math.min(options.from(), best.size()), best.size());
 
-        // Preparing a fetch also checks its options, but may rewrite the very query that has just timed out.
+        // Preparing a fetch also validates its options, but it may rewrite the same query that has just timed out.
         boolean fetches = prepared.request().isSole() && options.size() > 0 && !(page.isEmpty() && timer.hasFired());
         long workingBytes = prepared.memory().chargedBytes();
         return new ShardResult(
@@ -107,7 +107,7 @@ final class QueryPhase {
         try {
             searcher.search(query, only);
         } catch (ExitingReaderException e) {
-            // The time ran out while the query was rewritten. The timer has noted that.
+            // Time ran out while the query was being rewritten. The timer has recorded that.
         }
         terminatedEarly |= gate != null && gate.terminatedEarly();
     }

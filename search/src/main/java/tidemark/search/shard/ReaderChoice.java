@@ -4,11 +4,11 @@ import java.time.Duration;
 import tidemark.core.cluster.SearchPreference;
 import tidemark.core.error.Failure;
 
-/** Which state of a shard a call reads. */
+/** Says which view of a shard a call reads: the latest refresh or a pinned snapshot. */
 public sealed interface ReaderChoice {
 
     /**
-     * The latest refresh of some copy.
+     * The latest refresh of any suitable copy of the shard.
      *
      * @param patience how long to wait for a copy that can answer
      * @param promised the position that the copy must show, once the shard's owner has been asked for it
@@ -25,9 +25,9 @@ public sealed interface ReaderChoice {
         }
     }
 
-    /** What {@link ShardSearch#pin} has kept, on this node or {@code elsewhere}. */
+    /** A snapshot that {@link ShardSearch#pin} has kept, on this node or {@code elsewhere}. */
     record Pinned(long snapshot, boolean elsewhere) implements ReaderChoice {}
 
-    /** None, since the shard could not be pinned. Every call fails for that reason. */
+    /** No view, because the shard could not be pinned. Every call fails with that reason. */
     record Missed(Failure reason) implements ReaderChoice {}
 }

@@ -2,9 +2,9 @@ package tidemark.search.shard;
 
 import java.util.List;
 
-/** How a node tells another that it still needs the snapshots it has pinned there. */
+/** Lets a node renew the leases on the snapshots that it has pinned on another node. */
 public interface ReaderLeases {
 
-    /** Passes over those that are gone. */
+    /** Renews these snapshots, and ignores any that no longer exist. */
     void renew(List<Long> snapshots);
 }

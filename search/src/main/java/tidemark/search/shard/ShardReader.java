@@ -6,8 +6,8 @@ import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.MultiReader;
 
 /**
- * A lease on one unchanging view of a shard. It owns one reference to the reader, which {@link #close} gives back, so
- * it must be closed exactly once. Any thread may read. A scroll may hold a lease for hours, across refreshes and merges.
+ * A reference to one unchanging view of a shard, which any thread may read. It must be closed exactly once, because
+ * {@link #close} releases its reference on the reader. A scroll may hold one for hours, across refreshes and merges.
  */
 public record ShardReader(IndexReader reader) implements AutoCloseable {
 

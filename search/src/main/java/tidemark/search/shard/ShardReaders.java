@@ -2,17 +2,17 @@ package tidemark.search.shard;
 
 import tidemark.core.shard.ShardId;
 
-/** Where searches get their view of a shard. Any thread may call. */
+/** Provides searches with readers for shards. Thread-safe. */
 @FunctionalInterface
 public interface ShardReaders {
     long ANY_POSITION = -1;
     long ANY_GENERATION = -1;
 
     /**
-     * The shard as of its last refresh, or {@link ShardReader#empty} if nothing was ever indexed into it. Waits and
-     * refreshes first, unless it shows every change up to the position already.
+     * Returns the shard as of its last refresh, or {@link ShardReader#empty} if nothing was ever indexed into it. If
+     * that refresh does not show every change up to {@code position}, it first waits and refreshes.
      *
-     * @param generation that of the version of the index by which the caller will read it
+     * @param generation the generation of the index version with which the caller will read the shard
      */
     ShardReader acquire(ShardId shard, long generation, long position);
 }

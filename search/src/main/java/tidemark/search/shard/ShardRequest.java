@@ -7,11 +7,11 @@ import tidemark.search.request.SearchRequest;
 import tidemark.search.sort.RankedDoc;
 
 /**
- * What one shard is asked.
+ * The request that one shard receives in a phase of a search.
  *
- * @param now the same for every shard and phase
- * @param isSole whether this shard's answer is the whole answer
- * @param after the last of this shard's documents that a scroll has handed out
+ * @param now the current time, which is the same for every shard and phase
+ * @param isSole whether this is the search's only shard
+ * @param after the last of this shard's documents that a scroll has returned
  */
 public record ShardRequest(
         SearchRequest search,

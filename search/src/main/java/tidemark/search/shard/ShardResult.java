@@ -12,11 +12,11 @@ import tidemark.search.suggest.ShardSuggestions;
 /**
  * What the query phase found on one shard.
  *
- * @param best in order, as many as the page could need
+ * @param best the top documents in order, as many as the page could need
  * @param hits the fetched page if the shard is the only one, and otherwise none
  * @param maxScore NaN when there is none
  * @param aggregations null when the search has none
- * @param workingBytes what ranking and aggregating were charged, which their results do not exceed
+ * @param workingBytes the memory charged for ranking and aggregating, which is an upper bound on their results
  */
 public record ShardResult(
         List<RankedDoc> best,
@@ -30,7 +30,7 @@ public record ShardResult(
         ShardSuggestions suggestions,
         long workingBytes) {
 
-    /** About how much heap the result takes. */
+    /** Estimates the heap that the result takes. */
     public long heapBytes() {
         return workingBytes
                 + suggestions.heapBytes()

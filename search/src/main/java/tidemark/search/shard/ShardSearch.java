@@ -12,39 +12,42 @@ import tidemark.search.field.StoredHit;
 import tidemark.search.sort.RankedDoc;
 
 /**
- * The search side of the shards. Any thread may call. Arguments and results are plain data, so that a call can be
- * carried to the node that holds the shard. A call reads the state of the shard that its target names.
+ * The search operations on a shard. Each call reads the view of the shard that its target names. Arguments and results
+ * are plain data, so a call can be forwarded to the node that holds the shard. Thread-safe.
  */
 public interface ShardSearch {
 
-    /** Keeps the shard as it is now until {@link #release}, which the caller owes. */
+    /** Pins the shard's current view. The caller must {@link #release} it. */
     ReaderChoice.Pinned pin(ShardTarget target);
 
-    /** Never waits for another node, so it may be called under a lock. */
+    /** Releases pinned snapshots. It never waits for another node, so it may be called under a lock. */
     void release(List<Long> snapshots);
 
-    /** The first phase of {@code dfs_query_then_fetch}: this shard's share of what scores depend on. */
+    /** Returns this shard's term statistics, which is the first phase of {@code dfs_query_then_fetch}. */
     GlobalTermStats survey(ShardRequest request);
 
-    /** Finds the best documents, counts and aggregates. The only shard of a search fetches its page at once. */
+    /**
+     * Runs the query phase: it finds the top documents, counts and aggregates. A search's only shard also fetches the
+     * page.
+     */
     ShardResult query(ShardRequest request);
 
-    /** The hits for documents that {@link #query} found in the same snapshot, in the same order. */
+    /** Fetches the documents that {@link #query} found in the same snapshot, and returns them in the same order. */
     List<SearchHit> fetch(ShardRequest request, List<RankedDoc> docs);
 
-    /** As {@link #fetch}, for documents that a {@code top_hits} aggregation chose. */
+    /** Works like {@link #fetch}, for the documents that a {@code top_hits} aggregation chose. */
     List<SearchHit> fetchTopHits(ShardRequest request, TopHitsFetchRequest hits);
 
-    /** As {@link #fetch}, but whole documents, whatever the request or the mapping hides. */
+    /** Works like {@link #fetch}, but returns whole documents, whatever the request or the mapping hides. */
     List<StoredHit> documents(ShardTarget target, List<RankedDoc> docs);
 
-    /** The ids of those that the search would find if the shard held these documents. It reads nothing of the shard. */
+    /** Returns the ids of the given documents that the search would match. It does not read the shard. */
     Set<String> matching(ShardRequest request, Map<String, StoredDocument> byId);
 
-    /** Why a document matches or does not; empty if there is no such document. */
+    /** Explains why a document matches or does not, or returns empty if there is no such document. */
     Optional<Explained> explain(ShardRequest request, String id);
 
-    /** The query in Lucene's notation, as it was made or as it would be run. */
+    /** Returns the query in Lucene's notation, before or after rewriting. */
     String describe(ShardRequest request, boolean rewritten);
 
     record Explained(boolean matched, ObjectNode explanation, SearchHit hit) {}

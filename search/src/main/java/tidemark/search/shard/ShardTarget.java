@@ -6,10 +6,10 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.shard.ShardId;
 
 /**
- * One shard as a search sees it.
+ * One of the shards that a search runs on.
  *
- * @param position its place among the search's shards
- * @param filters those of the aliases, of which a document must match one; none if all documents are visible
+ * @param position its index among the search's shards
+ * @param filters the alias filters, of which a document must match one; empty if all documents are visible
  */
 public record ShardTarget(
         IndexMetadata index, ShardId shard, int position, List<JsonNode> filters, float boost, ReaderChoice reading) {

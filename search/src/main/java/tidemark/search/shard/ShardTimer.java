@@ -6,15 +6,19 @@ import org.apache.lucene.index.QueryTimeout;
 import tidemark.search.context.SearchDeadline;
 
 /**
- * Tells the work on one shard when to stop. Code that is stopped may go on with an incomplete result, so whoever owns
- * the timer must check the deadline at the end, and report {@link #hasFired}. For one thread.
+ * Tells the work on one shard when to stop. Stopped code may continue with an incomplete result, so the timer's owner
+ * must check the deadline at the end and report {@link #hasFired}. Not thread-safe.
  */
 final class ShardTimer implements QueryTimeout {
     private final SearchDeadline deadline;
     private Optional<Duration> timeout;
     private boolean fired;
 
-    /** @param timeout the request's own, for the query phase */
+    /**
+     * Creates a timer. The request's {@code timeout} applies to the query phase only.
+     *
+     * @param timeout the request's own, for the query phase
+     */
     ShardTimer(SearchDeadline deadline, Optional<Duration> timeout) {
         this.deadline = deadline;
         this.timeout = timeout;
@@ -31,7 +35,9 @@ final class ShardTimer implements QueryTimeout {
         return fired;
     }
 
-    /** What has been found by the request's timeout is still fetched, so from here on only the deadline holds. */
+    /**
+     * Ends the query phase. Hits found before the timeout are still fetched, so from here on only the deadline applies.
+     */
     void endQueryPhase() {
         deadline.check();
         timeout = Optional.empty();

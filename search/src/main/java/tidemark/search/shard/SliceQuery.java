@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.request.ScrollSlice;
 
-/** The documents whose id hashes to one slice. Ids, unlike document numbers, are the same in every snapshot. */
+/** Matches the documents whose id hashes to one slice. Ids, unlike Lucene's doc IDs, are the same in every snapshot. */
 final class SliceQuery extends MultiTermQuery {
     private final ScrollSlice slice;
 

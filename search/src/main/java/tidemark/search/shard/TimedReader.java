@@ -17,9 +17,12 @@ import org.apache.lucene.util.automaton.CompiledAutomaton;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Throws {@link ExitingReaderException} from the enumeration of terms, and before each walk over points, once the time is
- * up. Lucene's ExitableDirectoryReader would wrap every doc value that sorts and aggregations read, and does not
- * check before a pattern's first term, the search for which may read the whole dictionary. This is never closed, since it holds no reference of its own.
+ * A reader that throws {@link ExitingReaderException} once time is up, while enumerating terms and before each
+ * traversal of points. It is never closed, because it holds no reference of its own.
+ *
+ * <p>Lucene's ExitableDirectoryReader is not used for two reasons. It wraps every doc value that sorts and aggregations
+ * read, and it does not check the time before a pattern's first term, although finding that term may read the whole
+ * dictionary.
  */
 final class TimedReader extends FilterDirectoryReader {
     private final QueryTimeout timer;
@@ -65,7 +68,7 @@ final class TimedReader extends FilterDirectoryReader {
         @Override
         public @Nullable Terms terms(String field) throws IOException {
             Terms terms = in.terms(field);
-            // The completion suggester needs the class of its terms.
+            // Completion terms are not wrapped, because the suggester depends on their class.
             return terms == null || terms instanceof CompletionTerms ? terms : new TimedTerms(terms, timer);
         }
 

@@ -14,7 +14,7 @@ import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.Bits;
 import org.jspecify.annotations.Nullable;
 
-/** Stops collecting when its timer fires, and keeps what has been collected. For one thread. */
+/** A searcher that stops collecting when its timer fires, and keeps what it has collected. Not thread-safe. */
 class TimedSearcher extends IndexSearcher {
     private static final int SMALLEST_WINDOW = 256;
     private static final int LARGEST_WINDOW = 128 * 1024;
@@ -56,7 +56,10 @@ class TimedSearcher extends IndexSearcher {
         leaf.finish();
     }
 
-    /** Lucene's own windows grow without bound, so its checks come ever later in a search that is slow. */
+    /**
+     * Scores a range of documents in bounded windows. Lucene's own windows keep growing, so it would check the time
+     * ever more rarely in a slow search.
+     */
     private void score(BulkScorer scorer, LeafCollector leaf, @Nullable Bits live, int from, int to)
             throws IOException {
         int window = SMALLEST_WINDOW;

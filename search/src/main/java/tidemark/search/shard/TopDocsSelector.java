@@ -12,12 +12,12 @@ import tidemark.search.request.SearchRequest;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.ShardSort;
 
-/** Picks a shard's best documents out of its matches, and counts them all. */
+/** Collects a shard's top documents and counts its matches. */
 sealed interface TopDocsSelector permits TopDocsSelector.CountOnly, TopDocsSelector.Best, CollapsingTopDocsSelector {
 
     Collector collector();
 
-    /** Call once, after the search. */
+    /** Returns the result. Call it once, after the search. */
     Found finish() throws IOException;
 
     record Found(List<RankedDoc> best, TotalHits total) {}

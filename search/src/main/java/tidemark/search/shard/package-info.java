@@ -1,4 +1,7 @@
-/** Runs the phases of a search on one shard, and keeps the snapshots that scrolls and points in time read. May use every other search package. */
+/**
+ * Runs the phases of a search on one shard, and keeps the snapshots that scrolls and points in time read. This package
+ * may use every other search package.
+ */
 @NullMarked
 package tidemark.search.shard;
 

@@ -8,7 +8,7 @@ import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.JsonCursor;
 
-/** Keywords or addresses, which {@code shower} writes out and {@code reader} reads back. */
+/** Sorts by keywords or IP addresses, which {@code shower} formats and {@code reader} parses. */
 record BytesSortColumn(SortField field, Function<BytesRef, String> shower, Function<String, BytesRef> reader)
         implements SortColumn {
 

@@ -15,12 +15,12 @@ import org.apache.lucene.search.SortField;
 import org.apache.lucene.util.IOFunction;
 import org.jspecify.annotations.Nullable;
 
-/** A sort by values that are worked out for each document, where Lucene has no sort of its own. */
+/** A sort by values that are computed for each document, for cases that Lucene's own sorts do not cover. */
 final class ComputedSort<T> extends FieldComparatorSource {
     private final Comparator<@Nullable T> ascending;
     private final IOFunction<LeafReaderContext, Values<T>> segments;
 
-    /** The values of one segment. Each document is asked about once at most, in rising order. */
+    /** The values of one segment. Each document is requested at most once, in doc ID order. */
     @FunctionalInterface
     interface Values<T> {
         @Nullable
@@ -39,7 +39,11 @@ final class ComputedSort<T> extends FieldComparatorSource {
         this.segments = segments;
     }
 
-    /** @param missingLargest where a null value goes */
+    /**
+     * Creates a sort field. {@code missingLargest} says whether a null value sorts above or below all others.
+     *
+     * @param missingLargest where a null value goes
+     */
     static <T extends Comparable<T>> SortField field(
             String name,
             boolean descending,

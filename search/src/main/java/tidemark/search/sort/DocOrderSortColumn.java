@@ -9,10 +9,10 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.json.JsonCursor;
 
 /**
- * Documents in the order of their numbers.
+ * Sorts by doc ID, for {@code _doc} and {@code _shard_doc}.
  *
  * @param first the value of the shard's first document
- * @param documents how many numbers the shard uses
+ * @param documents how many doc IDs the shard uses
  */
 record DocOrderSortColumn(SortField field, long first, int documents) implements SortColumn {
 
@@ -21,7 +21,9 @@ record DocOrderSortColumn(SortField field, long first, int documents) implements
         return new SortValue.Whole(first + (Integer) Objects.requireNonNull(compared));
     }
 
-    /** A position on another shard lies before or after every document here. */
+    /**
+     * Converts a sort value to a doc ID. A value from another shard lies before or after every document of this one.
+     */
     @Override
     public Object compared(SortValue value) {
         return Math.clamp(LongMath.saturatedSubtract(((SortValue.Whole) value).value(), first), -1, documents);

@@ -10,7 +10,7 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.NumericType;
 import tidemark.search.field.NumericFormat;
 
-/** Numbers that neither a long nor a double can all hold. The comparator holds the sort values themselves. */
+/** Sorts by numbers that do not all fit in a long or a double. The comparator holds the {@link SortValue}s directly. */
 record ExactNumberSortColumn(SortField field) implements SortColumn {
     @Override
     public SortValue value(@Nullable Object compared) {

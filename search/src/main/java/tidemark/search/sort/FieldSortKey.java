@@ -36,7 +36,7 @@ import tidemark.search.query.QueryContext;
  * A sort by a field's values.
  *
  * @param missing {@code _last}, {@code _first}, or the value that a document without one is given
- * @param castTo the type as which the values are compared, so that indices with different ones can be merged
+ * @param castTo the type to compare values as, so that results from indices with different field types can be merged
  */
 record FieldSortKey(
         String name,
@@ -159,7 +159,7 @@ record FieldSortKey(
                 }));
     }
 
-    /** Every cast but that to a double is to a long, and stops at the ends of its range. */
+    /** Applies {@code numeric_type}. Every type but double casts to a long, clamped to its range. */
     private SortValue cast(Number number) {
         SortValue value = SortValue.of(number);
         return castTo.isEmpty() || value instanceof SortValue.Whole
@@ -167,7 +167,7 @@ record FieldSortKey(
                 : new SortValue.Whole((long) number.doubleValue());
     }
 
-    /** A whole number is taken as hits would show it, whatever the field's format. */
+    /** Parses {@code missing}. An integer is read as hits show sort values, whatever the field's format. */
     private Number missingNumber(NumericFormat shown, Instant now) {
         if (!hasMissingValue()) {
             return missingLargest() ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;
@@ -236,7 +236,7 @@ record FieldSortKey(
         }
     }
 
-    /** Whether Lucene's own sort, which can skip documents, does what is asked. */
+    /** Whether Lucene's native sort, which can skip non-competitive documents, can serve this key. */
     private boolean isPlain() {
         return mode.picksAnExtreme() && nested.isEmpty() && castTo.isEmpty() && !hasMissingValue();
     }

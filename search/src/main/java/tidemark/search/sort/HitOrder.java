@@ -7,7 +7,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.search.query.QueryContext;
 
-/** The order in which a request wants its hits. Immutable, and tied to no index. */
+/** The parsed {@code sort} of a request. It is immutable and independent of any index. */
 public final class HitOrder implements Comparator<RankedDoc> {
     public static final HitOrder RELEVANCE = new HitOrder(List.of(new SortKey.Score(true)));
 
@@ -53,7 +53,10 @@ public final class HitOrder implements Comparator<RankedDoc> {
         return keys.stream().anyMatch(key -> key instanceof SortKey.Position position && position.acrossShards());
     }
 
-    /** This order with {@code _shard_doc} last, so that no two hits of a point in time have the same sort values. */
+    /**
+     * Returns this order with {@code _shard_doc} appended, so that no two hits of a point in time have the same sort
+     * values.
+     */
     public HitOrder withTieBreaker() {
         return usesShardDoc()
                 ? this
@@ -62,7 +65,7 @@ public final class HitOrder implements Comparator<RankedDoc> {
     }
 
     /**
-     * Resolves the keys on one shard, or refuses them.
+     * Resolves the keys on one shard, or throws if they do not suit its mapping.
      *
      * @param context its nested path says which Lucene documents are to be sorted
      * @param shard the shard's position in the search

@@ -20,9 +20,9 @@ import tidemark.search.query.QueryDslParser;
 import tidemark.search.query.lucene.DocumentMatcher;
 
 /**
- * The {@code nested} option of a sort: which nested objects lend a document their values.
+ * The {@code nested} option of a sort, which selects the nested objects whose values a document is sorted by.
  *
- * @param inner the same for a path further down
+ * @param inner the same option for a deeper path
  */
 record NestedSort(String path, Optional<Clause> filter, Optional<Integer> maxChildren, Optional<NestedSort> inner) {
 
@@ -36,7 +36,10 @@ record NestedSort(String path, Optional<Clause> filter, Optional<Integer> maxChi
                         parse(nested)));
     }
 
-    /** Finds the holders of a field's values: the objects that the option selects, or without one the document itself. */
+    /**
+     * Finds the Lucene documents that hold a field's values: the objects that the option selects, or without it the
+     * document itself.
+     */
     static IOFunction<LeafReaderContext, SortValueDocs> holders(
             Optional<NestedSort> option, SearchField field, QueryContext context) {
         if (option.isPresent()) {
@@ -75,7 +78,7 @@ record NestedSort(String path, Optional<Clause> filter, Optional<Integer> maxChi
         return inner.map(NestedSort::limit).or(() -> maxChildren).orElse(Integer.MAX_VALUE);
     }
 
-    /** The objects of the innermost level that pass its filter, inside objects that pass theirs. */
+    /** Matches the innermost objects that pass their filter and lie inside objects that pass theirs. */
     private Query objects(QueryContext context, @Nullable Query insideChosen) {
         if (!context.schema().mapping().nestedPaths().contains(path)) {
             throw ErrorType.QUERY_SHARD.exception("[nested] failed to find nested object under path [" + path + "]");

@@ -11,10 +11,10 @@ import tidemark.core.json.JsonCursor;
 import tidemark.search.field.NumericFormat;
 
 /**
- * Numbers, dates, booleans, distances or scores.
+ * Sorts by numbers, dates, booleans, distances or scores.
  *
  * @param format reads the values that arrive as text
- * @param formatted whether values are shown in that format too, and not as numbers
+ * @param formatted whether values are also shown in that format, rather than as numbers
  */
 record NumberSortColumn(SortField field, Width width, NumericFormat format, boolean formatted) implements SortColumn {
 
@@ -30,7 +30,10 @@ record NumberSortColumn(SortField field, Width width, NumericFormat format, bool
         }
     }
 
-    /** The extremes stand for a missing value, and must stay the extremes beside an index that maps a long. */
+    /**
+     * Converts a comparator's value. The extremes mean "missing", so they must stay the extremes when merged with an
+     * index that maps the field as a long.
+     */
     @Override
     public SortValue value(@Nullable Object compared) {
         return switch (compared) {
@@ -77,7 +80,10 @@ record NumberSortColumn(SortField field, Width width, NumericFormat format, bool
         return value == Long.MAX_VALUE || value == Long.MIN_VALUE;
     }
 
-    /** A fraction, from an index that maps the field otherwise, is rounded towards the hits already seen. */
+    /**
+     * Converts a value to a long. A fraction, from an index that maps the field differently, is rounded towards the
+     * hits already seen.
+     */
     private long whole(SortValue value) {
         if (value instanceof SortValue.Whole whole) {
             return whole.value();

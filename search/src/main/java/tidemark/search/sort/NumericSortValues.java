@@ -7,7 +7,10 @@ import java.util.function.LongUnaryOperator;
 import org.apache.lucene.index.SortedNumericDocValues;
 import org.apache.lucene.util.ArrayUtil;
 
-/** Gathers the numeric doc values of a document's holders, and picks the one to sort by. Serves one segment. */
+/**
+ * Reads the numeric doc values that a document is sorted by, and picks one according to the sort mode. It serves one
+ * segment.
+ */
 final class NumericSortValues {
     private final SortedNumericDocValues values;
     private final SortValueDocs holders;
@@ -28,7 +31,11 @@ final class NumericSortValues {
         return count == 0 ? missing : mode.pick(codes, count);
     }
 
-    /** @param decoders each gives one value for every code */
+    /**
+     * Returns a document's sort value as a double. Each decoder yields one candidate value for every code.
+     *
+     * @param decoders each gives one value for every code
+     */
     double real(int doc, SortMode mode, List<LongToDoubleFunction> decoders, double missing) throws IOException {
         gather(doc);
         reals = ArrayUtil.grow(reals, count * decoders.size());

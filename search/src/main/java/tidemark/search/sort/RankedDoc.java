@@ -4,13 +4,13 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A matching document and all that decides its rank.
+ * A matching document with everything that decides its rank.
  *
- * @param shard the position of its shard among those of the search, which breaks ties before {@code doc} does
- * @param doc its number in the shard's snapshot
+ * @param shard the index of its shard among those of the search, which breaks ties before {@code doc} does
+ * @param doc its doc ID in the shard's snapshot
  * @param score NaN when scores were not computed
  * @param values one for each key of the order
- * @param group what it shares with the documents that it stands for, when hits are collapsed
+ * @param group the value of the collapse field, if hits are collapsed
  */
 public record RankedDoc(
         int shard,

@@ -21,7 +21,7 @@ import org.apache.lucene.search.TopScoreDocCollectorManager;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.JsonCursor;
 
-/** An order as it applies to one shard. For one thread. */
+/** A {@link HitOrder} resolved against one shard's fields. Not thread-safe. */
 public final class ShardSort {
     private static final int BYTES_PER_VALUE = 96;
 
@@ -50,13 +50,13 @@ public final class ShardSort {
         return scoreColumn >= 0;
     }
 
-    /** About how much heap a collector and its results take for each hit. */
+    /** Estimates the heap that a collector and its results take for each hit. */
     public long bytesPerHit() {
         return (long) BYTES_PER_VALUE * (columns.size() + 1);
     }
 
     /**
-     * Keeps the best hits.
+     * Creates a collector of the top hits.
      *
      * @param after if given, only documents that rank after it are kept
      * @param countUpTo how many matches must be counted before Lucene may skip those that cannot win
@@ -68,12 +68,12 @@ public final class ShardSort {
                 : new TopFieldCollectorManager(sort, hits, last, countUpTo).newCollector();
     }
 
-    /** One result of a {@link #collector} as plain data. */
+    /** Converts one result of a {@link #collector} to plain data. */
     public RankedDoc rank(ScoreDoc hit) {
         return rank(hit.doc, hit instanceof FieldDoc sorted ? sorted.fields : new Object[] {hit.score}, null);
     }
 
-    /** The rank of a document for which the comparators of {@link #sort} hold these values. */
+    /** Builds the rank of a document from the values that the comparators of {@link #sort} hold for it. */
     public RankedDoc rank(int doc, Object[] compared, @Nullable SortValue group) {
         List<SortValue> values = new ArrayList<>(columns.size());
         for (int i = 0; i < columns.size(); i++) {
@@ -82,7 +82,7 @@ public final class ShardSort {
         return new RankedDoc(shard, doc, needsScores() ? (Float) compared[scoreColumn] : Float.NaN, values, group);
     }
 
-    /** A place after every document that has these values of {@code search_after}. */
+    /** Returns the position just after every document that has these {@code search_after} values. */
     public RankedDoc after(List<JsonCursor> shown) {
         List<SortValue> values = Streams.zip(
                         columns.stream(), shown.stream(), (column, value) -> column.read(value, now))
@@ -100,7 +100,7 @@ public final class ShardSort {
         }
     }
 
-    /** A comparator of the first key, whose top value is that of the given place. */
+    /** Returns a comparator for the first key, with its top value set to that of the given position. */
     public FieldComparator<?> boundary(RankedDoc place) {
         @SuppressWarnings("unchecked") // The value comes from the column that made the comparator.
         FieldComparator<Object> comparator = (FieldComparator<Object>) sort.getSort()[0].getComparator(1, Pruning.NONE);

@@ -6,12 +6,15 @@ import org.apache.lucene.search.SortField;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.JsonCursor;
 
-/** A sort key on one shard: how Lucene compares by it, and how its values travel to the client and back. */
+/**
+ * A sort key resolved on one shard. It gives Lucene's sort field, and converts sort values to and from the client's
+ * form.
+ */
 sealed interface SortColumn permits NumberSortColumn, ExactNumberSortColumn, BytesSortColumn, DocOrderSortColumn {
 
     SortField field();
 
-    /** From what the field's comparator holds. */
+    /** Converts a value from the field's comparator to a sort value. */
     default SortValue value(@Nullable Object compared) {
         return SortValue.of(compared);
     }

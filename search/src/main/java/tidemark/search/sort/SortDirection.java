@@ -1,6 +1,6 @@
 package tidemark.search.sort;
 
-/** The direction of an order, as requests spell it. */
+/** The direction of a sort, as requests spell it. */
 public enum SortDirection {
     ASC,
     DESC

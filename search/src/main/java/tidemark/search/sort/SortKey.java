@@ -9,12 +9,12 @@ import tidemark.core.json.JsonCursor;
 import tidemark.search.field.NumericFormat;
 import tidemark.search.query.QueryContext;
 
-/** One criterion of an order, as the request spelled it. Immutable, and tied to no index. */
+/** One key of a {@code sort}, as the request wrote it. It is immutable and independent of any index. */
 sealed interface SortKey permits SortKey.Score, SortKey.Position, FieldSortKey, GeoDistanceSortKey {
 
     boolean descending();
 
-    /** Where documents without a keyword go, whatever the direction. */
+    /** Whether documents without a keyword come first, regardless of the direction. */
     default boolean absentFirst() {
         return false;
     }

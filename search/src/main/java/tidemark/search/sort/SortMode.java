@@ -7,7 +7,10 @@ import java.util.List;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.NumericType;
 
-/** Which value stands for a document that has several. Each method may reorder the first {@code count} values. */
+/**
+ * The {@code mode} of a sort, which picks one value for a document that has several. Each method may reorder the first
+ * {@code count} values.
+ */
 enum SortMode {
     MIN,
     MAX,
@@ -15,7 +18,7 @@ enum SortMode {
     AVG,
     MEDIAN;
 
-    /** Unless told otherwise, a document is ranked by the value that puts it first. */
+    /** Parses {@code mode}. The default is the minimum for an ascending sort and the maximum for a descending one. */
     static SortMode parse(JsonCursor options, boolean descending) {
         return options.oneOf("mode", descending ? MAX : MIN);
     }
@@ -24,7 +27,10 @@ enum SortMode {
         return this == MIN || this == MAX;
     }
 
-    /** Sums wrap around, and halves round as doubles do, because clients page with Elasticsearch's values. */
+    /**
+     * Picks among longs. Sums overflow and halves round exactly as in Elasticsearch, because clients page with these
+     * values.
+     */
     long pick(long[] values, int count) {
         Arrays.sort(values, 0, count);
         return switch (this) {
@@ -39,7 +45,7 @@ enum SortMode {
         };
     }
 
-    /** The values must not be empty. */
+    /** Picks among values, of which there must be at least one. */
     SortValue pick(List<SortValue> values) {
         values.sort(SortValue::compare);
         int count = values.size();

@@ -6,7 +6,7 @@ import org.apache.lucene.util.BytesRef;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 
-/** What a document was ranked or grouped by, in a form that compares across shards and indices. */
+/** A value that a document is sorted or grouped by, in a form that can be compared across shards and indices. */
 public sealed interface SortValue {
 
     record Whole(long value) implements SortValue {}
@@ -16,7 +16,7 @@ public sealed interface SortValue {
     /** A number that is too large for a double to hold exactly, and is not a long. It has no trailing zeros. */
     record Decimal(BigDecimal value) implements SortValue {}
 
-    /** A keyword or an address. Nobody changes the array. */
+    /** A keyword or an IP address. The array must not be modified. */
     record Bytes(byte[] value) implements SortValue {
         @Override
         public boolean equals(@Nullable Object other) {
@@ -34,10 +34,10 @@ public sealed interface SortValue {
         }
     }
 
-    /** No keyword. A missing number is ranked as the largest or smallest of its type instead. */
+    /** A missing keyword. A missing number is represented by the largest or smallest value of its type instead. */
     record Absent() implements SortValue {}
 
-    /** From the value of a Lucene comparator. */
+    /** Converts the value of a Lucene comparator. */
     static SortValue of(@Nullable Object compared) {
         return switch (compared) {
             case null -> new Absent();
@@ -54,7 +54,10 @@ public sealed interface SortValue {
         };
     }
 
-    /** Ascending order of two values that are present. Indices may map one field to different kinds of number. */
+    /**
+     * Compares two present values in ascending order. They may be different kinds of number, because indices may map a
+     * field differently.
+     */
     static int compare(SortValue left, SortValue right) {
         return switch (left) {
             case Whole a when right instanceof Whole b -> Long.compare(a.value, b.value);
@@ -68,7 +71,7 @@ public sealed interface SortValue {
         };
     }
 
-    /** Refuses a value that is not a number. */
+    /** Returns the number, or throws if this is not one. */
     default Number number() {
         return switch (this) {
             case Whole whole -> Long.valueOf(whole.value);
@@ -80,7 +83,7 @@ public sealed interface SortValue {
         };
     }
 
-    /** For a finite number. */
+    /** Returns the number as a decimal. It must be finite. */
     default BigDecimal decimal() {
         return switch (number()) {
             case BigDecimal large -> large;

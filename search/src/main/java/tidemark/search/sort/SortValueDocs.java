@@ -3,7 +3,10 @@ package tidemark.search.sort;
 import java.io.IOException;
 import org.apache.lucene.search.CheckedIntConsumer;
 
-/** The Lucene documents of one segment that hold the values by which a document is sorted. */
+/**
+ * Lists the Lucene documents of one segment that hold a document's sort values: the document itself, or its nested
+ * objects.
+ */
 @FunctionalInterface
 interface SortValueDocs {
 

@@ -1,4 +1,8 @@
-/** The order of hits: as requested (HitOrder), as Lucene applies it to one shard (ShardSort), and as plain values that compare across shards (RankedDoc). May use fields and queries, but not aggregations. */
+/**
+ * Sorting of hits. {@code HitOrder} is the sort as requested, {@code ShardSort} applies it to one shard through Lucene,
+ * and {@code RankedDoc} holds values that compare across shards. This package may use fields and queries, but not
+ * aggregations.
+ */
 @NullMarked
 package tidemark.search.sort;
 

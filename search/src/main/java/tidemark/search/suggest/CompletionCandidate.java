@@ -5,11 +5,12 @@ import java.util.Set;
 import java.util.function.Function;
 import tidemark.search.sort.RankedDoc;
 
-/** A document that a completion query reached, by the best of its inputs. */
+/** A document that a completion query matched, with its best matching input. */
 record CompletionCandidate(String text, RankedDoc rank, Set<String> contexts) {
     /**
-     * Equal weights go by text, as in Elasticsearch; but Chinese goes by length first. The order of its code points
-     * means nothing, and the name that initials spell out in full must not be crowded out by longer ones.
+     * Orders candidates by weight, and then by text as Elasticsearch does. Chinese texts of equal weight go by length
+     * first: their code point order is meaningless, and a name that the typed initials spell in full must not be
+     * crowded out by longer ones.
      */
     static <T> Comparator<T> order(Function<T, String> text, Function<T, RankedDoc> rank) {
         return Comparator.<T, Float>comparing(rank.andThen(RankedDoc::score), Comparator.reverseOrder())

@@ -21,7 +21,7 @@ import tidemark.search.sort.RankedDoc;
 
 /** Finds the best documents of each segment for a completion query. */
 final class CompletionLookup {
-    /** Beyond this, Lucene's own queue grows no longer. */
+    /** Lucene's own queue does not grow beyond this size. */
     private static final int MOST_PATHS = 5000;
 
     private static final int GROWTH = 8;
@@ -34,8 +34,8 @@ final class CompletionLookup {
         Weight weight = query.rewrite(searcher).createWeight(searcher, ScoreMode.COMPLETE, 1);
         List<CompletionCandidate> candidates = new ArrayList<>();
         for (LeafReaderContext segment : searcher.getIndexReader().leaves()) {
-            // Lucene counts paths, not documents. One document may take many, by its inputs, spellings and contexts,
-            // and those it rejects crowd its queue; so ask for more until there are enough.
+            // Lucene counts paths rather than documents. One document can take many paths through its inputs, spellings
+            // and contexts, and rejected paths fill the queue too. So ask for more until there are enough documents.
             boolean rejects = skipDuplicates || segment.reader().hasDeletions();
             for (int paths = 2 * size; ; paths *= GROWTH) {
                 Collector found = new Collector(context.shard(), size, paths, skipDuplicates);
@@ -57,7 +57,7 @@ final class CompletionLookup {
         return candidates;
     }
 
-    /** Keeps the first documents it is given, which are the best. */
+    /** Keeps the first documents that it receives, which are the best. */
     private static final class Collector extends TopSuggestDocsCollector {
         private final Map<Integer, CompletionCandidate> byDoc = new LinkedHashMap<>();
         private final int shard;
@@ -72,7 +72,10 @@ final class CompletionLookup {
             this.paths = paths;
         }
 
-        /** When texts must differ, a document's further inputs are turned away, or they would count as offered. */
+        /**
+         * Returns the documents to accept. With {@code skip_duplicates}, a collected document's other inputs are
+         * rejected, or Lucene would count their texts as already suggested.
+         */
         Bits wanted(LeafReader segment) {
             Bits live = segment.getLiveDocs();
             return new Bits() {

@@ -39,7 +39,10 @@ import tidemark.search.query.lucene.PatternAutomata;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.suggest.SuggestionOption.Completion;
 
-/** Offers the inputs of a completion field that begin with what was typed, one for each document. */
+/**
+ * The {@code completion} suggester. It suggests the inputs of a completion field that start with the typed text, one
+ * for each document.
+ */
 final class CompletionSuggester implements Suggester {
     private static final int WORK_LIMIT = Operations.DEFAULT_DETERMINIZE_WORK_LIMIT;
     private static final int MOST_FUZZY_BYTES = 300;
@@ -53,7 +56,11 @@ final class CompletionSuggester implements Suggester {
     private final Optional<JsonCursor> contexts;
     private final BiFunction<Analyzer, Term, CompletionQuery> matcher;
 
-    /** @param typed the value of {@code prefix}, {@code regex} or {@code text} */
+    /**
+     * Parses a suggester. {@code typed} is the value of {@code prefix}, {@code regex} or {@code text}.
+     *
+     * @param typed the value of {@code prefix}, {@code regex} or {@code text}
+     */
     CompletionSuggester(JsonCursor typed, JsonCursor options) {
         options.allowing("field", "analyzer", "size", "shard_size", "skip_duplicates", "contexts", "fuzzy", "regex");
         text = typed.string();
@@ -92,7 +99,7 @@ final class CompletionSuggester implements Suggester {
             candidates = CompletionLookup.candidates(
                     ContextFilter.apply(query, inputs, contexts), context, shardSize, skipDuplicates);
         } catch (IllegalArgumentException e) {
-            // Lucene's complaint about an expression, a boost or a reserved character.
+            // Lucene has rejected an expression, a boost or a reserved character.
             throw ErrorType.ILLEGAL_ARGUMENT.exception(String.valueOf(e.getMessage()));
         }
         List<CompletionCandidate> best = best(candidates.stream(), CompletionCandidate::text, CompletionCandidate::rank, shardSize);
@@ -159,7 +166,10 @@ final class CompletionSuggester implements Suggester {
         };
     }
 
-    /** Lucene unites an automaton for each way to read the prefix, and no limit of its own bounds that work. */
+    /**
+     * Throws if the analyzed prefix is too long. Lucene unites one automaton for each reading of the prefix, and does
+     * not limit that work.
+     */
     private static void requireShort(Analyzer analyzer, Term prefix) {
         try (TokenStream readings = analyzer.tokenStream(prefix.field(), prefix.text())) {
             TermToBytesRefAttribute reading = readings.getAttribute(TermToBytesRefAttribute.class);
@@ -185,7 +195,7 @@ final class CompletionSuggester implements Suggester {
         return (analyzer, expression) -> new RegexCompletionQuery(expression, operators, work) {
             @Override
             public Weight createWeight(IndexSearcher searcher, ScoreMode mode, float boost) throws IOException {
-                // Lucene's own compiles the expression without a bound on its size.
+                // Lucene's own version compiles the expression without a limit on its size.
                 return new CompletionWeight(this, PatternAutomata.regexp(expression.text(), operators, false, work));
             }
         };

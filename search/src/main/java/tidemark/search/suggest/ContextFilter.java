@@ -14,7 +14,7 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.CompletionContext;
 import tidemark.search.field.CompletionField;
 
-/** The {@code contexts} of a completion suggestion, read against those that a field defines. */
+/** Parses the {@code contexts} of a completion suggestion against those that the field defines. */
 final class ContextFilter {
     private static final int MOST_VALUES = 1024;
 

@@ -3,9 +3,9 @@ package tidemark.search.suggest;
 import java.util.List;
 import java.util.Map;
 
-/** What the suggesters of a search found, on one shard, by their names. */
+/** One shard's results for the suggesters of a search, keyed by suggester name. */
 public record ShardSuggestions(Map<String, List<SuggestionEntry>> entries) {
-    /** About how much heap they take. */
+    /** Estimates the heap that the results take. */
     public long heapBytes() {
         return entries.values().stream()
                 .flatMap(ofOne -> SuggestionEntry.options(ofOne, SuggestionOption.class))

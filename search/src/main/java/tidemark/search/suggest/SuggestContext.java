@@ -12,9 +12,9 @@ import tidemark.search.field.SearchField;
 import tidemark.search.sort.RankedDoc;
 
 /**
- * The shard that suggesters run on.
+ * What suggesters can use on one shard.
  *
- * @param shard its position among those of the search
+ * @param shard the shard's index among those of the search
  */
 public record SuggestContext(
         IndexSchema schema,

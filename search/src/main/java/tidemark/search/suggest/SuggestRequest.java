@@ -73,7 +73,7 @@ public final class SuggestRequest {
         json.writeEndObject();
     }
 
-    /** A whole-number option within bounds. */
+    /** Reads an integer option, and throws if it is out of bounds. */
     static int between(JsonCursor options, String key, int fallback, int least, int most) {
         int value = options.integer(key, fallback);
         if (value < least || value > most) {

@@ -5,11 +5,11 @@ import java.util.List;
 
 /** One named request for suggestions. Immutable. */
 sealed interface Suggester permits CompletionSuggester, TermSuggester {
-    /** Its prefix under {@code typed_keys}. */
+    /** Returns the prefix of the suggester's name under {@code typed_keys}. */
     String type();
 
     List<SuggestionEntry> suggest(SuggestContext context) throws IOException;
 
-    /** The answer for a stretch of the text, from what each shard found for it. */
+    /** Merges the options that the shards found for one part of the text. */
     List<? extends SuggestionOption> merge(List<SuggestionEntry> ofShards);
 }

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /**
- * A stretch of the text, and what is offered for it.
+ * A part of the suggest text, and the options suggested for it.
  *
- * @param known whether the shard has this very word, for the term suggester
+ * @param known whether the shard contains this exact word; used by the term suggester
  */
 public record SuggestionEntry(Stretch stretch, boolean known, List<? extends SuggestionOption> options) {
-    /** The text as analyzed, and where it stands in the text as sent. */
+    /** The analyzed text, and its position in the original text. */
     public record Stretch(String text, int offset, int length) {}
 
     static <T extends SuggestionOption> Stream<T> options(List<SuggestionEntry> entries, Class<T> type) {

@@ -6,17 +6,17 @@ import java.util.List;
 import java.util.Map;
 import tidemark.search.fetch.SearchHit;
 
-/** Something offered in the place of what was typed. */
+/** One suggested replacement or completion for the typed text. */
 public sealed interface SuggestionOption {
     String text();
 
-    /** About how much heap it takes. */
+    /** Estimates the heap that it takes. */
     long heapBytes();
 
     /** Writes every field but the text into an open object. */
     void writeDetails(JsonGenerator json) throws IOException;
 
-    /** A term of the index that is spelt nearly alike, and the number of documents that have it. */
+    /** A similarly spelled term of the index, and the number of documents that contain it. */
     record Correction(String text, float score, int frequency) implements SuggestionOption {
         private static final int OVERHEAD = 96;
 

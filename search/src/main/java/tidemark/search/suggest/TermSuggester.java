@@ -34,7 +34,9 @@ import tidemark.search.field.SearchField;
 import tidemark.search.field.TermsField;
 import tidemark.search.suggest.SuggestionOption.Correction;
 
-/** Offers, for each word of the text, terms of a field that are an edit or two away. */
+/**
+ * The {@code term} suggester. For each word of the text, it suggests terms of a field that are one or two edits away.
+ */
 final class TermSuggester implements Suggester {
     private static final Comparator<Correction> BY_SCORE =
             Comparator.comparing(Correction::score, Comparator.reverseOrder());
@@ -67,7 +69,9 @@ final class TermSuggester implements Suggester {
     private final int shardSize;
     private final Sort sort;
     private final Mode mode;
-    /** Never changed after construction, and keeps no state between calls. */
+    /**
+     * The checker can be shared between threads: it is not changed after construction and keeps no state between calls.
+     */
     private final DirectSpellChecker checker = new DirectSpellChecker();
 
     TermSuggester(String text, JsonCursor options) {
@@ -147,7 +151,7 @@ final class TermSuggester implements Suggester {
 
     @Override
     public List<Correction> merge(List<SuggestionEntry> ofShards) {
-        // A word that some shard has is not missing, whatever the others make of it.
+        // A word that any shard contains is not missing, whatever the other shards suggest.
         if (mode == Mode.MISSING && ofShards.stream().anyMatch(SuggestionEntry::known)) {
             return List.of();
         }
@@ -186,7 +190,7 @@ final class TermSuggester implements Suggester {
         return words;
     }
 
-    /** A share of the documents below 1, and from there on a number of them. */
+    /** Reads a frequency option, which is a fraction of the documents if it is below 1 and otherwise a count. */
     private static float frequency(JsonCursor options, String key, float fallback) {
         float value = options.floatValue(key, fallback);
         if (value < 0 || (value > 1 && value != (int) value)) {

@@ -1,7 +1,7 @@
 /**
  * The {@code completion} and {@code term} suggesters: parsing, running on one shard, merging and rendering.
  *
- * <p>May use Lucene, fields, analysis, patterns and fetched hits. What a shard answers is plain data.
+ * <p>This package may use Lucene, fields, analysis, patterns and fetched hits. What a shard answers is plain data.
  */
 @NullMarked
 package tidemark.search.suggest;

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 
-/** Answers {@link RandomAggregationRequests} in the most obvious way, from lists of documents. */
+/** A naive reference implementation that answers {@link RandomAggregationRequests} from lists of documents. */
 record ReferenceAggregations(List<Doc> everything, boolean inGap) {
     private static final Comparator<JsonNode> VALUES = Comparator.<JsonNode>comparingDouble(JsonNode::asDouble)
             .thenComparing(JsonNode::textValue, Comparator.nullsFirst(Comparator.naturalOrder()));

@@ -108,7 +108,7 @@ public final class OneShard {
         return scores(query, context());
     }
 
-    /** Also holds each score against its explanation. */
+    /** Returns the score of each match, and checks it against its explanation. */
     Map<Integer, Float> scores(String text, QueryContext context) {
         Query query = CompoundQueries.filtered(QueryDslParser.parse(json(text)).toQuery(context), IndexSchema.scopeFilter(""));
         Map<Integer, Float> scores = new LinkedHashMap<>();

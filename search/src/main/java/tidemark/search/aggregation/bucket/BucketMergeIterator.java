@@ -10,7 +10,10 @@ import tidemark.search.aggregation.tree.BucketPartials;
 import tidemark.search.aggregation.values.BucketKeys;
 import tidemark.search.sort.SortValue;
 
-/** Walks the buckets that all shards have within one enclosing bucket, by ascending key, adding up equal ones. */
+/**
+ * Iterates over the buckets that the shards have within one parent bucket, in ascending key order, and merges buckets
+ * with equal keys.
+ */
 final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
     private final PriorityQueue<Run> runs = new PriorityQueue<>(Comparator.comparing(Run::key, BucketKeys.ORDER));
     private final BucketPartials parts;
@@ -26,7 +29,7 @@ final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
         }
     }
 
-    /** The buckets under the keys 0 up to {@code count}, empty ones included. */
+    /** Returns the buckets with the keys from 0 to {@code count - 1}, including empty ones. */
     static List<MergedBucket> numbered(BucketPartials parts, int count) {
         int[] nowhere = parts.nowhere();
         MergedBucket[] buckets = new MergedBucket[count];
@@ -35,12 +38,12 @@ final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
         return Arrays.asList(buckets);
     }
 
-    /** Makes these ascending keys appear even if no shard has a bucket for them. To be called before walking. */
+    /** Makes these ascending keys appear even if no shard has a bucket for them. Call this before iterating. */
     void include(SortValue[] keys, int start, int end) {
         add(new Run(keys, start, end, BucketPartials.ABSENT, null));
     }
 
-    /** No more buckets than this will come. */
+    /** Returns an upper bound on the number of buckets. */
     int entries() {
         return entries;
     }

@@ -16,7 +16,10 @@ import tidemark.search.aggregation.tree.BucketPartials;
 import tidemark.search.aggregation.values.BucketKeys;
 import tidemark.search.sort.SortDirection;
 
-/** The order of the buckets in an answer: by count, key or an inner metric, and in the end by ascending key. */
+/**
+ * The order of the buckets in a response: by count, key or a sub-aggregation's metric, with ties broken by ascending
+ * key.
+ */
 final class BucketOrder {
     static final BucketOrder BY_KEY = new BucketOrder(List.of(), false);
     static final BucketOrder BY_COUNT = new BucketOrder(List.of(new Criterion(null, true)), false);
@@ -26,7 +29,7 @@ final class BucketOrder {
     private final List<Criterion> criteria;
     private final boolean keysDescend;
 
-    /** Without a metric it is the count of documents. */
+    /** One sort criterion. If it has no metric, it sorts by document count. */
     private record Criterion(@Nullable ToDoubleFunction<BucketPartials> metric, boolean descending) {}
 
     private record Ranked(MergedBucket bucket, double[] values) {}
@@ -51,7 +54,7 @@ final class BucketOrder {
             boolean descending = criterion.oneOf(SortDirection.class) == SortDirection.DESC;
             switch (criterion.name()) {
                 case "_key" -> {
-                    // Keys are distinct, so whatever follows decides nothing.
+                    // Keys are distinct, so any later criteria would have no effect.
                     return new BucketOrder(criteria, descending);
                 }
                 case "_count" -> criteria.add(new Criterion(null, descending));
@@ -67,7 +70,10 @@ final class BucketOrder {
         return keysDescend;
     }
 
-    /** What a shard may cut without changing the first buckets. Only a shard that is alone knows final counts. */
+    /**
+     * Chooses which buckets a shard may drop without changing the top buckets. A shard knows the final counts only if
+     * it is the search's only shard.
+     */
     ShardBucketLimit.Rule safeCut(boolean soleShard, long minDocCount) {
         if (criteria.isEmpty() && minDocCount == 1) {
             return keysDescend ? ShardBucketLimit.Rule.HIGHEST_KEYS : ShardBucketLimit.Rule.LOWEST_KEYS;
@@ -76,7 +82,7 @@ final class BucketOrder {
         return byCount && soleShard && minDocCount > 0 ? ShardBucketLimit.Rule.MOST_DOCUMENTS : ShardBucketLimit.Rule.ALL;
     }
 
-    /** The first so many buckets in this order. Holds no more than twice that many at a time. */
+    /** Returns the first {@code count} buckets in this order, holding at most twice that many at a time. */
     List<MergedBucket> first(int count, Iterator<MergedBucket> buckets, BucketPartials parts) {
         Iterator<Ranked> ranked = Iterators.transform(buckets, bucket -> rank(bucket, parts));
         return Lists.transform(Ordering.<Ranked>from(this::compare).leastOf(ranked, count), Ranked::bucket);

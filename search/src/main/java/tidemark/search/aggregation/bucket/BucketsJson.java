@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import tidemark.core.json.Json;
 import tidemark.search.aggregation.tree.ReduceContext;
 
-/** The {@code buckets} of an answer: an array, or with {@code keyed} an object. */
+/** Builds the {@code buckets} of a response: an array, or an object if the request says {@code keyed}. */
 final class BucketsJson {
     private final ObjectNode body;
     private final boolean keyed;
@@ -19,14 +19,14 @@ final class BucketsJson {
         body.set("buckets", keyed ? Json.object() : Json.array());
     }
 
-    /** Adds a bucket, which goes under the name only if the list is keyed. */
+    /** Adds a bucket. The name is used only if the buckets are keyed. */
     ObjectNode add(Supplier<String> name) {
         return keyed
                 ? ((ObjectNode) body.get("buckets")).putObject(name.get())
                 : ((ArrayNode) body.get("buckets")).addObject();
     }
 
-    /** Adds a bucket that carries its name as {@code key} unless it stands under it. */
+    /** Adds a bucket under its name if the buckets are keyed, and otherwise with the name as its {@code key}. */
     ObjectNode addNamed(String name) {
         reduction.chargeName(name);
         ObjectNode bucket = add(() -> name);

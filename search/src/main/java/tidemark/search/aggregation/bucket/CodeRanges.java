@@ -7,12 +7,12 @@ import java.util.List;
 import org.apache.lucene.util.ArrayUtil;
 import tidemark.search.aggregation.values.CodeReader;
 
-/** Finds the ranges that hold a document's codes, without trying those that lie wholly below or above them. */
+/** Finds the ranges that contain a document's value codes, skipping the ranges that lie wholly below or above them. */
 final class CodeRanges {
-    /** The upper end of a range that holds even the highest code. */
+    /** The upper end of an unbounded range, which includes even the highest code. */
     static final long ENDLESS = Long.MAX_VALUE;
 
-    /** The codes from {@code lowest} up to, but without, {@code beyond}. */
+    /** The codes from {@code lowest} (inclusive) to {@code beyond} (exclusive). */
     record Span(int position, long lowest, long beyond) {
         boolean endsAbove(long code) {
             return code < beyond || beyond == ENDLESS;
@@ -21,7 +21,7 @@ final class CodeRanges {
 
     private final Span[] byLowest;
 
-    /** For each span, the one that ends highest among it and those before it. */
+    /** For each span, the span with the highest upper end among it and its predecessors. */
     private final Span[] furthest;
 
     CodeRanges(List<Span> spans) {
@@ -34,7 +34,7 @@ final class CodeRanges {
         }
     }
 
-    /** Gives each document the positions of the ranges that hold any of its values. */
+    /** Returns a reader that gives, for each document, the positions of the ranges that contain any of its values. */
     CodeReader holding(CodeReader values) {
         return new CodeReader() {
             @Override

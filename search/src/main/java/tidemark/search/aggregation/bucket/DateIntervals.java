@@ -17,7 +17,7 @@ import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.aggregation.values.ValueSource;
 
-/** Intervals on the clocks and calendars of a time zone, all shifted by an offset in milliseconds. */
+/** The intervals of a {@code date_histogram}, in a time zone and shifted by an offset in milliseconds. */
 public record DateIntervals(DateRounding rounding, long offset) implements HistogramIntervals {
 
     public static DateIntervals parse(JsonCursor options) {
@@ -50,7 +50,7 @@ public record DateIntervals(DateRounding rounding, long offset) implements Histo
         return rounding.next(start - offset) + offset;
     }
 
-    /** As in Elasticsearch, a bound names an interval as it lay before the offset shifted it. */
+    /** As in Elasticsearch, the bound is rounded to its interval before the offset is applied. */
     @Override
     public long startOf(JsonCursor bound, ValueFormat format, Instant now) {
         long millis = bound.node().isNumber() ? bound.longValue() : BucketKeys.asLong(format.parse(bound, now));
@@ -64,7 +64,7 @@ public record DateIntervals(DateRounding rounding, long offset) implements Histo
         return start -> start >= lowest && start < beyond;
     }
 
-    /** Leaves room to add lengths and offsets without overflow. */
+    /** Rejects a time so extreme that adding an interval length or an offset could overflow. */
     private static long inRange(long millis) {
         if (millis < Long.MIN_VALUE / 2 || millis > Long.MAX_VALUE / 2) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(

@@ -12,12 +12,12 @@ import java.time.zone.ZoneRules;
 import java.util.function.UnaryOperator;
 import tidemark.core.error.ErrorType;
 
-/** Rounds instants, in milliseconds since 1970, down to where an interval starts on the clocks of a time zone. */
+/** Rounds a time in epoch milliseconds down to the start of its interval in a time zone. */
 public sealed interface DateRounding {
 
     long round(long millis);
 
-    /** The start of the interval after the one that starts here. */
+    /** Returns the start of the interval that follows the one beginning at {@code start}. */
     long next(long start);
 
     static DateRounding calendar(String unit, ZoneId zone) {
@@ -58,7 +58,7 @@ public sealed interface DateRounding {
         }
     }
 
-    /** Intervals that start whenever the clock shows a multiple of the length, or jumps over one. */
+    /** Intervals that start whenever local time reaches a multiple of the length, or skips over one. */
     record Fixed(long length, ZoneRules rules) implements DateRounding {
         private static final long LONGEST_CLOCK_CHANGE = Duration.ofDays(2).toMillis();
 
@@ -72,7 +72,7 @@ public sealed interface DateRounding {
                 if (rules.isFixedOffset() || offsetAt(start) == offset) {
                     return start;
                 }
-                // The clocks were changed since the interval began.
+                // The zone's offset has changed since the interval began.
                 ZoneOffsetTransition change = rules.previousTransition(Instant.ofEpochMilli(at + 1));
                 long changedAt = change.toEpochSecond() * 1000;
                 if (onTheClock >= changedAt + offsetAt(changedAt - 1)) {

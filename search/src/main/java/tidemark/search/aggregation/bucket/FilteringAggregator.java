@@ -6,11 +6,11 @@ import org.apache.lucene.util.IOFunction;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.LeafAggregator;
 
-/** Lets the documents that pass a test through to a bucket. */
+/** Passes the documents that satisfy a test on to a bucket's aggregator. */
 final class FilteringAggregator extends SingleBucketAggregation.Gate {
     private final IOFunction<LeafReaderContext, DocumentTest> tests;
 
-    /** Documents of one segment are asked about in order, and may be asked about again. */
+    /** Tests the documents of one segment. They arrive in doc ID order, and the same one may be tested repeatedly. */
     @FunctionalInterface
     interface DocumentTest {
         boolean passes(int doc) throws IOException;

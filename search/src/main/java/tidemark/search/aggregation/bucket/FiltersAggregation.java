@@ -30,7 +30,7 @@ import tidemark.search.query.lucene.MatchingDocs;
 /**
  * {@code filters}: a bucket for each of several queries, and perhaps one for the documents that match none.
  *
- * @param names of the buckets, the other bucket last; empty when the filters came as an array
+ * @param names the names of the buckets, with the "other" bucket last; empty if the filters were given as an array
  */
 public record FiltersAggregation(List<Clause> clauses, List<String> names, boolean hasOther, boolean keyed, NamedAggregations inner)
         implements Aggregation {

@@ -43,7 +43,10 @@ public record HistogramAggregation(
         }
     }
 
-    /** The starts of the intervals that extended bounds reach; the far extreme where there is no bound. */
+    /**
+     * What a shard reports besides its buckets: the key format, and the starts of the first and last intervals of
+     * {@code extended_bounds}. An absent bound is the opposite extreme, so that it extends nothing.
+     */
     private record Legend(ValueFormat format, long first, long last) implements PartialResult {}
 
     public static HistogramAggregation ofNumbers(AggregationDefinition declaration) {

@@ -11,20 +11,20 @@ import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.aggregation.values.ValueSource;
 
-/** Cuts a line of numbers or of time into the buckets of a histogram. Each is known by the code of its start. */
+/** Divides numbers or time into the intervals of a histogram. An interval is identified by the code of its start. */
 public sealed interface HistogramIntervals permits NumberIntervals, DateIntervals {
 
     NumberCoding coding();
 
-    /** The field, with each value replaced by the start of its interval. */
+    /** Opens the field with each value replaced by the start of its interval. */
     ValueColumn open(ValueSource source, AggregationContext shard) throws IOException;
 
-    /** The start of the interval after the one that starts here. */
+    /** Returns the start of the interval that follows the one beginning at {@code start}. */
     long next(long start);
 
-    /** The start of the interval that one end of {@code extended_bounds} or {@code hard_bounds} stands for. */
+    /** Returns the start of the interval that one end of {@code extended_bounds} or {@code hard_bounds} refers to. */
     long startOf(JsonCursor bound, ValueFormat format, Instant now);
 
-    /** Tells the starts of the intervals that {@code hard_bounds} lets through. */
+    /** Returns a test for whether an interval's start lies within {@code hard_bounds}. */
     LongPredicate within(Optional<JsonCursor> min, Optional<JsonCursor> max, ValueFormat format, Instant now);
 }

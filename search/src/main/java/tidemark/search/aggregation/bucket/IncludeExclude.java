@@ -32,7 +32,7 @@ record IncludeExclude(Optional<Rule> include, Optional<Rule> exclude) {
 
     record Listed(List<JsonCursor> values) implements Rule {}
 
-    /** The first shard to need the pattern compiles it, under the search's deadline. */
+    /** A regular expression. The first shard that needs it compiles it, within the search's deadline. */
     record Matching(Supplier<ByteRunAutomaton> pattern) implements Rule {}
 
     record Partition(int number, int count) implements Rule {}
@@ -52,7 +52,7 @@ record IncludeExclude(Optional<Rule> include, Optional<Rule> exclude) {
         if (column.format().isNumeric()) {
             return column.filter(code -> accepted.test(coding.key(code)));
         }
-        // Reading a term costs far more than remembering the verdict on it.
+        // Reading a term costs far more than caching whether it was accepted.
         shard.memory().charge(coding.denseCodes() / 4);
         BitSet judged = new BitSet();
         BitSet passed = new BitSet();

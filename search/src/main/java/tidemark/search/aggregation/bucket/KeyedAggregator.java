@@ -18,7 +18,7 @@ import tidemark.search.aggregation.values.SingleCodeReader;
 import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.sort.SortValue;
 
-/** Puts each document into one bucket for each distinct code that a column gives it. */
+/** Puts each document into one bucket for each distinct code that it has in a column. */
 final class KeyedAggregator implements Aggregator {
     private static final int MOST_DENSE_CODES = 1 << 16;
 
@@ -101,7 +101,7 @@ final class KeyedAggregator implements Aggregator {
         return new KeyedBuckets(starts, totals, keysOf(entries), entryCounts, entries, inner.finish(kept::get), legend);
     }
 
-    /** Counts a document, and gives the number of its bucket. */
+    /** Counts a document and returns the ordinal of its bucket. */
     private int count(int owner, long code) {
         int bucket = table.numberOf(owner, code);
         if (bucket >= counts.length) {
@@ -111,7 +111,7 @@ final class KeyedAggregator implements Aggregator {
         return bucket;
     }
 
-    /** Looks each code up once, and in ascending order, which is how a dictionary of terms is read fastest. */
+    /** Looks each code up once, in ascending order, because a terms dictionary is read fastest that way. */
     private SortValue[] keysOf(int[] buckets) throws IOException {
         long[] codes = memory.longs(buckets.length);
         Arrays.setAll(codes, entry -> table.code(buckets[entry]));

@@ -7,12 +7,12 @@ import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.sort.SortValue;
 
 /**
- * The buckets that one shard made, each under a key. Those of one enclosing bucket lie together in ascending order.
+ * The keyed buckets that one shard collected. The entries of one parent bucket are adjacent and in ascending key order.
  *
- * @param starts where the entries of each enclosing bucket start, and lastly where they all end
- * @param totals for each enclosing bucket the sum of its counts, with those of entries that were cut
- * @param numbers the number under which {@code inner} knows each entry
- * @param legend what else the aggregation needs from the shard to render keys
+ * @param starts the index of each parent bucket's first entry, followed by the total number of entries
+ * @param totals the sum of the counts in each parent bucket, including the entries that the shard dropped
+ * @param numbers the bucket ordinal of each entry in {@code inner}
+ * @param legend anything else that the aggregation needs from the shard to render the keys
  */
 record KeyedBuckets(
         int[] starts, long[] totals, SortValue[] keys, long[] counts, int[] numbers, PartialResult inner, PartialResult legend)

@@ -7,18 +7,21 @@ import tidemark.search.aggregation.tree.ReduceContext;
 import tidemark.search.sort.SortValue;
 
 /**
- * A bucket merged from all shards, whose inner aggregations are not merged yet.
+ * A bucket that has been merged across all shards, but whose sub-aggregations have not been merged yet.
  *
- * @param numbers its number on each shard
+ * @param numbers the bucket's ordinal on each shard
  */
 record MergedBucket(SortValue key, long count, int[] numbers) {
 
-    /** Its parts for the inner aggregations, given those of the aggregation that it belongs to. */
+    /**
+     * Returns the partial results of this bucket's sub-aggregations, given those of the aggregation that owns the
+     * bucket.
+     */
     BucketPartials inside(BucketPartials parts) {
         return parts.within(KeyedBuckets.class, KeyedBuckets::inner, numbers);
     }
 
-    /** Adds its count and the answers of its inner aggregations to the fields that name it. */
+    /** Adds the document count and the results of the sub-aggregations to JSON that already holds the bucket's key. */
     void renderInto(ObjectNode json, NamedAggregations inner, BucketPartials parts, ReduceContext reduction) {
         reduction.countBucket(json.put("doc_count", count));
         if (!inner.isEmpty()) {

@@ -12,7 +12,7 @@ import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.ArrayAllocator;
 import tidemark.search.aggregation.tree.LeafAggregator;
 
-/** {@code nested}: the objects under a nested path, of the documents in the enclosing bucket. */
+/** {@code nested}: the objects under a nested path that belong to the documents in the parent bucket. */
 public record NestedAggregation(String path) implements SingleBucketAggregation.Selection {
 
     public static Aggregation parse(AggregationDefinition declaration) {
@@ -47,7 +47,10 @@ public record NestedAggregation(String path) implements SingleBucketAggregation.
         };
     }
 
-    /** Waits until it knows all the buckets of a parent, because the children can be passed on in order only once. */
+    /**
+     * Collects the children of a document only once all its buckets are known, because the children can be iterated
+     * only once.
+     */
     private static final class Descent implements LeafAggregator {
         private final BitSet parents;
         private final BitSet children;

@@ -12,7 +12,7 @@ import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.aggregation.values.ValueSource;
 
-/** Intervals of one width, one of which starts at the offset. */
+/** The intervals of a {@code histogram}: they have equal width, and one of them starts at the offset. */
 public record NumberIntervals(double width, double offset) implements HistogramIntervals {
 
     public static NumberIntervals parse(JsonCursor options) {
@@ -42,7 +42,7 @@ public record NumberIntervals(double width, double offset) implements HistogramI
     @Override
     public long next(long start) {
         double position = Math.rint((coding().asDouble(start) - offset) / width);
-        // Far from zero, doubles lie further apart than the width.
+        // Far from zero, adjacent doubles can be more than one width apart, so advance by at least one code.
         return Math.max(start + 1, NumberCoding.codeOf((position + 1) * width + offset));
     }
 

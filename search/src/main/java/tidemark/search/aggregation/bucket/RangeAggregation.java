@@ -32,7 +32,9 @@ import tidemark.search.aggregation.values.ValueSource;
 import tidemark.search.field.IpField;
 import tidemark.search.sort.SortValue;
 
-/** A bucket for each range of numbers, dates or addresses. A range holds its lower end but not its upper. */
+/**
+ * A bucket for each range of numbers, dates or IP addresses. A range includes its lower end and excludes its upper end.
+ */
 public record RangeAggregation(Kind kind, ValueSource source, List<Written> ranges, boolean keyed, NamedAggregations inner)
         implements Aggregation {
 
@@ -46,7 +48,7 @@ public record RangeAggregation(Kind kind, ValueSource source, List<Written> rang
 
     record Written(Optional<String> key, Optional<JsonCursor> from, Optional<JsonCursor> to) {}
 
-    /** A range whose ends were read in the format of the field. */
+    /** A range whose ends have been parsed in the field's format. */
     private record Range(
             int position,
             @Nullable SortValue from,
@@ -145,7 +147,9 @@ public record RangeAggregation(Kind kind, ValueSource source, List<Written> rang
         return new Answer(kind.name().toLowerCase(Locale.ROOT), body);
     }
 
-    /** Only {@code date_range} reads numbers in the format of the field, which may count seconds. */
+    /**
+     * Parses one end of a range. Only {@code date_range} parses numbers in the field's format, which may count seconds.
+     */
     private SortValue read(JsonCursor end, ValueFormat format, AggregationContext shard) {
         return kind == Kind.RANGE && end.node().isNumber() ? BucketKeys.ofNumber(end) : format.parse(end, shard.now());
     }

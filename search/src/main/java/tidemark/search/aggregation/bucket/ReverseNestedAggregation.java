@@ -12,9 +12,9 @@ import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.LeafAggregator;
 
 /**
- * {@code reverse_nested}: the documents, or the outer nested objects, that hold the objects in the enclosing bucket.
+ * {@code reverse_nested}: the root documents, or outer nested objects, that contain the objects in the parent bucket.
  *
- * @param path empty for the documents themselves
+ * @param path the nested path to return to; empty for the root documents
  */
 public record ReverseNestedAggregation(String path) implements SingleBucketAggregation.Selection {
 
@@ -41,7 +41,8 @@ public record ReverseNestedAggregation(String path) implements SingleBucketAggre
         }
         BitSetProducer parents = inside(shard).documentsAtThisLevel();
         return new SingleBucketAggregation.Gate(bucket) {
-            // For each enclosing bucket, one more than the shard-wide number of the last parent that it got.
+            // For each parent bucket, this holds the shard-wide doc ID of the last document collected into it, plus
+            // one.
             private int[] latest = new int[0];
 
             @Override

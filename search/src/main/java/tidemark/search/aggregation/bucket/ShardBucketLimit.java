@@ -4,10 +4,11 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Which buckets a shard hands over. It cuts only those that cannot reach the answer, unless told a least count.
+ * Decides which buckets a shard returns. Apart from those below {@code leastCount}, it drops only buckets that cannot
+ * appear in the response.
  *
- * @param size how many the rule keeps
- * @param leastCount buckets with fewer documents on the shard are cut
+ * @param size how many buckets the rule keeps
+ * @param leastCount buckets with fewer documents than this on the shard are dropped
  */
 record ShardBucketLimit(Rule rule, int size, long leastCount) {
     static final ShardBucketLimit EVERYTHING = new ShardBucketLimit(Rule.ALL, 0, 0);
@@ -20,7 +21,7 @@ record ShardBucketLimit(Rule rule, int size, long leastCount) {
         MOST_DOCUMENTS
     }
 
-    /** The positions to keep, ascending, given the counts of one enclosing bucket in the order of their keys. */
+    /** Returns the positions to keep, in ascending order, given the counts within one parent bucket in key order. */
     int[] keep(long[] counts) {
         int[] eligible = IntStream.range(0, counts.length)
                 .filter(position -> counts[position] >= leastCount)

@@ -19,21 +19,24 @@ import tidemark.search.aggregation.tree.NamedAggregations;
 import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.aggregation.tree.ReduceContext;
 
-/** An aggregation that makes one bucket within each enclosing one, out of the documents that a selection passes on. */
+/** An aggregation that creates one bucket in each parent bucket, such as {@code filter} or {@code nested}. */
 public record SingleBucketAggregation(String type, Selection selection, NamedAggregations inner) implements Aggregation {
 
     /** Decides which documents the bucket gets. */
     public interface Selection {
-        /** The bucket takes the selected documents under the number of the enclosing one. */
+        /**
+         * Returns an aggregator that passes the selected documents to {@code bucket}, under the parent bucket's
+         * ordinal.
+         */
         Aggregator open(AggregationContext shard, Aggregator bucket) throws IOException;
 
-        /** Where the aggregations inside the bucket stand. */
+        /** Returns the context for the sub-aggregations. */
         default AggregationContext inside(AggregationContext shard) {
             return shard;
         }
     }
 
-    /** Stands before a bucket and leaves the result to it. */
+    /** An aggregator that forwards documents to a bucket's aggregator and returns that aggregator's result. */
     abstract static class Gate implements Aggregator {
         final Aggregator bucket;
 

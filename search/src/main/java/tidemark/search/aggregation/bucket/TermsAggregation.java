@@ -26,7 +26,10 @@ import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.aggregation.values.ValueSource;
 import tidemark.search.sort.SortValue;
 
-/** {@code terms}: a bucket for each value. Shards hand over every bucket that could matter, so counts are exact. */
+/**
+ * {@code terms}: a bucket for each value. Shards return every bucket that could affect the response, so counts are
+ * exact.
+ */
 public record TermsAggregation(
         ValueSource source,
         int size,
@@ -43,7 +46,10 @@ public record TermsAggregation(
         BREADTH_FIRST
     }
 
-    /** The vocabulary is every value on the shard, ascending, if buckets without documents are wanted. */
+    /**
+     * What a shard reports besides its buckets. If empty buckets are requested, {@code vocabulary} holds every value on
+     * the shard in ascending order.
+     */
     private record Legend(ValueFormat format, boolean real, SortValue[] vocabulary) implements PartialResult {}
 
     public static TermsAggregation parse(AggregationDefinition declaration) {
@@ -69,7 +75,8 @@ public record TermsAggregation(
         long shardMinDocCount = options.longValue("shard_min_doc_count", 0);
         declaration.requireAtLeast("minDocCount", minDocCount, 0);
         declaration.requireAtLeast("shardMinDocCount", shardMinDocCount, 0);
-        // These trade accuracy or memory for speed elsewhere. An exact answer satisfies any value of them.
+        // In Elasticsearch these options trade accuracy or memory for speed. An exact result satisfies any value of
+        // them, so they are only validated.
         declaration.requireAtLeast("shardSize", options.integer("shard_size", 1), 1);
         options.optional("collect_mode").ifPresent(mode -> mode.oneOf(CollectMode.class));
         return new TermsAggregation(
@@ -98,7 +105,7 @@ public record TermsAggregation(
         List<Legend> legends = KeyedBuckets.legends(parts, Legend.class);
         ValueFormat format = ValueFormat.among(legends, Legend::format);
         boolean real = legends.stream().anyMatch(Legend::real);
-        // As in Elasticsearch, a gap lists no terms even when empty ones are wanted.
+        // As in Elasticsearch, a bucket that only fills a histogram's gap lists no terms, even with min_doc_count 0.
         List<MergedBucket> top = parts.inGap() ? List.of() : top(parts, legends);
 
         long others = parts.sum(KeyedBuckets.class, KeyedBuckets::totals)
@@ -122,7 +129,8 @@ public record TermsAggregation(
     private List<MergedBucket> top(BucketPartials parts, List<Legend> legends) {
         BucketMergeIterator merge = new BucketMergeIterator(parts);
         int most = Math.min(size, ReduceContext.MAX_BUCKETS + 1);
-        // Empty buckets differ only by key, so those beyond the filled ones and a full page cannot come first.
+        // Empty buckets differ only by key, so it is enough to consider as many keys as there are non-empty buckets,
+        // plus one page.
         long reach = (long) merge.entries() + most;
         for (Legend legend : legends) {
             int length = legend.vocabulary().length;
@@ -136,7 +144,10 @@ public record TermsAggregation(
                 parts);
     }
 
-    /** Read from the live documents, because the index also keeps the terms of deleted ones until it merges. */
+    /**
+     * Lists every value on the shard. It reads the live documents, because the terms dictionary keeps the terms of
+     * deleted documents until a merge.
+     */
     private SortValue[] vocabulary(ValueColumn column, AggregationContext shard) throws IOException {
         Aggregator everyValue =
                 new KeyedAggregator(column, ShardBucketLimit.EVERYTHING, column.format(), NamedAggregations.NONE, shard);

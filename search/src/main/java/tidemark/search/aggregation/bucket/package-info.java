@@ -1,4 +1,7 @@
-/** The aggregations that sort documents into buckets. May use the aggregation tree, values, fields, queries and sorts. */
+/**
+ * The bucket aggregations, which group documents. This package may use the aggregation tree, values, fields, queries
+ * and sorts.
+ */
 @NullMarked
 package tidemark.search.aggregation.bucket;
 

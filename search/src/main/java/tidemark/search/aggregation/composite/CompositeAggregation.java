@@ -25,9 +25,9 @@ import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.sort.SortValue;
 
 /**
- * {@code composite}: one page of the combinations of several keys, in their order.
+ * {@code composite}: one page of the combinations of values from several sources, in key order.
  *
- * @param after the last key of the page before, one value for each source; empty on the first page
+ * @param after the last key of the previous page, with one value for each source; empty on the first page
  */
 public record CompositeAggregation(List<CompositeKeySource> sources, int size, List<JsonCursor> after, NamedAggregations inner)
         implements Aggregation {
@@ -35,10 +35,13 @@ public record CompositeAggregation(List<CompositeKeySource> sources, int size, L
     private static final int MOST_SOURCES = 100;
     private static final List<String> PARENTS = List.of("filter", "nested", "reverse_nested");
 
-    /** The first page of one shard. Its parents make one bucket each, so there is only one enclosing bucket. */
+    /**
+     * One shard's lowest keys. Only single-bucket aggregations may enclose a composite, so there is just one parent
+     * bucket.
+     */
     record Page(List<Entry> entries, List<ValueFormat> formats, PartialResult inner) implements PartialResult {}
 
-    /** Its position in the page is its number for the inner aggregations. */
+    /** A bucket. Its index in the page is its ordinal in the sub-aggregations. */
     record Entry(List<SortValue> key, long count) {}
 
     public static CompositeAggregation parse(AggregationDefinition declaration) {

@@ -19,8 +19,8 @@ import tidemark.search.aggregation.values.BucketKeys;
 import tidemark.search.sort.SortValue;
 
 /**
- * Keeps the lowest keys seen so far. Which of them make the page is known only at the end, so it notes the documents
- * that had such a key, and runs the inner aggregations over those afterwards.
+ * Collects the lowest composite keys of a shard. The final page is known only at the end, so this records the documents
+ * that had a competitive key, and replays them to the sub-aggregations afterwards.
  */
 final class CompositeAggregator implements Aggregator {
     private static final int BYTES_PER_ENTRY = 128;
@@ -119,7 +119,7 @@ final class CompositeAggregator implements Aggregator {
             for (int i = 0; i < noted; i++) {
                 int doc = docs[i];
                 float score = Float.intBitsToFloat(scoreBits[i]);
-                // Keys come in order, so the first that missed the page is beyond its end.
+                // A document's keys come in order, so once one falls beyond the page, the rest do too.
                 keys.forEachKey(doc, key -> {
                     Tally tally = page.get(key);
                     if (tally != null) {

@@ -88,7 +88,7 @@ record CompositeKeySource(
         return descending ? BucketKeys.ORDER.compare(other, one) : BucketKeys.ORDER.compare(one, other);
     }
 
-    /** Reads back what {@link #render} wrote. */
+    /** Parses a value of {@code after}, as {@link #render} wrote it. */
     SortValue parseAfter(JsonCursor value, ValueFormat format, Instant now) {
         boolean plainNumber = format.isNumeric() && value.node().isNumber() && !source.hasFormat();
         return plainNumber ? BucketKeys.ofNumber(value) : format.parse(value, now);

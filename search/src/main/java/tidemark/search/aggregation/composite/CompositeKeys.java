@@ -15,11 +15,11 @@ import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.sort.SortValue;
 
 /**
- * Lists the composite keys of each document of one shard, in their order, starting after the last page.
+ * Enumerates the composite keys of each document on one shard, in key order, starting after the previous page.
  *
- * <p>A key is an array with two places for each source: where a missing value ranks, and the code, inverted when the
- * source descends. Keys therefore compare as plain arrays. One spare place at the end keeps every key above any
- * prefix of itself, so a prefix can stand for a position between keys.
+ * <p>A key is an array with two elements for each source: the rank of a missing value, and the value's code, which is
+ * inverted if the source is descending. Keys therefore compare as plain arrays. One extra element at the end makes
+ * every key sort above its own prefixes, so that a prefix can represent a position between keys.
  */
 final class CompositeKeys {
     private static final long MISSING_FIRST = -1;
@@ -32,7 +32,7 @@ final class CompositeKeys {
 
     @FunctionalInterface
     interface Visitor {
-        /** The array is reused. Returns whether later keys of the document could be of any use. */
+        /** Receives a key in an array that is reused. Returns false if the document's later keys are not needed. */
         boolean visit(long[] key) throws IOException;
     }
 
@@ -119,7 +119,10 @@ final class CompositeKeys {
             descend(0, visitor);
         }
 
-        /** Never enters a prefix that lies before the page, so many values in many fields cost no more than a page. */
+        /**
+         * Enumerates the keys from this source on. It skips prefixes that lie before the page, so that many values in
+         * many fields cost no more than one page.
+         */
         private boolean descend(int part, Visitor visitor) throws IOException {
             if (part == readers.length) {
                 return Arrays.compare(key, after) <= 0 || visitor.visit(key);

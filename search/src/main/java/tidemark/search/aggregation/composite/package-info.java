@@ -1,4 +1,7 @@
-/** The composite aggregation, which pages through combinations of keys. May use the other bucket aggregations. */
+/**
+ * The composite aggregation, which pages through combinations of keys. This package may use the other bucket
+ * aggregations.
+ */
 @NullMarked
 package tidemark.search.aggregation.composite;
 

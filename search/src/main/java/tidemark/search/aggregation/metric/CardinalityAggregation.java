@@ -28,14 +28,14 @@ import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueSource;
 
 /**
- * {@code cardinality}: how many distinct values a bucket has. Up to the threshold their hashes are kept and counted;
- * beyond it they go into a sketch, which comes out the same however they were spread over shards.
+ * {@code cardinality}: the number of distinct values in a bucket. Up to the threshold it counts hashes exactly. Beyond
+ * it, it uses a sketch whose result does not depend on how the values are spread over shards.
  */
 public record CardinalityAggregation(ValueSource source, int threshold) implements Aggregation {
     private static final int HIGHEST_THRESHOLD = 40_000;
     private static final int LOWEST_PRECISION = 8;
 
-    /** For each enclosing bucket the first distinct hashes, and a sketch of those that came after, if any did. */
+    /** For each parent bucket, the first distinct hashes and a sketch of any later ones. */
     private record Seen(long[][] hashes, byte[][] sketches) implements PartialResult {}
 
     public static CardinalityAggregation parse(AggregationDefinition declaration) {
@@ -87,7 +87,10 @@ public record CardinalityAggregation(ValueSource source, int threshold) implemen
         return Math.max(threshold + 1, Math.round(merged.getDistinctCountEstimate()));
     }
 
-    /** A sketch takes two to this power in bytes: about as much as the hashes that it takes over from. */
+    /**
+     * Returns the base-2 logarithm of a sketch's size in bytes, chosen so that it is about as large as the hashes that
+     * it replaces.
+     */
     private int precision() {
         return Math.max(LOWEST_PRECISION, Integer.SIZE - Integer.numberOfLeadingZeros(5 * threshold));
     }

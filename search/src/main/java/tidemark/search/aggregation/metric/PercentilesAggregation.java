@@ -31,7 +31,7 @@ import tidemark.search.aggregation.values.ValueSource;
 /**
  * {@code percentiles}, which gives the value at each percentage, and {@code percentile_ranks}, which does the reverse.
  *
- * @param points the percentages or the values that were asked about, ascending
+ * @param points the requested percentages or values, in ascending order
  */
 public record PercentilesAggregation(ValueSource source, boolean ranks, double[] points, double compression, boolean keyed)
         implements Aggregation {
@@ -161,7 +161,7 @@ public record PercentilesAggregation(ValueSource source, boolean ranks, double[]
     }
 
     private DoubleUnaryOperator merge(BucketPartials parts) {
-        // Only one merged distribution lives at a time, and its size is bounded.
+        // This is not charged to the budget: only one merged state exists at a time, and its size is bounded.
         PercentilesState merged = new PercentilesState(compression, new ArrayAllocator(bytes -> {}));
         parts.forEach(Summaries.class, (summaries, owner) -> {
             PercentilesState.Summary summary =

@@ -7,7 +7,10 @@ import java.util.function.DoubleUnaryOperator;
 import org.jspecify.annotations.Nullable;
 import tidemark.search.aggregation.tree.ArrayAllocator;
 
-/** The numbers of one bucket: all of them while they are few, so that percentiles are exact, and then a t-digest. */
+/**
+ * Accumulates the numbers of one bucket. It keeps them all while they are few, so that percentiles are exact, and then
+ * switches to a t-digest.
+ */
 final class PercentilesState {
     private static final int EXACT_PER_COMPRESSION = 20;
     private static final int DIGEST_BYTES_PER_COMPRESSION = 400;
@@ -19,7 +22,7 @@ final class PercentilesState {
     private int size;
     private @Nullable MergingDigest digest;
 
-    /** A distribution as plain data: either the values or the bytes of a digest, with the other array empty. */
+    /** The serializable form: either the values or the bytes of a digest, with the other array empty. */
     record Summary(double[] values, byte[] digest) {}
 
     PercentilesState(double compression, ArrayAllocator memory) {
@@ -54,7 +57,7 @@ final class PercentilesState {
         return new Summary(new double[0], bytes.array());
     }
 
-    /** Gives the value below which a percentage of the numbers lie, or NaN if there are none. */
+    /** Returns a function from a percentage to its percentile, which gives NaN if there are no numbers. */
     DoubleUnaryOperator percentiles() {
         MergingDigest approximate = digest;
         if (approximate != null) {
@@ -71,7 +74,9 @@ final class PercentilesState {
         };
     }
 
-    /** Gives the percentage of the numbers that lie below a value, or NaN if there are none. */
+    /**
+     * Returns a function from a value to the percentage of numbers below it, which gives NaN if there are no numbers.
+     */
     DoubleUnaryOperator ranks() {
         MergingDigest approximate = digest;
         if (approximate != null) {
@@ -81,7 +86,10 @@ final class PercentilesState {
         return value -> 100 * countBelow(value) / size;
     }
 
-    /** Equal numbers count half, and between two numbers the count rises evenly from one's half to the other's. */
+    /**
+     * Counts the numbers below a value. Numbers equal to it count as half, and the count is interpolated linearly
+     * between adjacent numbers.
+     */
     private double countBelow(double value) {
         int below = firstAtOrAbove(value);
         int notAbove = firstAtOrAbove(Math.nextUp(value));

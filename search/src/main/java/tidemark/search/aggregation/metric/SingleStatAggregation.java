@@ -17,9 +17,9 @@ import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.aggregation.values.ValueSource;
 import tidemark.search.sort.SortValue;
 
-/** {@code avg}, {@code min}, {@code max} and {@code sum}: one figure about the numbers in a bucket. */
+/** {@code avg}, {@code min}, {@code max} and {@code sum}: a single statistic of the numbers in a bucket. */
 public record SingleStatAggregation(String type, ValueSource source) implements Aggregation {
-    /** In the order that {@code stats} shows them. */
+    /** The statistics by name, in the order that {@code stats} shows them. */
     static final ImmutableMap<String, ToDoubleFunction<StatsSummary>> FIGURES =
             ImmutableMap.of("min", StatsSummary::min, "max", StatsSummary::max, "avg", StatsSummary::average, "sum", StatsSummary::sum);
 

@@ -20,10 +20,10 @@ import tidemark.search.aggregation.values.ValueSource;
 import tidemark.search.sort.SortValue;
 
 /**
- * {@code stats} and {@code extended_stats}: several figures about the numbers in a bucket.
+ * {@code stats} and {@code extended_stats}: several statistics of the numbers in a bucket.
  *
- * @param figures by their names in the answer
- * @param bounds those that go in {@code std_deviation_bounds}
+ * @param figures the statistics, by their names in the response
+ * @param bounds the statistics that go in {@code std_deviation_bounds}
  */
 public record StatsAggregation(
         String type,

@@ -15,8 +15,8 @@ import tidemark.search.aggregation.values.ValueFormat;
 
 /** The count, extremes, sum and sum of squares of the numbers in one bucket. */
 record StatsSummary(long count, double min, double max, double sum, double sumOfSquares) {
-    // A sum takes two places: the rounded total, and what rounding has lost so far. Keeping the loss through the
-    // merge makes the total the same however the documents are spread over shards.
+    // Each sum takes two slots: the rounded total and the accumulated rounding error. Carrying the error through the
+    // merge makes the total independent of how documents are spread over shards.
     private static final int COUNT = 0;
     private static final int MIN = 1;
     private static final int MAX = 2;
@@ -24,7 +24,7 @@ record StatsSummary(long count, double min, double max, double sum, double sumOf
     private static final int SQUARES = 5;
     private static final int WIDTH = 7;
 
-    /** One row of {@code WIDTH} numbers for each enclosing bucket. */
+    /** One row of {@code WIDTH} numbers for each parent bucket. */
     record Table(double[] rows, ValueFormat format) implements PartialResult {}
 
     static Aggregator aggregator(ValueColumn column, ArrayAllocator memory) {
@@ -96,7 +96,7 @@ record StatsSummary(long count, double min, double max, double sum, double sumOf
         }
     }
 
-    /** Knuth's two-sum, which finds the exact error of one addition. */
+    /** Adds a value with Knuth's two-sum algorithm, which yields the exact rounding error of the addition. */
     private static void add(double[] rows, int at, double value) {
         double sum = rows[at] + value;
         double added = sum - rows[at];

@@ -20,10 +20,13 @@ import tidemark.search.fetch.SearchHits;
 import tidemark.search.sort.RankedDoc;
 import tidemark.search.sort.ShardSort;
 
-/** {@code top_hits}: the best documents of a bucket. Shards only rank them; fetching waits for the final buckets. */
+/**
+ * {@code top_hits}: the best documents of a bucket. Shards only rank them, and they are fetched once the final buckets
+ * are known.
+ */
 public record TopHitsAggregation(String name, JsonNode written, HitOptions options) implements Aggregation {
 
-    /** What one shard found in one bucket. The maximum is NaN unless scores were asked for. */
+    /** One shard's top documents in one bucket. {@code maxScore} is NaN unless scores were requested. */
     record Best(long total, float maxScore, List<RankedDoc> docs) {}
 
     record Ranking(@Nullable Best[] byOwner, String level) implements PartialResult {}

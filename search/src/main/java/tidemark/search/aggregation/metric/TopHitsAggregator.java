@@ -131,7 +131,7 @@ final class TopHitsAggregator implements Aggregator {
         return keys[key].getReverse() ? -order : order;
     }
 
-    /** The document at hand. Its sort values are read only as far as comparing needs them. */
+    /** The current document. Its sort values are read lazily, as comparisons need them. */
     private final class Candidate extends Scorable {
         private final int docBase;
         private final LeafFieldComparator[] readers = new LeafFieldComparator[keys.length];
@@ -158,7 +158,7 @@ final class TopHitsAggregator implements Aggregator {
             score = nextScore;
         }
 
-        /** A tie goes to the earlier document, which is the other. */
+        /** Whether this document ranks above the other. On a tie the other wins, because it came earlier. */
         boolean beats(Kept other) throws IOException {
             int order = 0;
             for (int key = 0; key < keys.length && order == 0; key++) {

@@ -12,7 +12,7 @@ import tidemark.search.aggregation.values.ValueCoding;
 import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.sort.SortValue;
 
-/** Gives the codes of one shard hashes that are the same for the same value on every shard. */
+/** Hashes the values behind one shard's codes, so that equal values have equal hashes on every shard. */
 final class ValueHashes {
     private static final Hasher64 HASHER = Hashing.komihash5_0();
     // The index decodes terms a block at a time, so hashing a term's neighbours costs little more than the term.

@@ -1,4 +1,7 @@
-/** The aggregations that sum up the documents of a bucket. May use the aggregation tree, values, sorts and fetching. */
+/**
+ * The metric aggregations, which summarize the documents of a bucket. This package may use the aggregation tree,
+ * values, sorts and fetching.
+ */
 @NullMarked
 package tidemark.search.aggregation.metric;
 

@@ -4,21 +4,24 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.function.ToDoubleFunction;
 
-/** One parsed aggregation, with those inside it. Immutable, and shared by the threads of all shards. */
+/** One parsed aggregation with its sub-aggregations. It is immutable, and the threads of all shards share it. */
 public interface Aggregation {
 
-    /** Resolves its fields on one shard, or refuses them. */
+    /** Creates the aggregator for one shard, or throws if the shard's fields do not suit the aggregation. */
     Aggregator open(AggregationContext shard) throws IOException;
 
-    /** Merges what the shards found for one enclosing bucket, and renders it. */
+    /** Merges the shards' results for one parent bucket and renders them as JSON. */
     Answer reduce(BucketPartials parts, ReduceContext reduction);
 
-    /** Whether it reads scores itself, whatever the aggregations inside it do. */
+    /** Whether this aggregation itself reads scores, regardless of its sub-aggregations. */
     default boolean needsScores() {
         return false;
     }
 
-    /** The number that a path ending in or leading through this aggregation stands for, to order buckets by. */
+    /**
+     * Returns a function that computes the value to order buckets by, for a path that ends at or passes through this
+     * aggregation.
+     */
     default ToDoubleFunction<BucketPartials> sortValue(BucketOrderPath path) {
         throw path.invalid("Buckets can only be sorted by a metric, or by a path of single-bucket aggregations"
                 + " that ends in one");

@@ -11,7 +11,9 @@ import org.apache.lucene.search.Scorable;
 import org.apache.lucene.search.ScoreMode;
 import org.jspecify.annotations.Nullable;
 
-/** Feeds the documents that a query matches to an aggregator. For one search on one thread. */
+/**
+ * The Lucene collector that passes a query's matches to the top-level aggregator. It serves one search on one thread.
+ */
 public final class AggregationCollector implements Collector {
     private static final int BATCH_SIZE = 256;
 
@@ -38,7 +40,7 @@ public final class AggregationCollector implements Collector {
         return needsScores ? new Scored() : new Batched();
     }
 
-    /** For a search that does nothing else, by a searcher without an executor. */
+    /** Wraps this collector for a search that collects nothing else. The searcher must have no executor. */
     public CollectorManager<AggregationCollector, PartialResult> asOnlyCollector() {
         return new CollectorManager<>() {
             @Override
@@ -53,7 +55,7 @@ public final class AggregationCollector implements Collector {
         };
     }
 
-    /** Ends the collection, which may have been cut short. */
+    /** Ends collection, which may have stopped early, and returns the shard's result. */
     public PartialResult finish() throws IOException {
         finishSegment();
         return aggregator.finish(owner -> true);
@@ -84,7 +86,10 @@ public final class AggregationCollector implements Collector {
         }
     }
 
-    /** Reading one field for a run of documents is much faster than reading several fields for each in turn. */
+    /**
+     * Collects documents in batches, because reading one field for many documents is much faster than alternating
+     * between fields.
+     */
     private final class Batched implements LeafCollector {
         @Override
         public void setScorer(Scorable scorer) {}

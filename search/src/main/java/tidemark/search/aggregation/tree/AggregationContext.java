@@ -20,11 +20,11 @@ import tidemark.search.query.Clause;
 import tidemark.search.query.QueryContext;
 
 /**
- * What aggregations may use on one shard, at the root or inside a nested path. For one thread.
+ * What aggregations can use on one shard, at the top level or inside a nested path. Not thread-safe.
  *
  * @param everything the root documents that the search could match with no query, which an alias may narrow
  * @param candidates matches at least the documents that the aggregators will be given
- * @param position the place of the shard among those of the search
+ * @param position the index of the shard among those of the search
  * @param isSole whether the search has no other shard, so that this one's counts are final
  */
 public record AggregationContext(
@@ -36,7 +36,7 @@ public record AggregationContext(
         GlobalOrdinals ordinals,
         ArrayAllocator memory) {
 
-    /** About what Lucene allocates to read one field or one query in one segment. */
+    /** An estimate of what Lucene allocates to read one field or one query in one segment. */
     public static final int BYTES_PER_READER = 2048;
 
     public IndexSchema schema() {
@@ -61,21 +61,24 @@ public record AggregationContext(
                 queries.within(level), everything, MatchAllDocsQuery.INSTANCE, position, isSole, ordinals, memory);
     }
 
-    /** The scope for aggregators that are also given documents which the search does not match. */
+    /** Returns the context for aggregators that also receive documents which the query does not match. */
     public AggregationContext beyondQuery() {
         return new AggregationContext(queries, everything, MatchAllDocsQuery.INSTANCE, position, isSole, ordinals, memory);
     }
 
-    /** Runs a collector over the candidates, ahead of the search. If time runs out here, the search collects nothing. */
+    /**
+     * Runs a collector over the candidates before the main search. If time runs out here, the main search collects
+     * nothing.
+     */
     public void visitCandidates(Collector collector) throws IOException {
         try {
             queries.searcher().search(new ConstantScoreQuery(candidates), new SoleCollector(collector));
         } catch (ExitingReaderException e) {
-            // The time ran out while the query was rewritten. The timer has noted that.
+            // Time ran out while the query was being rewritten. The timer has recorded that.
         }
     }
 
-    /** A path that the shard does not map as nested has no documents. */
+    /** Returns the documents at this nested level. There are none if the shard does not map the path as nested. */
     public BitSetProducer documentsAtThisLevel() {
         boolean mapped = level().isEmpty() || schema().mapping().nestedPaths().contains(level());
         return mapped ? schema().scopeBits(level()) : leaf -> null;

@@ -7,9 +7,9 @@ import tidemark.core.json.JsonCursor;
 /**
  * An aggregation as the request wrote it.
  *
- * @param options the object under its type
- * @param inner the aggregations inside it
- * @param ancestors the types of those around it, outermost first
+ * @param options the JSON object under the type's name
+ * @param inner the sub-aggregations
+ * @param ancestors the types of the enclosing aggregations, outermost first
  */
 public record AggregationDefinition(String name, JsonCursor options, NamedAggregations inner, List<String> ancestors) {
 
@@ -17,7 +17,7 @@ public record AggregationDefinition(String name, JsonCursor options, NamedAggreg
         return options.name();
     }
 
-    /** For metrics, which have no buckets to put anything in. */
+    /** Throws if there are sub-aggregations. Metrics call this, because they have no buckets. */
     public void refuseInner() {
         if (!inner.isEmpty()) {
             throw ErrorType.AGGREGATION_INITIALIZATION.exception(
@@ -25,7 +25,7 @@ public record AggregationDefinition(String name, JsonCursor options, NamedAggreg
         }
     }
 
-    /** Refuses a number that is too small. */
+    /** Throws if an option's value is below its minimum. */
     public void requireAtLeast(String option, Number value, int least) {
         if (!(value.doubleValue() >= least)) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("[" + option + "] must be greater than or equal to " + least

@@ -4,12 +4,15 @@ import java.io.IOException;
 import java.util.function.IntPredicate;
 import org.apache.lucene.index.LeafReaderContext;
 
-/** One aggregation at work on one shard, for all the enclosing buckets at once. Used by one thread. */
+/** Collects one aggregation on one shard, for all parent buckets at once. Not thread-safe. */
 public interface Aggregator {
 
-    /** Starts on a segment. The one before it has been finished. */
+    /** Starts collecting a segment. The previous segment has already been finished. */
     LeafAggregator leaf(LeafReaderContext leaf) throws IOException;
 
-    /** Hands over its findings. Only the wanted enclosing buckets can still reach the answer. */
+    /**
+     * Returns the shard's result. Parent buckets that {@code wanted} rejects cannot appear in the response and may be
+     * left out.
+     */
     PartialResult finish(IntPredicate wanted) throws IOException;
 }

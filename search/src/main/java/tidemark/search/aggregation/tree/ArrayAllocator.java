@@ -5,11 +5,11 @@ import java.util.Arrays;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
-/** Makes and grows the arrays of aggregators, charging the search's memory budget first. */
+/** Allocates and grows the arrays of aggregators, charging the search's memory budget first. */
 public final class ArrayAllocator {
     private final LongConsumer budget;
 
-    /** The budget takes a number of bytes, or throws when they are not to be had. */
+    /** Creates an allocator whose {@code budget} accepts a number of bytes, or throws if they are not available. */
     public ArrayAllocator(LongConsumer budget) {
         this.budget = budget;
     }
@@ -28,7 +28,7 @@ public final class ArrayAllocator {
         return new long[length];
     }
 
-    /** The array itself if it has the given position, or else a longer copy. */
+    /** Returns the array itself if it has the given index, and otherwise a longer copy. */
     public int[] reach(int[] array, int position) {
         return position < array.length ? array : Arrays.copyOf(array, grown(array.length, position, Integer.BYTES));
     }
@@ -47,7 +47,7 @@ public final class ArrayAllocator {
 
     private int grown(int length, int position, int width) {
         int longer = Ints.saturatedCast(Math.max(position + 8L, length + length / 2L));
-        // Twice the growth, because the old array and the new are alive together.
+        // Charge twice the growth, because the old and the new array exist at the same time.
         charge(2L * (longer - length) * width);
         return longer;
     }

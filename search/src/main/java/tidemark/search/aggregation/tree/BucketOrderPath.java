@@ -7,11 +7,11 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
 /**
- * What is left to follow of a path such as {@code cheap>price.max} or {@code spread[99.9]}.
+ * The unresolved remainder of a bucket order path, such as {@code cheap>price.max} or {@code spread[99.9]}.
  *
  * @param whole the path as written, for errors
  * @param steps the aggregations still to pass through
- * @param metric the value wanted of the last aggregation; empty when none is named
+ * @param metric the requested value of the last aggregation; empty if none is named
  */
 public record BucketOrderPath(String whole, List<String> steps, String metric) {
 
@@ -21,7 +21,7 @@ public record BucketOrderPath(String whole, List<String> steps, String metric) {
         return new BucketOrderPath(text, Splitter.on('>').trimResults().splitToList(text), "");
     }
 
-    /** The value wanted of a metric, where the path has to end. */
+    /** Returns the name of the requested metric value. The path must end at this aggregation. */
     public String finalMetric() {
         if (!steps.isEmpty()) {
             throw invalid("A metric aggregation has no sub-aggregation [" + steps.getFirst() + "]");
@@ -40,7 +40,10 @@ public record BucketOrderPath(String whole, List<String> steps, String metric) {
         return ErrorType.ILLEGAL_ARGUMENT.exception("Invalid aggregation order path [" + whole + "]. " + why);
     }
 
-    /** Names may hold dots, and so may metrics, so the names that exist decide where the last step is split. */
+    /**
+     * Resolves the next step. Both aggregation names and metric names may contain dots, so the existing names decide
+     * where the last step is split.
+     */
     Step step(List<String> names) {
         String next = steps.getFirst();
         if (names.contains(next)) {

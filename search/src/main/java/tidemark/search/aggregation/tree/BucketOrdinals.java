@@ -3,13 +3,16 @@ package tidemark.search.aggregation.tree;
 import java.util.Arrays;
 import java.util.function.IntPredicate;
 
-/** Numbers pairs of an enclosing bucket and a code from 0, in the order they first come. Boxes nothing. */
+/**
+ * Assigns consecutive bucket ordinals, starting at 0, to pairs of a parent bucket and a value code. It uses primitive
+ * arrays only.
+ */
 public final class BucketOrdinals {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private final ArrayAllocator memory;
 
-    // Both hold a pair's number plus one, so that zero means free.
+    // Both tables store the ordinal plus one, so that zero marks a free slot.
     private final int[] direct;
     private int[] slots = new int[16];
 
@@ -18,7 +21,10 @@ public final class BucketOrdinals {
     private long[] codes = new long[0];
     private int size;
 
-    /** In the first enclosing bucket, codes from 0 up to {@code directCodes} are looked up without hashing. */
+    /**
+     * Creates a table in which the codes below {@code directCodes} in the first parent bucket are looked up without
+     * hashing.
+     */
     public BucketOrdinals(ArrayAllocator memory, int directCodes) {
         this.memory = memory;
         this.direct = memory.ints(directCodes);
@@ -36,7 +42,7 @@ public final class BucketOrdinals {
         return codes[bucket];
     }
 
-    /** The number of the pair, which is the size before the call if the pair is new. */
+    /** Returns the ordinal of the pair, assigning the next one if the pair is new. */
     public int numberOf(int owner, long code) {
         if (isDirect(owner, code)) {
             if (direct[(int) code] == 0) {
@@ -55,7 +61,7 @@ public final class BucketOrdinals {
         return size - 1;
     }
 
-    /** The codes of each wanted enclosing bucket, ascending. Entries run up to the last bucket that has any. */
+    /** Returns the sorted codes of each wanted parent bucket. The array ends at the last parent that has any. */
     public long[][] codesByOwner(IntPredicate wanted) {
         int[] counts = memory.ints(Arrays.stream(owners, 0, size).max().orElse(-1) + 1);
         for (int bucket = 0; bucket < size; bucket++) {
@@ -89,7 +95,7 @@ public final class BucketOrdinals {
     }
 
     private int slotOf(int owner, long code) {
-        // Round doubles differ only in their high bits, which a product alone would not spread.
+        // Round doubles differ only in their high bits, which multiplication alone would not spread.
         long hash = ((code ^ (code >>> 32)) * GOLDEN_RATIO + owner) * GOLDEN_RATIO;
         int mask = slots.length - 1;
         int slot = (int) (hash >>> Long.numberOfLeadingZeros(mask));

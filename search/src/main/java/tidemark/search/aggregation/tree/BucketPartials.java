@@ -6,9 +6,12 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 
-/** The pieces of one enclosing bucket: each shard's result, and the number under which that shard knows the bucket. */
+/**
+ * Locates one parent bucket in the shards' results: it holds each shard's partial result and the bucket's ordinal on
+ * that shard.
+ */
 public final class BucketPartials {
-    /** The number of a bucket on a shard that put no document in it. */
+    /** The ordinal of a bucket on a shard that collected no document into it. */
     public static final int ABSENT = -1;
 
     private final List<? extends PartialResult> partials;
@@ -21,19 +24,19 @@ public final class BucketPartials {
         this.owners = owners;
     }
 
-    /** The bucket of all matching documents. */
+    /** Returns the top-level bucket, which holds all matching documents. */
     public static BucketPartials root(List<? extends PartialResult> shards) {
         return new BucketPartials(shards, new int[shards.size()], false);
     }
 
-    /** The numbers of a bucket that no shard has. */
+    /** Returns a new array of ordinals in which every shard is {@link #ABSENT}. */
     public int[] nowhere() {
         int[] numbers = new int[owners.length];
         Arrays.fill(numbers, ABSENT);
         return numbers;
     }
 
-    /** The same parts, marked as leading into a bucket that only fills a gap in a histogram. */
+    /** Returns a copy that is marked as belonging to a bucket that only fills a gap in a histogram. */
     public BucketPartials intoGap() {
         return new BucketPartials(partials, owners, true);
     }
@@ -50,12 +53,12 @@ public final class BucketPartials {
         return owners[shard];
     }
 
-    /** The result of every shard, whether or not it has the bucket. */
+    /** Returns the result of every shard, whether or not the shard has the bucket. */
     public <P extends PartialResult> List<P> partials(Class<P> type) {
         return Lists.transform(partials, type::cast);
     }
 
-    /** Visits the shards that have the bucket, giving its number there. */
+    /** Visits each shard that has the bucket, with the bucket's ordinal on that shard. */
     public <P extends PartialResult> void forEach(Class<P> type, ObjIntConsumer<P> visitor) {
         for (int shard = 0; shard < owners.length; shard++) {
             if (owners[shard] != ABSENT) {
@@ -64,7 +67,7 @@ public final class BucketPartials {
         }
     }
 
-    /** Adds up the shards' figures for the bucket, out of arrays that may end before it. */
+    /** Sums the bucket's values across shards. A shard's array may be too short to include the bucket. */
     public <P extends PartialResult> long sum(Class<P> type, Function<P, long[]> byOwner) {
         long sum = 0;
         for (int shard = 0; shard < owners.length; shard++) {
@@ -74,12 +77,12 @@ public final class BucketPartials {
         return sum;
     }
 
-    /** The same bucket in a result that lies within these. */
+    /** Returns the same bucket within a sub-aggregation's results. */
     public <P extends PartialResult> BucketPartials within(Class<P> type, Function<P, PartialResult> inner) {
         return within(type, inner, owners);
     }
 
-    /** Another bucket, by its number on each shard, in a result that lies within these. */
+    /** Returns another bucket, given its ordinal on each shard, within a sub-aggregation's results. */
     public <P extends PartialResult> BucketPartials within(Class<P> type, Function<P, PartialResult> inner, int[] buckets) {
         return new BucketPartials(partials(type).stream().map(inner).toList(), buckets, inGap);
     }

@@ -13,8 +13,8 @@ import org.apache.lucene.util.packed.PackedInts;
 import tidemark.core.memory.HeapShare;
 
 /**
- * Numbers the terms of a field across all segments of a shard, and remembers the numbering until the shard's reader
- * closes. One for each node; any thread may call.
+ * Builds and caches global ordinals, which number a field's terms across all segments of a shard. An entry is dropped
+ * when the shard's reader closes. Each node has one instance, which is thread-safe.
  */
 public final class GlobalOrdinals {
 
@@ -26,7 +26,7 @@ public final class GlobalOrdinals {
             .executor(Runnable::run)
             .build();
 
-    /** The numbering for a field whose values in each segment {@code segments} opens. */
+    /** Returns the ordinal map of a field, whose doc values {@code segments} opens for each segment. */
     public OrdinalMap of(
             IndexReader reader,
             String field,
@@ -59,7 +59,10 @@ public final class GlobalOrdinals {
         return OrdinalMap.build(null, values, PackedInts.DEFAULT);
     }
 
-    /** Equal for one place, so that a reader holds one listener however often the map is rebuilt. */
+    /**
+     * Drops a cached map when its reader closes. Listeners for the same key are equal, so the reader keeps only one
+     * however often the map is rebuilt.
+     */
     private record Eviction(Cache<Place, OrdinalMap> maps, Place place) implements IndexReader.ClosedListener {
         @Override
         public void onClose(IndexReader.CacheKey reader) {

@@ -2,31 +2,31 @@ package tidemark.search.aggregation.tree;
 
 import java.io.IOException;
 
-/** Takes the documents of one segment. */
+/** Collects the documents of one segment. */
 @FunctionalInterface
 public interface LeafAggregator {
 
     LeafAggregator IDLE = (doc, owner, score) -> {};
 
     /**
-     * Documents come in order, once for each enclosing bucket that holds them.
+     * Collects a document. Documents arrive in doc ID order, once for each parent bucket that contains them.
      *
-     * @param owner the number of the enclosing bucket; 0 at the root
+     * @param owner the ordinal of the parent bucket; 0 at the top level
      * @param score meaningless unless an aggregation asked for scores
      */
     void collect(int doc, int owner, float score) throws IOException;
 
-    /** The same for a run of documents at the root, when nothing reads scores. */
+    /** Collects a batch of documents at the top level. It is used only when no aggregation reads scores. */
     default void collectAll(int[] docs, int count) throws IOException {
         for (int i = 0; i < count; i++) {
             collect(docs[i], 0, Float.NaN);
         }
     }
 
-    /** Follows the segment's last document. */
+    /** Is called after the segment's last document. */
     default void finish() throws IOException {}
 
-    /** Pairs a way of collecting with the aggregator that it feeds, so that finishing reaches that one too. */
+    /** A leaf aggregator that forwards documents to another, and finishes that one when it finishes. */
     abstract class Feeding implements LeafAggregator {
         private final LeafAggregator inner;
 

@@ -10,15 +10,15 @@ import java.util.function.ToDoubleFunction;
 import org.apache.lucene.index.LeafReaderContext;
 import org.jspecify.annotations.Nullable;
 
-/** The named aggregations that stand side by side at the root, or inside one bucket aggregation. */
+/** The sibling aggregations at the top level of a request, or inside one bucket aggregation. */
 public record NamedAggregations(List<Branch> all) {
     public static final NamedAggregations NONE = new NamedAggregations(List.of());
 
-    /** One of them. It needs scores if any aggregation inside it does. */
+    /** One named aggregation. It needs scores if any of its sub-aggregations does. */
     public record Branch(
             String name, Aggregation aggregation, @Nullable JsonNode meta, boolean needsScores) {}
 
-    /** The results of the branches on one shard, in their order. */
+    /** One shard's results for the sibling aggregations, in the same order. */
     public record Partials(List<PartialResult> all) implements PartialResult {}
 
     public boolean isEmpty() {
@@ -37,7 +37,7 @@ public record NamedAggregations(List<Branch> all) {
         return new Together(aggregators);
     }
 
-    /** Adds the answer of each branch to the enclosing bucket. */
+    /** Adds the result of each aggregation to the JSON of the parent bucket. */
     public void reduceInto(ObjectNode bucket, BucketPartials parts, ReduceContext reduction) {
         for (int i = 0; i < all.size(); i++) {
             Branch branch = all.get(i);
@@ -51,7 +51,10 @@ public record NamedAggregations(List<Branch> all) {
         }
     }
 
-    /** The number that a path starting at one of the branches stands for. */
+    /**
+     * Returns a function that computes the value to order buckets by, for a path that starts at one of these
+     * aggregations.
+     */
     public ToDoubleFunction<BucketPartials> sortValue(BucketOrderPath path) {
         List<String> names = all.stream().map(Branch::name).toList();
         BucketOrderPath.Step step = path.step(names);

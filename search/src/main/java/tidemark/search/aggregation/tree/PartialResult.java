@@ -1,7 +1,7 @@
 package tidemark.search.aggregation.tree;
 
 /**
- * What one aggregation found on one shard, for all the enclosing buckets. Plain data that holds on to no index, and
- * that nobody changes.
+ * One aggregation's result on one shard, for all parent buckets. It is plain data that holds no reference to the index
+ * and must not be modified.
  */
 public interface PartialResult {}

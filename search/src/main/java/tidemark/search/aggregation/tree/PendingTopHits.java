@@ -21,11 +21,14 @@ import tidemark.search.fetch.SearchHits;
 import tidemark.search.fetch.TotalHits;
 import tidemark.search.sort.RankedDoc;
 
-/** The hits that an answer still lacks. They are fetched last, so that only buckets that are shown cost any. */
+/**
+ * The {@code top_hits} documents that a response still has to fetch. They are fetched last, so that only the buckets in
+ * the response cost a fetch.
+ */
 public final class PendingTopHits {
     private record Origin(JsonNode options, String level) {}
 
-    /** The hits of one bucket, and the object that they go into. */
+    /** The hits of one bucket, and the JSON object to add them to. */
     public record Page(ObjectNode body, long total, float maxScore, List<RankedDoc> docs) {}
 
     private final Map<Origin, List<Page>> pages = new LinkedHashMap<>();
@@ -36,7 +39,7 @@ public final class PendingTopHits {
     }
 
     /**
-     * Completes the answer, asking each shard once for each aggregation.
+     * Fetches the hits into the response, with one call to each shard for each aggregation.
      *
      * @param shards fetches hits, in the order of the request's documents
      */
@@ -61,7 +64,10 @@ public final class PendingTopHits {
         });
     }
 
-    /** Keeps sources out of the tree, where their numbers would lose their spelling. */
+    /**
+     * Writes hits straight to the output, because parsing a source into a JSON tree would change how its numbers are
+     * spelled.
+     */
     private static final class Streamed extends JsonSerializable.Base {
         private final SearchHits hits;
         private final boolean totalAsNumber;

@@ -9,9 +9,12 @@ import tidemark.core.memory.MemoryBudget;
 import tidemark.search.context.SearchHeapEstimates;
 import tidemark.search.fetch.SearchHit;
 
-/** The making of one answer out of the shards' results, which keeps it within its limits. For one thread. */
+/**
+ * The state of reducing the shards' results to one response. It enforces the limits on buckets and memory. Not
+ * thread-safe.
+ */
 public final class ReduceContext {
-    /** The most buckets in an answer, over all its aggregations. */
+    /** The maximum number of buckets in a response, over all its aggregations. */
     public static final int MAX_BUCKETS = 65_536;
 
     private static final int BYTES_PER_OBJECT = 256;
@@ -22,7 +25,7 @@ public final class ReduceContext {
     private final PendingTopHits pendingHits = new PendingTopHits();
     private int buckets;
 
-    /** The account should stay open for as long as the answer is held. */
+    /** Creates a context. The caller should keep the memory account open for as long as it holds the response. */
     public ReduceContext(boolean typedKeys, MemoryBudget.Account memory) {
         this.typedKeys = typedKeys;
         this.memory = memory;
@@ -38,12 +41,12 @@ public final class ReduceContext {
         }
     }
 
-    /** Refuses at once if so many more buckets would be too many. */
+    /** Throws if this many more buckets would exceed the limit. */
     public void expectBuckets(int more) {
         requireFewEnough(buckets + more);
     }
 
-    /** Counts a bucket that has its own fields, but not yet the answers of its inner aggregations. */
+    /** Counts and charges a bucket whose own fields are set, before its sub-aggregations are added. */
     public void countBucket(ObjectNode bucket) {
         requireFewEnough(++buckets);
         charge(bucket);
@@ -53,7 +56,7 @@ public final class ReduceContext {
         memory.charge(BYTES_PER_OBJECT + SearchHeapEstimates.of(rendered));
     }
 
-    /** Charges for a name out of the request, which the reply may repeat in every bucket. */
+    /** Charges for a name from the request, which the response may repeat in every bucket. */
     public void chargeName(String name) {
         memory.charge(BYTES_PER_OBJECT + (long) BYTES_PER_CHARACTER * name.length());
     }
@@ -63,7 +66,7 @@ public final class ReduceContext {
     }
 
     /**
-     * Fills in the hits of {@code top_hits} aggregations, without which the answer is not complete.
+     * Fetches the hits of {@code top_hits} aggregations. The response is incomplete until this is called.
      *
      * @param shards fetches from the snapshots that were aggregated
      */

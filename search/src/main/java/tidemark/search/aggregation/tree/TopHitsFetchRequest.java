@@ -8,10 +8,10 @@ import tidemark.search.fetch.HitOptions;
 import tidemark.search.sort.RankedDoc;
 
 /**
- * Documents of one shard that a {@code top_hits} aggregation shows.
+ * Asks one shard for the documents that a {@code top_hits} aggregation shows.
  *
  * @param level their nested path; empty for root documents
- * @param written the options of the aggregation, in the form that can travel
+ * @param written the aggregation's options as JSON, which can be sent to another node
  */
 public record TopHitsFetchRequest(int shard, String level, JsonNode written, List<RankedDoc> docs) {
 

@@ -1,9 +1,9 @@
 /**
- * What every aggregation is, and how they nest.
+ * The interfaces that all aggregations implement, and the classes that nest them.
  *
- * <p>A shard numbers the buckets of each aggregation from 0 and keeps their state in arrays under those numbers. It
- * hands the arrays over as they are. Reducing then walks down from the root and merges only the buckets that the
- * answer will show. May not know any particular kind of aggregation.
+ * <p>A shard gives the buckets of each aggregation ordinals from 0, keeps their state in arrays indexed by ordinal, and
+ * returns the arrays as they are. The reduce phase then walks down from the top level and merges only the buckets that
+ * the response will show. This package must not depend on any particular aggregation type.
  */
 @NullMarked
 package tidemark.search.aggregation.tree;

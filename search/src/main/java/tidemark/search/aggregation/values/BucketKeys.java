@@ -6,13 +6,15 @@ import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.NumericType;
 import tidemark.search.sort.SortValue;
 
-/** Values as they travel from a shard, whose codes mean nothing elsewhere. They are the values that sorts compare. */
+/**
+ * Helpers for bucket keys. Codes have meaning only on their own shard, so keys leave the shard as {@link SortValue}s.
+ */
 public final class BucketKeys {
     public static final Comparator<SortValue> ORDER = SortValue::compare;
 
     private BucketKeys() {}
 
-    /** A number in a request, whole if it was written so. */
+    /** Converts a number from a request, keeping it an integer if it was written as one. */
     public static SortValue ofNumber(JsonCursor number) {
         Long whole = Longs.tryParse(number.string());
         return SortValue.of(whole == null ? NumericType.parseExact(number.string()) : whole);
@@ -22,12 +24,12 @@ public final class BucketKeys {
         return number.number().doubleValue();
     }
 
-    /** Milliseconds since 1970, from either kind of number. */
+    /** Converts an integer or floating-point key to a long, such as epoch milliseconds. */
     public static long asLong(SortValue number) {
         return number instanceof SortValue.Whole whole ? whole.value() : (long) asDouble(number);
     }
 
-    /** Roughly what it takes on the heap. */
+    /** Estimates the heap that a key takes, in bytes. */
     public static long weight(SortValue key) {
         return switch (key) {
             case SortValue.Bytes bytes -> 48 + bytes.value().length;

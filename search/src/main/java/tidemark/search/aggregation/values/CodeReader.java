@@ -5,18 +5,21 @@ import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 import org.apache.lucene.util.ArrayUtil;
 
-/** Reads the codes of the documents of one segment. Documents are asked for in order, and may be asked for again. */
+/**
+ * Reads the value codes of the documents in one segment. Documents must be requested in doc ID order, and the same one
+ * may be requested again.
+ */
 public abstract class CodeReader {
     protected long[] codes = new long[1];
 
-    /** Moves to a document and tells how many codes it has. They ascend, and may repeat. */
+    /** Advances to a document and returns how many codes it has. The codes are in ascending order and may repeat. */
     public abstract int read(int doc) throws IOException;
 
     public final long code(int position) {
         return codes[position];
     }
 
-    /** The position of the lowest of the document's {@code count} codes that is not below the given one. */
+    /** Returns the index of the first of the document's {@code count} codes that is at least {@code code}. */
     public final int firstAtOrAbove(long code, int count) {
         int found = Arrays.binarySearch(codes, 0, count, code);
         return found >= 0 ? found : -found - 1;
@@ -32,7 +35,7 @@ public abstract class CodeReader {
         };
     }
 
-    /** Changes each code in a way that must keep their order. */
+    /** Returns a reader that transforms each code. The function must preserve their order. */
     public CodeReader map(LongUnaryOperator change) {
         CodeReader source = this;
         return new CodeReader() {
@@ -66,7 +69,7 @@ public abstract class CodeReader {
         };
     }
 
-    /** Gives this code to the documents that have none. */
+    /** Returns a reader that gives this code to the documents that have none. */
     public final CodeReader orElse(long fallback) {
         CodeReader source = this;
         return new CodeReader() {

@@ -17,8 +17,9 @@ import tidemark.search.field.DynamicFloatField;
 import tidemark.search.sort.SortValue;
 
 /**
- * The coding of a guessed field that holds large values. Doubles and longs together do not fit 64 bits, so the
- * large values of the scope's candidates are numbered in order, on either side of the codes that the other values have as doubles.
+ * The coding of a dynamically mapped float field that holds values too large for a double to represent exactly. All
+ * doubles and longs together do not fit in 64 bits. So the large values of the candidate documents are numbered in
+ * order, below and above the codes that the other values have as doubles.
  */
 final class ExactNumberCoding implements ValueCoding {
     private static final long FIRST_POSITIVE = NumberCoding.codeOf(NumericType.LARGE);

@@ -61,7 +61,7 @@ final class FieldColumns {
         };
     }
 
-    /** The column of a guessed field, with its large values kept apart. */
+    /** Opens a dynamically mapped float field so that distinct large values get distinct codes. */
     static ValueColumn exact(DynamicFloatField field, ValueFormat format, AggregationContext shard) throws IOException {
         ExactNumberCoding coding = new ExactNumberCoding(field, shard);
         return new ValueColumn(coding, format, coding::reader);

@@ -3,7 +3,10 @@ package tidemark.search.aggregation.values;
 import java.io.IOException;
 import tidemark.search.sort.SortValue;
 
-/** The coding of a shard's terms with one more that no document holds. The codes from its place on move up by one. */
+/**
+ * Extends a shard's term coding with a {@code missing} term that no document has. The codes at and after its position
+ * move up by one.
+ */
 record MissingTermCoding(ValueCoding terms, SortValue added, long place) implements ValueCoding {
 
     long moved(long code) {

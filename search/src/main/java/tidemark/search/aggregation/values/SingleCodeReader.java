@@ -7,10 +7,10 @@ import org.apache.lucene.index.SortedDocValues;
 import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.LongValues;
 
-/** A reader for a segment in which no document has more than one value, so that many can be read in one go. */
+/** A reader for a segment in which no document has more than one value, so that documents can be read in batches. */
 public abstract class SingleCodeReader extends CodeReader {
 
-    /** Reads the codes of those of the documents that have one, and tells how many there are. */
+    /** Reads the codes of those documents that have one, and returns how many it read. */
     public final int readAll(int[] docs, int count) throws IOException {
         codes = ArrayUtil.growNoCopy(codes, count);
         return readAll(docs, count, codes);
@@ -64,7 +64,7 @@ public abstract class SingleCodeReader extends CodeReader {
     }
 
     private abstract static class Stored extends SingleCodeReader {
-        /** Tells whether the document has a value. */
+        /** Loads the document's code into the array, and returns whether the document has one. */
         abstract boolean load(int doc, long[] into, int position) throws IOException;
 
         @Override

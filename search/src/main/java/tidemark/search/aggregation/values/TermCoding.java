@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.sort.SortValue;
 
-/** Codes for keywords and addresses: a term's place among all the terms of its field on the shard. */
+/** The coding of keywords and IP addresses, in which a term's code is its global ordinal. */
 final class TermCoding implements ValueCoding {
     private final IOFunction<LeafReaderContext, SortedSetDocValues> segments;
     private final SortedSetDocValues[] dictionaries;

@@ -3,18 +3,18 @@ package tidemark.search.aggregation.values;
 import java.io.IOException;
 import tidemark.search.sort.SortValue;
 
-/** How the codes of one shard stand for values. */
+/** Maps between values and one shard's codes, which are longs that sort as the values do. */
 public interface ValueCoding {
 
-    /** Fastest when codes are asked for in ascending order. */
+    /** Returns the value of a code. This is fastest when codes are requested in ascending order. */
     SortValue key(long code) throws IOException;
 
-    /** The lowest code whose value is at or above the given one. */
+    /** Finds the lowest code whose value is at or above the given one. */
     Position locate(SortValue key) throws IOException;
 
-    /** Codes from 0 up to this are likely enough to be worth a table of their own. */
+    /** Returns the bound below which codes are dense enough to index an array directly. */
     int denseCodes();
 
-    /** A code, and whether it stands for the very value that was sought. */
+    /** A code, and whether its value equals the one that was looked up. */
     record Position(long code, boolean exact) {}
 }

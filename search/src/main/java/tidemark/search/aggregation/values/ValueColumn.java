@@ -7,24 +7,24 @@ import org.apache.lucene.util.IOFunction;
 import tidemark.core.error.ErrorType;
 import tidemark.search.sort.SortValue;
 
-/** The values of every document of one shard, as codes. */
+/** One field's values for every document of a shard, as codes. */
 public record ValueColumn(ValueCoding coding, ValueFormat format, IOFunction<LeafReaderContext, CodeReader> readers) {
 
     public CodeReader reader(LeafReaderContext leaf) throws IOException {
         return readers.apply(leaf);
     }
 
-    /** For a column that was opened as numbers. */
+    /** Returns the coding of a column that was opened as numbers. */
     public NumberCoding numbers() {
         return (NumberCoding) coding;
     }
 
-    /** Changes each code in a way that must keep their order. */
+    /** Returns a column with each code transformed. The function must preserve their order. */
     public ValueColumn map(ValueCoding mapped, LongUnaryOperator change) {
         return new ValueColumn(mapped, format, leaf -> reader(leaf).map(change));
     }
 
-    /** Gives a value to the documents that have none. */
+    /** Returns a column that gives this value to the documents that have none. */
     ValueColumn orElse(SortValue fallback) throws IOException {
         if (fallback instanceof SortValue.Real(double number) && !Double.isFinite(number)) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("[missing] must be a finite number, but is [" + number + "]");

@@ -18,16 +18,17 @@ import tidemark.search.field.NumericFormat;
 import tidemark.search.sort.SortValue;
 
 /**
- * How the values of a field are shown, and read from a request. It travels with a shard's result, because only the
- * shard knows its mapping. For one thread at a time.
+ * Formats a field's values for the response and parses them from the request. It is sent with a shard's result, because
+ * only the shard knows its mapping. Not thread-safe.
  *
- * @param numbers matters only for the kinds of number
- * @param isMapped false when the shard has neither the field nor a {@code missing} value, and so only guesses
+ * @param numbers used only for the numeric kinds
+ * @param isMapped false if the shard has neither the field nor a {@code missing} value, so that the kind is only a
+ *     guess
  */
 public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) implements PartialResult {
     public static final ValueFormat UNMAPPED = new ValueFormat(Kind.TEXT, new NumericFormat.Plain(), false);
 
-    /** What the values are. The last three are numbers, told apart by the precision that the index keeps. */
+    /** The type of the values. The last three are numbers of different precision. */
     public enum Kind {
         TEXT,
         ADDRESS,
@@ -37,12 +38,15 @@ public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) im
         HALF_FLOAT
     }
 
-    /** The format that speaks for all shards. */
+    /** Returns the format to use for the merged result of all shards. */
     public static <T> ValueFormat among(List<T> shards, Function<T, ValueFormat> format) {
         return format.apply(telling(shards, format));
     }
 
-    /** The first shard that has the field, or else the first of all. Refuses shards whose values do not compare. */
+    /**
+     * Returns the first shard that maps the field, or else the first shard. Throws if the shards' values are not
+     * comparable.
+     */
     public static <T> T telling(List<T> shards, Function<T, ValueFormat> format) {
         T first = shards.getFirst();
         for (T shard : shards) {
@@ -66,7 +70,7 @@ public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) im
         return numbers instanceof NumericFormat.Booleans;
     }
 
-    /** Whether numbers have a text of their own, as dates do. */
+    /** Whether numbers also have a formatted text, as dates do. */
     public boolean printsNumbers() {
         return !(numbers instanceof NumericFormat.Plain);
     }
@@ -86,7 +90,9 @@ public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) im
         };
     }
 
-    /** Writes a value under a name, and a number's own text under that name with {@code _as_string}. */
+    /**
+     * Writes a value under a name, and its formatted text, if any, under that name with {@code _as_string} appended.
+     */
     public void put(ObjectNode json, String name, SortValue key) {
         switch (key) {
             case SortValue.Whole whole -> json.put(name, whole.value());
@@ -116,7 +122,7 @@ public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) im
         };
     }
 
-    /** The value that the index would hold for this one, so that a bound of 0.1 meets the float 0.1. */
+    /** Rounds a value as the index would store it, so that a bound of 0.1 equals the float 0.1. */
     public SortValue asStored(SortValue key) {
         return switch (kind) {
             case FLOAT -> new SortValue.Real((float) BucketKeys.asDouble(key));

@@ -22,7 +22,7 @@ import tidemark.search.field.SearchField;
 
 /**
  * Where an aggregation gets its values: the options {@code field}, {@code missing}, {@code format}, {@code time_zone}
- * and {@code value_type}. The last says what a field stands for on a shard that does not map it.
+ * and {@code value_type}. The last gives the field's type on a shard that does not map it.
  *
  * @param user the type of the aggregation, for errors
  */
@@ -37,7 +37,7 @@ public record ValueSource(
     private static final int LONGEST_FORMAT = 1000;
     private static final List<String> OPTIONS = List.of("field", "missing", "format", "time_zone", "value_type");
 
-    /** Also refuses every option that is neither one of these nor the aggregation's own. */
+    /** Parses these options, and rejects any option that is neither one of them nor in {@code ownOptions}. */
     public static ValueSource parse(AggregationDefinition declaration, String... ownOptions) {
         return parse(declaration.options(), List.of(ownOptions));
     }
@@ -74,17 +74,17 @@ public record ValueSource(
         return format != null;
     }
 
-    /** Numbers, dates or booleans to calculate with, which a double is precise enough for. */
+    /** Opens numbers, dates or booleans for arithmetic, where the precision of a double is enough. */
     public ValueColumn numbers(AggregationContext shard) throws IOException {
         return withMissing(open(shard, found -> found instanceof NumericField, numericOr(ValueType.LONG)), shard);
     }
 
-    /** Numbers, dates or booleans to compare with bounds. */
+    /** Opens numbers, dates or booleans for exact comparison with bounds. */
     public ValueColumn exactNumbers(AggregationContext shard) throws IOException {
         return openExact(shard, found -> found instanceof NumericField, numericOr(ValueType.LONG));
     }
 
-    /** As {@link #numbers}, but an unmapped field stands for dates. */
+    /** Works like {@link #numbers}, but treats an unmapped field as a date field. */
     public ValueColumn dates(AggregationContext shard) throws IOException {
         return withMissing(open(shard, found -> found instanceof NumericField, numericOr(ValueType.DATE)), shard);
     }
@@ -93,17 +93,17 @@ public record ValueSource(
         return openExact(shard, found -> found instanceof IpField, ValueType.IP);
     }
 
-    /** Whatever can be the key of a bucket. */
+    /** Opens any field whose values can be bucket keys. */
     public ValueColumn terms(AggregationContext shard) throws IOException {
         return openExact(shard, found -> !(found instanceof GeoPointField), valueType.orElse(ValueType.STRING));
     }
 
-    /** Whatever can be counted. Large numbers that differ may share a code. */
+    /** Opens any field whose values can be counted. Different large numbers may share a code. */
     public ValueColumn anything(AggregationContext shard) throws IOException {
         return withMissing(open(shard, this::isCountable, valueType.orElse(ValueType.STRING)), shard);
     }
 
-    /** As {@link #anything}, with a code of its own for each value. */
+    /** Works like {@link #anything}, but gives each distinct value its own code. */
     public ValueColumn distinctValues(AggregationContext shard) throws IOException {
         return openExact(shard, this::isCountable, valueType.orElse(ValueType.STRING));
     }

@@ -28,7 +28,7 @@ enum ValueType {
         return this != STRING && this != IP;
     }
 
-    /** Stands in for a field of this type that the shard does not have. */
+    /** Returns an empty column that replaces a field of this type on a shard that does not map it. */
     ValueColumn emptyColumn(@Nullable String pattern, ZoneId zone, boolean getsValues, AggregationContext shard) throws IOException {
         ValueFormat.Kind kind = switch (this) {
             case STRING -> ValueFormat.Kind.TEXT;

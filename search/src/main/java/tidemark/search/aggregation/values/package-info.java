@@ -1,7 +1,8 @@
 /**
- * Presents every field to the aggregations in one way: each value is a code, a long that sorts as the value does.
+ * Gives aggregations one view of every field type: each value is a code, which is a long that sorts as the value does.
  *
- * <p>May use {@code search.field} and the aggregation tree; may not know any particular kind of aggregation.
+ * <p>This package may use {@code search.field} and the aggregation tree. It must not depend on any particular
+ * aggregation type.
  */
 @NullMarked
 package tidemark.search.aggregation.values;

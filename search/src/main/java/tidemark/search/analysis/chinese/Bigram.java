@@ -3,9 +3,12 @@ package tidemark.search.analysis.chinese;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Two pieces with nothing between them: what the {@code chinese} analyzer has in the place of words. */
+/** Two adjacent unigrams. The {@code chinese} analyzer indexes these instead of words. */
 record Bigram(Unigram left, Unigram right) {
-    /** Sorts loose terms apart from text, so that no prefix query or term suggestion runs into them. */
+    /**
+     * The prefix of loose terms. It sorts them apart from real text, so that prefix queries and term suggestions do not
+     * find them.
+     */
     private static final String LOOSE_MARK = "~";
 
     private static final int LONGEST_NUMBER = 8;
@@ -14,7 +17,9 @@ record Bigram(Unigram left, Unigram right) {
         return left.text() + right.text();
     }
 
-    /** What the index holds beside {@link #term}, for the queries that nearly spell this pair. */
+    /**
+     * Returns the terms that are indexed besides {@link #term}, so that queries which nearly spell this bigram match.
+     */
     List<String> looseTerms() {
         List<String> terms = soundTerms();
         if (left.isNumber() && right.isHan()) {
@@ -30,7 +35,10 @@ record Bigram(Unigram left, Unigram right) {
         return terms;
     }
 
-    /** The terms that find this pair, its homophones, and a longer number around its own: 1号 is in 11号. */
+    /**
+     * Returns the terms to search for. They find this bigram, its homophones, and longer numbers that contain its
+     * number: 1号 is in 11号.
+     */
     List<String> soughtTerms() {
         if (left.isHan() && right.isHan()) {
             return soundTerms();
@@ -40,7 +48,7 @@ record Bigram(Unigram left, Unigram right) {
                 : List.of(term());
     }
 
-    /** The pair with either character, but not both, replaced by its sound: 龙城 and 隆城 share "~long 城". */
+    /** Returns the bigram with either character, but not both, replaced by its sound: 龙城 and 隆城 share "~long 城". */
     private List<String> soundTerms() {
         List<String> terms = new ArrayList<>();
         if (left.isHan() && right.isHan()) {

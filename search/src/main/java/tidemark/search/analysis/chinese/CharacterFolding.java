@@ -5,7 +5,10 @@ import java.text.Normalizer;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Makes alike what readers take as alike: traditional and simplified, full and half width, case, Latin accents. */
+/**
+ * Normalizes characters that readers treat as the same: traditional and simplified forms, full and half width, case,
+ * and Latin accents.
+ */
 final class CharacterFolding {
     private static final Map<Integer, Integer> SIMPLIFIED = simplifiedForms();
     private static final int ASCII_END = 0x80;

@@ -12,7 +12,10 @@ import org.apache.lucene.analysis.Tokenizer;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.Query;
 
-/** The analyzer {@code chinese}. The index holds each piece, each {@link Bigram}, and each pair's loose forms. */
+/**
+ * Creates the variants of the {@code chinese} analyzer. The index holds each {@link Unigram}, each {@link Bigram}, and
+ * each bigram's loose terms, which match homophones.
+ */
 public final class ChineseAnalyzers {
     private ChineseAnalyzers() {}
 
@@ -23,12 +26,15 @@ public final class ChineseAnalyzers {
         });
     }
 
-    /** Gives pieces alone, which suits phrases and completion; {@code match} goes by {@link MatchQueryProvider}. */
+    /**
+     * Returns the search analyzer. It emits only unigrams, which suits phrases and completion; {@code match} uses
+     * {@link MatchQueryProvider} instead.
+     */
     public static Analyzer searching() {
         return new Searching();
     }
 
-    /** Gives pieces alone too, as filters such as synonyms cannot work on stacked tokens. */
+    /** Returns a tokenizer that emits only unigrams, because filters such as synonyms cannot handle stacked tokens. */
     public static Tokenizer tokenizer() {
         return new StackedTokenizer(ChineseAnalyzers::pieces);
     }

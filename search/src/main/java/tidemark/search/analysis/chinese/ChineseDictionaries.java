@@ -11,17 +11,17 @@ import java.util.List;
 final class ChineseDictionaries {
     private ChineseDictionaries() {}
 
-    /** Lines such as {@code 行:xíng,háng}, the usual reading first. */
+    /** Returns lines such as {@code 行:xíng,háng}, with the usual reading first. */
     static List<String> characterReadings() {
         return lines("/pinyin_dict_char.txt");
     }
 
-    /** Lines such as {@code 银行:yín háng}. */
+    /** Returns lines such as {@code 银行:yín háng}. */
     static List<String> phraseReadings() {
         return lines("/pinyin_dict_phrase.txt");
     }
 
-    /** Lines such as {@code 龍 龙}, the usual simplified form first. */
+    /** Returns lines such as {@code 龍 龙}, with the usual simplified form first. */
     static List<String> simplifiedForms() {
         return lines("/nlp/chinese_ts_char.txt");
     }

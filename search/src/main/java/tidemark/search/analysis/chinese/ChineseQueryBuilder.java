@@ -15,19 +15,26 @@ import org.apache.lucene.search.SynonymQuery;
 import org.apache.lucene.search.TermQuery;
 
 /**
- * Builds one {@code match} for the {@code chinese} analyzer. A document matches by a pair of neighbouring characters,
- * so 海景 does not find every 海 and every 景; one character of a pair may be a homophone.
+ * Builds one {@code match} query for the {@code chinese} analyzer. Documents match by bigrams, so 海景 does not find
+ * every 海 and every 景. One character of a bigram may be a homophone.
  *
- * <p>Scores come in tiers, which BM25 only orders within: points for each pair found, and more for holding a whole run
- * of the query as typed. So no short or repetitive text can overtake one that holds the query.
+ * <p>Scores come in tiers, and BM25 only orders documents within a tier. A document earns points for each bigram found,
+ * and more for containing a whole run of the query as typed. A short or repetitive text therefore cannot outrank one
+ * that contains the query.
  */
 final class ChineseQueryBuilder {
     private static final float FOUND = 2;
 
-    /** BM25 stays below a term's idf, and that below 20; so the two BM25 scores of a pair add up to less than 1. */
+    /**
+     * Scales BM25 down. A BM25 score is below the term's idf, which is below 20, so a bigram's two scores add up to
+     * less than 1.
+     */
     private static final float RELEVANCE = 1f / 40;
 
-    /** A pair's BM25 costs two more clauses, and a longer text has pairs enough to rank by their number alone. */
+    /**
+     * Longer queries skip BM25: it costs two more clauses for each bigram, and they have enough bigrams to rank by
+     * count alone.
+     */
     private static final int MOST_PIECES_FOR_BM25 = 64;
 
     private final String field;
@@ -35,7 +42,7 @@ final class ChineseQueryBuilder {
     private final boolean usesBm25;
     private final Function<Term, Query> word;
     private final List<Query> scored = new ArrayList<>();
-    /** For each piece, the ways it can be found. */
+    /** For each unigram, the queries that count as finding it. */
     private final List<List<Query>> coverage = new ArrayList<>();
 
     private int findings;
@@ -103,7 +110,10 @@ final class ChineseQueryBuilder {
         }
     }
 
-    /** Lifts the documents that have these terms in a row above whatever BM25 gives for so many findings. */
+    /**
+     * Boosts the documents that contain these terms as a phrase by more than BM25 can give for {@code outweighed}
+     * matches.
+     */
     private void addTier(List<String> terms, int outweighed) {
         Query inRow = new PhraseQuery(field, terms.toArray(String[]::new));
         scored.add(new BoostQuery(new ConstantScoreQuery(inRow), (float) outweighed));

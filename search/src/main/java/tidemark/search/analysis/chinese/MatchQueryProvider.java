@@ -6,13 +6,17 @@ import java.util.function.IntUnaryOperator;
 import org.apache.lucene.index.Term;
 import org.apache.lucene.search.Query;
 
-/** A search analyzer for which one clause per token is the wrong query, and which builds {@code match} itself. */
+/**
+ * A search analyzer that builds {@code match} queries itself, because one clause for each token would be the wrong
+ * query.
+ */
 public interface MatchQueryProvider {
     /**
-     * The query for a text, or nothing if it has no terms.
+     * Builds the query for a text, or returns empty if the text has no terms.
      *
-     * @param required how many of so many parts must match, by {@code operator} or {@code minimum_should_match}
-     * @param word the query for one term that is a whole word in letters, which is where fuzziness applies
+     * @param required maps the number of parts to how many must match, according to {@code operator} or
+     *     {@code minimum_should_match}
+     * @param word builds the query for a whole alphabetic word, which is where fuzziness applies
      */
     Optional<Query> match(String field, String text, IntUnaryOperator required, Function<Term, Query> word);
 }

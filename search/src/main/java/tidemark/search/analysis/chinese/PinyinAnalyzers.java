@@ -17,11 +17,12 @@ import org.apache.lucene.index.Term;
 import org.apache.lucene.search.Query;
 
 /**
- * The analyzer {@code pinyin}. A text field holds each character with its readings and their initials, Latin letters
- * one by one, so that "gmcbd" finds 国贸CBD. A completion field holds whole spellings of the input instead.
+ * Creates the variants of the {@code pinyin} analyzer. A text field indexes each character with its readings and their
+ * initials, and Latin letters one by one, so that "gmcbd" finds 国贸CBD. A completion field indexes whole spellings of
+ * the input instead.
  */
 public final class PinyinAnalyzers {
-    /** The most spellings in full, and in initials, of one completion input. */
+    /** The maximum number of full spellings, and of spellings in initials, for one completion input. */
     private static final int SPELLINGS_KEPT = 16;
 
     private PinyinAnalyzers() {}
@@ -30,7 +31,10 @@ public final class PinyinAnalyzers {
         return new StackedTokenAnalyzer(text -> Iterators.transform(UnigramIterator.characters(text), PinyinAnalyzers::stack));
     }
 
-    /** Gives the likeliest syllables of what was typed, which suits phrases; {@code match} goes by {@link MatchQueryProvider}. */
+    /**
+     * Returns the search analyzer. It emits the likeliest syllables of the input, which suits phrases; {@code match}
+     * uses {@link MatchQueryProvider} instead.
+     */
     public static Analyzer searching() {
         return new Searching();
     }
@@ -39,7 +43,10 @@ public final class PinyinAnalyzers {
         return new StackedTokenAnalyzer(text -> spellings(text, pieces -> true));
     }
 
-    /** Han characters alone are taken as meant; mixed with letters, as in 珠江dj, they are spelt out too. */
+    /**
+     * Returns the analyzer for completion prefixes. It keeps a prefix of only Han characters as typed, and converts
+     * them to pinyin if they are mixed with letters, as in 珠江dj.
+     */
     public static Analyzer completionSearching() {
         CharMatcher letter = CharMatcher.inRange('a', 'z');
         return new StackedTokenAnalyzer(text ->

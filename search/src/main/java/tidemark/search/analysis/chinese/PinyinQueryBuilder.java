@@ -15,8 +15,8 @@ import org.apache.lucene.search.Query;
 import tidemark.search.analysis.chinese.SyllableSplitter.Slot;
 
 /**
- * Builds one {@code match} for the {@code pinyin} analyzer. Each run of the query is a phrase, in any of the likely
- * ways to read it. Han characters match by sound, and score far more where they are the very ones.
+ * Builds one {@code match} query for the {@code pinyin} analyzer. Each run of the query becomes a phrase, in any of its
+ * likely readings. Han characters match by sound, and score much higher where the characters themselves match.
  */
 final class PinyinQueryBuilder {
     private static final float HOMOPHONE = 0.05f;

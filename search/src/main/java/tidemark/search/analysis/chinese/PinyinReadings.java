@@ -20,8 +20,9 @@ import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /**
- * How Han characters are read, in pinyin without tones. A character has its common readings everywhere, and a rare one
- * only beside a neighbour with which some phrase reads it so: with every reading, 海景 would answer to "haiying".
+ * Looks up the toneless pinyin readings of Han characters. A character always gets its common readings. It gets a rare
+ * reading only next to a character with which some dictionary phrase uses that reading; otherwise "haiying" would find
+ * 海景.
  */
 final class PinyinReadings {
     /** A reading is common if at least two phrases, and one in this many of a character's phrases, use it. */
@@ -37,7 +38,10 @@ final class PinyinReadings {
     private final Map<Integer, List<Rare>> rare = new HashMap<>();
     private final NavigableSet<String> syllables = new TreeSet<>();
 
-    /** A reading that holds between these neighbours; 0 where the phrase that shows it has none. */
+    /**
+     * A rare reading that applies between these two characters. A neighbor is 0 if the dictionary phrase has none on
+     * that side.
+     */
     private record Rare(int before, int after, String reading) {
         boolean holdsBetween(int previous, int next) {
             return (before == 0 || before == previous) && (after == 0 || after == next);
@@ -78,7 +82,7 @@ final class PinyinReadings {
     }
 
     /**
-     * The readings of a character, the likeliest first; none unless it is Han.
+     * Returns the readings of a character, likeliest first, or none if it is not a Han character.
      *
      * @param written the character before folding, which may have a reading of its own: 乾 folds to 干
      */

@@ -6,8 +6,8 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sequence of choices and what they cost together. Sequences share their beginnings, so that keeping the few
- * cheapest ways through a text takes time linear in its length.
+ * An immutable sequence of choices with their total cost. Paths share their prefixes, so keeping the few cheapest paths
+ * through a text takes time linear in its length.
  */
 final class ScoredPath<T> {
     private record Link<T>(@Nullable Link<T> earlier, T choice) {}

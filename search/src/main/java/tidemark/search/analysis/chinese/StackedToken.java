@@ -1,6 +1,6 @@
 package tidemark.search.analysis.chinese;
 
-/** A term, and the stretch of the written text that a highlighter marks for it. */
+/** A term with its offsets in the original text, which highlighting uses. */
 record StackedToken(String term, int start, int end, String type) {
     static final String PIECE = "word";
     static final String PAIR = "pair";

@@ -9,7 +9,7 @@ import org.apache.lucene.analysis.TokenFilter;
 import org.apache.lucene.analysis.TokenStream;
 import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 
-/** A {@link StackedTokenizer} as an analyzer, which folds the terms of prefix and wildcard queries as well. */
+/** An analyzer around a {@link StackedTokenizer}. It also folds the terms of prefix and wildcard queries. */
 class StackedTokenAnalyzer extends Analyzer {
     private final Function<String, Iterator<List<StackedToken>>> stacks;
 

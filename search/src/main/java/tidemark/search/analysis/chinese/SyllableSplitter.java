@@ -3,7 +3,10 @@ package tidemark.search.analysis.chinese;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds the likely ways to read typed letters: "xian" is one syllable or two, and "zjdj" is four initials. */
+/**
+ * Finds the likely ways to split typed letters into pinyin syllables: "xian" is one syllable or two, and "zjdj" is four
+ * initials.
+ */
 final class SyllableSplitter {
     /** The initials that take two letters. */
     static final List<String> DOUBLE_INITIALS = List.of("zh", "ch", "sh");
@@ -14,19 +17,22 @@ final class SyllableSplitter {
     private static final int SYLLABLE_COST = 1;
     private static final int UNFINISHED_COST = 2;
     private static final int LETTER_COST = 3;
-    /** Dearer than two letters: "sh" more often stands for 上海 than for 上. */
+    /** A two-letter initial costs more than two separate letters, because "sh" more often means 上海 than 上. */
     private static final int DOUBLE_INITIAL_COST = 2 * LETTER_COST + 1;
 
     /**
      * What was typed for one character of the document.
      *
-     * @param terms any of which that character must have in the index
+     * @param terms the character must be indexed with one of these terms
      */
     record Slot(StackedToken typed, List<String> terms) {}
 
     private SyllableSplitter() {}
 
-    /** The cheapest ways to group single characters into slots, and the way that groups none. */
+    /**
+     * Returns the cheapest ways to group the typed characters into slots, and also the way with one slot for each
+     * character.
+     */
     static List<ScoredPath<Slot>> split(List<Unigram> typed) {
         List<List<ScoredPath<Slot>>> waysTo = new ArrayList<>();
         waysTo.add(List.of(ScoredPath.none()));

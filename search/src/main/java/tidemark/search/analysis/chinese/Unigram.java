@@ -3,11 +3,11 @@ package tidemark.search.analysis.chinese;
 import java.util.List;
 
 /**
- * What takes one position: a Han character, or a word, a number or one of their characters.
+ * The text at one token position: a Han character, a word, a number, or one character of a word or number.
  *
- * @param text folded
- * @param start offset in the text as written
- * @param joined whether it follows the piece before it without a space or punctuation
+ * @param text the text after folding
+ * @param start the offset in the original text
+ * @param joined whether it follows the previous unigram without a space or punctuation
  * @param readings empty unless it is a Han character
  */
 record Unigram(String text, int start, int end, boolean joined, List<String> readings) {
@@ -23,12 +23,12 @@ record Unigram(String text, int start, int end, boolean joined, List<String> rea
         return text.offsetByCodePoints(0, 1) == text.length();
     }
 
-    /** The readings, or the text of a piece that has none. */
+    /** Returns the pinyin readings, or the text if there are none. */
     List<String> spellings() {
         return isHan() ? readings : List.of(text);
     }
 
-    /** The first letters of the readings, or the text of a piece that has none. */
+    /** Returns the initials of the pinyin readings, or the text if there are none. */
     List<String> initials() {
         return isHan()
                 ? readings.stream()

@@ -8,7 +8,7 @@ import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.util.ArrayUtil;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a text into folded pieces, leaving out spaces and punctuation. */
+/** Splits a text into folded unigrams, skipping spaces and punctuation. */
 final class UnigramIterator extends AbstractIterator<Unigram> {
     private static final int LONGEST_WORD = 255;
 
@@ -40,7 +40,7 @@ final class UnigramIterator extends AbstractIterator<Unigram> {
         }
     }
 
-    /** Han characters one by one; runs of letters and runs of digits whole. */
+    /** Emits each Han character separately, and each run of letters or of digits as one unigram. */
     static UnigramIterator words(String text) {
         return new UnigramIterator(text, true);
     }
@@ -49,7 +49,10 @@ final class UnigramIterator extends AbstractIterator<Unigram> {
         return new UnigramIterator(text, false);
     }
 
-    /** The remaining pieces of a query, grouped where nothing separates them. Each will cost at least a clause. */
+    /**
+     * Returns the remaining unigrams of a query, grouped into runs that no space or punctuation interrupts. Each
+     * unigram will cost at least one clause.
+     */
     List<List<Unigram>> runs() {
         List<List<Unigram>> runs = new ArrayList<>();
         for (int count = 0; hasNext(); count++) {

@@ -1,10 +1,10 @@
 /**
- * The analyzers {@code chinese} and {@code pinyin}, and the queries that {@code match} makes for them.
+ * The analyzers {@code chinese} and {@code pinyin}, and the queries that {@code match} builds for them.
  *
- * <p>Neither guesses where words end, because a wrong guess loses documents. Every character has a position of its
- * own, and pairs and readings are stacked on it.
+ * <p>Neither guesses word boundaries, because a wrong guess loses documents. Every character has its own position, and
+ * bigrams and readings are stacked on it.
  *
- * <p>May use Lucene, and the dictionaries on the class path, which load on first use.
+ * <p>This package may use Lucene and the dictionaries on the class path, which are loaded on first use.
  */
 @NullMarked
 package tidemark.search.analysis.chinese;

@@ -23,16 +23,19 @@ import org.apache.lucene.search.QueryVisitor;
 import org.apache.lucene.util.QueryBuilder;
 
 /**
- * Analyzes a text into a query of plain terms, synonyms, phrases and booleans. That outline says how the terms belong
- * together; what each of them then stands for is up to the caller.
+ * Analyzes a text into an outline: a query of plain terms, synonyms, phrases and booleans. The outline gives only the
+ * structure, and the caller replaces each leaf with the query that it needs.
  */
 public final class AnalyzedQueries {
-    /** Lucene buffers a text's tokens before it counts clauses, and counts a phrase as one. */
+    /**
+     * The limit on a text's tokens. Lucene's clause limit is not enough: it buffers all tokens first, and counts a
+     * phrase as one clause.
+     */
     public static final int MAX_TOKENS = 10_000;
 
     private AnalyzedQueries() {}
 
-    /** Empty when the text has no terms. */
+    /** Builds the outline of an unquoted text, or returns empty if the text has no terms. */
     public static Optional<Query> ofTerms(
             Analyzer analyzer, String field, String text, Occur operator, boolean synonymPhrases) {
         Builder builder = new Builder(analyzer);
@@ -40,7 +43,10 @@ public final class AnalyzedQueries {
         return builder.build(field, text, operator, false, 0);
     }
 
-    /** A boolean query stands for alternative readings. Empty when the text has no terms. */
+    /**
+     * Builds the outline of a phrase, or returns empty if the text has no terms. A boolean query holds alternative
+     * readings.
+     */
     public static Optional<Query> ofPhrase(Analyzer analyzer, String field, String text, int slop) {
         return new Builder(analyzer).build(field, text, Occur.MUST, true, slop);
     }
@@ -61,7 +67,7 @@ public final class AnalyzedQueries {
         }
     }
 
-    /** The same outline with every term, set of synonyms and phrase replaced. */
+    /** Returns the outline with every term, set of synonyms and phrase replaced. */
     public static Query mapLeaves(Query outline, UnaryOperator<Query> change) {
         if (!(outline instanceof BooleanQuery bool)) {
             return change.apply(outline);
@@ -72,12 +78,15 @@ public final class AnalyzedQueries {
         return changed.build();
     }
 
-    /** As {@link #mapLeaves}, with another change for the leaves in which the text ends. */
+    /** Works like {@link #mapLeaves}, but applies a different function to the leaves at the end of the text. */
     public static Query mapLeaves(Query outline, UnaryOperator<Query> change, UnaryOperator<Query> changeLast) {
         return mapEnds(outline, true, change, changeLast);
     }
 
-    /** Levels take turns: a sequence holds alternatives, each of which is a sequence. */
+    /**
+     * Maps the leaves of one level. Levels alternate: a sequence holds alternatives, and each alternative is a
+     * sequence.
+     */
     private static Query mapEnds(
             Query outline, boolean sequence, UnaryOperator<Query> change, UnaryOperator<Query> changeLast) {
         if (!(outline instanceof BooleanQuery bool)) {
@@ -101,7 +110,7 @@ public final class AnalyzedQueries {
         return List.copyOf(terms);
     }
 
-    /** How many terms it has, repeated ones too. */
+    /** Counts the terms of an outline, including repeats. */
     public static int length(Query outline) {
         List<Term> all = new ArrayList<>();
         outline.visit(new QueryVisitor() {
@@ -126,7 +135,7 @@ public final class AnalyzedQueries {
             }
         }
 
-        /** Lucene's own forgets the slop. */
+        /** Overrides Lucene's version, which ignores the slop. */
         @Override
         protected Query analyzeGraphPhrase(TokenStream source, String field, int slop) throws IOException {
             return mapLeaves(

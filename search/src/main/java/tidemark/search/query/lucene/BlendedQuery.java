@@ -18,16 +18,16 @@ import org.apache.lucene.search.Weight;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Scores a query's terms as if they were all about as common as the commonest, so that a rare misspelling, or a word
- * in an unusual field, does not outrank the ordinary match.
+ * Scores a query's terms as if each were about as frequent as the most frequent one, so that a rare misspelling, or a
+ * word in an unusual field, does not outrank the ordinary match.
  *
- * <p>Lucene's own blending reads the local index. This asks the searcher, which may speak for all shards.
+ * <p>Lucene's own blending reads the local index. This asks the searcher, which may have statistics for all shards.
  */
 public final class BlendedQuery extends Query {
     private final Query query;
     private final List<Term> terms;
 
-    /** The terms are those of the query. */
+    /** Wraps a query, whose terms must be given in {@code terms}. */
     public BlendedQuery(Query query, List<Term> terms) {
         this.query = query;
         this.terms = List.copyOf(terms);
@@ -77,7 +77,8 @@ public final class BlendedQuery extends Query {
             setSimilarity(real.getSimilarity());
             setQueryCache(null);
             for (Term term : terms) {
-                // A term that is missing here may still be known elsewhere, and a searcher refuses to be told zero.
+                // A term that is missing on this shard may exist on another, and the searcher rejects a frequency of
+                // zero.
                 int local = Math.max(1, real.getIndexReader().docFreq(term));
                 frequencies.put(term, real.termStatistics(term, local, local).docFreq());
             }
@@ -92,7 +93,7 @@ public final class BlendedQuery extends Query {
         public TermStatistics termStatistics(Term term, int docFreq, long totalTermFreq) throws IOException {
             long blended = Collections.max(frequencies.values());
             if (acrossFields) {
-                // One more for each commoner rank, which settles ties in favour of the term's usual field.
+                // Add one for each distinct higher frequency, which breaks ties in favor of the term's usual field.
                 long own = frequencies.getOrDefault(term, blended);
                 blended += frequencies.values().stream()
                         .filter(other -> other > own)

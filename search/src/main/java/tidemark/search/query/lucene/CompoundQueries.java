@@ -10,7 +10,7 @@ import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.MatchNoDocsQuery;
 import org.apache.lucene.search.Query;
 
-/** The usual ways to join queries. */
+/** Factory methods for Lucene's boolean, dis-max and boost queries. */
 public final class CompoundQueries {
     private CompoundQueries() {}
 
@@ -28,7 +28,10 @@ public final class CompoundQueries {
         return any.build();
     }
 
-    /** The same matches and scores as one clause, which no parser takes apart and no minimum counts inside. */
+    /**
+     * Wraps a query so that it counts as one clause: parsers do not flatten it, and {@code minimum_should_match} does
+     * not apply inside it.
+     */
     public static Query sealed(Query query) {
         return new DisjunctionMaxQuery(List.of(query), 0);
     }
@@ -58,7 +61,10 @@ public final class CompoundQueries {
                 .build();
     }
 
-    /** To Lucene a query that only excludes matches nothing; users mean everything else. */
+    /**
+     * Adds a match-all clause to a query that only excludes. In Lucene such a query matches nothing, but users expect
+     * everything else.
+     */
     public static Query withEverythingElse(Query query) {
         if (!(query instanceof BooleanQuery bool)
                 || bool.clauses().isEmpty()

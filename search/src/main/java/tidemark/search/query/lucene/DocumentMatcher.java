@@ -14,8 +14,8 @@ import org.apache.lucene.search.Weight;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tests a query against chosen documents, outside a search. Quickest when asked about rising numbers; any other order
- * starts the segment over. For one thread.
+ * Tests individual documents against a query, outside a search. It is fastest in ascending doc ID order, because any
+ * other order restarts the segment. Not thread-safe.
  */
 public final class DocumentMatcher {
     private final Weight weight;
@@ -29,7 +29,10 @@ public final class DocumentMatcher {
         weight = searcher.createWeight(searcher.rewrite(query), mode, 1);
     }
 
-    /** The first match from {@code from} on and before {@code limit}, or else the limit. */
+    /**
+     * Returns the first match from {@code from} (inclusive) to {@code limit} (exclusive), or {@code limit} if there is
+     * none.
+     */
     public int next(LeafReaderContext in, int from, int limit) throws IOException {
         if (from >= limit) {
             return limit;

@@ -18,15 +18,16 @@ import org.apache.lucene.search.Weight;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Matches what another query does, scores by a formula, and may drop what scores too low. A boost goes to the inner
- * query and so into the formula, as in Elasticsearch; Lucene's function score query would apply it afterwards.
+ * The Lucene query behind {@code function_score}. It matches what another query does, scores by a formula, and may drop
+ * documents that score too low. As in Elasticsearch, a boost applies to the inner query and so enters the formula;
+ * Lucene's own function score query would apply it afterwards.
  */
 public final class FormulaQuery extends Query {
     private final Query query;
     private final ScoreFormula formula;
     private final float minScore;
 
-    /** A least score of zero keeps every match. */
+    /** Creates the query. A {@code minScore} of zero keeps every match. */
     public FormulaQuery(Query query, ScoreFormula formula, float minScore) {
         this.query = query;
         this.formula = formula;

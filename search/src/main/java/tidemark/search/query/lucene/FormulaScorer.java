@@ -6,7 +6,7 @@ import org.apache.lucene.search.Scorer;
 import org.apache.lucene.search.TwoPhaseIterator;
 import org.jspecify.annotations.Nullable;
 
-/** Walks the matches of a {@link FormulaQuery} in one segment. */
+/** Scores the matches of a {@link FormulaQuery} in one segment. */
 final class FormulaScorer extends Scorer {
     private final Scorer inner;
     private final ScoreFormula.Reader formula;

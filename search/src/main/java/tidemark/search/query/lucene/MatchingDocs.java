@@ -10,7 +10,7 @@ import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.Bits;
 import org.jspecify.annotations.Nullable;
 
-/** Tells whether a query matches documents of one segment, which must be asked about in rising order. */
+/** Tells whether a query matches the documents of one segment, which must be tested in doc ID order. */
 public final class MatchingDocs implements Bits {
     private final DocIdSetIterator candidates;
     private final @Nullable TwoPhaseIterator check;

@@ -17,13 +17,16 @@ public final class PatternAutomata {
 
     public static final int ALL_OPERATORS = RegExp.ALL | COMPLEMENT;
 
-    /** The most characters of a regular expression once its counted repeats are written out. */
+    /** The maximum length of a regular expression once its counted repetitions are expanded. */
     private static final int LONGEST_UNROLLED = 2_000;
 
-    /** Lucene's parser goes several calls deeper for each group that opens. */
+    /** Groups are limited because Lucene's parser recurses several calls deeper for each one. */
     private static final int MOST_GROUPS = 200;
 
-    /** What a part that can match nothing counts for: in a row of them, each gets a transition to every later one. */
+    /**
+     * The extra weight of a part that can match the empty string. In a row of such parts, each gets a transition to
+     * every later one.
+     */
     private static final int SKIPPABLE = 6;
 
     private PatternAutomata() {}
@@ -38,7 +41,10 @@ public final class PatternAutomata {
                 DEFAULT_DETERMINIZE_WORK_LIMIT);
     }
 
-    /** {@code *} is any text, {@code ?} any character, and a backslash takes the next character as it is. */
+    /**
+     * Compiles a wildcard pattern: {@code *} is any text, {@code ?} is any character, and a backslash escapes the next
+     * character.
+     */
     public static Automaton wildcard(String pattern, boolean ignoreCase) {
         List<Automaton> parts = new ArrayList<>(List.of(Automata.makeEmptyString()));
         int[] characters = pattern.codePoints().toArray();
@@ -61,7 +67,7 @@ public final class PatternAutomata {
         return Operations.determinize(Operations.concatenate(parts), DEFAULT_DETERMINIZE_WORK_LIMIT);
     }
 
-    /** The syntax is given as Lucene's flags for the optional operators. */
+    /** Compiles a regular expression. {@code syntax} holds Lucene's flags for the optional operators. */
     public static Automaton regexp(String pattern, int syntax, boolean ignoreCase, int workLimit) {
         if (pattern.chars().filter(character -> character == '(').count() > MOST_GROUPS) {
             throw new IllegalArgumentException("the regular expression has more than [" + MOST_GROUPS + "] groups");
@@ -74,7 +80,7 @@ public final class PatternAutomata {
         return Operations.determinize(expression.toAutomaton(), workLimit);
     }
 
-    /** Lucene builds the whole automaton before any limit applies, so its size has to be foreseen. */
+    /** Estimates the automaton's size in advance, because Lucene builds all of it before any limit applies. */
     @SuppressWarnings("deprecation") // The complement operator, which Elasticsearch's syntax keeps.
     private static double unrolledLength(@Nullable RegExp expression) {
         if (expression == null) {

@@ -5,7 +5,7 @@ import org.apache.lucene.search.AutomatonQuery;
 import org.apache.lucene.search.MultiTermQuery.RewriteMethod;
 import org.apache.lucene.util.automaton.Automaton;
 
-/** The terms that an automaton accepts, under the text that it was made from. */
+/** Matches the terms that an automaton accepts, and displays itself as the automaton's source pattern. */
 public final class PatternQuery extends AutomatonQuery {
     public PatternQuery(Term pattern, Automaton automaton, RewriteMethod rewrite) {
         super(pattern, automaton, false, rewrite);

@@ -27,12 +27,14 @@ import org.apache.lucene.search.TermStatistics;
 import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.FixedBitSet;
 
-/** The terms of a phrase in one field; several at a position are alternatives. */
+/** The terms of a phrase in one field. Several terms at one position are alternatives. */
 public record PhraseTerms(String field, List<Slot> slots) {
 
     public record Slot(int position, List<Term> terms) {}
 
-    /** Takes apart what Lucene's query builder made of quoted text without multi-word synonyms. */
+    /**
+     * Extracts the terms from the query that Lucene's query builder made for quoted text without multi-word synonyms.
+     */
     public static PhraseTerms of(String field, Query built) {
         List<Slot> slots = new ArrayList<>();
         switch (built) {
@@ -70,8 +72,8 @@ public record PhraseTerms(String field, List<Slot> slots) {
     }
 
     /**
-     * Gives the terms that start with one of the last slot's and share a document with the slot before it. No other can
-     * complete the phrase, and leaving those out spares a reader of positions for each. A term may be given twice.
+     * Visits the terms that start with a term of the last slot and share a document with the previous slot. No other
+     * term can complete the phrase, and skipping them saves a positions reader for each. A term may be visited twice.
      */
     public void forEachPossibleEnding(IndexReader reader, Consumer<Term> endings) {
         try {
@@ -123,8 +125,8 @@ public record PhraseTerms(String field, List<Slot> slots) {
     }
 
     /**
-     * For a phrase whose terms were gathered from all shards. Lucene weighs a phrase by those of its terms that this
-     * shard holds, so a boost makes up for the others.
+     * Builds the query for a phrase whose terms were gathered from all shards. Lucene weighs a phrase only by the terms
+     * that this shard has, so a boost makes up for the others.
      */
     public Query toQueryOfWholeIndex(int slop, IndexSearcher searcher) {
         List<TermStatistics> all = new ArrayList<>();
@@ -151,7 +153,10 @@ public record PhraseTerms(String field, List<Slot> slots) {
         }
     }
 
-    /** Spans score all the readings of a text alike, however many words each has. */
+    /**
+     * Matches any of several readings of a text. It uses spans, which score all readings alike however many words each
+     * has.
+     */
     public static Query anyOf(List<PhraseTerms> readings, int slop) {
         return new SpanOrQuery(
                 readings.stream().map(reading -> reading.toSpan(slop)).toArray(SpanQuery[]::new));

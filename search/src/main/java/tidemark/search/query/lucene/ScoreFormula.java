@@ -14,16 +14,16 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 
 /**
- * How a function score query gets from a query's score to its own.
+ * Computes the score of a {@code function_score} query from the inner query's score and the functions.
  *
- * @param maxBoost the most that the functions together may give
+ * @param maxBoost the upper limit on the combined value of the functions
  */
 public record ScoreFormula(List<Part> parts, Across scoreMode, WithQuery boostMode, float maxBoost) {
 
     /** One function, for the documents that pass its filter. */
     public record Part(String description, Optional<Query> filter, ScoreFunction function, float weight) {}
 
-    /** How the values of several functions become one. */
+    /** The {@code score_mode} option, which combines the values of several functions. */
     public enum Across {
         MULTIPLY,
         SUM,
@@ -43,7 +43,7 @@ public record ScoreFormula(List<Part> parts, Across scoreMode, WithQuery boostMo
         }
     }
 
-    /** How that value and the query's score become one. */
+    /** The {@code boost_mode} option, which combines the functions' value with the query's score. */
     public enum WithQuery {
         MULTIPLY,
         REPLACE,
@@ -64,7 +64,7 @@ public record ScoreFormula(List<Part> parts, Across scoreMode, WithQuery boostMo
         }
     }
 
-    /** Starts reading one segment, whose documents must then be asked for in rising order. */
+    /** Starts reading one segment, whose documents must then be requested in doc ID order. */
     Reader in(LeafReaderContext segment, List<Optional<Weight>> filters) throws IOException {
         return new Reader(segment, filters);
     }

@@ -3,12 +3,12 @@ package tidemark.search.query.lucene;
 import java.io.IOException;
 import org.apache.lucene.index.LeafReaderContext;
 
-/** A number for each document, by which a function score query changes scores. */
+/** Computes a number for each document, which a {@code function_score} query uses to change its score. */
 @FunctionalInterface
 public interface ScoreFunction {
     Values in(LeafReaderContext segment) throws IOException;
 
-    /** The numbers of one segment, asked for in rising order of document. */
+    /** The function's values in one segment, which must be requested in doc ID order. */
     @FunctionalInterface
     interface Values {
         double of(int doc) throws IOException;

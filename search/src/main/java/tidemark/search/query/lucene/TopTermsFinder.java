@@ -15,8 +15,8 @@ import org.apache.lucene.search.MultiTermQuery;
 import org.apache.lucene.util.BytesRef;
 
 /**
- * Finds the terms of an index that fit a pattern best; among equals, the first in order. Lucene's own rewrites report
- * every negative similarity as zero, after which the choices of several shards could not be merged.
+ * Finds the terms of an index that best match a pattern, breaking ties by term order. Lucene's own rewrites report
+ * every negative similarity as zero, which would make the choices of several shards impossible to merge.
  */
 public final class TopTermsFinder {
     private static final Comparator<Found> WORST_FIRST =
@@ -26,7 +26,7 @@ public final class TopTermsFinder {
 
     public record Found(BytesRef term, float similarity) {}
 
-    /** At most {@code limit} terms, in their order. */
+    /** Returns at most {@code limit} terms, in term order. */
     public static List<Found> of(MultiTermQuery pattern, int limit, IndexReader reader) {
         try {
             Terms terms = MultiTerms.getTerms(reader, pattern.getField());

@@ -1,7 +1,7 @@
 /**
- * What the query language needs and Lucene does not bring: a few kinds of query, and bounded pattern compilation.
+ * Additions to Lucene that the query DSL needs: a few query types, and pattern compilation with limits.
  *
- * <p>May use Lucene and the error types. Knows nothing of JSON or mappings.
+ * <p>This package may use Lucene and the error types. It knows nothing of JSON or mappings.
  */
 @NullMarked
 package tidemark.search.query.lucene;
