@@ -73,7 +73,7 @@ final class AggregationParser {
     }
 
     private NamedAggregations branches(JsonCursor aggregations, List<String> ancestors) {
-        List<NamedAggregations.Branch> branches = new ArrayList<>();
+        List<NamedAggregations.NamedAggregation> branches = new ArrayList<>();
         for (JsonCursor named : aggregations.fields().values()) {
             if (ancestors.size() >= MAX_DEPTH || ++declared > MAX_AGGREGATIONS) {
                 throw ErrorType.ILLEGAL_ARGUMENT.exception("A search may hold at most [" + MAX_AGGREGATIONS
@@ -84,7 +84,7 @@ final class AggregationParser {
         return new NamedAggregations(List.copyOf(branches));
     }
 
-    private NamedAggregations.Branch branch(JsonCursor named, List<String> ancestors) {
+    private NamedAggregations.NamedAggregation branch(JsonCursor named, List<String> ancestors) {
         String name = named.name();
         if (name.isEmpty() || CharMatcher.anyOf("[]>").matchesAnyOf(name)) {
             throw named.error("Invalid aggregation name [" + name + "]. Aggregation names can contain any character"
@@ -112,7 +112,7 @@ final class AggregationParser {
         if (meta != null && !meta.isObject()) {
             throw named.error("[meta] of [" + name + "] must be an object");
         }
-        return new NamedAggregations.Branch(name, aggregation, meta, aggregation.needsScores() || inner.needsScores());
+        return new NamedAggregations.NamedAggregation(name, aggregation, meta, aggregation.needsScores() || inner.needsScores());
     }
 
     private static JsonCursor options(JsonCursor named) {

@@ -48,9 +48,9 @@ public final class Aggregations {
      *
      * @param shards the results of one or more shards
      */
-    public ObjectNode reduce(List<PartialResult> shards, ReduceContext reduction) {
+    public ObjectNode reduce(List<PartialResult> shards, ReduceContext reduceContext) {
         ObjectNode answers = Json.object();
-        roots.reduceInto(answers, BucketPartials.root(shards), reduction);
+        roots.reduceInto(answers, BucketPartials.root(shards), reduceContext);
         return answers;
     }
 }

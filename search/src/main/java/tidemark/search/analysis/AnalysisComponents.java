@@ -10,7 +10,7 @@ import tidemark.core.json.JsonCursor;
 
 /** Holds the tokenizers and filters of one index, and assembles them into chains. */
 final class AnalysisComponents {
-    private static final int MOST_FILTERS = 64;
+    private static final int MAX_FILTERS = 64;
 
     private final ComponentRegistry<CharFilterFactory> charFilters;
     private final ComponentRegistry<Supplier<Tokenizer>> tokenizers;
@@ -54,8 +54,8 @@ final class AnalysisComponents {
     private static <T> List<NamedComponent<T>> steps(ComponentRegistry<T> registry, ComponentSettings options, String key) {
         List<JsonCursor> references =
                 options.optional(key).map(JsonCursor::oneOrMany).orElse(List.of());
-        if (references.size() > MOST_FILTERS) {
-            throw options.error("[" + key + "] may list at most " + MOST_FILTERS + " filters");
+        if (references.size() > MAX_FILTERS) {
+            throw options.error("[" + key + "] may list at most " + MAX_FILTERS + " filters");
         }
         if (references.size() == 1 && references.getFirst().node().isTextual()) {
             return options.list(key).stream()

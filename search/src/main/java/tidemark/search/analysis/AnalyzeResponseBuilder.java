@@ -27,7 +27,7 @@ import tidemark.core.json.Json;
 
 /** Builds the token lists of one {@code _analyze} response, and limits the size of the response. */
 final class AnalyzeResponseBuilder {
-    private static final int LONGEST_ANSWER = 8 << 20;
+    private static final int MAX_RESPONSE_LENGTH = 8 << 20;
     private static final int CHARACTERS_AROUND_A_TERM = 100;
 
     /** The attributes that every token is shown with. */
@@ -123,9 +123,9 @@ final class AnalyzeResponseBuilder {
 
     private void charge(int characters) {
         answerLength += characters;
-        if (answerLength > LONGEST_ANSWER) {
+        if (answerLength > MAX_RESPONSE_LENGTH) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                    "the answer of _analyze would be longer than " + LONGEST_ANSWER + " characters");
+                    "the answer of _analyze would be longer than " + MAX_RESPONSE_LENGTH + " characters");
         }
     }
 }

@@ -10,7 +10,7 @@ import tidemark.core.regex.BoundedPattern;
 
 /** The table of character filters. */
 final class CharFilters {
-    private static final int LONGEST_KEY = 1000;
+    private static final int MAX_KEY_LENGTH = 1000;
 
     static final Map<String, Function<ComponentSettings, CharFilterFactory>> TYPES = Map.of(
             "html_strip", CharFilters::htmlStrip,
@@ -29,8 +29,8 @@ final class CharFilters {
         for (String line : options.required("mappings").strings()) {
             MappingRule rule = MappingRule.parse(line, options);
             // The filter may read this far ahead at every character.
-            if (rule.from().length() > LONGEST_KEY) {
-                throw options.error("a mapping may match at most " + LONGEST_KEY + " characters");
+            if (rule.from().length() > MAX_KEY_LENGTH) {
+                throw options.error("a mapping may match at most " + MAX_KEY_LENGTH + " characters");
             }
             rules.add(rule.from(), rule.to());
         }

@@ -53,7 +53,7 @@ final class ComponentRegistry<T> {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "failed to find " + kind + " [" + name + "]" + SpellingHints.hint(name, known));
         }
-        return made.computeIfAbsent(name, type -> make(ComponentSettings.readyMade(kind, type)));
+        return made.computeIfAbsent(name, type -> make(ComponentSettings.preconfigured(kind, type)));
     }
 
     /** Returns the component that a name refers to, or that an object defines inline. */

@@ -19,11 +19,11 @@ import tidemark.core.json.JsonCursor;
 final class ComponentSettings {
     private final String kind;
     private final JsonCursor settings;
-    private final boolean readyMade;
+    private final boolean preconfigured;
     private final Set<String> asked = new TreeSet<>(List.of("type"));
 
-    private ComponentSettings(String kind, JsonCursor settings, boolean readyMade) {
-        this.readyMade = readyMade;
+    private ComponentSettings(String kind, JsonCursor settings, boolean preconfigured) {
+        this.preconfigured = preconfigured;
         this.kind = kind;
         this.settings = settings;
         for (String key : settings.fields().keySet()) {
@@ -39,13 +39,13 @@ final class ComponentSettings {
     }
 
     /** Returns the settings of a preconfigured component, which is used by its built-in name. */
-    static ComponentSettings readyMade(String kind, String type) {
+    static ComponentSettings preconfigured(String kind, String type) {
         return new ComponentSettings(
                 kind, JsonCursor.of(Json.object().put("type", type), type, ErrorType.ILLEGAL_ARGUMENT), true);
     }
 
-    boolean isReadyMade() {
-        return readyMade;
+    boolean isPreconfigured() {
+        return preconfigured;
     }
 
     TidemarkException error(String reason) {

@@ -20,7 +20,7 @@ import org.apache.lucene.index.IndexWriter;
 
 /** Creates the tokenizers and filters that emit overlapping pieces of text: n-grams, edge n-grams and shingles. */
 final class NGramFactories {
-    private static final int LONGEST_SHINGLE = 32;
+    private static final int MAX_SHINGLE_SIZE = 32;
     private static final Map<String, IntPredicate> CHARACTER_CLASSES = Map.of(
             "letter", Character::isLetter,
             "digit", Character::isDigit,
@@ -90,7 +90,7 @@ final class NGramFactories {
     static TokenFilterFactory edgeNgramFilter(ComponentSettings options) {
         // In Elasticsearch, max_gram defaults to 1 for the preconfigured filter of this name, and to 2 for a custom
         // one.
-        Sizes sizes = Sizes.of(options, options.isReadyMade() ? 1 : 2);
+        Sizes sizes = Sizes.of(options, options.isPreconfigured() ? 1 : 2);
         boolean original = options.bool("preserve_original", false);
         UnaryOperator<TokenStream> front =
                 tokens -> new EdgeNGramTokenFilter(tokens, sizes.min(), sizes.max(), original);
@@ -101,8 +101,8 @@ final class NGramFactories {
     }
 
     static TokenFilterFactory shingleFilter(ComponentSettings options, AnalysisLimits limits) {
-        int min = options.integer("min_shingle_size", 2, 2, LONGEST_SHINGLE);
-        int max = options.integer("max_shingle_size", 2, min, LONGEST_SHINGLE);
+        int min = options.integer("min_shingle_size", 2, 2, MAX_SHINGLE_SIZE);
+        int max = options.integer("max_shingle_size", 2, min, MAX_SHINGLE_SIZE);
         boolean unigrams = options.bool("output_unigrams", true);
         boolean unigramsIfAlone = options.bool("output_unigrams_if_no_shingles", false);
         String separator = options.string("token_separator", ShingleFilter.DEFAULT_TOKEN_SEPARATOR);

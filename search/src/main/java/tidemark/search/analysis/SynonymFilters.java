@@ -21,7 +21,7 @@ import org.apache.lucene.util.CharsRefBuilder;
  * chain.
  */
 final class SynonymFilters {
-    private static final int MOST_PAIRS = 1_000_000;
+    private static final int MAX_PAIRS = 1_000_000;
 
     private final ComponentSettings options;
     private final String rules;
@@ -91,8 +91,8 @@ final class SynonymFilters {
         @Override
         public void add(CharsRef from, CharsRef to, boolean keepOriginal) {
             // A rule of n equivalent words makes n * n pairs.
-            if (++pairs > MOST_PAIRS) {
-                throw options.error("the rules make more than " + MOST_PAIRS + " pairs of synonyms");
+            if (++pairs > MAX_PAIRS) {
+                throw options.error("the rules make more than " + MAX_PAIRS + " pairs of synonyms");
             }
             if (from.length > 0 && to.length > 0) {
                 super.add(from, to, keepOriginal);

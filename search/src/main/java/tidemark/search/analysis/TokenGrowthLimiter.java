@@ -18,7 +18,7 @@ final class TokenGrowthLimiter {
     private static final int GROWTH = 100;
     private static final int HEAD_START = 1000;
     /** The output may be at most twice the text plus this much, so that no document exhausts an indexer's heap. */
-    private static final int MOST_ADDED = 5_000_000;
+    private static final int MAX_ADDED_OUTPUT = 5_000_000;
 
     private static final int CHARACTERS_PER_TOKEN = 32;
 
@@ -43,9 +43,9 @@ final class TokenGrowthLimiter {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "analysis produced more than " + GROWTH + " tokens or characters for each character of the text");
         }
-        if (produced > MOST_ADDED + 2 * read) {
+        if (produced > MAX_ADDED_OUTPUT + 2 * read) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                    "analysis added more than " + MOST_ADDED + " tokens or characters to the text");
+                    "analysis added more than " + MAX_ADDED_OUTPUT + " tokens or characters to the text");
         }
     }
 

@@ -13,7 +13,7 @@ import tidemark.core.error.ErrorType;
  */
 public final class SearchDeadline {
     /** Keeps sums of nanoseconds from overflowing. */
-    private static final Duration LONGEST_TIMEOUT = Duration.ofDays(365);
+    private static final Duration MAX_TIMEOUT = Duration.ofDays(365);
 
     private final Duration defaultLimit;
     private final BooleanSupplier clientGone;
@@ -49,7 +49,7 @@ public final class SearchDeadline {
      */
     public void allowFor(Optional<Duration> timeout) {
         limitNanos = defaultLimit
-                .plus(Comparators.min(timeout.orElse(Duration.ZERO), LONGEST_TIMEOUT))
+                .plus(Comparators.min(timeout.orElse(Duration.ZERO), MAX_TIMEOUT))
                 .toNanos();
     }
 

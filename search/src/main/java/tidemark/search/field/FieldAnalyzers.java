@@ -24,7 +24,7 @@ import tidemark.search.analysis.IndexAnalyzers;
 
 /** Resolves a field's analyzers, or their defaults, and wraps them as the field's type requires. */
 record FieldAnalyzers(FieldType.Analyzers names, IndexAnalyzers analyzers) {
-    private static final int LONGEST_PREFIX = 20;
+    private static final int MAX_PREFIX_LENGTH = 20;
 
     Analyzer index(AnalyzerUse use) {
         return named(Objects.requireNonNullElse(names.index(), IndexAnalyzers.DEFAULT), use);
@@ -89,7 +89,7 @@ record FieldAnalyzers(FieldType.Analyzers names, IndexAnalyzers analyzers) {
         return filtered(
                 analyzer,
                 tokens -> new RemoveDuplicatesTokenFilter(
-                        new EdgeNGramTokenFilter(new ShingleFilter(tokens, shingleSize), 1, LONGEST_PREFIX, true)));
+                        new EdgeNGramTokenFilter(new ShingleFilter(tokens, shingleSize), 1, MAX_PREFIX_LENGTH, true)));
     }
 
     private static Analyzer filtered(Analyzer analyzer, UnaryOperator<TokenStream> filter) {

@@ -141,7 +141,7 @@ final class IndexingCost {
         private final int wanted;
         private final DocumentCheck.Scope scope;
         private final Set<String> leftOut = new TreeSet<>();
-        private final Map<String, Tally> tallies = new HashMap<>();
+        private final Map<String, FieldCost> tallies = new HashMap<>();
         private final SparseFixedBitSet seenTerms = new SparseFixedBitSet(1 << TERM_HASH_BITS);
         private final IgnoredFields ignored = new IgnoredFields();
         private final Document parts = new Document();
@@ -155,7 +155,7 @@ final class IndexingCost {
 
         @Override
         public void value(FieldMapping mapped, Object value) {
-            Tally tally = tallies.computeIfAbsent(mapped.name(), Tally::new);
+            FieldCost tally = tallies.computeIfAbsent(mapped.name(), FieldCost::new);
             if (!counts(tally) || !schema.mayAnalyze(mapped.name(), scope)) {
                 return;
             }
@@ -173,7 +173,7 @@ final class IndexingCost {
             }
         }
 
-        private void addTokens(Tally tally, IndexableField part) {
+        private void addTokens(FieldCost tally, IndexableField part) {
             IndexableFieldType type = part.fieldType();
             int tables = type.storeTermVectors() ? 2 : 1;
             int perToken = BYTES_PER_POSITION
@@ -196,24 +196,24 @@ final class IndexingCost {
             }
         }
 
-        private boolean counts(Tally tally) {
+        private boolean counts(FieldCost tally) {
             return !tally.isLeftOut && leftOut.size() < wanted;
         }
 
-        private long costIfNew(Tally tally, BytesRef term) {
+        private long costIfNew(FieldCost tally, BytesRef term) {
             int hash = StringHelper.murmurhash3_x86_32(term, tally.field.hashCode());
             return seenTerms.getAndSet(hash >>> (Integer.SIZE - TERM_HASH_BITS)) ? 0 : BYTES_PER_TERM + term.length;
         }
 
-        private void add(Tally tally, long bytes) {
+        private void add(FieldCost tally, long bytes) {
             if (!counts(tally)) {
                 return;
             }
             tally.bytes += bytes;
             total += bytes;
             if (total > limit) {
-                Tally costliest = tallies.values().stream()
-                        .max(Comparator.comparingLong((Tally each) -> each.bytes)
+                FieldCost costliest = tallies.values().stream()
+                        .max(Comparator.comparingLong((FieldCost each) -> each.bytes)
                                 .thenComparing(each -> each.field))
                         .orElseThrow();
                 leftOut.add(costliest.field);
@@ -224,12 +224,12 @@ final class IndexingCost {
         }
     }
 
-    private static final class Tally {
+    private static final class FieldCost {
         final String field;
         long bytes;
         boolean isLeftOut;
 
-        Tally(String field) {
+        FieldCost(String field) {
             this.field = field;
         }
     }

@@ -21,7 +21,7 @@ final class InvalidTokenFilter extends TokenFilter {
             "it gives an immense term, of more than " + IndexWriter.MAX_TERM_LENGTH + " bytes in UTF-8";
 
     /** A term of this many chars always fits, because no char takes more than three bytes in UTF-8. */
-    private static final int SURELY_SHORT = IndexWriter.MAX_TERM_LENGTH / 3;
+    private static final int SAFE_TERM_LENGTH = IndexWriter.MAX_TERM_LENGTH / 3;
 
     private final @Nullable CharTermAttribute chars = getAttribute(CharTermAttribute.class);
     private final TermToBytesRefAttribute bytes = getAttribute(TermToBytesRefAttribute.class);
@@ -65,7 +65,7 @@ final class InvalidTokenFilter extends TokenFilter {
     public boolean incrementToken() throws IOException {
         int skipped = 0;
         while (advance()) {
-            if ((chars != null && chars.length() <= SURELY_SHORT)
+            if ((chars != null && chars.length() <= SAFE_TERM_LENGTH)
                     || bytes.getBytesRef().length <= IndexWriter.MAX_TERM_LENGTH) {
                 increment.setPositionIncrement(Math.max(started ? 0 : 1, skipped + increment.getPositionIncrement()));
                 started = true;

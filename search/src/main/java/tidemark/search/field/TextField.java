@@ -22,10 +22,10 @@ public final class TextField extends TermsField {
     /**
      * The analyzers of a text field, which are shared by all fields with the same type.
      *
-     * @param twin the search-time form of the analyzer that indexes the field
+     * @param indexAnalyzerForSearch the search-time form of the analyzer that indexes the field
      * @param expands whether indexing can make several tokens from one character
      */
-    record Analysis(Analyzer index, Analyzer search, Analyzer searchQuote, Analyzer twin, boolean expands) {
+    record Analysis(Analyzer index, Analyzer search, Analyzer searchQuote, Analyzer indexAnalyzerForSearch, boolean expands) {
         static Analysis of(FieldType.Text type, IndexAnalyzers analyzers) {
             FieldAnalyzers named = new FieldAnalyzers(type.analyzers(), analyzers);
             Analyzer plain = named.index(AnalyzerUse.INDEX);
@@ -60,8 +60,8 @@ public final class TextField extends TermsField {
     }
 
     /** Whether the field is indexed with the terms and positions that this provider's queries need. */
-    public boolean suits(MatchQueryProvider shape) {
-        return hasPositions() && analysis.twin().getClass() == shape.getClass();
+    public boolean suits(MatchQueryProvider provider) {
+        return hasPositions() && analysis.indexAnalyzerForSearch().getClass() == provider.getClass();
     }
 
     @Override

@@ -27,7 +27,7 @@ import tidemark.search.query.lucene.ScoreFunction;
  *
  * @param place the origin, scale and offset, which can be parsed only once the field's type is known
  */
-record DecayFunction(Curve curve, JsonCursor place, double decay, Pick pick) implements FunctionClause {
+record DecayFunction(Curve curve, JsonCursor place, double decay, MultiValueMode pick) implements FunctionClause {
 
     enum Curve {
         GAUSS,
@@ -49,7 +49,7 @@ record DecayFunction(Curve curve, JsonCursor place, double decay, Pick pick) imp
     }
 
     /** Which distance counts for a document with several values. */
-    enum Pick {
+    enum MultiValueMode {
         MIN,
         MAX,
         AVG,
@@ -75,7 +75,7 @@ record DecayFunction(Curve curve, JsonCursor place, double decay, Pick pick) imp
         if (decay <= 0 || decay >= 1) {
             throw QueryOptions.invalid(place, "decay", "above 0 and below 1");
         }
-        return new DecayFunction(curve, place, decay, options.oneOf("multi_value_mode", Pick.MIN));
+        return new DecayFunction(curve, place, decay, options.oneOf("multi_value_mode", MultiValueMode.MIN));
     }
 
     @Override
@@ -133,7 +133,7 @@ record DecayFunction(Curve curve, JsonCursor place, double decay, Pick pick) imp
                     double beyond = Math.max(0, distance.applyAsDouble(codes.nextValue()) - offset);
                     picked = i == 0 ? beyond : pick.apply(picked, beyond);
                 }
-                return curve.at((pick == Pick.AVG && count > 0 ? picked / count : picked) / scale, decay);
+                return curve.at((pick == MultiValueMode.AVG && count > 0 ? picked / count : picked) / scale, decay);
             };
         };
     }

@@ -18,8 +18,8 @@ import tidemark.search.query.lucene.ScoreFormula;
 record FunctionScoreClause(
         Clause query,
         List<Part> parts,
-        ScoreFormula.Across scoreMode,
-        ScoreFormula.WithQuery boostMode,
+        ScoreFormula.FunctionScoreMode scoreMode,
+        ScoreFormula.BoostMode boostMode,
         float maxBoost,
         float minScore)
         implements Clause {
@@ -55,12 +55,12 @@ record FunctionScoreClause(
         }
         // A single function is not averaged, because that would cancel its weight.
         boolean lone = parts.size() == 1 && parts.getFirst().filter().isEmpty();
-        ScoreFormula.Across scoreMode = options.oneOf("score_mode", ScoreFormula.Across.MULTIPLY);
+        ScoreFormula.FunctionScoreMode scoreMode = options.oneOf("score_mode", ScoreFormula.FunctionScoreMode.MULTIPLY);
         return new FunctionScoreClause(
                 options.optional("query").map(children::read).orElse(context -> MatchAllDocsQuery.INSTANCE),
                 parts,
-                lone ? ScoreFormula.Across.FIRST : scoreMode,
-                options.oneOf("boost_mode", ScoreFormula.WithQuery.MULTIPLY),
+                lone ? ScoreFormula.FunctionScoreMode.FIRST : scoreMode,
+                options.oneOf("boost_mode", ScoreFormula.BoostMode.MULTIPLY),
                 options.floatValue("max_boost", Float.MAX_VALUE),
                 options.floatValue("min_score", 0));
     }

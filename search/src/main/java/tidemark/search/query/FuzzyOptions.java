@@ -8,7 +8,7 @@ import tidemark.core.json.JsonCursor;
 
 /** The options for expanding a term to similarly spelled terms. Their names differ between queries. */
 record FuzzyOptions(int prefixLength, int maxExpansions, boolean transpositions, Optional<MultiTermRewrite> rewrite) {
-    private static final int LONGEST_TERM = 255;
+    private static final int MAX_TERM_CHARS = 255;
 
     /**
      * Parses the options under the names that a query uses for them.
@@ -26,9 +26,9 @@ record FuzzyOptions(int prefixLength, int maxExpansions, boolean transpositions,
 
     Query near(Term term, Fuzziness fuzziness, QueryContext context) {
         int length = term.text().length();
-        if (length > LONGEST_TERM) {
+        if (length > MAX_TERM_CHARS) {
             throw QueryFailures.limit(
-                    "a fuzzy term may have at most [" + LONGEST_TERM + "] characters, but has [" + length + "]");
+                    "a fuzzy term may have at most [" + MAX_TERM_CHARS + "] characters, but has [" + length + "]");
         }
         // The automaton has states for each character, and from each of them a transition for every other.
         context.size().addTerms(length + length * length / 16);

@@ -30,18 +30,18 @@ record TextQueryBuilder(MatchOptions options, QueryContext context) {
     /** Builds the query, or returns empty if analysis yields no terms. */
     Optional<Query> match(QueryField field, MatchKind kind, String text) {
         if (field.field() instanceof TextField indexed
-                && analyzer(field, false) instanceof MatchQueryProvider shape
-                && indexed.suits(shape)) {
+                && analyzer(field, false) instanceof MatchQueryProvider provider
+                && indexed.suits(provider)) {
             // Such an analyzer makes each ideograph a term, so a text that ends in one has no prefix to complete.
             boolean complete = !text.isEmpty() && Character.isIdeographic(text.codePointBefore(text.length()));
             MatchKind asked = complete ? kind.whole() : kind;
             return leniently(() -> switch (asked) {
-                case TERMS -> shaped(shape, field, text);
+                case TERMS -> fromProvider(provider, field, text);
                 case PHRASE, PHRASE_PREFIX -> phrase(field, asked, text);
                 // A single syllable or character would match far too much, so the unfinished text must match as a
                 // phrase.
                 case BOOL_PREFIX ->
-                    shaped(shape, field, text)
+                    fromProvider(provider, field, text)
                             .map(whole -> CompoundQueries.bestOf(
                                     List.of(
                                             whole,
@@ -91,12 +91,12 @@ record TextQueryBuilder(MatchOptions options, QueryContext context) {
         return options.analyzer().map(context::analyzer).orElseGet(() -> field.searchAnalyzer(quoted));
     }
 
-    private Optional<Query> shaped(MatchQueryProvider shape, QueryField field, String text) {
+    private Optional<Query> fromProvider(MatchQueryProvider provider, QueryField field, String text) {
         if (text.length() > AnalyzedQueries.MAX_TOKENS) {
             throw new IndexSearcher.TooManyClauses();
         }
         field.field().requireSearchable();
-        return shape.match(field.name(), text, options::required, word -> term(field, word.text()))
+        return provider.match(field.name(), text, options::required, word -> term(field, word.text()))
                 .map(query -> CompoundQueries.sealed(counted(query)));
     }
 

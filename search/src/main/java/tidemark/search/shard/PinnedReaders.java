@@ -15,11 +15,11 @@ import tidemark.core.error.ErrorType;
  */
 public final class PinnedReaders implements ReaderLeases {
     /** Leases are counted in rounds rather than time, so that a pause of this process does not expire them. */
-    private static final int ROUNDS_OF_A_LEASE = 6;
+    private static final int LEASE_ROUNDS = 6;
 
-    private record Held(ShardReader lease, AtomicInteger silentRounds) {}
+    private record PinnedReader(ShardReader lease, AtomicInteger roundsSinceRenewal) {}
 
-    private final Map<Long, Held> held = new ConcurrentHashMap<>();
+    private final Map<Long, PinnedReader> held = new ConcurrentHashMap<>();
 
     /** The last snapshot id. It starts at random, so that an id from an earlier run of this node matches nothing. */
     private final AtomicLong last = new AtomicLong(ThreadLocalRandom.current().nextLong(Long.MAX_VALUE / 2));
@@ -28,14 +28,14 @@ public final class PinnedReaders implements ReaderLeases {
     public void renew(List<Long> snapshots) {
         for (long snapshot : snapshots) {
             Optional.ofNullable(held.get(snapshot))
-                    .ifPresent(found -> found.silentRounds().set(0));
+                    .ifPresent(found -> found.roundsSinceRenewal().set(0));
         }
     }
 
     /** Ends a lease round, and releases the snapshots that have not been renewed for too many rounds. */
     public void releaseAbandoned() {
         held.forEach((snapshot, found) -> {
-            if (found.silentRounds().incrementAndGet() > ROUNDS_OF_A_LEASE) {
+            if (found.roundsSinceRenewal().incrementAndGet() > LEASE_ROUNDS) {
                 release(snapshot);
             }
         });
@@ -43,12 +43,12 @@ public final class PinnedReaders implements ReaderLeases {
 
     long keep(ShardReader lease) {
         long snapshot = last.incrementAndGet();
-        held.put(snapshot, new Held(lease, new AtomicInteger()));
+        held.put(snapshot, new PinnedReader(lease, new AtomicInteger()));
         return snapshot;
     }
 
     ShardReader acquire(long snapshot) {
-        Held found = held.get(snapshot);
+        PinnedReader found = held.get(snapshot);
         if (found == null || !found.lease().reader().tryIncRef()) {
             throw ErrorType.SEARCH_CONTEXT_MISSING.exception("No search context found for id [" + snapshot + "]");
         }

@@ -83,12 +83,12 @@ record FieldSortKey(
         field.requireAggregatable();
         // An index that lacks the field may well lack its nested path too.
         Optional<NestedSort> objects = context.schema().field(name).flatMap(mapped -> nested);
-        IOFunction<LeafReaderContext, SortValueDocs> holders = NestedSort.holders(objects, field, context);
+        IOFunction<LeafReaderContext, SortValueDocs> valueDocs = NestedSort.valueDocs(objects, field, context);
         return switch (field) {
             case DynamicFloatField real
-            when needsExactValues(real, context) -> exactNumbers(real, holders, context.now());
-            case NumericField numbers -> numbers(numbers, holders, context.now());
-            case BytesField bytes -> bytes(bytes, holders);
+            when needsExactValues(real, context) -> exactNumbers(real, valueDocs, context.now());
+            case NumericField numbers -> numbers(numbers, valueDocs, context.now());
+            case BytesField bytes -> bytes(bytes, valueDocs);
             default ->
                 throw ErrorType.ILLEGAL_ARGUMENT.exception("can't sort on field [" + name + "] of type ["
                         + field.typeName() + "]; a geo_point is sorted by [_geo_distance]");
@@ -100,7 +100,7 @@ record FieldSortKey(
                 () -> ErrorType.QUERY_SHARD.exception("No mapping found for [" + name + "] in order to sort on")));
     }
 
-    private SortColumn numbers(NumericField field, IOFunction<LeafReaderContext, SortValueDocs> holders, Instant now) {
+    private SortColumn numbers(NumericField field, IOFunction<LeafReaderContext, SortValueDocs> valueDocs, Instant now) {
         NumericFormat shown = numberFormat(field);
         boolean decimals = field instanceof FloatField real && real.readsAsDecimals();
         if (isPlain() && !decimals) {
@@ -111,7 +111,7 @@ record FieldSortKey(
         if (castTo.map(type -> type != Cast.DOUBLE).orElse(field.isWhole())) {
             LongUnaryOperator decode = wholeValues(field);
             SortField sort = ComputedSort.<Long>field(name, descending, true, segment -> {
-                NumericSortValues codes = new NumericSortValues(field.codes(segment.reader()), holders.apply(segment));
+                NumericSortValues codes = new NumericSortValues(field.codes(segment.reader()), valueDocs.apply(segment));
                 long fallback = absent instanceof Long whole ? whole : (long) absent.doubleValue();
                 return doc -> codes.whole(doc, mode, decode, fallback);
             });
@@ -122,7 +122,7 @@ record FieldSortKey(
                 && NumberSortColumn.Width.of(field.sortField(false, false, false)) == NumberSortColumn.Width.FLOAT;
         List<LongToDoubleFunction> decode = List.of(field::toDouble);
         IOFunction<LeafReaderContext, ComputedSort.Values<Double>> reals = segment -> {
-            NumericSortValues codes = new NumericSortValues(field.codes(segment.reader()), holders.apply(segment));
+            NumericSortValues codes = new NumericSortValues(field.codes(segment.reader()), valueDocs.apply(segment));
             return doc -> codes.real(doc, mode, decode, absent.doubleValue());
         };
         SortField sort = floats
@@ -145,15 +145,15 @@ record FieldSortKey(
     }
 
     private SortColumn exactNumbers(
-            DynamicFloatField field, IOFunction<LeafReaderContext, SortValueDocs> holders, Instant now) {
+            DynamicFloatField field, IOFunction<LeafReaderContext, SortValueDocs> valueDocs, Instant now) {
         SortValue absent = cast(missingNumber(numberFormat(field), now));
         return new ExactNumberSortColumn(ComputedSort.<SortValue>field(
                 name, descending, true, SortValue::compare, segment -> {
                     DynamicFloatField.ExactValues exact = field.exactValues(segment.reader());
-                    SortValueDocs objects = holders.apply(segment);
+                    SortValueDocs objects = valueDocs.apply(segment);
                     return doc -> {
                         List<SortValue> values = new ArrayList<>();
-                        objects.forEach(doc, holder -> exact.of(holder).forEach(value -> values.add(cast(value))));
+                        objects.forEach(doc, valueDoc -> exact.of(valueDoc).forEach(value -> values.add(cast(value))));
                         return values.isEmpty() ? absent : mode.pick(values);
                     };
                 }));
@@ -200,7 +200,7 @@ record FieldSortKey(
                 .orElse(field instanceof DateField date && date.nanos());
     }
 
-    private SortColumn bytes(BytesField field, IOFunction<LeafReaderContext, SortValueDocs> holders) {
+    private SortColumn bytes(BytesField field, IOFunction<LeafReaderContext, SortValueDocs> valueDocs) {
         refuseFormat(field);
         if (castTo.isPresent() || !mode.picksAnExtreme()) {
             throw ErrorType.QUERY_SHARD.exception("[numeric_type] and the modes sum, avg and median need a numeric"
@@ -213,11 +213,11 @@ record FieldSortKey(
         BytesRef absent = hasMissingValue() ? field.read(missing) : null;
         SortField sort = ComputedSort.<BytesRef>field(name, descending, missingLargest(), segment -> {
             SortedSetDocValues ordinals = field.ordinals(segment.reader());
-            SortValueDocs objects = holders.apply(segment);
+            SortValueDocs objects = valueDocs.apply(segment);
             return doc -> {
                 LongSummaryStatistics seen = new LongSummaryStatistics();
-                objects.forEach(doc, holder -> {
-                    for (int left = ordinals.advanceExact(holder) ? ordinals.docValueCount() : 0; left > 0; left--) {
+                objects.forEach(doc, valueDoc -> {
+                    for (int left = ordinals.advanceExact(valueDoc) ? ordinals.docValueCount() : 0; left > 0; left--) {
                         seen.accept(ordinals.nextOrd());
                     }
                 });

@@ -107,13 +107,13 @@ record GeoDistanceSortKey(
                     "failed to find a geo_point field [" + name + "] for geo distance based sort");
         }
         points.requireAggregatable();
-        IOFunction<LeafReaderContext, SortValueDocs> holders = NestedSort.holders(nested, points, context);
+        IOFunction<LeafReaderContext, SortValueDocs> valueDocs = NestedSort.valueDocs(nested, points, context);
         List<LongToDoubleFunction> fromEach = origins.stream()
                 .<LongToDoubleFunction>map(
                         origin -> code -> geometry.meters(origin, GeoPointField.decode(code)) / unit.meters())
                 .toList();
         return segment -> {
-            NumericSortValues codes = new NumericSortValues(points.codes(segment.reader()), holders.apply(segment));
+            NumericSortValues codes = new NumericSortValues(points.codes(segment.reader()), valueDocs.apply(segment));
             return doc -> codes.real(doc, mode, fromEach, Double.POSITIVE_INFINITY);
         };
     }

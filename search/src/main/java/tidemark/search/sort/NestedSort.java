@@ -40,10 +40,10 @@ record NestedSort(String path, Optional<Clause> filter, Optional<Integer> maxChi
      * Finds the Lucene documents that hold a field's values: the objects that the option selects, or without it the
      * document itself.
      */
-    static IOFunction<LeafReaderContext, SortValueDocs> holders(
+    static IOFunction<LeafReaderContext, SortValueDocs> valueDocs(
             Optional<NestedSort> option, SearchField field, QueryContext context) {
         if (option.isPresent()) {
-            return option.get().holders(context);
+            return option.get().valueDocs(context);
         }
         if (!field.nestedPath().isEmpty() && !field.nestedPath().equals(context.nestedPath())) {
             throw ErrorType.QUERY_SHARD.exception(
@@ -52,7 +52,7 @@ record NestedSort(String path, Optional<Clause> filter, Optional<Integer> maxChi
         return segment -> (doc, action) -> action.accept(doc);
     }
 
-    private IOFunction<LeafReaderContext, SortValueDocs> holders(QueryContext context) {
+    private IOFunction<LeafReaderContext, SortValueDocs> valueDocs(QueryContext context) {
         if (inner.isPresent() && maxChildren.isPresent()) {
             throw ErrorType.QUERY_SHARD.exception("max_children is only supported on the last level of nested sort");
         }

@@ -13,14 +13,14 @@ import org.apache.lucene.util.ArrayUtil;
  */
 final class NumericSortValues {
     private final SortedNumericDocValues values;
-    private final SortValueDocs holders;
+    private final SortValueDocs valueDocs;
     private long[] codes = new long[1];
     private double[] reals = new double[1];
     private int count;
 
-    NumericSortValues(SortedNumericDocValues values, SortValueDocs holders) {
+    NumericSortValues(SortedNumericDocValues values, SortValueDocs valueDocs) {
         this.values = values;
-        this.holders = holders;
+        this.valueDocs = valueDocs;
     }
 
     long whole(int doc, SortMode mode, LongUnaryOperator decode, long missing) throws IOException {
@@ -50,8 +50,8 @@ final class NumericSortValues {
 
     private void gather(int doc) throws IOException {
         count = 0;
-        holders.forEach(doc, holder -> {
-            for (int left = values.advanceExact(holder) ? values.docValueCount() : 0; left > 0; left--) {
+        valueDocs.forEach(doc, valueDoc -> {
+            for (int left = values.advanceExact(valueDoc) ? values.docValueCount() : 0; left > 0; left--) {
                 codes = ArrayUtil.grow(codes, count + 1);
                 codes[count++] = values.nextValue();
             }

@@ -22,7 +22,7 @@ import tidemark.search.sort.RankedDoc;
 /** Finds the best documents of each segment for a completion query. */
 final class CompletionLookup {
     /** Lucene's own queue does not grow beyond this size. */
-    private static final int MOST_PATHS = 5000;
+    private static final int MAX_PATHS = 5000;
 
     private static final int GROWTH = 8;
 
@@ -48,7 +48,7 @@ final class CompletionLookup {
                             DocIdSetIterator.NO_MORE_DOCS);
                 }
                 boolean exhausted = found.pathsSeen < paths && !rejects;
-                if (found.byDoc.size() == size || exhausted || paths >= MOST_PATHS) {
+                if (found.byDoc.size() == size || exhausted || paths >= MAX_PATHS) {
                     candidates.addAll(found.byDoc.values());
                     break;
                 }

@@ -45,7 +45,7 @@ import tidemark.search.suggest.SuggestionOption.Completion;
  */
 final class CompletionSuggester implements Suggester {
     private static final int WORK_LIMIT = Operations.DEFAULT_DETERMINIZE_WORK_LIMIT;
-    private static final int MOST_FUZZY_BYTES = 300;
+    private static final int MAX_FUZZY_BYTES = 300;
 
     private final String text;
     private final String field;
@@ -66,8 +66,8 @@ final class CompletionSuggester implements Suggester {
         text = typed.string();
         field = options.required("field").string();
         analyzer = options.optional("analyzer").map(JsonCursor::string);
-        size = SuggestRequest.between(options, "size", 5, 1, SuggestRequest.MOST_OPTIONS);
-        shardSize = SuggestRequest.between(options, "shard_size", size, 1, SuggestRequest.MOST_OPTIONS);
+        size = SuggestRequest.between(options, "size", 5, 1, SuggestRequest.MAX_OPTIONS);
+        shardSize = SuggestRequest.between(options, "shard_size", size, 1, SuggestRequest.MAX_OPTIONS);
         skipDuplicates = options.bool("skip_duplicates", false);
         contexts = options.optional("contexts");
         Optional<JsonCursor> fuzzy =
@@ -114,7 +114,7 @@ final class CompletionSuggester implements Suggester {
                             .add(value.getValue()));
             options.add(new Completion(best.get(i).text(), hits.get(i), matched));
         }
-        return List.of(new SuggestionEntry(new SuggestionEntry.Stretch(text, 0, text.length()), false, options));
+        return List.of(new SuggestionEntry(new SuggestionEntry.TextSpan(text, 0, text.length()), false, options));
     }
 
     @Override
@@ -177,9 +177,9 @@ final class CompletionSuggester implements Suggester {
             int bytes = 0;
             while (readings.incrementToken()) {
                 bytes += reading.getBytesRef().length;
-                if (bytes > MOST_FUZZY_BYTES) {
+                if (bytes > MAX_FUZZY_BYTES) {
                     throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                            "a fuzzy prefix may have at most " + MOST_FUZZY_BYTES + " bytes in all its analyzed forms");
+                            "a fuzzy prefix may have at most " + MAX_FUZZY_BYTES + " bytes in all its analyzed forms");
                 }
             }
             readings.end();

@@ -16,7 +16,7 @@ import tidemark.search.field.CompletionField;
 
 /** Parses the {@code contexts} of a completion suggestion against those that the field defines. */
 final class ContextFilter {
-    private static final int MOST_VALUES = 1024;
+    private static final int MAX_CONTEXT_VALUES = 1024;
 
     private final CompletionField field;
     private final ContextQuery query;
@@ -99,9 +99,9 @@ final class ContextFilter {
     }
 
     private void addValue(CompletionContext context, String value, float boost, boolean prefix) {
-        if (++values > MOST_VALUES) {
+        if (++values > MAX_CONTEXT_VALUES) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                    "a suggestion may have at most " + MOST_VALUES + " context values");
+                    "a suggestion may have at most " + MAX_CONTEXT_VALUES + " context values");
         }
         query.addContext(field.contextKey(context, value), boost, !prefix);
     }

@@ -17,10 +17,10 @@ import tidemark.core.json.JsonCursor;
 public final class SuggestRequest {
     public static final SuggestRequest NONE = new SuggestRequest(Map.of());
 
-    static final int MOST_OPTIONS = 10_000;
+    static final int MAX_OPTIONS = 10_000;
 
-    private static final int MOST_SUGGESTERS = 100;
-    private static final int LONGEST_TEXT = 2000;
+    private static final int MAX_SUGGESTERS = 100;
+    private static final int MAX_TEXT_LENGTH = 2000;
 
     private final Map<String, Suggester> byName;
 
@@ -31,8 +31,8 @@ public final class SuggestRequest {
     public static SuggestRequest parse(JsonCursor suggest) {
         Map<String, JsonCursor> definitions = suggest.fields();
         definitions.remove("text");
-        if (definitions.size() > MOST_SUGGESTERS) {
-            throw suggest.error("[suggest] may hold at most " + MOST_SUGGESTERS + " suggestions");
+        if (definitions.size() > MAX_SUGGESTERS) {
+            throw suggest.error("[suggest] may hold at most " + MAX_SUGGESTERS + " suggestions");
         }
         Map<String, Suggester> byName = new TreeMap<>();
         definitions.forEach((name, definition) -> byName.put(name, suggester(definition, suggest)));
@@ -61,11 +61,11 @@ public final class SuggestRequest {
         json.writeStartObject();
         for (Map.Entry<String, Suggester> named : byName.entrySet()) {
             Suggester suggester = named.getValue();
-            Map<SuggestionEntry.Stretch, List<SuggestionEntry>> byStretch = ofShards.stream()
+            Map<SuggestionEntry.TextSpan, List<SuggestionEntry>> bySpan = ofShards.stream()
                     .flatMap(shard -> shard.entries().getOrDefault(named.getKey(), List.of()).stream())
-                    .collect(Collectors.groupingBy(SuggestionEntry::stretch, LinkedHashMap::new, Collectors.toList()));
+                    .collect(Collectors.groupingBy(SuggestionEntry::span, LinkedHashMap::new, Collectors.toList()));
             json.writeArrayFieldStart((typedKeys ? suggester.type() + "#" : "") + named.getKey());
-            for (Map.Entry<SuggestionEntry.Stretch, List<SuggestionEntry>> found : byStretch.entrySet()) {
+            for (Map.Entry<SuggestionEntry.TextSpan, List<SuggestionEntry>> found : bySpan.entrySet()) {
                 new SuggestionEntry(found.getKey(), false, suggester.merge(found.getValue())).writeTo(json);
             }
             json.writeEndArray();
@@ -99,9 +99,9 @@ public final class SuggestRequest {
                 .findFirst()
                 .or(() -> suggest.optional("text"))
                 .orElseThrow(() -> ErrorType.ILLEGAL_ARGUMENT.exception("The required text option is missing"));
-        if (typed.string().length() > LONGEST_TEXT) {
+        if (typed.string().length() > MAX_TEXT_LENGTH) {
             throw typed.error(
-                    "the [" + typed.name() + "] of a suggestion may have at most " + LONGEST_TEXT + " characters");
+                    "the [" + typed.name() + "] of a suggestion may have at most " + MAX_TEXT_LENGTH + " characters");
         }
         return definition.has("term")
                 ? new TermSuggester(typed.string(), definition.required("term"))

@@ -10,9 +10,9 @@ import java.util.stream.Stream;
  *
  * @param known whether the shard contains this exact word; used by the term suggester
  */
-public record SuggestionEntry(Stretch stretch, boolean known, List<? extends SuggestionOption> options) {
+public record SuggestionEntry(TextSpan span, boolean known, List<? extends SuggestionOption> options) {
     /** The analyzed text, and its position in the original text. */
-    public record Stretch(String text, int offset, int length) {}
+    public record TextSpan(String text, int offset, int length) {}
 
     static <T extends SuggestionOption> Stream<T> options(List<SuggestionEntry> entries, Class<T> type) {
         return entries.stream().flatMap(entry -> entry.options().stream()).map(type::cast);
@@ -20,9 +20,9 @@ public record SuggestionEntry(Stretch stretch, boolean known, List<? extends Sug
 
     void writeTo(JsonGenerator json) throws IOException {
         json.writeStartObject();
-        json.writeStringField("text", stretch.text());
-        json.writeNumberField("offset", stretch.offset());
-        json.writeNumberField("length", stretch.length());
+        json.writeStringField("text", span.text());
+        json.writeNumberField("offset", span.offset());
+        json.writeNumberField("length", span.length());
         json.writeArrayFieldStart("options");
         for (SuggestionOption option : options) {
             json.writeStartObject();

@@ -93,8 +93,8 @@ final class TermSuggester implements Suggester {
         this.text = text;
         field = options.required("field").string();
         analyzer = options.optional("analyzer").map(JsonCursor::string);
-        size = SuggestRequest.between(options, "size", 5, 1, SuggestRequest.MOST_OPTIONS);
-        shardSize = SuggestRequest.between(options, "shard_size", Math.max(size, 5), 1, SuggestRequest.MOST_OPTIONS);
+        size = SuggestRequest.between(options, "size", 5, 1, SuggestRequest.MAX_OPTIONS);
+        shardSize = SuggestRequest.between(options, "shard_size", Math.max(size, 5), 1, SuggestRequest.MAX_OPTIONS);
         sort = options.optional("sort").map(value -> value.oneOf(Sort.class)).orElse(Sort.SCORE);
         mode = options.optional("suggest_mode")
                 .map(value -> value.oneOf(Mode.class))
@@ -135,7 +135,7 @@ final class TermSuggester implements Suggester {
             case ALWAYS -> SuggestMode.SUGGEST_ALWAYS;
         };
         List<SuggestionEntry> entries = new ArrayList<>();
-        for (SuggestionEntry.Stretch word : words(context.schema(), terms)) {
+        for (SuggestionEntry.TextSpan word : words(context.schema(), terms)) {
             Term term = new Term(terms.name(), word.text());
             List<Correction> corrections = Stream.of(checker.suggestSimilar(term, shardSize, reader, luceneMode))
                     .map(similar -> new Correction(similar.string, similar.score, similar.freq))
@@ -169,10 +169,10 @@ final class TermSuggester implements Suggester {
                 .toList();
     }
 
-    private Set<SuggestionEntry.Stretch> words(IndexSchema schema, TermsField terms) throws IOException {
+    private Set<SuggestionEntry.TextSpan> words(IndexSchema schema, TermsField terms) throws IOException {
         Analyzer reading = analyzer.map(named -> schema.analyzers().analyzer(named, AnalyzerUse.SEARCH))
                 .orElseGet(terms::searchAnalyzer);
-        Set<SuggestionEntry.Stretch> words = new LinkedHashSet<>();
+        Set<SuggestionEntry.TextSpan> words = new LinkedHashSet<>();
         try (TokenStream tokens = reading.tokenStream(terms.name(), text)) {
             CharTermAttribute term = tokens.addAttribute(CharTermAttribute.class);
             OffsetAttribute offsets = tokens.addAttribute(OffsetAttribute.class);
@@ -182,7 +182,7 @@ final class TermSuggester implements Suggester {
                     throw ErrorType.ILLEGAL_ARGUMENT.exception(
                             "the text of a suggestion may have at most " + words.size() + " words");
                 }
-                words.add(new SuggestionEntry.Stretch(
+                words.add(new SuggestionEntry.TextSpan(
                         term.toString(), offsets.startOffset(), offsets.endOffset() - offsets.startOffset()));
             }
             tokens.end();

@@ -24,16 +24,16 @@ final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
         List<KeyedBuckets> partials = parts.partials(KeyedBuckets.class);
         for (int shard = 0; shard < parts.shards(); shard++) {
             KeyedBuckets buckets = partials.get(shard);
-            int owner = parts.owner(shard);
-            add(new Run(buckets.keys(), buckets.start(owner), buckets.end(owner), shard, buckets));
+            int parentOrd = parts.parentOrd(shard);
+            add(new Run(buckets.keys(), buckets.start(parentOrd), buckets.end(parentOrd), shard, buckets));
         }
     }
 
     /** Returns the buckets with the keys from 0 to {@code count - 1}, including empty ones. */
     static List<MergedBucket> numbered(BucketPartials parts, int count) {
-        int[] nowhere = parts.nowhere();
+        int[] absentOrds = parts.absentOrds();
         MergedBucket[] buckets = new MergedBucket[count];
-        Arrays.setAll(buckets, position -> new MergedBucket(new SortValue.Whole(position), 0, nowhere));
+        Arrays.setAll(buckets, position -> new MergedBucket(new SortValue.Whole(position), 0, absentOrds));
         new BucketMergeIterator(parts).forEachRemaining(bucket -> buckets[(int) BucketKeys.asLong(bucket.key())] = bucket);
         return Arrays.asList(buckets);
     }
@@ -54,7 +54,7 @@ final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
             return endOfData();
         }
         SortValue key = runs.element().key();
-        int[] numbers = parts.nowhere();
+        int[] numbers = parts.absentOrds();
         long count = 0;
         while (!runs.isEmpty() && BucketKeys.ORDER.compare(runs.element().key(), key) == 0) {
             Run run = runs.remove();

@@ -24,7 +24,7 @@ final class BucketOrder {
     static final BucketOrder BY_KEY = new BucketOrder(List.of(), false);
     static final BucketOrder BY_COUNT = new BucketOrder(List.of(new Criterion(null, true)), false);
 
-    private static final int MOST_CRITERIA = 100;
+    private static final int MAX_CRITERIA = 100;
 
     private final List<Criterion> criteria;
     private final boolean keysDescend;
@@ -39,14 +39,14 @@ final class BucketOrder {
         this.keysDescend = keysDescend;
     }
 
-    static BucketOrder parse(AggregationDefinition declaration, BucketOrder fallback) {
-        List<JsonCursor> written = declaration
+    static BucketOrder parse(AggregationDefinition definition, BucketOrder fallback) {
+        List<JsonCursor> written = definition
                 .options()
                 .optional("order")
                 .map(JsonCursor::oneOrMany)
                 .orElse(List.of());
-        if (written.size() > MOST_CRITERIA) {
-            throw declaration.options().error("[order] may hold at most " + MOST_CRITERIA + " criteria");
+        if (written.size() > MAX_CRITERIA) {
+            throw definition.options().error("[order] may hold at most " + MAX_CRITERIA + " criteria");
         }
         List<Criterion> criteria = new ArrayList<>();
         for (JsonCursor element : written) {
@@ -60,7 +60,7 @@ final class BucketOrder {
                 case "_count" -> criteria.add(new Criterion(null, descending));
                 default ->
                     criteria.add(new Criterion(
-                            declaration.inner().sortValue(BucketOrderPath.parse(criterion.name())), descending));
+                            definition.inner().sortValue(BucketOrderPath.parse(criterion.name())), descending));
             }
         }
         return criteria.isEmpty() ? fallback : new BucketOrder(criteria, false);
@@ -74,7 +74,7 @@ final class BucketOrder {
      * Chooses which buckets a shard may drop without changing the top buckets. A shard knows the final counts only if
      * it is the search's only shard.
      */
-    ShardBucketLimit.Rule safeCut(boolean soleShard, long minDocCount) {
+    ShardBucketLimit.Rule shardLimitRule(boolean soleShard, long minDocCount) {
         if (criteria.isEmpty() && minDocCount == 1) {
             return keysDescend ? ShardBucketLimit.Rule.HIGHEST_KEYS : ShardBucketLimit.Rule.LOWEST_KEYS;
         }

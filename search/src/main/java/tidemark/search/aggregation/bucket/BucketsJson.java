@@ -10,10 +10,10 @@ import tidemark.search.aggregation.tree.ReduceContext;
 final class BucketsJson {
     private final ObjectNode body;
     private final boolean keyed;
-    private final ReduceContext reduction;
+    private final ReduceContext reduceContext;
 
-    BucketsJson(ObjectNode body, boolean keyed, ReduceContext reduction) {
-        this.reduction = reduction;
+    BucketsJson(ObjectNode body, boolean keyed, ReduceContext reduceContext) {
+        this.reduceContext = reduceContext;
         this.body = body;
         this.keyed = keyed;
         body.set("buckets", keyed ? Json.object() : Json.array());
@@ -28,7 +28,7 @@ final class BucketsJson {
 
     /** Adds a bucket under its name if the buckets are keyed, and otherwise with the name as its {@code key}. */
     ObjectNode addNamed(String name) {
-        reduction.chargeName(name);
+        reduceContext.chargeName(name);
         ObjectNode bucket = add(() -> name);
         return keyed ? bucket : bucket.put("key", name);
     }

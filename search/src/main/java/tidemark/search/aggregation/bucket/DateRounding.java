@@ -60,7 +60,7 @@ public sealed interface DateRounding {
 
     /** Intervals that start whenever local time reaches a multiple of the length, or skips over one. */
     record Fixed(long length, ZoneRules rules) implements DateRounding {
-        private static final long LONGEST_CLOCK_CHANGE = Duration.ofDays(2).toMillis();
+        private static final long MAX_CLOCK_CHANGE_MILLIS = Duration.ofDays(2).toMillis();
 
         @Override
         public long round(long millis) {
@@ -89,7 +89,7 @@ public sealed interface DateRounding {
                 return usual;
             }
             long inside = start;
-            long beyond = usual + LONGEST_CLOCK_CHANGE;
+            long beyond = usual + MAX_CLOCK_CHANGE_MILLIS;
             while (beyond - inside > 1) {
                 long middle = inside + (beyond - inside) / 2;
                 if (round(middle) > start) {

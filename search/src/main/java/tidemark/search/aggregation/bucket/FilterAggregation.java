@@ -13,8 +13,8 @@ import tidemark.search.query.lucene.MatchingDocs;
 /** {@code filter}: the documents that match a query. */
 public record FilterAggregation(Clause clause) implements SingleBucketAggregation.Selection {
 
-    public static Aggregation parse(AggregationDefinition declaration) {
-        return SingleBucketAggregation.of(declaration, new FilterAggregation(QueryDslParser.parse(declaration.options())));
+    public static Aggregation parse(AggregationDefinition definition) {
+        return SingleBucketAggregation.of(definition, new FilterAggregation(QueryDslParser.parse(definition.options())));
     }
 
     @Override

@@ -7,7 +7,7 @@ import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.LeafAggregator;
 
 /** Passes the documents that satisfy a test on to a bucket's aggregator. */
-final class FilteringAggregator extends SingleBucketAggregation.Gate {
+final class FilteringAggregator extends SingleBucketAggregation.ForwardingAggregator {
     private final IOFunction<LeafReaderContext, DocumentTest> tests;
 
     /** Tests the documents of one segment. They arrive in doc ID order, and the same one may be tested repeatedly. */
@@ -25,11 +25,11 @@ final class FilteringAggregator extends SingleBucketAggregation.Gate {
     public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
         DocumentTest test = tests.apply(leaf);
         LeafAggregator inside = bucket.leaf(leaf);
-        return new LeafAggregator.Feeding(inside) {
+        return new LeafAggregator.Forwarding(inside) {
             @Override
-            public void collect(int doc, int owner, float score) throws IOException {
+            public void collect(int doc, int parentOrd, float score) throws IOException {
                 if (test.passes(doc)) {
-                    inside.collect(doc, owner, score);
+                    inside.collect(doc, parentOrd, score);
                 }
             }
         };

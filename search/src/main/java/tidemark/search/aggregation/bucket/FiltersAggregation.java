@@ -35,8 +35,8 @@ import tidemark.search.query.lucene.MatchingDocs;
 public record FiltersAggregation(List<Clause> clauses, List<String> names, boolean hasOther, boolean keyed, NamedAggregations inner)
         implements Aggregation {
 
-    public static FiltersAggregation parse(AggregationDefinition declaration) {
-        JsonCursor options = declaration.options().allowing("filters", "other_bucket", "other_bucket_key", "keyed");
+    public static FiltersAggregation parse(AggregationDefinition definition) {
+        JsonCursor options = definition.options().allowing("filters", "other_bucket", "other_bucket_key", "keyed");
         JsonCursor filters = options.optional("filters")
                 .filter(given -> !given.node().isEmpty())
                 .orElseThrow(() -> ErrorType.ILLEGAL_ARGUMENT.exception("[filters] cannot be empty."));
@@ -45,13 +45,13 @@ public record FiltersAggregation(List<Clause> clauses, List<String> names, boole
         if (filters.node().isArray()) {
             List<Clause> clauses =
                     filters.elements().stream().map(QueryDslParser::parse).toList();
-            return new FiltersAggregation(clauses, List.of(), hasOther, false, declaration.inner());
+            return new FiltersAggregation(clauses, List.of(), hasOther, false, definition.inner());
         }
         Map<String, JsonCursor> named = new TreeMap<>(filters.fields());
         List<String> names = new ArrayList<>(named.keySet());
         names.add(options.string("other_bucket_key", "_other_"));
         List<Clause> clauses = named.values().stream().map(QueryDslParser::parse).toList();
-        return new FiltersAggregation(clauses, names, hasOther, options.bool("keyed", true), declaration.inner());
+        return new FiltersAggregation(clauses, names, hasOther, options.bool("keyed", true), definition.inner());
     }
 
     @Override
@@ -71,13 +71,13 @@ public record FiltersAggregation(List<Clause> clauses, List<String> names, boole
     }
 
     @Override
-    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+    public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
         ObjectNode body = Json.object();
-        BucketsJson buckets = new BucketsJson(body, keyed, reduction);
+        BucketsJson buckets = new BucketsJson(body, keyed, reduceContext);
         List<MergedBucket> merged = BucketMergeIterator.numbered(parts, clauses.size() + (hasOther ? 1 : 0));
         for (int i = 0; i < merged.size(); i++) {
             ObjectNode json = names.isEmpty() ? buckets.add(() -> "") : buckets.addNamed(names.get(i));
-            merged.get(i).renderInto(json, inner, parts, reduction);
+            merged.get(i).renderInto(json, inner, parts, reduceContext);
         }
         return new Answer("filters", body);
     }

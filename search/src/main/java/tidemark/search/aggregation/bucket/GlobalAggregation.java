@@ -14,14 +14,14 @@ import tidemark.search.aggregation.tree.PartialResult;
 /** {@code global}: every document that the search could have matched, whatever its query. */
 public record GlobalAggregation() implements SingleBucketAggregation.Selection {
 
-    public static Aggregation parse(AggregationDefinition declaration) {
-        declaration.options().allowing();
-        if (!declaration.ancestors().isEmpty()) {
-            throw ErrorType.AGGREGATION_EXECUTION.exception("Aggregation [" + declaration.name()
+    public static Aggregation parse(AggregationDefinition definition) {
+        definition.options().allowing();
+        if (!definition.ancestors().isEmpty()) {
+            throw ErrorType.AGGREGATION_EXECUTION.exception("Aggregation [" + definition.name()
                     + "] cannot be a sub-aggregation: global aggregations can only be defined as top level"
                     + " aggregations");
         }
-        return SingleBucketAggregation.of(declaration, new GlobalAggregation());
+        return SingleBucketAggregation.of(definition, new GlobalAggregation());
     }
 
     @Override

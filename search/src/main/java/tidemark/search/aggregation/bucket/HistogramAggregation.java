@@ -47,33 +47,33 @@ public record HistogramAggregation(
      * What a shard reports besides its buckets: the key format, and the starts of the first and last intervals of
      * {@code extended_bounds}. An absent bound is the opposite extreme, so that it extends nothing.
      */
-    private record Legend(ValueFormat format, long first, long last) implements PartialResult {}
+    private record ShardMetadata(ValueFormat format, long first, long last) implements PartialResult {}
 
-    public static HistogramAggregation ofNumbers(AggregationDefinition declaration) {
-        return parse(declaration, NumberIntervals::parse, "interval");
+    public static HistogramAggregation ofNumbers(AggregationDefinition definition) {
+        return parse(definition, NumberIntervals::parse, "interval");
     }
 
-    public static HistogramAggregation ofDates(AggregationDefinition declaration) {
-        return parse(declaration, DateIntervals::parse, "calendar_interval", "fixed_interval");
+    public static HistogramAggregation ofDates(AggregationDefinition definition) {
+        return parse(definition, DateIntervals::parse, "calendar_interval", "fixed_interval");
     }
 
-    private static HistogramAggregation parse(AggregationDefinition declaration, Function<JsonCursor, HistogramIntervals> intervals, String... own) {
-        JsonCursor options = declaration.options();
+    private static HistogramAggregation parse(AggregationDefinition definition, Function<JsonCursor, HistogramIntervals> intervals, String... own) {
+        JsonCursor options = definition.options();
         String[] common = {"offset", "min_doc_count", "extended_bounds", "hard_bounds", "order", "keyed"};
         ValueSource source = ValueSource.parse(
-                declaration, Stream.of(own, common).flatMap(Stream::of).toArray(String[]::new));
+                definition, Stream.of(own, common).flatMap(Stream::of).toArray(String[]::new));
         long minDocCount = options.longValue("min_doc_count", 0);
-        declaration.requireAtLeast("minDocCount", minDocCount, 0);
+        definition.requireAtLeast("minDocCount", minDocCount, 0);
         return new HistogramAggregation(
-                declaration.type(),
+                definition.type(),
                 source,
                 intervals.apply(options),
                 minDocCount,
                 Bounds.parse(options, "extended_bounds"),
                 Bounds.parse(options, "hard_bounds"),
-                BucketOrder.parse(declaration, BucketOrder.BY_KEY),
+                BucketOrder.parse(definition, BucketOrder.BY_KEY),
                 options.bool("keyed", false),
-                declaration.inner());
+                definition.inner());
     }
 
     @Override
@@ -88,54 +88,54 @@ public record HistogramAggregation(
         if (hard.min().isPresent() || hard.max().isPresent()) {
             column = column.filter(intervals.within(hard.min(), hard.max(), format, shard.now())::test);
         }
-        Legend legend = new Legend(
+        ShardMetadata shardMetadata = new ShardMetadata(
                 format,
                 extended.min().map(start).orElse(Long.MAX_VALUE),
                 extended.max().map(start).orElse(Long.MIN_VALUE));
-        return new KeyedAggregator(column, ShardBucketLimit.EVERYTHING, legend, inner, shard);
+        return new KeyedAggregator(column, ShardBucketLimit.EVERYTHING, shardMetadata, inner, shard);
     }
 
     @Override
-    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
-        List<Legend> legends = KeyedBuckets.legends(parts, Legend.class);
-        ValueFormat format = ValueFormat.among(legends, Legend::format);
-        List<MergedBucket> all = merge(parts, legends.getFirst(), reduction);
+    public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
+        List<ShardMetadata> shardMetadataList = KeyedBuckets.shardMetadataList(parts, ShardMetadata.class);
+        ValueFormat format = ValueFormat.among(shardMetadataList, ShardMetadata::format);
+        List<MergedBucket> all = merge(parts, shardMetadataList.getFirst(), reduceContext);
         ObjectNode body = Json.object();
-        BucketsJson buckets = new BucketsJson(body, keyed, reduction);
+        BucketsJson buckets = new BucketsJson(body, keyed, reduceContext);
         for (MergedBucket bucket : order.first(all.size(), all.iterator(), parts)) {
             ObjectNode json = buckets.add(() -> format.print(bucket.key()));
             format.put(json, "key", bucket.key());
-            bucket.renderInto(json, inner, bucket.count() == 0 ? parts.intoGap() : parts, reduction);
+            bucket.renderInto(json, inner, bucket.count() == 0 ? parts.intoGap() : parts, reduceContext);
         }
         return new Answer(type, body);
     }
 
-    private List<MergedBucket> merge(BucketPartials parts, Legend bounds, ReduceContext reduction) {
+    private List<MergedBucket> merge(BucketPartials parts, ShardMetadata bounds, ReduceContext reduceContext) {
         List<MergedBucket> all = new ArrayList<>();
         long expected = bounds.first();
         for (BucketMergeIterator merge = new BucketMergeIterator(parts); merge.hasNext(); ) {
             MergedBucket bucket = merge.next();
             if (minDocCount == 0) {
                 long start = intervals.coding().locate(bucket.key()).code();
-                addEmpty(all, expected, start - 1, parts, reduction);
+                addEmpty(all, expected, start - 1, parts, reduceContext);
                 expected = intervals.next(start);
             }
             if (bucket.count() >= minDocCount) {
                 all.add(bucket);
-                reduction.expectBuckets(all.size());
+                reduceContext.expectBuckets(all.size());
             }
         }
         if (minDocCount == 0) {
-            addEmpty(all, expected, bounds.last(), parts, reduction);
+            addEmpty(all, expected, bounds.last(), parts, reduceContext);
         }
         return all;
     }
 
-    private void addEmpty(List<MergedBucket> all, long first, long last, BucketPartials parts, ReduceContext reduction) {
-        int[] nowhere = parts.nowhere();
+    private void addEmpty(List<MergedBucket> all, long first, long last, BucketPartials parts, ReduceContext reduceContext) {
+        int[] absentOrds = parts.absentOrds();
         for (long start = first; start <= last; start = intervals.next(start)) {
-            all.add(new MergedBucket(intervals.coding().key(start), 0, nowhere));
-            reduction.expectBuckets(all.size());
+            all.add(new MergedBucket(intervals.coding().key(start), 0, absentOrds));
+            reduceContext.expectBuckets(all.size());
         }
     }
 

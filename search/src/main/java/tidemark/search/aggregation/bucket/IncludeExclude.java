@@ -25,7 +25,7 @@ import tidemark.search.sort.SortValue;
 
 /** The {@code include} and {@code exclude} of a terms aggregation. */
 record IncludeExclude(Optional<Rule> include, Optional<Rule> exclude) {
-    private static final int LONGEST_PATTERN = 1000;
+    private static final int MAX_PATTERN_LENGTH = 1000;
     private static final int PARTITION_SEED = 31;
 
     sealed interface Rule {}
@@ -115,9 +115,9 @@ record IncludeExclude(Optional<Rule> include, Optional<Rule> exclude) {
             return new Listed(rule.elements());
         }
         String pattern = rule.string();
-        if (pattern.length() > LONGEST_PATTERN) {
+        if (pattern.length() > MAX_PATTERN_LENGTH) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("The length of regex [" + pattern.length() + "] used in ["
-                    + rule.name() + "] has exceeded the allowed maximum of [" + LONGEST_PATTERN + "]");
+                    + rule.name() + "] has exceeded the allowed maximum of [" + MAX_PATTERN_LENGTH + "]");
         }
         return new Matching(Suppliers.memoize(() -> compile(pattern, rule.name())));
     }

@@ -20,39 +20,39 @@ import tidemark.search.sort.SortValue;
 
 /** Puts each document into one bucket for each distinct code that it has in a column. */
 final class KeyedAggregator implements Aggregator {
-    private static final int MOST_DENSE_CODES = 1 << 16;
+    private static final int MAX_DENSE_CODES = 1 << 16;
 
     private final ValueColumn column;
-    private final ShardBucketLimit shortlist;
-    private final PartialResult legend;
+    private final ShardBucketLimit shardLimit;
+    private final PartialResult shardMetadata;
     private final Aggregator inner;
     private final boolean hasInner;
     private final ArrayAllocator memory;
     private final BucketOrdinals table;
     private long[] counts = new long[0];
 
-    KeyedAggregator(ValueColumn column, ShardBucketLimit shortlist, PartialResult legend, NamedAggregations inner, AggregationContext shard)
+    KeyedAggregator(ValueColumn column, ShardBucketLimit shardLimit, PartialResult shardMetadata, NamedAggregations inner, AggregationContext shard)
             throws IOException {
         this.column = column;
-        this.shortlist = shortlist;
-        this.legend = legend;
+        this.shardLimit = shardLimit;
+        this.shardMetadata = shardMetadata;
         this.inner = inner.open(shard);
         this.hasInner = !inner.isEmpty();
         this.memory = shard.memory();
-        this.table = new BucketOrdinals(memory, Math.min(column.coding().denseCodes(), MOST_DENSE_CODES));
+        this.table = new BucketOrdinals(memory, Math.min(column.coding().denseCodes(), MAX_DENSE_CODES));
     }
 
     @Override
     public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
         CodeReader reader = column.reader(leaf);
         LeafAggregator inside = inner.leaf(leaf);
-        return new LeafAggregator.Feeding(inside) {
+        return new LeafAggregator.Forwarding(inside) {
             @Override
-            public void collect(int doc, int owner, float score) throws IOException {
+            public void collect(int doc, int parentOrd, float score) throws IOException {
                 int codes = reader.read(doc);
                 for (int i = 0; i < codes; i++) {
                     if (i == 0 || reader.code(i) != reader.code(i - 1)) {
-                        int bucket = count(owner, reader.code(i));
+                        int bucket = count(parentOrd, reader.code(i));
                         if (hasInner) {
                             inside.collect(doc, bucket, score);
                         }
@@ -76,36 +76,36 @@ final class KeyedAggregator implements Aggregator {
 
     @Override
     public PartialResult finish(IntPredicate wanted) throws IOException {
-        long[][] codes = table.codesByOwner(wanted);
+        long[][] codes = table.codesByParentOrd(wanted);
         int[] starts = memory.ints(codes.length + 1);
         long[] totals = memory.longs(codes.length);
         int[] numbers = new int[0];
         BitSet kept = new BitSet();
-        for (int owner = 0; owner < codes.length; owner++) {
-            long[] ownCounts = new long[codes[owner].length];
+        for (int parentOrd = 0; parentOrd < codes.length; parentOrd++) {
+            long[] ownCounts = new long[codes[parentOrd].length];
             for (int i = 0; i < ownCounts.length; i++) {
-                ownCounts[i] = counts[table.numberOf(owner, codes[owner][i])];
-                totals[owner] += ownCounts[i];
+                ownCounts[i] = counts[table.numberOf(parentOrd, codes[parentOrd][i])];
+                totals[parentOrd] += ownCounts[i];
             }
-            int end = starts[owner];
-            for (int position : shortlist.keep(ownCounts)) {
-                numbers = memory.reach(numbers, end);
-                numbers[end] = table.numberOf(owner, codes[owner][position]);
+            int end = starts[parentOrd];
+            for (int position : shardLimit.keep(ownCounts)) {
+                numbers = memory.ensureIndex(numbers, end);
+                numbers[end] = table.numberOf(parentOrd, codes[parentOrd][position]);
                 kept.set(numbers[end++]);
             }
-            starts[owner + 1] = end;
+            starts[parentOrd + 1] = end;
         }
         int[] entries = Arrays.copyOf(numbers, starts[codes.length]);
         long[] entryCounts = memory.longs(entries.length);
         Arrays.setAll(entryCounts, entry -> counts[entries[entry]]);
-        return new KeyedBuckets(starts, totals, keysOf(entries), entryCounts, entries, inner.finish(kept::get), legend);
+        return new KeyedBuckets(starts, totals, keysOf(entries), entryCounts, entries, inner.finish(kept::get), shardMetadata);
     }
 
     /** Counts a document and returns the ordinal of its bucket. */
-    private int count(int owner, long code) {
-        int bucket = table.numberOf(owner, code);
+    private int count(int parentOrd, long code) {
+        int bucket = table.numberOf(parentOrd, code);
         if (bucket >= counts.length) {
-            counts = memory.reach(counts, bucket);
+            counts = memory.ensureIndex(counts, bucket);
         }
         counts[bucket]++;
         return bucket;

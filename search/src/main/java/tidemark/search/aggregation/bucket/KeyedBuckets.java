@@ -12,25 +12,25 @@ import tidemark.search.sort.SortValue;
  * @param starts the index of each parent bucket's first entry, followed by the total number of entries
  * @param totals the sum of the counts in each parent bucket, including the entries that the shard dropped
  * @param numbers the bucket ordinal of each entry in {@code inner}
- * @param legend anything else that the aggregation needs from the shard to render the keys
+ * @param shardMetadata anything else that the aggregation needs from the shard to render the keys
  */
 record KeyedBuckets(
-        int[] starts, long[] totals, SortValue[] keys, long[] counts, int[] numbers, PartialResult inner, PartialResult legend)
+        int[] starts, long[] totals, SortValue[] keys, long[] counts, int[] numbers, PartialResult inner, PartialResult shardMetadata)
         implements PartialResult {
 
-    int start(int owner) {
-        return has(owner) ? starts[owner] : 0;
+    int start(int parentOrd) {
+        return has(parentOrd) ? starts[parentOrd] : 0;
     }
 
-    int end(int owner) {
-        return has(owner) ? starts[owner + 1] : 0;
+    int end(int parentOrd) {
+        return has(parentOrd) ? starts[parentOrd + 1] : 0;
     }
 
-    static <L extends PartialResult> List<L> legends(BucketPartials parts, Class<L> type) {
-        return Lists.transform(parts.partials(KeyedBuckets.class), buckets -> type.cast(buckets.legend()));
+    static <L extends PartialResult> List<L> shardMetadataList(BucketPartials parts, Class<L> type) {
+        return Lists.transform(parts.partials(KeyedBuckets.class), buckets -> type.cast(buckets.shardMetadata()));
     }
 
-    private boolean has(int owner) {
-        return owner != BucketPartials.ABSENT && owner < totals.length;
+    private boolean has(int parentOrd) {
+        return parentOrd != BucketPartials.ABSENT && parentOrd < totals.length;
     }
 }

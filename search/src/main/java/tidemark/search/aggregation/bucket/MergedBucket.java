@@ -22,10 +22,10 @@ record MergedBucket(SortValue key, long count, int[] numbers) {
     }
 
     /** Adds the document count and the results of the sub-aggregations to JSON that already holds the bucket's key. */
-    void renderInto(ObjectNode json, NamedAggregations inner, BucketPartials parts, ReduceContext reduction) {
-        reduction.countBucket(json.put("doc_count", count));
+    void renderInto(ObjectNode json, NamedAggregations inner, BucketPartials parts, ReduceContext reduceContext) {
+        reduceContext.countBucket(json.put("doc_count", count));
         if (!inner.isEmpty()) {
-            inner.reduceInto(json, inside(parts), reduction);
+            inner.reduceInto(json, inside(parts), reduceContext);
         }
     }
 }

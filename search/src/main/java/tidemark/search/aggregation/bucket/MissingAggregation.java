@@ -12,8 +12,8 @@ import tidemark.search.aggregation.values.ValueSource;
 /** {@code missing}: the documents that have no value in a field. */
 public record MissingAggregation(ValueSource source) implements SingleBucketAggregation.Selection {
 
-    public static Aggregation parse(AggregationDefinition declaration) {
-        return SingleBucketAggregation.of(declaration, new MissingAggregation(ValueSource.parse(declaration)));
+    public static Aggregation parse(AggregationDefinition definition) {
+        return SingleBucketAggregation.of(definition, new MissingAggregation(ValueSource.parse(definition)));
     }
 
     @Override

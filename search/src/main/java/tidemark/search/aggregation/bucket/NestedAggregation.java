@@ -15,11 +15,11 @@ import tidemark.search.aggregation.tree.LeafAggregator;
 /** {@code nested}: the objects under a nested path that belong to the documents in the parent bucket. */
 public record NestedAggregation(String path) implements SingleBucketAggregation.Selection {
 
-    public static Aggregation parse(AggregationDefinition declaration) {
+    public static Aggregation parse(AggregationDefinition definition) {
         return SingleBucketAggregation.of(
-                declaration,
+                definition,
                 new NestedAggregation(
-                        declaration.options().allowing("path").required("path").string()));
+                        definition.options().allowing("path").required("path").string()));
     }
 
     @Override
@@ -35,14 +35,14 @@ public record NestedAggregation(String path) implements SingleBucketAggregation.
         }
         BitSetProducer parents = shard.documentsAtThisLevel();
         BitSetProducer children = inside(shard).documentsAtThisLevel();
-        return new SingleBucketAggregation.Gate(bucket) {
+        return new SingleBucketAggregation.ForwardingAggregator(bucket) {
             @Override
             public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
                 BitSet parentDocs = parents.getBitSet(leaf);
                 BitSet childDocs = children.getBitSet(leaf);
                 return parentDocs == null || childDocs == null
                         ? LeafAggregator.IDLE
-                        : new Descent(parentDocs, childDocs, bucket.leaf(leaf), shard.memory());
+                        : new ChildCollector(parentDocs, childDocs, bucket.leaf(leaf), shard.memory());
             }
         };
     }
@@ -51,17 +51,17 @@ public record NestedAggregation(String path) implements SingleBucketAggregation.
      * Collects the children of a document only once all its buckets are known, because the children can be iterated
      * only once.
      */
-    private static final class Descent implements LeafAggregator {
+    private static final class ChildCollector implements LeafAggregator {
         private final BitSet parents;
         private final BitSet children;
         private final LeafAggregator inside;
         private final ArrayAllocator memory;
-        private int[] owners = new int[0];
+        private int[] parentOrds = new int[0];
         private int waiting;
         private int parent;
         private float parentScore;
 
-        Descent(BitSet parents, BitSet children, LeafAggregator inside, ArrayAllocator memory) {
+        ChildCollector(BitSet parents, BitSet children, LeafAggregator inside, ArrayAllocator memory) {
             this.parents = parents;
             this.children = children;
             this.inside = inside;
@@ -69,14 +69,14 @@ public record NestedAggregation(String path) implements SingleBucketAggregation.
         }
 
         @Override
-        public void collect(int doc, int owner, float score) throws IOException {
+        public void collect(int doc, int parentOrd, float score) throws IOException {
             if (doc != parent) {
                 passOnChildren();
                 parent = doc;
             }
             parentScore = score;
-            owners = memory.reach(owners, waiting);
-            owners[waiting++] = owner;
+            parentOrds = memory.ensureIndex(parentOrds, waiting);
+            parentOrds[waiting++] = parentOrd;
         }
 
         @Override
@@ -90,7 +90,7 @@ public record NestedAggregation(String path) implements SingleBucketAggregation.
             int first = parent == 0 ? 0 : parents.prevSetBit(parent - 1) + 1;
             for (int child = first; child < parent; child++) {
                 for (int i = 0; i < waiting && children.get(child); i++) {
-                    inside.collect(child, owners[i], parentScore);
+                    inside.collect(child, parentOrds[i], parentScore);
                 }
             }
             waiting = 0;

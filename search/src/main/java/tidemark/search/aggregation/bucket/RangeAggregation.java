@@ -35,7 +35,7 @@ import tidemark.search.sort.SortValue;
 /**
  * A bucket for each range of numbers, dates or IP addresses. A range includes its lower end and excludes its upper end.
  */
-public record RangeAggregation(Kind kind, ValueSource source, List<Written> ranges, boolean keyed, NamedAggregations inner)
+public record RangeAggregation(Kind kind, ValueSource source, List<RequestedRange> ranges, boolean keyed, NamedAggregations inner)
         implements Aggregation {
 
     private static final int BYTES_PER_RANGE = 160;
@@ -46,7 +46,7 @@ public record RangeAggregation(Kind kind, ValueSource source, List<Written> rang
         IP_RANGE
     }
 
-    record Written(Optional<String> key, Optional<JsonCursor> from, Optional<JsonCursor> to) {}
+    record RequestedRange(Optional<String> key, Optional<JsonCursor> from, Optional<JsonCursor> to) {}
 
     /** A range whose ends have been parsed in the field's format. */
     private record Range(
@@ -57,36 +57,36 @@ public record RangeAggregation(Kind kind, ValueSource source, List<Written> rang
                 .thenComparing(Range::to, Comparator.nullsLast(BucketKeys.ORDER));
     }
 
-    private record Legend(ValueFormat format, List<Range> ranges) implements PartialResult {}
+    private record ShardMetadata(ValueFormat format, List<Range> ranges) implements PartialResult {}
 
-    public static RangeAggregation parse(AggregationDefinition declaration) {
-        Kind kind = Kind.valueOf(declaration.type().toUpperCase(Locale.ROOT));
-        ValueSource source = ValueSource.parse(declaration, "ranges", "keyed");
-        List<JsonCursor> ranges = declaration
+    public static RangeAggregation parse(AggregationDefinition definition) {
+        Kind kind = Kind.valueOf(definition.type().toUpperCase(Locale.ROOT));
+        ValueSource source = ValueSource.parse(definition, "ranges", "keyed");
+        List<JsonCursor> ranges = definition
                 .options()
                 .optional("ranges")
                 .map(JsonCursor::oneOrMany)
                 .orElse(List.of());
         if (ranges.isEmpty()) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                    "No [ranges] specified for the [" + declaration.name() + "] aggregation");
+                    "No [ranges] specified for the [" + definition.name() + "] aggregation");
         }
         ReduceContext.requireFewEnough(ranges.size());
-        List<Written> written = ranges.stream()
+        List<RequestedRange> written = ranges.stream()
                 .map(range -> kind == Kind.IP_RANGE && range.has("mask") ? network(range) : written(range))
                 .toList();
-        return new RangeAggregation(kind, source, written, declaration.options().bool("keyed", false), declaration.inner());
+        return new RangeAggregation(kind, source, written, definition.options().bool("keyed", false), definition.inner());
     }
 
-    private static Written written(JsonCursor range) {
+    private static RequestedRange written(JsonCursor range) {
         range.allowing("key", "from", "to");
-        return new Written(
+        return new RequestedRange(
                 range.optional("key").map(JsonCursor::string),
                 range.optional("from").filter(from -> !from.string().equals("-Infinity")),
                 range.optional("to").filter(to -> !to.string().equals("Infinity")));
     }
 
-    private static Written network(JsonCursor range) {
+    private static RequestedRange network(JsonCursor range) {
         String mask = range.allowing("key", "mask").required("mask").string();
         List<InetAddress> block = IpField.block(mask);
         Optional<InetAddress> from =
@@ -96,7 +96,7 @@ public record RangeAggregation(Kind kind, ValueSource source, List<Written> rang
                 .map(InetAddressPoint::nextUp);
         Function<InetAddress, JsonCursor> end =
                 address -> JsonCursor.of(new TextNode(InetAddresses.toAddrString(address)), "mask", ErrorType.PARSING);
-        return new Written(Optional.of(range.string("key", mask)), from.map(end), to.map(end));
+        return new RequestedRange(Optional.of(range.string("key", mask)), from.map(end), to.map(end));
     }
 
     @Override
@@ -122,17 +122,17 @@ public record RangeAggregation(Kind kind, ValueSource source, List<Written> rang
         resolved.sort(Range.ORDER);
         CodeRanges lookup = new CodeRanges(spans);
         ValueColumn positions = new ValueColumn(NumberCoding.WHOLE, format, leaf -> lookup.holding(column.reader(leaf)));
-        return new KeyedAggregator(positions, ShardBucketLimit.EVERYTHING, new Legend(format, resolved), inner, shard);
+        return new KeyedAggregator(positions, ShardBucketLimit.EVERYTHING, new ShardMetadata(format, resolved), inner, shard);
     }
 
     @Override
-    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
-        Legend legend = ValueFormat.telling(KeyedBuckets.legends(parts, Legend.class), Legend::format);
+    public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
+        ShardMetadata shardMetadata = ValueFormat.representativeShard(KeyedBuckets.shardMetadataList(parts, ShardMetadata.class), ShardMetadata::format);
         List<MergedBucket> merged = BucketMergeIterator.numbered(parts, ranges.size());
         ObjectNode body = Json.object();
-        BucketsJson buckets = new BucketsJson(body, keyed, reduction);
-        for (Range range : legend.ranges()) {
-            ValueFormat format = legend.format();
+        BucketsJson buckets = new BucketsJson(body, keyed, reduceContext);
+        for (Range range : shardMetadata.ranges()) {
+            ValueFormat format = shardMetadata.format();
             ObjectNode json = buckets.addNamed(ranges.get(range.position())
                     .key()
                     .orElseGet(() -> print(range.from(), format) + "-" + print(range.to(), format)));
@@ -142,7 +142,7 @@ public record RangeAggregation(Kind kind, ValueSource source, List<Written> rang
             if (range.to() != null) {
                 format.put(json, "to", shown(range.to()));
             }
-            merged.get(range.position()).renderInto(json, inner, parts, reduction);
+            merged.get(range.position()).renderInto(json, inner, parts, reduceContext);
         }
         return new Answer(kind.name().toLowerCase(Locale.ROOT), body);
     }

@@ -18,14 +18,14 @@ import tidemark.search.aggregation.tree.LeafAggregator;
  */
 public record ReverseNestedAggregation(String path) implements SingleBucketAggregation.Selection {
 
-    public static Aggregation parse(AggregationDefinition declaration) {
-        if (!declaration.ancestors().contains("nested")) {
-            throw ErrorType.ILLEGAL_ARGUMENT.exception("Reverse nested aggregation [" + declaration.name()
+    public static Aggregation parse(AggregationDefinition definition) {
+        if (!definition.ancestors().contains("nested")) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("Reverse nested aggregation [" + definition.name()
                     + "] can only be used inside a [nested] aggregation");
         }
         return SingleBucketAggregation.of(
-                declaration,
-                new ReverseNestedAggregation(declaration.options().allowing("path").string("path", "")));
+                definition,
+                new ReverseNestedAggregation(definition.options().allowing("path").string("path", "")));
     }
 
     @Override
@@ -40,7 +40,7 @@ public record ReverseNestedAggregation(String path) implements SingleBucketAggre
                     "[reverse_nested] path [" + path + "] does not lie around [" + shard.level() + "]");
         }
         BitSetProducer parents = inside(shard).documentsAtThisLevel();
-        return new SingleBucketAggregation.Gate(bucket) {
+        return new SingleBucketAggregation.ForwardingAggregator(bucket) {
             // For each parent bucket, this holds the shard-wide doc ID of the last document collected into it, plus
             // one.
             private int[] latest = new int[0];
@@ -52,14 +52,14 @@ public record ReverseNestedAggregation(String path) implements SingleBucketAggre
                     return LeafAggregator.IDLE;
                 }
                 LeafAggregator inside = bucket.leaf(leaf);
-                return new LeafAggregator.Feeding(inside) {
+                return new LeafAggregator.Forwarding(inside) {
                     @Override
-                    public void collect(int doc, int owner, float score) throws IOException {
+                    public void collect(int doc, int parentOrd, float score) throws IOException {
                         int parent = parentDocs.nextSetBit(doc);
-                        latest = shard.memory().reach(latest, owner);
-                        if (latest[owner] <= leaf.docBase + parent) {
-                            latest[owner] = leaf.docBase + parent + 1;
-                            inside.collect(parent, owner, score);
+                        latest = shard.memory().ensureIndex(latest, parentOrd);
+                        if (latest[parentOrd] <= leaf.docBase + parent) {
+                            latest[parentOrd] = leaf.docBase + parent + 1;
+                            inside.collect(parent, parentOrd, score);
                         }
                     }
                 };

@@ -4,13 +4,13 @@ import java.util.Arrays;
 import java.util.stream.IntStream;
 
 /**
- * Decides which buckets a shard returns. Apart from those below {@code leastCount}, it drops only buckets that cannot
+ * Decides which buckets a shard returns. Apart from those below {@code shardMinDocCount}, it drops only buckets that cannot
  * appear in the response.
  *
  * @param size how many buckets the rule keeps
- * @param leastCount buckets with fewer documents than this on the shard are dropped
+ * @param shardMinDocCount buckets with fewer documents than this on the shard are dropped
  */
-record ShardBucketLimit(Rule rule, int size, long leastCount) {
+record ShardBucketLimit(Rule rule, int size, long shardMinDocCount) {
     static final ShardBucketLimit EVERYTHING = new ShardBucketLimit(Rule.ALL, 0, 0);
 
     enum Rule {
@@ -24,7 +24,7 @@ record ShardBucketLimit(Rule rule, int size, long leastCount) {
     /** Returns the positions to keep, in ascending order, given the counts within one parent bucket in key order. */
     int[] keep(long[] counts) {
         int[] eligible = IntStream.range(0, counts.length)
-                .filter(position -> counts[position] >= leastCount)
+                .filter(position -> counts[position] >= shardMinDocCount)
                 .toArray();
         if (eligible.length <= size) {
             return eligible;

@@ -37,10 +37,10 @@ public record SingleBucketAggregation(String type, Selection selection, NamedAgg
     }
 
     /** An aggregator that forwards documents to a bucket's aggregator and returns that aggregator's result. */
-    abstract static class Gate implements Aggregator {
+    abstract static class ForwardingAggregator implements Aggregator {
         final Aggregator bucket;
 
-        Gate(Aggregator bucket) {
+        ForwardingAggregator(Aggregator bucket) {
             this.bucket = bucket;
         }
 
@@ -52,8 +52,8 @@ public record SingleBucketAggregation(String type, Selection selection, NamedAgg
 
     private record Counted(long[] counts, PartialResult inner) implements PartialResult {}
 
-    static SingleBucketAggregation of(AggregationDefinition declaration, Selection selection) {
-        return new SingleBucketAggregation(declaration.type(), selection, declaration.inner());
+    static SingleBucketAggregation of(AggregationDefinition definition, Selection selection) {
+        return new SingleBucketAggregation(definition.type(), selection, definition.inner());
     }
 
     @Override
@@ -62,9 +62,9 @@ public record SingleBucketAggregation(String type, Selection selection, NamedAgg
     }
 
     @Override
-    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+    public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
         ObjectNode body = Json.object().put("doc_count", count(parts));
-        inner.reduceInto(body, parts.within(Counted.class, Counted::inner), reduction);
+        inner.reduceInto(body, parts.within(Counted.class, Counted::inner), reduceContext);
         return new Answer(type, body);
     }
 
@@ -97,12 +97,12 @@ public record SingleBucketAggregation(String type, Selection selection, NamedAgg
         @Override
         public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
             LeafAggregator inside = inner.leaf(leaf);
-            return new LeafAggregator.Feeding(inside) {
+            return new LeafAggregator.Forwarding(inside) {
                 @Override
-                public void collect(int doc, int owner, float score) throws IOException {
-                    counts = memory.reach(counts, owner);
-                    counts[owner]++;
-                    inside.collect(doc, owner, score);
+                public void collect(int doc, int parentOrd, float score) throws IOException {
+                    counts = memory.ensureIndex(counts, parentOrd);
+                    counts[parentOrd]++;
+                    inside.collect(doc, parentOrd, score);
                 }
             };
         }

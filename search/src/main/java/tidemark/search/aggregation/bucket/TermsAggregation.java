@@ -47,15 +47,15 @@ public record TermsAggregation(
     }
 
     /**
-     * What a shard reports besides its buckets. If empty buckets are requested, {@code vocabulary} holds every value on
+     * What a shard reports besides its buckets. If empty buckets are requested, {@code allTerms} holds every value on
      * the shard in ascending order.
      */
-    private record Legend(ValueFormat format, boolean real, SortValue[] vocabulary) implements PartialResult {}
+    private record ShardMetadata(ValueFormat format, boolean real, SortValue[] allTerms) implements PartialResult {}
 
-    public static TermsAggregation parse(AggregationDefinition declaration) {
-        JsonCursor options = declaration.options();
+    public static TermsAggregation parse(AggregationDefinition definition) {
+        JsonCursor options = definition.options();
         ValueSource source = ValueSource.parse(
-                declaration,
+                definition,
                 "size",
                 "shard_size",
                 "min_doc_count",
@@ -69,15 +69,15 @@ public record TermsAggregation(
         int size = options.integer("size", 10);
         if (size <= 0) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
-                    "[size] must be greater than 0. Found [" + size + "] in [" + declaration.name() + "]");
+                    "[size] must be greater than 0. Found [" + size + "] in [" + definition.name() + "]");
         }
         long minDocCount = options.longValue("min_doc_count", 1);
         long shardMinDocCount = options.longValue("shard_min_doc_count", 0);
-        declaration.requireAtLeast("minDocCount", minDocCount, 0);
-        declaration.requireAtLeast("shardMinDocCount", shardMinDocCount, 0);
+        definition.requireAtLeast("minDocCount", minDocCount, 0);
+        definition.requireAtLeast("shardMinDocCount", shardMinDocCount, 0);
         // In Elasticsearch these options trade accuracy or memory for speed. An exact result satisfies any value of
         // them, so they are only validated.
-        declaration.requireAtLeast("shardSize", options.integer("shard_size", 1), 1);
+        definition.requireAtLeast("shardSize", options.integer("shard_size", 1), 1);
         options.optional("collect_mode").ifPresent(mode -> mode.oneOf(CollectMode.class));
         return new TermsAggregation(
                 source,
@@ -85,28 +85,28 @@ public record TermsAggregation(
                 minDocCount,
                 Math.min(shardMinDocCount, minDocCount),
                 options.bool("show_term_doc_count_error", false),
-                BucketOrder.parse(declaration, BucketOrder.BY_COUNT),
+                BucketOrder.parse(definition, BucketOrder.BY_COUNT),
                 IncludeExclude.parse(options),
-                declaration.inner());
+                definition.inner());
     }
 
     @Override
     public Aggregator open(AggregationContext shard) throws IOException {
         ValueColumn column = filter.apply(source.terms(minDocCount == 0 ? shard.beyondQuery() : shard), shard);
-        SortValue[] vocabulary = minDocCount == 0 ? vocabulary(column, shard) : new SortValue[0];
+        SortValue[] allTerms = minDocCount == 0 ? allTerms(column, shard) : new SortValue[0];
         boolean real = column.format().isNumeric() && column.coding() != NumberCoding.WHOLE;
-        Legend legend = new Legend(column.format(), real, vocabulary);
-        ShardBucketLimit shortlist = new ShardBucketLimit(order.safeCut(shard.isSole(), minDocCount), size, shardMinDocCount);
-        return new KeyedAggregator(column, shortlist, legend, inner, shard);
+        ShardMetadata shardMetadata = new ShardMetadata(column.format(), real, allTerms);
+        ShardBucketLimit shardLimit = new ShardBucketLimit(order.shardLimitRule(shard.isSole(), minDocCount), size, shardMinDocCount);
+        return new KeyedAggregator(column, shardLimit, shardMetadata, inner, shard);
     }
 
     @Override
-    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
-        List<Legend> legends = KeyedBuckets.legends(parts, Legend.class);
-        ValueFormat format = ValueFormat.among(legends, Legend::format);
-        boolean real = legends.stream().anyMatch(Legend::real);
+    public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
+        List<ShardMetadata> shardMetadataList = KeyedBuckets.shardMetadataList(parts, ShardMetadata.class);
+        ValueFormat format = ValueFormat.among(shardMetadataList, ShardMetadata::format);
+        boolean real = shardMetadataList.stream().anyMatch(ShardMetadata::real);
         // As in Elasticsearch, a bucket that only fills a histogram's gap lists no terms, even with min_doc_count 0.
-        List<MergedBucket> top = parts.inGap() ? List.of() : top(parts, legends);
+        List<MergedBucket> top = parts.inGap() ? List.of() : top(parts, shardMetadataList);
 
         long others = parts.sum(KeyedBuckets.class, KeyedBuckets::totals)
                 - top.stream().mapToLong(MergedBucket::count).sum();
@@ -118,7 +118,7 @@ public record TermsAggregation(
                     && bucket.key() instanceof SortValue.Whole whole
                     && !NumericType.isLarge((double) whole.value());
             format.put(json, "key", widened ? new SortValue.Real(BucketKeys.asDouble(bucket.key())) : bucket.key());
-            bucket.renderInto(json, inner, parts, reduction);
+            bucket.renderInto(json, inner, parts, reduceContext);
             if (showsError) {
                 json.put("doc_count_error_upper_bound", 0);
             }
@@ -126,17 +126,17 @@ public record TermsAggregation(
         return new Answer(real ? "dterms" : format.isNumeric() ? "lterms" : "sterms", body);
     }
 
-    private List<MergedBucket> top(BucketPartials parts, List<Legend> legends) {
+    private List<MergedBucket> top(BucketPartials parts, List<ShardMetadata> shardMetadataList) {
         BucketMergeIterator merge = new BucketMergeIterator(parts);
         int most = Math.min(size, ReduceContext.MAX_BUCKETS + 1);
         // Empty buckets differ only by key, so it is enough to consider as many keys as there are non-empty buckets,
         // plus one page.
-        long reach = (long) merge.entries() + most;
-        for (Legend legend : legends) {
-            int length = legend.vocabulary().length;
-            int taken = (int) Math.min(reach, length);
+        long keysToConsider = (long) merge.entries() + most;
+        for (ShardMetadata shardMetadata : shardMetadataList) {
+            int length = shardMetadata.allTerms().length;
+            int taken = (int) Math.min(keysToConsider, length);
             int start = order.keysDescend() ? length - taken : 0;
-            merge.include(legend.vocabulary(), start, start + taken);
+            merge.include(shardMetadata.allTerms(), start, start + taken);
         }
         return order.first(
                 Math.min(most, merge.entries()),
@@ -148,7 +148,7 @@ public record TermsAggregation(
      * Lists every value on the shard. It reads the live documents, because the terms dictionary keeps the terms of
      * deleted documents until a merge.
      */
-    private SortValue[] vocabulary(ValueColumn column, AggregationContext shard) throws IOException {
+    private SortValue[] allTerms(ValueColumn column, AggregationContext shard) throws IOException {
         Aggregator everyValue =
                 new KeyedAggregator(column, ShardBucketLimit.EVERYTHING, column.format(), NamedAggregations.NONE, shard);
         SortValue[] held = ((KeyedBuckets) shard.aggregateAllAtThisLevel(everyValue)).keys();

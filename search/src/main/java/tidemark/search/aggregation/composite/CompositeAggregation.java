@@ -32,7 +32,7 @@ import tidemark.search.sort.SortValue;
 public record CompositeAggregation(List<CompositeKeySource> sources, int size, List<JsonCursor> after, NamedAggregations inner)
         implements Aggregation {
 
-    private static final int MOST_SOURCES = 100;
+    private static final int MAX_SOURCES = 100;
     private static final List<String> PARENTS = List.of("filter", "nested", "reverse_nested");
 
     /**
@@ -44,29 +44,29 @@ public record CompositeAggregation(List<CompositeKeySource> sources, int size, L
     /** A bucket. Its index in the page is its ordinal in the sub-aggregations. */
     record Entry(List<SortValue> key, long count) {}
 
-    public static CompositeAggregation parse(AggregationDefinition declaration) {
-        for (String parent : declaration.ancestors()) {
+    public static CompositeAggregation parse(AggregationDefinition definition) {
+        for (String parent : definition.ancestors()) {
             if (!PARENTS.contains(parent)) {
                 throw ErrorType.ILLEGAL_ARGUMENT.exception(
                         "[composite] aggregation cannot be used with a parent aggregation of type: [" + parent + "]");
             }
         }
-        JsonCursor options = declaration.options().allowing("sources", "size", "after");
+        JsonCursor options = definition.options().allowing("sources", "size", "after");
         List<CompositeKeySource> sources = sources(options);
         int size = options.integer("size", 10);
-        declaration.requireAtLeast("size", size, 1);
+        definition.requireAtLeast("size", size, 1);
         ReduceContext.requireFewEnough(size);
         List<JsonCursor> after =
                 options.optional("after").map(key -> after(key, sources)).orElse(List.of());
-        return new CompositeAggregation(sources, size, after, declaration.inner());
+        return new CompositeAggregation(sources, size, after, definition.inner());
     }
 
     private static List<CompositeKeySource> sources(JsonCursor options) {
         List<JsonCursor> written = options.optional("sources")
                 .orElseThrow(() -> ErrorType.ILLEGAL_ARGUMENT.exception("Required [sources]"))
                 .oneOrMany();
-        if (written.isEmpty() || written.size() > MOST_SOURCES) {
-            throw options.error("Composite [sources] cannot be null or empty, nor more than " + MOST_SOURCES);
+        if (written.isEmpty() || written.size() > MAX_SOURCES) {
+            throw options.error("Composite [sources] cannot be null or empty, nor more than " + MAX_SOURCES);
         }
         List<CompositeKeySource> sources = written.stream().map(CompositeKeySource::parse).toList();
         List<String> names = sources.stream().map(CompositeKeySource::name).toList();
@@ -99,7 +99,7 @@ public record CompositeAggregation(List<CompositeKeySource> sources, int size, L
     }
 
     @Override
-    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+    public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
         List<Page> pages = parts.partials(Page.class);
         NavigableMap<List<SortValue>, int[]> merged = new TreeMap<>(this::compare);
         List<ValueFormat> formats = IntStream.range(0, sources.size())
@@ -109,7 +109,7 @@ public record CompositeAggregation(List<CompositeKeySource> sources, int size, L
         for (int shard = 0; shard < pages.size(); shard++) {
             List<Entry> entries = pages.get(shard).entries();
             for (int number = 0; number < entries.size(); number++) {
-                merged.computeIfAbsent(entries.get(number).key(), key -> parts.nowhere())[shard] = number;
+                merged.computeIfAbsent(entries.get(number).key(), key -> parts.absentOrds())[shard] = number;
                 if (merged.size() > size) {
                     merged.pollLastEntry();
                 }
@@ -128,9 +128,9 @@ public record CompositeAggregation(List<CompositeKeySource> sources, int size, L
                     .sum();
             ObjectNode bucket = buckets.addObject();
             bucket.set("key", render(key, formats));
-            reduction.countBucket(bucket.put("doc_count", count));
-            sources.forEach(source -> reduction.chargeName(source.name()));
-            inner.reduceInto(bucket, parts.within(Page.class, Page::inner, numbers), reduction);
+            reduceContext.countBucket(bucket.put("doc_count", count));
+            sources.forEach(source -> reduceContext.chargeName(source.name()));
+            inner.reduceInto(bucket, parts.within(Page.class, Page::inner, numbers), reduceContext);
         });
         return new Answer("composite", body);
     }

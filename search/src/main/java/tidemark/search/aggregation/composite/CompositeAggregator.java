@@ -30,10 +30,10 @@ final class CompositeAggregator implements Aggregator {
     private final Aggregator inner;
     private final boolean replays;
     private final ArrayAllocator memory;
-    private final NavigableMap<long[], Tally> page = new TreeMap<>(Arrays::compare);
+    private final NavigableMap<long[], BucketCount> page = new TreeMap<>(Arrays::compare);
     private final List<Segment> segments = new ArrayList<>();
 
-    private static final class Tally {
+    private static final class BucketCount {
         long count;
         int number;
     }
@@ -51,7 +51,7 @@ final class CompositeAggregator implements Aggregator {
         Segment segment = new Segment(leaf);
         segments.add(segment);
         CompositeKeys.Reader keys = combinations.reader(leaf);
-        return (doc, owner, score) -> keys.forEachKey(doc, key -> {
+        return (doc, parentOrd, score) -> keys.forEachKey(doc, key -> {
             boolean competitive = count(key);
             if (competitive && replays) {
                 segment.note(doc, score);
@@ -63,7 +63,7 @@ final class CompositeAggregator implements Aggregator {
     @Override
     public PartialResult finish(IntPredicate wanted) throws IOException {
         List<CompositeAggregation.Entry> entries = new ArrayList<>();
-        for (Map.Entry<long[], Tally> entry : page.entrySet()) {
+        for (Map.Entry<long[], BucketCount> entry : page.entrySet()) {
             List<SortValue> key = combinations.decode(entry.getKey());
             memory.charge(key.stream().mapToLong(BucketKeys::weight).sum());
             entry.getValue().number = entries.size();
@@ -80,14 +80,14 @@ final class CompositeAggregator implements Aggregator {
         if (full && Arrays.compare(key, page.lastKey()) > 0) {
             return false;
         }
-        Tally tally = page.get(key);
+        BucketCount tally = page.get(key);
         if (tally == null) {
             if (full) {
                 page.pollLastEntry();
             } else {
                 memory.charge(BYTES_PER_ENTRY + (long) key.length * Long.BYTES);
             }
-            tally = new Tally();
+            tally = new BucketCount();
             page.put(key.clone(), tally);
         }
         tally.count++;
@@ -106,8 +106,8 @@ final class CompositeAggregator implements Aggregator {
 
         void note(int doc, float score) {
             if (noted == 0 || docs[noted - 1] != doc) {
-                docs = memory.reach(docs, noted);
-                scoreBits = memory.reach(scoreBits, noted);
+                docs = memory.ensureIndex(docs, noted);
+                scoreBits = memory.ensureIndex(scoreBits, noted);
                 docs[noted] = doc;
                 scoreBits[noted++] = Float.floatToRawIntBits(score);
             }
@@ -121,7 +121,7 @@ final class CompositeAggregator implements Aggregator {
                 float score = Float.intBitsToFloat(scoreBits[i]);
                 // A document's keys come in order, so once one falls beyond the page, the rest do too.
                 keys.forEachKey(doc, key -> {
-                    Tally tally = page.get(key);
+                    BucketCount tally = page.get(key);
                     if (tally != null) {
                         inside.collect(doc, tally.number, score);
                     }

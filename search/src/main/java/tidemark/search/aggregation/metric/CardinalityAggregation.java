@@ -36,13 +36,13 @@ public record CardinalityAggregation(ValueSource source, int threshold) implemen
     private static final int LOWEST_PRECISION = 8;
 
     /** For each parent bucket, the first distinct hashes and a sketch of any later ones. */
-    private record Seen(long[][] hashes, byte[][] sketches) implements PartialResult {}
+    private record DistinctHashes(long[][] hashes, byte[][] sketches) implements PartialResult {}
 
-    public static CardinalityAggregation parse(AggregationDefinition declaration) {
-        declaration.refuseInner();
-        ValueSource source = ValueSource.parse(declaration, "precision_threshold", "execution_hint");
-        long threshold = declaration.options().longValue("precision_threshold", 3000);
-        declaration.requireAtLeast("precisionThreshold", threshold, 0);
+    public static CardinalityAggregation parse(AggregationDefinition definition) {
+        definition.refuseInner();
+        ValueSource source = ValueSource.parse(definition, "precision_threshold", "execution_hint");
+        long threshold = definition.options().longValue("precision_threshold", 3000);
+        definition.requireAtLeast("precisionThreshold", threshold, 0);
         return new CardinalityAggregation(source, (int) Math.min(threshold, HIGHEST_THRESHOLD));
     }
 
@@ -52,7 +52,7 @@ public record CardinalityAggregation(ValueSource source, int threshold) implemen
     }
 
     @Override
-    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+    public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
         return new Answer("cardinality", Json.object().put("value", count(parts)));
     }
 
@@ -65,11 +65,11 @@ public record CardinalityAggregation(ValueSource source, int threshold) implemen
     private long count(BucketPartials parts) {
         List<long[]> hashes = new ArrayList<>();
         List<byte[]> sketches = new ArrayList<>();
-        parts.forEach(Seen.class, (seen, owner) -> {
-            if (owner < seen.hashes().length) {
-                hashes.add(seen.hashes()[owner]);
-                if (seen.sketches()[owner].length > 0) {
-                    sketches.add(seen.sketches()[owner]);
+        parts.forEach(DistinctHashes.class, (seen, parentOrd) -> {
+            if (parentOrd < seen.hashes().length) {
+                hashes.add(seen.hashes()[parentOrd]);
+                if (seen.sketches()[parentOrd].length > 0) {
+                    sketches.add(seen.sketches()[parentOrd]);
                 }
             }
         });
@@ -113,41 +113,41 @@ public record CardinalityAggregation(ValueSource source, int threshold) implemen
         @Override
         public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
             CodeReader reader = column.reader(leaf);
-            return (doc, owner, score) -> {
+            return (doc, parentOrd, score) -> {
                 int count = reader.read(doc);
                 for (int i = 0; i < count; i++) {
-                    add(owner, hashes.of(reader.code(i)));
+                    add(parentOrd, hashes.of(reader.code(i)));
                 }
             };
         }
 
-        private void add(int owner, long hash) {
-            sizes = memory.reach(sizes, owner);
-            if (sizes[owner] <= threshold) {
+        private void add(int parentOrd, long hash) {
+            sizes = memory.ensureIndex(sizes, parentOrd);
+            if (sizes[parentOrd] <= threshold) {
                 int known = table.size();
-                sizes[owner] += table.numberOf(owner, hash) == known ? 1 : 0;
+                sizes[parentOrd] += table.numberOf(parentOrd, hash) == known ? 1 : 0;
                 return;
             }
-            sketches = memory.reach(sketches, owner);
-            UltraLogLog sketch = sketches[owner];
+            sketches = memory.ensureIndex(sketches, parentOrd);
+            UltraLogLog sketch = sketches[parentOrd];
             if (sketch == null) {
                 memory.charge(1L << precision());
                 sketch = UltraLogLog.create(precision());
-                sketches[owner] = sketch;
+                sketches[parentOrd] = sketch;
             }
             sketch.add(hash);
         }
 
         @Override
         public PartialResult finish(IntPredicate wanted) {
-            long[][] kept = table.codesByOwner(wanted);
+            long[][] kept = table.codesByParentOrd(wanted);
             byte[][] states = new byte[kept.length][];
             byte[] none = {};
-            Arrays.setAll(states, owner -> {
-                UltraLogLog sketch = owner < sketches.length ? sketches[owner] : null;
+            Arrays.setAll(states, parentOrd -> {
+                UltraLogLog sketch = parentOrd < sketches.length ? sketches[parentOrd] : null;
                 return sketch == null ? none : sketch.getState();
             });
-            return new Seen(kept, states);
+            return new DistinctHashes(kept, states);
         }
     }
 }

@@ -36,52 +36,52 @@ import tidemark.search.aggregation.values.ValueSource;
 public record PercentilesAggregation(ValueSource source, boolean ranks, double[] points, double compression, boolean keyed)
         implements Aggregation {
 
-    private static final int MOST_POINTS = 10_000;
-    private static final double LEAST_COMPRESSION = 10;
-    private static final double MOST_COMPRESSION = 10_000;
+    private static final int MAX_POINTS = 10_000;
+    private static final double MIN_COMPRESSION = 10;
+    private static final double MAX_COMPRESSION = 10_000;
 
-    private record Summaries(PercentilesState.@Nullable Summary[] byOwner, ValueFormat format) implements PartialResult {}
+    private record Summaries(PercentilesState.@Nullable Summary[] byParentOrd, ValueFormat format) implements PartialResult {}
 
-    public static PercentilesAggregation parse(AggregationDefinition declaration) {
-        double[] percents = declaration.options().node().has("percents")
-                ? points(declaration.options(), "percents")
+    public static PercentilesAggregation parse(AggregationDefinition definition) {
+        double[] percents = definition.options().node().has("percents")
+                ? points(definition.options(), "percents")
                 : new double[] {1, 5, 25, 50, 75, 95, 99};
         for (double percent : percents) {
             if (percent < 0 || percent > 100) {
-                throw declaration.options().error("percent must be in [0,100], got [" + percent + "]");
+                throw definition.options().error("percent must be in [0,100], got [" + percent + "]");
             }
         }
-        return parse(declaration, false, percents);
+        return parse(definition, false, percents);
     }
 
-    public static PercentilesAggregation parseRanks(AggregationDefinition declaration) {
-        return parse(declaration, true, points(declaration.options(), "values"));
+    public static PercentilesAggregation parseRanks(AggregationDefinition definition) {
+        return parse(definition, true, points(definition.options(), "values"));
     }
 
-    private static PercentilesAggregation parse(AggregationDefinition declaration, boolean ranks, double[] points) {
-        declaration.refuseInner();
-        JsonCursor options = declaration.options();
+    private static PercentilesAggregation parse(AggregationDefinition definition, boolean ranks, double[] points) {
+        definition.refuseInner();
+        JsonCursor options = definition.options();
         if (options.has("hdr")) {
-            throw options.error("[hdr] is not supported in [" + declaration.type() + "]; use [tdigest]");
+            throw options.error("[hdr] is not supported in [" + definition.type() + "]; use [tdigest]");
         }
-        ValueSource source = ValueSource.parse(declaration, ranks ? "values" : "percents", "keyed", "tdigest");
+        ValueSource source = ValueSource.parse(definition, ranks ? "values" : "percents", "keyed", "tdigest");
         double compression = options.optional("tdigest")
                 .map(digest -> digest.allowing("compression", "execution_hint"))
                 .flatMap(digest -> digest.optional("compression"))
                 .map(JsonCursor::doubleValue)
                 .orElse(100.0);
-        declaration.requireAtLeast("compression", compression, 0);
-        if (compression > MOST_COMPRESSION) {
-            throw options.error("[compression] must be at most " + MOST_COMPRESSION + ". Found [" + compression + "]");
+        definition.requireAtLeast("compression", compression, 0);
+        if (compression > MAX_COMPRESSION) {
+            throw options.error("[compression] must be at most " + MAX_COMPRESSION + ". Found [" + compression + "]");
         }
         return new PercentilesAggregation(
-                source, ranks, points, Math.max(compression, LEAST_COMPRESSION), options.bool("keyed", true));
+                source, ranks, points, Math.max(compression, MIN_COMPRESSION), options.bool("keyed", true));
     }
 
     private static double[] points(JsonCursor options, String name) {
         List<JsonCursor> points = options.required(name).oneOrMany();
-        if (points.isEmpty() || points.size() > MOST_POINTS) {
-            throw options.error("[" + name + "] must not be empty, nor hold more than " + MOST_POINTS + " numbers");
+        if (points.isEmpty() || points.size() > MAX_POINTS) {
+            throw options.error("[" + name + "] must not be empty, nor hold more than " + MAX_POINTS + " numbers");
         }
         return points.stream()
                 .mapToDouble(JsonCursor::doubleValue)
@@ -95,36 +95,36 @@ public record PercentilesAggregation(ValueSource source, boolean ranks, double[]
         ValueColumn column = source.numbers(shard);
         NumberCoding numbers = column.numbers();
         return new Aggregator() {
-            private @Nullable PercentilesState[] byOwner = new PercentilesState[0];
+            private @Nullable PercentilesState[] byParentOrd = new PercentilesState[0];
 
             @Override
             public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
                 CodeReader reader = column.reader(leaf);
-                return (doc, owner, score) -> {
+                return (doc, parentOrd, score) -> {
                     int count = reader.read(doc);
                     for (int i = 0; i < count; i++) {
-                        distributionOf(owner).add(numbers.asDouble(reader.code(i)));
+                        distributionOf(parentOrd).add(numbers.asDouble(reader.code(i)));
                     }
                 };
             }
 
-            private PercentilesState distributionOf(int owner) {
-                byOwner = shard.memory().reach(byOwner, owner);
-                PercentilesState distribution = byOwner[owner];
+            private PercentilesState distributionOf(int parentOrd) {
+                byParentOrd = shard.memory().ensureIndex(byParentOrd, parentOrd);
+                PercentilesState distribution = byParentOrd[parentOrd];
                 if (distribution == null) {
                     distribution = new PercentilesState(compression, shard.memory());
-                    byOwner[owner] = distribution;
+                    byParentOrd[parentOrd] = distribution;
                 }
                 return distribution;
             }
 
             @Override
             public PartialResult finish(IntPredicate wanted) {
-                PercentilesState.@Nullable Summary[] summaries = new PercentilesState.Summary[byOwner.length];
-                for (int owner = 0; owner < summaries.length; owner++) {
-                    PercentilesState distribution = byOwner[owner];
-                    summaries[owner] = distribution != null && wanted.test(owner) ? distribution.summary() : null;
-                    byOwner[owner] = null;
+                PercentilesState.@Nullable Summary[] summaries = new PercentilesState.Summary[byParentOrd.length];
+                for (int parentOrd = 0; parentOrd < summaries.length; parentOrd++) {
+                    PercentilesState distribution = byParentOrd[parentOrd];
+                    summaries[parentOrd] = distribution != null && wanted.test(parentOrd) ? distribution.summary() : null;
+                    byParentOrd[parentOrd] = null;
                 }
                 return new Summaries(summaries, column.format());
             }
@@ -132,7 +132,7 @@ public record PercentilesAggregation(ValueSource source, boolean ranks, double[]
     }
 
     @Override
-    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+    public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
 
         ValueFormat format =
                 ranks ? ValueFormat.UNMAPPED : ValueFormat.among(parts.partials(Summaries.class), Summaries::format);
@@ -145,7 +145,7 @@ public record PercentilesAggregation(ValueSource source, boolean ranks, double[]
                     : body.withArrayProperty("values").addObject().put("key", point);
             SingleStatAggregation.put(json, keyed ? String.valueOf(point) : "value", answer, !Double.isNaN(answer), format);
         }
-        reduction.charge(body);
+        reduceContext.charge(body);
         return new Answer(ranks ? "tdigest_percentile_ranks" : "tdigest_percentiles", body);
     }
 
@@ -163,9 +163,9 @@ public record PercentilesAggregation(ValueSource source, boolean ranks, double[]
     private DoubleUnaryOperator merge(BucketPartials parts) {
         // This is not charged to the budget: only one merged state exists at a time, and its size is bounded.
         PercentilesState merged = new PercentilesState(compression, new ArrayAllocator(bytes -> {}));
-        parts.forEach(Summaries.class, (summaries, owner) -> {
+        parts.forEach(Summaries.class, (summaries, parentOrd) -> {
             PercentilesState.Summary summary =
-                    owner < summaries.byOwner().length ? summaries.byOwner()[owner] : null;
+                    parentOrd < summaries.byParentOrd().length ? summaries.byParentOrd()[parentOrd] : null;
             if (summary != null) {
                 merged.add(summary);
             }

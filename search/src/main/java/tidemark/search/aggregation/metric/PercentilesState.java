@@ -33,7 +33,7 @@ final class PercentilesState {
 
     void add(double value) {
         if (digest == null && size < EXACT_PER_COMPRESSION * compression) {
-            values = memory.reach(values, size);
+            values = memory.ensureIndex(values, size);
             values[size++] = value;
         } else {
             digest().add(value);

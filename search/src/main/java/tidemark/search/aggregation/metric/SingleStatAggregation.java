@@ -23,9 +23,9 @@ public record SingleStatAggregation(String type, ValueSource source) implements 
     static final ImmutableMap<String, ToDoubleFunction<StatsSummary>> FIGURES =
             ImmutableMap.of("min", StatsSummary::min, "max", StatsSummary::max, "avg", StatsSummary::average, "sum", StatsSummary::sum);
 
-    public static SingleStatAggregation parse(AggregationDefinition declaration) {
-        declaration.refuseInner();
-        return new SingleStatAggregation(declaration.type(), ValueSource.parse(declaration));
+    public static SingleStatAggregation parse(AggregationDefinition definition) {
+        definition.refuseInner();
+        return new SingleStatAggregation(definition.type(), ValueSource.parse(definition));
     }
 
     @Override
@@ -34,11 +34,11 @@ public record SingleStatAggregation(String type, ValueSource source) implements 
     }
 
     @Override
-    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+    public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
         StatsSummary moments = StatsSummary.merge(parts);
         ObjectNode body = Json.object();
         put(body, "value", figure(moments), moments.count() > 0 || type.equals("sum"), formatOf(parts));
-        reduction.charge(body);
+        reduceContext.charge(body);
         return new Answer(type, body);
     }
 

@@ -34,16 +34,16 @@ public record StatsAggregation(
 
     private static final List<String> ESTIMATES = List.of("", "_population", "_sampling");
 
-    public static StatsAggregation parse(AggregationDefinition declaration) {
-        declaration.refuseInner();
-        return new StatsAggregation(declaration.type(), ValueSource.parse(declaration), SingleStatAggregation.FIGURES, ImmutableMap.of());
+    public static StatsAggregation parse(AggregationDefinition definition) {
+        definition.refuseInner();
+        return new StatsAggregation(definition.type(), ValueSource.parse(definition), SingleStatAggregation.FIGURES, ImmutableMap.of());
     }
 
-    public static StatsAggregation parseExtended(AggregationDefinition declaration) {
-        declaration.refuseInner();
-        ValueSource source = ValueSource.parse(declaration, "sigma");
-        double sigma = declaration.options().doubleValue("sigma", 2);
-        declaration.requireAtLeast("sigma", sigma, 0);
+    public static StatsAggregation parseExtended(AggregationDefinition definition) {
+        definition.refuseInner();
+        ValueSource source = ValueSource.parse(definition, "sigma");
+        double sigma = definition.options().doubleValue("sigma", 2);
+        definition.requireAtLeast("sigma", sigma, 0);
         ImmutableMap.Builder<String, ToDoubleFunction<StatsSummary>> figures = ImmutableMap.builder();
         ImmutableMap.Builder<String, ToDoubleFunction<StatsSummary>> bounds = ImmutableMap.builder();
         figures.putAll(SingleStatAggregation.FIGURES).put("sum_of_squares", StatsSummary::sumOfSquares);
@@ -54,7 +54,7 @@ public record StatsAggregation(
             bounds.put("upper" + estimate, moments -> moments.average() + moments.deviation(ofSample) * sigma);
             bounds.put("lower" + estimate, moments -> moments.average() - moments.deviation(ofSample) * sigma);
         }
-        return new StatsAggregation(declaration.type(), source, figures.buildOrThrow(), bounds.buildOrThrow());
+        return new StatsAggregation(definition.type(), source, figures.buildOrThrow(), bounds.buildOrThrow());
     }
 
     @Override
@@ -63,7 +63,7 @@ public record StatsAggregation(
     }
 
     @Override
-    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+    public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
         StatsSummary moments = StatsSummary.merge(parts);
         boolean any = moments.count() > 0;
         ValueFormat format = any ? SingleStatAggregation.formatOf(parts) : ValueFormat.UNMAPPED;
@@ -78,7 +78,7 @@ public record StatsAggregation(
                         .put(name, format.print(new SortValue.Real(value)));
             }
         });
-        reduction.charge(body);
+        reduceContext.charge(body);
         return new Answer(type, body);
     }
 

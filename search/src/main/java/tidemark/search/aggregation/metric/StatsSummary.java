@@ -35,10 +35,10 @@ record StatsSummary(long count, double min, double max, double sum, double sumOf
             @Override
             public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
                 CodeReader reader = column.reader(leaf);
-                return (doc, owner, score) -> {
+                return (doc, parentOrd, score) -> {
                     int count = reader.read(doc);
-                    int row = owner * WIDTH;
-                    rows = memory.reach(rows, row + WIDTH - 1);
+                    int row = parentOrd * WIDTH;
+                    rows = memory.ensureIndex(rows, row + WIDTH - 1);
                     for (int i = 0; i < count; i++) {
                         double value = numbers.asDouble(reader.code(i));
                         widen(rows, row, 1, value, value);
@@ -57,9 +57,9 @@ record StatsSummary(long count, double min, double max, double sum, double sumOf
 
     static StatsSummary merge(BucketPartials parts) {
         double[] total = {0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, 0, 0, 0, 0};
-        parts.forEach(Table.class, (table, owner) -> {
+        parts.forEach(Table.class, (table, parentOrd) -> {
             double[] rows = table.rows();
-            int row = owner * WIDTH;
+            int row = parentOrd * WIDTH;
             if (row < rows.length && rows[row + COUNT] > 0) {
                 widen(total, 0, rows[row + COUNT], rows[row + MIN], rows[row + MAX]);
                 add(total, SUM, rows[row + SUM]);

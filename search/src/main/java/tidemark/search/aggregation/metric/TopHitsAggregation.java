@@ -29,12 +29,12 @@ public record TopHitsAggregation(String name, JsonNode written, HitOptions optio
     /** One shard's top documents in one bucket. {@code maxScore} is NaN unless scores were requested. */
     record Best(long total, float maxScore, List<RankedDoc> docs) {}
 
-    record Ranking(@Nullable Best[] byOwner, String level) implements PartialResult {}
+    record Ranking(@Nullable Best[] byParentOrd, String level) implements PartialResult {}
 
-    public static TopHitsAggregation parse(AggregationDefinition declaration) {
-        declaration.refuseInner();
-        JsonCursor options = declaration.options().allowing(HitOptions.keysAnd());
-        return new TopHitsAggregation(declaration.name(), options.node(), HitOptions.parse(options, HitOptions.INNER_SIZE));
+    public static TopHitsAggregation parse(AggregationDefinition definition) {
+        definition.refuseInner();
+        JsonCursor options = definition.options().allowing(HitOptions.keysAnd());
+        return new TopHitsAggregation(definition.name(), options.node(), HitOptions.parse(options, HitOptions.INNER_SIZE));
     }
 
     @Override
@@ -50,10 +50,10 @@ public record TopHitsAggregation(String name, JsonNode written, HitOptions optio
     }
 
     @Override
-    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+    public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
         List<Best> found = new ArrayList<>();
-        parts.forEach(Ranking.class, (ranking, owner) -> {
-            Best best = owner < ranking.byOwner().length ? ranking.byOwner()[owner] : null;
+        parts.forEach(Ranking.class, (ranking, parentOrd) -> {
+            Best best = parentOrd < ranking.byParentOrd().length ? ranking.byParentOrd()[parentOrd] : null;
             if (best != null) {
                 found.add(best);
             }
@@ -69,7 +69,7 @@ public record TopHitsAggregation(String name, JsonNode written, HitOptions optio
                 : Float.NaN;
 
         ObjectNode body = Json.object();
-        reduction
+        reduceContext
                 .pendingHits()
                 .add(
                         written,

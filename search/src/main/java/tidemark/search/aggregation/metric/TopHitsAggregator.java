@@ -35,9 +35,9 @@ final class TopHitsAggregator implements Aggregator {
     private final AggregationContext shard;
     private final SortField[] keys;
     private final FieldComparator<?>[] comparators;
-    private @Nullable Shortlist[] byOwner = new Shortlist[0];
+    private @Nullable TopDocsQueue[] byParentOrd = new TopDocsQueue[0];
 
-    private record Kept(int doc, float score, Object[] values) {
+    private record CollectedDoc(int doc, float score, Object[] values) {
         long keywordBytes() {
             long bytes = 0;
             for (Object value : values) {
@@ -47,8 +47,8 @@ final class TopHitsAggregator implements Aggregator {
         }
     }
 
-    private final class Shortlist {
-        final PriorityQueue<Kept> worstFirst =
+    private final class TopDocsQueue {
+        final PriorityQueue<CollectedDoc> worstFirst =
                 new PriorityQueue<>(1, Collections.reverseOrder(TopHitsAggregator.this::compare));
         long total;
         float maxScore = Float.NaN;
@@ -68,17 +68,17 @@ final class TopHitsAggregator implements Aggregator {
     @Override
     public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
         Candidate candidate = new Candidate(leaf);
-        return (doc, owner, score) -> {
-            Shortlist list = shortlistOf(owner);
+        return (doc, parentOrd, score) -> {
+            TopDocsQueue list = shortlistOf(parentOrd);
             list.total++;
             list.maxScore = SearchHits.maxScore(list.maxScore, score);
             candidate.moveTo(doc, score);
             if (list.worstFirst.size() < window) {
-                Kept kept = candidate.keep();
+                CollectedDoc kept = candidate.keep();
                 shard.memory().charge(2 * (sort.bytesPerHit() + kept.keywordBytes()));
                 list.worstFirst.add(kept);
             } else if (window > 0 && candidate.beats(list.worstFirst.element())) {
-                Kept kept = candidate.keep();
+                CollectedDoc kept = candidate.keep();
                 shard.memory()
                         .charge(Math.max(
                                 0,
@@ -90,32 +90,32 @@ final class TopHitsAggregator implements Aggregator {
 
     @Override
     public PartialResult finish(IntPredicate wanted) {
-        TopHitsAggregation.@Nullable Best[] best = new TopHitsAggregation.Best[byOwner.length];
-        for (int owner = 0; owner < best.length; owner++) {
-            Shortlist list = byOwner[owner];
-            if (list != null && wanted.test(owner)) {
+        TopHitsAggregation.@Nullable Best[] best = new TopHitsAggregation.Best[byParentOrd.length];
+        for (int parentOrd = 0; parentOrd < best.length; parentOrd++) {
+            TopDocsQueue list = byParentOrd[parentOrd];
+            if (list != null && wanted.test(parentOrd)) {
                 List<RankedDoc> docs = list.worstFirst.stream()
                         .map(kept ->
                                 sort.rank(kept.doc(), kept.values(), null).withScore(scored ? kept.score() : Float.NaN))
                         .toList();
-                best[owner] = new TopHitsAggregation.Best(list.total, list.maxScore, docs);
+                best[parentOrd] = new TopHitsAggregation.Best(list.total, list.maxScore, docs);
             }
         }
         return new TopHitsAggregation.Ranking(best, shard.level());
     }
 
-    private Shortlist shortlistOf(int owner) {
-        byOwner = shard.memory().reach(byOwner, owner);
-        Shortlist list = byOwner[owner];
+    private TopDocsQueue shortlistOf(int parentOrd) {
+        byParentOrd = shard.memory().ensureIndex(byParentOrd, parentOrd);
+        TopDocsQueue list = byParentOrd[parentOrd];
         if (list == null) {
             shard.memory().charge(BYTES_PER_BUCKET);
-            list = new Shortlist();
-            byOwner[owner] = list;
+            list = new TopDocsQueue();
+            byParentOrd[parentOrd] = list;
         }
         return list;
     }
 
-    private int compare(Kept one, Kept other) {
+    private int compare(CollectedDoc one, CollectedDoc other) {
         for (int key = 0; key < keys.length; key++) {
             int order = compare(key, one.values()[key], other.values()[key]);
             if (order != 0) {
@@ -159,7 +159,7 @@ final class TopHitsAggregator implements Aggregator {
         }
 
         /** Whether this document ranks above the other. On a tie the other wins, because it came earlier. */
-        boolean beats(Kept other) throws IOException {
+        boolean beats(CollectedDoc other) throws IOException {
             int order = 0;
             for (int key = 0; key < keys.length && order == 0; key++) {
                 order = compare(key, value(key), other.values()[key]);
@@ -167,13 +167,13 @@ final class TopHitsAggregator implements Aggregator {
             return order < 0;
         }
 
-        Kept keep() throws IOException {
+        CollectedDoc keep() throws IOException {
             Object[] values = new Object[keys.length];
             for (int key = 0; key < values.length; key++) {
                 Object value = value(key);
                 values[key] = value instanceof BytesRef reused ? BytesRef.deepCopyOf(reused) : value;
             }
-            return new Kept(docBase + doc, score, values);
+            return new CollectedDoc(docBase + doc, score, values);
         }
 
         private Object value(int key) throws IOException {

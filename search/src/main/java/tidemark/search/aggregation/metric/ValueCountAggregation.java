@@ -23,9 +23,9 @@ public record ValueCountAggregation(ValueSource source) implements Aggregation {
 
     private record Counts(long[] counts) implements PartialResult {}
 
-    public static ValueCountAggregation parse(AggregationDefinition declaration) {
-        declaration.refuseInner();
-        return new ValueCountAggregation(ValueSource.parse(declaration));
+    public static ValueCountAggregation parse(AggregationDefinition definition) {
+        definition.refuseInner();
+        return new ValueCountAggregation(ValueSource.parse(definition));
     }
 
     @Override
@@ -37,9 +37,9 @@ public record ValueCountAggregation(ValueSource source) implements Aggregation {
             @Override
             public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
                 CodeReader reader = column.reader(leaf);
-                return (doc, owner, score) -> {
-                    counts = shard.memory().reach(counts, owner);
-                    counts[owner] += reader.read(doc);
+                return (doc, parentOrd, score) -> {
+                    counts = shard.memory().ensureIndex(counts, parentOrd);
+                    counts[parentOrd] += reader.read(doc);
                 };
             }
 
@@ -51,7 +51,7 @@ public record ValueCountAggregation(ValueSource source) implements Aggregation {
     }
 
     @Override
-    public Answer reduce(BucketPartials parts, ReduceContext reduction) {
+    public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
         return new Answer("value_count", Json.object().put("value", count(parts)));
     }
 

@@ -29,7 +29,7 @@ final class ValueHashes {
         this.coding = column.coding();
         this.numeric = column.format().isNumeric();
         this.memory = memory;
-        this.blocks = memory.reach(new Block[0], coding.denseCodes() / BLOCK);
+        this.blocks = memory.ensureIndex(new Block[0], coding.denseCodes() / BLOCK);
     }
 
     long of(long code) throws IOException {

@@ -11,7 +11,7 @@ public interface Aggregation {
     Aggregator open(AggregationContext shard) throws IOException;
 
     /** Merges the shards' results for one parent bucket and renders them as JSON. */
-    Answer reduce(BucketPartials parts, ReduceContext reduction);
+    Answer reduce(BucketPartials parts, ReduceContext reduceContext);
 
     /** Whether this aggregation itself reads scores, regardless of its sub-aggregations. */
     default boolean needsScores() {

@@ -58,7 +58,7 @@ public final class AggregationCollector implements Collector {
     /** Ends collection, which may have stopped early, and returns the shard's result. */
     public PartialResult finish() throws IOException {
         finishSegment();
-        return aggregator.finish(owner -> true);
+        return aggregator.finish(parentOrd -> true);
     }
 
     private void finishSegment() throws IOException {

@@ -29,19 +29,19 @@ public final class ArrayAllocator {
     }
 
     /** Returns the array itself if it has the given index, and otherwise a longer copy. */
-    public int[] reach(int[] array, int position) {
+    public int[] ensureIndex(int[] array, int position) {
         return position < array.length ? array : Arrays.copyOf(array, grown(array.length, position, Integer.BYTES));
     }
 
-    public long[] reach(long[] array, int position) {
+    public long[] ensureIndex(long[] array, int position) {
         return position < array.length ? array : Arrays.copyOf(array, grown(array.length, position, Long.BYTES));
     }
 
-    public double[] reach(double[] array, int position) {
+    public double[] ensureIndex(double[] array, int position) {
         return position < array.length ? array : Arrays.copyOf(array, grown(array.length, position, Double.BYTES));
     }
 
-    public <T> @Nullable T[] reach(@Nullable T[] array, int position) {
+    public <T> @Nullable T[] ensureIndex(@Nullable T[] array, int position) {
         return position < array.length ? array : Arrays.copyOf(array, grown(array.length, position, Long.BYTES));
     }
 

@@ -17,7 +17,7 @@ public final class BucketOrdinals {
     private int[] slots = new int[16];
 
     private int hashed;
-    private int[] owners = new int[0];
+    private int[] parentOrds = new int[0];
     private long[] codes = new long[0];
     private int size;
 
@@ -34,8 +34,8 @@ public final class BucketOrdinals {
         return size;
     }
 
-    public int owner(int bucket) {
-        return owners[bucket];
+    public int parentOrd(int bucket) {
+        return parentOrds[bucket];
     }
 
     public long code(int bucket) {
@@ -43,18 +43,18 @@ public final class BucketOrdinals {
     }
 
     /** Returns the ordinal of the pair, assigning the next one if the pair is new. */
-    public int numberOf(int owner, long code) {
-        if (isDirect(owner, code)) {
+    public int numberOf(int parentOrd, long code) {
+        if (isDirect(parentOrd, code)) {
             if (direct[(int) code] == 0) {
-                direct[(int) code] = append(owner, code);
+                direct[(int) code] = append(parentOrd, code);
             }
             return direct[(int) code] - 1;
         }
-        int slot = slotOf(owner, code);
+        int slot = slotOf(parentOrd, code);
         if (slots[slot] != 0) {
             return slots[slot] - 1;
         }
-        slots[slot] = append(owner, code);
+        slots[slot] = append(parentOrd, code);
         if (++hashed > slots.length / 2) {
             rehash();
         }
@@ -62,18 +62,18 @@ public final class BucketOrdinals {
     }
 
     /** Returns the sorted codes of each wanted parent bucket. The array ends at the last parent that has any. */
-    public long[][] codesByOwner(IntPredicate wanted) {
-        int[] counts = memory.ints(Arrays.stream(owners, 0, size).max().orElse(-1) + 1);
+    public long[][] codesByParentOrd(IntPredicate wanted) {
+        int[] counts = memory.ints(Arrays.stream(parentOrds, 0, size).max().orElse(-1) + 1);
         for (int bucket = 0; bucket < size; bucket++) {
-            counts[owners[bucket]]++;
+            counts[parentOrds[bucket]]++;
         }
         memory.charge(3L * Long.BYTES * counts.length);
         long[][] grouped = new long[counts.length][];
-        Arrays.setAll(grouped, owner -> memory.longs(wanted.test(owner) ? counts[owner] : 0));
+        Arrays.setAll(grouped, parentOrd -> memory.longs(wanted.test(parentOrd) ? counts[parentOrd] : 0));
         for (int bucket = 0; bucket < size; bucket++) {
-            long[] group = grouped[owners[bucket]];
+            long[] group = grouped[parentOrds[bucket]];
             if (group.length > 0) {
-                group[--counts[owners[bucket]]] = codes[bucket];
+                group[--counts[parentOrds[bucket]]] = codes[bucket];
             }
         }
         for (long[] group : grouped) {
@@ -82,24 +82,24 @@ public final class BucketOrdinals {
         return grouped;
     }
 
-    private boolean isDirect(int owner, long code) {
-        return owner == 0 && code >= 0 && code < direct.length;
+    private boolean isDirect(int parentOrd, long code) {
+        return parentOrd == 0 && code >= 0 && code < direct.length;
     }
 
-    private int append(int owner, long code) {
-        owners = memory.reach(owners, size);
-        codes = memory.reach(codes, size);
-        owners[size] = owner;
+    private int append(int parentOrd, long code) {
+        parentOrds = memory.ensureIndex(parentOrds, size);
+        codes = memory.ensureIndex(codes, size);
+        parentOrds[size] = parentOrd;
         codes[size] = code;
         return ++size;
     }
 
-    private int slotOf(int owner, long code) {
+    private int slotOf(int parentOrd, long code) {
         // Round doubles differ only in their high bits, which multiplication alone would not spread.
-        long hash = ((code ^ (code >>> 32)) * GOLDEN_RATIO + owner) * GOLDEN_RATIO;
+        long hash = ((code ^ (code >>> 32)) * GOLDEN_RATIO + parentOrd) * GOLDEN_RATIO;
         int mask = slots.length - 1;
         int slot = (int) (hash >>> Long.numberOfLeadingZeros(mask));
-        while (slots[slot] != 0 && (codes[slots[slot] - 1] != code || owners[slots[slot] - 1] != owner)) {
+        while (slots[slot] != 0 && (codes[slots[slot] - 1] != code || parentOrds[slots[slot] - 1] != parentOrd)) {
             slot = (slot + 1) & mask;
         }
         return slot;
@@ -110,7 +110,7 @@ public final class BucketOrdinals {
         slots = memory.ints(2 * old.length);
         for (int entry : old) {
             if (entry != 0) {
-                slots[slotOf(owners[entry - 1], codes[entry - 1])] = entry;
+                slots[slotOf(parentOrds[entry - 1], codes[entry - 1])] = entry;
             }
         }
     }

@@ -15,13 +15,13 @@ public final class BucketPartials {
     public static final int ABSENT = -1;
 
     private final List<? extends PartialResult> partials;
-    private final int[] owners;
+    private final int[] parentOrds;
     private final boolean inGap;
 
-    private BucketPartials(List<? extends PartialResult> partials, int[] owners, boolean inGap) {
+    private BucketPartials(List<? extends PartialResult> partials, int[] parentOrds, boolean inGap) {
         this.inGap = inGap;
         this.partials = partials;
-        this.owners = owners;
+        this.parentOrds = parentOrds;
     }
 
     /** Returns the top-level bucket, which holds all matching documents. */
@@ -30,15 +30,15 @@ public final class BucketPartials {
     }
 
     /** Returns a new array of ordinals in which every shard is {@link #ABSENT}. */
-    public int[] nowhere() {
-        int[] numbers = new int[owners.length];
+    public int[] absentOrds() {
+        int[] numbers = new int[parentOrds.length];
         Arrays.fill(numbers, ABSENT);
         return numbers;
     }
 
     /** Returns a copy that is marked as belonging to a bucket that only fills a gap in a histogram. */
     public BucketPartials intoGap() {
-        return new BucketPartials(partials, owners, true);
+        return new BucketPartials(partials, parentOrds, true);
     }
 
     public boolean inGap() {
@@ -46,11 +46,11 @@ public final class BucketPartials {
     }
 
     public int shards() {
-        return owners.length;
+        return parentOrds.length;
     }
 
-    public int owner(int shard) {
-        return owners[shard];
+    public int parentOrd(int shard) {
+        return parentOrds[shard];
     }
 
     /** Returns the result of every shard, whether or not the shard has the bucket. */
@@ -60,26 +60,26 @@ public final class BucketPartials {
 
     /** Visits each shard that has the bucket, with the bucket's ordinal on that shard. */
     public <P extends PartialResult> void forEach(Class<P> type, ObjIntConsumer<P> visitor) {
-        for (int shard = 0; shard < owners.length; shard++) {
-            if (owners[shard] != ABSENT) {
-                visitor.accept(type.cast(partials.get(shard)), owners[shard]);
+        for (int shard = 0; shard < parentOrds.length; shard++) {
+            if (parentOrds[shard] != ABSENT) {
+                visitor.accept(type.cast(partials.get(shard)), parentOrds[shard]);
             }
         }
     }
 
     /** Sums the bucket's values across shards. A shard's array may be too short to include the bucket. */
-    public <P extends PartialResult> long sum(Class<P> type, Function<P, long[]> byOwner) {
+    public <P extends PartialResult> long sum(Class<P> type, Function<P, long[]> byParentOrd) {
         long sum = 0;
-        for (int shard = 0; shard < owners.length; shard++) {
-            long[] figures = byOwner.apply(type.cast(partials.get(shard)));
-            sum += owners[shard] != ABSENT && owners[shard] < figures.length ? figures[owners[shard]] : 0;
+        for (int shard = 0; shard < parentOrds.length; shard++) {
+            long[] figures = byParentOrd.apply(type.cast(partials.get(shard)));
+            sum += parentOrds[shard] != ABSENT && parentOrds[shard] < figures.length ? figures[parentOrds[shard]] : 0;
         }
         return sum;
     }
 
     /** Returns the same bucket within a sub-aggregation's results. */
     public <P extends PartialResult> BucketPartials within(Class<P> type, Function<P, PartialResult> inner) {
-        return within(type, inner, owners);
+        return within(type, inner, parentOrds);
     }
 
     /** Returns another bucket, given its ordinal on each shard, within a sub-aggregation's results. */

@@ -6,15 +6,15 @@ import java.io.IOException;
 @FunctionalInterface
 public interface LeafAggregator {
 
-    LeafAggregator IDLE = (doc, owner, score) -> {};
+    LeafAggregator IDLE = (doc, parentOrd, score) -> {};
 
     /**
      * Collects a document. Documents arrive in doc ID order, once for each parent bucket that contains them.
      *
-     * @param owner the ordinal of the parent bucket; 0 at the top level
+     * @param parentOrd the ordinal of the parent bucket; 0 at the top level
      * @param score meaningless unless an aggregation asked for scores
      */
-    void collect(int doc, int owner, float score) throws IOException;
+    void collect(int doc, int parentOrd, float score) throws IOException;
 
     /** Collects a batch of documents at the top level. It is used only when no aggregation reads scores. */
     default void collectAll(int[] docs, int count) throws IOException {
@@ -27,10 +27,10 @@ public interface LeafAggregator {
     default void finish() throws IOException {}
 
     /** A leaf aggregator that forwards documents to another, and finishes that one when it finishes. */
-    abstract class Feeding implements LeafAggregator {
+    abstract class Forwarding implements LeafAggregator {
         private final LeafAggregator inner;
 
-        protected Feeding(LeafAggregator inner) {
+        protected Forwarding(LeafAggregator inner) {
             this.inner = inner;
         }
 

@@ -11,11 +11,11 @@ import org.apache.lucene.index.LeafReaderContext;
 import org.jspecify.annotations.Nullable;
 
 /** The sibling aggregations at the top level of a request, or inside one bucket aggregation. */
-public record NamedAggregations(List<Branch> all) {
+public record NamedAggregations(List<NamedAggregation> all) {
     public static final NamedAggregations NONE = new NamedAggregations(List.of());
 
     /** One named aggregation. It needs scores if any of its sub-aggregations does. */
-    public record Branch(
+    public record NamedAggregation(
             String name, Aggregation aggregation, @Nullable JsonNode meta, boolean needsScores) {}
 
     /** One shard's results for the sibling aggregations, in the same order. */
@@ -26,28 +26,28 @@ public record NamedAggregations(List<Branch> all) {
     }
 
     public boolean needsScores() {
-        return all.stream().anyMatch(Branch::needsScores);
+        return all.stream().anyMatch(NamedAggregation::needsScores);
     }
 
     public Aggregator open(AggregationContext shard) throws IOException {
         List<Aggregator> aggregators = new ArrayList<>();
-        for (Branch branch : all) {
+        for (NamedAggregation branch : all) {
             aggregators.add(branch.aggregation().open(shard));
         }
-        return new Together(aggregators);
+        return new MultiAggregator(aggregators);
     }
 
     /** Adds the result of each aggregation to the JSON of the parent bucket. */
-    public void reduceInto(ObjectNode bucket, BucketPartials parts, ReduceContext reduction) {
+    public void reduceInto(ObjectNode bucket, BucketPartials parts, ReduceContext reduceContext) {
         for (int i = 0; i < all.size(); i++) {
-            Branch branch = all.get(i);
-            Aggregation.Answer answer = branch.aggregation().reduce(partsOf(i, parts), reduction);
+            NamedAggregation branch = all.get(i);
+            Aggregation.Answer answer = branch.aggregation().reduce(partsOf(i, parts), reduceContext);
             if (branch.meta() != null) {
-                reduction.charge(branch.meta());
+                reduceContext.charge(branch.meta());
                 answer.body().set("meta", branch.meta());
             }
-            reduction.chargeName(branch.name());
-            bucket.set(reduction.typedKeys() ? answer.type() + "#" + branch.name() : branch.name(), answer.body());
+            reduceContext.chargeName(branch.name());
+            bucket.set(reduceContext.typedKeys() ? answer.type() + "#" + branch.name() : branch.name(), answer.body());
         }
     }
 
@@ -56,7 +56,7 @@ public record NamedAggregations(List<Branch> all) {
      * aggregations.
      */
     public ToDoubleFunction<BucketPartials> sortValue(BucketOrderPath path) {
-        List<String> names = all.stream().map(Branch::name).toList();
+        List<String> names = all.stream().map(NamedAggregation::name).toList();
         BucketOrderPath.Step step = path.step(names);
         int position = names.indexOf(step.name());
         ToDoubleFunction<BucketPartials> value = all.get(position).aggregation().sortValue(step.rest());
@@ -67,7 +67,7 @@ public record NamedAggregations(List<Branch> all) {
         return parts.within(Partials.class, partials -> partials.all().get(position));
     }
 
-    private record Together(List<Aggregator> aggregators) implements Aggregator {
+    private record MultiAggregator(List<Aggregator> aggregators) implements Aggregator {
         @Override
         public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
             LeafAggregator[] leaves = new LeafAggregator[aggregators.size()];
@@ -77,7 +77,7 @@ public record NamedAggregations(List<Branch> all) {
             return switch (leaves.length) {
                 case 0 -> LeafAggregator.IDLE;
                 case 1 -> leaves[0];
-                default -> new LeavesTogether(leaves);
+                default -> new MultiLeafAggregator(leaves);
             };
         }
 
@@ -91,11 +91,11 @@ public record NamedAggregations(List<Branch> all) {
         }
     }
 
-    private record LeavesTogether(LeafAggregator[] leaves) implements LeafAggregator {
+    private record MultiLeafAggregator(LeafAggregator[] leaves) implements LeafAggregator {
         @Override
-        public void collect(int doc, int owner, float score) throws IOException {
+        public void collect(int doc, int parentOrd, float score) throws IOException {
             for (LeafAggregator leaf : leaves) {
-                leaf.collect(doc, owner, score);
+                leaf.collect(doc, parentOrd, score);
             }
         }
 

@@ -40,14 +40,14 @@ public record ValueFormat(Kind kind, NumericFormat numbers, boolean isMapped) im
 
     /** Returns the format to use for the merged result of all shards. */
     public static <T> ValueFormat among(List<T> shards, Function<T, ValueFormat> format) {
-        return format.apply(telling(shards, format));
+        return format.apply(representativeShard(shards, format));
     }
 
     /**
      * Returns the first shard that maps the field, or else the first shard. Throws if the shards' values are not
      * comparable.
      */
-    public static <T> T telling(List<T> shards, Function<T, ValueFormat> format) {
+    public static <T> T representativeShard(List<T> shards, Function<T, ValueFormat> format) {
         T first = shards.getFirst();
         for (T shard : shards) {
             ValueFormat known = format.apply(first);

@@ -34,12 +34,12 @@ public record ValueSource(
         ZoneId zone,
         Optional<ValueType> valueType) {
 
-    private static final int LONGEST_FORMAT = 1000;
+    private static final int MAX_FORMAT_LENGTH = 1000;
     private static final List<String> OPTIONS = List.of("field", "missing", "format", "time_zone", "value_type");
 
     /** Parses these options, and rejects any option that is neither one of them nor in {@code ownOptions}. */
-    public static ValueSource parse(AggregationDefinition declaration, String... ownOptions) {
-        return parse(declaration.options(), List.of(ownOptions));
+    public static ValueSource parse(AggregationDefinition definition, String... ownOptions) {
+        return parse(definition.options(), List.of(ownOptions));
     }
 
     public static ValueSource parse(JsonCursor options, List<String> ownOptions) {
@@ -52,8 +52,8 @@ public record ValueSource(
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "Required one of fields [field, script], but none were specified.");
         }
-        if (options.string("format", "").length() > LONGEST_FORMAT) {
-            throw options.error("[format] may have at most " + LONGEST_FORMAT + " characters");
+        if (options.string("format", "").length() > MAX_FORMAT_LENGTH) {
+            throw options.error("[format] may have at most " + MAX_FORMAT_LENGTH + " characters");
         }
         return new ValueSource(
                 options.name(),

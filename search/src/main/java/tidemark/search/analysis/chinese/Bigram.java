@@ -11,7 +11,7 @@ record Bigram(Unigram left, Unigram right) {
      */
     private static final String LOOSE_MARK = "~";
 
-    private static final int LONGEST_NUMBER = 8;
+    private static final int MAX_NUMBER_LENGTH = 8;
 
     String term() {
         return left.text() + right.text();
@@ -24,11 +24,11 @@ record Bigram(Unigram left, Unigram right) {
         List<String> terms = soundTerms();
         if (left.isNumber() && right.isHan()) {
             String digits = left.text();
-            for (int kept = 1; kept < Math.min(digits.length(), LONGEST_NUMBER); kept++) {
+            for (int kept = 1; kept < Math.min(digits.length(), MAX_NUMBER_LENGTH); kept++) {
                 terms.add(loose(digits.substring(digits.length() - kept), right.text()));
             }
         } else if (left.isHan() && right.isNumber()) {
-            for (int kept = 1; kept < Math.min(right.text().length(), LONGEST_NUMBER); kept++) {
+            for (int kept = 1; kept < Math.min(right.text().length(), MAX_NUMBER_LENGTH); kept++) {
                 terms.add(loose(left.text(), right.text().substring(0, kept)));
             }
         }

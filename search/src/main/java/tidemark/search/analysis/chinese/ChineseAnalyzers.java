@@ -21,8 +21,8 @@ public final class ChineseAnalyzers {
 
     public static Analyzer indexing() {
         return new StackedTokenAnalyzer(text -> {
-            UnigramIterator pieces = UnigramIterator.words(text);
-            return Iterators.transform(pieces, piece -> stack(piece, pieces));
+            UnigramIterator unigrams = UnigramIterator.words(text);
+            return Iterators.transform(unigrams, unigram -> stack(unigram, unigrams));
         });
     }
 
@@ -31,33 +31,33 @@ public final class ChineseAnalyzers {
      * {@link MatchQueryProvider} instead.
      */
     public static Analyzer searching() {
-        return new Searching();
+        return new SearchAnalyzer();
     }
 
     /** Returns a tokenizer that emits only unigrams, because filters such as synonyms cannot handle stacked tokens. */
     public static Tokenizer tokenizer() {
-        return new StackedTokenizer(ChineseAnalyzers::pieces);
+        return new StackedTokenizer(ChineseAnalyzers::unigrams);
     }
 
-    private static Iterator<List<StackedToken>> pieces(String text) {
-        return Iterators.transform(UnigramIterator.words(text), piece -> List.of(StackedToken.of(piece)));
+    private static Iterator<List<StackedToken>> unigrams(String text) {
+        return Iterators.transform(UnigramIterator.words(text), unigram -> List.of(StackedToken.of(unigram)));
     }
 
-    private static List<StackedToken> stack(Unigram piece, UnigramIterator following) {
+    private static List<StackedToken> stack(Unigram unigram, UnigramIterator following) {
         List<StackedToken> tokens = new ArrayList<>();
-        tokens.add(StackedToken.of(piece));
+        tokens.add(StackedToken.of(unigram));
         if (following.hasNext() && following.peek().joined()) {
-            Bigram pair = new Bigram(piece, following.peek());
+            Bigram pair = new Bigram(unigram, following.peek());
             int end = pair.right().end();
-            tokens.add(new StackedToken(pair.term(), piece.start(), end, StackedToken.PAIR));
-            pair.looseTerms().forEach(loose -> tokens.add(new StackedToken(loose, piece.start(), end, StackedToken.LOOSE_PAIR)));
+            tokens.add(new StackedToken(pair.term(), unigram.start(), end, StackedToken.PAIR));
+            pair.looseTerms().forEach(loose -> tokens.add(new StackedToken(loose, unigram.start(), end, StackedToken.LOOSE_PAIR)));
         }
         return tokens;
     }
 
-    private static final class Searching extends StackedTokenAnalyzer implements MatchQueryProvider {
-        Searching() {
-            super(ChineseAnalyzers::pieces);
+    private static final class SearchAnalyzer extends StackedTokenAnalyzer implements MatchQueryProvider {
+        SearchAnalyzer() {
+            super(ChineseAnalyzers::unigrams);
         }
 
         @Override

@@ -35,7 +35,7 @@ final class ChineseQueryBuilder {
      * Longer queries skip BM25: it costs two more clauses for each bigram, and they have enough bigrams to rank by
      * count alone.
      */
-    private static final int MOST_PIECES_FOR_BM25 = 64;
+    private static final int MAX_UNIGRAMS_FOR_BM25 = 64;
 
     private final String field;
     private final List<List<Unigram>> runs;
@@ -50,7 +50,7 @@ final class ChineseQueryBuilder {
     ChineseQueryBuilder(String field, List<List<Unigram>> runs, Function<Term, Query> word) {
         this.field = field;
         this.runs = runs;
-        this.usesBm25 = runs.stream().mapToInt(List::size).sum() <= MOST_PIECES_FOR_BM25;
+        this.usesBm25 = runs.stream().mapToInt(List::size).sum() <= MAX_UNIGRAMS_FOR_BM25;
         this.word = word;
     }
 
@@ -60,11 +60,11 @@ final class ChineseQueryBuilder {
             addTier(runs.stream().flatMap(List::stream).map(Unigram::text).toList(), findings);
         }
         BooleanQuery.Builder match = anyOf(scored);
-        int pieces = required.applyAsInt(coverage.size());
-        if (pieces > 1) {
+        int unigrams = required.applyAsInt(coverage.size());
+        if (unigrams > 1) {
             List<Query> covered =
                     coverage.stream().<Query>map(ways -> anyOf(ways).build()).toList();
-            match.add(anyOf(covered).setMinimumNumberShouldMatch(pieces).build(), Occur.FILTER);
+            match.add(anyOf(covered).setMinimumNumberShouldMatch(unigrams).build(), Occur.FILTER);
         }
         return match.build();
     }
@@ -73,13 +73,13 @@ final class ChineseQueryBuilder {
         int findingsBefore = findings;
         List<String> pairTerms = new ArrayList<>();
         for (int i = 0; i < run.size(); i++) {
-            Unigram piece = run.get(i);
+            Unigram unigram = run.get(i);
             List<Query> ways = new ArrayList<>();
-            if (run.size() == 1 || !piece.isOneCharacter()) {
-                ways.add(addFinding(piece.isOneCharacter() ? exactly(piece.text()) : word.apply(term(piece.text()))));
+            if (run.size() == 1 || !unigram.isOneCharacter()) {
+                ways.add(addFinding(unigram.isOneCharacter() ? exactly(unigram.text()) : word.apply(term(unigram.text()))));
             }
             if (i > 0) {
-                Bigram pair = new Bigram(run.get(i - 1), piece);
+                Bigram pair = new Bigram(run.get(i - 1), unigram);
                 Query found = addPair(pair);
                 ways.add(found);
                 coverage.getLast().add(found);

@@ -36,11 +36,11 @@ public final class PinyinAnalyzers {
      * uses {@link MatchQueryProvider} instead.
      */
     public static Analyzer searching() {
-        return new Searching();
+        return new SearchAnalyzer();
     }
 
     public static Analyzer completionIndexing() {
-        return new StackedTokenAnalyzer(text -> spellings(text, pieces -> true));
+        return new StackedTokenAnalyzer(text -> spellings(text, unigrams -> true));
     }
 
     /**
@@ -50,27 +50,27 @@ public final class PinyinAnalyzers {
     public static Analyzer completionSearching() {
         CharMatcher letter = CharMatcher.inRange('a', 'z');
         return new StackedTokenAnalyzer(text ->
-                spellings(text, pieces -> pieces.stream().anyMatch(piece -> letter.matchesAllOf(piece.text()))));
+                spellings(text, unigrams -> unigrams.stream().anyMatch(unigram -> letter.matchesAllOf(unigram.text()))));
     }
 
-    private static List<StackedToken> stack(Unigram piece) {
-        Set<String> sounds = new LinkedHashSet<>(piece.readings());
-        for (String reading : piece.readings()) {
+    private static List<StackedToken> stack(Unigram unigram) {
+        Set<String> sounds = new LinkedHashSet<>(unigram.readings());
+        for (String reading : unigram.readings()) {
             sounds.add(reading.substring(0, 1));
             SyllableSplitter.DOUBLE_INITIALS.stream().filter(reading::startsWith).forEach(sounds::add);
         }
         List<StackedToken> tokens = new ArrayList<>();
-        tokens.add(StackedToken.of(piece));
-        sounds.forEach(sound -> tokens.add(new StackedToken(sound, piece.start(), piece.end(), StackedToken.SOUND)));
+        tokens.add(StackedToken.of(unigram));
+        sounds.forEach(sound -> tokens.add(new StackedToken(sound, unigram.start(), unigram.end(), StackedToken.SOUND)));
         return tokens;
     }
 
     private static Iterator<List<StackedToken>> spellings(String text, Predicate<List<Unigram>> spellOut) {
-        List<Unigram> pieces = Lists.newArrayList(UnigramIterator.characters(text));
-        Set<String> forms = new LinkedHashSet<>(cheapestForms(pieces, piece -> List.of(piece.text())));
-        if (spellOut.test(pieces)) {
-            forms.addAll(cheapestForms(pieces, Unigram::spellings));
-            forms.addAll(cheapestForms(pieces, Unigram::initials));
+        List<Unigram> unigrams = Lists.newArrayList(UnigramIterator.characters(text));
+        Set<String> forms = new LinkedHashSet<>(cheapestForms(unigrams, unigram -> List.of(unigram.text())));
+        if (spellOut.test(unigrams)) {
+            forms.addAll(cheapestForms(unigrams, Unigram::spellings));
+            forms.addAll(cheapestForms(unigrams, Unigram::initials));
         }
         forms.remove("");
         return Iterators.singletonIterator(forms.stream()
@@ -78,10 +78,10 @@ public final class PinyinAnalyzers {
                 .toList());
     }
 
-    private static List<String> cheapestForms(List<Unigram> pieces, Function<Unigram, List<String>> likeliestFirst) {
+    private static List<String> cheapestForms(List<Unigram> unigrams, Function<Unigram, List<String>> likeliestFirst) {
         List<ScoredPath<String>> forms = List.of(ScoredPath.none());
-        for (Unigram piece : pieces) {
-            List<String> options = likeliestFirst.apply(piece);
+        for (Unigram unigram : unigrams) {
+            List<String> options = likeliestFirst.apply(unigram);
             List<ScoredPath<String>> longer = new ArrayList<>();
             for (int rank = 0; rank < options.size(); rank++) {
                 for (ScoredPath<String> form : forms) {
@@ -93,9 +93,9 @@ public final class PinyinAnalyzers {
         return forms.stream().map(form -> String.join("", form.toList())).toList();
     }
 
-    private static final class Searching extends StackedTokenAnalyzer implements MatchQueryProvider {
-        Searching() {
-            super(Searching::likeliestSyllables);
+    private static final class SearchAnalyzer extends StackedTokenAnalyzer implements MatchQueryProvider {
+        SearchAnalyzer() {
+            super(SearchAnalyzer::likeliestSyllables);
         }
 
         @Override

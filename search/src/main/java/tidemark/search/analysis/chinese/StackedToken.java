@@ -7,7 +7,7 @@ record StackedToken(String term, int start, int end, String type) {
     static final String LOOSE_PAIR = "loose_pair";
     static final String SOUND = "sound";
 
-    static StackedToken of(Unigram piece) {
-        return new StackedToken(piece.text(), piece.start(), piece.end(), PIECE);
+    static StackedToken of(Unigram unigram) {
+        return new StackedToken(unigram.text(), unigram.start(), unigram.end(), PIECE);
     }
 }

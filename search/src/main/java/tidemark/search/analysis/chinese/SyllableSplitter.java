@@ -12,7 +12,7 @@ final class SyllableSplitter {
     static final List<String> DOUBLE_INITIALS = List.of("zh", "ch", "sh");
 
     private static final int WAYS_KEPT = 8;
-    private static final int LONGEST_SYLLABLE = 6;
+    private static final int MAX_SYLLABLE_LENGTH = 6;
 
     private static final int SYLLABLE_COST = 1;
     private static final int UNFINISHED_COST = 2;
@@ -46,7 +46,7 @@ final class SyllableSplitter {
             extend(waysTo.get(end - 1), single, cost, ways);
             String letters = last.text();
             for (int start = end - 2;
-                    start >= Math.max(0, end - LONGEST_SYLLABLE)
+                    start >= Math.max(0, end - MAX_SYLLABLE_LENGTH)
                             && typed.get(start + 1).joined();
                     start--) {
                 letters = typed.get(start).text() + letters;

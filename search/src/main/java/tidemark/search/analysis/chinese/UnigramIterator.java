@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Splits a text into folded unigrams, skipping spaces and punctuation. */
 final class UnigramIterator extends AbstractIterator<Unigram> {
-    private static final int LONGEST_WORD = 255;
+    private static final int MAX_WORD_LENGTH = 255;
 
     private enum Kind {
         SEPARATOR,
@@ -83,7 +83,7 @@ final class UnigramIterator extends AbstractIterator<Unigram> {
         } while (wholeWords
                 && kind != Kind.ALONE
                 && at < folded.length()
-                && at - first < LONGEST_WORD
+                && at - first < MAX_WORD_LENGTH
                 && kindAt(at) == kind);
         return new Unigram(
                 folded.substring(first, at),

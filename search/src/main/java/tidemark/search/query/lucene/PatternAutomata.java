@@ -18,10 +18,10 @@ public final class PatternAutomata {
     public static final int ALL_OPERATORS = RegExp.ALL | COMPLEMENT;
 
     /** The maximum length of a regular expression once its counted repetitions are expanded. */
-    private static final int LONGEST_UNROLLED = 2_000;
+    private static final int MAX_UNROLLED_LENGTH = 2_000;
 
     /** Groups are limited because Lucene's parser recurses several calls deeper for each one. */
-    private static final int MOST_GROUPS = 200;
+    private static final int MAX_GROUPS = 200;
 
     /**
      * The extra weight of a part that can match the empty string. In a row of such parts, each gets a transition to
@@ -69,13 +69,13 @@ public final class PatternAutomata {
 
     /** Compiles a regular expression. {@code syntax} holds Lucene's flags for the optional operators. */
     public static Automaton regexp(String pattern, int syntax, boolean ignoreCase, int workLimit) {
-        if (pattern.chars().filter(character -> character == '(').count() > MOST_GROUPS) {
-            throw new IllegalArgumentException("the regular expression has more than [" + MOST_GROUPS + "] groups");
+        if (pattern.chars().filter(character -> character == '(').count() > MAX_GROUPS) {
+            throw new IllegalArgumentException("the regular expression has more than [" + MAX_GROUPS + "] groups");
         }
         RegExp expression = new RegExp(pattern, syntax, ignoreCase ? RegExp.CASE_INSENSITIVE : 0);
-        if (unrolledLength(expression) > LONGEST_UNROLLED) {
+        if (unrolledLength(expression) > MAX_UNROLLED_LENGTH) {
             throw new IllegalArgumentException("the regular expression is too complex: with"
-                    + " its repeats written out it would be longer than [" + LONGEST_UNROLLED + "] characters");
+                    + " its repeats written out it would be longer than [" + MAX_UNROLLED_LENGTH + "] characters");
         }
         return Operations.determinize(expression.toAutomaton(), workLimit);
     }

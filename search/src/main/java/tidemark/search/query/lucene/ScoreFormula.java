@@ -18,13 +18,13 @@ import tidemark.core.error.ErrorType;
  *
  * @param maxBoost the upper limit on the combined value of the functions
  */
-public record ScoreFormula(List<Part> parts, Across scoreMode, WithQuery boostMode, float maxBoost) {
+public record ScoreFormula(List<Part> parts, FunctionScoreMode scoreMode, BoostMode boostMode, float maxBoost) {
 
     /** One function, for the documents that pass its filter. */
     public record Part(String description, Optional<Query> filter, ScoreFunction function, float weight) {}
 
     /** The {@code score_mode} option, which combines the values of several functions. */
-    public enum Across {
+    public enum FunctionScoreMode {
         MULTIPLY,
         SUM,
         AVG,
@@ -44,7 +44,7 @@ public record ScoreFormula(List<Part> parts, Across scoreMode, WithQuery boostMo
     }
 
     /** The {@code boost_mode} option, which combines the functions' value with the query's score. */
-    public enum WithQuery {
+    public enum BoostMode {
         MULTIPLY,
         REPLACE,
         SUM,
@@ -98,7 +98,7 @@ public record ScoreFormula(List<Part> parts, Across scoreMode, WithQuery boostMo
             boolean any = false;
             double total = 1;
             double weights = 0;
-            for (int i = 0; i < values.length && !(any && scoreMode == Across.FIRST); i++) {
+            for (int i = 0; i < values.length && !(any && scoreMode == FunctionScoreMode.FIRST); i++) {
                 if (passing[i].get(doc)) {
                     Part part = parts.get(i);
                     double value = values[i].of(doc) * part.weight();
@@ -110,8 +110,8 @@ public record ScoreFormula(List<Part> parts, Across scoreMode, WithQuery boostMo
                     }
                 }
             }
-            if (scoreMode == Across.AVG || scoreMode == Across.SUM) {
-                total = weights == 0 ? 1 : scoreMode == Across.AVG ? total / weights : total;
+            if (scoreMode == FunctionScoreMode.AVG || scoreMode == FunctionScoreMode.SUM) {
+                total = weights == 0 ? 1 : scoreMode == FunctionScoreMode.AVG ? total / weights : total;
             }
             float score = parts.isEmpty() ? queryScore : (float) boostMode.apply(queryScore, Math.min(total, maxBoost));
             if (!(score >= 0)) {
