@@ -106,13 +106,14 @@ final class AggregationParser {
                 .or(() -> named.optional("aggregations"))
                 .map(inside -> branches(inside, path))
                 .orElse(NamedAggregations.NONE);
-        Aggregation aggregation =
-                parser.apply(new AggregationDefinition(name, options.failingAs(ErrorType.X_CONTENT_PARSE), inner, ancestors));
+        Aggregation aggregation = parser.apply(
+                new AggregationDefinition(name, options.failingAs(ErrorType.X_CONTENT_PARSE), inner, ancestors));
         JsonNode meta = named.optional("meta").map(JsonCursor::node).orElse(null);
         if (meta != null && !meta.isObject()) {
             throw named.error("[meta] of [" + name + "] must be an object");
         }
-        return new NamedAggregations.NamedAggregation(name, aggregation, meta, aggregation.needsScores() || inner.needsScores());
+        return new NamedAggregations.NamedAggregation(
+                name, aggregation, meta, aggregation.needsScores() || inner.needsScores());
     }
 
     private static JsonCursor options(JsonCursor named) {

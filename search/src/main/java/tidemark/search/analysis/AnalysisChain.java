@@ -21,7 +21,8 @@ record AnalysisChain(
         List<NamedComponent<TokenFilterFactory>> filters) {
 
     AnalysisChain then(NamedComponent<TokenFilterFactory> filter) {
-        NamedComponent<TokenFilterFactory> placed = new NamedComponent<>(filter.name(), filter.factory().after(this));
+        NamedComponent<TokenFilterFactory> placed =
+                new NamedComponent<>(filter.name(), filter.factory().after(this));
         return withFilters(ImmutableList.<NamedComponent<TokenFilterFactory>>builder()
                 .addAll(filters)
                 .add(placed)

@@ -41,7 +41,8 @@ final class AnalysisComponents {
                 throw notForNormalizers("char filter", step);
             }
         }
-        AnalysisChain chain = new AnalysisChain(characterSteps, new NamedComponent<>("keyword", KeywordTokenizer::new), List.of());
+        AnalysisChain chain =
+                new AnalysisChain(characterSteps, new NamedComponent<>("keyword", KeywordTokenizer::new), List.of());
         for (NamedComponent<TokenFilterFactory> step : steps(filters, options, "filter")) {
             if (step.factory().normalizing() == null) {
                 throw notForNormalizers("filter", step);
@@ -51,7 +52,8 @@ final class AnalysisComponents {
         return chain.withoutAlternatives();
     }
 
-    private static <T> List<NamedComponent<T>> steps(ComponentRegistry<T> registry, ComponentSettings options, String key) {
+    private static <T> List<NamedComponent<T>> steps(
+            ComponentRegistry<T> registry, ComponentSettings options, String key) {
         List<JsonCursor> references =
                 options.optional(key).map(JsonCursor::oneOrMany).orElse(List.of());
         if (references.size() > MAX_FILTERS) {

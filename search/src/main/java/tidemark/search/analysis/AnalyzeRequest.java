@@ -72,8 +72,8 @@ public final class AnalyzeRequest {
     private AnalysisChain chain(AnalysisComponents components) {
         ObjectNode definition = Json.object();
         CHAIN_KEYS.forEach(key -> definition.set(key, body.node().get(key)));
-        ComponentSettings options =
-                ComponentSettings.configured("analyzer", JsonCursor.of(definition, "_analyze", ErrorType.ILLEGAL_ARGUMENT));
+        ComponentSettings options = ComponentSettings.configured(
+                "analyzer", JsonCursor.of(definition, "_analyze", ErrorType.ILLEGAL_ARGUMENT));
         return body.has("tokenizer") ? components.analyzer(options) : components.normalizer(options);
     }
 

@@ -50,7 +50,8 @@ final class BuiltInAnalyzers {
 
     private BuiltInAnalyzers() {}
 
-    private static Function<ComponentSettings, Function<AnalyzerUse, Analyzer>> forEveryUse(Function<ComponentSettings, Analyzer> type) {
+    private static Function<ComponentSettings, Function<AnalyzerUse, Analyzer>> forEveryUse(
+            Function<ComponentSettings, Analyzer> type) {
         return options -> {
             Analyzer analyzer = type.apply(options);
             return use -> analyzer;
@@ -93,7 +94,8 @@ final class BuiltInAnalyzers {
         BoundedPattern pattern = PatternOptions.pattern(options.string("pattern", Tokenizers.NON_WORD), options);
         return chain(
                 () -> new RegexTokenizer(pattern, RegexTokenizer.BETWEEN),
-                TokenFilterFactory.normalizing(options.bool("lowercase", true) ? LowerCaseFilter::new : tokens -> tokens),
+                TokenFilterFactory.normalizing(
+                        options.bool("lowercase", true) ? LowerCaseFilter::new : tokens -> tokens),
                 stopFilter(options, "_none_"));
     }
 
@@ -128,8 +130,9 @@ final class BuiltInAnalyzers {
     }
 
     private static Analyzer chain(Supplier<Tokenizer> tokenizer, TokenFilterFactory... filters) {
-        List<NamedComponent<TokenFilterFactory>> steps =
-                Stream.of(filters).map(filter -> new NamedComponent<>("", filter)).toList();
+        List<NamedComponent<TokenFilterFactory>> steps = Stream.of(filters)
+                .map(filter -> new NamedComponent<>("", filter))
+                .toList();
         return new ChainAnalyzer(new AnalysisChain(List.of(), new NamedComponent<>("", tokenizer), steps));
     }
 }

@@ -86,7 +86,8 @@ final class ChainAnalyzer extends Analyzer {
         return offsetGap;
     }
 
-    private static Reader filterCharacters(Reader text, List<NamedComponent<CharFilterFactory>> steps, TokenGrowthLimiter meter) {
+    private static Reader filterCharacters(
+            Reader text, List<NamedComponent<CharFilterFactory>> steps, TokenGrowthLimiter meter) {
         Reader filtered = meter.start(text);
         for (NamedComponent<CharFilterFactory> step : steps) {
             filtered = meter.bound(step.factory().filter().apply(filtered));

@@ -44,7 +44,8 @@ public final class IndexAnalyzers {
     private IndexAnalyzers(JsonCursor analysis, AnalysisLimits limits) {
         analysis.allowing("analyzer", "normalizer", "tokenizer", "filter", "char_filter");
         components = new AnalysisComponents(analysis, limits);
-        Map<String, Function<ComponentSettings, Function<AnalyzerUse, Analyzer>>> types = new HashMap<>(BuiltInAnalyzers.TYPES);
+        Map<String, Function<ComponentSettings, Function<AnalyzerUse, Analyzer>>> types =
+                new HashMap<>(BuiltInAnalyzers.TYPES);
         types.put(CUSTOM, this::custom);
         types.put(DEFAULT, options -> builtIn("standard", options));
         analyzers = new ComponentRegistry<>("analyzer", types, analysis, options -> options.string("type", CUSTOM));
@@ -143,7 +144,9 @@ public final class IndexAnalyzers {
     }
 
     private static Analyzer lowercase() {
-        NamedComponent<TokenFilterFactory> filter = new NamedComponent<>("lowercase", TokenFilterFactory.normalizing(LowerCaseFilter::new));
-        return new ChainAnalyzer(new AnalysisChain(List.of(), new NamedComponent<>("keyword", KeywordTokenizer::new), List.of(filter)));
+        NamedComponent<TokenFilterFactory> filter =
+                new NamedComponent<>("lowercase", TokenFilterFactory.normalizing(LowerCaseFilter::new));
+        return new ChainAnalyzer(
+                new AnalysisChain(List.of(), new NamedComponent<>("keyword", KeywordTokenizer::new), List.of(filter)));
     }
 }

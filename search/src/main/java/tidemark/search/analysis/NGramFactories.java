@@ -84,7 +84,8 @@ final class NGramFactories {
     static TokenFilterFactory ngramFilter(ComponentSettings options, AnalysisLimits limits) {
         Sizes sizes = Sizes.of(options, 2).within(limits, options);
         boolean original = options.bool("preserve_original", false);
-        return TokenFilterFactory.multiplying(tokens -> new NGramTokenFilter(tokens, sizes.min(), sizes.max(), original));
+        return TokenFilterFactory.multiplying(
+                tokens -> new NGramTokenFilter(tokens, sizes.min(), sizes.max(), original));
     }
 
     static TokenFilterFactory edgeNgramFilter(ComponentSettings options) {

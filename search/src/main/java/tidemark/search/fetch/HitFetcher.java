@@ -63,7 +63,8 @@ public final class HitFetcher {
         this.memory = memory;
         this.fields = new HitFields(context.schema(), options);
         for (Map.Entry<String, Query> named : context.namedQueries().entrySet()) {
-            namedQueries.put(named.getKey(), new DocumentMatcher(context.searcher(), named.getValue(), ScoreMode.COMPLETE));
+            namedQueries.put(
+                    named.getKey(), new DocumentMatcher(context.searcher(), named.getValue(), ScoreMode.COMPLETE));
         }
         for (InnerHitsRequest request : innerRequests) {
             // Inner hits are never merged across shards, so the shard's position does not matter.
@@ -166,7 +167,8 @@ public final class HitFetcher {
             }
         }
         if (options.explain()) {
-            details.set("_explanation", ExplanationJson.toJson(context.searcher().explain(query, rank.doc())));
+            details.set(
+                    "_explanation", ExplanationJson.toJson(context.searcher().explain(query, rank.doc())));
         }
         return details;
     }

@@ -30,7 +30,8 @@ public record SearchHit(
 
     /** Estimates the heap that the hit takes until its reply is sent. */
     public long heapBytes() {
-        long bytes = BYTES_PER_HIT + (source == null ? 0 : SearchHeapEstimates.of(source)) + SearchHeapEstimates.of(details);
+        long bytes =
+                BYTES_PER_HIT + (source == null ? 0 : SearchHeapEstimates.of(source)) + SearchHeapEstimates.of(details);
         for (SearchHits inner : innerHits.values()) {
             bytes += inner.hits().stream().mapToLong(SearchHit::heapBytes).sum();
         }

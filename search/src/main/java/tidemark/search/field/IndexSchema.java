@@ -101,7 +101,8 @@ public final class IndexSchema {
 
     /** Throws if the index's analysis settings are invalid, or if its mapping refers to an undefined analyzer. */
     public static void validate(IndexMetadata metadata) {
-        new SearchFieldFactory(IndexSchemas.analyzersOf(metadata.settings()), new FielddataCache()).mapped(metadata.mapping());
+        new SearchFieldFactory(IndexSchemas.analyzersOf(metadata.settings()), new FielddataCache())
+                .mapped(metadata.mapping());
         metadata.remapTarget().ifPresent(IndexSchema::validate);
     }
 

@@ -25,7 +25,8 @@ public final class TextField extends TermsField {
      * @param indexAnalyzerForSearch the search-time form of the analyzer that indexes the field
      * @param expands whether indexing can make several tokens from one character
      */
-    record Analysis(Analyzer index, Analyzer search, Analyzer searchQuote, Analyzer indexAnalyzerForSearch, boolean expands) {
+    record Analysis(
+            Analyzer index, Analyzer search, Analyzer searchQuote, Analyzer indexAnalyzerForSearch, boolean expands) {
         static Analysis of(FieldType.Text type, IndexAnalyzers analyzers) {
             FieldAnalyzers named = new FieldAnalyzers(type.analyzers(), analyzers);
             Analyzer plain = named.index(AnalyzerUse.INDEX);
@@ -95,7 +96,8 @@ public final class TextField extends TermsField {
         document.add(new Field(name(), (String) value, luceneType) {
             @Override
             public TokenStream tokenStream(Analyzer writers, @Nullable TokenStream reuse) {
-                return InvalidTokenFilter.around(indexAnalyzer().tokenStream(name, stringValue()), reuse, name, ignored);
+                return InvalidTokenFilter.around(
+                        indexAnalyzer().tokenStream(name, stringValue()), reuse, name, ignored);
             }
         });
     }

@@ -43,8 +43,8 @@ final class FieldHighlighter {
                         style.matchedFields().stream().flatMap(name -> context.schema().mapping().field(name).stream()))
                 .map(FieldMapping::name)
                 .distinct()
-                .map(name ->
-                        new MatchSpanFinder(name, context.schema().indexAnalyzer(name), leaves, style.requireFieldMatch()))
+                .map(name -> new MatchSpanFinder(
+                        name, context.schema().indexAnalyzer(name), leaves, style.requireFieldMatch()))
                 .toList();
         this.byCharacters = context.schema().field(field.name()).orElseThrow() instanceof TermsField terms
                 && terms.searchAnalyzer() instanceof MatchQueryProvider;

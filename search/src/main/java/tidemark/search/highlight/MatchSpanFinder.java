@@ -50,7 +50,8 @@ final class MatchSpanFinder extends UnifiedHighlighter {
             while (matches.nextPosition()) {
                 int end = Math.min(matches.endOffset(), value.length());
                 if (matches.startOffset() < end) {
-                    marks.add(new MatchSpan(matches.startOffset(), end, List.of(BytesRef.deepCopyOf(matches.getTerm()))));
+                    marks.add(
+                            new MatchSpan(matches.startOffset(), end, List.of(BytesRef.deepCopyOf(matches.getTerm()))));
                 }
             }
         }

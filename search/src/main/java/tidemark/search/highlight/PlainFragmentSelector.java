@@ -16,9 +16,10 @@ import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
  *
  * @param keepPhrases whether to avoid cutting between two marked words
  */
-record PlainFragmentSelector(HighlightOptions style, String field, Analyzer analyzer, boolean keepPhrases) implements FragmentSelector {
-    private static final Comparator<HighlightFragment> BEST_FIRST = Comparator.comparingLong((HighlightFragment fragment) ->
-                    fragment.marks().stream()
+record PlainFragmentSelector(HighlightOptions style, String field, Analyzer analyzer, boolean keepPhrases)
+        implements FragmentSelector {
+    private static final Comparator<HighlightFragment> BEST_FIRST = Comparator.comparingLong(
+                    (HighlightFragment fragment) -> fragment.marks().stream()
                             .map(mark -> fragment.text()
                                     .substring(mark.start(), mark.end())
                                     .toLowerCase(Locale.ROOT))

@@ -44,7 +44,8 @@ record CrossFieldsQueryBuilder(TextQueryBuilder matcher, float tieBreaker) {
                 && matcher.options().minimumShouldMatch().isEmpty();
         return group.size() == 1 || loose
                 ? WeightedField.bestOf(group, tieBreaker, field -> matcher.match(field, MatchKind.TERMS, text))
-                : matcher.outline(first, text).map(outline -> AnalyzedQueries.mapLeaves(outline, leaf -> across(group, leaf)));
+                : matcher.outline(first, text)
+                        .map(outline -> AnalyzedQueries.mapLeaves(outline, leaf -> across(group, leaf)));
     }
 
     private Query across(List<WeightedField> fields, Query leaf) {

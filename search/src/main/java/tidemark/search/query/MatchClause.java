@@ -43,7 +43,11 @@ record MatchClause(String field, String text, MatchKind kind, MatchOptions optio
 
     private static Clause of(String field, MatchKind kind, JsonCursor options) {
         return new MatchClause(
-                field, options.required("query").string(), kind, MatchOptions.parse(options), ZeroTermsOption.parse(options));
+                field,
+                options.required("query").string(),
+                kind,
+                MatchOptions.parse(options),
+                ZeroTermsOption.parse(options));
     }
 
     @Override

@@ -39,8 +39,8 @@ record MultiMatchClause(
     @Override
     public Query toQuery(QueryContext context) {
         options.analyzer().ifPresent(context::analyzer);
-        TextQueryBuilder matcher =
-                new TextQueryBuilder(options.withLenient(lenient.orElseGet(() -> fields.isEverything(context))), context);
+        TextQueryBuilder matcher = new TextQueryBuilder(
+                options.withLenient(lenient.orElseGet(() -> fields.isEverything(context))), context);
         return type.match(matcher, fields.resolve(context), text, tieBreaker).orElseGet(zeroTerms::query);
     }
 }

@@ -43,7 +43,8 @@ record MultiTermRewrite(Kind kind, int size) {
         return QueryOptions.string(options, key).map(name -> {
             Matcher sized = SIZED.matcher(name);
             if (sized.matches()) {
-                return new MultiTermRewrite(Kind.valueOf(Ascii.toUpperCase(sized.group(1))), Integer.parseInt(sized.group(2)));
+                return new MultiTermRewrite(
+                        Kind.valueOf(Ascii.toUpperCase(sized.group(1))), Integer.parseInt(sized.group(2)));
             }
             return Arrays.stream(Kind.values())
                     .filter(kind -> kind.name().equalsIgnoreCase(name) && !name.startsWith("top_terms"))

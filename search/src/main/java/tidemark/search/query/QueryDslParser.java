@@ -115,7 +115,8 @@ public final class QueryDslParser {
     }
 
     private static Parser compound(Parser parser) {
-        return (body, children) -> BoostAndNameClause.parse(body, body.name(), options -> parser.parse(options, children));
+        return (body, children) ->
+                BoostAndNameClause.parse(body, body.name(), options -> parser.parse(options, children));
     }
 
     private static Parser leaf(Function<JsonCursor, Clause> parser) {

@@ -36,7 +36,9 @@ record QueryStringOptions(
         }
         return new QueryStringOptions(
                 options.required("query").string(),
-                QueryOptions.string(options, "default_field").map(FieldList::of).orElseGet(() -> FieldList.parse(options)),
+                QueryOptions.string(options, "default_field")
+                        .map(FieldList::of)
+                        .orElseGet(() -> FieldList.parse(options)),
                 MatchOptions.parseForSyntax(options),
                 options.optional("lenient").map(JsonCursor::bool),
                 options.bool("analyze_wildcard", false),

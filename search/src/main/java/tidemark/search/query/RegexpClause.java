@@ -12,7 +12,8 @@ import tidemark.search.query.lucene.PatternAutomata;
  *
  * @param workLimit the effort allowed for making the automaton deterministic
  */
-record RegexpClause(String field, String pattern, int operators, boolean ignoreCase, int workLimit, MultiTermRewrite rewrite)
+record RegexpClause(
+        String field, String pattern, int operators, boolean ignoreCase, int workLimit, MultiTermRewrite rewrite)
         implements Clause {
 
     private static final int HIGHEST_WORK_LIMIT = 100_000;
@@ -41,7 +42,8 @@ record RegexpClause(String field, String pattern, int operators, boolean ignoreC
     }
 
     static int workLimit(JsonCursor options) {
-        int asked = QueryOptions.atLeast(1, options, "max_determinized_states", Operations.DEFAULT_DETERMINIZE_WORK_LIMIT);
+        int asked =
+                QueryOptions.atLeast(1, options, "max_determinized_states", Operations.DEFAULT_DETERMINIZE_WORK_LIMIT);
         return Math.min(asked, HIGHEST_WORK_LIMIT);
     }
 

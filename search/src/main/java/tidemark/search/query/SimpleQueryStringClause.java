@@ -37,7 +37,8 @@ record SimpleQueryStringClause(QueryStringOptions syntax, int flags) implements 
     private static final int MAX_LEVELS = 4 * QueryDslParser.MAX_DEPTH;
 
     static Clause parse(JsonCursor options) {
-        return new SimpleQueryStringClause(QueryStringOptions.parse(options, "flags"), QueryOptions.flags(options, FLAGS));
+        return new SimpleQueryStringClause(
+                QueryStringOptions.parse(options, "flags"), QueryOptions.flags(options, FLAGS));
     }
 
     @Override
@@ -99,14 +100,17 @@ record SimpleQueryStringClause(QueryStringOptions syntax, int flags) implements 
 
         @Override
         protected @Nullable Query newPhraseQuery(String text, int slop) {
-            TextQueryBuilder phrases = new TextQueryBuilder(matcher.options().forPhrase(slop, Optional.empty()), context);
+            TextQueryBuilder phrases =
+                    new TextQueryBuilder(matcher.options().forPhrase(slop, Optional.empty()), context);
             return inEach(syntax.quoted(fields, context), 0, field -> phrases.match(field, MatchKind.PHRASE, text));
         }
 
         @Override
         protected @Nullable Query newPrefixQuery(String text) {
             return inEach(
-                    fields, 1, field -> matcher.startingWith(field, text, syntax.analyzeWildcard(), MultiTermRewrite.CONSTANT));
+                    fields,
+                    1,
+                    field -> matcher.startingWith(field, text, syntax.analyzeWildcard(), MultiTermRewrite.CONSTANT));
         }
 
         private @Nullable Query inEach(

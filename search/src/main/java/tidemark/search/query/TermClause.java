@@ -20,7 +20,8 @@ record TermClause(String field, String value, boolean ignoreCase) implements Cla
             }
             context.checkPatternLength("term", value);
             String exact = found.normalize(value);
-            return found.matching("case-insensitive term", exact, PatternAutomata.literal(exact, true), MultiTermRewrite.CONSTANT);
+            return found.matching(
+                    "case-insensitive term", exact, PatternAutomata.literal(exact, true), MultiTermRewrite.CONSTANT);
         });
     }
 }

@@ -101,7 +101,8 @@ record TextQueryBuilder(MatchOptions options, QueryContext context) {
     }
 
     Optional<Query> outline(QueryField field, String text) {
-        return AnalyzedQueries.ofTerms(analyzer(field, false), field.name(), text, options.operator(), options.synonymPhrases())
+        return AnalyzedQueries.ofTerms(
+                        analyzer(field, false), field.name(), text, options.operator(), options.synonymPhrases())
                 .map(outline -> MinimumShouldMatch.apply(options.minimumShouldMatch(), counted(outline)));
     }
 
@@ -119,13 +120,13 @@ record TextQueryBuilder(MatchOptions options, QueryContext context) {
                         ? term(field, query.getTerm().text())
                         : exact(field, leaf);
         // A word is finished once something follows it, or once the analyzer knows synonyms for it.
-        UnaryOperator<Query> unfinished =
-                leaf -> leaf instanceof SynonymQuery ? exact(field, leaf) : prefix(field, leaf, MultiTermRewrite.CONSTANT);
+        UnaryOperator<Query> unfinished = leaf ->
+                leaf instanceof SynonymQuery ? exact(field, leaf) : prefix(field, leaf, MultiTermRewrite.CONSTANT);
         return outline(field, text)
-                .map(outline ->
-                        kind == MatchKind.BOOL_PREFIX && AnalyzedQueries.endsInTerm(analyzer(field, false), field.name(), text)
-                                ? AnalyzedQueries.mapLeaves(outline, whole, unfinished)
-                                : AnalyzedQueries.mapLeaves(outline, whole));
+                .map(outline -> kind == MatchKind.BOOL_PREFIX
+                                && AnalyzedQueries.endsInTerm(analyzer(field, false), field.name(), text)
+                        ? AnalyzedQueries.mapLeaves(outline, whole, unfinished)
+                        : AnalyzedQueries.mapLeaves(outline, whole));
     }
 
     private Query term(QueryField field, String value) {
@@ -224,7 +225,8 @@ record TextQueryBuilder(MatchOptions options, QueryContext context) {
 
     private Query anyEnding(PhraseTerms word) {
         return CompoundQueries.anyOf(word.slots().getFirst().terms().stream()
-                .map(start -> new PrefixClause(word.field(), start.text(), false, MultiTermRewrite.CONSTANT).toQuery(context))
+                .map(start ->
+                        new PrefixClause(word.field(), start.text(), false, MultiTermRewrite.CONSTANT).toQuery(context))
                 .toList());
     }
 

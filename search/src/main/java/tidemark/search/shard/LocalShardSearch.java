@@ -120,13 +120,18 @@ public final class LocalShardSearch implements ShardSearch {
 
     @Override
     public Set<String> matching(ShardRequest request, Map<String, StoredDocument> byId) {
-        return run(request, Optional.empty(), schema -> InMemoryDocumentIndex.index(schema, byId), (searcher, prepared) -> {
-            Set<String> ids = new HashSet<>();
-            for (ScoreDoc found : searcher.search(prepared.hitsQuery(), byId.size()).scoreDocs) {
-                ids.add(StoredHit.read(searcher.storedFields(), found.doc).id());
-            }
-            return ids;
-        });
+        return run(
+                request,
+                Optional.empty(),
+                schema -> InMemoryDocumentIndex.index(schema, byId),
+                (searcher, prepared) -> {
+                    Set<String> ids = new HashSet<>();
+                    for (ScoreDoc found : searcher.search(prepared.hitsQuery(), byId.size()).scoreDocs) {
+                        ids.add(StoredHit.read(searcher.storedFields(), found.doc)
+                                .id());
+                    }
+                    return ids;
+                });
     }
 
     @Override
@@ -137,7 +142,8 @@ public final class LocalShardSearch implements ShardSearch {
                 return Optional.empty();
             }
             Explanation why = searcher.explain(prepared.query(), found[0].doc);
-            SearchHit hit = prepared.fetch(List.of(prepared.sort().rank(found[0]))).getFirst();
+            SearchHit hit =
+                    prepared.fetch(List.of(prepared.sort().rank(found[0]))).getFirst();
             return Optional.of(new Explained(why.isMatch(), ExplanationJson.toJson(why), hit));
         });
     }

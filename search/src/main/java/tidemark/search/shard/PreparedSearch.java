@@ -46,7 +46,8 @@ final class PreparedSearch {
         this.asked = CompoundQueries.boosted(
                 search.query().toQuery(context), request.target().boost());
         this.visible = visibility(request, context);
-        this.query = visible.map(filter -> CompoundQueries.filtered(asked, filter)).orElse(asked);
+        this.query =
+                visible.map(filter -> CompoundQueries.filtered(asked, filter)).orElse(asked);
         this.hitsQuery = search.postFilter()
                 .map(filter -> CompoundQueries.filtered(query, filter.toQuery(context)))
                 .orElse(query);

@@ -25,8 +25,8 @@ sealed interface TopDocsSelector permits TopDocsSelector.CountOnly, TopDocsSelec
     static TopDocsSelector of(PreparedSearch prepared) {
         SearchRequest search = prepared.request().search();
         if (search.hits().size() == 0) {
-            return new CountOnly(
-                    new HitCountCollector(search.countUpTo(), search.aggregations().isEmpty()));
+            return new CountOnly(new HitCountCollector(
+                    search.countUpTo(), search.aggregations().isEmpty()));
         }
         ShardSort sort = prepared.sort();
         int documents = prepared.context().searcher().getIndexReader().numDocs();
@@ -35,7 +35,8 @@ sealed interface TopDocsSelector permits TopDocsSelector.CountOnly, TopDocsSelec
         RankedDoc after =
                 search.searchAfter().isEmpty() ? prepared.request().after() : sort.after(search.searchAfter());
         return search.collapse().isPresent()
-                ? new CollapsingTopDocsSelector(prepared, search.collapse().get().field(), wanted, after)
+                ? new CollapsingTopDocsSelector(
+                        prepared, search.collapse().get().field(), wanted, after)
                 : new Best(sort.collector(wanted, after, Math.max(0, search.countUpTo())), sort);
     }
 

@@ -100,7 +100,8 @@ record FieldSortKey(
                 () -> ErrorType.QUERY_SHARD.exception("No mapping found for [" + name + "] in order to sort on")));
     }
 
-    private SortColumn numbers(NumericField field, IOFunction<LeafReaderContext, SortValueDocs> valueDocs, Instant now) {
+    private SortColumn numbers(
+            NumericField field, IOFunction<LeafReaderContext, SortValueDocs> valueDocs, Instant now) {
         NumericFormat shown = numberFormat(field);
         boolean decimals = field instanceof FloatField real && real.readsAsDecimals();
         if (isPlain() && !decimals) {
@@ -111,7 +112,8 @@ record FieldSortKey(
         if (castTo.map(type -> type != Cast.DOUBLE).orElse(field.isWhole())) {
             LongUnaryOperator decode = wholeValues(field);
             SortField sort = ComputedSort.<Long>field(name, descending, true, segment -> {
-                NumericSortValues codes = new NumericSortValues(field.codes(segment.reader()), valueDocs.apply(segment));
+                NumericSortValues codes =
+                        new NumericSortValues(field.codes(segment.reader()), valueDocs.apply(segment));
                 long fallback = absent instanceof Long whole ? whole : (long) absent.doubleValue();
                 return doc -> codes.whole(doc, mode, decode, fallback);
             });
@@ -129,7 +131,8 @@ record FieldSortKey(
                 ? ComputedSort.<Float>field(
                         name, descending, true, segment -> reals.apply(segment).map(Double::floatValue))
                 : ComputedSort.field(name, descending, true, reals);
-        return new NumberSortColumn(sort, floats ? NumberSortColumn.Width.FLOAT : NumberSortColumn.Width.DOUBLE, shown, false);
+        return new NumberSortColumn(
+                sort, floats ? NumberSortColumn.Width.FLOAT : NumberSortColumn.Width.DOUBLE, shown, false);
     }
 
     private boolean needsExactValues(DynamicFloatField field, QueryContext context) {

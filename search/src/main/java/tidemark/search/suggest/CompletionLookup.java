@@ -28,8 +28,8 @@ final class CompletionLookup {
 
     private CompletionLookup() {}
 
-    static List<CompletionCandidate> candidates(CompletionQuery query, SuggestContext context, int size, boolean skipDuplicates)
-            throws IOException {
+    static List<CompletionCandidate> candidates(
+            CompletionQuery query, SuggestContext context, int size, boolean skipDuplicates) throws IOException {
         IndexSearcher searcher = context.searcher();
         Weight weight = query.rewrite(searcher).createWeight(searcher, ScoreMode.COMPLETE, 1);
         List<CompletionCandidate> candidates = new ArrayList<>();

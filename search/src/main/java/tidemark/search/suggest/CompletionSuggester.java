@@ -102,9 +102,10 @@ final class CompletionSuggester implements Suggester {
             // Lucene has rejected an expression, a boost or a reserved character.
             throw ErrorType.ILLEGAL_ARGUMENT.exception(String.valueOf(e.getMessage()));
         }
-        List<CompletionCandidate> best = best(candidates.stream(), CompletionCandidate::text, CompletionCandidate::rank, shardSize);
-        List<SearchHit> hits =
-                context.fetcher().fetch(best.stream().map(CompletionCandidate::rank).toList());
+        List<CompletionCandidate> best =
+                best(candidates.stream(), CompletionCandidate::text, CompletionCandidate::rank, shardSize);
+        List<SearchHit> hits = context.fetcher()
+                .fetch(best.stream().map(CompletionCandidate::rank).toList());
         List<Completion> options = new ArrayList<>();
         for (int i = 0; i < best.size(); i++) {
             Map<String, List<String>> matched = new TreeMap<>();

@@ -178,8 +178,8 @@ record ReferenceAggregations(List<Doc> everything, boolean inGap) {
                     case "_key" -> List.copyOf(groups.keySet()).indexOf(key);
                     default ->
                         groups.get(key).stream()
-                                .flatMapToDouble(
-                                        doc -> doc.numbers(Json.object().put("field", RandomAggregationRequests.rankedBy(path))))
+                                .flatMapToDouble(doc -> doc.numbers(
+                                        Json.object().put("field", RandomAggregationRequests.rankedBy(path))))
                                 .average()
                                 .orElse(Double.NaN);
                 };

@@ -8,11 +8,9 @@ import org.junit.jupiter.api.Test;
 import tidemark.search.query.OneShard;
 
 class HitFetcherTest {
-    private static final OneShard SHARD = new OneShard(
-            """
+    private static final OneShard SHARD = new OneShard("""
             {'city': {'type': 'keyword', 'store': true}, 'tags': {'type': 'keyword'}, 'built': {'type': 'date'},
-             'rooms': {'type': 'nested', 'properties': {'kind': {'type': 'keyword'}}}}""",
-            """
+             'rooms': {'type': 'nested', 'properties': {'kind': {'type': 'keyword'}}}}""", """
             {'city': 'oslo', 'tags': ['sea', 'park'], 'built': '1999-03-04',
              'rooms': [{'kind': 'bed'}, {'kind': 'bath'}]}""");
 
@@ -55,8 +53,7 @@ class HitFetcherTest {
     @Test
     void innerHitsShowTheMatchingObjectAndItsOffset() throws IOException {
         JsonNode inner = hit("""
-                {'query': {'nested': {'path': 'rooms', 'query': {'term': {'rooms.kind': 'bath'}}, 'inner_hits': {}}}}""")
-                .at("/inner_hits/rooms/hits/hits");
+                {'query': {'nested': {'path': 'rooms', 'query': {'term': {'rooms.kind': 'bath'}}, 'inner_hits': {}}}}""").at("/inner_hits/rooms/hits/hits");
 
         assertThat(inner.size()).isEqualTo(1);
         assertThat(inner.at("/0/_nested")).isEqualTo(json("{'field': 'rooms', 'offset': 1}"));

@@ -102,8 +102,8 @@ class IndexSchemaTest {
         String settings =
                 "{'analysis': {'analyzer': {'a': {'tokenizer': 'whitespace', 'filter': ['shingle', 'parts']}},"
                         + "'filter': {'parts': {'type': 'word_delimiter', 'catenate_all': true, 'preserve_original': true}}}}";
-        try (InMemoryLuceneIndex shelf =
-                new InMemoryLuceneIndex(settings, "{'f': {'type': 'text', 'analyzer': 'a', 'index_options': 'offsets'}}")) {
+        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex(
+                settings, "{'f': {'type': 'text', 'analyzer': 'a', 'index_options': 'offsets'}}")) {
             shelf.add("{'f': ['wi-fi-6 power-shot-9 end', 'x-y']}");
 
             assertThat(shelf.term("f", "end")).containsExactly(0);
@@ -113,7 +113,8 @@ class IndexSchemaTest {
 
     @Test
     void aMappingThatNamesAnUnknownAnalyzerIsRefused() {
-        Mapping mapping = Mapping.parse(InMemoryLuceneIndex.json("{'properties': {'f': {'type': 'text', 'analyzer': 'nope'}}}"));
+        Mapping mapping =
+                Mapping.parse(InMemoryLuceneIndex.json("{'properties': {'f': {'type': 'text', 'analyzer': 'nope'}}}"));
         IndexMetadata index = IndexMetadata.create("homes", new UUID(1, 1), IndexSettings.DEFAULT, mapping, 0, 1);
 
         assertThatThrownBy(() -> IndexSchema.validate(index)).hasMessageContaining("analyzer [nope]");

@@ -49,7 +49,8 @@ class SearchFieldTest {
                                 values,
                                 value -> (bounds.includeLower() ? value >= low : value > low)
                                         && (bounds.includeUpper() ? value <= high : value < high)));
-                assertThat(shelf.ids(shelf.field("f").termsQuery(List.of("" + low, "" + high), InMemoryLuceneIndex.DATES)))
+                assertThat(shelf.ids(
+                                shelf.field("f").termsQuery(List.of("" + low, "" + high), InMemoryLuceneIndex.DATES)))
                         .isEqualTo(positions(values, value -> value == low || value == high));
             }
         }
@@ -73,9 +74,11 @@ class SearchFieldTest {
             SearchField field = shelf.field("f");
 
             assertThat(shelf.term("f", "2024-05-17")).containsExactly(1);
-            assertThat(shelf.ids(field.rangeQuery(new RangeBounds("now/d", false, "9999", true), InMemoryLuceneIndex.DATES)))
+            assertThat(shelf.ids(
+                            field.rangeQuery(new RangeBounds("now/d", false, "9999", true), InMemoryLuceneIndex.DATES)))
                     .containsExactly(2);
-            assertThat(shelf.ids(field.rangeQuery(new RangeBounds("1900", true, "now/d", false), InMemoryLuceneIndex.DATES)))
+            assertThat(shelf.ids(
+                            field.rangeQuery(new RangeBounds("1900", true, "now/d", false), InMemoryLuceneIndex.DATES)))
                     .containsExactly(0);
         }
     }
@@ -116,7 +119,8 @@ class SearchFieldTest {
 
     @Test
     void aPhraseDoesNotRunFromOneValueIntoTheNext() throws IOException {
-        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex("{'f': {'type': 'text'}, 'g': {'type': 'text', 'position_increment_gap': 0}}")) {
+        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex(
+                "{'f': {'type': 'text'}, 'g': {'type': 'text', 'position_increment_gap': 0}}")) {
             shelf.add("{'f': ['sea', 'view'], 'g': ['sea', 'view']}");
 
             assertThat(shelf.ids(new PhraseQuery("f", "sea", "view"))).isEmpty();
@@ -126,8 +130,8 @@ class SearchFieldTest {
 
     @Test
     void suggestionsAreFoundByPrefixWithinTheirContext() throws IOException {
-        try (InMemoryLuceneIndex shelf =
-                new InMemoryLuceneIndex("{'f': {'type': 'completion', 'contexts': [{'name': 'c', 'type': 'category'}]}}")) {
+        try (InMemoryLuceneIndex shelf = new InMemoryLuceneIndex(
+                "{'f': {'type': 'completion', 'contexts': [{'name': 'c', 'type': 'category'}]}}")) {
             shelf.add(
                     "{'f': {'input': 'Pearl River', 'contexts': {'c': 'gz'}}}",
                     "{'f': {'input': 'Pearl Tower', 'contexts': {'c': 'sh'}}}");

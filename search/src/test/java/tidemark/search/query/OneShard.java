@@ -79,7 +79,8 @@ public final class OneShard {
                 return schema.indexAnalyzer(field);
             }
         };
-        try (IndexWriter writer = new IndexWriter(directory, new IndexWriterConfig(byField).setCodec(IndexSchema.codec()))) {
+        try (IndexWriter writer =
+                new IndexWriter(directory, new IndexWriterConfig(byField).setCodec(IndexSchema.codec()))) {
             for (int id = 0; id < sources.size(); id++) {
                 StoredDocument stored = new StoredDocument(new Revision(1, id, 1), null, sources.get(id));
                 writer.addDocuments(schema.documents(String.valueOf(id), stored));
@@ -157,7 +158,8 @@ public final class OneShard {
 
     /** Returns the score of each match, and checks it against its explanation. */
     Map<Integer, Float> scores(String text, QueryContext context) {
-        Query query = CompoundQueries.filtered(QueryDslParser.parse(json(text)).toQuery(context), IndexSchema.scopeFilter(""));
+        Query query = CompoundQueries.filtered(
+                QueryDslParser.parse(json(text)).toQuery(context), IndexSchema.scopeFilter(""));
         Map<Integer, Float> scores = new LinkedHashMap<>();
         try {
             for (ScoreDoc hit : searcher.search(query, 1000).scoreDocs) {

@@ -50,8 +50,7 @@ class HitOrderTest {
         assertThat(ids("{'sort': {'rooms.area': {'nested': {'path': 'rooms'}}}}"))
                 .containsExactly("0", "3", "1", "2");
         assertThat(ids("""
-                {'sort': {'rooms.area': {'nested': {'path': 'rooms', 'filter': {'term': {'rooms.kind': 'bed'}}}}}}"""))
-                .containsExactly("3", "1", "0", "2");
+                {'sort': {'rooms.area': {'nested': {'path': 'rooms', 'filter': {'term': {'rooms.kind': 'bed'}}}}}}""")).containsExactly("3", "1", "0", "2");
     }
 
     @Test

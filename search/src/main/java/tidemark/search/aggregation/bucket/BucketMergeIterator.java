@@ -34,7 +34,8 @@ final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
         int[] absentOrds = parts.absentOrds();
         MergedBucket[] buckets = new MergedBucket[count];
         Arrays.setAll(buckets, position -> new MergedBucket(new SortValue.Whole(position), 0, absentOrds));
-        new BucketMergeIterator(parts).forEachRemaining(bucket -> buckets[(int) BucketKeys.asLong(bucket.key())] = bucket);
+        new BucketMergeIterator(parts)
+                .forEachRemaining(bucket -> buckets[(int) BucketKeys.asLong(bucket.key())] = bucket);
         return Arrays.asList(buckets);
     }
 

@@ -79,7 +79,9 @@ final class BucketOrder {
             return keysDescend ? ShardBucketLimit.Rule.HIGHEST_KEYS : ShardBucketLimit.Rule.LOWEST_KEYS;
         }
         boolean byCount = criteria.equals(BY_COUNT.criteria) && !keysDescend;
-        return byCount && soleShard && minDocCount > 0 ? ShardBucketLimit.Rule.MOST_DOCUMENTS : ShardBucketLimit.Rule.ALL;
+        return byCount && soleShard && minDocCount > 0
+                ? ShardBucketLimit.Rule.MOST_DOCUMENTS
+                : ShardBucketLimit.Rule.ALL;
     }
 
     /** Returns the first {@code count} buckets in this order, holding at most twice that many at a time. */

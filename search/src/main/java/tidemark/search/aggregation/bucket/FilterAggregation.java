@@ -14,7 +14,8 @@ import tidemark.search.query.lucene.MatchingDocs;
 public record FilterAggregation(Clause clause) implements SingleBucketAggregation.Selection {
 
     public static Aggregation parse(AggregationDefinition definition) {
-        return SingleBucketAggregation.of(definition, new FilterAggregation(QueryDslParser.parse(definition.options())));
+        return SingleBucketAggregation.of(
+                definition, new FilterAggregation(QueryDslParser.parse(definition.options())));
     }
 
     @Override

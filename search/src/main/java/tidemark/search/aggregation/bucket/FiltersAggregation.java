@@ -32,7 +32,8 @@ import tidemark.search.query.lucene.MatchingDocs;
  *
  * @param names the names of the buckets, with the "other" bucket last; empty if the filters were given as an array
  */
-public record FiltersAggregation(List<Clause> clauses, List<String> names, boolean hasOther, boolean keyed, NamedAggregations inner)
+public record FiltersAggregation(
+        List<Clause> clauses, List<String> names, boolean hasOther, boolean keyed, NamedAggregations inner)
         implements Aggregation {
 
     public static FiltersAggregation parse(AggregationDefinition definition) {
@@ -50,7 +51,8 @@ public record FiltersAggregation(List<Clause> clauses, List<String> names, boole
         Map<String, JsonCursor> named = new TreeMap<>(filters.fields());
         List<String> names = new ArrayList<>(named.keySet());
         names.add(options.string("other_bucket_key", "_other_"));
-        List<Clause> clauses = named.values().stream().map(QueryDslParser::parse).toList();
+        List<Clause> clauses =
+                named.values().stream().map(QueryDslParser::parse).toList();
         return new FiltersAggregation(clauses, names, hasOther, options.bool("keyed", true), definition.inner());
     }
 

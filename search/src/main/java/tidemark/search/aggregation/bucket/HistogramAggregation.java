@@ -57,7 +57,8 @@ public record HistogramAggregation(
         return parse(definition, DateIntervals::parse, "calendar_interval", "fixed_interval");
     }
 
-    private static HistogramAggregation parse(AggregationDefinition definition, Function<JsonCursor, HistogramIntervals> intervals, String... own) {
+    private static HistogramAggregation parse(
+            AggregationDefinition definition, Function<JsonCursor, HistogramIntervals> intervals, String... own) {
         JsonCursor options = definition.options();
         String[] common = {"offset", "min_doc_count", "extended_bounds", "hard_bounds", "order", "keyed"};
         ValueSource source = ValueSource.parse(
@@ -131,7 +132,8 @@ public record HistogramAggregation(
         return all;
     }
 
-    private void addEmpty(List<MergedBucket> all, long first, long last, BucketPartials parts, ReduceContext reduceContext) {
+    private void addEmpty(
+            List<MergedBucket> all, long first, long last, BucketPartials parts, ReduceContext reduceContext) {
         int[] absentOrds = parts.absentOrds();
         for (long start = first; start <= last; start = intervals.next(start)) {
             all.add(new MergedBucket(intervals.coding().key(start), 0, absentOrds));

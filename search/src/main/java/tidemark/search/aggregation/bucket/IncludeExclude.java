@@ -124,8 +124,8 @@ record IncludeExclude(Optional<Rule> include, Optional<Rule> exclude) {
 
     private static ByteRunAutomaton compile(String pattern, String option) {
         try {
-            return new ByteRunAutomaton(
-                    PatternAutomata.regexp(pattern, PatternAutomata.ALL_OPERATORS, false, Operations.DEFAULT_DETERMINIZE_WORK_LIMIT));
+            return new ByteRunAutomaton(PatternAutomata.regexp(
+                    pattern, PatternAutomata.ALL_OPERATORS, false, Operations.DEFAULT_DETERMINIZE_WORK_LIMIT));
         } catch (IllegalArgumentException | TooComplexToDeterminizeException e) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "[" + option + "] is not a usable regular expression: " + e.getMessage());

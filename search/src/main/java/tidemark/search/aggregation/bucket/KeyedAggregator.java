@@ -31,7 +31,12 @@ final class KeyedAggregator implements Aggregator {
     private final BucketOrdinals table;
     private long[] counts = new long[0];
 
-    KeyedAggregator(ValueColumn column, ShardBucketLimit shardLimit, PartialResult shardMetadata, NamedAggregations inner, AggregationContext shard)
+    KeyedAggregator(
+            ValueColumn column,
+            ShardBucketLimit shardLimit,
+            PartialResult shardMetadata,
+            NamedAggregations inner,
+            AggregationContext shard)
             throws IOException {
         this.column = column;
         this.shardLimit = shardLimit;
@@ -98,7 +103,8 @@ final class KeyedAggregator implements Aggregator {
         int[] entries = Arrays.copyOf(numbers, starts[codes.length]);
         long[] entryCounts = memory.longs(entries.length);
         Arrays.setAll(entryCounts, entry -> counts[entries[entry]]);
-        return new KeyedBuckets(starts, totals, keysOf(entries), entryCounts, entries, inner.finish(kept::get), shardMetadata);
+        return new KeyedBuckets(
+                starts, totals, keysOf(entries), entryCounts, entries, inner.finish(kept::get), shardMetadata);
     }
 
     /** Counts a document and returns the ordinal of its bucket. */

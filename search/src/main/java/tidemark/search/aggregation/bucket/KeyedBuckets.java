@@ -15,7 +15,13 @@ import tidemark.search.sort.SortValue;
  * @param shardMetadata anything else that the aggregation needs from the shard to render the keys
  */
 record KeyedBuckets(
-        int[] starts, long[] totals, SortValue[] keys, long[] counts, int[] numbers, PartialResult inner, PartialResult shardMetadata)
+        int[] starts,
+        long[] totals,
+        SortValue[] keys,
+        long[] counts,
+        int[] numbers,
+        PartialResult inner,
+        PartialResult shardMetadata)
         implements PartialResult {
 
     int start(int parentOrd) {

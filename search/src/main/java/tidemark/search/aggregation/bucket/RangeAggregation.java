@@ -35,7 +35,8 @@ import tidemark.search.sort.SortValue;
 /**
  * A bucket for each range of numbers, dates or IP addresses. A range includes its lower end and excludes its upper end.
  */
-public record RangeAggregation(Kind kind, ValueSource source, List<RequestedRange> ranges, boolean keyed, NamedAggregations inner)
+public record RangeAggregation(
+        Kind kind, ValueSource source, List<RequestedRange> ranges, boolean keyed, NamedAggregations inner)
         implements Aggregation {
 
     private static final int BYTES_PER_RANGE = 160;
@@ -53,7 +54,8 @@ public record RangeAggregation(Kind kind, ValueSource source, List<RequestedRang
             int position,
             @Nullable SortValue from,
             @Nullable SortValue to) {
-        static final Comparator<Range> ORDER = Comparator.comparing(Range::from, Comparator.nullsFirst(BucketKeys.ORDER))
+        static final Comparator<Range> ORDER = Comparator.comparing(
+                        Range::from, Comparator.nullsFirst(BucketKeys.ORDER))
                 .thenComparing(Range::to, Comparator.nullsLast(BucketKeys.ORDER));
     }
 
@@ -75,7 +77,8 @@ public record RangeAggregation(Kind kind, ValueSource source, List<RequestedRang
         List<RequestedRange> written = ranges.stream()
                 .map(range -> kind == Kind.IP_RANGE && range.has("mask") ? network(range) : written(range))
                 .toList();
-        return new RangeAggregation(kind, source, written, definition.options().bool("keyed", false), definition.inner());
+        return new RangeAggregation(
+                kind, source, written, definition.options().bool("keyed", false), definition.inner());
     }
 
     private static RequestedRange written(JsonCursor range) {
@@ -121,13 +124,16 @@ public record RangeAggregation(Kind kind, ValueSource source, List<RequestedRang
         }
         resolved.sort(Range.ORDER);
         CodeRanges lookup = new CodeRanges(spans);
-        ValueColumn positions = new ValueColumn(NumberCoding.WHOLE, format, leaf -> lookup.holding(column.reader(leaf)));
-        return new KeyedAggregator(positions, ShardBucketLimit.EVERYTHING, new ShardMetadata(format, resolved), inner, shard);
+        ValueColumn positions =
+                new ValueColumn(NumberCoding.WHOLE, format, leaf -> lookup.holding(column.reader(leaf)));
+        return new KeyedAggregator(
+                positions, ShardBucketLimit.EVERYTHING, new ShardMetadata(format, resolved), inner, shard);
     }
 
     @Override
     public Answer reduce(BucketPartials parts, ReduceContext reduceContext) {
-        ShardMetadata shardMetadata = ValueFormat.representativeShard(KeyedBuckets.shardMetadataList(parts, ShardMetadata.class), ShardMetadata::format);
+        ShardMetadata shardMetadata = ValueFormat.representativeShard(
+                KeyedBuckets.shardMetadataList(parts, ShardMetadata.class), ShardMetadata::format);
         List<MergedBucket> merged = BucketMergeIterator.numbered(parts, ranges.size());
         ObjectNode body = Json.object();
         BucketsJson buckets = new BucketsJson(body, keyed, reduceContext);

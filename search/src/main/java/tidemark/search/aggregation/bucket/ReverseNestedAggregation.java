@@ -25,7 +25,8 @@ public record ReverseNestedAggregation(String path) implements SingleBucketAggre
         }
         return SingleBucketAggregation.of(
                 definition,
-                new ReverseNestedAggregation(definition.options().allowing("path").string("path", "")));
+                new ReverseNestedAggregation(
+                        definition.options().allowing("path").string("path", "")));
     }
 
     @Override

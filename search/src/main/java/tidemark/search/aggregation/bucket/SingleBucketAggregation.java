@@ -20,7 +20,8 @@ import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.aggregation.tree.ReduceContext;
 
 /** An aggregation that creates one bucket in each parent bucket, such as {@code filter} or {@code nested}. */
-public record SingleBucketAggregation(String type, Selection selection, NamedAggregations inner) implements Aggregation {
+public record SingleBucketAggregation(String type, Selection selection, NamedAggregations inner)
+        implements Aggregation {
 
     /** Decides which documents the bucket gets. */
     public interface Selection {

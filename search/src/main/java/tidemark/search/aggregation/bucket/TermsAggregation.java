@@ -96,7 +96,8 @@ public record TermsAggregation(
         SortValue[] allTerms = minDocCount == 0 ? allTerms(column, shard) : new SortValue[0];
         boolean real = column.format().isNumeric() && column.coding() != NumberCoding.WHOLE;
         ShardMetadata shardMetadata = new ShardMetadata(column.format(), real, allTerms);
-        ShardBucketLimit shardLimit = new ShardBucketLimit(order.shardLimitRule(shard.isSole(), minDocCount), size, shardMinDocCount);
+        ShardBucketLimit shardLimit =
+                new ShardBucketLimit(order.shardLimitRule(shard.isSole(), minDocCount), size, shardMinDocCount);
         return new KeyedAggregator(column, shardLimit, shardMetadata, inner, shard);
     }
 
@@ -149,13 +150,14 @@ public record TermsAggregation(
      * deleted documents until a merge.
      */
     private SortValue[] allTerms(ValueColumn column, AggregationContext shard) throws IOException {
-        Aggregator everyValue =
-                new KeyedAggregator(column, ShardBucketLimit.EVERYTHING, column.format(), NamedAggregations.NONE, shard);
+        Aggregator everyValue = new KeyedAggregator(
+                column, ShardBucketLimit.EVERYTHING, column.format(), NamedAggregations.NONE, shard);
         SortValue[] held = ((KeyedBuckets) shard.aggregateAllAtThisLevel(everyValue)).keys();
         // The term for missing values is listed even if no document lacks one.
         return source.missing()
                 .map(missing -> column.format().parse(missing, shard.now()))
-                .filter(term -> term instanceof SortValue.Bytes && Arrays.binarySearch(held, term, BucketKeys.ORDER) < 0)
+                .filter(term ->
+                        term instanceof SortValue.Bytes && Arrays.binarySearch(held, term, BucketKeys.ORDER) < 0)
                 .filter(term -> filter.accepting(column.format(), shard).test(term))
                 .map(term -> Stream.concat(Stream.of(held), Stream.of(term))
                         .sorted(BucketKeys.ORDER)

@@ -29,7 +29,8 @@ import tidemark.search.sort.SortValue;
  *
  * @param after the last key of the previous page, with one value for each source; empty on the first page
  */
-public record CompositeAggregation(List<CompositeKeySource> sources, int size, List<JsonCursor> after, NamedAggregations inner)
+public record CompositeAggregation(
+        List<CompositeKeySource> sources, int size, List<JsonCursor> after, NamedAggregations inner)
         implements Aggregation {
 
     private static final int MAX_SOURCES = 100;
@@ -68,7 +69,8 @@ public record CompositeAggregation(List<CompositeKeySource> sources, int size, L
         if (written.isEmpty() || written.size() > MAX_SOURCES) {
             throw options.error("Composite [sources] cannot be null or empty, nor more than " + MAX_SOURCES);
         }
-        List<CompositeKeySource> sources = written.stream().map(CompositeKeySource::parse).toList();
+        List<CompositeKeySource> sources =
+                written.stream().map(CompositeKeySource::parse).toList();
         List<String> names = sources.stream().map(CompositeKeySource::name).toList();
         if (Set.copyOf(names).size() < names.size()) {
             throw options.error("Composite source names must be unique, found " + names);

@@ -38,7 +38,8 @@ final class CompositeAggregator implements Aggregator {
         int number;
     }
 
-    CompositeAggregator(CompositeKeys combinations, int size, NamedAggregations inner, AggregationContext shard) throws IOException {
+    CompositeAggregator(CompositeKeys combinations, int size, NamedAggregations inner, AggregationContext shard)
+            throws IOException {
         this.combinations = combinations;
         this.size = size;
         this.inner = inner.open(shard);

@@ -36,7 +36,8 @@ final class CompositeKeys {
         boolean visit(long[] key) throws IOException;
     }
 
-    CompositeKeys(List<CompositeKeySource> sources, List<JsonCursor> lastKey, AggregationContext shard) throws IOException {
+    CompositeKeys(List<CompositeKeySource> sources, List<JsonCursor> lastKey, AggregationContext shard)
+            throws IOException {
         this.sources = sources;
         for (CompositeKeySource source : sources) {
             columns.add(source.open(shard));

@@ -33,14 +33,15 @@ import tidemark.search.aggregation.values.ValueSource;
  *
  * @param points the requested percentages or values, in ascending order
  */
-public record PercentilesAggregation(ValueSource source, boolean ranks, double[] points, double compression, boolean keyed)
-        implements Aggregation {
+public record PercentilesAggregation(
+        ValueSource source, boolean ranks, double[] points, double compression, boolean keyed) implements Aggregation {
 
     private static final int MAX_POINTS = 10_000;
     private static final double MIN_COMPRESSION = 10;
     private static final double MAX_COMPRESSION = 10_000;
 
-    private record Summaries(PercentilesState.@Nullable Summary[] byParentOrd, ValueFormat format) implements PartialResult {}
+    private record Summaries(PercentilesState.@Nullable Summary[] byParentOrd, ValueFormat format)
+            implements PartialResult {}
 
     public static PercentilesAggregation parse(AggregationDefinition definition) {
         double[] percents = definition.options().node().has("percents")
@@ -123,7 +124,8 @@ public record PercentilesAggregation(ValueSource source, boolean ranks, double[]
                 PercentilesState.@Nullable Summary[] summaries = new PercentilesState.Summary[byParentOrd.length];
                 for (int parentOrd = 0; parentOrd < summaries.length; parentOrd++) {
                     PercentilesState distribution = byParentOrd[parentOrd];
-                    summaries[parentOrd] = distribution != null && wanted.test(parentOrd) ? distribution.summary() : null;
+                    summaries[parentOrd] =
+                            distribution != null && wanted.test(parentOrd) ? distribution.summary() : null;
                     byParentOrd[parentOrd] = null;
                 }
                 return new Summaries(summaries, column.format());
@@ -143,7 +145,8 @@ public record PercentilesAggregation(ValueSource source, boolean ranks, double[]
             ObjectNode json = keyed
                     ? body.withObjectProperty("values")
                     : body.withArrayProperty("values").addObject().put("key", point);
-            SingleStatAggregation.put(json, keyed ? String.valueOf(point) : "value", answer, !Double.isNaN(answer), format);
+            SingleStatAggregation.put(
+                    json, keyed ? String.valueOf(point) : "value", answer, !Double.isNaN(answer), format);
         }
         reduceContext.charge(body);
         return new Answer(ranks ? "tdigest_percentile_ranks" : "tdigest_percentiles", body);

@@ -20,8 +20,8 @@ import tidemark.search.sort.SortValue;
 /** {@code avg}, {@code min}, {@code max} and {@code sum}: a single statistic of the numbers in a bucket. */
 public record SingleStatAggregation(String type, ValueSource source) implements Aggregation {
     /** The statistics by name, in the order that {@code stats} shows them. */
-    static final ImmutableMap<String, ToDoubleFunction<StatsSummary>> FIGURES =
-            ImmutableMap.of("min", StatsSummary::min, "max", StatsSummary::max, "avg", StatsSummary::average, "sum", StatsSummary::sum);
+    static final ImmutableMap<String, ToDoubleFunction<StatsSummary>> FIGURES = ImmutableMap.of(
+            "min", StatsSummary::min, "max", StatsSummary::max, "avg", StatsSummary::average, "sum", StatsSummary::sum);
 
     public static SingleStatAggregation parse(AggregationDefinition definition) {
         definition.refuseInner();

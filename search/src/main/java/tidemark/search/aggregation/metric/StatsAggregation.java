@@ -36,7 +36,8 @@ public record StatsAggregation(
 
     public static StatsAggregation parse(AggregationDefinition definition) {
         definition.refuseInner();
-        return new StatsAggregation(definition.type(), ValueSource.parse(definition), SingleStatAggregation.FIGURES, ImmutableMap.of());
+        return new StatsAggregation(
+                definition.type(), ValueSource.parse(definition), SingleStatAggregation.FIGURES, ImmutableMap.of());
     }
 
     public static StatsAggregation parseExtended(AggregationDefinition definition) {
@@ -68,11 +69,12 @@ public record StatsAggregation(
         boolean any = moments.count() > 0;
         ValueFormat format = any ? SingleStatAggregation.formatOf(parts) : ValueFormat.UNMAPPED;
         ObjectNode body = Json.object().put("count", moments.count());
-        figures.forEach((name, figure) ->
-                SingleStatAggregation.put(body, name, figure.applyAsDouble(moments), any || name.equals("sum"), format));
+        figures.forEach((name, figure) -> SingleStatAggregation.put(
+                body, name, figure.applyAsDouble(moments), any || name.equals("sum"), format));
         bounds.forEach((name, bound) -> {
             double value = bound.applyAsDouble(moments);
-            SingleStatAggregation.put(body.withObjectProperty("std_deviation_bounds"), name, value, any, ValueFormat.UNMAPPED);
+            SingleStatAggregation.put(
+                    body.withObjectProperty("std_deviation_bounds"), name, value, any, ValueFormat.UNMAPPED);
             if (format.printsNumbers()) {
                 body.withObjectProperty("std_deviation_bounds_as_string")
                         .put(name, format.print(new SortValue.Real(value)));

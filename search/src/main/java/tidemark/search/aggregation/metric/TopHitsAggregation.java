@@ -34,7 +34,8 @@ public record TopHitsAggregation(String name, JsonNode written, HitOptions optio
     public static TopHitsAggregation parse(AggregationDefinition definition) {
         definition.refuseInner();
         JsonCursor options = definition.options().allowing(HitOptions.keysAnd());
-        return new TopHitsAggregation(definition.name(), options.node(), HitOptions.parse(options, HitOptions.INNER_SIZE));
+        return new TopHitsAggregation(
+                definition.name(), options.node(), HitOptions.parse(options, HitOptions.INNER_SIZE));
     }
 
     @Override

@@ -63,7 +63,8 @@ public record AggregationContext(
 
     /** Returns the context for aggregators that also receive documents which the query does not match. */
     public AggregationContext beyondQuery() {
-        return new AggregationContext(queries, everything, MatchAllDocsQuery.INSTANCE, position, isSole, ordinals, memory);
+        return new AggregationContext(
+                queries, everything, MatchAllDocsQuery.INSTANCE, position, isSole, ordinals, memory);
     }
 
     /**

@@ -83,7 +83,8 @@ public final class BucketPartials {
     }
 
     /** Returns another bucket, given its ordinal on each shard, within a sub-aggregation's results. */
-    public <P extends PartialResult> BucketPartials within(Class<P> type, Function<P, PartialResult> inner, int[] buckets) {
+    public <P extends PartialResult> BucketPartials within(
+            Class<P> type, Function<P, PartialResult> inner, int[] buckets) {
         return new BucketPartials(partials(type).stream().map(inner).toList(), buckets, inGap);
     }
 }

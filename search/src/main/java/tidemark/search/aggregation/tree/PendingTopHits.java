@@ -43,7 +43,8 @@ public final class PendingTopHits {
      *
      * @param shards fetches hits, in the order of the request's documents
      */
-    void fetch(Function<TopHitsFetchRequest, List<SearchHit>> shards, boolean totalAsNumber, MemoryBudget.Account memory) {
+    void fetch(
+            Function<TopHitsFetchRequest, List<SearchHit>> shards, boolean totalAsNumber, MemoryBudget.Account memory) {
         pages.forEach((origin, waiting) -> {
             Map<Integer, List<RankedDoc>> wanted = waiting.stream()
                     .flatMap(page -> page.docs().stream())
@@ -51,7 +52,8 @@ public final class PendingTopHits {
                     .collect(Collectors.groupingBy(RankedDoc::shard));
             Map<RankedDoc, SearchHit> fetched = new HashMap<>();
             wanted.forEach((shard, docs) -> {
-                List<SearchHit> hits = shards.apply(new TopHitsFetchRequest(shard, origin.level(), origin.options(), docs));
+                List<SearchHit> hits =
+                        shards.apply(new TopHitsFetchRequest(shard, origin.level(), origin.options(), docs));
                 IntStream.range(0, docs.size()).forEach(i -> fetched.put(docs.get(i), hits.get(i)));
             });
             for (Page page : waiting) {

@@ -28,7 +28,8 @@ final class FieldColumns {
 
     private FieldColumns() {}
 
-    static ValueColumn of(SearchField field, @Nullable String pattern, ZoneId zone, AggregationContext shard) throws IOException {
+    static ValueColumn of(SearchField field, @Nullable String pattern, ZoneId zone, AggregationContext shard)
+            throws IOException {
         field.requireAggregatable();
         // Terms are looked up in every segment until the end; numbers are read from one at a time.
         long readers = field instanceof BytesField ? shard.reader().leaves().size() : 1;

@@ -116,7 +116,8 @@ public record ValueSource(
         return valueType.filter(ValueType::isNumeric).orElse(usual);
     }
 
-    private ValueColumn openExact(AggregationContext shard, Predicate<SearchField> suits, ValueType unmapped) throws IOException {
+    private ValueColumn openExact(AggregationContext shard, Predicate<SearchField> suits, ValueType unmapped)
+            throws IOException {
         ValueColumn column = open(shard, suits, unmapped);
         if (shard.schema().field(field).orElse(null) instanceof DynamicFloatField real
                 && (real.mayHoldLargeValues(shard.reader()) || hasLargeMissing(column.format(), shard))) {
@@ -126,14 +127,16 @@ public record ValueSource(
     }
 
     private boolean hasLargeMissing(ValueFormat parser, AggregationContext shard) {
-        return missing.isPresent() && NumericType.isLarge(BucketKeys.asDouble(parser.parse(missing.get(), shard.now())));
+        return missing.isPresent()
+                && NumericType.isLarge(BucketKeys.asDouble(parser.parse(missing.get(), shard.now())));
     }
 
     private ValueColumn withMissing(ValueColumn column, AggregationContext shard) throws IOException {
         return missing.isEmpty() ? column : column.orElse(column.format().parse(missing.get(), shard.now()));
     }
 
-    private ValueColumn open(AggregationContext shard, Predicate<SearchField> suits, ValueType unmapped) throws IOException {
+    private ValueColumn open(AggregationContext shard, Predicate<SearchField> suits, ValueType unmapped)
+            throws IOException {
         Optional<SearchField> mapped = shard.schema().field(field);
         ValueColumn column;
         if (mapped.isEmpty()) {

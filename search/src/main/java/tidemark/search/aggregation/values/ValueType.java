@@ -29,7 +29,8 @@ enum ValueType {
     }
 
     /** Returns an empty column that replaces a field of this type on a shard that does not map it. */
-    ValueColumn emptyColumn(@Nullable String pattern, ZoneId zone, boolean getsValues, AggregationContext shard) throws IOException {
+    ValueColumn emptyColumn(@Nullable String pattern, ZoneId zone, boolean getsValues, AggregationContext shard)
+            throws IOException {
         ValueFormat.Kind kind = switch (this) {
             case STRING -> ValueFormat.Kind.TEXT;
             case IP -> ValueFormat.Kind.ADDRESS;

@@ -50,7 +50,9 @@ public final class ChineseAnalyzers {
             Bigram pair = new Bigram(unigram, following.peek());
             int end = pair.right().end();
             tokens.add(new StackedToken(pair.term(), unigram.start(), end, StackedToken.PAIR));
-            pair.looseTerms().forEach(loose -> tokens.add(new StackedToken(loose, unigram.start(), end, StackedToken.LOOSE_PAIR)));
+            pair.looseTerms()
+                    .forEach(loose ->
+                            tokens.add(new StackedToken(loose, unigram.start(), end, StackedToken.LOOSE_PAIR)));
         }
         return tokens;
     }

@@ -76,7 +76,8 @@ final class ChineseQueryBuilder {
             Unigram unigram = run.get(i);
             List<Query> ways = new ArrayList<>();
             if (run.size() == 1 || !unigram.isOneCharacter()) {
-                ways.add(addFinding(unigram.isOneCharacter() ? exactly(unigram.text()) : word.apply(term(unigram.text()))));
+                ways.add(addFinding(
+                        unigram.isOneCharacter() ? exactly(unigram.text()) : word.apply(term(unigram.text()))));
             }
             if (i > 0) {
                 Bigram pair = new Bigram(run.get(i - 1), unigram);

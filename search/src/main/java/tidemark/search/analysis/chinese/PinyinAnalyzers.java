@@ -28,7 +28,8 @@ public final class PinyinAnalyzers {
     private PinyinAnalyzers() {}
 
     public static Analyzer indexing() {
-        return new StackedTokenAnalyzer(text -> Iterators.transform(UnigramIterator.characters(text), PinyinAnalyzers::stack));
+        return new StackedTokenAnalyzer(
+                text -> Iterators.transform(UnigramIterator.characters(text), PinyinAnalyzers::stack));
     }
 
     /**
@@ -49,19 +50,22 @@ public final class PinyinAnalyzers {
      */
     public static Analyzer completionSearching() {
         CharMatcher letter = CharMatcher.inRange('a', 'z');
-        return new StackedTokenAnalyzer(text ->
-                spellings(text, unigrams -> unigrams.stream().anyMatch(unigram -> letter.matchesAllOf(unigram.text()))));
+        return new StackedTokenAnalyzer(text -> spellings(
+                text, unigrams -> unigrams.stream().anyMatch(unigram -> letter.matchesAllOf(unigram.text()))));
     }
 
     private static List<StackedToken> stack(Unigram unigram) {
         Set<String> sounds = new LinkedHashSet<>(unigram.readings());
         for (String reading : unigram.readings()) {
             sounds.add(reading.substring(0, 1));
-            SyllableSplitter.DOUBLE_INITIALS.stream().filter(reading::startsWith).forEach(sounds::add);
+            SyllableSplitter.DOUBLE_INITIALS.stream()
+                    .filter(reading::startsWith)
+                    .forEach(sounds::add);
         }
         List<StackedToken> tokens = new ArrayList<>();
         tokens.add(StackedToken.of(unigram));
-        sounds.forEach(sound -> tokens.add(new StackedToken(sound, unigram.start(), unigram.end(), StackedToken.SOUND)));
+        sounds.forEach(
+                sound -> tokens.add(new StackedToken(sound, unigram.start(), unigram.end(), StackedToken.SOUND)));
         return tokens;
     }
 

@@ -146,7 +146,8 @@ final class PinyinReadings {
     }
 
     private static String withoutTone(String reading) {
-        return CharacterFolding.fold(Normalizer.normalize(reading, Normalizer.Form.NFD).replace("u\u0308", "v"));
+        return CharacterFolding.fold(
+                Normalizer.normalize(reading, Normalizer.Form.NFD).replace("u\u0308", "v"));
     }
 
     private static List<String> union(List<String> first, List<String> second) {

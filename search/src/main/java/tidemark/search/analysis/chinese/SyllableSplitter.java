@@ -50,7 +50,8 @@ final class SyllableSplitter {
                             && typed.get(start + 1).joined();
                     start--) {
                 letters = typed.get(start).text() + letters;
-                StackedToken token = new StackedToken(letters, typed.get(start).start(), last.end(), StackedToken.SOUND);
+                StackedToken token =
+                        new StackedToken(letters, typed.get(start).start(), last.end(), StackedToken.SOUND);
                 extendByGroup(waysTo.get(start), token, end == typed.size(), ways);
             }
             waysTo.add(ScoredPath.cheapest(ways, WAYS_KEPT));
