@@ -35,7 +35,7 @@ import tidemark.search.shard.ShardReaders;
  */
 final class IndexGenerations implements Closeable {
     /** A replaced generation is kept for as long as a search that began before the switch may wait for a shard. */
-    private static final Duration GRACE_PERIOD = ReaderChoice.Latest.FULL_PATIENCE;
+    private static final Duration GRACE_PERIOD = ReaderChoice.Latest.DEFAULT_TIMEOUT;
 
     private record Replaced(IndexGeneration generation, Stopwatch since) {}
 

@@ -43,10 +43,10 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
     @Override
     public Optional<StoredDocument> get(ShardId shard, String id) {
         ReaderChoice.Latest latest =
-                new ReaderChoice.Latest(SearchPreference.DEFAULT, ReaderChoice.Latest.FULL_PATIENCE);
+                new ReaderChoice.Latest(SearchPreference.DEFAULT, ReaderChoice.Latest.DEFAULT_TIMEOUT);
         ReaderChoice.Latest fresh = withPromise(shard, latest);
         return onCopy(shard, fresh, UnaryOperator.identity(), (node, services) -> {
-            services.get(IndexerNode.class).refresh(shard, fresh.promised());
+            services.get(IndexerNode.class).refresh(shard, fresh.minPosition());
             return services.get(ShardLookup.class).get(shard, id);
         });
     }
@@ -136,7 +136,7 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
     }
 
     private ReaderChoice.Latest withPromise(ShardId shard, ReaderChoice.Latest latest) {
-        return latest.showing(owners.refreshPosition(shard, latest.patience()));
+        return latest.showing(owners.refreshPosition(shard, latest.timeout()));
     }
 
     private <T> T onCopy(
@@ -152,7 +152,7 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
                     "[preference] allows only the nodes " + preference.nodes() + ", and none of them is an indexer");
         }
         ShardCopySelector choice = ShardCopySelector.begin(shard.partition(), fresh, failover.directory());
-        return failover.call(watch.apply(choice.candidates(view)), fresh.patience(), LONGEST_CALL, call);
+        return failover.call(watch.apply(choice.candidates(view)), fresh.timeout(), LONGEST_CALL, call);
     }
 
     private <T> T onHolder(

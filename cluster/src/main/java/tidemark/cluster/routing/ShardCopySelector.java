@@ -55,12 +55,12 @@ record ShardCopySelector(
                         .thenComparing(Copy::node, wanted.preference().order(self, chance)))
                 .toList();
         List<Copy> near = allowed.stream().filter(copy -> !isFarBehind(copy)).toList();
-        boolean anyWillDo = near.isEmpty() && waited.get().compareTo(wanted.patience()) < 0;
+        boolean anyWillDo = near.isEmpty() && waited.get().compareTo(wanted.timeout()) < 0;
         return (anyWillDo ? allowed : near).stream().map(Copy::node).toList();
     }
 
     private boolean isBehind(Copy copy) {
-        return copy.state().position() < wanted.promised();
+        return copy.state().position() < wanted.minPosition();
     }
 
     private boolean isFarBehind(Copy copy) {

@@ -45,7 +45,7 @@ public final class QueryInspection {
     /** Explains how one document scores for a search. The name is that of an index, or of an alias of one index. */
     public Explanation explain(
             String name, String id, @Nullable String routing, SearchPreference preference, ObjectNode body) {
-        ReaderChoice latest = new ReaderChoice.Latest(preference, ReaderChoice.Latest.FULL_PATIENCE);
+        ReaderChoice latest = new ReaderChoice.Latest(preference, ReaderChoice.Latest.DEFAULT_TIMEOUT);
         DocumentTarget document = resolver.catalog().readTarget(name, routing);
         List<JsonNode> filters =
                 resolver.targets(SearchScope.of(List.of(name))).getFirst().filters();

@@ -35,7 +35,7 @@ public record SearchCommand(
 
         /** Returns how long a search with this timeout waits for a shard that it cannot reach. */
         Duration shardWait(Optional<Duration> timeout) {
-            Duration full = ReaderChoice.Latest.FULL_PATIENCE;
+            Duration full = ReaderChoice.Latest.DEFAULT_TIMEOUT;
             Duration wanted = timeout.orElse(this == ON_TIMEOUT_OR_FAILURE ? MIN_SHARD_WAIT : full);
             return Comparators.max(MIN_SHARD_WAIT, Comparators.min(wanted, full));
         }

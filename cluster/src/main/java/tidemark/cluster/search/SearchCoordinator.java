@@ -374,7 +374,7 @@ public final class SearchCoordinator implements AutoCloseable {
         }
 
         List<ShardTarget> targets(SearchScope scope) {
-            return targets(scope, ReaderChoice.Latest.FULL_PATIENCE);
+            return targets(scope, ReaderChoice.Latest.DEFAULT_TIMEOUT);
         }
 
         List<ShardTarget> targets(SearchScope scope, Duration timeout) {

@@ -190,7 +190,7 @@ public final class LocalShardSearch implements ShardSearch {
     private ShardReader lease(ShardTarget target) {
         return switch (target.reading()) {
             case ReaderChoice.Latest latest ->
-                readers.acquire(target.shard(), target.index().generation(), latest.promised());
+                readers.acquire(target.shard(), target.index().generation(), latest.minPosition());
             case ReaderChoice.Pinned kept -> pinned.acquire(kept.snapshot());
             case ReaderChoice.Missed missed -> throw missed.reason().exception();
         };

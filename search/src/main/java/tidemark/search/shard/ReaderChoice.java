@@ -10,18 +10,18 @@ public sealed interface ReaderChoice {
     /**
      * The latest refresh of any suitable copy of the shard.
      *
-     * @param patience how long to wait for a copy that can answer
-     * @param promised the position that the copy must show, once the shard's owner has been asked for it
+     * @param timeout how long to wait for a copy that can answer
+     * @param minPosition the position that the copy must show, once the shard's owner has been asked for it
      */
-    record Latest(SearchPreference preference, Duration patience, long promised) implements ReaderChoice {
-        public static final Duration FULL_PATIENCE = Duration.ofSeconds(60);
+    record Latest(SearchPreference preference, Duration timeout, long minPosition) implements ReaderChoice {
+        public static final Duration DEFAULT_TIMEOUT = Duration.ofSeconds(60);
 
-        public Latest(SearchPreference preference, Duration patience) {
-            this(preference, patience, ShardReaders.ANY_POSITION);
+        public Latest(SearchPreference preference, Duration timeout) {
+            this(preference, timeout, ShardReaders.ANY_POSITION);
         }
 
         public Latest showing(long position) {
-            return new Latest(preference, patience, position);
+            return new Latest(preference, timeout, position);
         }
     }
 
