@@ -23,9 +23,9 @@ final class HitSourceReader {
     }
 
     /**
-     * Reads a root document or a nested object by its doc ID within the segment.
+     * Reads the source of one hit.
      *
-     * @param doc a root or a nested object, by its number in the segment
+     * @param doc the doc ID, within the segment, of a root document or a nested object
      */
     HitSource read(LeafReaderContext segment, int doc) throws IOException {
         for (String path : schema.mapping().nestedPaths()) {

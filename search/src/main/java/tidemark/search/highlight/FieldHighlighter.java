@@ -29,9 +29,9 @@ final class FieldHighlighter {
     private final boolean byCharacters;
 
     /**
-     * Creates a highlighter for the {@code leaves} that {@link LeafQueryExtractor#of} returned.
+     * Creates a highlighter for one field.
      *
-     * @param leaves as {@link LeafQueryExtractor#of} gives them
+     * @param leaves the leaf queries that {@link LeafQueryExtractor#of} returned
      */
     FieldHighlighter(FieldMapping field, HighlightOptions style, Query leaves, QueryContext context) {
         this.field = field;

@@ -19,9 +19,9 @@ final class MatchSpanFinder extends UnifiedHighlighter {
     private final boolean hasPhrases;
 
     /**
-     * Creates a finder for the {@code leaves} that {@link LeafQueryExtractor#of} returned.
+     * Creates a finder for one field.
      *
-     * @param leaves as {@link LeafQueryExtractor#of} gives them
+     * @param leaves the leaf queries that {@link LeafQueryExtractor#of} returned
      */
     MatchSpanFinder(String field, Analyzer analyzer, Query leaves, boolean requireFieldMatch) {
         // With weight matches off, the words of a phrase are marked one by one, and a query on another field can be

@@ -23,7 +23,7 @@ final class UnifiedFragmentSelector implements FragmentSelector {
     private final BreakIterator words;
 
     /**
-     * Creates a selector. If {@code oneTerm} is set, each value is a single term that cannot be cut.
+     * Creates a selector for one field.
      *
      * @param oneTerm whether each value is a single term, which cannot be cut
      */

@@ -35,7 +35,7 @@ record DecayFunction(Curve curve, JsonCursor place, double decay, MultiValueMode
         LINEAR;
 
         /**
-         * Returns the curve's value at a distance that is given as a multiple of the scale.
+         * Returns the curve's value at a distance.
          *
          * @param scales the distance as a multiple of the scale
          */

@@ -192,10 +192,9 @@ public final class QueryContext {
     }
 
     /**
-     * Expands a pattern to its best terms. The {@code description} must identify the pattern among all those on the
-     * index.
+     * Expands a pattern to its best terms.
      *
-     * @param description tells this pattern from every other on the index
+     * @param description identifies the pattern among all those on the index
      */
     List<TermExpansions.Candidate> expand(String description, MultiTermQuery pattern, int limit) {
         return expand(description, pattern, limit, false);

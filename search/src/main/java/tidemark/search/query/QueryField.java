@@ -91,9 +91,9 @@ record QueryField(SearchField field, QueryContext context) {
     }
 
     /**
-     * Matches the terms that an automaton accepts. The {@code pattern} is its source text, for display.
+     * Matches the terms that an automaton accepts.
      *
-     * @param pattern what the automaton was made from, as it should be shown
+     * @param pattern the automaton's source text, for display
      */
     Query matching(String kind, String pattern, Automaton automaton, MultiTermRewrite rewrite) {
         if (field instanceof IndexNameField index) {

@@ -15,9 +15,9 @@ final class ShardTimer implements QueryTimeout {
     private boolean fired;
 
     /**
-     * Creates a timer. The request's {@code timeout} applies to the query phase only.
+     * Creates a timer for one shard's work.
      *
-     * @param timeout the request's own, for the query phase
+     * @param timeout the request's timeout, which applies to the query phase only
      */
     ShardTimer(SearchDeadline deadline, Optional<Duration> timeout) {
         this.deadline = deadline;

@@ -40,9 +40,9 @@ final class ComputedSort<T> extends FieldComparatorSource {
     }
 
     /**
-     * Creates a sort field. {@code missingLargest} says whether a null value sorts above or below all others.
+     * Creates a Lucene sort field for computed values.
      *
-     * @param missingLargest where a null value goes
+     * @param missingLargest whether a null value sorts above all others rather than below
      */
     static <T extends Comparable<T>> SortField field(
             String name,

@@ -32,9 +32,9 @@ final class NumericSortValues {
     }
 
     /**
-     * Returns a document's sort value as a double. Each decoder yields one candidate value for every code.
+     * Returns a document's sort value as a double.
      *
-     * @param decoders each gives one value for every code
+     * @param decoders the functions that each turn every code into a candidate value
      */
     double real(int doc, SortMode mode, List<LongToDoubleFunction> decoders, double missing) throws IOException {
         gather(doc);

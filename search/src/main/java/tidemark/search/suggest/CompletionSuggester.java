@@ -57,7 +57,7 @@ final class CompletionSuggester implements Suggester {
     private final BiFunction<Analyzer, Term, CompletionQuery> matcher;
 
     /**
-     * Parses a suggester. {@code typed} is the value of {@code prefix}, {@code regex} or {@code text}.
+     * Parses a completion suggester.
      *
      * @param typed the value of {@code prefix}, {@code regex} or {@code text}
      */

@@ -48,8 +48,8 @@ public record NestedAggregation(String path) implements SingleBucketAggregation.
     }
 
     /**
-     * Collects the children of a document only once all its buckets are known, because the children can be iterated
-     * only once.
+     * Collects the children of a document once all its buckets are known, because the sub-aggregations must receive
+     * them in doc ID order.
      */
     private static final class ChildCollector implements LeafAggregator {
         private final BitSet parents;
