@@ -64,8 +64,7 @@ public final class Main {
                 // A password may hold ${...} or begin with @.
                 .setInterpolateVariables(false)
                 .setExpandAtFiles(false)
-                .setParameterExceptionHandler(
-                        (error, given) -> usage.handleParseException(withoutValues(error), given))
+                .setParameterExceptionHandler((error, given) -> usage.handleParseException(withoutValues(error), given))
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .setDefaultValueProvider(Main::fromEnvironment)
                 .setExecutionExceptionHandler(Main::report);
@@ -125,7 +124,8 @@ public final class Main {
         boolean hasUserMessage = failure instanceof StartupException || failure instanceof ClientException;
         command.getErr()
                 .println("tidemark: "
-                        + Terminal.printable(hasUserMessage ? String.valueOf(failure.getMessage()) : Node.summary(failure)));
+                        + Terminal.printable(
+                                hasUserMessage ? String.valueOf(failure.getMessage()) : Node.summary(failure)));
         return CommandLine.ExitCode.SOFTWARE;
     }
 }

@@ -118,7 +118,8 @@ class IdempotencyTest {
                 .expect(200);
         rest.delete(index).expect(200);
         rest.put("/" + blocked + "/_alias/" + alias, "").expect(200);
-        Rest.Response second = post(apiNode, "bulk", "/_bulk?refresh=true", bulk).expect(200);
+        Rest.Response second =
+                post(apiNode, "bulk", "/_bulk?refresh=true", bulk).expect(200);
 
         assertThat(second.at("/items/0")).isEqualTo(first.at("/items/0"));
         assertThat(second.at("/items/1/index/status").asInt()).isEqualTo(201);

@@ -27,7 +27,8 @@ import tidemark.topology.log.LocalBroker;
  * @param connection the settings that every Kafka client starts from
  * @param hostedBroker direct access to the embedded broker's logs; empty with an external Kafka
  */
-record KafkaConnection(String address, Map<String, Object> connection, Admin admin, Optional<LocalBroker> hostedBroker) {
+record KafkaConnection(
+        String address, Map<String, Object> connection, Admin admin, Optional<LocalBroker> hostedBroker) {
     private static final Duration TIMEOUT = Duration.ofSeconds(30);
 
     /**

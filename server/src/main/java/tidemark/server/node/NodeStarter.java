@@ -169,8 +169,8 @@ final class NodeStarter {
     /** Returns once the node takes requests. Its indexer may still be catching up. */
     Node start() throws IOException, ExecutionException, InterruptedException {
         // Join the cluster, and start the roles that hold data.
-        GroupMembership membership =
-                new GroupMembership(kafka.connection(), kafka.admin(), settings.topics(), self.url(), failure::complete);
+        GroupMembership membership = new GroupMembership(
+                kafka.connection(), kafka.admin(), settings.topics(), self.url(), failure::complete);
         parts.register(membership::close);
         StreamsOwner owner = self.has(Role.STORE) ? startOwner() : null;
         Indexer indexer = self.has(Role.INDEXER) ? startIndexer(owner == null ? RecentChanges.NONE : owner) : null;
@@ -240,8 +240,7 @@ final class NodeStarter {
 
     private StreamsOwner startOwner() throws IOException {
         // By default, RocksDB would leave a copy of its library in the temporary folder at every kill.
-        NativeLibraryLoader.getInstance()
-                .loadLibrary(data.nativeLibraries().toString());
+        NativeLibraryLoader.getInstance().loadLibrary(data.nativeLibraries().toString());
         Path folder = data.rocksDb(log.id());
         StreamsOwner owner = new StreamsOwner(
                 new StreamsSettings(
@@ -354,8 +353,7 @@ final class NodeStarter {
         parts.register(searches::close);
         SearchContextRouter router = new SearchContextRouter(cluster, searches, new RoutedSearchContexts(failover));
         services.offer(SearchContextHolder.class, router.offer());
-        NodeIdentity identity = new NodeIdentity(
-                self.name(), settings.topics().prefix(), log.id());
+        NodeIdentity identity = new NodeIdentity(self.name(), settings.topics().prefix(), log.id());
         RestApi api = new RestApi(
                 identity,
                 cluster,
@@ -436,8 +434,8 @@ final class NodeStarter {
     }
 
     private void startEvents(WriteServices writes, RoutedIndexers indexers) {
-        EventSettings events = new EventSettings(
-                kafka.connection(), kafka.admin(), settings.topics(), settings.trimInterval());
+        EventSettings events =
+                new EventSettings(kafka.connection(), kafka.admin(), settings.topics(), settings.trimInterval());
         parts.register(new EventConsumer(events, writes, indexers, memory)::close);
     }
 

@@ -73,7 +73,8 @@ class EventsUnderKillsTest {
     }
 
     private void run(String kafka) throws Exception {
-        restClients.getFirst()
+        restClients
+                .getFirst()
                 .put("/counters", "{'settings': {'number_of_shards': 4}}")
                 .expect(200);
         Process kcat = new ProcessBuilder(
@@ -148,7 +149,8 @@ class EventsUnderKillsTest {
         while (!done.get()) {
             String key = "bulk" + sent++;
             await().atMost(TIMEOUT).ignoreExceptions().until(() -> {
-                Rest.Response answer = restClients.get(turn.incrementAndGet() % restClients.size())
+                Rest.Response answer = restClients
+                        .get(turn.incrementAndGet() % restClients.size())
                         .send(
                                 "POST",
                                 "/counters/_bulk?filter_path=errors",
@@ -176,7 +178,8 @@ class EventsUnderKillsTest {
     }
 
     private int counter(String id) {
-        return restClients.getFirst()
+        return restClients
+                .getFirst()
                 .get("/counters/_doc/" + id)
                 .expect(200)
                 .at("/_source/n")

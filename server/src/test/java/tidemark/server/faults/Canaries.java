@@ -25,7 +25,8 @@ final class Canaries {
                 .matches(ClassifiedReply::isSuccess);
         for (int id = 0; paths.size() < partitions; id++) {
             // Only the first write to a shard has this number.
-            if (ShardRevision.of(client.insist("PUT", INDEX + "/_doc/" + id, "{}").at(""))
+            if (ShardRevision.of(client.insist("PUT", INDEX + "/_doc/" + id, "{}")
+                                    .at(""))
                             .sequenceNumber()
                     == 0) {
                 paths.add(INDEX + "/_doc/" + id);
@@ -66,7 +67,8 @@ final class Canaries {
     /** Returns once a search through this client has reached every partition. */
     @CanIgnoreReturnValue
     Map<String, ShardRevision> search(FaultClient client) {
-        ClassifiedReply reply = client.insist("POST", INDEX + "/_search", "{'size': 1000, 'seq_no_primary_term': true}");
+        ClassifiedReply reply =
+                client.insist("POST", INDEX + "/_search", "{'size': 1000, 'seq_no_primary_term': true}");
         assertThat(reply).matches(ClassifiedReply::isSuccessOnEveryShard);
         return reply.at("/hits/hits")
                 .valueStream()

@@ -114,14 +114,18 @@ final class FaultClient {
             response = rest.send(method, path, BodyPublishers.ofString(body), "Authorization", authorization);
         } catch (UncheckedIOException e) {
             return new ClassifiedReply(
-                    e.getCause() instanceof ConnectException ? ClassifiedReply.Kind.REFUSED : ClassifiedReply.Kind.UNKNOWN,
+                    e.getCause() instanceof ConnectException
+                            ? ClassifiedReply.Kind.REFUSED
+                            : ClassifiedReply.Kind.UNKNOWN,
                     0,
                     e.toString());
         }
         ClassifiedReply.Kind kind = switch (response.status()) {
             case 200, 201, 409 -> ClassifiedReply.Kind.ANSWERED;
             case 404 ->
-                response.at("/error").isMissingNode() ? ClassifiedReply.Kind.ANSWERED : unexpected(method, path, response);
+                response.at("/error").isMissingNode()
+                        ? ClassifiedReply.Kind.ANSWERED
+                        : unexpected(method, path, response);
             case 429, 503 -> ClassifiedReply.Kind.REFUSED;
             default ->
                 response.text().contains("outcome_unknown_exception")

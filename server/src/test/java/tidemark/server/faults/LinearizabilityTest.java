@@ -88,7 +88,8 @@ class LinearizabilityTest {
             case 0 -> saw(random.nextInt(3), start, end);
             case 1 -> conflicted(random.nextInt(3), start, end);
             case 2 -> swapped(random.nextInt(3), random.nextInt(3), start, end);
-            case 3 -> new HistoryOperation(new Step.Wrote(random.nextInt(3)), start, random.nextBoolean() ? end : NEVER, "");
+            case 3 ->
+                new HistoryOperation(new Step.Wrote(random.nextInt(3)), start, random.nextBoolean() ? end : NEVER, "");
             default -> swapped(random.nextInt(3), random.nextInt(3), start, NEVER);
         };
     }

@@ -107,7 +107,11 @@ final class RedisCounters implements FaultWorkload {
 
     /** RPUSH answers with the length of the list, which is where its element must still be. Returns the elements. */
     private static List<Integer> checkList(
-            FaultClient client, String key, Map<Integer, ClassifiedReply> replies, String lengthPointer, Report report) {
+            FaultClient client,
+            String key,
+            Map<Integer, ClassifiedReply> replies,
+            String lengthPointer,
+            Report report) {
         List<Integer> elements = client.insistOnRedis("LRANGE " + key + " 0 -1")
                 .at("")
                 .valueStream()

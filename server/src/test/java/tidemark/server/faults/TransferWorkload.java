@@ -115,7 +115,9 @@ final class TransferWorkload implements FaultWorkload {
         boolean found = receipt.get("found").asBoolean();
         boolean isRight = switch (reply.kind()) {
             case ANSWERED ->
-                reply.isSuccess() && found && ShardRevision.of(receipt).equals(ShardRevision.of(reply.at("/items/0/create")));
+                reply.isSuccess()
+                        && found
+                        && ShardRevision.of(receipt).equals(ShardRevision.of(reply.at("/items/0/create")));
             case REFUSED -> !found;
             case UNKNOWN -> true;
         };

@@ -48,7 +48,8 @@ final class WriteOnceWorkload implements FaultWorkload {
 
     @Override
     public void check(List<FaultClient> clients, Report report) {
-        assertThat(clients.getFirst().insist("POST", INDEX + "/_refresh", "")).matches(ClassifiedReply::isSuccessOnEveryShard);
+        assertThat(clients.getFirst().insist("POST", INDEX + "/_refresh", ""))
+                .matches(ClassifiedReply::isSuccessOnEveryShard);
         int stored = 0;
         for (List<Integer> page :
                 Lists.partition(replies.keySet().stream().sorted().toList(), PAGE)) {

@@ -89,7 +89,12 @@ class SlowRequestLogTest {
         log.addAppender(lines);
         AccessCheck open = new AccessCheck(Credentials.NONE, token -> true);
         try (HttpServer server = new HttpServer(
-                Endpoint.LOOPBACK, 0, open, ROUTES, new SlowRequestLog(threshold)::consider, new MemoryBudget(1 << 28))) {
+                Endpoint.LOOPBACK,
+                0,
+                open,
+                ROUTES,
+                new SlowRequestLog(threshold)::consider,
+                new MemoryBudget(1 << 28))) {
             requests.accept(new Rest(Endpoint.LOOPBACK.url("http", server.port())));
         } finally {
             log.detachAppender(lines);
