@@ -18,7 +18,10 @@ final class AssignmentCompiler {
     private final Function<Expression, CompiledExpression> compiler;
     private final BiFunction<Expression, ScriptType, CompiledExpression> typedCompiler;
 
-    AssignmentCompiler(CompilerScope scope, Function<Expression, CompiledExpression> compiler, BiFunction<Expression, ScriptType, CompiledExpression> typedCompiler) {
+    AssignmentCompiler(
+            CompilerScope scope,
+            Function<Expression, CompiledExpression> compiler,
+            BiFunction<Expression, ScriptType, CompiledExpression> typedCompiler) {
         this.scope = scope;
         this.compiler = compiler;
         this.typedCompiler = typedCompiler;
@@ -42,7 +45,8 @@ final class AssignmentCompiler {
             Object container = element.container().evaluate(frame);
             Object key = element.key().evaluate(frame);
             Object result = value.evaluate(frame);
-            MeteredCollections.put(container, key, result, frame.step(assign.target().offset()));
+            MeteredCollections.put(
+                    container, key, result, frame.step(assign.target().offset()));
             return result;
         });
     }
@@ -63,8 +67,8 @@ final class AssignmentCompiler {
         return new CompiledExpression(ScriptType.DEF, frame -> {
             Object container = element.container().evaluate(frame);
             Object key = element.key().evaluate(frame);
-            Object old =
-                    MeteredCollections.get(container, key, frame.step(modify.target().offset()));
+            Object old = MeteredCollections.get(
+                    container, key, frame.step(modify.target().offset()));
             Object result = combine(modify, ScriptType.DEF, old, operand, frame);
             MeteredCollections.put(container, key, result, frame.budget);
             return modify.givesOldValue() ? old : result;
@@ -76,13 +80,19 @@ final class AssignmentCompiler {
      * of its old number.
      */
     private static @Nullable Object combine(
-            Expression.Modify modify, ScriptType type, @Nullable Object old, CompiledExpression operand, ExecutionFrame frame) {
+            Expression.Modify modify,
+            ScriptType type,
+            @Nullable Object old,
+            CompiledExpression operand,
+            ExecutionFrame frame) {
         Object value = operand.evaluate(frame);
         ScriptBudget budget = frame.step(modify.offset());
-        Object result = modify.operator() == Operator.ADD && (type == ScriptType.STRING || operand.type() == ScriptType.STRING)
-                ? Arithmetic.concatenate(old, value, budget)
-                : Arithmetic.apply(modify.operator(), old, value, budget);
-        return TypeConversions.cast(result, type == ScriptType.DEF && result instanceof Number ? ScriptType.of(old) : type);
+        Object result =
+                modify.operator() == Operator.ADD && (type == ScriptType.STRING || operand.type() == ScriptType.STRING)
+                        ? Arithmetic.concatenate(old, value, budget)
+                        : Arithmetic.apply(modify.operator(), old, value, budget);
+        return TypeConversions.cast(
+                result, type == ScriptType.DEF && result instanceof Number ? ScriptType.of(old) : type);
     }
 
     private Element element(Expression target) {
@@ -90,7 +100,9 @@ final class AssignmentCompiler {
             case Expression.Index index -> new Element(compiler.apply(index.target()), compiler.apply(index.key()));
             case Expression.Field field
             when !field.nullSafe() ->
-                new Element(compiler.apply(field.target()), new CompiledExpression(ScriptType.STRING, frame -> field.name()));
+                new Element(
+                        compiler.apply(field.target()),
+                        new CompiledExpression(ScriptType.STRING, frame -> field.name()));
             default ->
                 throw ScriptException.illegal("only a variable, a field or an element can be assigned")
                         .at(target.offset());

@@ -24,7 +24,10 @@ final class CallCompiler {
     private final Function<Expression, CompiledExpression> compiler;
     private final Function<Expression.Lambda, CompiledExpression> lambdas;
 
-    CallCompiler(CompilerScope scope, Function<Expression, CompiledExpression> compiler, Function<Expression.Lambda, CompiledExpression> lambdas) {
+    CallCompiler(
+            CompilerScope scope,
+            Function<Expression, CompiledExpression> compiler,
+            Function<Expression.Lambda, CompiledExpression> lambdas) {
         this.scope = scope;
         this.compiler = compiler;
         this.lambdas = lambdas;
@@ -103,8 +106,11 @@ final class CallCompiler {
     private static List<ScriptMethod> find(String name, int arity, int offset) {
         List<ScriptMethod> candidates = ScriptAllowlist.methods(name, arity);
         if (candidates.isEmpty()) {
-            String hint = ScriptAllowlist.methodNames().contains(name) ? "" : SpellingHints.hint(name, ScriptAllowlist.methodNames());
-            throw ScriptException.illegal("unknown or unsupported method [" + name + "] with [" + arity + "] arguments" + hint)
+            String hint = ScriptAllowlist.methodNames().contains(name)
+                    ? ""
+                    : SpellingHints.hint(name, ScriptAllowlist.methodNames());
+            throw ScriptException.illegal(
+                            "unknown or unsupported method [" + name + "] with [" + arity + "] arguments" + hint)
                     .at(offset);
         }
         return candidates;
@@ -131,13 +137,15 @@ final class CallCompiler {
     private CompiledExpression lambda(Expression.Lambda lambda, List<ScriptMethod> candidates) {
         int arity = lambda.parameters().size();
         if (candidates.stream().noneMatch(method -> method.lambdaArity() == arity)) {
-            throw ScriptException.illegal("[" + candidates.getFirst().name() + "] takes no lambda of [" + arity + "] parameters")
+            throw ScriptException.illegal(
+                            "[" + candidates.getFirst().name() + "] takes no lambda of [" + arity + "] parameters")
                     .at(lambda.offset());
         }
         return scope.descend(lambda.offset(), () -> lambdas.apply(lambda));
     }
 
-    private static ScriptMethod select(List<ScriptMethod> candidates, @Nullable Object receiver, String kind, String name) {
+    private static ScriptMethod select(
+            List<ScriptMethod> candidates, @Nullable Object receiver, String kind, String name) {
         if (receiver == null) {
             throw ScriptException.nullPointer("access " + kind + " [" + name + "] of");
         }

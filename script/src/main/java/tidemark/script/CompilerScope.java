@@ -51,7 +51,8 @@ final class CompilerScope {
     Local find(Expression.Name name) {
         Local local = visible.get(name.name());
         if (local == null) {
-            throw ScriptException.illegal("cannot resolve symbol [" + name.name() + "]").at(name.offset());
+            throw ScriptException.illegal("cannot resolve symbol [" + name.name() + "]")
+                    .at(name.offset());
         }
         return local;
     }

@@ -25,7 +25,8 @@ final class ExpressionCompiler {
 
     CompiledExpression compile(Expression expression) {
         return scope.descend(expression.offset(), () -> switch (expression) {
-            case Expression.Literal literal -> new CompiledExpression(ScriptType.of(literal.value()), frame -> literal.value());
+            case Expression.Literal literal ->
+                new CompiledExpression(ScriptType.of(literal.value()), frame -> literal.value());
             case Expression.Name name -> variable(scope.find(name));
             case Expression.ListOf list -> list(list);
             case Expression.MapOf map -> map(map);
@@ -34,7 +35,8 @@ final class ExpressionCompiler {
             case Expression.Invoke invoke -> calls.invoke(invoke);
             case Expression.New construction -> calls.construct(construction);
             case Expression.Lambda lambda ->
-                throw ScriptException.illegal("this argument cannot be a lambda").at(lambda.offset());
+                throw ScriptException.illegal("this argument cannot be a lambda")
+                        .at(lambda.offset());
             case Expression.Not not -> not(compileAs(not.operand(), ScriptType.BOOLEAN));
             case Expression.Binary binary -> binary(binary);
             case Expression.Cast cast -> cast(cast);
@@ -77,7 +79,8 @@ final class ExpressionCompiler {
                 .map(element -> compileAs(element, ScriptType.DEF))
                 .toList();
         return new CompiledExpression(
-                ScriptType.LIST, frame -> MeteredCollections.newList(CallCompiler.evaluate(elements, frame), frame.step(list.offset())));
+                ScriptType.LIST,
+                frame -> MeteredCollections.newList(CallCompiler.evaluate(elements, frame), frame.step(list.offset())));
     }
 
     private CompiledExpression map(Expression.MapOf map) {
@@ -102,7 +105,8 @@ final class ExpressionCompiler {
         CompiledExpression key = compile(index.key());
         return new CompiledExpression(
                 ScriptType.DEF,
-                frame -> MeteredCollections.get(target.evaluate(frame), key.evaluate(frame), frame.step(index.offset())));
+                frame -> MeteredCollections.get(
+                        target.evaluate(frame), key.evaluate(frame), frame.step(index.offset())));
     }
 
     private static CompiledExpression not(CompiledExpression operand) {
@@ -115,7 +119,8 @@ final class ExpressionCompiler {
             CompiledExpression first = compileAs(binary.left(), ScriptType.BOOLEAN);
             CompiledExpression second = compileAs(binary.right(), ScriptType.BOOLEAN);
             boolean decisive = operator == Operator.OR;
-            return new CompiledExpression(ScriptType.BOOLEAN, frame -> first.holds(frame) == decisive ? decisive : second.holds(frame));
+            return new CompiledExpression(
+                    ScriptType.BOOLEAN, frame -> first.holds(frame) == decisive ? decisive : second.holds(frame));
         }
         CompiledExpression left = compile(binary.left());
         CompiledExpression right = compile(binary.right());
@@ -126,7 +131,9 @@ final class ExpressionCompiler {
                     frame -> Arithmetic.concatenate(left.evaluate(frame), right.evaluate(frame), frame.step(offset)));
         }
         boolean numeric = left.type().isNumeric() && right.type().isNumeric();
-        ScriptType type = operator.isTest() ? ScriptType.BOOLEAN : numeric ? operator.promote(left.type(), right.type()) : ScriptType.DEF;
+        ScriptType type = operator.isTest()
+                ? ScriptType.BOOLEAN
+                : numeric ? operator.promote(left.type(), right.type()) : ScriptType.DEF;
         return new CompiledExpression(
                 type,
                 frame -> Arithmetic.apply(operator, left.evaluate(frame), right.evaluate(frame), frame.step(offset)));
@@ -159,8 +166,10 @@ final class ExpressionCompiler {
                 otherwise.assignedTo(type, conditional.offset()));
     }
 
-    private static CompiledExpression choice(CompiledExpression condition, CompiledExpression then, CompiledExpression otherwise) {
-        return new CompiledExpression(then.type(), frame -> (condition.holds(frame) ? then : otherwise).evaluate(frame));
+    private static CompiledExpression choice(
+            CompiledExpression condition, CompiledExpression then, CompiledExpression otherwise) {
+        return new CompiledExpression(
+                then.type(), frame -> (condition.holds(frame) ? then : otherwise).evaluate(frame));
     }
 
     private static CompiledExpression elvis(CompiledExpression first, CompiledExpression fallback) {

@@ -28,7 +28,9 @@ public final class ScriptRequestParser {
         String source = script.optional("inline")
                 .orElseGet(() -> script.required("source"))
                 .string();
-        return new Script(source, script.optional("params").map(ScriptRequestParser::params).orElse(NO_PARAMS));
+        return new Script(
+                source,
+                script.optional("params").map(ScriptRequestParser::params).orElse(NO_PARAMS));
     }
 
     private static Source params(JsonCursor params) {

@@ -89,7 +89,8 @@ final class StatementCompiler {
                 || expression instanceof Expression.Modify
                 || expression instanceof Expression.Invoke
                 || expression instanceof Expression.New)) {
-            throw ScriptException.illegal("not a statement: the result is not used").at(expression.offset());
+            throw ScriptException.illegal("not a statement: the result is not used")
+                    .at(expression.offset());
         }
         return frame -> {
             code.evaluate(frame);
@@ -153,7 +154,8 @@ final class StatementCompiler {
         if (given != null && !scope.inLambda()) {
             throw ScriptException.illegal("an update script returns no value").at(given.offset());
         }
-        CompiledExpression value = expressions.compile(given == null ? new Expression.Literal(exit.offset(), null) : given);
+        CompiledExpression value =
+                expressions.compile(given == null ? new Expression.Literal(exit.offset(), null) : given);
         return frame -> {
             frame.returned = value.evaluate(frame);
             return Flow.RETURN;
@@ -173,7 +175,8 @@ final class StatementCompiler {
                         : arguments.getFirst(),
                 ScriptType.STRING);
         return frame -> {
-            throw ScriptException.of(type, ValueOperations.text(message.evaluate(frame), frame.step(exception.offset())));
+            throw ScriptException.of(
+                    type, ValueOperations.text(message.evaluate(frame), frame.step(exception.offset())));
         };
     }
 

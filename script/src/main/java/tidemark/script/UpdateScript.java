@@ -79,11 +79,14 @@ public final class UpdateScript {
         return switch (cause) {
             case ScriptException error -> error;
             case IllegalArgumentException e -> ScriptException.illegal("the comparator contradicts itself");
-            case IllegalStateException e -> ScriptException.of("illegal_state_exception", "the iterator has nothing to remove");
-            case NoSuchElementException e -> ScriptException.of("no_such_element_exception", "there is no next element");
+            case IllegalStateException e ->
+                ScriptException.of("illegal_state_exception", "the iterator has nothing to remove");
+            case NoSuchElementException e ->
+                ScriptException.of("no_such_element_exception", "there is no next element");
             case UnsupportedOperationException e ->
                 ScriptException.of("unsupported_operation_exception", "nothing can be added to a view of a map");
-            default -> ScriptException.of("concurrent_modification_exception", "a collection was changed while it was in use");
+            default ->
+                ScriptException.of("concurrent_modification_exception", "a collection was changed while it was in use");
         };
     }
 

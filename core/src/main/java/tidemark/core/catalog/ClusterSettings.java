@@ -164,7 +164,8 @@ public record ClusterSettings(
     }
 
     private static Duration toDuration(JsonNode value) {
-        return HistoryRetention.parse(HISTORY_RETENTION, cursor(value, HISTORY_RETENTION).string())
+        return HistoryRetention.parse(
+                        HISTORY_RETENTION, cursor(value, HISTORY_RETENTION).string())
                 .length();
     }
 

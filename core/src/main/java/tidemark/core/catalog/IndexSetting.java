@@ -110,7 +110,8 @@ enum IndexSetting {
         BY_SERVER
     }
 
-    private static final ImmutableMap<String, IndexSetting> BY_KEY = Maps.uniqueIndex(Arrays.asList(values()), IndexSetting::key);
+    private static final ImmutableMap<String, IndexSetting> BY_KEY =
+            Maps.uniqueIndex(Arrays.asList(values()), IndexSetting::key);
 
     private final String key;
     private final SettingType type;

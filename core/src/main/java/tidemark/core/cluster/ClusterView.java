@@ -89,9 +89,11 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, ReplicaCounts> lo
         if (searchableSets == 0) {
             return HealthStatus.NOT_SEARCHABLE;
         }
-        boolean fullyReplicated = logOf(partition).filter(ReplicaCounts::isComplete).isPresent()
-                && searchableSets == countReplicaSets(nodesWith(Role.INDEXER).stream())
-                && (nodesWith(Role.STORE).size() == 1 || !standbysOf(partition).isEmpty());
+        boolean fullyReplicated =
+                logOf(partition).filter(ReplicaCounts::isComplete).isPresent()
+                        && searchableSets == countReplicaSets(nodesWith(Role.INDEXER).stream())
+                        && (nodesWith(Role.STORE).size() == 1
+                                || !standbysOf(partition).isEmpty());
         if (!fullyReplicated) {
             return HealthStatus.UNDER_REPLICATED;
         }

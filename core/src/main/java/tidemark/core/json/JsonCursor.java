@@ -66,8 +66,8 @@ public final class JsonCursor {
     public JsonCursor allowing(Collection<String> keys) {
         for (Map.Entry<String, JsonNode> field : requireObject().properties()) {
             if (!keys.contains(field.getKey())) {
-                throw error(
-                        "[" + name + "] unknown field [" + field.getKey() + "]" + SpellingHints.hint(field.getKey(), keys));
+                throw error("[" + name + "] unknown field [" + field.getKey() + "]"
+                        + SpellingHints.hint(field.getKey(), keys));
             }
         }
         return this;

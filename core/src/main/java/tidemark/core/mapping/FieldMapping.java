@@ -26,7 +26,8 @@ public final class FieldMapping implements Property {
     private static final Map<String, Shape> SHAPES = new MapMaker().weakValues().makeMap();
 
     /** All of a field's definition but its name and multi-fields. */
-    private record Shape(TypeDefinition definition, FieldType type, ImmutableMap<MappingParameter, JsonNode> parameters) {}
+    private record Shape(
+            TypeDefinition definition, FieldType type, ImmutableMap<MappingParameter, JsonNode> parameters) {}
 
     private final String name;
     private final Shape shape;
@@ -44,15 +45,20 @@ public final class FieldMapping implements Property {
         this.subFields = shingleFields.isEmpty()
                 ? this.multiFields
                 : ImmutableList.copyOf(Iterables.concat(multiFields, shingleFields));
-        this.copyTo =
-                get(MappingParameter.COPY_TO).valueStream().map(JsonNode::asText).collect(ImmutableList.toImmutableList());
+        this.copyTo = get(MappingParameter.COPY_TO)
+                .valueStream()
+                .map(JsonNode::asText)
+                .collect(ImmutableList.toImmutableList());
         this.coerce = flag(MappingParameter.COERCE);
         this.ignoreMalformed = flag(MappingParameter.IGNORE_MALFORMED);
     }
 
     /** Creates a field from parameters in canonical form. The type's defaults apply to the others. */
     static FieldMapping of(
-            String name, TypeDefinition definition, Map<MappingParameter, JsonNode> given, List<FieldMapping> multiFields) {
+            String name,
+            TypeDefinition definition,
+            Map<MappingParameter, JsonNode> given,
+            List<FieldMapping> multiFields) {
         Shape shape = SHAPES.computeIfAbsent(definition.name() + given, text -> shapeOf(name, definition, given));
         return new FieldMapping(name, shape, multiFields);
     }
@@ -195,7 +201,8 @@ public final class FieldMapping implements Property {
     }
 
     private FieldMapping derived(String suffix, FieldType.Text text) {
-        ImmutableMap<MappingParameter, JsonNode> inherited = ImmutableMap.of(MappingParameter.INDEX, get(MappingParameter.INDEX));
+        ImmutableMap<MappingParameter, JsonNode> inherited =
+                ImmutableMap.of(MappingParameter.INDEX, get(MappingParameter.INDEX));
         return new FieldMapping(name + suffix, new Shape(shape.definition(), text, inherited), List.of());
     }
 

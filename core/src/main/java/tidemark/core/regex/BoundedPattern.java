@@ -35,7 +35,8 @@ public final class BoundedPattern {
      * @throws IllegalArgumentException if the expression is malformed or past a limit
      */
     public static BoundedPattern compile(String source, int flags) {
-        checkArgument(source.length() <= MAX_PATTERN_LENGTH, "a pattern may have at most %s characters", MAX_PATTERN_LENGTH);
+        checkArgument(
+                source.length() <= MAX_PATTERN_LENGTH, "a pattern may have at most %s characters", MAX_PATTERN_LENGTH);
         checkArgument(!HUGE_REPEAT.matcher(source).find(), "a pattern may require at most 999 repetitions");
         Pattern plain = Pattern.compile(source, flags);
         boolean literal = (flags & Pattern.LITERAL) != 0;

@@ -182,7 +182,9 @@ public final class TransactionCoordinator {
                 transaction.home(), plan.withKeyCommit(propose(Decision.COMMITTED)), response -> switch (response) {
                     case PartitionResponse.Answered(Answer answer) -> applyHomeDecision(answer);
                     case PartitionResponse.Lost(Failure failure) ->
-                        failure.is(ErrorType.OUTCOME_UNKNOWN) ? resolveUnknownCommit(failure) : rollBack(notApplied(failure));
+                        failure.is(ErrorType.OUTCOME_UNKNOWN)
+                                ? resolveUnknownCommit(failure)
+                                : rollBack(notApplied(failure));
                 });
     }
 
@@ -211,7 +213,9 @@ public final class TransactionCoordinator {
             case COMMITTED -> {
                 assignPositions(transaction.home(), end.stamps());
                 yield ProtocolStep.askAll(
-                        transaction.others(), new Command.Finish(transaction, Decision.COMMITTED, false), this::collectCommits);
+                        transaction.others(),
+                        new Command.Finish(transaction, Decision.COMMITTED, false),
+                        this::collectCommits);
             }
             case ROLLED_BACK, ABANDONED -> rollBack(new TransactionOutcome.Expired(transaction.expiresAt()));
             case FORGOTTEN -> unknown("the transaction may or may not have been committed");

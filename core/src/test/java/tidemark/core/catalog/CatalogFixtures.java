@@ -36,7 +36,10 @@ final class CatalogFixtures {
     static Catalog aliased(Catalog catalog, String... actions) {
         return AliasUpdate.apply(
                 catalog,
-                Stream.of(actions).map(CatalogFixtures::cursor).map(AliasAction::parse).toList());
+                Stream.of(actions)
+                        .map(CatalogFixtures::cursor)
+                        .map(AliasAction::parse)
+                        .toList());
     }
 
     static Template template(Template.Kind kind, String name, String body) {

@@ -9,7 +9,8 @@ class HistoryRetentionTest {
     private static final long MINUTE = 60_000;
     private static final long HOUR = 60 * MINUTE;
     private static final long CHANGE = 1_000 * HOUR;
-    private static final HistoryRetention LENGTHENED = new HistoryRetention(Duration.ofHours(1)).changedTo(Duration.ofDays(7), CHANGE);
+    private static final HistoryRetention LENGTHENED =
+            new HistoryRetention(Duration.ofHours(1)).changedTo(Duration.ofDays(7), CHANGE);
 
     @Test
     void lengtheningTheHistoryDoesNotRestoreCompactedChanges() {

@@ -108,8 +108,8 @@ class DateFormatTest {
 
     @Test
     void theIsoFastPathAgreesWithTheGeneralParser() {
-        IsoDateFastPath shortcut =
-                (IsoDateFastPath) NamedLayouts.named("strict_date_optional_time").orElseThrow();
+        IsoDateFastPath shortcut = (IsoDateFastPath)
+                NamedLayouts.named("strict_date_optional_time").orElseThrow();
         String alphabet = "0123456789-:.TZ+ ";
         ZoneId zone = ZoneId.of("Europe/Berlin");
         Random random = new Random(11);

@@ -27,7 +27,8 @@ final class CollectionMethods {
                     .add(
                             "remove",
                             1,
-                            (list, call) -> call.read(chargedForShift(list, call).remove(index(list, call))))
+                            (list, call) ->
+                                    call.read(chargedForShift(list, call).remove(index(list, call))))
                     .add("indexOf", 1, (list, call) -> MeteredCollections.indexOf(list, call.value(0), call.budget()))
                     .add("lastIndexOf", 1, CollectionMethods::lastIndexOf)
                     .add("subList", 2, CollectionMethods::subList)
@@ -53,7 +54,8 @@ final class CollectionMethods {
                     .add("iterator", 0, CollectionMethods::iterator)
                     .add("stream", 0, (all, call) -> new EagerStream(MeteredCollections.newList(all, call.budget())))
                     .methods())
-            .addAll(new MethodTableBuilder<>(ScriptType.ITERATOR, cursor -> (MeteredIterator) Objects.requireNonNull(cursor))
+            .addAll(new MethodTableBuilder<>(
+                            ScriptType.ITERATOR, cursor -> (MeteredIterator) Objects.requireNonNull(cursor))
                     .add("hasNext", 0, (cursor, call) -> cursor.hasNext())
                     .add("next", 0, (cursor, call) -> call.read(cursor.next()))
                     .addVoid("remove", 0, 0, (cursor, call) -> cursor.remove())
@@ -111,7 +113,8 @@ final class CollectionMethods {
 
     private static boolean insert(List<?> list, Collection<?> elements, MethodCall call) {
         call.budget().elements(elements.size());
-        return chargedForShift(list, call).addAll(MeteredCollections.checkIndex(call.integer(0), list.size() + 1), elements);
+        return chargedForShift(list, call)
+                .addAll(MeteredCollections.checkIndex(call.integer(0), list.size() + 1), elements);
     }
 
     private static int lastIndexOf(List<?> list, MethodCall call) {
@@ -137,7 +140,8 @@ final class CollectionMethods {
     }
 
     private static boolean containsAll(Collection<?> collection, MethodCall call) {
-        return call.collection(0).stream().allMatch(element -> MeteredCollections.contains(collection, element, call.budget()));
+        return call.collection(0).stream()
+                .allMatch(element -> MeteredCollections.contains(collection, element, call.budget()));
     }
 
     private static boolean isListed(@Nullable Object element, MethodCall call) {

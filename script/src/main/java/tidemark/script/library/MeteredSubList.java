@@ -21,7 +21,8 @@ final class MeteredSubList extends AbstractList<@Nullable Object> implements Ran
     private final int depth;
     private final ScriptBudget budget;
 
-    private MeteredSubList(List<@Nullable Object> backingList, List<@Nullable Object> view, int depth, ScriptBudget budget) {
+    private MeteredSubList(
+            List<@Nullable Object> backingList, List<@Nullable Object> view, int depth, ScriptBudget budget) {
         this.backingList = backingList;
         this.view = view;
         this.depth = depth;
@@ -34,7 +35,8 @@ final class MeteredSubList extends AbstractList<@Nullable Object> implements Ran
         }
         // A change goes through every view between this one and the list.
         if (outer.depth == MAX_DEPTH) {
-            throw ScriptException.illegal("[subList] may be nested at most " + MAX_DEPTH + " deep; copy the list first");
+            throw ScriptException.illegal(
+                    "[subList] may be nested at most " + MAX_DEPTH + " deep; copy the list first");
         }
         return new MeteredSubList(outer.backingList, outer.view.subList(begin, end), outer.depth + 1, budget);
     }

@@ -29,7 +29,12 @@ final class MethodTableBuilder<T> {
 
     MethodTableBuilder<T> addWithLambda(String name, int arity, int lambdaArity, Body<T> body) {
         methods.add(new ScriptMethod(
-                type, name, arity, lambdaArity, ScriptType.DEF, call -> body.run(receiver.apply(call.receiver()), call)));
+                type,
+                name,
+                arity,
+                lambdaArity,
+                ScriptType.DEF,
+                call -> body.run(receiver.apply(call.receiver()), call)));
         return this;
     }
 

@@ -25,6 +25,7 @@ final class ObjectMethods {
     private ObjectMethods() {}
 
     private static int compareTo(Object value, MethodCall call) {
-        return ValueOperations.compare(value, TypeConversions.assign(call.value(0), ScriptType.of(value)), call.budget());
+        return ValueOperations.compare(
+                value, TypeConversions.assign(call.value(0), ScriptType.of(value)), call.budget());
     }
 }

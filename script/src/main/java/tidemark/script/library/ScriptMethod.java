@@ -10,7 +10,8 @@ import tidemark.script.value.ScriptType;
  * @param lambdaArity the number of parameters of the lambda that is its last argument, or 0 if it takes none
  * @param returns the static type of its result
  */
-public record ScriptMethod(ScriptType receiver, String name, int arity, int lambdaArity, ScriptType returns, Body body) {
+public record ScriptMethod(
+        ScriptType receiver, String name, int arity, int lambdaArity, ScriptType returns, Body body) {
 
     @FunctionalInterface
     public interface Body {

@@ -60,7 +60,8 @@ final class StreamMethods {
         List<@Nullable Object> containers = new ArrayList<>();
         return filter(elements, call, element -> {
             Collection<@Nullable Object> seen = MeteredCollections.isScalar(call.read(element)) ? scalars : containers;
-            return !MeteredCollections.contains(seen, element, call.budget()) && MeteredCollections.add(seen, element, call.budget());
+            return !MeteredCollections.contains(seen, element, call.budget())
+                    && MeteredCollections.add(seen, element, call.budget());
         });
     }
 
@@ -72,7 +73,8 @@ final class StreamMethods {
 
     private static int count(List<?> elements, MethodCall call) {
         if (call.whole(0) < 0) {
-            throw ScriptException.illegal("the number of elements must not be negative, but is [" + call.whole(0) + "]");
+            throw ScriptException.illegal(
+                    "the number of elements must not be negative, but is [" + call.whole(0) + "]");
         }
         return (int) Math.min(elements.size(), call.whole(0));
     }

@@ -31,12 +31,18 @@ final class StringMethods {
                             "charAt",
                             1,
                             (text, call) -> text.charAt(MeteredCollections.checkIndex(call.integer(0), text.length())))
-                    .add("hashCode", 0, (text, call) -> chargedForScan(text, call).hashCode())
+                    .add(
+                            "hashCode",
+                            0,
+                            (text, call) -> chargedForScan(text, call).hashCode())
                     .add("contains", 1, (text, call) -> text.contains(chargedSearchTerm(text, call)))
                     .add("indexOf", 1, (text, call) -> text.indexOf(chargedSearchTerm(text, call)))
                     .add("indexOf", 2, (text, call) -> text.indexOf(chargedSearchTerm(text, call), call.integer(1)))
                     .add("lastIndexOf", 1, (text, call) -> text.lastIndexOf(chargedSearchTerm(text, call)))
-                    .add("lastIndexOf", 2, (text, call) -> text.lastIndexOf(chargedSearchTerm(text, call), call.integer(1)))
+                    .add(
+                            "lastIndexOf",
+                            2,
+                            (text, call) -> text.lastIndexOf(chargedSearchTerm(text, call), call.integer(1)))
                     .add("startsWith", 1, (text, call) -> text.startsWith(chargedForScan(call.string(0), call)))
                     .add("endsWith", 1, (text, call) -> text.endsWith(chargedForScan(call.string(0), call)))
                     .add("equalsIgnoreCase", 1, StringMethods::equalsIgnoreCase)
@@ -50,7 +56,8 @@ final class StringMethods {
                     .add("splitOnToken", 1, (text, call) -> split(text, 0, call))
                     .add("splitOnToken", 2, (text, call) -> split(text, call.integer(1), call))
                     .methods())
-            .addAll(new MethodTableBuilder<>(ScriptType.STRING_BUILDER, builder -> (StringBuilder) Objects.requireNonNull(builder))
+            .addAll(new MethodTableBuilder<>(
+                            ScriptType.STRING_BUILDER, builder -> (StringBuilder) Objects.requireNonNull(builder))
                     .add("length", 0, (builder, call) -> builder.length())
                     .add("append", 1, (builder, call) -> append(builder, call.value(0), call.budget()))
                     .methods())

@@ -70,7 +70,8 @@ final class Lexer {
     private ScriptToken match(Pattern pattern, Kind kind) {
         Matcher matcher = pattern.matcher(source).region(offset, source.length());
         if (!matcher.lookingAt()) {
-            throw ScriptException.illegal("unexpected character [" + Character.toString(source.codePointAt(offset)) + "]")
+            throw ScriptException.illegal(
+                            "unexpected character [" + Character.toString(source.codePointAt(offset)) + "]")
                     .at(offset);
         }
         offset = matcher.end();

@@ -12,7 +12,10 @@ public sealed interface Statement {
 
     /** A variable as it is declared. */
     record Variable(
-            int offset, ScriptType type, String name, @Nullable Expression initial) {}
+            int offset,
+            ScriptType type,
+            String name,
+            @Nullable Expression initial) {}
 
     record Declare(int offset, List<Variable> variables) implements Statement {}
 

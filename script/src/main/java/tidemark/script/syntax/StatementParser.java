@@ -92,7 +92,8 @@ public final class StatementParser {
             if (expressions.expression() instanceof Expression.New exception) {
                 return new Statement.Throw(offset, exception);
             }
-            throw ScriptException.illegal("[throw] must be followed by a new exception").at(offset);
+            throw ScriptException.illegal("[throw] must be followed by a new exception")
+                    .at(offset);
         }
         if (tokens.peek().is("try")) {
             throw tokens.peek().error("[try] is not supported");

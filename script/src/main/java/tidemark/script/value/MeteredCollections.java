@@ -98,7 +98,8 @@ public final class MeteredCollections {
     /** Returns the index, or throws if it is not below {@code size} or is negative. */
     public static int checkIndex(int index, int size) {
         if (index < 0 || index >= size) {
-            throw ScriptException.of("index_out_of_bounds_exception", "Index " + index + " out of bounds for length " + size);
+            throw ScriptException.of(
+                    "index_out_of_bounds_exception", "Index " + index + " out of bounds for length " + size);
         }
         return index;
     }
@@ -120,8 +121,9 @@ public final class MeteredCollections {
 
     private static void requireKey(int tableSize, @Nullable Object key, ScriptBudget budget) {
         if (!canHold(tableSize, key, budget)) {
-            throw ScriptException.illegal("a map key or set element must be a string, a number or a boolean, but found ["
-                    + ScriptType.nameOf(key) + "]");
+            throw ScriptException.illegal(
+                    "a map key or set element must be a string, a number or a boolean, but found ["
+                            + ScriptType.nameOf(key) + "]");
         }
     }
 

@@ -68,7 +68,8 @@ public final class ScriptBudget {
     void allocate(long count) {
         bytes += count;
         if (bytes > MAX_BYTES) {
-            throw ScriptException.of("painless_error", "the script exceeded its budget of " + (MAX_BYTES >> 20) + "mb of memory");
+            throw ScriptException.of(
+                    "painless_error", "the script exceeded its budget of " + (MAX_BYTES >> 20) + "mb of memory");
         }
     }
 }

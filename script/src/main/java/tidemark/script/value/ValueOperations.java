@@ -74,7 +74,8 @@ public final class ValueOperations {
 
     static void checkDepth(int depth) {
         if (depth > Json.MAX_DEPTH) {
-            throw ScriptException.illegal("a value is nested more than " + Json.MAX_DEPTH + " levels deep, or contains itself");
+            throw ScriptException.illegal(
+                    "a value is nested more than " + Json.MAX_DEPTH + " levels deep, or contains itself");
         }
     }
 
@@ -148,7 +149,8 @@ public final class ValueOperations {
                 budget.steps(STEPS_TO_PRINT_A_NUMBER);
                 append(scalar.toString(), text, budget);
             }
-            case Object other -> throw ScriptException.illegal("a value of type [" + ScriptType.nameOf(other) + "] has no text");
+            case Object other ->
+                throw ScriptException.illegal("a value of type [" + ScriptType.nameOf(other) + "] has no text");
         }
     }
 

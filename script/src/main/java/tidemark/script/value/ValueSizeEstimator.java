@@ -45,8 +45,8 @@ public final class ValueSizeEstimator {
                 ValueOperations.checkDepth(depth);
                 for (Map.Entry<?, ?> field : fields.entrySet()) {
                     if (!(field.getKey() instanceof String name)) {
-                        throw ScriptException.illegal(
-                                "a field's name must be a string, but found [" + ScriptType.nameOf(field.getKey()) + "]");
+                        throw ScriptException.illegal("a field's name must be a string, but found ["
+                                + ScriptType.nameOf(field.getKey()) + "]");
                     }
                     add(name, depth);
                     add(field.getValue(), depth + 1);
@@ -54,7 +54,8 @@ public final class ValueSizeEstimator {
             }
             case null, default -> {
                 if (!MeteredCollections.isScalar(value)) {
-                    throw ScriptException.illegal("a document cannot hold a value of type [" + ScriptType.nameOf(value) + "]");
+                    throw ScriptException.illegal(
+                            "a document cannot hold a value of type [" + ScriptType.nameOf(value) + "]");
                 }
             }
         }
