@@ -51,7 +51,7 @@ public final class ScriptContext {
         ctx = new LinkedHashMap<>(given);
     }
 
-    /** The map to run the script on. */
+    /** Returns the map to run the script on. */
     public Map<String, @Nullable Object> map() {
         return ctx;
     }

@@ -196,7 +196,7 @@ public final class IndexSettings {
         return optional(IndexSetting.CREATION_DATE, Long.class).map(Instant::ofEpochMilli);
     }
 
-    /** The patterns of the fields that a query searches when it names none. */
+    /** Returns the patterns of the fields that a query searches when it names none. */
     public List<String> defaultFields() {
         List<?> fields = value(IndexSetting.DEFAULT_FIELDS, List.class);
         return fields.stream().map(String.class::cast).toList();

@@ -158,7 +158,7 @@ public final class Template {
         return patterns;
     }
 
-    /** The {@code order} or the {@code priority}. */
+    /** Returns the {@code order} or the {@code priority}. */
     long rank() {
         return rank;
     }

@@ -115,7 +115,7 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, ReplicaCounts> lo
         return Stream.concat(disks, replicas).toList();
     }
 
-    /** The {@link NodeInfo#run} of each node. */
+    /** Returns the {@link NodeInfo#run} of each node. */
     public Set<UUID> runs() {
         return nodes.stream().map(status -> status.node().run()).collect(Collectors.toSet());
     }

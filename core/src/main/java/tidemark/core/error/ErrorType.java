@@ -57,7 +57,7 @@ public enum ErrorType {
         return status;
     }
 
-    /** The {@code type} of an error body, such as {@code index_not_found_exception}. */
+    /** Returns the {@code type} of an error body, such as {@code index_not_found_exception}. */
     public String wireName() {
         return name().toLowerCase(Locale.ROOT) + "_exception";
     }

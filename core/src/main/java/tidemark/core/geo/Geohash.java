@@ -46,7 +46,7 @@ public record Geohash(double south, double west, double north, double east) {
         return hash.toString();
     }
 
-    /** The cells of the same size that touch this one. */
+    /** Returns the cells of the same size that touch this one. */
     public static Set<String> neighbours(String hash) {
         Geohash cell = decode(hash);
         Set<String> neighbours = new LinkedHashSet<>();

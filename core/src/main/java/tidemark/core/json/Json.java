@@ -76,12 +76,12 @@ public final class Json {
         return MAPPER.createArrayNode();
     }
 
-    /** The tree for plain Java values: maps, lists, strings, numbers, booleans and null. */
+    /** Returns the tree for plain Java values: maps, lists, strings, numbers, booleans and null. */
     public static JsonNode tree(@Nullable Object value) {
         return MAPPER.valueToTree(value);
     }
 
-    /** An object's fields as the plain Java values that {@link #tree} takes. */
+    /** Returns an object's fields as the plain Java values that {@link #tree} takes. */
     public static Map<String, Object> plainFields(JsonNode object) {
         return MAPPER.convertValue(object, new TypeReference<>() {});
     }

@@ -77,7 +77,7 @@ public final class JsonCursor {
         return requireObject().hasNonNull(key);
     }
 
-    /** The value under a key; a JSON null counts as absent. */
+    /** Returns the value under a key; a JSON null counts as absent. */
     public Optional<JsonCursor> optional(String key) {
         return has(key) ? Optional.of(at(key, node.get(key))) : Optional.empty();
     }
@@ -86,14 +86,14 @@ public final class JsonCursor {
         return optional(key).orElseThrow(() -> error("[" + name + "] requires [" + key + "]"));
     }
 
-    /** Every field of an object in order, those that are null included. */
+    /** Returns every field of an object in order, those that are null included. */
     public Map<String, JsonCursor> fields() {
         Map<String, JsonCursor> fields = new LinkedHashMap<>();
         requireObject().properties().forEach(field -> fields.put(field.getKey(), at(field.getKey(), field.getValue())));
         return fields;
     }
 
-    /** The value of an object's single field, whose key is the result's {@link #name}. */
+    /** Returns the value of an object's single field, whose key is the result's {@link #name}. */
     public JsonCursor onlyField() {
         Map<String, JsonCursor> fields = fields();
         if (fields.size() != 1) {
@@ -102,7 +102,7 @@ public final class JsonCursor {
         return fields.values().iterator().next();
     }
 
-    /** The elements of an array, or else this value alone. */
+    /** Returns the elements of an array, or else this value alone. */
     public List<JsonCursor> oneOrMany() {
         return node.isArray() ? elements() : List.of(this);
     }
@@ -120,7 +120,7 @@ public final class JsonCursor {
         return oneOrMany().stream().map(JsonCursor::string).toList();
     }
 
-    /** A string, or the text of a number or a boolean. */
+    /** Returns a string, or the text of a number or a boolean. */
     public String string() {
         if (!node.isValueNode() || node.isNull()) {
             throw mismatch("a string");

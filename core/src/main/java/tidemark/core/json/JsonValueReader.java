@@ -24,7 +24,7 @@ final class JsonValueReader {
         this.json = json;
     }
 
-    /** The value that starts at the parser's current token. */
+    /** Returns the value that starts at the parser's current token. */
     @Nullable
     Object read() throws IOException {
         count();

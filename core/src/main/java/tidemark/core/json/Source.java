@@ -42,7 +42,7 @@ public record Source(byte[] bytes) implements Json.Writable {
         }
     }
 
-    /** The reverse of {@link #valueOf}. */
+    /** Serializes any value that {@link #valueOf} returns. */
     public static byte[] bytesOf(@Nullable Object value) {
         return Json.write(json -> write(json, value, 1));
     }

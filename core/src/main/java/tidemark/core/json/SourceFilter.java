@@ -42,7 +42,7 @@ public record SourceFilter(boolean enabled, List<String> includes, List<String> 
         return new Source(JsonRewriter.filter(source.bytes(), new ObjectFilter("", includes.isEmpty(), this)));
     }
 
-    /** Whether a pattern matches the dotted path or one of its ancestors. */
+    /** Returns whether a pattern matches the dotted path or one of its ancestors. */
     public static boolean covers(List<String> patterns, String path) {
         return covers(patterns, path, 0);
     }

@@ -46,7 +46,7 @@ public final class Wildcards {
         return suffixStart >= consumed && text.regionMatches(suffixStart, pattern, star + 1, suffixLength);
     }
 
-    /** Whether some text matches both patterns. */
+    /** Returns whether some text matches both patterns. */
     public static boolean overlap(String one, String other) {
         if (!isPattern(one) || !isPattern(other)) {
             return matches(one, other) || matches(other, one);

@@ -45,7 +45,7 @@ public final class RedisException extends RuntimeException {
         return new RedisException("WRONGTYPE Operation against a key holding the wrong kind of value");
     }
 
-    /** The limit that the command went past, if that is why it failed. */
+    /** Returns the limit that the command went past, if that is why it failed. */
     public Optional<String> limit() {
         return Optional.ofNullable(limit);
     }

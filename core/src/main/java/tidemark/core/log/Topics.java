@@ -56,7 +56,7 @@ public record Topics(String prefix) {
         return prefix + ".events";
     }
 
-    /** The changelog that indexers read. */
+    /** Returns the changelog that indexers read. */
     public String documents() {
         return changelogOf(DOCUMENTS_STORE);
     }

@@ -57,7 +57,7 @@ public record CompletionContext(
         return path == null ? json : json.put("path", path);
     }
 
-    /** The categories or geohashes that a suggestion gives for this context. */
+    /** Returns the categories or geohashes that a suggestion gives for this context. */
     List<String> valuesOf(JsonNode given) {
         JsonCursor values = JsonCursor.of(given, name, ErrorType.ILLEGAL_ARGUMENT);
         if (kind == Kind.CATEGORY) {
@@ -69,7 +69,7 @@ public record CompletionContext(
                         .toList();
     }
 
-    /** The category or geohash for a value of the field at {@link #path}. */
+    /** Returns the category or geohash for a value of the field at {@link #path}. */
     String valueOf(Object fieldValue) {
         return fieldValue instanceof GeoPoint point ? Geohash.encode(point, precision) : fieldValue.toString();
     }

@@ -26,7 +26,9 @@ public final class DocumentParser {
         return !DocumentWalker.checking(mapping, options, id, source).isEmpty();
     }
 
-    /** The mapping with the fields that dynamic mapping adds for a document; the same object if there are none. */
+    /**
+     * Returns the mapping with the fields that dynamic mapping adds for a document; the same object if there are none.
+     */
     public static Mapping withFieldsOf(Mapping mapping, MappingOptions options, Source source) {
         return DocumentWalker.checking(mapping, options, null, source).applied();
     }
@@ -39,7 +41,9 @@ public final class DocumentParser {
         DocumentWalker.visiting(mapping, options, source, visitor);
     }
 
-    /** The values that an accepted document gives the wanted fields, as a {@link FieldVisitor} would get them. */
+    /**
+     * Returns the values that an accepted document gives the wanted fields, as a {@link FieldVisitor} would get them.
+     */
     public static Map<FieldMapping, List<Object>> values(
             Mapping mapping, MappingOptions options, Source source, Predicate<FieldMapping> wanted) {
         Map<FieldMapping, List<Object>> values = new LinkedHashMap<>();

@@ -148,7 +148,7 @@ final class DocumentWalker {
         }
     }
 
-    /** Whether an unmapped name may become a field. */
+    /** Returns whether an unmapped name may become a field. */
     private boolean allowsNewField(ObjectMapping parent, DynamicMode dynamic, String key, String name) {
         if (!checking) {
             return false;

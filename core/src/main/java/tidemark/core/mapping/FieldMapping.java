@@ -96,12 +96,12 @@ public final class FieldMapping implements Property {
         return get(MappingParameter.DOC_VALUES).asBoolean();
     }
 
-    /** Whether {@code stored_fields} returns it. */
+    /** Returns whether {@code stored_fields} returns it. */
     public boolean stored() {
         return get(MappingParameter.STORE).asBoolean();
     }
 
-    /** Whether the field is meant to be searched by the beginnings of its words. */
+    /** Returns whether the field is meant to be searched by the beginnings of its words. */
     public boolean isForPrefixes() {
         return typeName().equals("search_as_you_type")
                 || get(MappingParameter.INDEX_PREFIXES).isObject();
@@ -119,7 +119,7 @@ public final class FieldMapping implements Property {
         return copyTo;
     }
 
-    /** What a JSON null is indexed as, if anything. */
+    /** Returns what a JSON null is indexed as, if anything. */
     public @Nullable JsonNode nullValue() {
         JsonNode value = get(MappingParameter.NULL_VALUE);
         return value.isNull() || value.isMissingNode() ? null : value;

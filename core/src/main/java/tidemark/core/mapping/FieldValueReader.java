@@ -49,7 +49,7 @@ final class FieldValueReader {
         this.budget = new DocumentBudget(dynamicMapper != null);
     }
 
-    /** Whether an array may be one value, as {@code [lon, lat]} is. */
+    /** Returns whether an array may be one value, as {@code [lon, lat]} is. */
     static boolean readsArrays(Property property) {
         return property instanceof FieldMapping field && field.type() instanceof FieldType.Point;
     }

@@ -66,7 +66,7 @@ public final class Mapping {
         return combine(update, PropertyMerger.UPDATE).checked();
     }
 
-    /** The mapping after a remap: a field that is named is replaced as a whole, and the others stay. */
+    /** Returns the mapping after a remap: a field that is named is replaced as a whole, and the others stay. */
     public Mapping remappedWith(JsonNode update) {
         ObjectNode older = toStored();
         unnest(older, update);
@@ -121,7 +121,7 @@ public final class Mapping {
         return target instanceof FieldMapping field ? Optional.of(field) : Optional.empty();
     }
 
-    /** Every field and multi-field, in alphabetical order. */
+    /** Returns every field and multi-field, in alphabetical order. */
     public List<FieldMapping> fields() {
         return fields;
     }
@@ -130,7 +130,7 @@ public final class Mapping {
         return Optional.ofNullable(properties.get(name));
     }
 
-    /** Every object, field, multi-field and alias, in alphabetical order. */
+    /** Returns every object, field, multi-field and alias, in alphabetical order. */
     public Collection<Property> properties() {
         return properties.values();
     }
@@ -139,7 +139,7 @@ public final class Mapping {
         return nestedPaths;
     }
 
-    /** The innermost nested object that holds this field or object. */
+    /** Returns the innermost nested object that holds this field or object. */
     public Optional<String> nestedParent(String name) {
         for (String path = FieldNames.parent(name); !path.isEmpty(); path = FieldNames.parent(path)) {
             if (nestedPaths.contains(path)) {
@@ -186,7 +186,7 @@ public final class Mapping {
         return options;
     }
 
-    /** The fields whose values are contexts of some completion field. */
+    /** Returns the fields whose values are contexts of some completion field. */
     ImmutableSet<String> contextPaths() {
         return contextPaths;
     }

@@ -5,12 +5,12 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 /** An entry of a mapping's {@code properties}: an object, a field or a field alias. */
 public sealed interface Property permits ObjectMapping, FieldMapping, AliasMapping {
 
-    /** The whole dotted path from the root. */
+    /** Returns the whole dotted path from the root. */
     String name();
 
-    /** The {@code type} as a mapping spells it. */
+    /** Returns the {@code type} as a mapping spells it. */
     String typeName();
 
-    /** The definition, as {@code GET _mapping} shows it. */
+    /** Returns the definition, as {@code GET _mapping} shows it. */
     ObjectNode toJson();
 }

@@ -67,7 +67,7 @@ final class RootOptions {
         return numericDetection;
     }
 
-    /** The formats in which a new string field is taken for a date; none if date detection is off. */
+    /** Returns the formats in which a new string field is taken for a date; none if date detection is off. */
     List<DateFormat> dateFormats() {
         return dateFormats;
     }

@@ -23,7 +23,7 @@ public record SourceOptions(boolean enabled, ImmutableList<String> includes, Imm
         return enabled ? Optional.of(new SourceFilter(true, includes, excludes).apply(whole)) : Optional.empty();
     }
 
-    /** Whether replies leave out a value at this dotted path. */
+    /** Returns whether replies leave out a value at this dotted path. */
     public boolean hides(String path) {
         return !enabled
                 || SourceFilter.covers(excludes, path)

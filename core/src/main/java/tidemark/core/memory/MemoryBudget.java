@@ -95,7 +95,7 @@ public final class MemoryBudget {
         }
     }
 
-    /** The most heap that the indices may take. */
+    /** Returns the most heap that the indices may take. */
     public long limitForIndices() {
         return HeapShare.INDICES.bytes() + capacity / 8 * 5;
     }

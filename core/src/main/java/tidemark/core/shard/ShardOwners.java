@@ -25,7 +25,7 @@ public interface ShardOwners {
 
     boolean isServing(int partition);
 
-    /** The clock by which the partitions judge every deadline in a command. */
+    /** Returns the clock by which the partitions judge every deadline in a command. */
     ClusterClock clock();
 
     /**

@@ -20,7 +20,7 @@ public final class DateMath {
     private DateMath() {}
 
     /**
-     * The instant that an expression or a plain date stands for.
+     * Returns the instant that an expression or a plain date stands for.
      *
      * @param roundUp whether rounding, and a plain date with no time of day, go to the end of the period
      */

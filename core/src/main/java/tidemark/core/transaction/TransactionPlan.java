@@ -43,7 +43,7 @@ public record TransactionPlan(
         return keyCommit == null ? commit : new Command.Conclude(commit, keyCommit);
     }
 
-    /** The positions of a partition's steps, among those that come before {@code end}. */
+    /** Returns the positions of a partition's steps, among those that come before {@code end}. */
     List<Integer> positionsOn(int partition, int end) {
         return IntStream.range(0, end)
                 .filter(position -> steps.get(position).partition() == partition)

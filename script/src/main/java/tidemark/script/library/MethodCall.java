@@ -55,7 +55,7 @@ public record MethodCall(@Nullable Object receiver, List<@Nullable Object> argum
         return TypeConversions.bool(apply(value));
     }
 
-    /** The order that the lambda gives, or the natural one if there is no lambda. */
+    /** Returns the order that the lambda gives, or the natural one if there is no lambda. */
     Comparator<@Nullable Object> order() {
         return arguments.isEmpty() || arguments.getLast() == null
                 ? (left, right) -> ValueOperations.compare(left, right, budget)

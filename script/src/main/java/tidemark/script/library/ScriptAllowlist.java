@@ -64,7 +64,7 @@ public final class ScriptAllowlist {
         return Optional.ofNullable(CONSTANTS.get(name));
     }
 
-    /** The wire name of an exception that a script may throw. */
+    /** Returns the wire name of an exception that a script may throw. */
     public static Optional<String> exception(String className) {
         return Optional.ofNullable(EXCEPTIONS.get(className));
     }

@@ -23,7 +23,7 @@ final class Lexer {
         this.source = source;
     }
 
-    /** The last token is always the end. */
+    /** Returns the tokens of a script. The last one always marks its end. */
     static List<ScriptToken> tokens(String source) {
         Lexer lexer = new Lexer(source);
         List<ScriptToken> tokens = new ArrayList<>();

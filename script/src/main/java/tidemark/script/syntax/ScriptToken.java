@@ -13,7 +13,7 @@ record ScriptToken(Kind kind, String text, int offset) {
         END
     }
 
-    /** Whether this is the given symbol or keyword. */
+    /** Returns whether this is the given symbol or keyword. */
     boolean is(String word) {
         return kind != Kind.STRING && text.equals(word);
     }

@@ -71,7 +71,7 @@ public final class StatementParser {
         });
     }
 
-    /** A statement that ends with a semicolon, unless it is the last of its block. */
+    /** Parses a statement that ends with a semicolon, unless it is the last of its block. */
     private Statement simpleStatement(int offset) {
         if (tokens.accept("do")) {
             Statement body = statement();

@@ -76,7 +76,10 @@ final class TokenCursor {
         return next();
     }
 
-    /** How many tokens a type would take up if one started there: a name or {@code Map.Entry}, and any {@code []}. */
+    /**
+     * Returns how many tokens a type would take up if one started there: a name or {@code Map.Entry}, and any
+     * {@code []}.
+     */
     int typeLength(int ahead) {
         if (!isName(ahead)) {
             return 0;
@@ -92,7 +95,7 @@ final class TokenCursor {
         return length;
     }
 
-    /** Whether a type and then a name come next. */
+    /** Returns whether a type and then a name come next. */
     boolean atDeclaration() {
         int length = typeLength(0);
         return length > 0 && isName(length);

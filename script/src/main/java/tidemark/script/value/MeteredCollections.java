@@ -31,7 +31,7 @@ public final class MeteredCollections {
         return set;
     }
 
-    /** {@code container[key]}. A negative index counts from the end of a list. */
+    /** Reads {@code container[key]}. A negative index counts from the end of a list. */
     public static @Nullable Object get(@Nullable Object container, @Nullable Object key, ScriptBudget budget) {
         if (container instanceof List<?> list) {
             return ValueOperations.read(list.get(index(list, key)), budget);
@@ -40,7 +40,7 @@ public final class MeteredCollections {
         return canHold(map.size(), key, budget) ? ValueOperations.read(map.get(key), budget) : null;
     }
 
-    /** {@code container[key] = value}. Gives what was there, as it was stored. */
+    /** Assigns {@code container[key] = value}, and returns the previous value as it was stored. */
     public static @Nullable Object put(
             @Nullable Object container, @Nullable Object key, @Nullable Object value, ScriptBudget budget) {
         if (container instanceof List<?> list) {

@@ -47,7 +47,7 @@ public enum Operator {
         return precedence;
     }
 
-    /** Whether the result is a boolean whatever the operands are. */
+    /** Returns whether the result is a boolean whatever the operands are. */
     public boolean isTest() {
         return switch (this) {
             case LESS, AT_MOST, GREATER, AT_LEAST, EQUAL, UNEQUAL, AND, OR -> true;
@@ -55,7 +55,9 @@ public enum Operator {
         };
     }
 
-    /** The type in which this operator computes with two numeric types. A shift's distance does not widen it. */
+    /**
+     * Returns the type in which this operator computes with two numeric types. A shift's distance does not widen it.
+     */
     public ScriptType promote(ScriptType left, ScriptType right) {
         return left.promotedWith(precedence == SHIFT_LEFT.precedence ? left : right);
     }

@@ -53,7 +53,7 @@ public enum ScriptType {
         return ALL.stream().filter(type -> type.names.contains(name)).findFirst();
     }
 
-    /** The most exact type of a value; boxed values count as primitives, and null as {@code def}. */
+    /** Returns the most exact type of a value; boxed values count as primitives, and null as {@code def}. */
     public static ScriptType of(@Nullable Object value) {
         for (int i = 0; i < ALL.size(); i++) {
             if (ALL.get(i).includes(value)) {
@@ -63,7 +63,7 @@ public enum ScriptType {
         return DEF;
     }
 
-    /** What an error message calls the type of a value. */
+    /** Returns what an error message calls the type of a value. */
     public static String nameOf(@Nullable Object value) {
         return value == null ? "null" : of(value).toString();
     }
@@ -84,18 +84,18 @@ public enum ScriptType {
         return isNumeric() && compareTo(LONG) <= 0;
     }
 
-    /** Whether Java turns this primitive into the other without a cast. */
+    /** Returns whether Java turns this primitive into the other without a cast. */
     public boolean widensTo(ScriptType other) {
         return this == other || (isNumeric() && other.isNumeric() && other != CHAR && compareTo(other) < 0);
     }
 
-    /** The type in which Java computes with this numeric type and another. */
+    /** Returns the type in which Java computes with this numeric type and another. */
     public ScriptType promotedWith(ScriptType other) {
         ScriptType wider = compareTo(other) > 0 ? this : other;
         return wider.compareTo(INT) > 0 ? wider : INT;
     }
 
-    /** What a variable holds before it is assigned. */
+    /** Returns what a variable holds before it is assigned. */
     public @Nullable Object initialValue() {
         if (isNumeric()) {
             return TypeConversions.cast(0, this);

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 public final class TypeConversions {
     private TypeConversions() {}
 
-    /** The conversion of an assignment or an argument, which never narrows. */
+    /** Converts a value as an assignment or an argument does, which never narrows it. */
     public static @Nullable Object assign(@Nullable Object value, ScriptType type) {
         if (type.includes(value) || (value == null && !type.isPrimitive())) {
             return value;

@@ -31,12 +31,12 @@ public final class ValueOperations {
         return stored;
     }
 
-    /** Java's {@code equals}, under which {@code 1} is not {@code 1L}. */
+    /** Compares as Java's {@code equals} does, so {@code 1} is not equal to {@code 1L}. */
     public static boolean equal(@Nullable Object left, @Nullable Object right, ScriptBudget budget) {
         return equal(left, right, budget, 0);
     }
 
-    /** Java's {@code compareTo}. */
+    /** Orders two values as Java's {@code compareTo} does. */
     public static int compare(@Nullable Object left, @Nullable Object right, ScriptBudget budget) {
         budget.step();
         Object first = read(left, budget);
@@ -62,7 +62,7 @@ public final class ValueOperations {
         };
     }
 
-    /** Java's {@code String.valueOf}. */
+    /** Converts a value to text as {@code String.valueOf} does. */
     public static String text(@Nullable Object value, ScriptBudget budget) {
         if (value instanceof String text) {
             return text;

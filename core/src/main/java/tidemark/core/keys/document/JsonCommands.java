@@ -53,7 +53,10 @@ public final class JsonCommands {
         }
     }
 
-    /** Whether the command is a write that replies with the value or the length of a field that the mapping hides. */
+    /**
+     * Returns whether the command is a write that replies with the value or the length of a field that the mapping
+     * hides.
+     */
     public static boolean wouldShowHidden(DocumentCommand command, Mapping mapping) {
         if (command.verb() != DocumentVerb.JSON_NUMINCRBY && command.verb() != DocumentVerb.JSON_ARRAPPEND) {
             return false;
