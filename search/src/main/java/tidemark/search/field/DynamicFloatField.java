@@ -30,7 +30,7 @@ import tidemark.core.mapping.NumericType;
 
 /**
  * A {@code float} or {@code double} field that dynamic mapping created. Every value is stored as its nearest double,
- * which serves all reads that involve no {@linkplain NumberKind#LARGE large} value. A large value may be an id, so it
+ * which serves all reads that involve no {@linkplain NumericType#LARGE large} value. A large value may be an id, so it
  * is also stored exactly: as a long if it was indexed before the field was widened, and otherwise as a term.
  */
 public final class DynamicFloatField extends NumericField {
