@@ -124,6 +124,10 @@ final class BudgetedConnection extends HttpConnection {
             boolean isHandled = super.parseNext(buffer);
             if (longestHead > FREE_HEAD_BYTES && (!inHeaderState() || isStart())) {
                 stopWaiting();
+                // Only closing the connection gives this memory back, so idle connections must not collect it all.
+                if (budget.isUnderPressure()) {
+                    getGenerator().setPersistent(false);
+                }
             }
             if (inHeaderState()
                     && !isStart()

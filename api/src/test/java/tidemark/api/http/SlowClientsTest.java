@@ -136,6 +136,18 @@ class SlowClientsTest {
         assertThat(statusLineOf(send(uploadOf(0)))).isEqualTo("HTTP/1.1 200");
     }
 
+    @Test
+    void whileMemoryIsShortAConnectionWithALongHeadIsClosedAfterItsReply() throws IOException {
+        start(100, LONG);
+        try (MemoryBudget.Reservation others = budget.newReservation()) {
+            others.grow(36 * MEGABYTE);
+
+            Socket client = send(uploadOf(0).replace("Host:", "Cookie: " + "x".repeat(2000) + "\r\nHost:"));
+
+            assertThat(new String(client.getInputStream().readAllBytes(), US_ASCII)).startsWith("HTTP/1.1 200");
+        }
+    }
+
     private void start(int maxConnections, Duration clientTimeout) throws IOException {
         budget = new MemoryBudget(64 * MEGABYTE, maxConnections, clientTimeout);
         AccessCheck open = new AccessCheck(Credentials.NONE, token -> true);
