@@ -51,7 +51,10 @@ record EventApplier(Journal journal, OperationReplies replies) {
             case Event.Read(ParsedOperation parsed) ->
                 transact(events.removeFirst(), List.of(parsed), result -> replies.ofRead(parsed, result));
             case Event.Transaction(List<ParsedOperation> parsed) ->
-                transact(events.removeFirst(), parsed, result -> replies.ofTransaction(parsed, result, WRITE_OPTIONS.refresh()));
+                transact(
+                        events.removeFirst(),
+                        parsed,
+                        result -> replies.ofTransaction(parsed, result, WRITE_OPTIONS.refresh()));
         };
     }
 
@@ -69,7 +72,8 @@ record EventApplier(Journal journal, OperationReplies replies) {
                 requests.add(write.request());
             }
         }
-        Iterator<WriteResult> written = journal.write(offsets, requests, WRITE_OPTIONS).iterator();
+        Iterator<WriteResult> written =
+                journal.write(offsets, requests, WRITE_OPTIONS).iterator();
         List<EventResult> results = new ArrayList<>(taken.size());
         for (Event event : taken) {
             if (event.payload() instanceof Event.Write write) {
@@ -81,7 +85,8 @@ record EventApplier(Journal journal, OperationReplies replies) {
         return results;
     }
 
-    private List<EventResult> transact(Event event, List<ParsedOperation> parsed, Function<TransactionResult, Reply> render) {
+    private List<EventResult> transact(
+            Event event, List<ParsedOperation> parsed, Function<TransactionResult, Reply> render) {
         List<TransactionOperation> operations =
                 parsed.stream().map(ParsedOperation::operation).toList();
         TransactionResult result;

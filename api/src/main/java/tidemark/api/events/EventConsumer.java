@@ -98,7 +98,8 @@ public final class EventConsumer implements AutoCloseable {
     /** Polls only to learn which partitions have events. A worker then reads those events again, from its bookmark. */
     private void watch() {
         try {
-            for (TopicPartition partition : watcher.poll(workers.isEmpty() ? Duration.ofMinutes(1) : WORKER_CHECK_INTERVAL)
+            for (TopicPartition partition : watcher.poll(
+                            workers.isEmpty() ? Duration.ofMinutes(1) : WORKER_CHECK_INTERVAL)
                     .partitions()) {
                 watcher.pause(List.of(partition));
                 workers.computeIfAbsent(partition, this::newWorker);
@@ -141,8 +142,8 @@ public final class EventConsumer implements AutoCloseable {
     /** Commits offsets so that Kafka's tools can show the group's lag. Tidemark never relies on these offsets. */
     private void commitOffsets() {
         Map<TopicPartition, OffsetAndMetadata> now = new HashMap<>();
-        workers.forEach(
-                (partition, worker) -> worker.next().ifPresent(next -> now.put(partition, new OffsetAndMetadata(next))));
+        workers.forEach((partition, worker) ->
+                worker.next().ifPresent(next -> now.put(partition, new OffsetAndMetadata(next))));
         if (!now.equals(committed)) {
             committed = now;
             watcher.commitAsync(now, (offsets, failure) -> LOG.debug("Showed {}", offsets, failure));

@@ -15,7 +15,8 @@ record EventPartition(TopicPartition partition, Uuid topicId) {
 
     static EventPartition current(EventSettings settings, TopicPartition partition)
             throws ExecutionException, InterruptedException {
-        return new EventPartition(partition, settings.describe(partition.topic()).topicId());
+        return new EventPartition(
+                partition, settings.describe(partition.topic()).topicId());
     }
 
     byte[] bookmarkKey() {

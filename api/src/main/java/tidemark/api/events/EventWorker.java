@@ -149,7 +149,8 @@ final class EventWorker {
         }
     }
 
-    private void apply(Deque<Event> events, long end, Journal journal, EventResultWriter results) throws InterruptedException {
+    private void apply(Deque<Event> events, long end, Journal journal, EventResultWriter results)
+            throws InterruptedException {
         EventApplier runner = new EventApplier(journal, new OperationReplies(services.catalogs()));
         do {
             pauseWhileIndexingIsBehind();

@@ -154,8 +154,8 @@ final class BodyReader {
         List<byte[]> parts = new ArrayList<>(1);
         long total = 0;
         while (total < maxBytes) {
-            int size = (int)
-                    Math.min(maxBytes - total, Math.clamp(Math.max(total, in.available()), FIRST_PART_BYTES, PART_BYTES));
+            int size = (int) Math.min(
+                    maxBytes - total, Math.clamp(Math.max(total, in.available()), FIRST_PART_BYTES, PART_BYTES));
             memory.grow(size);
             byte[] part = new byte[size];
             int filled = in.readNBytes(part, 0, size);

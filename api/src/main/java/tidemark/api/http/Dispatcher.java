@@ -74,8 +74,8 @@ final class Dispatcher {
     }
 
     /** This is a separate method so that the request's body can be garbage collected while the reply is sent. */
-    private Reply answerAndReport(HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation memory)
-            throws IOException {
+    private Reply answerAndReport(
+            HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation memory) throws IOException {
         RequestSummary summary = new RequestSummary(http);
         Reply reply = answer(http, response, memory, summary);
         summary.answered(reply.status());
@@ -84,7 +84,10 @@ final class Dispatcher {
     }
 
     private Reply answer(
-            HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation memory, RequestSummary summary)
+            HttpServletRequest http,
+            HttpServletResponse response,
+            MemoryBudget.Reservation memory,
+            RequestSummary summary)
             throws IOException {
         AccessCheck.Caller caller;
         try {

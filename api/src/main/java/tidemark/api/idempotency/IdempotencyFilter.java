@@ -48,8 +48,8 @@ public record IdempotencyFilter(WriteServices services) {
                 .putInt(route.paths().toString().length())
                 .putUnencodedChars(route.paths().toString());
         request.describeTo(fingerprint);
-        IdempotencyClaim claim =
-                new IdempotencyClaim(services.owners(), shorten(Hashing.sha256().hashString(key, UTF_8)), shorten(fingerprint.hash()));
+        IdempotencyClaim claim = new IdempotencyClaim(
+                services.owners(), shorten(Hashing.sha256().hashString(key, UTF_8)), shorten(fingerprint.hash()));
         return new IdempotentRequest(services, claim, route.handler(), request).answer();
     }
 

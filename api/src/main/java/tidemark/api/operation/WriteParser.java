@@ -27,7 +27,13 @@ public final class WriteParser {
             .build(UpdateScript::compile);
 
     /** Parses a write. {@code returned} is the source filter for an update whose body has none. */
-    public ParsedWrite parse(WriteVerb verb, String target, @Nullable String id, OperationOptions options, byte[] body, SourceFilter returned) {
+    public ParsedWrite parse(
+            WriteVerb verb,
+            String target,
+            @Nullable String id,
+            OperationOptions options,
+            byte[] body,
+            SourceFilter returned) {
         refuseUnsupported(options);
         if (verb == WriteVerb.UPDATE) {
             return update(target, id, options, UpdateBody.parse(body), returned);
@@ -55,7 +61,8 @@ public final class WriteParser {
         }
     }
 
-    ParsedWrite update(String target, @Nullable String id, OperationOptions outer, UpdateBody body, SourceFilter byDefault) {
+    ParsedWrite update(
+            String target, @Nullable String id, OperationOptions outer, UpdateBody body, SourceFilter byDefault) {
         JsonCursor fields = body.options();
         OperationOptions inner = fields::optional;
         OperationOptions options = inner.orElse(outer);

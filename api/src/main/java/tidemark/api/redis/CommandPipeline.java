@@ -103,8 +103,7 @@ final class CommandPipeline {
      */
     private List<RedisReply> run(List<ExecRequest.OnDocument> commands) {
         try {
-            return context
-                    .documents()
+            return context.documents()
                     .run(new ExecRequest(ExecRequest.NO_KEYS, List.of(), commands))
                     .orElseThrow()
                     .documents();

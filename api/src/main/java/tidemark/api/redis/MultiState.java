@@ -135,7 +135,9 @@ final class MultiState {
             case ParsedCommand.OnKeys onKeys -> keys.next();
             case ParsedCommand.OnDocument onDocument -> documents.next();
             case ParsedCommand.Sum sum ->
-                sum.parts().stream().map(part -> finish(part, keys, documents)).reduce(RedisReply.of(0), MultiState::add);
+                sum.parts().stream()
+                        .map(part -> finish(part, keys, documents))
+                        .reduce(RedisReply.of(0), MultiState::add);
             case ParsedCommand.Local local -> local.run().get();
         };
     }

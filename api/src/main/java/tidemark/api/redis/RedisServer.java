@@ -81,7 +81,8 @@ public final class RedisServer implements AutoCloseable {
         for (long id = 1; !listener.isClosed(); id++) {
             try {
                 Socket socket = listener.accept();
-                RedisClientState client = new RedisClientState(id, socket.getInetAddress().getHostAddress() + ":" + socket.getPort());
+                RedisClientState client =
+                        new RedisClientState(id, socket.getInetAddress().getHostAddress() + ":" + socket.getPort());
                 clients.put(socket, client);
                 boolean hasRoom = clients.size() <= MAX_CLIENTS
                         && context.heap().connections().tryAcquire();
@@ -98,7 +99,8 @@ public final class RedisServer implements AutoCloseable {
     private void serve(Socket socket, RedisClientState client, boolean hasRoom) {
         Runnable disconnect = () -> drop(socket);
         try (socket;
-                ClientOutputBuffer output = new ClientOutputBuffer(socket.getOutputStream(), context.heap(), disconnect)) {
+                ClientOutputBuffer output =
+                        new ClientOutputBuffer(socket.getOutputStream(), context.heap(), disconnect)) {
             socket.setTcpNoDelay(true);
             socket.setKeepAlive(true);
             if (!hasRoom) {

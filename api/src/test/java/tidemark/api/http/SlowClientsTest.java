@@ -144,7 +144,8 @@ class SlowClientsTest {
 
             Socket client = send(uploadOf(0).replace("Host:", "Cookie: " + "x".repeat(2000) + "\r\nHost:"));
 
-            assertThat(new String(client.getInputStream().readAllBytes(), US_ASCII)).startsWith("HTTP/1.1 200");
+            assertThat(new String(client.getInputStream().readAllBytes(), US_ASCII))
+                    .startsWith("HTTP/1.1 200");
         }
     }
 

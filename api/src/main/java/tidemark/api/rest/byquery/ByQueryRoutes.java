@@ -85,8 +85,8 @@ public record ByQueryRoutes(ByQueryService service, InstantSource clock) {
                 .flatMap(Splitter.on(',')::splitToStream)
                 .toList();
         JobQuery query = JobQueryParser.parse(SearchScope.of(indices), source, Set.of("index", "size"));
-        Reindex copy =
-                ReindexDestParser.parse(section(body, "dest"), request.params().bool("require_alias", false), script(body));
+        Reindex copy = ReindexDestParser.parse(
+                section(body, "dest"), request.params().bool("require_alias", false), script(body));
         if (indices.isEmpty()) {
             throw ErrorType.invalid("use _all if you really want to copy from all existing indexes");
         }

@@ -36,7 +36,9 @@ final class JobReplies {
         // A job never retries, because the write service waits for a busy shard.
         report.putObject("retries").put("bulk", 0).put("search", 0);
         report.put("throttled_millis", status.throttled().toMillis())
-                .put("requests_per_second", Double.isInfinite(options.writesPerSecond()) ? -1 : options.writesPerSecond())
+                .put(
+                        "requests_per_second",
+                        Double.isInfinite(options.writesPerSecond()) ? -1 : options.writesPerSecond())
                 .put("throttled_until_millis", 0);
         ArrayNode failures = report.putArray("failures");
         for (JobStatus.Refusal refusal : status.failures()) {

@@ -13,7 +13,8 @@ import tidemark.cluster.health.ByteSize;
  * @param names the heading, followed by the aliases that the {@code h} and {@code s} parameters accept
  * @param cell returns text, a whole number, a {@link ByteSize}, or null if the value is unknown
  */
-record CatColumn<R>(List<String> names, String description, boolean shownByDefault, Function<R, @Nullable Object> cell) {
+record CatColumn<R>(
+        List<String> names, String description, boolean shownByDefault, Function<R, @Nullable Object> cell) {
 
     /** Creates a column that is shown by default. The names are separated by commas. */
     static <R> CatColumn<R> column(String names, String description, Function<R, @Nullable Object> cell) {

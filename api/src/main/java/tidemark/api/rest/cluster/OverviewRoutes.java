@@ -52,9 +52,7 @@ public record OverviewRoutes(ShardMonitor monitor) {
     private static ObjectNode partition(ClusterView view, int partition) {
         ObjectNode json = Json.object()
                 .put("partition", partition)
-                .put(
-                        "status",
-                        ClusterHealth.Status.of(view.healthOf(partition)).label());
+                .put("status", ClusterHealth.Status.of(view.healthOf(partition)).label());
         view.ownerOf(partition)
                 .ifPresent(owner -> json.put("owner", owner.node().name())
                         .put("term", owner.progress().term())

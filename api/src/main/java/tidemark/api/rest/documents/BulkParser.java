@@ -99,7 +99,8 @@ final class BulkParser {
 
     private byte[] nextBody(WriteVerb verb) {
         if (!lines.advance()) {
-            throw BulkActionLine.malformed(lines.number(), "[" + verb.wireName() + "] needs a document on the next line");
+            throw BulkActionLine.malformed(
+                    lines.number(), "[" + verb.wireName() + "] needs a document on the next line");
         }
         return lines.copy();
     }

@@ -83,8 +83,8 @@ public final class ReadRoutes {
 
     private ReadResult read(Request request, DocumentView view) {
         Params params = request.params();
-        ReadResult result =
-                begin(params).read(DocumentReads.request(request.path("index"), request.path("id"), params::optional, view));
+        ReadResult result = begin(params)
+                .read(DocumentReads.request(request.path("index"), request.path("id"), params::optional, view));
         DocumentReads.reserveReply(request, result);
         return result;
     }

@@ -83,7 +83,8 @@ public final class StatsRoutes {
         return Reply.ok(reply);
     }
 
-    private ObjectNode describe(IndexMetadata index, Map<Integer, ShardStatistics> shards, View view, ReportLevel level) {
+    private ObjectNode describe(
+            IndexMetadata index, Map<Integer, ShardStatistics> shards, View view, ReportLevel level) {
         ObjectNode json = Json.object()
                 .put("uuid", index.uuid().toString())
                 .put("health", monitor.health(index.shards()).status().label())

@@ -86,8 +86,8 @@ public record FieldCapsRoutes(CatalogService catalogs, IndexSchemas schemas, Sea
     }
 
     private static ObjectNode summaries(List<FieldCapability> ofOneName) {
-        Map<String, List<FieldCapability>> byType =
-                ofOneName.stream().collect(Collectors.groupingBy(FieldCapability::type, TreeMap::new, Collectors.toList()));
+        Map<String, List<FieldCapability>> byType = ofOneName.stream()
+                .collect(Collectors.groupingBy(FieldCapability::type, TreeMap::new, Collectors.toList()));
         ObjectNode summaries = Json.object();
         byType.forEach((type, alike) -> summaries.set(type, summary(alike, byType.size() > 1)));
         return summaries;

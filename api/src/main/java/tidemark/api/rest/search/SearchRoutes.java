@@ -39,7 +39,8 @@ public record SearchRoutes(SearchContextRouter router) {
     }
 
     private Reply count(Request request) {
-        SearchCommand command = SearchCommand.counting(SearchOptions.scope(request), SearchUrlParams.queryBody(request));
+        SearchCommand command =
+                SearchCommand.counting(SearchOptions.scope(request), SearchUrlParams.queryBody(request));
         return router.search(
                 command,
                 request.clientGone(),
