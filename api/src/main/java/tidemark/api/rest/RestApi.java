@@ -33,8 +33,8 @@ import tidemark.api.rest.search.MultiSearchRoutes;
 import tidemark.api.rest.search.SearchContextRoutes;
 import tidemark.api.rest.search.SearchRoutes;
 import tidemark.cluster.WriteServices;
+import tidemark.cluster.backup.BackupRestoreService;
 import tidemark.cluster.backup.BackupService;
-import tidemark.cluster.backup.RestoreService;
 import tidemark.cluster.byquery.ByQueryService;
 import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.catalog.IndexCreation;
@@ -97,7 +97,7 @@ public record RestApi(
                 .addAll(new StatsRoutes(catalogs, monitor).routes())
                 .addAll(new BackupRoutes(
                                 new BackupService(owners, catalogs, snapshots),
-                                new RestoreService(owners, indexers, catalogs, maintenance),
+                                new BackupRestoreService(owners, indexers, catalogs, maintenance),
                                 owners.partitionCount())
                         .routes())
                 .addAll(new WriteRoutes(writes, catalogs).routes())

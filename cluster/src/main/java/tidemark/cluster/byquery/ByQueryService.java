@@ -64,7 +64,7 @@ public record ByQueryService(
             if (destination.filter(index -> index.name().equals(name)).isPresent()) {
                 throw ErrorType.invalid("reindex cannot write into an index its reading from [" + name + "]");
             }
-            HiddenFields.check(source.index(), query.fields(), shown);
+            HiddenFieldsCheck.check(source.index(), query.fields(), shown);
         });
     }
 

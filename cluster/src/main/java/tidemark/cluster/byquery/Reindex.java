@@ -60,7 +60,7 @@ public record Reindex(
         }
         if (!delete && !target.equals(index)) {
             // The script chose another index, and only the job's own destination was checked before the job began.
-            HiddenFields.check(document.hit().index(), document.fields(), SourceOptions.WHOLE);
+            HiddenFieldsCheck.check(document.hit().index(), document.fields(), SourceOptions.WHOLE);
         }
         return Optional.of(new WriteRequest(
                 target,

@@ -54,8 +54,8 @@ public final class IndexCreation {
         IndexSettings settings =
                 IndexSettings.DEFAULT.overlaidWith(spec.settings()).forNewIndex(name, uuid, Instant.now());
         Mapping mapping = Mapping.layered(spec.mappings());
-        spec.aliases().values().forEach(IndexChecks::checkFilter);
-        return IndexChecks.searchable(
+        spec.aliases().values().forEach(IndexDefinitionCheck::checkFilter);
+        return IndexDefinitionCheck.searchable(
                 IndexMetadata.create(name, uuid, settings, mapping, firstPartition, partitionCount)
                         .withAliases(spec.aliasesOf(name)));
     }

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.function.IntToLongFunction;
 import tidemark.cluster.catalog.CatalogService;
-import tidemark.cluster.catalog.IndexChecks;
+import tidemark.cluster.catalog.IndexDefinitionCheck;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.FlatSettings;
 import tidemark.core.catalog.IndexAccess;
@@ -36,7 +36,7 @@ public record RemapService(CatalogService catalogs, ShardIndexers indexers, Clus
         }
         return catalogs.update(catalog -> {
                     IndexMetadata index = catalog.wholeIndex(name, IndexAccess.WRITE_METADATA);
-                    return catalog.with(IndexChecks.searchable(index.startingRemap(mappings, settings)));
+                    return catalog.with(IndexDefinitionCheck.searchable(index.startingRemap(mappings, settings)));
                 })
                 .wholeIndex(name, IndexAccess.MONITOR);
     }

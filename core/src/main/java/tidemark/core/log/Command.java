@@ -85,7 +85,7 @@ public sealed interface Command {
     record Forget(Transaction transaction) implements Command {}
 
     /** A step of restoring a backup into a cluster that has never held data. */
-    record Restore(UUID backup, RestoreStep step) implements Command {}
+    record Restore(UUID backup, BackupRestoreStep step) implements Command {}
 
     /**
      * Resends a command that found a document locked. The command with the earliest {@code since} gets the lock next.

@@ -80,7 +80,7 @@ public final class CommandFormat {
                         .list(change.remove(), out::string);
             case Command.Takeover takeover -> out.tag(TAKEOVER).int32(takeover.rules());
             case Command.Restore restore ->
-                RestoreFormat.encode(restore.step(), out.tag(RESTORE).uuid(restore.backup()));
+                BackupRestoreFormat.encode(restore.step(), out.tag(RESTORE).uuid(restore.backup()));
             case Command.Tick() -> out.tag(TICK);
             case Command.Barrier() -> out.tag(BARRIER);
             case Command.Publish() -> out.tag(PUBLISH);
@@ -173,7 +173,7 @@ public final class CommandFormat {
                         ImmutableSortedMap.copyOf(in.list(() -> Map.entry(in.string(), in.bytes()))),
                         new TreeSet<>(in.list(in::string)));
             case TAKEOVER -> new Command.Takeover(in.int32());
-            case RESTORE -> new Command.Restore(in.uuid(), RestoreFormat.decode(in));
+            case RESTORE -> new Command.Restore(in.uuid(), BackupRestoreFormat.decode(in));
             case TICK -> new Command.Tick();
             case BARRIER -> new Command.Barrier();
             case PUBLISH -> new Command.Publish();

@@ -70,12 +70,12 @@ class FormatTest {
                         new Command.Define(new IndexDefinition(INDEX, 4, EMPTY.bytes())),
                         "02" + INDEX_BYTES + "0000000000000004 000000027b7d"),
                 Arguments.of(new Command.Retire(INDEX), "03" + INDEX_BYTES),
-                restore(new RestoreStep.Claim(), "01"),
-                restore(new RestoreStep.Open(), "02"),
-                restore(new RestoreStep.Load(new byte[] {9}), "03 00000001 09"),
-                restore(new RestoreStep.Seal(5), "04 0000000000000005"),
-                restore(new RestoreStep.Resume(), "05"),
-                restore(new RestoreStep.End(), "06"),
+                restore(new BackupRestoreStep.Claim(), "01"),
+                restore(new BackupRestoreStep.Open(), "02"),
+                restore(new BackupRestoreStep.Load(new byte[] {9}), "03 00000001 09"),
+                restore(new BackupRestoreStep.Seal(5), "04 0000000000000005"),
+                restore(new BackupRestoreStep.Resume(), "05"),
+                restore(new BackupRestoreStep.End(), "06"),
                 Arguments.of(
                         new Command.ChangeCatalog(
                                 4, new TreeMap<>(Map.of("a", EMPTY.bytes())), new TreeSet<>(List.of("b"))),
@@ -238,7 +238,7 @@ class FormatTest {
                 .hasMessageContaining("command of kind 99");
     }
 
-    private static Arguments restore(RestoreStep step, String hex) {
+    private static Arguments restore(BackupRestoreStep step, String hex) {
         return Arguments.of(new Command.Restore(INDEX, step), "40" + INDEX_BYTES + hex);
     }
 

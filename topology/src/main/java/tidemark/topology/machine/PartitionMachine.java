@@ -8,6 +8,7 @@ import tidemark.core.catalog.DocumentChange;
 import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.Answer;
+import tidemark.core.log.BackupRestoreStep;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
@@ -16,19 +17,18 @@ import tidemark.core.log.IndexDefinition;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.Operation;
 import tidemark.core.log.PartitionProgress;
-import tidemark.core.log.RestoreStep;
 import tidemark.core.log.Transaction;
 import tidemark.core.write.Verdict;
 import tidemark.core.write.WriteOutcome;
 import tidemark.topology.keys.KeyMachine;
 import tidemark.topology.state.AnswerTable;
+import tidemark.topology.state.BackupRestoreTable;
 import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.IndexTable;
 import tidemark.topology.state.JournalExpiries;
 import tidemark.topology.state.LockTable;
 import tidemark.topology.state.ProgressTable;
-import tidemark.topology.state.RestoreTable;
 import tidemark.topology.state.StagedWrites;
 import tidemark.topology.state.Store.ScanLimit;
 import tidemark.topology.state.Stores;
@@ -150,7 +150,7 @@ public final class PartitionMachine {
     }
 
     private static boolean isPartlyRestored(Stores stores) {
-        return new RestoreTable(stores).isBefore(RestoreTable.Stage.RESUMED);
+        return new BackupRestoreTable(stores).isBefore(BackupRestoreTable.Stage.RESUMED);
     }
 
     private static PartitionProgress advance(PartitionProgress before, long offset, Envelope envelope) {
@@ -168,7 +168,7 @@ public final class PartitionMachine {
                     + ": start the build that wrote it, stop that cleanly, and then start this one");
         }
         long leastTerm =
-                envelope.command() instanceof Command.Restore restore && restore.step() instanceof RestoreStep.Seal seal
+                envelope.command() instanceof Command.Restore restore && restore.step() instanceof BackupRestoreStep.Seal seal
                         ? seal.term()
                         : 0;
         return new PartitionProgress(offset, clock, Math.max(before.term(), leastTerm), before.rules());
@@ -228,7 +228,7 @@ public final class PartitionMachine {
                 case Command.Write write ->
                     new Answer.Verdicts(new DocumentWrites(shards, locks, context).decide(write.operations()));
                 case Command.Keys keys
-                when new RestoreTable(staged).isBefore(RestoreTable.Stage.ENDED) -> new Answer.Stale();
+                when new BackupRestoreTable(staged).isBefore(BackupRestoreTable.Stage.ENDED) -> new Answer.Stale();
                 case Command.Keys keys ->
                     new Answer.KeyResults(new KeyBatches(staged, wallTime)
                             .decide(keys.batches(), envelope.id(), envelope.limits(), !now.hasFirstRules()));
@@ -247,7 +247,7 @@ public final class PartitionMachine {
                     new JournalCommands(staged, now.clock()).recall(recall, envelope.limits());
                 case Command.Claim claim -> new IdempotencyClaims(staged, now.clock()).claim(claim, envelope.id());
                 case Command.Settle settle -> new IdempotencyClaims(staged, now.clock()).settle(settle);
-                case Command.Restore restore -> new PartitionRestore(staged, restore.backup()).take(restore.step());
+                case Command.Restore restore -> new PartitionBackupRestorer(staged, restore.backup()).take(restore.step());
                 case Command.Tick() -> isPartlyRestored(staged) ? APPLIED : sweep(staged, now, wallTime);
                 case Command.Takeover takeover -> APPLIED;
                 case Command.Barrier() -> APPLIED;

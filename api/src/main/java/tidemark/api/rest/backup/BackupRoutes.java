@@ -14,8 +14,8 @@ import java.util.function.Supplier;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
+import tidemark.cluster.backup.BackupRestoreService;
 import tidemark.cluster.backup.BackupService;
-import tidemark.cluster.backup.RestoreService;
 import tidemark.core.backup.BackupManifest;
 import tidemark.core.backup.BackupPage;
 import tidemark.core.catalog.IndexMetadata;
@@ -27,7 +27,7 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.UnknownFormatException;
 
 /** The routes {@code /_backup} and {@code /_restore}. Their bodies are manifests and pages in a binary format. */
-public record BackupRoutes(BackupService backups, RestoreService restores, int partitionCount) {
+public record BackupRoutes(BackupService backups, BackupRestoreService restores, int partitionCount) {
     public List<Route> routes() {
         return List.of(
                 Route.on(POST)

@@ -16,7 +16,7 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.cluster.catalog.CatalogService;
-import tidemark.cluster.catalog.IndexChecks;
+import tidemark.cluster.catalog.IndexDefinitionCheck;
 import tidemark.core.catalog.Alias;
 import tidemark.core.catalog.AliasAction;
 import tidemark.core.catalog.AliasUpdate;
@@ -117,7 +117,7 @@ public final class AliasRoutes {
     private Reply apply(List<AliasAction> actions) {
         for (AliasAction action : actions) {
             if (action instanceof AliasAction.Add add) {
-                IndexChecks.checkFilter(add.alias());
+                IndexDefinitionCheck.checkFilter(add.alias());
             }
         }
         catalogs.update(catalog -> {

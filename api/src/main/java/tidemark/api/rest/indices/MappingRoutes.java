@@ -12,7 +12,7 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.cluster.catalog.CatalogService;
-import tidemark.cluster.catalog.IndexChecks;
+import tidemark.cluster.catalog.IndexDefinitionCheck;
 import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexOptions;
@@ -95,7 +95,7 @@ public final class MappingRoutes {
                     .toList();
             List<IndexMetadata> changed = catalog.indices(names, options, IndexAccess.WRITE_METADATA).stream()
                     .map(index -> index.withMapping(index.mapping().merge(update)))
-                    .map(IndexChecks::searchable)
+                    .map(IndexDefinitionCheck::searchable)
                     .toList();
             return catalog.changed(changed, List.of());
         });

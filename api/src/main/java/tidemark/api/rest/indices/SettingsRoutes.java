@@ -10,7 +10,7 @@ import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.cluster.catalog.CatalogService;
-import tidemark.cluster.catalog.IndexChecks;
+import tidemark.cluster.catalog.IndexDefinitionCheck;
 import tidemark.core.catalog.FlatSettings;
 import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
@@ -66,7 +66,7 @@ public final class SettingsRoutes {
         catalogs.update(catalog -> {
             List<IndexMetadata> changed = AdminParams.indices(request, catalog, IndexOptions.DEFAULT, access).stream()
                     .map(index -> index.withSettings(preserve ? notYetSet(changes, index) : changes))
-                    .map(IndexChecks::searchable)
+                    .map(IndexDefinitionCheck::searchable)
                     .toList();
             return catalog.changed(changed, List.of());
         });

@@ -4,14 +4,14 @@ import java.util.UUID;
 import tidemark.core.backup.BackupPage;
 import tidemark.core.json.Json;
 import tidemark.core.log.Answer;
+import tidemark.core.log.BackupRestoreStep;
 import tidemark.core.log.CatalogEntries;
-import tidemark.core.log.RestoreStep;
 import tidemark.topology.state.BackupContents;
+import tidemark.topology.state.BackupRestoreTable;
+import tidemark.topology.state.BackupRestoreTable.Restore;
+import tidemark.topology.state.BackupRestoreTable.Stage;
 import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.InternalKey;
-import tidemark.topology.state.RestoreTable;
-import tidemark.topology.state.RestoreTable.Restore;
-import tidemark.topology.state.RestoreTable.Stage;
 import tidemark.topology.state.Store;
 import tidemark.topology.state.Stores;
 import tidemark.topology.state.TransactionTable;
@@ -21,12 +21,12 @@ import tidemark.topology.state.TransactionTable;
  * or late, and an interrupted restore can start again from its first step. A step that is refused is answered with
  * "stale".
  */
-record PartitionRestore(Stores stores, UUID backup) {
+record PartitionBackupRestorer(Stores stores, UUID backup) {
     private static final Answer APPLIED = new Answer.Applied();
     private static final Answer REFUSED = new Answer.Stale();
 
-    Answer take(RestoreStep step) {
-        Restore known = new RestoreTable(stores).find().orElse(null);
+    Answer take(BackupRestoreStep step) {
+        Restore known = new BackupRestoreTable(stores).find().orElse(null);
         if (known == null) {
             return begin(step);
         }
@@ -34,13 +34,13 @@ record PartitionRestore(Stores stores, UUID backup) {
             return REFUSED;
         }
         return switch (step) {
-            case RestoreStep.Claim() -> new CatalogTable(stores).read().isRestoring() ? APPLIED : REFUSED;
-            case RestoreStep.Open() -> APPLIED;
-            case RestoreStep.Load load ->
+            case BackupRestoreStep.Claim() -> new CatalogTable(stores).read().isRestoring() ? APPLIED : REFUSED;
+            case BackupRestoreStep.Open() -> APPLIED;
+            case BackupRestoreStep.Load load ->
                 known.stage() == Stage.LOADING ? store(BackupPage.decode(load.page())) : APPLIED;
-            case RestoreStep.Seal seal -> raise(known, Stage.SEALED);
-            case RestoreStep.Resume() -> raise(known, Stage.RESUMED);
-            case RestoreStep.End() ->
+            case BackupRestoreStep.Seal seal -> raise(known, Stage.SEALED);
+            case BackupRestoreStep.Resume() -> raise(known, Stage.RESUMED);
+            case BackupRestoreStep.End() ->
                 known.stage() != Stage.ENDED && new TransactionTable(stores).hasOpen()
                         ? new Answer.Busy()
                         : raise(known, Stage.ENDED);
@@ -50,19 +50,19 @@ record PartitionRestore(Stores stores, UUID backup) {
     /**
      * Begins a restore if the partition is empty. A catalog that was never changed proves that there are no documents.
      */
-    private Answer begin(RestoreStep step) {
+    private Answer begin(BackupRestoreStep step) {
         CatalogTable catalog = new CatalogTable(stores);
         byte[] keys = InternalKey.KEYS.bytes();
         boolean isEmpty = catalog.version() == 0
                 && stores.internal().scan(keys, keys, Store.ScanLimit.FIRST).isEmpty();
-        if (!isEmpty || !(step instanceof RestoreStep.Claim || step instanceof RestoreStep.Open)) {
+        if (!isEmpty || !(step instanceof BackupRestoreStep.Claim || step instanceof BackupRestoreStep.Open)) {
             return REFUSED;
         }
-        if (step instanceof RestoreStep.Claim) {
+        if (step instanceof BackupRestoreStep.Claim) {
             catalog.put(CatalogEntries.RESTORING, Json.bytes(Json.tree(backup.toString())));
             catalog.setVersion(1);
         }
-        new RestoreTable(stores).put(new Restore(backup, Stage.LOADING));
+        new BackupRestoreTable(stores).put(new Restore(backup, Stage.LOADING));
         return APPLIED;
     }
 
@@ -79,7 +79,7 @@ record PartitionRestore(Stores stores, UUID backup) {
 
     private Answer raise(Restore known, Stage stage) {
         if (stage.compareTo(known.stage()) > 0) {
-            new RestoreTable(stores).put(new Restore(backup, stage));
+            new BackupRestoreTable(stores).put(new Restore(backup, stage));
         }
         return APPLIED;
     }

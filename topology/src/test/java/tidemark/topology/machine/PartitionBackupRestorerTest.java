@@ -11,9 +11,9 @@ import org.junit.jupiter.api.Test;
 import tidemark.core.backup.BackupPage;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.log.Answer;
+import tidemark.core.log.BackupRestoreStep;
 import tidemark.core.log.Command;
 import tidemark.core.log.Operation;
-import tidemark.core.log.RestoreStep;
 import tidemark.core.log.Transaction;
 import tidemark.core.log.TransactionStep;
 import tidemark.core.write.Revision;
@@ -24,7 +24,7 @@ import tidemark.topology.state.InternalKey;
 import tidemark.topology.state.Store;
 import tidemark.topology.state.Stores;
 
-class PartitionRestoreTest {
+class PartitionBackupRestorerTest {
     private static final UUID BACKUP = new UUID(1, 1);
     private static final Answer APPLIED = new Answer.Applied();
     private static final Answer REFUSED = new Answer.Stale();
@@ -39,8 +39,8 @@ class PartitionRestoreTest {
     void aPartitionThatHoldsOnlyAKeyIsNotEmpty() {
         restored.internal.put(InternalKey.KEYS.bytes(), new byte[] {1});
 
-        assertThat(take(new RestoreStep.Claim())).isEqualTo(REFUSED);
-        assertThat(take(new RestoreStep.End())).isEqualTo(REFUSED);
+        assertThat(take(new BackupRestoreStep.Claim())).isEqualTo(REFUSED);
+        assertThat(take(new BackupRestoreStep.End())).isEqualTo(REFUSED);
     }
 
     @Test
@@ -50,29 +50,29 @@ class PartitionRestoreTest {
         original.append(new Command.Prepare(transaction, List.of(new TransactionStep.Write(PUT))));
         restored.pass(Duration.ofDays(1));
 
-        take(new RestoreStep.Open());
+        take(new BackupRestoreStep.Open());
         take(loadOfTheOriginal());
-        take(new RestoreStep.Seal(40));
+        take(new BackupRestoreStep.Seal(40));
         assertThat(restored.machine.overdue(restored.time)).isEmpty();
 
-        take(new RestoreStep.Resume());
+        take(new BackupRestoreStep.Resume());
         assertThat(restored.machine.overdue(restored.time)).containsExactly(transaction);
-        assertThat(take(new RestoreStep.End())).isEqualTo(new Answer.Busy());
+        assertThat(take(new BackupRestoreStep.End())).isEqualTo(new Answer.Busy());
 
         restored.append(new Command.Finish(transaction, Transaction.Decision.COMMITTED, false));
-        take(new RestoreStep.Open());
+        take(new BackupRestoreStep.Open());
         take(loadOfTheOriginal());
 
-        assertThat(take(new RestoreStep.End())).isEqualTo(APPLIED);
+        assertThat(take(new BackupRestoreStep.End())).isEqualTo(APPLIED);
         assertThat(restored.get(PUT.key()).orElseThrow().revision()).isEqualTo(new Revision(1, 0, 40));
     }
 
     @CanIgnoreReturnValue
-    private Answer take(RestoreStep step) {
+    private Answer take(BackupRestoreStep step) {
         return restored.append(new Command.Restore(BACKUP, step));
     }
 
-    private RestoreStep loadOfTheOriginal() {
+    private BackupRestoreStep loadOfTheOriginal() {
         List<BackupPage.Entry> entries =
                 new ArrayList<>(new BackupContents(new Stores(original.documents, original.internal)).definitions());
         for (InternalKey kind : InternalKey.values()) {
@@ -80,6 +80,6 @@ class PartitionRestoreTest {
                     .scan(kind.bytes(), kind.bytes(), Store.ScanLimit.NONE)
                     .forEach(entry -> entries.add(new BackupPage.Entry(false, entry.key(), entry.value())));
         }
-        return new RestoreStep.Load(new BackupPage(entries, true).encode());
+        return new BackupRestoreStep.Load(new BackupPage(entries, true).encode());
     }
 }

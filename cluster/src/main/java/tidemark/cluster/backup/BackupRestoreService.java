@@ -15,15 +15,15 @@ import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.Answer;
+import tidemark.core.log.BackupRestoreStep;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
-import tidemark.core.log.RestoreStep;
 import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 
 /** Runs the steps of a restore. It is stateless, so any node can serve any call, and any call may be repeated. */
-public record RestoreService(
+public record BackupRestoreService(
         ShardOwners owners, ShardIndexers indexers, CatalogService catalogs, IndexMaintenance maintenance) {
     private static final Duration MAX_INDEXING_DELAY = Duration.ofSeconds(2);
     private static final long TERM_MARGIN = 1_000_000;
@@ -34,14 +34,14 @@ public record RestoreService(
      */
     public void begin(BackupManifest backup) {
         requireFit(backup);
-        if (!send(backup.id(), CatalogEntries.PARTITION, new RestoreStep.Claim())) {
+        if (!send(backup.id(), CatalogEntries.PARTITION, new BackupRestoreStep.Claim())) {
             throw ErrorType.RESOURCE_ALREADY_EXISTS.exception(catalogs.restoring()
                             .map(other -> "the restore of another backup, [" + other
                                     + "], was begun here: finish that one, or")
                             .orElse("this cluster holds data or cluster settings, or once did:")
                     + " restore into a node with a new --data folder, or on an existing Kafka a new --topic-prefix");
         }
-        sendToAll(backup, partition -> new RestoreStep.Open());
+        sendToAll(backup, partition -> new BackupRestoreStep.Open());
     }
 
     public void load(UUID backup, int partition, byte[] page) {
@@ -51,7 +51,7 @@ public record RestoreService(
         if (indexers.delay(partition).compareTo(MAX_INDEXING_DELAY) > 0) {
             throw ErrorType.ES_REJECTED_EXECUTION.exception("indexing is behind");
         }
-        if (!send(backup, partition, new RestoreStep.Load(page))) {
+        if (!send(backup, partition, new BackupRestoreStep.Load(page))) {
             throw notBegun(backup);
         }
     }
@@ -65,14 +65,14 @@ public record RestoreService(
         if (!catalogs.restoring().equals(Optional.of(backup.id()))) {
             // No such restore is under way. This step succeeds only if an earlier call has finished it, and throws
             // otherwise.
-            sendToAll(backup, partition -> new RestoreStep.End());
+            sendToAll(backup, partition -> new BackupRestoreStep.End());
             return;
         }
         owners.clock().advanceTo(backup.clock());
         long gap = termsPossiblyUsedSince(backup);
-        sendToAll(backup, partition -> new RestoreStep.Seal(backup.terms().get(partition) + gap));
-        sendToAll(backup, partition -> new RestoreStep.Resume());
-        sendToAll(backup, partition -> new RestoreStep.End());
+        sendToAll(backup, partition -> new BackupRestoreStep.Seal(backup.terms().get(partition) + gap));
+        sendToAll(backup, partition -> new BackupRestoreStep.Resume());
+        sendToAll(backup, partition -> new BackupRestoreStep.End());
         // The backup may have been taken after a catalog change but before the shards were told of it.
         for (IndexMetadata index : indices) {
             index.partitions().forEach(partition -> submit(partition, new Command.Define(index.toDefinition())));
@@ -102,7 +102,7 @@ public record RestoreService(
         return CatalogService.parse(backup.catalog());
     }
 
-    private void sendToAll(BackupManifest backup, IntFunction<RestoreStep> step) {
+    private void sendToAll(BackupManifest backup, IntFunction<BackupRestoreStep> step) {
         for (int partition = 0; partition < backup.partitions(); partition++) {
             if (!send(backup.id(), partition, step.apply(partition))) {
                 throw notBegun(backup.id());
@@ -111,7 +111,7 @@ public record RestoreService(
     }
 
     /** Sends a step to a partition, and returns false if the partition refuses it. */
-    private boolean send(UUID backup, int partition, RestoreStep step) {
+    private boolean send(UUID backup, int partition, BackupRestoreStep step) {
         return submit(partition, new Command.Restore(backup, step));
     }
 

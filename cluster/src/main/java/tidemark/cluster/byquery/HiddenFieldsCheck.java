@@ -11,8 +11,8 @@ import tidemark.core.mapping.SourceOptions;
  * Rejects a reindex whose destination would expose source fields that the original's mapping hides. Dropping those
  * fields silently would lose data. Only the patterns are compared, so a doubtful case is rejected too.
  */
-final class HiddenFields {
-    private HiddenFields() {}
+final class HiddenFieldsCheck {
+    private HiddenFieldsCheck() {}
 
     /** Throws unless each hidden field is also hidden by the destination, or is excluded or named by the request. */
     static void check(IndexMetadata original, SourceFilter requested, SourceOptions destination) {

@@ -12,8 +12,8 @@ import tidemark.search.query.QueryDslParser;
  * Validates index definitions against the search module before they are committed. An indexer cannot reject a
  * definition later.
  */
-public final class IndexChecks {
-    private IndexChecks() {}
+public final class IndexDefinitionCheck {
+    private IndexDefinitionCheck() {}
 
     /**
      * Checks that the index's analyzers can be built and that its fields use only known analyzers, and returns the
