@@ -34,8 +34,9 @@ record AnalysisChain(
     }
 
     /**
-     * Whether any step runs a regular expression or multiplies its input. Only such steps can exceed a limit on a short
-     * text.
+     * Whether analyzing a short text might exceed a limit. It is true if a token filter replaces by regular expression
+     * or multiplies its input, and is assumed for any character filter and any tokenizer that does more than simple
+     * splitting.
      */
     boolean canFailOnShortText() {
         Tokenizer words = tokenizer.factory().get();

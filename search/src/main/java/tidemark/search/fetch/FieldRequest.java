@@ -23,7 +23,10 @@ public record FieldRequest(String pattern, @Nullable String format, boolean incl
                 .toList();
     }
 
-    /** Returns the matching fields, keyed by the names to show them under. A pattern never matches a metadata field. */
+    /**
+     * Returns the matching fields, keyed by the names to show them under. A metadata field matches only its exact name,
+     * never a wildcard pattern.
+     */
     Map<String, SearchField> resolve(IndexSchema schema) {
         return Wildcards.isPattern(pattern)
                 ? schema.fieldsMatching(pattern)

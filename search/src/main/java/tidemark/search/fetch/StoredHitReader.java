@@ -31,7 +31,7 @@ public final class StoredHitReader {
     public StoredHit read(LeafReaderContext segment, int doc) throws IOException {
         StoredFields reader = readers.get(segment);
         if (reader == null) {
-            // Lucene's merge reader keeps a whole block decompressed, which pays off only for adjacent documents.
+            // Lucene's merge reader keeps a whole block decompressed, which pays off only for nearby documents.
             reader = sequential && FilterLeafReader.unwrap(segment.reader()) instanceof CodecReader codec
                     ? codec.getFieldsReader().getMergeInstance()
                     : segment.reader().storedFields();

@@ -209,7 +209,10 @@ public final class IndexSchema {
         indexingCost.get().check(document, scope);
     }
 
-    /** Returns the fields that must be left out to index a stored document within this much heap. */
+    /**
+     * Returns the fields that must be left out to index a stored document within this much heap. A limit below {@link
+     * IndexingCost#MAX_BYTES} is raised to it.
+     */
     public Set<String> fieldsBeyond(long heapBytes, Source document) {
         return indexingCost.get().fieldsBeyond(Math.max(heapBytes, IndexingCost.MAX_BYTES), document);
     }

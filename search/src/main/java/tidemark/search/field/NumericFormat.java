@@ -30,8 +30,8 @@ public sealed interface NumericFormat {
     }
 
     /**
-     * Parses a bound, a {@code missing} value or a {@code search_after} value. The result is a Long for an integer, and
-     * otherwise a Double, or a BigDecimal if a double would lose digits before the decimal point.
+     * Parses a bound, a {@code missing} value or a {@code search_after} value. The result is a Long for an integer that
+     * fits one, and otherwise a Double, or a BigDecimal if a double would lose digits before the decimal point.
      *
      * @param roundUp whether a date that names a period stands for its end
      */

@@ -21,8 +21,8 @@ import tidemark.search.query.lucene.PhraseTerms;
 record CrossFieldsQueryBuilder(TextQueryBuilder matcher, float tieBreaker) {
 
     /**
-     * Builds the query, combining only the fields that analyze text the same way. Returns empty if analysis yields no
-     * terms.
+     * Builds the query, or returns empty if analysis yields no terms. Only fields with the same analyzer are treated as
+     * one, and these groups are then combined as in {@code dis_max}.
      */
     Optional<Query> match(List<WeightedField> fields, String text) {
         Map<Analyzer, List<WeightedField>> groups = fields.stream()

@@ -33,7 +33,10 @@ record MatchOptions(
                 options.bool("auto_generate_synonyms_phrase_query", true));
     }
 
-    /** Parses the options of a query string, whose syntax decides what is fuzzy and which counts its own clauses. */
+    /**
+     * Parses the options for the parts of a query string. They have no fuzziness or {@code minimum_should_match}: the
+     * syntax marks the fuzzy terms, and the minimum applies to the whole query.
+     */
     static MatchOptions parseForSyntax(JsonCursor options) {
         return new MatchOptions(
                 QueryOptions.string(options, "analyzer"),

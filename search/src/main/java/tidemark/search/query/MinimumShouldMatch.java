@@ -21,7 +21,10 @@ record MinimumShouldMatch(List<Step> steps) {
     private static final Pattern STEP = Pattern.compile("(?:(\\d{1,9})<)?([+-]?\\d{1,9})(%?)");
     private static final Pattern LESS_THAN = Pattern.compile(" ?< ?");
 
-    /** A rule that applies to more than {@code above} clauses. A negative amount says how many may be missing. */
+    /**
+     * A rule that applies when there are more than {@code above} clauses. A negative amount says how many may be
+     * missing.
+     */
     record Step(int above, int amount, boolean percent) {
         int of(int clauses) {
             long count = percent ? (long) clauses * amount / 100 : amount;

@@ -144,7 +144,7 @@ public final class QueryContext {
         return field(name).map(creation).orElseGet(() -> new MatchNoDocsQuery("unmapped field [" + name + "]"));
     }
 
-    /** Returns the fields that match a pattern. A pattern never matches a metadata field. */
+    /** Returns the fields that match a name or a wildcard pattern. A metadata field matches only its exact name. */
     List<QueryField> fields(String pattern) {
         if (!Wildcards.isPattern(pattern)) {
             return field(pattern).stream().toList();

@@ -102,7 +102,7 @@ record QueryStringClause(
             if (depth > QueryDslParser.MAX_DEPTH) {
                 throw QueryStringOptions.tooDeep();
             }
-            // Every clause takes fewer than ten tokens.
+            // Every clause takes fewer than ten tokens, so this many tokens must be too many clauses.
             if (++tokens > 10 * IndexSearcher.getMaxClauseCount()) {
                 throw QueryFailures.tooManyClauses();
             }

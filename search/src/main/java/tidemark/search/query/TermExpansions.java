@@ -10,9 +10,9 @@ import java.util.TreeSet;
 import org.apache.lucene.util.BytesRef;
 
 /**
- * The terms that fuzzy and phrase-prefix queries were expanded to. Each query keeps only its best few terms, and a
- * single shard may keep terms that the whole index would not. So shards report their choices, and if {@link #merge
- * merging} drops any, the search runs again with the merged choices. This is plain data.
+ * The terms that fuzzy queries, phrase-prefix queries and {@code top_terms} rewrites were expanded to. Each query keeps
+ * only its best few terms, and a single shard may keep terms that the whole index would not. So shards report their
+ * choices, and if {@link #merge merging} drops any, the search runs again with the merged choices. This is plain data.
  */
 public record TermExpansions(Map<Key, List<Candidate>> chosen) {
     public static final TermExpansions NONE = new TermExpansions(Map.of());

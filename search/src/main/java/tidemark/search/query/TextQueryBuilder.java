@@ -209,8 +209,8 @@ record TextQueryBuilder(MatchOptions options, QueryContext context) {
     }
 
     /**
-     * Whether this is a single word with at least {@code max_expansions} completions. Each would count as a clause, so
-     * they are not enumerated.
+     * Whether this is a single word, in a field that is mapped for prefix search, with at least {@code max_expansions}
+     * completions. Each would count as a clause, so they are not enumerated.
      */
     private boolean isWordWithManyEndings(PhraseTerms phrase) {
         int limit = Math.min(options.fuzzy().maxExpansions(), IndexSearcher.getMaxClauseCount());
@@ -232,8 +232,9 @@ record TextQueryBuilder(MatchOptions options, QueryContext context) {
 
     /**
      * Replaces the phrase's last term with the terms that start with it, or returns empty if there are none. An
-     * ordinary field takes only the first few. A field that is mapped for prefix search takes them all, because it is
-     * queried with single letters and must not lose words late in the alphabet.
+     * ordinary field takes only the first few. In a field that is mapped for prefix search, a phrase of several words
+     * takes all that can complete it, because such a field is queried with single letters and must not lose words late
+     * in the alphabet.
      */
     private Optional<PhraseTerms> completed(PhraseTerms phrase) {
         boolean takesAll = phrase.slots().size() > 1 && isForPrefixes(phrase);

@@ -21,7 +21,10 @@ import tidemark.search.fetch.HitOptions;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.sort.RankedDoc;
 
-/** Runs a search's query once on one shard, and collects the top documents, the count and the aggregations. */
+/**
+ * Runs the query phase on one shard, and collects the top documents, the count and the aggregations. That takes one
+ * pass over the matches, or two if the search has both aggregations and a {@code post_filter}.
+ */
 final class QueryPhase {
     private final PreparedSearch prepared;
     private final SearchRequest search;
@@ -56,7 +59,8 @@ final class QueryPhase {
         List<RankedDoc> best = scoresApart ? withScores(found.best()) : found.best();
         List<RankedDoc> page = best.subList(Math.min(options.from(), best.size()), best.size());
 
-        // Preparing a fetch also validates its options, but it may rewrite the same query that has just timed out.
+        // Even an empty page is fetched, because that validates the fetch options. After a timeout this is skipped,
+        // because preparing the fetch may rewrite the query that has just timed out.
         boolean fetches = prepared.request().isSole() && options.size() > 0 && !(page.isEmpty() && timer.hasFired());
         long workingBytes = prepared.memory().chargedBytes();
         return new ShardResult(
@@ -84,7 +88,8 @@ final class QueryPhase {
                         prepared.request().isSole(),
                         ordinals,
                         new ArrayAllocator(bytes -> {
-                            // Aggregators allocate as they go, also in the work that follows the last document.
+                            // Each allocation checks the deadline, because aggregators keep working and allocating
+                            // after the last document is collected.
                             prepared.request().deadline().check();
                             prepared.memory().charge(bytes);
                         })));

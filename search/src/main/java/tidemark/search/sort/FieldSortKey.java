@@ -170,7 +170,10 @@ record FieldSortKey(
                 : new SortValue.Whole((long) number.doubleValue());
     }
 
-    /** Parses {@code missing}. An integer is read as hits show sort values, whatever the field's format. */
+    /**
+     * Parses {@code missing}. Unless the sort has a {@code format}, an integer is taken as a raw sort value, such as
+     * epoch milliseconds, whatever the field's own format.
+     */
     private Number missingNumber(NumericFormat shown, Instant now) {
         if (!hasMissingValue()) {
             return missingLargest() ? Double.POSITIVE_INFINITY : Double.NEGATIVE_INFINITY;

@@ -28,8 +28,8 @@ enum SortMode {
     }
 
     /**
-     * Picks among longs. Sums overflow and halves round exactly as in Elasticsearch, because clients page with these
-     * values.
+     * Picks among longs. Sums wrap around on overflow, and averages and medians are rounded through a double. That
+     * matches Elasticsearch, whose values clients page with.
      */
     long pick(long[] values, int count) {
         Arrays.sort(values, 0, count);

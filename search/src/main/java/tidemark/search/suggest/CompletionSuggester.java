@@ -152,7 +152,7 @@ final class CompletionSuggester implements Suggester {
                 "prefix_length",
                 "unicode_aware",
                 "max_determinized_states");
-        // A prefix has no length to go by, so AUTO is one edit, as in Elasticsearch.
+        // A prefix does not tell the length of the whole term, so AUTO means one edit, as in Elasticsearch.
         boolean auto = options.string("fuzziness", "").toUpperCase(Locale.ROOT).startsWith("AUTO");
         int edits = auto ? 1 : SuggestRequest.between(options, "fuzziness", 1, 0, 2);
         boolean transpositions = options.bool("transpositions", true);
@@ -168,8 +168,8 @@ final class CompletionSuggester implements Suggester {
     }
 
     /**
-     * Throws if the analyzed prefix is too long. Lucene unites one automaton for each reading of the prefix, and does
-     * not limit that work.
+     * Throws if the analyzed prefix is too long. Lucene builds an automaton for each analyzed form of the prefix and
+     * then their union, and does not limit that work.
      */
     private static void requireShort(Analyzer analyzer, Term prefix) {
         try (TokenStream readings = analyzer.tokenStream(prefix.field(), prefix.text())) {

@@ -9,7 +9,10 @@ import org.jspecify.annotations.Nullable;
 public final class ArrayAllocator {
     private final LongConsumer budget;
 
-    /** Creates an allocator whose {@code budget} accepts a number of bytes, or throws if they are not available. */
+    /**
+     * Creates an allocator. {@code budget} is called with each number of bytes to charge, and must throw if they are
+     * not available.
+     */
     public ArrayAllocator(LongConsumer budget) {
         this.budget = budget;
     }

@@ -22,8 +22,8 @@ public final class BucketOrdinals {
     private int size;
 
     /**
-     * Creates a table in which the codes below {@code directCodes} in the first parent bucket are looked up without
-     * hashing.
+     * Creates a table in which the codes from 0 to {@code directCodes - 1} in the first parent bucket are looked up
+     * without hashing.
      */
     public BucketOrdinals(ArrayAllocator memory, int directCodes) {
         this.memory = memory;

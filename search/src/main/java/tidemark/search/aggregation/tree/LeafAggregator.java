@@ -23,7 +23,7 @@ public interface LeafAggregator {
         }
     }
 
-    /** Is called after the segment's last document. */
+    /** Finishes the segment, after its last document has been collected. */
     default void finish() throws IOException {}
 
     /** A leaf aggregator that forwards documents to another, and finishes that one when it finishes. */

@@ -31,7 +31,8 @@ final class FieldColumns {
     static ValueColumn of(SearchField field, @Nullable String pattern, ZoneId zone, AggregationContext shard)
             throws IOException {
         field.requireAggregatable();
-        // Terms are looked up in every segment until the end; numbers are read from one at a time.
+        // A field of terms keeps a reader open on every segment to look up keys, while a numeric field reads one
+        // segment at a time.
         long readers = field instanceof BytesField ? shard.reader().leaves().size() : 1;
         shard.memory().charge((readers + 1) * AggregationContext.BYTES_PER_READER);
         if (pattern != null && !(field instanceof NumericField)) {

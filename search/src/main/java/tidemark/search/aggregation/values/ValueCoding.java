@@ -12,7 +12,7 @@ public interface ValueCoding {
     /** Finds the lowest code whose value is at or above the given one. */
     Position locate(SortValue key) throws IOException;
 
-    /** Returns the bound below which codes are dense enough to index an array directly. */
+    /** Returns how many codes, counting from 0, are common enough to be worth indexing an array directly. */
     int denseCodes();
 
     /** A code, and whether its value equals the one that was looked up. */

@@ -3,7 +3,9 @@ package tidemark.search.analysis.chinese;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Two adjacent unigrams. The {@code chinese} analyzer indexes these instead of words. */
+/**
+ * Two unigrams with no space or punctuation between them. The {@code chinese} analyzer indexes these instead of words.
+ */
 record Bigram(Unigram left, Unigram right) {
     /**
      * The prefix of loose terms. It sorts them apart from real text, so that prefix queries and term suggestions do not

@@ -14,7 +14,7 @@ import org.apache.lucene.search.Query;
 
 /**
  * Creates the variants of the {@code chinese} analyzer. The index holds each {@link Unigram}, each {@link Bigram}, and
- * each bigram's loose terms, which match homophones.
+ * each bigram's loose terms, which match homophones and parts of numbers.
  */
 public final class ChineseAnalyzers {
     private ChineseAnalyzers() {}

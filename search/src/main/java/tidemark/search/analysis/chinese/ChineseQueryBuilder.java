@@ -19,8 +19,8 @@ import org.apache.lucene.search.TermQuery;
  * every 海 and every 景. One character of a bigram may be a homophone.
  *
  * <p>Scores come in tiers, and BM25 only orders documents within a tier. A document earns points for each bigram found,
- * and more for containing a whole run of the query as typed. A short or repetitive text therefore cannot outrank one
- * that contains the query.
+ * and more for containing a whole run of the query (the text between spaces or punctuation) as typed. A short or
+ * repetitive text therefore cannot outrank one that contains the query.
  */
 final class ChineseQueryBuilder {
     private static final float FOUND = 2;

@@ -45,8 +45,8 @@ public final class PinyinAnalyzers {
     }
 
     /**
-     * Returns the analyzer for completion prefixes. It keeps a prefix of only Han characters as typed, and converts
-     * them to pinyin if they are mixed with letters, as in 珠江dj.
+     * Returns the analyzer for completion prefixes. It always keeps the prefix as typed. If Han characters are mixed
+     * with letters, as in 珠江dj, it also emits their pinyin spellings.
      */
     public static Analyzer completionSearching() {
         CharMatcher letter = CharMatcher.inRange('a', 'z');

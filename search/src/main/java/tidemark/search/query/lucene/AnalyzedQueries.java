@@ -44,8 +44,8 @@ public final class AnalyzedQueries {
     }
 
     /**
-     * Builds the outline of a phrase, or returns empty if the text has no terms. A boolean query holds alternative
-     * readings.
+     * Builds the outline of a phrase, or returns empty if the text has no terms. If multi-word synonyms give several
+     * readings of the phrase, the outline is a boolean query with one clause for each.
      */
     public static Optional<Query> ofPhrase(Analyzer analyzer, String field, String text, int slop) {
         return new Builder(analyzer).build(field, text, Occur.MUST, true, slop);
