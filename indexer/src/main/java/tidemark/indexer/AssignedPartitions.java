@@ -95,7 +95,7 @@ final class AssignedPartitions implements ConsumerRebalanceListener, Closeable {
             }
         } catch (OffsetOutOfRangeException e) {
             // If even offset 0 is out of range, the changelog has lost its start and no index can be rebuilt from it.
-            // Otherwise it has lost its last records, which the owner repairs.
+            // Otherwise it has lost its last records, which the owner's ChangelogRepair writes again.
             if (e.offsetOutOfRangePartitions().containsValue(0L)) {
                 throw e;
             }

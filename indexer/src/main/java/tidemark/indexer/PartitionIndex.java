@@ -120,7 +120,8 @@ final class PartitionIndex implements Closeable {
             case DocumentKey document ->
                 apply(offset, document, value == null ? null : ChangelogFormat.decodeDocument(value));
             case ChangelogKey.DefinitionKey definition -> {
-                // The repair of a hanging Kafka transaction writes a tombstone for a definition, outside any command.
+                // A null value changes no index, so it is skipped without entering a command. It may belong to none:
+                // LostTransactionMarker writes one under an unused key, only to end a hanging Kafka transaction.
                 return value == null || define(offset, ChangelogFormat.decodeDefinition(definition, value));
             }
             case ChangelogKey.Retired(UUID index) -> {
@@ -230,8 +231,8 @@ final class PartitionIndex implements Closeable {
     }
 
     /**
-     * Returns whether an idle partition needs a new checkpoint. Commands that change no shard are trimmed from the log
-     * only once a checkpoint covers them.
+     * Returns whether an idle partition needs a new checkpoint. {@code CommandTrimmer} deletes only commands that a
+     * checkpoint covers, so one is needed even if they changed no shard.
      */
     private boolean isCheckpointBehind(List<LuceneShard> all) {
         return boundaryLock.position() > checkpoint.position()

@@ -77,7 +77,7 @@ class ClusterSettingsTest {
             rest.get("/homes").expect(200);
             rest.delete("/*").expect(200);
             rest.get("/homes").expect(404);
-            // A catalog of this size is restored in parts.
+            // A catalog of this size is restored from a backup in parts.
             for (String name : List.of("/first", "/second")) {
                 rest.put(name, "{'mappings': {'_meta': {'note': '" + "x".repeat(700_000) + "'}}}")
                         .expect(200);

@@ -29,8 +29,8 @@ import tidemark.core.shard.ShardIndexers;
  * for each assigned partition that has events. The thread runs from construction until {@link #close}, and logs and
  * retries failures.
  *
- * <p>The group only spreads the work. Each event is applied once even if two nodes believe that they have the same
- * partition.
+ * <p>The consumer group only spreads the work. Each event is applied once even if two nodes believe that they have the
+ * same partition.
  */
 public final class EventConsumer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(EventConsumer.class);
@@ -139,7 +139,9 @@ public final class EventConsumer implements AutoCloseable {
                 .anyMatch(partition -> indexers.delay(partition).compareTo(MAX_INDEXING_DELAY) > 0);
     }
 
-    /** Commits offsets so that Kafka's tools can show the group's lag. Tidemark never relies on these offsets. */
+    /**
+     * Commits offsets so that Kafka's tools can show the consumer group's lag. Tidemark never relies on these offsets.
+     */
     private void commitOffsets() {
         Map<TopicPartition, OffsetAndMetadata> now = new HashMap<>();
         workers.forEach((partition, worker) ->

@@ -72,7 +72,7 @@ final class EventReader implements AutoCloseable {
         return events;
     }
 
-    /** Returns the offset after everything read so far, including aborted records and transaction markers. */
+    /** Returns the offset after everything read so far, including aborted records and Kafka's transaction markers. */
     long position() {
         return consumer.position(partition);
     }

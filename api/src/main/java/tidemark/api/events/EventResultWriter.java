@@ -101,8 +101,8 @@ final class EventResultWriter implements AutoCloseable {
     }
 
     /**
-     * Reads up to the high watermark, because another worker's open transaction can hold the last stable offset before
-     * this partition's bookmark.
+     * Reads up to the high watermark, because another worker's open Kafka transaction can hold the last stable offset
+     * before this partition's bookmark.
      */
     private Bookmark readBookmark() throws ExecutionException, InterruptedException {
         long end = settings.admin()

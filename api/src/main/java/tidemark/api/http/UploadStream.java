@@ -10,7 +10,7 @@ import org.eclipse.jetty.io.EndPoint;
 
 /**
  * A request's body as it arrives. A read throws {@link SocketTimeoutException} if the client stalls or sends too
- * slowly. Waiting uses up the timeout, and each byte received restores a little of it.
+ * slowly. Waiting uses up the timeout, and each byte received gives a little of it back.
  */
 final class UploadStream extends InputStream {
     static final int MIN_BYTES_PER_SECOND = 1024;

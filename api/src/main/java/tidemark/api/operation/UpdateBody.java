@@ -41,7 +41,7 @@ record UpdateBody(@Nullable Source doc, @Nullable Source upsert, JsonCursor opti
 
     private static void requireKnown(String name) {
         if (!FIELDS.contains(name)) {
-            // Elasticsearch words this hint without the arrow.
+            // SpellingHints puts an arrow in its hint. Elasticsearch's message here has none, so it is removed.
             throw ErrorType.X_CONTENT_PARSE.exception("[" + NAME + "] unknown field [" + name + "]"
                     + SpellingHints.hint(name, FIELDS).replace(" ->", ""));
         }

@@ -25,7 +25,10 @@ public final class NodeClient implements AutoCloseable {
     private final Credentials credentials;
     private final Terminal terminal;
 
-    /** Connection failures are retried only once the node has answered. Before that, the address is probably wrong. */
+    /**
+     * Connection failures are retried only after the node has answered a call. Before that, the address is probably
+     * wrong.
+     */
     private volatile boolean hasAnswered;
 
     public NodeClient(URI url, Credentials credentials, Optional<SSLContext> tls, Terminal terminal) {

@@ -46,7 +46,7 @@ public final class ProgressMeter implements AutoCloseable {
         }
     }
 
-    /** Wraps a stream so that reading from it advances the bar. */
+    /** Wraps a stream so that reads into an array advance the bar. Single-byte reads and skips are not counted. */
     public InputStream watching(InputStream in) {
         return new FilterInputStream(in) {
             @Override

@@ -22,7 +22,9 @@ import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 
-/** Runs the steps of a restore. It is stateless, so any node can serve any call, and any call may be repeated. */
+/**
+ * Runs the steps of restoring a backup. It is stateless, so any node can serve any call, and any call may be repeated.
+ */
 public record BackupRestoreService(
         ShardOwners owners, ShardIndexers indexers, CatalogService catalogs, IndexMaintenance maintenance) {
     private static final Duration MAX_INDEXING_DELAY = Duration.ofSeconds(2);

@@ -93,7 +93,8 @@ public final class CatalogService {
     }
 
     /**
-     * Returns a catalog with every change that was acknowledged before the call. Throws while a restore is under way.
+     * Returns a catalog with every change that was acknowledged before the call. Throws while a backup is being
+     * restored.
      */
     public Catalog current() {
         return snapshot().requireRestored();
@@ -307,8 +308,8 @@ public final class CatalogService {
             sent.forEach(answer -> await(answer));
             finishDeletions();
         } catch (TidemarkException e) {
-            // The change is committed anyway. A shard asks for a definition that it lacks, and the next catalog change
-            // finishes any deletion.
+            // The change is committed anyway. A shard that lacks a definition asks for it at its next write, and the
+            // next catalog change finishes any deletion.
             LOG.warn("Not every shard could be told of a catalog change: {}", e.getMessage());
         }
     }

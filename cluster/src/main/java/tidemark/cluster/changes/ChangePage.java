@@ -69,8 +69,9 @@ final class ChangePage {
     }
 
     /**
-     * Returns whether the record only removes a tombstone that the reader has already seen. The removal is reported as
-     * a delete only if compaction may have dropped the tombstone itself.
+     * Returns whether the record repeats a delete that the reader has already seen. A delete writes the document's
+     * tombstone, and a later sweep removes that with a Kafka tombstone, which has a null value. The second record is
+     * reported only if compaction may have dropped the first.
      */
     private boolean isRepeat(ConsumerRecord<byte[], byte[]> record) {
         return record.value() == null && history.reaches(record.timestamp(), System.currentTimeMillis());

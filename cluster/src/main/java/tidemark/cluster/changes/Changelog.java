@@ -21,7 +21,8 @@ import tidemark.core.catalog.IndexMetadata;
 public record Changelog(Map<String, Object> connection, String logId, String topic, int partitions) {
 
     /**
-     * Returns the id of an index's feed. A restored index keeps its own id but not its offsets, so it gets a new feed.
+     * Returns the id of an index's feed. An index that was restored from a backup keeps its own id but not its offsets,
+     * so it gets a new feed.
      */
     UUID feedOf(IndexMetadata index) {
         return UUID.nameUUIDFromBytes((logId + "/" + index.uuid()).getBytes(UTF_8));

@@ -24,7 +24,7 @@ record ChangelogCursor(int partition, long offset, long position, long since) {
         return new ChangelogCursor(partition, record.offset() + 1, reached, Math.max(since, record.timestamp()));
     }
 
-    /** Skips to a later offset, past what Kafka does not give to consumers: aborted records and transaction markers. */
+    /** Skips to a later offset, past what consumers are not given: aborted records and Kafka's transaction markers. */
     ChangelogCursor at(long later) {
         return new ChangelogCursor(partition, later, position, since);
     }

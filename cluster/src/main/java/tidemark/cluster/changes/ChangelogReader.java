@@ -74,7 +74,7 @@ final class ChangelogReader implements AutoCloseable {
                 .collect(Collectors.toMap(end -> end.getKey().partition(), Map.Entry::getValue));
     }
 
-    /** How far to read: to an offset, and on to the end of the command at a position. */
+    /** How far to read. A reader must reach both this offset and the end of the command at this position. */
     record Goal(long offset, long position) {
         boolean isMetBy(ChangelogCursor cursor) {
             return cursor.offset() >= offset && cursor.position() >= position;

@@ -86,8 +86,8 @@ public final class RoutedOwners implements ShardOwners {
 
     @Override
     public CompletableFuture<Answer> submit(int partition, Command command) {
-        // Disk space is checked before writes are grouped, so that a delete is never rejected for the writes in its
-        // group.
+        // Disk space is checked before writes are batched, so that a delete is never rejected because of the other
+        // writes in its batch.
         Optional<DiskShortage> shortage = DiskUse.shortageAgainst(command, cluster.view());
         if (shortage.isPresent()) {
             return CompletableFuture.failedFuture(shortage.get().refusal().exception());

@@ -9,7 +9,7 @@ import tidemark.search.shard.ReaderChoice;
 /**
  * One search as a client asks for it.
  *
- * @param body the request body, which the coordinator may modify
+ * @param body the request body, which {@link SearchCoordinator} may modify
  * @param scoreGlobally whether to run the DFS phase, which makes scores those of a single shard
  * @param typedKeys whether the names of aggregations and suggestions are prefixed with their types
  * @param totalAsNumber whether the totals of hits inside aggregations are plain numbers

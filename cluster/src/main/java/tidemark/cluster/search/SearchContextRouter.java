@@ -89,8 +89,8 @@ public record SearchContextRouter(Cluster cluster, SearchCoordinator local, Sear
     }
 
     /**
-     * Returns the other node that holds the context. If that node has gone, this is empty, and the local coordinator
-     * reports the context as missing.
+     * Returns the other node that holds the context. If that node has gone, this is empty, and the local
+     * {@link SearchCoordinator} reports the context as missing.
      */
     private Optional<SearchContextHolder> otherHolder(SearchContextId id) {
         return id.holder().equals(cluster.self().run()) ? Optional.empty() : others.await(id.holder());

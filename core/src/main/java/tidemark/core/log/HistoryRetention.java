@@ -11,14 +11,17 @@ import tidemark.core.json.Units;
  *
  * @param start changes before this may have been compacted under a shorter history
  * @param lengthenedAt when the history was last made longer
- * @param earlierRetention how long Kafka keeps the tombstones that it compacted before {@code lengthenedAt}. Kafka
- *     fixes a tombstone's lifetime when it compacts it
+ * @param earlierRetention the lifetime of the Kafka tombstones that were compacted before {@code lengthenedAt}. Kafka
+ *     fixes that lifetime when it compacts them
  */
 public record HistoryRetention(Duration length, long start, long lengthenedAt, Duration earlierRetention) {
     public static final HistoryRetention DEFAULT = new HistoryRetention(Duration.ofDays(7));
     public static final HistoryRetention SHORTEST = new HistoryRetention(Duration.ofSeconds(1));
 
-    /** A store that is being restored must read a tombstone before Kafka drops it, however short the history is. */
+    /**
+     * A store that Streams is rebuilding from its changelog must read each Kafka tombstone before Kafka drops it,
+     * however short the history is.
+     */
     private static final Duration LEAST_DELETE_RETENTION = Duration.ofHours(12);
 
     /**
@@ -41,7 +44,7 @@ public record HistoryRetention(Duration length, long start, long lengthenedAt, D
         return new HistoryRetention(length);
     }
 
-    /** Returns how long Kafka must keep a tombstone after compacting it. */
+    /** Returns how long a Kafka tombstone (a record with a null value) must be kept after it is compacted. */
     public Duration deleteRetention() {
         return Comparators.max(length, LEAST_DELETE_RETENTION);
     }
@@ -56,7 +59,7 @@ public record HistoryRetention(Duration length, long start, long lengthenedAt, D
                 && (since >= lengthenedAt || now - since < millisLessMargin(earlierRetention));
     }
 
-    /** Changes the length. A longer history does not restore what Kafka compacted under the shorter one. */
+    /** Changes the length. A longer history does not bring back what Kafka compacted under the shorter one. */
     public HistoryRetention changedTo(Duration next, long now) {
         if (next.compareTo(length) <= 0) {
             return new HistoryRetention(next, start, lengthenedAt, earlierRetention);

@@ -9,20 +9,20 @@ public record Topics(String prefix) {
     public static final String INTERNAL_STORE = "internal";
 
     /**
-     * A group member that is silent for this long loses its partitions. It is the shortest timeout that brokers allow
-     * by default.
+     * A member of a consumer group that is silent for this long loses its partitions. It is the shortest timeout that
+     * brokers allow by default.
      */
     public static final Duration SESSION_TIMEOUT = Duration.ofSeconds(6);
 
     /** The heartbeat interval. It is short, because members learn of a rebalance from the response to a heartbeat. */
     public static final Duration HEARTBEAT = Duration.ofMillis(500);
 
-    /** Returns the group that every node joins so that the others can discover it. */
+    /** Returns the consumer group that every node joins so that the others can discover it. */
     public String nodesGroup() {
         return prefix + ".nodes";
     }
 
-    /** Returns the group of the indexers that together hold one searchable copy of all data. */
+    /** Returns the consumer group of the indexers that together hold one searchable copy of all data. */
     public String indexersGroup(String replicaSet) {
         return prefix + ".indexers." + replicaSet;
     }
@@ -51,7 +51,10 @@ public record Topics(String prefix) {
         return prefix + ".bookmarks";
     }
 
-    /** Returns the group that consumes write events. Its name is also the prefix of its members' transactional ids. */
+    /**
+     * Returns the consumer group that reads write events. Its name is also the prefix of its members' transactional
+     * ids.
+     */
     public String eventsGroup() {
         return prefix + ".events";
     }

@@ -15,7 +15,7 @@ public record Transaction(UUID id, long expiresAt, List<Integer> partitions) {
     /** How a transaction ended. */
     public enum Decision {
         COMMITTED,
-        /** The coordinator aborted the transaction. This proves that the transaction held its locks until then. */
+        /** The transaction's coordinator aborted it. This proves that the transaction held its locks until then. */
         ROLLED_BACK,
         /** The transaction was aborted because it timed out, or because the answer to its commit was lost. */
         ABANDONED,

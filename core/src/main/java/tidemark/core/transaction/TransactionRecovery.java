@@ -7,8 +7,8 @@ import tidemark.core.log.Transaction.Decision;
 
 /**
  * Ends a transaction that has timed out. It asks the home partition to abandon the transaction, and passes that
- * partition's decision to the others. It is safe to run concurrently with other recoveries, and with a coordinator that
- * is only slow.
+ * partition's decision to the others. It is safe to run concurrently with other recoveries, and with a
+ * {@link TransactionCoordinator} that is only slow.
  */
 public final class TransactionRecovery {
 

@@ -128,8 +128,8 @@ public final class DataFolder implements Closeable {
 
     /**
      * Syncs the member id and Kafka Streams' process id to disk, so that a power cut cannot lose just one of them.
-     * Kafka lists a returning member under its first process id, and owners abort the transactions of any process that
-     * is not listed.
+     * Kafka lists a returning member under its first process id, and {@code AbandonedTransactionAborter} aborts the
+     * Kafka transactions of any process that is not listed.
      */
     public static void syncOwnerIds(Path folder, String applicationId) throws IOException {
         Path processId = folder.resolve(applicationId).resolve("kafka-streams-process-metadata");

@@ -266,8 +266,8 @@ final class NodeStarter {
 
     private Indexer startIndexer(RecentChanges recent) throws IOException {
         Path folder = data.lucene(log.id());
-        // The indexer takes changes from the owner before they reach the changelog, so Lucene may hold changes of the
-        // lost commands.
+        // The indexer takes changes from the owner's RecentChangeBuffer before they reach the changelog, so Lucene may
+        // hold changes of the lost commands.
         if (settings.acceptDataLoss() && Files.exists(folder)) {
             MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
         }

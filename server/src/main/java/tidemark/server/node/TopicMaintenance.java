@@ -83,7 +83,8 @@ public final class TopicMaintenance implements ChangelogRetention, AutoCloseable
     @Override
     public HistoryRetention of(Catalog catalog) {
         HistoryRetention stored = stored(catalog).history();
-        // When this node started, it may have found that the changelog holds less history than the catalog says.
+        // The changelog may have held less history at this node's start than the catalog says, so the later of the two
+        // start times counts.
         return stored.startingAt(Math.max(stored.start(), log.history().start()));
     }
 
@@ -186,7 +187,7 @@ public final class TopicMaintenance implements ChangelogRetention, AutoCloseable
 
     /**
      * Records the history in the catalog. A catalog that was never changed is left alone: it has no index to read, and
-     * a restore needs it unchanged.
+     * a backup can be restored only while it is unchanged.
      */
     private void record(BiFunction<Catalog, HistoryRetention, HistoryRetention> change) {
         catalogs.update(catalog -> catalog.version() == 0

@@ -31,7 +31,7 @@ import tidemark.server.Rest;
 import tidemark.server.TestNode;
 import tidemark.server.startup.StartupException;
 
-/** Edits the files of a stopped broker so that transactions lack their markers. */
+/** Edits the files of a stopped broker so that Kafka transactions lack their commit or abort markers. */
 class HangingTransactionTest {
     private static final Topics TOPICS = new Topics("tidemark");
     private static final int DOCUMENTS = 10;

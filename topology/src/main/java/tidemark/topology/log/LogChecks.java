@@ -77,7 +77,9 @@ public record LogChecks(Admin admin, StreamsSettings settings) {
         }
     }
 
-    /** Asks for the offset that the partition's next record will get, counting the records of open transactions. */
+    /**
+     * Asks for the offset that the partition's next record will get, counting the records of open Kafka transactions.
+     */
     public CompletableFuture<ListOffsetsResultInfo> describeEnd(TopicPartition partition) {
         ListOffsetsOptions options = new ListOffsetsOptions().timeoutMs(TIMEOUT_MILLIS);
         return admin.listOffsets(Map.of(partition, OffsetSpec.latest()), options)

@@ -57,7 +57,9 @@ public final class LogReader implements AutoCloseable {
         return consumer.beginningOffsets(List.of(partition)).getOrDefault(partition, 0L);
     }
 
-    /** Returns the end offset. For a reader of committed records, that is where the first open transaction begins. */
+    /**
+     * Returns the end offset. For a reader of committed records, that is where the first open Kafka transaction begins.
+     */
     public long endOffset(TopicPartition partition) {
         return consumer.endOffsets(List.of(partition)).getOrDefault(partition, 0L);
     }

@@ -46,7 +46,7 @@ public record StreamsSettings(
         config.put(StreamsConfig.APPLICATION_ID_CONFIG, topics.prefix());
         config.put(StreamsConfig.STATE_DIR_CONFIG, stateFolder.toString());
         config.put(StreamsConfig.PROCESSING_GUARANTEE_CONFIG, StreamsConfig.EXACTLY_ONCE_V2);
-        // Without this, every crash wipes RocksDB and restores it from the start of the changelog.
+        // Without this, every crash makes Streams wipe RocksDB and rebuild it from the start of the changelog.
         config.put(StreamsConfig.TRANSACTIONAL_STATE_STORES_CONFIG, true);
         config.put(StreamsConfig.COMMIT_INTERVAL_MS_CONFIG, COMMIT_INTERVAL_MILLIS);
         config.put(StreamsConfig.POLL_MS_CONFIG, 50);
@@ -69,14 +69,15 @@ public record StreamsSettings(
         config.put(consumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG), 8 << 20);
         config.put(producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), TRANSACTION_TIMEOUT_MILLIS);
         config.put(producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 1 << 20);
-        // With more in flight, later batches overtake a transaction's retried first batch, and the broker logs an error
-        // for each.
+        // With more in flight, later batches overtake a Kafka transaction's retried first batch, and the broker logs an
+        // error for each.
         config.put(producerPrefix(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION), 1);
         config.put(producerPrefix(ProducerConfig.MAX_REQUEST_SIZE_CONFIG), LogLimits.MAX_KAFKA_BATCH_BYTES);
         config.put(producerPrefix(ProducerConfig.BUFFER_MEMORY_CONFIG), (long) LogLimits.MAX_KAFKA_BATCH_BYTES);
 
-        // The group's leader asks the brokers for offsets in mid-rebalance, and all wait for it. An idle admin client
-        // notices a silent broker only when the whole call times out, which by default takes a minute.
+        // The leader of the owners' consumer group asks the brokers for offsets in mid-rebalance, and all members wait
+        // for it. An idle admin client notices a silent broker only when the whole call times out, which by default
+        // takes a minute.
         config.put(adminClientPrefix(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG), 2_000);
         config.put(adminClientPrefix(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG), 4_000);
         config.put(adminClientPrefix(AdminClientConfig.METADATA_MAX_AGE_CONFIG), 2_000);

@@ -16,8 +16,8 @@ import org.slf4j.LoggerFactory;
 import tidemark.core.log.Topics;
 
 /**
- * Aborts the Kafka transactions of processes that have left the Streams group. The next owner cannot restore a
- * changelog past an open transaction, and Kafka would wait for its timeout. Aborting is always safe, because the
+ * Aborts the Kafka transactions of processes that have left the owners' consumer group. The next owner cannot read a
+ * changelog past an open Kafka transaction, and Kafka would wait for its timeout. Aborting is always safe, because the
  * commands are replayed.
  */
 public record AbandonedTransactionAborter(Admin admin, Topics topics) {

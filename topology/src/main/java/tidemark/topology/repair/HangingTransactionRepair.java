@@ -19,9 +19,9 @@ import org.slf4j.LoggerFactory;
 import tidemark.topology.log.StreamsSettings;
 
 /**
- * Finds and ends hanging Kafka transactions: those that are open on a changelog although their coordinator has finished
- * them, because their commit or abort marker was lost. No consumer reads past one, so its partition could not be
- * indexed or get a new owner. Call {@link #repair} every few seconds, from one thread at a time.
+ * Finds and ends hanging Kafka transactions: those that are open on a changelog although Kafka's transaction
+ * coordinator has finished them, because their commit or abort marker was lost. No consumer reads past one, so its
+ * partition could not be indexed or get a new owner. Call {@link #repair} every few seconds, from one thread at a time.
  */
 public final class HangingTransactionRepair {
     private static final Logger LOG = LoggerFactory.getLogger(HangingTransactionRepair.class);
@@ -65,7 +65,8 @@ public final class HangingTransactionRepair {
                 .stream()
                 .map(TransactionListing::transactionalId)
                 .findAny();
-        // A coordinator finishes only after its markers are written, so one that is still open afterwards hangs.
+        // Kafka's transaction coordinator finishes a transaction only after writing its commit or abort markers. So a
+        // Kafka transaction that is still open afterwards hangs.
         if ((id.isPresent() && isKnownToCoordinator(suspect, id.get())) || !suspect.isStillOpen(admin)) {
             return;
         }

@@ -24,16 +24,17 @@ import tidemark.topology.log.StreamsSettings;
 
 /**
  * Writes the commit or abort marker that a hanging Kafka transaction has lost. It must be the right one: aborting a
- * transaction that had committed would drop changelog records whose commands may already be trimmed. The consumer
- * group's offset is committed in the same transaction, so it shows which marker was lost.
+ * transaction that had committed would drop changelog records whose commands may already be trimmed. The same Kafka
+ * transaction commits the offset of the owners' consumer group in the commands topic. So it had committed if that
+ * offset is past its first command.
  */
 record LostTransactionMarker(Admin admin, StreamsSettings settings, OpenKafkaTransaction hanging) {
     private static final Logger LOG = LoggerFactory.getLogger(LostTransactionMarker.class);
 
     /**
-     * Ends the hanging transaction. A marker ends whatever its producer has open on a partition. So this takes over the
-     * producer's transactional id, writes a tombstone for an unused key, and ends that new transaction as the first one
-     * ended.
+     * Ends the hanging Kafka transaction. A transaction marker ends whatever its producer has open on a partition. So
+     * this takes over the producer's transactional id, writes a Kafka tombstone for an unused key, and ends that new
+     * transaction as the first one ended.
      */
     void deliver(String transactionalId) throws ExecutionException, InterruptedException {
         Map<String, Object> config = new HashMap<>(settings.connection());
@@ -61,8 +62,8 @@ record LostTransactionMarker(Admin admin, StreamsSettings settings, OpenKafkaTra
     }
 
     /**
-     * Logs instructions for an operator. This is for a transaction whose producer the coordinator has forgotten, so
-     * that its transactional id cannot be taken over.
+     * Logs instructions for an operator. This is for a Kafka transaction whose producer Kafka's transaction coordinator
+     * has forgotten, so that its transactional id cannot be taken over.
      */
     void logInstructions() {
         TopicPartition changelog = hanging.changelog();
@@ -83,8 +84,8 @@ record LostTransactionMarker(Admin admin, StreamsSettings settings, OpenKafkaTra
     }
 
     /**
-     * Returns whether the transaction had committed. If the group's offset has expired, this returns false as long as
-     * the commands are there, because a {@link ChangelogRepair} can then redo what the abort drops.
+     * Returns whether the Kafka transaction had committed. If the consumer group's offset has expired, this returns
+     * false as long as the commands are there, because a {@link ChangelogRepair} can then redo what the abort drops.
      */
     private boolean hadCommitted() throws ExecutionException, InterruptedException {
         OffsetAndMetadata next = admin.listConsumerGroupOffsets(
@@ -104,8 +105,8 @@ record LostTransactionMarker(Admin admin, StreamsSettings settings, OpenKafkaTra
     }
 
     /**
-     * Returns the position of the first command that is complete in the transaction, or {@code Long.MAX_VALUE} if none
-     * is.
+     * Returns the position of the first command that is complete in the Kafka transaction, or {@code Long.MAX_VALUE} if
+     * none is.
      */
     private long firstCommand() {
         TopicPartition changelog = hanging.changelog();

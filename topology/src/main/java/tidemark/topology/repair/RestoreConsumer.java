@@ -16,12 +16,13 @@ import tidemark.core.log.ChangelogFormat;
 import tidemark.topology.log.LogChecks;
 
 /**
- * The consumer through which Streams reads the changelogs into its stores. It skips records that other programs wrote.
- * When records arrive after a long silence, it checks that compaction has not dropped any that the standby has yet to
- * read, because the standby may have been paused or cut off.
+ * The consumer through which Streams reads the changelogs into its stores. Streams calls this restoring; it has nothing
+ * to do with backups. It skips records that other programs wrote. When records arrive after a long silence, it checks
+ * that compaction has not dropped any that the standby has yet to read, because the standby may have been paused or cut
+ * off.
  */
 public final class RestoreConsumer extends KafkaConsumer<byte[], byte[]> {
-    /** This is far less than the time for which the changelogs keep tombstones. */
+    /** This is far less than the time for which the changelogs keep Kafka tombstones. */
     private static final Duration LONG_SILENCE = Duration.ofHours(1);
 
     private record Position(long nextOffset, long reachedAtMillis) {}
@@ -81,7 +82,8 @@ public final class RestoreConsumer extends KafkaConsumer<byte[], byte[]> {
             polled.partitions()
                     .forEach(partition -> super.seek(
                             partition, polled.records(partition).getFirst().offset()));
-            // This exception makes Streams delete the task's stores and restore them from the start.
+            // This exception makes Streams delete the task's stores and rebuild them from the start of their
+            // changelogs.
             throw new OffsetOutOfRangeException(overtaken);
         }
         polled.partitions()

@@ -84,8 +84,8 @@ public final class StreamFailureHandler implements StreamsUncaughtExceptionHandl
 
     private static boolean isTransient(Throwable failure) {
         Throwable cause = Throwables.getRootCause(failure);
-        // The last two mean that another node ended our Kafka transaction, because it seemed abandoned or to start the
-        // same repair.
+        // The last two exceptions mean that another node ended our Kafka transaction. Either its
+        // AbandonedTransactionAborter took the transaction for abandoned, or it has started the same repair.
         return cause instanceof RetriableException
                 || cause instanceof ApplicationRecoverableException
                 || cause instanceof InvalidTxnStateException;

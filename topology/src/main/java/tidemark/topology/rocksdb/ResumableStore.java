@@ -134,7 +134,7 @@ public final class ResumableStore extends RocksDBStore {
     @Override
     public synchronized void put(Bytes key, byte @Nullable [] value) {
         super.put(key, value);
-        // The sweep of a deleted index ends with its definitions.
+        // IndexTable removes the definitions of a deleted index last, so the index's space can now be freed.
         if (value == null
                 && name().equals(Topics.DOCUMENTS_STORE)
                 && ChangelogFormat.decodeKey(key.get()) instanceof ChangelogKey.DefinitionKey) {

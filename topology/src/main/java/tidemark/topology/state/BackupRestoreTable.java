@@ -8,7 +8,7 @@ import tidemark.core.log.Encoder;
 
 /** Stores which backup is being restored into this partition, and which stage the restore has reached. */
 public record BackupRestoreTable(Stores stores) {
-    /** The stages of a restore. A stage is stored as its ordinal, so the order must not change. */
+    /** The stages of restoring a backup. A stage is stored as its ordinal, so the order must not change. */
     public enum Stage {
         LOADING,
         SEALED,

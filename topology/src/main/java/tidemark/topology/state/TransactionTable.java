@@ -14,8 +14,8 @@ import tidemark.core.log.TransactionFormat;
 
 /**
  * Stores the state of multi-partition transactions on one partition. A transaction is open from its prepare until the
- * partition has nothing left to do for it. Its outcome is then kept long enough to answer any coordinator that is still
- * waiting.
+ * partition has nothing left to do for it. Its outcome is then kept long enough to answer any
+ * {@code TransactionCoordinator} that is still waiting.
  */
 public record TransactionTable(Stores stores) {
     private static final long MEMORY_MILLIS = Envelope.TIMEOUT.multipliedBy(2).toMillis();

@@ -48,8 +48,8 @@ record StreamsClients(CommandAppender appender, KafkaClientSupplier clients) {
             @Override
             public Consumer<byte[], byte[]> getConsumer(Map<String, Object> config) {
                 Map<String, Object> own = new HashMap<>(config);
-                // Commands are never sent in a transaction, and one that another program leaves open must not block
-                // them.
+                // Commands are never sent in a Kafka transaction, and one that another program leaves open must not
+                // block them.
                 own.put(ConsumerConfig.ISOLATION_LEVEL_CONFIG, IsolationLevel.READ_UNCOMMITTED.toString());
                 return commandsConsumer.apply(own);
             }

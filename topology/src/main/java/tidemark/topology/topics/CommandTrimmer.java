@@ -68,8 +68,8 @@ public final class CommandTrimmer implements AutoCloseable {
                         .mapToLong(copy -> copy.state().flushedPosition())
                         .min()
                         .orElse(next.offset());
-                // If a changelog has lost records, the group's offset is ahead of the stores, and the repair needs the
-                // commands in between.
+                // If a changelog has lost records, the offset of the owners' consumer group is ahead of the stores, and
+                // the repair needs the commands in between.
                 cluster.view()
                         .ownerOf(partition.partition())
                         .map(owner -> Longs.min(

@@ -33,7 +33,7 @@ final class JobReplies {
         if (options.conflicts() == JobOptions.Conflicts.RECHECK) {
             report.put("rechecks", status.rechecks());
         }
-        // A job never retries, because the write service waits for a busy shard.
+        // WriteService waits for a busy shard instead of rejecting the write, so a job has no retries to report.
         report.putObject("retries").put("bulk", 0).put("search", 0);
         report.put("throttled_millis", status.throttled().toMillis())
                 .put(

@@ -47,7 +47,7 @@ public final class CatRoutes {
                         .params("expand_wildcards")
                         .to(showing(AliasRow.TABLE, this::aliases)),
 
-                // Newer clients send this one as a POST, and the Java client with an empty object.
+                // Newer clients send a count as a POST, and the Java client adds an empty object as its body.
                 Route.on(GET, POST)
                         .at("/_cat/count", "/_cat/count/{index}")
                         .params(CatTable.PARAMS)

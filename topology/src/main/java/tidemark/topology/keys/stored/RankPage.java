@@ -77,7 +77,7 @@ record RankPage(boolean leaf, List<Row> rows) {
                                 > MAX_BYTES);
     }
 
-    /** Moves the rows from {@code row} on to a new page, and returns that page. */
+    /** Moves {@code row} and all later rows to a new page, and returns that page. */
     RankPage splitAt(int row) {
         List<Row> moved = rows.subList(row, rows.size());
         RankPage rest = new RankPage(leaf, new ArrayList<>(moved));

@@ -42,7 +42,10 @@ public final class UndoableStore {
         undo();
     }
 
-    /** Starts a transaction. Writes that are kept from now on can be rolled back until {@link #commit}. */
+    /**
+     * Starts a Redis transaction (an EXEC). Until {@link #commit}, every write that is kept after this call can be
+     * rolled back.
+     */
     public void begin() {
         replaced = new HashMap<>();
     }
