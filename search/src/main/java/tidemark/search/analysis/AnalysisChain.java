@@ -34,7 +34,7 @@ record AnalysisChain(
     }
 
     /**
-     * Whether analyzing a short text might exceed a limit. It is true if a token filter replaces by regular expression
+     * Whether analyzing a short text might exceed a limit. It is true if a token filter runs a regular expression
      * or multiplies its input, and is assumed for any character filter and any tokenizer that does more than simple
      * splitting.
      */
@@ -45,10 +45,8 @@ record AnalysisChain(
                 || words instanceof KeywordTokenizer;
         return !onlySplits
                 || !charFilters.isEmpty()
-                || filters.stream()
-                        .map(NamedComponent::factory)
-                        .anyMatch(factory ->
-                                factory.multiplying() || factory.filter().apply(words) instanceof RegexReplaceFilter);
+                || filters.stream().anyMatch(filter -> filter.factory().multiplying())
+                || runsRegex();
     }
 
     boolean runsRegex() {
