@@ -2,9 +2,8 @@ package tidemark.cli;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.joining;
+
 import java.io.ByteArrayInputStream;
-import java.util.regex.Pattern;
-import java.util.regex.MatchResult;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
@@ -16,6 +15,8 @@ import java.security.cert.Certificate;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
 import java.util.Optional;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +28,8 @@ import tidemark.cli.client.Terminal;
 
 /** The flags of every command that calls a running node. */
 final class ClientOptions {
-    private static final Pattern CERTIFICATE = Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
+    private static final Pattern CERTIFICATE =
+            Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
 
     @Option(names = "--url", paramLabel = "URL", description = "The node's REST API (default: http://127.0.0.1:9200).")
     String url = "http://127.0.0.1:9200";
@@ -55,7 +57,11 @@ final class ClientOptions {
             KeyStore trusted = KeyStore.getInstance(KeyStore.getDefaultType());
             trusted.load(null);
             // The file may hold a key too, which the JDK's reader does not pass over.
-            String certificates = CERTIFICATE.matcher(Files.readString(authority, ISO_8859_1)).results().map(MatchResult::group).collect(joining("\n"));
+            String certificates = CERTIFICATE
+                    .matcher(Files.readString(authority, ISO_8859_1))
+                    .results()
+                    .map(MatchResult::group)
+                    .collect(joining("\n"));
             InputStream pem = new ByteArrayInputStream(certificates.getBytes(ISO_8859_1));
             for (Certificate certificate :
                     CertificateFactory.getInstance("X.509").generateCertificates(pem)) {

@@ -167,10 +167,10 @@ public final class PartitionMachine {
                     + " of the rules, and this build has version " + RULES
                     + ": start the build that wrote it, stop that cleanly, and then start this one");
         }
-        long leastTerm =
-                envelope.command() instanceof Command.Restore restore && restore.step() instanceof BackupRestoreStep.Seal seal
-                        ? seal.term()
-                        : 0;
+        long leastTerm = envelope.command() instanceof Command.Restore restore
+                        && restore.step() instanceof BackupRestoreStep.Seal seal
+                ? seal.term()
+                : 0;
         return new PartitionProgress(offset, clock, Math.max(before.term(), leastTerm), before.rules());
     }
 
@@ -247,7 +247,8 @@ public final class PartitionMachine {
                     new JournalCommands(staged, now.clock()).recall(recall, envelope.limits());
                 case Command.Claim claim -> new IdempotencyClaims(staged, now.clock()).claim(claim, envelope.id());
                 case Command.Settle settle -> new IdempotencyClaims(staged, now.clock()).settle(settle);
-                case Command.Restore restore -> new PartitionBackupRestorer(staged, restore.backup()).take(restore.step());
+                case Command.Restore restore ->
+                    new PartitionBackupRestorer(staged, restore.backup()).take(restore.step());
                 case Command.Tick() -> isPartlyRestored(staged) ? APPLIED : sweep(staged, now, wallTime);
                 case Command.Takeover takeover -> APPLIED;
                 case Command.Barrier() -> APPLIED;
