@@ -121,11 +121,12 @@ final class BudgetedConnection extends HttpConnection {
                     return false;
                 }
             }
+            boolean wasInHead = inHeaderState();
             boolean isHandled = super.parseNext(buffer);
             if (longestHead > FREE_HEAD_BYTES && (!inHeaderState() || isStart())) {
                 stopWaiting();
                 // Only closing the connection gives this memory back, so idle connections must not collect it all.
-                if (budget.isUnderPressure()) {
+                if (wasInHead && !inHeaderState() && budget.isUnderPressure()) {
                     getGenerator().setPersistent(false);
                 }
             }
