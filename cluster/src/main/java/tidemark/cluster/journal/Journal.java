@@ -82,7 +82,7 @@ public final class Journal {
         }
         refresh(writtenEarlier, options);
         Iterator<WriteResult> written = services.writes()
-                .write(newRequests, options, recorder.listenerFor(newNumbers))
+                .write(newRequests, options, recorder.interceptorFor(newNumbers))
                 .iterator();
         List<WriteResult> results = new ArrayList<>(requests.size());
         for (Long number : numbers) {

@@ -8,7 +8,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tidemark.cluster.transaction.RoutedStep;
 import tidemark.cluster.write.QueuedWrite;
-import tidemark.cluster.write.WriteListener;
+import tidemark.cluster.write.WriteInterceptor;
 import tidemark.cluster.write.WriteResult;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
@@ -50,9 +50,9 @@ final class JournalRecorder {
         return firstUndecided;
     }
 
-    /** Returns a listener that records the writes of one call under these numbers. */
-    WriteListener listenerFor(List<Long> numbers) {
-        return new WriteListener() {
+    /** Returns an interceptor that records the writes of one call under these numbers. */
+    WriteInterceptor interceptorFor(List<Long> numbers) {
+        return new WriteInterceptor() {
             @Override
             public void beforeSending() {
                 prepareToSend();

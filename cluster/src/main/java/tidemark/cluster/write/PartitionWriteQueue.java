@@ -43,7 +43,7 @@ final class PartitionWriteQueue {
     private final ShardOwners owners;
     private final WriteRouter router;
     private final Duration timeout;
-    private final WriteListener listener;
+    private final WriteInterceptor interceptor;
     private final ObjIntConsumer<WriteResult> results;
     private final Deque<QueuedWrite> waiting = new ArrayDeque<>();
     private final Map<UUID, IndexMetadata> toDefine = new HashMap<>();
@@ -59,13 +59,13 @@ final class PartitionWriteQueue {
             ShardOwners owners,
             WriteRouter router,
             Duration timeout,
-            WriteListener listener,
+            WriteInterceptor interceptor,
             ObjIntConsumer<WriteResult> results) {
         this.partition = partition;
         this.owners = owners;
         this.router = router;
         this.timeout = timeout;
-        this.listener = listener;
+        this.interceptor = interceptor;
         this.results = results;
     }
 
@@ -83,11 +83,11 @@ final class PartitionWriteQueue {
 
     /** Sends the next batch, and returns a task that waits for the answer and acts on it. */
     Runnable send() {
-        listener.beforeSending();
+        interceptor.beforeSending();
         toDefine.values().forEach(index -> await(owners.submit(partition, new Command.Define(index.toDefinition()))));
         toDefine.clear();
         List<QueuedWrite> batch = nextBatch();
-        Command command = listener.wrap(
+        Command command = interceptor.wrap(
                 new Command.Write(
                         batch.stream().map(item -> item.write().operation()).toList()),
                 batch);
@@ -191,7 +191,7 @@ final class PartitionWriteQueue {
 
     private void fail(QueuedWrite item, Failure failure) {
         WriteResult result = item.write().result(new WriteOutcome.Failed(failure));
-        listener.refused(item.position(), result);
+        interceptor.refused(item.position(), result);
         results.accept(result, item.position());
     }
 }

@@ -46,10 +46,10 @@ public final class WriteService {
      * in order.
      */
     public List<WriteResult> write(List<WriteRequest> requests, WriteOptions options) {
-        return write(requests, options, WriteListener.NONE);
+        return write(requests, options, WriteInterceptor.NONE);
     }
 
-    public List<WriteResult> write(List<WriteRequest> requests, WriteOptions options, WriteListener listener) {
+    public List<WriteResult> write(List<WriteRequest> requests, WriteOptions options, WriteInterceptor interceptor) {
         WriteResult[] results = new WriteResult[requests.size()];
         LongAdder returnedBytes = new LongAdder();
         ObjIntConsumer<WriteResult> collect = (result, position) -> {
@@ -69,7 +69,7 @@ public final class WriteService {
                 queues.computeIfAbsent(
                                 routed.shard().partition(),
                                 partition -> new PartitionWriteQueue(
-                                        partition, owners, router, options.timeout(), listener, collect))
+                                        partition, owners, router, options.timeout(), interceptor, collect))
                         .add(position, router.check(routed));
                 if (options.refresh() != RefreshPolicy.NONE) {
                     positionsByShard
@@ -81,7 +81,7 @@ public final class WriteService {
                 results[position] = routed == null
                         ? new WriteResult(request.target(), request.id(), refused)
                         : routed.result(refused);
-                listener.refused(position, results[position]);
+                interceptor.refused(position, results[position]);
             }
         }
         drain(queues.values(), options, returnedBytes);

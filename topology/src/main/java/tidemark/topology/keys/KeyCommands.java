@@ -70,8 +70,9 @@ final class KeyCommands {
     }
 
     /**
-     * Replies with the keyspace position to watch from. Keys that have already expired are deleted first, so that their
-     * deletion does not count as a change later.
+     * Replies with the keyspace's position, a counter that rises with every change. EXEC uses it to tell whether a
+     * watched key has changed since. Watched keys that have already expired are deleted first, so that their deletion
+     * does not count as such a change.
      */
     static RedisReply watch(KeyCommandCall call) {
         call.from(0).forEach(call.database()::find);

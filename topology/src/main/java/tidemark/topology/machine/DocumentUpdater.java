@@ -23,7 +23,10 @@ final class DocumentUpdater {
             .executor(Runnable::run)
             .build(UpdateScript::compile);
 
-    /** Updates an existing document. A script's steps are reported to {@code spent}, whether or not it succeeds. */
+    /**
+     * Updates an existing document. If a script runs, {@code spent} is called once with the number of steps that it
+     * took, even if it fails.
+     */
     WriteEffect ofExisting(Edit edit, Source current, DocumentMetadata subject, LongConsumer spent) {
         return switch (edit) {
             case Edit.Merge(Source partial, boolean detectNoop) -> {

@@ -163,7 +163,7 @@ public final class StreamsOwner implements LocalOwner, RecentChanges, AutoClosea
     }
 
     public PartitionSnapshots cuts() {
-        return new LocalPartitionSnapshots(this::serving, this::upToDate);
+        return new BackupSnapshotRouter(this::serving, this::upToDate);
     }
 
     /** Lets this owner reach the other partitions, to end the transactions whose coordinators have gone. */

@@ -5,7 +5,7 @@ import java.util.function.IntFunction;
 import tidemark.core.backup.PartitionSnapshots;
 
 /** Routes a backup's calls to the snapshots of the partitions that this node serves. */
-record LocalPartitionSnapshots(IntFunction<OwnedPartition> serving, IntFunction<OwnedPartition> upToDate)
+record BackupSnapshotRouter(IntFunction<OwnedPartition> serving, IntFunction<OwnedPartition> upToDate)
         implements PartitionSnapshots {
     @Override
     public SnapshotInfo hold(UUID backup, int partition) {

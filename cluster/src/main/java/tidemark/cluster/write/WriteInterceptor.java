@@ -4,11 +4,11 @@ import java.util.List;
 import tidemark.core.log.Command;
 
 /**
- * Observes the commands that one call of {@link WriteService} sends, and the writes that it fails itself. The journal
- * uses this to record results.
+ * Can replace or stop the commands that one call of {@link WriteService} sends, and is told of the writes that the
+ * service fails itself. The journal uses this to record results.
  */
-public interface WriteListener {
-    WriteListener NONE = new WriteListener() {};
+public interface WriteInterceptor {
+    WriteInterceptor NONE = new WriteInterceptor() {};
 
     /** Runs before each command is built. If it throws, the remaining writes are not sent. */
     default void beforeSending() {}
