@@ -18,7 +18,8 @@ public record NodeRequest(String method, String path, String contentType, byte[]
         return new NodeRequest(method, path, JSON, Json.bytes(body));
     }
 
-    public static String pathOf(String index) {
-        return "/" + URLEncoder.encode(index, UTF_8).replace("+", "%20");
+    /** Returns a slash and the encoded name of an index or id of a document. */
+    public static String pathOf(String name) {
+        return "/" + URLEncoder.encode(name, UTF_8).replace("+", "%20");
     }
 }

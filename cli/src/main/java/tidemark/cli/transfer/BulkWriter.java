@@ -1,5 +1,6 @@
 package tidemark.cli.transfer;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -7,14 +8,15 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Throwables;
 import com.google.common.hash.HashCode;
 import java.io.ByteArrayOutputStream;
+import java.net.URLEncoder;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.atomic.AtomicLong;
-import org.jspecify.annotations.Nullable;
 import tidemark.cli.client.Backoff;
 import tidemark.cli.client.ClientException;
 import tidemark.cli.client.NodeClient;
@@ -33,16 +35,19 @@ final class BulkWriter {
     private static final int MAX_ROWS = 5_000;
     private static final int MAX_BYTES = 2 << 20;
     private static final int ID_PREFIX_LENGTH = 12;
-    private static final int CREATED = 201;
+    private static final int OK = 200;
+    private static final int CONFLICT = 409;
 
     /** These statuses blame a single row, and not the index or the node. */
-    private static final Set<Integer> ROW_FAULTS = Set.of(400, 413);
+    private static final Set<Integer> ROW_FAULTS = Set.of(400, CONFLICT, 413);
 
-    private record Item(long line, @Nullable String id, byte[] action, byte[] source) {}
+    /** A row to send. Its id is the row's own, or else a generated one. */
+    private record Item(ImportRow.Document row, String id, byte[] action) {}
 
     private final NodeClient node;
     private final Terminal terminal;
     private final DuplicateIdFinder ids;
+    private final String indexPath;
     private final String path;
     private final String idPrefix;
     private final AtomicLong written = new AtomicLong();
@@ -60,7 +65,8 @@ final class BulkWriter {
         this.ids = ids;
         this.node = node;
         this.terminal = terminal;
-        this.path = NodeRequest.pathOf(index) + "/_bulk?filter_path=errors,items.*.status,items.*.error";
+        this.indexPath = NodeRequest.pathOf(index);
+        this.path = indexPath + "/_bulk?filter_path=errors,items.*.status,items.*.error";
         this.idPrefix = Base64.getUrlEncoder().encodeToString(content.asBytes()).substring(0, ID_PREFIX_LENGTH) + "-";
     }
 
@@ -72,9 +78,10 @@ final class BulkWriter {
             when document.source().length > LogLimits.MAX_DOCUMENT_BYTES ->
                 reject(document.line(), "the document is larger than the limit of 40 MiB");
             case ImportRow.Document document -> {
-                Item item = new Item(document.line(), document.id(), actionFor(document), document.source());
+                String id = document.id() == null ? idPrefix + rows : document.id();
+                Item item = new Item(document, id, actionFor(document, id));
                 batch.add(item);
-                batchBytes += item.action().length + item.source().length;
+                batchBytes += item.action().length + document.source().length;
                 if (batch.size() == MAX_ROWS || batchBytes >= MAX_BYTES) {
                     flush();
                 }
@@ -96,12 +103,16 @@ final class BulkWriter {
         return rejected.get();
     }
 
-    private byte[] actionFor(ImportRow.Document document) {
-        ObjectNode target = Json.object().put("_id", document.id() == null ? idPrefix + rows : document.id());
+    private byte[] actionFor(ImportRow.Document document, String id) {
+        ObjectNode target = Json.object().put("_id", id);
         if (document.routing() != null) {
             target.put("routing", document.routing());
         }
-        return Json.bytes(Json.object().set("index", target));
+        return Json.bytes(Json.object().set(verbOf(document), target));
+    }
+
+    private static String verbOf(ImportRow.Document document) {
+        return document.createOnly() ? "create" : "index";
     }
 
     private void flush() {
@@ -130,26 +141,39 @@ final class BulkWriter {
         int done = 0;
         while (done < items.size()) {
             for (JsonNode answer : send(items.subList(done, items.size()))) {
-                int status = answer.path("index").path("status").asInt();
-                JsonNode error = answer.path("index").path("error");
-                if (error.isMissingNode()) {
+                Item item = items.get(done);
+                ImportRow.Document row = item.row();
+                int status = answer.path(verbOf(row)).path("status").asInt();
+                JsonNode error = answer.path(verbOf(row)).path("error");
+                if (error.isMissingNode() || (status == CONFLICT && isAlreadyStored(item))) {
                     written.incrementAndGet();
-                    Item item = items.get(done);
-                    if (item.id() != null) {
-                        ids.add(item.id(), item.line(), status != CREATED);
+                    if (row.id() != null) {
+                        ids.add(item.id(), row.line(), status == OK);
                     }
                 } else if (ROW_FAULTS.contains(status)) {
-                    reject(items.get(done).line(), NodeResponse.reasonOf(error));
+                    reject(row.line(), NodeResponse.reasonOf(error));
                 } else if (Backoff.isTransient(status, error)) {
                     backoff.pause(NodeResponse.reasonOf(error));
                     break;
                 } else {
-                    throw new ClientException(
-                            "stopped at line " + items.get(done).line() + ": " + NodeResponse.reasonOf(error));
+                    throw new ClientException("stopped at line " + row.line() + ": " + NodeResponse.reasonOf(error));
                 }
                 done++;
             }
         }
+    }
+
+    /**
+     * Returns whether the index holds exactly this row. A create that is sent again conflicts with its own first
+     * attempt, and that is not a failure.
+     */
+    private boolean isAlreadyStored(Item item) {
+        String routing = item.row().routing();
+        NodeResponse stored = node.send(NodeRequest.of(
+                "GET",
+                indexPath + "/_source" + NodeRequest.pathOf(item.id())
+                        + (routing == null ? "" : "?routing=" + URLEncoder.encode(routing, UTF_8))));
+        return stored.status() == OK && Arrays.equals(stored.body(), item.row().source());
     }
 
     private JsonNode send(List<Item> items) {
@@ -157,7 +181,7 @@ final class BulkWriter {
         for (Item item : items) {
             body.writeBytes(item.action());
             body.write('\n');
-            body.writeBytes(item.source());
+            body.writeBytes(item.row().source());
             body.write('\n');
         }
         JsonNode answers = node.send(new NodeRequest("POST", path, NodeRequest.JSON, body.toByteArray()))

@@ -98,6 +98,28 @@ class SavedFilesTest {
     }
 
     @Test
+    void aCreateLineNeverReplacesADocumentAndMayBeSentAgain() throws IOException {
+        rest.put("/" + index + "/_doc/taken", "{'price': 1}").expect(201);
+        byte[] file = """
+                {"create": {"_id": "taken"}}
+                {"price": 520}
+                {"create": {"_id": "a/b +c", "routing": "north & east"}}
+                  {"price": 1090, "title": "海景"}\s\r
+                {"create": {}}
+                {"price": 7}
+                """.getBytes(UTF_8);
+
+        for (int run = 0; run < 2; run++) {
+            Cli result = load(file).expect(3);
+
+            assertThat(result.err()).startsWith("line 2:").contains("already exists");
+            assertThat(result.out()).contains("Rows imported: 2. Rejected: 1.");
+        }
+        assertThat(sourceOf("taken")).isEqualTo(json("{'price': 1}"));
+        assertThat(idsOf("{'match_all': {}}")).hasSize(3);
+    }
+
+    @Test
     void whatMongoexportWritesKeepsItsIdsNumbersAndDates() throws IOException {
         load("""
                 {"_id":{"$oid":"65a1"},"fee":1.10,"deed":{"$numberLong":"12"},"at":{"$date":"2024-05-17T09:30:00Z"},"__v":0}

@@ -12,7 +12,8 @@ record BulkAction(
         long line,
         @Nullable String index,
         @Nullable String id,
-        @Nullable String routing) {
+        @Nullable String routing,
+        boolean createOnly) {
     private static final Set<String> VERBS = Set.of("index", "create", "update", "delete");
     private static final Set<String> NAMING = Set.of("_index", "_type", "_id", "routing", "_routing");
 
@@ -42,7 +43,8 @@ record BulkAction(
                 line,
                 textOf(options, "_index"),
                 textOf(options, "_id"),
-                textOf(options, options.has("routing") ? "routing" : "_routing")));
+                textOf(options, options.has("routing") ? "routing" : "_routing"),
+                verb.equals("create")));
     }
 
     static ClientException refusal(long line, String problem) {

@@ -128,6 +128,6 @@ final class CsvFileReader implements DocumentFileReader {
             }
             json.writeEndObject();
         });
-        return new ImportRow.Document(row.line(), idColumn == NO_ID ? null : row.cell(idColumn), null, source);
+        return new ImportRow.Document(row.line(), idColumn == NO_ID ? null : row.cell(idColumn), null, source, false);
     }
 }

@@ -84,20 +84,21 @@ final class JsonRowParser implements JsonLayout.Visitor {
     private ImportRow.Document document(long line, byte[] value, RawJsonObject object, @Nullable BulkAction before)
             throws IOException {
         boolean hasOtherId = idField != null && !idField.equals(ColumnNames.ID);
+        boolean createOnly = before != null && before.createOnly();
         if (object.has(SOURCE)) {
             RawJsonObject source = object.object(SOURCE);
             String id = idField != null && hasOtherId ? textAt(source, idField) : optionalText(object, ColumnNames.ID);
-            return new ImportRow.Document(line, id, optionalText(object, ROUTING), object.onOneLine(SOURCE));
+            return new ImportRow.Document(line, id, optionalText(object, ROUTING), object.onOneLine(SOURCE), createOnly);
         }
         String routing = before == null ? null : before.routing();
         if (object.has(ColumnNames.ID)) {
             RawJsonObject plain = RawJsonObject.of(withoutWrappers(value));
             String id = textAt(plain, idField == null ? ColumnNames.ID : idField);
             return new ImportRow.Document(
-                    line, id, routing, plain.renamed(ColumnNames.ID, hasOtherId ? DISPLACED_ID : null));
+                    line, id, routing, plain.renamed(ColumnNames.ID, hasOtherId ? DISPLACED_ID : null), createOnly);
         }
         String id = idField != null ? textAt(object, idField) : before == null ? null : before.id();
-        return new ImportRow.Document(line, id, routing, value);
+        return new ImportRow.Document(line, id, routing, value, createOnly);
     }
 
     private static byte[] withoutWrappers(byte[] value) throws IOException {
