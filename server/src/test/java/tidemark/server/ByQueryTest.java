@@ -79,6 +79,23 @@ class ByQueryTest {
     }
 
     @Test
+    void aRecheckRefusesTheMinScoreOfAFunctionScoreInTheQueryOrInAnAlias() {
+        String index = listings(3);
+        String scored = "{'function_score': {'query': {'bool': {'must': [{'function_score': {'min_score': 0.5}}]}}}}";
+        String query = "{'query': " + scored + "}";
+        rest.put(index + "/_alias" + index + "-scored", "{'filter': " + scored + "}")
+                .expect(200);
+
+        Rest.Response inQuery = rest.post(index + "/_delete_by_query?conflicts=recheck", query);
+        Rest.Response inAlias = rest.post(index + "-scored/_delete_by_query?conflicts=recheck&q=*", "");
+
+        assertThat(inQuery.expect(400).text()).contains("[min_score] of a [function_score]");
+        assertThat(inAlias.expect(400).text()).contains("[min_score] of a [function_score]");
+        assertThat(counts(rest.post(index + "/_delete_by_query", query).expect(200), "deleted"))
+                .containsExactly(3);
+    }
+
+    @Test
     void aRecheckGetsItsTurnAtADocumentThatNeverRests() throws Exception {
         String index = listings(1);
         AtomicInteger increments = new AtomicInteger();

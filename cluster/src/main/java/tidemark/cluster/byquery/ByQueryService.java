@@ -1,5 +1,7 @@
 package tidemark.cluster.byquery;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Streams;
 import java.util.Optional;
 import java.util.Set;
 import tidemark.cluster.catalog.CatalogService;
@@ -31,6 +33,9 @@ public record ByQueryService(
         }
         JobStatus status = new JobStatus();
         try (DocumentScan scan = searches.scan(query.scope(), query.search())) {
+            if (options.conflicts() == JobOptions.Conflicts.RECHECK) {
+                refuseFunctionScoreMinimum(query, scan);
+            }
             new ByQueryJob(
                             writes,
                             new ConflictRechecker(catalogs, owners, scan),
@@ -52,6 +57,20 @@ public record ByQueryService(
                     .causedBy(e.failure())
                     .exception();
         }
+    }
+
+    /** A recheck scores a document without the index's term statistics, so a minimum would select other documents. */
+    private static void refuseFunctionScoreMinimum(JobQuery query, DocumentScan scan) {
+        if (hasFunctionScoreMinimum(query.search())
+                || scan.aliasFilters().stream().anyMatch(ByQueryService::hasFunctionScoreMinimum)) {
+            throw ErrorType.invalid("[conflicts=recheck] cannot go with the [min_score] of a [function_score],"
+                    + " since a score depends on the other documents");
+        }
+    }
+
+    private static boolean hasFunctionScoreMinimum(JsonNode json) {
+        return json.path("function_score").has("min_score")
+                || Streams.stream(json.elements()).anyMatch(ByQueryService::hasFunctionScoreMinimum);
     }
 
     private void checkDestination(JobQuery query, Reindex copy) {

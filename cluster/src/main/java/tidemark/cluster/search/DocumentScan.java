@@ -1,5 +1,6 @@
 package tidemark.cluster.search;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.base.Stopwatch;
 import java.util.List;
 import java.util.Map;
@@ -51,6 +52,13 @@ public final class DocumentScan implements AutoCloseable {
     /** Returns the total number of matches, which is known once the first batch has been read. */
     public long total() {
         return total;
+    }
+
+    /** Returns the filters of the aliases through which the scan reads. */
+    public List<JsonNode> aliasFilters() {
+        return plan.targets().stream()
+                .flatMap(target -> target.filters().stream())
+                .toList();
     }
 
     /** Returns the next batch, or an empty list at the end. The call may be repeated after a failure. */
