@@ -9,7 +9,8 @@ public sealed interface ImportRow {
      *
      * @param createOnly whether the row must not replace a document that has its id
      */
-    record Document(long line, @Nullable String id, @Nullable String routing, byte[] source, boolean createOnly)
+    record Document(
+            long line, @Nullable String id, @Nullable String routing, byte[] source, boolean createOnly)
             implements ImportRow {}
 
     record Rejected(long line, String reason) implements ImportRow {}

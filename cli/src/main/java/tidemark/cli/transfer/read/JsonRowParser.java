@@ -88,7 +88,8 @@ final class JsonRowParser implements JsonLayout.Visitor {
         if (object.has(SOURCE)) {
             RawJsonObject source = object.object(SOURCE);
             String id = idField != null && hasOtherId ? textAt(source, idField) : optionalText(object, ColumnNames.ID);
-            return new ImportRow.Document(line, id, optionalText(object, ROUTING), object.onOneLine(SOURCE), createOnly);
+            return new ImportRow.Document(
+                    line, id, optionalText(object, ROUTING), object.onOneLine(SOURCE), createOnly);
         }
         String routing = before == null ? null : before.routing();
         if (object.has(ColumnNames.ID)) {
