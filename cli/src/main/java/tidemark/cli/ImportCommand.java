@@ -27,7 +27,7 @@ import tidemark.cli.transfer.types.DecimalMark;
         exitCodeList = {
             "0:Every row went in.",
             "1:The import stopped.",
-            "3:Some rows were rejected or shared an id, and the others went in."
+            "3:Some rows were rejected, and the others went in."
         })
 public final class ImportCommand extends ClientCommand {
     private static final int ROWS_REJECTED = 3;

@@ -19,7 +19,7 @@ import tidemark.cli.transfer.read.TextFile;
  * rows.
  */
 public record FileImporter(NodeClient node, Terminal terminal, String index) {
-    /** Runs the import, and returns the number of rows that were rejected or replaced by a later one. */
+    /** Runs the import, and returns the number of rows that were rejected. */
     public long run(TextFile file, ReadOptions options) throws IOException {
         DocumentFileReader documents = DocumentFileReader.in(file, options);
         TargetIndex target = new TargetIndex(node, index);
@@ -37,7 +37,9 @@ public record FileImporter(NodeClient node, Terminal terminal, String index) {
         target.add(conversion.newFields());
         show(conversion);
         try (DuplicateIdFinder ids = new DuplicateIdFinder()) {
-            return write(file, conversion, content, target, ids) + report(ids.find());
+            long rejected = write(file, conversion, content, target, ids);
+            report(ids.find());
+            return rejected;
         }
     }
 
@@ -73,15 +75,14 @@ public record FileImporter(NodeClient node, Terminal terminal, String index) {
         return writer.rejected();
     }
 
-    private long report(DuplicateIdFinder.Found repeats) {
+    private void report(DuplicateIdFinder.Found repeats) {
         for (DuplicateIdFinder.Repeat repeat : repeats.first()) {
             terminal.warn("line " + repeat.line() + ": replaced the row of line " + repeat.earlierLine()
                     + ", which has the same id");
         }
         if (repeats.count() > 0) {
             terminal.say(
-                    String.format(Locale.ROOT, "Rows lost to a later one with the same id: %,d.", repeats.count()));
+                    String.format(Locale.ROOT, "Rows replaced by a later one with the same id: %,d.", repeats.count()));
         }
-        return repeats.count();
     }
 }

@@ -71,11 +71,11 @@ class ImportTest {
 
         Cli run = load("id,v\n1,a\n1,b\n2,c\n1,d\n", "--id-field", "id");
 
-        assertThat(run.expect(3).err().lines())
+        assertThat(run.expect(0).err().lines())
                 .containsExactly(
                         "line 3: replaced the row of line 2, which has the same id",
                         "line 5: replaced the row of line 3, which has the same id");
-        assertThat(run.out()).contains("Rows lost to a later one with the same id: 2.");
+        assertThat(run.out()).contains("Rows replaced by a later one with the same id: 2.");
         assertThat(rest.get("/" + index + "/_source/1").at("/v").asText()).isEqualTo("d");
     }
 
