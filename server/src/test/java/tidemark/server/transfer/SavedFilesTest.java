@@ -104,7 +104,7 @@ class SavedFilesTest {
                 {"create": {"_id": "taken"}}
                 {"price": 520}
                 {"create": {"_id": "a/b +c", "routing": "north & east"}}
-                  {"price": 1090, "title": "海景"}\s\r
+                  {"price": 1090, "title": "海景"} \r
                 {"create": {}}
                 {"price": 7}
                 """.getBytes(UTF_8);
