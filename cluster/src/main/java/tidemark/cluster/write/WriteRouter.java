@@ -58,9 +58,16 @@ public final class WriteRouter {
 
     /**
      * Validates a put's document against the mapping, and adds its new fields. The result of an update is known only to
-     * the partition's owner, which validates it there.
+     * the partition's owner, which validates it there, except against regular expressions.
      */
     public RoutedWrite check(RoutedWrite write) {
+        if (write.operation().action() instanceof WriteAction.Update update
+                && update.edit() instanceof WriteAction.Edit.Merge merge) {
+            return UnexpectedFailures.contain(() -> {
+                catalogs.documentCheck().checkUpdateValues(write.index(), merge.partial());
+                return write;
+            });
+        }
         if (!(write.operation().action() instanceof WriteAction.Put(Source source))) {
             return write;
         }

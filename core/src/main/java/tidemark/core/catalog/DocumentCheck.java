@@ -29,4 +29,10 @@ public interface DocumentCheck {
      * Throws if the document is rejected. The index must be a committed version that maps all of the document's fields.
      */
     void check(IndexMetadata index, Source document, Scope scope);
+
+    /**
+     * Checks the values that an update brings, before it is appended, against the analyzers that the state machine leaves
+     * out. A check that runs no analyzers has nothing to do here.
+     */
+    default void checkUpdateValues(IndexMetadata index, Source part) {}
 }

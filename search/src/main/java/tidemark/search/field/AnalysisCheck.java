@@ -13,6 +13,7 @@ import org.apache.lucene.index.IndexOptions;
 import org.apache.lucene.index.IndexableField;
 import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Source;
 import tidemark.core.mapping.DocumentParser;
 import tidemark.core.mapping.FieldMapping;
@@ -54,6 +55,22 @@ final class AnalysisCheck {
             return;
         }
         IgnoredFields ignored = new IgnoredFields();
+        analyzeAll(source, ignored, scope);
+        requireNoLoss(ignored);
+    }
+
+    /** Checks a part of a document as far as it can be parsed. Whether the whole fits its mapping is decided later. */
+    void checkPart(Source part) {
+        IgnoredFields ignored = new IgnoredFields();
+        try {
+            analyzeAll(part, ignored, DocumentCheck.Scope.WHOLE);
+        } catch (TidemarkException notAWholeDocument) {
+            // A part may lack what the stored document supplies, such as the longitude of a point.
+        }
+        requireNoLoss(ignored);
+    }
+
+    private void analyzeAll(Source source, IgnoredFields ignored, DocumentCheck.Scope scope) {
         DocumentParser.visit(
                 schema.mapping(), schema.metadata().settings().mappingOptions(), source, (field, value) -> {
                     Integer safeLength = safeLengths.get(field.name());
@@ -64,6 +81,9 @@ final class AnalysisCheck {
                         analyze(field, value, ignored, scope);
                     }
                 });
+    }
+
+    private static void requireNoLoss(IgnoredFields ignored) {
         // This is thrown after parsing, because the parser would treat a visitor's exception as a malformed value and
         // continue.
         ignored.loss().ifPresent(loss -> {

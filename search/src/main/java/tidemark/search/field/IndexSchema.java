@@ -234,6 +234,13 @@ public final class IndexSchema {
         analysisCheck.get().check(document, scope);
     }
 
+    /** Does nothing unless some field's analyzer runs a regular expression. */
+    void checkRegexAnalysis(Source part) {
+        if (!regexFields.get().isEmpty()) {
+            analysisCheck.get().checkPart(part);
+        }
+    }
+
     /** Whether a check of this scope may run the field's analyzer. */
     boolean mayAnalyze(String field, DocumentCheck.Scope scope) {
         return scope.runsRegexes() || !regexFields.get().contains(field);

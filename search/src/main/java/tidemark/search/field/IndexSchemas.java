@@ -72,6 +72,11 @@ public final class IndexSchemas implements DocumentCheck {
         index.remapTarget().ifPresent(target -> check(target, document, scope));
     }
 
+    @Override
+    public void checkUpdateValues(IndexMetadata index, Source part) {
+        of(index).checkRegexAnalysis(part);
+    }
+
     /** Drops what is cached for a deleted index. */
     public void forget(UUID index) {
         schemas.asMap().keySet().removeIf(version -> version.index().equals(index));
