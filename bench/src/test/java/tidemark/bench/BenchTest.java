@@ -75,11 +75,17 @@ class BenchTest {
     }
 
     @Test
-    void everyWorkloadGivesFiguresAndLeavesNoIndex() {
+    void everyWorkloadGivesFiguresAndLeavesNoIndex() throws Exception {
+        Path signIn = Files.writeString(folder.resolve("kafka.properties"), """
+                security.protocol=SASL_PLAINTEXT
+                sasl.mechanism=PLAIN
+                sasl.jaas.config=org.apache.kafka.common.security.plain.PlainLoginModule required \
+                  username="admin" password="hunter@2";
+                """);
         String all = Stream.of(Workload.values()).map(Workload::toString).collect(Collectors.joining(","));
 
-        Run run = bench(url + TINY + " --sizes=100,1500 --soak-minutes=0.005 --only=" + all + " --kafka="
-                + awaitOutput("Kafka +(\\S+)\\s"));
+        Run run = bench(url + TINY + " --sizes=100,1500 --soak-minutes=0.005 --only=" + all + " --kafka-config="
+                + signIn + " --kafka=" + awaitOutput("Kafka +(\\S+)\\s"));
 
         assertThat(run.exitCode()).as(run.progress()).isZero();
         assertThat(Workload.values())
