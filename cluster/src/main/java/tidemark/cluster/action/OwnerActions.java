@@ -1,0 +1,66 @@
+package tidemark.cluster.action;
+
+import tidemark.cluster.transport.Action;
+import tidemark.core.log.Answer;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.catalog.CatalogLease;
+import tidemark.core.log.CatalogLeaseHolder;
+import tidemark.core.log.Envelope;
+import tidemark.core.keys.KeyBatch;
+import java.util.List;
+import tidemark.core.log.Operation;
+import java.util.Optional;
+import tidemark.core.shard.OwnerNode;
+import tidemark.core.shard.RecentChanges;
+import tidemark.core.shard.ShardId;
+import tidemark.core.write.StoredDocument;
+import com.google.common.reflect.TypeToken;
+import tidemark.core.write.Verdict;
+
+import static tidemark.cluster.transport.Action.Kind.OTHER;
+import static tidemark.cluster.transport.Action.Kind.READ;
+import static tidemark.cluster.transport.Action.Kind.WRITE;
+
+import tidemark.cluster.transport.Action.Empty;
+
+/** The actions that the owner of a partition serves. {@link OwnerNode} documents them. */
+public final class OwnerActions {
+    public record Submit(int partition, Envelope envelope) {}
+
+    public record Get(ShardId shard, List<String> ids) {}
+
+    public record CheckCondition(int partition, Operation operation) {}
+
+    public record ChangeRange(ShardId shard, long after, long upTo) {}
+
+    public record LeaseRequest(CatalogLeaseHolder holder, long knownVersion) {}
+
+    public static final Action<Submit, Answer> SUBMIT = Action.of(10, "owner/submit", WRITE, Submit.class, Answer.class);
+
+    public static final Action<Get, List<Optional<StoredDocument>>> GET =
+            Action.of(11, "owner/get", READ, Get.class, new TypeToken<>() {});
+
+    public static final Action<CheckCondition, Optional<Verdict>> CHECK_CONDITION =
+            Action.of(12, "owner/check_condition", READ, CheckCondition.class, new TypeToken<>() {});
+
+    public static final Action<KeyBatch, Optional<BatchResult>> READ_KEYS =
+            Action.of(13, "owner/read_keys", READ, KeyBatch.class, new TypeToken<>() {});
+
+    public static final Action<Integer, Long> PUBLISH = Action.of(14, "owner/publish", WRITE, Integer.class, Long.class);
+
+    public static final Action<ShardId, Long> REFRESH = Action.of(15, "owner/refresh", READ, ShardId.class, Long.class);
+
+    public static final Action<ShardId, Long> REFRESH_POSITION =
+            Action.of(16, "owner/refresh_position", READ, ShardId.class, Long.class);
+
+    public static final Action<ChangeRange, Optional<List<RecentChanges.Change>>> RECENT_CHANGES =
+            Action.of(17, "owner/recent_changes", READ, ChangeRange.class, new TypeToken<>() {});
+
+    public static final Action<LeaseRequest, CatalogLease> LEASE_CATALOG =
+            Action.of(18, "owner/lease_catalog", OTHER, LeaseRequest.class, CatalogLease.class);
+
+    public static final Action<CatalogLeaseHolder, Empty> RELEASE_CATALOG =
+            Action.of(19, "owner/release_catalog", OTHER, CatalogLeaseHolder.class, Empty.class);
+
+    private OwnerActions() {}
+}

@@ -1,0 +1,38 @@
+package tidemark.cluster.transport;
+
+import com.google.common.reflect.TypeToken;
+
+/**
+ * One kind of call between nodes.
+ *
+ * @param id names the action in a message. It must never change its meaning
+ * @param name names the action in errors and in the protocol's description
+ */
+public record Action<Q, R>(int id, String name, Kind kind, TypeToken<Q> request, TypeToken<R> response) {
+    /** The request or response of an action that needs none. */
+    public record Empty() {}
+
+    public static final Empty EMPTY = new Empty();
+
+    /** Decides on which connection and thread a remote call runs, and whether a lack of memory may refuse it. */
+    public enum Kind {
+        /** A small call that keeps the cluster together. Its handler never blocks, and it never waits behind data. */
+        CONTROL,
+        /** A command for the log. Its handler returns a future, and blocks only while the log's buffer is full. */
+        WRITE,
+        /** A read that computes little, but may wait for the disk. It changes nothing. */
+        READ,
+        /** A phase of a search. Its handler may compute for long, and its response counts as search results. */
+        SEARCH,
+        /** Any other call. Its handler may compute or block for long, and its response is never refused. */
+        OTHER
+    }
+
+    public static <Q, R> Action<Q, R> of(int id, String name, Kind kind, Class<Q> request, Class<R> response) {
+        return of(id, name, kind, request, TypeToken.of(response));
+    }
+
+    public static <Q, R> Action<Q, R> of(int id, String name, Kind kind, Class<Q> request, TypeToken<R> response) {
+        return new Action<>(id, name, kind, TypeToken.of(request), response);
+    }
+}

@@ -1,0 +1,14 @@
+package tidemark.core.catalog;
+
+import tidemark.core.log.CatalogEntries;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * The promise of the catalog's owner that the catalog will not change for a time, unless it first revokes the lease.
+ *
+ * @param term the owner's term
+ * @param duration how long the lease lasts, counted from when the holder asked for it
+ * @param catalog the catalog, or empty if the holder already has this version
+ */
+public record CatalogLease(long term, Duration duration, Optional<CatalogEntries> catalog) {}
