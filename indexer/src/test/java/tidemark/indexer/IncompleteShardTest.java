@@ -27,7 +27,7 @@ import tidemark.search.field.IndexSchemas;
 /** A shard that lacks something which the changelog has refuses to open, and so is rebuilt. */
 class IncompleteShardTest {
     private static final IndexMetadata WIDENED = IndexMetadata.create(
-                    "homes", new UUID(0, 1), IndexSettings.parse(Json.object()), Mapping.EMPTY, 0, 1)
+                    "homes", new UUID(0, 1), IndexSettings.parse(Json.object()), Mapping.EMPTY, List.of(0))
             .withFieldsOf(number("1"))
             .withFieldsOf(number("0.5"));
 

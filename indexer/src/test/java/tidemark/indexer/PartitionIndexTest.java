@@ -223,6 +223,6 @@ class PartitionIndexTest {
 
     private static IndexMetadata indexWithoutPeriodicRefresh(String name, long id) {
         IndexSettings settings = IndexSettings.parse(Json.tree(Map.of("refresh_interval", "-1")));
-        return IndexMetadata.create(name, new UUID(0, id), settings, Mapping.EMPTY, 0, 1);
+        return IndexMetadata.create(name, new UUID(0, id), settings, Mapping.EMPTY, List.of(0));
     }
 }

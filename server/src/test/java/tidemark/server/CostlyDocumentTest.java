@@ -124,7 +124,11 @@ class CostlyDocumentTest {
     void ofAStoredDocumentOnlyTheCostliestFieldsAreLeftOut() {
         IndexSchema schema = new IndexSchemas()
                 .of(IndexMetadata.create(
-                        "old", UUID.randomUUID(), IndexSettings.DEFAULT, Mapping.parse(Rest.json(AS_YOU_TYPE)), 0, 1));
+                        "old",
+                        UUID.randomUUID(),
+                        IndexSettings.DEFAULT,
+                        Mapping.parse(Rest.json(AS_YOU_TYPE)),
+                        List.of(0)));
         Source stored = Source.of(COSTLY.replace('\'', '"'));
 
         assertThat(schema.fieldsBeyond(128 << 20, stored)).containsExactly("body._index_prefix");
@@ -134,7 +138,7 @@ class CostlyDocumentTest {
     private static IndexMetadata indexOf(String settings, String body) {
         Mapping mapping = Mapping.parse(Rest.json("{'properties': {'body': " + body + "}}"));
         return IndexMetadata.create(
-                "index", UUID.randomUUID(), IndexSettings.parse(Rest.json(settings)), mapping, 0, 1);
+                "index", UUID.randomUUID(), IndexSettings.parse(Rest.json(settings)), mapping, List.of(0));
     }
 
     private static Source ids(int count) {

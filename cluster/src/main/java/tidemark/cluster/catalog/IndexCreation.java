@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.List;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import tidemark.core.catalog.Catalog;
@@ -35,7 +36,7 @@ public final class IndexCreation {
                 JsonCursor.of(body, "create index", ErrorType.PARSE).allowing(IndexSpec.KEYS));
         IndexSpec spec = catalog.templates().specFor(name).overlaidWith(requested);
         int[] load = shardsPerPartition(catalog);
-        IndexMetadata index = build(name, spec, leastLoaded(load));
+        IndexMetadata index = build(name, spec, leastLoadedFirst(load));
         int total = Arrays.stream(load).sum() + index.shards().size();
         if (total > MAX_SHARDS_IN_ALL) {
             throw ErrorType.ILLEGAL_ARGUMENT.exception("creating [" + name + "] would make [" + total
@@ -46,18 +47,17 @@ public final class IndexCreation {
 
     /** Rejects a template from which no index could be created, so that it does not fail a later write instead. */
     public void check(Templates templates, Template template) {
-        templates.specsUsing(template).forEach(spec -> build("new-index", spec, 0));
+        templates.specsUsing(template).forEach(spec -> build("new-index", spec, List.of(0)));
     }
 
-    private IndexMetadata build(String name, IndexSpec spec, int firstPartition) {
+    private IndexMetadata build(String name, IndexSpec spec, List<Integer> partitions) {
         UUID uuid = UUID.randomUUID();
         IndexSettings settings =
                 IndexSettings.DEFAULT.overlaidWith(spec.settings()).forNewIndex(name, uuid, Instant.now());
         Mapping mapping = Mapping.layered(spec.mappings());
         spec.aliases().values().forEach(IndexDefinitionCheck::checkFilter);
         return IndexDefinitionCheck.searchable(
-                IndexMetadata.create(name, uuid, settings, mapping, firstPartition, partitionCount)
-                        .withAliases(spec.aliasesOf(name)));
+                IndexMetadata.create(name, uuid, settings, mapping, partitions).withAliases(spec.aliasesOf(name)));
     }
 
     private static void checkIsFree(Catalog catalog, String name) {
@@ -80,10 +80,11 @@ public final class IndexCreation {
         return load;
     }
 
-    private static int leastLoaded(int[] load) {
+    /** Orders the partitions by their shards, and equal ones by number. A new index takes them in this order. */
+    private static List<Integer> leastLoadedFirst(int[] load) {
         return IntStream.range(0, load.length)
                 .boxed()
-                .min(Comparator.comparingInt(partition -> load[partition]))
-                .orElseThrow();
+                .sorted(Comparator.comparingInt(partition -> load[partition]))
+                .toList();
     }
 }

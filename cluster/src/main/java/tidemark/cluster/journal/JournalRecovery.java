@@ -141,6 +141,7 @@ final class JournalRecovery {
     private static IndexMetadata deletedIndex(JournalMemo.Step step) {
         ObjectNode mapping = Json.object();
         mapping.putObject("_source").put("enabled", false);
-        return IndexMetadata.create(step.index(), step.indexId(), IndexSettings.DEFAULT, Mapping.parse(mapping), 0, 1);
+        return IndexMetadata.create(
+                step.index(), step.indexId(), IndexSettings.DEFAULT, Mapping.parse(mapping), List.of(0));
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -20,7 +21,7 @@ import tidemark.core.mapping.Mapping;
 
 class ChangePageTest {
     private static final IndexMetadata INDEX =
-            IndexMetadata.create("homes", new UUID(0, 1), IndexSettings.DEFAULT, Mapping.EMPTY, 0, 1);
+            IndexMetadata.create("homes", new UUID(0, 1), IndexSettings.DEFAULT, Mapping.EMPTY, List.of(0));
 
     private final ChangePage page = new ChangePage(INDEX, 10, HistoryRetention.DEFAULT);
 

@@ -31,7 +31,7 @@ import tidemark.core.shard.ShardId;
  * object.
  */
 public final class IndexMetadata {
-    private static final int FORMAT = 1;
+    private static final int FORMAT = 2;
 
     /**
      * Interns versions by the hash of their stored form, so that the catalog, the partitions and the indexer share one
@@ -52,7 +52,7 @@ public final class IndexMetadata {
     private final long generation;
     private final @Nullable Remap remap;
     private final @Nullable IndexMetadata remapTarget;
-    private final Supplier<byte[]> stored = Suppliers.memoize(this::write);
+    private final Supplier<byte[]> stored;
 
     /** What every version of an index shares. */
     private record Identity(String name, UUID uuid, ShardPlacement placement, List<ShardId> shards) {
@@ -69,6 +69,23 @@ public final class IndexMetadata {
             ImmutableSortedMap<String, Alias> aliases,
             long generation,
             @Nullable Remap remap) {
+        this(identity, version, settings, mapping, aliases, generation, remap, null);
+    }
+
+    /**
+     * Creates a version that keeps the bytes it was read from, if any. Writing them anew in a later format would make an
+     * unchanged index look changed.
+     */
+    private IndexMetadata(
+            Identity identity,
+            long version,
+            IndexSettings settings,
+            Mapping mapping,
+            ImmutableSortedMap<String, Alias> aliases,
+            long generation,
+            @Nullable Remap remap,
+            byte @Nullable [] readFrom) {
+        this.stored = readFrom == null ? Suppliers.memoize(this::write) : () -> readFrom;
         this.identity = identity;
         this.version = version;
         this.settings = settings;
@@ -89,13 +106,14 @@ public final class IndexMetadata {
     }
 
     /**
-     * Creates the first version of an index, without aliases. Its shards take consecutive partitions from
-     * {@code firstPartition} on.
+     * Creates the first version of an index, without aliases. Its shards take the given partitions in order, and start
+     * again at the first if there are more shards than partitions.
      */
     public static IndexMetadata create(
-            String name, UUID uuid, IndexSettings settings, Mapping mapping, int firstPartition, int partitionCount) {
+            String name, UUID uuid, IndexSettings settings, Mapping mapping, List<Integer> partitions) {
         mapping.checkLimits(settings.mappingOptions().limits());
-        Identity identity = new Identity(name, uuid, ShardPlacement.of(settings, firstPartition, partitionCount));
+        ShardPlacement placement = ShardPlacement.of(settings, shard -> partitions.get(shard % partitions.size()));
+        Identity identity = new Identity(name, uuid, placement);
         return new IndexMetadata(identity, 1, settings, mapping, ImmutableSortedMap.of(), 0, null);
     }
 
@@ -279,15 +297,13 @@ public final class IndexMetadata {
     }
 
     private byte[] write() {
-        ShardPlacement placement = identity.placement();
         ObjectNode json = Json.object()
                 .put("format", FORMAT)
                 .put("name", name())
                 .put("uuid", uuid().toString())
                 .put("version", version)
-                .put("generation", generation)
-                .put("first_partition", placement.firstPartition())
-                .put("partition_count", placement.partitionCount());
+                .put("generation", generation);
+        json.set("partitions", Json.tree(identity.placement().partitions()));
         json.set("settings", settings.explicit().toJson(true));
         json.set("mappings", mapping.toStored());
         json.set("aliases", Alias.toJson(aliases));
@@ -307,15 +323,12 @@ public final class IndexMetadata {
     private static IndexMetadata parse(byte[] stored) {
         JsonCursor json = JsonCursor.of(Json.parse(stored), "stored index", ErrorType.ILLEGAL_STATE);
         int format = json.required("format").integer();
-        if (format != FORMAT) {
+        if (format < 1 || format > FORMAT) {
             throw new IllegalStateException(
                     "an index is stored in format " + format + ", which this build cannot read");
         }
         IndexSettings settings = IndexSettings.parse(json.required("settings").node());
-        ShardPlacement placement = ShardPlacement.of(
-                settings,
-                json.required("first_partition").integer(),
-                json.required("partition_count").integer());
+        ShardPlacement placement = format == 1 ? consecutivePlacement(json, settings) : listedPlacement(json, settings);
         return new IndexMetadata(
                 new Identity(
                         json.required("name").string(),
@@ -326,7 +339,24 @@ public final class IndexMetadata {
                 sharedMapping(json.required("mappings").node()),
                 Alias.parseAll(json.required("aliases")),
                 json.required("generation").longValue(),
-                json.optional("remap").map(Remap::fromStored).orElse(null));
+                json.optional("remap").map(Remap::fromStored).orElse(null),
+                stored);
+    }
+
+    /** Reads the placement of format 1, whose shards lie on consecutive partitions and wrap around. */
+    private static ShardPlacement consecutivePlacement(JsonCursor json, IndexSettings settings) {
+        int first = json.required("first_partition").integer();
+        int count = json.required("partition_count").integer();
+        return ShardPlacement.of(settings, shard -> (first + shard) % count);
+    }
+
+    private static ShardPlacement listedPlacement(JsonCursor json, IndexSettings settings) {
+        List<JsonCursor> partitions = json.required("partitions").elements();
+        if (partitions.size() != settings.numberOfShards()) {
+            throw new IllegalStateException("an index of " + settings.numberOfShards() + " shards is stored with "
+                    + partitions.size() + " partitions");
+        }
+        return ShardPlacement.of(settings, shard -> partitions.get(shard).integer());
     }
 
     @Override

@@ -22,7 +22,8 @@ final class CatalogFixtures {
     }
 
     static IndexMetadata index(String name, String settings) {
-        return IndexMetadata.create(name, UUID.randomUUID(), IndexSettings.parse(json(settings)), Mapping.EMPTY, 3, 4);
+        return IndexMetadata.create(
+                name, UUID.randomUUID(), IndexSettings.parse(json(settings)), Mapping.EMPTY, List.of(3, 0, 2));
     }
 
     static Catalog of(String... names) {

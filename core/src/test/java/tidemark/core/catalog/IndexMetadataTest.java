@@ -48,10 +48,10 @@ class IndexMetadataTest {
     }
 
     @Test
-    void shardsLieOnConsecutivePartitionsAndWrapAround() {
+    void shardsTakeTheGivenPartitionsInOrderAndWrapAround() {
         assertThat(index("houses", "{'number_of_shards': 5}").shards())
                 .extracting(ShardId::partition)
-                .containsExactly(3, 0, 1, 2, 3);
+                .containsExactly(3, 0, 2, 3, 0);
     }
 
     @Test

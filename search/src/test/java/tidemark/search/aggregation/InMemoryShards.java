@@ -57,7 +57,8 @@ final class InMemoryShards implements AutoCloseable {
 
     InMemoryShards add(Mapping mapping, int count, List<JsonNode> documents) throws IOException {
         IndexSchema schema = new IndexSchemas()
-                .of(IndexMetadata.create("homes", new UUID(0, shards.size()), IndexSettings.DEFAULT, mapping, 0, 1));
+                .of(IndexMetadata.create(
+                        "homes", new UUID(0, shards.size()), IndexSettings.DEFAULT, mapping, List.of(0)));
         for (int shard = 0; shard < count; shard++) {
             IndexWriterConfig config = new IndexWriterConfig().setMergePolicy(NoMergePolicy.INSTANCE);
             try (IndexWriter writer = new IndexWriter(new ByteBuffersDirectory(), config)) {

@@ -42,7 +42,8 @@ final class InMemoryLuceneIndex implements AutoCloseable {
 
     InMemoryLuceneIndex(String settings, String properties) throws IOException {
         Mapping mapping = Mapping.parse(json("{'properties': " + properties + "}"));
-        metadata = IndexMetadata.create("homes", new UUID(1, 1), IndexSettings.parse(json(settings)), mapping, 0, 1);
+        metadata =
+                IndexMetadata.create("homes", new UUID(1, 1), IndexSettings.parse(json(settings)), mapping, List.of(0));
         Analyzer byField = new DelegatingAnalyzerWrapper(Analyzer.PER_FIELD_REUSE_STRATEGY) {
             @Override
             protected Analyzer getWrappedAnalyzer(String field) {

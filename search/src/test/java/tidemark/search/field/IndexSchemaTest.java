@@ -115,7 +115,7 @@ class IndexSchemaTest {
     void aMappingThatNamesAnUnknownAnalyzerIsRefused() {
         Mapping mapping =
                 Mapping.parse(InMemoryLuceneIndex.json("{'properties': {'f': {'type': 'text', 'analyzer': 'nope'}}}"));
-        IndexMetadata index = IndexMetadata.create("homes", new UUID(1, 1), IndexSettings.DEFAULT, mapping, 0, 1);
+        IndexMetadata index = IndexMetadata.create("homes", new UUID(1, 1), IndexSettings.DEFAULT, mapping, List.of(0));
 
         assertThatThrownBy(() -> IndexSchema.validate(index)).hasMessageContaining("analyzer [nope]");
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static tidemark.search.field.InMemoryLuceneIndex.json;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import tidemark.core.catalog.IndexMetadata;
@@ -29,7 +30,11 @@ class IndexSchemasTest {
 
     private IndexSchema schemaWith(String settings) {
         return schemas.of(IndexMetadata.create(
-                "homes", UUID.randomUUID(), IndexSettings.parse(json(settings)), Mapping.parse(json("{}")), 0, 1));
+                "homes",
+                UUID.randomUUID(),
+                IndexSettings.parse(json(settings)),
+                Mapping.parse(json("{}")),
+                List.of(0)));
     }
 
     private static JsonNode gramsOfOneToThree(IndexSchema schema) {

@@ -68,7 +68,7 @@ public final class OneShard {
         Mapping mapping =
                 Mapping.parse(json("{'properties': " + properties + "}").node());
         IndexSettings parsed = IndexSettings.parse(json(settings).node());
-        schema = new IndexSchemas().of(IndexMetadata.create("homes", new UUID(0, 1), parsed, mapping, 0, 1));
+        schema = new IndexSchemas().of(IndexMetadata.create("homes", new UUID(0, 1), parsed, mapping, List.of(0)));
         sources = documents.stream()
                 .map(text -> Source.of(text.replace('\'', '"')))
                 .toList();

@@ -44,8 +44,7 @@ final class TestPartition {
                 new UUID(-1, number),
                 IndexSettings.parse(Json.parse(source(settings).bytes())),
                 Mapping.parse(Json.parse(source(mapping).bytes())),
-                0,
-                1);
+                List.of(0));
     }
 
     static Source source(String singleQuoted) {
