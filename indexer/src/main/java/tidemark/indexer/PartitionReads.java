@@ -1,7 +1,6 @@
 package tidemark.indexer;
 
 import java.io.IOException;
-import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import org.apache.lucene.search.TaskExecutor;
@@ -51,7 +50,7 @@ record PartitionReads(ShardSet shards, CommandBoundaryLock boundaryLock, TaskExe
         long position = isNext ? Math.max(promised, boundaryLock.position()) : promised;
         // Every search comes through here, and nearly always finds nothing to wait for.
         if (appliedTo(find(id, generation)) < position) {
-            boundaryLock.runBetweenCommands(() -> applyAhead(id, position, recent));
+            applyAhead(id, position, recent);
             if (appliedTo(find(id, generation)) < position) {
                 recent.requestCommit(id.partition());
                 boundaryLock.await(position);
@@ -82,21 +81,28 @@ record PartitionReads(ShardSet shards, CommandBoundaryLock boundaryLock, TaskExe
         return Math.max(boundaryLock.position(), shard.map(LuceneShard::aheadTo).orElse(-1L));
     }
 
-    /**
-     * Applies changes that the owner in this process has decided but the changelog has not delivered yet. This is
-     * skipped during a remap, whose two generations must get each change together.
-     */
-    private void applyAhead(ShardId id, long position, RecentChanges recent) throws IOException {
-        Optional<LuceneShard> shard = shards.find(id.index())
+    /** Applies changes that the owner has decided but the changelog has not delivered yet. */
+    private void applyAhead(ShardId id, long position, RecentChanges recent) {
+        Optional<LuceneShard> known = findOutsideRemap(id);
+        long after = appliedTo(known);
+        if (known.isEmpty() || after >= position) {
+            return;
+        }
+        // The owner may be on another node, so it is asked without the lock. If some of its changes have been applied
+        // meanwhile, applying them again in order does no harm.
+        recent.between(id, after, position)
+                .ifPresent(changes -> boundaryLock.runBetweenCommands(() -> {
+                    if (findOutsideRemap(id).equals(known) && appliedTo(known) < position) {
+                        known.get().applyAhead(changes, after, position);
+                    }
+                }));
+    }
+
+    /** Finds no shard during a remap, whose two generations must get each change together. */
+    private Optional<LuceneShard> findOutsideRemap(ShardId id) {
+        return shards.find(id.index())
                 .filter(index -> index.rebuild().isEmpty())
                 .flatMap(index -> index.current().find(id.number()));
-        long applied = appliedTo(shard);
-        if (shard.isPresent() && applied < position) {
-            Optional<List<RecentChanges.Change>> changes = recent.between(id, applied, position);
-            if (changes.isPresent()) {
-                shard.get().applyAhead(changes.get(), applied, position);
-            }
-        }
     }
 
     private static void ifPresent(Optional<LuceneShard> shard, IOConsumer<LuceneShard> action) throws IOException {

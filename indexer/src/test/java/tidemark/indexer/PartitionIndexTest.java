@@ -43,6 +43,16 @@ import tidemark.search.shard.ShardReaders;
 
 /** Feeds changelog records to the index of one partition, on real Lucene files. The test is the indexing thread. */
 class PartitionIndexTest {
+    private static final RecentChanges CHANGELOG_ONLY = new RecentChanges() {
+        @Override
+        public Optional<List<Change>> between(ShardId shard, long after, long upTo) {
+            return Optional.empty();
+        }
+
+        @Override
+        public void requestCommit(int partition) {}
+    };
+
     private static final IndexMetadata HOMES = indexWithoutPeriodicRefresh("homes", 1);
     private static final IndexMetadata SHOPS = indexWithoutPeriodicRefresh("shops", 2);
 
@@ -195,7 +205,7 @@ class PartitionIndexTest {
     }
 
     private List<String> refreshAndSearch(IndexMetadata target) throws IOException {
-        index.reads().refresh(shardId(target), ShardReaders.ANY_GENERATION, index.position(), RecentChanges.NONE);
+        index.reads().refresh(shardId(target), ShardReaders.ANY_GENERATION, index.position(), CHANGELOG_ONLY);
         return search(target);
     }
 

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.google.common.collect.ImmutableMap;
-import tidemark.cluster.transport.LocalServices;
 import tidemark.core.backup.BackupManifest;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Json;
@@ -19,7 +18,6 @@ public record Reply(int status, Kind kind, byte[] body) {
         JSON("application/json"),
         TEXT("text/plain; charset=UTF-8"),
         BACKUP(BackupManifest.MEDIA_TYPE),
-        BETWEEN_NODES(LocalServices.MEDIA_TYPE),
         PROMETHEUS("text/plain; version=0.0.4; charset=utf-8"),
         HTML("text/html; charset=UTF-8", BrowserSecurityHeaders.HEADERS),
         CSS("text/css; charset=UTF-8", BrowserSecurityHeaders.HEADERS),

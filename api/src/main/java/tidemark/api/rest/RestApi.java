@@ -77,7 +77,7 @@ public record RestApi(
         WriteService writes = services.writes();
         IndexMaintenance maintenance = services.maintenance();
         DocumentReader reader = new DocumentReader(catalogs, owners, lookup, maintenance, schemas);
-        IndexCreation creation = new IndexCreation(owners.partitionCount());
+        IndexCreation creation = new IndexCreation(owners.partitionCount(), owners.environment());
         ShardMonitor monitor = new ShardMonitor(cluster, indexers, owners.partitionCount());
         ByQueryService byQuery = new ByQueryService(catalogs, owners, searches, writes, maintenance);
         List<Route> routes = ImmutableList.<Route>builder()

@@ -1,13 +1,12 @@
 package tidemark.cluster.action;
 
-import tidemark.cluster.transport.Action;
-import tidemark.core.cluster.NodeStatus;
-import java.net.URI;
-import java.util.UUID;
-
 import static tidemark.cluster.transport.Action.Kind.CONTROL;
 
+import java.net.URI;
+import java.util.UUID;
+import tidemark.cluster.transport.Action;
 import tidemark.cluster.transport.Action.Empty;
+import tidemark.core.cluster.NodeStatus;
 
 /** The actions that every node serves, whatever its roles. */
 public final class NodeActions {

@@ -1,27 +1,27 @@
 package tidemark.cluster.action;
 
-import tidemark.cluster.transport.Action;
-import tidemark.core.log.Answer;
-import tidemark.core.keys.BatchResult;
-import tidemark.core.catalog.CatalogLease;
-import tidemark.core.log.CatalogLeaseHolder;
-import tidemark.core.log.Envelope;
-import tidemark.core.keys.KeyBatch;
+import static tidemark.cluster.transport.Action.Kind.READ;
+import static tidemark.cluster.transport.Action.Kind.WRITE;
+
+import com.google.common.reflect.TypeToken;
 import java.util.List;
-import tidemark.core.log.Operation;
 import java.util.Optional;
+import tidemark.cluster.transport.Action;
+import tidemark.cluster.transport.Action.Empty;
+import tidemark.cluster.transport.RequestHandlers;
+import tidemark.core.catalog.CatalogLease;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.KeyBatch;
+import tidemark.core.log.Answer;
+import tidemark.core.log.CatalogLeaseHolder;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Envelope;
 import tidemark.core.shard.OwnerNode;
 import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardId;
 import tidemark.core.write.StoredDocument;
-import com.google.common.reflect.TypeToken;
 import tidemark.core.write.Verdict;
-
-import static tidemark.cluster.transport.Action.Kind.OTHER;
-import static tidemark.cluster.transport.Action.Kind.READ;
-import static tidemark.cluster.transport.Action.Kind.WRITE;
-
-import tidemark.cluster.transport.Action.Empty;
+import tidemark.core.write.WriteCondition;
 
 /** The actions that the owner of a partition serves. {@link OwnerNode} documents them. */
 public final class OwnerActions {
@@ -29,13 +29,14 @@ public final class OwnerActions {
 
     public record Get(ShardId shard, List<String> ids) {}
 
-    public record CheckCondition(int partition, Operation operation) {}
+    public record CheckCondition(int partition, DocumentKey key, WriteCondition condition) {}
 
     public record ChangeRange(ShardId shard, long after, long upTo) {}
 
     public record LeaseRequest(CatalogLeaseHolder holder, long knownVersion) {}
 
-    public static final Action<Submit, Answer> SUBMIT = Action.of(10, "owner/submit", WRITE, Submit.class, Answer.class);
+    public static final Action<Submit, Answer> SUBMIT =
+            Action.of(10, "owner/submit", WRITE, Submit.class, Answer.class);
 
     public static final Action<Get, List<Optional<StoredDocument>>> GET =
             Action.of(11, "owner/get", READ, Get.class, new TypeToken<>() {});
@@ -46,7 +47,8 @@ public final class OwnerActions {
     public static final Action<KeyBatch, Optional<BatchResult>> READ_KEYS =
             Action.of(13, "owner/read_keys", READ, KeyBatch.class, new TypeToken<>() {});
 
-    public static final Action<Integer, Long> PUBLISH = Action.of(14, "owner/publish", WRITE, Integer.class, Long.class);
+    public static final Action<Integer, Long> PUBLISH =
+            Action.of(14, "owner/publish", WRITE, Integer.class, Long.class);
 
     public static final Action<ShardId, Long> REFRESH = Action.of(15, "owner/refresh", READ, ShardId.class, Long.class);
 
@@ -57,10 +59,25 @@ public final class OwnerActions {
             Action.of(17, "owner/recent_changes", READ, ChangeRange.class, new TypeToken<>() {});
 
     public static final Action<LeaseRequest, CatalogLease> LEASE_CATALOG =
-            Action.of(18, "owner/lease_catalog", OTHER, LeaseRequest.class, CatalogLease.class);
+            Action.of(18, "owner/lease_catalog", WRITE, LeaseRequest.class, CatalogLease.class);
 
     public static final Action<CatalogLeaseHolder, Empty> RELEASE_CATALOG =
-            Action.of(19, "owner/release_catalog", OTHER, CatalogLeaseHolder.class, Empty.class);
+            Action.of(19, "owner/release_catalog", WRITE, CatalogLeaseHolder.class, Empty.class);
 
     private OwnerActions() {}
+
+    public static void serve(RequestHandlers handlers, OwnerNode owner) {
+        handlers.registerAsync(SUBMIT, submit -> owner.submit(submit.partition(), submit.envelope()));
+        handlers.registerAsync(GET, get -> owner.get(get.shard(), get.ids()));
+        handlers.registerAsync(
+                CHECK_CONDITION, check -> owner.conflictOf(check.partition(), check.key(), check.condition()));
+        handlers.registerAsync(READ_KEYS, owner::readKeys);
+        handlers.registerAsync(PUBLISH, owner::publish);
+        handlers.registerAsync(REFRESH, owner::recordRefresh);
+        handlers.registerAsync(REFRESH_POSITION, owner::refreshPosition);
+        handlers.register(RECENT_CHANGES, range -> owner.recentChanges(range.shard(), range.after(), range.upTo()));
+        handlers.registerAsync(LEASE_CATALOG, request -> owner.leaseCatalog(request.holder(), request.knownVersion()));
+        handlers.registerAsync(
+                RELEASE_CATALOG, holder -> owner.releaseCatalog(holder).thenApply(done -> Action.EMPTY));
+    }
 }

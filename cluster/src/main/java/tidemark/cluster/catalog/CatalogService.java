@@ -27,6 +27,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.CatalogFootprint;
+import tidemark.core.catalog.CatalogSource;
 import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
@@ -77,12 +78,14 @@ public final class CatalogService {
     private final Lock changeLock = new ReentrantLock();
 
     private final ShardOwners owners;
+    private final CatalogSource source;
     private final DocumentCheck documentCheck;
     private final MemoryBudget memory;
     private final AtomicReference<Snapshot> latest = new AtomicReference<>(NOTHING);
 
-    public CatalogService(ShardOwners owners, DocumentCheck documentCheck, MemoryBudget memory) {
+    public CatalogService(ShardOwners owners, CatalogSource source, DocumentCheck documentCheck, MemoryBudget memory) {
         this.owners = owners;
+        this.source = source;
         this.documentCheck = documentCheck;
         this.memory = memory;
     }
@@ -155,7 +158,7 @@ public final class CatalogService {
     }
 
     /**
-     * Returns the current catalog, or empty if its partition has no owner or cannot confirm a read. Health reports use
+     * Returns the current catalog, or empty if its partition has no owner or this node cannot get a lease. Health reports use
      * this, because they must still answer when no other request gets through.
      */
     public Optional<Catalog> currentIfReachable() {
@@ -221,7 +224,7 @@ public final class CatalogService {
     }
 
     private void sweepDeleted() {
-        Stopwatch waited = Stopwatch.createStarted();
+        Stopwatch waited = owners.environment().startStopwatch();
         for (Snapshot seen = snapshot();
                 !seen.retiring().isEmpty() && waited.elapsed().compareTo(LOCK_TIMEOUT) < 0;
                 seen = snapshot()) {
@@ -245,9 +248,8 @@ public final class CatalogService {
 
     private Snapshot snapshot(Duration timeout) {
         Snapshot known = latest.get();
-        return owners.catalogAfter(known.catalog().version(), timeout)
-                .map(stored -> adopt(read(stored, known)))
-                .orElse(known);
+        CatalogEntries stored = source.current(timeout);
+        return stored.version() > known.catalog().version() ? adopt(read(stored, known)) : known;
     }
 
     private Snapshot adopt(Snapshot read) {

@@ -14,6 +14,7 @@ import tidemark.core.catalog.IndexSettings;
 import tidemark.core.catalog.IndexSpec;
 import tidemark.core.catalog.Template;
 import tidemark.core.catalog.Templates;
+import tidemark.core.concurrent.Environment;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.Mapping;
@@ -24,8 +25,10 @@ public final class IndexCreation {
     private static final int MAX_SHARDS_IN_ALL = 10_000;
 
     private final int partitionCount;
+    private final Environment environment;
 
-    public IndexCreation(int partitionCount) {
+    public IndexCreation(int partitionCount, Environment environment) {
+        this.environment = environment;
         this.partitionCount = partitionCount;
     }
 
@@ -51,9 +54,10 @@ public final class IndexCreation {
     }
 
     private IndexMetadata build(String name, IndexSpec spec, List<Integer> partitions) {
-        UUID uuid = UUID.randomUUID();
-        IndexSettings settings =
-                IndexSettings.DEFAULT.overlaidWith(spec.settings()).forNewIndex(name, uuid, Instant.now());
+        UUID uuid = environment.randomId();
+        IndexSettings settings = IndexSettings.DEFAULT
+                .overlaidWith(spec.settings())
+                .forNewIndex(name, uuid, Instant.ofEpochMilli(environment.currentTimeMillis()));
         Mapping mapping = Mapping.layered(spec.mappings());
         spec.aliases().values().forEach(IndexDefinitionCheck::checkFilter);
         return IndexDefinitionCheck.searchable(

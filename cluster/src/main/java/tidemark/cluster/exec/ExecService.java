@@ -16,6 +16,7 @@ import tidemark.cluster.write.WriteOptions;
 import tidemark.cluster.write.WriteRouter;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.RedisReply;
 import tidemark.core.log.StepResult;
 import tidemark.core.shard.ShardOwners;
@@ -58,7 +59,7 @@ public final class ExecService {
      */
     public Optional<ExecRequest.Replies> run(ExecRequest exec) {
         checkSize(exec);
-        Stopwatch waited = Stopwatch.createStarted();
+        Stopwatch waited = owners.environment().startStopwatch();
         Map<Integer, RedisReply> refused = new HashMap<>();
         while (waited.elapsed().compareTo(OPTIONS.timeout()) < 0) {
             WriteRouter router = transactions.router(OPTIONS);

@@ -84,8 +84,8 @@ public final class DocumentReader {
 
         /**
          * Reads many documents, and passes each result or failure to a consumer with the request's position. An
-         * exception from a consumer ends the call. The reads are grouped by shard, since every call to an owner costs a
-         * read barrier.
+         * exception from a consumer ends the call. The reads are grouped by shard, so that each owner is
+         * called once.
          */
         public void readAll(
                 List<ReadRequest> requests, ObjIntConsumer<ReadResult> read, ObjIntConsumer<Failure> refused) {

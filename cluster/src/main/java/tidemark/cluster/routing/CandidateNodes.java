@@ -13,16 +13,17 @@ import tidemark.search.context.SearchDeadline;
  *
  * @param what describes the nodes in the error when none answers
  * @param nodes gives the nodes, the best first
- * @param waitsForTheLog whether even a local call may stall, and so must run on a thread that can be abandoned
+ * @param mayStallLocally whether even a local call may stall, and so must run on a thread that can be abandoned
  */
-public record CandidateNodes(String what, Function<ClusterView, List<NodeInfo>> nodes, boolean waitsForTheLog) {
+public record CandidateNodes(String what, Function<ClusterView, List<NodeInfo>> nodes, boolean mayStallLocally) {
 
     public static CandidateNodes ownerOf(int partition) {
         return new CandidateNodes(
                 "an owner of partition [" + partition + "]",
-                view -> view.ownerOf(partition).map(ClusterView.Owner::node).stream()
-                        .toList(),
-                true);
+                view -> view.ownerOf(partition)
+                        .map(owner -> List.of(owner.node()))
+                        .orElse(List.of()),
+                false);
     }
 
     public static CandidateNodes copiesOf(int partition, NodeInfo preferred) {
@@ -36,8 +37,8 @@ public record CandidateNodes(String what, Function<ClusterView, List<NodeInfo>> 
     }
 
     /**
-     * Returns candidates that abort the call once the search's client has disconnected. That closes the call's
-     * connection, which stops the work on the other node.
+     * Returns candidates that abort the call once the search's client has disconnected. That cancels the call,
+     * which stops the work on the other node.
      */
     CandidateNodes whileWanted(SearchDeadline search) {
         return new CandidateNodes(
@@ -46,7 +47,7 @@ public record CandidateNodes(String what, Function<ClusterView, List<NodeInfo>> 
                     search.checkClient();
                     return nodes.apply(view);
                 },
-                waitsForTheLog);
+                mayStallLocally);
     }
 
     public static CandidateNodes only(NodeInfo node) {

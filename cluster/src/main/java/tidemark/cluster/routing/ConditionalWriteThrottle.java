@@ -1,16 +1,16 @@
 package tidemark.cluster.routing;
 
-import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
+import tidemark.core.concurrent.Environment;
 import tidemark.core.log.Answer;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Operation;
@@ -29,24 +29,14 @@ final class ConditionalWriteThrottle {
     private static final Duration MAX_WAIT = Duration.ofMillis(50);
 
     /** The conditional write that is in flight for a document. */
-    private record Leader(long sinceNanos, CountDownLatch decided, AtomicInteger competitors) {
-        Leader() {
-            this(System.nanoTime(), new CountDownLatch(1), new AtomicInteger());
-        }
+    private record Leader(Stopwatch age, CompletableFuture<Void> decided, AtomicInteger competitors) {}
 
-        void await() {
-            boolean unused = Uninterruptibles.awaitUninterruptibly(decided, MAX_WAIT);
-        }
-
-        /** Waits for the leader, and then spaces the competitors out by the time that the leader took. */
-        void awaitTurn() {
-            int place = competitors.incrementAndGet();
-            await();
-            LockSupport.parkNanos(Math.min(place * (System.nanoTime() - sinceNanos), MAX_WAIT.toNanos()));
-        }
-    }
-
+    private final Environment environment;
     private final Map<DocumentKey, Leader> leaders = new ConcurrentHashMap<>();
+
+    ConditionalWriteThrottle(Environment environment) {
+        this.environment = environment;
+    }
 
     static boolean appliesTo(Operation operation) {
         return operation.condition() instanceof WriteCondition.SeqNo
@@ -62,12 +52,12 @@ final class ConditionalWriteThrottle {
             DocumentKey key, Supplier<Optional<Verdict>> conflict, Supplier<CompletableFuture<Answer>> log) {
         Optional<Verdict> lost = conflict.get();
         if (lost.isEmpty()) {
-            Leader own = new Leader();
+            Leader own = new Leader(environment.startStopwatch(), new CompletableFuture<>(), new AtomicInteger());
             Leader earlier = leaders.putIfAbsent(key, own);
             if (earlier == null) {
                 return lead(key, own, log);
             }
-            earlier.awaitTurn();
+            awaitTurn(earlier);
             lost = conflict.get();
         }
         return lost.isPresent()
@@ -78,15 +68,22 @@ final class ConditionalWriteThrottle {
     void awaitLeader(DocumentKey key) {
         Leader leader = leaders.get(key);
         if (leader != null) {
-            leader.await();
+            environment.awaitUninterruptibly(leader.decided(), MAX_WAIT);
         }
+    }
+
+    /** Waits for the leader, and then spaces the competitors out by the time that the leader took. */
+    private void awaitTurn(Leader leader) {
+        int place = leader.competitors().incrementAndGet();
+        environment.awaitUninterruptibly(leader.decided(), MAX_WAIT);
+        environment.sleepUninterruptibly(Comparators.min(leader.age().elapsed().multipliedBy(place), MAX_WAIT));
     }
 
     private CompletableFuture<Answer> lead(DocumentKey key, Leader leader, Supplier<CompletableFuture<Answer>> log) {
         // The supplier runs inside the future, so that the leader is removed even if submitting throws.
         return CompletableFuture.completedFuture(log).thenCompose(Supplier::get).whenComplete((answer, failure) -> {
             leaders.remove(key);
-            leader.decided().countDown();
+            leader.decided().complete(null);
         });
     }
 }

@@ -1,9 +1,11 @@
 package tidemark.cluster.routing;
 
+import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import tidemark.core.cluster.ClusterView;
+import tidemark.core.concurrent.Environment;
 
 /**
  * Remembers, for each partition, the position that its most advanced searchable copy had two to four seconds ago. A
@@ -15,10 +17,14 @@ final class ExpectedPositions {
 
     private volatile Map<Integer, Long> expected = Map.of();
     private Map<Integer, Long> next = Map.of();
-    private long sampledNanos = System.nanoTime();
+    private final Stopwatch sinceSample;
+
+    ExpectedPositions(Environment environment) {
+        sinceSample = environment.startStopwatch();
+    }
 
     void update(ClusterView view) {
-        if (System.nanoTime() - sampledNanos < INTERVAL.toNanos()) {
+        if (sinceSample.elapsed().compareTo(INTERVAL) < 0) {
             return;
         }
         Map<Integer, Long> latest = new HashMap<>();
@@ -27,7 +33,7 @@ final class ExpectedPositions {
                         .forEach((partition, copy) -> latest.merge(partition, copy.position(), Math::max)));
         expected = next;
         next = latest;
-        sampledNanos = System.nanoTime();
+        sinceSample.reset().start();
     }
 
     long of(int partition) {

@@ -33,7 +33,7 @@ import tidemark.core.log.Topics;
  * members are the list of nodes. One thread polls from construction until this is closed, and reports its failure to
  * {@code onFatalFailure}.
  */
-public final class GroupMembership implements AutoCloseable {
+public final class GroupMembership implements NodeDirectory.MemberSource, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(GroupMembership.class);
     private static final Duration TIMEOUT = Duration.ofSeconds(2);
     private static final String CLIENT_PREFIX = "node-";
@@ -65,8 +65,8 @@ public final class GroupMembership implements AutoCloseable {
                 .start(this::pollUntilClosed);
     }
 
-    /** Returns the addresses of all members, or empty if Kafka cannot be asked right now. */
-    Optional<Set<URI>> addresses() throws InterruptedException {
+    @Override
+    public Optional<Set<URI>> addresses() throws InterruptedException {
         DescribeConsumerGroupsOptions options = new DescribeConsumerGroupsOptions().timeoutMs((int) TIMEOUT.toMillis());
         try {
             return Optional.of(

@@ -1,44 +1,65 @@
 package tidemark.cluster.routing;
 
 import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.RateLimiter;
 import java.net.URI;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
-import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import tidemark.cluster.transport.NodeServices;
+import tidemark.cluster.action.NodeActions;
+import tidemark.cluster.transport.Action;
+import tidemark.cluster.transport.RequestHandlers;
+import tidemark.cluster.transport.Transport;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.core.cluster.ReplicaCounts;
+import tidemark.core.concurrent.Environment;
+import tidemark.core.error.ErrorType;
+import tidemark.core.log.PartitionProgress;
 
 /**
- * Maintains this node's view of the cluster. Kafka lists the nodes, and each node is polled for its status by a virtual
- * thread of its own until this is closed. A node that does not answer drops out of the view. While Kafka is
- * unreachable, the last known nodes are still polled.
+ * Maintains this node's view of the cluster, and detects failed nodes. Kafka lists the nodes, and each is asked for its
+ * status twice a second. A node that does not answer drops out of the view. While Kafka is unreachable, the last known
+ * nodes are still asked. Any thread may call. It works from {@link #start} until it is closed.
  */
 public final class NodeDirectory implements Cluster, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NodeDirectory.class);
     private static final Duration KAFKA_INTERVAL = Duration.ofSeconds(1);
-    private static final Duration STATUS_INTERVAL = Duration.ofMillis(500);
     private static final Duration OWN_STATUS_INTERVAL = Duration.ofMillis(50);
-    private static final Duration STATUS_TIMEOUT = Duration.ofSeconds(3);
+
+    /**
+     * Silence is counted in rounds and not in time, so that a node which was itself paused does not blame the others.
+     */
+    private static final Duration ROUND = Duration.ofMillis(100);
+
+    private static final int ROUNDS_BETWEEN_PROBES = 5;
+    private static final int ROUNDS_UNTIL_UNRESPONSIVE = 12;
+    private static final int ROUNDS_UNTIL_LOST = 30;
+
+    /** One failure may be that of an old connection alone. */
+    private static final int FAILURES_UNTIL_LOST = 2;
+
     private static final double WARNINGS_PER_SECOND = 0.1;
+
+    /** Asks Kafka for the nodes of the cluster. */
+    public interface MemberSource {
+        /** Returns the addresses of all nodes, or empty if Kafka cannot be asked right now. */
+        Optional<Set<URI>> addresses() throws InterruptedException;
+    }
 
     /** Asks Kafka about the replicas of the log. */
     public interface ReplicaSource {
@@ -47,51 +68,58 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
     }
 
     private final NodeInfo self;
+    private final Environment environment;
     private final ClusterClock clock;
-    private final NodeServices local;
-    private final Function<URI, NodeServices> remote;
-    private final Consumer<NodeInfo> onArrival;
-    private final ExecutorService threads = Executors.newVirtualThreadPerTaskExecutor();
+    private final Transport transport;
+    private final RequestHandlers handlers;
     private final Map<URI, NodeStatus> statuses = new ConcurrentHashMap<>();
-    private final Set<URI> watched = ConcurrentHashMap.newKeySet();
-    private final Map<URI, String> lastErrors = new ConcurrentHashMap<>();
+    private final Map<URI, Peer> peers = new ConcurrentHashMap<>();
     private final RateLimiter warnings = RateLimiter.create(WARNINGS_PER_SECOND);
-    private final ExpectedPositions expected = new ExpectedPositions();
+    private final ExpectedPositions expected;
+    private volatile CompletableFuture<Void> ownStatusChanged = new CompletableFuture<>();
     private volatile Set<URI> members = Set.of();
     private volatile ClusterView view = new ClusterView(List.of(), Map.of());
     private volatile Map<Integer, ReplicaCounts> log = Map.of();
+    private volatile boolean closed;
 
-    /** Starts polling. {@code onArrival} is called for each other node before that node appears in the view. */
     public NodeDirectory(
-            NodeInfo self,
-            ClusterClock clock,
-            GroupMembership membership,
-            ReplicaSource replicas,
-            NodeServices local,
-            Function<URI, NodeServices> remote,
-            Consumer<NodeInfo> onArrival) {
+            NodeInfo self, Environment environment, ClusterClock clock, Transport transport, RequestHandlers handlers) {
         this.self = self;
+        this.environment = environment;
         this.clock = clock;
-        this.local = local;
-        this.remote = remote;
-        this.onArrival = onArrival;
-        repeat(OWN_STATUS_INTERVAL, () -> {
-            statuses.put(self.url(), local.get(StatusSource.class).status());
-            publish();
-            expected.update(view);
-            return true;
-        });
-        repeat(KAFKA_INTERVAL, () -> {
+        this.transport = transport;
+        this.handlers = handlers;
+        this.expected = new ExpectedPositions(environment);
+    }
+
+    /**
+     * Starts polling. {@code onUnresponsive} must not block. It is called once each time that a node which has answered
+     * stops doing so without notice.
+     */
+    public void start(
+            StatusSource own, MemberSource membership, ReplicaSource replicas, Consumer<NodeInfo> onUnresponsive) {
+        // The answer is the stored status, so that it never waits for a lock or a free thread.
+        handlers.register(
+                NodeActions.STATUS,
+                empty -> Optional.ofNullable(statuses.get(self.url()))
+                        .orElseThrow(() -> ErrorType.UNAVAILABLE_SHARDS.exception("the node is starting")));
+        handlers.registerVoid(
+                NodeActions.STATUS_CHANGED,
+                url -> Optional.ofNullable(peers.get(url)).ifPresent(Peer::probeNow));
+        handlers.registerVoid(NodeActions.STOPPING, run -> peers.values().forEach(peer -> peer.expectSilence(run)));
+        repeat(() -> pollOwnStatus(own));
+        repeat(() -> {
             log = replicas.copies();
-            return true;
+            environment.sleep(KAFKA_INTERVAL);
         });
-        repeat(KAFKA_INTERVAL, () -> {
+        repeat(() -> {
             members = membership.addresses().orElse(members);
             members.stream()
-                    .filter(url -> !url.equals(self.url()) && watched.add(url))
-                    .forEach(url -> repeat(STATUS_INTERVAL, () -> watch(url)));
-            return true;
+                    .filter(url -> !url.equals(self.url()))
+                    .forEach(url -> peers.computeIfAbsent(url, found -> new Peer(found, onUnresponsive)));
+            environment.sleep(KAFKA_INTERVAL);
         });
+        runRounds();
     }
 
     @Override
@@ -104,80 +132,80 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
         return view;
     }
 
+    /** Has this node's status read again at once, and passed on if its partitions have changed. */
+    public void updateOwnStatus() {
+        ownStatusChanged.complete(null);
+    }
+
+    /** Tells the other nodes that this one is about to stop, so that they let it hand over its partitions. */
+    public void announceStop() {
+        environment.awaitUninterruptibly(tellAll(NodeActions.STOPPING, self.run()), Duration.ofSeconds(1));
+    }
+
     long expectedPosition(int partition) {
         return expected.of(partition);
     }
 
-    public NodeServices servicesOf(NodeInfo node) {
-        return node.url().equals(self.url()) ? local : remote.apply(node.url());
-    }
-
     @Override
     public void close() {
-        threads.shutdownNow();
+        closed = true;
     }
 
-    @FunctionalInterface
-    private interface Round {
-        /** Polls once, and returns whether to poll again. */
-        boolean run() throws InterruptedException;
+    private interface Poll {
+        void run() throws InterruptedException;
     }
 
-    private void repeat(Duration pause, Round round) {
-        threads.execute(() -> {
-            try {
-                while (runLoggingFailure(round)) {
-                    Thread.sleep(pause);
+    private void repeat(Poll poll) {
+        environment.startThread("directory", () -> {
+            while (!closed) {
+                try {
+                    poll.run();
+                } catch (InterruptedException e) {
+                    return;
+                } catch (RuntimeException e) {
+                    // A loop that ended on an exception would leave the view stale for good.
+                    if (!closed && warnings.tryAcquire()) {
+                        LOG.warn("Could not update the view of the cluster; will try again", e);
+                    }
+                    environment.sleepUninterruptibly(ROUND);
                 }
-            } catch (InterruptedException closed) {
-                Thread.currentThread().interrupt();
             }
         });
     }
 
-    /** Runs one round and logs its failure. A loop that ended on an exception would leave the view stale for good. */
-    private boolean runLoggingFailure(Round round) throws InterruptedException {
-        try {
-            return round.run();
-        } catch (RuntimeException e) {
-            if (!threads.isShutdown() && warnings.tryAcquire()) {
-                LOG.warn("Could not update the view of the cluster; will try again", e);
-            }
-            return !threads.isShutdown();
+    private void pollOwnStatus(StatusSource own) throws InterruptedException {
+        CompletableFuture<Void> changed = new CompletableFuture<>();
+        ownStatusChanged = changed;
+        NodeStatus status = own.status();
+        NodeStatus before = statuses.put(self.url(), status);
+        publish();
+        expected.update(view);
+        if (before != null && !termsOf(before).equals(termsOf(status))) {
+            CompletableFuture<?> unused = tellAll(NodeActions.STATUS_CHANGED, self.url());
+        }
+        environment.await(changed, OWN_STATUS_INTERVAL);
+    }
+
+    private static Map<Integer, Long> termsOf(NodeStatus status) {
+        return Maps.transformValues(status.owned(), PartitionProgress::term);
+    }
+
+    private <Q> CompletableFuture<?> tellAll(Action<Q, Action.Empty> action, Q request) {
+        return CompletableFuture.allOf(view.nodes().stream()
+                .map(status -> status.node().url())
+                .filter(url -> !url.equals(self.url()))
+                .map(url -> transport.send(url, action, request))
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
+    private void runRounds() {
+        if (!closed) {
+            environment.schedule(ROUND, this::runRounds);
+            peers.values().forEach(Peer::runRound);
         }
     }
 
-    private boolean watch(URI url) throws InterruptedException {
-        Future<NodeStatus> asked =
-                threads.submit(() -> remote.apply(url).get(StatusSource.class).status());
-        try {
-            NodeStatus status = asked.get(STATUS_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
-            // The address of a node that has gone may since have been taken by one of another cluster.
-            if (status.node().cluster().equals(self.cluster())) {
-                clock.advanceTo(status.clock());
-                if (!statuses.containsKey(url)) {
-                    LOG.info("Found {} at {}", status.node().name(), url);
-                    onArrival.accept(status.node());
-                }
-                statuses.put(url, status);
-                lastErrors.remove(url);
-                return true;
-            }
-        } catch (ExecutionException | TimeoutException e) {
-            asked.cancel(true);
-            // Each problem is logged once, so that a wrong secret or certificate shows in the log without filling it.
-            String error = Throwables.getRootCause(e).toString();
-            if (!error.equals(lastErrors.put(url, error))) {
-                LOG.info("No status from {}: {}", url, error);
-            }
-        }
-        if (statuses.remove(url) != null) {
-            LOG.warn("Lost the node at {}", url);
-        }
-        return members.contains(url) || !watched.remove(url);
-    }
-
-    private void publish() {
+    private synchronized void publish() {
         Comparator<NodeStatus> byName =
                 Comparator.comparing(status -> status.node().name());
         view = new ClusterView(
@@ -185,5 +213,119 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
                         .sorted(byName.thenComparing(status -> status.node().url()))
                         .toList(),
                 log);
+    }
+
+    /** Probes one other node, with one call at a time. The transport is never called under its lock. */
+    private final class Peer {
+        private final URI url;
+        private final Consumer<NodeInfo> onUnresponsive;
+
+        /** The node that last answered, until it is reported as unresponsive or announces its stop. */
+        private @Nullable NodeInfo expectedToAnswer;
+
+        private @Nullable UUID stopping;
+        private @Nullable String lastError;
+        private boolean isProbing;
+        private int roundsToNextProbe;
+        private int silentRounds;
+        private int failures;
+
+        Peer(URI url, Consumer<NodeInfo> onUnresponsive) {
+            this.url = url;
+            this.onUnresponsive = onUnresponsive;
+        }
+
+        void runRound() {
+            if (countRound() == ROUNDS_UNTIL_LOST) {
+                // This fails the probe. A new connection also gets through sooner once a split network has healed.
+                transport.disconnect(url);
+            }
+            probeIfDue();
+        }
+
+        void probeNow() {
+            synchronized (this) {
+                roundsToNextProbe = 0;
+            }
+            probeIfDue();
+        }
+
+        synchronized void expectSilence(UUID run) {
+            if (expectedToAnswer != null && expectedToAnswer.run().equals(run)) {
+                expectedToAnswer = null;
+                stopping = run;
+            }
+        }
+
+        /** Returns the number of rounds for which the probe in flight has had no answer. */
+        private synchronized int countRound() {
+            if (!isProbing) {
+                roundsToNextProbe--;
+                return 0;
+            }
+            if (++silentRounds == ROUNDS_UNTIL_UNRESPONSIVE) {
+                reportUnresponsive();
+            }
+            return silentRounds;
+        }
+
+        // The ignored future has nothing to report that the callback does not get.
+        @SuppressWarnings("FutureReturnValueIgnored")
+        private void probeIfDue() {
+            synchronized (this) {
+                if (isProbing || roundsToNextProbe > 0) {
+                    return;
+                }
+                isProbing = true;
+                silentRounds = 0;
+                roundsToNextProbe = ROUNDS_BETWEEN_PROBES;
+            }
+            transport.send(url, NodeActions.STATUS, Action.EMPTY).whenComplete(this::receive);
+        }
+
+        private synchronized void receive(NodeStatus status, @Nullable Throwable failure) {
+            isProbing = false;
+            if (failure != null) {
+                fail(Throwables.getRootCause(failure).toString());
+            } else if (!status.node().cluster().equals(self.cluster())) {
+                fail("the address now belongs to a node of another cluster");
+            } else {
+                clock.advanceTo(status.clock());
+                if (statuses.put(url, status) == null) {
+                    LOG.info("Found {} at {}", status.node().name(), url);
+                }
+                publish();
+                expectedToAnswer = status.node().run().equals(stopping) ? null : status.node();
+                failures = 0;
+                lastError = null;
+            }
+        }
+
+        private void fail(String error) {
+            if (++failures < FAILURES_UNTIL_LOST && silentRounds < ROUNDS_UNTIL_LOST) {
+                roundsToNextProbe = 0;
+                return;
+            }
+            // Each problem is logged once, so that a wrong secret or certificate shows in the log without filling it.
+            if (!error.equals(lastError) && !closed) {
+                LOG.info("No status from {}: {}", url, error);
+            }
+            lastError = error;
+            reportUnresponsive();
+            if (statuses.remove(url) != null && !closed) {
+                LOG.warn("Lost the node at {}", url);
+                publish();
+            }
+            if (!members.contains(url)) {
+                peers.remove(url);
+            }
+        }
+
+        private void reportUnresponsive() {
+            if (expectedToAnswer != null && !closed) {
+                onUnresponsive.accept(expectedToAnswer);
+                expectedToAnswer = null;
+            }
+        }
     }
 }

@@ -9,19 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
-import tidemark.cluster.transport.NodeServices;
+import tidemark.cluster.action.SearchActions;
+import tidemark.cluster.transport.Action;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.TidemarkException;
 import tidemark.search.shard.ReaderChoice;
-import tidemark.search.shard.ReaderLeases;
-import tidemark.search.shard.ShardSearch;
 
 /**
  * Tracks the shard snapshots that this node's searches have pinned on any node, and renews their leases. Any thread may
@@ -31,8 +25,6 @@ import tidemark.search.shard.ShardSearch;
 public final class PinnedSnapshots {
     /** How often {@link #renew} must be called. */
     public static final Duration ROUND = Duration.ofSeconds(10);
-
-    private static final Logger LOG = LoggerFactory.getLogger(PinnedSnapshots.class);
 
     /** A snapshot's node, and its id on that node. */
     record Pin(NodeInfo node, ReaderChoice.Pinned there) {}
@@ -48,9 +40,7 @@ public final class PinnedSnapshots {
     }
 
     public void renew() {
-        tell(
-                pins.values().stream(),
-                (services, snapshots) -> services.get(ReaderLeases.class).renew(snapshots));
+        tell(pins.values().stream(), SearchActions.RENEW);
     }
 
     ReaderChoice.Pinned add(Pin pin) {
@@ -68,30 +58,13 @@ public final class PinnedSnapshots {
     }
 
     void release(List<Long> numbers) {
-        tell(
-                numbers.stream().map(pins::remove).filter(Objects::nonNull),
-                (services, snapshots) -> services.get(ShardSearch.class).release(snapshots));
+        tell(numbers.stream().map(pins::remove).filter(Objects::nonNull), SearchActions.RELEASE);
     }
 
-    private void tell(Stream<Pin> about, BiConsumer<NodeServices, List<Long>> message) {
+    @SuppressWarnings("FutureReturnValueIgnored") // A lost message does no harm.
+    private void tell(Stream<Pin> about, Action<SearchActions.Snapshots, Action.Empty> action) {
         about.collect(groupingBy(Pin::node, mapping(pin -> pin.there().snapshot(), toList())))
-                .forEach((node, snapshots) -> {
-                    if (node.equals(self)) {
-                        send(node, snapshots, message);
-                    } else {
-                        failover.threads().execute(() -> send(node, snapshots, message));
-                    }
-                });
-    }
-
-    private void send(NodeInfo node, List<Long> snapshots, BiConsumer<NodeServices, List<Long>> message) {
-        try {
-            failover.callOnce(node, CandidateNodes.only(node), ROUND, (same, services) -> {
-                message.accept(services, snapshots);
-                return true;
-            });
-        } catch (TidemarkException | RejectedExecutionException e) {
-            LOG.debug("Could not tell {} about its snapshots", node.name(), e);
-        }
+                .forEach((node, snapshots) -> failover.send(
+                        node, CandidateNodes.only(node), ROUND, action, new SearchActions.Snapshots(snapshots)));
     }
 }

@@ -2,18 +2,17 @@ package tidemark.cluster.routing;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.UUID;
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.concurrent.CompletableFuture;
+import tidemark.cluster.action.IndexerActions;
+import tidemark.cluster.transport.Action;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.cluster.SearchPreference;
-import tidemark.core.shard.IndexerNode;
 import tidemark.core.shard.RemapProgress;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
@@ -31,38 +30,41 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
 
     @Override
     public void refresh(ShardId shard, long position) {
-        onAnyCopy(shard, position, done(indexer -> indexer.refresh(shard, position)));
+        onAnyCopy(shard, position, IndexerActions.REFRESH, new IndexerActions.ShardPosition(shard, position));
     }
 
     @Override
     public ShardStatistics statistics(ShardId shard) {
-        return onAnyCopy(shard, ShardReaders.ANY_POSITION, indexer -> indexer.statistics(shard));
+        return onAnyCopy(shard, ShardReaders.ANY_POSITION, IndexerActions.STATISTICS, shard);
     }
 
     @Override
     public void flush(ShardId shard, long position) {
-        onEveryCopy(shard, indexer -> indexer.flush(shard, position));
+        onEveryCopy(shard, IndexerActions.FLUSH, new IndexerActions.ShardPosition(shard, position));
     }
 
     @Override
     public void forceMerge(ShardId shard, int maxSegments) {
-        onEveryCopy(shard, indexer -> indexer.forceMerge(shard, maxSegments));
+        onEveryCopy(shard, IndexerActions.FORCE_MERGE, new IndexerActions.ForceMerge(shard, maxSegments));
     }
 
     @Override
     public void expungeDeletes(ShardId shard) {
-        onEveryCopy(shard, indexer -> indexer.expungeDeletes(shard));
+        onEveryCopy(shard, IndexerActions.EXPUNGE_DELETES, shard);
     }
 
     @Override
     public void maybeMerge(ShardId shard) {
-        onEveryCopy(shard, indexer -> indexer.maybeMerge(shard));
+        onEveryCopy(shard, IndexerActions.MAYBE_MERGE, shard);
     }
 
     @Override
     public RemapProgress remapProgress(int partition, UUID index, long generation, long position) {
         return fromEveryCopy(
-                        partition, TIMEOUT, indexer -> indexer.remapProgress(partition, index, generation, position))
+                        partition,
+                        TIMEOUT,
+                        IndexerActions.REMAP_PROGRESS,
+                        new IndexerActions.RemapQuery(partition, index, generation, position))
                 .stream()
                 .reduce(RemapProgress::orSlower)
                 .orElse(RemapProgress.NOT_BEGUN);
@@ -85,35 +87,27 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
                 .orElse(Duration.ZERO);
     }
 
-    private <T> T onAnyCopy(ShardId shard, long position, Function<IndexerNode, T> call) {
+    @CanIgnoreReturnValue
+    private <Q, R> R onAnyCopy(ShardId shard, long position, Action<Q, R> action, Q request) {
         ReaderChoice.Latest wanted = new ReaderChoice.Latest(SearchPreference.DEFAULT, TIMEOUT, position);
-        return failover.call(
-                ShardCopySelector.begin(shard.partition(), wanted, failover.directory())
-                        .candidates(cluster.view()),
-                TIMEOUT,
-                (node, services) -> call.apply(services.get(IndexerNode.class)));
+        ShardCopySelector copies = ShardCopySelector.begin(shard.partition(), wanted, failover.directory());
+        return failover.call(copies.candidates(cluster.view()), TIMEOUT, action, request);
     }
 
-    private void onEveryCopy(ShardId shard, Consumer<IndexerNode> call) {
-        fromEveryCopy(shard.partition(), MERGE_TIMEOUT, done(call));
+    private <Q> void onEveryCopy(ShardId shard, Action<Q, Action.Empty> action, Q request) {
+        fromEveryCopy(shard.partition(), MERGE_TIMEOUT, action, request);
     }
 
     @CanIgnoreReturnValue
-    private <T> List<T> fromEveryCopy(int partition, Duration timeout, Function<IndexerNode, T> call) {
+    private <Q, R> List<R> fromEveryCopy(int partition, Duration timeout, Action<Q, R> action, Q request) {
         CandidateNodes copies = CandidateNodes.copiesOf(partition, cluster.self());
-        List<T> answers = new ArrayList<>();
-        for (NodeInfo copy :
-                failover.call(copies, TIMEOUT, (any, services) -> copies.nodes().apply(cluster.view()))) {
-            answers.add(failover.callOnce(
-                    copy, copies, timeout, (node, services) -> call.apply(services.get(IndexerNode.class))));
-        }
-        return answers;
-    }
-
-    private static Function<IndexerNode, Boolean> done(Consumer<IndexerNode> call) {
-        return indexer -> {
-            call.accept(indexer);
-            return true;
-        };
+        List<NodeInfo> onceThereIsOne = failover.call(
+                copies,
+                TIMEOUT,
+                Duration.ZERO,
+                (any, left) -> CompletableFuture.completedFuture(copies.nodes().apply(cluster.view())));
+        return onceThereIsOne.stream()
+                .map(copy -> failover.callOnce(copy, copies, timeout, action, request))
+                .toList();
     }
 }

@@ -1,34 +1,31 @@
 package tidemark.cluster.routing;
 
-import static tidemark.core.shard.ShardFutures.await;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import tidemark.cluster.action.OwnerActions;
+import tidemark.cluster.transport.Action;
 import tidemark.cluster.write.DiskUse;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.DiskShortage;
-import tidemark.core.cluster.Role;
+import tidemark.core.concurrent.Environment;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
-import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.Operation;
 import tidemark.core.shard.GroupCommit;
-import tidemark.core.shard.LocalOwner;
-import tidemark.core.shard.OwnerNode;
+import tidemark.core.shard.RecentChanges;
+import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.StoredDocument;
@@ -38,28 +35,30 @@ import tidemark.core.write.Verdict;
  * Routes commands and reads to the current owner of each partition, and follows failovers. Concurrent writes to one
  * partition are grouped into one command. Any thread may call.
  */
-public final class RoutedOwners implements ShardOwners {
-    /**
-     * An owner that has received a read gets this much extra time to pass its read barrier, however short the timeout.
-     */
-    private static final Duration OVERTIME = Duration.ofSeconds(3);
+public final class RoutedOwners implements ShardOwners, RecentChanges {
+    /** An owner that has received a read gets this much extra time to renew its lease, however short the timeout. */
+    public static final Duration OVERTIME = Duration.ofSeconds(3);
 
-    private final int partitionCount;
+    /** The timeout of a call that only saves work, and that the caller can do without. */
+    private static final Duration SHORTCUT_TIMEOUT = Duration.ofMillis(500);
+
     private final Cluster cluster;
+    private final Environment environment;
     private final ClusterClock clock;
     private final Failover failover;
-    private final @Nullable LocalOwner local;
+    private final List<CandidateNodes> owners;
     private final List<GroupCommit<Operation, Verdict>> writes;
-    private final ConditionalWriteThrottle throttle = new ConditionalWriteThrottle();
+    private final ConditionalWriteThrottle throttle;
 
-    /** Creates the router. {@code local} is null on a node without the store role. */
-    public RoutedOwners(
-            int partitionCount, Cluster cluster, ClusterClock clock, Failover failover, @Nullable LocalOwner local) {
-        this.partitionCount = partitionCount;
-        this.cluster = cluster;
+    public RoutedOwners(int partitionCount, Environment environment, ClusterClock clock, Failover failover) {
+        this.cluster = failover.directory();
+        this.environment = environment;
         this.clock = clock;
         this.failover = failover;
-        this.local = local;
+        this.throttle = new ConditionalWriteThrottle(environment);
+        this.owners = IntStream.range(0, partitionCount)
+                .mapToObj(CandidateNodes::ownerOf)
+                .toList();
         this.writes = IntStream.range(0, partitionCount)
                 .mapToObj(partition -> new GroupCommit<Operation, Verdict>(
                         Operation::weight,
@@ -70,18 +69,22 @@ public final class RoutedOwners implements ShardOwners {
 
     @Override
     public int partitionCount() {
-        return partitionCount;
+        return owners.size();
     }
 
     @Override
     public boolean isServing(int partition) {
-        return soleOwnerOf(partition) != null
-                || cluster.view().ownerOf(partition).isPresent();
+        return cluster.view().ownerOf(partition).isPresent();
     }
 
     @Override
     public ClusterClock clock() {
         return clock;
+    }
+
+    @Override
+    public Environment environment() {
+        return environment;
     }
 
     @Override
@@ -97,12 +100,12 @@ public final class RoutedOwners implements ShardOwners {
         }
         Supplier<CompletableFuture<Answer>> log =
                 () -> writes.get(partition).submit(operations).thenApply(Answer.Verdicts::new);
-        LocalOwner sole = soleOwnerOf(partition);
-        if (sole == null || operations.size() != 1 || !ConditionalWriteThrottle.appliesTo(operations.getFirst())) {
+        if (operations.size() != 1 || !ConditionalWriteThrottle.appliesTo(operations.getFirst())) {
             return log.get();
         }
         Operation only = operations.getFirst();
-        return throttle.submit(only.key(), () -> sole.conflictOf(partition, only), log);
+        OwnerActions.CheckCondition check = new OwnerActions.CheckCondition(partition, only.key(), only.condition());
+        return throttle.submit(only.key(), () -> tryOnce(partition, OwnerActions.CHECK_CONDITION, check), log);
     }
 
     /**
@@ -110,14 +113,8 @@ public final class RoutedOwners implements ShardOwners {
      * stores the tick's answer.
      */
     public void tickAll() {
-        IntStream.range(0, partitionCount).forEach(partition -> submitOnce(partition, new Command.Tick()));
-    }
-
-    private CompletableFuture<Answer> send(int partition, Command command) {
-        LocalOwner sole = soleOwnerOf(partition);
-        return sole != null
-                ? sole.submit(partition, command)
-                : CompletableFuture.supplyAsync(() -> submitOnce(partition, command), failover.threads());
+        IntStream.range(0, partitionCount())
+                .forEach(partition -> ShardFutures.await(send(partition, new Command.Tick())));
     }
 
     @Override
@@ -125,98 +122,104 @@ public final class RoutedOwners implements ShardOwners {
         if (ids.size() == 1) {
             throttle.awaitLeader(new DocumentKey(shard.index(), shard.number(), ids.getFirst()));
         }
-        return ask(shard.partition(), owner -> owner.get(shard, ids));
+        return ask(shard.partition(), OwnerActions.GET, new OwnerActions.Get(shard, ids));
     }
 
     @Override
     public Optional<BatchResult> readKeys(KeyBatch batch) {
-        return ask(KeyBatch.PARTITION, owner -> owner.readKeys(batch));
-    }
-
-    @Override
-    public Optional<CatalogEntries> catalogAfter(long knownVersion, Duration timeout) {
-        return ask(CatalogEntries.PARTITION, timeout, owner -> owner.catalogAfter(knownVersion));
+        return ask(KeyBatch.PARTITION, OwnerActions.READ_KEYS, batch);
     }
 
     @Override
     public CompletableFuture<Long> publish(int partition) {
-        return askAsync(partition, owner -> owner.publish(partition));
+        return askAsync(partition, READ_TIMEOUT, OwnerActions.PUBLISH, partition);
     }
 
     @Override
-    public CompletableFuture<Long> publishRefresh(ShardId shard) {
-        LocalOwner sole = soleOwnerOf(shard.partition());
-        if (sole != null
-                && cluster.self().has(Role.INDEXER)
-                && cluster.view().nodes().size() == 1) {
-            return CompletableFuture.completedFuture(sole.promiseRefresh(shard));
-        }
-        return askAsync(shard.partition(), owner -> owner.publishRefresh(shard));
+    public CompletableFuture<Long> recordRefresh(ShardId shard) {
+        return askAsync(shard.partition(), READ_TIMEOUT, OwnerActions.REFRESH, shard);
     }
 
     @Override
-    public long refreshPosition(ShardId shard, Duration timeout) {
-        return ask(shard.partition(), timeout, owner -> owner.refreshPosition(shard));
+    public CompletableFuture<Long> refreshPosition(ShardId shard, Duration timeout) {
+        return askAsync(shard.partition(), timeout, OwnerActions.REFRESH_POSITION, shard);
+    }
+
+    @Override
+    public Optional<List<Change>> between(ShardId shard, long after, long upTo) {
+        return tryOnce(
+                shard.partition(), OwnerActions.RECENT_CHANGES, new OwnerActions.ChangeRange(shard, after, upTo));
+    }
+
+    // The caller waits on the changelog and not on this future. If the request is lost, the regular commit follows.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    @Override
+    public void requestCommit(int partition) {
+        askAsync(partition, Duration.ZERO, OwnerActions.PUBLISH, partition);
     }
 
     /**
      * Sends a command, and resends it to new owners until one answers. Every copy has the same envelope, so the command
      * is applied only once.
      */
-    private Answer submitOnce(int partition, Command command) {
-        Envelope envelope = Envelope.at(clock.now(), true, command);
+    private CompletableFuture<Answer> send(int partition, Command command) {
+        CandidateNodes owner = owners.get(partition);
+        OwnerActions.Submit submit =
+                new OwnerActions.Submit(partition, Envelope.of(environment.randomId(), clock.now(), true, command));
         AtomicInteger mayHaveArrived = new AtomicInteger();
-        try {
-            Answer answer = failover.call(CandidateNodes.ownerOf(partition), Envelope.TIMEOUT, (node, services) -> {
-                mayHaveArrived.incrementAndGet();
-                try {
-                    return await(services.get(OwnerNode.class).submit(partition, envelope));
-                } catch (TidemarkException e) {
-                    if (e.failure().status() != ErrorType.OUTCOME_UNKNOWN.status()) {
-                        mayHaveArrived.decrementAndGet();
+        Failover.Attempt<Answer> attempt = (node, timeout) -> {
+            mayHaveArrived.incrementAndGet();
+            return failover.send(node, owner, timeout, OwnerActions.SUBMIT, submit)
+                    .whenComplete((answer, thrown) -> {
+                        if (thrown != null && isCertainlyNotApplied(thrown)) {
+                            mayHaveArrived.decrementAndGet();
+                        }
+                    });
+        };
+        return failover.callAsync(owner, Envelope.TIMEOUT, Duration.ZERO, attempt)
+                .thenApply(answer -> {
+                    if (answer instanceof Answer.Late && mayHaveArrived.get() > 1) {
+                        throw ErrorType.UNAVAILABLE_SHARDS.exception(
+                                "the resend came too late to learn what became of it");
                     }
-                    throw e;
-                }
-            });
-            if (answer instanceof Answer.Late && mayHaveArrived.get() > 1) {
-                throw ErrorType.UNAVAILABLE_SHARDS.exception("the resend came too late to learn what became of it");
-            }
-            return answer;
-        } catch (TidemarkException e) {
-            // A 429 or a 503 promises that nothing was applied, so it is passed on only if no copy can have arrived.
-            throw mayHaveArrived.get() == 0
-                    ? e
-                    : ErrorType.OUTCOME_UNKNOWN
-                            .failure("the change may or may not have been applied")
-                            .causedBy(e.failure())
-                            .exception();
+                    return answer;
+                })
+                // A 429 or a 503 promises that nothing was applied, so it is passed on only if no copy can have
+                // arrived.
+                .exceptionallyCompose(thrown -> CompletableFuture.failedFuture(ShardFutures.failureOf(thrown)
+                        .filter(failure -> mayHaveArrived.get() > 0)
+                        .<Throwable>map(failure -> ErrorType.OUTCOME_UNKNOWN
+                                .failure("the change may or may not have been applied")
+                                .causedBy(failure)
+                                .exception())
+                        .orElse(thrown)));
+    }
+
+    private static boolean isCertainlyNotApplied(Throwable thrown) {
+        return ShardFutures.failureOf(thrown)
+                .filter(failure -> failure.status() != ErrorType.OUTCOME_UNKNOWN.status())
+                .isPresent();
+    }
+
+    private <Q, R> R ask(int partition, Action<Q, R> action, Q request) {
+        CandidateNodes owner = owners.get(partition);
+        return failover.call(owner, READ_TIMEOUT, OVERTIME, failover.attempt(owner, action, request));
+    }
+
+    private <Q, R> CompletableFuture<R> askAsync(int partition, Duration timeout, Action<Q, R> action, Q request) {
+        CandidateNodes owner = owners.get(partition);
+        return failover.callAsync(owner, timeout, OVERTIME, failover.attempt(owner, action, request));
+    }
+
+    /** Asks the owner once, and returns empty if there is no quick answer. */
+    private <Q, R> Optional<R> tryOnce(int partition, Action<Q, Optional<R>> action, Q request) {
+        try {
+            return cluster.view()
+                    .ownerOf(partition)
+                    .flatMap(owner ->
+                            failover.callOnce(owner.node(), owners.get(partition), SHORTCUT_TIMEOUT, action, request));
+        } catch (TidemarkException noAnswer) {
+            return Optional.empty();
         }
-    }
-
-    private <T> T ask(int partition, Function<OwnerNode, T> call) {
-        return ask(partition, READ_TIMEOUT, call);
-    }
-
-    private <T> T ask(int partition, Duration timeout, Function<OwnerNode, T> call) {
-        LocalOwner sole = soleOwnerOf(partition);
-        return sole != null
-                ? call.apply(sole)
-                : failover.call(
-                        CandidateNodes.ownerOf(partition),
-                        timeout,
-                        OVERTIME,
-                        (node, services) -> call.apply(services.get(OwnerNode.class)));
-    }
-
-    private <T> CompletableFuture<T> askAsync(int partition, Function<OwnerNode, CompletableFuture<T>> call) {
-        LocalOwner sole = soleOwnerOf(partition);
-        return sole != null
-                ? call.apply(sole)
-                : CompletableFuture.supplyAsync(
-                        () -> ask(partition, owner -> await(call.apply(owner))), failover.threads());
-    }
-
-    private @Nullable LocalOwner soleOwnerOf(int partition) {
-        return local != null && local.isSole() && local.isServing(partition) ? local : null;
     }
 }

@@ -3,7 +3,8 @@ package tidemark.cluster.routing;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.UUID;
-import java.util.function.Function;
+import tidemark.cluster.action.BackupActions;
+import tidemark.cluster.transport.Action;
 import tidemark.core.backup.PartitionSnapshots;
 
 /**
@@ -15,32 +16,26 @@ public record RoutedPartitionSnapshots(Failover failover) implements PartitionSn
 
     @Override
     public SnapshotInfo hold(UUID backup, int partition) {
-        return ask(partition, snapshots -> snapshots.hold(backup, partition));
+        return ask(partition, BackupActions.HOLD, new BackupActions.SnapshotId(backup, partition));
     }
 
     @Override
     public boolean release(UUID backup, int partition) {
-        return ask(partition, snapshots -> snapshots.release(backup, partition));
+        return ask(partition, BackupActions.RELEASE, new BackupActions.SnapshotId(backup, partition));
     }
 
     @Override
     public byte[] page(UUID backup, int partition, long number) {
-        return ask(partition, snapshots -> snapshots.page(backup, partition, number));
+        return ask(partition, BackupActions.PAGE, new BackupActions.PageRequest(backup, partition, number));
     }
 
     @Override
     public void discard(UUID backup, int partition) {
-        ask(partition, snapshots -> {
-            snapshots.discard(backup, partition);
-            return true;
-        });
+        ask(partition, BackupActions.DISCARD, new BackupActions.SnapshotId(backup, partition));
     }
 
     @CanIgnoreReturnValue
-    private <T> T ask(int partition, Function<PartitionSnapshots, T> question) {
-        return failover.call(
-                CandidateNodes.ownerOf(partition),
-                TIMEOUT,
-                (node, services) -> question.apply(services.get(PartitionSnapshots.class)));
+    private <Q, R> R ask(int partition, Action<Q, R> action, Q request) {
+        return failover.call(CandidateNodes.ownerOf(partition), TIMEOUT, action, request);
     }
 }

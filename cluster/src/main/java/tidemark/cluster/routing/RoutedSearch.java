@@ -5,9 +5,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import tidemark.cluster.transport.NodeServices;
+import tidemark.cluster.action.IndexerActions;
+import tidemark.cluster.action.SearchActions;
+import tidemark.cluster.transport.Action;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterView;
 import tidemark.core.cluster.NodeInfo;
@@ -15,7 +17,7 @@ import tidemark.core.cluster.Role;
 import tidemark.core.cluster.SearchPreference;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
-import tidemark.core.shard.IndexerNode;
+import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.StoredDocument;
@@ -40,20 +42,22 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
     /** How long a copy that is alive may work on one call. */
     private static final Duration LONGEST_CALL = Duration.ofHours(1);
 
+    private record Answered<R>(NodeInfo node, R response) {}
+
     @Override
     public Optional<StoredDocument> get(ShardId shard, String id) {
-        ReaderChoice.Latest latest =
-                new ReaderChoice.Latest(SearchPreference.DEFAULT, ReaderChoice.Latest.DEFAULT_TIMEOUT);
-        ReaderChoice.Latest fresh = withPromise(shard, latest);
-        return onCopy(shard, fresh, UnaryOperator.identity(), (node, services) -> {
-            services.get(IndexerNode.class).refresh(shard, fresh.minPosition());
-            return services.get(ShardLookup.class).get(shard, id);
-        });
+        ReaderChoice.Latest fresh = withRefreshPosition(
+                shard, new ReaderChoice.Latest(SearchPreference.DEFAULT, ReaderChoice.Latest.DEFAULT_TIMEOUT));
+        IndexerActions.Lookup lookup = new IndexerActions.Lookup(shard, fresh.minPosition(), id);
+        return onCopy(shard, fresh, UnaryOperator.identity(), IndexerActions.LOOKUP, lookup)
+                .response();
     }
 
     @Override
     public ReaderChoice.Pinned pin(ShardTarget target) {
-        return pins.add(route(target, (node, search, there) -> new PinnedSnapshots.Pin(node, search.pin(there))));
+        Answered<ReaderChoice.Pinned> pinned =
+                route(target, UnaryOperator.identity(), SearchActions.PIN, there -> there);
+        return pins.add(new PinnedSnapshots.Pin(pinned.node(), pinned.response()));
     }
 
     @Override
@@ -63,87 +67,88 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
 
     @Override
     public GlobalTermStats survey(ShardRequest request) {
-        return on(request, ShardSearch::survey);
+        return on(request, SearchActions.TERM_STATS, there -> there);
     }
 
     @Override
     public ShardResult query(ShardRequest request) {
-        return on(request, ShardSearch::query);
+        return on(request, SearchActions.QUERY, there -> there);
     }
 
     @Override
     public List<SearchHit> fetch(ShardRequest request, List<RankedDoc> docs) {
-        return on(request, (search, there) -> search.fetch(there, docs));
+        return on(request, SearchActions.FETCH, there -> new SearchActions.Fetch(there, docs));
     }
 
     @Override
     public List<SearchHit> fetchTopHits(ShardRequest request, TopHitsFetchRequest hits) {
-        return on(request, (search, there) -> search.fetchTopHits(there, hits));
+        return on(request, SearchActions.FETCH_TOP_HITS, there -> new SearchActions.FetchTopHits(there, hits));
     }
 
     @Override
     public List<StoredHit> documents(ShardTarget target, List<RankedDoc> docs) {
-        return route(target, (node, search, there) -> search.documents(there, docs));
+        return route(
+                        target,
+                        UnaryOperator.identity(),
+                        SearchActions.DOCUMENTS,
+                        there -> new SearchActions.FetchDocuments(there, docs))
+                .response();
     }
 
     @Override
     public Set<String> matching(ShardRequest request, Map<String, StoredDocument> byId) {
-        return on(request, (search, there) -> search.matching(there, byId));
+        return on(request, SearchActions.MATCHING, there -> new SearchActions.Match(there, byId));
     }
 
     @Override
     public Optional<Explained> explain(ShardRequest request, String id) {
-        return on(request, (search, there) -> search.explain(there, id));
+        return on(request, SearchActions.EXPLAIN, there -> new SearchActions.Explain(there, id));
     }
 
     @Override
     public String describe(ShardRequest request, boolean rewritten) {
-        return on(request, (search, there) -> search.describe(there, rewritten));
+        return on(request, SearchActions.DESCRIBE, there -> new SearchActions.Describe(there, rewritten));
     }
 
-    private <T> T on(ShardRequest request, BiFunction<ShardSearch, ShardRequest, T> call) {
+    private <Q, R> R on(ShardRequest request, Action<Q, R> action, Function<ShardRequest, Q> message) {
         return route(
-                request.target(),
-                nodes -> nodes.whileWanted(request.deadline()),
-                (node, search, there) -> call.apply(search, request.at(there)));
+                        request.target(),
+                        nodes -> nodes.whileWanted(request.deadline()),
+                        action,
+                        there -> message.apply(request.at(there)))
+                .response();
     }
 
-    @FunctionalInterface
-    private interface Call<T> {
-        T make(NodeInfo node, ShardSearch search, ShardTarget there);
-
-        default BiFunction<NodeInfo, NodeServices, T> at(ShardTarget there) {
-            return (node, services) -> make(node, services.get(ShardSearch.class), there);
-        }
-    }
-
-    private <T> T route(ShardTarget target, Call<T> call) {
-        return route(target, UnaryOperator.identity(), call);
-    }
-
-    private <T> T route(ShardTarget target, UnaryOperator<CandidateNodes> watch, Call<T> call) {
+    /** Makes a call. {@code message} is given the target as the copy's node knows it. */
+    private <Q, R> Answered<R> route(
+            ShardTarget target,
+            UnaryOperator<CandidateNodes> watch,
+            Action<Q, R> action,
+            Function<ShardTarget, Q> message) {
         return switch (target.reading()) {
             case ReaderChoice.Latest latest -> {
-                ReaderChoice.Latest fresh = withPromise(target.shard(), latest);
-                yield onCopy(target.shard(), fresh, watch, call.at(target.at(fresh)));
+                ReaderChoice.Latest fresh = withRefreshPosition(target.shard(), latest);
+                yield onCopy(target.shard(), fresh, watch, action, message.apply(target.at(fresh)));
             }
             case ReaderChoice.Pinned pinned -> {
                 PinnedSnapshots.Pin pin = pins.get(pinned);
-                yield onHolder(pin.node(), watch, call.at(target.at(pin.there())));
+                yield new Answered<>(
+                        pin.node(), onHolder(pin.node(), watch, action, message.apply(target.at(pin.there()))));
             }
             case ReaderChoice.Missed missed -> throw missed.reason().exception();
         };
     }
 
-    private ReaderChoice.Latest withPromise(ShardId shard, ReaderChoice.Latest latest) {
-        return latest.showing(owners.refreshPosition(shard, latest.timeout()));
+    private ReaderChoice.Latest withRefreshPosition(ShardId shard, ReaderChoice.Latest latest) {
+        return latest.showing(ShardFutures.await(owners.refreshPosition(shard, latest.timeout())));
     }
 
-    private <T> T onCopy(
+    private <Q, R> Answered<R> onCopy(
             ShardId shard,
             ReaderChoice.Latest fresh,
             UnaryOperator<CandidateNodes> watch,
-            BiFunction<NodeInfo, NodeServices, T> call) {
+            Action<Q, R> action,
+            Q request) {
         ClusterView view = cluster.view();
         SearchPreference preference = fresh.preference();
         if (preference.only()
@@ -151,14 +156,19 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
             throw ErrorType.ILLEGAL_ARGUMENT.exception(
                     "[preference] allows only the nodes " + preference.nodes() + ", and none of them is an indexer");
         }
-        ShardCopySelector choice = ShardCopySelector.begin(shard.partition(), fresh, failover.directory());
-        return failover.call(watch.apply(choice.candidates(view)), fresh.timeout(), LONGEST_CALL, call);
+        CandidateNodes copies = watch.apply(ShardCopySelector.begin(shard.partition(), fresh, failover.directory())
+                .candidates(view));
+        return failover.call(
+                copies,
+                fresh.timeout(),
+                LONGEST_CALL,
+                (node, timeout) -> failover.send(node, copies, timeout, action, request)
+                        .thenApply(response -> new Answered<>(node, response)));
     }
 
-    private <T> T onHolder(
-            NodeInfo holder, UnaryOperator<CandidateNodes> watch, BiFunction<NodeInfo, NodeServices, T> call) {
+    private <Q, R> R onHolder(NodeInfo holder, UnaryOperator<CandidateNodes> watch, Action<Q, R> action, Q request) {
         try {
-            return failover.callOnce(holder, watch.apply(CandidateNodes.only(holder)), LONGEST_CALL, call);
+            return failover.callOnce(holder, watch.apply(CandidateNodes.only(holder)), LONGEST_CALL, action, request);
         } catch (TidemarkException e) {
             // A read changes nothing, so an unknown outcome is reported as unavailable, which is safe to retry.
             throw e.failure().is(ErrorType.OUTCOME_UNKNOWN)

@@ -3,12 +3,14 @@ package tidemark.cluster.routing;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Function;
+import java.util.concurrent.CompletableFuture;
+import tidemark.cluster.action.SearchContextActions;
 import tidemark.cluster.search.SearchCommand;
 import tidemark.cluster.search.SearchContextHolder;
 import tidemark.cluster.search.SearchContextHolders;
 import tidemark.cluster.search.SearchContextId;
 import tidemark.cluster.search.SearchResponse;
+import tidemark.cluster.transport.Action;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.Role;
 import tidemark.core.error.TidemarkException;
@@ -32,7 +34,11 @@ public record RoutedSearchContexts(Failover failover) implements SearchContextHo
                 false);
         try {
             return Optional.of(failover.call(
-                    holder, TIME_TO_BE_NOTICED, LONGEST_CALL, (node, services) -> new Remote(failover, node)));
+                    holder,
+                    TIME_TO_BE_NOTICED,
+                    LONGEST_CALL,
+                    (node, timeout) ->
+                            CompletableFuture.<SearchContextHolder>completedFuture(new Remote(failover, node))));
         } catch (TidemarkException gone) {
             return Optional.empty();
         }
@@ -42,31 +48,31 @@ public record RoutedSearchContexts(Failover failover) implements SearchContextHo
         @Override
         public SearchResponse search(SearchCommand inPointInTime, SearchDeadline deadline) {
             return call(
-                    CandidateNodes.only(node).whileWanted(deadline), holder -> holder.search(inPointInTime, deadline));
+                    CandidateNodes.only(node).whileWanted(deadline),
+                    SearchContextActions.SEARCH,
+                    new SearchContextActions.PointInTimeSearch(inPointInTime, deadline));
         }
 
         @Override
         public SearchResponse scroll(SearchContextId id, Optional<Duration> keepAlive, SearchDeadline deadline) {
             return call(
-                    CandidateNodes.only(node).whileWanted(deadline), holder -> holder.scroll(id, keepAlive, deadline));
+                    CandidateNodes.only(node).whileWanted(deadline),
+                    SearchContextActions.SCROLL,
+                    new SearchContextActions.Scroll(id, keepAlive, deadline));
         }
 
         @Override
         public Optional<Integer> free(SearchContextId id) {
-            return call(CandidateNodes.only(node), holder -> holder.free(id));
+            return call(CandidateNodes.only(node), SearchContextActions.FREE, id);
         }
 
         @Override
         public int freeScrolls() {
-            return call(CandidateNodes.only(node), SearchContextHolder::freeScrolls);
+            return call(CandidateNodes.only(node), SearchContextActions.FREE_SCROLLS, Action.EMPTY);
         }
 
-        private <T> T call(CandidateNodes candidates, Function<SearchContextHolder, T> call) {
-            return failover.callOnce(
-                    node,
-                    candidates,
-                    LONGEST_CALL,
-                    (same, services) -> call.apply(services.get(SearchContextHolder.class)));
+        private <Q, R> R call(CandidateNodes candidates, Action<Q, R> action, Q request) {
+            return failover.callOnce(node, candidates, LONGEST_CALL, action, request);
         }
     }
 }

@@ -2,7 +2,7 @@ package tidemark.cluster.routing;
 
 import tidemark.core.cluster.NodeStatus;
 
-/** Reports a node's status to the other nodes. Every node offers it, whatever its roles. */
+/** Reads the status of this node. */
 @FunctionalInterface
 public interface StatusSource {
 

@@ -3,7 +3,6 @@ package tidemark.cluster.transaction;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.catalog.IndexCreation;
@@ -44,10 +43,13 @@ public final class DocumentLock implements AutoCloseable {
 
     public DocumentLock(ShardOwners owners, CatalogService catalogs, ShardId shard) {
         this.owners = owners;
-        this.router = new WriteRouter(catalogs, new IndexCreation(owners.partitionCount()), ShardOwners.READ_TIMEOUT);
+        this.router = new WriteRouter(
+                catalogs, new IndexCreation(owners.partitionCount(), owners.environment()), ShardOwners.READ_TIMEOUT);
         this.shard = shard;
         this.transaction = new Transaction(
-                UUID.randomUUID(), owners.clock().now() + LOCK_TIMEOUT.toMillis(), List.of(shard.partition()));
+                owners.environment().randomId(),
+                owners.clock().now() + LOCK_TIMEOUT.toMillis(),
+                List.of(shard.partition()));
     }
 
     /**

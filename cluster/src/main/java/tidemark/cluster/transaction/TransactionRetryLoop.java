@@ -7,7 +7,6 @@ import com.google.common.collect.Multiset;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
 import java.util.function.Function;
 import tidemark.cluster.write.WriteRouter;
 import tidemark.core.error.ErrorType;
@@ -48,7 +47,7 @@ final class TransactionRetryLoop {
             List<RoutedStep> steps,
             Function<List<TransactionPlan.PartitionStep>, TransactionPlan> plans,
             Duration timeout) {
-        Stopwatch waited = Stopwatch.createStarted();
+        Stopwatch waited = owners.environment().startStopwatch();
         this.owners = owners;
         this.router = router;
         this.steps = steps;
@@ -85,7 +84,7 @@ final class TransactionRetryLoop {
                 plans.apply(steps.stream().map(RoutedStep::placed).toList());
         long expiresAt = owners.clock().now() + lockTimeout.toMillis();
         return new ProtocolRunner(owners)
-                .run(TransactionCoordinator.begin(plan, UUID.randomUUID(), expiresAt, lockWait));
+                .run(TransactionCoordinator.begin(plan, owners.environment().randomId(), expiresAt, lockWait));
     }
 
     private void extendLockTimeout(long clock) {

@@ -52,7 +52,7 @@ public final class TransactionService {
     public TransactionService(Cluster cluster, ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
         this.owners = owners;
         this.catalogs = catalogs;
-        this.creation = new IndexCreation(owners.partitionCount());
+        this.creation = new IndexCreation(owners.partitionCount(), owners.environment());
         this.backpressure = new WriteBackpressure(cluster, owners, indexers);
         this.maintenance = new IndexMaintenance(owners, indexers);
     }

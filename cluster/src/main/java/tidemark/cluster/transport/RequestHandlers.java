@@ -1,11 +1,11 @@
 package tidemark.cluster.transport;
 
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
-import tidemark.core.error.ErrorType;
 import java.util.function.Function;
-import java.util.Map;
+import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
 /** The handlers of the actions that this node serves, to itself and to other nodes. Any thread may call. */

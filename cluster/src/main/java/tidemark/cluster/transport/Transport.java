@@ -1,7 +1,7 @@
 package tidemark.cluster.transport;
 
-import java.util.concurrent.CompletableFuture;
 import java.net.URI;
+import java.util.concurrent.CompletableFuture;
 
 /** Sends calls to other nodes. Any thread may call, and no method blocks. */
 public interface Transport {

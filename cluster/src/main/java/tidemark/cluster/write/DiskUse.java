@@ -88,6 +88,8 @@ public enum DiskUse {
             case Command.Retire retire -> NONE;
             case Command.ChangeCatalog change -> NONE;
             case Command.Takeover takeover -> NONE;
+            case Command.Lease lease -> NONE;
+            case Command.ReleaseLease() -> NONE;
             case Command.Tick() -> NONE;
             case Command.Barrier() -> NONE;
             case Command.Publish() -> NONE;

@@ -38,7 +38,7 @@ public final class IndexMaintenance {
     }
 
     public void refreshShards(Collection<ShardId> shards) {
-        catchUp(shards, owners::publishRefresh, indexers::refresh);
+        catchUp(shards, owners::recordRefresh, indexers::refresh);
     }
 
     private static void catchUp(
@@ -46,7 +46,7 @@ public final class IndexMaintenance {
             Function<ShardId, CompletableFuture<Long>> publish,
             ObjLongConsumer<ShardId> step) {
         for (List<ShardId> group : Iterables.partition(shards, SHARDS_AT_A_TIME)) {
-            // All owners are asked before any answer is awaited, so that one Kafka commit can serve them all.
+            // All owners are asked before any answer is awaited, so that they work at the same time.
             Maps.toMap(group, publish::apply).forEach((shard, position) -> step.accept(shard, await(position)));
         }
     }

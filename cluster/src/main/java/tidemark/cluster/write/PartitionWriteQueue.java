@@ -49,7 +49,7 @@ final class PartitionWriteQueue {
     private final Map<UUID, IndexMetadata> toDefine = new HashMap<>();
 
     /**
-     * The time, in epoch milliseconds, since which every command has run into a locked document. Null if the last one
+     * The time, by the cluster clock, since which every command has run into a locked document. Null if the last one
      * did not.
      */
     private @Nullable Long lockedOutSince;

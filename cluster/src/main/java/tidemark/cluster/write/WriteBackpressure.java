@@ -1,6 +1,6 @@
 package tidemark.cluster.write;
 
-import com.google.common.util.concurrent.Uninterruptibles;
+import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.Set;
@@ -60,15 +60,18 @@ public record WriteBackpressure(Cluster cluster, ShardOwners owners, ShardIndexe
         }
     }
 
-    private static boolean waitUntil(BooleanSupplier condition, Duration timeout) {
-        long start = System.nanoTime();
-        while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - start >= timeout.toNanos()) {
-                return false;
-            }
-            Uninterruptibles.sleepUninterruptibly(PAUSE);
+    private boolean waitUntil(BooleanSupplier condition, Duration timeout) {
+        if (condition.getAsBoolean()) {
+            return true;
         }
-        return true;
+        Stopwatch waited = owners.environment().startStopwatch();
+        while (waited.elapsed().compareTo(timeout) < 0) {
+            owners.environment().sleepUninterruptibly(PAUSE);
+            if (condition.getAsBoolean()) {
+                return true;
+            }
+        }
+        return false;
     }
 
     private static String after(Duration timeout) {

@@ -9,6 +9,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.concurrent.SystemEnvironment;
 import tidemark.core.json.Json;
 import tidemark.core.shard.ShardId;
 
@@ -78,7 +79,7 @@ class IndexCreationTest {
     private IndexMetadata create(String name, int shards, int partitions) {
         ObjectNode body = Json.object();
         body.putObject("settings").put("number_of_shards", shards);
-        catalog = new IndexCreation(partitions).create(catalog, name, body);
+        catalog = new IndexCreation(partitions, new SystemEnvironment()).create(catalog, name, body);
         return catalog.index(name).orElseThrow();
     }
 

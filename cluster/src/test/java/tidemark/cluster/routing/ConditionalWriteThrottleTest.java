@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import tidemark.core.concurrent.SystemEnvironment;
 import tidemark.core.error.ErrorType;
 import tidemark.core.log.Answer;
 import tidemark.core.log.DocumentKey;
@@ -18,7 +19,7 @@ class ConditionalWriteThrottleTest {
     private static final Verdict CONFLICT = new WriteOutcome.Failed(ErrorType.VERSION_CONFLICT_ENGINE.failure("stale"));
     private static final Answer FROM_THE_LOG = new Answer.Applied();
 
-    private final ConditionalWriteThrottle throttle = new ConditionalWriteThrottle();
+    private final ConditionalWriteThrottle throttle = new ConditionalWriteThrottle(new SystemEnvironment());
     private final CompletableFuture<Answer> leadersTrip = new CompletableFuture<>();
 
     @Test

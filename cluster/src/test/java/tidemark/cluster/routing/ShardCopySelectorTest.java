@@ -6,6 +6,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -107,6 +108,14 @@ class ShardCopySelectorTest {
     }
 
     private static NodeInfo node(String name) {
-        return new NodeInfo(name, "log", UUID.randomUUID(), URI.create("http://127.0.0.1"), Set.of(Role.INDEXER), name);
+        return new NodeInfo(
+                name,
+                "log",
+                name,
+                UUID.randomUUID(),
+                URI.create("http://127.0.0.1"),
+                Set.of(Role.INDEXER),
+                name,
+                Optional.empty());
     }
 }

@@ -12,6 +12,7 @@ import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import tidemark.cluster.catalog.IndexCreation;
 import tidemark.core.catalog.Catalog;
+import tidemark.core.concurrent.SystemEnvironment;
 import tidemark.core.json.Json;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.search.field.IndexSchemas;
@@ -21,7 +22,8 @@ import tidemark.search.shard.ShardTarget;
 
 class SearchContextsTest {
     private static final Duration MINUTE = Duration.ofMinutes(1);
-    private static final Catalog CATALOG = new IndexCreation(1).create(Catalog.EMPTY, "houses", Json.object());
+    private static final Catalog CATALOG =
+            new IndexCreation(1, new SystemEnvironment()).create(Catalog.EMPTY, "houses", Json.object());
 
     private final ShardReader shard = ShardReader.empty();
     private final MemoryBudget budget = new MemoryBudget(1 << 20);
@@ -73,7 +75,8 @@ class SearchContextsTest {
     void deletingAnIndexReleasesItsContextsEvenIfAnotherTakesItsName() {
         open();
 
-        contexts.sweep(() -> new IndexCreation(1).create(Catalog.EMPTY, "houses", Json.object()));
+        contexts.sweep(
+                () -> new IndexCreation(1, new SystemEnvironment()).create(Catalog.EMPTY, "houses", Json.object()));
 
         assertThat(heldSnapshots()).isZero();
     }

@@ -21,6 +21,7 @@ import org.apache.lucene.store.Directory;
 import org.junit.jupiter.api.Test;
 import tidemark.cluster.catalog.IndexCreation;
 import tidemark.core.catalog.Catalog;
+import tidemark.core.concurrent.SystemEnvironment;
 import tidemark.core.json.Json;
 import tidemark.core.json.Source;
 import tidemark.core.memory.MemoryBudget;
@@ -40,7 +41,8 @@ import tidemark.search.shard.ShardTarget;
 class ShardBudgetTest {
     private static final int DOCUMENTS = 20;
 
-    private final Catalog catalog = new IndexCreation(1).create(Catalog.EMPTY, "houses", Json.object());
+    private final Catalog catalog =
+            new IndexCreation(1, new SystemEnvironment()).create(Catalog.EMPTY, "houses", Json.object());
     private final ShardTarget target = SearchScope.of(List.of())
             .resolve(catalog, Duration.ZERO, filter -> filter)
             .getFirst();

@@ -13,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import tidemark.cluster.health.ActiveShardCount;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterView;
+import tidemark.core.concurrent.SystemEnvironment;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
@@ -38,12 +39,15 @@ class WriteBackpressureTest {
     private static WriteBackpressure behindBy(Supplier<Duration> delay) {
         return new WriteBackpressure(
                 answering(Cluster.class, () -> new ClusterView(List.of(), Map.of())),
-                answering(ShardOwners.class, () -> true),
+                Reflection.newProxy(
+                        ShardOwners.class,
+                        (proxy, method, arguments) ->
+                                method.getName().equals("environment") ? new SystemEnvironment() : true),
                 answering(ShardIndexers.class, delay));
     }
 
     /**
-     * Returns a fake whose every method gives the same answer. Backpressure asks each of its collaborators only one
+     * Returns a fake whose every method gives the same answer. Backpressure asks the cluster and the indexers only one
      * question.
      */
     private static <T> T answering(Class<T> part, Supplier<?> answer) {

@@ -1,8 +1,8 @@
 package tidemark.core.catalog;
 
-import tidemark.core.log.CatalogEntries;
 import java.time.Duration;
 import java.util.Optional;
+import tidemark.core.log.CatalogEntries;
 
 /**
  * The promise of the catalog's owner that the catalog will not change for a time, unless it first revokes the lease.

@@ -5,6 +5,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static java.util.concurrent.TimeUnit.NANOSECONDS;
 
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 
 /**
  * A cluster-wide clock that counts the milliseconds for which the cluster has run. Deadlines, locks, tombstones and
@@ -12,12 +13,18 @@ import java.util.concurrent.atomic.AtomicLong;
  * clock, and jumps forward to any later reading from a partition or another node. Any thread may call.
  */
 public final class ClusterClock {
-    private final long startNanos = System.nanoTime();
+    private final LongSupplier nanoTime;
+    private final long startNanos;
 
     /**
      * The offset is kept in microseconds, so that rounding cannot push the clock ahead when nodes exchange readings.
      */
     private final AtomicLong microsAtStart = new AtomicLong();
+
+    public ClusterClock(LongSupplier nanoTime) {
+        this.nanoTime = nanoTime;
+        this.startNanos = nanoTime.getAsLong();
+    }
 
     public long now() {
         return MICROSECONDS.toMillis(microsAtStart.get() + elapsedMicros());
@@ -32,6 +39,6 @@ public final class ClusterClock {
     }
 
     private long elapsedMicros() {
-        return NANOSECONDS.toMicros(System.nanoTime() - startNanos);
+        return NANOSECONDS.toMicros(nanoTime.getAsLong() - startNanos);
     }
 }

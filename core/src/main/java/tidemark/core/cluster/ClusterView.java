@@ -1,6 +1,5 @@
 package tidemark.core.cluster;
 
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -26,10 +25,16 @@ public record ClusterView(List<NodeStatus> nodes, Map<Integer, ReplicaCounts> lo
 
     /** Returns the owner with the highest term, because a former owner may not know yet that it was replaced. */
     public Optional<Owner> ownerOf(int partition) {
-        return nodes.stream()
-                .flatMap(status -> Stream.ofNullable(status.owned().get(partition))
-                        .map(progress -> new Owner(status.node(), progress)))
-                .max(Comparator.comparingLong(owner -> owner.progress().term()));
+        // Every request comes through here, and a stream would cost several times as much.
+        Owner latest = null;
+        for (NodeStatus status : nodes) {
+            PartitionProgress progress = status.owned().get(partition);
+            if (progress != null
+                    && (latest == null || progress.term() > latest.progress().term())) {
+                latest = new Owner(status.node(), progress);
+            }
+        }
+        return Optional.ofNullable(latest);
     }
 
     public List<NodeInfo> standbysOf(int partition) {

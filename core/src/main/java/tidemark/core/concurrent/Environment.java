@@ -1,11 +1,11 @@
 package tidemark.core.concurrent;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import com.google.common.base.Stopwatch;
-import java.util.function.Supplier;
 import com.google.common.base.Ticker;
+import java.time.Duration;
 import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * The source of all that differs between two runs of a node: time, the order of threads, and random ids. Code that takes

@@ -1,15 +1,15 @@
 package tidemark.core.concurrent;
 
+import java.time.Duration;
+import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.common.errors.TimeoutException;
-import java.util.UUID;
+import java.util.concurrent.TimeoutException;
 
 /** The real clocks and threads. It owns one timer thread, and closing it drops the tasks that have not run yet. */
 public final class SystemEnvironment implements Environment, AutoCloseable {

@@ -36,6 +36,9 @@ public sealed interface Answer {
     /** The command reached the log after its deadline; nothing was changed. */
     record Late() implements Answer {}
 
+    /** The command's owner had been replaced by the time it reached the log; nothing was changed. */
+    record Fenced() implements Answer {}
+
     /** The command would have stored a record that is too large for the topics; nothing was changed. */
     record TooLarge() implements Answer {}
 

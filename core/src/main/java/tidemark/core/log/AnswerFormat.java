@@ -21,6 +21,7 @@ public final class AnswerFormat {
     private static final int APPLIED = 2;
     private static final int STALE = 3;
     private static final int LATE = 4;
+    private static final int FENCED = 5;
     private static final int TOO_LARGE = 80;
     private static final int BUSY = 16;
     private static final int RAN = 17;
@@ -59,6 +60,7 @@ public final class AnswerFormat {
             case Answer.Applied() -> out.tag(APPLIED);
             case Answer.Stale() -> out.tag(STALE);
             case Answer.Late() -> out.tag(LATE);
+            case Answer.Fenced() -> out.tag(FENCED);
             case Answer.TooLarge() -> out.tag(TOO_LARGE);
             case Answer.Concluded concluded ->
                 KeyBatchFormat.encode(concluded.keyReplies(), out.tag(CONCLUDED).bytes(encode(concluded.commit())));
@@ -95,6 +97,7 @@ public final class AnswerFormat {
             case APPLIED -> new Answer.Applied();
             case STALE -> new Answer.Stale();
             case LATE -> new Answer.Late();
+            case FENCED -> new Answer.Fenced();
             case TOO_LARGE -> new Answer.TooLarge();
             case CONCLUDED -> new Answer.Concluded(decode(in.bytes()), KeyBatchFormat.decodeReplies(in));
             case WATCH_TRIPPED -> new Answer.WatchTripped();

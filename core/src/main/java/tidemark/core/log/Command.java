@@ -46,7 +46,13 @@ public sealed interface Command {
      */
     record Tick() implements Command {}
 
-    /** Changes nothing. Its answer proves that the owner has applied everything acknowledged before it. */
+    /** Records which nodes may hold leases. An owner serves only after it has recorded itself. */
+    record Lease(LeaseHolders holders) implements Command {}
+
+    /** Records that the owner has stopped answering reads. Leases on the catalog go on. */
+    record ReleaseLease() implements Command {}
+
+    /** Changes nothing. Its answer proves that no other node had taken over when it was appended. */
     record Barrier() implements Command {}
 
     /** A barrier that also makes the owner commit its changelog at once. */
@@ -110,4 +116,9 @@ public sealed interface Command {
 
     /** Ends an attempt at a claimed request. If it produced a reply, that is stored and returned to retries. */
     record Settle(UUID key, JournalAttempt attempt, Optional<byte[]> reply) implements Command {}
+
+    default boolean mayChangeCatalog() {
+        return this instanceof ChangeCatalog
+                || (this instanceof Restore restore && restore.step() instanceof BackupRestoreStep.Claim);
+    }
 }

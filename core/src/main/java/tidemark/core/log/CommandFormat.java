@@ -19,6 +19,9 @@ public final class CommandFormat {
     private static final int BARRIER = 7;
     private static final int PUBLISH = 8;
     private static final int DATED = 9;
+    private static final int IN_TERM = 10;
+    private static final int LEASE = 11;
+    private static final int RELEASE_LEASE = 12;
     private static final int TRANSACT = 16;
     private static final int PREPARE = 17;
     private static final int FINISH = 18;
@@ -53,6 +56,9 @@ public final class CommandFormat {
         if (envelope.wallTime() != Envelope.UNDATED) {
             out.tag(DATED).int64(envelope.wallTime());
         }
+        if (envelope.term() != Envelope.ANY_TERM) {
+            out.tag(IN_TERM).int64(envelope.term());
+        }
         if (envelope.limits().isReduced()) {
             out.tag(LIMITS).int32(envelope.limits().batchBytes());
         }
@@ -81,6 +87,8 @@ public final class CommandFormat {
             case Command.Takeover takeover -> out.tag(TAKEOVER).int32(takeover.rules());
             case Command.Restore restore ->
                 BackupRestoreFormat.encode(restore.step(), out.tag(RESTORE).uuid(restore.backup()));
+            case Command.Lease lease -> lease.holders().encode(out.tag(LEASE));
+            case Command.ReleaseLease() -> out.tag(RELEASE_LEASE);
             case Command.Tick() -> out.tag(TICK);
             case Command.Barrier() -> out.tag(BARRIER);
             case Command.Publish() -> out.tag(PUBLISH);
@@ -131,6 +139,7 @@ public final class CommandFormat {
                 in.int64(),
                 in.flag(),
                 in.skipTag(DATED) ? in.int64() : Envelope.UNDATED,
+                in.skipTag(IN_TERM) ? in.int64() : Envelope.ANY_TERM,
                 in.skipTag(LIMITS) ? new LogLimits(in.int32()) : LogLimits.FULL,
                 decodeCommand(in));
     }
@@ -174,6 +183,8 @@ public final class CommandFormat {
                         new TreeSet<>(in.list(in::string)));
             case TAKEOVER -> new Command.Takeover(in.int32());
             case RESTORE -> new Command.Restore(in.uuid(), BackupRestoreFormat.decode(in));
+            case LEASE -> new Command.Lease(LeaseHolders.decode(in));
+            case RELEASE_LEASE -> new Command.ReleaseLease();
             case TICK -> new Command.Tick();
             case BARRIER -> new Command.Barrier();
             case PUBLISH -> new Command.Publish();

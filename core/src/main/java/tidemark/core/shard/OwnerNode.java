@@ -3,30 +3,44 @@ package tidemark.core.shard;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import tidemark.core.catalog.CatalogLease;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
-import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.CatalogLeaseHolder;
+import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.write.StoredDocument;
+import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteCondition;
 
 /**
- * The operations on the partitions that one node owns. {@link ShardOwners} finds that node, and documents the methods.
- * A node that does not own the partition does nothing, and fails at once with {@code unavailable_shards_exception}.
+ * The operations on the partitions that one node owns. {@link ShardOwners} finds that node, and documents the methods
+ * that it shares. A node that does not own the partition does nothing, and throws {@code unavailable_shards_exception}.
+ * Any thread may call. No method waits for the log or for a lock: its future does.
  */
 public interface OwnerNode {
-
     CompletableFuture<Answer> submit(int partition, Envelope envelope);
 
-    List<Optional<StoredDocument>> get(ShardId shard, List<String> ids);
+    CompletableFuture<List<Optional<StoredDocument>>> get(ShardId shard, List<String> ids);
 
-    Optional<BatchResult> readKeys(KeyBatch batch);
+    /** Returns a conflict if the write's condition already fails on the stored document. */
+    CompletableFuture<Optional<Verdict>> conflictOf(int partition, DocumentKey key, WriteCondition condition);
 
-    Optional<CatalogEntries> catalogAfter(long knownVersion);
+    CompletableFuture<Optional<BatchResult>> readKeys(KeyBatch batch);
 
     CompletableFuture<Long> publish(int partition);
 
-    CompletableFuture<Long> publishRefresh(ShardId shard);
+    CompletableFuture<Long> recordRefresh(ShardId shard);
 
-    long refreshPosition(ShardId shard);
+    CompletableFuture<Long> refreshPosition(ShardId shard);
+
+    /** Works as {@link RecentChanges#between} does. A former owner may answer too, since decided changes are final. */
+    Optional<List<RecentChanges.Change>> recentChanges(ShardId shard, long after, long upTo);
+
+    /** Grants or renews a lease on the catalog. */
+    CompletableFuture<CatalogLease> leaseCatalog(CatalogLeaseHolder holder, long knownVersion);
+
+    /** Forgets a process that has stopped using its lease, and will never ask for another. */
+    CompletableFuture<?> releaseCatalog(CatalogLeaseHolder holder);
 }

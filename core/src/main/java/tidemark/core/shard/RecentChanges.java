@@ -7,21 +7,11 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.write.StoredDocument;
 
 /**
- * Lets an indexer read changes from an owner in the same process before they reach the changelog, so that a refresh
+ * Lets an indexer read changes from their owner before they reach the changelog, so that a refresh
  * need not wait for a commit. This is safe because the commands are already durable, and the changelog will contain
  * exactly the same changes.
  */
 public interface RecentChanges {
-    RecentChanges NONE = new RecentChanges() {
-        @Override
-        public Optional<List<Change>> between(ShardId shard, long after, long upTo) {
-            return Optional.empty();
-        }
-
-        @Override
-        public void requestCommit(int partition) {}
-    };
-
     /** One write. The document is null if it was deleted. */
     record Change(DocumentKey key, @Nullable StoredDocument document) {}
 

@@ -1,7 +1,9 @@
 package tidemark.core.shard;
 
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
 
 /**
@@ -11,6 +13,12 @@ import tidemark.core.error.TidemarkException;
 public final class ShardFutures {
 
     private ShardFutures() {}
+
+    /** Returns the refusal that a future failed with, or empty if it failed with any other exception. */
+    public static Optional<Failure> failureOf(Throwable thrown) {
+        Throwable cause = thrown instanceof CompletionException ? thrown.getCause() : thrown;
+        return cause instanceof TidemarkException refusal ? Optional.of(refusal.failure()) : Optional.empty();
+    }
 
     /**
      * Returns the result, or throws the shard's own {@link TidemarkException} without the {@link CompletionException}

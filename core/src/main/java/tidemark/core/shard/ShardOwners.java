@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import tidemark.core.cluster.ClusterClock;
+import tidemark.core.concurrent.Environment;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
-import tidemark.core.log.CatalogEntries;
 import tidemark.core.log.Command;
 import tidemark.core.write.StoredDocument;
 
@@ -28,6 +28,9 @@ public interface ShardOwners {
     /** Returns the clock by which the partitions judge every deadline in a command. */
     ClusterClock clock();
 
+    /** Returns the source of time, threads and ids for those who coordinate commands. */
+    Environment environment();
+
     /**
      * Appends a command to the partition's log and returns the state machine's answer. The future fails with
      * {@code outcome_unknown_exception} if the command may have been applied, and with another error if it never will
@@ -44,21 +47,18 @@ public interface ShardOwners {
     /** Runs a read-only batch without logging it. Returns empty if the batch has to go through the log after all. */
     Optional<BatchResult> readKeys(KeyBatch batch);
 
-    /** Returns the current catalog, or empty if it is no newer than {@code knownVersion}. */
-    Optional<CatalogEntries> catalogAfter(long knownVersion, Duration timeout);
-
     /**
-     * Sends every acknowledged write to the indexers without delay, and returns the log position that covers those
+     * Commits every acknowledged write to the changelog without delay, and returns the log position that covers those
      * writes.
      */
     CompletableFuture<Long> publish(int partition);
 
-    /** Like {@link #publish}, and also makes the position the shard's {@link #refreshPosition}. */
-    CompletableFuture<Long> publishRefresh(ShardId shard);
+    /** Returns a position that covers every acknowledged write, and makes it the shard's {@link #refreshPosition}. */
+    CompletableFuture<Long> recordRefresh(ShardId shard);
 
     /**
      * Returns the position of the shard's last refresh. Every copy must have indexed up to it before it serves a
      * search.
      */
-    long refreshPosition(ShardId shard, Duration timeout);
+    CompletableFuture<Long> refreshPosition(ShardId shard, Duration timeout);
 }

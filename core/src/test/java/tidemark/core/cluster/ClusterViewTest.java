@@ -6,6 +6,7 @@ import java.net.URI;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
@@ -72,6 +73,14 @@ class ClusterViewTest {
     }
 
     private static NodeInfo node(Role role, String replicaSet) {
-        return new NodeInfo("node", "log", UUID.randomUUID(), URI.create("http://127.0.0.1"), Set.of(role), replicaSet);
+        return new NodeInfo(
+                "node",
+                "log",
+                "id",
+                UUID.randomUUID(),
+                URI.create("http://127.0.0.1"),
+                Set.of(role),
+                replicaSet,
+                Optional.empty());
     }
 }

@@ -141,7 +141,7 @@ class FormatTest {
 
     @Test
     void aCommandOfALaterFormatIsNotTakenForAStrayRecord() {
-        byte[] later = CommandFormat.encode(Envelope.at(9, false, new Command.Barrier()));
+        byte[] later = CommandFormat.encode(Envelope.of(UUID.randomUUID(), 9, false, new Command.Barrier()));
         later[0] = 2;
 
         assertThat(CommandFormat.isStray(later)).isFalse();

@@ -1,5 +1,8 @@
 package tidemark.server.broker;
 
+import java.util.concurrent.ConcurrentHashMap;
+
+import scala.Option;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.io.IOException;
@@ -28,13 +31,19 @@ import tidemark.topology.log.LocalBroker;
 
 /**
  * Appends to the embedded broker's logs on the caller's thread, without a producer. Kafka's own flush makes five calls
- * to the disk, four of them for index files that it rebuilds after a crash anyway. For an owner that runs alone, this
- * class therefore turns that flush off and syncs only the records.
+ * to the disk, four of them for index files that it rebuilds after a crash anyway. While no other
+ * process appends to a partition, this class therefore turns that flush off and syncs only the records.
  */
 final class DirectLogAppender implements LocalBroker {
     private static final short ALL_REPLICAS = -1;
 
+    private static final long SHARED = -1;
+
     private final ReplicaManager replicas;
+
+    /** The offset after this process's last append to each partition, or {@link #SHARED} once another has appended too. */
+    private final Map<TopicPartition, Long> ownEnds = new ConcurrentHashMap<>();
+
     private final LoadingCache<LogConfig, LogConfig> unsynced =
             Caffeine.newBuilder().weakKeys().build(DirectLogAppender::withoutSync);
 
@@ -43,14 +52,15 @@ final class DirectLogAppender implements LocalBroker {
     }
 
     @Override
-    public OptionalLong append(TopicPartition name, List<byte[]> values, boolean isAlone) {
+    public OptionalLong append(TopicPartition name, List<byte[]> values) {
         long now = System.currentTimeMillis();
         SimpleRecord[] records =
                 values.stream().map(value -> new SimpleRecord(now, value)).toArray(SimpleRecord[]::new);
         try {
             Partition partition = replicas.getPartitionOrException(name);
             MemoryRecords batch = MemoryRecords.withRecords(Compression.NONE, records);
-            long firstOffset = isAlone ? writeWithOwnSync(partition, batch) : write(partition, batch);
+            long firstOffset = isOnlyWriter(partition) ? writeWithOwnSync(partition, batch) : write(partition, batch);
+            ownEnds.merge(name, firstOffset + records.length, (before, end) -> before == firstOffset ? end : SHARED);
             partition.tryCompleteDelayedRequests();
             return OptionalLong.of(firstOffset);
         } catch (NotLeaderOrFollowerException | UnknownTopicOrPartitionException e) {
@@ -59,6 +69,21 @@ final class DirectLogAppender implements LocalBroker {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    @Override
+    public OptionalLong endOffset(TopicPartition name) {
+        Option<UnifiedLog> log = replicas.localLog(name);
+        return log.isDefined() ? OptionalLong.of(log.get().logEndOffset()) : OptionalLong.empty();
+    }
+
+    /**
+     * Returns whether nobody else has appended since this process's first append, which was a takeover. Then no other
+     * owner can be acknowledging writes that rely on Kafka's own flush.
+     */
+    private boolean isOnlyWriter(Partition partition) {
+        return ownEnds.getOrDefault(partition.topicPartition(), SHARED)
+                == partition.localLogOrException().logEndOffset();
     }
 
     /**

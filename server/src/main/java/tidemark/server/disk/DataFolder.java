@@ -1,5 +1,11 @@
 package tidemark.server.disk;
 
+import java.nio.ByteBuffer;
+import java.security.SecureRandom;
+
+import static java.nio.file.StandardOpenOption.READ;
+import com.google.common.primitives.Bytes;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
 
@@ -93,7 +99,7 @@ public final class DataFolder implements Closeable {
     public static DataFolder lock(Path root) throws StartupException {
         prepare(root);
         try {
-            FileChannel lock = FileChannel.open(root.resolve(LOCK), WRITE);
+            FileChannel lock = FileChannel.open(root.resolve(LOCK), READ, WRITE);
             if (!tryLock(lock)) {
                 lock.close();
                 throw new StartupException(
@@ -137,6 +143,20 @@ public final class DataFolder implements Closeable {
             IOUtils.fsync(file, false);
             IOUtils.fsync(file.getParent(), true);
         }
+    }
+
+    /**
+     * Returns an id that the next process in this folder will have too, and that no other running process can have. It
+     * includes the host and the path, because a folder may have been copied.
+     */
+    public String nodeId(String host) throws IOException {
+        byte[] random = new byte[16];
+        if (lock.read(ByteBuffer.wrap(random), 0) < random.length) {
+            new SecureRandom().nextBytes(random);
+            lock.write(ByteBuffer.wrap(random), 0);
+        }
+        String place = host + " " + root.toRealPath();
+        return UUID.nameUUIDFromBytes(Bytes.concat(random, place.getBytes(UTF_8))).toString();
     }
 
     public Path kafka() {

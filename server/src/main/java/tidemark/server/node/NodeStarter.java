@@ -1,5 +1,19 @@
 package tidemark.server.node;
 
+import tidemark.cluster.transport.Action;
+import tidemark.cluster.action.BackupActions;
+import tidemark.cluster.routing.ClusterConnection;
+import tidemark.core.error.ErrorType;
+import tidemark.cluster.action.IndexerActions;
+import tidemark.topology.runtime.LocalPartitions;
+import tidemark.cluster.action.OwnerActions;
+import tidemark.core.shard.OwnerPeers;
+import tidemark.cluster.transport.RequestHandlers;
+import tidemark.cluster.action.SearchActions;
+import tidemark.cluster.action.SearchContextActions;
+import tidemark.core.concurrent.SystemEnvironment;
+import tidemark.cluster.transport.Transport;
+
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
@@ -38,7 +52,6 @@ import tidemark.api.events.EventSettings;
 import tidemark.api.http.AccessCheck;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.Route;
-import tidemark.api.node.NodeRoutes;
 import tidemark.api.redis.RedisServer;
 import tidemark.api.rest.RestApi;
 import tidemark.api.rest.cluster.NodeIdentity;
@@ -63,9 +76,7 @@ import tidemark.cluster.routing.StatusSource;
 import tidemark.cluster.search.SearchContextHolder;
 import tidemark.cluster.search.SearchContextRouter;
 import tidemark.cluster.search.SearchCoordinator;
-import tidemark.cluster.transport.LocalServices;
 import tidemark.cluster.transport.NodeTrust;
-import tidemark.cluster.transport.RemoteServices;
 import tidemark.core.access.Credentials;
 import tidemark.core.backup.PartitionSnapshots;
 import tidemark.core.cluster.Cluster;
@@ -126,9 +137,8 @@ final class NodeStarter {
     private final NodeInfo self;
     private final MemoryBudget memory;
     private final NodeTrust trust;
-    private final LocalServices services = new LocalServices();
+    private final RequestHandlers handlers = new RequestHandlers();
     private final IndexSchemas schemas = new IndexSchemas();
-    private final ClusterClock clock = new ClusterClock();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
     /** Locks the data folder, connects to Kafka, and creates the topics if they do not exist. */
@@ -157,10 +167,14 @@ final class NodeStarter {
         self = new NodeInfo(
                 settings.name().orElse("node-" + port),
                 log.id(),
+                data.nodeId(endpoint.advertisedHost()),
                 UUID.randomUUID(),
                 endpoint.url("http", port),
                 settings.roles(),
-                settings.replicaSet());
+                settings.replicaSet(),
+                settings.roles().contains(Role.STORE)
+                        ? Optional.of(DataFolder.memberIdOf(data.rocksDb(log.id())))
+                        : Optional.empty());
         memory = new MemoryBudget(HeapShare.REQUESTS.bytes(), maxConnections(), MemoryBudget.CLIENT_TIMEOUT);
         trust = NodeTrust.of(
                 settings.access().clusterSecret(), settings.access().credentials(), Ticker.systemTicker());
@@ -169,27 +183,32 @@ final class NodeStarter {
     /** Returns once the node takes requests. Its indexer may still be catching up. */
     Node start() throws IOException, ExecutionException, InterruptedException {
         // Join the cluster, and start the roles that hold data.
+        SystemEnvironment environment = new SystemEnvironment();
+        parts.register(environment::close);
         GroupMembership membership = new GroupMembership(
                 kafka.connection(), kafka.admin(), settings.topics(), self.url(), failure::complete);
         parts.register(membership::close);
-        StreamsOwner owner = self.has(Role.STORE) ? startOwner() : null;
-        Indexer indexer = self.has(Role.INDEXER) ? startIndexer(owner == null ? RecentChanges.NONE : owner) : null;
-        offerStatus(owner, indexer);
-        NodeDirectory directory = startDirectory(membership, owner);
+        ClusterConnection cluster = new ClusterConnection(self, log.partitions(), environment, openTransport(), handlers);
+        NodeDirectory directory = cluster.directory();
+        Failover failover = cluster.failover();
+        RoutedOwners owners = cluster.owners();
+        StreamsOwner store = self.has(Role.STORE) ? startOwner(cluster) : null;
+        LocalPartitions owner = store == null ? null : store.partitions();
+        Indexer indexer = self.has(Role.INDEXER) ? startIndexer(owners) : null;
+        StatusSource status = statusOf(store, indexer, owners.clock());
+        directory.start(
+                status, membership, new ReplicaMonitor(kafka.admin(), settings.topics()), store == null ? node -> {} : store::evict);
+        parts.register(directory::close);
+        parts.register(failover::close);
+        parts.register(cluster.catalog()::close);
         if (owner != null) {
             parts.register(
                     new CommandTrimmer(kafka.admin(), settings.topics(), directory, settings.trimInterval())::close);
         }
 
         // Create the services that route requests to the owners and indexers of the whole cluster.
-        Failover failover = new Failover(directory);
-        parts.register(failover::close);
-        RoutedOwners owners = new RoutedOwners(log.partitions(), directory, clock, failover, owner);
-        if (owner != null) {
-            owner.recoverTransactionsThrough(owners);
-        }
         RoutedIndexers indexers = new RoutedIndexers(directory, failover);
-        CatalogService catalogs = new CatalogService(owners, schemas, memory);
+        CatalogService catalogs = new CatalogService(owners, cluster.catalog(), schemas, memory);
         TopicMaintenance maintenance = new TopicMaintenance(
                 kafka.admin(),
                 settings.topics(),
@@ -205,7 +224,8 @@ final class NodeStarter {
 
         // Listen for HTTP. Other nodes are served at once, but the limiter refuses clients until it is opened.
         RequestLimiter limiter = new RequestLimiter();
-        startHttp(directory, limiter.guard(restRoutes));
+        startHttp(directory, status, limiter.guard(restRoutes));
+        parts.register(directory::announceStop);
         parts.register(feed::endWaits);
 
         // Wait for the partitions' owners, and start the background work that needs them.
@@ -238,7 +258,7 @@ final class NodeStarter {
         return new Node(self.url(), redisUrl, kafka.address(), failure, readiness, parts);
     }
 
-    private StreamsOwner startOwner() throws IOException {
+    private StreamsOwner startOwner(OwnerPeers peers) throws IOException {
         // By default, RocksDB would leave a copy of its library in the temporary folder at every kill.
         NativeLibraryLoader.getInstance().loadLibrary(data.nativeLibraries().toString());
         Path folder = data.rocksDb(log.id());
@@ -249,18 +269,19 @@ final class NodeStarter {
                         log.partitions(),
                         log.limits(),
                         folder,
-                        DataFolder.memberIdOf(folder),
+                        self.ownerMemberId().orElseThrow(),
                         kafka.hostedBroker(),
                         settings.acceptDataLoss()),
                 kafka.admin(),
-                clock,
+                self,
+                peers,
                 schemas,
                 disk::isLow,
                 failure::complete);
         parts.register(owner::close);
         DataFolder.syncOwnerIds(folder, settings.topics().prefix());
-        services.offer(OwnerNode.class, owner);
-        services.offer(PartitionSnapshots.class, owner.cuts());
+        OwnerActions.serve(handlers, owner.partitions());
+        BackupActions.serve(handlers, owner.snapshots());
         return owner;
     }
 
@@ -284,48 +305,35 @@ final class NodeStarter {
                 memory,
                 failure::complete);
         parts.register(indexer::close);
-        services.offer(IndexerNode.class, indexer);
-        services.offer(ShardLookup.class, new LocalShardLookup(indexer));
+        IndexerActions.serve(handlers, indexer, new LocalShardLookup(indexer));
         LocalShardSearch shards = new LocalShardSearch(indexer, schemas, memory);
-        services.offer(ShardSearch.class, shards);
-        services.offer(ReaderLeases.class, shards.pinned());
+        SearchActions.serve(handlers, shards, shards.pinned());
         everyLeaseRound(shards.pinned()::releaseAbandoned);
         return indexer;
     }
 
-    private void offerStatus(@Nullable StreamsOwner owner, @Nullable Indexer indexer) {
-        boolean storesData =
-                owner != null || indexer != null || kafka.hostedBroker().isPresent();
-        services.offer(
-                StatusSource.class,
-                () -> new NodeStatus(
-                        self,
-                        owner == null ? Map.of() : owner.owned(),
-                        owner == null ? Set.of() : owner.standbys(),
-                        indexer == null ? Map.of() : indexer.copies(),
-                        owner == null ? WriteCounts.NONE : owner.writeCounts(),
-                        storesData ? disk.shortageOf(self.name()) : Optional.empty(),
-                        clock.now()));
+    private StatusSource statusOf(@Nullable StreamsOwner owner, @Nullable Indexer indexer, ClusterClock clock) {
+        boolean storesData = owner != null || indexer != null || kafka.hostedBroker().isPresent();
+        return () -> new NodeStatus(
+                self,
+                owner == null ? Map.of() : owner.partitions().owned(),
+                owner == null ? Set.of() : owner.standbys(),
+                indexer == null ? Map.of() : indexer.copies(),
+                owner == null ? WriteCounts.NONE : owner.partitions().writeCounts(),
+                storesData ? disk.shortageOf(self.name()) : Optional.empty(),
+                clock.now());
     }
 
-    private NodeDirectory startDirectory(GroupMembership membership, @Nullable StreamsOwner owner) {
-        HttpClient http =
-                settings.access().httpClient().connectTimeout(CONNECT_TIMEOUT).build();
-        parts.register(http::shutdownNow);
-        NodeDirectory directory = new NodeDirectory(
-                self,
-                clock,
-                membership,
-                new ReplicaMonitor(kafka.admin(), settings.topics()),
-                services,
-                url -> new RemoteServices(http, trust, memory, url),
-                other -> {
-                    if (owner != null && other.has(Role.STORE)) {
-                        owner.expectOtherOwners();
-                    }
-                });
-        parts.register(directory::close);
-        return directory;
+    private Transport openTransport() {
+        return new Transport() {
+            @Override
+            public <Q, R> CompletableFuture<R> send(URI node, Action<Q, R> action, Q request) {
+                return CompletableFuture.failedFuture(ErrorType.UNAVAILABLE_SHARDS.exception("no transport"));
+            }
+
+            @Override
+            public void disconnect(URI node) {}
+        };
     }
 
     private ChangeFeed openChangeFeed(WriteServices writes, ChangelogRetention retention) {
@@ -352,7 +360,7 @@ final class NodeStarter {
                 cluster, writes.catalogs(), writes.owners(), shards, memory, limits.search(), InstantSource.system());
         parts.register(searches::close);
         SearchContextRouter router = new SearchContextRouter(cluster, searches, new RoutedSearchContexts(failover));
-        services.offer(SearchContextHolder.class, router.offer());
+        SearchContextActions.serve(handlers, router.offer());
         NodeIdentity identity = new NodeIdentity(self.name(), settings.topics().prefix(), log.id());
         RestApi api = new RestApi(
                 identity,
@@ -371,11 +379,10 @@ final class NodeStarter {
                 .toList();
     }
 
-    private void startHttp(Cluster cluster, List<Route> clientRoutes) throws IOException {
+    private void startHttp(Cluster cluster, StatusSource status, List<Route> clientRoutes) throws IOException {
         NodeMonitor monitor = new NodeMonitor(
-                cluster, services.get(StatusSource.class), log.partitions(), settings.data(), settings.slowRequest());
+                cluster, status, log.partitions(), settings.data(), settings.slowRequest());
         List<Route> routes = ImmutableList.<Route>builder()
-                .addAll(new NodeRoutes(services, trust).routes())
                 .add(monitor.metricsRoute())
                 .addAll(self.has(Role.API) ? List.of(ConsoleRoutes.route()) : List.of())
                 .addAll(clientRoutes)

@@ -21,10 +21,7 @@ import tidemark.api.access.Endpoint;
 import tidemark.api.http.AccessCheck;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.RequestSummary;
-import tidemark.api.node.NodeRoutes;
-import tidemark.cluster.transport.LocalServices;
 import tidemark.cluster.transport.NodeTrust;
-import tidemark.cluster.transport.RemoteServices;
 import tidemark.cluster.transport.SharedSecret;
 import tidemark.core.access.Credential;
 import tidemark.core.access.Credentials;
@@ -66,32 +63,6 @@ class NodeTrustTest {
     }
 
     @Test
-    void nodesWhoseClocksDifferNeedOneRequestForACallExceptAfterARestart() throws IOException {
-        TestClock fastClock = new TestClock();
-        fastClock.pass(Duration.ofHours(8));
-        NodeTrust caller = new SharedSecret(new Secret("ours"), fastClock);
-        List<Integer> statuses = new CopyOnWriteArrayList<>();
-        AtomicInteger port = new AtomicInteger();
-        for (int run = 0; run < 2; run++) {
-            NodeTrust started = trust("ours");
-            AccessCheck gate = new AccessCheck(
-                    Credentials.NONE, token -> started.accepts(token, Endpoint.LOOPBACK.url("http", port.get())));
-            try (HttpServer server = serve(port.get(), gate, started, exchange -> statuses.add(exchange.status()));
-                    HttpClient http = HttpClient.newHttpClient()) {
-                port.set(server.port());
-                for (int minute = 0; minute < 10; minute++) {
-                    assertThat(call(http, caller, server)).isEqualTo(7);
-                    clock.pass(Duration.ofMinutes(1));
-                    fastClock.pass(Duration.ofMinutes(1));
-                }
-            }
-        }
-
-        // Beside the calls, there is a challenge for each run, and the refusal of the first run's challenge.
-        assertThat(statuses).hasSize(20 + 2 + 1).containsOnlyOnce(403);
-    }
-
-    @Test
     void withoutASecretOnlyANodeWithoutCredentialsTakesCalls() {
         Credentials some =
                 new Credentials(ImmutableList.of(new Credential(Credential.Scheme.BASIC, "admin", new Secret("pw"))));
@@ -100,35 +71,6 @@ class NodeTrustTest {
         assertThat(open.accepts(open.tokenFor(FIRST, open::challenge), FIRST)).isTrue();
         assertThat(NodeTrust.of(Optional.empty(), some, clock).accepts(open.tokenFor(FIRST, open::challenge), FIRST))
                 .isFalse();
-    }
-
-    @Test
-    void anAnswerFromAServerWithoutTheSecretIsNotBelieved() throws IOException {
-        NodeTrust theirs = trust("theirs");
-        try (HttpServer server = serve(0, new AccessCheck(Credentials.NONE, token -> true), theirs, exchange -> {});
-                HttpClient http = HttpClient.newHttpClient()) {
-            assertThat(call(http, theirs, server)).isEqualTo(7);
-            assertThatThrownBy(() -> call(http, ours, server)).hasMessageContaining("lacks the cluster secret");
-        }
-    }
-
-    private static HttpServer serve(int port, AccessCheck gate, NodeTrust trust, Consumer<RequestSummary> observer)
-            throws IOException {
-        LocalServices services = new LocalServices();
-        services.offer(IntSupplier.class, () -> 7);
-        return new HttpServer(
-                Endpoint.LOOPBACK,
-                port,
-                gate,
-                new NodeRoutes(services, trust).routes(),
-                observer,
-                new MemoryBudget(1 << 28));
-    }
-
-    private static int call(HttpClient http, NodeTrust trust, HttpServer server) {
-        return new RemoteServices(http, trust, new MemoryBudget(0), Endpoint.LOOPBACK.url("http", server.port()))
-                .get(IntSupplier.class)
-                .getAsInt();
     }
 
     private NodeTrust trust(String secret) {

@@ -1,5 +1,7 @@
 package tidemark.server.node;
 
+import java.util.UUID;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Futures;
@@ -44,7 +46,7 @@ class ForeignCommandsTest {
                     .limit(WRITERS)
                     .toList();
             while (!writers.stream().allMatch(CompletableFuture::isDone)) {
-                byte[] barrier = CommandFormat.encode(Envelope.at(0, false, new Command.Barrier()));
+                byte[] barrier = CommandFormat.encode(Envelope.of(UUID.randomUUID(), 0, false, new Command.Barrier()));
                 Futures.getUnchecked(
                         log.send(new ProducerRecord<>(new Topics("tidemark").commands(), partition, null, barrier)));
             }

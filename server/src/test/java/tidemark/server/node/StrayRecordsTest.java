@@ -1,5 +1,7 @@
 package tidemark.server.node;
 
+import java.util.UUID;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -91,7 +93,7 @@ class StrayRecordsTest {
             rest.put("/homes", "{'settings': {'changes.publish': true, 'gc_deletes': '200ms'}}")
                     .expect(200);
             long fast = System.currentTimeMillis() + Duration.ofHours(8).toMillis();
-            byte[] barrier = CommandFormat.encode(Envelope.at(fast, false, new Command.Barrier()));
+            byte[] barrier = CommandFormat.encode(Envelope.of(UUID.randomUUID(), fast, false, new Command.Barrier()));
             log.send(new ProducerRecord<>(topics.commands(), barrier)).get();
         }
 

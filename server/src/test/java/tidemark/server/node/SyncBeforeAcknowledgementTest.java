@@ -1,5 +1,7 @@
 package tidemark.server.node;
 
+import java.util.UUID;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Futures;
@@ -64,7 +66,7 @@ class SyncBeforeAcknowledgementTest {
                 new ByteArraySerializer(),
                 new ByteArraySerializer())) {
             assertEachIsSynced(record(folder, id -> {
-                byte[] command = CommandFormat.encode(Envelope.at(0, false, harmless));
+                byte[] command = CommandFormat.encode(Envelope.of(UUID.randomUUID(), 0, false, harmless));
                 Futures.getUnchecked(log.send(new ProducerRecord<>(topic, 0, null, command)));
             }));
         }

@@ -9,8 +9,9 @@ public interface LocalBroker {
     /**
      * Appends records as one batch, and returns the offset of the first once they are on disk. If the broker is not the
      * partition's leader at the moment, it appends nothing and returns empty.
-     *
-     * @param isAlone whether no other owner can be appending to the partition, which allows a cheaper sync
      */
-    OptionalLong append(TopicPartition partition, List<byte[]> values, boolean isAlone);
+    OptionalLong append(TopicPartition partition, List<byte[]> values);
+
+    /** Returns the offset that the next record will get, or empty if the broker has not loaded the partition. */
+    OptionalLong endOffset(TopicPartition partition);
 }

@@ -13,7 +13,6 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.TimeoutException;
@@ -71,9 +70,13 @@ public record LogChecks(Admin admin, StreamsSettings settings) {
             if (reader.startOffset(commands) > from) {
                 return false;
             }
-            AtomicBoolean isEmpty = new AtomicBoolean(true);
-            reader.read(commands, from, to, record -> !isEmpty.getAndSet(false));
-            return isEmpty.get();
+            AtomicBoolean found = new AtomicBoolean();
+            reader.read(commands, from, to, record -> {
+                found.set(true);
+                // One record settles it, so the read stops.
+                return false;
+            });
+            return !found.get();
         }
     }
 
@@ -90,23 +93,6 @@ public record LogChecks(Admin admin, StreamsSettings settings) {
 
     public long awaitEndOffset(TopicPartition partition) {
         return await(describeEnd(partition), "where " + partition + " ends").offset();
-    }
-
-    /**
-     * Fails unless the end offset came from a leader that was elected after the owners last read the commands. A
-     * partition loses records only when its leader changes, so a low end offset from any other leader is merely out of
-     * date.
-     */
-    public void requireNewerLeader(TopicPartition commands, ListOffsetsResultInfo end) {
-        OffsetAndMetadata read = await(
-                        admin.listConsumerGroupOffsets(settings.topics().prefix())
-                                .partitionsToOffsetAndMetadata(),
-                        "how far " + commands + " was read")
-                .get(commands);
-        int readInEpoch = read == null ? -1 : read.leaderEpoch().orElse(-1);
-        if (end.leaderEpoch().filter(epoch -> epoch <= readInEpoch).isPresent()) {
-            throw new TimeoutException("a former leader of " + commands + " answered");
-        }
     }
 
     private static <T> T await(Future<T> answer, String question) {

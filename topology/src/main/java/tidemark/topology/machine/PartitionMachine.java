@@ -14,11 +14,12 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.DocumentState;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.IndexDefinition;
+import tidemark.core.log.LeaseHolders;
 import tidemark.core.log.LogLimits;
-import tidemark.core.log.Operation;
 import tidemark.core.log.PartitionProgress;
 import tidemark.core.log.Transaction;
 import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteCondition;
 import tidemark.core.write.WriteOutcome;
 import tidemark.topology.keys.KeyMachine;
 import tidemark.topology.state.AnswerTable;
@@ -27,6 +28,7 @@ import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.DocumentTable;
 import tidemark.topology.state.IndexTable;
 import tidemark.topology.state.JournalExpiries;
+import tidemark.topology.state.LeaseTable;
 import tidemark.topology.state.LockTable;
 import tidemark.topology.state.ProgressTable;
 import tidemark.topology.state.StagedWrites;
@@ -84,8 +86,14 @@ public final class PartitionMachine {
         if (offset <= before.position()) {
             return Optional.empty();
         }
-        PartitionProgress now = advance(before, offset, envelope);
+        boolean isFenced = envelope.term() != Envelope.ANY_TERM && envelope.term() != before.term();
+        PartitionProgress now = advance(before, offset, isFenced ? Envelope.NOTHING : envelope);
         StagedWrites changes = new StagedWrites(stores);
+        if (isFenced) {
+            // The answer is not kept, because the same command may be resent to the new owner.
+            new ProgressTable(changes.stores()).write(now);
+            return Optional.of(new Decision(new Answer.Fenced(), changes, now, false, LockContention.NONE, List.of()));
+        }
         CommandLocks locks = new CommandLocks(changes.stores(), envelope.command(), now.clock());
         List<DocumentChange> published = new ArrayList<>();
         Answer answer = answer(envelope, changes.stores(), locks, now, published);
@@ -115,8 +123,7 @@ public final class PartitionMachine {
      * Returns the version conflict that a write would get if it were the next command. It is empty if the document is
      * missing or locked. Any thread may call, between two commands.
      */
-    public Optional<Verdict> conflictOf(Operation operation) {
-        DocumentKey key = operation.key();
+    public Optional<Verdict> conflictOf(DocumentKey key, WriteCondition condition) {
         IndexTable indices = new IndexTable(stores);
         LockTable locks = new LockTable(stores);
         Optional<IndexTable.Known> known = indices.find(key.index());
@@ -125,8 +132,7 @@ public final class PartitionMachine {
         }
         return new DocumentTable(stores)
                 .live(key)
-                .flatMap(document ->
-                        WriteConditionCheck.conflict(operation.condition(), new DocumentState.Live(document)))
+                .flatMap(document -> WriteConditionCheck.conflict(condition, new DocumentState.Live(document)))
                 .map(reason -> new WriteOutcome.Failed(ShardWriter.conflict(
                         definitions.get(key.index(), known.get().definitionVersion(), indices), key, reason)));
     }
@@ -251,6 +257,13 @@ public final class PartitionMachine {
                     new PartitionBackupRestorer(staged, restore.backup()).take(restore.step());
                 case Command.Tick() -> isPartlyRestored(staged) ? APPLIED : sweep(staged, now, wallTime);
                 case Command.Takeover takeover -> APPLIED;
+                case Command.Lease lease -> recordLeases(lease.holders(), staged);
+                case Command.ReleaseLease() ->
+                    recordLeases(
+                            new LeaseHolders(
+                                    Optional.empty(),
+                                    new LeaseTable(staged).read().catalog()),
+                            staged);
                 case Command.Barrier() -> APPLIED;
                 case Command.Publish() -> APPLIED;
             };
@@ -303,6 +316,11 @@ public final class PartitionMachine {
         change.put().forEach(catalog::put);
         change.remove().forEach(catalog::remove);
         catalog.setVersion(change.expectedVersion() + 1);
+        return APPLIED;
+    }
+
+    private static Answer recordLeases(LeaseHolders holders, Stores staged) {
+        new LeaseTable(staged).write(holders);
         return APPLIED;
     }
 

@@ -5,10 +5,12 @@ import java.util.Arrays;
 import java.util.List;
 import org.apache.kafka.common.utils.Bytes;
 import org.apache.kafka.streams.KeyValue;
+import org.apache.kafka.streams.errors.InvalidStateStoreException;
 import org.apache.kafka.streams.state.KeyValueIterator;
 import org.apache.kafka.streams.state.KeyValueStore;
 import org.jspecify.annotations.Nullable;
 import tidemark.topology.state.Store;
+import tidemark.topology.state.StoreClosedException;
 
 /**
  * Adapts a Streams store, which writes each put to its changelog, to {@link Store}. Only the stream thread may put. Any
@@ -18,7 +20,11 @@ public record StreamsStore(KeyValueStore<Bytes, byte[]> store) implements Store 
 
     @Override
     public byte @Nullable [] get(byte[] key) {
-        return store.get(Bytes.wrap(key));
+        try {
+            return store.get(Bytes.wrap(key));
+        } catch (InvalidStateStoreException e) {
+            throw new StoreClosedException(e);
+        }
     }
 
     @Override
@@ -40,6 +46,8 @@ public record StreamsStore(KeyValueStore<Bytes, byte[]> store) implements Store 
                     bytes += entry.value.length;
                 }
             }
+        } catch (InvalidStateStoreException e) {
+            throw new StoreClosedException(e);
         }
         return found;
     }

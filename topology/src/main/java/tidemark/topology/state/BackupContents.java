@@ -19,6 +19,7 @@ public final class BackupContents {
             InternalKey.CATALOG_ENTRY,
             InternalKey.CATALOG_VERSION,
             InternalKey.ANSWER,
+            InternalKey.LEASE_HOLDERS,
             InternalKey.QUEUE_CURSOR,
             InternalKey.RESTORE);
 

@@ -10,6 +10,7 @@ public enum InternalKey {
     CATALOG_ENTRY('c'),
     CATALOG_VERSION('v'),
     RESTORE('B'),
+    LEASE_HOLDERS('o'),
     KEYS('k'),
     INDEX('i'),
     SEQ_NO('s'),

@@ -1,31 +1,69 @@
 package tidemark.topology.streams;
 
+import java.util.Map;
 import java.util.UUID;
-import java.util.function.IntFunction;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
 import tidemark.core.backup.PartitionSnapshots;
+import tidemark.core.error.ErrorType;
+import tidemark.core.shard.ShardFutures;
+import tidemark.topology.backup.BackupSnapshots;
+import tidemark.topology.rocksdb.StreamsStore;
+import tidemark.topology.runtime.PartitionRuntime;
 
-/** Routes a backup's calls to the snapshots of the partitions that this node serves. */
-record BackupSnapshotRouter(IntFunction<OwnedPartition> serving, IntFunction<OwnedPartition> upToDate)
-        implements PartitionSnapshots {
+/** Routes a backup's calls to the snapshots of the partitions that this node serves. Any thread may call. */
+final class BackupSnapshotRouter implements PartitionSnapshots {
+    private record Assigned(PartitionRuntime runtime, BackupSnapshots snapshots) {}
+
+    private final Map<Integer, Assigned> partitions = new ConcurrentHashMap<>();
+
+    void add(int partition, PartitionRuntime runtime, StreamsStore documents, StreamsStore internal) {
+        Consumer<Runnable> betweenCommands = task -> {
+            boolean unused = runtime.betweenCommands(stores -> {
+                task.run();
+                return true;
+            });
+        };
+        partitions.put(
+                partition, new Assigned(runtime, new BackupSnapshots(partition, betweenCommands, documents, internal)));
+    }
+
+    /** Closes a partition's snapshots. Call it after its runtime has closed, and before its stores do. */
+    void remove(int partition) {
+        Assigned removed = partitions.remove(partition);
+        if (removed != null) {
+            removed.snapshots().discardAll();
+        }
+    }
+
     @Override
     public SnapshotInfo hold(UUID backup, int partition) {
-        return serving.apply(partition).snapshots().hold(backup);
+        return serving(partition).snapshots().hold(backup);
     }
 
     /** Ends the pause, and confirms that this node still owns the partition: a replaced owner may not know it yet. */
     @Override
     public boolean release(UUID backup, int partition) {
-        OwnedPartition owned = serving.apply(partition);
-        return owned.snapshots().release(backup) && upToDate.apply(partition).equals(owned);
+        Assigned assigned = serving(partition);
+        return assigned.snapshots().release(backup)
+                && ShardFutures.await(assigned.runtime().read(stores -> true));
     }
 
     @Override
     public byte[] page(UUID backup, int partition, long number) {
-        return serving.apply(partition).snapshots().page(backup, number);
+        return serving(partition).snapshots().page(backup, number);
     }
 
     @Override
     public void discard(UUID backup, int partition) {
-        serving.apply(partition).snapshots().discard(backup);
+        serving(partition).snapshots().discard(backup);
+    }
+
+    private Assigned serving(int partition) {
+        Assigned assigned = partitions.get(partition);
+        if (assigned == null || !assigned.runtime().isServing()) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("this node does not own partition [" + partition + "]");
+        }
+        return assigned;
     }
 }

@@ -48,7 +48,8 @@ class PartitionMachineTest {
         WriteCondition unchanged = new WriteCondition.SeqNo(seen.seqNo(), seen.primaryTerm());
 
         Verdict first = write(put("{'price': 499}"), unchanged);
-        Optional<Verdict> foreseen = partition.machine.conflictOf(operation(houses, "flat", DELETE, unchanged));
+        Optional<Verdict> foreseen = partition.machine.conflictOf(
+                operation(houses, "flat", DELETE, unchanged).key(), unchanged);
         Verdict second = write(put("{'price': 540}"), unchanged);
 
         assertThat(revisionOf(first)).isEqualTo(new Revision(2, 1, 1));
@@ -228,7 +229,8 @@ class PartitionMachineTest {
         write(put("{'price': 1}"), WriteCondition.NONE);
         WriteAction increment = new WriteAction.Update(
                 new Edit.Run(new Script("ctx._source.price++", source("{}")), false), null, true);
-        Envelope attempt = Envelope.at(
+        Envelope attempt = Envelope.of(
+                UUID.randomUUID(),
                 partition.time,
                 true,
                 new Command.Write(List.of(

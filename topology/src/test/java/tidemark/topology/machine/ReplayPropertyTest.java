@@ -104,7 +104,8 @@ class ReplayPropertyTest {
                 operations.add(operation(INDEX, id, action, condition));
                 expected.add(model.apply(key, verb, value, condition, partition.time));
             }
-            Optional<Verdict> foreseen = partition.machine.conflictOf(operations.getFirst());
+            Optional<Verdict> foreseen = partition.machine.conflictOf(
+                    operations.getFirst().key(), operations.getFirst().condition());
             append(new Command.Write(operations));
             foreseen.ifPresent(conflict ->
                     assertThat(((Answer.Verdicts) answers.getLast()).verdicts()).startsWith(conflict));

@@ -1,4 +1,4 @@
-package tidemark.topology.streams;
+package tidemark.topology.runtime;
 
 import java.util.concurrent.atomic.LongAdder;
 import tidemark.core.cluster.WriteCounts;

@@ -1,4 +1,4 @@
-package tidemark.topology.streams;
+package tidemark.topology.runtime;
 
 import com.google.common.collect.LinkedListMultimap;
 import com.google.common.collect.Multimap;

@@ -1,4 +1,4 @@
-package tidemark.topology.streams;
+package tidemark.topology.runtime;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -1,0 +1,156 @@
+package tidemark.topology.runtime;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import tidemark.core.catalog.CatalogLease;
+import tidemark.core.cluster.WriteCounts;
+import tidemark.core.error.ErrorType;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.KeyBatch;
+import tidemark.core.log.Answer;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.CatalogLeaseHolder;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Envelope;
+import tidemark.core.log.PartitionProgress;
+import tidemark.core.shard.OwnerNode;
+import tidemark.core.shard.RecentChanges;
+import tidemark.core.shard.ShardId;
+import tidemark.core.write.StoredDocument;
+import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteCondition;
+import tidemark.topology.state.Stores;
+
+/**
+ * The partitions that are assigned to this node. It passes each call to its partition's {@link PartitionRuntime}. Any
+ * thread may call.
+ */
+public final class LocalPartitions implements OwnerNode {
+    private static final long RECENT_CHANGES_BYTES = 4 << 20;
+
+    private final OwnerContext context;
+    private final Map<Integer, PartitionRuntime> running = new ConcurrentHashMap<>();
+    private final RecentChangeBuffer recentChanges = new RecentChangeBuffer(RECENT_CHANGES_BYTES);
+    private final WriteMeter meter = new WriteMeter();
+    private final OverdueTransactionRecovery recovery;
+    private volatile Runnable catalogListener = () -> {};
+
+    public LocalPartitions(OwnerContext context) {
+        this.context = context;
+        this.recovery = new OverdueTransactionRecovery(context.peers().owners());
+    }
+
+    /** Starts to take over a partition whose stores are up to date with its changelogs. The caller closes the result. */
+    public PartitionRuntime open(int partition, Stores stores, PartitionRuntime.LogCheck logCheck) {
+        PartitionRuntime runtime = new PartitionRuntime(partition, stores, logCheck, context, this);
+        running.put(partition, runtime);
+        return runtime;
+    }
+
+    public boolean isServing(int partition) {
+        PartitionRuntime runtime = running.get(partition);
+        return runtime != null && runtime.isServing();
+    }
+
+    public Map<Integer, PartitionProgress> owned() {
+        return running.entrySet().stream()
+                .filter(entry -> entry.getValue().isServing())
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().progress()));
+    }
+
+    public WriteCounts writeCounts() {
+        return meter.counts();
+    }
+
+    /** Sets a listener that runs now, and whenever the catalog may have changed or moved to this node. It must not block. */
+    public void watchCatalog(Runnable listener) {
+        catalogListener = listener;
+        listener.run();
+    }
+
+    @Override
+    public CompletableFuture<Answer> submit(int partition, Envelope envelope) {
+        return runtimeOf(partition).submit(envelope);
+    }
+
+    @Override
+    public CompletableFuture<List<Optional<StoredDocument>>> get(ShardId shard, List<String> ids) {
+        return runtimeOf(shard.partition()).get(shard, ids);
+    }
+
+    @Override
+    public CompletableFuture<Optional<Verdict>> conflictOf(int partition, DocumentKey key, WriteCondition condition) {
+        return runtimeOf(partition).conflictOf(key, condition).thenApply(conflict -> {
+            conflict.ifPresent(found -> meter.countConflict());
+            return conflict;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Optional<BatchResult>> readKeys(KeyBatch batch) {
+        return runtimeOf(KeyBatch.PARTITION).readKeys(batch);
+    }
+
+    @Override
+    public CompletableFuture<Long> publish(int partition) {
+        return runtimeOf(partition).publish();
+    }
+
+    @Override
+    public CompletableFuture<Long> recordRefresh(ShardId shard) {
+        return runtimeOf(shard.partition()).recordRefresh(shard.index());
+    }
+
+    @Override
+    public CompletableFuture<Long> refreshPosition(ShardId shard) {
+        return runtimeOf(shard.partition()).refreshPosition(shard.index());
+    }
+
+    @Override
+    public Optional<List<RecentChanges.Change>> recentChanges(ShardId shard, long after, long upTo) {
+        return recentChanges.between(shard, after, upTo);
+    }
+
+    @Override
+    public CompletableFuture<CatalogLease> leaseCatalog(CatalogLeaseHolder holder, long knownVersion) {
+        return runtimeOf(CatalogEntries.PARTITION).catalogLeases().grant(holder, knownVersion);
+    }
+
+    @Override
+    public CompletableFuture<?> releaseCatalog(CatalogLeaseHolder holder) {
+        return runtimeOf(CatalogEntries.PARTITION).catalogLeases().release(holder);
+    }
+
+    RecentChangeBuffer recentChanges() {
+        return recentChanges;
+    }
+
+    WriteMeter meter() {
+        return meter;
+    }
+
+    OverdueTransactionRecovery recovery() {
+        return recovery;
+    }
+
+    void catalogChanged() {
+        catalogListener.run();
+    }
+
+    void remove(int partition, PartitionRuntime runtime) {
+        running.remove(partition, runtime);
+    }
+
+    private PartitionRuntime runtimeOf(int partition) {
+        PartitionRuntime runtime = running.get(partition);
+        if (runtime == null) {
+            throw ErrorType.UNAVAILABLE_SHARDS.exception("this node does not own partition [" + partition + "]");
+        }
+        return runtime;
+    }
+}

@@ -1,0 +1,459 @@
+package tidemark.topology.runtime;
+
+import static java.util.function.Predicate.not;
+
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.ImmutableSortedMap;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.concurrent.Environment;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.KeyBatch;
+import tidemark.core.log.Answer;
+import tidemark.core.log.CatalogEntries;
+import tidemark.core.log.CatalogLeaseHolder;
+import tidemark.core.log.Command;
+import tidemark.core.log.CommandFormat;
+import tidemark.core.log.DocumentKey;
+import tidemark.core.log.Envelope;
+import tidemark.core.log.LeaseHolders;
+import tidemark.core.log.PartitionProgress;
+import tidemark.core.shard.ShardId;
+import tidemark.core.write.StoredDocument;
+import tidemark.core.write.Verdict;
+import tidemark.core.write.WriteCondition;
+import tidemark.topology.machine.KeyBatches;
+import tidemark.topology.machine.PartitionMachine;
+import tidemark.topology.machine.PartitionMachine.Decision;
+import tidemark.topology.state.CatalogTable;
+import tidemark.topology.state.DocumentTable;
+import tidemark.topology.state.LeaseTable;
+import tidemark.topology.state.LockTable;
+import tidemark.topology.state.NewIndexFilter;
+import tidemark.topology.state.ProgressTable;
+import tidemark.topology.state.RecentEntryCache;
+import tidemark.topology.state.StoreClosedException;
+import tidemark.topology.state.Stores;
+
+/**
+ * One partition, for as long as this node is assigned to it. It applies the log's commands to the stores, takes the
+ * partition over, and then serves commands and reads.
+ *
+ * <p>One thread at a time calls {@link #apply}, {@link #tick} and {@link #close}, and an exception from them must end the
+ * assignment. Any thread may read and submit. Reads see only whole commands. They include those whose writes are not in
+ * the changelog yet, which is safe because the commands are durable.
+ */
+public final class PartitionRuntime {
+    /** How often {@link #tick} should be called. */
+    public static final Duration TICK_INTERVAL = Duration.ofMillis(250);
+
+    private static final Logger LOG = LoggerFactory.getLogger(PartitionRuntime.class);
+    private static final Duration LOCK_TIMEOUT = Duration.ofSeconds(30);
+    private static final int PAGE_BYTES = 4 << 20;
+
+    /** A node that another has replaced gets this long to learn that it has lost the assignment too. */
+    private static final Duration RETAKE_DELAY = Duration.ofSeconds(1);
+
+    /** Checks that the log has not lost commands that the stores hold. */
+    @FunctionalInterface
+    public interface LogCheck {
+        /** Fails with an {@link IllegalStateException} if the loss is certain. Any other failure is retried. */
+        CompletableFuture<?> requireCommandsUpTo(long position);
+    }
+
+    /**
+     * A command that has been applied.
+     *
+     * @param needsCommit whether the changelog should be committed at once, because someone waits to read it
+     */
+    public record Applied(Decision decision, boolean needsCommit) {}
+
+    /** A takeover command on its way into the log. The future is done once it has been applied or has failed. */
+    private record TakeoverAttempt(UUID id, CompletableFuture<Void> over, Stopwatch age) {}
+
+    /** A term in which this node serves requests. */
+    private record Serving(OwnerTerm term, CatalogLeases catalogLeases) {}
+
+    private final int number;
+    private final OwnerContext context;
+    private final Environment environment;
+    private final LocalPartitions node;
+    private final LogCheck logCheck;
+    private final Stores stores;
+    private final PartitionMachine machine;
+    private final LockWaiters waiters = new LockWaiters();
+    private final ReadWriteLock lock = new ReentrantReadWriteLock();
+
+    private TakeoverAttempt takeover;
+    private long noTakeoverBeforeNanos;
+    private @Nullable OwnerTerm term;
+    private CompletableFuture<?> sweep = CompletableFuture.completedFuture(true);
+    private volatile @Nullable Serving serving;
+    private volatile boolean closed;
+    private volatile CatalogEntries catalog = new CatalogEntries(0, ImmutableSortedMap.of());
+    private volatile PartitionProgress progress;
+
+    /** The position of the last command that changed anything that a search could show. */
+    private volatile long lastChange;
+
+    private volatile long lastCommitRequest = -1;
+
+    PartitionRuntime(int number, Stores stores, LogCheck logCheck, OwnerContext context, LocalPartitions node) {
+        this.number = number;
+        this.context = context;
+        this.environment = context.environment();
+        this.node = node;
+        this.logCheck = logCheck;
+        this.stores = new Stores(
+                new NewIndexFilter(stores.documents(), context.filteredIds()), new RecentEntryCache(stores.internal()));
+        this.machine = new PartitionMachine(this.stores, context.documentCheck());
+        this.progress = new ProgressTable(stores).read();
+        this.noTakeoverBeforeNanos = environment.nanoTime();
+        context.clock().advanceTo(progress.clock());
+        this.takeover = takeOver();
+    }
+
+    public PartitionProgress progress() {
+        return progress;
+    }
+
+    public boolean isServing() {
+        Serving current = serving;
+        return current != null && !current.term().hasEnded();
+    }
+
+    /**
+     * Applies the command at the next offset of the log, and answers its caller at once: the command is durable, and a
+     * replay would give the same answer. Returns empty if the stores already hold its effects.
+     */
+    public Optional<Applied> apply(long offset, Envelope envelope) {
+        Decision decision = machine.decide(offset, envelope).orElse(null);
+        if (decision == null) {
+            return Optional.empty();
+        }
+        Command command = envelope.command();
+        boolean isTakeover = command instanceof Command.Takeover;
+        if (isTakeover && term != null && !term.hasEnded()) {
+            term.end("another node has taken over");
+            noTakeoverBeforeNanos = environment.nanoTime() + RETAKE_DELAY.toNanos();
+        }
+        node.recentChanges().add(number, offset, decision.changes().documentWrites());
+        store(decision, isTakeover || (decision.concernsIndexers() && !(command instanceof Command.Tick)));
+        if (isTakeover || command.mayChangeCatalog()) {
+            catalog = new CatalogTable(stores).read();
+        }
+        boolean needsCommit = (isTakeover || command instanceof Command.Publish) && lastChange > lastCommitRequest;
+        if (needsCommit) {
+            lastCommitRequest = offset;
+        }
+        if (envelope.id().equals(takeover.id())) {
+            beginTerm();
+        } else if (term != null && !term.hasEnded()) {
+            answer(term, envelope, decision);
+        }
+        decision.contention().released().forEach(waiters::wake);
+        return Optional.of(new Applied(decision, needsCommit));
+    }
+
+    /** Does the periodic work: retries the takeover, ends overdue waits, and sweeps what has expired. */
+    public void tick() {
+        waiters.wakeAll();
+        if (term != null && !term.hasEnded()) {
+            term.endIfOverdue();
+        } else {
+            retryTakeover();
+        }
+        Serving current = serving;
+        if (current == null || current.term().hasEnded()) {
+            return;
+        }
+        long now = context.clock().now();
+        machine.overdue(now).forEach(node.recovery()::report);
+        current.catalogLeases().pruneExpired();
+        if (sweep.isDone() && machine.needsTick(now, environment.currentTimeMillis())) {
+            sweep = current.term().append(new Command.Tick());
+        }
+    }
+
+    /** Ends every wait on this partition. Call it before the stores close. */
+    public void close() {
+        boolean wasServing = isServing();
+        lock.writeLock().lock();
+        try {
+            closed = true;
+        } finally {
+            lock.writeLock().unlock();
+        }
+        if (term != null) {
+            term.end("the partition was assigned to another node, or this node is stopping");
+            if (wasServing) {
+                // This node reads no more, so its successor need not wait for the lease.
+                term.appendLast(new Command.ReleaseLease());
+            }
+        }
+        waiters.wakeAll();
+        node.remove(number, this);
+    }
+
+    /** Runs a read between two commands. A scan copies all uncommitted writes, so use gets where speed matters. */
+    public <T> T betweenCommands(Function<Stores, T> reading) {
+        lock.readLock().lock();
+        try {
+            if (closed) {
+                throw unavailable();
+            }
+            return reading.apply(stores);
+        } catch (StoreClosedException e) {
+            throw unavailable();
+        } finally {
+            lock.readLock().unlock();
+        }
+    }
+
+    /** Runs a read, and returns its result once it is certain that the read saw every acknowledged write. */
+    public <T> CompletableFuture<T> read(Function<Stores, T> reading) {
+        OwnerTerm current = serving().term();
+        return current.confirm(betweenCommands(reading));
+    }
+
+    CompletableFuture<Answer> submit(Envelope envelope) {
+        Serving current = serving();
+        return envelope.command().mayChangeCatalog()
+                ? current.catalogLeases().change(envelope)
+                : current.term().append(envelope);
+    }
+
+    CatalogLeases catalogLeases() {
+        return serving().catalogLeases();
+    }
+
+    CompletableFuture<List<Optional<StoredDocument>>> get(ShardId shard, List<String> ids) {
+        OwnerTerm current = serving().term();
+        return readPage(shard, ids, false)
+                .map(current::confirm)
+                .orElseGet(() -> environment
+                        .supplyAsync(
+                                "locked-read", () -> readPage(shard, ids, true).orElseThrow())
+                        .thenCompose(current::confirm));
+    }
+
+    CompletableFuture<Optional<Verdict>> conflictOf(DocumentKey key, WriteCondition condition) {
+        OwnerTerm current = serving().term();
+        Optional<Verdict> conflict = betweenCommands(ignored -> machine.conflictOf(key, condition));
+        // Without a conflict the write goes to the log, so that result need not be current.
+        return conflict.isPresent() ? current.confirm(conflict) : CompletableFuture.completedFuture(conflict);
+    }
+
+    CompletableFuture<Optional<BatchResult>> readKeys(KeyBatch batch) {
+        return read(stores -> catalog.isRestoring()
+                ? Optional.empty()
+                : new KeyBatches(stores, environment.currentTimeMillis()).read(batch));
+    }
+
+    /** Has the changelog committed, so that its readers see all changes so far, and returns the position to wait for. */
+    CompletableFuture<Long> publish() {
+        OwnerTerm current = serving().term();
+        long known = betweenCommands(ignored -> lastChange);
+        if (known <= lastCommitRequest) {
+            return current.confirm(known);
+        }
+        return current.append(new Command.Publish()).handle((answer, failure) -> {
+            if (!(answer instanceof Answer.Applied)) {
+                throw unavailable();
+            }
+            return Math.min(lastChange, lastCommitRequest);
+        });
+    }
+
+    CompletableFuture<Long> recordRefresh(UUID index) {
+        OwnerTerm current = serving().term();
+        long position = betweenCommands(ignored -> lastChange);
+        current.recordRefresh(index, position);
+        return current.confirm(position);
+    }
+
+    CompletableFuture<Long> refreshPosition(UUID index) {
+        OwnerTerm current = serving().term();
+        return current.confirm(current.refreshPosition(index));
+    }
+
+    private void store(Decision decision, boolean isSearchableChange) {
+        lock.writeLock().lock();
+        try {
+            decision.changes().apply();
+            progress = decision.progress();
+            // A client that has read a write may ask for a refresh at once, which must cover that write.
+            if (isSearchableChange) {
+                lastChange = progress.position();
+            }
+        } finally {
+            lock.writeLock().unlock();
+        }
+        context.clock().advanceTo(progress.clock());
+    }
+
+    /**
+     * Answers a command. If it met a lock, the answer is delayed until a retry could succeed, so that callers need not
+     * poll. A plain write is answered at once: it batches unrelated requests, which must not wait for this lock.
+     */
+    private void answer(OwnerTerm current, Envelope envelope, Decision decision) {
+        Command command = envelope.command();
+        if (command instanceof Command.Retire retire && decision.answer() instanceof Answer.Applied) {
+            current.forgetRefreshes(retire.index());
+        }
+        node.meter().count(decision);
+        Runnable deliver = current.applied(envelope, decision.answer(), decision.progress());
+        UUID blockedBy = decision.contention().blockedBy();
+        if (blockedBy == null || command instanceof Command.Write) {
+            deliver.run();
+        } else {
+            waiters.add(blockedBy, deliver);
+        }
+        if (command.mayChangeCatalog()) {
+            node.catalogChanged();
+        }
+    }
+
+    // The ignored future has nothing to report that the attempt's own does not.
+    @SuppressWarnings("FutureReturnValueIgnored")
+    private TakeoverAttempt takeOver() {
+        TakeoverAttempt attempt =
+                new TakeoverAttempt(environment.randomId(), new CompletableFuture<>(), environment.startStopwatch());
+        logCheck.requireCommandsUpTo(progress.position()).whenComplete((whole, failure) -> {
+            if (failure != null) {
+                attempt.over().completeExceptionally(failure);
+            } else if (!closed) {
+                Envelope envelope = Envelope.of(
+                                attempt.id(),
+                                context.clock().now(),
+                                false,
+                                new Command.Takeover(PartitionMachine.RULES))
+                        .dated(environment.currentTimeMillis())
+                        .under(context.limits());
+                context.log().append(number, CommandFormat.encode(envelope), attempt.over()::completeExceptionally);
+            }
+        });
+        return attempt;
+    }
+
+    private void retryTakeover() {
+        if (takeover.over().isCompletedExceptionally()
+                && takeover.over().exceptionNow() instanceof IllegalStateException lost) {
+            throw lost;
+        }
+        boolean isOver = takeover.over().isDone() || takeover.age().elapsed().compareTo(Envelope.TIMEOUT) > 0;
+        if (isOver && environment.nanoTime() - noTakeoverBeforeNanos >= 0) {
+            takeover = takeOver();
+        }
+    }
+
+    /**
+     * Begins a term at this node's own takeover, by which every command that an earlier owner answered has been applied.
+     * That owner may still answer reads until its lease has ended.
+     */
+    private void beginTerm() {
+        takeover.over().complete(null);
+        OwnerTerm begun = new OwnerTerm(number, progress, context, why -> {
+            LOG.info("Gave up partition {}: {}", number, why);
+            context.peers().ownershipChanged();
+        });
+        term = begun;
+        LeaseHolders earlier = new LeaseTable(stores).read();
+        CatalogLeases catalogLeases = new CatalogLeases(begun, context, earlier.catalog(), () -> catalog);
+        Runnable serve = () -> acquireLease(new Serving(begun, catalogLeases), earlier.catalog());
+        // A lease with this node's id was held by this process or by one that has ended, so nobody uses it.
+        if (earlier.owner().filter(not(context.self().id()::equals)).isPresent()) {
+            environment.schedule(
+                    OwnerLease.withDriftMargin(OwnerLease.DURATION), () -> environment.startThread("takeover", serve));
+        } else {
+            serve.run();
+        }
+    }
+
+    /** Records this node as the holder of the lease, and then serves. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A failure ends the term, and the next tick takes over again.
+    private void acquireLease(Serving next, List<CatalogLeaseHolder> catalogHolders) {
+        LeaseHolders holders = new LeaseHolders(Optional.of(context.self().id()), catalogHolders);
+        next.term().append(new Command.Lease(holders)).whenComplete((answer, failure) -> {
+            if (answer instanceof Answer.Applied) {
+                serving = next;
+                LOG.info(
+                        "Took over partition {} in term {}", number, next.term().number());
+                context.peers().ownershipChanged();
+                node.catalogChanged();
+            } else {
+                next.term().end("it could not acquire the lease");
+            }
+        });
+    }
+
+    /**
+     * Reads documents until the page is full. A document that a transaction has locked for a write is read once that
+     * transaction has ended, because it may already have committed on another partition. If that would need a wait that
+     * is not allowed, the result is empty.
+     */
+    private Optional<List<Optional<StoredDocument>>> readPage(ShardId shard, List<String> ids, boolean mayWait) {
+        List<Optional<StoredDocument>> page = new ArrayList<>();
+        for (long bytes = 0; page.size() < ids.size() && bytes < PAGE_BYTES; ) {
+            DocumentKey key = new DocumentKey(shard.index(), shard.number(), ids.get(page.size()));
+            Optional<UUID> writer = writerOf(key);
+            if (writer.isPresent()) {
+                if (!mayWait) {
+                    return Optional.empty();
+                }
+                awaitRelease(key, writer.get());
+            }
+            page.add(betweenCommands(stores -> new DocumentTable(stores).live(key)));
+            bytes += page.getLast().map(found -> found.source().size()).orElse(0);
+        }
+        return Optional.of(page);
+    }
+
+    /** Waits for one transaction only. A later one cannot have committed before the read began. */
+    private void awaitRelease(DocumentKey key, UUID writer) {
+        Stopwatch waited = environment.startStopwatch();
+        while (waited.elapsed().compareTo(LOCK_TIMEOUT) < 0) {
+            CompletableFuture<Void> woken = new CompletableFuture<>();
+            waiters.add(writer, () -> woken.complete(null));
+            if (!writerOf(key).equals(Optional.of(writer))) {
+                return;
+            }
+            environment.awaitUninterruptibly(woken, LOCK_TIMEOUT);
+        }
+        throw ErrorType.UNAVAILABLE_SHARDS.exception(
+                "[" + key.id() + "] is still held by a transaction after " + LOCK_TIMEOUT.toSeconds() + " s");
+    }
+
+    private Optional<UUID> writerOf(DocumentKey key) {
+        return betweenCommands(stores -> {
+            LockTable locks = new LockTable(stores);
+            return locks.hasLocks(key.index())
+                    ? locks.find(key).filter(LockTable.Lock::guardsWrite).map(LockTable.Lock::holder)
+                    : Optional.empty();
+        });
+    }
+
+    private Serving serving() {
+        Serving current = serving;
+        if (current == null || current.term().hasEnded()) {
+            throw unavailable();
+        }
+        return current;
+    }
+
+    private TidemarkException unavailable() {
+        return ErrorType.UNAVAILABLE_SHARDS.exception("partition [" + number + "] is changing its owner");
+    }
+}

@@ -1,0 +1,84 @@
+package tidemark.topology.streams;
+
+import com.google.common.base.Stopwatch;
+import java.time.Duration;
+import java.util.OptionalLong;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.TimeoutException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import tidemark.core.log.Command;
+import tidemark.core.log.CommandFormat;
+import tidemark.core.log.Envelope;
+import tidemark.topology.log.LogChecks;
+import tidemark.topology.runtime.CommandLog;
+import tidemark.topology.runtime.PartitionRuntime;
+
+/**
+ * Checks, before a takeover, that one partition of the commands topic has not lost commands that the stores hold. New
+ * commands at those offsets would be skipped as already applied. If data loss is accepted, it fills the offsets instead.
+ */
+final class CommandLossCheck implements PartitionRuntime.LogCheck {
+    private static final Logger LOG = LoggerFactory.getLogger(CommandLossCheck.class);
+
+    /** A broker that was paused or cut off reports an old end until it learns that another leads the partition. */
+    private static final Duration STALE_LEADER_TIMEOUT = Duration.ofSeconds(15);
+
+    private final LogChecks checks;
+    private final CommandLog log;
+    private final TopicPartition commands;
+
+    /** Runs while every answer says that the topic is too short. Checks never overlap. */
+    private final Stopwatch tooShort = Stopwatch.createUnstarted();
+
+    CommandLossCheck(LogChecks checks, CommandLog log, TopicPartition commands) {
+        this.checks = checks;
+        this.log = log;
+        this.commands = commands;
+    }
+
+    @Override
+    public CompletableFuture<?> requireCommandsUpTo(long position) {
+        return checks.describeEnd(commands)
+                .handleAsync(
+                        (end, failure) -> {
+                            if (failure != null) {
+                                tooShort.reset();
+                                throw new CompletionException(failure);
+                            }
+                            return check(end.offset(), position);
+                        },
+                        Thread::startVirtualThread);
+    }
+
+    private boolean check(long reportedEnd, long position) {
+        OptionalLong knownEnd = log.knownEnd(commands.partition());
+        long end = knownEnd.orElse(reportedEnd);
+        if (end > position) {
+            tooShort.reset();
+            return true;
+        }
+        if (!tooShort.isRunning()) {
+            tooShort.start();
+        }
+        if (knownEnd.isEmpty() && tooShort.elapsed().compareTo(STALE_LEADER_TIMEOUT) < 0) {
+            throw new TimeoutException("a former leader of " + commands + " may have answered");
+        }
+        String loss = commands + " has lost its commands from offset " + end
+                + " on. The changelogs have the effects of those up to " + position
+                + ", but any write that was acknowledged after that is gone";
+        if (!checks.settings().acceptDataLoss()) {
+            throw new IllegalStateException(
+                    loss + "; bring back the brokers' files, restore a backup, or start once with --accept-data-loss");
+        }
+        LOG.error("Going on as --accept-data-loss allows: {}", loss);
+        byte[] filler = CommandFormat.encode(Envelope.of(UUID.randomUUID(), 0, false, new Command.Barrier()));
+        for (long offset = end; offset <= position; offset++) {
+            log.append(commands.partition(), filler, failure -> {});
+        }
+        return true;
+    }
+}
