@@ -36,7 +36,6 @@ final class BodyReader {
     private static final Set<String> JSON_TYPES = Set.of(
             "application/json",
             "application/x-ndjson",
-            Reply.Kind.BETWEEN_NODES.contentType(),
             Reply.Kind.BACKUP.contentType(),
             "application/vnd.elasticsearch+json",
             "application/vnd.elasticsearch+x-ndjson");
