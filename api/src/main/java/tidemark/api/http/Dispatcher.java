@@ -4,13 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Joiner;
 import com.google.common.collect.ImmutableList;
+import io.javalin.config.RoutesConfig;
+import io.javalin.http.Context;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.core.error.ErrorType;
@@ -19,7 +26,10 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.memory.SlowClients;
 
-/** Handles each HTTP request: checks access, finds the route, reads the body, runs the handler and sends the reply. */
+/**
+ * The handlers that Javalin runs for each request. A before-handler checks access, the endpoint reads the body and runs
+ * the route, exception handlers turn errors into replies, and an after-handler sends the reply.
+ */
 final class Dispatcher {
     private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
 
@@ -32,7 +42,7 @@ final class Dispatcher {
     /** This covers a request's thread stack, and the objects that Jetty and the route create from a short head. */
     private static final int HEAP_PER_REQUEST = 16 * 1024;
 
-    private final Router router;
+    private final RouteTable routes;
     private final BrowserGuard guard;
     private final AccessCheck accessCheck;
     private final MemoryBudget budget;
@@ -40,115 +50,122 @@ final class Dispatcher {
     private final Consumer<RequestSummary> observer;
 
     Dispatcher(
-            Router router,
+            RouteTable routes,
             BrowserGuard guard,
             AccessCheck accessCheck,
             MemoryBudget budget,
             WorkerPool workers,
             Consumer<RequestSummary> observer) {
         this.workers = workers;
-        this.router = router;
+        this.routes = routes;
         this.guard = guard;
         this.accessCheck = accessCheck;
         this.budget = budget;
         this.observer = observer;
     }
 
+    void register(RoutesConfig javalin) {
+        javalin.before(this::authenticate);
+        routes.register(javalin, (context, resource) -> serve(Exchange.of(context), resource));
+        javalin.exception(TidemarkException.class, (refusal, context) -> refuse(Exchange.of(context), refusal));
+        javalin.exception(Exception.class, (fault, context) -> fail(Exchange.of(context), fault));
+        javalin.after(context -> finish(Exchange.of(context)));
+    }
+
+    private void authenticate(Context context) {
+        Exchange exchange = new Exchange(context, budget);
+        context.attribute(Exchange.ATTRIBUTE, exchange);
+        HttpServletRequest http = exchange.http;
+        // A request with a body always needs credentials, because reading the body holds a thread.
+        BooleanSupplier isOpen = () -> !BodyReader.hasBody(http) && routes.isOpen(http);
+        guard.check(http, isOpen);
+        exchange.caller =
+                accessCheck.admit(Optional.ofNullable(http.getHeader("Authorization")), http.getRequestURI(), isOpen);
+    }
+
+    /** Checks the request against its route, reads the body, and runs the route's handler. */
+    private void serve(Exchange exchange, RouteTable.Resource resource) {
+        HttpServletRequest http = exchange.http;
+        exchange.allowedMethods = resource.methods();
+        Params params = Params.parse(http.getQueryString());
+        exchange.style = ReplyStyle.of(params);
+        RouteTable.Match match = resource.match(http);
+        exchange.summary.matched(match);
+        Objects.requireNonNull(exchange.caller).check(match.route());
+        checkParams(match, params, http.getRequestURI());
+        BodyReader body = exchange.body;
+        MemoryBudget.Reservation memory = exchange.memory;
+        memory.grow(HEAP_PER_REQUEST);
+        // The body arrives on this virtual thread, so that slow uploads cannot use up the workers.
+        byte[] received = body.receive(memory);
+        Supplier<Reply> work = () -> {
+            byte[] bytes = checkBody(match, params, body.decode(received, memory), http.getRequestURI());
+            exchange.summary.read(bytes);
+            try (DisconnectProbe client = new DisconnectProbe(http, exchange.response)) {
+                Request request =
+                        new Request(match.method(), match.pathParams(), params, http::getHeader, bytes, client, memory);
+                return exchange.style.apply(match.route().handler().handle(request));
+            }
+        };
+        try {
+            exchange.reply = body.isSmall() && match.route().isBrief().test(params) ? work.get() : workers.run(work);
+        } catch (StackOverflowError | CompletionException fault) {
+            // Javalin passes no Error to an exception handler, and would take some causes for a client that has left.
+            fail(exchange, fault);
+        }
+    }
+
+    private static void refuse(Exchange exchange, TidemarkException refusal) {
+        if (exchange.caller != null) {
+            exchange.memory.resize(HEAP_PER_REQUEST);
+            try {
+                exchange.body.discardRest();
+            } catch (IOException e) {
+                logDeparture(exchange.http, e);
+                return;
+            }
+        } else {
+            // The body stays unread, because waiting for it would let an unauthenticated client hold a thread.
+            exchange.response.setHeader("Connection", "close");
+        }
+        exchange.reply = exchange.style.error(refusal.failure(), refusal);
+    }
+
+    private static void fail(Exchange exchange, Throwable fault) {
+        LOG.error("Failed to answer {} {}", exchange.http.getMethod(), exchange.http.getRequestURI(), fault);
+        exchange.reply = exchange.style.error(ErrorType.ILLEGAL_STATE.failure("internal error: " + fault), fault);
+    }
+
+    /** Reports the request, sends its reply and releases its memory. Javalin calls this whatever was thrown before. */
     @SuppressWarnings("try") // The wait only has to end.
-    void serve(HttpServletRequest http, HttpServletResponse response) {
-        try (MemoryBudget.Reservation memory = budget.newReservation()) {
-            Reply reply = answerAndReport(http, response, memory);
+    private void finish(Exchange exchange) {
+        HttpServletResponse response = exchange.response;
+        try (MemoryBudget.Reservation memory = exchange.memory) {
+            Reply reply = exchange.reply;
+            if (reply == null) {
+                return;
+            }
+            exchange.summary.report(reply.status(), observer);
             if (reply.status() == 405) {
-                response.setHeader("Allow", Joiner.on(',').join(router.methodsAt(http.getRequestURI())));
+                response.setHeader("Allow", Joiner.on(',').join(exchange.allowedMethods));
             }
             if (reply.status() == AccessCheck.UNAUTHORIZED) {
                 accessCheck.challenges().forEach(challenge -> response.addHeader("WWW-Authenticate", challenge));
             }
             memory.resize(HEAP_PER_REQUEST + reply.body().length);
-            try (SlowClients.Wait wait = memory.awaitClient(BodyReader.socketOf(http)::close)) {
+            try (SlowClients.Wait wait = memory.awaitClient(BodyReader.socketOf(exchange.http)::close)) {
                 send(reply, response);
             }
         } catch (IOException e) {
-            LOG.debug("The client of {} {} went away", http.getMethod(), http.getRequestURI(), e);
+            logDeparture(exchange.http, e);
         }
     }
 
-    /** This is a separate method so that the request's body can be garbage collected while the reply is sent. */
-    private Reply answerAndReport(
-            HttpServletRequest http, HttpServletResponse response, MemoryBudget.Reservation memory) throws IOException {
-        RequestSummary summary = new RequestSummary(http);
-        Reply reply = answer(http, response, memory, summary);
-        summary.answered(reply.status());
-        observer.accept(summary);
-        return reply;
+    private static void logDeparture(HttpServletRequest http, IOException cause) {
+        LOG.debug("The client of {} {} went away", http.getMethod(), http.getRequestURI(), cause);
     }
 
-    private Reply answer(
-            HttpServletRequest http,
-            HttpServletResponse response,
-            MemoryBudget.Reservation memory,
-            RequestSummary summary)
-            throws IOException {
-        AccessCheck.Caller caller;
-        try {
-            guard.check(http, () -> isOpen(http));
-            caller = accessCheck.admit(
-                    Optional.ofNullable(http.getHeader("Authorization")), http.getRequestURI(), () -> isOpen(http));
-        } catch (TidemarkException refusal) {
-            // The body stays unread, because waiting for it would let an unauthenticated client hold a thread.
-            response.setHeader("Connection", "close");
-            return Reply.error(refusal.failure());
-        }
-        BodyReader body = new BodyReader(http, budget);
-        ReplyStyle style = ReplyStyle.PLAIN;
-        try {
-            Params params = Params.parse(http.getQueryString());
-            style = ReplyStyle.of(params);
-            Router.Match match = router.match(http.getMethod(), MetricsPath.resolve(http));
-            summary.matched(match);
-            caller.check(match.route());
-            checkParams(match, params, http.getRequestURI());
-            ReplyStyle wanted = style;
-            memory.grow(HEAP_PER_REQUEST);
-            // The body arrives on this virtual thread, so that slow uploads cannot use up the workers.
-            byte[] received = body.receive(memory);
-            Supplier<Reply> work = () -> {
-                byte[] bytes = checkBody(match, params, body.decode(received, memory), http.getRequestURI());
-                summary.read(bytes);
-                try (DisconnectProbe client = new DisconnectProbe(http, response)) {
-                    Request request = new Request(
-                            match.method(), match.pathParams(), params, http::getHeader, bytes, client, memory);
-                    return wanted.apply(match.route().handler().handle(request));
-                }
-            };
-            return body.isSmall() && match.route().isBrief().test(params) ? work.get() : workers.run(work);
-        } catch (TidemarkException refusal) {
-            memory.resize(HEAP_PER_REQUEST);
-            body.discardRest();
-            return style.error(refusal.failure(), refusal);
-        } catch (RuntimeException | StackOverflowError fault) {
-            LOG.error("Failed to answer {} {}", http.getMethod(), http.getRequestURI(), fault);
-            return style.error(ErrorType.ILLEGAL_STATE.failure("internal error: " + fault), fault);
-        }
-    }
-
-    /**
-     * Says whether the request needs no credentials. One with a body always does, because reading the body holds a
-     * thread.
-     */
-    private boolean isOpen(HttpServletRequest http) {
-        try {
-            return !BodyReader.hasBody(http)
-                    && router.match(http.getMethod(), http.getRequestURI())
-                                    .route()
-                                    .audience()
-                            == Route.Audience.ANYONE;
-        } catch (TidemarkException noSuchRoute) {
-            return false;
-        }
-    }
-
-    private static void checkParams(Router.Match match, Params params, String path) {
+    private static void checkParams(RouteTable.Match match, Params params, String path) {
         Route route = match.route();
         boolean mayCarryBody = match.method() == HttpMethod.GET && route.body() != Route.Body.NONE;
         for (String name : params.names()) {
@@ -169,7 +186,7 @@ final class Dispatcher {
         }
     }
 
-    private static byte[] checkBody(Router.Match match, Params params, byte[] sent, String path) {
+    private static byte[] checkBody(RouteTable.Match match, Params params, byte[] sent, String path) {
         byte[] body = ByteOrderMark.strip(sent);
         if (params.hasAny(BODY_IN_QUERY)) {
             if (sent.length > 0) {
@@ -199,6 +216,35 @@ final class Dispatcher {
         response.setContentLength(body.length);
         for (int sent = 0; sent < body.length; sent += WRITE_BYTES) {
             response.getOutputStream().write(body, sent, Math.min(WRITE_BYTES, body.length - sent));
+        }
+    }
+
+    /** What Javalin's handlers pass to one another about one request. */
+    private static final class Exchange {
+        static final String ATTRIBUTE = "tidemark.exchange";
+
+        final HttpServletRequest http;
+        final HttpServletResponse response;
+        final RequestSummary summary;
+        final BodyReader body;
+        final MemoryBudget.Reservation memory;
+        Set<HttpMethod> allowedMethods = Set.of();
+        ReplyStyle style = ReplyStyle.PLAIN;
+        AccessCheck.@Nullable Caller caller;
+
+        @Nullable
+        Reply reply;
+
+        Exchange(Context context, MemoryBudget budget) {
+            http = NormalizedRequest.original(context.req());
+            response = context.res();
+            summary = new RequestSummary(http);
+            body = new BodyReader(http, budget);
+            memory = budget.newReservation();
+        }
+
+        static Exchange of(Context context) {
+            return Objects.requireNonNull(context.attribute(ATTRIBUTE));
         }
     }
 }

@@ -3,23 +3,24 @@ package tidemark.api.http;
 import io.javalin.Javalin;
 import io.javalin.compression.CompressionStrategy;
 import io.javalin.config.JavalinConfig;
-import io.javalin.http.servlet.SubmitOrder;
-import io.javalin.http.servlet.Task;
 import io.javalin.util.JavalinException;
 import io.javalin.util.JavalinLogger;
+import jakarta.servlet.DispatcherType;
+import jakarta.servlet.Filter;
+import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
 import java.nio.channels.ServerSocketChannel;
 import java.time.Duration;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLContext;
-import kotlin.Unit;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.io.EndPoint;
@@ -72,7 +73,12 @@ public final class HttpServer implements AutoCloseable {
         threads.setName("http");
         threads.setVirtualThreadsExecutor(Executors.newVirtualThreadPerTaskExecutor());
         Dispatcher dispatcher = new Dispatcher(
-                new Router(routes), new BrowserGuard(endpoint), accessCheck, memory, new WorkerPool(threads), observer);
+                new RouteTable(routes),
+                new BrowserGuard(endpoint),
+                accessCheck,
+                memory,
+                new WorkerPool(threads),
+                observer);
         ServerSocketChannel socket = listen(endpoint.at(port));
         this.port = socket.socket().getLocalPort();
         javalin = Javalin.start(config -> {
@@ -116,12 +122,7 @@ public final class HttpServer implements AutoCloseable {
         config.startup.startupWatcherEnabled = false;
         config.http.compressionStrategy = CompressionStrategy.NONE;
         config.http.defaultContentType = Reply.Kind.JSON.contentType();
-        // The dispatcher does its own routing, so it is the only step in a request's life.
-        config.unsafe.servletRequestLifecycle = List.of((steps, servlet, http, path) ->
-                steps.invoke(SubmitOrder.LAST, new Task(true, () -> {
-                    dispatcher.serve(http.req(), http.res());
-                    return Unit.INSTANCE;
-                })));
+        dispatcher.register(config.routes);
     }
 
     private static void configureJetty(
@@ -131,8 +132,14 @@ public final class HttpServer implements AutoCloseable {
             server.setStopTimeout(STOP_TIMEOUT.toMillis());
             server.setErrorHandler(new JettyErrorHandler());
         });
-        config.jetty.modifyServletContextHandler(
-                context -> context.getServletHandler().setDecodeAmbiguousURIs(true));
+        config.jetty.modifyServletContextHandler(context -> {
+            context.getServletHandler().setDecodeAmbiguousURIs(true);
+            // Jetty would cache a chain of filters for each path, and so for each document id.
+            context.getServletHandler().setFilterChainsCached(false);
+            Filter normalize = (request, response, chain) ->
+                    chain.doFilter(NormalizedRequest.of((HttpServletRequest) request), response);
+            context.addFilter(normalize, "/*", EnumSet.of(DispatcherType.REQUEST));
+        });
         config.jetty.addConnector((server, http) -> connector(server, http, socket, tls, memory));
     }
 

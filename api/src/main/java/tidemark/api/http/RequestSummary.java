@@ -3,6 +3,7 @@ package tidemark.api.http;
 import jakarta.servlet.http.HttpServletRequest;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -16,7 +17,7 @@ public final class RequestSummary {
 
     private final HttpServletRequest http;
     private final long start = System.nanoTime();
-    private Router.@Nullable Match match;
+    private RouteTable.@Nullable Match match;
     private byte[] body = UNREAD;
     private int status;
     private long nanos;
@@ -25,7 +26,7 @@ public final class RequestSummary {
         this.http = http;
     }
 
-    void matched(Router.Match found) {
+    void matched(RouteTable.Match found) {
         match = found;
     }
 
@@ -33,9 +34,12 @@ public final class RequestSummary {
         body = bytes;
     }
 
-    void answered(int replyStatus) {
+    void report(int replyStatus, Consumer<RequestSummary> observer) {
         status = replyStatus;
         nanos = System.nanoTime() - start;
+        observer.accept(this);
+        // The body can now be garbage collected while the reply is sent.
+        body = UNREAD;
     }
 
     /** Returns the route, or empty if the request was refused before one was found. */

@@ -45,12 +45,23 @@ class HttpServerTest {
                         Route.on(GET, HEAD)
                                 .at("/{index}/_doc/{id}")
                                 .params("routing")
+                                .briefWithout(List.of())
                                 .to(request -> Reply.text(
                                         request.path("id") + request.params().string("routing", ""))),
                         Route.on(GET, POST)
                                 .at("/_echo")
                                 .requiredBody()
                                 .to(request -> new Reply(200, Reply.Kind.JSON, request.body())),
+                        Route.on(GET)
+                                .at("/_files/{folder}/{file}")
+                                .to(request -> Reply.text("folder " + request.path("folder"))),
+                        Route.on(POST).at("/_write").to(request -> Reply.acknowledged()),
+                        Route.on(GET).at("/_fail").to(request -> {
+                            throw new IllegalStateException("a bug");
+                        }),
+                        Route.on(GET).at("/_overflow").to(request -> {
+                            throw new StackOverflowError();
+                        }),
                         Route.on(GET).at("/_refuse").to(request -> {
                             throw ErrorType.INDEX_NOT_FOUND.exception("no such index");
                         })),
@@ -68,6 +79,26 @@ class HttpServerTest {
         assertThat(send("GET /homes/").body()).isEqualTo("index homes");
         assertThat(send("GET /_refuse").status()).isEqualTo(404);
         assertThat(send("GET /_refuse/_doc/1").body()).isEqualTo("1");
+        assertThat(send("GET /_files/_doc/1").body()).isEqualTo("folder _doc");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            GET /_write        | POST
+            HEAD /homes        | GET
+            PURGE /a/_doc/1    | GET,HEAD
+            """)
+    void aWrongMethodIsToldTheMethodsOfTheMostLiteralPath(String request, String allowed) {
+        Answer answer = send(request);
+
+        assertThat(answer.status()).isEqualTo(405);
+        assertThat(answer.head().lines()).contains("Allow: " + allowed);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"//homes/_doc/1", "/homes/_doc/1//", "/homes/%5Fdoc/%31"})
+    void slashesAtEitherEndAndNeedlessEscapesChangeNothing(String path) {
+        assertThat(send("GET " + path).body()).isEqualTo("1");
     }
 
     @ParameterizedTest
@@ -79,6 +110,7 @@ class HttpServerTest {
                 "a b",
                 "100%",
                 "%2F",
+                "%2B",
                 "a.b",
                 "..",
                 "../../../x",
@@ -130,9 +162,11 @@ class HttpServerTest {
             GET /homes/_doc/50%              | 400 | ''
             GET /../..                       | 400 | cannot serve the HTTP request
             POST /_echo                      | 400 | request body is required
+            GET /_fail                       | 500 | internal error: java.lang.IllegalStateException: a bug
+            GET /_overflow                   | 500 | internal error: java.lang.StackOverflowError
             POST /_echo?source=%7B%7D        | 400 | unrecognized parameter: [source]
             """)
-    void aRequestThatFitsNoRouteIsRefusedInElasticsearchsShape(String request, int status, String reason) {
+    void aRequestThatCannotBeAnsweredGetsAnErrorInElasticsearchsShape(String request, int status, String reason) {
         Answer answer = send(request);
 
         assertThat(answer.status()).isEqualTo(status);
