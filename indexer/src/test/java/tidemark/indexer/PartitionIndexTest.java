@@ -1,15 +1,17 @@
 package tidemark.indexer;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -171,6 +173,47 @@ class PartitionIndexTest {
         assertThat(search(SHOPS)).containsExactly("b v1");
     }
 
+    @Test
+    void passingTheFlushThresholdCommitsLucene() throws IOException {
+        IndexMetadata notes = indexWith(
+                "notes", 3, Map.of("translog.flush_threshold_size", "1kb", "translog.flush_threshold_period", "1d"));
+        define(notes);
+        put(notes, "a", 1, "{\"text\": \"" + "word ".repeat(300) + "\"}");
+        endCommand();
+
+        await().pollInSameThread().until(() -> {
+            index.maintain();
+            return index.flushedPosition() == index.position();
+        });
+
+        assertThat(shard(notes).orElseThrow().writer().hasUncommittedChanges()).isFalse();
+    }
+
+    @Test
+    void aFloodOfRewritesAndDeletesThatThreadsShareEndsWithTheLastOfEach() throws IOException {
+        int records = 80_000;
+        await().pollInSameThread().until(() -> {
+            index.backlog().recordProgress(records, nextOffset, records);
+            return index.backlog().needsMoreThreads(false);
+        });
+        Random random = new Random(11);
+        Map<String, String> expected = new HashMap<>();
+
+        for (int version = 1; version <= records; version++) {
+            String id = Integer.toString(random.nextInt(500));
+            if (random.nextInt(4) == 0) {
+                delete(HOMES, id);
+                expected.remove(id);
+            } else {
+                put(HOMES, id, version);
+                expected.put(id, id + " v" + version);
+            }
+        }
+        endCommand();
+
+        assertThat(refreshAndSearch(HOMES)).containsExactlyInAnyOrderElementsOf(expected.values());
+    }
+
     private void open() throws IOException {
         index = PartitionIndex.open(folder, new IndexSchemas(), nextOffset, IndexingThreadPool.start());
     }
@@ -186,8 +229,11 @@ class PartitionIndexTest {
     }
 
     private void put(IndexMetadata target, String id, long version) throws IOException {
-        StoredDocument document =
-                new StoredDocument(new Revision(version, nextOffset, 1), null, new Source("{}".getBytes(UTF_8)));
+        put(target, id, version, "{}");
+    }
+
+    private void put(IndexMetadata target, String id, long version, String source) throws IOException {
+        StoredDocument document = new StoredDocument(new Revision(version, nextOffset, 1), null, Source.of(source));
         apply(new DocumentKey(target.uuid(), 0, id), ChangelogFormat.encode(new DocumentState.Live(document)));
     }
 
@@ -232,7 +278,11 @@ class PartitionIndexTest {
     }
 
     private static IndexMetadata indexWithoutPeriodicRefresh(String name, long id) {
-        IndexSettings settings = IndexSettings.parse(Json.tree(Map.of("refresh_interval", "-1")));
+        return indexWith(name, id, Map.of("refresh_interval", "-1"));
+    }
+
+    private static IndexMetadata indexWith(String name, long id, Map<String, String> options) {
+        IndexSettings settings = IndexSettings.parse(Json.tree(options));
         return IndexMetadata.create(name, new UUID(0, id), settings, Mapping.EMPTY, List.of(0));
     }
 }

@@ -60,6 +60,8 @@ class MonitoringTest {
         assertThat(total.at("/docs/total_size_in_bytes").asLong()).isPositive();
         assertThat(total.at("/indexing/index_total").asInt()).isEqualTo(3);
         assertThat(total.at("/store/size_in_bytes").asLong()).isPositive();
+        assertThat(rest.get(index + "/_stats").at("/_all/primaries/flush/total").asInt())
+                .isPositive();
         assertThat(rest.get("/_cat/segments" + index + "?h=docs.count,committed&format=json")
                         .json())
                 .isEqualTo(json("[{'docs.count': '2', 'committed': 'true'}]"));

@@ -16,6 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tidemark.search.query.OneShard;
 import tidemark.search.query.QueryContext;
 import tidemark.search.query.QueryDslParser;
+import tidemark.search.shard.ShardedIndex;
 
 class HighlightTest {
     private static final String STORY =
@@ -142,6 +143,35 @@ class HighlightTest {
         assertThatThrownBy(() -> story(2, query, "")).hasMessageContaining("max_analyzed_offset");
         assertThat(story(2, query, "'max_analyzed_offset': 3, 'fragment_size': 8"))
                 .containsExactly("<em>garden</em> and");
+    }
+
+    @Test
+    void highlightsFallOnTheCharactersThatMatched() {
+        ShardedIndex index = indexOf(
+                "{'type': 'text', 'analyzer': 'chinese', 'fields': {'pinyin': {'type': 'text', 'analyzer': 'pinyin'}}}",
+                "上海，无敌海景，近银行");
+
+        assertThat(marked(index, "title", "海景")).isEqualTo("上海，无敌<em>海景</em>，近银行");
+        assertThat(marked(index, "title", "無敵海井")).isEqualTo("上海，<em>无敌海景</em>，近银行");
+        assertThat(marked(index, "title.pinyin", "yinhang")).isEqualTo("上海，无敌海景，近<em>银行</em>");
+        assertThat(marked(index, "title.pinyin", "hj")).isEqualTo("上海，无敌<em>海景</em>，近银行");
+    }
+
+    @Test
+    void aChineseSearchAnalyzerAlsoReadsAFieldThatHoldsNoPairs() {
+        ShardedIndex index = indexOf("{'type': 'text', 'analyzer': 'standard', 'search_analyzer': 'ik_smart'}", "海景");
+
+        assertThat(marked(index, "title", "海景")).isEqualTo("<em>海景</em>");
+    }
+
+    private static ShardedIndex indexOf(String field, String title) {
+        return ShardedIndex.of(1, "{'title': " + field + "}", "{'title': '" + title + "'}");
+    }
+
+    private static String marked(ShardedIndex index, String field, String text) {
+        String search =
+                "{'query': {'match': {'%s': '%s'}}, 'highlight': {'fields': {'%s': {}}}}".formatted(field, text, field);
+        return index.search(search).at("/hits/hits/0/highlight/" + field + "/0").asText();
     }
 
     private static List<String> story(int id, String query, String options) throws IOException {

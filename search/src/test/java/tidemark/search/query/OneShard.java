@@ -4,14 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 import static org.assertj.core.api.Assertions.within;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
-import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.time.Instant;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,11 +17,9 @@ import org.apache.lucene.analysis.DelegatingAnalyzerWrapper;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
-import org.apache.lucene.search.Collector;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreDoc;
-import org.apache.lucene.search.TopDocsCollector;
 import org.apache.lucene.store.ByteBuffersDirectory;
 import org.apache.lucene.store.Directory;
 import tidemark.core.catalog.IndexMetadata;
@@ -39,18 +32,12 @@ import tidemark.core.json.Source;
 import tidemark.core.mapping.DocumentParser;
 import tidemark.core.mapping.FieldMapping;
 import tidemark.core.mapping.Mapping;
-import tidemark.core.memory.MemoryBudget;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
-import tidemark.search.fetch.HitFetcher;
-import tidemark.search.fetch.HitOptions;
-import tidemark.search.fetch.SearchHit;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.field.StoredHit;
 import tidemark.search.query.lucene.CompoundQueries;
-import tidemark.search.sort.RankedDoc;
-import tidemark.search.sort.ShardSort;
 
 /** A shard in memory whose documents are numbered from 0. JSON may be written with single quotes. */
 public final class OneShard {
@@ -101,40 +88,6 @@ public final class OneShard {
 
     QueryContext context(TermExpansions agreed) {
         return new QueryContext(schema, searcher, NOW, agreed);
-    }
-
-    /** Runs a search body's query, sort and fetch options, and returns the hits as a response would show them. */
-    public JsonNode hits(String body) throws IOException {
-        JsonCursor request = json(body);
-        QueryContext context = context();
-        Query query = request.optional("query")
-                .map(clause -> QueryDslParser.parse(clause).toQuery(context))
-                .orElseGet(() -> IndexSchema.scopeFilter(""));
-        HitOptions options = HitOptions.parse(request, 10);
-        ShardSort sort = options.order().bind(context, 0);
-        RankedDoc after = request.optional("search_after")
-                .map(values -> sort.after(values.oneOrMany()))
-                .orElse(null);
-        TopDocsCollector<?> collector = sort.collector(options.size(), after, Integer.MAX_VALUE);
-        collect(CompoundQueries.filtered(query, IndexSchema.scopeFilter("")), collector);
-        List<RankedDoc> docs =
-                Arrays.stream(collector.topDocs().scoreDocs).map(sort::rank).toList();
-        StringWriter out = new StringWriter();
-        try (MemoryBudget.Account memory = new MemoryBudget(1 << 28).open("fetch");
-                JsonGenerator json = new ObjectMapper().createGenerator(out)) {
-            HitFetcher fetcher = new HitFetcher(context, query, context.innerHits(), sort, options.fetch(), memory);
-            json.writeStartArray();
-            for (SearchHit hit : fetcher.fetch(docs)) {
-                hit.writeTo(json, false);
-            }
-            json.writeEndArray();
-        }
-        return Json.parse(out.toString());
-    }
-
-    @SuppressWarnings("deprecation") // The searcher has no executor, so one collector is enough.
-    private void collect(Query query, Collector collector) throws IOException {
-        searcher.search(query, collector);
     }
 
     /** The values that a document gives each field. */

@@ -1,69 +1,53 @@
 package tidemark.search.sort;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.io.IOException;
+import com.fasterxml.jackson.databind.JsonNode;
 import java.util.List;
 import org.junit.jupiter.api.Test;
-import tidemark.core.error.TidemarkException;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import tidemark.search.query.OneShard;
+import tidemark.search.shard.ShardedIndex;
 
 class HitOrderTest {
-    private static final OneShard SHARD = new OneShard(
-            """
-            {'price': {'type': 'long'}, 'city': {'type': 'keyword'}, 'title': {'type': 'text'},
-             'place': {'type': 'geo_point'},
-             'rooms': {'type': 'nested', 'properties': {'kind': {'type': 'keyword'}, 'area': {'type': 'long'}}}}""",
-            """
-            {'price': [10, 90], 'city': 'oslo', 'place': {'lat': 0, 'lon': 3},
-             'rooms': [{'kind': 'bed', 'area': 30}, {'kind': 'bath', 'area': 2}]}""",
-            "{'price': 40, 'city': 'bern', 'place': {'lat': 0, 'lon': 1}, 'rooms': [{'kind': 'bed', 'area': 20}]}",
+    private static final ShardedIndex SHARD = ShardedIndex.of(
+            1,
+            "{'price': {'type': 'long'}, 'city': {'type': 'keyword'}}",
+            "{'price': [10, 90], 'city': 'oslo'}",
+            "{'price': 40, 'city': 'bern'}",
             "{'city': 'oslo'}",
-            "{'price': 60, 'place': {'lat': 0, 'lon': 2}, 'rooms': [{'kind': 'bed', 'area': 10}]}");
+            "{'price': 60}");
+    private static final ShardedIndex HOUSES = ShardedIndex.of(
+            2,
+            """
+            {'prices': {'type': 'long'}, 'place': {'type': 'geo_point'}, 'title': {'type': 'text'},
+             'rooms': {'type': 'nested', 'properties': {'area': {'type': 'float'}, 'use': {'type': 'keyword'}}}}""",
+            "{'prices': [1, 10], 'place': '0,3', 'rooms': [{'area': 30, 'use': 'living'}, {'area': 8, 'use': 'bed'}]}",
+            "{'prices': [4, 5], 'place': '0,1', 'rooms': [{'area': 12.5, 'use': 'bed'}, {'area': 5, 'use': 'bath'}]}",
+            "{'title': 'a plot of land'}");
 
     @Test
-    void aMultiValuedFieldSortsByItsMinimumAscendingAndItsMaximumDescending() throws IOException {
+    void aMultiValuedFieldSortsByItsMinimumAscendingAndItsMaximumDescending() {
         assertThat(ids("{'sort': 'price'}")).containsExactly("0", "1", "3", "2");
         assertThat(ids("{'sort': {'price': 'desc'}}")).containsExactly("0", "3", "1", "2");
         assertThat(ids("{'sort': {'price': {'mode': 'avg'}}}")).containsExactly("1", "0", "3", "2");
     }
 
     @Test
-    void missingPlacesDocumentsWithoutAValue() throws IOException {
+    void missingPlacesDocumentsWithoutAValue() {
         assertThat(ids("{'sort': {'price': {'missing': '_first'}}}")).containsExactly("2", "0", "1", "3");
         assertThat(ids("{'sort': {'price': {'missing': 50}}}")).containsExactly("0", "1", "2", "3");
     }
 
     @Test
-    void laterKeysBreakTies() throws IOException {
+    void laterKeysBreakTies() {
         assertThat(ids("{'sort': ['city', {'_doc': 'desc'}]}")).containsExactly("1", "2", "0", "3");
     }
 
     @Test
-    void searchAfterContinuesFromTheGivenValues() throws IOException {
+    void searchAfterContinuesFromTheGivenValues() {
         assertThat(ids("{'sort': 'price', 'search_after': [40]}")).containsExactly("3", "2");
-    }
-
-    @Test
-    void aNestedFilterChoosesTheObjectsToSortBy() throws IOException {
-        assertThat(ids("{'sort': {'rooms.area': {'nested': {'path': 'rooms'}}}}"))
-                .containsExactly("0", "3", "1", "2");
-        assertThat(ids("""
-                {'sort': {'rooms.area': {'nested': {'path': 'rooms', 'filter': {'term': {'rooms.kind': 'bed'}}}}}}""")).containsExactly("3", "1", "0", "2");
-    }
-
-    @Test
-    void geoDistancePutsDocumentsWithoutAPointLast() throws IOException {
-        assertThat(ids("{'sort': {'_geo_distance': {'place': {'lat': 0, 'lon': 0}}}}"))
-                .containsExactly("1", "3", "0", "2");
-    }
-
-    @Test
-    void textAndUnmappedFieldsAreRejected() throws IOException {
-        assertThatThrownBy(() -> ids("{'sort': 'title'}")).isInstanceOf(TidemarkException.class);
-        assertThatThrownBy(() -> ids("{'sort': 'floor'}")).isInstanceOf(TidemarkException.class);
-        assertThat(ids("{'sort': {'floor': {'unmapped_type': 'long'}}}")).hasSize(4);
     }
 
     @Test
@@ -76,7 +60,73 @@ class HitOrderTest {
         assertThat(List.of(less, two, equal)).isSortedAccordingTo(order);
     }
 
-    private static List<String> ids(String body) throws IOException {
-        return SHARD.hits(body).findValuesAsText("_id");
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            'prices'                                                                   | [0, 1, 2]
+            {'prices': 'desc'}                                                         | [0, 1, 2]
+            {'prices': {'mode': 'max'}}                                                | [1, 0, 2]
+            {'prices': {'mode': 'sum', 'missing': 10}}                                 | [1, 2, 0]
+            {'prices': {'order': 'desc', 'mode': 'min', 'missing': '_first'}}          | [2, 1, 0]
+            {'_geo_distance': {'place': '0,0'}}                                        | [1, 0, 2]
+            {'_geo_distance': {'place': ['0,9', '0,2.9'], 'distance_type': 'plane'}}   | [0, 1, 2]
+            {'rooms.area': {'nested': {'path': 'rooms'}}}                              | [1, 0, 2]
+            {'rooms.area': {'nested': {'path': 'rooms', 'filter': {'term': {'rooms.use': 'bed'}}}}} | [0, 1, 2]
+            {'rooms.use': {'nested': {'path': 'rooms', 'max_children': 1}}}            | [1, 0, 2]
+            {'floor': {'unmapped_type': 'long'}}, {'prices': {'mode': 'max'}}          | [1, 0, 2]
+            {'floor': {'unmapped_type': 'keyword'}}, {'prices': {'mode': 'max'}}       | [1, 0, 2]
+            """)
+    void eachOptionOfASortDecidesTheOrder(String sort, String order) {
+        assertThat(HOUSES.ids("{'sort': [%s]}".formatted(sort))).hasToString(order);
+    }
+
+    @Test
+    void aDistanceIsShownInTheUnitAskedFor() {
+        JsonNode reply = HOUSES.search("{'sort': {'_geo_distance': {'place': [0, 0], 'unit': 'km'}}}");
+
+        assertThat(reply.at("/hits/hits/0/sort/0").asDouble()).isBetween(111.19, 111.2);
+        assertThat(reply.at("/hits/hits/2/sort/0").asText()).isEqualTo("Infinity");
+    }
+
+    @Test
+    void indicesThatMapAFieldToDifferentTypesAreMergedByValue() {
+        ShardedIndex millis = ShardedIndex.of(
+                1,
+                "{'n': {'type': 'integer'}, 'at': {'type': 'date'}}",
+                "{'n': 2, 'at': '2024-01-01T00:00:02Z'}",
+                "{}");
+        ShardedIndex nanos = ShardedIndex.of(
+                1,
+                "{'n': {'type': 'double'}, 'at': {'type': 'date_nanos'}}",
+                "{'n': 1.5, 'at': '2024-01-01T00:00:01Z'}",
+                "{'n': 3e10, 'at': '2024-01-01T00:00:03Z'}");
+        ShardedIndex.Searcher both = millis.query().and(nanos);
+
+        assertThat(both.search("{'sort': 'n'}").findValues("n")).hasToString("[1.5, 2, 3.0E10]");
+        assertThat(both.search("{'sort': 'n'}").at("/hits/hits/3").get("_source"))
+                .isEmpty();
+        assertThat(both.search("{'sort': {'at': {'numeric_type': 'date', 'format': 'ss'}}, 'size': 3}")
+                        .findValues("sort"))
+                .hasToString("[[\"01\"], [\"02\"], [\"03\"]]");
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
+            {'sort': 'floor'}                             | No mapping found for [floor]
+            {'sort': 'title'}                             | ielddata
+            {'sort': 'place'}                             | [_geo_distance]
+            {'sort': 'rooms.area'}                        | [nested] option
+            {'sort': '_shard_doc'}                        | without [point in time]
+            {'sort': {'_script': {}}}                     | not supported
+            {'sort': {'prices': {'oder': 'asc'}}}         | did you mean [order]
+            {'sort': 'prices', 'search_after': [1, 2]}    | has 2 value(s) but sort has 1
+            {'sort': 'prices', 'search_after': ['cheap']} | cheap
+            {'collapse': {'field': 'prices'}}             | single valued
+            """)
+    void aSortThatCannotBeDoneIsRefusedWithTheReason(String body, String reason) {
+        assertThat(HOUSES.refusal(body)).contains(reason);
+    }
+
+    private static List<String> ids(String body) {
+        return SHARD.ids(body);
     }
 }

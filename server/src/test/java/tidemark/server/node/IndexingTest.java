@@ -84,48 +84,6 @@ class IndexingTest {
         }
     }
 
-    @Test
-    void passingTheFlushThresholdCommitsLucene() {
-        String index = TestNode.newIndex(
-                "{'settings': {'translog.flush_threshold_size': '1kb', 'translog.flush_threshold_period': '1d'}}");
-        rest.put(index + "/_doc/1", "{'text': '" + "word ".repeat(300) + "'}").expect(201);
-
-        await().atMost(TIMEOUT)
-                .until(() -> rest.get(index + "/_stats")
-                                .at("/_all/primaries/flush/total")
-                                .asInt()
-                        > 0);
-    }
-
-    /** Large enough that other threads come to help the indexer. */
-    @Test
-    void aFloodOfRewritesAndDeletesEndsWithTheLastOfEach() {
-        String index =
-                TestNode.newIndex("{'mappings': {'properties': {'n': {'type': 'long'}, 'text': {'type': 'text'}}}}");
-        Random random = new Random(11);
-        Map<Integer, Integer> expected = new HashMap<>();
-        StringBuilder bulk = new StringBuilder();
-        for (int n = 0; n < 80_000; n++) {
-            int id = random.nextInt(500);
-            if (random.nextInt(4) == 0) {
-                bulk.append("{'delete': {'_id': '%d'}}\n".formatted(id));
-                expected.remove(id);
-            } else {
-                bulk.append("{'index': {'_id': '%d'}}\n{'n': %d, 'text': '%s'}\n"
-                        .formatted(id, n, "a few words ".repeat(20)));
-                expected.put(id, n);
-            }
-        }
-
-        rest.post(index + "/_bulk?refresh=true&filter_path=took", bulk.toString())
-                .expect(200);
-
-        assertThat(rest.get(index + "/_search?size=1000").at("/hits/hits"))
-                .map(hit ->
-                        Map.entry(hit.get("_id").asInt(), hit.at("/_source/n").asInt()))
-                .containsExactlyInAnyOrderElementsOf(expected.entrySet());
-    }
-
     private int count(String index) {
         return rest.get(index + "/_count").expect(200).at("/count").asInt();
     }

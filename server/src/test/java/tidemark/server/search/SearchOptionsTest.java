@@ -1,7 +1,6 @@
 package tidemark.server.search;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static tidemark.server.Rest.json;
 import static tidemark.server.TestNode.rest;
 import static tidemark.server.search.SearchFixtures.hits;
 import static tidemark.server.search.SearchFixtures.ids;
@@ -14,6 +13,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tidemark.core.json.Json;
+import tidemark.server.Rest;
 import tidemark.server.TestNode;
 
 class SearchOptionsTest {
@@ -28,24 +28,12 @@ class SearchOptionsTest {
     private static final String BOTH = HOUSES + "," + FLATS.substring(1);
 
     @Test
-    void aPostFilterNarrowsTheHitsButNotTheAggregations() {
-        JsonNode reply = search(
-                HOUSES, "{'post_filter': {'term': {'price': 20}}, 'aggs': {'all': {'sum': {'field': 'price'}}}}");
+    void aCountTakesItsOptionsFromTheUrl() {
+        JsonNode best = search(HOUSES, "{'query': {'match': {'title': 'sea'}}}").at("/hits/max_score");
+        JsonNode stopped = rest().get(HOUSES + "/_count?terminate_after=2").json();
 
-        assertThat(ids(reply)).containsExactly(1);
-        assertThat(reply.at("/aggregations/all/value").asInt()).isEqualTo(60);
-    }
-
-    @Test
-    void aMinimumScoreHoldsForHitsCountsAndAggregations() {
-        String query = "'query': {'match': {'title': 'sea'}}";
-        JsonNode best = search(HOUSES, "{%s}".formatted(query)).at("/hits/max_score");
-
-        JsonNode reply = search(
-                HOUSES, "{%s, 'min_score': %s, 'aggs': {'all': {'sum': {'field': 'price'}}}}".formatted(query, best));
-
-        assertThat(ids(reply)).containsExactly(0);
-        assertThat(reply.at("/aggregations/all/value").asInt()).isEqualTo(10);
+        assertThat(stopped.get("count").asInt()).isEqualTo(2);
+        assertThat(stopped.get("terminated_early").asBoolean()).isTrue();
         assertThat(rest().get(HOUSES + "/_count?q=title:sea&min_score=" + best)
                         .at("/count")
                         .asInt())
@@ -53,17 +41,18 @@ class SearchOptionsTest {
     }
 
     @Test
-    void aSearchSaysWhenItStoppedEarly() {
-        JsonNode stopped = rest().get(HOUSES + "/_count?terminate_after=2").json();
+    void theUrlChoosesHowNamesAndTotalsAreWrittenAndSourcesKeepTheirDigits() {
+        String index = indexOf(2, "{'name': {'type': 'completion'}}", "{'name': 'seaside', 'price': 1.50}");
 
-        assertThat(stopped.get("count").asInt()).isEqualTo(2);
-        assertThat(stopped.get("terminated_early").asBoolean()).isTrue();
-        assertThat(search(HOUSES, "{'terminate_after': 3}")
-                        .get("terminated_early")
-                        .asBoolean())
-                .isFalse();
-        assertThat(search(HOUSES, "{'track_total_hits': 2}").at("/hits/total"))
-                .isEqualTo(json("{'value': 2, 'relation': 'gte'}"));
+        Rest.Response reply = rest().post(index + "/_search?rest_total_hits_as_int=true&typed_keys=true", """
+                {'aggs': {'best': {'top_hits': {}}},
+                 'suggest': {'s': {'prefix': 'sea', 'completion': {'field': 'name'}}}}""")
+                .expect(200);
+
+        assertThat(reply.at("/hits/total").asInt()).isOne();
+        assertThat(reply.at("/aggregations/top_hits#best/hits")).isEqualTo(reply.at("/hits"));
+        assertThat(reply.at("/suggest/completion#s/0/options/0/text").asText()).isEqualTo("seaside");
+        assertThat(reply.text()).containsSubsequence("1.50", "top_hits#best", "1.50", "completion#s", "1.50");
     }
 
     @Test
@@ -155,11 +144,6 @@ class SearchOptionsTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '`', textBlock = """
-            ``             | {'from': 9991}                  | Result window is too large
-            ``             | {'size': -1}                    | cannot be negative
-            ``             | {'qeury': {}}                   | did you mean [query]
-            ``             | {'rescore': {'window_size': 5}} | [rescore] is not supported
-            ``             | {'slice': {'id': 0, 'max': 2}}  | can only be used with [scroll]
             ``             | []                              | must be a JSON object
             ?df=title      | {}                              | without [q]
             ?scroll=2d     | {}                              | Keep alive
