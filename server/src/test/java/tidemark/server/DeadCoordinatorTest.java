@@ -92,7 +92,8 @@ class DeadCoordinatorTest {
     }
 
     private static void append(KafkaProducer<byte[], byte[]> log, Place place, Command command) {
-        byte[] record = CommandFormat.encode(Envelope.of(UUID.randomUUID(), System.currentTimeMillis(), false, command));
+        byte[] record =
+                CommandFormat.encode(Envelope.of(UUID.randomUUID(), System.currentTimeMillis(), false, command));
         Future<?> unused =
                 log.send(new ProducerRecord<>(new Topics("tidemark").commands(), place.partition(), null, record));
     }

@@ -1,22 +1,21 @@
 package tidemark.server.disk;
 
-import java.nio.ByteBuffer;
-import java.security.SecureRandom;
-
-import static java.nio.file.StandardOpenOption.READ;
-import com.google.common.primitives.Bytes;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 import static java.nio.file.attribute.PosixFilePermission.OTHERS_WRITE;
 
+import com.google.common.primitives.Bytes;
 import java.io.Closeable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.security.SecureRandom;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -156,7 +155,8 @@ public final class DataFolder implements Closeable {
             lock.write(ByteBuffer.wrap(random), 0);
         }
         String place = host + " " + root.toRealPath();
-        return UUID.nameUUIDFromBytes(Bytes.concat(random, place.getBytes(UTF_8))).toString();
+        return UUID.nameUUIDFromBytes(Bytes.concat(random, place.getBytes(UTF_8)))
+                .toString();
     }
 
     public Path kafka() {

@@ -1,19 +1,5 @@
 package tidemark.server.node;
 
-import tidemark.cluster.transport.Action;
-import tidemark.cluster.action.BackupActions;
-import tidemark.cluster.routing.ClusterConnection;
-import tidemark.core.error.ErrorType;
-import tidemark.cluster.action.IndexerActions;
-import tidemark.topology.runtime.LocalPartitions;
-import tidemark.cluster.action.OwnerActions;
-import tidemark.core.shard.OwnerPeers;
-import tidemark.cluster.transport.RequestHandlers;
-import tidemark.cluster.action.SearchActions;
-import tidemark.cluster.action.SearchContextActions;
-import tidemark.core.concurrent.SystemEnvironment;
-import tidemark.cluster.transport.Transport;
-
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
@@ -23,7 +9,6 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -56,6 +41,11 @@ import tidemark.api.redis.RedisServer;
 import tidemark.api.rest.RestApi;
 import tidemark.api.rest.cluster.NodeIdentity;
 import tidemark.cluster.WriteServices;
+import tidemark.cluster.action.BackupActions;
+import tidemark.cluster.action.IndexerActions;
+import tidemark.cluster.action.OwnerActions;
+import tidemark.cluster.action.SearchActions;
+import tidemark.cluster.action.SearchContextActions;
 import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.changes.ChangeFeed;
 import tidemark.cluster.changes.Changelog;
@@ -63,6 +53,7 @@ import tidemark.cluster.changes.ChangelogRetention;
 import tidemark.cluster.exec.ExecService;
 import tidemark.cluster.remap.RemapDriver;
 import tidemark.cluster.remap.RemapService;
+import tidemark.cluster.routing.ClusterConnection;
 import tidemark.cluster.routing.Failover;
 import tidemark.cluster.routing.GroupMembership;
 import tidemark.cluster.routing.NodeDirectory;
@@ -73,39 +64,39 @@ import tidemark.cluster.routing.RoutedPartitionSnapshots;
 import tidemark.cluster.routing.RoutedSearch;
 import tidemark.cluster.routing.RoutedSearchContexts;
 import tidemark.cluster.routing.StatusSource;
-import tidemark.cluster.search.SearchContextHolder;
 import tidemark.cluster.search.SearchContextRouter;
 import tidemark.cluster.search.SearchCoordinator;
+import tidemark.cluster.transport.Action;
 import tidemark.cluster.transport.NodeTrust;
+import tidemark.cluster.transport.RequestHandlers;
+import tidemark.cluster.transport.Transport;
 import tidemark.core.access.Credentials;
-import tidemark.core.backup.PartitionSnapshots;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.cluster.NodeStatus;
 import tidemark.core.cluster.Role;
 import tidemark.core.cluster.WriteCounts;
+import tidemark.core.concurrent.SystemEnvironment;
+import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.memory.ConnectionLimit;
 import tidemark.core.memory.HeapShare;
 import tidemark.core.memory.MemoryBudget;
-import tidemark.core.shard.IndexerNode;
-import tidemark.core.shard.OwnerNode;
+import tidemark.core.shard.OwnerPeers;
 import tidemark.core.shard.RecentChanges;
 import tidemark.indexer.Indexer;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.lookup.LocalShardLookup;
-import tidemark.search.lookup.ShardLookup;
 import tidemark.search.shard.LocalShardSearch;
-import tidemark.search.shard.ReaderLeases;
-import tidemark.search.shard.ShardSearch;
 import tidemark.server.disk.DataFolder;
 import tidemark.server.disk.DiskSpaceMonitor;
 import tidemark.server.monitor.NodeMonitor;
 import tidemark.server.startup.PortCheck;
 import tidemark.server.startup.StartupException;
 import tidemark.topology.log.StreamsSettings;
+import tidemark.topology.runtime.LocalPartitions;
 import tidemark.topology.streams.StreamsOwner;
 import tidemark.topology.topics.CommandTrimmer;
 import tidemark.topology.topics.LogTopics;
@@ -188,7 +179,8 @@ final class NodeStarter {
         GroupMembership membership = new GroupMembership(
                 kafka.connection(), kafka.admin(), settings.topics(), self.url(), failure::complete);
         parts.register(membership::close);
-        ClusterConnection cluster = new ClusterConnection(self, log.partitions(), environment, openTransport(), handlers);
+        ClusterConnection cluster =
+                new ClusterConnection(self, log.partitions(), environment, openTransport(), handlers);
         NodeDirectory directory = cluster.directory();
         Failover failover = cluster.failover();
         RoutedOwners owners = cluster.owners();
@@ -197,7 +189,10 @@ final class NodeStarter {
         Indexer indexer = self.has(Role.INDEXER) ? startIndexer(owners) : null;
         StatusSource status = statusOf(store, indexer, owners.clock());
         directory.start(
-                status, membership, new ReplicaMonitor(kafka.admin(), settings.topics()), store == null ? node -> {} : store::evict);
+                status,
+                membership,
+                new ReplicaMonitor(kafka.admin(), settings.topics()),
+                store == null ? node -> {} : store::evict);
         parts.register(directory::close);
         parts.register(failover::close);
         parts.register(cluster.catalog()::close);
@@ -313,7 +308,8 @@ final class NodeStarter {
     }
 
     private StatusSource statusOf(@Nullable StreamsOwner owner, @Nullable Indexer indexer, ClusterClock clock) {
-        boolean storesData = owner != null || indexer != null || kafka.hostedBroker().isPresent();
+        boolean storesData =
+                owner != null || indexer != null || kafka.hostedBroker().isPresent();
         return () -> new NodeStatus(
                 self,
                 owner == null ? Map.of() : owner.partitions().owned(),
@@ -380,8 +376,8 @@ final class NodeStarter {
     }
 
     private void startHttp(Cluster cluster, StatusSource status, List<Route> clientRoutes) throws IOException {
-        NodeMonitor monitor = new NodeMonitor(
-                cluster, status, log.partitions(), settings.data(), settings.slowRequest());
+        NodeMonitor monitor =
+                new NodeMonitor(cluster, status, log.partitions(), settings.data(), settings.slowRequest());
         List<Route> routes = ImmutableList.<Route>builder()
                 .add(monitor.metricsRoute())
                 .addAll(self.has(Role.API) ? List.of(ConsoleRoutes.route()) : List.of())

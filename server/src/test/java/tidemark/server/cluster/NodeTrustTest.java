@@ -1,32 +1,19 @@
 package tidemark.server.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
-import java.io.IOException;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
-import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
-import tidemark.api.access.Endpoint;
-import tidemark.api.http.AccessCheck;
-import tidemark.api.http.HttpServer;
-import tidemark.api.http.RequestSummary;
 import tidemark.cluster.transport.NodeTrust;
 import tidemark.cluster.transport.SharedSecret;
 import tidemark.core.access.Credential;
 import tidemark.core.access.Credentials;
 import tidemark.core.access.Secret;
-import tidemark.core.memory.MemoryBudget;
 
 class NodeTrustTest {
     private static final URI FIRST = URI.create("http://127.0.0.1:1");

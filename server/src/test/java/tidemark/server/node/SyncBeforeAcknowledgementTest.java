@@ -1,7 +1,5 @@
 package tidemark.server.node;
 
-import java.util.UUID;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.util.concurrent.Futures;
@@ -12,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.UUID;
 import java.util.function.IntConsumer;
 import jdk.jfr.Event;
 import jdk.jfr.Name;
