@@ -36,6 +36,8 @@
     <lucene.version>10.5.0</lucene.version>
     <prometheus.version>1.10.0</prometheus.version>
     <slf4j.version>2.0.20</slf4j.version>
+    <!-- Tests are short-lived, so the quick compiler alone finishes them sooner. -->
+    <test.compiler.level>1</test.compiler.level>
     <skipped.tags>slow</skipped.tags>
     <errorprone.options>-XepDisableWarningsInGeneratedCode -Xep:ArrayRecordComponent:OFF</errorprone.options>
   </properties>
@@ -123,8 +125,9 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <!-- Tests are short-lived, so the quick compiler alone finishes them sooner. -->
-            <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED</argLine>
+            <!-- The simulation schedules virtual threads itself, and abandons those of the nodes that it kills. -->
+            <argLine>-Xmx2g -XX:TieredStopAtLevel=${test.compiler.level} -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED
+              --add-opens java.base/java.lang=ALL-UNNAMED -Djdk.trackAllThreads=false</argLine>
             <excludedGroups>${skipped.tags}</excludedGroups>
             <systemPropertyVariables>
               <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>

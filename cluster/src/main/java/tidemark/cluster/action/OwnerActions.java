@@ -9,7 +9,7 @@ import java.util.Optional;
 import tidemark.cluster.transport.Action;
 import tidemark.cluster.transport.Action.Empty;
 import tidemark.cluster.transport.RequestHandlers;
-import tidemark.core.catalog.CatalogLease;
+import tidemark.core.log.CatalogLease;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;

@@ -10,7 +10,7 @@ import tidemark.cluster.action.NodeActions;
 import tidemark.cluster.action.OwnerActions;
 import tidemark.cluster.transport.Action;
 import tidemark.cluster.transport.RequestHandlers;
-import tidemark.core.catalog.CatalogLease;
+import tidemark.core.log.CatalogLease;
 import tidemark.core.catalog.CatalogSource;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.concurrent.Environment;

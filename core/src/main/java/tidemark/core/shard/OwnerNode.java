@@ -3,7 +3,7 @@ package tidemark.core.shard;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import tidemark.core.catalog.CatalogLease;
+import tidemark.core.log.CatalogLease;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;

@@ -1,5 +1,7 @@
 package tidemark.server.faults;
 
+import tidemark.server.PlantedBug;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -70,8 +72,8 @@ class FaultSuite {
     }
 
     @Test
-    void readsWithoutTheirBarrierAreCaught() throws Exception {
-        run(List.of(PlantedBug.readsWithoutBarrier(folder.resolve("bug"))), (cluster, traffic, faults) -> {
+    void readsWithoutALeaseAreCaught() throws Exception {
+        run(List.of(PlantedBug.READS_WITHOUT_A_LEASE.compileInto(folder.resolve("bug"))), (cluster, traffic, faults) -> {
             // A stale read needs a write to the same document just before it, which one round may not bring.
             for (int round = 0; round < 3; round++) {
                 cluster.awaitHealth();

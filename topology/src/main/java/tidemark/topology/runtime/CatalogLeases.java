@@ -18,7 +18,7 @@ import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import tidemark.core.catalog.CatalogLease;
+import tidemark.core.log.CatalogLease;
 import tidemark.core.cluster.NodeInfo;
 import tidemark.core.concurrent.Environment;
 import tidemark.core.error.ErrorType;

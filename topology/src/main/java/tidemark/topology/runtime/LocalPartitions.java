@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
-import tidemark.core.catalog.CatalogLease;
+import tidemark.core.log.CatalogLease;
 import tidemark.core.cluster.WriteCounts;
 import tidemark.core.error.ErrorType;
 import tidemark.core.keys.BatchResult;

@@ -1,8 +1,7 @@
-package tidemark.core.catalog;
+package tidemark.core.log;
 
 import java.time.Duration;
 import java.util.Optional;
-import tidemark.core.log.CatalogEntries;
 
 /**
  * The promise of the catalog's owner that the catalog will not change for a time, unless it first revokes the lease.

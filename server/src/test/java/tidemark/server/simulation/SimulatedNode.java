@@ -1,0 +1,121 @@
+package tidemark.server.simulation;
+
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.cluster.routing.ClusterConnection;
+import tidemark.core.catalog.DocumentCheck;
+import java.time.Duration;
+import tidemark.topology.runtime.LocalPartitions;
+import tidemark.core.log.LogLimits;
+import java.util.Map;
+import tidemark.cluster.routing.NodeDirectory;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.NodeStatus;
+import java.util.Optional;
+import tidemark.cluster.action.OwnerActions;
+import tidemark.topology.runtime.OwnerContext;
+import tidemark.cluster.transport.RequestHandlers;
+import tidemark.core.cluster.Role;
+import tidemark.cluster.routing.RoutedIndexers;
+import tidemark.cluster.routing.RoutedOwners;
+import java.util.Set;
+import java.net.URI;
+import tidemark.core.cluster.WriteCounts;
+import tidemark.cluster.WriteServices;
+
+/** One process of a node, wired as a real one is, but without its protocols and its indexer. */
+final class SimulatedNode {
+    private static final DocumentCheck NO_CHECK = (index, document, scope) -> {};
+
+    final NodeInfo self;
+    final SimulatedProcess process;
+    final SimulatedTransport transport;
+    final RequestHandlers handlers = new RequestHandlers();
+    final WriteServices services;
+    final ClusterConnection connection;
+    private final SimulatedCluster cluster;
+    private final SimulatedStreams streams;
+    private final LocalPartitions partitions;
+    private boolean listening = true;
+    private boolean stopping;
+
+    /** Starts the node. {@code id} is the one that its data folder gives it. */
+    SimulatedNode(SimulatedCluster cluster, String name, String id, boolean isStore, boolean hostsBroker) {
+        this.cluster = cluster;
+        process = new SimulatedProcess(cluster.loop);
+        self = new NodeInfo(
+                name,
+                "cluster",
+                id,
+                process.randomId(),
+                URI.create("http://" + name),
+                isStore ? Set.of(Role.API, Role.STORE) : Set.of(Role.API),
+                "main",
+                isStore ? Optional.of(name) : Optional.empty());
+        transport = new SimulatedTransport(cluster, name, process);
+        connection = new ClusterConnection(self, cluster.kafka.partitions.size(), process, transport, handlers);
+        RoutedOwners owners = connection.owners();
+        streams = new SimulatedStreams(cluster, name, process, hostsBroker);
+        partitions = new LocalPartitions(
+                new OwnerContext(self, process, owners.clock(), streams, LogLimits.FULL, connection, NO_CHECK, 100));
+        if (isStore) {
+            OwnerActions.serve(handlers, partitions);
+            streams.start(partitions);
+        }
+        NodeDirectory directory = connection.directory();
+        directory.start(
+                () -> new NodeStatus(self, partitions.owned(), Set.of(), Map.of(), WriteCounts.NONE, owners.clock().now()),
+                () -> streams.reachesKafka() ? Optional.of(cluster.addresses()) : Optional.empty(),
+                Map::of,
+                isStore ? this::evict : node -> {});
+        services = WriteServices.over(
+                directory,
+                owners,
+                new RoutedIndexers(directory, connection.failover()),
+                new CatalogService(owners, connection.catalog(), NO_CHECK, cluster.memory));
+    }
+
+    boolean isListening() {
+        return listening;
+    }
+
+    boolean owns(int partition) {
+        return process.isAlive() && partitions.isServing(partition);
+    }
+
+    void kill() {
+        process.kill();
+        stopListening();
+    }
+
+    /** Stops the parts in the order of a real node, and then runs {@code afterwards}. */
+    void stop(Runnable afterwards) {
+        if (stopping) {
+            return;
+        }
+        stopping = true;
+        process.startThread("stop", () -> {
+            connection.directory().announceStop();
+            stopListening();
+            connection.catalog().close();
+            connection.failover().close();
+            connection.directory().close();
+            streams.stop();
+            process.sleepUninterruptibly(Duration.ofMillis(20));
+            process.kill();
+            afterwards.run();
+        });
+    }
+
+    private void stopListening() {
+        listening = false;
+        cluster.nodes().forEach(other -> other.transport.reset(self.url(), cluster.links.delay(self.name(), other.self.name())));
+    }
+
+    private void evict(NodeInfo node) {
+        process.after(cluster.links.delay(self.name(), SimulatedLinks.KAFKA), () -> {
+            if (streams.reachesKafka()) {
+                cluster.kafka.remove(member -> node.ownerMemberId().equals(Optional.of(member.name)));
+            }
+        });
+    }
+}
