@@ -1,11 +1,10 @@
 package tidemark.server;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.nio.file.Path;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import javax.tools.ToolProvider;
 
 /** A one-line change that breaks the product, to show that the simulation or the fault suite notices. */
@@ -21,8 +20,7 @@ public enum PlantedBug {
     SUCCESSOR_DOES_NOT_WAIT(
             "topology/runtime/PartitionRuntime", "OwnerLease.withDriftMargin(OwnerLease.DURATION)", "Duration.ZERO"),
     RESEND_APPLIES_TWICE("topology/machine/PartitionMachine", "if (!envelope.resendable()) {", "if (true) {"),
-    FORMER_OWNER_IS_NOT_FENCED(
-            "topology/runtime/OwnerTerm", ".inTerm(number())", ".inTerm(hasEnded() ? number() : Envelope.ANY_TERM)"),
+    FORMER_OWNER_IS_NOT_FENCED("topology/machine/PartitionMachine", "boolean isFenced = ", "boolean isFenced = false && "),
     CATALOG_CHANGES_UNDER_A_LEASE("topology/runtime/CatalogLeases", "return silent.isEmpty() ?", "return true ?");
 
     private final String type;

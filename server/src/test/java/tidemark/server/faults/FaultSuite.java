@@ -1,7 +1,5 @@
 package tidemark.server.faults;
 
-import tidemark.server.PlantedBug;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Splitter;
@@ -21,6 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tidemark.core.log.CatalogEntries;
+import tidemark.server.PlantedBug;
 
 /**
  * What {@code bin/faults} runs. FAULTS_COUNT, FAULTS_MINUTES, FAULTS_SEED, FAULTS_ONLY and FAULTS_CLOCKS steer it. The report, the histories and the logs of the latest run stay in {@code target/faults}, or in the folder that FAULTS_FOLDER names, which must be new.
@@ -73,14 +72,16 @@ class FaultSuite {
 
     @Test
     void readsWithoutALeaseAreCaught() throws Exception {
-        run(List.of(PlantedBug.READS_WITHOUT_A_LEASE.compileInto(folder.resolve("bug"))), (cluster, traffic, faults) -> {
-            // A stale read needs a write to the same document just before it, which one round may not bring.
-            for (int round = 0; round < 3; round++) {
-                cluster.awaitHealth();
-                traffic.awaitFlow();
-                report.note(faults.isolateOwnerAndLeaderOf(CatalogEntries.PARTITION));
-            }
-        });
+        run(
+                List.of(PlantedBug.READS_WITHOUT_A_LEASE.compileInto(folder.resolve("bug"))),
+                (cluster, traffic, faults) -> {
+                    // A stale read needs a write to the same document just before it, which one round may not bring.
+                    for (int round = 0; round < 3; round++) {
+                        cluster.awaitHealth();
+                        traffic.awaitFlow();
+                        report.note(faults.isolateOwnerAndLeaderOf(CatalogEntries.PARTITION));
+                    }
+                });
 
         assertThat(report.violations())
                 .anyMatch(violation -> violation.contains(Histories.NOT_LINEARIZABLE))

@@ -1,17 +1,17 @@
 package tidemark.server.simulation;
 
+import com.google.common.base.Joiner;
+import com.google.common.collect.Range;
 import java.util.ArrayList;
 import java.util.BitSet;
-import com.google.common.base.Joiner;
 import java.util.List;
-import java.util.function.LongSupplier;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
 import java.util.TreeMap;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 
-import com.google.common.collect.Range;
 /**
  * Records requests that read lists and append their own numbers to them, and checks that they are strictly serializable.
  * For a request on one list, that means linearizable.
@@ -90,7 +90,8 @@ final class AppendHistory {
 
     /** Throws if no order of the requests explains their answers and the final lists. */
     void check(Map<String, List<Integer>> lists) {
-        List<BitSet> before = Stream.generate(BitSet::new).limit(requests.size()).toList();
+        List<BitSet> before =
+                Stream.generate(BitSet::new).limit(requests.size()).toList();
         BitSet applied = new BitSet();
         lists.forEach((list, entries) -> {
             require(Set.copyOf(entries).size() == entries.size(), () -> "applied twice in " + list + ": " + entries);
@@ -124,7 +125,9 @@ final class AppendHistory {
         }
         request.reads.forEach((list, seen) -> {
             List<Integer> all = lists.get(list);
-            require(all.subList(0, Math.min(all.size(), seen.size())).equals(seen), () -> request + ", but " + list + " is " + all);
+            require(
+                    all.subList(0, Math.min(all.size(), seen.size())).equals(seen),
+                    () -> request + ", but " + list + " is " + all);
         });
     }
 
@@ -158,7 +161,10 @@ final class AppendHistory {
         Request next = requests.get(left.nextSetBit(0));
         while (!path.contains(next)) {
             path.add(next);
-            next = requests.get(before.get(next.number).stream().filter(left::get).findFirst().orElseThrow());
+            next = requests.get(before.get(next.number).stream()
+                    .filter(left::get)
+                    .findFirst()
+                    .orElseThrow());
         }
         return Joiner.on('\n').join(path.subList(path.indexOf(next), path.size()));
     }

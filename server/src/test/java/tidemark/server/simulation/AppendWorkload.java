@@ -1,53 +1,51 @@
 package tidemark.server.simulation;
 
-import tidemark.core.json.JsonCursor;
+import static java.nio.charset.StandardCharsets.UTF_8;
 
-import tidemark.cluster.health.ActiveShardCount;
-import tidemark.core.catalog.Alias;
-import tidemark.core.log.Answer;
-import java.util.ArrayList;
-import tidemark.core.keys.BatchResult;
-import java.util.function.BiConsumer;
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import tidemark.core.catalog.Catalog;
-import tidemark.core.log.Command;
-import java.time.Duration;
-import tidemark.core.error.ErrorType;
-import tidemark.core.error.Failure;
-import java.util.HashMap;
-import tidemark.cluster.catalog.IndexCreation;
-import tidemark.core.catalog.IndexMetadata;
-import tidemark.core.json.Json;
 import com.fasterxml.jackson.databind.JsonNode;
-import tidemark.core.keys.KeyBatch;
-import tidemark.core.keys.KeyCommand;
-import tidemark.core.keys.KeyVerb;
+import com.google.common.collect.Range;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import tidemark.core.keys.RedisReply;
-import tidemark.cluster.write.RefreshPolicy;
-import tidemark.core.write.Script;
-import tidemark.core.shard.ShardFutures;
-import tidemark.core.shard.ShardId;
-import tidemark.core.json.Source;
-import tidemark.core.log.StepResult;
-import tidemark.core.write.StoredDocument;
+import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
-import tidemark.core.error.TidemarkException;
+import tidemark.cluster.WriteServices;
+import tidemark.cluster.catalog.IndexCreation;
+import tidemark.cluster.health.ActiveShardCount;
 import tidemark.cluster.transaction.TransactionOperation;
 import tidemark.cluster.transaction.TransactionResult;
-import java.util.TreeMap;
+import tidemark.cluster.write.RefreshPolicy;
+import tidemark.cluster.write.WriteOptions;
+import tidemark.cluster.write.WriteRequest;
+import tidemark.core.catalog.Alias;
+import tidemark.core.catalog.Catalog;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.json.Json;
+import tidemark.core.json.JsonCursor;
+import tidemark.core.json.Source;
+import tidemark.core.keys.BatchResult;
+import tidemark.core.keys.KeyBatch;
+import tidemark.core.keys.KeyCommand;
+import tidemark.core.keys.KeyVerb;
+import tidemark.core.keys.RedisReply;
+import tidemark.core.log.Answer;
+import tidemark.core.log.Command;
+import tidemark.core.log.StepResult;
+import tidemark.core.shard.ShardFutures;
+import tidemark.core.shard.ShardId;
+import tidemark.core.write.Script;
+import tidemark.core.write.StoredDocument;
 import tidemark.core.write.WriteAction;
 import tidemark.core.write.WriteCondition;
-import tidemark.cluster.write.WriteOptions;
 import tidemark.core.write.WriteOutcome;
-import tidemark.cluster.write.WriteRequest;
-import tidemark.cluster.WriteServices;
-
-import com.google.common.collect.Range;
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import tidemark.server.simulation.AppendHistory.Request;
 
 /** Clients that read and append to lists, which are kept in documents, in a Redis key and in the catalog. */
@@ -123,7 +121,9 @@ final class AppendWorkload {
                 return Optional.empty();
             }
             Map<String, List<Integer>> lists = new TreeMap<>();
-            committed.items().forEach(item -> lists.put(item.id(), entriesOf(((StepResult.Found) item.result()).document())));
+            committed
+                    .items()
+                    .forEach(item -> lists.put(item.id(), entriesOf(((StepResult.Found) item.result()).document())));
             lists.put(KEY, readKey(node));
             lists.put(CATALOG, entriesOf(node.catalogs().current()));
             return Optional.of(lists);
@@ -154,7 +154,10 @@ final class AppendWorkload {
 
     static void append(WriteServices node, Request request, String id) {
         request.appends(id);
-        switch (node.writes().write(List.of(appendRequest(id, request)), OPTIONS).getFirst().outcome()) {
+        switch (node.writes()
+                .write(List.of(appendRequest(id, request)), OPTIONS)
+                .getFirst()
+                .outcome()) {
             case WriteOutcome.Done done -> {
                 wrote(request, id, done);
                 request.succeeded();
@@ -173,13 +176,16 @@ final class AppendWorkload {
         request.saw(id, before);
         WriteCondition condition = seen == null
                 ? WriteCondition.ABSENT
-                : new WriteCondition.SeqNo(seen.revision().seqNo(), seen.revision().primaryTerm());
-        List<Integer> after = Stream.concat(before.stream(), Stream.of(request.number)).toList();
+                : new WriteCondition.SeqNo(
+                        seen.revision().seqNo(), seen.revision().primaryTerm());
+        List<Integer> after =
+                Stream.concat(before.stream(), Stream.of(request.number)).toList();
         WriteRequest put = new WriteRequest(INDEX, id, null, new WriteAction.Put(sourceOf(after)), condition, false);
         try {
             switch (node.writes().write(List.of(put), OPTIONS).getFirst().outcome()) {
                 case WriteOutcome.Done done -> request.succeeded();
-                case WriteOutcome.Failed(Failure failure) when failure.is(ErrorType.VERSION_CONFLICT_ENGINE) -> {
+                case WriteOutcome.Failed(Failure failure)
+                when failure.is(ErrorType.VERSION_CONFLICT_ENGINE) -> {
                     request.refused();
                     request.sawLength(id, Range.atLeast(after.size()));
                     request.succeeded();
@@ -224,7 +230,8 @@ final class AppendWorkload {
         } else {
             request.appends(KEY);
             Command push = new Command.Keys(List.of(batch(KeyVerb.RPUSH, KEY, Integer.toString(request.number))));
-            if (!(ShardFutures.await(node.owners().submit(KeyBatch.PARTITION, push)) instanceof Answer.KeyResults keys)) {
+            if (!(ShardFutures.await(node.owners().submit(KeyBatch.PARTITION, push))
+                    instanceof Answer.KeyResults keys)) {
                 request.refused();
                 return;
             }
@@ -258,7 +265,8 @@ final class AppendWorkload {
 
     /** Searches must go on seeing a refresh that was acknowledged, whichever node owns the shard by then. */
     private void refresh(WriteServices node, Request request) {
-        ShardId shard = loop.pick(node.catalogs().current().index(INDEX).orElseThrow().shards());
+        ShardId shard =
+                loop.pick(node.catalogs().current().index(INDEX).orElseThrow().shards());
         long promised = refreshed.getOrDefault(shard, 0L);
         if (loop.chance(0.5)) {
             refreshed.merge(shard, ShardFutures.await(node.owners().recordRefresh(shard)), Math::max);
@@ -282,8 +290,8 @@ final class AppendWorkload {
 
     private static WriteRequest appendRequest(String id, Request request) {
         Script script = new Script("ctx._source.list.add(params.n)", Source.of("{\"n\":" + request.number + "}"));
-        WriteAction update =
-                new WriteAction.Update(new WriteAction.Edit.Run(script, false), sourceOf(List.of(request.number)), false);
+        WriteAction update = new WriteAction.Update(
+                new WriteAction.Edit.Run(script, false), sourceOf(List.of(request.number)), false);
         return new WriteRequest(INDEX, id, null, update, WriteCondition.NONE, false);
     }
 
@@ -292,7 +300,8 @@ final class AppendWorkload {
     }
 
     private static List<Integer> readKey(WriteServices node) {
-        BatchResult result = node.owners().readKeys(batch(KeyVerb.LRANGE, KEY, "0", "-1")).orElseThrow();
+        BatchResult result =
+                node.owners().readKeys(batch(KeyVerb.LRANGE, KEY, "0", "-1")).orElseThrow();
         return ((RedisReply.Many) replyOf(result))
                 .items().stream()
                         .map(item -> Integer.valueOf(new String(((RedisReply.Bulk) item).bytes(), UTF_8)))
@@ -300,7 +309,8 @@ final class AppendWorkload {
     }
 
     private static KeyBatch batch(KeyVerb verb, String... words) {
-        List<byte[]> arguments = Stream.of(words).map(word -> word.getBytes(UTF_8)).toList();
+        List<byte[]> arguments =
+                Stream.of(words).map(word -> word.getBytes(UTF_8)).toList();
         return new KeyBatch(List.of(), List.of(new KeyCommand(0, verb, arguments)), false);
     }
 
@@ -315,7 +325,11 @@ final class AppendWorkload {
     private static List<Integer> entriesOf(StoredDocument document) {
         return document == null
                 ? List.of()
-                : Json.parse(document.source().bytes()).get("list").valueStream().map(JsonNode::intValue).toList();
+                : Json.parse(document.source().bytes())
+                        .get("list")
+                        .valueStream()
+                        .map(JsonNode::intValue)
+                        .toList();
     }
 
     private static List<Integer> entriesOf(Catalog catalog) {

@@ -1,13 +1,13 @@
 package tidemark.server.simulation;
 
-import java.math.BigDecimal;
-import java.util.function.BooleanSupplier;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.function.Consumer;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.SplittableRandom;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 
 /** Runs events in the order of their simulated times. It is the only source of time and chance in a simulation. */
 final class EventLoop {

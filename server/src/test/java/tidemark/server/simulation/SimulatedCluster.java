@@ -1,20 +1,20 @@
 package tidemark.server.simulation;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.stream.Collectors;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.net.URI;
 import java.time.Duration;
-import java.util.function.Function;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import tidemark.core.memory.MemoryBudget;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.net.URI;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import tidemark.cluster.WriteServices;
+import tidemark.core.memory.MemoryBudget;
 
 /** The nodes of one simulation, with the Kafka and the network that they share. */
 final class SimulatedCluster {

@@ -1,9 +1,9 @@
 package tidemark.server.simulation;
 
-import java.util.function.Consumer;
-import java.util.List;
-
 import static tidemark.server.simulation.SimulatedLinks.KAFKA;
+
+import java.util.List;
+import java.util.function.Consumer;
 
 /** The faults of a simulation. Each is aimed at one node, and ends by itself. */
 enum SimulatedFault {
@@ -24,7 +24,8 @@ enum SimulatedFault {
     void inject(SimulatedCluster cluster, SimulatedNode node, long nanos) {
         EventLoop loop = cluster.loop;
         String name = node.self.name();
-        List<String> names = cluster.nodes().stream().map(other -> other.self.name()).toList();
+        List<String> names =
+                cluster.nodes().stream().map(other -> other.self.name()).toList();
         Consumer<String> cutFrom = other -> {
             cluster.links.cut(name, other, nanos);
             cluster.links.cut(other, name, nanos);

@@ -2,14 +2,14 @@ package tidemark.server.simulation;
 
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.function.Consumer;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import tidemark.core.log.Topics;
-import java.util.TreeMap;
 
 /** The commands topic, the committed changelogs, and the consumer group that assigns the partitions. */
 final class SimulatedKafka {
@@ -81,7 +81,8 @@ final class SimulatedKafka {
     }
 
     void remove(Predicate<SimulatedStreams> isGone) {
-        List<SimulatedStreams> gone = lastHeartbeats.keySet().stream().filter(isGone).toList();
+        List<SimulatedStreams> gone =
+                lastHeartbeats.keySet().stream().filter(isGone).toList();
         if (!gone.isEmpty()) {
             gone.forEach(lastHeartbeats::remove);
             for (Partition partition : partitions) {

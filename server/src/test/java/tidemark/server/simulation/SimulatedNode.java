@@ -1,26 +1,26 @@
 package tidemark.server.simulation;
 
+import java.net.URI;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import tidemark.cluster.WriteServices;
+import tidemark.cluster.action.OwnerActions;
 import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.routing.ClusterConnection;
-import tidemark.core.catalog.DocumentCheck;
-import java.time.Duration;
-import tidemark.topology.runtime.LocalPartitions;
-import tidemark.core.log.LogLimits;
-import java.util.Map;
 import tidemark.cluster.routing.NodeDirectory;
-import tidemark.core.cluster.NodeInfo;
-import tidemark.core.cluster.NodeStatus;
-import java.util.Optional;
-import tidemark.cluster.action.OwnerActions;
-import tidemark.topology.runtime.OwnerContext;
-import tidemark.cluster.transport.RequestHandlers;
-import tidemark.core.cluster.Role;
 import tidemark.cluster.routing.RoutedIndexers;
 import tidemark.cluster.routing.RoutedOwners;
-import java.util.Set;
-import java.net.URI;
+import tidemark.cluster.transport.RequestHandlers;
+import tidemark.core.catalog.DocumentCheck;
+import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.NodeStatus;
+import tidemark.core.cluster.Role;
 import tidemark.core.cluster.WriteCounts;
-import tidemark.cluster.WriteServices;
+import tidemark.core.log.LogLimits;
+import tidemark.topology.runtime.LocalPartitions;
+import tidemark.topology.runtime.OwnerContext;
 
 /** One process of a node, wired as a real one is, but without its protocols and its indexer. */
 final class SimulatedNode {
@@ -63,7 +63,13 @@ final class SimulatedNode {
         }
         NodeDirectory directory = connection.directory();
         directory.start(
-                () -> new NodeStatus(self, partitions.owned(), Set.of(), Map.of(), WriteCounts.NONE, owners.clock().now()),
+                () -> new NodeStatus(
+                        self,
+                        partitions.owned(),
+                        Set.of(),
+                        Map.of(),
+                        WriteCounts.NONE,
+                        owners.clock().now()),
                 () -> streams.reachesKafka() ? Optional.of(cluster.addresses()) : Optional.empty(),
                 Map::of,
                 isStore ? this::evict : node -> {});
@@ -108,7 +114,9 @@ final class SimulatedNode {
 
     private void stopListening() {
         listening = false;
-        cluster.nodes().forEach(other -> other.transport.reset(self.url(), cluster.links.delay(self.name(), other.self.name())));
+        cluster.nodes()
+                .forEach(other ->
+                        other.transport.reset(self.url(), cluster.links.delay(self.name(), other.self.name())));
     }
 
     private void evict(NodeInfo node) {

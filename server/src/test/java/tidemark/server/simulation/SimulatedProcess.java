@@ -1,14 +1,13 @@
 package tidemark.server.simulation;
 
-import java.util.concurrent.CompletableFuture;
-import java.time.Duration;
-import tidemark.core.concurrent.Environment;
-import java.util.concurrent.Executor;
-import java.util.List;
-import java.util.concurrent.ThreadFactory;
-import java.util.UUID;
-
 import java.lang.reflect.Constructor;
+import java.time.Duration;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadFactory;
+import tidemark.core.concurrent.Environment;
 
 /**
  * One run of a node, with clocks of its own. Its virtual threads are scheduled by the event loop, so the product's

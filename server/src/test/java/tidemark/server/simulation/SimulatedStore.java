@@ -4,8 +4,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import tidemark.topology.state.Store;
 import java.util.TreeMap;
+import tidemark.topology.state.Store;
 
 /** A task's store. It starts from the committed changelog, and keeps its writes until the next commit. */
 final class SimulatedStore implements Store {

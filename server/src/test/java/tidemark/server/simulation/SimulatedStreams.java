@@ -1,24 +1,24 @@
 package tidemark.server.simulation;
 
-import java.util.ArrayDeque;
-import tidemark.core.log.CommandFormat;
-import tidemark.topology.runtime.CommandLog;
-import tidemark.topology.log.CommandsTopic;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
-import java.util.Deque;
+import static tidemark.server.simulation.SimulatedLinks.KAFKA;
+
 import java.time.Duration;
-import tidemark.core.error.ErrorType;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
-import tidemark.topology.runtime.LocalPartitions;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.log.CommandFormat;
+import tidemark.topology.log.CommandsTopic;
+import tidemark.topology.runtime.CommandLog;
+import tidemark.topology.runtime.LocalPartitions;
 import tidemark.topology.runtime.PartitionRuntime;
 import tidemark.topology.state.Stores;
-import tidemark.core.error.TidemarkException;
-import java.util.TreeMap;
-
-import static tidemark.server.simulation.SimulatedLinks.KAFKA;
 
 /**
  * Stands in for Kafka Streams and the producer of one process. It runs a task for each partition that the group gives it,
@@ -46,7 +46,8 @@ final class SimulatedStreams implements CommandLog {
 
         void applyKnown() {
             for (long next = runtime.progress().position() + 1; next < knownLength; next++) {
-                runtime.apply(next, CommandFormat.decode(partition.commands.get((int) next))).orElseThrow();
+                runtime.apply(next, CommandFormat.decode(partition.commands.get((int) next)))
+                        .orElseThrow();
             }
         }
 

@@ -1,13 +1,13 @@
 package tidemark.server.simulation;
 
-import tidemark.cluster.transport.Action;
-import java.util.concurrent.CompletableFuture;
-import tidemark.core.error.ErrorType;
+import java.net.URI;
 import java.util.LinkedHashSet;
 import java.util.Set;
-import tidemark.core.error.TidemarkException;
+import java.util.concurrent.CompletableFuture;
+import tidemark.cluster.transport.Action;
 import tidemark.cluster.transport.Transport;
-import java.net.URI;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.TidemarkException;
 
 /** Carries one process's calls to other nodes. A call may be late, and its connection may break before or after it runs. */
 final class SimulatedTransport implements Transport {

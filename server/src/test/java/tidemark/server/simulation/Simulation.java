@@ -1,19 +1,18 @@
 package tidemark.server.simulation;
 
-import java.util.function.BooleanSupplier;
+import ch.qos.logback.classic.Level;
+import com.google.common.base.Throwables;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.function.Consumer;
 import java.time.Duration;
 import java.util.List;
-import org.slf4j.LoggerFactory;
-import java.util.stream.LongStream;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
-import com.google.common.base.Throwables;
-
-import ch.qos.logback.classic.Level;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /** Runs the simulation of one seed: a random cluster, random faults under load, a recovery, and the check of the history. */
 public final class Simulation {
@@ -33,7 +32,8 @@ public final class Simulation {
                         run(seed, line -> {});
                         return false;
                     } catch (AssertionError violation) {
-                        System.out.println(violation.getMessage() + ": " + Throwables.getRootCause(violation).getMessage());
+                        System.out.println(violation.getMessage() + ": "
+                                + Throwables.getRootCause(violation).getMessage());
                         return true;
                     }
                 })
@@ -58,13 +58,18 @@ public final class Simulation {
         try {
             return run(new EventLoop(seed, trace));
         } catch (AssertionError | RuntimeException e) {
-            throw new AssertionError("seed " + seed + " fails; replay it with bin/simulate --from " + seed + " --seeds 1", e);
+            throw new AssertionError(
+                    "seed " + seed + " fails; replay it with bin/simulate --from " + seed + " --seeds 1", e);
         }
     }
 
     private static Summary run(EventLoop loop) {
         SimulatedCluster cluster = new SimulatedCluster(
-                loop, loop.random.nextInt(1, 4), loop.pick(List.of(1, 2, 2, 3, 3)), loop.random.nextInt(2), loop.chance(0.2));
+                loop,
+                loop.random.nextInt(1, 4),
+                loop.pick(List.of(1, 2, 2, 3, 3)),
+                loop.random.nextInt(2),
+                loop.chance(0.2));
         cluster.call(cluster.nodes().getFirst(), RECOVERY_LIMIT, AppendWorkload::createIndex);
         AppendWorkload workload = new AppendWorkload(loop);
         cluster.onEveryNode(workload::runOn);

@@ -1,25 +1,24 @@
 package tidemark.server.simulation;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.stream.LongStream;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import tidemark.server.PlantedBug;
-import com.google.common.base.Splitter;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-
-import java.io.File;
-import java.net.URL;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.params.provider.EnumSource;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Splitter;
+import java.io.File;
+import java.net.URL;
 import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import tidemark.server.PlantedBug;
 
 /** Runs many seeds. {@code bin/simulate} chooses them through the environment. */
 class SimulationTest {
@@ -47,21 +46,26 @@ class SimulationTest {
 
     @Test
     void aSeedAlwaysDoesTheSame() {
-        Supplier<List<Simulation.Summary>> runs =
-                () -> LongStream.range(0, 10).mapToObj(seed -> Simulation.run(seed, line -> {})).toList();
+        Supplier<List<Simulation.Summary>> runs = () -> LongStream.range(0, 10)
+                .mapToObj(seed -> Simulation.run(seed, line -> {}))
+                .toList();
 
-        assertThat(Simulation.withoutLogs(runs)).isEqualTo(Simulation.withoutLogs(runs)).doesNotHaveDuplicates();
+        assertThat(Simulation.withoutLogs(runs))
+                .isEqualTo(Simulation.withoutLogs(runs))
+                .doesNotHaveDuplicates();
     }
 
     @Tag("slow")
     @ParameterizedTest
     @EnumSource
     void aPlantedBugIsCaught(PlantedBug bug, @TempDir Path folder) throws Exception {
-        List<URL> classPath = new ArrayList<>(List.of(bug.compileInto(folder).toUri().toURL()));
+        List<URL> classPath =
+                new ArrayList<>(List.of(bug.compileInto(folder).toUri().toURL()));
         for (String entry : Splitter.on(File.pathSeparator).split(System.getProperty("java.class.path"))) {
             classPath.add(Path.of(entry).toUri().toURL());
         }
-        try (URLClassLoader broken = new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
+        try (URLClassLoader broken =
+                new URLClassLoader(classPath.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
             long seed = (long) broken.loadClass(Simulation.class.getName())
                     .getMethod("firstFailure", long.class, long.class)
                     .invoke(null, 0, SEEDS_TO_CATCH_A_BUG);
