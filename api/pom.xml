@@ -22,5 +22,11 @@
       <artifactId>javalin</artifactId>
       <version>7.3.0</version>
     </dependency>
+    <!-- This must be the version of Jetty that Javalin brings. -->
+    <dependency>
+      <groupId>org.eclipse.jetty.websocket</groupId>
+      <artifactId>jetty-websocket-core-client</artifactId>
+      <version>12.1.15</version>
+    </dependency>
   </dependencies>
 </project>

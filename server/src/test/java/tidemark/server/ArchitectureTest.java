@@ -141,7 +141,7 @@ class ArchitectureTest {
     void onlyTheHttpLayerKnowsItsServer() {
         noClasses()
                 .that()
-                .resideOutsideOfPackage("tidemark.api.http..")
+                .resideOutsideOfPackages("tidemark.api.http..", "tidemark.api.node..")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("io.javalin..", "org.eclipse.jetty..", "jakarta.servlet..")

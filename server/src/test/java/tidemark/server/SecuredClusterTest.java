@@ -12,16 +12,13 @@ import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
-import java.net.http.HttpClient;
-import java.net.http.HttpRequest;
-import java.net.http.HttpRequest.BodyPublishers;
-import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -32,6 +29,15 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tidemark.api.node.WebSocketTransport;
+import tidemark.cluster.action.NodeActions;
+import tidemark.cluster.action.Protocol;
+import tidemark.cluster.transport.Action;
+import tidemark.cluster.transport.NodeTrust;
+import tidemark.core.access.Credentials;
+import tidemark.core.access.Secret;
+import tidemark.core.cluster.NodeStatus;
+import tidemark.core.memory.MemoryBudget;
 import tidemark.server.disk.DataFolder;
 import tidemark.server.events.EventClient;
 import tidemark.server.node.Node;
@@ -103,9 +109,11 @@ class SecuredClusterTest {
     }
 
     @Test
-    void theRouteBetweenNodesTakesNeitherAClientsCredentialsNorTheBareSecret() throws Exception {
-        assertThat(statusOfNodeCall("ApiKey " + base64(API_KEY))).isEqualTo(403);
-        assertThat(statusOfNodeCall("Node " + SECRET)).isEqualTo(401);
+    void aNodeAnswersOnlyThoseWhoProveTheClusterSecret() {
+        assertThat(statusFor(Optional.of(SECRET)).node().url()).isEqualTo(url);
+        for (Optional<String> guess : List.of(Optional.of(API_KEY), Optional.of(PASSWORD), Optional.<String>empty())) {
+            assertThatThrownBy(() -> statusFor(guess)).hasMessageContaining("does not accept this node");
+        }
     }
 
     @Test
@@ -188,13 +196,11 @@ class SecuredClusterTest {
                 client -> client.host(node).sslContext(tls).apiKey(base64(API_KEY)));
     }
 
-    private static int statusOfNodeCall(String authorization) throws IOException, InterruptedException {
-        HttpRequest call = HttpRequest.newBuilder(url.resolve("/_node/StatusSource.status"))
-                .header("Authorization", authorization)
-                .POST(BodyPublishers.noBody())
-                .build();
-        try (HttpClient http = HttpClient.newBuilder().sslContext(tls).build()) {
-            return http.send(call, BodyHandlers.discarding()).statusCode();
+    private static NodeStatus statusFor(Optional<String> secret) {
+        NodeTrust trust = new NodeTrust(secret.map(Secret::new), Credentials.NONE);
+        try (WebSocketTransport transport =
+                new WebSocketTransport(Optional.of(tls), trust, Protocol.newCodec(), new MemoryBudget(1 << 28))) {
+            return transport.send(url, NodeActions.STATUS, Action.EMPTY).join();
         }
     }
 

@@ -4,17 +4,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
-import java.util.function.Predicate;
 import tidemark.core.access.Credentials;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 
-/**
- * Authenticates a request from its headers alone. Clients and nodes cannot use each other's routes.
- *
- * @param isNode says whether an {@code Authorization} header comes from a node; a missing header is given as ""
- */
-public record AccessCheck(Credentials credentials, Predicate<String> isNode) {
+/** Authenticates a request from its headers alone. */
+public record AccessCheck(Credentials credentials) {
     static final int UNAUTHORIZED = 401;
 
     /**
@@ -23,8 +18,8 @@ public record AccessCheck(Credentials credentials, Predicate<String> isNode) {
      */
     Caller admit(Optional<String> authorization, String path, BooleanSupplier isOpen) {
         String given = authorization.orElse("");
-        Caller caller = new Caller(!credentials.areRequired() || credentials.acceptsHeader(given), isNode.test(given));
-        if (!caller.asClient() && !caller.asNode() && !isOpen.getAsBoolean()) {
+        Caller caller = new Caller(!credentials.areRequired() || credentials.acceptsHeader(given));
+        if (!caller.isClient() && !isOpen.getAsBoolean()) {
             throw unauthorized(
                     (authorization.isEmpty() ? "missing authentication credentials" : "unable to authenticate")
                             + " for REST request [" + path + "]");
@@ -44,13 +39,10 @@ public record AccessCheck(Credentials credentials, Predicate<String> isNode) {
                 .exception();
     }
 
-    /** Whether the caller counts as a client, as a node, or as both. It is both if the node requires no credentials. */
-    record Caller(boolean asClient, boolean asNode) {
+    /** Whether the caller counts as a client. Everyone does if the node requires no credentials. */
+    record Caller(boolean isClient) {
         void check(Route route) {
-            if (route.audience() == Route.Audience.NODES && !asNode) {
-                throw ErrorType.SECURITY.exception("this route is for nodes that share the cluster secret");
-            }
-            if (route.audience() == Route.Audience.CLIENTS && !asClient) {
+            if (route.audience() == Route.Audience.CLIENTS && !isClient) {
                 throw ErrorType.SECURITY.exception("this route needs a client's credentials");
             }
         }

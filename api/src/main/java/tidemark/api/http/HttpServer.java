@@ -12,7 +12,9 @@ import java.io.IOException;
 import java.net.BindException;
 import java.net.InetSocketAddress;
 import java.net.StandardSocketOptions;
+import java.nio.channels.SelectionKey;
 import java.nio.channels.ServerSocketChannel;
+import java.nio.channels.SocketChannel;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
@@ -24,6 +26,8 @@ import javax.net.ssl.SSLContext;
 import org.eclipse.jetty.http.UriCompliance;
 import org.eclipse.jetty.io.Connection;
 import org.eclipse.jetty.io.EndPoint;
+import org.eclipse.jetty.io.ManagedSelector;
+import org.eclipse.jetty.io.SocketChannelEndPoint;
 import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConfiguration;
 import org.eclipse.jetty.server.HttpConnectionFactory;
@@ -34,6 +38,8 @@ import org.eclipse.jetty.server.handler.GracefulHandler;
 import org.eclipse.jetty.util.ssl.SslContextFactory;
 import org.eclipse.jetty.util.thread.QueuedThreadPool;
 import tidemark.api.access.Endpoint;
+import tidemark.api.node.NodeEndPoint;
+import tidemark.api.node.NodeServer;
 import tidemark.core.memory.MemoryBudget;
 
 /**
@@ -54,6 +60,18 @@ public final class HttpServer implements AutoCloseable {
     private final Javalin javalin;
     private final int port;
 
+    /** Starts a server that other nodes cannot connect to. */
+    public HttpServer(
+            Endpoint endpoint,
+            int port,
+            AccessCheck accessCheck,
+            List<Route> routes,
+            Consumer<RequestSummary> observer,
+            MemoryBudget memory)
+            throws IOException {
+        this(endpoint, port, accessCheck, routes, Optional.empty(), observer, memory);
+    }
+
     /**
      * Starts the server.
      *
@@ -66,6 +84,7 @@ public final class HttpServer implements AutoCloseable {
             int port,
             AccessCheck accessCheck,
             List<Route> routes,
+            Optional<NodeServer> nodes,
             Consumer<RequestSummary> observer,
             MemoryBudget memory)
             throws IOException {
@@ -84,7 +103,7 @@ public final class HttpServer implements AutoCloseable {
         javalin = Javalin.start(config -> {
             configureJavalin(config, dispatcher);
             config.jetty.threadPool = threads;
-            configureJetty(config, socket, endpoint.tls(), memory);
+            configureJetty(config, socket, endpoint.tls(), nodes, memory);
         });
     }
 
@@ -126,9 +145,13 @@ public final class HttpServer implements AutoCloseable {
     }
 
     private static void configureJetty(
-            JavalinConfig config, ServerSocketChannel socket, Optional<SSLContext> tls, MemoryBudget memory) {
+            JavalinConfig config,
+            ServerSocketChannel socket,
+            Optional<SSLContext> tls,
+            Optional<NodeServer> nodes,
+            MemoryBudget memory) {
         config.jetty.modifyServer(server -> {
-            server.setHandler(new GracefulHandler());
+            server.setHandler(new GracefulHandler(nodes.orElse(null)));
             server.setStopTimeout(STOP_TIMEOUT.toMillis());
             server.setErrorHandler(new JettyErrorHandler());
         });
@@ -169,6 +192,14 @@ public final class HttpServer implements AutoCloseable {
                     @Override
                     protected ServerSocketChannel openAcceptChannel() {
                         return socket;
+                    }
+
+                    @Override
+                    protected SocketChannelEndPoint newEndPoint(
+                            SocketChannel channel, ManagedSelector selector, SelectionKey key) {
+                        SocketChannelEndPoint endPoint = new NodeEndPoint(channel, selector, key, getScheduler());
+                        endPoint.setIdleTimeout(getIdleTimeout());
+                        return endPoint;
                     }
                 };
         connector.setIdleTimeout(IDLE_TIMEOUT.toMillis());

@@ -35,7 +35,6 @@ public record Route(
 
     public enum Audience {
         CLIENTS,
-        NODES,
         /** The route needs no credentials, so it must show nothing of the node or its data. */
         ANYONE
     }
@@ -88,11 +87,6 @@ public record Route(
 
         public Builder requiredBody() {
             body = Body.REQUIRED;
-            return this;
-        }
-
-        public Builder forNodes() {
-            audience = Audience.NODES;
             return this;
         }
 

@@ -1,4 +1,4 @@
-/** The HTTP routes through which other nodes call this one. */
+/** The connections between nodes: calls multiplexed over WebSockets on the HTTP port. */
 @NullMarked
 package tidemark.api.node;
 

@@ -25,7 +25,6 @@ import tidemark.core.memory.MemoryBudget;
 
 class AccessCheckTest {
     private static final String HOST = "Host: localhost";
-    private static final String NODE = "Authorization: Node token";
     private static final String CLIENT = authorization("Basic", "admin:密:码");
 
     private static HttpServer server;
@@ -38,11 +37,10 @@ class AccessCheckTest {
         server = new HttpServer(
                 new Endpoint(Endpoint.LOOPBACK.address(), "search.example", Optional.empty()),
                 0,
-                new AccessCheck(credentials, "Node token"::equals),
+                new AccessCheck(credentials),
                 List.of(
                         Route.on(POST).at("/{index}/_doc").optionalBody().to(request -> Reply.acknowledged()),
-                        Route.on(POST).at("/_open").forAnyone().to(request -> Reply.acknowledged()),
-                        Route.on(POST).at("/_node/{call}").forNodes().to(request -> Reply.acknowledged())),
+                        Route.on(POST).at("/_open").forAnyone().to(request -> Reply.acknowledged())),
                 exchange -> {},
                 new MemoryBudget(1 << 28));
     }
@@ -77,21 +75,13 @@ class AccessCheckTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"/flats/_doc", "/_node/call", "/_open", "/no/such/route?error_trace"})
+    @ValueSource(strings = {"/flats/_doc", "/_node", "/_open", "/no/such/route?error_trace"})
     void aStrangerIsChallengedWithoutAWaitForTheBody(String path) throws IOException {
         assertThat(post(path, HOST, "Content-Type: application/json", "Content-Length: 50000000"))
                 .startsWith("HTTP/1.1 401")
                 .contains("WWW-Authenticate: Basic realm=\"security\"", "WWW-Authenticate: ApiKey")
                 .contains("\"type\":\"security_exception\"", "missing authentication credentials", "\"status\":401")
                 .doesNotContain("stack_trace");
-    }
-
-    @ParameterizedTest
-    @ValueSource(strings = {"/_node/call", "/%5Fnode/call", "/_node/call/"})
-    void clientsAndNodesCannotUseEachOthersRoutesHoweverTheyAreSpelt(String path) throws IOException {
-        assertThat(post(path, HOST, NODE)).startsWith("HTTP/1.1 200");
-        assertThat(post(path, HOST, CLIENT)).startsWith("HTTP/1.1 403");
-        assertThat(post("/flats/_doc", HOST, NODE)).startsWith("HTTP/1.1 403");
     }
 
     @Test
@@ -103,10 +93,9 @@ class AccessCheckTest {
     }
 
     @Test
-    void aWebPageIsKeptOutOfBothKindsOfRouteEvenWithCredentials() throws IOException {
+    void aWebPageIsKeptOutEvenWithCredentials() throws IOException {
         for (String outside : List.of("Host: page.example", HOST + "\r\nOrigin: http://page.example")) {
             assertThat(post("/flats/_doc", outside, CLIENT)).startsWith("HTTP/1.1 403");
-            assertThat(post("/_node/call", outside, NODE)).startsWith("HTTP/1.1 403");
         }
         assertThat(post("/flats/_doc", "Host: search.example", CLIENT)).startsWith("HTTP/1.1 200");
     }

@@ -39,7 +39,7 @@ class HttpServerTest {
         server = new HttpServer(
                 Endpoint.LOOPBACK,
                 0,
-                new AccessCheck(Credentials.NONE, token -> true),
+                new AccessCheck(Credentials.NONE),
                 List.of(
                         Route.on(GET).at("/{index}").to(request -> Reply.text("index " + request.path("index"))),
                         Route.on(GET, HEAD)
@@ -265,7 +265,7 @@ class HttpServerTest {
         assertThatThrownBy(() -> new HttpServer(
                         Endpoint.LOOPBACK,
                         server.port(),
-                        new AccessCheck(Credentials.NONE, token -> true),
+                        new AccessCheck(Credentials.NONE),
                         List.of(),
                         exchange -> {},
                         new MemoryBudget(1 << 28)))
@@ -295,7 +295,7 @@ class HttpServerTest {
         try (HttpServer own = new HttpServer(
                         Endpoint.LOOPBACK,
                         0,
-                        new AccessCheck(Credentials.NONE, token -> true),
+                        new AccessCheck(Credentials.NONE),
                         routes,
                         exchange -> {},
                         new MemoryBudget(1 << 28));

@@ -40,7 +40,7 @@ class RequestLimitsTest {
         server = new HttpServer(
                 Endpoint.LOOPBACK,
                 0,
-                new AccessCheck(Credentials.NONE, token -> true),
+                new AccessCheck(Credentials.NONE),
                 routes,
                 exchange -> {},
                 new MemoryBudget(16L * MEGABYTE.length));

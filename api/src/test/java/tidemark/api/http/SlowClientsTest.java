@@ -151,7 +151,7 @@ class SlowClientsTest {
 
     private void start(int maxConnections, Duration clientTimeout) throws IOException {
         budget = new MemoryBudget(64 * MEGABYTE, maxConnections, clientTimeout);
-        AccessCheck open = new AccessCheck(Credentials.NONE, token -> true);
+        AccessCheck open = new AccessCheck(Credentials.NONE);
         server = new HttpServer(Endpoint.LOOPBACK, 0, open, ROUTES, exchange -> {}, budget);
     }
 

@@ -1,6 +1,7 @@
 package tidemark.cluster.transport;
 
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
@@ -27,6 +28,11 @@ public final class RequestHandlers {
             handler.accept(request);
             return Action.EMPTY;
         });
+    }
+
+    /** Returns the action with this id, if this node serves it. */
+    public Optional<Action<?, ?>> actionOf(int id) {
+        return Optional.ofNullable(entries.get(id)).map(Entry::action);
     }
 
     /**

@@ -1,6 +1,5 @@
 package tidemark.server.node;
 
-import com.google.common.base.Ticker;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
@@ -11,7 +10,6 @@ import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Map;
@@ -37,6 +35,8 @@ import tidemark.api.events.EventSettings;
 import tidemark.api.http.AccessCheck;
 import tidemark.api.http.HttpServer;
 import tidemark.api.http.Route;
+import tidemark.api.node.NodeServer;
+import tidemark.api.node.WebSocketTransport;
 import tidemark.api.redis.RedisServer;
 import tidemark.api.rest.RestApi;
 import tidemark.api.rest.cluster.NodeIdentity;
@@ -44,6 +44,7 @@ import tidemark.cluster.WriteServices;
 import tidemark.cluster.action.BackupActions;
 import tidemark.cluster.action.IndexerActions;
 import tidemark.cluster.action.OwnerActions;
+import tidemark.cluster.action.Protocol;
 import tidemark.cluster.action.SearchActions;
 import tidemark.cluster.action.SearchContextActions;
 import tidemark.cluster.catalog.CatalogService;
@@ -66,7 +67,7 @@ import tidemark.cluster.routing.RoutedSearchContexts;
 import tidemark.cluster.routing.StatusSource;
 import tidemark.cluster.search.SearchContextRouter;
 import tidemark.cluster.search.SearchCoordinator;
-import tidemark.cluster.transport.Action;
+import tidemark.cluster.transport.MessageCodec;
 import tidemark.cluster.transport.NodeTrust;
 import tidemark.cluster.transport.RequestHandlers;
 import tidemark.cluster.transport.Transport;
@@ -78,7 +79,6 @@ import tidemark.core.cluster.NodeStatus;
 import tidemark.core.cluster.Role;
 import tidemark.core.cluster.WriteCounts;
 import tidemark.core.concurrent.SystemEnvironment;
-import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.core.log.CatalogEntries;
 import tidemark.core.memory.ConnectionLimit;
@@ -110,7 +110,6 @@ import tidemark.topology.topics.LogTopics;
  */
 final class NodeStarter {
     private static final Logger LOG = LoggerFactory.getLogger(NodeStarter.class);
-    private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
 
     /** With this much heap for each connection, idle connections take at most a third of the memory budget. */
     private static final int HEAP_PER_ALLOWED_CONNECTION = 3 * ConnectionLimit.BYTES_PER_CONNECTION;
@@ -129,6 +128,7 @@ final class NodeStarter {
     private final MemoryBudget memory;
     private final NodeTrust trust;
     private final RequestHandlers handlers = new RequestHandlers();
+    private final MessageCodec codec = Protocol.newCodec();
     private final IndexSchemas schemas = new IndexSchemas();
     private final CompletableFuture<Throwable> failure = new CompletableFuture<>();
 
@@ -167,8 +167,8 @@ final class NodeStarter {
                         ? Optional.of(DataFolder.memberIdOf(data.rocksDb(log.id())))
                         : Optional.empty());
         memory = new MemoryBudget(HeapShare.REQUESTS.bytes(), maxConnections(), MemoryBudget.CLIENT_TIMEOUT);
-        trust = NodeTrust.of(
-                settings.access().clusterSecret(), settings.access().credentials(), Ticker.systemTicker());
+        trust = new NodeTrust(
+                settings.access().clusterSecret(), settings.access().credentials());
     }
 
     /** Returns once the node takes requests. Its indexer may still be catching up. */
@@ -321,15 +321,10 @@ final class NodeStarter {
     }
 
     private Transport openTransport() {
-        return new Transport() {
-            @Override
-            public <Q, R> CompletableFuture<R> send(URI node, Action<Q, R> action, Q request) {
-                return CompletableFuture.failedFuture(ErrorType.UNAVAILABLE_SHARDS.exception("no transport"));
-            }
-
-            @Override
-            public void disconnect(URI node) {}
-        };
+        WebSocketTransport transport =
+                new WebSocketTransport(settings.access().endpoint().tls(), trust, codec, memory);
+        parts.register(transport::close);
+        return transport;
     }
 
     private ChangeFeed openChangeFeed(WriteServices writes, ChangelogRetention retention) {
@@ -384,9 +379,15 @@ final class NodeStarter {
                 .addAll(clientRoutes)
                 .build();
         AccessSettings access = settings.access();
-        AccessCheck accessCheck = new AccessCheck(access.credentials(), token -> trust.accepts(token, self.url()));
+        NodeServer nodes = new NodeServer(access.endpoint(), trust, handlers, codec, memory);
         parts.register(new HttpServer(
-                access.endpoint(), self.url().getPort(), accessCheck, routes, monitor::observe, memory)::close);
+                access.endpoint(),
+                self.url().getPort(),
+                new AccessCheck(access.credentials()),
+                routes,
+                Optional.of(nodes),
+                monitor::observe,
+                memory)::close);
     }
 
     /**

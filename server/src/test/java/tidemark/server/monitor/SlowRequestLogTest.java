@@ -29,7 +29,7 @@ class SlowRequestLogTest {
                     .params("wait", "routing")
                     .optionalBody()
                     .to(request -> Reply.acknowledged()),
-            Route.on(POST).at("/_node/call").forNodes().to(request -> Reply.acknowledged()));
+            Route.on(POST).at("/_console").forAnyone().to(request -> Reply.acknowledged()));
 
     @Test
     void theShapeOfASearchIsQuotedOnOneLineOfBoundedLength() throws IOException {
@@ -68,7 +68,7 @@ class SlowRequestLogTest {
     }
 
     @Test
-    void quickRequestsWaitsThatWereAskedForAndCallsBetweenNodesAreLeftOut() throws IOException {
+    void quickRequestsWaitsThatWereAskedForAndOpenRoutesAreLeftOut() throws IOException {
         assertThat(logged(Duration.ofHours(1), rest -> rest.post("/_search", "")))
                 .isEmpty();
         assertThat(logged(Duration.ofMillis(-1), rest -> rest.post("/_search", "")))
@@ -77,7 +77,7 @@ class SlowRequestLogTest {
                         Duration.ZERO,
                         rest -> rest.post("/flats/_changes?wait=1s", "").expect(200)))
                 .isEmpty();
-        assertThat(logged(Duration.ZERO, rest -> rest.post("/_node/call", "").expect(200)))
+        assertThat(logged(Duration.ZERO, rest -> rest.post("/_console", "").expect(200)))
                 .isEmpty();
     }
 
@@ -87,7 +87,7 @@ class SlowRequestLogTest {
         lines.start();
         log.setAdditive(false);
         log.addAppender(lines);
-        AccessCheck open = new AccessCheck(Credentials.NONE, token -> true);
+        AccessCheck open = new AccessCheck(Credentials.NONE);
         try (HttpServer server = new HttpServer(
                 Endpoint.LOOPBACK,
                 0,

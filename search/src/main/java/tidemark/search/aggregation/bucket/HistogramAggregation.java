@@ -47,7 +47,7 @@ public record HistogramAggregation(
      * What a shard reports besides its buckets: the key format, and the starts of the first and last intervals of
      * {@code extended_bounds}. An absent bound is the opposite extreme, so that it extends nothing.
      */
-    private record ShardMetadata(ValueFormat format, long first, long last) implements PartialResult {}
+    public record ShardMetadata(ValueFormat format, long first, long last) implements PartialResult {}
 
     public static HistogramAggregation ofNumbers(AggregationDefinition definition) {
         return parse(definition, NumberIntervals::parse, "interval");

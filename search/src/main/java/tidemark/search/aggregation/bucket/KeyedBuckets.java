@@ -14,7 +14,7 @@ import tidemark.search.sort.SortValue;
  * @param numbers the bucket ordinal of each entry in {@code inner}
  * @param shardMetadata anything else that the aggregation needs from the shard to render the keys
  */
-record KeyedBuckets(
+public record KeyedBuckets(
         int[] starts,
         long[] totals,
         SortValue[] keys,

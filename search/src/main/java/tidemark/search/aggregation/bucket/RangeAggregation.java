@@ -59,7 +59,7 @@ public record RangeAggregation(
                 .thenComparing(Range::to, Comparator.nullsLast(BucketKeys.ORDER));
     }
 
-    private record ShardMetadata(ValueFormat format, List<Range> ranges) implements PartialResult {}
+    public record ShardMetadata(ValueFormat format, List<Range> ranges) implements PartialResult {}
 
     public static RangeAggregation parse(AggregationDefinition definition) {
         Kind kind = Kind.valueOf(definition.type().toUpperCase(Locale.ROOT));

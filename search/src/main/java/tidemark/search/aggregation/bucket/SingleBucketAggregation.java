@@ -51,7 +51,7 @@ public record SingleBucketAggregation(String type, Selection selection, NamedAgg
         }
     }
 
-    private record Counted(long[] counts, PartialResult inner) implements PartialResult {}
+    public record Counted(long[] counts, PartialResult inner) implements PartialResult {}
 
     static SingleBucketAggregation of(AggregationDefinition definition, Selection selection) {
         return new SingleBucketAggregation(definition.type(), selection, definition.inner());

@@ -50,7 +50,7 @@ public record TermsAggregation(
      * What a shard reports besides its buckets. If empty buckets are requested, {@code allTerms} holds every value on
      * the shard in ascending order.
      */
-    private record ShardMetadata(ValueFormat format, boolean real, SortValue[] allTerms) implements PartialResult {}
+    public record ShardMetadata(ValueFormat format, boolean real, SortValue[] allTerms) implements PartialResult {}
 
     public static TermsAggregation parse(AggregationDefinition definition) {
         JsonCursor options = definition.options();

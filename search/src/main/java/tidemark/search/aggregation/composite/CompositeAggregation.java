@@ -40,7 +40,7 @@ public record CompositeAggregation(
      * One shard's lowest keys. Only single-bucket aggregations may enclose a composite, so there is just one parent
      * bucket.
      */
-    record Page(List<Entry> entries, List<ValueFormat> formats, PartialResult inner) implements PartialResult {}
+    public record Page(List<Entry> entries, List<ValueFormat> formats, PartialResult inner) implements PartialResult {}
 
     /** A bucket. Its index in the page is its ordinal in the sub-aggregations. */
     record Entry(List<SortValue> key, long count) {}

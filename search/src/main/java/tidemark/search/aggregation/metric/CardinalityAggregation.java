@@ -36,7 +36,7 @@ public record CardinalityAggregation(ValueSource source, int threshold) implemen
     private static final int LOWEST_PRECISION = 8;
 
     /** For each parent bucket, the first distinct hashes and a sketch of any later ones. */
-    private record DistinctHashes(long[][] hashes, byte[][] sketches) implements PartialResult {}
+    public record DistinctHashes(long[][] hashes, byte[][] sketches) implements PartialResult {}
 
     public static CardinalityAggregation parse(AggregationDefinition definition) {
         definition.refuseInner();

@@ -40,7 +40,7 @@ public record PercentilesAggregation(
     private static final double MIN_COMPRESSION = 10;
     private static final double MAX_COMPRESSION = 10_000;
 
-    private record Summaries(PercentilesState.@Nullable Summary[] byParentOrd, ValueFormat format)
+    public record Summaries(PercentilesState.@Nullable Summary[] byParentOrd, ValueFormat format)
             implements PartialResult {}
 
     public static PercentilesAggregation parse(AggregationDefinition definition) {

@@ -14,7 +14,7 @@ import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueFormat;
 
 /** The count, extremes, sum and sum of squares of the numbers in one bucket. */
-record StatsSummary(long count, double min, double max, double sum, double sumOfSquares) {
+public record StatsSummary(long count, double min, double max, double sum, double sumOfSquares) {
     // Each sum takes two slots: the rounded total and the accumulated rounding error. Carrying the error through the
     // merge makes the total independent of how documents are spread over shards.
     private static final int COUNT = 0;
@@ -25,7 +25,7 @@ record StatsSummary(long count, double min, double max, double sum, double sumOf
     private static final int WIDTH = 7;
 
     /** One row of {@code WIDTH} numbers for each parent bucket. */
-    record Table(double[] rows, ValueFormat format) implements PartialResult {}
+    public record Table(double[] rows, ValueFormat format) implements PartialResult {}
 
     static Aggregator aggregator(ValueColumn column, ArrayAllocator memory) {
         NumberCoding numbers = column.numbers();

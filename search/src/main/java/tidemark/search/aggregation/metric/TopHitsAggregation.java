@@ -29,7 +29,7 @@ public record TopHitsAggregation(String name, JsonNode written, HitOptions optio
     /** One shard's top documents in one bucket. {@code maxScore} is NaN unless scores were requested. */
     record Best(long total, float maxScore, List<RankedDoc> docs) {}
 
-    record Ranking(@Nullable Best[] byParentOrd, String level) implements PartialResult {}
+    public record Ranking(@Nullable Best[] byParentOrd, String level) implements PartialResult {}
 
     public static TopHitsAggregation parse(AggregationDefinition definition) {
         definition.refuseInner();

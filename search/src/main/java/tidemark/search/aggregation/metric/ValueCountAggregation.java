@@ -21,7 +21,7 @@ import tidemark.search.aggregation.values.ValueSource;
 /** {@code value_count}: how many values the documents of a bucket have in a field. */
 public record ValueCountAggregation(ValueSource source) implements Aggregation {
 
-    private record Counts(long[] counts) implements PartialResult {}
+    public record Counts(long[] counts) implements PartialResult {}
 
     public static ValueCountAggregation parse(AggregationDefinition definition) {
         definition.refuseInner();
