@@ -166,9 +166,7 @@ final class InboundConnection extends NodeConnection {
 
     private void refuse(MessageHeader request, Failure failure) {
         byte[] body = services.codec().encodeFailure(failure);
-        sendQueue.add(
-                new SendQueue.Message(MessageHeader.FAILURE, request.call(), body, countUnbudgeted(body)),
-                Kind.CONTROL);
+        sendQueue.add(new SendQueue.Message(MessageHeader.FAILURE, request.call(), body, countUnbudgeted(body)));
     }
 
     /** Counts an answer that no refusal can prevent, and returns what stops counting it. */
@@ -298,7 +296,7 @@ final class InboundConnection extends NodeConnection {
                 calls.remove(number);
                 closeIfDrained();
             };
-            sendQueue.add(new SendQueue.Message(type, number, body, finish), action.kind());
+            sendQueue.add(new SendQueue.Message(type, number, body, finish), action.kind(), calls.size());
         }
     }
 }

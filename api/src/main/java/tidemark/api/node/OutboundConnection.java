@@ -168,7 +168,7 @@ final class OutboundConnection extends NodeConnection {
             }
             CompletableFuture<R> unused = result.whenComplete((response, failure) -> cancel());
             MessageHeader header = new MessageHeader(MessageHeader.REQUEST, action.id(), number, body.length);
-            sendQueue.add(new SendQueue.Message(header, body, this::claim, () -> {}), action.kind());
+            sendQueue.add(new SendQueue.Message(header, body, this::claim, () -> {}), action.kind(), calls.size());
         }
 
         private boolean claim() {
@@ -182,7 +182,7 @@ final class OutboundConnection extends NodeConnection {
         /** Withdraws the call if it is still unanswered. Only the kinds that may run for long can be stopped. */
         private void cancel() {
             if (take() && !claim() && (action.kind() == Kind.SEARCH || action.kind() == Kind.OTHER)) {
-                sendQueue.add(new SendQueue.Message(MessageHeader.CANCEL, number, NO_BYTES, () -> {}), action.kind());
+                sendQueue.add(new SendQueue.Message(MessageHeader.CANCEL, number, NO_BYTES, () -> {}));
             }
         }
 

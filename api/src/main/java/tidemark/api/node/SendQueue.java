@@ -60,14 +60,23 @@ final class SendQueue extends IteratingCallback {
         return waitingBytes.get();
     }
 
-    void add(Message message, Kind kind) {
-        waitingBytes.addAndGet(message.size());
-        waiting.add(message);
-        if (discarded) {
-            discard();
-        } else if (kind != Kind.READ && kind != Kind.WRITE) {
-            iterate();
-        } else if (flushScheduled.compareAndSet(false, true)) {
+    /** Adds a message, and writes it on this thread unless a write is in progress. */
+    void add(Message message) {
+        enqueue(message);
+        iterate();
+    }
+
+    /**
+     * Adds the request or the answer of a call. If other small calls are in flight on the connection, their messages may
+     * be about to follow, so the write is put off for a moment.
+     */
+    void add(Message message, Kind kind, int callsInFlight) {
+        if (callsInFlight <= 1 || (kind != Kind.READ && kind != Kind.WRITE)) {
+            add(message);
+            return;
+        }
+        enqueue(message);
+        if (flushScheduled.compareAndSet(false, true)) {
             Thread.startVirtualThread(this::flushAfterOthers);
         }
     }
@@ -82,6 +91,14 @@ final class SendQueue extends IteratingCallback {
     void discard() {
         discarded = true;
         waiting.forEach(this::remove);
+    }
+
+    private void enqueue(Message message) {
+        waitingBytes.addAndGet(message.size());
+        waiting.add(message);
+        if (discarded) {
+            discard();
+        }
     }
 
     /**

@@ -1,7 +1,7 @@
 package tidemark.cluster.transport;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Comparator.comparing;
+import static java.util.Comparator.comparingInt;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.io.Resources;
@@ -116,7 +116,7 @@ class ProtocolTest {
                 }
             }
         }
-        actions.sort(comparing(Action::id));
+        actions.sort(comparingInt(Action::id));
         return actions;
     }
 
