@@ -1,5 +1,10 @@
 package tidemark.cluster.search;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import tidemark.core.shard.ShardFutures;
+import java.util.function.Supplier;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
@@ -307,11 +312,12 @@ public final class SearchCoordinator implements AutoCloseable {
             Tolerance tolerance,
             SearchDeadline deadline,
             Function<List<ShardTarget>, T> run) {
-        if (takesOneCall(search, live)) {
-            return run.apply(live);
+        List<ShardTarget> fresh = withRefreshPositions(live, deadline);
+        if (takesOneCall(search, fresh)) {
+            return run.apply(fresh);
         }
         for (int attempt = 1; ; attempt++) {
-            try (SearchSnapshots snapshots = pin(live, tolerance, deadline)) {
+            try (SearchSnapshots snapshots = pin(fresh, tolerance, deadline)) {
                 try {
                     return run.apply(snapshots.targets());
                 } catch (TidemarkException e) {
@@ -325,31 +331,52 @@ public final class SearchCoordinator implements AutoCloseable {
     }
 
     private SearchSnapshots pin(List<ShardTarget> live, Tolerance tolerance, SearchDeadline deadline) {
+        List<ShardTarget> fresh = withRefreshPositions(live, deadline);
         SearchSnapshots.ShardMapper parallel =
                 (targets, pin) -> threads.withoutSlot(deadline, () -> threads.map(targets, true, pin));
+        boolean needsNoWait = fresh.stream().allMatch(this::isReadyHere);
         return new SearchSnapshots(
-                shards, live, tolerance, isSingleNode() ? SearchSnapshots.ShardMapper.SEQUENTIAL : parallel);
+                shards, fresh, tolerance, needsNoWait ? SearchSnapshots.ShardMapper.SEQUENTIAL : parallel);
+    }
+
+    /**
+     * Asks the owners of all the shards, at the same time, for the refreshes that the search must see. It gives up its
+     * slot only if an answer is not there at once.
+     */
+    private List<ShardTarget> withRefreshPositions(List<ShardTarget> targets, SearchDeadline deadline) {
+        List<CompletableFuture<ShardTarget>> asked =
+                targets.stream().map(this::withRefreshPosition).toList();
+        Supplier<List<ShardTarget>> answers = () -> asked.stream().map(ShardFutures::await).toList();
+        return asked.stream().allMatch(CompletableFuture::isDone) ? answers.get() : threads.withoutSlot(deadline, answers);
+    }
+
+    private CompletableFuture<ShardTarget> withRefreshPosition(ShardTarget target) {
+        if (!(target.reading() instanceof ReaderChoice.Latest latest) || latest.hasPosition()) {
+            return CompletableFuture.completedFuture(target);
+        }
+        return owners.refreshPosition(target.shard(), latest.timeout())
+                .<ReaderChoice>thenApply(latest::showing)
+                .exceptionally(thrown -> new ReaderChoice.Missed(
+                        ShardFutures.failureOf(thrown).orElseThrow(() -> new CompletionException(thrown))))
+                .thenApply(target::at);
     }
 
     private boolean takesOneCall(SearchRequest search, List<ShardTarget> live) {
         return live.size() == 1
                 && search.collapse().isEmpty()
                 && search.aggregations().isEmpty()
-                // A search that may have to wait for a shard is pinned, since only pinning gives up the search's slot
+                // A search that may have to wait for a copy is pinned, since only pinning gives up the search's slot
                 // while it waits.
-                && (isSingleNode() || isReachable(live.getFirst().shard().partition()));
+                && !cluster.view().servingCopiesOf(live.getFirst().shard().partition()).isEmpty();
     }
 
-    private boolean isSingleNode() {
-        return cluster.view().nodes().size() == 1
-                && cluster.self().has(Role.STORE)
-                && cluster.self().has(Role.INDEXER);
-    }
-
-    private boolean isReachable(int partition) {
-        ClusterView view = cluster.view();
-        return view.ownerOf(partition).isPresent()
-                && !view.servingCopiesOf(partition).isEmpty();
+    /** Returns whether the shard will be read on this node, from a copy that has the changes which it must show. */
+    private boolean isReadyHere(ShardTarget target) {
+        return target.reading() instanceof ReaderChoice.Latest latest
+                && latest.preference().prefersLocal()
+                && cluster.view().servingCopiesOf(target.shard().partition()).stream()
+                        .anyMatch(copy -> copy.node().equals(cluster.self())
+                                && copy.state().position() >= latest.minPosition());
     }
 
     private static boolean isLostCopy(@Nullable Failure cause) {

@@ -55,6 +55,11 @@ public record SearchPreference(List<Integer> shards, List<String> nodes, boolean
                         .asInt());
     }
 
+    /** Returns whether a copy on the node that coordinates the search comes before all others. */
+    public boolean prefersLocal() {
+        return nodes.equals(List.of(LOCAL));
+    }
+
     private boolean names(NodeInfo node, NodeInfo self) {
         return (nodes.contains(LOCAL) && node.equals(self))
                 || Wildcards.matchesAny(nodes, node.name())

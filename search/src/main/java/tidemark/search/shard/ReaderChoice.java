@@ -20,6 +20,10 @@ public sealed interface ReaderChoice {
             this(preference, timeout, ShardReaders.ANY_POSITION);
         }
 
+        public boolean hasPosition() {
+            return minPosition != ShardReaders.ANY_POSITION;
+        }
+
         public Latest showing(long position) {
             return new Latest(preference, timeout, position);
         }
