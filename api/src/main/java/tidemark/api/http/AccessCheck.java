@@ -15,16 +15,18 @@ public record AccessCheck(Credentials credentials) {
     /**
      * Authenticates the caller. Without valid credentials, every path but the open ones gets 401, whether or not it
      * exists.
+     *
+     * @return whether the caller counts as a client. Everyone does if the node requires no credentials
      */
-    Caller admit(Optional<String> authorization, String path, BooleanSupplier isOpen) {
+    boolean admit(Optional<String> authorization, String path, BooleanSupplier isOpen) {
         String given = authorization.orElse("");
-        Caller caller = new Caller(!credentials.areRequired() || credentials.acceptsHeader(given));
-        if (!caller.isClient() && !isOpen.getAsBoolean()) {
+        boolean isClient = !credentials.areRequired() || credentials.acceptsHeader(given);
+        if (!isClient && !isOpen.getAsBoolean()) {
             throw unauthorized(
                     (authorization.isEmpty() ? "missing authentication credentials" : "unable to authenticate")
                             + " for REST request [" + path + "]");
         }
-        return caller;
+        return isClient;
     }
 
     List<String> challenges() {
@@ -37,14 +39,5 @@ public record AccessCheck(Credentials credentials) {
                 .withStatus(UNAUTHORIZED)
                 .with("header", Map.of("WWW-Authenticate", challenges()))
                 .exception();
-    }
-
-    /** Whether the caller counts as a client. Everyone does if the node requires no credentials. */
-    record Caller(boolean isClient) {
-        void check(Route route) {
-            if (route.audience() == Route.Audience.CLIENTS && !isClient) {
-                throw ErrorType.SECURITY.exception("this route needs a client's credentials");
-            }
-        }
     }
 }

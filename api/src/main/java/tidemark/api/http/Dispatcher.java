@@ -79,8 +79,9 @@ final class Dispatcher {
         // A request with a body always needs credentials, because reading the body holds a thread.
         BooleanSupplier isOpen = () -> !BodyReader.hasBody(http) && routes.isOpen(http);
         guard.check(http, isOpen);
-        exchange.caller =
+        exchange.isClient =
                 accessCheck.admit(Optional.ofNullable(http.getHeader("Authorization")), http.getRequestURI(), isOpen);
+        exchange.isAdmitted = true;
     }
 
     /** Checks the request against its route, reads the body, and runs the route's handler. */
@@ -91,7 +92,9 @@ final class Dispatcher {
         exchange.style = ReplyStyle.of(params);
         RouteTable.Match match = resource.match(http);
         exchange.summary.matched(match);
-        Objects.requireNonNull(exchange.caller).check(match.route());
+        if (match.route().audience() == Route.Audience.CLIENTS && !exchange.isClient) {
+            throw ErrorType.SECURITY.exception("this route needs a client's credentials");
+        }
         checkParams(match, params, http.getRequestURI());
         BodyReader body = exchange.body;
         MemoryBudget.Reservation memory = exchange.memory;
@@ -116,7 +119,7 @@ final class Dispatcher {
     }
 
     private static void refuse(Exchange exchange, TidemarkException refusal) {
-        if (exchange.caller != null) {
+        if (exchange.isAdmitted) {
             exchange.memory.resize(HEAP_PER_REQUEST);
             try {
                 exchange.body.discardRest();
@@ -230,7 +233,8 @@ final class Dispatcher {
         final MemoryBudget.Reservation memory;
         Set<HttpMethod> allowedMethods = Set.of();
         ReplyStyle style = ReplyStyle.PLAIN;
-        AccessCheck.@Nullable Caller caller;
+        boolean isAdmitted;
+        boolean isClient;
 
         @Nullable
         Reply reply;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toUnmodifiableSet;
 
 import com.google.common.base.Splitter;
+import io.javalin.http.Header;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletRequestWrapper;
 import java.util.ArrayList;
@@ -11,6 +12,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import tidemark.core.error.TidemarkException;
 
 /**
@@ -45,7 +47,9 @@ final class NormalizedRequest extends HttpServletRequestWrapper {
         if (path.contains("%") || path.contains("//")) {
             path = segments(path).stream().map(NormalizedRequest::normalize).collect(joining("/", "/", ""));
         }
-        return method.equals(http.getMethod()) && path.equals(http.getRequestURI())
+        return method.equals(http.getMethod())
+                        && path.equals(http.getRequestURI())
+                        && http.getHeader(Header.X_HTTP_METHOD_OVERRIDE) == null
                 ? http
                 : new NormalizedRequest(http, method, path);
     }
@@ -87,6 +91,12 @@ final class NormalizedRequest extends HttpServletRequestWrapper {
     @Override
     public String getRequestURI() {
         return path;
+    }
+
+    /** Hides the header by which Javalin would route a request as one of another method. */
+    @Override
+    public @Nullable String getHeader(String name) {
+        return Header.X_HTTP_METHOD_OVERRIDE.equalsIgnoreCase(name) ? null : super.getHeader(name);
     }
 
     private static String normalize(String segment) {

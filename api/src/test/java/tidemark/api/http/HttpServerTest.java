@@ -133,6 +133,19 @@ class HttpServerTest {
     }
 
     @Test
+    void aHeaderCannotOverrideTheMethod() {
+        Answer read = new RawHttp("GET /homes")
+                .header("x-http-method-override", "TRACE")
+                .sendTo(server);
+        Answer write = new RawHttp("GET /_write")
+                .header("X-HTTP-Method-Override", "POST")
+                .sendTo(server);
+
+        assertThat(read.body()).isEqualTo("index homes");
+        assertThat(write.status()).isEqualTo(405);
+    }
+
+    @Test
     void aPlusInTheQueryIsASpace() {
         assertThat(send("GET /homes/_doc/1?routing=a+%2B中😀").body()).isEqualTo("1a +中😀");
     }
