@@ -15,6 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.websocket.core.CoreSession;
 import org.jspecify.annotations.Nullable;
@@ -105,9 +106,12 @@ final class InboundConnection extends NodeConnection {
             return;
         }
         try {
-            sendHandshake(opened, MessageHeader.HANDSHAKE, handshake.accept(message), Callback.NOOP);
+            byte[] proof = handshake.accept(message);
             stopCountingAsClient();
+            sendHandshake(opened, MessageHeader.HANDSHAKE, proof, Callback.NOOP);
             establish(opened);
+            // The server may have begun to stop just before this connection was listed.
+            closeIfDrained();
         } catch (TidemarkException refusal) {
             // The caller logs the reason. Logging it here would let a stranger fill the log.
             refused = true;
@@ -152,7 +156,7 @@ final class InboundConnection extends NodeConnection {
         MemoryBudget.Reservation memory = services.budget().newReservation();
         long bytes = HEAP_PER_CALL + (long) MemoryBudget.HEAP_PER_REQUEST_BYTE * header.length();
         try {
-            if (action.get().kind() == Kind.CONTROL) {
+            if (action.get().kind().isAlwaysAdmitted()) {
                 memory.resize(bytes);
             } else {
                 memory.grow(bytes);
@@ -178,31 +182,75 @@ final class InboundConnection extends NodeConnection {
         return () -> unbudgetedBytes.addAndGet(-bytes);
     }
 
+    /**
+     * A large message on its way in or out. When the budget wants its memory back, the connection is aborted only if it
+     * has moved nothing in that direction during the wait, because all of the caller's other calls would be lost too.
+     */
+    private final class Transfer {
+        private final MemoryBudget.Reservation memory;
+        private final LongSupplier frames;
+        private SlowClients.@Nullable Wait wait;
+
+        Transfer(MemoryBudget.Reservation memory, LongSupplier frames) {
+            this.memory = memory;
+            this.frames = frames;
+        }
+
+        synchronized void beginWait() {
+            long before = frames.getAsLong();
+            wait = memory.awaitClient(() -> {
+                if (!excuse(before)) {
+                    abort("the caller is too slow for the memory that it holds");
+                }
+            });
+        }
+
+        synchronized void end() {
+            if (wait != null) {
+                wait.close();
+                wait = null;
+            }
+        }
+
+        /** Returns whether the transfer has ended or advanced. If it has only advanced, a new wait begins. */
+        private synchronized boolean excuse(long framesBefore) {
+            if (wait == null) {
+                return true;
+            }
+            if (frames.getAsLong() == framesBefore) {
+                return false;
+            }
+            beginWait();
+            return true;
+        }
+    }
+
     /** One call, from the header of its request until its answer has left the send queue. */
     private final class Call<Q, R> implements Receiver {
         private final long number;
         private final Action<Q, R> action;
         private final MemoryBudget.Reservation memory;
-        private SlowClients.@Nullable Wait transfer;
+        private @Nullable Transfer transfer;
         private volatile boolean cancelled;
 
         Call(MessageHeader header, Action<Q, R> action, MemoryBudget.Reservation memory) {
             this.number = header.call();
             this.action = action;
             this.memory = memory;
-            beginTransfer(header.length());
+            beginTransfer(header.length(), InboundConnection.this::framesRead);
         }
 
         /** Lets the budget take back the memory of a large message from a caller that has stalled. */
-        private void beginTransfer(int bytes) {
+        private void beginTransfer(int bytes, LongSupplier frames) {
             if (bytes > SendQueue.FRAME_BYTES) {
-                transfer = memory.awaitClient(() -> abort("the caller is too slow for the memory that it holds"));
+                transfer = new Transfer(memory, frames);
+                transfer.beginWait();
             }
         }
 
         private void endTransfer() {
             if (transfer != null) {
-                transfer.close();
+                transfer.end();
                 transfer = null;
             }
         }
@@ -267,7 +315,8 @@ final class InboundConnection extends NodeConnection {
             }
             if (body.length > MAX_RESPONSE_BYTES) {
                 fail(ErrorType.CONTENT_TOO_LONG.exception(
-                        "an answer to another node may have at most " + MAX_RESPONSE_BYTES + " bytes"));
+                        "the call ran, but an answer to another node may have at most " + MAX_RESPONSE_BYTES
+                                + " bytes"));
             } else {
                 send(MessageHeader.RESPONSE, body);
             }
@@ -288,8 +337,8 @@ final class InboundConnection extends NodeConnection {
 
         private void send(int type, byte[] body) {
             memory.resize((long) HEAP_PER_CALL + body.length);
-            beginTransfer(body.length);
-            Runnable uncount = action.kind() == Kind.CONTROL ? countUnbudgeted(body) : () -> {};
+            beginTransfer(body.length, sendQueue::framesWritten);
+            Runnable uncount = action.kind().isAlwaysAdmitted() && transfer == null ? countUnbudgeted(body) : () -> {};
             Runnable finish = () -> {
                 uncount.run();
                 abandon();

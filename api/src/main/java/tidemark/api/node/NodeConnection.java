@@ -5,6 +5,7 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.eclipse.jetty.util.Callback;
 import org.eclipse.jetty.websocket.core.CloseStatus;
@@ -44,6 +45,8 @@ abstract class NodeConnection implements FrameHandler {
 
     private final AtomicBoolean closed = new AtomicBoolean();
     private final AtomicReference<@Nullable Receiver> receiver = new AtomicReference<>();
+    private final AtomicLong framesRead = new AtomicLong();
+    private final AtomicBoolean sendingPong = new AtomicBoolean();
     private volatile @Nullable CoreSession session;
     private volatile boolean established;
 
@@ -73,6 +76,10 @@ abstract class NodeConnection implements FrameHandler {
 
     final boolean isClosed() {
         return closed.get();
+    }
+
+    final long framesRead() {
+        return framesRead.get();
     }
 
     /** Ends the handshake, and lets the waiting messages go. */
@@ -126,9 +133,14 @@ abstract class NodeConnection implements FrameHandler {
             callback.succeeded();
             return;
         }
+        framesRead.incrementAndGet();
         bytesThisTurn += MessageHeader.BYTES + frame.getPayloadLength();
         if (frame.isDataFrame() && frame.hasPayload()) {
             read(frame.getPayload(), open);
+        }
+        // A ping may wait long behind a large message, so reading one is acknowledged without being asked.
+        if (frame.getOpCode() == OpCode.PING || bytesThisTurn >= BYTES_PER_TURN) {
+            sendPong(open);
         }
         callback.succeeded();
         if (bytesThisTurn < BYTES_PER_TURN) {
@@ -149,6 +161,13 @@ abstract class NodeConnection implements FrameHandler {
     public final void onClosed(CloseStatus status, Callback callback) {
         end("the connection was closed", status.getCode() == SendQueue.DRAINED);
         callback.succeeded();
+    }
+
+    /** Tells the other side that this one is reading. At most one pong waits, even if the other side never reads. */
+    final void sendPong(CoreSession open) {
+        if (established && sendingPong.compareAndSet(false, true)) {
+            open.sendFrame(new Frame(OpCode.PONG), Callback.from(() -> sendingPong.set(false)), false);
+        }
     }
 
     private void demand(CoreSession open) {

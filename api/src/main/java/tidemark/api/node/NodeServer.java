@@ -68,7 +68,7 @@ public final class NodeServer extends Handler.Wrapper implements Graceful {
     private Executor executorFor(Action.Kind kind) {
         return switch (kind) {
             case CONTROL -> Runnable::run;
-            case READ, WRITE -> Thread::startVirtualThread;
+            case CATALOG, READ, WRITE -> Thread::startVirtualThread;
             case SEARCH, OTHER -> workers;
         };
     }

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
 import org.eclipse.jetty.util.Callback;
@@ -28,13 +29,16 @@ final class OutboundConnection extends NodeConnection {
     /** A response is in memory as received, and about twice more once it is decoded. */
     private static final int RESPONSE_COPIES = 3;
 
-    private static final long MAX_WAITING_BYTES = 64 << 20;
+    static final long MAX_WAITING_BYTES = 64 << 20;
 
     /** A larger response is not decoded on the network thread. */
     private static final int SMALL_RESPONSE_BYTES = 32 * 1024;
 
     /** The callee closes a connection that stays silent, because its caller may have lost power. */
     private static final Duration HEARTBEAT_INTERVAL = Duration.ofSeconds(30);
+
+    /** A connection is given up after this many pings in a row with nothing received. */
+    static final int MAX_UNANSWERED_PINGS = 8;
 
     /** Hears what becomes of a connection. */
     interface Listener {
@@ -51,6 +55,7 @@ final class OutboundConnection extends NodeConnection {
     private final MessageCodec codec;
     private final MemoryBudget budget;
     private final Executor workers;
+    private final Duration pingInterval;
     private final Listener listener;
     private final Map<Long, Call<?, ?>> calls = new ConcurrentHashMap<>();
     private final AtomicLong lastCall = new AtomicLong();
@@ -62,12 +67,14 @@ final class OutboundConnection extends NodeConnection {
             MessageCodec codec,
             MemoryBudget budget,
             Executor workers,
+            Duration pingInterval,
             Listener listener) {
         this.node = node;
         this.handshake = handshake;
         this.codec = codec;
         this.budget = budget;
         this.workers = workers;
+        this.pingInterval = pingInterval;
         this.listener = listener;
     }
 
@@ -82,7 +89,7 @@ final class OutboundConnection extends NodeConnection {
         opened.setIdleTimeout(HEARTBEAT_INTERVAL);
         opened.addIdleTimeoutListener(timeout -> {
             if (sendQueue.waitingBytes() == 0) {
-                opened.sendFrame(new Frame(OpCode.PONG), Callback.NOOP, false);
+                sendPong(opened);
             }
             return false;
         });
@@ -97,6 +104,7 @@ final class OutboundConnection extends NodeConnection {
                 handshake.verify(message);
                 listener.onEstablished();
                 establish(opened);
+                new Probe(opened).schedule();
             } else {
                 challenged = true;
                 sendHandshake(opened, MessageHeader.HANDSHAKE, handshake.answer(message), Callback.NOOP);
@@ -123,6 +131,46 @@ final class OutboundConnection extends NodeConnection {
     void onEnded(String reason, boolean drained) {
         listener.onEnded(this);
         calls.values().forEach(call -> call.lose(reason, drained));
+    }
+
+    /**
+     * Finds out that the network drops this connection's packets, which TCP would take many minutes to report. It counts
+     * rounds and not time, so that a pause of this process does not look like the other node's silence.
+     */
+    private final class Probe {
+        private final CoreSession session;
+        private long framesSeen;
+        private long lastCallSeen;
+        private int unansweredPings;
+
+        Probe(CoreSession session) {
+            this.session = session;
+        }
+
+        void schedule() {
+            if (!isClosed()) {
+                CompletableFuture.delayedExecutor(pingInterval.toMillis(), TimeUnit.MILLISECONDS, workers)
+                        .execute(this::runRound);
+            }
+        }
+
+        private void runRound() {
+            long frames = framesRead();
+            long call = lastCall.get();
+            // A call that was cancelled since the last round counts too, because its retry will take this connection.
+            boolean expectsAnswer = unansweredPings > 0 || call != lastCallSeen || !calls.isEmpty();
+            if (frames != framesSeen) {
+                unansweredPings = 0;
+            } else if (unansweredPings == MAX_UNANSWERED_PINGS) {
+                abort("it did not answer " + MAX_UNANSWERED_PINGS + " pings");
+            } else if (expectsAnswer) {
+                unansweredPings++;
+                session.sendFrame(new Frame(OpCode.PING), Callback.NOOP, false);
+            }
+            framesSeen = frames;
+            lastCallSeen = call;
+            schedule();
+        }
     }
 
     /** One attempt to send a request. Whoever removes it from {@link #calls} completes its result. */
@@ -154,11 +202,15 @@ final class OutboundConnection extends NodeConnection {
             if (body.length > MAX_REQUEST_BYTES) {
                 fail(
                         ErrorType.CONTENT_TOO_LONG,
-                        "a call to another node may have at most " + MAX_REQUEST_BYTES + " bytes");
+                        "[" + action.name() + "] did not run: a call to another node may have at most "
+                                + MAX_REQUEST_BYTES + " bytes");
                 return;
             }
             if (sendQueue.waitingBytes() > MAX_WAITING_BYTES) {
-                fail(ErrorType.UNAVAILABLE_SHARDS, "the node at " + node + " does not read the calls that wait for it");
+                fail(
+                        ErrorType.UNAVAILABLE_SHARDS,
+                        "[" + action.name() + "] did not run: the node at " + node
+                                + " does not read the calls that wait for it");
                 return;
             }
             calls.put(number, this);

@@ -46,6 +46,7 @@ final class SendQueue extends IteratingCallback {
     private volatile @Nullable CoreSession session;
     private volatile boolean closesWhenEmpty;
     private volatile boolean discarded;
+    private final AtomicLong framesWritten = new AtomicLong();
 
     /** How much of the first message's body has been written, or -1 if not even its header has. */
     private int written = -1;
@@ -58,6 +59,11 @@ final class SendQueue extends IteratingCallback {
 
     long waitingBytes() {
         return waitingBytes.get();
+    }
+
+    /** Returns a count that grows for as long as the socket takes what is written to it. */
+    long framesWritten() {
+        return framesWritten.get();
     }
 
     /** Adds a message, and writes it on this thread unless a write is in progress. */
@@ -123,6 +129,7 @@ final class SendQueue extends IteratingCallback {
         while (!discarded && !waiting.isEmpty()) {
             ByteBuffer frame = nextFrame();
             if (frame.hasRemaining()) {
+                framesWritten.incrementAndGet();
                 open.sendFrame(new Frame(OpCode.BINARY, frame), this, false);
                 return Action.SCHEDULED;
             }

@@ -1,5 +1,6 @@
 package tidemark.api.node;
 
+import com.google.common.annotations.VisibleForTesting;
 import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.net.URI;
@@ -45,11 +46,12 @@ import tidemark.core.memory.MemoryBudget;
 
 /**
  * Sends calls to the {@link NodeServer} of other nodes. It keeps one connection for each node and kind of action, so that
- * no kind waits behind another, and opens it at the first call. Closing fails the calls in flight.
+ * no kind waits behind another, and opens them all once the node has answered. Closing fails the calls in flight.
  */
 public final class WebSocketTransport implements Transport, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WebSocketTransport.class);
     private static final Duration CONNECT_TIMEOUT = Duration.ofSeconds(2);
+    private static final Duration PING_INTERVAL = Duration.ofSeconds(1);
     private static final int MAX_NETWORK_THREADS = 64;
     private static final int MIN_NETWORK_THREADS = 2;
 
@@ -59,6 +61,7 @@ public final class WebSocketTransport implements Transport, AutoCloseable {
     private final NodeTrust trust;
     private final MessageCodec codec;
     private final MemoryBudget budget;
+    private final Duration pingInterval;
     private final Map<Lane, OutboundConnection> connections = new ConcurrentHashMap<>();
 
     /** The mismatch that was last logged for each node. Calls are retried many times a second, and must not repeat it. */
@@ -74,10 +77,16 @@ public final class WebSocketTransport implements Transport, AutoCloseable {
     private @Nullable WebSocketCoreClient client;
 
     public WebSocketTransport(Optional<SSLContext> tls, NodeTrust trust, MessageCodec codec, MemoryBudget budget) {
+        this(tls, trust, codec, budget, PING_INTERVAL);
+    }
+
+    WebSocketTransport(
+            Optional<SSLContext> tls, NodeTrust trust, MessageCodec codec, MemoryBudget budget, Duration pingInterval) {
         this.tls = tls;
         this.trust = trust;
         this.codec = codec;
         this.budget = budget;
+        this.pingInterval = pingInterval;
     }
 
     @Override
@@ -123,6 +132,13 @@ public final class WebSocketTransport implements Transport, AutoCloseable {
         }
     }
 
+    @VisibleForTesting
+    long establishedConnections() {
+        return connections.values().stream()
+                .filter(NodeConnection::isEstablished)
+                .count();
+    }
+
     /** Runs work on a worker. After closing it runs on this thread, so that no call is left unanswered. */
     private void execute(Runnable work) {
         try {
@@ -132,12 +148,30 @@ public final class WebSocketTransport implements Transport, AutoCloseable {
         }
     }
 
+    /**
+     * Opens a lane before a call needs it, because by then clients may have taken all of the node's connections. Each
+     * lane opens the next, so that only one at a time counts against that limit.
+     */
+    private void openNextLane(URI node) {
+        for (Action.Kind kind : Action.Kind.values()) {
+            Lane lane = new Lane(node, kind);
+            if (!connections.containsKey(lane)) {
+                OutboundConnection created = newConnection(lane);
+                if (connections.putIfAbsent(lane, created) == null) {
+                    execute(() -> connect(node, created));
+                    return;
+                }
+            }
+        }
+    }
+
     private OutboundConnection newConnection(Lane lane) {
         URI node = lane.node();
         OutboundConnection.Listener listener = new OutboundConnection.Listener() {
             @Override
             public void onEstablished() {
                 mismatches.remove(node);
+                openNextLane(node);
             }
 
             @Override
@@ -153,7 +187,7 @@ public final class WebSocketTransport implements Transport, AutoCloseable {
             }
         };
         Handshake handshake = new Handshake(trust, Handshake.Versions.CURRENT, node);
-        return new OutboundConnection(node, handshake, codec, budget, this::execute, listener);
+        return new OutboundConnection(node, handshake, codec, budget, this::execute, pingInterval, listener);
     }
 
     private void connect(URI node, OutboundConnection connection) {

@@ -1,6 +1,7 @@
 package tidemark.cluster.action;
 
 import static tidemark.cluster.transport.Action.Kind.OTHER;
+import static tidemark.cluster.transport.Action.Kind.SEARCH;
 
 import com.google.common.reflect.TypeToken;
 import java.util.Optional;
@@ -41,7 +42,7 @@ public final class IndexerActions {
     public static final Action<RemapQuery, RemapProgress> REMAP_PROGRESS =
             Action.of(36, "indexer/remap_progress", OTHER, RemapQuery.class, RemapProgress.class);
     public static final Action<Lookup, Optional<StoredDocument>> LOOKUP =
-            Action.of(37, "indexer/lookup", OTHER, Lookup.class, new TypeToken<>() {});
+            Action.of(37, "indexer/lookup", SEARCH, Lookup.class, new TypeToken<>() {});
 
     private IndexerActions() {}
 

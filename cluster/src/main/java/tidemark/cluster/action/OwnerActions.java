@@ -1,5 +1,6 @@
 package tidemark.cluster.action;
 
+import static tidemark.cluster.transport.Action.Kind.CATALOG;
 import static tidemark.cluster.transport.Action.Kind.READ;
 import static tidemark.cluster.transport.Action.Kind.WRITE;
 
@@ -59,10 +60,10 @@ public final class OwnerActions {
             Action.of(17, "owner/recent_changes", READ, ChangeRange.class, new TypeToken<>() {});
 
     public static final Action<LeaseRequest, CatalogLease> LEASE_CATALOG =
-            Action.of(18, "owner/lease_catalog", WRITE, LeaseRequest.class, CatalogLease.class);
+            Action.of(18, "owner/lease_catalog", CATALOG, LeaseRequest.class, CatalogLease.class);
 
     public static final Action<CatalogLeaseHolder, Empty> RELEASE_CATALOG =
-            Action.of(19, "owner/release_catalog", WRITE, CatalogLeaseHolder.class, Empty.class);
+            Action.of(19, "owner/release_catalog", CATALOG, CatalogLeaseHolder.class, Empty.class);
 
     private OwnerActions() {}
 

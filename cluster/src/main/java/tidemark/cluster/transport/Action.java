@@ -18,14 +18,24 @@ public record Action<Q, R>(int id, String name, Kind kind, TypeToken<Q> request,
     public enum Kind {
         /** A small call that keeps the cluster together. Its handler never blocks, and it never waits behind data. */
         CONTROL,
+        /**
+         * A call about a lease on the catalog, which all requests of the caller wait for. Its handler returns a future
+         * at once, and its response may be large.
+         */
+        CATALOG,
         /** A command for the log. Its handler returns a future, and blocks only while the log's buffer is full. */
         WRITE,
-        /** A read that computes little, but may wait for the disk. It changes nothing. */
+        /** A call that computes little, but may wait for the disk. It is safe to repeat, so its response may be refused. */
         READ,
-        /** A phase of a search. Its handler may compute for long, and its response counts as search results. */
+        /** A phase of a search, or a lookup in an index. Its handler may compute for long, and its response counts as search results. */
         SEARCH,
         /** Any other call. Its handler may compute or block for long, and its response is never refused. */
-        OTHER
+        OTHER;
+
+        /** Returns whether a node takes such a call even when it has no memory to spare. */
+        public boolean isAlwaysAdmitted() {
+            return this == CONTROL || this == CATALOG;
+        }
     }
 
     public static <Q, R> Action<Q, R> of(int id, String name, Kind kind, Class<Q> request, Class<R> response) {

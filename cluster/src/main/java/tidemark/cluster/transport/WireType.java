@@ -32,7 +32,10 @@ sealed interface WireType {
 
     Object readValue(JsonParser in, CodecContext context) throws IOException;
 
-    /** Returns what a null stands for. It is also the value of a last field that an older build did not send. */
+    /**
+     * Returns what a null stands for. It is also the value of a last field that an older build did not send, so a field
+     * that is added to a record must be {@link Optional} or nullable.
+     */
     default @Nullable Object absent() {
         return null;
     }
