@@ -1,5 +1,7 @@
 package tidemark.cluster.routing;
 
+import tidemark.core.cluster.Role;
+
 import com.google.common.base.Stopwatch;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
@@ -24,8 +26,8 @@ import tidemark.core.shard.ShardOwners;
  * This node's copy of the catalog, which it may use for as long as the catalog's owner has leased it. Any thread may
  * call. Closing gives the lease back, so that no change has to wait for a node that has stopped.
  *
- * <p>The lease is renewed all the time, so that it outlasts a failover of that owner. A node that is alone renews it
- * only on use, so that it appends nothing while it is idle.
+ * <p>A node that takes requests renews its lease all the time, so that it outlasts a failover of that owner. Other
+ * nodes renew it only on use, and so does one that is alone, which then appends nothing while it is idle.
  */
 public final class LeasedCatalog implements CatalogSource, AutoCloseable {
     private static final Duration RENEW_INTERVAL = Duration.ofMillis(500);
@@ -117,7 +119,7 @@ public final class LeasedCatalog implements CatalogSource, AutoCloseable {
     private void keepRenewing() {
         if (!closed) {
             environment.schedule(RENEW_INTERVAL, this::keepRenewing);
-            if (failover.directory().view().nodes().size() > 1) {
+            if (failover.directory().self().has(Role.API) && failover.directory().view().nodes().size() > 1) {
                 renew();
             }
         }

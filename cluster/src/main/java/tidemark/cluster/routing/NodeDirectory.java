@@ -53,6 +53,9 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
     /** One failure may be that of an old connection alone. */
     private static final int FAILURES_UNTIL_LOST = 2;
 
+    /** A node with long and frequent pauses would otherwise lose its partitions at each one. */
+    private static final Duration REPORT_INTERVAL = Duration.ofSeconds(30);
+
     private static final double WARNINGS_PER_SECOND = 0.1;
 
     /** Asks Kafka for the nodes of the cluster. */
@@ -93,8 +96,8 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
     }
 
     /**
-     * Starts polling. {@code onUnresponsive} must not block. It is called once each time that a node which has answered
-     * stops doing so without notice.
+     * Starts polling. {@code onUnresponsive} must not block. It is called when a node which has answered stops doing so
+     * without notice, provided that at least half of the nodes still answer. Otherwise the fault is likely to be here.
      */
     public void start(
             StatusSource own, MemberSource membership, ReplicaSource replicas, Consumer<NodeInfo> onUnresponsive) {
@@ -229,6 +232,9 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
         private int roundsToNextProbe;
         private int silentRounds;
         private int failures;
+        private @Nullable UUID lastReported;
+        private long lastReportNanos;
+        private volatile boolean isAnswering;
 
         Peer(URI url, Consumer<NodeInfo> onUnresponsive) {
             this.url = url;
@@ -263,7 +269,8 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
                 roundsToNextProbe--;
                 return 0;
             }
-            if (++silentRounds == ROUNDS_UNTIL_UNRESPONSIVE) {
+            isAnswering &= ++silentRounds < ROUNDS_BETWEEN_PROBES;
+            if (silentRounds == ROUNDS_UNTIL_UNRESPONSIVE) {
                 reportUnresponsive();
             }
             return silentRounds;
@@ -297,11 +304,13 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
                 publish();
                 expectedToAnswer = status.node().run().equals(stopping) ? null : status.node();
                 failures = 0;
+                isAnswering = true;
                 lastError = null;
             }
         }
 
         private void fail(String error) {
+            isAnswering = false;
             if (++failures < FAILURES_UNTIL_LOST && silentRounds < ROUNDS_UNTIL_LOST) {
                 roundsToNextProbe = 0;
                 return;
@@ -322,10 +331,19 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
         }
 
         private void reportUnresponsive() {
-            if (expectedToAnswer != null && !closed) {
-                onUnresponsive.accept(expectedToAnswer);
-                expectedToAnswer = null;
+            NodeInfo node = expectedToAnswer;
+            expectedToAnswer = null;
+            long now = environment.nanoTime();
+            long answering = 1 + peers.values().stream().filter(peer -> peer.isAnswering).count();
+            if (node == null
+                    || closed
+                    || 2 * answering < 1 + peers.size()
+                    || (node.run().equals(lastReported) && now - lastReportNanos < REPORT_INTERVAL.toNanos())) {
+                return;
             }
+            lastReported = node.run();
+            lastReportNanos = now;
+            onUnresponsive.accept(node);
         }
     }
 }

@@ -1,5 +1,9 @@
 package tidemark.cluster.routing;
 
+import tidemark.core.log.CommandSlots;
+import java.util.stream.Stream;
+import java.util.UUID;
+
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -47,6 +51,7 @@ public final class RoutedOwners implements ShardOwners, RecentChanges {
     private final ClusterClock clock;
     private final Failover failover;
     private final List<CandidateNodes> owners;
+    private final List<CommandSlots> slots;
     private final List<GroupCommit<Operation, Verdict>> writes;
     private final ConditionalWriteThrottle throttle;
 
@@ -59,6 +64,7 @@ public final class RoutedOwners implements ShardOwners, RecentChanges {
         this.owners = IntStream.range(0, partitionCount)
                 .mapToObj(CandidateNodes::ownerOf)
                 .toList();
+        this.slots = Stream.generate(() -> new CommandSlots(environment::randomId)).limit(partitionCount).toList();
         this.writes = IntStream.range(0, partitionCount)
                 .mapToObj(partition -> new GroupCommit<Operation, Verdict>(
                         Operation::weight,
@@ -164,8 +170,9 @@ public final class RoutedOwners implements ShardOwners, RecentChanges {
      */
     private CompletableFuture<Answer> send(int partition, Command command) {
         CandidateNodes owner = owners.get(partition);
+        UUID id = slots.get(partition).acquire();
         OwnerActions.Submit submit =
-                new OwnerActions.Submit(partition, Envelope.of(environment.randomId(), clock.now(), true, command));
+                new OwnerActions.Submit(partition, Envelope.of(id, clock.now(), true, command));
         AtomicInteger mayHaveArrived = new AtomicInteger();
         Failover.Attempt<Answer> attempt = (node, timeout) -> {
             mayHaveArrived.incrementAndGet();
@@ -177,6 +184,7 @@ public final class RoutedOwners implements ShardOwners, RecentChanges {
                     });
         };
         return failover.callAsync(owner, Envelope.TIMEOUT, Duration.ZERO, attempt)
+.whenComplete((answer, thrown) -> slots.get(partition).release(id))
                 .thenApply(answer -> {
                     if (answer instanceof Answer.Late && mayHaveArrived.get() > 1) {
                         throw ErrorType.UNAVAILABLE_SHARDS.exception(

@@ -7,7 +7,8 @@ import java.util.UUID;
  * A record of the commands topic: a command with all the outside input, such as the time, that the state machine may
  * use for it.
  *
- * @param id unique to this attempt. It matches the answer to the waiting caller
+ * @param id unique to this attempt. It matches the answer to the waiting caller. A resendable command has one from
+ *     {@link CommandSlots}
  * @param time when the command was created, by the cluster clock
  * @param deadline once the partition's clock is past this, the command is refused
  * @param resendable whether the command may be appended twice. If so, its answer is kept until the deadline, and a

@@ -146,15 +146,15 @@ public final class DataFolder implements Closeable {
 
     /**
      * Returns an id that the next process in this folder will have too, and that no other running process can have. It
-     * includes the host and the path, because a folder may have been copied.
+     * includes the address and the path, because a folder may have been copied.
      */
-    public String nodeId(String host) throws IOException {
+    public String nodeId(String host, int port) throws IOException {
         byte[] random = new byte[16];
         if (lock.read(ByteBuffer.wrap(random), 0) < random.length) {
             new SecureRandom().nextBytes(random);
             lock.write(ByteBuffer.wrap(random), 0);
         }
-        String place = host + " " + root.toRealPath();
+        String place = host + ":" + port + " " + root.toRealPath();
         return UUID.nameUUIDFromBytes(Bytes.concat(random, place.getBytes(UTF_8)))
                 .toString();
     }

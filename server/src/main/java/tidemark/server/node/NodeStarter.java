@@ -158,7 +158,7 @@ final class NodeStarter {
         self = new NodeInfo(
                 settings.name().orElse("node-" + port),
                 log.id(),
-                data.nodeId(endpoint.advertisedHost()),
+                data.nodeId(endpoint.advertisedHost(), settings.httpPort()),
                 UUID.randomUUID(),
                 endpoint.url("http", port),
                 settings.roles(),

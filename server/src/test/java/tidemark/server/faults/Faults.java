@@ -21,6 +21,7 @@ import tidemark.core.log.CatalogEntries;
 final class Faults {
     private static final int RUSHING_USERS = 4;
     private static final Duration TIME_TO_START = Duration.ofSeconds(6);
+    private static final Duration LEASE = Duration.ofSeconds(1);
     private static final Duration EXPIRY_TIMEOUT = Duration.ofSeconds(30);
 
     private final LiveCluster cluster;
@@ -188,15 +189,14 @@ final class Faults {
         Takeover takeover = new Takeover(partition);
         Service owner = takeover.owner;
         testbed.network().isolate(Set.of(owner.name(), leader.name()));
+        // Until its lease has ended, the owner's reads are still current.
+        Thread.sleep(LEASE);
         cluster.clientOf(owner).setInMinority(true);
         try {
             String outcome = takeover.await();
             cluster.awaitColour(takeover.survivor, "yellow");
             letTrafficRun();
-            String colour = cluster.clientOf(owner).colour();
-            if (!colour.equals("red")) {
-                report.violation(owner + " is cut off, but calls the cluster " + colour);
-            }
+            cluster.awaitColour(cluster.clientOf(owner), "red");
             return owner + " and " + leader + outcome;
         } finally {
             cluster.clientOf(owner).setInMinority(false);

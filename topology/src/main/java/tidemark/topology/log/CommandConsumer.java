@@ -111,7 +111,7 @@ public final class CommandConsumer extends KafkaConsumer<byte[], byte[]> {
         return records;
     }
 
-    /** Returns -1 after a change of leader, until the new leader has confirmed the position. */
+    /** Returns -1 while a new leader has yet to confirm a position that was reached by fetching. */
     private long knownPosition(TopicPartition partition) {
         try {
             return position(partition, Duration.ZERO);

@@ -1,5 +1,7 @@
 package tidemark.topology.log;
 
+import java.util.OptionalLong;
+
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
@@ -22,6 +24,12 @@ public sealed interface CommandsTopic extends CommandLog, AutoCloseable permits 
 
     /** Returns the records that have become durable since the last call, in the order of their offsets. */
     Map<TopicPartition, List<Acknowledged>> takeAcknowledged(Collection<TopicPartition> partitions);
+
+    /**
+     * Returns the lowest offset that the topic has given to a second record since the last call, which proves that it had
+     * lost the first. Any thread may call.
+     */
+    OptionalLong takeReusedOffset(int partition);
 
     /** Drops the records of a partition that have not been taken. */
     void discard(int partition);

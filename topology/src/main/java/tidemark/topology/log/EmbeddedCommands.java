@@ -72,6 +72,12 @@ public final class EmbeddedCommands implements CommandsTopic {
         return Maps.transformValues(written, CompletableFuture::join);
     }
 
+    /** This broker loses records only together with this process. */
+    @Override
+    public OptionalLong takeReusedOffset(int partition) {
+        return OptionalLong.empty();
+    }
+
     @Override
     public void discard(int partition) {
         waiting.clear(partition);

@@ -91,6 +91,13 @@ public record LogChecks(Admin admin, StreamsSettings settings) {
                 .toCompletableFuture();
     }
 
+    /** Asks through a client of its own, since the admin client goes on asking the leader that it knows. */
+    public long endOffsetFromNewClient(TopicPartition partition) {
+        try (LogReader reader = new LogReader(settings.connection(), READ_UNCOMMITTED)) {
+            return reader.endOffset(partition);
+        }
+    }
+
     public long awaitEndOffset(TopicPartition partition) {
         return await(describeEnd(partition), "where " + partition + " ends").offset();
     }

@@ -1,5 +1,7 @@
 package tidemark.topology.log;
 
+import java.util.concurrent.ConcurrentHashMap;
+
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -31,6 +33,7 @@ public final class ProducerCommands implements CommandsTopic {
     private final String topic;
     private final Producer<byte[], byte[]> producer;
     private final PartitionQueues<Acknowledged> acknowledged;
+    private final Map<Integer, Long> reusedOffsets = new ConcurrentHashMap<>();
 
     /** Only the producer's own thread, which runs the callbacks, uses this. */
     private final long[] nextOffsets;
@@ -99,6 +102,12 @@ public final class ProducerCommands implements CommandsTopic {
     }
 
     @Override
+    public OptionalLong takeReusedOffset(int partition) {
+        Long offset = reusedOffsets.remove(partition);
+        return offset == null ? OptionalLong.empty() : OptionalLong.of(offset);
+    }
+
+    @Override
     public void discard(int partition) {
         acknowledged.clear(partition);
     }
@@ -117,7 +126,8 @@ public final class ProducerCommands implements CommandsTopic {
         boolean isRewound = stored.offset() < nextOffsets[partition];
         nextOffsets[partition] = stored.offset() + 1;
         if (isRewound) {
-            // The owner's next takeover finds out what is missing.
+            // This ends the owner's term, and the check before its next takeover reports the loss.
+            reusedOffsets.merge(partition, stored.offset(), Math::min);
             onFailure.accept(
                     ErrorType.OUTCOME_UNKNOWN.exception(topic + " has gone back to offset " + stored.offset()));
         } else {

@@ -1,5 +1,8 @@
 package tidemark.topology.machine;
 
+import tidemark.topology.state.AnswersById;
+import tidemark.topology.state.AnswersBySlot;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -107,7 +110,7 @@ public final class PartitionMachine {
             answer = new Answer.TooLarge();
             contention = LockContention.NONE;
             if (envelope.resendable()) {
-                new AnswerTable(changes.stores()).keep(envelope, answer);
+                AnswerTable.under(now, changes.stores()).keep(envelope, answer);
             }
         }
         boolean concernsIndexers = changes.touchesDocuments();
@@ -147,7 +150,8 @@ public final class PartitionMachine {
                 || new DocumentTable(stores).hasExpiredTombstones(time)
                 || new TransactionTable(stores).hasExpired(time)
                 || new JournalExpiries(stores).hasExpired(time)
-                || new AnswerTable(stores).hasExpired(time);
+                || new AnswersBySlot(stores).hasExpired(time)
+|| new AnswersById(stores).hasExpired(time);
     }
 
     /** Returns the open transactions that have passed their deadline and need recovery. */
@@ -168,7 +172,8 @@ public final class PartitionMachine {
         if (envelope.command() instanceof Command.Takeover(int rules)) {
             return new PartitionProgress(offset, clock, before.term() + 1, rules);
         }
-        if (before.rules() > RULES) {
+        // A clean stop ends with the release of the lease, which is not committed and means the same under any rules.
+        if (before.rules() > RULES && !(envelope.command() instanceof Command.ReleaseLease)) {
             throw new IllegalStateException("the end of the log was answered under version " + before.rules()
                     + " of the rules, and this build has version " + RULES
                     + ": start the build that wrote it, stop that cleanly, and then start this one");
@@ -192,7 +197,7 @@ public final class PartitionMachine {
         if (!envelope.resendable()) {
             return run(envelope, staged, locks, now, published);
         }
-        AnswerTable answers = new AnswerTable(staged);
+        AnswerTable answers = AnswerTable.under(now, staged);
         return answers.find(envelope).orElseGet(() -> {
             Answer first = run(envelope, staged, locks, now, published);
             answers.keep(envelope, first);
@@ -329,7 +334,8 @@ public final class PartitionMachine {
         new KeyBatches(staged, wallTime).sweep(SWEEP_PER_TICK);
         new IndexTable(staged).sweepRetired(SWEEP_PER_TICK);
         new JournalExpiries(staged).sweep(now.clock(), SWEEP_PER_TICK);
-        new AnswerTable(staged).sweep(now.clock(), SWEEP_PER_TICK);
+        new AnswersBySlot(staged).sweep(now.clock(), SWEEP_PER_TICK);
+new AnswersById(staged).sweep(now.clock(), SWEEP_PER_TICK);
         new TransactionTable(staged).sweep(now.clock(), SWEEP_PER_TICK);
         return APPLIED;
     }

@@ -52,8 +52,8 @@ final class OwnerLease {
     }
 
     /**
-     * Completes once it is certain that no other node was serving when this was called. Call it after the read, because
-     * the thread may be paused for any time between the two.
+     * Completes once it is certain that no other node was serving when this was called. Call it after the read, whose
+     * result then stays good however long a renewal takes.
      */
     CompletableFuture<Void> confirm() {
         long now = environment.nanoTime();

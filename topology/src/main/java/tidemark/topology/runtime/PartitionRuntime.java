@@ -1,5 +1,7 @@
 package tidemark.topology.runtime;
 
+import java.util.concurrent.atomic.AtomicBoolean;
+
 import static java.util.function.Predicate.not;
 
 import com.google.common.base.Stopwatch;
@@ -83,8 +85,12 @@ public final class PartitionRuntime {
     /** A takeover command on its way into the log. The future is done once it has been applied or has failed. */
     private record TakeoverAttempt(UUID id, CompletableFuture<Void> over, Stopwatch age) {}
 
-    /** A term in which this node serves requests. */
-    private record Serving(OwnerTerm term, CatalogLeases catalogLeases) {}
+    /** This node's latest term. It serves requests from when it holds the lease until the term ends. */
+    private record Ownership(OwnerTerm term, CatalogLeases catalogLeases, AtomicBoolean holdsLease) {
+        boolean isServing() {
+            return holdsLease.get() && !term.hasEnded();
+        }
+    }
 
     private final int number;
     private final OwnerContext context;
@@ -98,9 +104,8 @@ public final class PartitionRuntime {
 
     private TakeoverAttempt takeover;
     private long noTakeoverBeforeNanos;
-    private @Nullable OwnerTerm term;
     private CompletableFuture<?> sweep = CompletableFuture.completedFuture(true);
-    private volatile @Nullable Serving serving;
+    private volatile @Nullable Ownership ownership;
     private volatile boolean closed;
     private volatile CatalogEntries catalog = new CatalogEntries(0, ImmutableSortedMap.of());
     private volatile PartitionProgress progress;
@@ -130,8 +135,8 @@ public final class PartitionRuntime {
     }
 
     public boolean isServing() {
-        Serving current = serving;
-        return current != null && !current.term().hasEnded();
+        Ownership current = ownership;
+        return current != null && current.isServing();
     }
 
     /**
@@ -145,7 +150,8 @@ public final class PartitionRuntime {
         }
         Command command = envelope.command();
         boolean isTakeover = command instanceof Command.Takeover;
-        if (isTakeover && term != null && !term.hasEnded()) {
+        OwnerTerm term = liveTerm();
+        if (isTakeover && term != null) {
             term.end("another node has taken over");
             noTakeoverBeforeNanos = environment.nanoTime() + RETAKE_DELAY.toNanos();
         }
@@ -170,13 +176,14 @@ public final class PartitionRuntime {
     /** Does the periodic work: retries the takeover, ends overdue waits, and sweeps what has expired. */
     public void tick() {
         waiters.wakeAll();
-        if (term != null && !term.hasEnded()) {
+        OwnerTerm term = liveTerm();
+        if (term != null) {
             term.endIfOverdue();
         } else {
             retryTakeover();
         }
-        Serving current = serving;
-        if (current == null || current.term().hasEnded()) {
+        Ownership current = ownership;
+        if (current == null || !current.isServing()) {
             return;
         }
         long now = context.clock().now();
@@ -196,10 +203,11 @@ public final class PartitionRuntime {
         } finally {
             lock.writeLock().unlock();
         }
+        OwnerTerm term = liveTerm();
         if (term != null) {
             term.end("the partition was assigned to another node, or this node is stopping");
             if (wasServing) {
-                // This node reads no more, so its successor need not wait for the lease.
+                // This node reads no more. If the log still takes this, the successor need not wait for the lease.
                 term.appendLast(new Command.ReleaseLease());
             }
         }
@@ -229,7 +237,7 @@ public final class PartitionRuntime {
     }
 
     CompletableFuture<Answer> submit(Envelope envelope) {
-        Serving current = serving();
+        Ownership current = serving();
         return envelope.command().mayChangeCatalog()
                 ? current.catalogLeases().change(envelope)
                 : current.term().append(envelope);
@@ -369,10 +377,11 @@ public final class PartitionRuntime {
             LOG.info("Gave up partition {}: {}", number, why);
             context.peers().ownershipChanged();
         });
-        term = begun;
         LeaseHolders earlier = new LeaseTable(stores).read();
-        CatalogLeases catalogLeases = new CatalogLeases(begun, context, earlier.catalog(), () -> catalog);
-        Runnable serve = () -> acquireLease(new Serving(begun, catalogLeases), earlier.catalog());
+        Ownership next =
+                new Ownership(begun, new CatalogLeases(begun, context, earlier.catalog(), () -> catalog), new AtomicBoolean());
+        ownership = next;
+        Runnable serve = () -> acquireLease(next, earlier.catalog());
         // A lease with this node's id was held by this process or by one that has ended, so nobody uses it.
         if (earlier.owner().filter(not(context.self().id()::equals)).isPresent()) {
             environment.schedule(
@@ -384,11 +393,11 @@ public final class PartitionRuntime {
 
     /** Records this node as the holder of the lease, and then serves. */
     @SuppressWarnings("FutureReturnValueIgnored") // A failure ends the term, and the next tick takes over again.
-    private void acquireLease(Serving next, List<CatalogLeaseHolder> catalogHolders) {
+    private void acquireLease(Ownership next, List<CatalogLeaseHolder> catalogHolders) {
         LeaseHolders holders = new LeaseHolders(Optional.of(context.self().id()), catalogHolders);
         next.term().append(new Command.Lease(holders)).whenComplete((answer, failure) -> {
             if (answer instanceof Answer.Applied) {
-                serving = next;
+                next.holdsLease().set(true);
                 LOG.info(
                         "Took over partition {} in term {}", number, next.term().number());
                 context.peers().ownershipChanged();
@@ -445,9 +454,14 @@ public final class PartitionRuntime {
         });
     }
 
-    private Serving serving() {
-        Serving current = serving;
-        if (current == null || current.term().hasEnded()) {
+    private @Nullable OwnerTerm liveTerm() {
+        Ownership current = ownership;
+        return current == null || current.term().hasEnded() ? null : current.term();
+    }
+
+    private Ownership serving() {
+        Ownership current = ownership;
+        if (current == null || !current.isServing()) {
             throw unavailable();
         }
         return current;

@@ -15,8 +15,8 @@ import tidemark.core.shard.ShardId;
 import tidemark.topology.state.Store;
 
 /**
- * Keeps the document writes of the latest commands of all partitions, up to a total size, so that an indexer in this
- * process need not wait for the changelog. Any thread may call.
+ * Keeps the document writes of the latest commands of all partitions, up to a total size, so that an indexer
+ * need not wait for the changelog. Any thread may call.
  */
 final class RecentChangeBuffer {
     private static final int BYTES_PER_OBJECT = 64;

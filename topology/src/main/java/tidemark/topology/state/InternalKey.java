@@ -17,6 +17,8 @@ public enum InternalKey {
     TOMBSTONE_EXPIRY('x'),
     DELETED_VERSION('D'),
     ANSWER('a'),
+    SLOT('A'),
+    SLOT_EXPIRY('E'),
     LOCK('L'),
     LOCK_HOLDERS('N'),
     CLAIM('Q'),

@@ -1,5 +1,7 @@
 package tidemark.topology.streams;
 
+import tidemark.topology.log.CommandsTopic;
+
 import com.google.common.base.Stopwatch;
 import java.time.Duration;
 import java.util.OptionalLong;
@@ -28,13 +30,13 @@ final class CommandLossCheck implements PartitionRuntime.LogCheck {
     private static final Duration STALE_LEADER_TIMEOUT = Duration.ofSeconds(15);
 
     private final LogChecks checks;
-    private final CommandLog log;
+    private final CommandsTopic log;
     private final TopicPartition commands;
 
     /** Runs while every answer says that the topic is too short. Checks never overlap. */
     private final Stopwatch tooShort = Stopwatch.createUnstarted();
 
-    CommandLossCheck(LogChecks checks, CommandLog log, TopicPartition commands) {
+    CommandLossCheck(LogChecks checks, CommandsTopic log, TopicPartition commands) {
         this.checks = checks;
         this.log = log;
         this.commands = commands;
@@ -55,30 +57,43 @@ final class CommandLossCheck implements PartitionRuntime.LogCheck {
     }
 
     private boolean check(long reportedEnd, long position) {
-        OptionalLong knownEnd = log.knownEnd(commands.partition());
-        long end = knownEnd.orElse(reportedEnd);
-        if (end > position) {
-            tooShort.reset();
-            return true;
+        // New commands may have filled the gap since, so the end offset alone would not show this loss.
+        log.takeReusedOffset(commands.partition()).ifPresent(offset -> reportLoss(offset, position));
+        long end = log.knownEnd(commands.partition()).orElseGet(() -> confirm(reportedEnd, position));
+        if (end <= position) {
+            reportLoss(end, position);
         }
-        if (!tooShort.isRunning()) {
-            tooShort.start();
-        }
-        if (knownEnd.isEmpty() && tooShort.elapsed().compareTo(STALE_LEADER_TIMEOUT) < 0) {
-            throw new TimeoutException("a former leader of " + commands + " may have answered");
-        }
-        String loss = commands + " has lost its commands from offset " + end
-                + " on. The changelogs have the effects of those up to " + position
-                + ", but any write that was acknowledged after that is gone";
-        if (!checks.settings().acceptDataLoss()) {
-            throw new IllegalStateException(
-                    loss + "; bring back the brokers' files, restore a backup, or start once with --accept-data-loss");
-        }
-        LOG.error("Going on as --accept-data-loss allows: {}", loss);
         byte[] filler = CommandFormat.encode(Envelope.of(UUID.randomUUID(), 0, false, new Command.Barrier()));
         for (long offset = end; offset <= position; offset++) {
             log.append(commands.partition(), filler, failure -> {});
         }
         return true;
+    }
+
+    /** Returns the end offset, or fails if it is too low and may have come from a former leader. */
+    private long confirm(long reportedEnd, long position) {
+        long end = reportedEnd > position ? reportedEnd : checks.endOffsetFromNewClient(commands);
+        if (end > position) {
+            tooShort.reset();
+            return end;
+        }
+        if (!tooShort.isRunning()) {
+            tooShort.start();
+        }
+        if (tooShort.elapsed().compareTo(STALE_LEADER_TIMEOUT) < 0) {
+            throw new TimeoutException("a former leader of " + commands + " may have answered");
+        }
+        return end;
+    }
+
+    private void reportLoss(long from, long position) {
+        String loss = commands + " has lost its commands from offset " + from
+                + " on. The changelogs have the effects of those up to " + position
+                + ", but any write that was acknowledged after that is gone";
+        if (!checks.settings().acceptDataLoss()) {
+            throw new IllegalStateException(loss + "; bring back the brokers' files, restore a backup, or start every"
+                    + " store and indexer node once with --accept-data-loss");
+        }
+        LOG.error("Going on as --accept-data-loss allows: {}", loss);
     }
 }
