@@ -138,6 +138,26 @@ class ArchitectureTest {
     }
 
     @Test
+    void whatTheSimulationRunsTakesItsTimeThreadsAndIdsFromTheEnvironment() {
+        noClasses()
+                .that()
+                .resideInAnyPackage(
+                        "tidemark.topology.runtime..",
+                        "tidemark.core.shard..",
+                        "tidemark.core.transaction..",
+                        "tidemark.cluster.catalog..",
+                        "tidemark.cluster.transaction..")
+                .should()
+                .callMethodWhere(target(nameMatching(
+                                "now|currentTimeMillis|nanoTime|randomUUID|createStarted|sleep.*|of(Virtual|Platform)"))
+                        .and(target(owner(resideOutsideOfPackages("tidemark..")))))
+                .orShould()
+                .dependOnClassesThat()
+                .resideInAPackage("org.apache.kafka..")
+                .check(source);
+    }
+
+    @Test
     void onlyTheHttpLayerKnowsItsServer() {
         noClasses()
                 .that()

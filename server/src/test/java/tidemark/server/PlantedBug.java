@@ -20,7 +20,8 @@ public enum PlantedBug {
     SUCCESSOR_DOES_NOT_WAIT(
             "topology/runtime/PartitionRuntime", "OwnerLease.withDriftMargin(OwnerLease.DURATION)", "Duration.ZERO"),
     RESEND_APPLIES_TWICE("topology/machine/PartitionMachine", "if (!envelope.resendable()) {", "if (true) {"),
-    FORMER_OWNER_IS_NOT_FENCED("topology/machine/PartitionMachine", "boolean isFenced = ", "boolean isFenced = false && "),
+    FORMER_OWNER_IS_NOT_FENCED(
+            "topology/machine/PartitionMachine", "boolean isFenced = ", "boolean isFenced = false && "),
     CATALOG_CHANGES_UNDER_A_LEASE("topology/runtime/CatalogLeases", "return silent.isEmpty() ?", "return true ?");
 
     private final String type;

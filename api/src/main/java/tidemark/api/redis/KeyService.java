@@ -24,6 +24,7 @@ final class KeyService {
     KeyService(ShardOwners owners) {
         this.owners = owners;
         this.log = new GroupCommit<>(
+                owners.environment(),
                 KeyBatch::weight,
                 batches -> owners.submit(KeyBatch.PARTITION, new Command.Keys(batches))
                         .thenApply(KeyService::resultsOf));

@@ -1,7 +1,5 @@
 package tidemark.cluster.routing;
 
-import tidemark.core.cluster.Role;
-
 import com.google.common.base.Stopwatch;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
@@ -14,6 +12,7 @@ import tidemark.cluster.transport.Action;
 import tidemark.cluster.transport.RequestHandlers;
 import tidemark.core.catalog.CatalogSource;
 import tidemark.core.cluster.NodeInfo;
+import tidemark.core.cluster.Role;
 import tidemark.core.concurrent.Environment;
 import tidemark.core.error.ErrorType;
 import tidemark.core.log.CatalogEntries;
@@ -119,7 +118,8 @@ public final class LeasedCatalog implements CatalogSource, AutoCloseable {
     private void keepRenewing() {
         if (!closed) {
             environment.schedule(RENEW_INTERVAL, this::keepRenewing);
-            if (failover.directory().self().has(Role.API) && failover.directory().view().nodes().size() > 1) {
+            if (failover.directory().self().has(Role.API)
+                    && failover.directory().view().nodes().size() > 1) {
                 renew();
             }
         }

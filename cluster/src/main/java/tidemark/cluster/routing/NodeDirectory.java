@@ -334,7 +334,8 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
             NodeInfo node = expectedToAnswer;
             expectedToAnswer = null;
             long now = environment.nanoTime();
-            long answering = 1 + peers.values().stream().filter(peer -> peer.isAnswering).count();
+            long answering =
+                    1 + peers.values().stream().filter(peer -> peer.isAnswering).count();
             if (node == null
                     || closed
                     || 2 * answering < 1 + peers.size()

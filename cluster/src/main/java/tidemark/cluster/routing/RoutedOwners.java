@@ -1,16 +1,14 @@
 package tidemark.cluster.routing;
 
-import tidemark.core.log.CommandSlots;
-import java.util.stream.Stream;
-import java.util.UUID;
-
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import tidemark.cluster.action.OwnerActions;
 import tidemark.cluster.transport.Action;
 import tidemark.cluster.write.DiskUse;
@@ -24,6 +22,7 @@ import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
+import tidemark.core.log.CommandSlots;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.Operation;
@@ -64,9 +63,12 @@ public final class RoutedOwners implements ShardOwners, RecentChanges {
         this.owners = IntStream.range(0, partitionCount)
                 .mapToObj(CandidateNodes::ownerOf)
                 .toList();
-        this.slots = Stream.generate(() -> new CommandSlots(environment::randomId)).limit(partitionCount).toList();
+        this.slots = Stream.generate(() -> new CommandSlots(environment::randomId))
+                .limit(partitionCount)
+                .toList();
         this.writes = IntStream.range(0, partitionCount)
                 .mapToObj(partition -> new GroupCommit<Operation, Verdict>(
+                        environment,
                         Operation::weight,
                         operations ->
                                 send(partition, new Command.Write(operations)).thenApply(Answer.Verdicts::of)))
@@ -171,8 +173,7 @@ public final class RoutedOwners implements ShardOwners, RecentChanges {
     private CompletableFuture<Answer> send(int partition, Command command) {
         CandidateNodes owner = owners.get(partition);
         UUID id = slots.get(partition).acquire();
-        OwnerActions.Submit submit =
-                new OwnerActions.Submit(partition, Envelope.of(id, clock.now(), true, command));
+        OwnerActions.Submit submit = new OwnerActions.Submit(partition, Envelope.of(id, clock.now(), true, command));
         AtomicInteger mayHaveArrived = new AtomicInteger();
         Failover.Attempt<Answer> attempt = (node, timeout) -> {
             mayHaveArrived.incrementAndGet();
@@ -184,7 +185,7 @@ public final class RoutedOwners implements ShardOwners, RecentChanges {
                     });
         };
         return failover.callAsync(owner, Envelope.TIMEOUT, Duration.ZERO, attempt)
-.whenComplete((answer, thrown) -> slots.get(partition).release(id))
+                .whenComplete((answer, thrown) -> slots.get(partition).release(id))
                 .thenApply(answer -> {
                     if (answer instanceof Answer.Late && mayHaveArrived.get() > 1) {
                         throw ErrorType.UNAVAILABLE_SHARDS.exception(

@@ -140,7 +140,9 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
     }
 
     private ReaderChoice.Latest withRefreshPosition(ShardId shard, ReaderChoice.Latest latest) {
-        return latest.hasPosition() ? latest : latest.showing(ShardFutures.await(owners.refreshPosition(shard, latest.timeout())));
+        return latest.hasPosition()
+                ? latest
+                : latest.showing(ShardFutures.await(owners.refreshPosition(shard, latest.timeout())));
     }
 
     private <Q, R> Answered<R> onCopy(

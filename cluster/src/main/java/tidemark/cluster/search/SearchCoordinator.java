@@ -1,10 +1,5 @@
 package tidemark.cluster.search;
 
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
-import tidemark.core.shard.ShardFutures;
-import java.util.function.Supplier;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.base.Stopwatch;
@@ -13,12 +8,15 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,8 +25,6 @@ import tidemark.cluster.search.SearchCommand.Tolerance;
 import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.cluster.Cluster;
-import tidemark.core.cluster.ClusterView;
-import tidemark.core.cluster.Role;
 import tidemark.core.cluster.SearchPreference;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
@@ -36,6 +32,7 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.core.json.Source;
 import tidemark.core.memory.MemoryBudget;
+import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardOwners;
 import tidemark.search.context.SearchDeadline;
 import tidemark.search.context.SearchHeapEstimates;
@@ -346,8 +343,11 @@ public final class SearchCoordinator implements AutoCloseable {
     private List<ShardTarget> withRefreshPositions(List<ShardTarget> targets, SearchDeadline deadline) {
         List<CompletableFuture<ShardTarget>> asked =
                 targets.stream().map(this::withRefreshPosition).toList();
-        Supplier<List<ShardTarget>> answers = () -> asked.stream().map(ShardFutures::await).toList();
-        return asked.stream().allMatch(CompletableFuture::isDone) ? answers.get() : threads.withoutSlot(deadline, answers);
+        Supplier<List<ShardTarget>> answers =
+                () -> asked.stream().map(ShardFutures::await).toList();
+        return asked.stream().allMatch(CompletableFuture::isDone)
+                ? answers.get()
+                : threads.withoutSlot(deadline, answers);
     }
 
     private CompletableFuture<ShardTarget> withRefreshPosition(ShardTarget target) {
@@ -367,7 +367,9 @@ public final class SearchCoordinator implements AutoCloseable {
                 && search.aggregations().isEmpty()
                 // A search that may have to wait for a copy is pinned, since only pinning gives up the search's slot
                 // while it waits.
-                && !cluster.view().servingCopiesOf(live.getFirst().shard().partition()).isEmpty();
+                && !cluster.view()
+                        .servingCopiesOf(live.getFirst().shard().partition())
+                        .isEmpty();
     }
 
     /** Returns whether the shard will be read on this node, from a copy that has the changes which it must show. */

@@ -1,9 +1,9 @@
 package tidemark.core.log;
 
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.Deque;
-import java.util.function.Supplier;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.function.Supplier;
 
 /**
  * Gives ids to one sender's commands for one partition. Any thread may call.

@@ -1,5 +1,8 @@
 package tidemark.core.shard;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.collect.Comparators;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -8,11 +11,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
+import tidemark.core.concurrent.Environment;
 
 /**
  * Batches the items of concurrent callers into one log command. While a command is in flight, new items wait for the
- * next one; when none is in flight, items are sent at once. Any thread may call. It has no thread of its own: the
- * thread that delivers one answer sends the next command.
+ * next one; when none is in flight, items are sent at once. Any thread may call. It has no thread of its own.
+ *
+ * <p>Callers that write again as soon as they are answered would split into two groups that take turns, each waiting for
+ * the other's sync. So after an answer, the next command lingers until those callers are back, for at most as long as the
+ * last one took. If they do not come back, as when requests arrive independently, it stops lingering for a while.
  *
  * @param <I> an item of a command
  * @param <R> the result of one such item
@@ -23,18 +30,37 @@ public final class GroupCommit<I, R> {
 
     private static final long MAX_BATCH_BYTES = 1 << 20;
 
+    /** A command that took longer than this met a stall or a failover, which says nothing about the next. */
+    private static final Duration MAX_LINGER = Duration.ofMillis(10);
+
+    private static final int MAX_BACKOFF = 127;
+
     private record Member<I, R>(List<I> items, long weight, CompletableFuture<List<R>> results) {}
 
+    private final Environment environment;
     private final ToLongFunction<I> weight;
     private final Function<List<I>, CompletableFuture<List<R>>> send;
+
+    // The monitor guards the fields below.
     private final Deque<Member<I, R>> waiting = new ArrayDeque<>();
     private boolean inFlight;
+    private long commandsSent;
+
+    /** The number of waiting callers at which the next command is sent, unless its linger ends first. */
+    private int awaitedCallers;
+
+    private int commandsWithoutLinger;
+
+    /** It doubles whenever a linger is in vain, and halves whenever the callers come back. */
+    private int backoff;
 
     /**
      * Creates a batcher. {@code send} must return one result for each item within a bounded time. If it fails, the
      * whole batch fails.
      */
-    public GroupCommit(ToLongFunction<I> weight, Function<List<I>, CompletableFuture<List<R>>> send) {
+    public GroupCommit(
+            Environment environment, ToLongFunction<I> weight, Function<List<I>, CompletableFuture<List<R>>> send) {
+        this.environment = environment;
         this.weight = weight;
         this.send = send;
     }
@@ -49,41 +75,72 @@ public final class GroupCommit<I, R> {
             return send.apply(items);
         }
         Member<I, R> member = new Member<>(items, total, new CompletableFuture<>());
-        if (join(member)) {
-            sendNext();
-        }
+        send(join(member));
         return member.results();
     }
 
-    /** Queues a submission, and returns whether the caller must send it because no command is in flight. */
-    private synchronized boolean join(Member<I, R> member) {
+    private synchronized List<Member<I, R>> join(Member<I, R> member) {
         waiting.add(member);
-        boolean wasIdle = !inFlight;
-        inFlight = true;
-        return wasIdle;
+        if (awaitedCallers > 0 && waiting.size() >= awaitedCallers) {
+            backoff /= 2;
+        }
+        return nextGroup();
     }
 
-    private synchronized List<Member<I, R>> nextGroup() {
+    private synchronized List<Member<I, R>> answered(int callers, Duration took) {
+        inFlight = false;
+        // The slowest quarter is not waited for, since some may have left for good.
+        int expected = waiting.size() + callers - callers / 4;
+        if (commandsWithoutLinger > 0) {
+            commandsWithoutLinger--;
+        } else if (expected > 1) {
+            awaitedCallers = expected;
+            long command = commandsSent;
+            environment.schedule(Comparators.min(took, MAX_LINGER), () -> endLinger(command));
+        }
+        return nextGroup();
+    }
+
+    private synchronized void endLinger(long afterCommand) {
+        if (commandsSent == afterCommand) {
+            awaitedCallers = 0;
+            backoff = Math.min(2 * backoff + 1, MAX_BACKOFF);
+            commandsWithoutLinger = backoff / 2;
+            List<Member<I, R>> group = nextGroup();
+            if (!group.isEmpty()) {
+                // Sending may block, which the timer's thread must not.
+                environment.startThread("group-commit", () -> send(group));
+            }
+        }
+    }
+
+    /** Takes the members of the next command, which the caller must send. It takes none if they have to wait. */
+    private List<Member<I, R>> nextGroup() {
+        if (inFlight || waiting.isEmpty() || waiting.size() < awaitedCallers) {
+            return List.of();
+        }
         List<Member<I, R>> group = new ArrayList<>();
         for (long total = 0;
                 total < MAX_BATCH_BYTES && !waiting.isEmpty();
                 total += group.getLast().weight()) {
             group.add(waiting.removeFirst());
         }
-        inFlight = !group.isEmpty();
+        inFlight = true;
+        awaitedCallers = 0;
+        commandsSent++;
         return group;
     }
 
     // The ignored future has nothing to report that the members' futures do not.
     @SuppressWarnings("FutureReturnValueIgnored")
-    private void sendNext() {
-        List<Member<I, R>> group = nextGroup();
+    private void send(List<Member<I, R>> group) {
         if (!group.isEmpty()) {
             List<I> items = new ArrayList<>();
             group.forEach(member -> items.addAll(member.items()));
+            Stopwatch took = environment.startStopwatch();
             // {@code thenCompose} turns an exception from send into a failure of this batch alone.
             CompletableFuture.completedFuture(items).thenCompose(send).whenComplete((results, failure) -> {
-                sendNext();
+                send(answered(group.size(), took.elapsed()));
                 deliver(group, results, failure);
             });
         }

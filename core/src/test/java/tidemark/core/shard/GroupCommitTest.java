@@ -2,10 +2,13 @@ package tidemark.core.shard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.reflect.Reflection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.Test;
+import tidemark.core.concurrent.Environment;
 
 class GroupCommitTest {
     private record Sent(List<String> items, CompletableFuture<List<Integer>> results) {
@@ -14,8 +17,22 @@ class GroupCommitTest {
         }
     }
 
+    /** Time stands still, timers fire when the test says, and threads run at once. */
+    private final List<Runnable> timers = new ArrayList<>();
+
+    private final Environment environment = Reflection.newProxy(Environment.class, (proxy, method, arguments) -> {
+        switch (method.getName()) {
+            case "schedule" -> timers.add((Runnable) arguments[1]);
+            case "startThread" -> ((Runnable) arguments[1]).run();
+            default -> {
+                return Stopwatch.createUnstarted();
+            }
+        }
+        return null;
+    });
+
     private final List<Sent> log = new ArrayList<>();
-    private final GroupCommit<String, Integer> commits = new GroupCommit<>(String::length, items -> {
+    private final GroupCommit<String, Integer> commits = new GroupCommit<>(environment, String::length, items -> {
         if (items.contains("poison")) {
             throw new IllegalStateException("cannot be sent");
         }
@@ -30,6 +47,7 @@ class GroupCommitTest {
         var third = commits.submit(List.of("dddd"));
 
         log.getFirst().answer();
+        timers.getLast().run();
         log.getLast().answer();
 
         assertThat(log).extracting(Sent::items).containsExactly(List.of("a"), List.of("bb", "ccc", "dddd"));
@@ -39,11 +57,50 @@ class GroupCommitTest {
     }
 
     @Test
+    void aLoneCallerNeverLingers() {
+        for (int i = 0; i < 5; i++) {
+            var results = commits.submit(List.of("a"));
+            log.getLast().answer();
+
+            assertThat(results).isDone();
+        }
+        assertThat(timers).isEmpty();
+    }
+
+    @Test
+    void callersThatComeBackAtOnceEndUpInOneCommand() {
+        var first = commits.submit(List.of("a"));
+        var second = commits.submit(List.of("b"));
+
+        log.getLast().answer();
+        var firstAgain = commits.submit(List.of("c"));
+        timers.forEach(Runnable::run);
+        log.getLast().answer();
+
+        assertThat(log).extracting(Sent::items).containsExactly(List.of("a"), List.of("b", "c"));
+        assertThat(List.of(first, second, firstAgain)).allMatch(CompletableFuture::isDone);
+    }
+
+    @Test
+    void whenCallersDoNotComeBackFewCommandsLinger() {
+        var unused = commits.submit(List.of("first"));
+        for (int i = 0; i < 500; i++) {
+            unused = commits.submit(List.of("another caller"));
+            log.getLast().answer();
+            timers.getLast().run();
+        }
+
+        assertThat(log).hasSize(501);
+        assertThat(timers).hasSizeLessThan(20);
+    }
+
+    @Test
     void aFailureReachesOnlyTheCallersInItsBatch() {
         var lost = commits.submit(List.of("a"));
         var unsendable = commits.submit(List.of("poison"));
 
         log.getFirst().results().completeExceptionally(new IllegalStateException("lost"));
+        timers.getLast().run();
         var later = commits.submit(List.of("bb"));
         log.getLast().answer();
 

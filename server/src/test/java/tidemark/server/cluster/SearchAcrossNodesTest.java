@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 import static tidemark.server.cluster.SearchCases.HOMES;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.base.Stopwatch;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -112,14 +113,19 @@ class SearchAcrossNodesTest {
     }
 
     @Test
-    void aMultiGetPassesABarrierForEachShardAndNotForEachDocument() throws Exception {
+    void readsThroughAnotherNodeAppendOnlyToRenewLeases() throws Exception {
         String ids = "{'ids': " + IntStream.range(0, 500).boxed().toList() + "}";
         try (Admin admin = Admin.create(Map.of("bootstrap.servers", TestNode.kafkaAddress()))) {
             long before = commandsLogged(admin);
+            Stopwatch taken = Stopwatch.createStarted();
             Rest.Response got = api.post(INDEX + "/_mget", ids).expect(200);
+            for (int id = 0; id < 200; id++) {
+                api.get(INDEX + "/_doc/" + id % HOMES).expect(200);
+            }
 
-            // The other commands are ticks.
-            assertThat(commandsLogged(admin) - before).isBetween(PARTITIONS + 1L, 100L);
+            // Each second, a partition may append two renewals and four ticks.
+            assertThat(commandsLogged(admin) - before)
+                    .isLessThan(6 * PARTITIONS * (1 + taken.elapsed().toSeconds()));
             assertThat(got.json().findValues("n"))
                     .map(JsonNode::asInt)
                     .isEqualTo(IntStream.range(0, HOMES).boxed().toList());

@@ -50,6 +50,7 @@ final class SimulatedKafka {
     }
 
     final List<Partition> partitions;
+    long removedMembers;
     private final EventLoop loop;
     private final Map<SimulatedStreams, Long> lastHeartbeats = new LinkedHashMap<>();
     private long downUntil;
@@ -84,6 +85,7 @@ final class SimulatedKafka {
         List<SimulatedStreams> gone =
                 lastHeartbeats.keySet().stream().filter(isGone).toList();
         if (!gone.isEmpty()) {
+            removedMembers += gone.size();
             gone.forEach(lastHeartbeats::remove);
             for (Partition partition : partitions) {
                 partition.holder = gone.contains(partition.holder) ? null : partition.holder;

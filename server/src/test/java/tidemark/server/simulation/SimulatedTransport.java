@@ -18,6 +18,7 @@ final class SimulatedTransport implements Transport {
     private final String name;
     private final SimulatedProcess process;
     private final Set<Call> open = new LinkedHashSet<>();
+    private boolean losesAllCalls;
 
     SimulatedTransport(SimulatedCluster cluster, String name, SimulatedProcess process) {
         this.cluster = cluster;
@@ -31,6 +32,9 @@ final class SimulatedTransport implements Transport {
         CompletableFuture<R> reply = new CompletableFuture<>();
         Call call = new Call(url, reply);
         open.add(call);
+        if (losesAllCalls) {
+            return reply;
+        }
         String target = url.getHost();
         if (cluster.links.isFlaky() && loop.chance(0.05)) {
             respond(call, loop.between(0, 5), () -> reply.completeExceptionally(broken()));
@@ -55,6 +59,10 @@ final class SimulatedTransport implements Transport {
             });
         });
         return reply;
+    }
+
+    void loseAllCalls() {
+        losesAllCalls = true;
     }
 
     @Override

@@ -1,11 +1,10 @@
 package tidemark.topology.log;
 
-import java.util.OptionalLong;
-
 import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import org.apache.kafka.common.TopicPartition;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;

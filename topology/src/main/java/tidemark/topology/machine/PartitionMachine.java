@@ -1,8 +1,5 @@
 package tidemark.topology.machine;
 
-import tidemark.topology.state.AnswersById;
-import tidemark.topology.state.AnswersBySlot;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -26,6 +23,8 @@ import tidemark.core.write.WriteCondition;
 import tidemark.core.write.WriteOutcome;
 import tidemark.topology.keys.KeyMachine;
 import tidemark.topology.state.AnswerTable;
+import tidemark.topology.state.AnswersById;
+import tidemark.topology.state.AnswersBySlot;
 import tidemark.topology.state.BackupRestoreTable;
 import tidemark.topology.state.CatalogTable;
 import tidemark.topology.state.DocumentTable;
@@ -151,7 +150,7 @@ public final class PartitionMachine {
                 || new TransactionTable(stores).hasExpired(time)
                 || new JournalExpiries(stores).hasExpired(time)
                 || new AnswersBySlot(stores).hasExpired(time)
-|| new AnswersById(stores).hasExpired(time);
+                || new AnswersById(stores).hasExpired(time);
     }
 
     /** Returns the open transactions that have passed their deadline and need recovery. */
@@ -335,7 +334,7 @@ public final class PartitionMachine {
         new IndexTable(staged).sweepRetired(SWEEP_PER_TICK);
         new JournalExpiries(staged).sweep(now.clock(), SWEEP_PER_TICK);
         new AnswersBySlot(staged).sweep(now.clock(), SWEEP_PER_TICK);
-new AnswersById(staged).sweep(now.clock(), SWEEP_PER_TICK);
+        new AnswersById(staged).sweep(now.clock(), SWEEP_PER_TICK);
         new TransactionTable(staged).sweep(now.clock(), SWEEP_PER_TICK);
         return APPLIED;
     }

@@ -1,7 +1,5 @@
 package tidemark.topology.runtime;
 
-import java.util.concurrent.atomic.AtomicBoolean;
-
 import static java.util.function.Predicate.not;
 
 import com.google.common.base.Stopwatch;
@@ -12,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Function;
@@ -378,8 +377,8 @@ public final class PartitionRuntime {
             context.peers().ownershipChanged();
         });
         LeaseHolders earlier = new LeaseTable(stores).read();
-        Ownership next =
-                new Ownership(begun, new CatalogLeases(begun, context, earlier.catalog(), () -> catalog), new AtomicBoolean());
+        Ownership next = new Ownership(
+                begun, new CatalogLeases(begun, context, earlier.catalog(), () -> catalog), new AtomicBoolean());
         ownership = next;
         Runnable serve = () -> acquireLease(next, earlier.catalog());
         // A lease with this node's id was held by this process or by one that has ended, so nobody uses it.

@@ -1,8 +1,8 @@
 package tidemark.topology.state;
 
+import java.util.Optional;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Envelope;
-import java.util.Optional;
 import tidemark.core.log.PartitionProgress;
 
 /** Stores the answers to commands that may be resent, so that a second copy gets the same answer and has no effect. */

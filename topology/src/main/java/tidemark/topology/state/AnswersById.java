@@ -1,9 +1,9 @@
 package tidemark.topology.state;
 
+import java.util.Optional;
 import tidemark.core.log.Answer;
 import tidemark.core.log.AnswerFormat;
 import tidemark.core.log.Envelope;
-import java.util.Optional;
 
 /** Stores an answer for each command, as version 1 of the rules does. Commands from then are replayed with it. */
 public record AnswersById(Stores stores) implements AnswerTable {

@@ -1,14 +1,14 @@
 package tidemark.topology.state;
 
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import tidemark.core.log.Answer;
 import tidemark.core.log.AnswerFormat;
 import tidemark.core.log.CommandSlots;
 import tidemark.core.log.Decoder;
 import tidemark.core.log.Encoder;
 import tidemark.core.log.Envelope;
-import java.util.List;
-import java.util.Objects;
-import java.util.Optional;
 
 /** Stores the last answer of each of the senders' {@link CommandSlots}, until the slot has been idle past its deadline. */
 public record AnswersBySlot(Stores stores) implements AnswerTable {
@@ -52,7 +52,8 @@ public record AnswersBySlot(Stores stores) implements AnswerTable {
         expiries().remove(due);
         for (MonotonicTimeQueue.Item item : due) {
             long slot = Decoder.key(item.subject()).int64();
-            long deadline = Decoder.value(Objects.requireNonNull(stores.internal().get(key(slot))))
+            long deadline = Decoder.value(
+                            Objects.requireNonNull(stores.internal().get(key(slot))))
                     .int64();
             if (deadline < now) {
                 stores.internal().put(key(slot), null);
@@ -63,7 +64,10 @@ public record AnswersBySlot(Stores stores) implements AnswerTable {
     }
 
     private void scheduleExpiry(long slot, long deadline) {
-        stores.internal().put(expiries().keyAt(deadline).int64(slot).toBytes(), Encoder.value().toBytes());
+        stores.internal()
+                .put(
+                        expiries().keyAt(deadline).int64(slot).toBytes(),
+                        Encoder.value().toBytes());
     }
 
     private static byte[] key(long slot) {

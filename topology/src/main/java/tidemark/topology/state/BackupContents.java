@@ -19,8 +19,8 @@ public final class BackupContents {
             InternalKey.CATALOG_ENTRY,
             InternalKey.CATALOG_VERSION,
             InternalKey.ANSWER,
-InternalKey.SLOT,
-InternalKey.SLOT_EXPIRY,
+            InternalKey.SLOT,
+            InternalKey.SLOT_EXPIRY,
             InternalKey.LEASE_HOLDERS,
             InternalKey.QUEUE_CURSOR,
             InternalKey.RESTORE);

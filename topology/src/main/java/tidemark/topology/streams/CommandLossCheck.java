@@ -1,10 +1,7 @@
 package tidemark.topology.streams;
 
-import tidemark.topology.log.CommandsTopic;
-
 import com.google.common.base.Stopwatch;
 import java.time.Duration;
-import java.util.OptionalLong;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -15,8 +12,8 @@ import org.slf4j.LoggerFactory;
 import tidemark.core.log.Command;
 import tidemark.core.log.CommandFormat;
 import tidemark.core.log.Envelope;
+import tidemark.topology.log.CommandsTopic;
 import tidemark.topology.log.LogChecks;
-import tidemark.topology.runtime.CommandLog;
 import tidemark.topology.runtime.PartitionRuntime;
 
 /**
