@@ -1,5 +1,7 @@
 package tidemark.core.log;
 
+import java.net.URI;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -137,6 +139,21 @@ class FormatTest {
 
         assertThat(CommandFormat.encode(dated)).isEqualTo(bytes(ENVELOPE + "09 000000000000000b 07"));
         assertThat(CommandFormat.decode(CommandFormat.encode(dated))).isEqualTo(dated);
+    }
+
+    @Test
+    void theCommandsOfLeasesKeepTheirBytesAndTheirTerm() {
+        CatalogLeaseHolder holder = new CatalogLeaseHolder("b", new UUID(1, 2), URI.create("u"));
+        Command lease = new Command.Lease(new LeaseHolders(Optional.of("a"), List.of(holder)));
+        Envelope acquired = new Envelope(new UUID(7, 8), 9, 10, true, lease).inTerm(3);
+        Envelope released = acquired.carrying(new Command.ReleaseLease());
+
+        assertThat(CommandFormat.encode(acquired))
+                .isEqualTo(bytes(ENVELOPE + "0a 0000000000000003 0b 01 00000001 61 00000001 00000001 62"
+                        + " 0000000000000001 0000000000000002 00000001 75"));
+        assertThat(CommandFormat.encode(released)).isEqualTo(bytes(ENVELOPE + "0a 0000000000000003 0c"));
+        assertThat(CommandFormat.decode(CommandFormat.encode(acquired))).isEqualTo(acquired);
+        assertThat(CommandFormat.decode(CommandFormat.encode(released))).isEqualTo(released);
     }
 
     @Test

@@ -22,6 +22,7 @@ final class Faults {
     private static final int RUSHING_USERS = 4;
     private static final Duration TIME_TO_START = Duration.ofSeconds(6);
     private static final Duration LEASE = Duration.ofSeconds(1);
+    private static final Duration CATALOG_LEASE = Duration.ofSeconds(7);
     private static final Duration EXPIRY_TIMEOUT = Duration.ofSeconds(30);
 
     private final LiveCluster cluster;
@@ -176,6 +177,10 @@ final class Faults {
         owner.signal("STOP");
         String outcome = takeover.await();
         letTrafficRun();
+        // Every pause outlasts the owner's lease, and half of them its lease on the catalog too.
+        if (random.nextBoolean()) {
+            Thread.sleep(CATALOG_LEASE);
+        }
         owner.signal("CONT");
         return owner + outcome;
     }

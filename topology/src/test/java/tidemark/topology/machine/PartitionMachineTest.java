@@ -250,8 +250,8 @@ class PartitionMachineTest {
         partition.sweepAll();
 
         assertThat(partition.internal.size())
-                .as("the answer gave way to a cursor")
-                .isEqualTo(withTheAnswer);
+                .as("the answer and its expiry gave way to a cursor")
+                .isEqualTo(withTheAnswer - 1);
         assertThat(partition.append(attempt)).isEqualTo(new Answer.Late());
         assertThat(storedSource()).isEqualTo("{\"price\":2}");
     }
