@@ -270,7 +270,7 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
                 return 0;
             }
             isAnswering &= ++silentRounds < ROUNDS_BETWEEN_PROBES;
-            if (silentRounds == ROUNDS_UNTIL_UNRESPONSIVE) {
+            if (silentRounds >= ROUNDS_UNTIL_UNRESPONSIVE) {
                 reportUnresponsive();
             }
             return silentRounds;
@@ -325,6 +325,9 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
                 LOG.warn("Lost the node at {}", url);
                 publish();
             }
+            // The fault may have been here, and once it ends, the first node to answer must not cost the others their
+            // place.
+            expectedToAnswer = null;
             if (!members.contains(url)) {
                 peers.remove(url);
             }
@@ -332,7 +335,6 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
 
         private void reportUnresponsive() {
             NodeInfo node = expectedToAnswer;
-            expectedToAnswer = null;
             long now = environment.nanoTime();
             long answering =
                     1 + peers.values().stream().filter(peer -> peer.isAnswering).count();
@@ -342,6 +344,7 @@ public final class NodeDirectory implements Cluster, AutoCloseable {
                     || (node.run().equals(lastReported) && now - lastReportNanos < REPORT_INTERVAL.toNanos())) {
                 return;
             }
+            expectedToAnswer = null;
             lastReported = node.run();
             lastReportNanos = now;
             onUnresponsive.accept(node);

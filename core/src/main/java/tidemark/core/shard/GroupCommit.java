@@ -43,15 +43,17 @@ public final class GroupCommit<I, R> {
 
     // The monitor guards the fields below.
     private final Deque<Member<I, R>> waiting = new ArrayDeque<>();
+    private long waitingBytes;
     private boolean inFlight;
     private long commandsSent;
 
     /** The number of waiting callers at which the next command is sent, unless its linger ends first. */
     private int awaitedCallers;
 
+    private boolean lastLingerPaid;
     private int commandsWithoutLinger;
 
-    /** It doubles whenever a linger is in vain, and halves whenever the callers come back. */
+    /** It doubles whenever a linger is in vain, and halves while the callers keep coming back. */
     private int backoff;
 
     /**
@@ -81,8 +83,11 @@ public final class GroupCommit<I, R> {
 
     private synchronized List<Member<I, R>> join(Member<I, R> member) {
         waiting.add(member);
+        waitingBytes += member.weight();
         if (awaitedCallers > 0 && waiting.size() >= awaitedCallers) {
-            backoff /= 2;
+            // Independent arrivals can fill one linger by chance, but rarely the next too, which waits for more.
+            backoff = lastLingerPaid ? backoff / 2 : backoff;
+            lastLingerPaid = true;
         }
         return nextGroup();
     }
@@ -93,7 +98,7 @@ public final class GroupCommit<I, R> {
         int expected = waiting.size() + callers - callers / 4;
         if (commandsWithoutLinger > 0) {
             commandsWithoutLinger--;
-        } else if (expected > 1) {
+        } else if (expected > 1 && waitingBytes < MAX_BATCH_BYTES) {
             awaitedCallers = expected;
             long command = commandsSent;
             environment.schedule(Comparators.min(took, MAX_LINGER), () -> endLinger(command));
@@ -104,6 +109,7 @@ public final class GroupCommit<I, R> {
     private synchronized void endLinger(long afterCommand) {
         if (commandsSent == afterCommand) {
             awaitedCallers = 0;
+            lastLingerPaid = false;
             backoff = Math.min(2 * backoff + 1, MAX_BACKOFF);
             commandsWithoutLinger = backoff / 2;
             List<Member<I, R>> group = nextGroup();
@@ -116,7 +122,7 @@ public final class GroupCommit<I, R> {
 
     /** Takes the members of the next command, which the caller must send. It takes none if they have to wait. */
     private List<Member<I, R>> nextGroup() {
-        if (inFlight || waiting.isEmpty() || waiting.size() < awaitedCallers) {
+        if (inFlight || waiting.isEmpty() || (waiting.size() < awaitedCallers && waitingBytes < MAX_BATCH_BYTES)) {
             return List.of();
         }
         List<Member<I, R>> group = new ArrayList<>();
@@ -124,6 +130,7 @@ public final class GroupCommit<I, R> {
                 total < MAX_BATCH_BYTES && !waiting.isEmpty();
                 total += group.getLast().weight()) {
             group.add(waiting.removeFirst());
+            waitingBytes -= group.getLast().weight();
         }
         inFlight = true;
         awaitedCallers = 0;

@@ -95,6 +95,38 @@ class GroupCommitTest {
     }
 
     @Test
+    void steadyArrivalsFromNewCallersAreNotTakenForCallersThatComeBack() {
+        // Eight requests arrive in the time of one command, which is also the longest linger.
+        var unused = commits.submit(List.of("first"));
+        for (int command = 0; command < 500; command++) {
+            for (int i = 0; i < 8; i++) {
+                unused = commits.submit(List.of("a"));
+            }
+            Sent answered = log.getLast();
+            answered.answer();
+            for (int i = 0; i < 8 && log.getLast().equals(answered); i++) {
+                unused = commits.submit(List.of("a"));
+            }
+            timers.getLast().run();
+        }
+
+        assertThat(timers).hasSizeLessThan(50);
+    }
+
+    @Test
+    void aFullBatchDoesNotLinger() {
+        var first = commits.submit(List.of("a"));
+        for (int i = 0; i < 20; i++) {
+            var unused = commits.submit(List.of("x".repeat(60_000)));
+        }
+
+        log.getFirst().answer();
+
+        assertThat(first).isDone();
+        assertThat(log).hasSize(2);
+    }
+
+    @Test
     void aFailureReachesOnlyTheCallersInItsBatch() {
         var lost = commits.submit(List.of("a"));
         var unsendable = commits.submit(List.of("poison"));

@@ -56,6 +56,10 @@ final class AppendHistory {
             end = clock.getAsLong();
         }
 
+        boolean hasSucceeded() {
+            return end != NEVER;
+        }
+
         /** The request appended nothing and never will, and what it was to see no longer holds. */
         void refused() {
             refused = true;
@@ -82,6 +86,13 @@ final class AppendHistory {
     Request begin(String what) {
         requests.add(new Request(what));
         return requests.getLast();
+    }
+
+    List<Integer> acknowledgedAppendsTo(String list) {
+        return requests.stream()
+                .filter(request -> request.hasSucceeded() && !request.refused && request.appends.contains(list))
+                .map(request -> request.number)
+                .toList();
     }
 
     long answered() {

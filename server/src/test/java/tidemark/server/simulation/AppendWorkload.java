@@ -38,7 +38,9 @@ import tidemark.core.keys.KeyVerb;
 import tidemark.core.keys.RedisReply;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
+import tidemark.core.log.DocumentKey;
 import tidemark.core.log.StepResult;
+import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardId;
 import tidemark.core.write.Script;
@@ -47,6 +49,9 @@ import tidemark.core.write.WriteAction;
 import tidemark.core.write.WriteCondition;
 import tidemark.core.write.WriteOutcome;
 import tidemark.server.simulation.AppendHistory.Request;
+import tidemark.topology.state.DocumentTable;
+import tidemark.topology.state.ProgressTable;
+import tidemark.topology.state.Stores;
 
 /** Clients that read and append to lists, which are kept in documents, in a Redis key and in the catalog. */
 final class AppendWorkload {
@@ -59,13 +64,15 @@ final class AppendWorkload {
 
     final AppendHistory history;
     private final EventLoop loop;
+    private final SimulatedKafka kafka;
     private final List<BiConsumer<WriteServices, Request>> mix = new ArrayList<>();
     private final Map<ShardId, Long> refreshed = new HashMap<>();
     private final List<SimulatedNode> busy = new ArrayList<>();
     private boolean stopped;
 
-    AppendWorkload(EventLoop loop) {
-        this.loop = loop;
+    AppendWorkload(SimulatedCluster cluster) {
+        this.loop = cluster.loop;
+        this.kafka = cluster.kafka;
         this.history = new AppendHistory(loop::now);
         List<BiConsumer<WriteServices, Request>> kinds = List.of(
                 (node, request) -> get(node, request, loop.pick(DOCUMENTS)),
@@ -111,10 +118,15 @@ final class AppendWorkload {
         return busy.isEmpty();
     }
 
-    /** Reads all lists, the documents in one transaction. It is empty if the cluster could not answer. */
-    Optional<Map<String, List<Integer>>> readAll(WriteServices node) {
-        Request request = history.begin("last read");
+    /** Appends once, and then reads all lists, the documents in one transaction. It is empty if the cluster could not answer. */
+    Optional<Map<String, List<Integer>>> writeAndReadAll(WriteServices node) {
+        Request request = history.begin("last write");
         try {
+            append(node, request, loop.pick(DOCUMENTS));
+            if (!request.hasSucceeded()) {
+                return Optional.empty();
+            }
+            request = history.begin("last read");
             TransactionResult result = node.transactions()
                     .run(DOCUMENTS.stream().map(AppendWorkload::readOperation).toList(), OPTIONS);
             if (!(result instanceof TransactionResult.Committed committed)) {
@@ -263,17 +275,46 @@ final class AppendWorkload {
         });
     }
 
-    /** Searches must go on seeing a refresh that was acknowledged, whichever node owns the shard by then. */
+    /**
+     * A refresh must show every acknowledged write, and searches must go on seeing it whichever node owns the shard by
+     * then.
+     */
     private void refresh(WriteServices node, Request request) {
-        ShardId shard =
-                loop.pick(node.catalogs().current().index(INDEX).orElseThrow().shards());
+        String id = loop.pick(DOCUMENTS);
+        ShardId shard = node.catalogs().current().readTarget(INDEX, null).shardFor(id);
         long promised = refreshed.getOrDefault(shard, 0L);
         if (loop.chance(0.5)) {
-            refreshed.merge(shard, ShardFutures.await(node.owners().recordRefresh(shard)), Math::max);
+            List<Integer> acknowledged = history.acknowledgedAppendsTo(id);
+            long position = ShardFutures.await(node.owners().recordRefresh(shard));
+            refreshed.merge(shard, position, Math::max);
+            if (!indexedUpTo(position, (RecentChanges) node.owners(), shard, id)
+                    .orElse(acknowledged)
+                    .containsAll(acknowledged)) {
+                throw new AssertionError("the refresh of " + id + " at " + position + " lacks one of " + acknowledged);
+            }
         } else if (ShardFutures.await(node.owners().refreshPosition(shard, OPTIONS.timeout())) < promised) {
             throw new AssertionError("the refresh of " + shard + " at " + promised + " was forgotten");
         }
         request.succeeded();
+    }
+
+    /**
+     * Reads a list as an indexer would come to hold it, from the committed changelog and the owner's recent changes. It
+     * is empty if the indexer would have to wait for the changelog.
+     */
+    private Optional<List<Integer>> indexedUpTo(long position, RecentChanges owner, ShardId shard, String id) {
+        SimulatedKafka.Partition partition = kafka.partitions.get(shard.partition());
+        Stores committed = new Stores(new SimulatedStore(partition.documents), new SimulatedStore(partition.internal));
+        DocumentKey key = new DocumentKey(shard.index(), shard.number(), id);
+        List<Integer> stored = entriesOf(new DocumentTable(committed).live(key).orElse(null));
+        long reached = new ProgressTable(committed).read().position();
+        return reached >= position
+                ? Optional.of(stored)
+                : owner.between(shard, reached, position)
+                        .map(changes -> changes.stream()
+                                .filter(change -> change.key().equals(key))
+                                .map(change -> entriesOf(change.document()))
+                                .reduce(stored, (earlier, later) -> later));
     }
 
     private static void wrote(Request request, String id, WriteOutcome.Done done) {

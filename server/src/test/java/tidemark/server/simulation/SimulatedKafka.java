@@ -29,7 +29,7 @@ final class SimulatedKafka {
         private SimulatedStreams holder;
 
         long end() {
-            return commands.size() + tail.size();
+            return (long) commands.size() + tail.size();
         }
 
         void append(byte[] record, Consumer<Boolean> onSyncedOrLost) {

@@ -4,16 +4,17 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.TreeMap;
 import tidemark.topology.state.Store;
 
 /** A task's store. It starts from the committed changelog, and keeps its writes until the next commit. */
 final class SimulatedStore implements Store {
-    private final TreeMap<byte[], byte[]> committed;
-    private final TreeMap<byte[], byte[]> entries;
+    private final NavigableMap<byte[], byte[]> committed;
+    private final NavigableMap<byte[], byte[]> entries;
     private final List<Write> uncommitted = new ArrayList<>();
 
-    SimulatedStore(TreeMap<byte[], byte[]> committed) {
+    SimulatedStore(NavigableMap<byte[], byte[]> committed) {
         this.committed = committed;
         this.entries = new TreeMap<>(committed);
     }

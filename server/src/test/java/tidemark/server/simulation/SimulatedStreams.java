@@ -46,8 +46,7 @@ final class SimulatedStreams implements CommandLog {
 
         void applyKnown() {
             for (long next = runtime.progress().position() + 1; next < knownLength; next++) {
-                runtime.apply(next, CommandFormat.decode(partition.commands.get((int) next)))
-                        .orElseThrow();
+                var unused = runtime.apply(next, CommandFormat.decode(partition.commands.get((int) next)));
             }
         }
 

@@ -4,7 +4,9 @@ import java.net.URI;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import tidemark.cluster.action.Protocol;
 import tidemark.cluster.transport.Action;
+import tidemark.cluster.transport.MessageCodec;
 import tidemark.cluster.transport.Transport;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
@@ -13,11 +15,17 @@ import tidemark.core.error.TidemarkException;
 final class SimulatedTransport implements Transport {
     private record Call(URI node, CompletableFuture<?> reply) {}
 
+    private static final MessageCodec CODEC = Protocol.newCodec();
+
     private final SimulatedCluster cluster;
     private final EventLoop loop;
     private final String name;
     private final SimulatedProcess process;
     private final Set<Call> open = new LinkedHashSet<>();
+
+    /** Only some processes encode their messages, since that takes longer than the rest of a call. */
+    private final boolean encodes;
+
     private boolean losesAllCalls;
 
     SimulatedTransport(SimulatedCluster cluster, String name, SimulatedProcess process) {
@@ -25,6 +33,7 @@ final class SimulatedTransport implements Transport {
         this.loop = cluster.loop;
         this.name = name;
         this.process = process;
+        this.encodes = loop.chance(0.1);
     }
 
     @Override
@@ -48,10 +57,15 @@ final class SimulatedTransport implements Transport {
             }
             node.process.startThread(action.name(), () -> {
                 CompletableFuture<?> unused = node.handlers
-                        .handle(action, request)
+                        .handle(
+                                action,
+                                encodes ? CODEC.decodeRequest(action, CODEC.encodeRequest(action, request)) : request)
                         .whenComplete((response, thrown) -> respond(call, cluster.links.delay(target, name), () -> {
                             if (thrown == null) {
-                                reply.complete(response);
+                                reply.complete(
+                                        encodes
+                                                ? CODEC.decodeResponse(action, CODEC.encodeResponse(action, response))
+                                                : response);
                             } else {
                                 reply.completeExceptionally(thrown);
                             }

@@ -16,7 +16,11 @@ import org.slf4j.LoggerFactory;
 
 /** Runs the simulation of one seed: a random cluster, random faults under load, a recovery, and the check of the history. */
 public final class Simulation {
-    private static final Duration FAULTY_TIME = Duration.ofSeconds(6);
+    private static final int FAULTY_MILLIS = 6_000;
+
+    /** A few seeds have faults of this length, so that commands pass their deadlines and their answers are swept. */
+    private static final int LONG_FAULT_MILLIS = 90_000;
+
     private static final Duration RECOVERY_LIMIT = Duration.ofMinutes(3);
 
     /** What a seed did. Two runs of a seed give equal summaries. */
@@ -71,17 +75,18 @@ public final class Simulation {
                 loop.random.nextInt(2),
                 loop.chance(0.2));
         cluster.call(cluster.nodes().getFirst(), RECOVERY_LIMIT, AppendWorkload::createIndex);
-        AppendWorkload workload = new AppendWorkload(loop);
+        AppendWorkload workload = new AppendWorkload(cluster);
         cluster.onEveryNode(workload::runOn);
 
         List<SimulatedFault> kinds = Stream.generate(() -> loop.pick(List.of(SimulatedFault.values())))
                 .limit(3)
                 .toList();
         int faults = loop.random.nextInt(1, 7);
+        List<Integer> lengths = List.of(300, 2_000, 4_000, loop.chance(0.03) ? LONG_FAULT_MILLIS : 10_000);
         long lastEnd = 0;
         for (int i = 0; i < faults; i++) {
-            long start = loop.between(0, FAULTY_TIME.toMillis());
-            long length = loop.between(0, loop.pick(List.of(300, 2_000, 4_000, 10_000)));
+            long start = loop.between(0, FAULTY_MILLIS);
+            long length = loop.between(0, loop.pick(lengths));
             lastEnd = Math.max(lastEnd, start + length);
             loop.after(start, () -> loop.pick(kinds).inject(cluster, loop.pick(cluster.nodes()), length));
         }
@@ -99,7 +104,7 @@ public final class Simulation {
         BooleanSupplier isQuiet = () -> workload.isIdle() && cluster.isWhole();
         while (loop.runUntil(isQuiet, Duration.ofNanos(deadline - loop.now())) && loop.now() < deadline) {
             Optional<Map<String, List<Integer>>> lists =
-                    cluster.call(loop.pick(cluster.nodes()), RECOVERY_LIMIT, workload::readAll);
+                    cluster.call(loop.pick(cluster.nodes()), RECOVERY_LIMIT, workload::writeAndReadAll);
             if (lists.isPresent()) {
                 return lists.get();
             }

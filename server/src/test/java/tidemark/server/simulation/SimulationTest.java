@@ -31,8 +31,8 @@ class SimulationTest {
         Consumer<String> trace = SEEDS == 1 ? System.out::println : line -> {};
         LongAdder faults = new LongAdder();
 
+        // Seeds run one at a time, since two threads would wake each other's simulated threads through shared locks.
         long answered = Simulation.withoutLogs(() -> LongStream.range(FROM, FROM + SEEDS)
-                .parallel()
                 .map(seed -> {
                     Simulation.Summary summary = Simulation.run(seed, trace);
                     faults.add(summary.faults());

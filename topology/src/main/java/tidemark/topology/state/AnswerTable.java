@@ -14,6 +14,6 @@ public sealed interface AnswerTable permits AnswersBySlot, AnswersById {
     /** Returns the answer for a command that must not run again. */
     Optional<Answer> find(Envelope envelope);
 
-    /** Keeps an answer until the command's deadline at the latest, after which a resend is refused anyway. */
+    /** Keeps an answer for as long as its sender may resend the command. */
     void keep(Envelope envelope, Answer answer);
 }
