@@ -15,7 +15,7 @@ public record Topics(String prefix) {
     public static final Duration SESSION_TIMEOUT = Duration.ofSeconds(6);
 
     /** The heartbeat interval. It is short, because members learn of a rebalance from the response to a heartbeat. */
-    public static final Duration HEARTBEAT = Duration.ofMillis(500);
+    public static final Duration HEARTBEAT = Duration.ofMillis(250);
 
     /** Returns the consumer group that every node joins so that the others can discover it. */
     public String nodesGroup() {

@@ -1,5 +1,7 @@
 package tidemark.server.faults;
 
+import com.google.common.base.Stopwatch;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
@@ -21,14 +23,17 @@ import tidemark.server.Rest.Response;
  * call.
  */
 final class FaultClient {
+    static final Duration CATALOG_LEASE = Duration.ofSeconds(7);
+    private static final Duration OWNER_LEASE = Duration.ofSeconds(1);
+
     private final String node;
     private final Rest rest;
     private final HostAndPort redis;
     private final String password;
     private final String authorization;
     private final Report report;
-    /** Identifies the node's current period on the minority side of a network partition, if it is in one. */
-    private volatile @Nullable Object isolation;
+    /** Times the node's current period on the minority side of a network partition, if it is in one. */
+    private volatile @Nullable Stopwatch isolation;
 
     FaultClient(String node, Rest rest, HostAndPort redis, String user, String password, Report report) {
         this.node = node;
@@ -47,9 +52,9 @@ final class FaultClient {
         return report;
     }
 
-    /** While this holds, it is a violation for the node to answer a request that was sent meanwhile. */
+    /** While this holds, it is a violation for the node to answer a request that was sent after its lease ended. */
     void setInMinority(boolean inMinority) {
-        isolation = inMinority ? new Object() : null;
+        isolation = inMinority ? Stopwatch.createStarted() : null;
     }
 
     /** In the body, single quotes stand for double ones. */
@@ -69,10 +74,13 @@ final class FaultClient {
 
     /** Counts a request of either protocol, and reports it if a node in the minority answers. */
     ClassifiedReply observe(String request, Supplier<ClassifiedReply> exchange) {
-        Object isolationAtStart = isolation;
+        Stopwatch isolationAtStart = isolation;
+        // Settings are read from the catalog alone. Within a lease, the histories show whether an answer was stale.
+        Duration lease = request.endsWith("/_settings") ? CATALOG_LEASE : OWNER_LEASE;
+        boolean mustRefuse = isolationAtStart != null && isolationAtStart.elapsed().compareTo(lease) > 0;
         ClassifiedReply reply = exchange.get();
         report.count(reply.kind().name().toLowerCase(Locale.ROOT));
-        if (isolationAtStart != null) {
+        if (mustRefuse) {
             report.count("sent to a minority");
             if (reply.isAnswered() && isolationAtStart.equals(isolation) && !isTotalFailure(reply)) {
                 report.violation("%s, in the minority, answered %s: %s".formatted(node, request, reply));

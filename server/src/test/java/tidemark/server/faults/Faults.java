@@ -21,8 +21,6 @@ import tidemark.core.log.CatalogEntries;
 final class Faults {
     private static final int RUSHING_USERS = 4;
     private static final Duration TIME_TO_START = Duration.ofSeconds(6);
-    private static final Duration LEASE = Duration.ofSeconds(1);
-    private static final Duration CATALOG_LEASE = Duration.ofSeconds(7);
     private static final Duration EXPIRY_TIMEOUT = Duration.ofSeconds(30);
 
     private final LiveCluster cluster;
@@ -179,7 +177,7 @@ final class Faults {
         letTrafficRun();
         // Every pause outlasts the owner's lease, and half of them its lease on the catalog too.
         if (random.nextBoolean()) {
-            Thread.sleep(CATALOG_LEASE);
+            Thread.sleep(FaultClient.CATALOG_LEASE);
         }
         owner.signal("CONT");
         return owner + outcome;
@@ -194,8 +192,6 @@ final class Faults {
         Takeover takeover = new Takeover(partition);
         Service owner = takeover.owner;
         testbed.network().isolate(Set.of(owner.name(), leader.name()));
-        // Until its lease has ended, the owner's reads are still current.
-        Thread.sleep(LEASE);
         cluster.clientOf(owner).setInMinority(true);
         try {
             String outcome = takeover.await();
