@@ -1,10 +1,9 @@
 package tidemark.server.faults;
 
-import com.google.common.base.Stopwatch;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.base.Stopwatch;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -77,7 +76,8 @@ final class FaultClient {
         Stopwatch isolationAtStart = isolation;
         // Settings are read from the catalog alone. Within a lease, the histories show whether an answer was stale.
         Duration lease = request.endsWith("/_settings") ? CATALOG_LEASE : OWNER_LEASE;
-        boolean mustRefuse = isolationAtStart != null && isolationAtStart.elapsed().compareTo(lease) > 0;
+        boolean mustRefuse =
+                isolationAtStart != null && isolationAtStart.elapsed().compareTo(lease) > 0;
         ClassifiedReply reply = exchange.get();
         report.count(reply.kind().name().toLowerCase(Locale.ROOT));
         if (mustRefuse) {
