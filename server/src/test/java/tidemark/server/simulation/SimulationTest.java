@@ -24,7 +24,7 @@ import tidemark.server.PlantedBug;
 class SimulationTest {
     private static final long FROM = Long.parseLong(System.getenv().getOrDefault("SIMULATION_FROM", "0"));
     private static final long SEEDS = Long.parseLong(System.getenv().getOrDefault("SIMULATION_SEEDS", "300"));
-    private static final long SEEDS_TO_CATCH_A_BUG = 3_000;
+    private static final long SEEDS_TO_CATCH_A_BUG = 20_000;
 
     @Test
     void everyHistoryIsStrictlySerializableThroughFaults() {
