@@ -25,6 +25,7 @@ final class KeyService {
         this.owners = owners;
         this.log = new GroupCommit<>(
                 owners.environment(),
+                owners.maxLinger(),
                 KeyBatch::weight,
                 batches -> owners.submit(KeyBatch.PARTITION, new Command.Keys(batches))
                         .thenApply(KeyService::resultsOf));

@@ -24,13 +24,18 @@ public final class ClusterConnection implements OwnerPeers {
     private final LeasedCatalog catalog;
 
     public ClusterConnection(
-            NodeInfo self, int partitions, Environment environment, Transport transport, RequestHandlers handlers) {
+            NodeInfo self,
+            int partitions,
+            Duration maxLinger,
+            Environment environment,
+            Transport transport,
+            RequestHandlers handlers) {
         ClusterClock clock = new ClusterClock(environment::nanoTime);
         this.transport = transport;
         this.handlers = handlers;
         this.directory = new NodeDirectory(self, environment, clock, transport, handlers);
         this.failover = new Failover(directory, environment, transport, handlers);
-        this.owners = new RoutedOwners(partitions, environment, clock, failover);
+        this.owners = new RoutedOwners(partitions, maxLinger, environment, clock, failover);
         this.catalog = new LeasedCatalog(environment, failover, handlers);
     }
 

@@ -47,6 +47,7 @@ public final class RoutedOwners implements ShardOwners, RecentChanges {
 
     private final Cluster cluster;
     private final Environment environment;
+    private final Duration maxLinger;
     private final ClusterClock clock;
     private final Failover failover;
     private final List<CandidateNodes> owners;
@@ -54,9 +55,11 @@ public final class RoutedOwners implements ShardOwners, RecentChanges {
     private final List<GroupCommit<Operation, Verdict>> writes;
     private final ConditionalWriteThrottle throttle;
 
-    public RoutedOwners(int partitionCount, Environment environment, ClusterClock clock, Failover failover) {
+    public RoutedOwners(
+            int partitionCount, Duration maxLinger, Environment environment, ClusterClock clock, Failover failover) {
         this.cluster = failover.directory();
         this.environment = environment;
+        this.maxLinger = maxLinger;
         this.clock = clock;
         this.failover = failover;
         this.throttle = new ConditionalWriteThrottle(environment);
@@ -69,6 +72,7 @@ public final class RoutedOwners implements ShardOwners, RecentChanges {
         this.writes = IntStream.range(0, partitionCount)
                 .mapToObj(partition -> new GroupCommit<Operation, Verdict>(
                         environment,
+                        maxLinger,
                         Operation::weight,
                         operations ->
                                 send(partition, new Command.Write(operations)).thenApply(Answer.Verdicts::of)))
@@ -93,6 +97,11 @@ public final class RoutedOwners implements ShardOwners, RecentChanges {
     @Override
     public Environment environment() {
         return environment;
+    }
+
+    @Override
+    public Duration maxLinger() {
+        return maxLinger;
     }
 
     @Override

@@ -30,14 +30,12 @@ public final class GroupCommit<I, R> {
 
     private static final long MAX_BATCH_BYTES = 1 << 20;
 
-    /** A command that took longer than this met a stall or a failover, which says nothing about the next. */
-    private static final Duration MAX_LINGER = Duration.ofMillis(10);
-
     private static final int MAX_BACKOFF = 127;
 
     private record Member<I, R>(List<I> items, long weight, CompletableFuture<List<R>> results) {}
 
     private final Environment environment;
+    private final Duration maxLinger;
     private final ToLongFunction<I> weight;
     private final Function<List<I>, CompletableFuture<List<R>>> send;
 
@@ -61,8 +59,12 @@ public final class GroupCommit<I, R> {
      * whole batch fails.
      */
     public GroupCommit(
-            Environment environment, ToLongFunction<I> weight, Function<List<I>, CompletableFuture<List<R>>> send) {
+            Environment environment,
+            Duration maxLinger,
+            ToLongFunction<I> weight,
+            Function<List<I>, CompletableFuture<List<R>>> send) {
         this.environment = environment;
+        this.maxLinger = maxLinger;
         this.weight = weight;
         this.send = send;
     }
@@ -98,10 +100,10 @@ public final class GroupCommit<I, R> {
         int expected = waiting.size() + callers - callers / 4;
         if (commandsWithoutLinger > 0) {
             commandsWithoutLinger--;
-        } else if (expected > 1 && waitingBytes < MAX_BATCH_BYTES) {
+        } else if (expected > 1 && maxLinger.isPositive() && waitingBytes < MAX_BATCH_BYTES) {
             awaitedCallers = expected;
             long command = commandsSent;
-            environment.schedule(Comparators.min(took, MAX_LINGER), () -> endLinger(command));
+            environment.schedule(Comparators.min(took, maxLinger), () -> endLinger(command));
         }
         return nextGroup();
     }

@@ -31,6 +31,9 @@ public interface ShardOwners {
     /** Returns the source of time, threads and ids for those who coordinate commands. */
     Environment environment();
 
+    /** Returns how long a {@link GroupCommit} may hold back a command to let it grow. */
+    Duration maxLinger();
+
     /**
      * Appends a command to the partition's log and returns the state machine's answer. The future fails with
      * {@code outcome_unknown_exception} if the command may have been applied, and with another error if it never will

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Stopwatch;
 import com.google.common.reflect.Reflection;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -32,13 +33,14 @@ class GroupCommitTest {
     });
 
     private final List<Sent> log = new ArrayList<>();
-    private final GroupCommit<String, Integer> commits = new GroupCommit<>(environment, String::length, items -> {
-        if (items.contains("poison")) {
-            throw new IllegalStateException("cannot be sent");
-        }
-        log.add(new Sent(items, new CompletableFuture<>()));
-        return log.getLast().results();
-    });
+    private final GroupCommit<String, Integer> commits =
+            new GroupCommit<>(environment, Duration.ofMillis(10), String::length, items -> {
+                if (items.contains("poison")) {
+                    throw new IllegalStateException("cannot be sent");
+                }
+                log.add(new Sent(items, new CompletableFuture<>()));
+                return log.getLast().results();
+            });
 
     @Test
     void itemsSubmittedDuringOneCommandShareTheNextAndGetTheirOwnResults() {

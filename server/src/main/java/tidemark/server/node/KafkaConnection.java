@@ -59,6 +59,14 @@ record KafkaConnection(
         };
     }
 
+    /**
+     * Returns how long a batch of writes may wait for more. An append to the embedded broker is too quick for that to
+     * pay. One that takes longer than this limit has met a stall, which says nothing about the next.
+     */
+    Duration maxLinger() {
+        return hostedBroker.isPresent() ? Duration.ZERO : Duration.ofMillis(10);
+    }
+
     private static KafkaConnection connect(
             String address, Map<String, Object> connection, Optional<LocalBroker> hostedBroker, Closer parts)
             throws StartupException, InterruptedException {

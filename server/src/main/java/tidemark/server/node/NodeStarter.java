@@ -179,8 +179,8 @@ final class NodeStarter {
         GroupMembership membership = new GroupMembership(
                 kafka.connection(), kafka.admin(), settings.topics(), self.url(), failure::complete);
         parts.register(membership::close);
-        ClusterConnection cluster =
-                new ClusterConnection(self, log.partitions(), environment, openTransport(), handlers);
+        ClusterConnection cluster = new ClusterConnection(
+                self, log.partitions(), kafka.maxLinger(), environment, openTransport(), handlers);
         NodeDirectory directory = cluster.directory();
         Failover failover = cluster.failover();
         RoutedOwners owners = cluster.owners();

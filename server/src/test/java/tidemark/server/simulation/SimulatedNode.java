@@ -52,7 +52,8 @@ final class SimulatedNode {
                 "main",
                 isStore ? Optional.of(name) : Optional.empty());
         transport = new SimulatedTransport(cluster, name, process);
-        connection = new ClusterConnection(self, cluster.kafka.partitions.size(), process, transport, handlers);
+        connection = new ClusterConnection(
+                self, cluster.kafka.partitions.size(), Duration.ofMillis(10), process, transport, handlers);
         RoutedOwners owners = connection.owners();
         streams = new SimulatedStreams(cluster, name, process, hostsBroker);
         partitions = new LocalPartitions(
