@@ -21,8 +21,9 @@ final class Canaries {
     private final List<String> paths = new ArrayList<>();
 
     Canaries(FaultClient client, int partitions) {
-        assertThat(client.send("PUT", INDEX, "{'settings': {'number_of_shards': " + partitions + "}}"))
-                .matches(ClassifiedReply::isSuccess);
+        // With an interval of its own, the index shows whether periodic refreshes still happen.
+        String body = "{'settings': {'number_of_shards': " + partitions + ", 'refresh_interval': '1s'}}";
+        assertThat(client.send("PUT", INDEX, body)).matches(ClassifiedReply::isSuccess);
         for (int id = 0; paths.size() < partitions; id++) {
             // Only the first write to a shard has this number.
             if (ShardRevision.of(client.insist("PUT", INDEX + "/_doc/" + id, "{}")

@@ -1,6 +1,7 @@
 package tidemark.server.faults;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import java.util.List;
 import tidemark.core.json.Json;
 
 /** The reply to a request, classified by whether the request was applied. */
@@ -25,6 +26,10 @@ record ClassifiedReply(Kind kind, int status, String text) {
     /** For a search or a refresh, which may succeed on only some shards. */
     boolean isSuccessOnEveryShard() {
         return isSuccess() && at("/_shards/failed").asInt() == 0;
+    }
+
+    List<JsonNode> hits() {
+        return at("").requiredAt("/hits/hits").valueStream().toList();
     }
 
     JsonNode at(String pointer) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.base.Stopwatch;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.UncheckedIOException;
 import java.net.ConnectException;
 import java.net.http.HttpRequest.BodyPublishers;
@@ -51,6 +52,10 @@ final class FaultClient {
         return report;
     }
 
+    void reportViolation(String violation) {
+        report.violation("through " + node + ", " + violation);
+    }
+
     /** While this holds, it is a violation for the node to answer a request that was sent after its lease ended. */
     void setInMinority(boolean inMinority) {
         isolation = inMinority ? Stopwatch.createStarted() : null;
@@ -58,7 +63,16 @@ final class FaultClient {
 
     /** In the body, single quotes stand for double ones. */
     ClassifiedReply send(String method, String path, String body) {
-        return observe(method + " " + path, () -> exchange(method, path, body.replace('\'', '"')));
+        return observe(method + " " + path, () -> exchange(method, path, body.replace('\'', '"'), false));
+    }
+
+    /**
+     * Uses a scroll or a point in time that is already open. It reads the past, so a node in the minority may answer, and
+     * a fault may have ended it.
+     */
+    @CanIgnoreReturnValue
+    ClassifiedReply sendToSearchContext(String method, String path, String body) {
+        return exchange(method, path, body.replace('\'', '"'), true);
     }
 
     RedisSession openRedis() {
@@ -91,7 +105,7 @@ final class FaultClient {
 
     /** This is the only request that a node in the minority may answer. */
     String colour() {
-        return exchange("GET", "/_cluster/health", "").at("/status").asText();
+        return exchange("GET", "/_cluster/health", "", false).at("/status").asText();
     }
 
     ClassifiedReply insist(String method, String path, String body) {
@@ -116,7 +130,7 @@ final class FaultClient {
                 && reply.at("/_shards/failed").asInt() > 0;
     }
 
-    private ClassifiedReply exchange(String method, String path, String body) {
+    private ClassifiedReply exchange(String method, String path, String body, boolean usesSearchContext) {
         Response response;
         try {
             response = rest.send(method, path, BodyPublishers.ofString(body), "Authorization", authorization);
@@ -127,6 +141,11 @@ final class FaultClient {
                             : ClassifiedReply.Kind.UNKNOWN,
                     0,
                     e.toString());
+        }
+        if (usesSearchContext
+                && response.status() == 404
+                && response.text().contains("search_context_missing_exception")) {
+            return new ClassifiedReply(ClassifiedReply.Kind.REFUSED, response.status(), response.text());
         }
         ClassifiedReply.Kind kind = switch (response.status()) {
             case 200, 201, 409 -> ClassifiedReply.Kind.ANSWERED;

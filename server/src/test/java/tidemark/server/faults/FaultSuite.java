@@ -22,7 +22,7 @@ import tidemark.core.log.CatalogEntries;
 import tidemark.server.PlantedBug;
 
 /**
- * What {@code bin/faults} runs. FAULTS_COUNT, FAULTS_MINUTES, FAULTS_SEED, FAULTS_ONLY and FAULTS_CLOCKS steer it. The report, the histories and the logs of the latest run stay in {@code target/faults}, or in the folder that FAULTS_FOLDER names, which must be new.
+ * What {@code bin/faults} runs. FAULTS_COUNT, FAULTS_MINUTES, FAULTS_SEED, FAULTS_ONLY, FAULTS_CLOCKS and FAULTS_BUG steer it. The report, the histories and the logs of the latest run stay in {@code target/faults}, or in the folder that FAULTS_FOLDER names, which must be new.
  */
 @Tag("slow")
 class FaultSuite {
@@ -30,10 +30,12 @@ class FaultSuite {
     private final Random random = new Random(seed);
     private final Path folder = newFolder();
     private final Report report = new Report(folder.resolve("report.txt"));
-    private final TransferWorkload transfers = new TransferWorkload();
+    private final Searches searches = new Searches(report);
+    private final TransferWorkload transfers = new TransferWorkload(searches);
     private final List<FaultWorkload> workloads = List.of(
-            new Registers(folder.resolve("histories")),
-            new WriteOnceWorkload(),
+            Registers.withoutRefreshes(folder.resolve("histories"), searches),
+            Registers.withRefreshes(folder.resolve("histories"), searches),
+            new WriteOnceWorkload(searches),
             transfers,
             new RedisRegisters(folder.resolve("histories")),
             new RedisCounters(),
@@ -56,7 +58,7 @@ class FaultSuite {
         long minutes = setting("FAULTS_MINUTES").map(Long::parseLong).orElse(Long.MAX_VALUE);
         Stopwatch taken = Stopwatch.createStarted();
         AtomicInteger done = new AtomicInteger();
-        run(List.of(), (cluster, traffic, faults) -> {
+        run(plantedBug(), (cluster, traffic, faults) -> {
             for (int i = 0; i < schedule.size() && taken.elapsed().toMinutes() < minutes; i = done.incrementAndGet()) {
                 cluster.awaitHealth();
                 traffic.awaitFlow();
@@ -66,7 +68,14 @@ class FaultSuite {
             noteFailovers(faults.failovers());
         });
 
-        report.note(done + " faults, " + report.violations().size() + " violations");
+        report.note(
+                "%s faults, %d violations: %d stale searches, %d torn searches, %d histories that are not linearizable"
+                        .formatted(
+                                done,
+                                report.violations().size(),
+                                violationsWith(SearchChecks.STALE),
+                                violationsWith(SearchChecks.TORN),
+                                violationsWith(Histories.NOT_LINEARIZABLE)));
         assertThat(report.violations()).isEmpty();
     }
 
@@ -110,12 +119,24 @@ class FaultSuite {
                 cluster.checkSteadiness();
             }
             workloads.forEach(workload -> workload.check(cluster.clients(), report));
+            searches.check();
             for (Service node : testbed.nodes()) {
                 report.note(
                         node + " ended " + node.timesLogged("in place of its coordinator") + " overdue transactions");
             }
             report.note("requests: " + report.counts());
         }
+    }
+
+    private List<Path> plantedBug() throws IOException {
+        Optional<PlantedBug> bug = setting("FAULTS_BUG").map(name -> PlantedBug.valueOf(name.toUpperCase(Locale.ROOT)));
+        return bug.isEmpty() ? List.of() : List.of(bug.get().compileInto(folder.resolve("bug")));
+    }
+
+    private long violationsWith(String words) {
+        return report.violations().stream()
+                .filter(violation -> violation.contains(words))
+                .count();
     }
 
     private List<ClockStep> clockSteps() {

@@ -10,7 +10,7 @@ record HistoryOperation(Step step, long start, long end, String note) {
     static final long NEVER = Long.MAX_VALUE;
 
     sealed interface Step {
-        /** A get or a search that found this state. */
+        /** A get, a search or a count that found this state. */
         record Saw(long value) implements Step {}
 
         /** A create, compare-and-set or delete that was applied. */
@@ -19,7 +19,7 @@ record HistoryOperation(Step step, long start, long end, String note) {
         /** A SET or DEL that was applied, whatever the state had been. */
         record Wrote(long next) implements Step {}
 
-        /** A conditional write that was answered with a conflict. */
+        /** A conditional write that was answered with a conflict, or a count that found some other state. */
         record Conflicted(long expected) implements Step {}
     }
 

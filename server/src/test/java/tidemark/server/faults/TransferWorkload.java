@@ -9,44 +9,71 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import tidemark.server.faults.SearchChecks.Totals;
 
 /**
- * Moves money between accounts on different shards, each transfer with a receipt in another index. Every snapshot must
- * hold the total. In the end the balances must be what the receipts add up to, each answer must agree with its receipt,
- * and no account may still be locked.
+ * Moves money between accounts on different shards of two indices, each transfer with a receipt in a third. Every
+ * snapshot and every search must hold the total, and a search must show the transfers that were acknowledged before it.
+ * In the end the balances must be what the receipts add up to, each answer must agree with its receipt, and no account
+ * may still be locked.
  */
 final class TransferWorkload implements FaultWorkload {
     private static final int ACCOUNTS = 8;
     private static final int OPENING_BALANCE = 1_000;
+    private static final Totals TOTALS = new Totals(ACCOUNTS, ACCOUNTS * OPENING_BALANCE);
+    private static final List<String> INDICES = List.of("checking", "savings");
+    private static final String EVERY_INDEX = "/" + String.join(",", INDICES);
+    private static final String SUM =
+            "{'size': %d, 'version': true, 'aggs': {'balance': {'sum': {'field': 'balance'}}}}";
     private static final String MOVE =
-            "{'update': {'_index': 'accounts', '_id': '%d', 'script': {'source': 'ctx._source.balance += params.n', 'params': {'n': %d}}}}";
+            "{'update': {%s, 'script': {'source': 'ctx._source.balance += params.n', 'params': {'n': %d}}}}";
 
     private record Transfer(int number, int from, int to, int amount) {}
 
     private final AtomicInteger lastNumber = new AtomicInteger();
     private final Map<Transfer, ClassifiedReply> replies = new ConcurrentHashMap<>();
     private final AtomicInteger snapshots = new AtomicInteger();
+    private final Map<String, Long> acknowledgedVersions = new ConcurrentHashMap<>();
+    private final Searches searches;
+
+    TransferWorkload(Searches searches) {
+        this.searches = searches;
+    }
 
     @Override
     public void prepare(FaultClient client) {
-        for (String index : List.of("/accounts", "/receipts")) {
-            assertThat(client.send("PUT", index, "{'settings': {'number_of_shards': 4}}"))
+        for (String index : Iterables.concat(INDICES, List.of("receipts"))) {
+            assertThat(client.send("PUT", "/" + index, "{'settings': {'number_of_shards': 4}}"))
                     .matches(ClassifiedReply::isSuccess);
         }
-        String open =
-                "{'create': {'_index': 'accounts', '_id': '%d', 'document': {'balance': " + OPENING_BALANCE + "}}}";
-        assertThat(client.send("POST", "/_transaction", onEveryAccount(open))).matches(ClassifiedReply::isSuccess);
+        String open = "{'create': {%s, 'document': {'balance': " + OPENING_BALANCE + "}}}";
+        ClassifiedReply opened = client.send("POST", "/_transaction", onEveryAccount(open));
+        assertThat(opened).matches(ClassifiedReply::isSuccess);
+        List<JsonNode> accounts = opened.at("/items").findValues("create");
+        accounts.forEach(this::acknowledge);
+        for (String index : INDICES) {
+            assertThat(accounts)
+                    .as("the first account of each shard of %s", index)
+                    .filteredOn(account -> account.get("_index").asText().equals(index)
+                            && ShardRevision.of(account).sequenceNumber() == 0)
+                    .hasSizeGreaterThan(1);
+        }
     }
 
     @Override
     public List<Activity> activities() {
-        return List.of(this::transfer, (client, random) -> {
+        Activity transferAndSearch = (client, random) -> {
+            transfer(client, random);
+            search(client, random);
+        };
+        return List.of(transferAndSearch, this::search, (client, random) -> {
             ClassifiedReply snapshot = client.send("POST", "/_transaction?timeout=10s", snapshot());
             if (snapshot.isAnswered()) {
                 assertThat(balances(snapshot).stream()
@@ -105,9 +132,41 @@ final class TransferWorkload implements FaultWorkload {
                 1 + random.nextInt(50));
         String body = transaction(Stream.of(
                 "{'create': {'_index': 'receipts', '_id': '" + transfer.number() + "', 'document': {}}}",
-                MOVE.formatted(transfer.from(), -transfer.amount()),
-                MOVE.formatted(transfer.to(), transfer.amount())));
-        replies.put(transfer, client.send("POST", "/_transaction?timeout=10s", body));
+                MOVE.formatted(address(transfer.from()), -transfer.amount()),
+                MOVE.formatted(address(transfer.to()), transfer.amount())));
+        ClassifiedReply reply = client.send("POST", "/_transaction?timeout=10s", body);
+        replies.put(transfer, reply);
+        if (reply.isSuccess()) {
+            acknowledge(reply.at("/items/1/update"));
+            acknowledge(reply.at("/items/2/update"));
+        }
+    }
+
+    private void acknowledge(JsonNode write) {
+        acknowledgedVersions.merge(
+                write.required("_id").asText(), write.required("_version").asLong(), Math::max);
+    }
+
+    private void search(FaultClient client, Random random) {
+        Map<String, Long> before = Map.copyOf(acknowledgedVersions);
+        Optional<List<JsonNode>> accounts = switch (random.nextInt(4)) {
+            case 0 -> searches.scroll(client, EVERY_INDEX);
+            case 1 -> searches.pointInTime(client, EVERY_INDEX);
+            case 2 -> sum(client, 2 * ACCOUNTS).map(ClassifiedReply::hits);
+            // A search without hits has no fetch phase.
+            default -> sum(client, 0).flatMap(reply -> Optional.empty());
+        };
+        accounts.ifPresent(hits -> {
+            SearchChecks.findTorn(TOTALS, Totals.ofHits(hits)).ifPresent(client::reportViolation);
+            SearchChecks.findStale(before, hits).ifPresent(client::reportViolation);
+        });
+    }
+
+    private Optional<ClassifiedReply> sum(FaultClient client, int size) {
+        Optional<ClassifiedReply> answer = searches.search(client, Searches.Kind.SUM, EVERY_INDEX, SUM.formatted(size));
+        answer.flatMap(reply -> SearchChecks.findTorn(TOTALS, Totals.ofAggregation(reply)))
+                .ifPresent(client::reportViolation);
+        return answer;
     }
 
     private void checkReceipt(Transfer transfer, JsonNode receipt, Report report) {
@@ -133,11 +192,15 @@ final class TransferWorkload implements FaultWorkload {
     }
 
     private static String snapshot() {
-        return onEveryAccount("{'get': {'_index': 'accounts', '_id': '%d'}}");
+        return onEveryAccount("{'get': {%s}}");
     }
 
     private static String onEveryAccount(String operation) {
-        return transaction(IntStream.range(0, ACCOUNTS).mapToObj(operation::formatted));
+        return transaction(IntStream.range(0, ACCOUNTS).mapToObj(account -> operation.formatted(address(account))));
+    }
+
+    private static String address(int account) {
+        return "'_index': '%s', '_id': '%d'".formatted(INDICES.get(account % INDICES.size()), account);
     }
 
     private static String transaction(Stream<String> operations) {

@@ -8,24 +8,33 @@ import com.google.common.collect.Maps;
 import com.google.common.hash.Hashing;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes each document once. In the end, every acknowledged one must be there as it was acknowledged, no refused one may
- * be, none may have been applied twice, no two of a shard may have one
- * {@code _seq_no}, and each node's search must show just what a get does.
+ * Writes each document once, and then searches or counts, which must show all that were acknowledged by then. In the end,
+ * every acknowledged one must be there as it was acknowledged, no refused one may be, none may have been applied twice,
+ * no two of a shard may have one {@code _seq_no}, and each node's search must show just what a get does.
  */
 final class WriteOnceWorkload implements FaultWorkload {
     private static final String INDEX = "/ledger";
     private static final int PAGE = 1_000;
     private static final int SHARDS = 4;
+    private static final int SEARCHED_AT_ONCE = 50;
 
+    private final Searches searches;
+    private final AtomicInteger acknowledged = new AtomicInteger();
     private final AtomicInteger lastNumber = new AtomicInteger();
     private final Map<Integer, ClassifiedReply> replies = new ConcurrentHashMap<>();
     private final Map<Place, Integer> numbersByPlace = new ConcurrentHashMap<>();
+
+    WriteOnceWorkload(Searches searches) {
+        this.searches = searches;
+    }
 
     @Override
     public void prepare(FaultClient client) {
@@ -42,14 +51,14 @@ final class WriteOnceWorkload implements FaultWorkload {
             replies.put(number, reply);
             if (reply.isSuccess()) {
                 claim(number, ShardRevision.of(reply.at("")), client.report());
+                acknowledged.incrementAndGet();
             }
+            (random.nextBoolean() ? searchTheLatest(client) : countAll(client)).ifPresent(client::reportViolation);
         });
     }
 
     @Override
     public void check(List<FaultClient> clients, Report report) {
-        assertThat(clients.getFirst().insist("POST", INDEX + "/_refresh", ""))
-                .matches(ClassifiedReply::isSuccessOnEveryShard);
         int stored = 0;
         for (List<Integer> page :
                 Lists.partition(replies.keySet().stream().sorted().toList(), PAGE)) {
@@ -75,6 +84,27 @@ final class WriteOnceWorkload implements FaultWorkload {
         }
         report.note("checked " + replies.size() + " single writes, of which " + stored + " were stored");
         assertThat(stored).isPositive();
+    }
+
+    private Optional<String> searchTheLatest(FaultClient client) {
+        int last = lastNumber.get();
+        int first = last - SEARCHED_AT_ONCE + 1;
+        Map<String, Long> versions = IntStream.rangeClosed(first, last)
+                .filter(number ->
+                        replies.containsKey(number) && replies.get(number).isSuccess())
+                .boxed()
+                .collect(Collectors.toMap(String::valueOf, number -> 1L));
+        String body = "{'size': %d, 'version': true, 'query': {'range': {'number': {'gte': %d, 'lte': %d}}}}"
+                .formatted(SEARCHED_AT_ONCE, first, last);
+        return searches.search(client, Searches.Kind.BY_RANGE, INDEX, body)
+                .flatMap(reply -> SearchChecks.findStale(versions, reply.hits()));
+    }
+
+    private Optional<String> countAll(FaultClient client) {
+        int before = acknowledged.get();
+        return searches.count(client, INDEX, "{'match_all': {}}")
+                .flatMap(reply ->
+                        SearchChecks.findWrongCount(before, reply.at("/count").asLong(), lastNumber.get()));
     }
 
     private record Place(int shard, long sequenceNumber) {}
