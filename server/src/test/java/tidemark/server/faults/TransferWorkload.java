@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -27,6 +28,7 @@ import tidemark.server.faults.SearchChecks.Totals;
 final class TransferWorkload implements FaultWorkload {
     private static final int ACCOUNTS = 8;
     private static final int OPENING_BALANCE = 1_000;
+    private static final int MAX_SEARCHES_DURING_A_TRANSFER = 6;
     private static final Totals TOTALS = new Totals(ACCOUNTS, ACCOUNTS * OPENING_BALANCE);
     private static final List<String> INDICES = List.of("checking", "savings");
     private static final String EVERY_INDEX = "/" + String.join(",", INDICES);
@@ -69,11 +71,7 @@ final class TransferWorkload implements FaultWorkload {
 
     @Override
     public List<Activity> activities() {
-        Activity transferAndSearch = (client, random) -> {
-            transfer(client, random);
-            search(client, random);
-        };
-        return List.of(transferAndSearch, this::search, (client, random) -> {
+        return List.of(this::searchAroundATransfer, this::search, (client, random) -> {
             ClassifiedReply snapshot = client.send("POST", "/_transaction?timeout=10s", snapshot());
             if (snapshot.isAnswered()) {
                 assertThat(balances(snapshot).stream()
@@ -140,6 +138,17 @@ final class TransferWorkload implements FaultWorkload {
             acknowledge(reply.at("/items/1/update"));
             acknowledge(reply.at("/items/2/update"));
         }
+    }
+
+    /** A search is most likely to be torn during a transfer, and stale just after one. */
+    private void searchAroundATransfer(FaultClient client, Random random) {
+        CompletableFuture<Void> transfer =
+                CompletableFuture.runAsync(() -> transfer(client, random), Thread::startVirtualThread);
+        for (int i = 0; i < MAX_SEARCHES_DURING_A_TRANSFER && !transfer.isDone(); i++) {
+            search(client, random);
+        }
+        transfer.join();
+        search(client, random);
     }
 
     private void acknowledge(JsonNode write) {
