@@ -11,6 +11,8 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
@@ -141,19 +143,90 @@ class ShortLogTest {
             host = start(brokerData, broker);
 
             rest.put("/homes/_doc/3", "{}").expect(201);
-            List<String> logged = await().atMost(Duration.ofSeconds(90))
-                    .until(
-                            () -> WholeTopic.read(owner.kafkaAddress(), "outside-documents-changelog").stream()
-                                    .map(record -> ChangelogFormat.decodeKey(record.key()))
-                                    .flatMap(key -> key instanceof DocumentKey document
-                                            ? Stream.of(document.id())
-                                            : Stream.empty())
-                                    .toList(),
-                            ids -> ids.contains("3"));
+            List<String> logged =
+                    await().atMost(Duration.ofSeconds(90)).until(() -> loggedIds(owner), ids -> ids.contains("3"));
             assertThat(logged).containsExactly("1", "2", "3");
         } finally {
             host.close();
         }
+    }
+
+    @Test
+    @Tag("slow")
+    @Timeout(240)
+    void commandsThatAnOutsideBrokerHasLostStopTheStartUntilTheLossIsAccepted(@TempDir Path folder) throws Exception {
+        String broker = "--kafka-port=" + NodeProcess.freePort();
+        Path brokerData = folder.resolve("broker");
+        Path ownerData = folder.resolve("owner");
+        String commands = "outside.commands-0";
+        String outside;
+        long length;
+        try (Node host = start(brokerData, broker)) {
+            outside = "--topic-prefix=outside --kafka=" + host.kafkaAddress();
+            try (Node owner = start(ownerData, outside)) {
+                Rest rest = new Rest(owner.url());
+                rest.put("/homes/_doc/1", "{'price': 1}").expect(201);
+                length = Files.size(KafkaFiles.segment(brokerData, commands));
+                rest.post("/homes/_update/1", "{'script': 'ctx._source.price += 10'}")
+                        .expect(200);
+            }
+        }
+        KafkaFiles.truncate(brokerData, commands, length);
+
+        try (Node host = start(brokerData, broker)) {
+            assertThatThrownBy(() -> start(ownerData, outside).close())
+                    .hasMessageContainingAll(commands + " has lost its commands from offset", "--accept-data-loss");
+
+            try (Node owner = start(ownerData, outside + " --accept-data-loss")) {
+                new Rest(owner.url()).put("/homes/_doc/2", "{'price': 12}").expect(201);
+            }
+            // The gap has been filled, so the flag is not needed again.
+            try (Node owner = start(ownerData, outside)) {
+                Rest rest = new Rest(owner.url());
+                rest.post("/homes/_refresh", "").expect(200);
+                assertThat(rest.get("/homes/_search?sort=price").json().findValuesAsText("price"))
+                        .containsExactly("11", "12");
+            }
+            assertThat(host.failure()).isNotDone();
+        }
+    }
+
+    @Test
+    @Tag("slow")
+    void anOwnerThatOutlivesTheLossOfItsCommandsStops(@TempDir Path folder) throws Exception {
+        String broker = "--kafka-port=" + NodeProcess.freePort();
+        Path brokerData = folder.resolve("broker");
+        String commands = "outside.commands-0";
+        Node host = start(brokerData, broker);
+        try (Node owner = start(folder.resolve("owner"), "--topic-prefix=outside --kafka=" + host.kafkaAddress())) {
+            Rest rest = new Rest(owner.url());
+            rest.put("/homes/_doc/1", "{}").expect(201);
+            long length = Files.size(KafkaFiles.segment(brokerData, commands));
+            rest.put("/homes/_doc/2", "{}").expect(201);
+            await().until(() -> loggedIds(owner).contains("2"));
+
+            host.close();
+            KafkaFiles.truncate(brokerData, commands, length);
+            host = start(brokerData, broker);
+
+            CompletableFuture<Rest.Response> write =
+                    CompletableFuture.supplyAsync(() -> rest.put("/homes/_doc/3", "{}"));
+            assertThat(Node.summary(owner.failure().get(90, TimeUnit.SECONDS)))
+                    .contains(commands + " has lost its commands from offset", "--accept-data-loss");
+            assertThat(write.thenApply(Rest.Response::status)
+                            .exceptionally(noReply -> 0)
+                            .getNow(0))
+                    .isNotEqualTo(201);
+        } finally {
+            host.close();
+        }
+    }
+
+    private static List<String> loggedIds(Node owner) {
+        return WholeTopic.read(owner.kafkaAddress(), "outside-documents-changelog").stream()
+                .map(record -> ChangelogFormat.decodeKey(record.key()))
+                .flatMap(key -> key instanceof DocumentKey document ? Stream.of(document.id()) : Stream.empty())
+                .toList();
     }
 
     /** Ten bytes of the next batch stay, so that its record is torn too. */
