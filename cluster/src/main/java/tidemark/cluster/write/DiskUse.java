@@ -90,7 +90,7 @@ public enum DiskUse {
             case Command.Takeover takeover -> NONE;
             case Command.Lease lease -> NONE;
             case Command.ReleaseLease() -> NONE;
-            case Command.Tick() -> NONE;
+            case Command.Tick tick -> NONE;
             case Command.Barrier() -> NONE;
             case Command.Publish() -> NONE;
         };

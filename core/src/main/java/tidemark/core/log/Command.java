@@ -41,10 +41,15 @@ public sealed interface Command {
     record Takeover(int rules) implements Command {}
 
     /**
-     * Advances the partition's clock, and removes a limited number of entries that have expired or belong to a deleted
-     * index.
+     * Advances the partition's clock, and removes a limited number of entries that have expired.
+     *
+     * @param sweepsDeletedIndices whether it also removes a limited number of the entries of deleted indices
      */
-    record Tick() implements Command {}
+    record Tick(boolean sweepsDeletedIndices) implements Command {
+        public Tick() {
+            this(true);
+        }
+    }
 
     /** Records which nodes may hold leases. An owner serves only after it has recorded itself. */
     record Lease(LeaseHolders holders) implements Command {}

@@ -22,6 +22,7 @@ public final class CommandFormat {
     private static final int IN_TERM = 10;
     private static final int LEASE = 11;
     private static final int RELEASE_LEASE = 12;
+    private static final int EXPIRY_TICK = 15;
     private static final int TRANSACT = 16;
     private static final int PREPARE = 17;
     private static final int FINISH = 18;
@@ -89,7 +90,7 @@ public final class CommandFormat {
                 BackupRestoreFormat.encode(restore.step(), out.tag(RESTORE).uuid(restore.backup()));
             case Command.Lease lease -> lease.holders().encode(out.tag(LEASE));
             case Command.ReleaseLease() -> out.tag(RELEASE_LEASE);
-            case Command.Tick() -> out.tag(TICK);
+            case Command.Tick tick -> out.tag(tick.sweepsDeletedIndices() ? TICK : EXPIRY_TICK);
             case Command.Barrier() -> out.tag(BARRIER);
             case Command.Publish() -> out.tag(PUBLISH);
             case Command.Transact transact ->
@@ -185,7 +186,8 @@ public final class CommandFormat {
             case RESTORE -> new Command.Restore(in.uuid(), BackupRestoreFormat.decode(in));
             case LEASE -> new Command.Lease(LeaseHolders.decode(in));
             case RELEASE_LEASE -> new Command.ReleaseLease();
-            case TICK -> new Command.Tick();
+            case TICK -> new Command.Tick(true);
+            case EXPIRY_TICK -> new Command.Tick(false);
             case BARRIER -> new Command.Barrier();
             case PUBLISH -> new Command.Publish();
             case TRANSACT -> new Command.Transact(in.list(() -> TransactionFormat.decodeStep(in)));

@@ -82,7 +82,8 @@ class FormatTest {
                                 4, new TreeMap<>(Map.of("a", EMPTY.bytes())), new TreeSet<>(List.of("b"))),
                         "04 0000000000000004 00000001 0000000161 000000027b7d 00000001 0000000162"),
                 Arguments.of(new Command.Takeover(1), "05 00000001"),
-                Arguments.of(new Command.Tick(), "06"),
+                Arguments.of(new Command.Tick(true), "06"),
+                Arguments.of(new Command.Tick(false), "0f"),
                 Arguments.of(
                         new Command.Transact(
                                 List.of(new TransactionStep.Mark(KEY), new TransactionStep.Unchanged(KEY, 5))),

@@ -139,13 +139,17 @@ public final class PartitionMachine {
                         definitions.get(key.index(), known.get().definitionVersion(), indices), key, reason)));
     }
 
-    /** Returns whether a tick would find anything to sweep, given the cluster clock's time and the wall clock's. */
-    public boolean needsTick(long time, long wallTime) {
+    /** Returns whether a tick would find entries of a deleted index to sweep. */
+    public boolean hasRetiredEntries() {
+        return !isPartlyRestored(stores) && new IndexTable(stores).hasRetiredEntries();
+    }
+
+    /** Returns whether a tick would find expired entries, given the cluster clock's time and the wall clock's. */
+    public boolean hasExpiredEntries(long time, long wallTime) {
         if (isPartlyRestored(stores)) {
             return false;
         }
-        return new IndexTable(stores).hasRetiredEntries()
-                || new KeyBatches(stores, wallTime).needsSweep()
+        return new KeyBatches(stores, wallTime).needsSweep()
                 || new DocumentTable(stores).hasExpiredTombstones(time)
                 || new TransactionTable(stores).hasExpired(time)
                 || new JournalExpiries(stores).hasExpired(time)
@@ -259,7 +263,7 @@ public final class PartitionMachine {
                 case Command.Settle settle -> new IdempotencyClaims(staged, now.clock()).settle(settle);
                 case Command.Restore restore ->
                     new PartitionBackupRestorer(staged, restore.backup()).take(restore.step());
-                case Command.Tick() -> isPartlyRestored(staged) ? APPLIED : sweep(staged, now, wallTime);
+                case Command.Tick tick -> isPartlyRestored(staged) ? APPLIED : sweep(tick, staged, now, wallTime);
                 case Command.Takeover takeover -> APPLIED;
                 case Command.Lease lease -> recordLeases(lease.holders(), staged);
                 case Command.ReleaseLease() ->
@@ -328,10 +332,12 @@ public final class PartitionMachine {
         return APPLIED;
     }
 
-    private static Answer sweep(Stores staged, PartitionProgress now, long wallTime) {
+    private static Answer sweep(Command.Tick tick, Stores staged, PartitionProgress now, long wallTime) {
         new DocumentTable(staged).sweepTombstones(now.clock(), SWEEP_PER_TICK, !now.hasFirstRules());
         new KeyBatches(staged, wallTime).sweep(SWEEP_PER_TICK);
-        new IndexTable(staged).sweepRetired(SWEEP_PER_TICK);
+        if (tick.sweepsDeletedIndices()) {
+            new IndexTable(staged).sweepRetired(SWEEP_PER_TICK);
+        }
         new JournalExpiries(staged).sweep(now.clock(), SWEEP_PER_TICK);
         new AnswersBySlot(staged).sweep(now.clock(), SWEEP_PER_TICK);
         new AnswersById(staged).sweep(now.clock(), SWEEP_PER_TICK);

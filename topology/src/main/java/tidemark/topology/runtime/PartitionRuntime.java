@@ -98,6 +98,7 @@ public final class PartitionRuntime {
     private final LogCheck logCheck;
     private final Stores stores;
     private final PartitionMachine machine;
+    private final SweepPacer sweepPacer;
     private final LockWaiters waiters = new LockWaiters();
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
@@ -124,6 +125,7 @@ public final class PartitionRuntime {
                 new NewIndexFilter(stores.documents(), context.filteredIds()), new RecentEntryCache(stores.internal()));
         this.machine = new PartitionMachine(this.stores, context.documentCheck());
         this.progress = new ProgressTable(stores).read();
+        this.sweepPacer = new SweepPacer(environment.nanoTime());
         this.noTakeoverBeforeNanos = environment.nanoTime();
         context.clock().advanceTo(progress.clock());
         this.takeover = takeOver();
@@ -188,8 +190,12 @@ public final class PartitionRuntime {
         long now = context.clock().now();
         machine.overdue(now).forEach(node.recovery()::report);
         current.catalogLeases().pruneExpired();
-        if (sweep.isDone() && machine.needsTick(now, environment.currentTimeMillis())) {
-            sweep = current.term().append(new Command.Tick());
+        if (sweep.isDone()) {
+            boolean sweepsIndices = sweepPacer.takeTurn(
+                    machine.hasRetiredEntries(), node.meter().counts(), environment.nanoTime());
+            if (sweepsIndices || machine.hasExpiredEntries(now, environment.currentTimeMillis())) {
+                sweep = current.term().append(new Command.Tick(sweepsIndices));
+            }
         }
     }
 

@@ -191,6 +191,11 @@ class PartitionMachineTest {
                 .toArray(Operation[]::new));
 
         partition.append(new Command.Retire(doomed.uuid()));
+        int unswept = partition.documents.size();
+        partition.append(new Command.Tick(false));
+        assertThat(partition.documents.size())
+                .as("after a tick that is only for expired entries")
+                .isEqualTo(unswept);
         partition.sweepAll();
         partition.define(doomed);
 

@@ -88,7 +88,7 @@ final class TestPartition {
     }
 
     void sweepAll() {
-        while (machine.needsTick(time, time)) {
+        while (machine.hasRetiredEntries() || machine.hasExpiredEntries(time, time)) {
             append(new Command.Tick());
         }
     }
