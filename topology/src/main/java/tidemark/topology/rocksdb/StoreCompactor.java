@@ -16,13 +16,15 @@ import org.rocksdb.CompactRangeOptions.BottommostLevelCompaction;
 import org.rocksdb.MutableColumnFamilyOptions;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.TableProperties;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Frees the disk space of one RocksDB store's deleted entries, which RocksDB itself would do only as later writes pile
- * up. It compacts the store after a deleted index has been swept, and after any deletion while the disk is nearly full.
- * The work runs on its own threads. The thread that writes to the store calls it, and must close it before the store.
+ * Frees disk space in one RocksDB store, which RocksDB itself would do only as later writes pile up. It compacts the store
+ * after a deleted index has been swept, and after any deletion while the disk is nearly full. It also does so once a load
+ * has ended, because only a compaction into the last level compresses well. The work runs on its own threads. The thread
+ * that writes to the store calls it, and must close it before the store.
  */
 public final class StoreCompactor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StoreCompactor.class);
@@ -37,6 +39,20 @@ public final class StoreCompactor implements AutoCloseable {
      */
     private static final long MIN_FREE_BYTES = 96 << 20;
 
+    /** A store is quiet after a period with fewer writes than this. Leases and ticks make a few even in an idle one. */
+    private static final long QUIET_WRITES = 6_000;
+
+    private static final Duration QUIET_PERIOD = Duration.ofMinutes(1);
+
+    /** Less than this is not worth compressing again. */
+    private static final long MIN_RECOMPRESSED_BYTES = 4 << 20;
+
+    /** A store is rewritten only if one part in this many has yet to be compressed well, which bounds the total work. */
+    private static final int RECOMPRESSED_SHARE = 4;
+
+    /** A compaction that only saves space must not bring the disk near the level at which writes are refused. */
+    private static final long ROOMY_BYTES = 1 << 30;
+
     /**
      * The disk that the stores of a node share.
      *
@@ -50,6 +66,8 @@ public final class StoreCompactor implements AutoCloseable {
 
     private final Disk disk;
     private final CountDownLatch closed = new CountDownLatch(1);
+    private final Stopwatch period = Stopwatch.createStarted();
+    private long writesBeforePeriod;
     private boolean hasRemovals;
     private boolean hasSweptIndex;
     private volatile boolean isDue;
@@ -74,6 +92,15 @@ public final class StoreCompactor implements AutoCloseable {
             hasRemovals = false;
             isDue = true;
         }
+        if (period.elapsed().compareTo(QUIET_PERIOD) >= 0) {
+            long writes = database.getLatestSequenceNumber();
+            boolean isQuiet = writes - writesBeforePeriod < QUIET_WRITES;
+            writesBeforePeriod = writes;
+            period.reset().start();
+            if (isQuiet && thread == null && isWorthRecompressing(database, family, folder.getUsableSpace())) {
+                isDue = true;
+            }
+        }
         if (isDue && thread == null && !isClosed()) {
             thread = Thread.ofVirtual().name("store-compactor").start(() -> run(database, family, folder));
         }
@@ -90,6 +117,19 @@ public final class StoreCompactor implements AutoCloseable {
         if (running != null) {
             Uninterruptibles.joinUninterruptibly(running);
         }
+    }
+
+    /** Returns whether enough of the store lacks the codec of the last level, and the disk has room for a second copy. */
+    static boolean isWorthRecompressing(RocksDB database, ColumnFamilyHandle family, long freeBytes)
+            throws RocksDBException {
+        long total = database.getLongProperty(family, "rocksdb.live-blob-file-size");
+        long recent = 0;
+        for (TableProperties file : database.getPropertiesOfAllTables(family).values()) {
+            total += file.getDataSize();
+            recent += "ZSTD".equals(file.getCompressionName()) ? 0 : file.getDataSize();
+        }
+        return recent >= Math.max(MIN_RECOMPRESSED_BYTES, total / RECOMPRESSED_SHARE)
+                && freeBytes > ROOMY_BYTES + 2 * total;
     }
 
     private void run(RocksDB database, ColumnFamilyHandle family, File folder) {

@@ -1,0 +1,78 @@
+package tidemark.topology.rocksdb;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.primitives.Ints;
+import java.nio.file.Path;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.CompactionStyle;
+import org.rocksdb.FlushOptions;
+import org.rocksdb.Options;
+import org.rocksdb.RocksDB;
+import org.rocksdb.RocksDBException;
+import org.rocksdb.WriteBatch;
+import org.rocksdb.WriteOptions;
+
+class StoreCompactorTest {
+    private static final long ROOMY = 1L << 40;
+
+    private final Random random = new Random(1);
+    private int documents;
+
+    @Test
+    void aLoadIsWorthRecompressingOnceIfTheDiskHasRoom(@TempDir Path folder) throws RocksDBException {
+        try (RocksDbMemory memory = new RocksDbMemory();
+                Options options = optionsOf(memory);
+                RocksDB store = RocksDB.open(options, folder.toString())) {
+            load(store, 1_000);
+            assertThat(isWorthIt(store, ROOMY)).as("a small store").isFalse();
+
+            load(store, 80_000);
+            long loaded = sizeOf(store);
+            assertThat(isWorthIt(store, ROOMY)).isTrue();
+            assertThat(isWorthIt(store, 500 << 20))
+                    .as("on a disk with little room")
+                    .isFalse();
+
+            store.compactRange();
+            assertThat(sizeOf(store)).isLessThan(loaded * 2 / 3);
+            assertThat(isWorthIt(store, ROOMY)).isFalse();
+        }
+    }
+
+    /** Starts from what Kafka Streams passes to the setter. */
+    private static Options optionsOf(RocksDbMemory memory) {
+        Options options = new Options()
+                .setCreateIfMissing(true)
+                .setCompactionStyle(CompactionStyle.UNIVERSAL)
+                .setTableFormatConfig(new BlockBasedTableConfig());
+        new RocksDbMemory.Setter().setConfig("documents", options, memory.storeConfig());
+        return options;
+    }
+
+    private void load(RocksDB store, int count) throws RocksDBException {
+        try (WriteBatch batch = new WriteBatch();
+                WriteOptions unlogged = new WriteOptions().setDisableWAL(true);
+                FlushOptions flush = new FlushOptions()) {
+            for (int n = 0; n < count; n++) {
+                String source = "{\"user\":" + random.nextLong() + ",\"session\":" + random.nextLong() + ",\"trace\":"
+                        + random.nextLong() + ",\"message\":\"the request has been completed\"}";
+                batch.put(Ints.toByteArray(documents++), source.getBytes(UTF_8));
+            }
+            store.write(unlogged, batch);
+            store.flush(flush);
+        }
+    }
+
+    private static boolean isWorthIt(RocksDB store, long freeBytes) throws RocksDBException {
+        return StoreCompactor.isWorthRecompressing(store, store.getDefaultColumnFamily(), freeBytes);
+    }
+
+    private static long sizeOf(RocksDB store) throws RocksDBException {
+        return store.getLongProperty("rocksdb.live-sst-files-size");
+    }
+}
