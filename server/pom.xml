@@ -63,6 +63,12 @@
       <version>${kafka.version}</version>
     </dependency>
     <dependency>
+      <!-- Kafka's own codec, in the version that Kafka names. The node chooses where its library is unpacked. -->
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <version>1.5.7-17</version>
+    </dependency>
+    <dependency>
       <groupId>ch.qos.logback</groupId>
       <artifactId>logback-classic</artifactId>
       <version>1.6.8</version>

@@ -5,6 +5,8 @@
     </encoder>
   </appender>
   <logger name="tidemark" level="WARN"/>
+  <!-- It reports an error for each poll that PollLimit ends. -->
+  <logger name="org.apache.kafka.clients.consumer.internals.CompletedFetch" level="OFF"/>
   <root level="ERROR">
     <appender-ref ref="console"/>
   </root>

@@ -15,9 +15,9 @@ import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.CloseOptions.GroupMembershipOperation;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.errors.WakeupException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.store.AlreadyClosedException;
 import org.apache.lucene.util.IOConsumer;
@@ -25,6 +25,7 @@ import org.apache.lucene.util.IOUtils;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.log.PollLimit;
 import tidemark.core.log.Topics;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.IndexerNode;
@@ -73,8 +74,14 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
             Consumer<Throwable> onFatalFailure) {
         this.recent = recent;
         maxShardDocuments = settings.maxShardDocuments();
-        consumer = new KafkaConsumer<>(
-                config(settings, handover), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        PollLimit limit = new PollLimit();
+        consumer = new KafkaConsumer<>(config(settings, handover), limit::key, limit::value) {
+            @Override
+            public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+                limit.reset();
+                return super.poll(timeout);
+            }
+        };
         assignment = new AssignedPartitions(consumer, budget, settings.folder(), schemas);
         consumer.subscribe(List.of(settings.topics().documents()), assignment);
         thread = Thread.ofPlatform()

@@ -65,6 +65,9 @@ final class LogFile {
             NOISY_LOGGERS.forEach(logger -> context.getLogger(logger).setLevel(Level.ERROR));
         }
 
+        // This logger reports an error for each poll that PollLimit ends. A real failure to read is thrown anyway.
+        context.getLogger("org.apache.kafka.clients.consumer.internals.CompletedFetch")
+                .setLevel(Level.OFF);
         Logger slow = context.getLogger(SlowRequestLog.class);
         slow.setAdditive(false);
         slow.addAppender(appender(context, file.resolveSibling("slow.log"), TIME + "%msg%n"));

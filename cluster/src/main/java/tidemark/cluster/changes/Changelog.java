@@ -8,9 +8,10 @@ import java.util.Map;
 import java.util.UUID;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.log.PollLimit;
 
 /**
  * Describes the Kafka topic that is the documents changelog, and how to connect to it.
@@ -34,6 +35,13 @@ public record Changelog(Map<String, Object> connection, String logId, String top
         config.put(ConsumerConfig.AUTO_OFFSET_RESET_CONFIG, "none");
         config.put(ConsumerConfig.ALLOW_AUTO_CREATE_TOPICS_CONFIG, false);
         config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, (int) fetchWait.toMillis());
-        return new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        PollLimit limit = new PollLimit();
+        return new KafkaConsumer<>(config, limit::key, limit::value) {
+            @Override
+            public ConsumerRecords<byte[], byte[]> poll(Duration timeout) {
+                limit.reset();
+                return super.poll(timeout);
+            }
+        };
     }
 }

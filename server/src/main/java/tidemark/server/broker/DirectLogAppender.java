@@ -4,6 +4,8 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +18,9 @@ import org.apache.kafka.common.compress.Compression;
 import org.apache.kafka.common.config.TopicConfig;
 import org.apache.kafka.common.errors.NotLeaderOrFollowerException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.apache.kafka.common.record.TimestampType;
 import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.MemoryRecordsBuilder;
 import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.apache.kafka.server.common.RequestLocal;
 import org.apache.kafka.server.common.TransactionVersion;
@@ -38,6 +42,15 @@ final class DirectLogAppender implements LocalBroker {
 
     private static final long SHARED = -1;
 
+    /** Commands stay on disk for only a few minutes, so this level favours speed. */
+    private static final Compression FAST_ZSTD = Compression.zstd().level(-3).build();
+
+    /** A smaller batch is written in about the time that it takes to start the codec. */
+    private static final int MIN_COMPRESSED_BYTES = 64 << 10;
+
+    /** A larger batch is one huge command, and the broker would need another copy of it in the heap to check it. */
+    private static final int MAX_COMPRESSED_BYTES = 8 << 20;
+
     private final ReplicaManager replicas;
 
     /** The offset after this process's last append to each partition, or {@link #SHARED} once another has appended too. */
@@ -57,7 +70,7 @@ final class DirectLogAppender implements LocalBroker {
                 values.stream().map(value -> new SimpleRecord(now, value)).toArray(SimpleRecord[]::new);
         try {
             Partition partition = replicas.getPartitionOrException(name);
-            MemoryRecords batch = MemoryRecords.withRecords(Compression.NONE, records);
+            MemoryRecords batch = batchOf(records);
             long firstOffset = isOnlyWriter(partition) ? writeWithOwnSync(partition, batch) : write(partition, batch);
             ownEnds.merge(name, firstOffset + records.length, (before, end) -> before == firstOffset ? end : SHARED);
             partition.tryCompleteDelayedRequests();
@@ -74,6 +87,25 @@ final class DirectLogAppender implements LocalBroker {
     public OptionalLong endOffset(TopicPartition name) {
         Option<UnifiedLog> log = replicas.localLog(name);
         return log.isDefined() ? OptionalLong.of(log.get().logEndOffset()) : OptionalLong.empty();
+    }
+
+    /** Returns a batch that is never larger than the uncompressed one, for which the size limits were calculated. */
+    private static MemoryRecords batchOf(SimpleRecord[] records) {
+        int bytes = 0;
+        for (SimpleRecord record : records) {
+            bytes += record.value().remaining();
+        }
+        if (bytes >= MIN_COMPRESSED_BYTES && bytes <= MAX_COMPRESSED_BYTES) {
+            try (MemoryRecordsBuilder builder =
+                    MemoryRecords.builder(ByteBuffer.allocate(bytes / 2), FAST_ZSTD, TimestampType.CREATE_TIME, 0)) {
+                Arrays.stream(records).forEach(builder::append);
+                MemoryRecords compressed = builder.build();
+                if (compressed.sizeInBytes() < bytes) {
+                    return compressed;
+                }
+            }
+        }
+        return MemoryRecords.withRecords(Compression.NONE, records);
     }
 
     /**

@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import kafka.server.BrokerServer;
 import kafka.server.ControllerServer;
 import kafka.server.KafkaConfig;
@@ -152,7 +153,21 @@ public final class EmbeddedBroker implements AutoCloseable {
         Files.move(draft, folder, StandardCopyOption.ATOMIC_MOVE);
     }
 
-    private static Map<String, Object> config(Path folder, String address, String controller, BrokerSecurity security) {
+    /**
+     * Returns the length to which Kafka extends the two index files of each open segment. Its default of 10 MiB makes an
+     * empty folder look half a gigabyte large. An existing segment must fit, at 12 bytes for each 4 KiB of records.
+     */
+    private static long indexFileBytes(Path folder) throws IOException {
+        try (Stream<Path> segments =
+                Files.find(folder, 2, (file, attributes) -> file.toString().endsWith(".log"))) {
+            long largest = segments.mapToLong(file -> file.toFile().length())
+                    .reduce(LogLimits.MAX_KAFKA_BATCH_BYTES, Math::max);
+            return largest / 256;
+        }
+    }
+
+    private static Map<String, Object> config(Path folder, String address, String controller, BrokerSecurity security)
+            throws IOException {
         Map<String, Object> config = new HashMap<>(security.broker());
         String protocol = security.protocol().name;
         config.put("process.roles", "broker,controller");
@@ -172,6 +187,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         // By default, commands that have been trimmed would stay on disk for up to six minutes more.
         config.put("log.retention.check.interval.ms", "15000");
         config.put("log.segment.delete.delay.ms", "10000");
+        config.put("log.index.size.max.bytes", Long.toString(indexFileBytes(folder)));
         config.put("auto.create.topics.enable", "false");
         config.put("socket.request.max.bytes", Integer.toString(2 * LogLimits.MAX_KAFKA_BATCH_BYTES));
         config.put("socket.send.buffer.bytes", "-1");

@@ -185,7 +185,7 @@ public final class DataFolder implements Closeable {
         return new DiskSpaceMonitor(root.resolve("reserve"), List.of(root.resolve("rocksdb"), root.resolve("lucene")));
     }
 
-    /** Returns the folder into which RocksDB unpacks its native library. */
+    /** Returns the folder into which RocksDB and zstd unpack their native libraries. */
     public Path nativeLibraries() {
         return root.resolve(LIB);
     }

@@ -1,5 +1,6 @@
 package tidemark.server.node;
 
+import com.github.luben.zstd.util.Native;
 import com.google.common.collect.ImmutableList;
 import com.google.common.io.Closer;
 import com.google.common.io.MoreFiles;
@@ -141,6 +142,8 @@ final class NodeStarter {
 
         data = parts.register(DataFolder.lock(settings.data()));
         disk = parts.register(data.watchSpace());
+        // By default, zstd would be unpacked at its first use, into a temporary folder that may not allow programs.
+        Native.load(data.nativeLibraries().toFile());
         Endpoint endpoint = settings.access().endpoint();
         PortCheck.checkFree(endpoint, settings.httpPort(), "--http-port");
         if (settings.roles().contains(Role.API)) {

@@ -2,13 +2,18 @@ package tidemark.server.node;
 
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import com.google.common.collect.ImmutableList;
 import com.google.common.io.MoreFiles;
 import com.google.common.io.RecursiveDeleteOption;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.stream.Stream;
+import org.apache.kafka.common.record.internal.MemoryRecords;
+import org.apache.kafka.common.record.internal.RecordBatch;
 
 /** Copies and edits the files of a stopped node and its embedded broker. */
 final class KafkaFiles {
@@ -17,6 +22,12 @@ final class KafkaFiles {
     /** The first segment of a partition, such as {@code tidemark.commands-0}. */
     static Path segment(Path data, String partition) {
         return data.resolve("kafka").resolve(partition).resolve("0".repeat(20) + ".log");
+    }
+
+    /** Reads the whole batches of a segment. Iterating over one decompresses its records. */
+    static List<RecordBatch> batches(Path segment) throws IOException {
+        return ImmutableList.copyOf(MemoryRecords.readableRecords(ByteBuffer.wrap(Files.readAllBytes(segment)))
+                .batches());
     }
 
     /** Deletes what the broker has derived from the partition's one segment, and gives the segment. */

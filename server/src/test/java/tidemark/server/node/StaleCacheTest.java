@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import com.google.common.collect.Streams;
 import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -132,8 +133,7 @@ class StaleCacheTest {
         for (String topic : List.of(TOPICS.documents(), TOPICS.internal())) {
             for (Path file : MoreFiles.listFiles(data.resolve("kafka").resolve(topic + "-0"))) {
                 try {
-                    if (file.toString().endsWith(".log")
-                            && Files.readString(file, ISO_8859_1).contains(word)) {
+                    if (file.toString().endsWith(".log") && mentions(file, word)) {
                         return true;
                     }
                 } catch (NoSuchFileException beingCompacted) {
@@ -142,6 +142,14 @@ class StaleCacheTest {
             }
         }
         return false;
+    }
+
+    private static boolean mentions(Path segment, String word) throws IOException {
+        return KafkaFiles.batches(segment).stream()
+                .flatMap(Streams::stream)
+                .flatMap(record -> Stream.of(record.key(), record.value()))
+                .anyMatch(bytes ->
+                        bytes != null && ISO_8859_1.decode(bytes).toString().contains(word));
     }
 
     private Node start() throws StartupException {

@@ -11,13 +11,11 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
 import org.apache.kafka.common.header.internals.RecordHeaders;
 import org.apache.kafka.common.record.TimestampType;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import tidemark.topology.log.CommandsTopic.Acknowledged;
 
 /**
@@ -27,7 +25,7 @@ import tidemark.topology.log.CommandsTopic.Acknowledged;
  * <p>It does so only for commands that landed exactly at its position. All other records, such as those to replay or
  * another node's commands, are fetched in the ordinary way. So Streams sees every record once and in order.
  */
-public final class CommandConsumer extends KafkaConsumer<byte[], byte[]> {
+public final class CommandConsumer extends LimitedConsumer {
     /** An ordinary poll runs at least this often, to take part in rebalances and to find what other nodes have appended. */
     private static final Duration FETCH_INTERVAL = Duration.ofMillis(50);
 
@@ -42,7 +40,7 @@ public final class CommandConsumer extends KafkaConsumer<byte[], byte[]> {
     private long lastFetchNanos = System.nanoTime();
 
     public CommandConsumer(Map<String, Object> config, CommandsTopic log) {
-        super(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        super(config);
         this.log = log;
     }
 

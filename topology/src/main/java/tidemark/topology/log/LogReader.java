@@ -12,11 +12,9 @@ import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.TimeoutException;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.PartitionProgress;
 import tidemark.topology.state.ProgressTable;
@@ -50,7 +48,7 @@ public final class LogReader implements AutoCloseable {
         config.put(ConsumerConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) TIMEOUT.toMillis());
         // The consumer fetches ahead, and the next seek would have to wait for that fetch to end.
         config.put(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG, 5);
-        consumer = new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        consumer = new LimitedConsumer(config);
     }
 
     public long startOffset(TopicPartition partition) {

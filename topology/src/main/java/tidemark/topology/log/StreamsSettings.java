@@ -71,6 +71,9 @@ public record StreamsSettings(
         config.put(consumerPrefix(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG), 8 << 20);
         config.put(producerPrefix(ProducerConfig.TRANSACTION_TIMEOUT_CONFIG), TRANSACTION_TIMEOUT_MILLIS);
         config.put(producerPrefix(ProducerConfig.BATCH_SIZE_CONFIG), 1 << 20);
+        // The changelogs keep the whole history. Higher levels cost more time, and save next to nothing on documents.
+        config.put(producerPrefix(ProducerConfig.COMPRESSION_TYPE_CONFIG), "zstd");
+        config.put(producerPrefix(ProducerConfig.COMPRESSION_ZSTD_LEVEL_CONFIG), 1);
         // With more in flight, later batches overtake a Kafka transaction's retried first batch, and the broker logs an
         // error for each.
         config.put(producerPrefix(ProducerConfig.MAX_IN_FLIGHT_REQUESTS_PER_CONNECTION), 1);

@@ -9,6 +9,8 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.ProducerFencedException;
+import org.apache.kafka.common.record.internal.CompressionRatioEstimator;
+import org.apache.kafka.common.record.internal.CompressionType;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +32,10 @@ public final class ChangelogProducer extends KafkaProducer<byte[], byte[]> {
 
     @Override
     public Future<RecordMetadata> send(ProducerRecord<byte[], byte[]> record, Callback callback) {
+        // Kafka fills a batch by its estimated compressed size. With the estimate held at 1, the limit on a batch
+        // applies
+        // before compression, so no batch outgrows max.message.bytes or the heap of a broker that compacts it.
+        CompressionRatioEstimator.setEstimation(record.topic(), CompressionType.ZSTD, 1);
         return super.send(record, (stored, failure) -> {
             if (failure == null && stored.hasOffset()) {
                 TopicPartition partition = new TopicPartition(stored.topic(), stored.partition());

@@ -8,11 +8,10 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import tidemark.core.log.ChangelogFormat;
+import tidemark.topology.log.LimitedConsumer;
 import tidemark.topology.log.LogChecks;
 
 /**
@@ -21,7 +20,7 @@ import tidemark.topology.log.LogChecks;
  * that compaction has not dropped any that the standby has yet to read, because the standby may have been paused or cut
  * off.
  */
-public final class RestoreConsumer extends KafkaConsumer<byte[], byte[]> {
+public final class RestoreConsumer extends LimitedConsumer {
     /** This is far less than the time for which the changelogs keep Kafka tombstones. */
     private static final Duration LONG_SILENCE = Duration.ofHours(1);
 
@@ -36,7 +35,7 @@ public final class RestoreConsumer extends KafkaConsumer<byte[], byte[]> {
      * sleeps. A jump of that clock only costs one extra check.
      */
     public RestoreConsumer(Map<String, Object> config, LogChecks checks, LongSupplier clockMillis) {
-        super(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        super(config);
         this.checks = checks;
         this.clockMillis = clockMillis;
     }

@@ -94,7 +94,11 @@ record TopicSpec(String name, Map<String, String> required, Map<String, String> 
         return new TopicSpec(
                 topics.changes(),
                 Map.of(),
-                with(retainedFor(history), Map.of(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_DELETE)),
+                // The changelogs' producer writes this topic too, but many clients cannot read its codec without a
+                // plug-in.
+                with(
+                        retainedFor(history),
+                        Map.of(CLEANUP_POLICY_CONFIG, CLEANUP_POLICY_DELETE, COMPRESSION_TYPE_CONFIG, "uncompressed")),
                 true);
     }
 
