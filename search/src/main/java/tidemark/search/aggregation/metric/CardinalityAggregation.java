@@ -98,7 +98,6 @@ public record CardinalityAggregation(ValueSource source, int threshold) implemen
     private final class Counter implements Aggregator {
         private final ValueColumn column;
         private final ArrayAllocator memory;
-        private final ValueHashes hashes;
         private final BucketOrdinals table;
         private int[] sizes = new int[0];
         private @Nullable UltraLogLog[] sketches = new UltraLogLog[0];
@@ -106,7 +105,6 @@ public record CardinalityAggregation(ValueSource source, int threshold) implemen
         Counter(ValueColumn column, ArrayAllocator memory) {
             this.column = column;
             this.memory = memory;
-            this.hashes = new ValueHashes(column, memory);
             this.table = new BucketOrdinals(memory, 0);
         }
 
@@ -116,7 +114,7 @@ public record CardinalityAggregation(ValueSource source, int threshold) implemen
             return (doc, parentOrd, score) -> {
                 int count = reader.read(doc);
                 for (int i = 0; i < count; i++) {
-                    add(parentOrd, hashes.of(reader.code(i)));
+                    add(parentOrd, column.coding().hash(reader.code(i)));
                 }
             };
         }

@@ -1,72 +1,91 @@
 package tidemark.search.aggregation.tree;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import com.google.common.primitives.Ints;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
-import org.apache.lucene.index.OrdinalMap;
 import org.apache.lucene.index.SortedSetDocValues;
 import org.apache.lucene.util.IOFunction;
-import org.apache.lucene.util.packed.PackedInts;
 import tidemark.core.memory.HeapShare;
 
 /**
- * Builds and caches global ordinals, which number a field's terms across all segments of a shard. An entry is dropped
- * when the shard's reader closes. Each node has one instance, which is thread-safe.
+ * Builds and caches global ordinals, which number a field's terms in order across all segments of a shard. Each node
+ * has one instance, which is thread-safe.
+ *
+ * <p>A shard's reader may be reopened after every write, with the same large segments and a few new small ones. So the
+ * work has three parts, each cached for as long as its segments are open: the {@link BaseOrdinals} of the large
+ * segments, the positions of each small segment's terms among those, and the {@link AddedTerms} of all small segments.
  */
 public final class GlobalOrdinals {
+    /**
+     * A segment is small if it has fewer documents than this many square roots of the largest one. A higher limit
+     * rebuilds the base less often, but leaves more terms to merge after each reopen. A square root balances the two.
+     */
+    private static final int SMALL_SEGMENT_FACTOR = 4;
 
-    private record Place(IndexReader.CacheKey reader, String field) {}
+    /** How many optional tables of the largest allowed size would fill the cache. */
+    private static final int TABLES_PER_CACHE = 8;
 
-    private final Cache<Place, OrdinalMap> maps = Caffeine.newBuilder()
-            .maximumWeight(HeapShare.GLOBAL_ORDINALS.bytes())
-            .<Place, OrdinalMap>weigher((place, map) -> Ints.saturatedCast(map.ramBytesUsed()))
-            .executor(Runnable::run)
-            .build();
+    private final SegmentCache cache;
+    private final long maxTableBytes;
 
-    /** Returns the ordinal map of a field, whose doc values {@code segments} opens for each segment. */
-    public OrdinalMap of(
+    private record SegmentField(Object segment, String field) {}
+
+    public GlobalOrdinals() {
+        this(HeapShare.GLOBAL_ORDINALS.bytes());
+    }
+
+    GlobalOrdinals(long maxBytes) {
+        this.cache = new SegmentCache(maxBytes);
+        this.maxTableBytes = maxBytes / TABLES_PER_CACHE;
+    }
+
+    /** Returns the terms of a field, whose doc values {@code values} opens for each segment. */
+    public ShardTerms of(
             IndexReader reader,
             String field,
-            IOFunction<LeafReaderContext, SortedSetDocValues> segments,
+            IOFunction<LeafReaderContext, SortedSetDocValues> values,
             ArrayAllocator memory)
             throws IOException {
-        IndexReader.CacheHelper lifetime = reader.getReaderCacheHelper();
-        if (lifetime == null) {
-            return build(reader, segments, memory);
+        List<LeafReaderContext> leaves = reader.leaves();
+        int largest = 0;
+        for (LeafReaderContext leaf : leaves) {
+            largest = Math.max(largest, leaf.reader().maxDoc());
         }
-        Place place = new Place(lifetime.getKey(), field);
-        // Searches that miss at the same time each build the map, rather than wait for one another.
-        OrdinalMap map = maps.getIfPresent(place);
-        if (map == null) {
-            map = build(reader, segments, memory);
-            maps.put(place, map);
-            lifetime.addClosedListener(new Eviction(maps, place));
+        double limit = Math.min(largest, SMALL_SEGMENT_FACTOR * Math.sqrt(largest));
+        List<LeafReaderContext> large = new ArrayList<>();
+        List<LeafReaderContext> small = new ArrayList<>();
+        for (LeafReaderContext leaf : leaves) {
+            (leaf.reader().maxDoc() < limit ? small : large).add(leaf);
         }
-        return map;
+        BaseOrdinals.Reader base = cache.get(
+                        BaseOrdinals.class, field, large, () -> new BaseOrdinals(large, values, maxTableBytes, memory))
+                .reader(large, values);
+        AddedTerms added = small.isEmpty() ? AddedTerms.NONE : cache.getIfPresent(AddedTerms.class, field, leaves);
+        if (added == null) {
+            List<AddedTerms.Positions> positions = new ArrayList<>();
+            for (LeafReaderContext leaf : small) {
+                List<LeafReaderContext> sources = new ArrayList<>(large);
+                sources.add(leaf);
+                positions.add(cache.get(
+                        AddedTerms.Positions.class,
+                        new SegmentField(SegmentCache.idOf(leaf), field),
+                        sources,
+                        () -> new AddedTerms.Positions(SegmentCache.idOf(leaf), values.apply(leaf), base, memory)));
+            }
+            added = cache.get(AddedTerms.class, field, leaves, () -> new AddedTerms(positions, base.size()));
+        }
+        return new ShardTerms(
+                base,
+                added,
+                () -> TermHashes.bytesFor(base.size()) > maxTableBytes
+                        ? new TermHashes(base.size())
+                        : cache.get(TermHashes.class, field, large, () -> new TermHashes(base.size())),
+                memory);
     }
 
-    private static OrdinalMap build(
-            IndexReader reader, IOFunction<LeafReaderContext, SortedSetDocValues> segments, ArrayAllocator memory)
-            throws IOException {
-        SortedSetDocValues[] values = new SortedSetDocValues[reader.leaves().size()];
-        for (LeafReaderContext leaf : reader.leaves()) {
-            values[leaf.ord] = segments.apply(leaf);
-            memory.charge(values[leaf.ord].getValueCount() * Integer.BYTES);
-        }
-        return OrdinalMap.build(null, values, PackedInts.DEFAULT);
-    }
-
-    /**
-     * Drops a cached map when its reader closes. Listeners for the same key are equal, so the reader keeps only one
-     * however often the map is rebuilt.
-     */
-    private record Eviction(Cache<Place, OrdinalMap> maps, Place place) implements IndexReader.ClosedListener {
-        @Override
-        public void onClose(IndexReader.CacheKey reader) {
-            maps.invalidate(place);
-        }
+    long cachedEntries() {
+        return cache.size();
     }
 }

@@ -4,6 +4,7 @@ import com.google.common.primitives.Longs;
 import java.util.Comparator;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.mapping.NumericType;
+import tidemark.search.aggregation.tree.TermHashes;
 import tidemark.search.sort.SortValue;
 
 /**
@@ -27,6 +28,18 @@ public final class BucketKeys {
     /** Converts an integer or floating-point key to a long, such as epoch milliseconds. */
     public static long asLong(SortValue number) {
         return number instanceof SortValue.Whole whole ? whole.value() : (long) asDouble(number);
+    }
+
+    /** Hashes a term, or a number of a floating-point field. */
+    static long hash(SortValue key) {
+        return switch (key) {
+            case SortValue.Bytes term -> TermHashes.HASHER.hashBytesToLong(term.value());
+            case SortValue.Whole whole
+            when NumericType.isLarge((double) whole.value()) -> NumberCoding.WHOLE.hash(whole.value());
+            case SortValue.Decimal large ->
+                TermHashes.HASHER.hashCharsToLong(large.value().toString());
+            default -> NumberCoding.REAL.hash(NumberCoding.codeOf(asDouble(key)));
+        };
     }
 
     /** Estimates the heap that a key takes, in bytes. */

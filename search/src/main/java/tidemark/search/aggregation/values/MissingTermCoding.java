@@ -19,6 +19,11 @@ record MissingTermCoding(ValueCoding terms, SortValue added, long place) impleme
     }
 
     @Override
+    public long hash(long code) throws IOException {
+        return code == place ? BucketKeys.hash(added) : terms.hash(code < place ? code : code - 1);
+    }
+
+    @Override
     public Position locate(SortValue key) throws IOException {
         int order = BucketKeys.ORDER.compare(key, added);
         Position found = terms.locate(key);

@@ -1,6 +1,7 @@
 package tidemark.search.aggregation.values;
 
 import org.apache.lucene.util.NumericUtils;
+import tidemark.search.aggregation.tree.TermHashes;
 import tidemark.search.sort.SortValue;
 
 /** The codings of numbers, which are the same on every shard. */
@@ -23,6 +24,11 @@ public enum NumberCoding implements ValueCoding {
     @Override
     public SortValue key(long code) {
         return this == WHOLE ? new SortValue.Whole(code) : new SortValue.Real(asDouble(code));
+    }
+
+    @Override
+    public long hash(long code) {
+        return TermHashes.HASHER.hashLongToLong(code);
     }
 
     @Override

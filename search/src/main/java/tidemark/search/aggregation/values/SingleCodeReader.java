@@ -5,7 +5,7 @@ import java.util.function.LongUnaryOperator;
 import org.apache.lucene.index.NumericDocValues;
 import org.apache.lucene.index.SortedDocValues;
 import org.apache.lucene.util.ArrayUtil;
-import org.apache.lucene.util.LongValues;
+import tidemark.search.aggregation.tree.SegmentMapping;
 
 /** A reader for a segment in which no document has more than one value, so that documents can be read in batches. */
 public abstract class SingleCodeReader extends CodeReader {
@@ -29,12 +29,12 @@ public abstract class SingleCodeReader extends CodeReader {
         };
     }
 
-    static SingleCodeReader ofOrdinals(SortedDocValues values, LongValues shardWide) {
+    static SingleCodeReader ofOrdinals(SortedDocValues values, SegmentMapping shardWide) {
         return new Stored() {
             @Override
             boolean load(int doc, long[] into, int position) throws IOException {
                 boolean exists = values.advanceExact(doc);
-                into[position] = exists ? shardWide.get(values.ordValue()) : 0;
+                into[position] = exists ? shardWide.globalOrd(values.ordValue()) : 0;
                 return exists;
             }
         };

@@ -9,6 +9,11 @@ public interface ValueCoding {
     /** Returns the value of a code. This is fastest when codes are requested in ascending order. */
     SortValue key(long code) throws IOException;
 
+    /** Returns a hash of a code's value, which is the same on every shard. */
+    default long hash(long code) throws IOException {
+        return BucketKeys.hash(key(code));
+    }
+
     /** Finds the lowest code whose value is at or above the given one. */
     Position locate(SortValue key) throws IOException;
 
