@@ -2,7 +2,6 @@ package tidemark.bench;
 
 import static com.google.common.base.Preconditions.checkArgument;
 
-import com.google.common.base.CharMatcher;
 import com.google.common.collect.ImmutableSortedSet;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -122,6 +121,7 @@ public final class BenchMain implements Callable<Integer> {
      */
     static int run(PrintWriter out, PrintWriter progress, String... arguments) {
         return new CommandLine(new BenchMain(out, progress))
+                .addSubcommand(new MixedCommand(out, progress))
                 .setOut(out)
                 .setErr(progress)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {
@@ -136,7 +136,7 @@ public final class BenchMain implements Callable<Integer> {
     public Integer call() throws IOException, GeneralSecurityException {
         checkOptions();
         List<TargetServer> servers = serverOptions.servers();
-        List<String> names = servers.stream().map(BenchMain::greet).toList();
+        List<String> names = servers.stream().map(ServerOptions::greet).toList();
         Corpus corpus = file == null ? ListingGenerator.generate(documents) : NdjsonFile.read(file, documents);
         WorkloadSizes sizes =
                 new WorkloadSizes(durationOf(seconds), ImmutableSortedSet.copyOf(scale), durationOf(60 * soakMinutes));
@@ -179,17 +179,7 @@ public final class BenchMain implements Callable<Integer> {
                 Files.isDirectory(chart.toAbsolutePath().resolveSibling("")), "the folder of --chart does not exist");
     }
 
-    /** Checks that the server answers, and returns a name for it. */
-    private static String greet(TargetServer server) {
-        try {
-            String cluster = server.call("GET", "/", "").expect(200).at("/cluster_name");
-            return CharMatcher.javaIsoControl().or(CharMatcher.is('|')).removeFrom(cluster) + " at " + server;
-        } catch (RuntimeException e) {
-            throw new IllegalArgumentException("cannot use " + server + ": " + Trial.reasonOf(e), e);
-        }
-    }
-
-    private static Duration durationOf(double seconds) {
+    static Duration durationOf(double seconds) {
         return Duration.ofNanos((long) (seconds * 1e9));
     }
 }

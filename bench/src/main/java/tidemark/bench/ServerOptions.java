@@ -1,5 +1,6 @@
 package tidemark.bench;
 
+import com.google.common.base.CharMatcher;
 import com.google.common.collect.Maps;
 import java.io.IOException;
 import java.io.InputStream;
@@ -25,6 +26,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import tidemark.bench.client.EventTopics;
 import tidemark.bench.client.TargetServer;
+import tidemark.bench.client.WrongAnswer;
 
 /**
  * The flags that say which servers to measure. Any that may hold a secret can also be an environment variable, since
@@ -98,6 +100,16 @@ final class ServerOptions {
             servers.add(new TargetServer(parse(peer), Optional.ofNullable(peerApiKey), tls, eventsAt(peerKafka)));
         }
         return servers;
+    }
+
+    /** Checks that the server answers, and returns a name for it. */
+    static String greet(TargetServer server) {
+        try {
+            String cluster = server.call("GET", "/", "").expect(200).at("/cluster_name");
+            return CharMatcher.javaIsoControl().or(CharMatcher.is('|')).removeFrom(cluster) + " at " + server;
+        } catch (RuntimeException e) {
+            throw new IllegalArgumentException("cannot use " + server + ": " + WrongAnswer.reasonOf(e), e);
+        }
     }
 
     private Optional<EventTopics> eventsAt(@Nullable String brokers) throws IOException {

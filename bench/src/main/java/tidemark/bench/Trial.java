@@ -1,37 +1,40 @@
 package tidemark.bench;
 
-import com.google.common.base.Throwables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tidemark.bench.client.WrongAnswer;
 import tidemark.bench.report.TrialOutcome;
 import tidemark.bench.workload.Measurement;
 import tidemark.bench.workload.PreparedWorkload;
 import tidemark.bench.workload.Unsupported;
-import tidemark.bench.workload.Workload;
-import tidemark.bench.workload.WorkloadContext;
 
 /** Runs one workload on one server. A failure ends only this trial, and becomes its outcome. */
 final class Trial {
-    private final Workload workload;
-    private final WorkloadContext site;
+    private final Supplier<PreparedWorkload> workload;
     private final List<List<Measurement>> measured = new ArrayList<>();
     private @Nullable PreparedWorkload prepared;
     private @Nullable TrialOutcome earlyEnd;
 
-    Trial(Workload workload, WorkloadContext site) {
+    Trial(Supplier<PreparedWorkload> workload) {
         this.workload = workload;
-        this.site = site;
     }
 
-    void runRound(int number, boolean counts) {
+    /** Runs a round on each server. They swap who goes first, so that a change in the machine's speed affects both. */
+    static void takeTurns(List<Trial> trials, int round, boolean counts) {
+        for (Trial trial : round % 2 == 0 ? trials : trials.reversed()) {
+            trial.runRound(round, counts);
+        }
+    }
+
+    private void runRound(int number, boolean counts) {
         if (earlyEnd != null) {
             return;
         }
         try {
             if (prepared == null) {
-                prepared = workload.prepare(site);
+                prepared = workload.get();
             }
             List<Measurement> figures = prepared.run(number);
             if (counts) {
@@ -40,16 +43,11 @@ final class Trial {
         } catch (Unsupported e) {
             earlyEnd = new TrialOutcome.NotSupported(String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
-            earlyEnd = new TrialOutcome.Failed(reasonOf(e));
+            earlyEnd = new TrialOutcome.Failed(WrongAnswer.reasonOf(e));
         }
     }
 
     TrialOutcome outcome() {
         return earlyEnd == null ? new TrialOutcome.Measured(measured) : earlyEnd;
-    }
-
-    static String reasonOf(RuntimeException failure) {
-        Throwable cause = Throwables.getRootCause(failure);
-        return cause instanceof WrongAnswer ? String.valueOf(cause.getMessage()) : cause.toString();
     }
 }

@@ -110,8 +110,9 @@ class BenchTest {
         Path chart = folder.resolve("chart.svg");
 
         Run run = besideAPeer(
+                "",
                 (path, answer) -> path.equals("/_transaction") ? new Response(405, answer.body()) : answer,
-                " --only=search,transactions --file=" + file + " --chart=" + chart);
+                TINY + " --only=search,transactions --file=" + file + " --chart=" + chart);
 
         assertThat(run.exitCode()).as(run.progress()).isZero();
         assertThat(run.table())
@@ -136,16 +137,34 @@ class BenchTest {
     void aWrongAnswerFailsItsServerAlone(String workload, String right, String wrong, String complaint)
             throws IOException {
         Run run = besideAPeer(
-                (path, answer) -> new Response(
-                        answer.status(),
-                        new String(answer.body(), UTF_8)
-                                .replaceAll(right, wrong)
-                                .getBytes(UTF_8)),
-                " --only=" + workload + " --chart=" + folder.resolve("failed.svg"));
+                "",
+                (path, answer) -> replaced(answer, right, wrong),
+                TINY + " --only=" + workload + " --chart=" + folder.resolve("failed.svg"));
 
         assertThat(run.exitCode()).isEqualTo(1);
         assertThat(run.progress()).contains("FAILED: " + complaint);
         assertThat(run.table()).containsPattern("\\d \\| +\\| +FAILED \\|");
+    }
+
+    @Test
+    void everyMixedVariantGivesFiguresAndLeavesNoIndex() {
+        Run run = bench("mixed " + url + TINY + " --bulk-documents=200 --shards=2");
+
+        assertThat(run.exitCode()).as(run.progress()).isZero();
+        assertThat(MixedCommand.Variant.values())
+                .allSatisfy(variant -> assertThat(run.table()).containsPattern(variant + ", searches/s +\\| +\\d"));
+        assertThat(server.call("GET", "/_cat/indices?format=json", "").json()).isEmpty();
+    }
+
+    @Test
+    void aMixedRunFailsAPeerWhoseHitsLackARefreshedUpdate() throws IOException {
+        Run run = besideAPeer(
+                "mixed ",
+                (path, answer) -> replaced(answer, "\"n\":\\d+", "\"n\":0"),
+                " --only=peer-refreshes --documents=100 --seconds=0.35 --warm-up=0 --rounds=3");
+
+        assertThat(run.exitCode()).isEqualTo(1);
+        assertThat(run.progress()).contains("FAILED: stale answers despite refresh=true");
     }
 
     @Test
@@ -158,8 +177,17 @@ class BenchTest {
         assertThat(refusalOf(url + " --rounds=0")).contains("--rounds must be at least 1");
     }
 
+    private static Response replaced(Response answer, String pattern, String replacement) {
+        return new Response(
+                answer.status(),
+                new String(answer.body(), UTF_8)
+                        .replaceAll(pattern, replacement)
+                        .getBytes(UTF_8));
+    }
+
     /** Compares the node with a peer, which is the same node behind a proxy that alters its answers. */
-    private static Run besideAPeer(BiFunction<String, Response, Response> change, String options) throws IOException {
+    private static Run besideAPeer(String command, BiFunction<String, Response, Response> change, String options)
+            throws IOException {
         HttpServer peer = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         peer.createContext("/", exchange -> {
             try (exchange) {
@@ -172,7 +200,8 @@ class BenchTest {
         });
         peer.start();
         try {
-            return bench(url + " http://localhost:" + peer.getAddress().getPort() + TINY + options);
+            return bench(
+                    command + url + " http://localhost:" + peer.getAddress().getPort() + options);
         } finally {
             peer.stop(0);
         }

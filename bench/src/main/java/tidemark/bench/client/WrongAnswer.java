@@ -1,6 +1,7 @@
 package tidemark.bench.client;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Throwables;
 
 /** Thrown when a server gives a wrong answer, which makes its speed meaningless. */
 public final class WrongAnswer extends RuntimeException {
@@ -16,7 +17,13 @@ public final class WrongAnswer extends RuntimeException {
         }
     }
 
-    static String brief(Object value) {
+    /** Returns what to tell the user about any failure of a request. */
+    public static String reasonOf(RuntimeException failure) {
+        Throwable cause = Throwables.getRootCause(failure);
+        return cause instanceof WrongAnswer ? String.valueOf(cause.getMessage()) : cause.toString();
+    }
+
+    public static String brief(Object value) {
         return Ascii.truncate(value.toString(), 400, "...");
     }
 }

@@ -44,30 +44,25 @@ public final class ListingGenerator {
     }
 
     private static ObjectNode listing(SplittableRandom random) {
-        int rooms = 1 + skewed(random, 6);
+        int rooms = 1 + Skew.mild(random, 6);
         double area = (rooms * 220 + random.nextInt(400)) / 10.0;
         return BenchJson.object()
                 .put(
                         "title",
-                        Stream.generate(() -> WORDS.get(skewed(random, WORDS.size())))
+                        Stream.generate(() -> WORDS.get(Skew.mild(random, WORDS.size())))
                                 .limit(random.nextInt(5, 14))
                                 .collect(Collectors.joining(" ")))
-                .put("estate", "Estate " + skewed(random, ESTATES))
-                .put("district", "District " + skewed(random, DISTRICTS))
-                .put("orientation", ORIENTATIONS.get(skewed(random, ORIENTATIONS.size())))
+                .put("estate", "Estate " + Skew.mild(random, ESTATES))
+                .put("district", "District " + Skew.mild(random, DISTRICTS))
+                .put("orientation", ORIENTATIONS.get(Skew.mild(random, ORIENTATIONS.size())))
                 .put("rooms", rooms)
                 .put("area", area)
                 .put("price", Math.round(area * random.nextInt(2_000, 9_000)))
-                .put("floor", skewed(random, 30))
+                .put("floor", Skew.mild(random, 30))
                 .put("year_built", random.nextInt(1950, 2026))
                 .put("has_lift", random.nextBoolean())
                 .put(
                         "listed",
                         LocalDate.of(2020, 1, 1).plusDays(random.nextInt(2_000)).toString());
-    }
-
-    /** Returns a random number that is more often low than high, as real values are. */
-    private static int skewed(SplittableRandom random, int bound) {
-        return (int) (bound * Math.pow(random.nextDouble(), 2));
     }
 }

@@ -26,16 +26,17 @@ public record ResultRow(String title, boolean lowerIsBetter, List<Cell> cells) {
         return IntStream.range(0, figures.get().size())
                 .mapToObj(at -> {
                     Measurement figure = figures.get().get(at);
-                    boolean isTime = figure.unit() == Measurement.Unit.MILLISECONDS;
                     return new ResultRow(
-                            workload + ", " + figure.name() + (isTime ? " ms" : "/s"), isTime, cells(outcomes, at));
+                            workload + ", " + figure.title(),
+                            figure.unit() != Measurement.Unit.PER_SECOND,
+                            cells(outcomes, at));
                 })
                 .toList();
     }
 
-    /** Returns how many times better the first server is than the second. */
+    /** Returns how many times better the first server is than the second, if both have a figure above 0. */
     OptionalDouble ratio() {
-        if (cells.size() != 2 || cells.stream().anyMatch(cell -> cell.median().isEmpty())) {
+        if (cells.size() != 2 || cells.stream().anyMatch(cell -> cell.median().orElse(0) <= 0)) {
             return OptionalDouble.empty();
         }
         double ratio = cells.getFirst().median().orElseThrow()
@@ -66,6 +67,6 @@ public record ResultRow(String title, boolean lowerIsBetter, List<Cell> cells) {
         return new Cell(
                 OptionalDouble.of(median),
                 String.format(Locale.ROOT, median < 100 ? "%.2f" : "%,.0f", median),
-                values.size() == 1 ? "" : Math.round(100 * spread) + "%");
+                values.size() == 1 || median == 0 ? "" : Math.round(100 * spread) + "%");
     }
 }

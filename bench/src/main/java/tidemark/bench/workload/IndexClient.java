@@ -2,12 +2,15 @@ package tidemark.bench.workload;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.google.common.math.LongMath;
 import com.google.common.primitives.Bytes;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.ByteArrayOutputStream;
 import java.math.RoundingMode;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 import tidemark.bench.client.BenchConnection;
 import tidemark.bench.client.BenchJson;
 import tidemark.bench.client.Response;
@@ -16,7 +19,7 @@ import tidemark.bench.client.WrongAnswer;
 import tidemark.bench.data.Corpus;
 
 /** Sends requests to one index, and checks their answers. Each document's id is its number in the corpus. */
-record IndexClient(TargetServer server, String name, Corpus corpus) {
+public record IndexClient(TargetServer server, String name, Corpus corpus) {
     static final int BULK_DOCUMENTS = 1_000;
 
     private static final int LOADERS = 4;
@@ -24,6 +27,32 @@ record IndexClient(TargetServer server, String name, Corpus corpus) {
 
     String path(String rest) {
         return "/" + name + rest;
+    }
+
+    /** Returns the body of a request that creates an index, and leaves all else at the server's defaults. */
+    public static ObjectNode definition(int shards, int replicas, JsonNode mappings) {
+        ObjectNode body = BenchJson.object().set("mappings", mappings);
+        body.putObject("settings").put("number_of_shards", shards).put("number_of_replicas", replicas);
+        return body;
+    }
+
+    /** Creates the index, and waits for its replicas. */
+    public void createIndex(int shards, int replicas, JsonNode mappings) {
+        server.call("PUT", path(""), definition(shards, replicas, mappings).toString())
+                .expect(200);
+        if (replicas > 0) {
+            server.call("GET", "/_cluster/health/" + name + "?wait_for_status=green&timeout=60s", "")
+                    .expect(200);
+        }
+    }
+
+    /** Deletes the index if it exists. A failure is only reported, so that it does not cost the run its results. */
+    public void deleteIndex(Consumer<String> progress) {
+        try {
+            server.call("DELETE", path("?ignore_unavailable=true"), "").expect(200);
+        } catch (RuntimeException e) {
+            progress.accept("  " + server + ": " + name + " is left behind: " + WrongAnswer.reasonOf(e));
+        }
     }
 
     void create(BenchConnection connection, long id, String parameters) {
@@ -66,7 +95,7 @@ record IndexClient(TargetServer server, String name, Corpus corpus) {
 
     /** Bulk-loads a range of ids, and returns the documents acknowledged per second. */
     @CanIgnoreReturnValue
-    double load(long from, long to) {
+    public double load(long from, long to) {
         long requests = LongMath.divide(to - from, BULK_DOCUMENTS, RoundingMode.UP);
         LoadTiming timing = LoadGenerator.of(server, LOADERS, requests).run((connection, turn) -> {
             long first = from + turn.number() * BULK_DOCUMENTS;
@@ -75,7 +104,7 @@ record IndexClient(TargetServer server, String name, Corpus corpus) {
         return timing.perSecond(to - from);
     }
 
-    void expectSearchable(long count) {
+    public void expectSearchable(long count) {
         server.call("POST", path("/_refresh"), "").expect(200);
         server.call("GET", path("/_count"), "").expect(200).expect("/count", count);
     }

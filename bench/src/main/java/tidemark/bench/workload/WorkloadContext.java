@@ -4,7 +4,6 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.util.UUID;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import tidemark.bench.client.BenchJson;
 import tidemark.bench.client.TargetServer;
 import tidemark.bench.data.Corpus;
 
@@ -66,9 +65,7 @@ public final class WorkloadContext {
     IndexClient newIndex(int shards, ObjectNode mappings) {
         deleteIndex();
         IndexClient index = new IndexClient(server, "tidemark-bench-" + UUID.randomUUID(), corpus);
-        ObjectNode body = BenchJson.object().set("mappings", mappings);
-        body.putObject("settings").put("number_of_shards", shards).put("number_of_replicas", 0);
-        server.call("PUT", index.path(""), body.toString()).expect(200);
+        index.createIndex(shards, 0, mappings);
         current = index;
         return index;
     }
