@@ -44,6 +44,9 @@ public final class IndexerActions {
     public static final Action<Lookup, Optional<StoredDocument>> LOOKUP =
             Action.of(37, "indexer/lookup", SEARCH, Lookup.class, new TypeToken<>() {});
 
+    public static final Action<ShardId, Empty> CLEAR_REQUEST_CACHE =
+            Action.of(39, "indexer/clear_request_cache", OTHER, ShardId.class, Empty.class);
+
     private IndexerActions() {}
 
     public static void serve(RequestHandlers handlers, IndexerNode indexer, ShardLookup documents) {

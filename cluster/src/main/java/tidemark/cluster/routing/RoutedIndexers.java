@@ -59,6 +59,11 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
     }
 
     @Override
+    public void clearRequestCache(ShardId shard) {
+        fromEveryCopy(shard.partition(), TIMEOUT, IndexerActions.CLEAR_REQUEST_CACHE, shard);
+    }
+
+    @Override
     public RemapProgress remapProgress(int partition, UUID index, long generation, long position) {
         return fromEveryCopy(
                         partition,

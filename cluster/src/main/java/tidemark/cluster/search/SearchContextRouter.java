@@ -32,6 +32,11 @@ public record SearchContextRouter(Cluster cluster, SearchCoordinator local, Sear
                 .orElseGet(() -> local.search(command, deadline, reply));
     }
 
+    /** Calls {@code search} for each command, on several threads if processors are idle, and keeps the order. */
+    public <T> List<T> sideBySide(List<SearchCommand> commands, int maxAtOnce, Function<SearchCommand, T> search) {
+        return local.sideBySide(commands, maxAtOnce, search);
+    }
+
     public <T> T scroll(
             SearchContextId id,
             Optional<Duration> keepAlive,

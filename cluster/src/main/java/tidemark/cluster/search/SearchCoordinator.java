@@ -125,6 +125,10 @@ public final class SearchCoordinator implements AutoCloseable {
         });
     }
 
+    <T> List<T> sideBySide(List<SearchCommand> commands, int maxAtOnce, Function<SearchCommand, T> search) {
+        return threads.mapSearches(commands, maxAtOnce, search);
+    }
+
     /** Counts all documents in the scope. */
     public long count(SearchScope scope) {
         return search(SearchCommand.counting(scope, Json.object()), withoutClient(), SearchResponse::count);

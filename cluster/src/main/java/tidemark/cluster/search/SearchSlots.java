@@ -61,6 +61,10 @@ final class SearchSlots {
         return idle;
     }
 
+    synchronized int idleProcessors() {
+        return limits.processors() - startNanos.size() - borrowed;
+    }
+
     synchronized void giveBack() {
         borrowed--;
         wakeNext();

@@ -13,8 +13,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.search.context.SearchDeadline;
@@ -84,26 +87,51 @@ final class SearchThreads implements AutoCloseable {
      * @param remote whether other nodes do the work, so that it needs no spare processors here
      */
     <T, R> List<R> map(List<T> items, boolean remote, Function<T, R> work) {
+        return remote
+                ? map(items, threads -> threads < CALLS_AT_ONCE, () -> {}, work)
+                : map(items, threads -> slots.tryBorrow(), slots::giveBack, work);
+    }
+
+    /**
+     * Runs whole searches side by side, on as many threads as there are idle processors. Each search is admitted by
+     * itself, so the caller must hold no slot.
+     */
+    <T, R> List<R> mapSearches(List<T> searches, int maxAtOnce, Function<T, R> work) {
+        int atOnce = Math.min(maxAtOnce, slots.idleProcessors());
+        return map(searches, threads -> threads < atOnce, () -> {}, work);
+    }
+
+    /**
+     * Shares the items among threads. Once one has thrown, no more are begun.
+     *
+     * @param mayAddThread tests the number of threads so far
+     * @param afterThread runs at the end of each added thread
+     */
+    private <T, R> List<R> map(List<T> items, IntPredicate mayAddThread, Runnable afterThread, Function<T, R> work) {
         if (items.size() == 1) {
             return List.of(work.apply(items.getFirst()));
         }
         List<CompletableFuture<R>> results = new ArrayList<>();
         items.forEach(item -> results.add(new CompletableFuture<>()));
         AtomicInteger next = new AtomicInteger();
+        AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
         Runnable drain = () -> {
             for (int i = next.getAndIncrement(); i < items.size(); i = next.getAndIncrement()) {
                 T item = items.get(i);
-                results.get(i).completeAsync(() -> work.apply(item), Runnable::run);
+                CompletableFuture<R> result = results.get(i);
+                Throwable earlier = failure.get();
+                if (earlier != null) {
+                    result.completeExceptionally(earlier);
+                } else if (result.completeAsync(() -> work.apply(item), Runnable::run)
+                        .isCompletedExceptionally()) {
+                    failure.set(result.exceptionNow());
+                }
             }
         };
-        for (int threads = 1;
-                threads < items.size() && (remote ? threads < CALLS_AT_ONCE : slots.tryBorrow());
-                threads++) {
+        for (int threads = 1; threads < items.size() && mayAddThread.test(threads); threads++) {
             spare.execute(() -> {
                 drain.run();
-                if (!remote) {
-                    slots.giveBack();
-                }
+                afterThread.run();
             });
         }
         drain.run();

@@ -7,6 +7,8 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -46,6 +48,29 @@ class SearchThreadsTest {
                 body.putObject(section);
                 SearchDeadline deadline = new SearchDeadline(Duration.ofMillis(200), () -> false);
                 assertThatThrownBy(() -> full.admit(deadline, body, () -> true)).hasMessageContaining("deadline");
+            }
+        }
+    }
+
+    @Test
+    void theSearchesOfAMultiSearchShareTheIdleProcessorsAndKeepTheirOrder() {
+        try (SearchThreads threads = new SearchThreads(SearchLimits.forProcessors(3))) {
+            for (int asked : List.of(2, 100)) {
+                int expected = Math.min(asked, 3);
+                Set<Thread> used = ConcurrentHashMap.newKeySet();
+                List<Integer> searches = IntStream.range(0, 10).boxed().toList();
+
+                List<Integer> answers = threads.mapSearches(
+                        searches,
+                        asked,
+                        search -> threads.admit(new SearchDeadline(MINUTE, () -> false), () -> {
+                            used.add(Thread.currentThread());
+                            await().pollDelay(Duration.ZERO).until(() -> used.size() >= expected);
+                            return search;
+                        }));
+
+                assertThat(answers).isEqualTo(searches);
+                assertThat(used).hasSize(expected);
             }
         }
     }

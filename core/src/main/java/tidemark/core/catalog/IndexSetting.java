@@ -91,7 +91,7 @@ enum IndexSetting {
     REPLICATION_TYPE("replication.type", oneOf("document"), null, AT_CREATION),
     SOFT_DELETES("soft_deletes.enabled", oneOf("true"), null, AT_CREATION),
     CODEC("codec", oneOf("default", "best_compression"), null, AT_CREATION),
-    REQUEST_CACHE("requests.cache.enable", FLAG, null, ANY_TIME),
+    REQUEST_CACHE("requests.cache.enable", FLAG, "true", ANY_TIME),
     QUERY_CACHE("queries.cache.enabled", FLAG, null, AT_CREATION),
     SEARCH_IDLE_AFTER("search.idle.after", DURATION, null, ANY_TIME),
     MAX_RESCORE_WINDOW("max_rescore_window", atLeast(1), null, ANY_TIME),

@@ -188,6 +188,10 @@ public final class IndexSettings {
         return value(IndexSetting.PUBLISH_CHANGES, Boolean.class);
     }
 
+    public boolean cachesRequests() {
+        return value(IndexSetting.REQUEST_CACHE, Boolean.class);
+    }
+
     public boolean hidden() {
         return value(IndexSetting.HIDDEN, Boolean.class);
     }

@@ -20,7 +20,13 @@ public enum HeapShare {
     /** Documents that Lucene has indexed and not yet written to a segment. */
     INDEXING_BUFFERS(10),
     FIELDDATA(5),
-    FILTER_CACHE(2),
+    FILTER_CACHE(1),
+    /** The structures that speed up ranges and leading wildcards on the fields where they are used often. */
+    FILTER_INDEXES(2),
+    /** The stored fields of frequent hits. */
+    DOCUMENT_CACHE(2),
+    /** The results of shards' query phases. */
+    REQUEST_CACHE(1),
     GLOBAL_ORDINALS(2),
     /** Bloom filters of the ids in new indices. They let an initial load skip the lookup for an existing document. */
     ID_FILTERS(1);

@@ -16,4 +16,7 @@ public interface ShardIndexers extends IndexerNode {
      * Returns the indexing delay of the most up-to-date serving copy: the age of the changes that it is indexing now.
      */
     Duration delay(int partition);
+
+    /** Drops the cached search results of every copy of a shard. */
+    void clearRequestCache(ShardId shard);
 }

@@ -76,8 +76,8 @@ public final class HitFetcher {
     }
 
     /** Returns the hits in the same order as the documents. */
-    public List<SearchHit> fetch(List<RankedDoc> docs) throws IOException {
-        StoredHitReader stored = new StoredHitReader(ImmutableList.sortedCopyOf(BY_NUMBER, docs));
+    public List<SearchHit> fetch(List<RankedDoc> docs, DocumentCache cache) throws IOException {
+        StoredHitReader stored = new StoredHitReader(ImmutableList.sortedCopyOf(BY_NUMBER, docs), cache);
         return fetch(docs, new HitSourceReader(context.schema(), stored, this::reserveToParse));
     }
 

@@ -9,6 +9,7 @@ import org.apache.lucene.index.CodecReader;
 import org.apache.lucene.index.FilterLeafReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.StoredFields;
+import org.jspecify.annotations.Nullable;
 import tidemark.search.field.StoredHit;
 import tidemark.search.sort.RankedDoc;
 
@@ -18,10 +19,12 @@ public final class StoredHitReader {
     private static final int WIDEST_STEP = 8;
 
     private final boolean sequential;
+    private final @Nullable DocumentCache cache;
     private final Map<LeafReaderContext, StoredFields> readers = new HashMap<>();
 
     /** Creates a reader for these documents, which will be read in this order. */
-    public StoredHitReader(List<RankedDoc> docs) {
+    public StoredHitReader(List<RankedDoc> docs, @Nullable DocumentCache cache) {
+        this.cache = cache;
         sequential = docs.size() >= SHORTEST_RUN
                 && IntStream.range(1, docs.size())
                         .allMatch(i -> docs.get(i - 1).doc() < docs.get(i).doc())
@@ -29,6 +32,13 @@ public final class StoredHitReader {
     }
 
     public StoredHit read(LeafReaderContext segment, int doc) throws IOException {
+        // A run of documents is cheap to read, and is usually a scan that would only push others out of the cache.
+        return cache == null || sequential
+                ? load(segment, doc)
+                : cache.get(segment.reader(), doc, () -> load(segment, doc));
+    }
+
+    private StoredHit load(LeafReaderContext segment, int doc) throws IOException {
         StoredFields reader = readers.get(segment);
         if (reader == null) {
             // Lucene's merge reader keeps a whole block decompressed, which pays off only for nearby documents.

@@ -14,7 +14,7 @@ import tidemark.core.mapping.FieldType;
 import tidemark.core.mapping.NumericType;
 import tidemark.core.time.DateMath;
 
-/** Formats and parses the values of a {@link NumericField}. Not thread-safe. */
+/** Formats and parses the values of a {@link NumericField}. Thread-safe, because cached results share it. */
 public sealed interface NumericFormat {
 
     /** Returns a Long or a Double in the plain format, and a String in any other. */
@@ -76,22 +76,22 @@ public sealed interface NumericFormat {
         }
 
         @Override
-        public Object show(long value) {
+        public synchronized Object show(long value) {
             return format.format(value);
         }
 
         @Override
-        public Object show(double value) {
+        public synchronized Object show(double value) {
             return format.format(value);
         }
 
         @Override
-        public Object show(BigDecimal value) {
+        public synchronized Object show(BigDecimal value) {
             return format.format(value);
         }
 
         @Override
-        public Number read(String text, Instant now, boolean roundUp) {
+        public synchronized Number read(String text, Instant now, boolean roundUp) {
             ParsePosition position = new ParsePosition(0);
             Number number = format.parse(text, position);
             return number != null && position.getIndex() == text.length()

@@ -96,6 +96,11 @@ record QueryField(SearchField field, QueryContext context) {
      * @param pattern the automaton's source text, for display
      */
     Query matching(String kind, String pattern, Automaton automaton, MultiTermRewrite rewrite) {
+        return matching(kind, pattern, automaton, "", rewrite);
+    }
+
+    /** Matches the terms that an automaton accepts, all of which contain the literal. */
+    Query matching(String kind, String pattern, Automaton automaton, String literal, MultiTermRewrite rewrite) {
         if (field instanceof IndexNameField index) {
             return index.matching(name -> Operations.run(automaton, name));
         }
@@ -105,7 +110,7 @@ record QueryField(SearchField field, QueryContext context) {
         field.requireSearchable();
         Term shown = new Term(name(), pattern);
         Function<RewriteMethod, MultiTermQuery> compile = method -> {
-            PatternQuery query = new PatternQuery(shown, automaton, method);
+            PatternQuery query = new PatternQuery(shown, automaton, literal, method);
             context.size().addBytes(query.ramBytesUsed());
             return query;
         };

@@ -1,6 +1,8 @@
 package tidemark.search.query;
 
+import java.util.Comparator;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.lucene.search.Query;
@@ -33,7 +35,22 @@ record WildcardClause(String field, String pattern, boolean ignoreCase, MultiTer
         context.checkPatternLength("wildcard", pattern);
         return context.onField(field, found -> {
             String folded = mapLiterals(pattern, found::normalize);
-            return found.matching("wildcard", folded, PatternAutomata.wildcard(folded, ignoreCase), rewrite);
+            return found.matching(
+                    "wildcard", folded, PatternAutomata.wildcard(folded, ignoreCase), literalToFind(folded), rewrite);
         });
+    }
+
+    /** Returns the longest text between wildcards and escapes if the pattern starts with a wildcard, or else "". */
+    private String literalToFind(String folded) {
+        if (ignoreCase || !(folded.startsWith("*") || folded.startsWith("?"))) {
+            return "";
+        }
+        return LITERAL_RUN
+                .matcher(folded)
+                .results()
+                .filter(run -> run.group(1) == null)
+                .map(MatchResult::group)
+                .max(Comparator.comparingInt(String::length))
+                .orElse("");
     }
 }

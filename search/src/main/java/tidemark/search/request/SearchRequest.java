@@ -26,6 +26,7 @@ import tidemark.search.suggest.SuggestRequest;
  * @param countUpTo how many matches to count exactly, or {@link #NO_COUNT}
  * @param terminateAfter how many matches each shard looks at; 0 for all
  * @param searchAfter the sort values of the last hit already seen; empty for the first page
+ * @param requestCache whether shards cache their results; if empty, the size and the index's setting decide
  */
 public record SearchRequest(
         ObjectNode body,
@@ -42,7 +43,8 @@ public record SearchRequest(
         Optional<PointInTime> pointInTime,
         List<IndexBoost> indexBoosts,
         Aggregations aggregations,
-        SuggestRequest suggesters) {
+        SuggestRequest suggesters,
+        Optional<Boolean> requestCache) {
     public static final int NO_COUNT = -1;
 
     private static final int DEFAULT_SIZE = 10;
@@ -51,7 +53,7 @@ public record SearchRequest(
             List.of("rescore", "runtime_mappings", "profile", "knn", "retriever", "rank", "ext");
     private static final ImmutableSet<String> KEYS = ImmutableSet.<String>builder()
             .addAll(HitOptions.keysAnd("query", "post_filter", "min_score", "track_total_hits", "terminate_after"))
-            .add("timeout", "search_after", "collapse", "slice", "pit", "indices_boost", "stats")
+            .add("timeout", "search_after", "collapse", "slice", "pit", "indices_boost", "stats", "request_cache")
             .add("aggs", "aggregations", "suggest")
             .addAll(UNSUPPORTED)
             .build();
@@ -94,7 +96,8 @@ public record SearchRequest(
                         .or(() -> search.optional("aggregations"))
                         .map(Aggregations::parse)
                         .orElse(Aggregations.NONE),
-                search.optional("suggest").map(SuggestRequest::parse).orElse(SuggestRequest.NONE));
+                search.optional("suggest").map(SuggestRequest::parse).orElse(SuggestRequest.NONE),
+                search.optional("request_cache").map(JsonCursor::bool));
     }
 
     /** Reads a body's {@code timeout}. */

@@ -43,7 +43,7 @@ final class CollapsingTopDocsSelector implements TopDocsSelector {
     CollapsingTopDocsSelector(PreparedSearch prepared, String name, int wanted, @Nullable RankedDoc after) {
         SearchRequest search = prepared.request().search();
         sort = prepared.sort();
-        tally = new HitCountCollector(search.countUpTo(), false);
+        tally = new HitCountCollector(search.countUpTo());
         // Lucene reports only the sort values of a group's best document, so the doc ID is added as a sort value.
         Sort withNumber = new Sort(ObjectArrays.concat(sort.sort().getSort(), SortField.FIELD_DOC));
         Keys keys = new Keys(field(prepared.context().schema(), name));

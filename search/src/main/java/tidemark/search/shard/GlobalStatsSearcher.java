@@ -21,8 +21,9 @@ final class GlobalStatsSearcher extends TimedSearcher {
     private final GlobalTermStats agreed;
     private final Set<Term> scoredTerms = new HashSet<>();
 
-    GlobalStatsSearcher(IndexReader reader, GlobalTermStats agreed, ShardTimer timer) throws IOException {
-        super(reader, timer);
+    GlobalStatsSearcher(IndexReader reader, GlobalTermStats agreed, ShardTimer timer, FilterIndexes indexes)
+            throws IOException {
+        super(reader, timer, indexes);
         this.agreed = agreed;
     }
 

@@ -3,43 +3,72 @@ package tidemark.search.shard;
 import java.io.IOException;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.CollectionTerminatedException;
+import org.apache.lucene.search.Collector;
+import org.apache.lucene.search.DocIdStream;
 import org.apache.lucene.search.LeafCollector;
-import org.apache.lucene.search.TotalHitCountCollector;
+import org.apache.lucene.search.Scorable;
+import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Weight;
+import org.jspecify.annotations.Nullable;
 import tidemark.search.fetch.TotalHits;
 
-/**
- * Counts matches, using index statistics where possible, and stops at the first segment after the limit is exceeded.
- */
-final class HitCountCollector extends TotalHitCountCollector {
+/** Counts matches, using index statistics where possible, and stops once the limit is exceeded. */
+final class HitCountCollector implements Collector {
     private final int limit;
-    private final boolean isAlone;
+    private @Nullable Weight weight;
+    private long count;
 
-    /**
-     * Creates a collector. Unless it is alone, it does not ask the index for a count, because another collector visits
-     * every match anyway.
-     */
-    HitCountCollector(int limit, boolean isAlone) {
+    HitCountCollector(int limit) {
         this.limit = limit;
-        this.isAlone = isAlone;
+    }
+
+    @Override
+    public ScoreMode scoreMode() {
+        return ScoreMode.COMPLETE_NO_SCORES;
     }
 
     @Override
     public void setWeight(Weight weight) {
-        if (isAlone) {
-            super.setWeight(weight);
-        }
+        this.weight = weight;
     }
 
     @Override
     public LeafCollector getLeafCollector(LeafReaderContext segment) throws IOException {
-        if (getTotalHits() > limit) {
+        stopAtLimit();
+        int known = weight == null ? -1 : weight.count(segment);
+        if (known >= 0) {
+            add(known);
             throw new CollectionTerminatedException();
         }
-        return super.getLeafCollector(segment);
+        return new LeafCollector() {
+            @Override
+            public void setScorer(Scorable scorer) {}
+
+            @Override
+            public void collect(int doc) {
+                add(1);
+                stopAtLimit();
+            }
+
+            @Override
+            public void collect(DocIdStream stream) throws IOException {
+                add(stream.count());
+                stopAtLimit();
+            }
+        };
     }
 
     TotalHits total() {
-        return new TotalHits(getTotalHits(), getTotalHits() <= limit);
+        return new TotalHits(count, count <= limit);
+    }
+
+    void add(int matches) {
+        count += matches;
+    }
+
+    private void stopAtLimit() {
+        if (count > limit) {
+            throw new CollectionTerminatedException();
+        }
     }
 }

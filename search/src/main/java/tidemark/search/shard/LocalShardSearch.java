@@ -19,14 +19,15 @@ import org.apache.lucene.search.Query;
 import org.apache.lucene.search.QueryCache;
 import org.apache.lucene.search.QueryCachingPolicy;
 import org.apache.lucene.search.ScoreDoc;
-import org.apache.lucene.search.UsageTrackingQueryCachingPolicy;
 import org.apache.lucene.util.IOFunction;
 import tidemark.core.error.ErrorType;
 import tidemark.core.memory.HeapShare;
 import tidemark.core.memory.MemoryBudget;
+import tidemark.core.shard.ShardId;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.aggregation.tree.GlobalOrdinals;
 import tidemark.search.aggregation.tree.TopHitsFetchRequest;
+import tidemark.search.fetch.DocumentCache;
 import tidemark.search.fetch.ExplanationJson;
 import tidemark.search.fetch.SearchHit;
 import tidemark.search.fetch.StoredHitReader;
@@ -45,7 +46,10 @@ public final class LocalShardSearch implements ShardSearch {
     private final MemoryBudget budget;
     private final GlobalOrdinals ordinals = new GlobalOrdinals();
     private final QueryCache filterCache = new LRUQueryCache(CACHED_FILTERS, HeapShare.FILTER_CACHE.bytes());
-    private final QueryCachingPolicy cachingPolicy = new UsageTrackingQueryCachingPolicy();
+    private final QueryCachingPolicy cachingPolicy = new FilterCachingPolicy();
+    private final FilterIndexes filterIndexes = new FilterIndexes(HeapShare.FILTER_INDEXES.bytes());
+    private final DocumentCache documentCache = new DocumentCache(HeapShare.DOCUMENT_CACHE.bytes());
+    private final RequestCache requestCache = new RequestCache(HeapShare.REQUEST_CACHE.bytes());
     private final PinnedReaders pinned = new PinnedReaders();
 
     public LocalShardSearch(ShardReaders readers, IndexSchemas schemas, MemoryBudget budget) {
@@ -83,11 +87,24 @@ public final class LocalShardSearch implements ShardSearch {
 
     @Override
     public ShardResult query(ShardRequest request) {
-        return run(
-                request,
-                request.search().timeout(),
-                schema -> lease(request.target()),
-                (searcher, prepared) -> new QueryPhase(prepared, searcher.timer()).run(ordinals));
+        try (ShardReader lease = lease(request.target())) {
+            return requestCache.get(
+                    request,
+                    lease.reader(),
+                    () -> run(
+                            request,
+                            request.search().timeout(),
+                            schema -> {
+                                // The run releases a reference of its own.
+                                lease.reader().incRef();
+                                return lease;
+                            },
+                            (searcher, prepared) -> new QueryPhase(prepared, searcher.timer()).run(ordinals)));
+        }
+    }
+
+    public void clearRequestCache(ShardId shard) {
+        requestCache.clear(shard);
     }
 
     @Override
@@ -105,7 +122,7 @@ public final class LocalShardSearch implements ShardSearch {
         try (ShardReader lease = lease(target);
                 MemoryBudget.Account memory = budget.open("documents")) {
             List<LeafReaderContext> segments = lease.reader().leaves();
-            StoredHitReader stored = new StoredHitReader(docs);
+            StoredHitReader stored = new StoredHitReader(docs, null);
             List<StoredHit> documents = new ArrayList<>();
             for (RankedDoc doc : docs) {
                 LeafReaderContext segment = segments.get(ReaderUtil.subIndex(doc.doc(), segments));
@@ -168,11 +185,11 @@ public final class LocalShardSearch implements ShardSearch {
         try (ShardReader lease = view.apply(schema);
                 MemoryBudget.Account memory = budget.open("search")) {
             GlobalStatsSearcher searcher = new GlobalStatsSearcher(
-                    lease.reader(), request.agreed(), new ShardTimer(request.deadline(), timeout));
+                    lease.reader(), request.agreed(), new ShardTimer(request.deadline(), timeout), filterIndexes);
             searcher.setSimilarity(schema.similarity());
             searcher.setQueryCache(filterCache);
             searcher.setQueryCachingPolicy(cachingPolicy);
-            T result = work.run(searcher, new PreparedSearch(request, schema, searcher, memory));
+            T result = work.run(searcher, new PreparedSearch(request, schema, searcher, documentCache, memory));
             if (searcher.timer().hasFired()) {
                 request.deadline().check();
             }

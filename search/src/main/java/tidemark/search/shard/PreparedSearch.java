@@ -12,6 +12,7 @@ import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.search.aggregation.tree.TopHitsFetchRequest;
+import tidemark.search.fetch.DocumentCache;
 import tidemark.search.fetch.FetchOptions;
 import tidemark.search.fetch.HitFetcher;
 import tidemark.search.fetch.SearchHit;
@@ -31,16 +32,23 @@ final class PreparedSearch {
     private final ShardRequest request;
     private final QueryContext context;
     private final MemoryBudget.Account memory;
+    private final DocumentCache documents;
     private final Query asked;
     private final Optional<Query> visible;
     private final Query query;
     private final Query hitsQuery;
     private final ShardSort sort;
 
-    PreparedSearch(ShardRequest request, IndexSchema schema, IndexSearcher searcher, MemoryBudget.Account memory) {
+    PreparedSearch(
+            ShardRequest request,
+            IndexSchema schema,
+            IndexSearcher searcher,
+            DocumentCache documents,
+            MemoryBudget.Account memory) {
         SearchRequest search = request.search();
         this.request = request;
         this.memory = memory;
+        this.documents = documents;
         this.context = new QueryContext(
                 schema, searcher, request.now(), request.agreed().expansions());
         this.asked = CompoundQueries.boosted(
@@ -87,7 +95,7 @@ final class PreparedSearch {
 
     List<SearchHit> fetch(List<RankedDoc> docs) throws IOException {
         FetchOptions options = request.search().hits().fetch();
-        return new HitFetcher(context, asked, context.innerHits(), sort, options, memory).fetch(docs);
+        return new HitFetcher(context, asked, context.innerHits(), sort, options, memory).fetch(docs, documents);
     }
 
     ShardSuggestions suggest() throws IOException {
@@ -101,7 +109,7 @@ final class PreparedSearch {
                             byScore,
                             request.search().hits().fetch(),
                             memory)
-                    .fetch(docs);
+                    .fetch(docs, documents);
         };
         return request.search()
                 .suggesters()
@@ -114,7 +122,7 @@ final class PreparedSearch {
         ShardSort order = hits.options().order().bind(level, hits.shard());
         return new HitFetcher(
                         level, asked, level.innerHits(), order, hits.options().fetch(), memory)
-                .fetch(hits.docs());
+                .fetch(hits.docs(), documents);
     }
 
     private static Optional<Query> visibility(ShardRequest request, QueryContext context) {

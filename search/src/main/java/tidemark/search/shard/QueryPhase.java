@@ -12,6 +12,7 @@ import org.apache.lucene.search.MultiCollector;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.TopFieldCollector;
+import org.jspecify.annotations.Nullable;
 import tidemark.search.aggregation.tree.AggregationCollector;
 import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.tree.ArrayAllocator;
@@ -23,7 +24,8 @@ import tidemark.search.sort.RankedDoc;
 
 /**
  * Runs the query phase on one shard, and collects the top documents, the count and the aggregations. That takes one
- * pass over the matches, or two if the search has both aggregations and a {@code post_filter}.
+ * pass over the matches, or two if the search has both aggregations and a {@code post_filter}. A
+ * {@link SortCutoff} makes further passes over a few of them.
  */
 final class QueryPhase {
     private final PreparedSearch prepared;
@@ -43,19 +45,28 @@ final class QueryPhase {
 
         HitOptions options = search.hits();
         boolean scoresApart = options.trackScores() && !options.order().isByRelevance() && options.size() > 0;
-        TopDocsSelector selection = TopDocsSelector.of(prepared);
-        MaxScoreCollector bestScore = new MaxScoreCollector();
-        Collector hits = MultiCollector.wrap(selection.collector(), scoresApart ? bestScore : null);
         AggregationCollector aggregations = search.aggregations().isEmpty() ? null : aggregations(ordinals);
-        if (aggregations != null && search.postFilter().isPresent()) {
+        AggregationCollector alongside = search.postFilter().isPresent() ? null : aggregations;
+        boolean visitsAll = alongside != null || scoresApart;
+        TopDocsSelector selection = TopDocsSelector.of(prepared, visitsAll);
+        MaxScoreCollector bestScore = new MaxScoreCollector();
+        if (aggregations != null && alongside == null) {
             collect(prepared.query(), aggregations);
-            collect(prepared.hitsQuery(), hits);
-        } else {
-            collect(prepared.hitsQuery(), MultiCollector.wrap(hits, aggregations));
+        }
+        TopDocsSelector.Found found = null;
+        if (selection instanceof TopDocsSelector.Best top && !visitsAll && !LimitingCollector.isNeededBy(search)) {
+            found = collectWithinCutoff(top);
+        }
+        if (found == null) {
+            collect(
+                    prepared.hitsQuery(),
+                    alongside != null && selection instanceof TopDocsSelector.CountOnly count
+                            ? new CountingCollector(count.collector(), alongside)
+                            : MultiCollector.wrap(selection.collector(), scoresApart ? bestScore : null, alongside));
         }
         PartialResult partial = aggregations == null ? null : aggregations.finish();
         timer.endQueryPhase();
-        TopDocsSelector.Found found = selection.finish();
+        found = found == null ? selection.finish() : found;
         List<RankedDoc> best = scoresApart ? withScores(found.best()) : found.best();
         List<RankedDoc> page = best.subList(Math.min(options.from(), best.size()), best.size());
 
@@ -93,6 +104,38 @@ final class QueryPhase {
                             prepared.request().deadline().check();
                             prepared.memory().charge(bytes);
                         })));
+    }
+
+    /** Returns the top documents and the count, or null if no cutoff leaves enough documents to fill the page. */
+    private TopDocsSelector.@Nullable Found collectWithinCutoff(TopDocsSelector.Best selection) throws IOException {
+        try {
+            SortCutoff cutoff = SortCutoff.of(
+                    searcher,
+                    prepared.hitsQuery(),
+                    selection.sort().sort().getSort()[0],
+                    selection.after() == null ? null : selection.sort().firstValue(selection.after()),
+                    selection.wanted(),
+                    search.countUpTo() == Integer.MAX_VALUE);
+            for (Query narrowed; cutoff != null && (narrowed = cutoff.next()) != null; ) {
+                TopDocsSelector.Best attempt = selection.forFewMatches();
+                collect(narrowed, attempt.collector());
+                TopDocsSelector.Found found = attempt.finish();
+                if (!timer.hasFired() && found.best().size() < selection.wanted()) {
+                    continue;
+                }
+                HitCountCollector counter = new HitCountCollector(search.countUpTo());
+                if (search.countUpTo() != SearchRequest.NO_COUNT) {
+                    collect(prepared.hitsQuery(), counter);
+                }
+                // After a timeout, the count may have got less far than the attempt did.
+                return counter.total().value() < found.total().value() && timer.hasFired()
+                        ? found
+                        : new TopDocsSelector.Found(found.best(), counter.total());
+            }
+        } catch (ExitingReaderException e) {
+            // Time ran out while the points index was being read. The timer has recorded that.
+        }
+        return null;
     }
 
     private void collect(Query query, Collector collector) throws IOException {

@@ -1,20 +1,24 @@
 package tidemark.search.shard;
 
 import java.io.IOException;
-import org.apache.lucene.index.DirectoryReader;
+import java.util.Arrays;
+import java.util.List;
 import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
-import org.apache.lucene.index.FilterDirectoryReader;
 import org.apache.lucene.index.FilterLeafReader;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.MultiReader;
 import org.apache.lucene.index.PointValues;
 import org.apache.lucene.index.QueryTimeout;
 import org.apache.lucene.index.Terms;
 import org.apache.lucene.index.TermsEnum;
 import org.apache.lucene.search.suggest.document.CompletionTerms;
 import org.apache.lucene.util.BytesRef;
+import org.apache.lucene.util.automaton.ByteRunAutomaton;
 import org.apache.lucene.util.automaton.CompiledAutomaton;
 import org.jspecify.annotations.Nullable;
+import tidemark.search.query.lucene.SubstringTerms;
 
 /**
  * A reader that throws {@link ExitingReaderException} once time is up, while enumerating terms and before each
@@ -24,26 +28,19 @@ import org.jspecify.annotations.Nullable;
  * read, and it does not check the time before a pattern's first term, although finding that term may read the whole
  * dictionary.
  */
-final class TimedReader extends FilterDirectoryReader {
-    private final QueryTimeout timer;
+final class TimedReader extends MultiReader {
+    private final IndexReader in;
 
-    private TimedReader(DirectoryReader reader, QueryTimeout timer) throws IOException {
-        super(reader, new SubReaderWrapper() {
-            @Override
-            public LeafReader wrap(LeafReader segment) {
-                return new Segment(segment, timer);
-            }
-        });
-        this.timer = timer;
+    TimedReader(IndexReader reader, QueryTimeout timer, FilterIndexes indexes) throws IOException {
+        super(segmentsOf(reader, timer, indexes));
+        this.in = reader;
     }
 
-    static IndexReader wrap(IndexReader reader, QueryTimeout timer) throws IOException {
-        return reader instanceof DirectoryReader segments ? new TimedReader(segments, timer) : reader;
-    }
-
-    @Override
-    protected DirectoryReader doWrapDirectoryReader(DirectoryReader reader) throws IOException {
-        return new TimedReader(reader, timer);
+    private static LeafReader[] segmentsOf(IndexReader reader, QueryTimeout timer, FilterIndexes indexes) {
+        List<LeafReaderContext> leaves = reader.leaves();
+        LeafReader[] segments = new LeafReader[leaves.size()];
+        Arrays.setAll(segments, i -> new Segment(leaves.get(i), timer, indexes));
+        return segments;
     }
 
     @Override
@@ -59,9 +56,13 @@ final class TimedReader extends FilterDirectoryReader {
 
     private static final class Segment extends FilterLeafReader {
         private final QueryTimeout timer;
+        private final LeafReaderContext segment;
+        private final FilterIndexes indexes;
 
-        Segment(LeafReader segment, QueryTimeout timer) {
-            super(segment);
+        Segment(LeafReaderContext segment, QueryTimeout timer, FilterIndexes indexes) {
+            super(segment.reader());
+            this.segment = segment;
+            this.indexes = indexes;
             this.timer = timer;
         }
 
@@ -69,7 +70,7 @@ final class TimedReader extends FilterDirectoryReader {
         public @Nullable Terms terms(String field) throws IOException {
             Terms terms = in.terms(field);
             // Completion terms are not wrapped, because the suggester depends on their class.
-            return terms == null || terms instanceof CompletionTerms ? terms : new TimedTerms(terms, timer);
+            return terms == null || terms instanceof CompletionTerms ? terms : new TimedTerms(terms, field, this);
         }
 
         @Override
@@ -89,14 +90,24 @@ final class TimedReader extends FilterDirectoryReader {
         }
     }
 
-    private static final class TimedTerms extends FilterLeafReader.FilterTerms {
+    private static final class TimedTerms extends FilterLeafReader.FilterTerms implements SubstringTerms {
         private static final int TERMS_PER_CHECK = 8;
 
-        private final QueryTimeout timer;
+        private final String field;
+        private final Segment owner;
 
-        TimedTerms(Terms terms, QueryTimeout timer) {
+        TimedTerms(Terms terms, String field, Segment owner) {
             super(terms);
-            this.timer = timer;
+            this.field = field;
+            this.owner = owner;
+        }
+
+        @Override
+        public @Nullable TermsEnum containing(BytesRef literal, ByteRunAutomaton pattern) throws IOException {
+            check(owner.timer);
+            TermsText text = owner.indexes.wantText(owner.segment, field, this);
+            TermsEnum found = text == null ? null : text.matching(literal, pattern, in);
+            return found == null ? null : timed(found);
         }
 
         @Override
@@ -126,7 +137,7 @@ final class TimedReader extends FilterDirectoryReader {
                 @Override
                 public @Nullable BytesRef next() throws IOException {
                     if (calls++ % TERMS_PER_CHECK == 0) {
-                        check(timer);
+                        check(owner.timer);
                     }
                     return in.next();
                 }

@@ -7,6 +7,7 @@ import org.apache.lucene.search.Collector;
 import org.apache.lucene.search.TopDocs;
 import org.apache.lucene.search.TopDocsCollector;
 import org.apache.lucene.search.TotalHits.Relation;
+import org.jspecify.annotations.Nullable;
 import tidemark.search.fetch.TotalHits;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.sort.RankedDoc;
@@ -22,11 +23,11 @@ sealed interface TopDocsSelector permits TopDocsSelector.CountOnly, TopDocsSelec
 
     record Found(List<RankedDoc> best, TotalHits total) {}
 
-    static TopDocsSelector of(PreparedSearch prepared) {
+    /** Chooses the selector. {@code visitsAll} says that another collector of the same pass needs every match. */
+    static TopDocsSelector of(PreparedSearch prepared, boolean visitsAll) {
         SearchRequest search = prepared.request().search();
         if (search.hits().size() == 0) {
-            return new CountOnly(new HitCountCollector(
-                    search.countUpTo(), search.aggregations().isEmpty()));
+            return new CountOnly(new HitCountCollector(search.countUpTo()));
         }
         ShardSort sort = prepared.sort();
         int documents = prepared.context().searcher().getIndexReader().numDocs();
@@ -34,10 +35,11 @@ sealed interface TopDocsSelector permits TopDocsSelector.CountOnly, TopDocsSelec
         prepared.memory().charge(wanted * sort.bytesPerHit());
         RankedDoc after =
                 search.searchAfter().isEmpty() ? prepared.request().after() : sort.after(search.searchAfter());
+        int countUpTo = visitsAll ? Integer.MAX_VALUE : Math.max(0, search.countUpTo());
         return search.collapse().isPresent()
                 ? new CollapsingTopDocsSelector(
                         prepared, search.collapse().get().field(), wanted, after)
-                : new Best(sort.collector(wanted, after, Math.max(0, search.countUpTo())), sort);
+                : new Best(sort.collector(wanted, after, countUpTo), sort, wanted, after);
     }
 
     record CountOnly(HitCountCollector collector) implements TopDocsSelector {
@@ -47,7 +49,16 @@ sealed interface TopDocsSelector permits TopDocsSelector.CountOnly, TopDocsSelec
         }
     }
 
-    record Best(TopDocsCollector<?> collector, ShardSort sort) implements TopDocsSelector {
+    record Best(
+            TopDocsCollector<?> collector,
+            ShardSort sort,
+            int wanted,
+            @Nullable RankedDoc after) implements TopDocsSelector {
+        /** Returns a new selector of the same page, for a query with so few matches that skipping does not pay. */
+        Best forFewMatches() {
+            return new Best(sort.collector(wanted, after, Integer.MAX_VALUE), sort, wanted, after);
+        }
+
         @Override
         public Found finish() {
             TopDocs top = collector.topDocs();

@@ -10,11 +10,14 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import org.apache.lucene.search.FieldComparator;
+import org.apache.lucene.search.FieldComparatorSource;
 import org.apache.lucene.search.FieldDoc;
 import org.apache.lucene.search.Pruning;
 import org.apache.lucene.search.ScoreDoc;
 import org.apache.lucene.search.Sort;
 import org.apache.lucene.search.SortField;
+import org.apache.lucene.search.SortedNumericSortField;
+import org.apache.lucene.search.SortedSetSortField;
 import org.apache.lucene.search.TopDocsCollector;
 import org.apache.lucene.search.TopFieldCollectorManager;
 import org.apache.lucene.search.TopScoreDocCollectorManager;
@@ -65,7 +68,9 @@ public final class ShardSort {
         FieldDoc last = after == null ? null : toLucene(after);
         return byRelevance
                 ? new TopScoreDocCollectorManager(hits, last, countUpTo).newCollector()
-                : new TopFieldCollectorManager(sort, hits, last, countUpTo).newCollector();
+                : new TopFieldCollectorManager(
+                                countUpTo == Integer.MAX_VALUE ? withoutSkipping() : sort, hits, last, countUpTo)
+                        .newCollector();
     }
 
     /** Converts one result of a {@link #collector} to plain data. */
@@ -104,8 +109,32 @@ public final class ShardSort {
     public FieldComparator<?> boundary(RankedDoc place) {
         @SuppressWarnings("unchecked") // The value comes from the column that made the comparator.
         FieldComparator<Object> comparator = (FieldComparator<Object>) sort.getSort()[0].getComparator(1, Pruning.NONE);
-        comparator.setTopValue(toLucene(place).fields[0]);
+        comparator.setTopValue(firstValue(place));
         return comparator;
+    }
+
+    /** Returns the value that the comparator of the first key holds for a position. */
+    public @Nullable Object firstValue(RankedDoc place) {
+        return columns.getFirst().compared(place.values().getFirst());
+    }
+
+    /**
+     * Returns the same order, without the iterator of competitive documents. Lucene never narrows that iterator while
+     * all matches are counted, but would still open it and intersect the query with it.
+     */
+    private Sort withoutSkipping() {
+        SortField[] fields = sort.getSort().clone();
+        SortField first = fields[0];
+        if (first instanceof SortedNumericSortField || first instanceof SortedSetSortField) {
+            FieldComparatorSource plain = new FieldComparatorSource() {
+                @Override
+                public FieldComparator<?> newComparator(String field, int hits, Pruning pruning, boolean reversed) {
+                    return first.getComparator(hits, Pruning.NONE);
+                }
+            };
+            fields[0] = new SortField(first.getField(), plain, first.getReverse());
+        }
+        return new Sort(fields);
     }
 
     private FieldDoc toLucene(RankedDoc doc) {

@@ -13,14 +13,16 @@ import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.lucene.analysis.Analyzer;
 import org.apache.lucene.analysis.DelegatingAnalyzerWrapper;
-import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.index.ReaderManager;
 import org.apache.lucene.index.SerialMergeScheduler;
 import org.apache.lucene.store.ByteBuffersDirectory;
 import org.apache.lucene.util.IOSupplier;
@@ -154,6 +156,7 @@ public final class ShardedIndex {
     /** The indices of a search, and the options that a client would put in the URL. */
     public static final class Searcher {
         private final List<ShardedIndex> indices = new ArrayList<>();
+        private final Map<ShardId, ReaderManager> readers = new HashMap<>();
         private final MemoryBudget budget = new MemoryBudget(1 << 28);
         private final LocalShardSearch shards = new LocalShardSearch(this::open, new IndexSchemas(), budget);
         private List<JsonNode> aliasFilters = List.of();
@@ -267,7 +270,12 @@ public final class ShardedIndex {
                     .filter(index -> index.metadata.uuid().equals(shard.index()))
                     .findFirst()
                     .orElseThrow();
-            return new ShardReader(unchecked(() -> DirectoryReader.open(owner.writers.get(shard.number()))));
+            ReaderManager manager = readers.computeIfAbsent(
+                    shard, key -> unchecked(() -> new ReaderManager(owner.writers.get(shard.number()))));
+            return new ShardReader(unchecked(() -> {
+                manager.maybeRefreshBlocking();
+                return manager.acquire();
+            }));
         }
 
         private static List<ShardRequest> requests(

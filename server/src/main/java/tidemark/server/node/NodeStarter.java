@@ -306,6 +306,7 @@ final class NodeStarter {
         IndexerActions.serve(handlers, indexer, new LocalShardLookup(indexer));
         LocalShardSearch shards = new LocalShardSearch(indexer, schemas, memory);
         SearchActions.serve(handlers, shards, shards.pinned());
+        handlers.registerVoid(IndexerActions.CLEAR_REQUEST_CACHE, shards::clearRequestCache);
         everyLeaseRound(shards.pinned()::releaseAbandoned);
         return indexer;
     }

@@ -32,9 +32,9 @@ import tidemark.server.node.NodeSettings;
 class ExpensiveSearchTest {
     private static final Duration SOON = Duration.ofSeconds(15);
 
-    /** Each pattern has to read every term of the index, and matches none. */
+    /** Each pattern matches no term. It ignores case, so that it has to step through every term of the index. */
     private static final String WILDCARDS = IntStream.range(0, 900)
-            .mapToObj(i -> "{'wildcard': {'text': '*" + i + "*'}}")
+            .mapToObj(i -> "{'wildcard': {'text': {'value': '*" + i + "*', 'case_insensitive': true}}}")
             .collect(Collectors.joining(",", "{'bool': {'should': [", "]}}"));
 
     private static final String QUERY = "{'query': " + WILDCARDS + "}";

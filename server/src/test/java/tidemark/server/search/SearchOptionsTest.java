@@ -115,6 +115,24 @@ class SearchOptionsTest {
     }
 
     @Test
+    void theRequestCacheCanBeAskedForAndCleared() {
+        for (int round = 0; round < 2; round++) {
+            assertThat(rest().get(HOUSES + "/_search?request_cache=true")
+                            .expect(200)
+                            .json()
+                            .at("/hits/hits"))
+                    .hasSize(3);
+        }
+
+        JsonNode cleared = rest().post(HOUSES + "/_cache/clear?request=true", "")
+                .expect(200)
+                .json();
+
+        assertThat(cleared.at("/_shards/successful").asInt()).isPositive();
+        rest().post(HOUSES + "/_cache/clear?fielddata=true", "").expect(400);
+    }
+
+    @Test
     void aQueryIsValidatedAgainstTheMapping() {
         JsonNode bad = rest().get(HOUSES + "/_validate/query?explain&df=price&q=cheap")
                 .expect(200)

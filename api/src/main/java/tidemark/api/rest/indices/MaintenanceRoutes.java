@@ -21,7 +21,7 @@ import tidemark.core.json.Json;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
 
-/** The routes that refresh, flush and force-merge the Lucene shards of indices. */
+/** The routes that refresh, flush and force-merge the Lucene shards of indices, and clear their request cache. */
 public final class MaintenanceRoutes {
     private final CatalogService catalogs;
     private final IndexMaintenance maintenance;
@@ -48,7 +48,14 @@ public final class MaintenanceRoutes {
                         .at("/_forcemerge", "/{index}/_forcemerge")
                         .params(IndexOptions.PARAMS)
                         .params("max_num_segments", "only_expunge_deletes", "flush", "wait_for_completion")
-                        .to(this::forceMerge));
+                        .to(this::forceMerge),
+                Route.on(POST)
+                        .at("/_cache/clear", "/{index}/_cache/clear")
+                        .params(IndexOptions.PARAMS)
+                        .params("request")
+                        .to(request -> run(
+                                request,
+                                indices -> IndexMetadata.shardsOf(indices).forEach(indexers::clearRequestCache))));
     }
 
     private Reply flush(Request request) {

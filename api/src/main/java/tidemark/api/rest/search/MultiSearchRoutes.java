@@ -23,7 +23,7 @@ import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Source;
 
-/** The route {@code _msearch}. Its searches run one after another, and a failure of one does not affect the others. */
+/** The route {@code _msearch}. Its searches run side by side, and a failure of one does not affect the others. */
 public record MultiSearchRoutes(SearchContextRouter router) {
     private static final List<String> HEADER_KEYS = ImmutableList.<String>builder()
             .add("index", "indices")
@@ -45,11 +45,18 @@ public record MultiSearchRoutes(SearchContextRouter router) {
 
     private Reply search(Request request) {
         Stopwatch took = Stopwatch.createStarted();
-        List<Source> answers = new ArrayList<>();
-        for (SearchCommand command : commands(request)) {
-            answers.add(new Source(answer(command, request)));
-            request.reserve((long) COPIES * answers.getLast().size());
+        int maxAtOnce = request.params().integer("max_concurrent_searches", Integer.MAX_VALUE);
+        if (maxAtOnce < 1) {
+            throw ErrorType.ILLEGAL_ARGUMENT.exception("maxConcurrentSearchRequests must be positive");
         }
+        Object memoryLock = new Object();
+        List<Source> answers = router.sideBySide(commands(request), maxAtOnce, command -> {
+            Source answer = new Source(answer(command, request));
+            synchronized (memoryLock) {
+                request.reserve((long) COPIES * answer.size());
+            }
+            return answer;
+        });
         return Reply.ok(json -> {
             json.writeStartObject();
             json.writeNumberField("took", took.elapsed().toMillis());

@@ -25,7 +25,7 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
             .add("routing", "preference")
             .build();
 
-    /** These parameters tune Elasticsearch's caches and fan-out. They never change a result. */
+    /** These parameters tune caching and fan-out. They never change a result. */
     static final List<String> TUNING = List.of(
             "request_cache",
             "batched_reduce_size",
@@ -79,6 +79,7 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
             body.put("track_total_hits", countUpTo);
         }
         checkTuning(url.has("scroll"));
+        given.apply("request_cache").ifPresent(wanted -> body.put("request_cache", wanted.bool()));
         if (url.bool("include_named_queries_score", false)) {
             body.put("include_named_queries_score", true);
         }

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Caches values that are computed from a set of segments, whatever their order and their deletions, so that the values
  * outlive a reopened reader. An entry is dropped when any of its segments closes. Thread-safe.
  */
-final class SegmentCache {
+public final class SegmentCache {
     private static final int BYTES_PER_ENTRY = 256;
     private static final int BYTES_PER_SEGMENT = 128;
 
@@ -33,7 +33,7 @@ final class SegmentCache {
     /** The entries of each open segment. A listener for each entry would pile up on a segment that lives long. */
     private final Map<IndexReader.CacheKey, Set<Key>> entries = new ConcurrentHashMap<>();
 
-    SegmentCache(long maxBytes) {
+    public SegmentCache(long maxBytes) {
         values = Caffeine.newBuilder()
                 .executor(Runnable::run)
                 .maximumWeight(maxBytes)
@@ -55,8 +55,8 @@ final class SegmentCache {
      * Returns the value of this type and name for the segments. Of the threads that miss at the same time, one loads it
      * and the others wait. The loader must not use this cache.
      */
-    <V extends Accountable> V get(Class<V> type, Object name, List<LeafReaderContext> segments, IOSupplier<V> loader)
-            throws IOException {
+    public <V extends Accountable> V get(
+            Class<V> type, Object name, List<LeafReaderContext> segments, IOSupplier<V> loader) throws IOException {
         Key wanted = keyOf(type, name, segments);
         if (wanted == null) {
             return loader.get();
@@ -72,7 +72,8 @@ final class SegmentCache {
         }));
     }
 
-    <V extends Accountable> @Nullable V getIfPresent(Class<V> type, Object name, List<LeafReaderContext> segments) {
+    public <V extends Accountable> @Nullable V getIfPresent(
+            Class<V> type, Object name, List<LeafReaderContext> segments) {
         Key key = keyOf(type, name, segments);
         return key == null ? null : type.cast(values.getIfPresent(key));
     }

@@ -1,0 +1,121 @@
+package tidemark.search.shard;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.common.primitives.Ints;
+import java.lang.ref.WeakReference;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.lucene.index.IndexReader;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.shard.ShardId;
+import tidemark.search.request.SearchRequest;
+
+/**
+ * Caches the results of the query phase. A result is returned only for the very reader that gave it, so it is never
+ * stale. Many searches share a cached result, and none may modify it. Each node has one instance. Thread-safe.
+ */
+final class RequestCache {
+    /**
+     * Finds whatever may make a request depend on the time: date math, a random score, and a decay function, whose
+     * origin is the current time by default. An escape counts too, because it could hide the word.
+     */
+    private static final Pattern MAY_READ_CLOCK =
+            Pattern.compile("(?i)(?<![a-z])now|\\\\[^\"]|\"(?:random_score|gauss|exp|linear)\":");
+
+    private static final int BYTES_PER_ENTRY = 1024;
+    private static final int BYTES_PER_STATISTIC = 192;
+
+    /**
+     * Holds everything but the reader that can change a result. The reader is in the entry instead, so that the result
+     * of a new reader replaces that of the last one, however often the shard is refreshed.
+     */
+    private record Key(
+            ShardId shard,
+            long version,
+            long generation,
+            int position,
+            boolean isSole,
+            float boost,
+            String aliasFilters,
+            String body,
+            GlobalTermStats stats) {
+        long heapBytes() {
+            long expansions = stats.expansions().chosen().values().stream()
+                    .mapToLong(List::size)
+                    .sum();
+            return 2L * (aliasFilters.length() + body.length())
+                    + BYTES_PER_STATISTIC
+                            * (expansions
+                                    + stats.words().size()
+                                    + stats.fields().size());
+        }
+    }
+
+    private record Entry(WeakReference<Object> reader, ShardResult result) {}
+
+    private final Cache<Key, Entry> entries;
+
+    RequestCache(long maxBytes) {
+        entries = Caffeine.newBuilder()
+                .executor(Runnable::run)
+                .maximumWeight(maxBytes)
+                .weigher((Key key, Entry entry) -> Ints.saturatedCast(
+                        BYTES_PER_ENTRY + key.heapBytes() + entry.result().heapBytes()))
+                .build();
+    }
+
+    /** Returns the cached result of a request on this reader, or runs the query phase. */
+    ShardResult get(ShardRequest request, IndexReader reader, Supplier<ShardResult> queryPhase) {
+        Key key = keyOf(request);
+        if (key == null) {
+            return queryPhase.get();
+        }
+        IndexReader.CacheHelper helper = reader.getReaderCacheHelper();
+        Object identity = helper == null ? reader : helper.getKey();
+        Entry known = entries.getIfPresent(key);
+        if (known != null && known.reader().refersTo(identity)) {
+            return known.result();
+        }
+        ShardResult result = queryPhase.get();
+        if (!result.timedOut()) {
+            entries.put(key, new Entry(new WeakReference<>(identity), result));
+        }
+        return result;
+    }
+
+    void clear(ShardId shard) {
+        entries.asMap().keySet().removeIf(key -> key.shard().equals(shard));
+    }
+
+    /** Returns null if the request is not to be cached. */
+    private static @Nullable Key keyOf(ShardRequest request) {
+        SearchRequest search = request.search();
+        ShardTarget target = request.target();
+        IndexMetadata index = target.index();
+        boolean wanted = search.requestCache()
+                .orElseGet(() -> search.hits().size() == 0 && index.settings().cachesRequests());
+        // A slice depends on the search's other shards, and a page of a scroll is never asked for twice.
+        if (!wanted || request.after() != null || search.slice().isPresent()) {
+            return null;
+        }
+        String body = search.body().toString();
+        String filters = target.filters().toString();
+        if (MAY_READ_CLOCK.matcher(body).find()
+                || MAY_READ_CLOCK.matcher(filters).find()) {
+            return null;
+        }
+        return new Key(
+                target.shard(),
+                index.version(),
+                index.generation(),
+                target.position(),
+                request.isSole(),
+                target.boost(),
+                filters,
+                body,
+                request.agreed());
+    }
+}
