@@ -39,7 +39,7 @@ public final class Aggregations {
      * {@code post_filter}.
      */
     public AggregationCollector collector(AggregationContext shard) throws IOException {
-        return new AggregationCollector(roots.open(shard), roots.needsScores());
+        return new AggregationCollector(roots.open(shard), roots.needsScores(), shard.memory());
     }
 
     /**

@@ -4,16 +4,26 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
+import java.util.Set;
 import java.util.UUID;
+import java.util.function.IntPredicate;
 import org.apache.lucene.index.DirectoryReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.NoMergePolicy;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
+import org.apache.lucene.search.Collector;
+import org.apache.lucene.search.CollectorManager;
+import org.apache.lucene.search.FilterCollector;
 import org.apache.lucene.search.IndexSearcher;
+import org.apache.lucene.search.LeafCollector;
+import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.Query;
+import org.apache.lucene.search.Weight;
 import org.apache.lucene.store.ByteBuffersDirectory;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexSettings;
@@ -43,6 +53,7 @@ final class InMemoryShards implements AutoCloseable {
 
     private final List<Shard> shards = new ArrayList<>();
     private final GlobalOrdinals ordinals = new GlobalOrdinals();
+    private int largestSegmentCollected;
 
     private record Shard(IndexSchema schema, DirectoryReader reader) {}
 
@@ -56,9 +67,7 @@ final class InMemoryShards implements AutoCloseable {
     }
 
     InMemoryShards add(Mapping mapping, int count, List<JsonNode> documents) throws IOException {
-        IndexSchema schema = new IndexSchemas()
-                .of(IndexMetadata.create(
-                        "homes", new UUID(0, shards.size()), IndexSettings.DEFAULT, mapping, List.of(0)));
+        IndexSchema schema = schema(mapping);
         for (int shard = 0; shard < count; shard++) {
             IndexWriterConfig config = new IndexWriterConfig().setMergePolicy(NoMergePolicy.INSTANCE);
             try (IndexWriter writer = new IndexWriter(new ByteBuffersDirectory(), config)) {
@@ -76,11 +85,47 @@ final class InMemoryShards implements AutoCloseable {
         return this;
     }
 
+    /** Adds one shard, in which a segment ends after each of the given documents. */
+    InMemoryShards addShard(String mapping, List<JsonNode> documents, Set<Integer> segmentEnds, IntPredicate deleted)
+            throws IOException {
+        IndexSchema schema = schema(Mapping.parse(json(mapping)));
+        IndexWriterConfig config = new IndexWriterConfig().setMergePolicy(NoMergePolicy.INSTANCE);
+        try (IndexWriter writer = new IndexWriter(new ByteBuffersDirectory(), config)) {
+            for (int id = 0; id < documents.size(); id++) {
+                writer.addDocuments(schema.documents(String.valueOf(id), stored(documents.get(id))));
+                if (deleted.test(id)) {
+                    writer.deleteDocuments(IndexSchema.idTerm(String.valueOf(id)));
+                }
+                if (segmentEnds.contains(id)) {
+                    writer.flush();
+                }
+            }
+            shards.add(new Shard(schema, DirectoryReader.open(writer)));
+        }
+        return this;
+    }
+
+    /** Returns the size of the largest segment whose documents the last search had to collect. */
+    int largestSegmentCollected() {
+        return largestSegmentCollected;
+    }
+
     JsonNode aggregate(String aggs) throws IOException {
         return aggregate(json("{'match_all': {}}"), json(aggs), new MemoryBudget(1 << 28));
     }
 
     JsonNode aggregate(JsonNode query, JsonNode aggs, MemoryBudget budget) throws IOException {
+        return aggregate(query, aggs, budget, false);
+    }
+
+    /** Aggregates as below a parent with many buckets in a search with scores, where no shortcut applies. */
+    JsonNode aggregateOneByOne(JsonNode query, JsonNode aggs, MemoryBudget budget) throws IOException {
+        return aggregate(query, aggs, budget, true);
+    }
+
+    private JsonNode aggregate(JsonNode query, JsonNode aggs, MemoryBudget budget, boolean oneByOne)
+            throws IOException {
+        largestSegmentCollected = 0;
         Aggregations aggregations = Aggregations.parse(JsonCursor.of(aggs, "aggs", ErrorType.PARSING));
         Clause clause = QueryDslParser.parse(JsonCursor.of(query, "query", ErrorType.PARSING));
         try (MemoryBudget.Account memory = budget.open("aggregations")) {
@@ -88,20 +133,27 @@ final class InMemoryShards implements AutoCloseable {
             for (Shard shard : shards) {
                 IndexSearcher searcher = new IndexSearcher(shard.reader());
                 QueryContext context = new QueryContext(shard.schema(), searcher, NOW);
-                Query roots = IndexSchema.scopeFilter("");
+                Query roots = shard.schema().hasNested() ? IndexSchema.scopeFilter("") : MatchAllDocsQuery.INSTANCE;
                 Query matching = new BooleanQuery.Builder()
                         .add(clause.toQuery(context), BooleanClause.Occur.MUST)
                         .add(roots, BooleanClause.Occur.FILTER)
                         .build();
-                AggregationCollector collector = aggregations.collector(new AggregationContext(
+                AggregationContext top = new AggregationContext(
                         context,
                         roots,
                         matching,
                         partials.size(),
                         shards.size() == 1,
                         ordinals,
-                        new ArrayAllocator(memory::charge)));
-                partials.add(searcher.search(matching, collector.asOnlyCollector()));
+                        new ArrayAllocator(memory::charge));
+                AggregationCollector collector = oneByOne
+                        ? new AggregationCollector(
+                                AggregationParser.parse(JsonCursor.of(aggs, "aggs", ErrorType.PARSING))
+                                        .open(top.inBuckets()),
+                                true,
+                                top.memory())
+                        : aggregations.collector(top);
+                partials.add(searcher.search(matching, observing(collector, oneByOne)));
             }
             return Json.parse(Json.bytes(aggregations.reduce(partials, new ReduceContext(false, memory))));
         }
@@ -112,6 +164,41 @@ final class InMemoryShards implements AutoCloseable {
         for (Shard shard : shards) {
             shard.reader().close();
         }
+    }
+
+    private CollectorManager<Collector, PartialResult> observing(AggregationCollector collector, boolean hidesQuery) {
+        return new CollectorManager<>() {
+            @Override
+            public Collector newCollector() {
+                return new FilterCollector(collector) {
+                    @Override
+                    public void setWeight(Weight weight) {
+                        if (!hidesQuery) {
+                            super.setWeight(weight);
+                        }
+                    }
+
+                    @Override
+                    public LeafCollector getLeafCollector(LeafReaderContext leaf) throws IOException {
+                        LeafCollector opened = super.getLeafCollector(leaf);
+                        largestSegmentCollected =
+                                Math.max(largestSegmentCollected, leaf.reader().maxDoc());
+                        return opened;
+                    }
+                };
+            }
+
+            @Override
+            public PartialResult reduce(Collection<Collector> collectors) throws IOException {
+                return collector.finish();
+            }
+        };
+    }
+
+    private IndexSchema schema(Mapping mapping) {
+        return new IndexSchemas()
+                .of(IndexMetadata.create(
+                        "homes", new UUID(0, shards.size()), IndexSettings.DEFAULT, mapping, List.of(0)));
     }
 
     private static StoredDocument stored(JsonNode document) {

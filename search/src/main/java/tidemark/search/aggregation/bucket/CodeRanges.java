@@ -4,8 +4,16 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.LongUnaryOperator;
+import java.util.stream.LongStream;
+import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.util.ArrayUtil;
+import org.jspecify.annotations.Nullable;
 import tidemark.search.aggregation.values.CodeReader;
+import tidemark.search.aggregation.values.ColumnIndex;
+import tidemark.search.aggregation.values.NumberCoding;
+import tidemark.search.aggregation.values.SingleCodeReader;
+import tidemark.search.aggregation.values.ValueColumn;
 
 /** Finds the ranges that contain a document's value codes, skipping the ranges that lie wholly below or above them. */
 final class CodeRanges {
@@ -24,6 +32,12 @@ final class CodeRanges {
     /** For each span, the span with the highest upper end among it and its predecessors. */
     private final Span[] furthest;
 
+    /** The ends of all ranges, in order. They divide the codes into intervals, each wholly inside or outside a range. */
+    private final long[] ends;
+
+    /** The position of the range that holds each interval, or -1. There is no array if some ranges overlap. */
+    private final int @Nullable [] holders;
+
     CodeRanges(List<Span> spans) {
         byLowest = spans.stream().sorted(Comparator.comparingLong(Span::lowest)).toArray(Span[]::new);
         furthest = byLowest.clone();
@@ -32,10 +46,73 @@ final class CodeRanges {
                 furthest[i] = furthest[i - 1];
             }
         }
+        ends = LongStream.concat(
+                        LongStream.of(Long.MIN_VALUE),
+                        spans.stream().flatMapToLong(span -> LongStream.of(span.lowest(), span.beyond())))
+                .sorted()
+                .distinct()
+                .toArray();
+        holders = disjointHolders();
     }
 
-    /** Returns a reader that gives, for each document, the positions of the ranges that contain any of its values. */
-    CodeReader holding(CodeReader values) {
+    /** Returns a column that gives, for each document, the positions of the ranges that contain any of its values. */
+    ValueColumn positionsOf(ValueColumn values) {
+        ColumnIndex index = new ColumnIndex() {
+            @Override
+            public boolean count(LeafReaderContext leaf, LongUnaryOperator rounding, Counts counts) throws IOException {
+                int[] byInterval = new int[ends.length];
+                Counts intervals = (interval, documents) -> byInterval[(int) interval] += documents;
+                if (!values.index().count(leaf, code -> intervalOf(code), intervals)) {
+                    return false;
+                }
+                int[] below = new int[ends.length + 1];
+                for (int i = 0; i < ends.length; i++) {
+                    below[i + 1] = below[i] + byInterval[i];
+                }
+                for (Span span : byLowest) {
+                    int documents = below[endOf(span)] - below[intervalOf(span.lowest())];
+                    counts.add(rounding.applyAsLong(span.position()), Math.max(0, documents));
+                }
+                return true;
+            }
+        };
+        return new ValueColumn(NumberCoding.WHOLE, values.format(), leaf -> holding(values.reader(leaf)), index);
+    }
+
+    private int @Nullable [] disjointHolders() {
+        int[] positions = new int[ends.length];
+        Arrays.fill(positions, -1);
+        for (Span span : byLowest) {
+            for (int interval = intervalOf(span.lowest()), end = endOf(span); interval < end; interval++) {
+                if (positions[interval] >= 0) {
+                    return null;
+                }
+                positions[interval] = span.position();
+            }
+        }
+        return positions;
+    }
+
+    /** Returns the first interval above a range. */
+    private int endOf(Span span) {
+        return span.beyond() == ENDLESS ? ends.length : intervalOf(span.beyond());
+    }
+
+    /** Searches without an early exit, which lets the compiler avoid branches that would be hard to predict. */
+    private int intervalOf(long code) {
+        int low = 0;
+        for (int length = ends.length; length > 1; length -= length >>> 1) {
+            int middle = low + (length >>> 1);
+            low = ends[middle] <= code ? middle : low;
+        }
+        return low;
+    }
+
+    private CodeReader holding(CodeReader values) {
+        int[] positions = holders;
+        if (positions != null && values instanceof SingleCodeReader single) {
+            return single.map(code -> positions[intervalOf(code)]).filter(position -> position >= 0);
+        }
         return new CodeReader() {
             @Override
             public int read(int doc) throws IOException {

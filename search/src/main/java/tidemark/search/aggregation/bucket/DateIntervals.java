@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Optional;
 import java.util.function.LongPredicate;
+import java.util.function.LongUnaryOperator;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Units;
@@ -42,7 +43,9 @@ public record DateIntervals(DateRounding rounding, long offset) implements Histo
     public ValueColumn open(ValueSource source, AggregationContext shard) throws IOException {
         ValueColumn values = source.dates(shard);
         NumberCoding numbers = values.numbers();
-        return values.map(coding(), code -> rounding.round(inRange((long) numbers.asDouble(code)) - offset) + offset);
+        LongUnaryOperator rounder = rounding.rounder(shard.memory());
+        LongUnaryOperator start = code -> rounder.applyAsLong(inRange((long) numbers.asDouble(code)) - offset) + offset;
+        return rounding.preservesOrder() ? values.round(coding(), start) : values.map(coding(), start);
     }
 
     @Override

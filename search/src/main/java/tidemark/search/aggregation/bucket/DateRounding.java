@@ -9,13 +9,24 @@ import java.time.ZoneId;
 import java.time.temporal.IsoFields;
 import java.time.zone.ZoneOffsetTransition;
 import java.time.zone.ZoneRules;
+import java.util.Arrays;
+import java.util.function.LongUnaryOperator;
 import java.util.function.UnaryOperator;
 import tidemark.core.error.ErrorType;
+import tidemark.search.aggregation.tree.ArrayAllocator;
 
 /** Rounds a time in epoch milliseconds down to the start of its interval in a time zone. */
 public sealed interface DateRounding {
 
     long round(long millis);
+
+    /** Returns a faster {@link #round} for many times, which only one thread may use. */
+    LongUnaryOperator rounder(ArrayAllocator memory);
+
+    /** Whether a later time never rounds to an earlier start. */
+    default boolean preservesOrder() {
+        return true;
+    }
 
     /** Returns the start of the interval that follows the one beginning at {@code start}. */
     long next(long start);
@@ -39,6 +50,9 @@ public sealed interface DateRounding {
 
     /** Intervals of whole days, each starting at the first instant of its first day. */
     record Calendar(UnaryOperator<LocalDate> firstDay, Period length, ZoneId zone) implements DateRounding {
+        private static final long MILLIS_PER_DAY = 86_400_000;
+        private static final int REMEMBERED_DAYS = 1024;
+
         @Override
         public long round(long millis) {
             return startOf(firstDay.apply(dateOf(millis)));
@@ -47,6 +61,33 @@ public sealed interface DateRounding {
         @Override
         public long next(long start) {
             return startOf(firstDay.apply(dateOf(start)).plus(length));
+        }
+
+        /** Remembers the start for each local date, which is all that it depends on. */
+        @Override
+        public LongUnaryOperator rounder(ArrayAllocator memory) {
+            LongUnaryOperator offsets = ZoneOffsets.of(zone.getRules(), memory);
+            long[] days = memory.longs(REMEMBERED_DAYS);
+            long[] starts = memory.longs(REMEMBERED_DAYS);
+            Arrays.fill(days, Long.MIN_VALUE);
+            return millis -> {
+                long day = Math.floorDiv(millis + offsets.applyAsLong(millis), MILLIS_PER_DAY);
+                int slot = (int) day & (REMEMBERED_DAYS - 1);
+                if (days[slot] != day) {
+                    starts[slot] = round(millis);
+                    days[slot] = day;
+                }
+                return starts[slot];
+            };
+        }
+
+        /** A few zones have set their clocks back just after midnight, and so returned to the day before. */
+        @Override
+        public boolean preservesOrder() {
+            return zone.getRules().getTransitions().stream()
+                    .noneMatch(change -> change.getDateTimeAfter()
+                            .toLocalDate()
+                            .isBefore(change.getDateTimeBefore().minusSeconds(1).toLocalDate()));
         }
 
         private LocalDate dateOf(long millis) {
@@ -83,6 +124,16 @@ public sealed interface DateRounding {
         }
 
         @Override
+        public LongUnaryOperator rounder(ArrayAllocator memory) {
+            LongUnaryOperator offsets = ZoneOffsets.of(rules, memory);
+            return millis -> {
+                long offset = offsets.applyAsLong(millis);
+                long start = millis - Math.floorMod(millis + offset, length);
+                return offsets.applyAsLong(start) == offset ? start : round(millis);
+            };
+        }
+
+        @Override
         public long next(long start) {
             long usual = start + length;
             if (round(usual) == usual && round(usual - 1) == start) {
@@ -102,7 +153,7 @@ public sealed interface DateRounding {
         }
 
         private long offsetAt(long millis) {
-            return rules.getOffset(Instant.ofEpochMilli(millis)).getTotalSeconds() * 1000L;
+            return ZoneOffsets.at(rules, millis);
         }
     }
 }

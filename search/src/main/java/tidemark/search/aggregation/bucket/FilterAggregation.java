@@ -21,6 +21,6 @@ public record FilterAggregation(Clause clause) implements SingleBucketAggregatio
     @Override
     public Aggregator open(AggregationContext shard, Aggregator bucket) throws IOException {
         Weight query = shard.filter(clause);
-        return new FilteringAggregator(leaf -> new MatchingDocs(query, leaf)::get, bucket);
+        return new FilteringAggregator(leaf -> new MatchingDocs(query, leaf)::get, bucket, shard.memory());
     }
 }

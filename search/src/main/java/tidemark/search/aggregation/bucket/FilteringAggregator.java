@@ -4,11 +4,14 @@ import java.io.IOException;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.util.IOFunction;
 import tidemark.search.aggregation.tree.Aggregator;
+import tidemark.search.aggregation.tree.ArrayAllocator;
+import tidemark.search.aggregation.tree.DocBatch;
 import tidemark.search.aggregation.tree.LeafAggregator;
 
 /** Passes the documents that satisfy a test on to a bucket's aggregator. */
 final class FilteringAggregator extends SingleBucketAggregation.ForwardingAggregator {
     private final IOFunction<LeafReaderContext, DocumentTest> tests;
+    private final DocBatch passed;
 
     /** Tests the documents of one segment. They arrive in doc ID order, and the same one may be tested repeatedly. */
     @FunctionalInterface
@@ -16,9 +19,10 @@ final class FilteringAggregator extends SingleBucketAggregation.ForwardingAggreg
         boolean passes(int doc) throws IOException;
     }
 
-    FilteringAggregator(IOFunction<LeafReaderContext, DocumentTest> tests, Aggregator bucket) {
+    FilteringAggregator(IOFunction<LeafReaderContext, DocumentTest> tests, Aggregator bucket, ArrayAllocator memory) {
         super(bucket);
         this.tests = tests;
+        this.passed = new DocBatch(memory);
     }
 
     @Override
@@ -30,6 +34,20 @@ final class FilteringAggregator extends SingleBucketAggregation.ForwardingAggreg
             public void collect(int doc, int parentOrd, float score) throws IOException {
                 if (test.passes(doc)) {
                     inside.collect(doc, parentOrd, score);
+                }
+            }
+
+            @Override
+            public void collectAll(DocBatch batch) throws IOException {
+                try {
+                    for (int i = 0; i < batch.size(); i++) {
+                        if (test.passes(batch.doc(i))) {
+                            passed.add(batch.doc(i), batch.parentOrd(i));
+                        }
+                    }
+                } finally {
+                    // Nothing may stay behind for the next segment if the search times out in the test.
+                    passed.flushTo(inside);
                 }
             }
         };

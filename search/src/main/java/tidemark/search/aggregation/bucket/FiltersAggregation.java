@@ -6,9 +6,17 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.LongUnaryOperator;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.QueryTimeout;
+import org.apache.lucene.search.BulkScorer;
+import org.apache.lucene.search.LeafCollector;
+import org.apache.lucene.search.TotalHitCountCollector;
 import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.ArrayUtil;
 import org.apache.lucene.util.Bits;
+import org.apache.lucene.util.IOFunction;
+import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
@@ -20,6 +28,7 @@ import tidemark.search.aggregation.tree.BucketPartials;
 import tidemark.search.aggregation.tree.NamedAggregations;
 import tidemark.search.aggregation.tree.ReduceContext;
 import tidemark.search.aggregation.values.CodeReader;
+import tidemark.search.aggregation.values.ColumnIndex;
 import tidemark.search.aggregation.values.NumberCoding;
 import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueFormat;
@@ -62,14 +71,18 @@ public record FiltersAggregation(
         for (Clause clause : clauses) {
             filters.add(shard.filter(clause));
         }
-        ValueColumn positions = new ValueColumn(NumberCoding.WHOLE, ValueFormat.UNMAPPED, leaf -> {
+        IOFunction<LeafReaderContext, CodeReader> readers = leaf -> {
             Bits[] tests = new Bits[filters.size()];
             for (int i = 0; i < tests.length; i++) {
                 tests[i] = new MatchingDocs(filters.get(i), leaf);
             }
             return hasOther ? passing(tests).orElse(tests.length) : passing(tests);
-        });
-        return new KeyedAggregator(positions, ShardBucketLimit.EVERYTHING, positions.format(), inner, shard);
+        };
+        ColumnIndex index = hasOther
+                ? ColumnIndex.NONE
+                : new MatchCounts(filters, shard.queries().searcher().getTimeout());
+        ValueColumn positions = new ValueColumn(NumberCoding.WHOLE, ValueFormat.UNMAPPED, readers, index);
+        return KeyedAggregator.of(positions, ShardBucketLimit.EVERYTHING, positions.format(), inner, shard);
     }
 
     @Override
@@ -82,6 +95,33 @@ public record FiltersAggregation(
             merged.get(i).renderInto(json, inner, parts, reduceContext);
         }
         return new Answer("filters", body);
+    }
+
+    /** Counts the matches of each filter on its own, from the index's statistics where they tell. */
+    private record MatchCounts(
+            List<Weight> filters, @Nullable QueryTimeout timeout) implements ColumnIndex {
+        private static final int DOCS_PER_TIMEOUT_CHECK = 8192;
+
+        @Override
+        public boolean count(LeafReaderContext leaf, LongUnaryOperator rounding, Counts counts) throws IOException {
+            for (int i = 0; i < filters.size(); i++) {
+                int known = filters.get(i).count(leaf);
+                counts.add(rounding.applyAsLong(i), known >= 0 ? known : countMatches(filters.get(i), leaf));
+            }
+            return true;
+        }
+
+        private int countMatches(Weight filter, LeafReaderContext leaf) throws IOException {
+            TotalHitCountCollector counter = new TotalHitCountCollector();
+            LeafCollector matches = counter.getLeafCollector(leaf);
+            BulkScorer scorer = filter.bulkScorer(leaf);
+            int end = leaf.reader().maxDoc();
+            for (int next = 0; scorer != null && next < end && (timeout == null || !timeout.shouldExit()); ) {
+                int upTo = next + Math.min(DOCS_PER_TIMEOUT_CHECK, end - next);
+                next = scorer.score(matches, leaf.reader().getLiveDocs(), next, upTo);
+            }
+            return counter.getTotalHits();
+        }
     }
 
     private static CodeReader passing(Bits[] tests) {

@@ -12,7 +12,7 @@ import tidemark.search.aggregation.tree.LeafAggregator;
 import tidemark.search.aggregation.tree.PartialResult;
 
 /** {@code global}: every document that the search could have matched, whatever its query. */
-public record GlobalAggregation() implements SingleBucketAggregation.Selection {
+public record GlobalAggregation(boolean needsScores) implements SingleBucketAggregation.Selection {
 
     public static Aggregation parse(AggregationDefinition definition) {
         definition.options().allowing();
@@ -21,7 +21,8 @@ public record GlobalAggregation() implements SingleBucketAggregation.Selection {
                     + "] cannot be a sub-aggregation: global aggregations can only be defined as top level"
                     + " aggregations");
         }
-        return SingleBucketAggregation.of(definition, new GlobalAggregation());
+        return SingleBucketAggregation.of(
+                definition, new GlobalAggregation(definition.inner().needsScores()));
     }
 
     @Override
@@ -39,7 +40,7 @@ public record GlobalAggregation() implements SingleBucketAggregation.Selection {
 
             @Override
             public PartialResult finish(IntPredicate wanted) throws IOException {
-                return shard.aggregateAllAtThisLevel(bucket);
+                return shard.aggregateAllAtThisLevel(bucket, needsScores);
             }
         };
     }

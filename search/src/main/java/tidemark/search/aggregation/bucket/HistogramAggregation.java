@@ -93,7 +93,7 @@ public record HistogramAggregation(
                 format,
                 extended.min().map(start).orElse(Long.MAX_VALUE),
                 extended.max().map(start).orElse(Long.MIN_VALUE));
-        return new KeyedAggregator(column, ShardBucketLimit.EVERYTHING, shardMetadata, inner, shard);
+        return KeyedAggregator.of(column, ShardBucketLimit.EVERYTHING, shardMetadata, inner, shard);
     }
 
     @Override

@@ -9,6 +9,7 @@ import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.ArrayAllocator;
 import tidemark.search.aggregation.tree.BucketOrdinals;
+import tidemark.search.aggregation.tree.DocBatch;
 import tidemark.search.aggregation.tree.LeafAggregator;
 import tidemark.search.aggregation.tree.NamedAggregations;
 import tidemark.search.aggregation.tree.PartialResult;
@@ -29,7 +30,8 @@ final class KeyedAggregator implements Aggregator {
     private final boolean hasInner;
     private final ArrayAllocator memory;
     private final BucketOrdinals table;
-    private long[] counts = new long[0];
+    private final DocBatch forwarded;
+    private int[] counts = new int[0];
 
     KeyedAggregator(
             ValueColumn column,
@@ -41,10 +43,27 @@ final class KeyedAggregator implements Aggregator {
         this.column = column;
         this.shardLimit = shardLimit;
         this.shardMetadata = shardMetadata;
-        this.inner = inner.open(shard);
+        this.inner = inner.open(shard.inBuckets());
         this.hasInner = !inner.isEmpty();
         this.memory = shard.memory();
         this.table = new BucketOrdinals(memory, Math.min(column.coding().denseCodes(), MAX_DENSE_CODES));
+        this.forwarded = new DocBatch(memory);
+    }
+
+    /** Returns the fastest aggregator that gives the result of this one. */
+    static Aggregator of(
+            ValueColumn column,
+            ShardBucketLimit shardLimit,
+            PartialResult shardMetadata,
+            NamedAggregations inner,
+            AggregationContext shard)
+            throws IOException {
+        if (inner.isEmpty() && shard.hasOneParent()) {
+            return new CountingAggregator(column, shardLimit, shardMetadata, shard.memory());
+        }
+        return DeferringAggregator.suits(column, shardLimit, inner, shard)
+                ? new DeferringAggregator(column, shardLimit, shardMetadata, inner, shard)
+                : new KeyedAggregator(column, shardLimit, shardMetadata, inner, shard);
     }
 
     @Override
@@ -66,15 +85,17 @@ final class KeyedAggregator implements Aggregator {
             }
 
             @Override
-            public void collectAll(int[] docs, int count) throws IOException {
-                if (hasInner || !(reader instanceof SingleCodeReader single)) {
-                    super.collectAll(docs, count);
+            public void collectAll(DocBatch batch) throws IOException {
+                if (!(reader instanceof SingleCodeReader single)) {
+                    super.collectAll(batch);
                     return;
                 }
-                int found = single.readAll(docs, count);
+                int found = single.readAll(batch);
                 for (int i = 0; i < found; i++) {
-                    count(0, single.code(i));
+                    int position = single.position(i);
+                    forwarded.add(batch.doc(position), count(batch.parentOrd(position), single.code(i)));
                 }
+                forwarded.flushTo(inside);
             }
         };
     }
@@ -87,7 +108,7 @@ final class KeyedAggregator implements Aggregator {
         int[] numbers = new int[0];
         BitSet kept = new BitSet();
         for (int parentOrd = 0; parentOrd < codes.length; parentOrd++) {
-            long[] ownCounts = new long[codes[parentOrd].length];
+            int[] ownCounts = new int[codes[parentOrd].length];
             for (int i = 0; i < ownCounts.length; i++) {
                 ownCounts[i] = counts[table.numberOf(parentOrd, codes[parentOrd][i])];
                 totals[parentOrd] += ownCounts[i];

@@ -24,6 +24,7 @@ public record MissingAggregation(ValueSource source) implements SingleBucketAggr
                     CodeReader reader = column.reader(leaf);
                     return doc -> reader.read(doc) == 0;
                 },
-                bucket);
+                bucket,
+                shard.memory());
     }
 }

@@ -36,7 +36,7 @@ public record NumberIntervals(double width, double offset) implements HistogramI
     public ValueColumn open(ValueSource source, AggregationContext shard) throws IOException {
         ValueColumn values = source.numbers(shard);
         NumberCoding numbers = values.numbers();
-        return values.map(coding(), code -> start(numbers.asDouble(code)));
+        return values.round(coding(), code -> start(numbers.asDouble(code)));
     }
 
     @Override

@@ -25,7 +25,6 @@ import tidemark.search.aggregation.tree.NamedAggregations;
 import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.aggregation.tree.ReduceContext;
 import tidemark.search.aggregation.values.BucketKeys;
-import tidemark.search.aggregation.values.NumberCoding;
 import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueFormat;
 import tidemark.search.aggregation.values.ValueSource;
@@ -123,10 +122,8 @@ public record RangeAggregation(
                     to.isPresent() ? codeAt(to.get(), column) : CodeRanges.ENDLESS));
         }
         resolved.sort(Range.ORDER);
-        CodeRanges lookup = new CodeRanges(spans);
-        ValueColumn positions =
-                new ValueColumn(NumberCoding.WHOLE, format, leaf -> lookup.holding(column.reader(leaf)));
-        return new KeyedAggregator(
+        ValueColumn positions = new CodeRanges(spans).positionsOf(column);
+        return KeyedAggregator.of(
                 positions, ShardBucketLimit.EVERYTHING, new ShardMetadata(format, resolved), inner, shard);
     }
 

@@ -1,7 +1,7 @@
 package tidemark.search.aggregation.bucket;
 
 import java.util.Arrays;
-import java.util.stream.IntStream;
+import org.apache.lucene.util.LongHeap;
 
 /**
  * Decides which buckets a shard returns. Apart from those below {@code shardMinDocCount}, it drops only buckets that cannot
@@ -21,36 +21,42 @@ record ShardBucketLimit(Rule rule, int size, long shardMinDocCount) {
         MOST_DOCUMENTS
     }
 
-    /** Returns the positions to keep, in ascending order, given the counts within one parent bucket in key order. */
-    int[] keep(long[] counts) {
-        int[] eligible = IntStream.range(0, counts.length)
-                .filter(position -> counts[position] >= shardMinDocCount)
-                .toArray();
-        if (eligible.length <= size) {
-            return eligible;
+    /**
+     * Returns the positions to keep, in ascending order, given the counts within one parent bucket in key order. It
+     * keeps no empty bucket.
+     */
+    int[] keep(int[] counts) {
+        long least = Math.max(1, shardMinDocCount);
+        int eligible = 0;
+        for (int count : counts) {
+            eligible += count >= least ? 1 : 0;
         }
-        return switch (rule) {
-            case ALL -> eligible;
-            case LOWEST_KEYS -> Arrays.copyOf(eligible, size);
-            case HIGHEST_KEYS -> Arrays.copyOfRange(eligible, eligible.length - size, eligible.length);
-            case MOST_DOCUMENTS -> largest(counts);
-        };
-    }
-
-    private int[] largest(long[] counts) {
-        long[] sorted = counts.clone();
-        Arrays.sort(sorted);
-        long threshold = sorted[sorted.length - size];
-        long ties = Arrays.stream(sorted, sorted.length - size, sorted.length)
-                .filter(count -> count == threshold)
-                .count();
-        int[] kept = new int[size];
-        int found = 0;
-        for (int position = 0; found < size; position++) {
-            if (counts[position] > threshold || (counts[position] == threshold && ties-- > 0)) {
-                kept[found++] = position;
+        if (rule == Rule.MOST_DOCUMENTS && eligible > size) {
+            return largest(counts, least);
+        }
+        int[] kept = new int[rule == Rule.ALL ? eligible : Math.min(eligible, size)];
+        int found = rule == Rule.HIGHEST_KEYS ? kept.length - eligible : 0;
+        for (int position = 0; found < kept.length; position++) {
+            if (counts[position] >= least && found++ >= 0) {
+                kept[found - 1] = position;
             }
         }
+        return kept;
+    }
+
+    private int[] largest(int[] counts, long least) {
+        // An entry is a count followed by the inverted position, so that the worst bucket is at the top.
+        LongHeap best = new LongHeap(size);
+        long toBeat = least - 1;
+        for (int position = 0; position < counts.length; position++) {
+            if (counts[position] > toBeat) {
+                best.insertWithOverflow(((long) counts[position] << Integer.SIZE) | (Integer.MAX_VALUE - position));
+                toBeat = best.size() < size ? toBeat : best.top() >>> Integer.SIZE;
+            }
+        }
+        int[] kept = new int[size];
+        Arrays.setAll(kept, i -> Integer.MAX_VALUE - (int) best.get(i + 1));
+        Arrays.sort(kept);
         return kept;
     }
 }

@@ -14,6 +14,7 @@ import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.ArrayAllocator;
 import tidemark.search.aggregation.tree.BucketOrderPath;
 import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.DocBatch;
 import tidemark.search.aggregation.tree.LeafAggregator;
 import tidemark.search.aggregation.tree.NamedAggregations;
 import tidemark.search.aggregation.tree.PartialResult;
@@ -105,7 +106,23 @@ public record SingleBucketAggregation(String type, Selection selection, NamedAgg
                     counts[parentOrd]++;
                     inside.collect(doc, parentOrd, score);
                 }
+
+                @Override
+                public void collectAll(DocBatch batch) throws IOException {
+                    for (int i = 0; i < batch.size(); i++) {
+                        counts = memory.ensureIndex(counts, batch.parentOrd(i));
+                        counts[batch.parentOrd(i)]++;
+                    }
+                    inside.collectAll(batch);
+                }
             };
+        }
+
+        @Override
+        public LeafAggregator wholeLeaf(LeafReaderContext leaf) throws IOException {
+            counts = memory.ensureIndex(counts, 0);
+            counts[0] += leaf.reader().numDocs();
+            return inner.wholeLeaf(leaf);
         }
 
         @Override

@@ -98,7 +98,7 @@ public record TermsAggregation(
         ShardMetadata shardMetadata = new ShardMetadata(column.format(), real, allTerms);
         ShardBucketLimit shardLimit =
                 new ShardBucketLimit(order.shardLimitRule(shard.isSole(), minDocCount), size, shardMinDocCount);
-        return new KeyedAggregator(column, shardLimit, shardMetadata, inner, shard);
+        return KeyedAggregator.of(column, shardLimit, shardMetadata, inner, shard);
     }
 
     @Override
@@ -150,9 +150,9 @@ public record TermsAggregation(
      * deleted documents until a merge.
      */
     private SortValue[] allTerms(ValueColumn column, AggregationContext shard) throws IOException {
-        Aggregator everyValue = new KeyedAggregator(
-                column, ShardBucketLimit.EVERYTHING, column.format(), NamedAggregations.NONE, shard);
-        SortValue[] held = ((KeyedBuckets) shard.aggregateAllAtThisLevel(everyValue)).keys();
+        Aggregator everyValue =
+                new CountingAggregator(column, ShardBucketLimit.EVERYTHING, column.format(), shard.memory());
+        SortValue[] held = ((KeyedBuckets) shard.aggregateAllAtThisLevel(everyValue, false)).keys();
         // The term for missing values is listed even if no document lacks one.
         return source.missing()
                 .map(missing -> column.format().parse(missing, shard.now()))

@@ -9,13 +9,16 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.IntPredicate;
 import org.apache.lucene.index.LeafReaderContext;
+import org.jspecify.annotations.Nullable;
 import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.ArrayAllocator;
+import tidemark.search.aggregation.tree.DocBatch;
 import tidemark.search.aggregation.tree.LeafAggregator;
 import tidemark.search.aggregation.tree.NamedAggregations;
 import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.aggregation.values.BucketKeys;
+import tidemark.search.aggregation.values.SingleCodeReader;
 import tidemark.search.sort.SortValue;
 
 /**
@@ -24,6 +27,8 @@ import tidemark.search.sort.SortValue;
  */
 final class CompositeAggregator implements Aggregator {
     private static final int BYTES_PER_ENTRY = 128;
+    private static final int MAX_RECENT = 1 << 14;
+    private static final int GOLDEN_RATIO = 0x9E3779B9;
 
     private final CompositeKeys combinations;
     private final int size;
@@ -33,18 +38,35 @@ final class CompositeAggregator implements Aggregator {
     private final NavigableMap<long[], BucketCount> page = new TreeMap<>(Arrays::compare);
     private final List<Segment> segments = new ArrayList<>();
 
+    private final DocBatch selected;
+
+    /** Buckets by a hash of their keys, which is faster than the tree. A bucket replaces another of the same hash. */
+    private final @Nullable BucketCount[] recent;
+
+    /** The highest key of the page, once the page is full. */
+    private long @Nullable [] lastKey;
+
     private static final class BucketCount {
+        final long[] key;
         long count;
         int number;
+
+        BucketCount(long[] key) {
+            this.key = key;
+        }
     }
 
     CompositeAggregator(CompositeKeys combinations, int size, NamedAggregations inner, AggregationContext shard)
             throws IOException {
         this.combinations = combinations;
         this.size = size;
-        this.inner = inner.open(shard);
+        this.inner = inner.open(shard.inBuckets());
         this.replays = !inner.isEmpty();
         this.memory = shard.memory();
+        this.selected = new DocBatch(memory);
+        int slots = Math.min(MAX_RECENT, 8 * Integer.highestOneBit(size));
+        memory.charge((long) slots * Long.BYTES);
+        this.recent = new BucketCount[slots];
     }
 
     @Override
@@ -52,13 +74,29 @@ final class CompositeAggregator implements Aggregator {
         Segment segment = new Segment(leaf);
         segments.add(segment);
         CompositeKeys.Reader keys = combinations.reader(leaf);
-        return (doc, parentOrd, score) -> keys.forEachKey(doc, key -> {
+        SingleCodeReader leading = combinations.leadingReader(leaf);
+        LeafAggregator each = (doc, parentOrd, score) -> keys.forEachKey(doc, key -> {
             boolean competitive = count(key);
             if (competitive && replays) {
                 segment.note(doc, score);
             }
             return competitive;
         });
+        if (leading == null) {
+            return each;
+        }
+        return new LeafAggregator() {
+            @Override
+            public void collect(int doc, int parentOrd, float score) throws IOException {
+                each.collect(doc, parentOrd, score);
+            }
+
+            @Override
+            public void collectAll(DocBatch batch) throws IOException {
+                combinations.select(batch, leading, lastKey, selected);
+                selected.flushTo(each);
+            }
+        };
     }
 
     @Override
@@ -77,22 +115,33 @@ final class CompositeAggregator implements Aggregator {
     }
 
     private boolean count(long[] key) {
-        boolean full = page.size() == size;
-        if (full && Arrays.compare(key, page.lastKey()) > 0) {
+        if (lastKey != null && Arrays.compare(key, lastKey) > 0) {
             return false;
         }
+        // A bucket that has left the page may still be here, but its key never comes this far again.
+        int slot = ((Arrays.hashCode(key) * GOLDEN_RATIO) >>> Short.SIZE) & (recent.length - 1);
+        BucketCount tally = recent[slot];
+        if (tally == null || !Arrays.equals(tally.key, key)) {
+            tally = bucketOf(key);
+            recent[slot] = tally;
+        }
+        tally.count++;
+        return true;
+    }
+
+    private BucketCount bucketOf(long[] key) {
         BucketCount tally = page.get(key);
         if (tally == null) {
-            if (full) {
+            if (page.size() == size) {
                 page.pollLastEntry();
             } else {
                 memory.charge(BYTES_PER_ENTRY + (long) key.length * Long.BYTES);
             }
-            tally = new BucketCount();
-            page.put(key.clone(), tally);
+            tally = new BucketCount(key.clone());
+            page.put(tally.key, tally);
+            lastKey = page.size() == size ? page.lastKey() : null;
         }
-        tally.count++;
-        return true;
+        return tally;
     }
 
     private final class Segment {

@@ -6,9 +6,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.apache.lucene.index.LeafReaderContext;
+import org.jspecify.annotations.Nullable;
 import tidemark.core.json.JsonCursor;
 import tidemark.search.aggregation.tree.AggregationContext;
+import tidemark.search.aggregation.tree.DocBatch;
 import tidemark.search.aggregation.values.CodeReader;
+import tidemark.search.aggregation.values.SingleCodeReader;
 import tidemark.search.aggregation.values.ValueCoding;
 import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueFormat;
@@ -66,6 +69,28 @@ final class CompositeKeys {
             readers[part] = columns.get(part).reader(leaf);
         }
         return new Reader(readers);
+    }
+
+    /** Opens the first source once more, or returns null if its values cannot rule out documents in batches. */
+    @Nullable
+    SingleCodeReader leadingReader(LeafReaderContext leaf) throws IOException {
+        return !sources.getFirst().missingBucket() && columns.getFirst().reader(leaf) instanceof SingleCodeReader single
+                ? single
+                : null;
+    }
+
+    /** Adds to {@code into} the documents whose first source lets their keys lie between the last page and a key. */
+    void select(DocBatch batch, SingleCodeReader leading, long @Nullable [] lastKey, DocBatch into) throws IOException {
+        long lowest = after.length < 2 ? Long.MIN_VALUE : after[1];
+        long highest = lastKey == null ? Long.MAX_VALUE : lastKey[1];
+        long inversion = directed(0, 0);
+        int found = leading.readAll(batch);
+        for (int i = 0; i < found; i++) {
+            long code = leading.code(i) ^ inversion;
+            if (code >= lowest && code <= highest) {
+                into.add(batch.doc(leading.position(i)), 0);
+            }
+        }
     }
 
     private long[] locate(List<JsonCursor> lastKey, Instant now) throws IOException {

@@ -10,6 +10,7 @@ import java.util.function.IntPredicate;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.json.Json;
 import tidemark.search.aggregation.tree.Aggregation;
@@ -23,7 +24,6 @@ import tidemark.search.aggregation.tree.BucketPartials;
 import tidemark.search.aggregation.tree.LeafAggregator;
 import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.aggregation.tree.ReduceContext;
-import tidemark.search.aggregation.values.CodeReader;
 import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueSource;
 
@@ -48,7 +48,11 @@ public record CardinalityAggregation(ValueSource source, int threshold) implemen
 
     @Override
     public Aggregator open(AggregationContext shard) throws IOException {
-        return new Counter(source.distinctValues(shard), shard.memory());
+        ValueColumn column = source.distinctValues(shard);
+        Counter counter = new Counter(column, shard.memory());
+        return shard.hasOneParent() && column.coding().isOrdinal()
+                ? new OrdinalCounter(column, counter, shard.memory())
+                : counter;
     }
 
     @Override
@@ -95,6 +99,35 @@ public record CardinalityAggregation(ValueSource source, int threshold) implemen
         return Math.max(LOWEST_PRECISION, Integer.SIZE - Integer.numberOfLeadingZeros(5 * threshold));
     }
 
+    /** Marks the terms of the only parent bucket in a bit set, and passes each to the counter once, at the end. */
+    private static final class OrdinalCounter implements Aggregator {
+        private final ValueColumn column;
+        private final Counter counter;
+        private final FixedBitSet seen;
+
+        OrdinalCounter(ValueColumn column, Counter counter, ArrayAllocator memory) {
+            this.column = column;
+            this.counter = counter;
+            this.seen = memory.bits(column.coding().denseCodes());
+        }
+
+        @Override
+        public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+            return column.reader(leaf).passingTo((parentOrd, code) -> seen.set((int) code));
+        }
+
+        @Override
+        public LeafAggregator wholeLeaf(LeafReaderContext leaf) throws IOException {
+            return column.index().forEachCode(leaf, code -> seen.set((int) code)) ? LeafAggregator.IDLE : leaf(leaf);
+        }
+
+        @Override
+        public PartialResult finish(IntPredicate wanted) throws IOException {
+            seen.forEach(0, seen.length(), 0, code -> counter.add(0, code));
+            return counter.finish(wanted);
+        }
+    }
+
     private final class Counter implements Aggregator {
         private final ValueColumn column;
         private final ArrayAllocator memory;
@@ -110,23 +143,22 @@ public record CardinalityAggregation(ValueSource source, int threshold) implemen
 
         @Override
         public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
-            CodeReader reader = column.reader(leaf);
-            return (doc, parentOrd, score) -> {
-                int count = reader.read(doc);
-                for (int i = 0; i < count; i++) {
-                    add(parentOrd, column.coding().hash(reader.code(i)));
-                }
-            };
+            return column.reader(leaf).passingTo(this::add);
         }
 
-        private void add(int parentOrd, long hash) {
-            sizes = memory.ensureIndex(sizes, parentOrd);
+        void add(int parentOrd, long code) throws IOException {
+            long hash = column.coding().hash(code);
+            if (parentOrd >= sizes.length) {
+                sizes = memory.ensureIndex(sizes, parentOrd);
+            }
             if (sizes[parentOrd] <= threshold) {
                 int known = table.size();
                 sizes[parentOrd] += table.numberOf(parentOrd, hash) == known ? 1 : 0;
                 return;
             }
-            sketches = memory.ensureIndex(sketches, parentOrd);
+            if (parentOrd >= sketches.length) {
+                sketches = memory.ensureIndex(sketches, parentOrd);
+            }
             UltraLogLog sketch = sketches[parentOrd];
             if (sketch == null) {
                 memory.charge(1L << precision());

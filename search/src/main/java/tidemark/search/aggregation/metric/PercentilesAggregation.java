@@ -22,7 +22,6 @@ import tidemark.search.aggregation.tree.BucketPartials;
 import tidemark.search.aggregation.tree.LeafAggregator;
 import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.aggregation.tree.ReduceContext;
-import tidemark.search.aggregation.values.CodeReader;
 import tidemark.search.aggregation.values.NumberCoding;
 import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueFormat;
@@ -100,13 +99,9 @@ public record PercentilesAggregation(
 
             @Override
             public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
-                CodeReader reader = column.reader(leaf);
-                return (doc, parentOrd, score) -> {
-                    int count = reader.read(doc);
-                    for (int i = 0; i < count; i++) {
-                        distributionOf(parentOrd).add(numbers.asDouble(reader.code(i)));
-                    }
-                };
+                return column.reader(leaf)
+                        .passingTo(
+                                (parentOrd, code) -> distributionOf(parentOrd).add(numbers.asDouble(code)));
             }
 
             private PercentilesState distributionOf(int parentOrd) {

@@ -30,7 +30,12 @@ public record SingleStatAggregation(String type, ValueSource source) implements 
 
     @Override
     public Aggregator open(AggregationContext shard) throws IOException {
-        return StatsSummary.aggregator(source.numbers(shard), shard.memory());
+        StatsSummary.Needed needed = switch (type) {
+            case "min" -> StatsSummary.Needed.MIN;
+            case "max" -> StatsSummary.Needed.MAX;
+            default -> StatsSummary.Needed.ALL;
+        };
+        return StatsSummary.aggregator(source.numbers(shard), needed, shard);
     }
 
     @Override

@@ -60,7 +60,7 @@ public record StatsAggregation(
 
     @Override
     public Aggregator open(AggregationContext shard) throws IOException {
-        return StatsSummary.aggregator(source.numbers(shard), shard.memory());
+        return StatsSummary.aggregator(source.numbers(shard), StatsSummary.Needed.ALL, shard);
     }
 
     @Override

@@ -1,14 +1,15 @@
 package tidemark.search.aggregation.metric;
 
 import java.io.IOException;
+import java.util.OptionalLong;
 import java.util.function.IntPredicate;
 import org.apache.lucene.index.LeafReaderContext;
+import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.tree.Aggregator;
 import tidemark.search.aggregation.tree.ArrayAllocator;
 import tidemark.search.aggregation.tree.BucketPartials;
 import tidemark.search.aggregation.tree.LeafAggregator;
 import tidemark.search.aggregation.tree.PartialResult;
-import tidemark.search.aggregation.values.CodeReader;
 import tidemark.search.aggregation.values.NumberCoding;
 import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueFormat;
@@ -27,30 +28,50 @@ public record StatsSummary(long count, double min, double max, double sum, doubl
     /** One row of {@code WIDTH} numbers for each parent bucket. */
     public record Table(double[] rows, ValueFormat format) implements PartialResult {}
 
-    static Aggregator aggregator(ValueColumn column, ArrayAllocator memory) {
+    /** Which statistics the response needs. The others may be wrong. */
+    enum Needed {
+        MIN,
+        MAX,
+        ALL
+    }
+
+    static Aggregator aggregator(ValueColumn column, Needed needed, AggregationContext shard) {
         NumberCoding numbers = column.numbers();
+        ArrayAllocator memory = shard.memory();
         return new Aggregator() {
             private double[] rows = new double[0];
 
             @Override
             public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
-                CodeReader reader = column.reader(leaf);
-                return (doc, parentOrd, score) -> {
-                    int count = reader.read(doc);
-                    int row = parentOrd * WIDTH;
-                    rows = memory.ensureIndex(rows, row + WIDTH - 1);
-                    for (int i = 0; i < count; i++) {
-                        double value = numbers.asDouble(reader.code(i));
-                        widen(rows, row, 1, value, value);
-                        add(rows, row + SUM, value);
-                        add(rows, row + SQUARES, value * value);
-                    }
-                };
+                return column.reader(leaf).passingTo(this::addCode);
+            }
+
+            @Override
+            public LeafAggregator wholeLeaf(LeafReaderContext leaf) throws IOException {
+                OptionalLong extreme = needed == Needed.ALL
+                        ? OptionalLong.empty()
+                        : column.index().extreme(leaf, needed == Needed.MAX);
+                if (extreme.isEmpty()) {
+                    return leaf(leaf);
+                }
+                addCode(0, extreme.getAsLong());
+                return LeafAggregator.IDLE;
             }
 
             @Override
             public PartialResult finish(IntPredicate wanted) {
                 return new Table(rows, column.format());
+            }
+
+            private void addCode(int parentOrd, long code) {
+                int row = parentOrd * WIDTH;
+                if (row + WIDTH > rows.length) {
+                    rows = memory.ensureIndex(rows, row + WIDTH - 1);
+                }
+                double value = numbers.asDouble(code);
+                widen(rows, row, 1, value, value);
+                add(rows, row + SUM, value);
+                add(rows, row + SQUARES, value * value);
             }
         };
     }

@@ -14,7 +14,6 @@ import tidemark.search.aggregation.tree.BucketPartials;
 import tidemark.search.aggregation.tree.LeafAggregator;
 import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.aggregation.tree.ReduceContext;
-import tidemark.search.aggregation.values.CodeReader;
 import tidemark.search.aggregation.values.ValueColumn;
 import tidemark.search.aggregation.values.ValueSource;
 
@@ -36,11 +35,12 @@ public record ValueCountAggregation(ValueSource source) implements Aggregation {
 
             @Override
             public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
-                CodeReader reader = column.reader(leaf);
-                return (doc, parentOrd, score) -> {
-                    counts = shard.memory().ensureIndex(counts, parentOrd);
-                    counts[parentOrd] += reader.read(doc);
-                };
+                return column.reader(leaf).passingTo((parentOrd, code) -> {
+                    if (parentOrd >= counts.length) {
+                        counts = shard.memory().ensureIndex(counts, parentOrd);
+                    }
+                    counts[parentOrd]++;
+                });
             }
 
             @Override

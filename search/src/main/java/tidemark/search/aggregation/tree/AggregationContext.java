@@ -26,6 +26,7 @@ import tidemark.search.query.QueryContext;
  * @param candidates matches at least the documents that the aggregators will be given
  * @param position the index of the shard among those of the search
  * @param isSole whether the search has no other shard, so that this one's counts are final
+ * @param hasOneParent whether the aggregators have only the parent bucket 0, and so get each document at most once
  */
 public record AggregationContext(
         QueryContext queries,
@@ -34,10 +35,23 @@ public record AggregationContext(
         int position,
         boolean isSole,
         GlobalOrdinals ordinals,
-        ArrayAllocator memory) {
+        ArrayAllocator memory,
+        boolean hasOneParent) {
 
     /** An estimate of what Lucene allocates to read one field or one query in one segment. */
     public static final int BYTES_PER_READER = 2048;
+
+    /** Creates the context of the top level. */
+    public AggregationContext(
+            QueryContext queries,
+            Query everything,
+            Query candidates,
+            int position,
+            boolean isSole,
+            GlobalOrdinals ordinals,
+            ArrayAllocator memory) {
+        this(queries, everything, candidates, position, isSole, ordinals, memory, true);
+    }
 
     public IndexSchema schema() {
         return queries.schema();
@@ -58,13 +72,25 @@ public record AggregationContext(
 
     public AggregationContext at(String level) {
         return new AggregationContext(
-                queries.within(level), everything, MatchAllDocsQuery.INSTANCE, position, isSole, ordinals, memory);
+                queries.within(level),
+                everything,
+                MatchAllDocsQuery.INSTANCE,
+                position,
+                isSole,
+                ordinals,
+                memory,
+                hasOneParent);
+    }
+
+    /** Returns the context for the sub-aggregations of an aggregation that has many buckets. */
+    public AggregationContext inBuckets() {
+        return new AggregationContext(queries, everything, candidates, position, isSole, ordinals, memory, false);
     }
 
     /** Returns the context for aggregators that also receive documents which the query does not match. */
     public AggregationContext beyondQuery() {
         return new AggregationContext(
-                queries, everything, MatchAllDocsQuery.INSTANCE, position, isSole, ordinals, memory);
+                queries, everything, MatchAllDocsQuery.INSTANCE, position, isSole, ordinals, memory, hasOneParent);
     }
 
     /**
@@ -98,9 +124,9 @@ public record AggregationContext(
     }
 
     /** Runs an aggregator over every document of this level, each with a score of 1, whatever the search's query. */
-    public PartialResult aggregateAllAtThisLevel(Aggregator aggregator) throws IOException {
+    public PartialResult aggregateAllAtThisLevel(Aggregator aggregator, boolean needsScores) throws IOException {
         Query all = level().isEmpty() ? everything : IndexSchema.scopeFilter(level());
-        AggregationCollector collector = new AggregationCollector(aggregator, true);
+        AggregationCollector collector = new AggregationCollector(aggregator, needsScores, memory);
         return queries.searcher().search(new ConstantScoreQuery(all), collector.asOnlyCollector());
     }
 

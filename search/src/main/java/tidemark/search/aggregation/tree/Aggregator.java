@@ -11,6 +11,14 @@ public interface Aggregator {
     LeafAggregator leaf(LeafReaderContext leaf) throws IOException;
 
     /**
+     * Starts a segment whose live documents all belong to the only parent bucket. An aggregator that can take its result
+     * from the segment's index does so now, and returns {@link LeafAggregator#IDLE}.
+     */
+    default LeafAggregator wholeLeaf(LeafReaderContext leaf) throws IOException {
+        return leaf(leaf);
+    }
+
+    /**
      * Returns the shard's result. Parent buckets that {@code wanted} rejects cannot appear in the response and may be
      * left out.
      */

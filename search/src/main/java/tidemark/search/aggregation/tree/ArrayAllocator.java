@@ -3,6 +3,7 @@ package tidemark.search.aggregation.tree;
 import com.google.common.primitives.Ints;
 import java.util.Arrays;
 import java.util.function.LongConsumer;
+import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 
 /** Allocates and grows the arrays of aggregators, charging the search's memory budget first. */
@@ -29,6 +30,11 @@ public final class ArrayAllocator {
     public long[] longs(int length) {
         charge((long) length * Long.BYTES);
         return new long[length];
+    }
+
+    public FixedBitSet bits(int length) {
+        charge(length / Byte.SIZE);
+        return new FixedBitSet(length);
     }
 
     /** Returns the array itself if it has the given index, and otherwise a longer copy. */

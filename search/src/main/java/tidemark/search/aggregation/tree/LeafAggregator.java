@@ -6,7 +6,14 @@ import java.io.IOException;
 @FunctionalInterface
 public interface LeafAggregator {
 
-    LeafAggregator IDLE = (doc, parentOrd, score) -> {};
+    /** Needs no documents. */
+    LeafAggregator IDLE = new LeafAggregator() {
+        @Override
+        public void collect(int doc, int parentOrd, float score) {}
+
+        @Override
+        public void collectAll(DocBatch batch) {}
+    };
 
     /**
      * Collects a document. Documents arrive in doc ID order, once for each parent bucket that contains them.
@@ -16,10 +23,10 @@ public interface LeafAggregator {
      */
     void collect(int doc, int parentOrd, float score) throws IOException;
 
-    /** Collects a batch of documents at the top level. It is used only when no aggregation reads scores. */
-    default void collectAll(int[] docs, int count) throws IOException {
-        for (int i = 0; i < count; i++) {
-            collect(docs[i], 0, Float.NaN);
+    /** Collects a batch, which is not empty. It is used only when no aggregation reads scores. */
+    default void collectAll(DocBatch batch) throws IOException {
+        for (int i = 0; i < batch.size(); i++) {
+            collect(batch.doc(i), batch.parentOrd(i), Float.NaN);
         }
     }
 

@@ -4,10 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntPredicate;
 import java.util.function.ToDoubleFunction;
 import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.util.IOFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The sibling aggregations at the top level of a request, or inside one bucket aggregation. */
@@ -70,14 +72,25 @@ public record NamedAggregations(List<NamedAggregation> all) {
     private record MultiAggregator(List<Aggregator> aggregators) implements Aggregator {
         @Override
         public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
+            return start(aggregator -> aggregator.leaf(leaf));
+        }
+
+        @Override
+        public LeafAggregator wholeLeaf(LeafReaderContext leaf) throws IOException {
+            return start(aggregator -> aggregator.wholeLeaf(leaf));
+        }
+
+        private LeafAggregator start(IOFunction<Aggregator, LeafAggregator> starter) throws IOException {
             LeafAggregator[] leaves = new LeafAggregator[aggregators.size()];
-            for (int i = 0; i < leaves.length; i++) {
-                leaves[i] = aggregators.get(i).leaf(leaf);
+            int busy = 0;
+            for (Aggregator aggregator : aggregators) {
+                leaves[busy] = starter.apply(aggregator);
+                busy += leaves[busy].equals(LeafAggregator.IDLE) ? 0 : 1;
             }
-            return switch (leaves.length) {
+            return switch (busy) {
                 case 0 -> LeafAggregator.IDLE;
                 case 1 -> leaves[0];
-                default -> new MultiLeafAggregator(leaves);
+                default -> new MultiLeafAggregator(Arrays.copyOf(leaves, busy));
             };
         }
 
@@ -100,9 +113,9 @@ public record NamedAggregations(List<NamedAggregation> all) {
         }
 
         @Override
-        public void collectAll(int[] docs, int count) throws IOException {
+        public void collectAll(DocBatch batch) throws IOException {
             for (LeafAggregator leaf : leaves) {
-                leaf.collectAll(docs, count);
+                leaf.collectAll(batch);
             }
         }
 

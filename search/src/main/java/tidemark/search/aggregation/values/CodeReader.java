@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
 import org.apache.lucene.util.ArrayUtil;
+import tidemark.search.aggregation.tree.LeafAggregator;
 
 /**
  * Reads the value codes of the documents in one segment. Documents must be requested in doc ID order, and the same one
@@ -23,6 +24,16 @@ public abstract class CodeReader {
     public final int firstAtOrAbove(long code, int count) {
         int found = Arrays.binarySearch(codes, 0, count, code);
         return found >= 0 ? found : -found - 1;
+    }
+
+    /** Returns an aggregator that passes on every code of the documents that it collects. */
+    public LeafAggregator passingTo(CodeConsumer consumer) {
+        return (doc, parentOrd, score) -> {
+            int count = read(doc);
+            for (int i = 0; i < count; i++) {
+                consumer.accept(parentOrd, codes[i]);
+            }
+        };
     }
 
     /** A reader for documents that have no values. */
@@ -51,7 +62,12 @@ public abstract class CodeReader {
         };
     }
 
-    public final CodeReader filter(CodeTest test) {
+    /** Works like {@link #map}, for a function that gives many codes the same result. */
+    CodeReader round(LongUnaryOperator rounding) {
+        return map(rounding);
+    }
+
+    public CodeReader filter(CodeTest test) {
         CodeReader source = this;
         return new CodeReader() {
             @Override
@@ -70,7 +86,7 @@ public abstract class CodeReader {
     }
 
     /** Returns a reader that gives this code to the documents that have none. */
-    public final CodeReader orElse(long fallback) {
+    public CodeReader orElse(long fallback) {
         CodeReader source = this;
         return new CodeReader() {
             @Override
@@ -84,6 +100,11 @@ public abstract class CodeReader {
                 return count;
             }
         };
+    }
+
+    @FunctionalInterface
+    public interface CodeConsumer {
+        void accept(int parentOrd, long code) throws IOException;
     }
 
     @FunctionalInterface

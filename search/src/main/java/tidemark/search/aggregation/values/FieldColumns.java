@@ -4,9 +4,11 @@ import java.io.IOException;
 import java.time.ZoneId;
 import java.util.function.LongUnaryOperator;
 import org.apache.lucene.index.DocValues;
+import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.NumericDocValues;
 import org.apache.lucene.index.SortedNumericDocValues;
 import org.apache.lucene.util.ArrayUtil;
+import org.apache.lucene.util.IOFunction;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.mapping.FieldType;
@@ -44,21 +46,22 @@ final class FieldColumns {
                 numbers(
                         dates,
                         dates.format(pattern, zone).inMillis(),
-                        dates.nanos() ? nanos -> nanos / NANOS_PER_MILLI : code -> code);
+                        dates.nanos() ? nanos -> nanos / NANOS_PER_MILLI : null);
             case NumericField numbers ->
                 numbers(
                         numbers,
                         numbers.format(pattern, zone),
-                        numbers.isWhole() ? code -> code : code -> NumberCoding.codeOf(numbers.toDouble(code)));
+                        numbers.isWhole() ? null : code -> NumberCoding.codeOf(numbers.toDouble(code)));
             case BytesField bytes -> {
                 TermCoding terms = new TermCoding(field.luceneName(), leaf -> bytes.ordinals(leaf.reader()), shard);
-                yield new ValueColumn(terms, format(field, new NumericFormat.Plain()), terms::reader);
+                yield new ValueColumn(
+                        terms, format(field, new NumericFormat.Plain()), terms::reader, new TermsIndex(bytes, terms));
             }
             case GeoPointField points ->
                 new ValueColumn(
                         NumberCoding.WHOLE,
                         format(field, new NumericFormat.Plain()),
-                        leaf -> reader(points.codes(leaf.reader()), code -> code));
+                        leaf -> reader(points.codes(leaf.reader())));
             case CompletionField suggestions -> throw new IllegalStateException("suggestions are not aggregatable");
         };
     }
@@ -69,11 +72,15 @@ final class FieldColumns {
         return new ValueColumn(coding, format, coding::reader);
     }
 
-    private static ValueColumn numbers(NumericField field, NumericFormat format, LongUnaryOperator recode) {
+    /** Opens a numeric field. Without {@code recode}, the codes are the numbers that the field stores. */
+    private static ValueColumn numbers(NumericField field, NumericFormat format, @Nullable LongUnaryOperator recode) {
+        IOFunction<LeafReaderContext, CodeReader> stored = leaf -> reader(field.codes(leaf.reader()));
+        ColumnIndex points = new PointsIndex(field.luceneName(), stored);
         return new ValueColumn(
                 field.isWhole() ? NumberCoding.WHOLE : NumberCoding.REAL,
                 format(field, format),
-                leaf -> reader(field.codes(leaf.reader()), recode));
+                recode == null ? stored : leaf -> stored.apply(leaf).map(recode),
+                recode == null ? points : points.map(recode));
     }
 
     private static ValueFormat format(SearchField field, NumericFormat numbers) {
@@ -90,10 +97,10 @@ final class FieldColumns {
         return new ValueFormat(kind, numbers, true);
     }
 
-    private static CodeReader reader(SortedNumericDocValues values, LongUnaryOperator recode) {
+    private static CodeReader reader(SortedNumericDocValues values) {
         NumericDocValues single = DocValues.unwrapSingleton(values);
         if (single != null) {
-            return SingleCodeReader.ofNumbers(single).map(recode);
+            return SingleCodeReader.ofNumbers(single);
         }
         return new CodeReader() {
             @Override
@@ -101,7 +108,7 @@ final class FieldColumns {
                 int count = values.advanceExact(doc) ? values.docValueCount() : 0;
                 codes = ArrayUtil.growNoCopy(codes, count);
                 for (int i = 0; i < count; i++) {
-                    codes[i] = recode.applyAsLong(values.nextValue());
+                    codes[i] = values.nextValue();
                 }
                 return count;
             }

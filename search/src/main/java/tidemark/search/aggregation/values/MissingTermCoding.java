@@ -31,6 +31,11 @@ record MissingTermCoding(ValueCoding terms, SortValue added, long place) impleme
     }
 
     @Override
+    public boolean isOrdinal() {
+        return terms.isOrdinal();
+    }
+
+    @Override
     public int denseCodes() {
         return terms.denseCodes() + 1;
     }

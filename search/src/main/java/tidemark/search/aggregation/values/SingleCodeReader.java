@@ -1,84 +1,240 @@
 package tidemark.search.aggregation.values;
 
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.function.LongUnaryOperator;
+import java.util.stream.IntStream;
 import org.apache.lucene.index.NumericDocValues;
 import org.apache.lucene.index.SortedDocValues;
 import org.apache.lucene.util.ArrayUtil;
+import tidemark.search.aggregation.tree.DocBatch;
+import tidemark.search.aggregation.tree.LeafAggregator;
 import tidemark.search.aggregation.tree.SegmentMapping;
 
-/** A reader for a segment in which no document has more than one value, so that documents can be read in batches. */
+/**
+ * A reader for a segment in which no document has more than one value, so that documents can be read in batches. A
+ * reader that is derived from another changes that one's codes in place.
+ */
 public abstract class SingleCodeReader extends CodeReader {
+    private static final int[] EVERY_POSITION =
+            IntStream.range(0, DocBatch.CAPACITY).toArray();
+    private static final int ROUNDED_TOGETHER = 32;
+
+    int[] positions = EVERY_POSITION;
+
+    SingleCodeReader() {}
 
     /** Reads the codes of those documents that have one, and returns how many it read. */
-    public final int readAll(int[] docs, int count) throws IOException {
-        codes = ArrayUtil.growNoCopy(codes, count);
-        return readAll(docs, count, codes);
+    public abstract int readAll(DocBatch batch) throws IOException;
+
+    /** Returns the position in the last batch of the document that has the code at this index. */
+    public final int position(int index) {
+        return positions[index];
     }
 
-    abstract int readAll(int[] docs, int count, long[] into) throws IOException;
+    @Override
+    public final LeafAggregator passingTo(CodeConsumer consumer) {
+        return new LeafAggregator() {
+            @Override
+            public void collect(int doc, int parentOrd, float score) throws IOException {
+                if (read(doc) > 0) {
+                    consumer.accept(parentOrd, codes[0]);
+                }
+            }
+
+            @Override
+            public void collectAll(DocBatch batch) throws IOException {
+                int found = readAll(batch);
+                for (int i = 0; i < found; i++) {
+                    consumer.accept(batch.parentOrd(positions[i]), codes[i]);
+                }
+            }
+        };
+    }
 
     static SingleCodeReader ofNumbers(NumericDocValues values) {
-        return new Stored() {
+        return new SingleCodeReader() {
             @Override
-            boolean load(int doc, long[] into, int position) throws IOException {
+            public int read(int doc) throws IOException {
                 boolean exists = values.advanceExact(doc);
-                into[position] = exists ? values.longValue() : 0;
-                return exists;
+                codes[0] = exists ? values.longValue() : 0;
+                return exists ? 1 : 0;
+            }
+
+            @Override
+            public int readAll(DocBatch batch) throws IOException {
+                int count = batch.size();
+                codes = ArrayUtil.growNoCopy(codes, count);
+                if (values.advanceExact(batch.doc(0)) && values.docIDRunEnd() > batch.doc(count - 1)) {
+                    values.longValues(count, batch.docs(), codes, 0);
+                    positions = EVERY_POSITION;
+                    return count;
+                }
+                int[] present = ownPositions(count);
+                int found = 0;
+                for (int i = 0; i < count; i++) {
+                    if (values.advanceExact(batch.doc(i))) {
+                        codes[found] = values.longValue();
+                        present[found++] = i;
+                    }
+                }
+                return found;
             }
         };
     }
 
     static SingleCodeReader ofOrdinals(SortedDocValues values, SegmentMapping shardWide) {
-        return new Stored() {
+        return new SingleCodeReader() {
             @Override
-            boolean load(int doc, long[] into, int position) throws IOException {
+            public int read(int doc) throws IOException {
                 boolean exists = values.advanceExact(doc);
-                into[position] = exists ? shardWide.globalOrd(values.ordValue()) : 0;
-                return exists;
+                codes[0] = exists ? shardWide.globalOrd(values.ordValue()) : 0;
+                return exists ? 1 : 0;
+            }
+
+            @Override
+            public int readAll(DocBatch batch) throws IOException {
+                int count = batch.size();
+                int[] docs = batch.docs();
+                long[] ords = ArrayUtil.growNoCopy(codes, count);
+                int[] present = ownPositions(count);
+                int found = 0;
+                for (int i = 0; i < count; i++) {
+                    if (values.advanceExact(docs[i])) {
+                        ords[found] = values.ordValue();
+                        present[found++] = i;
+                    }
+                }
+                shardWide.translate(ords, found);
+                codes = ords;
+                return found;
+            }
+        };
+    }
+
+    /** Returns a reader that transforms each code. With one code for a document, their order need not be kept. */
+    @Override
+    public final SingleCodeReader map(LongUnaryOperator change) {
+        return new Mapped(this, change);
+    }
+
+    @Override
+    final SingleCodeReader round(LongUnaryOperator rounding) {
+        return new Mapped(this, rounding) {
+            /** Neighbouring documents often round alike, as in a log, and then only the extremes are rounded. */
+            @Override
+            void changeAll(int from, int to) {
+                for (int start = from; start < to; start += ROUNDED_TOGETHER) {
+                    int end = Math.min(to, start + ROUNDED_TOGETHER);
+                    long min = codes[start];
+                    long max = min;
+                    for (int i = start + 1; i < end; i++) {
+                        min = Math.min(min, codes[i]);
+                        max = Math.max(max, codes[i]);
+                    }
+                    long rounded = rounding.applyAsLong(min);
+                    if (rounded == rounding.applyAsLong(max)) {
+                        Arrays.fill(codes, start, end, rounded);
+                    } else if (start == from) {
+                        super.changeAll(from, to);
+                        return;
+                    } else {
+                        super.changeAll(start, end);
+                    }
+                }
             }
         };
     }
 
     @Override
-    public final SingleCodeReader map(LongUnaryOperator change) {
+    public final SingleCodeReader filter(CodeTest test) {
         SingleCodeReader source = this;
         return new SingleCodeReader() {
             @Override
             public int read(int doc) throws IOException {
-                return changed(source.codes, source.read(doc), codes);
+                int count = source.read(doc);
+                codes = source.codes;
+                return count > 0 && test.accepts(codes[0]) ? 1 : 0;
             }
 
             @Override
-            int readAll(int[] docs, int count, long[] into) throws IOException {
-                return changed(into, source.readAll(docs, count, into), into);
-            }
-
-            private int changed(long[] from, int count, long[] into) {
-                for (int i = 0; i < count; i++) {
-                    into[i] = change.applyAsLong(from[i]);
+            public int readAll(DocBatch batch) throws IOException {
+                int found = source.readAll(batch);
+                int[] accepted = ownPositions(found);
+                codes = source.codes;
+                int kept = 0;
+                for (int i = 0; i < found; i++) {
+                    if (test.accepts(codes[i])) {
+                        codes[kept] = codes[i];
+                        accepted[kept++] = source.positions[i];
+                    }
                 }
-                return count;
+                return kept;
             }
         };
     }
 
-    private abstract static class Stored extends SingleCodeReader {
-        /** Loads the document's code into the array, and returns whether the document has one. */
-        abstract boolean load(int doc, long[] into, int position) throws IOException;
+    @Override
+    public final SingleCodeReader orElse(long fallback) {
+        SingleCodeReader source = this;
+        return new SingleCodeReader() {
+            @Override
+            public int read(int doc) throws IOException {
+                codes[0] = source.read(doc) > 0 ? source.codes[0] : fallback;
+                return 1;
+            }
 
-        @Override
-        public final int read(int doc) throws IOException {
-            return load(doc, codes, 0) ? 1 : 0;
+            @Override
+            public int readAll(DocBatch batch) throws IOException {
+                int found = source.readAll(batch);
+                codes = ArrayUtil.growNoCopy(codes, batch.size());
+                Arrays.fill(codes, 0, batch.size(), fallback);
+                for (int i = 0; i < found; i++) {
+                    codes[source.positions[i]] = source.codes[i];
+                }
+                return batch.size();
+            }
+        };
+    }
+
+    /** Makes the positions an array that this reader may write to. */
+    final int[] ownPositions(int count) {
+        if (positions == EVERY_POSITION || positions.length < count) {
+            positions = new int[count];
+        }
+        return positions;
+    }
+
+    private static class Mapped extends SingleCodeReader {
+        private final SingleCodeReader source;
+        private final LongUnaryOperator change;
+
+        Mapped(SingleCodeReader source, LongUnaryOperator change) {
+            this.source = source;
+            this.change = change;
         }
 
         @Override
-        final int readAll(int[] docs, int count, long[] into) throws IOException {
-            int found = 0;
-            for (int i = 0; i < count; i++) {
-                found += load(docs[i], into, found) ? 1 : 0;
-            }
+        public final int read(int doc) throws IOException {
+            int count = source.read(doc);
+            codes[0] = count == 0 ? 0 : change.applyAsLong(source.codes[0]);
+            return count;
+        }
+
+        @Override
+        public final int readAll(DocBatch batch) throws IOException {
+            int found = source.readAll(batch);
+            codes = source.codes;
+            positions = source.positions;
+            changeAll(0, found);
             return found;
+        }
+
+        void changeAll(int from, int to) {
+            long[] changed = codes;
+            for (int i = from; i < to; i++) {
+                changed[i] = change.applyAsLong(changed[i]);
+            }
         }
     }
 }

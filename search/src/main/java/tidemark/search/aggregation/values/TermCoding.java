@@ -15,8 +15,6 @@ import tidemark.search.sort.SortValue;
 
 /** The coding of keywords and IP addresses, in which a term's code is its global ordinal. */
 final class TermCoding implements ValueCoding {
-    private static final SortValue LOWEST_TERM = SortValue.of(new BytesRef());
-
     private final IOFunction<LeafReaderContext, SortedSetDocValues> segments;
     private final ShardTerms terms;
 
@@ -26,9 +24,13 @@ final class TermCoding implements ValueCoding {
         this.terms = shard.ordinals().of(shard.reader(), field, segments, shard.memory());
     }
 
+    SegmentMapping mapping(LeafReaderContext leaf) {
+        return terms.mapping(leaf);
+    }
+
     CodeReader reader(LeafReaderContext leaf) throws IOException {
         SortedSetDocValues values = segments.apply(leaf);
-        SegmentMapping shardWide = terms.mapping(leaf);
+        SegmentMapping shardWide = mapping(leaf);
         SortedDocValues single = DocValues.unwrapSingleton(values);
         if (single != null) {
             return SingleCodeReader.ofOrdinals(single, shardWide);
@@ -58,11 +60,13 @@ final class TermCoding implements ValueCoding {
 
     @Override
     public Position locate(SortValue key) throws IOException {
-        if (!(key instanceof SortValue.Bytes(byte[] term))) {
-            return new Position(BucketKeys.ORDER.compare(key, LOWEST_TERM) < 0 ? 0 : terms.size(), false);
-        }
-        int found = terms.find(new BytesRef(term));
+        int found = terms.find(new BytesRef(((SortValue.Bytes) key).value()));
         return new Position(found < 0 ? -found - 1 : found, found >= 0);
+    }
+
+    @Override
+    public boolean isOrdinal() {
+        return true;
     }
 
     @Override

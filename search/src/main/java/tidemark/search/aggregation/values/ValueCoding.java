@@ -20,6 +20,11 @@ public interface ValueCoding {
     /** Returns how many codes, counting from 0, are common enough to be worth indexing an array directly. */
     int denseCodes();
 
+    /** Whether every code is an ordinal, from 0 to below {@link #denseCodes}. */
+    default boolean isOrdinal() {
+        return false;
+    }
+
     /** A code, and whether its value equals the one that was looked up. */
     record Position(long code, boolean exact) {}
 }

@@ -8,7 +8,13 @@ import tidemark.core.error.ErrorType;
 import tidemark.search.sort.SortValue;
 
 /** One field's values for every document of a shard, as codes. */
-public record ValueColumn(ValueCoding coding, ValueFormat format, IOFunction<LeafReaderContext, CodeReader> readers) {
+public record ValueColumn(
+        ValueCoding coding, ValueFormat format, IOFunction<LeafReaderContext, CodeReader> readers, ColumnIndex index) {
+
+    /** Creates a column that can only be read document by document. */
+    public ValueColumn(ValueCoding coding, ValueFormat format, IOFunction<LeafReaderContext, CodeReader> readers) {
+        this(coding, format, readers, ColumnIndex.NONE);
+    }
 
     public CodeReader reader(LeafReaderContext leaf) throws IOException {
         return readers.apply(leaf);
@@ -22,6 +28,11 @@ public record ValueColumn(ValueCoding coding, ValueFormat format, IOFunction<Lea
     /** Returns a column with each code transformed. The function must preserve their order. */
     public ValueColumn map(ValueCoding mapped, LongUnaryOperator change) {
         return new ValueColumn(mapped, format, leaf -> reader(leaf).map(change));
+    }
+
+    /** Works like {@link #map}, for a function that gives whole intervals of numbers the same result. */
+    public ValueColumn round(ValueCoding rounded, LongUnaryOperator rounding) {
+        return new ValueColumn(rounded, format, leaf -> reader(leaf).round(rounding), index.map(rounding));
     }
 
     /** Returns a column that gives this value to the documents that have none. */

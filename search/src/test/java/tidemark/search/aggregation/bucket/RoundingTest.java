@@ -7,8 +7,10 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
 import java.util.Random;
+import java.util.function.LongUnaryOperator;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import tidemark.search.aggregation.tree.ArrayAllocator;
 
 class RoundingTest {
     private static final long HOUR = 3_600_000;
@@ -32,6 +34,29 @@ class RoundingTest {
 
         assertThat(Instant.ofEpochMilli(rounding.round(at.toEpochMilli()))).isEqualTo(start);
         assertThat(Instant.ofEpochMilli(rounding.next(start.toEpochMilli()))).isEqualTo(next);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"America/New_York, true", "America/Sao_Paulo, true", "Pacific/Apia, true", "America/St_Johns, false"})
+    void aRounderAgreesWithRoundingEachTimeAfresh(ZoneId zone, boolean daysStayInOrder) {
+        Random random = new Random(8);
+        List<DateRounding> roundings = List.of(
+                DateRounding.calendar("hour", zone),
+                DateRounding.calendar("day", zone),
+                DateRounding.calendar("month", zone),
+                new DateRounding.Fixed(7 * HOUR, zone.getRules()));
+        for (DateRounding rounding : roundings) {
+            LongUnaryOperator rounder = rounding.rounder(new ArrayAllocator(bytes -> {}));
+            for (int round = 0; round < 3000; round++) {
+                Instant day = Instant.parse("1960-01-01T00:00:00Z").plus(Duration.ofDays(random.nextInt(19_000)));
+                long change = zone.getRules().nextTransition(day).toEpochSecond() * 1000;
+                long reach = random.nextBoolean() ? 2 * HOUR : 900 * HOUR;
+                long at = change + random.nextLong(-reach, reach);
+
+                assertThat(rounder.applyAsLong(at)).isEqualTo(rounding.round(at));
+            }
+        }
+        assertThat(DateRounding.calendar("day", zone).preservesOrder()).isEqualTo(daysStayInOrder);
     }
 
     @ParameterizedTest
