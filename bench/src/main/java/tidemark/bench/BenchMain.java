@@ -25,7 +25,7 @@ import tidemark.bench.data.NdjsonFile;
 import tidemark.bench.report.MarkdownTable;
 import tidemark.bench.report.ResultRow;
 import tidemark.bench.report.SvgChart;
-import tidemark.bench.report.TrialOutcome;
+import tidemark.bench.workload.TrialOutcome;
 import tidemark.bench.workload.Workload;
 import tidemark.bench.workload.WorkloadContext;
 import tidemark.bench.workload.WorkloadSizes;
@@ -122,6 +122,7 @@ public final class BenchMain implements Callable<Integer> {
     static int run(PrintWriter out, PrintWriter progress, String... arguments) {
         return new CommandLine(new BenchMain(out, progress))
                 .addSubcommand(new MixedCommand(out, progress))
+                .addSubcommand(new WideCommand(out, progress))
                 .setOut(out)
                 .setErr(progress)
                 .setExecutionExceptionHandler((failure, command, parsed) -> {

@@ -3,7 +3,8 @@ package tidemark.bench;
 import java.io.PrintWriter;
 import java.util.List;
 import tidemark.bench.client.WrongAnswer;
-import tidemark.bench.report.TrialOutcome;
+import tidemark.bench.workload.Trial;
+import tidemark.bench.workload.TrialOutcome;
 import tidemark.bench.workload.Workload;
 import tidemark.bench.workload.WorkloadContext;
 

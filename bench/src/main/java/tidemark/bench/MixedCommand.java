@@ -24,9 +24,10 @@ import tidemark.bench.data.House;
 import tidemark.bench.data.HouseSearches;
 import tidemark.bench.report.MarkdownTable;
 import tidemark.bench.report.ResultRow;
-import tidemark.bench.report.TrialOutcome;
 import tidemark.bench.workload.IndexClient;
 import tidemark.bench.workload.MixedWorkload;
+import tidemark.bench.workload.Trial;
+import tidemark.bench.workload.TrialOutcome;
 
 @Command(
         name = "mixed",
@@ -129,7 +130,7 @@ final class MixedCommand implements Callable<Integer> {
             runRounds(Maps.filterKeys(trials, variant -> variant != Variant.BULK));
             runRounds(Maps.filterKeys(trials, variant -> variant == Variant.BULK));
         } finally {
-            indices.forEach(index -> index.deleteIndex(progress::println));
+            indices.forEach(index -> IndexClient.deleteIndex(index.server(), index.name(), progress::println));
         }
         return report(names, trials);
     }

@@ -168,12 +168,35 @@ class BenchTest {
     }
 
     @Test
+    void aWideRunKeepsItsIndexAndTheNextReusesItAndNamesADifferingAnswer() throws IOException {
+        String tiny = " --shapes=logs --sizes=200 --shards=2 --seconds=0.001 --warm-up=0 --rounds=1";
+
+        Run first = bench("wide " + url + tiny + " --keep --only=point-in-time,compare-and-set,delete-by-query --data="
+                + folder.resolve("data"));
+        Run second = besideAPeer(
+                "wide ",
+                (path, answer) -> replaced(answer, "\"doc_count\":", "\"doc_count\":1"),
+                tiny + " --reuse --only=terms-few,agg.sum");
+        server.call("DELETE", "/tidemark-bench-logs-200-2", "").expect(200);
+
+        assertThat(first.exitCode()).as(first.table()).isZero();
+        assertThat(first.table()).contains("logs.load (200 in 2)", "growth MB", "logs.job.delete-by-query (40 in 2)");
+        assertThat(second.exitCode()).isEqualTo(1);
+        assertThat(second.progress()).doesNotContain("Loading");
+        assertThat(second.table())
+                .containsPattern("terms-few \\(200 in 2\\) DIFFERS at /aggregations/\\w+/buckets/0/doc_count")
+                .containsPattern("all: geometric mean .* of 1 below 1");
+        assertThat(server.call("GET", "/_cat/indices?format=json", "").json()).isEmpty();
+    }
+
+    @Test
     void aMistakeIsNamedBeforeAnythingRuns() throws IOException {
         Path broken = Files.write(folder.resolve("broken.ndjson"), List.of("{}", "", "{\"a\":"));
 
         assertThat(refusalOf(url + " --file=" + broken)).contains("line 3 of " + broken + " is not JSON");
         assertThat(refusalOf(url.replace("%402", "3"))).contains("found 401").doesNotContain("hunter");
         assertThat(refusalOf(url.replace("http", "ftp"))).contains("must be like http://");
+        assertThat(refusalOf("wide " + url + " --only=nothing")).contains("--only matches no operation");
         assertThat(refusalOf(url + " --rounds=0")).contains("--rounds must be at least 1");
     }
 

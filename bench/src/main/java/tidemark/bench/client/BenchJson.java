@@ -16,6 +16,10 @@ public final class BenchJson {
         return MAPPER.createObjectNode();
     }
 
+    public static JsonNode treeOf(Object value) {
+        return value instanceof JsonNode tree ? tree : MAPPER.valueToTree(value);
+    }
+
     public static JsonNode parse(byte[] text) {
         try {
             return MAPPER.readTree(text);

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.stream.IntStream;
 import tidemark.bench.workload.Measurement;
+import tidemark.bench.workload.TrialOutcome;
 
 /** One figure of one workload, with a cell for each server. */
 public record ResultRow(String title, boolean lowerIsBetter, List<Cell> cells) {
@@ -35,7 +36,7 @@ public record ResultRow(String title, boolean lowerIsBetter, List<Cell> cells) {
     }
 
     /** Returns how many times better the first server is than the second, if both have a figure above 0. */
-    OptionalDouble ratio() {
+    public OptionalDouble ratio() {
         if (cells.size() != 2 || cells.stream().anyMatch(cell -> cell.median().orElse(0) <= 0)) {
             return OptionalDouble.empty();
         }

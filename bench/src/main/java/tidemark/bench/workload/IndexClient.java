@@ -46,10 +46,10 @@ public record IndexClient(TargetServer server, String name, Corpus corpus) {
         }
     }
 
-    /** Deletes the index if it exists. A failure is only reported, so that it does not cost the run its results. */
-    public void deleteIndex(Consumer<String> progress) {
+    /** Deletes an index if it exists. A failure is only reported, so that it does not cost the run its results. */
+    public static void deleteIndex(TargetServer server, String name, Consumer<String> progress) {
         try {
-            server.call("DELETE", path("?ignore_unavailable=true"), "").expect(200);
+            server.call("DELETE", "/" + name + "?ignore_unavailable=true", "").expect(200);
         } catch (RuntimeException e) {
             progress.accept("  " + server + ": " + name + " is left behind: " + WrongAnswer.reasonOf(e));
         }

@@ -21,15 +21,15 @@ import tidemark.bench.client.TargetServer;
  *
  * @param goesOn asked before each operation, with its number; once it has said no, it must keep saying so
  */
-record LoadGenerator(TargetServer server, int clients, LongPredicate goesOn) {
+public record LoadGenerator(TargetServer server, int clients, LongPredicate goesOn) {
     /** Operations are numbered from 0 without gaps, across all clients. */
-    record Turn(int client, long number) {}
+    public record Turn(int client, long number) {}
 
-    interface Operation {
+    public interface Operation {
         void run(BenchConnection connection, Turn turn);
     }
 
-    static LoadGenerator of(TargetServer server, int clients, long operations) {
+    public static LoadGenerator of(TargetServer server, int clients, long operations) {
         return new LoadGenerator(server, clients, number -> number < operations);
     }
 
@@ -43,7 +43,7 @@ record LoadGenerator(TargetServer server, int clients, LongPredicate goesOn) {
      * Runs the load. The first failure stops all clients, and is thrown as the cause of a {@code CompletionException}.
      */
     @CanIgnoreReturnValue
-    LoadTiming run(Operation operation) {
+    public LoadTiming run(Operation operation) {
         AtomicLong next = new AtomicLong();
         AtomicBoolean failed = new AtomicBoolean();
         Stopwatch clock = Stopwatch.createStarted();

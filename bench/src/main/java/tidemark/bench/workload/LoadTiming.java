@@ -5,7 +5,7 @@ import java.util.List;
 import org.HdrHistogram.Histogram;
 
 /** The duration of a load, and a histogram of its operations' latencies in nanoseconds. */
-record LoadTiming(Duration elapsed, Histogram nanos) {
+public record LoadTiming(Duration elapsed, Histogram nanos) {
     long count() {
         return nanos.getTotalCount();
     }

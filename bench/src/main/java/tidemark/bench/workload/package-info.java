@@ -1,4 +1,4 @@
-/** Defines the workloads. Each creates its own indices, and checks the answers that it times. */
+/** Defines the workloads, and runs their rounds. Each creates its own indices, and checks the answers that it times. */
 @NullMarked
 package tidemark.bench.workload;
 

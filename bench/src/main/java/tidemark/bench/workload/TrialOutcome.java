@@ -1,7 +1,6 @@
-package tidemark.bench.report;
+package tidemark.bench.workload;
 
 import java.util.List;
-import tidemark.bench.workload.Measurement;
 
 /** The outcome of a workload on one server. */
 public sealed interface TrialOutcome {

@@ -1,28 +1,24 @@
-package tidemark.bench;
+package tidemark.bench.workload;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tidemark.bench.client.WrongAnswer;
-import tidemark.bench.report.TrialOutcome;
-import tidemark.bench.workload.Measurement;
-import tidemark.bench.workload.PreparedWorkload;
-import tidemark.bench.workload.Unsupported;
 
 /** Runs one workload on one server. A failure ends only this trial, and becomes its outcome. */
-final class Trial {
+public final class Trial {
     private final Supplier<PreparedWorkload> workload;
     private final List<List<Measurement>> measured = new ArrayList<>();
     private @Nullable PreparedWorkload prepared;
     private @Nullable TrialOutcome earlyEnd;
 
-    Trial(Supplier<PreparedWorkload> workload) {
+    public Trial(Supplier<PreparedWorkload> workload) {
         this.workload = workload;
     }
 
     /** Runs a round on each server. They swap who goes first, so that a change in the machine's speed affects both. */
-    static void takeTurns(List<Trial> trials, int round, boolean counts) {
+    public static void takeTurns(List<Trial> trials, int round, boolean counts) {
         for (Trial trial : round % 2 == 0 ? trials : trials.reversed()) {
             trial.runRound(round, counts);
         }
@@ -47,7 +43,7 @@ final class Trial {
         }
     }
 
-    TrialOutcome outcome() {
+    public TrialOutcome outcome() {
         return earlyEnd == null ? new TrialOutcome.Measured(measured) : earlyEnd;
     }
 }

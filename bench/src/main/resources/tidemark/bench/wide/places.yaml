@@ -1,0 +1,43 @@
+# Places on a map: geo queries, sorts by distance, and the completion suggester. common.yaml explains the format.
+
+properties:
+  name: {type: text, fields: {exact: {type: keyword}}}
+  kind: {type: keyword}
+  town: {type: keyword}
+  country: {type: keyword}
+  visitors: {type: integer}
+  rating: {type: half_float}
+  location: {type: geo_point}
+  suggest: {type: completion}
+  by_kind: {type: completion, contexts: [{name: kind, type: category, path: kind}]}
+
+query:
+  distance-near: {geo_distance: {distance: 5km, location: $point}}
+  distance-far: {geo_distance: {distance: 1000km, location: $point}}
+  bounding-box: {geo_bounding_box: {location: $box}}
+  distance-and-term: {bool: {filter: [{term: {kind: $kind}}, {geo_distance: {distance: 20km, location: $point}}]}}
+  match-in-box: {bool: {must: {match: {name: $word}}, filter: {geo_bounding_box: {location: $box}}}}
+  score-by-distance: {function_score: {query: {term: {kind: $kind}}, gauss: {location: {origin: $point, scale: 200km}}}}
+  prefix: {prefix: {name.exact: $prefix}}
+  fuzzy-keyword: {fuzzy: {town: {value: $town, fuzziness: 1}}, ignore: [_score, max_score]}
+
+search:
+  nearest: {sort: [{_geo_distance: {location: $point}}]}
+  nearest-of-kind: {query: {term: {kind: $kind}}, sort: [{_geo_distance: {location: $point, unit: km}}]}
+  nearest-within: {size: 50, query: {geo_distance: {distance: 30km, location: $point}}, sort: [{_geo_distance: {location: $point}}]}
+  best-in-box: {query: {geo_bounding_box: {location: $box}}, sort: [{rating: desc}, {visitors: desc}]}
+  map-markers: {size: 500, _source: [location, kind], query: {geo_bounding_box: {location: $box}}, sort: [serial]}
+  complete: {_source: [name], suggest: {$name: {prefix: $prefix, completion: {field: suggest}}}}
+  complete-distinct: {_source: [name], suggest: {$name: {prefix: $prefix, completion: {field: suggest, size: 10, skip_duplicates: true}}}}
+  complete-fuzzy: {_source: [name], suggest: {$name: {prefix: $typo, completion: {field: suggest, fuzzy: {fuzziness: 1}}}}}
+  complete-regex: {_source: [name], suggest: {$name: {regex: "$prefix[a-m]", completion: {field: suggest}}}}
+  complete-in-context: {_source: [name], suggest: {$name: {prefix: $prefix, completion: {field: by_kind, contexts: {kind: [$kind]}}}}}
+
+repeat:
+  countries: {size: 0, aggs: {countries: {terms: {field: country}, aggs: {visitors: {sum: {field: visitors}}}}}}
+
+agg:
+  terms-in-box: {terms: {field: kind}, aggs: {rating: {avg: {field: rating}}}, query: {geo_bounding_box: {location: $box}}}
+  terms-three-deep: {terms: {field: country}, aggs: {towns: {terms: {field: town, size: 3}, aggs: {kinds: {terms: {field: kind, size: 3}}}}}}
+  distance-rings: {filters: {filters: {near: {geo_distance: {distance: 10km, location: $point}}, far: {geo_distance: {distance: 500km, location: $point}}}}}
+  cardinality-in-terms: {terms: {field: country}, aggs: {names: {cardinality: {field: name.exact}}}, tolerance: 0.05}
