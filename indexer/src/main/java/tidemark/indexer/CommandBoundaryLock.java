@@ -20,12 +20,17 @@ final class CommandBoundaryLock {
 
     private static final Duration TIMEOUT = Duration.ofSeconds(60);
 
+    /** The indexing thread goes on to further commands for this long before it lets a waiting thread in. */
+    private static final long TURN_NANOS = 500_000;
+
     /** The lock is fair, so that a refresh gets its turn even while records keep arriving. */
     private final ReentrantLock lock = new ReentrantLock(true);
 
     private final Condition advanced = lock.newCondition();
     private volatile long position;
     private volatile boolean closed;
+    private boolean inCommand;
+    private long turnStartNanos;
 
     CommandBoundaryLock(long position) {
         this.position = position;
@@ -37,7 +42,7 @@ final class CommandBoundaryLock {
     }
 
     boolean isInCommand() {
-        return lock.isHeldByCurrentThread();
+        return lock.isHeldByCurrentThread() && inCommand;
     }
 
     /** Returns whether another thread waits for the lock or for a position. The caller must hold the lock. */
@@ -48,21 +53,38 @@ final class CommandBoundaryLock {
     // The lock is released by a later call, when the command's marker arrives.
     @SuppressWarnings("LockNotBeforeTry")
     void enterCommand() {
-        if (!isInCommand()) {
+        if (!lock.isHeldByCurrentThread()) {
             lock.lock();
+            turnStartNanos = System.nanoTime();
+        }
+        inCommand = true;
+    }
+
+    /**
+     * Ends a command. The lock may stay held for the next one, because with one command for each turn the changelog
+     * would fall ever further behind the threads that index large batches. So {@link #endTurn} must follow.
+     */
+    void leaveCommand(long reached) {
+        position = reached;
+        inCommand = false;
+        if (System.nanoTime() - turnStartNanos > TURN_NANOS) {
+            endTurn();
         }
     }
 
-    void leaveCommand(long reached) {
-        position = reached;
-        advanced.signalAll();
-        lock.unlock();
+    /** Lets other threads in, unless a command is half applied. */
+    void endTurn() {
+        if (lock.isHeldByCurrentThread() && !inCommand) {
+            advanced.signalAll();
+            lock.unlock();
+        }
     }
 
     /** Releases the lock and fails all current and future waiters. The indexing thread must hold the lock. */
     void close() {
         closed = true;
         leaveCommand(position);
+        endTurn();
     }
 
     void requireOpen() {

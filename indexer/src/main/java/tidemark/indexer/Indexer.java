@@ -107,7 +107,9 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
             if (found.isPresent() && found.get().hasOverflowed()) {
                 throw found.get().overflow().exception();
             }
-            return found.isPresent() ? found.get().acquire() : ShardReader.empty();
+            return found.isPresent()
+                    ? found.get().acquire().showing(position)
+                    : ShardReader.empty().showing(position);
         } catch (AlreadyClosedException e) {
             throw gone(reads);
         } catch (IOException e) {
@@ -118,6 +120,11 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     @Override
     public void refresh(ShardId shard, long position) {
         serving(shard).reads().refresh(shard, ANY_GENERATION, position, recent);
+    }
+
+    @Override
+    public void catchUp(ShardId shard, long position) {
+        serving(shard).reads().catchUp(shard, position, recent);
     }
 
     @Override

@@ -22,6 +22,8 @@ final class IndexingBacklog {
     private final Deque<End> endsAhead = new ArrayDeque<>();
     private volatile Duration delay = Duration.ZERO;
     private long recordsSinceClear;
+    private long recordsAhead;
+    private long lastAheadNanos = System.nanoTime();
 
     /** Returns how long the changes now being indexed have waited, or zero if there is no backlog. */
     Duration delay() {
@@ -45,6 +47,17 @@ final class IndexingBacklog {
         }
         delay = Duration.ofNanos(now - endsAhead.getFirst().seenAtNanos());
         recordsSinceClear += records;
+    }
+
+    /**
+     * Counts changes that are applied ahead of the changelog, and returns whether they continue a load that is too
+     * long to keep in order. The caller must hold the partition's lock.
+     */
+    boolean isLongLoadAfter(int changes) {
+        long now = System.nanoTime();
+        recordsAhead = changes + (now - lastAheadNanos > TOLERATED_DELAY.toNanos() ? 0 : recordsAhead);
+        lastAheadNanos = now;
+        return recordsAhead > RECORDS_KEPT_IN_ORDER;
     }
 
     boolean needsMoreThreads(boolean isAwaited) {

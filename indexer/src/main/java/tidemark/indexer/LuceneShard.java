@@ -1,19 +1,24 @@
 package tidemark.indexer;
 
+import com.google.common.collect.ImmutableMap;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.Callable;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.LongConsumer;
 import org.apache.lucene.document.Document;
 import org.apache.lucene.index.ConcurrentMergeScheduler;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
-import org.apache.lucene.index.ReaderManager;
 import org.apache.lucene.search.TaskExecutor;
 import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.IOContext;
@@ -40,6 +45,7 @@ import tidemark.search.shard.ShardReader;
 final class LuceneShard implements Closeable {
     private static final Logger LOG = LoggerFactory.getLogger(LuceneShard.class);
     private static final String OFFSET = "changelog_offset";
+    private static final String POSITION = "position";
     private static final String OVERFLOWED = "overflowed";
     private static final long NOTHING_UNSEEN = Long.MAX_VALUE;
     private static final double RAM_BUFFER_MB = 64;
@@ -62,7 +68,9 @@ final class LuceneShard implements Closeable {
     private final NRTCachingDirectory directory;
     private final ShardAnalyzer analyzer;
     private final IndexWriter writer;
-    private final ReaderManager readers;
+    private final ShardReaderManager readers;
+    private final Lock catchUpLock = new ReentrantLock(true);
+    private final AtomicLong wanted = new AtomicLong(-1);
     private final ShardMemory memory;
     private final WorkMeter indexed = new WorkMeter();
     private final WorkMeter deleted = new WorkMeter();
@@ -72,6 +80,7 @@ final class LuceneShard implements Closeable {
     private IndexSchema schema;
     private long offset = -1;
     private volatile long aheadTo = -1;
+    private long lastChange = -1;
     private volatile boolean overflowed;
     private volatile long firstUnseenPosition = NOTHING_UNSEEN;
     private long lastRefreshNanos = System.nanoTime();
@@ -98,7 +107,8 @@ final class LuceneShard implements Closeable {
                             .setRAMBufferSizeMB(RAM_BUFFER_MB)
                             .setMaxFullFlushMergeWaitMillis(0)
                             .setCommitOnClose(false));
-            readers = new ReaderManager(opened);
+            readCommitData(opened);
+            readers = new ShardReaderManager(opened, () -> lastChange);
         } catch (IOException | RuntimeException e) {
             IOUtils.closeWhileHandlingException(opened, directory);
             throw e;
@@ -106,12 +116,14 @@ final class LuceneShard implements Closeable {
         writer = opened;
         memory = new ShardMemory(writer);
         countMemory();
-        for (Map.Entry<String, String> entry : writer.getLiveCommitData()) {
-            overflowed |= entry.getKey().equals(OVERFLOWED);
-            if (entry.getKey().equals(OFFSET)) {
-                offset = Long.parseLong(entry.getValue());
-            }
-        }
+    }
+
+    private void readCommitData(IndexWriter opened) {
+        Map<String, String> stored = ImmutableMap.copyOf(opened.getLiveCommitData());
+        overflowed = stored.containsKey(OVERFLOWED);
+        offset = Long.parseLong(stored.getOrDefault(OFFSET, "-1"));
+        lastChange = Long.parseLong(stored.getOrDefault(POSITION, "-1"));
+        aheadTo = lastChange;
     }
 
     /** Returns Lucene's writer, for merges and for reading changes that searches do not see yet. */
@@ -153,16 +165,30 @@ final class LuceneShard implements Closeable {
         return aheadTo;
     }
 
-    /**
-     * Applies the changes of some commands before they arrive through the changelog. The stored offset does not
-     * advance, so a restart applies them again before it serves any search.
-     */
-    void applyAhead(List<RecentChanges.Change> changes, long after, long upTo) throws IOException {
-        ChangePosition changePosition = new ChangePosition(offset, after + 1);
+    /** Applies changes before they arrive through the changelog, and skips those that have arrived meanwhile. */
+    void applyAhead(List<RecentChanges.Change> changes, long after, long upTo, PendingWrites pending, boolean shared)
+            throws IOException {
         for (RecentChanges.Change change : changes) {
-            apply(changePosition, change.key().id(), change.document());
+            if (change.position() > after) {
+                applyLater(new ChangePosition(offset, change.position()), change.id(), change.document(), pending);
+            }
         }
+        pending.run(shared);
         aheadTo = upTo;
+    }
+
+    /**
+     * Runs the work of reaching a position, one thread at a time. It is given the highest position that anyone waits
+     * for, so that those who wait behind it find their work done.
+     */
+    void catchUp(long position, LongConsumer work) {
+        wanted.accumulateAndGet(position, Math::max);
+        catchUpLock.lock();
+        try {
+            work.accept(wanted.get());
+        } finally {
+            catchUpLock.unlock();
+        }
     }
 
     /** Indexes the document, or deletes the id if the document is null. */
@@ -180,7 +206,7 @@ final class LuceneShard implements Closeable {
     }
 
     ShardReader acquire() throws IOException {
-        return new ShardReader(readers.acquire());
+        return readers.acquire();
     }
 
     /** Whether searches see every change that has been applied up to the position. Needs no lock. */
@@ -234,9 +260,13 @@ final class LuceneShard implements Closeable {
             return;
         }
         long start = System.nanoTime();
-        String applied = Long.toString(offset);
-        writer.setLiveCommitData(
-                (overflowed ? Map.of(OFFSET, applied, OVERFLOWED, "true") : Map.of(OFFSET, applied)).entrySet());
+        Map<String, String> data = new HashMap<>();
+        data.put(OFFSET, Long.toString(offset));
+        data.put(POSITION, Long.toString(lastChange));
+        if (overflowed) {
+            data.put(OVERFLOWED, "true");
+        }
+        writer.setLiveCommitData(data.entrySet());
         writer.commit();
         uncommittedOperations = 0;
         uncommittedBytes = 0;
@@ -359,6 +389,7 @@ final class LuceneShard implements Closeable {
         }
         uncommittedBytes += bytes;
         offset = Math.max(offset, changePosition.offset());
+        lastChange = Math.max(lastChange, changePosition.position());
         firstUnseenPosition = Math.min(firstUnseenPosition, changePosition.position());
     }
 

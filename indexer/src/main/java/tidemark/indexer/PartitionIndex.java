@@ -56,7 +56,7 @@ final class PartitionIndex implements Closeable {
         this.shards = shards;
         this.checkpoint = checkpoint;
         this.boundaryLock = new CommandBoundaryLock(checkpoint.position());
-        this.reads = new PartitionReads(shards, boundaryLock, threadPool);
+        this.reads = new PartitionReads(shards, boundaryLock, backlog, threadPool);
         this.nextOffset = checkpoint.nextOffset();
     }
 
@@ -132,14 +132,22 @@ final class PartitionIndex implements Closeable {
                 enter(offset);
                 boundaryLock.leaveCommand(
                         ChangelogFormat.decodeProgress(requireNonNull(value)).position());
-                maintain();
+                maintainIfDue();
             }
         }
         return true;
     }
 
-    /** Refreshes and commits whatever is due, unless a command is half applied. */
+    /**
+     * Refreshes and commits whatever is due, and lets other threads use the shards, unless a command is half applied.
+     * Call it after each run of records.
+     */
     void maintain() throws IOException {
+        maintainIfDue();
+        boundaryLock.endTurn();
+    }
+
+    private void maintainIfDue() throws IOException {
         long now = System.nanoTime();
         if (!boundaryLock.isInCommand() && now - lastMaintenanceNanos >= MAINTENANCE_NANOS) {
             lastMaintenanceNanos = now;

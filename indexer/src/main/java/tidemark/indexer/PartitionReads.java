@@ -16,7 +16,8 @@ import tidemark.search.shard.ShardReaders;
  * Gives requests access to one partition's shards, refreshing them first where a request needs that. Any thread may
  * call.
  */
-record PartitionReads(ShardSet shards, CommandBoundaryLock boundaryLock, TaskExecutor threadPool) {
+record PartitionReads(
+        ShardSet shards, CommandBoundaryLock boundaryLock, IndexingBacklog backlog, TaskExecutor threadPool) {
     void requireOpen() {
         boundaryLock.requireOpen();
     }
@@ -48,21 +49,24 @@ record PartitionReads(ShardSet shards, CommandBoundaryLock boundaryLock, TaskExe
                 .filter(index -> index.current().number() < generation)
                 .isPresent();
         long position = isNext ? Math.max(promised, boundaryLock.position()) : promised;
-        // Every search comes through here, and nearly always finds nothing to wait for.
-        if (appliedTo(find(id, generation)) < position) {
-            applyAhead(id, position, recent);
-            if (appliedTo(find(id, generation)) < position) {
-                recent.requestCommit(id.partition());
-                boundaryLock.await(position);
+        // Every search comes through here, and most find nothing to wait for.
+        if (shows(find(id, generation), position)) {
+            return;
+        }
+        IOConsumer<LuceneShard> reopen = shard -> {
+            if (!shard.shows(position)) {
+                shard.refresh(threadPool);
             }
+        };
+        reach(id, generation, position, recent, reopen);
+        if (!shows(find(id, generation), position)) {
+            boundaryLock.runBetweenCommands(() -> ifPresent(find(id, generation), reopen));
         }
-        if (find(id, generation).filter(shard -> !shard.shows(position)).isPresent()) {
-            boundaryLock.runBetweenCommands(() -> ifPresent(find(id, generation), shard -> {
-                if (!shard.shows(position)) {
-                    shard.refresh(threadPool);
-                }
-            }));
-        }
+    }
+
+    /** Waits until the shard's changes up to the position are indexed, though searches may not see them yet. */
+    void catchUp(ShardId id, long position, RecentChanges recent) {
+        reach(id, ShardReaders.ANY_GENERATION, position, recent, shard -> {});
     }
 
     /** Lets searches see the result of a merge. */
@@ -81,19 +85,42 @@ record PartitionReads(ShardSet shards, CommandBoundaryLock boundaryLock, TaskExe
         return Math.max(boundaryLock.position(), shard.map(LuceneShard::aheadTo).orElse(-1L));
     }
 
-    /** Applies changes that the owner has decided but the changelog has not delivered yet. */
-    private void applyAhead(ShardId id, long position, RecentChanges recent) {
+    private boolean shows(Optional<LuceneShard> shard, long position) {
+        return appliedTo(shard) >= position
+                && shard.map(found -> found.shows(position)).orElse(true);
+    }
+
+    /**
+     * Indexes up to the position, from the owner if possible and otherwise from the changelog. If this thread applies
+     * the changes, it runs {@code afterApplying} before another can add more.
+     */
+    private void reach(
+            ShardId id, long generation, long position, RecentChanges recent, IOConsumer<LuceneShard> afterApplying) {
         Optional<LuceneShard> known = findOutsideRemap(id);
-        long after = appliedTo(known);
-        if (known.isEmpty() || after >= position) {
-            return;
+        if (known.isPresent() && appliedTo(known) < position) {
+            known.get().catchUp(position, wanted -> {
+                if (appliedTo(known) < position) {
+                    applyAhead(id, known.get(), wanted, recent, afterApplying);
+                }
+            });
         }
-        // The owner may be on another node, so it is asked without the lock. If some of its changes have been applied
-        // meanwhile, applying them again in order does no harm.
-        recent.between(id, after, position)
+        if (appliedTo(find(id, generation)) < position) {
+            recent.requestCommit(id.partition());
+            boundaryLock.await(position);
+        }
+    }
+
+    /** Applies changes that the owner has decided but the changelog has not delivered yet. */
+    private void applyAhead(
+            ShardId id, LuceneShard shard, long upTo, RecentChanges recent, IOConsumer<LuceneShard> then) {
+        Optional<LuceneShard> known = Optional.of(shard);
+        // The owner may be on another node, so it is asked without the lock.
+        recent.between(id, appliedTo(known), upTo)
                 .ifPresent(changes -> boundaryLock.runBetweenCommands(() -> {
-                    if (findOutsideRemap(id).equals(known) && appliedTo(known) < position) {
-                        known.get().applyAhead(changes, after, position);
+                    if (findOutsideRemap(id).equals(known) && appliedTo(known) < upTo) {
+                        boolean shared = backlog.isLongLoadAfter(changes.size());
+                        shard.applyAhead(changes, appliedTo(known), upTo, new PendingWrites(threadPool), shared);
+                        then.accept(shard);
                     }
                 }));
     }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -89,6 +90,40 @@ class PartitionIndexTest {
 
         assertThat(refreshAndSearch(HOMES)).containsExactly("a v2", "c v1");
         assertThat(refreshAndSearch(SHOPS)).isEmpty();
+    }
+
+    @Test
+    void changesThatArriveBothFromTheOwnerAndThroughTheChangelogAreIndexedOnce() throws Exception {
+        put(HOMES, "first", 1);
+        endCommand();
+        long first = index.position();
+        RecentChanges slowOwner = new RecentChanges() {
+            @Override
+            public Optional<List<Change>> between(ShardId shard, long after, long upTo) {
+                try {
+                    put(HOMES, "a", 1);
+                    endCommand();
+                } catch (IOException e) {
+                    throw new UncheckedIOException(e);
+                }
+                return Optional.of(List.of(change(first + 1, "a"), change(first + 2, "b")));
+            }
+
+            @Override
+            public void requestCommit(int partition) {}
+        };
+
+        index.reads().refresh(new ShardId(HOMES.uuid(), 0, 0), ShardReaders.ANY_GENERATION, first + 2, slowOwner);
+        restart();
+        put(HOMES, "b", 1);
+        endCommand();
+
+        assertThat(refreshAndSearch(HOMES)).containsExactly("a v1", "b v1", "first v1");
+        // A document that is indexed twice leaves a deleted copy, which would count in the statistics for scores.
+        assertThat(shard(HOMES).orElseThrow().writer().getDocStats().maxDoc).isEqualTo(3);
+        try (ShardReader reader = shard(HOMES).orElseThrow().acquire()) {
+            assertThat(reader.position()).isEqualTo(first + 2);
+        }
     }
 
     @Test
@@ -214,6 +249,10 @@ class PartitionIndexTest {
         assertThat(refreshAndSearch(HOMES)).containsExactlyInAnyOrderElementsOf(expected.values());
     }
 
+    private static RecentChanges.Change change(long position, String id) {
+        return new RecentChanges.Change(position, id, new StoredDocument(new Revision(1, 0, 1), null, Source.of("{}")));
+    }
+
     private void open() throws IOException {
         index = PartitionIndex.open(folder, new IndexSchemas(), nextOffset, IndexingThreadPool.start());
     }
@@ -244,6 +283,7 @@ class PartitionIndexTest {
 
     private void endCommand() throws IOException {
         apply(new ChangelogKey.Marker(), ChangelogFormat.encode(new PartitionProgress(index.position() + 1, 0, 1, 1)));
+        index.maintain();
     }
 
     private void apply(ChangelogKey key, byte[] value) throws IOException {

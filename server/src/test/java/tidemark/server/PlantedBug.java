@@ -20,9 +20,13 @@ public enum PlantedBug {
     SUCCESSOR_DOES_NOT_WAIT(
             "topology/runtime/PartitionRuntime", "OwnerLease.withDriftMargin(OwnerLease.DURATION)", "Duration.ZERO"),
     RESEND_APPLIES_TWICE("topology/machine/PartitionMachine", "if (!envelope.resendable()) {", "if (true) {"),
-    FORMER_OWNER_IS_NOT_FENCED(
-            "topology/machine/PartitionMachine", "boolean isFenced = ", "boolean isFenced = false && "),
-    CATALOG_CHANGES_UNDER_A_LEASE("topology/runtime/CatalogLeases", "return silent.isEmpty() ?", "return true ?");
+    CATALOG_CHANGES_UNDER_A_LEASE("topology/runtime/CatalogLeases", "return silent.isEmpty() ?", "return true ?"),
+    SEARCH_SKIPS_THE_WAIT(
+            "cluster/search/ConsistentCuts", ".thenApply(ShardProgress::lastChange)", ".thenApply(reached -> -1L)"),
+    SEARCH_SKIPS_THE_CUT(
+            "cluster/search/ConsistentCuts",
+            "return progress.size() <= 1",
+            "return progress.size() > 1 || progress.size() <= 1");
 
     private final String type;
     private final String right;

@@ -7,6 +7,8 @@ import static tidemark.cluster.transport.Action.Kind.WRITE;
 import com.google.common.reflect.TypeToken;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import tidemark.cluster.transport.Action;
 import tidemark.cluster.transport.Action.Empty;
 import tidemark.cluster.transport.RequestHandlers;
@@ -17,9 +19,12 @@ import tidemark.core.log.CatalogLease;
 import tidemark.core.log.CatalogLeaseHolder;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
+import tidemark.core.log.Transaction;
 import tidemark.core.shard.OwnerNode;
 import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardProgress;
+import tidemark.core.shard.ShardTransactions;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.Verdict;
 import tidemark.core.write.WriteCondition;
@@ -33,6 +38,10 @@ public final class OwnerActions {
     public record CheckCondition(int partition, DocumentKey key, WriteCondition condition) {}
 
     public record ChangeRange(ShardId shard, long after, long upTo) {}
+
+    public record TransactionQuery(ShardId shard, long after, Set<UUID> awaited) {}
+
+    public record DecisionQuery(int home, List<Transaction> transactions) {}
 
     public record LeaseRequest(CatalogLeaseHolder holder, long knownVersion) {}
 
@@ -64,6 +73,12 @@ public final class OwnerActions {
 
     public static final Action<CatalogLeaseHolder, Empty> RELEASE_CATALOG =
             Action.of(19, "owner/release_catalog", CATALOG, CatalogLeaseHolder.class, Empty.class);
+    public static final Action<ShardId, ShardProgress> PROGRESS =
+            Action.of(24, "owner/progress", READ, ShardId.class, ShardProgress.class);
+    public static final Action<TransactionQuery, Optional<ShardTransactions>> TRANSACTIONS =
+            Action.of(25, "owner/transactions", READ, TransactionQuery.class, new TypeToken<>() {});
+    public static final Action<DecisionQuery, Set<UUID>> DECISIONS =
+            Action.of(26, "owner/decisions", READ, DecisionQuery.class, new TypeToken<>() {});
 
     private OwnerActions() {}
 
@@ -76,6 +91,10 @@ public final class OwnerActions {
         handlers.registerAsync(PUBLISH, owner::publish);
         handlers.registerAsync(REFRESH, owner::recordRefresh);
         handlers.registerAsync(REFRESH_POSITION, owner::refreshPosition);
+        handlers.registerAsync(PROGRESS, owner::progress);
+        handlers.registerAsync(
+                TRANSACTIONS, query -> owner.transactionsAfter(query.shard(), query.after(), query.awaited()));
+        handlers.registerAsync(DECISIONS, query -> owner.committedAmong(query.home(), query.transactions()));
         handlers.register(RECENT_CHANGES, range -> owner.recentChanges(range.shard(), range.after(), range.upTo()));
         handlers.registerAsync(LEASE_CATALOG, request -> owner.leaseCatalog(request.holder(), request.knownVersion()));
         handlers.registerAsync(

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tidemark.cluster.search.Consistency;
 import tidemark.cluster.search.SearchCommand.Tolerance;
 import tidemark.cluster.search.SearchContextId;
 import tidemark.cluster.transport.MessageCodec;
@@ -181,6 +182,8 @@ public final class Protocol {
         schema.constants(
                 SearchContextId.Kind.class,
                 Map.of(1, SearchContextId.Kind.SCROLL, 2, SearchContextId.Kind.POINT_IN_TIME));
+        schema.constants(
+                Consistency.class, Map.of(1, Consistency.BY_INDEX, 2, Consistency.STRONG, 3, Consistency.EVENTUAL));
         schema.constants(
                 Tolerance.class,
                 Map.of(1, Tolerance.NEVER, 2, Tolerance.ON_TIMEOUT, 3, Tolerance.ON_TIMEOUT_OR_FAILURE));

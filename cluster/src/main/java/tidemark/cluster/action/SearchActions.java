@@ -11,6 +11,7 @@ import java.util.Set;
 import tidemark.cluster.transport.Action;
 import tidemark.cluster.transport.Action.Empty;
 import tidemark.cluster.transport.RequestHandlers;
+import tidemark.core.shard.RecentChanges;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.aggregation.tree.TopHitsFetchRequest;
 import tidemark.search.fetch.SearchHit;
@@ -27,6 +28,8 @@ import tidemark.search.sort.RankedDoc;
 /** The phases of a search on one copy of a shard. {@link ShardSearch} documents them. */
 public final class SearchActions {
     public record Snapshots(List<Long> ids) {}
+
+    public record Overlay(ShardTarget target, List<RecentChanges.Change> changes) {}
 
     public record Fetch(ShardRequest request, List<RankedDoc> docs) {}
 
@@ -62,11 +65,14 @@ public final class SearchActions {
             Action.of(49, "search/explain", SEARCH, Explain.class, new TypeToken<>() {});
     public static final Action<Describe, String> DESCRIBE =
             Action.of(50, "search/describe", SEARCH, Describe.class, String.class);
+    public static final Action<Overlay, ReaderChoice.Pinned> OVERLAY =
+            Action.of(51, "search/overlay", SEARCH, Overlay.class, ReaderChoice.Pinned.class);
 
     private SearchActions() {}
 
     public static void serve(RequestHandlers handlers, ShardSearch shards, ReaderLeases leases) {
         handlers.register(PIN, shards::pin);
+        handlers.register(OVERLAY, overlay -> shards.overlay(overlay.target(), overlay.changes()));
         handlers.registerVoid(RELEASE, snapshots -> shards.release(snapshots.ids()));
         handlers.registerVoid(RENEW, snapshots -> leases.renew(snapshots.ids()));
         handlers.register(TERM_STATS, shards::survey);

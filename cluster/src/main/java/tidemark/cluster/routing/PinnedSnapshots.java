@@ -46,7 +46,8 @@ public final class PinnedSnapshots {
     ReaderChoice.Pinned add(Pin pin) {
         long number = last.incrementAndGet();
         pins.put(number, pin);
-        return new ReaderChoice.Pinned(number, !pin.node().equals(self));
+        return new ReaderChoice.Pinned(
+                number, !pin.node().equals(self), pin.there().position());
     }
 
     Pin get(ReaderChoice.Pinned pinned) {

@@ -21,7 +21,7 @@ import tidemark.search.shard.ReaderChoice;
 import tidemark.search.shard.ShardReaders;
 
 /**
- * Routes calls on indexers. Refreshes and statistics go to the copy that a search would use, and the other calls to all
+ * Routes calls on indexers. Refreshes, catching up and statistics go to the copy that a search would use, and the other calls to all
  * copies.
  */
 public record RoutedIndexers(Cluster cluster, Failover failover) implements ShardIndexers {
@@ -31,6 +31,11 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
     @Override
     public void refresh(ShardId shard, long position) {
         onAnyCopy(shard, position, IndexerActions.REFRESH, new IndexerActions.ShardPosition(shard, position));
+    }
+
+    @Override
+    public void catchUp(ShardId shard, long position) {
+        onAnyCopy(shard, position, IndexerActions.CATCH_UP, new IndexerActions.ShardPosition(shard, position));
     }
 
     @Override

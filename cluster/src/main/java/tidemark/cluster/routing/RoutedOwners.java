@@ -3,6 +3,7 @@ package tidemark.cluster.routing;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -26,11 +27,13 @@ import tidemark.core.log.CommandSlots;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.Operation;
+import tidemark.core.log.Transaction;
 import tidemark.core.shard.GroupCommit;
-import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
+import tidemark.core.shard.ShardProgress;
+import tidemark.core.shard.ShardTransactions;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.Verdict;
 
@@ -38,7 +41,7 @@ import tidemark.core.write.Verdict;
  * Routes commands and reads to the current owner of each partition, and follows failovers. Concurrent writes to one
  * partition are grouped into one command. Any thread may call.
  */
-public final class RoutedOwners implements ShardOwners, RecentChanges {
+public final class RoutedOwners implements ShardOwners {
     /** An owner that has received a read gets this much extra time to renew its lease, however short the timeout. */
     public static final Duration OVERTIME = Duration.ofSeconds(3);
 
@@ -160,6 +163,23 @@ public final class RoutedOwners implements ShardOwners, RecentChanges {
     @Override
     public CompletableFuture<Long> refreshPosition(ShardId shard, Duration timeout) {
         return askAsync(shard.partition(), timeout, OwnerActions.REFRESH_POSITION, shard);
+    }
+
+    @Override
+    public CompletableFuture<ShardProgress> progress(ShardId shard, Duration timeout) {
+        return askAsync(shard.partition(), timeout, OwnerActions.PROGRESS, shard);
+    }
+
+    @Override
+    public CompletableFuture<Optional<ShardTransactions>> transactionsAfter(
+            ShardId shard, long position, Set<UUID> awaited, Duration timeout) {
+        OwnerActions.TransactionQuery query = new OwnerActions.TransactionQuery(shard, position, awaited);
+        return askAsync(shard.partition(), timeout, OwnerActions.TRANSACTIONS, query);
+    }
+
+    @Override
+    public CompletableFuture<Set<UUID>> committedAmong(int home, List<Transaction> transactions, Duration timeout) {
+        return askAsync(home, timeout, OwnerActions.DECISIONS, new OwnerActions.DecisionQuery(home, transactions));
     }
 
     @Override

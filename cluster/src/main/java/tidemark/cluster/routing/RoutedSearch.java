@@ -17,6 +17,7 @@ import tidemark.core.cluster.Role;
 import tidemark.core.cluster.SearchPreference;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardOwners;
@@ -34,7 +35,7 @@ import tidemark.search.shard.ShardTarget;
 import tidemark.search.sort.RankedDoc;
 
 /**
- * Routes each phase of a search to a copy of the shard that has reached the shard's last refresh. A snapshot stays on
+ * Routes each phase of a search to a copy of the shard that can show the position that the search needs. A snapshot stays on
  * the copy that made it, and is lost with that copy. Any thread may call.
  */
 public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owners, PinnedSnapshots pins)
@@ -46,8 +47,9 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
 
     @Override
     public Optional<StoredDocument> get(ShardId shard, String id) {
-        ReaderChoice.Latest fresh = withRefreshPosition(
-                shard, new ReaderChoice.Latest(SearchPreference.DEFAULT, ReaderChoice.Latest.DEFAULT_TIMEOUT));
+        Duration timeout = ReaderChoice.Latest.DEFAULT_TIMEOUT;
+        ReaderChoice.Latest fresh = new ReaderChoice.Latest(
+                SearchPreference.DEFAULT, timeout, ShardFutures.await(owners.refreshPosition(shard, timeout)));
         IndexerActions.Lookup lookup = new IndexerActions.Lookup(shard, fresh.minPosition(), id);
         return onCopy(shard, fresh, UnaryOperator.identity(), IndexerActions.LOOKUP, lookup)
                 .response();
@@ -55,9 +57,16 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
 
     @Override
     public ReaderChoice.Pinned pin(ShardTarget target) {
-        Answered<ReaderChoice.Pinned> pinned =
-                route(target, UnaryOperator.identity(), SearchActions.PIN, there -> there);
-        return pins.add(new PinnedSnapshots.Pin(pinned.node(), pinned.response()));
+        return keep(route(target, UnaryOperator.identity(), SearchActions.PIN, there -> there));
+    }
+
+    @Override
+    public ReaderChoice.Pinned overlay(ShardTarget target, List<RecentChanges.Change> changes) {
+        return keep(route(
+                target,
+                UnaryOperator.identity(),
+                SearchActions.OVERLAY,
+                there -> new SearchActions.Overlay(there, changes)));
     }
 
     @Override
@@ -126,10 +135,7 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
             Action<Q, R> action,
             Function<ShardTarget, Q> message) {
         return switch (target.reading()) {
-            case ReaderChoice.Latest latest -> {
-                ReaderChoice.Latest fresh = withRefreshPosition(target.shard(), latest);
-                yield onCopy(target.shard(), fresh, watch, action, message.apply(target.at(fresh)));
-            }
+            case ReaderChoice.Latest latest -> onCopy(target.shard(), latest, watch, action, message.apply(target));
             case ReaderChoice.Pinned pinned -> {
                 PinnedSnapshots.Pin pin = pins.get(pinned);
                 yield new Answered<>(
@@ -139,10 +145,8 @@ public record RoutedSearch(Cluster cluster, Failover failover, ShardOwners owner
         };
     }
 
-    private ReaderChoice.Latest withRefreshPosition(ShardId shard, ReaderChoice.Latest latest) {
-        return latest.hasPosition()
-                ? latest
-                : latest.showing(ShardFutures.await(owners.refreshPosition(shard, latest.timeout())));
+    private ReaderChoice.Pinned keep(Answered<ReaderChoice.Pinned> pinned) {
+        return pins.add(new PinnedSnapshots.Pin(pinned.node(), pinned.response()));
     }
 
     private <Q, R> Answered<R> onCopy(

@@ -10,7 +10,6 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.catalog.IndexMetadata;
-import tidemark.core.cluster.SearchPreference;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
 import tidemark.search.context.SearchDeadline;
@@ -24,14 +23,20 @@ import tidemark.search.shard.ShardTarget;
 /** Explains and validates queries on shards. An instance is valid only inside {@link SearchCoordinator#inspect}. */
 public final class QueryInspection {
     private final ShardSearch shards;
+    private final ShardPinner pinner;
     private final SearchCoordinator.RequestResolver resolver;
     private final Instant now;
     private final SearchDeadline deadline;
 
     QueryInspection(
-            ShardSearch shards, SearchCoordinator.RequestResolver resolver, Instant now, SearchDeadline deadline) {
+            ShardSearch shards,
+            ShardPinner pinner,
+            SearchCoordinator.RequestResolver resolver,
+            Instant now,
+            SearchDeadline deadline) {
         this.deadline = deadline;
         this.shards = shards;
+        this.pinner = pinner;
         this.resolver = resolver;
         this.now = now;
     }
@@ -43,13 +48,13 @@ public final class QueryInspection {
     public record Validation(String index, int shard, boolean valid, String text) {}
 
     /** Explains how one document scores for a search. The name is that of an index, or of an alias of one index. */
-    public Explanation explain(
-            String name, String id, @Nullable String routing, SearchPreference preference, ObjectNode body) {
-        ReaderChoice latest = new ReaderChoice.Latest(preference, ReaderChoice.Latest.DEFAULT_TIMEOUT);
+    public Explanation explain(String name, String id, @Nullable String routing, SearchScope scope, ObjectNode body) {
+        ReaderChoice latest = new ReaderChoice.Latest(scope.preference(), ReaderChoice.Latest.DEFAULT_TIMEOUT);
         DocumentTarget document = resolver.catalog().readTarget(name, routing);
         List<JsonNode> filters =
                 resolver.targets(SearchScope.of(List.of(name))).getFirst().filters();
-        ShardTarget target = new ShardTarget(document.index(), document.shardFor(id), 0, filters, 1, latest);
+        ShardTarget live = new ShardTarget(document.index(), document.shardFor(id), 0, filters, 1, latest);
+        ShardTarget target = withPositions(List.of(live), scope).getFirst();
         return new Explanation(document.index().name(), shards.explain(request(resolver.parse(body), target), id));
     }
 
@@ -58,8 +63,10 @@ public final class QueryInspection {
         Set<String> asked = new HashSet<>();
         List<ShardTarget> targets = resolver.targets(scope);
         SearchRequest search = resolver.parse(body);
-        return targets.stream()
+        List<ShardTarget> chosen = targets.stream()
                 .filter(target -> asked.add(target.index().name()) || allShards)
+                .toList();
+        return withPositions(chosen, scope).stream()
                 .map(target -> validate(search, target, rewritten))
                 .toList();
     }
@@ -67,11 +74,15 @@ public final class QueryInspection {
     /** Returns the indices in which the search matches at least one document. */
     public List<IndexMetadata> indicesWithMatches(SearchScope scope, ObjectNode body) {
         SearchRequest search = resolver.parse(body.put("size", 0).put("terminate_after", 1));
-        return resolver.targets(scope).stream()
+        return withPositions(resolver.targets(scope), scope).stream()
                 .filter(target -> shards.query(request(search, target)).total().value() > 0)
                 .map(ShardTarget::index)
                 .distinct()
                 .toList();
+    }
+
+    private List<ShardTarget> withPositions(List<ShardTarget> live, SearchScope scope) {
+        return pinner.withPositions(live, scope.consistency(), deadline);
     }
 
     private Validation validate(SearchRequest search, ShardTarget target, boolean rewritten) {

@@ -8,8 +8,6 @@ import java.time.Duration;
 import java.time.InstantSource;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -17,7 +15,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import tidemark.cluster.catalog.CatalogService;
@@ -27,12 +24,9 @@ import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.cluster.SearchPreference;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Failure;
-import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.core.json.Source;
 import tidemark.core.memory.MemoryBudget;
-import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardOwners;
 import tidemark.search.context.SearchDeadline;
 import tidemark.search.context.SearchHeapEstimates;
@@ -45,8 +39,7 @@ import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
 
 /**
- * Coordinates searches over any number of shards. It admits a search, resolves its indices, pins a snapshot of each
- * shard, and has a {@link SearchExecution} run the phases.
+ * Coordinates searches over any number of shards. It admits a search, resolves its indices, has the {@link ShardPinner} pin a snapshot of each shard, and has a {@link SearchExecution} run the phases.
  *
  * <p>Any thread may call, and does most of the work itself. The caller's function renders the reply while the hits are
  * still charged to the memory budget. One background thread frees expired scrolls and points in time. Closing stops
@@ -55,9 +48,7 @@ import tidemark.search.shard.ShardTarget;
 public final class SearchCoordinator implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SearchCoordinator.class);
     private static final long SMALL_REQUEST_BYTES = 64 * 1024;
-    private static final int MAX_SEARCH_ATTEMPTS = 3;
 
-    private final Cluster cluster;
     private final CatalogService catalogs;
     private final ShardOwners owners;
     private final ShardSearch shards;
@@ -65,6 +56,7 @@ public final class SearchCoordinator implements AutoCloseable {
     private final SearchLimits limits;
     private final InstantSource clock;
     private final SearchThreads threads;
+    private final ShardPinner pinner;
     private final SearchContexts contexts;
     private final ScheduledExecutorService sweeper = Executors.newSingleThreadScheduledExecutor(
             Thread.ofPlatform().daemon().name("search-sweeper").factory());
@@ -78,7 +70,6 @@ public final class SearchCoordinator implements AutoCloseable {
             MemoryBudget budget,
             SearchLimits limits,
             InstantSource clock) {
-        this.cluster = cluster;
         this.catalogs = catalogs;
         this.owners = owners;
         this.shards = shards;
@@ -87,6 +78,7 @@ public final class SearchCoordinator implements AutoCloseable {
         this.clock = clock;
         this.threads = new SearchThreads(limits);
 
+        this.pinner = new ShardPinner(cluster, catalogs, owners, shards, threads);
         this.contexts = new SearchContexts(cluster.self().run(), limits, Ticker.systemTicker());
         this.sweeps = sweeper.scheduleWithFixedDelay(this::sweep, 1, 1, TimeUnit.SECONDS);
     }
@@ -115,10 +107,10 @@ public final class SearchCoordinator implements AutoCloseable {
                             reply);
                 }
             }
-            return withSnapshots(
+            return pinner.withSnapshots(
                     search,
                     liveTargets(command, search, resolver),
-                    command.tolerance(),
+                    command,
                     deadline,
                     targets -> execution.window(
                             plan(command, search, targets, resolver, execution), command, null, reply));
@@ -155,8 +147,11 @@ public final class SearchCoordinator implements AutoCloseable {
         SearchDeadline deadline = withoutClient();
         return admit(deadline, resolver -> {
             List<ShardTarget> live = resolver.targets(scope, tolerance.shardWait(Optional.empty()));
-            try (SearchContexts.OpenContext context =
-                    open(SearchContextId.Kind.POINT_IN_TIME, live, tolerance, keepAlive, 0, deadline)) {
+            try (SearchContexts.OpenContext context = open(
+                    SearchContextId.Kind.POINT_IN_TIME,
+                    () -> pinner.pin(live, scope.consistency(), tolerance, deadline),
+                    keepAlive,
+                    0)) {
                 return new Opened(context.id(), context.targets().size(), context.failures());
             }
         });
@@ -185,7 +180,8 @@ public final class SearchCoordinator implements AutoCloseable {
             body.put("track_total_hits", true).putIfAbsent("sort", Json.tree("_doc"));
             SearchRequest search = resolver.parse(body);
             PagingMode.SCROLL.check(search);
-            SearchSnapshots snapshots = pin(resolver.targets(scope), Tolerance.NEVER, deadline);
+            SearchSnapshots snapshots =
+                    pinner.pin(resolver.targets(scope), scope.consistency(), Tolerance.NEVER, deadline);
             SearchPlan plan = new SearchPlan(search, snapshots.targets(), clock.instant(), Tolerance.NEVER);
             return new DocumentScan(shards, threads, snapshots, budget.open("scan"), plan, this::withoutClient);
         });
@@ -196,7 +192,7 @@ public final class SearchCoordinator implements AutoCloseable {
         SearchDeadline deadline = deadline(clientGone);
         return admit(
                 deadline,
-                resolver -> questions.apply(new QueryInspection(shards, resolver, clock.instant(), deadline)));
+                resolver -> questions.apply(new QueryInspection(shards, pinner, resolver, clock.instant(), deadline)));
     }
 
     @Override
@@ -239,11 +235,9 @@ public final class SearchCoordinator implements AutoCloseable {
         List<ShardTarget> live = liveTargets(command, search, resolver);
         try (SearchContexts.OpenContext context = open(
                 SearchContextId.Kind.SCROLL,
-                live,
-                command.tolerance(),
+                () -> pinner.pin(live, command.scope().consistency(), command.tolerance(), deadline),
                 keepAlive,
-                SearchHeapEstimates.of(search.body()),
-                deadline)) {
+                SearchHeapEstimates.of(search.body()))) {
             try {
                 return execution.firstPage(
                         plan(command, search, context.targets(), resolver, execution), command, context, reply);
@@ -256,18 +250,13 @@ public final class SearchCoordinator implements AutoCloseable {
     }
 
     private SearchContexts.OpenContext open(
-            SearchContextId.Kind kind,
-            List<ShardTarget> live,
-            Tolerance tolerance,
-            Duration keepAlive,
-            long requestBytes,
-            SearchDeadline deadline) {
+            SearchContextId.Kind kind, Supplier<SearchSnapshots> pin, Duration keepAlive, long requestBytes) {
         limits.checkKeepAlive(keepAlive);
         MemoryBudget.Account memory = budget.open("scroll");
         try {
             // Small requests are not charged, since the limit on open contexts already bounds their memory.
             memory.charge(requestBytes > SMALL_REQUEST_BYTES ? requestBytes : 0);
-            return contexts.open(kind, pin(live, tolerance, deadline), memory, keepAlive);
+            return contexts.open(kind, pin.get(), memory, keepAlive);
         } catch (RuntimeException e) {
             memory.close();
             throw e;
@@ -280,6 +269,9 @@ public final class SearchCoordinator implements AutoCloseable {
                 || !scope.preference().equals(SearchPreference.DEFAULT)) {
             throw ErrorType.invalid("[indices], [routing] and"
                     + " [preference] cannot be used with point in time, which has fixed the shards already");
+        }
+        if (scope.consistency() != Consistency.BY_INDEX) {
+            throw ErrorType.invalid("[consistency] cannot be used with point in time; give it when you open that");
         }
         return contexts.use(
                 SearchContextId.parse(SearchContextId.Kind.POINT_IN_TIME, wanted.id()),
@@ -301,92 +293,6 @@ public final class SearchCoordinator implements AutoCloseable {
         List<ShardTarget> boosted = command.scope().boost(targets, search.indexBoosts(), resolver.catalog());
         SearchPlan plan = new SearchPlan(search, boosted, clock.instant(), command.tolerance());
         return command.scoreGlobally() && targets.size() > 1 ? execution.dfsPhase(plan) : plan;
-    }
-
-    /**
-     * Runs a search on snapshots of its shards, so that all its phases see the same documents. The search starts again
-     * if a copy is lost between the phases.
-     */
-    private <T> T withSnapshots(
-            SearchRequest search,
-            List<ShardTarget> live,
-            Tolerance tolerance,
-            SearchDeadline deadline,
-            Function<List<ShardTarget>, T> run) {
-        List<ShardTarget> fresh = withRefreshPositions(live, deadline);
-        if (takesOneCall(search, fresh)) {
-            return run.apply(fresh);
-        }
-        for (int attempt = 1; ; attempt++) {
-            try (SearchSnapshots snapshots = pin(fresh, tolerance, deadline)) {
-                try {
-                    return run.apply(snapshots.targets());
-                } catch (TidemarkException e) {
-                    if (attempt == MAX_SEARCH_ATTEMPTS
-                            || !isLostCopy(e.failure().cause())) {
-                        throw e;
-                    }
-                }
-            }
-        }
-    }
-
-    private SearchSnapshots pin(List<ShardTarget> live, Tolerance tolerance, SearchDeadline deadline) {
-        List<ShardTarget> fresh = withRefreshPositions(live, deadline);
-        SearchSnapshots.ShardMapper parallel =
-                (targets, pin) -> threads.withoutSlot(deadline, () -> threads.map(targets, true, pin));
-        boolean needsNoWait = fresh.stream().allMatch(this::isReadyHere);
-        return new SearchSnapshots(
-                shards, fresh, tolerance, needsNoWait ? SearchSnapshots.ShardMapper.SEQUENTIAL : parallel);
-    }
-
-    /**
-     * Asks the owners of all the shards, at the same time, for the refreshes that the search must see. It gives up its
-     * slot only if an answer is not there at once.
-     */
-    private List<ShardTarget> withRefreshPositions(List<ShardTarget> targets, SearchDeadline deadline) {
-        List<CompletableFuture<ShardTarget>> asked =
-                targets.stream().map(this::withRefreshPosition).toList();
-        Supplier<List<ShardTarget>> answers =
-                () -> asked.stream().map(ShardFutures::await).toList();
-        return asked.stream().allMatch(CompletableFuture::isDone)
-                ? answers.get()
-                : threads.withoutSlot(deadline, answers);
-    }
-
-    private CompletableFuture<ShardTarget> withRefreshPosition(ShardTarget target) {
-        if (!(target.reading() instanceof ReaderChoice.Latest latest) || latest.hasPosition()) {
-            return CompletableFuture.completedFuture(target);
-        }
-        return owners.refreshPosition(target.shard(), latest.timeout())
-                .<ReaderChoice>thenApply(latest::showing)
-                .exceptionally(thrown -> new ReaderChoice.Missed(
-                        ShardFutures.failureOf(thrown).orElseThrow(() -> new CompletionException(thrown))))
-                .thenApply(target::at);
-    }
-
-    private boolean takesOneCall(SearchRequest search, List<ShardTarget> live) {
-        return live.size() == 1
-                && search.collapse().isEmpty()
-                && search.aggregations().isEmpty()
-                // A search that may have to wait for a copy is pinned, since only pinning gives up the search's slot
-                // while it waits.
-                && !cluster.view()
-                        .servingCopiesOf(live.getFirst().shard().partition())
-                        .isEmpty();
-    }
-
-    /** Returns whether the shard will be read on this node, from a copy that has the changes which it must show. */
-    private boolean isReadyHere(ShardTarget target) {
-        return target.reading() instanceof ReaderChoice.Latest latest
-                && latest.preference().prefersLocal()
-                && cluster.view().servingCopiesOf(target.shard().partition()).stream()
-                        .anyMatch(copy -> copy.node().equals(cluster.self())
-                                && copy.state().position() >= latest.minPosition());
-    }
-
-    private static boolean isLostCopy(@Nullable Failure cause) {
-        return cause != null && (cause.is(ErrorType.UNAVAILABLE_SHARDS) || cause.is(ErrorType.SEARCH_CONTEXT_MISSING));
     }
 
     private void sweep() {

@@ -24,10 +24,15 @@ import tidemark.search.shard.ShardTarget;
  * @param routing limits the search to the shards of these values, if there are any
  */
 public record SearchScope(
-        List<String> indices, IndexOptions options, List<String> routing, SearchPreference preference) {
+        List<String> indices,
+        IndexOptions options,
+        List<String> routing,
+        SearchPreference preference,
+        Consistency consistency) {
 
     public static SearchScope of(List<String> indices) {
-        return new SearchScope(indices, IndexOptions.DEFAULT, List.of(), SearchPreference.DEFAULT);
+        return new SearchScope(
+                indices, IndexOptions.DEFAULT, List.of(), SearchPreference.DEFAULT, Consistency.BY_INDEX);
     }
 
     /** Returns the target shards, ordered by index name and shard number. */

@@ -9,6 +9,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import tidemark.cluster.search.SearchCommand.Tolerance;
 import tidemark.core.error.TidemarkException;
+import tidemark.core.shard.RecentChanges;
 import tidemark.search.shard.ReaderChoice;
 import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
@@ -34,7 +35,7 @@ final class SearchSnapshots implements AutoCloseable {
         this.shards = shards;
         this.tolerance = tolerance;
         try {
-            targets = mapper.apply(live, this::pin);
+            targets = new ArrayList<>(mapper.apply(live, this::pin));
             if (held.isEmpty() && !targets.isEmpty()) {
                 throw failures().getFirst().failSearch("query", true);
             }
@@ -46,7 +47,14 @@ final class SearchSnapshots implements AutoCloseable {
 
     /** Returns all target shards, including those that could not be pinned. */
     List<ShardTarget> targets() {
-        return targets;
+        return List.copyOf(targets);
+    }
+
+    /** Replaces the snapshot of one of the targets by one that also shows these changes. */
+    void addChanges(ShardTarget target, List<RecentChanges.Change> changes) {
+        ReaderChoice.Pinned pinned = shards.overlay(target, changes);
+        held.add(pinned.snapshot());
+        targets.set(target.position(), target.at(pinned));
     }
 
     List<ShardFailure> failures() {

@@ -41,6 +41,7 @@ final class PartitionWriteQueue {
 
     private final int partition;
     private final ShardOwners owners;
+    private final IndexingWindow window;
     private final WriteRouter router;
     private final Duration timeout;
     private final WriteInterceptor interceptor;
@@ -57,12 +58,14 @@ final class PartitionWriteQueue {
     PartitionWriteQueue(
             int partition,
             ShardOwners owners,
+            IndexingWindow window,
             WriteRouter router,
             Duration timeout,
             WriteInterceptor interceptor,
             ObjIntConsumer<WriteResult> results) {
         this.partition = partition;
         this.owners = owners;
+        this.window = window;
         this.router = router;
         this.timeout = timeout;
         this.interceptor = interceptor;
@@ -87,13 +90,13 @@ final class PartitionWriteQueue {
         toDefine.values().forEach(index -> await(owners.submit(partition, new Command.Define(index.toDefinition()))));
         toDefine.clear();
         List<QueuedWrite> batch = nextBatch();
-        Command command = interceptor.wrap(
-                new Command.Write(
-                        batch.stream().map(item -> item.write().operation()).toList()),
-                batch);
-        CompletableFuture<Answer> answer =
-                owners.submit(partition, lockedOutSince == null ? command : new Command.Retry(lockedOutSince, command));
-        return () -> receive(batch, answer);
+        try {
+            CompletableFuture<Answer> answer = window.send(partition, batch, timeout, () -> submit(batch));
+            return () -> receive(batch, answer);
+        } catch (TidemarkException notSent) {
+            batch.reversed().forEach(waiting::addFirst);
+            throw notSent;
+        }
     }
 
     void rejectWritesToFullShards(Set<ShardId> full) {
@@ -118,6 +121,14 @@ final class PartitionWriteQueue {
     void abandon(Failure failure) {
         waiting.forEach(item -> fail(item, failure));
         waiting.clear();
+    }
+
+    private CompletableFuture<Answer> submit(List<QueuedWrite> batch) {
+        Command command = interceptor.wrap(
+                new Command.Write(
+                        batch.stream().map(item -> item.write().operation()).toList()),
+                batch);
+        return owners.submit(partition, lockedOutSince == null ? command : new Command.Retry(lockedOutSince, command));
     }
 
     private List<QueuedWrite> nextBatch() {

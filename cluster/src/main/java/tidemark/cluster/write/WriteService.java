@@ -31,6 +31,7 @@ public final class WriteService {
     private final CatalogService catalogs;
     private final IndexCreation creation;
     private final WriteBackpressure backpressure;
+    private final IndexingWindow window;
     private final IndexMaintenance maintenance;
 
     public WriteService(Cluster cluster, ShardOwners owners, ShardIndexers indexers, CatalogService catalogs) {
@@ -38,6 +39,7 @@ public final class WriteService {
         this.catalogs = catalogs;
         this.creation = new IndexCreation(owners.partitionCount(), owners.environment());
         this.backpressure = new WriteBackpressure(cluster, owners, indexers);
+        this.window = new IndexingWindow(owners, indexers);
         this.maintenance = new IndexMaintenance(owners, indexers);
     }
 
@@ -69,7 +71,7 @@ public final class WriteService {
                 queues.computeIfAbsent(
                                 routed.shard().partition(),
                                 partition -> new PartitionWriteQueue(
-                                        partition, owners, router, options.timeout(), interceptor, collect))
+                                        partition, owners, window, router, options.timeout(), interceptor, collect))
                         .add(position, router.check(routed));
                 if (options.refresh() != RefreshPolicy.NONE) {
                     positionsByShard

@@ -170,6 +170,11 @@ public final class IndexSettings {
         return value(IndexSetting.REFRESH_INTERVAL, Duration.class);
     }
 
+    /** Returns whether searches see every acknowledged write by default. Setting a refresh interval opts out of that. */
+    public boolean hasConsistentSearches() {
+        return !explicit.values().containsKey(IndexSetting.REFRESH_INTERVAL.key());
+    }
+
     public Optional<Duration> gcDeletes() {
         return optional(IndexSetting.GC_DELETES, Duration.class);
     }

@@ -2,6 +2,8 @@ package tidemark.core.shard;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
@@ -10,6 +12,7 @@ import tidemark.core.log.CatalogLease;
 import tidemark.core.log.CatalogLeaseHolder;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
+import tidemark.core.log.Transaction;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.Verdict;
 import tidemark.core.write.WriteCondition;
@@ -35,7 +38,13 @@ public interface OwnerNode {
 
     CompletableFuture<Long> refreshPosition(ShardId shard);
 
-    /** Works as {@link RecentChanges#between} does. A former owner may answer too, since decided changes are final. */
+    CompletableFuture<ShardProgress> progress(ShardId shard);
+
+    CompletableFuture<Optional<ShardTransactions>> transactionsAfter(ShardId shard, long position, Set<UUID> awaited);
+
+    CompletableFuture<Set<UUID>> committedAmong(int home, List<Transaction> transactions);
+
+    /** Works as {@link RecentChanges#between} does. It needs no lease, since decided changes are final. */
     Optional<List<RecentChanges.Change>> recentChanges(ShardId shard, long after, long upTo);
 
     /** Grants or renews a lease on the catalog. */

@@ -3,20 +3,19 @@ package tidemark.core.shard;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
-import tidemark.core.log.DocumentKey;
 import tidemark.core.write.StoredDocument;
 
 /**
- * Lets an indexer read changes from their owner before they reach the changelog, so that a refresh
- * need not wait for a commit. This is safe because the commands are already durable, and the changelog will contain
- * exactly the same changes.
+ * Reads changes from their owner before they reach the changelog, so that a search need not wait for a commit. This is
+ * safe because the commands are already durable, and the changelog will contain exactly the same changes.
  */
 public interface RecentChanges {
-    /** One write. The document is null if it was deleted. */
-    record Change(DocumentKey key, @Nullable StoredDocument document) {}
+    /** One write, by the command at a position. The document is null if it was deleted. */
+    record Change(long position, String id, @Nullable StoredDocument document) {}
 
     /**
-     * Returns the shard's changes between two log positions, or empty if they are available only from the changelog.
+     * Returns the shard's changes between two log positions, in order, or empty if they are available only from the
+     * changelog.
      */
     Optional<List<Change>> between(ShardId shard, long after, long upTo);
 

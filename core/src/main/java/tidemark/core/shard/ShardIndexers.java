@@ -4,8 +4,7 @@ import java.time.Duration;
 
 /**
  * Routes operations to the searchable copies of shards, on whichever nodes they are. Flushes, merges and remap progress
- * go to every copy. Refreshes and statistics use one copy, and any other catches up to
- * {@link ShardOwners#refreshPosition} when a search reaches it.
+ * go to every copy. The other operations use one copy, and any other copy catches up when a search reaches it.
  */
 public interface ShardIndexers extends IndexerNode {
 

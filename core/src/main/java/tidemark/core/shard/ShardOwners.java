@@ -3,6 +3,8 @@ package tidemark.core.shard;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import tidemark.core.cluster.ClusterClock;
 import tidemark.core.concurrent.Environment;
@@ -10,6 +12,7 @@ import tidemark.core.keys.BatchResult;
 import tidemark.core.keys.KeyBatch;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
+import tidemark.core.log.Transaction;
 import tidemark.core.write.StoredDocument;
 
 /**
@@ -17,7 +20,7 @@ import tidemark.core.write.StoredDocument;
  * no owner, a call waits for a bounded time and then fails with {@code unavailable_shards_exception}. Reads are
  * linearizable with writes.
  */
-public interface ShardOwners {
+public interface ShardOwners extends RecentChanges {
     /** How long a read waits for an owner by default. */
     Duration READ_TIMEOUT = Duration.ofSeconds(30);
 
@@ -64,4 +67,20 @@ public interface ShardOwners {
      * search.
      */
     CompletableFuture<Long> refreshPosition(ShardId shard, Duration timeout);
+
+    /** Returns how far the shard's changes reach. That covers every acknowledged write. */
+    CompletableFuture<ShardProgress> progress(ShardId shard, Duration timeout);
+
+    /**
+     * Returns the transactions whose writes to a shard come after a position, or empty if the owner no longer knows.
+     * It first waits a short while for the {@code awaited} transactions to end there.
+     */
+    CompletableFuture<Optional<ShardTransactions>> transactionsAfter(
+            ShardId shard, long position, Set<UUID> awaited, Duration timeout);
+
+    /**
+     * Asks a partition which of the transactions whose home it is have committed. The answer includes any that ended
+     * so long ago that the partition no longer knows how.
+     */
+    CompletableFuture<Set<UUID>> committedAmong(int home, List<Transaction> transactions, Duration timeout);
 }

@@ -10,7 +10,7 @@ import tidemark.core.write.StoredDocument;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.ShardAnalyzer;
 
-/** Indexes a few documents in memory, so that a query can be tested against them before any shard shows them. */
+/** Indexes a few documents in memory, so that they can be searched before a shard shows them. */
 final class InMemoryDocumentIndex {
     private InMemoryDocumentIndex() {}
 
@@ -20,6 +20,7 @@ final class InMemoryDocumentIndex {
                         new ByteBuffersDirectory(),
                         new IndexWriterConfig(analyzer)
                                 .setCodec(IndexSchema.codec())
+                                .setUseCompoundFile(false)
                                 .setCommitOnClose(false))) {
             for (Map.Entry<String, StoredDocument> document : byId.entrySet()) {
                 writer.addDocuments(schema.documents(document.getKey(), document.getValue()));

@@ -23,6 +23,7 @@ import org.apache.lucene.util.IOFunction;
 import tidemark.core.error.ErrorType;
 import tidemark.core.memory.HeapShare;
 import tidemark.core.memory.MemoryBudget;
+import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardId;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.aggregation.tree.GlobalOrdinals;
@@ -69,7 +70,16 @@ public final class LocalShardSearch implements ShardSearch {
 
     @Override
     public ReaderChoice.Pinned pin(ShardTarget target) {
-        return new ReaderChoice.Pinned(pinned.keep(lease(target)), false);
+        return keep(lease(target));
+    }
+
+    @Override
+    public ReaderChoice.Pinned overlay(ShardTarget target, List<RecentChanges.Change> changes) {
+        try (ShardReader base = lease(target)) {
+            return keep(OverlayReader.of(base, schemas.of(target.index()), changes, budget));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override
@@ -202,6 +212,10 @@ public final class LocalShardSearch implements ShardSearch {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private ReaderChoice.Pinned keep(ShardReader lease) {
+        return new ReaderChoice.Pinned(pinned.keep(lease), false, lease.position());
     }
 
     private ShardReader lease(ShardTarget target) {

@@ -52,7 +52,7 @@ public final class PinnedReaders implements ReaderLeases {
         if (found == null || !found.lease().reader().tryIncRef()) {
             throw ErrorType.SEARCH_CONTEXT_MISSING.exception("No search context found for id [" + snapshot + "]");
         }
-        return new ShardReader(found.lease().reader());
+        return found.lease();
     }
 
     void release(long snapshot) {

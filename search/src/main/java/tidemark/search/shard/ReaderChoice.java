@@ -20,17 +20,13 @@ public sealed interface ReaderChoice {
             this(preference, timeout, ShardReaders.ANY_POSITION);
         }
 
-        public boolean hasPosition() {
-            return minPosition != ShardReaders.ANY_POSITION;
-        }
-
         public Latest showing(long position) {
             return new Latest(preference, timeout, position);
         }
     }
 
-    /** A snapshot that {@link ShardSearch#pin} has kept, on this node or {@code elsewhere}. */
-    record Pinned(long snapshot, boolean elsewhere) implements ReaderChoice {}
+    /** A snapshot that {@link ShardSearch#pin} has kept, on this node or {@code elsewhere}, with its {@link ShardReader#position}. */
+    record Pinned(long snapshot, boolean elsewhere, long position) implements ReaderChoice {}
 
     /** No view, because the shard could not be pinned. Every call fails with that reason. */
     record Missed(Failure reason) implements ReaderChoice {}

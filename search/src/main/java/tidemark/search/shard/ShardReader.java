@@ -8,8 +8,14 @@ import org.apache.lucene.index.MultiReader;
 /**
  * A reference to one unchanging view of a shard, which any thread may read. It must be closed exactly once, because
  * {@link #close} releases its reference on the reader. A scroll may hold one for hours, across refreshes and merges.
+ *
+ * @param position a position in the log. The view shows every change of the shard up to it, and none after it
  */
-public record ShardReader(IndexReader reader) implements AutoCloseable {
+public record ShardReader(IndexReader reader, long position) implements AutoCloseable {
+    /** Wraps a reader whose position does not matter. */
+    public ShardReader(IndexReader reader) {
+        this(reader, ShardReaders.ANY_POSITION);
+    }
 
     public static ShardReader empty() {
         try {
@@ -17,6 +23,11 @@ public record ShardReader(IndexReader reader) implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** Returns the same reference, which is known to show every change up to another position too. */
+    public ShardReader showing(long other) {
+        return other > position ? new ShardReader(reader, other) : this;
     }
 
     @Override

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import tidemark.core.shard.RecentChanges;
 import tidemark.core.write.StoredDocument;
 import tidemark.search.aggregation.tree.TopHitsFetchRequest;
 import tidemark.search.fetch.SearchHit;
@@ -19,6 +20,9 @@ public interface ShardSearch {
 
     /** Pins the shard's current view. The caller must {@link #release} it. */
     ReaderChoice.Pinned pin(ShardTarget target);
+
+    /** Pins a new snapshot, which is the target's own with later changes laid over it. The caller must release both. */
+    ReaderChoice.Pinned overlay(ShardTarget target, List<RecentChanges.Change> changes);
 
     /** Releases pinned snapshots. It never waits for another node, so it may be called under a lock. */
     void release(List<Long> snapshots);

@@ -18,6 +18,11 @@ public record ShardTarget(
         return new ShardTarget(index, shard, position, filters, boost, other);
     }
 
+    /** Returns the same shard under a later version of its index. */
+    public ShardTarget under(IndexMetadata version) {
+        return new ShardTarget(version, shard, position, filters, boost, reading);
+    }
+
     public ShardTarget boostedBy(float factor) {
         return new ShardTarget(index, shard, position, filters, factor, reading);
     }

@@ -39,7 +39,9 @@ class SlowIndexerTest {
                 Node slow = start("slow", throttled, Role.API, Role.INDEXER)) {
             // Requests go to the slow node, which would rather use its own copy.
             Rest rest = new Rest(slow.url());
-            new Rest(current.url()).put("/homes", "{}").expect(200);
+            new Rest(current.url())
+                    .put("/homes", "{'settings': {'refresh_interval': '1s'}}")
+                    .expect(200);
             rest.get("/_cluster/health?wait_for_status=green&wait_for_nodes=2&timeout=1m")
                     .expect(200);
             BATCHES.drainPermits();
@@ -54,10 +56,13 @@ class SlowIndexerTest {
                 await().atMost(Duration.ofSeconds(30)).until(() -> count(rest, "") == DOCUMENTS + 1);
                 rest.put("/homes/_doc/2?refresh=true", "{}").expect(201);
                 assertThat(count(rest, "")).isEqualTo(DOCUMENTS + 2);
+                rest.put("/homes/_doc/3", "{}").expect(201);
+                assertThat(count(rest, "?consistency=strong")).isEqualTo(DOCUMENTS + 3);
             } finally {
                 BATCHES.release(1_000_000);
             }
-            assertThat(count(rest, "?preference=_only_local")).isEqualTo(DOCUMENTS + 2);
+            assertThat(count(rest, "?preference=_only_local&consistency=strong"))
+                    .isEqualTo(DOCUMENTS + 3);
         }
     }
 

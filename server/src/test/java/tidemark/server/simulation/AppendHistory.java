@@ -25,7 +25,7 @@ final class AppendHistory {
     final class Request {
         final int number = requests.size();
         private final String what;
-        private final long start = clock.getAsLong();
+        private final long start;
         private final List<String> appends = new ArrayList<>();
         private final Map<String, List<Integer>> reads = new TreeMap<>();
 
@@ -35,8 +35,9 @@ final class AppendHistory {
         private long end = NEVER;
         private boolean refused;
 
-        private Request(String what) {
+        private Request(String what, long start) {
             this.what = what;
+            this.start = start;
         }
 
         void appends(String list) {
@@ -84,7 +85,31 @@ final class AppendHistory {
 
     /** Starts a request. Its outcome is unknown until it succeeds or is refused. */
     Request begin(String what) {
-        requests.add(new Request(what));
+        return begin(what, clock.getAsLong());
+    }
+
+    /**
+     * Records what a search found, and throws if it shows only a part of some transaction. The search counts as one
+     * read of each list, since it need not order writes that are unrelated to each other and concurrent with it.
+     */
+    void searched(Request search, Map<String, List<Integer>> lists) {
+        lists.forEach((list, entries) -> {
+            Request read = begin("search " + search.what, search.start);
+            read.saw(list, entries);
+            read.succeeded();
+            for (int entry : entries) {
+                Request writer = requests.get(entry);
+                require(
+                        writer.appends.stream()
+                                .filter(lists::containsKey)
+                                .allMatch(other -> lists.get(other).contains(entry)),
+                        () -> "a search saw " + lists + ", which splits " + writer);
+            }
+        });
+    }
+
+    private Request begin(String what, long start) {
+        requests.add(new Request(what, start));
         return requests.getLast();
     }
 

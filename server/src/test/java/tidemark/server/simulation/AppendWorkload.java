@@ -3,11 +3,14 @@ package tidemark.server.simulation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Range;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,6 +20,7 @@ import java.util.stream.Stream;
 import tidemark.cluster.WriteServices;
 import tidemark.cluster.catalog.IndexCreation;
 import tidemark.cluster.health.ActiveShardCount;
+import tidemark.cluster.search.ConsistentCuts;
 import tidemark.cluster.transaction.TransactionOperation;
 import tidemark.cluster.transaction.TransactionResult;
 import tidemark.cluster.write.RefreshPolicy;
@@ -38,24 +42,22 @@ import tidemark.core.keys.KeyVerb;
 import tidemark.core.keys.RedisReply;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
-import tidemark.core.log.DocumentKey;
 import tidemark.core.log.StepResult;
-import tidemark.core.shard.RecentChanges;
+import tidemark.core.shard.RecentChanges.Change;
 import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardOwners;
 import tidemark.core.write.Script;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.WriteAction;
 import tidemark.core.write.WriteCondition;
 import tidemark.core.write.WriteOutcome;
 import tidemark.server.simulation.AppendHistory.Request;
-import tidemark.topology.state.DocumentTable;
-import tidemark.topology.state.ProgressTable;
-import tidemark.topology.state.Stores;
 
 /** Clients that read and append to lists, which are kept in documents, in a Redis key and in the catalog. */
 final class AppendWorkload {
     static final String INDEX = "lists";
+    private static final String OTHER_INDEX = "more-lists";
     private static final String KEY = "redis";
     private static final String CATALOG = "catalog";
     private static final List<String> DOCUMENTS = List.of("a", "b", "c", "d");
@@ -67,6 +69,7 @@ final class AppendWorkload {
     private final SimulatedKafka kafka;
     private final List<BiConsumer<WriteServices, Request>> mix = new ArrayList<>();
     private final Map<ShardId, Long> refreshed = new HashMap<>();
+    private final Map<ShardOwners, ConsistentCuts> cuts = new IdentityHashMap<>();
     private final List<SimulatedNode> busy = new ArrayList<>();
     private boolean stopped;
 
@@ -81,9 +84,13 @@ final class AppendWorkload {
                 this::transact,
                 this::useKey,
                 this::useCatalog,
-                this::refresh);
+                this::refresh,
+                this::search);
         // Each seed has a mix of its own, since some faults show only when one kind of request is common.
         mix.addAll(kinds.subList(0, 2));
+        if (loop.chance(0.3)) {
+            mix.addAll(List.of(this::transact, this::transact, this::search, this::search));
+        }
         for (int i = 0; i < 5; i++) {
             mix.add(loop.pick(kinds));
         }
@@ -94,7 +101,8 @@ final class AppendWorkload {
         JsonNode body = Json.tree(
                 Map.of("settings", Map.of("number_of_shards", partitions), "mappings", Map.of("enabled", false)));
         IndexCreation creation = new IndexCreation(partitions, node.owners().environment());
-        return node.catalogs().update(catalog -> creation.create(catalog, INDEX, body));
+        return node.catalogs()
+                .update(catalog -> creation.create(creation.create(catalog, INDEX, body), OTHER_INDEX, body));
     }
 
     /** Starts requests on a node at random times, whether or not the earlier ones have been answered. */
@@ -157,7 +165,7 @@ final class AppendWorkload {
 
     @CanIgnoreReturnValue
     static StoredDocument get(WriteServices node, Request request, String id) {
-        ShardId shard = node.catalogs().current().readTarget(INDEX, null).shardFor(id);
+        ShardId shard = shardOf(node, id);
         StoredDocument found = node.owners().get(shard, List.of(id)).getFirst().orElse(null);
         request.saw(id, entriesOf(found));
         request.succeeded();
@@ -192,7 +200,8 @@ final class AppendWorkload {
                         seen.revision().seqNo(), seen.revision().primaryTerm());
         List<Integer> after =
                 Stream.concat(before.stream(), Stream.of(request.number)).toList();
-        WriteRequest put = new WriteRequest(INDEX, id, null, new WriteAction.Put(sourceOf(after)), condition, false);
+        WriteRequest put =
+                new WriteRequest(indexOf(id), id, null, new WriteAction.Put(sourceOf(after)), condition, false);
         try {
             switch (node.writes().write(List.of(put), OPTIONS).getFirst().outcome()) {
                 case WriteOutcome.Done done -> request.succeeded();
@@ -281,15 +290,15 @@ final class AppendWorkload {
      */
     private void refresh(WriteServices node, Request request) {
         String id = loop.pick(DOCUMENTS);
-        ShardId shard = node.catalogs().current().readTarget(INDEX, null).shardFor(id);
+        ShardId shard = shardOf(node, id);
         long promised = refreshed.getOrDefault(shard, 0L);
         if (loop.chance(0.5)) {
             List<Integer> acknowledged = history.acknowledgedAppendsTo(id);
             long position = ShardFutures.await(node.owners().recordRefresh(shard));
             refreshed.merge(shard, position, Math::max);
-            if (!indexedUpTo(position, (RecentChanges) node.owners(), shard, id)
-                    .orElse(acknowledged)
-                    .containsAll(acknowledged)) {
+            SimulatedReader reader =
+                    SimulatedReader.open(kafka, node.owners(), shard, List.of(id), position, OPTIONS.timeout());
+            if (!entriesOf(reader.documents().get(id)).containsAll(acknowledged)) {
                 throw new AssertionError("the refresh of " + id + " at " + position + " lacks one of " + acknowledged);
             }
         } else if (ShardFutures.await(node.owners().refreshPosition(shard, OPTIONS.timeout())) < promised) {
@@ -298,23 +307,52 @@ final class AppendWorkload {
         request.succeeded();
     }
 
-    /**
-     * Reads a list as an indexer would come to hold it, from the committed changelog and the owner's recent changes. It
-     * is empty if the indexer would have to wait for the changelog.
-     */
-    private Optional<List<Integer>> indexedUpTo(long position, RecentChanges owner, ShardId shard, String id) {
-        SimulatedKafka.Partition partition = kafka.partitions.get(shard.partition());
-        Stores committed = new Stores(new SimulatedStore(partition.documents), new SimulatedStore(partition.internal));
-        DocumentKey key = new DocumentKey(shard.index(), shard.number(), id);
-        List<Integer> stored = entriesOf(new DocumentTable(committed).live(key).orElse(null));
-        long reached = new ProgressTable(committed).read().position();
-        return reached >= position
-                ? Optional.of(stored)
-                : owner.between(shard, reached, position)
-                        .map(changes -> changes.stream()
-                                .filter(change -> change.key().equals(key))
-                                .map(change -> entriesOf(change.document()))
-                                .reduce(stored, (earlier, later) -> later));
+    /** Searches some of the documents, with pauses in which other requests get ahead on some of their shards. */
+    private void search(WriteServices node, Request request) {
+        Map<ShardId, List<String>> ids = new LinkedHashMap<>();
+        boolean all = loop.chance(0.7);
+        for (String id : DOCUMENTS) {
+            if (all || loop.chance(0.4)) {
+                ids.computeIfAbsent(shardOf(node, id), shard -> new ArrayList<>())
+                        .add(id);
+            }
+        }
+        ShardOwners owners = node.owners();
+        ConsistentCuts.Cut cut =
+                cuts.computeIfAbsent(owners, ConsistentCuts::new).begin(List.copyOf(ids.keySet()), OPTIONS.timeout());
+        Map<ShardId, SimulatedReader> readers = new LinkedHashMap<>();
+        ids.forEach((shard, wanted) -> {
+            long position = ShardFutures.await(cut.minPosition(shard));
+            if (loop.chance(0.3)) {
+                owners.environment().sleepUninterruptibly(Duration.ofNanos(loop.between(0, 400)));
+            }
+            if (loop.chance(0.2)) {
+                // Another search has made the copy catch up further.
+                position = ShardFutures.await(owners.progress(shard, OPTIONS.timeout()))
+                        .lastChange();
+            }
+            readers.put(shard, SimulatedReader.open(kafka, owners, shard, wanted, position, OPTIONS.timeout()));
+        });
+        Map<ShardId, Long> shown = Maps.transformValues(readers, SimulatedReader::position);
+        Optional<Map<ShardId, List<Change>>> missing =
+                cut.accepts(shown) ? Optional.of(Map.of()) : cut.missingChanges(shown);
+        if (missing.isPresent()) {
+            Map<String, List<Integer>> lists = new TreeMap<>();
+            ids.forEach((shard, wanted) -> {
+                Map<String, StoredDocument> found =
+                        readers.get(shard).with(missing.get().getOrDefault(shard, List.of()));
+                wanted.forEach(id -> lists.put(id, entriesOf(found.get(id))));
+            });
+            history.searched(request, lists);
+        }
+    }
+
+    private static String indexOf(String id) {
+        return DOCUMENTS.indexOf(id) < 2 ? INDEX : OTHER_INDEX;
+    }
+
+    private static ShardId shardOf(WriteServices node, String id) {
+        return node.catalogs().current().readTarget(indexOf(id), null).shardFor(id);
     }
 
     private static void wrote(Request request, String id, WriteOutcome.Done done) {
@@ -333,11 +371,11 @@ final class AppendWorkload {
         Script script = new Script("ctx._source.list.add(params.n)", Source.of("{\"n\":" + request.number + "}"));
         WriteAction update = new WriteAction.Update(
                 new WriteAction.Edit.Run(script, false), sourceOf(List.of(request.number)), false);
-        return new WriteRequest(INDEX, id, null, update, WriteCondition.NONE, false);
+        return new WriteRequest(indexOf(id), id, null, update, WriteCondition.NONE, false);
     }
 
     private static TransactionOperation readOperation(String id) {
-        return new TransactionOperation.Read(INDEX, id, null, WriteCondition.NONE, false, true);
+        return new TransactionOperation.Read(indexOf(id), id, null, WriteCondition.NONE, false, true);
     }
 
     private static List<Integer> readKey(WriteServices node) {

@@ -66,7 +66,15 @@ public final class PartitionMachine {
             PartitionProgress progress,
             boolean concernsIndexers,
             LockContention contention,
-            List<DocumentChange> published) {}
+            List<DocumentChange> published,
+            List<TransactionEvent> transactionEvents) {}
+
+    /** What a command reports to the rest of the node, beside its answer and its writes. */
+    private record Notices(List<DocumentChange> published, List<TransactionEvent> transactionEvents) {
+        Notices() {
+            this(new ArrayList<>(), new ArrayList<>());
+        }
+    }
 
     private final Stores stores;
     private final DocumentCheck documentCheck;
@@ -94,18 +102,19 @@ public final class PartitionMachine {
         if (isFenced) {
             // The answer is not kept, because the same command may be resent to the new owner.
             new ProgressTable(changes.stores()).write(now);
-            return Optional.of(new Decision(new Answer.Fenced(), changes, now, false, LockContention.NONE, List.of()));
+            return Optional.of(
+                    new Decision(new Answer.Fenced(), changes, now, false, LockContention.NONE, List.of(), List.of()));
         }
         CommandLocks locks = new CommandLocks(changes.stores(), envelope.command(), now.clock());
-        List<DocumentChange> published = new ArrayList<>();
-        Answer answer = answer(envelope, changes.stores(), locks, now, published);
+        Notices notices = new Notices();
+        Answer answer = answer(envelope, changes.stores(), locks, now, notices);
         LockContention contention = locks.settle();
         // Documents, transactions and replies each have a size limit. This catches a record in which several together
         // are too large for Kafka.
         if (envelope.limits().isReduced()
                 && changes.largestRecord() > envelope.limits().recordBytes()) {
             changes = new StagedWrites(stores);
-            published.clear();
+            notices = new Notices();
             answer = new Answer.TooLarge();
             contention = LockContention.NONE;
             if (envelope.resendable()) {
@@ -118,7 +127,8 @@ public final class PartitionMachine {
             progress.markInternalStore(now);
         }
         progress.write(now);
-        return Optional.of(new Decision(answer, changes, now, concernsIndexers, contention, published));
+        return Optional.of(new Decision(
+                answer, changes, now, concernsIndexers, contention, notices.published(), notices.transactionEvents()));
     }
 
     /**
@@ -189,32 +199,23 @@ public final class PartitionMachine {
     }
 
     private Answer answer(
-            Envelope envelope,
-            Stores staged,
-            CommandLocks locks,
-            PartitionProgress now,
-            List<DocumentChange> published) {
+            Envelope envelope, Stores staged, CommandLocks locks, PartitionProgress now, Notices notices) {
         if (now.clock() > envelope.deadline()) {
             return new Answer.Late();
         }
         if (!envelope.resendable()) {
-            return run(envelope, staged, locks, now, published);
+            return run(envelope, staged, locks, now, notices);
         }
         AnswerTable answers = AnswerTable.under(now, staged);
         return answers.find(envelope).orElseGet(() -> {
-            Answer first = run(envelope, staged, locks, now, published);
+            Answer first = run(envelope, staged, locks, now, notices);
             answers.keep(envelope, first);
             return first;
         });
     }
 
-    private Answer run(
-            Envelope envelope,
-            Stores staged,
-            CommandLocks locks,
-            PartitionProgress now,
-            List<DocumentChange> published) {
-        OpenShards shards = new OpenShards(staged, definitions, now, published);
+    private Answer run(Envelope envelope, Stores staged, CommandLocks locks, PartitionProgress now, Notices notices) {
+        OpenShards shards = new OpenShards(staged, definitions, now, notices.published());
         long wallTime = envelope.wallTime() == Envelope.UNDATED ? now.clock() : envelope.wallTime();
         ShardWriter.Context context = new ShardWriter.Context(
                 updates,
@@ -223,11 +224,11 @@ public final class PartitionMachine {
                 now.clock(),
                 wallTime,
                 now.hasFirstRules());
-        TransactionParticipant participant =
-                new TransactionParticipant(new TransactionTable(staged), shards, locks, context);
+        TransactionParticipant participant = new TransactionParticipant(
+                new TransactionTable(staged), shards, locks, context, notices.transactionEvents()::add);
         try (shards) {
             return switch (envelope.command()) {
-                case Command.Retry retry -> run(envelope.carrying(retry.command()), staged, locks, now, published);
+                case Command.Retry retry -> run(envelope.carrying(retry.command()), staged, locks, now, notices);
                 case Command.Transact transact -> participant.transact(transact);
                 case Command.Prepare prepare -> participant.prepare(prepare);
                 case Command.Finish finish ->
@@ -256,7 +257,7 @@ public final class PartitionMachine {
                     new JournalCommands(staged, now.clock())
                             .record(
                                     recorded,
-                                    () -> run(envelope.carrying(recorded.command()), staged, locks, now, published));
+                                    () -> run(envelope.carrying(recorded.command()), staged, locks, now, notices));
                 case Command.Recall recall ->
                     new JournalCommands(staged, now.clock()).recall(recall, envelope.limits());
                 case Command.Claim claim -> new IdempotencyClaims(staged, now.clock()).claim(claim, envelope.id());
@@ -299,7 +300,7 @@ public final class PartitionMachine {
 
     private static boolean hasPreparedWriteThatDoesNotFit(IndexMetadata target, Stores staged) {
         return new TransactionTable(staged)
-                .intents().stream()
+                .prepared().values().stream()
                         .flatMap(intent -> intent.writes().stream())
                         .anyMatch(write -> write.key().index().equals(target.uuid())
                                 && write.state() instanceof DocumentState.Live live

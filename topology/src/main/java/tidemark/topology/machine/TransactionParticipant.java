@@ -3,6 +3,7 @@ package tidemark.topology.machine;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import tidemark.core.keys.BatchResult;
 import tidemark.core.log.Answer;
 import tidemark.core.log.Command;
@@ -25,7 +26,11 @@ import tidemark.topology.state.TransactionTable;
  * is final.
  */
 record TransactionParticipant(
-        TransactionTable transactions, OpenShards shards, CommandLocks locks, ShardWriter.Context context) {
+        TransactionTable transactions,
+        OpenShards shards,
+        CommandLocks locks,
+        ShardWriter.Context context,
+        Consumer<TransactionEvent> events) {
 
     /** Runs and commits a transaction that involves only this partition, and so needs to take no locks. */
     Answer transact(Command.Transact command) {
@@ -37,6 +42,7 @@ record TransactionParticipant(
         if (!(answer instanceof Answer.Ran ran)) {
             return answer;
         }
+        events.accept(new TransactionEvent.CommittedAlone());
         return ran.stamped(apply(draft.writes()));
     }
 
@@ -60,6 +66,7 @@ record TransactionParticipant(
         TransactionIntent intent = new TransactionIntent(keys, draft.writes());
         transactions.open(transaction, intent);
         locks.take(transaction.id(), intent);
+        events.accept(new TransactionEvent.Prepared(transaction, intent.writtenKeys()));
         return vote;
     }
 
@@ -73,6 +80,7 @@ record TransactionParticipant(
         Answer.Finished end = new Answer.Finished(
                 command.proposed(), commits ? apply(held.get().writes()) : List.of());
         locks.release(transaction.id(), held.get());
+        events.accept(new TransactionEvent.Ended(transaction.id(), commits));
         if (commits && command.atHome()) {
             transactions.keepOpen(transaction, end);
         } else {

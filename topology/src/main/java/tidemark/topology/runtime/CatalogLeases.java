@@ -100,7 +100,7 @@ final class CatalogLeases {
                     CatalogEntries entries = catalog.get();
                     Duration left = DURATION.minusNanos(environment.nanoTime() - confirmed);
                     if (term.hasEnded() || !left.isPositive()) {
-                        throw term.unavailable();
+                        throw OwnerTerm.unavailable(CatalogEntries.PARTITION);
                     }
                     noteLease(holder, confirmed);
                     return new CatalogLease(
@@ -162,7 +162,7 @@ final class CatalogLeases {
         Supplier<List<CatalogLeaseHolder>> silent = () -> holdersAmong(Sets.intersection(suspended, unrevoked));
         for (List<CatalogLeaseHolder> left = locked(silent); !left.isEmpty(); left = locked(silent)) {
             if (term.hasEnded()) {
-                throw term.unavailable();
+                throw OwnerTerm.unavailable(CatalogEntries.PARTITION);
             }
             Set<String> revoked = revoke(left);
             if (!locked(() -> unrevoked.removeAll(revoked))) {
@@ -219,7 +219,7 @@ final class CatalogLeases {
     private void record(Set<CatalogLeaseHolder> holders) {
         Command command = new Command.Lease(new LeaseHolders(Optional.of(self.id()), List.copyOf(holders)));
         if (!(await(term.append(command).exceptionally(failure -> new Answer.Late())) instanceof Answer.Applied)) {
-            throw term.unavailable();
+            throw OwnerTerm.unavailable(CatalogEntries.PARTITION);
         }
     }
 

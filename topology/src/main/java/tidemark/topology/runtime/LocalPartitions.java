@@ -3,6 +3,8 @@ package tidemark.topology.runtime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -17,20 +19,24 @@ import tidemark.core.log.CatalogLeaseHolder;
 import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.PartitionProgress;
+import tidemark.core.log.Transaction;
 import tidemark.core.shard.OwnerNode;
 import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardProgress;
+import tidemark.core.shard.ShardTransactions;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.Verdict;
 import tidemark.core.write.WriteCondition;
 import tidemark.topology.state.Stores;
+import tidemark.topology.state.TransactionTable;
 
 /**
  * The partitions that are assigned to this node. It passes each call to its partition's {@link PartitionRuntime}. Any
  * thread may call.
  */
 public final class LocalPartitions implements OwnerNode {
-    private static final long RECENT_CHANGES_BYTES = 4 << 20;
+    private static final long RECENT_CHANGES_BYTES = 8 << 20;
 
     private final OwnerContext context;
     private final Map<Integer, PartitionRuntime> running = new ConcurrentHashMap<>();
@@ -103,17 +109,37 @@ public final class LocalPartitions implements OwnerNode {
 
     @Override
     public CompletableFuture<Long> recordRefresh(ShardId shard) {
-        return runtimeOf(shard.partition()).recordRefresh(shard.index());
+        return runtimeOf(shard.partition()).recordRefresh(shard);
     }
 
     @Override
     public CompletableFuture<Long> refreshPosition(ShardId shard) {
-        return runtimeOf(shard.partition()).refreshPosition(shard.index());
+        return runtimeOf(shard.partition()).refreshPosition(shard);
+    }
+
+    @Override
+    public CompletableFuture<ShardProgress> progress(ShardId shard) {
+        return runtimeOf(shard.partition()).progressOf(shard);
+    }
+
+    @Override
+    public CompletableFuture<Optional<ShardTransactions>> transactionsAfter(
+            ShardId shard, long position, Set<UUID> awaited) {
+        return runtimeOf(shard.partition()).transactionsAfter(shard, position, awaited);
+    }
+
+    @Override
+    public CompletableFuture<Set<UUID>> committedAmong(int home, List<Transaction> transactions) {
+        return runtimeOf(home)
+                .read(stores -> transactions.stream()
+                        .filter(new TransactionTable(stores)::mayHaveCommitted)
+                        .map(Transaction::id)
+                        .collect(Collectors.toSet()));
     }
 
     @Override
     public Optional<List<RecentChanges.Change>> recentChanges(ShardId shard, long after, long upTo) {
-        return recentChanges.between(shard, after, upTo);
+        return runtimeOf(shard.partition()).activity().between(shard, after, upTo);
     }
 
     @Override

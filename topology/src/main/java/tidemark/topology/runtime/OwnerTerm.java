@@ -17,6 +17,7 @@ import tidemark.core.log.CommandFormat;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.LogLimits;
 import tidemark.core.log.PartitionProgress;
+import tidemark.core.shard.ShardId;
 
 /**
  * One node's ownership of a partition, from its takeover until the next. It appends commands, keeps their callers
@@ -39,8 +40,8 @@ final class OwnerTerm {
     private final Map<UUID, Pending> pending = new ConcurrentHashMap<>();
     private final AtomicBoolean ended = new AtomicBoolean();
 
-    /** The position of each index's last refresh. It is not stored, because a takeover counts as a refresh. */
-    private final Map<UUID, Long> refreshes = new ConcurrentHashMap<>();
+    /** The position of each shard's last refresh. It is not stored, because a takeover counts as a refresh. */
+    private final Map<ShardId, Long> refreshes = new ConcurrentHashMap<>();
 
     private volatile PartitionProgress progress;
 
@@ -90,7 +91,7 @@ final class OwnerTerm {
         }
         // This is checked after the put, so that a concurrent end cannot miss the command.
         if (hasEnded()) {
-            fail(id, unavailable());
+            fail(id, unavailable(partition));
         } else {
             log.append(partition, record, failure -> {
                 if (failure.failure().is(ErrorType.OUTCOME_UNKNOWN)) {
@@ -126,20 +127,20 @@ final class OwnerTerm {
     /** Returns a read's result once the lease proves that it was current. */
     <T> CompletableFuture<T> confirm(T result) {
         return hasEnded()
-                ? CompletableFuture.failedFuture(unavailable())
+                ? CompletableFuture.failedFuture(unavailable(partition))
                 : lease.confirm().thenApply(current -> result);
     }
 
-    void recordRefresh(UUID index, long position) {
-        refreshes.merge(index, position, Math::max);
+    void recordRefresh(ShardId shard, long position) {
+        refreshes.merge(shard, position, Math::max);
     }
 
-    long refreshPosition(UUID index) {
-        return Math.max(takeover.position(), refreshes.getOrDefault(index, 0L));
+    long refreshPosition(ShardId shard) {
+        return Math.max(takeover.position(), refreshes.getOrDefault(shard, 0L));
     }
 
     void forgetRefreshes(UUID index) {
-        refreshes.remove(index);
+        refreshes.keySet().removeIf(shard -> shard.index().equals(index));
     }
 
     /** Ends the term if a command has waited too long. One periodic call is cheaper than a timer for each command. */
@@ -160,7 +161,7 @@ final class OwnerTerm {
         }
     }
 
-    TidemarkException unavailable() {
+    static TidemarkException unavailable(int partition) {
         return ErrorType.UNAVAILABLE_SHARDS.exception("partition [" + partition + "] is changing its owner");
     }
 
@@ -182,7 +183,7 @@ final class OwnerTerm {
 
     private void deliver(Answer answer, CompletableFuture<Answer> caller) {
         switch (answer) {
-            case Answer.Fenced() -> caller.completeExceptionally(unavailable());
+            case Answer.Fenced() -> caller.completeExceptionally(unavailable(partition));
             case Answer.TooLarge() ->
                 caller.completeExceptionally(ErrorType.CONTENT_TOO_LONG.exception(
                         "the change or its answer is too large for " + limits.cause() + "; nothing was applied"));

@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -31,7 +32,10 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.LeaseHolders;
 import tidemark.core.log.PartitionProgress;
+import tidemark.core.log.Transaction;
 import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardProgress;
+import tidemark.core.shard.ShardTransactions;
 import tidemark.core.write.StoredDocument;
 import tidemark.core.write.Verdict;
 import tidemark.core.write.WriteCondition;
@@ -47,6 +51,7 @@ import tidemark.topology.state.ProgressTable;
 import tidemark.topology.state.RecentEntryCache;
 import tidemark.topology.state.StoreClosedException;
 import tidemark.topology.state.Stores;
+import tidemark.topology.state.TransactionTable;
 
 /**
  * One partition, for as long as this node is assigned to it. It applies the log's commands to the stores, takes the
@@ -99,6 +104,7 @@ public final class PartitionRuntime {
     private final Stores stores;
     private final PartitionMachine machine;
     private final SweepPacer sweepPacer;
+    private final ShardActivity activity;
     private final LockWaiters waiters = new LockWaiters();
     private final ReadWriteLock lock = new ReentrantReadWriteLock();
 
@@ -126,6 +132,8 @@ public final class PartitionRuntime {
         this.machine = new PartitionMachine(this.stores, context.documentCheck());
         this.progress = new ProgressTable(stores).read();
         this.sweepPacer = new SweepPacer(environment.nanoTime());
+        this.activity = new ShardActivity(
+                number, node.recentChanges(), progress.position(), new TransactionTable(stores).prepared());
         this.noTakeoverBeforeNanos = environment.nanoTime();
         context.clock().advanceTo(progress.clock());
         this.takeover = takeOver();
@@ -156,8 +164,7 @@ public final class PartitionRuntime {
             term.end("another node has taken over");
             noTakeoverBeforeNanos = environment.nanoTime() + RETAKE_DELAY.toNanos();
         }
-        node.recentChanges().add(number, offset, decision.changes().documentWrites());
-        store(decision, isTakeover || (decision.concernsIndexers() && !(command instanceof Command.Tick)));
+        store(command, decision);
         if (isTakeover || command.mayChangeCatalog()) {
             catalog = new CatalogTable(stores).read();
         }
@@ -217,6 +224,7 @@ public final class PartitionRuntime {
             }
         }
         waiters.wakeAll();
+        activity.clear();
         node.remove(number, this);
     }
 
@@ -290,25 +298,54 @@ public final class PartitionRuntime {
         });
     }
 
-    CompletableFuture<Long> recordRefresh(UUID index) {
+    CompletableFuture<Long> recordRefresh(ShardId shard) {
         OwnerTerm current = serving().term();
-        long position = betweenCommands(ignored -> lastChange);
-        current.recordRefresh(index, position);
+        long position = betweenCommands(ignored -> activity.progress(shard).lastChange());
+        current.recordRefresh(shard, position);
         return current.confirm(position);
     }
 
-    CompletableFuture<Long> refreshPosition(UUID index) {
+    CompletableFuture<Long> refreshPosition(ShardId shard) {
         OwnerTerm current = serving().term();
-        return current.confirm(current.refreshPosition(index));
+        return current.confirm(current.refreshPosition(shard));
     }
 
-    private void store(Decision decision, boolean isSearchableChange) {
+    CompletableFuture<ShardProgress> progressOf(ShardId shard) {
+        return read(ignored -> activity.progress(shard));
+    }
+
+    CompletableFuture<Optional<ShardTransactions>> transactionsAfter(ShardId shard, long after, Set<UUID> awaited) {
+        CompletableFuture<?>[] ends = activity.preparedOn(shard).stream()
+                .map(Transaction::id)
+                .filter(awaited::contains)
+                .map(this::endOrNextTick)
+                .toArray(CompletableFuture<?>[]::new);
+        return CompletableFuture.allOf(ends)
+                .thenCompose(ended -> read(ignored -> activity.transactionsAfter(shard, after)));
+    }
+
+    ShardActivity activity() {
+        return activity;
+    }
+
+    private CompletableFuture<Void> endOrNextTick(UUID transaction) {
+        CompletableFuture<Void> woken = new CompletableFuture<>();
+        waiters.add(transaction, () -> woken.complete(null));
+        if (closed || !activity.isPrepared(transaction)) {
+            woken.complete(null);
+        }
+        return woken;
+    }
+
+    private void store(Command command, Decision decision) {
         lock.writeLock().lock();
         try {
             decision.changes().apply();
             progress = decision.progress();
-            // A client that has read a write may ask for a refresh at once, which must cover that write.
-            if (isSearchableChange) {
+            // A client that has read a write may search at once, and the search must cover that write.
+            activity.applied(command, decision);
+            if (command instanceof Command.Takeover
+                    || (decision.concernsIndexers() && !(command instanceof Command.Tick))) {
                 lastChange = progress.position();
             }
         } finally {
@@ -473,6 +510,6 @@ public final class PartitionRuntime {
     }
 
     private TidemarkException unavailable() {
-        return ErrorType.UNAVAILABLE_SHARDS.exception("partition [" + number + "] is changing its owner");
+        return OwnerTerm.unavailable(number);
     }
 }

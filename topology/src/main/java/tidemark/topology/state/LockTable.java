@@ -4,7 +4,6 @@ import com.google.common.collect.ImmutableSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.Decoder;
 import tidemark.core.log.DocumentKey;
@@ -37,8 +36,7 @@ public record LockTable(Stores stores) {
     }
 
     public void lock(UUID holder, TransactionIntent intent) {
-        Set<DocumentKey> written =
-                intent.writes().stream().map(TransactionIntent.Write::key).collect(Collectors.toSet());
+        Set<DocumentKey> written = Set.copyOf(intent.writtenKeys());
         for (DocumentKey key : intent.locks()) {
             stores.internal()
                     .put(

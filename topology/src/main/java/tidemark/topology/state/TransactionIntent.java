@@ -18,6 +18,10 @@ public record TransactionIntent(List<DocumentKey> locks, List<Write> writes) {
 
     public record Write(DocumentKey key, DocumentState state) {}
 
+    public List<DocumentKey> writtenKeys() {
+        return writes.stream().map(Write::key).toList();
+    }
+
     byte[] encode() {
         Encoder out = Encoder.value();
         out.list(locks, key -> TransactionFormat.encode(key, out));

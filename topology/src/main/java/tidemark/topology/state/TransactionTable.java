@@ -2,7 +2,9 @@ package tidemark.topology.state;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.log.Answer;
@@ -37,18 +39,25 @@ public record TransactionTable(Stores stores) {
         return isOpen(transaction) && end(transaction).isEmpty();
     }
 
-    public List<TransactionIntent> intents() {
-        byte[] prefix = InternalKey.INTENT.bytes();
-        return stores.internal().scan(prefix, prefix, Store.ScanLimit.NONE).stream()
-                .map(entry -> TransactionIntent.decode(entry.value()))
-                .toList();
+    /** Returns whether a transaction that was once prepared here has ended, and not by an abort that is still on record. */
+    public boolean mayHaveCommitted(Transaction transaction) {
+        return end(transaction)
+                .map(end -> end.decision() == Transaction.Decision.COMMITTED)
+                .orElseGet(() -> !isOpen(transaction));
+    }
+
+    /** Returns the prepared transactions, each with its intent. */
+    public Map<Transaction, TransactionIntent> prepared() {
+        Map<Transaction, TransactionIntent> prepared = new LinkedHashMap<>();
+        for (Transaction open : overdue(Long.MAX_VALUE, Store.ScanLimit.NONE)) {
+            intent(open).ifPresent(intent -> prepared.put(open, intent));
+        }
+        return prepared;
     }
 
     /** Removes and returns the transaction's intent, if there is one. */
     public Optional<TransactionIntent> takeIntent(Transaction transaction) {
-        Optional<TransactionIntent> intent = Optional.ofNullable(
-                        stores.internal().get(intentKey(transaction)))
-                .map(TransactionIntent::decode);
+        Optional<TransactionIntent> intent = intent(transaction);
         intent.ifPresent(taken -> stores.internal().put(intentKey(transaction), null));
         return intent;
     }
@@ -98,6 +107,11 @@ public record TransactionTable(Stores stores) {
 
     public void sweep(long now, Store.ScanLimit limit) {
         ended().remove(ended().due(now - 1, limit));
+    }
+
+    private Optional<TransactionIntent> intent(Transaction transaction) {
+        return Optional.ofNullable(stores.internal().get(intentKey(transaction)))
+                .map(TransactionIntent::decode);
     }
 
     private void putOpen(Transaction transaction, Answer.@Nullable Finished end) {

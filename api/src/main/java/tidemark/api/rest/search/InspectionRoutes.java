@@ -50,12 +50,8 @@ public record InspectionRoutes(SearchCoordinator coordinator) {
         String id = request.path("id");
         String routing = request.params().string("routing").orElse(null);
         return coordinator.inspect(request.clientGone(), inspection -> {
-            QueryInspection.Explanation answer = inspection.explain(
-                    request.path("index"),
-                    id,
-                    routing,
-                    SearchOptions.scope(request).preference(),
-                    body);
+            QueryInspection.Explanation answer =
+                    inspection.explain(request.path("index"), id, routing, SearchOptions.scope(request), body);
             ObjectNode reply =
                     Json.object().put("_index", answer.index()).put("_id", id).put("matched", false);
             answer.document().ifPresent(found -> {

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import tidemark.api.http.Params;
 import tidemark.api.http.Request;
+import tidemark.cluster.search.Consistency;
 import tidemark.cluster.search.SearchCommand;
 import tidemark.cluster.search.SearchCommand.Tolerance;
 import tidemark.cluster.search.SearchScope;
@@ -22,7 +23,7 @@ import tidemark.search.request.SearchRequest;
 public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
     public static final List<String> SCOPE = ImmutableList.<String>builder()
             .addAll(IndexOptions.PARAMS)
-            .add("routing", "preference")
+            .add("routing", "preference", "consistency")
             .build();
 
     /** These parameters tune caching and fan-out. They never change a result. */
@@ -47,6 +48,11 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
         DFS_QUERY_THEN_FETCH
     }
 
+    private enum ConsistencyOption {
+        STRONG,
+        EVENTUAL
+    }
+
     public static SearchScope scope(Request request) {
         return new SearchOptions(request.params()::optional).scope(request.pathList("index"));
     }
@@ -59,7 +65,8 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
                 given.apply("preference")
                         .map(JsonCursor::string)
                         .map(SearchPreference::parse)
-                        .orElse(SearchPreference.DEFAULT));
+                        .orElse(SearchPreference.DEFAULT),
+                given.apply("consistency").map(SearchOptions::consistency).orElse(Consistency.BY_INDEX));
     }
 
     List<String> list(String name) {
@@ -99,6 +106,12 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
         return given.apply("allow_partial_search_results")
                 .map(allow -> allow.bool() ? Tolerance.ON_TIMEOUT_OR_FAILURE : Tolerance.NEVER)
                 .orElse(Tolerance.ON_TIMEOUT);
+    }
+
+    private static Consistency consistency(JsonCursor value) {
+        return value.oneOf(ConsistencyOption.class) == ConsistencyOption.STRONG
+                ? Consistency.STRONG
+                : Consistency.EVENTUAL;
     }
 
     private void checkTuning(boolean scrolls) {

@@ -1,0 +1,245 @@
+package tidemark.cluster.search;
+
+import com.google.common.base.Stopwatch;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tidemark.cluster.catalog.CatalogService;
+import tidemark.cluster.search.SearchCommand.Tolerance;
+import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.cluster.Cluster;
+import tidemark.core.error.ErrorType;
+import tidemark.core.error.Failure;
+import tidemark.core.error.TidemarkException;
+import tidemark.core.shard.RecentChanges;
+import tidemark.core.shard.ShardFutures;
+import tidemark.core.shard.ShardId;
+import tidemark.core.shard.ShardOwners;
+import tidemark.search.context.SearchDeadline;
+import tidemark.search.request.SearchRequest;
+import tidemark.search.shard.ReaderChoice;
+import tidemark.search.shard.ShardSearch;
+import tidemark.search.shard.ShardTarget;
+
+/**
+ * Decides how recent a view of each shard a search needs, and pins such views. A search gives up its slot while it
+ * waits here for another node. Any thread may call.
+ */
+final class ShardPinner {
+    private static final int MAX_SEARCH_ATTEMPTS = 3;
+
+    private final Cluster cluster;
+    private final CatalogService catalogs;
+    private final ShardOwners owners;
+    private final ShardSearch shards;
+    private final SearchThreads threads;
+    private final ConsistentCuts cuts;
+
+    /** The shards of a search, each with the position that it must show, and the cut of those that it reads strongly. */
+    private record Positioned(List<ShardTarget> targets, ConsistentCuts.Cut cut) {}
+
+    ShardPinner(
+            Cluster cluster, CatalogService catalogs, ShardOwners owners, ShardSearch shards, SearchThreads threads) {
+        this.cluster = cluster;
+        this.catalogs = catalogs;
+        this.owners = owners;
+        this.shards = shards;
+        this.threads = threads;
+        this.cuts = new ConsistentCuts(owners);
+    }
+
+    /**
+     * Runs a search on snapshots of its shards, so that all its phases see the same documents. The search starts again
+     * if a copy is lost between the phases.
+     */
+    <T> T withSnapshots(
+            SearchRequest search,
+            List<ShardTarget> live,
+            SearchCommand command,
+            SearchDeadline deadline,
+            Function<List<ShardTarget>, T> run) {
+        Consistency consistency = command.scope().consistency();
+        Positioned first = position(live, consistency, deadline);
+        if (takesOneCall(search, first)) {
+            return run.apply(first.targets());
+        }
+        for (int attempt = 1; ; attempt++) {
+            try (SearchSnapshots snapshots = pin(first, live, consistency, command.tolerance(), deadline)) {
+                try {
+                    return run.apply(snapshots.targets());
+                } catch (TidemarkException e) {
+                    if (attempt == MAX_SEARCH_ATTEMPTS
+                            || !isLostCopy(e.failure().cause())) {
+                        throw e;
+                    }
+                }
+            }
+        }
+    }
+
+    SearchSnapshots pin(List<ShardTarget> live, Consistency consistency, Tolerance tolerance, SearchDeadline deadline) {
+        return pin(position(live, consistency, deadline), live, consistency, tolerance, deadline);
+    }
+
+    /** Returns the shards with the positions that they must show, for a request that reads each of them by itself. */
+    List<ShardTarget> withPositions(List<ShardTarget> live, Consistency consistency, SearchDeadline deadline) {
+        return position(live, consistency, deadline).targets();
+    }
+
+    private SearchSnapshots pin(
+            Positioned first,
+            List<ShardTarget> live,
+            Consistency consistency,
+            Tolerance tolerance,
+            SearchDeadline deadline) {
+        Stopwatch waited = Stopwatch.createStarted();
+        SearchSnapshots.ShardMapper parallel =
+                (targets, pin) -> threads.withoutSlot(deadline, () -> threads.map(targets, true, pin));
+        for (Positioned wanted = first; ; wanted = position(live, consistency, deadline)) {
+            boolean needsNoWait = wanted.targets().stream().allMatch(this::isReadyHere);
+            SearchSnapshots snapshots = new SearchSnapshots(
+                    shards,
+                    wanted.targets(),
+                    tolerance,
+                    needsNoWait ? SearchSnapshots.ShardMapper.SEQUENTIAL : parallel);
+            boolean isComplete = false;
+            try {
+                isComplete = complete(snapshots, wanted.cut(), deadline);
+            } finally {
+                if (!isComplete) {
+                    snapshots.close();
+                }
+            }
+            if (isComplete) {
+                return snapshots;
+            }
+            deadline.checkClient();
+            if (waited.elapsed().compareTo(timeoutOf(live)) > 0) {
+                throw ErrorType.UNAVAILABLE_SHARDS.exception("the searchable copies are too far behind the transactions"
+                        + " on these shards to show them whole; try again, or search with [consistency=eventual]");
+            }
+        }
+    }
+
+    /** Adds to each snapshot its part of the transactions that others show. Returns false if that is no longer possible. */
+    private boolean complete(SearchSnapshots snapshots, ConsistentCuts.Cut cut, SearchDeadline deadline) {
+        Map<ShardId, Long> shown = new LinkedHashMap<>();
+        for (ShardTarget target : snapshots.targets()) {
+            if (cut.includes(target.shard()) && target.reading() instanceof ReaderChoice.Pinned pinned) {
+                shown.put(target.shard(), pinned.position());
+            }
+        }
+        return cut.accepts(shown)
+                || threads.withoutSlot(
+                        deadline,
+                        () -> cut.missingChanges(shown)
+                                .map(missing -> addChanges(snapshots, missing))
+                                .orElse(false));
+    }
+
+    private boolean addChanges(SearchSnapshots snapshots, Map<ShardId, List<RecentChanges.Change>> missing) {
+        for (ShardTarget target : snapshots.targets()) {
+            List<RecentChanges.Change> changes = missing.get(target.shard());
+            if (changes != null) {
+                // The changes may have fields that were mapped after the search began.
+                IndexMetadata index = latestVersionOf(target.index());
+                if (index.generation() != target.index().generation()) {
+                    return false;
+                }
+                try {
+                    snapshots.addChanges(target.under(index), changes);
+                } catch (TidemarkException e) {
+                    if (!isLostCopy(e.failure())) {
+                        throw e;
+                    }
+                    return false;
+                }
+            }
+        }
+        return true;
+    }
+
+    /** Asks the owners of all the shards, at the same time, for the positions that the search must see. */
+    private Positioned position(List<ShardTarget> live, Consistency consistency, SearchDeadline deadline) {
+        List<ShardId> strong = live.stream()
+                .filter(target -> consistency.isStrongOn(target.index()))
+                .map(ShardTarget::shard)
+                .toList();
+        ConsistentCuts.Cut cut = cuts.begin(strong, timeoutOf(live));
+        List<CompletableFuture<ShardTarget>> asked =
+                live.stream().map(target -> withPosition(target, cut)).toList();
+        Supplier<List<ShardTarget>> answers =
+                () -> asked.stream().map(ShardFutures::await).toList();
+        List<ShardTarget> targets = asked.stream().allMatch(CompletableFuture::isDone)
+                ? answers.get()
+                : threads.withoutSlot(deadline, answers);
+        return new Positioned(
+                targets.stream().map(target -> inLatestGeneration(target, cut)).toList(), cut);
+    }
+
+    private CompletableFuture<ShardTarget> withPosition(ShardTarget target, ConsistentCuts.Cut cut) {
+        ReaderChoice.Latest latest = (ReaderChoice.Latest) target.reading();
+        CompletableFuture<Long> position = cut.includes(target.shard())
+                ? cut.minPosition(target.shard())
+                : owners.refreshPosition(target.shard(), latest.timeout());
+        return position.<ReaderChoice>thenApply(latest::showing)
+                .exceptionally(thrown -> new ReaderChoice.Missed(
+                        ShardFutures.failureOf(thrown).orElseThrow(() -> new CompletionException(thrown))))
+                .thenApply(target::at);
+    }
+
+    /** A generation that a remap has just replaced gets no more changes, and so may never show the position. */
+    private ShardTarget inLatestGeneration(ShardTarget target, ConsistentCuts.Cut cut) {
+        if (!cut.includes(target.shard()) || target.reading() instanceof ReaderChoice.Missed) {
+            return target;
+        }
+        IndexMetadata index = latestVersionOf(target.index());
+        return index.generation() == target.index().generation() ? target : target.under(index);
+    }
+
+    private IndexMetadata latestVersionOf(IndexMetadata index) {
+        return catalogs.current()
+                .index(index.name())
+                .filter(found -> found.uuid().equals(index.uuid()))
+                .orElse(index);
+    }
+
+    private boolean takesOneCall(SearchRequest search, Positioned positioned) {
+        List<ShardTarget> targets = positioned.targets();
+        return targets.size() == 1
+                && search.collapse().isEmpty()
+                && search.aggregations().isEmpty()
+                && positioned.cut().acceptsAnyReader()
+                // A search that may have to wait for a copy is pinned, since only pinning gives up the search's slot
+                // while it waits.
+                && !cluster.view()
+                        .servingCopiesOf(targets.getFirst().shard().partition())
+                        .isEmpty();
+    }
+
+    /** Returns whether the shard will be read on this node, from a copy that has the changes which it must show. */
+    private boolean isReadyHere(ShardTarget target) {
+        return target.reading() instanceof ReaderChoice.Latest latest
+                && latest.preference().prefersLocal()
+                && cluster.view().servingCopiesOf(target.shard().partition()).stream()
+                        .anyMatch(copy -> copy.node().equals(cluster.self())
+                                && copy.state().position() >= latest.minPosition());
+    }
+
+    /** All the shards of a search have the same timeout. */
+    private static Duration timeoutOf(List<ShardTarget> live) {
+        return live.isEmpty()
+                ? Duration.ZERO
+                : ((ReaderChoice.Latest) live.getFirst().reading()).timeout();
+    }
+
+    private static boolean isLostCopy(@Nullable Failure cause) {
+        return cause != null && (cause.is(ErrorType.UNAVAILABLE_SHARDS) || cause.is(ErrorType.SEARCH_CONTEXT_MISSING));
+    }
+}

@@ -1,0 +1,132 @@
+package tidemark.search.shard;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.lucene.index.FilterLeafReader;
+import org.apache.lucene.index.IndexReader;
+import org.apache.lucene.index.LeafReader;
+import org.apache.lucene.index.LeafReaderContext;
+import org.apache.lucene.index.MultiReader;
+import org.apache.lucene.index.PostingsEnum;
+import org.apache.lucene.search.DocIdSetIterator;
+import org.apache.lucene.util.Bits;
+import org.apache.lucene.util.FixedBitSet;
+import org.apache.lucene.util.IOUtils;
+import org.jspecify.annotations.Nullable;
+import tidemark.core.memory.MemoryBudget;
+import tidemark.core.shard.RecentChanges;
+import tidemark.core.write.StoredDocument;
+import tidemark.search.field.IndexSchema;
+
+/**
+ * A snapshot of a shard with a few later changes laid over it. The changed documents are hidden in the snapshot's
+ * segments, and their new versions form one more segment, in memory.
+ */
+final class OverlayReader extends MultiReader {
+    private final List<Closeable> resources;
+
+    private OverlayReader(List<IndexReader> parts, List<Closeable> resources) throws IOException {
+        super(parts.toArray(IndexReader[]::new), false);
+        this.resources = resources;
+    }
+
+    /** Returns the overlaid snapshot, which keeps its own reference to the base, and its own charge on the budget. */
+    static ShardReader of(ShardReader base, IndexSchema schema, List<RecentChanges.Change> changes, MemoryBudget budget)
+            throws IOException {
+        Set<String> changed = new HashSet<>();
+        Map<String, StoredDocument> live = new LinkedHashMap<>();
+        for (RecentChanges.Change change : changes) {
+            changed.add(change.id());
+            live.compute(change.id(), (id, earlier) -> change.document());
+        }
+        List<IndexReader> parts = new ArrayList<>();
+        MemoryBudget.Account memory = budget.open("search snapshot");
+        try {
+            for (LeafReaderContext segment : base.reader().leaves()) {
+                parts.add(without(changed, segment.reader(), memory));
+            }
+            // An index of a few documents is about twice as large as their sources.
+            live.values()
+                    .forEach(document -> memory.charge(2L * document.source().size()));
+            try (ShardReader added = InMemoryDocumentIndex.index(schema, live)) {
+                parts.add(added.reader());
+                OverlayReader overlay = new OverlayReader(parts, List.of(base.reader()::decRef, memory::close));
+                base.reader().incRef();
+                return new ShardReader(overlay, base.position());
+            }
+        } catch (IOException | RuntimeException e) {
+            memory.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public @Nullable CacheHelper getReaderCacheHelper() {
+        return null;
+    }
+
+    @Override
+    protected synchronized void doClose() throws IOException {
+        IOUtils.close(super::doClose, () -> IOUtils.close(resources));
+    }
+
+    private static LeafReader without(Set<String> ids, LeafReader segment, MemoryBudget.Account memory)
+            throws IOException {
+        FixedBitSet live = null;
+        for (String id : ids) {
+            PostingsEnum docs = segment.postings(IndexSchema.idTerm(id), PostingsEnum.NONE);
+            if (docs != null) {
+                if (live == null) {
+                    memory.charge(segment.maxDoc() / Byte.SIZE);
+                    live = new FixedBitSet(segment.maxDoc());
+                    live.set(0, segment.maxDoc());
+                    if (segment.getLiveDocs() != null) {
+                        segment.getLiveDocs().applyMask(live, 0);
+                    }
+                }
+                while (docs.nextDoc() != DocIdSetIterator.NO_MORE_DOCS) {
+                    live.clear(docs.docID());
+                }
+            }
+        }
+        return live == null ? segment : new Masked(segment, live);
+    }
+
+    /** A segment with more deletions. It is never closed, because it holds no reference of its own. */
+    private static final class Masked extends FilterLeafReader {
+        private final FixedBitSet live;
+        private final int count;
+
+        Masked(LeafReader segment, FixedBitSet live) {
+            super(segment);
+            this.live = live;
+            this.count = live.cardinality();
+        }
+
+        @Override
+        public Bits getLiveDocs() {
+            return live;
+        }
+
+        @Override
+        public int numDocs() {
+            return count;
+        }
+
+        @Override
+        public @Nullable CacheHelper getCoreCacheHelper() {
+            return in.getCoreCacheHelper();
+        }
+
+        @Override
+        public @Nullable CacheHelper getReaderCacheHelper() {
+            return null;
+        }
+    }
+}
