@@ -2,7 +2,6 @@ package tidemark.search.query;
 
 import org.apache.lucene.search.Query;
 import tidemark.core.json.JsonCursor;
-import tidemark.search.query.lucene.PatternAutomata;
 
 /** {@code prefix}: the terms that start with a text. */
 record PrefixClause(String field, String prefix, boolean ignoreCase, MultiTermRewrite rewrite) implements Clause {
@@ -21,7 +20,7 @@ record PrefixClause(String field, String prefix, boolean ignoreCase, MultiTermRe
         context.checkPatternLength("prefix", prefix);
         return context.onField(field, found -> {
             String start = found.normalize(prefix);
-            return found.matching("prefix", start + "*", PatternAutomata.prefix(start, ignoreCase), rewrite);
+            return found.startingWith(start, ignoreCase, rewrite);
         });
     }
 }

@@ -20,7 +20,9 @@ import tidemark.search.field.NumericField;
 import tidemark.search.field.SearchField;
 import tidemark.search.field.TermsField;
 import tidemark.search.field.TextField;
+import tidemark.search.query.lucene.PatternAutomata;
 import tidemark.search.query.lucene.PatternQuery;
+import tidemark.search.query.lucene.TermPrefixQuery;
 
 /** A field on the current shard, with the basic queries from which all other queries on it are built. */
 record QueryField(SearchField field, QueryContext context) {
@@ -117,6 +119,18 @@ record QueryField(SearchField field, QueryContext context) {
         return field.indexed()
                 ? rewrite.apply(context, shown + " with " + automaton.getNumTransitions() + " transitions", compile)
                 : compile.apply(MultiTermQuery.DOC_VALUES_REWRITE);
+    }
+
+    Query startingWith(String prefix, boolean ignoreCase, MultiTermRewrite rewrite) {
+        if (ignoreCase || !hasPostings()) {
+            return matching("prefix", prefix + "*", PatternAutomata.prefix(prefix, ignoreCase), rewrite);
+        }
+        Term start = new Term(name(), prefix);
+        return rewrite.apply(context, start + "* as a prefix", method -> {
+            TermPrefixQuery query = new TermPrefixQuery(start, method);
+            context.size().addBytes(query.automatonBytes());
+            return query;
+        });
     }
 
     TidemarkException cannotRun(String kind, String suitable) {

@@ -119,7 +119,7 @@ class SearchShortcutsTest {
     }
 
     @Test
-    void leadingWildcardsMatchWhatAScanOfTheValuesDoes() {
+    void leadingWildcardsAndPrefixesMatchWhatAScanOfTheValuesDoes() {
         Random random = new Random(4);
         for (int i = 0; i < 100; i++) {
             String literal = word(random, 1 + random.nextInt(4)).replace("*", "\\\\*");
@@ -127,12 +127,14 @@ class SearchShortcutsTest {
                     .get(random.nextInt(5))
                     .formatted(literal);
             compare("{'query': {'wildcard': {'@.code': '%s'}}}".formatted(pattern));
+            compare("{'query': {'prefix': {'@.code': '%s'}}}".formatted(word(random, i % 5)));
         }
     }
 
     @Test
     void cachedTermsAndSkippedSegmentsChangeNoHit() throws IOException {
         Random random = new Random(6);
+        List<BooleanClause.Occur> occurs = List.of(BooleanClause.Occur.values());
         try (IndexWriter writer = new IndexWriter(
                 new ByteBuffersDirectory(), new IndexWriterConfig().setMergePolicy(NoMergePolicy.INSTANCE))) {
             for (int i = 0; i < DOCUMENTS + 30; i++) {
@@ -158,7 +160,7 @@ class SearchShortcutsTest {
                     random.ints(3, 0, 8)
                             .forEach(tag -> clauses.add(
                                     new TermQuery(new Term("tag", "t" + tag)),
-                                    BooleanClause.Occur.values()[random.nextInt(4)]));
+                                    occurs.get(random.nextInt(occurs.size()))));
                     Query query = clauses.build();
 
                     assertThat(fast.count(query)).as("%s", query).isEqualTo(plain.count(query));
