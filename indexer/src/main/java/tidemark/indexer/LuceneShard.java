@@ -60,6 +60,7 @@ final class LuceneShard implements Closeable {
     private static final double MAX_CACHED_MB = 1;
 
     private static final long MAX_DOCUMENT_HEAP_BYTES = HeapShare.REQUESTS.bytes() / 2;
+    private static final Duration MERGE_CHECK_INTERVAL = Duration.ofSeconds(2);
     private static final Duration IDLE_TIME = Duration.ofSeconds(30);
 
     /** The changelog offset of a change, and the position of the earliest command that can have made it. */
@@ -84,6 +85,7 @@ final class LuceneShard implements Closeable {
     private volatile boolean overflowed;
     private volatile long firstUnseenPosition = NOTHING_UNSEEN;
     private long lastRefreshNanos = System.nanoTime();
+    private long lastMergeCheckNanos = System.nanoTime();
     private long firstUncommittedNanos;
     private long uncommittedOperations;
     private long uncommittedBytes;
@@ -271,6 +273,22 @@ final class LuceneShard implements Closeable {
         uncommittedOperations = 0;
         uncommittedBytes = 0;
         flushes.recordSince(start);
+        countMemory();
+    }
+
+    /**
+     * Moves searches and the commit of a quiet shard on to the result of merges that have ended since its last change.
+     * Until then, the segments that they replaced still take disk space and search time.
+     */
+    void releaseMergedSegments(long nowNanos) throws IOException {
+        if (firstUnseenPosition != NOTHING_UNSEEN || !hasPassed(MERGE_CHECK_INTERVAL, nowNanos - lastMergeCheckNanos)) {
+            return;
+        }
+        lastMergeCheckNanos = nowNanos;
+        readers.maybeRefreshBlocking();
+        if (isCommitted() && writer.getMergingSegments().isEmpty()) {
+            commit();
+        }
         countMemory();
     }
 

@@ -230,6 +230,7 @@ final class PartitionIndex implements Closeable {
             if (shard.isDueForRefresh(now)) {
                 shard.refresh(reads.threadPool());
             }
+            shard.releaseMergedSegments(now);
             shard.mergeIfIdle(now);
         }
         if (switched || all.stream().anyMatch(shard -> shard.isDueForCommit(now)) || isCheckpointBehind(all)) {
