@@ -114,7 +114,7 @@ class AggregationShortcutsTest {
         if (depth == 2 || random.nextInt(4) == 0) {
             return metric();
         }
-        String bucket = switch (random.nextInt(depth == 0 ? 10 : 8)) {
+        String bucket = switch (random.nextInt(depth == 0 ? 11 : 8)) {
             case 0, 1, 2 ->
                 "'terms': {'field': '%s', 'size': %d %s}"
                         .formatted(
@@ -146,10 +146,12 @@ class AggregationShortcutsTest {
             default ->
                 """
                 'composite': {'size': %d, 'sources': [{'x': {'terms': {'field': '%s', 'order': '%s'}}},
-                  {'y': {'terms': {'field': 'sizes', 'missing_bucket': true}}}] %s}""".formatted(
+                  {'y': {'terms': {'field': '%s', 'missing_bucket': %b}}}] %s}""".formatted(
                                 pick(5, 60),
                                 pick("kind", "user"),
                                 pick("asc", "desc"),
+                                number(),
+                                random.nextBoolean(),
                                 pick("", ", 'after': {'x': '%s', 'y': 400}".formatted(pick("k2", "k2x", "u50"))));
         };
         return random.nextBoolean()

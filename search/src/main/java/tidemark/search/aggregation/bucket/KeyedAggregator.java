@@ -21,8 +21,6 @@ import tidemark.search.sort.SortValue;
 
 /** Puts each document into one bucket for each distinct code that it has in a column. */
 final class KeyedAggregator implements Aggregator {
-    private static final int MAX_DENSE_CODES = 1 << 16;
-
     private final ValueColumn column;
     private final ShardBucketLimit shardLimit;
     private final PartialResult shardMetadata;
@@ -46,7 +44,7 @@ final class KeyedAggregator implements Aggregator {
         this.inner = inner.open(shard.inBuckets());
         this.hasInner = !inner.isEmpty();
         this.memory = shard.memory();
-        this.table = new BucketOrdinals(memory, Math.min(column.coding().denseCodes(), MAX_DENSE_CODES));
+        this.table = new BucketOrdinals(memory, column.coding().denseCodes());
         this.forwarded = new DocBatch(memory);
     }
 
@@ -154,7 +152,11 @@ final class KeyedAggregator implements Aggregator {
             }
         }
         SortValue[] keys = new SortValue[buckets.length];
-        Arrays.setAll(keys, entry -> sorted[Arrays.binarySearch(codes, table.code(buckets[entry]))]);
+        Arrays.setAll(keys, entry -> {
+            long code = table.code(buckets[entry]);
+            // With one parent bucket, the entries were in order already.
+            return sorted[codes[entry] == code ? entry : Arrays.binarySearch(codes, code)];
+        });
         return keys;
     }
 }

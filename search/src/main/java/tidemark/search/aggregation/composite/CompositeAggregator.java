@@ -28,7 +28,7 @@ import tidemark.search.sort.SortValue;
 final class CompositeAggregator implements Aggregator {
     private static final int BYTES_PER_ENTRY = 128;
     private static final int MAX_RECENT = 1 << 14;
-    private static final int GOLDEN_RATIO = 0x9E3779B9;
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private final CompositeKeys combinations;
     private final int size;
@@ -64,7 +64,7 @@ final class CompositeAggregator implements Aggregator {
         this.replays = !inner.isEmpty();
         this.memory = shard.memory();
         this.selected = new DocBatch(memory);
-        int slots = Math.min(MAX_RECENT, 8 * Integer.highestOneBit(size));
+        int slots = Math.min(MAX_RECENT, 64 * Integer.highestOneBit(size));
         memory.charge((long) slots * Long.BYTES);
         this.recent = new BucketCount[slots];
     }
@@ -75,26 +75,33 @@ final class CompositeAggregator implements Aggregator {
         segments.add(segment);
         CompositeKeys.Reader keys = combinations.reader(leaf);
         SingleCodeReader leading = combinations.leadingReader(leaf);
-        LeafAggregator each = (doc, parentOrd, score) -> keys.forEachKey(doc, key -> {
-            boolean competitive = count(key);
-            if (competitive && replays) {
-                segment.note(doc, score);
-            }
-            return competitive;
-        });
-        if (leading == null) {
-            return each;
-        }
         return new LeafAggregator() {
+            private final CompositeKeys.Visitor unscored = (doc, key) -> visit(doc, key, Float.NaN);
+
             @Override
             public void collect(int doc, int parentOrd, float score) throws IOException {
-                each.collect(doc, parentOrd, score);
+                keys.forEachKey(doc, (same, key) -> visit(doc, key, score));
             }
 
             @Override
             public void collectAll(DocBatch batch) throws IOException {
+                if (leading == null) {
+                    keys.forEachKey(batch, unscored);
+                    return;
+                }
+                selected.clear();
                 combinations.select(batch, leading, lastKey, selected);
-                selected.flushTo(each);
+                if (selected.size() > 0) {
+                    keys.forEachKey(selected, unscored);
+                }
+            }
+
+            private boolean visit(int doc, long[] key, float score) {
+                boolean competitive = count(key);
+                if (competitive && replays) {
+                    segment.note(doc, score);
+                }
+                return competitive;
             }
         };
     }
@@ -115,13 +122,12 @@ final class CompositeAggregator implements Aggregator {
     }
 
     private boolean count(long[] key) {
-        if (lastKey != null && Arrays.compare(key, lastKey) > 0) {
-            return false;
-        }
-        // A bucket that has left the page may still be here, but its key never comes this far again.
-        int slot = ((Arrays.hashCode(key) * GOLDEN_RATIO) >>> Short.SIZE) & (recent.length - 1);
+        int slot = slotOf(key);
         BucketCount tally = recent[slot];
         if (tally == null || !Arrays.equals(tally.key, key)) {
+            if (lastKey != null && Arrays.compare(key, lastKey) > 0) {
+                return false;
+            }
             tally = bucketOf(key);
             recent[slot] = tally;
         }
@@ -129,11 +135,19 @@ final class CompositeAggregator implements Aggregator {
         return true;
     }
 
+    private int slotOf(long[] key) {
+        long hash = 0;
+        for (long element : key) {
+            hash = (Long.rotateLeft(hash, Integer.SIZE) ^ element) * GOLDEN_RATIO;
+        }
+        return (int) (hash >>> Long.numberOfLeadingZeros(recent.length - 1L));
+    }
+
     private BucketCount bucketOf(long[] key) {
         BucketCount tally = page.get(key);
         if (tally == null) {
             if (page.size() == size) {
-                page.pollLastEntry();
+                recent[slotOf(page.pollLastEntry().getKey())] = null;
             } else {
                 memory.charge(BYTES_PER_ENTRY + (long) key.length * Long.BYTES);
             }
@@ -170,7 +184,7 @@ final class CompositeAggregator implements Aggregator {
                 int doc = docs[i];
                 float score = Float.intBitsToFloat(scoreBits[i]);
                 // A document's keys come in order, so once one falls beyond the page, the rest do too.
-                keys.forEachKey(doc, key -> {
+                keys.forEachKey(doc, (same, key) -> {
                     BucketCount tally = page.get(key);
                     if (tally != null) {
                         inside.collect(doc, tally.number, score);

@@ -33,15 +33,21 @@ final class CompositeKeys {
     private final List<ValueColumn> columns = new ArrayList<>();
     private final long[] after;
 
+    /** For each source, all ones if it is descending, and otherwise zero. */
+    private final long[] inversions;
+
     @FunctionalInterface
     interface Visitor {
         /** Receives a key in an array that is reused. Returns false if the document's later keys are not needed. */
-        boolean visit(long[] key) throws IOException;
+        boolean visit(int doc, long[] key) throws IOException;
     }
 
     CompositeKeys(List<CompositeKeySource> sources, List<JsonCursor> lastKey, AggregationContext shard)
             throws IOException {
         this.sources = sources;
+        this.inversions = sources.stream()
+                .mapToLong(source -> source.descending() ? -1 : 0)
+                .toArray();
         for (CompositeKeySource source : sources) {
             columns.add(source.open(shard));
         }
@@ -83,13 +89,10 @@ final class CompositeKeys {
     void select(DocBatch batch, SingleCodeReader leading, long @Nullable [] lastKey, DocBatch into) throws IOException {
         long lowest = after.length < 2 ? Long.MIN_VALUE : after[1];
         long highest = lastKey == null ? Long.MAX_VALUE : lastKey[1];
-        long inversion = directed(0, 0);
         int found = leading.readAll(batch);
         for (int i = 0; i < found; i++) {
-            long code = leading.code(i) ^ inversion;
-            if (code >= lowest && code <= highest) {
-                into.add(batch.doc(leading.position(i)), 0);
-            }
+            long code = directed(0, leading.code(i));
+            into.addIf(Long.compareUnsigned(code - lowest, highest - lowest) <= 0, batch.doc(leading.position(i)), 0);
         }
     }
 
@@ -116,7 +119,7 @@ final class CompositeKeys {
     }
 
     private long directed(int part, long code) {
-        return sources.get(part).descending() ? ~code : code;
+        return code ^ inversions[part];
     }
 
     private long missingRank(int part) {
@@ -128,11 +131,43 @@ final class CompositeKeys {
         private final CodeReader[] readers;
         private final int[] counts;
         private final long[] key;
+        private final boolean readsBatches;
 
         private Reader(CodeReader[] readers) {
             this.readers = readers;
             this.counts = new int[readers.length];
             this.key = new long[2 * readers.length + 1];
+            this.readsBatches = Arrays.stream(readers).allMatch(SingleCodeReader.class::isInstance);
+        }
+
+        void forEachKey(DocBatch batch, Visitor visitor) throws IOException {
+            if (!readsBatches) {
+                for (int position = 0; position < batch.size(); position++) {
+                    forEachKey(batch.doc(position), visitor);
+                }
+                return;
+            }
+            for (int part = 0; part < readers.length; part++) {
+                counts[part] = ((SingleCodeReader) readers[part]).readAll(batch);
+            }
+            int[] next = new int[readers.length];
+            for (int position = 0; position < batch.size(); position++) {
+                boolean hasKey = true;
+                for (int part = 0; part < readers.length; part++) {
+                    SingleCodeReader reader = (SingleCodeReader) readers[part];
+                    if (next[part] < counts[part] && reader.position(next[part]) == position) {
+                        key[2 * part] = PRESENT;
+                        key[2 * part + 1] = directed(part, reader.code(next[part]++));
+                    } else {
+                        key[2 * part] = missingRank(part);
+                        key[2 * part + 1] = 0;
+                        hasKey &= sources.get(part).missingBucket();
+                    }
+                }
+                if (hasKey && Arrays.compare(key, after) > 0) {
+                    visitor.visit(batch.doc(position), key);
+                }
+            }
         }
 
         void forEachKey(int doc, Visitor visitor) throws IOException {
@@ -142,16 +177,16 @@ final class CompositeKeys {
                     return;
                 }
             }
-            descend(0, visitor);
+            descend(doc, 0, visitor);
         }
 
         /**
          * Enumerates the keys from this source on. It skips prefixes that lie before the page, so that many values in
          * many fields cost no more than one page.
          */
-        private boolean descend(int part, Visitor visitor) throws IOException {
+        private boolean descend(int doc, int part, Visitor visitor) throws IOException {
             if (part == readers.length) {
-                return Arrays.compare(key, after) <= 0 || visitor.visit(key);
+                return Arrays.compare(key, after) <= 0 || visitor.visit(doc, key);
             }
             int shared = Math.min(2 * part + 2, after.length);
             int count = counts[part];
@@ -163,7 +198,7 @@ final class CompositeKeys {
                 }
                 key[2 * part] = count == 0 ? missingRank(part) : PRESENT;
                 key[2 * part + 1] = code;
-                if (Arrays.compare(key, 0, shared, after, 0, shared) >= 0 && !descend(part + 1, visitor)) {
+                if (Arrays.compare(key, 0, shared, after, 0, shared) >= 0 && !descend(doc, part + 1, visitor)) {
                     return false;
                 }
             }

@@ -10,12 +10,19 @@ import java.util.function.IntPredicate;
 public final class BucketOrdinals {
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
+    /** A direct table beyond this size is allocated only once one in so many of its further codes has a bucket. */
+    private static final int SMALL_DIRECT_TABLE = 4096;
+
+    private static final int CODES_PER_BUCKET = 32;
+
     private final ArrayAllocator memory;
 
     // Both tables store the ordinal plus one, so that zero marks a free slot.
-    private final int[] direct;
+    private int[] direct = new int[0];
     private int[] slots = new int[16];
 
+    private final int directCodes;
+    private int directBuckets;
     private int hashed;
     private int[] parentOrds = new int[0];
     private long[] codes = new long[0];
@@ -23,11 +30,11 @@ public final class BucketOrdinals {
 
     /**
      * Creates a table in which the codes from 0 to {@code directCodes - 1} in the first parent bucket are looked up
-     * without hashing.
+     * without hashing, unless they are very few.
      */
     public BucketOrdinals(ArrayAllocator memory, int directCodes) {
         this.memory = memory;
-        this.direct = memory.ints(directCodes);
+        this.directCodes = directCodes;
     }
 
     public int size() {
@@ -55,6 +62,9 @@ public final class BucketOrdinals {
             return slots[slot] - 1;
         }
         slots[slot] = append(parentOrd, code);
+        if (direct.length == 0 && directBuckets > Math.max(0, directCodes - SMALL_DIRECT_TABLE) / CODES_PER_BUCKET) {
+            fillDirect();
+        }
         if (++hashed > slots.length / 2) {
             rehash();
         }
@@ -76,6 +86,13 @@ public final class BucketOrdinals {
                 group[--counts[parentOrds[bucket]]] = codes[bucket];
             }
         }
+        if (direct.length > 0 && grouped[0].length == directBuckets) {
+            // The direct table has these codes in order, which leaves nothing to sort.
+            for (int code = 0, found = 0; found < directBuckets; code++) {
+                grouped[0][found] = code;
+                found += direct[code] == 0 ? 0 : 1;
+            }
+        }
         for (long[] group : grouped) {
             Arrays.sort(group);
         }
@@ -91,7 +108,17 @@ public final class BucketOrdinals {
         codes = memory.ensureIndex(codes, size);
         parentOrds[size] = parentOrd;
         codes[size] = code;
+        directBuckets += parentOrd == 0 && code >= 0 && code < directCodes ? 1 : 0;
         return ++size;
+    }
+
+    private void fillDirect() {
+        direct = memory.ints(directCodes);
+        for (int bucket = 0; bucket < size; bucket++) {
+            if (isDirect(parentOrds[bucket], codes[bucket])) {
+                direct[(int) codes[bucket]] = bucket + 1;
+            }
+        }
     }
 
     private int slotOf(int parentOrd, long code) {

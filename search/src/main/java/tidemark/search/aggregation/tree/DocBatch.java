@@ -44,13 +44,24 @@ public final class DocBatch {
         parentOrds[size++] = parentOrd;
     }
 
+    /** Adds a document if it is wanted, without a branch that would be hard to predict. The batch must not be full. */
+    public void addIf(boolean wanted, int doc, int parentOrd) {
+        docs[size] = doc;
+        parentOrds[size] = parentOrd;
+        size += wanted ? 1 : 0;
+    }
+
+    public void clear() {
+        size = 0;
+    }
+
     /** Passes the documents to an aggregator, and empties the batch. */
     public void flushTo(LeafAggregator aggregator) throws IOException {
         if (size > 0) {
             try {
                 aggregator.collectAll(this);
             } finally {
-                size = 0;
+                clear();
             }
         }
     }

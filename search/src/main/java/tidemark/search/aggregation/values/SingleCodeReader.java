@@ -21,6 +21,7 @@ public abstract class SingleCodeReader extends CodeReader {
     private static final int ROUNDED_TOGETHER = 32;
 
     int[] positions = EVERY_POSITION;
+    private int[] writablePositions = new int[0];
 
     SingleCodeReader() {}
 
@@ -121,7 +122,7 @@ public abstract class SingleCodeReader extends CodeReader {
     @Override
     final SingleCodeReader round(LongUnaryOperator rounding) {
         return new Mapped(this, rounding) {
-            /** Neighbouring documents often round alike, as in a log, and then only the extremes are rounded. */
+            // Neighbouring documents often round alike, as in a log, and then only the extremes are rounded.
             @Override
             void changeAll(int from, int to) {
                 for (int start = from; start < to; start += ROUNDED_TOGETHER) {
@@ -199,9 +200,8 @@ public abstract class SingleCodeReader extends CodeReader {
 
     /** Makes the positions an array that this reader may write to. */
     final int[] ownPositions(int count) {
-        if (positions == EVERY_POSITION || positions.length < count) {
-            positions = new int[count];
-        }
+        writablePositions = ArrayUtil.growNoCopy(writablePositions, count);
+        positions = writablePositions;
         return positions;
     }
 
