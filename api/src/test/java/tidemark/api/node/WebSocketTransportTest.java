@@ -120,6 +120,9 @@ class WebSocketTransportTest {
 
     @Test
     void aControlCallNeedsNoVirtualThread() {
+        // The virtual thread that upgraded the connection goes on reading until it first finds nothing to read.
+        await().until(() -> !transport.send(url, IS_VIRTUAL, Action.EMPTY).join());
+
         for (int i = 0; i < 20; i++) {
             assertThat(transport.send(url, IS_VIRTUAL, Action.EMPTY).join()).isFalse();
         }

@@ -32,8 +32,6 @@ final class TransferWorkload implements FaultWorkload {
     private static final Totals TOTALS = new Totals(ACCOUNTS, ACCOUNTS * OPENING_BALANCE);
     private static final List<String> INDICES = List.of("checking", "savings");
     private static final String EVERY_INDEX = "/" + String.join(",", INDICES);
-    private static final String SUM =
-            "{'size': %d, 'version': true, 'aggs': {'balance': {'sum': {'field': 'balance'}}}}";
     private static final String MOVE =
             "{'update': {%s, 'script': {'source': 'ctx._source.balance += params.n', 'params': {'n': %d}}}}";
 
@@ -172,7 +170,8 @@ final class TransferWorkload implements FaultWorkload {
     }
 
     private Optional<ClassifiedReply> sum(FaultClient client, int size) {
-        Optional<ClassifiedReply> answer = searches.search(client, Searches.Kind.SUM, EVERY_INDEX, SUM.formatted(size));
+        String body = "{'size': " + size + ", 'version': true, 'aggs': {'balance': {'sum': {'field': 'balance'}}}}";
+        Optional<ClassifiedReply> answer = searches.search(client, Searches.Kind.SUM, EVERY_INDEX, body);
         answer.flatMap(reply -> SearchChecks.findTorn(TOTALS, Totals.ofAggregation(reply)))
                 .ifPresent(client::reportViolation);
         return answer;

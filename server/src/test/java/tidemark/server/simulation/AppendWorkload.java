@@ -9,7 +9,6 @@ import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +68,7 @@ final class AppendWorkload {
     private final SimulatedKafka kafka;
     private final List<BiConsumer<WriteServices, Request>> mix = new ArrayList<>();
     private final Map<ShardId, Long> refreshed = new HashMap<>();
-    private final Map<ShardOwners, ConsistentCuts> cuts = new IdentityHashMap<>();
+    private final Map<ShardOwners, ConsistentCuts> cuts = new HashMap<>();
     private final List<SimulatedNode> busy = new ArrayList<>();
     private boolean stopped;
 
