@@ -99,7 +99,9 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     @Override
     public ShardReader acquire(ShardId shard, long generation, long position) {
         PartitionReads reads = serving(shard).reads();
-        reads.refresh(shard, generation, position, recent);
+        if (reads.refresh(shard, generation, position, recent)) {
+            reads.find(shard, generation).ifPresent(LuceneShard::noteWaitingSearch);
+        }
         try {
             Optional<LuceneShard> found = reads.find(shard, generation);
             // A partition that was revoked meanwhile has no shards either, and must not be mistaken for an empty one.
@@ -123,8 +125,10 @@ public final class Indexer implements IndexerNode, ShardReaders, AutoCloseable {
     }
 
     @Override
-    public void catchUp(ShardId shard, long position) {
-        serving(shard).reads().catchUp(shard, position, recent);
+    public boolean catchUp(ShardId shard, long position) {
+        PartitionReads reads = serving(shard).reads();
+        reads.catchUp(shard, position, recent);
+        return reads.find(shard).filter(LuceneShard::isAwaitedBySearches).isPresent();
     }
 
     @Override

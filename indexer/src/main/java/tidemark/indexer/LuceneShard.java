@@ -1,6 +1,7 @@
 package tidemark.indexer;
 
 import com.google.common.collect.ImmutableMap;
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -21,8 +22,7 @@ import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.search.TaskExecutor;
 import org.apache.lucene.store.FSDirectory;
-import org.apache.lucene.store.IOContext;
-import org.apache.lucene.store.NRTCachingDirectory;
+import org.apache.lucene.store.NoLockFactory;
 import org.apache.lucene.util.IOUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -51,22 +51,16 @@ final class LuceneShard implements Closeable {
     private static final double RAM_BUFFER_MB = 64;
     private static final long LARGE_BUFFER_BYTES = 4 << 20;
 
-    /**
-     * Segments up to this size stay in memory, so that those of frequent refreshes are merged before they reach the
-     * disk.
-     */
-    private static final double MAX_CACHED_SEGMENT_MB = 0.25;
-
-    private static final double MAX_CACHED_MB = 1;
-
     private static final long MAX_DOCUMENT_HEAP_BYTES = HeapShare.REQUESTS.bytes() / 2;
     private static final Duration MERGE_CHECK_INTERVAL = Duration.ofSeconds(2);
+    private static final Duration CATCH_UP_WAIT = Duration.ofSeconds(2);
+    private static final Duration RECENT_SEARCH = Duration.ofMillis(500);
     private static final Duration IDLE_TIME = Duration.ofSeconds(30);
 
     /** The changelog offset of a change, and the position of the earliest command that can have made it. */
     record ChangePosition(long offset, long position) {}
 
-    private final NRTCachingDirectory directory;
+    private final SmallFileDirectory directory;
     private final ShardAnalyzer analyzer;
     private final IndexWriter writer;
     private final ShardReaderManager readers;
@@ -86,6 +80,7 @@ final class LuceneShard implements Closeable {
     private volatile long firstUnseenPosition = NOTHING_UNSEEN;
     private long lastRefreshNanos = System.nanoTime();
     private long lastMergeCheckNanos = System.nanoTime();
+    private volatile long lastWaitingSearchNanos = System.nanoTime() - RECENT_SEARCH.toNanos();
     private long firstUncommittedNanos;
     private long uncommittedOperations;
     private long uncommittedBytes;
@@ -93,12 +88,9 @@ final class LuceneShard implements Closeable {
     LuceneShard(Path folder, IndexSchema schema, IndexWriterConfig.OpenMode mode) throws IOException {
         this.schema = schema;
         analyzer = new ShardAnalyzer(schema);
-        directory = new NRTCachingDirectory(FSDirectory.open(folder), MAX_CACHED_SEGMENT_MB, MAX_CACHED_MB) {
-            @Override
-            protected boolean doCacheWrite(String name, IOContext context) {
-                return ShardMemory.mayCacheSegment() && super.doCacheWrite(name, context);
-            }
-        };
+        // The lock on the data folder keeps other processes out. A lock file would be checked at every file operation.
+        directory =
+                new SmallFileDirectory(FSDirectory.open(folder, NoLockFactory.INSTANCE), ShardMemory::mayCacheSegment);
         IndexWriter opened = null;
         try {
             opened = new IndexWriter(
@@ -107,6 +99,7 @@ final class LuceneShard implements Closeable {
                             .setOpenMode(mode)
                             .setCodec(IndexSchema.codec())
                             .setRAMBufferSizeMB(RAM_BUFFER_MB)
+                            .setMergePolicy(new SmallSegmentMergePolicy())
                             .setMaxFullFlushMergeWaitMillis(0)
                             .setCommitOnClose(false));
             readCommitData(opened);
@@ -116,7 +109,7 @@ final class LuceneShard implements Closeable {
             throw e;
         }
         writer = opened;
-        memory = new ShardMemory(writer);
+        memory = new ShardMemory(writer, directory);
         countMemory();
     }
 
@@ -181,15 +174,16 @@ final class LuceneShard implements Closeable {
 
     /**
      * Runs the work of reaching a position, one thread at a time. It is given the highest position that anyone waits
-     * for, so that those who wait behind it find their work done.
+     * for, so that those who wait behind it find their work done. It does nothing if the thread ahead is stuck.
      */
     void catchUp(long position, LongConsumer work) {
         wanted.accumulateAndGet(position, Math::max);
-        catchUpLock.lock();
-        try {
-            work.accept(wanted.get());
-        } finally {
-            catchUpLock.unlock();
+        if (Uninterruptibles.tryLockUninterruptibly(catchUpLock, CATCH_UP_WAIT)) {
+            try {
+                work.accept(wanted.get());
+            } finally {
+                catchUpLock.unlock();
+            }
         }
     }
 
@@ -214,6 +208,14 @@ final class LuceneShard implements Closeable {
     /** Whether searches see every change that has been applied up to the position. Needs no lock. */
     boolean shows(long position) {
         return position < firstUnseenPosition;
+    }
+
+    void noteWaitingSearch() {
+        lastWaitingSearchNanos = System.nanoTime();
+    }
+
+    boolean isAwaitedBySearches() {
+        return !hasPassed(RECENT_SEARCH, System.nanoTime() - lastWaitingSearchNanos);
     }
 
     boolean isDueForRefresh(long nowNanos) {
@@ -310,7 +312,7 @@ final class LuceneShard implements Closeable {
 
     private void countMemory() throws IOException {
         try (ShardReader lease = acquire()) {
-            memory.count(lease.reader(), directory.ramBytesUsed());
+            memory.count(lease.reader());
         }
     }
 

@@ -1,5 +1,6 @@
 package tidemark.indexer;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.IOException;
 import java.util.Optional;
 import java.util.UUID;
@@ -42,16 +43,17 @@ record PartitionReads(
         boundaryLock.runBetweenCommands(() -> IOUtils.applyToAll(shards.all(), LuceneShard::refresh));
     }
 
-    /** Waits until searches of that generation see the shard's changes up to the promised position. */
-    void refresh(ShardId id, long generation, long promised, RecentChanges recent) {
+    /** Waits until searches of that generation see the shard's changes up to the promised position. Returns whether they did not yet. */
+    @CanIgnoreReturnValue
+    boolean refresh(ShardId id, long generation, long promised, RecentChanges recent) {
         // A generation that is not current yet gets no periodic refreshes, but must be as fresh as the current one.
         boolean isNext = shards.find(id.index())
                 .filter(index -> index.current().number() < generation)
                 .isPresent();
         long position = isNext ? Math.max(promised, boundaryLock.position()) : promised;
         // Every search comes through here, and most find nothing to wait for.
-        if (shows(find(id, generation), position)) {
-            return;
+        if (shows(id, generation, position)) {
+            return false;
         }
         IOConsumer<LuceneShard> reopen = shard -> {
             if (!shard.shows(position)) {
@@ -59,14 +61,19 @@ record PartitionReads(
             }
         };
         reach(id, generation, position, recent, reopen);
-        if (!shows(find(id, generation), position)) {
+        if (!shows(id, generation, position)) {
             boundaryLock.runBetweenCommands(() -> ifPresent(find(id, generation), reopen));
         }
+        return true;
     }
 
-    /** Waits until the shard's changes up to the position are indexed, though searches may not see them yet. */
+    /** Waits until the shard's changes up to the position are indexed. It refreshes only if searches are about to. */
     void catchUp(ShardId id, long position, RecentChanges recent) {
-        reach(id, ShardReaders.ANY_GENERATION, position, recent, shard -> {});
+        reach(id, ShardReaders.ANY_GENERATION, position, recent, shard -> {
+            if (shard.isAwaitedBySearches()) {
+                shard.refresh(threadPool);
+            }
+        });
     }
 
     /** Lets searches see the result of a merge. */
@@ -85,9 +92,12 @@ record PartitionReads(
         return Math.max(boundaryLock.position(), shard.map(LuceneShard::aheadTo).orElse(-1L));
     }
 
-    private boolean shows(Optional<LuceneShard> shard, long position) {
-        return appliedTo(shard) >= position
-                && shard.map(found -> found.shows(position)).orElse(true);
+    private boolean shows(ShardId id, long generation, long position) {
+        // The position is read first, since a shard is created by its first write, before the position passes that.
+        long reached = boundaryLock.position();
+        return find(id, generation)
+                .map(shard -> Math.max(reached, shard.aheadTo()) >= position && shard.shows(position))
+                .orElse(reached >= position);
     }
 
     /**
@@ -118,7 +128,8 @@ record PartitionReads(
         recent.between(id, appliedTo(known), upTo)
                 .ifPresent(changes -> boundaryLock.runBetweenCommands(() -> {
                     if (findOutsideRemap(id).equals(known) && appliedTo(known) < upTo) {
-                        boolean shared = backlog.isLongLoadAfter(changes.size());
+                        // Each thread writes a segment of its own, which would make every reopen cost more.
+                        boolean shared = backlog.isLongLoadAfter(changes.size()) && !shard.isAwaitedBySearches();
                         shard.applyAhead(changes, appliedTo(known), upTo, new PendingWrites(threadPool), shared);
                         then.accept(shard);
                     }

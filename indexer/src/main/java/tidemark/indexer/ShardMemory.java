@@ -29,11 +29,13 @@ final class ShardMemory implements AutoCloseable {
     private static final AtomicReference<@Nullable ShardMemory> MERGING = new AtomicReference<>();
 
     private final IndexWriter writer;
+    private final SmallFileDirectory directory;
     private final AtomicLong buffered = new AtomicLong();
     private final AtomicLong cached = new AtomicLong();
     private final AtomicLong extraSegments = new AtomicLong();
 
-    ShardMemory(IndexWriter writer) {
+    ShardMemory(IndexWriter writer, SmallFileDirectory directory) {
+        this.directory = directory;
         this.writer = writer;
         OPEN.add(this);
     }
@@ -63,7 +65,7 @@ final class ShardMemory implements AutoCloseable {
     }
 
     /** Measures the shard again. Call it after a refresh or a commit, with the reader that searches now get. */
-    void count(IndexReader reader, long cachedBytes) {
+    void count(IndexReader reader) {
         long fields = 0;
         long mostFields = 0;
         for (LeafReaderContext segment : reader.leaves()) {
@@ -72,7 +74,6 @@ final class ShardMemory implements AutoCloseable {
             mostFields = Math.max(mostFields, count);
         }
         set(extraSegments, ALL_EXTRA_SEGMENTS, (fields - mostFields) * CatalogFootprint.BYTES_PER_SEGMENT_FIELD);
-        set(cached, ALL_CACHED, cachedBytes);
         countBuffer();
     }
 
@@ -115,6 +116,7 @@ final class ShardMemory implements AutoCloseable {
 
     private void countBuffer() {
         set(buffered, ALL_BUFFERED, writer.ramBytesUsed());
+        set(cached, ALL_CACHED, directory.bytesInMemory());
     }
 
     private static void set(AtomicLong part, AtomicLong sum, long bytes) {

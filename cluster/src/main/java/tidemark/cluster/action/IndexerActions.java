@@ -43,8 +43,8 @@ public final class IndexerActions {
             Action.of(36, "indexer/remap_progress", OTHER, RemapQuery.class, RemapProgress.class);
     public static final Action<Lookup, Optional<StoredDocument>> LOOKUP =
             Action.of(37, "indexer/lookup", SEARCH, Lookup.class, new TypeToken<>() {});
-    public static final Action<ShardPosition, Empty> CATCH_UP =
-            Action.of(38, "indexer/catch_up", OTHER, ShardPosition.class, Empty.class);
+    public static final Action<ShardPosition, Boolean> CATCH_UP =
+            Action.of(38, "indexer/catch_up", OTHER, ShardPosition.class, Boolean.class);
 
     public static final Action<ShardId, Empty> CLEAR_REQUEST_CACHE =
             Action.of(39, "indexer/clear_request_cache", OTHER, ShardId.class, Empty.class);
@@ -53,7 +53,7 @@ public final class IndexerActions {
 
     public static void serve(RequestHandlers handlers, IndexerNode indexer, ShardLookup documents) {
         handlers.registerVoid(REFRESH, at -> indexer.refresh(at.shard(), at.position()));
-        handlers.registerVoid(CATCH_UP, at -> indexer.catchUp(at.shard(), at.position()));
+        handlers.register(CATCH_UP, at -> indexer.catchUp(at.shard(), at.position()));
         handlers.registerVoid(FLUSH, at -> indexer.flush(at.shard(), at.position()));
         handlers.registerVoid(FORCE_MERGE, merge -> indexer.forceMerge(merge.shard(), merge.maxSegments()));
         handlers.registerVoid(EXPUNGE_DELETES, indexer::expungeDeletes);

@@ -94,7 +94,7 @@ public final class OwnerActions {
         handlers.registerAsync(PROGRESS, owner::progress);
         handlers.registerAsync(
                 TRANSACTIONS, query -> owner.transactionsAfter(query.shard(), query.after(), query.awaited()));
-        handlers.registerAsync(DECISIONS, query -> owner.committedAmong(query.home(), query.transactions()));
+        handlers.registerAsync(DECISIONS, query -> owner.possiblyCommitted(query.home(), query.transactions()));
         handlers.register(RECENT_CHANGES, range -> owner.recentChanges(range.shard(), range.after(), range.upTo()));
         handlers.registerAsync(LEASE_CATALOG, request -> owner.leaseCatalog(request.holder(), request.knownVersion()));
         handlers.registerAsync(

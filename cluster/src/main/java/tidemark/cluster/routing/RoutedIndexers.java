@@ -34,8 +34,8 @@ public record RoutedIndexers(Cluster cluster, Failover failover) implements Shar
     }
 
     @Override
-    public void catchUp(ShardId shard, long position) {
-        onAnyCopy(shard, position, IndexerActions.CATCH_UP, new IndexerActions.ShardPosition(shard, position));
+    public boolean catchUp(ShardId shard, long position) {
+        return onAnyCopy(shard, position, IndexerActions.CATCH_UP, new IndexerActions.ShardPosition(shard, position));
     }
 
     @Override

@@ -178,7 +178,7 @@ public final class RoutedOwners implements ShardOwners {
     }
 
     @Override
-    public CompletableFuture<Set<UUID>> committedAmong(int home, List<Transaction> transactions, Duration timeout) {
+    public CompletableFuture<Set<UUID>> possiblyCommitted(int home, List<Transaction> transactions, Duration timeout) {
         return askAsync(home, timeout, OwnerActions.DECISIONS, new OwnerActions.DecisionQuery(home, transactions));
     }
 

@@ -153,7 +153,7 @@ public final class ConsistentCuts {
                     .distinct()
                     .collect(Collectors.groupingBy(Transaction::home));
             byHome.entrySet().stream()
-                    .map(home -> owners.committedAmong(home.getKey(), home.getValue(), timeout))
+                    .map(home -> owners.possiblyCommitted(home.getKey(), home.getValue(), timeout))
                     .toList()
                     .forEach(answer -> committed.addAll(await(answer)));
             return committed;

@@ -48,6 +48,7 @@ import tidemark.search.shard.ShardTarget;
 public final class SearchCoordinator implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SearchCoordinator.class);
     private static final long SMALL_REQUEST_BYTES = 64 * 1024;
+    private static final int MAX_RESOLUTIONS = 10;
 
     private final CatalogService catalogs;
     private final ShardOwners owners;
@@ -112,8 +113,11 @@ public final class SearchCoordinator implements AutoCloseable {
                     liveTargets(command, search, resolver),
                     command,
                     deadline,
-                    targets -> execution.window(
-                            plan(command, search, targets, resolver, execution), command, null, reply));
+                    (targets, check) -> execution.window(
+                            plan(command, search, targets, resolver, execution), command, null, response -> {
+                                check.run();
+                                return reply.apply(response);
+                            }));
         });
     }
 
@@ -215,9 +219,16 @@ public final class SearchCoordinator implements AutoCloseable {
     private <T> T admit(SearchDeadline deadline, ObjectNode body, Function<RequestResolver, T> work) {
         Optional<Duration> timeout = SearchRequest.timeoutOf(body);
         return threads.admit(deadline, body, () -> {
-            try (MemoryBudget.Account memory = budget.open("search results")) {
-                return work.apply(new RequestResolver(
-                        catalogs.current(timeout.orElse(ShardOwners.READ_TIMEOUT)), owners, memory));
+            for (int attempt = 1; ; attempt++) {
+                try (MemoryBudget.Account memory = budget.open("search results")) {
+                    return work.apply(new RequestResolver(
+                            catalogs.current(timeout.orElse(ShardOwners.READ_TIMEOUT)), owners, memory));
+                } catch (ShardPinner.IndexReplacedException e) {
+                    // Its names may now stand for other indices, as when an alias has moved to a new one.
+                    if (attempt == MAX_RESOLUTIONS) {
+                        throw ErrorType.UNAVAILABLE_SHARDS.exception(String.valueOf(e.getMessage()));
+                    }
+                }
             }
         });
     }

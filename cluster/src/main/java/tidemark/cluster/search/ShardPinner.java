@@ -1,19 +1,22 @@
 package tidemark.cluster.search;
 
 import com.google.common.base.Stopwatch;
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.function.Function;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.search.SearchCommand.Tolerance;
+import tidemark.core.catalog.Catalog;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.cluster.Cluster;
+import tidemark.core.cluster.ClusterView;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
 import tidemark.core.error.TidemarkException;
@@ -41,6 +44,15 @@ final class ShardPinner {
     private final SearchThreads threads;
     private final ConsistentCuts cuts;
 
+    /** An index of the search was deleted or remapped after the search had resolved its name. */
+    static final class IndexReplacedException extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        IndexReplacedException(IndexMetadata index) {
+            super("[" + index.name() + "] was deleted or remapped during the search");
+        }
+    }
+
     /** The shards of a search, each with the position that it must show, and the cut of those that it reads strongly. */
     private record Positioned(List<ShardTarget> targets, ConsistentCuts.Cut cut) {}
 
@@ -56,23 +68,23 @@ final class ShardPinner {
 
     /**
      * Runs a search on snapshots of its shards, so that all its phases see the same documents. The search starts again
-     * if a copy is lost between the phases.
+     * if a copy is lost between the phases. {@code run} is given the shards, and a check that it must make before it replies.
      */
     <T> T withSnapshots(
             SearchRequest search,
             List<ShardTarget> live,
             SearchCommand command,
             SearchDeadline deadline,
-            Function<List<ShardTarget>, T> run) {
+            BiFunction<List<ShardTarget>, Runnable, T> run) {
         Consistency consistency = command.scope().consistency();
         Positioned first = position(live, consistency, deadline);
         if (takesOneCall(search, first)) {
-            return run.apply(first.targets());
+            return run.apply(first.targets(), () -> requireSameGenerations(first));
         }
         for (int attempt = 1; ; attempt++) {
             try (SearchSnapshots snapshots = pin(first, live, consistency, command.tolerance(), deadline)) {
                 try {
-                    return run.apply(snapshots.targets());
+                    return run.apply(snapshots.targets(), () -> {});
                 } catch (TidemarkException e) {
                     if (attempt == MAX_SEARCH_ATTEMPTS
                             || !isLostCopy(e.failure().cause())) {
@@ -110,6 +122,7 @@ final class ShardPinner {
                     needsNoWait ? SearchSnapshots.ShardMapper.SEQUENTIAL : parallel);
             boolean isComplete = false;
             try {
+                requireSameGenerations(wanted);
                 isComplete = complete(snapshots, wanted.cut(), deadline);
             } finally {
                 if (!isComplete) {
@@ -148,10 +161,7 @@ final class ShardPinner {
             List<RecentChanges.Change> changes = missing.get(target.shard());
             if (changes != null) {
                 // The changes may have fields that were mapped after the search began.
-                IndexMetadata index = latestVersionOf(target.index());
-                if (index.generation() != target.index().generation()) {
-                    return false;
-                }
+                IndexMetadata index = latestVersionOf(target.index(), catalogs.current());
                 try {
                     snapshots.addChanges(target.under(index), changes);
                 } catch (TidemarkException e) {
@@ -179,8 +189,7 @@ final class ShardPinner {
         List<ShardTarget> targets = asked.stream().allMatch(CompletableFuture::isDone)
                 ? answers.get()
                 : threads.withoutSlot(deadline, answers);
-        return new Positioned(
-                targets.stream().map(target -> inLatestGeneration(target, cut)).toList(), cut);
+        return new Positioned(targets, cut);
     }
 
     private CompletableFuture<ShardTarget> withPosition(ShardTarget target, ConsistentCuts.Cut cut) {
@@ -194,33 +203,43 @@ final class ShardPinner {
                 .thenApply(target::at);
     }
 
-    /** A generation that a remap has just replaced gets no more changes, and so may never show the position. */
-    private ShardTarget inLatestGeneration(ShardTarget target, ConsistentCuts.Cut cut) {
-        if (!cut.includes(target.shard()) || target.reading() instanceof ReaderChoice.Missed) {
-            return target;
+    /**
+     * Checks, once the readers have been opened, that their Lucene indices were still in use. One that has been deleted
+     * or replaced gets no more changes, and so may lack some of those that it is taken to show.
+     */
+    private void requireSameGenerations(Positioned opened) {
+        List<IndexMetadata> indices = opened.targets().stream()
+                .filter(target -> opened.cut().includes(target.shard()))
+                .map(ShardTarget::index)
+                .toList();
+        if (!indices.isEmpty()) {
+            Catalog catalog = catalogs.current();
+            indices.forEach(index -> latestVersionOf(index, catalog));
         }
-        IndexMetadata index = latestVersionOf(target.index());
-        return index.generation() == target.index().generation() ? target : target.under(index);
     }
 
-    private IndexMetadata latestVersionOf(IndexMetadata index) {
-        return catalogs.current()
-                .index(index.name())
-                .filter(found -> found.uuid().equals(index.uuid()))
-                .orElse(index);
+    @CanIgnoreReturnValue
+    private static IndexMetadata latestVersionOf(IndexMetadata index, Catalog catalog) {
+        return catalog.index(index.name())
+                .filter(found -> found.uuid().equals(index.uuid()) && found.generation() == index.generation())
+                .orElseThrow(() -> new IndexReplacedException(index));
     }
 
     private boolean takesOneCall(SearchRequest search, Positioned positioned) {
-        List<ShardTarget> targets = positioned.targets();
-        return targets.size() == 1
-                && search.collapse().isEmpty()
-                && search.aggregations().isEmpty()
-                && positioned.cut().acceptsAnyReader()
-                // A search that may have to wait for a copy is pinned, since only pinning gives up the search's slot
-                // while it waits.
-                && !cluster.view()
-                        .servingCopiesOf(targets.getFirst().shard().partition())
-                        .isEmpty();
+        if (positioned.targets().size() != 1
+                || search.collapse().isPresent()
+                || !search.aggregations().isEmpty()
+                || !positioned.cut().acceptsAnyReader()) {
+            return false;
+        }
+        // A search that may have to wait for a copy to start, or for this node's to catch up, is pinned. Only pinning
+        // gives up the search's slot while it waits.
+        ShardTarget target = positioned.targets().getFirst();
+        List<ClusterView.Copy> copies =
+                cluster.view().servingCopiesOf(target.shard().partition());
+        return isReadyHere(target)
+                || (!copies.isEmpty()
+                        && copies.stream().noneMatch(copy -> copy.node().equals(cluster.self())));
     }
 
     /** Returns whether the shard will be read on this node, from a copy that has the changes which it must show. */

@@ -3,9 +3,10 @@ package tidemark.cluster.write;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static tidemark.core.shard.ShardFutures.await;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -13,6 +14,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tidemark.core.error.ErrorType;
 import tidemark.core.log.Answer;
@@ -21,23 +23,36 @@ import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
 
 /**
- * Limits the bytes of large batches that this node has sent to a partition and that no indexer has indexed yet. A
- * consistent search waits for those bytes, so without a limit it could wait behind seconds of a bulk load. Any thread
- * may call.
+ * Limits the large batches that this node has sent to a partition and that no indexer has indexed yet. A consistent
+ * search waits for those, so without a limit it could wait behind seconds of a bulk load. Any thread may call.
  */
 final class IndexingWindow {
-    /** This lets the log take the next batch while the last one is being indexed. */
-    private static final int WINDOW_BYTES = 1 << 20;
+    private static final int MAX_BATCH_BYTES = 1 << 20;
+
+    /** While a shard is being searched, its load comes in batches that take only milliseconds to index. */
+    private static final int SEARCHED_BATCH_BYTES = 72 << 10;
 
     /** Smaller batches come too slowly to pile up, and reach the indexers through the changelog. */
     private static final int LARGE_BATCH_BYTES = 32 << 10;
 
+    /** This holds two of the largest batches, so that the log takes the next while the last is being indexed. */
+    private static final int WINDOW_BYTES = 2 * MAX_BATCH_BYTES;
+
     /** A copy that takes longer is stuck, and then holding writers back would not help any search. */
     private static final Duration INDEXING_TIMEOUT = Duration.ofSeconds(5);
+
+    /** What became of a partition's last large batch. */
+    private enum Outcome {
+        INDEXED,
+        INDEXED_WHILE_SEARCHED,
+        NOT_INDEXED
+    }
 
     private final ShardOwners owners;
     private final ShardIndexers indexers;
     private final List<Semaphore> windows;
+    private final Cache<Integer, Outcome> outcomes =
+            CacheBuilder.newBuilder().expireAfterWrite(INDEXING_TIMEOUT).build();
 
     /** A local copy indexes on the calling thread, so these are platform threads. They exit when idle. */
     private final Executor threads = Executors.newCachedThreadPool(
@@ -51,6 +66,13 @@ final class IndexingWindow {
                 .toList();
     }
 
+    /** Returns the weight that the partition's next batch may have. */
+    int maxBatchBytes(int partition) {
+        return outcomes.getIfPresent(partition) == Outcome.INDEXED_WHILE_SEARCHED
+                ? SEARCHED_BATCH_BYTES
+                : MAX_BATCH_BYTES;
+    }
+
     /**
      * Sends a batch once the window has room for it. When it has been answered, it is indexed in the background, which
      * frees its room.
@@ -58,37 +80,55 @@ final class IndexingWindow {
     @SuppressWarnings("FutureReturnValueIgnored") // The changelog brings the batch to the indexers in any case.
     CompletableFuture<Answer> send(
             int partition, List<QueuedWrite> batch, Duration timeout, Supplier<CompletableFuture<Answer>> submit) {
-        Set<ShardId> shards = new HashSet<>();
-        long weight = 0;
-        for (QueuedWrite item : batch) {
-            if (item.write().index().settings().hasConsistentSearches()) {
-                shards.add(item.write().shard());
-                weight += item.write().operation().weight();
-            }
-        }
-        if (weight < LARGE_BATCH_BYTES || !indexers.isServing(partition)) {
+        long weight = batch.stream()
+                .map(QueuedWrite::write)
+                .filter(IndexingWindow::isIndexedAhead)
+                .mapToLong(write -> write.operation().weight())
+                .sum();
+        if (weight < LARGE_BATCH_BYTES
+                || !indexers.isServing(partition)
+                || outcomes.getIfPresent(partition) == Outcome.NOT_INDEXED) {
             return submit.get();
         }
-        int bytes = (int) Math.min(weight, WINDOW_BYTES / 2);
+        // When batches are to be smaller, each takes more room, so that the window still holds two.
+        int room = (int) Math.min(weight * MAX_BATCH_BYTES / maxBatchBytes(partition), MAX_BATCH_BYTES);
         Semaphore window = windows.get(partition);
-        if (!Uninterruptibles.tryAcquireUninterruptibly(window, bytes, timeout)) {
-            throw ErrorType.ES_REJECTED_EXECUTION.exception(
-                    "indexing is still behind after " + timeout.toMillis() + " ms; the write was not applied");
+        if (!Uninterruptibles.tryAcquireUninterruptibly(window, room, timeout.plus(INDEXING_TIMEOUT))) {
+            throw ErrorType.ES_REJECTED_EXECUTION.exception("indexing is still behind; the write was not applied");
         }
         CompletableFuture<Answer> answer;
         try {
             answer = submit.get();
         } catch (RuntimeException e) {
-            window.release(bytes);
+            window.release(room);
             throw e;
         }
-        answer.thenCompose(answered -> index(shards)).whenComplete((done, failure) -> window.release(bytes));
+        answer.thenCompose(answered -> CompletableFuture.supplyAsync(() -> index(batch), threads)
+                        .orTimeout(INDEXING_TIMEOUT.toMillis(), MILLISECONDS))
+                .whenComplete((outcome, failure) -> {
+                    outcomes.put(partition, failure == null ? outcome : Outcome.NOT_INDEXED);
+                    window.release(room);
+                });
         return answer;
     }
 
-    private CompletableFuture<Void> index(Set<ShardId> shards) {
-        Runnable indexAll = () -> shards.forEach(shard -> indexers.catchUp(
-                shard, await(owners.progress(shard, INDEXING_TIMEOUT)).lastChange()));
-        return CompletableFuture.runAsync(indexAll, threads).orTimeout(INDEXING_TIMEOUT.toMillis(), MILLISECONDS);
+    /** During a remap, copies take changes only from the changelog. */
+    private static boolean isIndexedAhead(RoutedWrite write) {
+        return write.index().settings().hasConsistentSearches()
+                && write.index().remapTarget().isEmpty();
+    }
+
+    private Outcome index(List<QueuedWrite> batch) {
+        Set<ShardId> shards = batch.stream()
+                .map(QueuedWrite::write)
+                .filter(IndexingWindow::isIndexedAhead)
+                .map(RoutedWrite::shard)
+                .collect(Collectors.toSet());
+        boolean isSearched = false;
+        for (ShardId shard : shards) {
+            isSearched |= indexers.catchUp(
+                    shard, await(owners.progress(shard, INDEXING_TIMEOUT)).lastChange());
+        }
+        return isSearched ? Outcome.INDEXED_WHILE_SEARCHED : Outcome.INDEXED;
     }
 }

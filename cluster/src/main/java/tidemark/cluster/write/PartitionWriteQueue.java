@@ -37,7 +37,6 @@ import tidemark.core.write.WriteOutcome;
  */
 final class PartitionWriteQueue {
     private static final int MAX_OPERATIONS = 2_000;
-    private static final int MAX_WEIGHT = 1 << 20;
 
     private final int partition;
     private final ShardOwners owners;
@@ -133,10 +132,11 @@ final class PartitionWriteQueue {
 
     private List<QueuedWrite> nextBatch() {
         List<QueuedWrite> batch = new ArrayList<>();
+        int maxWeight = window.maxBatchBytes(partition);
         long weight = 0;
         while (!waiting.isEmpty() && batch.size() < MAX_OPERATIONS) {
             weight += waiting.getFirst().write().operation().weight();
-            if (weight > MAX_WEIGHT && !batch.isEmpty()) {
+            if (weight > maxWeight && !batch.isEmpty()) {
                 break;
             }
             batch.add(waiting.removeFirst());

@@ -11,8 +11,12 @@ public interface IndexerNode {
     /** Makes every change up to a log position visible to searches. {@link ShardOwners} supplies the position. */
     void refresh(ShardId shard, long position);
 
-    /** Indexes every change up to the position, so that a search has only to reopen the reader. */
-    void catchUp(ShardId shard, long position);
+    /**
+     * Indexes every change up to the position, so that a search has only to reopen the reader.
+     *
+     * @return whether searches have lately waited for the shard's changes
+     */
+    boolean catchUp(ShardId shard, long position);
 
     /** Makes every change up to the position durable in Lucene, so that a restart has less to replay. */
     void flush(ShardId shard, long position);

@@ -42,7 +42,7 @@ public interface OwnerNode {
 
     CompletableFuture<Optional<ShardTransactions>> transactionsAfter(ShardId shard, long position, Set<UUID> awaited);
 
-    CompletableFuture<Set<UUID>> committedAmong(int home, List<Transaction> transactions);
+    CompletableFuture<Set<UUID>> possiblyCommitted(int home, List<Transaction> transactions);
 
     /** Works as {@link RecentChanges#between} does. It needs no lease, since decided changes are final. */
     Optional<List<RecentChanges.Change>> recentChanges(ShardId shard, long after, long upTo);

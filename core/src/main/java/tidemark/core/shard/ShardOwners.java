@@ -82,5 +82,5 @@ public interface ShardOwners extends RecentChanges {
      * Asks a partition which of the transactions whose home it is have committed. The answer includes any that ended
      * so long ago that the partition no longer knows how.
      */
-    CompletableFuture<Set<UUID>> committedAmong(int home, List<Transaction> transactions, Duration timeout);
+    CompletableFuture<Set<UUID>> possiblyCommitted(int home, List<Transaction> transactions, Duration timeout);
 }

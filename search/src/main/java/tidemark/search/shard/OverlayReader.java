@@ -58,7 +58,7 @@ final class OverlayReader extends MultiReader {
                 parts.add(added.reader());
                 OverlayReader overlay = new OverlayReader(parts, List.of(base.reader()::decRef, memory::close));
                 base.reader().incRef();
-                return new ShardReader(overlay, base.position());
+                return new ShardReader(overlay);
             }
         } catch (IOException | RuntimeException e) {
             memory.close();

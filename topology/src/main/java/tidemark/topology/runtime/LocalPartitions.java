@@ -129,7 +129,7 @@ public final class LocalPartitions implements OwnerNode {
     }
 
     @Override
-    public CompletableFuture<Set<UUID>> committedAmong(int home, List<Transaction> transactions) {
+    public CompletableFuture<Set<UUID>> possiblyCommitted(int home, List<Transaction> transactions) {
         return runtimeOf(home)
                 .read(stores -> transactions.stream()
                         .filter(new TransactionTable(stores)::mayHaveCommitted)

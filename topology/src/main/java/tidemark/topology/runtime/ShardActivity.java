@@ -61,7 +61,7 @@ final class ShardActivity {
         // A tick sweeps only what no search shows any more.
         Map<ShardId, List<RecentChangeBuffer.Write>> changes = command instanceof Command.Tick
                 ? Map.of()
-                : groupByShard(decision.changes().documentWrites());
+                : takeWrites(decision.changes().documentWrites());
         ShardTransactions.Commit commit = null;
         for (TransactionEvent event : decision.transactionEvents()) {
             switch (event) {
@@ -136,8 +136,8 @@ final class ShardActivity {
         }
     }
 
-    /** Groups the writes of documents by shard, and takes note of the other writes. */
-    private Map<ShardId, List<RecentChangeBuffer.Write>> groupByShard(List<Store.Write> writes) {
+    /** Takes note of the definitions and deletions of indices, and returns the writes of documents by shard. */
+    private Map<ShardId, List<RecentChangeBuffer.Write>> takeWrites(List<Store.Write> writes) {
         Map<ShardId, List<RecentChangeBuffer.Write>> byShard = new LinkedHashMap<>();
         for (Store.Write write : writes) {
             switch (ChangelogFormat.decodeKey(write.key())) {

@@ -29,7 +29,7 @@ public record InspectionRoutes(SearchCoordinator coordinator) {
                         .at("/{index}/_explain/{id}")
                         .params(SearchUrlParams.QUERY)
                         .params(Params.SOURCE_FILTER)
-                        .params("routing", "preference", "stored_fields")
+                        .params("routing", "preference", "consistency", "stored_fields")
                         .optionalBody()
                         .to(this::explain),
                 Route.on(GET, POST)
