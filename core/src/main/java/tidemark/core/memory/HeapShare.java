@@ -24,7 +24,9 @@ public enum HeapShare {
     /** The structures that speed up ranges and leading wildcards on the fields where they are used often. */
     FILTER_INDEXES(2),
     /** The stored fields of frequent hits. */
-    DOCUMENT_CACHE(2),
+    DOCUMENT_CACHE(1),
+    /** The documents that are often read by id. */
+    REALTIME_GET_CACHE(1),
     /** The results of shards' query phases. */
     REQUEST_CACHE(1),
     GLOBAL_ORDINALS(2),

@@ -20,6 +20,7 @@ import tidemark.core.log.DocumentKey;
 import tidemark.core.log.Envelope;
 import tidemark.core.log.PartitionProgress;
 import tidemark.core.log.Transaction;
+import tidemark.core.memory.HeapShare;
 import tidemark.core.shard.OwnerNode;
 import tidemark.core.shard.RecentChanges;
 import tidemark.core.shard.ShardId;
@@ -41,6 +42,7 @@ public final class LocalPartitions implements OwnerNode {
     private final OwnerContext context;
     private final Map<Integer, PartitionRuntime> running = new ConcurrentHashMap<>();
     private final RecentChangeBuffer recentChanges = new RecentChangeBuffer(RECENT_CHANGES_BYTES);
+    private final RealtimeGetCache getCache = new RealtimeGetCache(HeapShare.REALTIME_GET_CACHE.bytes());
     private final WriteMeter meter = new WriteMeter();
     private final OverdueTransactionRecovery recovery;
     private volatile Runnable catalogListener = () -> {};
@@ -154,6 +156,10 @@ public final class LocalPartitions implements OwnerNode {
 
     RecentChangeBuffer recentChanges() {
         return recentChanges;
+    }
+
+    RealtimeGetCache getCache() {
+        return getCache;
     }
 
     WriteMeter meter() {

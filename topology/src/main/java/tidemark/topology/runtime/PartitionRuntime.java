@@ -212,6 +212,7 @@ public final class PartitionRuntime {
         lock.writeLock().lock();
         try {
             closed = true;
+            node.getCache().invalidateAll(number);
         } finally {
             lock.writeLock().unlock();
         }
@@ -340,6 +341,7 @@ public final class PartitionRuntime {
     private void store(Command command, Decision decision) {
         lock.writeLock().lock();
         try {
+            node.getCache().invalidate(number, decision.changes().documentWrites());
             decision.changes().apply();
             progress = decision.progress();
             // A client that has read a write may search at once, and the search must cover that write.
@@ -466,7 +468,7 @@ public final class PartitionRuntime {
                 }
                 awaitRelease(key, writer.get());
             }
-            page.add(betweenCommands(stores -> new DocumentTable(stores).live(key)));
+            page.add(betweenCommands(stores -> node.getCache().get(number, key, new DocumentTable(stores))));
             bytes += page.getLast().map(found -> found.source().size()).orElse(0);
         }
         return Optional.of(page);
