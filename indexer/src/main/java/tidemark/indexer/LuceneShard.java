@@ -20,6 +20,7 @@ import org.apache.lucene.document.Document;
 import org.apache.lucene.index.ConcurrentMergeScheduler;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
+import org.apache.lucene.index.StandardDirectoryReader;
 import org.apache.lucene.search.TaskExecutor;
 import org.apache.lucene.store.FSDirectory;
 import org.apache.lucene.store.NoLockFactory;
@@ -257,6 +258,14 @@ final class LuceneShard implements Closeable {
         return uncommittedOperations > 0
                 && ((threshold >= 0 && uncommittedBytes >= threshold)
                         || hasPassed(settings().flushThresholdPeriod(), nowNanos - firstUncommittedNanos));
+    }
+
+    /** Syncs the segments that searches see, so that a commit has little left to do. Needs no lock. */
+    void syncSegments() throws IOException {
+        try (ShardReader lease = acquire()) {
+            directory.sync(
+                    ((StandardDirectoryReader) lease.reader()).getSegmentInfos().files(false));
+        }
     }
 
     void commit() throws IOException {

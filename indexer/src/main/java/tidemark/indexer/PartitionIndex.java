@@ -234,6 +234,13 @@ final class PartitionIndex implements Closeable {
             shard.mergeIfIdle(now);
         }
         if (switched || all.stream().anyMatch(shard -> shard.isDueForCommit(now)) || isCheckpointBehind(all)) {
+            // Searches wait for the lock, so most of the waiting for the disk is done without it.
+            List<LuceneShard> changed =
+                    all.stream().filter(shard -> !shard.isCommitted()).toList();
+            boundaryLock.leaveCommand(boundaryLock.position());
+            boundaryLock.endTurn();
+            IOUtils.applyToAll(changed, LuceneShard::syncSegments);
+            boundaryLock.enterCommand();
             commit();
         }
         IOUtils.applyToAll(shards.indices(), IndexGenerations::dropReplaced);
