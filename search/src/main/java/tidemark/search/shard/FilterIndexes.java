@@ -9,7 +9,7 @@ import org.apache.lucene.index.Terms;
 import org.apache.lucene.util.Accountable;
 import org.apache.lucene.util.IOSupplier;
 import org.jspecify.annotations.Nullable;
-import tidemark.search.aggregation.tree.SegmentCache;
+import tidemark.search.context.SegmentCache;
 
 /**
  * Builds and caches the structures on the heap that speed up the filters of a segment's field. One is built only once

@@ -12,6 +12,7 @@ import org.apache.lucene.util.IOFunction;
 import org.apache.lucene.util.LongValues;
 import org.apache.lucene.util.packed.PackedInts;
 import org.jspecify.annotations.Nullable;
+import tidemark.search.context.SegmentCache;
 
 /** Numbers the terms of a shard's large segments in order. It is immutable, and holds no reader. */
 final class BaseOrdinals implements Accountable {

@@ -8,6 +8,7 @@ import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.SortedSetDocValues;
 import org.apache.lucene.util.IOFunction;
 import tidemark.core.memory.HeapShare;
+import tidemark.search.context.SegmentCache;
 
 /**
  * Builds and caches global ordinals, which number a field's terms in order across all segments of a shard. Each node

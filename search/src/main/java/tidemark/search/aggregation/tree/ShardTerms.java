@@ -6,6 +6,7 @@ import org.apache.lucene.util.BytesRef;
 import org.apache.lucene.util.IOSupplier;
 import org.apache.lucene.util.LongValues;
 import org.jspecify.annotations.Nullable;
+import tidemark.search.context.SegmentCache;
 
 /** The terms of one field in all segments of a shard, by global ordinal. It serves one search on one thread. */
 public final class ShardTerms {

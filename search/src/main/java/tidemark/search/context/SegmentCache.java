@@ -1,4 +1,4 @@
-package tidemark.search.aggregation.tree;
+package tidemark.search.context;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -46,7 +46,7 @@ public final class SegmentCache {
     }
 
     /** Returns an object that identifies a segment in every reader that has it. */
-    static Object idOf(LeafReaderContext segment) {
+    public static Object idOf(LeafReaderContext segment) {
         IndexReader.CacheHelper core = segment.reader().getCoreCacheHelper();
         return core == null ? segment : core.getKey();
     }
@@ -78,7 +78,7 @@ public final class SegmentCache {
         return key == null ? null : type.cast(values.getIfPresent(key));
     }
 
-    long size() {
+    public long size() {
         return values.estimatedSize();
     }
 
