@@ -34,6 +34,7 @@ final class SearchThreads implements AutoCloseable {
     private final SearchLimits limits;
     private final SearchSlots slots;
     private final Semaphore admitted;
+    private final Semaphore multiSearchThreads;
     private final ExecutorService spare = Executors.newCachedThreadPool(
             Thread.ofPlatform().daemon().name("search-", 0).factory());
 
@@ -41,6 +42,7 @@ final class SearchThreads implements AutoCloseable {
         this.limits = limits;
         this.slots = new SearchSlots(limits);
         this.admitted = new Semaphore(limits.running() + limits.waiting());
+        this.multiSearchThreads = new Semaphore(limits.processors());
     }
 
     /** Admits work that has no timeout of its own. */
@@ -94,11 +96,16 @@ final class SearchThreads implements AutoCloseable {
 
     /**
      * Runs whole searches side by side, on as many threads as there are idle processors. Each search is admitted by
-     * itself, so the caller must hold no slot.
+     * itself, so the caller must hold no slot. Callers that arrive together all see the same idle processors, so they
+     * share one added thread for each processor.
      */
     <T, R> List<R> mapSearches(List<T> searches, int maxAtOnce, Function<T, R> work) {
         int atOnce = Math.min(maxAtOnce, slots.idleProcessors());
-        return map(searches, threads -> threads < atOnce, () -> {}, work);
+        return map(
+                searches,
+                threads -> threads < atOnce && multiSearchThreads.tryAcquire(),
+                multiSearchThreads::release,
+                work);
     }
 
     /**

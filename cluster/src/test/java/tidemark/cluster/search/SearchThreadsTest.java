@@ -25,6 +25,31 @@ class SearchThreadsTest {
     private static final Duration MINUTE = Duration.ofMinutes(1);
 
     @Test
+    void multiSearchesShareOneAddedThreadForEachProcessor() {
+        Semaphore finish = new Semaphore(0);
+        AtomicInteger started = new AtomicInteger();
+        try (SearchThreads threads = new SearchThreads(SearchLimits.forProcessors(2));
+                ExecutorService clients = Executors.newFixedThreadPool(2)) {
+            for (int i = 0; i < 2; i++) {
+                clients.execute(() -> threads.mapSearches(List.of(1, 2), 2, search -> {
+                    started.incrementAndGet();
+                    finish.acquireUninterruptibly();
+                    return search;
+                }));
+            }
+            try {
+                await().until(() -> started.get() == 4);
+
+                assertThat(threads.mapSearches(
+                                IntStream.range(0, 50_000).boxed().toList(), 2, search -> Thread.currentThread()))
+                        .containsOnly(Thread.currentThread());
+            } finally {
+                finish.release(4);
+            }
+        }
+    }
+
+    @Test
     void aSearchLeavesTheQueueAtItsDeadlineOrTimeoutOrWhenItsClientGoes() {
         try (SearchThreads full = new SearchThreads(new SearchLimits(1, 0, 0, 1, 0, Duration.ZERO, MINUTE))) {
             Duration brief = Duration.ofMillis(20);

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.lucene.util.BytesRef;
 
 /**
@@ -17,6 +18,7 @@ import org.apache.lucene.util.BytesRef;
 public record TermExpansions(Map<Key, List<Candidate>> chosen) {
     public static final TermExpansions NONE = new TermExpansions(Map.of());
 
+    private static final int BYTES_PER_TEXT = 96;
     private static final Comparator<Candidate> BEST_FIRST = Comparator.comparingDouble(Candidate::similarity)
             .reversed()
             .thenComparing(candidate -> new BytesRef(candidate.term()));
@@ -46,6 +48,15 @@ public record TermExpansions(Map<Key, List<Candidate>> chosen) {
         all.forEach((key, candidates) ->
                 best.put(key, candidates.stream().limit(key.limit()).toList()));
         return new TermExpansions(best);
+    }
+
+    /** Estimates the heap that the patterns and their terms take. */
+    public long heapBytes() {
+        return Stream.concat(
+                        chosen.keySet().stream().map(Key::pattern),
+                        chosen.values().stream().flatMap(List::stream).map(Candidate::term))
+                .mapToLong(text -> BYTES_PER_TEXT + 2L * text.length())
+                .sum();
     }
 
     /** Whether a shard's choices contain only terms that these contain too, with the same scoring. */

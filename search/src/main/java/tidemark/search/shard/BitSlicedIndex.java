@@ -5,6 +5,7 @@ import org.apache.lucene.index.PointValues;
 import org.apache.lucene.index.SortedNumericDocValues;
 import org.apache.lucene.util.Accountable;
 import org.apache.lucene.util.FixedBitSet;
+import tidemark.search.context.PointCodes;
 
 /**
  * Finds the documents of a segment whose number lies in a wide range, many times faster than the points index does.
@@ -163,7 +164,7 @@ final class BitSlicedIndex implements Accountable {
 
         @Override
         public void visit(int doc, byte[] packed) {
-            long value = NumericRange.decode(packed);
+            long value = PointCodes.decode(packed);
             if (room == 0) {
                 binMin[++bin] = value;
                 room = binSize;

@@ -13,7 +13,8 @@ import tidemark.search.context.SegmentCache;
 
 /**
  * Builds and caches the structures on the heap that speed up the filters of a segment's field. One is built only once
- * searches have spent about as much time without it as building takes. Each node has one instance. Thread-safe.
+ * searches have spent about as much time without it as building takes. While one search builds it, the others do without.
+ * Each node has one instance. Thread-safe.
  */
 final class FilterIndexes {
     /** In smaller segments there is little to save, and they are soon merged away. */
@@ -76,8 +77,10 @@ final class FilterIndexes {
             Class<V> type, LeafReaderContext segment, String field, int usesBefore, IOSupplier<V> builder)
             throws IOException {
         List<LeafReaderContext> segments = List.of(segment);
-        Uses uses = cache.get(Uses.class, new Wanted(type, field), segments, () -> new Uses(new AtomicInteger()));
+        Uses uses = cache.tryGet(Uses.class, new Wanted(type, field), segments, () -> new Uses(new AtomicInteger()));
         // The count starts again, so that a structure which the cache has evicted is not rebuilt by every search.
-        return uses.count().incrementAndGet() % usesBefore == 0 ? cache.get(type, field, segments, builder) : null;
+        return uses != null && uses.count().incrementAndGet() % usesBefore == 0
+                ? cache.tryGet(type, field, segments, builder)
+                : null;
     }
 }

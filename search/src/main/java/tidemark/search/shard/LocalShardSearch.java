@@ -10,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
+import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.ReaderUtil;
 import org.apache.lucene.search.Explanation;
@@ -19,7 +20,6 @@ import org.apache.lucene.search.Query;
 import org.apache.lucene.search.QueryCache;
 import org.apache.lucene.search.QueryCachingPolicy;
 import org.apache.lucene.search.ScoreDoc;
-import org.apache.lucene.util.IOFunction;
 import tidemark.core.error.ErrorType;
 import tidemark.core.memory.HeapShare;
 import tidemark.core.memory.MemoryBudget;
@@ -104,11 +104,7 @@ public final class LocalShardSearch implements ShardSearch {
                     () -> run(
                             request,
                             request.search().timeout(),
-                            schema -> {
-                                // The run releases a reference of its own.
-                                lease.reader().incRef();
-                                return lease;
-                            },
+                            lease.reader(),
                             (searcher, prepared) -> new QueryPhase(prepared, searcher.timer()).run(ordinals)));
         }
     }
@@ -147,18 +143,17 @@ public final class LocalShardSearch implements ShardSearch {
 
     @Override
     public Set<String> matching(ShardRequest request, Map<String, StoredDocument> byId) {
-        return run(
-                request,
-                Optional.empty(),
-                schema -> InMemoryDocumentIndex.index(schema, byId),
-                (searcher, prepared) -> {
-                    Set<String> ids = new HashSet<>();
-                    for (ScoreDoc found : searcher.search(prepared.hitsQuery(), byId.size()).scoreDocs) {
-                        ids.add(StoredHit.read(searcher.storedFields(), found.doc)
-                                .id());
-                    }
-                    return ids;
-                });
+        try (ShardReader documents = InMemoryDocumentIndex.index(schemaOf(request), byId)) {
+            return run(request, Optional.empty(), documents.reader(), (searcher, prepared) -> {
+                Set<String> ids = new HashSet<>();
+                for (ScoreDoc found : searcher.search(prepared.hitsQuery(), byId.size()).scoreDocs) {
+                    ids.add(StoredHit.read(searcher.storedFields(), found.doc).id());
+                }
+                return ids;
+            });
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
     }
 
     @Override
@@ -185,17 +180,21 @@ public final class LocalShardSearch implements ShardSearch {
     }
 
     private <T> T run(ShardRequest request, Work<T> work) {
-        return run(request, Optional.empty(), schema -> lease(request.target()), work);
+        try (ShardReader lease = lease(request.target())) {
+            return run(request, Optional.empty(), lease.reader(), work);
+        }
     }
 
-    private <T> T run(
-            ShardRequest request, Optional<Duration> timeout, IOFunction<IndexSchema, ShardReader> view, Work<T> work) {
-        IndexSchema schema = schemas.of(request.target().index())
+    private IndexSchema schemaOf(ShardRequest request) {
+        return schemas.of(request.target().index())
                 .withDecimalFloats(request.agreed().mixedFloats());
-        try (ShardReader lease = view.apply(schema);
-                MemoryBudget.Account memory = budget.open("search")) {
+    }
+
+    private <T> T run(ShardRequest request, Optional<Duration> timeout, IndexReader reader, Work<T> work) {
+        IndexSchema schema = schemaOf(request);
+        try (MemoryBudget.Account memory = budget.open("search")) {
             GlobalStatsSearcher searcher = new GlobalStatsSearcher(
-                    lease.reader(), request.agreed(), new ShardTimer(request.deadline(), timeout), filterIndexes);
+                    reader, request.agreed(), new ShardTimer(request.deadline(), timeout), filterIndexes);
             searcher.setSimilarity(schema.similarity());
             searcher.setQueryCache(filterCache);
             searcher.setQueryCachingPolicy(cachingPolicy);

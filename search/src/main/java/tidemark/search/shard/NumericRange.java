@@ -4,7 +4,6 @@ import org.apache.lucene.search.IndexOrDocValuesQuery;
 import org.apache.lucene.search.NumericDocValuesRangeQuery;
 import org.apache.lucene.search.PointRangeQuery;
 import org.apache.lucene.search.Query;
-import org.apache.lucene.util.NumericUtils;
 import org.jspecify.annotations.Nullable;
 
 /** A range of a numeric field's codes, including both ends. The field has both points and doc values. */
@@ -16,13 +15,6 @@ record NumericRange(String field, long lowest, long highest) {
                         && both.getRandomAccessQuery() instanceof NumericDocValuesRangeQuery values
                 ? new NumericRange(values.getField(), values.lowerValue(), values.upperValue())
                 : null;
-    }
-
-    /** Returns the code that a point of 4 or 8 bytes holds. */
-    static long decode(byte[] packed) {
-        return packed.length == Integer.BYTES
-                ? NumericUtils.sortableBytesToInt(packed, 0)
-                : NumericUtils.sortableBytesToLong(packed, 0);
     }
 
     NumericRange within(long otherLowest, long otherHighest) {

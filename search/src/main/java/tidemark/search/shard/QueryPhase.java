@@ -1,12 +1,10 @@
 package tidemark.search.shard;
 
 import java.io.IOException;
-import java.util.Collection;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
 import org.apache.lucene.search.Collector;
-import org.apache.lucene.search.CollectorManager;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.MultiCollector;
 import org.apache.lucene.search.Query;
@@ -18,6 +16,7 @@ import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.tree.ArrayAllocator;
 import tidemark.search.aggregation.tree.GlobalOrdinals;
 import tidemark.search.aggregation.tree.PartialResult;
+import tidemark.search.context.SoleCollector;
 import tidemark.search.fetch.HitOptions;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.sort.RankedDoc;
@@ -97,6 +96,7 @@ final class QueryPhase {
                         prepared.query(),
                         prepared.request().target().position(),
                         prepared.request().isSole(),
+                        search.timeout().isPresent(),
                         ordinals,
                         new ArrayAllocator(bytes -> {
                             // Each allocation checks the deadline, because aggregators keep working and allocating
@@ -134,26 +134,16 @@ final class QueryPhase {
             }
         } catch (ExitingReaderException e) {
             // Time ran out while the points index was being read. The timer has recorded that.
+        } catch (IndexSearcher.TooManyClauses e) {
+            // The cutoff adds clauses, so the query may still be within the limit without it.
         }
         return null;
     }
 
     private void collect(Query query, Collector collector) throws IOException {
         LimitingCollector gate = LimitingCollector.isNeededBy(search) ? new LimitingCollector(collector, search) : null;
-        // The searcher has no executor, so it asks for one collector only.
-        CollectorManager<Collector, Collector> only = new CollectorManager<>() {
-            @Override
-            public Collector newCollector() {
-                return gate == null ? collector : gate;
-            }
-
-            @Override
-            public Collector reduce(Collection<Collector> finished) {
-                return collector;
-            }
-        };
         try {
-            searcher.search(query, only);
+            searcher.search(query, new SoleCollector(gate == null ? collector : gate));
         } catch (ExitingReaderException e) {
             // Time ran out while the query was being rewritten. The timer has recorded that.
         }

@@ -17,6 +17,7 @@ import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.BitSetIterator;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
+import tidemark.search.context.PointCodes;
 
 /**
  * Runs a numeric range by the cheapest means for each segment: the points index, doc values or a
@@ -68,8 +69,8 @@ final class RangeWeight extends FilterWeight {
         if (points == null) {
             return null;
         }
-        long min = NumericRange.decode(points.getMinPackedValue());
-        long max = NumericRange.decode(points.getMaxPackedValue());
+        long min = PointCodes.decode(points.getMinPackedValue());
+        long max = PointCodes.decode(points.getMaxPackedValue());
         if (max < range.lowest() || min > range.highest()) {
             return null;
         }

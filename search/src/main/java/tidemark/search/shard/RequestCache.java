@@ -4,7 +4,6 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.common.primitives.Ints;
 import java.lang.ref.WeakReference;
-import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.apache.lucene.index.IndexReader;
@@ -43,14 +42,10 @@ final class RequestCache {
             String body,
             GlobalTermStats stats) {
         long heapBytes() {
-            long expansions = stats.expansions().chosen().values().stream()
-                    .mapToLong(List::size)
-                    .sum();
             return 2L * (aliasFilters.length() + body.length())
-                    + BYTES_PER_STATISTIC
-                            * (expansions
-                                    + stats.words().size()
-                                    + stats.fields().size());
+                    + stats.expansions().heapBytes()
+                    + (long) BYTES_PER_STATISTIC
+                            * (stats.words().size() + stats.fields().size());
         }
     }
 

@@ -34,6 +34,8 @@ public record ShardResult(
     public long heapBytes() {
         return workingBytes
                 + suggestions.heapBytes()
+                + expansions.heapBytes()
+                + best.stream().mapToLong(RankedDoc::textBytes).sum()
                 + hits.stream().mapToLong(SearchHit::heapBytes).sum();
     }
 }

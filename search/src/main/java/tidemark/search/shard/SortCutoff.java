@@ -9,6 +9,7 @@ import org.apache.lucene.document.LongPoint;
 import org.apache.lucene.document.SortedNumericDocValuesField;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.PointValues;
+import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.BoostQuery;
 import org.apache.lucene.search.ConstantScoreQuery;
@@ -25,6 +26,7 @@ import org.apache.lucene.search.TermQuery;
 import org.apache.lucene.search.Weight;
 import org.apache.lucene.util.NumericUtils;
 import org.jspecify.annotations.Nullable;
+import tidemark.search.context.PointCodes;
 import tidemark.search.query.lucene.CompoundQueries;
 
 /**
@@ -75,16 +77,12 @@ final class SortCutoff {
             IndexSearcher searcher, Query query, SortField first, @Nullable Object after, int hits, boolean countsAll)
             throws IOException {
         long values = Math.max(MIN_VALUES, 2L * hits);
-        List<NumericRange> required = new ArrayList<>();
         if (!(first instanceof SortedNumericSortField sort)
                 || searcher.getIndexReader().maxDoc() < values * MATCHES_PER_VALUE
-                || !isCheapToRepeat(query, countsAll, required)) {
+                || !isCheapToRepeat(query, countsAll)) {
             return null;
         }
-        NumericRange range = new NumericRange(sort.getField(), Long.MIN_VALUE, Long.MAX_VALUE);
-        for (NumericRange other : required) {
-            range = other.field().equals(range.field()) ? range.within(other.lowest(), other.highest()) : range;
-        }
+        NumericRange range = narrow(new NumericRange(sort.getField(), Long.MIN_VALUE, Long.MAX_VALUE), query);
         if (after != null) {
             range = sort.getReverse()
                     ? range.within(Long.MIN_VALUE, codeOf(after))
@@ -126,47 +124,64 @@ final class SortCutoff {
         return best.equals(range) || !missingSortsAfter ? null : CompoundQueries.filtered(query, toQuery(best));
     }
 
-    /** Whether a query has no costly set-up. It also adds the ranges that every match must lie in to a list. */
-    private static boolean isCheapToRepeat(Query query, boolean countsAll, List<NumericRange> required) {
-        NumericRange range = NumericRange.of(query);
-        if (range != null) {
-            required.add(range);
-            return true;
-        }
+    /** Whether a query has no costly set-up. */
+    private static boolean isCheapToRepeat(Query query, boolean countsAll) {
         return switch (query) {
-            case ConstantScoreQuery constant -> isCheapToRepeat(constant.getQuery(), countsAll, required);
-            case BoostQuery boosted -> isCheapToRepeat(boosted.getQuery(), countsAll, required);
+            case ConstantScoreQuery constant -> isCheapToRepeat(constant.getQuery(), countsAll);
+            case BoostQuery boosted -> isCheapToRepeat(boosted.getQuery(), countsAll);
             // Lucene counts the matches of a single clause without visiting them.
             case BooleanQuery bool ->
                 (!countsAll || bool.clauses().size() == 1)
-                        && bool.clauses().stream()
-                                .allMatch(clause -> isCheapToRepeat(
-                                        clause.query(), countsAll, clause.isRequired() ? required : new ArrayList<>()));
+                        && bool.clauses().stream().allMatch(clause -> isCheapToRepeat(clause.query(), countsAll));
             default ->
-                query instanceof TermQuery || query instanceof MatchAllDocsQuery || query instanceof FieldExistsQuery;
+                query instanceof TermQuery
+                        || query instanceof MatchAllDocsQuery
+                        || query instanceof FieldExistsQuery
+                        || NumericRange.of(query) != null;
+        };
+    }
+
+    /** Narrows a range by the ranges of its field that every match of a query must lie in. */
+    private static NumericRange narrow(NumericRange range, Query query) {
+        return switch (query) {
+            case ConstantScoreQuery constant -> narrow(range, constant.getQuery());
+            case BoostQuery boosted -> narrow(range, boosted.getQuery());
+            case BooleanQuery bool -> {
+                NumericRange narrowed = range;
+                for (BooleanClause clause : bool) {
+                    narrowed = clause.isRequired() ? narrow(narrowed, clause.query()) : narrowed;
+                }
+                yield narrowed;
+            }
+            default -> {
+                NumericRange other = NumericRange.of(query);
+                yield other != null && other.field().equals(range.field())
+                        ? range.within(other.lowest(), other.highest())
+                        : range;
+            }
         };
     }
 
     /** Returns a code such that the segment has enough values between it and the top of the range. */
     private long lowestOfBest(PointValues points) throws IOException {
-        long end = NumericRange.decode(points.getMaxPackedValue()) <= range.highest()
+        long end = PointCodes.decode(points.getMaxPackedValue()) <= range.highest()
                 ? points.size()
                 : rankOfBlock(points.getPointTree(), range.highest());
         return end <= values
                 ? Long.MIN_VALUE
-                : NumericRange.decode(blockAt(points, end - values).getMinPackedValue());
+                : PointCodes.decode(blockAt(points, end - values).getMinPackedValue());
     }
 
     /** Returns a code such that the segment has enough values between the bottom of the range and it. */
     private long highestOfBest(PointValues points) throws IOException {
         long start = 0;
-        if (NumericRange.decode(points.getMinPackedValue()) < range.lowest()) {
+        if (PointCodes.decode(points.getMinPackedValue()) < range.lowest()) {
             PointValues.PointTree block = points.getPointTree();
             start = rankOfBlock(block, range.lowest() - 1) + block.size();
         }
         return start + values >= points.size()
                 ? Long.MAX_VALUE
-                : NumericRange.decode(blockAt(points, start + values).getMaxPackedValue());
+                : PointCodes.decode(blockAt(points, start + values).getMaxPackedValue());
     }
 
     /** Moves to the first block with a value above the code, and returns how many points come before that block. */
@@ -174,7 +189,7 @@ final class SortCutoff {
         long rank = 0;
         while (tree.moveToChild()) {
             long size = tree.size();
-            if (NumericRange.decode(tree.getMaxPackedValue()) <= code && tree.moveToSibling()) {
+            if (PointCodes.decode(tree.getMaxPackedValue()) <= code && tree.moveToSibling()) {
                 rank += size;
             }
         }

@@ -105,7 +105,8 @@ final class TimedReader extends MultiReader {
         @Override
         public @Nullable TermsEnum containing(BytesRef literal, ByteRunAutomaton pattern) throws IOException {
             check(owner.timer);
-            TermsText text = owner.indexes.wantText(owner.segment, field, this);
+            // The text is built from the untimed terms, or searches with a short timeout would never finish it.
+            TermsText text = owner.indexes.wantText(owner.segment, field, in);
             TermsEnum found = text == null ? null : text.matching(literal, pattern, in);
             return found == null ? null : timed(found);
         }

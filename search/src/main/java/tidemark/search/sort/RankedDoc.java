@@ -19,6 +19,19 @@ public record RankedDoc(
         List<SortValue> values,
         @Nullable SortValue group) {
 
+    /** Returns the length of the keywords among its values, which is not known before the document is ranked. */
+    public long textBytes() {
+        long bytes = lengthOf(group);
+        for (SortValue value : values) {
+            bytes += lengthOf(value);
+        }
+        return bytes;
+    }
+
+    private static int lengthOf(@Nullable SortValue value) {
+        return value instanceof SortValue.Bytes text ? text.value().length : 0;
+    }
+
     public RankedDoc withScore(float computed) {
         return new RankedDoc(shard, doc, computed, values, group);
     }

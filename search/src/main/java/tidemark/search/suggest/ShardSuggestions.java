@@ -8,8 +8,8 @@ public record ShardSuggestions(Map<String, List<SuggestionEntry>> entries) {
     /** Estimates the heap that the results take. */
     public long heapBytes() {
         return entries.values().stream()
-                .flatMap(ofOne -> SuggestionEntry.options(ofOne, SuggestionOption.class))
-                .mapToLong(SuggestionOption::heapBytes)
+                .flatMap(List::stream)
+                .mapToLong(SuggestionEntry::heapBytes)
                 .sum();
     }
 }

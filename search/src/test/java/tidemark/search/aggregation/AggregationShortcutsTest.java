@@ -68,6 +68,31 @@ class AggregationShortcutsTest {
     }
 
     @Test
+    void afterATimeoutAGlobalBucketCountsOnlyWhatItCollected() throws IOException {
+        JsonNode all = CLEAN.aggregateUntil(
+                        () -> true, "{'all': {'global': {}, 'aggs': {'n': {'stats': {'field': 'size'}}}}}")
+                .get("all");
+
+        assertThat(all.get("doc_count").asInt())
+                .isLessThan(DOCUMENTS)
+                .isEqualTo(all.at("/n/count").asInt());
+    }
+
+    @Test
+    void negativeZeroIsTheLowerZeroInAnyOrder() throws IOException {
+        List<JsonNode> zeros = List.of(json("{'x': '0.0'}"), json("{'x': '-0.0'}"));
+        for (List<JsonNode> documents : List.of(zeros, zeros.reversed())) {
+            try (InMemoryShards shards = new InMemoryShards()
+                    .addShard("{'properties': {'x': {'type': 'double'}}}", documents, Set.of(), id -> false)) {
+                JsonNode stats = shards.aggregate("{'x': {'stats': {'field': 'x'}}}");
+
+                assertThat(stats.at("/x/min").asText()).isEqualTo("-0.0");
+                assertThat(stats.at("/x/max").asText()).isEqualTo("0.0");
+            }
+        }
+    }
+
+    @Test
     void anyAggregationGivesTheAnswerOfThePlainPath() throws IOException {
         for (int round = 0; round < 250; round++) {
             JsonNode query = json(pick(

@@ -14,6 +14,7 @@ import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.index.NoMergePolicy;
+import org.apache.lucene.index.QueryTimeout;
 import org.apache.lucene.search.BooleanClause;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.Collector;
@@ -25,6 +26,7 @@ import org.apache.lucene.search.MatchAllDocsQuery;
 import org.apache.lucene.search.Query;
 import org.apache.lucene.search.Weight;
 import org.apache.lucene.store.ByteBuffersDirectory;
+import org.jspecify.annotations.Nullable;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.IndexSettings;
 import tidemark.core.error.ErrorType;
@@ -54,6 +56,7 @@ final class InMemoryShards implements AutoCloseable {
     private final List<Shard> shards = new ArrayList<>();
     private final GlobalOrdinals ordinals = new GlobalOrdinals();
     private int largestSegmentCollected;
+    private @Nullable QueryTimeout timeout;
 
     private record Shard(IndexSchema schema, DirectoryReader reader) {}
 
@@ -110,6 +113,15 @@ final class InMemoryShards implements AutoCloseable {
         return largestSegmentCollected;
     }
 
+    JsonNode aggregateUntil(QueryTimeout limit, String aggs) throws IOException {
+        timeout = limit;
+        try {
+            return aggregate(aggs);
+        } finally {
+            timeout = null;
+        }
+    }
+
     JsonNode aggregate(String aggs) throws IOException {
         return aggregate(json("{'match_all': {}}"), json(aggs), new MemoryBudget(1 << 28));
     }
@@ -132,6 +144,9 @@ final class InMemoryShards implements AutoCloseable {
             List<PartialResult> partials = new ArrayList<>();
             for (Shard shard : shards) {
                 IndexSearcher searcher = new IndexSearcher(shard.reader());
+                if (timeout != null) {
+                    searcher.setTimeout(timeout);
+                }
                 QueryContext context = new QueryContext(shard.schema(), searcher, NOW);
                 Query roots = shard.schema().hasNested() ? IndexSchema.scopeFilter("") : MatchAllDocsQuery.INSTANCE;
                 Query matching = new BooleanQuery.Builder()
@@ -144,6 +159,7 @@ final class InMemoryShards implements AutoCloseable {
                         matching,
                         partials.size(),
                         shards.size() == 1,
+                        timeout != null,
                         ordinals,
                         new ArrayAllocator(memory::charge));
                 AggregationCollector collector = oneByOne

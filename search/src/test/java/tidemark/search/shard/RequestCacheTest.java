@@ -24,7 +24,10 @@ import tidemark.search.context.SearchDeadline;
 import tidemark.search.fetch.TotalHits;
 import tidemark.search.query.TermExpansions;
 import tidemark.search.request.SearchRequest;
+import tidemark.search.sort.RankedDoc;
+import tidemark.search.sort.SortValue;
 import tidemark.search.suggest.ShardSuggestions;
+import tidemark.search.suggest.SuggestionEntry;
 
 class RequestCacheTest {
     private static final String COUNT = "{'size': 0}";
@@ -44,6 +47,28 @@ class RequestCacheTest {
     private final RequestCache cache = new RequestCache(1 << 20);
     private final IndexReader reader = ShardReader.empty().reader();
     private int runs;
+
+    @Test
+    void theTextsOfAResultCountTowardsItsWeight() {
+        String text = "x".repeat(10_000);
+        SortValue keyword = new SortValue.Bytes(new byte[text.length()]);
+        ShardResult result = new ShardResult(
+                List.of(new RankedDoc(0, 0, 1, List.of(keyword), keyword)),
+                List.of(),
+                TotalHits.NONE,
+                Float.NaN,
+                false,
+                false,
+                new TermExpansions(Map.of(
+                        new TermExpansions.Key("homes", "x", 1, false),
+                        List.of(new TermExpansions.Candidate(text, 1)))),
+                null,
+                new ShardSuggestions(Map.of(
+                        "s", List.of(new SuggestionEntry(new SuggestionEntry.TextSpan(text, 0, 1), false, List.of())))),
+                0);
+
+        assertThat(result.heapBytes()).isGreaterThan(6L * text.length());
+    }
 
     @Test
     void aCachedAnswerIsAlwaysTheOneThatANewSearchGives() throws IOException {

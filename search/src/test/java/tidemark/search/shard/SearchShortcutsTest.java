@@ -86,6 +86,17 @@ class SearchShortcutsTest {
     }
 
     @Test
+    void aSortedQueryMayHaveAsManyClausesAsAnyOther() {
+        String terms = IntStream.range(0, IndexSearcher.getMaxClauseCount())
+                .mapToObj("{'term': {'text': 'w%d'}}"::formatted)
+                .collect(Collectors.joining(","));
+
+        JsonNode reply = compare("{'query': {'bool': {'should': [%s]}}, 'sort': {'@.time': 'desc'}}".formatted(terms));
+
+        assertThat(reply.at("/hits/hits")).hasSize(10);
+    }
+
+    @Test
     void rangesMatchAndScoreAsTheirDocValuesSay() {
         Random random = new Random(2);
         for (int i = 0; i < 300; i++) {

@@ -130,6 +130,7 @@ class SearchOptionsTest {
 
         assertThat(cleared.at("/_shards/successful").asInt()).isPositive();
         rest().post(HOUSES + "/_cache/clear?fielddata=true", "").expect(400);
+        rest().post(HOUSES + "/_search", "{\"request_cache\": true}").expect(400);
     }
 
     @Test

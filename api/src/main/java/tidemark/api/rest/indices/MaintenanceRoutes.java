@@ -53,9 +53,16 @@ public final class MaintenanceRoutes {
                         .at("/_cache/clear", "/{index}/_cache/clear")
                         .params(IndexOptions.PARAMS)
                         .params("request")
-                        .to(request -> run(
-                                request,
-                                indices -> IndexMetadata.shardsOf(indices).forEach(indexers::clearRequestCache))));
+                        .to(this::clearCache));
+    }
+
+    private Reply clearCache(Request request) {
+        boolean clears = request.params().bool("request", true);
+        return run(request, indices -> {
+            if (clears) {
+                IndexMetadata.shardsOf(indices).forEach(indexers::clearRequestCache);
+            }
+        });
     }
 
     private Reply flush(Request request) {

@@ -86,6 +86,10 @@ public record SearchOptions(Function<String, Optional<JsonCursor>> given) {
             body.put("track_total_hits", countUpTo);
         }
         checkTuning(url.has("scroll"));
+        // The body carries this option to the shards, but only a parameter may set it.
+        if (body.has("request_cache")) {
+            throw ErrorType.PARSING.exception("[request_cache] is a parameter, and is not allowed in a search's body");
+        }
         given.apply("request_cache").ifPresent(wanted -> body.put("request_cache", wanted.bool()));
         if (url.bool("include_named_queries_score", false)) {
             body.put("include_named_queries_score", true);

@@ -24,9 +24,7 @@ public sealed interface DateRounding {
     LongUnaryOperator rounder(ArrayAllocator memory);
 
     /** Whether a later time never rounds to an earlier start. */
-    default boolean preservesOrder() {
-        return true;
-    }
+    boolean preservesOrder();
 
     /** Returns the start of the interval that follows the one beginning at {@code start}. */
     long next(long start);
@@ -102,6 +100,13 @@ public sealed interface DateRounding {
     /** Intervals that start whenever local time reaches a multiple of the length, or skips over one. */
     record Fixed(long length, ZoneRules rules) implements DateRounding {
         private static final long MAX_CLOCK_CHANGE_MILLIS = Duration.ofDays(2).toMillis();
+        private static final long MAX_ORDERED_MILLIS = Duration.ofDays(7).toMillis();
+
+        /** A long interval can span several clock changes, and then {@link #round} may step back over one. */
+        @Override
+        public boolean preservesOrder() {
+            return rules.isFixedOffset() || length <= MAX_ORDERED_MILLIS;
+        }
 
         @Override
         public long round(long millis) {

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.IntPredicate;
-import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.util.FixedBitSet;
 import tidemark.search.aggregation.tree.AggregationContext;
@@ -49,7 +48,9 @@ final class DeferringAggregator implements Aggregator {
 
     static boolean suits(
             ValueColumn column, ShardBucketLimit shardLimit, NamedAggregations inner, AggregationContext shard) {
-        return shard.hasOneParent()
+        // A replay could neither stop at a timeout, which would lose counted buckets, nor run on past it.
+        return !shard.hasTimeout()
+                && shard.hasOneParent()
                 && !inner.needsScores()
                 && shardLimit.rule() != ShardBucketLimit.Rule.ALL
                 && column.coding().isOrdinal()
@@ -100,20 +101,15 @@ final class DeferringAggregator implements Aggregator {
     }
 
     private void replay(Segment segment, DocBatch batch) throws IOException {
-        try {
-            LeafAggregator inside = replayed.leaf(segment.leaf());
-            segment.docs().forEach(0, segment.docs().length(), 0, doc -> {
-                batch.add(doc, 0);
-                if (batch.isFull()) {
-                    // A charge also checks the search's deadline.
-                    memory.charge(0);
-                    batch.flushTo(inside);
-                }
-            });
-            batch.flushTo(inside);
-            inside.finish();
-        } catch (ExitingReaderException e) {
-            // Time ran out in a filter of a sub-aggregation. The timer has recorded that.
-        }
+        LeafAggregator inside = replayed.leaf(segment.leaf());
+        segment.docs().forEach(0, segment.docs().length(), 0, doc -> {
+            batch.add(doc, 0);
+            if (batch.isFull()) {
+                memory.checkDeadline();
+                batch.flushTo(inside);
+            }
+        });
+        batch.flushTo(inside);
+        inside.finish();
     }
 }

@@ -35,10 +35,16 @@ record ShardBucketLimit(Rule rule, int size, long shardMinDocCount) {
             return largest(counts, least);
         }
         int[] kept = new int[rule == Rule.ALL ? eligible : Math.min(eligible, size)];
-        int found = rule == Rule.HIGHEST_KEYS ? kept.length - eligible : 0;
+        int toSkip = rule == Rule.HIGHEST_KEYS ? eligible - kept.length : 0;
+        int found = 0;
         for (int position = 0; found < kept.length; position++) {
-            if (counts[position] >= least && found++ >= 0) {
-                kept[found - 1] = position;
+            if (counts[position] < least) {
+                continue;
+            }
+            if (toSkip > 0) {
+                toSkip--;
+            } else {
+                kept[found++] = position;
             }
         }
         return kept;

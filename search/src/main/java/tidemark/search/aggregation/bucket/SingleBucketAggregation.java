@@ -98,7 +98,10 @@ public record SingleBucketAggregation(String type, Selection selection, NamedAgg
 
         @Override
         public LeafAggregator leaf(LeafReaderContext leaf) throws IOException {
-            LeafAggregator inside = inner.leaf(leaf);
+            return counting(inner.leaf(leaf));
+        }
+
+        private LeafAggregator counting(LeafAggregator inside) {
             return new LeafAggregator.Forwarding(inside) {
                 @Override
                 public void collect(int doc, int parentOrd, float score) throws IOException {
@@ -120,9 +123,14 @@ public record SingleBucketAggregation(String type, Selection selection, NamedAgg
 
         @Override
         public LeafAggregator wholeLeaf(LeafReaderContext leaf) throws IOException {
+            LeafAggregator inside = inner.wholeLeaf(leaf);
+            if (!inside.equals(LeafAggregator.IDLE)) {
+                // Time may run out within the segment, so the count must follow what the sub-aggregations get.
+                return counting(inside);
+            }
             counts = memory.ensureIndex(counts, 0);
             counts[0] += leaf.reader().numDocs();
-            return inner.wholeLeaf(leaf);
+            return inside;
         }
 
         @Override

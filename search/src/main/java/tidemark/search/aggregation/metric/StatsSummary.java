@@ -109,10 +109,11 @@ public record StatsSummary(long count, double min, double max, double sum, doubl
     private static void widen(double[] rows, int row, double count, double min, double max) {
         boolean first = rows[row + COUNT] == 0;
         rows[row + COUNT] += count;
-        if (first || min < rows[row + MIN]) {
+        // As in the points index, -0.0 is lower than 0.0.
+        if (first || Double.compare(min, rows[row + MIN]) < 0) {
             rows[row + MIN] = min;
         }
-        if (first || max > rows[row + MAX]) {
+        if (first || Double.compare(max, rows[row + MAX]) > 0) {
             rows[row + MAX] = max;
         }
     }

@@ -21,6 +21,7 @@ final class AddedTerms implements Accountable {
     static final AddedTerms NONE = new AddedTerms(List.of(), 0);
 
     private static final int BYTES_PER_TERM = 80;
+    private static final int TERMS_PER_DEADLINE_CHECK = 1024;
 
     /** With this many blocks for each added term, most blocks have none, and {@link #shift} need not search. */
     private static final int BLOCKS_PER_TERM = 16;
@@ -60,6 +61,9 @@ final class AddedTerms implements Accountable {
             baseOrds = memory.ints(Math.toIntExact(segment.getValueCount()));
             bytes = (long) Integer.BYTES * baseOrds.length;
             for (int ord = 0; ord < baseOrds.length; ord++) {
+                if (ord % TERMS_PER_DEADLINE_CHECK == 0) {
+                    memory.checkDeadline();
+                }
                 BytesRef term = segment.lookupOrd(ord);
                 baseOrds[ord] = base.find(term);
                 if (baseOrds[ord] < 0) {

@@ -1,13 +1,11 @@
 package tidemark.search.aggregation.tree;
 
 import java.io.IOException;
-import java.util.Collection;
 import java.util.Objects;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.search.BooleanQuery;
 import org.apache.lucene.search.CollectionTerminatedException;
 import org.apache.lucene.search.Collector;
-import org.apache.lucene.search.CollectorManager;
 import org.apache.lucene.search.DocIdStream;
 import org.apache.lucene.search.LeafCollector;
 import org.apache.lucene.search.Scorable;
@@ -55,21 +53,6 @@ public final class AggregationCollector implements Collector {
             throw new CollectionTerminatedException();
         }
         return needsScores ? new Scored() : new Batched();
-    }
-
-    /** Wraps this collector for a search that collects nothing else. The searcher must have no executor. */
-    public CollectorManager<AggregationCollector, PartialResult> asOnlyCollector() {
-        return new CollectorManager<>() {
-            @Override
-            public AggregationCollector newCollector() {
-                return AggregationCollector.this;
-            }
-
-            @Override
-            public PartialResult reduce(Collection<AggregationCollector> collectors) throws IOException {
-                return finish();
-            }
-        };
     }
 
     /** Ends collection, which may have stopped early, and returns the shard's result. */

@@ -2,11 +2,9 @@ package tidemark.search.aggregation.tree;
 
 import java.io.IOException;
 import java.time.Instant;
-import java.util.Collection;
 import org.apache.lucene.index.ExitableDirectoryReader.ExitingReaderException;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.search.Collector;
-import org.apache.lucene.search.CollectorManager;
 import org.apache.lucene.search.ConstantScoreQuery;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.MatchAllDocsQuery;
@@ -15,6 +13,7 @@ import org.apache.lucene.search.Query;
 import org.apache.lucene.search.ScoreMode;
 import org.apache.lucene.search.Weight;
 import org.apache.lucene.search.join.BitSetProducer;
+import tidemark.search.context.SoleCollector;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.query.Clause;
 import tidemark.search.query.QueryContext;
@@ -26,6 +25,7 @@ import tidemark.search.query.QueryContext;
  * @param candidates matches at least the documents that the aggregators will be given
  * @param position the index of the shard among those of the search
  * @param isSole whether the search has no other shard, so that this one's counts are final
+ * @param hasTimeout whether the search may run out of time and still return what it has collected
  * @param hasOneParent whether the aggregators have only the parent bucket 0, and so get each document at most once
  */
 public record AggregationContext(
@@ -34,6 +34,7 @@ public record AggregationContext(
         Query candidates,
         int position,
         boolean isSole,
+        boolean hasTimeout,
         GlobalOrdinals ordinals,
         ArrayAllocator memory,
         boolean hasOneParent) {
@@ -48,9 +49,10 @@ public record AggregationContext(
             Query candidates,
             int position,
             boolean isSole,
+            boolean hasTimeout,
             GlobalOrdinals ordinals,
             ArrayAllocator memory) {
-        this(queries, everything, candidates, position, isSole, ordinals, memory, true);
+        this(queries, everything, candidates, position, isSole, hasTimeout, ordinals, memory, true);
     }
 
     public IndexSchema schema() {
@@ -77,6 +79,7 @@ public record AggregationContext(
                 MatchAllDocsQuery.INSTANCE,
                 position,
                 isSole,
+                hasTimeout,
                 ordinals,
                 memory,
                 hasOneParent);
@@ -84,13 +87,22 @@ public record AggregationContext(
 
     /** Returns the context for the sub-aggregations of an aggregation that has many buckets. */
     public AggregationContext inBuckets() {
-        return new AggregationContext(queries, everything, candidates, position, isSole, ordinals, memory, false);
+        return new AggregationContext(
+                queries, everything, candidates, position, isSole, hasTimeout, ordinals, memory, false);
     }
 
     /** Returns the context for aggregators that also receive documents which the query does not match. */
     public AggregationContext beyondQuery() {
         return new AggregationContext(
-                queries, everything, MatchAllDocsQuery.INSTANCE, position, isSole, ordinals, memory, hasOneParent);
+                queries,
+                everything,
+                MatchAllDocsQuery.INSTANCE,
+                position,
+                isSole,
+                hasTimeout,
+                ordinals,
+                memory,
+                hasOneParent);
     }
 
     /**
@@ -127,19 +139,7 @@ public record AggregationContext(
     public PartialResult aggregateAllAtThisLevel(Aggregator aggregator, boolean needsScores) throws IOException {
         Query all = level().isEmpty() ? everything : IndexSchema.scopeFilter(level());
         AggregationCollector collector = new AggregationCollector(aggregator, needsScores, memory);
-        return queries.searcher().search(new ConstantScoreQuery(all), collector.asOnlyCollector());
-    }
-
-    /** The searcher has no executor, so it asks for one collector only. */
-    private record SoleCollector(Collector collector) implements CollectorManager<Collector, Collector> {
-        @Override
-        public Collector newCollector() {
-            return collector;
-        }
-
-        @Override
-        public Collector reduce(Collection<Collector> finished) {
-            return collector;
-        }
+        queries.searcher().search(new ConstantScoreQuery(all), new SoleCollector(collector));
+        return collector.finish();
     }
 }

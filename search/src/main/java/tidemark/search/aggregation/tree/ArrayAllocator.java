@@ -22,6 +22,11 @@ public final class ArrayAllocator {
         budget.accept(bytes);
     }
 
+    /** Throws if the search must stop, which its budget checks with every charge. */
+    public void checkDeadline() {
+        charge(0);
+    }
+
     public int[] ints(int length) {
         charge((long) length * Integer.BYTES);
         return new int[length];

@@ -61,7 +61,11 @@ public final class GlobalOrdinals {
             (leaf.reader().maxDoc() < limit ? small : large).add(leaf);
         }
         BaseOrdinals.Reader base = cache.get(
-                        BaseOrdinals.class, field, large, () -> new BaseOrdinals(large, values, maxTableBytes, memory))
+                        BaseOrdinals.class,
+                        field,
+                        large,
+                        memory::checkDeadline,
+                        () -> new BaseOrdinals(large, values, maxTableBytes, memory))
                 .reader(large, values);
         AddedTerms added = small.isEmpty() ? AddedTerms.NONE : cache.getIfPresent(AddedTerms.class, field, leaves);
         if (added == null) {
@@ -73,16 +77,27 @@ public final class GlobalOrdinals {
                         AddedTerms.Positions.class,
                         new SegmentField(SegmentCache.idOf(leaf), field),
                         sources,
+                        memory::checkDeadline,
                         () -> new AddedTerms.Positions(SegmentCache.idOf(leaf), values.apply(leaf), base, memory)));
             }
-            added = cache.get(AddedTerms.class, field, leaves, () -> new AddedTerms(positions, base.size()));
+            added = cache.get(
+                    AddedTerms.class,
+                    field,
+                    leaves,
+                    memory::checkDeadline,
+                    () -> new AddedTerms(positions, base.size()));
         }
         return new ShardTerms(
                 base,
                 added,
                 () -> TermHashes.bytesFor(base.size()) > maxTableBytes
                         ? new TermHashes(base.size())
-                        : cache.get(TermHashes.class, field, large, () -> new TermHashes(base.size())),
+                        : cache.get(
+                                TermHashes.class,
+                                field,
+                                large,
+                                memory::checkDeadline,
+                                () -> new TermHashes(base.size())),
                 memory);
     }
 

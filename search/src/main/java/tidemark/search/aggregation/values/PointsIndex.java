@@ -11,8 +11,8 @@ import org.apache.lucene.index.PointValues;
 import org.apache.lucene.index.PointValues.PointTree;
 import org.apache.lucene.util.Bits;
 import org.apache.lucene.util.IOFunction;
-import org.apache.lucene.util.NumericUtils;
 import tidemark.core.error.TidemarkException;
+import tidemark.search.context.PointCodes;
 
 /**
  * Answers from the points of a numeric field. They form a tree in the order of the values, in which each node knows its
@@ -54,7 +54,8 @@ record PointsIndex(String field, IOFunction<LeafReaderContext, CodeReader> docVa
             return OptionalLong.empty();
         }
         if (live == null) {
-            return OptionalLong.of(decode(highest ? points.getMaxPackedValue() : points.getMinPackedValue()));
+            return OptionalLong.of(
+                    PointCodes.decode(highest ? points.getMaxPackedValue() : points.getMinPackedValue()));
         }
         return extreme(points.getPointTree(), live, highest);
     }
@@ -77,14 +78,15 @@ record PointsIndex(String field, IOFunction<LeafReaderContext, CodeReader> docVa
 
     private static void count(PointTree node, LongUnaryOperator rounding, Counts counts) throws IOException {
         if (isInOneBucket(node, rounding)) {
-            counts.add(rounding.applyAsLong(decode(node.getMinPackedValue())), (int) node.size());
+            counts.add(rounding.applyAsLong(PointCodes.decode(node.getMinPackedValue())), (int) node.size());
         } else if (node.moveToChild()) {
             do {
                 count(node, rounding, counts);
             } while (node.moveToSibling());
             node.moveToParent();
         } else {
-            node.visitDocValues((EveryPoint) (doc, value) -> counts.add(rounding.applyAsLong(decode(value)), 1));
+            node.visitDocValues(
+                    (EveryPoint) (doc, value) -> counts.add(rounding.applyAsLong(PointCodes.decode(value)), 1));
         }
     }
 
@@ -93,7 +95,7 @@ record PointsIndex(String field, IOFunction<LeafReaderContext, CodeReader> docVa
             LongSummaryStatistics values = new LongSummaryStatistics();
             node.visitDocValues((EveryPoint) (doc, value) -> {
                 if (live.get(doc)) {
-                    values.accept(decode(value));
+                    values.accept(PointCodes.decode(value));
                 }
             });
             return values.getCount() == 0
@@ -114,14 +116,8 @@ record PointsIndex(String field, IOFunction<LeafReaderContext, CodeReader> docVa
     }
 
     private static boolean isInOneBucket(PointTree node, LongUnaryOperator rounding) {
-        return rounding.applyAsLong(decode(node.getMinPackedValue()))
-                == rounding.applyAsLong(decode(node.getMaxPackedValue()));
-    }
-
-    private static long decode(byte[] packed) {
-        return packed.length == Integer.BYTES
-                ? NumericUtils.sortableBytesToInt(packed, 0)
-                : NumericUtils.sortableBytesToLong(packed, 0);
+        return rounding.applyAsLong(PointCodes.decode(node.getMinPackedValue()))
+                == rounding.applyAsLong(PointCodes.decode(node.getMaxPackedValue()));
     }
 
     /** A visitor that asks for the value of every point. */

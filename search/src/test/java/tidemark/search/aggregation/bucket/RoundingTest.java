@@ -8,12 +8,23 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Random;
 import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tidemark.search.aggregation.tree.ArrayAllocator;
 
 class RoundingTest {
     private static final long HOUR = 3_600_000;
+
+    @Test
+    void aLongFixedIntervalClaimsNoOrderInAZoneThatChangesItsClocks() {
+        long length = Duration.ofDays(160).toMillis();
+
+        assertThat(new DateRounding.Fixed(length, ZoneId.of("Atlantic/Azores").getRules()).preservesOrder())
+                .isFalse();
+        assertThat(new DateRounding.Fixed(length, ZoneId.of("+01:00").getRules()).preservesOrder())
+                .isTrue();
+    }
 
     @ParameterizedTest
     @CsvSource({

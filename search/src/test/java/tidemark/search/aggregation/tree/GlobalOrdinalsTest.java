@@ -3,6 +3,7 @@ package tidemark.search.aggregation.tree;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -59,6 +60,40 @@ class GlobalOrdinalsTest {
         IOUtils.close(segments);
 
         assertThat(ordinals.cachedEntries()).isZero();
+    }
+
+    @Test
+    void entriesForMoreSegmentsReplaceTheEarlierOnes() throws IOException {
+        GlobalOrdinals ordinals = new GlobalOrdinals(1 << 24);
+        for (int i = 0; i < 3; i++) {
+            segments.add(segment(200, "tag"));
+            assertNumbersEveryTerm(ordinals, reader());
+        }
+
+        assertThat(ordinals.cachedEntries()).as("the ordinals and their hashes").isEqualTo(2);
+    }
+
+    @Test
+    void aSearchStopsWaitingForAnothersBuildAtItsDeadline() throws IOException {
+        GlobalOrdinals ordinals = new GlobalOrdinals(1 << 24);
+        segments.add(segment(200, "tag"));
+        IndexReader reader = reader();
+        ArrayAllocator late = new ArrayAllocator(bytes -> {
+            throw new IllegalStateException("deadline");
+        });
+        try (ExecutorService other = Executors.newSingleThreadExecutor()) {
+            ordinals.of(
+                    reader,
+                    "tag",
+                    leaf -> {
+                        assertThat(other.submit(() -> ordinals.of(reader, "tag", GlobalOrdinalsTest::tags, late)))
+                                .failsWithin(Duration.ofSeconds(30))
+                                .withThrowableThat()
+                                .withMessageContaining("deadline");
+                        return tags(leaf);
+                    },
+                    MEMORY);
+        }
     }
 
     @Test
