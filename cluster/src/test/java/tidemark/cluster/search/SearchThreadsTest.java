@@ -131,14 +131,22 @@ class SearchThreadsTest {
     }
 
     @Test
-    void workOnShardsKeepsItsOrderAndAFailureWaitsForTheRest() {
+    void workOnShardsKeepsItsOrderAndAFailureWaitsForTheWorkThatHasBegun() {
         List<Integer> shards = IntStream.range(0, 50).boxed().toList();
+        AtomicInteger begun = new AtomicInteger();
         AtomicInteger done = new AtomicInteger();
         try (SearchThreads threads = new SearchThreads(SearchLimits.forProcessors(4))) {
             assertThat(threads.map(shards, false, shard -> shard)).isEqualTo(shards);
-            assertThatThrownBy(() -> threads.map(shards, false, shard -> done.incrementAndGet() / shard))
+        }
+        // This needs a new instance, because borrowed threads return their slots only after their results.
+        try (SearchThreads threads = new SearchThreads(SearchLimits.forProcessors(4))) {
+            assertThatThrownBy(() -> threads.map(List.of(0, 1), false, shard -> {
+                        begun.incrementAndGet();
+                        await().pollDelay(Duration.ofMillis(shard * 50L)).until(() -> begun.get() == 2);
+                        return done.incrementAndGet() / shard;
+                    }))
                     .isInstanceOf(ArithmeticException.class);
-            assertThat(done).hasValue(50);
+            assertThat(done).hasValue(2);
         }
     }
 }
