@@ -169,7 +169,14 @@ final class LuceneShard implements Closeable {
                 applyLater(new ChangePosition(offset, change.position()), change.id(), change.document(), pending);
             }
         }
-        pending.run(shared);
+        try {
+            pending.run(shared);
+        } catch (IOException | RuntimeException e) {
+            // Half of a command must be neither searched nor committed. The closed writer stops the indexing thread.
+            LOG.error("Could not index into [{}]", schema.metadata(), e);
+            IOUtils.closeWhileHandlingException(writer::rollback);
+            throw e;
+        }
         aheadTo = upTo;
     }
 
@@ -355,7 +362,9 @@ final class LuceneShard implements Closeable {
             return;
         }
         try {
-            replace(id, schema.documents(id, document, fieldsToLeaveOut(id, document)));
+            ShardMemory.withRoomFor(
+                    schema.indexingCostShare(document.source()),
+                    () -> replace(id, schema.documents(id, document, fieldsToLeaveOut(id, document))));
         } catch (RuntimeException e) {
             // The document was validated, so this is a bug. It must not stall the shard or leave an older version
             // visible.

@@ -239,8 +239,12 @@ final class PartitionIndex implements Closeable {
                     all.stream().filter(shard -> !shard.isCommitted()).toList();
             boundaryLock.leaveCommand(boundaryLock.position());
             boundaryLock.endTurn();
-            IOUtils.applyToAll(changed, LuceneShard::syncSegments);
-            boundaryLock.enterCommand();
+            try {
+                IOUtils.applyToAll(changed, LuceneShard::syncSegments);
+            } finally {
+                // After a failed sync, closing must not commit: a second sync can succeed though the data was lost.
+                boundaryLock.enterCommand();
+            }
             commit();
         }
         IOUtils.applyToAll(shards.indices(), IndexGenerations::dropReplaced);

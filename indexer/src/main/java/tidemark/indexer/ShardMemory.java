@@ -1,5 +1,8 @@
 package tidemark.indexer;
 
+import org.apache.lucene.util.IORunnable;
+import java.util.concurrent.Semaphore;
+
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +31,11 @@ final class ShardMemory implements AutoCloseable {
     private static final AtomicLong ALL_EXTRA_SEGMENTS = new AtomicLong();
     private static final AtomicReference<@Nullable ShardMemory> MERGING = new AtomicReference<>();
 
+    /** Documents that are being indexed at once may together cost as much as the costliest one, in these parts. */
+    private static final int COST_PARTS = 16;
+
+    private static final Semaphore FREE_COST_PARTS = new Semaphore(COST_PARTS, true);
+
     private final IndexWriter writer;
     private final SmallFileDirectory directory;
     private final AtomicLong buffered = new AtomicLong();
@@ -38,6 +46,21 @@ final class ShardMemory implements AutoCloseable {
         this.directory = directory;
         this.writer = writer;
         OPEN.add(this);
+    }
+
+    /** Indexes a document once there is heap for it, given its share of the limit for one. Cheap ones never wait. */
+    static void withRoomFor(double costShare, IORunnable indexing) throws IOException {
+        int parts = (int) (costShare * COST_PARTS);
+        if (parts == 0) {
+            indexing.run();
+            return;
+        }
+        FREE_COST_PARTS.acquireUninterruptibly(parts);
+        try {
+            indexing.run();
+        } finally {
+            FREE_COST_PARTS.release(parts);
+        }
     }
 
     /** Whether one more small segment may stay on the heap until its shard commits. */

@@ -1,5 +1,7 @@
 package tidemark.indexer;
 
+import java.util.Objects;
+
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -37,6 +39,10 @@ final class SmallFileDirectory extends FilterDirectory {
 
     private final BooleanSupplier hasRoom;
     private final Map<String, byte[]> inMemory = new ConcurrentHashMap<>();
+
+    /** The sizes of the files that were ever complete in memory. An open reader keeps those bytes after a commit. */
+    private final Map<String, Integer> counted = new ConcurrentHashMap<>();
+
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong temporaryFiles = new AtomicLong();
 
@@ -88,7 +94,8 @@ final class SmallFileDirectory extends FilterDirectory {
 
     @Override
     public synchronized void deleteFile(String name) throws IOException {
-        if (!forget(name)) {
+        uncount(name);
+        if (inMemory.remove(name) == null) {
             in.deleteFile(name);
         }
     }
@@ -104,6 +111,7 @@ final class SmallFileDirectory extends FilterDirectory {
     @Override
     public void rename(String source, String destination) throws IOException {
         moveToDisk(source);
+        uncount(source);
         in.rename(source, destination);
     }
 
@@ -113,15 +121,12 @@ final class SmallFileDirectory extends FilterDirectory {
             try (IndexOutput out = in.createOutput(name, IOContext.DEFAULT)) {
                 out.writeBytes(file, file.length);
             }
-            forget(name);
+            inMemory.remove(name);
         }
     }
 
-    @CanIgnoreReturnValue
-    private boolean forget(String name) {
-        byte[] file = inMemory.remove(name);
-        bytes.addAndGet(file == null ? 0 : -file.length);
-        return file != null;
+    private void uncount(String name) {
+        bytes.addAndGet(-Objects.requireNonNullElse(counted.remove(name), 0));
     }
 
     /** Writes a file to memory, and from the moment that it is too large, to disk. */
@@ -162,6 +167,7 @@ final class SmallFileDirectory extends FilterDirectory {
             if (onDisk != null) {
                 onDisk.close();
             } else if (!closed) {
+                counted.put(name, start.size());
                 inMemory.put(name, start.toByteArray());
             }
             closed = true;

@@ -44,7 +44,7 @@ class SmallSegmentsTest {
 
             writer.commit();
 
-            assertThat(directory.bytesInMemory()).isZero();
+            assertThat(directory.bytesInMemory()).isBetween(1L, SegmentStatistics.sizeOf(directory));
         }
         assertThat(storedTexts()).isEqualTo(expected);
     }

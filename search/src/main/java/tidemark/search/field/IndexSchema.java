@@ -209,6 +209,11 @@ public final class IndexSchema {
         indexingCost.get().check(document, scope);
     }
 
+    /** Returns the most heap that indexing an accepted document can take, as a fraction of the limit for one. */
+    public double indexingCostShare(Source document) {
+        return indexingCost.get().shareOfLimit(document);
+    }
+
     /**
      * Returns the fields that must be left out to index a stored document within this much heap. A limit below {@link
      * IndexingCost#MAX_BYTES} is raised to it.

@@ -78,6 +78,11 @@ final class IndexingCost {
         clearedSourceBytes = MAX_BYTES / costliestByte;
     }
 
+    /** Returns the most that an accepted document of this size can cost, as a fraction of {@link #MAX_BYTES}. */
+    double shareOfLimit(Source source) {
+        return Math.min(1, source.size() / Math.max(1.0, clearedSourceBytes));
+    }
+
     /** Refuses a document that costs more than {@link #MAX_BYTES}. */
     void check(Source source, DocumentCheck.Scope scope) {
         Set<String> beyond = measure(source, MAX_BYTES, 1, scope);

@@ -20,6 +20,7 @@ final class RealtimeGetCache {
     private record Key(int partition, DocumentKey document) {}
 
     private final Cache<Key, StoredDocument> documents;
+    private volatile boolean isUsed;
 
     RealtimeGetCache(long maxBytes) {
         documents = Caffeine.newBuilder()
@@ -35,13 +36,14 @@ final class RealtimeGetCache {
         Key key = new Key(partition, document);
         return Optional.ofNullable(documents.getIfPresent(key)).or(() -> {
             Optional<StoredDocument> stored = table.live(document);
+            isUsed = true;
             stored.ifPresent(found -> documents.put(key, found));
             return stored;
         });
     }
 
     void invalidate(int partition, List<Store.Write> writes) {
-        if (documents.estimatedSize() > 0) {
+        if (isUsed) {
             for (Store.Write write : writes) {
                 if (ChangelogFormat.decodeKey(write.key()) instanceof DocumentKey document) {
                     documents.invalidate(new Key(partition, document));
