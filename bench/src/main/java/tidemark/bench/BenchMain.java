@@ -63,14 +63,8 @@ public final class BenchMain implements Callable<Integer> {
     @Option(names = "--seconds", paramLabel = "S", description = "The length of a round (default: ${DEFAULT-VALUE}).")
     double seconds = 4;
 
-    @Option(
-            names = "--warm-up",
-            paramLabel = "N",
-            description = "Rounds that do not count (default: ${DEFAULT-VALUE}).")
-    int warmUp = 2;
-
-    @Option(names = "--rounds", paramLabel = "N", description = "Rounds that do (default: ${DEFAULT-VALUE}).")
-    int rounds = 3;
+    @Mixin
+    RoundOptions rounds = new RoundOptions();
 
     @Option(
             names = "--sizes",
@@ -97,6 +91,7 @@ public final class BenchMain implements Callable<Integer> {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
+            scope = CommandLine.ScopeType.INHERIT,
             description = "Show this help.")
     boolean help;
 
@@ -144,7 +139,7 @@ public final class BenchMain implements Callable<Integer> {
         List<WorkloadContext> sites = servers.stream()
                 .map(server -> new WorkloadContext(server, corpus, sizes, progress::println))
                 .toList();
-        Benchmark benchmark = new Benchmark(sites, warmUp, rounds, keep, progress);
+        Benchmark benchmark = new Benchmark(sites, rounds.warmUp, rounds.counted, keep, progress);
 
         List<ResultRow> rows = new ArrayList<>();
         boolean failed = false;
@@ -172,8 +167,8 @@ public final class BenchMain implements Callable<Integer> {
     }
 
     private void checkOptions() {
-        checkArgument(documents > 0 && rounds > 0, "--documents and --rounds must be at least 1");
-        checkArgument(warmUp >= 0, "--warm-up must be at least 0");
+        checkArgument(documents > 0, "--documents must be at least 1");
+        rounds.check();
         checkArgument(seconds > 0 && soakMinutes > 0, "--seconds and --soak-minutes must be above 0");
         checkArgument(scale.stream().allMatch(size -> size > 0), "each of --sizes must be at least 1");
         checkArgument(

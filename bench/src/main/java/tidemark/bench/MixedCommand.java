@@ -79,20 +79,8 @@ final class MixedCommand implements Callable<Integer> {
     @Option(names = "--seconds", paramLabel = "S", description = "The length of a round (default: ${DEFAULT-VALUE}).")
     double seconds = 3;
 
-    @Option(
-            names = "--warm-up",
-            paramLabel = "N",
-            description = "Rounds that do not count (default: ${DEFAULT-VALUE}).")
-    int warmUp = 2;
-
-    @Option(names = "--rounds", paramLabel = "N", description = "Rounds that do (default: ${DEFAULT-VALUE}).")
-    int rounds = 3;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
+    @Mixin
+    RoundOptions rounds = new RoundOptions();
 
     private final PrintWriter out;
     private final PrintWriter progress;
@@ -106,9 +94,10 @@ final class MixedCommand implements Callable<Integer> {
     public Integer call() throws IOException, GeneralSecurityException {
         checkArgument(documents >= 100, "--documents must be at least 100");
         checkArgument(
-                rate > 0 && bulkDocuments > 0 && shards > 0 && rounds > 0,
-                "--rate, --bulk-documents, --shards and --rounds must be at least 1");
-        checkArgument(warmUp >= 0 && replicas >= 0, "--warm-up and --replicas must be at least 0");
+                rate > 0 && bulkDocuments > 0 && shards > 0,
+                "--rate, --bulk-documents and --shards must be at least 1");
+        rounds.check();
+        checkArgument(replicas >= 0, "--replicas must be at least 0");
         checkArgument(seconds > 0, "--seconds must be above 0");
         List<TargetServer> servers = serverOptions.servers();
         List<String> names = servers.stream().map(ServerOptions::greet).toList();
@@ -155,10 +144,10 @@ final class MixedCommand implements Callable<Integer> {
     }
 
     private void runRounds(Map<Variant, List<Trial>> trials) {
-        for (int round = 0; round < warmUp + rounds && !trials.isEmpty(); round++) {
+        for (int round = 0; round < rounds.warmUp + rounds.counted && !trials.isEmpty(); round++) {
             progress.println("Round " + (round + 1) + " of " + trials.keySet());
             for (List<Trial> sides : trials.values()) {
-                Trial.takeTurns(sides, round, round >= warmUp);
+                Trial.takeTurns(sides, round, round >= rounds.warmUp);
             }
         }
     }

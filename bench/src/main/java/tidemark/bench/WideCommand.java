@@ -75,14 +75,8 @@ final class WideCommand implements Callable<Integer> {
     @Nullable
     Double seconds;
 
-    @Option(
-            names = "--warm-up",
-            paramLabel = "N",
-            description = "Rounds that do not count (default: ${DEFAULT-VALUE}).")
-    int warmUp = 2;
-
-    @Option(names = "--rounds", paramLabel = "N", description = "Rounds that do (default: ${DEFAULT-VALUE}).")
-    int rounds = 3;
+    @Mixin
+    RoundOptions rounds = new RoundOptions();
 
     @Option(names = "--loads", paramLabel = "N", description = "Times to load each index (default: ${DEFAULT-VALUE}).")
     int loads = 1;
@@ -112,12 +106,6 @@ final class WideCommand implements Callable<Integer> {
             paramLabel = "S",
             description = "Seconds between the loads and measuring the disk (default: ${DEFAULT-VALUE}).")
     double diskWait = 0;
-
-    @Option(
-            names = {"-h", "--help"},
-            usageHelp = true,
-            description = "Show this help.")
-    boolean help;
 
     private final PrintWriter out;
     private final PrintWriter progress;
@@ -177,13 +165,14 @@ final class WideCommand implements Callable<Integer> {
 
     private WideSettings settings() {
         double roundSeconds = Objects.requireNonNullElse(seconds, quick ? 0.06 : 0.2);
-        checkArgument(rounds > 0 && loads > 0 && clients > 0, "--rounds, --loads and --clients must be at least 1");
-        checkArgument(warmUp >= 0 && diskWait >= 0, "--warm-up and --disk-wait must be at least 0");
+        rounds.check();
+        checkArgument(loads > 0 && clients > 0, "--loads and --clients must be at least 1");
+        checkArgument(diskWait >= 0, "--disk-wait must be at least 0");
         checkArgument(roundSeconds > 0, "--seconds must be above 0");
         return new WideSettings(
                 BenchMain.durationOf(roundSeconds),
-                warmUp,
-                rounds,
+                rounds.warmUp,
+                rounds.counted,
                 clients,
                 seed,
                 loads,

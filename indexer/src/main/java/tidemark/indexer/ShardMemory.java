@@ -1,18 +1,17 @@
 package tidemark.indexer;
 
-import org.apache.lucene.util.IORunnable;
-import java.util.concurrent.Semaphore;
-
 import java.io.IOException;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.store.AlreadyClosedException;
+import org.apache.lucene.util.IORunnable;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.catalog.CatalogFootprint;
 import tidemark.core.memory.HeapShare;
