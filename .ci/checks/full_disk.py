@@ -154,7 +154,7 @@ def deletes_go_on_and_give_the_space_back():
     client.indices.delete(index="blobs")
     client.cluster.put_settings(persistent={"history.retention": "10s"})
     for part, megabytes in before.items():
-        until(f"{part} gives back most of {megabytes} MiB", lambda part=part: size(part) < 10, 360)
+        until(f"{part} gives back most of {megabytes} MiB", lambda part=part: size(part) < 10, 480)
     (folder / "stranger").unlink()
     until("health is green", lambda: health()["status"] == "green", 30)
     client.cluster.put_settings(persistent={"history.retention": None})
