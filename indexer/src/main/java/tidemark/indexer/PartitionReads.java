@@ -43,7 +43,10 @@ record PartitionReads(
         boundaryLock.runBetweenCommands(() -> IOUtils.applyToAll(shards.all(), LuceneShard::refresh));
     }
 
-    /** Waits until searches of that generation see the shard's changes up to the promised position. Returns whether they did not yet. */
+    /**
+     * Waits until searches of that generation see the shard's changes up to the promised position. Returns whether they
+     * did not yet.
+     */
     @CanIgnoreReturnValue
     boolean refresh(ShardId id, long generation, long promised, RecentChanges recent) {
         // A generation that is not current yet gets no periodic refreshes, but must be as fresh as the current one.

@@ -11,7 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Merges a shard's newest small segments among themselves, and leaves the others to Lucene's tiered policy. Searches
- * can make a shard write hundreds of segments a second. The tiered policy treats all those below its floor as equal, and would rewrite megabytes for every few documents.
+ * can make a shard write hundreds of segments a second. The tiered policy treats all those below its floor as equal,
+ * and would rewrite megabytes for every few documents.
  */
 final class SmallSegmentMergePolicy extends FilterMergePolicy {
     private static final long SMALL_BYTES = 192 << 10;

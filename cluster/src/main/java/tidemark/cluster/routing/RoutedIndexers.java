@@ -21,8 +21,8 @@ import tidemark.search.shard.ReaderChoice;
 import tidemark.search.shard.ShardReaders;
 
 /**
- * Routes calls on indexers. Refreshes, catching up and statistics go to the copy that a search would use, and the other calls to all
- * copies.
+ * Routes calls on indexers. Refreshes, catching up and statistics go to the copy that a search would use, and the other
+ * calls to all copies.
  */
 public record RoutedIndexers(Cluster cluster, Failover failover) implements ShardIndexers {
     private static final Duration TIMEOUT = Duration.ofSeconds(60);

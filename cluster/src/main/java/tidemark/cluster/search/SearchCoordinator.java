@@ -39,7 +39,8 @@ import tidemark.search.shard.ShardSearch;
 import tidemark.search.shard.ShardTarget;
 
 /**
- * Coordinates searches over any number of shards. It admits a search, resolves its indices, has the {@link ShardPinner} pin a snapshot of each shard, and has a {@link SearchExecution} run the phases.
+ * Coordinates searches over any number of shards. It admits a search, resolves its indices, has the {@link ShardPinner}
+ * pin a snapshot of each shard, and has a {@link SearchExecution} run the phases.
  *
  * <p>Any thread may call, and does most of the work itself. The caller's function renders the reply while the hits are
  * still charged to the memory budget. One background thread frees expired scrolls and points in time. Closing stops

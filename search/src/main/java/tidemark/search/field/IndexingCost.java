@@ -80,7 +80,7 @@ final class IndexingCost {
 
     /** Returns the most that an accepted document of this size can cost, as a fraction of {@link #MAX_BYTES}. */
     double shareOfLimit(Source source) {
-        return Math.min(1, source.size() / Math.max(1.0, clearedSourceBytes));
+        return Math.min(1, source.size() / (double) Math.max(1, clearedSourceBytes));
     }
 
     /** Refuses a document that costs more than {@link #MAX_BYTES}. */

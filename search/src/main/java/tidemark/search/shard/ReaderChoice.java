@@ -25,7 +25,10 @@ public sealed interface ReaderChoice {
         }
     }
 
-    /** A snapshot that {@link ShardSearch#pin} has kept, on this node or {@code elsewhere}, with its {@link ShardReader#position}. */
+    /**
+     * A snapshot that {@link ShardSearch#pin} has kept, on this node or {@code elsewhere}, with its {@link
+     * ShardReader#position}.
+     */
     record Pinned(long snapshot, boolean elsewhere, long position) implements ReaderChoice {}
 
     /** No view, because the shard could not be pinned. Every call fails with that reason. */

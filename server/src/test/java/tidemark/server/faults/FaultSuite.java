@@ -22,7 +22,9 @@ import tidemark.core.log.CatalogEntries;
 import tidemark.server.PlantedBug;
 
 /**
- * What {@code bin/faults} runs. FAULTS_COUNT, FAULTS_MINUTES, FAULTS_SEED, FAULTS_ONLY, FAULTS_CLOCKS and FAULTS_BUG steer it. The report, the histories and the logs of the latest run stay in {@code target/faults}, or in the folder that FAULTS_FOLDER names, which must be new.
+ * What {@code bin/faults} runs. FAULTS_COUNT, FAULTS_MINUTES, FAULTS_SEED, FAULTS_ONLY, FAULTS_CLOCKS and FAULTS_BUG
+ * steer it. The report, the histories and the logs of the latest run stay in {@code target/faults}, or in the folder
+ * that FAULTS_FOLDER names, which must be new.
  */
 @Tag("slow")
 class FaultSuite {
