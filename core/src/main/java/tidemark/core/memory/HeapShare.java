@@ -36,6 +36,8 @@ public enum HeapShare {
     /** The results of shards' query phases. */
     REQUEST_CACHE(1),
     GLOBAL_ORDINALS(2),
+    /** The shards' latest changes, which indexers take from the owner before the changelog has them. */
+    RECENT_CHANGES(1),
     /** Bloom filters of the ids in new indices. They let an initial load skip the lookup for an existing document. */
     ID_FILTERS(1);
 

@@ -8,6 +8,7 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.stream.Collectors;
 import tidemark.core.cluster.WriteCounts;
 import tidemark.core.error.ErrorType;
@@ -41,13 +42,13 @@ import tidemark.topology.state.TransactionTable;
  * thread may call.
  */
 public final class LocalPartitions implements OwnerNode {
-    private static final long RECENT_CHANGES_BYTES = 8 << 20;
 
     private final OwnerContext context;
     private final Map<Integer, PartitionRuntime> running = new ConcurrentHashMap<>();
-    private final RecentChangeBuffer recentChanges = new RecentChangeBuffer(RECENT_CHANGES_BYTES);
+    private final RecentChangeBuffer recentChanges = new RecentChangeBuffer(HeapShare.RECENT_CHANGES.bytes());
     private final RealtimeGetCache getCache = new RealtimeGetCache(HeapShare.REALTIME_GET_CACHE.bytes());
     private final WriteMeter meter = new WriteMeter();
+    private final LongAdder reads = new LongAdder();
     private final OverdueTransactionRecovery recovery;
     private final List<Runnable> catalogListeners = new CopyOnWriteArrayList<>();
 
@@ -115,6 +116,7 @@ public final class LocalPartitions implements OwnerNode {
 
     @Override
     public KeyspaceOwner keyspace() {
+        reads.increment();
         return runtimeOf(KeyBatch.PARTITION).keyspace();
     }
 
@@ -180,6 +182,10 @@ public final class LocalPartitions implements OwnerNode {
         return meter;
     }
 
+    SweepPacer.Served served() {
+        return new SweepPacer.Served(meter.counts(), reads.sum());
+    }
+
     OverdueTransactionRecovery recovery() {
         return recovery;
     }
@@ -193,6 +199,7 @@ public final class LocalPartitions implements OwnerNode {
     }
 
     private OwnedShards shardsOn(int partition) {
+        reads.increment();
         return runtimeOf(partition).shards();
     }
 

@@ -210,8 +210,8 @@ public final class PartitionRuntime {
         machine.overdue(now).forEach(node.recovery()::report);
         current.catalogLeases().pruneExpired();
         if (sweep.isDone()) {
-            boolean sweepsIndices = sweepPacer.takeTurn(
-                    machine.hasRetiredEntries(), node.meter().counts(), environment.nanoTime());
+            boolean sweepsIndices =
+                    sweepPacer.takeTurn(machine.hasRetiredEntries(), node.served(), environment.nanoTime());
             if (sweepsIndices || machine.hasExpiredEntries(now, environment.currentTimeMillis())) {
                 sweep = current.term().append(new Command.Tick(sweepsIndices));
             }
@@ -311,7 +311,7 @@ public final class PartitionRuntime {
     }
 
     private void sweepOn(OwnerTerm term) {
-        if (sweepPacer.mayGoOn(node.meter().counts(), environment.nanoTime()) && machine.hasRetiredEntries()) {
+        if (sweepPacer.mayGoOn(node.served(), environment.nanoTime()) && machine.hasRetiredEntries()) {
             sweep = term.append(new Command.Tick(true));
         }
     }
