@@ -1,6 +1,5 @@
 package tidemark.indexer;
 
-import com.google.common.collect.Comparators;
 import com.google.common.collect.ImmutableMap;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.Closeable;
@@ -59,19 +58,7 @@ final class LuceneShard implements Closeable {
     private static final long LARGE_BUFFER_BYTES = 4 << 20;
 
     private static final long MAX_DOCUMENT_HEAP_BYTES = HeapShare.REQUESTS.bytes() / 2;
-    private static final Duration MERGE_CHECK_INTERVAL = Duration.ofSeconds(2);
     private static final Duration CATCH_UP_WAIT = Duration.ofSeconds(2);
-    private static final Duration RECENT_SEARCH = Duration.ofMillis(500);
-    private static final Duration IDLE_TIME = Duration.ofSeconds(30);
-
-    /** A load that has brought no change for this long has ended. */
-    private static final Duration LOAD_PAUSE = Duration.ofMillis(500);
-
-    /** Statistics show only what is refreshed, so even a load that nobody searches gets a refresh this often. */
-    private static final Duration MAX_REFRESH_DELAY = Duration.ofSeconds(10);
-
-    /** Whatever an index's settings say, a commit must come: it deletes old files, and lets commands be trimmed. */
-    private static final Duration MAX_COMMIT_DELAY = Duration.ofHours(1);
 
     /** The changelog offset of a change, and the position of the earliest command that can have made it. */
     record ChangePosition(long offset, long position) {}
@@ -84,6 +71,7 @@ final class LuceneShard implements Closeable {
     private final Lock catchUpLock = new ReentrantLock(true);
     private final AtomicLong wanted = new AtomicLong(-1);
     private final ShardMemory memory;
+    private final MaintenanceSchedule schedule = new MaintenanceSchedule(System.nanoTime());
     private final WorkMeter indexed = new WorkMeter();
     private final WorkMeter deleted = new WorkMeter();
     private final WorkMeter refreshes = new WorkMeter();
@@ -95,16 +83,6 @@ final class LuceneShard implements Closeable {
     private long lastChange = -1;
     private volatile boolean overflowed;
     private volatile long firstUnseenPosition = NOTHING_UNSEEN;
-    private long lastRefreshNanos = System.nanoTime();
-    private long lastMergeCheckNanos = System.nanoTime();
-    private volatile long lastWaitingSearchNanos = System.nanoTime() - RECENT_SEARCH.toNanos();
-    private volatile long lastSearchNanos = System.nanoTime() - IDLE_TIME.toNanos();
-    private volatile boolean isRefreshPutOff;
-    private long lastChangeNanos;
-    private long firstUnseenNanos;
-    private long firstUncommittedNanos;
-    private long uncommittedOperations;
-    private long uncommittedBytes;
 
     LuceneShard(Path folder, IndexSchema schema, IndexWriterConfig.OpenMode mode) throws IOException {
         this.schema = schema;
@@ -253,38 +231,22 @@ final class LuceneShard implements Closeable {
     }
 
     void noteWaitingSearch() {
-        lastWaitingSearchNanos = System.nanoTime();
+        schedule.noteWaitingSearch(System.nanoTime());
     }
 
     boolean isAwaitedBySearches() {
-        return !hasPassed(RECENT_SEARCH, System.nanoTime() - lastWaitingSearchNanos);
+        return schedule.isAwaitedBySearches(System.nanoTime());
     }
 
     /** Notes a search, and returns whether it must make up for a periodic refresh that was put off. */
     boolean noteSearch() {
-        lastSearchNanos = System.nanoTime();
-        return isRefreshPutOff;
+        return schedule.noteSearch(System.nanoTime());
     }
 
-    /** A reader keeps the files of deleted documents on disk, so even a shard without periodic refreshes gets some. */
     void refreshIfDue(long nowNanos, Duration erasureInterval, TaskExecutor threads) throws IOException {
-        if (firstUnseenPosition == NOTHING_UNSEEN) {
-            return;
-        }
-        boolean isDue = hasPassed(settings().refreshInterval(), nowNanos - lastRefreshNanos);
-        isRefreshPutOff = isDue && isInUnsearchedLoad(nowNanos);
-        if ((isDue && !isRefreshPutOff) || hasPassed(erasureInterval, nowNanos - firstUnseenNanos)) {
+        if (schedule.takeRefreshTurn(settings(), hasLargeBuffer(), erasureInterval, nowNanos)) {
             refresh(threads);
         }
-    }
-
-    /** A refresh in such a load would only cut it into small segments, which must then be merged. */
-    private boolean isInUnsearchedLoad(long nowNanos) {
-        return settings().hasConsistentSearches()
-                && writer.ramBytesUsed() > LARGE_BUFFER_BYTES
-                && hasPassed(IDLE_TIME, nowNanos - lastSearchNanos)
-                && !hasPassed(LOAD_PAUSE, nowNanos - lastChangeNanos)
-                && !hasPassed(MAX_REFRESH_DELAY, nowNanos - lastRefreshNanos);
     }
 
     /**
@@ -293,7 +255,7 @@ final class LuceneShard implements Closeable {
      */
     void refresh(TaskExecutor threads) throws IOException {
         long start = System.nanoTime();
-        if (writer.ramBytesUsed() > LARGE_BUFFER_BYTES) {
+        if (hasLargeBuffer()) {
             threads.invokeAll(
                     Collections.<Callable<Boolean>>nCopies(IndexingThreadPool.COUNT + 1, writer::flushNextBuffer));
         }
@@ -304,33 +266,29 @@ final class LuceneShard implements Closeable {
         reopen(System.nanoTime());
     }
 
+    private boolean hasLargeBuffer() {
+        return writer.ramBytesUsed() > LARGE_BUFFER_BYTES;
+    }
+
     private void reopen(long start) throws IOException {
         readers.maybeRefreshBlocking();
         firstUnseenPosition = NOTHING_UNSEEN;
-        isRefreshPutOff = false;
-        lastRefreshNanos = start;
+        schedule.noteRefresh(start);
         refreshes.recordSince(start);
         countMemory();
     }
 
     /** Returns whether the shard has no refresh or merge to attend to soon. A commit may still become due. */
     boolean isQuiet() {
-        return (firstUnseenPosition == NOTHING_UNSEEN
-                        || settings().refreshInterval().isNegative())
-                && !memory.isMerging();
+        return (!schedule.hasUnseenChanges() || settings().refreshInterval().isNegative()) && !memory.isMerging();
     }
 
     boolean isCommitted() {
-        return uncommittedOperations == 0;
+        return schedule.uncommittedOperations() == 0;
     }
 
     boolean isDueForCommit(long nowNanos, Duration erasureInterval) {
-        long threshold = settings().flushThresholdBytes();
-        long waited = nowNanos - firstUncommittedNanos;
-        return uncommittedOperations > 0
-                && ((threshold >= 0 && uncommittedBytes >= threshold)
-                        || hasPassed(settings().flushThresholdPeriod(), waited)
-                        || hasPassed(Comparators.min(erasureInterval, MAX_COMMIT_DELAY), waited));
+        return schedule.isDueForCommit(settings(), erasureInterval, nowNanos);
     }
 
     /** Syncs the segments that searches see, so that a commit has little left to do. Needs no lock. */
@@ -342,7 +300,7 @@ final class LuceneShard implements Closeable {
     }
 
     void commit() throws IOException {
-        if (uncommittedOperations == 0 && !writer.hasUncommittedChanges()) {
+        if (isCommitted() && !writer.hasUncommittedChanges()) {
             return;
         }
         long start = System.nanoTime();
@@ -357,8 +315,7 @@ final class LuceneShard implements Closeable {
         }
         writer.setLiveCommitData(data.entrySet());
         writer.commit();
-        uncommittedOperations = 0;
-        uncommittedBytes = 0;
+        schedule.noteCommit();
         flushes.recordSince(start);
         countMemory();
     }
@@ -373,14 +330,13 @@ final class LuceneShard implements Closeable {
      * those that have ended. Until then, the segments that they replaced still take disk space and search time.
      */
     void maintainSegments(long nowNanos, Duration erasureInterval) throws IOException {
-        if (!hasPassed(MERGE_CHECK_INTERVAL, nowNanos - lastMergeCheckNanos)) {
+        if (!schedule.takeMergeTurn(nowNanos)) {
             return;
         }
-        lastMergeCheckNanos = nowNanos;
         merges.setInterval(erasureInterval);
         // Some merges wait for their time or for another shard's merge, and nothing else would ask for them again.
         writer.maybeMerge();
-        if (firstUnseenPosition != NOTHING_UNSEEN) {
+        if (schedule.hasUnseenChanges()) {
             return;
         }
         readers.maybeRefreshBlocking();
@@ -392,14 +348,13 @@ final class LuceneShard implements Closeable {
 
     /** Merges an idle shard to one segment when segments use too much heap, since each costs memory for every field. */
     void mergeIfIdle(long nowNanos) throws IOException {
-        boolean isIdle = isCommitted() && firstUnseenPosition == NOTHING_UNSEEN;
         if (!memory.isMerging()) {
-            if (isIdle && hasPassed(IDLE_TIME, nowNanos - lastRefreshNanos) && memory.tryStartMerge()) {
+            if (schedule.isIdle(nowNanos) && memory.tryStartMerge()) {
                 writer.forceMerge(1, false);
             }
         } else if (!writer.hasPendingMerges() && writer.getMergingSegments().isEmpty()) {
             memory.endMerge();
-            if (isIdle) {
+            if (schedule.isSettled()) {
                 refresh();
                 commit();
             }
@@ -421,8 +376,8 @@ final class LuceneShard implements Closeable {
                     deleted.total(),
                     refreshes.total(),
                     flushes.total(),
-                    uncommittedOperations,
-                    uncommittedBytes);
+                    schedule.uncommittedOperations(),
+                    schedule.uncommittedBytes());
         }
     }
 
@@ -509,14 +464,7 @@ final class LuceneShard implements Closeable {
     }
 
     private void changed(ChangePosition changePosition, int bytes) {
-        lastChangeNanos = System.nanoTime();
-        if (uncommittedOperations++ == 0) {
-            firstUncommittedNanos = lastChangeNanos;
-        }
-        if (firstUnseenPosition == NOTHING_UNSEEN) {
-            firstUnseenNanos = lastChangeNanos;
-        }
-        uncommittedBytes += bytes;
+        schedule.noteChange(bytes, System.nanoTime());
         offset = Math.max(offset, changePosition.offset());
         lastChange = Math.max(lastChange, changePosition.position());
         firstUnseenPosition = Math.min(firstUnseenPosition, changePosition.position());
@@ -524,10 +472,5 @@ final class LuceneShard implements Closeable {
 
     private IndexSettings settings() {
         return schema.metadata().settings();
-    }
-
-    /** Returns whether the period has elapsed. A negative period means "never". */
-    private static boolean hasPassed(Duration period, long elapsedNanos) {
-        return !period.isNegative() && elapsedNanos >= period.toNanos();
     }
 }
