@@ -108,12 +108,8 @@ final class QueryPhase {
                         prepared.request().isSole(),
                         search.timeout().isPresent(),
                         caches,
-                        new ArrayAllocator(bytes -> {
-                            // Each allocation checks the deadline, because aggregators keep working and allocating
-                            // after the last document is collected.
-                            prepared.request().deadline().check();
-                            prepared.memory().charge(bytes);
-                        })));
+                        new ArrayAllocator(
+                                prepared.memory()::charge, prepared.request().deadline()::check)));
     }
 
     /** Returns the top documents and the count, or null if no cutoff leaves enough documents to fill the page. */

@@ -2,9 +2,8 @@ package tidemark.search.aggregation.bucket;
 
 import com.google.common.collect.AbstractIterator;
 import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.PriorityQueue;
+import org.apache.lucene.util.PriorityQueue;
 import org.jspecify.annotations.Nullable;
 import tidemark.search.aggregation.tree.BucketPartials;
 import tidemark.search.aggregation.values.BucketKeys;
@@ -15,12 +14,19 @@ import tidemark.search.sort.SortValue;
  * with equal keys.
  */
 final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
-    private final PriorityQueue<Run> runs = new PriorityQueue<>(Comparator.comparing(Run::key, BucketKeys.ORDER));
+    private final PriorityQueue<Run> runs;
     private final BucketPartials parts;
     private int entries;
 
     BucketMergeIterator(BucketPartials parts) {
         this.parts = parts;
+        // Each shard has a run of buckets, and may have a run of included keys.
+        this.runs = new PriorityQueue<>(2 * parts.shards()) {
+            @Override
+            protected boolean lessThan(Run one, Run other) {
+                return SortValue.compare(one.key(), other.key()) < 0;
+            }
+        };
         List<KeyedBuckets> partials = parts.partials(KeyedBuckets.class);
         for (int shard = 0; shard < parts.shards(); shard++) {
             KeyedBuckets buckets = partials.get(shard);
@@ -51,22 +57,24 @@ final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
 
     @Override
     protected @Nullable MergedBucket computeNext() {
-        if (runs.isEmpty()) {
+        if (runs.size() == 0) {
             return endOfData();
         }
-        SortValue key = runs.element().key();
+        SortValue key = runs.top().key();
         int[] numbers = parts.absentOrds();
         long count = 0;
-        while (!runs.isEmpty() && BucketKeys.ORDER.compare(runs.element().key(), key) == 0) {
-            Run run = runs.remove();
+        do {
+            Run run = runs.top();
             if (run.buckets != null) {
                 count += run.buckets.counts()[run.position];
                 numbers[run.shard] = run.buckets.numbers()[run.position];
             }
             if (++run.position < run.end) {
-                runs.add(run);
+                runs.updateTop();
+            } else {
+                runs.pop();
             }
-        }
+        } while (runs.size() > 0 && SortValue.compare(runs.top().key(), key) == 0);
         return new MergedBucket(key, count, numbers);
     }
 

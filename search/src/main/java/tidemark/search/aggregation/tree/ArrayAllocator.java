@@ -6,25 +6,44 @@ import java.util.function.LongConsumer;
 import org.apache.lucene.util.FixedBitSet;
 import org.jspecify.annotations.Nullable;
 
-/** Allocates and grows the arrays of aggregators, charging the search's memory budget first. */
+/**
+ * Allocates and grows the arrays of aggregators, charging the search's memory budget first. It also checks the search's
+ * deadline, because aggregators keep working and allocating after the last document is collected. One thread uses it.
+ */
 public final class ArrayAllocator {
+    /** A check reads the clock, which takes longer than making a bucket's key. */
+    private static final long BYTES_PER_DEADLINE_CHECK = 4 << 10;
+
     private final LongConsumer budget;
+    private final Runnable deadline;
+    private long uncheckedBytes;
 
     /**
      * Creates an allocator. {@code budget} is called with each number of bytes to charge, and must throw if they are
-     * not available.
+     * not available. {@code deadline} must throw if the search has to stop.
      */
-    public ArrayAllocator(LongConsumer budget) {
+    public ArrayAllocator(LongConsumer budget, Runnable deadline) {
+        this.deadline = deadline;
         this.budget = budget;
     }
 
+    /** Creates an allocator for work that has no deadline. */
+    public ArrayAllocator(LongConsumer budget) {
+        this(budget, () -> {});
+    }
+
     public void charge(long bytes) {
+        uncheckedBytes += bytes;
+        if (uncheckedBytes >= BYTES_PER_DEADLINE_CHECK) {
+            checkDeadline();
+        }
         budget.accept(bytes);
     }
 
-    /** Throws if the search must stop, which its budget checks with every charge. */
+    /** Throws if the search must stop. */
     public void checkDeadline() {
-        charge(0);
+        uncheckedBytes = 0;
+        deadline.run();
     }
 
     public int[] ints(int length) {

@@ -78,7 +78,7 @@ class GlobalOrdinalsTest {
         GlobalOrdinals ordinals = new GlobalOrdinals(1 << 24);
         segments.add(segment(200, "tag"));
         IndexReader reader = reader();
-        ArrayAllocator late = new ArrayAllocator(bytes -> {
+        ArrayAllocator late = new ArrayAllocator(bytes -> {}, () -> {
             throw new IllegalStateException("deadline");
         });
         try (ExecutorService other = Executors.newSingleThreadExecutor()) {
