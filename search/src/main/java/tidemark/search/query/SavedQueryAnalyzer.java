@@ -1,5 +1,7 @@
 package tidemark.search.query;
 
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Streams;
 import com.google.common.hash.Hasher;
@@ -29,6 +31,7 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.Wildcards;
+import tidemark.core.mapping.FieldMapping;
 import tidemark.search.field.IndexSchema;
 import tidemark.search.field.PercolatorField;
 import tidemark.search.query.lucene.QueryRequirements;
@@ -46,6 +49,13 @@ public final class SavedQueryAnalyzer {
     private static final Instant LATER = Instant.parse("2099-08-07T16:25:34Z");
     private static final char SEPARATOR = ':';
     private static final int MAX_PATTERN_LENGTH = 1000;
+
+    /** Describing a field takes longer than building most queries on it. */
+    private static final LoadingCache<FieldMapping, Long> FIELD_HASHES = Caffeine.newBuilder()
+            .executor(Runnable::run)
+            .weakKeys()
+            .build(field ->
+                    Hashing.murmur3_128().hashUnencodedChars(field.toString()).asLong());
 
     private final EmptySearcher searcher = new EmptySearcher();
     private final FieldUses uses = new FieldUses(new TreeSet<>(), new TreeSet<>());
@@ -166,7 +176,7 @@ public final class SavedQueryAnalyzer {
         for (String name :
                 Wildcards.isPattern(pattern) ? schema.fieldsMatching(pattern).keySet() : Set.of(pattern)) {
             hash.putBoolean(schema.runtimeFields().containsKey(name));
-            schema.mapping().field(name).ifPresent(field -> hash.putUnencodedChars(field.toString()));
+            schema.mapping().field(name).ifPresent(field -> hash.putLong(FIELD_HASHES.get(field)));
         }
         return Long.toHexString(hash.hash().asLong()) + SEPARATOR + pattern;
     }

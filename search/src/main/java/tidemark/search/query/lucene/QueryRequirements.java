@@ -5,6 +5,7 @@ import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -133,7 +134,7 @@ public record QueryRequirements(List<Set<Alternative>> clauses) {
             }
             unions.add(union);
         }
-        return strictest(unions.stream());
+        return strictest(unions);
     }
 
     /** Returns the first eight bytes of one dimension of a point, as a number that sorts as they do. */
@@ -144,19 +145,21 @@ public record QueryRequirements(List<Set<Alternative>> clauses) {
     }
 
     private static QueryRequirements allOf(List<QueryRequirements> parts) {
-        return strictest(parts.stream().flatMap(part -> part.clauses.stream()));
+        List<Set<Alternative>> clauses = new ArrayList<>();
+        parts.forEach(part -> clauses.addAll(part.clauses));
+        return strictest(clauses);
     }
 
-    private static QueryRequirements strictest(Stream<Set<Alternative>> clauses) {
-        return new QueryRequirements(clauses.filter(clause -> clause.size() <= MAX_ALTERNATIVES)
-                .distinct()
-                .sorted(STRICTEST_FIRST)
-                .limit(MAX_CLAUSES)
-                .toList());
+    private static QueryRequirements strictest(List<Set<Alternative>> clauses) {
+        // Most queries have one clause, and a stream would cost more than building them.
+        List<Set<Alternative>> usable = new ArrayList<>(clauses.size() > 1 ? new LinkedHashSet<>(clauses) : clauses);
+        usable.removeIf(clause -> clause.size() > MAX_ALTERNATIVES);
+        usable.sort(STRICTEST_FIRST);
+        return new QueryRequirements(List.copyOf(usable.subList(0, Math.min(MAX_CLAUSES, usable.size()))));
     }
 
     private static QueryRequirements oneOf(Stream<Alternative> alternatives) {
-        return strictest(Stream.of(alternatives.collect(Collectors.toSet())));
+        return strictest(List.of(alternatives.collect(Collectors.toSet())));
     }
 
     private static QueryRequirements anyTerm(List<Term> terms) {
