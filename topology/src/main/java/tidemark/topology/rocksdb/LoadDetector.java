@@ -9,8 +9,10 @@ public final class LoadDetector {
     /** A compaction waits no longer than this, or a node that is always busy would never free the space. */
     static final Duration MAX_WAIT = Duration.ofMinutes(10);
 
-    /** A commit of more writes than this is part of a load. Kafka Streams commits twice a second. */
+    /** A commit of more writes or more bytes than these is part of a load. Kafka Streams commits twice a second. */
     static final long LOAD_WRITES = 1_000;
+
+    static final long LOAD_BYTES = 128 << 10;
 
     private volatile long lastLoadNanos;
 
@@ -18,8 +20,8 @@ public final class LoadDetector {
         lastLoadNanos = nowNanos - CALM.toNanos();
     }
 
-    void noteCommit(long writes, long nowNanos) {
-        if (writes > LOAD_WRITES) {
+    void noteCommit(long writes, long bytes, long nowNanos) {
+        if (writes > LOAD_WRITES || bytes > LOAD_BYTES) {
             lastLoadNanos = nowNanos;
         }
     }

@@ -75,6 +75,7 @@ public final class ResumableStore extends RocksDBStore implements CachedStateSto
     private List<ColumnFamilyHandle> columnFamilies = List.of();
     private Map<TopicPartition, Long> committed = Map.of();
     private boolean flushIsScheduled;
+    private long uncommittedBytes;
     private volatile Runnable beforeCommit = () -> {};
 
     public ResumableStore(
@@ -158,9 +159,11 @@ public final class ResumableStore extends RocksDBStore implements CachedStateSto
             AFTER_FLUSH_DELAY.execute(this::startFlush);
         }
         committed = offsets;
+        long bytes = uncommittedBytes;
+        uncommittedBytes = 0;
         try {
             if (compactor != null) {
-                compactor.afterCommit();
+                compactor.afterCommit(bytes);
             }
         } catch (RocksDBException e) {
             LOG.warn("Could not look for removed entries in {}", dbDir, e);
@@ -170,12 +173,13 @@ public final class ResumableStore extends RocksDBStore implements CachedStateSto
     @Override
     public synchronized void put(Bytes key, byte @Nullable [] value) {
         super.put(key, value);
+        uncommittedBytes += value == null ? 0 : value.length;
         // IndexTable removes the definitions of a deleted index last, so the index's space can now be freed.
         if (value == null
                 && compactor != null
                 && name().equals(Topics.DOCUMENTS_STORE)
-                && ChangelogFormat.decodeKey(key.get()) instanceof ChangelogKey.DefinitionKey) {
-            compactor.noteSweptIndex();
+                && ChangelogFormat.decodeKey(key.get()) instanceof ChangelogKey.DefinitionKey definition) {
+            compactor.noteSweptIndex(definition.index());
         }
     }
 

@@ -10,8 +10,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.Set;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
@@ -25,8 +28,11 @@ import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompactRangeOptions.BottommostLevelCompaction;
 import org.rocksdb.FlushOptions;
+import org.rocksdb.Range;
 import org.rocksdb.RocksDB;
 import org.rocksdb.RocksDBException;
+import org.rocksdb.SizeApproximationFlag;
+import org.rocksdb.Slice;
 import org.rocksdb.TableProperties;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,10 +40,10 @@ import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.ChangelogKey;
 
 /**
- * Frees disk space in one RocksDB store, which RocksDB itself would do only as later writes pile up. It compacts the store
- * after a deleted index has been swept and the node takes no load, and after any deletion while the disk is nearly full. It also does so once a load
- * has ended, because only a {@link FullCompaction} compresses well, and once in each erasure interval, so that deleted
- * values leave the files. The work runs on its own threads. The store must close it before it closes RocksDB.
+ * Frees disk space in one RocksDB store, which RocksDB itself would do only as later writes pile up. It must compact the
+ * store after any deletion while the disk is nearly full, and once in each erasure interval, so that deleted values leave the
+ * files. It also does so after deleted indices have been swept, and after a load, because only a {@link FullCompaction}
+ * compresses well. Those two only save space, and so give way to loads. The work runs on its own threads. The store must close it before it closes RocksDB.
  */
 public final class StoreCompactor implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StoreCompactor.class);
@@ -62,6 +68,9 @@ public final class StoreCompactor implements AutoCloseable {
 
     /** A store is rewritten only if one part in this many has yet to be compressed well, which bounds the total work. */
     private static final int RECOMPRESSED_SHARE = 4;
+
+    /** Deleted indices are worth a rewrite of the whole store once they take one part in this many. */
+    private static final int SWEPT_SHARE = 10;
 
     /** A compaction that only saves space must not bring the disk near the level at which writes are refused. */
     private static final long ROOMY_BYTES = 1 << 30;
@@ -95,11 +104,15 @@ public final class StoreCompactor implements AutoCloseable {
     private final Stopwatch period = Stopwatch.createStarted();
     private long writesBeforePeriod;
     private boolean hasRemovals;
-    private boolean hasSweptIndex;
+    private final Set<UUID> sweptIndices = new HashSet<>();
+    private boolean hasNewlySweptIndex;
     private long writesAtCommit;
 
-    /** When the removal of a deleted index reached RocksDB, if its space has yet to be freed. */
-    private OptionalLong sweptAtNanos = OptionalLong.empty();
+    /** Since when a compaction that only saves space has been waiting for the node's loads to end. */
+    private OptionalLong waitingSinceNanos = OptionalLong.empty();
+
+    /** The same time for the compaction that is due or running, if that only saves space. */
+    private OptionalLong yieldsSinceNanos = OptionalLong.empty();
 
     private volatile boolean isDue;
     private @Nullable Thread thread;
@@ -115,46 +128,69 @@ public final class StoreCompactor implements AutoCloseable {
         AFTER_PERIODIC_CHECK_INTERVAL.execute(this::checkWithoutCommit);
     }
 
-    synchronized void noteSweptIndex() {
-        hasSweptIndex = true;
+    synchronized void noteSweptIndex(UUID index) {
+        hasNewlySweptIndex |= sweptIndices.add(index);
     }
 
     /**
      * Starts a compaction if one is due. Call it after each commit, which is when Streams writes deletions to RocksDB.
+     *
+     * @param bytes the size of the values that the commit wrote
      */
-    synchronized void afterCommit() throws RocksDBException {
+    synchronized void afterCommit(long bytes) throws RocksDBException {
         // RocksDB is asked, because a standby's writes bypass the methods of the store.
         hasRemovals |= database.getLongProperty(family, "rocksdb.num-deletes-active-mem-table") > 0;
         long writes = database.getLatestSequenceNumber();
-        disk.loads().noteCommit(writes - writesAtCommit, System.nanoTime());
+        disk.loads().noteCommit(writes - writesAtCommit, bytes, System.nanoTime());
         writesAtCommit = writes;
-        if (hasSweptIndex && sweptAtNanos.isEmpty()) {
-            sweptAtNanos = OptionalLong.of(System.nanoTime());
+        if (hasNewlySweptIndex && isWorthFreeing(sweptIndices, database, family)) {
+            sweptIndices.clear();
+            waitForCalm(System.nanoTime());
         }
-        hasSweptIndex = false;
+        hasNewlySweptIndex = false;
         if (period.elapsed().compareTo(QUIET_PERIOD) >= 0) {
             boolean isQuiet = writes - writesBeforePeriod < QUIET_WRITES;
             writesBeforePeriod = writes;
             period.reset().start();
             if (isQuiet && thread == null && isWorthRecompressing(database, family, folder.getUsableSpace())) {
-                isDue = true;
+                waitForCalm(System.nanoTime());
             }
         }
         startIfDue();
     }
 
+    private void waitForCalm(long sinceNanos) {
+        if (waitingSinceNanos.isEmpty()) {
+            waitingSinceNanos = OptionalLong.of(sinceNanos);
+        }
+    }
+
     private void startIfDue() {
-        boolean mayFreeIndex =
-                sweptAtNanos.isPresent() && disk.loads().allowsCompaction(sweptAtNanos.getAsLong(), System.nanoTime());
-        if (mayFreeIndex
-                || ((hasRemovals || sweptAtNanos.isPresent()) && disk.isLow().getAsBoolean())) {
-            sweptAtNanos = OptionalLong.empty();
+        boolean isWaiting = waitingSinceNanos.isPresent();
+        if ((isWaiting && disk.loads().allowsCompaction(waitingSinceNanos.getAsLong(), System.nanoTime()))
+                || ((hasRemovals || isWaiting) && disk.isLow().getAsBoolean())) {
+            yieldsSinceNanos = waitingSinceNanos;
+            waitingSinceNanos = OptionalLong.empty();
             hasRemovals = false;
             isDue = true;
         }
         if (isDue) {
             start();
         }
+    }
+
+    /** Puts the compaction back to waiting if it only saves space and a load has begun, and returns whether it did. */
+    private synchronized boolean yieldsToLoad() {
+        if (yieldsSinceNanos.isEmpty()
+                || disk.loads().allowsCompaction(yieldsSinceNanos.getAsLong(), System.nanoTime())
+                || disk.isLow().getAsBoolean()
+                || isDueForErasure()) {
+            return false;
+        }
+        waitingSinceNanos = yieldsSinceNanos;
+        yieldsSinceNanos = OptionalLong.empty();
+        isDue = false;
+        return true;
     }
 
     private synchronized void checkWithoutCommit() {
@@ -194,6 +230,22 @@ public final class StoreCompactor implements AutoCloseable {
         if (running != null) {
             Uninterruptibles.joinUninterruptibly(running);
         }
+    }
+
+    /** Returns whether these indices take enough of the store. Large values cannot be told apart, and count as theirs. */
+    static boolean isWorthFreeing(Set<UUID> indices, RocksDB database, ColumnFamilyHandle family)
+            throws RocksDBException {
+        long blobs = database.getLongProperty(family, "rocksdb.live-blob-file-size");
+        long theirs = blobs;
+        for (UUID index : indices) {
+            byte[] prefix = ChangelogFormat.indexPrefix(index);
+            try (Slice from = new Slice(prefix);
+                    Slice to = new Slice(StreamsStore.after(prefix))) {
+                theirs += database.getApproximateSizes(
+                                family, List.of(new Range(from, to)), SizeApproximationFlag.INCLUDE_FILES)[0];
+            }
+        }
+        return theirs >= (blobs + database.getLongProperty(family, "rocksdb.live-sst-files-size")) / SWEPT_SHARE;
     }
 
     /** Returns whether enough of the store lacks the codec of a full compaction, and the disk has room for a second copy. */
@@ -258,8 +310,19 @@ public final class StoreCompactor implements AutoCloseable {
             }
         }
         isDue = false;
-        if (compactWhileThereIsRoom()) {
+        if (compactWhileAllowed()) {
             rewrites.record(start);
+            noteRewrite();
+        }
+    }
+
+    private synchronized void noteRewrite() {
+        // This also keeps the set from growing, since a store is rewritten in each erasure interval.
+        if (!hasNewlySweptIndex) {
+            sweptIndices.clear();
+        }
+        if (!isDue) {
+            yieldsSinceNanos = OptionalLong.empty();
         }
     }
 
@@ -283,17 +346,23 @@ public final class StoreCompactor implements AutoCloseable {
     }
 
     /** Returns whether the whole store was rewritten. */
-    private boolean compactWhileThereIsRoom() {
+    private boolean compactWhileAllowed() {
         AtomicBoolean isComplete = new AtomicBoolean();
+        AtomicBoolean hasYielded = new AtomicBoolean();
         try (CompactRangeOptions options = new CompactRangeOptions()
                 .setExclusiveManualCompaction(false)
                 .setBottommostLevelCompaction(BottommostLevelCompaction.kForceOptimized)
                 .setCanceled(false)) {
-            Thread compaction =
-                    Thread.ofPlatform().name("store-compaction").daemon().start(() -> isComplete.set(compact(options)));
+            Thread compaction = Thread.ofPlatform()
+                    .name("store-compaction")
+                    .daemon()
+                    .start(() -> isComplete.set(compact(options, hasYielded)));
             while (compaction.isAlive()) {
                 Uninterruptibles.joinUninterruptibly(compaction, CHECK_INTERVAL);
-                if (isClosed() || folder.getUsableSpace() < MIN_FREE_BYTES) {
+                if (yieldsToLoad()) {
+                    hasYielded.set(true);
+                }
+                if (hasYielded.get() || isClosed() || folder.getUsableSpace() < MIN_FREE_BYTES) {
                     options.setCanceled(true);
                 }
             }
@@ -301,13 +370,13 @@ public final class StoreCompactor implements AutoCloseable {
         return isComplete.get();
     }
 
-    private boolean compact(CompactRangeOptions options) {
+    private boolean compact(CompactRangeOptions options, AtomicBoolean hasYielded) {
         try {
             FullCompaction.run(database, family, options);
             return true;
         } catch (RocksDBException e) {
-            isDue = true;
-            if (!isClosed()) {
+            if (!hasYielded.get() && !isClosed()) {
+                isDue = true;
                 LOG.warn("Could not compact {}, and will try again: {}", database.getName(), e.getMessage());
             }
             return false;

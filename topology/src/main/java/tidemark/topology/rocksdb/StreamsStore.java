@@ -59,7 +59,7 @@ public record StreamsStore(KeyValueStore<Bytes, byte[]> store) implements Store 
     }
 
     /** The first key above all that start with the prefix. Every prefix starts with a letter, so there is one. */
-    private static byte[] after(byte[] prefix) {
+    static byte[] after(byte[] prefix) {
         int last = prefix.length - 1;
         while (prefix[last] == (byte) 0xff) {
             last--;

@@ -9,10 +9,10 @@ class LoadDetectorTest {
 
     @Test
     void aCompactionWaitsForTheEndOfALoadButNotForSmallWrites() {
-        loads.noteCommit(LoadDetector.LOAD_WRITES, 0);
+        loads.noteCommit(LoadDetector.LOAD_WRITES, LoadDetector.LOAD_BYTES, 0);
         assertThat(loads.allowsCompaction(0, 0)).isTrue();
 
-        loads.noteCommit(LoadDetector.LOAD_WRITES + 1, 0);
+        loads.noteCommit(LoadDetector.LOAD_WRITES + 1, 0, 0);
         assertThat(loads.allowsCompaction(0, LoadDetector.CALM.toNanos() - 1)).isFalse();
         assertThat(loads.allowsCompaction(0, LoadDetector.CALM.toNanos())).isTrue();
     }
@@ -20,7 +20,7 @@ class LoadDetectorTest {
     @Test
     void aLoadThatNeverEndsHoldsItUpOnlyForAWhile() {
         long late = LoadDetector.MAX_WAIT.toNanos();
-        loads.noteCommit(LoadDetector.LOAD_WRITES + 1, late);
+        loads.noteCommit(1, LoadDetector.LOAD_BYTES + 1, late);
 
         assertThat(loads.allowsCompaction(1, late)).isFalse();
         assertThat(loads.allowsCompaction(0, late)).isTrue();

@@ -4,11 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Ints;
+import com.google.common.primitives.Longs;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Random;
+import java.util.Set;
+import java.util.UUID;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.rocksdb.BlockBasedTableConfig;
+import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.CompactRangeOptions;
 import org.rocksdb.CompactionStyle;
 import org.rocksdb.FlushOptions;
@@ -20,6 +26,7 @@ import org.rocksdb.WriteBatch;
 import org.rocksdb.WriteOptions;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.ChangelogKey;
+import tidemark.core.log.DocumentKey;
 
 class StoreCompactorTest {
     private static final long ROOMY = 1L << 40;
@@ -73,6 +80,30 @@ class StoreCompactorTest {
             store.put(Ints.toByteArray(7), new byte[1]);
             load(store, 0);
             assertThat(StoreCompactor.mayHoldOldValues(store, store.getDefaultColumnFamily()))
+                    .isTrue();
+        }
+    }
+
+    @Test
+    void onlyIndicesThatTakeAGoodPartOfTheStoreAreWorthFreeing(@TempDir Path folder) throws RocksDBException {
+        try (RocksDbMemory memory = new RocksDbMemory();
+                Options options = optionsOf(memory);
+                RocksDB store = RocksDB.open(options, folder.toString())) {
+            List<UUID> indices =
+                    IntStream.range(0, 20).mapToObj(n -> new UUID(n, n)).toList();
+            for (UUID index : indices) {
+                for (int id = 0; id < 1_000; id++) {
+                    store.put(
+                            ChangelogFormat.encode(new DocumentKey(index, 0, "id" + id)),
+                            Longs.toByteArray(random.nextLong()));
+                }
+            }
+            load(store, 0);
+            ColumnFamilyHandle family = store.getDefaultColumnFamily();
+
+            assertThat(StoreCompactor.isWorthFreeing(Set.of(indices.get(5)), store, family))
+                    .isFalse();
+            assertThat(StoreCompactor.isWorthFreeing(Set.copyOf(indices.subList(5, 8)), store, family))
                     .isTrue();
         }
     }
