@@ -4,6 +4,7 @@ import java.io.Closeable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.Consumer;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.cluster.NodeStatus.SearchCopy;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.ChangelogKey;
+import tidemark.core.log.DocumentKey;
 import tidemark.search.field.IndexSchemas;
 
 /**
@@ -27,6 +29,9 @@ import tidemark.search.field.IndexSchemas;
  */
 final class ChangelogFollower implements Closeable {
     private static final Duration OLD_CHANGE_AGE = Duration.ofHours(1);
+
+    /** This holds the changes of any ordinary command. */
+    private static final long MAX_HELD_BYTES = 2 << 20;
 
     private final TopicPartition partition;
     private final PartitionIndex index;
@@ -41,6 +46,9 @@ final class ChangelogFollower implements Closeable {
 
     /** A record that completes a remap which this copy is still building. Only this partition is paused meanwhile. */
     private @Nullable ConsumerRecord<byte[], byte[]> deferredRecord;
+
+    /** The first records of a command whose marker a later poll will bring. */
+    private List<ConsumerRecord<byte[], byte[]>> held = List.of();
 
     private volatile boolean serving;
 
@@ -87,7 +95,7 @@ final class ChangelogFollower implements Closeable {
      */
     boolean follow(List<ConsumerRecord<byte[], byte[]>> records, Consumer<byte[], byte[]> consumer) throws IOException {
         if (deferredRecord == null) {
-            if (!apply(records, consumer)) {
+            if (!apply(wholeCommands(records), consumer)) {
                 return false;
             }
         } else if (index.apply(
@@ -118,6 +126,31 @@ final class ChangelogFollower implements Closeable {
         return true;
     }
 
+    /**
+     * Returns the records to apply now, and holds back an incomplete command at their end. Applying that would keep the
+     * partition locked until the next poll, so that no other thread could index it while this one attends to the others.
+     */
+    private List<ConsumerRecord<byte[], byte[]>> wholeCommands(List<ConsumerRecord<byte[], byte[]>> polled) {
+        if (!serving || polled.isEmpty()) {
+            return polled;
+        }
+        List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>(held);
+        records.addAll(polled);
+        int end = records.size();
+        long bytes = 0;
+        while (end > 0 && bytes <= MAX_HELD_BYTES && isDocument(records.get(end - 1))) {
+            ConsumerRecord<byte[], byte[]> last = records.get(--end);
+            bytes += last.key().length + (last.value() == null ? 0 : last.value().length);
+        }
+        end = bytes > MAX_HELD_BYTES ? records.size() : end;
+        held = List.copyOf(records.subList(end, records.size()));
+        return records.subList(0, end);
+    }
+
+    private static boolean isDocument(ConsumerRecord<byte[], byte[]> record) {
+        return ChangelogFormat.keyOf(record.key(), record.value()).orElse(null) instanceof DocumentKey;
+    }
+
     private boolean apply(List<ConsumerRecord<byte[], byte[]>> records, Consumer<byte[], byte[]> consumer)
             throws IOException {
         for (ConsumerRecord<byte[], byte[]> record : records) {
@@ -134,6 +167,7 @@ final class ChangelogFollower implements Closeable {
                 return false;
             } else if (key != null && !index.apply(record.offset(), key, record.value())) {
                 deferredRecord = record;
+                held = List.of();
                 consumer.pause(Set.of(partition));
                 consumer.seek(partition, record.offset());
                 break;

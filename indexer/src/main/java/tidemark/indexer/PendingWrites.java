@@ -1,5 +1,8 @@
 package tidemark.indexer;
 
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.collect.Iterators;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,6 +30,12 @@ final class PendingWrites {
     private static final long BYTES_KEPT_IN_ORDER = 8 << 20;
 
     private static final Duration PAUSE_BETWEEN_LOADS = Duration.ofSeconds(1);
+
+    /** The partitions of this process that are taking a load. */
+    private static final Cache<PendingWrites, Boolean> LOADING = CacheBuilder.newBuilder()
+            .weakKeys()
+            .expireAfterWrite(PAUSE_BETWEEN_LOADS)
+            .build();
 
     private record Write(int idHash, IORunnable work) {}
 
@@ -70,7 +79,8 @@ final class PendingWrites {
     private void runPartOfLoad(int maxLanes) throws IOException {
         boolean hasPaused = System.nanoTime() - lastLoadNanos > PAUSE_BETWEEN_LOADS.toNanos();
         bytesOfLoad = bytes + (hasPaused ? 0 : bytesOfLoad);
-        int lanes = bytesOfLoad > BYTES_KEPT_IN_ORDER ? maxLanes : 1;
+        LOADING.put(this, true);
+        int lanes = bytesOfLoad > BYTES_KEPT_IN_ORDER && hasSpareProcessor() ? maxLanes : 1;
         threads.invokeAll(IntStream.range(0, lanes)
                 .<Callable<Boolean>>mapToObj(lane -> () -> {
                     runLane(lane, lanes);
@@ -78,6 +88,12 @@ final class PendingWrites {
                 })
                 .toList());
         lastLoadNanos = System.nanoTime();
+    }
+
+    /** Each thread writes a segment of its own, which only adds work once every processor has a partition to index. */
+    private static boolean hasSpareProcessor() {
+        return Iterators.size(LOADING.asMap().keySet().iterator())
+                < Runtime.getRuntime().availableProcessors();
     }
 
     private void runLane(int lane, int lanes) throws IOException {

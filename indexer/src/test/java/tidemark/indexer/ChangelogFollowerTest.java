@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -20,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tidemark.core.log.ChangelogFormat;
 import tidemark.core.log.ChangelogKey;
+import tidemark.core.log.DocumentKey;
 import tidemark.core.log.PartitionProgress;
 import tidemark.search.field.IndexSchemas;
 
@@ -83,6 +85,30 @@ class ChangelogFollowerTest {
         try (ChangelogFollower follower = open(30)) {
             assertThat(follower.firstOffset()).as("after the tail was lost").isZero();
         }
+    }
+
+    @Test
+    void aCommandThatAPollCutsOffLocksThePartitionOnlyIfItIsTooLargeToHoldBack() throws IOException {
+        try (ChangelogFollower follower = open(0)) {
+            follow(follower, marker(0, 0));
+
+            assertThat(follow(follower, deletion(1, "a"))).isTrue();
+            assertThat(follower.index().isInCommand()).isFalse();
+            assertThat(follow(follower, marker(2, 1))).isTrue();
+            assertThat(follower.index().position()).isEqualTo(1);
+
+            follow(follower, deletion(3, "b".repeat(1_500_000)));
+            assertThat(follower.index().isInCommand()).isFalse();
+            follow(follower, deletion(4, "c".repeat(1_500_000)));
+            assertThat(follower.index().isInCommand()).isTrue();
+            assertThat(follow(follower, marker(5, 2))).isTrue();
+            assertThat(follower.index().position()).isEqualTo(2);
+        }
+    }
+
+    private static ConsumerRecord<byte[], byte[]> deletion(long offset, String id) {
+        byte[] key = ChangelogFormat.encode(new DocumentKey(new UUID(0, 1), 0, id));
+        return new ConsumerRecord<>(PARTITION.topic(), 0, offset, key, null);
     }
 
     private boolean resumes(ConsumerRecord<byte[], byte[]> first) throws IOException {

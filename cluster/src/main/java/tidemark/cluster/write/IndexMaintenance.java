@@ -4,13 +4,20 @@ import static tidemark.core.shard.ShardFutures.await;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Maps;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import tidemark.core.catalog.IndexMetadata;
+import tidemark.core.shard.ShardFutures;
 import tidemark.core.shard.ShardId;
 import tidemark.core.shard.ShardIndexers;
 import tidemark.core.shard.ShardOwners;
@@ -21,6 +28,19 @@ import tidemark.core.shard.ShardOwners;
  */
 public final class IndexMaintenance {
     private static final int SHARDS_AT_A_TIME = 64;
+
+    /**
+     * Threads that take some of a call's shards. A shard that finds none of them free is done by the caller. A local copy
+     * writes its segments on the calling thread, so these are platform threads. They exit when idle.
+     */
+    private static final Executor HELPERS = new ThreadPoolExecutor(
+            0,
+            Math.max(1, Runtime.getRuntime().availableProcessors() - 1),
+            10,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            Thread.ofPlatform().daemon().name("refresh-", 1).factory(),
+            new ThreadPoolExecutor.CallerRunsPolicy());
 
     private final ShardOwners owners;
     private final ShardIndexers indexers;
@@ -55,7 +75,19 @@ public final class IndexMaintenance {
             ObjLongConsumer<ShardId> step) {
         for (List<ShardId> group : Iterables.partition(shards, SHARDS_AT_A_TIME)) {
             // All owners are asked before any answer is awaited, so that they work at the same time.
-            Maps.toMap(group, publish::apply).forEach((shard, position) -> step.accept(shard, await(position)));
+            Map<ShardId, CompletableFuture<Long>> positions = Maps.toMap(group, publish::apply);
+            List<CompletableFuture<?>> steps = new ArrayList<>();
+            for (Map.Entry<ShardId, CompletableFuture<Long>> shard : positions.entrySet()) {
+                long position = await(shard.getValue());
+                Runnable work = () -> step.accept(shard.getKey(), position);
+                boolean isLast = steps.size() == positions.size() - 1;
+                steps.add(CompletableFuture.runAsync(work, isLast ? Runnable::run : HELPERS));
+                // A shard that has timed out must not be followed by a wait for each of the others.
+                steps.stream()
+                        .filter(CompletableFuture::isCompletedExceptionally)
+                        .forEach(ShardFutures::await);
+            }
+            steps.forEach(ShardFutures::await);
         }
     }
 }

@@ -38,6 +38,9 @@ final class IndexingWindow {
     /** This holds two of the largest batches, so that the log takes the next while the last is being indexed. */
     private static final int WINDOW_BYTES = 2 * MAX_BATCH_BYTES;
 
+    /** Small batches can be as costly to index as large ones, so the window holds no more than this many. */
+    private static final int MAX_BATCHES = 4;
+
     /** A copy that takes longer is stuck, and then holding writers back would not help any search. */
     private static final Duration INDEXING_TIMEOUT = Duration.ofSeconds(5);
 
@@ -88,7 +91,8 @@ final class IndexingWindow {
             return submit.get();
         }
         // When batches are to be smaller, each takes more room, so that the window still holds two.
-        int room = (int) Math.min(weight * MAX_BATCH_BYTES / maxBatchBytes(partition), MAX_BATCH_BYTES);
+        int room = Math.clamp(
+                weight * MAX_BATCH_BYTES / maxBatchBytes(partition), WINDOW_BYTES / MAX_BATCHES, MAX_BATCH_BYTES);
         Semaphore window = windows.get(partition);
         if (!Uninterruptibles.tryAcquireUninterruptibly(window, room, timeout.plus(INDEXING_TIMEOUT))) {
             throw ErrorType.ES_REJECTED_EXECUTION.exception("indexing is still behind; the write was not applied");
