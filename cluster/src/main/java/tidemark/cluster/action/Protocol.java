@@ -53,6 +53,7 @@ import tidemark.search.aggregation.metric.TopHitsAggregation;
 import tidemark.search.aggregation.metric.TopMetricsAggregation;
 import tidemark.search.aggregation.metric.ValueCountAggregation;
 import tidemark.search.aggregation.metric.WeightedAvgAggregation;
+import tidemark.search.aggregation.tree.BucketScope;
 import tidemark.search.aggregation.tree.NamedAggregations;
 import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.aggregation.values.ValueFormat;
@@ -205,6 +206,9 @@ public final class Protocol {
         schema.constants(
                 Principal.Kind.class,
                 Map.of(1, Principal.Kind.SUPERUSER, 2, Principal.Kind.USER, 3, Principal.Kind.API_KEY));
+        schema.constants(
+                BucketScope.class,
+                Map.of(1, BucketScope.SOLE_SHARD, 2, BucketScope.FREQUENT_TERMS, 3, BucketScope.EXHAUSTIVE));
         schema.constants(Role.class, Map.of(1, Role.API, 2, Role.STORE, 3, Role.INDEXER));
         schema.constants(
                 SearchContextId.Kind.class,

@@ -13,6 +13,7 @@ import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.error.ErrorType;
 import tidemark.core.error.TidemarkException;
+import tidemark.search.aggregation.tree.BucketScope;
 import tidemark.search.context.SearchDeadline;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.shard.GlobalTermStats;
@@ -107,6 +108,6 @@ public final class QueryInspection {
     }
 
     private ShardRequest request(SearchRequest search, ShardTarget target) {
-        return new ShardRequest(search, target, now, GlobalTermStats.NONE, false, null, deadline);
+        return new ShardRequest(search, target, now, GlobalTermStats.NONE, BucketScope.EXHAUSTIVE, null, deadline);
     }
 }

@@ -27,6 +27,8 @@ import tidemark.core.error.TidemarkException;
 import tidemark.core.json.Json;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.search.aggregation.Aggregations;
+import tidemark.search.aggregation.tree.BucketScope;
+import tidemark.search.aggregation.tree.InexactBucketsException;
 import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.aggregation.tree.ReduceContext;
 import tidemark.search.aggregation.tree.TopHitsFetchRequest;
@@ -95,10 +97,20 @@ final class SearchExecution {
             SearchCommand command,
             @Nullable SearchContextId pointInTime,
             Function<SearchResponse, T> reply) {
+        SearchResponse response;
+        try {
+            response = window(plan.withScope(BucketScope.FREQUENT_TERMS), command, pointInTime);
+        } catch (InexactBucketsException e) {
+            response = window(plan, command, pointInTime);
+        }
+        return reply.apply(response);
+    }
+
+    private SearchResponse window(SearchPlan plan, SearchCommand command, @Nullable SearchContextId pointInTime) {
         QueryPhaseResult queryResult = Retrieval.isAskedBy(plan.search().body())
                 ? retrievePhase(plan, PagingMode.WINDOW)
                 : queryPhase(plan, PagingMode.WINDOW, true);
-        return reply.apply(response(queryResult, fetchPhase(queryResult), sections(queryResult, command), pointInTime));
+        return response(queryResult, fetchPhase(queryResult), sections(queryResult, command), pointInTime);
     }
 
     /** Answers the search that starts a scroll. */

@@ -7,6 +7,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import tidemark.search.aggregation.tree.BucketScope;
 import tidemark.search.context.SearchDeadline;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.shard.GlobalTermStats;
@@ -19,6 +20,7 @@ import tidemark.search.sort.RankedDoc;
  * A parsed search with its target shards and its paging position.
  *
  * @param after the last document that earlier pages returned from each shard, keyed by the shard's position
+ * @param scope the buckets that each shard returns if there are several
  */
 record SearchPlan(
         SearchRequest search,
@@ -26,14 +28,22 @@ record SearchPlan(
         Instant now,
         SearchCommand.Tolerance tolerance,
         GlobalTermStats termStats,
-        Map<Integer, RankedDoc> after) {
+        Map<Integer, RankedDoc> after,
+        BucketScope scope) {
 
     SearchPlan(SearchRequest search, List<ShardTarget> targets, Instant now, SearchCommand.Tolerance tolerance) {
-        this(search, targets, now, tolerance, GlobalTermStats.ofMappings(targets), Map.of());
+        this(search, targets, now, tolerance, GlobalTermStats.ofMappings(targets), Map.of(), BucketScope.EXHAUSTIVE);
     }
 
     ShardRequest requestFor(ShardTarget target, boolean isSole, SearchDeadline deadline) {
-        return new ShardRequest(search, target, now, termStats, isSole, after.get(target.position()), deadline);
+        return new ShardRequest(
+                search,
+                target,
+                now,
+                termStats,
+                isSole ? BucketScope.SOLE_SHARD : scope,
+                after.get(target.position()),
+                deadline);
     }
 
     /** Returns whether any of the shards is searched on another node. */
@@ -43,11 +53,15 @@ record SearchPlan(
     }
 
     SearchPlan withTermStats(GlobalTermStats termStats) {
-        return new SearchPlan(search, targets, now, tolerance, termStats, after);
+        return new SearchPlan(search, targets, now, tolerance, termStats, after, scope);
+    }
+
+    SearchPlan withScope(BucketScope other) {
+        return new SearchPlan(search, targets, now, tolerance, termStats, after, other);
     }
 
     SearchPlan withSearch(SearchRequest other) {
-        return new SearchPlan(other, targets, now, tolerance, termStats, after);
+        return new SearchPlan(other, targets, now, tolerance, termStats, after, scope);
     }
 
     /** Returns the plan of a search that a retriever makes. The boosts of indices apply only to the search itself. */
@@ -57,7 +71,7 @@ record SearchPlan(
         }
         List<ShardTarget> unboosted =
                 targets.stream().map(target -> target.boostedBy(1)).toList();
-        return new SearchPlan(SearchRequest.parse(body), unboosted, now, tolerance, termStats, after);
+        return new SearchPlan(SearchRequest.parse(body), unboosted, now, tolerance, termStats, after, scope);
     }
 
     /** Returns the plan for the page after this one. */
@@ -65,6 +79,6 @@ record SearchPlan(
         Map<Integer, RankedDoc> last = new HashMap<>(after);
         page.forEach(doc -> last.put(doc.shard(), doc));
         SearchRequest later = search.countUpTo() == SearchRequest.NO_COUNT ? search : search.forLaterPages();
-        return new SearchPlan(later, targets, now, tolerance, termStats, last);
+        return new SearchPlan(later, targets, now, tolerance, termStats, last, scope);
     }
 }

@@ -29,6 +29,7 @@ import tidemark.core.json.Source;
 import tidemark.core.memory.MemoryBudget;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
+import tidemark.search.aggregation.tree.BucketScope;
 import tidemark.search.context.SearchDeadline;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.request.SearchRequest;
@@ -150,7 +151,7 @@ class ShardBudgetTest {
                 target,
                 Instant.EPOCH,
                 GlobalTermStats.NONE,
-                true,
+                BucketScope.SOLE_SHARD,
                 null,
                 new SearchDeadline(Duration.ofMinutes(1), () -> false));
     }

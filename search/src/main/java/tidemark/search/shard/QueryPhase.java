@@ -105,7 +105,7 @@ final class QueryPhase {
                         prepared.everything(),
                         prepared.query(),
                         prepared.request().target().position(),
-                        prepared.request().isSole(),
+                        prepared.request().scope(),
                         search.timeout().isPresent(),
                         caches,
                         new ArrayAllocator(

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.shard.SearchStatistics;
 import tidemark.core.shard.ShardId;
+import tidemark.search.aggregation.tree.BucketScope;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.script.SearchScript;
 
@@ -41,7 +42,7 @@ final class RequestCache {
             long version,
             long generation,
             int position,
-            boolean isSole,
+            BucketScope scope,
             float boost,
             String filters,
             String body,
@@ -136,7 +137,7 @@ final class RequestCache {
                 index.version(),
                 index.generation(),
                 target.position(),
-                request.isSole(),
+                request.scope(),
                 target.boost(),
                 filters,
                 body,

@@ -2,6 +2,7 @@ package tidemark.search.shard;
 
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
+import tidemark.search.aggregation.tree.BucketScope;
 import tidemark.search.context.SearchDeadline;
 import tidemark.search.request.SearchRequest;
 import tidemark.search.sort.RankedDoc;
@@ -10,7 +11,6 @@ import tidemark.search.sort.RankedDoc;
  * The request that one shard receives in a phase of a search.
  *
  * @param now the current time, which is the same for every shard and phase
- * @param isSole whether this is the search's only shard
  * @param after the last of this shard's documents that a scroll has returned
  */
 public record ShardRequest(
@@ -18,15 +18,20 @@ public record ShardRequest(
         ShardTarget target,
         Instant now,
         GlobalTermStats agreed,
-        boolean isSole,
+        BucketScope scope,
         @Nullable RankedDoc after,
         SearchDeadline deadline) {
 
+    /** Returns whether this is the search's only shard. */
+    public boolean isSole() {
+        return scope == BucketScope.SOLE_SHARD;
+    }
+
     public ShardRequest at(ShardTarget other) {
-        return new ShardRequest(search, other, now, agreed, isSole, after, deadline);
+        return new ShardRequest(search, other, now, agreed, scope, after, deadline);
     }
 
     public ShardRequest within(SearchDeadline other) {
-        return new ShardRequest(search, target, now, agreed, isSole, after, other);
+        return new ShardRequest(search, target, now, agreed, scope, after, other);
     }
 }

@@ -41,7 +41,9 @@ import tidemark.search.aggregation.tree.AggregationCaches;
 import tidemark.search.aggregation.tree.AggregationCollector;
 import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.tree.ArrayAllocator;
+import tidemark.search.aggregation.tree.BucketScope;
 import tidemark.search.aggregation.tree.DecodedColumns;
+import tidemark.search.aggregation.tree.InexactBucketsException;
 import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.aggregation.tree.ReduceContext;
 import tidemark.search.field.IndexSchema;
@@ -59,6 +61,7 @@ final class InMemoryShards implements AutoCloseable {
     private final AggregationCaches withoutColumns = new AggregationCaches(caches.ordinals(), new DecodedColumns(0));
     private int largestSegmentCollected;
     private long bytesCollected;
+    private boolean neededSecondRound;
     private @Nullable QueryTimeout timeout;
 
     private record Shard(IndexSchema schema, DirectoryReader reader) {}
@@ -145,6 +148,21 @@ final class InMemoryShards implements AutoCloseable {
 
     private JsonNode aggregate(JsonNode query, JsonNode aggs, MemoryBudget budget, boolean oneByOne)
             throws IOException {
+        neededSecondRound = false;
+        try {
+            return aggregate(query, aggs, budget, oneByOne, BucketScope.FREQUENT_TERMS);
+        } catch (InexactBucketsException e) {
+            neededSecondRound = true;
+            return aggregate(query, aggs, budget, oneByOne, BucketScope.EXHAUSTIVE);
+        }
+    }
+
+    boolean neededSecondRound() {
+        return neededSecondRound;
+    }
+
+    private JsonNode aggregate(JsonNode query, JsonNode aggs, MemoryBudget budget, boolean oneByOne, BucketScope scope)
+            throws IOException {
         largestSegmentCollected = 0;
         Aggregations aggregations = Aggregations.parse(JsonCursor.of(aggs, "aggs", ErrorType.PARSING));
         Clause clause = QueryDslParser.parse(JsonCursor.of(query, "query", ErrorType.PARSING));
@@ -166,7 +184,7 @@ final class InMemoryShards implements AutoCloseable {
                         roots,
                         matching,
                         partials.size(),
-                        shards.size() == 1,
+                        shards.size() == 1 ? BucketScope.SOLE_SHARD : scope,
                         timeout != null,
                         oneByOne ? withoutColumns : caches,
                         new ArrayAllocator(memory::charge));

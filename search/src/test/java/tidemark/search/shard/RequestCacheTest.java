@@ -21,6 +21,7 @@ import tidemark.core.catalog.IndexSettings;
 import tidemark.core.cluster.SearchPreference;
 import tidemark.core.json.Source;
 import tidemark.core.mapping.Mapping;
+import tidemark.search.aggregation.tree.BucketScope;
 import tidemark.search.context.SearchDeadline;
 import tidemark.search.fetch.TotalHits;
 import tidemark.search.query.TermExpansions;
@@ -172,7 +173,7 @@ class RequestCacheTest {
                 new ShardTarget(index, index.shards().getFirst(), 0, List.of(), Optional.empty(), 1, latest),
                 Instant.EPOCH,
                 GlobalTermStats.NONE,
-                true,
+                BucketScope.SOLE_SHARD,
                 null,
                 new SearchDeadline(Duration.ofMinutes(1), () -> false));
     }

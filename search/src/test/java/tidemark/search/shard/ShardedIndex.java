@@ -39,6 +39,7 @@ import tidemark.core.memory.MemoryBudget;
 import tidemark.core.shard.ShardId;
 import tidemark.core.write.Revision;
 import tidemark.core.write.StoredDocument;
+import tidemark.search.aggregation.tree.BucketScope;
 import tidemark.search.aggregation.tree.PartialResult;
 import tidemark.search.aggregation.tree.ReduceContext;
 import tidemark.search.context.SearchDeadline;
@@ -300,7 +301,14 @@ public final class ShardedIndex {
                 SearchRequest search, List<ShardTarget> targets, GlobalTermStats stats) {
             SearchDeadline deadline = new SearchDeadline(Duration.ofMinutes(1), () -> false);
             return targets.stream()
-                    .map(target -> new ShardRequest(search, target, NOW, stats, targets.size() == 1, null, deadline))
+                    .map(target -> new ShardRequest(
+                            search,
+                            target,
+                            NOW,
+                            stats,
+                            targets.size() == 1 ? BucketScope.SOLE_SHARD : BucketScope.EXHAUSTIVE,
+                            null,
+                            deadline))
                     .toList();
         }
     }

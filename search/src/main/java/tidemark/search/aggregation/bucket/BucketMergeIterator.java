@@ -18,6 +18,11 @@ final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
     private final BucketPartials parts;
     private int entries;
 
+    /** The most documents that all shards together can have left out of one bucket. */
+    private long leftOut;
+
+    private long largestUncertain;
+
     BucketMergeIterator(BucketPartials parts) {
         this.parts = parts;
         // Each shard has a run of buckets, and may have a run of included keys.
@@ -32,7 +37,9 @@ final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
             KeyedBuckets buckets = partials.get(shard);
             int parentOrd = parts.parentOrd(shard);
             add(new Run(buckets.keys(), buckets.start(parentOrd), buckets.end(parentOrd), shard, buckets));
+            leftOut += buckets.largestLeftOut();
         }
+        largestUncertain = leftOut;
     }
 
     /** Returns the buckets with the keys from 0 to {@code count - 1}, including empty ones. */
@@ -55,6 +62,11 @@ final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
         return entries;
     }
 
+    /** Returns, after the iteration, the most documents that a bucket can have whose count is not known exactly. */
+    long largestUncertain() {
+        return largestUncertain;
+    }
+
     @Override
     protected @Nullable MergedBucket computeNext() {
         if (runs.size() == 0) {
@@ -63,10 +75,12 @@ final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
         SortValue key = runs.top().key();
         int[] numbers = parts.absentOrds();
         long count = 0;
+        long unknown = leftOut;
         do {
             Run run = runs.top();
             if (run.buckets != null) {
                 count += run.buckets.counts()[run.position];
+                unknown -= run.buckets.largestLeftOut();
                 numbers[run.shard] = run.buckets.numbers()[run.position];
             }
             if (++run.position < run.end) {
@@ -75,6 +89,9 @@ final class BucketMergeIterator extends AbstractIterator<MergedBucket> {
                 runs.pop();
             }
         } while (runs.size() > 0 && SortValue.compare(runs.top().key(), key) == 0);
+        if (unknown > 0) {
+            largestUncertain = Math.max(largestUncertain, count + unknown);
+        }
         return new MergedBucket(key, count, numbers);
     }
 

@@ -13,6 +13,7 @@ import tidemark.core.json.JsonCursor;
 import tidemark.search.aggregation.tree.AggregationDefinition;
 import tidemark.search.aggregation.tree.BucketOrderPath;
 import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.BucketScope;
 import tidemark.search.aggregation.values.BucketKeys;
 import tidemark.search.sort.SortDirection;
 
@@ -77,14 +78,19 @@ final class BucketOrder {
      * Chooses which buckets a shard may drop without changing the top buckets. A shard knows the final counts only if
      * it is the search's only shard.
      */
-    ShardBucketLimit.Rule shardLimitRule(boolean soleShard, long minDocCount) {
+    ShardBucketLimit.Rule shardLimitRule(BucketScope scope, long minDocCount) {
         if (criteria.isEmpty() && minDocCount == 1) {
             return keysDescend ? ShardBucketLimit.Rule.HIGHEST_KEYS : ShardBucketLimit.Rule.LOWEST_KEYS;
         }
         boolean byCount = criteria.equals(BY_COUNT.criteria) && !keysDescend;
-        return byCount && soleShard && minDocCount > 0
-                ? ShardBucketLimit.Rule.MOST_DOCUMENTS
-                : ShardBucketLimit.Rule.ALL;
+        if (!byCount || minDocCount == 0) {
+            return ShardBucketLimit.Rule.ALL;
+        }
+        return switch (scope) {
+            case SOLE_SHARD -> ShardBucketLimit.Rule.MOST_DOCUMENTS;
+            case FREQUENT_TERMS -> ShardBucketLimit.Rule.FREQUENT;
+            case EXHAUSTIVE -> ShardBucketLimit.Rule.ALL;
+        };
     }
 
     /** Returns the first {@code count} buckets in this order, holding at most twice that many at a time. */

@@ -75,6 +75,10 @@ final class CodeCounts implements ColumnIndex.Counts {
         return total;
     }
 
+    ShardBucketLimit fit(ShardBucketLimit limit) {
+        return limit.fittedTo(counts);
+    }
+
     /** Returns at least the counts that the limit keeps. */
     Sorted sorted(ShardBucketLimit limit) {
         BucketOrdinals hashed = table;

@@ -30,7 +30,7 @@ final class CountingAggregator implements Aggregator {
     private static final int GROUPS_PER_DOCUMENT = 2;
 
     /** The buckets that the shard returns, in key order, and the sum of the counts of all buckets. */
-    record Kept(long[] codes, long[] counts, long total) {}
+    record Kept(long[] codes, long[] counts, long total, long largestLeftOut) {}
 
     private final ValueColumn column;
     private final ShardBucketLimit shardLimit;
@@ -73,17 +73,19 @@ final class CountingAggregator implements Aggregator {
                 kept.counts(),
                 memory.ints(size),
                 NO_INNER,
-                shardMetadata);
+                shardMetadata,
+                kept.largestLeftOut());
     }
 
     Kept keep() {
-        CodeCounts.Sorted all = counts.sorted(shardLimit);
-        int[] positions = shardLimit.keep(all.counts());
+        ShardBucketLimit limit = counts.fit(shardLimit);
+        CodeCounts.Sorted all = counts.sorted(limit);
+        int[] positions = limit.keep(all.counts());
         long[] codes = memory.longs(positions.length);
         long[] keptCounts = memory.longs(positions.length);
         Arrays.setAll(codes, i -> all.codeAt().applyAsLong(positions[i]));
         Arrays.setAll(keptCounts, i -> all.counts()[positions[i]]);
-        return new Kept(codes, keptCounts, counts.total());
+        return new Kept(codes, keptCounts, counts.total(), limit.largestLeftOut());
     }
 
     /** Once a segment has given enough documents, they are counted by group, and each group is read once. */

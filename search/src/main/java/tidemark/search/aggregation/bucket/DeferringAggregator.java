@@ -97,7 +97,8 @@ final class DeferringAggregator implements Aggregator {
                 buckets.counts(),
                 buckets.numbers(),
                 buckets.inner(),
-                buckets.shardMetadata());
+                buckets.shardMetadata(),
+                kept.largestLeftOut());
     }
 
     private void replay(Segment segment, DocBatch batch) throws IOException {

@@ -114,12 +114,24 @@ final class KeyedAggregator implements Aggregator {
 
     @Override
     public KeyedBuckets finish(IntPredicate wanted) throws IOException {
+        ShardBucketLimit limit = shardLimit.fittedTo(counts);
         long[][] codes = table.sortedCodesByParentOrd(wanted);
         int[] starts = memory.ints(codes.length + 1);
         long[] totals = memory.longs(codes.length);
         int[] numbers = new int[0];
         BitSet kept = new BitSet();
         for (int parentOrd = 0; parentOrd < codes.length; parentOrd++) {
+            if (limit.largestLeftOut() > 0) {
+                // Sorting by value is costly, so the rare buckets go first. There is only this one parent bucket.
+                int parent = parentOrd;
+                totals[parent] = Arrays.stream(counts)
+                        .filter(count -> count <= limit.largestLeftOut())
+                        .asLongStream()
+                        .sum();
+                codes[parent] = Arrays.stream(codes[parent])
+                        .filter(code -> counts[table.numberOf(parent, code)] > limit.largestLeftOut())
+                        .toArray();
+            }
             column.coding().sortByValue(codes[parentOrd]);
             int[] ownCounts = new int[codes[parentOrd].length];
             for (int i = 0; i < ownCounts.length; i++) {
@@ -128,7 +140,7 @@ final class KeyedAggregator implements Aggregator {
                 totals[parentOrd] += ownCounts[i] + inner.addedTo(bucket);
             }
             int end = starts[parentOrd];
-            for (int position : shardLimit.keep(ownCounts)) {
+            for (int position : limit.keep(ownCounts)) {
                 numbers = memory.ensureIndex(numbers, end);
                 numbers[end] = table.numberOf(parentOrd, codes[parentOrd][position]);
                 kept.set(numbers[end++]);
@@ -139,7 +151,14 @@ final class KeyedAggregator implements Aggregator {
         long[] entryCounts = memory.longs(entries.length);
         Arrays.setAll(entryCounts, entry -> counts[entries[entry]] + inner.addedTo(entries[entry]));
         return new KeyedBuckets(
-                starts, totals, keysOf(entries), entryCounts, entries, inner.finish(kept::get), shardMetadata);
+                starts,
+                totals,
+                keysOf(entries),
+                entryCounts,
+                entries,
+                inner.finish(kept::get),
+                shardMetadata,
+                limit.largestLeftOut());
     }
 
     /** Counts documents and returns the ordinal of their bucket. */

@@ -13,6 +13,7 @@ import tidemark.search.sort.SortValue;
  * @param totals the sum of the counts in each parent bucket, including the entries that the shard dropped
  * @param numbers the bucket ordinal of each entry in {@code inner}
  * @param shardMetadata anything else that the aggregation needs from the shard to render the keys
+ * @param largestLeftOut the most documents that a bucket can have which the shard left out as rare, or 0
  */
 public record KeyedBuckets(
         int[] starts,
@@ -21,11 +22,12 @@ public record KeyedBuckets(
         long[] counts,
         int[] numbers,
         PartialResult inner,
-        PartialResult shardMetadata)
+        PartialResult shardMetadata,
+        long largestLeftOut)
         implements PartialResult {
 
     KeyedBuckets with(PartialResult otherMetadata) {
-        return new KeyedBuckets(starts, totals, keys, counts, numbers, inner, otherMetadata);
+        return new KeyedBuckets(starts, totals, keys, counts, numbers, inner, otherMetadata, largestLeftOut);
     }
 
     int start(int parentOrd) {

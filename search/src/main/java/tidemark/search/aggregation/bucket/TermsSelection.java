@@ -11,6 +11,8 @@ import tidemark.core.json.JsonCursor;
 import tidemark.search.aggregation.tree.AggregationContext;
 import tidemark.search.aggregation.tree.AggregationDefinition;
 import tidemark.search.aggregation.tree.BucketPartials;
+import tidemark.search.aggregation.tree.BucketScope;
+import tidemark.search.aggregation.tree.InexactBucketsException;
 import tidemark.search.aggregation.tree.NamedAggregations;
 import tidemark.search.aggregation.tree.ReduceContext;
 import tidemark.search.sort.SortValue;
@@ -60,7 +62,10 @@ record TermsSelection(int size, long minDocCount, long shardMinDocCount, boolean
     }
 
     ShardBucketLimit shardLimit(AggregationContext shard) {
-        return new ShardBucketLimit(order.shardLimitRule(shard.isSole(), minDocCount), size, shardMinDocCount);
+        // A search with a timeout may have no time for a second round.
+        boolean mayLeaveOut = shard.hasOneParent() && !shard.hasTimeout() && shardMinDocCount <= 1;
+        BucketScope scope = shard.isSole() || mayLeaveOut ? shard.scope() : BucketScope.EXHAUSTIVE;
+        return new ShardBucketLimit(order.shardLimitRule(scope, minDocCount), size, shardMinDocCount);
     }
 
     /** Returns how many buckets to select, which need only be enough to exceed the limit of a response. */
@@ -69,10 +74,17 @@ record TermsSelection(int size, long minDocCount, long shardMinDocCount, boolean
     }
 
     List<MergedBucket> top(BucketMergeIterator merge, BucketPartials parts) {
-        return order.first(
+        List<MergedBucket> top = order.first(
                 Math.min(most(), merge.entries()),
                 Iterators.filter(merge, bucket -> bucket.count() >= minDocCount),
                 parts);
+        // Shards leave out rare buckets only if the order is by count, so the last of a full page has the fewest.
+        if (merge.largestUncertain() > 0
+                && merge.largestUncertain()
+                        >= (top.size() < most() ? minDocCount : top.getLast().count())) {
+            throw new InexactBucketsException();
+        }
+        return top;
     }
 
     ObjectNode render(

@@ -28,7 +28,6 @@ import tidemark.search.query.QueryContext;
  * @param everything the root documents that the search could match with no query, which an alias may narrow
  * @param candidates matches at least the documents that the aggregators will be given
  * @param position the index of the shard among those of the search
- * @param isSole whether the search has no other shard, so that this one's counts are final
  * @param hasTimeout whether the search may run out of time and still return what it has collected
  * @param hasOneParent whether the aggregators have only the parent bucket 0, and so get each document at most once
  */
@@ -37,7 +36,7 @@ public record AggregationContext(
         Query everything,
         Query candidates,
         int position,
-        boolean isSole,
+        BucketScope scope,
         boolean hasTimeout,
         AggregationCaches caches,
         ArrayAllocator memory,
@@ -52,11 +51,15 @@ public record AggregationContext(
             Query everything,
             Query candidates,
             int position,
-            boolean isSole,
+            BucketScope scope,
             boolean hasTimeout,
             AggregationCaches caches,
             ArrayAllocator memory) {
-        this(queries, everything, candidates, position, isSole, hasTimeout, caches, memory, true);
+        this(queries, everything, candidates, position, scope, hasTimeout, caches, memory, true);
+    }
+
+    public boolean isSole() {
+        return scope == BucketScope.SOLE_SHARD;
     }
 
     public IndexSchema schema() {
@@ -82,7 +85,7 @@ public record AggregationContext(
                 everything,
                 MatchAllDocsQuery.INSTANCE,
                 position,
-                isSole,
+                scope,
                 hasTimeout,
                 caches,
                 memory,
@@ -92,13 +95,21 @@ public record AggregationContext(
     /** Returns the context for the sub-aggregations of an aggregation that has many buckets. */
     public AggregationContext inBuckets() {
         return new AggregationContext(
-                queries, everything, candidates, position, isSole, hasTimeout, caches, memory, false);
+                queries, everything, candidates, position, scope, hasTimeout, caches, memory, false);
     }
 
     /** Returns the context below buckets that may be joined later, so that even a sole shard's counts are not final. */
     public AggregationContext notFinal() {
         return new AggregationContext(
-                queries, everything, candidates, position, false, hasTimeout, caches, memory, hasOneParent);
+                queries,
+                everything,
+                candidates,
+                position,
+                BucketScope.EXHAUSTIVE,
+                hasTimeout,
+                caches,
+                memory,
+                hasOneParent);
     }
 
     /** Returns the context for aggregators that also receive documents which the query does not match. */
@@ -108,7 +119,7 @@ public record AggregationContext(
                 everything,
                 MatchAllDocsQuery.INSTANCE,
                 position,
-                isSole,
+                scope,
                 hasTimeout,
                 caches,
                 memory,
