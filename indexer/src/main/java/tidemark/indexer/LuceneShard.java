@@ -178,7 +178,7 @@ final class LuceneShard implements Closeable {
             }
         }
         try {
-            pending.run(mayShare);
+            pending.runOnOwnThread(mayShare);
         } catch (IOException | RuntimeException e) {
             // Half of a command must be neither searched nor committed. The closed writer stops the indexing thread.
             LOG.error("Could not index into [{}]", schema.metadata(), e);

@@ -31,7 +31,7 @@ final class PendingWrites {
 
     private static final Duration PAUSE_BETWEEN_LOADS = Duration.ofSeconds(1);
 
-    /** The partitions of this process that are taking a load. */
+    /** The partitions of this process whose loads are being indexed on threads of their own. */
     private static final Cache<PendingWrites, Boolean> LOADING = CacheBuilder.newBuilder()
             .weakKeys()
             .expireAfterWrite(PAUSE_BETWEEN_LOADS)
@@ -76,10 +76,18 @@ final class PendingWrites {
         }
     }
 
+    /** Works like {@link #run}, on a thread that indexes only this partition. */
+    void runOnOwnThread(boolean mayShare) throws IOException {
+        if (bytes >= 2 * BYTES_PER_LANE) {
+            LOADING.put(this, true);
+        }
+        run(mayShare);
+    }
+
     private void runPartOfLoad(int maxLanes) throws IOException {
         boolean hasPaused = System.nanoTime() - lastLoadNanos > PAUSE_BETWEEN_LOADS.toNanos();
         bytesOfLoad = bytes + (hasPaused ? 0 : bytesOfLoad);
-        LOADING.put(this, true);
+
         int lanes = bytesOfLoad > BYTES_KEPT_IN_ORDER && hasSpareProcessor() ? maxLanes : 1;
         threads.invokeAll(IntStream.range(0, lanes)
                 .<Callable<Boolean>>mapToObj(lane -> () -> {

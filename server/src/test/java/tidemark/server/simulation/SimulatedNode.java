@@ -56,8 +56,8 @@ final class SimulatedNode {
                 self, cluster.kafka.partitions.size(), Duration.ofMillis(10), process, transport, handlers);
         RoutedOwners owners = connection.owners();
         streams = new SimulatedStreams(cluster, name, process, hostsBroker);
-        partitions = new LocalPartitions(
-                new OwnerContext(self, process, owners.clock(), streams, LogLimits.FULL, connection, NO_CHECK, 100));
+        partitions = new LocalPartitions(new OwnerContext(
+                self, process, owners.clock(), streams, LogLimits.FULL, connection, NO_CHECK, 100, () -> false));
         if (isStore) {
             OwnerActions.serve(handlers, partitions);
             streams.start(partitions);

@@ -26,7 +26,11 @@ public final class LoadDetector {
         }
     }
 
+    boolean isCalm(long nowNanos) {
+        return nowNanos - lastLoadNanos >= CALM.toNanos();
+    }
+
     boolean allowsCompaction(long wantedSinceNanos, long nowNanos) {
-        return nowNanos - lastLoadNanos >= CALM.toNanos() || nowNanos - wantedSinceNanos >= MAX_WAIT.toNanos();
+        return isCalm(nowNanos) || nowNanos - wantedSinceNanos >= MAX_WAIT.toNanos();
     }
 }

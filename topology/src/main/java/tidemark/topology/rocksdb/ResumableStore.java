@@ -119,7 +119,7 @@ public final class ResumableStore extends RocksDBStore implements CachedStateSto
     private synchronized void startCompactor() {
         try {
             compactor = new StoreCompactor(disk, database(), columnFamilies, dbDir);
-        } catch (IOException | ReflectiveOperationException e) {
+        } catch (IOException | ReflectiveOperationException | RocksDBException e) {
             throw new ProcessorStateException("could not open " + dbDir, e);
         }
     }

@@ -108,22 +108,28 @@ public final class StoreCompactor implements AutoCloseable {
     private boolean hasNewlySweptIndex;
     private long writesAtCommit;
 
-    /** Since when a compaction that only saves space has been waiting for the node's loads to end. */
+    /** Since when the compaction that frees deleted indices has been waiting for the node's loads to end. */
     private OptionalLong waitingSinceNanos = OptionalLong.empty();
 
-    /** The same time for the compaction that is due or running, if that only saves space. */
+    /** The same time, once that compaction is due or running. */
     private OptionalLong yieldsSinceNanos = OptionalLong.empty();
+
+    /** Whether the compaction that is due or running only compresses the store better. */
+    private boolean isRecompressing;
 
     private volatile boolean isDue;
     private @Nullable Thread thread;
 
     /** Starts to watch an open store, whose first column family holds its entries. */
-    StoreCompactor(Disk disk, RocksDB database, List<ColumnFamilyHandle> families, File folder) throws IOException {
+    StoreCompactor(Disk disk, RocksDB database, List<ColumnFamilyHandle> families, File folder)
+            throws IOException, RocksDBException {
         this.disk = disk;
         this.database = database;
         this.families = families;
         this.family = families.getFirst();
         this.folder = folder;
+        this.hasRemovals = database.getPropertiesOfAllTables(family).values().stream()
+                .anyMatch(file -> file.getNumDeletions() > 0);
         this.rewrites = new RewriteSchedule(folder.toPath(), disk.erasureInterval(), InstantSource.system());
         AFTER_PERIODIC_CHECK_INTERVAL.execute(this::checkWithoutCommit);
     }
@@ -145,24 +151,24 @@ public final class StoreCompactor implements AutoCloseable {
         writesAtCommit = writes;
         if (hasNewlySweptIndex && isWorthFreeing(sweptIndices, database, family)) {
             sweptIndices.clear();
-            waitForCalm(System.nanoTime());
+            if (waitingSinceNanos.isEmpty()) {
+                waitingSinceNanos = OptionalLong.of(System.nanoTime());
+            }
         }
         hasNewlySweptIndex = false;
         if (period.elapsed().compareTo(QUIET_PERIOD) >= 0) {
             boolean isQuiet = writes - writesBeforePeriod < QUIET_WRITES;
             writesBeforePeriod = writes;
             period.reset().start();
-            if (isQuiet && thread == null && isWorthRecompressing(database, family, folder.getUsableSpace())) {
-                waitForCalm(System.nanoTime());
+            if (isQuiet
+                    && thread == null
+                    && disk.loads().isCalm(System.nanoTime())
+                    && isWorthRecompressing(database, family, folder.getUsableSpace())) {
+                isRecompressing = true;
+                isDue = true;
             }
         }
         startIfDue();
-    }
-
-    private void waitForCalm(long sinceNanos) {
-        if (waitingSinceNanos.isEmpty()) {
-            waitingSinceNanos = OptionalLong.of(sinceNanos);
-        }
     }
 
     private void startIfDue() {
@@ -172,6 +178,7 @@ public final class StoreCompactor implements AutoCloseable {
             yieldsSinceNanos = waitingSinceNanos;
             waitingSinceNanos = OptionalLong.empty();
             hasRemovals = false;
+            isRecompressing = false;
             isDue = true;
         }
         if (isDue) {
@@ -179,18 +186,33 @@ public final class StoreCompactor implements AutoCloseable {
         }
     }
 
-    /** Puts the compaction back to waiting if it only saves space and a load has begun, and returns whether it did. */
+    /**
+     * Returns whether to cancel the compaction for a load. One that frees deleted indices then waits again, and a
+     * recompression is left to the next quiet period.
+     */
     private synchronized boolean yieldsToLoad() {
-        if (yieldsSinceNanos.isEmpty()
-                || disk.loads().allowsCompaction(yieldsSinceNanos.getAsLong(), System.nanoTime())
-                || disk.isLow().getAsBoolean()
-                || isDueForErasure()) {
+        long now = System.nanoTime();
+        boolean yields = isRecompressing
+                ? !disk.loads().isCalm(now)
+                : yieldsSinceNanos.isPresent()
+                        && !disk.loads().allowsCompaction(yieldsSinceNanos.getAsLong(), now)
+                        && !disk.isLow().getAsBoolean();
+        if (!yields || isDueForErasure()) {
             return false;
         }
-        waitingSinceNanos = yieldsSinceNanos;
-        yieldsSinceNanos = OptionalLong.empty();
+        if (yieldsSinceNanos.isPresent()) {
+            waitingSinceNanos = yieldsSinceNanos;
+        }
         isDue = false;
+        forgetPurpose();
         return true;
+    }
+
+    private synchronized void forgetPurpose() {
+        if (!isDue) {
+            yieldsSinceNanos = OptionalLong.empty();
+            isRecompressing = false;
+        }
     }
 
     private synchronized void checkWithoutCommit() {
@@ -278,20 +300,24 @@ public final class StoreCompactor implements AutoCloseable {
         do {
             if (Uninterruptibles.tryAcquireUninterruptibly(disk.turn(), CHECK_INTERVAL)) {
                 Stopwatch took = Stopwatch.createStarted();
+                AtomicBoolean hasYielded = new AtomicBoolean();
                 try {
-                    compactIfNeeded();
+                    compactIfNeeded(hasYielded);
                 } catch (RocksDBException | IOException e) {
                     LOG.warn("Could not erase deleted values from {}, and will try again: {}", folder, e.toString());
                 } finally {
                     disk.turn().release();
                 }
-                Duration pause = Comparators.max(MIN_PAUSE, took.elapsed().multipliedBy(PAUSE_FACTOR));
+                // A compaction that gave way has freed nothing, and may become urgent.
+                Duration pause = hasYielded.get()
+                        ? MIN_PAUSE
+                        : Comparators.max(MIN_PAUSE, took.elapsed().multipliedBy(PAUSE_FACTOR));
                 boolean unused = Uninterruptibles.awaitUninterruptibly(closed, pause.toNanos(), TimeUnit.NANOSECONDS);
             }
         } while (shouldContinue());
     }
 
-    private void compactIfNeeded() throws RocksDBException, IOException {
+    private void compactIfNeeded(AtomicBoolean hasYielded) throws RocksDBException, IOException {
         if (isClosed() || folder.getUsableSpace() < MIN_FREE_BYTES) {
             return;
         }
@@ -310,20 +336,20 @@ public final class StoreCompactor implements AutoCloseable {
             }
         }
         isDue = false;
-        if (compactWhileAllowed()) {
+        Set<UUID> swept = committedSweeps();
+        if (compactWhileAllowed(hasYielded)) {
             rewrites.record(start);
-            noteRewrite();
+            forget(swept);
         }
     }
 
-    private synchronized void noteRewrite() {
-        // This also keeps the set from growing, since a store is rewritten in each erasure interval.
-        if (!hasNewlySweptIndex) {
-            sweptIndices.clear();
-        }
-        if (!isDue) {
-            yieldsSinceNanos = OptionalLong.empty();
-        }
+    private synchronized Set<UUID> committedSweeps() {
+        return hasNewlySweptIndex ? Set.of() : Set.copyOf(sweptIndices);
+    }
+
+    private synchronized void forget(Set<UUID> freed) {
+        sweptIndices.removeAll(freed);
+        forgetPurpose();
     }
 
     /** An erasure frees little, so unlike other compactions it is not worth trying without room for a whole copy. */
@@ -346,9 +372,9 @@ public final class StoreCompactor implements AutoCloseable {
     }
 
     /** Returns whether the whole store was rewritten. */
-    private boolean compactWhileAllowed() {
+    private boolean compactWhileAllowed(AtomicBoolean hasYielded) {
         AtomicBoolean isComplete = new AtomicBoolean();
-        AtomicBoolean hasYielded = new AtomicBoolean();
+
         try (CompactRangeOptions options = new CompactRangeOptions()
                 .setExclusiveManualCompaction(false)
                 .setBottommostLevelCompaction(BottommostLevelCompaction.kForceOptimized)
@@ -359,7 +385,7 @@ public final class StoreCompactor implements AutoCloseable {
                     .start(() -> isComplete.set(compact(options, hasYielded)));
             while (compaction.isAlive()) {
                 Uninterruptibles.joinUninterruptibly(compaction, CHECK_INTERVAL);
-                if (yieldsToLoad()) {
+                if (compaction.isAlive() && yieldsToLoad()) {
                     hasYielded.set(true);
                 }
                 if (hasYielded.get() || isClosed() || folder.getUsableSpace() < MIN_FREE_BYTES) {

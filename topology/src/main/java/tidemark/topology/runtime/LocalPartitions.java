@@ -42,7 +42,6 @@ import tidemark.topology.state.TransactionTable;
  * thread may call.
  */
 public final class LocalPartitions implements OwnerNode {
-
     private final OwnerContext context;
     private final Map<Integer, PartitionRuntime> running = new ConcurrentHashMap<>();
     private final RecentChangeBuffer recentChanges = new RecentChangeBuffer(HeapShare.RECENT_CHANGES.bytes());
@@ -183,7 +182,8 @@ public final class LocalPartitions implements OwnerNode {
     }
 
     SweepPacer.Served served() {
-        return new SweepPacer.Served(meter.counts(), reads.sum());
+        // On a nearly full disk, writes are refused until sweeps have made room, so reads must not hold those up.
+        return new SweepPacer.Served(meter.counts(), context.isDiskLow().getAsBoolean() ? 0 : reads.sum());
     }
 
     OverdueTransactionRecovery recovery() {

@@ -1,5 +1,6 @@
 package tidemark.topology.runtime;
 
+import java.util.function.BooleanSupplier;
 import tidemark.core.catalog.DocumentCheck;
 import tidemark.core.cluster.ClusterClock;
 import tidemark.core.cluster.NodeInfo;
@@ -20,4 +21,5 @@ public record OwnerContext(
         LogLimits limits,
         OwnerPeers peers,
         DocumentCheck documentCheck,
-        long filteredIds) {}
+        long filteredIds,
+        BooleanSupplier isDiskLow) {}

@@ -85,7 +85,8 @@ public final class StreamsOwner implements AutoCloseable {
                 settings.limits(),
                 peers,
                 documentCheck,
-                FILTERED_IDS / settings.partitions()));
+                FILTERED_IDS / settings.partitions(),
+                disk.isLow()));
         ChangesTopicCreator changes =
                 new ChangesTopicCreator(new LogTopics(admin, settings.topics()), settings.limits(), timer);
         Topology topology = OwnerTopology.of(

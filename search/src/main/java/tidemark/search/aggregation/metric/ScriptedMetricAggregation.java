@@ -106,13 +106,17 @@ public record ScriptedMetricAggregation(
         @Override
         public PartialResult finish(IntPredicate wanted) {
             addState();
-            return new Combined(states.stream()
-                    .map(state -> new Source(
-                            Json.bytes(ScriptResults.measuredJson(combine.run(params.toMap(), state), memory::charge))))
-                    .toList());
+            return new Combined(states.stream().map(this::combined).toList());
+        }
+
+        private Source combined(Object state) {
+            memory.checkDeadline();
+            return new Source(
+                    Json.bytes(ScriptResults.measuredJson(combine.run(params.toMap(), state), memory::charge)));
         }
 
         private void addState() {
+            memory.checkDeadline();
             Map<String, Object> state = new LinkedHashMap<>();
             init.ifPresent(first -> first.run(params.toMap(), state));
             ScriptResults.measuredJson(state, memory::charge);
@@ -121,6 +125,7 @@ public record ScriptedMetricAggregation(
 
         /** Most of what a script allocates is garbage, so the states are measured whenever they may have doubled. */
         private void measure() {
+            memory.checkDeadline();
             long[] held = {0};
             states.forEach(state -> ScriptResults.measuredJson(state, bytes -> held[0] += bytes));
             memory.charge(Math.max(0, held[0] - chargedBytes));

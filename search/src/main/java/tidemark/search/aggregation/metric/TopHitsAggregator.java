@@ -79,7 +79,7 @@ final class TopHitsAggregator implements Aggregator {
             } else if (window > 0 && candidate.beats(list.worstFirst.element())) {
                 CollectedDoc kept = candidate.keep();
                 long growth = kept.keywordBytes() - list.worstFirst.remove().keywordBytes();
-                // Even a charge of nothing reads the clock, and in a log every document may beat the last.
+
                 if (growth > 0) {
                     shard.memory().charge(growth);
                 }
