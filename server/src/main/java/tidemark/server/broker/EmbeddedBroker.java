@@ -66,7 +66,8 @@ public final class EmbeddedBroker implements AutoCloseable {
         if (isNew) {
             format(folder);
         }
-        SegmentPadding.removeAll(folder, topics.commands());
+        SegmentRepair repair = new SegmentRepair(folder, topics.commands());
+        repair.beforeRecovery();
         address = HOST + ":" + port;
         String voter = HOST + ":" + PortCheck.checkFree(Endpoint.LOOPBACK, 0, "--kafka-port");
         KafkaConfig config = new KafkaConfig(config(folder, address, voter, security), false);
@@ -93,6 +94,7 @@ public final class EmbeddedBroker implements AutoCloseable {
             clock.skip(Duration.ofMillis(config.brokerSessionTimeoutMs() + 1));
         }
         broker.startup();
+        repair.afterRecovery();
     }
 
     public String address() {

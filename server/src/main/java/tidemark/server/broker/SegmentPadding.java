@@ -1,18 +1,13 @@
 package tidemark.server.broker;
 
-import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
-import java.util.regex.Pattern;
 import org.apache.kafka.common.record.internal.FileRecords;
-import org.apache.kafka.common.record.internal.Records;
 import org.apache.kafka.common.utils.Utils;
-import org.apache.kafka.storage.internals.log.LogFileUtils;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -21,7 +16,7 @@ import org.slf4j.LoggerFactory;
  * changes neither the file's length nor its blocks, and so is synced in about half the time.
  *
  * <p>Kafka cuts the zeros off when it closes a segment. After a crash it would take them for damage and drop all later
- * segments, so {@link #removeAll} must run before the broker starts.
+ * segments, so {@link SegmentRepair} removes them before the broker starts.
  */
 final class SegmentPadding {
     private static final Logger LOG = LoggerFactory.getLogger(SegmentPadding.class);
@@ -47,39 +42,10 @@ final class SegmentPadding {
         }
     }
 
-    /** Removes the padding from all segments of a topic in the folder of a broker that is not running. */
-    static void removeAll(Path folder, String topic) throws IOException {
-        Pattern partition = Pattern.compile(Pattern.quote(topic) + "-\\d+");
-        for (Path child : MoreFiles.listFiles(folder)) {
-            if (partition.matcher(child.getFileName().toString()).matches()) {
-                for (Path file : MoreFiles.listFiles(child)) {
-                    if (LogFileUtils.isLogFile(file.toFile())) {
-                        remove(file);
-                    }
-                }
-            }
-        }
-    }
-
-    /** Anything but zeros after the last batch is real damage, and is left for Kafka to judge. */
-    private static void remove(Path segment) throws IOException {
-        try (FileChannel file = FileChannel.open(segment, StandardOpenOption.READ, StandardOpenOption.WRITE)) {
-            long end = endOfBatches(file);
-            if (isPaddedFrom(file, end)) {
-                file.truncate(end);
-            }
-        }
-    }
-
-    private static long endOfBatches(FileChannel file) throws IOException {
-        ByteBuffer header = ByteBuffer.allocate(Records.LOG_OVERHEAD);
-        long end = 0;
-        while (true) {
-            Utils.readFully(file, header.clear(), end);
-            if (header.hasRemaining() || header.getInt(Records.SIZE_OFFSET) <= 0) {
-                return end;
-            }
-            end += (long) Records.LOG_OVERHEAD + header.getInt(Records.SIZE_OFFSET);
+    /** Cuts off what follows the last batch, if that is padding. Anything but zeros is left for Kafka to judge. */
+    static void remove(FileChannel segment, long endOfBatches) throws IOException {
+        if (isPaddedFrom(segment, endOfBatches)) {
+            segment.truncate(endOfBatches);
         }
     }
 

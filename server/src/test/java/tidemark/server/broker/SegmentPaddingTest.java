@@ -18,6 +18,8 @@ import org.apache.kafka.common.record.internal.SimpleRecord;
 import org.apache.kafka.common.utils.Utils;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class SegmentPaddingTest {
     @TempDir
@@ -40,7 +42,7 @@ class SegmentPaddingTest {
                 padded += Files.size(live) > plain.size() ? 1 : 0;
 
                 Files.copy(live, crashed, StandardCopyOption.REPLACE_EXISTING);
-                SegmentPadding.removeAll(folder, "homes.commands");
+                new SegmentRepair(folder, "homes.commands").beforeRecovery();
 
                 assertThat(Arrays.mismatch(Files.readAllBytes(crashed), plain.toByteArray()))
                         .isEqualTo(-1);
@@ -60,9 +62,24 @@ class SegmentPaddingTest {
             Files.write(file.getKey(), file.getValue());
         }
 
-        SegmentPadding.removeAll(folder, "homes.commands");
+        new SegmentRepair(folder, "homes.commands").beforeRecovery();
 
         files.forEach((file, bytes) -> assertThat(file).hasBinaryContent(bytes));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {6, 7, 8})
+    void anOffsetWhoseFirstBytesAPowerCutLeftAsZerosIsRestored(int lostBytes) throws IOException {
+        byte[] first = Utils.toArray(batch(0x030200, 100).buffer());
+        byte[] whole = Bytes.concat(first, Utils.toArray(batch(0x030201, 100).buffer()));
+        byte[] torn = Bytes.concat(whole, new byte[4096]);
+        Arrays.fill(torn, first.length, first.length + lostBytes, (byte) 0);
+        Path segment = segmentOf("homes.commands-0").resolveSibling("%020d.log".formatted(0x030200));
+        Files.write(segment, torn);
+
+        new SegmentRepair(folder, "homes.commands").beforeRecovery();
+
+        assertThat(segment).hasBinaryContent(whole);
     }
 
     private Path segmentOf(String partition) throws IOException {

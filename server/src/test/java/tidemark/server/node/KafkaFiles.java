@@ -17,7 +17,7 @@ import org.apache.kafka.common.record.internal.RecordBatch;
 import org.apache.kafka.common.record.internal.Records;
 
 /** Copies and edits the files of a stopped node and its embedded broker. */
-final class KafkaFiles {
+public final class KafkaFiles {
     private KafkaFiles() {}
 
     /** The first segment of a partition, such as {@code tidemark.commands-0}. */
@@ -28,13 +28,17 @@ final class KafkaFiles {
     /** Reads the whole batches of a segment. Iterating over one decompresses its records. */
     static List<RecordBatch> batches(Path segment) throws IOException {
         ByteBuffer bytes = ByteBuffer.wrap(Files.readAllBytes(segment));
-        // The open segment of a commands partition may end in zeros.
+        return ImmutableList.copyOf(
+                MemoryRecords.readableRecords(bytes.limit(endOfBatches(bytes))).batches());
+    }
+
+    /** The open segment of a commands partition may end in zeros. */
+    public static int endOfBatches(ByteBuffer bytes) {
         int end = 0;
         while (end + Records.LOG_OVERHEAD <= bytes.limit() && bytes.getInt(end + Records.SIZE_OFFSET) > 0) {
             end += Records.LOG_OVERHEAD + bytes.getInt(end + Records.SIZE_OFFSET);
         }
-        return ImmutableList.copyOf(MemoryRecords.readableRecords(bytes.limit(Math.min(end, bytes.limit())))
-                .batches());
+        return Math.min(end, bytes.limit());
     }
 
     /** Deletes what the broker has derived from the partition's one segment, and gives the segment. */
