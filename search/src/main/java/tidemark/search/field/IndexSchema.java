@@ -94,16 +94,25 @@ public final class IndexSchema {
         this.factory = other.factory;
         this.fields = runtimeFields.equals(other.runtimeFields)
                 ? other.fields
-                : ImmutableSortedMap.copyOf(ImmutableMap.<String, SearchField>builder()
-                        .putAll(other.fields)
-                        .putAll(Maps.transformValues(runtimeFields, other.factory::runtime))
-                        .buildKeepingLast());
+                : hide(other.fields, Maps.transformValues(runtimeFields, other.factory::runtime));
         this.runtimeFields = runtimeFields;
         this.metadataFields = other.metadataFields;
         this.scopes = other.scopes;
         this.similarity = other.similarity;
         this.percolators = other.percolators;
         this.decimalFloats = decimalFloats;
+    }
+
+    /**
+     * An alias of a hidden field stands for the runtime field too. The search's reader has only the runtime values under
+     * that name, and the mapped field would put them into caches that all searches share.
+     */
+    private static ImmutableMap<String, SearchField> hide(
+            Map<String, SearchField> mapped, Map<String, SearchField> runtime) {
+        return ImmutableSortedMap.copyOf(ImmutableMap.<String, SearchField>builder()
+                .putAll(Maps.transformValues(mapped, field -> runtime.getOrDefault(field.name(), field)))
+                .putAll(runtime)
+                .buildKeepingLast());
     }
 
     /**
@@ -133,6 +142,11 @@ public final class IndexSchema {
     /** Returns the runtime fields, which only a schema from {@link #withRuntimeFields} has. */
     public Map<String, RuntimeField> runtimeFields() {
         return runtimeFields;
+    }
+
+    /** Whether a field's values are computed for this search, so that nothing may cache them. */
+    public boolean isRuntime(SearchField field) {
+        return runtimeFields.containsKey(field.luceneName());
     }
 
     /** Throws if the index's analysis settings are invalid, or if its mapping refers to an undefined analyzer. */

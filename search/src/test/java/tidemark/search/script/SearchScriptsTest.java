@@ -8,6 +8,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.util.Collections;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.stream.IntStream;
 import org.assertj.core.data.Offset;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -212,6 +213,39 @@ class SearchScriptsTest {
 
             assertThat(reply.at("/aggregations/towns/buckets").findValuesAsText("key"))
                     .isEqualTo(shift < 10 ? List.of("" + shift) : List.of());
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiterString = " @ ", textBlock = """
+            long @ field @ emit(7)
+            long @ alias @ emit(7)
+            keyword @ field @ emit(`7`)
+            keyword @ alias @ emit(`7`)
+            """)
+    void aRuntimeFieldNeitherReadsNorFillsTheCachesOfTheFieldThatItHides(String type, String name, String script) {
+        // The segment is large enough for its columns to be decoded, which a few searches bring about.
+        ShardedIndex.Searcher searcher = ShardedIndex.of(
+                        1,
+                        "{'field': {'type': '%s'}, 'alias': {'type': 'alias', 'path': 'field'}}".formatted(type),
+                        IntStream.range(0, 1200)
+                                .mapToObj(id -> "{'field': " + id % 3 + "}")
+                                .toArray(String[]::new))
+                .query();
+        // The inner aggregation makes the search read every document's value.
+        String plain =
+                "'size': 1, 'aggs': {'t': {'terms': {'field': '%1$s'}, 'aggs': {'n': {'cardinality': {'field': '%1$s'}}}}}"
+                        .formatted(name);
+        String hiding =
+                plain + ", 'runtime_mappings': {'field': {'type': '%s', 'script': '%s'}}".formatted(type, script);
+
+        for (int search = 0; search < 24; search++) {
+            boolean hides = search / 8 != 1;
+            JsonNode buckets = searcher.search(quoted("{" + (hides ? hiding : plain) + "}"))
+                    .at("/aggregations/t/buckets");
+
+            assertThat(buckets.valueStream().map(bucket -> bucket.get("key").asText() + ": " + bucket.get("doc_count")))
+                    .isEqualTo(hides ? List.of("7: 1200") : List.of("0: 400", "1: 400", "2: 400"));
         }
     }
 

@@ -105,6 +105,9 @@ final class FieldColumns {
 
     private static IOFunction<LeafReaderContext, CodeReader> decoded(
             SearchField field, IOFunction<LeafReaderContext, CodeReader> docValues, AggregationContext shard) {
+        if (shard.schema().isRuntime(field)) {
+            return docValues;
+        }
         Numbers name = new Numbers(field.luceneName(), field instanceof FloatField real && real.readsAsDecimals());
         return leaf -> DecodedCodeReader.open(shard.caches().columns(), name, leaf, () -> docValues.apply(leaf));
     }

@@ -205,8 +205,7 @@ public record ValueSource(
 
     private ValueColumn openMapped(SearchField mapped, ValueType expected, AggregationContext shard)
             throws IOException {
-        boolean runtimeTerms =
-                mapped instanceof BytesField && shard.schema().runtimeFields().containsKey(field);
+        boolean runtimeTerms = mapped instanceof BytesField && shard.schema().isRuntime(mapped);
         if (script.isEmpty() && !runtimeTerms) {
             return FieldColumns.of(mapped, format, zone, shard);
         }
