@@ -25,7 +25,7 @@ public enum HeapShare {
     FILTER_CACHE(1),
     /** The structures that speed up ranges and leading wildcards on the fields where they are used often. */
     FILTER_INDEXES(2),
-    /** The values of the fields that aggregations read most. */
+    /** The values of the fields that aggregations read most. Searches that decode them may hold half as much again. */
     DECODED_COLUMNS(2),
     /** The stored fields of frequent hits. */
     DOCUMENT_CACHE(1),

@@ -108,11 +108,11 @@ public final class LocalShardSearch implements ShardSearch {
             return requestCache.get(
                     request,
                     lease.reader(),
-                    () -> run(
-                            request,
-                            request.search().timeout(),
-                            lease.reader(),
-                            (searcher, prepared) -> new QueryPhase(prepared, searcher).run(aggregationCaches)));
+                    () -> run(request, request.search().timeout(), lease.reader(), (searcher, prepared) -> {
+                        try (AggregationCaches.Lease caches = aggregationCaches.lease()) {
+                            return new QueryPhase(prepared, searcher).run(caches);
+                        }
+                    }));
         } finally {
             queries.recordSince(start);
         }

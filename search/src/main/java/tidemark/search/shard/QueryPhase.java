@@ -45,7 +45,7 @@ final class QueryPhase {
         this.searcher = prepared.context().searcher();
     }
 
-    ShardResult run(AggregationCaches caches) throws IOException {
+    ShardResult run(AggregationCaches.Lease caches) throws IOException {
 
         HitOptions options = search.hits();
         boolean scoresApart = options.trackScores() && !options.order().isByRelevance() && options.size() > 0;
@@ -98,7 +98,7 @@ final class QueryPhase {
                 workingBytes);
     }
 
-    private AggregationCollector aggregations(AggregationCaches caches) throws IOException {
+    private AggregationCollector aggregations(AggregationCaches.Lease caches) throws IOException {
         return search.aggregations()
                 .collector(new AggregationContext(
                         prepared.context(),

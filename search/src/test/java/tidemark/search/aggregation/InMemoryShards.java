@@ -166,7 +166,8 @@ final class InMemoryShards implements AutoCloseable {
         largestSegmentCollected = 0;
         Aggregations aggregations = Aggregations.parse(JsonCursor.of(aggs, "aggs", ErrorType.PARSING));
         Clause clause = QueryDslParser.parse(JsonCursor.of(query, "query", ErrorType.PARSING));
-        try (MemoryBudget.Account memory = budget.open("aggregations")) {
+        try (MemoryBudget.Account memory = budget.open("aggregations");
+                AggregationCaches.Lease lease = (oneByOne ? withoutColumns : caches).lease()) {
             List<PartialResult> partials = new ArrayList<>();
             for (Shard shard : shards) {
                 IndexSearcher searcher = new IndexSearcher(shard.reader());
@@ -186,7 +187,7 @@ final class InMemoryShards implements AutoCloseable {
                         partials.size(),
                         shards.size() == 1 ? BucketScope.SOLE_SHARD : scope,
                         timeout != null,
-                        oneByOne ? withoutColumns : caches,
+                        lease,
                         new ArrayAllocator(memory::charge));
                 AggregationCollector collector = oneByOne
                         ? new AggregationCollector(

@@ -38,7 +38,7 @@ public record AggregationContext(
         int position,
         BucketScope scope,
         boolean hasTimeout,
-        AggregationCaches caches,
+        AggregationCaches.Lease caches,
         ArrayAllocator memory,
         boolean hasOneParent) {
 
@@ -53,7 +53,7 @@ public record AggregationContext(
             int position,
             BucketScope scope,
             boolean hasTimeout,
-            AggregationCaches caches,
+            AggregationCaches.Lease caches,
             ArrayAllocator memory) {
         this(queries, everything, candidates, position, scope, hasTimeout, caches, memory, true);
     }

@@ -20,6 +20,9 @@ public final class DecodedColumn implements Accountable {
     private static final int MAX_GROUPS = Character.MAX_VALUE + 1;
     private static final int MIN_DOCS_PER_GROUP = 4;
 
+    /** An estimate of what a group takes in the table that numbers the groups, while that table grows. */
+    private static final int BYTES_PER_NEW_GROUP = 80;
+
     /** The codes by group, or by document if there are no groups. */
     private final long[] codes;
 
@@ -44,9 +47,22 @@ public final class DecodedColumn implements Accountable {
         this.present = present.cardinality() == present.length() ? null : present;
     }
 
+    /** Returns about the most memory that {@link #grouped} needs, which its caller must reserve. */
+    static long bytesToGroup(int maxDoc) {
+        return (long) maxDoc * Character.BYTES + maxDoc / Byte.SIZE + (long) maxGroups(maxDoc) * BYTES_PER_NEW_GROUP;
+    }
+
+    static long bytesUngrouped(int maxDoc) {
+        return (long) maxDoc * Long.BYTES + maxDoc / Byte.SIZE;
+    }
+
+    private static int maxGroups(int maxDoc) {
+        return Math.min(MAX_GROUPS, maxDoc / MIN_DOCS_PER_GROUP);
+    }
+
     /** Decodes a column into groups, or returns null if it has too many distinct codes. */
     static @Nullable DecodedColumn grouped(Source source, int maxDoc) throws IOException {
-        int maxGroups = Math.min(MAX_GROUPS, maxDoc / MIN_DOCS_PER_GROUP);
+        int maxGroups = maxGroups(maxDoc);
         BucketOrdinals groups = new BucketOrdinals(new ArrayAllocator(bytes -> {}), 0);
         char[] groupOfDoc = new char[maxDoc];
         int[] firstDocs = new int[maxGroups];

@@ -19,9 +19,8 @@ final class DecodedCodeReader extends SingleCodeReader {
 
     /** Opens the decoded form of a field's codes if the node has or now builds it, and otherwise its doc values. */
     static CodeReader open(
-            DecodedColumns columns, Object name, LeafReaderContext leaf, IOSupplier<CodeReader> docValues)
+            DecodedColumns.Lease columns, Object name, LeafReaderContext leaf, IOSupplier<CodeReader> docValues)
             throws IOException {
-        // This comes first, because a runtime field, which is never read in batches, may have the name of a stored one.
         CodeReader stored = docValues.get();
         if (!(stored instanceof SingleCodeReader single) || !columns.suits(leaf)) {
             return stored;

@@ -18,7 +18,7 @@ import tidemark.search.sort.SortValue;
 final class TermCoding implements ValueCoding {
     private final IOFunction<LeafReaderContext, SortedSetDocValues> segments;
     private final ShardTerms terms;
-    private final DecodedColumns columns;
+    private final DecodedColumns.Lease columns;
     private final Ordinals name;
 
     /** The name of a decoded column of a segment's own ordinals. */

@@ -1,6 +1,7 @@
 package tidemark.search.aggregation.tree;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.util.List;
@@ -9,6 +10,7 @@ import org.apache.lucene.index.IndexWriter;
 import org.apache.lucene.index.IndexWriterConfig;
 import org.apache.lucene.index.LeafReaderContext;
 import org.apache.lucene.store.ByteBuffersDirectory;
+import org.apache.lucene.util.IOSupplier;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -61,7 +63,7 @@ class DecodedColumnsTest {
     @ParameterizedTest
     @ValueSource(ints = {7, DOCUMENTS})
     void aColumnIsDecodedOnceItHasBeenReadOftenEnough(int distinct) throws IOException {
-        DecodedColumns columns = new DecodedColumns(1 << 20);
+        DecodedColumns.Lease columns = new DecodedColumns(1 << 20).lease();
         DecodedColumns.Usage usage = columns.usage("n", segment);
         usage.add(DOCUMENTS);
         assertThat(columns.decodeIfDue("n", segment, usage, () -> new Remainders(distinct)))
@@ -80,7 +82,7 @@ class DecodedColumnsTest {
 
     @Test
     void aColumnThatIsTooLargeIsNotTriedAgainByTheNextSearch() throws IOException {
-        DecodedColumns columns = new DecodedColumns(16 * DOCUMENTS);
+        DecodedColumns.Lease columns = new DecodedColumns(16 * DOCUMENTS).lease();
         DecodedColumns.Usage usage = columns.usage("n", segment);
         usage.add(4 * DOCUMENTS);
         assertThat(columns.decodeIfDue("n", segment, usage, () -> new Remainders(DOCUMENTS)))
@@ -90,5 +92,58 @@ class DecodedColumnsTest {
 
         assertThat(columns.decodeIfDue("n", segment, usage, () -> new Remainders(7)))
                 .isNull();
+    }
+
+    @Test
+    void whileOneDecodeTakesTheAllowanceOthersArePutOff() throws IOException {
+        DecodedColumns columns = new DecodedColumns(64 * DOCUMENTS);
+        try (DecodedColumns.Lease first = columns.lease()) {
+            assertThat(decode(first, "a", () -> {
+                        assertThat(decode(columns.lease(), "b", () -> new Remainders(7)))
+                                .isNull();
+                        return new Remainders(7);
+                    }))
+                    .isNotNull();
+        }
+
+        DecodedColumns.Lease next = columns.lease();
+        assertThat(next.decodeIfDue("b", segment, next.usage("b", segment), () -> new Remainders(7)))
+                .isNotNull();
+    }
+
+    @Test
+    void aSearchOfManyFieldsHoldsNoMoreThanTheAllowanceAndThenGivesItBack() throws IOException {
+        int cacheBytes = 1 << 20;
+        DecodedColumns columns = new DecodedColumns(cacheBytes);
+        long held = 0;
+        try (DecodedColumns.Lease search = columns.lease()) {
+            for (int field = 0; field < 100; field++) {
+                DecodedColumn column = decode(search, "f" + field, () -> new Remainders(DOCUMENTS));
+                held += column == null ? 0 : column.ramBytesUsed();
+            }
+        }
+
+        assertThat(held).isBetween(cacheBytes / 4L, cacheBytes / 2L);
+        assertThat(decode(columns.lease(), "f99", () -> new Remainders(DOCUMENTS)))
+                .isNotNull();
+    }
+
+    @Test
+    void aDecodeThatFailsGivesTheAllowanceBack() throws IOException {
+        DecodedColumns.Lease search = new DecodedColumns(64 * DOCUMENTS).lease();
+
+        assertThatThrownBy(() -> decode(search, "a", () -> {
+                    throw new IOException("unreadable");
+                }))
+                .hasMessage("unreadable");
+
+        assertThat(decode(search, "b", () -> new Remainders(7))).isNotNull();
+    }
+
+    private static DecodedColumn decode(DecodedColumns.Lease search, String name, IOSupplier<Remainders> source)
+            throws IOException {
+        DecodedColumns.Usage usage = search.usage(name, segment);
+        usage.add(4 * DOCUMENTS);
+        return search.decodeIfDue(name, segment, usage, source);
     }
 }
