@@ -22,12 +22,12 @@ final class GlobalStatsSearcher extends TimedSearcher {
     private final boolean isRestricted;
     private final Set<Term> scoredTerms = new HashSet<>();
 
-    /** With {@code isRestricted}, the reader is a {@link RoleFilter}'s, and statistics count only what it shows. */
+    /** With {@link TermsView#RESTRICTED}, the reader is a {@link RoleFilter}'s, and statistics count only what it shows. */
     GlobalStatsSearcher(
-            IndexReader reader, GlobalTermStats agreed, ShardTimer timer, FilterIndexes indexes, boolean isRestricted)
+            IndexReader reader, GlobalTermStats agreed, ShardTimer timer, FilterIndexes indexes, TermsView view)
             throws IOException {
-        super(reader, timer, indexes, isRestricted);
-        this.isRestricted = isRestricted;
+        super(reader, timer, indexes, view);
+        this.isRestricted = view == TermsView.RESTRICTED;
         this.agreed = agreed;
     }
 

@@ -19,16 +19,22 @@ import org.jspecify.annotations.Nullable;
 import tidemark.search.field.IndexSchema;
 
 /**
- * A segment whose term dictionaries have only the terms of live documents, and count only those documents. Suggestions,
- * expanded queries and scores then show nothing of the documents that a {@link RoleFilter} has hidden. For the same reason,
- * its points are {@link UnboundedPoints}. It is never closed, because it holds no reference of its own.
+ * A segment whose term dictionaries have only the terms of live documents, so that suggestions and expanded queries show
+ * no word of the others. It is never closed, because it holds no reference of its own.
  *
  * <p>It shares its segment's cache key, so nothing that is computed from these terms may be cached.
  */
 final class LiveTermsSegment extends FilterLeafReader {
 
-    LiveTermsSegment(LeafReader segment) {
+    private final boolean isRestricted;
+
+    /**
+     * With {@code isRestricted}, the segment is a {@link RoleFilter}'s, and scores must show nothing of the hidden documents
+     * either. Terms then count only live documents, and the points are {@link UnboundedPoints}.
+     */
+    LiveTermsSegment(LeafReader segment, boolean isRestricted) {
         super(segment);
+        this.isRestricted = isRestricted;
     }
 
     @Override
@@ -41,17 +47,17 @@ final class LiveTermsSegment extends FilterLeafReader {
         return new FilterTerms(terms) {
             @Override
             public TermsEnum iterator() throws IOException {
-                return new LiveTermsEnum(in.iterator(), getLiveDocs());
+                return new LiveTermsEnum(in.iterator());
             }
 
             @Override
             public TermsEnum intersect(CompiledAutomaton pattern, @Nullable BytesRef start) throws IOException {
-                return new LiveTermsEnum(in.intersect(pattern, start), getLiveDocs());
+                return new LiveTermsEnum(in.intersect(pattern, start));
             }
 
             @Override
-            public long size() {
-                return -1;
+            public long size() throws IOException {
+                return isRestricted ? -1 : in.size();
             }
         };
     }
@@ -59,7 +65,7 @@ final class LiveTermsSegment extends FilterLeafReader {
     @Override
     public @Nullable PointValues getPointValues(String field) throws IOException {
         PointValues points = in.getPointValues(field);
-        return points == null ? null : new UnboundedPoints(points);
+        return points == null || !isRestricted ? points : new UnboundedPoints(points);
     }
 
     @Override
@@ -72,8 +78,9 @@ final class LiveTermsSegment extends FilterLeafReader {
         return null;
     }
 
-    private static final class LiveTermsEnum extends FilterTermsEnum {
-        private final FixedBitSet live;
+    private final class LiveTermsEnum extends FilterTermsEnum {
+        private final Bits live = getLiveDocs();
+        private final int deleted = numDeletedDocs();
         private @Nullable PostingsEnum postings;
 
         /** The counts of the current term. The first is negative until they are asked for. */
@@ -81,9 +88,8 @@ final class LiveTermsSegment extends FilterLeafReader {
 
         private long occurrences;
 
-        LiveTermsEnum(TermsEnum terms, Bits live) {
+        LiveTermsEnum(TermsEnum terms) {
             super(terms);
-            this.live = (FixedBitSet) live;
         }
 
         @Override
@@ -123,18 +129,27 @@ final class LiveTermsSegment extends FilterLeafReader {
 
         @Override
         public int docFreq() throws IOException {
+            if (!isRestricted) {
+                return in.docFreq();
+            }
             count();
             return documents;
         }
 
         @Override
         public long totalTermFreq() throws IOException {
+            if (!isRestricted) {
+                return in.totalTermFreq();
+            }
             count();
             return occurrences;
         }
 
         private boolean isLive() throws IOException {
             documents = -1;
+            if (in.docFreq() > deleted) {
+                return true;
+            }
             postings = in.postings(postings, PostingsEnum.NONE);
             return nextLive(postings) != DocIdSetIterator.NO_MORE_DOCS;
         }
@@ -155,7 +170,7 @@ final class LiveTermsSegment extends FilterLeafReader {
         private int nextLive(PostingsEnum docs) throws IOException {
             int doc = docs.nextDoc();
             while (doc != DocIdSetIterator.NO_MORE_DOCS && !live.get(doc)) {
-                int target = live.nextSetBit(doc);
+                int target = live instanceof FixedBitSet bits ? bits.nextSetBit(doc) : doc + 1;
                 doc = target == DocIdSetIterator.NO_MORE_DOCS ? target : docs.advance(target);
             }
             return doc;

@@ -38,6 +38,7 @@ import tidemark.search.field.IndexSchema;
 import tidemark.search.field.IndexSchemas;
 import tidemark.search.field.StoredHit;
 import tidemark.search.query.QueryFailures;
+import tidemark.search.request.SearchRequest;
 import tidemark.search.script.RuntimeFieldsReader;
 import tidemark.search.script.ScriptEnvironment;
 import tidemark.search.sort.RankedDoc;
@@ -108,11 +109,16 @@ public final class LocalShardSearch implements ShardSearch {
             return requestCache.get(
                     request,
                     lease.reader(),
-                    () -> run(request, request.search().timeout(), lease.reader(), (searcher, prepared) -> {
-                        try (AggregationCaches.Lease caches = aggregationCaches.lease()) {
-                            return new QueryPhase(prepared, searcher).run(caches);
-                        }
-                    }));
+                    () -> run(
+                            request,
+                            request.search().timeout(),
+                            lease.reader(),
+                            viewFor(request),
+                            (searcher, prepared) -> {
+                                try (AggregationCaches.Lease caches = aggregationCaches.lease()) {
+                                    return new QueryPhase(prepared, searcher).run(caches);
+                                }
+                            }));
         } finally {
             queries.recordSince(start);
         }
@@ -167,7 +173,7 @@ public final class LocalShardSearch implements ShardSearch {
     @Override
     public Set<String> matching(ShardRequest request, Map<String, StoredDocument> byId) {
         try (ShardReader documents = new ShardReader(InMemoryDocumentIndex.index(schemaOf(request), byId))) {
-            return run(request, Optional.empty(), documents.reader(), (searcher, prepared) -> {
+            return run(request, Optional.empty(), documents.reader(), TermsView.STORED, (searcher, prepared) -> {
                 Set<String> ids = new HashSet<>();
                 for (ScoreDoc found : searcher.search(prepared.hitsQuery(), byId.size()).scoreDocs) {
                     ids.add(StoredHit.read(searcher.storedFields(), found.doc).id());
@@ -181,7 +187,7 @@ public final class LocalShardSearch implements ShardSearch {
 
     @Override
     public Optional<Explained> explain(ShardRequest request, String id) {
-        return run(request, (searcher, prepared) -> {
+        return run(request, TermsView.LIVE, (searcher, prepared) -> {
             ScoreDoc[] found = searcher.search(IndexSchema.rootOf(id), 1).scoreDocs;
             if (found.length == 0) {
                 return Optional.empty();
@@ -195,16 +201,26 @@ public final class LocalShardSearch implements ShardSearch {
 
     @Override
     public String describe(ShardRequest request, boolean rewritten) {
-        return run(request, (searcher, prepared) -> {
+        return run(request, TermsView.LIVE, (searcher, prepared) -> {
             // Rewriting is also what detects that a query has too many clauses.
             Query runnable = searcher.rewrite(prepared.query());
             return (rewritten ? runnable : prepared.query()).toString();
         });
     }
 
+    /** Explanations and profiles list the terms that a query was expanded to, which must not be a purged document's. */
+    private static TermsView viewFor(ShardRequest request) {
+        SearchRequest search = request.search();
+        return search.profile() || search.hits().fetch().explain() ? TermsView.LIVE : TermsView.STORED;
+    }
+
     private <T> T run(ShardRequest request, Work<T> work) {
+        return run(request, viewFor(request), work);
+    }
+
+    private <T> T run(ShardRequest request, TermsView view, Work<T> work) {
         try (ShardReader lease = lease(request.target())) {
-            return run(request, Optional.empty(), lease.reader(), work);
+            return run(request, Optional.empty(), lease.reader(), view, work);
         }
     }
 
@@ -213,7 +229,8 @@ public final class LocalShardSearch implements ShardSearch {
                 .withDecimalFloats(request.agreed().mixedFloats());
     }
 
-    private <T> T run(ShardRequest request, Optional<Duration> timeout, IndexReader reader, Work<T> work) {
+    private <T> T run(
+            ShardRequest request, Optional<Duration> timeout, IndexReader reader, TermsView wanted, Work<T> work) {
         IndexSchema schema =
                 schemaOf(request).withRuntimeFields(request.search().runtimeFields());
         try (MemoryBudget.Account memory = budget.open("search")) {
@@ -221,15 +238,16 @@ public final class LocalShardSearch implements ShardSearch {
             ScriptEnvironment scripts = new ScriptEnvironment(schema, request.now(), timer::check);
             JsonNode roleQuery = request.target().roleQuery().orElse(null);
             IndexReader visible = roleQuery == null ? reader : restrict(reader, roleQuery, request, memory);
+            TermsView view = roleQuery == null ? wanted : TermsView.RESTRICTED;
             GlobalStatsSearcher searcher = new GlobalStatsSearcher(
                     RuntimeFieldsReader.wrap(visible, scripts, memory::charge),
                     request.agreed(),
                     timer,
                     filterIndexes,
-                    roleQuery != null);
+                    view);
             searcher.setSimilarity(schema.similarity());
-            // What a filter matches among one role's terms must not be served to another.
-            searcher.setQueryCache(roleQuery == null ? filterCache : null);
+            // What a filter matches among some of the terms must not be served to a search that sees others.
+            searcher.setQueryCache(view == TermsView.STORED ? filterCache : null);
             searcher.setQueryCachingPolicy(cachingPolicy);
             T result = work.run(searcher, new PreparedSearch(request, schema, searcher, documentCache, memory));
             if (searcher.timer().hasFired()) {

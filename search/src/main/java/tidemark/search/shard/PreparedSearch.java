@@ -5,6 +5,7 @@ import com.google.common.collect.ImmutableList;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.apache.lucene.search.IndexSearcher;
 import org.apache.lucene.search.MatchAllDocsQuery;
@@ -123,6 +124,9 @@ final class PreparedSearch {
     }
 
     ShardSuggestions suggest() throws IOException {
+        if (request.search().suggesters().isEmpty()) {
+            return new ShardSuggestions(Map.of());
+        }
         int shard = request.target().position();
         SuggestContext.Fetcher fetcher = docs -> {
             ShardSort byScore = HitOrder.RELEVANCE.bind(context, shard);
@@ -140,6 +144,7 @@ final class PreparedSearch {
                 .run(new SuggestContext(
                         context.schema(),
                         context.searcher(),
+                        TermsView.LIVE.ofAll(context.searcher().getIndexReader()),
                         shard,
                         context.now(),
                         fetcher,

@@ -31,21 +31,17 @@ import tidemark.search.query.lucene.SubstringTerms;
 final class TimedReader extends MultiReader {
     private final IndexReader in;
 
-    /** With {@code onlyLiveTerms}, each segment is a {@link LiveTermsSegment}. That comes last, above what builds caches. */
-    TimedReader(IndexReader reader, QueryTimeout timer, FilterIndexes indexes, boolean onlyLiveTerms)
-            throws IOException {
-        super(segmentsOf(reader, timer, indexes, onlyLiveTerms));
+    /** The view of the terms comes last, above what builds caches. */
+    TimedReader(IndexReader reader, QueryTimeout timer, FilterIndexes indexes, TermsView view) throws IOException {
+        super(segmentsOf(reader, timer, indexes, view));
         this.in = reader;
     }
 
     private static LeafReader[] segmentsOf(
-            IndexReader reader, QueryTimeout timer, FilterIndexes indexes, boolean onlyLiveTerms) {
+            IndexReader reader, QueryTimeout timer, FilterIndexes indexes, TermsView view) {
         List<LeafReaderContext> leaves = reader.leaves();
         LeafReader[] segments = new LeafReader[leaves.size()];
-        Arrays.setAll(segments, i -> {
-            Segment timed = new Segment(leaves.get(i), timer, indexes);
-            return onlyLiveTerms ? new LiveTermsSegment(timed) : timed;
-        });
+        Arrays.setAll(segments, i -> view.of(new Segment(leaves.get(i), timer, indexes)));
         return segments;
     }
 

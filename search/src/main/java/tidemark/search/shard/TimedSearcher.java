@@ -31,12 +31,11 @@ class TimedSearcher extends IndexSearcher {
     private final FilterIndexes indexes;
 
     TimedSearcher(IndexReader reader, ShardTimer timer, FilterIndexes indexes) throws IOException {
-        this(reader, timer, indexes, false);
+        this(reader, timer, indexes, TermsView.STORED);
     }
 
-    TimedSearcher(IndexReader reader, ShardTimer timer, FilterIndexes indexes, boolean onlyLiveTerms)
-            throws IOException {
-        super(new TimedReader(reader, timer, indexes, onlyLiveTerms));
+    TimedSearcher(IndexReader reader, ShardTimer timer, FilterIndexes indexes, TermsView view) throws IOException {
+        super(new TimedReader(reader, timer, indexes, view));
         this.timer = timer;
         this.indexes = indexes;
         setTimeout(timer);

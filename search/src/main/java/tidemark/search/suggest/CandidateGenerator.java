@@ -36,7 +36,7 @@ record CandidateGenerator(
 
     /** Returns the possible replacements of a word, each with its similarity to the word. */
     Map<String, Double> candidates(String word, SuggestContext context) throws IOException {
-        IndexReader reader = context.searcher().getIndexReader();
+        IndexReader reader = context.dictionary();
         String name = context.termsField(field, "phrase").name();
         Term term = new Term(name, Iterables.getFirst(filtered(word, preFilter, context), word));
         DirectSpellChecker checker = spelling.newChecker();

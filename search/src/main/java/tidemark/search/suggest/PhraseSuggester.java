@@ -117,7 +117,7 @@ final class PhraseSuggester implements Suggester {
                 .orElseGet(terms::searchAnalyzer);
         int grams = gramSizeOf(reading, terms);
         List<List<PhraseSearch.Candidate>> places = typedWords(reading, terms);
-        NGramModel model = new NGramModel(context.searcher().getIndexReader(), terms.name(), separator, smoothing);
+        NGramModel model = new NGramModel(context.dictionary(), terms.name(), separator, smoothing);
         List<SuggestionOption.Phrase> options = new ArrayList<>();
         if (!model.isEmpty() && !places.isEmpty() && places.size() < tokenLimit) {
             PhraseSearch search = new PhraseSearch(model, grams, context.deadline());

@@ -3,6 +3,7 @@ package tidemark.search.suggest;
 import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
+import org.apache.lucene.index.IndexReader;
 import org.apache.lucene.search.IndexSearcher;
 import tidemark.core.error.ErrorType;
 import tidemark.core.memory.MemoryBudget;
@@ -16,11 +17,13 @@ import tidemark.search.sort.RankedDoc;
 /**
  * What suggesters can use on one shard.
  *
+ * @param dictionary the searcher's reader, without the terms that only deleted documents have
  * @param shard the shard's index among those of the search
  */
 public record SuggestContext(
         IndexSchema schema,
         IndexSearcher searcher,
+        IndexReader dictionary,
         int shard,
         Instant now,
         Fetcher fetcher,

@@ -55,7 +55,7 @@ final class TermSuggester implements Suggester {
     @Override
     public List<SuggestionEntry> suggest(SuggestContext context) throws IOException {
         TermsField terms = context.termsField(field, type());
-        IndexReader reader = context.searcher().getIndexReader();
+        IndexReader reader = context.dictionary();
         DirectSpellChecker checker = spelling.newChecker();
         List<SuggestionEntry> entries = new ArrayList<>();
         for (SuggestionEntry.TextSpan word : words(context.schema(), terms)) {

@@ -310,7 +310,7 @@ class SearchShortcutsTest {
     @Test
     void timeRunsOutOnAReaderThatIsNoDirectoryReader() throws IOException {
         try (MultiReader reader = new MultiReader(numbers(new long[] {1, 2}))) {
-            TimedReader timed = new TimedReader(reader, () -> true, new FilterIndexes(0), false);
+            TimedReader timed = new TimedReader(reader, () -> true, new FilterIndexes(0), TermsView.STORED);
 
             assertThatThrownBy(() -> timed.leaves()
                             .getFirst()
