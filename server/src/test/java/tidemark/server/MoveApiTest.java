@@ -73,7 +73,7 @@ class MoveApiTest {
         assertThat(rest.post(source + "/_move", "{'settings': {'number_of_shards': 1}}")
                         .expect(400)
                         .text())
-                .contains("two documents have the id [same]");
+                .contains("two documents have the same id", "[same]");
 
         assertThat(rest.get(source + "/_move").at("/state").asText()).isEqualTo("failed");
         assertThat(rest.get(source + "/_count").at("/count").asInt()).isEqualTo(2);

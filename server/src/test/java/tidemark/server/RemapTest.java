@@ -89,6 +89,20 @@ class RemapTest {
     }
 
     @Test
+    void aChangeOfSettingsFailsIfItsRemapDoes() {
+        String index = TestNode.newIndex("{'mappings': {'properties': {'title': {'type': 'text'}}}}");
+        rest.put(index + "/_doc/long", "{'title': '" + "word ".repeat(7_000) + "'}")
+                .expect(201);
+
+        Rest.Response refusal = rest.put(
+                index + "/_settings?reopen=true", "{'analysis': {'analyzer': {'default': {'tokenizer': 'keyword'}}}}");
+
+        assertThat(refusal.expect(400).text())
+                .contains("[long]", "immense term")
+                .doesNotContain("word word");
+    }
+
+    @Test
     void aRequestThatCannotWorkStartsNothing() {
         String index = TestNode.newIndex("{}");
 

@@ -48,18 +48,15 @@ public record MoveService(CatalogService catalogs, ShardOwners owners, IndexCrea
                 .wholeIndex(name, IndexAccess.MONITOR);
     }
 
-    /** Waits until the move has succeeded, and throws if it fails. */
-    public void awaitEnd(IndexMetadata started) {
+    /** Waits until the move has ended, and returns its failure if it has one. */
+    public Optional<Failure> awaitEnd(IndexMetadata started) {
         UUID id = ((IndexStage.Moving) started.stage()).id();
         while (true) {
             switch (latest(started).stage()) {
                 case IndexStage.Moving move when move.id().equals(id) -> {}
                 case IndexStage.MoveEnded(UUID ended, Optional<Failure> failure)
                 when ended.equals(id) -> {
-                    if (failure.isPresent()) {
-                        throw failure.get().exception();
-                    }
-                    return;
+                    return failure;
                 }
                 default -> throw unknown("another move has followed it");
             }

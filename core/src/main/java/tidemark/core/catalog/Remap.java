@@ -5,6 +5,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import tidemark.core.error.Failure;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
+import tidemark.core.mapping.DocumentParser;
 
 /**
  * An attempt to rebuild an index's Lucene indices under a new mapping. It is removed from the metadata when it
@@ -23,15 +24,17 @@ public sealed interface Remap {
 
     record Failed(long generation, Failure failure) implements Remap {}
 
-    /** Returns the failure of a remap whose mapping refuses a stored document. */
+    /**
+     * Returns the failure of a remap whose mapping refuses a stored document. The catalog keeps it after the document is
+     * gone, so it quotes no value. The id is only a detail, which can be left out for callers that may not read it.
+     */
     static Failure misfit(String id, Failure refusal) {
-        return refusal.prefixed("the stored document [" + id + "] does not fit the new mapping: ")
+        return new Failure(
+                        refusal.type(),
+                        refusal.status(),
+                        "a stored document does not fit the new mapping: "
+                                + DocumentParser.withoutValues(refusal.reason()))
                 .with("id", id);
-    }
-
-    /** Returns whether the failure is a {@link #misfit}. */
-    static boolean isOfADocument(Failure failure) {
-        return failure.details().containsKey("id");
     }
 
     default ObjectNode toStored() {
@@ -54,6 +57,18 @@ public sealed interface Remap {
                     json.required("mappings").node(),
                     FlatSettings.parse(json.required("settings").node()));
         }
-        return new Failed(generation, StoredFailures.read(json));
+        return new Failed(generation, withoutQuotes(StoredFailures.read(json)));
+    }
+
+    /** Earlier builds stored a misfit with the document's id and value in its reason. */
+    private static Failure withoutQuotes(Failure stored) {
+        String id = String.valueOf(stored.details().get("id"));
+        String start = "the stored document [" + id + "] does not fit the new mapping: ";
+        return stored.reason().startsWith(start)
+                ? misfit(
+                        id,
+                        new Failure(
+                                stored.type(), stored.status(), stored.reason().substring(start.length())))
+                : stored;
     }
 }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Source;
@@ -14,6 +15,10 @@ import tidemark.core.json.Source;
  * values.
  */
 public final class DocumentParser {
+    /** Matches a refusal's reason from where it may begin to quote the document's id or values. */
+    private static final Pattern QUOTES = Pattern.compile(
+            "( in document with id '|\\. Preview of field's value: |(?<=failed to parse): ).*", Pattern.DOTALL);
+
     private DocumentParser() {}
 
     /**
@@ -71,5 +76,10 @@ public final class DocumentParser {
             }
         });
         return values;
+    }
+
+    /** Shortens the reason of a refusal so that it quotes neither the document's id nor a value. It still names the field. */
+    public static String withoutValues(String reason) {
+        return QUOTES.matcher(reason).replaceFirst("");
     }
 }

@@ -10,7 +10,9 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.assertj.core.api.InstanceOfAssertFactories;
 import org.junit.jupiter.api.Test;
 import tidemark.server.Rest;
@@ -159,6 +161,66 @@ class LookBackTest {
         rest.put(index + "/_doc/ada", "{'street': 'new'}").expect(201);
         assertThat(rest.get(index + "/_history/ada").json().findValuesAsText("street"))
                 .containsExactly("new");
+    }
+
+    @Test
+    void afterAPurgeNoWordComesFromTheSegmentThatStillHoldsIt() {
+        rest.put(
+                        index,
+                        "{'settings': {'refresh_interval': -1}, 'mappings': {'properties': {'street': {'type': 'text', 'fields': {'start': {'type': 'completion'}, 'whole': {'type': 'keyword'}}}}}}")
+                .expect(200);
+        // With this many other documents, one delete does not make Lucene rewrite the segment.
+        rest.post(
+                        index + "/_bulk?refresh",
+                        "{'index': {'_id': 'ada'}}\n{'street': 'secret'}\n"
+                                + "{'index': {}}\n{'street': 'secrecy'}\n".repeat(200))
+                .expect(200);
+        rest.post(index + "/_forcemerge?max_num_segments=1", "").expect(200);
+        String prefix = "'query': {'prefix': {'street': {'value': 'sec', 'rewrite': 'constant_score_boolean'}}}";
+        String other =
+                rest.get(index + "/_search?q=secrecy").at("/hits/hits/0/_id").asText();
+        Supplier<List<String>> answers = () -> Stream.of(
+                        rest.post(
+                                index + "/_search?size=0",
+                                "{'suggest': {'s': {'text': 'secrec', 'term': {'field': 'street'}}}}"),
+                        rest.post(
+                                index + "/_search?size=0",
+                                "{'suggest': {'s': {'text': 'secrec', 'phrase': {'field': 'street', 'confidence': 0}}}}"),
+                        rest.post(
+                                index + "/_search?size=0",
+                                "{'suggest': {'s': {'prefix': 'sec', 'completion': {'field': 'street.start', 'skip_duplicates': true}}}}"),
+                        rest.post(
+                                index + "/_search?size=0",
+                                "{'aggs': {'a': {'terms': {'field': 'street.whole', 'min_doc_count': 0}}}}"),
+                        rest.post(index + "/_search?size=0", "{'profile': true, " + prefix + "}"),
+                        rest.post(index + "/_search?size=1", "{'explain': true, " + prefix + "}"),
+                        rest.post(index + "/_explain/" + other, "{" + prefix + "}"),
+                        rest.post(index + "/_validate/query?rewrite", "{" + prefix + "}"))
+                .map(answer -> answer.expect(200).text())
+                .toList();
+        assertThat(answers.get()).allSatisfy(answer -> assertThat(answer).contains("secret", "secrecy"));
+
+        rest.post(index + "/_purge/ada", "").expect(200);
+
+        assertThat(rest.get(index + "/_stats")
+                        .at("/_all/primaries/docs/deleted")
+                        .asInt())
+                .isOne();
+        assertThat(answers.get())
+                .allSatisfy(answer -> assertThat(answer).contains("secrecy").doesNotContain("secret"));
+    }
+
+    @Test
+    void aPurgeLeavesNoValueInTheErrorOfARemap() {
+        rest.put(index + "/_doc/ada", "{'street': 'secret'}").expect(201);
+        rest.post(index + "/_remap", "{'mappings': {'properties': {'street': {'type': 'long'}}}}")
+                .expect(400);
+
+        rest.post(index + "/_purge/ada", "").expect(200);
+
+        assertThat(rest.get(index + "/_remap").text())
+                .contains("[street]", "[long]")
+                .doesNotContain("secret");
     }
 
     @Test

@@ -55,8 +55,12 @@ final class ShardLoader {
             if (entry instanceof ShardEntry.Document(String id, DocumentState state, ChangeStamp stamp)
                     && isOfAnotherSource(index, id)) {
                 if (state instanceof DocumentState.Live) {
-                    return new Answer.Aborted(ErrorType.ILLEGAL_ARGUMENT.failure("two documents have the id [" + id
-                            + "] under different routing values, and would share a shard"));
+                    // The reason is logged and shown to callers that may not read documents, so the id is only a
+                    // detail.
+                    return new Answer.Aborted(ErrorType.ILLEGAL_ARGUMENT
+                            .failure(
+                                    "two documents have the same id under different routing values, and would share a shard")
+                            .with("id", id));
                 }
             } else {
                 entries.add(entry);

@@ -88,7 +88,10 @@ public record MoveRoutes(MoveService moves) {
         boolean waits = request.params().bool(WAIT, true);
         IndexMetadata started = moves.start(request.path("index"), move);
         if (waits) {
-            moves.awaitEnd(started);
+            moves.awaitEnd(started).ifPresent(failure -> {
+                throw RebuildErrors.shownTo(request.caller(), request.path("index"), failure)
+                        .exception();
+            });
         }
         return waits;
     }
@@ -113,7 +116,9 @@ public record MoveRoutes(MoveService moves) {
                         .set("partitions", Json.tree(move.partitions()));
             case IndexStage.MoveEnded ended -> {
                 report.put("state", ended.failure().isPresent() ? "failed" : "completed");
-                ended.failure().ifPresent(failure -> report.set("error", ErrorBodies.plain(failure)));
+                ended.failure()
+                        .map(failure -> RebuildErrors.shownTo(request.caller(), request.path("index"), failure))
+                        .ifPresent(failure -> report.set("error", ErrorBodies.plain(failure)));
             }
             default -> report.put("state", "none");
         }

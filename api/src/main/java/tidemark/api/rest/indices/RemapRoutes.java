@@ -17,7 +17,6 @@ import tidemark.core.catalog.IndexAccess;
 import tidemark.core.catalog.IndexMetadata;
 import tidemark.core.catalog.Remap;
 import tidemark.core.error.ErrorType;
-import tidemark.core.error.Failure;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.shard.RemapProgress;
@@ -50,7 +49,8 @@ public record RemapRoutes(RemapService remaps) {
                         .orElse(FlatSettings.EMPTY));
         if (waits) {
             remaps.awaitEnd(started).ifPresent(failure -> {
-                throw shownTo(request, failure).exception();
+                throw RebuildErrors.shownTo(request.caller(), request.path("index"), failure)
+                        .exception();
             });
         }
         return Reply.ok(Json.object().put("acknowledged", true).put("state", waits ? "completed" : "running"));
@@ -62,24 +62,17 @@ public record RemapRoutes(RemapService remaps) {
         switch (index.remap().orElse(null)) {
             case null -> report.put("state", index.generation() == 0 ? "none" : "completed");
             case Remap.Failed failed ->
-                report.put("state", "failed").set("error", ErrorBodies.plain(shownTo(request, failed.failure())));
+                report.put("state", "failed")
+                        .set(
+                                "error",
+                                ErrorBodies.plain(RebuildErrors.shownTo(
+                                        request.caller(), request.path("index"), failed.failure())));
             case Remap.Running running -> {
                 RemapProgress progress = remaps.progress(index);
                 report.put("state", "running").put("done", progress.done()).put("total", progress.total());
             }
         }
         return Reply.ok(report);
-    }
-
-    /** The error for a stored document has its id and may quote its values, which managing the index gives no right to see. */
-    private static Failure shownTo(Request request, Failure failure) {
-        if (!Remap.isOfADocument(failure) || request.caller().has(IndexPrivilege.READ, request.path("index"))) {
-            return failure;
-        }
-        return new Failure(
-                failure.type(),
-                failure.status(),
-                "a stored document does not fit the new mapping; with the [read] privilege, GET _remap tells which and why");
     }
 
     private Reply cancel(Request request) {

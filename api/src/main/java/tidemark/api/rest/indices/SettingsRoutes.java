@@ -88,7 +88,12 @@ public final class SettingsRoutes {
             }
             return catalog.changed(changed, List.of());
         });
-        remapping.forEach(remaps::awaitEnd);
+        for (IndexMetadata index : remapping) {
+            remaps.awaitEnd(index).ifPresent(failure -> {
+                throw RebuildErrors.shownTo(request.caller(), index.name(), failure)
+                        .exception();
+            });
+        }
         return Reply.acknowledged();
     }
 
