@@ -1,5 +1,6 @@
 package tidemark.api.idempotency;
 
+import com.google.common.collect.ImmutableSortedSet;
 import java.util.Optional;
 import java.util.UUID;
 import tidemark.core.catalog.PartitionLayout;
@@ -14,11 +15,12 @@ import tidemark.core.shard.ShardOwners;
 import tidemark.core.transaction.PartitionResponse;
 
 /** Claims an idempotency key for one request, and later stores the reply, on the partition that the key hashes to. */
-record IdempotencyClaim(ShardOwners owners, PartitionLayout partitions, UUID key, UUID request) {
+record IdempotencyClaim(
+        ShardOwners owners, PartitionLayout partitions, UUID key, UUID request, ImmutableSortedSet<Long> rights) {
 
     /** Tries to claim the key. The request has not run yet, so a failure here is reported as "nothing was applied". */
     Answer make(boolean displace) {
-        return switch (send(new Command.Claim(key, request, displace))) {
+        return switch (send(new Command.Claim(key, request, displace, rights))) {
             case PartitionResponse.Answered(Answer answer) -> answer;
             case PartitionResponse.Lost(Failure failure) ->
                 throw ErrorType.UNAVAILABLE_SHARDS

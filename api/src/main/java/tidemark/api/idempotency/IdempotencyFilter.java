@@ -58,7 +58,8 @@ public record IdempotencyFilter(WriteServices services) {
                 services.owners(),
                 services.catalogs().partitions(),
                 shorten(Hashing.sha256().hashString(owned, UTF_8)),
-                shorten(fingerprint.hash()));
+                shorten(fingerprint.hash()),
+                RightsHashes.of(request.caller()));
         HandlerOutcome.Replied answer = new IdempotentRequest(services, claim, route.handler(), request).answer();
         return new PurgedSources(services.owners().history()).removeFrom(answer.reply(), answer.time());
     }

@@ -4,7 +4,6 @@ import com.google.common.base.Stopwatch;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.time.Duration;
 import java.util.Optional;
-import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
 import tidemark.cluster.WriteServices;
@@ -53,55 +52,27 @@ final class IdempotentRequest {
         while (true) {
             switch (claim.make(mayTakeOver && waited.elapsed().compareTo(TAKEOVER_DELAY) >= 0)) {
                 case Answer.Replied(byte[] kept) -> {
-                    return ifStillAllowed(HandlerOutcome.decode(kept)).replay();
+                    return HandlerOutcome.decode(kept).replay();
                 }
                 case Answer.KeyTaken() ->
                     throw ErrorType.IDEMPOTENCY_KEY_REUSED.exception(
                             "this [Idempotency-Key] has been used for a request with another method, path, parameters or body");
+                case Answer.RightsLost() ->
+                    throw request.caller()
+                            .refusal(
+                                    "an earlier request with this [Idempotency-Key] may have been applied, but a privilege has been removed or changed since");
                 case Answer.Granted(JournalAttempt attempt) -> {
                     Optional<HandlerOutcome> outcome = handler instanceof ResumableHandler resumable
                             ? resume(resumable, attempt)
                             : Optional.of(runOnce(attempt));
                     if (outcome.isPresent()) {
-                        return (attempt.number() == 1 ? outcome.get() : ifStillAllowed(outcome.get())).replay();
+                        return outcome.get().replay();
                     }
                     mayTakeOver = false;
                     waited.reset().start();
                 }
                 default -> pause();
             }
-        }
-    }
-
-    /** An earlier request got its results under the rights of that time. They may show documents that the caller cannot read now. */
-    private HandlerOutcome ifStillAllowed(HandlerOutcome outcome) {
-        if (request.caller().isUnlimited() || outcome.status() == ErrorType.SECURITY.status()) {
-            return outcome;
-        }
-        Optional<Reply> reply =
-                outcome instanceof HandlerOutcome.Replied replied ? Optional.of(replied.reply()) : Optional.empty();
-        try {
-            if (handler instanceof ResumableHandler resumable) {
-                services.transactions()
-                        .authorize(
-                                resumable.answered().of(request, reply),
-                                request.caller().principal());
-            } else if (handler instanceof RecheckedHandler rechecked) {
-                rechecked.check().accept(request);
-            }
-            return outcome;
-        } catch (TidemarkException e) {
-            Failure failure =
-                    e.failure().prefixed("an earlier request with this [Idempotency-Key] may have been applied, but ");
-            if (failure.is(ErrorType.SECURITY)) {
-                return new HandlerOutcome.Refused(failure);
-            }
-            // A request that cannot be parsed gets the same error each time. Otherwise no status may claim that nothing
-            // was applied.
-            return new HandlerOutcome.Refused(
-                    reply.isEmpty() && isFinal(failure.status())
-                            ? e.failure()
-                            : ErrorType.OUTCOME_UNKNOWN.failure(failure.reason()));
         }
     }
 

@@ -51,11 +51,7 @@ public final class OperationParser {
     private final WriteParser writes;
 
     public OperationParser(Supplier<Catalog> catalog) {
-        this(new WriteParser(catalog));
-    }
-
-    public OperationParser(WriteParser writes) {
-        this.writes = writes;
+        this.writes = new WriteParser(catalog);
     }
 
     /** Returns the unparsed operations of a transaction, given the fields of its body. */

@@ -1,7 +1,6 @@
 package tidemark.api.operation;
 
 import java.time.InstantSource;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tidemark.cluster.write.WriteRequest;
@@ -21,22 +20,11 @@ import tidemark.script.UpdateScript;
 /** Builds a write from a verb, its options and its body. Single requests, bulks, transactions and events all use it. */
 public final class WriteParser {
 
-    /**
-     * Parses only to find the privileges that a write needs. It puts an empty script in the place of a stored one, which
-     * may have been deleted since the write was applied.
-     */
-    public static final WriteParser FOR_PRIVILEGES = new WriteParser(script ->
-            script.node().has("id") ? new Script("", Source.of("{}")) : checked(ScriptRequestParser.parse(script)));
-
-    private final Function<JsonCursor, Script> scripts;
+    private final Supplier<Catalog> catalog;
 
     /** Creates a parser that finds stored scripts in the current catalog. */
     public WriteParser(Supplier<Catalog> catalog) {
-        this(script -> checked(ScriptRequestParser.parse(script, catalog)));
-    }
-
-    private WriteParser(Function<JsonCursor, Script> scripts) {
-        this.scripts = scripts;
+        this.catalog = catalog;
     }
 
     /** Parses a write. {@code returned} is the source filter for an update whose body has none. */
@@ -86,7 +74,8 @@ public final class WriteParser {
             if (body.doc() != null) {
                 throw ErrorType.invalid("can't provide both script and doc");
             }
-            return new WriteAction.Edit.Run(scripts.apply(fields.required("script")), onUpsert);
+            return new WriteAction.Edit.Run(
+                    checked(ScriptRequestParser.parse(fields.required("script"), catalog)), onUpsert);
         }
         if (body.doc() == null) {
             throw ErrorType.invalid("script or doc is missing");

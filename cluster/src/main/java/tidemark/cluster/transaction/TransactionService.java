@@ -21,7 +21,6 @@ import tidemark.cluster.write.WritePipelines;
 import tidemark.cluster.write.WriteRequest;
 import tidemark.cluster.write.WriteRouter;
 import tidemark.core.access.IndexPrivilege;
-import tidemark.core.access.Principal;
 import tidemark.core.catalog.DocumentTarget;
 import tidemark.core.cluster.Cluster;
 import tidemark.core.error.ErrorType;
@@ -123,12 +122,6 @@ public final class TransactionService {
                         (step, result) -> new TransactionResult.Item(
                                 step.index(), step.step().key().id(), result))
                 .toList());
-    }
-
-    /** Refuses unless the principal may make all the operations, as far as that is known without routing them. */
-    public void authorize(List<TransactionOperation> operations, Principal principal) {
-        WriteRouter router = new WriteRouter(catalogs, creation, ShardOwners.READ_TIMEOUT, principal);
-        operations.forEach(operation -> authorize(operation, router));
     }
 
     public WriteRouter router(WriteOptions options) {

@@ -97,4 +97,7 @@ public sealed interface Answer {
 
     /** The idempotency key was already used for a different request. */
     record KeyTaken() implements Answer {}
+
+    /** The sender of a {@link Command.Claim} lacks a right that an earlier attempt had. */
+    record RightsLost() implements Answer {}
 }

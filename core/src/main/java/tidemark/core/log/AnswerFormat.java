@@ -37,6 +37,7 @@ public final class AnswerFormat {
     private static final int GRANTED = 50;
     private static final int REPLIED = 51;
     private static final int KEY_TAKEN = 52;
+    private static final int RIGHTS_LOST = 53;
 
     private static final int DONE = 1;
     private static final int FAILED = 2;
@@ -91,6 +92,7 @@ public final class AnswerFormat {
             case Answer.Granted(JournalAttempt attempt) -> JournalFormat.encode(attempt, out.tag(GRANTED));
             case Answer.Replied(byte[] reply) -> out.tag(REPLIED).bytes(reply);
             case Answer.KeyTaken() -> out.tag(KEY_TAKEN);
+            case Answer.RightsLost() -> out.tag(RIGHTS_LOST);
         }
         return out.toBytes();
     }
@@ -126,6 +128,7 @@ public final class AnswerFormat {
             case GRANTED -> new Answer.Granted(JournalFormat.decodeAttempt(in));
             case REPLIED -> new Answer.Replied(in.bytes());
             case KEY_TAKEN -> new Answer.KeyTaken();
+            case RIGHTS_LOST -> new Answer.RightsLost();
             default -> throw new UnknownFormatException("an answer of kind", tag);
         };
     }

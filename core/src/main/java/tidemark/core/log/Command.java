@@ -1,5 +1,6 @@
 package tidemark.core.log;
 
+import com.google.common.collect.ImmutableSortedSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -136,8 +137,10 @@ public sealed interface Command {
      * Asks for permission to run a request that has an idempotency key. The key and the request are given as hashes.
      *
      * @param displace whether to begin even though another attempt has not ended
+     * @param rights a hash for each of the sender's rights. They must include those of every earlier attempt, whose
+     *     results may show what only those rights allowed
      */
-    record Claim(UUID key, UUID request, boolean displace) implements Command {}
+    record Claim(UUID key, UUID request, boolean displace, ImmutableSortedSet<Long> rights) implements Command {}
 
     /** Ends an attempt at a claimed request. If it produced a reply, that is stored and returned to retries. */
     record Settle(UUID key, JournalAttempt attempt, Optional<byte[]> reply) implements Command {}

@@ -143,7 +143,9 @@ public final class CommandFormat {
                 out.int64(recall.from());
             }
             case Command.Claim claim ->
-                out.tag(CLAIM).uuid(claim.key()).uuid(claim.request()).flag(claim.displace());
+                JournalFormat.encodeRights(
+                        claim.rights(),
+                        out.tag(CLAIM).uuid(claim.key()).uuid(claim.request()).flag(claim.displace()));
             case Command.Settle settle -> {
                 JournalFormat.encode(settle.attempt(), out.tag(SETTLE).uuid(settle.key()));
                 out.flag(settle.reply().isPresent());
@@ -229,7 +231,7 @@ public final class CommandFormat {
             case RETRY -> new Command.Retry(in.int64(), decodeCommand(in));
             case RECORDED -> new Command.Recorded(JournalFormat.decodeRecording(in), decodeCommand(in));
             case RECALL -> new Command.Recall(JournalFormat.decodeAttempt(in), in.int64());
-            case CLAIM -> new Command.Claim(in.uuid(), in.uuid(), in.flag());
+            case CLAIM -> new Command.Claim(in.uuid(), in.uuid(), in.flag(), JournalFormat.decodeRights(in));
             case SETTLE ->
                 new Command.Settle(
                         in.uuid(),

@@ -1,5 +1,7 @@
 package tidemark.core.log;
 
+import com.google.common.collect.ImmutableSortedSet;
+
 /** Encodes and decodes journal attempts, entries and recordings, as they appear in commands, answers and the store. */
 public final class JournalFormat {
 
@@ -28,5 +30,16 @@ public final class JournalFormat {
 
     static JournalRecording decodeRecording(Decoder in) {
         return new JournalRecording(decodeAttempt(in), in.int64(), in.bytes());
+    }
+
+    /** Writes the rights of a claim, which must be its last field: earlier builds wrote none. */
+    public static void encodeRights(ImmutableSortedSet<Long> rights, Encoder out) {
+        if (!rights.isEmpty()) {
+            out.list(rights, out::int64);
+        }
+    }
+
+    public static ImmutableSortedSet<Long> decodeRights(Decoder in) {
+        return in.hasMore() ? ImmutableSortedSet.copyOf(in.list(in::int64)) : ImmutableSortedSet.of();
     }
 }

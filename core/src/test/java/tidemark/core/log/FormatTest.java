@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.ImmutableSortedMap;
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.common.collect.Maps;
 import java.net.URI;
 import java.time.Duration;
@@ -118,7 +119,12 @@ class FormatTest {
                         new Command.Recorded(new JournalRecording(ATTEMPT, 5, EMPTY.bytes()), new Command.Barrier()),
                         "30" + ATTEMPT_BYTES + "0000000000000005 000000027b7d 07"),
                 Arguments.of(new Command.Recall(ATTEMPT, 5), "31" + ATTEMPT_BYTES + "0000000000000005"),
-                Arguments.of(new Command.Claim(INDEX, INDEX, true), "32" + INDEX_BYTES + INDEX_BYTES + "01"),
+                Arguments.of(
+                        new Command.Claim(INDEX, INDEX, true, ImmutableSortedSet.of()),
+                        "32" + INDEX_BYTES + INDEX_BYTES + "01"),
+                Arguments.of(
+                        new Command.Claim(INDEX, INDEX, true, ImmutableSortedSet.of(7L)),
+                        "32" + INDEX_BYTES + INDEX_BYTES + "01 00000001 0000000000000007"),
                 Arguments.of(
                         new Command.Settle(INDEX, ATTEMPT, Optional.of(EMPTY.bytes())),
                         "33" + INDEX_BYTES + ATTEMPT_BYTES + "01 000000027b7d"),

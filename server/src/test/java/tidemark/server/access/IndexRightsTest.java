@@ -11,6 +11,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tidemark.core.json.Json;
@@ -48,7 +49,7 @@ class IndexRightsTest {
     }
 
     @Test
-    void aFailedRemapQuotesADocumentOnlyToThoseWhoMayReadIt() {
+    void aFailedRemapNamesADocumentOnlyToThoseWhoMayReadIt() {
         admin().put(path + "/_doc/ada", "{'code': 'secret'}").expect(201);
         Rest manager = key(index, "manage");
 
@@ -60,11 +61,60 @@ class IndexRightsTest {
                 List.of(refusal, manager.get(path + "/_remap").expect(200))) {
             assertThat(answer.text()).contains("does not fit").doesNotContain("secret", "ada");
         }
-        assertThat(key(index, "manage read").get(path + "/_remap").text()).contains("secret", "ada");
+        assertThat(key(index, "manage read").get(path + "/_remap").text()).contains("[ada]", "[code]");
     }
 
     @Test
-    void aResendGetsTheFirstAnswerOnlyWhileItsCallerMayStillMakeTheRequest() {
+    void aFailedShrinkNamesADocumentOnlyToThoseWhoMayReadIt() {
+        admin().put(path, "{'settings': {'number_of_shards': 2}}").expect(200);
+        IntStream.range(0, 8).forEach(routing -> admin().put(path + "/_doc/lovelace?routing=" + routing, "{}"));
+        Rest manager = key(index, "manage");
+
+        Rest.Response refusal = manager.post(path + "/_move", "{'settings': {'number_of_shards': 1}}")
+                .expect(400);
+
+        for (Rest.Response answer :
+                List.of(refusal, manager.get(path + "/_move").expect(200))) {
+            assertThat(answer.text()).contains("two documents").doesNotContain("lovelace");
+        }
+        assertThat(key(index, "manage read").get(path + "/_move").text()).contains("[lovelace]");
+    }
+
+    @Test
+    void aResendIsRefusedOnceARightThatItsPatternOrPipelineUsedIsGone() {
+        admin().put(
+                        "/_ingest/pipeline" + path,
+                        "{'processors': [{'set': {'field': '_index', 'value': '" + other + "'}}]}")
+                .expect(200);
+        admin().put(path, "{}").expect(200);
+        admin().put("/" + other + "/_doc/1", "{'a': 'secret'}").expect(201);
+        Rest user = userWith("'all'");
+        String own = "{'names': '" + index + "', 'privileges': 'all'}";
+        String second = "{'names': '" + other + "', 'privileges': 'all'";
+        grantAll(own + ", " + second + "}");
+        String failing = "'script': 'Integer.parseInt(ctx._source.a)'";
+        Map<String, String> requests = Map.of(
+                path + "/_update/1?pipeline=" + index,
+                "{'doc': {'b': 1}, 'upsert': {}, '_source': true}",
+                path + "/_update/1?refresh&pipeline=" + index,
+                "{" + failing + ", 'upsert': {}}",
+                "/_reindex",
+                "{'source': {'index': '" + index + "-*'}, 'dest': {'index': '" + index + "'}, " + failing + "}");
+        Map<String, Rest.Response> first = sendWithKeys(user, requests);
+        assertThat(first.values())
+                .allSatisfy(answer -> assertThat(answer.text()).contains("secret"));
+
+        for (String less : List.of(own, own + ", " + second + ", 'query': {'term': {'a': 'public'}}}")) {
+            grantAll(less);
+            assertThat(sendWithKeys(user, requests).values())
+                    .allSatisfy(answer -> assertThat(answer.expect(403).text()).doesNotContain("secret"));
+        }
+        grantAll(second + "}, {'names': 'more', 'privileges': 'read'}, " + own);
+        assertThat(sendWithKeys(user, requests)).isEqualTo(first);
+    }
+
+    @Test
+    void aResendGetsTheFirstAnswerOnlyWhileItsCallerKeepsItsRights() {
         admin().put(path + "/_doc/1", "{'a': 'secret'}").expect(201);
         Rest user = userWith("['index', 'read']");
         String update = "{'doc': {'b': 1}, '_source': true}";
@@ -91,21 +141,20 @@ class IndexRightsTest {
     }
 
     @Test
-    void aResendIsJudgedAlikeAfterItsStoredScriptWasDeleted() {
+    void aResendUnderVeryManyRightsNeedsThemUnchanged() {
         admin().put(path + "/_doc/1", "{'a': 'secret'}").expect(201);
-        admin().put("/_scripts/" + index, "{'script': {'lang': 'painless', 'source': 'ctx._source.b = 1'}}")
-                .expect(200);
-        Rest user = userWith("['index', 'read']");
-        String update = "{'script': {'id': '" + index + "'}, '_source': true}";
-        Map<String, String> requests =
-                Map.of(path + "/_update/1", update, path + "/_bulk", "{'update': {'_id': '1'}}\n" + update + "\n");
-        Map<String, Rest.Response> first = sendWithKeys(user, requests);
+        Rest user = userWith("'read'");
+        String names = Json.tree(
+                        IntStream.range(0, 200).mapToObj(i -> other + i).toList())
+                .toString();
+        String many = "{'names': " + names + ", 'privileges': 'read'}, {'names': '" + index + "', 'privileges': ";
+        grantAll(many + "['index', 'read']}");
+        Map<String, String> update = Map.of(path + "/_update/1", "{'doc': {'b': 1}, '_source': true}");
+        Map<String, Rest.Response> first = sendWithKeys(user, update);
 
-        admin().delete("/_scripts/" + index).expect(200);
-
-        assertThat(sendWithKeys(user, requests)).isEqualTo(first);
-        grant("['index']");
-        sendWithKeys(user, requests).values().forEach(answer -> answer.expect(403));
+        assertThat(sendWithKeys(user, update)).isEqualTo(first);
+        grantAll(many + "'index'}");
+        sendWithKeys(user, update).values().forEach(answer -> answer.expect(403));
     }
 
     @Test
@@ -332,10 +381,11 @@ class IndexRightsTest {
     }
 
     private void grant(String privileges) {
-        admin().put(
-                        "/_security/role/" + index,
-                        "{'indices': [{'names': '" + index + "', 'privileges': " + privileges + "}]}")
-                .expect(200);
+        grantAll("{'names': '" + index + "', 'privileges': " + privileges + "}");
+    }
+
+    private void grantAll(String grants) {
+        admin().put("/_security/role/" + index, "{'indices': [" + grants + "]}").expect(200);
     }
 
     /** Posts each body to its path, which is also its idempotency key. */

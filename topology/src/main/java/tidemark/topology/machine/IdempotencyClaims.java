@@ -42,10 +42,13 @@ final class IdempotencyClaims {
             long expiresAt = now + LIFE.toMillis();
             JournalAttempt first = new JournalAttempt(freshId, 1, expiresAt + GRACE.toMillis());
             expiries.addClaim(key, first);
-            return grant(key, new Claim(command.request(), expiresAt, first, true));
+            return grant(key, new Claim(command.request(), expiresAt, first, true, command.rights()));
         }
         if (!known.request().equals(command.request())) {
             return new Answer.KeyTaken();
+        }
+        if (!command.rights().containsAll(known.rights())) {
+            return new Answer.RightsLost();
         }
         JournalAttempt latest = known.latest();
         Optional<byte[]> reply = table.reply(key, latest.journal());
@@ -56,7 +59,7 @@ final class IdempotencyClaims {
             return new Answer.Busy();
         }
         JournalAttempt next = new JournalAttempt(latest.journal(), latest.number() + 1, latest.expiresAt());
-        return grant(key, new Claim(known.request(), known.expiresAt(), next, true));
+        return grant(key, new Claim(known.request(), known.expiresAt(), next, true, command.rights()));
     }
 
     /**
@@ -71,7 +74,7 @@ final class IdempotencyClaims {
         if (known == null) {
             return new Answer.Superseded();
         }
-        table.put(command.key(), new Claim(known.request(), known.expiresAt(), attempt, false));
+        table.put(command.key(), new Claim(known.request(), known.expiresAt(), attempt, false, known.rights()));
         command.reply().ifPresent(reply -> table.putReply(command.key(), attempt.journal(), reply));
         return new Answer.Applied();
     }

@@ -1,5 +1,6 @@
 package tidemark.topology.state;
 
+import com.google.common.collect.ImmutableSortedSet;
 import java.util.Optional;
 import java.util.UUID;
 import tidemark.core.log.Decoder;
@@ -16,19 +17,27 @@ public record IdempotencyKeyTable(Stores stores) {
      *
      * @param latest the last attempt that was granted
      * @param running whether that attempt has yet to end
+     * @param rights the hashes of the rights that the attempt had
      */
-    public record Claim(UUID request, long expiresAt, JournalAttempt latest, boolean running) {}
+    public record Claim(
+            UUID request, long expiresAt, JournalAttempt latest, boolean running, ImmutableSortedSet<Long> rights) {}
 
     public Optional<Claim> find(UUID key) {
         return Optional.ofNullable(stores.internal().get(keyOf(key).toBytes()))
                 .map(Decoder::value)
-                .map(in -> new Claim(in.uuid(), in.int64(), JournalFormat.decodeAttempt(in), in.flag()));
+                .map(in -> new Claim(
+                        in.uuid(),
+                        in.int64(),
+                        JournalFormat.decodeAttempt(in),
+                        in.flag(),
+                        JournalFormat.decodeRights(in)));
     }
 
     public void put(UUID key, Claim claim) {
         Encoder out = Encoder.value().uuid(claim.request()).int64(claim.expiresAt());
         JournalFormat.encode(claim.latest(), out);
-        stores.internal().put(keyOf(key).toBytes(), out.flag(claim.running()).toBytes());
+        JournalFormat.encodeRights(claim.rights(), out.flag(claim.running()));
+        stores.internal().put(keyOf(key).toBytes(), out.toBytes());
     }
 
     public Optional<byte[]> reply(UUID key, UUID journal) {

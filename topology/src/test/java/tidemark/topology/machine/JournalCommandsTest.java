@@ -5,6 +5,7 @@ import static tidemark.topology.machine.TestPartition.index;
 import static tidemark.topology.machine.TestPartition.operation;
 import static tidemark.topology.machine.TestPartition.source;
 
+import com.google.common.collect.ImmutableSortedSet;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -118,6 +119,17 @@ class JournalCommandsTest {
     }
 
     @Test
+    void aResendNeedsTheRightsOfEveryEarlierAttempt() {
+        granted(claim(REQUEST, false, 1L));
+        assertThat(claim(REQUEST, true, 2L)).isEqualTo(new Answer.RightsLost());
+        JournalAttempt second = granted(claim(REQUEST, true, 1L, 2L));
+        partition.append(new Command.Settle(KEY, second, REPLY));
+
+        assertThat(claim(REQUEST, false, 1L)).isEqualTo(new Answer.RightsLost());
+        assertThat(claim(REQUEST, false, 1L, 2L, 3L)).isInstanceOf(Answer.Replied.class);
+    }
+
+    @Test
     void aKeyStandsForOneRequestAndKeepsTheReplyOfItsLatestAttempt() {
         JournalAttempt first = granted(claim(REQUEST, false));
         assertThat(claim(new UUID(9, 9), true)).isEqualTo(new Answer.KeyTaken());
@@ -160,8 +172,8 @@ class JournalCommandsTest {
         return ((Answer.Granted) answer).attempt();
     }
 
-    private Answer claim(UUID request, boolean displace) {
-        return partition.append(new Command.Claim(KEY, request, displace));
+    private Answer claim(UUID request, boolean displace, Long... rights) {
+        return partition.append(new Command.Claim(KEY, request, displace, ImmutableSortedSet.copyOf(rights)));
     }
 
     private Operation putOf(String id) {

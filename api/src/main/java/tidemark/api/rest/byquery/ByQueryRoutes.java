@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
 import tidemark.api.http.Reply;
 import tidemark.api.http.Request;
 import tidemark.api.http.Route;
-import tidemark.api.idempotency.RecheckedHandler;
 import tidemark.api.rest.search.SearchOptions;
 import tidemark.api.rest.search.SearchUrlParams;
 import tidemark.api.rest.tasks.TaskReplies;
@@ -31,16 +30,13 @@ import tidemark.cluster.routing.RoutedTasks;
 import tidemark.cluster.search.SearchScope;
 import tidemark.cluster.task.TaskId;
 import tidemark.cluster.task.TaskSpec;
-import tidemark.core.access.Caller;
 import tidemark.core.access.ClusterPrivilege;
-import tidemark.core.access.IndexGuard;
 import tidemark.core.access.IndexPrivilege;
 import tidemark.core.catalog.DateMathNames;
 import tidemark.core.error.ErrorType;
 import tidemark.core.json.Json;
 import tidemark.core.json.JsonCursor;
 import tidemark.core.json.SourceFilter;
-import tidemark.core.json.Wildcards;
 import tidemark.script.ScriptRequestParser;
 
 /** The routes {@code _update_by_query}, {@code _delete_by_query} and {@code _reindex}, and those that rethrottle them. */
@@ -51,17 +47,17 @@ public record ByQueryRoutes(ByQueryService service, CatalogService catalogs, Rou
                 inPlace("/{index}/_update_by_query")
                         .params("pipeline")
                         .needs(IndexPrivilege.INDEX)
-                        .to(new RecheckedHandler(this::update, ByQueryRoutes::recheckInPlace)),
+                        .to(this::update),
                 inPlace("/{index}/_delete_by_query")
                         .needs(IndexPrivilege.DELETE)
-                        .to(new RecheckedHandler(this::delete, ByQueryRoutes::recheckInPlace)),
+                        .to(this::delete),
                 Route.on(POST)
                         .at("/_reindex")
                         .params(JobOptionsParser.PARAMS)
                         .params("require_alias", "search_timeout")
                         .requiredBody()
                         .checksEachIndex(IndexPrivilege.CREATE_DOC)
-                        .to(new RecheckedHandler(this::reindex, ByQueryRoutes::recheckReindex)),
+                        .to(this::reindex),
                 Route.on(POST)
                         .at(
                                 "/_reindex/{task_id}/_rethrottle",
@@ -137,24 +133,6 @@ public record ByQueryRoutes(ByQueryService service, CatalogService catalogs, Rou
         return source.optional("index").map(JsonCursor::strings).orElse(List.of()).stream()
                 .flatMap(Splitter.on(',')::splitToStream)
                 .toList();
-    }
-
-    private static void recheckInPlace(Request request) {
-        requireToRead(request.caller(), Splitter.on(',').splitToList(request.path("index")));
-    }
-
-    private static void recheckReindex(Request request) {
-        JsonCursor source = section(reindexBody(request), "source");
-        if (!source.has("remote")) {
-            requireToRead(request.caller(), indicesOf(source));
-        }
-    }
-
-    /** A job's failures may quote the documents that it read. A pattern needs no privilege, since it matches only what is allowed. */
-    private static void requireToRead(Caller caller, List<String> expressions) {
-        DateMathNames.resolveAll(expressions, InstantSource.system()).stream()
-                .filter(name -> !(Wildcards.isPattern(name) || name.startsWith("-") || name.equals("_all")))
-                .forEach(IndexGuard.reading(caller)::require);
     }
 
     private Reply run(Request request, JobQuery query, JobAction action, JobOptions options) {

@@ -1,12 +1,9 @@
 package tidemark.api.rest.documents;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
 import com.google.common.base.Stopwatch;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
@@ -16,23 +13,17 @@ import tidemark.api.http.Request;
 import tidemark.api.operation.WriteParser;
 import tidemark.api.operation.WriteReplies;
 import tidemark.cluster.journal.Journal;
-import tidemark.cluster.transaction.TransactionOperation;
 import tidemark.cluster.write.RefreshPolicy;
 import tidemark.cluster.write.WriteOptions;
 import tidemark.cluster.write.WriteRequest;
 import tidemark.cluster.write.WriteResult;
 import tidemark.cluster.write.WriteService;
-import tidemark.core.error.ErrorType;
 import tidemark.core.error.Failure;
-import tidemark.core.json.Json;
 import tidemark.core.json.SourceFilter;
 import tidemark.core.write.WriteOutcome;
 
 /** Handles {@code _bulk}: parses the whole body, writes the valid items, and reports on every item in request order. */
 final class BulkHandler {
-    /** An item's fields lie within the reply, its array of items, the item, and its verb. */
-    private static final int ITEM_DEPTH = 4;
-
     private final WriteService writes;
     private final WriteParser parser;
     private final WriteReplies replies;
@@ -60,44 +51,6 @@ final class BulkHandler {
             json.writeEndArray();
             json.writeEndObject();
         });
-    }
-
-    /** Returns the writes whose results the reply shows, and so leaves out those that the caller was not allowed to make. */
-    List<TransactionOperation> answeredIn(Request request, Optional<Reply> reply) {
-        if (reply.isEmpty()) {
-            return List.of();
-        }
-        List<BulkItem> items = new BulkParser(request, WriteParser.FOR_PRIVILEGES).parse();
-        BitSet forbidden = forbiddenItems(reply.get());
-        List<TransactionOperation> answered = new ArrayList<>();
-        for (int i = 0; i < items.size(); i++) {
-            if (items.get(i) instanceof BulkItem.Ready ready && !forbidden.get(i)) {
-                answered.add(new TransactionOperation.Write(ready.write().request()));
-            } else if (items.get(i) instanceof BulkItem.Refused refused
-                    && refused.result().outcome() instanceof WriteOutcome.Failed(Failure failure)
-                    && failure.isTransient()) {
-                throw failure.exception();
-            }
-        }
-        return answered;
-    }
-
-    /** Reads the reply as a stream, because a tree of it would take memory that nobody has reserved. */
-    private static BitSet forbiddenItems(Reply reply) {
-        BitSet forbidden = new BitSet();
-        try (JsonParser json = Json.parser(reply.body())) {
-            int item = 0;
-            for (JsonToken token = json.nextToken(); token != null; token = json.nextToken()) {
-                if (token == JsonToken.VALUE_NUMBER_INT
-                        && json.getParsingContext().getNestingDepth() == ITEM_DEPTH
-                        && json.currentName().equals("status")) {
-                    forbidden.set(item++, json.getIntValue() == ErrorType.SECURITY.status());
-                }
-            }
-        } catch (IOException e) {
-            throw Json.malformed(ErrorType.X_CONTENT_PARSE, e);
-        }
-        return forbidden;
     }
 
     private List<WriteResult> write(List<BulkItem> items, WriteOptions options, Optional<Journal> journal) {

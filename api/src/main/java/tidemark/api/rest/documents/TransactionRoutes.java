@@ -12,7 +12,6 @@ import tidemark.api.operation.OperationParser;
 import tidemark.api.operation.OperationReplies;
 import tidemark.api.operation.ParsedOperation;
 import tidemark.api.operation.RawJson;
-import tidemark.api.operation.WriteParser;
 import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.journal.Journal;
 import tidemark.cluster.transaction.TransactionOperation;
@@ -27,8 +26,6 @@ import tidemark.core.error.TidemarkException;
 public final class TransactionRoutes {
     /** The body is held four times: as received, split into operations, split into documents, and in a command. */
     private static final int HEAP_PER_BODY_BYTE = 4;
-
-    private static final OperationParser FOR_PRIVILEGES = new OperationParser(WriteParser.FOR_PRIVILEGES);
 
     private final TransactionService transactions;
     private final OperationParser parser;
@@ -46,7 +43,7 @@ public final class TransactionRoutes {
                 .params(WriteOptionsParser.NAMES)
                 .requiredBody()
                 .checksEachIndex(IndexPrivilege.READ, IndexPrivilege.CREATE_DOC, IndexPrivilege.DELETE)
-                .to(new ResumableHandler(this::answer, this::answeredIn)));
+                .to(new ResumableHandler(this::answer)));
     }
 
     private Reply answer(Request request, Optional<Journal> journal) {
@@ -65,18 +62,6 @@ public final class TransactionRoutes {
                 ? journal.get().transact(0, operations, options)
                 : transactions.run(operations, options);
         return replies.ofTransaction(parsed, result, options.refresh());
-    }
-
-    private List<TransactionOperation> answeredIn(Request request, Optional<Reply> reply) {
-        List<TransactionOperation> answered = new ArrayList<>();
-        for (byte[] operation : operationsOf(request)) {
-            try {
-                answered.add(FOR_PRIVILEGES.parse(operation).operation());
-            } catch (TidemarkException refusal) {
-                // The answer is then this refusal, and shows nothing of the operation.
-            }
-        }
-        return answered;
     }
 
     private static List<byte[]> operationsOf(Request request) {

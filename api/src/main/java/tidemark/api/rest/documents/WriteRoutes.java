@@ -20,7 +20,6 @@ import tidemark.api.operation.WriteReplies;
 import tidemark.api.operation.WriteVerb;
 import tidemark.cluster.catalog.CatalogService;
 import tidemark.cluster.journal.Journal;
-import tidemark.cluster.transaction.TransactionOperation;
 import tidemark.cluster.write.IndexPipelines;
 import tidemark.cluster.write.WriteOptions;
 import tidemark.cluster.write.WriteRequest;
@@ -82,7 +81,7 @@ public final class WriteRoutes {
                         .params(Params.SOURCE_FILTER)
                         .params("pipeline", "require_data_stream")
                         .checksEachIndex(IndexPrivilege.CREATE_DOC, IndexPrivilege.DELETE)
-                        .to(new ResumableHandler(bulk::answer, bulk::answeredIn)));
+                        .to(new ResumableHandler(bulk::answer)));
     }
 
     private static Route.Builder writing(Route.Builder route) {
@@ -105,13 +104,10 @@ public final class WriteRoutes {
     }
 
     private Route.Handler single(WriteVerb verb) {
-        return new ResumableHandler(
-                (request, journal) -> write(verb, request, journal),
-                (request, reply) -> List.of(new TransactionOperation.Write(
-                        parse(WriteParser.FOR_PRIVILEGES, verb, request).request())));
+        return new ResumableHandler((request, journal) -> write(verb, request, journal));
     }
 
-    private static ParsedWrite parse(WriteParser parser, WriteVerb verb, Request request) {
+    private ParsedWrite parse(WriteVerb verb, Request request) {
         if (verb == WriteVerb.UPDATE) {
             request.reserveTree(0, request.body().length);
         }
@@ -127,7 +123,7 @@ public final class WriteRoutes {
 
     private Reply write(WriteVerb verb, Request request, Optional<Journal> journal) {
         WriteOptions options = WriteOptionsParser.parse(request);
-        ParsedWrite write = parse(parser, verb, request);
+        ParsedWrite write = parse(verb, request);
         List<WriteRequest> one = List.of(write.request());
         WriteResult result =
                 (journal.isPresent() ? journal.get().write(one, options) : writes.write(one, options)).getFirst();
