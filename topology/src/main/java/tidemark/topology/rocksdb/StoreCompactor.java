@@ -318,7 +318,8 @@ public final class StoreCompactor implements AutoCloseable {
     }
 
     private void compactIfNeeded(AtomicBoolean hasYielded) throws RocksDBException, IOException {
-        if (isClosed() || folder.getUsableSpace() < MIN_FREE_BYTES) {
+        hasYielded.set(yieldsToLoad());
+        if (hasYielded.get() || isClosed() || folder.getUsableSpace() < MIN_FREE_BYTES) {
             return;
         }
         Instant start = rewrites.now();

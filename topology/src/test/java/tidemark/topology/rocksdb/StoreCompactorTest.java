@@ -6,13 +6,19 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.common.primitives.Ints;
 import com.google.common.primitives.Longs;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.rocksdb.BlockBasedTableConfig;
 import org.rocksdb.ColumnFamilyHandle;
 import org.rocksdb.CompactRangeOptions;
@@ -105,6 +111,42 @@ class StoreCompactorTest {
                     .isFalse();
             assertThat(StoreCompactor.isWorthFreeing(Set.copyOf(indices.subList(5, 8)), store, family))
                     .isTrue();
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void theCompactionForADeletedIndexGivesWayToALoad(boolean loadBegins, @TempDir Path folder) throws Exception {
+        CountDownLatch turnEnded = new CountDownLatch(1);
+        Semaphore turn = new Semaphore(0) {
+            @Override
+            public void release() {
+                turnEnded.countDown();
+            }
+        };
+        LoadDetector loads = new LoadDetector(System.nanoTime());
+        StoreCompactor.Disk disk = new StoreCompactor.Disk(() -> false, () -> Duration.ofDays(1), turn, loads);
+        UUID index = new UUID(1, 1);
+        try (RocksDbMemory memory = new RocksDbMemory();
+                Options options = optionsOf(memory);
+                RocksDB store = RocksDB.open(options, folder.toString());
+                StoreCompactor compactor =
+                        new StoreCompactor(disk, store, List.of(store.getDefaultColumnFamily()), folder.toFile())) {
+            byte[] key = ChangelogFormat.encode(new DocumentKey(index, 0, "id"));
+            store.put(key, new byte[1_000]);
+            load(store, 0);
+            store.delete(key);
+            compactor.noteSweptIndex(index);
+            compactor.afterCommit(0);
+            if (loadBegins) {
+                long lasting = System.nanoTime() + Duration.ofMinutes(5).toNanos();
+                loads.noteCommit(LoadDetector.LOAD_WRITES + 1, 0, lasting);
+            }
+
+            turn.release(1);
+            assertThat(turnEnded.await(1, TimeUnit.MINUTES)).isTrue();
+
+            assertThat(sizeOf(store) > 0).isEqualTo(loadBegins);
         }
     }
 
